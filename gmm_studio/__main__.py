@@ -1,0 +1,5 @@
+import sys
+
+from gmm_studio.cli.main import main
+
+sys.exit(main())

@@ -1,0 +1,46 @@
+"""Writing a file so that the one already there stays whole whatever happens."""
+
+import errno
+import os
+import secrets
+import shutil
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from gmm_studio.messages import UserError
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """Yields a scratch path beside `path`, and moves it into place if the block ends well."""
+    target = Path(os.path.realpath(path))
+    scratch = target.with_name(f".{secrets.token_hex(6)}.part{target.suffix}")
+    try:
+        if target.exists() and not (target.is_file() and os.access(target, os.W_OK)):
+            raise PermissionError
+        scratch.touch()
+        yield scratch
+        with scratch.open("rb+") as written:
+            os.fsync(written.fileno())
+        if target.exists():
+            shutil.copymode(target, scratch)
+        scratch.replace(target)
+    except PermissionError:
+        raise UserError(
+            "{name} cannot be written: it is read-only, or open in another program.", name=path.name
+        ) from None
+    except OSError as error:
+        if error.errno == errno.ENOSPC:
+            raise UserError("{name} cannot be written: the disk is full.", name=path.name) from None
+        raise UserError("{name} cannot be written: {cause}.", name=str(path), cause=error.strerror or error) from None
+    finally:
+        with suppress(OSError):
+            scratch.unlink()
+
+
+def format_of(path: Path, known: Collection[str]) -> str:
+    """The extension, which picks the format."""
+    if path.suffix.lower() not in known:
+        raise UserError("The name {name} must end in one of: {endings}.", name=path.name, endings=", ".join(known))
+    return path.suffix.lower()

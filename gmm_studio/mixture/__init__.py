@@ -1,0 +1,1 @@
+"""Gaussian mixtures, EM and K-Means, in numpy."""

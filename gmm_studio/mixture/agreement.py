@@ -1,0 +1,57 @@
+"""How well two ways of grouping the same rows agree."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from gmm_studio.mixture.model import Array
+
+
+@dataclass(frozen=True, eq=False)
+class Agreement:
+    table: Array  # known groups by clusters
+    ari: float
+    accuracy: float
+
+
+def cross_table(first: Array, second: Array, shape: tuple[int, int], weights: Array | None) -> Array:
+    """Rows counted by pair of labels. A negative label in `first` leaves the row out."""
+    known = first >= 0
+    cells = first[known].astype(np.int64) * shape[1] + second[known]
+    return np.bincount(cells, None if weights is None else weights[known], shape[0] * shape[1]).reshape(shape)
+
+
+def best_matching(gain: Array) -> Array:
+    """For a square table, the column for each row that makes the total largest (the Hungarian method)."""
+    n = len(gain)
+    cost = -np.asarray(gain, float)
+    row_price, column_price, owner = np.zeros(n), np.zeros(n + 1), np.full(n + 1, -1)
+    for row in range(n):
+        owner[n], column = row, n
+        slack, came_from, visited = np.full(n, np.inf), np.zeros(n, int), np.zeros(n + 1, bool)
+        while owner[column] >= 0:
+            visited[column] = True
+            reduced = cost[owner[column]] - row_price[owner[column]] - column_price[:n]
+            better = ~visited[:n] & (reduced < slack)
+            slack[better], came_from[better] = reduced[better], column
+            column = int(np.where(visited[:n], np.inf, slack).argmin())
+            step = slack[column]
+            row_price[owner[visited]] += step
+            column_price[visited] -= step
+            slack[~visited[:n]] -= step
+        while column != n:
+            owner[column], column = owner[came_from[column]], came_from[column]
+    return np.argsort(owner[:n])
+
+
+def agreement(table: Array) -> Agreement:
+    def pairs(counts: Array) -> float:
+        return float((counts * (counts - 1.0)).sum() / 2)
+
+    rows, columns, everything = pairs(table.sum(1)), pairs(table.sum(0)), pairs(table.sum())
+    chance = rows * columns / everything if everything else 0.0
+    room = (rows + columns) / 2 - chance
+    size = max(table.shape)
+    square = np.pad(table, [(0, size - table.shape[0]), (0, size - table.shape[1])])
+    right = square[np.arange(size), best_matching(square)].sum()
+    return Agreement(table, (pairs(table) - chance) / room if room else 1.0, float(right / (table.sum() or 1)))

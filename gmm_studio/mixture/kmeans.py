@@ -1,0 +1,89 @@
+"""K-Means as a generator of steps. Distances are in the data's units, over the cells that are filled."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from gmm_studio.messages import Work
+from gmm_studio.mixture.blocks import block_rows, sum_blocks
+from gmm_studio.mixture.model import Array
+from gmm_studio.mixture.observations import Observations, Pattern
+from gmm_studio.mixture.search import Arena
+from gmm_studio.mixture.starts import lloyd, seed_rows
+
+CAP = 500
+STARTS = 24
+
+
+@dataclass(frozen=True, eq=False)
+class KMeansStep:
+    centres: Array  # (K, D)
+    inertia: float  # of these centres, each row going to the nearest
+
+
+def centre_distances(centres: Array, values: Array, unit: Array) -> Array:
+    """Squared distances, (K, N)."""
+    total = np.zeros((len(centres), values.shape[1]))
+    for column, places, length in zip(values, centres.T, unit):
+        gaps = np.square((column - places[:, None]) / length)
+        total += np.nan_to_num(gaps, copy=False) if np.isnan(column).any() else gaps
+    return total
+
+
+def nearest_centres(centres: Array, values: Array, unit: Array) -> Array:
+    size = block_rows(4 * len(centres))
+    parts = [
+        centre_distances(centres, values[:, start : start + size], unit).argmin(0).astype(np.int16)
+        for start in range(0, max(values.shape[1], 1), size)
+    ]
+    return np.concatenate(parts)
+
+
+def best_centres(data: Observations, k: int, seed: int) -> Array:
+    """Of several k-means++ starts, the one that ends lowest on a sample."""
+    arena = Arena(data, seed)
+    cloud, points = arena.cloud, arena.cloud.seen("raw")
+    seeds = seed_rows(points, cloud.shares, k, arena.affordable(k, STARTS, 10), arena.rng)
+    members, centres = lloyd(points, cloud.shares, points.T[seeds], 60)
+    explained = ((members @ cloud.shares) * (centres**2).sum(-1)).sum(-1)
+    return cloud.around(seeds[[explained.round(12).argmax()]], 1).means[0][:, arena.columns]
+
+
+def run_kmeans(data: Observations, centres: Array) -> Work[None]:
+    """Yields a KMeansStep for the start and for each move, until no centre moves."""
+    scales = data.scales
+    stretch = (scales.spread / scales.unit) ** 2
+    scaled = (centres - scales.centre) / scales.spread
+    for _ in range(CAP + 1):
+        sums, sizes, inertia = np.zeros(scaled.shape), np.zeros(scaled.shape), 0.0
+        for pattern in data.patterns:
+            seen = pattern.columns
+            size, total = _assign(pattern, scaled[:, seen], stretch[seen])
+            sums[:, seen] += total
+            sizes[:, seen] += size[:, None]
+            within = (size[:, None] * scaled[:, seen] - 2 * total) * scaled[:, seen]
+            inertia += float((np.diag(pattern.second_moment) + within.sum(0)) @ stretch[seen])
+        yield KMeansStep(scaled * scales.spread + scales.centre, max(inertia, 0.0))
+        moved = np.where(sizes > 0, sums / np.maximum(sizes, 1e-300), scaled)  # an empty cluster stays put
+        if np.abs(moved - scaled).max() < 1e-12:
+            return
+        scaled = moved
+
+
+def _assign(pattern: Pattern, centres: Array, stretch: Array) -> tuple[Array, ...]:
+    pull = centres * stretch
+    half = (pull * centres).sum(1, keepdims=True) / 2
+
+    def block(rows: slice) -> tuple[Array, ...]:
+        values = pattern.values[:, rows]
+        nearness = np.dot(pull, values)
+        nearness -= half
+        members = nearness == nearness.max(0)
+        if np.count_nonzero(members) > values.shape[1]:  # a tie goes to the first centre
+            members &= np.cumsum(members, 0) == 1
+        np.copyto(nearness, members)
+        if pattern.counts is not None:
+            nearness *= pattern.counts[rows]
+        return nearness.sum(1), nearness @ values.T
+
+    return sum_blocks(block, pattern.values.shape[1], block_rows(sum(centres.shape)))
