@@ -29,6 +29,12 @@ class Mixture:
     means: Array
     covariances: Array
 
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Mixture) and (self is other or self.as_lists() == other.as_lists())
+
+    def __hash__(self) -> int:
+        return hash(self.means.tobytes())
+
     @property
     def k(self) -> int:
         return self.means.shape[-2]

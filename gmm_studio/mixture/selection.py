@@ -52,8 +52,8 @@ class Sweep:
         self.groupings: dict[tuple[int, Family], Mixture] = {}
         self.candidates: dict[tuple[int, Family], Candidate] = {}
 
-    def run(self, ks: Sequence[int], families: Sequence[Family]) -> Work[list[Candidate]]:
-        """Yields each Candidate as it is found or improved, and returns them all, lowest BIC first."""
+    def run(self, ks: Sequence[int], families: Sequence[Family]) -> Work[None]:
+        """Yields each Candidate as it is found or improved."""
         arena = self.arena
         # With few families each can afford more, and has fewer neighbours to learn from.
         most = 12 if len(families) > 2 else 40
@@ -68,7 +68,10 @@ class Sweep:
                         starts.append(grown(self.best[k - 1, family].final, arena.sample, count // 2, arena.rng))
                 yield from self._race(k, family, joined(starts), progress, 45)
         yield from self._polish(families)
-        return sorted(self.candidates.values(), key=lambda one: (not one.optimum.sound, one.criteria.bic))
+
+    def ranking(self) -> tuple[Candidate, ...]:
+        """Lowest BIC first, and collapsed fits last. Of families that tie, as they do at K = 1, the first stays first."""
+        return tuple(sorted(self.candidates.values(), key=lambda c: (not c.optimum.sound, round(c.criteria.bic, 4))))
 
     def _polish(self, families: Sequence[Family]) -> Work[None]:
         arena, tries = self.arena, dict.fromkeys(self.best, 0)

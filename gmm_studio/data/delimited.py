@@ -1,0 +1,150 @@
+"""Text files: the encoding, the separator, and the cells between."""
+
+import csv
+import io
+import locale
+import re
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import islice
+
+from gmm_studio.data.grid import Grid, gather
+from gmm_studio.data.limits import check_size
+from gmm_studio.data.numbers import looks_numeric
+from gmm_studio.data.table import AmbiguousFile, ReadOptions
+from gmm_studio.messages import UserError, Work
+
+ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252", "gb18030"]
+SEPARATORS = [",", ";", "\t", "|", " "]
+NO_SEPARATOR = "\x1f"  # a control character that text does not hold, so each line is one cell
+HEAD_LINES = 120
+
+
+def read_delimited(content: bytes, options: ReadOptions, most_rows: int | None) -> Work[Grid]:
+    check_size(max(content.count(b"\n"), content.count(b"\r")) - 1, 1)
+    yield None
+    encoding = options.encoding or (yield from _encoding(content))
+    raw = io.BytesIO(content)
+    try:
+        text = io.TextIOWrapper(raw, encoding, newline="")
+        lines = _lines(text)
+        head = list(islice(lines, HEAD_LINES))
+        separator = options.separator or _separator(head, options)
+        if separator not in (" ", NO_SEPARATOR):
+            check_size(0, 0, content.count(separator.encode()))
+        text.seek(0)
+        rows = islice(_rows(_lines(text), separator, head), most_rows)
+        cells = yield from gather(rows, lambda _: raw.tell() / len(content))
+    except LookupError:
+        raise UserError("There is no encoding called {encoding}.", encoding=encoding) from None
+    except UnicodeError:
+        raise AmbiguousFile("The text is not all in {encoding}. Choose its encoding.", encoding=encoding) from None
+    return Grid(cells, replace(options, encoding=encoding, separator=separator, sheet=None))
+
+
+def _encoding(content: bytes) -> Work[str]:
+    import chardet
+
+    # Numbers read the same in every candidate, and so many of them would drown the words that tell.
+    words = bytearray()
+    for start in range(0, len(content), 1 << 20):
+        words += re.sub(rb"[0-9][-0-9.,;\t\r\n ]*[0-9]", b"0", content[start : start + (1 << 20)])
+        yield None
+    candidates = ["ascii", *ENCODINGS, locale.getencoding()]
+    found = chardet.detect(words, max_bytes=len(words), include_encodings=candidates, compat_names=False)
+    if found["encoding"] is None:
+        raise UserError("This is not a table: it is a binary file of a kind that GMM Studio does not read.")
+    return "utf-8" if found["encoding"] == "ascii" else found["encoding"]
+
+
+def _lines(text: io.TextIOWrapper) -> Iterator[str]:
+    yield text.readline().removeprefix("\ufeff")
+    yield from text
+
+
+def _separator(head: list[str], options: ReadOptions) -> str:
+    import clevercsv
+
+    if declared := re.fullmatch(r'"?sep=(.)"?\s*', head[0]):
+        return declared[1]
+    lines = [re.sub(" +", " ", line.strip(" \r\n")) for line in head if line.strip() and not line.startswith("#")]
+    body = lines[len(lines) // 3 :]  # past any titles
+    if _one_column(lines, body, options):
+        return NO_SEPARATOR
+    # Enough of each line to judge by, but never a cut through quotes.
+    sample = "\n".join(line if '"' in line else line[:2000] for line in body)[:100_000]
+    if sample.count('"') % 2:
+        sample = "\n".join(lines)[:100_000]
+    bare = [re.sub('"[^"]*"', "", line) for line in body]
+    present = [mark for mark in SEPARATORS if sum(mark in line for line in bare) >= 0.4 * len(bare)]
+    for mark in "\t;|":  # unlike commas and spaces, these do not turn up in every line by chance
+        if all(mark in line for line in bare):
+            return mark
+    if "," in present and " " in present and not re.search(r"\d,\d+ -?\d+,\d", sample):
+        present.remove(" ")
+    if len(present) < 2:
+        return present[0] if present else NO_SEPARATOR
+    dialect = clevercsv.Detector().detect(sample, delimiters=present)
+    return dialect.delimiter if dialect and dialect.delimiter else present[0]
+
+
+def _one_column(lines: list[str], body: list[str], options: ReadOptions) -> bool:
+    """Whether lines such as 188,8 are each one number."""
+    numbers = [line for line in body if looks_numeric(line)]
+    if len(numbers) < 0.8 * len(body):
+        return False
+    marks = [mark for mark in ", " if any(re.search(rf"\d{mark}\d", line) for line in numbers)]
+    if not marks or not all(marks[0] in line for line in numbers):
+        return True
+    first = next(place for place, line in enumerate(lines) if looks_numeric(line))
+    if first:
+        return marks[0] not in re.sub(r'"[^"]*"|\(.*\)', "", lines[first - 1])
+    if marks[0] == "," and options.decimal is None and not any("." in line for line in numbers):
+        raise AmbiguousFile(
+            "{example} may be two columns or one number. Choose the separator or the decimal mark.", example=numbers[0]
+        )
+    return marks[0] == "," and options.decimal == ","
+
+
+def _rows(lines: Iterator[str], separator: str, head: list[str]) -> Iterator[list[str]]:
+    if separator == " ":
+        if edges := _column_edges(head):
+            yield from (_cut(line, edges) for line in lines)
+            return
+        lines = (line.replace("\t", " ").strip() for line in lines)
+    padded = separator == " " or any(f'{separator} "' in line for line in head)
+    single = sum(f"{separator}'" in line or line.startswith("'") for line in head) > len(head) / 2 and all(
+        line.count("'") % 2 == 0 and '"' not in line for line in head
+    )
+    reader = csv.reader(lines, delimiter=separator, quotechar="'" if single else '"', skipinitialspace=padded, strict=True)
+    try:
+        yield from reader
+    except csv.Error:
+        raise UserError(
+            "The file cannot be split into cells at line {line}: a quotation mark is not closed or is out of place.",
+            line=reader.line_num,
+        ) from None
+
+
+def _column_edges(head: list[str]) -> list[int] | None:
+    """Where aligned columns begin, if empty cells or spaces within cells make splitting at spaces unsafe."""
+    lines = [line.rstrip() for line in head if line.strip()]
+    counts = Counter(len(line.split()) for line in lines)
+    if len(counts) < 2 or any('"' in line or "\t" in line for line in lines):
+        return None
+    for skipped in range(min(len(lines) // 2, 10)):
+        inked = {place for line in lines[skipped:] for place, character in enumerate(line) if character != " "}
+        edges = sorted(place for place in inked if place - 1 not in inked)
+        filled = [sum(bool(_cut(line, edges)[i]) for line in lines[skipped:]) for i in range(len(edges))]
+        edges = [edge for edge, count in zip(edges, filled) if count > 1]
+        cells = [cell for line in lines[skipped + 1 :] for cell in _cut(line, edges)]
+        if len(edges) > 1 and not any(" " in cell and all(map(looks_numeric, cell.split())) for cell in cells):
+            return edges
+    return None
+
+
+def _cut(line: str, edges: list[int]) -> list[str]:
+    """Cuts at the edges, moving back to the start of a word that is longer than any seen before."""
+    places = [0, *(line.rfind(" ", 0, edge) + 1 if line[edge : edge + 1].strip() else edge for edge in edges[1:])]
+    return [line[start:end].strip() for start, end in zip(places, [*places[1:], len(line)])]

@@ -1,0 +1,71 @@
+"""Rows in a table's body that are not data: blank rows, repeated headers, totals and footnotes."""
+
+import re
+
+import numpy as np
+import polars as pl
+
+from gmm_studio.data.numbers import looks_numeric
+from gmm_studio.data.table import Array
+
+_SUMMARY = re.compile(
+    r"\W*(grand )?(totals?|sum|summe|gesamt|insgesamt|totale?|totaal|somme|mean|average|avg|median|mittelwert|moyenne"
+    r"|sd|std|stdev|std\.? ?dev\.?|min|max|count|合计|总计|总和|平均值?|均值|标准差)\b.{0,20}",
+    re.I,
+)
+TAIL_ROWS = 12
+
+
+def filled_cells(cells: pl.DataFrame) -> Array:
+    filled = np.zeros(len(cells), np.int16)
+    for column in cells:
+        filled += (column.str.strip_chars() != "").fill_null(False).to_numpy()
+    return filled
+
+
+def repeats_and_subtotals(cells: pl.DataFrame, headings: list[str]) -> Array:
+    first = cells.to_series(0)
+    found = first.str.contains(r"(?i)^\s*(sub-?total|小计|zwischensumme)").fill_null(False).to_numpy().copy()
+    if any(headings):
+        for row in np.flatnonzero((cells.to_series(-1) == headings[-1]).fill_null(False).to_numpy())[:10_000].tolist():
+            found[row] |= [cell or "" for cell in cells.row(row)] == headings
+    return found
+
+
+def closing_rows(cells: pl.DataFrame, is_data: Array, filled: Array) -> tuple[list[int], list[int]]:
+    """The summary rows and the footnotes at the end."""
+    rows = np.flatnonzero(is_data)[-TAIL_ROWS:].tolist()
+    summaries: list[int] = []
+    notes: list[int] = []
+    while len(rows) > 2:
+        row = rows.pop()
+        texts = [(place, cell) for place, cell in enumerate(cells.row(row)) if cell and cell.strip()]
+        place, label = texts[0]
+        lone_text = len(texts) == 1 and place == 0 and not looks_numeric(label)
+        if any(_is_label(cells.to_series(place), cell) for place, cell in texts[:3]):
+            summaries.append(row)
+        elif lone_text and (np.median(filled[rows]) > 1 or not filled[row - 1]):
+            notes.append(row)
+        else:
+            break
+    return summaries, notes
+
+
+def _is_label(column: pl.Series, cell: str) -> bool:
+    """A word such as Total that the column does not also use as an ordinary value, and that is not a name."""
+    found = _SUMMARY.fullmatch(cell.strip())
+    if not found or (column == cell).sum() > 1:
+        return False
+    alone = not re.search(r"\w", cell.strip()[found.end(2) :])
+    return (alone or found[2].lower().startswith("total")) and (cell.strip() != "Max" or "Min" in column.tail(TAIL_ROWS))
+
+
+def is_bare_total(columns: list[Array], row: int) -> bool:
+    """Whether each number in the row is the sum of those above it."""
+    present = [column for column in columns if not np.isnan(column[row])]
+    return bool(present) and all(
+        np.count_nonzero(np.nan_to_num(column[:row])) >= 4
+        and abs(column[row]) > 1.5 * np.nanmax(np.abs(column[:row]))
+        and abs(np.nansum(column[:row]) - column[row]) <= 1e-4 * abs(column[row])
+        for column in present
+    )

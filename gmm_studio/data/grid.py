@@ -1,0 +1,34 @@
+"""What every format's reader returns: all rows as text, before anything is known about headers or numbers."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from itertools import islice, zip_longest
+
+import polars as pl
+
+from gmm_studio.data.limits import check_size
+from gmm_studio.data.table import ReadOptions
+from gmm_studio.messages import Message, Progress, Work
+
+BATCH_CELLS = 20_000
+
+
+@dataclass(frozen=True, eq=False)
+class Grid:
+    cells: pl.DataFrame  # null where a row ended early, "" where a cell was empty
+    reading: ReadOptions = ReadOptions()
+    sheets: tuple[str, ...] = ()
+    headings: list[str] | None = None  # for formats that name their columns
+    typed: pl.DataFrame | None = None
+
+
+def gather(rows: Iterable[Sequence[str]], done: Callable[[int], float]) -> Work[pl.DataFrame]:
+    """Collects rows of any length, a batch at a time. `done` turns a row count into a fraction."""
+    remaining, parts, count, width = iter(rows), [], 0, 1
+    while batch := list(islice(remaining, max(BATCH_CELLS // width, 200) if parts else 200)):
+        count, width = count + len(batch), max(width, max(map(len, batch)))
+        check_size(count, width)
+        columns = list(zip_longest(*batch)) or [(None,) * len(batch)]
+        parts.append(pl.DataFrame([pl.Series(f"c{i}", cells, pl.String) for i, cells in enumerate(columns)]))
+        yield Progress(Message("Reading row {count:,}", count=count), 0.8 * done(count))
+    return pl.concat(parts, how="diagonal", rechunk=True) if parts else pl.DataFrame()

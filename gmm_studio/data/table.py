@@ -1,0 +1,133 @@
+"""A table: every cell as the text that was saved, and beside it the numbers that the text means."""
+
+from dataclasses import dataclass, field
+from enum import StrEnum
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+from gmm_studio.messages import UserError
+
+Array = NDArray[Any]
+MISSING = [
+    *("", "na", "n/a", "n.a.", "#n/a", "#na", "<na>", "nan", "-nan", "nat", "null", "none", "nil", "missing"),
+    *("-", "--", "---", "–", "—", ".", "?", "\\n", "k.a.", "#nv", "无", "缺失", "(blank)"),
+]
+
+
+class Kind(StrEnum):
+    NUMBER = "number"
+    TEXT = "text"
+    DATE = "date"
+    ID = "id"
+
+
+@dataclass(frozen=True)
+class ReadOptions:
+    """How to read a file; None leaves the choice to the reader. Header row 0 means that there is none."""
+
+    sheet: str | None = None
+    encoding: str | None = None
+    separator: str | None = None
+    decimal: str | None = None
+    header_row: int | None = None
+
+
+class AmbiguousFile(UserError):
+    """The file can be read in two ways, and only the user knows which."""
+
+
+@dataclass(frozen=True)
+class Strays:
+    """Text cells in a column of numbers."""
+
+    count: int
+    example: str
+    row: int
+
+
+@dataclass(frozen=True, eq=False)
+class Column:
+    name: str  # unique and never empty, unlike the heading
+    heading: str
+    kind: Kind
+    values: Array | None  # NaN where there is no number
+    missing: int
+    strays: Strays | None = None
+    unit: str = ""
+    histogram: tuple[int, ...] = ()
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    name: str
+    columns: tuple[Column, ...]
+    cells: pl.DataFrame  # text, one column for each of `columns`
+    is_data: Array  # False for blank rows, units, totals and footnotes
+    first_row: int = 1  # the number that a spreadsheet gives to row 0
+    reading: ReadOptions = ReadOptions()  # what the reader used
+    asked: ReadOptions = ReadOptions()  # what the user chose
+    path: Path | None = None
+    sample: str | None = None
+    sheets: tuple[str, ...] = ()
+    left_aside: dict[str, int] = field(default_factory=dict)  # rows that are not data, by kind
+    typed: pl.DataFrame | None = None  # a Parquet file's own columns, to write back as they were
+
+    @property
+    def rows(self) -> int:
+        return len(self.is_data)
+
+    @cached_property
+    def data_rows(self) -> int:
+        return int(self.is_data.sum())
+
+    @cached_property
+    def _places(self) -> dict[str, int]:
+        return {column.name: place for place, column in enumerate(self.columns)}
+
+    @cached_property
+    def _levels(self) -> dict[str, tuple[list[str], Array]]:
+        return {}
+
+    def __contains__(self, name: str) -> bool:
+        return name in self._places
+
+    def place(self, name: str) -> int:
+        if name not in self:
+            names = ", ".join(list(self._places)[:20])
+            raise UserError(
+                "{table} has no column called {name}. Its columns are: {names}.", table=self.name, name=name, names=names
+            )
+        return self._places[name]
+
+    def column(self, name: str) -> Column:
+        return self.columns[self.place(name)]
+
+    def numbers(self, name: str) -> Array:
+        values = self.column(name).values
+        if values is None:
+            raise UserError("The column {name} does not hold numbers.", name=name)
+        return values
+
+    def text(self, name: str) -> pl.Series:
+        return self.cells.to_series(self.place(name))
+
+    def levels(self, name: str) -> tuple[list[str], Array]:
+        """The column's different values in order, and each row's place among them: −1 where it has none."""
+        if name not in self._levels:
+            text = self.text(name).str.strip_chars()
+            found = text.filter(pl.Series(self.is_data)).unique().drop_nulls()
+            # "None" and "nil" are ordinary names for a group, though not for a number.
+            found = found.filter(~is_missing(found) | found.str.to_lowercase().is_in(["none", "nil", "无"]))
+            found = pl.DataFrame({"n": found.cast(pl.Float64, strict=False), "t": found}).sort("n", "t")["t"]
+            codes = text.cast(pl.Enum(found), strict=False).to_physical().cast(pl.Int32).fill_null(-1).to_numpy()
+            self._levels[name] = found.to_list(), np.where(self.is_data, codes, -1)
+        return self._levels[name]
+
+
+def is_missing(text: pl.Series) -> pl.Series:
+    return text.str.strip_chars().str.to_lowercase().is_in(MISSING).fill_null(True)

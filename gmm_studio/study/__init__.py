@@ -1,0 +1,1 @@
+"""The document: what is fitted and how, the runs, and what is wrong with them."""

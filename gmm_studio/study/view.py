@@ -1,0 +1,26 @@
+"""How the study is looked at. Saved with a project, but not part of undo."""
+
+from dataclasses import dataclass
+
+from gmm_studio.messages import mark
+
+PROJECTIONS = {
+    "pair": mark("Two columns"),
+    "column": mark("One column"),
+    "matrix": mark("All pairs"),
+    "principal": mark("Principal components"),
+    "separating": mark("Best separation"),
+}
+
+
+@dataclass(frozen=True)
+class View:
+    projection: str = "pair"
+    x: int = 0
+    y: int = 1
+    toggled: frozenset[str] = frozenset()  # the layers that differ from their default
+    overlay: bool = False
+    same_start: bool = False
+    half_steps: bool = False
+    certainty: float = 0.9  # of the grey zone
+    threshold: float | None = None  # a cut-off being tried, on the fitted scale
