@@ -44,3 +44,7 @@ def format_of(path: Path, known: Collection[str]) -> str:
     if path.suffix.lower() not in known:
         raise UserError("The name {name} must end in one of: {endings}.", name=path.name, endings=", ".join(known))
     return path.suffix.lower()
+
+
+def same_file(path: Path, other: Path | None) -> bool:
+    return other is not None and path.exists() and other.exists() and path.samefile(other)

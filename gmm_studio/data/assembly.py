@@ -113,6 +113,7 @@ def _matched_headings(
     if (wrong := np.flatnonzero(spilt & is_data)).size:
         raise AmbiguousFile(
             "Row {row} has {found} cells where {expected} are expected. Check that row, the separator and the header row.",
+"separator", "header-row",
             row=header.first + 1 + int(wrong[0]),
             found=int(lengths[wrong[0]]),
             expected=len(headings),
@@ -138,6 +139,7 @@ def _decimal_marks(found: list[Evidence], grid: Grid) -> tuple[list[str], str]:
             if "," in one.doubtful or commas or grid.reading.separator == ";":
                 raise AmbiguousFile(
                     "{example} may have a decimal mark or a thousands separator. Choose the decimal mark.",
+"decimal",
                     example=one.doubtful,
                 )
     common = "," if sum(one.comma for one in found) > sum(one.point for one in found) else "."

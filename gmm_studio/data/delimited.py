@@ -39,7 +39,7 @@ def read_delimited(content: bytes, options: ReadOptions, most_rows: int | None) 
     except LookupError:
         raise UserError("There is no encoding called {encoding}.", encoding=encoding) from None
     except UnicodeError:
-        raise AmbiguousFile("The text is not all in {encoding}. Choose its encoding.", encoding=encoding) from None
+        raise AmbiguousFile("The text is not all in {encoding}. Choose its encoding.", "encoding", encoding=encoding) from None
     return Grid(cells, replace(options, encoding=encoding, separator=separator, sheet=None))
 
 
@@ -102,7 +102,7 @@ def _one_column(lines: list[str], body: list[str], options: ReadOptions) -> bool
         return marks[0] not in re.sub(r'"[^"]*"|\(.*\)', "", lines[first - 1])
     if marks[0] == "," and options.decimal is None and not any("." in line for line in numbers):
         raise AmbiguousFile(
-            "{example} may be two columns or one number. Choose the separator or the decimal mark.", example=numbers[0]
+            "{example} may be two columns or one number. Choose the separator or the decimal mark.", "separator", "decimal", example=numbers[0]
         )
     return marks[0] == "," and options.decimal == ","
 

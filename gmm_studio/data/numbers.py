@@ -109,3 +109,7 @@ def _keep_one_scale(values: Array, percents: Array) -> None:
     if len(percents):
         bare = np.setdiff1d(np.flatnonzero(np.nan_to_num(values)), percents)
         values[min(bare, percents, key=len)] = np.nan
+
+
+def numeric_cells(text: pl.Series) -> pl.Series:
+    return _tidied(text).str.contains(_EITHER.pattern).fill_null(False)

@@ -38,7 +38,11 @@ class ReadOptions:
 
 
 class AmbiguousFile(UserError):
-    """The file can be read in two ways, and only the user knows which."""
+    """The file can be read in two ways, and only the user knows which. `options` names those that settle it."""
+
+    def __init__(self, template: str, /, *options: str, **arguments: object) -> None:
+        super().__init__(template, **arguments)
+        self.options = options
 
 
 @dataclass(frozen=True)

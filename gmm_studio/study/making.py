@@ -6,7 +6,7 @@ import numpy as np
 import polars as pl
 
 from gmm_studio.data.reading import table_of
-from gmm_studio.data.table import Array
+from gmm_studio.data.table import Array, Column, Kind, Table
 from gmm_studio.messages import UserError, tr
 from gmm_studio.mixture.model import Mixture
 from gmm_studio.study.choice import Choice
@@ -29,6 +29,12 @@ def generated(mixture: Mixture, columns: tuple[str, ...], rows: int, seed: int) 
     return Study(table, Choice(columns), Settings(k=mixture.k), truth, source=mixture)
 
 
+def blank_canvas() -> Study:
+    columns = tuple(Column(name, name, Kind.NUMBER, np.zeros(0), 0) for name in "xy")
+    cells = pl.DataFrame(schema={"c0": pl.String, "c1": pl.String})
+    return Study(Table(tr("Painted data"), columns, cells, np.zeros(0, bool)), Choice(("x", "y")))
+
+
 def check_paintable(prepared: Prepared) -> None:
     if prepared.data.d > 2 or prepared.data.rows > MOST_PAINTED_ROWS or prepared.choice.counts:
         raise UserError(
@@ -41,7 +47,7 @@ def painted(study: Study, prepared: Prepared | None, added: Array, erased: Array
     columns = prepared.columns if prepared else ("x", "y")
     kept = np.delete(prepared.rows, erased) if prepared else np.zeros(0, int)
     if len(kept) + added.shape[1] < 2:
-        raise UserError("At least two rows with numbers are needed; there are {count}.", count=len(kept))
+        return blank_canvas()
     cells: dict[str, Array | list[str]] = {}
     for place, (name, new) in enumerate(zip(columns, added)):
         if prepared:

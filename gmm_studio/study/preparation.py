@@ -71,10 +71,16 @@ def prepare(table: Table, choice: Choice) -> Work[Prepared]:
         dropped |= redundant
 
 
+def check_table(table: Table) -> None:
+    if all(column.values is None for column in table.columns):
+        raise UserError("{name} has no column of numbers.", name=table.name)
+
+
 def _check_choice(table: Table, choice: Choice) -> None:
+    check_table(table)
+    if not table.rows:
+        raise UserError("The canvas is empty. Drag over it to paint points.")
     if not choice.columns:
-        if all(column.values is None for column in table.columns):
-            raise UserError("{name} has no column of numbers.", name=table.name)
         raise UserError("No column is chosen. Choose one or more columns of numbers to fit.")
     if len(choice.columns) > MOST_FITTED_COLUMNS:
         raise UserError(

@@ -1,0 +1,43 @@
+"""The entry point."""
+
+import io
+import os
+import sys
+from collections.abc import Sequence
+
+from gmm_studio.cli.arguments import COMMANDS, apply_parser, fit_parser, window_parser
+from gmm_studio.messages import UserError
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    words = list(sys.argv[1:] if arguments is None else arguments)
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")  # a column's name must not fail on a narrow console
+    try:
+        if words and words[0] in COMMANDS:
+            options = (fit_parser if words[0] == "fit" else apply_parser)().parse_args(words[1:])
+            from gmm_studio.cli import commands
+
+            getattr(commands, words[0])(options)
+            return 0
+        return _window(words)
+    except UserError as error:
+        print(f"gmm-studio: {error}", file=sys.stderr)
+    except MemoryError:
+        print("gmm-studio: There is not enough memory for this.", file=sys.stderr)
+    except KeyboardInterrupt:
+        return 130
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 0
+    return 2
+
+
+def _window(words: list[str]) -> int:
+    options = window_parser().parse_args(words)
+    if sys.platform == "linux" and not any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"))):
+        raise UserError("There is no display to open the window on. To fit without one, see: gmm-studio fit --help")
+    from gmm_studio.gui.app import run_window
+
+    return run_window(options.file)

@@ -1,0 +1,19 @@
+"""HTML in which users' text stays text."""
+
+from html import escape
+
+from gmm_studio.export.tables import Listing
+
+
+def tag(name: str, text: str) -> str:
+    return f"<{name}>{escape(text)}</{name}>"
+
+
+def table_html(listing: Listing, links: list[str] | None = None) -> str:
+    """`links` makes each row's first cell a link."""
+    head = f"<tr>{''.join(tag('th', heading) for heading in listing.headings)}</tr>" if listing.headings else ""
+    body = ""
+    for place, (first, *rest) in enumerate(listing.rows):
+        lead = f'<a href="{escape(links[place])}">{escape(first)}</a>' if links else escape(first)
+        body += f'<tr><td class="lead">{lead}</td>{"".join(tag("td", cell) for cell in rest)}</tr>'
+    return f'<table cellspacing="0">{head}{body}</table>'

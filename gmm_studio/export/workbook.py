@@ -1,0 +1,93 @@
+"""Labels as an xlsx workbook, with a second sheet for the components and the settings."""
+
+import datetime
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import polars as pl
+
+from gmm_studio.data.table import Kind, Table
+from gmm_studio.export.tables import Listing
+from gmm_studio.messages import Progress, UserError, Work, tr
+
+MOST_ROWS = 1_048_575
+MOST_CHARACTERS = 32_767
+_KEEP_AS_TEXT = re.compile(r"^\s*[-+]?0\d|^\s*\+|^\s*-?\d{16,}\s*$|[^-−+\d.,eE\s]")
+_ISO_DATE = re.compile(r"(19|[2-9]\d)\d\d-\d\d-\d\d( \d\d:\d\d:\d\d)?")
+
+
+def write_workbook(
+    table: Table,
+    headings: list[str],
+    chunks: Iterator[tuple[pl.DataFrame, pl.DataFrame, Progress]],
+    notes: tuple[Listing, ...],
+    path: Path,
+) -> Work[None]:
+    import xlsxwriter
+
+    if table.rows > MOST_ROWS:
+        raise UserError(
+            "A workbook holds at most {most:,} rows, and this table has {rows:,}. Save it as CSV or Parquet.",
+            most=MOST_ROWS,
+            rows=table.rows,
+        )
+    if any((text.str.len_chars().max() or 0) > MOST_CHARACTERS for text in table.cells):  # type: ignore[operator]
+        raise UserError("A cell is too long for a workbook. Save the labels as CSV or Parquet.")
+    book = xlsxwriter.Workbook(path, {"constant_memory": True})
+    bold, sheet = book.add_format({"bold": True}), book.add_worksheet(tr("Labels"))
+    dates = [book.add_format({"num_format": style}) for style in ("yyyy-mm-dd", "yyyy-mm-dd hh:mm:ss")]
+    sheet.freeze_panes(1, 0)
+    for place, heading in enumerate(headings):
+        sheet.set_column(place, place, min(max(len(heading) + 3, 12), 40))
+        sheet.write_string(0, place, heading, bold)
+    row = 0
+    for cells, labels, progress in chunks:
+        for source, added in zip(cells.iter_rows(), labels.iter_rows()):
+            for place, cell in enumerate([*_values(table, row, source), *added]):
+                if isinstance(cell, str):
+                    sheet.write_string(row + 1, place, cell)  # never `write`, which makes formulas and links
+                elif isinstance(cell, datetime.datetime):
+                    sheet.write_datetime(row + 1, place, cell, dates[cell.time() != datetime.time()])
+                elif cell is not None:
+                    sheet.write_number(row + 1, place, cell)
+            row += 1
+            if row % 200 == 0:
+                yield progress
+    _write_notes(book.add_worksheet(tr("Components")), notes, bold)
+    try:
+        book.close()
+    except xlsxwriter.exceptions.FileCreateError as error:
+        raise error.args[0] from None
+
+
+def _values(table: Table, row: int, cells: tuple[str | None, ...]) -> Iterator[Any]:
+    """A cell becomes a number or a date only if that loses nothing."""
+    for column, cell in zip(table.columns, cells):
+        if not cell:
+            yield None
+        elif column.values is not None and column.values[row] == column.values[row] and not _KEEP_AS_TEXT.search(cell):
+            yield column.values[row]
+        elif column.kind is Kind.DATE and table.reading.sheet and _ISO_DATE.fullmatch(cell):
+            try:
+                yield datetime.datetime.fromisoformat(cell)
+            except ValueError:
+                yield cell
+        else:
+            yield cell
+
+
+def _write_notes(sheet: Any, notes: tuple[Listing, ...], bold: Any) -> None:
+    sheet.set_column(0, 0, 32)
+    sheet.set_column(1, 30, 22)
+    row = 0
+    for listing in notes:
+        for cells in filter(None, [listing.headings, *listing.rows]):
+            for place, cell in enumerate(cells):
+                if cells is not listing.headings and re.fullmatch(r"-?\d+\.\d+|-?[1-9]\d{0,8}", cell):
+                    sheet.write_number(row, place, float(cell))
+                else:
+                    sheet.write_string(row, place, cell, bold if cells is listing.headings or not place else None)
+            row += 1
+        row += 1

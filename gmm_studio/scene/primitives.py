@@ -1,0 +1,102 @@
+"""The few things that a scene is made of. Places are in data units and sizes in points on the screen.
+
+A colour is "#rrggbb" or a role that the painter's theme fills in: ink, faint, grid, paper or accent.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from gmm_studio.mixture.model import Array
+from gmm_studio.scene.axes import Axis
+
+
+@dataclass(frozen=True, eq=False)
+class Curve:
+    xy: Array  # (N, 2); a row of NaN lifts the pen
+    colour: str = "ink"
+    width: float = 1.5
+    dash: tuple[float, ...] = ()
+    alpha: float = 1.0
+    name: str = ""
+
+
+@dataclass(frozen=True, eq=False)
+class Fill:
+    xy: Array
+    colour: str
+    alpha: float
+    name: str = ""
+
+
+@dataclass(frozen=True, eq=False)
+class Points:
+    xy: Array
+    colour: str | Array  # one colour, or RGB bytes (N, 3)
+    size: float = 5.0
+    marker: str = "dot"
+    alpha: float = 1.0
+    name: str = ""
+
+
+@dataclass(frozen=True, eq=False)
+class Picture:
+    rgba: Array  # bytes (rows, columns, 4); row 0 is at the bottom
+    box: tuple[float, float, float, float]  # left, right, bottom, top
+    smooth: bool = False
+    name: str = ""
+
+
+@dataclass(frozen=True, eq=False)
+class Label:
+    x: float
+    y: float
+    text: str
+    colour: str = "ink"
+    side: tuple[float, float] = (0, 0)  # (1, 0) puts it right of the place, (0, 1) above
+    name: str = ""
+
+
+Item = Curve | Fill | Points | Picture | Label
+
+
+@dataclass(frozen=True)
+class Key:
+    """An entry of the legend."""
+
+    text: str
+    colour: str = "ink"
+    marker: str = ""  # empty for a line
+    dash: tuple[float, ...] = ()
+
+
+@dataclass(frozen=True, eq=False)
+class Scene:
+    x: Axis
+    y: Axis
+    items: tuple[Item, ...] = ()
+    legend: tuple[Key, ...] = ()
+    title: str = ""
+    caption: str = ""
+
+    def named(self, name: str) -> list[Item]:
+        return [item for item in self.items if item.name == name]
+
+
+@dataclass(frozen=True, eq=False)
+class Sheet:
+    """Scenes in a grid, row by row. One legend and caption serve them all."""
+
+    scenes: tuple[Scene | None, ...]
+    columns: int = 1
+    title: str = ""
+
+
+def pairs(x: Array | float, y: Array | float) -> Array:
+    return np.column_stack(np.broadcast_arrays(np.atleast_1d(x), np.atleast_1d(y))).astype(float)
+
+
+def broken(lines: list[Array]) -> Array:
+    """Several lines as one, with the pen lifted between them."""
+    gap = np.full((1, 2), np.nan)
+    return np.concatenate([part for line in lines for part in (line, gap)] or [gap])

@@ -1,0 +1,124 @@
+"""The rows on a plane: markers while they are few, and a raster that shows their density when they are many."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from gmm_studio.mixture.model import Array
+from gmm_studio.scene.primitives import Item, Picture, Points, pairs
+from gmm_studio.scene.stage import Stage
+
+MOST_MARKERS = 3_000
+CHUNK = 32_768
+
+
+@dataclass(frozen=True, eq=False)
+class Bins:
+    """The rows in view, sorted into cells a few points wide."""
+
+    rows: Array
+    cells: Array  # for each of `rows`, its place among the occupied cells
+    occupied: Array  # the place of each occupied cell in the flattened raster
+    counts: Array
+    examples: Array  # one row from each occupied cell
+    shape: tuple[int, int]
+
+
+def bins_for(stage: Stage, stride: int) -> Bins:
+    memory, key = stage.plane.remembered, (stage.box, stage.size)
+    if (known := memory.get(("bins", stride))) and known[0] == key:
+        return known[1]
+    data = stage.plane.prepared.data
+    side = 3.2 if data.rows < 30_000 * stride and not stage.small else 2.2
+    width, height = (max(int(length / side), 1) for length in stage.size)
+    x, y = (places[::stride] for places in stage.plane.places)
+    inside = np.flatnonzero((x >= stage.x.low) & (x < stage.x.high) & (y >= stage.y.low) & (y < stage.y.high))
+    across, up = (
+        np.minimum(((places[inside] - axis.low) * (count / (axis.high - axis.low))).astype(np.int32), count - 1)
+        for places, axis, count in ((x, stage.x, width), (y, stage.y, height))
+    )
+    flat, rows = up * width + across, inside * stride
+    counts = np.bincount(flat, None if data.counts is None else data.counts[rows], width * height)
+    occupied = np.flatnonzero(counts)
+    place, examples = np.zeros(width * height, np.int32), np.zeros(len(occupied), int)
+    place[occupied] = np.arange(len(occupied))
+    cells = place[flat]
+    examples[cells] = rows
+    bins = Bins(rows, cells, occupied, counts[occupied], examples, (height, width))
+    memory["bins", stride] = key, bins
+    return bins
+
+
+def row_items(stage: Stage) -> Iterator[Item]:
+    data = stage.plane.prepared.data
+    whole_model = stage.plane.shows_all and data.complete  # then any one row speaks for its cell
+    affordable = 12_000 if stage.small else 40_000
+    stride = 1 if stage.exact or whole_model else max(1, int(data.rows * (1 + data.d**2 / 200) // affordable))
+    bins = bins_for(stage, stride)
+    if len(bins.rows) <= (MOST_MARKERS // 5 if stage.small else MOST_MARKERS):
+        yield from _markers(stage, bins.rows)
+    else:
+        yield _raster(stage, bins, whole_model)
+    if stage.selected is not None and len(stage.selected):
+        yield _selection(stage, stage.selected, bins)
+
+
+def _markers(stage: Stage, rows: Array) -> Iterator[Item]:
+    data = stage.plane.prepared.data
+    values, xy = data.values[:, rows], pairs(*(places[rows] for places in stage.plane.places))
+    colours, winners = stage.paint(values)
+    size = float(np.clip(9.5 - 1.5 * np.log10(len(rows) + 1), 4, 7.5)) * (0.55 if stage.small else 1)
+    sizes = np.ones(len(rows)) if data.counts is None else np.ceil(4 * np.sqrt(data.counts[rows] / data.counts.max())) / 2
+    kinds = winners if winners is not None and stage.palette.shapes else np.zeros(len(rows), int)
+    for kind, scale in sorted(set(zip(kinds.tolist(), sizes.tolist()))):
+        these = (kinds == kind) & (sizes == scale)
+        yield Points(xy[these], colours[these].astype(np.uint8), size * scale, stage.palette.marker(kind), 0.85, "rows")
+    if (disputed := stage.disputed(values, winners)).any():
+        yield Points(xy[disputed], "ink", size * 1.7, "ring", 0.6, "disagreement")
+
+
+def _raster(stage: Stage, bins: Bins, whole_model: bool) -> Picture:
+    data, count = stage.plane.prepared.data, len(bins.occupied)
+    rows, cells = (bins.examples, np.arange(count)) if whole_model else (bins.rows, bins.cells)
+    sums, totals = np.zeros((3, count)), np.zeros(count)
+    for start in range(0, len(rows), CHUNK):
+        these, places = rows[start : start + CHUNK], cells[start : start + CHUNK]
+        values, weights = data.values.take(these, axis=1), data.weights[these]
+        colours, winners = stage.paint(values)
+        colours = np.where(stage.disputed(values, winners)[:, None], colours * 0.25 + 60, colours)
+        totals += np.bincount(places, weights, count)
+        for channel, total in zip(colours.T, sums):
+            total += np.bincount(places, channel * weights, count)
+    density = np.log(bins.counts) / np.log(max(bins.counts.max(), 4))
+    # A lone row stays plainly visible, and the fullest cells darken so that a crowd is not a flat blob.
+    shaded = sums / totals * (1 - 0.4 * density**3)
+    rgba = np.zeros((bins.shape[0] * bins.shape[1], 4), np.uint8)
+    rgba[bins.occupied] = np.vstack([shaded, 150 + 105 * np.minimum(1.4 * density, 1)]).T
+    return Picture(rgba.reshape(*bins.shape, 4), stage.box, name="rows")
+
+
+def _selection(stage: Stage, selected: Array, bins: Bins) -> Item:
+    if len(selected) <= MOST_MARKERS:
+        xy = pairs(*(places[selected] for places in stage.plane.places))
+        return Points(xy[~np.isnan(xy).any(1)], "accent", 6 if stage.small else 11, "halo", name="selected")
+    chosen = np.zeros(stage.plane.prepared.data.rows, bool)
+    chosen[selected] = True
+    rgba = np.zeros((bins.shape[0] * bins.shape[1], 4), np.uint8)
+    rgba[bins.occupied[bins.cells[chosen[bins.rows]]]] = (214, 31, 105, 230)
+    return Picture(rgba.reshape(*bins.shape, 4), stage.box, name="selected")
+
+
+def rows_within(stage: Stage, left: float, right: float, bottom: float, top: float) -> Array:
+    """The observations in a box; on a line only its width counts."""
+    x, *rest = stage.plane.places
+    inside = (x >= left) & (x <= right)
+    return np.flatnonzero(inside & (rest[0] >= bottom) & (rest[0] <= top) if rest else inside)
+
+
+def nearest_row(stage: Stage, x: float, y: float, reach: float = 7) -> int | None:
+    """The observation under the pointer, if one is within `reach` screen points."""
+    dx, dy = ((axis.high - axis.low) / length * reach for axis, length in zip((stage.x, stage.y), stage.size))
+    near = rows_within(stage, x - dx, x + dx, y - dy, y + dy)
+    gaps = sum(((places[near] - at) / scale) ** 2 for places, at, scale in zip(stage.plane.places, (x, y), (dx, dy)))
+    return int(near[np.argmin(gaps)]) if len(near) else None

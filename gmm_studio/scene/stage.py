@@ -1,0 +1,95 @@
+"""Everything that one frame of the plot is made from. It is frozen, so any thread may draw it."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from gmm_studio.mixture.density import responsibilities
+from gmm_studio.mixture.kmeans import nearest_centres
+from gmm_studio.mixture.model import Array, Mixture
+from gmm_studio.scene.axes import Axis
+from gmm_studio.scene.palette import UNLABELLED, Palette, rgb
+from gmm_studio.scene.playhead import Moment
+from gmm_studio.scene.projection import Plane
+from gmm_studio.study.view import View
+
+
+@dataclass(frozen=True, eq=False)
+class Stage:
+    plane: Plane
+    x: Axis
+    y: Axis
+    size: tuple[int, int]  # of the plotting area, in screen points
+    view: View
+    palette: Palette
+    moment: Moment | None = None
+    method: str = "em"  # whose labels colour the rows: "em" or "kmeans"
+    selected: Array | None = None  # observations
+    source: Mixture | None = None
+    grip: int | None = None  # the component whose handles show
+    exact: bool = True  # False lets a moving frame colour a subsample
+    small: bool = False  # a thumbnail, or one cell of many
+
+    @property
+    def box(self) -> tuple[float, float, float, float]:
+        return self.x.low, self.x.high, self.y.low, self.y.high
+
+    @property
+    def em(self) -> Moment | None:
+        return self.moment if self.method == "em" else None
+
+    @property
+    def kmeans(self) -> Moment | None:
+        wanted = self.view.overlay or self.method == "kmeans"
+        return self.moment if wanted and self.moment and self.moment.centres is not None else None
+
+    @cached_property
+    def curves(self) -> Mixture | None:
+        """The components as they lie on the plane."""
+        return self.em and self.plane.show(self.em.curves)
+
+    @cached_property
+    def territory(self) -> Mixture | None:
+        """The mixture on the plane that draws the regions; they move with the colours, not with the curves."""
+        if self.method == "kmeans":
+            return self.kmeans_territory
+        return self.em and self.em.colouring and self.plane.show(self.em.colouring)
+
+    @cached_property
+    def kmeans_territory(self) -> Mixture | None:
+        return None if not self.kmeans or self.kmeans.assigning is None else self.as_mixture(self.kmeans.assigning)
+
+    def as_mixture(self, centres: Array) -> Mixture:
+        """K-Means is a mixture of equal round components, as wide as its clusters are on average."""
+        assert self.moment
+        data, k = self.plane.prepared.data, len(centres)
+        least = 1e-12 * np.max(data.scales.spread / data.scales.unit) ** 2
+        variance = max(self.moment.inertia / data.total / data.d, least)
+        round_shape = np.diag(variance * data.scales.unit**2)
+        return self.plane.show(Mixture(np.full(k, 1 / k), centres, np.tile(round_shape, (k, 1, 1))))
+
+    def paint(self, values: Array) -> tuple[Array, Array | None]:
+        """The colours (N, 3) of rows with these values, from the full model, and their labels if they have any."""
+        plain = np.broadcast_to(rgb(UNLABELLED), (values.shape[1], 3))
+        if self.method == "kmeans" and (clusters := self.clusters(values)) is not None:
+            return self.palette.rgb[clusters], clusters
+        if not self.em or not self.em.colouring:
+            return plain, None
+        shares = responsibilities(self.em.colouring, values)
+        colours = shares.T @ self.palette.rgb
+        if self.em.fade < 1:
+            earlier = self.em.fading_from
+            before = responsibilities(earlier, values).T @ self.palette.rgb if earlier else plain
+            colours = before + (colours - before) * self.em.fade
+        return colours, shares.argmax(0)
+
+    def clusters(self, values: Array) -> Array | None:
+        if not self.kmeans or self.kmeans.assigning is None:
+            return None
+        return nearest_centres(self.kmeans.assigning, values, self.plane.prepared.data.scales.unit)
+
+    def disputed(self, values: Array, winners: Array | None) -> Array:
+        """Where EM and K-Means give different labels."""
+        clusters = self.clusters(values) if self.em and "disagreement" not in self.view.toggled else None
+        return np.zeros(values.shape[1], bool) if clusters is None or winners is None else clusters != winners
