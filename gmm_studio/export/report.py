@@ -43,15 +43,15 @@ def write_report(run: Run, truth: str | None, certainty: float, pictures: Pictur
     warnings = "".join(tag("li", str(notice.message)) for notice in run.warnings)
     credit = SAMPLES[table.sample].credit if table.sample in SAMPLES else ""
     sections = {
-        tr("The groups"): figure("fit", tr("The groups")) + table_html(tables.parameters(run)) + tag("p", tables.interval_note(run)),
+        tr("The groups"): figure("plot", tr("The groups")) + table_html(tables.parameters(run)) + tag("p", tables.interval_note(run)),
         tr("Warnings"): f'<ul class="warnings">{warnings}</ul>' if warnings else tag("p", tr("None.")),
         tr("Cut-offs"): run.cutoffs and table_html(tables.cutoff_listing(run, certainty)),
         tr("Data and settings"): table_html(tables.facts(run)) + tag("p", credit or how_read(table)),
-        tr("Number of groups"): _choice(run) + figure("choice", tr("Number of groups")),
+        tr("Number of groups"): _choice(run) + figure("models", tr("Number of groups")),
         tr("Profile"): figure("profile", tr("Profile")),
         tr("Does it fit?"): figure("quantiles", tr("Does it fit?")),
         tr("Known groups"): truth and _known(run, truth),
-        tr("EM beside K-Means"): _kmeans(run, truth, figure("kmeans", tr("EM beside K-Means"))),
+        tr("EM beside K-Means"): _kmeans(run, truth, figure("compare", tr("EM beside K-Means"))),
         tr("Convergence"): _player(pictures.frames) + figure("likelihood", tr("Log-likelihood")),
         tr("Methods"): tag("p", methods(run)),
         tr("To repeat this result"): _command(run, truth, certainty),

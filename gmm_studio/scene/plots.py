@@ -38,7 +38,9 @@ class Shot:
     source: Mixture | None = None
     grip: int | None = None
     exact: bool = True
+    ghosts: tuple[Run, ...] = ()  # other runs on the same data
     grey: bool = False
+    iterations: tuple[int, ...] = ()  # those chosen for a strip
 
     @property
     def place(self) -> float:

@@ -111,6 +111,7 @@ def _load_format_1(document: dict[str, Any], archive: Archive) -> Work[Project]:
     )
     view = View(**document["view"])
     records.require(view.projection in PROJECTIONS and min(view.x, view.y) >= 0 and 0.5 <= view.certainty < 1)
+    records.require(view.criterion in ("bic", "icl", "aic"))
     return Project(study, replace(view, toggled=frozenset(view.toggled)), int(document["playhead"]))
 
 

@@ -22,5 +22,7 @@ class View:
     overlay: bool = False
     same_start: bool = False
     half_steps: bool = False
+    criterion: str = "bic"
+    first_quantile: int = 0  # the first column on the page of Q–Q plots
     certainty: float = 0.9  # of the grey zone
     threshold: float | None = None  # a cut-off being tried, on the fitted scale

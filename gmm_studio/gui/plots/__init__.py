@@ -1,0 +1,1 @@
+"""Painting scenes: live, in charts, and on pages."""

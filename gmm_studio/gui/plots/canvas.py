@@ -1,0 +1,111 @@
+"""A scene on pyqtgraph's axes, which pan and zoom."""
+
+from dataclasses import replace
+from html import escape
+from typing import Any
+
+import pyqtgraph as pg
+from PySide6.QtCore import QRectF, Signal
+from PySide6.QtGui import QKeyEvent, QPainter
+
+from gmm_studio.gui import theme
+from gmm_studio.gui.plots.layout import ticks_along
+from gmm_studio.gui.plots.painter import Frame, font_for, paint_items
+from gmm_studio.scene.axes import Axis
+from gmm_studio.scene.primitives import Item, Scene
+
+
+class SceneAxis(pg.AxisItem):
+    """Takes its ticks from the scene's axis, as the exported figure does."""
+
+    def __init__(self, side: str) -> None:
+        colours = theme.current()
+        super().__init__(side, pen=colours.faint, textPen=colours.ink, maxTickLength=4)
+        self.enableAutoSIPrefix(False)
+        self.setStyle(tickFont=font_for(colours), tickTextOffset=6, hideOverlappingLabels=False)
+        self.label.setFont(font_for(colours))
+        self.axis, self._texts = Axis("", 0, 1, bare=True), dict[float, str]()
+
+    def follow(self, axis: Axis) -> None:
+        if replace(axis, low=0, high=1) != self.axis:
+            self.axis = replace(axis, low=0, high=1)
+            self.setLabel(escape(axis.label) or " ", color=theme.current().ink)
+        if self.orientation == "left":
+            digits = max((len(text) for _, text in axis.ticks(8)), default=3)
+            self.setWidth(theme.current().font_pixels * (2.5 + 0.64 * max(digits, 3)))
+        else:
+            self.setHeight(theme.current().font_pixels * 3.4)
+
+    def tickValues(self, low: float, high: float, size: float) -> list[tuple[float, list[float]]]:
+        self._texts = dict(ticks_along(replace(self.axis, low=low, high=high), size, theme.current(), self.orientation == "left"))
+        return [(1.0, list(self._texts))]
+
+    def tickStrings(self, values: list[float], scale: float, spacing: float) -> list[str]:
+        return [self._texts[value] for value in values]
+
+
+class SceneItem(pg.GraphicsObject):
+    """Works in screen points, so that values near a billion keep their precision."""
+
+    def __init__(self, box: pg.ViewBox) -> None:
+        super().__init__()
+        self.items: tuple[Item, ...] = ()
+        self._box = box
+        self.setParentItem(box)
+        box.sigResized.connect(self.prepareGeometryChange)
+
+    def boundingRect(self) -> QRectF:
+        return QRectF(self._box.rect())
+
+    def paint(self, painter: QPainter, *_: Any) -> None:
+        (left, right), (bottom, top) = self._box.viewRange()
+        paint_items(painter, self.items, Frame(self.boundingRect(), (left, right, bottom, top)), theme.current())
+
+
+class Canvas(pg.PlotWidget):
+    zoomed = Signal(object)  # by the user; the new box
+
+    def __init__(self, name: str) -> None:
+        self.across, self.up = SceneAxis("bottom"), SceneAxis("left")
+        super().__init__(background=theme.current().paper, axisItems={"bottom": self.across, "left": self.up}, enableMenu=False)
+        self.setAccessibleName(name)
+        self.shown: Scene | None = None
+        self.box = self.getPlotItem().getViewBox()
+        self.item = SceneItem(self.box)
+        self.getPlotItem().hideButtons()
+        self.getPlotItem().layout.setContentsMargins(4, 2, 12, 2)
+        self.box.disableAutoRange()
+        self.box.sigRangeChangedManually.connect(self._zoomed)
+
+    @property
+    def frame(self) -> Frame:
+        """In the widget's own coordinates."""
+        (left, right), (bottom, top) = self.box.viewRange()
+        return Frame(self.box.mapRectToScene(self.box.rect()), (left, right, bottom, top))
+
+    @property
+    def area(self) -> tuple[int, int]:
+        return round(self.box.width()), round(self.box.height())
+
+    def show_scene(self, scene: Scene | None, box: tuple[float, float, float, float] | None, is_line: bool = False) -> None:
+        """`box` is where the user has zoomed to by now, which a slow frame may not know yet."""
+        self.shown = scene
+        x, y = (scene.x, scene.y) if scene else (Axis("", 0, 1, bare=True),) * 2
+        self.across.follow(x)
+        self.up.follow(y)
+        left, right, bottom, top = box or (x.low, x.high, y.low, y.high)
+        ranges = [[left, right], [y.low, y.high] if is_line else [bottom, top]]
+        self.box.setMouseEnabled(scene is not None, scene is not None and not is_line)
+        if ranges != self.box.viewRange():
+            self.box.setRange(xRange=ranges[0], yRange=ranges[1], padding=0)
+        self.overlay(())
+
+    def overlay(self, extra: tuple[Item, ...]) -> None:
+        self.item.items = (*(self.shown.items if self.shown else ()), *extra)
+        self.item.update()
+
+    def _zoomed(self) -> None:
+        self.zoomed.emit(self.frame.box)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        event.ignore()  # the window's playback keys

@@ -1,0 +1,84 @@
+"""Sheets as pictures and files. Nothing here needs the window's thread."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+from PySide6.QtCore import QBuffer, QMarginsF, QRectF, QSize, QSizeF
+from PySide6.QtGui import QImage, QPageSize, QPaintDevice, QPainter, QPdfWriter
+from PySide6.QtSvg import QSvgGenerator
+
+from gmm_studio.files import format_of, replacing
+from gmm_studio.gui.plots.layout import paint_sheet
+from gmm_studio.gui.theme import LIGHT
+from gmm_studio.mixture.model import Array
+from gmm_studio.scene.page import FIGURE_FORMATS, MM_PER_INCH, POINTS_PER_INCH, Page
+from gmm_studio.scene.primitives import Sheet
+
+
+def _paint(device: QPaintDevice, sheet: Sheet, page: Page, scale: float = 1) -> None:
+    theme, area = replace(LIGHT, font_pixels=round(page.font_size * POINTS_PER_INCH / 72)), QRectF(0, 0, *page.size)
+    with QPainter(device) as painter:
+        painter.scale(scale, scale)
+        painter.fillRect(area, theme.colour("paper"))
+        paint_sheet(painter, page.dressed(sheet), area, theme)
+
+
+def image_of(sheet: Sheet, page: Page) -> QImage:
+    image = QImage(*page.pixels, QImage.Format.Format_RGB32)
+    image.fill(0xFFFFFFFF)
+    _paint(image, sheet, page, page.dpi / POINTS_PER_INCH)
+    image.setDotsPerMeterX(round(page.dpi / MM_PER_INCH * 1000))
+    image.setDotsPerMeterY(image.dotsPerMeterX())
+    return image
+
+
+def pixels_of(sheet: Sheet, page: Page) -> Array:
+    image = image_of(sheet, page).convertToFormat(QImage.Format.Format_RGBX8888)
+    return np.frombuffer(image.constBits(), np.uint8).reshape(image.height(), image.width(), 4)[..., :3].copy()
+
+
+def _in_memory(write: Callable[[QBuffer], object]) -> bytes:
+    """Qt's writers do not report a full disk, so they write to memory and Python writes the file."""
+    buffer = QBuffer()
+    buffer.open(QBuffer.OpenModeFlag.WriteOnly)
+    write(buffer)
+    return bytes(buffer.data().data())
+
+
+def png_of(sheet: Sheet, page: Page) -> bytes:
+    return _in_memory(lambda buffer: image_of(sheet, page).save(buffer, "PNG"))  # type: ignore[call-overload]
+
+
+def svg_of(sheet: Sheet, page: Page) -> bytes:
+    def write(buffer: QBuffer) -> None:
+        svg = QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)
+        svg.setOutputDevice(buffer)
+        svg.setResolution(POINTS_PER_INCH)
+        svg.setSize(QSize(*map(round, page.size)))
+        svg.setViewBox(QRectF(0, 0, *page.size))
+        svg.setTitle(page.title or "GMM Studio")
+        svg.setDescription(" ")
+        _paint(svg, sheet, page)
+
+    return _in_memory(write)
+
+
+def pdf_of(sheet: Sheet, page: Page) -> bytes:
+    def write(buffer: QBuffer) -> None:
+        pdf = QPdfWriter(buffer)
+        pdf.setCreator("GMM Studio")
+        pdf.setResolution(POINTS_PER_INCH)
+        size = QSizeF(page.width_mm, page.height_mm)
+        pdf.setPageSize(QPageSize(size, QPageSize.Unit.Millimeter, "", QPageSize.SizeMatchPolicy.ExactMatch))
+        pdf.setPageMargins(QMarginsF(0, 0, 0, 0))
+        _paint(pdf, sheet, page)
+
+    return _in_memory(write)
+
+
+def write_figure(sheet: Sheet, page: Page, path: Path) -> None:
+    content = {".png": png_of, ".svg": svg_of, ".pdf": pdf_of}[format_of(path, FIGURE_FORMATS)](sheet, page)
+    with replacing(path) as scratch:
+        scratch.write_bytes(content)

@@ -1,0 +1,154 @@
+"""Paints a scene's items with a QPainter. The live plot and every export go through here, so they cannot disagree."""
+
+from dataclasses import dataclass
+from functools import cache
+
+import numpy as np
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QFont, QFontMetricsF, QImage, QPainter, QPen, QPolygonF
+
+from gmm_studio.gui.theme import Theme
+from gmm_studio.mixture.model import Array
+from gmm_studio.scene.primitives import Curve, Fill, Item, Label, Picture, Points
+
+FAR = 30_000  # points beyond the frame; Qt slows down badly on larger coordinates
+_CORNERS = {
+    "triangle": [(0, -0.68), (0.62, 0.42), (-0.62, 0.42)],
+    "wedge": [(0, 0.68), (0.62, -0.42), (-0.62, -0.42)],
+    "square": [(-0.43, -0.43), (0.43, -0.43), (0.43, 0.43), (-0.43, 0.43)],
+    "diamond": [(0, -0.65), (0.55, 0), (0, 0.65), (-0.55, 0)],
+    "plus": [(a * s, b * s) for s in (1, -1) for a, b in ((-0.2, -0.6), (0.2, -0.6), (0.2, -0.2), (0.6, -0.2), (0.6, 0.2), (0.2, 0.2))],
+}
+
+
+@dataclass(frozen=True)
+class Frame:
+    """A rectangle on the surface, and the data that it spans."""
+
+    rect: QRectF
+    box: tuple[float, float, float, float]
+
+    def to_surface(self, xy: Array) -> Array:
+        left, right, bottom, top = self.box
+        scale = self.rect.width() / (right - left), -self.rect.height() / (top - bottom)
+        return ((xy - (left, top)) * scale + (self.rect.left(), self.rect.top())).clip(-FAR, FAR)
+
+    def point(self, x: float, y: float) -> QPointF:
+        return QPointF(*self.to_surface(np.array([x, y])))
+
+    def to_data(self, point: QPointF) -> Array:
+        left, right, bottom, top = self.box
+        across, down = (point.x() - self.rect.left()) / self.rect.width(), (point.y() - self.rect.top()) / self.rect.height()
+        return np.array([left + across * (right - left), top - down * (top - bottom)])
+
+
+def font_for(theme: Theme, scale: float = 1, bold: bool = False) -> QFont:
+    font = QFont()
+    font.setPixelSize(round(theme.font_pixels * scale))
+    font.setBold(bold)
+    font.setHintingPreference(QFont.HintingPreference.PreferVerticalHinting)
+    return font
+
+
+def pen_for(colour: QColor, width: float, dash: tuple[float, ...] = ()) -> QPen:
+    pen = QPen(colour, width, Qt.PenStyle.SolidLine, Qt.PenCapStyle.FlatCap, Qt.PenJoinStyle.BevelJoin)
+    if dash:
+        pen.setDashPattern(list(dash))
+    return pen
+
+
+def paint_items(painter: QPainter, items: tuple[Item, ...], frame: Frame, theme: Theme) -> None:
+    painter.save()
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+    painter.setClipRect(frame.rect, Qt.ClipOperation.IntersectClip)
+    for item in items:
+        _PAINTERS[type(item)](painter, item, frame, theme)  # type: ignore[operator]
+    painter.restore()
+
+
+def _polygon(xy: Array) -> QPolygonF:
+    return QPolygonF([QPointF(x, y) for x, y in xy.tolist()])
+
+
+def _curve(painter: QPainter, curve: Curve, frame: Frame, theme: Theme) -> None:
+    painter.setPen(pen_for(theme.colour(curve.colour, curve.alpha), curve.width * theme.weight, curve.dash))
+    painter.setBrush(Qt.BrushStyle.NoBrush)
+    xy = frame.to_surface(curve.xy)
+    edges = np.flatnonzero(np.diff(np.isnan(xy).any(1), prepend=True, append=True))
+    for start, end in zip(edges[::2], edges[1::2]):
+        painter.drawPolyline(_polygon(xy[start:end]))
+
+
+def _fill(painter: QPainter, fill: Fill, frame: Frame, theme: Theme) -> None:
+    painter.setPen(Qt.PenStyle.NoPen)
+    painter.setBrush(theme.colour(fill.colour, fill.alpha))
+    painter.drawPolygon(_polygon(frame.to_surface(fill.xy)))
+
+
+def _points(painter: QPainter, points: Points, frame: Frame, theme: Theme) -> None:
+    xy, size = frame.to_surface(points.xy), points.size * theme.weight**0.7
+    if isinstance(points.colour, str):
+        paint_markers(painter, xy, points.marker, size, theme.colour(points.colour, points.alpha), theme)
+        return
+    # Changing the brush costs more than drawing a dot, so like colours are drawn together.
+    codes = (points.colour.astype(np.int32) >> 2) @ (1 << 12, 1 << 6, 1)
+    order = np.argsort(codes, kind="stable")
+    for same in np.split(order, np.flatnonzero(np.diff(codes[order])) + 1) if len(order) else []:
+        colour = QColor(*points.colour[same[0]].tolist(), round(255 * points.alpha))
+        paint_markers(painter, xy[same], points.marker, size, colour, theme)
+
+
+def paint_markers(painter: QPainter, xy: Array, marker: str, size: float, colour: QColor, theme: Theme) -> None:
+    places, half = [QPointF(x, y) for x, y in xy.tolist()], size / 2
+    if marker in ("tick", "cross"):
+        arms = [QPointF(0, half)] if marker == "tick" else [QPointF(half, half) * 0.8, QPointF(half, -half) * 0.8]
+        pens = [pen_for(colour, 1.3)] if marker == "tick" else [pen_for(theme.colour("paper"), size * 0.4), pen_for(colour, size * 0.21)]
+        for pen in pens:
+            painter.setPen(pen)
+            painter.drawLines([QLineF(place - arm, place + arm) for place in places for arm in arms])
+        return
+    outline = {"ring": (colour, 0.9), "halo": (colour, 1.8), "handle": (colour, 2), "mean": (theme.colour("ink"), size / 8)}
+    painter.setPen(pen_for(*outline[marker]) if marker in outline else Qt.PenStyle.NoPen)
+    painter.setBrush(Qt.BrushStyle.NoBrush if marker in ("ring", "halo") else theme.colour("paper") if marker == "handle" else colour)
+    if shape := _shape("square" if marker == "handle" else marker, size):
+        for place in places:
+            painter.drawPolygon(shape.translated(place))
+    else:
+        for place in places:
+            painter.drawEllipse(place, half, half)
+
+
+@cache
+def _shape(marker: str, size: float) -> QPolygonF | None:
+    return _polygon(np.array(_CORNERS[marker]) * round(size, 1)) if marker in _CORNERS else None
+
+
+def _picture(painter: QPainter, picture: Picture, frame: Frame, theme: Theme) -> None:
+    pixels = np.ascontiguousarray(picture.rgba[::-1])
+    if not picture.smooth and painter.paintEngine().type() != painter.paintEngine().Type.Raster:
+        pixels = pixels.repeat(3, 0).repeat(3, 1)  # viewers of SVG and PDF would blur the cells
+    height, width, _ = pixels.shape
+    image = QImage(pixels.data, width, height, 4 * width, QImage.Format.Format_RGBA8888)
+    left, right, bottom, top = picture.box
+    painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, picture.smooth)
+    ready = image.convertToFormat(QImage.Format.Format_ARGB32_Premultiplied)
+    painter.drawImage(QRectF(frame.point(left, top), frame.point(right, bottom)), ready)
+
+
+def _label(painter: QPainter, label: Label, frame: Frame, theme: Theme) -> None:
+    font = font_for(theme, bold=label.colour != "faint")
+    metrics = QFontMetricsF(font)
+    text = metrics.elidedText(label.text, Qt.TextElideMode.ElideRight, frame.rect.width())
+    box = QRectF(0, 0, metrics.horizontalAdvance(text) + 7, metrics.height())
+    across, up = label.side
+    gap = 5 if across else 1
+    box.moveCenter(frame.point(label.x, label.y) + QPointF(across * (box.width() / 2 + gap), -up * (box.height() / 2 + gap)))
+    painter.setPen(Qt.PenStyle.NoPen)
+    painter.setBrush(theme.colour("paper", 0.78))
+    painter.drawRoundedRect(box, 3, 3)
+    painter.setFont(font)
+    painter.setPen(theme.colour(label.colour))
+    painter.drawText(QPointF(box.left() + 3.5, box.top() + metrics.ascent()), text)
+
+
+_PAINTERS = {Curve: _curve, Fill: _fill, Points: _points, Picture: _picture, Label: _label}

@@ -1,0 +1,1 @@
+"""The open study, the playhead, and the jobs that run behind the window."""

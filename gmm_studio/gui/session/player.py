@@ -1,0 +1,87 @@
+"""The playhead. A timer moves it, whatever the speed of the fit."""
+
+import math
+from collections.abc import Callable
+
+from PySide6.QtCore import QElapsedTimer, QObject, QTimer, Signal
+
+from gmm_studio.scene.playhead import pace
+
+TICK_MS = 16
+STEP_SECONDS = 0.4
+
+
+class Player(QObject):
+    moved = Signal()
+    toggled = Signal()
+
+    def __init__(self, parent: QObject, reach: Callable[[], tuple[float, bool, bool]]) -> None:
+        """`reach` gives the last position, whether more is coming, and whether half-steps are on."""
+        super().__init__(parent)
+        self.speed, self.playing = 1.0, False
+        self._position, self._reach = 0.0, reach
+        self._target: float | None = None
+        self._clock, self._timer = QElapsedTimer(), QTimer(self, interval=TICK_MS)
+        self._timer.timeout.connect(self._tick)
+
+    @property
+    def last(self) -> float:
+        return self._reach()[0]
+
+    @property
+    def position(self) -> float:
+        return min(self._position, self.last)
+
+    @property
+    def stride(self) -> float:
+        return 0.5 if self._reach()[2] else 1.0
+
+    @property
+    def resting(self) -> bool:
+        return not self._timer.isActive()
+
+    def play(self) -> None:
+        last, growing, _ = self._reach()
+        self._position = 0.0 if self.position >= last and not growing else self.position
+        self._run(playing=True, target=None)
+
+    def pause(self) -> None:
+        """Comes to rest on a step, never between two."""
+        self.seek(self._target if self._target is not None else self.position)
+
+    def toggle(self) -> None:
+        (self.pause if self.playing else self.play)()
+
+    def seek(self, position: float) -> None:
+        self._timer.stop()
+        self._position = position if math.isinf(position) else min(max(round(position / self.stride) * self.stride, 0), self.last)
+        self.playing, self._target = False, None
+        self.toggled.emit()
+        self.moved.emit()
+
+    def step(self, direction: int) -> None:
+        """Forward is a glide, so that the eye can follow; back is at once."""
+        self.pause()
+        target = self.position + direction * self.stride
+        if direction < 0 or target > self.last:
+            self.seek(target)
+        else:
+            self._position = self.position
+            self._run(playing=False, target=target)
+
+    def _run(self, playing: bool, target: float | None) -> None:
+        self.playing, self._target = playing, target
+        self._clock.start()
+        self._timer.start()
+        self.toggled.emit()
+
+    def _tick(self) -> None:
+        seconds = min(self._clock.restart() / 1000, 0.1) * self.speed
+        last, growing, half_steps = self._reach()
+        rate = pace(self.position, half_steps) if self._target is None else self.stride / STEP_SECONDS
+        goal = last if self._target is None else min(self._target, last)
+        self._position = min(self.position + rate * seconds, goal)
+        if self._position >= goal and not (growing and self._target is None):
+            self.seek(goal)
+        else:
+            self.moved.emit()

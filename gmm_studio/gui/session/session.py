@@ -1,0 +1,238 @@
+"""The state that the whole window shows, and the two signals that say when it changes."""
+
+import math
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+from PySide6.QtCore import QObject, QTimer, Signal
+
+from gmm_studio.gui.session.document import Document
+from gmm_studio.gui.session.player import Player
+from gmm_studio.gui.session.worker import Lane
+from gmm_studio.messages import UserError, finish
+from gmm_studio.mixture.em import Step
+from gmm_studio.mixture.expectation import expect
+from gmm_studio.mixture.model import Array, Mixture
+from gmm_studio.scene.playhead import last_position
+from gmm_studio.scene.plots import Box, Shot
+from gmm_studio.scene.projection import Planes
+from gmm_studio.study.notice import Notice
+from gmm_studio.study.preparation import Prepared, prepare
+from gmm_studio.study.run import Comparison, Run
+from gmm_studio.study.study import Study
+from gmm_studio.study.view import View
+
+SMALL = 40_000  # values; work on no more than this is too quick to be worth a thread
+SETTLE_MS = 180
+NO_ROWS = np.zeros(0, int)
+
+
+class Session(QObject):
+    changed = Signal()  # anything but the playhead
+    moved = Signal()  # the playhead, the view's box, or a run in progress
+    said = Signal(str)  # a passing confirmation
+    wanted = Signal(str)  # a tab that should come to the front
+
+    def __init__(self, study: Study) -> None:
+        super().__init__()
+        self.document, self.view = Document(study), View()
+        self.planes: Planes | None = None
+        self.live: Run | None = None
+        self.sweep: Comparison | None = None
+        self.problem: Notice | None = None
+        self.obstacle: UserError | None = None  # why the chosen data cannot be fitted
+        self.selected, self.tool, self.closed = NO_ROWS, "move", False
+        self.box: Box | None = None
+        self.grip: int | None = None
+        self.player = Player(self, self._reach)
+        self.fitting, self.preparing, self.loading, self.writing = self.lanes = tuple(Lane(self) for _ in range(4))
+        self.helpers: list[Lane] = []  # lanes that draw or sort; the user never waits on them
+        self._basis: tuple[Any, Any] = (None, None)
+        self._settling = QTimer(self, singleShot=True, interval=SETTLE_MS)
+        self._settling.timeout.connect(self.moved)
+        self.player.moved.connect(self.stir)
+        for lane in self.lanes:
+            lane.changed.connect(self.changed)
+            lane.refused.connect(self.complain)
+        self._follow(None)
+
+    @property
+    def study(self) -> Study:
+        return self.document.study
+
+    @property
+    def prepared(self) -> Prepared | None:
+        return self.planes.prepared if self.planes else None
+
+    @property
+    def is_small(self) -> bool:
+        return not self.prepared or self.prepared.data.values.size <= SMALL
+
+    @property
+    def run(self) -> Run | None:
+        return self.live or (self.study.run if self.planes else None)
+
+    @property
+    def result(self) -> Run | None:
+        """The finished run, if it is what the plot shows."""
+        return None if self.live or self.draft else self.run
+
+    @property
+    def comparison(self) -> Comparison | None:
+        return self.sweep or (self.run.comparison if self.run else None)
+
+    @property
+    def draft(self) -> Step | None:
+        """A start set by hand that has not been run yet."""
+        given, run = self.study.settings.given, self.run
+        if not given or not self.prepared or given.d != self.prepared.data.d or (run and run.settings.given == given):
+            return None
+        return _scored(self.prepared, given)
+
+    def shot(self) -> Shot | None:
+        if not self.planes:
+            return None
+        places = self.planes.prepared.places(self.selected)
+        exact = self.player.resting and not self._settling.isActive()
+        study = self.study
+        ghosts = tuple(run for run in study.runs if run is not self.run and run.prepared.matches(study.table, study.choice))
+        return Shot(
+            self.planes, self.view, self.run, self.player.position, self.draft, self.box, places[places >= 0],
+            self.study.source, self.grip, exact, ghosts,
+        )
+
+    def edit(self, study: Study, merge: object = None) -> None:
+        if study != self.study:
+            before = self.study
+            self.document.edit(study, merge)
+            self._follow(before)
+
+    def amend(self, study: Study) -> None:
+        """A change that follows from the last edit, and so is no step of its own."""
+        before, self.document.study = self.study, study
+        self._follow(before, keep_playhead=True)
+
+    def travel(self, direction: int) -> None:
+        """Undo for −1, redo for +1."""
+        before = self.study
+        self.abandon()
+        (self.document.undo if direction < 0 else self.document.redo)()
+        self._follow(before)
+
+    def open(self, document: Document, view: View, position: float) -> None:
+        before = self.study
+        self.abandon()
+        self.document, self.view, self.box = document, view, None
+        self._follow(before)
+        self.player.seek(position)
+
+    def look(self, **changes: Any) -> None:
+        if {"projection", "x", "y"} & set(changes):
+            self.box = None
+        at_end = not self.player.playing and self.player.position == self.player.last
+        self.view = replace(self.view, **changes)
+        if self.run and not self.player.playing:
+            self.player.seek(math.inf if at_end and not self.live else self.player.position)
+        self.changed.emit()
+
+    def toggle_layer(self, key: str) -> None:
+        self.look(toggled=self.view.toggled ^ {key})
+
+    def zoom(self, box: Box | None) -> None:
+        self.box = box
+        self.stir()
+
+    def select(self, rows: Array) -> None:
+        self.selected = rows
+        self.changed.emit()
+
+    def hold(self, grip: int | None) -> None:
+        self.grip = grip
+        self.changed.emit()
+
+    def use(self, tool: str) -> None:
+        self.tool = tool
+        self.changed.emit()
+
+    def stir(self) -> None:
+        """Something is moving. Frames are rough until it has rested."""
+        self._settling.start()
+        self.moved.emit()
+
+    def complain(self, error: UserError | None) -> None:
+        self.problem = error and Notice("problem", error)
+        self.changed.emit()
+
+    @contextmanager
+    def attempt(self) -> Iterator[None]:
+        try:
+            yield
+        except UserError as error:
+            self.complain(error)
+
+    def abandon(self) -> None:
+        self.live = self.sweep = None
+        self.fitting.cancel()
+
+    def close(self) -> None:
+        self.closed = True
+        self.player.pause()
+        self._settling.stop()
+        for lane in (*self.lanes, *self.helpers):
+            lane.close()
+
+    def _reach(self) -> tuple[float, bool, bool]:
+        run = None if self.draft else self.run
+        last = last_position(run, self.view.overlay, self.view.half_steps) if run else 0
+        return last, self.live is not None, self.view.half_steps
+
+    def _follow(self, before: Study | None, keep_playhead: bool = False) -> None:
+        """Brings all that is derived from the study into line with it."""
+        study, self.problem = self.study, None
+        if self._basis != (study.table, study.choice):
+            self._basis, self.planes, self.obstacle = (study.table, study.choice), None, None
+            if before and before.table is not study.table:
+                self.selected = NO_ROWS
+            if before and (before.choice.columns, before.choice.logs) != (study.choice.columns, study.choice.logs):
+                self.view = replace(self.view, threshold=None)
+            self.box = self.grip = None
+            self.abandon()
+            self._prepare()
+        if self.grip is not None and self.grip >= (self.draft.mixture.k if self.draft else self.run.fit.k if self.run else 0):
+            self.grip = None
+        old, new = before and before.run, study.run
+        if not keep_playhead and not self.live and (old and old.steps) is not (new and new.steps):
+            self.player.seek(math.inf)
+        self.changed.emit()
+
+    def _prepare(self) -> None:
+        study = self.study
+        self.preparing.cancel()
+        known = [run.prepared for run in study.runs if run.prepared.matches(study.table, study.choice)]
+        if known:
+            self._prepared(known[0])
+        elif study.table.rows * len(study.choice.columns) > SMALL:
+            self.preparing.start(prepare(study.table, study.choice), self._prepared, failed=self._obstructed)
+        else:
+            try:
+                self._prepared(finish(prepare(study.table, study.choice)))
+            except UserError as error:
+                self._obstructed(error)
+
+    def _prepared(self, prepared: Prepared) -> None:
+        self.planes = Planes(prepared)
+
+    def _obstructed(self, error: UserError) -> None:
+        self.obstacle = error
+
+
+@lru_cache(maxsize=1)
+def _scored(prepared: Prepared, mixture: Mixture) -> Step:
+    """On large data the score is estimated from a sample, so that it can follow the mouse."""
+    data = prepared.data
+    sample = data if data.values.size <= 5 * SMALL else data.take(np.arange(0, data.rows, data.values.size // SMALL))
+    return Step(0, mixture, float(expect(sample, mixture[None]).log_likelihood[0]) * data.total / sample.total)

@@ -1,0 +1,137 @@
+"""Long work on a QThread, one job at a time in each lane."""
+
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from PySide6.QtCore import QObject, QThread, Signal
+
+from gmm_studio.messages import Progress, UserError, Work
+
+PROGRESS_INTERVAL = 0.05
+
+
+class Worker(QThread):
+    """Drains one generator. Every signal carries the job's number."""
+
+    stepped = Signal(int, object)
+    returned = Signal(int, object)
+    raised = Signal(int, object)
+
+    def __init__(self, number: int, work: Work[Any]) -> None:
+        super().__init__()
+        self.number, self._work = number, work
+
+    def run(self) -> None:
+        due = 0.0
+        try:
+            while not self.isInterruptionRequested():
+                item = next(self._work)
+                if isinstance(item, Progress):
+                    if time.monotonic() < due:
+                        continue
+                    due = time.monotonic() + PROGRESS_INTERVAL
+                if item is not None:
+                    self.stepped.emit(self.number, item)
+            self._work.close()
+        except StopIteration as end:
+            self.returned.emit(self.number, end.value)
+        except BaseException as error:  # a panic in a Rust library is not an Exception
+            self.raised.emit(self.number, error)
+
+
+@dataclass(frozen=True)
+class Job:
+    done: Callable[[Any], object]
+    step: Callable[[Any], object] | None
+    failed: Callable[[UserError], object] | None
+
+
+class Lane(QObject):
+    """Starting a job cancels the last, and what a cancelled job still sends is dropped."""
+
+    changed = Signal()  # it became busy or idle
+    progressed = Signal()
+    refused = Signal(object)
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self.progress: Progress | None = None
+        self._number = 0
+        self._job: Job | None = None
+        self._workers: list[Worker] = []  # dropping a running QThread would abort the process
+
+    @property
+    def busy(self) -> bool:
+        return self._job is not None
+
+    def start(
+        self,
+        work: Work[Any],
+        done: Callable[[Any], object],
+        step: Callable[[Any], object] | None = None,
+        failed: Callable[[UserError], object] | None = None,
+    ) -> None:
+        self._drop()
+        self._job, worker = Job(done, step, failed), Worker(self._number, work)
+        worker.stepped.connect(self._stepped)
+        worker.returned.connect(self._returned)
+        worker.raised.connect(self._raised)
+        worker.finished.connect(self._release)
+        self._workers.append(worker)
+        worker.start()
+        self.changed.emit()
+
+    def cancel(self) -> None:
+        if self._drop():
+            self.changed.emit()
+
+    def close(self) -> None:
+        self._drop()
+        for worker in self._workers:
+            worker.wait()
+        self._workers.clear()
+
+    def _drop(self) -> Job | None:
+        job, self._job, self.progress = self._job, None, None
+        self._number += 1
+        for worker in self._workers:
+            worker.requestInterruption()
+        return job
+
+    def _release(self) -> None:
+        for worker in [worker for worker in self._workers if worker.isFinished() or not worker.isRunning()]:
+            worker.wait()
+            self._workers.remove(worker)
+
+    def _stepped(self, number: int, item: object) -> None:
+        if number != self._number or not self._job:
+            return
+        if isinstance(item, Progress):
+            self.progress = item
+            self.progressed.emit()
+        elif self._job.step:
+            self._job.step(item)
+
+    def _returned(self, number: int, result: object) -> None:
+        if number == self._number and (job := self._drop()):
+            job.done(result)
+            self.changed.emit()
+
+    def _raised(self, number: int, error: BaseException) -> None:
+        if number != self._number or not (job := self._drop()):
+            return
+        if isinstance(error, MemoryError):
+            error = UserError("There is not enough memory for this.")
+        if isinstance(error, UserError):
+            (job.failed or self.refused.emit)(error)
+        self.changed.emit()
+        if not isinstance(error, UserError):
+            raise error
+
+
+def work_of(function: Callable[[], Any], progress: Progress | None = None) -> Work[Any]:
+    """A plain function as a job."""
+    yield progress
+    return function()

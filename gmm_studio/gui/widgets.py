@@ -1,0 +1,193 @@
+"""Controls made the same way everywhere: plain text, a tooltip, and a name for screen readers."""
+
+from collections.abc import Callable, Iterable
+from html import escape
+from typing import Any, TypeVar
+
+from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtWidgets import (
+    QBoxLayout,
+    QCheckBox,
+    QComboBox,
+    QHBoxLayout,
+    QLabel,
+    QLayout,
+    QMenu,
+    QPushButton,
+    QSpinBox,
+    QTextBrowser,
+    QToolButton,
+    QVBoxLayout,
+    QWidget,
+)
+
+from gmm_studio.gui import theme
+from gmm_studio.gui.icons import icon
+
+W = TypeVar("W", bound=QWidget)
+Part = QWidget | QLayout | None  # None is a stretch
+
+
+def tip(text: str) -> str:
+    """Qt guesses whether a tooltip is HTML; this settles it, and lets a long one wrap."""
+    return f"<qt>{escape(text)}</qt>".replace("\n", "<br>")
+
+
+def menu_text(text: str) -> str:
+    return text.replace("&", "&&")
+
+
+def described(widget: W, name: str, hint: str) -> W:
+    widget.setAccessibleName(name)
+    widget.setToolTip(tip(hint))
+    return widget
+
+
+def _clickable(widget: W, name: str, hint: str) -> W:
+    # A click leaves the focus where it is, so that Space and the arrows keep driving the playhead.
+    widget.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+    return described(widget, name, hint)
+
+
+def set_kind(widget: QWidget, kind: str) -> None:
+    """Picks a look from the theme's style sheet."""
+    if widget.property("kind") != kind:
+        widget.setProperty("kind", kind)
+        widget.style().polish(widget)
+
+
+def label(text: str = "", kind: str = "", wrap: bool = False) -> QLabel:
+    made = QLabel(text, wordWrap=wrap, textFormat=Qt.TextFormat.PlainText)
+    made.setProperty("kind", kind)
+    if wrap:
+        made.setMinimumWidth(40)
+    return made
+
+
+def show_text(widget: QLabel, text: str) -> None:
+    widget.setText(text)
+    widget.setVisible(bool(text))
+
+
+def button(text: str, hint: str, act: Callable[[], object] | QMenu, kind: str = "") -> QPushButton:
+    made = _clickable(QPushButton(menu_text(text), autoDefault=False), text, hint)
+    made.setProperty("kind", kind)
+    if isinstance(act, QMenu):
+        made.setMenu(act)
+    else:
+        made.clicked.connect(lambda: act())
+    return made
+
+
+def tool(picture: str, name: str, hint: str, act: Callable[[], object]) -> QToolButton:
+    made = _clickable(QToolButton(autoRaise=True), name, hint)
+    made.setIcon(icon(picture))
+    made.clicked.connect(lambda: act())
+    return made
+
+
+def check(text: str, hint: str, act: Callable[[bool], object]) -> QCheckBox:
+    made = _clickable(QCheckBox(text), text, hint)
+    made.clicked.connect(lambda: act(made.isChecked()))
+    return made
+
+
+class Chooser(QComboBox):
+    """A menu of values. Only the user's choices reach `act`."""
+
+    def __init__(self, name: str, hint: str, act: Callable[[Any], object], options: Iterable[tuple[Any, str]] = ()) -> None:
+        super().__init__()
+        _clickable(self, name, hint)
+        self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self.setMinimumContentsLength(5)
+        self.setMaxVisibleItems(16)
+        self.options: list[tuple[Any, str]] = []
+        self.offer(options)
+        self.activated.connect(lambda place: act(self.options[place][0]))
+
+    @property
+    def value(self) -> Any:
+        return self.options[self.currentIndex()][0]
+
+    def offer(self, options: Iterable[tuple[Any, str]]) -> bool:
+        """Says whether the list changed."""
+        if (options := list(options)) == self.options:
+            return False
+        self.options = options
+        self.clear()
+        self.addItems([text for _, text in options])
+        return True
+
+    def pick(self, value: object) -> None:
+        self.setCurrentIndex(next((place for place, (one, _) in enumerate(self.options) if one == value), 0))
+
+    def showPopup(self) -> None:
+        self.view().setMinimumWidth(self.view().sizeHintForColumn(0) + 30)
+        super().showPopup()
+
+    def snug(self) -> "Chooser":
+        self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
+        return self
+
+
+def spin(name: str, hint: str, low: int, high: int, act: Callable[[int], object], value: int | None = None) -> QSpinBox:
+    made = described(QSpinBox(minimum=low, maximum=high, keyboardTracking=False), name, hint)
+    made.setValue(low if value is None else value)
+    made.valueChanged.connect(act)
+    return made
+
+
+def set_quietly(widget: Any, value: float) -> None:
+    if widget.value() != value:
+        with QSignalBlocker(widget):
+            widget.setValue(value)
+
+
+class Page(QTextBrowser):
+    """Text with tables, from HTML in which users' text has been escaped."""
+
+    def __init__(self, name: str) -> None:
+        super().__init__(openLinks=False)
+        self.setAccessibleName(name)
+        self.setFrameShape(QTextBrowser.Shape.NoFrame)
+        self.setTabChangesFocus(True)
+        self._html, colours = "", theme.current()
+        self.document().setDocumentMargin(8)
+        self.document().setDefaultStyleSheet(
+            f"td, th {{ padding: 2px 14px 2px 0; border-bottom: 1px solid {colours.grid}; }} th {{ text-align: left; }}"
+            f"table {{ border-collapse: collapse; }} td.lead, i {{ color: {colours.faint}; font-style: normal; }}"
+            "h3 { margin: 14px 0 4px 0; font-size: large; } p { margin: 4px 0; }"
+        )
+
+    def show_html(self, html: str | None) -> None:
+        if (html or "") != self._html:
+            self._html, place = html or "", self.verticalScrollBar().value()
+            self.setHtml(self._html)
+            self.verticalScrollBar().setValue(place)
+
+
+def _filled(layout: QBoxLayout, parts: tuple[Part, ...], grow: QWidget | QLayout | None, margin: int, spacing: int) -> QBoxLayout:
+    layout.setContentsMargins(margin, margin, margin, margin)
+    layout.setSpacing(spacing)
+    for part in parts:
+        if part is None:
+            layout.addStretch(1)
+        elif isinstance(part, QLayout):
+            layout.addLayout(part, int(part is grow))
+        else:
+            layout.addWidget(part, int(part is grow))
+    return layout
+
+
+def row(*parts: Part, grow: QWidget | QLayout | None = None, margin: int = 0, spacing: int = 6) -> QBoxLayout:
+    return _filled(QHBoxLayout(), parts, grow, margin, spacing)
+
+
+def column(*parts: Part, grow: QWidget | QLayout | None = None, margin: int = 0, spacing: int = 6) -> QBoxLayout:
+    return _filled(QVBoxLayout(), parts, grow, margin, spacing)
+
+
+def boxed(layout: QLayout) -> QWidget:
+    box = QWidget()
+    box.setLayout(layout)
+    return box
