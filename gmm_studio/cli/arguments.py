@@ -58,7 +58,9 @@ def window_parser() -> argparse.ArgumentParser:
 
 
 def apply_parser() -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser("gmm-studio apply", description="Labels a table with a saved model.", allow_abbrev=False)
+    parser = argparse.ArgumentParser(
+        "gmm-studio apply", description="Labels a table with a saved model.", allow_abbrev=False
+    )
     parser.add_argument("model", type=Path)
     parser.add_argument("file", type=Path)
     parser.add_argument("--labels", type=Path, required=True, metavar="OUT", help=".csv, .tsv, .xlsx or .parquet")
@@ -67,7 +69,9 @@ def apply_parser() -> argparse.ArgumentParser:
 
 
 def fit_parser() -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser("gmm-studio fit", description="Fits a Gaussian mixture to a table.", allow_abbrev=False)
+    parser = argparse.ArgumentParser(
+        "gmm-studio fit", description="Fits a Gaussian mixture to a table.", allow_abbrev=False
+    )
     source = parser.add_mutually_exclusive_group(required=True)
     source.add_argument("file", nargs="?", type=Path, help="a table")
     source.add_argument("--sample", metavar="NAME", help="heights, faithful, iris, penguins, blobs, strips and more")
@@ -79,11 +83,23 @@ def fit_parser() -> argparse.ArgumentParser:
     add("--counts", metavar="COL", help="how many times each row occurred")
     add("--truth", metavar="COL", help="known groups to compare with")
     add("--only", nargs=2, metavar=("COL", "VALUE"), help="fit just the rows that have this value")
-    add("--leave-out", nargs="+", type=_span, default=[], metavar="ROW", help="rows or ranges, numbered as in a spreadsheet")
+    add(
+        "--leave-out",
+        nargs="+",
+        type=_span,
+        default=[],
+        metavar="ROW",
+        help="rows or ranges, numbered as in a spreadsheet",
+    )
 
     add = parser.add_argument_group("the model").add_argument
     add("-k", type=_span, metavar="N", help="components (default 2), or a range such as 1-9 from which BIC chooses")
-    add("--covariance", default="full", metavar="F", help="full (default), tied, diag, spherical, an mclust code, or auto")
+    add(
+        "--covariance",
+        default="full",
+        metavar="F",
+        help="full (default), tied, diag, spherical, an mclust code, or auto",
+    )
     add("--start", metavar="FILE", help="JSON with weights, means and covariances; a file, or the text itself")
     add("--hold", nargs="+", type=_hold, default=[], metavar="PART:N", help="keep parts of --start fixed, as in mean:1")
     add("--init", choices=["best", "kmeans++", "kmeans", "random"], default="best", help="the kind of start")
@@ -97,8 +113,12 @@ def fit_parser() -> argparse.ArgumentParser:
     add("--kmeans", action="store_true", help="also run K-Means")
     add("--same-start", action="store_true", help="run K-Means from EM's first means")
     add("--bootstrap", type=_bounded(int, 2, 100_000), metavar="N", help="intervals from N resamples")
-    add("--test-groups", type=_bounded(int, 19, 100_000), metavar="N", help="test K against K + 1 on N simulated tables")
-    add("--certainty", type=_bounded(float, 0.5, 0.999), default=0.9, metavar="P", help="of the grey zone (default 0.9)")
+    add(
+        "--test-groups", type=_bounded(int, 19, 100_000), metavar="N", help="test K against K + 1 on N simulated tables"
+    )
+    add(
+        "--certainty", type=_bounded(float, 0.5, 0.999), default=0.9, metavar="P", help="of the grey zone (default 0.9)"
+    )
     add("--names", nargs="+", metavar="NAME", help="a name for each group")
     _reading(parser)
 

@@ -59,7 +59,9 @@ def _check_outputs(options: argparse.Namespace, outputs: dict[str, Path]) -> Non
         if option == "animation":
             check_animation(path)
         if same_file(path, options.file):
-            raise UserError("--{option} would overwrite the source, {name}. Give another name.", option=option, name=path.name)
+            raise UserError(
+                "--{option} would overwrite the source, {name}. Give another name.", option=option, name=path.name
+            )
         if not path.parent.is_dir():
             raise UserError("There is no folder called {name}.", name=str(path.parent))
 
@@ -68,7 +70,9 @@ def _fitted(study: Study, options: argparse.Namespace) -> Work[Run]:
     prepared = yield from prepare(study.table, study.choice)
     kmeans = fitting.KMeansStart.SAME if options.same_start else fitting.KMeansStart.OWN if options.kmeans else None
     if is_sweep(options):
-        comparison = yield from fitting.compare(prepared, study.settings, options.k or (2, 2), options.covariance.lower() == "auto")
+        comparison = yield from fitting.compare(
+            prepared, study.settings, options.k or (2, 2), options.covariance.lower() == "auto"
+        )
         run = yield from fitting.play_candidate(comparison, comparison.candidates[0], study.settings, kmeans)
     else:
         run = yield from fitting.fit(prepared, study.settings, kmeans)
@@ -87,8 +91,12 @@ def fit(options: argparse.Namespace) -> None:
     study = study_from(_do(table_from(options)), options)
     run = _do(_fitted(study, options))
     study = study.with_run(run).showing(run)
-    view = View("pair" if run.fit.d <= 2 else "separating", overlay=bool(run.kmeans), same_start=options.same_start,
-                certainty=options.certainty)
+    view = View(
+        "pair" if run.fit.d <= 2 else "separating",
+        overlay=bool(run.kmeans),
+        same_start=options.same_start,
+        certainty=options.certainty,
+    )
     if options.labels:
         _do(labels.write_labels(labels.Labelling.of(run), options.labels))
     if options.model:
@@ -99,7 +107,11 @@ def fit(options: argparse.Namespace) -> None:
         from gmm_studio.gui.headless import write_pictures
 
         _do(write_pictures(study, view, options.plot, options.animation, options.report))
-    print(json.dumps(result(run, study.truth, view.certainty), indent=1) if options.json else summary(run, study.truth, view.certainty))
+    print(
+        json.dumps(result(run, study.truth, view.certainty), indent=1)
+        if options.json
+        else summary(run, study.truth, view.certainty)
+    )
 
 
 def apply(options: argparse.Namespace) -> None:

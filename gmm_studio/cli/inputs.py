@@ -62,7 +62,9 @@ def is_sweep(options: argparse.Namespace) -> bool:
 
 def _settings(options: argparse.Namespace) -> Settings:
     changes = {"tolerance": options.tol, "cap": options.max_iter}
-    stopping = replace(Stopping(Ending(options.stop)), **{key: value for key, value in changes.items() if value is not None})
+    stopping = replace(
+        Stopping(Ending(options.stop)), **{key: value for key, value in changes.items() if value is not None}
+    )
     family = "VVV" if options.covariance.lower() == "auto" else family_named(options.covariance).code
     settings = Settings(options.k[0] if options.k else 2, family, options.init, options.starts, options.seed, stopping)
     if options.start is None:
@@ -70,7 +72,9 @@ def _settings(options: argparse.Namespace) -> Settings:
             raise UserError("--hold needs --start, which gives the values to hold.")
         return settings
     inline = options.start.lstrip().startswith("{")
-    given = checked_mixture(parsed_json(options.start if inline else read_bytes(Path(options.start), MOST_BYTES), "--start"))
+    given = checked_mixture(
+        parsed_json(options.start if inline else read_bytes(Path(options.start), MOST_BYTES), "--start")
+    )
     if is_sweep(options) or (options.k and options.k[0] != given.k):
         raise UserError("--start sets {k} components, so it cannot go with another -k or with auto.", k=given.k)
     if any(k >= given.k for _, k in options.hold):

@@ -17,7 +17,9 @@ def _width(text: str) -> int:
 def _aligned(listing: tables.Listing) -> str:
     rows = [row for row in (listing.headings, *listing.rows) if row]
     widths = [max(map(_width, column)) for column in zip(*rows)]
-    return "\n".join("".join(cell + " " * (width + 2 - _width(cell)) for cell, width in zip(row, widths)).rstrip() for row in rows)
+    return "\n".join(
+        "".join(cell + " " * (width + 2 - _width(cell)) for cell, width in zip(row, widths)).rstrip() for row in rows
+    )
 
 
 def summary(run: Run, truth: str | None, certainty: float) -> str:

@@ -25,7 +25,9 @@ def read_parquet(content: bytes, options: ReadOptions, most_rows: int | None) ->
 def read_npy(content: bytes, options: ReadOptions, most_rows: int | None) -> Work[Grid]:
     stream, formats = io.BytesIO(content), np.lib.format
     try:
-        header = formats.read_array_header_1_0 if formats.read_magic(stream) == (1, 0) else formats.read_array_header_2_0
+        header = (
+            formats.read_array_header_1_0 if formats.read_magic(stream) == (1, 0) else formats.read_array_header_2_0
+        )
         shape, _, dtype = header(stream)
         if dtype.hasobject:
             raise UserError("The array holds Python objects, which are not safe to load. Save it as numbers.")

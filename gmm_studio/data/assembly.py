@@ -49,8 +49,17 @@ def assemble(name: str, grid: Grid) -> Work[Table]:
     row = None if grid.headings is not None else 0 if header.row is None else header.row + 1
     reading = replace(grid.reading, decimal=decimal, header_row=row)
     aside = {kind: count for kind, count in aside.items() if count}
-    return Table(name, tuple(columns), cells, is_data, header.first + 1, reading, sheets=grid.sheets, left_aside=aside,
-                 typed=grid.typed)
+    return Table(
+        name,
+        tuple(columns),
+        cells,
+        is_data,
+        header.first + 1,
+        reading,
+        sheets=grid.sheets,
+        left_aside=aside,
+        typed=grid.typed,
+    )
 
 
 def _header(grid: Grid) -> Header:
@@ -113,7 +122,8 @@ def _matched_headings(
     if (wrong := np.flatnonzero(spilt & is_data)).size:
         raise AmbiguousFile(
             "Row {row} has {found} cells where {expected} are expected. Check that row, the separator and the header row.",
-"separator", "header-row",
+            "separator",
+            "header-row",
             row=header.first + 1 + int(wrong[0]),
             found=int(lengths[wrong[0]]),
             expected=len(headings),
@@ -139,7 +149,7 @@ def _decimal_marks(found: list[Evidence], grid: Grid) -> tuple[list[str], str]:
             if "," in one.doubtful or commas or grid.reading.separator == ";":
                 raise AmbiguousFile(
                     "{example} may have a decimal mark or a thousands separator. Choose the decimal mark.",
-"decimal",
+                    "decimal",
                     example=one.doubtful,
                 )
     common = "," if sum(one.comma for one in found) > sum(one.point for one in found) else "."

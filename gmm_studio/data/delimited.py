@@ -39,7 +39,9 @@ def read_delimited(content: bytes, options: ReadOptions, most_rows: int | None) 
     except LookupError:
         raise UserError("There is no encoding called {encoding}.", encoding=encoding) from None
     except UnicodeError:
-        raise AmbiguousFile("The text is not all in {encoding}. Choose its encoding.", "encoding", encoding=encoding) from None
+        raise AmbiguousFile(
+            "The text is not all in {encoding}. Choose its encoding.", "encoding", encoding=encoding
+        ) from None
     return Grid(cells, replace(options, encoding=encoding, separator=separator, sheet=None))
 
 
@@ -102,7 +104,10 @@ def _one_column(lines: list[str], body: list[str], options: ReadOptions) -> bool
         return marks[0] not in re.sub(r'"[^"]*"|\(.*\)', "", lines[first - 1])
     if marks[0] == "," and options.decimal is None and not any("." in line for line in numbers):
         raise AmbiguousFile(
-            "{example} may be two columns or one number. Choose the separator or the decimal mark.", "separator", "decimal", example=numbers[0]
+            "{example} may be two columns or one number. Choose the separator or the decimal mark.",
+            "separator",
+            "decimal",
+            example=numbers[0],
         )
     return marks[0] == "," and options.decimal == ","
 
@@ -117,7 +122,9 @@ def _rows(lines: Iterator[str], separator: str, head: list[str]) -> Iterator[lis
     single = sum(f"{separator}'" in line or line.startswith("'") for line in head) > len(head) / 2 and all(
         line.count("'") % 2 == 0 and '"' not in line for line in head
     )
-    reader = csv.reader(lines, delimiter=separator, quotechar="'" if single else '"', skipinitialspace=padded, strict=True)
+    reader = csv.reader(
+        lines, delimiter=separator, quotechar="'" if single else '"', skipinitialspace=padded, strict=True
+    )
     try:
         yield from reader
     except csv.Error:

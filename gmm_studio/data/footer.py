@@ -57,7 +57,9 @@ def _is_label(column: pl.Series, cell: str) -> bool:
     if not found or (column == cell).sum() > 1:
         return False
     alone = not re.search(r"\w", cell.strip()[found.end(2) :])
-    return (alone or found[2].lower().startswith("total")) and (cell.strip() != "Max" or "Min" in column.tail(TAIL_ROWS))
+    return (alone or found[2].lower().startswith("total")) and (
+        cell.strip() != "Max" or "Min" in column.tail(TAIL_ROWS)
+    )
 
 
 def is_bare_total(columns: list[Array], row: int) -> bool:

@@ -37,7 +37,11 @@ class Head:
     def find(self) -> Header:
         if not self.numeric.any():
             return self.at(self.top)
-        numbers, words, fill = self.number[:, self.numeric].sum(1), self.text[:, self.numeric].sum(1), self.filled.sum(1)
+        numbers, words, fill = (
+            self.number[:, self.numeric].sum(1),
+            self.text[:, self.numeric].sum(1),
+            self.filled.sum(1),
+        )
         data = (numbers > 0) & (words == 0) & (fill > self.width / 2)
         first = self._first_data(data, numbers, words, fill)
         above = [row for row in range(first) if words[row] and fill[row] >= max(self.width - 1, 1) * 0.6]
@@ -88,8 +92,12 @@ class Head:
             return False
         only_under_numbers = not self.text[row, ~self.numeric].any()
         if all(_UNIT.fullmatch(cell) for cell in cells):
-            return only_under_numbers or self.text[row, self.numeric].sum() > 1 or any(cell[0] in "([" for cell in cells)
-        named_all = (self.filled[header] >= self.filled[row]).all() and self.filled[header].sum() > self.filled[row].sum()
+            return (
+                only_under_numbers or self.text[row, self.numeric].sum() > 1 or any(cell[0] in "([" for cell in cells)
+            )
+        named_all = (self.filled[header] >= self.filled[row]).all() and self.filled[header].sum() > self.filled[
+            row
+        ].sum()
         return only_under_numbers and named_all and not any(re.search(r"^[<>~]|\d{2}", cell) for cell in cells)
 
     def _numbered_names(self, row: int) -> bool:
@@ -99,6 +107,8 @@ class Head:
             return False
         names = [int(cell) for cell in cells]
         steps = set(np.diff(names).tolist())
-        regular = len(steps) == 1 and min(steps) > 0 and (names[:2] == [0, 1] or 1900 < names[0] < 2100 or len(names) > 3)
+        regular = (
+            len(steps) == 1 and min(steps) > 0 and (names[:2] == [0, 1] or 1900 < names[0] < 2100 or len(names) > 3)
+        )
         below = [cell.strip() for line in self.rows[row + 1 :] for cell, on in zip(line, self.number[row]) if on]
         return regular and sum(cell.isdigit() and len(cell) == len(cells[0]) for cell in below) < len(below) / 4

@@ -14,7 +14,7 @@ _CURRENCY = "[$€£¥￥₹₩₽元]|US[$D]|R\\$|EUR|GBP|CHF|CNY"
 _GAP = "[ \u00a0\u202f\u2009'’]"
 # Applied in turn, these leave digits, marks, a sign and an exponent. They suit both `re` and polars.
 _TIDYING = [
-    ("^=\"(.*)\"$|^'", "${1}"),
+    ('^="(.*)"$|^\'', "${1}"),
     ("[−–﹣－]", "-"),
     (f"\\s*(?:{_CURRENCY}|[%％])\\s*", ""),
     ("^\\((.+)\\)$", "-${1}"),

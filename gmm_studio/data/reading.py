@@ -57,7 +57,7 @@ def read_table(source: Path | str, options: ReadOptions = AUTOMATIC, most_rows: 
         grid = yield from reader(content, options, most_rows)
         del content
     table = yield from assemble(name, grid)
-    return replace(table, path=path, asked=options)
+    return replace(table, path=path, source=path or source, asked=options)
 
 
 def read_bytes(path: Path, most: int) -> bytes:

@@ -76,6 +76,7 @@ class Table:
     reading: ReadOptions = ReadOptions()  # what the reader used
     asked: ReadOptions = ReadOptions()  # what the user chose
     path: Path | None = None
+    source: Path | str | None = None  # what to read again with other options: the file, or the pasted text
     sample: str | None = None
     sheets: tuple[str, ...] = ()
     left_aside: dict[str, int] = field(default_factory=dict)  # rows that are not data, by kind
@@ -104,7 +105,10 @@ class Table:
         if name not in self:
             names = ", ".join(list(self._places)[:20])
             raise UserError(
-                "{table} has no column called {name}. Its columns are: {names}.", table=self.name, name=name, names=names
+                "{table} has no column called {name}. Its columns are: {names}.",
+                table=self.name,
+                name=name,
+                names=names,
             )
         return self._places[name]
 

@@ -28,8 +28,9 @@ def read_workbook(content: bytes, options: ReadOptions, most_rows: int | None) -
         elif options.sheet in names:
             wanted = [options.sheet]
         else:
-            raise UserError("There is no sheet called {name}. The sheets are: {names}.", name=options.sheet,
-                            names=", ".join(names))
+            raise UserError(
+                "There is no sheet called {name}. The sheets are: {names}.", name=options.sheet, names=", ".join(names)
+            )
         best, most = None, -1.0
         for name in wanted:
             yield Progress(Message("Reading the sheet {name}", name=name))

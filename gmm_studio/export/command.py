@@ -36,7 +36,10 @@ def _data(run: Run) -> list[str]:
     spellings = {mark: word for word, mark in SEPARATOR_WORDS.items()}
     for option, value in asdict(table.asked).items():
         if value is not None and table.path:
-            words += [f"--{option.replace('_', '-')}", spellings.get(value, value) if option == "separator" else str(value)]
+            words += [
+                f"--{option.replace('_', '-')}",
+                spellings.get(value, value) if option == "separator" else str(value),
+            ]
     words += ["--columns", *choice.columns]
     if choice.logs:
         words += ["--log", *sorted(choice.logs)]

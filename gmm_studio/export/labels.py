@@ -40,7 +40,9 @@ class Labelling:
     def of(run: Run, kmeans: bool = True) -> "Labelling":
         prepared, names = run.prepared, run.names if any(group.name for group in run.groups) else None
         clusters = run.kmeans.labels if run.kmeans and kmeans else None
-        return Labelling(prepared.table, prepared.rows, prepared.data.values, run.fit, names, clusters, (parameters(run), facts(run)))
+        return Labelling(
+            prepared.table, prepared.rows, prepared.data.values, run.fit, names, clusters, (parameters(run), facts(run))
+        )
 
     @property
     def added(self) -> list[str]:
@@ -83,7 +85,13 @@ def write_labels(labelling: Labelling, path: Path) -> Work[None]:
         elif kind == ".parquet":
             yield from _write_parquet(labelling, scratch)
         else:
-            own = reading.separator if reading.separator in (",", ";", "\t", "|") else ";" if reading.decimal == "," else ","
+            own = (
+                reading.separator
+                if reading.separator in (",", ";", "\t", "|")
+                else ";"
+                if reading.decimal == ","
+                else ","
+            )
             with scratch.open("wb") as file:
                 file.write("\ufeff".encode() * _needs_mark(labelling))
                 yield from _write_text(labelling, file, "\t" if kind == ".tsv" else own)
@@ -116,7 +124,11 @@ def _write_text(labelling: Labelling, file: IO[bytes], separator: str) -> Work[N
         safe = pl.DataFrame([_neutral(column) if column.dtype == pl.String else column for column in frame])
         comma = labelling.table.reading.decimal == ","
         text = safe.write_csv(
-            include_header=False, separator=separator, line_terminator="\r\n", decimal_comma=comma, float_scientific=False
+            include_header=False,
+            separator=separator,
+            line_terminator="\r\n",
+            decimal_comma=comma,
+            float_scientific=False,
         )
         file.write(text.encode())
 

@@ -74,7 +74,9 @@ def read_model(path: Path) -> Model:
 def apply_model(model: Model, table: Table) -> tuple[Labelling, list[Notice]]:
     """Columns are matched by name."""
     if missing := [name for name in model.columns if name not in table]:
-        raise UserError("{table} lacks columns that the model needs: {names}.", table=table.name, names=", ".join(missing))
+        raise UserError(
+            "{table} lacks columns that the model needs: {names}.", table=table.name, names=", ".join(missing)
+        )
     rows, values = values_of(table, model.columns, model.logs, table.is_data)
     if not len(rows):
         raise UserError("{name} has no rows of data.", name=table.name)
@@ -83,7 +85,9 @@ def apply_model(model: Model, table: Table) -> tuple[Labelling, list[Notice]]:
     for name, means, spreads in zip(model.columns, mixture.means.T, mixture.spreads.T):
         name = f"log {name}" if name in model.logs else name
         for title, numbers in ((tr("Mean of {name}", name=name), means), (tr("Spread of {name}", name=name), spreads)):
-            lines.append([title, *(np.format_float_positional(number, 8, fractional=False, trim="0") for number in numbers)])
+            lines.append(
+                [title, *(np.format_float_positional(number, 8, fractional=False, trim="0") for number in numbers)]
+            )
     names = None if model.names == [str(k + 1) for k in ks] else model.names
     labelling = Labelling(table, rows, values, mixture, names, notes=(Listing([tr("Group"), *model.names], lines),))
     return labelling, list(stray_text(table, list(model.columns), table.is_data))

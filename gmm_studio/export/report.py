@@ -43,7 +43,9 @@ def write_report(run: Run, truth: str | None, certainty: float, pictures: Pictur
     warnings = "".join(tag("li", str(notice.message)) for notice in run.warnings)
     credit = SAMPLES[table.sample].credit if table.sample in SAMPLES else ""
     sections = {
-        tr("The groups"): figure("plot", tr("The groups")) + table_html(tables.parameters(run)) + tag("p", tables.interval_note(run)),
+        tr("The groups"): figure("plot", tr("The groups"))
+        + table_html(tables.parameters(run))
+        + tag("p", tables.interval_note(run)),
         tr("Warnings"): f'<ul class="warnings">{warnings}</ul>' if warnings else tag("p", tr("None.")),
         tr("Cut-offs"): run.cutoffs and table_html(tables.cutoff_listing(run, certainty)),
         tr("Data and settings"): table_html(tables.facts(run)) + tag("p", credit or how_read(table)),
@@ -56,7 +58,9 @@ def write_report(run: Run, truth: str | None, certainty: float, pictures: Pictur
         tr("Methods"): tag("p", methods(run)),
         tr("To repeat this result"): _command(run, truth, certainty),
     }
-    body = "".join(f"<section>{tag('h2', title)}{content}</section>\n" for title, content in sections.items() if content)
+    body = "".join(
+        f"<section>{tag('h2', title)}{content}</section>\n" for title, content in sections.items() if content
+    )
     title = escape(tr("Gaussian mixture of {name}", name=table.name))
     page = Template(asset("report.html").read_text("utf-8")).substitute(title=title, body=body, language=tr("en"))
     with replacing(path) as scratch:
@@ -64,7 +68,9 @@ def write_report(run: Run, truth: str | None, certainty: float, pictures: Pictur
 
 
 def _choice(run: Run) -> str:
-    chosen = verdict(run.comparison) if run.comparison else tr("The number of groups, {k}, was set by hand.", k=run.fit.k)
+    chosen = (
+        verdict(run.comparison) if run.comparison else tr("The number of groups, {k}, was set by hand.", k=run.fit.k)
+    )
     return tag("p", chosen) + (tag("p", meaning(run.test)) if run.test else "")
 
 
@@ -92,5 +98,9 @@ def _player(frames: list[tuple[str, bytes]]) -> str:
 
 def _command(run: Run, truth: str | None, certainty: float) -> str:
     table = run.prepared.table
-    note = "" if table.path or table.sample else tr("First save the labels as {name}; they hold the data.", name=UNSAVED_TABLE)
+    note = (
+        ""
+        if table.path or table.sample
+        else tr("First save the labels as {name}; they hold the data.", name=UNSAVED_TABLE)
+    )
     return tag("p", note) + f'<pre id="command">{escape(shlex.join(command_for(run, truth, certainty)))}</pre>'

@@ -83,4 +83,9 @@ def _cutoffs(run: Run, certainty: float) -> dict[str, Any]:
 def _scores(run: Run, truth: str, labels: Array) -> dict[str, Any]:
     scores = against(run.prepared, truth, labels, run.fit.k)
     groups = known_groups(run.prepared.table, truth)[0]
-    return {"ari": scores.ari, "accuracy": scores.accuracy, "groups": groups, "confusion": scores.table.astype(int).tolist()}
+    return {
+        "ari": scores.ari,
+        "accuracy": scores.accuracy,
+        "groups": groups,
+        "confusion": scores.table.astype(int).tolist(),
+    }

@@ -42,12 +42,18 @@ def parameters(run: Run) -> Listing:
         means = [mean_text(run, fit.means[k, column], k, column) for k in ks]
         spreads = [number(fit.spreads[k, column], fit.spreads[k, column]) for k in ks]
         if intervals:
-            means = [_with_interval(means[k], [mean_text(run, v, k, column) for v in intervals.means[k, column]]) for k in ks]
+            means = [
+                _with_interval(means[k], [mean_text(run, v, k, column) for v in intervals.means[k, column]]) for k in ks
+            ]
             spreads = [
-                _with_interval(spreads[k], [number(v, fit.spreads[k, column]) for v in intervals.spreads[k, column]]) for k in ks
+                _with_interval(spreads[k], [number(v, fit.spreads[k, column]) for v in intervals.spreads[k, column]])
+                for k in ks
             ]
         if prepared.logged[column]:
-            rows += [[tr("Geometric mean of {name}", name=name), *means], [tr("Spread of log {name}", name=name), *spreads]]
+            rows += [
+                [tr("Geometric mean of {name}", name=name), *means],
+                [tr("Spread of log {name}", name=name), *spreads],
+            ]
         else:
             rows += [[tr("Mean of {name}", name=name), *means], [tr("Spread of {name}", name=name), *spreads]]
     return Listing([tr("Group"), *run.names], rows)
@@ -72,7 +78,9 @@ def cutoff_listing(run: Run, certainty: float, threshold: float | None = None) -
         between = f"{run.names[cut.below]} | {run.names[cut.above]}"
         # In a far tail the upper group wins below the line, so "above is positive" has no meaning there.
         ordinary = run.fit.means[cut.below, 0] < run.fit.means[cut.above, 0]
-        rows.append([between, value, tr("{low} to {high}", low=low, high=high), *(rates(cut, cut.value) if ordinary else "–––")])
+        rows.append(
+            [between, value, tr("{low} to {high}", low=low, high=high), *(rates(cut, cut.value) if ordinary else "–––")]
+        )
     if threshold is not None and run.cutoffs:
         nearest = min(run.cutoffs, key=lambda cut: abs(cut.value - threshold))
         rows.append([tr("Your threshold"), place_text(run, threshold), "", *rates(nearest, threshold)])
@@ -97,7 +105,10 @@ def interval_note(run: Run) -> str:
 def crossed(run: Run, name: str, labels: Array) -> Listing:
     table = against(run.prepared, name, labels, run.fit.k).table
     levels = known_groups(run.prepared.table, name)[0]
-    return Listing([name, *run.names], [[level, *(f"{count:,.0f}" for count in row)] for level, row in zip(levels, table) if row.any()])
+    return Listing(
+        [name, *run.names],
+        [[level, *(f"{count:,.0f}" for count in row)] for level, row in zip(levels, table) if row.any()],
+    )
 
 
 def lowest(values: Array) -> Array:
@@ -129,7 +140,8 @@ def facts(run: Run) -> Listing:
     found = {
         tr("Table"): table.name,
         tr("Rows fitted"): tr("{used:,} of {rows:,}", used=prepared.data.rows, rows=table.data_rows),
-        tr("Rows left out by hand"): left_out and f"{len(choice.left_out):,}: {left_out}{' …' * (len(choice.left_out) > 50)}",
+        tr("Rows left out by hand"): left_out
+        and f"{len(choice.left_out):,}: {left_out}{' …' * (len(choice.left_out) > 50)}",
         tr("Only rows with"): choice.only and " = ".join(choice.only),
         tr("Columns"): ", ".join(prepared.columns),
         tr("Logarithms"): ", ".join(sorted(choice.logs)),
@@ -151,11 +163,21 @@ def method_comparison(run: Run, truth: str | None) -> Listing:
     moves, last = run.kmeans.steps, run.steps.last
     rows = [
         [tr("Assumes"), tr("Each group is a bell with its own weight"), tr("Groups are round and alike in size")],
-        [tr("Assignment"), tr("Soft: each row is shared by probability"), tr("Hard: each row goes to the nearest centre")],
-        [tr("Update"), tr("Weights, means and covariances ({count} numbers)", count=run.free_parameters),
-         tr("Centres only ({count} numbers)", count=moves[-1].centres.size)],
-        [tr("Optimises"), tr("Log-likelihood, up to {value:.2f}", value=last.log_likelihood),
-         tr("Squared distance, down to {value}", value=number(moves[-1].inertia))],
+        [
+            tr("Assignment"),
+            tr("Soft: each row is shared by probability"),
+            tr("Hard: each row goes to the nearest centre"),
+        ],
+        [
+            tr("Update"),
+            tr("Weights, means and covariances ({count} numbers)", count=run.free_parameters),
+            tr("Centres only ({count} numbers)", count=moves[-1].centres.size),
+        ],
+        [
+            tr("Optimises"),
+            tr("Log-likelihood, up to {value:.2f}", value=last.log_likelihood),
+            tr("Squared distance, down to {value}", value=number(moves[-1].inertia)),
+        ],
         [tr("Cluster shape"), tr(title_of(run.family, run.fit.d)), tr("Round, with straight borders")],
         [tr("Stops"), run.outcome, tr("When no centre moves: after {count} moves.", count=len(moves) - 1)],
     ]

@@ -16,7 +16,9 @@ from gmm_studio.study.study import Study
 from gmm_studio.study.view import View
 
 
-def write_pictures(study: Study, view: View, plot: Path | None, animation: Path | None, report: Path | None) -> Work[None]:
+def write_pictures(
+    study: Study, view: View, plot: Path | None, animation: Path | None, report: Path | None
+) -> Work[None]:
     assert study.run
     if not QGuiApplication.instance():  # fonts need one; Qt keeps it alive
         QGuiApplication(["gmm-studio", *["-platform", "offscreen"] * (sys.platform == "linux")])

@@ -19,7 +19,6 @@ DEFAULTS: dict[str, Any] = {
     "folder": "",
     "geometry": "",
     "columns": "",
-    "rows": "",
 }
 
 

@@ -29,8 +29,12 @@ class Theme:
         return colour
 
 
-LIGHT = Theme("#ffffff", "#1d232a", "#5f6b78", "#dde2e7", "#d61f69", "#f3f5f7", "#fbfcfd", "#1769aa", "#fff3d6", "#fde4e1")
-DARK = Theme("#1b1f24", "#e6e9ed", "#9aa6b2", "#3a424b", "#ff5c9d", "#262b31", "#353c44", "#2a78b8", "#4a3d1c", "#542a27")
+LIGHT = Theme(
+    "#ffffff", "#1d232a", "#5f6b78", "#dde2e7", "#d61f69", "#f3f5f7", "#fbfcfd", "#1769aa", "#fff3d6", "#fde4e1"
+)
+DARK = Theme(
+    "#1b1f24", "#e6e9ed", "#9aa6b2", "#3a424b", "#ff5c9d", "#262b31", "#353c44", "#2a78b8", "#4a3d1c", "#542a27"
+)
 _current = LIGHT
 
 
@@ -43,8 +47,10 @@ def _system_font() -> QFont:
     return QApplication.font()
 
 
-def apply_theme(app: QApplication, choice: str, presentation: bool) -> None:
+def apply_theme(choice: str, presentation: bool) -> None:
     global _current
+    app = QApplication.instance()
+    assert isinstance(app, QApplication)
     dark = choice == "dark" or (choice != "light" and app.styleHints().colorScheme() == Qt.ColorScheme.Dark)
     theme = DARK if dark else LIGHT
     _current = replace(theme, font_pixels=18, weight=1.6) if presentation else theme

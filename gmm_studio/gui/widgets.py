@@ -9,6 +9,7 @@ from PySide6.QtWidgets import (
     QBoxLayout,
     QCheckBox,
     QComboBox,
+    QFrame,
     QHBoxLayout,
     QLabel,
     QLayout,
@@ -95,7 +96,9 @@ def check(text: str, hint: str, act: Callable[[bool], object]) -> QCheckBox:
 class Chooser(QComboBox):
     """A menu of values. Only the user's choices reach `act`."""
 
-    def __init__(self, name: str, hint: str, act: Callable[[Any], object], options: Iterable[tuple[Any, str]] = ()) -> None:
+    def __init__(
+        self, name: str, hint: str, act: Callable[[Any], object], options: Iterable[tuple[Any, str]] = ()
+    ) -> None:
         super().__init__()
         _clickable(self, name, hint)
         self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
@@ -166,7 +169,9 @@ class Page(QTextBrowser):
             self.verticalScrollBar().setValue(place)
 
 
-def _filled(layout: QBoxLayout, parts: tuple[Part, ...], grow: QWidget | QLayout | None, margin: int, spacing: int) -> QBoxLayout:
+def _filled(
+    layout: QBoxLayout, parts: tuple[Part, ...], grow: QWidget | QLayout | None, margin: int, spacing: int
+) -> QBoxLayout:
     layout.setContentsMargins(margin, margin, margin, margin)
     layout.setSpacing(spacing)
     for part in parts:
@@ -191,3 +196,10 @@ def boxed(layout: QLayout) -> QWidget:
     box = QWidget()
     box.setLayout(layout)
     return box
+
+
+def framed(kind: str, layout: QLayout) -> QFrame:
+    frame = QFrame()
+    frame.setProperty("kind", kind)
+    frame.setLayout(layout)
+    return frame

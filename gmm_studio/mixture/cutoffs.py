@@ -30,7 +30,9 @@ def cutoffs(mixture: Mixture, low: float, high: float) -> list[Cutoff]:
     roots = {x for pair in combinations(range(mixture.k), 2) for x in _crossings(mixture[list(pair)]) if low < x < high}
     edges = np.array([low, *sorted(roots), high])
     winners = log_weighted(mixture, (edges[None, 1:] + edges[None, :-1]) / 2).argmax(0).tolist()
-    return [Cutoff(float(x), below, above) for x, below, above in zip(edges[1:], winners, winners[1:]) if below != above]
+    return [
+        Cutoff(float(x), below, above) for x, below, above in zip(edges[1:], winners, winners[1:]) if below != above
+    ]
 
 
 def _crossings(pair: Mixture) -> list[float]:

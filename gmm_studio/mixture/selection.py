@@ -78,7 +78,9 @@ class Sweep:
         for turn in range(3 * CONTENDERS):
             leaders = self._ranked()[:CONTENDERS]
             reach = self.candidates[leaders[0]].criteria.bic + 25 if leaders else 0
-            due = [key for key in leaders if key[0] > 1 and tries[key] < 2 and self.candidates[key].criteria.bic < reach]
+            due = [
+                key for key in leaders if key[0] > 1 and tries[key] < 2 and self.candidates[key].criteria.bic < reach
+            ]
             if not due:
                 return
             k, family = key = min(due, key=lambda key: tries[key])

@@ -50,18 +50,27 @@ def likelihood(run: Run, others: Sequence[Run], now: Step | None) -> Sheet:
     if len(lines[0]) <= 50:
         items.append(Points(lines[0], "ink", 4))
     if now:
-        items += [_playhead(now.iteration, y), Points(pairs(now.iteration, max(now.log_likelihood, y.low)), "accent", 8)]
+        items += [
+            _playhead(now.iteration, y),
+            Points(pairs(now.iteration, max(now.log_likelihood, y.low)), "accent", 8),
+        ]
     last = run.steps.last.iteration
     return Sheet((Scene(_iterations(int(min(max(line[-1, 0] for line in lines), 3 * last + 10))), y, tuple(items)),))
 
 
 def _keys(palette: Palette) -> tuple[Key, ...]:
-    return tuple(Key(name, colour, dash=palette.dash(k)) for k, (name, colour) in enumerate(zip(palette.names, palette.colours)))
+    return tuple(
+        Key(name, colour, dash=palette.dash(k)) for k, (name, colour) in enumerate(zip(palette.names, palette.colours))
+    )
 
 
 def traces(run: Run, palette: Palette, column: int, now: Step | None) -> Sheet:
     steps, prepared = _steps(run), run.prepared
-    x, at, name = _iterations(run.steps.last.iteration), np.array([step.iteration for step in steps]), prepared.columns[column]
+    x, at, name = (
+        _iterations(run.steps.last.iteration),
+        np.array([step.iteration for step in steps]),
+        prepared.columns[column],
+    )
     spread = tr("Spread of log {name}", name=name) if prepared.logged[column] else tr("Spread of {name}", name=name)
     scenes = []
     for title, values, log in (
@@ -76,8 +85,15 @@ def traces(run: Run, palette: Palette, column: int, now: Step | None) -> Sheet:
     marks: list[Item] = [Curve(pairs(at[1:], changes), "ink", 1.8)]
     if stopping.tolerance:
         level = math.log(stopping.tolerance)
-        text = tr("tolerance") if stopping.rule is Ending.PARAMETERS else tr("tolerance (this run stops on the likelihood)")
-        marks += [Curve(pairs(np.array([x.low, x.high]), level), "faint", 1.2, (4, 3)), Label(0, level, text, "faint", (1, 1))]
+        text = (
+            tr("tolerance")
+            if stopping.rule is Ending.PARAMETERS
+            else tr("tolerance (this run stops on the likelihood)")
+        )
+        marks += [
+            Curve(pairs(np.array([x.low, x.high]), level), "faint", 1.2, (4, 3)),
+            Label(0, level, text, "faint", (1, 1)),
+        ]
         changes = np.append(changes, level)
     scenes.append(Scene(x, around("", changes, log=True), tuple(marks), title=tr("Change in the parameters")))
     if now:
@@ -93,8 +109,13 @@ def model_choice(comparison: Comparison, criterion: str, shown: Run | None = Non
     for place, family in reversed(list(enumerate(families))):
         own = {one.k: getattr(one.criteria, criterion) for one in order if one.family == family}
         line = np.array([[k, own.get(k, np.nan)] for k in range(min(own), max(own) + 1)])
-        colour, marker, weight = (palette.colours[place], palette.marker(place), 1.0) if place < 4 else ("faint", "dot", 0.55)
-        items += [Curve(line, colour, 1.8 * weight, alpha=weight), Points(line[~np.isnan(line[:, 1])], colour, 8 * weight, marker)]
+        colour, marker, weight = (
+            (palette.colours[place], palette.marker(place), 1.0) if place < 4 else ("faint", "dot", 0.55)
+        )
+        items += [
+            Curve(line, colour, 1.8 * weight, alpha=weight),
+            Points(line[~np.isnan(line[:, 1])], colour, 8 * weight, marker),
+        ]
         if place <= 4:
             keys.insert(0, Key(tr(title_of(family, d)) if place < 4 else tr("Other shapes"), colour, marker))
     for one in order:
@@ -126,7 +147,9 @@ def profile(run: Run, palette: Palette, now: Mixture) -> Sheet:
         colour, at = palette.colours[k], x + (k - (now.k - 1) / 2) * 0.2 / now.k
         items += [
             Fill(pairs(np.append(at, at[::-1]), np.append(mean - spread, (mean + spread)[::-1])), colour, 0.08),
-            Curve(broken([pairs(place, np.array([m - s, m + s])) for place, m, s in zip(at, mean, spread)]), colour, 1.4),
+            Curve(
+                broken([pairs(place, np.array([m - s, m + s])) for place, m, s in zip(at, mean, spread)]), colour, 1.4
+            ),
             Curve(pairs(at, mean), colour, 2, palette.dash(k), name="profile"),
             Points(pairs(at, mean), colour, 8 if len(order) < 30 else 4, palette.marker(k)),
         ]

@@ -50,7 +50,9 @@ def trails(stage: Stage) -> Iterator[Item]:
 
 def means(stage: Stage) -> Iterator[Item]:
     if stage.curves:
-        yield Points(stage.curves.means, stage.palette.rgb.astype(np.uint8), 7 if stage.small else 13, "mean", name="means")
+        yield Points(
+            stage.curves.means, stage.palette.rgb.astype(np.uint8), 7 if stage.small else 13, "mean", name="means"
+        )
         if not stage.small:
             for (x, y), name in zip(stage.curves.means, stage.palette.names):
                 yield Label(x, y, name, side=(1.0, 1.0))

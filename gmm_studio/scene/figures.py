@@ -22,7 +22,9 @@ class Figure:
 
 
 def _strip(shot: Shot, run: Run, size: Size) -> Sheet:
-    chosen = [min(range(len(run.steps)), key=lambda i: abs(run.steps[i].iteration - wanted)) for wanted in shot.iterations]
+    chosen = [
+        min(range(len(run.steps)), key=lambda i: abs(run.steps[i].iteration - wanted)) for wanted in shot.iterations
+    ]
     return strip(shot, chosen or key_positions(run, 6), size)
 
 
@@ -39,12 +41,18 @@ def _profile(shot: Shot, run: Run, size: Size) -> Sheet:
 FIGURES = {
     "plot": Figure(mark("The plot as shown"), lambda shot, run, size: main_sheet(shot, size)),
     "strip": Figure(mark("A strip of iterations"), _strip),
-    "compare": Figure(mark("EM beside K-Means"), lambda shot, run, size: side_by_side(shot, size), lambda run: run.kmeans),
+    "compare": Figure(
+        mark("EM beside K-Means"), lambda shot, run, size: side_by_side(shot, size), lambda run: run.kmeans
+    ),
     "likelihood": Figure(mark("Log-likelihood"), lambda shot, run, size: charts.likelihood(run, shot.ghosts, None)),
-    "traces": Figure(mark("Traces"), lambda shot, run, size: charts.traces(run, shot.palette, shot.view.x % run.fit.d, None)),
+    "traces": Figure(
+        mark("Traces"), lambda shot, run, size: charts.traces(run, shot.palette, shot.view.x % run.fit.d, None)
+    ),
     "models": Figure(mark("Number of groups"), _choice, lambda run: run.comparison),
     "profile": Figure(mark("Profile"), _profile, lambda run: run.fit.d > 1),
-    "quantiles": Figure(mark("Does it fit?"), lambda shot, run, size: charts.quantiles(run, shot.view.first_quantile % run.fit.d)),
+    "quantiles": Figure(
+        mark("Does it fit?"), lambda shot, run, size: charts.quantiles(run, shot.view.first_quantile % run.fit.d)
+    ),
 }
 
 
@@ -69,4 +77,7 @@ def animation_positions(shot: Shot, frames_per_second: int) -> list[float]:
 def animation_frame(shot: Shot, position: float, size: Size) -> Sheet:
     assert shot.run
     sheet = main_sheet(replace(shot, position=position, selected=None, grip=None, draft=None, exact=True), size)
-    return replace(sheet, title=where(shot.run, position if math.isfinite(position) else len(shot.run.steps) - 1, shot.view.half_steps))
+    return replace(
+        sheet,
+        title=where(shot.run, position if math.isfinite(position) else len(shot.run.steps) - 1, shot.view.half_steps),
+    )

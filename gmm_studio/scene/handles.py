@@ -62,7 +62,9 @@ def dragged(stage: Stage, handle: Handle, place: Array, holds: Holds) -> Mixture
         return with_spread(mixture, k, columns[0], max(abs(place[0] - shown.means[k, 0]), 1 / zoom[0]))
     if handle.kind == "height":
         room = 1 - sum(mixture.weights[other] for other in holds.weights - {k})
-        return with_weight(mixture, k, np.clip(mixture.weights[k] * place[1] / handle.place[1], 0.01 * room, 0.99 * room), holds)
+        return with_weight(
+            mixture, k, np.clip(mixture.weights[k] * place[1] / handle.place[1], 0.01 * room, 0.99 * room), holds
+        )
     held, arm = (handle.place - shown.means[k]) * zoom, (place - shown.means[k]) * zoom
     arm = arm if np.hypot(*arm) > 2 else held / np.hypot(*held) * 2
     other_variance = np.trace(shown.covariances[k] * outer(zoom, zoom)) - held @ held / REACH**2

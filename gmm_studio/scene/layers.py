@@ -27,9 +27,13 @@ class Layer:
     on_line: Draw | None
     on_plane: Draw | None
     default: bool = True
+    of_kmeans: bool = False
 
     def draw(self, is_line: bool) -> Draw | None:
         return self.on_line if is_line else self.on_plane
+
+    def applies(self, is_line: bool, has_source: bool) -> bool:
+        return self.draw(is_line) is not None and (self.key != "source" or has_source)
 
     def is_on(self, view: View) -> bool:
         return self.default != (self.key in view.toggled)
@@ -49,11 +53,11 @@ LAYERS = [
     Layer("sum", mark("Sum of the curves"), one_column.total, None),
     Layer("responsibilities", mark("Responsibility curves"), one_column.responsibility_strip, None, default=False),
     Layer("trails", mark("Trails"), None, components.trails),
-    Layer("borders", mark("K-Means borders"), one_column.kmeans_borders, regions.kmeans_borders),
-    Layer("circles", mark("K-Means circles"), None, components.circles, default=False),
-    Layer("disagreement", mark("Rows where K-Means disagrees"), _part_of_another, _part_of_another),
+    Layer("borders", mark("K-Means borders"), one_column.kmeans_borders, regions.kmeans_borders, of_kmeans=True),
+    Layer("circles", mark("K-Means circles"), None, components.circles, default=False, of_kmeans=True),
+    Layer("disagreement", mark("Rows where K-Means disagrees"), _part_of_another, _part_of_another, of_kmeans=True),
     Layer("means", mark("Means"), one_column.mean_marks, components.means),
-    Layer("centres", mark("K-Means centres"), one_column.kmeans_centres, components.centres),
+    Layer("centres", mark("K-Means centres"), one_column.kmeans_centres, components.centres, of_kmeans=True),
 ]
 
 
@@ -84,10 +88,17 @@ def _legend(stage: Stage, drawn: set[str]) -> tuple[Key, ...]:
 def _caption(stage: Stage) -> str:
     plane, sentences = stage.plane, []
     if stage.em and not plane.is_line and "components" not in stage.view.toggled:
-        sentences.append(tr("Ellipses hold 95% of each component.") if stage.small else tr("Ellipses hold 50% and 95% of each component."))
+        sentences.append(
+            tr("Ellipses hold 95% of each component.")
+            if stage.small
+            else tr("Ellipses hold 50% and 95% of each component.")
+        )
     if stage.moment and not plane.shows_all:
         sentences.append(
-            tr("Rows are coloured from all {count} columns; borders show who would win on this view alone.", count=plane.prepared.data.d)
+            tr(
+                "Rows are coloured from all {count} columns; borders show who would win on this view alone.",
+                count=plane.prepared.data.d,
+            )
         )
     if stage.em and stage.kmeans and not plane.is_line and plane.prepared.data.rows > MOST_MARKERS:
         sentences.append(tr("In crowded views, rows where K-Means disagrees are dark grey."))

@@ -76,7 +76,10 @@ def histogram(stage: Stage) -> Iterator[Item]:
     for top, bottom, colour in zip(layers, [heights * 0, *layers], colours):
         yield Fill(np.concatenate([_outline(edges, top), _outline(edges, bottom)[::-1]]), colour, 0.3, "histogram")
     if not stage.small:
-        walls = [pairs(edge, np.array([0, height])) for edge, height in zip(edges[1:], np.minimum(heights, np.roll(heights, -1)))]
+        walls = [
+            pairs(edge, np.array([0, height]))
+            for edge, height in zip(edges[1:], np.minimum(heights, np.roll(heights, -1)))
+        ]
         yield Curve(broken(walls), "paper", 1)
     yield Curve(pairs(np.array([stage.x.low, stage.x.high]), 0), "faint", 0.8)
 
@@ -92,7 +95,9 @@ def curves(stage: Stage) -> Iterator[Item]:
 def total(stage: Stage) -> Iterator[Item]:
     if stage.curves:
         x = _places(stage, stage.curves)
-        yield Curve(pairs(x, np.exp(log_weighted(stage.curves, x[None])).sum(0)), "ink", 1 if stage.small else 1.4, name="sum")
+        yield Curve(
+            pairs(x, np.exp(log_weighted(stage.curves, x[None])).sum(0)), "ink", 1 if stage.small else 1.4, name="sum"
+        )
 
 
 def true_curves(stage: Stage) -> Iterator[Item]:
@@ -145,7 +150,9 @@ def cutoffs_on(stage: Stage, mixture: Mixture | None) -> list[Cutoff]:
     return cutoffs(mixture, *stage.plane.prepared.limits[(stage.plane.columns or [0])[0]]) if mixture else []
 
 
-def _lines(stage: Stage, places: list[float], height: float, colour: str, dash: tuple[float, ...], name: str) -> Iterator[Item]:
+def _lines(
+    stage: Stage, places: list[float], height: float, colour: str, dash: tuple[float, ...], name: str
+) -> Iterator[Item]:
     top, plane = ceiling(stage.plane), stage.plane
     column = (plane.columns or [0])[0]
     for order, x in enumerate(places):

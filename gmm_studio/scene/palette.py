@@ -26,7 +26,9 @@ class Palette:
     @staticmethod
     def of(groups: Sequence[Group], shapes: bool = False, grey: bool = False) -> "Palette":
         names = tuple(group.name or str(k + 1) for k, group in enumerate(groups))
-        colours = (GREYS[k % len(GREYS)] if grey else g.colour or COLOURS[k % len(COLOURS)] for k, g in enumerate(groups))
+        colours = (
+            GREYS[k % len(GREYS)] if grey else g.colour or COLOURS[k % len(COLOURS)] for k, g in enumerate(groups)
+        )
         return Palette(names, tuple(colours), shapes or grey)
 
     def marker(self, k: int) -> str:

@@ -87,7 +87,11 @@ def moment_at(run: Run, position: float, half_steps: bool = False) -> Moment:
 
 
 def _thinned(last: int) -> list[int]:
-    return list(range(last + 1)) if last < TRAIL_POINTS else np.unique(np.geomspace(1, last + 1, TRAIL_POINTS).astype(int) - 1).tolist()
+    return (
+        list(range(last + 1))
+        if last < TRAIL_POINTS
+        else np.unique(np.geomspace(1, last + 1, TRAIL_POINTS).astype(int) - 1).tolist()
+    )
 
 
 def where(run: Run, position: float, half_steps: bool) -> str:

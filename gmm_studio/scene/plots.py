@@ -44,7 +44,7 @@ class Shot:
 
     @property
     def place(self) -> float:
-        return min(self.position, last_position(self.run, self.view.overlay, self.view.half_steps)) if self.run else 0
+        return min(self.position, last_position(self.run, True, self.view.half_steps)) if self.run else 0
 
     @property
     def moment(self) -> Moment | None:
@@ -63,7 +63,9 @@ class Shot:
     def is_matrix(self) -> bool:
         return self.view.projection == "matrix" and self.planes.prepared.data.d > 1
 
-    def stage(self, size: tuple[int, int], plane: Plane | None = None, method: str = "em", small: bool = False) -> Stage:
+    def stage(
+        self, size: tuple[int, int], plane: Plane | None = None, method: str = "em", small: bool = False
+    ) -> Stage:
         own, plane = plane is None, plane or self.planes.of_view(self.view, self.run)
         size = max(size[0], 10), max(size[1], 10)
         x, *rest = plane.axes if small else plane.home(size[0] / size[1])
@@ -73,7 +75,19 @@ class Shot:
             y = replace(y, low=self.box[2], high=self.box[3]) if rest else y
         grip = None if small else self.grip
         return Stage(
-            plane, x, y, size, self.view, self.palette, self.moment, method, self.selected, self.source, grip, self.exact, small
+            plane,
+            x,
+            y,
+            size,
+            self.view,
+            self.palette,
+            self.moment,
+            method,
+            self.selected,
+            self.source,
+            grip,
+            self.exact,
+            small,
         )
 
 
@@ -86,7 +100,9 @@ def matrix_columns(shot: Shot) -> list[int]:
     d = shot.planes.prepared.data.d
     if d <= MOST_MATRIX_COLUMNS or not shot.run:
         return list(range(min(d, MOST_MATRIX_COLUMNS)))
-    goal = shot.run.optima[0].final if shot.run.optima else shot.run.fit if shot.run.ending else shot.run.steps[0].mixture
+    goal = (
+        shot.run.optima[0].final if shot.run.optima else shot.run.fit if shot.run.ending else shot.run.steps[0].mixture
+    )
     return sorted(np.argsort(-separation(goal))[:MOST_MATRIX_COLUMNS].tolist())
 
 
@@ -142,13 +158,23 @@ def strip(shot: Shot, positions: list[int], size: tuple[int, int]) -> Sheet:
         at = math.inf if position >= len(shot.run.steps) - 1 else position
         scene = compose(replace(shot, view=view, position=at, draft=None).stage(cell, small=True))
         x = scene.x if place >= len(positions) - columns else _bare(scene.x)
-        scenes.append(replace(scene, x=x, y=_bare(scene.y) if place % columns else scene.y, title=where(shot.run, position, False)))
+        scenes.append(
+            replace(
+                scene, x=x, y=_bare(scene.y) if place % columns else scene.y, title=where(shot.run, position, False)
+            )
+        )
     return Sheet(tuple(scenes), columns)
+
+
+def em_alone(shot: Shot, size: tuple[int, int]) -> Stage:
+    return replace(shot.stage(size), view=replace(shot.view, overlay=False))
+
+
+def kmeans_alone(shot: Shot, size: tuple[int, int]) -> Stage:
+    return shot.stage(size, method="kmeans")
 
 
 def side_by_side(shot: Shot, size: tuple[int, int]) -> Sheet:
     half = size[0] // 2, size[1]
-    alone = replace(shot, view=replace(shot.view, overlay=False), position=shot.position)
-    em = replace(alone.stage(half), moment=shot.moment)
-    kmeans = shot.stage(half, method="kmeans")
+    em, kmeans = em_alone(shot, half), kmeans_alone(shot, half)
     return Sheet((replace(compose(em), title=tr("EM")), replace(compose(kmeans), title=tr("K-Means"))), 2)

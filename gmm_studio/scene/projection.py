@@ -137,11 +137,11 @@ class Planes:
 
     def of_view(self, view: View, run: Run | None) -> Plane:
         d = self.prepared.data.d
-        x, y = view.x % d, view.y % d
+        x, y = view.columns(d)
         if d == 1 or view.projection == "column":
             return self.of_columns(x)
         if view.projection in ("pair", "matrix"):
-            return self.of_columns(x, y if y != x else (x + 1) % d)
+            return self.of_columns(x, y)
         # The axes must hold still, so a run that has not ended is shown on the plane of its start.
         fit = None
         if view.projection == "separating" and run and run.fit.k > 1:

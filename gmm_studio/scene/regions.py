@@ -63,7 +63,11 @@ _field = lru_cache(maxsize=3)(Field)
 
 def field_of(stage: Stage, mixture: Mixture) -> Field:
     spacing = (3 if stage.exact else 5) * (1 + mixture.k / 15)
-    return _field(mixture, stage.box, (int(np.clip(stage.size[1] / spacing, 24, 300)), int(np.clip(stage.size[0] / spacing, 24, 400))))
+    return _field(
+        mixture,
+        stage.box,
+        (int(np.clip(stage.size[1] / spacing, 24, 300)), int(np.clip(stage.size[0] / spacing, 24, 400))),
+    )
 
 
 def _picture(field: Field, colours: Array, alpha: Array | float, name: str) -> Picture:
@@ -81,7 +85,13 @@ def regions(stage: Stage) -> Iterator[Item]:
 
 def boundaries(stage: Stage) -> Iterator[Item]:
     if stage.em and stage.territory:
-        yield Curve(field_of(stage, stage.territory).borders(), "ink", 1.0 if stage.small else 1.3, alpha=0.75, name="boundaries")
+        yield Curve(
+            field_of(stage, stage.territory).borders(),
+            "ink",
+            1.0 if stage.small else 1.3,
+            alpha=0.75,
+            name="boundaries",
+        )
 
 
 def kmeans_borders(stage: Stage) -> Iterator[Item]:
@@ -93,7 +103,9 @@ def kmeans_borders(stage: Stage) -> Iterator[Item]:
 def uncertainty(stage: Stage) -> Iterator[Item]:
     if stage.em and stage.territory:
         field = field_of(stage, stage.territory)
-        yield _picture(field, np.array([120, 110, 135]), np.minimum(1 - field.shares().max(0), 0.6) * 300, "uncertainty")
+        yield _picture(
+            field, np.array([120, 110, 135]), np.minimum(1 - field.shares().max(0), 0.6) * 300, "uncertainty"
+        )
 
 
 def density_contours(stage: Stage) -> Iterator[Item]:

@@ -69,7 +69,9 @@ def _markers(stage: Stage, rows: Array) -> Iterator[Item]:
     values, xy = data.values[:, rows], pairs(*(places[rows] for places in stage.plane.places))
     colours, winners = stage.paint(values)
     size = float(np.clip(9.5 - 1.5 * np.log10(len(rows) + 1), 4, 7.5)) * (0.55 if stage.small else 1)
-    sizes = np.ones(len(rows)) if data.counts is None else np.ceil(4 * np.sqrt(data.counts[rows] / data.counts.max())) / 2
+    sizes = (
+        np.ones(len(rows)) if data.counts is None else np.ceil(4 * np.sqrt(data.counts[rows] / data.counts.max())) / 2
+    )
     kinds = winners if winners is not None and stage.palette.shapes else np.zeros(len(rows), int)
     for kind, scale in sorted(set(zip(kinds.tolist(), sizes.tolist()))):
         these = (kinds == kind) & (sizes == scale)

@@ -18,7 +18,10 @@ def family_picture(family: Family, d: int) -> Scene:
     angles = {"I": (0, np.pi / 2 * (shape == "V")), "E": (0.7, 0.7), "V": (0.7, -0.8)}[orientation]
     items: list[Item] = []
     for centre, size, stretch, angle, colour in zip((-0.95, 1.0), sizes, stretches, angles, COLOURS):
-        turn = np.array([[np.cos(angle), -np.sin(angle)], [np.sin(angle), np.cos(angle)]]) * (size * stretch, size / stretch)
+        turn = np.array([[np.cos(angle), -np.sin(angle)], [np.sin(angle), np.cos(angle)]]) * (
+            size * stretch,
+            size / stretch,
+        )
         line = ellipse(Mixture(np.ones(1), np.array([[centre, 0]]), (turn @ turn.T)[None]), 0, 0.95)
         if d == 1:
             z = np.linspace(-3, 3, 40)

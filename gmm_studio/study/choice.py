@@ -47,4 +47,6 @@ def default_columns(table: Table, *taken: str | None) -> tuple[str, ...]:
     """The measurements. Columns that look like ids or dates are used only if there is nothing else."""
     free = [column for column in table.columns if column.values is not None and column.name not in taken]
     measured = [column for column in free if column.kind is Kind.NUMBER]
-    return tuple(column.name for column in measured or (free if len(table.columns) - sum(map(bool, taken)) == 1 else []))
+    return tuple(
+        column.name for column in measured or (free if len(table.columns) - sum(map(bool, taken)) == 1 else [])
+    )

@@ -36,7 +36,12 @@ def _untick(code: str, message: Message, name: str, choice: Choice) -> Notice:
 
 def empty_columns(table: Table, choice: Choice, used: Array) -> dict[str, Notice]:
     return {
-        name: _untick("empty_column", Message("{name} has no numbers in these rows, so it is not fitted.", name=name), name, choice)
+        name: _untick(
+            "empty_column",
+            Message("{name} has no numbers in these rows, so it is not fitted.", name=name),
+            name,
+            choice,
+        )
         for name in choice.columns
         if np.isnan(table.numbers(name)).all(where=used)
     }
@@ -69,7 +74,11 @@ def _copies(data: Observations, columns: tuple[str, ...], choice: Choice) -> dic
         left = np.mean((scaled[place] - slopes @ scaled[kept]) ** 2)
         # All that a rounded copy adds is the rounding.
         noise = 1.5 * (rounding[place] ** 2 + slopes**2 @ rounding[kept] ** 2)
-        if left < products[place, place] * 1e-3 and (left < noise or left < 1e-24) and _typical_fit(scaled[place], left):
+        if (
+            left < products[place, place] * 1e-3
+            and (left < noise or left < 1e-24)
+            and _typical_fit(scaled[place], left)
+        ):
             others = ", ".join(columns[i] for i, slope in zip(kept, slopes) if abs(slope) > 0.02 * np.abs(slopes).max())
             message = Message("{name} only repeats {others}, so it is not fitted.", name=columns[place], others=others)
             found[columns[place]] = _untick("copied_column", message, columns[place], choice)

@@ -168,5 +168,12 @@ def _overlap(run: Run) -> Notice | None:
 
 
 CHECKS: list[Callable[[Run], Notice | None]] = [
-    _outlier, _not_converged, _collapsed, _skewed, _twins, _second_crossing, _scales, _overlap,
+    _outlier,
+    _not_converged,
+    _collapsed,
+    _skewed,
+    _twins,
+    _second_crossing,
+    _scales,
+    _overlap,
 ]

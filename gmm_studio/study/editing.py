@@ -49,7 +49,9 @@ def with_block(mixture: Mixture, k: int, columns: list[int], block: Array) -> Mi
 
 def with_component(mixture: Mixture | None, data: Observations, columns: list[int], place: Array) -> Mixture:
     spread = data.scales.spread / 3
-    new = with_mean(Mixture(np.ones(1), data.scales.centre[None], (outer(spread, spread) * np.eye(data.d))[None]), 0, columns, place)
+    new = with_mean(
+        Mixture(np.ones(1), data.scales.centre[None], (outer(spread, spread) * np.eye(data.d))[None]), 0, columns, place
+    )
     if mixture is None:
         return new
     if mixture.k == MOST_COMPONENTS:

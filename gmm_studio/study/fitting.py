@@ -47,7 +47,9 @@ def fit(prepared: Prepared, settings: Settings, kmeans: KMeansStart | None = Non
             raise UserError("The start is far from the data. Give it in the columns' own units.")
         run = yield from _climb(prepared, settings, settings.given, settings.given, kmeans)
         return (yield from conclude(run))
-    optima = yield from search(data, settings.k, settings.family(data.d), settings.seed, settings.start, settings.starts)
+    optima = yield from search(
+        data, settings.k, settings.family(data.d), settings.seed, settings.start, settings.starts
+    )
     return (yield from replay(prepared, settings, optima, kmeans, optima=tuple(optima)))
 
 
@@ -116,7 +118,9 @@ def conclude(run: Run) -> Work[Run]:
     return replace(run, notices=(yield from reported(diagnose(run), progress)))
 
 
-def _kmeans(prepared: Prepared, settings: Settings, start: Mixture, goal: Mixture, kind: KMeansStart) -> Work[KMeansRun]:
+def _kmeans(
+    prepared: Prepared, settings: Settings, start: Mixture, goal: Mixture, kind: KMeansStart
+) -> Work[KMeansRun]:
     data, steps, progress = prepared.data, [], Progress(Message("Running K-Means"))
     yield progress
     same = kind is KMeansStart.SAME
@@ -158,12 +162,12 @@ def compare(prepared: Prepared, settings: Settings, ks: tuple[int, int], every_f
     families = families_for(data.d) if every_family else [settings.family(data.d)]
     highest = min(ks[1], MOST_COMPONENTS, distinct_rows(data, ks[1]))
     sweep = Sweep(data, settings.seed)
-    comparison = Comparison(prepared, (), ks, "auto" if every_family else settings.covariance)
+    comparison = Comparison(prepared, (), ks, "auto" if every_family else settings.covariance, complete=False)
     for item in sweep.run(range(ks[0], highest + 1), families):
         if isinstance(item, Candidate):
             item = comparison = replace(comparison, candidates=sweep.ranking())
         yield item
-    return comparison
+    return replace(comparison, complete=True)
 
 
 def play_candidate(
@@ -172,5 +176,5 @@ def play_candidate(
     settings = replace(
         settings, k=candidate.k, covariance=candidate.family.code, start="best", starts=None, given=None, holds=Holds()
     )
-    picked = candidate is not comparison.candidates[0]
+    picked = candidate is not comparison.candidates[0] or not comparison.complete
     return replay(comparison.prepared, settings, [candidate.optimum], kmeans, comparison=comparison, picked=picked)

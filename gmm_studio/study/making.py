@@ -57,7 +57,9 @@ def painted(study: Study, prepared: Prepared | None, added: Array, erased: Array
             cells[name] = new.round(3)
     truth = study.truth if prepared and study.truth not in columns else None
     if truth:
-        cells[truth] = pl.concat([study.table.text(truth).gather(kept), pl.Series([""] * added.shape[1], dtype=pl.String)]).to_list()
+        cells[truth] = pl.concat(
+            [study.table.text(truth).gather(kept), pl.Series([""] * added.shape[1], dtype=pl.String)]
+        ).to_list()
     choice = Choice(columns, study.choice.logs, study.choice.standardize) if prepared else Choice(columns)
     fresh = Study(table_of(tr("Painted data"), cells), choice, study.settings, truth)
     return replace(fresh, source=study.source) if prepared else fresh.setting(start="best")

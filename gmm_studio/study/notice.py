@@ -1,5 +1,6 @@
 """Something that the user should know, and what can be done about it."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -16,6 +17,7 @@ class Fix:
     choice: dict[str, Any] = field(default_factory=dict)
     settings: dict[str, Any] = field(default_factory=dict)
     resume: bool = False
+    act: Callable[[], object] | None = None  # for a fix that is outside the study
 
 
 @dataclass(frozen=True, eq=False)

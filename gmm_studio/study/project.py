@@ -32,7 +32,7 @@ CELLS_PER_MEMBER = 50_000
 class Project:
     study: Study
     view: View = View()
-    playhead: int = 0  # a step of the current run
+    playhead: float = 0  # a position in the current run
 
 
 class Archive:
@@ -112,7 +112,7 @@ def _load_format_1(document: dict[str, Any], archive: Archive) -> Work[Project]:
     view = View(**document["view"])
     records.require(view.projection in PROJECTIONS and min(view.x, view.y) >= 0 and 0.5 <= view.certainty < 1)
     records.require(view.criterion in ("bic", "icl", "aic"))
-    return Project(study, replace(view, toggled=frozenset(view.toggled)), int(document["playhead"]))
+    return Project(study, replace(view, toggled=frozenset(view.toggled)), max(0.0, float(document["playhead"])))
 
 
 LOADERS = {1: _load_format_1}
@@ -155,7 +155,12 @@ def _get_table(record: dict[str, Any], archive: Archive) -> Work[Table]:
         values = saved["values"] and archive.get(saved["values"]).astype(float, copy=False)
         records.require(len(texts[-1]) == len(is_data) and (values is None or values.shape == is_data.shape))
         strays = saved["strays"] and Strays(**saved["strays"])
-        parsed = {"kind": Kind(saved["kind"]), "values": values, "strays": strays, "histogram": tuple(saved["histogram"])}
+        parsed = {
+            "kind": Kind(saved["kind"]),
+            "values": values,
+            "strays": strays,
+            "histogram": tuple(saved["histogram"]),
+        }
         columns.append(Column(**saved | parsed))
     return Table(
         str(record["name"]),
@@ -166,6 +171,6 @@ def _get_table(record: dict[str, Any], archive: Archive) -> Work[Table]:
         ReadOptions(**record["reading"]),
         ReadOptions(**record["asked"]),
         record["file"] and Path(record["file"]),
-        record["sample"],
+        sample=record["sample"],
         left_aside=dict(record["left_aside"]),
     )

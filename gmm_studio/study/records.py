@@ -96,7 +96,12 @@ def _comparison_record(comparison: Comparison, put: Put) -> Record:
         {"covariance": one.family.code, "optimum": _optimum_record(one.optimum, put), "criteria": asdict(one.criteria)}
         for one in comparison.candidates
     ]
-    return {"candidates": candidates, "ks": comparison.ks, "covariance": comparison.covariance}
+    return {
+        "candidates": candidates,
+        "ks": comparison.ks,
+        "covariance": comparison.covariance,
+        "complete": comparison.complete,
+    }
 
 
 def _comparison_from(record: Record, prepared: Prepared, get: Get) -> Comparison:
@@ -104,7 +109,7 @@ def _comparison_from(record: Record, prepared: Prepared, get: Get) -> Comparison
     for one in record["candidates"]:
         optimum = _optimum_from(one["optimum"], prepared.data.d, get)
         candidates.append(Candidate(optimum.final.k, FAMILIES[one["covariance"]], optimum, Criteria(**one["criteria"])))
-    return Comparison(prepared, tuple(candidates), tuple(record["ks"]), record["covariance"])
+    return Comparison(prepared, tuple(candidates), tuple(record["ks"]), record["covariance"], record["complete"])
 
 
 def run_record(run: Run, put: Put) -> Record:
@@ -154,7 +159,9 @@ def _run_from(record: Record, prepared: Prepared, get: Get) -> Run:
     if kmeans:
         moves = tuple(map(KMeansStep, get(kmeans["centres"]), kmeans["inertia"]))
         require(moves[-1].centres.shape == mixtures[0].means.shape)
-        kmeans = KMeansRun(moves, nearest_centres(moves[-1].centres, data.values, data.scales.unit), kmeans["same_start"])
+        kmeans = KMeansRun(
+            moves, nearest_centres(moves[-1].centres, data.values, data.scales.unit), kmeans["same_start"]
+        )
     return Run(
         prepared,
         settings_from(record["settings"]),
@@ -165,6 +172,7 @@ def _run_from(record: Record, prepared: Prepared, get: Get) -> Run:
         tuple(_optimum_from(one, data.d, get) for one in record["optima"]),
         record["comparison"] and _comparison_from(record["comparison"], prepared, get),
         kmeans,
-        intervals=intervals and Intervals(**{name: get(v) if isinstance(v, str) else v for name, v in intervals.items()}),
+        intervals=intervals
+        and Intervals(**{name: get(v) if isinstance(v, str) else v for name, v in intervals.items()}),
         test=record["test"] and GroupTest(**record["test"]),
     )

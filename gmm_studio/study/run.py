@@ -52,6 +52,7 @@ class Comparison:
     candidates: tuple[Candidate, ...]
     ks: tuple[int, int]
     covariance: str  # a family's code, or "auto"
+    complete: bool = True
 
 
 @dataclass(frozen=True, eq=False)

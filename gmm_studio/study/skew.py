@@ -41,7 +41,9 @@ def _skewness(column: Array, weights: Array) -> float:
 def _straightened(column: Array, weights: Array) -> tuple[Array, float]:
     """The best Box-Cox transform, and the log of its Jacobian."""
     low = column.min()
-    shifts = [0.0] * bool(low > 0) + [share * (np.median(column) - low or np.ptp(column)) - low for share in (0.05, 0.3)]
+    shifts = [0.0] * bool(low > 0) + [
+        share * (np.median(column) - low or np.ptp(column)) - low for share in (0.05, 0.3)
+    ]
     options = []
     for shift in shifts:
         logs = np.log(column + shift)

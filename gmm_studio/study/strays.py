@@ -43,7 +43,9 @@ def _far_from_every_component(data: Observations, fit: Mixture, labels: Labels) 
     distances = squared_distances(fit, data.values[:, rows])[0]
     own = labels.winners[rows] == np.arange(fit.k)[:, None]
     # d²/n is the share of a component's variance that a row supplies. In a normal sample it follows a beta law.
-    share = np.where(own, distances / np.maximum(sizes - 1, 1e-9)[:, None], distances / (distances + sizes[:, None] + 1))
+    share = np.where(
+        own, distances / np.maximum(sizes - 1, 1e-9)[:, None], distances / (distances + sizes[:, None] + 1)
+    )
     freedom = np.maximum(sizes - fit.d - 1, 0.5)[:, None]
     evidence = -freedom * np.log1p(-np.minimum(share, 1 - 1e-12))
     tail = math.log(data.total / CHANCE)

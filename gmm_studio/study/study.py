@@ -95,7 +95,9 @@ def known_groups(table: Table, name: str) -> tuple[list[str], Array]:
         levels, codes = table.levels(name)
         if 0 < len(levels) <= MOST_KNOWN_GROUPS:
             return levels, codes
-    raise UserError("{name} cannot hold groups: it needs from 1 to {most} different values.", name=name, most=MOST_KNOWN_GROUPS)
+    raise UserError(
+        "{name} cannot hold groups: it needs from 1 to {most} different values.", name=name, most=MOST_KNOWN_GROUPS
+    )
 
 
 def against(prepared: Prepared, name: str, labels: Array, k: int) -> Agreement:

@@ -22,6 +22,8 @@ def ranked(comparison: Comparison, criterion: str) -> list[Candidate]:
 
 def verdict(comparison: Comparison, criterion: str = "bic") -> str:
     order, d = ranked(comparison, criterion), comparison.prepared.data.d
+    if not comparison.complete:
+        return tr("The comparison is not finished.")
     if not order:
         return tr("Every model collapsed, so none can be chosen.")
     best, rivals = order[0], dict[int, tuple[Candidate, float]]()
@@ -29,11 +31,20 @@ def verdict(comparison: Comparison, criterion: str = "bic") -> str:
         if one.k != best.k:
             rivals.setdefault(one.k, (one, getattr(one.criteria, criterion) - getattr(best.criteria, criterion)))
     sentences = [tr("{criterion} chooses {model}.", criterion=criterion.upper(), model=model_name(best, d))]
-    close = [tr("{model} ({gap:.1f} behind)", model=model_name(one, d), gap=gap) for one, gap in rivals.values() if gap < CLOSE]
+    close = [
+        tr("{model} ({gap:.1f} behind)", model=model_name(one, d), gap=gap)
+        for one, gap in rivals.values()
+        if gap < CLOSE
+    ]
     if close:
         sentences.append(tr("Too close to rule out: {rivals}.", rivals="; ".join(close[:3])))
     elif rivals:
-        sentences.append(tr("Any other number of groups is at least {gap:.0f} points behind.", gap=next(iter(rivals.values()))[1] // 1))
+        sentences.append(
+            tr(
+                "Any other number of groups is at least {gap:.0f} points behind.",
+                gap=next(iter(rivals.values()))[1] // 1,
+            )
+        )
     if best.k == comparison.ks[1] > comparison.ks[0]:
         sentences.append(tr("That is the most that was tried, so there may be more."))
     return " ".join(sentences)
@@ -44,10 +55,16 @@ def meaning(test: GroupTest) -> str:
         return tr(
             "{more} components fit better than {k} by more than chance explains (p = {p:.3g}, from {count} simulated "
             "tables). That can mean another group, or a group that is not bell-shaped.",
-            more=test.k + 1, k=test.k, p=test.p_value, count=test.simulations,
+            more=test.k + 1,
+            k=test.k,
+            p=test.p_value,
+            count=test.simulations,
         )
     return tr(
         "The data give no good evidence for {more} components over {k} (p = {p:.3g}, from {count} simulated tables). "
         "That does not prove that there are only {k}.",
-        more=test.k + 1, k=test.k, p=test.p_value, count=test.simulations,
+        more=test.k + 1,
+        k=test.k,
+        p=test.p_value,
+        count=test.simulations,
     )

@@ -26,3 +26,8 @@ class View:
     first_quantile: int = 0  # the first column on the page of Q–Q plots
     certainty: float = 0.9  # of the grey zone
     threshold: float | None = None  # a cut-off being tried, on the fitted scale
+
+    def columns(self, d: int) -> tuple[int, int]:
+        """The two columns on show, of `d` fitted ones."""
+        x, y = self.x % d, self.y % d
+        return x, y if y != x else (x + 1) % d

@@ -37,7 +37,9 @@ class SceneAxis(pg.AxisItem):
             self.setHeight(theme.current().font_pixels * 3.4)
 
     def tickValues(self, low: float, high: float, size: float) -> list[tuple[float, list[float]]]:
-        self._texts = dict(ticks_along(replace(self.axis, low=low, high=high), size, theme.current(), self.orientation == "left"))
+        self._texts = dict(
+            ticks_along(replace(self.axis, low=low, high=high), size, theme.current(), self.orientation == "left")
+        )
         return [(1.0, list(self._texts))]
 
     def tickStrings(self, values: list[float], scale: float, spacing: float) -> list[str]:
@@ -67,7 +69,9 @@ class Canvas(pg.PlotWidget):
 
     def __init__(self, name: str) -> None:
         self.across, self.up = SceneAxis("bottom"), SceneAxis("left")
-        super().__init__(background=theme.current().paper, axisItems={"bottom": self.across, "left": self.up}, enableMenu=False)
+        super().__init__(
+            background=theme.current().paper, axisItems={"bottom": self.across, "left": self.up}, enableMenu=False
+        )
         self.setAccessibleName(name)
         self.shown: Scene | None = None
         self.box = self.getPlotItem().getViewBox()
@@ -87,7 +91,9 @@ class Canvas(pg.PlotWidget):
     def area(self) -> tuple[int, int]:
         return round(self.box.width()), round(self.box.height())
 
-    def show_scene(self, scene: Scene | None, box: tuple[float, float, float, float] | None, is_line: bool = False) -> None:
+    def show_scene(
+        self, scene: Scene | None, box: tuple[float, float, float, float] | None, is_line: bool = False
+    ) -> None:
         """`box` is where the user has zoomed to by now, which a slow frame may not know yet."""
         self.shown = scene
         x, y = (scene.x, scene.y) if scene else (Axis("", 0, 1, bare=True),) * 2
@@ -103,6 +109,10 @@ class Canvas(pg.PlotWidget):
     def overlay(self, extra: tuple[Item, ...]) -> None:
         self.item.items = (*(self.shown.items if self.shown else ()), *extra)
         self.item.update()
+
+    def zoom_by(self, factor: float) -> None:
+        self.box.scaleBy((factor, factor))
+        self._zoomed()
 
     def _zoomed(self) -> None:
         self.zoomed.emit(self.frame.box)

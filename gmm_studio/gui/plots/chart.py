@@ -36,7 +36,11 @@ class Chart(QWidget):
                 self.frames = paint_sheet(painter, self.sheet, QRectF(self.rect()), colours)
             else:
                 painter.setPen(colours.colour("faint"))
-                painter.drawText(self.rect().adjusted(20, 0, -20, 0), Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap, self.empty)
+                painter.drawText(
+                    self.rect().adjusted(20, 0, -20, 0),
+                    Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap,
+                    self.empty,
+                )
 
     def _report(self, signal: object, event: QMouseEvent) -> None:
         for place, frame in enumerate(self.frames):

@@ -35,7 +35,9 @@ class Pull:
     def move(self, place: Array) -> tuple[Item, ...]:
         session = self.session
         with session.attempt():
-            hand.set_start(session, dragged(self.stage, self.handle, place + self.offset, session.study.settings.holds), merge=self)
+            hand.set_start(
+                session, dragged(self.stage, self.handle, place + self.offset, session.study.settings.holds), merge=self
+            )
         session.stir()
         return ()
 
@@ -82,7 +84,9 @@ class Brush:
 
     def move(self, place: Array) -> tuple[Item, ...]:
         if self.erase and self.stage:
-            gaps = sum(((axis - at) / reach) ** 2 for axis, at, reach in zip(self.stage.plane.places, place, self.reach))
+            gaps = sum(
+                ((axis - at) / reach) ** 2 for axis, at, reach in zip(self.stage.plane.places, place, self.reach)
+            )
             self.erased = np.union1d(self.erased, np.flatnonzero(gaps <= 1))
             x, *y = (axis[self.erased] for axis in self.stage.plane.places)
             return Points(pairs(x, y[0] if y else 0), "paper", 9), Points(place[None], "accent", 2 * BRUSH, "ring")

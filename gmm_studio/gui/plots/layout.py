@@ -67,7 +67,11 @@ def _frames(sheet: Sheet, area: QRectF, theme: Theme, gap: float) -> list[Frame 
     xs = area.left() + np.cumsum(left) + (width + gap) * np.arange(columns)
     ys = area.top() + np.cumsum(top + bottom) - bottom + (height + gap) * np.arange(rows)
     return [
-        scene and Frame(QRectF(xs[place % columns], ys[place // columns], width, height), (scene.x.low, scene.x.high, scene.y.low, scene.y.high))
+        scene
+        and Frame(
+            QRectF(xs[place % columns], ys[place // columns], width, height),
+            (scene.x.low, scene.x.high, scene.y.low, scene.y.high),
+        )
         for place, scene in enumerate(sheet.scenes)
     ]
 
@@ -79,8 +83,15 @@ def _name_height(axis: Axis, length: float, metrics: QFontMetricsF) -> float:
 
 
 def _text(
-    painter: QPainter, text: str, at: QPointF, theme: Theme, room: float = 1e4, align: float = 0.5, turned: bool = False,
-    scale: float = 1, bold: bool = False,
+    painter: QPainter,
+    text: str,
+    at: QPointF,
+    theme: Theme,
+    room: float = 1e4,
+    align: float = 0.5,
+    turned: bool = False,
+    scale: float = 1,
+    bold: bool = False,
 ) -> None:
     """`at` is on the text's top edge; `align` is 0 at its start and 1 at its end."""
     font = font_for(theme, scale, bold)
@@ -104,14 +115,22 @@ def _paint_axes(painter: QPainter, scene: Scene, frame: Frame, theme: Theme, box
         painter.setPen(pen_for(theme.colour("grid"), 0.8))
         painter.setBrush(Qt.BrushStyle.NoBrush)
         painter.drawRect(rect)
-    lines = [QLineF(rect.bottomLeft(), rect.bottomRight())] * (not scene.x.bare) + [QLineF(rect.topLeft(), rect.bottomLeft())] * (not scene.y.bare)
+    lines = [QLineF(rect.bottomLeft(), rect.bottomRight())] * (not scene.x.bare) + [
+        QLineF(rect.topLeft(), rect.bottomLeft())
+    ] * (not scene.y.bare)
     for value, text in ticks_along(scene.x, rect.width() * (2.2 if names > line else 1), theme, False):
         x = frame.point(value, 0).x()
         lines.append(QLineF(x, rect.bottom(), x, rect.bottom() + TICK))
         if names > line:
             _text(painter, text, QPointF(x - line / 2, rect.bottom() + TICK + 2), theme, names, 1, turned=True)
         else:
-            _text(painter, text, QPointF(x, rect.bottom() + TICK + 1), theme, rect.width() / max(len(scene.x.names), 1) - 4)
+            _text(
+                painter,
+                text,
+                QPointF(x, rect.bottom() + TICK + 1),
+                theme,
+                rect.width() / max(len(scene.x.names), 1) - 4,
+            )
     for value, text in ticks_along(scene.y, rect.height(), theme, True):
         y = frame.point(0, value).y()
         lines.append(QLineF(rect.left() - TICK, y, rect.left(), y))
@@ -120,8 +139,21 @@ def _paint_axes(painter: QPainter, scene: Scene, frame: Frame, theme: Theme, box
     painter.setPen(pen_for(theme.colour("faint"), 0.9 * theme.weight))
     painter.drawLines(lines)
     middle = rect.center()
-    _text(painter, scene.x.label, QPointF(middle.x(), rect.bottom() + (not scene.x.bare) * (names + TICK + 1) + 2), theme, rect.width())
-    _text(painter, scene.y.label, QPointF(rect.left() - widest - TICK - 8 - line, middle.y()), theme, rect.height() + line / 2, turned=True)
+    _text(
+        painter,
+        scene.x.label,
+        QPointF(middle.x(), rect.bottom() + (not scene.x.bare) * (names + TICK + 1) + 2),
+        theme,
+        rect.width(),
+    )
+    _text(
+        painter,
+        scene.y.label,
+        QPointF(rect.left() - widest - TICK - 8 - line, middle.y()),
+        theme,
+        rect.height() + line / 2,
+        turned=True,
+    )
     _text(painter, scene.title, QPointF(middle.x(), rect.top() - line - 2), theme, rect.width())
 
 
@@ -139,7 +171,11 @@ def legend_places(keys: tuple[Key, ...], width: float, theme: Theme) -> list[tup
 
 def paint_legend(painter: QPainter, keys: tuple[Key, ...], area: QRectF, theme: Theme) -> float:
     """Returns the height that it took."""
-    places, line, em = legend_places(keys, area.width(), theme), QFontMetricsF(font_for(theme)).height(), theme.font_pixels
+    places, line, em = (
+        legend_places(keys, area.width(), theme),
+        QFontMetricsF(font_for(theme)).height(),
+        theme.font_pixels,
+    )
     for key, (x, y, length) in zip(keys, places):
         spare = area.width() - sum(other[2] for other in places if other[1] == y)
         left, top, colour = area.left() + x + spare / 2, area.top() + y, theme.colour(key.colour)

@@ -1,7 +1,6 @@
 """The live plot: a canvas that follows the session, and takes the mouse."""
 
 from collections.abc import Callable
-from dataclasses import replace
 
 import numpy as np
 from PySide6.QtCore import QEvent, QPointF, Qt, Signal
@@ -156,16 +155,17 @@ class LivePlot(Canvas):
         prepared, moment = self.stage.plane.prepared, self.stage.moment
         study, table, row = self.session.study, prepared.table, int(prepared.rows[place])
         names = dict.fromkeys(filter(None, [study.row_names, *prepared.columns[:8], study.truth]))
-        lines = [tr("Row {row}", row=table.first_row + row), *(f"{name}: {table.text(name)[row] or ''}" for name in names)]
+        lines = [
+            tr("Row {row}", row=table.first_row + row),
+            *(f"{name}: {table.text(name)[row] or ''}" for name in names),
+        ]
         if moment:
             shares = responsibilities(moment.step.mixture, prepared.data.values[:, [place]])[:, 0]
-            lines.append(tr("Group {name}, {share:.0%} sure", name=self.stage.palette.names[np.argmax(shares)], share=shares.max()))
+            lines.append(
+                tr(
+                    "Group {name}, {share:.0%} sure",
+                    name=self.stage.palette.names[np.argmax(shares)],
+                    share=shares.max(),
+                )
+            )
         return "\n".join(lines)
-
-
-def em_alone(shot: Shot, size: tuple[int, int]) -> Stage:
-    return replace(shot.stage(size), view=replace(shot.view, overlay=False))
-
-
-def kmeans_alone(shot: Shot, size: tuple[int, int]) -> Stage:
-    return shot.stage(size, method="kmeans")

@@ -17,7 +17,11 @@ _CORNERS = {
     "wedge": [(0, 0.68), (0.62, -0.42), (-0.62, -0.42)],
     "square": [(-0.43, -0.43), (0.43, -0.43), (0.43, 0.43), (-0.43, 0.43)],
     "diamond": [(0, -0.65), (0.55, 0), (0, 0.65), (-0.55, 0)],
-    "plus": [(a * s, b * s) for s in (1, -1) for a, b in ((-0.2, -0.6), (0.2, -0.6), (0.2, -0.2), (0.6, -0.2), (0.6, 0.2), (0.2, 0.2))],
+    "plus": [
+        (a * s, b * s)
+        for s in (1, -1)
+        for a, b in ((-0.2, -0.6), (0.2, -0.6), (0.2, -0.2), (0.6, -0.2), (0.6, 0.2), (0.2, 0.2))
+    ],
 }
 
 
@@ -38,7 +42,10 @@ class Frame:
 
     def to_data(self, point: QPointF) -> Array:
         left, right, bottom, top = self.box
-        across, down = (point.x() - self.rect.left()) / self.rect.width(), (point.y() - self.rect.top()) / self.rect.height()
+        across, down = (
+            (point.x() - self.rect.left()) / self.rect.width(),
+            (point.y() - self.rect.top()) / self.rect.height(),
+        )
         return np.array([left + across * (right - left), top - down * (top - bottom)])
 
 
@@ -102,14 +109,25 @@ def paint_markers(painter: QPainter, xy: Array, marker: str, size: float, colour
     places, half = [QPointF(x, y) for x, y in xy.tolist()], size / 2
     if marker in ("tick", "cross"):
         arms = [QPointF(0, half)] if marker == "tick" else [QPointF(half, half) * 0.8, QPointF(half, -half) * 0.8]
-        pens = [pen_for(colour, 1.3)] if marker == "tick" else [pen_for(theme.colour("paper"), size * 0.4), pen_for(colour, size * 0.21)]
+        pens = (
+            [pen_for(colour, 1.3)]
+            if marker == "tick"
+            else [pen_for(theme.colour("paper"), size * 0.4), pen_for(colour, size * 0.21)]
+        )
         for pen in pens:
             painter.setPen(pen)
             painter.drawLines([QLineF(place - arm, place + arm) for place in places for arm in arms])
         return
-    outline = {"ring": (colour, 0.9), "halo": (colour, 1.8), "handle": (colour, 2), "mean": (theme.colour("ink"), size / 8)}
+    outline = {
+        "ring": (colour, 0.9),
+        "halo": (colour, 1.8),
+        "handle": (colour, 2),
+        "mean": (theme.colour("ink"), size / 8),
+    }
     painter.setPen(pen_for(*outline[marker]) if marker in outline else Qt.PenStyle.NoPen)
-    painter.setBrush(Qt.BrushStyle.NoBrush if marker in ("ring", "halo") else theme.colour("paper") if marker == "handle" else colour)
+    painter.setBrush(
+        Qt.BrushStyle.NoBrush if marker in ("ring", "halo") else theme.colour("paper") if marker == "handle" else colour
+    )
     if shape := _shape("square" if marker == "handle" else marker, size):
         for place in places:
             painter.drawPolygon(shape.translated(place))
@@ -142,7 +160,9 @@ def _label(painter: QPainter, label: Label, frame: Frame, theme: Theme) -> None:
     box = QRectF(0, 0, metrics.horizontalAdvance(text) + 7, metrics.height())
     across, up = label.side
     gap = 5 if across else 1
-    box.moveCenter(frame.point(label.x, label.y) + QPointF(across * (box.width() / 2 + gap), -up * (box.height() / 2 + gap)))
+    box.moveCenter(
+        frame.point(label.x, label.y) + QPointF(across * (box.width() / 2 + gap), -up * (box.height() / 2 + gap))
+    )
     painter.setPen(Qt.PenStyle.NoPen)
     painter.setBrush(theme.colour("paper", 0.78))
     painter.drawRoundedRect(box, 3, 3)

@@ -24,7 +24,6 @@ class Fits(QObject):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.session, self.lane = session, session.fitting
-        self.comparing = False  # the Compare tab is open, and needs K-Means even with the overlay off
         self._when_prepared: Callable[[], None] | None = None
         self._tried: object = None
         session.changed.connect(self._catch_up)
@@ -32,7 +31,7 @@ class Fits(QObject):
     @property
     def _kmeans(self) -> KMeansStart | None:
         view = self.session.view
-        return None if not (view.overlay or self.comparing) else KMeansStart.SAME if view.same_start else KMeansStart.OWN
+        return None if not self.session.wants_kmeans else KMeansStart.SAME if view.same_start else KMeansStart.OWN
 
     def fit(self) -> None:
         session = self.session
@@ -54,9 +53,11 @@ class Fits(QObject):
     def play(self, optimum: Optimum) -> None:
         if run := self.session.run:
             picked = optimum is not run.optima[0]
-            self._watch(fitting.replay(run.prepared, run.settings, [optimum], self._kmeans, optima=run.optima, picked=picked))
+            self._watch(
+                fitting.replay(run.prepared, run.settings, [optimum], self._kmeans, optima=run.optima, picked=picked)
+            )
 
-    def sweep(self, highest: int, every_family: bool) -> None:
+    def sweep(self, highest: int = 9, every_family: bool = True) -> None:
         session = self.session
         if session.prepared:
             session.abandon()
@@ -74,7 +75,9 @@ class Fits(QObject):
 
     def apply(self, fix: Fix) -> None:
         session, run = self.session, self.session.run
-        if fix.show is not None:
+        if fix.act:
+            fix.act()
+        elif fix.show is not None:
             session.select(fix.show)
             session.wanted.emit("selection")
         elif fix.resume and run:
@@ -129,6 +132,7 @@ class Fits(QObject):
             if first:
                 session.player.seek(len(replacing.steps) - 1 if replacing else 0)
                 session.player.play()
+                session.wanted.emit("playback")
                 session.changed.emit()
 
         self.lane.start(work, lambda run: self._finished(run, adopt, replacing), step, self._failed)

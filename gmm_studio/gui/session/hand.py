@@ -26,12 +26,28 @@ def set_start(session: Session, mixture: Mixture, holds: Holds | None = None, me
     session.edit(study, merge)
 
 
+def begin_by_hand(session: Session) -> None:
+    """From what is on show, or else from components spaced along the first column."""
+    mixture, k = shown_mixture(session), session.study.settings.k
+    if session.prepared and not (mixture and mixture.k == k):
+        mixture = None
+        for place in np.linspace(*session.prepared.limits[0], k + 2)[1:-1]:
+            mixture = with_component(mixture, session.prepared.data, [0], place)
+    if mixture:
+        set_start(session, mixture)
+
+
 def add_component(session: Session, columns: list[int], place: Array) -> None:
     if session.prepared:
         with session.attempt():
             mixture = with_component(shown_mixture(session), session.prepared.data, columns, place)
             set_start(session, mixture)
             session.hold(mixture.k - 1)
+
+
+def add_central_component(session: Session) -> None:
+    if session.prepared:
+        add_component(session, [0], session.prepared.data.scales.centre[:1])
 
 
 def remove_component(session: Session) -> None:

@@ -54,7 +54,9 @@ class Player(QObject):
 
     def seek(self, position: float) -> None:
         self._timer.stop()
-        self._position = position if math.isinf(position) else min(max(round(position / self.stride) * self.stride, 0), self.last)
+        self._position = (
+            position if math.isinf(position) else min(max(round(position / self.stride) * self.stride, 0), self.last)
+        )
         self.playing, self._target = False, None
         self.toggled.emit()
         self.moved.emit()

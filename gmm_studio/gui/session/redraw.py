@@ -20,24 +20,38 @@ class Redraw(QObject):
     """
 
     def __init__(
-        self, view: QWidget, session: Session, plan: Plan, show: Callable[[Any], object], wait: int = 0, slow: bool = False
+        self,
+        view: QWidget,
+        session: Session,
+        plan: Plan,
+        show: Callable[[Any], object],
+        wait: int = 0,
+        slow: bool = False,
     ) -> None:
         super().__init__(view)
         self._view, self._session, self._plan, self._show, self._slow = view, session, plan, show, slow
         self._due, self._lane, self._drawn = True, Lane(session), session.planes
+        self._retired = False
         self._timer = QTimer(self, singleShot=True, interval=wait)
         self._timer.timeout.connect(self._draw)
         self._lane.changed.connect(self._again)
         session.helpers.append(self._lane)
         session.changed.connect(self.request)
         session.moved.connect(self.request)
+        session.leaving.connect(self._retire)
         view.installEventFilter(self)
 
     @property
     def settled(self) -> bool:
         return not self._view.isVisible() or not (self._due or self._lane.busy)
 
+    def _retire(self) -> None:
+        self._retired = True
+        self._timer.stop()
+
     def request(self) -> None:
+        if self._retired:
+            return
         self._due = True
         if self._drawn is not self._session.planes:  # nothing of the old data may stay on show
             self._drawn = self._session.planes
@@ -56,8 +70,6 @@ class Redraw(QObject):
             self._timer.start()
 
     def _draw(self) -> None:
-        if self._session.closed:
-            return
         self._due, make = False, self._plan()
         if make is None or (self._session.is_small and not self._slow):
             self._show(make and make())

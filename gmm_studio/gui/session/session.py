@@ -1,7 +1,7 @@
 """The state that the whole window shows, and the two signals that say when it changes."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import lru_cache
@@ -13,7 +13,7 @@ from PySide6.QtCore import QObject, QTimer, Signal
 from gmm_studio.gui.session.document import Document
 from gmm_studio.gui.session.player import Player
 from gmm_studio.gui.session.worker import Lane
-from gmm_studio.messages import UserError, finish
+from gmm_studio.messages import UserError, Work, finish
 from gmm_studio.mixture.em import Step
 from gmm_studio.mixture.expectation import expect
 from gmm_studio.mixture.model import Array, Mixture
@@ -36,6 +36,7 @@ class Session(QObject):
     moved = Signal()  # the playhead, the view's box, or a run in progress
     said = Signal(str)  # a passing confirmation
     wanted = Signal(str)  # a tab that should come to the front
+    leaving = Signal()  # the views are about to be deleted
 
     def __init__(self, study: Study) -> None:
         super().__init__()
@@ -46,6 +47,7 @@ class Session(QObject):
         self.problem: Notice | None = None
         self.obstacle: UserError | None = None  # why the chosen data cannot be fitted
         self.selected, self.tool, self.closed = NO_ROWS, "move", False
+        self.comparing = False  # the Compare tab is open, and needs K-Means even with the overlay off
         self.box: Box | None = None
         self.grip: int | None = None
         self.player = Player(self, self._reach)
@@ -71,6 +73,10 @@ class Session(QObject):
     @property
     def is_small(self) -> bool:
         return not self.prepared or self.prepared.data.values.size <= SMALL
+
+    @property
+    def wants_kmeans(self) -> bool:
+        return self.view.overlay or self.comparing
 
     @property
     def run(self) -> Run | None:
@@ -99,10 +105,21 @@ class Session(QObject):
         places = self.planes.prepared.places(self.selected)
         exact = self.player.resting and not self._settling.isActive()
         study = self.study
-        ghosts = tuple(run for run in study.runs if run is not self.run and run.prepared.matches(study.table, study.choice))
+        ghosts = tuple(
+            run for run in study.runs if run is not self.run and run.prepared.matches(study.table, study.choice)
+        )
         return Shot(
-            self.planes, self.view, self.run, self.player.position, self.draft, self.box, places[places >= 0],
-            self.study.source, self.grip, exact, ghosts,
+            self.planes,
+            self.view,
+            self.run,
+            self.player.position,
+            self.draft,
+            self.box,
+            places[places >= 0],
+            self.study.source,
+            self.grip,
+            exact,
+            ghosts,
         )
 
     def edit(self, study: Study, merge: object = None) -> None:
@@ -139,6 +156,11 @@ class Session(QObject):
             self.player.seek(math.inf if at_end and not self.live else self.player.position)
         self.changed.emit()
 
+    def compare(self, on: bool) -> None:
+        if not self.closed:
+            self.comparing = on
+            self.changed.emit()
+
     def toggle_layer(self, key: str) -> None:
         self.look(toggled=self.view.toggled ^ {key})
 
@@ -174,20 +196,36 @@ class Session(QObject):
         except UserError as error:
             self.complain(error)
 
+    def write(self, work: Work[Any], done: Callable[[Any], object]) -> None:
+        """A second export must not cancel the first unnoticed."""
+        if self.writing.busy:
+            self.complain(UserError("Another file is still being written. Wait for it, or cancel it, and try again."))
+        else:
+            self.writing.start(work, done)
+
     def abandon(self) -> None:
         self.live = self.sweep = None
         self.fitting.cancel()
+
+    def drop_views(self) -> None:
+        """Before the views are deleted, so that no frame arrives for one that has gone."""
+        self.leaving.emit()
+        for lane in self.helpers:
+            lane.close()
+            lane.deleteLater()
+        self.helpers.clear()
 
     def close(self) -> None:
         self.closed = True
         self.player.pause()
         self._settling.stop()
-        for lane in (*self.lanes, *self.helpers):
+        self.drop_views()
+        for lane in self.lanes:
             lane.close()
 
     def _reach(self) -> tuple[float, bool, bool]:
         run = None if self.draft else self.run
-        last = last_position(run, self.view.overlay, self.view.half_steps) if run else 0
+        last = last_position(run, self.wants_kmeans, self.view.half_steps) if run else 0
         return last, self.live is not None, self.view.half_steps
 
     def _follow(self, before: Study | None, keep_playhead: bool = False) -> None:
@@ -202,7 +240,9 @@ class Session(QObject):
             self.box = self.grip = None
             self.abandon()
             self._prepare()
-        if self.grip is not None and self.grip >= (self.draft.mixture.k if self.draft else self.run.fit.k if self.run else 0):
+        if self.grip is not None and self.grip >= (
+            self.draft.mixture.k if self.draft else self.run.fit.k if self.run else 0
+        ):
             self.grip = None
         old, new = before and before.run, study.run
         if not keep_playhead and not self.live and (old and old.steps) is not (new and new.steps):

@@ -1,0 +1,131 @@
+"""Getting a table or a project into the window."""
+
+import math
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtWidgets import QApplication, QMenu, QWidget
+
+from gmm_studio.data.reading import AUTOMATIC, EXTENSIONS, read_table
+from gmm_studio.data.samples import SAMPLES, sample_table
+from gmm_studio.data.table import AmbiguousFile, ReadOptions
+from gmm_studio.gui.actions.projects import Projects
+from gmm_studio.gui.dialogs import files
+from gmm_studio.gui.dialogs.generating import GeneratingDialog
+from gmm_studio.gui.dialogs.reading import ReadingDialog
+from gmm_studio.gui.session import hand
+from gmm_studio.gui.session.document import Document
+from gmm_studio.gui.session.worker import work_of
+from gmm_studio.gui.widgets import menu_text
+from gmm_studio.messages import Message, Progress, UserError, Work, tr
+from gmm_studio.mixture.model import Mixture
+from gmm_studio.study.making import blank_canvas, generated
+from gmm_studio.study.preparation import check_table
+from gmm_studio.study.project import EXTENSION
+from gmm_studio.study.study import Study
+from gmm_studio.study.view import View
+
+
+def _study_of(source: Path | str, options: ReadOptions) -> Work[Study]:
+    table = yield from read_table(source, options)
+    check_table(table)
+    return Study.of(table)
+
+
+class Opening:
+    def __init__(self, window: QWidget, projects: Projects) -> None:
+        self.window, self.projects = window, projects
+        self.session, self.preferences = projects.session, projects.preferences
+
+    def ask(self) -> None:
+        if path := files.ask_to_open(
+            self.window, self.preferences, tr("Open"), tr("Tables and projects"), [*EXTENSIONS, EXTENSION]
+        ):
+            self.open(path)
+
+    def open(self, source: Path | str, options: ReadOptions = AUTOMATIC) -> None:
+        """The file at a Path, or the text of a str. What is open stays open until the new table has been read."""
+        if isinstance(source, Path) and source.suffix.lower() == EXTENSION:
+            self.projects.open(source)
+            return
+
+        def failed(error: UserError) -> None:
+            if isinstance(error, AmbiguousFile):
+                self._preview(source, options, error)
+            else:
+                self.session.complain(error)
+
+        self.session.loading.start(_study_of(source, options), self.adopt, failed=failed)
+
+    def paste(self) -> None:
+        content = QApplication.clipboard().mimeData()
+        if content and content.hasUrls() and content.urls()[0].isLocalFile():
+            self.open(Path(content.urls()[0].toLocalFile()))
+        elif content and content.text().strip():
+            self.open(content.text())
+        else:
+            self.session.complain(UserError("There is nothing to paste. Copy some cells in a spreadsheet first."))
+
+    def reread(self) -> None:
+        table = self.session.study.table
+        if table.source is not None:
+            self._preview(table.source, table.asked, None)
+
+    def _preview(self, source: Path | str, options: ReadOptions, doubt: UserError | None) -> None:
+        ReadingDialog(self.window, source, options, doubt, partial(self.open, source)).open()
+
+    def sample(self, name: str) -> None:
+        self.session.loading.cancel()
+        self.adopt(Study.of(sample_table(name)))
+
+    def canvas(self) -> None:
+        self.adopt(blank_canvas())
+        self.session.use("paint")
+
+    def generate(self) -> None:
+        def make(mixture: Mixture, rows: int, seed: int) -> None:
+            work = work_of(
+                partial(generated, mixture, ("x", "y")[: mixture.d], rows, seed),
+                Progress(Message("Preparing the data")),
+            )
+            self.session.loading.start(work, self.adopt)
+
+        GeneratingDialog(self.window, hand.shown_mixture(self.session), make).open()
+
+    def adopt(self, study: Study) -> None:
+        """Undo brings the earlier table back, unless that belongs to a project, which is closed instead."""
+        session = self.session
+        self.projects.teacher.leave()
+        view = View(
+            overlay=session.view.overlay, half_steps=session.view.half_steps, toggled=session.view.toggled & {"shapes"}
+        )
+
+        def replace_document() -> None:
+            session.open(Document(study), view, math.inf)
+
+        session.tool = "move"
+        if session.document.path:
+            self.projects.once_safe(replace_document)
+        else:
+            session.view = view
+            session.edit(study)
+        if study.table.path:
+            self.preferences.remember(study.table.path)
+        session.wanted.emit("plot")
+
+    def list_samples(self, menu: QMenu, presets: bool) -> None:
+        for name, sample in SAMPLES.items():
+            if sample.preset == presets:
+                _offer(menu, tr(sample.title), partial(self.sample, name))
+
+    def list_recent(self, menu: QMenu) -> None:
+        menu.clear()
+        for path in self.preferences.recent:
+            _offer(menu, f"{path.name}  ({path.parent.name})", partial(self.open, path))
+        if menu.isEmpty():
+            menu.addAction(tr("None yet")).setEnabled(False)
+
+
+def _offer(menu: QMenu, text: str, act: Callable[[], object]) -> None:
+    menu.addAction(menu_text(text)).triggered.connect(lambda: act())

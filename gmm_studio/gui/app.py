@@ -1,0 +1,65 @@
+"""Starting the program."""
+
+import gc
+import logging
+import sys
+import traceback
+from contextlib import suppress
+from logging.handlers import RotatingFileHandler
+from pathlib import Path
+from types import TracebackType
+
+from pyqtgraph.util.garbage_collector import GarbageCollector
+from PySide6.QtWidgets import QApplication
+
+from gmm_studio import __version__
+from gmm_studio.gui.dialogs.information import ErrorReport
+from gmm_studio.gui.preferences import Preferences, home_folder
+from gmm_studio.gui.window import MainWindow
+
+
+def make_threads_safe() -> GarbageCollector:
+    """Call once there is a QApplication, and keep the result alive."""
+    sys.setswitchinterval(0.0005)  # or a busy worker makes the window wait 5 ms at each of its many calls into Qt
+    return GarbageCollector(interval=0.5)  # collecting Qt objects on a worker thread crashes
+
+
+def report_errors(window: MainWindow) -> None:
+    path, log = window.preferences.folder / "errors.log", logging.Logger("gmm_studio")
+    with suppress(OSError):
+        path.parent.mkdir(parents=True, exist_ok=True)
+        log.addHandler(
+            handler := RotatingFileHandler(path, maxBytes=1_000_000, backupCount=1, encoding="utf-8", delay=True)
+        )
+        handler.setFormatter(logging.Formatter("%(asctime)s %(message)s"))
+
+    def report(kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:
+        if kind is KeyboardInterrupt:
+            window.close()
+            return
+        details = (
+            f"GMM Studio {__version__} on {sys.platform}\n{''.join(traceback.format_exception(kind, error, trace))}"
+        )
+        log.error(details)
+        if not window.findChild(ErrorReport):  # an error in a repaint would otherwise open windows without end
+            ErrorReport(window, details, path).show()
+
+    sys.excepthook = report
+
+
+def run_window(path: Path | None) -> int:
+    app = QApplication(["gmm-studio"])
+    app.setApplicationName("GMM Studio")
+    app.setDesktopFileName("gmm-studio")
+    collector = make_threads_safe()
+    window = MainWindow(Preferences(home_folder()))
+    report_errors(window)
+    window.show()
+    if path:
+        window.opening.open(path)
+    else:
+        window.recovery.offer()
+    gc.freeze()
+    status = app.exec()
+    collector.timer.stop()
+    return status

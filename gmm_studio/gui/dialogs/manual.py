@@ -1,0 +1,89 @@
+"""The manual, offline."""
+
+import re
+from typing import Any
+
+from PySide6.QtCore import QUrl
+from PySide6.QtGui import QImage, QTextCursor, QTextDocument, QTextTable
+from PySide6.QtWidgets import QListWidget, QTextBrowser, QWidget
+
+from gmm_studio.assets import asset
+from gmm_studio.gui import theme
+from gmm_studio.gui.dialogs.dialog import Dialog
+from gmm_studio.gui.plots.formulas import formula_image
+from gmm_studio.gui.widgets import column, row
+from gmm_studio.messages import mark, tr
+
+PAGES = {
+    "quick-start": mark("Quick start"),
+    "tables": mark("Opening tables"),
+    "fitting": mark("Fitting and warnings"),
+    "learning": mark("Seeing how EM works"),
+    "m-step": mark("Where the M-step comes from"),
+    "publishing": mark("Answers, figures and reports"),
+    "command-line": mark("The command line"),
+    "formats": mark("Saved files"),
+    "method": mark("The method"),
+    "performance": mark("Speed"),
+    "architecture": mark("For developers"),
+}
+PICTURE_WIDTH = 680
+
+
+class Reader(QTextBrowser):
+    def __init__(self) -> None:
+        super().__init__(openLinks=False)
+        self.formulas: list[str] = []
+        self.document().setDocumentMargin(18)
+
+    def show_page(self, name: str) -> None:
+        """A page in the interface's language, if there is one. Formulas between $$ are typeset."""
+        translated = asset("docs", f"{name}.{tr('en')}.md")
+        text = (translated if translated.exists() else asset("docs", f"{name}.md")).read_text("utf-8")
+        self.formulas = re.findall(r"\$\$(.+?)\$\$", text, flags=re.S)
+        for place, formula in enumerate(self.formulas):
+            text = text.replace(f"$${formula}$$", f"![formula](formula:{name}/{place})", 1)
+        self.setMarkdown(text)
+        block = self.document().begin()
+        while block.isValid():
+            cursor, style = QTextCursor(block), block.blockFormat()
+            if not cursor.currentTable() and not style.nonBreakableLines():
+                style.setTopMargin(16 if style.headingLevel() else 3 if block.textList() else 8)
+                cursor.setBlockFormat(style)
+            block = block.next()
+        for table in self.document().rootFrame().childFrames():
+            if isinstance(table, QTextTable):
+                look = table.format()
+                look.setBorderBrush(theme.current().colour("grid"))
+                table.setFormat(look)
+
+    def loadResource(self, kind: int, name: QUrl | str) -> Any:
+        url, colours = QUrl(name), theme.current()
+        if kind != QTextDocument.ResourceType.ImageResource.value:
+            return None
+        if url.scheme() == "formula":
+            return formula_image(
+                self.formulas[int(url.fileName())].strip(), colours.ink, round(colours.font_pixels * 1.4)
+            )
+        image = QImage(asset("docs", url.path()))
+        image.setDevicePixelRatio(max(image.width() / PICTURE_WIDTH, 1))
+        return image
+
+
+class Manual(Dialog):
+    def __init__(self, parent: QWidget, page: str) -> None:
+        super().__init__(parent, tr("GMM Studio manual"))
+        self.contents, self.reader = QListWidget(spacing=2), Reader()
+        self.contents.setAccessibleName(tr("Contents"))
+        self.contents.addItems([tr(title) for title in PAGES.values()])
+        self.contents.setFixedWidth(self.contents.sizeHintForColumn(0) + 20)
+        self.contents.currentRowChanged.connect(lambda place: self.reader.show_page(list(PAGES)[place]))
+        self.reader.anchorClicked.connect(lambda link: self.turn_to(link.fileName().split(".")[0]))
+        body = row(self.contents, self.reader, grow=self.reader)
+        self.setLayout(column(body, self.buttons, grow=body, margin=8))
+        self.resize(1000, 640)
+        self.turn_to(page)
+
+    def turn_to(self, page: str) -> None:
+        if page in PAGES:
+            self.contents.setCurrentRow(list(PAGES).index(page))

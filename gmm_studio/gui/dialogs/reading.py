@@ -1,0 +1,122 @@
+"""How a file is read, with a live preview."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtWidgets import QFormLayout, QTableView, QWidget
+
+from gmm_studio.data.delimited import ENCODINGS
+from gmm_studio.data.reading import SEPARATOR_NAMES, how_read, read_table
+from gmm_studio.data.table import ReadOptions, Table
+from gmm_studio.gui import widgets
+from gmm_studio.gui.dialogs.dialog import Dialog
+from gmm_studio.gui.panels.row_model import RowModel
+from gmm_studio.gui.widgets import Chooser, column, label, row, spin
+from gmm_studio.messages import UserError, number, tr
+
+PREVIEW_ROWS = 2_000
+MORE_ENCODINGS = ["big5", "shift_jis", "euc-kr", "cp1250", "cp1251", "mac-roman", "cp437"]
+
+
+class ReadingDialog(Dialog):
+    def __init__(
+        self,
+        parent: QWidget,
+        source: Path | str,
+        options: ReadOptions,
+        doubt: UserError | None,
+        read: Callable[[ReadOptions], object],
+    ) -> None:
+        super().__init__(parent, tr("How to read the table"), tr("Open"))
+        self.source, self.options, automatic = source, options, [(None, tr("Automatic"))]
+        self.sheet = Chooser(
+            tr("Sheet"), tr("The sheet that holds the data"), lambda name: self._set(sheet=name), automatic
+        )
+        encodings = [(name, name.upper()) for name in ENCODINGS + MORE_ENCODINGS]
+        self.encoding = Chooser(
+            tr("Encoding"),
+            tr("Change this if letters look wrong"),
+            lambda name: self._set(encoding=name),
+            automatic + encodings,
+        )
+        separators = [(mark, tr(name)) for mark, name in SEPARATOR_NAMES.items()]
+        self.separator = Chooser(
+            tr("Separator"),
+            tr("What stands between the cells"),
+            lambda mark: self._set(separator=mark),
+            automatic + separators,
+        )
+        marks = [(".", tr("Point: 1,234.5")), (",", tr("Comma: 1.234,5"))]
+        self.decimal = Chooser(
+            tr("Decimal mark"),
+            tr("What stands before the fraction"),
+            lambda mark: self._set(decimal=mark),
+            automatic + marks,
+        )
+        self.header = spin(
+            tr("Header row"),
+            tr("The row with the columns' names; 0 if there is none"),
+            -1,
+            10_000,
+            lambda place: self._set(header_row=None if place < 0 else place),
+            -1 if options.header_row is None else options.header_row,
+        )
+        self.header.setSpecialValueText(tr("Automatic"))
+        self.encoding.pick(options.encoding)
+        self.separator.pick(options.separator)
+        self.decimal.pick(options.decimal)
+        form = QFormLayout()
+        for field in (self.sheet, self.encoding, self.separator, self.decimal, self.header):
+            field.setMinimumWidth(150)
+            form.addRow(field.accessibleName(), field)
+        self.sheet.setEnabled(False)
+        self.message, self.preview = (
+            label(str(doubt or ""), wrap=True),
+            QTableView(showGrid=False, alternatingRowColors=True),
+        )
+        self.preview.setAccessibleName(tr("Preview"))
+        self.banner = widgets.framed("warning" if doubt else "hint", row(self.message, margin=8))
+        body = row(form, self.preview, grow=self.preview, spacing=12)
+        self.setLayout(column(self.banner, body, self.buttons, grow=body, margin=10))
+        self.accepted.connect(lambda: read(self.options))
+        self.resize(820, 460)
+        self._set()
+
+    def _set(self, **changes: Any) -> None:
+        self.options = replace(self.options, **changes)
+        self.ok.setEnabled(False)
+        self.lane.start(read_table(self.source, self.options, PREVIEW_ROWS), self._show, failed=self._refuse)
+
+    def _show(self, table: Table) -> None:
+        ranges = [
+            f"{one.name} {number(min(found))} … {number(max(found))}"
+            for one in table.columns[:40]
+            if one.kind == "number"
+            and one.values is not None
+            and (found := one.values[one.values == one.values].tolist())
+        ]
+        numbers = (
+            tr("Numbers: {ranges}", ranges="; ".join(ranges[:4]))
+            if ranges
+            else tr("{name} has no column of numbers.", name=table.name)
+        )
+        self._say("hint" if ranges else "warning", f"{how_read(table)}\n{numbers}", table)
+        self.ok.setEnabled(bool(ranges))
+        self.sheet.offer([(None, tr("Automatic")), *((name, name) for name in table.sheets)])
+        self.sheet.pick(self.options.sheet)
+        self.sheet.setEnabled(bool(table.sheets))
+        for field in (self.encoding, self.separator):
+            field.setEnabled(not table.sheets)
+
+    def _refuse(self, error: UserError) -> None:
+        self._say("warning", str(error), None)
+        if self.options.decimal is None:  # the cells are still worth seeing while the question is open
+            guess = read_table(self.source, replace(self.options, decimal="."), PREVIEW_ROWS)
+            self.lane.start(guess, lambda table: self._say("warning", str(error), table), failed=lambda _: None)
+
+    def _say(self, kind: str, text: str, table: Table | None) -> None:
+        widgets.set_kind(self.banner, kind)
+        self.message.setText(text)
+        self.preview.setModel(table and RowModel(self, table))

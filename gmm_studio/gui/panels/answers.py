@@ -1,0 +1,130 @@
+"""The Answers tab: cut-offs, intervals, the test for one more group, cross-tables and doubtful rows."""
+
+from collections.abc import Callable
+from functools import lru_cache
+from html import escape
+
+import numpy as np
+from PySide6.QtCore import QUrl
+from PySide6.QtWidgets import QWidget
+
+from gmm_studio.data.table import Kind
+from gmm_studio.export import tables
+from gmm_studio.export.markup import table_html, tag
+from gmm_studio.gui import widgets
+from gmm_studio.gui.session.fits import Fits
+from gmm_studio.gui.session.redraw import Redraw
+from gmm_studio.gui.widgets import Chooser, Page, button, column, label, row
+from gmm_studio.messages import UserError, tr
+from gmm_studio.study.run import Run
+from gmm_studio.study.study import against
+from gmm_studio.study.verdicts import meaning
+from gmm_studio.study.view import View
+
+CERTAINTIES = (0.75, 0.8, 0.9, 0.95, 0.99)
+
+
+def cutoff_html(run: Run, view: View) -> str:
+    if not run.cutoffs:
+        return tag("p", tr("One group wins everywhere, so there is no cut-off."))
+    note = tr(
+        "The rates are what the model expects if values above the line are called positive. Drag the line on the plot to try another."
+    )
+    return table_html(tables.cutoff_listing(run, view.certainty, view.threshold)) + f"<p>{tag('i', note)}</p>"
+
+
+@lru_cache(maxsize=1)
+def _rest(run: Run, across: str | None, row_names: str | None, language: str) -> str:
+    html = (
+        tag("h3", tr("The groups"))
+        + table_html(tables.parameters(run))
+        + f"<p>{tag('i', tables.interval_note(run))}</p>"
+    )
+    if across:
+        both = [(tr("EM"), run.labelled.winners)] + ([(tr("K-Means"), run.kmeans.labels)] if run.kmeans else [])
+        try:
+            for method, labels in both:
+                scores = against(run.prepared, across, labels, run.fit.k)
+                title = tr(
+                    "{method}: {accuracy:.1%} right, ARI {ari:z.2f}",
+                    method=method,
+                    accuracy=scores.accuracy,
+                    ari=scores.ari,
+                )
+                html += tag("h3", title) + table_html(tables.crossed(run, across, labels))
+        except UserError as error:
+            html += tag("p", str(error))
+    for title, values in (
+        (tr("The least certain rows"), run.labelled.certainty),
+        (tr("The least likely rows"), run.labelled.log_density),
+    ):
+        places = tables.lowest(values)
+        links = [f"row:{row}" for row in run.prepared.rows[places]]
+        html += tag("h3", title) + table_html(tables.row_listing(run, places, row_names), links)
+    return html
+
+
+def answers_html(run: Run, view: View, across: str | None, row_names: str | None) -> str:
+    html = tag("h3", tr("Cut-offs")) + cutoff_html(run, view) if run.fit.d == 1 else ""
+    if run.test:
+        html += tag("h3", tr("Is there another group?")) + f"<p>{escape(meaning(run.test))}</p>"
+    return html + _rest(run, across, row_names, tr("en"))
+
+
+class AnswerPanel(QWidget):
+    def __init__(self, fits: Fits) -> None:
+        super().__init__()
+        self.session = session = fits.session
+        self.setProperty("manual", "publishing")
+        self.intervals = button(
+            tr("Add 95% intervals"),
+            tr("Refit 500 resamples of the rows, to see how far each number could be off"),
+            fits.intervals,
+        )
+        self.test = button(
+            tr("Is there another group?"),
+            tr("Test this number of groups against one more, on 199 simulated tables"),
+            fits.test,
+        )
+        zones = [(one, tr("Grey zone: under {certainty:.0%} sure", certainty=one)) for one in CERTAINTIES]
+        self.certainty = Chooser(
+            tr("Grey zone"), tr("Values are in the grey zone where no group is this sure"), self._zone, zones
+        ).snug()
+        self.across = Chooser(
+            tr("Cross with"),
+            tr("Count the groups against the values of another column"),
+            lambda _: self.redraw.request(),
+        )
+        self.page = Page(tr("Answers"))
+        self.page.anchorClicked.connect(self._select)
+        controls = column(
+            row(self.intervals, self.test, None),
+            row(label(tr("Cross with")), self.across, None, self.certainty),
+            margin=6,
+        )
+        self.across.setMinimumContentsLength(12)
+        self.setLayout(column(widgets.framed("paper", column(controls, self.page, grow=self.page, spacing=0))))
+        self.redraw = Redraw(self, session, self._plan, self.page.show_html, wait=60)
+
+    def _zone(self, certainty: float) -> None:
+        self.session.look(certainty=certainty, toggled=self.session.view.toggled | {"grey zone"})
+
+    def _select(self, link: QUrl) -> None:
+        self.session.select(np.array([int(link.path())]))
+        self.session.wanted.emit("selection")
+
+    def _plan(self) -> Callable[[], str]:
+        session, study = self.session, self.session.study
+        run, view = session.result, session.view
+        texts = [one.name for one in study.table.columns if one.kind is not Kind.NUMBER and one.name != study.truth]
+        self.across.offer((name, name or tr("nothing")) for name in [*filter(None, [study.truth]), None, *texts])
+        self.certainty.pick(view.certainty)
+        self.certainty.setVisible(bool(run and run.cutoffs))
+        for control in (self.intervals, self.test, self.across):
+            control.setEnabled(bool(run) and not session.fitting.busy)
+        across = self.across.value
+        return lambda: (
+            answers_html(run, view, across, study.row_names)
+            if run
+            else f"<p>{tag('i', tr('Fit first, and the answers appear here.'))}</p>"
+        )

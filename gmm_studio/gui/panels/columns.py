@@ -1,0 +1,190 @@
+"""The list of columns: what each holds, and the role that it plays."""
+
+from collections.abc import Callable
+from typing import Any
+
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, QPoint, QRectF, QSize, Qt
+from PySide6.QtGui import QKeyEvent, QPainter
+from PySide6.QtWidgets import QHeaderView, QMenu, QStyle, QStyledItemDelegate, QStyleOptionViewItem, QTreeView
+
+from gmm_studio.data.table import Column, Kind
+from gmm_studio.gui import theme
+from gmm_studio.gui.session.session import Session
+from gmm_studio.gui.widgets import described, menu_text, tip
+from gmm_studio.messages import mark, tr
+from gmm_studio.study.study import Study, known_groups
+
+Index = QModelIndex | QPersistentModelIndex
+ROOT = QModelIndex()
+Role = Qt.ItemDataRole
+NAME, ROLE, LOG = range(3)
+KINDS = {Kind.NUMBER: mark("number"), Kind.TEXT: mark("text"), Kind.DATE: mark("date"), Kind.ID: mark("id")}
+ROLES = {
+    "fit": (mark("Fit"), mark("Fit this column")),
+    "groups": (mark("Groups"), mark("Known groups, to compare with")),
+    "counts": (mark("Counts"), mark("Counts: how often each row occurred")),
+    "name": (mark("Name"), mark("The name of each row")),
+    "ignore": (mark("Ignore"), mark("Ignore this column")),
+}
+
+
+def summary(column: Column) -> str:
+    missing = column.missing + (column.strays.count if column.strays else 0)
+    kind = tr(KINDS[column.kind])
+    return tr("{kind}, {count:,} missing", kind=kind, count=missing) if missing else kind
+
+
+class ColumnModel(QAbstractTableModel):
+    def __init__(self, view: QTreeView, session: Session) -> None:
+        super().__init__(view)
+        self.session, self.study = session, session.study
+        self.shown, self._search = list(self.study.table.columns), ""
+
+    def follow(self, search: str) -> None:
+        before, self.study = self.study, self.session.study
+        if before.table is not self.study.table or search != self._search:
+            self.beginResetModel()
+            self._search = search
+            self.shown = [one for one in self.study.table.columns if search.casefold() in one.name.casefold()]
+            self.endResetModel()
+        elif before is not self.study and self.shown:
+            self.dataChanged.emit(self.index(0, 0), self.index(len(self.shown) - 1, LOG))
+
+    def rowCount(self, parent: Index = ROOT) -> int:
+        return 0 if parent.isValid() else len(self.shown)
+
+    def columnCount(self, parent: Index = ROOT) -> int:
+        return 3
+
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = Role.DisplayRole) -> Any:
+        return (tr("Columns to fit"), tr("Role"), tr("Log"))[section] if role == Role.DisplayRole else None
+
+    def _ticked(self, index: Index) -> bool | None:
+        column, choice = self.shown[index.row()], self.study.choice
+        if index.column() == NAME and column.values is not None:
+            return column.name in choice.columns
+        return column.name in choice.logs if index.column() == LOG and column.name in choice.columns else None
+
+    def flags(self, index: Index) -> Qt.ItemFlag:
+        checkable = index.isValid() and self._ticked(index) is not None
+        return Qt.ItemFlag.ItemIsEnabled | (Qt.ItemFlag.ItemIsUserCheckable if checkable else Qt.ItemFlag.NoItemFlags)
+
+    def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
+        column, part = self.shown[index.row()], self.study.role(self.shown[index.row()].name)
+        if role == Role.CheckStateRole and (ticked := self._ticked(index)) is not None:
+            return Qt.CheckState.Checked if ticked else Qt.CheckState.Unchecked
+        if index.column() == ROLE and role == Role.DisplayRole:
+            return f"{tr(ROLES[part][0])} ▾"
+        if index.column() == ROLE and role == Role.ForegroundRole:
+            return theme.current().colour("faint" if part == "ignore" else "ink")
+        if role in (Role.ToolTipRole, Role.AccessibleTextRole):
+            text = (f"{column.name}\n{summary(column)}", tr(ROLES[part][1]), tr("Fit the logarithm"))[index.column()]
+            return tip(text) if role == Role.ToolTipRole else text
+        return None
+
+    def setData(self, index: Index, value: Any, role: int = Role.EditRole) -> bool:
+        name, study = self.shown[index.row()].name, self.study
+        if index.column() == NAME:
+            self.session.edit(study.with_role(name, "ignore" if self._ticked(index) else "fit"))
+        else:
+            self.session.edit(study.choosing(logs=study.choice.logs ^ {name}))
+        return True
+
+
+class NameDelegate(QStyledItemDelegate):
+    """The name, and under it the type and a tiny histogram."""
+
+    def __init__(self, model: ColumnModel) -> None:
+        super().__init__(model)
+        self._model = model
+
+    def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
+        return QSize(100, 2 * option.fontMetrics.height() + 4)
+
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+        super().paint(painter, option, index)
+        column, colours, metrics = self._model.shown[index.row()], theme.current(), option.fontMetrics
+        box = QRectF(option.rect).adjusted(
+            option.widget.style().pixelMetric(QStyle.PixelMetric.PM_IndicatorWidth) + 9, 2, -4, -2
+        )
+        painter.save()
+        painter.setPen(colours.colour("ink"))
+        painter.drawText(
+            box,
+            Qt.AlignmentFlag.AlignTop,
+            metrics.elidedText(column.name, Qt.TextElideMode.ElideMiddle, int(box.width())),
+        )
+        bars = column.histogram if column.kind is Kind.NUMBER else ()
+        for place, count in enumerate(bars):
+            height = (metrics.height() - 4) * count / max(bars) + bool(count)
+            painter.fillRect(
+                QRectF(box.left() + 2 * place, box.bottom() - 2 - height, 2, height), colours.colour("faint", 0.7)
+            )
+        box.setLeft(box.left() + 2 * len(bars) + 4 * bool(bars))
+        font = painter.font()
+        font.setPointSizeF(font.pointSizeF() * 0.88)
+        painter.setFont(font)
+        painter.setPen(colours.colour("faint"))
+        text = painter.fontMetrics().elidedText(summary(column), Qt.TextElideMode.ElideLeft, int(box.width()))
+        painter.drawText(box, Qt.AlignmentFlag.AlignBottom, text)
+        painter.restore()
+
+
+class ColumnList(QTreeView):
+    def __init__(self, session: Session) -> None:
+        super().__init__(rootIsDecorated=False, uniformRowHeights=True)
+        described(self, tr("Columns to fit"), tr("Tick the columns to fit. Click a role to change it."))
+        self.session, self.columns = session, ColumnModel(self, session)
+        self.setModel(self.columns)
+        self.setItemDelegateForColumn(NAME, NameDelegate(self.columns))
+        self.setSelectionBehavior(QTreeView.SelectionBehavior.SelectItems)
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        header, metrics = self.header(), self.fontMetrics()
+        header.setStretchLastSection(False)
+        header.setSectionsMovable(False)
+        header.setSectionResizeMode(NAME, QHeaderView.ResizeMode.Stretch)
+        header.resizeSection(ROLE, max(metrics.horizontalAdvance(f"{tr(title)} ▾") for title, _ in ROLES.values()) + 10)
+        header.resizeSection(LOG, metrics.horizontalAdvance(tr("Log")) + 12)
+        self.clicked.connect(self._clicked)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in (Qt.Key.Key_Space, Qt.Key.Key_Return) and self.currentIndex().column() == ROLE:
+            self._clicked(self.currentIndex())
+        else:
+            super().keyPressEvent(event)
+
+    def _clicked(self, index: QModelIndex) -> None:
+        if index.column() == ROLE:
+            menu = self.role_menu(self.columns.shown[index.row()])
+            menu.popup(self.viewport().mapToGlobal(self.visualRect(index).bottomLeft() + QPoint(0, 1)))
+
+    def role_menu(self, column: Column) -> QMenu:
+        menu, name, study = QMenu(self), column.name, self.session.study
+        menu.aboutToHide.connect(menu.deleteLater)
+        for role, (_, title) in ROLES.items():
+            action = self._offer(
+                menu, tr(title), study.role(name) == role, lambda study, role=role: study.with_role(name, role)
+            )  # type: ignore[misc]
+            action.setEnabled(column.values is not None or role not in ("fit", "counts"))
+        if name not in study.choice.columns and study.table.text(name).head(5_000).n_unique() <= 60:
+            with self.session.attempt():
+                levels = known_groups(study.table, name)[0]
+                menu.addSeparator()
+                only = menu.addMenu(tr("Use only the rows with"))
+                self._offer(only, tr("Any value"), study.choice.only is None, lambda study: study.choosing(only=None))
+                for pair in ((name, level) for level in levels):
+                    self._offer(
+                        only, pair[1], study.choice.only == pair, lambda study, pair=pair: study.choosing(only=pair)
+                    )  # type: ignore[misc]
+        return menu
+
+    def _offer(self, menu: QMenu, text: str, ticked: bool, change: Callable[[Study], Study]) -> Any:
+        def act() -> None:
+            with self.session.attempt():
+                self.session.edit(change(self.session.study))
+
+        action = menu.addAction(menu_text(text))
+        action.setCheckable(True)
+        action.setChecked(ticked)
+        action.triggered.connect(act)
+        return action

@@ -1,0 +1,144 @@
+"""The Explain tab, and the tab with one row's arithmetic."""
+
+import math
+from collections.abc import Callable
+
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QImage, QPainter, QPaintEvent
+from PySide6.QtWidgets import QWidget
+
+from gmm_studio.export.markup import table_html, tag
+from gmm_studio.export.tables import Listing
+from gmm_studio.gui import theme, widgets
+from gmm_studio.gui.plots.formulas import formula_image
+from gmm_studio.gui.session.redraw import Redraw
+from gmm_studio.gui.session.session import Session
+from gmm_studio.gui.widgets import Page, button, column, label, row
+from gmm_studio.messages import number, tr
+from gmm_studio.scene.explanation import FLOW, Explanation, arithmetic, explain, from_log
+from gmm_studio.scene.plots import Shot
+
+GAP = 28
+
+
+class Formulas(QWidget):
+    """Formulas flowed into centred lines, and shrunk if they must be."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.images: list[QImage] = []
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        lines: list[list[QImage]] = []
+        for image in self.images:
+            if not lines or _width([*lines[-1], image]) > self.width() * 1.1:
+                lines.append([])
+            lines[-1].append(image)
+        if not lines:
+            return
+        heights = [max(image.deviceIndependentSize().height() for image in line) + 4 for line in lines]
+        scale = min(1, self.height() / sum(heights), self.width() / max(map(_width, lines)))
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
+            top = (self.height() - sum(heights) * scale) / 2
+            for line, height in zip(lines, heights):
+                left = (self.width() - (_width(line) - GAP) * scale) / 2
+                for image in line:
+                    size = image.deviceIndependentSize() * scale
+                    painter.drawImage(
+                        QRectF(left, top + (height * scale - size.height()) / 2, size.width(), size.height()), image
+                    )
+                    left += size.width() + GAP * scale
+                top += height * scale
+
+
+def _width(images: list[QImage]) -> float:
+    return sum(image.deviceIndependentSize().width() + GAP for image in images)
+
+
+class ExplainPanel(QWidget):
+    def __init__(self, session: Session, show_derivation: Callable[[], object]) -> None:
+        super().__init__()
+        self.session = session
+        self.setProperty("manual", "learning")
+        self.steps = {phase: label(tr(title), "step") for phase, title in FLOW.items()}
+        flow = row(spacing=3)
+        for place, step in enumerate(self.steps.values()):
+            step.setAlignment(Qt.AlignmentFlag.AlignCenter)
+            flow.addWidget(step, 1)
+            flow.addWidget(label(" " if place == len(FLOW) - 1 else "→", "faint"))
+        flow.addWidget(button(tr("Why?"), tr("Where the M-step comes from"), show_derivation))
+        self.sentence, self.formulas = label(wrap=True), Formulas()
+        self.shown: Explanation | None = None
+        self.setLayout(
+            column(
+                widgets.framed(
+                    "paper", column(flow, self.sentence, self.formulas, grow=self.formulas, margin=6, spacing=4)
+                )
+            )
+        )
+        self.redraw = Redraw(self, session, self._plan, self._show, wait=60, slow=True)
+
+    def _plan(self) -> Callable[[], tuple[Explanation, list[QImage]]] | None:
+        shot, colours = self.session.shot(), theme.current()
+        if not shot or not (found := explain(shot, self.session.grip or 0)):
+            return None
+        return lambda: (
+            found,
+            [formula_image(text, colours.ink, round(colours.font_pixels * 1.35)) for text in found.formulas],
+        )
+
+    def _show(self, made: tuple[Explanation, list[QImage]] | None) -> None:
+        self.shown, self.formulas.images = made or (None, [])
+        for phase, step in self.steps.items():
+            widgets.set_kind(step, "lit" if self.shown and phase is self.shown.phase else "step")
+        self.sentence.setText(
+            self.shown.sentence if self.shown else tr("Fit first, and each step is explained here with its numbers.")
+        )
+        self.formulas.update()
+
+
+def row_html(shot: Shot) -> str:
+    assert shot.moment and shot.selected is not None
+    prepared, place, names = shot.planes.prepared, int(shot.selected[0]), shot.palette.names
+    sums, row = arithmetic(shot, shot.moment.colouring or shot.moment.curves, place), int(prepared.rows[place])
+    lines = [
+        [
+            name,
+            f"{weight:.4f}",
+            from_log(term - math.log(weight)),
+            from_log(term),
+            f"{share:.4f}" + " ◀" * int(k == sums.responsibilities.argmax()),
+        ]
+        for k, (name, weight, term, share) in enumerate(zip(names, sums.weights, sums.log_terms, sums.responsibilities))
+    ]
+    listing = Listing(
+        [tr("Group"), "π", "N(x | μ, Σ)", "π × N", tr("Responsibility")],
+        [*lines, [tr("Sum"), "1", "", from_log(sums.log_sum), "1"]],
+    )
+    if sums.distances is not None:
+        listing.headings.append(tr("K-Means distance"))
+        for k, distance in enumerate(sums.distances):
+            lines[k].append(number(distance) + " ◀" * int(k == sums.distances.argmin()))
+    cells = ", ".join(f"{name} = {prepared.table.text(name)[row] or '–'}" for name in prepared.columns[:6])
+    title = tr(
+        "Row {row} ({cells}) goes to group {name}.",
+        row=prepared.table.first_row + row,
+        cells=cells,
+        name=names[sums.responsibilities.argmax()],
+    )
+    return tag("p", title) + table_html(listing)
+
+
+class RowPage(Page):
+    def __init__(self, session: Session) -> None:
+        super().__init__(tr("One row"))
+        self.session = session
+        self.setProperty("manual", "learning")
+        self.redraw = Redraw(self, session, self._plan, self.show_html, 60)
+
+    def _plan(self) -> Callable[[], str]:
+        shot = self.session.shot()
+        if shot and shot.moment and shot.selected is not None and len(shot.selected):
+            return lambda: row_html(shot)
+        return lambda: tag("i", tr("After a fit, click a row in the plot or the table to see its arithmetic."))

@@ -1,0 +1,96 @@
+"""The strip above the plot: a problem with its fix, or else a hint of what to do next."""
+
+from functools import partial
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QFrame, QScrollArea
+
+from gmm_studio.gui import widgets
+from gmm_studio.gui.session.fits import Fits
+from gmm_studio.gui.widgets import button, label, row
+from gmm_studio.messages import tr
+from gmm_studio.study.notice import Notice
+
+
+class NoticeBar(QFrame):
+    """Its height is fixed, so that the plot under it never jumps."""
+
+    def __init__(self, fits: Fits) -> None:
+        super().__init__()
+        self.fits, self.session = fits, fits.session
+        self.notices: list[Notice] = []
+        self._place = 0
+        self.text = label(wrap=True)
+        self.text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        scroll = QScrollArea(widgetResizable=True, frameShape=QFrame.Shape.NoFrame, focusPolicy=Qt.FocusPolicy.NoFocus)
+        scroll.setWidget(self.text)
+        scroll.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        for part in (scroll.viewport(), self.text):
+            part.setAutoFillBackground(False)
+        self.buttons = [
+            button(tr("Fix"), tr("Apply this fix. Undo takes it back."), partial(self._fix, place))
+            for place in range(2)
+        ]
+        self.next = widgets.tool("next", tr("Next notice"), tr("Next notice"), self._next)
+        self.next.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+        self.dismiss = widgets.tool("close", tr("Dismiss"), tr("Dismiss"), lambda: self.session.complain(None))
+        layout = row(scroll, *self.buttons, self.next, self.dismiss, grow=scroll)
+        layout.setContentsMargins(8, 1, 6, 1)
+        self.setLayout(layout)
+        self.setFixedHeight(3 * self.fontMetrics().lineSpacing() + 6)
+        self.session.changed.connect(self.refresh)
+        self.session.player.toggled.connect(self.refresh)
+        self.refresh()
+
+    def _fix(self, place: int) -> None:
+        self.fits.apply(self.notices[self._place].fixes[place])
+
+    def _next(self) -> None:
+        self._place = (self._place + 1) % len(self.notices)
+        self.refresh()
+
+    def _hint(self) -> str:
+        session = self.session
+        if session.tool != "move":
+            return {
+                "select": tr("Drag over the plot to select rows."),
+                "paint": tr("Drag over the plot to paint points. Your file is not changed."),
+                "erase": tr("Drag over the plot to erase points. Your file is not changed."),
+            }[session.tool]
+        if session.draft:
+            return tr(
+                "Drag a mean or its square handles. Double-click adds a component, and Delete removes one. Then fit from here."
+            )
+        if session.fitting.busy or session.player.playing:
+            return tr(
+                "EM takes turns: it shares the rows among the groups (E-step), then refits each group to its share (M-step)."
+            )
+        if not session.run:
+            return tr("Press Fit, and watch EM find the groups in these data.") if session.prepared else ""
+        if session.run.settings != session.study.settings:
+            return tr("The settings have changed since this fit. Press Fit to use them.")
+        return tr("Step through the run with ← and →, or drag a mean to try another start.")
+
+    def refresh(self) -> None:
+        session, run = self.session, self.session.result
+        problem = session.problem or (
+            session.obstacle and session.study.table.rows and Notice("problem", session.obstacle)
+        )
+        notices = [*(session.prepared.notices if session.prepared else ())]
+        if run and not session.player.playing and run.settings == session.study.settings and session.tool == "move":
+            notices += run.notices
+        notices = [problem] if problem else notices
+        if notices != self.notices:
+            self.notices, self._place = notices, 0
+        notice = notices[self._place] if notices else None
+        self.text.setText(str(notice.message) if notice else self._hint())
+        widgets.set_kind(self, "problem" if problem else "warning" if notice else "hint")
+        fixes = notice.fixes if notice else ()
+        for place, fixer in enumerate(self.buttons):
+            fixer.setVisible(place < len(fixes))
+            if place < len(fixes):
+                fixer.setText(str(fixes[place].label))
+                fixer.setAccessibleName(fixer.text())
+        self.next.setVisible(len(notices) > 1)
+        self.next.setText(f"{self._place + 1}/{len(notices)}")
+        self.dismiss.setVisible(session.problem is not None)

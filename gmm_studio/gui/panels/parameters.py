@@ -1,0 +1,167 @@
+"""The parameter panel, and the Fit button."""
+
+from dataclasses import replace
+from typing import Any
+
+from PySide6.QtCore import QRectF, QSize, Qt
+from PySide6.QtGui import QIcon, QPainter, QPixmap
+from PySide6.QtWidgets import QFormLayout, QWidget
+
+from gmm_studio.gui import theme, widgets
+from gmm_studio.gui.icons import icon
+from gmm_studio.gui.plots.layout import paint_sheet
+from gmm_studio.gui.session import hand
+from gmm_studio.gui.session.fits import Fits
+from gmm_studio.gui.widgets import Chooser, button, column, label, row, set_quietly, spin
+from gmm_studio.messages import tr
+from gmm_studio.mixture.em import Ending
+from gmm_studio.mixture.families import Family, families_for, title_of
+from gmm_studio.scene.primitives import Sheet
+from gmm_studio.scene.shapes import family_picture
+from gmm_studio.study.settings import MOST_COMPONENTS, START_TITLES
+
+ICON = QSize(36, 18)
+TOLERANCES = [float(f"1e-{power}") for power in range(1, 11)] + [0.0]
+
+
+def _family_icon(family: Family, d: int) -> QIcon:
+    pixmap = QPixmap(ICON * 2)
+    pixmap.setDevicePixelRatio(2)
+    pixmap.fill(Qt.GlobalColor.transparent)
+    with QPainter(pixmap) as painter:
+        paint_sheet(
+            painter, Sheet((family_picture(family, d),)), QRectF(0, 0, ICON.width(), ICON.height()), theme.LIGHT
+        )
+    return QIcon(pixmap)
+
+
+class ParameterPanel(QWidget):
+    def __init__(self, fits: Fits) -> None:
+        super().__init__()
+        self.fits, self.session = fits, fits.session
+        self.setProperty("manual", "fitting")
+        self.k = spin(
+            tr("Groups"),
+            tr("How many groups (components, K) to look for"),
+            1,
+            MOST_COMPONENTS,
+            lambda k: self._set(k=k),
+        )
+        self.find_k = button(tr("Find…"), tr("Find the number of groups: compare many models by BIC"), fits.sweep)
+        self.shape = Chooser(
+            tr("Shape"),
+            tr("What shapes the groups may take (the covariance family)"),
+            lambda code: self._set(covariance=code),
+        )
+        self.shape.setIconSize(ICON)
+        self.start = Chooser(
+            tr("Start"), tr("Where EM begins. You can also drag a mean, or double-click the plot."), self._choose_start
+        )
+        self.start.offer((key, tr(title)) for key, title in START_TITLES.items())
+        self.overlay = widgets.check(
+            tr("Overlay K-Means"),
+            tr("Run K-Means on the same data and draw it on top"),
+            lambda on: self.session.look(overlay=on),
+        )
+        self.seed = spin(
+            tr("Seed"), tr("The same seed gives the same run"), 0, 2**31 - 1, lambda seed: self._set(seed=seed)
+        )
+        self.starts = spin(
+            tr("Starts"), tr("How many starts to try"), 0, 100_000, lambda count: self._set(starts=count or None)
+        )
+        self.starts.setSpecialValueText(tr("Automatic"))
+        rules = [(Ending.LIKELIHOOD, tr("Likelihood settles")), (Ending.PARAMETERS, tr("Parameters settle"))]
+        self.rule = Chooser(tr("Stop when"), tr("What must stop changing"), lambda rule: self._stop(rule=rule), rules)
+        self.tolerance = Chooser(
+            tr("Tolerance"),
+            tr("How small a change counts as none. With 0, EM runs to the cap."),
+            lambda value: self._stop(tolerance=value),
+        )
+        self.cap = spin(tr("Cap"), tr("The most iterations to run"), 0, 10**7, lambda cap: self._stop(cap=cap))
+        self.advanced = widgets.boxed(_form(self.seed, self.starts, self.rule, self.tolerance, self.cap))
+        self.advanced.hide()
+        self.more = widgets.tool("next", tr("Advanced"), tr("The seed and the stopping rule"), self._unfold)
+        self.more.setText(tr("Advanced"))
+        self.more.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+        self.fit = button(tr("Fit"), tr("Run EM and watch it converge"), self._press, "primary")
+        form = _form(self.shape, self.start)
+        form.insertRow(0, tr("Groups"), row(self.k, self.find_k, grow=self.k))
+        self.setLayout(
+            column(
+                label(tr("Parameters"), "heading"),
+                form,
+                row(self.overlay, None, self.more),
+                self.advanced,
+                self.fit,
+                margin=8,
+            )
+        )
+        self.session.changed.connect(self.refresh)
+        self.refresh()
+
+    def _set(self, **changes: Any) -> None:
+        self.session.edit(self.session.study.setting(**changes))
+
+    def _stop(self, **changes: Any) -> None:
+        self._set(stopping=replace(self.session.study.settings.stopping, **changes))
+
+    def _choose_start(self, start: str) -> None:
+        if start != "given":
+            self._set(start=start)
+        else:
+            hand.begin_by_hand(self.session)
+        self.refresh()
+
+    def _unfold(self) -> None:
+        self.advanced.setVisible(self.advanced.isHidden())
+        self.more.setIcon(icon("next" if self.advanced.isHidden() else "down"))
+
+    def _press(self) -> None:
+        if self.session.fitting.busy:
+            self.fits.stop()
+        else:
+            for box in (self.k, self.seed, self.starts, self.cap):
+                box.interpretText()  # a number that is typed but not yet entered
+            self.fits.fit()
+
+    def refresh(self) -> None:
+        session = self.session
+        settings, d = (
+            session.study.settings,
+            session.prepared.data.d if session.prepared else len(session.study.choice.columns),
+        )
+        families = families_for(d)
+        if self.shape.offer((family.code, tr(title_of(family, d))) for family in families):
+            for place, family in enumerate(families):
+                self.shape.setItemIcon(place, _family_icon(family, d))
+                self.shape.setItemData(
+                    place,
+                    tr("mclust calls this {code}", code=family.code[: 1 if d == 1 else 3]),
+                    Qt.ItemDataRole.ToolTipRole,
+                )
+        self.shape.pick(settings.family(d).code)
+        self.start.pick(settings.start)
+        self.rule.pick(settings.stopping.rule)
+        tolerances = sorted({*TOLERANCES, settings.stopping.tolerance}, reverse=True)
+        self.tolerance.offer((value, f"{value:g}") for value in tolerances)
+        self.tolerance.pick(settings.stopping.tolerance)
+        for box, value in (
+            (self.k, settings.k),
+            (self.seed, settings.seed),
+            (self.starts, settings.starts or 0),
+            (self.cap, settings.stopping.cap),
+        ):
+            set_quietly(box, value)
+        self.overlay.setChecked(session.view.overlay)
+        self.starts.setEnabled(not settings.given)
+        self.find_k.setEnabled(bool(session.prepared))
+        self.fit.setText(tr("Stop") if session.fitting.busy else tr("Fit from here") if session.draft else tr("Fit"))
+        self.fit.setEnabled(bool(session.prepared) or session.preparing.busy)
+
+
+def _form(*fields: QWidget) -> QFormLayout:
+    form = QFormLayout(fieldGrowthPolicy=QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
+    form.setContentsMargins(0, 0, 0, 0)
+    for field in fields:
+        form.addRow(field.accessibleName(), field)
+    return form

@@ -1,0 +1,154 @@
+"""The Plot tab: the live plot, with the choice of view, the tools and the layers."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtWidgets import QMenu, QStackedWidget, QWidget
+
+from gmm_studio.gui import theme, widgets
+from gmm_studio.gui.plots.chart import Chart
+from gmm_studio.gui.plots.layout import legend_places, paint_legend
+from gmm_studio.gui.plots.live import LivePlot
+from gmm_studio.gui.session.redraw import Redraw
+from gmm_studio.gui.session.session import Session
+from gmm_studio.gui.widgets import Chooser, button, column, label, row, show_text, tool
+from gmm_studio.messages import mark, tr
+from gmm_studio.scene.layers import LAYERS
+from gmm_studio.scene.plots import matrix, matrix_columns
+from gmm_studio.scene.primitives import Key, Sheet
+from gmm_studio.study.view import PROJECTIONS
+
+TOOLS = {
+    "move": (mark("Move"), mark("Drag a mean to move it, or the background to pan. The wheel zooms.")),
+    "select": (mark("Select rows"), mark("Drag to select rows. Shift and drag does this with any tool.")),
+    "paint": (mark("Paint points"), mark("Drag to add points")),
+    "erase": (mark("Erase points"), mark("Drag to remove points")),
+}
+
+
+def fill_layer_menu(menu: QMenu, session: Session) -> None:
+    menu.clear()
+    is_line = session.view.projection == "column" or bool(session.prepared and session.prepared.data.d == 1)
+    for layer in LAYERS:
+        if layer.applies(is_line, session.study.source is not None):
+            action = menu.addAction(tr(layer.title))
+            action.setCheckable(True)
+            action.setChecked(layer.is_on(session.view))
+            action.setEnabled(session.view.overlay or not layer.of_kmeans)
+            action.triggered.connect(lambda _, key=layer.key: session.toggle_layer(key))
+
+
+class Legend(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self.keys: tuple[Key, ...] = ()
+        self.show_keys(())
+
+    def show_keys(self, keys: tuple[Key, ...]) -> None:
+        if keys != self.keys:
+            self.keys = keys
+            self.update()
+        colours = theme.current()
+        places = legend_places(keys, max(self.width(), 300), colours)
+        self.setFixedHeight(round((places[-1][1] if places else 0) + colours.font_pixels * 1.6))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.show_keys(self.keys)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            paint_legend(painter, self.keys, QRectF(self.rect()), theme.current())
+
+
+class PlotPanel(QWidget):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self.session = session
+        self.setProperty("manual", "fitting")
+        self.projection = Chooser(
+            tr("View"), tr("How to look at several columns"), lambda kind: session.look(projection=kind)
+        ).snug()
+        self.across = Chooser(tr("Across"), tr("The column on the horizontal axis"), partial(self._choose, "x"))
+        self.up = Chooser(tr("Up"), tr("The column on the vertical axis"), partial(self._choose, "y"))
+        self.tools = {
+            name: tool(name, tr(title), tr(hint), partial(session.use, name)) for name, (title, hint) in TOOLS.items()
+        }
+        self.home = tool("home", tr("Reset the view"), tr("Reset the view"), lambda: session.zoom(None))
+        self.layer_menu = QMenu(self)
+        self.layer_menu.aboutToShow.connect(lambda: fill_layer_menu(self.layer_menu, session))
+        self.layers = button(tr("Layers"), tr("Choose what is drawn"), self.layer_menu)
+        self.plot, self.legend, self.caption = LivePlot(session, tr("Plot")), Legend(), label(kind="faint", wrap=True)
+        self.caption.setContentsMargins(8, 0, 8, 3)
+        self.matrix, self.pages = Chart(tr("All pairs")), QStackedWidget()
+        self.pages.addWidget(
+            widgets.framed("paper", column(self.legend, self.plot, self.caption, grow=self.plot, spacing=0))
+        )
+        self.pages.addWidget(self.matrix)
+        bar = row(
+            self.projection,
+            self.across,
+            self.up,
+            None,
+            row(*self.tools.values(), self.home, spacing=0),
+            self.layers,
+            margin=4,
+        )
+        for chooser in (self.across, self.up):
+            bar.setStretchFactor(chooser, 20)
+            chooser.setMaximumWidth(170)
+        self.setLayout(column(widgets.framed("paper", bar), self.pages, grow=self.pages, spacing=0))
+        self.redraw = Redraw(self.matrix, session, self._plan_matrix, self.matrix.show_sheet)
+        self.matrix.clicked.connect(self._open_pair)
+        self.plot.drawn.connect(self._drawn)
+        session.changed.connect(self.refresh)
+        self.refresh()
+
+    def _choose(self, axis: str, column: int) -> None:
+        """Choosing the other axis' column swaps the two."""
+        x, y = self.across.value, self.up.value
+        self.session.look(
+            **(
+                {"x": column, "y": x if column == y else y}
+                if axis == "x"
+                else {"x": y if column == x else x, "y": column}
+            )
+        )
+
+    def _plan_matrix(self) -> Callable[[], Sheet] | None:
+        shot, size = self.session.shot(), (self.matrix.width(), self.matrix.height())
+        return partial(matrix, shot, size) if shot and shot.is_matrix else None
+
+    def _open_pair(self, place: int, _: QPointF) -> None:
+        if shot := self.session.shot():
+            columns = matrix_columns(shot)
+            up, across = divmod(place, len(columns))
+            self.session.look(projection="column" if up == across else "pair", x=columns[across], y=columns[up])
+
+    def _drawn(self) -> None:
+        scene = self.plot.shown
+        self.legend.show_keys(scene.legend if scene else ())
+        show_text(self.caption, scene.caption if scene else "")
+
+    def refresh(self) -> None:
+        session, view = self.session, self.session.view
+        names = session.prepared.columns if session.prepared else ()
+        kinds = [kind for kind in PROJECTIONS if len(names) > 2 or kind in ("pair", "column", view.projection)]
+        self.projection.offer((kind, tr(PROJECTIONS[kind])) for kind in kinds)
+        self.projection.pick(view.projection)
+        self.projection.setVisible(len(names) > 1)
+        for chooser, place, projections in zip(
+            (self.across, self.up), view.columns(max(len(names), 1)), (("pair", "column"), ("pair",))
+        ):
+            chooser.offer(enumerate(names))
+            chooser.pick(place)
+            chooser.setVisible(len(names) > 1 and view.projection in projections)
+        is_matrix = view.projection == "matrix" and len(names) > 1
+        self.pages.setCurrentIndex(int(is_matrix))
+        for name, one in self.tools.items():
+            one.setCheckable(True)
+            one.setChecked(name == session.tool)
+            one.setEnabled(not is_matrix and (name in ("move", "select") or len(names) <= 2))
+        self.home.setEnabled(not is_matrix)

@@ -1,0 +1,108 @@
+"""The table's rows for Qt's views. It holds no cell of its own, so a million rows cost nothing."""
+
+from typing import Any
+
+import numpy as np
+import polars as pl
+from PySide6.QtCore import QAbstractTableModel, QObject, Qt
+from PySide6.QtGui import QFont
+
+from gmm_studio.data.table import Array, Table
+from gmm_studio.gui import theme
+from gmm_studio.gui.icons import icon
+from gmm_studio.gui.panels.columns import ROOT, Index, Role
+from gmm_studio.gui.widgets import tip
+from gmm_studio.messages import tr
+from gmm_studio.scene.palette import Palette
+from gmm_studio.study.preparation import Prepared
+from gmm_studio.study.run import Run
+
+_SHOWN_ROLES = {
+    int(role)
+    for role in (Role.DisplayRole, Role.DecorationRole, Role.ForegroundRole, Role.FontRole, Role.TextAlignmentRole)
+}
+_RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+
+
+class RowModel(QAbstractTableModel):
+    def __init__(self, parent: QObject, table: Table) -> None:
+        super().__init__(parent)
+        self.table, self._texts = table, table.cells.get_columns()
+        self.prepared: Prepared | None = None
+        self.run: Run | None = None
+        self.order: Array | None = None  # the table's row at each place, when sorted
+        self._fitted, self._palette = table.is_data, Palette((), ())
+
+    def reset(self, table: Table, prepared: Prepared | None, run: Run | None, order: Array | None) -> None:
+        self.beginResetModel()
+        self.table, self.prepared, self.run, self.order = table, prepared, run, order
+        self._texts, self._fitted = table.cells.get_columns(), table.is_data
+        if prepared:
+            self._fitted = np.zeros(table.rows, bool)
+            self._fitted[prepared.rows] = True
+        self._palette = Palette.of(run.groups if run else ())
+        self.endResetModel()
+
+    @property
+    def lead(self) -> int:
+        """The label and its probability come first, where a narrow panel shows them."""
+        return 2 if self.run else 0
+
+    def rowCount(self, parent: Index = ROOT) -> int:
+        return 0 if parent.isValid() else self.table.rows
+
+    def columnCount(self, parent: Index = ROOT) -> int:
+        return self.lead + len(self.table.columns)
+
+    def row_at(self, place: int) -> int:
+        return place if self.order is None else int(self.order[place])
+
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = Role.DisplayRole) -> Any:
+        if role not in (Role.DisplayRole, Role.ToolTipRole):
+            return None
+        if orientation == Qt.Orientation.Vertical:
+            return str(self.table.first_row + self.row_at(section)) if section < self.table.rows else None
+        if section < self.lead:
+            names = (tr("Group"), tr("Sure")) if role == Role.DisplayRole else (tr("Group"), tr("Probability"))
+            return names[section]
+        if section >= self.columnCount():
+            return None
+        name = self.table.columns[section - self.lead].name
+        return name if role == Role.DisplayRole else tip(name)
+
+    def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
+        if role not in _SHOWN_ROLES:
+            return None
+        row, column = self.row_at(index.row()), index.column() - self.lead
+        if role == Role.TextAlignmentRole:
+            return _RIGHT if column == -1 or (column >= 0 and self.table.columns[column].values is not None) else None
+        if role == Role.ForegroundRole:
+            return None if self._fitted[row] else theme.current().colour("faint", 0.8)
+        if role == Role.FontRole:
+            return None if self._fitted[row] else _italic()
+        if column >= 0:
+            return self._texts[column][row] if role == Role.DisplayRole else None
+        if not self.run or not self._fitted[row]:
+            return None
+        place, labels = np.searchsorted(self.run.prepared.rows, row), self.run.labelled
+        if role == Role.DecorationRole:
+            return icon("swatch", self._palette.colours[labels.winners[place]]) if column == -2 else None
+        return self._palette.names[labels.winners[place]] if column == -2 else f"{labels.certainty[place]:.0%}"
+
+
+def _italic() -> QFont:
+    font = QFont()
+    font.setItalic(True)
+    return font
+
+
+def sorted_order(table: Table, run: Run | None, column: int, descending: bool) -> Array:
+    """`column` counts from the table's first; −2 is the label and −1 its probability. Empty cells go last."""
+    if column < 0:
+        assert run
+        values = np.full(table.rows, np.nan)
+        values[run.prepared.rows] = run.labelled.winners if column == -2 else run.labelled.certainty
+    else:
+        values = table.columns[column].values  # type: ignore[assignment]
+    key = table.cells.to_series(column).replace("", None) if values is None else pl.Series(values, nan_to_null=True)
+    return key.arg_sort(descending=descending, nulls_last=True).to_numpy().astype(np.int64)

@@ -1,0 +1,123 @@
+"""The table view: it sorts, and shares its selection with the plot."""
+
+import numpy as np
+from PySide6.QtCore import QItemSelection, QItemSelectionModel, Qt
+from PySide6.QtGui import QPalette
+from PySide6.QtWidgets import QHeaderView, QStyle, QStyledItemDelegate, QStyleOptionViewItem, QTableView
+
+from gmm_studio.data.table import Array
+from gmm_studio.gui.panels.columns import Index
+from gmm_studio.gui.panels.row_model import RowModel, sorted_order
+from gmm_studio.gui.session.session import Session
+from gmm_studio.gui.session.worker import Lane, work_of
+from gmm_studio.messages import tr
+
+
+class Highlighter(QStyledItemDelegate):
+    """Shows the session's selection. Qt's own would need a range for each of up to a million scattered rows."""
+
+    def __init__(self, view: "RowTable") -> None:
+        super().__init__(view)
+        self._view = view
+
+    def initStyleOption(self, option: QStyleOptionViewItem, index: Index) -> None:
+        super().initStyleOption(option, index)
+        if self._view.chosen[self._view.rows.row_at(index.row())]:
+            option.state |= QStyle.StateFlag.State_Selected
+            option.palette.setCurrentColorGroup(QPalette.ColorGroup.Active)
+
+
+class RowTable(QTableView):
+    def __init__(self, session: Session) -> None:
+        super().__init__(showGrid=False, wordWrap=False, tabKeyNavigation=False, alternatingRowColors=True)
+        self.setAccessibleName(tr("The table's rows"))
+        self.session, self.rows = session, RowModel(self, session.study.table)
+        self.chosen, self._selected = np.zeros(session.study.table.rows, bool), session.selected[:0]
+        self._sorting: tuple[int, bool] | None = None
+        self._lane = Lane(session)
+        session.helpers.append(self._lane)
+        self.setModel(self.rows)
+        self.setItemDelegate(Highlighter(self))
+        self.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
+        self.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
+        self.setCornerButtonEnabled(False)
+        across, down = self.horizontalHeader(), self.verticalHeader()
+        for header in (across, down):
+            header.setHighlightSections(False)
+            header.setResizeContentsPrecision(30)
+            # Qt asks the model about every selected row to paint a header, so the headers get an empty selection.
+            header.setSelectionModel(QItemSelectionModel(self.rows, header))
+        down.setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
+        down.setMinimumSectionSize(10)
+        down.setDefaultSectionSize(self.fontMetrics().height() + 4)
+        across.setMinimumSectionSize(30)
+        across.sectionPressed.disconnect()
+        across.sectionEntered.disconnect()
+        across.sectionClicked.connect(self.sort_by)
+        session.changed.connect(self.refresh)
+        self._fit_columns()
+        self.refresh()
+
+    def refresh(self) -> None:
+        session, rows = self.session, self.rows
+        table, run = session.study.table, session.result
+        if (rows.table, rows.prepared, rows.run) != (table, session.prepared, run):
+            same_table, same_columns = rows.table is table, bool(rows.run) == bool(run)
+            if not same_table or (self._sorting and self._sorting[0] < 0):
+                self._sorting = None
+                self._lane.cancel()
+            if not same_table:
+                self.chosen, self._selected = np.zeros(table.rows, bool), session.selected[:0]
+            top = self.verticalScrollBar().value()
+            rows.reset(table, session.prepared, run, rows.order if self._sorting else None)
+            self._show_sorting()
+            if not (same_table and same_columns):
+                self._fit_columns()
+            self.verticalScrollBar().setValue(top if same_table else 0)
+        if self._selected is not session.selected:
+            self.selectionModel().reset()
+            self._mark(session.selected)
+            self.reveal()
+
+    def _fit_columns(self) -> None:
+        metrics, rows = self.fontMetrics(), self.rows
+        for place in range(min(rows.columnCount(), 200)):
+            cells = [rows.data(rows.index(row, place)) or "" for row in range(min(rows.rowCount(), 12))]
+            width = max(map(metrics.horizontalAdvance, [rows.headerData(place, Qt.Orientation.Horizontal), *cells]))
+            self.setColumnWidth(place, min(width + 16, 170))
+
+    def _mark(self, selected: Array) -> None:
+        self._selected = selected
+        self.chosen[:] = False
+        self.chosen[selected] = True
+        self.viewport().update()
+
+    def reveal(self) -> None:
+        marked = self.chosen if self.rows.order is None else self.chosen[self.rows.order]
+        if marked.any():
+            self.scrollTo(self.rows.index(int(marked.argmax()), max(self.columnAt(0), 0)))
+
+    def selectionChanged(self, selected: QItemSelection, deselected: QItemSelection) -> None:
+        spans = [np.arange(span.top(), span.bottom() + 1) for span in self.selectionModel().selection()]
+        places = np.concatenate([*spans, np.zeros(0, int)])
+        self._mark(np.sort(places if self.rows.order is None else self.rows.order[places]))
+        self.session.select(self._selected)
+
+    def sort_by(self, section: int) -> None:
+        """Up, then down, then back to the file's order."""
+        rows, column = self.rows, section - self.rows.lead
+        self._sorting = None if self._sorting == (column, True) else (column, self._sorting == (column, False))
+        table, run, sorting = rows.table, rows.run, self._sorting
+        self._lane.start(work_of(lambda: sorting and sorted_order(table, run, *sorting)), self._sorted)
+
+    def _sorted(self, order: Array | None) -> None:
+        self.rows.reset(self.rows.table, self.rows.prepared, self.rows.run, order)
+        self._show_sorting()
+
+    def _show_sorting(self) -> None:
+        header, (column, descending) = self.horizontalHeader(), self._sorting or (-9, False)
+        header.setSortIndicatorShown(self._sorting is not None)
+        header.setSortIndicator(
+            max(column + self.rows.lead, -1),
+            Qt.SortOrder.DescendingOrder if descending else Qt.SortOrder.AscendingOrder,
+        )

@@ -1,0 +1,62 @@
+"""The status bar: the progress of long work, with Cancel, and passing confirmations."""
+
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QProgressBar, QStatusBar
+
+from gmm_studio.gui.session.fits import Fits
+from gmm_studio.gui.session.worker import Lane
+from gmm_studio.gui.widgets import button, label
+from gmm_studio.messages import tr
+
+PATIENCE_MS = 250  # quicker work shows no progress, which would only flicker
+
+
+class StatusBar(QStatusBar):
+    def __init__(self, fits: Fits) -> None:
+        super().__init__(sizeGripEnabled=False)
+        self.fits, self.session = fits, fits.session
+        self.what, self.bar = label(), QProgressBar(textVisible=False)
+        self.bar.setFixedSize(160, 10)
+        self.bar.setAccessibleName(tr("Progress"))
+        self.cancel = button(tr("Cancel"), tr("Stop this work (Esc)"), self.stop)
+        self.cancel.setFixedHeight(self.fontMetrics().height() + 4)
+        self.setFixedHeight(self.cancel.height() + 5)
+        for part in (self.what, self.bar, self.cancel):
+            self.addPermanentWidget(part)
+        self._patience = QTimer(self, singleShot=True, interval=PATIENCE_MS)
+        self._patience.timeout.connect(self.refresh)
+        self._was_busy = False
+        for lane in self.session.lanes:
+            lane.changed.connect(self.refresh)
+            lane.progressed.connect(self.refresh)
+        self.session.said.connect(self._say)
+        self.refresh()
+
+    @property
+    def _lane(self) -> Lane | None:
+        return next((lane for lane in reversed(self.session.lanes) if lane.busy), None)
+
+    def _say(self, text: str) -> None:
+        self.showMessage(text, 10_000)
+
+    def stop(self) -> None:
+        lane = self._lane
+        if lane in (self.session.fitting, self.session.preparing):
+            self.fits.stop()
+        elif lane:
+            lane.cancel()
+
+    def refresh(self) -> None:
+        lane = self._lane
+        if lane and not self._was_busy:
+            self._patience.start()
+        self._was_busy = lane is not None
+        for part in (self.what, self.bar, self.cancel):
+            part.setVisible(lane is not None and not self._patience.isActive())
+        climbing = lane is self.session.fitting and self.session.live is not None
+        progress = lane.progress if lane and not climbing else None
+        self.what.setText(str(progress.what) if progress else tr("Fitting…") if climbing else "")
+        known = progress is not None and progress.fraction is not None
+        self.bar.setMaximum(1000 if known else 0)
+        self.bar.setValue(round(1000 * (progress.fraction or 0)) if progress else 0)
+        self.cancel.setEnabled(lane is not self.session.preparing)

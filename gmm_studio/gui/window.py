@@ -1,0 +1,135 @@
+"""The main window. It only assembles."""
+
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QByteArray, Qt, QTimer
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon, QKeyEvent
+from PySide6.QtWidgets import QApplication, QDialog, QMainWindow, QScrollArea, QSplitter
+
+from gmm_studio.assets import asset
+from gmm_studio.data.samples import sample_table
+from gmm_studio.gui import widgets
+from gmm_studio.gui.actions.exporting import Exporting
+from gmm_studio.gui.actions.helping import Helping
+from gmm_studio.gui.actions.menus import Menus
+from gmm_studio.gui.actions.opening import Opening
+from gmm_studio.gui.actions.projects import Projects
+from gmm_studio.gui.language import apply_language
+from gmm_studio.gui.panels.centre import Centre
+from gmm_studio.gui.panels.data import DataPanel
+from gmm_studio.gui.panels.parameters import ParameterPanel
+from gmm_studio.gui.panels.results import ResultPanel
+from gmm_studio.gui.panels.status import StatusBar
+from gmm_studio.gui.preferences import Preferences
+from gmm_studio.gui.session.fits import Fits
+from gmm_studio.gui.session.recovery import Recovery
+from gmm_studio.gui.session.session import Session
+from gmm_studio.gui.session.teacher import Teacher
+from gmm_studio.gui.theme import apply_theme
+from gmm_studio.study.study import Study
+
+USUAL_SIZE = 1280, 720
+
+
+class MainWindow(QMainWindow):
+    def __init__(self, preferences: Preferences) -> None:
+        super().__init__()
+        self.preferences, self._may_close = preferences, False
+        apply_language(preferences["language"])
+        self.session = Session(Study.of(sample_table("heights")))
+        self.fits = Fits(self.session)
+        self.teacher = Teacher(self.fits)
+        self.recovery = Recovery(self.teacher, preferences.folder / "recovery")
+        self.projects, self.help = Projects(self, self.teacher, preferences), Helping(self)
+        self.opening, self.exporting = Opening(self, self.projects), Exporting(self, self.session, preferences)
+        self.setWindowIcon(QIcon(str(asset("icons", "gmm-studio.svg"))))
+        self.setAcceptDrops(True)
+        self.resize(*USUAL_SIZE)
+        self.restoreGeometry(QByteArray.fromHex(preferences["geometry"].encode()))
+        self._build()
+        self.session.changed.connect(self._retitle)
+        QApplication.styleHints().colorSchemeChanged.connect(self._rebuild)
+
+    def _build(self) -> None:
+        """Everything visible is made from the session, so a new theme or language simply makes it again."""
+        preferences = self.preferences
+        apply_language(preferences["language"])
+        apply_theme(preferences["theme"], preferences["presentation"])
+        self.menus, self.status = Menus(self), StatusBar(self.fits)
+        self.data = DataPanel(self.session, self.opening)
+        self.centre = Centre(self.teacher, partial(self.help.manual, "m-step"))
+        self.parameters, self.results = ParameterPanel(self.fits), ResultPanel(self.fits, self.menus.export)
+        side = QScrollArea(
+            widgetResizable=True, frameShape=QScrollArea.Shape.NoFrame, focusPolicy=Qt.FocusPolicy.NoFocus
+        )
+        side.setWidget(widgets.boxed(widgets.column(self.parameters, self.results, grow=self.results, spacing=0)))
+        side.setMinimumWidth(self.parameters.minimumSizeHint().width() + 16)
+        self.split = QSplitter(childrenCollapsible=False)
+        for part in (self.data, self.centre, side):
+            self.split.addWidget(part)
+        self.split.setStretchFactor(1, 1)
+        self.split.setSizes([270, 700, 370 if preferences["presentation"] else 295])
+        if not preferences["presentation"]:
+            self.split.restoreState(QByteArray.fromHex(preferences["columns"].encode()))
+        self.data.setVisible(not preferences["presentation"])
+        self.setMenuBar(self.menus)
+        self.setStatusBar(self.status)
+        self.setCentralWidget(self.split)
+        self.centre.plot.plot.setFocus()
+        self._retitle()
+
+    def _rebuild(self) -> None:
+        tabs = self.centre.upper.key, self.centre.lower.key
+        self.centre.hide()
+        self.session.drop_views()
+        self._build()
+        for key in tabs:
+            self.centre.bring_forward(key)
+
+    def _remember_layout(self) -> None:
+        self.preferences.update(geometry=bytes(self.saveGeometry().data()).hex())
+        if self.data.isVisible():
+            self.preferences.update(columns=bytes(self.split.saveState().data()).hex())
+
+    def prefer(self, **values: object) -> None:
+        self._remember_layout()
+        self.preferences.update(**values)
+        QTimer.singleShot(0, self, self._rebuild)  # not from within the menu that is about to go
+
+    def reset_preferences(self) -> None:
+        self.preferences.reset()
+        self.showNormal()
+        self.resize(*USUAL_SIZE)
+        QTimer.singleShot(0, self, self._rebuild)
+
+    def _retitle(self) -> None:
+        document = self.teacher.own_document
+        name = document.path.name if document.path else self.session.study.table.name
+        self.setWindowTitle(f"{name.replace('[*]', '[*][*]')}[*] – GMM Studio")
+        self.setWindowModified(document.unsaved)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if action := self.menus.commands.plain_keys.get(event.key()):
+            action.trigger()
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        event.setAccepted(any(url.isLocalFile() for url in event.mimeData().urls()))
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        self.opening.open(Path(next(url for url in event.mimeData().urls() if url.isLocalFile()).toLocalFile()))
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        if not self._may_close and self.teacher.own_document.unsaved:
+            event.ignore()
+            self.projects.once_safe(self.close_now)
+            return
+        for dialog in self.findChildren(QDialog):
+            dialog.reject()
+        self._remember_layout()
+        self.session.close()
+        self.recovery.close()
+
+    def close_now(self) -> None:
+        self._may_close = True
+        self.close()

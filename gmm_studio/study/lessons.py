@@ -1,0 +1,74 @@
+"""Lessons, which are data files: each step is some text, a state of the window, and a task.
+
+A state has any of these keys, and inherits the rest from the step before and its solution:
+sample, columns, truth, k, covariance, start, seed, given, fitted ("fit", "sweep" or false), position, overlay,
+half_steps, layers, row, tabs and notices. A task's `solution` is a state too. The task is done when the window
+matches it; `any` lists the keys for which the learner's own choice will do.
+"""
+
+import json
+from dataclasses import dataclass, replace
+from functools import cache
+from typing import Any
+
+from gmm_studio.assets import asset
+from gmm_studio.data.samples import sample_table
+from gmm_studio.data.table import Table
+from gmm_studio.mixture.model import checked_mixture
+from gmm_studio.study.choice import Choice, default_columns
+from gmm_studio.study.settings import Settings
+from gmm_studio.study.study import Study
+from gmm_studio.study.view import View
+
+State = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class LessonStep:
+    text: str
+    task: str
+    state: State
+    solution: State
+    any: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Lesson:
+    title: str
+    steps: tuple[LessonStep, ...]
+
+
+@cache
+def lessons() -> list[Lesson]:
+    found = []
+    for path in sorted(asset("lessons").glob("*.json")):
+        written, steps = json.loads(path.read_bytes()), []
+        state: State = {}
+        for step in written["steps"]:
+            state = state | step.get("state", {})
+            steps.append(LessonStep(step["text"], step["task"], state, step["solution"], tuple(step.get("any", ()))))
+            state = state | step["solution"]
+        found.append(Lesson(written["title"], tuple(steps)))
+    return found
+
+
+def study_in(state: State, present: Study) -> Study:
+    """The study that a state asks for, keeping the table and the runs if the sample is the same."""
+    table: Table = present.table if present.table.sample == state["sample"] else sample_table(state["sample"])
+    choice = Choice(tuple(state.get("columns", default_columns(table))))
+    settings = Settings(
+        state.get("k", 2), state.get("covariance", "VVV"), state.get("start", "best"), seed=state.get("seed", 0)
+    )
+    study = (
+        replace(present, choice=choice, settings=settings) if table is present.table else Study(table, choice, settings)
+    )
+    study = replace(study, truth=state.get("truth"))
+    return study.setting(given=checked_mixture(state["given"])) if state.get("given") else study
+
+
+def view_in(state: State) -> View:
+    return View(
+        toggled=frozenset(state.get("layers", ())),
+        overlay=state.get("overlay", False),
+        half_steps=state.get("half_steps", False),
+    )
