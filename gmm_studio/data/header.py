@@ -9,7 +9,13 @@ from gmm_studio.data.numbers import looks_like_text, looks_numeric
 from gmm_studio.data.table import Array
 
 HEAD_ROWS = 120
-_UNIT = re.compile(r"[(\[].*[)\]]|[^\d\s<>~]{1,5}[23]?|\S*[/%°µμ²³]\S*|years?|inch(es)?|units?|counts?|degrees?", re.I)
+_UNIT = re.compile(
+    r"[(\[].*[)\]]|[^#\s]*[/%°µμ²³‰$€£¥][^#\s]*|[pnumcdkh]?(m|g|s|l|v|a|w|j|n|hz|pa|mol|bar|b|ev|cal|t|k|c|f)[23]?"
+    r"|in|ft|lbs?|oz|min|sec|hr?|d|yr?|ppm|ppb|psi|rpm|bpm|mph|deg[cf]?|rad|px|a\.?u\.?|mmhg|iu|usd|eur|mag"
+    r"|(unit|count|degree|year|month|week|day|hour|minute|second|gram|point|met(er|re))s?|inch(es)?|percent"
+    r"|[厘毫千公]?[米克斤升秒]|岁|年|元",
+    re.I,
+)
 
 
 @dataclass(frozen=True)
@@ -46,6 +52,7 @@ class Head:
         first = self._first_data(data, numbers, words, fill)
         above = [row for row in range(first) if words[row] and fill[row] >= max(self.width - 1, 1) * 0.6]
         above = [row for row in above if self.filled[row, self.numeric].sum() >= (self.numeric.sum() - 1) * 0.6]
+        above = [row for row in above if not self.rows[row][0].startswith("sep=")]
         if self.width > 1:
             above = [row for row in above if fill[row] > 1 or (self.width == 2 and not self.filled[row, 0])]
         if not above:
@@ -70,10 +77,20 @@ class Head:
             return bool(fill[later] >= fill[row] - 1)
         if self._units(later, row):
             return False
+        if re.search(r"\d|(?i:\binf)|#", "".join(cells)) and fill[later] <= fill[row] and self.numeric.sum() == 1:
+            return False
         if self.width == 1:
-            return " " in "".join(self.rows[row]).strip() and not re.search(r"\d", "".join(cells))
-        all_words = self.text[later, self.numeric].all() and self.numeric.sum() > 1 and len(set(cells)) >= fill[later]
-        return bool(fill[later] > fill[row] or (fill[later] == fill[row] and all_words))
+            return not re.fullmatch(r"[\w.]+", "".join(self.rows[row]).strip())
+        if fill[later] != fill[row] or not self.text[later, self.numeric].all():
+            return bool(fill[later] > fill[row])
+        # A heading does not turn up again in a column whose values repeat.
+        below = [[line[place] for line in self.rows[later + 1 :]] for place in range(len(cells))]
+        strange = [
+            cell not in rest
+            for cell, rest, numeric in zip(cells, below, self.numeric)
+            if not numeric and len(set(rest)) < len(rest) / 2
+        ]
+        return all(strange) and (bool(strange) or (self.numeric.sum() > 1 and len(set(cells)) >= fill[later]))
 
     def _first_data(self, data: Array, numbers: Array, words: Array, fill: Array) -> int:
         """The first row of data, passing over a block of settings such as `Gain, 4` that ends with a blank row."""
@@ -98,7 +115,8 @@ class Head:
         named_all = (self.filled[header] >= self.filled[row]).all() and self.filled[header].sum() > self.filled[
             row
         ].sum()
-        return only_under_numbers and named_all and not any(re.search(r"^[<>~]|\d{2}", cell) for cell in cells)
+        remark = any(re.search(r"^[<>~#]|\d{2}|(?i:^.?inf)", cell) for cell in cells)
+        return bool(only_under_numbers and named_all and len(cells) > 1 and not remark)
 
     def _numbered_names(self, row: int) -> bool:
         """Columns named 0, 1, 2, or by year or wavelength, above values that are nothing like that."""

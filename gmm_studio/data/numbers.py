@@ -12,6 +12,7 @@ LARGEST = 1e100  # squares of sums must stay finite
 EVIDENCE_CELLS = 2_000
 _CURRENCY = "[$€£¥￥₹₩₽元]|US[$D]|R\\$|EUR|GBP|CHF|CNY"
 _GAP = "[ \u00a0\u202f\u2009'’]"
+_WIDE, _NARROW = "０１２３４５６７８９．，＋", "0123456789.,+"  # as Chinese keyboards type them
 # Applied in turn, these leave digits, marks, a sign and an exponent. They suit both `re` and polars.
 _TIDYING = [
     ('^="(.*)"$|^\'', "${1}"),
@@ -37,6 +38,7 @@ _EITHER = re.compile("|".join(_PATTERNS.values()))
 def looks_numeric(cell: str) -> bool:
     cell = cell.strip()
     if not _EITHER.match(cell):
+        cell = cell.translate(str.maketrans(_WIDE, _NARROW))
         for old, new in _TIDYING:
             cell = re.sub(old, new.replace("${", "\\g<").replace("}", ">"), cell)
     return bool(_EITHER.match(cell))
@@ -47,7 +49,7 @@ def looks_like_text(cell: str) -> bool:
 
 
 def _tidied(text: pl.Series) -> pl.Series:
-    tidy = pl.first().str.strip_chars().str.normalize("NFC")
+    tidy = pl.first().str.strip_chars().str.replace_many(list(_WIDE), list(_NARROW))
     for old, new in _TIDYING:
         tidy = tidy.str.replace_all(old, new)
     return text.to_frame().select(tidy).to_series()
@@ -87,7 +89,7 @@ def to_numbers(text: pl.Series, decimal: str, typed: bool) -> tuple[Array, Array
     values[rest] = np.nan
     rest = rest[~is_missing(text.gather(rest)).to_numpy()]
     rest_text = text.gather(rest)
-    hopeful = rest[rest_text.str.contains("^[^a-zA-Z]*[0-9]|^[A-Z$]{2,3} ?-?[0-9]").to_numpy()]
+    hopeful = rest[rest_text.str.contains("^[^a-zA-Z]*[0-9０-９]|^[A-Z$]{2,3} ?-?[0-9]").to_numpy()]
     if len(hopeful):
         written = text.gather(hopeful)
         tidy = _tidied(written)

@@ -45,4 +45,5 @@ def _icon(name: str, colour: str) -> QIcon:
         with QPainter(pixmap) as painter:
             renderer.render(painter)
         found.addPixmap(pixmap)
+        found.addPixmap(pixmap, QIcon.Mode.Selected)
     return found

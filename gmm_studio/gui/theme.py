@@ -33,7 +33,7 @@ LIGHT = Theme(
     "#ffffff", "#1d232a", "#5f6b78", "#dde2e7", "#d61f69", "#f3f5f7", "#fbfcfd", "#1769aa", "#fff3d6", "#fde4e1"
 )
 DARK = Theme(
-    "#1b1f24", "#e6e9ed", "#9aa6b2", "#3a424b", "#ff5c9d", "#262b31", "#353c44", "#2a78b8", "#4a3d1c", "#542a27"
+    "#1b1f24", "#e6e9ed", "#9aa6b2", "#3a424b", "#ff5c9d", "#262b31", "#2b3138", "#2a78b8", "#4a3d1c", "#542a27"
 )
 _current = LIGHT
 
@@ -60,7 +60,7 @@ def apply_theme(choice: str, presentation: bool) -> None:
         app.setStyle("Fusion")
     app.setFont(font)
     app.setPalette(_palette(theme))
-    app.setStyleSheet(_STYLE.format(**vars(theme)))
+    app.setStyleSheet((_STYLE + _DARK_STYLE * dark).format(**vars(theme)))
 
 
 def _palette(theme: Theme) -> QPalette:
@@ -97,4 +97,10 @@ QFrame[kind="lesson"] {{ background: {paper}; border: 2px solid {primary}; borde
 QFrame[kind="paper"] {{ background: {paper}; }}
 QLabel[kind="step"] {{ border: 1px solid {grid}; border-radius: 4px; padding: 3px; color: {faint}; }}
 QLabel[kind="lit"] {{ border: 1px solid {primary}; border-radius: 4px; padding: 3px; background: {primary}; color: white; }}
+"""
+# Fusion outlines a box with a darker shade of the window, which on a dark window cannot be seen.
+_DARK_STYLE = """
+QCheckBox::indicator:unchecked, QAbstractItemView::indicator:unchecked {{
+    width: 11px; height: 11px; border: 1px solid {faint}; background: {paper};
+}}
 """

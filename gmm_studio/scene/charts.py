@@ -8,7 +8,7 @@ import numpy as np
 
 from gmm_studio.messages import tr
 from gmm_studio.mixture.cutoffs import shares_below
-from gmm_studio.mixture.em import Ending, Step
+from gmm_studio.mixture.em import Step
 from gmm_studio.mixture.families import title_of
 from gmm_studio.mixture.model import Array, Mixture
 from gmm_studio.mixture.moves import pooled
@@ -85,14 +85,9 @@ def traces(run: Run, palette: Palette, column: int, now: Step | None) -> Sheet:
     marks: list[Item] = [Curve(pairs(at[1:], changes), "ink", 1.8)]
     if stopping.tolerance:
         level = math.log(stopping.tolerance)
-        text = (
-            tr("tolerance")
-            if stopping.rule is Ending.PARAMETERS
-            else tr("tolerance (this run stops on the likelihood)")
-        )
         marks += [
             Curve(pairs(np.array([x.low, x.high]), level), "faint", 1.2, (4, 3)),
-            Label(0, level, text, "faint", (1, 1)),
+            Label(0, level, tr("tolerance"), "faint", (1, 1)),
         ]
         changes = np.append(changes, level)
     scenes.append(Scene(x, around("", changes, log=True), tuple(marks), title=tr("Change in the parameters")))

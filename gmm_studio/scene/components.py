@@ -25,9 +25,11 @@ def ellipses(stage: Stage) -> Iterator[Item]:
     if stage.curves:
         for k, colour in enumerate(stage.palette.colours):
             dash = stage.palette.dash(k)
-            if not stage.small:
-                yield Curve(ellipse(stage.curves, k, 0.5), colour, 2.3, dash, name="ellipse 50")
-            yield Curve(ellipse(stage.curves, k, 0.95), colour, 1.3, dash, name="ellipse 95")
+            for share, width in ((0.95, 1.3),) if stage.small else ((0.5, 2.2), (0.95, 1.3)):
+                line = ellipse(stage.curves, k, share)
+                if not stage.small:  # or it would be lost among rows of its own colour
+                    yield Curve(line, "paper", width + 1.8, alpha=0.7)
+                yield Curve(line, colour, width, dash, name=f"ellipse {share * 100:.0f}")
 
 
 def true_ellipses(stage: Stage) -> Iterator[Item]:

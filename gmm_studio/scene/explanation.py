@@ -107,7 +107,7 @@ def explain(shot: Shot, k: int) -> Explanation | None:
         term, whole = _tex(from_log(sums.log_terms[k])), _tex(from_log(sums.log_sum))
         density = _tex(from_log(sums.log_terms[k] - math.log(weight)))
         formula = (
-            f"\\gamma_{{n{k + 1}}}=\\frac{{\\pi_{i}\\,N(x_n\\mid\\mu_{i},\\Sigma_{i})}}{{\\sum_j\\pi_j\\,N(x_n\\mid\\mu_j,\\Sigma_j)}}"
+            f"\\gamma_{{n{k + 1}}}=\\frac{{\\pi_{i}\\,N(x_n\\mid\\mu_{i},\\Sigma_{i})}}{{{{\\sum}}_j\\pi_j\\,N(x_n\\mid\\mu_j,\\Sigma_j)}}"
             f"=\\frac{{{shown[0]}\\times {density}}}{{{whole}}}=\\frac{{{term}}}{{{whole}}}={sums.responsibilities[k]:.3f}"
         )
         return Explanation(moment.phase, sentence, (formula,))
@@ -128,9 +128,9 @@ def explain(shot: Shot, k: int) -> Explanation | None:
             )
         size, gamma = _tex(number(weight * total)), f"\\gamma_{{n{k + 1}}}"
         formulas = (
-            f"\\pi_{i}=\\frac{{N_{i}}}{{N}}=\\frac{{\\sum_n{gamma}}}{{N}}=\\frac{{{size}}}{{{total:.0f}}}={shown[0]}",
-            f"\\mu_{i}=\\frac{{\\sum_n{gamma}\\,x_n}}{{N_{i}}}=\\frac{{{_tex(number(mean * weight * total))}}}{{{size}}}={shown[1]}",
-            f"\\sigma_{i}^2=\\frac{{\\sum_n{gamma}(x_n-\\mu_{i})^2}}{{N_{i}}}=\\frac{{{_tex(number(variance * weight * total))}}}{{{size}}}={shown[2]}",
+            f"\\pi_{i}=\\frac{{N_{i}}}{{N}}=\\frac{{{{\\sum}}_n{gamma}}}{{N}}=\\frac{{{size}}}{{{total:.0f}}}={shown[0]}",
+            f"\\mu_{i}=\\frac{{{{\\sum}}_n{gamma}\\,x_n}}{{N_{i}}}=\\frac{{{_tex(number(mean * weight * total))}}}{{{size}}}={shown[1]}",
+            f"\\sigma_{i}^2=\\frac{{{{\\sum}}_n{gamma}(x_n-\\mu_{i})^2}}{{N_{i}}}=\\frac{{{_tex(number(variance * weight * total))}}}{{{size}}}={shown[2]}",
         )
         return Explanation(
             moment.phase,

@@ -113,7 +113,7 @@ def mean_marks(stage: Stage) -> Iterator[Item]:
         places, top = stage.curves.means[:, 0], ceiling(stage.plane)
         yield Points(pairs(places, 0), stage.palette.rgb.astype(np.uint8), 12, "mean", name="means")
         for x, peak, name in zip(places, peaks(stage.curves), stage.palette.names):
-            yield Label(x, min(peak, 0.9 * top) * 0.45, name)
+            yield Label(x, float(np.clip(peak, 0.22 * top, 0.9 * top)) * 0.45, name)
 
 
 def peaks(mixture: Mixture) -> Array:

@@ -73,11 +73,11 @@ def _markers(stage: Stage, rows: Array) -> Iterator[Item]:
         np.ones(len(rows)) if data.counts is None else np.ceil(4 * np.sqrt(data.counts[rows] / data.counts.max())) / 2
     )
     kinds = winners if winners is not None and stage.palette.shapes else np.zeros(len(rows), int)
+    if (disputed := stage.disputed(values, winners)).any():  # underneath, so that a crowd of rings hides no colour
+        yield Points(xy[disputed], "ink", size * 1.55, "ring", 0.7, "disagreement")
     for kind, scale in sorted(set(zip(kinds.tolist(), sizes.tolist()))):
         these = (kinds == kind) & (sizes == scale)
         yield Points(xy[these], colours[these].astype(np.uint8), size * scale, stage.palette.marker(kind), 0.85, "rows")
-    if (disputed := stage.disputed(values, winners)).any():
-        yield Points(xy[disputed], "ink", size * 1.7, "ring", 0.6, "disagreement")
 
 
 def _raster(stage: Stage, bins: Bins, whole_model: bool) -> Picture:

@@ -22,8 +22,8 @@ from gmm_studio.study.preparation import Prepared
 from gmm_studio.study.settings import Settings
 
 ENDINGS = {
-    Ending.LIKELIHOOD: mark("Converged after {count} iterations: the likelihood stopped rising."),
-    Ending.PARAMETERS: mark("Converged after {count} iterations: the parameters stopped moving."),
+    Ending.LIKELIHOOD: mark("The likelihood settled after {count} iterations."),
+    Ending.PARAMETERS: mark("The parameters settled after {count} iterations."),
     Ending.CAP: mark("Stopped at the cap of {count} iterations."),
     Ending.STOPPED: mark("Stopped by you after {count} iterations."),
 }

@@ -22,9 +22,9 @@ from gmm_studio.messages import tr
 
 TALL_TABS = {
     "explain": 13.5,
-    "row": 12.5,
+    "row": 13.5,
     "gallery": 14,
-    "methods": 14.5,
+    "methods": 15.5,
     "traces": 12.5,
     "cutoffs": 12,
 }  # in lines of text

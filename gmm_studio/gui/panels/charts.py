@@ -15,7 +15,7 @@ from gmm_studio.gui.session.redraw import Redraw
 from gmm_studio.gui.session.session import Session
 from gmm_studio.gui.widgets import Chooser, Page, column, row
 from gmm_studio.messages import tr
-from gmm_studio.scene import charts
+from gmm_studio.scene import charts, page as pages
 from gmm_studio.scene.plots import Shot
 from gmm_studio.scene.primitives import Sheet
 from gmm_studio.study.run import Run
@@ -53,7 +53,8 @@ class Timeline(RunChart):
 
 def likelihood(shot: Shot, run: Run) -> Sheet:
     assert shot.moment
-    return charts.likelihood(run, shot.ghosts, None if shot.draft else shot.moment.step)
+    sheet = charts.likelihood(run, shot.ghosts, None if shot.draft else shot.moment.step)
+    return pages.Page(y_label="log L").dressed(sheet)  # the strip is too low for the long name
 
 
 def traces(shot: Shot, run: Run) -> Sheet:

@@ -125,7 +125,9 @@ class NameDelegate(QStyledItemDelegate):
         font.setPointSizeF(font.pointSizeF() * 0.88)
         painter.setFont(font)
         painter.setPen(colours.colour("faint"))
-        text = painter.fontMetrics().elidedText(summary(column), Qt.TextElideMode.ElideLeft, int(box.width()))
+        text = summary(column)
+        if bars and painter.fontMetrics().horizontalAdvance(text) > box.width():
+            text = text.partition(tr(", "))[2]  # the histogram already says that it is a number
         painter.drawText(box, Qt.AlignmentFlag.AlignBottom, text)
         painter.restore()
 

@@ -120,7 +120,7 @@ def row_html(shot: Shot) -> str:
         listing.headings.append(tr("K-Means distance"))
         for k, distance in enumerate(sums.distances):
             lines[k].append(number(distance) + " ◀" * int(k == sums.distances.argmin()))
-    cells = ", ".join(f"{name} = {prepared.table.text(name)[row] or '–'}" for name in prepared.columns[:6])
+    cells = "; ".join(prepared.table.text(name)[row] or "–" for name in prepared.columns[:8])
     title = tr(
         "Row {row} ({cells}) goes to group {name}.",
         row=prepared.table.first_row + row,

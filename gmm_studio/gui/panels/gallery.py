@@ -68,7 +68,7 @@ class Gallery(QWidget):
             self.made = made
             self.list.clear()
             for optimum, image in made:
-                text = tr("log L {score:.2f}\nstarts: {count}", score=optimum.log_likelihood, count=optimum.reached)
+                text = tr("{score:.2f}, {count}×", score=optimum.log_likelihood, count=optimum.reached)
                 picture = QIcon(QPixmap.fromImage(image))
                 picture.addPixmap(QPixmap.fromImage(image), QIcon.Mode.Selected)
                 self.list.addItem(QListWidgetItem(picture, text))
@@ -80,7 +80,9 @@ class Gallery(QWidget):
             tr("Every start that was carried to the end reached this fit."),
         )
         self.note.setText(
-            notes[len(made)] if len(made) < 2 else tr("Different starts ended in different fits. Click one to play it.")
+            notes[len(made)]
+            if len(made) < 2
+            else tr("Each fit has its log-likelihood, and how many starts ended there. Click one to play it.")
         )
 
     def _play(self, item: QListWidgetItem) -> None:

@@ -95,7 +95,9 @@ class RowTable(QTableView):
     def reveal(self) -> None:
         marked = self.chosen if self.rows.order is None else self.chosen[self.rows.order]
         if marked.any():
-            self.scrollTo(self.rows.index(int(marked.argmax()), max(self.columnAt(0), 0)))
+            self.scrollTo(
+                self.rows.index(int(marked.argmax()), max(self.columnAt(0), 0)), QTableView.ScrollHint.PositionAtCenter
+            )
 
     def selectionChanged(self, selected: QItemSelection, deselected: QItemSelection) -> None:
         spans = [np.arange(span.top(), span.bottom() + 1) for span in self.selectionModel().selection()]

@@ -18,6 +18,8 @@ _WRAPPED = int(Qt.AlignmentFlag.AlignLeft) | int(Qt.TextFlag.TextWordWrap)
 def ticks_along(axis: Axis, length: float, theme: Theme, upright: bool) -> list[tuple[float, str]]:
     """As many ticks as there is room to read."""
     found = axis.ticks(length / (theme.font_pixels * (3.6 if upright else 6.5)))
+    if len(found) < 2:  # one tick gives no scale
+        found = axis.ticks(3.6)
     widest = max((len(text) for _, text in found), default=0)
     return found if upright or widest < 7 or axis.names else axis.ticks(length / (theme.font_pixels * widest * 0.95))
 

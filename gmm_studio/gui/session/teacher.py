@@ -67,7 +67,7 @@ class Teacher(QObject):
     def solved(self) -> bool:
         session, step = self.session, self.step
         study, run, wanted = session.study, session.result, step.state | step.solution
-        view = session.view
+        view, player = session.view, session.player
         now: State = {
             "truth": study.truth,
             "k": study.settings.k,
@@ -80,13 +80,13 @@ class Teacher(QObject):
             if study.settings.given != study_in(step.state, study).settings.given
             else None,
             "row": len(session.selected),
-            "position": session.player.position if session.player.resting else None,
-            "tabs": ["compare"] * session.comparing,
+            "position": None if player.position == player.last > 0 else player.position,
+            "tabs": ["compare"] if session.comparing else [key for key in wanted.get("tabs", ()) if key != "compare"],
             "fitted": bool(run and run.settings == study.settings) and ("sweep" if run and run.comparison else "fit"),
         }
-        return all(
-            now.get(key) if key in step.any else now.get(key) == wanted[key] for key in step.solution if key in now
-        )
+        if "given" not in step.any:
+            now["given"] = study.settings.given and study.settings.given.as_lists()
+        return all(now[key] if key in step.any else now[key] == wanted[key] for key in step.solution)
 
     def _set(self, state: State, watch: bool) -> None:
         session = self.session
@@ -104,7 +104,7 @@ class Teacher(QObject):
         session.edit(study.showing(known[-1]) if keeps_run else study)
         if fitted and not session.result:
             (self.fits.sweep if fitted == "sweep" else self.fits.fit)()
-        self._waiting = state | {"watch": watch and not keeps_run}
+        self._waiting = state | {"solving": watch, "watch": watch and not keeps_run}
         session.changed.emit()
 
     def _arrive(self) -> None:
@@ -112,7 +112,9 @@ class Teacher(QObject):
         session = self.session
         if self._waiting and not session.fitting.busy:
             state, self._waiting = self._waiting, None
-            if not state["watch"] or state.get("position") is not None:
+            if state["solving"] and state.get("position") == session.player.position + session.player.stride:
+                session.player.step(1)
+            elif not state["watch"]:
                 session.player.seek(math.inf if state.get("position") is None else state["position"])
             for key in ("plot", "likelihood", *state.get("tabs", ())):
                 session.wanted.emit(key)

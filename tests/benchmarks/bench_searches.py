@@ -1,0 +1,46 @@
+"""How often the default search finds the best fit that anything finds, on random mixtures."""
+
+from collections import deque
+
+import numpy as np
+from measuring import random_mixture
+from sklearn.mixture import GaussianMixture
+
+from gmm_studio.messages import finish
+from gmm_studio.mixture.collapse import collapsed
+from gmm_studio.mixture.em import Stopping, run_em
+from gmm_studio.mixture.families import FAMILIES
+from gmm_studio.mixture.observations import observe
+from gmm_studio.mixture.search import search
+
+FULL = FAMILIES["VVV"]
+
+
+def climbed(data, start):
+    last = deque(run_em(data, start, FULL, Stopping()), 1)[0]
+    return -np.inf if collapsed(last.mixture[None], FULL, data).any() else last.log_likelihood
+
+
+def main(tables="60"):
+    ours, theirs, truthful = [], [], []
+    for number in range(int(tables)):
+        rng = np.random.default_rng(number)
+        d, k = rng.choice([1, 2, 3, 5, 8]), rng.integers(2, 7)
+        source = random_mixture(k, d, rng, 3.5 / d**0.5 + 0.3)
+        mixing = rng.standard_normal((d, d)) * 10.0 ** rng.uniform(-1, 1, (d, 1))
+        source = source.projected(mixing, np.zeros(d))
+        data = observe(source.draw(int(rng.integers(40, 120) * k + 30 * d), rng)[0])
+        found = [climbed(data, finish(search(data, k, FULL, seed))[0].final) for seed in range(3)]
+        truth, long = climbed(data, source), climbed(data, finish(search(data, k, FULL, 99, starts=1000))[0].final)
+        best = max(*found, truth, long)
+        ours += [best - score for score in found]
+        truthful += [score > truth - 0.05 for score in found]
+        theirs += [
+            best - GaussianMixture(k, random_state=seed).fit(data.values.T).score(data.values.T) * data.rows
+            for seed in range(3)
+        ]
+    for name, gaps in (("ours", np.array(ours)), ("scikit-learn", np.array(theirs))):
+        print(
+            f"{name}: within 0.05 of the best in {np.mean(gaps < 0.05):.0%} of {len(gaps)} fits, within 2 in {np.mean(gaps < 2):.0%}"
+        )
+    print(f"ours is at least as good as EM from the true parameters in {np.mean(truthful):.1%}")

@@ -1,0 +1,103 @@
+"""Frames a second, stalls of the event loop, and how soon Stop acts."""
+
+import time
+from itertools import count
+
+import numpy as np
+from driving import for_seconds, idle, spin_until, studio
+from measuring import write_csv
+from PySide6.QtCore import QTimer
+
+from gmm_studio.export.labels import Labelling, write_labels
+from gmm_studio.gui.plots.pages import write_figure
+from gmm_studio.gui.session import hand
+from gmm_studio.gui.session.worker import work_of
+from gmm_studio.mixture.em import Stopping
+from gmm_studio.scene.figures import figure
+from gmm_studio.scene.page import Page
+from gmm_studio.study.editing import with_mean
+from gmm_studio.study.project import Project, save_project
+
+
+def frame_rate(window, act):
+    """Counts new scenes that reach the screen."""
+    item, painted = window.centre.plot.plot.item, []
+    paint = item.paint
+    item.paint = lambda *arguments: (painted.append(item.items[0]), paint(*arguments))[1]
+    timer = QTimer(interval=8)
+    timer.timeout.connect(act)
+    timer.start()
+    for_seconds(2.5)
+    timer.stop()
+    del item.paint
+    return len(set(painted)) / 2.5
+
+
+def rates(window, path, k):
+    session, player, ticks = window.session, window.session.player, count()
+    window.opening.open(path)
+    idle(window)
+    session.edit(session.study.setting(k=k, start="kmeans++", stopping=Stopping(tolerance=0, cap=30)))
+    window.fits.fit()
+    idle(window)
+    playing = frame_rate(window, lambda: player.playing or player.play())
+    scrubbing = frame_rate(window, lambda: player.seek(next(ticks) % 30))
+    fit = session.run.fit
+    dragging = frame_rate(
+        window,
+        lambda: (hand.set_start(session, with_mean(fit, 0, [0], np.sin([next(ticks) / 9])), merge=1), session.stir()),
+    )
+    return f"playing {playing:.0f}, scrubbing {scrubbing:.0f}, dragging {dragging:.0f} frames a second"
+
+
+def stalls(window, path, folder):
+    session, fits = window.session, window.fits
+    jobs = {
+        "loading": lambda: window.opening.open(path),
+        "fitting": lambda: (session.edit(session.study.setting(k=5)), fits.fit()),
+        "labels": lambda: session.write(write_labels(Labelling.of(session.result), folder / "labels.csv"), id),
+        "figure": lambda: session.write(work_of(figure_job(session.shot(), folder)), id),
+        "project": lambda: session.write(save_project(Project(session.study), folder / "big.gmmstudio"), id),
+        "sorting": lambda: window.data.table.sort_by(3),
+        "selecting": lambda: session.select(np.arange(0, 1_000_000, 3)),
+        "sweeping": fits.sweep,
+    }
+    for name, job in jobs.items():
+        began = time.perf_counter()
+        job()
+        longest = max(time.perf_counter() - began, idle(window))
+        print(
+            f"{name} a million rows: {time.perf_counter() - began:.1f} s, longest stall {max(longest, for_seconds(0.5)) * 1000:.0f} ms"
+        )
+    session.edit(session.study.setting(k=5, covariance="VVV", stopping=Stopping(tolerance=0)))
+    fits.fit()
+    spin_until(lambda: session.live and len(session.live.steps) > 5)
+    began, worker = time.perf_counter(), session.fitting._workers[-1]
+    fits.stop()
+    spin_until(worker.isFinished)
+    stopped = time.perf_counter() - began
+    spin_until(lambda: session.result)
+    print(
+        f"Stop: EM ends in {stopped * 1000:.0f} ms, and the rows are labelled in {(time.perf_counter() - began) * 1000:.0f} ms"
+    )
+
+
+def figure_job(shot, folder):
+    return lambda: write_figure(figure("plot", shot, Page().plot_size), Page(), folder / "plot.svg")
+
+
+def main():
+    with studio() as (window, folder):
+        stalls(window, write_csv(folder / "million.csv", 1_000_000), folder)
+        print(f"its SVG: {(folder / 'plot.svg').stat().st_size / 1000:.0f} kB")
+        for rows, d, k in (
+            (1000, 2, 5),
+            (3000, 2, 5),
+            (5000, 2, 5),
+            (100_000, 2, 5),
+            (10**6, 2, 5),
+            (10**6, 1, 2),
+            (200_000, 10, 8),
+            (50_000, 50, 10),
+        ):
+            print(f"{rows:,} x {d}, K={k}: {rates(window, write_csv(folder / 'table.csv', rows, d, k), k)}", flush=True)

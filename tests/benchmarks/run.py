@@ -1,0 +1,18 @@
+"""Runs the benchmarks named on the command line, or all the usual ones. Each gets a process of its own."""
+
+import importlib
+import subprocess
+import sys
+
+USUAL = ["iterations", "defaults", "sweeps", "window", "startup", "scale", "memory"]
+SLOW = ["searches", "coverage", "stress"]
+
+if __name__ == "__main__":
+    if len(sys.argv) > 1:
+        if sys.argv[1] not in USUAL + SLOW:
+            sys.exit(f"Choose one of: {', '.join(USUAL + SLOW)}")
+        importlib.import_module(f"bench_{sys.argv[1]}").main(*sys.argv[2:])
+    else:
+        for name in USUAL:
+            print(f"\n## {name}", flush=True)
+            subprocess.run([sys.executable, __file__, name], check=True)
