@@ -1,5 +1,6 @@
 """The entry point."""
 
+import gc
 import io
 import os
 import sys
@@ -19,6 +20,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
             options = (fit_parser if words[0] == "fit" else apply_parser)().parse_args(words[1:])
             from gmm_studio.cli import commands
 
+            gc.freeze()  # or each collection would walk the libraries again, many times for a long file
             getattr(commands, words[0])(options)
             return 0
         return _window(words)

@@ -7,7 +7,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import islice
+from itertools import chain, islice
 
 from gmm_studio.data.grid import Grid, gather
 from gmm_studio.data.limits import check_size
@@ -61,13 +61,10 @@ def _encoding(content: bytes) -> Work[str]:
 
 
 def _lines(text: io.TextIOWrapper) -> Iterator[str]:
-    yield text.readline().removeprefix("\ufeff")
-    yield from text
+    return chain([text.readline().removeprefix("\ufeff")], text)
 
 
 def _separator(head: list[str], options: ReadOptions) -> str:
-    import clevercsv
-
     if declared := re.fullmatch(r'"?sep=(.)"?\s*', head[0]):
         return declared[1]
     lines = [re.sub(" +", " ", line.strip(" \r\n")) for line in head if line.strip() and not line.startswith("#")]
@@ -87,6 +84,8 @@ def _separator(head: list[str], options: ReadOptions) -> str:
         present.remove(" ")
     if len(present) < 2:
         return present[0] if present else NO_SEPARATOR
+    import clevercsv
+
     dialect = clevercsv.Detector().detect(sample, delimiters=present)
     return dialect.delimiter if dialect and dialect.delimiter else present[0]
 

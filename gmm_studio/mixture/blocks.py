@@ -5,6 +5,7 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 
+import numpy as np
 from threadpoolctl import ThreadpoolController
 
 from gmm_studio.mixture.model import Array
@@ -15,6 +16,11 @@ BLOCKS_PER_TASK = 8
 
 def block_rows(values_per_row: int) -> int:
     return min(max(BLOCK_VALUES // values_per_row, 256), 32_768)
+
+
+def row_products(first: Array, second: Array) -> Array:
+    """`first @ second.T`. Some BLAS builds are slow when both have only a few rows, and plain dot products are not."""
+    return np.vecdot(first[:, None], second) if len(first) * len(second) <= 16 else first @ second.T
 
 
 def core_count() -> int:

@@ -6,8 +6,9 @@ from enum import StrEnum
 import numpy as np
 
 from gmm_studio.messages import Work
-from gmm_studio.mixture.expectation import Terms, expect
+from gmm_studio.mixture.expectation import expect
 from gmm_studio.mixture.families import Family
+from gmm_studio.mixture.kernels import Terms
 from gmm_studio.mixture.maximisation import NO_HOLDS, Holds, maximise
 from gmm_studio.mixture.model import Array, Mixture, outer
 from gmm_studio.mixture.observations import Observations

@@ -10,7 +10,7 @@ from functools import cache
 import numpy as np
 
 from gmm_studio.messages import UserError, mark
-from gmm_studio.mixture.expectation import Terms
+from gmm_studio.mixture.kernels import Terms
 from gmm_studio.mixture.model import Array, diagonal
 
 EXACT = 300  # passes allowed to an M-step that has no closed form

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from gmm_studio.messages import Work
-from gmm_studio.mixture.blocks import block_rows, sum_blocks
+from gmm_studio.mixture.blocks import block_rows, row_products, sum_blocks
 from gmm_studio.mixture.model import Array
 from gmm_studio.mixture.observations import Observations, Pattern
 from gmm_studio.mixture.search import Arena
@@ -70,20 +70,21 @@ def run_kmeans(data: Observations, centres: Array) -> Work[None]:
         scaled = moved
 
 
-def _assign(pattern: Pattern, centres: Array, stretch: Array) -> tuple[Array, ...]:
+def _assign(pattern: Pattern, centres: Array, stretch: Array) -> tuple[Array, Array]:
+    """Each cluster's size and the sum of its rows."""
     pull = centres * stretch
-    half = (pull * centres).sum(1, keepdims=True) / 2
+    coefficients = np.column_stack([-(pull * centres).sum(1) / 2, pull])
 
     def block(rows: slice) -> tuple[Array, ...]:
-        values = pattern.values[:, rows]
-        nearness = np.dot(pull, values)
-        nearness -= half
+        values = pattern.with_ones[:, rows]
+        nearness = coefficients @ values
         members = nearness == nearness.max(0)
         if np.count_nonzero(members) > values.shape[1]:  # a tie goes to the first centre
             members &= np.cumsum(members, 0) == 1
         np.copyto(nearness, members)
         if pattern.counts is not None:
             nearness *= pattern.counts[rows]
-        return nearness.sum(1), nearness @ values.T
+        return (row_products(nearness, values),)
 
-    return sum_blocks(block, pattern.values.shape[1], block_rows(sum(centres.shape)))
+    (sums,) = sum_blocks(block, pattern.values.shape[1], block_rows(sum(centres.shape)))
+    return sums[:, 0], sums[:, 1:]

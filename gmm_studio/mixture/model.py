@@ -30,7 +30,9 @@ class Mixture:
     covariances: Array
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Mixture) and (self is other or self.as_lists() == other.as_lists())
+        return isinstance(other, Mixture) and (
+            self is other or all(map(np.array_equal, vars(self).values(), vars(other).values()))
+        )
 
     def __hash__(self) -> int:
         return hash(self.means.tobytes())

@@ -23,8 +23,16 @@ class Pattern:
     """The rows that have the same cells filled: those columns, and their values centred and scaled."""
 
     columns: Array
-    values: Array
+    with_ones: Array  # a row of ones above the values, so that one matrix product also adds a constant, or counts
     counts: Array | None
+
+    @property
+    def values(self) -> Array:
+        return self.with_ones[1:]
+
+    @cached_property
+    def reach(self) -> Array:
+        return np.maximum(self.values.max(1), -self.values.min(1))
 
     @cached_property
     def second_moment(self) -> Array:
@@ -67,11 +75,15 @@ class Observations:
 
     @cached_property
     def patterns(self) -> tuple[Pattern, ...]:
-        scaled = self.scaled()
+        scaled = np.ones((self.d + 1, self.rows))
+        np.subtract(self.values, self.scales.centre[:, None], out=scaled[1:])
+        scaled[1:] /= self.scales.spread[:, None]
         if self.complete:
             return (Pattern(np.arange(self.d), scaled, self.counts),)
         return tuple(
-            Pattern(columns, scaled[np.ix_(columns, rows)], None if self.counts is None else self.counts[rows])
+            Pattern(
+                columns, scaled[np.ix_([0, *columns + 1], rows)], None if self.counts is None else self.counts[rows]
+            )
             for columns, rows in by_pattern(self.values)
         )
 

@@ -7,8 +7,9 @@ import numpy as np
 from gmm_studio.messages import Work
 from gmm_studio.mixture.collapse import collapsed
 from gmm_studio.mixture.em import remaining_gain
-from gmm_studio.mixture.expectation import Terms, expect
+from gmm_studio.mixture.expectation import expect
 from gmm_studio.mixture.families import Family
+from gmm_studio.mixture.kernels import Terms
 from gmm_studio.mixture.maximisation import conformed, maximise
 from gmm_studio.mixture.model import Array, Mixture
 from gmm_studio.mixture.observations import Observations

@@ -53,10 +53,12 @@ def bins_for(stage: Stage, stride: int) -> Bins:
 def row_items(stage: Stage) -> Iterator[Item]:
     data = stage.plane.prepared.data
     whole_model = stage.plane.shows_all and data.complete  # then any one row speaks for its cell
-    affordable = 12_000 if stage.small else 40_000
-    stride = 1 if stage.exact or whole_model else max(1, int(data.rows * (1 + data.d**2 / 200) // affordable))
+    affordable = 4_000 if stage.small else 16_000
+    stride = 1 if stage.exact or whole_model else max(1, int(data.rows * (1 + data.d**2 / 700) // affordable))
     bins = bins_for(stage, stride)
-    if len(bins.rows) <= (MOST_MARKERS // 5 if stage.small else MOST_MARKERS):
+    if stride > 1 and len(bins.rows) <= MOST_MARKERS // 5:  # zoomed in: there is time for more of them
+        bins = bins_for(stage, stride := stride // 4 + 1)
+    if len(bins.rows) * stride <= (MOST_MARKERS // 5 if stage.small else MOST_MARKERS):
         yield from _markers(stage, bins.rows)
     else:
         yield _raster(stage, bins, whole_model)

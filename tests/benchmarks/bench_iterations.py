@@ -19,7 +19,7 @@ from gmm_studio.mixture.model import Mixture
 from gmm_studio.mixture.observations import observe
 
 CASES = [(1_000_000, 1, 2), (1_000_000, 2, 5), (200_000, 10, 8), (50_000, 50, 10)]
-MORE = 6
+MORE = 8
 
 
 def per_step(steps):

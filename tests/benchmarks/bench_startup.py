@@ -24,6 +24,7 @@ def main():
             | {"XDG_CONFIG_HOME": folder}
             | ({} if "DISPLAY" in os.environ else {"QT_QPA_PLATFORM": "offscreen"})
         )
+        environment.pop("PYTHONDONTWRITEBYTECODE", None)  # an installed program has its bytecode
         bare, ours = (
             seconds(partial(subprocess.run, [sys.executable, "-c", LEAVE + code], check=True, env=environment), 5)[0]
             for code in (BARE, OURS)

@@ -7,8 +7,8 @@ from typing import Any
 
 from PySide6.QtWidgets import QApplication, QWidget
 
-from gmm_studio.export.labels import FORMATS, Labelling, labels_as_text, write_labels
 from gmm_studio.export.animation import animation_formats
+from gmm_studio.export.labels import FORMATS, Labelling, labels_as_text, write_labels
 from gmm_studio.export.model import apply_model, read_model, write_model
 from gmm_studio.gui.dialogs import files
 from gmm_studio.gui.dialogs.figure import FigureDialog

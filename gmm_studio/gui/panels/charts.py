@@ -15,7 +15,8 @@ from gmm_studio.gui.session.redraw import Redraw
 from gmm_studio.gui.session.session import Session
 from gmm_studio.gui.widgets import Chooser, Page, column, row
 from gmm_studio.messages import tr
-from gmm_studio.scene import charts, page as pages
+from gmm_studio.scene import charts
+from gmm_studio.scene import page as pages
 from gmm_studio.scene.plots import Shot
 from gmm_studio.scene.primitives import Sheet
 from gmm_studio.study.run import Run

@@ -173,7 +173,9 @@ class ResultPanel(QWidget):
                 )
             ]
 
-        lines = [tr("Log-likelihood {value:.3f}", value=moment.step.log_likelihood), *scored(tr("EM"), counts.em)]
+        rough = shot.draft and not self.session.is_small
+        score = f"≈{moment.step.log_likelihood:.0f}" if rough else f"{moment.step.log_likelihood:.3f}"
+        lines = [tr("Log-likelihood {value}", value=score), *scored(tr("EM"), counts.em)]
         if shot.view.overlay and counts.disputed is not None:
             lines += scored(tr("K-Means"), counts.kmeans)
             share = percent(counts.disputed / prepared.data.total)

@@ -17,6 +17,7 @@ from gmm_studio.messages import UserError, Work, finish
 from gmm_studio.mixture.em import Step
 from gmm_studio.mixture.expectation import expect
 from gmm_studio.mixture.model import Array, Mixture
+from gmm_studio.mixture.observations import Observations
 from gmm_studio.scene.playhead import last_position
 from gmm_studio.scene.plots import Box, Shot
 from gmm_studio.scene.projection import Planes
@@ -271,8 +272,13 @@ class Session(QObject):
 
 
 @lru_cache(maxsize=1)
+def _sample(prepared: Prepared) -> Observations:
+    data = prepared.data
+    return data if data.values.size <= SMALL else data.take(np.arange(0, data.rows, data.values.size // SMALL))
+
+
+@lru_cache(maxsize=1)
 def _scored(prepared: Prepared, mixture: Mixture) -> Step:
     """On large data the score is estimated from a sample, so that it can follow the mouse."""
-    data = prepared.data
-    sample = data if data.values.size <= 5 * SMALL else data.take(np.arange(0, data.rows, data.values.size // SMALL))
-    return Step(0, mixture, float(expect(sample, mixture[None]).log_likelihood[0]) * data.total / sample.total)
+    sample = _sample(prepared)
+    return Step(0, mixture, float(expect(sample, mixture[None]).log_likelihood[0]) * prepared.data.total / sample.total)
