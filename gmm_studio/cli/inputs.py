@@ -51,7 +51,9 @@ def study_from(table: Table, options: argparse.Namespace) -> Study:
     last = table.first_row + table.rows - 1
     if any(low < table.first_row or high > last for low, high in options.leave_out):
         raise UserError("--leave-out takes rows from {first} to {last}.", first=table.first_row, last=last)
-    left_out = np.concatenate([np.arange(low, high + 1) - table.first_row for low, high in options.leave_out] or [[]])
+    left_out = np.concatenate(
+        [np.arange(low, high + 1) - table.first_row for low, high in options.leave_out] or [np.zeros(0, int)]
+    )
     choice = Choice(columns, frozenset(options.log), options.standardize, options.counts, RowSet.of(left_out), only)
     return Study(table, choice, _settings(options), options.truth)
 

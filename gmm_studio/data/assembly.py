@@ -121,7 +121,8 @@ def _matched_headings(
         spilt |= lengths < len(headings)  # there is no telling which cell is missing
     if (wrong := np.flatnonzero(spilt & is_data)).size:
         raise AmbiguousFile(
-            "Row {row} has {found} cells where {expected} are expected. Check that row, the separator and the header row.",
+            "Row {row} has {found} cells where {expected} are expected. Check that row, "
+            "the separator and the header row.",
             "separator",
             "header-row",
             row=header.first + 1 + int(wrong[0]),
@@ -144,13 +145,13 @@ def _decimal_marks(found: list[Evidence], grid: Grid) -> tuple[list[str], str]:
         return [grid.reading.decimal] * len(found), grid.reading.decimal
     points, commas = (any(one.mark == mark for one in found) for mark in ".,")
     for one in found:
-        if one.doubtful and not one.mark and points == commas:
-            # 1.234 is taken at face value, except where semicolons or other columns hint at decimal commas.
-            if "," in one.doubtful or commas or grid.reading.separator == ";":
-                raise AmbiguousFile(
-                    "{example} may have a decimal mark or a thousands separator. Choose the decimal mark.",
-                    "decimal",
-                    example=one.doubtful,
-                )
+        # 1.234 is taken at face value, except where semicolons or other columns hint at decimal commas.
+        hinted = "," in (one.doubtful or "") or commas or grid.reading.separator == ";"
+        if one.doubtful and not one.mark and points == commas and hinted:
+            raise AmbiguousFile(
+                "{example} may have a decimal mark or a thousands separator. Choose the decimal mark.",
+                "decimal",
+                example=one.doubtful,
+            )
     common = "," if sum(one.comma for one in found) > sum(one.point for one in found) else "."
     return [one.mark or common for one in found], common

@@ -114,7 +114,7 @@ def _one_column(lines: list[str], body: list[str], options: ReadOptions) -> bool
 def _rows(lines: Iterator[str], separator: str, head: list[str]) -> Iterator[list[str]]:
     if separator == " ":
         if edges := _column_edges(head):
-            yield from (_cut(line, edges) for line in lines)
+            yield from ([line.strip()] if line.startswith("# ") else _cut(line, edges) for line in lines)
             return
         lines = (line.replace("\t", " ").strip() for line in lines)
     padded = separator == " " or any(f'{separator} "' in line for line in head)
@@ -135,7 +135,7 @@ def _rows(lines: Iterator[str], separator: str, head: list[str]) -> Iterator[lis
 
 def _column_edges(head: list[str]) -> list[int] | None:
     """Where aligned columns begin, if empty cells or spaces within cells make splitting at spaces unsafe."""
-    lines = [line.rstrip() for line in head if line.strip()]
+    lines = [line.rstrip() for line in head if line.strip() and not line.startswith("#")]
     counts = Counter(len(line.split()) for line in lines)
     if len(counts) < 2 or any('"' in line or "\t" in line for line in lines):
         return None

@@ -115,7 +115,7 @@ def _neutral(text: pl.Series) -> pl.Series:
     risky = text.str.contains(_FORMULA).fill_null(False) & text.cast(pl.Float64, strict=False).is_null()
     if risky.any():
         risky &= ~(numeric_cells(text) | text.str.contains(_HARMLESS)) | text.str.starts_with('="')
-        text = ("'" + text).zip_with(risky, text)
+        text = text.zip_with(~risky, "'" + text)
     return text.replace("", None)
 
 

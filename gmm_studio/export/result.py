@@ -76,7 +76,7 @@ def _cutoffs(run: Run, certainty: float) -> dict[str, Any]:
     }
     if run.intervals:
         limits = prepared.original(run.intervals.cutoffs)
-        found["cutoff_intervals"] = np.where(np.isnan(limits), None, limits).tolist()  # type: ignore[call-overload]
+        found["cutoff_intervals"] = [None if np.isnan(pair).any() else pair.tolist() for pair in limits]
     return found
 
 

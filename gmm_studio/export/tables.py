@@ -13,6 +13,7 @@ from gmm_studio.study.settings import START_TITLES
 from gmm_studio.study.study import against, known_groups
 
 LISTED_ROWS = 15
+NO_BREAK = "\u00a0"
 
 
 @dataclass(frozen=True)
@@ -22,7 +23,8 @@ class Listing:
 
 
 def _with_interval(text: str, limits: list[str]) -> str:
-    return tr("{value} ({low} to {high})", value=text, low=limits[0], high=limits[1])
+    span = tr("{low} to {high}", low=limits[0], high=limits[1])
+    return f"{text} ({span.replace(' ', NO_BREAK)})"
 
 
 def mean_text(run: Run, value: float, k: int, column: int) -> str:

@@ -1,6 +1,7 @@
 """Pictures for the command line, with no window and no display."""
 
 import sys
+from dataclasses import replace
 from pathlib import Path
 
 from PySide6.QtGui import QGuiApplication
@@ -24,7 +25,8 @@ def write_pictures(
         QGuiApplication(["gmm-studio", *["-platform", "offscreen"] * (sys.platform == "linux")])
     shot, page = Shot(Planes(study.run.prepared), view, study.run), Page()
     if plot:
-        write_figure(figure("plot", shot, page.plot_size), page, plot)
+        still = replace(shot, view=replace(view, toggled=frozenset({"trails"})))
+        write_figure(figure("plot", still, page.plot_size), page, plot)
     if animation:
         yield from write_animation(shot, animation)
     if report:

@@ -86,7 +86,8 @@ _STYLE = """
 QLabel[kind="heading"] {{ font-weight: 600; }}
 QLabel[kind="faint"] {{ color: {faint}; }}
 QPushButton[kind="primary"] {{
-    background: {primary}; color: white; font-weight: 600; border: 2px solid {primary}; border-radius: 4px; padding: 6px;
+    background: {primary}; color: white; font-weight: 600;
+    border: 2px solid {primary}; border-radius: 4px; padding: 6px;
 }}
 QPushButton[kind="primary"]:hover, QPushButton[kind="primary"]:focus {{ border-color: {ink}; }}
 QPushButton[kind="primary"]:disabled {{ background: {grid}; border-color: {grid}; color: {faint}; }}
@@ -96,7 +97,7 @@ QFrame[kind="problem"] {{ background: {error}; border-radius: 4px; }}
 QFrame[kind="lesson"] {{ background: {paper}; border: 2px solid {primary}; border-radius: 4px; }}
 QFrame[kind="paper"] {{ background: {paper}; }}
 QLabel[kind="step"] {{ border: 1px solid {grid}; border-radius: 4px; padding: 3px; color: {faint}; }}
-QLabel[kind="lit"] {{ border: 1px solid {primary}; border-radius: 4px; padding: 3px; background: {primary}; color: white; }}
+QLabel[kind="lit"] {{ border-radius: 4px; padding: 4px; background: {primary}; color: white; }}
 """
 # Fusion outlines a box with a darker shade of the window, which on a dark window cannot be seen.
 _DARK_STYLE = """

@@ -15,6 +15,7 @@ from PySide6.QtWidgets import (
     QLayout,
     QMenu,
     QPushButton,
+    QScrollArea,
     QSpinBox,
     QTextBrowser,
     QToolButton,
@@ -134,7 +135,8 @@ class Chooser(QComboBox):
 
 
 def spin(name: str, hint: str, low: int, high: int, act: Callable[[int], object], value: int | None = None) -> QSpinBox:
-    made = described(QSpinBox(minimum=low, maximum=high, keyboardTracking=False), name, hint)
+    made = described(QSpinBox(minimum=low, maximum=high), name, hint)
+    made.setKeyboardTracking(False)
     made.setValue(low if value is None else value)
     made.valueChanged.connect(act)
     return made
@@ -203,3 +205,14 @@ def framed(kind: str, layout: QLayout) -> QFrame:
     frame.setProperty("kind", kind)
     frame.setLayout(layout)
     return frame
+
+
+def scrolling(content: QWidget) -> QScrollArea:
+    """Lets the content scroll when there is too little room, and is otherwise not seen."""
+    area = QScrollArea(widgetResizable=True)
+    area.setFrameShape(QFrame.Shape.NoFrame)
+    area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+    area.setWidget(content)
+    for part in (area.viewport(), content):
+        part.setAutoFillBackground(False)
+    return area

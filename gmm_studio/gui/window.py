@@ -3,9 +3,9 @@
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QByteArray, Qt, QTimer
+from PySide6.QtCore import QByteArray, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon, QKeyEvent
-from PySide6.QtWidgets import QApplication, QDialog, QMainWindow, QScrollArea, QSplitter
+from PySide6.QtWidgets import QApplication, QDialog, QMainWindow, QSplitter
 
 from gmm_studio.assets import asset
 from gmm_studio.data.samples import sample_table
@@ -60,10 +60,7 @@ class MainWindow(QMainWindow):
         self.data = DataPanel(self.session, self.opening)
         self.centre = Centre(self.teacher, partial(self.help.manual, "m-step"))
         self.parameters, self.results = ParameterPanel(self.fits), ResultPanel(self.fits, self.menus.export)
-        side = QScrollArea(
-            widgetResizable=True, frameShape=QScrollArea.Shape.NoFrame, focusPolicy=Qt.FocusPolicy.NoFocus
-        )
-        side.setWidget(widgets.boxed(widgets.column(self.parameters, self.results, grow=self.results, spacing=0)))
+        side = widgets.scrolling(widgets.boxed(widgets.column(self.parameters, self.results, grow=self.results)))
         side.setMinimumWidth(self.parameters.minimumSizeHint().width() + 16)
         self.split = QSplitter(childrenCollapsible=False)
         for part in (self.data, self.centre, side):
@@ -80,7 +77,7 @@ class MainWindow(QMainWindow):
         self._retitle()
 
     def _rebuild(self) -> None:
-        tabs = self.centre.upper.key, self.centre.lower.key
+        tabs = self.centre.above.key, self.centre.below.key
         self.centre.hide()
         self.session.drop_views()
         self._build()

@@ -38,7 +38,7 @@ class Family:
 
     def estimate(self, scatter: Array, sizes: Array, previous: Array, passes: int = EXACT) -> Array:
         """The most likely covariances (S, K, D, D). An iterative estimate climbs from `previous`."""
-        volume, shape, orientation = self.code
+        volume, shape, orientation = tuple(self.code)
         d = scatter.shape[-1]
         if orientation == "I":
             return _lengths(volume, shape, diagonal(scatter), sizes, diagonal(previous), passes)[..., None] * np.eye(d)

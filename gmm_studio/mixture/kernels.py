@@ -26,6 +26,7 @@ class Terms(Enum):
 def pattern_sums(pattern: Pattern, batch: Mixture, terms: Terms) -> tuple[Array, ...]:
     """Log-likelihood, sizes, and first and second moments about the current means."""
     spreads = batch.spreads
+    whiten: Array
     if terms is Terms.DIAGONAL:
         whiten = np.eye(batch.d) / spreads[..., None]
     else:
@@ -54,7 +55,7 @@ def _direct_sums(pattern: Pattern, means: Array, whiten: Array, peaks: Array) ->
 
 
 def _wide_sums(pattern: Pattern, means: Array, whiten: Array, peaks: Array) -> tuple[Array, ...]:
-    """The direct form, one component at a time. In many columns a row matters to few components, and the rest skip it."""
+    """The direct form, one component at a time. In many columns most components can skip any one row."""
     s, k, d = means.shape
 
     def block(rows: slice) -> tuple[Array, ...]:
@@ -151,7 +152,7 @@ def _normalise(shares: Array, pattern: Pattern, rows: slice) -> Array:
 
 
 def _normalise_bounded(shares: Array, pattern: Pattern, rows: slice) -> Array | None:
-    """The same for log densities that cannot overflow, two passes shorter. None if a row is so far out that it underflows."""
+    """The same, two passes shorter, for log densities that cannot overflow. None if a far row underflows."""
     np.exp(shares, out=shares)
     total = shares.sum(1)
     return _divide(shares, total, pattern, rows, None) if total.min() > 1e-200 else None

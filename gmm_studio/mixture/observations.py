@@ -82,7 +82,9 @@ class Observations:
             return (Pattern(np.arange(self.d), scaled, self.counts),)
         return tuple(
             Pattern(
-                columns, scaled[np.ix_([0, *columns + 1], rows)], None if self.counts is None else self.counts[rows]
+                columns,
+                scaled[np.ix_(np.append(0, columns + 1), rows)],
+                None if self.counts is None else self.counts[rows],
             )
             for columns, rows in by_pattern(self.values)
         )

@@ -16,8 +16,8 @@ from gmm_studio.mixture.sampling import SAMPLE_ROWS, canonical
 from gmm_studio.mixture.starts import SINGLE_STARTS, Cloud, varied
 
 MOST_OPTIMA = 8
-MOST_MOVES = 8
-BATCH = 128
+MOST_MOVES = 10
+BATCH = 256
 
 
 @dataclass(frozen=True, eq=False)
@@ -84,7 +84,7 @@ def _alike(first: Array, second: Array) -> bool:
 
 
 def _rounds(count: int) -> Rounds:
-    return (count, 12), (count // 2 + 1, 24), (count // 4 + 1, 60), (count // 6 + 1, 150), (4, 300), (2, 900)
+    return (count, 12), (count // 2 + 1, 24), (count // 4 + 1, 60), (count // 6 + 1, 150), (6, 300), (3, 900)
 
 
 def search(
@@ -94,7 +94,7 @@ def search(
     arena = Arena(data, seed)
     yield None
     starter = SINGLE_STARTS.get(kind, varied)
-    count = starts or (1 if k == 1 or kind != "best" else arena.affordable(k, 128, 24))
+    count = starts or (1 if k == 1 or kind != "best" else arena.affordable(k, BATCH, 24))
     what = Message("Trying {count} starts", count=count)
     finishers: list[Finisher] = []
     for first in range(0, count, BATCH):
@@ -122,6 +122,6 @@ def _improved(arena: Arena, family: Family, finishers: list[Finisher], count: in
         found = yield from reported(Race(arena.sample, starts, family).run(_rounds(count), bar), progress)
         finishers = finishers + found
         idle = 0 if any(one.sound and one.score > bar + 0.05 for one in found) else idle + 1
-        if idle >= (1 if best.final.k == 2 else 2 if best.final.k == 3 else 3):
+        if idle >= (1 if best.final.k == 2 else 2 if best.final.k == 3 else 4):
             break
     return finishers

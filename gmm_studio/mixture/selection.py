@@ -70,7 +70,7 @@ class Sweep:
         yield from self._polish(families)
 
     def ranking(self) -> tuple[Candidate, ...]:
-        """Lowest BIC first, and collapsed fits last. Of families that tie, as they do at K = 1, the first stays first."""
+        """Lowest BIC first, and collapsed fits last. Families that tie, as at K = 1, keep their order."""
         return tuple(sorted(self.candidates.values(), key=lambda c: (not c.optimum.sound, round(c.criteria.bic, 4))))
 
     def _polish(self, families: Sequence[Family]) -> Work[None]:

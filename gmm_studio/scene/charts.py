@@ -100,7 +100,7 @@ def model_choice(comparison: Comparison, criterion: str, shown: Run | None = Non
     """The four best families are picked out; the rest are faint."""
     order, d = ranked(comparison, criterion), comparison.prepared.data.d
     families = list(dict.fromkeys(one.family for one in order))
-    palette, items, keys = Palette.of([Group()] * 4, shapes=True, grey=grey), list[Item](), []
+    palette, items, keys = Palette.of([Group()] * 4, shapes=True, grey=grey), list[Item](), list[Key]()
     for place, family in reversed(list(enumerate(families))):
         own = {one.k: getattr(one.criteria, criterion) for one in order if one.family == family}
         line = np.array([[k, own.get(k, np.nan)] for k in range(min(own), max(own) + 1)])

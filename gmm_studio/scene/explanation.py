@@ -101,21 +101,25 @@ def explain(shot: Shot, k: int) -> Explanation | None:
         return Explanation(moment.phase, sentence, (r"p(x)=\sum_k\pi_k\,N(x\mid\mu_k,\Sigma_k)", plain))
     if moment.phase is Phase.EXPECT:
         sentence = tr(
-            "Share each row among the groups, by how well each explains it. This is group {group}'s share of row {row}.",
+            "Share each row among the groups, by how well each explains it. "
+            "This is group {group}'s share of row {row}.",
             **words,
         )
         term, whole = _tex(from_log(sums.log_terms[k])), _tex(from_log(sums.log_sum))
         density = _tex(from_log(sums.log_terms[k] - math.log(weight)))
         formula = (
-            f"\\gamma_{{n{k + 1}}}=\\frac{{\\pi_{i}\\,N(x_n\\mid\\mu_{i},\\Sigma_{i})}}{{{{\\sum}}_j\\pi_j\\,N(x_n\\mid\\mu_j,\\Sigma_j)}}"
-            f"=\\frac{{{shown[0]}\\times {density}}}{{{whole}}}=\\frac{{{term}}}{{{whole}}}={sums.responsibilities[k]:.3f}"
+            f"\\gamma_{{n{k + 1}}}="
+            f"\\frac{{\\pi_{i}\\,N(x_n\\mid\\mu_{i},\\Sigma_{i})}}{{{{\\sum}}_j\\pi_j\\,N(x_n\\mid\\mu_j,\\Sigma_j)}}"
+            f"=\\frac{{{shown[0]}\\times {density}}}{{{whole}}}=\\frac{{{term}}}{{{whole}}}="
+            f"{sums.responsibilities[k]:.3f}"
         )
         return Explanation(moment.phase, sentence, (formula,))
     if moment.phase is Phase.MAXIMISE:
         assert run
         if run.settings.holds or run.family.code not in ("VVV", "VVI") or not prepared.data.complete:
             sentence = tr(
-                "Refit each group to its shares, within the shape's rule and what is held. These are group {group}'s, for {name}.",
+                "Refit each group to its shares, within the shape's rule and what is held. "
+                "These are group {group}'s, for {name}.",
                 **words,
             )
             return Explanation(
@@ -129,8 +133,10 @@ def explain(shot: Shot, k: int) -> Explanation | None:
         size, gamma = _tex(number(weight * total)), f"\\gamma_{{n{k + 1}}}"
         formulas = (
             f"\\pi_{i}=\\frac{{N_{i}}}{{N}}=\\frac{{{{\\sum}}_n{gamma}}}{{N}}=\\frac{{{size}}}{{{total:.0f}}}={shown[0]}",
-            f"\\mu_{i}=\\frac{{{{\\sum}}_n{gamma}\\,x_n}}{{N_{i}}}=\\frac{{{_tex(number(mean * weight * total))}}}{{{size}}}={shown[1]}",
-            f"\\sigma_{i}^2=\\frac{{{{\\sum}}_n{gamma}(x_n-\\mu_{i})^2}}{{N_{i}}}=\\frac{{{_tex(number(variance * weight * total))}}}{{{size}}}={shown[2]}",
+            f"\\mu_{i}=\\frac{{{{\\sum}}_n{gamma}\\,x_n}}{{N_{i}}}="
+            f"\\frac{{{_tex(number(mean * weight * total))}}}{{{size}}}={shown[1]}",
+            f"\\sigma_{i}^2=\\frac{{{{\\sum}}_n{gamma}(x_n-\\mu_{i})^2}}{{N_{i}}}="
+            f"\\frac{{{_tex(number(variance * weight * total))}}}{{{size}}}={shown[2]}",
         )
         return Explanation(
             moment.phase,
@@ -153,6 +159,7 @@ def explain(shot: Shot, k: int) -> Explanation | None:
         else f"\\Delta\\log L={_tex(f'{gain:.3g}')}"
     )
     sentence = tr(
-        "Repeat until nothing changes. The likelihood never falls. Tick Half-steps to see the E-step and the M-step apart."
+        "Repeat until nothing changes. The likelihood never falls. "
+        "Tick Half-steps to see the E-step and the M-step apart."
     )
     return Explanation(moment.phase, sentence, (f"\\log L=\\sum_n\\log p(x_n)={step.log_likelihood:.3f}", watched))

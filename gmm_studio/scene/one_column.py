@@ -29,7 +29,7 @@ def bars(plane: Plane) -> tuple[Array, Array]:
         low, high = plane.prepared.limits[column]
         sample = np.sort(values[:: max(1, len(values) // 20_000)])
         total = len(values) if weights is None else weights.sum()
-        width = np.clip((high - low) / (2.4 * total ** (1 / 3)), (high - low) / MOST_BARS, (high - low) / 8)
+        width = np.clip((high - low) / (3 * total ** (1 / 3)), (high - low) / MOST_BARS, (high - low) / 8)
         step = np.sqrt(12 * data.scales.floor[column])
         for coarse in 10.0 ** np.floor(np.log10(width * 1.5)) * np.array([1, 0.5]):  # where most values are heaped
             if np.mean(np.abs(sample / coarse - np.round(sample / coarse)) < 1e-6) > 0.5 and coarse > step:
@@ -43,7 +43,7 @@ def bars(plane: Plane) -> tuple[Array, Array]:
 
 
 def ceiling(plane: Plane) -> float:
-    return 1.22 * float(bars(plane)[1].max())
+    return 1.25 * float(bars(plane)[1].max())
 
 
 def density_axis(plane: Plane, view: View) -> Axis:

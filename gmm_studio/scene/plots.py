@@ -50,7 +50,7 @@ class Shot:
     def moment(self) -> Moment | None:
         if self.draft:
             return Moment(self.draft, self.draft.mixture, self.draft.mixture)
-        return self.run and moment_at(self.run, self.place, self.view.half_steps)
+        return moment_at(self.run, self.place, self.view.half_steps) if self.run else None
 
     @property
     def palette(self) -> Palette:

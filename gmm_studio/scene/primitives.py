@@ -79,6 +79,10 @@ class Scene:
     title: str = ""
     caption: str = ""
 
+    @property
+    def box(self) -> tuple[float, float, float, float]:
+        return self.x.low, self.x.high, self.y.low, self.y.high
+
     def named(self, name: str) -> list[Item]:
         return [item for item in self.items if item.name == name]
 

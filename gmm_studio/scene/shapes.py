@@ -12,7 +12,7 @@ from gmm_studio.scene.primitives import Curve, Fill, Item, Scene, pairs
 
 def family_picture(family: Family, d: int) -> Scene:
     """Two components that differ in just what the family lets vary."""
-    volume, shape, orientation = family.code
+    volume, shape, orientation = tuple(family.code)
     sizes = {"E": (0.24, 0.24), "V": (0.28, 0.16)}[volume]
     stretches = {"I": (1, 1), "E": (1.4, 1.4), "V": (1.12, 1.75)}[shape]
     angles = {"I": (0, np.pi / 2 * (shape == "V")), "E": (0.7, 0.7), "V": (0.7, -0.8)}[orientation]

@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from gmm_studio.mixture.density import responsibilities
+from gmm_studio.mixture.density import responsibilities, squared_distances
 from gmm_studio.mixture.kmeans import nearest_centres
 from gmm_studio.mixture.model import Array, Mixture
 from gmm_studio.scene.axes import Axis
@@ -47,18 +47,23 @@ class Stage:
     @cached_property
     def curves(self) -> Mixture | None:
         """The components as they lie on the plane."""
-        return self.em and self.plane.show(self.em.curves)
+        return self.plane.show(self.em.curves) if self.em else None
 
     @cached_property
     def territory(self) -> Mixture | None:
         """The mixture on the plane that draws the regions; they move with the colours, not with the curves."""
         if self.method == "kmeans":
             return self.kmeans_territory
-        return self.em and self.em.colouring and self.plane.show(self.em.colouring)
+        return self.plane.show(self.em.colouring) if self.em and self.em.colouring else None
 
     @cached_property
     def kmeans_territory(self) -> Mixture | None:
-        return None if not self.kmeans or self.kmeans.assigning is None else self.as_mixture(self.kmeans.assigning)
+        if not self.kmeans or self.kmeans.assigning is None:
+            return None
+        # Narrowing all components alike moves no border, and makes the regions as hard as K-Means' labels are.
+        shown = self.as_mixture(self.kmeans.assigning)
+        apart = squared_distances(shown, shown.means.T)[0].max()
+        return Mixture(shown.weights, shown.means, shown.covariances * np.clip(apart / 40, 1e-12, 1))
 
     def as_mixture(self, centres: Array) -> Mixture:
         """K-Means is a mixture of equal round components, as wide as its clusters are on average."""

@@ -38,7 +38,8 @@ def _outlier(run: Run) -> Notice | None:
     offsets = np.abs(values[:, places[0]] - prepared.data.scales.centre) / prepared.data.scales.spread
     name = prepared.columns[int(np.nanargmax(offsets))]
     message = Message(
-        "Stray rows ({count}) lie far from all the others and distort the fit, such as row {row}, where {name} is {value}.",
+        "Stray rows ({count}) lie far from all the others and distort the fit, such as row {row}, "
+        "where {name} is {value}.",
         count=len(rows),
         row=prepared.table.first_row + int(rows[0]),
         name=name,
@@ -79,8 +80,8 @@ def _skewed(run: Run) -> Notice | None:
 
 
 def _collapsed(run: Run) -> Notice | None:
-    found = [k for k in np.flatnonzero(collapsed(run.fit[None], run.family, run.prepared.data)[0])]
-    found = [k for k in found if k not in run.settings.holds.spreads or run.sizes[k] == 0]
+    flagged = np.flatnonzero(collapsed(run.fit[None], run.family, run.prepared.data)[0]).tolist()
+    found = [k for k in flagged if k not in run.settings.holds.spreads or run.sizes[k] == 0]
     if not found:
         return None
     if run.sizes[found[0]] == 0:

@@ -52,7 +52,7 @@ def painted(study: Study, prepared: Prepared | None, added: Array, erased: Array
     for place, (name, new) in enumerate(zip(columns, added)):
         if prepared:
             old, new = prepared.table.numbers(name)[kept], prepared.original(new, place)
-            cells[name] = np.concatenate([old, _rounded(new, np.nanstd(prepared.table.numbers(name)))])
+            cells[name] = np.concatenate([old, _rounded(new, float(np.nanstd(prepared.table.numbers(name))))])
         else:
             cells[name] = new.round(3)
     truth = study.truth if prepared and study.truth not in columns else None

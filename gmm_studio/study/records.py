@@ -25,7 +25,8 @@ from gmm_studio.study.run import Comparison, Group, KMeansRun, Run
 from gmm_studio.study.settings import START_TITLES, Settings
 
 Record = dict[str, Any]
-Put, Get = Callable[[Array], str], Callable[[str], Array]
+Put = Callable[[Array], str]
+Get = Callable[[str], Array]
 
 
 def require(condition: object) -> None:
@@ -162,6 +163,10 @@ def _run_from(record: Record, prepared: Prepared, get: Get) -> Run:
         kmeans = KMeansRun(
             moves, nearest_centres(moves[-1].centres, data.values, data.scales.unit), kmeans["same_start"]
         )
+    if intervals:
+        arrays = (get(intervals[name]) for name in ("weights", "means", "spreads", "cutoffs", "cutoffs_found"))
+        weights, means, spreads, cutoffs, found = arrays
+        intervals = Intervals(weights, means, spreads, cutoffs, found, intervals["resamples"], intervals["failed"])
     return Run(
         prepared,
         settings_from(record["settings"]),
@@ -172,7 +177,6 @@ def _run_from(record: Record, prepared: Prepared, get: Get) -> Run:
         tuple(_optimum_from(one, data.d, get) for one in record["optima"]),
         record["comparison"] and _comparison_from(record["comparison"], prepared, get),
         kmeans,
-        intervals=intervals
-        and Intervals(**{name: get(v) if isinstance(v, str) else v for name, v in intervals.items()}),
+        intervals=intervals,
         test=record["test"] and GroupTest(**record["test"]),
     )

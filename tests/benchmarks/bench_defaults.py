@@ -22,7 +22,8 @@ def compare(seed):
     fast, run = seconds(lambda: finish(fit(finish(prepare(table, Choice(("x", "y")))), Settings(k=5))))
     lead = run.steps.last.log_likelihood - model.score(rows) * len(rows)
     print(
-        f"table {seed}: {fast:.2f} s ({run.steps.last.iteration} iterations) against {slow:.2f} s; our log-likelihood is {lead:+,.1f}"
+        f"table {seed}: {fast:.2f} s ({run.steps.last.iteration} iterations) against {slow:.2f} s; "
+        f"our log-likelihood is {lead:+,.1f}"
     )
 
 

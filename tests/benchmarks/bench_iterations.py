@@ -59,7 +59,8 @@ def main():
         np.testing.assert_allclose(steps[1].log_likelihood, model.score(rows) * count, rtol=1e-9)
         others = ", ".join(f"{FAMILIES[code].alias} {times[code][0] * 1000:.1f}" for code in list(times)[1:])
         print(
-            f"EM {count:,} x {d}, K={k}: {fast * 1000:.1f} ms against {slow * 1000:.0f} ms, {slow / fast:.1f} times faster ({others})"
+            f"EM {count:,} x {d}, K={k}: {fast * 1000:.1f} ms against {slow * 1000:.0f} ms, "
+            f"{slow / fast:.1f} times faster ({others})"
         )
         if (count, d) == (1_000_000, 2):
             slow, model = theirs(partial(KMeans, k, init=rows[:k], n_init=1, tol=0), rows)

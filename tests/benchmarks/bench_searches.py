@@ -41,6 +41,7 @@ def main(tables="60"):
         ]
     for name, gaps in (("ours", np.array(ours)), ("scikit-learn", np.array(theirs))):
         print(
-            f"{name}: within 0.05 of the best in {np.mean(gaps < 0.05):.0%} of {len(gaps)} fits, within 2 in {np.mean(gaps < 2):.0%}"
+            f"{name}: within 0.05 of the best in {np.mean(gaps < 0.05):.0%} of {len(gaps)} fits, "
+            f"within 2 in {np.mean(gaps < 2):.0%}"
         )
     print(f"ours is at least as good as EM from the true parameters in {np.mean(truthful):.1%}")

@@ -22,5 +22,6 @@ def main(*files):
         sweep, found = seconds(partial(finish, compare(prepared, study.settings, (1, 9), True)))
         best = found.candidates[0]
         print(
-            f"{table.name}: fit {search:.2f} s; sweep {sweep:.1f} s, K={best.k} {best.family.code}, BIC {best.criteria.bic:.1f}"
+            f"{table.name}: fit {search:.2f} s; sweep {sweep:.1f} s, K={best.k} {best.family.code}, "
+            f"BIC {best.criteria.bic:.1f}"
         )

@@ -67,7 +67,8 @@ def stalls(window, path, folder):
         job()
         longest = max(time.perf_counter() - began, idle(window))
         print(
-            f"{name} a million rows: {time.perf_counter() - began:.1f} s, longest stall {max(longest, for_seconds(0.5)) * 1000:.0f} ms"
+            f"{name} a million rows: {time.perf_counter() - began:.1f} s, "
+            f"longest stall {max(longest, for_seconds(0.5)) * 1000:.0f} ms"
         )
     session.edit(session.study.setting(k=5, covariance="VVV", stopping=Stopping(tolerance=0)))
     fits.fit()
@@ -78,7 +79,8 @@ def stalls(window, path, folder):
     stopped = time.perf_counter() - began
     spin_until(lambda: session.result)
     print(
-        f"Stop: EM ends in {stopped * 1000:.0f} ms, and the rows are labelled in {(time.perf_counter() - began) * 1000:.0f} ms"
+        f"Stop: EM ends in {stopped * 1000:.0f} ms, "
+        f"and the rows are labelled in {(time.perf_counter() - began) * 1000:.0f} ms"
     )
 
 

@@ -57,7 +57,7 @@ class Menus(QMenuBar):
         add(
             self.export,
             tr("Figure…"),
-            lambda: exporting.figure(self.main.centre.upper.key),
+            lambda: exporting.figure(self.main.centre.above.key),
             "Ctrl+E",
             lambda: session.prepared,
         )

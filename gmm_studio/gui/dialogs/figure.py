@@ -49,9 +49,7 @@ class FigureDialog(Dialog):
         self.unit = Chooser(
             tr("Unit"), tr("The unit of the size"), self._convert, [(1.0, tr("mm")), (MM_PER_INCH, tr("inches"))]
         ).snug()
-        self.wide, self.high = (
-            described(QDoubleSpinBox(keyboardTracking=False), name, name) for name in (tr("Width"), tr("Height"))
-        )
+        self.wide, self.high = (described(QDoubleSpinBox(), name, name) for name in (tr("Width"), tr("Height")))
         self._unit = 1.0
         self._show_size(page.width_mm, page.height_mm)
         self.dpi = spin(

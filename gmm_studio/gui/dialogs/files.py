@@ -42,7 +42,7 @@ def ask_to_open(parent: QWidget, preferences: Preferences, title: str, what: str
 def ask_to_save(
     parent: QWidget, preferences: Preferences, title: str, name: str, extensions: tuple[str, ...]
 ) -> Path | None:
-    """The dialog adds the chosen kind's extension itself, so that its question about overwriting is about the right file."""
+    """The dialog adds the extension itself, so that it asks about overwriting the right file."""
     dialog = QFileDialog(
         parent, title, preferences["folder"], ";;".join(f"{tr(KINDS[one])} (*{one})" for one in extensions)
     )

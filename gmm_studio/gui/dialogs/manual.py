@@ -73,7 +73,8 @@ class Reader(QTextBrowser):
 class Manual(Dialog):
     def __init__(self, parent: QWidget, page: str) -> None:
         super().__init__(parent, tr("GMM Studio manual"))
-        self.contents, self.reader = QListWidget(spacing=2), Reader()
+        self.contents, self.reader = QListWidget(), Reader()
+        self.contents.setSpacing(2)
         self.contents.setAccessibleName(tr("Contents"))
         self.contents.addItems([tr(title) for title in PAGES.values()])
         self.contents.setFixedWidth(self.contents.sizeHintForColumn(0) + 20)

@@ -74,7 +74,7 @@ class ReadingDialog(Dialog):
         self.sheet.setEnabled(False)
         self.message, self.preview = (
             label(str(doubt or ""), wrap=True),
-            QTableView(showGrid=False, alternatingRowColors=True),
+            QTableView(showGrid=False),
         )
         self.preview.setAccessibleName(tr("Preview"))
         self.banner = widgets.framed("warning" if doubt else "hint", row(self.message, margin=8))
@@ -119,4 +119,4 @@ class ReadingDialog(Dialog):
     def _say(self, kind: str, text: str, table: Table | None) -> None:
         widgets.set_kind(self.banner, kind)
         self.message.setText(text)
-        self.preview.setModel(table and RowModel(self, table))
+        self.preview.setModel(RowModel(self, table) if table else None)

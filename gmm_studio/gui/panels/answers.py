@@ -28,7 +28,8 @@ def cutoff_html(run: Run, view: View) -> str:
     if not run.cutoffs:
         return tag("p", tr("One group wins everywhere, so there is no cut-off."))
     note = tr(
-        "The rates are what the model expects if values above the line are called positive. Drag the line on the plot to try another."
+        "The rates are what the model expects if values above the line are called positive. "
+        "Drag the line on the plot to try another."
     )
     return table_html(tables.cutoff_listing(run, view.certainty, view.threshold)) + f"<p>{tag('i', note)}</p>"
 

@@ -62,7 +62,7 @@ class Centre(QWidget):
         self.plot, self.compare, self.models = PlotPanel(session), ComparePanel(fits), ModelPanel(fits)
         self.answers, self.quantiles = AnswerPanel(fits), charts.QuantilePanel(session)
         self.profile = charts.RunChart(session, tr("Profile"), charts.profile)
-        self.upper = Tabs(
+        self.above = Tabs(
             {
                 "plot": (tr("Plot"), self.plot),
                 "compare": (tr("Compare"), self.compare),
@@ -78,7 +78,7 @@ class Centre(QWidget):
         self.explain, self.row, self.gallery = ExplainPanel(session, show_derivation), RowPage(session), Gallery(fits)
         self.cutoffs = charts.RunPage(session, tr("Cut-offs"), charts.cutoffs)
         self.methods = charts.RunPage(session, tr("EM beside K-Means"), charts.methods)
-        self.lower = Tabs(
+        self.below = Tabs(
             {
                 "likelihood": (tr("Likelihood"), self.likelihood),
                 "explain": (tr("Explain"), self.explain),
@@ -90,15 +90,15 @@ class Centre(QWidget):
             }
         )
         self.split = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False)
-        self.split.addWidget(self.upper)
-        self.split.addWidget(widgets.boxed(column(self.transport, self.lower, grow=self.lower, spacing=2)))
+        self.split.addWidget(self.above)
+        self.split.addWidget(widgets.boxed(column(self.transport, self.below, grow=self.below, spacing=2)))
         self.split.setStretchFactor(0, 1)
         self._lines = {"likelihood": 11.5} | TALL_TABS
         self.split.setSizes([1000, self._height()])
-        self.upper.setMinimumSize(360, 200)
+        self.above.setMinimumSize(360, 200)
         self.setLayout(column(self.lesson, self.notices, self.split, grow=self.split, margin=2, spacing=3))
-        self.upper.currentChanged.connect(self._upper_changed)
-        self.lower.currentChanged.connect(self._lower_changed)
+        self.above.currentChanged.connect(self._above_changed)
+        self.below.currentChanged.connect(self._below_changed)
         self.split.splitterMoved.connect(self._dragged)
         session.wanted.connect(self.bring_forward)
         session.changed.connect(self.refresh)
@@ -106,29 +106,29 @@ class Centre(QWidget):
         self.refresh()
 
     def _height(self) -> int:
-        return round(self._lines[self.lower.key] * min(self.fontMetrics().height(), 17))
+        return round(self._lines[self.below.key] * min(self.fontMetrics().height(), 17))
 
     def _dragged(self) -> None:
-        self._lines[self.lower.key] = self.split.sizes()[1] / min(self.fontMetrics().height(), 17)
+        self._lines[self.below.key] = self.split.sizes()[1] / min(self.fontMetrics().height(), 17)
 
-    def _lower_changed(self) -> None:
+    def _below_changed(self) -> None:
         """Each small view gets the height that it needs, or that the user last gave it."""
         if self.isVisible():
             self.split.setSizes([sum(self.split.sizes()) - self._height(), self._height()])
 
-    def _upper_changed(self) -> None:
+    def _above_changed(self) -> None:
         self.refresh()
-        if self.upper.key == "compare":
+        if self.above.key == "compare":
             self.bring_forward("methods")
 
     def bring_forward(self, key: str) -> None:
         if key == "playback":  # the keys should now drive the playhead
-            if self.upper.key == "plot":
+            if self.above.key == "plot":
                 self.plot.plot.setFocus()
             else:
-                self.upper.setFocus(Qt.FocusReason.OtherFocusReason)
-        key = "plot" if key == "selection" and self.upper.key != "compare" else key
-        for tabs in (self.upper, self.lower):
+                self.above.setFocus(Qt.FocusReason.OtherFocusReason)
+        key = "plot" if key == "selection" and self.above.key != "compare" else key
+        for tabs in (self.above, self.below):
             if key in tabs.keys and not (key == "row" and tabs.key == "explain"):
                 tabs.setCurrentIndex(tabs.keys.index(key))
 
@@ -138,19 +138,19 @@ class Centre(QWidget):
             session.prepared.data.d if session.prepared else 0,
             bool(session.study.runs or session.run or session.draft),
         )
-        self.upper.offer("profile", d > 1 and fitted)
+        self.above.offer("profile", d > 1 and fitted)
         for tabs, key in (
-            (self.upper, "answers"),
-            (self.upper, "quantiles"),
-            (self.lower, "row"),
-            (self.lower, "traces"),
-            (self.lower, "gallery"),
+            (self.above, "answers"),
+            (self.above, "quantiles"),
+            (self.below, "row"),
+            (self.below, "traces"),
+            (self.below, "gallery"),
         ):
             tabs.offer(key, fitted)
-        self.lower.offer("cutoffs", d == 1 and fitted)
-        self.lower.offer("methods", self.upper.key == "compare")
+        self.below.offer("cutoffs", d == 1 and fitted)
+        self.below.offer("methods", self.above.key == "compare")
         self.notices.setVisible(not self.teacher.lesson or session.problem is not None or self.teacher.shows_notices)
         if session.view.threshold not in (None, self._threshold):
-            self._lines["cutoffs"] = self._lines[self.lower.key]  # the plot must not resize under the drag
+            self._lines["cutoffs"] = self._lines[self.below.key]  # the plot must not resize under the drag
             self.bring_forward("cutoffs")
         self._threshold = session.view.threshold

@@ -1,6 +1,7 @@
 """The list of columns: what each holds, and the role that it plays."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, QPoint, QRectF, QSize, Qt
@@ -165,19 +166,17 @@ class ColumnList(QTreeView):
         menu.aboutToHide.connect(menu.deleteLater)
         for role, (_, title) in ROLES.items():
             action = self._offer(
-                menu, tr(title), study.role(name) == role, lambda study, role=role: study.with_role(name, role)
-            )  # type: ignore[misc]
+                menu, tr(title), study.role(name) == role, partial(Study.with_role, name=name, role=role)
+            )
             action.setEnabled(column.values is not None or role not in ("fit", "counts"))
         if name not in study.choice.columns and study.table.text(name).head(5_000).n_unique() <= 60:
             with self.session.attempt():
                 levels = known_groups(study.table, name)[0]
                 menu.addSeparator()
                 only = menu.addMenu(tr("Use only the rows with"))
-                self._offer(only, tr("Any value"), study.choice.only is None, lambda study: study.choosing(only=None))
+                self._offer(only, tr("Any value"), study.choice.only is None, partial(Study.choosing, only=None))
                 for pair in ((name, level) for level in levels):
-                    self._offer(
-                        only, pair[1], study.choice.only == pair, lambda study, pair=pair: study.choosing(only=pair)
-                    )  # type: ignore[misc]
+                    self._offer(only, pair[1], study.choice.only == pair, partial(Study.choosing, only=pair))
         return menu
 
     def _offer(self, menu: QMenu, text: str, ticked: bool, change: Callable[[Study], Study]) -> Any:

@@ -26,9 +26,12 @@ class Gallery(QWidget):
         self.setProperty("manual", "fitting")
         self.note, self.list = (
             label(kind="faint", wrap=True),
-            QListWidget(viewMode=QListWidget.ViewMode.IconMode, iconSize=SIZE, spacing=3),
+            QListWidget(),
         )
         self.list.setAccessibleName(tr("Other fits"))
+        self.list.setViewMode(QListWidget.ViewMode.IconMode)
+        self.list.setIconSize(SIZE)
+        self.list.setSpacing(3)
         self.list.setWrapping(False)
         self.list.setMovement(QListWidget.Movement.Static)
         self.list.setFocusPolicy(Qt.FocusPolicy.TabFocus)

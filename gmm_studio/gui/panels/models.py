@@ -57,7 +57,8 @@ class ModelPanel(QWidget):
     def _title(self, one: Candidate) -> str:
         assert self.session.prepared
         criterion = self.session.view.criterion
-        return f"{model_name(one, self.session.prepared.data.d)}: {criterion.upper()} {getattr(one.criteria, criterion):.1f}"
+        score = getattr(one.criteria, criterion)
+        return f"{model_name(one, self.session.prepared.data.d)}: {criterion.upper()} {score:.1f}"
 
     def _plan(self) -> Callable[[], Sheet] | None:
         session = self.session

@@ -3,7 +3,7 @@
 from functools import partial
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFrame, QScrollArea
+from PySide6.QtWidgets import QFrame
 
 from gmm_studio.gui import widgets
 from gmm_studio.gui.session.fits import Fits
@@ -22,11 +22,7 @@ class NoticeBar(QFrame):
         self._place = 0
         self.text = label(wrap=True)
         self.text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-        scroll = QScrollArea(widgetResizable=True, frameShape=QFrame.Shape.NoFrame, focusPolicy=Qt.FocusPolicy.NoFocus)
-        scroll.setWidget(self.text)
-        scroll.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        for part in (scroll.viewport(), self.text):
-            part.setAutoFillBackground(False)
+        scroll = widgets.scrolling(self.text)
         self.buttons = [
             button(tr("Fix"), tr("Apply this fix. Undo takes it back."), partial(self._fix, place))
             for place in range(2)
@@ -59,11 +55,13 @@ class NoticeBar(QFrame):
             }[session.tool]
         if session.draft:
             return tr(
-                "Drag a mean or its square handles. Double-click adds a component, and Delete removes one. Then fit from here."
+                "Drag a mean or its square handles. Double-click adds a component, and Delete removes one. "
+                "Then fit from here."
             )
         if session.fitting.busy or session.player.playing:
             return tr(
-                "EM takes turns: it shares the rows among the groups (E-step), then refits each group to its share (M-step)."
+                "EM takes turns: it shares the rows among the groups (E-step), "
+                "then refits each group to its share (M-step)."
             )
         if not session.run:
             return tr("Press Fit, and watch EM find the groups in these data.") if session.prepared else ""

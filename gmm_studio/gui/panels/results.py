@@ -58,7 +58,7 @@ class ResultPanel(QWidget):
         self.which_row = widgets.boxed(row(label(tr("Mean and spread of"), "faint"), self.which, grow=self.which))
         self.components, self.table = (
             ComponentModel(self, fits),
-            QTableView(showGrid=False, tabKeyNavigation=False, wordWrap=False),
+            QTableView(showGrid=False, wordWrap=False),
         )
         self._set_up_table()
         self.refusal_text = label(wrap=True)
@@ -91,6 +91,7 @@ class ResultPanel(QWidget):
     def _set_up_table(self) -> None:
         table = self.table
         table.setAccessibleName(tr("Components"))
+        table.setTabKeyNavigation(False)
         table.setModel(self.components)
         table.setItemDelegate(CheckedEntry(self))
         table.setSelectionMode(QTableView.SelectionMode.SingleSelection)

@@ -29,7 +29,9 @@ class Highlighter(QStyledItemDelegate):
 
 class RowTable(QTableView):
     def __init__(self, session: Session) -> None:
-        super().__init__(showGrid=False, wordWrap=False, tabKeyNavigation=False, alternatingRowColors=True)
+        super().__init__(showGrid=False, wordWrap=False)
+        self.setTabKeyNavigation(False)
+        self.setAlternatingRowColors(True)
         self.setAccessibleName(tr("The table's rows"))
         self.session, self.rows = session, RowModel(self, session.study.table)
         self.chosen, self._selected = np.zeros(session.study.table.rows, bool), session.selected[:0]
@@ -100,7 +102,8 @@ class RowTable(QTableView):
             )
 
     def selectionChanged(self, selected: QItemSelection, deselected: QItemSelection) -> None:
-        spans = [np.arange(span.top(), span.bottom() + 1) for span in self.selectionModel().selection()]
+        ranges = self.selectionModel().selection()
+        spans = [np.arange(ranges.at(i).top(), ranges.at(i).bottom() + 1) for i in range(ranges.count())]
         places = np.concatenate([*spans, np.zeros(0, int)])
         self._mark(np.sort(places if self.rows.order is None else self.rows.order[places]))
         self.session.select(self._selected)

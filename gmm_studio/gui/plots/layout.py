@@ -68,14 +68,8 @@ def _frames(sheet: Sheet, area: QRectF, theme: Theme, gap: float) -> list[Frame 
     height = max((area.height() - top.sum() - bottom.sum() - gap * (rows - 1)) / rows, 1)
     xs = area.left() + np.cumsum(left) + (width + gap) * np.arange(columns)
     ys = area.top() + np.cumsum(top + bottom) - bottom + (height + gap) * np.arange(rows)
-    return [
-        scene
-        and Frame(
-            QRectF(xs[place % columns], ys[place // columns], width, height),
-            (scene.x.low, scene.x.high, scene.y.low, scene.y.high),
-        )
-        for place, scene in enumerate(sheet.scenes)
-    ]
+    rects = (QRectF(x, y, width, height) for y in ys for x in xs)
+    return [Frame(rect, scene.box) if scene else None for scene, rect in zip(sheet.scenes, rects)]
 
 
 def _name_height(axis: Axis, length: float, metrics: QFontMetricsF) -> float:

@@ -101,7 +101,8 @@ def _points(painter: QPainter, points: Points, frame: Frame, theme: Theme) -> No
     codes = (points.colour.astype(np.int32) >> 2) @ (1 << 12, 1 << 6, 1)
     order = np.argsort(codes, kind="stable")
     for same in np.split(order, np.flatnonzero(np.diff(codes[order])) + 1) if len(order) else []:
-        colour = QColor(*points.colour[same[0]].tolist(), round(255 * points.alpha))
+        red, green, blue = points.colour[same[0]].tolist()
+        colour = QColor(red, green, blue, round(255 * points.alpha))
         paint_markers(painter, xy[same], points.marker, size, colour, theme)
 
 

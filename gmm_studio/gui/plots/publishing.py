@@ -41,7 +41,7 @@ def write_report(shot: Shot, truth: str | None, path: Path) -> Work[None]:
     }
     progress = Progress(Message("Drawing the figures"))
     for key in set(pages) & set(figures_for(shot)):
-        own = replace(shot, view=replace(view, overlay=key == "compare"))
+        own = replace(shot, view=replace(view, toggled=view.toggled | {"trails"}))
         figures[key] = png_of(figure(key, own, pages[key].plot_size), pages[key])
         yield progress
     for position in key_positions(run, REPORT_FRAMES):

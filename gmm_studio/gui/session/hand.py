@@ -30,8 +30,8 @@ def begin_by_hand(session: Session) -> None:
     """From what is on show, or else from components spaced along the first column."""
     mixture, k = shown_mixture(session), session.study.settings.k
     if session.prepared and not (mixture and mixture.k == k):
-        mixture = None
-        for place in np.linspace(*session.prepared.limits[0], k + 2)[1:-1]:
+        mixture, (low, high) = None, session.prepared.limits[0]
+        for place in np.linspace(low, high, k + 2)[1:-1]:
             mixture = with_component(mixture, session.prepared.data, [0], place)
     if mixture:
         set_start(session, mixture)

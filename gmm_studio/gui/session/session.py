@@ -187,7 +187,7 @@ class Session(QObject):
         self.moved.emit()
 
     def complain(self, error: UserError | None) -> None:
-        self.problem = error and Notice("problem", error)
+        self.problem = Notice("problem", error) if error else None
         self.changed.emit()
 
     @contextmanager

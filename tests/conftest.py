@@ -1,0 +1,44 @@
+import gc
+import os
+
+import pytest
+from hypothesis import settings
+
+os.environ["QT_QPA_PLATFORM"] = os.environ.get("GMM_STUDIO_TEST_PLATFORM", "offscreen")
+settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def collect_on_the_main_thread(qapp):
+    from gmm_studio.gui.app import make_threads_safe
+
+    collector = make_threads_safe()
+    gc.freeze()
+    yield
+    collector.timer.stop()
+
+
+@pytest.fixture(autouse=True)
+def collect_between_tests():
+    yield
+    gc.collect(1)
+
+
+@pytest.fixture
+def cli(capsys):
+    """Runs the command line in this process, and returns its JSON or its text."""
+    import json
+
+    from gmm_studio.cli.main import main
+
+    def run(*words, status=0):
+        try:
+            code = main([str(word) for word in words])
+        except SystemExit as end:
+            code = end.code
+        out, err = capsys.readouterr()
+        assert code == status, err
+        return err if status else json.loads(out) if "--json" in words else out
+
+    return run

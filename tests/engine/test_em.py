@@ -1,0 +1,174 @@
+import tracemalloc
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from making import line_mixture, round_start, scipy_score, scipy_shares, scipy_terms, some_mixture, steps_of
+from scipy.optimize import minimize
+from sklearn.mixture import GaussianMixture
+
+from gmm_studio.messages import finish
+from gmm_studio.mixture import blocks
+from gmm_studio.mixture.density import responsibilities
+from gmm_studio.mixture.em import Ending, Stopping, run_em
+from gmm_studio.mixture.families import FAMILIES
+from gmm_studio.mixture.maximisation import Holds, free_parameters
+from gmm_studio.mixture.model import Mixture
+from gmm_studio.mixture.observations import observe
+
+seeds = st.integers(0, 10**6)
+
+
+@pytest.mark.filterwarnings("ignore:Best performing")
+@pytest.mark.parametrize("code", ["VVV", "EEE", "VVI", "VII"])
+@pytest.mark.parametrize(("rows", "d"), [(300, 1), (40_000, 3), (3_000, 30)])
+def test_steps_equal_scikit_learn(code, rows, d):
+    rng = np.random.default_rng(d)
+    source = some_mixture(3, d, rng, 3 / d**0.5)
+    values, start, kind = source.draw(rows, rng)[0], round_start(source), FAMILIES[code].alias
+    precisions = {
+        "full": [np.eye(d) / 2] * 3,
+        "tied": np.eye(d) / 2,
+        "diag": np.full((3, d), 0.5),
+        "spherical": [0.5] * 3,
+    }
+    theirs = GaussianMixture(
+        3,
+        covariance_type=kind,
+        tol=0,
+        reg_covar=0,
+        max_iter=6,
+        init_params="random_from_data",
+        weights_init=start.weights,
+        means_init=start.means,
+        precisions_init=np.array(precisions[kind]),
+    ).fit(values.T)
+    last = steps_of(observe(values), start, code, 6)[-1]
+    assert last.log_likelihood == pytest.approx(theirs.score(values.T) * rows, rel=1e-10)
+    np.testing.assert_allclose(last.mixture.means, theirs.means_, atol=1e-9)
+    np.testing.assert_allclose(responsibilities(last.mixture, values), theirs.predict_proba(values.T).T, atol=1e-8)
+    assert free_parameters(FAMILIES[code], 3, d) == theirs._n_parameters()
+
+
+@given(seeds, st.sampled_from(list(FAMILIES)), st.integers(1, 4), st.integers(1, 4), st.booleans())
+def test_likelihood_never_falls_and_shares_sum_to_one(seed, code, k, d, gaps):
+    rng = np.random.default_rng(seed)
+    source = some_mixture(k, d, rng)
+    values = source.draw(200, rng)[0]
+    values[1:][rng.random((d - 1, 200)) < 0.15 * gaps] = np.nan
+    steps = steps_of(observe(values), round_start(source), code)
+    assert np.diff([step.log_likelihood for step in steps]).min() > -1e-7
+    np.testing.assert_allclose(responsibilities(steps[-1].mixture, values).sum(0), 1)
+    if not gaps:
+        assert steps[-1].log_likelihood == pytest.approx(scipy_score(steps[-1].mixture, values))
+
+
+@given(seeds, st.sampled_from([1e-30, 1e-9, 1e12]), st.sampled_from([0, 1e9]))
+def test_units_and_offset_change_nothing(seed, unit, offset):
+    rng = np.random.default_rng(seed)
+    source = some_mixture(2, 2, rng)
+    values, start, scale = source.draw(200, rng)[0], round_start(source), np.array([unit, 1])
+    moved = start.projected(np.diag(scale), np.full(2, -offset))
+    plain, other = (
+        steps_of(observe(values), start)[-1],
+        steps_of(observe((values + offset) * scale[:, None]), moved)[-1],
+    )
+    np.testing.assert_allclose(other.mixture.means / scale - offset, plain.mixture.means, atol=1e-4)
+    assert other.log_likelihood + 200 * np.log(unit) == pytest.approx(plain.log_likelihood, abs=1e-3)
+
+
+def test_tight_clusters_far_apart_keep_their_digits():
+    source = line_mixture([0.5, 0.5], [0, 1e6], [1, 1])
+    values, labels = source.draw(500, np.random.default_rng(0))
+    spreads = steps_of(observe(values), source)[-1].mixture.spreads[:, 0]
+    np.testing.assert_allclose(spreads, [values[0, labels == k].std() for k in range(2)], rtol=1e-9)
+
+
+def test_counts_equal_repeated_rows():
+    rng = np.random.default_rng(1)
+    source = some_mixture(2, 2, rng)
+    values, counts = source.draw(60, rng)[0], rng.integers(1, 9, 60)
+    counted, repeated = (
+        steps_of(data, round_start(source))[-1]
+        for data in (observe(values, counts * 1.0), observe(values.repeat(counts, 1)))
+    )
+    assert counted.log_likelihood == pytest.approx(repeated.log_likelihood)
+    np.testing.assert_allclose(counted.mixture.covariances, repeated.mixture.covariances)
+
+
+def test_missing_cells_reach_the_maximum_of_the_observed_likelihood():
+    rng = np.random.default_rng(2)
+    values = rng.multivariate_normal([1, 2], [[1, 0.8], [0.8, 2]], 150).T
+    values[1, values[0] > 1.3] = np.nan  # dropping these rows would bias the mean
+    whole = ~np.isnan(values[1])
+
+    def loss(p):
+        factor = np.array([[p[2], 0], [p[3], p[4]]])
+        one = Mixture(np.ones(1), p[None, :2], (factor @ factor.T)[None])
+        return -scipy_score(one, values[:, whole]) - scipy_score(one.marginal([0]), values[:1, ~whole])
+
+    best = minimize(loss, np.array([1, 2, 1, 0.5, 1.0]))
+    last = steps_of(observe(values), Mixture(np.ones(1), np.zeros((1, 2)), np.eye(2)[None]), count=300)[-1]
+    assert last.log_likelihood == pytest.approx(-best.fun, abs=1e-6)
+    np.testing.assert_allclose(last.mixture.means[0], best.x[:2], atol=1e-3)
+
+
+def test_each_stopping_rule_says_that_it_acted():
+    source = line_mixture([0.8, 0.2], [0, 2.5], [1, 1])
+    data, start = observe(source.draw(2000, np.random.default_rng(3))[0]), line_mixture([0.5, 0.5], [-1, 1], [1, 1])
+    limit = steps_of(data, start, count=5000)[-1].log_likelihood
+    for stopping in (Stopping(), Stopping(Ending.PARAMETERS, 1e-6)):
+        steps = []
+        assert finish(run_em(data, start, FAMILIES["VVV"], stopping), steps.append) is stopping.rule
+        assert 100 < len(steps) < 5000
+        assert limit - steps[-1].log_likelihood < 1e-4  # though EM creeps here
+    assert finish(run_em(data, start, FAMILIES["VVV"], Stopping(cap=3))) is Ending.CAP
+
+
+@pytest.mark.parametrize("code", FAMILIES)
+def test_empty_and_collapsing_components_stay_finite(code):
+    values = np.hstack([np.random.default_rng(4).standard_normal((2, 80)), [[9, 9, 9], [9, 9, 9]]])
+    start = Mixture(np.full(3, 1 / 3), np.array([[0, 0], [9, 9], [1e4, 1e4]]), np.tile(np.eye(2), (3, 1, 1)))
+    for step in steps_of(observe(values), start, code, 15):
+        assert np.isfinite(step.log_likelihood)
+        assert np.isfinite(responsibilities(step.mixture, values)).all()
+
+
+def test_a_step_with_holds_is_the_exact_maximum():
+    start = line_mixture([0.2, 0.5, 0.3], [-3, 0.5, 3], [1, 1.5, 0.7])
+    values = start.draw(300, np.random.default_rng(5))[0] * 1.2
+    holds = Holds(weights=frozenset({0}), means=frozenset({1}), spreads=frozenset({2}))
+    shares, after = scipy_shares(start, values), steps_of(observe(values), start, "EEE", 1, holds)[-1].mixture
+
+    def mixture(p):
+        return line_mixture([0.2, p[0], 0.8 - p[0]], [p[1], 0.5, p[2]], [p[3], p[3], 0.7])
+
+    best = minimize(
+        lambda p: -(shares * scipy_terms(mixture(p), values)).sum(), [0.4, -3, 3, 1], method="Nelder-Mead", tol=1e-10
+    )
+    for ours, theirs in zip(vars(after).values(), vars(mixture(best.x)).values()):
+        np.testing.assert_allclose(ours, theirs, atol=1e-5)
+    assert free_parameters(FAMILIES["EEE"], 3, 1, holds) == 4
+
+
+def test_the_result_does_not_depend_on_the_cores(monkeypatch):
+    rng = np.random.default_rng(6)
+    source = some_mixture(4, 3, rng)
+    data, results = observe(source.draw(300_000, rng)[0]), []
+    for cores in (1, 2, 5):
+        monkeypatch.setattr(blocks, "core_count", lambda cores=cores: cores)
+        results.append(steps_of(data, source, count=2)[-1].mixture)
+    assert results[0] == results[1] == results[2]
+
+
+def test_no_array_of_rows_by_components_is_held(monkeypatch):
+    monkeypatch.setattr(blocks, "core_count", lambda: 1)
+    rng = np.random.default_rng(7)
+    source = some_mixture(25, 1, rng)
+    data = observe(source.draw(200_000, rng)[0])
+    tracemalloc.start()
+    steps_of(data, source, count=1)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 200_000 * 25 * 8 / 4

@@ -1,0 +1,108 @@
+import numpy as np
+import pytest
+from making import codes, fitted, line_mixture, run_of, some_mixture, steps_of, study_of
+
+from gmm_studio.messages import UserError, finish
+from gmm_studio.mixture.model import Mixture
+from gmm_studio.mixture.observations import observe
+from gmm_studio.study.fitting import compare, replay
+from gmm_studio.study.preparation import prepare
+from gmm_studio.study.study import against
+from gmm_studio.study.verdicts import verdict
+
+BEST_KNOWN = [("heights", 2, -2405.255), ("faithful", 3, -1114.44), ("iris", 3, -180.185), ("penguins", 3, -5150.688)]
+
+
+def swept(study, ks=(1, 9), every_family=False):
+    return finish(compare(finish(prepare(study.table, study.choice)), study.settings, ks, every_family))
+
+
+@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize(("sample", "k", "best"), BEST_KNOWN)
+def test_the_default_reaches_the_best_known_fit(sample, k, best, seed):
+    run = run_of(sample, k=k, seed=seed)
+    assert run.steps.last.log_likelihood == pytest.approx(best, abs=0.01)
+    assert run.steps[0].iteration == 0
+    assert run.steps[0].log_likelihood < best - 0.1
+    assert (np.diff(run.fit.means[:, 0]) > 0).all()
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_groups_hidden_behind_a_shared_size_factor_are_found(seed):
+    rng = np.random.default_rng(seed)
+    size = np.outer(*[rng.uniform(4, 9, 5)] * 2)
+    source = Mixture(
+        np.full(4, 0.25),
+        1.2 * np.linalg.qr(rng.standard_normal((5, 5)))[0][:4],
+        np.tile(size + 0.05 * np.eye(5), (4, 1, 1)),
+    )
+    values = source.draw(240, rng)[0]
+    from_truth = steps_of(observe(values), source, count=200)[-1].log_likelihood
+    assert run_of(values, k=4).steps.last.log_likelihood > from_truth - 0.05
+
+
+def test_em_follows_the_strips_and_kmeans_cuts_them():
+    run = run_of("strips", kmeans=True)
+    assert against(run.prepared, "group", run.labels.winners, 3).ari > 0.97
+    assert against(run.prepared, "group", run.kmeans.labels, 3).ari < 0.1
+
+
+@pytest.mark.parametrize("rows", [150, 9_000])
+def test_the_order_of_rows_and_columns_changes_nothing(rows):
+    rng = np.random.default_rng(1)
+    values = some_mixture(3, 3, rng, 1.0).draw(rows, rng)[0]
+    order, settings = rng.permutation(rows), {"k": 4, "starts": 3}  # so few that luck would show
+    plain, mixed = run_of(values, **settings), run_of(values[[2, 0, 1]][:, order], **settings)
+    assert mixed.steps.last.log_likelihood == pytest.approx(plain.steps.last.log_likelihood, abs=1e-6)
+    np.testing.assert_allclose(mixed.labels.certainty, plain.labels.certainty[order], atol=1e-5)
+
+
+@pytest.mark.parametrize("start", ["best", "kmeans", "kmeans++", "random"])
+def test_the_same_seed_gives_the_same_run(start):
+    first, again, other = (run_of("iris", start=start, seed=seed, k=5) for seed in (1, 1, 2))
+    assert [step.mixture for step in first.steps] == [step.mixture for step in again.steps]
+    assert first.steps[0].mixture != other.steps[0].mixture
+
+
+def test_other_optima_are_distinct_and_can_be_played():
+    run = run_of("faithful", k=3)
+    assert len(run.optima) > 2
+    assert run.optima[0].reached > 5
+    other = finish(replay(run.prepared, run.settings, [run.optima[1]], None))
+    assert other.steps.last.log_likelihood == pytest.approx(run.optima[1].log_likelihood, abs=0.05)
+    assert other.steps.last.log_likelihood < run.steps.last.log_likelihood - 1
+
+
+@pytest.mark.parametrize(("seed", "spread"), [(0, 1.0), (1, 1.5), (2, 2.5)])
+def test_tied_values_do_not_pass_for_groups(seed, spread):
+    comparison = swept(study_of(np.random.default_rng(seed).normal(10, spread, 500).round()))
+    assert comparison.candidates[0].k == 1
+    assert "one group" in verdict(comparison)
+
+
+@pytest.mark.parametrize(
+    ("sample", "k", "code", "mclust"), [("faithful", 3, "EEE", 2314.316), ("iris", 2, "VEV", 561.729)]
+)
+def test_the_sweep_is_at_least_as_good_as_mclust(sample, k, code, mclust):
+    comparison = swept(study_of(sample), (1, 5), every_family=True)
+    best = comparison.candidates[0]
+    assert (best.k, best.family.code, len(comparison.candidates)) == (k, code, 70)
+    assert mclust - 0.5 < best.criteria.bic < mclust + 0.01
+    assert "Too close to rule out" in verdict(comparison)
+
+
+def test_a_small_distant_group_is_a_group():
+    values = np.append(np.random.default_rng(3).normal(0, 1, 400), np.random.default_rng(4).normal(15, 0.02, 12))
+    run = run_of(values)
+    assert run.sizes.tolist() == [400, 12]
+    assert codes(run) == []
+
+
+def test_a_rare_group_in_many_rows_is_found():
+    source = line_mixture([0.998, 0.002], [0, 9], [1, 0.5])
+    assert run_of(source.draw(60_000, np.random.default_rng(5))[0]).fit.means[1, 0] == pytest.approx(9, abs=0.2)
+
+
+def test_more_groups_than_different_rows_are_refused():
+    with pytest.raises(UserError, match="only 2 different rows"):
+        fitted(study_of([1, 2] * 20, k=5))

@@ -1,0 +1,107 @@
+"""Random actions on the real window, with the checks that must hold after each."""
+
+import math
+
+import numpy as np
+from making import some_mixture
+from PySide6.QtCore import QPoint
+from PySide6.QtTest import QTest
+from user import LEFT, PLAIN
+
+from gmm_studio.data.samples import SAMPLES
+from gmm_studio.export.labels import Labelling, write_labels
+from gmm_studio.gui.session import hand
+from gmm_studio.mixture.em import Stopping
+from gmm_studio.mixture.families import FAMILIES
+from gmm_studio.scene.handles import handles
+from gmm_studio.scene.layers import LAYERS
+from gmm_studio.study.lessons import lessons
+from gmm_studio.study.making import generated
+from gmm_studio.study.view import PROJECTIONS
+
+
+class Monkey:
+    def __init__(self, window, folder, seed):
+        self.window, self.session, self.folder, self.rng = window, window.session, folder, np.random.default_rng(seed)
+        self.large = generated(some_mixture(3, 3, self.rng), ("a", "b", "c"), 30_000, seed)
+        (folder / "gaps.csv").write_text(
+            "a,b\n" + "".join(f"{a:.2f},{'' if a > 1.5 else b}\n" for a, b in self.rng.normal(size=(80, 2)))
+        )
+
+    def any(self, options):
+        options = list(options)
+        return options[self.rng.integers(len(options))]
+
+    def set(self, **changes):
+        self.session.edit(self.session.study.setting(**changes))
+
+    def command(self, *names):
+        self.window.menus.commands.named(self.any(names)).trigger()
+
+    def drag(self):
+        plot = self.window.centre.plot.plot
+        if plot.isVisible():
+            start, end = (QPoint(*self.rng.integers((plot.width(), plot.height())).tolist()) for _ in range(2))
+            if plot.stage and self.rng.random() < 0.6 and (found := handles(plot.stage)):
+                start = plot.frame.point(*self.any(found).place).toPoint()
+            if self.rng.random() < 0.15:
+                QTest.mouseDClick(plot.viewport(), LEFT, PLAIN, end)
+            QTest.mousePress(plot.viewport(), LEFT, PLAIN, start)
+            QTest.mouseMove(plot.viewport(), end)
+            QTest.mouseRelease(plot.viewport(), LEFT, PLAIN, end)
+
+    def export(self):
+        if self.session.result:
+            self.session.write(write_labels(Labelling.of(self.session.result), self.folder / "labels.csv"), id)
+
+    def toggle_column(self):
+        study = self.session.study
+        name = self.any(one.name for one in study.table.columns if one.values is not None)
+        self.session.edit(study.with_role(name, "ignore" if name in study.choice.columns else "fit"))
+
+    def act(self):
+        window, session, centre = self.window, self.session, self.window.centre
+        actions = [
+            (2, lambda: window.opening.sample(self.any(SAMPLES))),
+            (1, lambda: window.opening.open(self.folder / self.any(["gaps.csv", "absent.csv"]))),
+            (1, lambda: window.opening.adopt(self.large)),
+            (9, lambda: self.command("Fit")),
+            (2, lambda: self.command("Stop")),
+            (1, lambda: self.command("Find the number of groups", "Add 95% intervals", "Is there another group?")),
+            (2, lambda: self.set(k=self.any(range(1, 7)), covariance=self.any(FAMILIES))),
+            (1, lambda: self.set(stopping=self.any([Stopping(), Stopping(cap=0), Stopping(tolerance=0)]))),
+            (3, lambda: session.player.seek(self.any([0, 1, 2.5, 40, math.inf]))),
+            (3, lambda: self.command("Play or pause", "Step forward", "Step back", "Overlay K-Means", "Half-steps")),
+            (5, self.drag),
+            (2, lambda: session.use(self.any(["move", "move", "move", "select", "paint", "erase"]))),
+            (2, lambda: session.look(projection=self.any(PROJECTIONS), x=self.any(range(4)))),
+            (5, lambda: centre.bring_forward(self.any(["plot"] * 6 + centre.above.keys + centre.below.keys))),
+            (2, lambda: session.toggle_layer(self.any(LAYERS).key)),
+            (4, lambda: self.command("Undo", "Undo", "Redo")),
+            (
+                2,
+                lambda: self.command(
+                    "Remove the component", "Leave out the selected rows", "Bring rows back", "Zoom in", "Zoom out"
+                ),
+            ),
+            (1, lambda: hand.toggle_hold(session, self.any(["weights", "means", "spreads"]), 0)),
+            (1, lambda: centre.notices.buttons[0].isVisible() and centre.notices.buttons[0].click()),
+            (1, lambda: window.data.table.sort_by(self.any(range(window.data.table.rows.columnCount())))),
+            (1, self.toggle_column),
+            (1, self.export),
+            (0.3, lambda: window.teacher.begin(self.any(lessons()))),
+            (0.7, lambda: window.teacher.lesson and self.any([centre.lesson.solve, centre.lesson.next]).click()),
+            (0.2, lambda: self.command("Paint on a blank canvas", "Dark", "Light")),
+        ]
+        odds = np.array([weight for weight, _ in actions])
+        actions[self.rng.choice(len(actions), p=odds / odds.sum())][1]()
+
+    def check(self):
+        """Nothing on show may belong to other data."""
+        session, plot = self.session, self.window.centre.plot.plot
+        for held in filter(None, (session.run, session.comparison)):
+            assert held.prepared.matches(session.study.table, session.study.choice)
+        if plot.isVisible() and plot.stage and plot.redraw.settled:
+            assert plot.stage.plane.prepared is session.prepared
+        assert self.window.data.table.rows.table is session.study.table
+        assert not any(cell in ("nan", "–") for row in self.window.results.components.cells for cell in row)

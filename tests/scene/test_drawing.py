@@ -1,0 +1,172 @@
+import math
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from making import fitted, run_of, scipy_shares, scipy_terms, some_mixture, study_of
+from scipy.spatial import cKDTree
+from scipy.stats import chi2
+
+from gmm_studio.scene import charts
+from gmm_studio.scene.axes import Axis
+from gmm_studio.scene.explanation import arithmetic, explain
+from gmm_studio.scene.figures import figure, figures_for
+from gmm_studio.scene.layers import LAYERS, compose
+from gmm_studio.scene.plots import Shot
+from gmm_studio.scene.primitives import Curve, Label, Picture, Points
+from gmm_studio.scene.projection import Planes
+from gmm_studio.study.view import PROJECTIONS, View
+
+SIZE = 600, 400
+
+
+def shot_of(run, position=math.inf, **view):
+    return Shot(Planes(run.prepared), View(**view), run, position)
+
+
+def scene_of(shot):
+    return compose(shot.stage(SIZE))
+
+
+def drawn(item):
+    return item.xy[~np.isnan(item.xy).any(1)]
+
+
+@pytest.mark.parametrize("sample", ["blobs", "nested", "spreads"])
+def test_boundaries_are_where_the_winner_changes_and_nowhere_else(sample):
+    run = run_of(sample)
+    scene = scene_of(shot_of(run))
+    line = drawn(scene.named("boundaries")[0])
+    terms = np.sort(scipy_terms(run.fit, line.T), 0)
+    assert np.abs(terms[-1] - terms[-2]).max() < 0.1
+    grid = np.stack(
+        np.meshgrid(np.linspace(scene.x.low, scene.x.high, 150), np.linspace(scene.y.low, scene.y.high, 100))
+    )
+    winners = scipy_terms(run.fit, grid.reshape(2, -1)).argmax(0).reshape(100, 150)
+    changes = grid[:, :, 1:][:, np.diff(winners) != 0].T
+    assert cKDTree(line).query(changes)[0].max() < (scene.x.high - scene.x.low) / 100
+    assert len(np.unique(line.round(9), axis=0)) > 0.97 * len(line)  # drawn once, or dashes would merge
+
+
+@pytest.mark.parametrize("projection", ["pair", "principal", "separating"])
+def test_ellipses_are_the_exact_marginals_and_rows_take_the_full_models_colours(projection):
+    run = run_of("iris")
+    shot = shot_of(run, projection=projection, x=2, y=0)
+    stage, scene = shot.stage(SIZE), scene_of(shot)
+    basis = stage.plane.basis
+    for share in (50, 95):
+        for k, curve in enumerate(scene.named(f"ellipse {share}")):
+            offsets = curve.xy - basis @ (run.fit.means[k] - stage.plane.origin)
+            distances = (offsets @ np.linalg.inv(basis @ run.fit.covariances[k] @ basis.T) * offsets).sum(1)
+            np.testing.assert_allclose(chi2.cdf(distances, 2), share / 100)
+        assert k == 2
+    (rows,) = scene.named("rows")
+    np.testing.assert_allclose(
+        rows.colour, scipy_shares(run.fit, run.prepared.data.values).T @ shot.palette.rgb, atol=1.01
+    )
+    assert "all 4 columns" in scene.caption
+
+
+def test_the_separating_view_separates_better_than_any_pair():
+    run = run_of("penguins")
+    planes = Planes(run.prepared)
+    assert (
+        charts.separation(planes.of_view(View("separating"), run).show(run.fit))[0] > charts.separation(run.fit).max()
+    )
+    names = charts.profile(run, shot_of(run).palette, run.fit).scenes[0].x.names
+    assert names[0] == run.prepared.columns[charts.separation(run.fit).argmax()]
+
+
+def test_kmeans_borders_are_equidistant_and_disputed_rows_are_ringed():
+    run = run_of("strips", kmeans=True)
+    scene = scene_of(shot_of(run, overlay=True))
+    distances = cKDTree(run.kmeans.steps[-1].centres).query(drawn(scene.named("borders")[0]), 2)[0]
+    np.testing.assert_allclose(distances[:, 0], distances[:, 1], atol=0.02)
+    disputed = run.prepared.data.values.T[run.kmeans.labels != run.labels.winners]
+    np.testing.assert_array_equal(scene.named("disagreement")[0].xy, disputed)
+
+
+def test_one_column_is_on_the_density_scale():
+    run = run_of("heights")
+    scene = scene_of(shot_of(run))
+    areas = [abs(np.trapezoid(fill.xy[:, 1], fill.xy[:, 0])) for fill in scene.named("histogram")]
+    assert sum(areas) == pytest.approx(1)
+    for k, curve in enumerate(scene.named("component")):
+        np.testing.assert_allclose(curve.xy[:, 1], np.exp(scipy_terms(run.fit, curve.xy[:, :1].T)[k]))
+    assert [item.text for item in scene.named("cutoff") if isinstance(item, Label)] == ["67.10"]
+
+
+def test_a_logged_column_reads_in_its_own_units():
+    values = np.exp(np.random.default_rng(0).normal(np.repeat([1, 6], 200), 0.7))
+    run = fitted(study_of(values).choosing(logs=frozenset("a"))).run
+    scene = scene_of(shot_of(run))
+    assert float(scene.named("cutoff")[1].text) == pytest.approx(np.exp(run.cutoffs[0].value), rel=1e-3)
+    assert (math.log(100), "100") in scene.x.ticks(6)
+
+
+def test_ticks_tell_values_near_a_billion_apart():
+    assert [text for _, text in Axis("", 1e9, 1e9 + 1).ticks(2)] == ["1000000000.0", "1000000000.5", "1000000001.0"]
+
+
+def test_half_steps_move_colours_and_curves_in_turn():
+    run = run_of("faithful", kmeans=True, start="random")
+
+    def at(position, method="em"):
+        scene = compose(shot_of(run, position, half_steps=True).stage(SIZE, method=method))
+        return scene.named("rows")[0].colour.tolist(), scene.named("means" if method == "em" else "centres")[
+            0
+        ].xy.tolist()
+
+    for method, i in (("em", 1), ("kmeans", 0)):
+        (colours, places), fading, expected, gliding, moved = (at(i + part, method) for part in (0, 0.25, 0.5, 0.75, 1))
+        assert places == fading[1] == expected[1] != gliding[1] != moved[1]
+        assert colours != expected[0] == gliding[0] == moved[0]
+
+
+def test_the_explanation_holds_the_iterations_own_numbers():
+    run = run_of("heights", kmeans=True)
+    x, shot = run.prepared.data.values, replace(shot_of(run, 2.5, half_steps=True), selected=np.array([4]))
+    shares = scipy_shares(run.steps[2].mixture, x)
+    assert explain(shot, 1).formulas[0].endswith(f"={shares[1, 4]:.3f}")
+    weight, mean, variance = explain(replace(shot, position=3), 1).formulas
+    assert f"{{{shares[1].sum():.1f}}}{{898}}={shares[1].mean():.3f}" in weight
+    assert mean.endswith(f"={np.average(x[0], weights=shares[1]):.2f}")
+    assert float(variance.rpartition("=")[2]) == pytest.approx(np.cov(x[0], aweights=shares[1], bias=True), rel=1e-3)
+    sums = arithmetic(shot, run.steps[2].mixture, 4)
+    np.testing.assert_allclose(sums.log_terms, scipy_terms(run.steps[2].mixture, x)[:, 4])
+    np.testing.assert_allclose(sums.distances, np.abs(shot.moment.assigning[:, 0] - x[0, 4]))
+
+
+def test_many_rows_are_a_raster_that_keeps_a_lone_one_and_zooming_brings_markers_back():
+    rng = np.random.default_rng(0)
+    shot = shot_of(run_of(np.hstack([some_mixture(2, 2, rng).draw(50_000, rng)[0], [[15], [15]]])))
+    scene = scene_of(shot)
+    (raster,) = scene.named("rows")
+    alpha = raster.rgba[..., 3]
+    row, column = (
+        int((15 - axis.low) / (axis.high - axis.low) * count) for axis, count in zip((scene.y, scene.x), alpha.shape)
+    )
+    assert 128 < alpha[row, column] < alpha.max()
+    (markers,) = scene_of(replace(shot, box=(14, 16, 14, 16))).named("rows")
+    assert markers.xy.tolist() == [[15, 15]]
+
+
+def test_quantiles_follow_the_line_only_where_the_mixture_fits():
+    for k, fits in ((2, True), (1, False)):
+        run = run_of("faithful", k=k)
+        expected, observed = charts.quantile_pairs(run.prepared, run.fit, 0).T
+        assert (np.abs(expected - observed).mean() < 0.1) == fits
+
+
+@pytest.mark.parametrize("projection", PROJECTIONS)
+def test_no_layer_of_any_figure_holds_infinity_or_nan(projection):
+    values = run_of("iris").prepared.data.values.copy()
+    values[np.arange(40) % 4, np.arange(40)] = np.nan
+    everything = frozenset(layer.key for layer in LAYERS if not layer.default)
+    shot = shot_of(run_of(values, kmeans=True, k=3), 1.3, projection=projection, overlay=True, toggled=everything)
+    items = [
+        item for key in figures_for(shot) for scene in figure(key, shot, SIZE).scenes if scene for item in scene.items
+    ]
+    assert all(np.isfinite(item.xy).all() for item in items if isinstance(item, Points))
+    assert not any(np.isinf(item.xy).any() for item in items if isinstance(item, Curve))
+    assert any(isinstance(item, Picture) for item in items) == (projection != "column")

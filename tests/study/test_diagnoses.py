@@ -1,0 +1,142 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from making import codes, fitted, line_mixture, run_of, some_mixture, study_of
+
+from gmm_studio.messages import UserError, finish
+from gmm_studio.mixture.em import Stopping
+from gmm_studio.study import history
+from gmm_studio.study.fitting import resume
+
+TWO = line_mixture([0.6, 0.4], [10, 17], [1, 1.2])
+
+
+def two(seed=0, rows=400):
+    return TWO.draw(rows, np.random.default_rng(seed))[0][0]
+
+
+def mended(study, code, fix=-1):
+    """The run after the notice's fix."""
+    notice = next(one for one in fitted(study, kmeans=True).run.warnings if one.code == code)
+    return fitted(study.fixed(notice.fixes[fix]), kmeans=True).run
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_nothing_fires_on_clean_groups(seed):
+    rng = np.random.default_rng(seed)
+    d, k = 1 + seed % 4, 2 + seed % 3
+    source = some_mixture(k, d, rng)
+    source = replace(source, means=source.means / 3 + 9 * rng.permuted(np.tile(np.arange(k), (d, 1)), axis=1).T + 30)
+    if d == 1:
+        source = line_mixture(source.weights, source.means[:, 0], [1] * k)
+    assert codes(run_of(source.draw(int(rng.choice([120, 400, 2000])), rng)[0].round(3), kmeans=True, k=k)) == []
+
+
+@pytest.mark.parametrize("sample", ["faithful", "iris", "penguins", "blobs", "strips", "sizes", "cross", "spreads"])
+def test_nothing_fires_on_the_samples(sample):
+    assert codes(run_of(sample)) == []
+
+
+@pytest.mark.parametrize("typos", [[170.3], [-40], [1e9], [165, 171, 180], [31]])
+def test_strays_are_found_and_can_be_left_out(typos):
+    study = study_of(np.append(two(), typos))
+    run = mended(study, "outlier")
+    assert run.prepared.choice.left_out.rows.tolist() == list(range(400, 400 + len(typos)))
+    assert codes(run) == []
+    np.testing.assert_allclose(run.fit.means[:, 0], [10, 17], atol=0.3)
+
+
+def test_a_stray_that_only_shows_across_columns():
+    x = two()
+    y = x + np.random.default_rng(1).normal(0, 0.3, 400)
+    x[7], y[7] = 10, 17
+    assert mended(study_of([x, y]), "outlier").prepared.choice.left_out.rows.tolist() == [7]
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_one_skewed_population(seed):
+    rng = np.random.default_rng(seed)
+    study = study_of(rng.lognormal(1, 0.5 + seed / 6, 600) if seed < 4 else rng.gamma(2, 3, 600), k=3)
+    assert "skewed" in codes(fitted(study).run)
+    assert "outlier" not in codes(fitted(study).run)
+    assert mended(study, "skewed").prepared.logged == [True]
+
+
+def test_a_real_minority_in_the_tail_is_not_called_skew():
+    assert "skewed" not in codes(
+        run_of(line_mixture([0.9, 0.1], [10, 15], [1, 1]).draw(800, np.random.default_rng(0))[0])
+    )
+
+
+def test_a_second_crossing_goes_with_equal_spreads():
+    study = study_of(line_mixture([0.6, 0.4], [2, 4], [0.3, 2]).draw(900, np.random.default_rng(0))[0])
+    assert len(fitted(study).run.cutoffs) == 2
+    assert len(mended(study, "second_crossing").cutoffs) == 1
+
+
+@pytest.mark.parametrize(
+    ("code", "means", "spreads"),
+    [
+        ("collapsed", [10, 17, two()[0]], [1, 1, 1e-4]),
+        ("collapsed", [10, 17, 900], [1, 1, 1]),
+        ("duplicate", [10, 17, 17], [1, 1, 1]),
+    ],
+)
+def test_a_useless_component_goes_with_fewer(code, means, spreads):
+    run = mended(study_of(two(), given=line_mixture([0.4, 0.4, 0.2], means, spreads)), code, fix=0)
+    assert (run.fit.k, codes(run)) == (2, [])
+
+
+def test_a_capped_run_continues_to_the_same_end():
+    short, whole = run_of("heights", stopping=Stopping(cap=5)), run_of("heights")
+    (fix,) = next(one for one in short.notices if one.code == "not_converged").fixes
+    run = finish(resume(short, replace(short.settings, **fix.settings)))
+    assert run.converged
+    assert [step.iteration for step in run.steps] == list(range(len(whole.steps)))
+    np.testing.assert_allclose(run.fit.means, whole.fit.means)
+
+
+@pytest.mark.parametrize(
+    ("code", "third"),
+    [
+        ("constant_column", lambda a, b: a * 0 + 7.5),
+        ("copied_column", lambda a, b: a + 2 * b),
+        ("copied_column", lambda a, b: (a / 2.54).round(2)),
+    ],
+)
+def test_a_column_without_information_is_named_and_set_aside(code, third):
+    a, b = two().round(2), two(1).round(2)
+    study = study_of([a, b, third(a, b)])
+    (notice,) = fitted(study).run.prepared.notices
+    assert (notice.code, str(notice.message).split()[0]) == (code, "c")
+    assert fitted(study).run.fit == mended(study, code).fit
+
+
+def test_distant_groups_do_not_make_columns_copies():
+    shift = np.repeat([0, 1e5], 200)
+    assert run_of([two() + shift, two(1) + shift]).prepared.columns == ("a", "b")
+
+
+def test_only_a_constant_column_is_refused():
+    with pytest.raises(UserError, match="a has the same value"):
+        run_of([3.0] * 30)
+
+
+def test_scales_matter_only_to_kmeans():
+    assert "scales" not in codes(mended(study_of("penguins"), "scales"))
+
+
+def test_overlap_gives_the_share_and_the_rows():
+    run = run_of("heights")
+    (notice,) = run.notices
+    assert "26%" in str(notice.message)
+    assert notice.fixes[0].show.tolist() == np.flatnonzero(run.labels.certainty < 0.8).tolist()
+
+
+def test_a_long_history_is_thinned_but_keeps_its_ends(monkeypatch):
+    monkeypatch.setattr(history, "MOST_BYTES", 50_000)
+    iterations = [step.iteration for step in run_of("faithful", stopping=Stopping(tolerance=0, cap=777)).steps]
+    assert (iterations[0], iterations[-1]) == (0, 777)
+    assert 20 < len(iterations) < 60
+    assert len(set(np.diff(iterations[:-1]))) == 1

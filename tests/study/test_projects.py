@@ -1,0 +1,127 @@
+import json
+import subprocess
+import sys
+import zipfile
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import pytest
+from making import fitted, study_of
+
+from gmm_studio.export.result import result
+from gmm_studio.messages import UserError, finish
+from gmm_studio.study import project
+from gmm_studio.study.choice import RowSet
+from gmm_studio.study.fitting import with_intervals, with_test
+from gmm_studio.study.project import Project, open_project, save_project
+from gmm_studio.study.run import Group
+from gmm_studio.study.view import View
+
+FIXTURES = Path(__file__).parent.parent / "fixtures"
+
+
+@pytest.fixture
+def saved(tmp_path):
+    finish(save_project(Project(fitted(study_of("faithful"))), path := tmp_path / "work.gmmstudio"))
+    return path
+
+
+def rewritten(path, change):
+    with zipfile.ZipFile(path) as archive:
+        members = {name: archive.read(name) for name in archive.namelist()}
+    document = json.loads(members["project.json"])
+    change(document, members)
+    with zipfile.ZipFile(path, "w") as archive:
+        for name, content in (members | {"project.json": json.dumps(document)}).items():
+            archive.writestr(name, content)
+    return path
+
+
+def test_everything_comes_back(tmp_path):
+    study = study_of("penguins").choosing(
+        logs=frozenset({"body_mass_g"}), left_out=RowSet.of([5, 9]), only=("sex", "male"), standardize=True
+    )
+    study = fitted(study, kmeans=True)
+    run = replace(
+        finish(with_test(finish(with_intervals(study.run, 20)), 19)),
+        groups=(Group("小", "#112233"), Group("b"), Group()),
+    )
+    study, view = study.with_run(run), View("separating", toggled=frozenset({"trails"}), overlay=True)
+    finish(save_project(Project(study, view, 3), path := tmp_path / "work.gmmstudio"))
+    back = finish(open_project(path))
+    assert (back.view, back.playhead, back.study.choice, back.study.settings) == (view, 3, study.choice, study.settings)
+    assert (len(back.study.runs), back.study.truth, back.study.run.groups) == (2, "species", run.groups)
+    assert back.study.table.cells.equals(study.table.cells)
+    assert result(back.study.run, "species", 0.9) == result(run, "species", 0.9)
+    assert [step.mixture for step in back.study.run.steps] == [step.mixture for step in run.steps]
+
+
+def test_format_1_still_opens():
+    study = finish(open_project(FIXTURES / "format-1.gmmstudio")).study
+    expected, found = json.loads((FIXTURES / "format-1-result.json").read_text()), result(study.run, study.truth, 0.9)
+    for key in (
+        "names",
+        "sizes",
+        "means",
+        "covariances",
+        "intervals",
+        "log_likelihood",
+        "rows_used",
+        "log",
+        "selection",
+    ):
+        assert found[key] == expected[key]
+    assert found["kmeans"]["confusion"] == expected["kmeans"]["confusion"]
+
+
+@pytest.mark.parametrize(
+    ("change", "words"),
+    [
+        (lambda document, members: document.update(format=2), "newer"),
+        (lambda document, members: document.pop("runs"), "damaged"),
+        (lambda document, members: document["settings"].update(covariance="XYZ"), "damaged"),
+        (lambda document, members: document["runs"][0].update(groups=[]), "damaged"),
+        (lambda document, members: members.update({"arrays/1.npy": members["arrays/1.npy"][:200]}), "damaged"),
+    ],
+)
+def test_a_bad_project_gets_a_message(saved, change, words):
+    with pytest.raises(UserError, match=words):
+        finish(open_project(rewritten(saved, change)))
+
+
+def test_a_pickle_is_never_loaded(saved, tmp_path):
+    class Trap:
+        def __reduce__(self):
+            return Path.touch, (tmp_path / "sprung",)
+
+    np.save(tmp_path / "trap.npy", np.array([Trap()]), allow_pickle=True)
+    rewritten(saved, lambda document, members: members.update({"arrays/1.npy": (tmp_path / "trap.npy").read_bytes()}))
+    with pytest.raises(UserError, match="damaged"):
+        finish(open_project(saved))
+    assert not (tmp_path / "sprung").exists()
+
+
+def test_a_cut_file_and_one_past_the_limit(saved, monkeypatch):
+    with monkeypatch.context() as patch, pytest.raises(UserError, match="limit"):
+        patch.setattr(project, "MOST_UNPACKED_BYTES", 1000)
+        finish(open_project(saved))
+    saved.write_bytes(saved.read_bytes()[:3000])
+    with pytest.raises(UserError, match="damaged"):
+        finish(open_project(saved))
+
+
+def test_a_program_killed_in_mid_save_leaves_the_earlier_file(saved):
+    before = saved.read_bytes()
+    script = (
+        "import sys, pathlib; from gmm_studio.study.project import *; from gmm_studio.data.samples import sample_table;"
+        "work = save_project(Project(Study.of(sample_table('iris'))), pathlib.Path(sys.argv[1]));"
+        "next(work); next(work); print('saving', flush=True); input()"
+    )
+    with subprocess.Popen(
+        [sys.executable, "-c", script, saved], stdin=subprocess.PIPE, stdout=subprocess.PIPE
+    ) as child:
+        assert child.stdout.readline().strip() == b"saving"
+        child.kill()
+    assert len(list(saved.parent.iterdir())) == 2  # it really was part of the way through
+    assert saved.read_bytes() == before

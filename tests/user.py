@@ -1,0 +1,124 @@
+"""Works the real window with the mouse and the keyboard, as a person would."""
+
+import math
+
+import numpy as np
+from PySide6.QtCore import QPoint, Qt, QTimer
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit
+
+from gmm_studio.gui.session.redraw import Redraw
+
+LEFT = Qt.MouseButton.LeftButton
+PLAIN = Qt.KeyboardModifier.NoModifier
+
+
+class User:
+    def __init__(self, qtbot, window):
+        self.qtbot, self.window, self.session = qtbot, window, window.session
+
+    @property
+    def plot(self):
+        return self.window.centre.plot.plot
+
+    @property
+    def notice(self):
+        return self.window.centre.notices.text.text()
+
+    def until(self, done):
+        self.qtbot.waitUntil(lambda: bool(done()), timeout=60_000)
+
+    def settle(self):
+        """Waits until no job is running and every visible view is up to date."""
+        session = self.session
+
+        def calm():
+            QApplication.processEvents()
+            views = self.window.centralWidget().findChildren(Redraw)
+            return not any(lane.busy for lane in (*session.lanes, *session.helpers)) and all(
+                view.settled for view in views
+            )
+
+        self.until(calm)
+
+    def click(self, widget, at=None):
+        assert widget.isVisible() and widget.isEnabled()
+        QTest.mouseClick(widget, LEFT, PLAIN, at or QPoint(8, widget.height() // 2))
+
+    def press(self, key, widget=None):
+        QTest.keyClick(widget or self.window.focusWidget(), key)
+
+    def choose(self, chooser, text):
+        chooser.setCurrentIndex(place := chooser.findText(text, Qt.MatchFlag.MatchStartsWith))
+        assert place >= 0
+        chooser.activated.emit(place)
+
+    def menu(self, text):
+        action = self.window.menus.commands.named(text)
+        assert action.isEnabled()
+        action.trigger()
+
+    def pick(self, menu, text):
+        menu.aboutToShow.emit()
+        next(action for action in menu.actions() if action.text() == text).trigger()
+
+    def tab(self, *keys):
+        for key in keys:
+            self.window.centre.bring_forward(key)
+        self.settle()
+
+    def sample(self, name):
+        self.window.opening.sample(name)
+        self.settle()
+
+    def open(self, path):
+        self.window.opening.open(path)
+        self.settle()
+
+    def fit(self):
+        self.click(self.window.parameters.fit)
+        return self.finish()
+
+    def finish(self):
+        self.until(lambda: not any(lane.busy for lane in self.session.lanes))
+        self.session.player.seek(math.inf)
+        self.settle()
+        return self.session.result
+
+    def answer_file_dialog(self, *paths):
+        """Types each path into the next file dialog that opens."""
+        left, timer = list(paths), QTimer(self.window, interval=10)
+
+        def answer():
+            if isinstance(dialog := QApplication.activeModalWidget(), QFileDialog):
+                dialog.findChild(QLineEdit, "fileNameEdit").setText(str(left.pop(0)))
+                if not left:
+                    timer.stop()
+                dialog.accept()
+
+        timer.timeout.connect(answer)
+        timer.start()
+
+    def at(self, place, plot=None):
+        return (plot or self.plot).frame.point(*place).toPoint()
+
+    def drag(self, start, end, modifier=PLAIN):
+        surface, (a, b) = self.plot.viewport(), (self.at(place) for place in (start, end))
+        QTest.mousePress(surface, LEFT, modifier, a)
+        for share in np.linspace(0.2, 1, 5):
+            QTest.mouseMove(surface, a + (b - a) * share)
+            QApplication.processEvents()
+        QTest.mouseRelease(surface, LEFT, modifier, b)
+        self.settle()
+
+    def click_cell(self, view, row, column, edge=False):
+        box = view.visualRect(view.model().index(row, column))
+        self.click(view.viewport(), QPoint(box.left() + 9, box.center().y()) if edge else box.center())
+
+    def type_into(self, view, row, column, text):
+        view.edit(view.model().index(row, column))
+        editor = view.viewport().findChildren(QLineEdit)[-1]
+        editor.setText(text)
+        QTest.keyClick(editor, Qt.Key.Key_Return)
+        self.until(lambda: view.state() != view.State.EditingState)
+        self.settle()

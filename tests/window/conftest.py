@@ -1,0 +1,43 @@
+import gc
+
+import pytest
+from PySide6.QtCore import QEvent, Qt
+from PySide6.QtWidgets import QApplication
+from user import User
+
+from gmm_studio.gui.language import apply_language
+from gmm_studio.gui.preferences import Preferences
+from gmm_studio.gui.window import MainWindow
+
+
+@pytest.fixture
+def start(qtbot, tmp_path):
+    """Starts the program; each window that it opens shares one folder of settings."""
+    QApplication.setAttribute(Qt.ApplicationAttribute.AA_DontUseNativeDialogs)
+    windows = []
+
+    def run():
+        preferences = Preferences(tmp_path / "home")
+        if preferences["language"] == "system":
+            preferences.update(language="en")
+        windows.append(window := MainWindow(preferences))
+        window.resize(1280, 720)
+        with qtbot.waitExposed(window):
+            window.show()
+        user = User(qtbot, window)
+        user.settle()
+        return user
+
+    yield run
+    for window in windows:
+        window.close_now()
+        window.deleteLater()
+    QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+    apply_language("en")
+    gc.collect()
+    assert not [widget for widget in QApplication.topLevelWidgets() if widget.isVisible()]
+
+
+@pytest.fixture
+def user(start):
+    return start()

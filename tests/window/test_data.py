@@ -1,0 +1,89 @@
+import numpy as np
+from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QUrl
+from PySide6.QtGui import QDropEvent
+from PySide6.QtWidgets import QApplication
+from user import LEFT, PLAIN
+
+from gmm_studio.assets import asset
+from gmm_studio.gui.dialogs.reading import ReadingDialog
+
+
+def test_drop_paste_and_recent(user):
+    content, path = QMimeData(), asset("samples", "iris.csv")
+    content.setUrls([QUrl.fromLocalFile(str(path))])
+    user.window.dropEvent(QDropEvent(QPointF(9, 9), Qt.DropAction.CopyAction, content, LEFT, PLAIN))
+    user.settle()
+    assert user.session.prepared.data.d == 4
+    QApplication.clipboard().setText("<i>a</i>\tb\n1,5\t2\n2,5\t7\n4,25\t3\n")
+    user.menu("Paste a table")
+    user.settle()
+    assert user.session.prepared.data.values[0].tolist() == [1.5, 2.5, 4.25]
+    assert user.plot.across.label.toPlainText().strip() == "<i>a</i>"
+    assert user.window.preferences.recent == [path]
+    QApplication.clipboard().clear()
+
+
+def test_an_ambiguous_file_opens_the_preview(user, tmp_path):
+    (path := tmp_path / "t.csv").write_text("n;x\na;1,234\nb;2,500\nc;3,100\n")
+    user.open(path)
+    dialog = user.window.findChild(ReadingDialog)
+    user.until(lambda: dialog.preview.model())
+    assert "1,234" in dialog.message.text() and not dialog.ok.isEnabled()
+    user.choose(dialog.decimal, "Comma")
+    user.until(dialog.ok.isEnabled)
+    user.click(dialog.ok)
+    user.settle()
+    assert user.session.prepared.data.values[0, 0] == 1.234
+    assert "decimal commas" in user.window.data.reading.text()
+    assert user.window.data.change.isVisible()
+
+
+def test_ticks_logs_roles_and_filters(user):
+    user.sample("penguins")
+    session, columns = user.session, user.window.data.columns
+    assert [session.study.role(name) for name in ("species", "island", "year")] == ["groups", "ignore", "ignore"]
+    user.click_cell(columns, 2, 0, edge=True)
+    user.click_cell(columns, 5, 2, edge=True)
+    user.click(user.window.data.standardize)
+    assert (session.prepared.columns[0], session.prepared.logged, session.study.choice.standardize) == (
+        "bill_depth_mm",
+        [False, False, True],
+        True,
+    )
+    user.pick(columns.role_menu(session.study.table.column("sex")), "Known groups, to compare with")
+    user.pick(columns.role_menu(session.study.table.column("species")).actions()[-1].menu(), "Gentoo")
+    assert (session.study.truth, session.prepared.data.rows) == ("sex", 123)
+    user.click(user.window.data.unfilter)
+    assert session.prepared.data.rows == 342
+
+
+def test_many_columns_get_a_search_box(user):
+    names = [f"{kind}{i}" for kind in ("gene", "dose") for i in range(6)]
+    user.open("\n".join(",".join(map(str, row)) for row in [names, *np.random.default_rng(0).random((40, 12))]))
+    panel = user.window.data
+    user.click(panel.none)
+    assert "No column is chosen" in user.notice and not user.window.parameters.fit.isEnabled()
+    panel.search.setText("DOSE")
+    user.click(panel.all)
+    assert user.session.prepared.columns == tuple(names[6:])
+
+
+def test_selection_is_linked_through_sorting_and_rows_can_be_left_out(user):
+    user.sample("faithful")
+    session, table, run = user.session, user.window.data.table, user.fit()
+    x, y = run.prepared.data.values
+    user.drag((1.5, 42), (3.02, 72.5), Qt.KeyboardModifier.ShiftModifier)
+    expected = np.flatnonzero((x < 3.02) & (y < 72.5))
+    assert np.flatnonzero(table.chosen).tolist() == expected.tolist()
+    user.click(user.window.data.leave)
+    assert session.prepared.data.rows == 272 - len(expected)
+    user.click(user.window.data.bring)
+    assert session.result is run
+    header = table.horizontalHeader()
+    user.click(header.viewport(), QPoint(header.sectionViewportPosition(2) + 15, 8))
+    user.settle()
+    assert [table.rows.index(0, column).data() for column in range(3)] == ["1", "100%", "1.6"]
+    table.scrollToTop()
+    user.click_cell(table, 0, 2)
+    user.settle()
+    assert user.plot.shown.named("selected")[0].xy.tolist() == [[x.min(), y[x.argmin()]]]

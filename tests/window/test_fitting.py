@@ -1,0 +1,230 @@
+import threading
+
+import numpy as np
+import polars as pl
+import pytest
+from making import some_mixture
+from PIL import Image
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtWidgets import QApplication
+
+from gmm_studio.assets import asset
+from gmm_studio.gui.dialogs.figure import FigureDialog
+from gmm_studio.gui.session.worker import Worker
+from gmm_studio.mixture.em import Ending, Stopping
+from gmm_studio.study.making import generated
+
+Key = Qt.Key
+
+
+def start_endless_fit(user):
+    user.session.edit(user.session.study.setting(stopping=Stopping(tolerance=0, cap=10**7)))
+    user.click(user.window.parameters.fit)
+    user.until(lambda: user.session.live and len(user.session.live.steps) > 5)
+
+
+def shown_means(user):
+    return user.plot.shown.named("means")[0].xy[:, 0]
+
+
+def test_open_fit_and_export_the_labels(user, tmp_path, cli):
+    user.answer_file_dialog(asset("samples", "faithful.csv"))
+    user.click(user.window.data.open)
+    user.settle()
+    run = user.fit()
+    assert run.fit.means.tolist() == cli("fit", asset("samples", "faithful.csv"), "--json")["means"]
+    user.answer_file_dialog(tmp_path / "out")
+    user.menu("Labels…")
+    user.settle()
+    assert pl.read_csv(tmp_path / "out.csv")["cluster"].to_list() == (run.labels.winners + 1).tolist()
+
+
+def test_the_worker_signals_every_iteration_from_its_own_thread(user, monkeypatch):
+    threads, seen, run = set(), [], Worker.run
+    monkeypatch.setattr(Worker, "run", lambda worker: (threads.add(threading.current_thread()), run(worker)))
+    user.window.fits.fit()
+    job = user.session.fitting._job
+    object.__setattr__(job, "step", lambda item, step=job.step: (seen.append(item.steps.last.iteration), step(item)))
+    result = user.finish()
+    assert seen == list(range(len(result.steps)))
+    assert threads and threading.main_thread() not in threads
+
+
+def test_playback(user):
+    session, transport = user.session, user.window.centre.transport
+    player, box = session.player, user.plot.frame.box
+    user.click(user.window.parameters.fit)
+    user.until(lambda: session.result and player.position > 0)
+    assert player.playing
+    user.press(Key.Key_Space)
+    assert not player.playing
+    run = session.result
+    for key, position in (
+        (Key.Key_End, len(run.steps) - 1),
+        (Key.Key_Home, 0),
+        (Key.Key_Right, 1),
+        (Key.Key_Right, 2),
+        (Key.Key_Left, 1),
+    ):
+        user.press(key)
+        user.until(lambda: player.resting)
+        user.settle()
+        assert player.position == position
+        np.testing.assert_allclose(shown_means(user), run.steps[position].mixture.means[:, 0])
+        assert float(user.window.results.components.cells[0][2]) == pytest.approx(shown_means(user)[0], abs=0.01)
+        assert user.plot.frame.box == box
+    transport.scrub.setValue(9)
+    assert transport.place.text().startswith("Iteration 9 of")
+    chart = user.window.centre.likelihood
+    user.until(lambda: chart.frames)
+    user.click(chart, QPoint(round(chart.frames[0].point(15, 0).x()), 20))
+    assert player.position == 15
+    user.choose(transport.speed, "4")
+    user.click(transport.play)
+    user.until(lambda: not player.playing)
+    assert player.position == len(run.steps) - 1
+    assert not transport.forward.isEnabled()
+
+
+def test_the_overlay_can_come_after_the_fit(user):
+    user.sample("strips")
+    user.fit()
+    user.click(user.window.parameters.overlay)
+    user.finish()
+    assert user.plot.shown.named("borders")
+    scores = user.window.results.scores.text()
+    assert "EM: 100.0% right" in scores
+    assert f"disagree on {len(user.plot.shown.named('disagreement')[0].xy)} rows" in scores
+    user.pick(user.window.centre.plot.layer_menu, "K-Means circles")
+    user.settle()
+    assert user.plot.shown.named("circles")
+
+
+def test_the_plot_follows_a_running_fit_and_stop_keeps_it(user):
+    start_endless_fit(user)
+    user.until(lambda: user.plot.stage.moment and user.plot.stage.moment.step.iteration > 0)
+    assert user.window.parameters.fit.text() == "Stop"
+    user.click(user.window.parameters.fit)
+    count = len(user.session.live.steps)
+    run = user.finish()
+    assert (run.ending, len(run.steps), run.sizes.sum()) == (Ending.STOPPED, count, 898)
+
+
+def test_fitting_again_in_mid_fit(user):
+    start_endless_fit(user)
+    user.session.edit(user.session.study.setting(k=3, stopping=Stopping()))
+    user.menu("Fit")
+    assert user.finish().fit.k == 3
+    assert len(user.session.study.runs) == 1
+
+
+def test_changing_the_data_in_mid_fit(user):
+    start_endless_fit(user)
+    user.sample("iris")
+    assert (user.session.run, user.plot.stage.moment, user.window.results.components.cells) == (None, None, [])
+
+
+def test_closing_in_mid_fit(user):
+    start_endless_fit(user)
+    (worker,) = [one for one in user.session.fitting._workers if one.isRunning()]
+    assert user.window.close()
+    assert worker.isFinished()
+
+
+def test_problems_are_notices_and_what_was_open_stays(user, tmp_path):
+    run = user.fit()
+    (path := tmp_path / "words.csv").write_text("a,b\nx,y\nz,w\n")
+    user.open(path)
+    assert "no column of numbers" in user.notice
+    assert user.session.result is run
+    path.write_text("x\n" + "1\n2\n" * 9)
+    user.open(path)
+    user.window.parameters.k.setValue(5)
+    assert user.fit() is None
+    assert "only 2 different rows" in user.notice
+
+
+def test_a_notices_button_applies_its_fix_and_undo_takes_it_back(user):
+    values = np.append(np.random.default_rng(0).normal(np.repeat([10, 17], 100), 1), 170)
+    user.open("x\n" + "\n".join(map(str, values.round(2))))
+    user.fit()
+    assert "row 202" in user.notice
+    show, leave = user.window.centre.notices.buttons
+    user.click(show)
+    assert user.session.selected.tolist() == [200]
+    user.click(leave)
+    assert user.finish().fit.means[:, 0] == pytest.approx([10, 17], abs=0.3)
+    user.menu("Undo")
+    user.menu("Undo")
+    assert user.session.result.prepared.data.rows == 201
+
+
+def test_the_sweep_fills_its_chart_and_any_point_opens(user):
+    panel, sizes = user.window.centre.models, set()
+    user.session.moved.connect(lambda: user.session.sweep and sizes.add(len(user.session.sweep.candidates)))
+    user.click(user.window.parameters.find_k)
+    run = user.finish()
+    assert (run.fit.k, run.family.code, user.window.parameters.shape.currentText()) == (2, "EEE", "Equal spread")
+    assert len(sizes) > 5
+    assert "2 groups" in panel.verdict.text()
+    other = next(one for one in run.comparison.candidates if one.k == 4 and one.optimum.sound)
+    panel.chart.repaint()
+    user.click(panel.chart, panel.chart.frames[0].point(4, other.criteria.bic).toPoint())
+    assert user.finish().criteria.bic == pytest.approx(other.criteria.bic, abs=1)
+    assert user.window.centre.above.key == "plot"
+
+
+def test_a_thumbnail_plays_its_optimum(user):
+    user.sample("faithful")
+    user.window.parameters.k.setValue(3)
+    optima, gallery = user.fit().optima, user.window.centre.gallery.list
+    user.tab("gallery")
+    assert gallery.count() == len(optima) > 1
+    user.click(gallery.viewport(), gallery.visualItemRect(gallery.item(1)).center())
+    assert user.finish().steps.last.log_likelihood == pytest.approx(optima[1].log_likelihood, abs=0.05)
+
+
+def test_a_cell_of_the_matrix_opens_its_pair(user):
+    user.sample("iris")
+    user.fit()
+    panel = user.window.centre.plot
+    user.choose(panel.projection, "All pairs")
+    user.settle()
+    panel.matrix.repaint()
+    user.click(panel.matrix, panel.matrix.frames[3 * 4 + 2].rect.center().toPoint())
+    user.settle()
+    assert (user.plot.shown.x.label, user.plot.shown.y.label) == ("Petal.Length", "Petal.Width")
+
+
+def test_the_figure_dialog_exports_the_iteration_on_show(user, tmp_path):
+    user.fit()
+    user.session.player.seek(2)
+    user.menu("Figure…")
+    dialog = user.window.findChild(FigureDialog)
+    user.until(lambda: not dialog.preview.pixmap().isNull())
+    user.choose(dialog.unit, "inches")
+    dialog.wide.setValue(4)
+    dialog.high.setValue(3)
+    dialog.dpi.setValue(150)
+    user.click(dialog.grey)
+    np.testing.assert_allclose(
+        dialog.maker()().scenes[0].named("means")[0].xy[:, 0], user.session.run.steps[2].mixture.means[:, 0]
+    )
+    user.answer_file_dialog(tmp_path / "figure.png")
+    user.click(dialog.ok)
+    user.settle()
+    image = Image.open(tmp_path / "figure.png")
+    assert (image.size, round(image.info["dpi"][0])) == ((600, 450), 150)
+    assert np.ptp(np.asarray(image.convert("RGB"), int), axis=-1).max() <= 1
+    user.menu("Copy the plot")
+    user.settle()
+    assert QApplication.clipboard().image().width() == 600
+    QApplication.clipboard().clear()
+
+
+def test_large_data_rest_on_exact_counts(user):
+    user.window.opening.adopt(generated(some_mixture(3, 3, np.random.default_rng(1)), ("a", "b", "c"), 60_000, 0))
+    user.settle()
+    run = user.fit()
+    user.until(lambda: user.plot.stage.exact and "≈" not in user.window.results.components.cells[0][4])
+    assert [cells[4] for cells in user.window.results.components.cells] == [f"{size:,}" for size in run.sizes]

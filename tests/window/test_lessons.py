@@ -1,0 +1,146 @@
+"""Plays every lesson, and checks each claim in its text against the fit on screen."""
+
+import numpy as np
+import pytest
+from making import codes, scipy_shares
+
+from gmm_studio.study.lessons import lessons
+from gmm_studio.study.study import against
+
+near = pytest.approx
+
+
+def accuracy(run, name, labels):
+    return against(run.prepared, name, labels, run.fit.k).accuracy
+
+
+def colours_and_means(user):
+    return user.plot.shown.named("rows")[0].colour.tolist(), user.plot.shown.named("means")[0].xy.tolist()
+
+
+# Each generator is resumed as a step opens, and again when its task has been done.
+def heights(user):
+    yield
+    own = user.session.result
+    assert own.prepared.data.rows == 898
+    yield
+    assert own.fit.means[:, 0] == near([64, 70], abs=0.5) and own.fit.spreads[:, 0] == near([2.4, 2.4], abs=0.05)
+    yield
+    run = user.session.result
+    assert run.criteria.bic < own.criteria.bic and run.steps.last.log_likelihood == near(
+        own.steps.last.log_likelihood, abs=0.1
+    )
+    yield
+    assert [cut.value for cut in run.cutoffs] == near([67], abs=0.3)
+    yield
+    assert len(user.plot.shown.named("responsibility")) == 2
+    yield
+    assert "right" not in user.window.results.scores.text()
+    yield
+    assert "83.0% right" in user.window.results.scores.text()
+
+
+def steps(user):
+    grey, places = colours_and_means(user)
+    assert len(np.unique(grey, axis=0)) == 1
+    yield
+    colours, same = colours_and_means(user)
+    assert same == places and len(np.unique(colours, axis=0)) > 20
+    yield
+    yield
+    assert colours_and_means(user)[0] == colours and colours_and_means(user)[1] != places
+    yield
+    yield
+    run = user.session.result
+    share = scipy_shares(run.steps[1].mixture, run.prepared.data.values[:, user.session.selected])[0, 0]
+    assert f"{share:.4f}" in user.window.centre.row.toPlainText()
+    yield
+    yield
+    assert np.diff([step.log_likelihood for step in run.steps]).min() > 0
+    assert run.fit.weights[run.fit.means[:, 0].argmin()] == near(0.36, abs=0.005)
+
+
+def kmeans(user):
+    assert accuracy(user.session.result, "group", user.session.result.labels.winners) == 1
+    yield
+    run = user.session.result
+    assert accuracy(run, "group", run.kmeans.labels) < 0.5 and user.plot.shown.named("borders")
+    yield
+    yield
+    assert user.window.centre.compare.isVisible()
+    yield
+    yield
+    run = user.session.result
+    assert accuracy(run, "group", run.labels.winners) < 0.5 and np.mean(run.labels.winners == run.kmeans.labels) > 0.85
+
+
+def optimum(user):
+    assert (np.linalg.norm(user.session.draft.mixture.means, axis=1) < 2).sum() == 2
+    yield
+    run = user.session.result
+    assert (
+        run.converged and run.steps.last.log_likelihood == near(-1809, abs=0.5) and run.sizes.max() == near(300, abs=5)
+    )
+    yield
+    yield
+    yield
+    assert user.session.result.steps.last.log_likelihood == near(-1705, abs=0.5)
+    assert user.window.centre.likelihood.sheet.scenes[0].named("ghost")
+    yield
+    assert user.session.result.steps.last.log_likelihood == near(-1705, abs=0.5)
+
+
+def collapse(user):
+    assert user.session.draft.mixture.means[2, 0] == user.session.prepared.limits[0, 1] == 79
+    yield
+    yield
+    run = user.session.result
+    assert run.sizes[2] == 1 and run.fit.spreads[2, 0] == near(0.1 / 12**0.5) and "collapsed" in user.notice
+    yield
+    run = user.session.result
+    assert run.fit.spreads.min() > 2 and run.fit.weights.min() < 0.01
+    yield
+    yield
+    assert "collapsed" not in codes(user.session.result)
+
+
+def how_many(user):
+    assert user.session.result.steps.last.log_likelihood == near(-1705, abs=0.5)
+    yield
+    assert user.session.result.steps.last.log_likelihood > -1700
+    yield
+    yield
+    assert (user.session.result.fit.k, user.session.result.family.code) == (3, "EII")
+    yield
+    yield
+    assert user.session.result.fit.k > 4
+
+
+@pytest.mark.parametrize(("number", "claims"), list(enumerate([heights, steps, kmeans, optimum, collapse, how_many])))
+def test_a_lesson_is_true_and_gives_the_users_work_back(user, number, claims):
+    user.sample("iris")
+    own, lesson, bar, checks = user.fit(), lessons()[number], user.window.centre.lesson, claims(user)
+    user.session.player.seek(3)
+    user.menu(f"{number + 1}  {lesson.title}")
+    for _ in lesson.steps:
+        user.settle()
+        assert bar.task.text().startswith("▸")
+        next(checks)
+        user.click(bar.solve)
+        user.until(lambda: not user.session.fitting.busy)
+        if user.session.player.playing:
+            user.finish()
+        user.until(lambda: user.session.player.resting)
+        user.settle()
+        assert bar.task.text().startswith("✓")
+        ended = next(checks, "ended")
+        user.click(bar.next)
+    assert ended == "ended"
+    assert (user.session.result, user.session.player.position, bar.isVisible()) == (own, 3, False)
+
+
+def test_the_learners_own_action_ticks_the_task(user):
+    user.menu("1  Two groups in one list")
+    user.fit()
+    assert user.window.centre.lesson.task.text().startswith("✓")
+    assert len(lessons()) == 6
