@@ -35,6 +35,7 @@ LIGHT = Theme(
 DARK = Theme(
     "#1b1f24", "#e6e9ed", "#9aa6b2", "#3a424b", "#ff5c9d", "#262b31", "#2b3138", "#2a78b8", "#4a3d1c", "#542a27"
 )
+GREY = replace(LIGHT, ink="#111111", faint="#666666", grid="#dddddd", accent="#777777")
 _current = LIGHT
 
 

@@ -21,6 +21,7 @@ class Page:
     x_label: str = ""  # empty keeps the scene's own
     y_label: str = ""
     caption: bool = True
+    grey: bool = False
 
     @property
     def size(self) -> tuple[float, float]:

@@ -13,7 +13,7 @@ COLOURS = ("#1f7fc4", "#e68f00", "#009e73", "#cc6fa7", "#d5500e", "#56b4e9", "#b
 GREYS = ("#1a1a1a", "#8c8c8c", "#555555", "#b0b0b0")
 MARKERS = ("dot", "triangle", "square", "diamond", "wedge", "plus")
 DASHES: tuple[tuple[float, ...], ...] = ((), (4, 2), (1, 1.5), (6, 2, 1, 2), (8, 3), (2, 3))
-UNLABELLED = "#8793a0"
+UNLABELLED = "#909090"
 KMEANS_DASH = (4.0, 3.0)
 
 

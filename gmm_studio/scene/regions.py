@@ -103,9 +103,7 @@ def kmeans_borders(stage: Stage) -> Iterator[Item]:
 def uncertainty(stage: Stage) -> Iterator[Item]:
     if stage.em and stage.territory:
         field = field_of(stage, stage.territory)
-        yield _picture(
-            field, np.array([120, 110, 135]), np.minimum(1 - field.shares().max(0), 0.6) * 300, "uncertainty"
-        )
+        yield _picture(field, np.full(3, 120), np.minimum(1 - field.shares().max(0), 0.6) * 300, "uncertainty")
 
 
 def density_contours(stage: Stage) -> Iterator[Item]:

@@ -109,7 +109,8 @@ def test_fit_needs_neither_qt_nor_a_display_and_the_window_says_so(tmp_path):
         for name, value in os.environ.items()
         if name not in ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
     }
-    script = "import sys; from gmm_studio.cli.main import main; main(['fit', '--sample', 'iris']); assert 'PySide6' not in sys.modules;"
+    script = "import sys; from gmm_studio.cli.main import main; main(['fit', '--sample', 'iris']);"
+    script += "assert 'PySide6' not in sys.modules;"
     script += "sys.exit(main(['fit', '--sample', 'iris', '--plot', 'p.png']))"
     subprocess.run([sys.executable, "-c", script], env=bare, cwd=tmp_path, check=True, capture_output=True)
     assert Image.open(tmp_path / "p.png").size == (2008, 1358)

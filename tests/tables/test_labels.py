@@ -20,7 +20,8 @@ from gmm_studio.study.choice import RowSet
 from gmm_studio.study.study import Study
 
 WORDS = ["007", "a, b", "x;y", 'say "hi"', "two\nlines", " padded ", "<b>x</b>", "", "NA", "plain", "tab\there"]
-TRICKY = "code,=SUM(A1),x,cluster\n007,=1+1,-3.5,old\n008,@cmd,−3.25,old\n009,-rm,NA,old\n010,+1,4,old\n011,身高,4.5,old\n012,-,5.10,\n"
+TRICKY = "code,=SUM(A1),x,cluster\n007,=1+1,-3.5,old\n008,@cmd,−3.25,old\n009,-rm,NA,old\n"
+TRICKY += "010,+1,4,old\n011,身高,4.5,old\n012,-,5.10,\n"
 
 
 def labelling_of(source, **choice):

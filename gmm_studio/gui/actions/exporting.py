@@ -62,7 +62,9 @@ class Exporting:
 
     def copy_plot(self) -> None:
         if shot := self.session.shot():
-            self._copy_figure(lambda: figure("plot", shot, self.page.plot_size), self.page)
+            self._copy_figure(
+                lambda: figure("plot", replace(shot, grey=self.page.grey), self.page.plot_size), self.page
+            )
 
     def _copied(self, put: Callable[[Any], object]) -> Callable[[Any], None]:
         def done(content: object) -> None:

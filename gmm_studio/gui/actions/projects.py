@@ -1,9 +1,10 @@
 """Saving and opening projects, and never losing unsaved work without asking."""
 
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QMessageBox, QWidget
 
 from gmm_studio.gui.dialogs import files
@@ -58,9 +59,11 @@ class Projects:
         box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         buttons = QMessageBox.StandardButton
         box.setStandardButtons(buttons.Save | buttons.Discard | buttons.Cancel)
-        box.finished.connect(
-            lambda answer: (
-                self.save(then=then) if answer == buttons.Save else then() if answer == buttons.Discard else None
-            )
-        )
+
+        def answered(answer: int) -> None:
+            # Not from within the box's own click: the file dialog's event loop would delete the box under it.
+            if answer in (buttons.Save, buttons.Discard):
+                QTimer.singleShot(0, self.window, partial(self.save, then=then) if answer == buttons.Save else then)
+
+        box.finished.connect(answered)
         box.open()

@@ -77,7 +77,8 @@ class FigureDialog(Dialog):
             tr("Greyscale"), tr("Tell the groups apart by shape and dash, for print"), self._changed
         )
         self.caption = widgets.check(tr("Caption"), tr("The note under the figure"), self._changed)
-        self.caption.setChecked(True)
+        self.caption.setChecked(page.caption)
+        self.grey.setChecked(page.grey)
         self.layers = described(QListWidget(), tr("Layers"), tr("Choose what is drawn"))
         self._list_layers()
         self.form = QFormLayout()
@@ -129,7 +130,9 @@ class FigureDialog(Dialog):
     def page(self) -> Page:
         size = self.wide.value() * self._unit, self.high.value() * self._unit
         texts = self.title.text(), self.x_label.text(), self.y_label.text()
-        return Page(*size, self.dpi.value(), self.font_size.value(), *texts, self.caption.isChecked())
+        return Page(
+            *size, self.dpi.value(), self.font_size.value(), *texts, self.caption.isChecked(), self.grey.isChecked()
+        )
 
     def maker(self) -> Callable[[], Sheet]:
         items = (self.layers.item(place) for place in range(self.layers.count()))

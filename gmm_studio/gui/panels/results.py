@@ -19,6 +19,7 @@ from gmm_studio.scene.playhead import Moment
 from gmm_studio.scene.plots import Shot
 from gmm_studio.scene.tally import Tally, tally
 from gmm_studio.study.run import Run
+from gmm_studio.study.study import Study
 
 
 class CheckedEntry(QStyledItemDelegate):
@@ -63,6 +64,7 @@ class ResultPanel(QWidget):
         self._set_up_table()
         self.refusal_text = label(wrap=True)
         self.refusal = widgets.framed("problem", row(self.refusal_text, margin=5))
+        self._study: Study | None = None
         self.outcome, self.scores = label(kind="faint", wrap=True), label(wrap=True)
         self.menu = QMenu(self)
         self.menu.aboutToShow.connect(lambda: fill_group_menu(self.menu, fits, self))
@@ -117,7 +119,9 @@ class ResultPanel(QWidget):
 
     def refresh(self) -> None:
         session, study = self.session, self.session.study
-        self.refusal.hide()
+        if study is not self._study:
+            self._study = study
+            self.refusal.hide()
         titles = [
             (
                 run,

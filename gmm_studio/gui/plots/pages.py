@@ -11,14 +11,17 @@ from PySide6.QtSvg import QSvgGenerator
 
 from gmm_studio.files import format_of, replacing
 from gmm_studio.gui.plots.layout import paint_sheet
-from gmm_studio.gui.theme import LIGHT
+from gmm_studio.gui.theme import GREY, LIGHT
 from gmm_studio.mixture.model import Array
 from gmm_studio.scene.page import FIGURE_FORMATS, MM_PER_INCH, POINTS_PER_INCH, Page
 from gmm_studio.scene.primitives import Sheet
 
 
 def _paint(device: QPaintDevice, sheet: Sheet, page: Page, scale: float = 1) -> None:
-    theme, area = replace(LIGHT, font_pixels=round(page.font_size * POINTS_PER_INCH / 72)), QRectF(0, 0, *page.size)
+    theme, area = (
+        replace(GREY if page.grey else LIGHT, font_pixels=round(page.font_size * POINTS_PER_INCH / 72)),
+        QRectF(0, 0, *page.size),
+    )
     with QPainter(device) as painter:
         painter.scale(scale, scale)
         painter.fillRect(area, theme.colour("paper"))

@@ -1,0 +1,45 @@
+import re
+import runpy
+from pathlib import Path
+from string import Formatter
+
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QAbstractButton, QComboBox, QLabel, QTabBar, QWidget
+
+from gmm_studio.assets import asset
+from gmm_studio.gui.language import apply_language
+from gmm_studio.messages import tr
+
+TOOL = runpy.run_path(str(Path(__file__).parents[2] / "packaging" / "translations.py"))
+SAME_IN_BOTH = r"K-Means|k-means\+\+|English|GMM Studio|mclust|Galton|height|sex|UTF|Esc|Home|End|Space|Shift|Delete|Right|Left|Del|Ins|EM|BIC|ICL|AIC|ARI|VVV|EEE|<\/?\w+>"
+
+
+def fields(template):
+    return {(name, style) for _, name, style, _ in Formatter().parse(template) if name}
+
+
+def test_every_string_is_translated_and_compiled():
+    written = TOOL["translated"](asset("translations", "zh_CN.ts"))
+    assert set(written) == set(TOOL["source_strings"]())
+    assert [source for source, text in written.items() if not text or fields(text) != fields(source)] == []
+    apply_language("zh_CN")
+    try:
+        assert {source: tr(source) for source in written} == written
+    finally:
+        apply_language("en")
+
+
+def test_no_english_is_left_in_the_window(start):
+    first = start()
+    first.window.preferences.update(language="zh_CN")
+    first.window.close_now()
+    user = start()
+    user.session.look(overlay=True)
+    user.fit()
+    window, centre = user.window, user.window.centre
+    user.tab(*centre.below.keys[:-1], "answers")
+    texts = [one.text() for kind in (QAction, QAbstractButton, QLabel) for one in window.findChildren(kind)]
+    texts += [one.itemText(i) for one in window.findChildren(QComboBox) for i in range(one.count())]
+    texts += [one.tabText(i) for one in window.findChildren(QTabBar) for i in range(one.count())]
+    texts += [one.toolTip() for one in window.findChildren(QWidget)] + [centre.answers.page.toPlainText()]
+    assert [text for text in texts if re.search("[A-Za-z]{4}", re.sub(SAME_IN_BOTH, "", text))] == []
