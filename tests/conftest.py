@@ -4,7 +4,9 @@ import os
 import pytest
 from hypothesis import settings
 
-os.environ["QT_QPA_PLATFORM"] = os.environ.get("GMM_STUDIO_TEST_PLATFORM", "offscreen")
+os.environ["QT_QPA_PLATFORM"] = "offscreen"
+if os.name == "nt":  # where the offscreen platform finds no fonts by itself
+    os.environ["QT_QPA_FONTDIR"] = os.path.expandvars(r"%WINDIR%\Fonts")
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
 settings.load_profile("seeded")
 

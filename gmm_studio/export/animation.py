@@ -1,9 +1,13 @@
 """Frames to a GIF, or through ffmpeg to an MP4."""
 
+import os
 import shutil
 import subprocess
+import sys
 from collections.abc import Callable
 from pathlib import Path
+
+import numpy as np
 
 from gmm_studio.files import format_of, replacing
 from gmm_studio.messages import Message, Progress, UserError, Work
@@ -33,7 +37,6 @@ def write_animation(draw: Draw, count: int, path: Path) -> Work[None]:
 
 
 def _gif(draw: Draw, count: int, path: Path) -> Work[None]:
-    import numpy as np
     from PIL import Image
 
     # One palette for all frames is several times faster, and does not flicker.
@@ -52,7 +55,11 @@ def _mp4(draw: Draw, count: int, path: Path) -> Work[None]:
     source = ["-f", "rawvideo", "-pix_fmt", "rgb24", "-s", f"{width}x{height}", "-r", str(FRAMES_PER_SECOND), "-i", "-"]
     target = ["-vf", "pad=ceil(iw/2)*2:ceil(ih/2)*2:color=white", "-pix_fmt", "yuv420p", f"file:{path}"]
     command = ["ffmpeg", "-y", "-loglevel", "error", *source, *target]
-    with subprocess.Popen(command, stdin=subprocess.PIPE, stderr=subprocess.PIPE, bufsize=0) as ffmpeg:
+    # A bundle points LD_LIBRARY_PATH at its own libraries, which are not the ones that ffmpeg was built with.
+    own = {"LD_LIBRARY_PATH": os.environ.get("LD_LIBRARY_PATH_ORIG", "")} if getattr(sys, "frozen", False) else {}
+    with subprocess.Popen(
+        command, env=os.environ | own, stdin=subprocess.PIPE, stderr=subprocess.PIPE, bufsize=0
+    ) as ffmpeg:
         assert ffmpeg.stdin
         try:
             for number in range(count):

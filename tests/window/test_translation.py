@@ -11,7 +11,8 @@ from gmm_studio.gui.language import apply_language
 from gmm_studio.messages import tr
 
 TOOL = runpy.run_path(str(Path(__file__).parents[2] / "packaging" / "translations.py"))
-SAME_IN_BOTH = r"K-Means|k-means\+\+|English|GMM Studio|mclust|Galton|height|sex|UTF|Esc|Home|End|Space|Shift|Delete|Right|Left|Del|Ins|EM|BIC|ICL|AIC|ARI|VVV|EEE|<\/?\w+>"
+NAMES = "K-Means k-means English GMM Studio mclust height Home Space Shift Delete Right Left"
+SAME_IN_BOTH = "|".join(NAMES.split())
 
 
 def fields(template):

@@ -22,7 +22,7 @@ NAME, ROLE, LOG = range(3)
 KINDS = {Kind.NUMBER: mark("number"), Kind.TEXT: mark("text"), Kind.DATE: mark("date"), Kind.ID: mark("id")}
 ROLES = {
     "fit": (mark("Fit"), mark("Fit this column")),
-    "groups": (mark("Groups"), mark("Known groups, to compare with")),
+    "groups": (mark("Known"), mark("Known groups, to compare with")),
     "counts": (mark("Counts"), mark("Counts: how often each row occurred")),
     "name": (mark("Name"), mark("The name of each row")),
     "ignore": (mark("Ignore"), mark("Ignore this column")),

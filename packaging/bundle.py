@@ -1,0 +1,71 @@
+"""Builds dist/gmm-studio, tries it, and packs it as an archive."""
+
+import os
+import platform
+import shutil
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+from PySide6.QtGui import QImage, QPainter
+from PySide6.QtSvg import QSvgRenderer
+from smoke import try_bundle
+
+from gmm_studio import __version__
+
+HERE = Path(__file__).resolve().parent
+ROOT = HERE.parent
+BUILD, DIST = ROOT / "build" / "bundle", ROOT / "dist"
+ICON = ROOT / "resources" / "icons" / "gmm-studio.svg"
+
+
+def run(*command: object) -> None:
+    subprocess.run([str(part) for part in command], check=True, cwd=BUILD)
+
+
+def install_wheel() -> Path:
+    """Into an environment of its own: frozen from an editable install, the program dies at its start."""
+    python = BUILD / "venv" / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+    run(sys.executable, "-m", "venv", BUILD / "venv")
+    with tempfile.TemporaryDirectory() as folder:  # a copy, so that no stale build output gets in
+        source = shutil.copytree(
+            ROOT, Path(folder, "source"), ignore=shutil.ignore_patterns(".*", "build", "dist", "*.egg-info")
+        )
+        run(python, "-m", "pip", "install", "--quiet", "--disable-pip-version-check", f"{source}[bundle]")
+    return python
+
+
+def draw_icon() -> None:
+    image = QImage(512, 512, QImage.Format.Format_ARGB32)
+    image.fill(0)
+    with QPainter(image) as painter:
+        QSvgRenderer(str(ICON)).render(painter)
+    image.save(str(BUILD / "icon.png"))
+
+
+def main() -> None:
+    shutil.rmtree(BUILD, ignore_errors=True)
+    BUILD.mkdir(parents=True)
+    python, folder = install_wheel(), DIST / "gmm-studio"
+    draw_icon()
+    places = "--distpath", DIST, "--workpath", BUILD / "work"
+    run(python, "-m", "PyInstaller", "--noconfirm", "--log-level", "WARN", *places, HERE / "gmm-studio.spec")
+    run(python, HERE / "notices.py", BUILD / "binaries.json", folder / "NOTICES.txt")
+    shutil.copy(ROOT / "LICENSE", folder)
+    if sys.platform == "linux":
+        for file in (*(HERE / "linux").iterdir(), ICON):
+            shutil.copy(file, folder)
+    try_bundle(folder)
+    size = sum(file.lstat().st_size for file in folder.rglob("*"))
+    if sys.platform == "darwin":
+        folder = DIST / "GMM Studio.app"
+        shutil.copy(DIST / "gmm-studio" / "NOTICES.txt", folder / "Contents" / "Resources")
+        run("codesign", "--force", "--sign", "-", folder)
+    name = DIST / f"gmm-studio-{__version__}-{platform.system()}-{platform.machine()}".lower()
+    archive = shutil.make_archive(str(name), "zip" if os.name == "nt" else "gztar", DIST, folder.name)
+    print(f"{folder} holds {size / 1e6:.0f} MB; packed as {archive} ({Path(archive).stat().st_size / 1e6:.0f} MB)")
+
+
+if __name__ == "__main__":
+    main()

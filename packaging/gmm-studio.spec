@@ -1,0 +1,33 @@
+# One PyInstaller spec for Linux, Windows and macOS. bundle.py runs it on a wheel install.
+import json
+import re
+import sys
+from pathlib import Path
+
+from PyInstaller.utils.hooks import collect_data_files, collect_submodules, copy_metadata
+
+from gmm_studio import __version__
+
+UNUSED_MODULES = ["tkinter", "unittest.mock", "pydoc_data", "setuptools", "pyqtgraph.examples", "pyqtgraph.opengl"]
+UNUSED_MODULES += [f"PySide6.Qt{name}" for name in ("Network", "Qml", "Quick", "DBus", "Sql", "Designer", "Help")]
+UNUSED_FILES = re.compile(
+    r"Qt6?(Quick|Qml|Pdf|Network|VirtualKeyboard|EglF[Ss])|opengl32sw|libqgtk3|_avif|libavif"
+    r"|plugins[/\\](tls|networkinformation|egldeviceintegrations|generic)|libq(eglfs|linuxfb|vnc|vkkhr|minimal)"
+    r"|Qt[/\\]translations[/\\](?!qtbase_zh_CN)|PySide6[/\\]translations[/\\](?!qtbase_zh_CN)"
+    r"|lib(gtk-3|gdk|cairo|pango|atk|atspi|epoxy|pixman|harfbuzz\.|thai|datrie|fribidi|graphite)"
+)
+icon = str(Path(workpath).parent.parent / "icon.png")
+
+data = copy_metadata("gmm-studio", recursive=True)  # About reads the versions
+for package in ("gmm_studio_resources", "ziamath", "ziafont", "latex2mathml", "chardet"):
+    data += collect_data_files(package)
+hidden = ["gmm_studio_resources", "ziamath.fonts", "ziafont.fonts", *collect_submodules("chardet")]
+found = Analysis(["entry.py"], datas=data, hiddenimports=hidden, excludes=UNUSED_MODULES)
+binaries, files = ([one for one in group if not UNUSED_FILES.search(one[0])] for group in (found.binaries, found.datas))
+Path(icon).with_name("binaries.json").write_text(json.dumps([source for _, source, _ in binaries]))
+
+# It is a console program so that `fit` can print; on Windows a double-click hides the console.
+program = EXE(PYZ(found.pure), found.scripts, exclude_binaries=True, name="gmm-studio", hide_console="hide-early", icon=icon)
+folder = COLLECT(program, binaries, files, name="gmm-studio")
+if sys.platform == "darwin":
+    BUNDLE(folder, name="GMM Studio.app", icon=icon, version=__version__, info_plist={"LSBackgroundOnly": False})

@@ -1,0 +1,70 @@
+"""Makes the manual's pictures from the real window, and the README's animation with the program's own export."""
+
+import math
+import sys
+import tempfile
+from pathlib import Path
+
+from PySide6.QtCore import QEventLoop, QTimer
+from PySide6.QtWidgets import QApplication
+
+from gmm_studio.gui.app import make_threads_safe
+from gmm_studio.gui.plots.publishing import write_animation
+from gmm_studio.gui.preferences import Preferences
+from gmm_studio.gui.window import MainWindow
+from gmm_studio.messages import finish
+
+IMAGES = Path(__file__).resolve().parent.parent / "resources" / "docs" / "images"
+
+
+def settle(window: MainWindow) -> None:
+    session = window.session
+    while True:
+        loop = QEventLoop()
+        QTimer.singleShot(500, loop.quit)
+        loop.exec()
+        if not any(lane.busy for lane in (*session.lanes, *session.helpers)):
+            return
+
+
+def picture(window: MainWindow, name: str, *tabs: str, position: float = math.inf) -> None:
+    settle(window)
+    window.session.player.seek(position)
+    for key in ("plot", "likelihood", *tabs):
+        window.centre.bring_forward(key)
+    settle(window)
+    window.grab().save(str(IMAGES / f"{name}.png"))
+
+
+def main(window: MainWindow) -> None:
+    session, fits = window.session, window.fits
+    fits.fit()
+    picture(window, "window")
+    fits.intervals()
+    picture(window, "answers", "answers")
+    window.opening.sample("faithful")
+    fits.sweep()
+    picture(window, "models", "models")
+    session.edit(session.study.setting(k=2, covariance="VVV"))
+    session.look(half_steps=True)
+    fits.fit()
+    picture(window, "explain", "explain", position=2)
+    window.opening.sample("strips")
+    session.look(half_steps=False, overlay=True)
+    fits.fit()
+    settle(window)
+    shot = session.shot()
+    assert shot
+    finish(write_animation(shot, IMAGES / "strips.gif"))
+
+
+if __name__ == "__main__":
+    app = QApplication(["screenshots", *["-platform", "offscreen"] * (sys.platform == "linux")])
+    collector = make_threads_safe()
+    with tempfile.TemporaryDirectory() as folder:
+        preferences = Preferences(Path(folder))
+        preferences.update(language="en", theme="light")
+        shown = MainWindow(preferences)
+        shown.show()
+        main(shown)
+        shown.close_now()

@@ -1,0 +1,99 @@
+"""Tries a bundle as a user would get it: outside the checkout, with no Python on PATH."""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+STARTS = {
+    "labels.xlsx": b"PK",
+    "labels.csv": b"species,",
+    "labels.parquet": b"PAR1",
+    "plot.png": b"\x89PNG",
+    "plot.svg": b"<?xml",
+    "plot.pdf": b"%PDF",
+    "animation.gif": b"GIF8",
+    "animation.mp4": b"\0\0\0",
+    "report.html": b"<!doctype",
+    "model.json": b"{",
+    "save.gmmstudio": b"PK",
+}
+
+
+def expect(condition: object, what: str) -> None:
+    if not condition:
+        sys.exit(f"The bundle failed: {what}")
+    print(f"ok: {what}")
+
+
+@contextmanager
+def display() -> Iterator[dict[str, str]]:
+    if sys.platform != "linux":
+        yield {}
+        return
+    expect(shutil.which("Xvfb") and shutil.which("xdotool"), "Xvfb and xdotool are installed, to try the window")
+    with subprocess.Popen(["Xvfb", "-displayfd", "1", "-screen", "0", "1280x800x24"], stdout=subprocess.PIPE) as server:
+        assert server.stdout
+        try:
+            yield {"DISPLAY": f":{int(server.stdout.readline())}"}
+        finally:
+            server.terminate()
+
+
+def try_window(program: Path, folder: Path, environment: dict[str, str]) -> None:
+    with (
+        display() as screen,
+        subprocess.Popen([program, "labels.xlsx"], env=environment | screen, cwd=folder) as window,
+    ):
+
+        def xdotool(*words: str) -> bytes:
+            return subprocess.run(["xdotool", *words], env=os.environ | screen, capture_output=True, timeout=60).stdout
+
+        try:
+            if screen:
+                found = xdotool("search", "--sync", "--name", "labels.xlsx").decode().strip()
+                xdotool("windowfocus", "--sync", found, "key", "ctrl+r")
+                expect(
+                    xdotool("search", "--sync", "--name", r"labels.xlsx\*"), "the window opens a workbook and fits it"
+                )
+            else:
+                time.sleep(10)
+            expect(window.poll() is None and not list(folder.rglob("errors.log")), "the window runs without an error")
+        finally:
+            window.kill()
+
+
+def try_bundle(built: Path) -> None:
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        program = shutil.copytree(built, folder / "bundle", symlinks=True) / "gmm-studio"
+        (tools := folder / "tools").mkdir()
+        if ffmpeg := os.name != "nt" and shutil.which("ffmpeg"):
+            (tools / "ffmpeg").symlink_to(ffmpeg)
+        kept = {key: value for key, value in os.environ.items() if key in ("SYSTEMROOT", "TEMP", "TMP", "USERPROFILE")}
+        environment = kept | {"PATH": str(tools), "HOME": name, "LANG": "C.UTF-8"}
+
+        def run(*words: str) -> bytes:
+            return subprocess.run(
+                [program, *words], env=environment, cwd=folder, check=True, stdout=subprocess.PIPE
+            ).stdout
+
+        for file, start in STARTS.items():
+            if ffmpeg or not file.endswith(".mp4"):
+                run("fit", "--sample", "penguins", "-k", "3", f"--{Path(file).stem}", file)
+                expect((folder / file).read_bytes().startswith(start), f"it writes {file}")
+        for file in ("labels.xlsx", "labels.csv", "labels.parquet"):
+            result = json.loads(run("fit", file, "-k", "1", "--columns", "body_mass_g", "--json"))
+            expect(result["rows_used"] == 342, f"it reads {file}")
+        expect(b"342 of 344" in run("apply", "model.json", "labels.csv", "--labels", "new.csv"), "it applies a model")
+        try_window(program, folder, environment)
+
+
+if __name__ == "__main__":
+    try_bundle(Path(sys.argv[1]))

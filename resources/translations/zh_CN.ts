@@ -1,0 +1,3038 @@
+<?xml version='1.0' encoding='utf-8'?>
+<TS version="2.1" language="zh_CN">
+ <context>
+  <name>GMM Studio</name>
+  <message>
+   <source>The Parquet file is damaged: {cause}.</source>
+   <translation>Parquet 文件已损坏：{cause}。</translation>
+  </message>
+  <message>
+   <source>The array holds Python objects, which are not safe to load. Save it as numbers.</source>
+   <translation>该数组含有 Python 对象，加载不安全。请将其保存为数值。</translation>
+  </message>
+  <message>
+   <source>The array has {count} dimensions; a table has one or two.</source>
+   <translation>该数组有 {count} 维，而表格只能是一维或二维。</translation>
+  </message>
+  <message>
+   <source>The array file is damaged: {cause}.</source>
+   <translation>数组文件已损坏：{cause}。</translation>
+  </message>
+  <message>
+   <source>The array must hold real numbers or text.</source>
+   <translation>数组必须由实数或文本组成。</translation>
+  </message>
+  <message>
+   <source>{name} has no rows of data.</source>
+   <translation>{name} 中没有数据行。</translation>
+  </message>
+  <message>
+   <source>Reading the numbers</source>
+   <translation>正在读取数值</translation>
+  </message>
+  <message>
+   <source>The file is empty.</source>
+   <translation>文件是空的。</translation>
+  </message>
+  <message>
+   <source>The header cannot be row {row}: there are {rows} rows.</source>
+   <translation>表头不能是第 {row} 行：文件只有 {rows} 行。</translation>
+  </message>
+  <message>
+   <source>Row {row} has {found} cells where {expected} are expected. Check that row, the separator and the header row.</source>
+   <translation>第 {row} 行有 {found} 个单元格，应为 {expected} 个。请检查该行、分隔符和表头行。</translation>
+  </message>
+  <message>
+   <source>{example} may have a decimal mark or a thousands separator. Choose the decimal mark.</source>
+   <translation>{example} 中的符号可能是小数点，也可能是千位分隔符。请选择小数点符号。</translation>
+  </message>
+  <message>
+   <source>There is no encoding called {encoding}.</source>
+   <translation>没有名为 {encoding} 的编码。</translation>
+  </message>
+  <message>
+   <source>The text is not all in {encoding}. Choose its encoding.</source>
+   <translation>文本并非全部是 {encoding} 编码。请选择它的编码。</translation>
+  </message>
+  <message>
+   <source>This is not a table: it is a binary file of a kind that GMM Studio does not read.</source>
+   <translation>这不是表格，而是 GMM Studio 无法读取的二进制文件。</translation>
+  </message>
+  <message>
+   <source>{example} may be two columns or one number. Choose the separator or the decimal mark.</source>
+   <translation>{example} 可能是两列，也可能是一个数。请选择分隔符或小数点符号。</translation>
+  </message>
+  <message>
+   <source>The file cannot be split into cells at line {line}: a quotation mark is not closed or is out of place.</source>
+   <translation>无法在第 {line} 行拆分单元格：有引号未闭合或位置不对。</translation>
+  </message>
+  <message>
+   <source>Reading row {count:,}</source>
+   <translation>正在读取第 {count:,} 行</translation>
+  </message>
+  <message>
+   <source>The table has more than {most:,} rows, which is the limit.</source>
+   <translation>表格超过了 {most:,} 行的上限。</translation>
+  </message>
+  <message>
+   <source>The table has more than {most:,} columns, which is the limit.</source>
+   <translation>表格超过了 {most:,} 列的上限。</translation>
+  </message>
+  <message>
+   <source>The table has more than {most:,} cells, which is the limit.</source>
+   <translation>表格超过了 {most:,} 个单元格的上限。</translation>
+  </message>
+  <message>
+   <source>The file holds {size:,} MB, and the limit is {most:,} MB.</source>
+   <translation>文件有 {size:,} MB，而上限为 {most:,} MB。</translation>
+  </message>
+  <message>
+   <source>commas</source>
+   <translation>逗号</translation>
+  </message>
+  <message>
+   <source>semicolons</source>
+   <translation>分号</translation>
+  </message>
+  <message>
+   <source>tabs</source>
+   <translation>制表符</translation>
+  </message>
+  <message>
+   <source>bars</source>
+   <translation>竖线</translation>
+  </message>
+  <message>
+   <source>spaces</source>
+   <translation>空格</translation>
+  </message>
+  <message>
+   <source>one column</source>
+   <translation>单列</translation>
+  </message>
+  <message>
+   <source>title rows ({count})</source>
+   <translation>标题行（{count}）</translation>
+  </message>
+  <message>
+   <source>the row of units</source>
+   <translation>单位行</translation>
+  </message>
+  <message>
+   <source>blank rows ({count})</source>
+   <translation>空行（{count}）</translation>
+  </message>
+  <message>
+   <source>summary rows ({count})</source>
+   <translation>汇总行（{count}）</translation>
+  </message>
+  <message>
+   <source>notes and repeated headers ({count})</source>
+   <translation>注释和重复的表头（{count}）</translation>
+  </message>
+  <message>
+   <source>Opening the file</source>
+   <translation>正在打开文件</translation>
+  </message>
+  <message>
+   <source>Pasted table</source>
+   <translation>粘贴的表格</translation>
+  </message>
+  <message>
+   <source>{name} is damaged: it does not begin as a file of its kind does.</source>
+   <translation>{name} 已损坏：文件开头与其类型不符。</translation>
+  </message>
+  <message>
+   <source>{name} cannot be opened: {cause}.</source>
+   <translation>无法打开 {name}：{cause}。</translation>
+  </message>
+  <message>
+   <source>{name} is empty.</source>
+   <translation>{name} 是空的。</translation>
+  </message>
+  <message>
+   <source>sheet {name}</source>
+   <translation>工作表 {name}</translation>
+  </message>
+  <message>
+   <source>decimal commas</source>
+   <translation>逗号作小数点</translation>
+  </message>
+  <message>
+   <source>header in row {row}</source>
+   <translation>表头在第 {row} 行</translation>
+  </message>
+  <message>
+   <source>no header</source>
+   <translation>无表头</translation>
+  </message>
+  <message>
+   <source>Read as: {how}.</source>
+   <translation>读取方式：{how}。</translation>
+  </message>
+  <message>
+   <source>Left out: {rows}.</source>
+   <translation>已略去：{rows}。</translation>
+  </message>
+  <message>
+   <source>Galton's heights</source>
+   <translation>高尔顿身高数据</translation>
+  </message>
+  <message>
+   <source>Old Faithful</source>
+   <translation>老忠实间歇泉</translation>
+  </message>
+  <message>
+   <source>Iris flowers</source>
+   <translation>鸢尾花</translation>
+  </message>
+  <message>
+   <source>Palmer penguins</source>
+   <translation>帕尔默企鹅</translation>
+  </message>
+  <message>
+   <source>Round blobs</source>
+   <translation>圆形点团</translation>
+  </message>
+  <message>
+   <source>Tilted strips</source>
+   <translation>倾斜条带</translation>
+  </message>
+  <message>
+   <source>Unequal sizes</source>
+   <translation>大小不等</translation>
+  </message>
+  <message>
+   <source>Unequal spreads</source>
+   <translation>离散程度不等</translation>
+  </message>
+  <message>
+   <source>One inside another</source>
+   <translation>内外嵌套</translation>
+  </message>
+  <message>
+   <source>A cross</source>
+   <translation>十字交叉</translation>
+  </message>
+  <message>
+   <source>Two moons</source>
+   <translation>双月形</translation>
+  </message>
+  <message>
+   <source>There is no sample called {name}. The samples are: {names}.</source>
+   <translation>没有名为 {name} 的示例。可用的示例有：{names}。</translation>
+  </message>
+  <message>
+   <source>{table} has no column called {name}. Its columns are: {names}.</source>
+   <translation>{table} 中没有名为 {name} 的列。它的列有：{names}。</translation>
+  </message>
+  <message>
+   <source>The column {name} does not hold numbers.</source>
+   <translation>{name} 列不是数值列。</translation>
+  </message>
+  <message>
+   <source>There is no sheet called {name}. The sheets are: {names}.</source>
+   <translation>没有名为 {name} 的工作表。现有工作表：{names}。</translation>
+  </message>
+  <message>
+   <source>Reading the sheet {name}</source>
+   <translation>正在读取工作表 {name}</translation>
+  </message>
+  <message>
+   <source>The workbook is protected by a password. Save a copy without one.</source>
+   <translation>工作簿有密码保护。请另存一份不带密码的副本。</translation>
+  </message>
+  <message>
+   <source>The file is damaged, or is not a workbook: {cause}.</source>
+   <translation>文件已损坏，或不是工作簿：{cause}。</translation>
+  </message>
+  <message>
+   <source>The sheet is empty.</source>
+   <translation>工作表是空的。</translation>
+  </message>
+  <message>
+   <source>An MP4 needs the program ffmpeg, which was not found. Install it, or save a GIF.</source>
+   <translation>导出 MP4 需要 ffmpeg，但未找到该程序。请安装它，或改存为 GIF。</translation>
+  </message>
+  <message>
+   <source>Drawing frame {done} of {count}</source>
+   <translation>正在绘制第 {done} 帧，共 {count} 帧</translation>
+  </message>
+  <message>
+   <source>ffmpeg could not write the video: {cause}</source>
+   <translation>ffmpeg 无法写入视频：{cause}</translation>
+  </message>
+  <message>
+   <source>Writing the labels</source>
+   <translation>正在写入标签</translation>
+  </message>
+  <message>
+   <source>We fitted a Gaussian mixture with {k} components (covariance model {code}, “{shape}”) to {columns} (n = {n:,.0f}) by maximum likelihood, using the EM algorithm in GMM Studio {version}.</source>
+   <translation>我们使用 GMM Studio {version} 的期望最大化（EM）算法，以最大似然法对 {columns}（n = {n:,.0f}）拟合了含 {k} 个分量的高斯混合模型（协方差模型 {code}，“{shape}”）。</translation>
+  </message>
+  <message>
+   <source>Only rows in which {name} is {value} were used.</source>
+   <translation>仅使用了 {name} 为 {value} 的行。</translation>
+  </message>
+  <message>
+   <source>Rows were excluded by hand before fitting ({count:,}).</source>
+   <translation>拟合前人工排除了 {count:,} 行。</translation>
+  </message>
+  <message>
+   <source>Natural logarithms were taken of {columns}.</source>
+   <translation>对 {columns} 取了自然对数。</translation>
+  </message>
+  <message>
+   <source>Columns were standardised to unit variance.</source>
+   <translation>各列已标准化为单位方差。</translation>
+  </message>
+  <message>
+   <source>Rows with some missing values were kept, and treated within EM as missing at random.</source>
+   <translation>含部分缺失值的行予以保留，并在 EM 中按随机缺失处理。</translation>
+  </message>
+  <message>
+   <source>We compared {count} models with {low} to {high} components by BIC.</source>
+   <translation>我们用 BIC 比较了含 {low} 至 {high} 个分量的 {count} 个模型。</translation>
+  </message>
+  <message>
+   <source>The fit reported here was selected by the authors from those that the search found.</source>
+   <translation>此处报告的拟合由作者从搜索所得的结果中选出。</translation>
+  </message>
+  <message>
+   <source>The best non-degenerate solution from many starts was kept (seed {seed}).</source>
+   <translation>保留了多个初值中最优的非退化解（随机种子 {seed}）。</translation>
+  </message>
+  <message>
+   <source>The start was “{start}” (seed {seed}).</source>
+   <translation>初值方式为“{start}”（随机种子 {seed}）。</translation>
+  </message>
+  <message>
+   <source>Some parameters were held at their starting values.</source>
+   <translation>部分参数固定为其初值。</translation>
+  </message>
+  <message>
+   <source>The log-likelihood was {value:.2f} and BIC {bic:.2f}.</source>
+   <translation>对数似然为 {value:.2f}，BIC 为 {bic:.2f}。</translation>
+  </message>
+  <message>
+   <source>Each row was assigned to the component with the highest posterior probability.</source>
+   <translation>每一行归入后验概率最大的分量。</translation>
+  </message>
+  <message>
+   <source>Cut-offs are the values at which the most probable component changes.</source>
+   <translation>界值是最可能的分量发生改变处的取值。</translation>
+  </message>
+  <message>
+   <source>95% intervals are percentiles of {count} nonparametric bootstrap resamples.</source>
+   <translation>95% 区间取自 {count} 次非参数自助重抽样的百分位数。</translation>
+  </message>
+  <message>
+   <source>A parametric bootstrap likelihood-ratio test of {k} against {more} components gave p = {p:.3g}.</source>
+   <translation>对 {k} 个与 {more} 个分量进行参数自助似然比检验，得 p = {p:.3g}。</translation>
+  </message>
+  <message>
+   <source>{name} is not valid JSON: {cause}.</source>
+   <translation>{name} 不是有效的 JSON：{cause}。</translation>
+  </message>
+  <message>
+   <source>{name} was saved by a newer GMM Studio. Update to open it.</source>
+   <translation>{name} 由更新版本的 GMM Studio 保存。请升级后再打开。</translation>
+  </message>
+  <message>
+   <source>{name} is damaged, or is not a GMM Studio model.</source>
+   <translation>{name} 已损坏，或不是 GMM Studio 模型。</translation>
+  </message>
+  <message>
+   <source>{table} lacks columns that the model needs: {names}.</source>
+   <translation>{table} 缺少模型所需的列：{names}。</translation>
+  </message>
+  <message>
+   <source>Weight</source>
+   <translation>权重</translation>
+  </message>
+  <message>
+   <source>Mean of {name}</source>
+   <translation>{name} 的均值</translation>
+  </message>
+  <message>
+   <source>Spread of {name}</source>
+   <translation>{name} 的标准差</translation>
+  </message>
+  <message>
+   <source>Group</source>
+   <translation>组</translation>
+  </message>
+  <message>
+   <source>The groups</source>
+   <translation>各组概况</translation>
+  </message>
+  <message>
+   <source>Warnings</source>
+   <translation>警告</translation>
+  </message>
+  <message>
+   <source>None.</source>
+   <translation>无。</translation>
+  </message>
+  <message>
+   <source>Cut-offs</source>
+   <translation>界值</translation>
+  </message>
+  <message>
+   <source>Data and settings</source>
+   <translation>数据与设置</translation>
+  </message>
+  <message>
+   <source>Number of groups</source>
+   <translation>组数</translation>
+  </message>
+  <message>
+   <source>Profile</source>
+   <translation>剖面图</translation>
+  </message>
+  <message>
+   <source>Does it fit?</source>
+   <translation>拟合得好吗？</translation>
+  </message>
+  <message>
+   <source>Known groups</source>
+   <translation>已知分组</translation>
+  </message>
+  <message>
+   <source>EM beside K-Means</source>
+   <translation>EM 与 K-Means 对照</translation>
+  </message>
+  <message>
+   <source>Convergence</source>
+   <translation>收敛过程</translation>
+  </message>
+  <message>
+   <source>Log-likelihood</source>
+   <translation>对数似然</translation>
+  </message>
+  <message>
+   <source>Methods</source>
+   <translation>方法</translation>
+  </message>
+  <message>
+   <source>To repeat this result</source>
+   <translation>重现此结果</translation>
+  </message>
+  <message>
+   <source>Gaussian mixture of {name}</source>
+   <translation>{name} 的高斯混合模型</translation>
+  </message>
+  <message>
+   <source>en</source>
+   <translation>zh-CN</translation>
+  </message>
+  <message>
+   <source>The number of groups, {k}, was set by hand.</source>
+   <translation>组数 {k} 由人工设定。</translation>
+  </message>
+  <message>
+   <source>EM</source>
+   <translation>EM</translation>
+  </message>
+  <message>
+   <source>K-Means</source>
+   <translation>K-Means</translation>
+  </message>
+  <message>
+   <source>EM and K-Means disagree on {count:,.0f} rows.</source>
+   <translation>EM 与 K-Means 在 {count:,.0f} 行上不一致。</translation>
+  </message>
+  <message>
+   <source>Play</source>
+   <translation>播放</translation>
+  </message>
+  <message>
+   <source>Pause</source>
+   <translation>暂停</translation>
+  </message>
+  <message>
+   <source>Iteration</source>
+   <translation>迭代</translation>
+  </message>
+  <message>
+   <source>First save the labels as {name}; they hold the data.</source>
+   <translation>请先把标签保存为 {name}，其中包含数据。</translation>
+  </message>
+  <message>
+   <source>{low} to {high}</source>
+   <translation>{low} 至 {high}</translation>
+  </message>
+  <message>
+   <source>Rows</source>
+   <translation>行数</translation>
+  </message>
+  <message>
+   <source>Geometric mean of {name}</source>
+   <translation>{name} 的几何均值</translation>
+  </message>
+  <message>
+   <source>Spread of log {name}</source>
+   <translation>{name} 对数的标准差</translation>
+  </message>
+  <message>
+   <source>Your threshold</source>
+   <translation>你的阈值</translation>
+  </message>
+  <message>
+   <source>Under {certainty:.0%} sure</source>
+   <translation>把握低于 {certainty:.0%}</translation>
+  </message>
+  <message>
+   <source>Between</source>
+   <translation>相邻组</translation>
+  </message>
+  <message>
+   <source>Cut-off</source>
+   <translation>界值</translation>
+  </message>
+  <message>
+   <source>Sensitivity</source>
+   <translation>灵敏度</translation>
+  </message>
+  <message>
+   <source>Specificity</source>
+   <translation>特异度</translation>
+  </message>
+  <message>
+   <source>Error rate</source>
+   <translation>错误率</translation>
+  </message>
+  <message>
+   <source>Brackets give 95% intervals from {count} bootstrap resamples, of which {failed} failed and were left out.</source>
+   <translation>括号内为 {count} 次自助重抽样给出的 95% 区间，其中 {failed} 次失败，已略去。</translation>
+  </message>
+  <message>
+   <source>A cut-off did not exist in {count} of them.</source>
+   <translation>其中 {count} 次不存在某个界值。</translation>
+  </message>
+  <message>
+   <source>Row</source>
+   <translation>行</translation>
+  </message>
+  <message>
+   <source>Probability</source>
+   <translation>概率</translation>
+  </message>
+  <message>
+   <source>Table</source>
+   <translation>表格</translation>
+  </message>
+  <message>
+   <source>Rows fitted</source>
+   <translation>参与拟合的行</translation>
+  </message>
+  <message>
+   <source>{used:,} of {rows:,}</source>
+   <translation>{used:,} / {rows:,}</translation>
+  </message>
+  <message>
+   <source>Rows left out by hand</source>
+   <translation>人工排除的行</translation>
+  </message>
+  <message>
+   <source>Only rows with</source>
+   <translation>筛选条件</translation>
+  </message>
+  <message>
+   <source>Columns</source>
+   <translation>列</translation>
+  </message>
+  <message>
+   <source>Logarithms</source>
+   <translation>取对数</translation>
+  </message>
+  <message>
+   <source>Standardised</source>
+   <translation>已标准化</translation>
+  </message>
+  <message>
+   <source>yes</source>
+   <translation>是</translation>
+  </message>
+  <message>
+   <source>Counts</source>
+   <translation>频数</translation>
+  </message>
+  <message>
+   <source>Components</source>
+   <translation>分量</translation>
+  </message>
+  <message>
+   <source>Shape</source>
+   <translation>形状</translation>
+  </message>
+  <message>
+   <source>Start</source>
+   <translation>初值</translation>
+  </message>
+  <message>
+   <source>{start}, seed {seed}</source>
+   <translation>{start}，随机种子 {seed}</translation>
+  </message>
+  <message>
+   <source>Outcome</source>
+   <translation>结局</translation>
+  </message>
+  <message>
+   <source>{bic:.2f}, with {count} free parameters</source>
+   <translation>{bic:.2f}，自由参数 {count} 个</translation>
+  </message>
+  <message>
+   <source>Assumes</source>
+   <translation>假设</translation>
+  </message>
+  <message>
+   <source>Each group is a bell with its own weight</source>
+   <translation>每组呈钟形，各有权重</translation>
+  </message>
+  <message>
+   <source>Groups are round and alike in size</source>
+   <translation>各组为圆形，大小相近</translation>
+  </message>
+  <message>
+   <source>Assignment</source>
+   <translation>分配</translation>
+  </message>
+  <message>
+   <source>Soft: each row is shared by probability</source>
+   <translation>软分配：每行按概率分给各组</translation>
+  </message>
+  <message>
+   <source>Hard: each row goes to the nearest centre</source>
+   <translation>硬分配：每行归最近的中心</translation>
+  </message>
+  <message>
+   <source>Update</source>
+   <translation>更新</translation>
+  </message>
+  <message>
+   <source>Weights, means and covariances ({count} numbers)</source>
+   <translation>权重、均值和协方差（{count} 个数）</translation>
+  </message>
+  <message>
+   <source>Centres only ({count} numbers)</source>
+   <translation>仅中心（{count} 个数）</translation>
+  </message>
+  <message>
+   <source>Optimises</source>
+   <translation>优化目标</translation>
+  </message>
+  <message>
+   <source>Log-likelihood, up to {value:.2f}</source>
+   <translation>对数似然，升至 {value:.2f}</translation>
+  </message>
+  <message>
+   <source>Squared distance, down to {value}</source>
+   <translation>距离平方和，降至 {value}</translation>
+  </message>
+  <message>
+   <source>Cluster shape</source>
+   <translation>簇的形状</translation>
+  </message>
+  <message>
+   <source>Round, with straight borders</source>
+   <translation>圆形，边界为直线</translation>
+  </message>
+  <message>
+   <source>Stops</source>
+   <translation>停止</translation>
+  </message>
+  <message>
+   <source>When no centre moves: after {count} moves.</source>
+   <translation>中心不再移动时：共移动 {count} 次。</translation>
+  </message>
+  <message>
+   <source>{accuracy:.1%} right, ARI {ari:z.2f}</source>
+   <translation>正确率 {accuracy:.1%}，ARI {ari:z.2f}</translation>
+  </message>
+  <message>
+   <source>Against {name}</source>
+   <translation>对照 {name}</translation>
+  </message>
+  <message>
+   <source>A workbook holds at most {most:,} rows, and this table has {rows:,}. Save it as CSV or Parquet.</source>
+   <translation>工作簿最多容纳 {most:,} 行，而此表有 {rows:,} 行。请保存为 CSV 或 Parquet。</translation>
+  </message>
+  <message>
+   <source>A cell is too long for a workbook. Save the labels as CSV or Parquet.</source>
+   <translation>有单元格过长，无法写入工作簿。请把标签保存为 CSV 或 Parquet。</translation>
+  </message>
+  <message>
+   <source>Labels</source>
+   <translation>标签</translation>
+  </message>
+  <message>
+   <source>{name} cannot be written: it is read-only, or open in another program.</source>
+   <translation>无法写入 {name}：文件为只读，或已在其他程序中打开。</translation>
+  </message>
+  <message>
+   <source>{name} cannot be written: the disk is full.</source>
+   <translation>无法写入 {name}：磁盘已满。</translation>
+  </message>
+  <message>
+   <source>{name} cannot be written: {cause}.</source>
+   <translation>无法写入 {name}：{cause}。</translation>
+  </message>
+  <message>
+   <source>The name {name} must end in one of: {endings}.</source>
+   <translation>文件名 {name} 必须以下列之一结尾：{endings}。</translation>
+  </message>
+  <message>
+   <source>Drawing the figures</source>
+   <translation>正在绘图</translation>
+  </message>
+  <message>
+   <source>Saved {name}</source>
+   <translation>已保存 {name}</translation>
+  </message>
+  <message>
+   <source>Export a figure</source>
+   <translation>导出图形</translation>
+  </message>
+  <message>
+   <source>figure</source>
+   <translation>图形</translation>
+  </message>
+  <message>
+   <source>Copied to the clipboard</source>
+   <translation>已复制到剪贴板</translation>
+  </message>
+  <message>
+   <source>Export the labels</source>
+   <translation>导出标签</translation>
+  </message>
+  <message>
+   <source>labels</source>
+   <translation>标签</translation>
+  </message>
+  <message>
+   <source>The table is too large for the clipboard. Export the labels to a file.</source>
+   <translation>表格太大，无法放入剪贴板。请把标签导出为文件。</translation>
+  </message>
+  <message>
+   <source>Export an animation</source>
+   <translation>导出动画</translation>
+  </message>
+  <message>
+   <source>animation</source>
+   <translation>动画</translation>
+  </message>
+  <message>
+   <source>Export a report</source>
+   <translation>导出报告</translation>
+  </message>
+  <message>
+   <source>report</source>
+   <translation>报告</translation>
+  </message>
+  <message>
+   <source>Save the model</source>
+   <translation>保存模型</translation>
+  </message>
+  <message>
+   <source>model</source>
+   <translation>模型</translation>
+  </message>
+  <message>
+   <source>Choose the model</source>
+   <translation>选择模型</translation>
+  </message>
+  <message>
+   <source>Saved model</source>
+   <translation>已保存的模型</translation>
+  </message>
+  <message>
+   <source>Rename the group</source>
+   <translation>重命名该组</translation>
+  </message>
+  <message>
+   <source>Name</source>
+   <translation>名称</translation>
+  </message>
+  <message>
+   <source>Rename…</source>
+   <translation>重命名…</translation>
+  </message>
+  <message>
+   <source>Colour…</source>
+   <translation>颜色…</translation>
+  </message>
+  <message>
+   <source>Move up</source>
+   <translation>上移</translation>
+  </message>
+  <message>
+   <source>Move down</source>
+   <translation>下移</translation>
+  </message>
+  <message>
+   <source>Hold its weight</source>
+   <translation>固定其权重</translation>
+  </message>
+  <message>
+   <source>Hold its mean</source>
+   <translation>固定其均值</translation>
+  </message>
+  <message>
+   <source>Hold its spread</source>
+   <translation>固定其标准差</translation>
+  </message>
+  <message>
+   <source>Remove the component</source>
+   <translation>删除分量</translation>
+  </message>
+  <message>
+   <source>Pan</source>
+   <translation>平移</translation>
+  </message>
+  <message>
+   <source>Drag the background</source>
+   <translation>拖动背景</translation>
+  </message>
+  <message>
+   <source>Zoom</source>
+   <translation>缩放</translation>
+  </message>
+  <message>
+   <source>Turn the wheel</source>
+   <translation>滚动滚轮</translation>
+  </message>
+  <message>
+   <source>Select rows</source>
+   <translation>选择行</translation>
+  </message>
+  <message>
+   <source>Shift and drag</source>
+   <translation>按住 Shift 拖动</translation>
+  </message>
+  <message>
+   <source>Add a component</source>
+   <translation>添加分量</translation>
+  </message>
+  <message>
+   <source>Double-click</source>
+   <translation>双击</translation>
+  </message>
+  <message>
+   <source>Keyboard</source>
+   <translation>键盘</translation>
+  </message>
+  <message>
+   <source>Mouse</source>
+   <translation>鼠标</translation>
+  </message>
+  <message>
+   <source>Keyboard shortcuts</source>
+   <translation>键盘快捷键</translation>
+  </message>
+  <message>
+   <source>About GMM Studio</source>
+   <translation>关于 GMM Studio</translation>
+  </message>
+  <message>
+   <source>Export</source>
+   <translation>导出</translation>
+  </message>
+  <message>
+   <source>&amp;File</source>
+   <translation>文件(&amp;F)</translation>
+  </message>
+  <message>
+   <source>&amp;Edit</source>
+   <translation>编辑(&amp;E)</translation>
+  </message>
+  <message>
+   <source>F&amp;it</source>
+   <translation>拟合(&amp;I)</translation>
+  </message>
+  <message>
+   <source>&amp;View</source>
+   <translation>视图(&amp;V)</translation>
+  </message>
+  <message>
+   <source>&amp;Learn</source>
+   <translation>学习(&amp;L)</translation>
+  </message>
+  <message>
+   <source>&amp;Help</source>
+   <translation>帮助(&amp;H)</translation>
+  </message>
+  <message>
+   <source>Open…</source>
+   <translation>打开…</translation>
+  </message>
+  <message>
+   <source>Open recent</source>
+   <translation>最近打开</translation>
+  </message>
+  <message>
+   <source>Samples</source>
+   <translation>示例</translation>
+  </message>
+  <message>
+   <source>Make data</source>
+   <translation>制作数据</translation>
+  </message>
+  <message>
+   <source>Paint on a blank canvas</source>
+   <translation>在空白画布上绘制</translation>
+  </message>
+  <message>
+   <source>Generate from a mixture…</source>
+   <translation>由混合模型生成…</translation>
+  </message>
+  <message>
+   <source>Save project</source>
+   <translation>保存项目</translation>
+  </message>
+  <message>
+   <source>Save project as…</source>
+   <translation>项目另存为…</translation>
+  </message>
+  <message>
+   <source>Labels…</source>
+   <translation>标签…</translation>
+  </message>
+  <message>
+   <source>Figure…</source>
+   <translation>图形…</translation>
+  </message>
+  <message>
+   <source>Report…</source>
+   <translation>报告…</translation>
+  </message>
+  <message>
+   <source>Animation…</source>
+   <translation>动画…</translation>
+  </message>
+  <message>
+   <source>Model…</source>
+   <translation>模型…</translation>
+  </message>
+  <message>
+   <source>Copy the plot</source>
+   <translation>复制图形</translation>
+  </message>
+  <message>
+   <source>Copy the labels</source>
+   <translation>复制标签</translation>
+  </message>
+  <message>
+   <source>Label this table with a saved model…</source>
+   <translation>用已保存的模型标注此表…</translation>
+  </message>
+  <message>
+   <source>Quit</source>
+   <translation>退出</translation>
+  </message>
+  <message>
+   <source>Undo</source>
+   <translation>撤销</translation>
+  </message>
+  <message>
+   <source>Redo</source>
+   <translation>重做</translation>
+  </message>
+  <message>
+   <source>Paste a table</source>
+   <translation>粘贴表格</translation>
+  </message>
+  <message>
+   <source>Leave out the selected rows</source>
+   <translation>排除选中的行</translation>
+  </message>
+  <message>
+   <source>Bring rows back</source>
+   <translation>恢复已排除的行</translation>
+  </message>
+  <message>
+   <source>Select no rows</source>
+   <translation>取消选择</translation>
+  </message>
+  <message>
+   <source>Fit</source>
+   <translation>拟合</translation>
+  </message>
+  <message>
+   <source>Stop</source>
+   <translation>停止</translation>
+  </message>
+  <message>
+   <source>Find the number of groups</source>
+   <translation>确定组数</translation>
+  </message>
+  <message>
+   <source>Add 95% intervals</source>
+   <translation>添加 95% 区间</translation>
+  </message>
+  <message>
+   <source>Is there another group?</source>
+   <translation>还有另一组吗？</translation>
+  </message>
+  <message>
+   <source>Play or pause</source>
+   <translation>播放或暂停</translation>
+  </message>
+  <message>
+   <source>Step forward</source>
+   <translation>前进一步</translation>
+  </message>
+  <message>
+   <source>Step back</source>
+   <translation>后退一步</translation>
+  </message>
+  <message>
+   <source>First step</source>
+   <translation>第一步</translation>
+  </message>
+  <message>
+   <source>Last step</source>
+   <translation>最后一步</translation>
+  </message>
+  <message>
+   <source>Overlay K-Means</source>
+   <translation>叠加 K-Means</translation>
+  </message>
+  <message>
+   <source>Half-steps</source>
+   <translation>半步</translation>
+  </message>
+  <message>
+   <source>Layers</source>
+   <translation>图层</translation>
+  </message>
+  <message>
+   <source>Zoom in</source>
+   <translation>放大</translation>
+  </message>
+  <message>
+   <source>Zoom out</source>
+   <translation>缩小</translation>
+  </message>
+  <message>
+   <source>Reset the view</source>
+   <translation>重置视图</translation>
+  </message>
+  <message>
+   <source>Follow the system</source>
+   <translation>跟随系统</translation>
+  </message>
+  <message>
+   <source>Light</source>
+   <translation>浅色</translation>
+  </message>
+  <message>
+   <source>Dark</source>
+   <translation>深色</translation>
+  </message>
+  <message>
+   <source>Theme</source>
+   <translation>主题</translation>
+  </message>
+  <message>
+   <source>Language</source>
+   <translation>语言</translation>
+  </message>
+  <message>
+   <source>Presentation mode</source>
+   <translation>演示模式</translation>
+  </message>
+  <message>
+   <source>Reset the layout and preferences</source>
+   <translation>重置布局和偏好设置</translation>
+  </message>
+  <message>
+   <source>Where the M-step comes from</source>
+   <translation>M 步的由来</translation>
+  </message>
+  <message>
+   <source>Leave the lesson</source>
+   <translation>退出课程</translation>
+  </message>
+  <message>
+   <source>Manual</source>
+   <translation>手册</translation>
+  </message>
+  <message>
+   <source>Help on this panel</source>
+   <translation>此面板的帮助</translation>
+  </message>
+  <message>
+   <source>Open</source>
+   <translation>打开</translation>
+  </message>
+  <message>
+   <source>Tables and projects</source>
+   <translation>表格和项目</translation>
+  </message>
+  <message>
+   <source>There is nothing to paste. Copy some cells in a spreadsheet first.</source>
+   <translation>没有可粘贴的内容。请先在电子表格中复制一些单元格。</translation>
+  </message>
+  <message>
+   <source>Preparing the data</source>
+   <translation>正在准备数据</translation>
+  </message>
+  <message>
+   <source>None yet</source>
+   <translation>暂无</translation>
+  </message>
+  <message>
+   <source>Save the project</source>
+   <translation>保存项目</translation>
+  </message>
+  <message>
+   <source>Save this work as a project?</source>
+   <translation>要把当前工作保存为项目吗？</translation>
+  </message>
+  <message>
+   <source>A project keeps the data, the settings and the runs.</source>
+   <translation>项目会保存数据、设置和各次运行。</translation>
+  </message>
+  <message>
+   <source>Cancel</source>
+   <translation>取消</translation>
+  </message>
+  <message>
+   <source>Close</source>
+   <translation>关闭</translation>
+  </message>
+  <message>
+   <source>Save…</source>
+   <translation>保存…</translation>
+  </message>
+  <message>
+   <source>Figure</source>
+   <translation>图形</translation>
+  </message>
+  <message>
+   <source>Which chart to export</source>
+   <translation>要导出的图</translation>
+  </message>
+  <message>
+   <source>Unit</source>
+   <translation>单位</translation>
+  </message>
+  <message>
+   <source>The unit of the size</source>
+   <translation>尺寸的单位</translation>
+  </message>
+  <message>
+   <source>mm</source>
+   <translation>毫米</translation>
+  </message>
+  <message>
+   <source>inches</source>
+   <translation>英寸</translation>
+  </message>
+  <message>
+   <source>Width</source>
+   <translation>宽度</translation>
+  </message>
+  <message>
+   <source>Height</source>
+   <translation>高度</translation>
+  </message>
+  <message>
+   <source>Resolution</source>
+   <translation>分辨率</translation>
+  </message>
+  <message>
+   <source>Dots per inch of a PNG. Journals ask for 300 or more.</source>
+   <translation>PNG 每英寸的点数。期刊通常要求 300 以上。</translation>
+  </message>
+  <message>
+   <source>Font size</source>
+   <translation>字号</translation>
+  </message>
+  <message>
+   <source>In points, at the figure's printed size</source>
+   <translation>按图形印刷尺寸计的磅数</translation>
+  </message>
+  <message>
+   <source>Title</source>
+   <translation>标题</translation>
+  </message>
+  <message>
+   <source>A title above the figure</source>
+   <translation>图形上方的标题</translation>
+  </message>
+  <message>
+   <source>Horizontal label</source>
+   <translation>横轴标签</translation>
+  </message>
+  <message>
+   <source>Automatic</source>
+   <translation>自动</translation>
+  </message>
+  <message>
+   <source>The label of the horizontal axis</source>
+   <translation>横轴的标签</translation>
+  </message>
+  <message>
+   <source>Vertical label</source>
+   <translation>纵轴标签</translation>
+  </message>
+  <message>
+   <source>The label of the vertical axis</source>
+   <translation>纵轴的标签</translation>
+  </message>
+  <message>
+   <source>Iterations</source>
+   <translation>迭代</translation>
+  </message>
+  <message>
+   <source>Up to 16 iterations, such as 0 1 2 5 20</source>
+   <translation>最多 16 次迭代，例如 0 1 2 5 20</translation>
+  </message>
+  <message>
+   <source>Greyscale</source>
+   <translation>灰度</translation>
+  </message>
+  <message>
+   <source>Tell the groups apart by shape and dash, for print</source>
+   <translation>用形状和线型区分各组，便于印刷</translation>
+  </message>
+  <message>
+   <source>Caption</source>
+   <translation>图注</translation>
+  </message>
+  <message>
+   <source>The note under the figure</source>
+   <translation>图形下方的说明</translation>
+  </message>
+  <message>
+   <source>Choose what is drawn</source>
+   <translation>选择要绘制的内容</translation>
+  </message>
+  <message>
+   <source>Size</source>
+   <translation>尺寸</translation>
+  </message>
+  <message>
+   <source>Copy</source>
+   <translation>复制</translation>
+  </message>
+  <message>
+   <source>Copy the figure to the clipboard</source>
+   <translation>把图形复制到剪贴板</translation>
+  </message>
+  <message>
+   <source>Comma-separated text</source>
+   <translation>逗号分隔的文本</translation>
+  </message>
+  <message>
+   <source>Tab-separated text</source>
+   <translation>制表符分隔的文本</translation>
+  </message>
+  <message>
+   <source>Excel workbook</source>
+   <translation>Excel 工作簿</translation>
+  </message>
+  <message>
+   <source>Parquet table</source>
+   <translation>Parquet 表格</translation>
+  </message>
+  <message>
+   <source>PNG picture</source>
+   <translation>PNG 图片</translation>
+  </message>
+  <message>
+   <source>SVG drawing</source>
+   <translation>SVG 矢量图</translation>
+  </message>
+  <message>
+   <source>PDF document</source>
+   <translation>PDF 文档</translation>
+  </message>
+  <message>
+   <source>GIF animation</source>
+   <translation>GIF 动画</translation>
+  </message>
+  <message>
+   <source>MP4 video</source>
+   <translation>MP4 视频</translation>
+  </message>
+  <message>
+   <source>Web page</source>
+   <translation>网页</translation>
+  </message>
+  <message>
+   <source>GMM Studio project</source>
+   <translation>GMM Studio 项目</translation>
+  </message>
+  <message>
+   <source>All files</source>
+   <translation>所有文件</translation>
+  </message>
+  <message>
+   <source>Generate data from a mixture</source>
+   <translation>由混合模型生成数据</translation>
+  </message>
+  <message>
+   <source>Generate</source>
+   <translation>生成</translation>
+  </message>
+  <message>
+   <source>How many columns to make</source>
+   <translation>要生成的列数</translation>
+  </message>
+  <message>
+   <source>One column</source>
+   <translation>单列</translation>
+  </message>
+  <message>
+   <source>Two columns</source>
+   <translation>两列</translation>
+  </message>
+  <message>
+   <source>Groups</source>
+   <translation>组数</translation>
+  </message>
+  <message>
+   <source>How many groups to make</source>
+   <translation>要生成的组数</translation>
+  </message>
+  <message>
+   <source>How many rows to make</source>
+   <translation>要生成的行数</translation>
+  </message>
+  <message>
+   <source>Seed</source>
+   <translation>随机种子</translation>
+  </message>
+  <message>
+   <source>The same seed gives the same table</source>
+   <translation>相同的种子生成相同的表格</translation>
+  </message>
+  <message>
+   <source>Correlation</source>
+   <translation>相关系数</translation>
+  </message>
+  <message>
+   <source>Weights are scaled to add up to 1. The true components are drawn faintly under the fit.</source>
+   <translation>权重会按比例缩放，使总和为 1。真实分量以淡色画在拟合结果之下。</translation>
+  </message>
+  <message>
+   <source>Type a number, such as 12.5.</source>
+   <translation>请输入一个数，例如 12.5。</translation>
+  </message>
+  <message>
+   <source>Weights and spreads must be above 0, and correlations between −1 and 1.</source>
+   <translation>权重和标准差必须大于 0，相关系数必须在 −1 与 1 之间。</translation>
+  </message>
+  <message>
+   <source>Watch EM fit a Gaussian mixture to your own table. Free software under the MIT licence.</source>
+   <translation>观察期望最大化（EM）算法如何用高斯混合模型拟合你的表格。本程序是采用 MIT 许可证的自由软件。</translation>
+  </message>
+  <message>
+   <source>Built with</source>
+   <translation>所用组件</translation>
+  </message>
+  <message>
+   <source>Something went wrong</source>
+   <translation>出错了</translation>
+  </message>
+  <message>
+   <source>GMM Studio met an error that it did not expect. Your work is still open. The details are also in {log}.</source>
+   <translation>GMM Studio 遇到了意外错误。你的工作仍然打开着。详细信息也已写入 {log}。</translation>
+  </message>
+  <message>
+   <source>Details</source>
+   <translation>详细信息</translation>
+  </message>
+  <message>
+   <source>Copy the details</source>
+   <translation>复制详细信息</translation>
+  </message>
+  <message>
+   <source>Quick start</source>
+   <translation>快速入门</translation>
+  </message>
+  <message>
+   <source>Opening tables</source>
+   <translation>打开表格</translation>
+  </message>
+  <message>
+   <source>Fitting and warnings</source>
+   <translation>拟合与警告</translation>
+  </message>
+  <message>
+   <source>Seeing how EM works</source>
+   <translation>看懂 EM</translation>
+  </message>
+  <message>
+   <source>Answers, figures and reports</source>
+   <translation>结论、图形和报告</translation>
+  </message>
+  <message>
+   <source>The command line</source>
+   <translation>命令行</translation>
+  </message>
+  <message>
+   <source>Saved files</source>
+   <translation>保存的文件</translation>
+  </message>
+  <message>
+   <source>The method</source>
+   <translation>方法</translation>
+  </message>
+  <message>
+   <source>Speed</source>
+   <translation>速度</translation>
+  </message>
+  <message>
+   <source>For developers</source>
+   <translation>开发者指南</translation>
+  </message>
+  <message>
+   <source>GMM Studio manual</source>
+   <translation>GMM Studio 手册</translation>
+  </message>
+  <message>
+   <source>Contents</source>
+   <translation>目录</translation>
+  </message>
+  <message>
+   <source>How to read the table</source>
+   <translation>表格的读取方式</translation>
+  </message>
+  <message>
+   <source>Sheet</source>
+   <translation>工作表</translation>
+  </message>
+  <message>
+   <source>The sheet that holds the data</source>
+   <translation>存放数据的工作表</translation>
+  </message>
+  <message>
+   <source>Encoding</source>
+   <translation>编码</translation>
+  </message>
+  <message>
+   <source>Change this if letters look wrong</source>
+   <translation>如果出现乱码，请更改此项</translation>
+  </message>
+  <message>
+   <source>Separator</source>
+   <translation>分隔符</translation>
+  </message>
+  <message>
+   <source>What stands between the cells</source>
+   <translation>单元格之间的符号</translation>
+  </message>
+  <message>
+   <source>Point: 1,234.5</source>
+   <translation>点：1,234.5</translation>
+  </message>
+  <message>
+   <source>Comma: 1.234,5</source>
+   <translation>逗号：1.234,5</translation>
+  </message>
+  <message>
+   <source>Decimal mark</source>
+   <translation>小数点符号</translation>
+  </message>
+  <message>
+   <source>What stands before the fraction</source>
+   <translation>小数部分之前的符号</translation>
+  </message>
+  <message>
+   <source>Header row</source>
+   <translation>表头行</translation>
+  </message>
+  <message>
+   <source>The row with the columns' names; 0 if there is none</source>
+   <translation>列名所在的行；没有表头则为 0</translation>
+  </message>
+  <message>
+   <source>Preview</source>
+   <translation>预览</translation>
+  </message>
+  <message>
+   <source>Numbers: {ranges}</source>
+   <translation>数值：{ranges}</translation>
+  </message>
+  <message>
+   <source>{name} has no column of numbers.</source>
+   <translation>{name} 中没有数值列。</translation>
+  </message>
+  <message>
+   <source>One group wins everywhere, so there is no cut-off.</source>
+   <translation>同一组处处占优，因此没有界值。</translation>
+  </message>
+  <message>
+   <source>The rates are what the model expects if values above the line are called positive. Drag the line on the plot to try another.</source>
+   <translation>这些比率是把高于界线的值判为阳性时模型的预期值。在图上拖动界线可以试用其他阈值。</translation>
+  </message>
+  <message>
+   <source>{method}: {accuracy:.1%} right, ARI {ari:z.2f}</source>
+   <translation>{method}：正确率 {accuracy:.1%}，ARI {ari:z.2f}</translation>
+  </message>
+  <message>
+   <source>The least certain rows</source>
+   <translation>最没把握的行</translation>
+  </message>
+  <message>
+   <source>The least likely rows</source>
+   <translation>最不可能出现的行</translation>
+  </message>
+  <message>
+   <source>Refit 500 resamples of the rows, to see how far each number could be off</source>
+   <translation>对 500 次重抽样分别拟合，看每个数可能偏差多少</translation>
+  </message>
+  <message>
+   <source>Test this number of groups against one more, on 199 simulated tables</source>
+   <translation>用 199 张模拟表格，检验当前组数与再多一组哪个更合适</translation>
+  </message>
+  <message>
+   <source>Grey zone: under {certainty:.0%} sure</source>
+   <translation>灰区：把握低于 {certainty:.0%}</translation>
+  </message>
+  <message>
+   <source>Grey zone</source>
+   <translation>灰区</translation>
+  </message>
+  <message>
+   <source>Values are in the grey zone where no group is this sure</source>
+   <translation>没有任何一组达到此把握的取值属于灰区</translation>
+  </message>
+  <message>
+   <source>Cross with</source>
+   <translation>交叉列</translation>
+  </message>
+  <message>
+   <source>Count the groups against the values of another column</source>
+   <translation>按另一列的取值统计各组的行数</translation>
+  </message>
+  <message>
+   <source>Answers</source>
+   <translation>结论</translation>
+  </message>
+  <message>
+   <source>nothing</source>
+   <translation>无</translation>
+  </message>
+  <message>
+   <source>Fit first, and the answers appear here.</source>
+   <translation>拟合之后，结论会显示在这里。</translation>
+  </message>
+  <message>
+   <source>Plot</source>
+   <translation>图形</translation>
+  </message>
+  <message>
+   <source>Compare</source>
+   <translation>对比</translation>
+  </message>
+  <message>
+   <source>Traces</source>
+   <translation>轨迹图</translation>
+  </message>
+  <message>
+   <source>Likelihood</source>
+   <translation>似然</translation>
+  </message>
+  <message>
+   <source>Explain</source>
+   <translation>讲解</translation>
+  </message>
+  <message>
+   <source>One row</source>
+   <translation>单行计算</translation>
+  </message>
+  <message>
+   <source>Other fits</source>
+   <translation>其他拟合</translation>
+  </message>
+  <message>
+   <source>Fit first, and this chart appears.</source>
+   <translation>拟合之后会显示此图。</translation>
+  </message>
+  <message>
+   <source>Click to go to that iteration</source>
+   <translation>单击可跳到该次迭代</translation>
+  </message>
+  <message>
+   <source>Which columns to show</source>
+   <translation>要显示的列</translation>
+  </message>
+  <message>
+   <source>number</source>
+   <translation>数值</translation>
+  </message>
+  <message>
+   <source>text</source>
+   <translation>文本</translation>
+  </message>
+  <message>
+   <source>date</source>
+   <translation>日期</translation>
+  </message>
+  <message>
+   <source>id</source>
+   <translation>编号</translation>
+  </message>
+  <message>
+   <source>Fit this column</source>
+   <translation>拟合此列</translation>
+  </message>
+  <message>
+   <source>Known</source>
+   <translation>已知</translation>
+  </message>
+  <message>
+   <source>Known groups, to compare with</source>
+   <translation>已知分组，用于对照</translation>
+  </message>
+  <message>
+   <source>Counts: how often each row occurred</source>
+   <translation>频数：每行出现的次数</translation>
+  </message>
+  <message>
+   <source>The name of each row</source>
+   <translation>每行的名称</translation>
+  </message>
+  <message>
+   <source>Ignore</source>
+   <translation>忽略</translation>
+  </message>
+  <message>
+   <source>Ignore this column</source>
+   <translation>忽略此列</translation>
+  </message>
+  <message>
+   <source>{kind}, {count:,} missing</source>
+   <translation>{kind}，缺失 {count:,}</translation>
+  </message>
+  <message>
+   <source>Columns to fit</source>
+   <translation>要拟合的列</translation>
+  </message>
+  <message>
+   <source>Role</source>
+   <translation>角色</translation>
+  </message>
+  <message>
+   <source>Log</source>
+   <translation>对数</translation>
+  </message>
+  <message>
+   <source>Fit the logarithm</source>
+   <translation>拟合对数</translation>
+  </message>
+  <message>
+   <source>, </source>
+   <translation>，</translation>
+  </message>
+  <message>
+   <source>Tick the columns to fit. Click a role to change it.</source>
+   <translation>勾选要拟合的列。单击角色可以更改。</translation>
+  </message>
+  <message>
+   <source>Use only the rows with</source>
+   <translation>只使用此值所在的行</translation>
+  </message>
+  <message>
+   <source>Any value</source>
+   <translation>任意值</translation>
+  </message>
+  <message>
+   <source>Start K-Means from EM's first means</source>
+   <translation>K-Means 从 EM 的初始均值出发</translation>
+  </message>
+  <message>
+   <source>Otherwise K-Means takes the best of its own starts</source>
+   <translation>否则 K-Means 使用自己的最优初值</translation>
+  </message>
+  <message>
+   <source>Mean</source>
+   <translation>均值</translation>
+  </message>
+  <message>
+   <source>Spread</source>
+   <translation>标准差</translation>
+  </message>
+  <message>
+   <source>Double-click a name to change it</source>
+   <translation>双击名称可以修改</translation>
+  </message>
+  <message>
+   <source>The group's share of the whole (mixing proportion)</source>
+   <translation>该组在总体中所占的比例（混合系数）</translation>
+  </message>
+  <message>
+   <source>The group's centre; for a logged column, the geometric mean</source>
+   <translation>该组的中心；对取对数的列为几何均值</translation>
+  </message>
+  <message>
+   <source>The standard deviation; for a logged column, of the logarithm</source>
+   <translation>标准差；对取对数的列为对数的标准差</translation>
+  </message>
+  <message>
+   <source>How many rows the group wins</source>
+   <translation>归入该组的行数</translation>
+  </message>
+  <message>
+   <source>On a log scale the mean must be above 0.</source>
+   <translation>在对数尺度上，均值必须大于 0。</translation>
+  </message>
+  <message>
+   <source>Open a table or a project. You can also drop a file here, or paste cells.</source>
+   <translation>打开表格或项目。也可以把文件拖到这里，或粘贴单元格。</translation>
+  </message>
+  <message>
+   <source>Tables to try</source>
+   <translation>可供试用的表格</translation>
+  </message>
+  <message>
+   <source>Change…</source>
+   <translation>更改…</translation>
+  </message>
+  <message>
+   <source>Change how the file is read, with a preview</source>
+   <translation>更改文件的读取方式，并预览</translation>
+  </message>
+  <message>
+   <source>Find a column</source>
+   <translation>查找列</translation>
+  </message>
+  <message>
+   <source>Lists only the columns whose names hold this text</source>
+   <translation>只列出名称中含有这些文字的列</translation>
+  </message>
+  <message>
+   <source>All</source>
+   <translation>全选</translation>
+  </message>
+  <message>
+   <source>Fit all the listed columns of numbers</source>
+   <translation>拟合列出的所有数值列</translation>
+  </message>
+  <message>
+   <source>None</source>
+   <translation>全不选</translation>
+  </message>
+  <message>
+   <source>Fit none of the listed columns</source>
+   <translation>不拟合列出的任何列</translation>
+  </message>
+  <message>
+   <source>Leave out</source>
+   <translation>排除</translation>
+  </message>
+  <message>
+   <source>Leave the selected rows out of the fit</source>
+   <translation>拟合时排除选中的行</translation>
+  </message>
+  <message>
+   <source>Bring back</source>
+   <translation>恢复</translation>
+  </message>
+  <message>
+   <source>Bring back the selected rows, or all that were left out</source>
+   <translation>恢复选中的行，或所有已排除的行</translation>
+  </message>
+  <message>
+   <source>All rows</source>
+   <translation>所有行</translation>
+  </message>
+  <message>
+   <source>Stop filtering the rows</source>
+   <translation>取消对行的筛选</translation>
+  </message>
+  <message>
+   <source>Standardise the columns</source>
+   <translation>标准化各列</translation>
+  </message>
+  <message>
+   <source>Measure each column in its own standard deviations. This matters to K-Means and to the simpler shapes.</source>
+   <translation>以各列自身的标准差为单位。这会影响 K-Means 和较简单的形状。</translation>
+  </message>
+  <message>
+   <source>{name}, {rows:,} rows</source>
+   <translation>{name}，{rows:,} 行</translation>
+  </message>
+  <message>
+   <source>{count:,} selected</source>
+   <translation>已选 {count:,} 行</translation>
+  </message>
+  <message>
+   <source>{count:,} left out</source>
+   <translation>已排除 {count:,} 行</translation>
+  </message>
+  <message>
+   <source>only {filter}</source>
+   <translation>仅 {filter}</translation>
+  </message>
+  <message>
+   <source>{count:,} rows fitted</source>
+   <translation>拟合 {count:,} 行</translation>
+  </message>
+  <message>
+   <source>Why?</source>
+   <translation>为什么？</translation>
+  </message>
+  <message>
+   <source>Fit first, and each step is explained here with its numbers.</source>
+   <translation>拟合之后，这里会代入数字讲解每一步。</translation>
+  </message>
+  <message>
+   <source>Responsibility</source>
+   <translation>响应度</translation>
+  </message>
+  <message>
+   <source>Sum</source>
+   <translation>总和</translation>
+  </message>
+  <message>
+   <source>K-Means distance</source>
+   <translation>K-Means 距离</translation>
+  </message>
+  <message>
+   <source>Row {row} ({cells}) goes to group {name}.</source>
+   <translation>第 {row} 行（{cells}）归入第 {name} 组。</translation>
+  </message>
+  <message>
+   <source>After a fit, click a row in the plot or the table to see its arithmetic.</source>
+   <translation>拟合之后，在图或表格中单击某一行即可查看它的计算过程。</translation>
+  </message>
+  <message>
+   <source>{score:.2f}, {count}×</source>
+   <translation>{score:.2f}，{count} 次</translation>
+  </message>
+  <message>
+   <source>A fit from the start “Best of many” lists its rivals here.</source>
+   <translation>用“多初值择优”拟合后，这里会列出其他候选结果。</translation>
+  </message>
+  <message>
+   <source>Every start that was carried to the end reached this fit.</source>
+   <translation>所有运行到底的初值都得到了这个拟合。</translation>
+  </message>
+  <message>
+   <source>Each fit has its log-likelihood, and how many starts ended there. Click one to play it.</source>
+   <translation>每个拟合下方是其对数似然和到达它的初值个数。单击即可播放。</translation>
+  </message>
+  <message>
+   <source>Back</source>
+   <translation>上一步</translation>
+  </message>
+  <message>
+   <source>The step before</source>
+   <translation>回到上一步</translation>
+  </message>
+  <message>
+   <source>Show me</source>
+   <translation>演示</translation>
+  </message>
+  <message>
+   <source>Do the task for me</source>
+   <translation>替我完成这个任务</translation>
+  </message>
+  <message>
+   <source>Next</source>
+   <translation>下一步</translation>
+  </message>
+  <message>
+   <source>The next step</source>
+   <translation>进入下一步</translation>
+  </message>
+  <message>
+   <source>Leave the lesson, and go back to your own work</source>
+   <translation>退出课程，回到你自己的工作</translation>
+  </message>
+  <message>
+   <source>Finish</source>
+   <translation>完成</translation>
+  </message>
+  <message>
+   <source>Up to</source>
+   <translation>最多</translation>
+  </message>
+  <message>
+   <source>The most groups to try</source>
+   <translation>要尝试的最大组数</translation>
+  </message>
+  <message>
+   <source>All shapes</source>
+   <translation>所有形状</translation>
+  </message>
+  <message>
+   <source>Try every shape, not just the chosen one</source>
+   <translation>尝试每种形状，而不只是所选的那种</translation>
+  </message>
+  <message>
+   <source>Fit every model and compare them</source>
+   <translation>拟合每个模型并加以比较</translation>
+  </message>
+  <message>
+   <source>BIC charges for each parameter. ICL also charges for overlap. AIC charges least.</source>
+   <translation>BIC 对每个参数施加惩罚。ICL 还惩罚组间重叠。AIC 的惩罚最轻。</translation>
+  </message>
+  <message>
+   <source>Criterion</source>
+   <translation>准则</translation>
+  </message>
+  <message>
+   <source>Models</source>
+   <translation>模型</translation>
+  </message>
+  <message>
+   <source>Every model, best first. Choose one to see it, or click its point.</source>
+   <translation>所有模型，最优者在前。选择一个，或单击图中的点，即可查看。</translation>
+  </message>
+  <message>
+   <source>More groups always fit better, so each model is charged for its size. The lowest score wins.</source>
+   <translation>组数越多，拟合总是越好，所以要按模型的大小施加惩罚。得分最低者胜出。</translation>
+  </message>
+  <message>
+   <source>Fix</source>
+   <translation>修正</translation>
+  </message>
+  <message>
+   <source>Apply this fix. Undo takes it back.</source>
+   <translation>应用此修正。可以撤销。</translation>
+  </message>
+  <message>
+   <source>Next notice</source>
+   <translation>下一条提示</translation>
+  </message>
+  <message>
+   <source>Dismiss</source>
+   <translation>关闭提示</translation>
+  </message>
+  <message>
+   <source>Drag over the plot to select rows.</source>
+   <translation>在图上拖动以选择行。</translation>
+  </message>
+  <message>
+   <source>Drag over the plot to paint points. Your file is not changed.</source>
+   <translation>在图上拖动以绘制点。你的文件不会被改动。</translation>
+  </message>
+  <message>
+   <source>Drag over the plot to erase points. Your file is not changed.</source>
+   <translation>在图上拖动以擦除点。你的文件不会被改动。</translation>
+  </message>
+  <message>
+   <source>Drag a mean or its square handles. Double-click adds a component, and Delete removes one. Then fit from here.</source>
+   <translation>拖动均值或其方形控制点。双击可添加分量，按 Delete 可删除分量。然后从这里拟合。</translation>
+  </message>
+  <message>
+   <source>EM takes turns: it shares the rows among the groups (E-step), then refits each group to its share (M-step).</source>
+   <translation>EM 交替进行两步：先把各行分给各组（E 步），再按所分份额重新拟合每一组（M 步）。</translation>
+  </message>
+  <message>
+   <source>Press Fit, and watch EM find the groups in these data.</source>
+   <translation>点击“拟合”，看 EM 如何找出数据中的各组。</translation>
+  </message>
+  <message>
+   <source>The settings have changed since this fit. Press Fit to use them.</source>
+   <translation>本次拟合之后设置已更改。点击“拟合”以使用新设置。</translation>
+  </message>
+  <message>
+   <source>Step through the run with ← and →, or drag a mean to try another start.</source>
+   <translation>用 ← 和 → 逐步查看，或拖动均值尝试其他初值。</translation>
+  </message>
+  <message>
+   <source>How many groups (components, K) to look for</source>
+   <translation>要寻找的组数（分量数 K）</translation>
+  </message>
+  <message>
+   <source>Find…</source>
+   <translation>查找…</translation>
+  </message>
+  <message>
+   <source>Find the number of groups: compare many models by BIC</source>
+   <translation>确定组数：用 BIC 比较多个模型</translation>
+  </message>
+  <message>
+   <source>What shapes the groups may take (the covariance family)</source>
+   <translation>各组可以取的形状（协方差结构）</translation>
+  </message>
+  <message>
+   <source>Where EM begins. You can also drag a mean, or double-click the plot.</source>
+   <translation>EM 的起点。也可以拖动均值，或在图上双击。</translation>
+  </message>
+  <message>
+   <source>Run K-Means on the same data and draw it on top</source>
+   <translation>对同一数据运行 K-Means，并叠加显示</translation>
+  </message>
+  <message>
+   <source>The same seed gives the same run</source>
+   <translation>相同的种子得到相同的运行</translation>
+  </message>
+  <message>
+   <source>Starts</source>
+   <translation>初值个数</translation>
+  </message>
+  <message>
+   <source>How many starts to try</source>
+   <translation>要尝试的初值个数</translation>
+  </message>
+  <message>
+   <source>Likelihood settles</source>
+   <translation>似然趋于稳定</translation>
+  </message>
+  <message>
+   <source>Parameters settle</source>
+   <translation>参数趋于稳定</translation>
+  </message>
+  <message>
+   <source>Stop when</source>
+   <translation>停止条件</translation>
+  </message>
+  <message>
+   <source>What must stop changing</source>
+   <translation>哪个量不再变化时停止</translation>
+  </message>
+  <message>
+   <source>Tolerance</source>
+   <translation>容差</translation>
+  </message>
+  <message>
+   <source>How small a change counts as none. With 0, EM runs to the cap.</source>
+   <translation>小于多少的变化视为不变。设为 0 时，EM 一直运行到上限。</translation>
+  </message>
+  <message>
+   <source>Cap</source>
+   <translation>上限</translation>
+  </message>
+  <message>
+   <source>The most iterations to run</source>
+   <translation>最大迭代次数</translation>
+  </message>
+  <message>
+   <source>Advanced</source>
+   <translation>高级</translation>
+  </message>
+  <message>
+   <source>The seed and the stopping rule</source>
+   <translation>随机种子和停止规则</translation>
+  </message>
+  <message>
+   <source>Run EM and watch it converge</source>
+   <translation>运行 EM 并观察它收敛</translation>
+  </message>
+  <message>
+   <source>Parameters</source>
+   <translation>参数</translation>
+  </message>
+  <message>
+   <source>mclust calls this {code}</source>
+   <translation>mclust 称之为 {code}</translation>
+  </message>
+  <message>
+   <source>Fit from here</source>
+   <translation>从这里拟合</translation>
+  </message>
+  <message>
+   <source>Move</source>
+   <translation>移动</translation>
+  </message>
+  <message>
+   <source>Drag a mean to move it, or the background to pan. The wheel zooms.</source>
+   <translation>拖动均值可移动它，拖动背景可平移。滚轮用于缩放。</translation>
+  </message>
+  <message>
+   <source>Drag to select rows. Shift and drag does this with any tool.</source>
+   <translation>拖动以选择行。使用任何工具时，按住 Shift 拖动也可以。</translation>
+  </message>
+  <message>
+   <source>Paint points</source>
+   <translation>绘制点</translation>
+  </message>
+  <message>
+   <source>Drag to add points</source>
+   <translation>拖动以添加点</translation>
+  </message>
+  <message>
+   <source>Erase points</source>
+   <translation>擦除点</translation>
+  </message>
+  <message>
+   <source>Drag to remove points</source>
+   <translation>拖动以删除点</translation>
+  </message>
+  <message>
+   <source>View</source>
+   <translation>视图</translation>
+  </message>
+  <message>
+   <source>How to look at several columns</source>
+   <translation>查看多列数据的方式</translation>
+  </message>
+  <message>
+   <source>Across</source>
+   <translation>横轴</translation>
+  </message>
+  <message>
+   <source>The column on the horizontal axis</source>
+   <translation>横轴上的列</translation>
+  </message>
+  <message>
+   <source>Up</source>
+   <translation>纵轴</translation>
+  </message>
+  <message>
+   <source>The column on the vertical axis</source>
+   <translation>纵轴上的列</translation>
+  </message>
+  <message>
+   <source>All pairs</source>
+   <translation>所有列对</translation>
+  </message>
+  <message>
+   <source>Runs</source>
+   <translation>各次运行</translation>
+  </message>
+  <message>
+   <source>Earlier runs. Choose one to see it again.</source>
+   <translation>之前的运行。选择一个即可再次查看。</translation>
+  </message>
+  <message>
+   <source>Mean and spread of</source>
+   <translation>均值和标准差所属的列</translation>
+  </message>
+  <message>
+   <source>The column that the table describes</source>
+   <translation>表格所描述的列</translation>
+  </message>
+  <message>
+   <source>Rename, recolour, move, hold or remove the group selected in the table</source>
+   <translation>重命名、改色、移动、固定或删除表格中选中的组</translation>
+  </message>
+  <message>
+   <source>Save a figure, the labels, a report and more</source>
+   <translation>保存图形、标签、报告等</translation>
+  </message>
+  <message>
+   <source>Result</source>
+   <translation>结果</translation>
+  </message>
+  <message>
+   <source>Run {n}: K = {k}, log L {score:.2f}</source>
+   <translation>运行 {n}：K = {k}，log L {score:.2f}</translation>
+  </message>
+  <message>
+   <source>Earlier runs</source>
+   <translation>之前的运行</translation>
+  </message>
+  <message>
+   <source>A start set by hand. It has not been run yet.</source>
+   <translation>手动设定的初值，尚未运行。</translation>
+  </message>
+  <message>
+   <source>Nothing has been fitted yet.</source>
+   <translation>尚未进行拟合。</translation>
+  </message>
+  <message>
+   <source>Log-likelihood {value}</source>
+   <translation>对数似然 {value}</translation>
+  </message>
+  <message>
+   <source>They disagree on {count:,.0f} rows ({share})</source>
+   <translation>两者在 {count:,.0f} 行上不一致（{share}）</translation>
+  </message>
+  <message>
+   <source>Sure</source>
+   <translation>把握</translation>
+  </message>
+  <message>
+   <source>The table's rows</source>
+   <translation>表格的各行</translation>
+  </message>
+  <message>
+   <source>Progress</source>
+   <translation>进度</translation>
+  </message>
+  <message>
+   <source>Stop this work (Esc)</source>
+   <translation>停止此任务 (Esc)</translation>
+  </message>
+  <message>
+   <source>Fitting…</source>
+   <translation>正在拟合…</translation>
+  </message>
+  <message>
+   <source>Go to the start (Home)</source>
+   <translation>回到开头 (Home)</translation>
+  </message>
+  <message>
+   <source>Step back (←)</source>
+   <translation>后退一步 (←)</translation>
+  </message>
+  <message>
+   <source>Play or pause (Space)</source>
+   <translation>播放或暂停（空格）</translation>
+  </message>
+  <message>
+   <source>Step forward (→)</source>
+   <translation>前进一步 (→)</translation>
+  </message>
+  <message>
+   <source>Go to the end (End)</source>
+   <translation>跳到结尾 (End)</translation>
+  </message>
+  <message>
+   <source>Drag to move through the run</source>
+   <translation>拖动以浏览整个运行</translation>
+  </message>
+  <message>
+   <source>The speed of playback</source>
+   <translation>播放速度</translation>
+  </message>
+  <message>
+   <source>Show the E-step and the M-step one at a time</source>
+   <translation>分别显示 E 步和 M 步</translation>
+  </message>
+  <message>
+   <source>To paint, show the view of the columns themselves.</source>
+   <translation>绘制之前，请切换到直接显示各列的视图。</translation>
+  </message>
+  <message>
+   <source>Row {row}</source>
+   <translation>第 {row} 行</translation>
+  </message>
+  <message>
+   <source>Group {name}, {share:.0%} sure</source>
+   <translation>第 {name} 组，把握 {share:.0%}</translation>
+  </message>
+  <message>
+   <source>Restore it</source>
+   <translation>恢复</translation>
+  </message>
+  <message>
+   <source>Discard it</source>
+   <translation>丢弃</translation>
+  </message>
+  <message>
+   <source>GMM Studio did not close properly, and kept a copy of your unsaved work.</source>
+   <translation>GMM Studio 上次没有正常关闭，已为你保留了未保存工作的副本。</translation>
+  </message>
+  <message>
+   <source>Another file is still being written. Wait for it, or cancel it, and try again.</source>
+   <translation>另一个文件仍在写入。请等待它完成或将其取消，然后重试。</translation>
+  </message>
+  <message>
+   <source>There is not enough memory for this.</source>
+   <translation>内存不足，无法完成此操作。</translation>
+  </message>
+  <message>
+   <source>Any shape (full)</source>
+   <translation>任意形状（完全）</translation>
+  </message>
+  <message>
+   <source>One shared shape (tied)</source>
+   <translation>共用一种形状（共享）</translation>
+  </message>
+  <message>
+   <source>Upright (diagonal)</source>
+   <translation>沿坐标轴（对角）</translation>
+  </message>
+  <message>
+   <source>Round (spherical)</source>
+   <translation>圆形（球形）</translation>
+  </message>
+  <message>
+   <source>Round, same size</source>
+   <translation>圆形，大小相同</translation>
+  </message>
+  <message>
+   <source>Upright, all alike</source>
+   <translation>沿坐标轴，完全相同</translation>
+  </message>
+  <message>
+   <source>Upright, same shape</source>
+   <translation>沿坐标轴，形状相同</translation>
+  </message>
+  <message>
+   <source>Upright, same size</source>
+   <translation>沿坐标轴，大小相同</translation>
+  </message>
+  <message>
+   <source>Same shape and tilt</source>
+   <translation>形状和方向相同</translation>
+  </message>
+  <message>
+   <source>Same size and tilt</source>
+   <translation>大小和方向相同</translation>
+  </message>
+  <message>
+   <source>Same tilt</source>
+   <translation>方向相同</translation>
+  </message>
+  <message>
+   <source>Same size and shape</source>
+   <translation>大小和形状相同</translation>
+  </message>
+  <message>
+   <source>Same shape</source>
+   <translation>形状相同</translation>
+  </message>
+  <message>
+   <source>Same size</source>
+   <translation>大小相同</translation>
+  </message>
+  <message>
+   <source>Own spread</source>
+   <translation>方差各异</translation>
+  </message>
+  <message>
+   <source>Equal spread</source>
+   <translation>方差相等</translation>
+  </message>
+  <message>
+   <source>There is no covariance shape called {name}. Use full, tied, diag, spherical, auto or one of {codes}.</source>
+   <translation>没有名为 {name} 的协方差形状。请使用 full、tied、diag、spherical、auto 或下列之一：{codes}。</translation>
+  </message>
+  <message>
+   <source>The parameters must hold weights, means and covariances, as lists of numbers.</source>
+   <translation>参数必须包含 weights、means 和 covariances，且均为数值列表。</translation>
+  </message>
+  <message>
+   <source>The parameters must have K weights, K×D means and K×D×D covariances.</source>
+   <translation>参数必须有 K 个权重、K×D 个均值和 K×D×D 个协方差。</translation>
+  </message>
+  <message>
+   <source>The parameters hold a value that is missing or out of range.</source>
+   <translation>参数中有缺失或超出范围的值。</translation>
+  </message>
+  <message>
+   <source>The weights must be above 0 and add up to 1.</source>
+   <translation>各权重必须大于 0，且总和为 1。</translation>
+  </message>
+  <message>
+   <source>Each covariance must be symmetric, with a spread above 0 in every direction.</source>
+   <translation>每个协方差矩阵必须对称，且在各个方向上的方差都大于 0。</translation>
+  </message>
+  <message>
+   <source>Resample {done} of {count}</source>
+   <translation>第 {done} 次重抽样，共 {count} 次</translation>
+  </message>
+  <message>
+   <source>No intervals: {failed} of {count} resamples collapsed or did not converge. Try fewer components.</source>
+   <translation>无法给出区间：{count} 次重抽样中有 {failed} 次坍缩或未收敛。请尝试减少分量。</translation>
+  </message>
+  <message>
+   <source>This test takes at most {most:,} rows. With more, rely on BIC.</source>
+   <translation>此检验最多支持 {most:,} 行。行数更多时请依据 BIC。</translation>
+  </message>
+  <message>
+   <source>Fitting {k} groups</source>
+   <translation>正在拟合 {k} 组</translation>
+  </message>
+  <message>
+   <source>Simulated table {done} of {count}</source>
+   <translation>第 {done} 张模拟表格，共 {count} 张</translation>
+  </message>
+  <message>
+   <source>Trying {count} starts</source>
+   <translation>正在尝试 {count} 个初值</translation>
+  </message>
+  <message>
+   <source>Splitting and merging the best fits</source>
+   <translation>正在对较优的拟合做分裂与合并</translation>
+  </message>
+  <message>
+   <source>Checking the leading models</source>
+   <translation>正在复核领先的模型</translation>
+  </message>
+  <message>
+   <source>tolerance</source>
+   <translation>容差</translation>
+  </message>
+  <message>
+   <source>Change in the parameters</source>
+   <translation>参数的变化量</translation>
+  </message>
+  <message>
+   <source>Other shapes</source>
+   <translation>其他形状</translation>
+  </message>
+  <message>
+   <source>{criterion} (lower is better)</source>
+   <translation>{criterion}（越低越好）</translation>
+  </message>
+  <message>
+   <source>Columns, best separating first</source>
+   <translation>各列，按区分能力由强到弱</translation>
+  </message>
+  <message>
+   <source>Standard deviations from the overall mean</source>
+   <translation>偏离总体均值的标准差数</translation>
+  </message>
+  <message>
+   <source>Each component's mean, with one spread above and below.</source>
+   <translation>各分量的均值，上下各一个标准差。</translation>
+  </message>
+  <message>
+   <source>Expected from the mixture</source>
+   <translation>混合模型的期望值</translation>
+  </message>
+  <message>
+   <source>Where the mixture fits, the points follow the line.</source>
+   <translation>混合模型拟合良好之处，各点贴近直线。</translation>
+  </message>
+  <message>
+   <source>Observed</source>
+   <translation>观测值</translation>
+  </message>
+  <message>
+   <source>1 Start</source>
+   <translation>1 初始化</translation>
+  </message>
+  <message>
+   <source>2 E-step</source>
+   <translation>2 E 步</translation>
+  </message>
+  <message>
+   <source>3 M-step</source>
+   <translation>3 M 步</translation>
+  </message>
+  <message>
+   <source>4 Repeat</source>
+   <translation>4 重复</translation>
+  </message>
+  <message>
+   <source>5 Label</source>
+   <translation>5 标注</translation>
+  </message>
+  <message>
+   <source>Guess a weight, a mean and a spread for each group. These are group {group}'s, for {name}.</source>
+   <translation>为每一组猜测权重、均值和标准差。下面是第 {group} 组在 {name} 上的值。</translation>
+  </message>
+  <message>
+   <source>Share each row among the groups, by how well each explains it. This is group {group}'s share of row {row}.</source>
+   <translation>按各组对每一行的解释程度，把该行分给各组。下面是第 {group} 组在第 {row} 行所占的份额。</translation>
+  </message>
+  <message>
+   <source>Refit each group to its shares, within the shape's rule and what is held. These are group {group}'s, for {name}.</source>
+   <translation>在形状约束和固定参数之内，按份额重新拟合每一组。下面是第 {group} 组在 {name} 上的值。</translation>
+  </message>
+  <message>
+   <source>Refit each group to its shares. These are group {group}'s, for {name}.</source>
+   <translation>按份额重新拟合每一组。下面是第 {group} 组在 {name} 上的值。</translation>
+  </message>
+  <message>
+   <source>Give each row to the group with its largest share. This is row {row}.</source>
+   <translation>把每一行归入份额最大的组。下面是第 {row} 行。</translation>
+  </message>
+  <message>
+   <source>Repeat until nothing changes. The likelihood never falls. Tick Half-steps to see the E-step and the M-step apart.</source>
+   <translation>重复直到不再变化。似然从不下降。勾选“半步”可以分别观察 E 步和 M 步。</translation>
+  </message>
+  <message>
+   <source>The plot as shown</source>
+   <translation>当前显示的图形</translation>
+  </message>
+  <message>
+   <source>A strip of iterations</source>
+   <translation>多次迭代的组图</translation>
+  </message>
+  <message>
+   <source>Tinted regions</source>
+   <translation>区域着色</translation>
+  </message>
+  <message>
+   <source>Uncertainty</source>
+   <translation>不确定性</translation>
+  </message>
+  <message>
+   <source>Histogram</source>
+   <translation>直方图</translation>
+  </message>
+  <message>
+   <source>Density contours</source>
+   <translation>密度等高线</translation>
+  </message>
+  <message>
+   <source>Shapes as well as colours</source>
+   <translation>同时用形状和颜色区分</translation>
+  </message>
+  <message>
+   <source>True components</source>
+   <translation>真实分量</translation>
+  </message>
+  <message>
+   <source>Boundaries and cut-offs</source>
+   <translation>边界和界值</translation>
+  </message>
+  <message>
+   <source>Component curves and ellipses</source>
+   <translation>分量的曲线和椭圆</translation>
+  </message>
+  <message>
+   <source>Sum of the curves</source>
+   <translation>各曲线之和</translation>
+  </message>
+  <message>
+   <source>Responsibility curves</source>
+   <translation>响应度曲线</translation>
+  </message>
+  <message>
+   <source>Trails</source>
+   <translation>轨迹</translation>
+  </message>
+  <message>
+   <source>K-Means borders</source>
+   <translation>K-Means 边界</translation>
+  </message>
+  <message>
+   <source>K-Means circles</source>
+   <translation>K-Means 圆</translation>
+  </message>
+  <message>
+   <source>Rows where K-Means disagrees</source>
+   <translation>K-Means 不一致的行</translation>
+  </message>
+  <message>
+   <source>Means</source>
+   <translation>均值</translation>
+  </message>
+  <message>
+   <source>K-Means centres</source>
+   <translation>K-Means 中心</translation>
+  </message>
+  <message>
+   <source>EM boundary</source>
+   <translation>EM 边界</translation>
+  </message>
+  <message>
+   <source>K-Means centre</source>
+   <translation>K-Means 中心</translation>
+  </message>
+  <message>
+   <source>K-Means border</source>
+   <translation>K-Means 边界</translation>
+  </message>
+  <message>
+   <source>They disagree</source>
+   <translation>两者不一致</translation>
+  </message>
+  <message>
+   <source>Ellipses hold 95% of each component.</source>
+   <translation>椭圆包含各分量的 95%。</translation>
+  </message>
+  <message>
+   <source>Ellipses hold 50% and 95% of each component.</source>
+   <translation>椭圆分别包含各分量的 50% 和 95%。</translation>
+  </message>
+  <message>
+   <source>Rows are coloured from all {count} columns; borders show who would win on this view alone.</source>
+   <translation>各行的颜色依据全部 {count} 列；边界表示仅凭此视图时哪一组占优。</translation>
+  </message>
+  <message>
+   <source>In crowded views, rows where K-Means disagrees are dark grey.</source>
+   <translation>点很密集时，K-Means 不一致的行显示为深灰色。</translation>
+  </message>
+  <message>
+   <source>Rows with an empty cell here ({count:,}) are not drawn.</source>
+   <translation>在此处有空单元格的 {count:,} 行未绘出。</translation>
+  </message>
+  <message>
+   <source>Density of the logarithm</source>
+   <translation>对数的密度</translation>
+  </message>
+  <message>
+   <source>Density</source>
+   <translation>密度</translation>
+  </message>
+  <message>
+   <source>Responsibility, 0 to 1</source>
+   <translation>响应度，0 至 1</translation>
+  </message>
+  <message>
+   <source>The picture would have over 100 million pixels. Lower its size or its dpi.</source>
+   <translation>图片将超过一亿像素。请减小尺寸或分辨率。</translation>
+  </message>
+  <message>
+   <source>EM done; K-Means move {count}</source>
+   <translation>EM 已结束；K-Means 第 {count} 次移动</translation>
+  </message>
+  <message>
+   <source>Iteration {i} of {total}: M-step</source>
+   <translation>迭代 {i} / {total}：M 步</translation>
+  </message>
+  <message>
+   <source>Iteration {i} of {total}: E-step</source>
+   <translation>迭代 {i} / {total}：E 步</translation>
+  </message>
+  <message>
+   <source>Iteration {i} of {total}</source>
+   <translation>迭代 {i} / {total}</translation>
+  </message>
+  <message>
+   <source>{count} of the {total} columns are shown.</source>
+   <translation>显示了 {total} 列中的 {count} 列。</translation>
+  </message>
+  <message>
+   <source>Principal component {n} ({share:.0%})</source>
+   <translation>主成分 {n}（{share:.0%}）</translation>
+  </message>
+  <message>
+   <source>Separating direction {n}</source>
+   <translation>判别方向 {n}</translation>
+  </message>
+  <message>
+   <source>{name} has cells that are not numbers ({count:,}), such as “{example}” in row {row}. They are treated as empty.</source>
+   <translation>{name} 中有 {count:,} 个单元格不是数值，例如第 {row} 行的“{example}”。它们按空值处理。</translation>
+  </message>
+  <message>
+   <source>Show the rows</source>
+   <translation>显示这些行</translation>
+  </message>
+  <message>
+   <source>Untick it</source>
+   <translation>取消勾选</translation>
+  </message>
+  <message>
+   <source>{name} has no numbers in these rows, so it is not fitted.</source>
+   <translation>{name} 在这些行中没有数值，因此不参与拟合。</translation>
+  </message>
+  <message>
+   <source>{name} has the same value in every row, so it is not fitted.</source>
+   <translation>{name} 在每一行的取值都相同，因此不参与拟合。</translation>
+  </message>
+  <message>
+   <source>The values of {name} are too small to work with. Use larger units.</source>
+   <translation>{name} 的数值太小，无法计算。请换算成较大的数值。</translation>
+  </message>
+  <message>
+   <source>{name} only repeats {others}, so it is not fitted.</source>
+   <translation>{name} 只是重复了 {others}，因此不参与拟合。</translation>
+  </message>
+  <message>
+   <source>Stray rows ({count}) lie far from all the others and distort the fit, such as row {row}, where {name} is {value}.</source>
+   <translation>有 {count} 个离群行远离其余各行，扭曲了拟合，例如第 {row} 行，其 {name} 为 {value}。</translation>
+  </message>
+  <message>
+   <source>Leave them out</source>
+   <translation>排除它们</translation>
+  </message>
+  <message>
+   <source>One skewed population explains the data as well as these {k} groups do, so the groups may not be real. The long tail is in {names}.</source>
+   <translation>单个偏态总体对数据的解释不亚于这 {k} 个组，因此这些组可能并不存在。长尾出现在 {names}。</translation>
+  </message>
+  <message>
+   <source>Fit one group</source>
+   <translation>只拟合一组</translation>
+  </message>
+  <message>
+   <source>Component {name} is empty: no row belongs to it.</source>
+   <translation>分量 {name} 是空的：没有任何行属于它。</translation>
+  </message>
+  <message>
+   <source>Component {name} has collapsed onto tied values or too few rows ({count:,.0f}), so it is not a real group and the likelihood is too high.</source>
+   <translation>分量 {name} 已坍缩到相同的值或过少的行（{count:,.0f}）上，它不是真正的组，似然也因此偏高。</translation>
+  </message>
+  <message>
+   <source>Use fewer components</source>
+   <translation>减少分量</translation>
+  </message>
+  <message>
+   <source>Use a simpler shape</source>
+   <translation>使用更简单的形状</translation>
+  </message>
+  <message>
+   <source>Components {one} and {other} are nearly the same.</source>
+   <translation>分量 {one} 与 {other} 几乎相同。</translation>
+  </message>
+  <message>
+   <source>The fit was still changing when it stopped at iteration {count}.</source>
+   <translation>在第 {count} 次迭代停止时，拟合仍在变化。</translation>
+  </message>
+  <message>
+   <source>Continue</source>
+   <translation>继续</translation>
+  </message>
+  <message>
+   <source>Component {name} is so wide that it wins on both sides of a narrower one. The second cut-off, at {value}, is usually an effect of the bell shapes and not a real threshold.</source>
+   <translation>分量 {name} 很宽，在一个较窄分量的两侧都占优。位于 {value} 的第二个界值通常只是钟形曲线造成的，并非真正的阈值。</translation>
+  </message>
+  <message>
+   <source>Use equal spreads</source>
+   <translation>使用相等的方差</translation>
+  </message>
+  <message>
+   <source>K-Means sees little but {name}, whose numbers vary far more than the other columns'.</source>
+   <translation>K-Means 几乎只看得到 {name}，因为它的数值变化远大于其他各列。</translation>
+  </message>
+  <message>
+   <source>Standardise</source>
+   <translation>标准化</translation>
+  </message>
+  <message>
+   <source>The groups overlap: {share} of the rows are less than {sure} sure of their label.</source>
+   <translation>各组相互重叠：{share} 的行对其标签的把握低于 {sure}。</translation>
+  </message>
+  <message>
+   <source>A mean must be an ordinary number.</source>
+   <translation>均值必须是普通的有限数。</translation>
+  </message>
+  <message>
+   <source>This weight cannot change, since no other weight is free to make up the total.</source>
+   <translation>此权重无法更改，因为没有其他可变的权重来补足总和。</translation>
+  </message>
+  <message>
+   <source>A weight must be above 0% and below {most:.0%}.</source>
+   <translation>权重必须大于 0% 且小于 {most:.0%}。</translation>
+  </message>
+  <message>
+   <source>A spread must be above 0, and of a size like the data's.</source>
+   <translation>标准差必须大于 0，且与数据的量级相当。</translation>
+  </message>
+  <message>
+   <source>The number of components must be from 1 to {most}.</source>
+   <translation>分量数必须在 1 到 {most} 之间。</translation>
+  </message>
+  <message>
+   <source>The last component cannot be removed.</source>
+   <translation>不能删除最后一个分量。</translation>
+  </message>
+  <message>
+   <source>The start has {given} columns, but the fit has {count}: {names}.</source>
+   <translation>初值有 {given} 列，而拟合有 {count} 列：{names}。</translation>
+  </message>
+  <message>
+   <source>The start is far from the data. Give it in the columns' own units.</source>
+   <translation>初值离数据太远。请使用各列自身的单位。</translation>
+  </message>
+  <message>
+   <source>{k} groups cannot be found: the data have only {count} different rows.</source>
+   <translation>无法找出 {k} 个组：数据中只有 {count} 个不同的行。</translation>
+  </message>
+  <message>
+   <source>Labelling the rows</source>
+   <translation>正在标注各行</translation>
+  </message>
+  <message>
+   <source>Running K-Means</source>
+   <translation>正在运行 K-Means</translation>
+  </message>
+  <message>
+   <source>Generated data</source>
+   <translation>生成的数据</translation>
+  </message>
+  <message>
+   <source>Painted data</source>
+   <translation>绘制的数据</translation>
+  </message>
+  <message>
+   <source>Painting needs one or two fitted columns, no counts, and at most {most:,} rows.</source>
+   <translation>绘制要求拟合一列或两列、没有频数列，且不超过 {most:,} 行。</translation>
+  </message>
+  <message>
+   <source>At least two rows with numbers are needed; there are {count}.</source>
+   <translation>至少需要两行数值，现在只有 {count} 行。</translation>
+  </message>
+  <message>
+   <source>The canvas is empty. Drag over it to paint points.</source>
+   <translation>画布是空的。在上面拖动以绘制点。</translation>
+  </message>
+  <message>
+   <source>No column is chosen. Choose one or more columns of numbers to fit.</source>
+   <translation>尚未选择任何列。请选择一个或多个数值列进行拟合。</translation>
+  </message>
+  <message>
+   <source>{count:,} columns are chosen, and one fit takes at most {most}.</source>
+   <translation>已选择 {count:,} 列，而一次拟合最多支持 {most} 列。</translation>
+  </message>
+  <message>
+   <source>No row has {value} in the column {name}.</source>
+   <translation>{name} 列中没有取值为 {value} 的行。</translation>
+  </message>
+  <message>
+   <source>Every row is left out.</source>
+   <translation>所有行都被排除了。</translation>
+  </message>
+  <message>
+   <source>{name} has no logarithm: row {row} holds {value:g}, and values must be above 0.</source>
+   <translation>{name} 无法取对数：第 {row} 行的值为 {value:g}，而取值必须大于 0。</translation>
+  </message>
+  <message>
+   <source>Counts must be whole numbers from 0 to a million million, but row {row} of {name} holds {value:g}.</source>
+   <translation>频数必须是 0 到一万亿之间的整数，但 {name} 的第 {row} 行是 {value:g}。</translation>
+  </message>
+  <message>
+   <source>Saving {name}</source>
+   <translation>正在保存 {name}</translation>
+  </message>
+  <message>
+   <source>{name} is damaged, or is not a GMM Studio project.</source>
+   <translation>{name} 已损坏，或不是 GMM Studio 项目。</translation>
+  </message>
+  <message>
+   <source>The likelihood settled after {count} iterations.</source>
+   <translation>似然在 {count} 次迭代后趋于稳定。</translation>
+  </message>
+  <message>
+   <source>The parameters settled after {count} iterations.</source>
+   <translation>参数在 {count} 次迭代后趋于稳定。</translation>
+  </message>
+  <message>
+   <source>Stopped at the cap of {count} iterations.</source>
+   <translation>达到 {count} 次迭代的上限后停止。</translation>
+  </message>
+  <message>
+   <source>Stopped by you after {count} iterations.</source>
+   <translation>在 {count} 次迭代后由你停止。</translation>
+  </message>
+  <message>
+   <source>Best of many</source>
+   <translation>多初值择优</translation>
+  </message>
+  <message>
+   <source>k-means++</source>
+   <translation>k-means++</translation>
+  </message>
+  <message>
+   <source>Random</source>
+   <translation>随机</translation>
+  </message>
+  <message>
+   <source>Set by hand</source>
+   <translation>手动设定</translation>
+  </message>
+  <message>
+   <source>{name} cannot hold groups: it needs from 1 to {most} different values.</source>
+   <translation>{name} 不能作为分组：它需要有 1 到 {most} 个不同的取值。</translation>
+  </message>
+  <message>
+   <source>one group</source>
+   <translation>一个组</translation>
+  </message>
+  <message>
+   <source>{k} groups, “{shape}”</source>
+   <translation>{k} 个组，“{shape}”</translation>
+  </message>
+  <message>
+   <source>The comparison is not finished.</source>
+   <translation>比较尚未完成。</translation>
+  </message>
+  <message>
+   <source>Every model collapsed, so none can be chosen.</source>
+   <translation>所有模型都坍缩了，无法选择。</translation>
+  </message>
+  <message>
+   <source>{criterion} chooses {model}.</source>
+   <translation>{criterion} 选择了{model}。</translation>
+  </message>
+  <message>
+   <source>{model} ({gap:.1f} behind)</source>
+   <translation>{model}（落后 {gap:.1f}）</translation>
+  </message>
+  <message>
+   <source>Too close to rule out: {rivals}.</source>
+   <translation>差距太小，不能排除：{rivals}。</translation>
+  </message>
+  <message>
+   <source>Any other number of groups is at least {gap:.0f} points behind.</source>
+   <translation>其他任何组数都至少落后 {gap:.0f} 分。</translation>
+  </message>
+  <message>
+   <source>That is the most that was tried, so there may be more.</source>
+   <translation>这已是所尝试的最大组数，实际可能更多。</translation>
+  </message>
+  <message>
+   <source>{more} components fit better than {k} by more than chance explains (p = {p:.3g}, from {count} simulated tables). That can mean another group, or a group that is not bell-shaped.</source>
+   <translation>{more} 个分量比 {k} 个拟合得更好，且超出了偶然的范围（p = {p:.3g}，基于 {count} 张模拟表格）。这可能意味着还有一组，也可能是某一组不呈钟形。</translation>
+  </message>
+  <message>
+   <source>The data give no good evidence for {more} components over {k} (p = {p:.3g}, from {count} simulated tables). That does not prove that there are only {k}.</source>
+   <translation>数据没有充分证据表明 {more} 个分量优于 {k} 个（p = {p:.3g}，基于 {count} 张模拟表格）。这并不能证明只有 {k} 个。</translation>
+  </message>
+  <message>
+   <source>Principal components</source>
+   <translation>主成分</translation>
+  </message>
+  <message>
+   <source>Best separation</source>
+   <translation>最佳区分</translation>
+  </message>
+  <message>
+   <source>Two groups in one list</source>
+   <translation>一份名单里的两个组</translation>
+  </message>
+  <message>
+   <source>These are the heights, in inches, of 898 adults whom Francis Galton recorded in the 1880s. Men and women are mixed in one list, and nothing here says who is who. Can the heights alone tell?</source>
+   <translation>这是弗朗西斯·高尔顿在 19 世纪 80 年代记录的 898 名成年人的身高，单位为英寸。男女混在同一份名单里，拟合时并不知道谁是谁。仅凭身高能分出来吗？</translation>
+  </message>
+  <message>
+   <source>Press Fit, and watch two bell curves settle.</source>
+   <translation>点击“拟合”，看两条钟形曲线逐渐稳定。</translation>
+  </message>
+  <message>
+   <source>EM found a shorter group near 64 inches and a taller one near 70. Their spreads are almost the same, about 2.4 inches. One shared spread is a simpler model that fits as well, and so it scores better (a lower BIC).</source>
+   <translation>EM 找到了一个约 64 英寸的较矮的组和一个约 70 英寸的较高的组。两组的标准差几乎相同，约为 2.4 英寸。共用一个标准差的模型更简单，拟合得同样好，因此得分更优（BIC 更低）。</translation>
+  </message>
+  <message>
+   <source>Set Shape to “Equal spread”, and fit again.</source>
+   <translation>把“形状”设为“方差相等”，再拟合一次。</translation>
+  </message>
+  <message>
+   <source>The curves cross near 67 inches, so that is where the label changes. A person of just that height is as likely to belong to either group. The responsibility curves show each group's share at every height.</source>
+   <translation>两条曲线在 67 英寸附近相交，标签就在那里改变。恰好这么高的人属于两组的可能性相同。响应度曲线给出每个身高处各组所占的份额。</translation>
+  </message>
+  <message>
+   <source>Under Layers, tick “Responsibility curves”.</source>
+   <translation>在“图层”中勾选“响应度曲线”。</translation>
+  </message>
+  <message>
+   <source>Galton did record each person's sex, and EM has not seen it. Once you reveal it, the Result panel shows that 83% of the labels are right. The rest are mostly tall women and short men, whom height alone cannot place.</source>
+   <translation>高尔顿其实记录了每个人的性别，而 EM 没有看到它。揭晓之后，“结果”面板会显示 83% 的标签是正确的。其余大多是高个子女性和矮个子男性，仅凭身高无法分辨。</translation>
+  </message>
+  <message>
+   <source>In the list of columns, change the role of “sex” to known groups.</source>
+   <translation>在列清单中，把“sex”的角色改为已知分组。</translation>
+  </message>
+  <message>
+   <source>The E-step and the M-step</source>
+   <translation>E 步与 M 步</translation>
+  </message>
+  <message>
+   <source>Each point is one eruption of the Old Faithful geyser. The two ellipses are a poor first guess, and the points are grey because none has been shared out yet. The E-step asks how well each ellipse explains each point.</source>
+   <translation>每个点是老忠实间歇泉的一次喷发。两个椭圆是一个很差的初始猜测；各点是灰色的，因为还没有分配。E 步要问的是：每个椭圆对每个点解释得有多好？</translation>
+  </message>
+  <message>
+   <source>Step forward once (→). The points take colour, and the ellipses stay still.</source>
+   <translation>前进一步（→）。各点着上颜色，椭圆保持不动。</translation>
+  </message>
+  <message>
+   <source>A point between the ellipses has a blended colour: it belongs partly to each. These shares are the responsibilities, and for each point they add up to 1. The M-step now refits each ellipse to its share of the points.</source>
+   <translation>位于两个椭圆之间的点呈混合色：它部分属于每一组。这些份额就是响应度，对每个点而言总和为 1。接下来，M 步按各自分得的份额重新拟合每个椭圆。</translation>
+  </message>
+  <message>
+   <source>Step forward again. The ellipses move, and the colours stay still.</source>
+   <translation>再前进一步。椭圆移动，颜色保持不变。</translation>
+  </message>
+  <message>
+   <source>The ellipses have moved, so the shares are out of date, and the E-step must be done again. For one point it is a small sum: each group's weight times its density there, divided by the total.</source>
+   <translation>椭圆移动之后，原来的份额已经过时，必须再做一次 E 步。对单个点而言计算很简单：每组的权重乘以它在该点的密度，再除以总和。</translation>
+  </message>
+  <message>
+   <source>Click any point to see its arithmetic.</source>
+   <translation>单击任意一个点，查看它的计算过程。</translation>
+  </message>
+  <message>
+   <source>That is all of EM: share, refit, repeat. No round ever lowers the likelihood, so the curve below can only climb. In the end one group holds the short eruptions, about 36% of them, and the other the long ones.</source>
+   <translation>这就是期望最大化的全部：分配、重新拟合、重复。每一轮都不会降低似然，所以下方的曲线只升不降。最终，一组包含约占 36% 的短时喷发，另一组包含长时喷发。</translation>
+  </message>
+  <message>
+   <source>Press Space to play the rest, or End to jump there.</source>
+   <translation>按空格键播放余下部分，或按 End 直接跳到结尾。</translation>
+  </message>
+  <message>
+   <source>Why K-Means cuts long clusters</source>
+   <translation>K-Means 为何会切断长条形的簇</translation>
+  </message>
+  <message>
+   <source>Here are three long groups, side by side. EM has fitted a tilted ellipse to each, and labels every point correctly. K-Means gives each point to the nearest centre instead.</source>
+   <translation>这里有三个并排的长条形组。EM 为每一组拟合了一个倾斜的椭圆，并正确标注了每一个点。K-Means 则把每个点分给最近的中心。</translation>
+  </message>
+  <message>
+   <source>Tick “Overlay K-Means”.</source>
+   <translation>勾选“叠加 K-Means”。</translation>
+  </message>
+  <message>
+   <source>The dashed borders cut straight across the strips, and K-Means gets fewer than half of the points right. It measures plain distance, and the two ends of one strip are farther apart than two neighbouring strips are.</source>
+   <translation>虚线边界径直横切各条带，K-Means 分对的点不到一半。它只衡量普通距离，而同一条带的两端比相邻两条带之间相距更远。</translation>
+  </message>
+  <message>
+   <source>Open the Compare tab to see the two side by side.</source>
+   <translation>打开“对比”选项卡，并排查看两者。</translation>
+  </message>
+  <message>
+   <source>K-Means acts as if every group were round and of one size. A mixture that is held to the same rule makes the same mistake: it cuts across the strips too, and agrees with K-Means on more than 85% of the points.</source>
+   <translation>K-Means 相当于假定每一组都是圆形且大小相同。受同样约束的混合模型会犯同样的错误：它也横切条带，并且在 85% 以上的点上与 K-Means 一致。</translation>
+  </message>
+  <message>
+   <source>Set Shape to “Round, same size”, and fit again.</source>
+   <translation>把“形状”设为“圆形，大小相同”，再拟合一次。</translation>
+  </message>
+  <message>
+   <source>A bad start and a local optimum</source>
+   <translation>糟糕的初值与局部最优</translation>
+  </message>
+  <message>
+   <source>Anyone can see three blobs here. But this start puts two components on one blob, and leaves the third to cover the other two.</source>
+   <translation>谁都看得出这里有三个点团。但这个初值把两个分量放在同一个点团上，让第三个分量去覆盖另外两个点团。</translation>
+  </message>
+  <message>
+   <source>Press “Fit from here”, and see whether EM recovers.</source>
+   <translation>点击“从这里拟合”，看 EM 能否纠正过来。</translation>
+  </message>
+  <message>
+   <source>It converged, and it is wrong: one ellipse still spans two blobs, with a log-likelihood near −1809. EM only ever climbs, so it stops on the nearest hilltop even when a higher one stands close by. That is a local optimum.</source>
+   <translation>它收敛了，却是错的：一个椭圆仍然横跨两个点团，对数似然约为 −1809。EM 只会向上爬，所以即使旁边就有更高的山峰，它也会停在最近的山顶。这就是局部最优。</translation>
+  </message>
+  <message>
+   <source>Drag one of the two crowded means onto the top blob, and fit from there.</source>
+   <translation>把挤在一起的两个均值之一拖到上方的点团上，再从那里拟合。</translation>
+  </message>
+  <message>
+   <source>With a component on each blob, the log-likelihood reaches −1705, about 100 higher. The earlier run stays as a grey curve below. The usual start guards against this trap by racing many starts and keeping the best.</source>
+   <translation>每个点团各有一个分量时，对数似然达到 −1705，高出约 100。之前的运行以灰色曲线留在下方。默认的初值方式让许多初值相互竞争并保留最优者，以此避开这个陷阱。</translation>
+  </message>
+  <message>
+   <source>Set Start to “Best of many”, and fit again.</source>
+   <translation>把“初值”设为“多初值择优”，再拟合一次。</translation>
+  </message>
+  <message>
+   <source>A component collapses</source>
+   <translation>分量坍缩</translation>
+  </message>
+  <message>
+   <source>This start has a third, narrow component on the tallest person in the list, at 79 inches. The narrower a bell is, the higher its peak, so EM can gain by shrinking it onto that one row.</source>
+   <translation>这个初值在名单中最高的人（79 英寸）身上放了第三个很窄的分量。钟形越窄，峰就越高，所以 EM 把它收缩到这一行上就能提高似然。</translation>
+  </message>
+  <message>
+   <source>Press “Fit from here”, and watch the third spread in the Result table.</source>
+   <translation>点击“从这里拟合”，留意“结果”表中第三个标准差。</translation>
+  </message>
+  <message>
+   <source>The third group now holds one row, and its spread has fallen to the floor that the rounding of the data allows. Without a floor, the likelihood would grow without limit. A shared spread cannot shrink onto one row.</source>
+   <translation>第三组现在只含一行，它的标准差已降到数据舍入精度所允许的下限。如果没有下限，似然会无限增大。共用的标准差则无法收缩到单独一行上。</translation>
+  </message>
+  <message>
+   <source>The spike is gone, but a group with under 1% of the rows says little. A collapse is usually a sign of too many components. The usual start never lets a collapsed fit win if there is another.</source>
+   <translation>尖峰消失了，但行数不足 1% 的组说明不了什么。坍缩通常表明分量太多。只要还有别的结果，默认的初值方式就不会让坍缩的拟合胜出。</translation>
+  </message>
+  <message>
+   <source>Set Groups to 2, and fit again.</source>
+   <translation>把“组数”设为 2，再拟合一次。</translation>
+  </message>
+  <message>
+   <source>How many groups?</source>
+   <translation>有多少个组？</translation>
+  </message>
+  <message>
+   <source>Three groups fit these blobs with a log-likelihood of −1705. It is tempting to pick the number of groups with the highest likelihood.</source>
+   <translation>用三个组拟合这些点团，对数似然为 −1705。人们很容易想到：选似然最高的组数不就行了？</translation>
+  </message>
+  <message>
+   <source>Set Groups to 6, and fit again.</source>
+   <translation>把“组数”设为 6，再拟合一次。</translation>
+  </message>
+  <message>
+   <source>The likelihood rose, yet the new components only trace accidents of this sample. More groups always fit better. BIC therefore charges each model for its parameters, and the lowest score wins.</source>
+   <translation>似然上升了，但新增的分量只是在描摹这个样本的偶然起伏。组数越多，拟合总是越好。因此 BIC 按参数个数惩罚每个模型，得分最低者胜出。</translation>
+  </message>
+  <message>
+   <source>Press “Find…” beside Groups.</source>
+   <translation>点击“组数”旁边的“查找…”。</translation>
+  </message>
+  <message>
+   <source>BIC chose three round groups of one size, which is how the blobs were made. But it counts bell shapes, not groups. These two moons are not bells, so it will need more than four components to trace them. Always look at the plot.</source>
+   <translation>BIC 选择了三个大小相同的圆形组，这些点团正是这样生成的。但它数的是钟形，而不是组。这两个月牙不是钟形，需要四个以上的分量才能描出。一定要看图。</translation>
+  </message>
+  <message>
+   <source>Press “Find…” again for the moons, and then look at the Plot tab.</source>
+   <translation>对月牙再点击一次“查找…”，然后查看“图形”选项卡。</translation>
+  </message>
+ </context>
+</TS>
