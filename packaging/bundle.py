@@ -18,6 +18,7 @@ HERE = Path(__file__).resolve().parent
 ROOT = HERE.parent
 BUILD, DIST = ROOT / "build" / "bundle", ROOT / "dist"
 ICON = ROOT / "resources" / "icons" / "gmm-studio.svg"
+STRIPPED = "_polars*/*.so", "libpython*", "python3*/lib-dynload/*.so", "regex/*.so", "python_calamine/*.so"
 
 
 def run(*command: object) -> None:
@@ -56,6 +57,12 @@ def main() -> None:
     if sys.platform == "linux":
         for file in (*(HERE / "linux").iterdir(), ICON):
             shutil.copy(file, folder)
+        if shutil.which("strip"):  # only these: stripping the libraries that numpy and Pillow carry breaks them
+            run(
+                "strip",
+                "--strip-unneeded",
+                *(file for pattern in STRIPPED for file in folder.glob(f"_internal/{pattern}")),
+            )
     try_bundle(folder)
     size = sum(file.lstat().st_size for file in folder.rglob("*"))
     if sys.platform == "darwin":

@@ -8,7 +8,7 @@ from PyInstaller.utils.hooks import collect_data_files, collect_submodules, copy
 
 from gmm_studio import __version__
 
-UNUSED_MODULES = ["tkinter", "unittest.mock", "pydoc_data", "setuptools", "pyqtgraph.examples", "pyqtgraph.opengl"]
+UNUSED_MODULES = ["tkinter", "_ssl", "_hashlib", "unittest.mock", "pydoc_data", "setuptools", "pyqtgraph.examples", "pyqtgraph.opengl"]
 UNUSED_MODULES += [f"PySide6.Qt{name}" for name in ("Network", "Qml", "Quick", "DBus", "Sql", "Designer", "Help")]
 UNUSED_FILES = re.compile(
     r"Qt6?(Quick|Qml|Pdf|Network|VirtualKeyboard|EglF[Ss])|opengl32sw|libqgtk3|_avif|libavif"

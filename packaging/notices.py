@@ -30,7 +30,7 @@ def notices(binaries: list[str]) -> Iterator[tuple[str, str]]:
     for package in sorted(metadata.distributions(), key=lambda one: one.name.lower()):
         if package.name.lower() not in BUILD_TOOLS:
             files = [file for file in package.files or [] if re.search("LICEN[CS]E|COPYING|NOTICE", file.name, re.I)]
-            named = package.metadata.get("License-Expression") or package.metadata.get("License") or ""
+            named = "".join(package.metadata.get_all("License-Expression") or package.metadata.get_all("License", []))
             found = [
                 Path(str(file.locate())).read_text("utf-8", "replace")
                 for file in files

@@ -16,7 +16,9 @@ def collapsed(batch: Mixture, family: Family, data: Observations) -> Array:
     needed = batch.d + 1 if "V" in family.code[1:] else 2 if family.code[0] == "V" else 1.5
     least = np.sqrt(np.maximum(data.scales.floor, 1e-11 * diagonal(batch.covariances)))
     tied = np.linalg.eigvalsh(batch.covariances / outer(least, least))[..., 0] < 2
-    return (sizes <= needed) | tied | _slivers(batch, sizes)
+    return (
+        (sizes <= needed) | tied | _slivers(batch.projected(np.diag(1 / data.scales.spread), data.scales.centre), sizes)
+    )
 
 
 def _slivers(batch: Mixture, sizes: Array) -> Array:

@@ -32,6 +32,11 @@ class Family:
         """With one column only the volume is left."""
         return FAMILIES[self.code[0] * 3]
 
+    @property
+    def widest_ratio(self) -> float:
+        """Of two columns' spreads. Past it, axes that mix the columns are lost in rounding, or squares overflow."""
+        return 1e6 if self.code[2] not in ("I", self.code[1]) else 1e40 if self.code[1] == "I" else np.inf
+
     def parameters(self, k: int, d: int) -> int:
         copies = {"I": 0, "E": min(k, 1), "V": k}
         return sum(copies[letter] * size for letter, size in zip(self.code, (1, d - 1, d * (d - 1) // 2)))
@@ -46,11 +51,16 @@ class Family:
             return _whole_shapes(volume, shape, scatter, sizes, previous, passes)
         if orientation == "V":
             sums, axes = np.linalg.eigh(scatter)
-            before = np.linalg.eigvalsh(previous) if volume == "V" else sums
+            sums = _above_rounding(sums)
+            before = _above_rounding(np.linalg.eigvalsh(previous)) if volume == "V" else sums
             lengths = _lengths(volume, shape, sums, sizes, before, passes)
         else:
             axes, lengths = _shared_axes(volume, scatter, sizes, previous, passes)
         return (axes * lengths[..., None, :]) @ axes.mT
+
+
+def _above_rounding(lengths: Array) -> Array:
+    return np.maximum(lengths, 1e-16 * lengths.max(-1, keepdims=True))
 
 
 def _geometric_mean(lengths: Array) -> Array:
@@ -90,7 +100,8 @@ def _whole_shapes(volume: str, shape: str, scatter: Array, sizes: Array, previou
         return scatter / volumes * (volumes.sum(1, keepdims=True) / total)
     for _ in range(passes):
         common = (scatter / volumes).sum(1, keepdims=True) / total
-        volumes, before = (np.linalg.inv(common) * scatter).sum((-2, -1), keepdims=True) / (d * own), volumes
+        traces = (np.linalg.inv(common) * scatter).sum((-2, -1), keepdims=True)
+        volumes, before = np.maximum(traces / (d * own), 1e-20 * volumes), volumes
         if passes > 1 and np.abs(volumes / before - 1).max() < SETTLED:
             break
     return volumes * common
@@ -106,7 +117,7 @@ def _shared_axes(volume: str, scatter: Array, sizes: Array, previous: Array, pas
     axes = np.linalg.eigh(blend + 1e-10 * ratio[:, None, None] * pooled)[1][:, None]
     turned = axes.mT @ scatter @ axes
     for _ in range(passes):
-        inverse = 1 / _lengths(volume, "V", diagonal(turned), sizes, diagonal(turned), 1)
+        inverse = 1 / _lengths(volume, "V", _above_rounding(diagonal(turned)), sizes, sizes, 1)
         largest = 0.0
         for p, q in _disjoint_pairs(d):
             gap = inverse[..., q] - inverse[..., p]
@@ -119,7 +130,7 @@ def _shared_axes(volume: str, scatter: Array, sizes: Array, previous: Array, pas
             largest = max(largest, np.abs(angle).max())
         if largest < 1e-7:
             break
-    return axes, _lengths(volume, "V", diagonal(turned), sizes, diagonal(turned), 1)
+    return axes, _lengths(volume, "V", _above_rounding(diagonal(turned)), sizes, sizes, 1)
 
 
 @cache

@@ -1,9 +1,12 @@
 """New starts near a good fit: merge or drop a component, and split or add another."""
 
+from dataclasses import replace
+
 import numpy as np
 from numpy.random import Generator
 
 from gmm_studio.mixture.density import posterior
+from gmm_studio.mixture.maximisation import lifted
 from gmm_studio.mixture.model import Array, Mixture, joined, outer
 from gmm_studio.mixture.observations import Observations
 
@@ -27,7 +30,11 @@ def pooled(mixture: Mixture) -> Mixture:
 
 
 def _split(mixture: Mixture, k: int, data: Observations, rng: Generator) -> Mixture:
-    weight, mean, covariance = mixture.weights[k], mixture.means[k], mixture.covariances[k]
+    weight, mean, covariance = (
+        mixture.weights[k],
+        mixture.means[k],
+        mixture.covariances[k],
+    )
     kind, spread = rng.random(), data.scales.spread
     if kind < 0.12:  # one inside the other
         means, covariances = np.stack([mean, mean]), np.stack([covariance * 0.3, covariance * 1.7])
@@ -82,7 +89,10 @@ def rearranged(mixture: Mixture, data: Observations, count: int, rng: Generator)
     chances, starts = _row_chances(mixture, data), []
     for pair in rng.choice(len(odds), count, p=odds / odds.sum()):
         i, j, kind = first[pair], second[pair], rng.random()
-        fewer = joined([_without(mixture, i, j), pooled(mixture[[i, j]])])
+        both = pooled(mixture[[i, j]])
+        fewer = joined(
+            [_without(mixture, i, j), replace(both, covariances=lifted(both.covariances, data.scales.floor)[0])]
+        )
         if kind < 0.25:
             starts.append(_normalised(_split(fewer, fewer.k - 1, data, rng))[None])
         else:

@@ -17,6 +17,11 @@ class Scales:
     floor: Array  # the least variance that the rounding of the data allows
     unit: Array  # the length that counts as 1 for a covariance family and for K-Means
 
+    @property
+    def ratio(self) -> float:
+        """Of the widest column to the narrowest."""
+        return float((self.spread / self.unit).max() / (self.spread / self.unit).min())
+
 
 @dataclass(frozen=True, eq=False)
 class Pattern:

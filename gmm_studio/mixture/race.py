@@ -34,7 +34,7 @@ class Race:
         self.starts = conformed(starts, family, data.scales, passes=3)
         self.current = self.starts[np.arange(len(starts.weights))]
         count = len(starts.weights)
-        self.first = expect(data, self.starts).log_likelihood
+        self.first = np.full(count, np.nan)
         self.scores, self.gains = self.first.copy(), np.full(count, np.nan)
         self.iterations = np.zeros(count, int)
         self.ended, self.floored = np.zeros(count, bool), np.zeros(count, bool)
@@ -73,7 +73,8 @@ class Race:
             return
         batch = self.current[running]
         moments = expect(self.data, batch)
-        scores, gains = self.scores[running], self.gains[running]
+        scores, gains = moments.log_likelihood, self.gains[running]
+        self.first[running] = np.where(self.iterations[running], self.first[running], scores)
         for count in range(1, iterations + 1):
             batch, floored = maximise(moments, batch, self.family, self.data.scales, passes=1)
             sunk = floored.any(-1)

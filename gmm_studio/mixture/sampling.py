@@ -3,9 +3,10 @@
 import numpy as np
 
 from gmm_studio.mixture.model import Array
-from gmm_studio.mixture.observations import Observations
+from gmm_studio.mixture.observations import Observations, by_pattern
 
 SAMPLE_ROWS = 4_000
+MOST_PATTERNS = 16
 
 
 def canonical(data: Observations, most: int = SAMPLE_ROWS) -> tuple[Observations, Array]:
@@ -33,3 +34,19 @@ def distinct_rows(data: Observations, enough: int) -> int:
     """How many different rows there are; counting may stop once there are `enough`."""
     head = np.unique(np.nan_to_num(data.values[:, : 50 * enough], nan=np.inf), axis=1).shape[1]
     return head if head >= enough else canonical(data, data.rows)[0].rows
+
+
+def common_patterns(data: Observations) -> Observations:
+    """Each pattern of empty cells costs as much as a small table, so a search leaves the rare ones out if it can."""
+    patterns = [] if data.complete else by_pattern(data.values)
+    if len(patterns) <= MOST_PATTERNS:
+        return data
+    sizes = np.array([data.weights[rows].sum() for _, rows in patterns])
+    for least in np.unique(sizes[sizes <= np.sort(sizes)[-MOST_PATTERNS]])[::-1]:
+        kept = [pattern for pattern, size in zip(patterns, sizes) if size > least]
+        if (
+            sizes[sizes > least].sum() >= 0.6 * data.total
+            and len({*np.concatenate([columns for columns, _ in kept])}) == data.d
+        ):
+            return data.take(np.concatenate([rows for _, rows in kept]))
+    return data

@@ -6,13 +6,13 @@ import numpy as np
 
 from gmm_studio.messages import Message, Progress, Work, reported
 from gmm_studio.mixture.density import responsibilities
-from gmm_studio.mixture.expectation import expect
+from gmm_studio.mixture.em import Stopping, run_em
 from gmm_studio.mixture.families import Family
 from gmm_studio.mixture.model import Array, Mixture, joined
 from gmm_studio.mixture.moves import rearranged
 from gmm_studio.mixture.observations import Observations
 from gmm_studio.mixture.race import Finisher, Race, Rounds
-from gmm_studio.mixture.sampling import SAMPLE_ROWS, canonical
+from gmm_studio.mixture.sampling import SAMPLE_ROWS, canonical, common_patterns
 from gmm_studio.mixture.starts import SINGLE_STARTS, Cloud, varied
 
 MOST_OPTIMA = 8
@@ -36,9 +36,9 @@ class Arena:
 
     def __init__(self, data: Observations, seed: int) -> None:
         self.data = data
-        self.sample, self.columns = canonical(data, max(SAMPLE_ROWS, 100 * data.d))
+        self.sample, self.columns = canonical(common_patterns(data), max(SAMPLE_ROWS, 100 * data.d))
         self.cloud, self.rng = Cloud(self.sample), np.random.default_rng(seed)
-        self.thinned = self.sample.total < data.total * (1 - 1e-9) or self.sample.total > data.total * (1 + 1e-9)
+        self.thinned = self.sample.total != data.total
 
     def affordable(self, k: int, most: int, least: int) -> int:
         """How many starts to run at once; fewer where each costs more."""
@@ -46,11 +46,22 @@ class Arena:
         cost = k * (self.sample.rows * (1 + d * d / 60) + patterns * (60 + d**3 / 8))
         return int(np.clip(most * 5_000 / cost, least, most))
 
-    def restored(self, optimum: Optimum) -> Optimum:
-        """With the data's own column order, numbered by the first column's means, and scored on every row."""
-        start, final = optimum.start.marginal(self.columns), optimum.final.marginal(self.columns)
+    def restored(self, optimum: Optimum, family: Family, iterations: int) -> Work[Optimum]:
+        """With the data's own column order, numbered by the first column's means, and scored on every row.
+
+        A fit to a sample falls short on the whole, the more so the more parameters it has, so it may take some
+        iterations on every row first.
+        """
+        start, final, score = (
+            optimum.start.marginal(self.columns),
+            optimum.final.marginal(self.columns),
+            optimum.log_likelihood,
+        )
+        if self.thinned:
+            for step in run_em(self.data, final, family, Stopping(tolerance=1e-3, cap=iterations)):
+                final, score = step.mixture, step.log_likelihood
+                yield None
         order = np.argsort(final.means[:, 0], kind="stable")
-        score = expect(self.data, final[None]).log_likelihood[0] if self.thinned else optimum.log_likelihood
         return replace(optimum, start=start[order], final=final[order], log_likelihood=float(score))
 
     def distinct(self, finishers: list[Finisher], most: int) -> list[Optimum]:
@@ -103,10 +114,10 @@ def search(
         finishers += yield from reported(race.run(_rounds(size)), Progress(what, 0.5 * first / count))
     if kind == "best" and k > 1 and count > 1:
         finishers = yield from _improved(arena, family, finishers, min(max(count // 3, 8), BATCH))
-    optima = []
-    for optimum in arena.distinct(finishers, MOST_OPTIMA):
-        optima.append(arena.restored(optimum))
-        yield None
+    leaders, optima = arena.distinct(finishers, MOST_OPTIMA), []
+    close = [one for one in leaders if one.log_likelihood > leaders[0].log_likelihood - 3]
+    for optimum in leaders:
+        optima.append((yield from arena.restored(optimum, family, 4 if len(close) > 1 and optimum in close else 0)))
     return sorted(optima, key=lambda optimum: -optimum.log_likelihood)
 
 

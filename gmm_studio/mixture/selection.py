@@ -109,14 +109,19 @@ class Sweep:
         finishers = yield from reported(Race(arena.sample, starts, family).run(rounds), progress)
         new = arena.distinct(finishers, 1)[0]
         if old and (new.sound, new.log_likelihood) <= (old.sound, old.log_likelihood + 0.01):
-            return
+            if not (arena.thinned and last > 100):  # a leader still gets its longer run on every row
+                return
+            new = old
         self.best[k, family] = new
         own = expect(arena.sample, new.final[None]).as_mixtures()
         covariances = lifted(0.98 * own.covariances + 0.02 * new.final.covariances, arena.sample.scales.floor)[0]
         self.groupings[k, family] = Mixture(own.weights, own.means, covariances)
         labels = yield from reported(label(new.final, arena.sample.values), progress)
         doubt = -np.log(labels.certainty) @ arena.sample.weights * arena.data.total / arena.sample.total
-        optimum = arena.restored(new)
+        optimum = yield from reported(arena.restored(new, family, last // 10), progress)
         scores = criteria(optimum.log_likelihood, free_parameters(family, k, arena.data.d), arena.data.total, doubt)
+        known = self.candidates.get((k, family))
+        if known and known.optimum.sound and known.criteria.bic < scores.bic:  # better on the sample alone
+            return
         self.candidates[k, family] = Candidate(k, family, optimum, scores)
         yield self.candidates[k, family]

@@ -43,7 +43,8 @@ def likelihood(run: Run, others: Sequence[Run], now: Step | None) -> Sheet:
     lines = [np.array([[step.iteration, step.log_likelihood] for step in _steps(one)]) for one in (run, *others)]
     # A poor start would flatten everything after it, so iteration 0 may fall off the bottom.
     ends = np.array([line[[min(1, len(line) - 1), -1], 1] for line in lines])
-    bottom = max(lines[0][0, 1], ends.min() - 2 * np.ptp(ends)) if np.ptp(ends) > 0.5 else lines[0][0, 1]
+    drop, rise = ends.min() - lines[0][0, 1], np.ptp(ends)
+    bottom = ends.min() - (0.25 * rise if drop > 2 * rise > 1 else drop)
     y = around(tr("Log-likelihood"), np.append(ends, bottom), 0.1)
     items: list[Item] = [Curve(line, "faint", 1.2, alpha=0.55, name="ghost") for line in lines[1:]]
     items.append(Curve(lines[0], "ink", 1.8, name="likelihood"))

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from gmm_studio.messages import tr
+from gmm_studio.mixture.maximisation import lifted
 from gmm_studio.mixture.model import Array, Mixture, outer
 from gmm_studio.mixture.moves import pooled
 from gmm_studio.scene.axes import Axis, around
@@ -69,7 +70,16 @@ class Plane:
         return [_widened(axis, max(factor, 1)) for axis, factor in zip(self.axes, (stretch, 1 / stretch))]
 
     def show(self, mixture: Mixture) -> Mixture:
-        return mixture.projected(self.basis, self.origin)
+        shown = mixture.projected(self.basis, self.origin)
+        if self.columns is not None:
+            return shown
+        # A blend can see a component edge on, and rounding must not leave it with no width at all.
+        return replace(
+            shown,
+            covariances=lifted(shown.covariances, np.array([axis.high - axis.low for axis in self.axes]) ** 2 * 1e-14)[
+                0
+            ],
+        )
 
     def locate(self, points: Array) -> Array:
         return (points - self.origin) @ self.basis.T

@@ -10,7 +10,7 @@ from gmm_studio.mixture.agreement import best_matching, cross_table
 from gmm_studio.mixture.collapse import collapsed
 from gmm_studio.mixture.density import label
 from gmm_studio.mixture.em import Ending, run_em
-from gmm_studio.mixture.families import families_for
+from gmm_studio.mixture.families import Family, families_for
 from gmm_studio.mixture.kmeans import best_centres, nearest_centres, run_kmeans
 from gmm_studio.mixture.maximisation import Holds
 from gmm_studio.mixture.model import Array, Mixture
@@ -33,6 +33,7 @@ class KMeansStart(Enum):
 def fit(prepared: Prepared, settings: Settings, kmeans: KMeansStart | None = None) -> Work[Run]:
     data = prepared.data
     check_k(prepared, settings.k)
+    _usable([settings.family(data.d)], prepared)
     if settings.given:
         if settings.given.d != data.d:
             raise UserError(
@@ -58,6 +59,12 @@ def check_k(prepared: Prepared, k: int) -> None:
         raise UserError("The number of components must be from 1 to {most}.", most=MOST_COMPONENTS)
     if k > (count := distinct_rows(prepared.data, k)):
         raise UserError("{k} groups cannot be found: the data have only {count} different rows.", k=k, count=count)
+
+
+def _usable(families: list[Family], prepared: Prepared) -> list[Family]:
+    if usable := [family for family in families if prepared.data.scales.ratio <= family.widest_ratio]:
+        return usable
+    raise UserError("The columns' scales are too far apart for this shape. Standardise them, or choose another shape.")
 
 
 def replay(
@@ -159,7 +166,7 @@ def compare(prepared: Prepared, settings: Settings, ks: tuple[int, int], every_f
     """Sweeps the models, yielding the Comparison so far."""
     data = prepared.data
     check_k(prepared, ks[0])
-    families = families_for(data.d) if every_family else [settings.family(data.d)]
+    families = _usable(families_for(data.d) if every_family else [settings.family(data.d)], prepared)
     highest = min(ks[1], MOST_COMPONENTS, distinct_rows(data, ks[1]))
     sweep = Sweep(data, settings.seed)
     comparison = Comparison(prepared, (), ks, "auto" if every_family else settings.covariance, complete=False)

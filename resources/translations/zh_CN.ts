@@ -2707,6 +2707,10 @@
    <translation>无法找出 {k} 个组：数据中只有 {count} 个不同的行。</translation>
   </message>
   <message>
+   <source>The columns' scales are too far apart for this shape. Standardise them, or choose another shape.</source>
+   <translation>各列的量级相差太大，无法使用此形状。请标准化各列，或选择其他形状。</translation>
+  </message>
+  <message>
    <source>Labelling the rows</source>
    <translation>正在标注各行</translation>
   </message>

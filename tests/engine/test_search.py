@@ -3,6 +3,7 @@ import pytest
 from making import codes, fitted, line_mixture, run_of, some_mixture, steps_of, study_of
 
 from gmm_studio.messages import UserError, finish
+from gmm_studio.mixture.families import FAMILIES
 from gmm_studio.mixture.model import Mixture
 from gmm_studio.mixture.observations import observe
 from gmm_studio.study.fitting import compare, replay
@@ -106,3 +107,34 @@ def test_a_rare_group_in_many_rows_is_found():
 def test_more_groups_than_different_rows_are_refused():
     with pytest.raises(UserError, match="only 2 different rows"):
         fitted(study_of([1, 2] * 20, k=5))
+
+
+def test_a_sweep_of_many_rows_is_scored_as_the_full_fits_would_be():
+    rng = np.random.default_rng(6)
+    study = study_of(some_mixture(3, 2, rng).draw(40_000, rng)[0], k=3)
+    best = swept(study, (2, 4)).candidates[0]
+    assert best.k == 3
+    assert best.criteria.bic == pytest.approx(fitted(study).run.criteria.bic, abs=0.5)
+
+
+def test_many_patterns_of_empty_cells_are_all_fitted():
+    rng = np.random.default_rng(7)
+    source = some_mixture(3, 8, rng, 1.5)
+    values = source.draw(400, rng)[0]
+    values[rng.random(values.shape) < 0.07] = np.nan
+    run = run_of(values, k=3)
+    assert (len(run.prepared.data.patterns) > 30, run.prepared.data.rows) == (True, 400)
+    assert run.steps.last.log_likelihood > steps_of(run.prepared.data, source, count=15)[-1].log_likelihood - 0.05
+
+
+@pytest.mark.parametrize("code", FAMILIES)
+def test_wild_scales_and_a_wild_row_give_a_fit_or_a_message(code):
+    values = np.random.default_rng(8).standard_normal((3, 30))
+    values[:, 0] *= 1e12
+    assert np.isfinite(run_of(values, k=3, covariance=code, starts=8).criteria.icl)
+    wild = study_of(values[:, 1:] * [[1e33], [1], [1e-20]], covariance=code, starts=8)
+    if code in ("EII", "VII", "EVE", "VVE", "EEV", "VEV"):
+        with pytest.raises(UserError, match="Standardise"):
+            fitted(wild)
+        wild = wild.choosing(standardize=True)
+    assert np.isfinite(fitted(wild).run.criteria.icl)
