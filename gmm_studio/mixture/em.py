@@ -62,7 +62,7 @@ def run_em(
 ) -> Work[Ending]:
     """Yields a Step for the start and for each iteration, and returns why it ended."""
     # Rounding error in the total grows with the rows, and so does the cost of each further iteration.
-    enough = stopping.tolerance * max(1.0, data.total / 10_000)
+    enough = stopping.tolerance * max(1.0, data.total / 2_000)
     terms = Terms.ALL if holds else family.terms
     current = start[None]
     moments = expect(data, current)  # a given start need not obey the family

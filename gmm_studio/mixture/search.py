@@ -18,6 +18,8 @@ from gmm_studio.mixture.starts import SINGLE_STARTS, Cloud, varied
 MOST_OPTIMA = 8
 MOST_MOVES = 10
 BATCH = 256
+HEAD_START_ROWS = 60_000
+CREEPING = 60  # iterations
 
 
 @dataclass(frozen=True, eq=False)
@@ -118,7 +120,18 @@ def search(
     close = [one for one in leaders if one.log_likelihood > leaders[0].log_likelihood - 3]
     for optimum in leaders:
         optima.append((yield from arena.restored(optimum, family, 4 if len(close) > 1 and optimum in close else 0)))
-    return sorted(optima, key=lambda optimum: -optimum.log_likelihood)
+    best, *rest = sorted(optima, key=lambda optimum: -optimum.log_likelihood)
+    if kind == "best" and data.rows > 4 * HEAD_START_ROWS:
+        best = yield from _with_head_start(data, best, family)
+    return [best, *rest]
+
+
+def _with_head_start(data: Observations, optimum: Optimum, family: Family) -> Work[Optimum]:
+    """Where EM creeps, most of the way is covered on a larger sample, at which an iteration costs little."""
+    sample, columns = canonical(data, HEAD_START_ROWS)
+    for step in run_em(sample.in_order(columns), optimum.start, family, Stopping(cap=2_000)):  # noqa: B007
+        yield None
+    return replace(optimum, start=step.mixture) if step.iteration > CREEPING else optimum
 
 
 def _improved(arena: Arena, family: Family, finishers: list[Finisher], count: int) -> Work[list[Finisher]]:
