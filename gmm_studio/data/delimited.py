@@ -19,6 +19,7 @@ ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32",
 SEPARATORS = [",", ";", "\t", "|", " "]
 NO_SEPARATOR = "\x1f"  # a control character that text does not hold, so each line is one cell
 HEAD_LINES = 120
+LONGEST_LINE = 2_000_000
 
 
 def read_delimited(content: bytes, options: ReadOptions, most_rows: int | None) -> Work[Grid]:
@@ -30,6 +31,10 @@ def read_delimited(content: bytes, options: ReadOptions, most_rows: int | None) 
         text = io.TextIOWrapper(raw, encoding, newline="")
         lines = _lines(text)
         head = list(islice(lines, HEAD_LINES))
+        if max(map(len, head)) > LONGEST_LINE:
+            raise UserError(
+                "A line has over {most:,} characters, so this is not a table that can be read.", most=LONGEST_LINE
+            )
         separator = options.separator or _separator(head, options)
         if separator not in (" ", NO_SEPARATOR):
             check_size(0, 0, content.count(separator.encode()))

@@ -17,10 +17,8 @@ TAIL_ROWS = 12
 
 
 def filled_cells(cells: pl.DataFrame) -> Array:
-    filled = np.zeros(len(cells), np.int16)
-    for column in cells:
-        filled += (column.str.strip_chars() != "").fill_null(False).to_numpy()
-    return filled
+    filled = (pl.all().str.strip_chars() != "").fill_null(False).cast(pl.Int16)
+    return cells.select(pl.sum_horizontal(filled)).to_series().to_numpy()
 
 
 def repeats_and_subtotals(cells: pl.DataFrame, headings: list[str]) -> Array:

@@ -70,9 +70,11 @@ class Evidence:
 
 def evidence(text: pl.Series) -> Evidence:
     odd = text.filter(text.cast(pl.Float64, strict=False).is_null())
-    cells = _tidied(pl.concat([text.head(EVIDENCE_CELLS), odd.head(EVIDENCE_CELLS)])).drop_nulls()
+    cells = text.head(EVIDENCE_CELLS)
+    if len(odd):  # a column of plain numbers needs no tidying, which is slow enough to matter with thousands
+        cells = _tidied(pl.concat([cells, odd.head(EVIDENCE_CELLS)])).drop_nulls()
     point, comma = (cells.str.contains(_PATTERNS[mark]) for mark in ".,")
-    if (point | comma).sum() < (~is_missing(cells)).sum() / 2:
+    if len(odd) and (point | comma).sum() < (~is_missing(cells)).sum() / 2:
         return Evidence(0, 0, None)  # a column of text
     doubtful = cells.filter(point & comma & cells.str.contains("[.,]")).sort()
     with_comma = doubtful.filter(doubtful.str.contains(","))
@@ -86,8 +88,12 @@ def to_numbers(text: pl.Series, decimal: str, typed: bool) -> tuple[Array, Array
     if decimal == "." or typed:
         values = text.cast(pl.Float64, strict=False).to_numpy().copy()
     rest = np.flatnonzero(~(np.abs(values) <= LARGEST))
+    if not len(rest):
+        return values, rest
     values[rest] = np.nan
-    rest = rest[~is_missing(text.gather(rest)).to_numpy()]
+    blank = np.zeros(len(values), bool)
+    blank[rest] = is_missing(text.gather(rest)).to_numpy()
+    rest = rest[~blank[rest]]
     rest_text = text.gather(rest)
     hopeful = rest[rest_text.str.contains("^[^a-zA-Z]*[0-9０-９]|^[A-Z$]{2,3} ?-?[0-9]").to_numpy()]
     if len(hopeful):
@@ -97,13 +103,7 @@ def to_numbers(text: pl.Series, decimal: str, typed: bool) -> tuple[Array, Array
         found = np.where(tidy.str.contains(_PATTERNS[decimal]), plain.cast(pl.Float64, strict=False), np.nan)
         values[hopeful] = np.where(np.abs(found) <= LARGEST, found, np.nan)
         _keep_one_scale(values, hopeful[written.str.contains("[%％]").to_numpy()])
-    return values, np.flatnonzero(np.isnan(values) & ~_blank(text, values))
-
-
-def _blank(text: pl.Series, values: Array) -> Array:
-    blank, rows = np.zeros(len(values), bool), np.flatnonzero(np.isnan(values))
-    blank[rows] = is_missing(text.gather(rows)).to_numpy()
-    return blank
+    return values, np.flatnonzero(np.isnan(values) & ~blank)
 
 
 def _keep_one_scale(values: Array, percents: Array) -> None:

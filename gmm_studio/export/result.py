@@ -17,6 +17,7 @@ def result(run: Run, truth: str | None, certainty: float) -> dict[str, Any]:
     found: dict[str, Any] = {
         "rows_used": prepared.data.rows,
         "rows_skipped": prepared.table.data_rows - prepared.data.rows,
+        "rows_left_out": len(prepared.choice.left_out),
         "observations": round(prepared.data.total),
         "columns": list(prepared.columns),
         "log": [name for name in prepared.columns if name in prepared.choice.logs],

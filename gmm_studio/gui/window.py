@@ -59,7 +59,10 @@ class MainWindow(QMainWindow):
         self.menus, self.status = Menus(self), StatusBar(self.fits)
         self.data = DataPanel(self.session, self.opening)
         self.centre = Centre(self.teacher, partial(self.help.manual, "m-step"))
-        self.parameters, self.results = ParameterPanel(self.fits), ResultPanel(self.fits, self.menus.export)
+        self.parameters, self.results = (
+            ParameterPanel(self.fits),
+            ResultPanel(self.fits, self.menus.export, self.exporting.labels),
+        )
         side = widgets.scrolling(widgets.boxed(widgets.column(self.parameters, self.results, grow=self.results)))
         side.setMinimumWidth(self.parameters.minimumSizeHint().width() + 16)
         self.split = QSplitter(childrenCollapsible=False)

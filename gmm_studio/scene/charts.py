@@ -141,11 +141,10 @@ def profile(run: Run, palette: Palette, now: Mixture) -> Sheet:
 
     for k, (mean, spread) in enumerate(zip(*scores(now))):
         colour, at = palette.colours[k], x + (k - (now.k - 1) / 2) * 0.2 / now.k
+        bars = [pairs(place, np.array([m - s, m + s])) for place, m, s in zip(at, mean, spread)]
         items += [
             Fill(pairs(np.append(at, at[::-1]), np.append(mean - spread, (mean + spread)[::-1])), colour, 0.08),
-            Curve(
-                broken([pairs(place, np.array([m - s, m + s])) for place, m, s in zip(at, mean, spread)]), colour, 1.4
-            ),
+            Curve(broken(bars if len(bars) <= 30 else []), colour, 1.4),  # more would hide the lines
             Curve(pairs(at, mean), colour, 2, palette.dash(k), name="profile"),
             Points(pairs(at, mean), colour, 8 if len(order) < 30 else 4, palette.marker(k)),
         ]

@@ -102,6 +102,8 @@ def _caption(stage: Stage) -> str:
         )
     if stage.em and stage.kmeans and not plane.is_line and plane.prepared.data.rows > MOST_MARKERS:
         sentences.append(tr("In crowded views, rows where K-Means disagrees are dark grey."))
+    if left_out := len(plane.prepared.choice.left_out):
+        sentences.append(tr("Rows were excluded by hand before fitting ({count:,}).", count=left_out))
     if plane.undrawn and not stage.small:
         sentences.append(tr("Rows with an empty cell here ({count:,}) are not drawn.", count=plane.undrawn))
     return " ".join(sentences)

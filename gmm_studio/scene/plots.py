@@ -109,7 +109,7 @@ def matrix_columns(shot: Shot) -> list[int]:
 def matrix(shot: Shot, size: tuple[int, int]) -> Sheet:
     columns = matrix_columns(shot)
     count, scenes = len(columns), list[Scene | None]()
-    hidden = {"regions", "boundaries", "borders", "trails", "disagreement"}
+    hidden = {"regions", "boundaries", "trails", "disagreement"}
     plain = replace(shot, view=replace(shot.view, toggled=shot.view.toggled - {"uncertainty", "contours"} | hidden))
     for row, up in enumerate(columns):
         for place, across in enumerate(columns):
@@ -120,13 +120,11 @@ def matrix(shot: Shot, size: tuple[int, int]) -> Sheet:
             scene = compose(plain.stage((size[0] // count, size[1] // count), plane, small=True))
             x = scene.x if row == count - 1 else _bare(scene.x)
             y = replace(scene.y, label=plane.labels[0], bare=True) if row == 0 else _bare(scene.y) if place else scene.y
-            scenes.append(replace(scene, x=x, y=y, caption=""))
-    caption = tr("Ellipses hold 95% of each component.") if shot.moment else ""
+            scenes.append(replace(scene, x=x, y=y))
+    caption = next(scene.caption for scene in scenes[count:] if scene)
     if count < shot.planes.prepared.data.d:
         caption += " " + tr("{count} of the {total} columns are shown.", count=count, total=shot.planes.prepared.data.d)
-    assert scenes[count]
-    scenes[count] = replace(scenes[count], caption=caption.strip())  # type: ignore[type-var]
-    return Sheet(tuple(scenes), count)
+    return Sheet(tuple(scene and replace(scene, caption=caption.strip()) for scene in scenes), count)
 
 
 def _bare(axis: Axis) -> Axis:

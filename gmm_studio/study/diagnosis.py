@@ -96,6 +96,20 @@ def _collapsed(run: Run) -> Notice | None:
     return Notice("collapsed", message, _simpler(run))
 
 
+def _few_rows(run: Run) -> Notice | None:
+    """With barely more rows than columns, a full covariance fits any split of the rows well."""
+    d, smallest = run.fit.d, int(run.sizes.argmin())
+    if d < 4 or run.fit.k == 1 or run.family.code[2] != "V" or not d + 1 < run.sizes[smallest] < 3 * (d + 1):
+        return None
+    message = Message(
+        "Component {name} has only {count:,.0f} rows for a shape in {columns} columns, so the grouping may be chance.",
+        name=run.names[smallest],
+        count=run.sizes[smallest],
+        columns=d,
+    )
+    return Notice("few_rows", message, (Fix(Message("Use a simpler shape"), settings={"covariance": "VVI"}),))
+
+
 def _simpler(run: Run) -> tuple[Fix, ...]:
     fewer = Fix(Message("Use fewer components"), settings={"k": run.fit.k - 1})
     shared = Fix(Message("Use a simpler shape"), settings={"covariance": "EEE"})
@@ -172,6 +186,7 @@ CHECKS: list[Callable[[Run], Notice | None]] = [
     _outlier,
     _not_converged,
     _collapsed,
+    _few_rows,
     _skewed,
     _twins,
     _second_crossing,

@@ -47,6 +47,10 @@
    <translation>{example} 中的符号可能是小数点，也可能是千位分隔符。请选择小数点符号。</translation>
   </message>
   <message>
+   <source>A line has over {most:,} characters, so this is not a table that can be read.</source>
+   <translation>有一行超过了 {most:,} 个字符，因此这不是可以读取的表格。</translation>
+  </message>
+  <message>
    <source>There is no encoding called {encoding}.</source>
    <translation>没有名为 {encoding} 的编码。</translation>
   </message>
@@ -2107,6 +2111,10 @@
    <translation>重命名、改色、移动、固定或删除表格中选中的组</translation>
   </message>
   <message>
+   <source>Save the table with each row's group</source>
+   <translation>保存带有每行分组的表格</translation>
+  </message>
+  <message>
    <source>Save a figure, the labels, a report and more</source>
    <translation>保存图形、标签、报告等</translation>
   </message>
@@ -2631,12 +2639,16 @@
    <translation>分量 {name} 已坍缩到相同的值或过少的行（{count:,.0f}）上，它不是真正的组，似然也因此偏高。</translation>
   </message>
   <message>
-   <source>Use fewer components</source>
-   <translation>减少分量</translation>
+   <source>Component {name} has only {count:,.0f} rows for a shape in {columns} columns, so the grouping may be chance.</source>
+   <translation>分量 {name} 只有 {count:,.0f} 行，却要估计 {columns} 列上的形状，因此这种分组可能纯属偶然。</translation>
   </message>
   <message>
    <source>Use a simpler shape</source>
    <translation>使用更简单的形状</translation>
+  </message>
+  <message>
+   <source>Use fewer components</source>
+   <translation>减少分量</translation>
   </message>
   <message>
    <source>Components {one} and {other} are nearly the same.</source>

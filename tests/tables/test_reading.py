@@ -1,4 +1,5 @@
 import zipfile
+from pathlib import Path
 
 import numpy as np
 import polars as pl
@@ -145,6 +146,7 @@ def test_an_ambiguous_number_is_asked_about(read, text):
         ("", "t.csv", "empty"),
         ("\n\n  \n", "t.csv", "empty"),
         ("a,b\n", "t.csv", "no rows"),
+        pytest.param("1.5," * 600_000, "t.csv", "characters", id="one endless line"),
         (bytes(range(256)) * 9, "t.csv", "binary"),
         (CLEAN + '25,"F,1,2\n', "t.csv", "quotation mark"),
         (CLEAN + "25,F,1,234.5,60\n", "t.csv", "Row 26 has 5 cells"),
@@ -224,3 +226,8 @@ def test_parquet_and_npy(tmp_path):
     np.save(tmp_path / "t.npy", np.array([{}]), allow_pickle=True)
     with pytest.raises(UserError, match="Python objects"):
         finish(read_table(tmp_path / "t.npy"))
+
+
+def test_xls():
+    table = finish(read_table(Path(__file__).parents[1] / "fixtures" / "old-excel.xls"))
+    assert (table.reading.sheet, table.text("code")[0], table.numbers("a")[:2].tolist()) == ("Data", "001", [1.5, 3])

@@ -34,7 +34,7 @@ def test_open_fit_and_export_the_labels(user, tmp_path, cli):
     run = user.fit()
     assert run.fit.means.tolist() == cli("fit", asset("samples", "faithful.csv"), "--json")["means"]
     user.answer_file_dialog(tmp_path / "out")
-    user.menu("Labels…")
+    user.click(user.window.results.labels)
     user.settle()
     assert pl.read_csv(tmp_path / "out.csv")["cluster"].to_list() == (run.labels.winners + 1).tolist()
 

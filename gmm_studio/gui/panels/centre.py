@@ -23,7 +23,7 @@ from gmm_studio.messages import tr
 TALL_TABS = {
     "explain": 13.5,
     "row": 13.5,
-    "gallery": 14,
+    "gallery": 15,
     "methods": 15.5,
     "traces": 12.5,
     "cutoffs": 12,

@@ -48,7 +48,7 @@ class CheckedEntry(QStyledItemDelegate):
 
 
 class ResultPanel(QWidget):
-    def __init__(self, fits: Fits, export_menu: QMenu) -> None:
+    def __init__(self, fits: Fits, export_menu: QMenu, export_labels: Callable[[], object]) -> None:
         super().__init__()
         self.session = session = fits.session
         self.setProperty("manual", "fitting")
@@ -71,6 +71,7 @@ class ResultPanel(QWidget):
         self.group = button(
             tr("Group"), tr("Rename, recolour, move, hold or remove the group selected in the table"), self.menu
         )
+        self.labels = button(tr("Labels…"), tr("Save the table with each row's group"), export_labels)
         self.export = button(tr("Export"), tr("Save a figure, the labels, a report and more"), export_menu)
         self.setLayout(
             column(
@@ -81,7 +82,7 @@ class ResultPanel(QWidget):
                 self.scores,
                 self.outcome,
                 None,
-                row(self.group, self.export),
+                row(self.group, self.labels, self.export, spacing=4),
                 margin=8,
             )
         )
@@ -139,6 +140,7 @@ class ResultPanel(QWidget):
         self.which_row.setVisible(shown and len(self.which.options) > 1)
         self.table.setVisible(shown)
         self.group.setEnabled(shown)
+        self.labels.setEnabled(session.result is not None)
         waiting = (
             tr("A start set by hand. It has not been run yet.") if session.draft else tr("Nothing has been fitted yet.")
         )

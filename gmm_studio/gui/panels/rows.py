@@ -75,6 +75,9 @@ class RowTable(QTableView):
             self._show_sorting()
             if not (same_table and same_columns):
                 self._fit_columns()
+            if run:  # names differ from run to run
+                longest = max(map(self.fontMetrics().horizontalAdvance, run.names))
+                self.setColumnWidth(0, min(max(longest + 34, self.horizontalHeader().sectionSizeHint(0)), 130))
             self.verticalScrollBar().setValue(top if same_table else 0)
         if self._selected is not session.selected:
             self.selectionModel().reset()

@@ -24,7 +24,7 @@ from gmm_studio.scene.rows import nearest_row
 from gmm_studio.scene.stage import Stage
 from gmm_studio.study.making import check_paintable
 
-BLANK = Scene(Axis("x", 0, 16), Axis("y", 0, 10))
+BLANK = Scene(Axis("x", 0, 17), Axis("y", 0, 10.5))
 Staging = Callable[[Shot, tuple[int, int]], Stage]
 
 
@@ -83,7 +83,7 @@ class LivePlot(Canvas):
             return False
         lines = [item for item in self.shown.items if item.name in ("cutoff", "threshold") and isinstance(item, Curve)]
         above = self.frame.to_data(point)[1] > 0
-        return bool(above) and any(abs(self.frame.point(*line.xy[0]).x() - point.x()) < 5 for line in lines)
+        return bool(above) and any(abs(self.frame.point(*line.xy[0]).x() - point.x()) < 8 for line in lines)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self.setFocus()

@@ -62,7 +62,7 @@ class Recovery(QObject):
     def offer(self) -> None:
         """Offers the newest copy that a program which is no longer running left behind."""
         copies = [path for path in self.folder.glob(f"[!.]*{EXTENSION}") if _lock(path).tryLock(0)]
-        if copies:
+        if copies and not self.session.problem:
             path = max(copies, key=lambda path: path.stat().st_mtime)
             fixes = (
                 Fix(Message("Restore it"), act=lambda: self._restore(path)),
