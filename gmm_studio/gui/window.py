@@ -3,7 +3,7 @@
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QByteArray, QTimer
+from PySide6.QtCore import QByteArray, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon, QKeyEvent
 from PySide6.QtWidgets import QApplication, QDialog, QMainWindow, QSplitter
 
@@ -27,6 +27,7 @@ from gmm_studio.gui.session.recovery import Recovery
 from gmm_studio.gui.session.session import Session
 from gmm_studio.gui.session.teacher import Teacher
 from gmm_studio.gui.theme import apply_theme
+from gmm_studio.messages import tr
 from gmm_studio.study.study import Study
 
 USUAL_SIZE = 1280, 720
@@ -120,6 +121,11 @@ class MainWindow(QMainWindow):
         self.opening.open(Path(next(url for url in event.mimeData().urls() if url.isLocalFile()).toLocalFile()))
 
     def closeEvent(self, event: QCloseEvent) -> None:
+        if not self._may_close and self.session.writing.busy:
+            event.ignore()
+            self.session.said.emit(tr("The window will close once the file is written."))
+            self.session.writing.changed.connect(self._close_if_written, Qt.ConnectionType.SingleShotConnection)
+            return
         if not self._may_close and self.teacher.own_document.unsaved:
             event.ignore()
             self.projects.once_safe(self.close_now)
@@ -129,6 +135,10 @@ class MainWindow(QMainWindow):
         self._remember_layout()
         self.session.close()
         self.recovery.close()
+
+    def _close_if_written(self) -> None:
+        if not self.session.problem:
+            self.close()
 
     def close_now(self) -> None:
         self._may_close = True

@@ -2231,6 +2231,10 @@
    <translation>内存不足，无法完成此操作。</translation>
   </message>
   <message>
+   <source>The window will close once the file is written.</source>
+   <translation>文件写入完成后，窗口将会关闭。</translation>
+  </message>
+  <message>
    <source>Any shape (full)</source>
    <translation>任意形状（完全）</translation>
   </message>

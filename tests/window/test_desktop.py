@@ -1,6 +1,7 @@
 import json
 import re
 import sys
+import threading
 
 import pytest
 from PySide6.QtGui import QPalette
@@ -152,3 +153,12 @@ def test_help(user):
     user.menu("About GMM Studio")
     keys, about = (notes.page.toPlainText() for notes in user.window.findChildren(Notes))
     assert "Space" in keys and "Galton" in about and "LGPL" in about
+
+
+def test_closing_waits_for_a_file_that_is_being_written(user):
+    gate, written = threading.Event(), []
+    user.session.write(work_of(gate.wait), written.append)
+    assert not user.window.close()
+    gate.set()
+    user.until(lambda: not user.window.isVisible())
+    assert written == [True]

@@ -4,7 +4,6 @@ import math
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
-from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -15,19 +14,17 @@ from gmm_studio.gui.session.player import Player
 from gmm_studio.gui.session.worker import Lane
 from gmm_studio.messages import UserError, Work, finish
 from gmm_studio.mixture.em import Step
-from gmm_studio.mixture.expectation import expect
-from gmm_studio.mixture.model import Array, Mixture
-from gmm_studio.mixture.observations import Observations
+from gmm_studio.mixture.model import Array
 from gmm_studio.scene.playhead import last_position
 from gmm_studio.scene.plots import Box, Shot
 from gmm_studio.scene.projection import Planes
+from gmm_studio.study.drafts import SMALL, scored_start
 from gmm_studio.study.notice import Notice
 from gmm_studio.study.preparation import Prepared, prepare
 from gmm_studio.study.run import Comparison, Run
 from gmm_studio.study.study import Study
 from gmm_studio.study.view import View
 
-SMALL = 40_000  # values; work on no more than this is too quick to be worth a thread
 SETTLE_MS = 180
 NO_ROWS = np.zeros(0, int)
 
@@ -98,7 +95,7 @@ class Session(QObject):
         given, run = self.study.settings.given, self.run
         if not given or not self.prepared or given.d != self.prepared.data.d or (run and run.settings.given == given):
             return None
-        return _scored(self.prepared, given)
+        return scored_start(self.prepared, given)
 
     def shot(self) -> Shot | None:
         if not self.planes:
@@ -269,16 +266,3 @@ class Session(QObject):
 
     def _obstructed(self, error: UserError) -> None:
         self.obstacle = error
-
-
-@lru_cache(maxsize=1)
-def _sample(prepared: Prepared) -> Observations:
-    data = prepared.data
-    return data if data.values.size <= SMALL else data.take(np.arange(0, data.rows, data.values.size // SMALL))
-
-
-@lru_cache(maxsize=1)
-def _scored(prepared: Prepared, mixture: Mixture) -> Step:
-    """On large data the score is estimated from a sample, so that it can follow the mouse."""
-    sample = _sample(prepared)
-    return Step(0, mixture, float(expect(sample, mixture[None]).log_likelihood[0]) * prepared.data.total / sample.total)
