@@ -1,6 +1,7 @@
 """From a grid of text to a table: the header, the rows that are data, and the columns' numbers."""
 
 from dataclasses import replace
+from itertools import pairwise
 
 import numpy as np
 import polars as pl
@@ -8,7 +9,7 @@ import polars as pl
 from gmm_studio.data.columns import describe, numbers_of, unique_names
 from gmm_studio.data.footer import closing_rows, filled_cells, is_bare_total, repeats_and_subtotals
 from gmm_studio.data.grid import Grid
-from gmm_studio.data.header import HEAD_ROWS, Head, Header
+from gmm_studio.data.header import HEAD_CELLS, HEAD_ROWS, Head, Header
 from gmm_studio.data.numbers import Evidence, evidence, looks_numeric
 from gmm_studio.data.table import AmbiguousFile, Array, Kind, ReadOptions, Table
 from gmm_studio.messages import Message, Progress, UserError, Work
@@ -63,7 +64,9 @@ def assemble(name: str, grid: Grid) -> Work[Table]:
 
 
 def _header(grid: Grid) -> Header:
-    rows = [[cell or "" for cell in row[:300]] for row in grid.cells.head(HEAD_ROWS).iter_rows()]
+    corner = grid.cells[:, :300]
+    count = min(HEAD_ROWS, HEAD_CELLS // max(corner.width, 1))
+    rows = [[cell or "" for cell in row] for row in corner.head(count).iter_rows()]
     asked = grid.reading.header_row
     if not any(cell.strip() for row in rows for cell in row) and not asked:
         raise UserError("The file is empty.")
@@ -114,7 +117,11 @@ def _matched_headings(
         headings = [""] * usual
     elif headings[0] == "#" and len(headings) == usual + 1:  # numpy's savetxt
         headings = headings[1:]
-    elif usual == len(headings) + 1 and (lengths[is_data] == usual).all() and _has_row_names(cells, is_data, usual):
+    elif (
+        usual == len(headings) + 1
+        and (lengths[is_data] == usual).all()
+        and _has_row_names(cells, is_data, usual, reading.separator)
+    ):
         headings = ["", *headings]
     spilt = filled_cells(cells[:, len(headings) :]) > 0 if len(headings) < cells.width else np.zeros(len(cells), bool)
     if reading.separator == " ":
@@ -132,8 +139,11 @@ def _matched_headings(
     return headings + [""] * (cells.width - len(headings))
 
 
-def _has_row_names(cells: pl.DataFrame, is_data: Array, width: int) -> bool:
+def _has_row_names(cells: pl.DataFrame, is_data: Array, width: int, separator: str) -> bool:
     body = cells.filter(pl.Series(is_data))
+    whole = [bool(text.head(100).str.contains(r"^-?\d+$").all()) for text in body[:, 1:width]]
+    if separator == "," and any(a and b for a, b in pairwise(whole)):
+        return False  # the extra cell may be the rest of a number with a comma in it
     names = body.to_series(0)
     measured = any(looks_numeric(name) and not name.strip().isdigit() for name in names.head(100))
     return bool((body.to_series(width - 1).str.strip_chars() != "").any()) and names.is_unique().all() and not measured

@@ -18,7 +18,7 @@ from gmm_studio.messages import UserError, Work
 ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252", "gb18030"]
 SEPARATORS = [",", ";", "\t", "|", " "]
 NO_SEPARATOR = "\x1f"  # a control character that text does not hold, so each line is one cell
-HEAD_LINES = 120
+HEAD_LINES = 1_000  # instruments write long preambles
 LONGEST_LINE = 2_000_000
 
 
@@ -39,7 +39,7 @@ def read_delimited(content: bytes, options: ReadOptions, most_rows: int | None) 
         if separator not in (" ", NO_SEPARATOR):
             check_size(0, 0, content.count(separator.encode()))
         text.seek(0)
-        rows = islice(_rows(_lines(text), separator, head), most_rows)
+        rows = islice(_rows(_lines(text), separator, head[:120]), most_rows)
         cells = yield from gather(rows, lambda _: raw.tell() / len(content))
     except LookupError:
         raise UserError("There is no encoding called {encoding}.", encoding=encoding) from None
@@ -72,8 +72,8 @@ def _lines(text: io.TextIOWrapper) -> Iterator[str]:
 def _separator(head: list[str], options: ReadOptions) -> str:
     if declared := re.fullmatch(r'"?sep=(.)"?\s*', head[0]):
         return declared[1]
-    lines = [re.sub(" +", " ", line.strip(" \r\n")) for line in head if line.strip() and not line.startswith("#")]
-    body = lines[len(lines) // 3 :]  # past any titles
+    lines = [line.strip(" \r\n") for line in head if line.strip() and not line.startswith("#")]
+    body = [re.sub(" +", " ", line) for line in lines[len(lines) // 3 :][-24:]]  # past any titles
     if _one_column(lines, body, options):
         return NO_SEPARATOR
     # Enough of each line to judge by, but never a cut through quotes.
@@ -85,14 +85,22 @@ def _separator(head: list[str], options: ReadOptions) -> str:
     for mark in "\t;|":  # unlike commas and spaces, these do not turn up in every line by chance
         if all(mark in line for line in bare):
             return mark
-    if "," in present and " " in present and not re.search(r"\d,\d+ -?\d+,\d", sample):
-        present.remove(" ")
+    if "," in present and " " in present:
+        present.remove("," if _has_decimal_commas(lines, bare) else " ")
     if len(present) < 2:
         return present[0] if present else NO_SEPARATOR
     import clevercsv
 
     dialect = clevercsv.Detector().detect(sample, delimiters=present)
     return dialect.delimiter if dialect and dialect.delimiter else present[0]
+
+
+def _has_decimal_commas(lines: list[str], body: list[str]) -> bool:
+    """Whether, between spaces, every comma stands inside a number."""
+    with_commas = [[word for word in line.split() if "," in word] for line in body]
+    if not all(looks_numeric(word) and word[-1] != "," for words in with_commas for word in words):
+        return False
+    return max(map(len, with_commas)) > 1 or not any(re.search(r"\D,|,\D", line) for line in lines)
 
 
 def _one_column(lines: list[str], body: list[str], options: ReadOptions) -> bool:

@@ -8,7 +8,8 @@ import numpy as np
 from gmm_studio.data.numbers import looks_like_text, looks_numeric
 from gmm_studio.data.table import Array
 
-HEAD_ROWS = 120
+HEAD_ROWS = 1_000
+HEAD_CELLS = 30_000
 _UNIT = re.compile(
     r"[(\[].*[)\]]|[^#\s]*[/%°µμ²³‰$€£¥][^#\s]*|[pnumcdkh]?(m|g|s|l|v|a|w|j|n|hz|pa|mol|bar|b|ev|cal|t|k|c|f)[23]?"
     r"|in|ft|lbs?|oz|min|sec|hr?|d|yr?|ppm|ppb|psi|rpm|bpm|mph|deg[cf]?|rad|px|a\.?u\.?|mmhg|iu|usd|eur|mag"
@@ -36,7 +37,7 @@ class Head:
         )
         used = np.flatnonzero(self.filled.any(1))
         self.top = int(used[0]) if len(used) else 0
-        self.body = used[len(used) // 2 :]
+        self.body = used[len(used) // 2 :][-max(24, len(used) // 8) :]
         self.numeric = self.number[self.body].sum(0) > self.text[self.body].sum(0)
         self.width = int((self.filled[self.body].sum(0) >= max(len(self.body) / 2, 1)).sum())
 
@@ -95,7 +96,9 @@ class Head:
     def _first_data(self, data: Array, numbers: Array, words: Array, fill: Array) -> int:
         """The first row of data, passing over a block of settings such as `Gain, 4` that ends with a blank row."""
         first = int(data.argmax()) if data.any() else int(self.body[0])
-        for row in range(first + 2, int(self.body[0])):
+        for row in range(first + 2, len(self.rows) // 2):
+            if self.rows[row] in self.rows[:first]:
+                break  # the header again: what came before it was data
             settings = (fill[:row] <= 2).all() and (self.text[:row, 0] == (fill[:row] > 0)).all()
             if settings and not fill[row - 1] and not numbers[row] and words[row] and fill[row] >= self.width:
                 return row + 1 + int(data[row + 1 :].argmax())
