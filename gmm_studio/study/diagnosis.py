@@ -18,6 +18,7 @@ from gmm_studio.study.strays import stray_rows
 SURE = 0.8
 MANY_GUESSES = 0.2
 TWIN_DISTANCE = 0.03  # Bhattacharyya; two equal spreads half a spread apart
+APART = 4.5  # the same; six spreads apart
 
 
 def diagnose(run: Run) -> Work[tuple[Notice, ...]]:
@@ -101,6 +102,9 @@ def _few_rows(run: Run) -> Notice | None:
     d, smallest = run.fit.d, int(run.sizes.argmin())
     if d < 4 or run.fit.k == 1 or run.family.code[2] != "V" or not d + 1 < run.sizes[smallest] < 3 * (d + 1):
         return None
+    upright = replace(run.fit, covariances=run.fit.covariances * np.eye(d))
+    if all(_bhattacharyya(upright[[smallest, other]]) > APART for other in range(run.fit.k) if other != smallest):
+        return None  # the group stands out without any help from its tilt
     message = Message(
         "Component {name} has only {count:,.0f} rows for a shape in {columns} columns, so the grouping may be chance.",
         name=run.names[smallest],

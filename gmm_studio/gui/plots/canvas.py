@@ -73,6 +73,7 @@ class Canvas(pg.PlotWidget):
             background=theme.current().paper, axisItems={"bottom": self.across, "left": self.up}, enableMenu=False
         )
         self.setAccessibleName(name)
+        self.scene().contextMenu.pop().setParent(None)  # pyqtgraph's own export, which no menu here offers
         self.shown: Scene | None = None
         self.box = self.getPlotItem().getViewBox()
         self.item = SceneItem(self.box)
