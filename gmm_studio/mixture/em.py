@@ -27,6 +27,10 @@ class Stopping:
     tolerance: float = 1e-5
     cap: int = 10_000
 
+    def enough(self, data: Observations) -> float:
+        """Rounding error in the total grows with the rows, and so does the cost of each further iteration."""
+        return self.tolerance * max(1.0, data.total / 2_000)
+
 
 @dataclass(frozen=True, eq=False)
 class Step:
@@ -61,8 +65,7 @@ def run_em(
     data: Observations, start: Mixture, family: Family, stopping: Stopping, holds: Holds = NO_HOLDS
 ) -> Work[Ending]:
     """Yields a Step for the start and for each iteration, and returns why it ended."""
-    # Rounding error in the total grows with the rows, and so does the cost of each further iteration.
-    enough = stopping.tolerance * max(1.0, data.total / 2_000)
+    enough = stopping.enough(data)
     terms = Terms.ALL if holds else family.terms
     current = start[None]
     moments = expect(data, current)  # a given start need not obey the family

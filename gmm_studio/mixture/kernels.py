@@ -13,6 +13,7 @@ WIDE = 24  # columns, from which the products of all pairs cost more than they s
 WIDE_BLOCK_VALUES = 60_000
 NEGLIGIBLE = 1e-20  # of a component's largest responsibility in a block: less than the sums' own rounding
 LARGEST_CANCELLATION = 1e7  # the expanded form loses this factor of precision at most
+LARGEST_EXPONENT = 680  # exp overflows at 709
 
 
 class Terms(Enum):
@@ -82,26 +83,24 @@ def _expanded_sums(pattern: Pattern, means: Array, whiten: Array, peaks: Array, 
     i, j, halves = _pairs(d, terms)
     precision = whiten.mT @ whiten
     linear = (precision @ means[..., None])[..., 0]
-    top = peaks.max(-1)
-    constant = peaks - top[:, None] - (linear * means).sum(-1) / 2
-    coefficients = np.concatenate([constant[..., None], linear, precision[..., i, j] * halves], -1).reshape(s * k, -1)
+    constant = peaks - (linear * means).sum(-1) / 2
+    coefficients = np.concatenate([constant[..., None], linear, precision[..., i, j] * halves], -1)
 
-    # Log densities are at most 0 here. Without their shared quadratic term they are not, but are often small.
-    bounded = terms is not Terms.POOLED or (constant + np.abs(linear) @ pattern.reach).max() < 600
+    # Most of the time goes on exp. Measuring densities against the component that covers the data best saves one.
+    each, order = np.arange(s)[:, None], np.argsort(diagonal(precision).sum(-1) / 2 - constant)
+    coefficients = coefficients[each, order]
+    reference = coefficients[:, 0]
+    relative = (coefficients - reference[:, None]).reshape(s * k, -1)
 
     def block(rows: slice) -> tuple[Array, ...]:
         features = _features(pattern, rows, terms)
-        flat = coefficients @ features
-        shares = flat.reshape(s, k, -1)
-        score = _normalise_bounded(shares, pattern, rows) if bounded else None
-        if score is None:
-            if bounded:
-                np.matmul(coefficients, features, out=flat)
-            score = _normalise(shares, pattern, rows)
-        return score, row_products(flat, features)
+        flat = relative @ features
+        return _normalise_relative(flat.reshape(s, k, -1), pattern, rows), row_products(flat, features)
 
-    score, flat = sum_blocks(block, pattern.values.shape[1], block_rows(s * k + coefficients.shape[1]))
-    sums = flat.reshape(s, k, -1)
+    score, flat = sum_blocks(block, pattern.values.shape[1], block_rows(s * k + relative.shape[1]))
+    sums = np.empty(coefficients.shape)
+    sums[each, order] = flat.reshape(s, k, -1)
+    score = score + np.vecdot(reference, sums.sum(1))
     sizes, raw = sums[..., 0], sums[..., 1 : d + 1]
     first = raw - sizes[..., None] * means
     second = np.zeros((s, k, d, d))
@@ -112,7 +111,7 @@ def _expanded_sums(pattern: Pattern, means: Array, whiten: Array, peaks: Array, 
         second[np.arange(s), sizes.argmax(-1)] += pattern.second_moment
     elif terms is Terms.DIAGONAL:
         second *= np.eye(d)
-    return score + top * sizes.sum(-1), sizes, first, second
+    return score, sizes, first, second
 
 
 @cache
@@ -148,20 +147,29 @@ def _normalise(shares: Array, pattern: Pattern, rows: slice) -> Array:
     top = shares.max(1)
     shares -= top[:, None]
     np.exp(shares, out=shares)
-    return _divide(shares, shares.sum(1), pattern, rows, top)
-
-
-def _normalise_bounded(shares: Array, pattern: Pattern, rows: slice) -> Array | None:
-    """The same, two passes shorter, for log densities that cannot overflow. None if a far row underflows."""
-    np.exp(shares, out=shares)
-    total = shares.sum(1)
-    return _divide(shares, total, pattern, rows, None) if total.min() > 1e-200 else None
-
-
-def _divide(shares: Array, total: Array, pattern: Pattern, rows: slice, top: Array | None) -> Array:
-    logs = np.log(total)
-    if top is not None:
-        logs += top
     counts = None if pattern.counts is None else pattern.counts[rows]
+    return _divide(shares, counts, 0) + (top.sum(-1) if counts is None else top @ counts)
+
+
+def _normalise_relative(shares: Array, pattern: Pattern, rows: slice) -> Array:
+    """The same in fewer passes, where the first component's log density is 0 in every row."""
+    highest = shares.max()
+    if not highest < LARGEST_EXPONENT:
+        return _normalise(shares, pattern, rows)
+    shares[:, 0] = 1
+    np.exp(shares[:, 1:], out=shares[:, 1:])
+    return _divide(shares, None if pattern.counts is None else pattern.counts[rows], highest)
+
+
+def _divide(shares: Array, counts: Array | None, highest: float) -> Array:
+    """In each row the largest share is from 1 to exp(highest)."""
+    total = shares.sum(1)
+    if counts is None:  # one logarithm serves as many rows as can be multiplied without overflow
+        together = int(min(max(LARGEST_EXPONENT // (highest + np.log(shares.shape[1] + 1)), 1), 16))
+        cut = total.shape[1] // together * together
+        products = total[:, :cut].reshape(len(total), together, -1).prod(1)
+        score = np.log(products).sum(-1) + np.log(total[:, cut:]).sum(-1)
+    else:
+        score = np.log(total) @ counts
     shares *= np.divide(1.0 if counts is None else counts, total, out=total)[:, None]
-    return logs.sum(-1) if counts is None else logs @ counts
+    return score

@@ -36,10 +36,6 @@ class Pattern:
         return self.with_ones[1:]
 
     @cached_property
-    def reach(self) -> Array:
-        return np.maximum(self.values.max(1), -self.values.min(1))
-
-    @cached_property
     def second_moment(self) -> Array:
         return (self.values if self.counts is None else self.values * self.counts) @ self.values.T
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from gmm_studio.messages import Message, Progress, Work, reported
+from gmm_studio.mixture.acceleration import hastened
 from gmm_studio.mixture.density import responsibilities
 from gmm_studio.mixture.em import Stopping, run_em
 from gmm_studio.mixture.families import Family
@@ -127,11 +128,17 @@ def search(
 
 
 def _with_head_start(data: Observations, optimum: Optimum, family: Family) -> Work[Optimum]:
-    """Where EM creeps, most of the way is covered on a larger sample, at which an iteration costs little."""
+    """Where EM creeps on a larger sample, it would take too long on every row, so most of the way is skipped."""
     sample, columns = canonical(data, HEAD_START_ROWS)
-    for step in run_em(sample.in_order(columns), optimum.start, family, Stopping(cap=2_000)):  # noqa: B007
+    sample, stopping = sample.in_order(columns), Stopping(cap=CREEPING)
+    for step in run_em(sample, optimum.start, family, stopping):  # noqa: B007
         yield None
-    return replace(optimum, start=step.mixture) if step.iteration > CREEPING else optimum
+    if step.iteration < CREEPING:
+        return optimum
+    start = optimum.final
+    for rows in (sample, data):
+        start = yield from hastened(rows, start, family, stopping.enough(rows) / 4)
+    return replace(optimum, start=start)
 
 
 def _improved(arena: Arena, family: Family, finishers: list[Finisher], count: int) -> Work[list[Finisher]]:

@@ -6,8 +6,9 @@ from itertools import combinations
 
 import numpy as np
 
-from gmm_studio.messages import Message, Work, number, percent
+from gmm_studio.messages import Message, Work, finish, number, percent
 from gmm_studio.mixture.collapse import collapsed
+from gmm_studio.mixture.density import label
 from gmm_studio.mixture.em import Ending
 from gmm_studio.mixture.model import Mixture
 from gmm_studio.study.notice import Fix, Notice
@@ -18,7 +19,6 @@ from gmm_studio.study.strays import stray_rows
 SURE = 0.8
 MANY_GUESSES = 0.2
 TWIN_DISTANCE = 0.03  # Bhattacharyya; two equal spreads half a spread apart
-APART = 4.5  # the same; six spreads apart
 
 
 def diagnose(run: Run) -> Work[tuple[Notice, ...]]:
@@ -103,8 +103,9 @@ def _few_rows(run: Run) -> Notice | None:
     if d < 4 or run.fit.k == 1 or run.family.code[2] != "V" or not d + 1 < run.sizes[smallest] < 3 * (d + 1):
         return None
     upright = replace(run.fit, covariances=run.fit.covariances * np.eye(d))
-    if all(_bhattacharyya(upright[[smallest, other]]) > APART for other in range(run.fit.k) if other != smallest):
-        return None  # the group stands out without any help from its tilt
+    own, plain = (finish(label(one, run.prepared.data.values)).winners == smallest for one in (run.fit, upright))
+    if np.array_equal(own, plain):
+        return None  # the group owes none of its rows to its tilt
     message = Message(
         "Component {name} has only {count:,.0f} rows for a shape in {columns} columns, so the grouping may be chance.",
         name=run.names[smallest],
