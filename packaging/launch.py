@@ -70,10 +70,11 @@ def main(arguments: list[str]) -> int:
     install(TASKS[task][0] if task else "")
     window = not task and not {"fit", "apply", "-h", "--help", "--version"} & set(arguments[:1])
     pictures = any(word.startswith(("--plot", "--animation", "--report")) for word in arguments)
-    if sys.platform == "linux" and (task or pictures or (window and {"DISPLAY", "WAYLAND_DISPLAY"} & set(os.environ))):
+    on_screen = (window or task == "bench") and bool({"DISPLAY", "WAYLAND_DISPLAY"} & set(os.environ))
+    if sys.platform == "linux" and (task or pictures or on_screen):
         from system_libraries import provide
 
-        if not provide(VENV, window=window or task == "bundle", say=say):
+        if not provide(VENV, window=on_screen or task == "bundle", say=say):
             return 2
     if not task:
         return subprocess.call([shutil.which("gmm-studio", path=BIN) or "gmm-studio", *arguments])
