@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from html import escape
 from typing import Any, TypeVar
 
-from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtWidgets import (
     QBoxLayout,
     QCheckBox,
@@ -97,6 +97,8 @@ def check(text: str, hint: str, act: Callable[[bool], object]) -> QCheckBox:
 class Chooser(QComboBox):
     """A menu of values. Only the user's choices reach `act`."""
 
+    opening = Signal()
+
     def __init__(
         self, name: str, hint: str, act: Callable[[Any], object], options: Iterable[tuple[Any, str]] = ()
     ) -> None:
@@ -126,6 +128,7 @@ class Chooser(QComboBox):
         self.setCurrentIndex(next((place for place, (one, _) in enumerate(self.options) if one == value), 0))
 
     def showPopup(self) -> None:
+        self.opening.emit()
         self.view().setMinimumWidth(self.view().sizeHintForColumn(0) + 30)
         super().showPopup()
 

@@ -19,6 +19,7 @@ class Curve:
     dash: tuple[float, ...] = ()
     alpha: float = 1.0
     name: str = ""
+    fleeting: bool = False  # part of a moving frame, where speed matters more than neat joins
 
 
 @dataclass(frozen=True, eq=False)

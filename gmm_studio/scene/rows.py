@@ -54,7 +54,8 @@ def row_items(stage: Stage) -> Iterator[Item]:
     data = stage.plane.prepared.data
     whole_model = stage.plane.shows_all and data.complete  # then any one row speaks for its cell
     affordable = 4_000 if stage.small else 16_000
-    stride = 1 if stage.exact or whole_model else max(1, int(data.rows * (1 + data.d**2 / 700) // affordable))
+    cost = data.rows * (1 + data.d**2 / 700) * (0.6 + len(stage.palette.colours) / 10)
+    stride = 1 if stage.exact or whole_model else max(1, int(cost // affordable))
     bins = bins_for(stage, stride)
     if stride > 1 and len(bins.rows) <= MOST_MARKERS // 5:  # zoomed in: there is time for more of them
         bins = bins_for(stage, stride := stride // 4 + 1)

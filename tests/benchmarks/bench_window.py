@@ -90,6 +90,7 @@ def figure_job(shot, folder):
 
 def main():
     with studio() as (window, folder):
+        for_seconds(0.5)  # the first paint belongs to the startup benchmark
         stalls(window, write_csv(folder / "million.csv", 1_000_000), folder)
         print(f"its SVG: {(folder / 'plot.svg').stat().st_size / 1000:.0f} kB")
         for rows, d, k in (

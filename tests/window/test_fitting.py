@@ -5,13 +5,17 @@ import polars as pl
 import pytest
 from making import some_mixture
 from PIL import Image
-from PySide6.QtCore import QPoint, Qt
+from PySide6.QtCore import QPoint, QRectF, Qt
+from PySide6.QtGui import QImage, QPainter
 from PySide6.QtWidgets import QApplication
 
 from gmm_studio.assets import asset
 from gmm_studio.gui.dialogs.figure import FigureDialog
+from gmm_studio.gui.plots.painter import Frame, paint_items
 from gmm_studio.gui.session.worker import Worker
+from gmm_studio.gui.theme import LIGHT
 from gmm_studio.mixture.em import Ending, Stopping
+from gmm_studio.scene.primitives import Curve, broken
 from gmm_studio.study.making import generated
 
 Key = Qt.Key
@@ -228,3 +232,29 @@ def test_large_data_rest_on_exact_counts(user):
     run = user.fit()
     user.until(lambda: user.plot.stage.exact and "≈" not in user.window.results.components.cells[0][4])
     assert [cells[4] for cells in user.window.results.components.cells] == [f"{size:,}" for size in run.sizes]
+
+
+def test_every_shape_has_its_own_picture_when_the_list_opens(user):
+    shape = user.window.parameters.shape
+    user.window.opening.open(asset("samples", "faithful.csv"))
+    user.settle()
+    assert not shape.itemIcon(shape.currentIndex()).isNull()
+    shape.showPopup()
+    pictures = [shape.itemIcon(place).pixmap(72, 36).toImage() for place in range(shape.count())]
+    shape.hidePopup()
+    assert len({bytes(picture.constBits()) for picture in pictures if not picture.isNull()}) == 14
+
+
+def test_a_fleeting_curve_covers_what_the_neat_one_does(qapp):
+    turn = np.linspace(0, 2 * np.pi, 49)
+    line = broken([np.column_stack([np.cos(turn), np.sin(turn + 0.5)]) * size for size in (0.4, 0.9)])
+
+    def ink(fleeting):
+        image = QImage(300, 300, QImage.Format.Format_RGB32)
+        image.fill("white")
+        with QPainter(image) as painter:
+            curve = Curve(line, "#000000", 2.2, fleeting=fleeting)
+            paint_items(painter, (curve,), Frame(QRectF(image.rect()), (-1, 1, -1, 1)), LIGHT)
+        return 255.0 - np.frombuffer(image.constBits(), np.uint8)[::4]
+
+    assert np.abs(ink(True) - ink(False)).sum() < 0.08 * ink(False).sum()

@@ -35,6 +35,10 @@ def summary(column: Column) -> str:
     return tr("{kind}, {count:,} missing", kind=kind, count=missing) if missing else kind
 
 
+def _roles(study: Study) -> tuple[object, ...]:
+    return study.choice.columns, study.choice.logs, study.choice.counts, study.truth, study.row_names
+
+
 class ColumnModel(QAbstractTableModel):
     def __init__(self, view: QTreeView, session: Session) -> None:
         super().__init__(view)
@@ -48,7 +52,7 @@ class ColumnModel(QAbstractTableModel):
             self._search = search
             self.shown = [one for one in self.study.table.columns if search.casefold() in one.name.casefold()]
             self.endResetModel()
-        elif before is not self.study and self.shown:
+        elif self.shown and _roles(before) != _roles(self.study):
             self.dataChanged.emit(self.index(0, 0), self.index(len(self.shown) - 1, LOG))
 
     def rowCount(self, parent: Index = ROOT) -> int:

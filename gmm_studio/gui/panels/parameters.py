@@ -1,5 +1,6 @@
 """The parameter panel, and the Fit button."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any
 
@@ -54,6 +55,7 @@ class ParameterPanel(QWidget):
             lambda code: self._set(covariance=code),
         )
         self.shape.setIconSize(ICON)
+        self.shape.opening.connect(lambda: self._draw_shapes(range(self.shape.count())))
         self.start = Chooser(
             tr("Start"), tr("Where EM begins. You can also drag a mean, or double-click the plot."), self._choose_start
         )
@@ -124,22 +126,31 @@ class ParameterPanel(QWidget):
                 box.interpretText()  # a number that is typed but not yet entered
             self.fits.fit()
 
+    @property
+    def _columns(self) -> int:
+        prepared = self.session.prepared
+        return prepared.data.d if prepared else len(self.session.study.choice.columns)
+
+    def _draw_shapes(self, places: Iterable[int]) -> None:
+        """Only when they come into view: all 14 at once would hold up the opening of a table."""
+        families = families_for(self._columns)
+        for place in places:
+            if self.shape.itemIcon(place).isNull():
+                self.shape.setItemIcon(place, _family_icon(families[place], self._columns))
+
     def refresh(self) -> None:
         session = self.session
-        settings, d = (
-            session.study.settings,
-            session.prepared.data.d if session.prepared else len(session.study.choice.columns),
-        )
+        settings, d = session.study.settings, self._columns
         families = families_for(d)
         if self.shape.offer((family.code, tr(title_of(family, d))) for family in families):
             for place, family in enumerate(families):
-                self.shape.setItemIcon(place, _family_icon(family, d))
                 self.shape.setItemData(
                     place,
                     tr("mclust calls this {code}", code=family.code[: 1 if d == 1 else 3]),
                     Qt.ItemDataRole.ToolTipRole,
                 )
         self.shape.pick(settings.family(d).code)
+        self._draw_shapes([self.shape.currentIndex()])
         self.start.pick(settings.start)
         self.rule.pick(settings.stopping.rule)
         tolerances = sorted({*TOLERANCES, settings.stopping.tolerance}, reverse=True)

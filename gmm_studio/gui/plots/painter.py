@@ -83,7 +83,12 @@ def _curve(painter: QPainter, curve: Curve, frame: Frame, theme: Theme) -> None:
     xy = frame.to_surface(curve.xy)
     edges = np.flatnonzero(np.diff(np.isnan(xy).any(1), prepend=True, append=True))
     for start, end in zip(edges[::2], edges[1::2]):
-        painter.drawPolyline(_polygon(xy[start:end]))
+        if curve.fleeting and not curve.dash:  # Qt smooths separate segments twice as fast as one long line
+            painter.drawLines(
+                [QLineF(*ends) for ends in np.hstack([xy[start : end - 1], xy[start + 1 : end]]).tolist()]
+            )
+        else:
+            painter.drawPolyline(_polygon(xy[start:end]))
 
 
 def _fill(painter: QPainter, fill: Fill, frame: Frame, theme: Theme) -> None:
