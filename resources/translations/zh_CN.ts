@@ -1775,8 +1775,8 @@
    <translation>仅 {filter}</translation>
   </message>
   <message>
-   <source>{count:,} rows fitted</source>
-   <translation>拟合 {count:,} 行</translation>
+   <source>Using {count:,} rows</source>
+   <translation>使用 {count:,} 行</translation>
   </message>
   <message>
    <source>Why?</source>

@@ -113,7 +113,7 @@ class DataPanel(QWidget):
             tr("only {filter}", filter=" = ".join(choice.only or ())): choice.only,
         }
         if session.prepared and session.prepared.data.rows < table.data_rows:
-            parts = {tr("{count:,} rows fitted", count=session.prepared.data.rows): 1, **parts}
+            parts = {tr("Using {count:,} rows", count=session.prepared.data.rows): 1, **parts}
         show_text(self.status, " · ".join(text for text, wanted in parts.items() if wanted))
         self.leave.setVisible(len(session.selected) > 0)
         self.bring.setVisible(len(choice.left_out) > 0)
