@@ -1,4 +1,7 @@
 import threading
+from functools import partial
+from itertools import count
+from types import SimpleNamespace
 
 import numpy as np
 import polars as pl
@@ -12,7 +15,7 @@ from PySide6.QtWidgets import QApplication
 from gmm_studio.assets import asset
 from gmm_studio.gui.dialogs.figure import FigureDialog
 from gmm_studio.gui.plots.painter import Frame, paint_items
-from gmm_studio.gui.session.worker import Worker
+from gmm_studio.gui.session.worker import Lane, Worker
 from gmm_studio.gui.theme import LIGHT
 from gmm_studio.mixture.em import Ending, Stopping
 from gmm_studio.scene.primitives import Curve, broken
@@ -258,3 +261,21 @@ def test_a_fleeting_curve_covers_what_the_neat_one_does(qapp):
         return 255.0 - np.frombuffer(image.constBits(), np.uint8)[::4]
 
     assert np.abs(ink(True) - ink(False)).sum() < 0.08 * ink(False).sum()
+
+
+def test_a_job_of_short_steps_lets_the_window_keep_up(user, monkeypatch):
+    clock = SimpleNamespace(perf_counter=partial(next, count(step=0.001)))  # each step takes a millisecond
+    monkeypatch.setattr("gmm_studio.gui.session.worker.time", clock)
+    monkeypatch.setattr("gmm_studio.gui.session.worker.LONGEST_REST", 30)
+    seen, leads, lane = [], [], Lane(user.session)
+
+    def work():
+        for step in range(2000):
+            leads.append(step - len(seen))
+            yield step
+
+    lane.start(work(), id, seen.append)
+    user.until(lambda: not lane.busy)
+    lane.close()
+    assert seen == list(range(2000))
+    assert max(leads) <= 16

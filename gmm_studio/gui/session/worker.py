@@ -1,5 +1,6 @@
 """Long work on a QThread, one job at a time in each lane."""
 
+import threading
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -10,6 +11,8 @@ from PySide6.QtCore import QObject, QThread, Signal
 from gmm_studio.messages import Progress, UserError, Work
 
 PROGRESS_INTERVAL = 0.05
+TURN = 0.015  # how long a job of short steps runs before it lets the window catch up
+LONGEST_REST = 0.05
 
 
 class Worker(QThread):
@@ -18,16 +21,35 @@ class Worker(QThread):
     stepped = Signal(int, object)
     returned = Signal(int, object)
     raised = Signal(int, object)
+    resting = Signal()
 
     def __init__(self, number: int, work: Work[Any]) -> None:
         super().__init__()
         self.number, self._work = number, work
+        self._caught_up = threading.Event()
+        self.resting.connect(self._wake)
+
+    def _wake(self) -> None:
+        """Runs on the window's thread, once it has dealt with what was waiting."""
+        self._caught_up.set()
+
+    def _rest(self) -> None:
+        """Small numpy calls drop the GIL and take it back too quickly for the window ever to get it."""
+        self._caught_up.clear()
+        self.resting.emit()
+        self._caught_up.wait(LONGEST_REST)
 
     def run(self) -> None:
-        due = 0.0
+        due = used = 0.0
         try:
             while not self.isInterruptionRequested():
+                if used > TURN:
+                    self._rest()
+                    used = 0
+                began = time.perf_counter()
                 item = next(self._work)
+                if (took := time.perf_counter() - began) < TURN:  # long steps work on large arrays, without the GIL
+                    used += took
                 if isinstance(item, Progress):
                     if time.monotonic() < due:
                         continue
