@@ -181,10 +181,10 @@ def method_comparison(run: Run, truth: str | None) -> Listing:
             tr("Squared distance, down to {value}", value=number(moves[-1].inertia)),
         ],
         [tr("Cluster shape"), tr(title_of(run.family, run.fit.d)), tr("Round, with straight borders")],
-        [tr("Stops"), run.outcome, tr("When no centre moves: after {count} moves.", count=len(moves) - 1)],
+        [tr("Stops"), run.outcome, tr("When no centre moves: at iteration {count}.", count=len(moves) - 1)],
     ]
     if truth and run.labels:
         scores = [against(run.prepared, truth, labels, run.fit.k) for labels in (run.labels.winners, run.kmeans.labels)]
         cells = [tr("{accuracy:.1%} right, ARI {ari:z.2f}", accuracy=one.accuracy, ari=one.ari) for one in scores]
-        rows.append([tr("Against {name}", name=truth), *cells])
+        rows.append([tr("Against “{name}”", name=truth), *cells])
     return Listing(["", tr("EM"), tr("K-Means")], rows)

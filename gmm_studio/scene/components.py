@@ -24,10 +24,11 @@ def ellipse(mixture: Mixture, k: int, share: float) -> Array:
 def ellipses(stage: Stage) -> Iterator[Item]:
     if stage.curves:
         fleeting = not stage.exact and stage.curves.k > 3  # a few ellipses cost too little to spare
+        stride = (4 if stage.small else 2) if fleeting else 1
         for k, colour in enumerate(stage.palette.colours):
             dash = stage.palette.dash(k)
             for share, width in ((0.95, 1.3),) if stage.small else ((0.5, 2.2), (0.95, 1.3)):
-                line = ellipse(stage.curves, k, share)[:: 2 if fleeting else 1]
+                line = ellipse(stage.curves, k, share)[::stride]
                 if not stage.small:  # or it would be lost among rows of its own colour
                     yield Curve(line, "paper", width + 1.8, alpha=0.7, fleeting=fleeting)
                 yield Curve(line, colour, width, dash, name=f"ellipse {share * 100:.0f}", fleeting=fleeting)

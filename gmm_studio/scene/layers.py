@@ -94,12 +94,11 @@ def _caption(stage: Stage) -> str:
             else tr("Ellipses hold 50% and 95% of each component.")
         )
     if stage.moment and not plane.shows_all:
-        sentences.append(
-            tr(
-                "Rows are coloured from all {count} columns; borders show who would win on this view alone.",
-                count=plane.prepared.data.d,
-            )
-        )
+        sentences.append(tr("Rows are coloured from all {count} columns.", count=plane.prepared.data.d))
+        if not {"regions", "boundaries"} <= stage.view.toggled or (
+            stage.kmeans and "borders" not in stage.view.toggled
+        ):
+            sentences.append(tr("Borders show who would win on this view alone."))
     if stage.em and stage.kmeans and not plane.is_line and plane.prepared.data.rows > MOST_MARKERS:
         sentences.append(tr("In crowded views, rows where K-Means disagrees are dark grey."))
     if left_out := len(plane.prepared.choice.left_out):

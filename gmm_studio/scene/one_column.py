@@ -54,7 +54,9 @@ def density_axis(plane: Plane, view: View) -> Axis:
 
 def _places(stage: Stage, mixture: Mixture) -> Array:
     """Even steps across the view, and close ones about each mean so that a narrow peak is not missed."""
-    close = (mixture.means + mixture.spreads * np.linspace(-3.5, 3.5, 43)).ravel()
+    close = (
+        mixture.means + mixture.spreads * np.linspace(-3.5, 3.5, 15 if stage.small and not stage.exact else 43)
+    ).ravel()
     even = np.linspace(stage.x.low, stage.x.high, 60 if stage.small else 200)
     return np.union1d(even, close[(close > stage.x.low) & (close < stage.x.high)])
 

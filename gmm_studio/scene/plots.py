@@ -111,13 +111,15 @@ def matrix(shot: Shot, size: tuple[int, int]) -> Sheet:
     count, scenes = len(columns), list[Scene | None]()
     hidden = {"regions", "boundaries", "trails", "disagreement"}
     plain = replace(shot, view=replace(shot.view, toggled=shot.view.toggled - {"uncertainty", "contours"} | hidden))
+    painted: dict[bytes, Array] | None = None if shot.exact else {}  # every row's colour would be too much to keep
     for row, up in enumerate(columns):
         for place, across in enumerate(columns):
             if place > row:
                 scenes.append(None)
                 continue
             plane = shot.planes.of_columns(*([across] if place == row else [across, up]))
-            scene = compose(plain.stage((size[0] // count, size[1] // count), plane, small=True))
+            stage = plain.stage((size[0] // count, size[1] // count), plane, small=True)
+            scene = compose(replace(stage, painted=painted))
             x = scene.x if row == count - 1 else _bare(scene.x)
             y = replace(scene.y, label=plane.labels[0], bare=True) if row == 0 else _bare(scene.y) if place else scene.y
             scenes.append(replace(scene, x=x, y=y))

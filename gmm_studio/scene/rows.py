@@ -83,15 +83,22 @@ def _markers(stage: Stage, rows: Array) -> Iterator[Item]:
         yield Points(xy[these], colours[these].astype(np.uint8), size * scale, stage.palette.marker(kind), 0.85, "rows")
 
 
+def _block_colours(stage: Stage, rows: Array) -> Array:
+    known, key = {} if stage.painted is None else stage.painted, rows.tobytes()
+    if key not in known:
+        values = stage.plane.prepared.data.values.take(rows, axis=1)
+        colours, winners = stage.paint(values)
+        known[key] = np.where(stage.disputed(values, winners)[:, None], colours * 0.25 + 60, colours)
+    return known[key]
+
+
 def _raster(stage: Stage, bins: Bins, whole_model: bool) -> Picture:
     data, count = stage.plane.prepared.data, len(bins.occupied)
     rows, cells = (bins.examples, np.arange(count)) if whole_model else (bins.rows, bins.cells)
     sums, totals = np.zeros((3, count)), np.zeros(count)
     for start in range(0, len(rows), CHUNK):
         these, places = rows[start : start + CHUNK], cells[start : start + CHUNK]
-        values, weights = data.values.take(these, axis=1), data.weights[these]
-        colours, winners = stage.paint(values)
-        colours = np.where(stage.disputed(values, winners)[:, None], colours * 0.25 + 60, colours)
+        colours, weights = _block_colours(stage, these), data.weights[these]
         totals += np.bincount(places, weights, count)
         for channel, total in zip(colours.T, sums):
             total += np.bincount(places, channel * weights, count)

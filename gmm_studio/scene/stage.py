@@ -30,6 +30,7 @@ class Stage:
     grip: int | None = None  # the component whose handles show
     exact: bool = True  # False lets a moving frame colour a subsample
     small: bool = False  # a thumbnail, or one cell of many
+    painted: dict[bytes, Array] | None = None  # colours by block of rows, shared among the cells of one frame
 
     @property
     def box(self) -> tuple[float, float, float, float]:

@@ -22,10 +22,10 @@ from gmm_studio.study.preparation import Prepared
 from gmm_studio.study.settings import Settings
 
 ENDINGS = {
-    Ending.LIKELIHOOD: mark("The likelihood settled after {count} iterations."),
-    Ending.PARAMETERS: mark("The parameters settled after {count} iterations."),
-    Ending.CAP: mark("Stopped at the cap of {count} iterations."),
-    Ending.STOPPED: mark("Stopped by you after {count} iterations."),
+    Ending.LIKELIHOOD: mark("The likelihood settled at iteration {count}."),
+    Ending.PARAMETERS: mark("The parameters settled at iteration {count}."),
+    Ending.CAP: mark("Stopped by the cap at iteration {count}."),
+    Ending.STOPPED: mark("Stopped by you at iteration {count}."),
 }
 
 

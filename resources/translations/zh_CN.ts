@@ -647,7 +647,7 @@
    <translation>停止</translation>
   </message>
   <message>
-   <source>When no centre moves: after {count} moves.</source>
+   <source>When no centre moves: at iteration {count}.</source>
    <translation>中心不再移动时：共移动 {count} 次。</translation>
   </message>
   <message>
@@ -655,7 +655,7 @@
    <translation>正确率 {accuracy:.1%}，ARI {ari:z.2f}</translation>
   </message>
   <message>
-   <source>Against {name}</source>
+   <source>Against “{name}”</source>
    <translation>对照 {name}</translation>
   </message>
   <message>
@@ -2535,8 +2535,12 @@
    <translation>椭圆分别包含各分量的 50% 和 95%。</translation>
   </message>
   <message>
-   <source>Rows are coloured from all {count} columns; borders show who would win on this view alone.</source>
-   <translation>各行的颜色依据全部 {count} 列；边界表示仅凭此视图时哪一组占优。</translation>
+   <source>Rows are coloured from all {count} columns.</source>
+   <translation>各行的颜色依据全部 {count} 列。</translation>
+  </message>
+  <message>
+   <source>Borders show who would win on this view alone.</source>
+   <translation>边界表示仅凭此视图时哪一组占优。</translation>
   </message>
   <message>
    <source>In crowded views, rows where K-Means disagrees are dark grey.</source>
@@ -2787,19 +2791,19 @@
    <translation>{name} 已损坏，或不是 GMM Studio 项目。</translation>
   </message>
   <message>
-   <source>The likelihood settled after {count} iterations.</source>
+   <source>The likelihood settled at iteration {count}.</source>
    <translation>似然在 {count} 次迭代后趋于稳定。</translation>
   </message>
   <message>
-   <source>The parameters settled after {count} iterations.</source>
+   <source>The parameters settled at iteration {count}.</source>
    <translation>参数在 {count} 次迭代后趋于稳定。</translation>
   </message>
   <message>
-   <source>Stopped at the cap of {count} iterations.</source>
+   <source>Stopped by the cap at iteration {count}.</source>
    <translation>达到 {count} 次迭代的上限后停止。</translation>
   </message>
   <message>
-   <source>Stopped by you after {count} iterations.</source>
+   <source>Stopped by you at iteration {count}.</source>
    <translation>在 {count} 次迭代后由你停止。</translation>
   </message>
   <message>

@@ -2,6 +2,7 @@
 
 import time
 from itertools import count
+from unittest.mock import patch
 
 import numpy as np
 from driving import for_seconds, idle, spin_until, studio
@@ -9,6 +10,7 @@ from measuring import write_csv
 from PySide6.QtCore import QTimer
 
 from gmm_studio.export.labels import Labelling, write_labels
+from gmm_studio.gui.plots import chart
 from gmm_studio.gui.plots.pages import write_figure
 from gmm_studio.gui.session import hand
 from gmm_studio.gui.session.worker import work_of
@@ -33,6 +35,23 @@ def frame_rate(window, act):
     return len(set(painted)) / 2.5
 
 
+def matrix_rate(window):
+    session = window.session
+    session.travel(-1)  # from the dragged start back to the run
+    session.look(projection="matrix")
+    for_seconds(0.5)
+    idle(window)
+    timer = QTimer(interval=8)
+    timer.timeout.connect(lambda: session.player.playing or session.player.play())
+    timer.start()
+    with patch.object(chart, "paint_sheet", wraps=chart.paint_sheet) as paint:
+        for_seconds(2.5)
+    timer.stop()
+    session.look(projection="pair")
+    shown = {id(call.args[1]) for call in paint.call_args_list if call.args[1].columns > 1}
+    return len(shown) / 2.5
+
+
 def rates(window, path, k):
     session, player, ticks = window.session, window.session.player, count()
     window.opening.open(path)
@@ -47,7 +66,8 @@ def rates(window, path, k):
         window,
         lambda: (hand.set_start(session, with_mean(fit, 0, [0], np.sin([next(ticks) / 9])), merge=1), session.stir()),
     )
-    return f"playing {playing:.0f}, scrubbing {scrubbing:.0f}, dragging {dragging:.0f} frames a second"
+    pairs = f", all pairs {matrix_rate(window):.0f}" if fit.d > 1 else ""
+    return f"playing {playing:.0f}, scrubbing {scrubbing:.0f}, dragging {dragging:.0f}{pairs} frames a second"
 
 
 def stalls(window, path, folder):

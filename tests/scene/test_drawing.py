@@ -12,7 +12,7 @@ from gmm_studio.scene.axes import Axis
 from gmm_studio.scene.explanation import arithmetic, explain
 from gmm_studio.scene.figures import figure, figures_for
 from gmm_studio.scene.layers import LAYERS, compose
-from gmm_studio.scene.plots import Shot
+from gmm_studio.scene.plots import Shot, matrix
 from gmm_studio.scene.primitives import Curve, Label, Picture, Points
 from gmm_studio.scene.projection import Planes
 from gmm_studio.study.view import PROJECTIONS, View
@@ -170,3 +170,23 @@ def test_no_layer_of_any_figure_holds_infinity_or_nan(projection):
     assert all(np.isfinite(item.xy).all() for item in items if isinstance(item, Points))
     assert not any(np.isinf(item.xy).any() for item in items if isinstance(item, Curve))
     assert any(isinstance(item, Picture) for item in items) == (projection != "column")
+
+
+def test_the_caption_speaks_of_borders_only_where_they_are_drawn():
+    run = run_of("iris")
+    assert "Borders" in scene_of(shot_of(run)).caption
+    pairs = matrix(shot_of(run, projection="matrix"), SIZE).scenes[0]
+    assert "all 4 columns" in pairs.caption and "Borders" not in pairs.caption
+
+
+def test_cells_that_share_their_colours_match_those_that_do_not():
+    rng = np.random.default_rng(0)
+    values = rng.normal(size=(1500, 3)) + 4 * rng.integers(2, size=(1500, 1))
+    values[::7, 0] = np.nan  # so that the cells draw different rows
+    shot = shot_of(run_of(values.T, k=2), projection="matrix")
+    shared, apart = (
+        [picture.rgba for scene in matrix(one, SIZE).scenes if scene for picture in scene.named("rows")]
+        for one in (replace(shot, exact=False), shot)
+    )
+    assert len(shared) == 3
+    np.testing.assert_array_equal(shared, apart)

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from functools import cache
 
 import numpy as np
+from pyqtgraph.functions import create_qpolygonf, ndarray_from_qpolygonf
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetricsF, QImage, QPainter, QPen, QPolygonF
 
@@ -74,14 +75,18 @@ def paint_items(painter: QPainter, items: tuple[Item, ...], frame: Frame, theme:
 
 
 def _polygon(xy: Array) -> QPolygonF:
-    return QPolygonF([QPointF(x, y) for x, y in xy.tolist()])
+    polygon: QPolygonF = create_qpolygonf(len(xy))
+    if len(xy):  # an empty one has no memory to write to
+        ndarray_from_qpolygonf(polygon)[:] = xy
+    return polygon
 
 
 def _curve(painter: QPainter, curve: Curve, frame: Frame, theme: Theme) -> None:
     painter.setPen(pen_for(theme.colour(curve.colour, curve.alpha), curve.width * theme.weight, curve.dash))
     painter.setBrush(Qt.BrushStyle.NoBrush)
     xy = frame.to_surface(curve.xy)
-    edges = np.flatnonzero(np.diff(np.isnan(xy).any(1), prepend=True, append=True))
+    gaps = np.concatenate([[True], np.isnan(xy).any(1), [True]])
+    edges = np.flatnonzero(gaps[1:] != gaps[:-1])
     for start, end in zip(edges[::2], edges[1::2]):
         if curve.fleeting and not curve.dash:  # Qt smooths separate segments twice as fast as one long line
             painter.drawLines(
