@@ -172,7 +172,7 @@ def method_comparison(run: Run, truth: str | None) -> Listing:
         ],
         [
             tr("Update"),
-            tr("Weights, means and covariances ({count} numbers)", count=run.free_parameters),
+            tr("Weights, means, covariances ({count} numbers)", count=run.free_parameters),
             tr("Centres only ({count} numbers)", count=moves[-1].centres.size),
         ],
         [

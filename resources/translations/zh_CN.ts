@@ -615,7 +615,7 @@
    <translation>更新</translation>
   </message>
   <message>
-   <source>Weights, means and covariances ({count} numbers)</source>
+   <source>Weights, means, covariances ({count} numbers)</source>
    <translation>权重、均值和协方差（{count} 个数）</translation>
   </message>
   <message>

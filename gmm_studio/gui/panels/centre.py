@@ -24,7 +24,7 @@ TALL_TABS = {
     "explain": 13.5,
     "row": 13.5,
     "gallery": 15,
-    "methods": 15.5,
+    "methods": 16,
     "traces": 12.5,
     "cutoffs": 12,
 }  # in lines of text
