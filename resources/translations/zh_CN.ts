@@ -1939,6 +1939,10 @@
    <translation>本次拟合之后设置已更改。点击“拟合”以使用新设置。</translation>
   </message>
   <message>
+   <source>Step through the run with ← and →. To move a group by hand, view one or two columns.</source>
+   <translation>用 ← 和 → 逐步查看。如需手动移动某一组，请切换到单列或两列视图。</translation>
+  </message>
+  <message>
    <source>Step through the run with ← and →, or drag a mean to try another start.</source>
    <translation>用 ← 和 → 逐步查看，或拖动均值尝试其他初值。</translation>
   </message>

@@ -203,6 +203,18 @@ def test_a_cell_of_the_matrix_opens_its_pair(user):
     assert (user.plot.shown.x.label, user.plot.shown.y.label) == ("Petal.Length", "Petal.Width")
 
 
+def test_the_hint_offers_dragging_only_in_views_with_handles(user):
+    user.sample("iris")
+    user.fit()
+    offered = []
+    for view in ("Two columns", "One column", "All pairs", "Principal components", "Best separation"):
+        user.choose(user.window.centre.plot.projection, view)
+        user.settle()
+        assert user.notice.startswith("Step through the run")
+        offered += [view] * ("drag a mean" in user.notice)
+    assert offered == ["Two columns", "One column"]
+
+
 def test_the_figure_dialog_exports_the_iteration_on_show(user, tmp_path):
     user.fit()
     user.session.player.seek(2)

@@ -67,6 +67,8 @@ class NoticeBar(QFrame):
             return tr("Press Fit, and watch EM find the groups in these data.") if session.prepared else ""
         if session.run.settings != session.study.settings:
             return tr("The settings have changed since this fit. Press Fit to use them.")
+        if session.run.fit.d > 1 and session.view.projection not in ("pair", "column"):
+            return tr("Step through the run with ← and →. To move a group by hand, view one or two columns.")
         return tr("Step through the run with ← and →, or drag a mean to try another start.")
 
     def refresh(self) -> None:
