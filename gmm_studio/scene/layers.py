@@ -1,6 +1,6 @@
 """The layers of the plot, from back to front, and the scene that they make together."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Container, Iterator
 from dataclasses import dataclass
 
 from gmm_studio.messages import mark, tr
@@ -62,9 +62,9 @@ LAYERS = [
 
 
 def compose(stage: Stage) -> Scene:
-    draws = [layer.draw(stage.plane.is_line) for layer in LAYERS if layer.is_on(stage.view)]
-    items = tuple(item for draw in [*draws, handle_items] if draw for item in draw(stage))
-    return Scene(stage.x, stage.y, items, _legend(stage, {item.name for item in items}), caption=_caption(stage))
+    on = {layer.key: draw for layer in LAYERS if layer.is_on(stage.view) and (draw := layer.draw(stage.plane.is_line))}
+    items = tuple(item for draw in [*on.values(), handle_items] for item in draw(stage))
+    return Scene(stage.x, stage.y, items, _legend(stage, {item.name for item in items}), caption=_caption(stage, on))
 
 
 def _legend(stage: Stage, drawn: set[str]) -> tuple[Key, ...]:
@@ -85,9 +85,9 @@ def _legend(stage: Stage, drawn: set[str]) -> tuple[Key, ...]:
     return (*keys, *(key for name, key in known.items() if name in drawn))
 
 
-def _caption(stage: Stage) -> str:
+def _caption(stage: Stage, on: Container[str]) -> str:
     plane, sentences = stage.plane, []
-    if stage.em and not plane.is_line and "components" not in stage.view.toggled:
+    if stage.em and not plane.is_line and "components" in on:
         sentences.append(
             tr("Ellipses hold 95% of each component.")
             if stage.small
@@ -95,9 +95,7 @@ def _caption(stage: Stage) -> str:
         )
     if stage.moment and not plane.shows_all:
         sentences.append(tr("Rows are coloured from all {count} columns.", count=plane.prepared.data.d))
-        if not {"regions", "boundaries"} <= stage.view.toggled or (
-            stage.kmeans and "borders" not in stage.view.toggled
-        ):
+        if "regions" in on or "boundaries" in on or (stage.kmeans and "borders" in on):
             sentences.append(tr("Borders show who would win on this view alone."))
     if stage.em and stage.kmeans and not plane.is_line and plane.prepared.data.rows > MOST_MARKERS:
         sentences.append(tr("In crowded views, rows where K-Means disagrees are dark grey."))

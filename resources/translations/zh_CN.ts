@@ -1923,6 +1923,10 @@
    <translation>在图上拖动以擦除点。你的文件不会被改动。</translation>
   </message>
   <message>
+   <source>To move a group by hand, view one or two columns. Then fit from here.</source>
+   <translation>如需手动移动某一组，请切换到单列或两列视图，然后从这里拟合。</translation>
+  </message>
+  <message>
    <source>Drag a mean or its square handles. Double-click adds a component, and Delete removes one. Then fit from here.</source>
    <translation>拖动均值或其方形控制点。双击可添加分量，按 Delete 可删除分量。然后从这里拟合。</translation>
   </message>
@@ -2147,8 +2151,8 @@
    <translation>对数似然 {value}</translation>
   </message>
   <message>
-   <source>They disagree on {count:,.0f} rows ({share})</source>
-   <translation>两者在 {count:,.0f} 行上不一致（{share}）</translation>
+   <source>K-Means disagrees on {count:,.0f} rows ({share})</source>
+   <translation>K-Means 在 {count:,.0f} 行上与 EM 不一致（{share}）</translation>
   </message>
   <message>
    <source>Sure</source>

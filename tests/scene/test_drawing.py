@@ -177,6 +177,8 @@ def test_the_caption_speaks_of_borders_only_where_they_are_drawn():
     assert "Borders" in scene_of(shot_of(run)).caption
     pairs = matrix(shot_of(run, projection="matrix"), SIZE).scenes[0]
     assert "all 4 columns" in pairs.caption and "Borders" not in pairs.caption
+    line = scene_of(shot_of(run, projection="column", toggled=frozenset({"boundaries", "borders"})))
+    assert "all 4 columns" in line.caption and "Borders" not in line.caption
 
 
 def test_cells_that_share_their_colours_match_those_that_do_not():

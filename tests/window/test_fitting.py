@@ -15,6 +15,7 @@ from PySide6.QtWidgets import QApplication
 from gmm_studio.assets import asset
 from gmm_studio.gui.dialogs.figure import FigureDialog
 from gmm_studio.gui.plots.painter import Frame, paint_items
+from gmm_studio.gui.session import hand
 from gmm_studio.gui.session.worker import Lane, Worker
 from gmm_studio.gui.theme import LIGHT
 from gmm_studio.mixture.em import Ending, Stopping
@@ -101,7 +102,7 @@ def test_the_overlay_can_come_after_the_fit(user):
     assert user.plot.shown.named("borders")
     scores = user.window.results.scores.text()
     assert "EM: 100.0% right" in scores
-    assert f"disagree on {len(user.plot.shown.named('disagreement')[0].xy)} rows" in scores
+    assert f"K-Means disagrees on {len(user.plot.shown.named('disagreement')[0].xy)} rows" in scores
     user.pick(user.window.centre.plot.layer_menu, "K-Means circles")
     user.settle()
     assert user.plot.shown.named("circles")
@@ -203,15 +204,18 @@ def test_a_cell_of_the_matrix_opens_its_pair(user):
     assert (user.plot.shown.x.label, user.plot.shown.y.label) == ("Petal.Length", "Petal.Width")
 
 
-def test_the_hint_offers_dragging_only_in_views_with_handles(user):
+@pytest.mark.parametrize("by_hand", [False, True])
+def test_the_hint_offers_dragging_only_in_views_with_handles(user, by_hand):
     user.sample("iris")
     user.fit()
+    if by_hand:
+        hand.begin_by_hand(user.session)
     offered = []
     for view in ("Two columns", "One column", "All pairs", "Principal components", "Best separation"):
         user.choose(user.window.centre.plot.projection, view)
         user.settle()
-        assert user.notice.startswith("Step through the run")
-        offered += [view] * ("drag a mean" in user.notice)
+        assert ("fit from here" if by_hand else "Step through the run") in user.notice
+        offered += [view] * ("drag a mean" in user.notice.lower())
     assert offered == ["Two columns", "One column"]
 
 

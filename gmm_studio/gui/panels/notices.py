@@ -53,6 +53,10 @@ class NoticeBar(QFrame):
                 "paint": tr("Drag over the plot to paint points. Your file is not changed."),
                 "erase": tr("Drag over the plot to erase points. Your file is not changed."),
             }[session.tool]
+        d = session.prepared.data.d if session.prepared else 1
+        has_handles = d == 1 or session.view.projection in ("pair", "column")
+        if session.draft and not has_handles:
+            return tr("To move a group by hand, view one or two columns. Then fit from here.")
         if session.draft:
             return tr(
                 "Drag a mean or its square handles. Double-click adds a component, and Delete removes one. "
@@ -67,7 +71,7 @@ class NoticeBar(QFrame):
             return tr("Press Fit, and watch EM find the groups in these data.") if session.prepared else ""
         if session.run.settings != session.study.settings:
             return tr("The settings have changed since this fit. Press Fit to use them.")
-        if session.run.fit.d > 1 and session.view.projection not in ("pair", "column"):
+        if not has_handles:
             return tr("Step through the run with ← and →. To move a group by hand, view one or two columns.")
         return tr("Step through the run with ← and →, or drag a mean to try another start.")
 

@@ -186,7 +186,7 @@ class ResultPanel(QWidget):
         if shot.view.overlay and counts.disputed is not None:
             lines += scored(tr("K-Means"), counts.kmeans)
             share = percent(counts.disputed / prepared.data.total)
-            lines.append(tr("They disagree on {count:,.0f} rows ({share})", count=counts.disputed, share=share))
+            lines.append(tr("K-Means disagrees on {count:,.0f} rows ({share})", count=counts.disputed, share=share))
         show_text(self.scores, "\n".join(lines))
 
     def _size_table(self) -> None:
