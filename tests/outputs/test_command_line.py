@@ -201,6 +201,12 @@ def test_a_model_labels_new_rows_as_the_manuals_scikit_learn_lines_do(cli, tmp_p
 
 
 def test_a_model_of_format_1_still_applies(cli, tmp_path):
-    cli("apply", FIXTURES / "format-1-model.json", FIXTURES / "format-1.gmmstudio", "--labels", tmp_path / "out.csv")
+    cli(
+        "apply",
+        FIXTURES / "format-1/first.model.json",
+        FIXTURES / "format-1/first.gmmstudio",
+        "--labels",
+        tmp_path / "out.csv",
+    )
     sizes = pl.read_csv(tmp_path / "out.csv")[3:]["cluster"].value_counts().sort("cluster")["count"].to_list()
-    assert sizes == json.loads((FIXTURES / "format-1-result.json").read_text())["sizes"]
+    assert sizes == json.loads((FIXTURES / "format-1/first.result.json").read_text())["sizes"]

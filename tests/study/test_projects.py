@@ -58,8 +58,11 @@ def test_everything_comes_back(tmp_path):
 
 
 def test_format_1_still_opens():
-    study = finish(open_project(FIXTURES / "format-1.gmmstudio")).study
-    expected, found = json.loads((FIXTURES / "format-1-result.json").read_text()), result(study.run, study.truth, 0.9)
+    study = finish(open_project(FIXTURES / "format-1/first.gmmstudio")).study
+    expected, found = (
+        json.loads((FIXTURES / "format-1/first.result.json").read_text()),
+        result(study.run, study.truth, 0.9),
+    )
     for key in (
         "names",
         "sizes",
