@@ -29,7 +29,8 @@ class Message:
     """A sentence that is translated when it is shown, not when it is made."""
 
     def __init__(self, template: str, /, **arguments: object) -> None:
-        self.template, self.arguments = template, arguments
+        self.template = template
+        self.arguments = arguments
 
     def __str__(self) -> str:
         return tr(self.template, **self.arguments)

@@ -16,7 +16,8 @@ from gmm_studio import __version__
 
 HERE = Path(__file__).resolve().parent
 ROOT = HERE.parent
-BUILD, DIST = ROOT / "build" / "bundle", ROOT / "dist"
+BUILD = ROOT / "build" / "bundle"
+DIST = ROOT / "dist"
 ICON = ROOT / "resources" / "icons" / "gmm-studio.svg"
 STRIPPED = "_polars*/*.so", "libpython*", "python3*/lib-dynload/*.so", "regex/*.so", "python_calamine/*.so"
 
@@ -48,7 +49,8 @@ def draw_icon() -> None:
 def main() -> None:
     shutil.rmtree(BUILD, ignore_errors=True)
     BUILD.mkdir(parents=True)
-    python, folder = install_wheel(), DIST / "gmm-studio"
+    python = install_wheel()
+    folder = DIST / "gmm-studio"
     draw_icon()
     places = "--distpath", DIST, "--workpath", BUILD / "work"
     run(python, "-m", "PyInstaller", "--noconfirm", "--log-level", "WARN", *places, HERE / "gmm-studio.spec")

@@ -9,10 +9,10 @@ from PySide6.QtCore import QEventLoop, QTimer
 from PySide6.QtWidgets import QApplication
 
 from gmm_studio.gui.app import make_threads_safe
-from gmm_studio.gui.plots.publishing import write_animation
 from gmm_studio.gui.preferences import Preferences
 from gmm_studio.gui.window import MainWindow
 from gmm_studio.messages import finish
+from gmm_studio.render.publishing import publish_animation
 
 IMAGES = Path(__file__).resolve().parent.parent / "resources" / "docs" / "images"
 
@@ -37,7 +37,8 @@ def picture(window: MainWindow, name: str, *tabs: str, position: float = math.in
 
 
 def main(window: MainWindow) -> None:
-    session, fits = window.session, window.fits
+    session = window.session
+    fits = window.fits
     fits.fit()
     picture(window, "window")
     fits.intervals()
@@ -53,9 +54,9 @@ def main(window: MainWindow) -> None:
     session.look(half_steps=False, overlay=True)
     fits.fit()
     settle(window)
-    shot = session.shot()
-    assert shot
-    finish(write_animation(shot, IMAGES / "strips.gif"))
+    request = session.request()
+    assert request
+    finish(publish_animation(request, IMAGES / "strips.gif"))
 
 
 if __name__ == "__main__":

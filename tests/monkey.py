@@ -3,20 +3,20 @@
 import math
 
 import numpy as np
-from making import some_mixture
+from builders import some_mixture
 from PySide6.QtCore import QPoint
 from PySide6.QtTest import QTest
 from user import LEFT, PLAIN
 
 from gmm_studio.data.samples import SAMPLES
 from gmm_studio.export.labels import Labelling, write_labels
-from gmm_studio.gui.session import hand
+from gmm_studio.gui.session import edits
 from gmm_studio.mixture.em import Stopping
 from gmm_studio.mixture.families import FAMILIES
-from gmm_studio.scene.handles import handles
-from gmm_studio.scene.layers import LAYERS
+from gmm_studio.scene.plot.handles import handles
+from gmm_studio.scene.plot.layers import LAYERS
 from gmm_studio.study.lessons import lessons
-from gmm_studio.study.making import generated
+from gmm_studio.study.synthetic import generated
 from gmm_studio.study.view import PROJECTIONS
 
 
@@ -42,7 +42,7 @@ class Monkey:
         plot = self.window.centre.plot.plot
         if plot.isVisible():
             start, end = (QPoint(*self.rng.integers((plot.width(), plot.height())).tolist()) for _ in range(2))
-            if plot.stage and self.rng.random() < 0.6 and (found := handles(plot.stage)):
+            if plot.context and self.rng.random() < 0.6 and (found := handles(plot.context)):
                 start = plot.frame.point(*self.any(found).place).toPoint()
             if self.rng.random() < 0.15:
                 QTest.mouseDClick(plot.viewport(), LEFT, PLAIN, end)
@@ -84,13 +84,13 @@ class Monkey:
                     "Remove the component", "Leave out the selected rows", "Bring rows back", "Zoom in", "Zoom out"
                 ),
             ),
-            (1, lambda: hand.toggle_hold(session, self.any(["weights", "means", "spreads"]), 0)),
+            (1, lambda: edits.toggle_hold(session, self.any(["weights", "means", "spreads"]), 0)),
             (1, lambda: centre.notices.buttons[0].isVisible() and centre.notices.buttons[0].click()),
             (1, lambda: window.data.table.sort_by(self.any(range(window.data.table.rows.columnCount())))),
             (1, self.toggle_column),
             (1, self.export),
-            (0.3, lambda: window.teacher.begin(self.any(lessons()))),
-            (0.7, lambda: window.teacher.lesson and self.any([centre.lesson.solve, centre.lesson.next]).click()),
+            (0.3, lambda: window.lesson_player.begin(self.any(lessons()))),
+            (0.7, lambda: window.lesson_player.lesson and self.any([centre.lesson.solve, centre.lesson.next]).click()),
             (0.2, lambda: self.command("Paint on a blank canvas", "Dark", "Light")),
         ]
         odds = np.array([weight for weight, _ in actions])
@@ -101,7 +101,7 @@ class Monkey:
         session, plot = self.session, self.window.centre.plot.plot
         for held in filter(None, (session.run, session.comparison)):
             assert held.prepared.matches(session.study.table, session.study.choice)
-        if plot.isVisible() and plot.stage and plot.redraw.settled:
-            assert plot.stage.plane.prepared is session.prepared
+        if plot.isVisible() and plot.context and plot.redraw.settled:
+            assert plot.context.projection.prepared is session.prepared
         assert self.window.data.table.rows.table is session.study.table
         assert not any(cell in ("nan", "–") for row in self.window.results.components.cells for cell in row)

@@ -104,7 +104,7 @@ def fit(options: argparse.Namespace) -> None:
     if options.save:
         _do(save_project(Project(study, view, sys.maxsize), options.save))
     if options.plot or options.animation or options.report:
-        from gmm_studio.gui.headless import write_pictures
+        from gmm_studio.render.headless import write_pictures
 
         _do(write_pictures(study, view, options.plot, options.animation, options.report))
     print(

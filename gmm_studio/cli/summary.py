@@ -3,11 +3,11 @@
 import unicodedata
 
 from gmm_studio.data.reading import how_read
-from gmm_studio.export import tables
 from gmm_studio.export.result import disagreements
+from gmm_studio.results import tables
+from gmm_studio.results.verdicts import meaning, verdict
 from gmm_studio.study.run import Run
 from gmm_studio.study.study import against
-from gmm_studio.study.verdicts import meaning, verdict
 
 
 def _width(text: str) -> int:

@@ -23,7 +23,8 @@ def read_parquet(content: bytes, options: ReadOptions, most_rows: int | None) ->
 
 
 def read_npy(content: bytes, options: ReadOptions, most_rows: int | None) -> Work[Grid]:
-    stream, formats = io.BytesIO(content), np.lib.format
+    stream = io.BytesIO(content)
+    formats = np.lib.format
     try:
         header = (
             formats.read_array_header_1_0 if formats.read_magic(stream) == (1, 0) else formats.read_array_header_2_0

@@ -20,7 +20,10 @@ def assemble(name: str, grid: Grid) -> Work[Table]:
         header = _header(grid)
         cells, headings, is_data, aside = _body(grid, header)
     else:
-        header, cells, headings, aside = Header(None, 0), grid.cells, grid.headings, {}
+        header = Header(None, 0)
+        cells = grid.cells
+        headings = grid.headings
+        aside = {}
         is_data = np.ones(len(cells), bool)
     if not is_data.any():
         raise UserError("{name} has no rows of data.", name=name)
@@ -36,12 +39,13 @@ def assemble(name: str, grid: Grid) -> Work[Table]:
         yield Progress(Message("Reading the numbers"), 0.8 + 0.2 * place / len(marks))
     last = int(np.flatnonzero(is_data)[-1])
     if grid.headings is None and not aside["totals"] and is_bare_total([values for values, _ in parsed], last):
-        is_data[last], aside["totals"] = False, 1
-        parsed = [(np.where(is_data, values, np.nan), strays[strays != last]) for values, strays in parsed]
+        is_data[last] = False
+        aside["totals"] = 1
+        parsed = [(np.where(is_data, values, np.nan), text_cells[text_cells != last]) for values, text_cells in parsed]
     units = [(cell or "").strip(" ()[]") if header.has_units else "" for cell in cells.row(0)]
     columns = []
-    for title, heading, text, (values, strays), unit in zip(unique_names(headings), headings, cells, parsed, units):
-        columns.append(describe(title, heading, text, values, strays, is_data, unit))
+    for title, heading, text, (values, text_cells), unit in zip(unique_names(headings), headings, cells, parsed, units):
+        columns.append(describe(title, heading, text, values, text_cells, is_data, unit))
         yield None
     if header.row is not None and not headings[0].strip() and columns[0].values is not None and any(headings):
         # pandas' index and R's row names, which sorting or filtering may have left out of order
@@ -82,7 +86,8 @@ def _body(grid: Grid, header: Header) -> tuple[pl.DataFrame, list[str], Array, d
     filled = filled_cells(cells)
     used = np.flatnonzero(filled)
     filled = filled[: used[-1] + 1 if len(used) else 0]
-    cells, is_data = cells.head(len(filled)), filled > 0
+    cells = cells.head(len(filled))
+    is_data = filled > 0
     given = list(grid.cells.row(header.row)) if header.row is not None else [""] * cells.width
     if header.has_units:
         is_data[0] = False

@@ -6,7 +6,7 @@ import numpy as np
 import polars as pl
 
 from gmm_studio.data.numbers import to_numbers
-from gmm_studio.data.table import Array, Column, Kind, Strays
+from gmm_studio.data.table import Array, Column, Kind, TextCells
 
 _ID_NAME = re.compile(
     r"(?i:(^|[\W_])(id|idx|index|nr|row|rowname|rownames|zip|postcode|phone|serial|barcode)$|^(no|#|№)\.?$"
@@ -23,7 +23,8 @@ def unique_names(headings: list[str]) -> list[str]:
     wanted = [" ".join(heading.split()) or f"Column {place + 1}" for place, heading in enumerate(headings)]
     taken = set(wanted)
     for base in wanted:
-        name, copy = base, 1
+        name = base
+        copy = 1
         while name in names or (copy > 1 and name in taken):
             copy += 1
             name = f"{base} ({copy})"
@@ -32,21 +33,23 @@ def unique_names(headings: list[str]) -> list[str]:
 
 
 def numbers_of(text: pl.Series, is_data: Array, decimal: str, typed: bool) -> tuple[Array, Array]:
-    values, strays = to_numbers(text, decimal, typed)
+    values, text_cells = to_numbers(text, decimal, typed)
     values[~is_data] = np.nan
-    return values, strays[is_data[strays]]
+    return values, text_cells[is_data[text_cells]]
 
 
 def describe(
-    name: str, heading: str, text: pl.Series, values: Array, strays: Array, is_data: Array, unit: str = ""
+    name: str, heading: str, text: pl.Series, values: Array, text_cells: Array, is_data: Array, unit: str = ""
 ) -> Column:
     found = values[~np.isnan(values)]
-    missing = int(is_data.sum()) - len(found) - len(strays)
-    if len(found) < max(len(strays), 1):
-        sample = text.gather(strays[:200])
+    missing = int(is_data.sum()) - len(found) - len(text_cells)
+    if len(found) < max(len(text_cells), 1):
+        sample = text.gather(text_cells[:200])
         dates = sample.str.contains(_DATE).sum() > len(sample) / 2
         return Column(name, heading, Kind.DATE if dates else Kind.TEXT, None, missing)
-    report = Strays(len(strays), text[int(strays[0])].strip(), int(strays[0])) if len(strays) else None
+    report = (
+        TextCells(len(text_cells), text[int(text_cells[0])].strip(), int(text_cells[0])) if len(text_cells) else None
+    )
     kind = _kind(name, heading, text, found)
     return Column(name, heading, kind, values, missing, report, unit, _histogram(found))
 

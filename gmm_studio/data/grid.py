@@ -24,9 +24,13 @@ class Grid:
 
 def gather(rows: Iterable[Sequence[str]], done: Callable[[int], float]) -> Work[pl.DataFrame]:
     """Collects rows of any length, a batch at a time. `done` turns a row count into a fraction."""
-    remaining, parts, count, width = iter(rows), list[pl.DataFrame](), 0, 1
+    remaining = iter(rows)
+    parts = list[pl.DataFrame]()
+    count = 0
+    width = 1
     while batch := list(islice(remaining, max(BATCH_CELLS // width, 200) if parts else 200)):
-        count, width = count + len(batch), max(width, max(map(len, batch)))
+        count = count + len(batch)
+        width = max(width, max(map(len, batch)))
         check_size(count, width)
         columns = list(zip_longest(*batch)) or [(None,) * len(batch)]
         parts.append(pl.DataFrame([pl.Series(f"c{i}", cells, pl.String) for i, cells in enumerate(columns)]))

@@ -44,11 +44,9 @@ class Head:
     def find(self) -> Header:
         if not self.numeric.any():
             return self.at(self.top)
-        numbers, words, fill = (
-            self.number[:, self.numeric].sum(1),
-            self.text[:, self.numeric].sum(1),
-            self.filled.sum(1),
-        )
+        numbers = self.number[:, self.numeric].sum(1)
+        words = self.text[:, self.numeric].sum(1)
+        fill = self.filled.sum(1)
         data = (numbers > 0) & (words == 0) & (fill > self.width / 2)
         first = self._first_data(data, numbers, words, fill)
         above = [row for row in range(first) if words[row] and fill[row] >= max(self.width - 1, 1) * 0.6]
@@ -71,7 +69,8 @@ class Head:
 
     def _better_header(self, later: int, row: int) -> bool:
         """Whether `row` is only a title above `later`, which might instead be units or a row of data with remarks."""
-        cells, fill = self.rows[later], self.filled.sum(1)
+        cells = self.rows[later]
+        fill = self.filled.sum(1)
         if self.number[later, self.numeric].any() or any(re.match(r"\s*[<>~≤≥]", cell) for cell in cells):
             return bool(fill[later] > fill[row] + 1)
         if self.number[row, self.numeric].any() or not fill[row:later].all():

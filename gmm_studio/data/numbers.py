@@ -12,7 +12,8 @@ LARGEST = 1e100  # squares of sums must stay finite
 EVIDENCE_CELLS = 2_000
 _CURRENCY = "[$€£¥￥₹₩₽元]|US[$D]|R\\$|EUR|GBP|CHF|CNY"
 _GAP = "[ \u00a0\u202f\u2009'’]"
-_WIDE, _NARROW = "０１２３４５６７８９．，＋", "0123456789.,+"  # as Chinese keyboards type them
+_WIDE = "０１２３４５６７８９．，＋"  # as Chinese keyboards type them
+_NARROW = "0123456789.,+"
 # Applied in turn, these leave digits, marks, a sign and an exponent. They suit both `re` and polars.
 _TIDYING = [
     ('^="(.*)"$|^\'', "${1}"),

@@ -47,10 +47,13 @@ def read_table(source: Path | str, options: ReadOptions = AUTOMATIC, most_rows: 
     """Reads the file at a Path, or the text of a str."""
     yield Progress(Message("Opening the file"))
     if isinstance(source, str):
-        name, path = tr("Pasted table"), None
+        name = tr("Pasted table")
+        path = None
         grid = yield from read_delimited(source.encode(errors="replace"), replace(options, encoding="utf-8"), most_rows)
     else:
-        name, path, content = source.name, source.absolute(), read_bytes(source, MOST_FILE_BYTES)
+        name = source.name
+        path = source.absolute()
+        content = read_bytes(source, MOST_FILE_BYTES)
         _, reader, extensions = next(entry for entry in FORMATS if content.startswith(entry[0]))
         if reader is read_delimited and source.suffix.lower() in set(EXTENSIONS) - set(extensions):
             raise UserError("{name} is damaged: it does not begin as a file of its kind does.", name=name)
@@ -77,7 +80,8 @@ def table_of(name: str, columns: Mapping[str, Array | list[str]]) -> Table:
 
 
 def how_read(table: Table) -> str:
-    reading, parts = table.reading, []
+    reading = table.reading
+    parts = []
     if reading.sheet:
         parts.append(tr("sheet {name}", name=reading.sheet))
     if reading.separator:

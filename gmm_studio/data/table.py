@@ -46,7 +46,7 @@ class AmbiguousFile(UserError):
 
 
 @dataclass(frozen=True)
-class Strays:
+class TextCells:
     """Text cells in a column of numbers."""
 
     count: int
@@ -61,7 +61,7 @@ class Column:
     kind: Kind
     values: Array | None  # NaN where there is no number
     missing: int
-    strays: Strays | None = None
+    text_cells: TextCells | None = None
     unit: str = ""
     histogram: tuple[int, ...] = ()
 

@@ -31,12 +31,14 @@ def read_workbook(content: bytes, options: ReadOptions, most_rows: int | None) -
             raise UserError(
                 "There is no sheet called {name}. The sheets are: {names}.", name=options.sheet, names=", ".join(names)
             )
-        best, most = None, -1.0
+        best = None
+        most = -1.0
         for name in wanted:
             yield Progress(Message("Reading the sheet {name}", name=name))
             sheet = book.get_sheet_by_name(name)
             if sheet.end and (found := _numbers_in(sheet)) > most:
-                best, most = sheet, found
+                best = sheet
+                most = found
     except calamine.PasswordError:
         raise UserError("The workbook is protected by a password. Save a copy without one.") from None
     except (calamine.CalamineError, zipfile.BadZipFile, EOFError) as error:

@@ -29,7 +29,8 @@ def command_for(run: Run, truth: str | None, certainty: float) -> list[str]:
 
 
 def _data(run: Run) -> list[str]:
-    table, choice = run.prepared.table, run.prepared.choice
+    table = run.prepared.table
+    choice = run.prepared.choice
     # A table made in the program has no file, but its exported labels hold every cell, under a header in row 1.
     words = ["--sample", table.sample] if table.sample else [table.path.name if table.path else UNSAVED_TABLE]
     first_row = table.first_row if table.sample or table.path else 2
@@ -57,8 +58,10 @@ def _data(run: Run) -> list[str]:
 
 
 def _model(run: Run) -> list[str]:
-    settings, comparison = run.settings, run.comparison
-    stopping, usual = settings.stopping, Stopping()
+    settings = run.settings
+    comparison = run.comparison
+    stopping = settings.stopping
+    usual = Stopping()
     if run.ending is Ending.STOPPED:
         stopping = Stopping(tolerance=0, cap=run.steps.last.iteration)
     if settings.given or run.picked or run.ending is Ending.STOPPED:

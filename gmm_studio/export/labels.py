@@ -12,12 +12,12 @@ import polars as pl
 from gmm_studio.data.columns import unique_names
 from gmm_studio.data.numbers import numeric_cells
 from gmm_studio.data.table import Array, Table
-from gmm_studio.export.tables import Listing, facts, parameters
 from gmm_studio.export.workbook import write_workbook
 from gmm_studio.files import format_of, replacing
 from gmm_studio.messages import Message, Progress, Work
 from gmm_studio.mixture.density import responsibilities
 from gmm_studio.mixture.model import Mixture
+from gmm_studio.results.tables import Listing, facts, parameters
 from gmm_studio.study.run import Run
 
 FORMATS = (".csv", ".tsv", ".xlsx", ".parquet")
@@ -38,7 +38,8 @@ class Labelling:
 
     @staticmethod
     def of(run: Run, kmeans: bool = True) -> "Labelling":
-        prepared, names = run.prepared, run.names if any(group.name for group in run.groups) else None
+        prepared = run.prepared
+        names = run.names if any(group.name for group in run.groups) else None
         clusters = run.kmeans.labels if run.kmeans and kmeans else None
         return Labelling(
             prepared.table, prepared.rows, prepared.data.values, run.fit, names, clusters, (parameters(run), facts(run))
@@ -78,7 +79,8 @@ class Labelling:
 
 
 def write_labels(labelling: Labelling, path: Path) -> Work[None]:
-    kind, reading = format_of(path, FORMATS), labelling.table.reading
+    kind = format_of(path, FORMATS)
+    reading = labelling.table.reading
     with replacing(path) as scratch:
         if kind == ".xlsx":
             yield from write_workbook(labelling.table, labelling.headings, labelling.chunks(), labelling.notes, scratch)
@@ -139,7 +141,8 @@ def _write_text(labelling: Labelling, file: IO[bytes], separator: str) -> Work[N
 
 
 def _write_parquet(labelling: Labelling, path: Path) -> Work[None]:
-    table, parts = labelling.table, []
+    table = labelling.table
+    parts = []
     for _, labels, progress in labelling.chunks():
         parts.append(labels)
         yield progress

@@ -11,10 +11,10 @@ from gmm_studio import __version__
 from gmm_studio.data.reading import read_bytes
 from gmm_studio.data.table import Table
 from gmm_studio.export.labels import Labelling
-from gmm_studio.export.tables import Listing
 from gmm_studio.files import format_of, replacing
 from gmm_studio.messages import UserError, tr
 from gmm_studio.mixture.model import Mixture, checked_mixture
+from gmm_studio.results.tables import Listing
 from gmm_studio.study.column_checks import stray_text
 from gmm_studio.study.notice import Notice
 from gmm_studio.study.preparation import values_of
@@ -61,7 +61,8 @@ def read_model(path: Path) -> Model:
     try:
         if document["format"] > FORMAT:
             raise UserError("{name} was saved by a newer GMM Studio. Update to open it.", name=path.name)
-        mixture, columns = checked_mixture(document), tuple(map(str, document["columns"]))
+        mixture = checked_mixture(document)
+        columns = tuple(map(str, document["columns"]))
         logged = [{"log": True, "none": False}[transform] for transform in document["transforms"]]
         names = [str(name) for name in document["names"]]
         if len(columns) == len(logged) == mixture.d and len(names) == mixture.k:
@@ -80,7 +81,8 @@ def apply_model(model: Model, table: Table) -> tuple[Labelling, list[Notice]]:
     rows, values = values_of(table, model.columns, model.logs, table.is_data)
     if not len(rows):
         raise UserError("{name} has no rows of data.", name=table.name)
-    mixture, ks = model.mixture, range(model.mixture.k)
+    mixture = model.mixture
+    ks = range(model.mixture.k)
     lines = [[tr("Weight"), *(f"{weight:.4f}" for weight in mixture.weights)]]
     for name, means, spreads in zip(model.columns, mixture.means.T, mixture.spreads.T):
         name = f"log {name}" if name in model.logs else name

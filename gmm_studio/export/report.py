@@ -10,15 +10,15 @@ from string import Template
 from gmm_studio.assets import asset
 from gmm_studio.data.reading import how_read
 from gmm_studio.data.samples import SAMPLES
-from gmm_studio.export import tables
 from gmm_studio.export.command import UNSAVED_TABLE, command_for
-from gmm_studio.export.markup import table_html, tag
-from gmm_studio.export.methods import methods
 from gmm_studio.export.result import disagreements
 from gmm_studio.files import replacing
 from gmm_studio.messages import tr
+from gmm_studio.results import tables
+from gmm_studio.results.markup import table_html, tag
+from gmm_studio.results.methods import methods
+from gmm_studio.results.verdicts import meaning, verdict
 from gmm_studio.study.run import Run
-from gmm_studio.study.verdicts import meaning, verdict
 
 FORMATS = (".html", ".htm")
 
@@ -36,25 +36,25 @@ def _image(png: bytes, text: str) -> str:
 
 
 def write_report(run: Run, truth: str | None, certainty: float, pictures: Pictures, path: Path) -> None:
-    def figure(name: str, title: str) -> str:
+    def image(name: str, title: str) -> str:
         return _image(pictures.figures[name], title) if name in pictures.figures else ""
 
     table = run.prepared.table
     warnings = "".join(tag("li", str(notice.message)) for notice in run.warnings)
     credit = SAMPLES[table.sample].credit if table.sample in SAMPLES else ""
     sections = {
-        tr("The groups"): figure("plot", tr("The groups"))
+        tr("The groups"): image("plot", tr("The groups"))
         + table_html(tables.parameters(run))
         + tag("p", tables.interval_note(run)),
         tr("Warnings"): f'<ul class="warnings">{warnings}</ul>' if warnings else tag("p", tr("None.")),
         tr("Cut-offs"): run.cutoffs and table_html(tables.cutoff_listing(run, certainty)),
         tr("Data and settings"): table_html(tables.facts(run)) + tag("p", credit or how_read(table)),
-        tr("Number of groups"): _choice(run) + figure("models", tr("Number of groups")),
-        tr("Profile"): figure("profile", tr("Profile")),
-        tr("Does it fit?"): figure("quantiles", tr("Does it fit?")),
+        tr("Number of groups"): _choice(run) + image("models", tr("Number of groups")),
+        tr("Profile"): image("profile", tr("Profile")),
+        tr("Does it fit?"): image("quantiles", tr("Does it fit?")),
         tr("Known groups"): truth and _known(run, truth),
-        tr("EM beside K-Means"): _kmeans(run, truth, figure("compare", tr("EM beside K-Means"))),
-        tr("Convergence"): _player(pictures.frames) + figure("likelihood", tr("Log-likelihood")),
+        tr("EM beside K-Means"): _kmeans(run, truth, image("compare", tr("EM beside K-Means"))),
+        tr("Convergence"): _player(pictures.frames) + image("likelihood", tr("Log-likelihood")),
         tr("Methods"): tag("p", methods(run)),
         tr("To repeat this result"): _command(run, truth, certainty),
     }
@@ -79,16 +79,18 @@ def _known(run: Run, truth: str) -> str:
     return "".join(tag("h3", title) + table_html(tables.crossed(run, truth, labels)) for title, labels in both)
 
 
-def _kmeans(run: Run, truth: str | None, figure: str) -> str:
+def _kmeans(run: Run, truth: str | None, image: str) -> str:
     if not run.kmeans:
         return ""
     sentence = tr("EM and K-Means disagree on {count:,.0f} rows.", count=disagreements(run))
-    return figure + tag("p", sentence) + table_html(tables.method_comparison(run, truth))
+    return image + tag("p", sentence) + table_html(tables.method_comparison(run, truth))
 
 
 def _player(frames: list[tuple[str, bytes]]) -> str:
     images = "".join(_image(png, caption) for caption, png in frames)
-    play, pause, last = escape(tr("Play")), escape(tr("Pause")), len(frames) - 1
+    play = escape(tr("Play"))
+    pause = escape(tr("Pause"))
+    last = len(frames) - 1
     return (
         f'<div id="player"><div id="frames">{images}</div><div id="controls">'
         f'<button data-play="{play}" data-pause="{pause}">{play}</button>'

@@ -7,13 +7,14 @@ import numpy as np
 
 from gmm_studio.mixture.cutoffs import costs, grey_zone
 from gmm_studio.mixture.model import Array
+from gmm_studio.results.verdicts import meaning, verdict
 from gmm_studio.study.run import Run
 from gmm_studio.study.study import against, known_groups
-from gmm_studio.study.verdicts import meaning, verdict
 
 
 def result(run: Run, truth: str | None, certainty: float) -> dict[str, Any]:
-    prepared, last = run.prepared, run.steps.last
+    prepared = run.prepared
+    last = run.steps.last
     found: dict[str, Any] = {
         "rows_used": prepared.data.rows,
         "rows_skipped": prepared.table.data_rows - prepared.data.rows,

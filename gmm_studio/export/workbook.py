@@ -9,8 +9,8 @@ from typing import Any
 import polars as pl
 
 from gmm_studio.data.table import Kind, Table
-from gmm_studio.export.tables import Listing
 from gmm_studio.messages import Progress, UserError, Work, tr
+from gmm_studio.results.tables import Listing
 
 MOST_ROWS = 1_048_575
 MOST_CHARACTERS = 32_767
@@ -36,7 +36,8 @@ def write_workbook(
     if any((text.str.len_chars().max() or 0) > MOST_CHARACTERS for text in table.cells):  # type: ignore[operator]
         raise UserError("A cell is too long for a workbook. Save the labels as CSV or Parquet.")
     book = xlsxwriter.Workbook(path, {"constant_memory": True})
-    bold, sheet = book.add_format({"bold": True}), book.add_worksheet(tr("Labels"))
+    bold = book.add_format({"bold": True})
+    sheet = book.add_worksheet(tr("Labels"))
     dates = [book.add_format({"num_format": style}) for style in ("yyyy-mm-dd", "yyyy-mm-dd hh:mm:ss")]
     sheet.freeze_panes(1, 0)
     for place, heading in enumerate(headings):

@@ -1,5 +1,3 @@
-"""The window. The only package that imports Qt."""
+"""The window."""
 
-import os
-
-os.environ["PYQTGRAPH_QT_LIB"] = "PySide6"  # pyqtgraph would prefer PyQt6 where both are installed
+import gmm_studio.render  # noqa: F401  (it tells pyqtgraph which Qt to use)

@@ -26,7 +26,8 @@ def make_threads_safe() -> GarbageCollector:
 
 
 def report_errors(window: MainWindow) -> None:
-    path, log = window.preferences.folder / "errors.log", logging.Logger("gmm_studio")
+    path = window.preferences.folder / "errors.log"
+    log = logging.Logger("gmm_studio")
     with suppress(OSError):
         path.parent.mkdir(parents=True, exist_ok=True)
         log.addHandler(

@@ -39,7 +39,8 @@ def _icon(name: str, colour: str) -> QIcon:
     fill, path = (colour, _FILLED[name]) if name in _FILLED else ("none", _STROKED[name])
     stroke = "#ffffff" if name == "swatch" else colour  # or a blue one would vanish in a selected row
     style = f'fill="{fill}" stroke="{stroke}" stroke-width="1.3" stroke-linecap="round" stroke-linejoin="round"'
-    renderer, found = QSvgRenderer(f'<svg viewBox="0 0 16 16"><path d="{path}" {style}/></svg>'.encode()), QIcon()
+    renderer = QSvgRenderer(f'<svg viewBox="0 0 16 16"><path d="{path}" {style}/></svg>'.encode())
+    found = QIcon()
     for size in (16, 24, 32, 48):
         pixmap = QPixmap(size, size)
         pixmap.fill(Qt.GlobalColor.transparent)

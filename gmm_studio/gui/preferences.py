@@ -29,7 +29,8 @@ def home_folder() -> Path:
 
 class Preferences:
     def __init__(self, folder: Path) -> None:
-        self.folder, self._path = folder, folder / "settings.json"
+        self.folder = folder
+        self._path = folder / "settings.json"
         try:
             self._values = dict(json.loads(self._path.read_bytes()))
         except (OSError, ValueError, TypeError, RecursionError):

@@ -1,41 +1,14 @@
 """Light and dark, for the widgets and the plots, and the larger type of presentation mode."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cache
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QFont, QPalette
 from PySide6.QtWidgets import QApplication
 
+from gmm_studio.render.colours import DARK, LIGHT, Theme
 
-@dataclass(frozen=True)
-class Theme:
-    paper: str
-    ink: str
-    faint: str
-    grid: str
-    accent: str
-    window: str
-    button: str
-    primary: str
-    warning: str
-    error: str
-    font_pixels: int = 12  # in plots
-    weight: float = 1.0  # of lines and markers
-
-    def colour(self, name: str, alpha: float = 1.0) -> QColor:
-        colour = QColor(name if name.startswith("#") else getattr(self, name))
-        colour.setAlphaF(alpha)
-        return colour
-
-
-LIGHT = Theme(
-    "#ffffff", "#1d232a", "#5f6b78", "#dde2e7", "#d61f69", "#f3f5f7", "#fbfcfd", "#1769aa", "#fff3d6", "#fde4e1"
-)
-DARK = Theme(
-    "#1b1f24", "#e6e9ed", "#9aa6b2", "#3a424b", "#ff5c9d", "#262b31", "#2b3138", "#2a78b8", "#4a3d1c", "#542a27"
-)
-GREY = replace(LIGHT, ink="#111111", faint="#666666", grid="#dddddd", accent="#777777")
 _current = LIGHT
 
 
@@ -66,7 +39,8 @@ def apply_theme(choice: str, presentation: bool) -> None:
 
 def _palette(theme: Theme) -> QPalette:
     """Explicit, because many Linux desktops ignore a request for a colour scheme."""
-    palette, role = QPalette(QColor(theme.button), QColor(theme.window)), QPalette.ColorRole
+    palette = QPalette(QColor(theme.button), QColor(theme.window))
+    role = QPalette.ColorRole
     for colour, roles in {
         theme.ink: (role.WindowText, role.Text, role.ButtonText, role.ToolTipText),
         theme.paper: (role.Base, role.ToolTipBase),

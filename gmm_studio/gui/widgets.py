@@ -58,7 +58,7 @@ def set_kind(widget: QWidget, kind: str) -> None:
         widget.style().polish(widget)
 
 
-def label(text: str = "", kind: str = "", wrap: bool = False) -> QLabel:
+def plain_text(text: str = "", kind: str = "", wrap: bool = False) -> QLabel:
     made = QLabel(text, wordWrap=wrap, textFormat=Qt.TextFormat.PlainText)
     made.setProperty("kind", kind)
     if wrap:
@@ -151,7 +151,7 @@ def set_quietly(widget: Any, value: float) -> None:
             widget.setValue(value)
 
 
-class Page(QTextBrowser):
+class HtmlView(QTextBrowser):
     """Text with tables, from HTML in which users' text has been escaped."""
 
     def __init__(self, name: str) -> None:
@@ -159,7 +159,8 @@ class Page(QTextBrowser):
         self.setAccessibleName(name)
         self.setFrameShape(QTextBrowser.Shape.NoFrame)
         self.setTabChangesFocus(True)
-        self._html, colours = "", theme.current()
+        self._html = ""
+        colours = theme.current()
         self.document().setDocumentMargin(8)
         self.document().setDefaultStyleSheet(
             f"td, th {{ padding: 2px 14px 2px 0; border-bottom: 1px solid {colours.grid}; }} th {{ text-align: left; }}"
@@ -169,7 +170,8 @@ class Page(QTextBrowser):
 
     def show_html(self, html: str | None) -> None:
         if (html or "") != self._html:
-            self._html, place = html or "", self.verticalScrollBar().value()
+            self._html = html or ""
+            place = self.verticalScrollBar().value()
             self.setHtml(self._html)
             self.verticalScrollBar().setValue(place)
 

@@ -23,9 +23,9 @@ from gmm_studio.gui.panels.results import ResultPanel
 from gmm_studio.gui.panels.status import StatusBar
 from gmm_studio.gui.preferences import Preferences
 from gmm_studio.gui.session.fits import Fits
+from gmm_studio.gui.session.lessons import LessonPlayer
 from gmm_studio.gui.session.recovery import Recovery
 from gmm_studio.gui.session.session import Session
-from gmm_studio.gui.session.teacher import Teacher
 from gmm_studio.gui.theme import apply_theme
 from gmm_studio.messages import tr
 from gmm_studio.study.study import Study
@@ -36,14 +36,17 @@ USUAL_SIZE = 1280, 720
 class MainWindow(QMainWindow):
     def __init__(self, preferences: Preferences) -> None:
         super().__init__()
-        self.preferences, self._may_close = preferences, False
+        self.preferences = preferences
+        self._may_close = False
         apply_language(preferences["language"])
         self.session = Session(Study.of(sample_table("heights")))
         self.fits = Fits(self.session)
-        self.teacher = Teacher(self.fits)
-        self.recovery = Recovery(self.teacher, preferences.folder / "recovery")
-        self.projects, self.help = Projects(self, self.teacher, preferences), Helping(self)
-        self.opening, self.exporting = Opening(self, self.projects), Exporting(self, self.session, preferences)
+        self.lesson_player = LessonPlayer(self.fits)
+        self.recovery = Recovery(self.lesson_player, preferences.folder / "recovery")
+        self.projects = Projects(self, self.lesson_player, preferences)
+        self.help = Helping(self)
+        self.opening = Opening(self, self.projects)
+        self.exporting = Exporting(self, self.session, preferences)
         self.setWindowIcon(QIcon(str(asset("icons", "gmm-studio.svg"))))
         self.setAcceptDrops(True)
         self.resize(*USUAL_SIZE)
@@ -57,13 +60,12 @@ class MainWindow(QMainWindow):
         preferences = self.preferences
         apply_language(preferences["language"])
         apply_theme(preferences["theme"], preferences["presentation"])
-        self.menus, self.status = Menus(self), StatusBar(self.fits)
+        self.menus = Menus(self)
+        self.status = StatusBar(self.fits)
         self.data = DataPanel(self.session, self.opening)
-        self.centre = Centre(self.teacher, partial(self.help.manual, "m-step"))
-        self.parameters, self.results = (
-            ParameterPanel(self.fits),
-            ResultPanel(self.fits, self.menus.export, self.exporting.labels),
-        )
+        self.centre = Centre(self.lesson_player, partial(self.help.manual, "m-step"))
+        self.parameters = ParameterPanel(self.fits)
+        self.results = ResultPanel(self.fits, self.menus.export, self.exporting.labels)
         side = widgets.scrolling(widgets.boxed(widgets.column(self.parameters, self.results, grow=self.results)))
         side.setMinimumWidth(self.parameters.minimumSizeHint().width() + 16)
         self.split = QSplitter(childrenCollapsible=False)
@@ -105,7 +107,7 @@ class MainWindow(QMainWindow):
         QTimer.singleShot(0, self, self._rebuild)
 
     def _retitle(self) -> None:
-        document = self.teacher.own_document
+        document = self.lesson_player.own_document
         name = document.path.name if document.path else self.session.study.table.name
         self.setWindowTitle(f"{name.replace('[*]', '[*][*]')}[*] – GMM Studio")
         self.setWindowModified(document.unsaved)
@@ -126,7 +128,7 @@ class MainWindow(QMainWindow):
             self.session.said.emit(tr("The window will close once the file is written."))
             self.session.writing.changed.connect(self._close_if_written, Qt.ConnectionType.SingleShotConnection)
             return
-        if not self._may_close and self.teacher.own_document.unsaved:
+        if not self._may_close and self.lesson_player.own_document.unsaved:
             event.ignore()
             self.projects.once_safe(self.close_now)
             return

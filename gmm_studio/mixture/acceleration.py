@@ -16,16 +16,21 @@ MOST_STEPS = 60
 def hastened(data: Observations, start: Mixture, family: Family, enough: float) -> Work[Mixture]:
     """The result of an M-step, and so of the family. Ends when two steps in a row gain less than `enough`."""
     units = Mixture(np.sqrt(start.weights), start.spreads, outer(start.spreads, start.spreads))
-    trial, stepped, score, quiet = start, start, -np.inf, 0
+    trial = start
+    stepped = start
+    score = -np.inf
+    quiet = 0
     trail: list[tuple[Array, Array]] = []
     for _ in range(MOST_STEPS):
         moments = expect(data, trial[None])
         yield None
         gain = moments.log_likelihood[0] - score
         if trial is not stepped and not gain > -enough:  # the leap overshot: go on from the plain step
-            trial, trail = stepped, trail[-1:]
+            trial = stepped
+            trail = trail[-1:]
             continue
-        score, quiet = moments.log_likelihood[0], quiet + 1 if gain < enough else 0
+        score = moments.log_likelihood[0]
+        quiet = quiet + 1 if gain < enough else 0
         stepped = maximise(moments, trial[None], family, data.scales)[0][0]
         if quiet == 2:
             break

@@ -25,22 +25,29 @@ def best_matching(gain: Array) -> Array:
     """For a square table, the column for each row that makes the total largest (the Hungarian method)."""
     n = len(gain)
     cost = -np.asarray(gain, float)
-    row_price, column_price, owner = np.zeros(n), np.zeros(n + 1), np.full(n + 1, -1)
+    row_price = np.zeros(n)
+    column_price = np.zeros(n + 1)
+    owner = np.full(n + 1, -1)
     for row in range(n):
-        owner[n], column = row, n
-        slack, came_from, visited = np.full(n, np.inf), np.zeros(n, int), np.zeros(n + 1, bool)
+        owner[n] = row
+        column = n
+        slack = np.full(n, np.inf)
+        came_from = np.zeros(n, int)
+        visited = np.zeros(n + 1, bool)
         while owner[column] >= 0:
             visited[column] = True
             reduced = cost[owner[column]] - row_price[owner[column]] - column_price[:n]
             better = ~visited[:n] & (reduced < slack)
-            slack[better], came_from[better] = reduced[better], column
+            slack[better] = reduced[better]
+            came_from[better] = column
             column = int(np.where(visited[:n], np.inf, slack).argmin())
             step = slack[column]
             row_price[owner[visited]] += step
             column_price[visited] -= step
             slack[~visited[:n]] -= step
         while column != n:
-            owner[column], column = owner[came_from[column]], came_from[column]
+            owner[column] = owner[came_from[column]]
+            column = came_from[column]
     return np.argsort(owner[:n])
 
 
@@ -48,7 +55,9 @@ def agreement(table: Array) -> Agreement:
     def pairs(counts: Array) -> float:
         return float((counts * (counts - 1.0)).sum() / 2)
 
-    rows, columns, everything = pairs(table.sum(1)), pairs(table.sum(0)), pairs(table.sum())
+    rows = pairs(table.sum(1))
+    columns = pairs(table.sum(0))
+    everything = pairs(table.sum())
     chance = rows * columns / everything if everything else 0.0
     room = (rows + columns) / 2 - chance
     size = max(table.shape)

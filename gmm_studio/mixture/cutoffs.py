@@ -37,10 +37,14 @@ def cutoffs(mixture: Mixture, low: float, high: float) -> list[Cutoff]:
 
 def _crossings(pair: Mixture) -> list[float]:
     """Solved in the first component's own units, so that a large offset costs no digits."""
-    (mean, other), (spread, width) = pair.means[:, 0], pair.spreads[:, 0]
-    shift, ratio = (other - mean) / spread, (spread / width) ** 2
+    (mean, other) = pair.means[:, 0]
+    (spread, width) = pair.spreads[:, 0]
+    shift = (other - mean) / spread
+    ratio = (spread / width) ** 2
     odds = math.log(pair.weights[0]) - math.log(pair.weights[1])
-    a, b, c = ratio - 1, -2 * ratio * shift, ratio * shift**2 + 2 * odds - math.log(ratio)
+    a = ratio - 1
+    b = -2 * ratio * shift
+    c = ratio * shift**2 + 2 * odds - math.log(ratio)
     discriminant = b * b - 4 * a * c
     if discriminant <= 0:
         return []
@@ -61,8 +65,10 @@ def costs(mixture: Mixture, cutoff: Cutoff, threshold: float) -> Costs:
     if not upper.any():
         upper = np.arange(mixture.k) == cutoff.above
     below = mixture.weights * shares_below(mixture, np.array([threshold]))[:, 0]
-    positive, negative = mixture.weights[upper].sum(), mixture.weights[~upper].sum()
-    missed, alarms = below[upper].sum(), negative - below[~upper].sum()
+    positive = mixture.weights[upper].sum()
+    negative = mixture.weights[~upper].sum()
+    missed = below[upper].sum()
+    alarms = negative - below[~upper].sum()
     return Costs(float(1 - missed / positive), float(1 - alarms / negative), float(missed + alarms))
 
 
@@ -70,13 +76,15 @@ def grey_zone(mixture: Mixture, cutoff: Cutoff, certainty: float, low: float, hi
     """The stretch about a cut-off, within the range, in which no component reaches the certainty."""
 
     def edge(limit: float) -> float:
-        near, far = cutoff.value, limit
+        near = cutoff.value
+        far = limit
         for _ in range(5):
             places = np.linspace(near, far, 400)
             sure = np.flatnonzero(responsibilities(mixture, places[None]).max(0) >= certainty)
             if not len(sure):
                 break
-            near, far = places[max(sure[0] - 1, 0)], places[sure[0]]
+            near = places[max(sure[0] - 1, 0)]
+            far = places[sure[0]]
         return float(far)
 
     return edge(low), edge(high)

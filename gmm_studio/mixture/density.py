@@ -67,7 +67,8 @@ def label(mixture: Mixture, values: Array) -> Work[Labels]:
     labels = Labels(np.empty(rows, np.int16), np.empty(rows), np.empty(rows, np.float32))
     for part in row_blocks(mixture, values):
         shares, density = posterior(mixture, values[:, part])
-        labels.winners[part], labels.certainty[part] = shares.argmax(0), shares.max(0)
+        labels.winners[part] = shares.argmax(0)
+        labels.certainty[part] = shares.max(0)
         labels.log_density[part] = np.maximum(density, -1e38)
         yield None
     return labels

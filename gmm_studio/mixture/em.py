@@ -69,13 +69,15 @@ def run_em(
     terms = Terms.ALL if holds else family.terms
     current = start[None]
     moments = expect(data, current)  # a given start need not obey the family
-    score, earlier = moments.log_likelihood, np.array([np.nan])
+    score = moments.log_likelihood
+    earlier = np.array([np.nan])
     yield Step(0, start, float(score[0]))
     for iteration in range(1, stopping.cap + 1):
         before = current
         current, floored = maximise(moments, current, family, data.scales, holds)
         moments = expect(data, current, Terms.ALL if floored.any() else terms)
-        gain, score = moments.log_likelihood - score, moments.log_likelihood
+        gain = moments.log_likelihood - score
+        score = moments.log_likelihood
         change = parameter_change(before, current)
         yield Step(iteration, current[0], float(score[0]), change)
         if stopping.rule is Ending.PARAMETERS:

@@ -50,7 +50,8 @@ def expect(data: Observations, batch: Mixture, terms: Terms = Terms.ALL) -> Mome
     empty = sizes < EMPTY
     if empty.any():  # it keeps its place and shape, with no weight to speak of
         sizes = np.maximum(sizes, EMPTY)
-        first[empty], second[empty] = 0, scaled.covariances[empty] * EMPTY
+        first[empty] = 0
+        second[empty] = scaled.covariances[empty] * EMPTY
     shift = first / sizes[..., None]
     return Moments(score, sizes, batch.means + shift * spread, (second - outer(shift, first)) * square)
 

@@ -82,7 +82,8 @@ def _lengths(volume: str, shape: str, sums: Array, sizes: Array, previous: Array
     volumes = _geometric_mean(previous)
     for _ in range(passes):
         common = (sums / volumes).sum(1, keepdims=True) / total
-        volumes, before = (sums / common).mean(-1, keepdims=True) / own, volumes
+        before = volumes
+        volumes = (sums / common).mean(-1, keepdims=True) / own
         if passes > 1 and np.abs(volumes / before - 1).max() < SETTLED:
             break
     return volumes * common
@@ -101,7 +102,8 @@ def _whole_shapes(volume: str, shape: str, scatter: Array, sizes: Array, previou
     for _ in range(passes):
         common = (scatter / volumes).sum(1, keepdims=True) / total
         traces = (np.linalg.inv(common) * scatter).sum((-2, -1), keepdims=True)
-        volumes, before = np.maximum(traces / (d * own), 1e-20 * volumes), volumes
+        before = volumes
+        volumes = np.maximum(traces / (d * own), 1e-20 * volumes)
         if passes > 1 and np.abs(volumes / before - 1).max() < SETTLED:
             break
     return volumes * common
@@ -125,8 +127,10 @@ def _shared_axes(volume: str, scatter: Array, sizes: Array, previous: Array, pas
             angle = np.arctan2(2 * across, (gap * (turned[..., p, p] - turned[..., q, q])).sum(1)) / 2
             turn = np.tile(np.eye(d), (s, 1, 1, 1))
             turn[:, 0, p, p] = turn[:, 0, q, q] = np.cos(angle)
-            turn[:, 0, q, p], turn[:, 0, p, q] = np.sin(angle), -np.sin(angle)
-            axes, turned = axes @ turn, turn.mT @ turned @ turn
+            turn[:, 0, q, p] = np.sin(angle)
+            turn[:, 0, p, q] = -np.sin(angle)
+            axes = axes @ turn
+            turned = turn.mT @ turned @ turn
             largest = max(largest, np.abs(angle).max())
         if largest < 1e-7:
             break

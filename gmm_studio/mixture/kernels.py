@@ -61,17 +61,23 @@ def _wide_sums(pattern: Pattern, means: Array, whiten: Array, peaks: Array) -> t
 
     def block(rows: slice) -> tuple[Array, ...]:
         values = np.ascontiguousarray(pattern.values[:, rows].T)
-        offsets, work, shares = np.empty(values.shape), np.empty(values.shape), np.empty((s, k, len(values)))
+        offsets = np.empty(values.shape)
+        work = np.empty(values.shape)
+        shares = np.empty((s, k, len(values)))
         for one in np.ndindex(s, k):
             np.matmul(np.subtract(values, means[one], out=offsets), whiten[one].T, out=work)
             np.vecdot(work, work, out=shares[one])
         shares = peaks[..., None] - shares / 2
-        score, first, second = _normalise(shares, pattern, rows), np.empty((s, k, d)), np.empty((s, k, d, d))
-        matters, roots = shares > NEGLIGIBLE * shares.max(-1, keepdims=True), np.sqrt(shares)
+        score = _normalise(shares, pattern, rows)
+        first = np.empty((s, k, d))
+        second = np.empty((s, k, d, d))
+        matters = shares > NEGLIGIBLE * shares.max(-1, keepdims=True)
+        roots = np.sqrt(shares)
         for one in np.ndindex(s, k):
             root = roots[one][matters[one]]
             weighted = (values[matters[one]] - means[one]) * root[:, None]
-            first[one], second[one] = root @ weighted, weighted.T @ weighted
+            first[one] = root @ weighted
+            second[one] = weighted.T @ weighted
         return score, shares.sum(-1), first, second
 
     return sum_blocks(block, pattern.values.shape[1], max(WIDE_BLOCK_VALUES // d, 512))
@@ -87,7 +93,8 @@ def _expanded_sums(pattern: Pattern, means: Array, whiten: Array, peaks: Array, 
     coefficients = np.concatenate([constant[..., None], linear, precision[..., i, j] * halves], -1)
 
     # Most of the time goes on exp. Measuring densities against the component that covers the data best saves one.
-    each, order = np.arange(s)[:, None], np.argsort(diagonal(precision).sum(-1) / 2 - constant)
+    each = np.arange(s)[:, None]
+    order = np.argsort(diagonal(precision).sum(-1) / 2 - constant)
     coefficients = coefficients[each, order]
     reference = coefficients[:, 0]
     relative = (coefficients - reference[:, None]).reshape(s * k, -1)
@@ -101,7 +108,8 @@ def _expanded_sums(pattern: Pattern, means: Array, whiten: Array, peaks: Array, 
     sums = np.empty(coefficients.shape)
     sums[each, order] = flat.reshape(s, k, -1)
     score = score + np.vecdot(reference, sums.sum(1))
-    sizes, raw = sums[..., 0], sums[..., 1 : d + 1]
+    sizes = sums[..., 0]
+    raw = sums[..., 1 : d + 1]
     first = raw - sizes[..., None] * means
     second = np.zeros((s, k, d, d))
     second[..., i, j] = second[..., j, i] = sums[..., d + 1 :]
@@ -129,8 +137,10 @@ def _features(pattern: Pattern, rows: slice, terms: Terms) -> Array:
     if whole and terms in pattern.expansions:
         return pattern.expansions[terms]
     features = np.empty((1 + d + len(_pairs(d, terms)[0]), size))
-    features[0], features[1 : d + 1] = 1, values
-    values, at = features[1 : d + 1], d + 1
+    features[0] = 1
+    features[1 : d + 1] = values
+    values = features[1 : d + 1]
+    at = d + 1
     if terms is Terms.DIAGONAL:
         np.square(values, out=features[at:])
     else:

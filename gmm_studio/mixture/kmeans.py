@@ -42,7 +42,8 @@ def nearest_centres(centres: Array, values: Array, unit: Array) -> Array:
 def best_centres(data: Observations, k: int, seed: int) -> Array:
     """Of several k-means++ starts, the one that ends lowest on a sample."""
     arena = Arena(data, seed)
-    cloud, points = arena.cloud, arena.cloud.seen("raw")
+    cloud = arena.cloud
+    points = arena.cloud.seen("raw")
     seeds = seed_rows(points, cloud.shares, k, arena.affordable(k, STARTS, 10), arena.rng)
     members, centres = lloyd(points, cloud.shares, points.T[seeds], 60)
     explained = ((members @ cloud.shares) * (centres**2).sum(-1)).sum(-1)
@@ -55,7 +56,9 @@ def run_kmeans(data: Observations, centres: Array) -> Work[None]:
     stretch = (scales.spread / scales.unit) ** 2
     scaled = (centres - scales.centre) / scales.spread
     for _ in range(CAP + 1):
-        sums, sizes, inertia = np.zeros(scaled.shape), np.zeros(scaled.shape), 0.0
+        sums = np.zeros(scaled.shape)
+        sizes = np.zeros(scaled.shape)
+        inertia = 0.0
         for pattern in data.patterns:
             seen = pattern.columns
             size, total = _assign(pattern, scaled[:, seen], stretch[seen])

@@ -34,7 +34,9 @@ def maximise(
     moments: Moments, current: Mixture, family: Family, scales: Scales, holds: Holds = NO_HOLDS, passes: int = EXACT
 ) -> tuple[Mixture, Array]:
     """The next batch of mixtures, and which components (S, K) had to be lifted to the floor."""
-    sizes, means, scatter = moments.sizes, moments.means, moments.scatter
+    sizes = moments.sizes
+    means = moments.means
+    scatter = moments.scatter
     weights = sizes / sizes.sum(-1, keepdims=True)
     if not holds:
         covariances, floored = _covariances(scatter, sizes, current.covariances, family, scales, passes)
@@ -47,7 +49,9 @@ def maximise(
         weights = np.where(weight, current.weights, weights * share)
     means = np.where(mean[:, None], current.means, means)
     scatter = scatter + sizes[..., None, None] * outer(moments.means - means, moments.means - means)
-    covariances, floored, free = current.covariances.copy(), np.zeros(sizes.shape, bool), ~spread
+    covariances = current.covariances.copy()
+    floored = np.zeros(sizes.shape, bool)
+    free = ~spread
     if free.any():
         covariances[:, free], floored[:, free] = _covariances(
             scatter[:, free], sizes[:, free], covariances[:, free], family, scales, passes

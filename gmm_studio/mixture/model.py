@@ -88,7 +88,8 @@ def checked_mixture(given: Any) -> Mixture:
     except (KeyError, TypeError, ValueError, IndexError, OverflowError):
         raise UserError("The parameters must hold weights, means and covariances, as lists of numbers.") from None
     if means.ndim == 1 and covariances.size == means.size:
-        means, covariances = means[:, None], covariances.reshape(-1, 1, 1)
+        means = means[:, None]
+        covariances = covariances.reshape(-1, 1, 1)
     k, d = means.shape if means.ndim == 2 else (0, 0)
     if not k * d or weights.shape != (k,) or covariances.shape != (k, d, d):
         raise UserError("The parameters must have K weights, K×D means and K×D×D covariances.")

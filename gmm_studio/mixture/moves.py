@@ -30,14 +30,14 @@ def pooled(mixture: Mixture) -> Mixture:
 
 
 def _split(mixture: Mixture, k: int, data: Observations, rng: Generator) -> Mixture:
-    weight, mean, covariance = (
-        mixture.weights[k],
-        mixture.means[k],
-        mixture.covariances[k],
-    )
-    kind, spread = rng.random(), data.scales.spread
+    weight = mixture.weights[k]
+    mean = mixture.means[k]
+    covariance = mixture.covariances[k]
+    kind = rng.random()
+    spread = data.scales.spread
     if kind < 0.12:  # one inside the other
-        means, covariances = np.stack([mean, mean]), np.stack([covariance * 0.3, covariance * 1.7])
+        means = np.stack([mean, mean])
+        covariances = np.stack([covariance * 0.3, covariance * 1.7])
     else:
         if kind < 0.45:
             lengths, axes = np.linalg.eigh(covariance / outer(spread, spread))
@@ -86,9 +86,12 @@ def rearranged(mixture: Mixture, data: Observations, count: int, rng: Generator)
     overlap = (shares * data.weights) @ shares.T + 1e-12
     first, second = np.triu_indices(mixture.k, 1)
     odds = np.sqrt(overlap[first, second] / np.sqrt(overlap[first, first] * overlap[second, second])) + 0.02
-    chances, starts = _row_chances(mixture, data), []
+    chances = _row_chances(mixture, data)
+    starts = []
     for pair in rng.choice(len(odds), count, p=odds / odds.sum()):
-        i, j, kind = first[pair], second[pair], rng.random()
+        i = first[pair]
+        j = second[pair]
+        kind = rng.random()
         both = pooled(mixture[[i, j]])
         fewer = joined(
             [_without(mixture, i, j), replace(both, covariances=lifted(both.covariances, data.scales.floor)[0])]

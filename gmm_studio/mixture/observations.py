@@ -117,7 +117,8 @@ def observe(values: Array, counts: Array | None = None, standardize: bool = Fals
 
 def _measure(column: Array, counts: Array | None) -> tuple[float, float, float]:
     filled = ~np.isnan(column)
-    column, weights = column[filled], None if counts is None else counts[filled]
+    column = column[filled]
+    weights = None if counts is None else counts[filled]
     distinct = np.unique(column)
     if len(distinct) == 1:
         return distinct[0], 1.0, 1e-6

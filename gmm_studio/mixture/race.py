@@ -30,14 +30,17 @@ class Finisher:
 
 class Race:
     def __init__(self, data: Observations, starts: Mixture, family: Family) -> None:
-        self.data, self.family = data, family
+        self.data = data
+        self.family = family
         self.starts = conformed(starts, family, data.scales, passes=3)
         self.current = self.starts[np.arange(len(starts.weights))]
         count = len(starts.weights)
         self.first = np.full(count, np.nan)
-        self.scores, self.gains = self.first.copy(), np.full(count, np.nan)
+        self.scores = self.first.copy()
+        self.gains = np.full(count, np.nan)
         self.iterations = np.zeros(count, int)
-        self.ended, self.floored = np.zeros(count, bool), np.zeros(count, bool)
+        self.ended = np.zeros(count, bool)
+        self.floored = np.zeros(count, bool)
 
     def run(self, rounds: Rounds, bar: float = -np.inf) -> Work[list[Finisher]]:
         """The runs that settled or lasted to the end. Runs with no hope of reaching the score `bar` drop out."""
@@ -62,7 +65,8 @@ class Race:
         if self.ended[field].all():
             return field
         gains = np.maximum(np.nan_to_num(self.gains[field]), 0) * ~self.ended[field]
-        scores, sound = self.scores[field], self._sound(field)
+        scores = self.scores[field]
+        sound = self._sound(field)
         best = max(bar, scores[sound].max(initial=-np.inf))
         hopeless = (scores + gains * 3 * iterations < best - 2) & (self.iterations[field] > 60)
         order = np.lexsort((-(scores + 8 * gains), ~sound))
@@ -73,24 +77,33 @@ class Race:
             return
         batch = self.current[running]
         moments = expect(self.data, batch)
-        scores, gains = moments.log_likelihood, self.gains[running]
+        scores = moments.log_likelihood
+        gains = self.gains[running]
         self.first[running] = np.where(self.iterations[running], self.first[running], scores)
         for count in range(1, iterations + 1):
             batch, floored = maximise(moments, batch, self.family, self.data.scales, passes=1)
             sunk = floored.any(-1)
             moments = expect(self.data, batch, Terms.ALL if sunk.any() else self.family.terms)
-            earlier, gains, scores = gains, moments.log_likelihood - scores, moments.log_likelihood
+            earlier = gains
+            gains = moments.log_likelihood - scores
+            scores = moments.log_likelihood
             self.iterations[running] += 1
             yield None
             if count % 3 and count < iterations and not sunk.any():
                 continue  # the bookkeeping costs as much as an iteration on small data
             ended = sunk | (remaining_gain(gains, earlier) < SETTLED)
             if ended.any() or count == iterations:
-                self.current.weights[running], self.current.means[running] = batch.weights, batch.means
+                self.current.weights[running] = batch.weights
+                self.current.means[running] = batch.means
                 self.current.covariances[running] = batch.covariances
-                self.scores[running], self.gains[running] = scores, gains
-                self.ended[running], self.floored[running] = ended, sunk
+                self.scores[running] = scores
+                self.gains[running] = gains
+                self.ended[running] = ended
+                self.floored[running] = sunk
                 if ended.all():
                     return
-                running, batch, scores, gains = running[~ended], batch[~ended], scores[~ended], gains[~ended]
+                running = running[~ended]
+                batch = batch[~ended]
+                scores = scores[~ended]
+                gains = gains[~ended]
                 moments = moments[~ended]

@@ -82,7 +82,8 @@ def _limits(values: Array) -> Array:
 
 def _cutoffs_again(fit: Mixture, fits: Mixture, data: Observations) -> list[list[float]]:
     """Each cut-off's place in every resample that has it. It may have moved out of the data's range."""
-    low, high = data.values.min(), data.values.max()
+    low = data.values.min()
+    high = data.values.max()
     others = [cutoffs(fits[i], 2 * low - high, 2 * high - low) for i in range(len(fits.weights))]
 
     def again(own: Cutoff, found: list[Cutoff]) -> list[float]:
@@ -118,7 +119,8 @@ def _ratio(data: Observations, near: Mixture, family: Family, rng: np.random.Gen
 
     distinct, columns = canonical(data, data.rows)
     distinct = distinct.in_order(columns)
-    cloud, rounds = Cloud(distinct), ((99, 12), (4, 30), (2, 120))
+    cloud = Cloud(distinct)
+    rounds = ((99, 12), (4, 30), (2, 120))
     starts = joined([near[None], varied(cloud, near.k, 4, rng)])
     fewer = best((yield from Race(distinct, starts, family).run(rounds)))
     starts = joined([grown(fewer.final, distinct, 8, rng), varied(cloud, near.k + 1, 5, rng)])

@@ -21,12 +21,14 @@ def canonical(data: Observations, most: int = SAMPLE_ROWS) -> tuple[Observations
         key += scaled[column] * np.sin(1.0 + place) / (1.0 + place)
     order = np.argsort(key)
     firsts = np.flatnonzero(np.diff(key[order], prepend=-np.inf) > 0)
-    rows, counts = order[firsts], np.add.reduceat(data.weights[order], firsts)
+    rows = order[firsts]
+    counts = np.add.reduceat(data.weights[order], firsts)
     if len(rows) > most:
         picks, times = np.unique(
             np.searchsorted(np.cumsum(counts), (np.arange(most) + 0.5) * data.total / most), return_counts=True
         )
-        rows, counts = rows[picks], times.astype(float)
+        rows = rows[picks]
+        counts = times.astype(float)
     return data.take(rows, counts).in_order(columns), np.argsort(columns)
 
 

@@ -40,12 +40,14 @@ class Arena:
     def __init__(self, data: Observations, seed: int) -> None:
         self.data = data
         self.sample, self.columns = canonical(common_patterns(data), max(SAMPLE_ROWS, 100 * data.d))
-        self.cloud, self.rng = Cloud(self.sample), np.random.default_rng(seed)
+        self.cloud = Cloud(self.sample)
+        self.rng = np.random.default_rng(seed)
         self.thinned = self.sample.total != data.total
 
     def affordable(self, k: int, most: int, least: int) -> int:
         """How many starts to run at once; fewer where each costs more."""
-        d, patterns = self.sample.d, len(self.sample.patterns)
+        d = self.sample.d
+        patterns = len(self.sample.patterns)
         cost = k * (self.sample.rows * (1 + d * d / 60) + patterns * (60 + d**3 / 8))
         return int(np.clip(most * 5_000 / cost, least, most))
 
@@ -55,14 +57,13 @@ class Arena:
         A fit to a sample falls short on the whole, the more so the more parameters it has, so it may take some
         iterations on every row first.
         """
-        start, final, score = (
-            optimum.start.marginal(self.columns),
-            optimum.final.marginal(self.columns),
-            optimum.log_likelihood,
-        )
+        start = optimum.start.marginal(self.columns)
+        final = optimum.final.marginal(self.columns)
+        score = optimum.log_likelihood
         if self.thinned:
             for step in run_em(self.data, final, family, Stopping(tolerance=1e-3, cap=iterations)):
-                final, score = step.mixture, step.log_likelihood
+                final = step.mixture
+                score = step.log_likelihood
                 yield None
         order = np.argsort(final.means[:, 0], kind="stable")
         return replace(optimum, start=start[order], final=final[order], log_likelihood=float(score))
@@ -117,7 +118,8 @@ def search(
         finishers += yield from reported(race.run(_rounds(size)), Progress(what, 0.5 * first / count))
     if kind == "best" and k > 1 and count > 1:
         finishers = yield from _improved(arena, family, finishers, min(max(count // 3, 8), BATCH))
-    leaders, optima = arena.distinct(finishers, MOST_OPTIMA), []
+    leaders = arena.distinct(finishers, MOST_OPTIMA)
+    optima = []
     close = [one for one in leaders if one.log_likelihood > leaders[0].log_likelihood - 3]
     for optimum in leaders:
         optima.append((yield from arena.restored(optimum, family, 4 if len(close) > 1 and optimum in close else 0)))
@@ -130,7 +132,8 @@ def search(
 def _with_head_start(data: Observations, optimum: Optimum, family: Family) -> Work[Optimum]:
     """Where EM creeps on a larger sample, it would take too long on every row, so most of the way is skipped."""
     sample, columns = canonical(data, HEAD_START_ROWS)
-    sample, stopping = sample.in_order(columns), Stopping(cap=CREEPING)
+    sample = sample.in_order(columns)
+    stopping = Stopping(cap=CREEPING)
     for step in run_em(sample, optimum.start, family, stopping):  # noqa: B007
         yield None
     if step.iteration < CREEPING:

@@ -43,7 +43,7 @@ class Candidate:
     criteria: Criteria
 
 
-class Sweep:
+class ModelSweep:
     """Each model gets a short race, seeded by its neighbours; the leading models then get longer ones."""
 
     def __init__(self, data: Observations, seed: int) -> None:
@@ -74,7 +74,8 @@ class Sweep:
         return tuple(sorted(self.candidates.values(), key=lambda c: (not c.optimum.sound, round(c.criteria.bic, 4))))
 
     def _polish(self, families: Sequence[Family]) -> Work[None]:
-        arena, tries = self.arena, dict.fromkeys(self.best, 0)
+        arena = self.arena
+        tries = dict.fromkeys(self.best, 0)
         for turn in range(3 * CONTENDERS):
             leaders = self._ranked()[:CONTENDERS]
             reach = self.candidates[leaders[0]].criteria.bic + 25 if leaders else 0
@@ -104,7 +105,9 @@ class Sweep:
         return [self.groupings[key] for key in self._ranked() if key[0] == k][:most]
 
     def _race(self, k: int, family: Family, starts: Mixture, progress: Progress, last: int) -> Work[None]:
-        arena, count, old = self.arena, len(starts.weights), self.best.get((k, family))
+        arena = self.arena
+        count = len(starts.weights)
+        old = self.best.get((k, family))
         rounds = (count, 6), (count // 3 + 1, 12), (count // 10 + 1, 24), (1 + last // 100, last)
         finishers = yield from reported(Race(arena.sample, starts, family).run(rounds), progress)
         new = arena.distinct(finishers, 1)[0]

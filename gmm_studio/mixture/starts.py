@@ -15,7 +15,8 @@ class Cloud:
     """The rows as starts see them: centred, scaled, and with empty cells put at the column's centre."""
 
     def __init__(self, data: Observations) -> None:
-        self.scales, self.shares = data.scales, data.weights / data.total
+        self.scales = data.scales
+        self.shares = data.weights / data.total
         self.points = np.nan_to_num(data.scaled())
         offsets = self.points - (self.points @ self.shares)[:, None]
         scatter = (offsets * self.shares) @ offsets.T
@@ -55,7 +56,8 @@ def _pick(chances: Array, rng: Generator) -> Array:
 
 def seed_rows(points: Array, shares: Array, k: int, count: int, rng: Generator, spread_out: bool = True) -> Array:
     """Different rows (count, K): at random, or as k-means++ does, in proportion to squared distance."""
-    rows, nearest = [], np.full((count, points.shape[1]), np.inf)
+    rows = []
+    nearest = np.full((count, points.shape[1]), np.inf)
     chances = np.broadcast_to(shares, nearest.shape)
     for _ in range(k):
         rows.append(_pick(chances, rng))
@@ -71,7 +73,8 @@ def lloyd(points: Array, shares: Array, centres: Array, iterations: int) -> tupl
         nearness = centres @ points - (centres**2).sum(-1, keepdims=True) / 2
         members = (nearness == nearness.max(1, keepdims=True)).astype(float)
         sizes = (members @ shares)[..., None]
-        centres, before = np.where(sizes > 0, members @ weighted / np.maximum(sizes, 1e-300), centres), centres
+        before = centres
+        centres = np.where(sizes > 0, members @ weighted / np.maximum(sizes, 1e-300), centres)
         if np.array_equal(centres, before):
             break
     return members, centres

@@ -29,7 +29,8 @@ class Axis:
         count = max(count, 2)
         if not self.log:
             return _round_values(max(self.low, self.least), self.high, (self.high - self.low) / count, self.whole)
-        low, high = math.exp(min(max(self.low, -690), 690)), math.exp(min(max(self.high, -690), 690))
+        low = math.exp(min(max(self.low, -690), 690))
+        high = math.exp(min(max(self.high, -690), 690))
         decades = math.log10(high) - math.log10(low)
         if decades < 0.8:
             found = _round_values(low, high, (high - low) / count, False)

@@ -14,11 +14,10 @@ from gmm_studio.mixture.model import Array, Mixture
 from gmm_studio.mixture.moves import pooled
 from gmm_studio.scene.axes import Axis, around
 from gmm_studio.scene.palette import Palette
-from gmm_studio.scene.primitives import Curve, Fill, Item, Key, Label, Points, Scene, Sheet, broken, pairs
-from gmm_studio.scene.projection import column_label
+from gmm_studio.scene.plot.projection import column_label
+from gmm_studio.scene.primitives import Annotation, Curve, Figure, Fill, Item, Key, Points, Scene, broken, pairs
 from gmm_studio.study.preparation import Prepared
-from gmm_studio.study.run import Comparison, Group, Run
-from gmm_studio.study.verdicts import ranked
+from gmm_studio.study.run import Group, Run, Sweep, ranked
 
 MOST_POINTS = 240
 MOST_PANELS = 12
@@ -38,12 +37,13 @@ def _playhead(x: float, y: Axis) -> Curve:
     return Curve(pairs(x, np.array([y.low, y.high])), "accent", 1.2, name="playhead")
 
 
-def likelihood(run: Run, others: Sequence[Run], now: Step | None) -> Sheet:
+def likelihood(run: Run, others: Sequence[Run], now: Step | None) -> Figure:
     """Earlier runs on the same data stay as ghosts."""
     lines = [np.array([[step.iteration, step.log_likelihood] for step in _steps(one)]) for one in (run, *others)]
     # A poor start would flatten everything after it, so iteration 0 may fall off the bottom.
     ends = np.array([line[[min(1, len(line) - 1), -1], 1] for line in lines])
-    drop, rise = ends.min() - lines[0][0, 1], np.ptp(ends)
+    drop = ends.min() - lines[0][0, 1]
+    rise = np.ptp(ends)
     bottom = ends.min() - (0.25 * rise if drop > 2 * rise > 1 else drop)
     y = around(tr("Log-likelihood"), np.append(ends, bottom), 0.1)
     items: list[Item] = [Curve(line, "faint", 1.2, alpha=0.55, name="ghost") for line in lines[1:]]
@@ -56,7 +56,7 @@ def likelihood(run: Run, others: Sequence[Run], now: Step | None) -> Sheet:
             Points(pairs(now.iteration, max(now.log_likelihood, y.low)), "accent", 8),
         ]
     last = run.steps.last.iteration
-    return Sheet((Scene(_iterations(int(min(max(line[-1, 0] for line in lines), 3 * last + 10))), y, tuple(items)),))
+    return Figure((Scene(_iterations(int(min(max(line[-1, 0] for line in lines), 3 * last + 10))), y, tuple(items)),))
 
 
 def _keys(palette: Palette) -> tuple[Key, ...]:
@@ -65,13 +65,12 @@ def _keys(palette: Palette) -> tuple[Key, ...]:
     )
 
 
-def traces(run: Run, palette: Palette, column: int, now: Step | None) -> Sheet:
-    steps, prepared = _steps(run), run.prepared
-    x, at, name = (
-        _iterations(run.steps.last.iteration),
-        np.array([step.iteration for step in steps]),
-        prepared.columns[column],
-    )
+def traces(run: Run, palette: Palette, column: int, now: Step | None) -> Figure:
+    steps = _steps(run)
+    prepared = run.prepared
+    x = _iterations(run.steps.last.iteration)
+    at = np.array([step.iteration for step in steps])
+    name = prepared.columns[column]
     spread = tr("Spread of log {name}", name=name) if prepared.logged[column] else tr("Spread of {name}", name=name)
     scenes = []
     for title, values, log in (
@@ -82,26 +81,30 @@ def traces(run: Run, palette: Palette, column: int, now: Step | None) -> Sheet:
         lines = np.array(values).T
         items = [Curve(pairs(at, line), palette.colours[k], 2, palette.dash(k)) for k, line in enumerate(lines)]
         scenes.append(Scene(x, around("", lines, log=log), tuple(items), _keys(palette), title))
-    changes, stopping = np.log(np.maximum([step.change for step in steps[1:]], 1e-16)), run.settings.stopping
+    changes = np.log(np.maximum([step.change for step in steps[1:]], 1e-16))
+    stopping = run.settings.stopping
     marks: list[Item] = [Curve(pairs(at[1:], changes), "ink", 1.8)]
     if stopping.tolerance:
         level = math.log(stopping.tolerance)
         marks += [
             Curve(pairs(np.array([x.low, x.high]), level), "faint", 1.2, (4, 3)),
-            Label(0, level, tr("tolerance"), "faint", (1, 1)),
+            Annotation(0, level, tr("tolerance"), "faint", (1, 1)),
         ]
         changes = np.append(changes, level)
     scenes.append(Scene(x, around("", changes, log=True), tuple(marks), title=tr("Change in the parameters")))
     if now:
         scenes = [replace(scene, items=(*scene.items, _playhead(now.iteration, scene.y))) for scene in scenes]
-    return Sheet(tuple(scenes), 2)
+    return Figure(tuple(scenes), 2)
 
 
-def model_choice(comparison: Comparison, criterion: str, shown: Run | None = None, grey: bool = False) -> Sheet:
+def model_choice(comparison: Sweep, criterion: str, shown: Run | None = None, grey: bool = False) -> Figure:
     """The four best families are picked out; the rest are faint."""
-    order, d = ranked(comparison, criterion), comparison.prepared.data.d
+    order = ranked(comparison, criterion)
+    d = comparison.prepared.data.d
     families = list(dict.fromkeys(one.family for one in order))
-    palette, items, keys = Palette.of([Group()] * 4, shapes=True, grey=grey), list[Item](), list[Key]()
+    palette = Palette.of([Group()] * 4, shapes=True, grey=grey)
+    items = list[Item]()
+    keys = list[Key]()
     for place, family in reversed(list(enumerate(families))):
         own = {one.k: getattr(one.criteria, criterion) for one in order if one.family == family}
         line = np.array([[k, own.get(k, np.nan)] for k in range(min(own), max(own) + 1)])
@@ -124,7 +127,7 @@ def model_choice(comparison: Comparison, criterion: str, shown: Run | None = Non
     near = scores[scores <= max(np.quantile(scores, 0.5), np.quantile(best_by_k, 0.8))] if len(order) > 20 else scores
     x = Axis(tr("Number of groups"), comparison.ks[0] - 0.4, comparison.ks[1] + 0.4, whole=True)
     y = around(tr("{criterion} (lower is better)", criterion=criterion.upper()), near)
-    return Sheet((Scene(x, y, tuple(items), tuple(keys)),))
+    return Figure((Scene(x, y, tuple(items), tuple(keys)),))
 
 
 def separation(fit: Mixture) -> Array:
@@ -132,15 +135,18 @@ def separation(fit: Mixture) -> Array:
     return 1 - fit.weights @ fit.spreads**2 / pooled(fit).spreads[0] ** 2
 
 
-def profile(run: Run, palette: Palette, now: Mixture) -> Sheet:
-    order, whole = np.argsort(-separation(run.fit), kind="stable"), pooled(run.fit)
-    x, items = np.arange(len(order), dtype=float), list[Item]()
+def profile(run: Run, palette: Palette, now: Mixture) -> Figure:
+    order = np.argsort(-separation(run.fit), kind="stable")
+    whole = pooled(run.fit)
+    x = np.arange(len(order), dtype=float)
+    items = list[Item]()
 
     def scores(mixture: Mixture) -> tuple[Array, Array]:
         return ((mixture.means - whole.means) / whole.spreads)[:, order], (mixture.spreads / whole.spreads)[:, order]
 
     for k, (mean, spread) in enumerate(zip(*scores(now))):
-        colour, at = palette.colours[k], x + (k - (now.k - 1) / 2) * 0.2 / now.k
+        colour = palette.colours[k]
+        at = x + (k - (now.k - 1) / 2) * 0.2 / now.k
         bars = [pairs(place, np.array([m - s, m + s])) for place, m, s in zip(at, mean, spread)]
         items += [
             Fill(pairs(np.append(at, at[::-1]), np.append(mean - spread, (mean + spread)[::-1])), colour, 0.08),
@@ -153,19 +159,22 @@ def profile(run: Run, palette: Palette, now: Mixture) -> Sheet:
     across = Axis(tr("Columns, best separating first"), -0.5, len(order) - 0.5, names=names)
     y = around(tr("Standard deviations from the overall mean"), np.append(mean - spread, mean + spread))
     caption = tr("Each component's mean, with one spread above and below.")
-    return Sheet((Scene(across, y, tuple(items), _keys(palette), caption=caption),))
+    return Figure((Scene(across, y, tuple(items), _keys(palette), caption=caption),))
 
 
 def quantile_pairs(prepared: Prepared, fit: Mixture, column: int) -> Array:
     """The mixture's quantiles beside the data's, (N, 2)."""
     data = prepared.data
-    values, weights = data.values[column], data.weights
+    values = data.values[column]
+    weights = data.weights
     filled = ~np.isnan(values)
     if data.counts is None:
-        values, running = np.sort(values[filled]), np.arange(1.0, filled.sum() + 1)
+        values = np.sort(values[filled])
+        running = np.arange(1.0, filled.sum() + 1)
     else:
         order = np.argsort(values[filled])
-        values, running = values[filled][order], np.cumsum(weights[filled][order])
+        values = values[filled][order]
+        running = np.cumsum(weights[filled][order])
     total = running[-1]
     tails = np.geomspace(1, max(total / 100, 1), 25).round()
     ranks = np.unique(np.concatenate([np.linspace(1, total, int(min(total, 300))).round(), tails, total + 1 - tails]))
@@ -175,8 +184,9 @@ def quantile_pairs(prepared: Prepared, fit: Mixture, column: int) -> Array:
     return pairs(expected, values[np.minimum(np.searchsorted(running, ranks), len(values) - 1)])
 
 
-def quantiles(run: Run, first: int = 0) -> Sheet:
-    prepared, scenes = run.prepared, []
+def quantiles(run: Run, first: int = 0) -> Figure:
+    prepared = run.prepared
+    scenes = []
     for column in range(first, min(run.fit.d, first + MOST_PANELS)):
         xy = quantile_pairs(prepared, run.fit, column)
         x = around(tr("Expected from the mixture"), xy, log=prepared.logged[column])
@@ -184,4 +194,4 @@ def quantiles(run: Run, first: int = 0) -> Sheet:
         items = (Curve(pairs(ends, ends), "accent", 1.2), Points(xy, "ink", 4, alpha=0.6, name="quantiles"))
         caption = tr("Where the mixture fits, the points follow the line.")
         scenes.append(Scene(x, replace(x, label=tr("Observed")), items, (), column_label(prepared, column), caption))
-    return Sheet(tuple(scenes), math.ceil(math.sqrt(len(scenes))))
+    return Figure(tuple(scenes), math.ceil(math.sqrt(len(scenes))))

@@ -12,7 +12,7 @@ from gmm_studio.mixture.em import Ending
 from gmm_studio.mixture.kmeans import centre_distances
 from gmm_studio.mixture.model import Array, Mixture
 from gmm_studio.scene.playhead import Phase
-from gmm_studio.scene.plots import Shot
+from gmm_studio.scene.plot.request import PlotRequest
 
 FLOW = {
     Phase.START: mark("1 Start"),
@@ -39,9 +39,11 @@ class RowArithmetic:
     distances: Array | None  # to each K-Means centre
 
 
-def arithmetic(shot: Shot, mixture: Mixture, place: int) -> RowArithmetic:
-    data, moment = shot.planes.prepared.data, shot.moment
-    values, centres = data.values[:, [place]], moment.assigning if moment else None
+def arithmetic(request: PlotRequest, mixture: Mixture, place: int) -> RowArithmetic:
+    data = request.projections.prepared.data
+    snapshot = request.snapshot
+    values = data.values[:, [place]]
+    centres = snapshot.assigning if snapshot else None
     shares, density = posterior(mixture, values)
     distances = None if centres is None else np.sqrt(centre_distances(centres, values, data.scales.unit)[:, 0])
     return RowArithmetic(
@@ -61,51 +63,58 @@ def _tex(text: str) -> str:
     return re.sub(r"e\+?(-?)0*(\d+)", r"{\\times}10^{\1\2}", text)
 
 
-def example_row(shot: Shot) -> int:
+def example_row(request: PlotRequest) -> int:
     """The selected row, or else one that the final fit is unsure of."""
-    if shot.selected is not None and len(shot.selected):
-        return int(shot.selected[0])
-    return int(shot.run.labels.certainty[:5_000].argmin()) if shot.run and shot.run.labels else 0
+    if request.selected is not None and len(request.selected):
+        return int(request.selected[0])
+    return int(request.run.labels.certainty[:5_000].argmin()) if request.run and request.run.labels else 0
 
 
-def explain(shot: Shot, k: int) -> Explanation | None:
-    if not (moment := shot.moment):
+def explain(request: PlotRequest, k: int) -> Explanation | None:
+    if not (snapshot := request.snapshot):
         return None
-    prepared, run = shot.planes.prepared, None if shot.draft else shot.run
+    prepared = request.projections.prepared
+    run = None if request.draft else request.run
     index = (
-        min(math.ceil(shot.place) if moment.phase is Phase.MAXIMISE else math.floor(shot.place), len(run.steps) - 1)
+        min(
+            math.ceil(request.place) if snapshot.phase is Phase.MAXIMISE else math.floor(request.place),
+            len(run.steps) - 1,
+        )
         if run
         else 0
     )
-    step = run.steps[index] if run else moment.step
-    mixture, column, place = step.mixture, shot.view.x % prepared.data.d, example_row(shot)
+    step = run.steps[index] if run else snapshot.step
+    mixture = step.mixture
+    column = request.view.x % prepared.data.d
+    place = example_row(request)
     k = min(k, mixture.k - 1)
     words = {
-        "group": shot.palette.names[k],
+        "group": request.palette.names[k],
         "name": prepared.columns[column],
         "row": prepared.table.first_row + prepared.rows[place],
     }
-    i, total, spread, sums = (
-        f"{{{k + 1}}}",
-        prepared.data.total,
-        mixture.spreads[k, column],
-        arithmetic(shot, mixture, place),
-    )
-    weight, mean, variance = mixture.weights[k], mixture.means[k, column], spread**2
+    i = f"{{{k + 1}}}"
+    total = prepared.data.total
+    spread = mixture.spreads[k, column]
+    sums = arithmetic(request, mixture, place)
+    weight = mixture.weights[k]
+    mean = mixture.means[k, column]
+    variance = spread**2
     shown = f"{weight:.3f}", _tex(number(mean, spread)), _tex(number(variance))
     plain = f"\\pi_{i}={shown[0]},\\quad\\mu_{i}={shown[1]},\\quad\\sigma_{i}^2={shown[2]}"
-    if moment.phase is Phase.START:
+    if snapshot.phase is Phase.START:
         sentence = tr(
             "Guess a weight, a mean and a spread for each group. These are group {group}'s, for {name}.", **words
         )
-        return Explanation(moment.phase, sentence, (r"p(x)=\sum_k\pi_k\,N(x\mid\mu_k,\Sigma_k)", plain))
-    if moment.phase is Phase.EXPECT:
+        return Explanation(snapshot.phase, sentence, (r"p(x)=\sum_k\pi_k\,N(x\mid\mu_k,\Sigma_k)", plain))
+    if snapshot.phase is Phase.EXPECT:
         sentence = tr(
             "Share each row among the groups, by how well each explains it. "
             "This is group {group}'s share of row {row}.",
             **words,
         )
-        term, whole = _tex(from_log(sums.log_terms[k])), _tex(from_log(sums.log_sum))
+        term = _tex(from_log(sums.log_terms[k]))
+        whole = _tex(from_log(sums.log_sum))
         density = _tex(from_log(sums.log_terms[k] - math.log(weight)))
         formula = (
             f"\\gamma_{{n{k + 1}}}="
@@ -113,8 +122,8 @@ def explain(shot: Shot, k: int) -> Explanation | None:
             f"=\\frac{{{shown[0]}\\times {density}}}{{{whole}}}=\\frac{{{term}}}{{{whole}}}="
             f"{sums.responsibilities[k]:.3f}"
         )
-        return Explanation(moment.phase, sentence, (formula,))
-    if moment.phase is Phase.MAXIMISE:
+        return Explanation(snapshot.phase, sentence, (formula,))
+    if snapshot.phase is Phase.MAXIMISE:
         assert run
         if run.settings.holds or run.family.code not in ("VVV", "VVI") or not prepared.data.complete:
             sentence = tr(
@@ -123,14 +132,15 @@ def explain(shot: Shot, k: int) -> Explanation | None:
                 **words,
             )
             return Explanation(
-                moment.phase,
+                snapshot.phase,
                 sentence,
                 (
                     r"\theta\leftarrow\arg\max\sum_n\sum_k\gamma_{nk}\log\left(\pi_k N(x_n\mid\mu_k,\Sigma_k)\right)",
                     plain,
                 ),
             )
-        size, gamma = _tex(number(weight * total)), f"\\gamma_{{n{k + 1}}}"
+        size = _tex(number(weight * total))
+        gamma = f"\\gamma_{{n{k + 1}}}"
         formulas = (
             f"\\pi_{i}=\\frac{{N_{i}}}{{N}}=\\frac{{{{\\sum}}_n{gamma}}}{{N}}=\\frac{{{size}}}{{{total:.0f}}}={shown[0]}",
             f"\\mu_{i}=\\frac{{{{\\sum}}_n{gamma}\\,x_n}}{{N_{i}}}="
@@ -139,15 +149,15 @@ def explain(shot: Shot, k: int) -> Explanation | None:
             f"\\frac{{{_tex(number(variance * weight * total))}}}{{{size}}}={shown[2]}",
         )
         return Explanation(
-            moment.phase,
+            snapshot.phase,
             tr("Refit each group to its shares. These are group {group}'s, for {name}.", **words),
             formulas,
         )
-    if moment.phase is Phase.LABEL:
+    if snapshot.phase is Phase.LABEL:
         shares = ",\\,".join(f"{share:.3f}" for share in sums.responsibilities[:8]) + ",\\ldots" * (mixture.k > 8)
         formula = f"z_n=\\arg\\max_k\\,\\gamma_{{nk}}=\\arg\\max({shares})={sums.responsibilities.argmax() + 1}"
         return Explanation(
-            moment.phase,
+            snapshot.phase,
             tr("Give each row to the group with its largest share. This is row {row}.", **words),
             (formula,),
         )
@@ -162,4 +172,4 @@ def explain(shot: Shot, k: int) -> Explanation | None:
         "Repeat until nothing changes. The likelihood never falls. "
         "Tick Half-steps to see the E-step and the M-step apart."
     )
-    return Explanation(moment.phase, sentence, (f"\\log L=\\sum_n\\log p(x_n)={step.log_likelihood:.3f}", watched))
+    return Explanation(snapshot.phase, sentence, (f"\\log L=\\sum_n\\log p(x_n)={step.log_likelihood:.3f}", watched))

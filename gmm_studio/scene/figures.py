@@ -7,77 +7,88 @@ from dataclasses import dataclass, replace
 from gmm_studio.messages import mark
 from gmm_studio.scene import charts
 from gmm_studio.scene.playhead import last_position, pace, where
-from gmm_studio.scene.plots import Shot, key_positions, main_sheet, side_by_side, strip
-from gmm_studio.scene.primitives import Sheet
+from gmm_studio.scene.plot.request import PlotRequest, key_positions, main_figure, side_by_side, strip
+from gmm_studio.scene.primitives import Figure
 from gmm_studio.study.run import Run
 
 Size = tuple[int, int]
 
 
 @dataclass(frozen=True)
-class Figure:
+class FigureKind:
     title: str
-    make: Callable[[Shot, Run, Size], Sheet]
+    make: Callable[[PlotRequest, Run, Size], Figure]
     possible: Callable[[Run], object] = bool
 
 
-def _strip(shot: Shot, run: Run, size: Size) -> Sheet:
+def _strip(request: PlotRequest, run: Run, size: Size) -> Figure:
     chosen = [
-        min(range(len(run.steps)), key=lambda i: abs(run.steps[i].iteration - wanted)) for wanted in shot.iterations
+        min(range(len(run.steps)), key=lambda i: abs(run.steps[i].iteration - wanted)) for wanted in request.iterations
     ]
-    return strip(shot, chosen or key_positions(run, 6), size)
+    return strip(request, chosen or key_positions(run, 6), size)
 
 
-def _choice(shot: Shot, run: Run, size: Size) -> Sheet:
+def _choice(request: PlotRequest, run: Run, size: Size) -> Figure:
     assert run.comparison
-    return charts.model_choice(run.comparison, shot.view.criterion, grey=shot.grey)
+    return charts.model_choice(run.comparison, request.view.criterion, grey=request.grey)
 
 
-def _profile(shot: Shot, run: Run, size: Size) -> Sheet:
-    assert shot.moment
-    return charts.profile(run, shot.palette, shot.moment.curves)
+def _profile(request: PlotRequest, run: Run, size: Size) -> Figure:
+    assert request.snapshot
+    return charts.profile(run, request.palette, request.snapshot.curves)
 
 
 FIGURES = {
-    "plot": Figure(mark("The plot as shown"), lambda shot, run, size: main_sheet(shot, size)),
-    "strip": Figure(mark("A strip of iterations"), _strip),
-    "compare": Figure(
-        mark("EM beside K-Means"), lambda shot, run, size: side_by_side(shot, size), lambda run: run.kmeans
+    "plot": FigureKind(mark("The plot as shown"), lambda request, run, size: main_figure(request, size)),
+    "strip": FigureKind(mark("A strip of iterations"), _strip),
+    "compare": FigureKind(
+        mark("EM beside K-Means"), lambda request, run, size: side_by_side(request, size), lambda run: run.kmeans
     ),
-    "likelihood": Figure(mark("Log-likelihood"), lambda shot, run, size: charts.likelihood(run, shot.ghosts, None)),
-    "traces": Figure(
-        mark("Traces"), lambda shot, run, size: charts.traces(run, shot.palette, shot.view.x % run.fit.d, None)
+    "likelihood": FigureKind(
+        mark("Log-likelihood"), lambda request, run, size: charts.likelihood(run, request.ghosts, None)
     ),
-    "models": Figure(mark("Number of groups"), _choice, lambda run: run.comparison),
-    "profile": Figure(mark("Profile"), _profile, lambda run: run.fit.d > 1),
-    "quantiles": Figure(
-        mark("Does it fit?"), lambda shot, run, size: charts.quantiles(run, shot.view.first_quantile % run.fit.d)
+    "traces": FigureKind(
+        mark("Traces"), lambda request, run, size: charts.traces(run, request.palette, request.view.x % run.fit.d, None)
+    ),
+    "models": FigureKind(mark("Number of groups"), _choice, lambda run: run.comparison),
+    "profile": FigureKind(mark("Profile"), _profile, lambda run: run.fit.d > 1),
+    "quantiles": FigureKind(
+        mark("Does it fit?"), lambda request, run, size: charts.quantiles(run, request.view.first_quantile % run.fit.d)
     ),
 }
 
 
-def figures_for(shot: Shot) -> list[str]:
-    return [key for key, one in FIGURES.items() if one.possible(shot.run)] if shot.run and not shot.draft else ["plot"]
+def figures_for(request: PlotRequest) -> list[str]:
+    return (
+        [key for key, one in FIGURES.items() if one.possible(request.run)]
+        if request.run and not request.draft
+        else ["plot"]
+    )
 
 
-def figure(key: str, shot: Shot, size: Size) -> Sheet:
+def make_figure(key: str, request: PlotRequest, size: Size) -> Figure:
     """Without what belongs to the screen alone: the selection and the handles."""
-    shot = replace(shot, selected=None, grip=None, exact=True)
-    return FIGURES[key].make(shot, shot.run, size) if shot.run else main_sheet(shot, size)
+    request = replace(request, selected=None, selected_bell=None, exact=True)
+    return FIGURES[key].make(request, request.run, size) if request.run else main_figure(request, size)
 
 
-def animation_positions(shot: Shot, frames_per_second: int) -> list[float]:
-    assert shot.run
-    last, positions = last_position(shot.run, shot.view.overlay, shot.view.half_steps), [0.0]
+def animation_positions(request: PlotRequest, frames_per_second: int) -> list[float]:
+    assert request.run
+    last = last_position(request.run, request.view.overlay, request.view.half_steps)
+    positions = [0.0]
     while positions[-1] < last:
-        positions.append(min(positions[-1] + pace(positions[-1], shot.view.half_steps) / frames_per_second, last))
+        positions.append(min(positions[-1] + pace(positions[-1], request.view.half_steps) / frames_per_second, last))
     return positions
 
 
-def animation_frame(shot: Shot, position: float, size: Size) -> Sheet:
-    assert shot.run
-    sheet = main_sheet(replace(shot, position=position, selected=None, grip=None, draft=None, exact=True), size)
+def animation_frame(request: PlotRequest, position: float, size: Size) -> Figure:
+    assert request.run
+    figure = main_figure(
+        replace(request, position=position, selected=None, selected_bell=None, draft=None, exact=True), size
+    )
     return replace(
-        sheet,
-        title=where(shot.run, position if math.isfinite(position) else len(shot.run.steps) - 1, shot.view.half_steps),
+        figure,
+        title=where(
+            request.run, position if math.isfinite(position) else len(request.run.steps) - 1, request.view.half_steps
+        ),
     )

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 
 from gmm_studio.messages import UserError
-from gmm_studio.scene.primitives import Sheet
+from gmm_studio.scene.primitives import Figure
 
 FIGURE_FORMATS = (".png", ".svg", ".pdf")
 MM_PER_INCH = 25.4
@@ -40,7 +40,7 @@ class Page:
             raise UserError("The picture would have over 100 million pixels. Lower its size or its dpi.")
         return width, height
 
-    def dressed(self, sheet: Sheet) -> Sheet:
+    def dressed(self, figure: Figure) -> Figure:
         """The sheet with this page's title and labels."""
         scenes = tuple(
             scene
@@ -50,6 +50,6 @@ class Page:
                 y=replace(scene.y, label=scene.y.label and (self.y_label or scene.y.label)),
                 caption=scene.caption if self.caption else "",
             )
-            for scene in sheet.scenes
+            for scene in figure.scenes
         )
-        return Sheet(scenes, sheet.columns, self.title or sheet.title)
+        return Figure(scenes, figure.columns, self.title or figure.title)

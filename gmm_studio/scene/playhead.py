@@ -27,7 +27,7 @@ class Phase(Enum):
 
 
 @dataclass(frozen=True, eq=False)
-class Moment:
+class Snapshot:
     step: Step  # the last one reached; tables show this and not a glide
     curves: Mixture
     colouring: Mixture | None  # None before the first E-step
@@ -58,11 +58,13 @@ def _between(first: Mixture, second: Mixture, share: float) -> Mixture:
     return Mixture(*(a * (1 - share) + b * share for a, b in parts))
 
 
-def moment_at(run: Run, position: float, half_steps: bool = False) -> Moment:
-    whole, last = math.floor(position), len(run.steps) - 1
+def snapshot_at(run: Run, position: float, half_steps: bool = False) -> Snapshot:
+    whole = math.floor(position)
+    last = len(run.steps) - 1
     part = position - whole
     glide = max(2 * part - 1, 0) if half_steps else part
-    step, following = run.steps[min(whole, last)], run.steps[min(whole + 1, last)]
+    step = run.steps[min(whole, last)]
+    following = run.steps[min(whole + 1, last)]
     curves = _between(step.mixture, following.mixture, glide)
     before = run.steps[min(whole - 1, last)].mixture if whole else None
     colouring: Mixture | None = curves
@@ -75,15 +77,16 @@ def moment_at(run: Run, position: float, half_steps: bool = False) -> Moment:
     fade = 2 * part if half_steps and 0 < part < 0.5 else 1.0
     trail = np.array([run.steps[i].mixture.means for i in _thinned(min(whole, last))] + [curves.means])
     if run.kmeans is None:
-        return Moment(step, curves, colouring, phase, before, fade, trail)
+        return Snapshot(step, curves, colouring, phase, before, fade, trail)
     moves = run.kmeans.steps
-    now, then = moves[min(whole, len(moves) - 1)], moves[min(whole + 1, len(moves) - 1)]
+    now = moves[min(whole, len(moves) - 1)]
+    then = moves[min(whole + 1, len(moves) - 1)]
     centres = now.centres * (1 - glide) + then.centres * glide
     assigning = centres if not half_steps else now.centres if part else None
     if half_steps and not part and whole:
         assigning = moves[min(whole - 1, len(moves) - 1)].centres
     path = np.array([moves[i].centres for i in _thinned(min(whole, len(moves) - 1))] + [centres])
-    return Moment(step, curves, colouring, phase, before, fade, trail, centres, assigning, path, now.inertia)
+    return Snapshot(step, curves, colouring, phase, before, fade, trail, centres, assigning, path, now.inertia)
 
 
 def _thinned(last: int) -> list[int]:
@@ -96,8 +99,10 @@ def _thinned(last: int) -> list[int]:
 
 def where(run: Run, position: float, half_steps: bool) -> str:
     """The playhead in words."""
-    whole, last = math.floor(position), len(run.steps) - 1
-    total, iteration = run.steps.last.iteration, run.steps[min(whole, last)].iteration
+    whole = math.floor(position)
+    last = len(run.steps) - 1
+    total = run.steps.last.iteration
+    iteration = run.steps[min(whole, last)].iteration
     if whole > last:
         return tr("EM done; K-Means move {count}", count=whole)
     if half_steps and position and not (whole == last and position > whole):

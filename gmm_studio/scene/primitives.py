@@ -49,7 +49,7 @@ class Picture:
 
 
 @dataclass(frozen=True, eq=False)
-class Label:
+class Annotation:
     x: float
     y: float
     text: str
@@ -58,7 +58,7 @@ class Label:
     name: str = ""
 
 
-Item = Curve | Fill | Points | Picture | Label
+Item = Curve | Fill | Points | Picture | Annotation
 
 
 @dataclass(frozen=True)
@@ -89,7 +89,7 @@ class Scene:
 
 
 @dataclass(frozen=True, eq=False)
-class Sheet:
+class Figure:
     """Scenes in a grid, row by row. One legend and caption serve them all."""
 
     scenes: tuple[Scene | None, ...]

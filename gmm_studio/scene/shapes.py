@@ -5,8 +5,8 @@ import numpy as np
 from gmm_studio.mixture.families import Family
 from gmm_studio.mixture.model import Mixture
 from gmm_studio.scene.axes import Axis
-from gmm_studio.scene.components import ellipse
 from gmm_studio.scene.palette import COLOURS
+from gmm_studio.scene.plot.ellipses import ellipse
 from gmm_studio.scene.primitives import Curve, Fill, Item, Scene, pairs
 
 

@@ -9,7 +9,7 @@ from gmm_studio.mixture.agreement import Agreement, agreement, cross_table
 from gmm_studio.mixture.density import label
 from gmm_studio.mixture.kmeans import nearest_centres
 from gmm_studio.mixture.model import Array
-from gmm_studio.scene.playhead import Moment
+from gmm_studio.scene.playhead import Snapshot
 from gmm_studio.study.preparation import Prepared
 from gmm_studio.study.run import Run
 from gmm_studio.study.study import known_groups
@@ -26,16 +26,18 @@ class Tally:
     estimated: bool
 
 
-def tally(prepared: Prepared, run: Run | None, moment: Moment, truth: str | None, exact: bool) -> Tally:
-    data, mixture = prepared.data, moment.step.mixture
+def tally(prepared: Prepared, run: Run | None, snapshot: Snapshot, truth: str | None, exact: bool) -> Tally:
+    data = prepared.data
+    mixture = snapshot.step.mixture
     stride = 1 if exact else max(1, data.rows * data.d // SAMPLE_VALUES)
-    values, weights = data.values[:, ::stride], data.weights[::stride]
+    values = data.values[:, ::stride]
+    weights = data.weights[::stride]
     weights = weights * (data.total / weights.sum())
     if run and run.labels and mixture is run.fit:
         winners = run.labels.winners[::stride]
     else:
         winners = finish(label(mixture, values)).winners
-    clusters = None if moment.assigning is None else nearest_centres(moment.assigning, values, data.scales.unit)
+    clusters = None if snapshot.assigning is None else nearest_centres(snapshot.assigning, values, data.scales.unit)
 
     def scored(labels: Array | None) -> Agreement | None:
         if truth is None or labels is None:

@@ -13,7 +13,7 @@ from gmm_studio.study.notice import Fix, Notice
 
 def stray_text(table: Table, names: list[str], used: Array) -> Iterator[Notice]:
     for name in names:
-        if not table.column(name).strays:
+        if not table.column(name).text_cells:
             continue
         rows = np.flatnonzero(np.isnan(table.numbers(name)) & used)
         rows = rows[~is_missing(table.text(name).gather(rows)).to_numpy()]
@@ -68,7 +68,8 @@ def _copies(data: Observations, columns: tuple[str, ...], choice: Choice) -> dic
     rounding = np.sqrt(data.scales.floor) / data.scales.spread
     scaled = (values - values.mean(1, keepdims=True)) / data.scales.spread[:, None]
     products = scaled @ scaled.T / scaled.shape[1]
-    kept, found = [0], {}
+    kept = [0]
+    found = {}
     for place in range(1, data.d):
         slopes = np.linalg.lstsq(products[np.ix_(kept, kept)], products[kept, place], rcond=None)[0]
         left = np.mean((scaled[place] - slopes @ scaled[kept]) ** 2)

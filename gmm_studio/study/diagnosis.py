@@ -35,7 +35,8 @@ def _outlier(run: Run) -> Notice | None:
     places = stray_rows(prepared.data, run.fit, run.labelled)
     if not len(places) or _is_long_tail(run, places):
         return None
-    rows, values = prepared.rows[places], prepared.data.values
+    rows = prepared.rows[places]
+    values = prepared.data.values
     offsets = np.abs(values[:, places[0]] - prepared.data.scales.centre) / prepared.data.scales.spread
     name = prepared.columns[int(np.nanargmax(offsets))]
     message = Message(
@@ -99,7 +100,8 @@ def _collapsed(run: Run) -> Notice | None:
 
 def _few_rows(run: Run) -> Notice | None:
     """With barely more rows than columns, a full covariance fits any split of the rows well."""
-    d, smallest = run.fit.d, int(run.sizes.argmin())
+    d = run.fit.d
+    smallest = int(run.sizes.argmin())
     if d < 4 or run.fit.k == 1 or run.family.code[2] != "V" or not d + 1 < run.sizes[smallest] < 3 * (d + 1):
         return None
     upright = replace(run.fit, covariances=run.fit.covariances * np.eye(d))
@@ -122,7 +124,8 @@ def _simpler(run: Run) -> tuple[Fix, ...]:
 
 
 def _bhattacharyya(pair: Mixture) -> float:
-    middle, gap = pair.covariances.mean(0), pair.means[0] - pair.means[1]
+    middle = pair.covariances.mean(0)
+    gap = pair.means[0] - pair.means[1]
     volumes = np.linalg.slogdet(middle)[1] - np.linalg.slogdet(pair.covariances)[1].mean()
     return gap @ np.linalg.solve(middle, gap) / 8 + volumes / 2
 
@@ -175,7 +178,8 @@ def _scales(run: Run) -> Notice | None:
 
 
 def _overlap(run: Run) -> Notice | None:
-    data, unsure = run.prepared.data, run.labelled.certainty < SURE
+    data = run.prepared.data
+    unsure = run.labelled.certainty < SURE
     share = data.weights[unsure].sum() / data.total
     if share < MANY_GUESSES:
         return None

@@ -17,11 +17,11 @@ from gmm_studio.mixture.model import Array, Mixture
 from gmm_studio.mixture.resampling import bootstrap, one_more_group
 from gmm_studio.mixture.sampling import distinct_rows
 from gmm_studio.mixture.search import Optimum, search
-from gmm_studio.mixture.selection import Candidate, Sweep
+from gmm_studio.mixture.selection import Candidate, ModelSweep
 from gmm_studio.study.diagnosis import diagnose
 from gmm_studio.study.history import History
 from gmm_studio.study.preparation import Prepared
-from gmm_studio.study.run import Comparison, Group, KMeansRun, Run, renumbered, reordered
+from gmm_studio.study.run import Group, KMeansRun, Run, Sweep, renumbered, reordered
 from gmm_studio.study.settings import MOST_COMPONENTS, Settings
 
 
@@ -75,7 +75,8 @@ def replay(
     A search cuts corners (a sample, a rough M-step), so the exact replay can end elsewhere. It is then played from
     where the search ended; and if it collapses on the way, the next choice is played.
     """
-    data, stopping = prepared.data, settings.stopping
+    data = prepared.data
+    stopping = settings.stopping
     strict = settings.start == "best" and 0 < stopping.tolerance <= 1e-3
     attempts = [(one, start) for one in choices[:3] if one.sound for start in (one.start, one.final)] if strict else []
     for optimum, start in [*attempts, (choices[0], choices[0].start)]:
@@ -128,7 +129,9 @@ def conclude(run: Run) -> Work[Run]:
 def _kmeans(
     prepared: Prepared, settings: Settings, start: Mixture, goal: Mixture, kind: KMeansStart
 ) -> Work[KMeansRun]:
-    data, steps, progress = prepared.data, [], Progress(Message("Running K-Means"))
+    data = prepared.data
+    steps = []
+    progress = Progress(Message("Running K-Means"))
     yield progress
     same = kind is KMeansStart.SAME
     for step in run_kmeans(data, start.means if same else best_centres(data, start.k, settings.seed)):
@@ -162,14 +165,14 @@ def with_test(run: Run, simulations: int) -> Work[Run]:
     return replace(run, test=found)
 
 
-def compare(prepared: Prepared, settings: Settings, ks: tuple[int, int], every_family: bool) -> Work[Comparison]:
+def compare(prepared: Prepared, settings: Settings, ks: tuple[int, int], every_family: bool) -> Work[Sweep]:
     """Sweeps the models, yielding the Comparison so far."""
     data = prepared.data
     check_k(prepared, ks[0])
     families = _usable(families_for(data.d) if every_family else [settings.family(data.d)], prepared)
     highest = min(ks[1], MOST_COMPONENTS, distinct_rows(data, ks[1]))
-    sweep = Sweep(data, settings.seed)
-    comparison = Comparison(prepared, (), ks, "auto" if every_family else settings.covariance, complete=False)
+    sweep = ModelSweep(data, settings.seed)
+    comparison = Sweep(prepared, (), ks, "auto" if every_family else settings.covariance, complete=False)
     for item in sweep.run(range(ks[0], highest + 1), families):
         if isinstance(item, Candidate):
             item = comparison = replace(comparison, candidates=sweep.ranking())
@@ -178,7 +181,7 @@ def compare(prepared: Prepared, settings: Settings, ks: tuple[int, int], every_f
 
 
 def play_candidate(
-    comparison: Comparison, candidate: Candidate, settings: Settings, kmeans: KMeansStart | None
+    comparison: Sweep, candidate: Candidate, settings: Settings, kmeans: KMeansStart | None
 ) -> Work[Run]:
     settings = replace(
         settings, k=candidate.k, covariance=candidate.family.code, start="best", starts=None, given=None, holds=Holds()

@@ -34,10 +34,12 @@ class History(Sequence[Step]):
 
     def then(self, step: Step) -> "History":
         """One step longer. Past the budget every other step is forgotten; the first and the last always stay."""
-        kept, stride = self._kept if len(self._kept) == self._count else self._kept[: self._count], self._stride
+        kept = self._kept if len(self._kept) == self._count else self._kept[: self._count]
+        stride = self._stride
         if self.last.iteration % stride:
             return History(kept, len(kept), step, stride)
         kept.append(self.last)
         if len(kept) > 2 and len(kept) * (step.mixture.covariances.nbytes + STEP_OVERHEAD) > MOST_BYTES:
-            kept, stride = kept[::2], stride * 2
+            kept = kept[::2]
+            stride = stride * 2
         return History(kept, len(kept), step, stride)

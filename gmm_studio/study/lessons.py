@@ -42,7 +42,8 @@ class Lesson:
 def lessons() -> list[Lesson]:
     found = []
     for path in sorted(asset("lessons").glob("*.json")):
-        written, steps = json.loads(path.read_bytes()), []
+        written = json.loads(path.read_bytes())
+        steps = []
         state: State = {}
         for step in written["steps"]:
             state = state | step.get("state", {})

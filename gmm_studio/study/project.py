@@ -13,7 +13,7 @@ import polars as pl
 
 from gmm_studio import __version__
 from gmm_studio.data.limits import check_bytes, check_size
-from gmm_studio.data.table import Array, Column, Kind, ReadOptions, Strays, Table
+from gmm_studio.data.table import Array, Column, Kind, ReadOptions, Table, TextCells
 from gmm_studio.files import replacing
 from gmm_studio.messages import Message, Progress, UserError, Work, reported
 from gmm_studio.mixture.model import checked_mixture
@@ -37,7 +37,8 @@ class Project:
 
 class Archive:
     def __init__(self, archive: zipfile.ZipFile) -> None:
-        self.zip, self.count = archive, 0
+        self.zip = archive
+        self.count = 0
 
     def put(self, array: Array) -> str:
         self.count += 1
@@ -59,7 +60,8 @@ class Archive:
 
 
 def save_project(project: Project, path: Path) -> Work[None]:
-    study, progress = project.study, Progress(Message("Saving {name}", name=path.name))
+    study = project.study
+    progress = Progress(Message("Saving {name}", name=path.name))
     with replacing(path) as scratch, zipfile.ZipFile(scratch, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as opened:
         archive = Archive(opened)
         document = {
@@ -129,6 +131,7 @@ def _put_table(table: Table, archive: Archive) -> Work[dict[str, Any]]:
             yield None
         values = None if column.values is None else archive.put(column.values)
         columns.append(asdict(replace(column, values=None)) | {"values": values, "cells": members})
+        columns[-1]["strays"] = columns[-1].pop("text_cells")
     return {
         "name": table.name,
         "columns": columns,
@@ -145,7 +148,8 @@ def _put_table(table: Table, archive: Archive) -> Work[dict[str, Any]]:
 def _get_table(record: dict[str, Any], archive: Archive) -> Work[Table]:
     is_data = archive.get(record["is_data"]).astype(bool)
     check_size(len(is_data), len(record["columns"]))
-    columns, texts = [], []
+    columns = []
+    texts = []
     for place, saved in enumerate(record["columns"]):
         parts = []
         for member in saved.pop("cells"):
@@ -154,11 +158,11 @@ def _get_table(record: dict[str, Any], archive: Archive) -> Work[Table]:
         texts.append(pl.concat(parts, rechunk=True))
         values = saved["values"] and archive.get(saved["values"]).astype(float, copy=False)
         records.require(len(texts[-1]) == len(is_data) and (values is None or values.shape == is_data.shape))
-        strays = saved["strays"] and Strays(**saved["strays"])
+        strays = (found := saved.pop("strays")) and TextCells(**found)
         parsed = {
             "kind": Kind(saved["kind"]),
             "values": values,
-            "strays": strays,
+            "text_cells": strays,
             "histogram": tuple(saved["histogram"]),
         }
         columns.append(Column(**saved | parsed))

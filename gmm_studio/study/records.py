@@ -21,7 +21,7 @@ from gmm_studio.study.choice import Choice, RowSet
 from gmm_studio.study.fitting import conclude
 from gmm_studio.study.history import History
 from gmm_studio.study.preparation import Prepared, prepare
-from gmm_studio.study.run import Comparison, Group, KMeansRun, Run
+from gmm_studio.study.run import Group, KMeansRun, Run, Sweep
 from gmm_studio.study.settings import START_TITLES, Settings
 
 Record = dict[str, Any]
@@ -39,9 +39,11 @@ def choice_record(choice: Choice, put: Put) -> Record:
 
 
 def choice_from(record: Record, table: Table, get: Get) -> Choice:
-    left_out, only = get(record["left_out"]), record["only"] and tuple(record["only"])
+    left_out = get(record["left_out"])
+    only = record["only"] and tuple(record["only"])
     require(all(name in table for name in record["columns"]) and left_out.max(initial=0) < table.rows)
-    columns, logs = tuple(record["columns"]), frozenset(record["logs"])
+    columns = tuple(record["columns"])
+    logs = frozenset(record["logs"])
     return Choice(columns, logs, bool(record["standardize"]), record["counts"], RowSet.of(left_out), only)
 
 
@@ -92,7 +94,7 @@ def _optimum_from(record: Record, d: int, get: Get) -> Optimum:
     return Optimum(start, final, float(record["log_likelihood"]), int(record["reached"]), bool(record["sound"]))
 
 
-def _comparison_record(comparison: Comparison, put: Put) -> Record:
+def _comparison_record(comparison: Sweep, put: Put) -> Record:
     candidates = [
         {"covariance": one.family.code, "optimum": _optimum_record(one.optimum, put), "criteria": asdict(one.criteria)}
         for one in comparison.candidates
@@ -105,16 +107,17 @@ def _comparison_record(comparison: Comparison, put: Put) -> Record:
     }
 
 
-def _comparison_from(record: Record, prepared: Prepared, get: Get) -> Comparison:
+def _comparison_from(record: Record, prepared: Prepared, get: Get) -> Sweep:
     candidates = []
     for one in record["candidates"]:
         optimum = _optimum_from(one["optimum"], prepared.data.d, get)
         candidates.append(Candidate(optimum.final.k, FAMILIES[one["covariance"]], optimum, Criteria(**one["criteria"])))
-    return Comparison(prepared, tuple(candidates), tuple(record["ks"]), record["covariance"], record["complete"])
+    return Sweep(prepared, tuple(candidates), tuple(record["ks"]), record["covariance"], record["complete"])
 
 
 def run_record(run: Run, put: Put) -> Record:
-    kmeans, intervals = run.kmeans, run.intervals
+    kmeans = run.kmeans
+    intervals = run.intervals
     return {
         "choice": choice_record(run.prepared.choice, put),
         "columns": run.prepared.columns,
@@ -149,7 +152,9 @@ def runs_from(saved: list[Record], table: Table, get: Get) -> Work[tuple[Run, ..
 
 
 def _run_from(record: Record, prepared: Prepared, get: Get) -> Run:
-    data, kmeans, intervals = prepared.data, record["kmeans"], record["intervals"]
+    data = prepared.data
+    kmeans = record["kmeans"]
+    intervals = record["intervals"]
     mixtures = _mixtures_from(record["mixtures"], data.d, get)
     steps = [
         Step(int(iteration), mixture, score, change)

@@ -45,7 +45,7 @@ class KMeansRun:
 
 
 @dataclass(frozen=True, eq=False)
-class Comparison:
+class Sweep:
     """The models of a sweep, lowest BIC first."""
 
     prepared: Prepared
@@ -64,7 +64,7 @@ class Run:
     ending: Ending | None = None  # None while it is running
     picked: bool = False  # the user chose this fit or its order, so the settings alone would not repeat it
     optima: tuple[Optimum, ...] = ()
-    comparison: Comparison | None = None
+    comparison: Sweep | None = None
     kmeans: KMeansRun | None = None
     labels: Labels | None = None
     notices: tuple[Notice, ...] = ()
@@ -122,7 +122,10 @@ class Run:
 def reordered(run: Run, order: Array) -> Run:
     """The same run with component `order[i]` in place i. Its notices name components, so they need making again."""
     place = np.argsort(order).astype(np.int16)
-    settings, labels, kmeans, intervals = run.settings, run.labels, run.kmeans, run.intervals
+    settings = run.settings
+    labels = run.labels
+    kmeans = run.kmeans
+    intervals = run.intervals
     if settings.given:
         held = settings.holds
         holds = Holds(*(frozenset(place[list(part)].tolist()) for part in (held.weights, held.means, held.spreads)))
@@ -144,3 +147,8 @@ def reordered(run: Run, order: Array) -> Run:
 def renumbered(kmeans: KMeansRun, order: Array) -> KMeansRun:
     steps = tuple(replace(step, centres=step.centres[order]) for step in kmeans.steps)
     return KMeansRun(steps, np.argsort(order).astype(np.int16)[kmeans.labels], kmeans.same_start)
+
+
+def ranked(comparison: Sweep, criterion: str) -> list[Candidate]:
+    sound = [one for one in comparison.candidates if one.optimum.sound]
+    return sorted(sound, key=lambda one: round(getattr(one.criteria, criterion), 4))

@@ -15,14 +15,16 @@ def skewed_columns(data: Observations, fit: Mixture, parameters: int, candidates
     """The columns whose straightening lets a single normal group match the mixture's BIC; empty if none do."""
     rows = np.arange(0, data.rows, max(1, data.rows // 5_000))
     rows = rows[~np.isnan(data.values[:, rows]).any(0)]
-    values, weights = data.values[:, rows], data.weights[rows]
+    values = data.values[:, rows]
+    weights = data.weights[rows]
     total = weights.sum()
     if len(rows) < 3 * fit.d + 10:
         return []
     skewed = [column for column in candidates if _skewness(values[column], weights) > max(0.5, 7 / math.sqrt(total))]
     if not skewed:
         return []
-    straight, jacobian = values.copy(), 0.0
+    straight = values.copy()
+    jacobian = 0.0
     for column in skewed:
         straight[column], stretch = _straightened(values[column], weights)
         jacobian += stretch

@@ -19,7 +19,8 @@ def stray_rows(data: Observations, fit: Mixture, labels: Labels) -> Array:
 
 def _beyond_a_gap(data: Observations) -> Array:
     """A few values past a gap wider than all the rest. Unlike a distance, this sees strays that hide each other."""
-    most, found = int(min(max(3, data.total // 100), 20)), [np.zeros(0, int)]
+    most = int(min(max(3, data.total // 100), 20))
+    found = [np.zeros(0, int)]
     for column in data.values:
         filled = column[~np.isnan(column)]
         if len(filled) < 4 * most + 8:

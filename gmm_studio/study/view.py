@@ -29,5 +29,6 @@ class View:
 
     def columns(self, d: int) -> tuple[int, int]:
         """The two columns on show, of `d` fitted ones."""
-        x, y = self.x % d, self.y % d
+        x = self.x % d
+        y = self.y % d
         return x, y if y != x else (x + 1) % d

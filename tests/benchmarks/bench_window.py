@@ -11,11 +11,11 @@ from PySide6.QtCore import QTimer
 
 from gmm_studio.export.labels import Labelling, write_labels
 from gmm_studio.gui.plots import chart
-from gmm_studio.gui.plots.pages import write_figure
-from gmm_studio.gui.session import hand
+from gmm_studio.gui.session import edits
 from gmm_studio.gui.session.worker import work_of
 from gmm_studio.mixture.em import Stopping
-from gmm_studio.scene.figures import figure
+from gmm_studio.render.pages import write_figure
+from gmm_studio.scene.figures import make_figure
 from gmm_studio.scene.page import Page
 from gmm_studio.study.editing import with_mean
 from gmm_studio.study.project import Project, save_project
@@ -44,7 +44,7 @@ def matrix_rate(window):
     timer = QTimer(interval=8)
     timer.timeout.connect(lambda: session.player.playing or session.player.play())
     timer.start()
-    with patch.object(chart, "paint_sheet", wraps=chart.paint_sheet) as paint:
+    with patch.object(chart, "paint_sheet", wraps=chart.paint_figure) as paint:
         for_seconds(2.5)
     timer.stop()
     session.look(projection="pair")
@@ -64,7 +64,10 @@ def rates(window, path, k):
     fit = session.run.fit
     dragging = frame_rate(
         window,
-        lambda: (hand.set_start(session, with_mean(fit, 0, [0], np.sin([next(ticks) / 9])), merge=1), session.stir()),
+        lambda: (
+            edits.set_start(session, with_mean(fit, 0, [0], np.sin([next(ticks) / 9])), merge=1),
+            session.mark_moving(),
+        ),
     )
     pairs = f", all pairs {matrix_rate(window):.0f}" if fit.d > 1 else ""
     return f"playing {playing:.0f}, scrubbing {scrubbing:.0f}, dragging {dragging:.0f}{pairs} frames a second"
@@ -76,7 +79,7 @@ def stalls(window, path, folder):
         "loading": lambda: window.opening.open(path),
         "fitting": lambda: (session.edit(session.study.setting(k=5)), fits.fit()),
         "labels": lambda: session.write(write_labels(Labelling.of(session.result), folder / "labels.csv"), id),
-        "figure": lambda: session.write(work_of(figure_job(session.shot(), folder)), id),
+        "figure": lambda: session.write(work_of(figure_job(session.request(), folder)), id),
         "project": lambda: session.write(save_project(Project(session.study), folder / "big.gmmstudio"), id),
         "sorting": lambda: window.data.table.sort_by(3),
         "selecting": lambda: session.select(np.arange(0, 1_000_000, 3)),
@@ -104,8 +107,8 @@ def stalls(window, path, folder):
     )
 
 
-def figure_job(shot, folder):
-    return lambda: write_figure(figure("plot", shot, Page().plot_size), Page(), folder / "plot.svg")
+def figure_job(request, folder):
+    return lambda: write_figure(make_figure("plot", request, Page().plot_size), Page(), folder / "plot.svg")
 
 
 def main():

@@ -2,7 +2,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from making import line_mixture, round_start, run_of, scipy_score, some_mixture, steps_of
+from builders import line_mixture, round_start, run_of, scipy_score, some_mixture, steps_of
 
 from gmm_studio.messages import finish
 from gmm_studio.mixture import search

@@ -2,9 +2,9 @@ import tracemalloc
 
 import numpy as np
 import pytest
+from builders import line_mixture, round_start, scipy_score, scipy_shares, scipy_terms, some_mixture, steps_of
 from hypothesis import given
 from hypothesis import strategies as st
-from making import line_mixture, round_start, scipy_score, scipy_shares, scipy_terms, some_mixture, steps_of
 from scipy.optimize import minimize
 from sklearn.mixture import GaussianMixture
 

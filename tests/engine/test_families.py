@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from making import some_mixture
+from builders import some_mixture
 from scipy.linalg import expm
 from scipy.optimize import minimize
 

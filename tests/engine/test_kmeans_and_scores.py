@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
+from builders import line_mixture, run_of, scipy_shares, some_mixture
 from hypothesis import given
 from hypothesis import strategies as st
-from making import line_mixture, run_of, scipy_shares, some_mixture
 from scipy.optimize import linear_sum_assignment
 from scipy.stats import norm
 from sklearn.cluster import KMeans

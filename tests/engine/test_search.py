@@ -1,15 +1,15 @@
 import numpy as np
 import pytest
-from making import codes, fitted, line_mixture, run_of, some_mixture, steps_of, study_of
+from builders import codes, fitted, line_mixture, run_of, some_mixture, steps_of, study_of
 
 from gmm_studio.messages import UserError, finish
 from gmm_studio.mixture.families import FAMILIES
 from gmm_studio.mixture.model import Mixture
 from gmm_studio.mixture.observations import observe
+from gmm_studio.results.verdicts import verdict
 from gmm_studio.study.fitting import compare, replay
 from gmm_studio.study.preparation import prepare
 from gmm_studio.study.study import against
-from gmm_studio.study.verdicts import verdict
 
 BEST_KNOWN = [("heights", 2, -2405.255), ("faithful", 3, -1114.44), ("iris", 3, -180.185), ("penguins", 3, -5150.688)]
 

@@ -13,7 +13,7 @@ from xml.etree import ElementTree
 import numpy as np
 import polars as pl
 import pytest
-from making import fitted, line_mixture, study_of
+from builders import fitted, line_mixture, study_of
 from PIL import Image
 
 from gmm_studio.assets import asset

@@ -3,29 +3,29 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from making import fitted, run_of, scipy_shares, scipy_terms, some_mixture, study_of
+from builders import fitted, run_of, scipy_shares, scipy_terms, some_mixture, study_of
 from scipy.spatial import cKDTree
 from scipy.stats import chi2
 
 from gmm_studio.scene import charts
 from gmm_studio.scene.axes import Axis
 from gmm_studio.scene.explanation import arithmetic, explain
-from gmm_studio.scene.figures import figure, figures_for
-from gmm_studio.scene.layers import LAYERS, compose
-from gmm_studio.scene.plots import Shot, matrix
-from gmm_studio.scene.primitives import Curve, Label, Picture, Points
-from gmm_studio.scene.projection import Planes
+from gmm_studio.scene.figures import figures_for, make_figure
+from gmm_studio.scene.plot.layers import LAYERS, compose
+from gmm_studio.scene.plot.projection import Projections
+from gmm_studio.scene.plot.request import PlotRequest, matrix
+from gmm_studio.scene.primitives import Annotation, Curve, Picture, Points
 from gmm_studio.study.view import PROJECTIONS, View
 
 SIZE = 600, 400
 
 
 def shot_of(run, position=math.inf, **view):
-    return Shot(Planes(run.prepared), View(**view), run, position)
+    return PlotRequest(Projections(run.prepared), View(**view), run, position)
 
 
-def scene_of(shot):
-    return compose(shot.stage(SIZE))
+def scene_of(request):
+    return compose(request.context(SIZE))
 
 
 def drawn(item):
@@ -51,27 +51,28 @@ def test_boundaries_are_where_the_winner_changes_and_nowhere_else(sample):
 @pytest.mark.parametrize("projection", ["pair", "principal", "separating"])
 def test_ellipses_are_the_exact_marginals_and_rows_take_the_full_models_colours(projection):
     run = run_of("iris")
-    shot = shot_of(run, projection=projection, x=2, y=0)
-    stage, scene = shot.stage(SIZE), scene_of(shot)
-    basis = stage.plane.basis
+    request = shot_of(run, projection=projection, x=2, y=0)
+    context, scene = request.context(SIZE), scene_of(request)
+    basis = context.projection.basis
     for share in (50, 95):
         for k, curve in enumerate(scene.named(f"ellipse {share}")):
-            offsets = curve.xy - basis @ (run.fit.means[k] - stage.plane.origin)
+            offsets = curve.xy - basis @ (run.fit.means[k] - context.projection.origin)
             distances = (offsets @ np.linalg.inv(basis @ run.fit.covariances[k] @ basis.T) * offsets).sum(1)
             np.testing.assert_allclose(chi2.cdf(distances, 2), share / 100)
         assert k == 2
     (rows,) = scene.named("rows")
     np.testing.assert_allclose(
-        rows.colour, scipy_shares(run.fit, run.prepared.data.values).T @ shot.palette.rgb, atol=1.01
+        rows.colour, scipy_shares(run.fit, run.prepared.data.values).T @ request.palette.rgb, atol=1.01
     )
     assert "all 4 columns" in scene.caption
 
 
 def test_the_separating_view_separates_better_than_any_pair():
     run = run_of("penguins")
-    planes = Planes(run.prepared)
+    projections = Projections(run.prepared)
     assert (
-        charts.separation(planes.of_view(View("separating"), run).show(run.fit))[0] > charts.separation(run.fit).max()
+        charts.separation(projections.of_view(View("separating"), run).show(run.fit))[0]
+        > charts.separation(run.fit).max()
     )
     names = charts.profile(run, shot_of(run).palette, run.fit).scenes[0].x.names
     assert names[0] == run.prepared.columns[charts.separation(run.fit).argmax()]
@@ -93,7 +94,7 @@ def test_one_column_is_on_the_density_scale():
     assert sum(areas) == pytest.approx(1)
     for k, curve in enumerate(scene.named("component")):
         np.testing.assert_allclose(curve.xy[:, 1], np.exp(scipy_terms(run.fit, curve.xy[:, :1].T)[k]))
-    assert [item.text for item in scene.named("cutoff") if isinstance(item, Label)] == ["67.10"]
+    assert [item.text for item in scene.named("cutoff") if isinstance(item, Annotation)] == ["67.10"]
 
 
 def test_a_logged_column_reads_in_its_own_units():
@@ -112,7 +113,7 @@ def test_half_steps_move_colours_and_curves_in_turn():
     run = run_of("faithful", kmeans=True, start="random")
 
     def at(position, method="em"):
-        scene = compose(shot_of(run, position, half_steps=True).stage(SIZE, method=method))
+        scene = compose(shot_of(run, position, half_steps=True).context(SIZE, method=method))
         return scene.named("rows")[0].colour.tolist(), scene.named("means" if method == "em" else "centres")[
             0
         ].xy.tolist()
@@ -125,29 +126,29 @@ def test_half_steps_move_colours_and_curves_in_turn():
 
 def test_the_explanation_holds_the_iterations_own_numbers():
     run = run_of("heights", kmeans=True)
-    x, shot = run.prepared.data.values, replace(shot_of(run, 2.5, half_steps=True), selected=np.array([4]))
+    x, request = run.prepared.data.values, replace(shot_of(run, 2.5, half_steps=True), selected=np.array([4]))
     shares = scipy_shares(run.steps[2].mixture, x)
-    assert explain(shot, 1).formulas[0].endswith(f"={shares[1, 4]:.3f}")
-    weight, mean, variance = explain(replace(shot, position=3), 1).formulas
+    assert explain(request, 1).formulas[0].endswith(f"={shares[1, 4]:.3f}")
+    weight, mean, variance = explain(replace(request, position=3), 1).formulas
     assert f"{{{shares[1].sum():.1f}}}{{898}}={shares[1].mean():.3f}" in weight
     assert mean.endswith(f"={np.average(x[0], weights=shares[1]):.2f}")
     assert float(variance.rpartition("=")[2]) == pytest.approx(np.cov(x[0], aweights=shares[1], bias=True), rel=1e-3)
-    sums = arithmetic(shot, run.steps[2].mixture, 4)
+    sums = arithmetic(request, run.steps[2].mixture, 4)
     np.testing.assert_allclose(sums.log_terms, scipy_terms(run.steps[2].mixture, x)[:, 4])
-    np.testing.assert_allclose(sums.distances, np.abs(shot.moment.assigning[:, 0] - x[0, 4]))
+    np.testing.assert_allclose(sums.distances, np.abs(request.snapshot.assigning[:, 0] - x[0, 4]))
 
 
 def test_many_rows_are_a_raster_that_keeps_a_lone_one_and_zooming_brings_markers_back():
     rng = np.random.default_rng(0)
-    shot = shot_of(run_of(np.hstack([some_mixture(2, 2, rng).draw(50_000, rng)[0], [[15], [15]]])))
-    scene = scene_of(shot)
+    request = shot_of(run_of(np.hstack([some_mixture(2, 2, rng).draw(50_000, rng)[0], [[15], [15]]])))
+    scene = scene_of(request)
     (raster,) = scene.named("rows")
     alpha = raster.rgba[..., 3]
     row, column = (
         int((15 - axis.low) / (axis.high - axis.low) * count) for axis, count in zip((scene.y, scene.x), alpha.shape)
     )
     assert 128 < alpha[row, column] < alpha.max()
-    (markers,) = scene_of(replace(shot, box=(14, 16, 14, 16))).named("rows")
+    (markers,) = scene_of(replace(request, box=(14, 16, 14, 16))).named("rows")
     assert markers.xy.tolist() == [[15, 15]]
 
 
@@ -163,9 +164,13 @@ def test_no_layer_of_any_figure_holds_infinity_or_nan(projection):
     values = run_of("iris").prepared.data.values.copy()
     values[np.arange(40) % 4, np.arange(40)] = np.nan
     everything = frozenset(layer.key for layer in LAYERS if not layer.default)
-    shot = shot_of(run_of(values, kmeans=True, k=3), 1.3, projection=projection, overlay=True, toggled=everything)
+    request = shot_of(run_of(values, kmeans=True, k=3), 1.3, projection=projection, overlay=True, toggled=everything)
     items = [
-        item for key in figures_for(shot) for scene in figure(key, shot, SIZE).scenes if scene for item in scene.items
+        item
+        for key in figures_for(request)
+        for scene in make_figure(key, request, SIZE).scenes
+        if scene
+        for item in scene.items
     ]
     assert all(np.isfinite(item.xy).all() for item in items if isinstance(item, Points))
     assert not any(np.isinf(item.xy).any() for item in items if isinstance(item, Curve))
@@ -185,10 +190,10 @@ def test_cells_that_share_their_colours_match_those_that_do_not():
     rng = np.random.default_rng(0)
     values = rng.normal(size=(1500, 3)) + 4 * rng.integers(2, size=(1500, 1))
     values[::7, 0] = np.nan  # so that the cells draw different rows
-    shot = shot_of(run_of(values.T, k=2), projection="matrix")
+    request = shot_of(run_of(values.T, k=2), projection="matrix")
     shared, apart = (
         [picture.rgba for scene in matrix(one, SIZE).scenes if scene for picture in scene.named("rows")]
-        for one in (replace(shot, exact=False), shot)
+        for one in (replace(request, exact=False), request)
     )
     assert len(shared) == 3
     np.testing.assert_array_equal(shared, apart)

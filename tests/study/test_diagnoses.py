@@ -2,7 +2,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from making import codes, fitted, line_mixture, run_of, some_mixture, study_of
+from builders import codes, fitted, line_mixture, run_of, some_mixture, study_of
 
 from gmm_studio.messages import UserError, finish
 from gmm_studio.mixture.em import Stopping

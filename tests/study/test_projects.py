@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from making import fitted, study_of
+from builders import fitted, study_of
 
 from gmm_studio.export.result import result
 from gmm_studio.messages import UserError, finish

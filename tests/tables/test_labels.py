@@ -7,9 +7,9 @@ import zipfile
 import numpy as np
 import polars as pl
 import pytest
+from builders import fitted, scipy_shares, study_of
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from making import fitted, scipy_shares, study_of
 from python_calamine import CalamineWorkbook
 
 from gmm_studio.data.reading import read_table

@@ -103,7 +103,7 @@ def test_encodings(read, encoding, names):
 def test_spellings_of_numbers(read, cells, values):
     table = read("name\tx\n" + "".join(f"n{i}\t{cell}\n" for i, cell in enumerate(cells)))
     np.testing.assert_array_equal(table.numbers("x"), values)
-    assert table.column("x").strays is None
+    assert table.column("x").text_cells is None
 
 
 @pytest.mark.parametrize("place", [0, 11, 23])
@@ -113,8 +113,13 @@ def test_text_among_numbers_is_reported(read, pattern, odd, place):
     lines = body(pattern).splitlines()
     lines[place] = pattern.format(a=odd, b=B[place], s="FM"[place % 2])
     table = read("\n".join([pattern.format(a="a", b="b", s="sex"), *lines]))
-    strays = table.column("a").strays
-    assert (table.data_rows, strays.count, strays.example, table.first_row + strays.row) == (24, 1, odd, place + 2)
+    text_cells = table.column("a").text_cells
+    assert (table.data_rows, text_cells.count, text_cells.example, table.first_row + text_cells.row) == (
+        24,
+        1,
+        odd,
+        place + 2,
+    )
 
 
 def test_headers(read):

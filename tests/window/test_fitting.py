@@ -6,7 +6,7 @@ from types import SimpleNamespace
 import numpy as np
 import polars as pl
 import pytest
-from making import some_mixture
+from builders import some_mixture
 from PIL import Image
 from PySide6.QtCore import QPoint, QRectF, Qt
 from PySide6.QtGui import QImage, QPainter
@@ -14,13 +14,13 @@ from PySide6.QtWidgets import QApplication
 
 from gmm_studio.assets import asset
 from gmm_studio.gui.dialogs.figure import FigureDialog
-from gmm_studio.gui.plots.painter import Frame, paint_items
-from gmm_studio.gui.session import hand
+from gmm_studio.gui.session import edits
 from gmm_studio.gui.session.worker import Lane, Worker
-from gmm_studio.gui.theme import LIGHT
 from gmm_studio.mixture.em import Ending, Stopping
+from gmm_studio.render.colours import LIGHT
+from gmm_studio.render.painter import Frame, paint_items
 from gmm_studio.scene.primitives import Curve, broken
-from gmm_studio.study.making import generated
+from gmm_studio.study.synthetic import generated
 
 Key = Qt.Key
 
@@ -110,7 +110,7 @@ def test_the_overlay_can_come_after_the_fit(user):
 
 def test_the_plot_follows_a_running_fit_and_stop_keeps_it(user):
     start_endless_fit(user)
-    user.until(lambda: user.plot.stage.moment and user.plot.stage.moment.step.iteration > 0)
+    user.until(lambda: user.plot.context.snapshot and user.plot.context.snapshot.step.iteration > 0)
     assert user.window.parameters.fit.text() == "Stop"
     user.click(user.window.parameters.fit)
     count = len(user.session.live.steps)
@@ -129,7 +129,7 @@ def test_fitting_again_in_mid_fit(user):
 def test_changing_the_data_in_mid_fit(user):
     start_endless_fit(user)
     user.sample("iris")
-    assert (user.session.run, user.plot.stage.moment, user.window.results.components.cells) == (None, None, [])
+    assert (user.session.run, user.plot.context.snapshot, user.window.results.components.cells) == (None, None, [])
 
 
 def test_closing_in_mid_fit(user):
@@ -209,7 +209,7 @@ def test_the_hint_offers_dragging_only_in_views_with_handles(user, by_hand):
     user.sample("iris")
     user.fit()
     if by_hand:
-        hand.begin_by_hand(user.session)
+        edits.begin_by_hand(user.session)
     offered = []
     for view in ("Two columns", "One column", "All pairs", "Principal components", "Best separation"):
         user.choose(user.window.centre.plot.projection, view)
@@ -249,7 +249,7 @@ def test_large_data_rest_on_exact_counts(user):
     user.window.opening.adopt(generated(some_mixture(3, 3, np.random.default_rng(1)), ("a", "b", "c"), 60_000, 0))
     user.settle()
     run = user.fit()
-    user.until(lambda: user.plot.stage.exact and "≈" not in user.window.results.components.cells[0][4])
+    user.until(lambda: user.plot.context.exact and "≈" not in user.window.results.components.cells[0][4])
     assert [cells[4] for cells in user.window.results.components.cells] == [f"{size:,}" for size in run.sizes]
 
 

@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from making import scipy_score, scipy_shares
+from builders import scipy_score, scipy_shares
 from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtGui import QWheelEvent
 from PySide6.QtTest import QTest
@@ -8,12 +8,12 @@ from PySide6.QtWidgets import QApplication
 from user import LEFT, PLAIN
 
 from gmm_studio.gui.dialogs.generating import GeneratingDialog
-from gmm_studio.scene.handles import handles
 from gmm_studio.scene.playhead import Phase
+from gmm_studio.scene.plot.handles import handles
 
 
 def handle(user, kind):
-    return next(one.place for one in handles(user.plot.stage) if one.kind == kind)
+    return next(one.place for one in handles(user.plot.context) if one.kind == kind)
 
 
 def test_dragging_a_mean_branches_from_the_playhead(user):
@@ -32,7 +32,7 @@ def test_dragging_a_mean_branches_from_the_playhead(user):
     user.menu("Redo")
     second = user.fit()
     assert (second.steps[0].mixture, session.study.runs) == (start, (first, second))
-    assert len(user.window.centre.likelihood.sheet.scenes[0].named("ghost")) == 1
+    assert len(user.window.centre.likelihood.figure.scenes[0].named("ghost")) == 1
     user.choose(user.window.results.runs, "Run 1")
     assert (session.result, session.study.settings.start) == (first, "best")
 

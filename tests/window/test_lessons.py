@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from making import codes, scipy_shares
+from builders import codes, scipy_shares
 
 from gmm_studio.study.lessons import lessons
 from gmm_studio.study.study import against
@@ -85,7 +85,7 @@ def optimum(user):
     yield
     yield
     assert user.session.result.steps.last.log_likelihood == near(-1705, abs=0.5)
-    assert user.window.centre.likelihood.sheet.scenes[0].named("ghost")
+    assert user.window.centre.likelihood.figure.scenes[0].named("ghost")
     yield
     assert user.session.result.steps.last.log_likelihood == near(-1705, abs=0.5)
 

@@ -28,7 +28,8 @@ class Commands(QObject):
         when: Test | None = None,
         on: Test | None = None,
     ) -> QAction:
-        action, sequence = menu.addAction(text), QKeySequence(keys)
+        action = menu.addAction(text)
+        sequence = QKeySequence(keys)
         action.setCheckable(on is not None)
         action.setData(sequence.toString(QKeySequence.SequenceFormat.NativeText))
         if isinstance(keys, str) and keys and "+" not in keys and not keys.startswith("F"):

@@ -12,14 +12,14 @@ from gmm_studio.export.labels import FORMATS, Labelling, labels_as_text, write_l
 from gmm_studio.export.model import apply_model, read_model, write_model
 from gmm_studio.gui.dialogs import files
 from gmm_studio.gui.dialogs.figure import FigureDialog
-from gmm_studio.gui.plots import pages, publishing
 from gmm_studio.gui.preferences import Preferences
 from gmm_studio.gui.session.session import Session
 from gmm_studio.gui.session.worker import work_of
 from gmm_studio.messages import Message, Progress, UserError, Work, tr
-from gmm_studio.scene.figures import figure
+from gmm_studio.render import pages, publishing
+from gmm_studio.scene.figures import make_figure
 from gmm_studio.scene.page import FIGURE_FORMATS, Page
-from gmm_studio.scene.primitives import Sheet
+from gmm_studio.scene.primitives import Figure
 from gmm_studio.study.notice import Notice
 
 MOST_COPIED_CELLS = 5_000_000
@@ -28,7 +28,9 @@ DRAWING = Progress(Message("Drawing the figures"))
 
 class Exporting:
     def __init__(self, window: QWidget, session: Session, preferences: Preferences) -> None:
-        self.window, self.session, self.preferences = window, session, preferences
+        self.window = window
+        self.session = session
+        self.preferences = preferences
         self.page = Page()
 
     def _save(self, title: str, what: str, extensions: tuple[str, ...], write: Callable[[Path], Work[Any]]) -> bool:
@@ -42,10 +44,10 @@ class Exporting:
         self.session.problem = notices[0] if notices else None
 
     def figure(self, key: str) -> None:
-        if shot := self.session.shot():
-            FigureDialog(self.window, shot, key, self.page, self._save_figure, self._copy_figure).open()
+        if request := self.session.request():
+            FigureDialog(self.window, request, key, self.page, self._save_figure, self._copy_figure).open()
 
-    def _save_figure(self, make: Callable[[], Sheet], page: Page) -> bool:
+    def _save_figure(self, make: Callable[[], Figure], page: Page) -> bool:
         self.page = replace(page, title="", x_label="", y_label="")
         return self._save(
             tr("Export a figure"),
@@ -54,16 +56,16 @@ class Exporting:
             lambda path: work_of(lambda: pages.write_figure(make(), page, path), DRAWING),
         )
 
-    def _copy_figure(self, make: Callable[[], Sheet], page: Page) -> bool:
+    def _copy_figure(self, make: Callable[[], Figure], page: Page) -> bool:
         self.session.write(
             work_of(lambda: pages.image_of(make(), page), DRAWING), self._copied(QApplication.clipboard().setImage)
         )
         return True
 
     def copy_plot(self) -> None:
-        if shot := self.session.shot():
+        if request := self.session.request():
             self._copy_figure(
-                lambda: figure("plot", replace(shot, grey=self.page.grey), self.page.plot_size), self.page
+                lambda: make_figure("plot", replace(request, grey=self.page.grey), self.page.plot_size), self.page
             )
 
     def _copied(self, put: Callable[[Any], object]) -> Callable[[Any], None]:
@@ -84,24 +86,29 @@ class Exporting:
     def copy_labels(self) -> None:
         table = self.session.study.table
         if table.rows * len(table.columns) > MOST_COPIED_CELLS:
-            self.session.complain(UserError("The table is too large for the clipboard. Export the labels to a file."))
+            self.session.report_problem(
+                UserError("The table is too large for the clipboard. Export the labels to a file.")
+            )
         else:
             self.session.write(labels_as_text(self._labelling()), self._copied(QApplication.clipboard().setText))
 
     def animation(self) -> None:
-        if shot := self.session.shot():
+        if request := self.session.request():
             self._save(
                 tr("Export an animation"),
                 tr("animation"),
                 animation_formats(),
-                lambda path: publishing.write_animation(shot, path),
+                lambda path: publishing.publish_animation(request, path),
             )
 
     def report(self) -> None:
         truth = self.session.study.truth
-        if shot := self.session.shot():
+        if request := self.session.request():
             self._save(
-                tr("Export a report"), tr("report"), (".html",), lambda path: publishing.write_report(shot, truth, path)
+                tr("Export a report"),
+                tr("report"),
+                (".html",),
+                lambda path: publishing.publish_report(request, truth, path),
             )
 
     def model(self) -> None:

@@ -8,7 +8,7 @@ import numpy as np
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QColorDialog, QInputDialog, QMenu, QWidget
 
-from gmm_studio.gui.session import hand
+from gmm_studio.gui.session import edits
 from gmm_studio.gui.session.fits import Fits
 from gmm_studio.messages import tr
 from gmm_studio.scene.palette import Palette
@@ -17,9 +17,10 @@ from gmm_studio.scene.palette import Palette
 def fill_group_menu(menu: QMenu, fits: Fits, parent: QWidget) -> None:
     session = fits.session
     menu.clear()
-    if not (mixture := hand.shown_mixture(session)):
+    if not (mixture := edits.shown_mixture(session)):
         return
-    k, run = session.grip or 0, session.result
+    k = session.selected_bell or 0
+    run = session.result
     session.hold(k)
 
     def offer(text: str, act: Callable[[], object], enabled: object = True, ticked: bool | None = None) -> None:
@@ -57,7 +58,7 @@ def fill_group_menu(menu: QMenu, fits: Fits, parent: QWidget) -> None:
         "spreads": tr("Hold its spread"),
     }.items():
         offer(
-            text, partial(hand.toggle_hold, session, part, k), ticked=k in getattr(session.study.settings.holds, part)
+            text, partial(edits.toggle_hold, session, part, k), ticked=k in getattr(session.study.settings.holds, part)
         )
     menu.addSeparator()
-    offer(tr("Remove the component"), partial(hand.remove_component, session), mixture.k > 1)
+    offer(tr("Remove the component"), partial(edits.remove_component, session), mixture.k > 1)

@@ -3,11 +3,11 @@
 from PySide6.QtGui import QCursor
 from PySide6.QtWidgets import QApplication, QWidget
 
-from gmm_studio.export.markup import table_html, tag
-from gmm_studio.export.tables import Listing
 from gmm_studio.gui.dialogs.information import Notes, about_html
 from gmm_studio.gui.dialogs.manual import Manual
 from gmm_studio.messages import tr
+from gmm_studio.results.markup import table_html, tag
+from gmm_studio.results.tables import Listing
 
 
 class Helping:

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QMenu, QMenuBar
 from gmm_studio.gui.actions.commands import Commands
 from gmm_studio.gui.language import LANGUAGES
 from gmm_studio.gui.panels.plot import TOOLS, fill_layer_menu
-from gmm_studio.gui.session import hand
+from gmm_studio.gui.session import edits
 from gmm_studio.gui.session.session import NO_ROWS
 from gmm_studio.messages import tr
 from gmm_studio.study.lessons import lessons
@@ -24,7 +24,9 @@ Standard = QKeySequence.StandardKey
 class Menus(QMenuBar):
     def __init__(self, window: "MainWindow") -> None:
         super().__init__()
-        self.main, self.session, self.commands = window, window.session, Commands(self, window.session)
+        self.main = window
+        self.session = window.session
+        self.commands = Commands(self, window.session)
         self.export = QMenu(tr("Export"), self)
         for title, fill in (
             (tr("&File"), self._file),
@@ -38,7 +40,10 @@ class Menus(QMenuBar):
         self.commands.refresh()
 
     def _file(self, menu: QMenu) -> None:
-        add, session, opening, exporting = self.commands.add, self.session, self.main.opening, self.main.exporting
+        add = self.commands.add
+        session = self.session
+        opening = self.main.opening
+        exporting = self.main.exporting
         add(menu, tr("Open…"), opening.ask, Standard.Open)
         recent = menu.addMenu(tr("Open recent"))
         recent.aboutToShow.connect(lambda: opening.list_recent(recent))
@@ -72,7 +77,8 @@ class Menus(QMenuBar):
         add(menu, tr("Quit"), self.main.close, "Ctrl+Q")
 
     def _edit(self, menu: QMenu) -> None:
-        add, session = self.commands.add, self.session
+        add = self.commands.add
+        session = self.session
         add(menu, tr("Undo"), partial(session.travel, -1), Standard.Undo, lambda: session.document.before)
         add(menu, tr("Redo"), partial(session.travel, 1), Standard.Redo, lambda: session.document.after)
         menu.addSeparator()
@@ -81,26 +87,26 @@ class Menus(QMenuBar):
         add(
             menu,
             tr("Leave out the selected rows"),
-            partial(hand.leave_out, session),
+            partial(edits.leave_out, session),
             "Ctrl+D",
             lambda: len(session.selected),
         )
         add(
             menu,
             tr("Bring rows back"),
-            partial(hand.bring_back, session),
+            partial(edits.bring_back, session),
             "Ctrl+Shift+D",
             lambda: len(session.study.choice.left_out),
         )
         add(menu, tr("Select no rows"), lambda: session.select(NO_ROWS), "Ctrl+Shift+A", lambda: len(session.selected))
         menu.addSeparator()
-        add(menu, tr("Add a component"), partial(hand.add_central_component, session), "Ins", lambda: session.prepared)
+        add(menu, tr("Add a component"), partial(edits.add_central_component, session), "Ins", lambda: session.prepared)
         add(
             menu,
             tr("Remove the component"),
-            partial(hand.remove_component, session),
+            partial(edits.remove_component, session),
             "Del",
-            lambda: session.grip is not None,
+            lambda: session.selected_bell is not None,
         )
         menu.addSeparator()
         for number, (name, (title, _)) in enumerate(TOOLS.items(), 1):
@@ -113,7 +119,10 @@ class Menus(QMenuBar):
             )
 
     def _fit(self, menu: QMenu) -> None:
-        add, session, fits, player = self.commands.add, self.session, self.main.fits, self.session.player
+        add = self.commands.add
+        session = self.session
+        fits = self.main.fits
+        player = self.session.player
 
         def answer(job: str) -> None:
             getattr(fits, job)()
@@ -135,7 +144,9 @@ class Menus(QMenuBar):
             add(menu, text, act, key, lambda: session.run and not session.draft)
 
     def _view(self, menu: QMenu) -> None:
-        add, session, window = self.commands.add, self.session, self.main
+        add = self.commands.add
+        session = self.session
+        window = self.main
         add(
             menu,
             tr("Overlay K-Means"),
@@ -180,15 +191,17 @@ class Menus(QMenuBar):
         add(menu, tr("Reset the layout and preferences"), window.reset_preferences)
 
     def _learn(self, menu: QMenu) -> None:
-        add, teacher = self.commands.add, self.main.teacher
+        add = self.commands.add
+        lesson_player = self.main.lesson_player
         for number, lesson in enumerate(lessons(), 1):
-            add(menu, f"{number}  {tr(lesson.title)}", partial(teacher.begin, lesson))
+            add(menu, f"{number}  {tr(lesson.title)}", partial(lesson_player.begin, lesson))
         menu.addSeparator()
         add(menu, tr("Where the M-step comes from"), partial(self.main.help.manual, "m-step"))
-        add(menu, tr("Leave the lesson"), teacher.leave, when=lambda: teacher.lesson)
+        add(menu, tr("Leave the lesson"), lesson_player.leave, when=lambda: lesson_player.lesson)
 
     def _help(self, menu: QMenu) -> None:
-        add, helping = self.commands.add, self.main.help
+        add = self.commands.add
+        helping = self.main.help
         add(menu, tr("Manual"), partial(helping.manual, "quick-start"))
         add(menu, tr("Help on this panel"), helping.on_panel, "F1")
         add(menu, tr("Keyboard shortcuts"), lambda: helping.shortcuts(self.commands.shortcuts()), "Ctrl+/")

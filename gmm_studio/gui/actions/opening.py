@@ -14,16 +14,16 @@ from gmm_studio.gui.actions.projects import Projects
 from gmm_studio.gui.dialogs import files
 from gmm_studio.gui.dialogs.generating import GeneratingDialog
 from gmm_studio.gui.dialogs.reading import ReadingDialog
-from gmm_studio.gui.session import hand
+from gmm_studio.gui.session import edits
 from gmm_studio.gui.session.document import Document
 from gmm_studio.gui.session.worker import work_of
 from gmm_studio.gui.widgets import menu_text
 from gmm_studio.messages import Message, Progress, UserError, Work, tr
 from gmm_studio.mixture.model import Mixture
-from gmm_studio.study.making import blank_canvas, generated
 from gmm_studio.study.preparation import check_table
 from gmm_studio.study.project import EXTENSION
 from gmm_studio.study.study import Study
+from gmm_studio.study.synthetic import blank_canvas, generated
 from gmm_studio.study.view import View
 
 
@@ -35,8 +35,10 @@ def _study_of(source: Path | str, options: ReadOptions) -> Work[Study]:
 
 class Opening:
     def __init__(self, window: QWidget, projects: Projects) -> None:
-        self.window, self.projects = window, projects
-        self.session, self.preferences = projects.session, projects.preferences
+        self.window = window
+        self.projects = projects
+        self.session = projects.session
+        self.preferences = projects.preferences
 
     def ask(self) -> None:
         if path := files.ask_to_open(
@@ -54,7 +56,7 @@ class Opening:
             if isinstance(error, AmbiguousFile):
                 self._preview(source, options, error)
             else:
-                self.session.complain(error)
+                self.session.report_problem(error)
 
         self.session.loading.start(_study_of(source, options), self.adopt, failed=failed)
 
@@ -65,7 +67,7 @@ class Opening:
         elif content and content.text().strip():
             self.open(content.text())
         else:
-            self.session.complain(UserError("There is nothing to paste. Copy some cells in a spreadsheet first."))
+            self.session.report_problem(UserError("There is nothing to paste. Copy some cells in a spreadsheet first."))
 
     def reread(self) -> None:
         table = self.session.study.table
@@ -91,12 +93,12 @@ class Opening:
             )
             self.session.loading.start(work, self.adopt)
 
-        GeneratingDialog(self.window, hand.shown_mixture(self.session), make).open()
+        GeneratingDialog(self.window, edits.shown_mixture(self.session), make).open()
 
     def adopt(self, study: Study) -> None:
         """Undo brings the earlier table back, unless that belongs to a project, which is closed instead."""
         session = self.session
-        self.projects.teacher.leave()
+        self.projects.lesson_player.leave()
         view = View(
             overlay=session.view.overlay, half_steps=session.view.half_steps, toggled=session.view.toggled & {"shapes"}
         )

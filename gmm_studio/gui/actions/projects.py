@@ -10,14 +10,17 @@ from PySide6.QtWidgets import QMessageBox, QWidget
 from gmm_studio.gui.dialogs import files
 from gmm_studio.gui.preferences import Preferences
 from gmm_studio.gui.session.document import Document
-from gmm_studio.gui.session.teacher import Teacher
+from gmm_studio.gui.session.lessons import LessonPlayer
 from gmm_studio.messages import tr
 from gmm_studio.study.project import EXTENSION, Project, open_project, save_project
 
 
 class Projects:
-    def __init__(self, window: QWidget, teacher: Teacher, preferences: Preferences) -> None:
-        self.window, self.teacher, self.session, self.preferences = window, teacher, teacher.session, preferences
+    def __init__(self, window: QWidget, lesson_player: LessonPlayer, preferences: Preferences) -> None:
+        self.window = window
+        self.lesson_player = lesson_player
+        self.session = lesson_player.session
+        self.preferences = preferences
 
     def open(self, path: Path) -> None:
         def opened(project: Project) -> None:
@@ -28,7 +31,8 @@ class Projects:
 
     def save(self, ask: bool = False, then: Callable[[], object] | None = None) -> None:
         session = self.session
-        document, path = session.document, None if ask else session.document.path
+        document = session.document
+        path = None if ask else session.document.path
         name = Path(document.study.table.name).stem
         if not (
             path := path or files.ask_to_save(self.window, self.preferences, tr("Save the project"), name, (EXTENSION,))
@@ -38,7 +42,8 @@ class Projects:
         project = Project(document.study, session.view, session.player.position)
 
         def saved(_: None) -> None:
-            document.path, document.saved = path, project.study
+            document.path = path
+            document.saved = project.study
             self.preferences.remember(path)
             session.said.emit(tr("Saved {name}", name=path))
             if then:
@@ -48,7 +53,7 @@ class Projects:
 
     def once_safe(self, then: Callable[[], object]) -> None:
         """Goes on if nothing would be lost, or once the user has saved it or let it go."""
-        self.teacher.leave()
+        self.lesson_player.leave()
         if not self.session.document.unsaved:
             then()
             return

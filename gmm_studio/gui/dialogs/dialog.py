@@ -14,7 +14,8 @@ class Dialog(QDialog):
         super().__init__(parent)
         self.setWindowTitle(title)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self.lane, self.buttons = Lane(self), QDialogButtonBox()
+        self.lane = Lane(self)
+        self.buttons = QDialogButtonBox()
         self.buttons.addButton(tr("Cancel") if accept else tr("Close"), QDialogButtonBox.ButtonRole.RejectRole)
         self.ok = QPushButton(accept or "", default=True)
         if accept:

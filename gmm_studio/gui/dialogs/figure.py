@@ -20,30 +20,33 @@ from PySide6.QtWidgets import (
 
 from gmm_studio.gui import widgets
 from gmm_studio.gui.dialogs.dialog import Dialog
-from gmm_studio.gui.plots.pages import image_of
 from gmm_studio.gui.session.worker import work_of
-from gmm_studio.gui.widgets import Chooser, button, column, described, label, row, set_quietly, spin
+from gmm_studio.gui.widgets import Chooser, button, column, described, plain_text, row, set_quietly, spin
 from gmm_studio.messages import tr
-from gmm_studio.scene.figures import FIGURES, figure, figures_for
-from gmm_studio.scene.layers import LAYERS
+from gmm_studio.render.pages import image_of
+from gmm_studio.scene.figures import FIGURES, figures_for, make_figure
 from gmm_studio.scene.page import MM_PER_INCH, Page
-from gmm_studio.scene.plots import Shot
-from gmm_studio.scene.primitives import Sheet
+from gmm_studio.scene.plot.layers import LAYERS
+from gmm_studio.scene.plot.request import PlotRequest
+from gmm_studio.scene.primitives import Figure
 
-Deliver = Callable[[Callable[[], Sheet], Page], bool]  # says whether the user went through with it
+Deliver = Callable[[Callable[[], Figure], Page], bool]  # says whether the user went through with it
 
 
 class FigureDialog(Dialog):
-    def __init__(self, parent: QWidget, shot: Shot, key: str, page: Page, save: Deliver, copy: Deliver) -> None:
+    def __init__(
+        self, parent: QWidget, request: PlotRequest, key: str, page: Page, save: Deliver, copy: Deliver
+    ) -> None:
         super().__init__(parent, tr("Export a figure"), tr("Save…"))
-        self.shot, self._save = shot, save
+        self.request = request
+        self._save = save
         self._timer = QTimer(self, singleShot=True, interval=60)
         self._timer.timeout.connect(self._draw)
         self.chart = Chooser(
             tr("Figure"),
             tr("Which chart to export"),
             self._changed,
-            [(one, tr(FIGURES[one].title)) for one in figures_for(shot)],
+            [(one, tr(FIGURES[one].title)) for one in figures_for(request)],
         )
         self.chart.pick(key)
         self.unit = Chooser(
@@ -83,10 +86,10 @@ class FigureDialog(Dialog):
         self._list_layers()
         self.form = QFormLayout()
         self.form.addRow(tr("Figure"), self.chart)
-        self.form.addRow(tr("Size"), row(self.wide, label("×"), self.high, self.unit, spacing=3))
+        self.form.addRow(tr("Size"), row(self.wide, plain_text("×"), self.high, self.unit, spacing=3))
         for field in (self.dpi, self.font_size, self.title, self.x_label, self.y_label, self.iterations):
             self.form.addRow(field.accessibleName(), field)
-        self.preview = label()
+        self.preview = plain_text()
         self.preview.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.preview.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self.copy = button(tr("Copy"), tr("Copy the figure to the clipboard"), lambda: self._deliver(copy))
@@ -108,13 +111,13 @@ class FigureDialog(Dialog):
         self._changed()
 
     def _list_layers(self) -> None:
-        shot = self.shot
-        is_line = shot.view.projection == "column" or shot.planes.prepared.data.d == 1
+        request = self.request
+        is_line = request.view.projection == "column" or request.projections.prepared.data.d == 1
         for layer in LAYERS:
-            if layer.applies(is_line, shot.source is not None) and (shot.view.overlay or not layer.of_kmeans):
+            if layer.applies(is_line, request.source is not None) and (request.view.overlay or not layer.of_kmeans):
                 item = QListWidgetItem(tr(layer.title), self.layers)
                 item.setData(Qt.ItemDataRole.UserRole, layer.key)
-                item.setCheckState(Qt.CheckState.Checked if layer.is_on(shot.view) else Qt.CheckState.Unchecked)
+                item.setCheckState(Qt.CheckState.Checked if layer.is_on(request.view) else Qt.CheckState.Unchecked)
 
     def _show_size(self, width_mm: float, height_mm: float) -> None:
         for box, length in ((self.wide, width_mm), (self.high, height_mm)):
@@ -123,7 +126,8 @@ class FigureDialog(Dialog):
             set_quietly(box, length / self._unit)
 
     def _convert(self, unit: float) -> None:
-        page, self._unit = self.page, unit
+        page = self.page
+        self._unit = unit
         self._show_size(page.width_mm, page.height_mm)
 
     @property
@@ -134,15 +138,20 @@ class FigureDialog(Dialog):
             *size, self.dpi.value(), self.font_size.value(), *texts, self.caption.isChecked(), self.grey.isChecked()
         )
 
-    def maker(self) -> Callable[[], Sheet]:
+    def maker(self) -> Callable[[], Figure]:
         items = (self.layers.item(place) for place in range(self.layers.count()))
         wanted = {item.data(Qt.ItemDataRole.UserRole): item.checkState() == Qt.CheckState.Checked for item in items}
-        toggled = frozenset(one.key for one in LAYERS if wanted.get(one.key, one.is_on(self.shot.view)) != one.default)
-        iterations = tuple(map(int, re.findall("[0-9]{1,8}", self.iterations.text())))[:16]
-        shot = replace(
-            self.shot, view=replace(self.shot.view, toggled=toggled), grey=self.grey.isChecked(), iterations=iterations
+        toggled = frozenset(
+            one.key for one in LAYERS if wanted.get(one.key, one.is_on(self.request.view)) != one.default
         )
-        return partial(figure, self.chart.value, shot, self.page.plot_size)
+        iterations = tuple(map(int, re.findall("[0-9]{1,8}", self.iterations.text())))[:16]
+        request = replace(
+            self.request,
+            view=replace(self.request.view, toggled=toggled),
+            grey=self.grey.isChecked(),
+            iterations=iterations,
+        )
+        return partial(make_figure, self.chart.value, request, self.page.plot_size)
 
     def _changed(self, *_: object) -> None:
         self.form.setRowVisible(self.iterations, self.chart.value == "strip")
@@ -158,7 +167,10 @@ class FigureDialog(Dialog):
         self._changed()
 
     def _draw(self) -> None:
-        page, make, room, self._due = self.page, self.maker(), self.preview.size() * self.devicePixelRatioF(), False
+        page = self.page
+        make = self.maker()
+        room = self.preview.size() * self.devicePixelRatioF()
+        self._due = False
         dpi = max(int(min(room.width() / page.width_mm, room.height() / page.height_mm) * MM_PER_INCH), 5)
         if self.isVisible():
             self.lane.start(work_of(lambda: image_of(make(), replace(page, dpi=dpi))), self._show)

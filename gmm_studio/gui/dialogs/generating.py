@@ -6,7 +6,7 @@ import numpy as np
 from PySide6.QtWidgets import QHeaderView, QTableWidget, QTableWidgetItem, QWidget
 
 from gmm_studio.gui.dialogs.dialog import Dialog
-from gmm_studio.gui.widgets import Chooser, column, label, row, spin
+from gmm_studio.gui.widgets import Chooser, column, plain_text, row, spin
 from gmm_studio.messages import UserError, number, tr
 from gmm_studio.mixture.model import Mixture, checked_mixture, outer
 
@@ -20,7 +20,8 @@ class GeneratingDialog(Dialog):
 
     def __init__(self, parent: QWidget, shown: Mixture | None, make: Callable[[Mixture, int, int], object]) -> None:
         super().__init__(parent, tr("Generate data from a mixture"), tr("Generate"))
-        mixture, self._make = shown if shown and shown.d <= 2 else USUAL, make
+        mixture = shown if shown and shown.d <= 2 else USUAL
+        self._make = make
         self.d = Chooser(
             tr("Columns"),
             tr("How many columns to make"),
@@ -46,12 +47,12 @@ class GeneratingDialog(Dialog):
                 values[5] = mixture.covariances[k, 0, -1] / spreads.prod() if mixture.d == 2 else 0
             for place, value in enumerate(values):
                 self.table.setItem(k, place, QTableWidgetItem(f"{float(number(value)):g}"))
-        self.message = label(
+        self.message = plain_text(
             tr("Weights are scaled to add up to 1. The true components are drawn faintly under the fit."),
             "faint",
             wrap=True,
         )
-        fields = [part for box in (self.k, self.rows, self.seed) for part in (label(box.accessibleName()), box)]
+        fields = [part for box in (self.k, self.rows, self.seed) for part in (plain_text(box.accessibleName()), box)]
         self.setLayout(
             column(row(self.d, *fields, None), self.table, self.message, self.buttons, grow=self.table, margin=10)
         )

@@ -8,11 +8,11 @@ from PySide6.QtWidgets import QApplication, QDialogButtonBox, QPlainTextEdit, QW
 
 from gmm_studio import __version__
 from gmm_studio.data.samples import SAMPLES
-from gmm_studio.export.markup import table_html, tag
-from gmm_studio.export.tables import Listing
 from gmm_studio.gui.dialogs.dialog import Dialog
-from gmm_studio.gui.widgets import Page, button, column, label
+from gmm_studio.gui.widgets import HtmlView, button, column, plain_text
 from gmm_studio.messages import tr
+from gmm_studio.results.markup import table_html, tag
+from gmm_studio.results.tables import Listing
 
 LICENCES = {
     "PySide6-Essentials": "LGPL-3.0",
@@ -33,7 +33,7 @@ LICENCES = {
 class Notes(Dialog):
     def __init__(self, parent: QWidget, title: str, html: str) -> None:
         super().__init__(parent, title)
-        self.page = Page(title)
+        self.page = HtmlView(title)
         self.page.show_html(html)
         self.setLayout(column(self.page, self.buttons, grow=self.page, margin=8))
         self.resize(560, 600)
@@ -66,5 +66,5 @@ class ErrorReport(Dialog):
             tr("Copy the details"), tr("Copy the details"), lambda: QApplication.clipboard().setText(details)
         )
         self.buttons.addButton(self.copy, QDialogButtonBox.ButtonRole.ActionRole)
-        self.setLayout(column(label(text, wrap=True), self.details, self.buttons, grow=self.details, margin=10))
+        self.setLayout(column(plain_text(text, wrap=True), self.details, self.buttons, grow=self.details, margin=10))
         self.resize(620, 320)

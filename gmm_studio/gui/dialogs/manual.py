@@ -10,9 +10,9 @@ from PySide6.QtWidgets import QListWidget, QTextBrowser, QWidget
 from gmm_studio.assets import asset
 from gmm_studio.gui import theme
 from gmm_studio.gui.dialogs.dialog import Dialog
-from gmm_studio.gui.plots.formulas import formula_image
 from gmm_studio.gui.widgets import column, row
 from gmm_studio.messages import mark, tr
+from gmm_studio.render.formulas import formula_image
 
 PAGES = {
     "quick-start": mark("Quick start"),
@@ -46,7 +46,8 @@ class Reader(QTextBrowser):
         self.setMarkdown(text)
         block = self.document().begin()
         while block.isValid():
-            cursor, style = QTextCursor(block), block.blockFormat()
+            cursor = QTextCursor(block)
+            style = block.blockFormat()
             if not cursor.currentTable() and not style.nonBreakableLines():
                 style.setTopMargin(16 if style.headingLevel() else 3 if block.textList() else 8)
                 cursor.setBlockFormat(style)
@@ -58,7 +59,8 @@ class Reader(QTextBrowser):
                 table.setFormat(look)
 
     def loadResource(self, kind: int, name: QUrl | str) -> Any:
-        url, colours = QUrl(name), theme.current()
+        url = QUrl(name)
+        colours = theme.current()
         if kind != QTextDocument.ResourceType.ImageResource.value:
             return None
         if url.scheme() == "formula":
@@ -73,7 +75,8 @@ class Reader(QTextBrowser):
 class Manual(Dialog):
     def __init__(self, parent: QWidget, page: str) -> None:
         super().__init__(parent, tr("GMM Studio manual"))
-        self.contents, self.reader = QListWidget(), Reader()
+        self.contents = QListWidget()
+        self.reader = Reader()
         self.contents.setSpacing(2)
         self.contents.setAccessibleName(tr("Contents"))
         self.contents.addItems([tr(title) for title in PAGES.values()])

@@ -13,7 +13,7 @@ from gmm_studio.data.table import ReadOptions, Table
 from gmm_studio.gui import widgets
 from gmm_studio.gui.dialogs.dialog import Dialog
 from gmm_studio.gui.panels.row_model import RowModel
-from gmm_studio.gui.widgets import Chooser, column, label, row, spin
+from gmm_studio.gui.widgets import Chooser, column, plain_text, row, spin
 from gmm_studio.messages import UserError, number, tr
 
 PREVIEW_ROWS = 2_000
@@ -30,7 +30,9 @@ class ReadingDialog(Dialog):
         read: Callable[[ReadOptions], object],
     ) -> None:
         super().__init__(parent, tr("How to read the table"), tr("Open"))
-        self.source, self.options, automatic = source, options, [(None, tr("Automatic"))]
+        self.source = source
+        self.options = options
+        automatic = [(None, tr("Automatic"))]
         self.sheet = Chooser(
             tr("Sheet"), tr("The sheet that holds the data"), lambda name: self._set(sheet=name), automatic
         )
@@ -72,10 +74,8 @@ class ReadingDialog(Dialog):
             field.setMinimumWidth(150)
             form.addRow(field.accessibleName(), field)
         self.sheet.setEnabled(False)
-        self.message, self.preview = (
-            label(str(doubt or ""), wrap=True),
-            QTableView(showGrid=False),
-        )
+        self.message = plain_text(str(doubt or ""), wrap=True)
+        self.preview = QTableView(showGrid=False)
         self.preview.setAccessibleName(tr("Preview"))
         self.banner = widgets.framed("warning" if doubt else "hint", row(self.message, margin=8))
         body = row(form, self.preview, grow=self.preview, spacing=12)

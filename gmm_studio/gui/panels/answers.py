@@ -9,16 +9,16 @@ from PySide6.QtCore import QUrl
 from PySide6.QtWidgets import QWidget
 
 from gmm_studio.data.table import Kind
-from gmm_studio.export import tables
-from gmm_studio.export.markup import table_html, tag
 from gmm_studio.gui import widgets
 from gmm_studio.gui.session.fits import Fits
 from gmm_studio.gui.session.redraw import Redraw
-from gmm_studio.gui.widgets import Chooser, Page, button, column, label, row
+from gmm_studio.gui.widgets import Chooser, HtmlView, button, column, plain_text, row
 from gmm_studio.messages import UserError, tr
+from gmm_studio.results import tables
+from gmm_studio.results.markup import table_html, tag
+from gmm_studio.results.verdicts import meaning
 from gmm_studio.study.run import Run
 from gmm_studio.study.study import against
-from gmm_studio.study.verdicts import meaning
 from gmm_studio.study.view import View
 
 CERTAINTIES = (0.75, 0.8, 0.9, 0.95, 0.99)
@@ -96,11 +96,11 @@ class AnswerPanel(QWidget):
             tr("Count the groups against the values of another column"),
             lambda _: self.redraw.request(),
         )
-        self.page = Page(tr("Answers"))
+        self.page = HtmlView(tr("Answers"))
         self.page.anchorClicked.connect(self._select)
         controls = column(
             row(self.intervals, self.test, None),
-            row(label(tr("Cross with")), self.across, None, self.certainty),
+            row(plain_text(tr("Cross with")), self.across, None, self.certainty),
             margin=6,
         )
         self.across.setMinimumContentsLength(12)
@@ -115,8 +115,10 @@ class AnswerPanel(QWidget):
         self.session.wanted.emit("selection")
 
     def _plan(self) -> Callable[[], str]:
-        session, study = self.session, self.session.study
-        run, view = session.result, session.view
+        session = self.session
+        study = self.session.study
+        run = session.result
+        view = session.view
         texts = [one.name for one in study.table.columns if one.kind is not Kind.NUMBER and one.name != study.truth]
         self.across.offer((name, name or tr("nothing")) for name in [*filter(None, [study.truth]), None, *texts])
         self.certainty.pick(view.certainty)

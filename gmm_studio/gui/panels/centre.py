@@ -16,7 +16,7 @@ from gmm_studio.gui.panels.models import ModelPanel
 from gmm_studio.gui.panels.notices import NoticeBar
 from gmm_studio.gui.panels.plot import PlotPanel
 from gmm_studio.gui.panels.transport import Transport
-from gmm_studio.gui.session.teacher import Teacher
+from gmm_studio.gui.session.lessons import LessonPlayer
 from gmm_studio.gui.widgets import column
 from gmm_studio.messages import tr
 
@@ -53,14 +53,19 @@ class Tabs(QTabWidget):
 
 
 class Centre(QWidget):
-    def __init__(self, teacher: Teacher, show_derivation: Callable[[], object]) -> None:
+    def __init__(self, lesson_player: LessonPlayer, show_derivation: Callable[[], object]) -> None:
         super().__init__()
-        fits = teacher.fits
-        self.teacher, self.session = teacher, fits.session
+        fits = lesson_player.fits
+        self.lesson_player = lesson_player
+        self.session = fits.session
         session = self.session
-        self.notices, self.lesson = NoticeBar(fits), LessonBar(teacher)
-        self.plot, self.compare, self.models = PlotPanel(session), ComparePanel(fits), ModelPanel(fits)
-        self.answers, self.quantiles = AnswerPanel(fits), charts.QuantilePanel(session)
+        self.notices = NoticeBar(fits)
+        self.lesson = LessonBar(lesson_player)
+        self.plot = PlotPanel(session)
+        self.compare = ComparePanel(fits)
+        self.models = ModelPanel(fits)
+        self.answers = AnswerPanel(fits)
+        self.quantiles = charts.QuantilePanel(session)
         self.profile = charts.RunChart(session, tr("Profile"), charts.profile)
         self.above = Tabs(
             {
@@ -75,7 +80,9 @@ class Centre(QWidget):
         self.transport = Transport(session)
         self.likelihood = charts.Timeline(session, tr("Log-likelihood"), charts.likelihood)
         self.traces = charts.Timeline(session, tr("Traces"), charts.traces)
-        self.explain, self.row, self.gallery = ExplainPanel(session, show_derivation), RowPage(session), Gallery(fits)
+        self.explain = ExplainPanel(session, show_derivation)
+        self.row = RowPage(session)
+        self.gallery = Gallery(fits)
         self.cutoffs = charts.RunPage(session, tr("Cut-offs"), charts.cutoffs)
         self.methods = charts.RunPage(session, tr("EM beside K-Means"), charts.methods)
         self.below = Tabs(
@@ -134,10 +141,8 @@ class Centre(QWidget):
 
     def refresh(self) -> None:
         session = self.session
-        d, fitted = (
-            session.prepared.data.d if session.prepared else 0,
-            bool(session.study.runs or session.run or session.draft),
-        )
+        d = session.prepared.data.d if session.prepared else 0
+        fitted = bool(session.study.runs or session.run or session.draft)
         self.above.offer("profile", d > 1 and fitted)
         for tabs, key in (
             (self.above, "answers"),
@@ -149,7 +154,9 @@ class Centre(QWidget):
             tabs.offer(key, fitted)
         self.below.offer("cutoffs", d == 1 and fitted)
         self.below.offer("methods", self.above.key == "compare")
-        self.notices.setVisible(not self.teacher.lesson or session.problem is not None or self.teacher.shows_notices)
+        self.notices.setVisible(
+            not self.lesson_player.lesson or session.problem is not None or self.lesson_player.shows_notices
+        )
         if session.view.threshold not in (None, self._threshold):
             self._lines["cutoffs"] = self._lines[self.below.key]  # the plot must not resize under the drag
             self.bring_forward("cutoffs")

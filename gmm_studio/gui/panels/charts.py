@@ -7,38 +7,39 @@ from functools import lru_cache, partial
 from PySide6.QtCore import QPointF
 from PySide6.QtWidgets import QWidget
 
-from gmm_studio.export.markup import table_html, tag
-from gmm_studio.export.tables import method_comparison
 from gmm_studio.gui.panels.answers import cutoff_html
 from gmm_studio.gui.plots.chart import Chart
 from gmm_studio.gui.session.redraw import Redraw
 from gmm_studio.gui.session.session import Session
-from gmm_studio.gui.widgets import Chooser, Page, column, row
+from gmm_studio.gui.widgets import Chooser, HtmlView, column, row
 from gmm_studio.messages import tr
+from gmm_studio.results.markup import table_html, tag
+from gmm_studio.results.tables import method_comparison
 from gmm_studio.scene import charts
 from gmm_studio.scene import page as pages
-from gmm_studio.scene.plots import Shot
-from gmm_studio.scene.primitives import Sheet
+from gmm_studio.scene.plot.request import PlotRequest
+from gmm_studio.scene.primitives import Figure
 from gmm_studio.study.run import Run
 
 
 class RunChart(Chart):
     """A chart of the run on show."""
 
-    def __init__(self, session: Session, name: str, make: Callable[[Shot, Run], Sheet], wait: int = 40) -> None:
+    def __init__(self, session: Session, name: str, make: Callable[[PlotRequest, Run], Figure], wait: int = 40) -> None:
         super().__init__(name, tr("Fit first, and this chart appears."))
-        self.session, self._make = session, make
-        self.redraw = Redraw(self, session, self._plan, self.show_sheet, wait)
+        self.session = session
+        self._make = make
+        self.redraw = Redraw(self, session, self._plan, self.show_figure, wait)
 
-    def _plan(self) -> Callable[[], Sheet] | None:
-        shot = self.session.shot()
-        return partial(self._make, shot, shot.run) if shot and shot.run else None
+    def _plan(self) -> Callable[[], Figure] | None:
+        request = self.session.request()
+        return partial(self._make, request, request.run) if request and request.run else None
 
 
 class Timeline(RunChart):
     """A chart by iteration, on which a click moves the playhead."""
 
-    def __init__(self, session: Session, name: str, make: Callable[[Shot, Run], Sheet]) -> None:
+    def __init__(self, session: Session, name: str, make: Callable[[PlotRequest, Run], Figure]) -> None:
         super().__init__(session, name, make)
         self.setProperty("manual", "learning")
         self.setToolTip(tr("Click to go to that iteration"))
@@ -46,33 +47,34 @@ class Timeline(RunChart):
         self.dragged.connect(self._seek)
 
     def _seek(self, place: int, at: QPointF) -> None:
-        run, frame = self.session.run, self.frames[place]
+        run = self.session.run
+        frame = self.frames[place]
         if run and frame:
             wanted = frame.to_data(at)[0]
             self.session.player.seek(min(range(len(run.steps)), key=lambda i: abs(run.steps[i].iteration - wanted)))
 
 
-def likelihood(shot: Shot, run: Run) -> Sheet:
-    assert shot.moment
-    sheet = charts.likelihood(run, shot.ghosts, None if shot.draft else shot.moment.step)
-    return pages.Page(y_label="log L").dressed(sheet)  # the strip is too low for the long name
+def likelihood(request: PlotRequest, run: Run) -> Figure:
+    assert request.snapshot
+    figure = charts.likelihood(run, request.ghosts, None if request.draft else request.snapshot.step)
+    return pages.Page(y_label="log L").dressed(figure)  # the strip is too low for the long name
 
 
-def traces(shot: Shot, run: Run) -> Sheet:
-    shot = replace(shot, draft=None)
-    assert shot.moment
-    sheet = charts.traces(run, shot.palette, shot.view.x % run.fit.d, shot.moment.step)
-    return Sheet(tuple(scene and replace(scene, legend=()) for scene in sheet.scenes), 4)
+def traces(request: PlotRequest, run: Run) -> Figure:
+    request = replace(request, draft=None)
+    assert request.snapshot
+    figure = charts.traces(run, request.palette, request.view.x % run.fit.d, request.snapshot.step)
+    return Figure(tuple(scene and replace(scene, legend=()) for scene in figure.scenes), 4)
 
 
-def profile(shot: Shot, run: Run) -> Sheet:
-    shot = replace(shot, draft=None)
-    assert shot.moment
-    return charts.profile(run, shot.palette, shot.moment.curves)
+def profile(request: PlotRequest, run: Run) -> Figure:
+    request = replace(request, draft=None)
+    assert request.snapshot
+    return charts.profile(run, request.palette, request.snapshot.curves)
 
 
 @lru_cache(maxsize=1)
-def _quantiles(run: Run, first: int, language: str) -> Sheet:
+def _quantiles(run: Run, first: int, language: str) -> Figure:
     return charts.quantiles(run, first)
 
 
@@ -87,7 +89,7 @@ class QuantilePanel(QWidget):
         self.chart = RunChart(
             session,
             tr("Does it fit?"),
-            lambda shot, run: _quantiles(run, shot.view.first_quantile % run.fit.d, tr("en")),
+            lambda request, run: _quantiles(run, request.view.first_quantile % run.fit.d, tr("en")),
             150,
         )
         self.setLayout(column(row(self.pages, None), self.chart, grow=self.chart, spacing=0))
@@ -104,12 +106,13 @@ class QuantilePanel(QWidget):
         self.pages.setVisible(len(pages) > 1)
 
 
-class RunPage(Page):
+class RunPage(HtmlView):
     """A page about the finished run."""
 
     def __init__(self, session: Session, name: str, make: Callable[[Session, Run], Callable[[], str]]) -> None:
         super().__init__(name)
-        self.session, self._make = session, make
+        self.session = session
+        self._make = make
         self.redraw = Redraw(self, session, self._plan, self.show_html, 30)
 
     def _plan(self) -> Callable[[], str]:

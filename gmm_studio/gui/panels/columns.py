@@ -30,7 +30,7 @@ ROLES = {
 
 
 def summary(column: Column) -> str:
-    missing = column.missing + (column.strays.count if column.strays else 0)
+    missing = column.missing + (column.text_cells.count if column.text_cells else 0)
     kind = tr(KINDS[column.kind])
     return tr("{kind}, {count:,} missing", kind=kind, count=missing) if missing else kind
 
@@ -42,11 +42,14 @@ def _roles(study: Study) -> tuple[object, ...]:
 class ColumnModel(QAbstractTableModel):
     def __init__(self, view: QTreeView, session: Session) -> None:
         super().__init__(view)
-        self.session, self.study = session, session.study
-        self.shown, self._search = list(self.study.table.columns), ""
+        self.session = session
+        self.study = session.study
+        self.shown = list(self.study.table.columns)
+        self._search = ""
 
     def follow(self, search: str) -> None:
-        before, self.study = self.study, self.session.study
+        before = self.study
+        self.study = self.session.study
         if before.table is not self.study.table or search != self._search:
             self.beginResetModel()
             self._search = search
@@ -65,7 +68,8 @@ class ColumnModel(QAbstractTableModel):
         return (tr("Columns to fit"), tr("Role"), tr("Log"))[section] if role == Role.DisplayRole else None
 
     def _ticked(self, index: Index) -> bool | None:
-        column, choice = self.shown[index.row()], self.study.choice
+        column = self.shown[index.row()]
+        choice = self.study.choice
         if index.column() == NAME and column.values is not None:
             return column.name in choice.columns
         return column.name in choice.logs if index.column() == LOG and column.name in choice.columns else None
@@ -75,7 +79,8 @@ class ColumnModel(QAbstractTableModel):
         return Qt.ItemFlag.ItemIsEnabled | (Qt.ItemFlag.ItemIsUserCheckable if checkable else Qt.ItemFlag.NoItemFlags)
 
     def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
-        column, part = self.shown[index.row()], self.study.role(self.shown[index.row()].name)
+        column = self.shown[index.row()]
+        part = self.study.role(self.shown[index.row()].name)
         if role == Role.CheckStateRole and (ticked := self._ticked(index)) is not None:
             return Qt.CheckState.Checked if ticked else Qt.CheckState.Unchecked
         if index.column() == ROLE and role == Role.DisplayRole:
@@ -88,7 +93,8 @@ class ColumnModel(QAbstractTableModel):
         return None
 
     def setData(self, index: Index, value: Any, role: int = Role.EditRole) -> bool:
-        name, study = self.shown[index.row()].name, self.study
+        name = self.shown[index.row()].name
+        study = self.study
         if index.column() == NAME:
             self.session.edit(study.with_role(name, "ignore" if self._ticked(index) else "fit"))
         else:
@@ -108,7 +114,9 @@ class NameDelegate(QStyledItemDelegate):
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         super().paint(painter, option, index)
-        column, colours, metrics = self._model.shown[index.row()], theme.current(), option.fontMetrics
+        column = self._model.shown[index.row()]
+        colours = theme.current()
+        metrics = option.fontMetrics
         box = QRectF(option.rect).adjusted(
             option.widget.style().pixelMetric(QStyle.PixelMetric.PM_IndicatorWidth) + 9, 2, -4, -2
         )
@@ -141,12 +149,14 @@ class ColumnList(QTreeView):
     def __init__(self, session: Session) -> None:
         super().__init__(rootIsDecorated=False, uniformRowHeights=True)
         described(self, tr("Columns to fit"), tr("Tick the columns to fit. Click a role to change it."))
-        self.session, self.columns = session, ColumnModel(self, session)
+        self.session = session
+        self.columns = ColumnModel(self, session)
         self.setModel(self.columns)
         self.setItemDelegateForColumn(NAME, NameDelegate(self.columns))
         self.setSelectionBehavior(QTreeView.SelectionBehavior.SelectItems)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        header, metrics = self.header(), self.fontMetrics()
+        header = self.header()
+        metrics = self.fontMetrics()
         header.setStretchLastSection(False)
         header.setSectionsMovable(False)
         header.setSectionResizeMode(NAME, QHeaderView.ResizeMode.Stretch)
@@ -166,7 +176,9 @@ class ColumnList(QTreeView):
             menu.popup(self.viewport().mapToGlobal(self.visualRect(index).bottomLeft() + QPoint(0, 1)))
 
     def role_menu(self, column: Column) -> QMenu:
-        menu, name, study = QMenu(self), column.name, self.session.study
+        menu = QMenu(self)
+        name = column.name
+        study = self.session.study
         menu.aboutToHide.connect(menu.deleteLater)
         for role, (_, title) in ROLES.items():
             action = self._offer(

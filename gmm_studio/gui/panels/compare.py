@@ -7,20 +7,19 @@ from PySide6.QtWidgets import QWidget
 from gmm_studio.gui import widgets
 from gmm_studio.gui.plots.live import LivePlot
 from gmm_studio.gui.session.fits import Fits
-from gmm_studio.gui.widgets import column, label, row
+from gmm_studio.gui.widgets import column, plain_text, row
 from gmm_studio.messages import tr
-from gmm_studio.scene.plots import em_alone, kmeans_alone
+from gmm_studio.scene.plot.request import em_alone, kmeans_alone
 
 
 class ComparePanel(QWidget):
     def __init__(self, fits: Fits) -> None:
         super().__init__()
-        self.fits, self.session = fits, fits.session
+        self.fits = fits
+        self.session = fits.session
         self.setProperty("manual", "learning")
-        self.em, self.kmeans = (
-            LivePlot(self.session, tr("EM"), em_alone),
-            LivePlot(self.session, tr("K-Means"), kmeans_alone),
-        )
+        self.em = LivePlot(self.session, tr("EM"), em_alone)
+        self.kmeans = LivePlot(self.session, tr("K-Means"), kmeans_alone)
         self.same = widgets.check(
             tr("Start K-Means from EM's first means"),
             tr("Otherwise K-Means takes the best of its own starts"),
@@ -28,7 +27,7 @@ class ComparePanel(QWidget):
         )
         sides = row(spacing=0)
         for plot in (self.em, self.kmeans):
-            title = label(plot.accessibleName(), "heading")
+            title = plain_text(plot.accessibleName(), "heading")
             title.setAlignment(Qt.AlignmentFlag.AlignCenter)
             sides.addLayout(column(title, plot, grow=plot, spacing=0), 1)
         self.setLayout(

@@ -9,7 +9,7 @@ from PySide6.QtCore import QAbstractTableModel, QObject, Qt
 
 from gmm_studio.gui.icons import icon
 from gmm_studio.gui.panels.columns import ROOT, Index, Role
-from gmm_studio.gui.session import hand
+from gmm_studio.gui.session import edits
 from gmm_studio.gui.session.fits import Fits
 from gmm_studio.gui.widgets import tip
 from gmm_studio.messages import UserError, number, percent, tr
@@ -26,18 +26,23 @@ HELD = {WEIGHT: "weights", MEAN: "means", SPREAD: "spreads"}
 class ComponentModel(QAbstractTableModel):
     def __init__(self, parent: QObject, fits: Fits) -> None:
         super().__init__(parent)
-        self.fits, self.session = fits, fits.session
+        self.fits = fits
+        self.session = fits.session
         self.cells: list[list[str]] = []
         self.mixture: Mixture | None = None
-        self.palette, self.column = Palette((), ()), 0
+        self.palette = Palette((), ())
+        self.column = 0
 
     def clear(self) -> None:
         self._take([], None)
 
     def show(self, prepared: Prepared, mixture: Mixture, palette: Palette, tally: Tally, column: int) -> None:
-        self.palette, self.column, cells = palette, column, []
+        self.palette = palette
+        self.column = column
+        cells = []
         for k, name in enumerate(palette.names):
-            mean, spread = prepared.original(mixture.means[k, column], column), mixture.spreads[k, column]
+            mean = prepared.original(mixture.means[k, column], column)
+            spread = mixture.spreads[k, column]
             shown = number(mean, spread * mean if prepared.logged[column] else spread)
             size = f"{'≈' * tally.estimated}{tally.sizes[k]:,.0f}"
             cells.append([name, percent(mixture.weights[k]), shown, number(spread, spread), size])
@@ -47,7 +52,8 @@ class ComponentModel(QAbstractTableModel):
         resized = len(cells) != len(self.cells)
         if resized:
             self.beginResetModel()
-        self.cells, self.mixture = cells, mixture
+        self.cells = cells
+        self.mixture = mixture
         if resized:
             self.endResetModel()
         elif cells:
@@ -78,7 +84,8 @@ class ComponentModel(QAbstractTableModel):
         return super().flags(index) | (Qt.ItemFlag.ItemIsEditable if editable else Qt.ItemFlag.NoItemFlags)
 
     def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
-        k, part = index.row(), index.column()
+        k = index.row()
+        part = index.column()
         if role in (Role.DisplayRole, Role.EditRole):
             return self.cells[k][part]
         if role == Role.ToolTipRole:
@@ -94,18 +101,22 @@ class ComponentModel(QAbstractTableModel):
         return None
 
     def setData(self, index: Index, value: Any, role: int = Role.EditRole) -> bool:
-        k, text, run = index.row(), str(value).strip(), self.session.result
+        k = index.row()
+        text = str(value).strip()
+        run = self.session.result
         if text == self.cells[k][index.column()]:
             return True
         if index.column() != NAME:
-            hand.set_start(self.session, self.edited(index, text))
+            edits.set_start(self.session, self.edited(index, text))
         elif run:
             self.fits.restyle(k, replace(run.groups[k], name=text[:80]))
         return True
 
     def edited(self, index: Index, text: str) -> Mixture:
         """The mixture with this text typed into this cell; raises if that is impossible."""
-        k, part, prepared = index.row(), index.column(), self.session.prepared
+        k = index.row()
+        part = index.column()
+        prepared = self.session.prepared
         assert self.mixture and prepared
         try:
             value = float(text.replace("−", "-").removesuffix("%"))

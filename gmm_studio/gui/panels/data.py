@@ -8,9 +8,9 @@ from gmm_studio.gui import widgets
 from gmm_studio.gui.actions.opening import Opening
 from gmm_studio.gui.panels.columns import ColumnList
 from gmm_studio.gui.panels.rows import RowTable
-from gmm_studio.gui.session import hand
+from gmm_studio.gui.session import edits
 from gmm_studio.gui.session.session import Session
-from gmm_studio.gui.widgets import button, column, label, row, show_text
+from gmm_studio.gui.widgets import button, column, plain_text, row, show_text
 from gmm_studio.messages import tr
 
 MANY_COLUMNS = 9
@@ -28,11 +28,9 @@ class DataPanel(QWidget):
             tr("Open…"), tr("Open a table or a project. You can also drop a file here, or paste cells."), opening.ask
         )
         self.samples = button(tr("Samples"), tr("Tables to try"), samples)
-        self.title, self.reading, self.status = (
-            label(kind="heading", wrap=True),
-            label(kind="faint", wrap=True),
-            label(wrap=True),
-        )
+        self.title = plain_text(kind="heading", wrap=True)
+        self.reading = plain_text(kind="faint", wrap=True)
+        self.status = plain_text(wrap=True)
         self.change = button(tr("Change…"), tr("Change how the file is read, with a preview"), opening.reread)
         self.search = widgets.described(
             QLineEdit(placeholderText=tr("Find a column"), clearButtonEnabled=True),
@@ -43,12 +41,12 @@ class DataPanel(QWidget):
         self.all = button(tr("All"), tr("Fit all the listed columns of numbers"), lambda: self._tick(True))
         self.none = button(tr("None"), tr("Fit none of the listed columns"), lambda: self._tick(False))
         self.leave = button(
-            tr("Leave out"), tr("Leave the selected rows out of the fit"), lambda: hand.leave_out(session)
+            tr("Leave out"), tr("Leave the selected rows out of the fit"), lambda: edits.leave_out(session)
         )
         self.bring = button(
             tr("Bring back"),
             tr("Bring back the selected rows, or all that were left out"),
-            lambda: hand.bring_back(session),
+            lambda: edits.bring_back(session),
         )
         self.unfilter = button(
             tr("All rows"), tr("Stop filtering the rows"), lambda: session.edit(session.study.choosing(only=None))
@@ -63,7 +61,8 @@ class DataPanel(QWidget):
             ),
             lambda on: session.edit(session.study.choosing(standardize=on)),
         )
-        self.columns, self.table = ColumnList(session), RowTable(session)
+        self.columns = ColumnList(session)
+        self.table = RowTable(session)
         self.setLayout(
             column(
                 row(self.open, self.samples),
@@ -94,8 +93,10 @@ class DataPanel(QWidget):
 
     def refresh(self) -> None:
         session = self.session
-        table, choice = session.study.table, session.study.choice
-        many, from_text = len(table.columns) >= MANY_COLUMNS, not table.sample and table.reading.header_row is not None
+        table = session.study.table
+        choice = session.study.choice
+        many = len(table.columns) >= MANY_COLUMNS
+        from_text = not table.sample and table.reading.header_row is not None
         self.title.setText(tr("{name}, {rows:,} rows", name=table.name, rows=table.data_rows))
         show_text(self.reading, how_read(table) if from_text else "")
         self.change.setVisible(from_text and table.source is not None)

@@ -7,16 +7,16 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QImage, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
-from gmm_studio.export.markup import table_html, tag
-from gmm_studio.export.tables import Listing
 from gmm_studio.gui import theme, widgets
-from gmm_studio.gui.plots.formulas import formula_image
 from gmm_studio.gui.session.redraw import Redraw
 from gmm_studio.gui.session.session import Session
-from gmm_studio.gui.widgets import Page, button, column, label, row
+from gmm_studio.gui.widgets import HtmlView, button, column, plain_text, row
 from gmm_studio.messages import number, tr
+from gmm_studio.render.formulas import formula_image
+from gmm_studio.results.markup import table_html, tag
+from gmm_studio.results.tables import Listing
 from gmm_studio.scene.explanation import FLOW, Explanation, arithmetic, explain, from_log
-from gmm_studio.scene.plots import Shot
+from gmm_studio.scene.plot.request import PlotRequest
 
 GAP = 28
 
@@ -61,14 +61,15 @@ class ExplainPanel(QWidget):
         super().__init__()
         self.session = session
         self.setProperty("manual", "learning")
-        self.steps = {phase: label(tr(title), "step") for phase, title in FLOW.items()}
+        self.steps = {phase: plain_text(tr(title), "step") for phase, title in FLOW.items()}
         flow = row(spacing=3)
         for place, step in enumerate(self.steps.values()):
             step.setAlignment(Qt.AlignmentFlag.AlignCenter)
             flow.addWidget(step, 1)
-            flow.addWidget(label(" " if place == len(FLOW) - 1 else "→", "faint"))
+            flow.addWidget(plain_text(" " if place == len(FLOW) - 1 else "→", "faint"))
         flow.addWidget(button(tr("Why?"), tr("Where the M-step comes from"), show_derivation))
-        self.sentence, self.formulas = label(wrap=True), Formulas()
+        self.sentence = plain_text(wrap=True)
+        self.formulas = Formulas()
         self.shown: Explanation | None = None
         self.setLayout(
             column(
@@ -80,8 +81,9 @@ class ExplainPanel(QWidget):
         self.redraw = Redraw(self, session, self._plan, self._show, wait=60, slow=True)
 
     def _plan(self) -> Callable[[], tuple[Explanation, list[QImage]]] | None:
-        shot, colours = self.session.shot(), theme.current()
-        if not shot or not (found := explain(shot, self.session.grip or 0)):
+        request = self.session.request()
+        colours = theme.current()
+        if not request or not (found := explain(request, self.session.selected_bell or 0)):
             return None
         return lambda: (
             found,
@@ -98,10 +100,13 @@ class ExplainPanel(QWidget):
         self.formulas.update()
 
 
-def row_html(shot: Shot) -> str:
-    assert shot.moment and shot.selected is not None
-    prepared, place, names = shot.planes.prepared, int(shot.selected[0]), shot.palette.names
-    sums, row = arithmetic(shot, shot.moment.colouring or shot.moment.curves, place), int(prepared.rows[place])
+def row_html(request: PlotRequest) -> str:
+    assert request.snapshot and request.selected is not None
+    prepared = request.projections.prepared
+    place = int(request.selected[0])
+    names = request.palette.names
+    sums = arithmetic(request, request.snapshot.colouring or request.snapshot.curves, place)
+    row = int(prepared.rows[place])
     lines = [
         [
             name,
@@ -130,7 +135,7 @@ def row_html(shot: Shot) -> str:
     return tag("p", title) + table_html(listing)
 
 
-class RowPage(Page):
+class RowPage(HtmlView):
     def __init__(self, session: Session) -> None:
         super().__init__(tr("One row"))
         self.session = session
@@ -138,7 +143,7 @@ class RowPage(Page):
         self.redraw = Redraw(self, session, self._plan, self.show_html, 60)
 
     def _plan(self) -> Callable[[], str]:
-        shot = self.session.shot()
-        if shot and shot.moment and shot.selected is not None and len(shot.selected):
-            return lambda: row_html(shot)
+        request = self.session.request()
+        if request and request.snapshot and request.selected is not None and len(request.selected):
+            return lambda: row_html(request)
         return lambda: tag("i", tr("After a fit, click a row in the plot or the table to see its arithmetic."))

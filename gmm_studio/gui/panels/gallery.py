@@ -7,13 +7,13 @@ from PySide6.QtGui import QIcon, QImage, QPainter, QPixmap
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QWidget
 
 from gmm_studio.gui import theme
-from gmm_studio.gui.plots.layout import paint_sheet
 from gmm_studio.gui.session.fits import Fits
 from gmm_studio.gui.session.redraw import Redraw
-from gmm_studio.gui.widgets import column, label
+from gmm_studio.gui.widgets import column, plain_text
 from gmm_studio.messages import tr
 from gmm_studio.mixture.search import Optimum
-from gmm_studio.scene.plots import thumbnail
+from gmm_studio.render.layout import paint_figure
+from gmm_studio.scene.plot.request import thumbnail
 
 SIZE = QSize(140, 84)
 Made = list[tuple[Optimum, QImage]]
@@ -22,12 +22,11 @@ Made = list[tuple[Optimum, QImage]]
 class Gallery(QWidget):
     def __init__(self, fits: Fits) -> None:
         super().__init__()
-        self.fits, self.session = fits, fits.session
+        self.fits = fits
+        self.session = fits.session
         self.setProperty("manual", "fitting")
-        self.note, self.list = (
-            label(kind="faint", wrap=True),
-            QListWidget(),
-        )
+        self.note = plain_text(kind="faint", wrap=True)
+        self.list = QListWidget()
         self.list.setAccessibleName(tr("Other fits"))
         self.list.setViewMode(QListWidget.ViewMode.IconMode)
         self.list.setIconSize(SIZE)
@@ -43,10 +42,13 @@ class Gallery(QWidget):
         self.redraw = Redraw(self, self.session, self._plan, self._show, wait=100, slow=True)
 
     def _plan(self) -> Callable[[], tuple[object, Made]] | None:
-        shot, colours, made = self.session.shot(), theme.current(), self.made
-        if not shot or not shot.run:
+        request = self.session.request()
+        colours = theme.current()
+        made = self.made
+        if not request or not request.run:
             return None
-        optima, key = shot.run.optima, (shot.run.optima, shot.view.projection, shot.view.x, shot.view.y)
+        optima = request.run.optima
+        key = (request.run.optima, request.view.projection, request.view.x, request.view.y)
         if key == self._key:
             return lambda: (key, made)
 
@@ -55,9 +57,9 @@ class Gallery(QWidget):
             image.setDevicePixelRatio(2)
             image.fill(colours.colour("paper"))
             with QPainter(image) as painter:
-                paint_sheet(
+                paint_figure(
                     painter,
-                    thumbnail(shot, optimum.final, (SIZE.width(), SIZE.height())),
+                    thumbnail(request, optimum.final, (SIZE.width(), SIZE.height())),
                     QRectF(0, 0, SIZE.width(), SIZE.height()),
                     colours,
                 )

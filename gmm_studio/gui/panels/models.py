@@ -9,19 +9,21 @@ from gmm_studio.gui import widgets
 from gmm_studio.gui.plots.chart import Chart
 from gmm_studio.gui.session.fits import Fits
 from gmm_studio.gui.session.redraw import Redraw
-from gmm_studio.gui.widgets import Chooser, button, column, label, row, show_text, spin
+from gmm_studio.gui.widgets import Chooser, button, column, plain_text, row, show_text, spin
 from gmm_studio.messages import tr
 from gmm_studio.mixture.selection import Candidate
+from gmm_studio.results.verdicts import model_name, verdict
 from gmm_studio.scene.charts import model_choice
-from gmm_studio.scene.primitives import Sheet
+from gmm_studio.scene.primitives import Figure
+from gmm_studio.study.run import ranked
 from gmm_studio.study.settings import MOST_COMPONENTS
-from gmm_studio.study.verdicts import model_name, ranked, verdict
 
 
 class ModelPanel(QWidget):
     def __init__(self, fits: Fits) -> None:
         super().__init__()
-        self.fits, self.session = fits, fits.session
+        self.fits = fits
+        self.session = fits.session
         self.setProperty("manual", "fitting")
         self.highest = spin(tr("Up to"), tr("The most groups to try"), 2, MOST_COMPONENTS, lambda _: None, 9)
         self.every = widgets.check(tr("All shapes"), tr("Try every shape, not just the chosen one"), lambda _: None)
@@ -30,7 +32,7 @@ class ModelPanel(QWidget):
         hint = tr("BIC charges for each parameter. ICL also charges for overlap. AIC charges least.")
         criteria = [(name, name.upper()) for name in ("bic", "icl", "aic")]
         self.criterion = Chooser(tr("Criterion"), hint, lambda name: self.session.look(criterion=name), criteria).snug()
-        self.verdict = label(kind="heading", wrap=True)
+        self.verdict = plain_text(kind="heading", wrap=True)
         self.models = Chooser(
             tr("Models"), tr("Every model, best first. Choose one to see it, or click its point."), self._open
         )
@@ -40,7 +42,7 @@ class ModelPanel(QWidget):
         )
         self.chart.clicked.connect(lambda _, at: self._open(self._nearest(at)))
         self.chart.hovered.connect(self._hover)
-        controls = row(self.go, label(tr("Up to")), self.highest, self.every, None, self.criterion)
+        controls = row(self.go, plain_text(tr("Up to")), self.highest, self.every, None, self.criterion)
         self.setLayout(
             column(
                 widgets.framed(
@@ -48,7 +50,7 @@ class ModelPanel(QWidget):
                 )
             )
         )
-        self.redraw = Redraw(self, self.session, self._plan, self.chart.show_sheet, wait=80)
+        self.redraw = Redraw(self, self.session, self._plan, self.chart.show_figure, wait=80)
 
     def _sweep(self) -> None:
         self.highest.interpretText()
@@ -60,9 +62,11 @@ class ModelPanel(QWidget):
         score = getattr(one.criteria, criterion)
         return f"{model_name(one, self.session.prepared.data.d)}: {criterion.upper()} {score:.1f}"
 
-    def _plan(self) -> Callable[[], Sheet] | None:
+    def _plan(self) -> Callable[[], Figure] | None:
         session = self.session
-        comparison, criterion, run = session.comparison, session.view.criterion, session.run
+        comparison = session.comparison
+        criterion = session.view.criterion
+        run = session.run
         order = ranked(comparison, criterion) if comparison else []
         done = bool(comparison and run and run.comparison is comparison) or not session.fitting.busy
         self.criterion.pick(criterion)
@@ -74,7 +78,8 @@ class ModelPanel(QWidget):
         return (lambda: model_choice(comparison, criterion, run if done else None)) if comparison and order else None
 
     def _nearest(self, at: QPointF) -> Candidate | None:
-        comparison, criterion = self.session.comparison, self.session.view.criterion
+        comparison = self.session.comparison
+        criterion = self.session.view.criterion
         if not comparison or not self.chart.frames or not (frame := self.chart.frames[0]):
             return None
         gaps = {

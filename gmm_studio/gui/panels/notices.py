@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QFrame
 
 from gmm_studio.gui import widgets
 from gmm_studio.gui.session.fits import Fits
-from gmm_studio.gui.widgets import button, label, row
+from gmm_studio.gui.widgets import button, plain_text, row
 from gmm_studio.messages import tr
 from gmm_studio.study.notice import Notice
 
@@ -17,10 +17,11 @@ class NoticeBar(QFrame):
 
     def __init__(self, fits: Fits) -> None:
         super().__init__()
-        self.fits, self.session = fits, fits.session
+        self.fits = fits
+        self.session = fits.session
         self.notices: list[Notice] = []
         self._place = 0
-        self.text = label(wrap=True)
+        self.text = plain_text(wrap=True)
         self.text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         scroll = widgets.scrolling(self.text)
         self.buttons = [
@@ -29,7 +30,7 @@ class NoticeBar(QFrame):
         ]
         self.next = widgets.tool("next", tr("Next notice"), tr("Next notice"), self._next)
         self.next.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
-        self.dismiss = widgets.tool("close", tr("Dismiss"), tr("Dismiss"), lambda: self.session.complain(None))
+        self.dismiss = widgets.tool("close", tr("Dismiss"), tr("Dismiss"), lambda: self.session.report_problem(None))
         layout = row(scroll, *self.buttons, self.next, self.dismiss, grow=scroll)
         layout.setContentsMargins(8, 1, 6, 1)
         self.setLayout(layout)
@@ -76,7 +77,8 @@ class NoticeBar(QFrame):
         return tr("Step through the run with ← and →, or drag a mean to try another start.")
 
     def refresh(self) -> None:
-        session, run = self.session, self.session.result
+        session = self.session
+        run = self.session.result
         problem = session.problem or (
             session.obstacle and session.study.table.rows and Notice("problem", session.obstacle)
         )
@@ -85,7 +87,8 @@ class NoticeBar(QFrame):
             notices += run.notices
         notices = [problem] if problem else notices
         if notices != self.notices:
-            self.notices, self._place = notices, 0
+            self.notices = notices
+            self._place = 0
         notice = notices[self._place] if notices else None
         self.text.setText(str(notice.message) if notice else self._hint())
         widgets.set_kind(self, "problem" if problem else "warning" if notice else "hint")

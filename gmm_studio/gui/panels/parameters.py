@@ -8,16 +8,17 @@ from PySide6.QtCore import QRectF, QSize, Qt
 from PySide6.QtGui import QIcon, QPainter, QPixmap
 from PySide6.QtWidgets import QFormLayout, QWidget
 
-from gmm_studio.gui import theme, widgets
+from gmm_studio.gui import widgets
 from gmm_studio.gui.icons import icon
-from gmm_studio.gui.plots.layout import paint_sheet
-from gmm_studio.gui.session import hand
+from gmm_studio.gui.session import edits
 from gmm_studio.gui.session.fits import Fits
-from gmm_studio.gui.widgets import Chooser, button, column, label, row, set_quietly, spin
+from gmm_studio.gui.widgets import Chooser, button, column, plain_text, row, set_quietly, spin
 from gmm_studio.messages import tr
 from gmm_studio.mixture.em import Ending
 from gmm_studio.mixture.families import Family, families_for, title_of
-from gmm_studio.scene.primitives import Sheet
+from gmm_studio.render.colours import LIGHT
+from gmm_studio.render.layout import paint_figure
+from gmm_studio.scene.primitives import Figure
 from gmm_studio.scene.shapes import family_picture
 from gmm_studio.study.settings import MOST_COMPONENTS, START_TITLES
 
@@ -30,16 +31,15 @@ def _family_icon(family: Family, d: int) -> QIcon:
     pixmap.setDevicePixelRatio(2)
     pixmap.fill(Qt.GlobalColor.transparent)
     with QPainter(pixmap) as painter:
-        paint_sheet(
-            painter, Sheet((family_picture(family, d),)), QRectF(0, 0, ICON.width(), ICON.height()), theme.LIGHT
-        )
+        paint_figure(painter, Figure((family_picture(family, d),)), QRectF(0, 0, ICON.width(), ICON.height()), LIGHT)
     return QIcon(pixmap)
 
 
 class ParameterPanel(QWidget):
     def __init__(self, fits: Fits) -> None:
         super().__init__()
-        self.fits, self.session = fits, fits.session
+        self.fits = fits
+        self.session = fits.session
         self.setProperty("manual", "fitting")
         self.k = spin(
             tr("Groups"),
@@ -90,7 +90,7 @@ class ParameterPanel(QWidget):
         form.insertRow(0, tr("Groups"), row(self.k, self.find_k, grow=self.k))
         self.setLayout(
             column(
-                label(tr("Parameters"), "heading"),
+                plain_text(tr("Parameters"), "heading"),
                 form,
                 row(self.overlay, None, self.more),
                 self.advanced,
@@ -111,7 +111,7 @@ class ParameterPanel(QWidget):
         if start != "given":
             self._set(start=start)
         else:
-            hand.begin_by_hand(self.session)
+            edits.begin_by_hand(self.session)
         self.refresh()
 
     def _unfold(self) -> None:
@@ -140,7 +140,8 @@ class ParameterPanel(QWidget):
 
     def refresh(self) -> None:
         session = self.session
-        settings, d = session.study.settings, self._columns
+        settings = session.study.settings
+        d = self._columns
         families = families_for(d)
         if self.shape.offer((family.code, tr(title_of(family, d))) for family in families):
             for place, family in enumerate(families):

@@ -9,15 +9,15 @@ from PySide6.QtWidgets import QMenu, QStackedWidget, QWidget
 
 from gmm_studio.gui import theme, widgets
 from gmm_studio.gui.plots.chart import Chart
-from gmm_studio.gui.plots.layout import legend_places, paint_legend
 from gmm_studio.gui.plots.live import LivePlot
 from gmm_studio.gui.session.redraw import Redraw
 from gmm_studio.gui.session.session import Session
-from gmm_studio.gui.widgets import Chooser, button, column, label, row, show_text, tool
+from gmm_studio.gui.widgets import Chooser, button, column, plain_text, row, show_text, tool
 from gmm_studio.messages import mark, tr
-from gmm_studio.scene.layers import LAYERS
-from gmm_studio.scene.plots import matrix, matrix_columns
-from gmm_studio.scene.primitives import Key, Sheet
+from gmm_studio.render.layout import legend_places, paint_legend
+from gmm_studio.scene.plot.layers import LAYERS
+from gmm_studio.scene.plot.request import matrix, matrix_columns
+from gmm_studio.scene.primitives import Figure, Key
 from gmm_studio.study.view import PROJECTIONS
 
 TOOLS = {
@@ -80,9 +80,12 @@ class PlotPanel(QWidget):
         self.layer_menu = QMenu(self)
         self.layer_menu.aboutToShow.connect(lambda: fill_layer_menu(self.layer_menu, session))
         self.layers = button(tr("Layers"), tr("Choose what is drawn"), self.layer_menu)
-        self.plot, self.legend, self.caption = LivePlot(session, tr("Plot")), Legend(), label(kind="faint", wrap=True)
+        self.plot = LivePlot(session, tr("Plot"))
+        self.legend = Legend()
+        self.caption = plain_text(kind="faint", wrap=True)
         self.caption.setContentsMargins(8, 0, 8, 3)
-        self.matrix, self.pages = Chart(tr("All pairs")), QStackedWidget()
+        self.matrix = Chart(tr("All pairs"))
+        self.pages = QStackedWidget()
         self.pages.addWidget(
             widgets.framed("paper", column(self.legend, self.plot, self.caption, grow=self.plot, spacing=0))
         )
@@ -100,7 +103,7 @@ class PlotPanel(QWidget):
             bar.setStretchFactor(chooser, 20)
             chooser.setMaximumWidth(170)
         self.setLayout(column(widgets.framed("paper", bar), self.pages, grow=self.pages, spacing=0))
-        self.redraw = Redraw(self.matrix, session, self._plan_matrix, self.matrix.show_sheet)
+        self.redraw = Redraw(self.matrix, session, self._plan_matrix, self.matrix.show_figure)
         self.matrix.clicked.connect(self._open_pair)
         self.plot.drawn.connect(self._drawn)
         session.changed.connect(self.refresh)
@@ -108,7 +111,8 @@ class PlotPanel(QWidget):
 
     def _choose(self, axis: str, column: int) -> None:
         """Choosing the other axis' column swaps the two."""
-        x, y = self.across.value, self.up.value
+        x = self.across.value
+        y = self.up.value
         self.session.look(
             **(
                 {"x": column, "y": x if column == y else y}
@@ -117,13 +121,14 @@ class PlotPanel(QWidget):
             )
         )
 
-    def _plan_matrix(self) -> Callable[[], Sheet] | None:
-        shot, size = self.session.shot(), (self.matrix.width(), self.matrix.height())
-        return partial(matrix, shot, size) if shot and shot.is_matrix else None
+    def _plan_matrix(self) -> Callable[[], Figure] | None:
+        request = self.session.request()
+        size = (self.matrix.width(), self.matrix.height())
+        return partial(matrix, request, size) if request and request.is_matrix else None
 
     def _open_pair(self, place: int, _: QPointF) -> None:
-        if shot := self.session.shot():
-            columns = matrix_columns(shot)
+        if request := self.session.request():
+            columns = matrix_columns(request)
             up, across = divmod(place, len(columns))
             self.session.look(projection="column" if up == across else "pair", x=columns[across], y=columns[up])
 
@@ -133,7 +138,8 @@ class PlotPanel(QWidget):
         show_text(self.caption, scene.caption if scene else "")
 
     def refresh(self) -> None:
-        session, view = self.session, self.session.view
+        session = self.session
+        view = self.session.view
         names = session.prepared.columns if session.prepared else ()
         kinds = [kind for kind in PROJECTIONS if len(names) > 2 or kind in ("pair", "column", view.projection)]
         self.projection.offer((kind, tr(PROJECTIONS[kind])) for kind in kinds)

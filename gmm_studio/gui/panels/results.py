@@ -12,11 +12,11 @@ from gmm_studio.gui.panels.columns import Index
 from gmm_studio.gui.panels.components import HELD, ComponentModel
 from gmm_studio.gui.session.fits import Fits
 from gmm_studio.gui.session.redraw import Redraw
-from gmm_studio.gui.widgets import Chooser, button, column, label, row, show_text
+from gmm_studio.gui.widgets import Chooser, button, column, plain_text, row, show_text
 from gmm_studio.messages import UserError, percent, tr
 from gmm_studio.mixture.agreement import Agreement
-from gmm_studio.scene.playhead import Moment
-from gmm_studio.scene.plots import Shot
+from gmm_studio.scene.playhead import Snapshot
+from gmm_studio.scene.plot.request import PlotRequest
 from gmm_studio.scene.tally import Tally, tally
 from gmm_studio.study.run import Run
 from gmm_studio.study.study import Study
@@ -56,16 +56,15 @@ class ResultPanel(QWidget):
         self.which = Chooser(
             tr("Mean and spread of"), tr("The column that the table describes"), lambda _: self.redraw.request()
         )
-        self.which_row = widgets.boxed(row(label(tr("Mean and spread of"), "faint"), self.which, grow=self.which))
-        self.components, self.table = (
-            ComponentModel(self, fits),
-            QTableView(showGrid=False, wordWrap=False),
-        )
+        self.which_row = widgets.boxed(row(plain_text(tr("Mean and spread of"), "faint"), self.which, grow=self.which))
+        self.components = ComponentModel(self, fits)
+        self.table = QTableView(showGrid=False, wordWrap=False)
         self._set_up_table()
-        self.refusal_text = label(wrap=True)
+        self.refusal_text = plain_text(wrap=True)
         self.refusal = widgets.framed("problem", row(self.refusal_text, margin=5))
         self._study: Study | None = None
-        self.outcome, self.scores = label(kind="faint", wrap=True), label(wrap=True)
+        self.outcome = plain_text(kind="faint", wrap=True)
+        self.scores = plain_text(wrap=True)
         self.menu = QMenu(self)
         self.menu.aboutToShow.connect(lambda: fill_group_menu(self.menu, fits, self))
         self.group = button(
@@ -75,7 +74,7 @@ class ResultPanel(QWidget):
         self.export = button(tr("Export"), tr("Save a figure, the labels, a report and more"), export_menu)
         self.setLayout(
             column(
-                row(label(tr("Result"), "heading"), self.runs, grow=self.runs),
+                row(plain_text(tr("Result"), "heading"), self.runs, grow=self.runs),
                 self.which_row,
                 self.table,
                 self.refusal,
@@ -110,7 +109,7 @@ class ResultPanel(QWidget):
         header.setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
 
     def _row_chosen(self, index: QModelIndex) -> None:
-        if index.isValid() and index.row() != self.session.grip:
+        if index.isValid() and index.row() != self.session.selected_bell:
             self.session.hold(index.row())
 
     def _show_run(self, run: Run | None) -> None:
@@ -119,7 +118,8 @@ class ResultPanel(QWidget):
             self.session.edit(self.session.study.showing(run))
 
     def refresh(self) -> None:
-        session, study = self.session, self.session.study
+        session = self.session
+        study = self.session.study
         if study is not self._study:
             self._study = study
             self.refusal.hide()
@@ -145,26 +145,35 @@ class ResultPanel(QWidget):
             tr("A start set by hand. It has not been run yet.") if session.draft else tr("Nothing has been fitted yet.")
         )
         self.outcome.setText(session.run.outcome if session.run and not session.draft else waiting)
-        if session.grip is None:
+        if session.selected_bell is None:
             self.table.selectionModel().clear()
-        elif self.table.currentIndex().row() != session.grip:
-            self.table.setCurrentIndex(self.components.index(session.grip, 0))
+        elif self.table.currentIndex().row() != session.selected_bell:
+            self.table.setCurrentIndex(self.components.index(session.selected_bell, 0))
 
-    def _plan(self) -> Callable[[], tuple[Shot, Moment, Tally]] | None:
-        shot, truth = self.session.shot(), self.session.study.truth
-        if not shot or not (moment := shot.moment):
+    def _plan(self) -> Callable[[], tuple[PlotRequest, Snapshot, Tally]] | None:
+        request = self.session.request()
+        truth = self.session.study.truth
+        if not request or not (snapshot := request.snapshot):
             return None
-        return lambda: (shot, moment, tally(shot.planes.prepared, shot.run, moment, truth, shot.exact))
+        return lambda: (
+            request,
+            snapshot,
+            tally(request.projections.prepared, request.run, snapshot, truth, request.exact),
+        )
 
-    def _show(self, made: tuple[Shot, Moment, Tally] | None) -> None:
+    def _show(self, made: tuple[PlotRequest, Snapshot, Tally] | None) -> None:
         if made is None:
             self.components.clear()
             show_text(self.scores, "")
             return
-        shot, moment, counts = made
-        prepared = shot.planes.prepared
+        request, snapshot, counts = made
+        prepared = request.projections.prepared
         self.components.show(
-            prepared, moment.step.mixture, shot.palette, counts, max(self.which.currentIndex(), 0) % prepared.data.d
+            prepared,
+            snapshot.step.mixture,
+            request.palette,
+            counts,
+            max(self.which.currentIndex(), 0) % prepared.data.d,
         )
         self._size_table()
 
@@ -180,18 +189,21 @@ class ResultPanel(QWidget):
                 )
             ]
 
-        rough = shot.draft and not self.session.is_small
-        score = f"≈{moment.step.log_likelihood:.0f}" if rough else f"{moment.step.log_likelihood:.3f}"
+        rough = request.draft and not self.session.is_small
+        score = f"≈{snapshot.step.log_likelihood:.0f}" if rough else f"{snapshot.step.log_likelihood:.3f}"
         lines = [tr("Log-likelihood {value}", value=score), *scored(tr("EM"), counts.em)]
-        if shot.view.overlay and counts.disputed is not None:
+        if request.view.overlay and counts.disputed is not None:
             lines += scored(tr("K-Means"), counts.kmeans)
             share = percent(counts.disputed / prepared.data.total)
             lines.append(tr("K-Means disagrees on {count:,.0f} rows ({share})", count=counts.disputed, share=share))
         show_text(self.scores, "\n".join(lines))
 
     def _size_table(self) -> None:
-        table, model, metrics = self.table, self.components, self.fontMetrics()
-        holds, needs = self.session.study.settings.holds, []
+        table = self.table
+        model = self.components
+        metrics = self.fontMetrics()
+        holds = self.session.study.settings.holds
+        needs = []
         for part in range(model.columnCount()):
             pictured = part == 0 or (part in HELD and getattr(holds, HELD[part]))
             cells = max(metrics.horizontalAdvance(cells[part]) for cells in model.cells) + 22 * bool(pictured)

@@ -27,16 +27,22 @@ _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 class RowModel(QAbstractTableModel):
     def __init__(self, parent: QObject, table: Table) -> None:
         super().__init__(parent)
-        self.table, self._texts = table, table.cells.get_columns()
+        self.table = table
+        self._texts = table.cells.get_columns()
         self.prepared: Prepared | None = None
         self.run: Run | None = None
         self.order: Array | None = None  # the table's row at each place, when sorted
-        self._fitted, self._palette = table.is_data, Palette((), ())
+        self._fitted = table.is_data
+        self._palette = Palette((), ())
 
     def reset(self, table: Table, prepared: Prepared | None, run: Run | None, order: Array | None) -> None:
         self.beginResetModel()
-        self.table, self.prepared, self.run, self.order = table, prepared, run, order
-        self._texts, self._fitted = table.cells.get_columns(), table.is_data
+        self.table = table
+        self.prepared = prepared
+        self.run = run
+        self.order = order
+        self._texts = table.cells.get_columns()
+        self._fitted = table.is_data
         if prepared:
             self._fitted = np.zeros(table.rows, bool)
             self._fitted[prepared.rows] = True
@@ -73,7 +79,8 @@ class RowModel(QAbstractTableModel):
     def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
         if role not in _SHOWN_ROLES:
             return None
-        row, column = self.row_at(index.row()), index.column() - self.lead
+        row = self.row_at(index.row())
+        column = index.column() - self.lead
         if role == Role.TextAlignmentRole:
             return _RIGHT if column == -1 or (column >= 0 and self.table.columns[column].values is not None) else None
         if role == Role.ForegroundRole:
@@ -84,7 +91,8 @@ class RowModel(QAbstractTableModel):
             return self._texts[column][row] if role == Role.DisplayRole else None
         if not self.run or not self._fitted[row]:
             return None
-        place, labels = np.searchsorted(self.run.prepared.rows, row), self.run.labelled
+        place = np.searchsorted(self.run.prepared.rows, row)
+        labels = self.run.labelled
         if role == Role.DecorationRole:
             return icon("swatch", self._palette.colours[labels.winners[place]]) if column == -2 else None
         return self._palette.names[labels.winners[place]] if column == -2 else f"{labels.certainty[place]:.0%}"

@@ -33,8 +33,10 @@ class RowTable(QTableView):
         self.setTabKeyNavigation(False)
         self.setAlternatingRowColors(True)
         self.setAccessibleName(tr("The table's rows"))
-        self.session, self.rows = session, RowModel(self, session.study.table)
-        self.chosen, self._selected = np.zeros(session.study.table.rows, bool), session.selected[:0]
+        self.session = session
+        self.rows = RowModel(self, session.study.table)
+        self.chosen = np.zeros(session.study.table.rows, bool)
+        self._selected = session.selected[:0]
         self._sorting: tuple[int, bool] | None = None
         self._lane = Lane(session)
         session.helpers.append(self._lane)
@@ -43,7 +45,8 @@ class RowTable(QTableView):
         self.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
         self.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
         self.setCornerButtonEnabled(False)
-        across, down = self.horizontalHeader(), self.verticalHeader()
+        across = self.horizontalHeader()
+        down = self.verticalHeader()
         for header in (across, down):
             header.setHighlightSections(False)
             header.setResizeContentsPrecision(30)
@@ -61,15 +64,19 @@ class RowTable(QTableView):
         self.refresh()
 
     def refresh(self) -> None:
-        session, rows = self.session, self.rows
-        table, run = session.study.table, session.result
+        session = self.session
+        rows = self.rows
+        table = session.study.table
+        run = session.result
         if (rows.table, rows.prepared, rows.run) != (table, session.prepared, run):
-            same_table, same_columns = rows.table is table, bool(rows.run) == bool(run)
+            same_table = rows.table is table
+            same_columns = bool(rows.run) == bool(run)
             if not same_table or (self._sorting and self._sorting[0] < 0):
                 self._sorting = None
                 self._lane.cancel()
             if not same_table:
-                self.chosen, self._selected = np.zeros(table.rows, bool), session.selected[:0]
+                self.chosen = np.zeros(table.rows, bool)
+                self._selected = session.selected[:0]
             top = self.verticalScrollBar().value()
             rows.reset(table, session.prepared, run, rows.order if self._sorting else None)
             self._show_sorting()
@@ -85,7 +92,8 @@ class RowTable(QTableView):
             self.reveal()
 
     def _fit_columns(self) -> None:
-        metrics, rows = self.fontMetrics(), self.rows
+        metrics = self.fontMetrics()
+        rows = self.rows
         for place in range(min(rows.columnCount(), 200)):
             cells = [rows.data(rows.index(row, place)) or "" for row in range(min(rows.rowCount(), 12))]
             width = max(map(metrics.horizontalAdvance, [rows.headerData(place, Qt.Orientation.Horizontal), *cells]))
@@ -113,9 +121,12 @@ class RowTable(QTableView):
 
     def sort_by(self, section: int) -> None:
         """Up, then down, then back to the file's order."""
-        rows, column = self.rows, section - self.rows.lead
+        rows = self.rows
+        column = section - self.rows.lead
         self._sorting = None if self._sorting == (column, True) else (column, self._sorting == (column, False))
-        table, run, sorting = rows.table, rows.run, self._sorting
+        table = rows.table
+        run = rows.run
+        sorting = self._sorting
         self._lane.start(work_of(lambda: sorting and sorted_order(table, run, *sorting)), self._sorted)
 
     def _sorted(self, order: Array | None) -> None:
@@ -123,7 +134,8 @@ class RowTable(QTableView):
         self._show_sorting()
 
     def _show_sorting(self) -> None:
-        header, (column, descending) = self.horizontalHeader(), self._sorting or (-9, False)
+        header = self.horizontalHeader()
+        (column, descending) = self._sorting or (-9, False)
         header.setSortIndicatorShown(self._sorting is not None)
         header.setSortIndicator(
             max(column + self.rows.lead, -1),

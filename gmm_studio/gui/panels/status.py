@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QProgressBar, QStatusBar
 
 from gmm_studio.gui.session.fits import Fits
 from gmm_studio.gui.session.worker import Lane
-from gmm_studio.gui.widgets import button, label
+from gmm_studio.gui.widgets import button, plain_text
 from gmm_studio.messages import tr
 
 PATIENCE_MS = 250  # quicker work shows no progress, which would only flicker
@@ -14,8 +14,10 @@ PATIENCE_MS = 250  # quicker work shows no progress, which would only flicker
 class StatusBar(QStatusBar):
     def __init__(self, fits: Fits) -> None:
         super().__init__(sizeGripEnabled=False)
-        self.fits, self.session = fits, fits.session
-        self.what, self.bar = label(), QProgressBar(textVisible=False)
+        self.fits = fits
+        self.session = fits.session
+        self.what = plain_text()
+        self.bar = QProgressBar(textVisible=False)
         self.bar.setFixedSize(160, 10)
         self.bar.setAccessibleName(tr("Progress"))
         self.cancel = button(tr("Cancel"), tr("Stop this work (Esc)"), self.stop)

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QSlider, QWidget
 from gmm_studio.gui import widgets
 from gmm_studio.gui.icons import icon
 from gmm_studio.gui.session.session import Session
-from gmm_studio.gui.widgets import Chooser, label, row, set_quietly, tool
+from gmm_studio.gui.widgets import Chooser, plain_text, row, set_quietly, tool
 from gmm_studio.messages import tr
 from gmm_studio.scene.playhead import where
 
@@ -18,7 +18,8 @@ SPEEDS = (0.25, 0.5, 1.0, 2.0, 4.0)
 class Transport(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
-        self.session, player = session, session.player
+        self.session = session
+        player = session.player
         self.setProperty("manual", "learning")
         self.first = tool("first", tr("First step"), tr("Go to the start (Home)"), lambda: player.seek(0))
         self.back = tool("back", tr("Step back"), tr("Step back (←)"), lambda: player.step(-1))
@@ -31,7 +32,7 @@ class Transport(QWidget):
         self.scrub.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.scrub.setMinimumWidth(60)
         self.scrub.valueChanged.connect(lambda value: player.seek(value * player.stride))
-        self.place = label()
+        self.place = plain_text()
         self.speed = Chooser(
             tr("Speed"),
             tr("The speed of playback"),
@@ -49,8 +50,11 @@ class Transport(QWidget):
         self.refresh()
 
     def refresh(self) -> None:
-        session, player = self.session, self.session.player
-        run, position, last = None if session.draft else session.run, player.position, player.last
+        session = self.session
+        player = self.session.player
+        run = None if session.draft else session.run
+        position = player.position
+        last = player.last
         for control, able in (
             (self.first, position > 0),
             (self.back, position > 0),

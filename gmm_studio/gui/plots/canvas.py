@@ -9,8 +9,8 @@ from PySide6.QtCore import QRectF, Signal
 from PySide6.QtGui import QKeyEvent, QPainter
 
 from gmm_studio.gui import theme
-from gmm_studio.gui.plots.layout import ticks_along
-from gmm_studio.gui.plots.painter import Frame, font_for, paint_items
+from gmm_studio.render.layout import ticks_along
+from gmm_studio.render.painter import Frame, font_for, paint_items
 from gmm_studio.scene.axes import Axis
 from gmm_studio.scene.primitives import Item, Scene
 
@@ -24,7 +24,8 @@ class SceneAxis(pg.AxisItem):
         self.enableAutoSIPrefix(False)
         self.setStyle(tickFont=font_for(colours), tickTextOffset=6, hideOverlappingLabels=False)
         self.label.setFont(font_for(colours))
-        self.axis, self._texts = Axis("", 0, 1, bare=True), dict[float, str]()
+        self.axis = Axis("", 0, 1, bare=True)
+        self._texts = dict[float, str]()
 
     def follow(self, axis: Axis) -> None:
         if replace(axis, low=0, high=1) != self.axis:
@@ -68,7 +69,8 @@ class Canvas(pg.PlotWidget):
     zoomed = Signal(object)  # by the user; the new box
 
     def __init__(self, name: str) -> None:
-        self.across, self.up = SceneAxis("bottom"), SceneAxis("left")
+        self.across = SceneAxis("bottom")
+        self.up = SceneAxis("left")
         super().__init__(
             background=theme.current().paper, axisItems={"bottom": self.across, "left": self.up}, enableMenu=False
         )

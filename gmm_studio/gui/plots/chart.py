@@ -5,9 +5,9 @@ from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
 from gmm_studio.gui import theme
-from gmm_studio.gui.plots.layout import paint_sheet
-from gmm_studio.gui.plots.painter import Frame
-from gmm_studio.scene.primitives import Sheet
+from gmm_studio.render.layout import paint_figure
+from gmm_studio.render.painter import Frame
+from gmm_studio.scene.primitives import Figure
 
 
 class Chart(QWidget):
@@ -20,20 +20,21 @@ class Chart(QWidget):
         self.setAccessibleName(name)
         self.setMouseTracking(True)
         self.setMinimumSize(60, 50)
-        self.sheet: Sheet | None = None
+        self.figure: Figure | None = None
         self.frames: list[Frame | None] = []
         self.empty = empty
 
-    def show_sheet(self, sheet: Sheet | None) -> None:
-        self.sheet, self.frames = sheet, self.frames if sheet else []
+    def show_figure(self, figure: Figure | None) -> None:
+        self.figure = figure
+        self.frames = self.frames if figure else []
         self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
         colours = theme.current()
         with QPainter(self) as painter:
             painter.fillRect(self.rect(), colours.colour("paper"))
-            if self.sheet:
-                self.frames = paint_sheet(painter, self.sheet, QRectF(self.rect()), colours)
+            if self.figure:
+                self.frames = paint_figure(painter, self.figure, QRectF(self.rect()), colours)
             else:
                 painter.setPen(colours.colour("faint"))
                 painter.drawText(

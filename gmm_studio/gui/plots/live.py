@@ -9,32 +9,33 @@ from PySide6.QtWidgets import QToolTip
 
 from gmm_studio.gui.plots.canvas import Canvas
 from gmm_studio.gui.plots.gestures import Brush, Gesture, Lasso, Pull, Threshold
-from gmm_studio.gui.session import hand
+from gmm_studio.gui.session import edits
 from gmm_studio.gui.session.redraw import Redraw
 from gmm_studio.gui.session.session import NO_ROWS, Session
 from gmm_studio.gui.widgets import tip
 from gmm_studio.messages import UserError, tr
 from gmm_studio.mixture.density import responsibilities
 from gmm_studio.scene.axes import Axis
-from gmm_studio.scene.handles import handle_at
-from gmm_studio.scene.layers import compose
-from gmm_studio.scene.plots import Shot
+from gmm_studio.scene.plot.context import PlotContext
+from gmm_studio.scene.plot.handles import handle_at
+from gmm_studio.scene.plot.layers import compose
+from gmm_studio.scene.plot.request import PlotRequest
+from gmm_studio.scene.plot.rows import nearest_row
 from gmm_studio.scene.primitives import Curve, Scene
-from gmm_studio.scene.rows import nearest_row
-from gmm_studio.scene.stage import Stage
-from gmm_studio.study.making import check_paintable
+from gmm_studio.study.synthetic import check_paintable
 
 BLANK = Scene(Axis("x", 0, 17), Axis("y", 0, 10.5))
-Staging = Callable[[Shot, tuple[int, int]], Stage]
+MakeContext = Callable[[PlotRequest, tuple[int, int]], PlotContext]
 
 
 class LivePlot(Canvas):
     drawn = Signal()
 
-    def __init__(self, session: Session, name: str, staging: Staging = Shot.stage) -> None:
+    def __init__(self, session: Session, name: str, make_context: MakeContext = PlotRequest.context) -> None:
         super().__init__(name)
-        self.session, self._staging = session, staging
-        self.stage: Stage | None = None
+        self.session = session
+        self._make_context = make_context
+        self.context: PlotContext | None = None
         self._gesture: Gesture | None = None
         self._pressed: QPointF | None = None
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
@@ -45,41 +46,47 @@ class LivePlot(Canvas):
     def _resized(self) -> None:
         self.redraw.request()
 
-    def _plan(self) -> Callable[[], tuple[Stage, Scene]] | None:
-        shot, area, staging = self.session.shot(), self.area, self._staging
+    def _plan(self) -> Callable[[], tuple[PlotContext, Scene]] | None:
+        request = self.session.request()
+        area = self.area
+        make_context = self._make_context
 
-        def make() -> tuple[Stage, Scene]:
-            assert shot
-            stage = staging(shot, area)
-            return stage, compose(stage)
+        def make() -> tuple[PlotContext, Scene]:
+            assert request
+            context = make_context(request, area)
+            return context, compose(context)
 
-        return make if shot else None
+        return make if request else None
 
-    def _show(self, made: tuple[Stage, Scene] | None) -> None:
-        if self._gesture and (self.stage and self.stage.plane.prepared) is not (made and made[0].plane.prepared):
+    def _show(self, made: tuple[PlotContext, Scene] | None) -> None:
+        if self._gesture and (self.context and self.context.projection.prepared) is not (
+            made and made[0].projection.prepared
+        ):
             self._gesture = None  # the data changed under the hand
-        self.stage, scene = made or (None, None if self.session.study.table.rows else BLANK)
-        self.show_scene(scene, self.session.box, bool(self.stage and self.stage.plane.is_line))
+        self.context, scene = made or (None, None if self.session.study.table.rows else BLANK)
+        self.show_scene(scene, self.session.box, bool(self.context and self.context.projection.is_line))
         self.drawn.emit()
 
     def _begin(self, event: QMouseEvent) -> Gesture | None:
-        session, stage, place = self.session, self.stage, self.frame.to_data(event.position())
+        session = self.session
+        context = self.context
+        place = self.frame.to_data(event.position())
         if session.tool in ("paint", "erase") and self.shown:
-            if stage:
-                check_paintable(stage.plane.prepared)
-                if not stage.plane.shows_all or stage.plane.columns is None:
+            if context:
+                check_paintable(context.projection.prepared)
+                if not context.projection.shows_all or context.projection.columns is None:
                     raise UserError("To paint, show the view of the columns themselves.")
-            return Brush(session, stage, self.frame.box, self.area, session.tool == "erase")
-        if not stage:
+            return Brush(session, context, self.frame.box, self.area, session.tool == "erase")
+        if not context:
             return None
         if session.tool == "select" or event.modifiers() & Qt.KeyboardModifier.ShiftModifier:
-            return Lasso(session, stage, place)
-        if handle := handle_at(stage, place):
-            return Pull(session, stage, handle, place)
+            return Lasso(session, context, place)
+        if handle := handle_at(context, place):
+            return Pull(session, context, handle, place)
         return Threshold(session) if self._on_cutoff(event.position()) else None
 
     def _on_cutoff(self, point: QPointF) -> bool:
-        if not (self.shown and self.stage and self.stage.plane.shows_all and self.session.result):
+        if not (self.shown and self.context and self.context.projection.shows_all and self.session.result):
             return False
         lines = [item for item in self.shown.items if item.name in ("cutoff", "threshold") and isinstance(item, Curve)]
         above = self.frame.to_data(point)[1] > 0
@@ -111,37 +118,40 @@ class LivePlot(Canvas):
     def _cursor(self, point: QPointF) -> Qt.CursorShape:
         if self.session.tool != "move":
             return Qt.CursorShape.CrossCursor
-        if self.stage and handle_at(self.stage, self.frame.to_data(point)):
+        if self.context and handle_at(self.context, self.frame.to_data(point)):
             return Qt.CursorShape.SizeAllCursor
         return Qt.CursorShape.SizeHorCursor if self._on_cutoff(point) else Qt.CursorShape.ArrowCursor
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        gesture, clicked, self._gesture, self._pressed = self._gesture, self._pressed is not None, None, None
+        gesture = self._gesture
+        clicked = self._pressed is not None
+        self._gesture = None
+        self._pressed = None
         if gesture:
             self.overlay(())
             gesture.release()
         else:
             super().mouseReleaseEvent(event)
-        if clicked and self.stage and not isinstance(gesture, Pull | Brush):
+        if clicked and self.context and not isinstance(gesture, Pull | Brush):
             row = self._row_at(event.position())
-            self.session.grip = None
-            self.session.select(NO_ROWS if row is None else self.stage.plane.prepared.rows[[row]])
-            if row is not None and self.stage.moment:
+            self.session.selected_bell = None
+            self.session.select(NO_ROWS if row is None else self.context.projection.prepared.rows[[row]])
+            if row is not None and self.context.snapshot:
                 self.session.wanted.emit("row")
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
-        columns = self.stage and self.stage.em is self.stage.moment and self.stage.plane.columns
+        columns = self.context and self.context.em is self.context.snapshot and self.context.projection.columns
         if self.session.tool != "move":
             self.mousePressEvent(event)
         elif columns and event.button() == Qt.MouseButton.LeftButton and self.frame.rect.contains(event.position()):
             self.session.selected = NO_ROWS
-            hand.add_component(self.session, columns, self.frame.to_data(event.position())[: len(columns)])
+            edits.add_component(self.session, columns, self.frame.to_data(event.position())[: len(columns)])
 
     def _row_at(self, point: QPointF) -> int | None:
         x, y = self.frame.to_data(point)
-        if not self.stage or (self.stage.plane.is_line and y > 0):  # on a line, the rows are in the rug
+        if not self.context or (self.context.projection.is_line and y > 0):  # on a line, the rows are in the rug
             return None
-        return nearest_row(self.stage, x, y)
+        return nearest_row(self.context, x, y)
 
     def viewportEvent(self, event: QEvent) -> bool:
         if not isinstance(event, QHelpEvent) or event.type() != QEvent.Type.ToolTip:
@@ -151,20 +161,23 @@ class LivePlot(Canvas):
         return True
 
     def describe(self, place: int) -> str:
-        assert self.stage
-        prepared, moment = self.stage.plane.prepared, self.stage.moment
-        study, table, row = self.session.study, prepared.table, int(prepared.rows[place])
+        assert self.context
+        prepared = self.context.projection.prepared
+        snapshot = self.context.snapshot
+        study = self.session.study
+        table = prepared.table
+        row = int(prepared.rows[place])
         names = dict.fromkeys(filter(None, [study.row_names, *prepared.columns[:8], study.truth]))
         lines = [
             tr("Row {row}", row=table.first_row + row),
             *(f"{name}: {table.text(name)[row] or ''}" for name in names),
         ]
-        if moment:
-            shares = responsibilities(moment.step.mixture, prepared.data.values[:, [place]])[:, 0]
+        if snapshot:
+            shares = responsibilities(snapshot.step.mixture, prepared.data.values[:, [place]])[:, 0]
             lines.append(
                 tr(
                     "Group {name}, {share:.0%} sure",
-                    name=self.stage.palette.names[np.argmax(shares)],
+                    name=self.context.palette.names[np.argmax(shares)],
                     share=shares.max(),
                 )
             )

@@ -10,7 +10,8 @@ MOST_UNDO_BYTES = 600_000_000
 
 class Document:
     def __init__(self, study: Study, path: Path | None = None) -> None:
-        self.study, self.path = study, path
+        self.study = study
+        self.path = path
         self.saved: Study | None = study
         self.before: list[Study] = []
         self.after: list[Study] = []
@@ -27,15 +28,19 @@ class Document:
         """Edits in a row with the same `merge`, such as those of one drag, are undone together."""
         if merge is None or merge != self._merging:
             self.before = _affordable([*self.before, self.study][-MOST_UNDO_STEPS:])
-        self.study, self.after, self._merging = study, [], merge
+        self.study = study
+        self.after = []
+        self._merging = merge
 
     def undo(self) -> None:
         self.after.append(self.study)
-        self.study, self._merging = self.before.pop(), None
+        self.study = self.before.pop()
+        self._merging = None
 
     def redo(self) -> None:
         self.before.append(self.study)
-        self.study, self._merging = self.after.pop(), None
+        self.study = self.after.pop()
+        self._merging = None
 
 
 def _affordable(studies: list[Study]) -> list[Study]:

@@ -14,7 +14,7 @@ from gmm_studio.mixture.selection import Candidate
 from gmm_studio.study import fitting
 from gmm_studio.study.fitting import KMeansStart
 from gmm_studio.study.notice import Fix
-from gmm_studio.study.run import Comparison, Group, Run, reordered
+from gmm_studio.study.run import Group, Run, Sweep, reordered
 
 RESAMPLES = 500
 SIMULATIONS = 199
@@ -23,7 +23,8 @@ SIMULATIONS = 199
 class Fits(QObject):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self.session, self.lane = session, session.fitting
+        self.session = session
+        self.lane = session.fitting
         self._when_prepared: Callable[[], None] | None = None
         self._tried: object = None
         session.changed.connect(self._catch_up)
@@ -42,7 +43,8 @@ class Fits(QObject):
 
     def stop(self) -> None:
         """What has been fitted so far is kept."""
-        session, self._when_prepared = self.session, None
+        session = self.session
+        self._when_prepared = None
         if session.live and not session.live.ending:
             session.live = replace(session.live, ending=Ending.STOPPED)
             self.lane.start(fitting.conclude(session.live), self._finished)
@@ -74,7 +76,8 @@ class Fits(QObject):
             session.sweep = comparison
 
     def apply(self, fix: Fix) -> None:
-        session, run = self.session, self.session.run
+        session = self.session
+        run = self.session.run
         if fix.act:
             fix.act()
         elif fix.show is not None:
@@ -106,7 +109,8 @@ class Fits(QObject):
         self._extend(lambda run: fitting.conclude(replace(reordered(run, order), picked=True)))
 
     def _extend(self, job: Callable[[Run], Work[Run]], undoable: bool = True) -> None:
-        session, run = self.session, self.session.result
+        session = self.session
+        run = self.session.result
 
         def done(new: Run) -> None:
             assert run
@@ -125,10 +129,11 @@ class Fits(QObject):
         """Plays a run while it is being made. `adopt` puts its settings into the panel when it ends."""
         session = self.session
         session.abandon()
-        session.problem = session.grip = None
+        session.problem = session.selected_bell = None
 
         def step(run: Run) -> None:
-            first, session.live = session.live is None, run
+            first = session.live is None
+            session.live = run
             if first:
                 session.player.seek(len(replacing.steps) - 1 if replacing else 0)
                 session.player.play()
@@ -138,7 +143,8 @@ class Fits(QObject):
         self.lane.start(work, lambda run: self._finished(run, adopt, replacing), step, self._failed)
 
     def _finished(self, run: Run, adopt: bool = False, replacing: Run | None = None) -> None:
-        session, player = self.session, self.session.player
+        session = self.session
+        player = self.session.player
         study = session.study.with_run(run, replacing)
         session.edit(study.showing(run) if adopt else study)
         at_end = player.position == player.last and not player.playing
@@ -148,13 +154,13 @@ class Fits(QObject):
 
     def _failed(self, error: UserError) -> None:
         self.session.live = None
-        self.session.complain(error)
+        self.session.report_problem(error)
 
-    def _sweeping(self, comparison: Comparison) -> None:
+    def _sweeping(self, comparison: Sweep) -> None:
         self.session.sweep = comparison
         self.session.moved.emit()
 
-    def _swept(self, comparison: Comparison) -> None:
+    def _swept(self, comparison: Sweep) -> None:
         self.session.sweep = comparison
         self.pick(comparison.candidates[0])
 
@@ -162,12 +168,14 @@ class Fits(QObject):
         """Starts what was waiting for the data, or the K-Means run that the view has come to need."""
         session = self.session
         if self._when_prepared and not session.preparing.busy:
-            waiting, self._when_prepared = self._when_prepared, None
+            waiting = self._when_prepared
+            self._when_prepared = None
             waiting()
         if self.lane.busy:
             return
         session.live = None  # no job, so no run in progress, even after an unexpected error
-        run, kind = session.result, self._kmeans
+        run = session.result
+        kind = self._kmeans
         if run and kind and not (run.kmeans and run.kmeans.same_start == (kind is KMeansStart.SAME)):
             if self._tried != (run, kind):  # a job that the user stopped must not start again by itself
                 self._tried = run, kind

@@ -18,10 +18,13 @@ class Player(QObject):
     def __init__(self, parent: QObject, reach: Callable[[], tuple[float, bool, bool]]) -> None:
         """`reach` gives the last position, whether more is coming, and whether half-steps are on."""
         super().__init__(parent)
-        self.speed, self.playing = 1.0, False
-        self._position, self._reach = 0.0, reach
+        self.speed = 1.0
+        self.playing = False
+        self._position = 0.0
+        self._reach = reach
         self._target: float | None = None
-        self._clock, self._timer = QElapsedTimer(), QTimer(self, interval=TICK_MS)
+        self._clock = QElapsedTimer()
+        self._timer = QTimer(self, interval=TICK_MS)
         self._timer.timeout.connect(self._tick)
 
     @property
@@ -57,7 +60,8 @@ class Player(QObject):
         self._position = (
             position if math.isinf(position) else min(max(round(position / self.stride) * self.stride, 0), self.last)
         )
-        self.playing, self._target = False, None
+        self.playing = False
+        self._target = None
         self.toggled.emit()
         self.moved.emit()
 
@@ -72,7 +76,8 @@ class Player(QObject):
             self._run(playing=False, target=target)
 
     def _run(self, playing: bool, target: float | None) -> None:
-        self.playing, self._target = playing, target
+        self.playing = playing
+        self._target = target
         self._clock.start()
         self._timer.start()
         self.toggled.emit()

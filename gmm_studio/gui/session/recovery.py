@@ -7,7 +7,7 @@ from pathlib import Path
 from PySide6.QtCore import QLockFile, QObject, QTimer
 
 from gmm_studio.gui.session.document import Document
-from gmm_studio.gui.session.teacher import Teacher
+from gmm_studio.gui.session.lessons import LessonPlayer
 from gmm_studio.gui.session.worker import Lane
 from gmm_studio.messages import Message, UserError
 from gmm_studio.study.notice import Fix, Notice
@@ -25,18 +25,22 @@ def _lock(path: Path) -> QLockFile:
 
 
 class Recovery(QObject):
-    def __init__(self, teacher: Teacher, folder: Path) -> None:
-        super().__init__(teacher)
-        self.teacher, self.session, self.folder = teacher, teacher.session, folder
+    def __init__(self, lesson_player: LessonPlayer, folder: Path) -> None:
+        super().__init__(lesson_player)
+        self.lesson_player = lesson_player
+        self.session = lesson_player.session
+        self.folder = folder
         self.path = folder / f"{secrets.token_hex(6)}{EXTENSION}"
         self._kept: Study | None = None
-        self._lock, self.lane, self.timer = _lock(self.path), Lane(self), QTimer(self, singleShot=True)
+        self._lock = _lock(self.path)
+        self.lane = Lane(self)
+        self.timer = QTimer(self, singleShot=True)
         self.timer.timeout.connect(self.keep)
         self.session.changed.connect(self._changed)
         self.lane.changed.connect(self._changed)
 
     def _changed(self) -> None:
-        document = self.teacher.own_document
+        document = self.lesson_player.own_document
         if (
             not self.timer.isActive()
             and not self.lane.busy
@@ -47,7 +51,8 @@ class Recovery(QObject):
             )
 
     def keep(self) -> None:
-        document, session = self.teacher.own_document, self.session
+        document = self.lesson_player.own_document
+        session = self.session
         self._kept = document.study if document.unsaved else None
         with suppress(OSError):  # with no place to keep a copy, work goes on without one
             if self._kept is None:
@@ -76,20 +81,21 @@ class Recovery(QObject):
     def _restore(self, path: Path) -> None:
         def opened(project: Project) -> None:
             document = Document(project.study)
-            document.saved, document.before = None, [self.session.study]
+            document.saved = None
+            document.before = [self.session.study]
             self.session.open(document, project.view, project.playhead)
             self._lock.isLocked() or self._lock.tryLock(0)
             path.replace(self.path)
 
         def damaged(error: UserError) -> None:
             path.replace(path.with_suffix(".damaged"))
-            self.session.complain(error)
+            self.session.report_problem(error)
 
         self.session.loading.start(open_project(path), opened, failed=damaged)
 
     def _discard(self, path: Path) -> None:
         path.unlink(missing_ok=True)
-        self.session.complain(None)
+        self.session.report_problem(None)
 
     def close(self) -> None:
         self.timer.stop()

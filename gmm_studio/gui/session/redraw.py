@@ -29,8 +29,14 @@ class Redraw(QObject):
         slow: bool = False,
     ) -> None:
         super().__init__(view)
-        self._view, self._session, self._plan, self._show, self._slow = view, session, plan, show, slow
-        self._due, self._lane, self._drawn = True, Lane(session), session.planes
+        self._view = view
+        self._session = session
+        self._plan = plan
+        self._show = show
+        self._slow = slow
+        self._due = True
+        self._lane = Lane(session)
+        self._drawn = session.projections
         self._retired = False
         self._timer = QTimer(self, singleShot=True, interval=wait)
         self._timer.timeout.connect(self._draw)
@@ -53,8 +59,8 @@ class Redraw(QObject):
         if self._retired:
             return
         self._due = True
-        if self._drawn is not self._session.planes:  # nothing of the old data may stay on show
-            self._drawn = self._session.planes
+        if self._drawn is not self._session.projections:  # nothing of the old data may stay on show
+            self._drawn = self._session.projections
             self._lane.cancel()
             if not self._session.is_small or not self._view.isVisible():
                 self._show(None)
@@ -70,7 +76,8 @@ class Redraw(QObject):
             self._timer.start()
 
     def _draw(self) -> None:
-        self._due, make = False, self._plan()
+        self._due = False
+        make = self._plan()
         if make is None or (self._session.is_small and not self._slow):
             self._show(make and make())
         else:

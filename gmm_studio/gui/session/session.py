@@ -16,12 +16,12 @@ from gmm_studio.messages import UserError, Work, finish
 from gmm_studio.mixture.em import Step
 from gmm_studio.mixture.model import Array
 from gmm_studio.scene.playhead import last_position
-from gmm_studio.scene.plots import Box, Shot
-from gmm_studio.scene.projection import Planes
+from gmm_studio.scene.plot.projection import Projections
+from gmm_studio.scene.plot.request import Box, PlotRequest
 from gmm_studio.study.drafts import SMALL, scored_start
 from gmm_studio.study.notice import Notice
 from gmm_studio.study.preparation import Prepared, prepare
-from gmm_studio.study.run import Comparison, Run
+from gmm_studio.study.run import Run, Sweep
 from gmm_studio.study.study import Study
 from gmm_studio.study.view import View
 
@@ -38,26 +38,29 @@ class Session(QObject):
 
     def __init__(self, study: Study) -> None:
         super().__init__()
-        self.document, self.view = Document(study), View()
-        self.planes: Planes | None = None
+        self.document = Document(study)
+        self.view = View()
+        self.projections: Projections | None = None
         self.live: Run | None = None
-        self.sweep: Comparison | None = None
+        self.sweep: Sweep | None = None
         self.problem: Notice | None = None
         self.obstacle: UserError | None = None  # why the chosen data cannot be fitted
-        self.selected, self.tool, self.closed = NO_ROWS, "move", False
+        self.selected = NO_ROWS
+        self.tool = "move"
+        self.closed = False
         self.comparing = False  # the Compare tab is open, and needs K-Means even with the overlay off
         self.box: Box | None = None
-        self.grip: int | None = None
+        self.selected_bell: int | None = None
         self.player = Player(self, self._reach)
         self.fitting, self.preparing, self.loading, self.writing = self.lanes = tuple(Lane(self) for _ in range(4))
         self.helpers: list[Lane] = []  # lanes that draw or sort; the user never waits on them
         self._basis: tuple[Any, Any] = (None, None)
         self._settling = QTimer(self, singleShot=True, interval=SETTLE_MS)
         self._settling.timeout.connect(self.moved)
-        self.player.moved.connect(self.stir)
+        self.player.moved.connect(self.mark_moving)
         for lane in self.lanes:
             lane.changed.connect(self.changed)
-            lane.refused.connect(self.complain)
+            lane.refused.connect(self.report_problem)
         self._follow(None)
 
     @property
@@ -66,7 +69,7 @@ class Session(QObject):
 
     @property
     def prepared(self) -> Prepared | None:
-        return self.planes.prepared if self.planes else None
+        return self.projections.prepared if self.projections else None
 
     @property
     def is_small(self) -> bool:
@@ -78,7 +81,7 @@ class Session(QObject):
 
     @property
     def run(self) -> Run | None:
-        return self.live or (self.study.run if self.planes else None)
+        return self.live or (self.study.run if self.projections else None)
 
     @property
     def result(self) -> Run | None:
@@ -86,28 +89,29 @@ class Session(QObject):
         return None if self.live or self.draft else self.run
 
     @property
-    def comparison(self) -> Comparison | None:
+    def comparison(self) -> Sweep | None:
         return self.sweep or (self.run.comparison if self.run else None)
 
     @property
     def draft(self) -> Step | None:
         """A start set by hand that has not been run yet."""
-        given, run = self.study.settings.given, self.run
+        given = self.study.settings.given
+        run = self.run
         if not given or not self.prepared or given.d != self.prepared.data.d or (run and run.settings.given == given):
             return None
         return scored_start(self.prepared, given)
 
-    def shot(self) -> Shot | None:
-        if not self.planes:
+    def request(self) -> PlotRequest | None:
+        if not self.projections:
             return None
-        places = self.planes.prepared.places(self.selected)
+        places = self.projections.prepared.places(self.selected)
         exact = self.player.resting and not self._settling.isActive()
         study = self.study
         ghosts = tuple(
             run for run in study.runs if run is not self.run and run.prepared.matches(study.table, study.choice)
         )
-        return Shot(
-            self.planes,
+        return PlotRequest(
+            self.projections,
             self.view,
             self.run,
             self.player.position,
@@ -115,7 +119,7 @@ class Session(QObject):
             self.box,
             places[places >= 0],
             self.study.source,
-            self.grip,
+            self.selected_bell,
             exact,
             ghosts,
         )
@@ -128,7 +132,8 @@ class Session(QObject):
 
     def amend(self, study: Study) -> None:
         """A change that follows from the last edit, and so is no step of its own."""
-        before, self.document.study = self.study, study
+        before = self.study
+        self.document.study = study
         self._follow(before, keep_playhead=True)
 
     def travel(self, direction: int) -> None:
@@ -141,7 +146,9 @@ class Session(QObject):
     def open(self, document: Document, view: View, position: float) -> None:
         before = self.study
         self.abandon()
-        self.document, self.view, self.box = document, view, None
+        self.document = document
+        self.view = view
+        self.box = None
         self._follow(before)
         self.player.seek(position)
 
@@ -164,26 +171,26 @@ class Session(QObject):
 
     def zoom(self, box: Box | None) -> None:
         self.box = box
-        self.stir()
+        self.mark_moving()
 
     def select(self, rows: Array) -> None:
         self.selected = rows
         self.changed.emit()
 
-    def hold(self, grip: int | None) -> None:
-        self.grip = grip
+    def hold(self, selected_bell: int | None) -> None:
+        self.selected_bell = selected_bell
         self.changed.emit()
 
     def use(self, tool: str) -> None:
         self.tool = tool
         self.changed.emit()
 
-    def stir(self) -> None:
+    def mark_moving(self) -> None:
         """Something is moving. Frames are rough until it has rested."""
         self._settling.start()
         self.moved.emit()
 
-    def complain(self, error: UserError | None) -> None:
+    def report_problem(self, error: UserError | None) -> None:
         self.problem = Notice("problem", error) if error else None
         self.changed.emit()
 
@@ -192,12 +199,14 @@ class Session(QObject):
         try:
             yield
         except UserError as error:
-            self.complain(error)
+            self.report_problem(error)
 
     def write(self, work: Work[Any], done: Callable[[Any], object]) -> None:
         """A second export must not cancel the first unnoticed."""
         if self.writing.busy:
-            self.complain(UserError("Another file is still being written. Wait for it, or cancel it, and try again."))
+            self.report_problem(
+                UserError("Another file is still being written. Wait for it, or cancel it, and try again.")
+            )
         else:
             self.writing.start(work, done)
 
@@ -228,21 +237,25 @@ class Session(QObject):
 
     def _follow(self, before: Study | None, keep_playhead: bool = False) -> None:
         """Brings all that is derived from the study into line with it."""
-        study, self.problem = self.study, None
+        study = self.study
+        self.problem = None
         if self._basis != (study.table, study.choice):
-            self._basis, self.planes, self.obstacle = (study.table, study.choice), None, None
+            self._basis = (study.table, study.choice)
+            self.projections = None
+            self.obstacle = None
             if before and before.table is not study.table:
                 self.selected = NO_ROWS
             if before and (before.choice.columns, before.choice.logs) != (study.choice.columns, study.choice.logs):
                 self.view = replace(self.view, threshold=None)
-            self.box = self.grip = None
+            self.box = self.selected_bell = None
             self.abandon()
             self._prepare()
-        if self.grip is not None and self.grip >= (
+        if self.selected_bell is not None and self.selected_bell >= (
             self.draft.mixture.k if self.draft else self.run.fit.k if self.run else 0
         ):
-            self.grip = None
-        old, new = before and before.run, study.run
+            self.selected_bell = None
+        old = before and before.run
+        new = study.run
         if not keep_playhead and not self.live and (old and old.steps) is not (new and new.steps):
             self.player.seek(math.inf)
         self.changed.emit()
@@ -262,7 +275,7 @@ class Session(QObject):
                 self._obstructed(error)
 
     def _prepared(self, prepared: Prepared) -> None:
-        self.planes = Planes(prepared)
+        self.projections = Projections(prepared)
 
     def _obstructed(self, error: UserError) -> None:
         self.obstacle = error

@@ -25,7 +25,8 @@ class Worker(QThread):
 
     def __init__(self, number: int, work: Work[Any]) -> None:
         super().__init__()
-        self.number, self._work = number, work
+        self.number = number
+        self._work = work
         self._caught_up = threading.Event()
         self.resting.connect(self._wake)
 
@@ -96,7 +97,8 @@ class Lane(QObject):
         failed: Callable[[UserError], object] | None = None,
     ) -> None:
         self._drop()
-        self._job, worker = Job(done, step, failed), Worker(self._number, work)
+        self._job = Job(done, step, failed)
+        worker = Worker(self._number, work)
         worker.stepped.connect(self._stepped)
         worker.returned.connect(self._returned)
         worker.raised.connect(self._raised)
@@ -116,7 +118,9 @@ class Lane(QObject):
         self._workers.clear()
 
     def _drop(self) -> Job | None:
-        job, self._job, self.progress = self._job, None, None
+        job = self._job
+        self._job = None
+        self.progress = None
         self._number += 1
         for worker in self._workers:
             worker.requestInterruption()

@@ -17,7 +17,7 @@ from gmm_studio.study.view import View
 
 
 @dataclass(frozen=True, eq=False)
-class Plane:
+class Projection:
     prepared: Prepared
     basis: Array  # (1 or 2, D)
     origin: Array
@@ -96,19 +96,19 @@ def column_label(prepared: Prepared, column: int) -> str:
     return f"{name} ({unit})" if unit else name
 
 
-def column_plane(prepared: Prepared, *columns: int) -> Plane:
+def column_projection(prepared: Prepared, *columns: int) -> Projection:
     d = prepared.data.d
     labels = tuple(column_label(prepared, column) for column in columns)
-    return Plane(prepared, np.eye(d)[list(columns)], np.zeros(d), labels, list(columns))
+    return Projection(prepared, np.eye(d)[list(columns)], np.zeros(d), labels, list(columns))
 
 
-def _blend(prepared: Prepared, directions: Array, origin: Array, labels: tuple[str, ...]) -> Plane:
+def _blend(prepared: Prepared, directions: Array, origin: Array, labels: tuple[str, ...]) -> Projection:
     """`directions` (2, D) apply to z-scores. Each points the way of its strongest column."""
     signs = np.sign(directions[[0, 1], np.abs(directions).argmax(1)])
-    return Plane(prepared, directions * signs[:, None] / prepared.data.scales.spread, origin, labels)
+    return Projection(prepared, directions * signs[:, None] / prepared.data.scales.spread, origin, labels)
 
 
-def principal_plane(prepared: Prepared) -> Plane:
+def principal_projection(prepared: Prepared) -> Projection:
     """Of the standardised columns, so that no column leads just through its units."""
     data = prepared.data
     sample = data.take(np.arange(0, data.rows, max(1, data.rows // 50_000)))
@@ -120,9 +120,10 @@ def principal_plane(prepared: Prepared) -> Plane:
     return _blend(prepared, axes[:, ::-1][:, :2].T, origin, labels)
 
 
-def separating_plane(prepared: Prepared, fit: Mixture) -> Plane:
+def separating_projection(prepared: Prepared, fit: Mixture) -> Projection:
     """Fisher's directions: the most spread between the components for the least within them."""
-    spread, whole = prepared.data.scales.spread, pooled(fit)
+    spread = prepared.data.scales.spread
+    whole = pooled(fit)
     within = np.tensordot(fit.weights, fit.covariances, 1) / outer(spread, spread)
     whiten = np.linalg.inv(np.linalg.cholesky(within))
     # Where the means leave a choice, as with two groups, the direction in which the shapes differ most is taken.
@@ -133,19 +134,19 @@ def separating_plane(prepared: Prepared, fit: Mixture) -> Plane:
     return _blend(prepared, axes[:, ::-1][:, :2].T @ whiten, whole.means[0], labels)
 
 
-class Planes:
+class Projections:
     """The planes of one set of data, each made once."""
 
     def __init__(self, prepared: Prepared) -> None:
         self.prepared = prepared
-        self._made: dict[object, Plane] = {}
+        self._made: dict[object, Projection] = {}
 
-    def of_columns(self, *columns: int) -> Plane:
+    def of_columns(self, *columns: int) -> Projection:
         if columns not in self._made:
-            self._made[columns] = column_plane(self.prepared, *columns)
+            self._made[columns] = column_projection(self.prepared, *columns)
         return self._made[columns]
 
-    def of_view(self, view: View, run: Run | None) -> Plane:
+    def of_view(self, view: View, run: Run | None) -> Projection:
         d = self.prepared.data.d
         x, y = view.columns(d)
         if d == 1 or view.projection == "column":
@@ -158,7 +159,7 @@ class Planes:
             fit = run.optima[0].final if run.optima else run.fit if run.ending else run.steps[0].mixture
         made = self._made
         if fit not in made:
-            made = {key: plane for key, plane in made.items() if not isinstance(key, Mixture)}
-            made[fit] = separating_plane(self.prepared, fit) if fit else principal_plane(self.prepared)
+            made = {key: projection for key, projection in made.items() if not isinstance(key, Mixture)}
+            made[fit] = separating_projection(self.prepared, fit) if fit else principal_projection(self.prepared)
             self._made = made
         return made[fit]

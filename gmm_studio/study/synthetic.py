@@ -51,7 +51,8 @@ def painted(study: Study, prepared: Prepared | None, added: Array, erased: Array
     cells: dict[str, Array | list[str]] = {}
     for place, (name, new) in enumerate(zip(columns, added)):
         if prepared:
-            old, new = prepared.table.numbers(name)[kept], prepared.original(new, place)
+            old = prepared.table.numbers(name)[kept]
+            new = prepared.original(new, place)
             cells[name] = np.concatenate([old, _rounded(new, float(np.nanstd(prepared.table.numbers(name))))])
         else:
             cells[name] = new.round(3)

@@ -10,35 +10,33 @@ from PySide6.QtGui import QImage, QPageSize, QPaintDevice, QPainter, QPdfWriter
 from PySide6.QtSvg import QSvgGenerator
 
 from gmm_studio.files import format_of, replacing
-from gmm_studio.gui.plots.layout import paint_sheet
-from gmm_studio.gui.theme import GREY, LIGHT
 from gmm_studio.mixture.model import Array
+from gmm_studio.render.colours import GREY, LIGHT
+from gmm_studio.render.layout import paint_figure
 from gmm_studio.scene.page import FIGURE_FORMATS, MM_PER_INCH, POINTS_PER_INCH, Page
-from gmm_studio.scene.primitives import Sheet
+from gmm_studio.scene.primitives import Figure
 
 
-def _paint(device: QPaintDevice, sheet: Sheet, page: Page, scale: float = 1) -> None:
-    theme, area = (
-        replace(GREY if page.grey else LIGHT, font_pixels=round(page.font_size * POINTS_PER_INCH / 72)),
-        QRectF(0, 0, *page.size),
-    )
+def _paint(device: QPaintDevice, figure: Figure, page: Page, scale: float = 1) -> None:
+    theme = replace(GREY if page.grey else LIGHT, font_pixels=round(page.font_size * POINTS_PER_INCH / 72))
+    area = QRectF(0, 0, *page.size)
     with QPainter(device) as painter:
         painter.scale(scale, scale)
         painter.fillRect(area, theme.colour("paper"))
-        paint_sheet(painter, page.dressed(sheet), area, theme)
+        paint_figure(painter, page.dressed(figure), area, theme)
 
 
-def image_of(sheet: Sheet, page: Page) -> QImage:
+def image_of(figure: Figure, page: Page) -> QImage:
     image = QImage(*page.pixels, QImage.Format.Format_RGB32)
     image.fill(0xFFFFFFFF)
-    _paint(image, sheet, page, page.dpi / POINTS_PER_INCH)
+    _paint(image, figure, page, page.dpi / POINTS_PER_INCH)
     image.setDotsPerMeterX(round(page.dpi / MM_PER_INCH * 1000))
     image.setDotsPerMeterY(image.dotsPerMeterX())
     return image
 
 
-def pixels_of(sheet: Sheet, page: Page) -> Array:
-    image = image_of(sheet, page).convertToFormat(QImage.Format.Format_RGBX8888)
+def pixels_of(figure: Figure, page: Page) -> Array:
+    image = image_of(figure, page).convertToFormat(QImage.Format.Format_RGBX8888)
     return np.frombuffer(image.constBits(), np.uint8).reshape(image.height(), image.width(), 4)[..., :3].copy()
 
 
@@ -50,11 +48,11 @@ def _in_memory(write: Callable[[QBuffer], object]) -> bytes:
     return bytes(buffer.data().data())
 
 
-def png_of(sheet: Sheet, page: Page) -> bytes:
-    return _in_memory(lambda buffer: image_of(sheet, page).save(buffer, "PNG"))  # type: ignore[call-overload]
+def png_of(figure: Figure, page: Page) -> bytes:
+    return _in_memory(lambda buffer: image_of(figure, page).save(buffer, "PNG"))  # type: ignore[call-overload]
 
 
-def svg_of(sheet: Sheet, page: Page) -> bytes:
+def svg_of(figure: Figure, page: Page) -> bytes:
     def write(buffer: QBuffer) -> None:
         svg = QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)
         svg.setOutputDevice(buffer)
@@ -63,12 +61,12 @@ def svg_of(sheet: Sheet, page: Page) -> bytes:
         svg.setViewBox(QRectF(0, 0, *page.size))
         svg.setTitle(page.title or "GMM Studio")
         svg.setDescription(" ")
-        _paint(svg, sheet, page)
+        _paint(svg, figure, page)
 
     return _in_memory(write)
 
 
-def pdf_of(sheet: Sheet, page: Page) -> bytes:
+def pdf_of(figure: Figure, page: Page) -> bytes:
     def write(buffer: QBuffer) -> None:
         pdf = QPdfWriter(buffer)
         pdf.setCreator("GMM Studio")
@@ -76,12 +74,12 @@ def pdf_of(sheet: Sheet, page: Page) -> bytes:
         size = QSizeF(page.width_mm, page.height_mm)
         pdf.setPageSize(QPageSize(size, QPageSize.Unit.Millimeter, "", QPageSize.SizeMatchPolicy.ExactMatch))
         pdf.setPageMargins(QMarginsF(0, 0, 0, 0))
-        _paint(pdf, sheet, page)
+        _paint(pdf, figure, page)
 
     return _in_memory(write)
 
 
-def write_figure(sheet: Sheet, page: Page, path: Path) -> None:
-    content = {".png": png_of, ".svg": svg_of, ".pdf": pdf_of}[format_of(path, FIGURE_FORMATS)](sheet, page)
+def write_figure(figure: Figure, page: Page, path: Path) -> None:
+    content = {".png": png_of, ".svg": svg_of, ".pdf": pdf_of}[format_of(path, FIGURE_FORMATS)](figure, page)
     with replacing(path) as scratch:
         scratch.write_bytes(content)

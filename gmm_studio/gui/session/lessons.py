@@ -15,10 +15,11 @@ from gmm_studio.study.study import Study
 from gmm_studio.study.view import View
 
 
-class Teacher(QObject):
+class LessonPlayer(QObject):
     def __init__(self, fits: Fits) -> None:
         super().__init__(fits)
-        self.fits, self.session = fits, fits.session
+        self.fits = fits
+        self.session = fits.session
         self.lesson: Lesson | None = None
         self.place = 0
         self._own: tuple[Document, View, float] | None = None
@@ -57,7 +58,10 @@ class Teacher(QObject):
         self._set(self.step.state | self.step.solution, watch=True)
 
     def leave(self) -> None:
-        own, self._own, self.lesson, self._waiting = self._own, None, None, None
+        own = self._own
+        self._own = None
+        self.lesson = None
+        self._waiting = None
         if own:
             self.session.open(*own)
             self.session.wanted.emit("plot")
@@ -65,9 +69,13 @@ class Teacher(QObject):
 
     @property
     def solved(self) -> bool:
-        session, step = self.session, self.step
-        study, run, wanted = session.study, session.result, step.state | step.solution
-        view, player = session.view, session.player
+        session = self.session
+        step = self.step
+        study = session.study
+        run = session.result
+        wanted = step.state | step.solution
+        view = session.view
+        player = session.player
         now: State = {
             "truth": study.truth,
             "k": study.settings.k,
@@ -91,14 +99,17 @@ class Teacher(QObject):
     def _set(self, state: State, watch: bool) -> None:
         session = self.session
         session.abandon()
-        study, fitted = study_in(state, session.study), state.get("fitted")
+        study = study_in(state, session.study)
+        fitted = state.get("fitted")
         runs = [run for run in study.runs if run.prepared.matches(study.table, study.choice)]
         if fitted == "sweep":
             known = [run for run in runs if run.comparison and not run.picked]
         else:
             known = [run for run in runs if fitted and run.settings == study.settings]
         study = study.showing(known[-1]) if known and not watch else replace(study, current=None)
-        session.view, session.tool, session.box = view_in(state), "move", None
+        session.view = view_in(state)
+        session.tool = "move"
+        session.box = None
         session.selected = np.array([state["row"]]) if state.get("row") is not None else NO_ROWS
         keeps_run = watch and known and "fitted" not in self.step.solution
         session.edit(study.showing(known[-1]) if keeps_run else study)
@@ -111,7 +122,8 @@ class Teacher(QObject):
         """Once the fit that a state needs has ended, puts the playhead and the tabs in place."""
         session = self.session
         if self._waiting and not session.fitting.busy:
-            state, self._waiting = self._waiting, None
+            state = self._waiting
+            self._waiting = None
             if state["solving"] and state.get("position") == session.player.position + session.player.stride:
                 session.player.step(1)
             elif not state["watch"]:

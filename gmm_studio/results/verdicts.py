@@ -4,7 +4,7 @@ from gmm_studio.messages import tr
 from gmm_studio.mixture.families import title_of
 from gmm_studio.mixture.resampling import GroupTest
 from gmm_studio.mixture.selection import Candidate
-from gmm_studio.study.run import Comparison
+from gmm_studio.study.run import Sweep, ranked
 
 CLOSE = 6  # a smaller gap in BIC is less than strong evidence (Kass and Raftery, 1995)
 
@@ -15,18 +15,15 @@ def model_name(candidate: Candidate, d: int) -> str:
     return tr("{k} groups, “{shape}”", k=candidate.k, shape=tr(title_of(candidate.family, d)))
 
 
-def ranked(comparison: Comparison, criterion: str) -> list[Candidate]:
-    sound = [one for one in comparison.candidates if one.optimum.sound]
-    return sorted(sound, key=lambda one: round(getattr(one.criteria, criterion), 4))
-
-
-def verdict(comparison: Comparison, criterion: str = "bic") -> str:
-    order, d = ranked(comparison, criterion), comparison.prepared.data.d
+def verdict(comparison: Sweep, criterion: str = "bic") -> str:
+    order = ranked(comparison, criterion)
+    d = comparison.prepared.data.d
     if not comparison.complete:
         return tr("The comparison is not finished.")
     if not order:
         return tr("Every model collapsed, so none can be chosen.")
-    best, rivals = order[0], dict[int, tuple[Candidate, float]]()
+    best = order[0]
+    rivals = dict[int, tuple[Candidate, float]]()
     for one in order:
         if one.k != best.k:
             rivals.setdefault(one.k, (one, getattr(one.criteria, criterion) - getattr(best.criteria, criterion)))

@@ -6,13 +6,13 @@ from pathlib import Path
 
 from PySide6.QtGui import QGuiApplication
 
-from gmm_studio.gui.plots.pages import write_figure
-from gmm_studio.gui.plots.publishing import write_animation, write_report
 from gmm_studio.messages import Work
-from gmm_studio.scene.figures import figure
+from gmm_studio.render.pages import write_figure
+from gmm_studio.render.publishing import publish_animation, publish_report
+from gmm_studio.scene.figures import make_figure
 from gmm_studio.scene.page import Page
-from gmm_studio.scene.plots import Shot
-from gmm_studio.scene.projection import Planes
+from gmm_studio.scene.plot.projection import Projections
+from gmm_studio.scene.plot.request import PlotRequest
 from gmm_studio.study.study import Study
 from gmm_studio.study.view import View
 
@@ -23,11 +23,12 @@ def write_pictures(
     assert study.run
     if not QGuiApplication.instance():  # fonts need one; Qt keeps it alive
         QGuiApplication(["gmm-studio", *["-platform", "offscreen"] * (sys.platform == "linux")])
-    shot, page = Shot(Planes(study.run.prepared), view, study.run), Page()
+    request = PlotRequest(Projections(study.run.prepared), view, study.run)
+    page = Page()
     if plot:
-        still = replace(shot, view=replace(view, toggled=frozenset({"trails"})))
-        write_figure(figure("plot", still, page.plot_size), page, plot)
+        still = replace(request, view=replace(view, toggled=frozenset({"trails"})))
+        write_figure(make_figure("plot", still, page.plot_size), page, plot)
     if animation:
-        yield from write_animation(shot, animation)
+        yield from publish_animation(request, animation)
     if report:
-        yield from write_report(shot, study.truth, report)
+        yield from publish_report(request, study.truth, report)

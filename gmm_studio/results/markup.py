@@ -2,7 +2,7 @@
 
 from html import escape
 
-from gmm_studio.export.tables import Listing
+from gmm_studio.results.tables import Listing
 
 
 def tag(name: str, text: str) -> str:

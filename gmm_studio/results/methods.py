@@ -8,8 +8,11 @@ from gmm_studio.study.settings import START_TITLES
 
 
 def methods(run: Run) -> str:
-    prepared, settings, comparison = run.prepared, run.settings, run.comparison
-    data, choice = prepared.data, prepared.choice
+    prepared = run.prepared
+    settings = run.settings
+    comparison = run.comparison
+    data = prepared.data
+    choice = prepared.choice
     sentences = [
         tr(
             "We fitted a Gaussian mixture with {k} components (covariance model {code}, “{shape}”) to {columns} "

@@ -29,13 +29,17 @@ def _with_interval(text: str, limits: list[str]) -> str:
 
 def mean_text(run: Run, value: float, k: int, column: int) -> str:
     """For a logged column this is the geometric mean."""
-    shown, spread = run.prepared.original(value, column), run.fit.spreads[k, column]
+    shown = run.prepared.original(value, column)
+    spread = run.fit.spreads[k, column]
     return number(shown, spread * shown if run.prepared.logged[column] else spread)
 
 
 def parameters(run: Run) -> Listing:
     """One column for each component."""
-    fit, intervals, prepared, ks = run.fit, run.intervals, run.prepared, range(run.fit.k)
+    fit = run.fit
+    intervals = run.intervals
+    prepared = run.prepared
+    ks = range(run.fit.k)
     weights = [percent(fit.weights[k]) for k in ks]
     if intervals:
         weights = [_with_interval(weights[k], [percent(v) for v in intervals.weights[k]]) for k in ks]
@@ -93,7 +97,8 @@ def cutoff_listing(run: Run, certainty: float, threshold: float | None = None) -
 def interval_note(run: Run) -> str:
     if not run.intervals:
         return ""
-    found, kept = run.intervals, run.intervals.resamples - run.intervals.failed
+    found = run.intervals
+    kept = run.intervals.resamples - run.intervals.failed
     note = tr(
         "Brackets give 95% intervals from {count} bootstrap resamples, of which {failed} failed and were left out.",
         count=found.resamples,
@@ -120,7 +125,8 @@ def lowest(values: Array) -> Array:
 
 
 def row_listing(run: Run, places: Array, row_names: str | None) -> Listing:
-    table, labels = run.prepared.table, run.labelled
+    table = run.prepared.table
+    labels = run.labelled
     shown = [*filter(None, [row_names]), *run.prepared.columns[:4]]
     rows = [
         [
@@ -136,8 +142,10 @@ def row_listing(run: Run, places: Array, row_names: str | None) -> Listing:
 
 def facts(run: Run) -> Listing:
     """The data and the settings behind a run."""
-    prepared, settings = run.prepared, run.settings
-    table, choice = prepared.table, prepared.choice
+    prepared = run.prepared
+    settings = run.settings
+    table = prepared.table
+    choice = prepared.choice
     left_out = ", ".join(str(table.first_row + row) for row in choice.left_out.rows[:50].tolist())
     found = {
         tr("Table"): table.name,
@@ -162,7 +170,8 @@ def facts(run: Run) -> Listing:
 def method_comparison(run: Run, truth: str | None) -> Listing:
     """EM set against K-Means, with this run's figures."""
     assert run.kmeans
-    moves, last = run.kmeans.steps, run.steps.last
+    moves = run.kmeans.steps
+    last = run.steps.last
     rows = [
         [tr("Assumes"), tr("Each group is a bell with its own weight"), tr("Groups are round and alike in size")],
         [

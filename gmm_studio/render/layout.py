@@ -6,10 +6,10 @@ import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QFontMetricsF, QPainter
 
-from gmm_studio.gui.plots.painter import Frame, font_for, paint_items, paint_markers, pen_for
-from gmm_studio.gui.theme import Theme
+from gmm_studio.render.colours import Theme
+from gmm_studio.render.painter import Frame, font_for, paint_items, paint_markers, pen_for
 from gmm_studio.scene.axes import Axis
-from gmm_studio.scene.primitives import Key, Scene, Sheet
+from gmm_studio.scene.primitives import Figure, Key, Scene
 
 TICK = 4
 _WRAPPED = int(Qt.AlignmentFlag.AlignLeft) | int(Qt.TextFlag.TextWordWrap)
@@ -24,14 +24,15 @@ def ticks_along(axis: Axis, length: float, theme: Theme, upright: bool) -> list[
     return found if upright or widest < 7 or axis.names else axis.ticks(length / (theme.font_pixels * widest * 0.95))
 
 
-def paint_sheet(painter: QPainter, sheet: Sheet, area: QRectF, theme: Theme) -> list[Frame | None]:
+def paint_figure(painter: QPainter, figure: Figure, area: QRectF, theme: Theme) -> list[Frame | None]:
     """Returns where each scene was drawn."""
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-    scenes, line = [scene for scene in sheet.scenes if scene], QFontMetricsF(font_for(theme)).height()
+    scenes = [scene for scene in figure.scenes if scene]
+    line = QFontMetricsF(font_for(theme)).height()
     bare = all(scene.x.bare and scene.y.bare for scene in scenes)
     area = area.adjusted(0, 0, 0, 0) if bare else area.adjusted(4, 5, -line * 0.8, -3)
-    if sheet.title:
-        _text(painter, sheet.title, QPointF(area.center().x(), area.top()), theme, area.width(), scale=1.25, bold=True)
+    if figure.title:
+        _text(painter, figure.title, QPointF(area.center().x(), area.top()), theme, area.width(), scale=1.25, bold=True)
         area.setTop(area.top() + line * 1.6)
     keys = tuple({key.text: key for scene in scenes for key in scene.legend}.values())
     area.setTop(area.top() + paint_legend(painter, keys, area, theme))
@@ -41,8 +42,8 @@ def paint_sheet(painter: QPainter, sheet: Sheet, area: QRectF, theme: Theme) -> 
         height = painter.boundingRect(area, _WRAPPED, caption).height()
         painter.drawText(QRectF(area.left(), area.bottom() - height, area.width(), height + 2), _WRAPPED, caption)
         area.setBottom(area.bottom() - height - 4)
-    frames = _frames(sheet, area, theme, 0 if bare else line * 0.6)
-    for scene, frame in zip(sheet.scenes, frames):
+    frames = _frames(figure, area, theme, 0 if bare else line * 0.6)
+    for scene, frame in zip(figure.scenes, frames):
         if scene and frame:
             paint_items(painter, scene.items, frame, theme)
             if not bare:
@@ -50,12 +51,16 @@ def paint_sheet(painter: QPainter, sheet: Sheet, area: QRectF, theme: Theme) -> 
     return frames
 
 
-def _frames(sheet: Sheet, area: QRectF, theme: Theme, gap: float) -> list[Frame | None]:
+def _frames(figure: Figure, area: QRectF, theme: Theme, gap: float) -> list[Frame | None]:
     """Panels are all one size; each column and row adds the margins that its own labels need."""
-    metrics, columns = QFontMetricsF(font_for(theme)), sheet.columns
-    rows, line = math.ceil(len(sheet.scenes) / columns), metrics.height()
-    left, top, bottom = np.zeros(columns), np.zeros(rows), np.zeros(rows)
-    for place, scene in enumerate(sheet.scenes):
+    metrics = QFontMetricsF(font_for(theme))
+    columns = figure.columns
+    rows = math.ceil(len(figure.scenes) / columns)
+    line = metrics.height()
+    left = np.zeros(columns)
+    top = np.zeros(rows)
+    bottom = np.zeros(rows)
+    for place, scene in enumerate(figure.scenes):
         if scene:
             row, column = divmod(place, columns)
             texts = [text for _, text in ticks_along(scene.y, area.height() / rows, theme, True)]
@@ -69,7 +74,7 @@ def _frames(sheet: Sheet, area: QRectF, theme: Theme, gap: float) -> list[Frame 
     xs = area.left() + np.cumsum(left) + (width + gap) * np.arange(columns)
     ys = area.top() + np.cumsum(top + bottom) - bottom + (height + gap) * np.arange(rows)
     rects = (QRectF(x, y, width, height) for y in ys for x in xs)
-    return [Frame(rect, scene.box) if scene else None for scene, rect in zip(sheet.scenes, rects)]
+    return [Frame(rect, scene.box) if scene else None for scene, rect in zip(figure.scenes, rects)]
 
 
 def _name_height(axis: Axis, length: float, metrics: QFontMetricsF) -> float:
@@ -105,8 +110,11 @@ def _text(
 
 
 def _paint_axes(painter: QPainter, scene: Scene, frame: Frame, theme: Theme, boxed: bool) -> None:
-    rect, metrics = frame.rect, QFontMetricsF(font_for(theme))
-    line, names, widest = metrics.height(), _name_height(scene.x, rect.width(), metrics), -TICK - 4.0
+    rect = frame.rect
+    metrics = QFontMetricsF(font_for(theme))
+    line = metrics.height()
+    names = _name_height(scene.x, rect.width(), metrics)
+    widest = -TICK - 4.0
     if boxed:
         painter.setPen(pen_for(theme.colour("grid"), 0.8))
         painter.setBrush(Qt.BrushStyle.NoBrush)
@@ -155,11 +163,15 @@ def _paint_axes(painter: QPainter, scene: Scene, frame: Frame, theme: Theme, box
 
 def legend_places(keys: tuple[Key, ...], width: float, theme: Theme) -> list[tuple[float, float, float]]:
     """Each key's left, top and width, wrapped to the width."""
-    metrics, x, y, places = QFontMetricsF(font_for(theme)), 0.0, 0.0, []
+    metrics = QFontMetricsF(font_for(theme))
+    x = 0.0
+    y = 0.0
+    places = []
     for key in keys:
         length = min(metrics.horizontalAdvance(key.text) + theme.font_pixels * (2.3 if key.marker else 3.1), width)
         if x + length > width:
-            x, y = 0, y + metrics.height() + 2
+            x = 0
+            y = y + metrics.height() + 2
         places.append((x, y, length))
         x += length
     return places
@@ -167,14 +179,14 @@ def legend_places(keys: tuple[Key, ...], width: float, theme: Theme) -> list[tup
 
 def paint_legend(painter: QPainter, keys: tuple[Key, ...], area: QRectF, theme: Theme) -> float:
     """Returns the height that it took."""
-    places, line, em = (
-        legend_places(keys, area.width(), theme),
-        QFontMetricsF(font_for(theme)).height(),
-        theme.font_pixels,
-    )
+    places = legend_places(keys, area.width(), theme)
+    line = QFontMetricsF(font_for(theme)).height()
+    em = theme.font_pixels
     for key, (x, y, length) in zip(keys, places):
         spare = area.width() - sum(other[2] for other in places if other[1] == y)
-        left, top, colour = area.left() + x + spare / 2, area.top() + y, theme.colour(key.colour)
+        left = area.left() + x + spare / 2
+        top = area.top() + y
+        colour = theme.colour(key.colour)
         if key.marker:
             paint_markers(painter, np.array([[left + em / 2, top + line / 2]]), key.marker, em * 0.75, colour, theme)
         else:

@@ -9,18 +9,20 @@ import numpy as np
 from gmm_studio.mixture.density import log_weighted
 from gmm_studio.mixture.model import Array, Mixture
 from gmm_studio.scene.palette import KMEANS_DASH
+from gmm_studio.scene.plot.context import PlotContext
 from gmm_studio.scene.primitives import Curve, Item, Picture, broken
-from gmm_studio.scene.stage import Stage
 
 
 class Field:
     """A mixture's log weighted densities (K, rows, columns) at the corners of a grid over the view."""
 
     def __init__(self, mixture: Mixture, box: tuple[float, float, float, float], shape: tuple[int, int]) -> None:
-        self.x, self.y = np.linspace(box[0], box[1], shape[1]), np.linspace(box[2], box[3], shape[0])
+        self.x = np.linspace(box[0], box[1], shape[1])
+        self.y = np.linspace(box[2], box[3], shape[0])
         self.logs = log_weighted(mixture, np.stack(np.meshgrid(self.x, self.y)).reshape(2, -1)).reshape(-1, *shape)
         self.top = self.logs.max(0)
-        half_x, half_y = (self.x[1] - self.x[0]) / 2, (self.y[1] - self.y[0]) / 2
+        half_x = (self.x[1] - self.x[0]) / 2
+        half_y = (self.y[1] - self.y[0]) / 2
         self.box = box[0] - half_x, box[1] + half_x, box[2] - half_y, box[3] + half_y
 
     def shares(self, sharpness: float = 1) -> Array:
@@ -44,8 +46,10 @@ class Field:
 
     def _at(self, height: Array, line: Array) -> Array:
         across, up = ((line[:, i] - edges[0]) / (edges[1] - edges[0]) for i, edges in enumerate((self.x, self.y)))
-        i, j = np.clip(up.astype(int), 0, len(self.y) - 2), np.clip(across.astype(int), 0, len(self.x) - 2)
-        a, b = up - i, across - j
+        i = np.clip(up.astype(int), 0, len(self.y) - 2)
+        j = np.clip(across.astype(int), 0, len(self.x) - 2)
+        a = up - i
+        b = across - j
         low, high = (height[row, j] * (1 - b) + height[row, j + 1] * b for row in (i, i + 1))
         return low * (1 - a) + high * a
 
@@ -61,55 +65,56 @@ def _trimmed(line: Array, lead: Array) -> Array:
 _field = lru_cache(maxsize=3)(Field)
 
 
-def field_of(stage: Stage, mixture: Mixture) -> Field:
-    spacing = (3 if stage.exact else 5) * (1 + mixture.k / 15)
+def field_of(context: PlotContext, mixture: Mixture) -> Field:
+    spacing = (3 if context.exact else 5) * (1 + mixture.k / 15)
     return _field(
         mixture,
-        stage.box,
-        (int(np.clip(stage.size[1] / spacing, 24, 300)), int(np.clip(stage.size[0] / spacing, 24, 400))),
+        context.box,
+        (int(np.clip(context.size[1] / spacing, 24, 300)), int(np.clip(context.size[0] / spacing, 24, 400))),
     )
 
 
 def _picture(field: Field, colours: Array, alpha: Array | float, name: str) -> Picture:
     rgba = np.empty((*field.top.shape, 4), np.uint8)
-    rgba[..., :3], rgba[..., 3] = colours, alpha
+    rgba[..., :3] = colours
+    rgba[..., 3] = alpha
     return Picture(rgba, field.box, smooth=True, name=name)
 
 
-def regions(stage: Stage) -> Iterator[Item]:
-    if stage.territory:
-        field = field_of(stage, stage.territory)
-        tints = np.tensordot(field.shares(sharpness=12), stage.palette.rgb.astype(np.float32), (0, 0))
+def regions(context: PlotContext) -> Iterator[Item]:
+    if context.territory:
+        field = field_of(context, context.territory)
+        tints = np.tensordot(field.shares(sharpness=12), context.palette.rgb.astype(np.float32), (0, 0))
         yield _picture(field, tints.round(), 26, "regions")
 
 
-def boundaries(stage: Stage) -> Iterator[Item]:
-    if stage.em and stage.territory:
+def boundaries(context: PlotContext) -> Iterator[Item]:
+    if context.em and context.territory:
         yield Curve(
-            field_of(stage, stage.territory).borders(),
+            field_of(context, context.territory).borders(),
             "ink",
-            1.0 if stage.small else 1.3,
+            1.0 if context.small else 1.3,
             alpha=0.75,
             name="boundaries",
         )
 
 
-def kmeans_borders(stage: Stage) -> Iterator[Item]:
-    if stage.kmeans_territory:
-        width = 1.0 if stage.small else 1.6
-        yield Curve(field_of(stage, stage.kmeans_territory).borders(), "ink", width, KMEANS_DASH, name="borders")
+def kmeans_borders(context: PlotContext) -> Iterator[Item]:
+    if context.kmeans_territory:
+        width = 1.0 if context.small else 1.6
+        yield Curve(field_of(context, context.kmeans_territory).borders(), "ink", width, KMEANS_DASH, name="borders")
 
 
-def uncertainty(stage: Stage) -> Iterator[Item]:
-    if stage.em and stage.territory:
-        field = field_of(stage, stage.territory)
+def uncertainty(context: PlotContext) -> Iterator[Item]:
+    if context.em and context.territory:
+        field = field_of(context, context.territory)
         yield _picture(field, np.full(3, 120), np.minimum(1 - field.shares().max(0), 0.6) * 300, "uncertainty")
 
 
-def density_contours(stage: Stage) -> Iterator[Item]:
-    if stage.curves:
-        field = field_of(stage, stage.curves)
+def density_contours(context: PlotContext) -> Iterator[Item]:
+    if context.curves:
+        field = field_of(context, context.curves)
         density = np.logaddexp.reduce(field.logs)
-        peak = np.logaddexp.reduce(log_weighted(stage.curves, stage.curves.means.T)).max()
+        peak = np.logaddexp.reduce(log_weighted(context.curves, context.curves.means.T)).max()
         lines = [line for drop in (0.25, 0.75, 1.5, 2.5, 3.75, 5.25) for line in field.contour(density, peak - drop)]
         yield Curve(broken(lines), "faint", 0.9, name="contours")

@@ -10,24 +10,24 @@ from gmm_studio.mixture.kmeans import nearest_centres
 from gmm_studio.mixture.model import Array, Mixture
 from gmm_studio.scene.axes import Axis
 from gmm_studio.scene.palette import UNLABELLED, Palette, rgb
-from gmm_studio.scene.playhead import Moment
-from gmm_studio.scene.projection import Plane
+from gmm_studio.scene.playhead import Snapshot
+from gmm_studio.scene.plot.projection import Projection
 from gmm_studio.study.view import View
 
 
 @dataclass(frozen=True, eq=False)
-class Stage:
-    plane: Plane
+class PlotContext:
+    projection: Projection
     x: Axis
     y: Axis
     size: tuple[int, int]  # of the plotting area, in screen points
     view: View
     palette: Palette
-    moment: Moment | None = None
+    snapshot: Snapshot | None = None
     method: str = "em"  # whose labels colour the rows: "em" or "kmeans"
     selected: Array | None = None  # observations
     source: Mixture | None = None
-    grip: int | None = None  # the component whose handles show
+    selected_bell: int | None = None  # the component whose handles show
     exact: bool = True  # False lets a moving frame colour a subsample
     small: bool = False  # a thumbnail, or one cell of many
     painted: dict[bytes, Array] | None = None  # colours by block of rows, shared among the cells of one frame
@@ -37,25 +37,25 @@ class Stage:
         return self.x.low, self.x.high, self.y.low, self.y.high
 
     @property
-    def em(self) -> Moment | None:
-        return self.moment if self.method == "em" else None
+    def em(self) -> Snapshot | None:
+        return self.snapshot if self.method == "em" else None
 
     @property
-    def kmeans(self) -> Moment | None:
+    def kmeans(self) -> Snapshot | None:
         wanted = self.view.overlay or self.method == "kmeans"
-        return self.moment if wanted and self.moment and self.moment.centres is not None else None
+        return self.snapshot if wanted and self.snapshot and self.snapshot.centres is not None else None
 
     @cached_property
     def curves(self) -> Mixture | None:
         """The components as they lie on the plane."""
-        return self.plane.show(self.em.curves) if self.em else None
+        return self.projection.show(self.em.curves) if self.em else None
 
     @cached_property
     def territory(self) -> Mixture | None:
         """The mixture on the plane that draws the regions; they move with the colours, not with the curves."""
         if self.method == "kmeans":
             return self.kmeans_territory
-        return self.plane.show(self.em.colouring) if self.em and self.em.colouring else None
+        return self.projection.show(self.em.colouring) if self.em and self.em.colouring else None
 
     @cached_property
     def kmeans_territory(self) -> Mixture | None:
@@ -68,12 +68,13 @@ class Stage:
 
     def as_mixture(self, centres: Array) -> Mixture:
         """K-Means is a mixture of equal round components, as wide as its clusters are on average."""
-        assert self.moment
-        data, k = self.plane.prepared.data, len(centres)
+        assert self.snapshot
+        data = self.projection.prepared.data
+        k = len(centres)
         least = 1e-12 * np.max(data.scales.spread / data.scales.unit) ** 2
-        variance = max(self.moment.inertia / data.total / data.d, least)
+        variance = max(self.snapshot.inertia / data.total / data.d, least)
         round_shape = np.diag(variance * data.scales.unit**2)
-        return self.plane.show(Mixture(np.full(k, 1 / k), centres, np.tile(round_shape, (k, 1, 1))))
+        return self.projection.show(Mixture(np.full(k, 1 / k), centres, np.tile(round_shape, (k, 1, 1))))
 
     def paint(self, values: Array) -> tuple[Array, Array | None]:
         """The colours (N, 3) of rows with these values, from the full model, and their labels if they have any."""
@@ -93,7 +94,7 @@ class Stage:
     def clusters(self, values: Array) -> Array | None:
         if not self.kmeans or self.kmeans.assigning is None:
             return None
-        return nearest_centres(self.kmeans.assigning, values, self.plane.prepared.data.scales.unit)
+        return nearest_centres(self.kmeans.assigning, values, self.projection.prepared.data.scales.unit)
 
     def disputed(self, values: Array, winners: Array | None) -> Array:
         """Where EM and K-Means give different labels."""

@@ -8,9 +8,9 @@ from pyqtgraph.functions import create_qpolygonf, ndarray_from_qpolygonf
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetricsF, QImage, QPainter, QPen, QPolygonF
 
-from gmm_studio.gui.theme import Theme
 from gmm_studio.mixture.model import Array
-from gmm_studio.scene.primitives import Curve, Fill, Item, Label, Picture, Points
+from gmm_studio.render.colours import Theme
+from gmm_studio.scene.primitives import Annotation, Curve, Fill, Item, Picture, Points
 
 FAR = 30_000  # points beyond the frame; Qt slows down badly on larger coordinates
 _CORNERS = {
@@ -43,10 +43,8 @@ class Frame:
 
     def to_data(self, point: QPointF) -> Array:
         left, right, bottom, top = self.box
-        across, down = (
-            (point.x() - self.rect.left()) / self.rect.width(),
-            (point.y() - self.rect.top()) / self.rect.height(),
-        )
+        across = (point.x() - self.rect.left()) / self.rect.width()
+        down = (point.y() - self.rect.top()) / self.rect.height()
         return np.array([left + across * (right - left), top - down * (top - bottom)])
 
 
@@ -103,7 +101,8 @@ def _fill(painter: QPainter, fill: Fill, frame: Frame, theme: Theme) -> None:
 
 
 def _points(painter: QPainter, points: Points, frame: Frame, theme: Theme) -> None:
-    xy, size = frame.to_surface(points.xy), points.size * theme.weight**0.7
+    xy = frame.to_surface(points.xy)
+    size = points.size * theme.weight**0.7
     if isinstance(points.colour, str):
         paint_markers(painter, xy, points.marker, size, theme.colour(points.colour, points.alpha), theme)
         return
@@ -117,7 +116,8 @@ def _points(painter: QPainter, points: Points, frame: Frame, theme: Theme) -> No
 
 
 def paint_markers(painter: QPainter, xy: Array, marker: str, size: float, colour: QColor, theme: Theme) -> None:
-    places, half = [QPointF(x, y) for x, y in xy.tolist()], size / 2
+    places = [QPointF(x, y) for x, y in xy.tolist()]
+    half = size / 2
     if marker in ("tick", "cross"):
         arms = [QPointF(0, half)] if marker == "tick" else [QPointF(half, half) * 0.8, QPointF(half, -half) * 0.8]
         pens = (
@@ -164,7 +164,7 @@ def _picture(painter: QPainter, picture: Picture, frame: Frame, theme: Theme) ->
     painter.drawImage(QRectF(frame.point(left, top), frame.point(right, bottom)), ready)
 
 
-def _label(painter: QPainter, label: Label, frame: Frame, theme: Theme) -> None:
+def _label(painter: QPainter, label: Annotation, frame: Frame, theme: Theme) -> None:
     font = font_for(theme, bold=label.colour != "faint")
     metrics = QFontMetricsF(font)
     text = metrics.elidedText(label.text, Qt.TextElideMode.ElideRight, frame.rect.width())
@@ -182,4 +182,4 @@ def _label(painter: QPainter, label: Label, frame: Frame, theme: Theme) -> None:
     painter.drawText(QPointF(box.left() + 3.5, box.top() + metrics.ascent()), text)
 
 
-_PAINTERS = {Curve: _curve, Fill: _fill, Points: _points, Picture: _picture, Label: _label}
+_PAINTERS = {Curve: _curve, Fill: _fill, Points: _points, Picture: _picture, Annotation: _label}

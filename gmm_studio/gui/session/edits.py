@@ -9,13 +9,13 @@ from gmm_studio.mixture.maximisation import Holds
 from gmm_studio.mixture.model import Array, Mixture
 from gmm_studio.study.choice import RowSet
 from gmm_studio.study.editing import with_component, without_component
-from gmm_studio.study.making import painted
+from gmm_studio.study.synthetic import painted
 
 
 def shown_mixture(session: Session) -> Mixture | None:
-    shot = session.shot()
-    moment = shot and shot.moment
-    return moment.step.mixture if moment else None
+    request = session.request()
+    snapshot = request and request.snapshot
+    return snapshot.step.mixture if snapshot else None
 
 
 def set_start(session: Session, mixture: Mixture, holds: Holds | None = None, merge: object = None) -> None:
@@ -28,9 +28,11 @@ def set_start(session: Session, mixture: Mixture, holds: Holds | None = None, me
 
 def begin_by_hand(session: Session) -> None:
     """From what is on show, or else from components spaced along the first column."""
-    mixture, k = shown_mixture(session), session.study.settings.k
+    mixture = shown_mixture(session)
+    k = session.study.settings.k
     if session.prepared and not (mixture and mixture.k == k):
-        mixture, (low, high) = None, session.prepared.limits[0]
+        mixture = None
+        (low, high) = session.prepared.limits[0]
         for place in np.linspace(low, high, k + 2)[1:-1]:
             mixture = with_component(mixture, session.prepared.data, [0], place)
     if mixture:
@@ -51,11 +53,12 @@ def add_central_component(session: Session) -> None:
 
 
 def remove_component(session: Session) -> None:
-    mixture, k = shown_mixture(session), session.grip
+    mixture = shown_mixture(session)
+    k = session.selected_bell
     if mixture and k is not None:
         with session.attempt():
             rest, holds = without_component(mixture, k, session.study.settings.holds)
-            session.grip = None
+            session.selected_bell = None
             set_start(session, rest, holds)
 
 
@@ -66,7 +69,8 @@ def toggle_hold(session: Session, part: str, k: int) -> None:
 
 
 def leave_out(session: Session) -> None:
-    rows, session.selected = session.selected, NO_ROWS
+    rows = session.selected
+    session.selected = NO_ROWS
     session.edit(session.study.choosing(left_out=session.study.choice.left_out.plus(rows)))
 
 

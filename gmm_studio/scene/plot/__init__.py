@@ -1,0 +1,1 @@
+"""The plot of the rows with the mixture on them."""

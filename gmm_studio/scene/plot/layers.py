@@ -1,0 +1,116 @@
+"""The layers of the plot, from back to front, and the scene that they make together."""
+
+from collections.abc import Callable, Container, Iterator
+from dataclasses import dataclass
+
+from gmm_studio.messages import mark, tr
+from gmm_studio.scene.palette import KMEANS_DASH
+from gmm_studio.scene.plot import ellipses, one_column, territory
+from gmm_studio.scene.plot.context import PlotContext
+from gmm_studio.scene.plot.handles import handle_items
+from gmm_studio.scene.plot.rows import MOST_MARKERS, row_items
+from gmm_studio.scene.primitives import Item, Key, Scene
+from gmm_studio.study.view import View
+
+Draw = Callable[[PlotContext], Iterator[Item]]
+
+
+def _part_of_another(context: PlotContext) -> Iterator[Item]:
+    """For a switch that changes how another layer is drawn."""
+    return iter(())
+
+
+@dataclass(frozen=True)
+class Layer:
+    key: str
+    title: str
+    on_line: Draw | None
+    on_plane: Draw | None
+    default: bool = True
+    of_kmeans: bool = False
+
+    def draw(self, is_line: bool) -> Draw | None:
+        return self.on_line if is_line else self.on_plane
+
+    def applies(self, is_line: bool, has_source: bool) -> bool:
+        return self.draw(is_line) is not None and (self.key != "source" or has_source)
+
+    def is_on(self, view: View) -> bool:
+        return self.default != (self.key in view.toggled)
+
+
+LAYERS = [
+    Layer("regions", mark("Tinted regions"), None, territory.regions),
+    Layer("uncertainty", mark("Uncertainty"), None, territory.uncertainty, default=False),
+    Layer("grey zone", mark("Grey zone"), one_column.grey_zones, None, default=False),
+    Layer("histogram", mark("Histogram"), one_column.histogram, None),
+    Layer("contours", mark("Density contours"), None, territory.density_contours, default=False),
+    Layer("rows", mark("Rows"), one_column.rug, row_items),
+    Layer("shapes", mark("Shapes as well as colours"), _part_of_another, _part_of_another, default=False),
+    Layer("source", mark("True components"), one_column.true_curves, ellipses.true_ellipses),
+    Layer("boundaries", mark("Boundaries and cut-offs"), one_column.cutoff_lines, territory.boundaries),
+    Layer("components", mark("Component curves and ellipses"), one_column.curves, ellipses.ellipses),
+    Layer("sum", mark("Sum of the curves"), one_column.total, None),
+    Layer("responsibilities", mark("Responsibility curves"), one_column.responsibility_strip, None, default=False),
+    Layer("trails", mark("Trails"), None, ellipses.trails),
+    Layer("borders", mark("K-Means borders"), one_column.kmeans_borders, territory.kmeans_borders, of_kmeans=True),
+    Layer("circles", mark("K-Means circles"), None, ellipses.circles, default=False, of_kmeans=True),
+    Layer("disagreement", mark("Rows where K-Means disagrees"), _part_of_another, _part_of_another, of_kmeans=True),
+    Layer("means", mark("Means"), one_column.mean_marks, ellipses.means),
+    Layer("centres", mark("K-Means centres"), one_column.kmeans_centres, ellipses.centres, of_kmeans=True),
+]
+
+
+def compose(context: PlotContext) -> Scene:
+    on = {
+        layer.key: draw
+        for layer in LAYERS
+        if layer.is_on(context.view) and (draw := layer.draw(context.projection.is_line))
+    }
+    items = tuple(item for draw in [*on.values(), handle_items] for item in draw(context))
+    return Scene(
+        context.x, context.y, items, _legend(context, {item.name for item in items}), caption=_caption(context, on)
+    )
+
+
+def _legend(context: PlotContext, drawn: set[str]) -> tuple[Key, ...]:
+    palette = context.palette
+    keys = []
+    if (
+        context.em and context.kmeans and context.projection.prepared.data.rows <= MOST_MARKERS
+    ):  # so that it does not flicker
+        drawn |= {"disagreement"} - context.view.toggled
+    if context.snapshot:
+        for k, (name, colour) in enumerate(zip(palette.names, palette.colours)):
+            keys.append(Key(name, colour, "" if context.projection.is_line else palette.marker(k), palette.dash(k)))
+    known = {
+        "sum": Key(tr("Sum")),
+        "boundaries": Key(tr("EM boundary")),
+        "centres": Key(tr("K-Means centre"), marker="cross"),
+        "borders": Key(tr("K-Means border"), dash=KMEANS_DASH),
+        "disagreement": Key(tr("They disagree"), marker="ring"),
+        "source": Key(tr("True components"), "faint"),
+    }
+    return (*keys, *(key for name, key in known.items() if name in drawn))
+
+
+def _caption(context: PlotContext, on: Container[str]) -> str:
+    projection = context.projection
+    sentences = []
+    if context.em and not projection.is_line and "components" in on:
+        sentences.append(
+            tr("Ellipses hold 95% of each component.")
+            if context.small
+            else tr("Ellipses hold 50% and 95% of each component.")
+        )
+    if context.snapshot and not projection.shows_all:
+        sentences.append(tr("Rows are coloured from all {count} columns.", count=projection.prepared.data.d))
+        if "regions" in on or "boundaries" in on or (context.kmeans and "borders" in on):
+            sentences.append(tr("Borders show who would win on this view alone."))
+    if context.em and context.kmeans and not projection.is_line and projection.prepared.data.rows > MOST_MARKERS:
+        sentences.append(tr("In crowded views, rows where K-Means disagrees are dark grey."))
+    if left_out := len(projection.prepared.choice.left_out):
+        sentences.append(tr("Rows were excluded by hand before fitting ({count:,}).", count=left_out))
+    if projection.undrawn and not context.small:
+        sentences.append(tr("Rows with an empty cell here ({count:,}) are not drawn.", count=projection.undrawn))
+    return " ".join(sentences)

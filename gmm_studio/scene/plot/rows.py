@@ -1,0 +1,149 @@
+"""The rows on a plane: markers while they are few, and a raster that shows their density when they are many."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from gmm_studio.mixture.model import Array
+from gmm_studio.scene.plot.context import PlotContext
+from gmm_studio.scene.primitives import Item, Picture, Points, pairs
+
+MOST_MARKERS = 3_000
+CHUNK = 32_768
+
+
+@dataclass(frozen=True, eq=False)
+class Bins:
+    """The rows in view, sorted into cells a few points wide."""
+
+    rows: Array
+    cells: Array  # for each of `rows`, its place among the occupied cells
+    occupied: Array  # the place of each occupied cell in the flattened raster
+    counts: Array
+    examples: Array  # one row from each occupied cell
+    shape: tuple[int, int]
+
+
+def bins_for(context: PlotContext, stride: int) -> Bins:
+    memory = context.projection.remembered
+    key = (context.box, context.size)
+    if (known := memory.get(("bins", stride))) and known[0] == key:
+        return known[1]
+    data = context.projection.prepared.data
+    side = 3.2 if data.rows < 30_000 * stride and not context.small else 2.2
+    width, height = (max(int(length / side), 1) for length in context.size)
+    x, y = (places[::stride] for places in context.projection.places)
+    inside = np.flatnonzero((x >= context.x.low) & (x < context.x.high) & (y >= context.y.low) & (y < context.y.high))
+    across, up = (
+        np.minimum(((places[inside] - axis.low) * (count / (axis.high - axis.low))).astype(np.int32), count - 1)
+        for places, axis, count in ((x, context.x, width), (y, context.y, height))
+    )
+    flat = up * width + across
+    rows = inside * stride
+    counts = np.bincount(flat, None if data.counts is None else data.counts[rows], width * height)
+    occupied = np.flatnonzero(counts)
+    place = np.zeros(width * height, np.int32)
+    examples = np.zeros(len(occupied), int)
+    place[occupied] = np.arange(len(occupied))
+    cells = place[flat]
+    examples[cells] = rows
+    bins = Bins(rows, cells, occupied, counts[occupied], examples, (height, width))
+    memory["bins", stride] = key, bins
+    return bins
+
+
+def row_items(context: PlotContext) -> Iterator[Item]:
+    data = context.projection.prepared.data
+    whole_model = context.projection.shows_all and data.complete  # then any one row speaks for its cell
+    affordable = 4_000 if context.small else 16_000
+    cost = data.rows * (1 + data.d**2 / 700) * (0.6 + len(context.palette.colours) / 10)
+    stride = 1 if context.exact or whole_model else max(1, int(cost // affordable))
+    bins = bins_for(context, stride)
+    if stride > 1 and len(bins.rows) <= MOST_MARKERS // 5:  # zoomed in: there is time for more of them
+        bins = bins_for(context, stride := stride // 4 + 1)
+    if len(bins.rows) * stride <= (MOST_MARKERS // 5 if context.small else MOST_MARKERS):
+        yield from _markers(context, bins.rows)
+    else:
+        yield _raster(context, bins, whole_model)
+    if context.selected is not None and len(context.selected):
+        yield _selection(context, context.selected, bins)
+
+
+def _markers(context: PlotContext, rows: Array) -> Iterator[Item]:
+    data = context.projection.prepared.data
+    values = data.values[:, rows]
+    xy = pairs(*(places[rows] for places in context.projection.places))
+    colours, winners = context.paint(values)
+    size = float(np.clip(9.5 - 1.5 * np.log10(len(rows) + 1), 4, 7.5)) * (0.55 if context.small else 1)
+    sizes = (
+        np.ones(len(rows)) if data.counts is None else np.ceil(4 * np.sqrt(data.counts[rows] / data.counts.max())) / 2
+    )
+    kinds = winners if winners is not None and context.palette.shapes else np.zeros(len(rows), int)
+    if (disputed := context.disputed(values, winners)).any():  # underneath, so that a crowd of rings hides no colour
+        yield Points(xy[disputed], "ink", size * 1.55, "ring", 0.7, "disagreement")
+    for kind, scale in sorted(set(zip(kinds.tolist(), sizes.tolist()))):
+        these = (kinds == kind) & (sizes == scale)
+        yield Points(
+            xy[these], colours[these].astype(np.uint8), size * scale, context.palette.marker(kind), 0.85, "rows"
+        )
+
+
+def _block_colours(context: PlotContext, rows: Array) -> Array:
+    known = {} if context.painted is None else context.painted
+    key = rows.tobytes()
+    if key not in known:
+        values = context.projection.prepared.data.values.take(rows, axis=1)
+        colours, winners = context.paint(values)
+        known[key] = np.where(context.disputed(values, winners)[:, None], colours * 0.25 + 60, colours)
+    return known[key]
+
+
+def _raster(context: PlotContext, bins: Bins, whole_model: bool) -> Picture:
+    data = context.projection.prepared.data
+    count = len(bins.occupied)
+    rows, cells = (bins.examples, np.arange(count)) if whole_model else (bins.rows, bins.cells)
+    sums = np.zeros((3, count))
+    totals = np.zeros(count)
+    for start in range(0, len(rows), CHUNK):
+        these = rows[start : start + CHUNK]
+        places = cells[start : start + CHUNK]
+        colours = _block_colours(context, these)
+        weights = data.weights[these]
+        totals += np.bincount(places, weights, count)
+        for channel, total in zip(colours.T, sums):
+            total += np.bincount(places, channel * weights, count)
+    density = np.log(bins.counts) / np.log(max(bins.counts.max(), 4))
+    # A lone row stays plainly visible, and the fullest cells darken so that a crowd is not a flat blob.
+    shaded = sums / totals * (1 - 0.4 * density**3)
+    rgba = np.zeros((bins.shape[0] * bins.shape[1], 4), np.uint8)
+    rgba[bins.occupied] = np.vstack([shaded, 150 + 105 * np.minimum(1.4 * density, 1)]).T
+    return Picture(rgba.reshape(*bins.shape, 4), context.box, name="rows")
+
+
+def _selection(context: PlotContext, selected: Array, bins: Bins) -> Item:
+    if len(selected) <= MOST_MARKERS:
+        xy = pairs(*(places[selected] for places in context.projection.places))
+        return Points(xy[~np.isnan(xy).any(1)], "accent", 6 if context.small else 11, "halo", name="selected")
+    chosen = np.zeros(context.projection.prepared.data.rows, bool)
+    chosen[selected] = True
+    rgba = np.zeros((bins.shape[0] * bins.shape[1], 4), np.uint8)
+    rgba[bins.occupied[bins.cells[chosen[bins.rows]]]] = (214, 31, 105, 230)
+    return Picture(rgba.reshape(*bins.shape, 4), context.box, name="selected")
+
+
+def rows_within(context: PlotContext, left: float, right: float, bottom: float, top: float) -> Array:
+    """The observations in a box; on a line only its width counts."""
+    x, *rest = context.projection.places
+    inside = (x >= left) & (x <= right)
+    return np.flatnonzero(inside & (rest[0] >= bottom) & (rest[0] <= top) if rest else inside)
+
+
+def nearest_row(context: PlotContext, x: float, y: float, reach: float = 7) -> int | None:
+    """The observation under the pointer, if one is within `reach` screen points."""
+    dx, dy = ((axis.high - axis.low) / length * reach for axis, length in zip((context.x, context.y), context.size))
+    near = rows_within(context, x - dx, x + dx, y - dy, y + dy)
+    gaps = sum(
+        ((places[near] - at) / scale) ** 2 for places, at, scale in zip(context.projection.places, (x, y), (dx, dy))
+    )
+    return int(near[np.argmin(gaps)]) if len(near) else None
