@@ -9,6 +9,9 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from gmm_studio.messages import UserError
+from gmm_studio.work import Work
+
+_CANNOT_SYNC = {errno.EINVAL, errno.ENOSYS, errno.ENOTSUP, errno.EOPNOTSUPP, errno.EPERM, errno.EROFS, errno.EBADF}
 
 
 @contextmanager
@@ -19,11 +22,10 @@ def replacing(path: Path) -> Iterator[Path]:
     try:
         if target.exists() and not (target.is_file() and os.access(target, os.W_OK)):
             raise PermissionError
-        scratch.touch()
+        scratch.write_bytes(b"")
         yield scratch
-        with scratch.open("rb+") as written:
-            os.fsync(written.fileno())
-        if target.exists():
+        _flush(scratch)
+        with suppress(OSError):  # there may be no earlier file, and some mounts have no permissions to set
             shutil.copymode(target, scratch)
         scratch.replace(target)
     except PermissionError:
@@ -37,6 +39,31 @@ def replacing(path: Path) -> Iterator[Path]:
     finally:
         with suppress(OSError):
             scratch.unlink()
+
+
+def _flush(path: Path) -> None:
+    """Some mounts cannot do this. A full disk, though, may show only now."""
+    with path.open("rb+") as written:
+        try:
+            os.fsync(written.fileno())
+        except OSError as error:
+            if error.errno not in _CANNOT_SYNC:
+                raise
+
+
+def write_whole(path: Path, content: bytes) -> Work[None]:
+    """Pauses just before the earlier file goes, so that a job which was cancelled meanwhile leaves it."""
+    with replacing(path) as scratch:
+        scratch.write_bytes(content)
+        yield None
+
+
+def stamp_of(path: Path) -> tuple[int, int] | None:
+    """What changes when anyone writes the file; None if there is no file."""
+    with suppress(OSError):
+        status = path.stat()
+        return status.st_mtime_ns, status.st_size
+    return None
 
 
 def format_of(path: Path, known: Collection[str]) -> str:

@@ -1,17 +1,22 @@
 """Words for the user: translatable templates, the one kind of error, and progress."""
 
 import math
-from collections.abc import Callable, Generator
+from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, TypeVar
 
-T = TypeVar("T")
 _translate: Callable[[str], str] = str
+_language = "en"
 
 
-def set_translator(translate: Callable[[str], str]) -> None:
-    global _translate
+def set_translator(translate: Callable[[str], str], code: str) -> None:
+    global _translate, _language
     _translate = translate
+    _language = code
+
+
+def language() -> str:
+    """The current language's tag, such as "en" or "zh-CN"."""
+    return _language
 
 
 def tr(template: str, /, **arguments: object) -> str:
@@ -42,31 +47,10 @@ class UserError(Message, Exception):
 
 @dataclass(frozen=True)
 class Progress:
+    """What a job is doing, and how much of it is done if that is known."""
+
     what: Message
     fraction: float | None = None
-
-
-# Long work is a generator: it yields often, so that it can be shown and cancelled, and returns its result.
-Work = Generator[Any, None, T]
-
-
-def finish(work: Work[T], watch: Callable[[Any], object] = id) -> T:
-    """Runs work to its end on this thread."""
-    while True:
-        try:
-            watch(next(work))
-        except StopIteration as end:
-            return end.value
-
-
-def reported(work: Work[T], progress: Progress) -> Work[T]:
-    """Runs a part of a larger job under that job's progress."""
-    while True:
-        try:
-            next(work)
-        except StopIteration as end:
-            return end.value
-        yield progress
 
 
 def number(value: float, spread: float | None = None) -> str:

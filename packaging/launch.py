@@ -68,7 +68,7 @@ def main(arguments: list[str]) -> int:
         sys.exit("GMM Studio needs Python 3.11 or later.")
     task = arguments[0] if arguments and arguments[0] in TASKS else None
     install(TASKS[task][0] if task else "")
-    window = not task and not {"fit", "apply", "-h", "--help", "--version"} & set(arguments[:1])
+    window = not task and not {"fit", "apply", "export", "-h", "--help", "--version"} & set(arguments[:1])
     pictures = any(word.startswith(("--plot", "--animation", "--report")) for word in arguments)
     on_screen = (window or task == "bench") and bool({"DISPLAY", "WAYLAND_DISPLAY"} & set(os.environ))
     if sys.platform == "linux" and (task or pictures or on_screen):

@@ -11,8 +11,8 @@ from PySide6.QtWidgets import QApplication
 from gmm_studio.gui.app import make_threads_safe
 from gmm_studio.gui.preferences import Preferences
 from gmm_studio.gui.window import MainWindow
-from gmm_studio.messages import finish
 from gmm_studio.render.publishing import publish_animation
+from gmm_studio.work import finish
 
 IMAGES = Path(__file__).resolve().parent.parent / "resources" / "docs" / "images"
 
@@ -23,7 +23,7 @@ def settle(window: MainWindow) -> None:
         loop = QEventLoop()
         QTimer.singleShot(500, loop.quit)
         loop.exec()
-        if not any(lane.busy for lane in (*session.lanes, *session.helpers)):
+        if not session.busy:
             return
 
 
@@ -41,11 +41,12 @@ def main(window: MainWindow) -> None:
     fits = window.fits
     fits.fit()
     picture(window, "window")
-    fits.intervals()
+    window.analyst.intervals()
     picture(window, "answers", "answers")
+    window.opening.sample("moons")
+    fits.find_groups()
+    picture(window, "find", "readings")
     window.opening.sample("faithful")
-    fits.sweep()
-    picture(window, "models", "models")
     session.edit(session.study.setting(k=2, covariance="VVV"))
     session.look(half_steps=True)
     fits.fit()
@@ -54,7 +55,7 @@ def main(window: MainWindow) -> None:
     session.look(half_steps=False, overlay=True)
     fits.fit()
     settle(window)
-    request = session.request()
+    request = session.plot_request()
     assert request
     finish(publish_animation(request, IMAGES / "strips.gif"))
 

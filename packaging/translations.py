@@ -11,7 +11,7 @@ from gmm_studio.gui.language import CONTEXT, LANGUAGES
 from gmm_studio.study.lessons import lessons
 
 ROOT = Path(__file__).resolve().parent.parent
-MARKERS = {"tr", "mark", "Message", "UserError", "AmbiguousFile"}
+MARKERS = {"tr", "mark", "Message", "UserError", "AmbiguousFile", "FixableError"}
 
 
 def _marked(path: Path) -> Iterator[str]:

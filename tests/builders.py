@@ -4,18 +4,23 @@ from dataclasses import replace
 
 import numpy as np
 from scipy.special import logsumexp
-from scipy.stats import multivariate_normal
+from scipy.stats import multivariate_normal, multivariate_t
 
 from gmm_studio.data.reading import table_of
 from gmm_studio.data.samples import sample_table
-from gmm_studio.messages import finish
-from gmm_studio.mixture.em import Stopping, run_em
+from gmm_studio.mixture.density import posterior
+from gmm_studio.mixture.em.loop import Stopping, run_em
 from gmm_studio.mixture.families import FAMILIES
-from gmm_studio.mixture.maximisation import Holds
-from gmm_studio.mixture.model import Mixture
-from gmm_studio.study.fitting import KMeansStart, fit
+from gmm_studio.mixture.model import Holds, Model
+from gmm_studio.mixture.observations import observe
+from gmm_studio.mixture.parameters import Mixture
+from gmm_studio.study.analyses import KMeansStart, group_test_of, intervals_of
+from gmm_studio.study.fitting import Extras, fit_run, play_candidate
 from gmm_studio.study.preparation import prepare
+from gmm_studio.study.settings import SweepPlan
 from gmm_studio.study.study import Study
+from gmm_studio.study.sweeps import sweep_models
+from gmm_studio.work import finish
 
 
 def some_mixture(k, d, rng, apart=3.0):
@@ -33,14 +38,32 @@ def round_start(source):
     return Mixture(np.full(source.k, 1 / source.k), source.means + 0.4, np.tile(2 * np.eye(source.d), (source.k, 1, 1)))
 
 
+def model_of(start, code="VVV", holds=None):
+    heavy_tails = start.tails is not None
+    return Model(start.k, FAMILIES[code], heavy_tails, start.background is not None, holds=holds or Holds())
+
+
 def steps_of(data, start, code="VVV", count=8, holds=None):
-    return list(run_em(data, start, FAMILIES[code], Stopping(tolerance=0, cap=count), holds or Holds()))
+    return list(run_em(data, start, model_of(start, code, holds), Stopping(tolerance=0, cap=count)))
+
+
+def responsibilities(mixture, values):
+    return posterior(mixture, observe(values))[0]
 
 
 def scipy_terms(mixture, values):
-    """log πₖ N(x | μₖ, Σₖ), (K, N)."""
-    parts = zip(mixture.weights, mixture.means, mixture.covariances)
-    return np.array([np.log(w) + np.atleast_1d(multivariate_normal(m, c).logpdf(values.T)) for w, m, c in parts])
+    """The log of each weight times its density, (K, N), and then the background's."""
+    terms = []
+    for weight, mean, matrix in zip(mixture.weights, mixture.means, mixture.covariances):
+        if mixture.tails is None:
+            bell = multivariate_normal(mean, matrix)
+        else:
+            bell = multivariate_t(mean, matrix, mixture.tails)
+        terms.append(np.log(weight) + np.atleast_1d(bell.logpdf(values.T)))
+    if mixture.background is not None:
+        volume = np.prod(mixture.box[1] - mixture.box[0])
+        terms.append(np.full(values.shape[1], np.log(mixture.background / volume)))
+    return np.array(terms)
 
 
 def scipy_score(mixture, values):
@@ -60,9 +83,38 @@ def study_of(source, **settings):
     return Study.of(table_of("made", columns)).choosing(columns=tuple(columns)).setting(**settings)
 
 
+def prepared_of(study):
+    return finish(prepare(study.table, study.choice))
+
+
 def fitted(study, kmeans=False):
-    run = finish(fit(finish(prepare(study.table, study.choice)), study.settings, KMeansStart.OWN if kmeans else None))
+    run = finish(fit_run(prepared_of(study), study.settings, Extras(KMeansStart.OWN if kmeans else None)))
     return replace(study, runs=(run,), current=run)
+
+
+def swept(study, ks=(1, 9), every_family=False):
+    """A comparison of plain normal models."""
+    return finish(sweep_models(prepared_of(study), study.settings, SweepPlan(*ks, every_family, frozenset())))
+
+
+def found(source, highest=5, every_family=False):
+    """The run that Find plays."""
+    study = source if isinstance(source, Study) else study_of(source)
+    sweep = finish(sweep_models(prepared_of(study), study.settings, SweepPlan(1, highest, every_family)))
+    first = sweep.readings[0]
+    return finish(play_candidate(sweep, first.candidate, first.partition))
+
+
+def with_intervals(run, resamples):
+    return run.analysed(intervals=finish(intervals_of(run, resamples)))
+
+
+def with_test(run, simulations):
+    return run.analysed(test=finish(group_test_of(run, simulations)))
+
+
+def reordered(run, order):
+    return replace(run, groups=tuple(run.groups[place] for place in order))
 
 
 def run_of(source, kmeans=False, **settings):

@@ -11,8 +11,9 @@ from user import LEFT, PLAIN
 from gmm_studio.data.samples import SAMPLES
 from gmm_studio.export.labels import Labelling, write_labels
 from gmm_studio.gui.session import edits
-from gmm_studio.mixture.em import Stopping
+from gmm_studio.mixture.em.loop import Stopping
 from gmm_studio.mixture.families import FAMILIES
+from gmm_studio.mixture.grouped import joined
 from gmm_studio.scene.plot.handles import handles
 from gmm_studio.scene.plot.layers import LAYERS
 from gmm_studio.study.lessons import lessons
@@ -51,13 +52,23 @@ class Monkey:
             QTest.mouseRelease(plot.viewport(), LEFT, PLAIN, end)
 
     def export(self):
-        if self.session.result:
-            self.session.write(write_labels(Labelling.of(self.session.result), self.folder / "labels.csv"), id)
+        if self.session.shown.finished:
+            self.session.write(write_labels(Labelling.of(self.session.shown.finished), self.folder / "labels.csv"))
 
     def toggle_column(self):
         study = self.session.study
         name = self.any(one.name for one in study.table.columns if one.values is not None)
         self.session.edit(study.with_role(name, "ignore" if name in study.choice.columns else "fit"))
+
+    def rescale(self):
+        study = self.session.study
+        if study.choice.columns:
+            scale = self.any(["none", "log", "power", "asinh"])
+            self.session.edit(study.with_scale(self.any(study.choice.columns), scale))
+
+    def join(self):
+        if run := self.session.shown.finished:
+            self.window.analyst.regroup(joined(run.partition, {0, self.any(range(run.mixture.k))}))
 
     def act(self):
         window, session, centre = self.window, self.session, self.window.centre
@@ -67,7 +78,7 @@ class Monkey:
             (1, lambda: window.opening.adopt(self.large)),
             (9, lambda: self.command("Fit")),
             (2, lambda: self.command("Stop")),
-            (1, lambda: self.command("Find the number of groups", "Add 95% intervals", "Is there another group?")),
+            (1, lambda: self.command("Find the groups", "Add 95% intervals", "Is there another group?")),
             (2, lambda: self.set(k=self.any(range(1, 7)), covariance=self.any(FAMILIES))),
             (1, lambda: self.set(stopping=self.any([Stopping(), Stopping(cap=0), Stopping(tolerance=0)]))),
             (3, lambda: session.player.seek(self.any([0, 1, 2.5, 40, math.inf]))),
@@ -88,9 +99,12 @@ class Monkey:
             (1, lambda: centre.notices.buttons[0].isVisible() and centre.notices.buttons[0].click()),
             (1, lambda: window.data.table.sort_by(self.any(range(window.data.table.rows.columnCount())))),
             (1, self.toggle_column),
+            (1, self.rescale),
+            (1, lambda: self.set(heavy_tails=self.any([False, True]), background=self.any([False, True]))),
+            (1, self.join),
             (1, self.export),
-            (0.3, lambda: window.lesson_player.begin(self.any(lessons()))),
-            (0.7, lambda: window.lesson_player.lesson and self.any([centre.lesson.solve, centre.lesson.next]).click()),
+            (0.3, lambda: window.lessons.begin(self.any(lessons()))),
+            (0.7, lambda: window.lessons.lesson and self.any([centre.lesson.solve, centre.lesson.next]).click()),
             (0.2, lambda: self.command("Paint on a blank canvas", "Dark", "Light")),
         ]
         odds = np.array([weight for weight, _ in actions])
@@ -99,9 +113,12 @@ class Monkey:
     def check(self):
         """Nothing on show may belong to other data."""
         session, plot = self.session, self.window.centre.plot.plot
-        for held in filter(None, (session.run, session.comparison)):
-            assert held.prepared.matches(session.study.table, session.study.choice)
+        for held in filter(None, (session.shown.run, session.sweep)):
+            assert held.prepared.table is session.study.table
+            assert held.prepared.choice.has_same_rows(session.study.choice)
+        if run := session.shown.finished:
+            assert run.prepared.matches(session.study.table, session.study.choice)
         if plot.isVisible() and plot.context and plot.redraw.settled:
-            assert plot.context.projection.prepared is session.prepared
+            assert plot.context.projection.prepared is session.shown.prepared
         assert self.window.data.table.rows.table is session.study.table
         assert not any(cell in ("nan", "–") for row in self.window.results.components.cells for cell in row)

@@ -5,7 +5,7 @@ import math
 import numpy as np
 from PySide6.QtCore import QPoint, Qt, QTimer
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit
+from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit, QMessageBox
 
 from gmm_studio.gui.session.redraw import Redraw
 
@@ -15,7 +15,9 @@ PLAIN = Qt.KeyboardModifier.NoModifier
 
 class User:
     def __init__(self, qtbot, window):
-        self.qtbot, self.window, self.session = qtbot, window, window.session
+        self.qtbot = qtbot
+        self.window = window
+        self.session = window.session
 
     @property
     def plot(self):
@@ -35,9 +37,7 @@ class User:
         def calm():
             QApplication.processEvents()
             views = self.window.centralWidget().findChildren(Redraw)
-            return not any(lane.busy for lane in (*session.lanes, *session.helpers)) and all(
-                view.settled for view in views
-            )
+            return not session.busy and all(view.settled for view in views)
 
         self.until(calm)
 
@@ -83,7 +83,26 @@ class User:
         self.until(lambda: not any(lane.busy for lane in self.session.lanes))
         self.session.player.seek(math.inf)
         self.settle()
-        return self.session.result
+        return self.session.shown.finished
+
+    def find(self):
+        self.click(self.window.parameters.find_k)
+        return self.finish()
+
+    def open_values(self, values):
+        """Pastes values (D, N) as columns a, b and so on."""
+        rows = np.atleast_2d(values).T
+        lines = [",".join("abcdef"[: rows.shape[1]]), *(",".join(map(str, row)) for row in rows.round(4))]
+        self.open("\n".join(lines))
+
+    @property
+    def question(self):
+        return next((box for box in self.window.findChildren(QMessageBox) if box.isVisible()), None)
+
+    def answer(self, text):
+        self.until(lambda: self.question)
+        self.click(next(button for button in self.question.buttons() if button.text() == text))
+        QApplication.processEvents()
 
     def answer_file_dialog(self, *paths):
         """Types each path into the next file dialog that opens."""

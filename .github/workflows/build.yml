@@ -24,7 +24,7 @@ jobs:
       - name: Install Qt's libraries and a virtual screen
         if: runner.os == 'Linux'
         run: >-
-          sudo apt-get update && sudo apt-get install -y xvfb xdotool libegl1 libgl1 libxkbcommon-x11-0
+          sudo apt-get update && sudo apt-get install -y xvfb xdotool ffmpeg libegl1 libgl1 libxkbcommon-x11-0
           libxcb-cursor0 libxcb-icccm4 libxcb-image0 libxcb-keysyms1 libxcb-render-util0 libxcb-shape0
       - name: Test
         run: python packaging/launch.py test

@@ -1,27 +1,33 @@
-"""`gmm-studio fit` and `gmm-studio apply`."""
+"""`gmm-studio fit`, `export` and `apply`."""
 
 import argparse
 import json
+import math
 import sys
 import time
 from dataclasses import replace
 from pathlib import Path
 
-from gmm_studio.cli.inputs import is_sweep, study_from, table_from
+from gmm_studio.cli.inputs import groups_from, plan_from, study_from, table_from
 from gmm_studio.cli.summary import summary
+from gmm_studio.data.reading import read_table
 from gmm_studio.export import labels, report
 from gmm_studio.export.animation import check_animation
 from gmm_studio.export.model import apply_model, read_model, write_model
 from gmm_studio.export.result import result
 from gmm_studio.files import format_of, same_file
-from gmm_studio.messages import Progress, T, UserError, Work, finish
+from gmm_studio.messages import Progress, UserError
 from gmm_studio.scene.page import FIGURE_FORMATS
-from gmm_studio.study import fitting
+from gmm_studio.study.analyses import KMeansStart, fit_check_of, group_test_of, intervals_of, kmeans_beside
+from gmm_studio.study.fitting import conclude, fit_run, play_candidate
 from gmm_studio.study.preparation import prepare
-from gmm_studio.study.project import EXTENSION, Project, save_project
-from gmm_studio.study.run import Group, Run
+from gmm_studio.study.repeating import repeated
+from gmm_studio.study.run import Run
+from gmm_studio.study.storage.project import EXTENSION, Project, open_project, save_project
 from gmm_studio.study.study import Study
+from gmm_studio.study.sweeps import sweep_models
 from gmm_studio.study.view import View
+from gmm_studio.work import T, Work, finish
 
 OUTPUTS = {
     "labels": labels.FORMATS,
@@ -52,13 +58,15 @@ def _do(work: Work[T]) -> T:
         print("\r\x1b[K", end="", file=sys.stderr, flush=True)
 
 
-def _check_outputs(options: argparse.Namespace, outputs: dict[str, Path]) -> None:
+def _check_outputs(options: argparse.Namespace, *sources: Path | None) -> None:
     """Before any long work is done."""
-    for option, path in outputs.items():
-        format_of(path, OUTPUTS[option])
+    for option, formats in OUTPUTS.items():
+        if not (path := getattr(options, option, None)):
+            continue
+        format_of(path, formats)
         if option == "animation":
             check_animation(path)
-        if same_file(path, options.file):
+        if any(same_file(path, source) for source in sources):
             raise UserError(
                 "--{option} would overwrite the source, {name}. Give another name.", option=option, name=path.name
             )
@@ -66,59 +74,80 @@ def _check_outputs(options: argparse.Namespace, outputs: dict[str, Path]) -> Non
             raise UserError("There is no folder called {name}.", name=str(path.parent))
 
 
-def _fitted(study: Study, options: argparse.Namespace) -> Work[Run]:
-    prepared = yield from prepare(study.table, study.choice)
-    kmeans = fitting.KMeansStart.SAME if options.same_start else fitting.KMeansStart.OWN if options.kmeans else None
-    if is_sweep(options):
-        comparison = yield from fitting.compare(
-            prepared, study.settings, options.k or (2, 2), options.covariance.lower() == "auto"
-        )
-        run = yield from fitting.play_candidate(comparison, comparison.candidates[0], study.settings, kmeans)
-    else:
-        run = yield from fitting.fit(prepared, study.settings, kmeans)
-    if options.names:
-        if len(options.names) != run.fit.k:
-            raise UserError("--names gives {count} names for {k} groups.", count=len(options.names), k=run.fit.k)
-        run = yield from fitting.conclude(replace(run, groups=tuple(map(Group, options.names))))
-    if options.bootstrap:
-        run = yield from fitting.with_intervals(run, options.bootstrap)
-    return (yield from fitting.with_test(run, options.test_groups)) if options.test_groups else run
-
-
-def fit(options: argparse.Namespace) -> None:
-    outputs = {option: path for option in OUTPUTS if (path := getattr(options, option))}
-    _check_outputs(options, outputs)
-    study = study_from(_do(table_from(options)), options)
-    run = _do(_fitted(study, options))
-    study = study.with_run(run).showing(run)
-    view = View(
-        "pair" if run.fit.d <= 2 else "separating",
-        overlay=bool(run.kmeans),
-        same_start=options.same_start,
-        certainty=options.certainty,
-    )
+def _deliver(study: Study, view: View, options: argparse.Namespace) -> None:
+    run = study.run
+    assert run
     if options.labels:
         _do(labels.write_labels(labels.Labelling.of(run), options.labels))
     if options.model:
-        write_model(run, options.model)
+        _do(write_model(run, options.model))
     if options.save:
-        _do(save_project(Project(study, view, sys.maxsize), options.save))
+        _do(save_project(Project(study, view, math.inf), options.save))
     if options.plot or options.animation or options.report:
         from gmm_studio.render.headless import write_pictures
 
         _do(write_pictures(study, view, options.plot, options.animation, options.report))
-    print(
-        json.dumps(result(run, study.truth, view.certainty), indent=1)
-        if options.json
-        else summary(run, study.truth, view.certainty)
-    )
+    if options.json:
+        print(json.dumps(result(run, study.truth, view.certainty), indent=1))
+    else:
+        print(summary(run, study.truth, view.certainty))
+
+
+def export(options: argparse.Namespace) -> None:
+    _check_outputs(options, options.project, options.refit)
+    project = _do(open_project(options.project))
+    study = project.study
+    _check_outputs(options, study.table.path)
+    if not study.current:
+        raise UserError("{name} holds no fit to export.", name=options.project.name)
+    if options.refit:
+        study = _do(repeated(study, _do(read_table(options.refit, study.table.asked))))
+    assert study.current
+    _deliver(study.showing(study.current), project.view, options)
+
+
+def _fitted(study: Study, options: argparse.Namespace) -> Work[Run]:
+    prepared = yield from prepare(study.table, study.choice)
+    if plan := plan_from(options):
+        sweep = yield from sweep_models(prepared, study.settings, plan)
+        run = yield from play_candidate(sweep, sweep.candidates[0])
+    else:
+        run = yield from fit_run(prepared, study.settings)
+    labelled = run.partition
+    run = replace(run, groups=groups_from(run, options))
+    if run.partition != labelled:
+        run = yield from conclude(run)
+    if options.kmeans or options.same_start:
+        start = KMeansStart.SAME if options.same_start else KMeansStart.OWN
+        run = run.analysed(kmeans=(yield from kmeans_beside(run, start)))
+    if options.bootstrap:
+        run = run.analysed(intervals=(yield from intervals_of(run, options.bootstrap)))
+    if options.test_groups:
+        run = run.analysed(test=(yield from group_test_of(run, options.test_groups)))
+    if options.check_fit:
+        run = run.analysed(check=(yield from fit_check_of(run)))
+    return run
+
+
+def fit(options: argparse.Namespace) -> None:
+    _check_outputs(options, options.file)
+    table = _do(table_from(options))
+    _check_outputs(options, table.path)  # a project's own source
+    study = study_from(table, options)
+    run = _do(_fitted(study, options))
+    projection = "pair" if run.mixture.d <= 2 else "separating"
+    view = View(projection, overlay=bool(run.kmeans), same_start=options.same_start, certainty=options.certainty)
+    _deliver(study.with_run(run).showing(run), view, options)
 
 
 def apply(options: argparse.Namespace) -> None:
-    _check_outputs(options, {"labels": options.labels})
+    outputs = argparse.Namespace(labels=options.labels)
+    _check_outputs(outputs, options.file)
     model = read_model(options.model)
-    labelling, notices = apply_model(model, _do(table_from(options)))
+    table = _do(table_from(options))
+    _check_outputs(outputs, table.path)
+    labelling, notices = apply_model(model, table)
     _do(labels.write_labels(labelling, options.labels))
-    print(f"Labelled {len(labelling.rows):,} of {labelling.table.data_rows:,} rows in {options.labels}.")
+    print(f"Labelled {len(labelling.rows):,} of {table.data_rows:,} rows in {options.labels}.")
     for notice in notices:
         print(f"Warning: {notice.message}", file=sys.stderr)

@@ -3,6 +3,7 @@
 import argparse
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -10,16 +11,24 @@ from gmm_studio.data.reading import read_bytes, read_table
 from gmm_studio.data.samples import sample_table
 from gmm_studio.data.table import AmbiguousFile, ReadOptions, Table
 from gmm_studio.export.command import SEPARATOR_WORDS
-from gmm_studio.export.model import MOST_BYTES, parsed_json
-from gmm_studio.messages import UserError, Work
-from gmm_studio.mixture.em import Ending, Stopping
-from gmm_studio.mixture.families import family_named
-from gmm_studio.mixture.maximisation import Holds
-from gmm_studio.mixture.model import checked_mixture
+from gmm_studio.export.model import MOST_BYTES
+from gmm_studio.messages import UserError
+from gmm_studio.mixture.families import FULL
+from gmm_studio.mixture.grouped import joined, one_each
+from gmm_studio.mixture.model import Holds
+from gmm_studio.mixture.search.variants import Part
+from gmm_studio.mixture.transforms import Scale, Transform
 from gmm_studio.study.choice import Choice, RowSet, default_columns
-from gmm_studio.study.project import EXTENSION, open_project
-from gmm_studio.study.settings import Settings
+from gmm_studio.study.groups import Group, Groups
+from gmm_studio.study.options import OPTIONS, Recipe
+from gmm_studio.study.preparation import scales_of
+from gmm_studio.study.run import Run
+from gmm_studio.study.settings import Settings, SweepPlan
+from gmm_studio.study.storage.project import EXTENSION, open_project
 from gmm_studio.study.study import Study, known_groups
+from gmm_studio.study.wording import family_named
+from gmm_studio.study.written import checked_mixture, checked_transforms, parsed_json
+from gmm_studio.work import Work
 
 
 def table_from(options: argparse.Namespace) -> Work[Table]:
@@ -41,45 +50,114 @@ def table_from(options: argparse.Namespace) -> Work[Table]:
 def study_from(table: Table, options: argparse.Namespace) -> Study:
     if options.truth:
         known_groups(table, options.truth)
-    only = options.only and (options.only[0], options.only[1])
-    columns = tuple(options.columns or default_columns(table, options.truth, options.counts, only and only[0]))
-    if len(set(columns)) < len(columns) or options.counts in columns:
+    recipe = Recipe()
+    for option in OPTIONS:
+        if (typed := getattr(options, option.name)) is not None:
+            recipe = option.set_in(recipe, option.checked(option.words[typed] if option.words else typed))
+    choice = _choice(table, recipe.choice, options)
+    study = Study(
+        table, choice, _settings(recipe.settings, options), options.truth, plan=plan_from(options) or SweepPlan()
+    )
+    return study if options.start is None else _with_start(study, options)
+
+
+def _choice(table: Table, choice: Choice, options: argparse.Namespace) -> Choice:
+    filtered = choice.only and choice.only[0]
+    columns = choice.columns or default_columns(table, options.truth, choice.counts, filtered)
+    if len(set(columns)) < len(columns) or choice.counts in columns:
         raise UserError("A column can be used only once among --columns and --counts.")
-    for name in options.log:
-        if table.column(name).name not in columns:
-            raise UserError("--log names {name}, which is not among the fitted columns.", name=name)
+    scaled = [*choice.logs, *choice.powers, *choice.asinhs]
+    for flag, names in (("--log", choice.logs), ("--power", choice.powers), ("--asinh", choice.asinhs)):
+        for name in sorted(names):
+            if table.column(name).name not in columns:
+                raise UserError("{flag} names {name}, which is not among the fitted columns.", flag=flag, name=name)
+            if scaled.count(name) > 1:
+                raise UserError("{name} can have only one of --log, --power and --asinh.", name=name)
+    if choice.cofactor is not None and not choice.asinhs:
+        raise UserError("--cofactor needs --asinh, which names the columns.")
     last = table.first_row + table.rows - 1
     if any(low < table.first_row or high > last for low, high in options.leave_out):
         raise UserError("--leave-out takes rows from {first} to {last}.", first=table.first_row, last=last)
-    left_out = np.concatenate(
-        [np.arange(low, high + 1) - table.first_row for low, high in options.leave_out] or [np.zeros(0, int)]
+    spans = [np.arange(low, high + 1) - table.first_row for low, high in options.leave_out]
+    return replace(choice, columns=columns, left_out=RowSet.of(np.concatenate([*spans, np.zeros(0, int)])))
+
+
+def _is_auto(options: argparse.Namespace) -> bool:
+    return options.covariance.lower() == "auto" if options.covariance is not None else options.find
+
+
+def plan_from(options: argparse.Namespace) -> SweepPlan | None:
+    """None if there is just one model to fit."""
+    if options.find:
+        lowest, highest = options.k or (1, SweepPlan().highest)
+        explore = frozenset(Part) if options.tails is None else frozenset(Part) - {Part.TAILS}
+        return SweepPlan(lowest if lowest < highest else 1, highest, _is_auto(options), explore)
+    lowest, highest = options.k or (Settings().k,) * 2
+    return SweepPlan(lowest, highest, _is_auto(options), frozenset()) if _is_auto(options) or lowest < highest else None
+
+
+def _with_start(study: Study, options: argparse.Namespace) -> Study:
+    """A start brings its own tails, background and scales, if it has any."""
+    is_inline = options.start.lstrip().startswith("{")
+    written = parsed_json(options.start if is_inline else read_bytes(Path(options.start), MOST_BYTES), "--start")
+    given = checked_mixture(written)
+    if plan_from(options) or (options.k and options.k[0] != given.k):
+        raise UserError("--start sets {k} components, so it cannot go with another -k, --find or auto.", k=given.k)
+    transforms = _scales_of_start(written, study)
+    if transforms:
+        study = study.choosing(**study.choice.scale_fields(scales_of(study.choice.columns, transforms)))
+    heavy_tails = study.settings.heavy_tails or (given.tails is not None and options.tails is None)
+    background = study.settings.background or given.background is not None
+    holds = _holds(options.hold, given.k)
+    if (holds.tails and not heavy_tails) or (holds.background and not background):
+        raise UserError("--hold names a part that the model does not have.")
+    return study.setting(
+        given=given, holds=holds, heavy_tails=heavy_tails, background=background, given_scales=transforms
     )
-    choice = Choice(columns, frozenset(options.log), options.standardize, options.counts, RowSet.of(left_out), only)
-    return Study(table, choice, _settings(options), options.truth)
 
 
-def is_sweep(options: argparse.Namespace) -> bool:
-    return options.covariance.lower() == "auto" or (options.k is not None and options.k[0] < options.k[1])
+def _scales_of_start(written: dict[str, Any], study: Study) -> tuple[Transform, ...]:
+    """A model of format 1 lists its scales as words. Those are not taken up: --log says what is logged."""
+    listed = written.get("transforms")
+    if not isinstance(listed, list) or not any(isinstance(one, dict) for one in listed):
+        return ()
+    transforms = checked_transforms(listed)
+    if len(transforms) != len(study.choice.columns):
+        return ()
+    for name, transform in zip(study.choice.columns, transforms):
+        if transform.kind is Scale.BOX_COX and np.nanmin(study.table.numbers(name)) <= 0:
+            raise UserError("The start's scale for {name} needs values above 0.", name=name)
+    return transforms
 
 
-def _settings(options: argparse.Namespace) -> Settings:
-    changes = {"tolerance": options.tol, "cap": options.max_iter}
-    stopping = replace(
-        Stopping(Ending(options.stop)), **{key: value for key, value in changes.items() if value is not None}
-    )
-    family = "VVV" if options.covariance.lower() == "auto" else family_named(options.covariance).code
-    settings = Settings(options.k[0] if options.k else 2, family, options.init, options.starts, options.seed, stopping)
-    if options.start is None:
-        if options.hold:
-            raise UserError("--hold needs --start, which gives the values to hold.")
-        return settings
-    inline = options.start.lstrip().startswith("{")
-    given = checked_mixture(
-        parsed_json(options.start if inline else read_bytes(Path(options.start), MOST_BYTES), "--start")
-    )
-    if is_sweep(options) or (options.k and options.k[0] != given.k):
-        raise UserError("--start sets {k} components, so it cannot go with another -k or with auto.", k=given.k)
-    if any(k >= given.k for _, k in options.hold):
+def _holds(held: list[tuple[str, int | None]], k: int) -> Holds:
+    if any(bell is not None and bell >= k for _, bell in held):
         raise UserError("--hold names a component that --start does not have.")
-    holds = Holds(**{part: frozenset(k for one, k in options.hold if one == part) for part, _ in options.hold})
-    return replace(settings, k=given.k, start="given", given=given, holds=holds)
+    fields: dict[str, Any] = {
+        part: True if bell is None else frozenset(other for one, other in held if one == part) for part, bell in held
+    }
+    return Holds(**fields)
+
+
+def groups_from(run: Run, options: argparse.Namespace) -> Groups:
+    """The run's groups, joined, ordered and named as the options say."""
+    partition = one_each(run.mixture.k) if options.join else run.partition
+    for bells in options.join:
+        if max(bells) >= run.mixture.k:
+            raise UserError("--join names bell {bell}, and there are only {k}.", bell=max(bells) + 1, k=run.mixture.k)
+        partition = joined(partition, bells)
+    count = len(partition)
+    if options.order:
+        if sorted(options.order) != list(range(1, count + 1)):
+            raise UserError("--order must give each of the numbers from 1 to {count} once.", count=count)
+        partition = tuple(partition[number - 1] for number in options.order)
+    if options.names and len(options.names) != count:
+        raise UserError("--names gives {count} names for {k} groups.", count=len(options.names), k=count)
+    return tuple(map(Group, partition, options.names or [""] * count))
+
+
+def _settings(settings: Settings, options: argparse.Namespace) -> Settings:
+    if options.hold and options.start is None:
+        raise UserError("--hold needs --start, which gives the values to hold.")
+    family = FULL if options.covariance is None or _is_auto(options) else family_named(options.covariance)
+    return replace(settings, k=options.k[0] if options.k else settings.k, covariance=family.code)

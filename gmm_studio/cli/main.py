@@ -6,7 +6,7 @@ import os
 import sys
 from collections.abc import Sequence
 
-from gmm_studio.cli.arguments import COMMANDS, apply_parser, fit_parser, window_parser
+from gmm_studio.cli.arguments import PARSERS, window_parser
 from gmm_studio.messages import UserError
 
 
@@ -16,8 +16,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")  # a column's name must not fail on a narrow console
     try:
-        if words and words[0] in COMMANDS:
-            options = (fit_parser if words[0] == "fit" else apply_parser)().parse_args(words[1:])
+        if words and words[0] in PARSERS:
+            options = PARSERS[words[0]]().parse(words[1:])
             from gmm_studio.cli import commands
 
             gc.freeze()  # or each collection would walk the libraries again, many times for a long file

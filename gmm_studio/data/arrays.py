@@ -9,7 +9,8 @@ import polars as pl
 from gmm_studio.data.grid import Grid
 from gmm_studio.data.limits import check_size
 from gmm_studio.data.table import ReadOptions
-from gmm_studio.messages import UserError, Work
+from gmm_studio.messages import UserError
+from gmm_studio.work import Work
 
 
 def read_parquet(content: bytes, options: ReadOptions, most_rows: int | None) -> Work[Grid]:

@@ -12,7 +12,8 @@ from gmm_studio.data.grid import Grid
 from gmm_studio.data.header import HEAD_CELLS, HEAD_ROWS, Head, Header
 from gmm_studio.data.numbers import Evidence, evidence, looks_numeric
 from gmm_studio.data.table import AmbiguousFile, Array, Kind, ReadOptions, Table
-from gmm_studio.messages import Message, Progress, UserError, Work
+from gmm_studio.messages import Message, Progress, UserError
+from gmm_studio.work import Work
 
 
 def assemble(name: str, grid: Grid) -> Work[Table]:

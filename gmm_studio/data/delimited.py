@@ -13,7 +13,8 @@ from gmm_studio.data.grid import Grid, gather
 from gmm_studio.data.limits import check_size
 from gmm_studio.data.numbers import looks_numeric
 from gmm_studio.data.table import AmbiguousFile, ReadOptions
-from gmm_studio.messages import UserError, Work
+from gmm_studio.messages import UserError
+from gmm_studio.work import Work
 
 ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252", "gb18030"]
 SEPARATORS = [",", ";", "\t", "|", " "]

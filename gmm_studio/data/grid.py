@@ -8,7 +8,8 @@ import polars as pl
 
 from gmm_studio.data.limits import check_size
 from gmm_studio.data.table import ReadOptions
-from gmm_studio.messages import Message, Progress, Work
+from gmm_studio.messages import Message, Progress
+from gmm_studio.work import Work
 
 BATCH_CELLS = 20_000
 

@@ -13,7 +13,8 @@ from gmm_studio.data.grid import Grid
 from gmm_studio.data.limits import MOST_FILE_BYTES, check_bytes
 from gmm_studio.data.table import Array, ReadOptions, Table
 from gmm_studio.data.workbooks import read_workbook
-from gmm_studio.messages import Message, Progress, UserError, Work, finish, mark, tr
+from gmm_studio.messages import Message, Progress, UserError, mark, tr
+from gmm_studio.work import Work, finish
 
 Reader = Callable[[bytes, ReadOptions, int | None], Work[Grid]]
 # Known by their first bytes, since instruments often give plain text an .xls name. Anything else is text.

@@ -10,12 +10,13 @@ from numpy.random import Generator
 from gmm_studio.assets import asset
 from gmm_studio.data.reading import read_table, table_of
 from gmm_studio.data.table import Array, ReadOptions, Table
-from gmm_studio.messages import UserError, finish, mark, tr
+from gmm_studio.messages import UserError, mark, tr
+from gmm_studio.work import finish
 
-Cloud = tuple[int, float, float, float, float, float]  # rows, x, y, length, width, angle in degrees
+Blob = tuple[int, float, float, float, float, float]  # rows, x, y, length, width, angle in degrees
 
 
-def clouds(*shapes: Cloud, rng: Generator) -> list[Array]:
+def clouds(*shapes: Blob, rng: Generator) -> list[Array]:
     groups = []
     for rows, x, y, length, width, degrees in shapes:
         along, across = rng.standard_normal((2, rows))
@@ -43,7 +44,7 @@ class Sample:
     preset: bool = False  # listed under Make data, not under Samples
 
 
-def _generated(title: str, *shapes: Cloud, preset: bool = True) -> Sample:
+def _generated(title: str, *shapes: Blob, preset: bool = True) -> Sample:
     return Sample(title, len(shapes), generate=partial(clouds, *shapes), preset=preset)
 
 

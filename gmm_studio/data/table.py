@@ -1,5 +1,6 @@
 """A table: every cell as the text that was saved, and beside it the numbers that the text means."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
 from functools import cached_property
@@ -20,6 +21,8 @@ MISSING = [
 
 
 class Kind(StrEnum):
+    """What a column seems to hold."""
+
     NUMBER = "number"
     TEXT = "text"
     DATE = "date"
@@ -56,6 +59,8 @@ class TextCells:
 
 @dataclass(frozen=True, eq=False)
 class Column:
+    """A column's name and numbers, and what the list of columns says about it."""
+
     name: str  # unique and never empty, unlike the heading
     heading: str
     kind: Kind
@@ -68,6 +73,8 @@ class Column:
 
 @dataclass(frozen=True, eq=False)
 class Table:
+    """Every row under the header, whether it is data or not. Only `data` looks inside its two polars frames."""
+
     name: str
     columns: tuple[Column, ...]
     cells: pl.DataFrame  # text, one column for each of `columns`
@@ -124,6 +131,28 @@ class Table:
     def text(self, name: str) -> pl.Series:
         return self.cells.to_series(self.place(name))
 
+    def cell(self, name: str, row: int) -> str:
+        return self.cells.item(row, self.place(name)) or ""
+
+    def cells_of(self, name: str, start: int, count: int) -> list[str | None]:
+        return self.text(name).slice(start, count).to_list()
+
+    def filled_among(self, name: str, rows: Array) -> Array:
+        """Those of the rows whose cell is neither empty nor a word for "missing"."""
+        return rows[~is_missing(self.text(name).gather(rows)).to_numpy()]
+
+    def count_different(self, name: str, first_rows: int) -> int:
+        return self.text(name).head(first_rows).n_unique()
+
+    def text_order(self, name: str, descending: bool) -> Array:
+        """The rows sorted by their text, with empty cells last."""
+        order = self.text(name).replace("", None).arg_sort(descending=descending, nulls_last=True)
+        return order.to_numpy().astype(np.int64)
+
+    @property
+    def longest_cell(self) -> int:
+        return max(int(text.str.len_chars().max() or 0) for text in self.cells)  # type: ignore[arg-type]
+
     def levels(self, name: str) -> tuple[list[str], Array]:
         """The column's different values in order, and each row's place among them: −1 where it has none."""
         if name not in self._levels:
@@ -139,3 +168,9 @@ class Table:
 
 def is_missing(text: pl.Series) -> pl.Series:
     return text.str.strip_chars().str.to_lowercase().is_in(MISSING).fill_null(True)
+
+
+def empty_table(name: str, headings: Sequence[str]) -> Table:
+    columns = tuple(Column(heading, heading, Kind.NUMBER, np.zeros(0), 0) for heading in headings)
+    cells = pl.DataFrame(schema={f"c{place}": pl.String for place in range(len(columns))})
+    return Table(name, columns, cells, np.zeros(0, bool))

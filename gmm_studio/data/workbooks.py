@@ -4,14 +4,17 @@ import datetime
 import io
 import re
 import zipfile
+from contextlib import suppress
 from itertools import islice
+from pathlib import Path
 from typing import Any
 
 from gmm_studio.data.grid import Grid, gather
 from gmm_studio.data.limits import MOST_WORKBOOK_BYTES, check_bytes, check_size
 from gmm_studio.data.numbers import looks_numeric
 from gmm_studio.data.table import ReadOptions
-from gmm_studio.messages import Message, Progress, UserError, Work
+from gmm_studio.messages import Message, Progress, UserError
+from gmm_studio.work import Work
 
 
 def read_workbook(content: bytes, options: ReadOptions, most_rows: int | None) -> Work[Grid]:
@@ -78,3 +81,12 @@ def _text(cell: object) -> str:
     if isinstance(cell, datetime.datetime) and cell.time() == datetime.time():
         return str(cell.date())
     return str(cell)
+
+
+def sheet_names(path: Path) -> list[str]:
+    """Empty if there is no workbook there."""
+    import python_calamine as calamine
+
+    with suppress(calamine.CalamineError, OSError), calamine.CalamineWorkbook.from_path(path) as book:
+        return book.sheet_names
+    return []

@@ -10,8 +10,9 @@ from pathlib import Path
 import numpy as np
 
 from gmm_studio.files import format_of, replacing
-from gmm_studio.messages import Message, Progress, UserError, Work
-from gmm_studio.mixture.model import Array
+from gmm_studio.messages import Message, Progress, UserError
+from gmm_studio.mixture.arrays import Array
+from gmm_studio.work import Work
 
 FORMATS = (".gif", ".mp4")
 FRAMES_PER_SECOND = 10  # GIF delays come in steps of 10 ms
@@ -34,6 +35,7 @@ def write_animation(draw: Draw, count: int, path: Path) -> Work[None]:
     with replacing(path) as scratch:
         for done in (_gif if path.suffix.lower() == ".gif" else _mp4)(draw, count, scratch):
             yield Progress(Message("Drawing frame {done} of {count}", done=done + 1, count=count), done / count)
+        yield None  # the last moment at which cancelling keeps the earlier file
 
 
 def _gif(draw: Draw, count: int, path: Path) -> Work[None]:
@@ -46,7 +48,8 @@ def _gif(draw: Draw, count: int, path: Path) -> Work[None]:
         frames.append(Image.fromarray(draw(number)).quantize(palette=palette, dither=Image.Dither.NONE))
         yield number
     delays = [1000 // FRAMES_PER_SECOND] * count
-    delays[0], delays[-1] = delays[0] * 6, delays[0] * HOLD_FRAMES
+    delays[0] *= 6
+    delays[-1] = 1000 // FRAMES_PER_SECOND * HOLD_FRAMES
     frames[0].save(path, save_all=True, append_images=frames[1:], duration=delays, loop=0)
 
 
@@ -63,7 +66,9 @@ def _mp4(draw: Draw, count: int, path: Path) -> Work[None]:
         assert ffmpeg.stdin
         try:
             for number in range(count):
-                ffmpeg.stdin.write(draw(number).tobytes() * (HOLD_FRAMES if number == count - 1 else 1))
+                frame = draw(number).tobytes()
+                for _ in range(HOLD_FRAMES if number == count - 1 else 1):
+                    ffmpeg.stdin.write(frame)
                 yield number
         except BrokenPipeError:
             pass  # ffmpeg has ended, and says why below

@@ -1,84 +1,155 @@
 """The `gmm-studio fit` command that repeats a run."""
 
 import json
-from dataclasses import asdict
+import re
+from dataclasses import replace
 
 import numpy as np
 
 from gmm_studio.data.delimited import NO_SEPARATOR
-from gmm_studio.mixture.em import Ending, Stopping
+from gmm_studio.data.table import Table
+from gmm_studio.mixture.arrays import Array
+from gmm_studio.mixture.em.loop import Ending, Stopping
+from gmm_studio.mixture.search.optima import BEST_OF_MANY, bell_order
+from gmm_studio.mixture.search.variants import Part
+from gmm_studio.results.verdicts import joined_by_hand
+from gmm_studio.study.options import OPTIONS, Recipe
+from gmm_studio.study.preparation import Prepared
 from gmm_studio.study.run import Run
+from gmm_studio.study.sweeps import Sweep
+from gmm_studio.study.view import View
+from gmm_studio.study.written import mixture_as_lists, transforms_as_json
 
 SEPARATOR_WORDS = {"comma": ",", "semicolon": ";", "tab": "\t", "space": " ", "bar": "|", "none": NO_SEPARATOR}
 UNSAVED_TABLE = "labels.csv"
+USUAL_CERTAINTY = View().certainty
+LIKE_AN_OPTION = re.compile(r"\\*-(-|h$|k($|[\d=]))")  # such a word is typed with one more backslash before it
 
 
 def command_for(run: Run, truth: str | None, certainty: float) -> list[str]:
-    words = ["gmm-studio", "fit", *_data(run), *_model(run)]
+    words = ["gmm-studio", "fit", *_source(run.prepared.table), *_fitting(run)]
     if truth:
-        words += ["--truth", truth]
+        words += ["--truth", _typed(truth)]
     if run.kmeans:
-        words += ["--kmeans", *["--same-start"] * run.kmeans.same_start]
+        words += ["--kmeans", "--same-start"] if run.kmeans.same_start else ["--kmeans"]
     if run.intervals:
         words += ["--bootstrap", str(run.intervals.resamples)]
-    if run.test:
-        words += ["--test-groups", str(run.test.simulations)]
-    if certainty != 0.9:
+    if run.analyses.test:
+        words += ["--test-groups", str(run.analyses.test.simulations)]
+    if certainty != USUAL_CERTAINTY:
         words += ["--certainty", str(certainty)]
-    return words + (["--names", *run.names] if any(group.name for group in run.groups) else [])
-
-
-def _data(run: Run) -> list[str]:
-    table = run.prepared.table
-    choice = run.prepared.choice
-    # A table made in the program has no file, but its exported labels hold every cell, under a header in row 1.
-    words = ["--sample", table.sample] if table.sample else [table.path.name if table.path else UNSAVED_TABLE]
-    first_row = table.first_row if table.sample or table.path else 2
-    spellings = {mark: word for word, mark in SEPARATOR_WORDS.items()}
-    for option, value in asdict(table.asked).items():
-        if value is not None and table.path:
-            words += [
-                f"--{option.replace('_', '-')}",
-                spellings.get(value, value) if option == "separator" else str(value),
-            ]
-    words += ["--columns", *choice.columns]
-    if choice.logs:
-        words += ["--log", *sorted(choice.logs)]
-    if choice.standardize:
-        words.append("--standardize")
-    if choice.counts:
-        words += ["--counts", choice.counts]
-    if choice.only:
-        words += ["--only", *choice.only]
-    if len(choice.left_out):
-        rows = choice.left_out.rows + first_row
-        spans = np.split(rows, np.flatnonzero(np.diff(rows) > 1) + 1)
-        words += ["--leave-out", *(f"{span[0]}-{span[-1]}" if len(span) > 1 else str(span[0]) for span in spans)]
+    if run.has_names:
+        words += ["--names", *map(_typed, run.names)]
     return words
 
 
-def _model(run: Run) -> list[str]:
+def _typed(text: str) -> str:
+    return f"\\{text}" if LIKE_AN_OPTION.match(text) else text
+
+
+def _source(table: Table) -> list[str]:
+    if table.sample:
+        return ["--sample", table.sample]
+    if not table.path:  # a table made in the program has no file, but its exported labels hold every cell
+        return [UNSAVED_TABLE]
+    words = [f"./{table.path.name}" if table.path.name.startswith("-") else table.path.name]
+    asked = table.asked
+    spellings = {separator: word for word, separator in SEPARATOR_WORDS.items()}
+    options = {
+        "--sheet": asked.sheet,
+        "--encoding": asked.encoding,
+        "--separator": asked.separator and spellings.get(asked.separator, asked.separator),
+        "--decimal": asked.decimal,
+        "--header-row": asked.header_row,
+    }
+    for flag, value in options.items():
+        if value is not None:
+            words += [flag, _typed(str(value))]
+    return words
+
+
+def _fitting(run: Run) -> list[str]:
+    """Repeats the search or the sweep where that leads to this run, and otherwise gives its start."""
     settings = run.settings
-    comparison = run.comparison
-    stopping = settings.stopping
-    usual = Stopping()
-    if run.ending is Ending.STOPPED:
-        stopping = Stopping(tolerance=0, cap=run.steps.last.iteration)
-    if settings.given or run.picked or run.ending is Ending.STOPPED:
-        start = json.dumps(run.steps[0].mixture.as_lists(), separators=(",", ":"))
-        words = ["--covariance", run.family.code, "--start", start]
-    elif comparison:
-        words = ["-k", "{}-{}".format(*comparison.ks), "--covariance", comparison.covariance]
+    sweep = run.sweep
+    was_stopped = run.fit.ending is Ending.STOPPED
+    overruled_find = sweep and sweep.plan.is_find and joined_by_hand(run)
+    numbers = np.argsort(bell_order(run.mixture))  # as a search would number the bells
+    if settings.given or run.origin.picked or was_stopped or overruled_find:
+        if was_stopped:
+            settings = replace(settings, stopping=Stopping(tolerance=0, cap=run.steps.last.iteration))
+        numbers = np.arange(run.mixture.k)
+        recipe = Recipe(run.prepared.choice, replace(settings, start=BEST_OF_MANY, starts=None))
+        words = _from_its_start(run, hold_scales=was_stopped)
+    elif sweep:
+        recipe = Recipe(sweep.prepared.choice, sweep.settings)
+        words = _sweeping(sweep)
     else:
-        words = ["-k", str(run.fit.k), "--covariance", run.family.code]
-        words += ["--init", settings.start] * (settings.start != "best")
-        words += ["--starts", str(settings.starts)] * bool(settings.starts)
-    holds = [f"{part[:-1]}:{k + 1}" for part, held in asdict(settings.holds).items() for k in sorted(held)]
-    words += ["--hold", *holds] * bool(holds) + ["--seed", str(settings.seed)]
-    for option, value, default in (
-        ("--stop", stopping.rule, usual.rule),
-        ("--tol", stopping.tolerance, usual.tolerance),
-        ("--max-iter", stopping.cap, usual.cap),
-    ):
-        words += [option, str(value)] * (value != default)
+        recipe = Recipe(run.prepared.choice, settings)
+        words = ["-k", str(run.mixture.k), "--covariance", run.family.code]
+    joins = [] if "--find" in words else _joins(run, numbers)
+    return [*_declared(recipe), *_left_out(run.prepared), *words, *joins, *_order(run, numbers)]
+
+
+def _declared(recipe: Recipe) -> list[str]:
+    words = []
+    for option in OPTIONS:
+        value = option.value_in(recipe)
+        if value != option.default or option.name == "seed":
+            words += [option.flag, *map(_typed, option.typed(value))]
     return words
+
+
+def _left_out(prepared: Prepared) -> list[str]:
+    table = prepared.table
+    if not len(prepared.choice.left_out):
+        return []
+    first_row = table.first_row if table.sample or table.path else 2  # exported labels have their header in row 1
+    rows = prepared.choice.left_out.rows + first_row
+    spans = np.split(rows, np.flatnonzero(np.diff(rows) > 1) + 1)
+    return ["--leave-out", *(f"{span[0]}-{span[-1]}" if len(span) > 1 else str(span[0]) for span in spans)]
+
+
+def _sweeping(sweep: Sweep) -> list[str]:
+    plan = sweep.plan
+    words = [
+        "-k",
+        f"{plan.lowest}-{plan.highest}",
+        "--covariance",
+        "auto" if plan.every_family else sweep.settings.covariance,
+    ]
+    if not plan.is_find:
+        return words
+    return (
+        ["--find", *words]
+        if Part.TAILS in plan.explore or sweep.settings.heavy_tails
+        else ["--find", "--tails", "normal", *words]
+    )
+
+
+def _from_its_start(run: Run, hold_scales: bool) -> list[str]:
+    start = mixture_as_lists(run.steps[0].mixture)
+    if run.prepared.fitted_scales:
+        start["transforms"] = transforms_as_json(run.prepared.transforms)
+    holds = run.fit.model.holds
+    by_bell = {"weight": holds.weights, "mean": holds.means, "spread": holds.spreads}
+    held = [f"{part}:{bell + 1}" for part, bells in by_bell.items() for bell in sorted(bells)]
+    scales = holds.scales or (hold_scales and run.prepared.fitted_scales)
+    held += [part for part, on in (("tails", holds.tails), ("background", holds.background), ("scales", scales)) if on]
+    words = ["--covariance", run.family.code, "--start", json.dumps(start, separators=(",", ":"))]
+    return [*words, "--hold", *held] if held else words
+
+
+def _joins(run: Run, numbers: Array) -> list[str]:
+    joins = [
+        "+".join(str(number + 1) for number in sorted(numbers[list(bells)]))
+        for bells in run.partition
+        if len(bells) > 1
+    ]
+    return ["--join", *joins] if joins else []
+
+
+def _order(run: Run, numbers: Array) -> list[str]:
+    firsts = [numbers[list(group.bells)].min() for group in run.groups]
+    order = np.argsort(np.argsort(firsts))
+    return [] if firsts == sorted(firsts) else ["--order", *(str(place + 1) for place in order)]

@@ -1,95 +1,164 @@
 """The saved model: JSON that labels other tables."""
 
 import json
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any, Literal
 
+import msgspec
 import numpy as np
+from msgspec import Meta, Struct
 
 from gmm_studio import __version__
 from gmm_studio.data.reading import read_bytes
 from gmm_studio.data.table import Table
 from gmm_studio.export.labels import Labelling
-from gmm_studio.files import format_of, replacing
+from gmm_studio.files import format_of, write_whole
 from gmm_studio.messages import UserError, tr
-from gmm_studio.mixture.model import Mixture, checked_mixture
+from gmm_studio.mixture.arrays import Array
+from gmm_studio.mixture.grouped import GroupedMixture
+from gmm_studio.mixture.observations import observe
+from gmm_studio.mixture.transforms import Scale, Transform
 from gmm_studio.results.tables import Listing
-from gmm_studio.study.column_checks import stray_text
+from gmm_studio.study.diagnoses.columns import text_cell_notices
 from gmm_studio.study.notice import Notice
-from gmm_studio.study.preparation import values_of
+from gmm_studio.study.preparation import rows_with_numbers, values_of
 from gmm_studio.study.run import Run
+from gmm_studio.study.written import TransformRecord, checked_mixture, mixture_as_lists, parsed_json, transforms_as_json
+from gmm_studio.work import Work
 
-FORMAT = 1
+FORMAT = 2
 MOST_BYTES = 200_000_000
 
 
 @dataclass(frozen=True)
-class Model:
+class SavedModel:
+    """A model file's content."""
+
     columns: tuple[str, ...]
-    logs: frozenset[str]
-    mixture: Mixture
-    names: list[str]
+    transforms: tuple[Transform, ...]
+    grouped: GroupedMixture
+    names: list[str]  # of the groups
 
 
-def write_model(run: Run, path: Path) -> None:
+def groups_as_json(run: Run) -> list[dict[str, Any]]:
+    numbers = {bell: place + 1 for place, bell in enumerate(run.published_bells)}
+    return [
+        {"name": name, "components": [numbers[bell] for bell in group.bells]}
+        for group, name in zip(run.groups, run.names)
+    ]
+
+
+def component_names(run: Run) -> list[str]:
+    """The name of each published bell's group."""
+    return [run.names[run.grouped.group_of(bell)] for bell in run.published_bells]
+
+
+def write_model(run: Run, path: Path) -> Work[None]:
+    """In format 1 if that can hold it, so that older programs can use it too; they refuse format 2."""
     format_of(path, [".json"])
-    prepared = run.prepared
+    transforms = run.prepared.transforms
+    only_logs = all(transform.kind in (Scale.NONE, Scale.LOG) for transform in transforms)
+    is_plain = only_logs and run.mixture.is_plain and not run.grouped.has_joins
     document = {
-        "format": FORMAT,
+        "format": 1 if is_plain else FORMAT,
         "program": f"GMM Studio {__version__}",
-        "columns": prepared.columns,
-        "transforms": ["log" if logged else "none" for logged in prepared.logged],
-        "standardized": prepared.choice.standardize,
+        "columns": run.prepared.columns,
+        "transforms": [transform.kind.value for transform in transforms]
+        if is_plain
+        else transforms_as_json(transforms),
+        "standardized": run.prepared.choice.standardize,
         "covariance": run.family.code,
-        "names": run.names,
-        **run.fit.as_lists(),
+        "names": component_names(run),
+        **mixture_as_lists(run.mixture.bells(run.published_bells)),
     }
-    with replacing(path) as scratch:
-        scratch.write_text(json.dumps(document, indent=1, ensure_ascii=False) + "\n", "utf-8")
+    if not is_plain:
+        document["groups"] = groups_as_json(run)
+    return write_whole(path, (json.dumps(document, indent=1, ensure_ascii=False) + "\n").encode())
 
 
-def parsed_json(text: str | bytes, name: str) -> Any:
-    try:
-        return json.loads(text)
-    except (ValueError, RecursionError) as error:
-        raise UserError("{name} is not valid JSON: {cause}.", name=name, cause=error) from None
+class _ModelV1(Struct):
+    columns: list[str]
+    transforms: list[Literal["none", "log"]]
+    names: list[str | int]
 
 
-def read_model(path: Path) -> Model:
+class _GroupV2(Struct):
+    name: str
+    components: Annotated[list[int], Meta(min_length=1)]
+
+
+class _ModelV2(Struct):
+    columns: list[str]
+    transforms: list[TransformRecord]
+    groups: list[_GroupV2]
+
+
+def _as_format_2(document: Any) -> _ModelV2:
+    if document["format"] == FORMAT:
+        return msgspec.convert(document, _ModelV2)
+    old = msgspec.convert(document, _ModelV1)
+    groups = [_GroupV2(str(name), [place + 1]) for place, name in enumerate(old.names)]
+    return _ModelV2(old.columns, [TransformRecord(kind) for kind in old.transforms], groups)
+
+
+def read_model(path: Path) -> SavedModel:
     document = parsed_json(read_bytes(path, MOST_BYTES), path.name)
-    try:
+    with suppress(KeyError, TypeError, IndexError, ValueError):
         if document["format"] > FORMAT:
             raise UserError("{name} was saved by a newer GMM Studio. Update to open it.", name=path.name)
+        saved = _as_format_2(document)
         mixture = checked_mixture(document)
-        columns = tuple(map(str, document["columns"]))
-        logged = [{"log": True, "none": False}[transform] for transform in document["transforms"]]
-        names = [str(name) for name in document["names"]]
-        if len(columns) == len(logged) == mixture.d and len(names) == mixture.k:
-            return Model(columns, frozenset(name for name, log in zip(columns, logged) if log), mixture, names)
-    except (KeyError, TypeError, IndexError):
-        pass
+        partition = tuple(tuple(number - 1 for number in group.components) for group in saved.groups)
+        has_every_bell = sorted(sum(partition, ())) == list(range(mixture.k))
+        has_box = mixture.background is None or mixture.box is not None
+        if len(saved.columns) == len(saved.transforms) == mixture.d and has_every_bell and has_box:
+            transforms = tuple(record.transform() for record in saved.transforms)
+            names = [group.name for group in saved.groups]
+            return SavedModel(tuple(saved.columns), transforms, GroupedMixture(mixture, partition), names)
     raise UserError("{name} is damaged, or is not a GMM Studio model.", name=path.name)
 
 
-def apply_model(model: Model, table: Table) -> tuple[Labelling, list[Notice]]:
+def apply_model(model: SavedModel, table: Table) -> tuple[Labelling, list[Notice]]:
     """Columns are matched by name."""
     if missing := [name for name in model.columns if name not in table]:
         raise UserError(
             "{table} lacks columns that the model needs: {names}.", table=table.name, names=", ".join(missing)
         )
-    rows, values = values_of(table, model.columns, model.logs, table.is_data)
+    rows = rows_with_numbers(table, model.columns, table.is_data)
     if not len(rows):
         raise UserError("{name} has no rows of data.", name=table.name)
-    mixture = model.mixture
-    ks = range(model.mixture.k)
-    lines = [[tr("Weight"), *(f"{weight:.4f}" for weight in mixture.weights)]]
-    for name, means, spreads in zip(model.columns, mixture.means.T, mixture.spreads.T):
-        name = f"log {name}" if name in model.logs else name
-        for title, numbers in ((tr("Mean of {name}", name=name), means), (tr("Spread of {name}", name=name), spreads)):
-            lines.append(
-                [title, *(np.format_float_positional(number, 8, fractional=False, trim="0") for number in numbers)]
+    recorded = values_of(table, model.columns, rows)
+    for name, transform, values in zip(model.columns, model.transforms, recorded):
+        if transform.needs_positive and (low := np.flatnonzero(values <= 0)).size:
+            raise UserError(
+                "The model's scale for {name} needs values above 0, but row {row} holds {value:g}.",
+                name=name,
+                row=table.first_row + int(rows[low[0]]),
+                value=values[low[0]],
             )
-    names = None if model.names == [str(k + 1) for k in ks] else model.names
-    labelling = Labelling(table, rows, values, mixture, names, notes=(Listing([tr("Group"), *model.names], lines),))
-    return labelling, list(stray_text(table, list(model.columns), table.is_data))
+    is_numbered = model.names == [str(place + 1) for place in range(len(model.names))]
+    data = observe(recorded, transforms=model.transforms)
+    labelling = Labelling(
+        table, rows, data, model.grouped, None if is_numbered else model.names, notes=(_listing(model),)
+    )
+    return labelling, list(text_cell_notices(table, list(model.columns), table.is_data))
+
+
+def _listing(model: SavedModel) -> Listing:
+    def exact(values: Array) -> list[str]:
+        return [np.format_float_positional(value, 8, fractional=False, trim="0") for value in values]
+
+    grouped = model.grouped
+    summary = grouped.summary
+    lines = [[tr("Weight"), *(f"{weight:.4f}" for weight in summary.weights)]]
+    for column, (name, transform) in enumerate(zip(model.columns, model.transforms)):
+        if summary.tails is None and not grouped.has_joins and transform.kind in (Scale.NONE, Scale.LOG):
+            name = f"log {name}" if transform else name
+            lines.append([tr("Mean of {name}", name=name), *exact(summary.means[:, column])])
+            lines.append([tr("Spread of {name}", name=name), *exact(summary.spreads[:, column])])
+        else:
+            medians = transform.inverse(grouped.quantiles(column, np.array([0.5]))[:, 0])
+            lines.append([tr("Median of {name}", name=name), *exact(medians)])
+    return Listing([tr("Group"), *model.names], lines)

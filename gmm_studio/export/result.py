@@ -1,80 +1,122 @@
-"""A run as plain data: what `gmm-studio fit --json` prints."""
+"""A run as plain data: what `gmm-studio fit --json` prints. Every key here is public."""
 
-from dataclasses import asdict
 from typing import Any
 
 import numpy as np
 
-from gmm_studio.mixture.cutoffs import costs, grey_zone
-from gmm_studio.mixture.model import Array
-from gmm_studio.results.verdicts import meaning, verdict
-from gmm_studio.study.run import Run
-from gmm_studio.study.study import against, known_groups
+from gmm_studio.export.model import component_names, groups_as_json
+from gmm_studio.mixture.analysis.bootstrap import Intervals
+from gmm_studio.mixture.analysis.cutoffs import costs, grey_zone
+from gmm_studio.mixture.arrays import Array
+from gmm_studio.mixture.criteria import Criteria
+from gmm_studio.mixture.grouped import GroupedMixture
+from gmm_studio.results.tables import agreement_with
+from gmm_studio.results.verdicts import fit_verdict, meaning, verdict
+from gmm_studio.study.run import KMeansRun, Run
+from gmm_studio.study.study import known_groups
+from gmm_studio.study.sweeps import Sweep
+from gmm_studio.study.written import mixture_as_lists, transforms_as_json
+from gmm_studio.work import finish
 
 
 def result(run: Run, truth: str | None, certainty: float) -> dict[str, Any]:
+    found = _data(run) | _fit(run)
+    if run.mixture.d == 1:
+        found |= _cutoffs(run, certainty)
+    if run.intervals:
+        found["intervals"] = _intervals(run, run.intervals)
+    if truth:
+        found["truth"] = _scores(run, truth, run.labels.winners)
+    if run.kmeans:
+        found["kmeans"] = _kmeans(run, run.kmeans, truth)
+    if run.sweep:
+        found["selection"] = _selection(run.sweep)
+    if test := run.analyses.test:
+        found["group_test"] = {
+            "k": test.k,
+            "statistic": test.statistic,
+            "p_value": test.p_value,
+            "p_is_bound": test.is_bound,
+            "simulations": test.simulations,
+            "meaning": meaning(run),
+        }
+    if check := run.analyses.check:
+        found["fit_check"] = {"fits": check.fits, "p_value": check.p_value, "verdict": fit_verdict(run)}
+    found["warnings"] = [{"code": one.code, "message": str(one.message)} for one in run.warnings]
+    return found
+
+
+def _data(run: Run) -> dict[str, Any]:
     prepared = run.prepared
-    last = run.steps.last
-    found: dict[str, Any] = {
+    return {
         "rows_used": prepared.data.rows,
         "rows_skipped": prepared.table.data_rows - prepared.data.rows,
         "rows_left_out": len(prepared.choice.left_out),
         "observations": round(prepared.data.total),
         "columns": list(prepared.columns),
         "log": [name for name in prepared.columns if name in prepared.choice.logs],
-        "k": run.fit.k,
-        "names": run.names,
-        "covariance": run.family.code,
-        "free_parameters": run.free_parameters,
-        **run.fit.as_lists(),
-        "sizes": [round(size) for size in run.sizes.tolist()],
-        "log_likelihood": last.log_likelihood,
-        **asdict(run.criteria),
-        "iterations": last.iteration,
-        "converged": run.converged,
-        "stopped_by": str(run.ending),
-        "optima": [{"log_likelihood": one.log_likelihood, "starts": one.reached} for one in run.optima],
+        "transforms": transforms_as_json(prepared.transforms),
     }
-    if run.fit.d == 1:
-        found |= _cutoffs(run, certainty)
-    if run.intervals:
-        found["intervals"] = {part: getattr(run.intervals, part).tolist() for part in ("weights", "means", "spreads")}
-        found["intervals"] |= {"resamples": run.intervals.resamples, "failed": run.intervals.failed}
-    if truth:
-        found["truth"] = _scores(run, truth, run.labelled.winners)
-    if run.kmeans:
-        found["kmeans"] = {
-            "centers": run.kmeans.steps[-1].centres.tolist(),
-            "inertia": run.kmeans.steps[-1].inertia,
-            "iterations": len(run.kmeans.steps) - 1,
-            "disagreements": round(disagreements(run)),
-            **(_scores(run, truth, run.kmeans.labels) if truth else {}),
-        }
-    if run.comparison:
-        models = [
-            {"k": one.k, "covariance": one.family.code, **asdict(one.criteria), "collapsed": not one.optimum.sound}
-            for one in run.comparison.candidates
-        ]
-        found["selection"] = {"verdict": verdict(run.comparison), "models": models}
-    if run.test:
-        found["group_test"] = asdict(run.test) | {"meaning": meaning(run.test)}
-    return found | {"warnings": [{"code": one.code, "message": str(one.message)} for one in run.warnings]}
 
 
-def disagreements(run: Run) -> float:
-    assert run.kmeans
-    return float(run.prepared.data.weights[run.kmeans.labels != run.labelled.winners].sum())
+def _fit(run: Run) -> dict[str, Any]:
+    fit = run.fit
+    mixture = run.mixture.bells(run.published_bells)
+    groups = [
+        group | {"weight": float(share), "size": round(size)}
+        for group, share, size in zip(groups_as_json(run), run.grouped.shares, run.sizes.tolist())
+    ]
+    optima = fit.search.optima if fit.search else ()
+    return {
+        "k": mixture.k,
+        "names": component_names(run),
+        "covariance": run.family.code,
+        "free_parameters": fit.free_parameters,
+        "tails": None,
+        "background": None,
+        **mixture_as_lists(mixture),
+        "sizes": [round(size) for size in _component_sizes(run).tolist()],
+        "groups": groups,
+        "log_likelihood": fit.log_likelihood,
+        **_criteria(run.criteria),
+        "log_likelihood_original": fit.log_likelihood_original,
+        "bic_original": run.criteria.original(fit.data.log_jacobian).bic,
+        "iterations": run.steps.last.iteration,
+        "converged": fit.converged,
+        "stopped_by": str(fit.ending),
+        "optima": [{"log_likelihood": one.log_likelihood, "starts": one.reached} for one in optima],
+    }
+
+
+def _criteria(scores: Criteria) -> dict[str, float]:
+    return {"bic": scores.bic, "icl": scores.icl, "aic": scores.aic}
+
+
+def _component_sizes(run: Run) -> Array:
+    k = run.mixture.k
+    if not run.grouped.has_joins:
+        return run.sizes[:k]
+    winners = finish(GroupedMixture.of(run.mixture).classify(run.prepared.data)).winners
+    return np.bincount(winners, run.prepared.data.counts, k)[:k]
 
 
 def _cutoffs(run: Run, certainty: float) -> dict[str, Any]:
     prepared = run.prepared
-    zones = [grey_zone(run.fit, cut, certainty, *prepared.limits[0]) for cut in run.cutoffs]
+    details = []
+    for cut in run.cutoffs:
+        zone = grey_zone(run.grouped, cut, certainty, *prepared.range_of())
+        rates = costs(run.grouped, cut, cut.value)
+        details.append(
+            {
+                "grey_zone": prepared.original(np.array(zone)).tolist(),
+                "sensitivity": rates and rates.sensitivity,
+                "specificity": rates and rates.specificity,
+                "error_rate": rates and rates.error_rate,
+            }
+        )
     found: dict[str, Any] = {
         "cutoffs": [float(prepared.original(cut.value)) for cut in run.cutoffs],
-        "cutoff_details": [
-            {"grey_zone": prepared.original(np.array(zone)).tolist(), **asdict(costs(run.fit, cut, cut.value))}
-            for cut, zone in zip(run.cutoffs, zones)
-        ],
+        "cutoff_details": details,
     }
     if run.intervals:
         limits = prepared.original(run.intervals.cutoffs)
@@ -82,12 +124,54 @@ def _cutoffs(run: Run, certainty: float) -> dict[str, Any]:
     return found
 
 
+def _intervals(run: Run, intervals: Intervals) -> dict[str, Any]:
+    bells = run.published_bells
+    shares = intervals.weights if intervals.shares is None else intervals.shares
+    return {
+        "weights": intervals.weights[bells].tolist(),
+        "means": intervals.means[bells].tolist(),
+        "spreads": intervals.spreads[bells].tolist(),
+        "groups": shares[run.order].tolist(),
+        "background": shares[-1].tolist() if run.fit.model.background else None,
+        "tails": None if intervals.tails is None else intervals.tails.tolist(),
+        "resamples": intervals.resamples,
+        "failed": intervals.failed,
+    }
+
+
 def _scores(run: Run, truth: str, labels: Array) -> dict[str, Any]:
-    scores = against(run.prepared, truth, labels, run.fit.k)
-    groups = known_groups(run.prepared.table, truth)[0]
+    scores = agreement_with(run, truth, labels)
     return {
         "ari": scores.ari,
         "accuracy": scores.accuracy,
-        "groups": groups,
+        "groups": known_groups(run.prepared.table, truth)[0],
         "confusion": scores.table.astype(int).tolist(),
     }
+
+
+def _kmeans(run: Run, kmeans: KMeansRun, truth: str | None) -> dict[str, Any]:
+    return {
+        "centers": kmeans.steps[-1].centres.tolist(),
+        "inertia": kmeans.steps[-1].inertia,
+        "iterations": len(kmeans.steps) - 1,
+        "disagreements": round(run.disagreements),
+        **(_scores(run, truth, kmeans.labels) if truth else {}),
+    }
+
+
+def _selection(sweep: Sweep) -> dict[str, Any]:
+    models = [
+        {
+            "k": one.k,
+            "covariance": one.model.family.code,
+            **_criteria(one.criteria),
+            "collapsed": one.optimum.degenerate,
+            "bic_original": one.original.bic,
+            "heavy_tails": one.model.heavy_tails,
+            "background": one.model.background,
+            "scales": [sweep.prepared.columns[column] for column in one.model.scales],
+        }
+        for one in sweep.candidates
+    ]
+    found = [{"groups": one.count, "k": one.candidate.k, "hills": one.hills} for one in sweep.readings]
+    return {"verdict": verdict(sweep), "models": models, "readings": found}

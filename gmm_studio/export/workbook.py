@@ -6,11 +6,12 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-import polars as pl
-
 from gmm_studio.data.table import Kind, Table
-from gmm_studio.messages import Progress, UserError, Work, tr
+from gmm_studio.data.workbooks import sheet_names
+from gmm_studio.data.writing import Extended
+from gmm_studio.messages import UserError, tr
 from gmm_studio.results.tables import Listing
+from gmm_studio.work import Work
 
 MOST_ROWS = 1_048_575
 MOST_CHARACTERS = 32_767
@@ -18,49 +19,54 @@ _KEEP_AS_TEXT = re.compile(r"^\s*[-+]?0\d|^\s*\+|^\s*-?\d{16,}\s*$|[^-−+\d.,eE
 _ISO_DATE = re.compile(r"(19|[2-9]\d)\d\d-\d\d-\d\d( \d\d:\d\d:\d\d)?")
 
 
-def write_workbook(
-    table: Table,
-    headings: list[str],
-    chunks: Iterator[tuple[pl.DataFrame, pl.DataFrame, Progress]],
-    notes: tuple[Listing, ...],
-    path: Path,
-) -> Work[None]:
+def write_workbook(extended: Extended, notes: tuple[Listing, ...], path: Path) -> Work[None]:
     import xlsxwriter
 
+    table = extended.table
     if table.rows > MOST_ROWS:
         raise UserError(
             "A workbook holds at most {most:,} rows, and this table has {rows:,}. Save it as CSV or Parquet.",
             most=MOST_ROWS,
             rows=table.rows,
         )
-    if any((text.str.len_chars().max() or 0) > MOST_CHARACTERS for text in table.cells):  # type: ignore[operator]
+    if table.longest_cell > MOST_CHARACTERS:
         raise UserError("A cell is too long for a workbook. Save the labels as CSV or Parquet.")
     book = xlsxwriter.Workbook(path, {"constant_memory": True})
     bold = book.add_format({"bold": True})
+    date = book.add_format({"num_format": "yyyy-mm-dd"})
+    date_and_time = book.add_format({"num_format": "yyyy-mm-dd hh:mm:ss"})
     sheet = book.add_worksheet(tr("Labels"))
-    dates = [book.add_format({"num_format": style}) for style in ("yyyy-mm-dd", "yyyy-mm-dd hh:mm:ss")]
     sheet.freeze_panes(1, 0)
-    for place, heading in enumerate(headings):
+    for place, heading in enumerate(extended.headings):
         sheet.set_column(place, place, min(max(len(heading) + 3, 12), 40))
         sheet.write_string(0, place, heading, bold)
-    row = 0
-    for cells, labels, progress in chunks:
-        for source, added in zip(cells.iter_rows(), labels.iter_rows()):
-            for place, cell in enumerate([*_values(table, row, source), *added]):
-                if isinstance(cell, str):
-                    sheet.write_string(row + 1, place, cell)  # never `write`, which makes formulas and links
-                elif isinstance(cell, datetime.datetime):
-                    sheet.write_datetime(row + 1, place, cell, dates[cell.time() != datetime.time()])
-                elif cell is not None:
-                    sheet.write_number(row + 1, place, cell)
-            row += 1
-            if row % 200 == 0:
-                yield progress
+    for row, (source, added, progress) in enumerate(extended.each_row()):
+        for place, cell in enumerate([*_values(table, row, source), *added]):
+            if isinstance(cell, str):
+                sheet.write_string(row + 1, place, cell)  # never `write`, which makes formulas and links
+            elif isinstance(cell, datetime.datetime):
+                sheet.write_datetime(row + 1, place, cell, date if cell.time() == datetime.time() else date_and_time)
+            elif cell is not None:
+                sheet.write_number(row + 1, place, cell)
+        if row % 200 == 0:
+            yield progress
     _write_notes(book.add_worksheet(tr("Components")), notes, bold)
     try:
         book.close()
     except xlsxwriter.exceptions.FileCreateError as error:
         raise error.args[0] from None
+
+
+def check_no_sheets_are_lost(path: Path) -> None:
+    """A dialog asks whether to replace a file, and people who say yes of a workbook expect to replace one sheet."""
+    sheets = sheet_names(path)
+    is_our_own = sheets in ([tr("Labels"), tr("Components")], ["Labels", "Components"])
+    if len(sheets) > 1 and not is_our_own:
+        raise UserError(
+            "{name} has sheets that would be lost ({sheets}). Give the labels another name.",
+            name=path.name,
+            sheets=", ".join(sheets[:5]),
+        )
 
 
 def _values(table: Table, row: int, cells: tuple[str | None, ...]) -> Iterator[Any]:

@@ -10,7 +10,6 @@ from pathlib import Path
 from types import TracebackType
 
 from pyqtgraph.util.garbage_collector import GarbageCollector
-from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication
 
 from gmm_studio import __version__
@@ -59,9 +58,7 @@ def run_window(path: Path | None) -> int:
     window.show()
     if path:
         window.opening.open(path)
-        window.session.loading.changed.connect(window.recovery.offer, Qt.ConnectionType.SingleShotConnection)
-    else:
-        window.recovery.offer()
+    window.recovery.offer()
     gc.freeze()
     status = app.exec()
     collector.timer.stop()

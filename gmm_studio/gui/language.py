@@ -15,11 +15,11 @@ def apply_language(choice: str) -> None:
         choice = "zh_CN" if QLocale.system().language() == QLocale.Language.Chinese else "en"
     while _installed:
         QCoreApplication.removeTranslator(_installed.pop())
-    set_translator(str)
+    set_translator(str, "en")
     if choice != "en":
         qt_folder = QLibraryInfo.path(QLibraryInfo.LibraryPath.TranslationsPath)
         for name, folder in ((choice, str(asset("translations"))), (f"qtbase_{choice}", qt_folder)):
             if (translator := QTranslator()).load(name, folder):
                 QCoreApplication.installTranslator(translator)
                 _installed.append(translator)
-        set_translator(lambda text: QCoreApplication.translate(CONTEXT, text))
+        set_translator(lambda text: QCoreApplication.translate(CONTEXT, text), choice.replace("_", "-"))

@@ -1,16 +1,20 @@
 """What is remembered between starts. A damaged value is the same as none."""
 
 import json
+from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtCore import QStandardPaths
+from PySide6.QtCore import QLockFile, QStandardPaths
 
-from gmm_studio.files import replacing
+from gmm_studio.files import write_whole
 from gmm_studio.messages import UserError
+from gmm_studio.work import finish
 
 FORMAT = 1
 MOST_RECENT = 8
+LOCK_WAIT_MS = 100
 DEFAULTS: dict[str, Any] = {
     "theme": "system",
     "language": "system",
@@ -28,35 +32,53 @@ def home_folder() -> Path:
 
 
 class Preferences:
+    """Other windows share the file, so a change is merged into what is there now."""
+
     def __init__(self, folder: Path) -> None:
         self.folder = folder
         self._path = folder / "settings.json"
+        self._values = self._stored()
+
+    def _stored(self) -> dict[str, Any]:
         try:
-            self._values = dict(json.loads(self._path.read_bytes()))
+            return dict(json.loads(self._path.read_bytes()))
         except (OSError, ValueError, TypeError, RecursionError):
-            self._values = {}
+            return {}
 
     def __getitem__(self, key: str) -> Any:
-        value = self._values.get(key)
-        return value if type(value) is type(DEFAULTS[key]) else DEFAULTS[key]
+        return _checked(self._values, key)
+
+    def _change(self, change: Callable[[dict[str, Any]], dict[str, Any]]) -> None:
+        self._values = change(self._values)
+        lock = QLockFile(str(self._path.with_suffix(".lock")))
+        with suppress(OSError, UserError):  # a read-only profile must not stop anyone working
+            self.folder.mkdir(parents=True, exist_ok=True)
+            lock.tryLock(LOCK_WAIT_MS)
+            stored = change(self._stored())
+            finish(write_whole(self._path, json.dumps(stored | {"format": FORMAT}, indent=1).encode()))
+            self._values["recent"] = _checked(stored, "recent")
+        lock.unlock()
 
     def update(self, **values: object) -> None:
-        self._values |= values | {"format": FORMAT}
-        try:
-            self.folder.mkdir(parents=True, exist_ok=True)
-            with replacing(self._path) as scratch:
-                scratch.write_text(json.dumps(self._values, indent=1))
-        except (OSError, UserError):
-            pass  # a read-only profile must not stop anyone working
+        self._change(lambda stored: stored | values)
 
     def reset(self) -> None:
-        self._values = {}
-        self.update()
+        self._change(lambda stored: {})
 
     @property
     def recent(self) -> list[Path]:
         return [Path(name) for name in self["recent"] if isinstance(name, str)]
 
     def remember(self, path: Path) -> None:
-        paths = dict.fromkeys([path.absolute(), *self.recent])
-        self.update(recent=[str(one) for one in paths][:MOST_RECENT], folder=str(path.absolute().parent))
+        path = path.absolute()
+
+        def change(stored: dict[str, Any]) -> dict[str, Any]:
+            others = [name for name in _checked(stored, "recent") if name != str(path)]
+            return stored | {"recent": [str(path), *others][:MOST_RECENT], "folder": str(path.parent)}
+
+        self._change(change)
+
+
+def _checked(values: dict[str, Any], key: str) -> Any:
+    value = values.get(key)
+    return value if type(value) is type(DEFAULTS[key]) else DEFAULTS[key]

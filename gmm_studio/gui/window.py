@@ -1,6 +1,5 @@
 """The main window. It only assembles."""
 
-from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QByteArray, Qt, QTimer
@@ -12,7 +11,7 @@ from gmm_studio.data.samples import sample_table
 from gmm_studio.gui import widgets
 from gmm_studio.gui.actions.exporting import Exporting
 from gmm_studio.gui.actions.helping import Helping
-from gmm_studio.gui.actions.menus import Menus
+from gmm_studio.gui.actions.menus import Actions, Menus
 from gmm_studio.gui.actions.opening import Opening
 from gmm_studio.gui.actions.projects import Projects
 from gmm_studio.gui.language import apply_language
@@ -22,6 +21,7 @@ from gmm_studio.gui.panels.parameters import ParameterPanel
 from gmm_studio.gui.panels.results import ResultPanel
 from gmm_studio.gui.panels.status import StatusBar
 from gmm_studio.gui.preferences import Preferences
+from gmm_studio.gui.session.analyses import Analyst
 from gmm_studio.gui.session.fits import Fits
 from gmm_studio.gui.session.lessons import LessonPlayer
 from gmm_studio.gui.session.recovery import Recovery
@@ -34,53 +34,72 @@ USUAL_SIZE = 1280, 720
 
 
 class MainWindow(QMainWindow):
+    """Owns the session and the actions. Every widget is made from those, so it can be made again."""
+
     def __init__(self, preferences: Preferences) -> None:
         super().__init__()
         self.preferences = preferences
         self._may_close = False
         apply_language(preferences["language"])
-        self.session = Session(Study.of(sample_table("heights")))
-        self.fits = Fits(self.session)
-        self.lesson_player = LessonPlayer(self.fits)
-        self.recovery = Recovery(self.lesson_player, preferences.folder / "recovery")
-        self.projects = Projects(self, self.lesson_player, preferences)
-        self.help = Helping(self)
+        self.session = session = Session(Study.of(sample_table("heights")))
+        self.recovery = Recovery(session, preferences.folder / "recovery")
+        self.fits = Fits(session)
+        self.analyst = Analyst(session)
+        self.lessons = LessonPlayer(session, self.fits)
+        self.projects = Projects(self, session, preferences)
         self.opening = Opening(self, self.projects)
-        self.exporting = Exporting(self, self.session, preferences)
+        self.exporting = Exporting(self, session, preferences)
+        self.helping = Helping(self)
         self.setWindowIcon(QIcon(str(asset("icons", "gmm-studio.svg"))))
         self.setAcceptDrops(True)
         self.resize(*USUAL_SIZE)
         self.restoreGeometry(QByteArray.fromHex(preferences["geometry"].encode()))
         self._build()
-        self.session.changed.connect(self._retitle)
+        session.changed.connect(self._retitle)
         QApplication.styleHints().colorSchemeChanged.connect(self._rebuild)
 
     def _build(self) -> None:
-        """Everything visible is made from the session, so a new theme or language simply makes it again."""
         preferences = self.preferences
+        presenting = preferences["presentation"]
         apply_language(preferences["language"])
-        apply_theme(preferences["theme"], preferences["presentation"])
-        self.menus = Menus(self)
+        apply_theme(preferences["theme"], presenting)
+        actions = Actions(
+            self.session,
+            self.fits,
+            self.analyst,
+            self.lessons,
+            self.projects,
+            self.opening,
+            self.exporting,
+            self.helping,
+        )
+        self.menus = Menus(actions, self)
         self.status = StatusBar(self.fits)
         self.data = DataPanel(self.session, self.opening)
-        self.centre = Centre(self.lesson_player, partial(self.help.manual, "m-step"))
+        self.centre = Centre(actions)
         self.parameters = ParameterPanel(self.fits)
-        self.results = ResultPanel(self.fits, self.menus.export, self.exporting.labels)
+        self.results = ResultPanel(self.analyst, self.menus.export, self.exporting.labels)
         side = widgets.scrolling(widgets.boxed(widgets.column(self.parameters, self.results, grow=self.results)))
         side.setMinimumWidth(self.parameters.minimumSizeHint().width() + 16)
         self.split = QSplitter(childrenCollapsible=False)
         for part in (self.data, self.centre, side):
             self.split.addWidget(part)
         self.split.setStretchFactor(1, 1)
-        self.split.setSizes([270, 700, 370 if preferences["presentation"] else 295])
-        if not preferences["presentation"]:
+        self.split.setSizes([280, 690, 370 if presenting else 295])
+        if not presenting:
             self.split.restoreState(QByteArray.fromHex(preferences["columns"].encode()))
-        self.data.setVisible(not preferences["presentation"])
+        self.data.setVisible(not presenting)
         self.setMenuBar(self.menus)
         self.setStatusBar(self.status)
         self.setCentralWidget(self.split)
         self.centre.plot.plot.setFocus()
         self._retitle()
+
+    def zoom_by(self, factor: float) -> None:
+        self.centre.plot.plot.zoom_by(factor)
+
+    def front_view(self) -> str:
+        return self.centre.above.key
 
     def _rebuild(self) -> None:
         tabs = self.centre.above.key, self.centre.below.key
@@ -107,10 +126,10 @@ class MainWindow(QMainWindow):
         QTimer.singleShot(0, self, self._rebuild)
 
     def _retitle(self) -> None:
-        document = self.lesson_player.own_document
-        name = document.path.name if document.path else self.session.study.table.name
-        self.setWindowTitle(f"{name.replace('[*]', '[*][*]')}[*] – GMM Studio")
-        self.setWindowModified(document.unsaved)
+        """During a lesson it still names the user's own work, which is what Save saves."""
+        document = self.session.own_document
+        self.setWindowTitle(f"{document.piece.name.replace('[*]', '[*][*]')}[*] – GMM Studio")
+        self.setWindowModified(bool(document.unsaved))
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if action := self.menus.commands.plain_keys.get(event.key()):
@@ -128,7 +147,7 @@ class MainWindow(QMainWindow):
             self.session.said.emit(tr("The window will close once the file is written."))
             self.session.writing.changed.connect(self._close_if_written, Qt.ConnectionType.SingleShotConnection)
             return
-        if not self._may_close and self.lesson_player.own_document.unsaved:
+        if not self._may_close and self.session.own_document.unsaved:
             event.ignore()
             self.projects.once_safe(self.close_now)
             return

@@ -1,1 +1,1 @@
-"""Gaussian mixtures, EM and K-Means, in numpy."""
+"""The numerics, with no text for users. `fit.fit` is the way in, and `density.GroupedMixture` the way out."""

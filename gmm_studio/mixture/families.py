@@ -1,185 +1,133 @@
 """The 14 covariance families of Celeux and Govaert (1995), under mclust's codes.
 
 A covariance is volume × orientation × shape × orientationᵀ. A code's three letters say whether volume, shape and
-orientation are Equal across components, Vary, or are the Identity.
+orientation are Equal across bells, Vary, or are the Identity. Other modules ask a family by its named properties.
 """
 
 from dataclasses import dataclass
-from functools import cache
+from enum import Enum
 
 import numpy as np
 
-from gmm_studio.messages import UserError, mark
-from gmm_studio.mixture.kernels import Terms
-from gmm_studio.mixture.model import Array, diagonal
+from gmm_studio.mixture.arrays import Array, diagonal
+from gmm_studio.mixture.covariances import EXACT, Rule, axis_lengths, own_axes, shared_axes, whole_shapes
 
-EXACT = 300  # passes allowed to an M-step that has no closed form
-SETTLED = 1e-9
+
+class Terms(Enum):
+    """The second moments that an M-step needs."""
+
+    ALL = "each bell's whole scatter"
+    DIAGONAL = "variances only"
+    POOLED = "the scatter summed over bells"
 
 
 @dataclass(frozen=True)
 class Family:
+    """A rule for the bells' covariances. A subclass can add to it by overriding `estimate` and `parameters`."""
+
     code: str
-    title: str
-    alias: str = ""
+    volume: Rule
+    shape: Rule
+    orientation: Rule
+    alias: str = ""  # scikit-learn's name
+
+    @property
+    def own_volume(self) -> bool:
+        return self.volume is Rule.VARIES
+
+    @property
+    def own_shape(self) -> bool:
+        return self.shape is Rule.VARIES
+
+    @property
+    def own_tilt(self) -> bool:
+        return self.orientation is Rule.VARIES
+
+    @property
+    def is_round(self) -> bool:
+        return self.shape is Rule.IDENTITY
+
+    @property
+    def is_upright(self) -> bool:
+        return self.orientation is Rule.IDENTITY
+
+    @property
+    def is_shared(self) -> bool:
+        """Whether every bell has the same covariance."""
+        return not (self.own_volume or self.own_shape or self.own_tilt)
+
+    @property
+    def is_unconstrained(self) -> bool:
+        """Whether each variance is simply that of the bell's own rows."""
+        return self.own_volume and self.own_shape and (self.own_tilt or self.is_upright)
+
+    @property
+    def needs_axes(self) -> bool:
+        """Whether bells share a shape without its tilt, or a tilt without its shape."""
+        return not self.is_upright and self.orientation is not self.shape
+
+    @property
+    def needs_full_rank(self) -> bool:
+        """Whether the estimate divides by a volume or an axis length, which a flat scatter does not have."""
+        return self.volume is not self.shape or self.needs_axes
 
     @property
     def terms(self) -> Terms:
-        return Terms.DIAGONAL if self.code[2] == "I" else Terms.POOLED if self.code == "EEE" else Terms.ALL
+        if self.is_upright:
+            return Terms.DIAGONAL
+        return Terms.POOLED if self.is_shared else Terms.ALL
 
     @property
     def one_column(self) -> "Family":
         """With one column only the volume is left."""
-        return FAMILIES[self.code[0] * 3]
+        return FULL if self.own_volume else TIED
 
     @property
     def widest_ratio(self) -> float:
         """Of two columns' spreads. Past it, axes that mix the columns are lost in rounding, or squares overflow."""
-        return 1e6 if self.code[2] not in ("I", self.code[1]) else 1e40 if self.code[1] == "I" else np.inf
+        if self.needs_axes:
+            return 1e6
+        return 1e40 if self.is_round else np.inf
+
+    def rows_needed(self, d: int) -> float:
+        """A bell that borrows its shape from the others needs fewer rows than one that has its own."""
+        if self.own_shape or self.own_tilt:
+            return d + 1
+        return 2 if self.own_volume else 1.5
 
     def parameters(self, k: int, d: int) -> int:
-        copies = {"I": 0, "E": min(k, 1), "V": k}
-        return sum(copies[letter] * size for letter, size in zip(self.code, (1, d - 1, d * (d - 1) // 2)))
+        copies = {Rule.IDENTITY: 0, Rule.EQUAL: min(k, 1), Rule.VARIES: k}
+        return copies[self.volume] + copies[self.shape] * (d - 1) + copies[self.orientation] * d * (d - 1) // 2
 
     def estimate(self, scatter: Array, sizes: Array, previous: Array, passes: int = EXACT) -> Array:
-        """The most likely covariances (S, K, D, D). An iterative estimate climbs from `previous`."""
-        volume, shape, orientation = tuple(self.code)
-        d = scatter.shape[-1]
-        if orientation == "I":
-            return _lengths(volume, shape, diagonal(scatter), sizes, diagonal(previous), passes)[..., None] * np.eye(d)
-        if shape == orientation:
-            return _whole_shapes(volume, shape, scatter, sizes, previous, passes)
-        if orientation == "V":
-            sums, axes = np.linalg.eigh(scatter)
-            sums = _above_rounding(sums)
-            before = _above_rounding(np.linalg.eigvalsh(previous)) if volume == "V" else sums
-            lengths = _lengths(volume, shape, sums, sizes, before, passes)
+        """The most likely covariances (S, K, D, D), given the scatter (S, K, D, D) and the sizes (S, K).
+
+        An iterative estimate climbs from `previous` for at most `passes`.
+        """
+        if self.is_upright:
+            variances = axis_lengths(self.volume, self.shape, diagonal(scatter), sizes, diagonal(previous), passes)
+            return variances[..., None] * np.eye(scatter.shape[-1])
+        if not self.needs_axes:
+            return whole_shapes(self.volume, self.shape, scatter, sizes, previous, passes)
+        if self.own_tilt:
+            axes, lengths = own_axes(self.volume, scatter, sizes, previous, passes)
         else:
-            axes, lengths = _shared_axes(volume, scatter, sizes, previous, passes)
+            axes, lengths = shared_axes(self.volume, scatter, sizes, passes, previous)
         return (axes * lengths[..., None, :]) @ axes.mT
 
 
-def _above_rounding(lengths: Array) -> Array:
-    return np.maximum(lengths, 1e-16 * lengths.max(-1, keepdims=True))
+def _family(code: str, alias: str = "") -> Family:
+    volume, shape, orientation = map(Rule, code)
+    return Family(code, volume, shape, orientation, alias)
 
 
-def _geometric_mean(lengths: Array) -> Array:
-    return np.exp(np.log(np.maximum(lengths, 1e-300)).mean(-1, keepdims=True))
-
-
-def _lengths(volume: str, shape: str, sums: Array, sizes: Array, previous: Array, passes: int) -> Array:
-    """Variances (S, K, D) along known axes, from the sums of squares along them."""
-    sums = np.maximum(sums, 1e-300)
-    own = sizes[..., None]
-    total = own.sum(1, keepdims=True)
-    if shape == "I":
-        sums = np.broadcast_to(sums.mean(-1, keepdims=True), sums.shape)
-    if shape == "I" or shape == volume:
-        return sums / own if volume == "V" else np.broadcast_to(sums.sum(1, keepdims=True) / total, sums.shape)
-    if volume == "E":
-        volumes = _geometric_mean(sums)
-        return sums / volumes * (volumes.sum(1, keepdims=True) / total)
-    volumes = _geometric_mean(previous)
-    for _ in range(passes):
-        common = (sums / volumes).sum(1, keepdims=True) / total
-        before = volumes
-        volumes = (sums / common).mean(-1, keepdims=True) / own
-        if passes > 1 and np.abs(volumes / before - 1).max() < SETTLED:
-            break
-    return volumes * common
-
-
-def _whole_shapes(volume: str, shape: str, scatter: Array, sizes: Array, previous: Array, passes: int) -> Array:
-    """Families in which shape and orientation go together, so no axes are needed."""
-    d = scatter.shape[-1]
-    own = sizes[..., None, None]
-    total = own.sum(1, keepdims=True)
-    if shape == volume:
-        return scatter / own if volume == "V" else (scatter.sum(1, keepdims=True) / total).repeat(sizes.shape[1], 1)
-    volumes = np.exp(np.linalg.slogdet(scatter if volume == "E" else previous)[1] / d)[..., None, None]
-    if volume == "E":
-        return scatter / volumes * (volumes.sum(1, keepdims=True) / total)
-    for _ in range(passes):
-        common = (scatter / volumes).sum(1, keepdims=True) / total
-        traces = (np.linalg.inv(common) * scatter).sum((-2, -1), keepdims=True)
-        before = volumes
-        volumes = np.maximum(traces / (d * own), 1e-20 * volumes)
-        if passes > 1 and np.abs(volumes / before - 1).max() < SETTLED:
-            break
-    return volumes * common
-
-
-def _shared_axes(volume: str, scatter: Array, sizes: Array, previous: Array, passes: int) -> tuple[Array, Array]:
-    """Axes common to all components: turn pairs of them by their best angle, and refit the lengths, in turn."""
-    s, k, d = scatter.shape[:3]
-    # Any uneven blend of the previous covariances has their axes; the scatter decides where they are round.
-    pooled = scatter.sum(1)
-    blend = (previous * np.sqrt(np.arange(2, k + 2))[:, None, None]).sum(1)
-    ratio = diagonal(blend).min(-1) / diagonal(pooled).max(-1)
-    axes = np.linalg.eigh(blend + 1e-10 * ratio[:, None, None] * pooled)[1][:, None]
-    turned = axes.mT @ scatter @ axes
-    for _ in range(passes):
-        inverse = 1 / _lengths(volume, "V", _above_rounding(diagonal(turned)), sizes, sizes, 1)
-        largest = 0.0
-        for p, q in _disjoint_pairs(d):
-            gap = inverse[..., q] - inverse[..., p]
-            across = (gap * turned[..., p, q]).sum(1)
-            angle = np.arctan2(2 * across, (gap * (turned[..., p, p] - turned[..., q, q])).sum(1)) / 2
-            turn = np.tile(np.eye(d), (s, 1, 1, 1))
-            turn[:, 0, p, p] = turn[:, 0, q, q] = np.cos(angle)
-            turn[:, 0, q, p] = np.sin(angle)
-            turn[:, 0, p, q] = -np.sin(angle)
-            axes = axes @ turn
-            turned = turn.mT @ turned @ turn
-            largest = max(largest, np.abs(angle).max())
-        if largest < 1e-7:
-            break
-    return axes, _lengths(volume, "V", _above_rounding(diagonal(turned)), sizes, sizes, 1)
-
-
-@cache
-def _disjoint_pairs(d: int) -> list[tuple[Array, Array]]:
-    """Every pair of axes once, in rounds within which no axis appears twice."""
-    p, q = np.triu_indices(d, 1)
-    return [(p[(p + q) % d == r], q[(p + q) % d == r]) for r in np.unique((p + q) % d)]
-
-
-FAMILIES = {
-    family.code: family
-    for family in (
-        Family("VVV", mark("Any shape (full)"), "full"),
-        Family("EEE", mark("One shared shape (tied)"), "tied"),
-        Family("VVI", mark("Upright (diagonal)"), "diag"),
-        Family("VII", mark("Round (spherical)"), "spherical"),
-        Family("EII", mark("Round, same size")),
-        Family("EEI", mark("Upright, all alike")),
-        Family("VEI", mark("Upright, same shape")),
-        Family("EVI", mark("Upright, same size")),
-        Family("VEE", mark("Same shape and tilt")),
-        Family("EVE", mark("Same size and tilt")),
-        Family("VVE", mark("Same tilt")),
-        Family("EEV", mark("Same size and shape")),
-        Family("VEV", mark("Same shape")),
-        Family("EVV", mark("Same size")),
-    )
-}
-ONE_COLUMN_TITLES = {"VVV": mark("Own spread"), "EEE": mark("Equal spread")}
-
-
-def family_named(name: str) -> Family:
-    for family in FAMILIES.values():
-        if name and (name.lower() == family.alias or name.upper() in (family.code, family.code[0])):
-            return family
-    raise UserError(
-        "There is no covariance shape called {name}. Use full, tied, diag, spherical, auto or one of {codes}.",
-        name=name,
-        codes=", ".join(FAMILIES),
-    )
+FULL = _family("VVV", "full")
+TIED = _family("EEE", "tied")
+DIAGONAL = _family("VVI", "diag")
+SPHERICAL = _family("VII", "spherical")
+_OTHERS = map(_family, ["EII", "EEI", "VEI", "EVI", "VEE", "EVE", "VVE", "EEV", "VEV", "EVV"])
+FAMILIES = {family.code: family for family in (FULL, TIED, DIAGONAL, SPHERICAL, *_OTHERS)}
 
 
 def families_for(d: int) -> list[Family]:
-    return [FAMILIES[code] for code in (ONE_COLUMN_TITLES if d == 1 else FAMILIES)]
-
-
-def title_of(family: Family, d: int) -> str:
-    return ONE_COLUMN_TITLES[family.one_column.code] if d == 1 else family.title
+    return [FULL, TIED] if d == 1 else list(FAMILIES.values())

@@ -1,15 +1,17 @@
 """K-Means as a generator of steps. Distances are in the data's units, over the cells that are filled."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from gmm_studio.messages import Work
-from gmm_studio.mixture.blocks import block_rows, row_products, sum_blocks
-from gmm_studio.mixture.model import Array
+from gmm_studio.mixture.arrays import Array
+from gmm_studio.mixture.density import squared_distances
+from gmm_studio.mixture.em.blocks import block_rows, row_products, sum_blocks
 from gmm_studio.mixture.observations import Observations, Pattern
-from gmm_studio.mixture.search import Arena
-from gmm_studio.mixture.starts import lloyd, seed_rows
+from gmm_studio.mixture.parameters import Mixture
+from gmm_studio.mixture.search.sampling import SearchSample
+from gmm_studio.mixture.search.starts import Metric, lloyd, seed_rows
+from gmm_studio.work import Work
 
 CAP = 500
 STARTS = 24
@@ -17,12 +19,14 @@ STARTS = 24
 
 @dataclass(frozen=True, eq=False)
 class KMeansStep:
+    """K-Means after one move."""
+
     centres: Array  # (K, D)
     inertia: float  # of these centres, each row going to the nearest
 
 
 def centre_distances(centres: Array, values: Array, unit: Array) -> Array:
-    """Squared distances, (K, N)."""
+    """Squared distances (K, N) from the centres (K, D) to the values (D, N), in each column's unit (D)."""
     total = np.zeros((len(centres), values.shape[1]))
     for column, places, length in zip(values, centres.T, unit):
         gaps = np.square((column - places[:, None]) / length)
@@ -31,6 +35,7 @@ def centre_distances(centres: Array, values: Array, unit: Array) -> Array:
 
 
 def nearest_centres(centres: Array, values: Array, unit: Array) -> Array:
+    """Each row's cluster (N)."""
     size = block_rows(4 * len(centres))
     parts = [
         centre_distances(centres, values[:, start : start + size], unit).argmin(0).astype(np.int16)
@@ -39,22 +44,37 @@ def nearest_centres(centres: Array, values: Array, unit: Array) -> Array:
     return np.concatenate(parts)
 
 
+def as_mixture(centres: Array, inertia: float, data: Observations) -> Mixture:
+    """K-Means is a mixture of equal round bells, as wide as its clusters are on average."""
+    k = len(centres)
+    least = 1e-12 * np.max(data.stats.spread / data.stats.unit) ** 2
+    variance = max(inertia / data.total / data.d, least)
+    return Mixture(np.full(k, 1 / k), centres, np.tile(np.diag(variance * data.stats.unit**2), (k, 1, 1)))
+
+
+def hardened(mixture: Mixture, distance: float) -> Mixture:
+    """Equal bells narrowed alike until the farthest are this squared distance apart. That moves no border."""
+    apart = squared_distances(mixture, mixture.means.T)[0].max()
+    return replace(mixture, covariances=mixture.covariances * np.clip(apart / distance, 1e-12, 1))
+
+
 def best_centres(data: Observations, k: int, seed: int) -> Array:
-    """Of several k-means++ starts, the one that ends lowest on a sample."""
-    arena = Arena(data, seed)
-    cloud = arena.cloud
-    points = arena.cloud.seen("raw")
-    seeds = seed_rows(points, cloud.shares, k, arena.affordable(k, STARTS, 10), arena.rng)
-    members, centres = lloyd(points, cloud.shares, points.T[seeds], 60)
-    explained = ((members @ cloud.shares) * (centres**2).sum(-1)).sum(-1)
-    return cloud.around(seeds[[explained.round(12).argmax()]], 1).means[0][:, arena.columns]
+    """Of several k-means++ starts (K, D), the one that ends lowest on a sample."""
+    sample = SearchSample(data, seed)
+    cloud = sample.cloud
+    points = cloud.seen(Metric.RAW)
+    seeds = seed_rows(points, cloud.fractions, k, sample.affordable(k, STARTS, 10), sample.rng)
+    members, centres = lloyd(points, cloud.fractions, points.T[seeds], 60)
+    explained = ((members @ cloud.fractions) * (centres**2).sum(-1)).sum(-1)
+    best = explained.round(12).argmax()
+    return cloud.around(seeds[[best]], 1).means[0][:, sample.columns]
 
 
 def run_kmeans(data: Observations, centres: Array) -> Work[None]:
     """Yields a KMeansStep for the start and for each move, until no centre moves."""
-    scales = data.scales
-    stretch = (scales.spread / scales.unit) ** 2
-    scaled = (centres - scales.centre) / scales.spread
+    stats = data.stats
+    stretch = (stats.spread / stats.unit) ** 2
+    scaled = (centres - stats.centre) / stats.spread
     for _ in range(CAP + 1):
         sums = np.zeros(scaled.shape)
         sizes = np.zeros(scaled.shape)
@@ -66,7 +86,7 @@ def run_kmeans(data: Observations, centres: Array) -> Work[None]:
             sizes[:, seen] += size[:, None]
             within = (size[:, None] * scaled[:, seen] - 2 * total) * scaled[:, seen]
             inertia += float((np.diag(pattern.second_moment) + within.sum(0)) @ stretch[seen])
-        yield KMeansStep(scaled * scales.spread + scales.centre, max(inertia, 0.0))
+        yield KMeansStep(scaled * stats.spread + stats.centre, max(inertia, 0.0))
         moved = np.where(sizes > 0, sums / np.maximum(sizes, 1e-300), scaled)  # an empty cluster stays put
         if np.abs(moved - scaled).max() < 1e-12:
             return
@@ -74,7 +94,7 @@ def run_kmeans(data: Observations, centres: Array) -> Work[None]:
 
 
 def _assign(pattern: Pattern, centres: Array, stretch: Array) -> tuple[Array, Array]:
-    """Each cluster's size and the sum of its rows."""
+    """Each cluster's size (K) and the sum of its rows (K, D)."""
     pull = centres * stretch
     coefficients = np.column_stack([-(pull * centres).sum(1) / 2, pull])
 

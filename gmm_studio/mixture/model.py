@@ -1,106 +1,84 @@
-"""The parameters of a Gaussian mixture."""
+"""What is fitted."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import Any
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import Any, TypeVar
 
 import numpy as np
-from numpy.typing import NDArray
 
-from gmm_studio.messages import UserError
+from gmm_studio.mixture.families import Family
+from gmm_studio.mixture.observations import Observations
+from gmm_studio.mixture.parameters import Batch, Parameters
 
-Array = NDArray[Any]
-LOG_2PI = float(np.log(2 * np.pi))
-
-
-def diagonal(matrices: Array) -> Array:
-    return np.diagonal(matrices, axis1=-2, axis2=-1)
+P = TypeVar("P", bound=Parameters)
+FIRST_TAILS = 8.0  # heavy enough to discount strays at once, and near enough to normal to keep a normal fit's grouping
+FIRST_BACKGROUND = 0.05
 
 
-def outer(a: Array, b: Array) -> Array:
-    return a[..., :, None] * b[..., None, :]
+@dataclass(frozen=True)
+class Holds:
+    """What stays as it starts: by bell for the first three. A held spread is outside the family's rule."""
+
+    weights: frozenset[int] = frozenset()
+    means: frozenset[int] = frozenset()
+    spreads: frozenset[int] = frozenset()
+    tails: bool = False
+    background: bool = False
+    scales: bool = False
+
+    def __bool__(self) -> bool:
+        return any(vars(self).values())
+
+    def renumbered(self, places: Mapping[int, int]) -> "Holds":
+        """With each bell at its new place. A bell that has none is gone."""
+
+        def moved(bells: frozenset[int]) -> frozenset[int]:
+            return frozenset(places[k] for k in bells if k in places)
+
+        return replace(self, weights=moved(self.weights), means=moved(self.means), spreads=moved(self.spreads))
 
 
-@dataclass(frozen=True, eq=False)
-class Mixture:
-    """Weights (K), means (K, D) and covariances (K, D, D). A batch of mixtures has one more leading axis."""
+@dataclass(frozen=True)
+class Model:
+    """K bells of one covariance family, and the parts that may be added to them."""
 
-    weights: Array
-    means: Array
-    covariances: Array
-
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, Mixture) and (
-            self is other or all(map(np.array_equal, vars(self).values(), vars(other).values()))
-        )
-
-    def __hash__(self) -> int:
-        return hash(self.means.tobytes())
+    k: int
+    family: Family
+    heavy_tails: bool = False
+    background: bool = False
+    scales: tuple[int, ...] = ()  # the columns whose transform has its parameter fitted
+    holds: Holds = Holds()
 
     @property
-    def k(self) -> int:
-        return self.means.shape[-2]
+    def added_parts(self) -> int:
+        return self.heavy_tails + self.background + bool(self.scales)
 
     @property
-    def d(self) -> int:
-        return self.means.shape[-1]
+    def free_weights(self) -> int:
+        unheld = self.k - len(self.holds.weights) + (self.background and not self.holds.background)
+        return max(unheld - 1, 0)
 
-    @property
-    def spreads(self) -> Array:
-        return np.sqrt(diagonal(self.covariances))
+    def free_parameters(self, d: int) -> int:
+        holds = self.holds
+        means = (self.k - len(holds.means)) * d
+        covariances = self.family.parameters(self.k - len(holds.spreads), d)
+        tails = self.heavy_tails and not holds.tails
+        return self.free_weights + means + covariances + tails + len(self.scales)
 
-    def __getitem__(self, index: Any) -> "Mixture":
-        """Indexes the first axis: mixtures of a batch, or components of one mixture. `None` makes a batch."""
-        return Mixture(self.weights[index], self.means[index], self.covariances[index])
+    def completed(self, start: P, data: Observations) -> P:
+        """The start with just this model's parts. One that it lacks gets its usual first value."""
+        if start.is_plain and not (self.heavy_tails or self.background):
+            return start
 
-    def marginal(self, columns: Array | Sequence[int]) -> "Mixture":
-        return Mixture(self.weights, self.means[..., columns], self.covariances[..., columns, :][..., columns])
+        def first(own: Any, usual: float) -> Any:
+            if own is not None:
+                return own
+            return np.full(start.size, usual) if isinstance(start, Batch) else usual
 
-    def projected(self, basis: Array, origin: Array) -> "Mixture":
-        """The exact distribution of `basis @ (x - origin)`."""
-        return Mixture(self.weights, (self.means - origin) @ basis.T, basis @ self.covariances @ basis.T)
-
-    def draw(self, rows: int, rng: np.random.Generator) -> tuple[Array, Array]:
-        """Random values (D, rows), and the component that each came from."""
-        source = rng.choice(self.k, rows, p=self.weights / self.weights.sum())
-        values = rng.standard_normal((self.d, rows))
-        for k, factor in enumerate(np.linalg.cholesky(self.covariances)):
-            values[:, source == k] = factor @ values[:, source == k] + self.means[k][:, None]
-        return values, source
-
-    def as_lists(self) -> dict[str, Any]:
-        return {name: getattr(self, name).tolist() for name in ("weights", "means", "covariances")}
-
-
-def joined(parts: Sequence[Mixture]) -> Mixture:
-    """Mixtures joined along their first axis."""
-    return Mixture(
-        np.concatenate([part.weights for part in parts]),
-        np.concatenate([part.means for part in parts]),
-        np.concatenate([part.covariances for part in parts]),
-    )
-
-
-def checked_mixture(given: Any) -> Mixture:
-    """A mixture from lists that a person or another program wrote."""
-    try:
-        weights, means, covariances = (np.array(given[key], float) for key in ("weights", "means", "covariances"))
-    except (KeyError, TypeError, ValueError, IndexError, OverflowError):
-        raise UserError("The parameters must hold weights, means and covariances, as lists of numbers.") from None
-    if means.ndim == 1 and covariances.size == means.size:
-        means = means[:, None]
-        covariances = covariances.reshape(-1, 1, 1)
-    k, d = means.shape if means.ndim == 2 else (0, 0)
-    if not k * d or weights.shape != (k,) or covariances.shape != (k, d, d):
-        raise UserError("The parameters must have K weights, K×D means and K×D×D covariances.")
-    if not all((np.abs(part) < limit).all() for part, limit in ((weights, 2), (means, 1e101), (covariances, 1e203))):
-        raise UserError("The parameters hold a value that is missing or out of range.")
-    if weights.min() <= 0 or abs(weights.sum() - 1) > 0.011:
-        raise UserError("The weights must be above 0 and add up to 1.")
-    variances = diagonal(covariances)
-    if variances.min() > 1e-250:
-        correlations = covariances / outer(np.sqrt(variances), np.sqrt(variances))
-        if np.allclose(correlations, correlations.mT, atol=1e-6) and np.linalg.eigvalsh(correlations).min() > 1e-14:
-            total = weights.sum() if abs(weights.sum() - 1) > 1e-12 else 1
-            return Mixture(weights / total, means, (covariances + covariances.mT) / 2)
-    raise UserError("Each covariance must be symmetric, with a spread above 0 in every direction.")
+        tails = first(start.tails, FIRST_TAILS) if self.heavy_tails else None
+        if not self.background:
+            return replace(start.plain, tails=tails)
+        if start.background is not None:
+            return replace(start, tails=tails, box=data.limits if start.box is None else start.box)
+        weights = start.weights * (1 - FIRST_BACKGROUND)
+        return replace(start, weights=weights, tails=tails, background=first(None, FIRST_BACKGROUND), box=data.limits)

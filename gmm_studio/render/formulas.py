@@ -1,5 +1,6 @@
 """Typeset formulas as images."""
 
+import threading
 from functools import lru_cache
 
 from PySide6.QtCore import QRectF
@@ -9,12 +10,17 @@ from PySide6.QtSvg import QSvgRenderer
 SHARPNESS = 2
 
 
+_TYPESETTING = threading.Lock()  # ziamath's fonts keep state, and both the window and a worker typeset
+
+
 @lru_cache(maxsize=64)
 def formula_image(latex: str, colour: str, pixels: int) -> QImage:
-    import ziamath
+    with _TYPESETTING:
+        import ziamath
 
-    ziamath.config.svg2 = False  # Qt garbles SVG 2
-    renderer = QSvgRenderer(ziamath.Latex(latex, size=pixels, color=colour).svg().encode())
+        ziamath.config.svg2 = False  # Qt garbles SVG 2
+        svg = ziamath.Latex(latex, size=pixels, color=colour).svg()
+    renderer = QSvgRenderer(svg.encode())
     size = renderer.viewBoxF().size()
     image = QImage((size * SHARPNESS).toSize(), QImage.Format.Format_ARGB32_Premultiplied)
     image.setDevicePixelRatio(SHARPNESS)

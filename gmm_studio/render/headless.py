@@ -2,11 +2,11 @@
 
 import sys
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtGui import QGuiApplication
 
-from gmm_studio.messages import Work
 from gmm_studio.render.pages import write_figure
 from gmm_studio.render.publishing import publish_animation, publish_report
 from gmm_studio.scene.figures import make_figure
@@ -15,6 +15,7 @@ from gmm_studio.scene.plot.projection import Projections
 from gmm_studio.scene.plot.request import PlotRequest
 from gmm_studio.study.study import Study
 from gmm_studio.study.view import View
+from gmm_studio.work import Work
 
 
 def write_pictures(
@@ -22,12 +23,12 @@ def write_pictures(
 ) -> Work[None]:
     assert study.run
     if not QGuiApplication.instance():  # fonts need one; Qt keeps it alive
-        QGuiApplication(["gmm-studio", *["-platform", "offscreen"] * (sys.platform == "linux")])
+        QGuiApplication(["gmm-studio", "-platform", "offscreen"] if sys.platform == "linux" else ["gmm-studio"])
     request = PlotRequest(Projections(study.run.prepared), view, study.run)
     page = Page()
     if plot:
-        still = replace(request, view=replace(view, toggled=frozenset({"trails"})))
-        write_figure(make_figure("plot", still, page.plot_size), page, plot)
+        still = replace(request, view=replace(view, toggled=view.toggled | {"trails"}))
+        yield from write_figure(partial(make_figure, "plot", still, page.plot_size), page, plot)
     if animation:
         yield from publish_animation(request, animation)
     if report:

@@ -1,4 +1,4 @@
-"""Lays a sheet out on a surface: title, legend, axes, panels and caption."""
+"""Lays a figure out on a surface: title, legend, axes, panels and caption."""
 
 import math
 
@@ -65,10 +65,10 @@ def _frames(figure: Figure, area: QRectF, theme: Theme, gap: float) -> list[Fram
             row, column = divmod(place, columns)
             texts = [text for _, text in ticks_along(scene.y, area.height() / rows, theme, True)]
             numbers = max(map(metrics.horizontalAdvance, texts), default=-TICK - 4) + TICK + 4
-            left[column] = max(left[column], numbers + bool(scene.y.label) * (line + 4))
+            left[column] = max(left[column], numbers + bool(scene.y.title) * (line + 4))
             top[row] = max(top[row], bool(scene.title) * (line + 3))
             names = _name_height(scene.x, area.width() / columns - left[column], metrics)
-            bottom[row] = max(bottom[row], (not scene.x.bare) * (names + TICK + 1) + bool(scene.x.label) * (line + 2))
+            bottom[row] = max(bottom[row], (not scene.x.bare) * (names + TICK + 1) + bool(scene.x.title) * (line + 2))
     width = max((area.width() - left.sum() - gap * (columns - 1)) / columns, 1)
     height = max((area.height() - top.sum() - bottom.sum() - gap * (rows - 1)) / rows, 1)
     xs = area.left() + np.cumsum(left) + (width + gap) * np.arange(columns)
@@ -119,9 +119,11 @@ def _paint_axes(painter: QPainter, scene: Scene, frame: Frame, theme: Theme, box
         painter.setPen(pen_for(theme.colour("grid"), 0.8))
         painter.setBrush(Qt.BrushStyle.NoBrush)
         painter.drawRect(rect)
-    lines = [QLineF(rect.bottomLeft(), rect.bottomRight())] * (not scene.x.bare) + [
-        QLineF(rect.topLeft(), rect.bottomLeft())
-    ] * (not scene.y.bare)
+    lines = []
+    if not scene.x.bare:
+        lines.append(QLineF(rect.bottomLeft(), rect.bottomRight()))
+    if not scene.y.bare:
+        lines.append(QLineF(rect.topLeft(), rect.bottomLeft()))
     for value, text in ticks_along(scene.x, rect.width() * (2.2 if names > line else 1), theme, False):
         x = frame.point(value, 0).x()
         lines.append(QLineF(x, rect.bottom(), x, rect.bottom() + TICK))
@@ -145,14 +147,14 @@ def _paint_axes(painter: QPainter, scene: Scene, frame: Frame, theme: Theme, box
     middle = rect.center()
     _text(
         painter,
-        scene.x.label,
+        scene.x.title,
         QPointF(middle.x(), rect.bottom() + (not scene.x.bare) * (names + TICK + 1) + 2),
         theme,
         rect.width(),
     )
     _text(
         painter,
-        scene.y.label,
+        scene.y.title,
         QPointF(rect.left() - widest - TICK - 8 - line, middle.y()),
         theme,
         rect.height() + line / 2,

@@ -1,4 +1,4 @@
-"""Sheets as pictures and files. Nothing here needs the window's thread."""
+"""Figures as pictures and files. Nothing here needs the window's thread."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -9,12 +9,14 @@ from PySide6.QtCore import QBuffer, QMarginsF, QRectF, QSize, QSizeF
 from PySide6.QtGui import QImage, QPageSize, QPaintDevice, QPainter, QPdfWriter
 from PySide6.QtSvg import QSvgGenerator
 
-from gmm_studio.files import format_of, replacing
-from gmm_studio.mixture.model import Array
+from gmm_studio.files import format_of, write_whole
+from gmm_studio.messages import Message, Progress
+from gmm_studio.mixture.arrays import Array
 from gmm_studio.render.colours import GREY, LIGHT
 from gmm_studio.render.layout import paint_figure
 from gmm_studio.scene.page import FIGURE_FORMATS, MM_PER_INCH, POINTS_PER_INCH, Page
 from gmm_studio.scene.primitives import Figure
+from gmm_studio.work import Work
 
 
 def _paint(device: QPaintDevice, figure: Figure, page: Page, scale: float = 1) -> None:
@@ -79,7 +81,9 @@ def pdf_of(figure: Figure, page: Page) -> bytes:
     return _in_memory(write)
 
 
-def write_figure(figure: Figure, page: Page, path: Path) -> None:
-    content = {".png": png_of, ".svg": svg_of, ".pdf": pdf_of}[format_of(path, FIGURE_FORMATS)](figure, page)
-    with replacing(path) as scratch:
-        scratch.write_bytes(content)
+def write_figure(make: Callable[[], Figure], page: Page, path: Path) -> Work[None]:
+    encode = {".png": png_of, ".svg": svg_of, ".pdf": pdf_of}[format_of(path, FIGURE_FORMATS)]
+    yield Progress(Message("Drawing the figures"))
+    figure = make()
+    yield None
+    yield from write_whole(path, encode(figure, page))

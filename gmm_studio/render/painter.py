@@ -8,7 +8,7 @@ from pyqtgraph.functions import create_qpolygonf, ndarray_from_qpolygonf
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetricsF, QImage, QPainter, QPen, QPolygonF
 
-from gmm_studio.mixture.model import Array
+from gmm_studio.mixture.arrays import Array
 from gmm_studio.render.colours import Theme
 from gmm_studio.scene.primitives import Annotation, Curve, Fill, Item, Picture, Points
 

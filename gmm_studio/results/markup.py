@@ -2,7 +2,8 @@
 
 from html import escape
 
-from gmm_studio.results.tables import Listing
+from gmm_studio.results.tables import Listing, crossed
+from gmm_studio.study.run import Run
 
 
 def tag(name: str, text: str) -> str:
@@ -17,3 +18,7 @@ def table_html(listing: Listing, links: list[str] | None = None) -> str:
         lead = f'<a href="{escape(links[place])}">{escape(first)}</a>' if links else escape(first)
         body += f'<tr><td class="lead">{lead}</td>{"".join(tag("td", cell) for cell in rest)}</tr>'
     return f'<table cellspacing="0">{head}{body}</table>'
+
+
+def crossed_html(run: Run, name: str, known: bool) -> str:
+    return "".join(tag("h3", heading) + table_html(listing) for heading, listing in crossed(run, name, known))

@@ -1,88 +1,309 @@
-"""A methods paragraph, ready to paste into a paper."""
+"""A methods paragraph, ready to paste into a paper. Each sentence comes from the run's record of what happened."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
 
 from gmm_studio import __version__
-from gmm_studio.messages import tr
-from gmm_studio.mixture.families import title_of
+from gmm_studio.messages import mark, percent, tr
+from gmm_studio.mixture.criteria import CLOSE
+from gmm_studio.mixture.em.loop import Ending
+from gmm_studio.mixture.search.optima import BEST_OF_MANY, SAME_SCORE, Search
+from gmm_studio.mixture.search.variants import Variant
+from gmm_studio.mixture.transforms import Scale
+from gmm_studio.results.tables import failed_resamples
+from gmm_studio.results.verdicts import holds_in_test, joined_by_hand, p_text
+from gmm_studio.study.choice import RowSet
+from gmm_studio.study.diagnoses.fits import collapsed_bells
+from gmm_studio.study.groups import bell_names
+from gmm_studio.study.options import OPTIONS, Recipe
+from gmm_studio.study.preparation import wanted_rows
 from gmm_studio.study.run import Run
-from gmm_studio.study.settings import START_TITLES
+from gmm_studio.study.wording import family_title, parts_title
+
+START_PHRASES = {
+    "best": mark("K-Means on the scaled columns"),
+    "kmeans++": mark("k-means++"),
+    "kmeans": mark("K-Means"),
+    "random": mark("random rows"),
+}
 
 
 def methods(run: Run) -> str:
+    parts = _model, _rows, _options, _scales, _comparison, _starts, _holds, _outcome, _scores, _labels, _analyses
+    return " ".join(sentence for part in parts for sentence in part(run) if sentence)
+
+
+def _model(run: Run) -> Iterator[str]:
+    model = run.fit.model
+    words = {
+        "k": model.k,
+        "code": model.family.code,
+        "shape": family_title(model.family, run.mixture.d),
+        "columns": ", ".join(run.prepared.columns),
+        "n": run.prepared.data.total,
+        "version": __version__,
+    }
+    mixture = tr("a mixture of Student t distributions") if model.heavy_tails else tr("a Gaussian mixture")
+    components = tr("one component") if model.k == 1 else tr("{k} components", k=model.k)
+    yield tr(
+        "We fitted {mixture} with {components} (covariance model {code}, “{shape}”; Celeux and Govaert 1995) to "
+        "{columns} (n = {n:,.0f}), using the EM algorithm (Dempster, Laird and Rubin 1977) in GMM Studio {version}.",
+        mixture=mixture,
+        components=components,
+        **words,
+    )
+    if model.heavy_tails:
+        yield tr(
+            "The components shared {tails:.3g} degrees of freedom (Peel and McLachlan 2000).", tails=run.mixture.tails
+        )
+    if model.background:
+        yield tr(
+            "A further component, uniform over the range of the fitted values, took {share} of the weight as "
+            "background (Banfield and Raftery 1993).",
+            share=percent(run.mixture.background),
+        )
+
+
+def _rows(run: Run) -> Iterator[str]:
+    """Accounts for every row of data that was not fitted, and every column."""
     prepared = run.prepared
-    settings = run.settings
-    comparison = run.comparison
-    data = prepared.data
+    table = prepared.table
     choice = prepared.choice
-    sentences = [
-        tr(
-            "We fitted a Gaussian mixture with {k} components (covariance model {code}, “{shape}”) to {columns} "
-            "(n = {n:,.0f}) by maximum likelihood, using the EM algorithm in GMM Studio {version}.",
-            k=run.fit.k,
-            code=run.family.code,
-            shape=tr(title_of(run.family, data.d)),
-            columns=", ".join(prepared.columns),
-            n=data.total,
-            version=__version__,
-        )
-    ]
-    if choice.only:
-        sentences.append(
-            tr("Only rows in which {name} is {value} were used.", name=choice.only[0], value=choice.only[1])
-        )
-    if len(choice.left_out):
-        sentences.append(tr("Rows were excluded by hand before fitting ({count:,}).", count=len(choice.left_out)))
-    if choice.logs:
-        sentences.append(tr("Natural logarithms were taken of {columns}.", columns=", ".join(sorted(choice.logs))))
-    if choice.standardize:
-        sentences.append(tr("Columns were standardised to unit variance."))
-    if not data.complete:
-        sentences.append(tr("Rows with some missing values were kept, and treated within EM as missing at random."))
-    if comparison:
-        sentences.append(
-            tr(
-                "We compared {count} models with {low} to {high} components by BIC.",
-                count=len(comparison.candidates),
-                low=comparison.ks[0],
-                high=comparison.ks[1],
+    eligible = wanted_rows(table, replace(choice, left_out=RowSet()))
+    by_hand = int(eligible[choice.left_out.rows].sum())
+    eligible[choice.left_out.rows] = False
+    uncounted = int((eligible & ~(table.numbers(choice.counts) > 0)).sum()) if choice.counts else 0
+    empty = int(eligible.sum()) - uncounted - prepared.data.rows
+    if prepared.data.rows < table.data_rows:
+        yield tr("Of the table's {rows:,} rows, {used:,} were fitted.", rows=table.data_rows, used=prepared.data.rows)
+    if by_hand:
+        yield tr("Rows were excluded by hand before fitting ({count:,}).", count=by_hand)
+    if uncounted:
+        yield tr("Rows whose count was zero or missing ({count:,}) were dropped.", count=uncounted)
+    if empty:
+        yield tr("Rows with no number in any fitted column ({count:,}) were dropped.", count=empty)
+    for notice in prepared.notices:
+        if notice.code == "text_cells":
+            yield tr(
+                "Cells of {name} that held text, such as “{example}”, were treated as missing ({count:,}).",
+                **notice.message.arguments,
             )
+    if not prepared.data.complete:
+        yield tr(
+            "Rows with some missing values ({count:,}) were kept, and treated within EM as missing at random.",
+            count=int(np.isnan(prepared.data.values).any(0).sum()),
         )
-    if run.picked:
-        sentences.append(tr("The fit reported here was selected by the authors from those that the search found."))
-    elif settings.start == "best":
-        sentences.append(
-            tr("The best non-degenerate solution from many starts was kept (seed {seed}).", seed=settings.seed)
+    if idle := [name for name in choice.columns if name not in prepared.columns]:
+        yield tr(
+            "Columns that were empty, constant or copies of others were not fitted ({names}).", names=", ".join(idle)
+        )
+
+
+def _options(run: Run) -> Iterator[str]:
+    prepared = run.prepared
+    fitted = replace(prepared.choice, columns=prepared.columns)
+    recipe = Recipe(replace(fitted, **fitted.scale_fields({})), run.settings)
+    return (option.said(option.value_in(recipe)) for option in OPTIONS)
+
+
+def _scales(run: Run) -> Iterator[str]:
+    for column, (name, transform) in enumerate(zip(run.prepared.columns, run.prepared.transforms)):
+        how = tr("estimated with the mixture") if column in run.fit.model.scales else tr("fixed beforehand")
+        words = {"name": name, "how": how, "value": transform.parameter}
+        if transform.kind is Scale.BOX_COX:
+            yield tr(
+                "{name} was transformed by the power {value:z.3f} (Box and Cox 1964), {how}, and rescaled to leave "
+                "its geometric mean unchanged, with slope 1 there.",
+                **words,
+            )
+        elif transform.kind is Scale.YEO_JOHNSON:
+            yield tr(
+                "{name} was transformed by the power {value:z.3f} (Yeo and Johnson 2000), {how}, about {centre:.4g} "
+                "and in units of {width:.4g}.",
+                centre=transform.centre,
+                width=transform.width,
+                **words,
+            )
+        elif transform.kind is Scale.ASINH:
+            yield tr("{name} was transformed by asinh(x / {value:.4g}), with the cofactor {how}.", **words)
+
+
+def _comparison(run: Run) -> Iterator[str]:
+    if not (sweep := run.sweep):
+        return
+    least, most = sweep.tried
+    words = {"count": len(sweep.candidates), "low": least, "high": most, "seed": sweep.settings.seed}
+    if least == most:
+        yield tr("We compared {count} models with K = {low} by BIC (Schwarz 1978; seed {seed}).", **words)
+    else:
+        yield tr(
+            "We compared {count} models with {low} to {high} components by BIC (Schwarz 1978; seed {seed}).", **words
+        )
+    if len(families := {one.model.family for one in sweep.candidates}) > 1:
+        yield tr("They spanned {count} covariance models.", count=len(families))
+    tried = Variant(
+        any(one.model.heavy_tails for one in sweep.candidates) and not sweep.settings.heavy_tails,
+        any(one.model.background for one in sweep.candidates) and not sweep.settings.background,
+        max((one.model.scales for one in sweep.candidates), key=len) if sweep.plan.is_find else (),
+    )
+    if parts := parts_title(tried):
+        yield tr(
+            "Some had further parts ({parts}); each part had to lower the BIC of the recorded values by {margin}.",
+            parts=parts.replace(" + ", tr(", ")),
+            margin=CLOSE,
+        )
+    yield tr("Models that fell far behind were not run to convergence.")
+    if degenerate := sum(one.optimum.degenerate for one in sweep.candidates):
+        yield tr("Models with a degenerate component ({count}) were ranked last.", count=degenerate)
+    if not sweep.complete:
+        yield tr("The comparison was stopped before its end.")
+    if run.origin.picked:
+        yield tr("The model reported here was selected by the authors from among them.")
+    else:
+        yield tr("The model ranked first is reported.")
+
+
+def _starts(run: Run) -> Iterator[str]:
+    settings = run.settings
+    found = run.fit.search
+    if settings.given:
+        yield tr("EM started from parameters set by the authors.")
+    if not found:
+        return
+    kind = tr(START_PHRASES[settings.start])
+    if run.mixture.k == 1 or found.starts == 1:
+        yield tr("EM was run from one start ({kind}; seed {seed}).", kind=kind, seed=settings.seed)
+        return
+    kind = tr("of varied kinds") if settings.start == BEST_OF_MANY else kind
+    count = tr("several") if found.starts is None else f"{found.starts:,}"
+    yield tr(
+        "EM was run from {count} starts ({kind}; seed {seed}), and the more promising runs were carried on.",
+        count=count,
+        kind=kind,
+        seed=settings.seed,
+    )
+    if found.moves:
+        yield tr(
+            "Another {count:,} starts were made by splitting and merging components of the best fits.",
+            count=found.moves,
+        )
+    if found.sample_rows:
+        yield tr("That search used {count:,} of the rows; the final run used all.", count=found.sample_rows)
+    if run.origin.picked:
+        yield tr("The fit reported here was selected by the authors from those that the search found.")
+    elif _is_the_best_found(run, found):
+        yield tr("The non-degenerate solution with the highest likelihood was kept.")
+
+
+def _is_the_best_found(run: Run, found: Search) -> bool:
+    best = found.optima[0]
+    arrived = run.fit.log_likelihood > best.log_likelihood - SAME_SCORE
+    return arrived and run.fit.converged and not best.degenerate and not collapsed_bells(run)
+
+
+def _holds(run: Run) -> Iterator[str]:
+    holds = run.fit.model.holds
+    names = bell_names(run.groups)
+    by_part = {
+        mark("the weight of component {name}"): holds.weights,
+        mark("the mean of component {name}"): holds.means,
+        mark("the spread of component {name}"): holds.spreads,
+    }
+    held = [tr(template, name=names[bell]) for template, bells in by_part.items() for bell in sorted(bells)]
+    if holds.tails:
+        held.append(tr("the degrees of freedom"))
+    if holds.background:
+        held.append(tr("the weight of the background"))
+    if held:
+        yield tr("These were held at their starting values: {parameters}.", parameters="; ".join(held))
+
+
+def _outcome(run: Run) -> Iterator[str]:
+    stopping = run.settings.stopping
+    count = run.steps.last.iteration
+    if run.fit.ending is Ending.LIKELIHOOD:
+        yield tr(
+            "EM converged at iteration {count}, when the log-likelihood was estimated to be within {tolerance:.2g} of "
+            "its limit.",
+            count=count,
+            tolerance=stopping.enough(run.prepared.data),
+        )
+    elif run.fit.ending is Ending.PARAMETERS:
+        yield tr(
+            "EM converged at iteration {count}, when no parameter changed by {tolerance:.2g} or more.",
+            count=count,
+            tolerance=stopping.tolerance,
         )
     else:
-        sentences.append(
-            tr("The start was “{start}” (seed {seed}).", start=tr(START_TITLES[settings.start]), seed=settings.seed)
+        yield tr("EM was stopped at iteration {count}, without meeting a rule for convergence.", count=count)
+    if bells := collapsed_bells(run):
+        yield tr(
+            "The solution is degenerate: component {name} collapsed onto tied values or too few rows, so its "
+            "likelihood is inflated.",
+            name=bell_names(run.groups)[bells[0]],
         )
-    if settings.holds:
-        sentences.append(tr("Some parameters were held at their starting values."))
-    sentences += [
-        run.outcome,
-        tr(
-            "The log-likelihood was {value:.2f} and BIC {bic:.2f}.",
-            value=run.steps.last.log_likelihood,
+
+
+def _scores(run: Run) -> Iterator[str]:
+    """On each scale that a reader might work them out on."""
+    data = run.prepared.data
+    log_likelihood = run.fit.log_likelihood
+    yield tr(
+        "For the values as recorded, the log-likelihood was {value:.2f} and BIC {bic:.2f} (−2 log L + {count} ln n).",
+        value=run.fit.log_likelihood_original,
+        bic=run.criteria.original(data.log_jacobian).bic,
+        count=run.fit.free_parameters,
+    )
+    if data.stats.standardized:
+        filled = ~np.isnan(data.values) @ data.row_counts
+        shift = float(filled @ np.log(data.stats.unit))
+        yield tr(
+            "For the standardised values, they were {value:.2f} and {bic:.2f}.",
+            value=log_likelihood + shift,
+            bic=run.criteria.bic - 2 * shift,
+        )
+    elif abs(data.log_jacobian) > 0.005:
+        yield tr(
+            "For the transformed values, they were {value:.2f} and {bic:.2f}.",
+            value=log_likelihood,
             bic=run.criteria.bic,
-        ),
-        tr("Each row was assigned to the component with the highest posterior probability."),
-    ]
+        )
+
+
+def _labels(run: Run) -> Iterator[str]:
+    if joined_by_hand(run):
+        yield tr("The authors grouped the components into {count}.", count=len(run.groups))
+    elif run.grouped.has_joins:
+        yield tr(
+            "Components that traced one shape, with no clear valley between them (Ray and Lindsay 2005), were joined; "
+            "the number of groups was then {count}.",
+            count=len(run.groups),
+        )
+    if run.fit.model.background:
+        yield tr("Each row was assigned to the group, or the background, with the highest posterior probability.")
+    elif len(run.groups) > 1:
+        yield tr("Each row was assigned to the group with the highest posterior probability.")
     if run.cutoffs:
-        sentences.append(tr("Cut-offs are the values at which the most probable component changes."))
-    if run.intervals:
-        sentences.append(
-            tr(
-                "95% intervals are percentiles of {count} nonparametric bootstrap resamples.",
-                count=run.intervals.resamples - run.intervals.failed,
-            )
+        yield tr("Cut-offs are the values at which the most probable group changes.")
+
+
+def _analyses(run: Run) -> Iterator[str]:
+    if intervals := run.intervals:
+        yield tr(
+            "95% intervals are percentiles of {count} nonparametric bootstrap resamples (Efron 1979), each fitted "
+            "from the reported solution.",
+            count=intervals.resamples,
         )
-    if run.test:
-        sentences.append(
-            tr(
-                "A parametric bootstrap likelihood-ratio test of {k} against {more} components gave p = {p:.3g}.",
-                k=run.test.k,
-                more=run.test.k + 1,
-                p=run.test.p_value,
-            )
+        yield failed_resamples(intervals)
+    if test := run.analyses.test:
+        yield tr(
+            "A parametric bootstrap likelihood-ratio test (McLachlan 1987) of {k} against {more} components, on "
+            "{count} simulated tables, gave {p}.",
+            k=test.k,
+            more=test.k + 1,
+            count=test.simulations,
+            p=p_text(test),
         )
-    return " ".join(sentences)
+        yield holds_in_test(run)

@@ -1,124 +1,212 @@
 """Results as small tables of text, for the window, the terminal, the workbook and the report alike."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
 from gmm_studio.messages import number, percent, tr
-from gmm_studio.mixture.cutoffs import Cutoff, costs, grey_zone
-from gmm_studio.mixture.families import title_of
-from gmm_studio.mixture.model import Array
+from gmm_studio.mixture.analysis.agreement import Agreement
+from gmm_studio.mixture.analysis.bootstrap import SUMMARY_LEVELS, Intervals
+from gmm_studio.mixture.analysis.cutoffs import Cutoff, costs, grey_zone
+from gmm_studio.mixture.arrays import Array
+from gmm_studio.mixture.search.optima import BEST_OF_MANY
+from gmm_studio.mixture.transforms import Scale, Transform
+from gmm_studio.study.preparation import Prepared
 from gmm_studio.study.run import Run
-from gmm_studio.study.settings import START_TITLES
 from gmm_studio.study.study import against, known_groups
+from gmm_studio.study.wording import START_TITLES, family_title
 
 LISTED_ROWS = 15
+LISTED_LEFT_OUT = 50
 NO_BREAK = "\u00a0"
+NO_RATES = ["–"] * 3
+Show = Callable[[float], str]
 
 
 @dataclass(frozen=True)
 class Listing:
+    """A table of text. With no headings, each row is a name and its value."""
+
     headings: list[str]
     rows: list[list[str]]
 
 
-def _with_interval(text: str, limits: list[str]) -> str:
-    span = tr("{low} to {high}", low=limits[0], high=limits[1])
-    return f"{text} ({span.replace(' ', NO_BREAK)})"
+def _span(low: str, high: str) -> str:
+    return tr("{low} to {high}", low=low, high=high)
 
 
-def mean_text(run: Run, value: float, k: int, column: int) -> str:
-    """For a logged column this is the geometric mean."""
-    shown = run.prepared.original(value, column)
-    spread = run.fit.spreads[k, column]
-    return number(shown, spread * shown if run.prepared.logged[column] else spread)
+def _estimate(show: Show, value: float, limits: Array | None, held: bool = False) -> str:
+    """A value, with its interval if there are intervals. One that was held is no estimate, and has none."""
+    if limits is None:
+        return show(value)
+    bracket = tr("held") if held else _span(show(limits[0]), show(limits[1]))
+    return f"{show(value)} ({bracket.replace(' ', NO_BREAK)})"
 
 
 def parameters(run: Run) -> Listing:
-    """One column for each component."""
-    fit = run.fit
+    """One column for each group, and one for the background."""
+    rows = [[tr("Weight"), *_weights(run)], [tr("Rows"), *(f"{size:,.0f}" for size in run.sizes)]]
+    if run.grouped.has_joins:
+        rows.append([tr("Bells"), *(str(len(group.bells)) for group in run.groups)])
+    for column, transform in enumerate(run.prepared.transforms):
+        is_normal = run.mixture.tails is None and not run.grouped.has_joins
+        has_moments = is_normal and transform.kind in (Scale.NONE, Scale.LOG)
+        rows += _moments(run, column) if has_moments else _median_and_range(run, column)
+    headings = [tr("Group"), *run.class_names]
+    return Listing(headings, [row + [""] * (len(headings) - len(row)) for row in rows])
+
+
+def _weights(run: Run) -> list[str]:
+    model = run.fit.model
+    shares = run.grouped.shares
     intervals = run.intervals
-    prepared = run.prepared
-    ks = range(run.fit.k)
-    weights = [percent(fit.weights[k]) for k in ks]
-    if intervals:
-        weights = [_with_interval(weights[k], [percent(v) for v in intervals.weights[k]]) for k in ks]
-    rows = [[tr("Weight"), *weights], [tr("Rows"), *(f"{size:,.0f}" for size in run.sizes)]]
-    for column, name in enumerate(prepared.columns):
-        means = [mean_text(run, fit.means[k, column], k, column) for k in ks]
-        spreads = [number(fit.spreads[k, column], fit.spreads[k, column]) for k in ks]
-        if intervals:
-            means = [
-                _with_interval(means[k], [mean_text(run, v, k, column) for v in intervals.means[k, column]]) for k in ks
-            ]
-            spreads = [
-                _with_interval(spreads[k], [number(v, fit.spreads[k, column]) for v in intervals.spreads[k, column]])
-                for k in ks
-            ]
-        if prepared.logged[column]:
-            rows += [
-                [tr("Geometric mean of {name}", name=name), *means],
-                [tr("Spread of log {name}", name=name), *spreads],
-            ]
-        else:
-            rows += [[tr("Mean of {name}", name=name), *means], [tr("Spread of {name}", name=name), *spreads]]
-    return Listing([tr("Group"), *run.names], rows)
+    if not intervals or len(shares) == 1:
+        return [percent(share) for share in shares]
+    classes = [*run.order, len(run.groups)]
+    limits = (intervals.weights if intervals.shares is None else intervals.shares)[classes[: len(shares)]]
+    held = [set(group.bells) <= model.holds.weights for group in run.groups] + [model.holds.background]
+    return [
+        _estimate(percent, share, pair, one or not model.free_weights) for share, pair, one in zip(shares, limits, held)
+    ]
 
 
-def place_text(run: Run, value: float) -> str:
-    prepared = run.prepared
-    return number(prepared.original(value), None if prepared.logged[0] else prepared.data.scales.spread[0])
+def _moments(run: Run, column: int) -> list[list[str]]:
+    """Of groups that are one normal bell each. For a logged column the centre is the geometric mean."""
+    intervals = run.intervals
+    holds = run.fit.model.holds
+    name = run.prepared.columns[column]
+    if run.prepared.transforms[column]:
+        means = [tr("Geometric mean of {name}", name=name)]
+        spreads = [tr("Spread of log {name}", name=name)]
+    else:
+        means = [tr("Mean of {name}", name=name)]
+        spreads = [tr("Spread of {name}", name=name)]
+    for bell in run.published_bells:
+        spread = run.mixture.spreads[bell, column]
+        mean_text = partial(run.prepared.place_text, column=column, spread=spread)
+        mean_limits = intervals.means[bell, column] if intervals else None
+        spread_limits = intervals.spreads[bell, column] if intervals else None
+        means.append(_estimate(mean_text, run.mixture.means[bell, column], mean_limits, bell in holds.means))
+        spreads.append(_estimate(partial(number, spread=spread), spread, spread_limits, bell in holds.spreads))
+    return [means, spreads]
+
+
+def _median_and_range(run: Run, column: int) -> list[list[str]]:
+    """These mean the same on any scale and for any shape, as a mean and a spread do not."""
+    name = run.prepared.columns[column]
+    intervals = run.intervals
+    rows = [
+        [tr("2.5th percentile of {name}", name=name)],
+        [tr("Median of {name}", name=name)],
+        [tr("97.5th percentile of {name}", name=name)],
+    ]
+    for group, place, quantiles in zip(run.groups, run.order, run.grouped.quantiles(column, SUMMARY_LEVELS)):
+        spread = (quantiles[-1] - quantiles[0]) / 4
+        centre_held = len(group.bells) == 1 and group.bells[0] in run.fit.model.holds.means
+        for level, (row, value) in enumerate(zip(rows, quantiles)):
+            limits = None if not intervals or intervals.quantiles is None else intervals.quantiles[place, column, level]
+            row.append(
+                _estimate(
+                    partial(_quantile_text, run.prepared, column, spread), value, limits, centre_held and level == 1
+                )
+            )
+    return [rows[1], rows[0], rows[2]]
+
+
+def _quantile_text(prepared: Prepared, column: int, spread: float, value: float) -> str:
+    """A bell's tail can run past the end of a power's range, where there is no value to give."""
+    return prepared.place_text(value, column, spread) if prepared.transforms[column].reaches(value) else "–"
 
 
 def cutoff_listing(run: Run, certainty: float, threshold: float | None = None) -> Listing:
+    prepared = run.prepared
+
     def rates(cut: Cutoff, value: float) -> list[str]:
-        found = costs(run.fit, cut, value)
-        return [f"{rate:.1%}" for rate in (found.sensitivity, found.specificity, found.error_rate)]
+        found = costs(run.grouped, cut, value)
+        return (
+            [f"{rate:.1%}" for rate in (found.sensitivity, found.specificity, found.error_rate)] if found else NO_RATES
+        )
 
     rows = []
     for place, cut in enumerate(run.cutoffs):
-        value = place_text(run, cut.value)
-        if run.intervals:
-            value = _with_interval(value, [place_text(run, limit) for limit in run.intervals.cutoffs[place]])
-        low, high = (place_text(run, edge) for edge in grey_zone(run.fit, cut, certainty, *run.prepared.limits[0]))
+        value = _estimate(prepared.place_text, cut.value, run.intervals.cutoffs[place] if run.intervals else None)
+        low, high = grey_zone(run.grouped, cut, certainty, *prepared.range_of())
         between = f"{run.names[cut.below]} | {run.names[cut.above]}"
-        # In a far tail the upper group wins below the line, so "above is positive" has no meaning there.
-        ordinary = run.fit.means[cut.below, 0] < run.fit.means[cut.above, 0]
         rows.append(
-            [between, value, tr("{low} to {high}", low=low, high=high), *(rates(cut, cut.value) if ordinary else "–––")]
+            [between, value, _span(prepared.place_text(low), prepared.place_text(high)), *rates(cut, cut.value)]
         )
     if threshold is not None and run.cutoffs:
-        nearest = min(run.cutoffs, key=lambda cut: abs(cut.value - threshold))
-        rows.append([tr("Your threshold"), place_text(run, threshold), "", *rates(nearest, threshold)])
+        nearest = min(run.cutoffs, key=lambda cut: (not cut.rising, abs(cut.value - threshold)))
+        rows.append([tr("Your threshold"), prepared.place_text(threshold), "", *rates(nearest, threshold)])
     zone = tr("Under {certainty:.0%} sure", certainty=certainty)
     return Listing([tr("Between"), tr("Cut-off"), zone, tr("Sensitivity"), tr("Specificity"), tr("Error rate")], rows)
 
 
-def interval_note(run: Run) -> str:
-    if not run.intervals:
+def rates_note(run: Run) -> str:
+    note = tr("The rates are what the model expects if values above the line are called positive.")
+    return f"{note} {tr('They leave the background out.')}" if run.fit.model.background else note
+
+
+def failed_resamples(intervals: Intervals) -> str:
+    if not intervals.failed:
         return ""
-    found = run.intervals
-    kept = run.intervals.resamples - run.intervals.failed
-    note = tr(
-        "Brackets give 95% intervals from {count} bootstrap resamples, of which {failed} failed and were left out.",
-        count=found.resamples,
-        failed=found.failed,
-    )
-    if len(found.cutoffs_found) and found.cutoffs_found.min() < kept:
-        note += " " + tr("A cut-off did not exist in {count} of them.", count=kept - int(found.cutoffs_found.min()))
-    return note
+    if intervals.weights_use_all:
+        return tr(
+            "Resamples that collapsed or did not converge ({failed}) were used for the weights only.",
+            failed=intervals.failed,
+        )
+    return tr("Resamples that collapsed or did not converge ({failed}) were left out.", failed=intervals.failed)
 
 
-def crossed(run: Run, name: str, labels: Array) -> Listing:
-    table = against(run.prepared, name, labels, run.fit.k).table
+def interval_note(run: Run) -> str:
+    if not (intervals := run.intervals):
+        return ""
+    sentences = [
+        tr("Brackets give 95% intervals from {count} bootstrap resamples.", count=intervals.resamples),
+        failed_resamples(intervals),
+    ]
+    usable = intervals.resamples - intervals.failed
+    if absent := usable - int(intervals.cutoffs_found.min(initial=usable)):
+        sentences.append(tr("A cut-off did not exist in {count} of them.", count=absent))
+    return " ".join(filter(None, sentences))
+
+
+def labels_by_method(run: Run) -> list[tuple[str, Array]]:
+    em = tr("EM"), run.labels.winners
+    return [em, (tr("K-Means"), run.kmeans.labels)] if run.kmeans else [em]
+
+
+def agreement_with(run: Run, name: str, labels: Array) -> Agreement:
+    return against(run.prepared, name, labels, run.grouped.classes)
+
+
+def agreement_text(scores: Agreement, known: bool) -> str:
+    """Only known groups can be right or wrong. Any other column merely goes with the groups, or does not."""
+    if scores.ari is None:
+        return tr("no fitted row has a value to compare with")
+    if known:
+        return tr("{accuracy:.1%} right, ARI {ari:z.2f}", accuracy=scores.accuracy, ari=scores.ari)
+    return tr("ARI {ari:z.2f}", ari=scores.ari)
+
+
+def crossed(run: Run, name: str, known: bool) -> list[tuple[str, Listing]]:
+    """Each method's labels counted against a column's values, with a heading."""
     levels = known_groups(run.prepared.table, name)[0]
-    return Listing(
-        [name, *run.names],
-        [[level, *(f"{count:,.0f}" for count in row)] for level, row in zip(levels, table) if row.any()],
-    )
+    found = []
+    for method, labels in labels_by_method(run):
+        scores = agreement_with(run, name, labels)
+        heading = tr(
+            "{method} against {name}: {scores}", method=method, name=name, scores=agreement_text(scores, known)
+        )
+        rows = [[level, *(f"{count:,.0f}" for count in row)] for level, row in zip(levels, scores.table) if row.any()]
+        found.append((heading, Listing([name, *run.class_names] if rows else [], rows)))
+    return found
 
 
 def lowest(values: Array) -> Array:
+    """The places of the least values, least first."""
     count = min(LISTED_ROWS, len(values) - 1)
     places = np.argpartition(values, count)[: count + 1]
     return places[np.argsort(values[places], kind="stable")][:LISTED_ROWS]
@@ -126,54 +214,127 @@ def lowest(values: Array) -> Array:
 
 def row_listing(run: Run, places: Array, row_names: str | None) -> Listing:
     table = run.prepared.table
-    labels = run.labelled
     shown = [*filter(None, [row_names]), *run.prepared.columns[:4]]
     rows = [
         [
             str(table.first_row + row),
-            *(table.text(name)[row] or "" for name in shown),
-            run.names[labels.winners[place]],
-            f"{labels.certainty[place]:.1%}",
+            *(table.cell(name, row) for name in shown),
+            run.class_names[run.labels.winners[place]],
+            f"{run.labels.certainty[place]:.1%}",
         ]
         for place, row in zip(places, run.prepared.rows[places].tolist())
     ]
     return Listing([tr("Row"), *shown, tr("Group"), tr("Probability")], rows)
 
 
+def scale_text(transform: Transform) -> str:
+    """A scale's name and parameter, such as "power 0.25"."""
+    if transform.is_power:
+        return tr("power {value:z.2f}", value=transform.parameter)
+    if transform.kind is Scale.ASINH:
+        return tr("asinh, cofactor {value}", value=number(transform.parameter))
+    return tr("log") if transform else ""
+
+
+def added_parts(run: Run) -> dict[str, str]:
+    model = run.fit.model
+    intervals = run.intervals
+    found = {}
+    if model.heavy_tails:
+        limits = intervals.tails if intervals else None
+        found[tr("Degrees of freedom of the t bells")] = _estimate(
+            "{:.3g}".format, run.mixture.tails, limits, model.holds.tails
+        )
+    for column, (name, transform) in enumerate(zip(run.prepared.columns, run.prepared.transforms)):
+        if transform.kind in (Scale.NONE, Scale.LOG):
+            continue
+        limits = None
+        if intervals and intervals.scales is not None and column in model.scales:
+            limits = intervals.scales[model.scales.index(column)]
+        if transform.is_power:
+            found[tr("Power of {name}", name=name)] = _estimate("{:z.2f}".format, transform.parameter, limits)
+        else:
+            found[tr("asinh cofactor of {name}", name=name)] = _estimate(number, transform.parameter, limits)
+    return found
+
+
 def facts(run: Run) -> Listing:
     """The data and the settings behind a run."""
     prepared = run.prepared
-    settings = run.settings
     table = prepared.table
     choice = prepared.choice
-    left_out = ", ".join(str(table.first_row + row) for row in choice.left_out.rows[:50].tolist())
+    left_out = ", ".join(str(table.first_row + row) for row in choice.left_out.rows[:LISTED_LEFT_OUT].tolist())
+    if len(choice.left_out) > LISTED_LEFT_OUT:
+        left_out += " …"
+    is_rescaled = abs(prepared.data.log_jacobian) > 5e-4
     found = {
         tr("Table"): table.name,
         tr("Rows fitted"): tr("{used:,} of {rows:,}", used=prepared.data.rows, rows=table.data_rows),
-        tr("Rows left out by hand"): left_out
-        and f"{len(choice.left_out):,}: {left_out}{' …' * (len(choice.left_out) > 50)}",
+        tr("Rows left out by hand"): left_out and f"{len(choice.left_out):,}: {left_out}",
         tr("Only rows with"): choice.only and " = ".join(choice.only),
         tr("Columns"): ", ".join(prepared.columns),
-        tr("Logarithms"): ", ".join(sorted(choice.logs)),
+        tr("Logarithms"): ", ".join(name for name in prepared.columns if name in choice.logs),
         tr("Standardised"): choice.standardize and tr("yes"),
         tr("Counts"): choice.counts and f"{choice.counts} ({prepared.data.total:,.0f})",
-        tr("Components"): str(run.fit.k),
-        tr("Shape"): f"{tr(title_of(run.family, run.fit.d))}, {run.family.code}",
-        tr("Start"): tr("{start}, seed {seed}", start=tr(START_TITLES[settings.start]), seed=settings.seed),
+        tr("Components"): str(run.mixture.k),
+        tr("Shape"): f"{family_title(run.family, run.mixture.d)}, {run.family.code}",
+        **added_parts(run),
+        tr("Start"): _start_text(run),
         tr("Outcome"): run.outcome,
-        tr("Log-likelihood"): f"{run.steps.last.log_likelihood:.3f}",
-        "BIC": tr("{bic:.2f}, with {count} free parameters", bic=run.criteria.bic, count=run.free_parameters),
+        tr("Log-likelihood"): f"{run.fit.log_likelihood:.3f}",
+        "BIC": tr("{bic:.2f}, with {count} free parameters", bic=run.criteria.bic, count=run.fit.free_parameters),
+        tr("Log-likelihood of the recorded values"): is_rescaled and f"{run.fit.log_likelihood_original:.3f}",
+        tr("BIC of the recorded values"): is_rescaled
+        and f"{run.criteria.original(prepared.data.log_jacobian).bic:.2f}",
     }
     return Listing([], [[name, value] for name, value in found.items() if value])
+
+
+def _start_text(run: Run) -> str:
+    settings = run.settings
+    if settings.given:
+        return tr(START_TITLES["given"])
+    if run.sweep:
+        start = tr("From the comparison of models")
+    elif run.fit.search and run.fit.search.starts == 1 and settings.start == BEST_OF_MANY:
+        start = tr("A single start")
+    elif run.origin.picked:
+        start = tr("Picked from the search's fits")
+    else:
+        start = tr(START_TITLES[settings.start])
+    return tr("{start}, seed {seed}", start=start, seed=settings.seed)
+
+
+def run_title(run: Run, place: int) -> str:
+    """For the list of runs. Its log-likelihood is that of the recorded values, so a logged fit can be compared."""
+    prepared = run.prepared
+    choice = prepared.choice
+    columns = [
+        f"{name} ({scale_text(transform)})" if transform else name
+        for name, transform in zip(prepared.columns, prepared.transforms)
+    ]
+    parts = [
+        tr("Run {n}: K = {k}, log L {score:.2f}", n=place + 1, k=run.mixture.k, score=run.fit.log_likelihood_original),
+        ", ".join(columns[:4]) + (f" +{len(columns) - 4}" if len(columns) > 4 else ""),
+        " = ".join(choice.only or ()),
+        tr("{count:,} left out", count=len(choice.left_out)) if len(choice.left_out) else "",
+        tr("counts from {name}", name=choice.counts) if choice.counts else "",
+        tr("heavy tails") if run.fit.model.heavy_tails else "",
+        tr("background") if run.fit.model.background else "",
+    ]
+    return " · ".join(filter(None, parts))
 
 
 def method_comparison(run: Run, truth: str | None) -> Listing:
     """EM set against K-Means, with this run's figures."""
     assert run.kmeans
     moves = run.kmeans.steps
-    last = run.steps.last
+    if run.grouped.has_joins:
+        assumes = tr("Each group is one or more bells, with their own weights")
+    else:
+        assumes = tr("Each group is a bell with its own weight")
     rows = [
-        [tr("Assumes"), tr("Each group is a bell with its own weight"), tr("Groups are round and alike in size")],
+        [tr("Assumes"), assumes, tr("Groups are round and alike in size")],
         [
             tr("Assignment"),
             tr("Soft: each row is shared by probability"),
@@ -181,19 +342,18 @@ def method_comparison(run: Run, truth: str | None) -> Listing:
         ],
         [
             tr("Update"),
-            tr("Weights, means, covariances ({count} numbers)", count=run.free_parameters),
+            tr("Weights, means, covariances ({count} numbers)", count=run.fit.free_parameters),
             tr("Centres only ({count} numbers)", count=moves[-1].centres.size),
         ],
         [
             tr("Optimises"),
-            tr("Log-likelihood, up to {value:.2f}", value=last.log_likelihood),
+            tr("Log-likelihood, up to {value:.2f}", value=run.fit.log_likelihood),
             tr("Squared distance, down to {value}", value=number(moves[-1].inertia)),
         ],
-        [tr("Cluster shape"), tr(title_of(run.family, run.fit.d)), tr("Round, with straight borders")],
+        [tr("Cluster shape"), family_title(run.family, run.mixture.d), tr("Round, with straight borders")],
         [tr("Stops"), run.outcome, tr("When no centre moves: at iteration {count}.", count=len(moves) - 1)],
     ]
-    if truth and run.labels:
-        scores = [against(run.prepared, truth, labels, run.fit.k) for labels in (run.labels.winners, run.kmeans.labels)]
-        cells = [tr("{accuracy:.1%} right, ARI {ari:z.2f}", accuracy=one.accuracy, ari=one.ari) for one in scores]
+    if truth:
+        cells = [agreement_text(agreement_with(run, truth, labels), known=True) for _, labels in labels_by_method(run)]
         rows.append([tr("Against “{name}”", name=truth), *cells])
     return Listing(["", tr("EM"), tr("K-Means")], rows)

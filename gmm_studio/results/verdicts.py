@@ -1,67 +1,251 @@
 """Results as sentences."""
 
-from gmm_studio.messages import tr
-from gmm_studio.mixture.families import title_of
-from gmm_studio.mixture.resampling import GroupTest
-from gmm_studio.mixture.selection import Candidate
-from gmm_studio.study.run import Sweep, ranked
+import math
 
-CLOSE = 6  # a smaller gap in BIC is less than strong evidence (Kass and Raftery, 1995)
+from gmm_studio.messages import mark, percent, tr
+from gmm_studio.mixture.analysis.group_test import GroupTest
+from gmm_studio.mixture.analysis.readings import Basis, Reading
+from gmm_studio.mixture.analysis.skew import skewed_groups
+from gmm_studio.mixture.criteria import CLOSE
+from gmm_studio.mixture.grouped import GroupedMixture, Partition, one_each
+from gmm_studio.mixture.search.sweep import Candidate
+from gmm_studio.mixture.search.variants import Variant
+from gmm_studio.study.fitting import matched_partition
+from gmm_studio.study.run import Run
+from gmm_studio.study.sweeps import Sweep
+from gmm_studio.study.wording import family_title, parts_title
+
+MOST_RIVALS = 3
+VISIBLY_HEAVY = 30  # degrees of freedom; a t bell with more looks normal
+NUMBERS = [
+    mark("One group"),
+    mark("Two groups"),
+    mark("Three groups"),
+    mark("Four groups"),
+    mark("Five groups"),
+    mark("Six groups"),
+    mark("Seven groups"),
+    mark("Eight groups"),
+    mark("Nine groups"),
+]
 
 
-def model_name(candidate: Candidate, d: int) -> str:
-    if candidate.k == 1:
-        return tr("one group")
-    return tr("{k} groups, “{shape}”", k=candidate.k, shape=tr(title_of(candidate.family, d)))
+def model_name(candidate: Candidate, sweep: Sweep) -> str:
+    """Find's models count bells, since it may join them."""
+    model = candidate.model
+    shape = family_title(model.family, sweep.prepared.data.d)
+    if sweep.plan.is_find:
+        name = tr("one bell") if model.k == 1 else tr("{k} bells, “{shape}”", k=model.k, shape=shape)
+    else:
+        name = tr("one group") if model.k == 1 else tr("{k} groups, “{shape}”", k=model.k, shape=shape)
+    parts = parts_title(Variant.of(model))
+    return tr("{model} with {parts}", model=name, parts=parts) if parts else name
 
 
-def verdict(comparison: Sweep, criterion: str = "bic") -> str:
-    order = ranked(comparison, criterion)
-    d = comparison.prepared.data.d
-    if not comparison.complete:
-        return tr("The comparison is not finished.")
+def verdict(sweep: Sweep, criterion: str = "bic") -> str:
+    return " ".join(filter(None, verdict_sentences(sweep, criterion)))
+
+
+def verdict_sentences(sweep: Sweep, criterion: str = "bic") -> list[str]:
+    """The answer, and then what should temper it."""
+    order = sweep.ranked(criterion)
+    if not sweep.complete:
+        so_far = sweep.readings and tr("So far: {answer}", answer=description(sweep.readings[0]))
+        return [so_far or "", tr("The comparison is not finished.")]
     if not order:
-        return tr("Every model collapsed, so none can be chosen.")
+        return [tr("Every model collapsed, so none can be chosen.")]
+    if sweep.plan.is_find and criterion == "bic":
+        best = sweep.readings[0].candidate
+        sentences = [description(sweep.readings[0]), _certainty(sweep.readings[0]), _other_readings(sweep)]
+    else:
+        best = order[0]
+        sentences = [
+            tr("{criterion} chooses {model}.", criterion=criterion.upper(), model=model_name(best, sweep)),
+            _rivals(sweep, order, criterion),
+            tr("This counts bells: a skewed or curved group can take several.") if best.k > 1 else "",
+        ]
+    return [*sentences, _set_aside(sweep, best, criterion), _edge(sweep, best)]
+
+
+def _rivals(sweep: Sweep, order: list[Candidate], criterion: str) -> str:
     best = order[0]
-    rivals = dict[int, tuple[Candidate, float]]()
-    for one in order:
-        if one.k != best.k:
-            rivals.setdefault(one.k, (one, getattr(one.criteria, criterion) - getattr(best.criteria, criterion)))
-    sentences = [tr("{criterion} chooses {model}.", criterion=criterion.upper(), model=model_name(best, d))]
+    by_k = {one.k: one for one in reversed(order) if one.k != best.k}
+    gaps = {one: one.score(criterion) - best.score(criterion) for one in order if by_k.get(one.k) is one}
     close = [
-        tr("{model} ({gap:.1f} behind)", model=model_name(one, d), gap=gap)
-        for one, gap in rivals.values()
+        tr("{model} ({gap:.1f} behind)", model=model_name(one, sweep), gap=gap)
+        for one, gap in gaps.items()
         if gap < CLOSE
     ]
     if close:
-        sentences.append(tr("Too close to rule out: {rivals}.", rivals="; ".join(close[:3])))
-    elif rivals:
-        sentences.append(
-            tr(
-                "Any other number of groups is at least {gap:.0f} points behind.",
-                gap=next(iter(rivals.values()))[1] // 1,
-            )
-        )
-    if best.k == comparison.ks[1] > comparison.ks[0]:
-        sentences.append(tr("That is the most that was tried, so there may be more."))
+        return tr("Too close to rule out: {rivals}.", rivals="; ".join(close[:MOST_RIVALS]))
+    if gaps:
+        return tr("The best fit with another number is {gap:.0f} points behind.", gap=min(gaps.values()) // 1)
+    return ""
+
+
+def _set_aside(sweep: Sweep, best: Candidate, criterion: str) -> str:
+    better = [
+        one for one in sweep.candidates if one.optimum.degenerate and one.score(criterion) < best.score(criterion)
+    ]
+    if not better:
+        return ""
+    return tr(
+        "Models that scored better ({count}) were set aside, because a bell in each had collapsed onto tied values "
+        "or too few rows.",
+        count=len(better),
+    )
+
+
+def _edge(sweep: Sweep, best: Candidate) -> str:
+    least, most = sweep.tried
+    if least == most:
+        return ""
+    if best.k == most:
+        return tr("It has the most bells that were tried ({k}), so there may be more.", k=most)
+    if best.k == least > 1:
+        return tr("It has the fewest bells that were tried ({k}), so there may be fewer.", k=least)
+    if not any(one.k > best.k for one in sweep.ranked()):
+        return tr("Every model with more bells collapsed, so more groups are not ruled out.")
+    return ""
+
+
+def description(reading: Reading) -> str:
+    """Such as "Two groups, both skewed, and 6% background."."""
+    mixture = reading.candidate.optimum.final
+    count = reading.count
+    parts = [tr(NUMBERS[count - 1]) if count <= len(NUMBERS) else tr("{count} groups", count=count)]
+    skewed = int(skewed_groups(GroupedMixture(mixture, reading.partition), reading.candidate.transforms).sum())
+    if 0 < skewed < count:
+        parts.append(tr("{count} of them skewed", count=skewed))
+    elif skewed:
+        parts.append({1: tr("skewed"), 2: tr("both skewed")}.get(count, tr("all skewed")))
+    if mixture.tails is not None and mixture.tails < VISIBLY_HEAVY:
+        parts.append(tr("with heavy tails"))
+    if count < mixture.k:
+        parts.append(tr("made of {k} bells", k=mixture.k))
+    if mixture.background is not None:
+        parts.append(tr("and {share} background", share=percent(mixture.background)))
+    return tr("{clauses}.", clauses=tr(", ").join(parts))
+
+
+def reading_title(reading: Reading) -> str:
+    """A few words, for under a thumbnail."""
+    count = reading.count
+    if reading.basis is Basis.HILLS:
+        return tr("1 hill") if count == 1 else tr("{count} hills", count=count)
+    if count < reading.candidate.k:
+        return tr("{count} groups", count=count)
+    if count == 1:
+        return tr("1 bell")
+    if reading.hills < count:
+        return tr("{count} overlapping bells", count=count)
+    return tr("{count} separate bells", count=count)
+
+
+def _certainty(reading: Reading) -> str:
+    if reading.hills < reading.count:
+        return tr("No clear valley parts some of them, so this number rests on the bells' shape and is not certain.")
+    return tr("A clear valley parts each from the others.") if reading.count > 1 else ""
+
+
+def _other_readings(sweep: Sweep) -> str:
+    others = [reading_title(reading) for reading in sweep.readings[1:]]
+    return tr("Other readings: {readings}.", readings="; ".join(others)) if others else ""
+
+
+def reading_of(run: Run) -> Reading | None:
+    """The one of Find's readings that the run is, if it is any."""
+    found = run.sweep.readings if run.sweep else ()
+    return next(
+        (one for one in found if one.candidate.model == run.fit.model and found_partition(run, one) == run.partition),
+        None,
+    )
+
+
+def finding(run: Run) -> str:
+    """Find's sentence for this run; empty if it was fitted or grouped otherwise, or stopped short of it."""
+    reading = reading_of(run) if run.fit.converged else None
+    return description(reading) if reading else ""
+
+
+def choice_of_model(run: Run) -> str:
+    """How the run came by its number of groups. A verdict alone would mislead if the user went another way."""
+    sweep = run.sweep
+    if not sweep:
+        sentences = [tr("The number of components, {k}, was set by hand.", k=run.mixture.k)]
+    else:
+        sentences = [verdict(sweep)]
+        if run.origin.picked:
+            sentences.append(tr("The fit shown here is another model, picked by hand."))
+    if joined_by_hand(run):
+        sentences.append(tr("The bells were then grouped by hand, into {count}.", count=len(run.groups)))
     return " ".join(sentences)
 
 
-def meaning(test: GroupTest) -> str:
+def joined_by_hand(run: Run) -> bool:
+    """Whether the bells are grouped otherwise than the program left them."""
+    first = run.sweep.readings[0] if run.sweep and run.sweep.readings and not run.origin.picked else None
+    return run.partition != (found_partition(run, first) if first else one_each(run.mixture.k))
+
+
+def found_partition(run: Run, reading: Reading) -> Partition:
+    grouped = GroupedMixture(reading.candidate.optimum.final, reading.partition)
+    return matched_partition((grouped, reading.candidate.transforms), run.prepared, run.mixture)
+
+
+def p_text(test: GroupTest) -> str:
+    """A p that no simulated table reached is only a bound. It is rounded up, so that it stays one."""
+    if test.is_bound:
+        digits = 2 - math.floor(math.log10(test.p_value))
+        return f"p ≤ {math.ceil(round(test.p_value * 10**digits, 6)) / 10**digits:g}"
+    return f"p = {test.p_value:.3g}"
+
+
+def meaning(run: Run) -> str:
+    """Of the test for one more group."""
+    test = run.analyses.test
+    assert test
+    words = {"more": test.k + 1, "k": test.k, "p": p_text(test), "count": test.simulations}
     if test.p_value <= 0.05:
-        return tr(
-            "{more} components fit better than {k} by more than chance explains (p = {p:.3g}, from {count} simulated "
+        sentence = tr(
+            "{more} components fit better than {k} by more than chance explains ({p}, from {count} simulated "
             "tables). That can mean another group, or a group that is not bell-shaped.",
-            more=test.k + 1,
-            k=test.k,
-            p=test.p_value,
-            count=test.simulations,
+            **words,
         )
-    return tr(
-        "The data give no good evidence for {more} components over {k} (p = {p:.3g}, from {count} simulated tables). "
-        "That does not prove that there are only {k}.",
-        more=test.k + 1,
-        k=test.k,
-        p=test.p_value,
-        count=test.simulations,
-    )
+    else:
+        sentence = tr(
+            "The data give no good evidence for {more} components over {k} ({p}, from {count} simulated tables). "
+            "That does not prove that there are only {k}.",
+            **words,
+        )
+    return " ".join(filter(None, [sentence, holds_in_test(run)]))
+
+
+def holds_in_test(run: Run) -> str:
+    if not run.analyses.test or not run.fit.model.holds:
+        return ""
+    if run.analyses.test.kept_holds:
+        return tr("The held parameters stayed held in both models.")
+    return tr("The held parameters were let go in both models.")
+
+
+def fit_verdict(run: Run) -> str:
+    """Whether the data look like tables drawn from the fit."""
+    check = run.analyses.check
+    assert check
+    if check.fits:
+        sentence = tr(
+            "It fits, as far as single columns show: all of them stay within the band of {count} simulated tables.",
+            count=check.simulations,
+        )
+    else:
+        names = [name for name, outside in zip(run.prepared.columns, check.outside) if outside.any()]
+        sentence = tr(
+            "It does not quite fit: the values of {names} leave the band of {count} simulated tables, as happens by "
+            "chance 1 time in 20.",
+            names=", ".join(names[:8]),
+            count=check.simulations,
+        )
+    if check.rows < round(run.prepared.data.total):
+        sentence += " " + tr("A random {count:,} rows were checked.", count=check.rows)
+    return sentence

@@ -5,15 +5,21 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from gmm_studio.mixture.model import Array
+from gmm_studio.mixture.arrays import Array
+from gmm_studio.mixture.transforms import Scale, Transform
+
+LOG = Transform(Scale.LOG)
+ROUND_MULTIPLES = (1,), (5, 3), (2,), (1.5, 4, 7), (1.2, 2.5, 6, 8)  # from the roundest
 
 
 @dataclass(frozen=True)
 class Axis:
-    label: str
+    """Its places are on the fitted scale, and its ticks read in the original units."""
+
+    title: str
     low: float
     high: float
-    log: bool = False  # places are natural logarithms, and ticks read in the original units
+    scale: Transform = Transform()
     whole: bool = False
     names: tuple[str, ...] = ()  # for the places 0, 1, 2 …
     least: float = -math.inf  # no tick below this
@@ -27,18 +33,43 @@ class Axis:
             stride = math.ceil(len(self.names) / max(2 * count, 1))
             return [(float(place), name) for place, name in enumerate(self.names)][::stride]
         count = max(count, 2)
-        if not self.log:
+        if not self.scale:
             return _round_values(max(self.low, self.least), self.high, (self.high - self.low) / count, self.whole)
-        low = math.exp(min(max(self.low, -690), 690))
-        high = math.exp(min(max(self.high, -690), 690))
-        decades = math.log10(high) - math.log10(low)
-        if decades < 0.8:
-            found = _round_values(low, high, (high - low) / count, False)
-            return [(math.log(value), text) for value, text in found if value > 0]
-        multiples = (1, 2, 5) if decades * 2.4 <= count else (1, 3) if decades * 1.5 <= count else (1,)
-        powers = range(math.floor(math.log10(low)), math.ceil(math.log10(high)) + 1, math.ceil(decades / count))
-        values = [multiple * 10.0**power for power in powers for multiple in multiples]
-        return [(math.log(value), f"{value:g}") for value in values if low <= value <= high]
+        low, high = self.scale.inverse(np.array([self.low, self.high])).tolist()
+        found = _log_values(low, high, count) if self.scale == LOG else self._bent_values(low, high, count)
+        return [(float(self.scale.forward(value)), text) for value, text in found]
+
+    def _bent_values(self, low: float, high: float, count: float) -> list[tuple[float, str]]:
+        """Even steps if the scale is nearly straight here; otherwise the roundest values that have room."""
+        room = (self.high - self.low) / count * 0.6
+        even = _round_values(low, high, (high - low) / count, False)
+        even = [(value, text) for value, text in even if value > 0 or not self.scale.needs_positive]
+        if len(even) > 1 and np.diff(self.scale.forward(np.array([value for value, _ in even]))).min() > room:
+            return even
+        inner = self.scale.inverse(np.linspace(self.low, self.high, 41)[1:-1])
+        sizes = np.log10(np.abs(inner[inner != 0]))
+        powers = range(math.ceil(sizes.max()), math.floor(max(sizes.min(), sizes.max() - 12)) - 1, -1)
+        signs = (1,) if self.scale.needs_positive else (1, -1)
+        offered = [] if self.scale.needs_positive else [0.0]
+        for multiples in ROUND_MULTIPLES:
+            offered += [sign * multiple * 10.0**power for multiple in multiples for power in powers for sign in signs]
+        places: dict[float, float] = {}
+        for value in [*offered, *(value for value, _ in even)]:
+            if low < value < high:
+                place = float(self.scale.forward(value))
+                if all(abs(place - other) > room for other in places.values()):
+                    places[value] = place
+        return [(value, f"{value:g}".replace("-", "−")) for value in sorted(places)]
+
+
+def _log_values(low: float, high: float, count: float) -> list[tuple[float, str]]:
+    decades = math.log10(high) - math.log10(low)
+    if decades < 0.8:
+        return [(value, text) for value, text in _round_values(low, high, (high - low) / count, False) if value > 0]
+    multiples = (1, 2, 5) if decades * 2.4 <= count else (1, 3) if decades * 1.5 <= count else (1,)
+    powers = range(math.floor(math.log10(low)), math.ceil(math.log10(high)) + 1, math.ceil(decades / count))
+    values = [multiple * 10.0**power for power in powers for multiple in multiples]
+    return [(value, f"{value:g}") for value in values if low <= value <= high]
 
 
 def _round_values(low: float, high: float, rough: float, whole: bool) -> list[tuple[float, str]]:
@@ -54,9 +85,9 @@ def _round_values(low: float, high: float, rough: float, whole: bool) -> list[tu
     return [(value, format(value, style).replace("-", "−") if value else "0") for value in values.tolist()]
 
 
-def around(label: str, values: Array, margin: float = 0.06, log: bool = False) -> Axis:
+def around(title: str, values: Array, margin: float = 0.06, scale: Transform | None = None) -> Axis:
     """An axis that holds the values, with some room at each end."""
     finite = np.asarray(values, float)[np.isfinite(values)]
     low, high = (float(finite.min()), float(finite.max())) if finite.size else (0.0, 1.0)
     room = margin * (high - low) if high - low > 1e-13 * abs(high) else abs(high) * 0.05 or 1.0
-    return Axis(label, low - room, high + room, log)
+    return Axis(title, low - room, high + room, scale or Transform())

@@ -7,12 +7,15 @@ from dataclasses import dataclass
 import numpy as np
 
 from gmm_studio.messages import mark, number, tr
-from gmm_studio.mixture.density import log_weighted, posterior
-from gmm_studio.mixture.em import Ending
+from gmm_studio.mixture.arrays import Array
+from gmm_studio.mixture.density import log_terms, posterior
+from gmm_studio.mixture.em.loop import Ending, Step
+from gmm_studio.mixture.grouped import GroupedMixture
 from gmm_studio.mixture.kmeans import centre_distances
-from gmm_studio.mixture.model import Array, Mixture
+from gmm_studio.mixture.parameters import Mixture
 from gmm_studio.scene.playhead import Phase
 from gmm_studio.scene.plot.request import PlotRequest
+from gmm_studio.study.groups import bell_names, partition_of
 
 FLOW = {
     Phase.START: mark("1 Start"),
@@ -25,6 +28,8 @@ FLOW = {
 
 @dataclass(frozen=True)
 class Explanation:
+    """One step in a sentence and in formulas."""
+
     phase: Phase
     sentence: str
     formulas: tuple[str, ...]  # LaTeX; they hold numbers only, never users' text
@@ -32,23 +37,23 @@ class Explanation:
 
 @dataclass(frozen=True, eq=False)
 class RowArithmetic:
+    """The E-step for one row. Each array has an entry for each bell, and then for the background."""
+
     weights: Array
-    log_terms: Array  # log πₖ N(x | μₖ, Σₖ)
+    log_terms: Array  # log πₖ p(x | k)
     log_sum: float
     responsibilities: Array
-    distances: Array | None  # to each K-Means centre
+    distances: Array | None  # (G): to each K-Means centre
 
 
 def arithmetic(request: PlotRequest, mixture: Mixture, place: int) -> RowArithmetic:
-    data = request.projections.prepared.data
+    row = request.projections.prepared.data.take([place])
     snapshot = request.snapshot
-    values = data.values[:, [place]]
-    centres = snapshot.assigning if snapshot else None
-    shares, density = posterior(mixture, values)
-    distances = None if centres is None else np.sqrt(centre_distances(centres, values, data.scales.unit)[:, 0])
-    return RowArithmetic(
-        mixture.weights, log_weighted(mixture, values)[:, 0], float(density[0]), shares[:, 0], distances
-    )
+    centres = snapshot.kmeans.assigning if snapshot and snapshot.kmeans else None
+    distances = None if centres is None else np.sqrt(centre_distances(centres, row.values, row.stats.unit)[:, 0])
+    responsibilities, log_sum = posterior(mixture, row)
+    terms = log_terms(mixture, row.values)[:, 0]
+    return RowArithmetic(GroupedMixture.of(mixture).shares, terms, float(log_sum[0]), responsibilities[:, 0], distances)
 
 
 def from_log(value: float) -> str:
@@ -67,109 +72,155 @@ def example_row(request: PlotRequest) -> int:
     """The selected row, or else one that the final fit is unsure of."""
     if request.selected is not None and len(request.selected):
         return int(request.selected[0])
-    return int(request.run.labels.certainty[:5_000].argmin()) if request.run and request.run.labels else 0
+    return int(request.run.labels.certainty[:5_000].argmin()) if request.run and request.run.finished else 0
 
 
-def explain(request: PlotRequest, k: int) -> Explanation | None:
-    if not (snapshot := request.snapshot):
-        return None
-    prepared = request.projections.prepared
-    run = None if request.draft else request.run
-    index = (
-        min(
-            math.ceil(request.place) if snapshot.phase is Phase.MAXIMISE else math.floor(request.place),
-            len(run.steps) - 1,
-        )
-        if run
-        else 0
+class _Example:
+    """One bell, one column and one row of a step: the numbers that go into the formulas."""
+
+    def __init__(self, request: PlotRequest, step: Step, k: int) -> None:
+        prepared = request.projections.prepared
+        mixture = step.mixture
+        column = request.view.x % prepared.data.d
+        place = example_row(request)
+        self.request = request
+        self.step = step
+        self.k = min(k, mixture.k - 1)
+        self.i = f"{{{self.k + 1}}}"  # as a subscript
+        self.words = {
+            "group": bell_names(request.groups)[self.k],
+            "name": prepared.columns[column],
+            "row": prepared.table.first_row + prepared.rows[place],
+        }
+        self.total = prepared.data.total
+        self.sums = arithmetic(request, mixture, place)
+        self.weight = mixture.weights[self.k]
+        self.mean = mixture.means[self.k, column]
+        self.variance = mixture.spreads[self.k, column] ** 2
+        self.weight_text = f"{self.weight:.3f}"
+        self.mean_text = _tex(number(self.mean, math.sqrt(self.variance)))
+        self.variance_text = _tex(number(self.variance))
+        self.bell = "N" if mixture.tails is None else r"t_\nu"
+        self.plus_background = "" if mixture.background is None else r"+\pi_0/V"
+
+    @property
+    def parameters(self) -> str:
+        i = self.i
+        text = f"\\pi_{i}={self.weight_text},\\quad\\mu_{i}={self.mean_text},\\quad\\sigma_{i}^2={self.variance_text}"
+        tails = self.step.mixture.tails
+        return text if tails is None else f"{text},\\quad\\nu={tails:.3g}"
+
+    def density(self, x: str, k: str) -> str:
+        return f"\\pi_{k}\\,{self.bell}({x}\\mid\\mu_{k},\\Sigma_{k})"
+
+
+Explained = tuple[str, tuple[str, ...]]
+
+
+def _start(example: _Example) -> Explained:
+    sentence = tr(
+        "Guess a weight, a mean and a spread for each group. These are group {group}'s, for {name}.", **example.words
     )
-    step = run.steps[index] if run else snapshot.step
-    mixture = step.mixture
-    column = request.view.x % prepared.data.d
-    place = example_row(request)
-    k = min(k, mixture.k - 1)
-    words = {
-        "group": request.palette.names[k],
-        "name": prepared.columns[column],
-        "row": prepared.table.first_row + prepared.rows[place],
-    }
-    i = f"{{{k + 1}}}"
-    total = prepared.data.total
-    spread = mixture.spreads[k, column]
-    sums = arithmetic(request, mixture, place)
-    weight = mixture.weights[k]
-    mean = mixture.means[k, column]
-    variance = spread**2
-    shown = f"{weight:.3f}", _tex(number(mean, spread)), _tex(number(variance))
-    plain = f"\\pi_{i}={shown[0]},\\quad\\mu_{i}={shown[1]},\\quad\\sigma_{i}^2={shown[2]}"
-    if snapshot.phase is Phase.START:
-        sentence = tr(
-            "Guess a weight, a mean and a spread for each group. These are group {group}'s, for {name}.", **words
-        )
-        return Explanation(snapshot.phase, sentence, (r"p(x)=\sum_k\pi_k\,N(x\mid\mu_k,\Sigma_k)", plain))
-    if snapshot.phase is Phase.EXPECT:
-        sentence = tr(
-            "Share each row among the groups, by how well each explains it. "
-            "This is group {group}'s share of row {row}.",
-            **words,
-        )
-        term = _tex(from_log(sums.log_terms[k]))
-        whole = _tex(from_log(sums.log_sum))
-        density = _tex(from_log(sums.log_terms[k] - math.log(weight)))
-        formula = (
-            f"\\gamma_{{n{k + 1}}}="
-            f"\\frac{{\\pi_{i}\\,N(x_n\\mid\\mu_{i},\\Sigma_{i})}}{{{{\\sum}}_j\\pi_j\\,N(x_n\\mid\\mu_j,\\Sigma_j)}}"
-            f"=\\frac{{{shown[0]}\\times {density}}}{{{whole}}}=\\frac{{{term}}}{{{whole}}}="
-            f"{sums.responsibilities[k]:.3f}"
-        )
-        return Explanation(snapshot.phase, sentence, (formula,))
-    if snapshot.phase is Phase.MAXIMISE:
-        assert run
-        if run.settings.holds or run.family.code not in ("VVV", "VVI") or not prepared.data.complete:
-            sentence = tr(
-                "Refit each group to its shares, within the shape's rule and what is held. "
-                "These are group {group}'s, for {name}.",
-                **words,
-            )
-            return Explanation(
-                snapshot.phase,
-                sentence,
-                (
-                    r"\theta\leftarrow\arg\max\sum_n\sum_k\gamma_{nk}\log\left(\pi_k N(x_n\mid\mu_k,\Sigma_k)\right)",
-                    plain,
-                ),
-            )
-        size = _tex(number(weight * total))
-        gamma = f"\\gamma_{{n{k + 1}}}"
-        formulas = (
-            f"\\pi_{i}=\\frac{{N_{i}}}{{N}}=\\frac{{{{\\sum}}_n{gamma}}}{{N}}=\\frac{{{size}}}{{{total:.0f}}}={shown[0]}",
-            f"\\mu_{i}=\\frac{{{{\\sum}}_n{gamma}\\,x_n}}{{N_{i}}}="
-            f"\\frac{{{_tex(number(mean * weight * total))}}}{{{size}}}={shown[1]}",
-            f"\\sigma_{i}^2=\\frac{{{{\\sum}}_n{gamma}(x_n-\\mu_{i})^2}}{{N_{i}}}="
-            f"\\frac{{{_tex(number(variance * weight * total))}}}{{{size}}}={shown[2]}",
-        )
-        return Explanation(
-            snapshot.phase,
-            tr("Refit each group to its shares. These are group {group}'s, for {name}.", **words),
-            formulas,
-        )
-    if snapshot.phase is Phase.LABEL:
-        shares = ",\\,".join(f"{share:.3f}" for share in sums.responsibilities[:8]) + ",\\ldots" * (mixture.k > 8)
-        formula = f"z_n=\\arg\\max_k\\,\\gamma_{{nk}}=\\arg\\max({shares})={sums.responsibilities.argmax() + 1}"
-        return Explanation(
-            snapshot.phase,
-            tr("Give each row to the group with its largest share. This is row {row}.", **words),
-            (formula,),
-        )
+    return sentence, (f"p(x)=\\sum_k{example.density('x', 'k')}{example.plus_background}", example.parameters)
+
+
+def _expect(example: _Example) -> Explained:
+    sentence = tr(
+        "Share each row among the groups, by how well each explains it. This is group {group}'s share of row {row}.",
+        **example.words,
+    )
+    sums = example.sums
+    k = example.k
+    term = _tex(from_log(sums.log_terms[k]))
+    whole = _tex(from_log(sums.log_sum))
+    density = _tex(from_log(sums.log_terms[k] - math.log(example.weight)))
+    below = f"{{\\sum}}_j{example.density('x_n', 'j')}{example.plus_background}"
+    formula = (
+        f"\\gamma_{{n{k + 1}}}=\\frac{{{example.density('x_n', example.i)}}}{{{below}}}"
+        f"=\\frac{{{example.weight_text}\\times {density}}}{{{whole}}}=\\frac{{{term}}}{{{whole}}}="
+        f"{sums.responsibilities[k]:.3f}"
+    )
+    return sentence, (formula,)
+
+
+def _maximise(example: _Example) -> Explained:
+    """The textbook's three formulas where they are the whole truth, and otherwise what they are a case of."""
+    run = example.request.run
     assert run
-    gain = step.log_likelihood - run.steps[max(index - 1, 0)].log_likelihood
-    watched = (
-        f"\\Delta\\theta={_tex(f'{step.change:.3g}')}"
-        if run.settings.stopping.rule is Ending.PARAMETERS
-        else f"\\Delta\\log L={_tex(f'{gain:.3g}')}"
+    model = run.fit.model
+    if model.heavy_tails:
+        sentence = tr(
+            "Refit each group to its shares, with far rows counting for less. These are group {group}'s, for {name}.",
+            **example.words,
+        )
+        return sentence, (r"u_{nk}=\frac{\nu+D}{\nu+d_{nk}^2}", example.parameters)
+    if model.holds or not model.family.is_unconstrained or not run.prepared.data.complete:
+        sentence = tr(
+            "Refit each group to its shares, within the shape's rule and what is held. "
+            "These are group {group}'s, for {name}.",
+            **example.words,
+        )
+        goal = r"\theta\leftarrow\arg\max\sum_n\sum_k\gamma_{nk}\log\left(\pi_k N(x_n\mid\mu_k,\Sigma_k)\right)"
+        return sentence, (goal, example.parameters)
+    i = example.i
+    size = example.weight * example.total
+    size_text = _tex(number(size))
+    gammas = f"{{\\sum}}_n\\gamma_{{n{example.k + 1}}}"
+    formulas = (
+        f"\\pi_{i}=\\frac{{N_{i}}}{{N}}=\\frac{{{gammas}}}{{N}}="
+        f"\\frac{{{size_text}}}{{{example.total:.0f}}}={example.weight_text}",
+        f"\\mu_{i}=\\frac{{{gammas}\\,x_n}}{{N_{i}}}="
+        f"\\frac{{{_tex(number(example.mean * size))}}}{{{size_text}}}={example.mean_text}",
+        f"\\sigma_{i}^2=\\frac{{{gammas}(x_n-\\mu_{i})^2}}{{N_{i}}}="
+        f"\\frac{{{_tex(number(example.variance * size))}}}{{{size_text}}}={example.variance_text}",
     )
+    return tr("Refit each group to its shares. These are group {group}'s, for {name}.", **example.words), formulas
+
+
+def _repeat(example: _Example) -> Explained:
+    run = example.request.run
+    assert run
+    step = example.step
+    if run.settings.stopping.rule is Ending.PARAMETERS:
+        watched = f"\\Delta\\theta={_tex(f'{step.change:.3g}')}"
+    else:
+        before = run.steps[max(min(math.floor(example.request.place), len(run.steps) - 1) - 1, 0)]
+        watched = f"\\Delta\\log L={_tex(f'{step.log_likelihood - before.log_likelihood:.3g}')}"
     sentence = tr(
         "Repeat until nothing changes. The likelihood never falls. "
         "Tick Half-steps to see the E-step and the M-step apart."
     )
-    return Explanation(snapshot.phase, sentence, (f"\\log L=\\sum_n\\log p(x_n)={step.log_likelihood:.3f}", watched))
+    return sentence, (f"\\log L=\\sum_n\\log p(x_n)={step.log_likelihood:.3f}", watched)
+
+
+def _label(example: _Example) -> Explained:
+    request = example.request
+    grouped = GroupedMixture(example.step.mixture, partition_of(request.groups))
+    row = request.projections.prepared.data.take([example_row(request)])
+    responsibilities = grouped.posterior(row)[0][:, 0]
+    listed = [f"{value:.3f}" for value in responsibilities[:8]]
+    if len(responsibilities) > 8:
+        listed.append(r"\ldots")
+    winner = (responsibilities.argmax() + 1) % (grouped.count + 1)  # the background is 0
+    arguments = ",\\,".join(listed)
+    formula = f"z_n=\\arg\\max_k\\,\\gamma_{{nk}}=\\arg\\max({arguments})={winner}"
+    return tr("Give each row to the group with its largest share. This is row {row}.", **example.words), (formula,)
+
+
+_EXPLAINERS = {
+    Phase.START: _start,
+    Phase.EXPECT: _expect,
+    Phase.MAXIMISE: _maximise,
+    Phase.REPEAT: _repeat,
+    Phase.LABEL: _label,
+}
+
+
+def explain(request: PlotRequest, k: int) -> Explanation | None:
+    """The step at the playhead, for bell k."""
+    if not (snapshot := request.snapshot):
+        return None
+    step = snapshot.step
+    if snapshot.phase is Phase.MAXIMISE and request.run:  # during the glide it gives the numbers that it is heading for
+        step = request.run.steps[min(math.ceil(request.place), len(request.run.steps) - 1)]
+    return Explanation(snapshot.phase, *_EXPLAINERS[snapshot.phase](_Example(request, step, k)))

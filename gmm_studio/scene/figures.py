@@ -5,7 +5,10 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from gmm_studio.messages import mark
-from gmm_studio.scene import charts
+from gmm_studio.scene.charts.model_choice import model_choice
+from gmm_studio.scene.charts.profile import profile
+from gmm_studio.scene.charts.quantiles import quantiles
+from gmm_studio.scene.charts.timeline import likelihood, traces
 from gmm_studio.scene.playhead import last_position, pace, where
 from gmm_studio.scene.plot.request import PlotRequest, key_positions, main_figure, side_by_side, strip
 from gmm_studio.scene.primitives import Figure
@@ -16,6 +19,8 @@ Size = tuple[int, int]
 
 @dataclass(frozen=True)
 class FigureKind:
+    """A chart that can be exported, and whether a run has what it needs."""
+
     title: str
     make: Callable[[PlotRequest, Run, Size], Figure]
     possible: Callable[[Run], object] = bool
@@ -29,13 +34,13 @@ def _strip(request: PlotRequest, run: Run, size: Size) -> Figure:
 
 
 def _choice(request: PlotRequest, run: Run, size: Size) -> Figure:
-    assert run.comparison
-    return charts.model_choice(run.comparison, request.view.criterion, grey=request.grey)
+    assert run.sweep
+    return model_choice(run.sweep, request.view.criterion, grey=request.grey)
 
 
 def _profile(request: PlotRequest, run: Run, size: Size) -> Figure:
     assert request.snapshot
-    return charts.profile(run, request.palette, request.snapshot.curves)
+    return profile(run, request.palette, request.snapshot.curves)
 
 
 FIGURES = {
@@ -44,16 +49,16 @@ FIGURES = {
     "compare": FigureKind(
         mark("EM beside K-Means"), lambda request, run, size: side_by_side(request, size), lambda run: run.kmeans
     ),
-    "likelihood": FigureKind(
-        mark("Log-likelihood"), lambda request, run, size: charts.likelihood(run, request.ghosts, None)
-    ),
+    "likelihood": FigureKind(mark("Log-likelihood"), lambda request, run, size: likelihood(run, request.ghosts, None)),
     "traces": FigureKind(
-        mark("Traces"), lambda request, run, size: charts.traces(run, request.palette, request.view.x % run.fit.d, None)
+        mark("Traces"),
+        lambda request, run, size: traces(run, request.palette, request.view.x % run.mixture.d, None),
     ),
-    "models": FigureKind(mark("Number of groups"), _choice, lambda run: run.comparison),
-    "profile": FigureKind(mark("Profile"), _profile, lambda run: run.fit.d > 1),
+    "models": FigureKind(mark("Number of groups"), _choice, lambda run: run.sweep),
+    "profile": FigureKind(mark("Profile"), _profile, lambda run: run.mixture.d > 1),
     "quantiles": FigureKind(
-        mark("Does it fit?"), lambda request, run, size: charts.quantiles(run, request.view.first_quantile % run.fit.d)
+        mark("Does it fit?"),
+        lambda request, run, size: quantiles(run, request.view.first_quantile % run.mixture.d),
     ),
 }
 

@@ -3,7 +3,8 @@
 from dataclasses import dataclass, replace
 
 from gmm_studio.messages import UserError
-from gmm_studio.scene.primitives import Figure
+from gmm_studio.scene.axes import Axis
+from gmm_studio.scene.primitives import Figure, Scene
 
 FIGURE_FORMATS = (".png", ".svg", ".pdf")
 MM_PER_INCH = 25.4
@@ -13,13 +14,15 @@ MOST_PIXELS = 100_000_000
 
 @dataclass(frozen=True)
 class Page:
+    """A figure's size in print, and what the user has chosen to write on it."""
+
     width_mm: float = 170
     height_mm: float = 115
     dpi: int = 300
     font_size: float = 9
     title: str = ""
-    x_label: str = ""  # empty keeps the scene's own
-    y_label: str = ""
+    x_title: str = ""  # empty keeps the scene's own
+    y_title: str = ""
     caption: bool = True
     grey: bool = False
 
@@ -41,15 +44,14 @@ class Page:
         return width, height
 
     def dressed(self, figure: Figure) -> Figure:
-        """The sheet with this page's title and labels."""
-        scenes = tuple(
-            scene
-            and replace(
-                scene,
-                x=replace(scene.x, label=scene.x.label and (self.x_label or scene.x.label)),
-                y=replace(scene.y, label=scene.y.label and (self.y_label or scene.y.label)),
-                caption=scene.caption if self.caption else "",
-            )
-            for scene in figure.scenes
-        )
+        """The figure with this page's titles."""
+
+        def retitled(axis: Axis, title: str) -> Axis:
+            return replace(axis, title=title) if axis.title and title else axis
+
+        def dress(scene: Scene) -> Scene:
+            caption = scene.caption if self.caption else ""
+            return replace(scene, x=retitled(scene.x, self.x_title), y=retitled(scene.y, self.y_title), caption=caption)
+
+        scenes = tuple(dress(scene) if scene else None for scene in figure.scenes)
         return Figure(scenes, figure.columns, self.title or figure.title)

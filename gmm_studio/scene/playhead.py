@@ -5,20 +5,25 @@ are the glide from one to the other.
 """
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import Enum
 
 import numpy as np
 
 from gmm_studio.messages import tr
-from gmm_studio.mixture.em import Step
-from gmm_studio.mixture.model import Array, Mixture
+from gmm_studio.mixture.arrays import Array
+from gmm_studio.mixture.em.loop import Step
+from gmm_studio.mixture.kmeans import KMeansStep
+from gmm_studio.mixture.parameters import Mixture
 from gmm_studio.study.run import Run
 
 TRAIL_POINTS = 80
 
 
 class Phase(Enum):
+    """Which of EM's five steps the playhead is in."""
+
     START = 1
     EXPECT = 2
     MAXIMISE = 3
@@ -27,7 +32,19 @@ class Phase(Enum):
 
 
 @dataclass(frozen=True, eq=False)
+class KMeansSnapshot:
+    """K-Means at the playhead."""
+
+    centres: Array  # (G, D), as drawn
+    assigning: Array | None  # the centres that the rows were last assigned to; None before the first assignment
+    trail: Array  # (T, G, D)
+    inertia: float
+
+
+@dataclass(frozen=True, eq=False)
 class Snapshot:
+    """EM at the playhead."""
+
     step: Step  # the last one reached; tables show this and not a glide
     curves: Mixture
     colouring: Mixture | None  # None before the first E-step
@@ -35,27 +52,7 @@ class Snapshot:
     fading_from: Mixture | None = None
     fade: float = 1.0
     trail: Array | None = None  # (T, K, D)
-    centres: Array | None = None  # K-Means' centres as drawn
-    assigning: Array | None = None  # and the centres that the rows were last assigned to
-    centre_trail: Array | None = None
-    inertia: float = 0.0
-
-
-def last_position(run: Run, overlay: bool, half_steps: bool) -> float:
-    moves = len(run.kmeans.steps) if overlay and run.kmeans and run.ending else 0
-    return max(len(run.steps), moves) - 1 + (0.5 if half_steps else 0)
-
-
-def pace(position: float, half_steps: bool) -> float:
-    """Steps a second. The first steps matter most, and a long tail must not drag."""
-    return 0.4 + 0.12 * max(position - 2, 0) ** 1.3 if half_steps else 1.8 + 0.55 * position
-
-
-def _between(first: Mixture, second: Mixture, share: float) -> Mixture:
-    if share <= 0 or first is second:
-        return first
-    parts = zip((first.weights, first.means, first.covariances), (second.weights, second.means, second.covariances))
-    return Mixture(*(a * (1 - share) + b * share for a, b in parts))
+    kmeans: KMeansSnapshot | None = None
 
 
 def snapshot_at(run: Run, position: float, half_steps: bool = False) -> Snapshot:
@@ -64,29 +61,51 @@ def snapshot_at(run: Run, position: float, half_steps: bool = False) -> Snapshot
     part = position - whole
     glide = max(2 * part - 1, 0) if half_steps else part
     step = run.steps[min(whole, last)]
-    following = run.steps[min(whole + 1, last)]
-    curves = _between(step.mixture, following.mixture, glide)
+    curves = step.mixture
+    if glide > 0 and whole < last:
+        curves = curves.towards(run.steps[whole + 1].mixture, glide)
     before = run.steps[min(whole - 1, last)].mixture if whole else None
     colouring: Mixture | None = curves
-    phase = Phase.START if position == 0 else Phase.REPEAT
     if half_steps:
         colouring = step.mixture if part else before
-        phase = Phase.EXPECT if 0 < part <= 0.5 else Phase.MAXIMISE if position else Phase.START
-    if run.ending and position >= last + (0.5 if half_steps else 0) and position:
-        phase = Phase.LABEL
     fade = 2 * part if half_steps and 0 < part < 0.5 else 1.0
-    trail = np.array([run.steps[i].mixture.means for i in _thinned(min(whole, last))] + [curves.means])
-    if run.kmeans is None:
-        return Snapshot(step, curves, colouring, phase, before, fade, trail)
-    moves = run.kmeans.steps
-    now = moves[min(whole, len(moves) - 1)]
-    then = moves[min(whole + 1, len(moves) - 1)]
-    centres = now.centres * (1 - glide) + then.centres * glide
-    assigning = centres if not half_steps else now.centres if part else None
-    if half_steps and not part and whole:
-        assigning = moves[min(whole - 1, len(moves) - 1)].centres
-    path = np.array([moves[i].centres for i in _thinned(min(whole, len(moves) - 1))] + [centres])
-    return Snapshot(step, curves, colouring, phase, before, fade, trail, centres, assigning, path, now.inertia)
+    trail = np.array([*(run.steps[i].mixture.means for i in _thinned(min(whole, last))), curves.means])
+    kmeans = _kmeans_at(run.kmeans.steps, position, glide, half_steps) if run.kmeans else None
+    return Snapshot(step, curves, colouring, _phase_at(run, position, half_steps), before, fade, trail, kmeans)
+
+
+def _phase_at(run: Run, position: float, half_steps: bool) -> Phase:
+    if position == 0:
+        return Phase.START
+    if run.fit.ending and position >= len(run.steps) - (0.5 if half_steps else 1):
+        return Phase.LABEL
+    if not half_steps:
+        return Phase.REPEAT
+    return Phase.EXPECT if 0 < position % 1 <= 0.5 else Phase.MAXIMISE
+
+
+def _kmeans_at(moves: Sequence[KMeansStep], position: float, glide: float, half_steps: bool) -> KMeansSnapshot:
+    whole = math.floor(position)
+
+    def move(number: int) -> KMeansStep:
+        return moves[min(number, len(moves) - 1)]
+
+    centres = move(whole).centres * (1 - glide) + move(whole + 1).centres * glide
+    assigning: Array | None = centres
+    if half_steps:
+        assigning = move(math.ceil(position) - 1).centres if position else None
+    trail = np.array([*(moves[i].centres for i in _thinned(min(whole, len(moves) - 1))), centres])
+    return KMeansSnapshot(centres, assigning, trail, move(whole).inertia)
+
+
+def last_position(run: Run, overlay: bool, half_steps: bool) -> float:
+    moves = len(run.kmeans.steps) if overlay and run.kmeans and run.finished else 0
+    return max(len(run.steps), moves) - 1 + (0.5 if half_steps else 0)
+
+
+def pace(position: float, half_steps: bool) -> float:
+    """Steps a second. The first steps matter most, and a long tail must not drag."""
+    return 0.4 + 0.12 * max(position - 2, 0) ** 1.3 if half_steps else 1.8 + 0.55 * position
 
 
 def _thinned(last: int) -> list[int]:

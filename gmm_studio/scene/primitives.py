@@ -7,12 +7,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from gmm_studio.mixture.model import Array
+from gmm_studio.mixture.arrays import Array
 from gmm_studio.scene.axes import Axis
 
 
 @dataclass(frozen=True, eq=False)
 class Curve:
+    """A line. Every item's `name` lets tests and the legend find it."""
+
     xy: Array  # (N, 2); a row of NaN lifts the pen
     colour: str = "ink"
     width: float = 1.5
@@ -24,6 +26,8 @@ class Curve:
 
 @dataclass(frozen=True, eq=False)
 class Fill:
+    """A polygon (N, 2) with no edge."""
+
     xy: Array
     colour: str
     alpha: float
@@ -32,6 +36,8 @@ class Fill:
 
 @dataclass(frozen=True, eq=False)
 class Points:
+    """A marker at each place (N, 2)."""
+
     xy: Array
     colour: str | Array  # one colour, or RGB bytes (N, 3)
     size: float = 5.0
@@ -42,6 +48,8 @@ class Points:
 
 @dataclass(frozen=True, eq=False)
 class Picture:
+    """A raster stretched over a box."""
+
     rgba: Array  # bytes (rows, columns, 4); row 0 is at the bottom
     box: tuple[float, float, float, float]  # left, right, bottom, top
     smooth: bool = False
@@ -50,6 +58,8 @@ class Picture:
 
 @dataclass(frozen=True, eq=False)
 class Annotation:
+    """Plain text at a place."""
+
     x: float
     y: float
     text: str
@@ -73,6 +83,8 @@ class Key:
 
 @dataclass(frozen=True, eq=False)
 class Scene:
+    """One pair of axes, and its items from back to front."""
+
     x: Axis
     y: Axis
     items: tuple[Item, ...] = ()

@@ -1,49 +1,54 @@
-"""Counts at the playhead: rows in each component, rows in dispute, and agreement with known groups."""
+"""Counts at the playhead: rows in each group, rows in dispute, and agreement with known groups."""
 
 from dataclasses import dataclass
 
 import numpy as np
 
-from gmm_studio.messages import finish
-from gmm_studio.mixture.agreement import Agreement, agreement, cross_table
-from gmm_studio.mixture.density import label
+from gmm_studio.mixture.analysis.agreement import Agreement, agreement, cross_table
+from gmm_studio.mixture.arrays import Array
+from gmm_studio.mixture.grouped import GroupedMixture
 from gmm_studio.mixture.kmeans import nearest_centres
-from gmm_studio.mixture.model import Array
 from gmm_studio.scene.playhead import Snapshot
-from gmm_studio.study.preparation import Prepared
-from gmm_studio.study.run import Run
+from gmm_studio.scene.plot.request import PlotRequest
+from gmm_studio.study.groups import partition_of
 from gmm_studio.study.study import known_groups
+from gmm_studio.work import finish
 
 SAMPLE_VALUES = 40_000
 
 
 @dataclass(frozen=True, eq=False)
 class Tally:
-    sizes: Array
+    """The result panel's numbers at one step."""
+
+    sizes: Array  # (C)
     disputed: float | None
     em: Agreement | None
     kmeans: Agreement | None
-    estimated: bool
+    estimated: bool  # from a sample, to keep up with the playhead
 
 
-def tally(prepared: Prepared, run: Run | None, snapshot: Snapshot, truth: str | None, exact: bool) -> Tally:
+def tally(request: PlotRequest, snapshot: Snapshot, truth: str | None) -> Tally:
+    prepared = request.projections.prepared
     data = prepared.data
-    mixture = snapshot.step.mixture
-    stride = 1 if exact else max(1, data.rows * data.d // SAMPLE_VALUES)
-    values = data.values[:, ::stride]
-    weights = data.weights[::stride]
-    weights = weights * (data.total / weights.sum())
-    if run and run.labels and mixture is run.fit:
-        winners = run.labels.winners[::stride]
+    run = request.run
+    grouped = GroupedMixture(snapshot.step.mixture, partition_of(request.groups))
+    stride = 1 if request.exact else max(1, data.rows * data.d // SAMPLE_VALUES)
+    some = slice(None, None, stride)
+    rows = data.take(some)
+    counts = rows.row_counts * (data.total / rows.total)
+    if run and run.finished and grouped.mixture is run.mixture:
+        winners = run.labels.winners[some]
     else:
-        winners = finish(label(mixture, values)).winners
-    clusters = None if snapshot.assigning is None else nearest_centres(snapshot.assigning, values, data.scales.unit)
+        winners = finish(grouped.classify(rows)).winners
+    centres = snapshot.kmeans.assigning if snapshot.kmeans else None
+    clusters = None if centres is None else nearest_centres(centres, rows.values, data.stats.unit)
 
     def scored(labels: Array | None) -> Agreement | None:
         if truth is None or labels is None:
             return None
         levels, codes = known_groups(prepared.table, truth)
-        return agreement(cross_table(codes[prepared.rows[::stride]], labels, (len(levels), mixture.k), weights))
+        return agreement(cross_table(codes[prepared.rows[some]], labels, (len(levels), grouped.classes), counts))
 
-    disputed = None if clusters is None else float(weights[clusters != winners].sum())
-    return Tally(np.bincount(winners, weights, mixture.k), disputed, scored(winners), scored(clusters), stride > 1)
+    disputed = None if clusters is None else float(counts[clusters != winners].sum())
+    return Tally(np.bincount(winners, counts, grouped.classes), disputed, scored(winners), scored(clusters), stride > 1)

@@ -1,11 +1,15 @@
 """Changes to a mixture that a hand can make. Each returns a valid mixture or says why there is none."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from gmm_studio.messages import UserError
-from gmm_studio.mixture.maximisation import Holds
-from gmm_studio.mixture.model import Array, Mixture, joined, outer
+from gmm_studio.mixture.arrays import Array, whitening
+from gmm_studio.mixture.bell import LEAST_TAILS, MOST_TAILS
+from gmm_studio.mixture.model import Holds
 from gmm_studio.mixture.observations import Observations
+from gmm_studio.mixture.parameters import Mixture
 from gmm_studio.study.settings import MOST_COMPONENTS
 
 
@@ -14,20 +18,31 @@ def with_mean(mixture: Mixture, k: int, columns: list[int], values: Array) -> Mi
         raise UserError("A mean must be an ordinary number.")
     means = mixture.means.copy()
     means[k, columns] = values
-    return Mixture(mixture.weights, means, mixture.covariances)
+    return replace(mixture, means=means)
 
 
 def with_weight(mixture: Mixture, k: int, weight: float, holds: Holds) -> Mixture:
-    """The other weights that are not held make room in proportion."""
-    free = np.array([other != k and other not in holds.weights for other in range(mixture.k)])
-    room = float(mixture.weights[free].sum() + mixture.weights[k])
+    """The other weights that are not held make room in proportion. A `k` past the last bell is the background."""
+    has_background = mixture.background is not None
+    before = np.append(mixture.weights, mixture.background) if has_background else mixture.weights
+    held = holds.weights | {mixture.k} if holds.background else holds.weights
+    free = np.array([other != k and other not in held for other in range(len(before))])
+    room = float(before[free].sum() + before[k])
     if not free.any():
         raise UserError("This weight cannot change, since no other weight is free to make up the total.")
     if not 1e-9 < weight < room - 1e-9:
         raise UserError("A weight must be above 0% and below {most:.0%}.", most=room)
-    weights = np.where(free, mixture.weights / mixture.weights[free].sum() * (room - weight), mixture.weights)
+    weights = np.where(free, before / before[free].sum() * (room - weight), before)
     weights[k] = weight
-    return Mixture(weights, mixture.means, mixture.covariances)
+    return replace(mixture, weights=weights[: mixture.k], background=float(weights[-1]) if has_background else None)
+
+
+def with_tails(mixture: Mixture, tails: float) -> Mixture:
+    if not LEAST_TAILS <= tails <= MOST_TAILS:
+        raise UserError(
+            "The degrees of freedom must be from {least:g} to {most:g}.", least=LEAST_TAILS, most=MOST_TAILS
+        )
+    return replace(mixture, tails=tails)
 
 
 def with_spread(mixture: Mixture, k: int, column: int, spread: float) -> Mixture:
@@ -38,31 +53,29 @@ def with_spread(mixture: Mixture, k: int, column: int, spread: float) -> Mixture
 
 def with_block(mixture: Mixture, k: int, columns: list[int], block: Array) -> Mixture:
     """Gives some columns a new covariance by stretching them, which keeps the whole matrix valid."""
+    cells = np.ix_(columns, columns)
     stretch = np.eye(mixture.d)
-    old = np.linalg.cholesky(mixture.covariances[k][np.ix_(columns, columns)])
-    stretch[np.ix_(columns, columns)] = np.linalg.cholesky(block) @ np.linalg.inv(old)
+    stretch[cells] = np.linalg.cholesky(block) @ whitening(mixture.covariances[k][cells])
     covariances = mixture.covariances.copy()
     changed = stretch @ covariances[k] @ stretch.T
     covariances[k] = (changed + changed.T) / 2
-    return Mixture(mixture.weights, mixture.means, covariances)
+    return replace(mixture, covariances=covariances)
 
 
-def with_component(mixture: Mixture | None, data: Observations, columns: list[int], place: Array) -> Mixture:
-    spread = data.scales.spread / 3
-    new = with_mean(
-        Mixture(np.ones(1), data.scales.centre[None], (outer(spread, spread) * np.eye(data.d))[None]), 0, columns, place
-    )
+def with_bell(mixture: Mixture | None, data: Observations, columns: list[int], place: Array) -> Mixture:
+    """With one more bell of average weight, at this place in these columns and at the centre of the others."""
+    upright = np.diag((data.stats.spread / 3) ** 2)
+    new = with_mean(Mixture(np.ones(1), data.stats.centre[None], upright[None]), 0, columns, place)
     if mixture is None:
         return new
     if mixture.k == MOST_COMPONENTS:
         raise UserError("The number of components must be from 1 to {most}.", most=MOST_COMPONENTS)
-    both = joined([mixture, new])
-    return Mixture(np.append(mixture.weights * mixture.k, 1) / both.k, both.means, both.covariances)
+    return mixture.with_bells(new).with_relative_weights(np.append(mixture.weights, mixture.weights.mean()))
 
 
-def without_component(mixture: Mixture, k: int, holds: Holds) -> tuple[Mixture, Holds]:
+def without_bell(mixture: Mixture, k: int, holds: Holds) -> tuple[Mixture, Holds]:
     if mixture.k == 1:
         raise UserError("The last component cannot be removed.")
-    rest = mixture[np.arange(mixture.k) != k]
-    kept = (frozenset(i - (i > k) for i in part if i != k) for part in (holds.weights, holds.means, holds.spreads))
-    return Mixture(rest.weights / rest.weights.sum(), rest.means, rest.covariances), Holds(*kept)
+    kept = [bell for bell in range(mixture.k) if bell != k]
+    rest = mixture.bells(kept)
+    return rest.with_relative_weights(rest.weights), holds.renumbered({bell: place for place, bell in enumerate(kept)})

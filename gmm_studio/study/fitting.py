@@ -1,190 +1,180 @@
 """The jobs that make runs. Each yields the Run so far at every iteration, and returns the finished one."""
 
-from dataclasses import replace
-from enum import Enum
+import math
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from gmm_studio.messages import Message, Progress, UserError, Work, reported
-from gmm_studio.mixture.agreement import best_matching, cross_table
-from gmm_studio.mixture.collapse import collapsed
-from gmm_studio.mixture.density import label
-from gmm_studio.mixture.em import Ending, run_em
-from gmm_studio.mixture.families import Family, families_for
-from gmm_studio.mixture.kmeans import best_centres, nearest_centres, run_kmeans
-from gmm_studio.mixture.maximisation import Holds
-from gmm_studio.mixture.model import Array, Mixture
-from gmm_studio.mixture.resampling import bootstrap, one_more_group
-from gmm_studio.mixture.sampling import distinct_rows
-from gmm_studio.mixture.search import Optimum, search
-from gmm_studio.mixture.selection import Candidate, ModelSweep
-from gmm_studio.study.diagnosis import diagnose
-from gmm_studio.study.history import History
+from gmm_studio.messages import Message, Progress, UserError
+from gmm_studio.mixture import fit as engine
+from gmm_studio.mixture.analysis.agreement import best_matching
+from gmm_studio.mixture.analysis.hills import joining_order, saddles
+from gmm_studio.mixture.density import squared_distances
+from gmm_studio.mixture.em.scales import carried
+from gmm_studio.mixture.fit import Fit
+from gmm_studio.mixture.grouped import GroupedMixture, Partition, in_bell_order, one_each
+from gmm_studio.mixture.parameters import Mixture
+from gmm_studio.mixture.search.optima import Optimum, with_head_start
+from gmm_studio.mixture.search.sweep import Candidate
+from gmm_studio.mixture.transforms import Transform
+from gmm_studio.study.analyses import KMeansStart, kmeans_beside, matched_kmeans
+from gmm_studio.study.diagnoses.fits import diagnose
+from gmm_studio.study.groups import Grouping, Groups, carried_over, groups_of, regrouped
 from gmm_studio.study.preparation import Prepared
-from gmm_studio.study.run import Group, KMeansRun, Run, Sweep, renumbered, reordered
-from gmm_studio.study.settings import MOST_COMPONENTS, Settings
+from gmm_studio.study.run import Analyses, Origin, Run
+from gmm_studio.study.settings import Settings
+from gmm_studio.study.sweeps import Sweep, check_k, usable_families
+from gmm_studio.study.wording import narrated
+from gmm_studio.work import Work, mapped, reported
+
+FARTHEST_START = 1e30  # in the data's spreads; the squares of more would overflow
 
 
-class KMeansStart(Enum):
-    OWN = "the best of its own starts"
-    SAME = "EM's first means"
+@dataclass(frozen=True, eq=False)
+class Extras:
+    """What a new run takes from the window it is made in."""
+
+    kmeans: KMeansStart | None = None
+    earlier: Grouping | None = None  # its names, colours, order and joins are carried over
 
 
-def fit(prepared: Prepared, settings: Settings, kmeans: KMeansStart | None = None) -> Work[Run]:
-    data = prepared.data
+NO_EXTRAS = Extras()
+
+
+def fit_run(prepared: Prepared, settings: Settings, extras: Extras = NO_EXTRAS) -> Work[Run]:
     check_k(prepared, settings.k)
-    _usable([settings.family(data.d)], prepared)
     if settings.given:
-        if settings.given.d != data.d:
-            raise UserError(
-                "The start has {given} columns, but the fit has {count}: {names}.",
-                given=settings.given.d,
-                count=data.d,
-                names=", ".join(prepared.columns),
-            )
-        if (np.abs(settings.given.means - data.scales.centre) > 1e30 * data.scales.spread).any() or (
-            np.abs(np.log10(settings.given.spreads / data.scales.spread)) > 30
-        ).any():
-            raise UserError("The start is far from the data. Give it in the columns' own units.")
-        run = yield from _climb(prepared, settings, settings.given, settings.given, kmeans)
-        return (yield from conclude(run))
-    optima = yield from search(
-        data, settings.k, settings.family(data.d), settings.seed, settings.start, settings.starts
+        _check_start_columns(prepared, settings.given)
+    prepared = on_scales_of_start(prepared, settings.given_scales)
+    if settings.given:
+        _check_start_place(prepared, settings.given)
+    usable_families([settings.family(prepared.data.d)], prepared)
+    work = engine.fit(prepared.data, settings.model(prepared), settings.strategy)
+    return (yield from _recorded(work, prepared, Origin(settings), None, extras))
+
+
+def on_scales_of_start(prepared: Prepared, scales: tuple[Transform, ...]) -> Prepared:
+    """On the scales that a start was set on, if it has any of the right kinds; otherwise at the first guesses."""
+    if [transform.kind for transform in scales] == [transform.kind for transform in prepared.transforms]:
+        return prepared.rescaled(scales)
+    return prepared.unfitted()
+
+
+def _check_start_columns(prepared: Prepared, given: Mixture) -> None:
+    if given.d != prepared.data.d:
+        raise UserError(
+            "The start has {given} columns, but the fit has {count}: {names}.",
+            given=given.d,
+            count=prepared.data.d,
+            names=", ".join(prepared.columns),
+        )
+
+
+def _check_start_place(prepared: Prepared, given: Mixture) -> None:
+    stats = prepared.data.stats
+    too_far = np.abs(given.means - stats.centre) > FARTHEST_START * stats.spread
+    out_of_scale = np.abs(np.log10(given.spreads / stats.spread)) > math.log10(FARTHEST_START)
+    if too_far.any() or out_of_scale.any():
+        raise UserError("The start is far from the data. Give it in the columns' own units.")
+
+
+def play_optimum(run: Run, optimum: Optimum, extras: Extras = NO_EXTRAS) -> Work[Run]:
+    """One of the end points of a run's search."""
+    found = run.fit.search
+    assert found
+    work = engine.replay(run.fit.data, run.fit.model, run.settings.strategy, [optimum], found)
+    return _recorded(work, run.prepared, Origin(run.settings, picked=optimum is not found.optima[0]), None, extras)
+
+
+def play_candidate(
+    sweep: Sweep, candidate: Candidate, partition: Partition | None = None, extras: Extras = NO_EXTRAS
+) -> Work[Run]:
+    """One of a sweep's models. Unless a partition is given, its bells are joined as the sweep reads them."""
+    model = candidate.model
+    partition = partition or sweep.partition_of(candidate)
+    settings = replace(
+        sweep.settings,
+        k=model.k,
+        covariance=model.family.code,
+        starts=None,
+        heavy_tails=model.heavy_tails,
+        background=model.background,
     )
-    return (yield from replay(prepared, settings, optima, kmeans, optima=tuple(optima)))
+    picked = candidate is not sweep.candidates[0] or not sweep.complete
 
+    def work() -> Work[Fit]:
+        data = sweep.prepared.data.rescaled(candidate.transforms)
+        data, optimum = yield from engine.with_exact_scales(data, model, candidate.optimum)
+        optimum = yield from with_head_start(data, optimum, model)
+        return (yield from engine.replay(data, model, settings.strategy, [optimum]))
 
-def check_k(prepared: Prepared, k: int) -> None:
-    if not 1 <= k <= MOST_COMPONENTS:
-        raise UserError("The number of components must be from 1 to {most}.", most=MOST_COMPONENTS)
-    if k > (count := distinct_rows(prepared.data, k)):
-        raise UserError("{k} groups cannot be found: the data have only {count} different rows.", k=k, count=count)
-
-
-def _usable(families: list[Family], prepared: Prepared) -> list[Family]:
-    if usable := [family for family in families if prepared.data.scales.ratio <= family.widest_ratio]:
-        return usable
-    raise UserError("The columns' scales are too far apart for this shape. Standardise them, or choose another shape.")
-
-
-def replay(
-    prepared: Prepared, settings: Settings, choices: list[Optimum], kmeans: KMeansStart | None, **fields: object
-) -> Work[Run]:
-    """Plays the first of the choices from its iteration 0.
-
-    A search cuts corners (a sample, a rough M-step), so the exact replay can end elsewhere. It is then played from
-    where the search ended; and if it collapses on the way, the next choice is played.
-    """
-    data = prepared.data
-    stopping = settings.stopping
-    strict = settings.start == "best" and 0 < stopping.tolerance <= 1e-3
-    attempts = [(one, start) for one in choices[:3] if one.sound for start in (one.start, one.final)] if strict else []
-    for optimum, start in [*attempts, (choices[0], choices[0].start)]:
-        run = yield from _climb(prepared, settings, start, optimum.final, kmeans, **fields)
-        arrived = run.steps.last.log_likelihood > optimum.log_likelihood - 0.03
-        if not run.converged or (arrived and not collapsed(run.fit[None], run.family, data).any()):
-            break
-    return (yield from conclude(reordered(run, np.argsort(run.fit.means[:, 0], kind="stable"))))
-
-
-def _climb(
-    prepared: Prepared, settings: Settings, start: Mixture, goal: Mixture, kmeans: KMeansStart | None, **fields: object
-) -> Work[Run]:
-    """K-Means goes first, so that it can play in step with EM while EM is still running."""
-    partner = (yield from _kmeans(prepared, settings, start, goal, kmeans)) if kmeans else None
-    steps = run_em(prepared.data, start, settings.family(prepared.data.d), settings.stopping, settings.holds)
-    run = Run(prepared, settings, History.of([next(steps)]), (Group(),) * start.k, kmeans=partner)
-    return (yield from _record(replace(run, **fields), steps))  # type: ignore[arg-type]
-
-
-def _record(run: Run, steps: Work[Ending], offset: int = 0) -> Work[Run]:
-    while True:
-        yield run
-        try:
-            step = next(steps)
-        except StopIteration as end:
-            return replace(run, ending=end.value)
-        run = replace(run, steps=run.steps.then(replace(step, iteration=step.iteration + offset) if offset else step))
+    joins = GroupedMixture(candidate.optimum.final, partition), candidate.transforms
+    return _recorded(
+        work(), sweep.prepared, Origin(settings, sweep, picked), joins if sweep.plan.is_find else None, extras
+    )
 
 
 def resume(run: Run, settings: Settings) -> Work[Run]:
     """Carries a run on to the higher cap of these settings."""
-    done = run.steps.last.iteration
-    stopping = replace(settings.stopping, cap=settings.stopping.cap - done)
-    steps = run_em(run.prepared.data, run.fit, run.family, stopping, run.settings.holds)
-    next(steps)
-    running = replace(run, settings=settings, ending=None, labels=None, notices=(), intervals=None, test=None)
-    return (yield from conclude((yield from _record(running, steps, done))))
+    running = replace(run, origin=replace(run.origin, settings=settings), analyses=Analyses(kmeans=run.analyses.kmeans))
+    fit = yield from mapped(engine.resume(run.fit, settings.stopping), lambda fit: replace(running, fit=fit))
+    return (yield from conclude(replace(running, fit=fit)))
+
+
+Joins = tuple[GroupedMixture, tuple[Transform, ...]]  # joined bells near the fit's, and the scales that they are on
+
+
+def _recorded(work: Work[Fit], prepared: Prepared, origin: Origin, joins: Joins | None, extras: Extras) -> Work[Run]:
+    """The engine's work as runs. K-Means goes first, so that it can play in step with EM while EM is still running."""
+    work = narrated(work)
+    run = None
+    while True:
+        try:
+            item = next(work)
+        except StopIteration as end:
+            assert run
+            final: Fit = end.value
+            groups = _groups(run.prepared, final.mixture, joins, extras)
+            return (yield from conclude(replace(run, fit=final, groups=groups)))
+        if isinstance(item, Fit):
+            if run is None or len(item.steps) == 1:
+                prepared = prepared.with_data(item.data)
+                run = Run(prepared, item, origin, _groups(prepared, item.goal, joins, extras))
+                if extras.kmeans:
+                    run = run.analysed(kmeans=(yield from kmeans_beside(run, extras.kmeans)))
+            item = run = replace(run, fit=item)
+        yield item
+
+
+def matched_partition(joins: Joins, prepared: Prepared, mixture: Mixture) -> Partition:
+    """The same joins for this mixture, whose last iterations may have changed the bells' order."""
+    grouped, transforms = joins
+    near = carried(grouped.mixture, transforms, prepared.transforms)
+    places = best_matching(-np.log1p(squared_distances(near, mixture.means.T)[0])).tolist()
+    return in_bell_order([places[bell] for bell in bells] for bells in grouped.partition)
+
+
+def _groups(prepared: Prepared, mixture: Mixture, joins: Joins | None, extras: Extras) -> Groups:
+    partition = matched_partition(joins, prepared, mixture) if joins else one_each(mixture.k)
+    new = Grouping(prepared, mixture, groups_of(partition))
+    return carried_over(extras.earlier, new, keep_joins=joins is None) if extras.earlier else new.groups
 
 
 def conclude(run: Run) -> Work[Run]:
-    """Labels the rows, matches K-Means' clusters to the components, and looks for trouble."""
+    """Ends a run where it is, labels the rows, matches K-Means' clusters to the groups, and looks for trouble."""
     progress = Progress(Message("Labelling the rows"))
-    labels = yield from reported(label(run.fit, run.prepared.data.values), progress)
-    kmeans = run.kmeans and _matched(run.kmeans, labels.winners, run.kmeans.labels, run.prepared.data.counts)
-    run = replace(run, labels=labels, kmeans=kmeans, ending=run.ending or Ending.STOPPED)
-    return replace(run, notices=(yield from reported(diagnose(run), progress)))
+    data = run.prepared.data
+    labels = yield from reported(GroupedMixture(run.mixture, run.partition).classify(data), progress)
+    kmeans = run.analyses.kmeans
+    if kmeans and len(kmeans.steps[0].centres) == len(run.groups):
+        kmeans = matched_kmeans(kmeans, labels.winners, kmeans.labels, data.counts)
+    else:
+        kmeans = None
+    joins = run.analyses.joins or tuple(joining_order(run.mixture.k, saddles(run.mixture, data)))
+    run = replace(run, fit=run.fit.stopped()).analysed(labels=labels, kmeans=kmeans, joins=joins)
+    return run.analysed(notices=(yield from reported(diagnose(run), Progress(Message("Checking the fit")))))
 
 
-def _kmeans(
-    prepared: Prepared, settings: Settings, start: Mixture, goal: Mixture, kind: KMeansStart
-) -> Work[KMeansRun]:
-    data = prepared.data
-    steps = []
-    progress = Progress(Message("Running K-Means"))
-    yield progress
-    same = kind is KMeansStart.SAME
-    for step in run_kmeans(data, start.means if same else best_centres(data, start.k, settings.seed)):
-        steps.append(step)
-        yield progress
-    labels = nearest_centres(steps[-1].centres, data.values, data.scales.unit)
-    stride = max(1, data.rows // 20_000)
-    winners = (yield from reported(label(goal, data.values[:, ::stride]), progress)).winners
-    return _matched(KMeansRun(tuple(steps), labels, same), winners, labels[::stride], data.weights[::stride])
-
-
-def _matched(kmeans: KMeansRun, winners: Array, clusters: Array, weights: Array | None) -> KMeansRun:
-    k = len(kmeans.steps[0].centres)
-    return renumbered(kmeans, best_matching(cross_table(winners, clusters, (k, k), weights)))
-
-
-def with_kmeans(run: Run, kind: KMeansStart) -> Work[Run]:
-    kmeans = yield from _kmeans(run.prepared, run.settings, run.steps[0].mixture, run.fit, kind)
-    return (yield from conclude(replace(run, kmeans=kmeans)))
-
-
-def with_intervals(run: Run, resamples: int) -> Work[Run]:
-    settings = run.settings
-    found = yield from bootstrap(run.prepared.data, run.fit, run.family, settings.holds, resamples, settings.seed)
-    return replace(run, intervals=found)
-
-
-def with_test(run: Run, simulations: int) -> Work[Run]:
-    check_k(run.prepared, run.fit.k + 1)
-    found = yield from one_more_group(run.prepared.data, run.fit, run.family, simulations, run.settings.seed)
-    return replace(run, test=found)
-
-
-def compare(prepared: Prepared, settings: Settings, ks: tuple[int, int], every_family: bool) -> Work[Sweep]:
-    """Sweeps the models, yielding the Comparison so far."""
-    data = prepared.data
-    check_k(prepared, ks[0])
-    families = _usable(families_for(data.d) if every_family else [settings.family(data.d)], prepared)
-    highest = min(ks[1], MOST_COMPONENTS, distinct_rows(data, ks[1]))
-    sweep = ModelSweep(data, settings.seed)
-    comparison = Sweep(prepared, (), ks, "auto" if every_family else settings.covariance, complete=False)
-    for item in sweep.run(range(ks[0], highest + 1), families):
-        if isinstance(item, Candidate):
-            item = comparison = replace(comparison, candidates=sweep.ranking())
-        yield item
-    return replace(comparison, complete=True)
-
-
-def play_candidate(
-    comparison: Sweep, candidate: Candidate, settings: Settings, kmeans: KMeansStart | None
-) -> Work[Run]:
-    settings = replace(
-        settings, k=candidate.k, covariance=candidate.family.code, start="best", starts=None, given=None, holds=Holds()
-    )
-    picked = candidate is not comparison.candidates[0] or not comparison.complete
-    return replay(comparison.prepared, settings, [candidate.optimum], kmeans, comparison=comparison, picked=picked)
+def with_partition(run: Run, partition: Partition) -> Work[Run]:
+    """With bells joined or parted. Only the labels and the notices need making again."""
+    return conclude(replace(run, groups=regrouped(run.groups, partition)))

@@ -14,17 +14,19 @@ from typing import Any
 from gmm_studio.assets import asset
 from gmm_studio.data.samples import sample_table
 from gmm_studio.data.table import Table
-from gmm_studio.mixture.model import checked_mixture
 from gmm_studio.study.choice import Choice, default_columns
 from gmm_studio.study.settings import Settings
 from gmm_studio.study.study import Study
 from gmm_studio.study.view import View
+from gmm_studio.study.written import checked_mixture
 
 State = dict[str, Any]
 
 
 @dataclass(frozen=True)
 class LessonStep:
+    """Some text, the state that the window is put in, and a task with its solution."""
+
     text: str
     task: str
     state: State
@@ -34,6 +36,8 @@ class LessonStep:
 
 @dataclass(frozen=True)
 class Lesson:
+    """One file of `resources/lessons`."""
+
     title: str
     steps: tuple[LessonStep, ...]
 

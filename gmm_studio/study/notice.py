@@ -4,15 +4,15 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
-from gmm_studio.data.table import Array
-from gmm_studio.messages import Message
+from gmm_studio.messages import Message, UserError
+from gmm_studio.mixture.arrays import Array
 
 
 @dataclass(frozen=True, eq=False)
 class Fix:
     """Rows to show, or fields of the Choice and the Settings to change before fitting again."""
 
-    label: Message
+    text: Message
     show: Array | None = None
     choice: dict[str, Any] = field(default_factory=dict)
     settings: dict[str, Any] = field(default_factory=dict)
@@ -22,6 +22,27 @@ class Fix:
 
 @dataclass(frozen=True, eq=False)
 class Notice:
+    """A warning. Its code is public, and its wording is not."""
+
     code: str
     message: Message
     fixes: tuple[Fix, ...] = ()
+
+
+@dataclass(frozen=True)
+class NameOf:
+    """Stands in a notice's message for the name of a bell, so that renaming needs no new diagnosis."""
+
+    bell: int
+
+
+class FixableError(UserError):
+    """Input that cannot be used as it is, with ways forward."""
+
+    def __init__(self, template: str, /, *fixes: Fix, **arguments: object) -> None:
+        super().__init__(template, **arguments)
+        self.fixes = fixes
+
+
+def problem_notice(error: UserError) -> Notice:
+    return Notice("problem", error, error.fixes if isinstance(error, FixableError) else ())

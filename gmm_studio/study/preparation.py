@@ -1,21 +1,26 @@
 """From a table and a choice to observations, with the way back to the table's rows and units."""
 
-from dataclasses import dataclass
-from functools import cached_property
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
 from gmm_studio.data.table import Array, Table
-from gmm_studio.messages import Message, Progress, UserError, Work
+from gmm_studio.messages import Message, Progress, UserError, number
 from gmm_studio.mixture.observations import Observations, observe
+from gmm_studio.mixture.transforms import Scale, Transform, first_asinh, first_power
 from gmm_studio.study.choice import MOST_FITTED_COLUMNS, Choice
-from gmm_studio.study.column_checks import empty_columns, redundant_columns, stray_text
-from gmm_studio.study.notice import Notice
+from gmm_studio.study.diagnoses.columns import empty_columns, redundant_columns, text_cell_notices
+from gmm_studio.study.notice import Fix, FixableError, Notice
+from gmm_studio.work import Work
 
 
 @dataclass(frozen=True, eq=False)
 class Prepared:
+    """The observations of a choice. Fitted powers and cofactors are at their first guesses, except in a run's own."""
+
     table: Table
     choice: Choice
     columns: tuple[str, ...]  # the chosen ones, less any that hold no information
@@ -24,17 +29,30 @@ class Prepared:
     notices: tuple[Notice, ...]
 
     @property
-    def logged(self) -> list[bool]:
-        return [name in self.choice.logs for name in self.columns]
+    def transforms(self) -> tuple[Transform, ...]:
+        return self.data.transforms
 
-    @cached_property
-    def limits(self) -> Array:
-        """Each column's least and greatest value, (D, 2)."""
-        return np.stack([np.nanmin(self.data.values, 1), np.nanmax(self.data.values, 1)], 1)
+    @property
+    def fitted_scales(self) -> tuple[int, ...]:
+        """The columns whose scale has a parameter to be fitted."""
+        choice = self.choice
+        names = choice.powers | choice.asinhs if choice.cofactor is None else choice.powers
+        return tuple(column for column, name in enumerate(self.columns) if name in names)
+
+    def range_of(self, column: int = 0) -> tuple[float, float]:
+        low, high = self.data.limits[:, column].tolist()
+        return low, high
 
     def original(self, values: Any, column: int = 0) -> Any:
         """Fitted values in the column's own units."""
-        return np.exp(np.minimum(values, 700)) if self.logged[column] else values
+        return self.transforms[column].inverse(values)
+
+    def place_text(self, value: float, column: int = 0, spread: float | None = None) -> str:
+        """A fitted value in the column's own units, with the digits that a fitted spread makes worth showing."""
+        transform = self.transforms[column]
+        if spread is None:
+            return number(float(transform.inverse(value)), None if transform else self.data.stats.spread[column])
+        return number(float(transform.inverse(value)), float(spread / transform.slope_at(value)))
 
     def places(self, rows: Array) -> Array:
         """The observation for each of these table rows; −1 where the row is not fitted."""
@@ -43,6 +61,78 @@ class Prepared:
 
     def matches(self, table: Table, choice: Choice) -> bool:
         return self.table is table and self.choice == choice
+
+    def with_data(self, data: Observations) -> "Prepared":
+        """The same rows on other scales. The choice follows, if a column has gained a scale."""
+        if data is self.data:
+            return self
+        choice = replace(self.choice, **self.choice.scale_fields(scales_of(self.columns, data.transforms)))
+        return replace(self, choice=choice, data=data)
+
+    def rescaled(self, transforms: tuple[Transform, ...]) -> "Prepared":
+        return self.with_data(self.data.rescaled(transforms))
+
+    def unfitted(self) -> "Prepared":
+        """Back at the first guesses, so that a fit does not depend on the one before it."""
+        return self.rescaled(_first_transforms(self.choice, self.columns, self.data.recorded, self.data.counts))
+
+
+def scales_of(columns: Sequence[str], transforms: Sequence[Transform]) -> dict[str, str]:
+    """Each column's key of SCALE_TITLES."""
+    return {name: "power" if one.is_power else one.kind.value for name, one in zip(columns, transforms)}
+
+
+def as_saved(
+    table: Table, choice: Choice, columns: tuple[str, ...], rows: Array, transforms: tuple[Transform, ...]
+) -> Work[Prepared]:
+    """Exactly these rows and columns, whatever today's checks would make of them. The checks only lend their words."""
+    counts = table.numbers(choice.counts)[rows] if choice.counts else None
+    data = observe(values_of(table, columns, rows), counts, choice.standardize, transforms)
+    reasons: dict[str, Notice] = {}
+    dropped = [name for name in choice.columns if name not in columns]
+    if dropped:
+        with suppress(UserError):
+            today = yield from prepare(table, choice)
+            reasons = {
+                str(notice.message.arguments["name"]): notice for notice in today.notices if notice.code != "text_cells"
+            }
+    text_notices = text_cell_notices(table, _read_columns(choice), wanted_rows(table, choice))
+    return Prepared(
+        table, choice, columns, rows, data, (*text_notices, *(reasons[name] for name in dropped if name in reasons))
+    )
+
+
+def _read_columns(choice: Choice) -> list[str]:
+    return [*choice.columns, choice.counts] if choice.counts else list(choice.columns)
+
+
+def _first_transforms(
+    choice: Choice, columns: tuple[str, ...], recorded: Array, counts: Array | None
+) -> tuple[Transform, ...]:
+    def first(scale: str, values: Array) -> Transform:
+        if scale in ("none", "log"):
+            return Transform(Scale(scale))
+        filled = ~np.isnan(values)
+        own = np.ones(filled.sum()) if counts is None else counts[filled]
+        return (
+            first_power(values[filled], own) if scale == "power" else first_asinh(values[filled], own, choice.cofactor)
+        )
+
+    return tuple(first(choice.scale_of(name), values) for name, values in zip(columns, recorded))
+
+
+def _check_logs(table: Table, choice: Choice, columns: tuple[str, ...], rows: Array, recorded: Array) -> None:
+    for name, values in zip(columns, recorded):
+        if name in choice.logs and (low := np.flatnonzero(values <= 0)).size:
+            raise FixableError(
+                "{name} has no logarithm: row {row} holds {value:g}, and values must be above 0. "
+                "The asinh scale is like a logarithm, and takes any value.",
+                Fix(Message("Use asinh"), choice=choice.scale_fields({name: "asinh"})),
+                Fix(Message("Leave those rows out"), choice={"left_out": choice.left_out.plus(rows[low])}),
+                name=name,
+                row=table.first_row + int(rows[low[0]]),
+                value=values[low[0]],
+            )
 
 
 def prepare(table: Table, choice: Choice) -> Work[Prepared]:
@@ -53,21 +143,26 @@ def prepare(table: Table, choice: Choice) -> Work[Prepared]:
     counts = _counts(table, choice.counts, used) if choice.counts else None
     if counts is not None:
         used &= counts > 0
-    notices = [*stray_text(table, [*choice.columns, *filter(None, [choice.counts])], used)]
+    text_notices = tuple(text_cell_notices(table, _read_columns(choice), used))
     dropped = empty_columns(table, choice, used)
     while True:
         columns = tuple(name for name in choice.columns if name not in dropped)
         if not columns:
-            raise next(UserError(n.message.template, **n.message.arguments) for n in dropped.values())
-        rows, values = values_of(table, columns, choice.logs, used)
-        if (len(rows) if counts is None else counts[rows].sum()) < 2:
+            reason = next(iter(dropped.values())).message
+            raise UserError(reason.template, **reason.arguments)
+        rows = rows_with_numbers(table, columns, used)
+        own_counts = None if counts is None else counts[rows]
+        if (len(rows) if own_counts is None else own_counts.sum()) < 2:
             raise UserError("At least two rows with numbers are needed; there are {count}.", count=len(rows))
+        recorded = values_of(table, columns, rows)
+        _check_logs(table, choice, columns, rows, recorded)
         yield progress
-        data = observe(values, None if counts is None else counts[rows], choice.standardize)
+        transforms = _first_transforms(choice, columns, recorded, own_counts)
+        data = observe(recorded, own_counts, choice.standardize, transforms)
         yield progress
         redundant = redundant_columns(data, columns, choice)
         if not redundant:
-            return Prepared(table, choice, columns, rows, data, (*notices, *dropped.values()))
+            return Prepared(table, choice, columns, rows, data, (*text_notices, *dropped.values()))
         dropped |= redundant
 
 
@@ -104,25 +199,20 @@ def wanted_rows(table: Table, choice: Choice) -> Array:
     return used
 
 
-def values_of(table: Table, columns: tuple[str, ...], logs: frozenset[str], used: Array) -> tuple[Array, Array]:
-    """The rows that have a number in any of the columns, and their values (D, N)."""
+def rows_with_numbers(table: Table, columns: tuple[str, ...], used: Array) -> Array:
+    """Of the rows that are used (a mask), those that have a number in any of the columns."""
     filled = np.zeros(table.rows, bool)
     for name in columns:
         filled |= ~np.isnan(table.numbers(name))
-    rows = np.flatnonzero(used & filled)
+    return np.flatnonzero(used & filled)
+
+
+def values_of(table: Table, columns: tuple[str, ...], rows: Array) -> Array:
+    """(D, N), as recorded."""
     values = np.empty((len(columns), len(rows)))
     for name, column in zip(columns, values):
         np.take(table.numbers(name), rows, out=column, mode="clip")
-        if name in logs:
-            if (low := np.flatnonzero(column <= 0)).size:
-                raise UserError(
-                    "{name} has no logarithm: row {row} holds {value:g}, and values must be above 0.",
-                    name=name,
-                    row=table.first_row + int(rows[low[0]]),
-                    value=column[low[0]],
-                )
-            np.log(column, out=column)
-    return rows, values
+    return values
 
 
 def _counts(table: Table, name: str, used: Array) -> Array:

@@ -1,25 +1,31 @@
-"""One run of EM: what made it, its steps, and what has been worked out from it."""
+"""A run: the fit, how it was found, its groups, and what has been worked out from it."""
 
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
-from gmm_studio.messages import mark, tr
-from gmm_studio.mixture.cutoffs import Cutoff, cutoffs
-from gmm_studio.mixture.density import Labels
-from gmm_studio.mixture.em import Ending
+from gmm_studio.messages import Message, mark, tr
+from gmm_studio.mixture.analysis.bootstrap import Intervals
+from gmm_studio.mixture.analysis.cutoffs import Cutoff, cutoffs
+from gmm_studio.mixture.analysis.goodness import FitCheck
+from gmm_studio.mixture.analysis.group_test import GroupTest
+from gmm_studio.mixture.arrays import Array
+from gmm_studio.mixture.criteria import Criteria, criteria, doubt_of
+from gmm_studio.mixture.em.loop import Ending
 from gmm_studio.mixture.families import Family
+from gmm_studio.mixture.fit import Fit
+from gmm_studio.mixture.grouped import GroupedMixture, Labels, Partition, in_bell_order
+from gmm_studio.mixture.history import History
 from gmm_studio.mixture.kmeans import KMeansStep
-from gmm_studio.mixture.maximisation import Holds, free_parameters
-from gmm_studio.mixture.model import Array, Mixture
-from gmm_studio.mixture.resampling import GroupTest, Intervals
-from gmm_studio.mixture.search import Optimum
-from gmm_studio.mixture.selection import Candidate, Criteria, criteria
-from gmm_studio.study.history import History
-from gmm_studio.study.notice import Notice
+from gmm_studio.mixture.parameters import Mixture
+from gmm_studio.study.diagnoses.analyses import few_resamples, kmeans_scales
+from gmm_studio.study.groups import Grouping, Groups, bell_names, names_of, partition_of
+from gmm_studio.study.notice import NameOf, Notice
 from gmm_studio.study.preparation import Prepared
 from gmm_studio.study.settings import Settings
+from gmm_studio.study.sweeps import Sweep
 
 ENDINGS = {
     Ending.LIKELIHOOD: mark("The likelihood settled at iteration {count}."),
@@ -29,126 +35,180 @@ ENDINGS = {
 }
 
 
-@dataclass(frozen=True)
-class Group:
-    """How a component is shown. An empty name is its number, and an empty colour the palette's."""
+@dataclass(frozen=True, eq=False)
+class Origin:
+    """How a fit was asked for. The record of its search is in the Fit."""
 
-    name: str = ""
-    colour: str = ""
+    settings: Settings
+    sweep: Sweep | None = None
+    picked: bool = False  # the user chose it over the one that the search or the sweep put first
 
 
 @dataclass(frozen=True, eq=False)
 class KMeansRun:
-    steps: tuple[KMeansStep, ...]  # clusters are numbered to match the components
-    labels: Array
+    """K-Means on the same rows, with as many clusters as there are groups, numbered to match them."""
+
+    steps: tuple[KMeansStep, ...]
+    labels: Array  # (N)
     same_start: bool
+
+    def renumbered(self, order: Array) -> "KMeansRun":
+        """With cluster `order[i]` in place i."""
+        steps = tuple(replace(step, centres=step.centres[order]) for step in self.steps)
+        return KMeansRun(steps, np.argsort(order).astype(np.int16)[self.labels], self.same_start)
 
 
 @dataclass(frozen=True, eq=False)
-class Sweep:
-    """The models of a sweep, lowest BIC first."""
+class Analyses:
+    """What has been worked out from a fit. Groups count in bell order here, so that no name or order changes it."""
 
-    prepared: Prepared
-    candidates: tuple[Candidate, ...]
-    ks: tuple[int, int]
-    covariance: str  # a family's code, or "auto"
-    complete: bool = True
+    labels: Labels | None = None  # None until the run has finished
+    notices: tuple[Notice, ...] = ()
+    joins: tuple[Partition, ...] = ()  # the steps from bells to hills
+    kmeans: KMeansRun | None = None
+    intervals: Intervals | None = None
+    test: GroupTest | None = None
+    check: FitCheck | None = None
 
 
 @dataclass(frozen=True, eq=False)
 class Run:
+    """Its properties give the analyses in the groups' own order."""
+
     prepared: Prepared
-    settings: Settings
-    steps: History
-    groups: tuple[Group, ...]
-    ending: Ending | None = None  # None while it is running
-    picked: bool = False  # the user chose this fit or its order, so the settings alone would not repeat it
-    optima: tuple[Optimum, ...] = ()
-    comparison: Sweep | None = None
-    kmeans: KMeansRun | None = None
-    labels: Labels | None = None
-    notices: tuple[Notice, ...] = ()
-    intervals: Intervals | None = None
-    test: GroupTest | None = None
+    fit: Fit
+    origin: Origin
+    groups: Groups
+    analyses: Analyses = Analyses()
+
+    def analysed(self, **changes: Any) -> "Run":
+        return replace(self, analyses=replace(self.analyses, **changes))
 
     @property
-    def fit(self) -> Mixture:
-        return self.steps.last.mixture
+    def settings(self) -> Settings:
+        return self.origin.settings
+
+    @property
+    def sweep(self) -> Sweep | None:
+        return self.origin.sweep
+
+    @property
+    def steps(self) -> History:
+        return self.fit.steps
+
+    @property
+    def mixture(self) -> Mixture:
+        return self.fit.mixture
 
     @property
     def family(self) -> Family:
-        return self.settings.family(self.prepared.data.d)
+        return self.fit.model.family
 
     @property
-    def converged(self) -> bool:
-        return self.ending in (Ending.LIKELIHOOD, Ending.PARAMETERS)
+    def finished(self) -> bool:
+        return self.analyses.labels is not None
 
     @property
     def outcome(self) -> str:
-        return tr(ENDINGS[self.ending], count=self.steps.last.iteration) if self.ending else tr("Fitting…")
-
-    @property
-    def free_parameters(self) -> int:
-        return free_parameters(self.family, self.fit.k, self.fit.d, self.settings.holds)
+        ending = self.fit.ending
+        return tr(ENDINGS[ending], count=self.steps.last.iteration) if ending else tr("Fitting…")
 
     @property
     def names(self) -> list[str]:
-        return [group.name or str(place + 1) for place, group in enumerate(self.groups)]
+        return names_of(self.groups)
 
     @property
-    def labelled(self) -> Labels:
-        assert self.labels is not None, "a run has labels once it has ended"
-        return self.labels
+    def class_names(self) -> list[str]:
+        """The groups', and the background's after them."""
+        return [*self.names, tr("Background")] if self.fit.model.background else self.names
+
+    @property
+    def has_names(self) -> bool:
+        return any(group.name for group in self.groups)
+
+    @cached_property
+    def grouped(self) -> GroupedMixture:
+        return GroupedMixture(self.mixture, partition_of(self.groups))
+
+    @property
+    def grouping(self) -> Grouping:
+        return Grouping(self.prepared, self.mixture, self.groups)
+
+    @cached_property
+    def partition(self) -> Partition:
+        """In bell order."""
+        return in_bell_order(partition_of(self.groups))
+
+    @cached_property
+    def order(self) -> Array:
+        """(G): each group's place in bell order."""
+        return np.array([self.partition.index(group.bells) for group in self.groups])
+
+    @property
+    def is_reordered(self) -> bool:
+        return self.partition != partition_of(self.groups)
+
+    @property
+    def published_bells(self) -> list[int]:
+        """The bells as files number them. Unless some are joined, bell i is then group i."""
+        return list(range(self.mixture.k)) if self.grouped.has_joins else list(bell_names(self.groups))
+
+    @cached_property
+    def labels(self) -> Labels:
+        labels = self.analyses.labels
+        assert labels is not None, "a run has labels once it has finished"
+        if not self.is_reordered:
+            return labels
+        places = np.append(np.argsort(self.order), len(self.groups)).astype(np.int16)
+        return replace(labels, winners=places[labels.winners])
+
+    @cached_property
+    def kmeans(self) -> KMeansRun | None:
+        kmeans = self.analyses.kmeans
+        return kmeans.renumbered(self.order) if kmeans and self.is_reordered else kmeans
+
+    @property
+    def intervals(self) -> Intervals | None:
+        """If they are of the groups as they are joined now."""
+        intervals = self.analyses.intervals
+        return intervals if intervals and intervals.partition == self.partition else None
 
     @cached_property
     def criteria(self) -> Criteria:
         data = self.prepared.data
-        doubt = -float((np.log(self.labelled.certainty) * data.weights).sum())
-        return criteria(self.steps.last.log_likelihood, self.free_parameters, data.total, doubt)
+        doubt = doubt_of(self.labels.certainty, data)
+        return criteria(self.fit.log_likelihood, self.fit.free_parameters, data.total, doubt)
 
     @cached_property
     def sizes(self) -> Array:
-        return np.bincount(self.labelled.winners, self.prepared.data.counts, self.fit.k)
+        """The rows that each group wins, and then the background."""
+        return np.bincount(self.labels.winners, self.prepared.data.counts, self.grouped.classes)
+
+    @cached_property
+    def disagreements(self) -> float:
+        """The rows that K-Means labels otherwise."""
+        assert self.kmeans
+        return float(self.prepared.data.row_counts[self.kmeans.labels != self.labels.winners].sum())
 
     @cached_property
     def cutoffs(self) -> list[Cutoff]:
-        return cutoffs(self.fit, *self.prepared.limits[0]) if self.fit.d == 1 else []
+        return cutoffs(self.grouped, *self.prepared.range_of()) if self.mixture.d == 1 else []
+
+    @cached_property
+    def notices(self) -> tuple[Notice, ...]:
+        """About the fit, with the bells' present names."""
+        names = bell_names(self.groups)
+
+        def named(message: Message) -> Message:
+            arguments = {
+                key: names[one.bell] if isinstance(one, NameOf) else one for key, one in message.arguments.items()
+            }
+            return Message(message.template, **arguments)
+
+        found = [replace(notice, message=named(notice.message)) for notice in self.analyses.notices]
+        later = (kmeans_scales(self.prepared) if self.kmeans else None, few_resamples(self.intervals))
+        return (*found, *filter(None, later))
 
     @property
     def warnings(self) -> tuple[Notice, ...]:
         return self.prepared.notices + self.notices
-
-
-def reordered(run: Run, order: Array) -> Run:
-    """The same run with component `order[i]` in place i. Its notices name components, so they need making again."""
-    place = np.argsort(order).astype(np.int16)
-    settings = run.settings
-    labels = run.labels
-    kmeans = run.kmeans
-    intervals = run.intervals
-    if settings.given:
-        held = settings.holds
-        holds = Holds(*(frozenset(place[list(part)].tolist()) for part in (held.weights, held.means, held.spreads)))
-        settings = replace(settings, given=settings.given[order], holds=holds)
-    return replace(
-        run,
-        settings=settings,
-        steps=History.of([replace(step, mixture=step.mixture[order]) for step in run.steps]),
-        groups=tuple(run.groups[k] for k in order),
-        labels=labels and replace(labels, winners=place[labels.winners]),
-        kmeans=kmeans and renumbered(kmeans, order),
-        intervals=intervals
-        and replace(
-            intervals, weights=intervals.weights[order], means=intervals.means[order], spreads=intervals.spreads[order]
-        ),
-    )
-
-
-def renumbered(kmeans: KMeansRun, order: Array) -> KMeansRun:
-    steps = tuple(replace(step, centres=step.centres[order]) for step in kmeans.steps)
-    return KMeansRun(steps, np.argsort(order).astype(np.int16)[kmeans.labels], kmeans.same_start)
-
-
-def ranked(comparison: Sweep, criterion: str) -> list[Candidate]:
-    sound = [one for one in comparison.candidates if one.optimum.sound]
-    return sorted(sound, key=lambda one: round(getattr(one.criteria, criterion), 4))

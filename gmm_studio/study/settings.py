@@ -1,33 +1,62 @@
-"""How a fit is made."""
+"""How a fit is made, and which models are compared."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from gmm_studio.messages import mark
-from gmm_studio.mixture.em import Stopping
-from gmm_studio.mixture.families import FAMILIES, Family
-from gmm_studio.mixture.maximisation import Holds
-from gmm_studio.mixture.model import Mixture
+from gmm_studio.mixture.em.loop import Stopping
+from gmm_studio.mixture.families import FAMILIES, FULL, Family
+from gmm_studio.mixture.fit import Strategy
+from gmm_studio.mixture.model import Holds, Model
+from gmm_studio.mixture.parameters import Mixture
+from gmm_studio.mixture.search.optima import BEST_OF_MANY
+from gmm_studio.mixture.search.variants import Part
+from gmm_studio.mixture.transforms import Transform
+from gmm_studio.study.preparation import Prepared
 
 MOST_COMPONENTS = 30
-START_TITLES = {
-    "best": mark("Best of many"),
-    "kmeans++": mark("k-means++"),
-    "kmeans": mark("K-Means"),
-    "random": mark("Random"),
-    "given": mark("Set by hand"),
-}
 
 
 @dataclass(frozen=True)
 class Settings:
+    """The parameter panel's values, from which the engine's Model and Strategy are made."""
+
     k: int = 2
-    covariance: str = "VVV"
-    start: str = "best"
+    covariance: str = FULL.code
+    start: str = BEST_OF_MANY
     starts: int | None = None
     seed: int = 0
     stopping: Stopping = Stopping()
     given: Mixture | None = None  # set exactly when `start` is "given"
     holds: Holds = Holds()
+    heavy_tails: bool = False
+    background: bool = False
+    given_scales: tuple[Transform, ...] = ()  # those that `given` is on; empty for the first guesses
 
     def family(self, d: int) -> Family:
-        return FAMILIES[self.covariance].one_column if d == 1 else FAMILIES[self.covariance]
+        family = FAMILIES[self.covariance]
+        return family.one_column if d == 1 else family
+
+    def model(self, prepared: Prepared) -> Model:
+        scales = () if self.holds.scales else prepared.fitted_scales
+        return Model(self.k, self.family(prepared.data.d), self.heavy_tails, self.background, scales, self.holds)
+
+    @property
+    def strategy(self) -> Strategy:
+        return Strategy(self.start, self.starts, self.seed, self.stopping, self.given)
+
+    def searching(self) -> "Settings":
+        """Without a start set by hand, or anything that belongs to one."""
+        return replace(self, start=BEST_OF_MANY, given=None, holds=Holds(), given_scales=())
+
+
+@dataclass(frozen=True)
+class SweepPlan:
+    """Which models to compare. Find explores every part and joins bells; a plain sweep does neither."""
+
+    lowest: int = 1
+    highest: int = 9
+    every_family: bool = True
+    explore: frozenset[Part] = frozenset(Part)
+
+    @property
+    def is_find(self) -> bool:
+        return bool(self.explore)

@@ -3,13 +3,12 @@
 from dataclasses import replace
 
 import numpy as np
-import polars as pl
 
 from gmm_studio.data.reading import table_of
-from gmm_studio.data.table import Array, Column, Kind, Table
+from gmm_studio.data.table import Array, empty_table
 from gmm_studio.messages import UserError, tr
-from gmm_studio.mixture.model import Mixture
-from gmm_studio.study.choice import Choice
+from gmm_studio.mixture.parameters import Mixture
+from gmm_studio.study.choice import Choice, RowSet
 from gmm_studio.study.preparation import Prepared
 from gmm_studio.study.settings import Settings
 from gmm_studio.study.study import Study
@@ -30,9 +29,7 @@ def generated(mixture: Mixture, columns: tuple[str, ...], rows: int, seed: int) 
 
 
 def blank_canvas() -> Study:
-    columns = tuple(Column(name, name, Kind.NUMBER, np.zeros(0), 0) for name in "xy")
-    cells = pl.DataFrame(schema={"c0": pl.String, "c1": pl.String})
-    return Study(Table(tr("Painted data"), columns, cells, np.zeros(0, bool)), Choice(("x", "y")))
+    return Study(empty_table(tr("Painted data"), ("x", "y")), Choice(("x", "y")))
 
 
 def check_paintable(prepared: Prepared) -> None:
@@ -44,23 +41,21 @@ def check_paintable(prepared: Prepared) -> None:
 
 def painted(study: Study, prepared: Prepared | None, added: Array, erased: Array) -> Study:
     """A new table of the plotted rows, less the observations `erased`, plus the values `added` (D, N)."""
-    columns = prepared.columns if prepared else ("x", "y")
     kept = np.delete(prepared.rows, erased) if prepared else np.zeros(0, int)
     if len(kept) + added.shape[1] < 2:
         return blank_canvas()
+    if not prepared:
+        table = table_of(tr("Painted data"), dict(zip("xy", added.round(3))))
+        return Study(table, Choice(("x", "y")), study.settings.searching())
     cells: dict[str, Array | list[str]] = {}
-    for place, (name, new) in enumerate(zip(columns, added)):
-        if prepared:
-            old = prepared.table.numbers(name)[kept]
-            new = prepared.original(new, place)
-            cells[name] = np.concatenate([old, _rounded(new, float(np.nanstd(prepared.table.numbers(name))))])
-        else:
-            cells[name] = new.round(3)
-    truth = study.truth if prepared and study.truth not in columns else None
+    for column, name in enumerate(prepared.columns):
+        old = prepared.table.numbers(name)
+        new = _rounded(prepared.original(added[column], column), float(np.nanstd(old)))
+        cells[name] = np.concatenate([old[kept], new])
+    truth = study.truth if study.truth not in prepared.columns else None
     if truth:
-        cells[truth] = pl.concat(
-            [study.table.text(truth).gather(kept), pl.Series([""] * added.shape[1], dtype=pl.String)]
-        ).to_list()
-    choice = Choice(columns, study.choice.logs, study.choice.standardize) if prepared else Choice(columns)
-    fresh = Study(table_of(tr("Painted data"), cells), choice, study.settings, truth)
-    return replace(fresh, source=study.source) if prepared else fresh.setting(start="best")
+        cells[truth] = [study.table.cell(truth, row) for row in kept.tolist()] + [""] * added.shape[1]
+    choice = replace(study.choice, columns=prepared.columns, left_out=RowSet(), only=None)
+    choice = replace(choice, **choice.scale_fields({}))
+    table = table_of(tr("Painted data"), cells)
+    return Study(table, choice, study.settings, truth, source=study.source, plan=study.plan)

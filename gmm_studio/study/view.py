@@ -15,6 +15,8 @@ PROJECTIONS = {
 
 @dataclass(frozen=True)
 class View:
+    """Which projection, layers and criterion are on show."""
+
     projection: str = "pair"
     x: int = 0
     y: int = 1

@@ -255,6 +255,10 @@
    <translation>工作表是空的。</translation>
   </message>
   <message>
+   <source>Writing the labels</source>
+   <translation>正在写入标签</translation>
+  </message>
+  <message>
    <source>An MP4 needs the program ffmpeg, which was not found. Install it, or save a GIF.</source>
    <translation>导出 MP4 需要 ffmpeg，但未找到该程序。请安装它，或改存为 GIF。</translation>
   </message>
@@ -265,78 +269,6 @@
   <message>
    <source>ffmpeg could not write the video: {cause}</source>
    <translation>ffmpeg 无法写入视频：{cause}</translation>
-  </message>
-  <message>
-   <source>Writing the labels</source>
-   <translation>正在写入标签</translation>
-  </message>
-  <message>
-   <source>We fitted a Gaussian mixture with {k} components (covariance model {code}, “{shape}”) to {columns} (n = {n:,.0f}) by maximum likelihood, using the EM algorithm in GMM Studio {version}.</source>
-   <translation>我们使用 GMM Studio {version} 的期望最大化（EM）算法，以最大似然法对 {columns}（n = {n:,.0f}）拟合了含 {k} 个分量的高斯混合模型（协方差模型 {code}，“{shape}”）。</translation>
-  </message>
-  <message>
-   <source>Only rows in which {name} is {value} were used.</source>
-   <translation>仅使用了 {name} 为 {value} 的行。</translation>
-  </message>
-  <message>
-   <source>Rows were excluded by hand before fitting ({count:,}).</source>
-   <translation>拟合前人工排除了 {count:,} 行。</translation>
-  </message>
-  <message>
-   <source>Natural logarithms were taken of {columns}.</source>
-   <translation>对 {columns} 取了自然对数。</translation>
-  </message>
-  <message>
-   <source>Columns were standardised to unit variance.</source>
-   <translation>各列已标准化为单位方差。</translation>
-  </message>
-  <message>
-   <source>Rows with some missing values were kept, and treated within EM as missing at random.</source>
-   <translation>含部分缺失值的行予以保留，并在 EM 中按随机缺失处理。</translation>
-  </message>
-  <message>
-   <source>We compared {count} models with {low} to {high} components by BIC.</source>
-   <translation>我们用 BIC 比较了含 {low} 至 {high} 个分量的 {count} 个模型。</translation>
-  </message>
-  <message>
-   <source>The fit reported here was selected by the authors from those that the search found.</source>
-   <translation>此处报告的拟合由作者从搜索所得的结果中选出。</translation>
-  </message>
-  <message>
-   <source>The best non-degenerate solution from many starts was kept (seed {seed}).</source>
-   <translation>保留了多个初值中最优的非退化解（随机种子 {seed}）。</translation>
-  </message>
-  <message>
-   <source>The start was “{start}” (seed {seed}).</source>
-   <translation>初值方式为“{start}”（随机种子 {seed}）。</translation>
-  </message>
-  <message>
-   <source>Some parameters were held at their starting values.</source>
-   <translation>部分参数固定为其初值。</translation>
-  </message>
-  <message>
-   <source>The log-likelihood was {value:.2f} and BIC {bic:.2f}.</source>
-   <translation>对数似然为 {value:.2f}，BIC 为 {bic:.2f}。</translation>
-  </message>
-  <message>
-   <source>Each row was assigned to the component with the highest posterior probability.</source>
-   <translation>每一行归入后验概率最大的分量。</translation>
-  </message>
-  <message>
-   <source>Cut-offs are the values at which the most probable component changes.</source>
-   <translation>界值是最可能的分量发生改变处的取值。</translation>
-  </message>
-  <message>
-   <source>95% intervals are percentiles of {count} nonparametric bootstrap resamples.</source>
-   <translation>95% 区间取自 {count} 次非参数自助重抽样的百分位数。</translation>
-  </message>
-  <message>
-   <source>A parametric bootstrap likelihood-ratio test of {k} against {more} components gave p = {p:.3g}.</source>
-   <translation>对 {k} 个与 {more} 个分量进行参数自助似然比检验，得 p = {p:.3g}。</translation>
-  </message>
-  <message>
-   <source>{name} is not valid JSON: {cause}.</source>
-   <translation>{name} 不是有效的 JSON：{cause}。</translation>
   </message>
   <message>
    <source>{name} was saved by a newer GMM Studio. Update to open it.</source>
@@ -351,6 +283,10 @@
    <translation>{table} 缺少模型所需的列：{names}。</translation>
   </message>
   <message>
+   <source>The model's scale for {name} needs values above 0, but row {row} holds {value:g}.</source>
+   <translation>模型中 {name} 的尺度要求取值大于 0，但第 {row} 行是 {value:g}。</translation>
+  </message>
+  <message>
    <source>Weight</source>
    <translation>权重</translation>
   </message>
@@ -361,6 +297,10 @@
   <message>
    <source>Spread of {name}</source>
    <translation>{name} 的标准差</translation>
+  </message>
+  <message>
+   <source>Median of {name}</source>
+   <translation>{name} 的中位数</translation>
   </message>
   <message>
    <source>Group</source>
@@ -427,23 +367,11 @@
    <translation>{name} 的高斯混合模型</translation>
   </message>
   <message>
-   <source>en</source>
-   <translation>zh-CN</translation>
+   <source>t mixture of {name}</source>
+   <translation>{name} 的 t 混合模型</translation>
   </message>
   <message>
-   <source>The number of groups, {k}, was set by hand.</source>
-   <translation>组数 {k} 由人工设定。</translation>
-  </message>
-  <message>
-   <source>EM</source>
-   <translation>EM</translation>
-  </message>
-  <message>
-   <source>K-Means</source>
-   <translation>K-Means</translation>
-  </message>
-  <message>
-   <source>EM and K-Means disagree on {count:,.0f} rows.</source>
+   <source>EM and K-Means disagree on {count:,.0f} of the rows.</source>
    <translation>EM 与 K-Means 在 {count:,.0f} 行上不一致。</translation>
   </message>
   <message>
@@ -463,202 +391,6 @@
    <translation>请先把标签保存为 {name}，其中包含数据。</translation>
   </message>
   <message>
-   <source>{low} to {high}</source>
-   <translation>{low} 至 {high}</translation>
-  </message>
-  <message>
-   <source>Rows</source>
-   <translation>行数</translation>
-  </message>
-  <message>
-   <source>Geometric mean of {name}</source>
-   <translation>{name} 的几何均值</translation>
-  </message>
-  <message>
-   <source>Spread of log {name}</source>
-   <translation>{name} 对数的标准差</translation>
-  </message>
-  <message>
-   <source>Your threshold</source>
-   <translation>你的阈值</translation>
-  </message>
-  <message>
-   <source>Under {certainty:.0%} sure</source>
-   <translation>把握低于 {certainty:.0%}</translation>
-  </message>
-  <message>
-   <source>Between</source>
-   <translation>相邻组</translation>
-  </message>
-  <message>
-   <source>Cut-off</source>
-   <translation>界值</translation>
-  </message>
-  <message>
-   <source>Sensitivity</source>
-   <translation>灵敏度</translation>
-  </message>
-  <message>
-   <source>Specificity</source>
-   <translation>特异度</translation>
-  </message>
-  <message>
-   <source>Error rate</source>
-   <translation>错误率</translation>
-  </message>
-  <message>
-   <source>Brackets give 95% intervals from {count} bootstrap resamples, of which {failed} failed and were left out.</source>
-   <translation>括号内为 {count} 次自助重抽样给出的 95% 区间，其中 {failed} 次失败，已略去。</translation>
-  </message>
-  <message>
-   <source>A cut-off did not exist in {count} of them.</source>
-   <translation>其中 {count} 次不存在某个界值。</translation>
-  </message>
-  <message>
-   <source>Row</source>
-   <translation>行</translation>
-  </message>
-  <message>
-   <source>Probability</source>
-   <translation>概率</translation>
-  </message>
-  <message>
-   <source>Table</source>
-   <translation>表格</translation>
-  </message>
-  <message>
-   <source>Rows fitted</source>
-   <translation>参与拟合的行</translation>
-  </message>
-  <message>
-   <source>{used:,} of {rows:,}</source>
-   <translation>{used:,} / {rows:,}</translation>
-  </message>
-  <message>
-   <source>Rows left out by hand</source>
-   <translation>人工排除的行</translation>
-  </message>
-  <message>
-   <source>Only rows with</source>
-   <translation>筛选条件</translation>
-  </message>
-  <message>
-   <source>Columns</source>
-   <translation>列</translation>
-  </message>
-  <message>
-   <source>Logarithms</source>
-   <translation>取对数</translation>
-  </message>
-  <message>
-   <source>Standardised</source>
-   <translation>已标准化</translation>
-  </message>
-  <message>
-   <source>yes</source>
-   <translation>是</translation>
-  </message>
-  <message>
-   <source>Counts</source>
-   <translation>频数</translation>
-  </message>
-  <message>
-   <source>Components</source>
-   <translation>分量</translation>
-  </message>
-  <message>
-   <source>Shape</source>
-   <translation>形状</translation>
-  </message>
-  <message>
-   <source>Start</source>
-   <translation>初值</translation>
-  </message>
-  <message>
-   <source>{start}, seed {seed}</source>
-   <translation>{start}，随机种子 {seed}</translation>
-  </message>
-  <message>
-   <source>Outcome</source>
-   <translation>结局</translation>
-  </message>
-  <message>
-   <source>{bic:.2f}, with {count} free parameters</source>
-   <translation>{bic:.2f}，自由参数 {count} 个</translation>
-  </message>
-  <message>
-   <source>Assumes</source>
-   <translation>假设</translation>
-  </message>
-  <message>
-   <source>Each group is a bell with its own weight</source>
-   <translation>每组呈钟形，各有权重</translation>
-  </message>
-  <message>
-   <source>Groups are round and alike in size</source>
-   <translation>各组为圆形，大小相近</translation>
-  </message>
-  <message>
-   <source>Assignment</source>
-   <translation>分配</translation>
-  </message>
-  <message>
-   <source>Soft: each row is shared by probability</source>
-   <translation>软分配：每行按概率分给各组</translation>
-  </message>
-  <message>
-   <source>Hard: each row goes to the nearest centre</source>
-   <translation>硬分配：每行归最近的中心</translation>
-  </message>
-  <message>
-   <source>Update</source>
-   <translation>更新</translation>
-  </message>
-  <message>
-   <source>Weights, means, covariances ({count} numbers)</source>
-   <translation>权重、均值和协方差（{count} 个数）</translation>
-  </message>
-  <message>
-   <source>Centres only ({count} numbers)</source>
-   <translation>仅中心（{count} 个数）</translation>
-  </message>
-  <message>
-   <source>Optimises</source>
-   <translation>优化目标</translation>
-  </message>
-  <message>
-   <source>Log-likelihood, up to {value:.2f}</source>
-   <translation>对数似然，升至 {value:.2f}</translation>
-  </message>
-  <message>
-   <source>Squared distance, down to {value}</source>
-   <translation>距离平方和，降至 {value}</translation>
-  </message>
-  <message>
-   <source>Cluster shape</source>
-   <translation>簇的形状</translation>
-  </message>
-  <message>
-   <source>Round, with straight borders</source>
-   <translation>圆形，边界为直线</translation>
-  </message>
-  <message>
-   <source>Stops</source>
-   <translation>停止</translation>
-  </message>
-  <message>
-   <source>When no centre moves: at iteration {count}.</source>
-   <translation>中心不再移动时：共移动 {count} 次。</translation>
-  </message>
-  <message>
-   <source>{accuracy:.1%} right, ARI {ari:z.2f}</source>
-   <translation>正确率 {accuracy:.1%}，ARI {ari:z.2f}</translation>
-  </message>
-  <message>
-   <source>Against “{name}”</source>
-   <translation>对照 {name}</translation>
-  </message>
-  <message>
    <source>A workbook holds at most {most:,} rows, and this table has {rows:,}. Save it as CSV or Parquet.</source>
    <translation>工作簿最多容纳 {most:,} 行，而此表有 {rows:,} 行。请保存为 CSV 或 Parquet。</translation>
   </message>
@@ -669,6 +401,14 @@
   <message>
    <source>Labels</source>
    <translation>标签</translation>
+  </message>
+  <message>
+   <source>Components</source>
+   <translation>分量</translation>
+  </message>
+  <message>
+   <source>{name} has sheets that would be lost ({sheets}). Give the labels another name.</source>
+   <translation>{name} 中的一些工作表会丢失（{sheets}）。请为标签另取一个文件名。</translation>
   </message>
   <message>
    <source>{name} cannot be written: it is read-only, or open in another program.</source>
@@ -689,6 +429,10 @@
   <message>
    <source>Drawing the figures</source>
    <translation>正在绘图</translation>
+  </message>
+  <message>
+   <source>{name} is the source of the data, and is never overwritten. Give another name.</source>
+   <translation>{name} 是数据的来源，不会被覆盖。请另取一个文件名。</translation>
   </message>
   <message>
    <source>Saved {name}</source>
@@ -751,6 +495,10 @@
    <translation>已保存的模型</translation>
   </message>
   <message>
+   <source>Remove the component</source>
+   <translation>删除分量</translation>
+  </message>
+  <message>
    <source>Rename the group</source>
    <translation>重命名该组</translation>
   </message>
@@ -775,6 +523,18 @@
    <translation>下移</translation>
   </message>
   <message>
+   <source>Join the selected bells</source>
+   <translation>合并所选的钟形</translation>
+  </message>
+  <message>
+   <source>Join with</source>
+   <translation>合并到</translation>
+  </message>
+  <message>
+   <source>Part its bells</source>
+   <translation>拆开其钟形</translation>
+  </message>
+  <message>
    <source>Hold its weight</source>
    <translation>固定其权重</translation>
   </message>
@@ -787,8 +547,16 @@
    <translation>固定其标准差</translation>
   </message>
   <message>
-   <source>Remove the component</source>
-   <translation>删除分量</translation>
+   <source>Hold the tails</source>
+   <translation>固定尾部</translation>
+  </message>
+  <message>
+   <source>Hold the background's weight</source>
+   <translation>固定背景的权重</translation>
+  </message>
+  <message>
+   <source>Hold the scales</source>
+   <translation>固定尺度</translation>
   </message>
   <message>
    <source>Pan</source>
@@ -899,6 +667,14 @@
    <translation>项目另存为…</translation>
   </message>
   <message>
+   <source>Label this table with a saved model…</source>
+   <translation>用已保存的模型标注此表…</translation>
+  </message>
+  <message>
+   <source>Quit</source>
+   <translation>退出</translation>
+  </message>
+  <message>
    <source>Labels…</source>
    <translation>标签…</translation>
   </message>
@@ -925,14 +701,6 @@
   <message>
    <source>Copy the labels</source>
    <translation>复制标签</translation>
-  </message>
-  <message>
-   <source>Label this table with a saved model…</source>
-   <translation>用已保存的模型标注此表…</translation>
-  </message>
-  <message>
-   <source>Quit</source>
-   <translation>退出</translation>
   </message>
   <message>
    <source>Undo</source>
@@ -967,8 +735,8 @@
    <translation>停止</translation>
   </message>
   <message>
-   <source>Find the number of groups</source>
-   <translation>确定组数</translation>
+   <source>Find the groups</source>
+   <translation>找出各组</translation>
   </message>
   <message>
    <source>Add 95% intervals</source>
@@ -1027,16 +795,16 @@
    <translation>跟随系统</translation>
   </message>
   <message>
+   <source>Theme</source>
+   <translation>主题</translation>
+  </message>
+  <message>
    <source>Light</source>
    <translation>浅色</translation>
   </message>
   <message>
    <source>Dark</source>
    <translation>深色</translation>
-  </message>
-  <message>
-   <source>Theme</source>
-   <translation>主题</translation>
   </message>
   <message>
    <source>Language</source>
@@ -1087,16 +855,48 @@
    <translation>暂无</translation>
   </message>
   <message>
+   <source>{name} has been changed by another window or program.</source>
+   <translation>{name} 已被另一个窗口或程序修改。</translation>
+  </message>
+  <message>
+   <source>Replacing it would lose those changes.</source>
+   <translation>替换它会丢失那些修改。</translation>
+  </message>
+  <message>
+   <source>Save under another name…</source>
+   <translation>另存为其他名称…</translation>
+  </message>
+  <message>
+   <source>Replace it</source>
+   <translation>替换</translation>
+  </message>
+  <message>
    <source>Save the project</source>
    <translation>保存项目</translation>
   </message>
   <message>
-   <source>Save this work as a project?</source>
-   <translation>要把当前工作保存为项目吗？</translation>
+   <source>Save</source>
+   <translation>保存</translation>
+  </message>
+  <message>
+   <source>Discard</source>
+   <translation>放弃</translation>
+  </message>
+  <message>
+   <source>Discard all {count}</source>
+   <translation>全部放弃（{count} 项）</translation>
   </message>
   <message>
    <source>A project keeps the data, the settings and the runs.</source>
    <translation>项目会保存数据、设置和各次运行。</translation>
+  </message>
+  <message>
+   <source>It was set aside when another table was opened.</source>
+   <translation>打开另一张表时，它被暂时搁置。</translation>
+  </message>
+  <message>
+   <source>Save the work on “{name}”?</source>
+   <translation>要保存对“{name}”所做的工作吗？</translation>
   </message>
   <message>
    <source>Cancel</source>
@@ -1275,12 +1075,20 @@
    <translation>所有文件</translation>
   </message>
   <message>
+   <source>{name} already exists. Replace it?</source>
+   <translation>{name} 已存在。要替换吗？</translation>
+  </message>
+  <message>
    <source>Generate data from a mixture</source>
    <translation>由混合模型生成数据</translation>
   </message>
   <message>
    <source>Generate</source>
    <translation>生成</translation>
+  </message>
+  <message>
+   <source>Columns</source>
+   <translation>列</translation>
   </message>
   <message>
    <source>How many columns to make</source>
@@ -1301,6 +1109,10 @@
   <message>
    <source>How many groups to make</source>
    <translation>要生成的组数</translation>
+  </message>
+  <message>
+   <source>Rows</source>
+   <translation>行数</translation>
   </message>
   <message>
    <source>How many rows to make</source>
@@ -1471,12 +1283,8 @@
    <translation>同一组处处占优，因此没有界值。</translation>
   </message>
   <message>
-   <source>The rates are what the model expects if values above the line are called positive. Drag the line on the plot to try another.</source>
-   <translation>这些比率是把高于界线的值判为阳性时模型的预期值。在图上拖动界线可以试用其他阈值。</translation>
-  </message>
-  <message>
-   <source>{method}: {accuracy:.1%} right, ARI {ari:z.2f}</source>
-   <translation>{method}：正确率 {accuracy:.1%}，ARI {ari:z.2f}</translation>
+   <source>Drag the line on the plot to try another.</source>
+   <translation>在图上拖动这条线，可以试试别的取值。</translation>
   </message>
   <message>
    <source>The least certain rows</source>
@@ -1567,6 +1375,26 @@
    <translation>要显示的列</translation>
   </message>
   <message>
+   <source>Simulating tables from the fit…</source>
+   <translation>正在按拟合结果模拟数据表…</translation>
+  </message>
+  <message>
+   <source>As recorded</source>
+   <translation>原始值</translation>
+  </message>
+  <message>
+   <source>Log: for values above 0 that span decades</source>
+   <translation>对数：适合跨越几个数量级的正值</translation>
+  </message>
+  <message>
+   <source>Power: fitted with the groups, to take out skew</source>
+   <translation>幂：与各组一起拟合，以消除偏斜</translation>
+  </message>
+  <message>
+   <source>asinh: like a log, for values that go below 0</source>
+   <translation>asinh：类似对数，适合含负值的数据</translation>
+  </message>
+  <message>
    <source>number</source>
    <translation>数值</translation>
   </message>
@@ -1593,6 +1421,10 @@
   <message>
    <source>Known groups, to compare with</source>
    <translation>已知分组，用于对照</translation>
+  </message>
+  <message>
+   <source>Counts</source>
+   <translation>频数</translation>
   </message>
   <message>
    <source>Counts: how often each row occurred</source>
@@ -1623,20 +1455,16 @@
    <translation>角色</translation>
   </message>
   <message>
-   <source>Log</source>
-   <translation>对数</translation>
-  </message>
-  <message>
-   <source>Fit the logarithm</source>
-   <translation>拟合对数</translation>
+   <source>Scale</source>
+   <translation>尺度</translation>
   </message>
   <message>
    <source>, </source>
    <translation>，</translation>
   </message>
   <message>
-   <source>Tick the columns to fit. Click a role to change it.</source>
-   <translation>勾选要拟合的列。单击角色可以更改。</translation>
+   <source>Tick the columns to fit. Click a role or a scale to change it.</source>
+   <translation>勾选要拟合的列。点击用途或尺度即可更改。</translation>
   </message>
   <message>
    <source>Use only the rows with</source>
@@ -1647,12 +1475,28 @@
    <translation>任意值</translation>
   </message>
   <message>
+   <source>EM</source>
+   <translation>EM</translation>
+  </message>
+  <message>
+   <source>K-Means</source>
+   <translation>K-Means</translation>
+  </message>
+  <message>
    <source>Start K-Means from EM's first means</source>
    <translation>K-Means 从 EM 的初始均值出发</translation>
   </message>
   <message>
    <source>Otherwise K-Means takes the best of its own starts</source>
    <translation>否则 K-Means 使用自己的最优初值</translation>
+  </message>
+  <message>
+   <source>Bell</source>
+   <translation>钟形</translation>
+  </message>
+  <message>
+   <source>Median</source>
+   <translation>中位数</translation>
   </message>
   <message>
    <source>Mean</source>
@@ -1663,28 +1507,28 @@
    <translation>标准差</translation>
   </message>
   <message>
-   <source>Double-click a name to change it</source>
-   <translation>双击名称可以修改</translation>
+   <source>Double-click a name to change it. Ctrl+click selects several bells, to join them.</source>
+   <translation>双击名称可以修改。按住 Ctrl 点击可选中多个钟形，以便合并。</translation>
   </message>
   <message>
-   <source>The group's share of the whole (mixing proportion)</source>
-   <translation>该组在总体中所占的比例（混合系数）</translation>
+   <source>The share of the whole (mixing proportion)</source>
+   <translation>占总体的份额（混合比例）</translation>
   </message>
   <message>
-   <source>The group's centre; for a logged column, the geometric mean</source>
-   <translation>该组的中心；对取对数的列为几何均值</translation>
+   <source>The bell's centre, in the column's own units</source>
+   <translation>钟形的中心，单位与该列相同</translation>
   </message>
   <message>
-   <source>The standard deviation; for a logged column, of the logarithm</source>
-   <translation>标准差；对取对数的列为对数的标准差</translation>
+   <source>The bell's width on the fitted scale. For a normal bell it is the standard deviation.</source>
+   <translation>钟形在拟合尺度上的宽度。对正态钟形而言就是标准差。</translation>
   </message>
   <message>
    <source>How many rows the group wins</source>
    <translation>归入该组的行数</translation>
   </message>
   <message>
-   <source>On a log scale the mean must be above 0.</source>
-   <translation>在对数尺度上，均值必须大于 0。</translation>
+   <source>On this scale the centre must be above 0.</source>
+   <translation>在这种尺度下，中心必须大于 0。</translation>
   </message>
   <message>
    <source>Open a table or a project. You can also drop a file here, or paste cells.</source>
@@ -1791,16 +1635,20 @@
    <translation>响应度</translation>
   </message>
   <message>
-   <source>Sum</source>
-   <translation>总和</translation>
-  </message>
-  <message>
    <source>K-Means distance</source>
    <translation>K-Means 距离</translation>
   </message>
   <message>
+   <source>Row {row} ({cells}) goes to the background.</source>
+   <translation>第 {row} 行（{cells}）归入背景。</translation>
+  </message>
+  <message>
    <source>Row {row} ({cells}) goes to group {name}.</source>
    <translation>第 {row} 行（{cells}）归入第 {name} 组。</translation>
+  </message>
+  <message>
+   <source>Sum</source>
+   <translation>总和</translation>
   </message>
   <message>
    <source>After a fit, click a row in the plot or the table to see its arithmetic.</source>
@@ -1815,12 +1663,36 @@
    <translation>用“多初值择优”拟合后，这里会列出其他候选结果。</translation>
   </message>
   <message>
-   <source>Every start that was carried to the end reached this fit.</source>
-   <translation>所有运行到底的初值都得到了这个拟合。</translation>
+   <source>Find has no other reading of these data to offer.</source>
+   <translation>“查找”对这些数据没有别的解读。</translation>
+  </message>
+  <message>
+   <source>These data can be read in more than one way. Click a reading to see it.</source>
+   <translation>这些数据不止一种解读。点击一种即可查看。</translation>
+  </message>
+  <message>
+   <source>Every start that was carried to the end, and did not collapse, reached this fit.</source>
+   <translation>运行到底且未坍缩的每个初值都得到了这个拟合。</translation>
   </message>
   <message>
    <source>Each fit has its log-likelihood, and how many starts ended there. Click one to play it.</source>
    <translation>每个拟合下方是其对数似然和到达它的初值个数。单击即可播放。</translation>
+  </message>
+  <message>
+   <source>Join bells that have no valley between them into one group, the closest first</source>
+   <translation>把中间没有低谷的钟形合并为一组，最接近的先合并</translation>
+  </message>
+  <message>
+   <source>From bells to hills</source>
+   <translation>从钟形到山峰</translation>
+  </message>
+  <message>
+   <source>Bells</source>
+   <translation>钟形</translation>
+  </message>
+  <message>
+   <source>Hills</source>
+   <translation>山峰</translation>
   </message>
   <message>
    <source>Back</source>
@@ -1855,12 +1727,20 @@
    <translation>完成</translation>
   </message>
   <message>
+   <source>Find</source>
+   <translation>查找</translation>
+  </message>
+  <message>
+   <source>Fit many models and compare them</source>
+   <translation>拟合多个模型并加以比较</translation>
+  </message>
+  <message>
    <source>Up to</source>
    <translation>最多</translation>
   </message>
   <message>
-   <source>The most groups to try</source>
-   <translation>要尝试的最大组数</translation>
+   <source>The most bells to try</source>
+   <translation>最多尝试多少个钟形</translation>
   </message>
   <message>
    <source>All shapes</source>
@@ -1871,8 +1751,12 @@
    <translation>尝试每种形状，而不只是所选的那种</translation>
   </message>
   <message>
-   <source>Fit every model and compare them</source>
-   <translation>拟合每个模型并加以比较</translation>
+   <source>Beyond normal bells</source>
+   <translation>不限于正态钟形</translation>
+  </message>
+  <message>
+   <source>Also try heavy tails, fitted scales and a background, and join bells that trace one shape</source>
+   <translation>同时尝试厚尾、拟合尺度和背景，并合并描绘同一形状的钟形</translation>
   </message>
   <message>
    <source>BIC charges for each parameter. ICL also charges for overlap. AIC charges least.</source>
@@ -1923,6 +1807,14 @@
    <translation>在图上拖动以擦除点。你的文件不会被改动。</translation>
   </message>
   <message>
+   <source>Searching for the best place to start.</source>
+   <translation>正在寻找最佳的起点。</translation>
+  </message>
+  <message>
+   <source>Comparing models. The answer so far is under “Number of groups”.</source>
+   <translation>正在比较模型。目前的答案见“组数”。</translation>
+  </message>
+  <message>
    <source>To move a group by hand, view one or two columns. Then fit from here.</source>
    <translation>如需手动移动某一组，请切换到单列或两列视图，然后从这里拟合。</translation>
   </message>
@@ -1931,12 +1823,12 @@
    <translation>拖动均值或其方形控制点。双击可添加分量，按 Delete 可删除分量。然后从这里拟合。</translation>
   </message>
   <message>
-   <source>EM takes turns: it shares the rows among the groups (E-step), then refits each group to its share (M-step).</source>
-   <translation>EM 交替进行两步：先把各行分给各组（E 步），再按所分份额重新拟合每一组（M 步）。</translation>
-  </message>
-  <message>
    <source>Press Fit, and watch EM find the groups in these data.</source>
    <translation>点击“拟合”，看 EM 如何找出数据中的各组。</translation>
+  </message>
+  <message>
+   <source>EM takes turns: it shares the rows among the groups (E-step), then refits each group to its share (M-step).</source>
+   <translation>EM 交替进行两步：先把各行分给各组（E 步），再按所分份额重新拟合每一组（M 步）。</translation>
   </message>
   <message>
    <source>The settings have changed since this fit. Press Fit to use them.</source>
@@ -1955,16 +1847,24 @@
    <translation>要寻找的组数（分量数 K）</translation>
   </message>
   <message>
+   <source>Find the groups: try many numbers and shapes, heavy tails, fitted scales and a background</source>
+   <translation>找出各组：尝试多种组数和形状，以及厚尾、拟合尺度和背景</translation>
+  </message>
+  <message>
    <source>Find…</source>
    <translation>查找…</translation>
   </message>
   <message>
-   <source>Find the number of groups: compare many models by BIC</source>
-   <translation>确定组数：用 BIC 比较多个模型</translation>
+   <source>Shape</source>
+   <translation>形状</translation>
   </message>
   <message>
    <source>What shapes the groups may take (the covariance family)</source>
    <translation>各组可以取的形状（协方差结构）</translation>
+  </message>
+  <message>
+   <source>Start</source>
+   <translation>初值</translation>
   </message>
   <message>
    <source>Where EM begins. You can also drag a mean, or double-click the plot.</source>
@@ -2019,12 +1919,28 @@
    <translation>最大迭代次数</translation>
   </message>
   <message>
-   <source>Advanced</source>
-   <translation>高级</translation>
+   <source>Heavy tails</source>
+   <translation>厚尾</translation>
   </message>
   <message>
-   <source>The seed and the stopping rule</source>
-   <translation>随机种子和停止规则</translation>
+   <source>Student t bells, which are not pulled out of shape by far rows</source>
+   <translation>t 分布的钟形，不会被远处的行拉得变形</translation>
+  </message>
+  <message>
+   <source>Background</source>
+   <translation>背景</translation>
+  </message>
+  <message>
+   <source>An even background that takes stray rows. They are drawn in grey, and labelled 0.</source>
+   <translation>用均匀的背景容纳离群行。它们画成灰色，标签为 0。</translation>
+  </message>
+  <message>
+   <source>More</source>
+   <translation>更多</translation>
+  </message>
+  <message>
+   <source>Heavy tails, a background, the seed and the stopping rule</source>
+   <translation>厚尾、背景、随机种子和停止规则</translation>
   </message>
   <message>
    <source>Run EM and watch it converge</source>
@@ -2037,6 +1953,10 @@
   <message>
    <source>mclust calls this {code}</source>
    <translation>mclust 称之为 {code}</translation>
+  </message>
+  <message>
+   <source>With {parts}</source>
+   <translation>含{parts}</translation>
   </message>
   <message>
    <source>Fit from here</source>
@@ -2107,16 +2027,24 @@
    <translation>之前的运行。选择一个即可再次查看。</translation>
   </message>
   <message>
-   <source>Mean and spread of</source>
-   <translation>均值和标准差所属的列</translation>
+   <source>Column</source>
+   <translation>列</translation>
   </message>
   <message>
    <source>The column that the table describes</source>
    <translation>表格所描述的列</translation>
   </message>
   <message>
-   <source>Rename, recolour, move, hold or remove the group selected in the table</source>
-   <translation>重命名、改色、移动、固定或删除表格中选中的组</translation>
+   <source>The t bells' degrees of freedom. The fewer, the heavier the tails. Type a number to start from it.</source>
+   <translation>t 钟形的自由度。越小，尾部越厚。输入一个数即可从它开始。</translation>
+  </message>
+  <message>
+   <source>Degrees of freedom</source>
+   <translation>自由度</translation>
+  </message>
+  <message>
+   <source>Rename, recolour, move, join, hold or remove what is selected in the table</source>
+   <translation>对表中所选项重命名、改色、移动、合并、固定或删除</translation>
   </message>
   <message>
    <source>Save the table with each row's group</source>
@@ -2131,28 +2059,48 @@
    <translation>结果</translation>
   </message>
   <message>
-   <source>Run {n}: K = {k}, log L {score:.2f}</source>
-   <translation>运行 {n}：K = {k}，log L {score:.2f}</translation>
-  </message>
-  <message>
    <source>Earlier runs</source>
    <translation>之前的运行</translation>
-  </message>
-  <message>
-   <source>A start set by hand. It has not been run yet.</source>
-   <translation>手动设定的初值，尚未运行。</translation>
   </message>
   <message>
    <source>Nothing has been fitted yet.</source>
    <translation>尚未进行拟合。</translation>
   </message>
   <message>
+   <source>Iteration {i}: log-likelihood {value}</source>
+   <translation>第 {i} 次迭代：对数似然 {value}</translation>
+  </message>
+  <message>
    <source>Log-likelihood {value}</source>
    <translation>对数似然 {value}</translation>
   </message>
   <message>
+   <source>{method}: {scores}</source>
+   <translation>{method}：{scores}</translation>
+  </message>
+  <message>
    <source>K-Means disagrees on {count:,.0f} rows ({share})</source>
    <translation>K-Means 在 {count:,.0f} 行上与 EM 不一致（{share}）</translation>
+  </message>
+  <message>
+   <source>A start set by hand. It has not been run yet.</source>
+   <translation>手动设定的初值，尚未运行。</translation>
+  </message>
+  <message>
+   <source>These numbers are from iteration {i}. The labels, answers and exports are from the last, {last}.</source>
+   <translation>这些数来自第 {i} 次迭代。标签、答案和导出内容来自最后一次，即第 {last} 次。</translation>
+  </message>
+  <message>
+   <source>The row's group at the last iteration</source>
+   <translation>该行在最后一次迭代时所属的组</translation>
+  </message>
+  <message>
+   <source>Probability</source>
+   <translation>概率</translation>
+  </message>
+  <message>
+   <source>Final group</source>
+   <translation>最终分组</translation>
   </message>
   <message>
    <source>Sure</source>
@@ -2215,8 +2163,12 @@
    <translation>第 {row} 行</translation>
   </message>
   <message>
-   <source>Group {name}, {share:.0%} sure</source>
-   <translation>第 {name} 组，把握 {share:.0%}</translation>
+   <source>Group {name}</source>
+   <translation>第 {name} 组</translation>
+  </message>
+  <message>
+   <source>{name}, {share:.0%} sure</source>
+   <translation>{name}，把握 {share:.0%}</translation>
   </message>
   <message>
    <source>Restore it</source>
@@ -2243,136 +2195,740 @@
    <translation>文件写入完成后，窗口将会关闭。</translation>
   </message>
   <message>
-   <source>Any shape (full)</source>
-   <translation>任意形状（完全）</translation>
+   <source>K-Means on the scaled columns</source>
+   <translation>在缩放后的各列上做 K-Means</translation>
   </message>
   <message>
-   <source>One shared shape (tied)</source>
-   <translation>共用一种形状（共享）</translation>
+   <source>k-means++</source>
+   <translation>k-means++</translation>
   </message>
   <message>
-   <source>Upright (diagonal)</source>
-   <translation>沿坐标轴（对角）</translation>
+   <source>random rows</source>
+   <translation>随机选取的行</translation>
   </message>
   <message>
-   <source>Round (spherical)</source>
-   <translation>圆形（球形）</translation>
+   <source>a mixture of Student t distributions</source>
+   <translation>t 分布混合模型</translation>
   </message>
   <message>
-   <source>Round, same size</source>
-   <translation>圆形，大小相同</translation>
+   <source>a Gaussian mixture</source>
+   <translation>高斯混合模型</translation>
   </message>
   <message>
-   <source>Upright, all alike</source>
-   <translation>沿坐标轴，完全相同</translation>
+   <source>one component</source>
+   <translation>一个分量</translation>
   </message>
   <message>
-   <source>Upright, same shape</source>
-   <translation>沿坐标轴，形状相同</translation>
+   <source>{k} components</source>
+   <translation>{k} 个分量</translation>
   </message>
   <message>
-   <source>Upright, same size</source>
-   <translation>沿坐标轴，大小相同</translation>
+   <source>We fitted {mixture} with {components} (covariance model {code}, “{shape}”; Celeux and Govaert 1995) to {columns} (n = {n:,.0f}), using the EM algorithm (Dempster, Laird and Rubin 1977) in GMM Studio {version}.</source>
+   <translation>我们在 GMM Studio {version} 中使用 EM 算法（Dempster, Laird and Rubin 1977），对 {columns}（n = {n:,.0f}）拟合了含 {components}的{mixture}（协方差模型 {code}，“{shape}”；Celeux and Govaert 1995）。</translation>
   </message>
   <message>
-   <source>Same shape and tilt</source>
-   <translation>形状和方向相同</translation>
+   <source>The components shared {tails:.3g} degrees of freedom (Peel and McLachlan 2000).</source>
+   <translation>各分量共用自由度 {tails:.3g}（Peel and McLachlan 2000）。</translation>
   </message>
   <message>
-   <source>Same size and tilt</source>
-   <translation>大小和方向相同</translation>
+   <source>A further component, uniform over the range of the fitted values, took {share} of the weight as background (Banfield and Raftery 1993).</source>
+   <translation>另有一个在所拟合数值范围内均匀分布的分量作为背景，其权重为 {share}（Banfield and Raftery 1993）。</translation>
   </message>
   <message>
-   <source>Same tilt</source>
-   <translation>方向相同</translation>
+   <source>Of the table's {rows:,} rows, {used:,} were fitted.</source>
+   <translation>表中共 {rows:,} 行，其中 {used:,} 行参与拟合。</translation>
   </message>
   <message>
-   <source>Same size and shape</source>
-   <translation>大小和形状相同</translation>
+   <source>Rows were excluded by hand before fitting ({count:,}).</source>
+   <translation>拟合前人工排除了 {count:,} 行。</translation>
   </message>
   <message>
-   <source>Same shape</source>
-   <translation>形状相同</translation>
+   <source>Rows whose count was zero or missing ({count:,}) were dropped.</source>
+   <translation>计数为零或缺失的行（{count:,} 行）已剔除。</translation>
   </message>
   <message>
-   <source>Same size</source>
-   <translation>大小相同</translation>
+   <source>Rows with no number in any fitted column ({count:,}) were dropped.</source>
+   <translation>所拟合的各列均无数值的行（{count:,} 行）已剔除。</translation>
   </message>
   <message>
-   <source>Own spread</source>
-   <translation>方差各异</translation>
+   <source>Cells of {name} that held text, such as “{example}”, were treated as missing ({count:,}).</source>
+   <translation>{name} 中含文字的单元格（如“{example}”，共 {count:,} 个）按缺失处理。</translation>
   </message>
   <message>
-   <source>Equal spread</source>
-   <translation>方差相等</translation>
+   <source>Rows with some missing values ({count:,}) were kept, and treated within EM as missing at random.</source>
+   <translation>含部分缺失值的行（{count:,} 行）予以保留，在 EM 中按随机缺失处理。</translation>
   </message>
   <message>
-   <source>There is no covariance shape called {name}. Use full, tied, diag, spherical, auto or one of {codes}.</source>
-   <translation>没有名为 {name} 的协方差形状。请使用 full、tied、diag、spherical、auto 或下列之一：{codes}。</translation>
+   <source>Columns that were empty, constant or copies of others were not fitted ({names}).</source>
+   <translation>空列、常数列或与其他列重复的列（{names}）未参与拟合。</translation>
   </message>
   <message>
-   <source>The parameters must hold weights, means and covariances, as lists of numbers.</source>
-   <translation>参数必须包含 weights、means 和 covariances，且均为数值列表。</translation>
+   <source>estimated with the mixture</source>
+   <translation>与混合模型一并估计</translation>
   </message>
   <message>
-   <source>The parameters must have K weights, K×D means and K×D×D covariances.</source>
-   <translation>参数必须有 K 个权重、K×D 个均值和 K×D×D 个协方差。</translation>
+   <source>fixed beforehand</source>
+   <translation>事先固定</translation>
   </message>
   <message>
-   <source>The parameters hold a value that is missing or out of range.</source>
-   <translation>参数中有缺失或超出范围的值。</translation>
+   <source>{name} was transformed by the power {value:z.3f} (Box and Cox 1964), {how}, and rescaled to leave its geometric mean unchanged, with slope 1 there.</source>
+   <translation>对 {name} 作了幂为 {value:z.3f} 的变换（Box and Cox 1964；{how}），并加以缩放，使其几何均值不变且该处斜率为 1。</translation>
   </message>
   <message>
-   <source>The weights must be above 0 and add up to 1.</source>
-   <translation>各权重必须大于 0，且总和为 1。</translation>
+   <source>{name} was transformed by the power {value:z.3f} (Yeo and Johnson 2000), {how}, about {centre:.4g} and in units of {width:.4g}.</source>
+   <translation>对 {name} 作了幂为 {value:z.3f} 的变换（Yeo and Johnson 2000；{how}），以 {centre:.4g} 为中心、{width:.4g} 为单位。</translation>
   </message>
   <message>
-   <source>Each covariance must be symmetric, with a spread above 0 in every direction.</source>
-   <translation>每个协方差矩阵必须对称，且在各个方向上的方差都大于 0。</translation>
+   <source>{name} was transformed by asinh(x / {value:.4g}), with the cofactor {how}.</source>
+   <translation>对 {name} 作了 asinh(x / {value:.4g}) 变换，其系数{how}。</translation>
   </message>
   <message>
-   <source>Resample {done} of {count}</source>
-   <translation>第 {done} 次重抽样，共 {count} 次</translation>
+   <source>We compared {count} models with K = {low} by BIC (Schwarz 1978; seed {seed}).</source>
+   <translation>我们用 BIC（Schwarz 1978；随机种子 {seed}）比较了 K = {low} 的 {count} 个模型。</translation>
   </message>
   <message>
-   <source>No intervals: {failed} of {count} resamples collapsed or did not converge. Try fewer components.</source>
-   <translation>无法给出区间：{count} 次重抽样中有 {failed} 次坍缩或未收敛。请尝试减少分量。</translation>
+   <source>We compared {count} models with {low} to {high} components by BIC (Schwarz 1978; seed {seed}).</source>
+   <translation>我们用 BIC（Schwarz 1978；随机种子 {seed}）比较了含 {low} 至 {high} 个分量的 {count} 个模型。</translation>
   </message>
   <message>
-   <source>This test takes at most {most:,} rows. With more, rely on BIC.</source>
-   <translation>此检验最多支持 {most:,} 行。行数更多时请依据 BIC。</translation>
+   <source>They spanned {count} covariance models.</source>
+   <translation>它们涵盖 {count} 种协方差模型。</translation>
   </message>
   <message>
-   <source>Fitting {k} groups</source>
-   <translation>正在拟合 {k} 组</translation>
+   <source>Some had further parts ({parts}); each part had to lower the BIC of the recorded values by {margin}.</source>
+   <translation>部分模型含有附加成分（{parts}）；每种成分须使原始值的 BIC 降低 {margin} 才被采用。</translation>
   </message>
   <message>
-   <source>Simulated table {done} of {count}</source>
-   <translation>第 {done} 张模拟表格，共 {count} 张</translation>
+   <source>Models that fell far behind were not run to convergence.</source>
+   <translation>远远落后的模型没有运行到收敛。</translation>
   </message>
   <message>
-   <source>Trying {count} starts</source>
-   <translation>正在尝试 {count} 个初值</translation>
+   <source>Models with a degenerate component ({count}) were ranked last.</source>
+   <translation>含退化分量的模型（{count} 个）排在最后。</translation>
   </message>
   <message>
-   <source>Splitting and merging the best fits</source>
-   <translation>正在对较优的拟合做分裂与合并</translation>
+   <source>The comparison was stopped before its end.</source>
+   <translation>比较在完成之前被停止。</translation>
   </message>
   <message>
-   <source>Checking the leading models</source>
-   <translation>正在复核领先的模型</translation>
+   <source>The model reported here was selected by the authors from among them.</source>
+   <translation>此处报告的模型由作者从中选定。</translation>
   </message>
   <message>
-   <source>tolerance</source>
-   <translation>容差</translation>
+   <source>The model ranked first is reported.</source>
+   <translation>此处报告排名第一的模型。</translation>
   </message>
   <message>
-   <source>Change in the parameters</source>
-   <translation>参数的变化量</translation>
+   <source>EM started from parameters set by the authors.</source>
+   <translation>EM 从作者设定的参数开始。</translation>
   </message>
   <message>
-   <source>Other shapes</source>
-   <translation>其他形状</translation>
+   <source>EM was run from one start ({kind}; seed {seed}).</source>
+   <translation>EM 从一个初值开始运行（{kind}；随机种子 {seed}）。</translation>
+  </message>
+  <message>
+   <source>of varied kinds</source>
+   <translation>类型多样</translation>
+  </message>
+  <message>
+   <source>several</source>
+   <translation>若干</translation>
+  </message>
+  <message>
+   <source>EM was run from {count} starts ({kind}; seed {seed}), and the more promising runs were carried on.</source>
+   <translation>EM 从 {count} 个初值开始运行（{kind}；随机种子 {seed}），其中较有希望的继续迭代。</translation>
+  </message>
+  <message>
+   <source>Another {count:,} starts were made by splitting and merging components of the best fits.</source>
+   <translation>另有 {count:,} 个初值由最优拟合的分量经拆分与合并得到。</translation>
+  </message>
+  <message>
+   <source>That search used {count:,} of the rows; the final run used all.</source>
+   <translation>该搜索使用了其中 {count:,} 行；最终的运行使用了全部行。</translation>
+  </message>
+  <message>
+   <source>The fit reported here was selected by the authors from those that the search found.</source>
+   <translation>此处报告的拟合由作者从搜索所得的结果中选出。</translation>
+  </message>
+  <message>
+   <source>The non-degenerate solution with the highest likelihood was kept.</source>
+   <translation>保留了似然最高的非退化解。</translation>
+  </message>
+  <message>
+   <source>the weight of component {name}</source>
+   <translation>分量 {name} 的权重</translation>
+  </message>
+  <message>
+   <source>the mean of component {name}</source>
+   <translation>分量 {name} 的均值</translation>
+  </message>
+  <message>
+   <source>the spread of component {name}</source>
+   <translation>分量 {name} 的离散程度</translation>
+  </message>
+  <message>
+   <source>the degrees of freedom</source>
+   <translation>自由度</translation>
+  </message>
+  <message>
+   <source>the weight of the background</source>
+   <translation>背景的权重</translation>
+  </message>
+  <message>
+   <source>These were held at their starting values: {parameters}.</source>
+   <translation>以下参数固定为其初值：{parameters}。</translation>
+  </message>
+  <message>
+   <source>EM converged at iteration {count}, when the log-likelihood was estimated to be within {tolerance:.2g} of its limit.</source>
+   <translation>EM 在第 {count} 次迭代时收敛，此时估计对数似然与其极限之差在 {tolerance:.2g} 以内。</translation>
+  </message>
+  <message>
+   <source>EM converged at iteration {count}, when no parameter changed by {tolerance:.2g} or more.</source>
+   <translation>EM 在第 {count} 次迭代时收敛，此时所有参数的变化都小于 {tolerance:.2g}。</translation>
+  </message>
+  <message>
+   <source>EM was stopped at iteration {count}, without meeting a rule for convergence.</source>
+   <translation>EM 在第 {count} 次迭代时被停止，未满足收敛规则。</translation>
+  </message>
+  <message>
+   <source>The solution is degenerate: component {name} collapsed onto tied values or too few rows, so its likelihood is inflated.</source>
+   <translation>该解是退化的：分量 {name} 坍缩到了相同的取值或过少的行上，因此其似然偏高。</translation>
+  </message>
+  <message>
+   <source>For the values as recorded, the log-likelihood was {value:.2f} and BIC {bic:.2f} (−2 log L + {count} ln n).</source>
+   <translation>按原始值计，对数似然为 {value:.2f}，BIC 为 {bic:.2f}（−2 log L + {count} ln n）。</translation>
+  </message>
+  <message>
+   <source>For the standardised values, they were {value:.2f} and {bic:.2f}.</source>
+   <translation>按标准化后的值计，二者为 {value:.2f} 和 {bic:.2f}。</translation>
+  </message>
+  <message>
+   <source>For the transformed values, they were {value:.2f} and {bic:.2f}.</source>
+   <translation>按变换后的值计，二者为 {value:.2f} 和 {bic:.2f}。</translation>
+  </message>
+  <message>
+   <source>The authors grouped the components into {count}.</source>
+   <translation>作者把各分量归并为 {count} 组。</translation>
+  </message>
+  <message>
+   <source>Components that traced one shape, with no clear valley between them (Ray and Lindsay 2005), were joined; the number of groups was then {count}.</source>
+   <translation>描绘同一形状且彼此之间没有明显低谷的分量（Ray and Lindsay 2005）被合并，合并后共 {count} 组。</translation>
+  </message>
+  <message>
+   <source>Each row was assigned to the group, or the background, with the highest posterior probability.</source>
+   <translation>每一行归入后验概率最高的组或背景。</translation>
+  </message>
+  <message>
+   <source>Each row was assigned to the group with the highest posterior probability.</source>
+   <translation>每一行归入后验概率最高的组。</translation>
+  </message>
+  <message>
+   <source>Cut-offs are the values at which the most probable group changes.</source>
+   <translation>界值是最可能的组发生改变处的取值。</translation>
+  </message>
+  <message>
+   <source>95% intervals are percentiles of {count} nonparametric bootstrap resamples (Efron 1979), each fitted from the reported solution.</source>
+   <translation>95% 区间取自 {count} 次非参数自助重抽样（Efron 1979）的百分位数，每次均从所报告的解开始拟合。</translation>
+  </message>
+  <message>
+   <source>A parametric bootstrap likelihood-ratio test (McLachlan 1987) of {k} against {more} components, on {count} simulated tables, gave {p}.</source>
+   <translation>基于 {count} 张模拟表，对 {k} 个与 {more} 个分量作参数自助似然比检验（McLachlan 1987），得 {p}。</translation>
+  </message>
+  <message>
+   <source>{low} to {high}</source>
+   <translation>{low} 至 {high}</translation>
+  </message>
+  <message>
+   <source>held</source>
+   <translation>已固定</translation>
+  </message>
+  <message>
+   <source>Geometric mean of {name}</source>
+   <translation>{name} 的几何均值</translation>
+  </message>
+  <message>
+   <source>Spread of log {name}</source>
+   <translation>{name} 对数的标准差</translation>
+  </message>
+  <message>
+   <source>2.5th percentile of {name}</source>
+   <translation>{name} 的第 2.5 百分位数</translation>
+  </message>
+  <message>
+   <source>97.5th percentile of {name}</source>
+   <translation>{name} 的第 97.5 百分位数</translation>
+  </message>
+  <message>
+   <source>Your threshold</source>
+   <translation>你的阈值</translation>
+  </message>
+  <message>
+   <source>Under {certainty:.0%} sure</source>
+   <translation>把握低于 {certainty:.0%}</translation>
+  </message>
+  <message>
+   <source>Between</source>
+   <translation>相邻组</translation>
+  </message>
+  <message>
+   <source>Cut-off</source>
+   <translation>界值</translation>
+  </message>
+  <message>
+   <source>Sensitivity</source>
+   <translation>灵敏度</translation>
+  </message>
+  <message>
+   <source>Specificity</source>
+   <translation>特异度</translation>
+  </message>
+  <message>
+   <source>Error rate</source>
+   <translation>错误率</translation>
+  </message>
+  <message>
+   <source>The rates are what the model expects if values above the line are called positive.</source>
+   <translation>这些比率是把高于此线的值判为阳性时模型的预期。</translation>
+  </message>
+  <message>
+   <source>They leave the background out.</source>
+   <translation>其中不含背景。</translation>
+  </message>
+  <message>
+   <source>Resamples that collapsed or did not converge ({failed}) were used for the weights only.</source>
+   <translation>坍缩或未收敛的重抽样（{failed} 次）仅用于权重。</translation>
+  </message>
+  <message>
+   <source>Resamples that collapsed or did not converge ({failed}) were left out.</source>
+   <translation>坍缩或未收敛的重抽样（{failed} 次）已略去。</translation>
+  </message>
+  <message>
+   <source>Brackets give 95% intervals from {count} bootstrap resamples.</source>
+   <translation>括号内为 {count} 次自助重抽样给出的 95% 区间。</translation>
+  </message>
+  <message>
+   <source>A cut-off did not exist in {count} of them.</source>
+   <translation>其中 {count} 次不存在某个界值。</translation>
+  </message>
+  <message>
+   <source>no fitted row has a value to compare with</source>
+   <translation>参与拟合的行都没有可供比较的值</translation>
+  </message>
+  <message>
+   <source>{accuracy:.1%} right, ARI {ari:z.2f}</source>
+   <translation>正确率 {accuracy:.1%}，ARI {ari:z.2f}</translation>
+  </message>
+  <message>
+   <source>ARI {ari:z.2f}</source>
+   <translation>ARI {ari:z.2f}</translation>
+  </message>
+  <message>
+   <source>{method} against {name}: {scores}</source>
+   <translation>{method} 对照 {name}：{scores}</translation>
+  </message>
+  <message>
+   <source>Row</source>
+   <translation>行</translation>
+  </message>
+  <message>
+   <source>power {value:z.2f}</source>
+   <translation>幂 {value:z.2f}</translation>
+  </message>
+  <message>
+   <source>asinh, cofactor {value}</source>
+   <translation>asinh，系数 {value}</translation>
+  </message>
+  <message>
+   <source>log</source>
+   <translation>对数</translation>
+  </message>
+  <message>
+   <source>Degrees of freedom of the t bells</source>
+   <translation>t 钟形的自由度</translation>
+  </message>
+  <message>
+   <source>Power of {name}</source>
+   <translation>{name} 的幂</translation>
+  </message>
+  <message>
+   <source>asinh cofactor of {name}</source>
+   <translation>{name} 的 asinh 系数</translation>
+  </message>
+  <message>
+   <source>Table</source>
+   <translation>表格</translation>
+  </message>
+  <message>
+   <source>Rows fitted</source>
+   <translation>参与拟合的行</translation>
+  </message>
+  <message>
+   <source>{used:,} of {rows:,}</source>
+   <translation>{used:,} / {rows:,}</translation>
+  </message>
+  <message>
+   <source>Rows left out by hand</source>
+   <translation>人工排除的行</translation>
+  </message>
+  <message>
+   <source>Only rows with</source>
+   <translation>筛选条件</translation>
+  </message>
+  <message>
+   <source>Logarithms</source>
+   <translation>取对数</translation>
+  </message>
+  <message>
+   <source>Standardised</source>
+   <translation>已标准化</translation>
+  </message>
+  <message>
+   <source>yes</source>
+   <translation>是</translation>
+  </message>
+  <message>
+   <source>Outcome</source>
+   <translation>结局</translation>
+  </message>
+  <message>
+   <source>{bic:.2f}, with {count} free parameters</source>
+   <translation>{bic:.2f}，自由参数 {count} 个</translation>
+  </message>
+  <message>
+   <source>Log-likelihood of the recorded values</source>
+   <translation>原始值的对数似然</translation>
+  </message>
+  <message>
+   <source>BIC of the recorded values</source>
+   <translation>原始值的 BIC</translation>
+  </message>
+  <message>
+   <source>From the comparison of models</source>
+   <translation>来自模型比较</translation>
+  </message>
+  <message>
+   <source>A single start</source>
+   <translation>单个初值</translation>
+  </message>
+  <message>
+   <source>Picked from the search's fits</source>
+   <translation>从搜索到的拟合中选取</translation>
+  </message>
+  <message>
+   <source>{start}, seed {seed}</source>
+   <translation>{start}，随机种子 {seed}</translation>
+  </message>
+  <message>
+   <source>Run {n}: K = {k}, log L {score:.2f}</source>
+   <translation>运行 {n}：K = {k}，log L {score:.2f}</translation>
+  </message>
+  <message>
+   <source>counts from {name}</source>
+   <translation>计数取自 {name}</translation>
+  </message>
+  <message>
+   <source>heavy tails</source>
+   <translation>厚尾</translation>
+  </message>
+  <message>
+   <source>background</source>
+   <translation>背景</translation>
+  </message>
+  <message>
+   <source>Each group is one or more bells, with their own weights</source>
+   <translation>每组由一个或多个钟形构成，各有权重</translation>
+  </message>
+  <message>
+   <source>Each group is a bell with its own weight</source>
+   <translation>每组呈钟形，各有权重</translation>
+  </message>
+  <message>
+   <source>Assumes</source>
+   <translation>假设</translation>
+  </message>
+  <message>
+   <source>Groups are round and alike in size</source>
+   <translation>各组为圆形，大小相近</translation>
+  </message>
+  <message>
+   <source>Assignment</source>
+   <translation>分配</translation>
+  </message>
+  <message>
+   <source>Soft: each row is shared by probability</source>
+   <translation>软分配：每行按概率分给各组</translation>
+  </message>
+  <message>
+   <source>Hard: each row goes to the nearest centre</source>
+   <translation>硬分配：每行归最近的中心</translation>
+  </message>
+  <message>
+   <source>Update</source>
+   <translation>更新</translation>
+  </message>
+  <message>
+   <source>Weights, means, covariances ({count} numbers)</source>
+   <translation>权重、均值和协方差（{count} 个数）</translation>
+  </message>
+  <message>
+   <source>Centres only ({count} numbers)</source>
+   <translation>仅中心（{count} 个数）</translation>
+  </message>
+  <message>
+   <source>Optimises</source>
+   <translation>优化目标</translation>
+  </message>
+  <message>
+   <source>Log-likelihood, up to {value:.2f}</source>
+   <translation>对数似然，升至 {value:.2f}</translation>
+  </message>
+  <message>
+   <source>Squared distance, down to {value}</source>
+   <translation>距离平方和，降至 {value}</translation>
+  </message>
+  <message>
+   <source>Cluster shape</source>
+   <translation>簇的形状</translation>
+  </message>
+  <message>
+   <source>Round, with straight borders</source>
+   <translation>圆形，边界为直线</translation>
+  </message>
+  <message>
+   <source>Stops</source>
+   <translation>停止</translation>
+  </message>
+  <message>
+   <source>When no centre moves: at iteration {count}.</source>
+   <translation>中心不再移动时：共移动 {count} 次。</translation>
+  </message>
+  <message>
+   <source>Against “{name}”</source>
+   <translation>对照 {name}</translation>
+  </message>
+  <message>
+   <source>One group</source>
+   <translation>一组</translation>
+  </message>
+  <message>
+   <source>Two groups</source>
+   <translation>两组</translation>
+  </message>
+  <message>
+   <source>Three groups</source>
+   <translation>三组</translation>
+  </message>
+  <message>
+   <source>Four groups</source>
+   <translation>四组</translation>
+  </message>
+  <message>
+   <source>Five groups</source>
+   <translation>五组</translation>
+  </message>
+  <message>
+   <source>Six groups</source>
+   <translation>六组</translation>
+  </message>
+  <message>
+   <source>Seven groups</source>
+   <translation>七组</translation>
+  </message>
+  <message>
+   <source>Eight groups</source>
+   <translation>八组</translation>
+  </message>
+  <message>
+   <source>Nine groups</source>
+   <translation>九组</translation>
+  </message>
+  <message>
+   <source>one bell</source>
+   <translation>一个钟形</translation>
+  </message>
+  <message>
+   <source>{k} bells, “{shape}”</source>
+   <translation>{k} 个钟形，“{shape}”</translation>
+  </message>
+  <message>
+   <source>one group</source>
+   <translation>一个组</translation>
+  </message>
+  <message>
+   <source>{k} groups, “{shape}”</source>
+   <translation>{k} 个组，“{shape}”</translation>
+  </message>
+  <message>
+   <source>{model} with {parts}</source>
+   <translation>{model}，含{parts}</translation>
+  </message>
+  <message>
+   <source>So far: {answer}</source>
+   <translation>目前：{answer}</translation>
+  </message>
+  <message>
+   <source>The comparison is not finished.</source>
+   <translation>比较尚未完成。</translation>
+  </message>
+  <message>
+   <source>Every model collapsed, so none can be chosen.</source>
+   <translation>所有模型都坍缩了，无法选择。</translation>
+  </message>
+  <message>
+   <source>{criterion} chooses {model}.</source>
+   <translation>{criterion} 选择了{model}。</translation>
+  </message>
+  <message>
+   <source>This counts bells: a skewed or curved group can take several.</source>
+   <translation>这里数的是钟形：偏斜或弯曲的一组可能要用好几个。</translation>
+  </message>
+  <message>
+   <source>{model} ({gap:.1f} behind)</source>
+   <translation>{model}（落后 {gap:.1f}）</translation>
+  </message>
+  <message>
+   <source>Too close to rule out: {rivals}.</source>
+   <translation>差距太小，不能排除：{rivals}。</translation>
+  </message>
+  <message>
+   <source>The best fit with another number is {gap:.0f} points behind.</source>
+   <translation>其他数目的最佳拟合落后 {gap:.0f} 分。</translation>
+  </message>
+  <message>
+   <source>Models that scored better ({count}) were set aside, because a bell in each had collapsed onto tied values or too few rows.</source>
+   <translation>有 {count} 个得分更好的模型被搁置，因为它们都有钟形坍缩到了相同的取值或过少的行上。</translation>
+  </message>
+  <message>
+   <source>It has the most bells that were tried ({k}), so there may be more.</source>
+   <translation>它的钟形数是所尝试的最大值（{k}），所以可能还有更多。</translation>
+  </message>
+  <message>
+   <source>It has the fewest bells that were tried ({k}), so there may be fewer.</source>
+   <translation>它的钟形数是所尝试的最小值（{k}），所以可能更少。</translation>
+  </message>
+  <message>
+   <source>Every model with more bells collapsed, so more groups are not ruled out.</source>
+   <translation>钟形更多的模型全部坍缩，所以不能排除还有更多的组。</translation>
+  </message>
+  <message>
+   <source>{count} groups</source>
+   <translation>{count} 组</translation>
+  </message>
+  <message>
+   <source>{count} of them skewed</source>
+   <translation>其中 {count} 组偏斜</translation>
+  </message>
+  <message>
+   <source>skewed</source>
+   <translation>偏斜</translation>
+  </message>
+  <message>
+   <source>both skewed</source>
+   <translation>都偏斜</translation>
+  </message>
+  <message>
+   <source>all skewed</source>
+   <translation>全部偏斜</translation>
+  </message>
+  <message>
+   <source>with heavy tails</source>
+   <translation>有厚尾</translation>
+  </message>
+  <message>
+   <source>made of {k} bells</source>
+   <translation>由 {k} 个钟形构成</translation>
+  </message>
+  <message>
+   <source>and {share} background</source>
+   <translation>另有 {share} 的背景</translation>
+  </message>
+  <message>
+   <source>{clauses}.</source>
+   <translation>{clauses}。</translation>
+  </message>
+  <message>
+   <source>1 hill</source>
+   <translation>1 座山峰</translation>
+  </message>
+  <message>
+   <source>{count} hills</source>
+   <translation>{count} 座山峰</translation>
+  </message>
+  <message>
+   <source>1 bell</source>
+   <translation>1 个钟形</translation>
+  </message>
+  <message>
+   <source>{count} overlapping bells</source>
+   <translation>{count} 个重叠的钟形</translation>
+  </message>
+  <message>
+   <source>{count} separate bells</source>
+   <translation>{count} 个分开的钟形</translation>
+  </message>
+  <message>
+   <source>No clear valley parts some of them, so this number rests on the bells' shape and is not certain.</source>
+   <translation>其中一些组之间没有明显的低谷，所以这个数目依赖于钟形的形状，并不确定。</translation>
+  </message>
+  <message>
+   <source>A clear valley parts each from the others.</source>
+   <translation>每一组与其他组之间都有明显的低谷。</translation>
+  </message>
+  <message>
+   <source>Other readings: {readings}.</source>
+   <translation>其他解读：{readings}。</translation>
+  </message>
+  <message>
+   <source>The number of components, {k}, was set by hand.</source>
+   <translation>分量数 {k} 是手动设定的。</translation>
+  </message>
+  <message>
+   <source>The fit shown here is another model, picked by hand.</source>
+   <translation>这里显示的是手动选取的另一个模型。</translation>
+  </message>
+  <message>
+   <source>The bells were then grouped by hand, into {count}.</source>
+   <translation>随后各钟形被手动归并为 {count} 组。</translation>
+  </message>
+  <message>
+   <source>{more} components fit better than {k} by more than chance explains ({p}, from {count} simulated tables). That can mean another group, or a group that is not bell-shaped.</source>
+   <translation>{more} 个分量比 {k} 个拟合得更好，且超出了偶然所能解释的程度（{p}，基于 {count} 张模拟表）。这可能意味着还有一组，也可能是某一组不呈钟形。</translation>
+  </message>
+  <message>
+   <source>The data give no good evidence for {more} components over {k} ({p}, from {count} simulated tables). That does not prove that there are only {k}.</source>
+   <translation>数据没有提供充分证据支持 {more} 个而非 {k} 个分量（{p}，基于 {count} 张模拟表）。这并不证明只有 {k} 个。</translation>
+  </message>
+  <message>
+   <source>The held parameters stayed held in both models.</source>
+   <translation>已固定的参数在两个模型中都保持固定。</translation>
+  </message>
+  <message>
+   <source>The held parameters were let go in both models.</source>
+   <translation>已固定的参数在两个模型中都被放开。</translation>
+  </message>
+  <message>
+   <source>It fits, as far as single columns show: all of them stay within the band of {count} simulated tables.</source>
+   <translation>就单列而言，拟合良好：各列都在 {count} 张模拟表给出的带内。</translation>
+  </message>
+  <message>
+   <source>It does not quite fit: the values of {names} leave the band of {count} simulated tables, as happens by chance 1 time in 20.</source>
+   <translation>拟合得不太好：{names} 的取值超出了 {count} 张模拟表给出的带；纯属偶然时，20 次中会出现 1 次。</translation>
+  </message>
+  <message>
+   <source>A random {count:,} rows were checked.</source>
+   <translation>检查的是随机抽取的 {count:,} 行。</translation>
+  </message>
+  <message>
+   <source>normal bells</source>
+   <translation>正态钟形</translation>
+  </message>
+  <message>
+   <source>Others</source>
+   <translation>其他</translation>
+  </message>
+  <message>
+   <source>Number of bells</source>
+   <translation>钟形数</translation>
   </message>
   <message>
    <source>{criterion} (lower is better)</source>
@@ -2391,6 +2947,14 @@
    <translation>各分量的均值，上下各一个标准差。</translation>
   </message>
   <message>
+   <source>Spreads from the overall centre</source>
+   <translation>距总体中心的标准差数</translation>
+  </message>
+  <message>
+   <source>Each group's median and middle 68%, on the fitted scales.</source>
+   <translation>各组在拟合尺度上的中位数和中间 68%。</translation>
+  </message>
+  <message>
    <source>Expected from the mixture</source>
    <translation>混合模型的期望值</translation>
   </message>
@@ -2399,8 +2963,24 @@
    <translation>混合模型拟合良好之处，各点贴近直线。</translation>
   </message>
   <message>
+   <source>In 95% of tables simulated from the fit, every point of every column stays within the band.</source>
+   <translation>按拟合结果模拟的表中，有 95% 的表每一列的每个点都在带内。</translation>
+  </message>
+  <message>
    <source>Observed</source>
    <translation>观测值</translation>
+  </message>
+  <message>
+   <source>Spread on its scale</source>
+   <translation>其尺度上的离散程度</translation>
+  </message>
+  <message>
+   <source>tolerance</source>
+   <translation>容差</translation>
+  </message>
+  <message>
+   <source>Change in the parameters</source>
+   <translation>参数的变化量</translation>
   </message>
   <message>
    <source>1 Start</source>
@@ -2431,6 +3011,10 @@
    <translation>按各组对每一行的解释程度，把该行分给各组。下面是第 {group} 组在第 {row} 行所占的份额。</translation>
   </message>
   <message>
+   <source>Refit each group to its shares, with far rows counting for less. These are group {group}'s, for {name}.</source>
+   <translation>按份额重新拟合每一组，远处的行占的分量较小。下面是第 {group} 组在 {name} 上的值。</translation>
+  </message>
+  <message>
    <source>Refit each group to its shares, within the shape's rule and what is held. These are group {group}'s, for {name}.</source>
    <translation>在形状约束和固定参数之内，按份额重新拟合每一组。下面是第 {group} 组在 {name} 上的值。</translation>
   </message>
@@ -2439,12 +3023,12 @@
    <translation>按份额重新拟合每一组。下面是第 {group} 组在 {name} 上的值。</translation>
   </message>
   <message>
-   <source>Give each row to the group with its largest share. This is row {row}.</source>
-   <translation>把每一行归入份额最大的组。下面是第 {row} 行。</translation>
-  </message>
-  <message>
    <source>Repeat until nothing changes. The likelihood never falls. Tick Half-steps to see the E-step and the M-step apart.</source>
    <translation>重复直到不再变化。似然从不下降。勾选“半步”可以分别观察 E 步和 M 步。</translation>
+  </message>
+  <message>
+   <source>Give each row to the group with its largest share. This is row {row}.</source>
+   <translation>把每一行归入份额最大的组。下面是第 {row} 行。</translation>
   </message>
   <message>
    <source>The plot as shown</source>
@@ -2453,6 +3037,26 @@
   <message>
    <source>A strip of iterations</source>
    <translation>多次迭代的组图</translation>
+  </message>
+  <message>
+   <source>The picture would have over 100 million pixels. Lower its size or its dpi.</source>
+   <translation>图片将超过一亿像素。请减小尺寸或分辨率。</translation>
+  </message>
+  <message>
+   <source>EM done; K-Means move {count}</source>
+   <translation>EM 已结束；K-Means 第 {count} 次移动</translation>
+  </message>
+  <message>
+   <source>Iteration {i} of {total}: M-step</source>
+   <translation>迭代 {i} / {total}：M 步</translation>
+  </message>
+  <message>
+   <source>Iteration {i} of {total}: E-step</source>
+   <translation>迭代 {i} / {total}：E 步</translation>
+  </message>
+  <message>
+   <source>Iteration {i} of {total}</source>
+   <translation>迭代 {i} / {total}</translation>
   </message>
   <message>
    <source>Tinted regions</source>
@@ -2535,12 +3139,20 @@
    <translation>两者不一致</translation>
   </message>
   <message>
-   <source>Ellipses hold 95% of each component.</source>
-   <translation>椭圆包含各分量的 95%。</translation>
+   <source>Outlines</source>
+   <translation>轮廓线</translation>
   </message>
   <message>
-   <source>Ellipses hold 50% and 95% of each component.</source>
-   <translation>椭圆分别包含各分量的 50% 和 95%。</translation>
+   <source>Ellipses</source>
+   <translation>椭圆</translation>
+  </message>
+  <message>
+   <source>{lines} hold 95% of each group.</source>
+   <translation>{lines}包含每组的 95%。</translation>
+  </message>
+  <message>
+   <source>{lines} hold 50% and 95% of each group.</source>
+   <translation>{lines}包含每组的 50% 和 95%。</translation>
   </message>
   <message>
    <source>Rows are coloured from all {count} columns.</source>
@@ -2563,6 +3175,10 @@
    <translation>对数的密度</translation>
   </message>
   <message>
+   <source>Density on this scale</source>
+   <translation>此尺度上的密度</translation>
+  </message>
+  <message>
    <source>Density</source>
    <translation>密度</translation>
   </message>
@@ -2571,28 +3187,12 @@
    <translation>响应度，0 至 1</translation>
   </message>
   <message>
-   <source>The picture would have over 100 million pixels. Lower its size or its dpi.</source>
-   <translation>图片将超过一亿像素。请减小尺寸或分辨率。</translation>
+   <source>{name}, power scale</source>
+   <translation>{name}，幂尺度</translation>
   </message>
   <message>
-   <source>EM done; K-Means move {count}</source>
-   <translation>EM 已结束；K-Means 第 {count} 次移动</translation>
-  </message>
-  <message>
-   <source>Iteration {i} of {total}: M-step</source>
-   <translation>迭代 {i} / {total}：M 步</translation>
-  </message>
-  <message>
-   <source>Iteration {i} of {total}: E-step</source>
-   <translation>迭代 {i} / {total}：E 步</translation>
-  </message>
-  <message>
-   <source>Iteration {i} of {total}</source>
-   <translation>迭代 {i} / {total}</translation>
-  </message>
-  <message>
-   <source>{count} of the {total} columns are shown.</source>
-   <translation>显示了 {total} 列中的 {count} 列。</translation>
+   <source>{name}, asinh scale</source>
+   <translation>{name}，asinh 尺度</translation>
   </message>
   <message>
    <source>Principal component {n} ({share:.0%})</source>
@@ -2601,6 +3201,42 @@
   <message>
    <source>Separating direction {n}</source>
    <translation>判别方向 {n}</translation>
+  </message>
+  <message>
+   <source>{count} of the {total} columns are shown.</source>
+   <translation>显示了 {total} 列中的 {count} 列。</translation>
+  </message>
+  <message>
+   <source>Running K-Means</source>
+   <translation>正在运行 K-Means</translation>
+  </message>
+  <message>
+   <source>No intervals: {failed} of {count} resamples collapsed or did not converge. Try fewer components.</source>
+   <translation>无法给出区间：{count} 次重抽样中有 {failed} 次坍缩或未收敛。请尝试减少分量。</translation>
+  </message>
+  <message>
+   <source>This test takes at most {most:,} rows. With more, rely on BIC.</source>
+   <translation>此检验最多支持 {most:,} 行。行数更多时请依据 BIC。</translation>
+  </message>
+  <message>
+   <source>Every weight is held, so there is none left for another group. Let one go, and test again.</source>
+   <translation>所有权重都已固定，没有余量留给另一组。请放开一个后再检验。</translation>
+  </message>
+  <message>
+   <source>K-Means sees little but {name}, whose numbers vary far more than the other columns'.</source>
+   <translation>K-Means 几乎只看得到 {name}，因为它的数值变化远大于其他各列。</translation>
+  </message>
+  <message>
+   <source>Standardise</source>
+   <translation>标准化</translation>
+  </message>
+  <message>
+   <source>{count} usable resamples are too few for 95% intervals, so these are too narrow. Use 500 or more.</source>
+   <translation>可用的重抽样只有 {count} 次，不足以给出 95% 区间，所以这些区间偏窄。请用 500 次以上。</translation>
+  </message>
+  <message>
+   <source>{count} resamples give only rough 95% intervals. Use 500 or more.</source>
+   <translation>{count} 次重抽样只能给出粗略的 95% 区间。请用 500 次以上。</translation>
   </message>
   <message>
    <source>{name} has cells that are not numbers ({count:,}), such as “{example}” in row {row}. They are treated as empty.</source>
@@ -2643,8 +3279,12 @@
    <translation>单个偏态总体对数据的解释不亚于这 {k} 个组，因此这些组可能并不存在。长尾出现在 {names}。</translation>
   </message>
   <message>
-   <source>Fit one group</source>
-   <translation>只拟合一组</translation>
+   <source>Fit the logarithm</source>
+   <translation>拟合对数</translation>
+  </message>
+  <message>
+   <source>Fit one skewed group</source>
+   <translation>拟合一个偏斜的组</translation>
   </message>
   <message>
    <source>Component {name} is empty: no row belongs to it.</source>
@@ -2679,24 +3319,52 @@
    <translation>继续</translation>
   </message>
   <message>
-   <source>Component {name} is so wide that it wins on both sides of a narrower one. The second cut-off, at {value}, is usually an effect of the bell shapes and not a real threshold.</source>
-   <translation>分量 {name} 很宽，在一个较窄分量的两侧都占优。位于 {value} 的第二个界值通常只是钟形曲线造成的，并非真正的阈值。</translation>
+   <source>Component {name} is so wide that it wins on both sides of a narrower one. A crossing of that kind, here at {values}, is usually an effect of the bell shapes and not a real threshold.</source>
+   <translation>分量 {name} 太宽，在一个较窄分量的两侧都占优。这类交点（这里位于 {values}）通常是钟形形状造成的，并非真正的界值。</translation>
   </message>
   <message>
    <source>Use equal spreads</source>
    <translation>使用相等的方差</translation>
   </message>
   <message>
-   <source>K-Means sees little but {name}, whose numbers vary far more than the other columns'.</source>
-   <translation>K-Means 几乎只看得到 {name}，因为它的数值变化远大于其他各列。</translation>
-  </message>
-  <message>
-   <source>Standardise</source>
-   <translation>标准化</translation>
-  </message>
-  <message>
    <source>The groups overlap: {share} of the rows are less than {sure} sure of their label.</source>
    <translation>各组相互重叠：{share} 的行对其标签的把握低于 {sure}。</translation>
+  </message>
+  <message>
+   <source>With heavy tails</source>
+   <translation>采用厚尾后</translation>
+  </message>
+  <message>
+   <source>Use heavy tails</source>
+   <translation>采用厚尾</translation>
+  </message>
+  <message>
+   <source>On a fitted scale</source>
+   <translation>在拟合的尺度上</translation>
+  </message>
+  <message>
+   <source>Fit the scale</source>
+   <translation>拟合尺度</translation>
+  </message>
+  <message>
+   <source>With a background for strays</source>
+   <translation>为离群行加上背景后</translation>
+  </message>
+  <message>
+   <source>Add a background</source>
+   <translation>添加背景</translation>
+  </message>
+  <message>
+   <source>{part}, the fit is clearly better, and about {share} of the rows change label.</source>
+   <translation>{part}，拟合明显更好，约 {share} 的行会改变标签。</translation>
+  </message>
+  <message>
+   <source>{part}, one group fits clearly better than these {before}.</source>
+   <translation>{part}，一组明显比现在的 {before} 组拟合得更好。</translation>
+  </message>
+  <message>
+   <source>{part}, {k} groups fit clearly better than these {before}.</source>
+   <translation>{part}，{k} 组明显比现在的 {before} 组拟合得更好。</translation>
   </message>
   <message>
    <source>A mean must be an ordinary number.</source>
@@ -2709,6 +3377,10 @@
   <message>
    <source>A weight must be above 0% and below {most:.0%}.</source>
    <translation>权重必须大于 0% 且小于 {most:.0%}。</translation>
+  </message>
+  <message>
+   <source>The degrees of freedom must be from {least:g} to {most:g}.</source>
+   <translation>自由度必须在 {least:g} 到 {most:g} 之间。</translation>
   </message>
   <message>
    <source>A spread must be above 0, and of a size like the data's.</source>
@@ -2731,32 +3403,40 @@
    <translation>初值离数据太远。请使用各列自身的单位。</translation>
   </message>
   <message>
-   <source>{k} groups cannot be found: the data have only {count} different rows.</source>
-   <translation>无法找出 {k} 个组：数据中只有 {count} 个不同的行。</translation>
-  </message>
-  <message>
-   <source>The columns' scales are too far apart for this shape. Standardise them, or choose another shape.</source>
-   <translation>各列的量级相差太大，无法使用此形状。请标准化各列，或选择其他形状。</translation>
-  </message>
-  <message>
    <source>Labelling the rows</source>
    <translation>正在标注各行</translation>
   </message>
   <message>
-   <source>Running K-Means</source>
-   <translation>正在运行 K-Means</translation>
+   <source>Checking the fit</source>
+   <translation>正在检查拟合</translation>
   </message>
   <message>
-   <source>Generated data</source>
-   <translation>生成的数据</translation>
+   <source>Only rows in which {value[0]} is {value[1]} were used.</source>
+   <translation>仅使用了 {value[0]} 为 {value[1]} 的行。</translation>
   </message>
   <message>
-   <source>Painted data</source>
-   <translation>绘制的数据</translation>
+   <source>Each row was counted as many times as {value} gives.</source>
+   <translation>每一行按 {value} 给出的次数计数。</translation>
   </message>
   <message>
-   <source>Painting needs one or two fitted columns, no counts, and at most {most:,} rows.</source>
-   <translation>绘制要求拟合一列或两列、没有频数列，且不超过 {most:,} 行。</translation>
+   <source>Natural logarithms were taken of {value}.</source>
+   <translation>对 {value} 取了自然对数。</translation>
+  </message>
+  <message>
+   <source>Each column was divided by its standard deviation (with n as the divisor of the variance).</source>
+   <translation>每一列都除以了其标准差（方差以 n 为分母）。</translation>
+  </message>
+  <message>
+   <source>{name} has no logarithm: row {row} holds {value:g}, and values must be above 0. The asinh scale is like a logarithm, and takes any value.</source>
+   <translation>{name} 无法取对数：第 {row} 行是 {value:g}，而取值必须大于 0。asinh 尺度类似对数，且适用于任何取值。</translation>
+  </message>
+  <message>
+   <source>Use asinh</source>
+   <translation>改用 asinh</translation>
+  </message>
+  <message>
+   <source>Leave those rows out</source>
+   <translation>排除那些行</translation>
   </message>
   <message>
    <source>At least two rows with numbers are needed; there are {count}.</source>
@@ -2783,20 +3463,12 @@
    <translation>所有行都被排除了。</translation>
   </message>
   <message>
-   <source>{name} has no logarithm: row {row} holds {value:g}, and values must be above 0.</source>
-   <translation>{name} 无法取对数：第 {row} 行的值为 {value:g}，而取值必须大于 0。</translation>
-  </message>
-  <message>
    <source>Counts must be whole numbers from 0 to a million million, but row {row} of {name} holds {value:g}.</source>
    <translation>频数必须是 0 到一万亿之间的整数，但 {name} 的第 {row} 行是 {value:g}。</translation>
   </message>
   <message>
-   <source>Saving {name}</source>
-   <translation>正在保存 {name}</translation>
-  </message>
-  <message>
-   <source>{name} is damaged, or is not a GMM Studio project.</source>
-   <translation>{name} 已损坏，或不是 GMM Studio 项目。</translation>
+   <source>Row {row} was left out by hand, and {name} has no row with the same cells. Fit that table afresh.</source>
+   <translation>第 {row} 行是手动排除的，而 {name} 中没有内容相同的行。请重新拟合那张表。</translation>
   </message>
   <message>
    <source>The likelihood settled at iteration {count}.</source>
@@ -2815,12 +3487,104 @@
    <translation>在 {count} 次迭代后由你停止。</translation>
   </message>
   <message>
-   <source>Best of many</source>
-   <translation>多初值择优</translation>
+   <source>Saving {name}</source>
+   <translation>正在保存 {name}</translation>
   </message>
   <message>
-   <source>k-means++</source>
-   <translation>k-means++</translation>
+   <source>{name} is damaged, or is not a GMM Studio project.</source>
+   <translation>{name} 已损坏，或不是 GMM Studio 项目。</translation>
+  </message>
+  <message>
+   <source>{name} cannot hold groups: it needs from 1 to {most} different values.</source>
+   <translation>{name} 不能作为分组：它需要有 1 到 {most} 个不同的取值。</translation>
+  </message>
+  <message>
+   <source>{k} groups cannot be found: the data have only {count} different rows.</source>
+   <translation>无法找出 {k} 个组：数据中只有 {count} 个不同的行。</translation>
+  </message>
+  <message>
+   <source>The columns' scales are too far apart for this shape. Standardise them, or choose another shape.</source>
+   <translation>各列的量级相差太大，无法使用此形状。请标准化各列，或选择其他形状。</translation>
+  </message>
+  <message>
+   <source>Generated data</source>
+   <translation>生成的数据</translation>
+  </message>
+  <message>
+   <source>Painted data</source>
+   <translation>绘制的数据</translation>
+  </message>
+  <message>
+   <source>Painting needs one or two fitted columns, no counts, and at most {most:,} rows.</source>
+   <translation>绘制要求拟合一列或两列、没有频数列，且不超过 {most:,} 行。</translation>
+  </message>
+  <message>
+   <source>Principal components</source>
+   <translation>主成分</translation>
+  </message>
+  <message>
+   <source>Best separation</source>
+   <translation>最佳区分</translation>
+  </message>
+  <message>
+   <source>Any shape (full)</source>
+   <translation>任意形状（完全）</translation>
+  </message>
+  <message>
+   <source>One shared shape (tied)</source>
+   <translation>共用一种形状（共享）</translation>
+  </message>
+  <message>
+   <source>Upright (diagonal)</source>
+   <translation>沿坐标轴（对角）</translation>
+  </message>
+  <message>
+   <source>Round (spherical)</source>
+   <translation>圆形（球形）</translation>
+  </message>
+  <message>
+   <source>Round, same size</source>
+   <translation>圆形，大小相同</translation>
+  </message>
+  <message>
+   <source>Upright, all alike</source>
+   <translation>沿坐标轴，完全相同</translation>
+  </message>
+  <message>
+   <source>Upright, same shape</source>
+   <translation>沿坐标轴，形状相同</translation>
+  </message>
+  <message>
+   <source>Upright, same size</source>
+   <translation>沿坐标轴，大小相同</translation>
+  </message>
+  <message>
+   <source>Same shape and tilt</source>
+   <translation>形状和方向相同</translation>
+  </message>
+  <message>
+   <source>Same size and tilt</source>
+   <translation>大小和方向相同</translation>
+  </message>
+  <message>
+   <source>Same tilt</source>
+   <translation>方向相同</translation>
+  </message>
+  <message>
+   <source>Same size and shape</source>
+   <translation>大小和形状相同</translation>
+  </message>
+  <message>
+   <source>Same shape</source>
+   <translation>形状相同</translation>
+  </message>
+  <message>
+   <source>Same size</source>
+   <translation>大小相同</translation>
+  </message>
+  <message>
+   <source>Best of many</source>
+   <translation>多初值择优</translation>
   </message>
   <message>
    <source>Random</source>
@@ -2831,60 +3595,92 @@
    <translation>手动设定</translation>
   </message>
   <message>
-   <source>{name} cannot hold groups: it needs from 1 to {most} different values.</source>
-   <translation>{name} 不能作为分组：它需要有 1 到 {most} 个不同的取值。</translation>
+   <source>Log</source>
+   <translation>对数</translation>
   </message>
   <message>
-   <source>one group</source>
-   <translation>一个组</translation>
+   <source>Power</source>
+   <translation>幂</translation>
   </message>
   <message>
-   <source>{k} groups, “{shape}”</source>
-   <translation>{k} 个组，“{shape}”</translation>
+   <source>asinh</source>
+   <translation>asinh</translation>
   </message>
   <message>
-   <source>The comparison is not finished.</source>
-   <translation>比较尚未完成。</translation>
+   <source>Trying {number} starts</source>
+   <translation>正在尝试 {number} 个初值</translation>
   </message>
   <message>
-   <source>Every model collapsed, so none can be chosen.</source>
-   <translation>所有模型都坍缩了，无法选择。</translation>
+   <source>Splitting and merging the best fits</source>
+   <translation>正在对较优的拟合做分裂与合并</translation>
   </message>
   <message>
-   <source>{criterion} chooses {model}.</source>
-   <translation>{criterion} 选择了{model}。</translation>
+   <source>Fitting the scales</source>
+   <translation>正在拟合尺度</translation>
   </message>
   <message>
-   <source>{model} ({gap:.1f} behind)</source>
-   <translation>{model}（落后 {gap:.1f}）</translation>
+   <source>Fitting {number} groups</source>
+   <translation>正在拟合 {number} 组</translation>
   </message>
   <message>
-   <source>Too close to rule out: {rivals}.</source>
-   <translation>差距太小，不能排除：{rivals}。</translation>
+   <source>Trying tails, scales and a background</source>
+   <translation>正在尝试厚尾、尺度和背景</translation>
   </message>
   <message>
-   <source>Any other number of groups is at least {gap:.0f} points behind.</source>
-   <translation>其他任何组数都至少落后 {gap:.0f} 分。</translation>
+   <source>Checking the leading models</source>
+   <translation>正在复核领先的模型</translation>
   </message>
   <message>
-   <source>That is the most that was tried, so there may be more.</source>
-   <translation>这已是所尝试的最大组数，实际可能更多。</translation>
+   <source>Resample {number} of {total}</source>
+   <translation>第 {number} 次重抽样，共 {total} 次</translation>
   </message>
   <message>
-   <source>{more} components fit better than {k} by more than chance explains (p = {p:.3g}, from {count} simulated tables). That can mean another group, or a group that is not bell-shaped.</source>
-   <translation>{more} 个分量比 {k} 个拟合得更好，且超出了偶然的范围（p = {p:.3g}，基于 {count} 张模拟表格）。这可能意味着还有一组，也可能是某一组不呈钟形。</translation>
+   <source>Simulated table {number} of {total}</source>
+   <translation>第 {number} 张模拟表，共 {total} 张</translation>
   </message>
   <message>
-   <source>The data give no good evidence for {more} components over {k} (p = {p:.3g}, from {count} simulated tables). That does not prove that there are only {k}.</source>
-   <translation>数据没有充分证据表明 {more} 个分量优于 {k} 个（p = {p:.3g}，基于 {count} 张模拟表格）。这并不能证明只有 {k} 个。</translation>
+   <source>Own spread</source>
+   <translation>方差各异</translation>
   </message>
   <message>
-   <source>Principal components</source>
-   <translation>主成分</translation>
+   <source>Equal spread</source>
+   <translation>方差相等</translation>
   </message>
   <message>
-   <source>Best separation</source>
-   <translation>最佳区分</translation>
+   <source>There is no covariance shape called {name}. Use full, tied, diag, spherical, auto or one of {codes}.</source>
+   <translation>没有名为 {name} 的协方差形状。请使用 full、tied、diag、spherical、auto 或下列之一：{codes}。</translation>
+  </message>
+  <message>
+   <source>fitted scales</source>
+   <translation>拟合尺度</translation>
+  </message>
+  <message>
+   <source>The parameters must hold weights, means and covariances, as lists of numbers.</source>
+   <translation>参数必须包含 weights、means 和 covariances，且均为数值列表。</translation>
+  </message>
+  <message>
+   <source>The parameters must have K weights, K×D means and K×D×D covariances.</source>
+   <translation>参数必须有 K 个权重、K×D 个均值和 K×D×D 个协方差。</translation>
+  </message>
+  <message>
+   <source>The parameters hold a value that is missing or out of range.</source>
+   <translation>参数中有缺失或超出范围的值。</translation>
+  </message>
+  <message>
+   <source>The weights must be above 0 and add up to 1.</source>
+   <translation>各权重必须大于 0，且总和为 1。</translation>
+  </message>
+  <message>
+   <source>Each covariance must be symmetric, with a spread above 0 in every direction.</source>
+   <translation>每个协方差矩阵必须对称，且在各个方向上的方差都大于 0。</translation>
+  </message>
+  <message>
+   <source>The transforms must each have a known kind, and the numbers that it needs.</source>
+   <translation>每个变换都必须是已知的类型，并带有它所需的数值。</translation>
+  </message>
+  <message>
+   <source>{name} is not valid JSON: {cause}.</source>
+   <translation>{name} 不是有效的 JSON：{cause}。</translation>
   </message>
   <message>
    <source>Two groups in one list</source>
@@ -3059,12 +3855,12 @@
    <translation>点击“组数”旁边的“查找…”。</translation>
   </message>
   <message>
-   <source>BIC chose three round groups of one size, which is how the blobs were made. But it counts bell shapes, not groups. These two moons are not bells, so it will need more than four components to trace them. Always look at the plot.</source>
-   <translation>BIC 选择了三个大小相同的圆形组，这些点团正是这样生成的。但它数的是钟形，而不是组。这两个月牙不是钟形，需要四个以上的分量才能描出。一定要看图。</translation>
+   <source>BIC chose three round groups of one size, which is how the blobs were made. But BIC counts bells, not groups. These two moons are not bells, so it needs more than four to trace them. Find then joins the bells that have no valley between them, which leaves two groups.</source>
+   <translation>BIC 选出了三个大小相同的圆形组，这些团块正是这样生成的。不过 BIC 数的是钟形，而不是组。这两个月牙不是钟形，要用四个以上的钟形才能描绘。随后“查找”把中间没有低谷的钟形合并起来，剩下两组。</translation>
   </message>
   <message>
-   <source>Press “Find…” again for the moons, and then look at the Plot tab.</source>
-   <translation>对月牙再点击一次“查找…”，然后查看“图形”选项卡。</translation>
+   <source>Press “Find…” again for the moons.</source>
+   <translation>对月牙数据再点击一次“查找…”。</translation>
   </message>
  </context>
 </TS>

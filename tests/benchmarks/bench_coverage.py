@@ -1,57 +1,55 @@
 """How often the 95% intervals hold the true value, and how often the test for one more group cries wolf."""
 
-from collections import deque
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 
 import numpy as np
 
-from gmm_studio.messages import finish
-from gmm_studio.mixture.cutoffs import cutoffs
-from gmm_studio.mixture.em import Stopping, run_em
-from gmm_studio.mixture.families import FAMILIES
-from gmm_studio.mixture.maximisation import Holds
-from gmm_studio.mixture.model import Mixture
+from gmm_studio.mixture.analysis.bootstrap import bootstrap
+from gmm_studio.mixture.analysis.cutoffs import cutoffs
+from gmm_studio.mixture.analysis.group_test import one_more_group
+from gmm_studio.mixture.families import FULL
+from gmm_studio.mixture.fit import Strategy, fit
+from gmm_studio.mixture.grouped import GroupedMixture, one_each
+from gmm_studio.mixture.model import Model
 from gmm_studio.mixture.observations import observe
-from gmm_studio.mixture.resampling import bootstrap, one_more_group
-from gmm_studio.mixture.search import search
-
-FULL = FAMILIES["VVV"]
+from gmm_studio.mixture.parameters import Mixture
+from gmm_studio.work import finish
 
 
 def fitted(source, rows, seed):
     data = observe(source.draw(rows, np.random.default_rng(seed))[0])
-    return data, deque(run_em(data, finish(search(data, source.k, FULL, 0))[0].final, FULL, Stopping()), 1)[0].mixture
+    return finish(fit(data, Model(source.k, FULL), Strategy()))
 
 
-def covered(gap, rows, seed):
-    source = Mixture(np.array([0.65, 0.35]), np.array([[0.0], [gap]]), np.array([[[1.0]], [[1.69]]]))
-    data, fit = fitted(source, rows, seed)
-    found = finish(bootstrap(data, fit, FULL, Holds(), 199, seed))
-    main = [
-        limits
-        for cut, limits in zip(cutoffs(fit, data.values.min(), data.values.max()), found.cutoffs)
-        if cut.below == 0
-    ]
-    truths = source.weights, source.means, source.spreads, cutoffs(source, 0, gap)[0].value
-    limits = found.weights, found.means, found.spreads, main[0] if main else np.full(2, np.nan)
+def covered(share, gap, rows, seed):
+    """Whether the intervals hold the second weight, the means, the spreads and the cut-off. NaN if there are none."""
+    source = Mixture(np.array([1 - share, share]), np.array([[0.0], [gap]]), np.array([[[1.0]], [[1.69]]]))
+    found = fitted(source, rows, seed)
+    intervals = finish(bootstrap(found, one_each(2), 199, seed))
+    if isinstance(intervals, int):
+        return [np.nan] * 4
+    own = cutoffs(GroupedMixture.of(found.mixture), *found.data.limits[:, 0])
+    main = [limits for cut, limits in zip(own, intervals.cutoffs) if cut.below == 0]
+    truths = share, source.means, source.spreads, cutoffs(GroupedMixture.of(source), 0, gap)[0].value
+    limits = intervals.weights[1], intervals.means, intervals.spreads, main[0] if main else np.full(2, np.nan)
     return [np.mean((one[..., 0] <= truth) & (truth <= one[..., 1])) for truth, one in zip(truths, limits)]
 
 
 def false_alarm(seed):
-    data, fit = fitted(Mixture(np.ones(1), np.zeros((1, 1)), np.ones((1, 1, 1))), 150, seed)
-    return finish(one_more_group(data, fit, FULL, 39, seed + 10_000)).p_value <= 0.05
+    found = fitted(Mixture(np.ones(1), np.zeros((1, 1)), np.ones((1, 1, 1))), 150, seed)
+    return finish(one_more_group(found, 39, seed + 10_000)).p_value <= 0.05
 
 
 def main(tables="200"):
+    seeds = range(int(tables))
     with ProcessPoolExecutor() as pool:
-        for gap, rows in ((5.0, 300), (3.5, 300)):
-            shares = np.mean(list(pool.map(partial(covered, gap, rows), range(int(tables)))), 0)
+        for share, gap, rows in ((0.35, 5.0, 300), (0.35, 3.5, 300), (0.03, 6.0, 300)):
+            found = np.array(list(pool.map(partial(covered, share, gap, rows), seeds)))
             print(
-                f"means {gap} apart, {rows} rows: weights, means, spreads, cut-off covered in",
-                *(f"{s:.1%}" for s in shares),
+                f"a {share:.0%} group {gap} away, {rows} rows: weight, means, spreads, cut-off covered in",
+                *(f"{part:.1%}" for part in np.nanmean(found, 0)),
+                f"({np.isnan(found[:, 0]).sum()} tables got no intervals)",
                 flush=True,
             )
-        print(
-            f"one normal group called two at p <= 0.05: {np.mean(list(pool.map(false_alarm, range(int(tables))))):.1%}"
-        )
+        print(f"one normal group called two at p <= 0.05: {np.mean(list(pool.map(false_alarm, seeds))):.1%}")

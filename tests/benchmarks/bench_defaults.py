@@ -6,12 +6,12 @@ from sklearn.mixture import GaussianMixture
 from threadpoolctl import threadpool_limits
 
 from gmm_studio.data.reading import table_of
-from gmm_studio.messages import finish
-from gmm_studio.mixture.blocks import core_count
+from gmm_studio.mixture.em.blocks import core_count
 from gmm_studio.study.choice import Choice
-from gmm_studio.study.fitting import fit
+from gmm_studio.study.fitting import fit_run
 from gmm_studio.study.preparation import prepare
 from gmm_studio.study.settings import Settings
+from gmm_studio.work import finish
 
 
 def compare(seed):
@@ -19,7 +19,7 @@ def compare(seed):
     table, rows = table_of("cloud", dict(zip("xy", values))), np.ascontiguousarray(values.T)
     with threadpool_limits(core_count()):
         slow, model = seconds(lambda: GaussianMixture(5, random_state=seed).fit(rows))
-    fast, run = seconds(lambda: finish(fit(finish(prepare(table, Choice(("x", "y")))), Settings(k=5))))
+    fast, run = seconds(lambda: finish(fit_run(finish(prepare(table, Choice(("x", "y")))), Settings(k=5))))
     lead = run.steps.last.log_likelihood - model.score(rows) * len(rows)
     print(
         f"table {seed}: {fast:.2f} s ({run.steps.last.iteration} iterations) against {slow:.2f} s; "

@@ -11,12 +11,13 @@ from sklearn.cluster import KMeans
 from sklearn.mixture import GaussianMixture
 from threadpoolctl import threadpool_limits
 
-from gmm_studio.mixture.blocks import core_count
-from gmm_studio.mixture.em import Stopping, run_em
+from gmm_studio.mixture.em.blocks import core_count
+from gmm_studio.mixture.em.loop import Stopping, run_em
 from gmm_studio.mixture.families import FAMILIES
 from gmm_studio.mixture.kmeans import run_kmeans
-from gmm_studio.mixture.model import Mixture
+from gmm_studio.mixture.model import Model
 from gmm_studio.mixture.observations import observe
+from gmm_studio.mixture.parameters import Mixture
 
 CASES = [(1_000_000, 1, 2), (1_000_000, 2, 5), (200_000, 10, 8), (50_000, 50, 10)]
 MORE = 8
@@ -52,7 +53,7 @@ def main():
             partial(GaussianMixture, k, tol=0, reg_covar=0, init_params="random_from_data", **given), rows
         )
         times = {
-            code: per_step(run_em(data, start, FAMILIES[code], Stopping(tolerance=0)))
+            code: per_step(run_em(data, start, Model(k, FAMILIES[code]), Stopping(tolerance=0)))
             for code in ("VVV", "EEE", "VVI", "VII")
         }
         fast, steps = times["VVV"]

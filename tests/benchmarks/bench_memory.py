@@ -6,7 +6,7 @@ from pathlib import Path
 from driving import idle, spin_until, studio
 from measuring import write_csv
 
-from gmm_studio.mixture.em import Stopping
+from gmm_studio.mixture.em.loop import Stopping
 
 
 def megabytes():
@@ -31,6 +31,6 @@ def main():
         window.fits.fit()
         sizes = []
         for mark in range(1_000, 5_001, 1_000):
-            spin_until(lambda mark=mark: session.run and session.run.steps.last.iteration >= mark)
+            spin_until(lambda mark=mark: session.shown.run and session.shown.run.steps.last.iteration >= mark)
             sizes.append(megabytes())
         print("MB after each 1,000 of 5,000 iterations of 2,000 x 30, K=8:", *sizes)

@@ -1,24 +1,21 @@
 """How often the default search finds the best fit that anything finds, on random mixtures."""
 
-from collections import deque
-
 import numpy as np
 from measuring import random_mixture
 from sklearn.mixture import GaussianMixture
 
-from gmm_studio.messages import finish
-from gmm_studio.mixture.collapse import collapsed
-from gmm_studio.mixture.em import Stopping, run_em
-from gmm_studio.mixture.families import FAMILIES
+from gmm_studio.mixture.em.collapse import is_degenerate
+from gmm_studio.mixture.em.loop import Stopping, last_step
+from gmm_studio.mixture.families import FULL
+from gmm_studio.mixture.model import Model
 from gmm_studio.mixture.observations import observe
-from gmm_studio.mixture.search import search
-
-FULL = FAMILIES["VVV"]
+from gmm_studio.mixture.search.optima import search
+from gmm_studio.work import finish
 
 
 def climbed(data, start):
-    last = deque(run_em(data, start, FULL, Stopping()), 1)[0]
-    return -np.inf if collapsed(last.mixture[None], FULL, data).any() else last.log_likelihood
+    last = finish(last_step(data, start, Model(start.k, FULL), Stopping()))
+    return -np.inf if is_degenerate(last.mixture, FULL, data) else last.log_likelihood
 
 
 def main(tables="60"):
@@ -30,8 +27,10 @@ def main(tables="60"):
         mixing = rng.standard_normal((d, d)) * 10.0 ** rng.uniform(-1, 1, (d, 1))
         source = source.projected(mixing, np.zeros(d))
         data = observe(source.draw(int(rng.integers(40, 120) * k + 30 * d), rng)[0])
-        found = [climbed(data, finish(search(data, k, FULL, seed))[0].final) for seed in range(3)]
-        truth, long = climbed(data, source), climbed(data, finish(search(data, k, FULL, 99, starts=1000))[0].final)
+        model = Model(k, FULL)
+        found = [climbed(data, finish(search(data, model, seed)).optima[0].final) for seed in range(3)]
+        truth = climbed(data, source)
+        long = climbed(data, finish(search(data, model, 99, starts=1000)).optima[0].final)
         best = max(*found, truth, long)
         ours += [best - score for score in found]
         truthful += [score > truth - 0.05 for score in found]

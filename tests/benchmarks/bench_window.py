@@ -12,13 +12,12 @@ from PySide6.QtCore import QTimer
 from gmm_studio.export.labels import Labelling, write_labels
 from gmm_studio.gui.plots import chart
 from gmm_studio.gui.session import edits
-from gmm_studio.gui.session.worker import work_of
-from gmm_studio.mixture.em import Stopping
+from gmm_studio.mixture.em.loop import Stopping
 from gmm_studio.render.pages import write_figure
 from gmm_studio.scene.figures import make_figure
 from gmm_studio.scene.page import Page
 from gmm_studio.study.editing import with_mean
-from gmm_studio.study.project import Project, save_project
+from gmm_studio.study.storage.project import Project, save_project
 
 
 def frame_rate(window, act):
@@ -37,14 +36,14 @@ def frame_rate(window, act):
 
 def matrix_rate(window):
     session = window.session
-    session.travel(-1)  # from the dragged start back to the run
+    session.undo()  # from the dragged start back to the run
     session.look(projection="matrix")
     for_seconds(0.5)
     idle(window)
     timer = QTimer(interval=8)
     timer.timeout.connect(lambda: session.player.playing or session.player.play())
     timer.start()
-    with patch.object(chart, "paint_sheet", wraps=chart.paint_figure) as paint:
+    with patch.object(chart, "paint_figure", wraps=chart.paint_figure) as paint:
         for_seconds(2.5)
     timer.stop()
     session.look(projection="pair")
@@ -61,7 +60,7 @@ def rates(window, path, k):
     idle(window)
     playing = frame_rate(window, lambda: player.playing or player.play())
     scrubbing = frame_rate(window, lambda: player.seek(next(ticks) % 30))
-    fit = session.run.fit
+    fit = session.shown.run.mixture
     dragging = frame_rate(
         window,
         lambda: (
@@ -78,12 +77,12 @@ def stalls(window, path, folder):
     jobs = {
         "loading": lambda: window.opening.open(path),
         "fitting": lambda: (session.edit(session.study.setting(k=5)), fits.fit()),
-        "labels": lambda: session.write(write_labels(Labelling.of(session.result), folder / "labels.csv"), id),
-        "figure": lambda: session.write(work_of(figure_job(session.request(), folder)), id),
-        "project": lambda: session.write(save_project(Project(session.study), folder / "big.gmmstudio"), id),
+        "labels": lambda: session.write(write_labels(Labelling.of(session.shown.finished), folder / "labels.csv")),
+        "figure": lambda: session.write(figure_job(session.plot_request(), folder)),
+        "project": lambda: session.write(save_project(Project(session.study), folder / "big.gmmstudio")),
         "sorting": lambda: window.data.table.sort_by(3),
         "selecting": lambda: session.select(np.arange(0, 1_000_000, 3)),
-        "sweeping": fits.sweep,
+        "finding the groups of": fits.find_groups,
     }
     for name, job in jobs.items():
         began = time.perf_counter()
@@ -95,12 +94,12 @@ def stalls(window, path, folder):
         )
     session.edit(session.study.setting(k=5, covariance="VVV", stopping=Stopping(tolerance=0)))
     fits.fit()
-    spin_until(lambda: session.live and len(session.live.steps) > 5)
+    spin_until(lambda: session.shown.live and len(session.shown.live.steps) > 5)
     began, worker = time.perf_counter(), session.fitting._workers[-1]
     fits.stop()
     spin_until(worker.isFinished)
     stopped = time.perf_counter() - began
-    spin_until(lambda: session.result)
+    spin_until(lambda: session.shown.finished)
     print(
         f"Stop: EM ends in {stopped * 1000:.0f} ms, "
         f"and the rows are labelled in {(time.perf_counter() - began) * 1000:.0f} ms"
@@ -108,7 +107,7 @@ def stalls(window, path, folder):
 
 
 def figure_job(request, folder):
-    return lambda: write_figure(make_figure("plot", request, Page().plot_size), Page(), folder / "plot.svg")
+    return write_figure(lambda: make_figure("plot", request, Page().plot_size), Page(), folder / "plot.svg")
 
 
 def main():

@@ -50,8 +50,7 @@ def spin_until(done):
 
 
 def idle(window):
-    session = window.session
-    return spin_until(lambda: not any(lane.busy for lane in (*session.lanes, *session.helpers)))
+    return spin_until(lambda: not window.session.busy)
 
 
 def for_seconds(length):

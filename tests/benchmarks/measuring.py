@@ -5,7 +5,7 @@ import time
 import numpy as np
 import polars as pl
 
-from gmm_studio.mixture.model import Mixture
+from gmm_studio.mixture.parameters import Mixture
 
 
 def random_mixture(k, d, rng, apart=4.0):

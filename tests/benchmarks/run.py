@@ -5,7 +5,7 @@ import subprocess
 import sys
 
 USUAL = ["iterations", "defaults", "sweeps", "window", "startup", "scale", "memory"]
-SLOW = ["searches", "coverage", "stress"]
+SLOW = ["groups", "searches", "coverage", "stress"]
 
 if __name__ == "__main__":
     if len(sys.argv) > 1:

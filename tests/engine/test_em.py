@@ -2,20 +2,28 @@ import tracemalloc
 
 import numpy as np
 import pytest
-from builders import line_mixture, round_start, scipy_score, scipy_shares, scipy_terms, some_mixture, steps_of
+from builders import (
+    line_mixture,
+    model_of,
+    responsibilities,
+    round_start,
+    scipy_score,
+    scipy_shares,
+    scipy_terms,
+    some_mixture,
+    steps_of,
+)
 from hypothesis import given
 from hypothesis import strategies as st
 from scipy.optimize import minimize
 from sklearn.mixture import GaussianMixture
 
-from gmm_studio.messages import finish
-from gmm_studio.mixture import blocks
-from gmm_studio.mixture.density import responsibilities
-from gmm_studio.mixture.em import Ending, Stopping, run_em
+from gmm_studio.mixture.em import blocks
+from gmm_studio.mixture.em.loop import Ending, Stopping, run_em
 from gmm_studio.mixture.families import FAMILIES
-from gmm_studio.mixture.maximisation import Holds, free_parameters
-from gmm_studio.mixture.model import Mixture
+from gmm_studio.mixture.model import Holds, Model
 from gmm_studio.mixture.observations import observe
+from gmm_studio.mixture.parameters import Mixture
 
 seeds = st.integers(0, 10**6)
 
@@ -48,7 +56,7 @@ def test_steps_equal_scikit_learn(code, rows, d):
     assert last.log_likelihood == pytest.approx(theirs.score(values.T) * rows, rel=1e-10)
     np.testing.assert_allclose(last.mixture.means, theirs.means_, atol=1e-9)
     np.testing.assert_allclose(responsibilities(last.mixture, values), theirs.predict_proba(values.T).T, atol=1e-8)
-    assert free_parameters(FAMILIES[code], 3, d) == theirs._n_parameters()
+    assert Model(3, FAMILIES[code]).free_parameters(d) == theirs._n_parameters()
 
 
 @given(seeds, st.sampled_from(list(FAMILIES)), st.integers(1, 4), st.integers(1, 4), st.booleans())
@@ -119,11 +127,11 @@ def test_each_stopping_rule_says_that_it_acted():
     data, start = observe(source.draw(2000, np.random.default_rng(3))[0]), line_mixture([0.5, 0.5], [-1, 1], [1, 1])
     limit = steps_of(data, start, count=5000)[-1].log_likelihood
     for stopping in (Stopping(), Stopping(Ending.PARAMETERS, 1e-6)):
-        steps = []
-        assert finish(run_em(data, start, FAMILIES["VVV"], stopping), steps.append) is stopping.rule
+        steps = list(run_em(data, start, model_of(start), stopping))
+        assert steps[-1].ending is stopping.rule
         assert 100 < len(steps) < 5000
         assert limit - steps[-1].log_likelihood < 1e-4  # though EM creeps here
-    assert finish(run_em(data, start, FAMILIES["VVV"], Stopping(cap=3))) is Ending.CAP
+    assert [step.ending for step in run_em(data, start, model_of(start), Stopping(cap=2))] == [None, None, Ending.CAP]
 
 
 @pytest.mark.parametrize("code", FAMILIES)
@@ -147,9 +155,9 @@ def test_a_step_with_holds_is_the_exact_maximum():
     best = minimize(
         lambda p: -(shares * scipy_terms(mixture(p), values)).sum(), [0.4, -3, 3, 1], method="Nelder-Mead", tol=1e-10
     )
-    for ours, theirs in zip(vars(after).values(), vars(mixture(best.x)).values()):
-        np.testing.assert_allclose(ours, theirs, atol=1e-5)
-    assert free_parameters(FAMILIES["EEE"], 3, 1, holds) == 4
+    for name in ("weights", "means", "covariances"):
+        np.testing.assert_allclose(getattr(after, name), getattr(mixture(best.x), name), atol=1e-5)
+    assert Model(3, FAMILIES["EEE"], holds=holds).free_parameters(1) == 4
 
 
 def test_the_result_does_not_depend_on_the_cores(monkeypatch):

@@ -4,7 +4,8 @@ from builders import some_mixture
 from scipy.linalg import expm
 from scipy.optimize import minimize
 
-from gmm_studio.mixture.families import FAMILIES, families_for, family_named
+from gmm_studio.mixture.families import FAMILIES, families_for
+from gmm_studio.study.wording import family_named
 
 K, D = 3, 3
 

@@ -1,19 +1,21 @@
 import numpy as np
 import pytest
-from builders import line_mixture, run_of, scipy_shares, some_mixture
+from builders import codes, line_mixture, run_of, scipy_shares, some_mixture, with_intervals, with_test
 from hypothesis import given
 from hypothesis import strategies as st
 from scipy.optimize import linear_sum_assignment
-from scipy.stats import norm
+from scipy.stats import binom, norm
 from sklearn.cluster import KMeans
 from sklearn.metrics import adjusted_rand_score
 
-from gmm_studio.messages import finish
-from gmm_studio.mixture.agreement import agreement, best_matching, cross_table
-from gmm_studio.mixture.cutoffs import costs, cutoffs, grey_zone
+from gmm_studio.mixture.analysis.agreement import agreement, best_matching, cross_table
+from gmm_studio.mixture.analysis.cutoffs import costs, cutoffs, grey_zone
+from gmm_studio.mixture.analysis.goodness import check_fit
+from gmm_studio.mixture.grouped import GroupedMixture
 from gmm_studio.mixture.kmeans import run_kmeans
+from gmm_studio.mixture.model import Holds
 from gmm_studio.mixture.observations import observe
-from gmm_studio.study.fitting import with_intervals, with_test
+from gmm_studio.work import finish
 
 seeds = st.integers(0, 10**6)
 
@@ -50,11 +52,11 @@ def test_agreement_equals_independent_answers(seed, groups, clusters):
 def test_cutoffs_are_every_change_of_winner(seed, k):
     mixture, grid = some_mixture(k, 1, np.random.default_rng(seed)), np.linspace(-8, 8, 32_001)
     changes = grid[np.flatnonzero(np.diff(scipy_shares(mixture, grid[None]).argmax(0)))]
-    np.testing.assert_allclose([cut.value for cut in cutoffs(mixture, -8, 8)], changes, atol=1e-3)
+    np.testing.assert_allclose([cut.value for cut in cutoffs(GroupedMixture.of(mixture), -8, 8)], changes, atol=1e-3)
 
 
 def test_costs_and_grey_zone():
-    mixture = line_mixture([0.7, 0.3], [0, 3], [1, 1])
+    mixture = GroupedMixture.of(line_mixture([0.7, 0.3], [0, 3], [1, 1]))
     (cut,) = cutoffs(mixture, -5, 8)
     assert cut.value == pytest.approx(1.5 + np.log(7 / 3) / 3)
     found = costs(mixture, cut, 2.0)
@@ -65,10 +67,10 @@ def test_costs_and_grey_zone():
 
 def test_intervals_of_separate_groups_match_the_textbook():
     run = run_of(line_mixture([0.5, 0.5], [0, 12], [1, 1]).draw(800, np.random.default_rng(1))[0])
-    found, again = (finish(with_intervals(run, 400)).intervals for _ in range(2))
+    found, again = (with_intervals(run, 400).intervals for _ in range(2))
     np.testing.assert_array_equal(found.means, again.means)
     np.testing.assert_allclose(
-        np.ptp(found.means, -1)[:, 0], 3.92 * run.fit.spreads[:, 0] / np.sqrt(run.sizes), rtol=0.15
+        np.ptp(found.means, -1)[:, 0], 3.92 * run.mixture.spreads[:, 0] / np.sqrt(run.sizes), rtol=0.15
     )
     np.testing.assert_allclose(np.ptp(found.weights, -1), 3.92 * np.sqrt(0.25 / 800), rtol=0.15)
     assert found.cutoffs[0, 0] < run.cutoffs[0].value < found.cutoffs[0, 1]
@@ -77,10 +79,40 @@ def test_intervals_of_separate_groups_match_the_textbook():
 
 def test_resamples_that_lose_a_tiny_group_are_counted():
     run = run_of(np.append(np.random.default_rng(2).normal(0, 1, 100), [10, 10.7, 11.1, 12, 12.4]))
-    assert 0 < finish(with_intervals(run, 100)).intervals.failed < 50
+    assert 0 < with_intervals(run, 100).intervals.failed < 50
 
 
 @pytest.mark.parametrize(("gap", "real"), [(0, False), (4, True)])
 def test_the_test_for_one_more_group(gap, real):
     run = run_of(line_mixture([0.5, 0.5], [0, gap], [1, 1]).draw(200, np.random.default_rng(3))[0], k=1)
-    assert (finish(with_test(run, 39)).test.p_value <= 0.05) == real
+    assert (with_test(run, 39).analyses.test.p_value <= 0.05) == real
+
+
+def test_resamples_in_which_a_rare_group_nearly_vanishes_count_for_its_share():
+    run = run_of(np.append(np.random.default_rng(2).normal(0, 1, 195), [10, 10.7, 11.1, 12, 12.4]))
+    intervals = with_intervals(run, 400).intervals
+    assert intervals.failed > 10
+    assert intervals.weights[1, 0] == pytest.approx(binom.ppf(0.025, 200, 0.025) / 200, abs=0.003)
+
+
+@pytest.mark.parametrize(("resamples", "warned"), [(20, True), (100, False)])
+def test_too_few_resamples_get_a_warning(resamples, warned):
+    assert ("few_resamples" in codes(with_intervals(run_of("faithful"), resamples))) == warned
+
+
+def test_the_group_test_keeps_what_is_held():
+    source = line_mixture([0.5, 0.5], [0, 4], [1, 1])
+    values = source.draw(200, np.random.default_rng(0))[0]
+    held = {"start": "given", "holds": Holds(spreads=frozenset({0}))}
+    one = run_of(values, k=1, given=line_mixture([1], [2], [1]), **held)
+    two = max(run_of(values, k=2, given=source.bells(order), **held).fit.log_likelihood for order in ([0, 1], [1, 0]))
+    assert with_test(one, 1).analyses.test.statistic == pytest.approx(2 * (two - one.fit.log_likelihood), abs=0.5)
+
+
+def test_a_table_from_the_model_leaves_the_band_about_one_time_in_twenty():
+    def fits(values):
+        return finish(check_fit(run_of(values, k=1).fit, 1000, 39)).fits
+
+    rng = np.random.default_rng(0)
+    assert 1 <= sum(not fits(rng.normal(size=150)) for _ in range(60)) <= 8
+    assert sum(fits(rng.standard_t(2, 300)) for _ in range(5)) == 0

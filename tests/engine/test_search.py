@@ -1,21 +1,17 @@
 import numpy as np
 import pytest
-from builders import codes, fitted, line_mixture, run_of, some_mixture, steps_of, study_of
+from builders import codes, fitted, line_mixture, run_of, some_mixture, steps_of, study_of, swept
 
-from gmm_studio.messages import UserError, finish
+from gmm_studio.messages import UserError
 from gmm_studio.mixture.families import FAMILIES
-from gmm_studio.mixture.model import Mixture
 from gmm_studio.mixture.observations import observe
+from gmm_studio.mixture.parameters import Mixture
 from gmm_studio.results.verdicts import verdict
-from gmm_studio.study.fitting import compare, replay
-from gmm_studio.study.preparation import prepare
+from gmm_studio.study.fitting import play_optimum
 from gmm_studio.study.study import against
+from gmm_studio.work import finish
 
 BEST_KNOWN = [("heights", 2, -2405.255), ("faithful", 3, -1114.44), ("iris", 3, -180.185), ("penguins", 3, -5150.688)]
-
-
-def swept(study, ks=(1, 9), every_family=False):
-    return finish(compare(finish(prepare(study.table, study.choice)), study.settings, ks, every_family))
 
 
 @pytest.mark.parametrize("seed", range(4))
@@ -25,7 +21,7 @@ def test_the_default_reaches_the_best_known_fit(sample, k, best, seed):
     assert run.steps.last.log_likelihood == pytest.approx(best, abs=0.01)
     assert run.steps[0].iteration == 0
     assert run.steps[0].log_likelihood < best - 0.1
-    assert (np.diff(run.fit.means[:, 0]) > 0).all()
+    assert (np.diff(run.mixture.means[:, 0]) > 0).all()
 
 
 @pytest.mark.parametrize("seed", range(6))
@@ -67,10 +63,11 @@ def test_the_same_seed_gives_the_same_run(start):
 
 def test_other_optima_are_distinct_and_can_be_played():
     run = run_of("faithful", k=3)
-    assert len(run.optima) > 2
-    assert run.optima[0].reached > 5
-    other = finish(replay(run.prepared, run.settings, [run.optima[1]], None))
-    assert other.steps.last.log_likelihood == pytest.approx(run.optima[1].log_likelihood, abs=0.05)
+    optima = run.fit.search.optima
+    assert len(optima) > 2
+    assert optima[0].reached > 5
+    other = finish(play_optimum(run, optima[1]))
+    assert other.steps.last.log_likelihood == pytest.approx(optima[1].log_likelihood, abs=0.05)
     assert other.steps.last.log_likelihood < run.steps.last.log_likelihood - 1
 
 
@@ -87,7 +84,7 @@ def test_tied_values_do_not_pass_for_groups(seed, spread):
 def test_the_sweep_is_at_least_as_good_as_mclust(sample, k, code, mclust):
     comparison = swept(study_of(sample), (1, 5), every_family=True)
     best = comparison.candidates[0]
-    assert (best.k, best.family.code, len(comparison.candidates)) == (k, code, 70)
+    assert (best.k, best.model.family.code, len(comparison.candidates)) == (k, code, 70)
     assert mclust - 0.5 < best.criteria.bic < mclust + 0.01
     assert "Too close to rule out" in verdict(comparison)
 
@@ -101,7 +98,7 @@ def test_a_small_distant_group_is_a_group():
 
 def test_a_rare_group_in_many_rows_is_found():
     source = line_mixture([0.998, 0.002], [0, 9], [1, 0.5])
-    assert run_of(source.draw(60_000, np.random.default_rng(5))[0]).fit.means[1, 0] == pytest.approx(9, abs=0.2)
+    assert run_of(source.draw(60_000, np.random.default_rng(5))[0]).mixture.means[1, 0] == pytest.approx(9, abs=0.2)
 
 
 def test_more_groups_than_different_rows_are_refused():

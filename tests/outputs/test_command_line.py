@@ -13,17 +13,19 @@ from xml.etree import ElementTree
 import numpy as np
 import polars as pl
 import pytest
-from builders import fitted, line_mixture, study_of
+from builders import fitted, found, line_mixture, reordered, run_of, scipy_shares, study_of
 from PIL import Image
 
 from gmm_studio.assets import asset
+from gmm_studio.data.reading import read_table
 from gmm_studio.export.command import command_for
 from gmm_studio.export.result import result
-from gmm_studio.messages import finish
-from gmm_studio.mixture.em import Ending, Stopping
-from gmm_studio.mixture.maximisation import Holds
-from gmm_studio.study.fitting import conclude, replay
-from gmm_studio.study.run import reordered
+from gmm_studio.mixture.em.loop import Ending, Stopping
+from gmm_studio.mixture.model import Holds
+from gmm_studio.study.fitting import play_optimum, with_partition
+from gmm_studio.study.study import Study
+from gmm_studio.study.written import mixture_as_lists
+from gmm_studio.work import finish
 
 FAITHFUL, FIXTURES = asset("samples", "faithful.csv"), Path(__file__).parent.parent / "fixtures"
 KEYS = (
@@ -37,13 +39,18 @@ def test_the_json_has_every_promised_key(cli):
     assert set(KEYS.split()) <= set(found)
     assert {"centers", "inertia", "iterations", "ari"} <= set(found["kmeans"])
     assert found["bic"] == pytest.approx(5 * np.log(898) - 2 * found["log_likelihood"])
-    assert found["aic"] < found["bic"] < found["icl"]
+    assert found["aic"] == pytest.approx(10 - 2 * found["log_likelihood"])
+    run = run_of("heights")
+    winning = scipy_shares(run.mixture, run.prepared.data.values).max(0)
+    assert found["icl"] == pytest.approx(found["bic"] - 2 * np.log(winning).sum())
     assert found["truth"]["ari"] == pytest.approx(0.434, abs=1e-3)
     assert "67.10" in cli("fit", "--sample", "heights")
 
 
 def test_a_given_start_keeps_its_order_and_runs_exactly_n_iterations(cli, tmp_path):
-    (start := tmp_path / "start.json").write_text(json.dumps(line_mixture([0.5, 0.5], [72, 60], [3, 3]).as_lists()))
+    (start := tmp_path / "start.json").write_text(
+        json.dumps(mixture_as_lists(line_mixture([0.5, 0.5], [72, 60], [3, 3])))
+    )
     found = cli("fit", "--sample", "heights", "--start", start, "--max-iter", 7, "--tol", 0, "--json")
     assert (found["iterations"], found["converged"]) == (7, False)
     assert found["means"][0] > found["means"][1]
@@ -130,10 +137,13 @@ def test_vector_figures_and_the_animation(cli, tmp_path):
     assert Image.open(tmp_path / "a.gif").n_frames > 5
 
 
-def test_mp4_needs_ffmpeg(cli, tmp_path, monkeypatch):
-    if shutil.which("ffmpeg"):
-        cli("fit", FAITHFUL, "--max-iter", 1, "--animation", tmp_path / "a.mp4")
-        assert (tmp_path / "a.mp4").read_bytes()[4:8] == b"ftyp"
+@pytest.mark.skipif(not shutil.which("ffmpeg"), reason="ffmpeg is not installed")
+def test_mp4(cli, tmp_path):
+    cli("fit", FAITHFUL, "--max-iter", 1, "--animation", tmp_path / "a.mp4")
+    assert (tmp_path / "a.mp4").read_bytes()[4:8] == b"ftyp"
+
+
+def test_mp4_without_ffmpeg_says_so(cli, tmp_path, monkeypatch):
     monkeypatch.setenv("PATH", str(tmp_path))
     assert "ffmpeg" in cli("fit", FAITHFUL, "--animation", tmp_path / "a.mp4", status=2)
 
@@ -165,14 +175,17 @@ def test_the_report_is_self_contained_and_its_command_repeats_it(cli, tmp_path, 
 
 
 def picked_runs():
-    run = fitted(study_of("faithful", k=3)).run
-    yield finish(replay(run.prepared, run.settings, [run.optima[1]], None, picked=True))
-    yield finish(conclude(replace(reordered(run, np.array([2, 0, 1])), picked=True)))
-    yield replace(fitted(study_of("heights", stopping=Stopping(cap=4))).run, ending=Ending.STOPPED)
-    yield fitted(
-        study_of("heights", given=line_mixture([0.5, 0.5], [70, 62], [2, 2]), holds=Holds(means=frozenset({1})))
-    ).run
-    yield fitted(study_of("iris", start="random", seed=3, stopping=Stopping(Ending.PARAMETERS, 1e-3))).run
+    run = run_of("faithful", k=3)
+    yield finish(play_optimum(run, run.fit.search.optima[1]))
+    yield reordered(run, [2, 0, 1])
+    yield finish(with_partition(run, ((0, 1), (2,))))
+    capped = run_of("heights", stopping=Stopping(cap=4))
+    yield replace(capped, fit=replace(capped.fit, steps=capped.steps.with_ending(Ending.STOPPED)))
+    start = line_mixture([0.5, 0.5], [70, 62], [2, 2])
+    yield run_of("heights", start="given", given=start, holds=Holds(means=frozenset({1})))
+    yield run_of("heights", start="given", given=replace(start, tails=5.0), heavy_tails=True, holds=Holds(tails=True))
+    yield run_of("iris", start="random", seed=3, stopping=Stopping(Ending.PARAMETERS, 1e-3))
+    yield fitted(study_of("faithful", background=True).with_scale("waiting", "power")).run
 
 
 def test_the_command_repeats_runs_that_were_made_by_hand(cli):
@@ -196,7 +209,7 @@ def test_a_model_labels_new_rows_as_the_manuals_scikit_learn_lines_do(cli, tmp_p
     assert set(out["cluster_name"]) == {"short", "long"}
     frame.drop("waiting").write_csv("short.csv")
     assert "needs: waiting" in cli("apply", "model.json", "short.csv", "--labels", "out.csv", status=2)
-    Path("new.json").write_text('{"format": 2}')
+    Path("new.json").write_text('{"format": 3}')
     assert "newer" in cli("apply", "new.json", "rest.csv", "--labels", "out.csv", status=2)
 
 
@@ -210,3 +223,57 @@ def test_a_model_of_format_1_still_applies(cli, tmp_path):
     )
     sizes = pl.read_csv(tmp_path / "out.csv")[3:]["cluster"].value_counts().sort("cluster")["count"].to_list()
     assert sizes == json.loads((FIXTURES / "format-1/first.result.json").read_text())["sizes"]
+
+
+@pytest.mark.parametrize("name", ["-log10(p)", "--json", "-k"])
+def test_a_column_that_looks_like_an_option_is_repeated_by_the_command(cli, tmp_path, monkeypatch, name):
+    monkeypatch.chdir(tmp_path)
+    Path("t.csv").write_text(FAITHFUL.read_text().replace("waiting", name))
+    run = fitted(Study.of(finish(read_table(Path("t.csv")))).with_scale(name, "log")).run
+    again = cli(*command_for(run, None, 0.9)[1:], "--json")
+    assert (again["columns"], again["log"]) == (["eruptions", name], [name])
+    if name == "-log10(p)":
+        assert cli("fit", "t.csv", "--columns", name, "--json")["columns"] == [name]
+
+
+@pytest.mark.parametrize(
+    ("options", "model_format"),
+    [
+        ([], 1),
+        (["--tails", "heavy"], 2),
+        (["--background"], 2),
+        (["--power", "waiting"], 2),
+        (["--asinh", "eruptions", "--cofactor", 2], 2),
+        (["-k", 3, "--join", "2+3", "--order", 2, 1], 2),
+    ],
+)
+def test_a_saved_model_gives_the_fits_labels_and_claims_format_1_only_if_plain(cli, tmp_path, options, model_format):
+    cli("fit", FAITHFUL, *options, "--model", tmp_path / "m.json", "--labels", tmp_path / "fit.csv")
+    cli("apply", tmp_path / "m.json", FAITHFUL, "--labels", tmp_path / "applied.csv")
+    assert json.loads((tmp_path / "m.json").read_text())["format"] == model_format
+    assert (tmp_path / "applied.csv").read_bytes() == (tmp_path / "fit.csv").read_bytes()
+
+
+def test_a_far_row_is_background_with_label_0(cli, tmp_path):
+    (path := tmp_path / "t.csv").write_text(FAITHFUL.read_text() + "9,5\n0.1,200\n")
+    found = cli("fit", path, "--background", "--labels", tmp_path / "out.csv", "--json")
+    out = pl.read_csv(tmp_path / "out.csv")
+    assert out["cluster"][-2:].to_list() == [0, 0]
+    np.testing.assert_allclose(out.select("p_1", "p_2", "p_background").sum_horizontal(), 1, atol=1e-7)
+    assert out["p_background"].mean() == pytest.approx(found["background"], abs=1e-4)
+
+
+def test_export_repeats_a_project_on_another_table(cli, tmp_path):
+    frame = pl.read_csv(FAITHFUL)
+    frame[:136].write_csv(tmp_path / "first.csv")
+    frame[136:].write_csv(tmp_path / "rest.csv")
+    options = ["--log", "waiting", "--covariance", "tied", "--names", "short", "long", "--json"]
+    first = cli("fit", tmp_path / "first.csv", *options, "--save", tmp_path / "p.gmmstudio")
+    assert cli("export", tmp_path / "p.gmmstudio", "--json") == first
+    again = cli("export", tmp_path / "p.gmmstudio", "--refit", tmp_path / "rest.csv", "--json")
+    assert again == cli("fit", tmp_path / "rest.csv", *options)
+
+
+def test_the_command_repeats_find(cli):
+    run = found("moons", highest=7)
+    assert cli(*command_for(run, None, 0.9)[1:], "--json") == result(run, None, 0.9)

@@ -3,24 +3,28 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from builders import fitted, run_of, scipy_shares, scipy_terms, some_mixture, study_of
+from builders import fitted, line_mixture, run_of, scipy_shares, scipy_terms, some_mixture, study_of
 from scipy.spatial import cKDTree
 from scipy.stats import chi2
 
-from gmm_studio.scene import charts
+from gmm_studio.mixture.analysis.goodness import quantile_pairs
+from gmm_studio.mixture.analysis.separation import separation
 from gmm_studio.scene.axes import Axis
+from gmm_studio.scene.charts.profile import profile
 from gmm_studio.scene.explanation import arithmetic, explain
 from gmm_studio.scene.figures import figures_for, make_figure
 from gmm_studio.scene.plot.layers import LAYERS, compose
 from gmm_studio.scene.plot.projection import Projections
 from gmm_studio.scene.plot.request import PlotRequest, matrix
 from gmm_studio.scene.primitives import Annotation, Curve, Picture, Points
+from gmm_studio.study.fitting import with_partition
 from gmm_studio.study.view import PROJECTIONS, View
+from gmm_studio.work import finish
 
 SIZE = 600, 400
 
 
-def shot_of(run, position=math.inf, **view):
+def request_of(run, position=math.inf, **view):
     return PlotRequest(Projections(run.prepared), View(**view), run, position)
 
 
@@ -35,14 +39,14 @@ def drawn(item):
 @pytest.mark.parametrize("sample", ["blobs", "nested", "spreads"])
 def test_boundaries_are_where_the_winner_changes_and_nowhere_else(sample):
     run = run_of(sample)
-    scene = scene_of(shot_of(run))
+    scene = scene_of(request_of(run))
     line = drawn(scene.named("boundaries")[0])
-    terms = np.sort(scipy_terms(run.fit, line.T), 0)
+    terms = np.sort(scipy_terms(run.mixture, line.T), 0)
     assert np.abs(terms[-1] - terms[-2]).max() < 0.1
     grid = np.stack(
         np.meshgrid(np.linspace(scene.x.low, scene.x.high, 150), np.linspace(scene.y.low, scene.y.high, 100))
     )
-    winners = scipy_terms(run.fit, grid.reshape(2, -1)).argmax(0).reshape(100, 150)
+    winners = scipy_terms(run.mixture, grid.reshape(2, -1)).argmax(0).reshape(100, 150)
     changes = grid[:, :, 1:][:, np.diff(winners) != 0].T
     assert cKDTree(line).query(changes)[0].max() < (scene.x.high - scene.x.low) / 100
     assert len(np.unique(line.round(9), axis=0)) > 0.97 * len(line)  # drawn once, or dashes would merge
@@ -51,18 +55,18 @@ def test_boundaries_are_where_the_winner_changes_and_nowhere_else(sample):
 @pytest.mark.parametrize("projection", ["pair", "principal", "separating"])
 def test_ellipses_are_the_exact_marginals_and_rows_take_the_full_models_colours(projection):
     run = run_of("iris")
-    request = shot_of(run, projection=projection, x=2, y=0)
+    request = request_of(run, projection=projection, x=2, y=0)
     context, scene = request.context(SIZE), scene_of(request)
     basis = context.projection.basis
     for share in (50, 95):
         for k, curve in enumerate(scene.named(f"ellipse {share}")):
-            offsets = curve.xy - basis @ (run.fit.means[k] - context.projection.origin)
-            distances = (offsets @ np.linalg.inv(basis @ run.fit.covariances[k] @ basis.T) * offsets).sum(1)
+            offsets = curve.xy - basis @ (run.mixture.means[k] - context.projection.origin)
+            distances = (offsets @ np.linalg.inv(basis @ run.mixture.covariances[k] @ basis.T) * offsets).sum(1)
             np.testing.assert_allclose(chi2.cdf(distances, 2), share / 100)
         assert k == 2
     (rows,) = scene.named("rows")
     np.testing.assert_allclose(
-        rows.colour, scipy_shares(run.fit, run.prepared.data.values).T @ request.palette.rgb, atol=1.01
+        rows.colour, scipy_shares(run.mixture, run.prepared.data.values).T @ request.palette.rgb, atol=1.01
     )
     assert "all 4 columns" in scene.caption
 
@@ -71,16 +75,16 @@ def test_the_separating_view_separates_better_than_any_pair():
     run = run_of("penguins")
     projections = Projections(run.prepared)
     assert (
-        charts.separation(projections.of_view(View("separating"), run).show(run.fit))[0]
-        > charts.separation(run.fit).max()
+        separation(projections.of_view(View("separating"), run.mixture).show(run.mixture))[0]
+        > separation(run.mixture).max()
     )
-    names = charts.profile(run, shot_of(run).palette, run.fit).scenes[0].x.names
-    assert names[0] == run.prepared.columns[charts.separation(run.fit).argmax()]
+    names = profile(run, request_of(run).palette, run.mixture).scenes[0].x.names
+    assert names[0] == run.prepared.columns[separation(run.mixture).argmax()]
 
 
 def test_kmeans_borders_are_equidistant_and_disputed_rows_are_ringed():
     run = run_of("strips", kmeans=True)
-    scene = scene_of(shot_of(run, overlay=True))
+    scene = scene_of(request_of(run, overlay=True))
     distances = cKDTree(run.kmeans.steps[-1].centres).query(drawn(scene.named("borders")[0]), 2)[0]
     np.testing.assert_allclose(distances[:, 0], distances[:, 1], atol=0.02)
     disputed = run.prepared.data.values.T[run.kmeans.labels != run.labels.winners]
@@ -89,18 +93,18 @@ def test_kmeans_borders_are_equidistant_and_disputed_rows_are_ringed():
 
 def test_one_column_is_on_the_density_scale():
     run = run_of("heights")
-    scene = scene_of(shot_of(run))
+    scene = scene_of(request_of(run))
     areas = [abs(np.trapezoid(fill.xy[:, 1], fill.xy[:, 0])) for fill in scene.named("histogram")]
     assert sum(areas) == pytest.approx(1)
     for k, curve in enumerate(scene.named("component")):
-        np.testing.assert_allclose(curve.xy[:, 1], np.exp(scipy_terms(run.fit, curve.xy[:, :1].T)[k]))
+        np.testing.assert_allclose(curve.xy[:, 1], np.exp(scipy_terms(run.mixture, curve.xy[:, :1].T)[k]))
     assert [item.text for item in scene.named("cutoff") if isinstance(item, Annotation)] == ["67.10"]
 
 
 def test_a_logged_column_reads_in_its_own_units():
     values = np.exp(np.random.default_rng(0).normal(np.repeat([1, 6], 200), 0.7))
     run = fitted(study_of(values).choosing(logs=frozenset("a"))).run
-    scene = scene_of(shot_of(run))
+    scene = scene_of(request_of(run))
     assert float(scene.named("cutoff")[1].text) == pytest.approx(np.exp(run.cutoffs[0].value), rel=1e-3)
     assert (math.log(100), "100") in scene.x.ticks(6)
 
@@ -113,7 +117,7 @@ def test_half_steps_move_colours_and_curves_in_turn():
     run = run_of("faithful", kmeans=True, start="random")
 
     def at(position, method="em"):
-        scene = compose(shot_of(run, position, half_steps=True).context(SIZE, method=method))
+        scene = compose(request_of(run, position, half_steps=True).context(SIZE, method=method))
         return scene.named("rows")[0].colour.tolist(), scene.named("means" if method == "em" else "centres")[
             0
         ].xy.tolist()
@@ -126,7 +130,7 @@ def test_half_steps_move_colours_and_curves_in_turn():
 
 def test_the_explanation_holds_the_iterations_own_numbers():
     run = run_of("heights", kmeans=True)
-    x, request = run.prepared.data.values, replace(shot_of(run, 2.5, half_steps=True), selected=np.array([4]))
+    x, request = run.prepared.data.values, replace(request_of(run, 2.5, half_steps=True), selected=np.array([4]))
     shares = scipy_shares(run.steps[2].mixture, x)
     assert explain(request, 1).formulas[0].endswith(f"={shares[1, 4]:.3f}")
     weight, mean, variance = explain(replace(request, position=3), 1).formulas
@@ -135,12 +139,12 @@ def test_the_explanation_holds_the_iterations_own_numbers():
     assert float(variance.rpartition("=")[2]) == pytest.approx(np.cov(x[0], aweights=shares[1], bias=True), rel=1e-3)
     sums = arithmetic(request, run.steps[2].mixture, 4)
     np.testing.assert_allclose(sums.log_terms, scipy_terms(run.steps[2].mixture, x)[:, 4])
-    np.testing.assert_allclose(sums.distances, np.abs(request.snapshot.assigning[:, 0] - x[0, 4]))
+    np.testing.assert_allclose(sums.distances, np.abs(request.snapshot.kmeans.assigning[:, 0] - x[0, 4]))
 
 
 def test_many_rows_are_a_raster_that_keeps_a_lone_one_and_zooming_brings_markers_back():
     rng = np.random.default_rng(0)
-    request = shot_of(run_of(np.hstack([some_mixture(2, 2, rng).draw(50_000, rng)[0], [[15], [15]]])))
+    request = request_of(run_of(np.hstack([some_mixture(2, 2, rng).draw(50_000, rng)[0], [[15], [15]]])))
     scene = scene_of(request)
     (raster,) = scene.named("rows")
     alpha = raster.rgba[..., 3]
@@ -155,7 +159,7 @@ def test_many_rows_are_a_raster_that_keeps_a_lone_one_and_zooming_brings_markers
 def test_quantiles_follow_the_line_only_where_the_mixture_fits():
     for k, fits in ((2, True), (1, False)):
         run = run_of("faithful", k=k)
-        expected, observed = charts.quantile_pairs(run.prepared, run.fit, 0).T
+        expected, observed = quantile_pairs(run.fit, 0).T
         assert (np.abs(expected - observed).mean() < 0.1) == fits
 
 
@@ -164,7 +168,7 @@ def test_no_layer_of_any_figure_holds_infinity_or_nan(projection):
     values = run_of("iris").prepared.data.values.copy()
     values[np.arange(40) % 4, np.arange(40)] = np.nan
     everything = frozenset(layer.key for layer in LAYERS if not layer.default)
-    request = shot_of(run_of(values, kmeans=True, k=3), 1.3, projection=projection, overlay=True, toggled=everything)
+    request = request_of(run_of(values, kmeans=True, k=3), 1.3, projection=projection, overlay=True, toggled=everything)
     items = [
         item
         for key in figures_for(request)
@@ -179,10 +183,10 @@ def test_no_layer_of_any_figure_holds_infinity_or_nan(projection):
 
 def test_the_caption_speaks_of_borders_only_where_they_are_drawn():
     run = run_of("iris")
-    assert "Borders" in scene_of(shot_of(run)).caption
-    pairs = matrix(shot_of(run, projection="matrix"), SIZE).scenes[0]
+    assert "Borders" in scene_of(request_of(run)).caption
+    pairs = matrix(request_of(run, projection="matrix"), SIZE).scenes[0]
     assert "all 4 columns" in pairs.caption and "Borders" not in pairs.caption
-    line = scene_of(shot_of(run, projection="column", toggled=frozenset({"boundaries", "borders"})))
+    line = scene_of(request_of(run, projection="column", toggled=frozenset({"boundaries", "borders"})))
     assert "all 4 columns" in line.caption and "Borders" not in line.caption
 
 
@@ -190,10 +194,27 @@ def test_cells_that_share_their_colours_match_those_that_do_not():
     rng = np.random.default_rng(0)
     values = rng.normal(size=(1500, 3)) + 4 * rng.integers(2, size=(1500, 1))
     values[::7, 0] = np.nan  # so that the cells draw different rows
-    request = shot_of(run_of(values.T, k=2), projection="matrix")
+    request = request_of(run_of(values.T, k=2), projection="matrix")
     shared, apart = (
         [picture.rgba for scene in matrix(one, SIZE).scenes if scene for picture in scene.named("rows")]
         for one in (replace(request, exact=False), request)
     )
     assert len(shared) == 3
     np.testing.assert_array_equal(shared, apart)
+
+
+def test_a_joined_group_has_one_colour_one_outline_and_no_border_inside():
+    run = finish(with_partition(run_of("blobs"), ((0, 1), (2,))))
+    scene = scene_of(request_of(run))
+    terms = scipy_terms(run.mixture, drawn(scene.named("boundaries")[0]).T)
+    np.testing.assert_allclose(np.logaddexp(terms[0], terms[1]), terms[2], atol=0.1)
+    assert len({curve.colour for curve in scene.named("ellipse 95")}) == len(scene.named("ellipse 95")) == 2
+
+
+def test_a_fitted_scale_reads_in_its_own_units():
+    values = line_mixture([0.5, 0.5], [3, 7], [0.6, 0.9]).draw(500, np.random.default_rng(0))[0] ** 3
+    run = fitted(study_of(values).with_scale("a", "power")).run
+    ticks = scene_of(request_of(run)).x.ticks(6)
+    assert len(ticks) > 2
+    for place, text in ticks:
+        assert run.prepared.transforms[0].inverse(place) == pytest.approx(float(text), abs=1e-6)

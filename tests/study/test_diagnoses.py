@@ -4,10 +4,13 @@ import numpy as np
 import pytest
 from builders import codes, fitted, line_mixture, run_of, some_mixture, study_of
 
-from gmm_studio.messages import UserError, finish
-from gmm_studio.mixture.em import Stopping
-from gmm_studio.study import history
+from gmm_studio.export.result import result
+from gmm_studio.messages import UserError
+from gmm_studio.mixture import history
+from gmm_studio.mixture.em.loop import Stopping
+from gmm_studio.mixture.transforms import Scale
 from gmm_studio.study.fitting import resume
+from gmm_studio.work import finish
 
 TWO = line_mixture([0.6, 0.4], [10, 17], [1, 1.2])
 
@@ -44,7 +47,7 @@ def test_strays_are_found_and_can_be_left_out(typos):
     run = mended(study, "outlier")
     assert run.prepared.choice.left_out.rows.tolist() == list(range(400, 400 + len(typos)))
     assert codes(run) == []
-    np.testing.assert_allclose(run.fit.means[:, 0], [10, 17], atol=0.3)
+    np.testing.assert_allclose(run.mixture.means[:, 0], [10, 17], atol=0.3)
 
 
 def test_a_stray_that_only_shows_across_columns():
@@ -60,7 +63,7 @@ def test_one_skewed_population(seed):
     study = study_of(rng.lognormal(1, 0.5 + seed / 6, 600) if seed < 4 else rng.gamma(2, 3, 600), k=3)
     assert "skewed" in codes(fitted(study).run)
     assert "outlier" not in codes(fitted(study).run)
-    assert mended(study, "skewed").prepared.logged == [True]
+    assert mended(study, "skewed").prepared.transforms[0].kind is Scale.LOG
 
 
 def test_a_real_minority_in_the_tail_is_not_called_skew():
@@ -84,17 +87,17 @@ def test_a_second_crossing_goes_with_equal_spreads():
     ],
 )
 def test_a_useless_component_goes_with_fewer(code, means, spreads):
-    run = mended(study_of(two(), given=line_mixture([0.4, 0.4, 0.2], means, spreads)), code, fix=0)
-    assert (run.fit.k, codes(run)) == (2, [])
+    run = mended(study_of(two(), start="given", given=line_mixture([0.4, 0.4, 0.2], means, spreads)), code, fix=0)
+    assert (run.mixture.k, codes(run)) == (2, [])
 
 
 def test_a_capped_run_continues_to_the_same_end():
     short, whole = run_of("heights", stopping=Stopping(cap=5)), run_of("heights")
     (fix,) = next(one for one in short.notices if one.code == "not_converged").fixes
     run = finish(resume(short, replace(short.settings, **fix.settings)))
-    assert run.converged
+    assert run.fit.converged
     assert [step.iteration for step in run.steps] == list(range(len(whole.steps)))
-    np.testing.assert_allclose(run.fit.means, whole.fit.means)
+    np.testing.assert_allclose(run.mixture.means, whole.mixture.means)
 
 
 @pytest.mark.parametrize(
@@ -110,7 +113,7 @@ def test_a_column_without_information_is_named_and_set_aside(code, third):
     study = study_of([a, b, third(a, b)])
     (notice,) = fitted(study).run.prepared.notices
     assert (notice.code, str(notice.message).split()[0]) == (code, "c")
-    assert fitted(study).run.fit == mended(study, code).fit
+    assert fitted(study).run.mixture == mended(study, code).mixture
 
 
 def test_distant_groups_do_not_make_columns_copies():
@@ -145,3 +148,14 @@ def test_a_long_history_is_thinned_but_keeps_its_ends(monkeypatch):
 def test_too_few_rows_for_the_columns():
     values = np.random.default_rng(0).standard_normal((12, 60)) + 2 * (np.arange(60) % 2)
     assert mended(study_of(values), "few_rows").labels.winners.tolist() == [0, 1] * 30
+
+
+def test_with_four_groups_the_false_crossing_is_the_one_named():
+    source = line_mixture([0.3, 0.3, 0.2, 0.2], [0, 8, 20, 22], [1, 1, 3, 0.4])
+    run = run_of(source.draw(3000, np.random.default_rng(0))[0], k=4, start="given", given=source)
+    (notice,) = [one for one in run.notices if one.code == "second_crossing"]
+    assert [cut.rising for cut in run.cutoffs] == [True, True, True, False]
+    assert f"here at {run.prepared.place_text(run.cutoffs[3].value)}, is" in str(notice.message)
+    assert str(notice.message).startswith("Component 3 ")
+    rates = [details["sensitivity"] for details in result(run, None, 0.9)["cutoff_details"]]
+    assert [rate is None for rate in rates] == [False, False, False, True]

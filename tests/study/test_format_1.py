@@ -3,17 +3,84 @@
 import json
 from pathlib import Path
 
+import numpy as np
 import pytest
 
+from gmm_studio.data.reading import read_table
 from gmm_studio.export.result import result
-from gmm_studio.messages import finish
-from gmm_studio.study.project import open_project
+from gmm_studio.messages import UserError
+from gmm_studio.study import preparation
+from gmm_studio.study.storage.project import open_project, save_project
+from gmm_studio.work import finish
 
 FOLDER = Path(__file__).parent.parent / "fixtures" / "format-1"
+NAMES = ["limits", "holds", "sweep", "runs"]
+WORDING = {"version", "message", "verdict", "meaning"}  # may improve; the numbers may not change
 
 
-@pytest.mark.parametrize("name", ["limits", "holds", "sweep", "runs"])
-def test_every_run_gives_its_saved_result(name):
-    project = finish(open_project(FOLDER / f"{name}.gmmstudio"))
-    found = [result(run, project.study.truth, project.view.certainty)["sizes"] for run in project.study.runs]
-    assert found == [run["sizes"] for run in json.loads((FOLDER / f"{name}.results.json").read_text())["runs"]]
+def assert_kept(saved, found, path=""):
+    """Everything saved is still there. New keys may have joined it."""
+    if isinstance(saved, dict):
+        for key in saved.keys() - WORDING:
+            assert_kept(saved[key], found[key], f"{path}/{key}")
+    elif isinstance(saved, list):
+        assert len(found) == len(saved), path
+        for place, (old, new) in enumerate(zip(saved, found)):
+            assert_kept(old, new, f"{path}/{place}")
+    elif isinstance(saved, float):
+        assert found == pytest.approx(saved, rel=1e-9, abs=1e-12), path
+    else:
+        assert found == saved, path
+
+
+def without_corrected(saved):
+    """Warnings get better, and rates at a second crossing were meaningless."""
+    return {key: value for key, value in saved.items() if key not in ("warnings", "cutoff_details")}
+
+
+def results_of(path):
+    project = finish(open_project(path))
+    return [result(run, project.study.truth, project.view.certainty) for run in project.study.runs]
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_every_run_gives_its_saved_result_and_again_in_the_new_format(name, tmp_path):
+    saved = json.loads((FOLDER / f"{name}.results.json").read_text())["runs"]
+    found = results_of(FOLDER / f"{name}.gmmstudio")
+    assert_kept([without_corrected(run) for run in saved], found)
+    finish(save_project(finish(open_project(FOLDER / f"{name}.gmmstudio")), tmp_path / "new.gmmstudio"))
+    assert results_of(tmp_path / "new.gmmstudio") == found
+
+
+def test_the_very_first_project(cli):
+    saved = json.loads((FOLDER / "first.result.json").read_text())
+    assert_kept(without_corrected(saved), cli("export", FOLDER / "first.gmmstudio", "--json"))
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_export_writes_the_saved_labels_and_model(cli, name, tmp_path):
+    cli("export", FOLDER / f"{name}.gmmstudio", "--labels", tmp_path / "out.csv", "--model", tmp_path / "out.json")
+    assert (tmp_path / "out.csv").read_bytes() == (FOLDER / f"{name}.labels.csv").read_bytes()
+    saved = json.loads((FOLDER / f"{name}.model.json").read_text())
+    del saved["program"]
+    assert_kept(saved, json.loads((tmp_path / "out.json").read_text()))
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_a_saved_model_gives_the_saved_labels(cli, name, tmp_path):
+    cli("apply", FOLDER / f"{name}.model.json", FOLDER / f"{name}.gmmstudio", "--labels", tmp_path / "out.csv")
+    saved = finish(read_table(FOLDER / f"{name}.labels.csv")).numbers("p_1")
+    found = finish(read_table(tmp_path / "out.csv")).numbers("p_1")
+    was_fitted = ~np.isnan(saved)
+    np.testing.assert_allclose(found[was_fitted], saved[was_fitted], atol=1e-8)
+
+
+def test_a_stricter_check_of_columns_would_not_change_an_old_project(monkeypatch):
+    before = results_of(FOLDER / "limits.gmmstudio")
+
+    def refuse(*_):
+        raise UserError("refused")
+
+    monkeypatch.setattr(preparation, "empty_columns", refuse)
+    monkeypatch.setattr(preparation, "redundant_columns", refuse)
+    assert results_of(FOLDER / "limits.gmmstudio") == before

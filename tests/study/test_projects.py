@@ -3,20 +3,24 @@ import subprocess
 import sys
 import zipfile
 from dataclasses import replace
+from datetime import date
 from pathlib import Path
 
 import numpy as np
+import polars as pl
 import pytest
-from builders import fitted, study_of
+from builders import fitted, found, study_of, with_intervals, with_test
 
 from gmm_studio.export.result import result
-from gmm_studio.messages import UserError, finish
-from gmm_studio.study import project
+from gmm_studio.messages import UserError
+from gmm_studio.results.methods import methods
 from gmm_studio.study.choice import RowSet
-from gmm_studio.study.fitting import with_intervals, with_test
-from gmm_studio.study.project import Project, open_project, save_project
-from gmm_studio.study.run import Group
+from gmm_studio.study.fitting import with_partition
+from gmm_studio.study.groups import Group
+from gmm_studio.study.storage import project
+from gmm_studio.study.storage.project import Project, open_project, save_project
 from gmm_studio.study.view import View
+from gmm_studio.work import finish
 
 FIXTURES = Path(__file__).parent.parent / "fixtures"
 
@@ -43,10 +47,8 @@ def test_everything_comes_back(tmp_path):
         logs=frozenset({"body_mass_g"}), left_out=RowSet.of([5, 9]), only=("sex", "male"), standardize=True
     )
     study = fitted(study, kmeans=True)
-    run = replace(
-        finish(with_test(finish(with_intervals(study.run, 20)), 19)),
-        groups=(Group("小", "#112233"), Group("b"), Group()),
-    )
+    run = with_test(with_intervals(study.run, 20), 19)
+    run = replace(run, groups=(Group((2,), "小", "#112233"), Group((0,), "b"), Group((1,))))
     study, view = study.with_run(run), View("separating", toggled=frozenset({"trails"}), overlay=True)
     finish(save_project(Project(study, view, 3), path := tmp_path / "work.gmmstudio"))
     back = finish(open_project(path))
@@ -57,33 +59,12 @@ def test_everything_comes_back(tmp_path):
     assert [step.mixture for step in back.study.run.steps] == [step.mixture for step in run.steps]
 
 
-def test_format_1_still_opens():
-    study = finish(open_project(FIXTURES / "format-1/first.gmmstudio")).study
-    expected, found = (
-        json.loads((FIXTURES / "format-1/first.result.json").read_text()),
-        result(study.run, study.truth, 0.9),
-    )
-    for key in (
-        "names",
-        "sizes",
-        "means",
-        "covariances",
-        "intervals",
-        "log_likelihood",
-        "rows_used",
-        "log",
-        "selection",
-    ):
-        assert found[key] == expected[key]
-    assert found["kmeans"]["confusion"] == expected["kmeans"]["confusion"]
-
-
 @pytest.mark.parametrize(
     ("change", "words"),
     [
-        (lambda document, members: document.update(format=2), "newer"),
+        (lambda document, members: document.update(format=3), "newer"),
         (lambda document, members: document.pop("runs"), "damaged"),
-        (lambda document, members: document["settings"].update(covariance="XYZ"), "damaged"),
+        (lambda document, members: document["recipe"].update(covariance="XYZ"), "damaged"),
         (lambda document, members: document["runs"][0].update(groups=[]), "damaged"),
         (lambda document, members: members.update({"arrays/1.npy": members["arrays/1.npy"][:200]}), "damaged"),
     ],
@@ -117,7 +98,8 @@ def test_a_cut_file_and_one_past_the_limit(saved, monkeypatch):
 def test_a_program_killed_in_mid_save_leaves_the_earlier_file(saved):
     before = saved.read_bytes()
     script = (
-        "import sys, pathlib; from gmm_studio.study.project import *; from gmm_studio.data.samples import sample_table;"
+        "import sys, pathlib; from gmm_studio.study.storage.project import *;"
+        "from gmm_studio.data.samples import sample_table;"
         "work = save_project(Project(Study.of(sample_table('iris'))), pathlib.Path(sys.argv[1]));"
         "next(work); next(work); print('saving', flush=True); input()"
     )
@@ -128,3 +110,31 @@ def test_a_program_killed_in_mid_save_leaves_the_earlier_file(saved):
         child.kill()
     assert len(list(saved.parent.iterdir())) == 2  # it really was part of the way through
     assert saved.read_bytes() == before
+
+
+def test_a_run_of_find_with_every_part_comes_back(tmp_path):
+    study = study_of("faithful", heavy_tails=True, background=True).with_scale("waiting", "power")
+    run = found(study, highest=3)
+    run = with_intervals(finish(with_partition(run, (tuple(range(run.mixture.k)),))), 4)
+    study = replace(study, plan=run.sweep.plan).with_run(run).showing(run)
+    finish(save_project(Project(study), path := tmp_path / "work.gmmstudio"))
+    back = finish(open_project(path)).study
+    assert result(back.run, None, 0.9) == result(run, None, 0.9)
+    assert (methods(back.run), back.plan) == (methods(run), study.plan)
+
+
+def test_parquets_column_types_outlast_a_project(cli, tmp_path):
+    frame = pl.DataFrame(
+        {
+            "x": pl.Series(np.random.default_rng(0).normal(size=30), dtype=pl.Float32),
+            "day": [date(2020, 1, 1 + day) for day in range(30)],
+            "tag": pl.Series(range(30), dtype=pl.Int16),
+            "flag": [True, None, False] * 10,
+        }
+    )
+    frame.write_parquet(tmp_path / "in.parquet")
+    cli("fit", tmp_path / "in.parquet", "--columns", "x", "--save", tmp_path / "p.gmmstudio")
+    (tmp_path / "in.parquet").unlink()
+    cli("export", tmp_path / "p.gmmstudio", "--labels", tmp_path / "out.parquet")
+    assert pl.read_parquet(tmp_path / "out.parquet").select(frame.columns).equals(frame)
+    assert pl.read_parquet(tmp_path / "out.parquet").select(frame.columns).schema == frame.schema

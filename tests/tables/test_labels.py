@@ -3,6 +3,7 @@ import errno
 import io
 import os
 import zipfile
+from pathlib import Path
 
 import numpy as np
 import polars as pl
@@ -12,12 +13,14 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from python_calamine import CalamineWorkbook
 
+from gmm_studio.data import writing
 from gmm_studio.data.reading import read_table
-from gmm_studio.export import labels, workbook
+from gmm_studio.export import workbook
 from gmm_studio.export.labels import Labelling, labels_as_text, write_labels
-from gmm_studio.messages import UserError, finish
+from gmm_studio.messages import UserError
 from gmm_studio.study.choice import RowSet
 from gmm_studio.study.study import Study
+from gmm_studio.work import finish
 
 WORDS = ["007", "a, b", "x;y", 'say "hi"', "two\nlines", " padded ", "<b>x</b>", "", "NA", "plain", "tab\there"]
 TRICKY = "code,=SUM(A1),x,cluster\n007,=1+1,-3.5,old\n008,@cmd,−3.25,old\n009,-rm,NA,old\n"
@@ -62,7 +65,7 @@ def test_every_source_cell_comes_back(
     )
     (folder / "in.csv").write_bytes(text.getvalue().encode(encoding))
     labelling = labelling_of(folder / "in.csv")
-    np.testing.assert_array_equal(labelling.values[:, :7], values[:7].T)
+    np.testing.assert_array_equal(labelling.data.values[:, :7], values[:7].T)
     finish(write_labels(labelling, folder / "out.csv"))
     assert (folder / "out.csv").read_bytes().startswith(b"\xef\xbb\xbf")
     with open(folder / "out.csv", encoding="utf-8-sig", newline="") as file:
@@ -74,12 +77,12 @@ def test_every_source_cell_comes_back(
 
 
 def test_probabilities_are_the_models_across_chunks(monkeypatch):
-    monkeypatch.setattr(labels, "CHUNK_CELLS", 1)
+    monkeypatch.setattr(writing, "CHUNK_CELLS", 1)
     run = fitted(study_of("faithful").choosing(left_out=RowSet.of(np.arange(90, 210)))).run
     back = pl.read_csv(finish(labels_as_text(Labelling.of(run))).encode(), separator="\t")
     assert back["cluster"].is_null().arg_true().to_list() == list(range(90, 210))
     back = back.drop_nulls()
-    shares = scipy_shares(run.fit, back[:, :2].to_numpy().T)
+    shares = scipy_shares(run.mixture, back[:, :2].to_numpy().T)
     np.testing.assert_allclose(back["p_1", "p_2"].to_numpy().T, shares, atol=1e-8)
     assert back["cluster"].to_list() == (shares.argmax(0) + 1).tolist()
 
@@ -132,3 +135,21 @@ def test_a_cancelled_write_leaves_nothing(tmp_path):
     next(work)
     work.close()
     assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs a device that is always full")
+@pytest.mark.parametrize("name", ["out.csv", "out.xlsx", "out.parquet"])
+def test_a_full_disk_gets_a_message_in_every_format(tmp_path, monkeypatch, name):
+    labelling = labelling_of(TRICKY, columns=("x",))
+    monkeypatch.setattr("secrets.token_hex", lambda _: "fixed")
+    (tmp_path / f".fixed.part{Path(name).suffix}").symlink_to("/dev/full")
+    with pytest.raises(UserError, match="disk is full"):
+        finish(write_labels(labelling, tmp_path / name))
+
+
+def test_a_mount_without_chmod_or_fsync_can_be_saved_to(tmp_path, monkeypatch):
+    (path := tmp_path / "out.csv").write_text("earlier")
+    monkeypatch.setattr(os, "chmod", failing(errno.EPERM))
+    monkeypatch.setattr(os, "fsync", failing(errno.ENOTSUP))
+    finish(write_labels(labelling_of(TRICKY, columns=("x",)), path))
+    assert "gmm_cluster" in path.read_text("utf-8")

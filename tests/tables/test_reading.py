@@ -9,8 +9,9 @@ import xlsxwriter
 from gmm_studio.data import limits, workbooks
 from gmm_studio.data.reading import how_read, read_table
 from gmm_studio.data.table import AmbiguousFile, ReadOptions
-from gmm_studio.messages import UserError, finish
+from gmm_studio.messages import UserError
 from gmm_studio.study.choice import default_columns
+from gmm_studio.work import finish
 
 RNG = np.random.default_rng(0)
 A, B = RNG.normal(170, 9, 24).round(1), RNG.normal(60, 8, 24).round(2)

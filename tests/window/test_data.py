@@ -6,6 +6,9 @@ from user import LEFT, PLAIN
 
 from gmm_studio.assets import asset
 from gmm_studio.gui.dialogs.reading import ReadingDialog
+from gmm_studio.gui.panels.columns import SCALE_HINTS
+from gmm_studio.messages import tr
+from gmm_studio.mixture.transforms import Scale
 
 
 def test_drop_paste_and_recent(user):
@@ -13,11 +16,11 @@ def test_drop_paste_and_recent(user):
     content.setUrls([QUrl.fromLocalFile(str(path))])
     user.window.dropEvent(QDropEvent(QPointF(9, 9), Qt.DropAction.CopyAction, content, LEFT, PLAIN))
     user.settle()
-    assert user.session.prepared.data.d == 4
+    assert user.session.shown.prepared.data.d == 4
     QApplication.clipboard().setText("<i>a</i>\tb\n1,5\t2\n2,5\t7\n4,25\t3\n")
     user.menu("Paste a table")
     user.settle()
-    assert user.session.prepared.data.values[0].tolist() == [1.5, 2.5, 4.25]
+    assert user.session.shown.prepared.data.values[0].tolist() == [1.5, 2.5, 4.25]
     assert user.plot.across.label.toPlainText().strip() == "<i>a</i>"
     assert user.window.preferences.recent == [path]
     QApplication.clipboard().clear()
@@ -33,7 +36,7 @@ def test_an_ambiguous_file_opens_the_preview(user, tmp_path):
     user.until(dialog.ok.isEnabled)
     user.click(dialog.ok)
     user.settle()
-    assert user.session.prepared.data.values[0, 0] == 1.234
+    assert user.session.shown.prepared.data.values[0, 0] == 1.234
     assert "decimal commas" in user.window.data.reading.text()
     assert user.window.data.change.isVisible()
 
@@ -43,18 +46,16 @@ def test_ticks_logs_roles_and_filters(user):
     session, columns = user.session, user.window.data.columns
     assert [session.study.role(name) for name in ("species", "island", "year")] == ["groups", "ignore", "ignore"]
     user.click_cell(columns, 2, 0, edge=True)
-    user.click_cell(columns, 5, 2, edge=True)
+    user.pick(columns.scale_menu(session.study.table.column("body_mass_g")), tr(SCALE_HINTS["log"]))
     user.click(user.window.data.standardize)
-    assert (session.prepared.columns[0], session.prepared.logged, session.study.choice.standardize) == (
-        "bill_depth_mm",
-        [False, False, True],
-        True,
-    )
+    prepared = session.shown.prepared
+    assert (prepared.columns[0], prepared.choice.standardize) == ("bill_depth_mm", True)
+    assert [transform.kind for transform in prepared.transforms] == [Scale.NONE, Scale.NONE, Scale.LOG]
     user.pick(columns.role_menu(session.study.table.column("sex")), "Known groups, to compare with")
     user.pick(columns.role_menu(session.study.table.column("species")).actions()[-1].menu(), "Gentoo")
-    assert (session.study.truth, session.prepared.data.rows) == ("sex", 123)
+    assert (session.study.truth, session.shown.prepared.data.rows) == ("sex", 123)
     user.click(user.window.data.unfilter)
-    assert session.prepared.data.rows == 342
+    assert session.shown.prepared.data.rows == 342
 
 
 def test_many_columns_get_a_search_box(user):
@@ -65,7 +66,7 @@ def test_many_columns_get_a_search_box(user):
     assert "No column is chosen" in user.notice and not user.window.parameters.fit.isEnabled()
     panel.search.setText("DOSE")
     user.click(panel.all)
-    assert user.session.prepared.columns == tuple(names[6:])
+    assert user.session.shown.prepared.columns == tuple(names[6:])
 
 
 def test_selection_is_linked_through_sorting_and_rows_can_be_left_out(user):
@@ -76,9 +77,9 @@ def test_selection_is_linked_through_sorting_and_rows_can_be_left_out(user):
     expected = np.flatnonzero((x < 3.02) & (y < 72.5))
     assert np.flatnonzero(table.chosen).tolist() == expected.tolist()
     user.click(user.window.data.leave)
-    assert session.prepared.data.rows == 272 - len(expected)
+    assert session.shown.prepared.data.rows == 272 - len(expected)
     user.click(user.window.data.bring)
-    assert session.result is run
+    assert session.shown.finished is run
     header = table.horizontalHeader()
     user.click(header.viewport(), QPoint(header.sectionViewportPosition(2) + 15, 8))
     user.settle()

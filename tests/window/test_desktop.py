@@ -5,19 +5,13 @@ import threading
 
 import pytest
 from PySide6.QtGui import QPalette
-from PySide6.QtWidgets import QAbstractButton, QAbstractSpinBox, QApplication, QComboBox, QLabel, QMessageBox, QSlider
+from PySide6.QtWidgets import QAbstractButton, QAbstractSpinBox, QApplication, QComboBox, QLabel, QSlider
 
 from gmm_studio.assets import asset
 from gmm_studio.gui.app import report_errors
 from gmm_studio.gui.dialogs.information import ErrorReport, Notes
 from gmm_studio.gui.dialogs.manual import PAGES, Manual
-from gmm_studio.gui.session.worker import work_of
-
-Button = QMessageBox.StandardButton
-
-
-def answer(user, button):
-    user.click(next(box for box in user.window.findChildren(QMessageBox) if box.isVisible()).button(button))
+from gmm_studio.gui.session.worker import Job, work_of
 
 
 def prefer(user, text):
@@ -33,15 +27,15 @@ def test_unsaved_work_shows_closing_asks_and_the_project_reopens(start, tmp_path
     run = user.fit()
     user.session.player.seek(4)
     assert user.window.isWindowModified() and not user.window.close()
-    answer(user, Button.Cancel)
+    user.answer("Cancel")
     assert not user.window.close()
     user.answer_file_dialog(tmp_path / "work")
-    answer(user, Button.Save)
+    user.answer("Save")
     user.until(lambda: not user.window.isVisible())
     user = start()
     user.open(tmp_path / "work.gmmstudio")
-    assert (user.session.result.fit, user.session.player.position, user.window.isWindowModified()) == (
-        run.fit,
+    assert (user.session.shown.finished.mixture, user.session.player.position, user.window.isWindowModified()) == (
+        run.mixture,
         4,
         False,
     )
@@ -51,17 +45,19 @@ def test_unsaved_work_shows_closing_asks_and_the_project_reopens(start, tmp_path
 def test_work_is_offered_back_after_a_crash_but_not_while_its_window_lives(start):
     first = start()
     run, recovery = first.fit(), first.window.recovery
-    assert recovery.timer.isActive() or recovery.path.exists()
+    assert recovery.timer.isActive() or list(recovery.folder.iterdir())
     recovery.keep()
     first.until(lambda: not recovery.lane.busy)
     second = start()
     second.window.recovery.offer()
-    assert second.session.problem is None
-    recovery._lock.unlock()  # as the death of its process would
+    assert second.session.offer is None
+    for copy in recovery._copies.values():
+        copy.lock.unlock()  # as the death of its process would
     second.window.recovery.offer()
+    second.window.parameters.k.setValue(3)  # the offer outlasts an edit
     second.click(second.window.centre.notices.buttons[0])
     second.settle()
-    assert second.session.result.fit == run.fit and second.window.isWindowModified()
+    assert second.session.shown.finished.mixture == run.mixture and second.window.isWindowModified()
 
 
 def test_intervals_the_report_and_a_model_for_another_table(user, tmp_path):
@@ -88,7 +84,7 @@ def test_theme_and_language_change_in_place_and_are_remembered(start):
     run = user.fit()
     prefer(user, "Dark")
     prefer(user, "简体中文")
-    assert (user.session.result, user.window.parameters.fit.text()) == (run, "拟合")
+    assert (user.session.shown.finished, user.window.parameters.fit.text()) == (run, "拟合")
     assert "重叠" in user.notice
     user.window.close_now()
     user = start()
@@ -105,7 +101,7 @@ def test_theme_and_language_change_in_place_and_are_remembered(start):
 def test_damaged_settings_do_not_stop_the_start(start, tmp_path, content):
     (tmp_path / "home").mkdir()
     (tmp_path / "home" / "settings.json").write_text(content)
-    assert start().fit().converged
+    assert start().fit().fit.converged
 
 
 @pytest.mark.parametrize("preferences", [{"theme": "dark"}, {"language": "zh_CN"}, {"presentation": True}])
@@ -132,11 +128,11 @@ def test_an_unexpected_error_is_shown_and_logged_and_the_work_stays(user, monkey
     run = user.fit()
     monkeypatch.setattr(sys, "excepthook", sys.excepthook)
     report_errors(user.window)
-    user.session.fitting.start(work_of(lambda: 1 / 0), id)
+    user.session.fitting.start(Job(work_of(lambda: 1 / 0)))
     user.until(lambda: user.window.findChild(ErrorReport))
     assert "ZeroDivisionError" in user.window.findChild(ErrorReport).details.toPlainText()
     assert "ZeroDivisionError" in (user.window.preferences.folder / "errors.log").read_text()
-    assert user.session.result is run and user.window.parameters.fit.text() == "Fit"
+    assert user.session.shown.finished is run and user.window.parameters.fit.text() == "Fit"
 
 
 def test_help(user):

@@ -15,8 +15,8 @@ from PySide6.QtWidgets import QApplication
 from gmm_studio.assets import asset
 from gmm_studio.gui.dialogs.figure import FigureDialog
 from gmm_studio.gui.session import edits
-from gmm_studio.gui.session.worker import Lane, Worker
-from gmm_studio.mixture.em import Ending, Stopping
+from gmm_studio.gui.session.worker import Job, Lane, Worker
+from gmm_studio.mixture.em.loop import Ending, Stopping
 from gmm_studio.render.colours import LIGHT
 from gmm_studio.render.painter import Frame, paint_items
 from gmm_studio.scene.primitives import Curve, broken
@@ -28,7 +28,7 @@ Key = Qt.Key
 def start_endless_fit(user):
     user.session.edit(user.session.study.setting(stopping=Stopping(tolerance=0, cap=10**7)))
     user.click(user.window.parameters.fit)
-    user.until(lambda: user.session.live and len(user.session.live.steps) > 5)
+    user.until(lambda: user.session.shown.live and len(user.session.shown.live.steps) > 5)
 
 
 def shown_means(user):
@@ -40,7 +40,7 @@ def test_open_fit_and_export_the_labels(user, tmp_path, cli):
     user.click(user.window.data.open)
     user.settle()
     run = user.fit()
-    assert run.fit.means.tolist() == cli("fit", asset("samples", "faithful.csv"), "--json")["means"]
+    assert run.mixture.means.tolist() == cli("fit", asset("samples", "faithful.csv"), "--json")["means"]
     user.answer_file_dialog(tmp_path / "out")
     user.click(user.window.results.labels)
     user.settle()
@@ -62,11 +62,11 @@ def test_playback(user):
     session, transport = user.session, user.window.centre.transport
     player, box = session.player, user.plot.frame.box
     user.click(user.window.parameters.fit)
-    user.until(lambda: session.result and player.position > 0)
+    user.until(lambda: session.shown.finished and player.position > 0)
     assert player.playing
     user.press(Key.Key_Space)
     assert not player.playing
-    run = session.result
+    run = session.shown.finished
     for key, position in (
         (Key.Key_End, len(run.steps) - 1),
         (Key.Key_Home, 0),
@@ -113,23 +113,27 @@ def test_the_plot_follows_a_running_fit_and_stop_keeps_it(user):
     user.until(lambda: user.plot.context.snapshot and user.plot.context.snapshot.step.iteration > 0)
     assert user.window.parameters.fit.text() == "Stop"
     user.click(user.window.parameters.fit)
-    count = len(user.session.live.steps)
+    count = len(user.session.shown.live.steps)
     run = user.finish()
-    assert (run.ending, len(run.steps), run.sizes.sum()) == (Ending.STOPPED, count, 898)
+    assert (run.fit.ending, len(run.steps), run.sizes.sum()) == (Ending.STOPPED, count, 898)
 
 
 def test_fitting_again_in_mid_fit(user):
     start_endless_fit(user)
     user.session.edit(user.session.study.setting(k=3, stopping=Stopping()))
     user.menu("Fit")
-    assert user.finish().fit.k == 3
+    assert user.finish().mixture.k == 3
     assert len(user.session.study.runs) == 1
 
 
 def test_changing_the_data_in_mid_fit(user):
     start_endless_fit(user)
     user.sample("iris")
-    assert (user.session.run, user.plot.context.snapshot, user.window.results.components.cells) == (None, None, [])
+    assert (user.session.shown.run, user.plot.context.snapshot, user.window.results.components.cells) == (
+        None,
+        None,
+        [],
+    )
 
 
 def test_closing_in_mid_fit(user):
@@ -144,7 +148,7 @@ def test_problems_are_notices_and_what_was_open_stays(user, tmp_path):
     (path := tmp_path / "words.csv").write_text("a,b\nx,y\nz,w\n")
     user.open(path)
     assert "no column of numbers" in user.notice
-    assert user.session.result is run
+    assert user.session.shown.finished is run
     path.write_text("x\n" + "1\n2\n" * 9)
     user.open(path)
     user.window.parameters.k.setValue(5)
@@ -159,25 +163,26 @@ def test_a_notices_button_applies_its_fix_and_undo_takes_it_back(user):
     assert "row 202" in user.notice
     show, leave = user.window.centre.notices.buttons
     user.click(show)
-    assert user.session.selected.tolist() == [200]
+    assert user.session.interaction.selected.tolist() == [200]
     user.click(leave)
-    assert user.finish().fit.means[:, 0] == pytest.approx([10, 17], abs=0.3)
+    assert user.finish().mixture.means[:, 0] == pytest.approx([10, 17], abs=0.3)
     user.menu("Undo")
     user.menu("Undo")
-    assert user.session.result.prepared.data.rows == 201
+    assert user.session.shown.finished.prepared.data.rows == 201
 
 
 def test_the_sweep_fills_its_chart_and_any_point_opens(user):
     panel, sizes = user.window.centre.models, set()
     user.session.moved.connect(lambda: user.session.sweep and sizes.add(len(user.session.sweep.candidates)))
-    user.click(user.window.parameters.find_k)
-    run = user.finish()
-    assert (run.fit.k, run.family.code, user.window.parameters.shape.currentText()) == (2, "EEE", "Equal spread")
+    user.tab("models")
+    user.click(panel.explore)
+    run = user.find()
+    assert (run.mixture.k, run.family.code, user.window.parameters.shape.currentText()) == (2, "EEE", "Equal spread")
     assert len(sizes) > 5
     assert "2 groups" in panel.verdict.text()
-    other = next(one for one in run.comparison.candidates if one.k == 4 and one.optimum.sound)
+    other = next(one for one in run.sweep.candidates if one.k == 3 and not one.optimum.degenerate)
     panel.chart.repaint()
-    user.click(panel.chart, panel.chart.frames[0].point(4, other.criteria.bic).toPoint())
+    user.click(panel.chart, panel.chart.frames[0].point(3, other.criteria.bic).toPoint())
     assert user.finish().criteria.bic == pytest.approx(other.criteria.bic, abs=1)
     assert user.window.centre.above.key == "plot"
 
@@ -185,7 +190,7 @@ def test_the_sweep_fills_its_chart_and_any_point_opens(user):
 def test_a_thumbnail_plays_its_optimum(user):
     user.sample("faithful")
     user.window.parameters.k.setValue(3)
-    optima, gallery = user.fit().optima, user.window.centre.gallery.list
+    optima, gallery = user.fit().fit.search.optima, user.window.centre.gallery.list
     user.tab("gallery")
     assert gallery.count() == len(optima) > 1
     user.click(gallery.viewport(), gallery.visualItemRect(gallery.item(1)).center())
@@ -201,7 +206,7 @@ def test_a_cell_of_the_matrix_opens_its_pair(user):
     panel.matrix.repaint()
     user.click(panel.matrix, panel.matrix.frames[3 * 4 + 2].rect.center().toPoint())
     user.settle()
-    assert (user.plot.shown.x.label, user.plot.shown.y.label) == ("Petal.Length", "Petal.Width")
+    assert (user.plot.shown.x.title, user.plot.shown.y.title) == ("Petal.Length", "Petal.Width")
 
 
 @pytest.mark.parametrize("by_hand", [False, True])
@@ -231,7 +236,7 @@ def test_the_figure_dialog_exports_the_iteration_on_show(user, tmp_path):
     dialog.dpi.setValue(150)
     user.click(dialog.grey)
     np.testing.assert_allclose(
-        dialog.maker()().scenes[0].named("means")[0].xy[:, 0], user.session.run.steps[2].mixture.means[:, 0]
+        dialog.maker()().scenes[0].named("means")[0].xy[:, 0], user.session.shown.run.steps[2].mixture.means[:, 0]
     )
     user.answer_file_dialog(tmp_path / "figure.png")
     user.click(dialog.ok)
@@ -290,8 +295,30 @@ def test_a_job_of_short_steps_lets_the_window_keep_up(user, monkeypatch):
             leads.append(step - len(seen))
             yield step
 
-    lane.start(work(), id, seen.append)
+    lane.start(Job(work(), step=seen.append))
     user.until(lambda: not lane.busy)
     lane.close()
     assert seen == list(range(2000))
     assert max(leads) <= 16
+
+
+def test_what_a_cancelled_job_had_already_sent_is_dropped(user):
+    lane = Lane(user.session)
+    heard = []
+
+    def work(name, gate):
+        yield name
+        gate.wait()
+        return f"{name} ended"
+
+    is_open = threading.Event()
+    is_open.set()
+    lane.start(Job(work("old", is_open), heard.append, heard.append))
+    lane._workers[0].wait()  # its step and its result now wait in the window's queue
+    gate = threading.Event()
+    lane.start(Job(work("new", gate), heard.append, heard.append))
+    user.until(lambda: heard)
+    gate.set()
+    user.until(lambda: not lane.busy)
+    lane.close()
+    assert heard == ["new", "new ended"]

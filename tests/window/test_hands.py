@@ -23,38 +23,40 @@ def test_dragging_a_mean_branches_from_the_playhead(user):
     user.settle()
     before = first.steps[2].mixture
     user.drag(before.means[0], (3.0, 60))
-    start = session.draft.mixture
+    start = session.shown.draft.mixture
     assert start.means[0] == pytest.approx([3.0, 60], rel=0.01)
     np.testing.assert_array_equal(start.means[1], before.means[1])
     assert f"{scipy_score(start, first.prepared.data.values):.3f}" in user.window.results.scores.text()
     user.menu("Undo")  # the whole drag
-    assert session.draft is None
+    assert session.shown.draft is None
     user.menu("Redo")
     second = user.fit()
     assert (second.steps[0].mixture, session.study.runs) == (start, (first, second))
     assert len(user.window.centre.likelihood.figure.scenes[0].named("ghost")) == 1
     user.choose(user.window.results.runs, "Run 1")
-    assert (session.result, session.study.settings.start) == (first, "best")
+    assert (session.shown.finished, session.study.settings.start) == (first, "best")
 
 
 def test_dragging_a_curves_width_and_height(user):
-    fit = user.fit().fit
+    fit = user.fit().mixture
     user.click(user.plot.viewport(), user.at((fit.means[0, 0], 0)))
     user.settle()
     user.drag(handle(user, "width"), (fit.means[0, 0] - 4, 0.05))
-    assert user.session.draft.mixture.spreads[0, 0] == pytest.approx(4, abs=0.1)
+    assert user.session.shown.draft.mixture.spreads[0, 0] == pytest.approx(4, abs=0.1)
     top = handle(user, "height")
     user.drag(top, top * (1, 0.5))
-    assert user.session.draft.mixture.weights == pytest.approx([fit.weights[0] / 2, 1 - fit.weights[0] / 2], abs=0.01)
+    assert user.session.shown.draft.mixture.weights == pytest.approx(
+        [fit.weights[0] / 2, 1 - fit.weights[0] / 2], abs=0.01
+    )
 
 
 def test_dragging_an_axis_turns_and_stretches_the_ellipse(user):
     user.sample("blobs")
-    mean = user.fit().fit.means[0]
+    mean = user.fit().mixture.means[0]
     user.click(user.plot.viewport(), user.at(mean))
     user.settle()
     user.drag(handle(user, "axis"), mean + (3, 3))
-    variances, axes = np.linalg.eigh(user.session.draft.mixture.covariances[0])
+    variances, axes = np.linalg.eigh(user.session.shown.draft.mixture.covariances[0])
     assert np.abs(axes[:, 1]) == pytest.approx([0.707, 0.707], abs=0.03)
     assert np.sqrt(variances[1]) * 2.448 == pytest.approx(np.hypot(3, 3), abs=0.15)
 
@@ -63,7 +65,7 @@ def test_double_click_adds_and_delete_removes(user):
     user.fit()
     QTest.mouseDClick(user.plot.viewport(), LEFT, PLAIN, user.at((75, 0.08)))
     user.settle()
-    assert user.session.draft.mixture.means[2, 0] == pytest.approx(75, abs=0.1)
+    assert user.session.shown.draft.mixture.means[2, 0] == pytest.approx(75, abs=0.1)
     assert user.window.parameters.k.value() == 3
     user.press(Qt.Key.Key_Delete, user.plot)
     assert user.session.study.settings.k == 2
@@ -80,23 +82,23 @@ def test_typing_holding_and_refusing(user):
     ):
         user.type_into(results.table, 0, column, text)
         assert results.refusal.isVisible() and words in results.refusal_text.text()
-        assert user.session.draft is None
+        assert user.session.shown.draft is None
     user.type_into(results.table, 0, 2, "63")
     user.type_into(results.table, 0, 1, "30%")
-    user.session.hold(0)
+    user.session.select_bell(0)
     user.pick(results.menu, "Hold its mean")
     run = user.fit()
-    assert (run.steps[0].mixture.weights[0], run.fit.means[0, 0], run.free_parameters) == (0.3, 63, 4)
+    assert (run.steps[0].mixture.weights[0], run.mixture.means[0, 0], run.fit.free_parameters) == (0.3, 63, 4)
 
 
 def test_names_and_order_reach_the_plot_and_the_labels(user):
     first = user.fit()
     user.type_into(user.window.results.table, 0, 0, "<b>short</b>")
-    user.session.hold(0)
+    user.session.select_bell(0)
     user.pick(user.window.results.menu, "Move down")
     user.settle()
     assert [key.text for key in user.plot.shown.legend[:2]] == ["1", "<b>short</b>"]
-    np.testing.assert_array_equal(user.session.result.labels.winners, 1 - first.labels.winners)
+    np.testing.assert_array_equal(user.session.shown.finished.labels.winners, 1 - first.labels.winners)
     user.menu("Copy the labels")
     user.settle()
     assert "\t<b>short</b>" in QApplication.clipboard().text()
@@ -110,7 +112,7 @@ def test_painting_and_erasing(user):
     box = user.plot.frame.box
     user.drag((10, 7), (13, 8))
     assert user.plot.frame.box == box
-    assert user.fit().fit.means == pytest.approx(np.array([[3.5, 2.5], [11.5, 7.5]]), abs=0.8)
+    assert user.fit().mixture.means == pytest.approx(np.array([[3.5, 2.5], [11.5, 7.5]]), abs=0.8)
     rows = user.session.study.table.rows
     user.click(user.window.centre.plot.tools["erase"])
     user.drag((2, 2), (5, 3))
@@ -129,7 +131,7 @@ def test_generated_data_show_their_source(user):
     user.click(dialog.ok)
     user.settle()
     assert user.plot.shown.named("source")
-    assert user.fit().fit.means == pytest.approx(user.session.study.source.means, abs=0.3)
+    assert user.fit().mixture.means == pytest.approx(user.session.study.source.means, abs=0.3)
 
 
 def test_a_clicked_row_shows_its_arithmetic(user):
@@ -142,8 +144,8 @@ def test_a_clicked_row_shows_its_arithmetic(user):
     text = user.window.centre.row.toPlainText()
     distances = np.linalg.norm(run.kmeans.steps[-1].centres - values.T, axis=1)
     expected = [
-        *(f"{share:.4f}" for share in scipy_shares(run.fit, values)[:, 0]),
-        f"{np.exp(scipy_score(run.fit, values)):.4g}",
+        *(f"{share:.4f}" for share in scipy_shares(run.mixture, values)[:, 0]),
+        f"{np.exp(scipy_score(run.mixture, values)):.4g}",
     ]
     assert all(words in text for words in ("Row 245", *expected, f"{distances[1]:.2f}"))
     assert "waiting: 63" in user.plot.describe(row)

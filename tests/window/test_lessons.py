@@ -11,7 +11,7 @@ near = pytest.approx
 
 
 def accuracy(run, name, labels):
-    return against(run.prepared, name, labels, run.fit.k).accuracy
+    return against(run.prepared, name, labels, run.mixture.k).accuracy
 
 
 def colours_and_means(user):
@@ -21,12 +21,14 @@ def colours_and_means(user):
 # Each generator is resumed as a step opens, and again when its task has been done.
 def heights(user):
     yield
-    own = user.session.result
+    own = user.session.shown.finished
     assert own.prepared.data.rows == 898
     yield
-    assert own.fit.means[:, 0] == near([64, 70], abs=0.5) and own.fit.spreads[:, 0] == near([2.4, 2.4], abs=0.05)
+    assert own.mixture.means[:, 0] == near([64, 70], abs=0.5) and own.mixture.spreads[:, 0] == near(
+        [2.4, 2.4], abs=0.05
+    )
     yield
-    run = user.session.result
+    run = user.session.shown.finished
     assert run.criteria.bic < own.criteria.bic and run.steps.last.log_likelihood == near(
         own.steps.last.log_likelihood, abs=0.1
     )
@@ -51,69 +53,72 @@ def steps(user):
     assert colours_and_means(user)[0] == colours and colours_and_means(user)[1] != places
     yield
     yield
-    run = user.session.result
-    share = scipy_shares(run.steps[1].mixture, run.prepared.data.values[:, user.session.selected])[0, 0]
+    run = user.session.shown.finished
+    share = scipy_shares(run.steps[1].mixture, run.prepared.data.values[:, user.session.interaction.selected])[0, 0]
     assert f"{share:.4f}" in user.window.centre.row.toPlainText()
     yield
     yield
     assert np.diff([step.log_likelihood for step in run.steps]).min() > 0
-    assert run.fit.weights[run.fit.means[:, 0].argmin()] == near(0.36, abs=0.005)
+    assert run.mixture.weights[run.mixture.means[:, 0].argmin()] == near(0.36, abs=0.005)
 
 
 def kmeans(user):
-    assert accuracy(user.session.result, "group", user.session.result.labels.winners) == 1
+    assert accuracy(user.session.shown.finished, "group", user.session.shown.finished.labels.winners) == 1
     yield
-    run = user.session.result
+    run = user.session.shown.finished
     assert accuracy(run, "group", run.kmeans.labels) < 0.5 and user.plot.shown.named("borders")
     yield
     yield
     assert user.window.centre.compare.isVisible()
     yield
     yield
-    run = user.session.result
+    run = user.session.shown.finished
     assert accuracy(run, "group", run.labels.winners) < 0.5 and np.mean(run.labels.winners == run.kmeans.labels) > 0.85
 
 
 def optimum(user):
-    assert (np.linalg.norm(user.session.draft.mixture.means, axis=1) < 2).sum() == 2
+    assert (np.linalg.norm(user.session.shown.draft.mixture.means, axis=1) < 2).sum() == 2
     yield
-    run = user.session.result
+    run = user.session.shown.finished
     assert (
-        run.converged and run.steps.last.log_likelihood == near(-1809, abs=0.5) and run.sizes.max() == near(300, abs=5)
+        run.fit.converged
+        and run.steps.last.log_likelihood == near(-1809, abs=0.5)
+        and run.sizes.max() == near(300, abs=5)
     )
     yield
     yield
     yield
-    assert user.session.result.steps.last.log_likelihood == near(-1705, abs=0.5)
+    assert user.session.shown.finished.steps.last.log_likelihood == near(-1705, abs=0.5)
     assert user.window.centre.likelihood.figure.scenes[0].named("ghost")
     yield
-    assert user.session.result.steps.last.log_likelihood == near(-1705, abs=0.5)
+    assert user.session.shown.finished.steps.last.log_likelihood == near(-1705, abs=0.5)
 
 
 def collapse(user):
-    assert user.session.draft.mixture.means[2, 0] == user.session.prepared.limits[0, 1] == 79
+    assert user.session.shown.draft.mixture.means[2, 0] == user.session.shown.prepared.range_of(0)[1] == 79
     yield
     yield
-    run = user.session.result
-    assert run.sizes[2] == 1 and run.fit.spreads[2, 0] == near(0.1 / 12**0.5) and "collapsed" in user.notice
+    run = user.session.shown.finished
+    assert run.sizes[2] == 1 and run.mixture.spreads[2, 0] == near(0.1 / 12**0.5) and "collapsed" in user.notice
     yield
-    run = user.session.result
-    assert run.fit.spreads.min() > 2 and run.fit.weights.min() < 0.01
+    run = user.session.shown.finished
+    assert run.mixture.spreads.min() > 2 and run.mixture.weights.min() < 0.01
     yield
     yield
-    assert "collapsed" not in codes(user.session.result)
+    assert "collapsed" not in codes(user.session.shown.finished)
 
 
 def how_many(user):
-    assert user.session.result.steps.last.log_likelihood == near(-1705, abs=0.5)
+    assert user.session.shown.finished.steps.last.log_likelihood == near(-1705, abs=0.5)
     yield
-    assert user.session.result.steps.last.log_likelihood > -1700
-    yield
-    yield
-    assert (user.session.result.fit.k, user.session.result.family.code) == (3, "EII")
+    assert user.session.shown.finished.steps.last.log_likelihood > -1700
     yield
     yield
-    assert user.session.result.fit.k > 4
+    assert (user.session.shown.finished.mixture.k, user.session.shown.finished.family.code) == (3, "EII")
+    yield
+    yield
+    run = user.session.shown.finished
+    assert (run.mixture.k > 4, len(run.groups)) == (True, 2)
 
 
 @pytest.mark.parametrize(("number", "claims"), list(enumerate([heights, steps, kmeans, optimum, collapse, how_many])))
@@ -136,7 +141,7 @@ def test_a_lesson_is_true_and_gives_the_users_work_back(user, number, claims):
         ended = next(checks, "ended")
         user.click(bar.next)
     assert ended == "ended"
-    assert (user.session.result, user.session.player.position, bar.isVisible()) == (own, 3, False)
+    assert (user.session.shown.finished, user.session.player.position, bar.isVisible()) == (own, 3, False)
 
 
 def test_the_learners_own_action_ticks_the_task(user):

@@ -1,64 +1,94 @@
-"""The menu for one group: its name, colour and place, and what of it is held."""
+"""The menu for one group: its name, colour and place, what it is joined with, and what of it is held."""
 
-from collections.abc import Callable
-from dataclasses import replace
+from collections.abc import Callable, Collection
 from functools import partial
 
-import numpy as np
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QColorDialog, QInputDialog, QMenu, QWidget
 
 from gmm_studio.gui.session import edits
-from gmm_studio.gui.session.fits import Fits
+from gmm_studio.gui.session.analyses import Analyst
+from gmm_studio.gui.session.session import Session
+from gmm_studio.gui.widgets import menu_text
 from gmm_studio.messages import tr
+from gmm_studio.mixture.grouped import in_bell_order, joined
 from gmm_studio.scene.palette import Palette
+from gmm_studio.study.run import Run
+
+LONGEST_NAME = 80
 
 
-def fill_group_menu(menu: QMenu, fits: Fits, parent: QWidget) -> None:
-    session = fits.session
+def _offer(
+    menu: QMenu, text: str, act: Callable[[], object], enabled: object = True, ticked: bool | None = None
+) -> None:
+    action = menu.addAction(menu_text(text))
+    action.setEnabled(bool(enabled))
+    action.setCheckable(ticked is not None)
+    action.setChecked(bool(ticked))
+    action.triggered.connect(lambda: act())
+
+
+def fill_group_menu(menu: QMenu, analyst: Analyst, parent: QWidget, selected: Collection[int]) -> None:
+    """`selected` are the bells that are selected in the table."""
+    session = analyst.session
     menu.clear()
     if not (mixture := edits.shown_mixture(session)):
         return
-    k = session.selected_bell or 0
-    run = session.result
-    session.hold(k)
+    bell = session.interaction.selected_bell or 0
+    session.select_bell(bell)
+    if run := session.shown.finished:
+        _offer_styles(menu, analyst, run, run.grouped.group_of(bell), parent)
+        menu.addSeparator()
+        _offer_joins(menu, analyst, run, bell, selected)
+        menu.addSeparator()
+    _offer_holds(menu, session, bell)
+    menu.addSeparator()
+    _offer(menu, tr("Remove the component"), partial(edits.remove_bell, session), mixture.k > 1)
 
-    def offer(text: str, act: Callable[[], object], enabled: object = True, ticked: bool | None = None) -> None:
-        action = menu.addAction(text)
-        action.setEnabled(bool(enabled))
-        action.setCheckable(ticked is not None)
-        action.setChecked(bool(ticked))
-        action.triggered.connect(lambda: act())
 
+def _offer_styles(menu: QMenu, analyst: Analyst, run: Run, place: int, parent: QWidget) -> None:
     def rename() -> None:
-        assert run
-        name, accepted = QInputDialog.getText(parent, tr("Rename the group"), tr("Name"), text=run.groups[k].name)
+        name, accepted = QInputDialog.getText(parent, tr("Rename the group"), tr("Name"), text=run.groups[place].name)
         if accepted:
-            fits.restyle(k, replace(run.groups[k], name=name.strip()[:80]))
+            analyst.restyle(place, name=name.strip()[:LONGEST_NAME])
 
     def recolour() -> None:
-        assert run
-        if (colour := QColorDialog.getColor(QColor(Palette.of(run.groups).colours[k]), parent)).isValid():
-            fits.restyle(k, replace(run.groups[k], colour=colour.name()))
+        colour = QColorDialog.getColor(QColor(Palette.of(run.groups).colours[place]), parent)
+        if colour.isValid():
+            analyst.restyle(place, colour=colour.name())
 
-    def swap(other: int) -> None:
-        order = np.arange(mixture.k)
-        order[[k, other]] = other, k
-        session.hold(other)
-        fits.reorder(order)
+    _offer(menu, tr("Rename…"), rename)
+    _offer(menu, tr("Colour…"), recolour)
+    _offer(menu, tr("Move up"), partial(analyst.swap, place, place - 1), place > 0)
+    _offer(menu, tr("Move down"), partial(analyst.swap, place, place + 1), place < len(run.groups) - 1)
 
-    offer(tr("Rename…"), rename, run)
-    offer(tr("Colour…"), recolour, run)
-    offer(tr("Move up"), partial(swap, k - 1), run and k > 0)
-    offer(tr("Move down"), partial(swap, k + 1), run and k < mixture.k - 1)
-    menu.addSeparator()
-    for part, text in {
-        "weights": tr("Hold its weight"),
-        "means": tr("Hold its mean"),
-        "spreads": tr("Hold its spread"),
-    }.items():
-        offer(
-            text, partial(edits.toggle_hold, session, part, k), ticked=k in getattr(session.study.settings.holds, part)
+
+def _offer_joins(menu: QMenu, analyst: Analyst, run: Run, bell: int, selected: Collection[int]) -> None:
+    own = run.groups[run.grouped.group_of(bell)]
+    together = joined(run.partition, {bell, *selected})
+    _offer(menu, tr("Join the selected bells"), partial(analyst.regroup, together), together != run.partition)
+    others = menu.addMenu(tr("Join with"))
+    others.setEnabled(len(run.groups) > 1)
+    for group, name in zip(run.groups, run.names):
+        if group is not own:
+            _offer(others, name, partial(analyst.regroup, joined(run.partition, {bell, *group.bells})))
+    rest = [bells for bells in run.partition if bells != own.bells]
+    parted = in_bell_order([*rest, *((one,) for one in own.bells)])
+    _offer(menu, tr("Part its bells"), partial(analyst.regroup, parted), len(own.bells) > 1)
+
+
+def _offer_holds(menu: QMenu, session: Session, bell: int) -> None:
+    settings = session.study.settings
+    by_bell = {"weights": tr("Hold its weight"), "means": tr("Hold its mean"), "spreads": tr("Hold its spread")}
+    for part, text in by_bell.items():
+        _offer(
+            menu, text, partial(edits.toggle_hold, session, part, bell), ticked=bell in getattr(settings.holds, part)
         )
-    menu.addSeparator()
-    offer(tr("Remove the component"), partial(edits.remove_component, session), mixture.k > 1)
+    prepared = session.shown.prepared
+    for part, text, is_present in (
+        ("tails", tr("Hold the tails"), settings.heavy_tails),
+        ("background", tr("Hold the background's weight"), settings.background),
+        ("scales", tr("Hold the scales"), prepared and prepared.fitted_scales),
+    ):
+        if is_present:
+            _offer(menu, text, partial(edits.toggle_hold, session, part), ticked=getattr(settings.holds, part))

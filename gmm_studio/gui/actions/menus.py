@@ -1,49 +1,92 @@
 """The menu bar."""
 
 import math
+from collections.abc import Callable
+from dataclasses import dataclass
 from functools import partial
-from typing import TYPE_CHECKING
+from typing import Any, Protocol
 
 from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QMenu, QMenuBar
 
 from gmm_studio.gui.actions.commands import Commands
+from gmm_studio.gui.actions.exporting import Exporting
+from gmm_studio.gui.actions.helping import Helping
+from gmm_studio.gui.actions.opening import Opening
+from gmm_studio.gui.actions.projects import Projects
 from gmm_studio.gui.language import LANGUAGES
 from gmm_studio.gui.panels.plot import TOOLS, fill_layer_menu
+from gmm_studio.gui.preferences import Preferences
 from gmm_studio.gui.session import edits
-from gmm_studio.gui.session.session import NO_ROWS
+from gmm_studio.gui.session.analyses import Analyst
+from gmm_studio.gui.session.fits import Fits, foremost_lane, stop_work
+from gmm_studio.gui.session.lessons import LessonPlayer
+from gmm_studio.gui.session.session import Session
+from gmm_studio.gui.session.state import NO_ROWS
 from gmm_studio.messages import tr
 from gmm_studio.study.lessons import lessons
-
-if TYPE_CHECKING:
-    from gmm_studio.gui.window import MainWindow
 
 Standard = QKeySequence.StandardKey
 
 
+class Shell(Protocol):
+    """What the menus ask of the window that they are in."""
+
+    preferences: Preferences
+
+    def close(self) -> bool: ...
+
+    def prefer(self, **values: object) -> None: ...
+
+    def reset_preferences(self) -> None: ...
+
+    def zoom_by(self, factor: float) -> None: ...
+
+    def front_view(self) -> str:
+        """The key of the large view that is on show."""
+
+
+@dataclass(frozen=True)
+class Actions:
+    """Everything that a menu or a panel can set going. It outlives the widgets."""
+
+    session: Session
+    fits: Fits
+    analyst: Analyst
+    lessons: LessonPlayer
+    projects: Projects
+    opening: Opening
+    exporting: Exporting
+    helping: Helping
+
+
 class Menus(QMenuBar):
-    def __init__(self, window: "MainWindow") -> None:
+    """Each entry is a command, which knows when it can act."""
+
+    def __init__(self, actions: Actions, shell: Shell) -> None:
         super().__init__()
-        self.main = window
-        self.session = window.session
-        self.commands = Commands(self, window.session)
+        self._actions = actions
+        self._shell = shell
+        self.session = actions.session
+        self.commands = Commands(self, actions.session)
         self.export = QMenu(tr("Export"), self)
-        for title, fill in (
-            (tr("&File"), self._file),
-            (tr("&Edit"), self._edit),
-            (tr("F&it"), self._fit),
-            (tr("&View"), self._view),
-            (tr("&Learn"), self._learn),
-            (tr("&Help"), self._help),
-        ):
-            fill(self.addMenu(title))
+        self._file(self.addMenu(tr("&File")))
+        self._edit(self.addMenu(tr("&Edit")))
+        self._fit(self.addMenu(tr("F&it")))
+        self._view(self.addMenu(tr("&View")))
+        self._learn(self.addMenu(tr("&Learn")))
+        self._help(self.addMenu(tr("&Help")))
         self.commands.refresh()
+
+    def _has_data(self) -> bool:
+        return self.session.shown.prepared is not None
+
+    def _has_result(self) -> bool:
+        return self.session.shown.finished is not None
 
     def _file(self, menu: QMenu) -> None:
         add = self.commands.add
-        session = self.session
-        opening = self.main.opening
-        exporting = self.main.exporting
+        opening = self._actions.opening
         add(menu, tr("Open…"), opening.ask, Standard.Open)
         recent = menu.addMenu(tr("Open recent"))
         recent.aboutToShow.connect(lambda: opening.list_recent(recent))
@@ -54,85 +97,74 @@ class Menus(QMenuBar):
         making.addSeparator()
         opening.list_samples(making, presets=True)
         menu.addSeparator()
-        add(menu, tr("Save project"), self.main.projects.save, Standard.Save)
-        add(menu, tr("Save project as…"), partial(self.main.projects.save, ask=True), "Ctrl+Shift+S")
+        add(menu, tr("Save project"), self._actions.projects.save, Standard.Save)
+        add(menu, tr("Save project as…"), self._actions.projects.save_as, "Ctrl+Shift+S")
         menu.addSeparator()
         menu.addMenu(self.export)
-        add(self.export, tr("Labels…"), exporting.labels, "Ctrl+L", lambda: session.result)
-        add(
-            self.export,
-            tr("Figure…"),
-            lambda: exporting.figure(self.main.centre.above.key),
-            "Ctrl+E",
-            lambda: session.prepared,
-        )
-        add(self.export, tr("Report…"), exporting.report, when=lambda: session.result)
-        add(self.export, tr("Animation…"), exporting.animation, when=lambda: session.result)
-        add(self.export, tr("Model…"), exporting.model, when=lambda: session.result)
-        self.export.addSeparator()
-        add(self.export, tr("Copy the plot"), exporting.copy_plot, "Ctrl+Shift+C", lambda: session.prepared)
-        add(self.export, tr("Copy the labels"), exporting.copy_labels, "Ctrl+Shift+L", lambda: session.result)
-        add(menu, tr("Label this table with a saved model…"), exporting.apply_model)
+        self._export(self.export)
+        add(menu, tr("Label this table with a saved model…"), self._actions.exporting.apply_model)
         menu.addSeparator()
-        add(menu, tr("Quit"), self.main.close, "Ctrl+Q")
+        add(menu, tr("Quit"), self._shell.close, "Ctrl+Q")
+
+    def _export(self, menu: QMenu) -> None:
+        add = self.commands.add
+        exporting = self._actions.exporting
+        add(menu, tr("Labels…"), exporting.labels, "Ctrl+L", self._has_result)
+        add(menu, tr("Figure…"), lambda: exporting.figure(self._shell.front_view()), "Ctrl+E", self._has_data)
+        add(menu, tr("Report…"), exporting.report, when=self._has_result)
+        add(menu, tr("Animation…"), exporting.animation, when=self._has_result)
+        add(menu, tr("Model…"), exporting.model, when=self._has_result)
+        menu.addSeparator()
+        add(menu, tr("Copy the plot"), exporting.copy_plot, "Ctrl+Shift+C", self._has_data)
+        add(menu, tr("Copy the labels"), exporting.copy_labels, "Ctrl+Shift+L", self._has_result)
 
     def _edit(self, menu: QMenu) -> None:
         add = self.commands.add
         session = self.session
-        add(menu, tr("Undo"), partial(session.travel, -1), Standard.Undo, lambda: session.document.before)
-        add(menu, tr("Redo"), partial(session.travel, 1), Standard.Redo, lambda: session.document.after)
+
+        def has_selection() -> bool:
+            return len(session.interaction.selected) > 0
+
+        def has_left_out() -> bool:
+            return len(session.study.choice.left_out) > 0
+
+        def has_bell() -> bool:
+            return session.interaction.selected_bell is not None
+
+        def is_in_use(tool: str) -> bool:
+            return session.interaction.tool == tool
+
+        add(menu, tr("Undo"), session.undo, Standard.Undo, lambda: session.document.can_undo)
+        add(menu, tr("Redo"), session.redo, Standard.Redo, lambda: session.document.can_redo)
         menu.addSeparator()
-        add(menu, tr("Paste a table"), self.main.opening.paste, Standard.Paste)
+        add(menu, tr("Paste a table"), self._actions.opening.paste, Standard.Paste)
         menu.addSeparator()
-        add(
-            menu,
-            tr("Leave out the selected rows"),
-            partial(edits.leave_out, session),
-            "Ctrl+D",
-            lambda: len(session.selected),
-        )
-        add(
-            menu,
-            tr("Bring rows back"),
-            partial(edits.bring_back, session),
-            "Ctrl+Shift+D",
-            lambda: len(session.study.choice.left_out),
-        )
-        add(menu, tr("Select no rows"), lambda: session.select(NO_ROWS), "Ctrl+Shift+A", lambda: len(session.selected))
+        add(menu, tr("Leave out the selected rows"), partial(edits.leave_out, session), "Ctrl+D", has_selection)
+        add(menu, tr("Bring rows back"), partial(edits.bring_back, session), "Ctrl+Shift+D", has_left_out)
+        add(menu, tr("Select no rows"), partial(session.select, NO_ROWS), "Ctrl+Shift+A", has_selection)
         menu.addSeparator()
-        add(menu, tr("Add a component"), partial(edits.add_central_component, session), "Ins", lambda: session.prepared)
-        add(
-            menu,
-            tr("Remove the component"),
-            partial(edits.remove_component, session),
-            "Del",
-            lambda: session.selected_bell is not None,
-        )
+        add(menu, tr("Add a component"), partial(edits.add_central_bell, session), "Ins", self._has_data)
+        add(menu, tr("Remove the component"), partial(edits.remove_bell, session), "Del", has_bell)
         menu.addSeparator()
-        for number, (name, (title, _)) in enumerate(TOOLS.items(), 1):
-            add(
-                menu,
-                tr(title),
-                partial(session.use, name),
-                f"Ctrl+{number}",
-                on=partial(lambda name: session.tool == name, name),
-            )
+        for place, (tool, (title, _)) in enumerate(TOOLS.items(), 1):
+            add(menu, tr(title), partial(session.use, tool), f"Ctrl+{place}", on=partial(is_in_use, tool))
 
     def _fit(self, menu: QMenu) -> None:
         add = self.commands.add
         session = self.session
-        fits = self.main.fits
-        player = self.session.player
+        fits = self._actions.fits
+        analyst = self._actions.analyst
+        player = session.player
 
-        def answer(job: str) -> None:
-            getattr(fits, job)()
+        def answer(job: Callable[[], None]) -> None:
+            job()
             session.wanted.emit("answers")
 
-        add(menu, tr("Fit"), fits.fit, "Ctrl+R", lambda: session.prepared)
-        add(menu, tr("Stop"), lambda: self.main.status.stop(), "Esc", lambda: any(lane.busy for lane in session.lanes))
-        add(menu, tr("Find the number of groups"), fits.sweep, "Ctrl+G", lambda: session.prepared)
-        add(menu, tr("Add 95% intervals"), partial(answer, "intervals"), when=lambda: session.result)
-        add(menu, tr("Is there another group?"), partial(answer, "test"), when=lambda: session.result)
+        add(menu, tr("Fit"), fits.fit, "Ctrl+R", self._has_data)
+        add(menu, tr("Stop"), partial(stop_work, fits), "Esc", lambda: foremost_lane(session))
+        add(menu, tr("Find the groups"), fits.find_groups, "Ctrl+G", self._has_data)
+        add(menu, tr("Add 95% intervals"), partial(answer, analyst.intervals), when=partial(analyst.can, "intervals"))
+        add(menu, tr("Is there another group?"), partial(answer, analyst.test), when=partial(analyst.can, "test"))
         menu.addSeparator()
         for text, act, key in (
             (tr("Play or pause"), player.toggle, "Space"),
@@ -141,67 +173,59 @@ class Menus(QMenuBar):
             (tr("First step"), partial(player.seek, 0), "Home"),
             (tr("Last step"), partial(player.seek, math.inf), "End"),
         ):
-            add(menu, text, act, key, lambda: session.run and not session.draft)
+            add(menu, text, act, key, lambda: session.shown.run and not session.shown.draft)
 
     def _view(self, menu: QMenu) -> None:
         add = self.commands.add
         session = self.session
-        window = self.main
-        add(
-            menu,
-            tr("Overlay K-Means"),
-            lambda: session.look(overlay=not session.view.overlay),
-            "Ctrl+K",
-            on=lambda: session.view.overlay,
-        )
-        add(
-            menu,
-            tr("Half-steps"),
-            lambda: session.look(half_steps=not session.view.half_steps),
-            "Ctrl+J",
-            on=lambda: session.view.half_steps,
-        )
+        shell = self._shell
+        self._switch(menu, tr("Overlay K-Means"), "overlay", "Ctrl+K")
+        self._switch(menu, tr("Half-steps"), "half_steps", "Ctrl+J")
         layers = menu.addMenu(tr("Layers"))
         layers.aboutToShow.connect(lambda: fill_layer_menu(layers, session))
-        add(menu, tr("Zoom in"), lambda: window.centre.plot.plot.zoom_by(0.7), "Ctrl+=")
-        add(menu, tr("Zoom out"), lambda: window.centre.plot.plot.zoom_by(1 / 0.7), "Ctrl+-")
+        add(menu, tr("Zoom in"), partial(shell.zoom_by, 0.7), "Ctrl+=")
+        add(menu, tr("Zoom out"), partial(shell.zoom_by, 1 / 0.7), "Ctrl+-")
         add(menu, tr("Reset the view"), partial(session.zoom, None), "Ctrl+0")
         menu.addSeparator()
-        themes = {"system": tr("Follow the system"), "light": tr("Light"), "dark": tr("Dark")}
-        for key, title, options in (
-            ("theme", tr("Theme"), themes),
-            ("language", tr("Language"), {"system": themes["system"], **LANGUAGES}),
-        ):
-            choices = menu.addMenu(title)
-            for value, text in options.items():
-                add(
-                    choices,
-                    text,
-                    partial(window.prefer, **{key: value}),
-                    on=partial(lambda *pair: window.preferences[pair[0]] == pair[1], key, value),
-                )
-        presenting = window.preferences["presentation"]
+        system = {"system": tr("Follow the system")}
+        self._preference(menu.addMenu(tr("Theme")), "theme", system | {"light": tr("Light"), "dark": tr("Dark")})
+        self._preference(menu.addMenu(tr("Language")), "language", system | LANGUAGES)
+        presenting = shell.preferences["presentation"]
         add(
             menu,
             tr("Presentation mode"),
-            partial(window.prefer, presentation=not presenting),
+            partial(shell.prefer, presentation=not presenting),
             "F5",
             on=lambda: presenting,
         )
-        add(menu, tr("Reset the layout and preferences"), window.reset_preferences)
+        add(menu, tr("Reset the layout and preferences"), shell.reset_preferences)
+
+    def _switch(self, menu: QMenu, text: str, name: str, keys: str) -> None:
+        """For a field of the View that is on or off."""
+
+        def is_on() -> Any:
+            return getattr(self.session.view, name)
+
+        self.commands.add(menu, text, lambda: self.session.look(None, **{name: not is_on()}), keys, on=is_on)
+
+    def _preference(self, menu: QMenu, key: str, options: dict[str, str]) -> None:
+        def is_chosen(value: str) -> bool:
+            return self._shell.preferences[key] == value
+
+        for value, text in options.items():
+            self.commands.add(menu, text, partial(self._shell.prefer, **{key: value}), on=partial(is_chosen, value))
 
     def _learn(self, menu: QMenu) -> None:
         add = self.commands.add
-        lesson_player = self.main.lesson_player
-        for number, lesson in enumerate(lessons(), 1):
-            add(menu, f"{number}  {tr(lesson.title)}", partial(lesson_player.begin, lesson))
+        for place, lesson in enumerate(lessons(), 1):
+            add(menu, f"{place}  {tr(lesson.title)}", partial(self._actions.lessons.begin, lesson))
         menu.addSeparator()
-        add(menu, tr("Where the M-step comes from"), partial(self.main.help.manual, "m-step"))
-        add(menu, tr("Leave the lesson"), lesson_player.leave, when=lambda: lesson_player.lesson)
+        add(menu, tr("Where the M-step comes from"), partial(self._actions.helping.manual, "m-step"))
+        add(menu, tr("Leave the lesson"), self.session.end_lesson, when=lambda: self.session.in_lesson)
 
     def _help(self, menu: QMenu) -> None:
         add = self.commands.add
-        helping = self.main.help
+        helping = self._actions.helping
         add(menu, tr("Manual"), partial(helping.manual, "quick-start"))
         add(menu, tr("Help on this panel"), helping.on_panel, "F1")
         add(menu, tr("Keyboard shortcuts"), lambda: helping.shortcuts(self.commands.shortcuts()), "Ctrl+/")

@@ -15,16 +15,17 @@ from gmm_studio.gui.dialogs import files
 from gmm_studio.gui.dialogs.generating import GeneratingDialog
 from gmm_studio.gui.dialogs.reading import ReadingDialog
 from gmm_studio.gui.session import edits
-from gmm_studio.gui.session.document import Document
-from gmm_studio.gui.session.worker import work_of
+from gmm_studio.gui.session.document import Piece
+from gmm_studio.gui.session.worker import Job, work_of
 from gmm_studio.gui.widgets import menu_text
-from gmm_studio.messages import Message, Progress, UserError, Work, tr
-from gmm_studio.mixture.model import Mixture
+from gmm_studio.messages import Message, Progress, UserError, tr
+from gmm_studio.mixture.parameters import Mixture
 from gmm_studio.study.preparation import check_table
-from gmm_studio.study.project import EXTENSION
+from gmm_studio.study.storage.project import EXTENSION
 from gmm_studio.study.study import Study
 from gmm_studio.study.synthetic import blank_canvas, generated
 from gmm_studio.study.view import View
+from gmm_studio.work import Work
 
 
 def _study_of(source: Path | str, options: ReadOptions) -> Work[Study]:
@@ -34,6 +35,8 @@ def _study_of(source: Path | str, options: ReadOptions) -> Work[Study]:
 
 
 class Opening:
+    """Files, pasted text, samples and generated data all arrive through `adopt`."""
+
     def __init__(self, window: QWidget, projects: Projects) -> None:
         self.window = window
         self.projects = projects
@@ -58,7 +61,7 @@ class Opening:
             else:
                 self.session.report_problem(error)
 
-        self.session.loading.start(_study_of(source, options), self.adopt, failed=failed)
+        self.session.loading.start(Job(_study_of(source, options), self.adopt, failed=failed))
 
     def paste(self) -> None:
         content = QApplication.clipboard().mimeData()
@@ -91,27 +94,18 @@ class Opening:
                 partial(generated, mixture, ("x", "y")[: mixture.d], rows, seed),
                 Progress(Message("Preparing the data")),
             )
-            self.session.loading.start(work, self.adopt)
+            self.session.loading.start(Job(work, self.adopt))
 
-        GeneratingDialog(self.window, edits.shown_mixture(self.session), make).open()
+        shown = edits.shown_mixture(self.session)
+        GeneratingDialog(self.window, shown.plain if shown else None, make).open()
 
     def adopt(self, study: Study) -> None:
-        """Undo brings the earlier table back, unless that belongs to a project, which is closed instead."""
+        """Undo brings the earlier table back."""
         session = self.session
-        self.projects.lesson_player.leave()
-        view = View(
-            overlay=session.view.overlay, half_steps=session.view.half_steps, toggled=session.view.toggled & {"shapes"}
-        )
-
-        def replace_document() -> None:
-            session.open(Document(study), view, math.inf)
-
-        session.tool = "move"
-        if session.document.path:
-            self.projects.once_safe(replace_document)
-        else:
-            session.view = view
-            session.edit(study)
+        session.end_lesson()
+        old = session.view
+        view = View(overlay=old.overlay, half_steps=old.half_steps, toggled=old.toggled & {"shapes"})
+        self.projects.begin(Piece(study, saved=None), view, math.inf)
         if study.table.path:
             self.preferences.remember(study.table.path)
         session.wanted.emit("plot")

@@ -1,7 +1,9 @@
 """What the dialogs share."""
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDialog, QDialogButtonBox, QPushButton, QWidget
+from collections.abc import Callable, Mapping
+
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtWidgets import QDialog, QDialogButtonBox, QMessageBox, QPushButton, QWidget
 
 from gmm_studio.gui.session.worker import Lane
 from gmm_studio.messages import tr
@@ -26,3 +28,24 @@ class Dialog(QDialog):
     def done(self, result: int) -> None:
         self.lane.close()
         super().done(result)
+
+
+def question_box(parent: QWidget, question: str) -> QMessageBox:
+    box = QMessageBox(QMessageBox.Icon.Question, "GMM Studio", question, parent=parent)
+    box.setTextFormat(Qt.TextFormat.PlainText)
+    box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    return box
+
+
+def ask(parent: QWidget, question: str, detail: str, answers: Mapping[str, Callable[[], object]]) -> None:
+    """A button for each answer, of which the first is the default, and Cancel."""
+    box = question_box(parent, question)
+    box.setInformativeText(detail)
+    for text, act in answers.items():
+        button = box.addButton(text, QMessageBox.ButtonRole.AcceptRole)
+        # Not from within the box's own click: a file dialog's event loop would delete the box under it.
+        button.clicked.connect(lambda _, act=act: QTimer.singleShot(0, parent, act))
+        if not box.defaultButton():
+            box.setDefaultButton(button)
+    box.addButton(tr("Cancel"), QMessageBox.ButtonRole.RejectRole)
+    box.open()

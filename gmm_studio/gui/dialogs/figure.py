@@ -20,7 +20,7 @@ from PySide6.QtWidgets import (
 
 from gmm_studio.gui import widgets
 from gmm_studio.gui.dialogs.dialog import Dialog
-from gmm_studio.gui.session.worker import work_of
+from gmm_studio.gui.session.worker import Job, work_of
 from gmm_studio.gui.widgets import Chooser, button, column, described, plain_text, row, set_quietly, spin
 from gmm_studio.messages import tr
 from gmm_studio.render.pages import image_of
@@ -67,7 +67,7 @@ class FigureDialog(Dialog):
         self.font_size = spin(
             tr("Font size"), tr("In points, at the figure's printed size"), 5, 30, self._changed, round(page.font_size)
         )
-        self.title, self.x_label, self.y_label, self.iterations = (
+        self.title, self.x_title, self.y_title, self.iterations = (
             described(QLineEdit(placeholderText=usual), name, hint)
             for name, usual, hint in (
                 (tr("Title"), "", tr("A title above the figure")),
@@ -87,7 +87,7 @@ class FigureDialog(Dialog):
         self.form = QFormLayout()
         self.form.addRow(tr("Figure"), self.chart)
         self.form.addRow(tr("Size"), row(self.wide, plain_text("×"), self.high, self.unit, spacing=3))
-        for field in (self.dpi, self.font_size, self.title, self.x_label, self.y_label, self.iterations):
+        for field in (self.dpi, self.font_size, self.title, self.x_title, self.y_title, self.iterations):
             self.form.addRow(field.accessibleName(), field)
         self.preview = plain_text()
         self.preview.setAlignment(Qt.AlignmentFlag.AlignCenter)
@@ -101,7 +101,7 @@ class FigureDialog(Dialog):
             spacing=12,
         )
         self.setLayout(column(body, self.buttons, grow=body, margin=10))
-        for text in (self.title, self.x_label, self.y_label, self.iterations):
+        for text in (self.title, self.x_title, self.y_title, self.iterations):
             text.textChanged.connect(self._changed)
         for signal in (self.wide.valueChanged, self.high.valueChanged, self.layers.itemChanged):
             signal.connect(self._changed)
@@ -133,7 +133,7 @@ class FigureDialog(Dialog):
     @property
     def page(self) -> Page:
         size = self.wide.value() * self._unit, self.high.value() * self._unit
-        texts = self.title.text(), self.x_label.text(), self.y_label.text()
+        texts = self.title.text(), self.x_title.text(), self.y_title.text()
         return Page(
             *size, self.dpi.value(), self.font_size.value(), *texts, self.caption.isChecked(), self.grey.isChecked()
         )
@@ -173,7 +173,7 @@ class FigureDialog(Dialog):
         self._due = False
         dpi = max(int(min(room.width() / page.width_mm, room.height() / page.height_mm) * MM_PER_INCH), 5)
         if self.isVisible():
-            self.lane.start(work_of(lambda: image_of(make(), replace(page, dpi=dpi))), self._show)
+            self.lane.start(Job(work_of(lambda: image_of(make(), replace(page, dpi=dpi))), self._show))
 
     def _show(self, image: QImage) -> None:
         image.setDevicePixelRatio(self.devicePixelRatioF())

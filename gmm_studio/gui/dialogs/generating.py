@@ -8,7 +8,9 @@ from PySide6.QtWidgets import QHeaderView, QTableWidget, QTableWidgetItem, QWidg
 from gmm_studio.gui.dialogs.dialog import Dialog
 from gmm_studio.gui.widgets import Chooser, column, plain_text, row, spin
 from gmm_studio.messages import UserError, number, tr
-from gmm_studio.mixture.model import Mixture, checked_mixture, outer
+from gmm_studio.mixture.arrays import outer
+from gmm_studio.mixture.parameters import Mixture
+from gmm_studio.study.written import checked_mixture
 
 USUAL = Mixture(
     np.array([0.6, 0.4]), np.array([[0.0, 0], [4, 2]]), np.array([[[1, 0.6], [0.6, 1]], [[2.25, -0.4], [-0.4, 0.49]]])

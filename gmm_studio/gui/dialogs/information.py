@@ -27,6 +27,8 @@ LICENCES = {
     "xlsxwriter": "BSD-2-Clause",
     "pillow": "MIT-CMU",
     "ziamath": "MIT",
+    "scipy": "BSD-3-Clause",
+    "msgspec": "BSD-3-Clause",
 }
 
 

@@ -11,7 +11,7 @@ from gmm_studio.assets import asset
 from gmm_studio.gui import theme
 from gmm_studio.gui.dialogs.dialog import Dialog
 from gmm_studio.gui.widgets import column, row
-from gmm_studio.messages import mark, tr
+from gmm_studio.messages import language, mark, tr
 from gmm_studio.render.formulas import formula_image
 
 PAGES = {
@@ -38,7 +38,7 @@ class Reader(QTextBrowser):
 
     def show_page(self, name: str) -> None:
         """A page in the interface's language, if there is one. Formulas between $$ are typeset."""
-        translated = asset("docs", f"{name}.{tr('en')}.md")
+        translated = asset("docs", f"{name}.{language()}.md")
         text = (translated if translated.exists() else asset("docs", f"{name}.md")).read_text("utf-8")
         self.formulas = re.findall(r"\$\$(.+?)\$\$", text, flags=re.S)
         for place, formula in enumerate(self.formulas):

@@ -13,6 +13,7 @@ from gmm_studio.data.table import ReadOptions, Table
 from gmm_studio.gui import widgets
 from gmm_studio.gui.dialogs.dialog import Dialog
 from gmm_studio.gui.panels.row_model import RowModel
+from gmm_studio.gui.session.worker import Job
 from gmm_studio.gui.widgets import Chooser, column, plain_text, row, spin
 from gmm_studio.messages import UserError, number, tr
 
@@ -87,7 +88,7 @@ class ReadingDialog(Dialog):
     def _set(self, **changes: Any) -> None:
         self.options = replace(self.options, **changes)
         self.ok.setEnabled(False)
-        self.lane.start(read_table(self.source, self.options, PREVIEW_ROWS), self._show, failed=self._refuse)
+        self.lane.start(Job(read_table(self.source, self.options, PREVIEW_ROWS), self._show, failed=self._refuse))
 
     def _show(self, table: Table) -> None:
         ranges = [
@@ -114,7 +115,7 @@ class ReadingDialog(Dialog):
         self._say("warning", str(error), None)
         if self.options.decimal is None:  # the cells are still worth seeing while the question is open
             guess = read_table(self.source, replace(self.options, decimal="."), PREVIEW_ROWS)
-            self.lane.start(guess, lambda table: self._say("warning", str(error), table), failed=lambda _: None)
+            self.lane.start(Job(guess, lambda table: self._say("warning", str(error), table), failed=lambda _: None))
 
     def _say(self, kind: str, text: str, table: Table | None) -> None:
         widgets.set_kind(self.banner, kind)

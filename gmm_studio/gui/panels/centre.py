@@ -1,11 +1,12 @@
 """The middle of the window: the notice, the large views, the playback controls and the small views."""
 
-from collections.abc import Callable
+from functools import partial
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QSizePolicy, QSplitter, QTabWidget, QWidget
 
 from gmm_studio.gui import widgets
+from gmm_studio.gui.actions.menus import Actions
 from gmm_studio.gui.panels import charts
 from gmm_studio.gui.panels.answers import AnswerPanel
 from gmm_studio.gui.panels.compare import ComparePanel
@@ -16,7 +17,6 @@ from gmm_studio.gui.panels.models import ModelPanel
 from gmm_studio.gui.panels.notices import NoticeBar
 from gmm_studio.gui.panels.plot import PlotPanel
 from gmm_studio.gui.panels.transport import Transport
-from gmm_studio.gui.session.lessons import LessonPlayer
 from gmm_studio.gui.widgets import column
 from gmm_studio.messages import tr
 
@@ -53,20 +53,21 @@ class Tabs(QTabWidget):
 
 
 class Centre(QWidget):
-    def __init__(self, lesson_player: LessonPlayer, show_derivation: Callable[[], object]) -> None:
+    """Tabs come and go with what there is to show."""
+
+    def __init__(self, actions: Actions) -> None:
         super().__init__()
-        fits = lesson_player.fits
-        self.lesson_player = lesson_player
-        self.session = fits.session
-        session = self.session
+        self.session = session = actions.session
+        self.lessons = actions.lessons
+        fits = actions.fits
         self.notices = NoticeBar(fits)
-        self.lesson = LessonBar(lesson_player)
+        self.lesson = LessonBar(session, self.lessons)
         self.plot = PlotPanel(session)
-        self.compare = ComparePanel(fits)
+        self.compare = ComparePanel(session)
         self.models = ModelPanel(fits)
-        self.answers = AnswerPanel(fits)
+        self.answers = AnswerPanel(actions.analyst)
         self.quantiles = charts.QuantilePanel(session)
-        self.profile = charts.RunChart(session, tr("Profile"), charts.profile)
+        self.profile = charts.RunChart(session, tr("Profile"), charts.profile_chart)
         self.above = Tabs(
             {
                 "plot": (tr("Plot"), self.plot),
@@ -78,13 +79,13 @@ class Centre(QWidget):
             }
         )
         self.transport = Transport(session)
-        self.likelihood = charts.Timeline(session, tr("Log-likelihood"), charts.likelihood)
-        self.traces = charts.Timeline(session, tr("Traces"), charts.traces)
-        self.explain = ExplainPanel(session, show_derivation)
+        self.likelihood = charts.Timeline(session, tr("Log-likelihood"), charts.likelihood_chart)
+        self.traces = charts.Timeline(session, tr("Traces"), charts.trace_charts)
+        self.explain = ExplainPanel(session, partial(actions.helping.manual, "m-step"))
         self.row = RowPage(session)
         self.gallery = Gallery(fits)
-        self.cutoffs = charts.RunPage(session, tr("Cut-offs"), charts.cutoffs)
-        self.methods = charts.RunPage(session, tr("EM beside K-Means"), charts.methods)
+        self.cutoffs = charts.RunPage(session, tr("Cut-offs"), charts.cutoff_page)
+        self.methods = charts.RunPage(session, tr("EM beside K-Means"), charts.comparison_page)
         self.below = Tabs(
             {
                 "likelihood": (tr("Likelihood"), self.likelihood),
@@ -134,6 +135,9 @@ class Centre(QWidget):
                 self.plot.plot.setFocus()
             else:
                 self.above.setFocus(Qt.FocusReason.OtherFocusReason)
+        if key == "readings":
+            self.below.offer("gallery", True)
+            key = "gallery"
         key = "plot" if key == "selection" and self.above.key != "compare" else key
         for tabs in (self.above, self.below):
             if key in tabs.keys and not (key == "row" and tabs.key == "explain"):
@@ -141,8 +145,8 @@ class Centre(QWidget):
 
     def refresh(self) -> None:
         session = self.session
-        d = session.prepared.data.d if session.prepared else 0
-        fitted = bool(session.study.runs or session.run or session.draft)
+        d = session.shown.prepared.data.d if session.shown.prepared else 0
+        fitted = bool(session.study.runs or session.shown.k or session.sweep)
         self.above.offer("profile", d > 1 and fitted)
         for tabs, key in (
             (self.above, "answers"),
@@ -154,9 +158,7 @@ class Centre(QWidget):
             tabs.offer(key, fitted)
         self.below.offer("cutoffs", d == 1 and fitted)
         self.below.offer("methods", self.above.key == "compare")
-        self.notices.setVisible(
-            not self.lesson_player.lesson or session.problem is not None or self.lesson_player.shows_notices
-        )
+        self.notices.setVisible(not session.in_lesson or session.problem is not None or self.lessons.shows_notices)
         if session.view.threshold not in (None, self._threshold):
             self._lines["cutoffs"] = self._lines[self.below.key]  # the plot must not resize under the drag
             self.bring_forward("cutoffs")

@@ -5,18 +5,23 @@ from dataclasses import replace
 from functools import lru_cache, partial
 
 from PySide6.QtCore import QPointF
+from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QWidget
 
+from gmm_studio.gui import widgets
 from gmm_studio.gui.panels.answers import cutoff_html
 from gmm_studio.gui.plots.chart import Chart
 from gmm_studio.gui.session.redraw import Redraw
 from gmm_studio.gui.session.session import Session
-from gmm_studio.gui.widgets import Chooser, HtmlView, column, row
-from gmm_studio.messages import tr
+from gmm_studio.gui.widgets import Chooser, HtmlView, column, plain_text, row
+from gmm_studio.messages import language, tr
 from gmm_studio.results.markup import table_html, tag
 from gmm_studio.results.tables import method_comparison
-from gmm_studio.scene import charts
-from gmm_studio.scene import page as pages
+from gmm_studio.results.verdicts import fit_verdict
+from gmm_studio.scene.charts.profile import profile
+from gmm_studio.scene.charts.quantiles import MOST_PANELS, quantiles
+from gmm_studio.scene.charts.timeline import likelihood, traces
+from gmm_studio.scene.page import Page
 from gmm_studio.scene.plot.request import PlotRequest
 from gmm_studio.scene.primitives import Figure
 from gmm_studio.study.run import Run
@@ -32,7 +37,7 @@ class RunChart(Chart):
         self.redraw = Redraw(self, session, self._plan, self.show_figure, wait)
 
     def _plan(self) -> Callable[[], Figure] | None:
-        request = self.session.request()
+        request = self.session.plot_request()
         return partial(self._make, request, request.run) if request and request.run else None
 
 
@@ -47,63 +52,75 @@ class Timeline(RunChart):
         self.dragged.connect(self._seek)
 
     def _seek(self, place: int, at: QPointF) -> None:
-        run = self.session.run
+        run = self.session.shown.run
         frame = self.frames[place]
         if run and frame:
             wanted = frame.to_data(at)[0]
             self.session.player.seek(min(range(len(run.steps)), key=lambda i: abs(run.steps[i].iteration - wanted)))
 
 
-def likelihood(request: PlotRequest, run: Run) -> Figure:
+def likelihood_chart(request: PlotRequest, run: Run) -> Figure:
     assert request.snapshot
-    figure = charts.likelihood(run, request.ghosts, None if request.draft else request.snapshot.step)
-    return pages.Page(y_label="log L").dressed(figure)  # the strip is too low for the long name
+    figure = likelihood(run, request.ghosts, None if request.draft else request.snapshot.step)
+    return Page(y_title="log L").dressed(figure)  # the strip is too low for the long name
 
 
-def traces(request: PlotRequest, run: Run) -> Figure:
+def trace_charts(request: PlotRequest, run: Run) -> Figure:
     request = replace(request, draft=None)
     assert request.snapshot
-    figure = charts.traces(run, request.palette, request.view.x % run.fit.d, request.snapshot.step)
+    figure = traces(run, request.palette, request.view.x % run.mixture.d, request.snapshot.step)
     return Figure(tuple(scene and replace(scene, legend=()) for scene in figure.scenes), 4)
 
 
-def profile(request: PlotRequest, run: Run) -> Figure:
+def profile_chart(request: PlotRequest, run: Run) -> Figure:
     request = replace(request, draft=None)
     assert request.snapshot
-    return charts.profile(run, request.palette, request.snapshot.curves)
+    return profile(run, request.palette, request.snapshot.curves)
 
 
 @lru_cache(maxsize=1)
 def _quantiles(run: Run, first: int, language: str) -> Figure:
-    return charts.quantiles(run, first)
+    return quantiles(run, first)
 
 
 class QuantilePanel(QWidget):
+    """Does it fit? While it is open, the session wants the simulated band."""
+
     def __init__(self, session: Session) -> None:
         super().__init__()
         self.session = session
         self.setProperty("manual", "publishing")
+        self.verdict = plain_text(kind="heading", wrap=True)
         self.pages = Chooser(
             tr("Columns"), tr("Which columns to show"), lambda first: session.look(first_quantile=first)
-        ).snug()
-        self.chart = RunChart(
-            session,
-            tr("Does it fit?"),
-            lambda request, run: _quantiles(run, request.view.first_quantile % run.fit.d, tr("en")),
-            150,
         )
-        self.setLayout(column(row(self.pages, None), self.chart, grow=self.chart, spacing=0))
+        self.chart = RunChart(session, tr("Does it fit?"), self._chart, 150)
+        head = row(self.verdict, self.pages.snug(), grow=self.verdict, margin=6)
+        self.setLayout(column(widgets.framed("paper", column(head, self.chart, grow=self.chart, spacing=0))))
         session.changed.connect(self.refresh)
         self.refresh()
 
+    @staticmethod
+    def _chart(request: PlotRequest, run: Run) -> Figure:
+        return _quantiles(run, request.view.first_quantile % run.mixture.d, language())
+
     def refresh(self) -> None:
-        names = self.session.prepared.columns if self.session.prepared else ()
-        pages = [
-            (first, names[first : first + charts.MOST_PANELS]) for first in range(0, len(names), charts.MOST_PANELS)
-        ]
-        self.pages.offer((first, f"{shown[0]} … {shown[-1]}") for first, shown in pages)
+        shown = self.session.shown
+        names = shown.prepared.columns if shown.prepared else ()
+        pages = {first: names[first : first + MOST_PANELS] for first in range(0, len(names), MOST_PANELS)}
+        self.pages.offer((first, f"{own[0]} … {own[-1]}") for first, own in pages.items())
         self.pages.pick(self.session.view.first_quantile)
         self.pages.setVisible(len(pages) > 1)
+        if shown.run and shown.run.analyses.check:
+            self.verdict.setText(fit_verdict(shown.run))
+        else:
+            self.verdict.setText(tr("Simulating tables from the fit…") if self.session.analysing.has("check") else "")
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self.session.interact(checking_fit=True)
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self.session.interact(checking_fit=False)
 
 
 class RunPage(HtmlView):
@@ -116,20 +133,20 @@ class RunPage(HtmlView):
         self.redraw = Redraw(self, session, self._plan, self.show_html, 30)
 
     def _plan(self) -> Callable[[], str]:
-        run = self.session.result
+        run = self.session.shown.finished
         return (
             self._make(self.session, run) if run else partial(tag, "i", tr("Fit first, and the answers appear here."))
         )
 
 
-def cutoffs(session: Session, run: Run) -> Callable[[], str]:
+def cutoff_page(session: Session, run: Run) -> Callable[[], str]:
     return partial(cutoff_html, run, session.view)
 
 
 @lru_cache(maxsize=1)
-def _methods(run: Run, truth: str | None, language: str) -> str:
+def _comparison(run: Run, truth: str | None, language: str) -> str:
     return table_html(method_comparison(run, truth)) if run.kmeans else ""
 
 
-def methods(session: Session, run: Run) -> Callable[[], str]:
-    return partial(_methods, run, session.study.truth, tr("en"))
+def comparison_page(session: Session, run: Run) -> Callable[[], str]:
+    return partial(_comparison, run, session.study.truth, language())

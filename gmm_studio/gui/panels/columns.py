@@ -14,11 +14,18 @@ from gmm_studio.gui.session.session import Session
 from gmm_studio.gui.widgets import described, menu_text, tip
 from gmm_studio.messages import mark, tr
 from gmm_studio.study.study import Study, known_groups
+from gmm_studio.study.wording import SCALE_TITLES
 
 Index = QModelIndex | QPersistentModelIndex
 ROOT = QModelIndex()
 Role = Qt.ItemDataRole
-NAME, ROLE, LOG = range(3)
+NAME, ROLE, SCALE = range(3)
+SCALE_HINTS = {
+    "none": mark("As recorded"),
+    "log": mark("Log: for values above 0 that span decades"),
+    "power": mark("Power: fitted with the groups, to take out skew"),
+    "asinh": mark("asinh: like a log, for values that go below 0"),
+}
 KINDS = {Kind.NUMBER: mark("number"), Kind.TEXT: mark("text"), Kind.DATE: mark("date"), Kind.ID: mark("id")}
 ROLES = {
     "fit": (mark("Fit"), mark("Fit this column")),
@@ -36,10 +43,16 @@ def summary(column: Column) -> str:
 
 
 def _roles(study: Study) -> tuple[object, ...]:
-    return study.choice.columns, study.choice.logs, study.choice.counts, study.truth, study.row_names
+    return study.choice.space, study.choice.counts, study.truth, study.row_names
+
+
+def _scale_text(scale: str) -> str:
+    return "– ▾" if scale == "none" else f"{tr(SCALE_TITLES[scale])} ▾"
 
 
 class ColumnModel(QAbstractTableModel):
+    """A row for each of the table's columns that the search box lets through."""
+
     def __init__(self, view: QTreeView, session: Session) -> None:
         super().__init__(view)
         self.session = session
@@ -56,7 +69,7 @@ class ColumnModel(QAbstractTableModel):
             self.shown = [one for one in self.study.table.columns if search.casefold() in one.name.casefold()]
             self.endResetModel()
         elif self.shown and _roles(before) != _roles(self.study):
-            self.dataChanged.emit(self.index(0, 0), self.index(len(self.shown) - 1, LOG))
+            self.dataChanged.emit(self.index(0, 0), self.index(len(self.shown) - 1, SCALE))
 
     def rowCount(self, parent: Index = ROOT) -> int:
         return 0 if parent.isValid() else len(self.shown)
@@ -65,41 +78,38 @@ class ColumnModel(QAbstractTableModel):
         return 3
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = Role.DisplayRole) -> Any:
-        return (tr("Columns to fit"), tr("Role"), tr("Log"))[section] if role == Role.DisplayRole else None
+        return (tr("Columns to fit"), tr("Role"), tr("Scale"))[section] if role == Role.DisplayRole else None
 
     def _ticked(self, index: Index) -> bool | None:
         column = self.shown[index.row()]
-        choice = self.study.choice
-        if index.column() == NAME and column.values is not None:
-            return column.name in choice.columns
-        return column.name in choice.logs if index.column() == LOG and column.name in choice.columns else None
-
-    def flags(self, index: Index) -> Qt.ItemFlag:
-        checkable = index.isValid() and self._ticked(index) is not None
-        return Qt.ItemFlag.ItemIsEnabled | (Qt.ItemFlag.ItemIsUserCheckable if checkable else Qt.ItemFlag.NoItemFlags)
+        return (
+            column.name in self.study.choice.columns if index.column() == NAME and column.values is not None else None
+        )
 
     def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
         column = self.shown[index.row()]
-        part = self.study.role(self.shown[index.row()].name)
+        part = self.study.role(column.name)
+        scale = self.study.choice.scale_of(column.name)
         if role == Role.CheckStateRole and (ticked := self._ticked(index)) is not None:
             return Qt.CheckState.Checked if ticked else Qt.CheckState.Unchecked
-        if index.column() == ROLE and role == Role.DisplayRole:
-            return f"{tr(ROLES[part][0])} ▾"
-        if index.column() == ROLE and role == Role.ForegroundRole:
-            return theme.current().colour("faint" if part == "ignore" else "ink")
+        if role == Role.DisplayRole:
+            return (None, f"{tr(ROLES[part][0])} ▾", _scale_text(scale) if part == "fit" else None)[index.column()]
+        if role == Role.ForegroundRole:
+            is_idle = scale == "none" if index.column() == SCALE else part == "ignore"
+            return theme.current().colour("faint" if is_idle else "ink")
         if role in (Role.ToolTipRole, Role.AccessibleTextRole):
-            text = (f"{column.name}\n{summary(column)}", tr(ROLES[part][1]), tr("Fit the logarithm"))[index.column()]
+            text = (f"{column.name}\n{summary(column)}", tr(ROLES[part][1]), tr(SCALE_HINTS[scale]))[index.column()]
             return tip(text) if role == Role.ToolTipRole else text
         return None
 
     def setData(self, index: Index, value: Any, role: int = Role.EditRole) -> bool:
         name = self.shown[index.row()].name
-        study = self.study
-        if index.column() == NAME:
-            self.session.edit(study.with_role(name, "ignore" if self._ticked(index) else "fit"))
-        else:
-            self.session.edit(study.choosing(logs=study.choice.logs ^ {name}))
+        self.session.edit(self.study.with_role(name, "ignore" if self._ticked(index) else "fit"))
         return True
+
+    def flags(self, index: Index) -> Qt.ItemFlag:
+        checkable = index.isValid() and self._ticked(index) is not None
+        return Qt.ItemFlag.ItemIsEnabled | (Qt.ItemFlag.ItemIsUserCheckable if checkable else Qt.ItemFlag.NoItemFlags)
 
 
 class NameDelegate(QStyledItemDelegate):
@@ -146,9 +156,11 @@ class NameDelegate(QStyledItemDelegate):
 
 
 class ColumnList(QTreeView):
+    """A click on a role or a scale opens its menu."""
+
     def __init__(self, session: Session) -> None:
         super().__init__(rootIsDecorated=False, uniformRowHeights=True)
-        described(self, tr("Columns to fit"), tr("Tick the columns to fit. Click a role to change it."))
+        described(self, tr("Columns to fit"), tr("Tick the columns to fit. Click a role or a scale to change it."))
         self.session = session
         self.columns = ColumnModel(self, session)
         self.setModel(self.columns)
@@ -161,19 +173,28 @@ class ColumnList(QTreeView):
         header.setSectionsMovable(False)
         header.setSectionResizeMode(NAME, QHeaderView.ResizeMode.Stretch)
         header.resizeSection(ROLE, max(metrics.horizontalAdvance(f"{tr(title)} ▾") for title, _ in ROLES.values()) + 10)
-        header.resizeSection(LOG, metrics.horizontalAdvance(tr("Log")) + 12)
+        header.resizeSection(SCALE, max(map(metrics.horizontalAdvance, map(_scale_text, SCALE_TITLES))) + 8)
         self.clicked.connect(self._clicked)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() in (Qt.Key.Key_Space, Qt.Key.Key_Return) and self.currentIndex().column() == ROLE:
+        if event.key() in (Qt.Key.Key_Space, Qt.Key.Key_Return) and self.currentIndex().column() != NAME:
             self._clicked(self.currentIndex())
         else:
             super().keyPressEvent(event)
 
     def _clicked(self, index: QModelIndex) -> None:
-        if index.column() == ROLE:
-            menu = self.role_menu(self.columns.shown[index.row()])
+        if index.column() != NAME and index.data():
+            column = self.columns.shown[index.row()]
+            menu = self.role_menu(column) if index.column() == ROLE else self.scale_menu(column)
             menu.popup(self.viewport().mapToGlobal(self.visualRect(index).bottomLeft() + QPoint(0, 1)))
+
+    def scale_menu(self, column: Column) -> QMenu:
+        menu = QMenu(self)
+        menu.aboutToHide.connect(menu.deleteLater)
+        current = self.session.study.choice.scale_of(column.name)
+        for scale, hint in SCALE_HINTS.items():
+            self._offer(menu, tr(hint), scale == current, partial(Study.with_scale, name=column.name, scale=scale))
+        return menu
 
     def role_menu(self, column: Column) -> QMenu:
         menu = QMenu(self)
@@ -185,7 +206,7 @@ class ColumnList(QTreeView):
                 menu, tr(title), study.role(name) == role, partial(Study.with_role, name=name, role=role)
             )
             action.setEnabled(column.values is not None or role not in ("fit", "counts"))
-        if name not in study.choice.columns and study.table.text(name).head(5_000).n_unique() <= 60:
+        if name not in study.choice.columns and study.table.count_different(name, 5_000) <= 60:
             with self.session.attempt():
                 levels = known_groups(study.table, name)[0]
                 menu.addSeparator()

@@ -6,17 +6,18 @@ from PySide6.QtWidgets import QWidget
 
 from gmm_studio.gui import widgets
 from gmm_studio.gui.plots.live import LivePlot
-from gmm_studio.gui.session.fits import Fits
+from gmm_studio.gui.session.session import Session
 from gmm_studio.gui.widgets import column, plain_text, row
 from gmm_studio.messages import tr
 from gmm_studio.scene.plot.request import em_alone, kmeans_alone
 
 
 class ComparePanel(QWidget):
-    def __init__(self, fits: Fits) -> None:
+    """While it is open, the session wants K-Means."""
+
+    def __init__(self, session: Session) -> None:
         super().__init__()
-        self.fits = fits
-        self.session = fits.session
+        self.session = session
         self.setProperty("manual", "learning")
         self.em = LivePlot(self.session, tr("EM"), em_alone)
         self.kmeans = LivePlot(self.session, tr("K-Means"), kmeans_alone)
@@ -39,7 +40,7 @@ class ComparePanel(QWidget):
         self.same.setChecked(self.session.view.same_start)
 
     def showEvent(self, event: QShowEvent) -> None:
-        self.session.compare(True)
+        self.session.interact(side_by_side=True)
 
     def hideEvent(self, event: QHideEvent) -> None:
-        self.session.compare(False)
+        self.session.interact(side_by_side=False)

@@ -1,134 +1,183 @@
-"""The table of components. It follows the playhead, and what is typed into it becomes the next start."""
+"""The table of bells. It follows the playhead, and what is typed into it becomes the next start."""
 
-import math
-from dataclasses import replace
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 from PySide6.QtCore import QAbstractTableModel, QObject, Qt
 
+from gmm_studio.gui.actions.groups import LONGEST_NAME
 from gmm_studio.gui.icons import icon
 from gmm_studio.gui.panels.columns import ROOT, Index, Role
 from gmm_studio.gui.session import edits
-from gmm_studio.gui.session.fits import Fits
+from gmm_studio.gui.session.analyses import Analyst
 from gmm_studio.gui.widgets import tip
 from gmm_studio.messages import UserError, number, percent, tr
-from gmm_studio.mixture.model import Mixture
-from gmm_studio.scene.palette import Palette
+from gmm_studio.mixture.parameters import Mixture
+from gmm_studio.scene.plot.request import PlotRequest
 from gmm_studio.scene.tally import Tally
 from gmm_studio.study.editing import with_mean, with_spread, with_weight
-from gmm_studio.study.preparation import Prepared
+from gmm_studio.study.groups import bell_names
 
 NAME, WEIGHT, MEAN, SPREAD, ROWS = range(5)
 HELD = {WEIGHT: "weights", MEAN: "means", SPREAD: "spreads"}
 
 
+@dataclass(frozen=True)
+class Line:
+    """One row of the table."""
+
+    bell: int | None  # None for the background
+    group: int
+    colour: str
+    cells: list[str]
+
+
+def typed_number(text: str) -> float:
+    try:
+        return float(text.replace("−", "-").removesuffix("%"))
+    except ValueError:
+        raise UserError("Type a number, such as 12.5.") from None
+
+
 class ComponentModel(QAbstractTableModel):
-    def __init__(self, parent: QObject, fits: Fits) -> None:
+    """The bells in their groups' order, and then the background. A joined group's rows are on its first line."""
+
+    def __init__(self, parent: QObject, analyst: Analyst) -> None:
         super().__init__(parent)
-        self.fits = fits
-        self.session = fits.session
-        self.cells: list[list[str]] = []
+        self.analyst = analyst
+        self.session = analyst.session
+        self.lines: list[Line] = []
         self.mixture: Mixture | None = None
-        self.palette = Palette((), ())
         self.column = 0
+        self._headings = self._headings_for(joined=False, medians=False)
+
+    @property
+    def cells(self) -> list[list[str]]:
+        return [line.cells for line in self.lines]
+
+    @staticmethod
+    def _headings_for(joined: bool, medians: bool) -> tuple[str, ...]:
+        return (
+            tr("Bell") if joined else tr("Group"),
+            tr("Weight"),
+            tr("Median") if medians else tr("Mean"),
+            tr("Spread"),
+            tr("Rows"),
+        )
 
     def clear(self) -> None:
         self._take([], None)
 
-    def show(self, prepared: Prepared, mixture: Mixture, palette: Palette, tally: Tally, column: int) -> None:
-        self.palette = palette
+    def show(self, request: PlotRequest, mixture: Mixture, counts: Tally, column: int) -> None:
+        prepared = request.projections.prepared
+        palette = request.palette
+        names = bell_names(request.groups)
+        sizes = [f"≈{size:,.0f}" if counts.estimated else f"{size:,.0f}" for size in counts.sizes]
+        lines = []
+        for place, group in enumerate(request.groups):
+            for bell in group.bells:
+                spread = mixture.spreads[bell, column]
+                centre = prepared.place_text(mixture.means[bell, column], column, spread)
+                size = sizes[place] if bell == group.bells[0] else ""
+                cells = [names[bell], percent(mixture.weights[bell]), centre, number(spread, spread), size]
+                lines.append(Line(bell, place, palette.colours[place], cells))
+        if mixture.background is not None:
+            cells = [palette.names[-1], percent(mixture.background), "", "", sizes[-1]]
+            lines.append(Line(None, len(request.groups), palette.colours[-1], cells))
         self.column = column
-        cells = []
-        for k, name in enumerate(palette.names):
-            mean = prepared.original(mixture.means[k, column], column)
-            spread = mixture.spreads[k, column]
-            shown = number(mean, spread * mean if prepared.logged[column] else spread)
-            size = f"{'≈' * tally.estimated}{tally.sizes[k]:,.0f}"
-            cells.append([name, percent(mixture.weights[k]), shown, number(spread, spread), size])
-        self._take(cells, mixture)
+        headings = self._headings_for(len(request.groups) < mixture.k, bool(prepared.transforms[column]))
+        if headings != self._headings:
+            self._headings = headings
+            self.headerDataChanged.emit(Qt.Orientation.Horizontal, NAME, ROWS)
+        self._take(lines, mixture)
 
-    def _take(self, cells: list[list[str]], mixture: Mixture | None) -> None:
-        resized = len(cells) != len(self.cells)
-        if resized:
+    def _take(self, lines: list[Line], mixture: Mixture | None) -> None:
+        rearranged = [line.bell for line in lines] != [line.bell for line in self.lines]
+        if rearranged:
             self.beginResetModel()
-        self.cells = cells
+        self.lines = lines
         self.mixture = mixture
-        if resized:
+        if rearranged:
             self.endResetModel()
-        elif cells:
-            self.dataChanged.emit(self.index(0, 0), self.index(len(cells) - 1, ROWS))
+        elif lines:
+            self.dataChanged.emit(self.index(0, 0), self.index(len(lines) - 1, ROWS))
 
     def rowCount(self, parent: Index = ROOT) -> int:
-        return 0 if parent.isValid() else len(self.cells)
+        return 0 if parent.isValid() else len(self.lines)
 
     def columnCount(self, parent: Index = ROOT) -> int:
-        return 5
+        return len(self._headings)
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = Role.DisplayRole) -> Any:
         if orientation == Qt.Orientation.Vertical:
             return None
         if role == Role.DisplayRole:
-            return (tr("Group"), tr("Weight"), tr("Mean"), tr("Spread"), tr("Rows"))[section]
+            return self._headings[section]
         hints = (
-            tr("Double-click a name to change it"),
-            tr("The group's share of the whole (mixing proportion)"),
-            tr("The group's centre; for a logged column, the geometric mean"),
-            tr("The standard deviation; for a logged column, of the logarithm"),
+            tr("Double-click a name to change it. Ctrl+click selects several bells, to join them."),
+            tr("The share of the whole (mixing proportion)"),
+            tr("The bell's centre, in the column's own units"),
+            tr("The bell's width on the fitted scale. For a normal bell it is the standard deviation."),
             tr("How many rows the group wins"),
         )
         return tip(hints[section]) if role == Role.ToolTipRole else None
 
     def flags(self, index: Index) -> Qt.ItemFlag:
-        editable = index.column() in HELD or (index.column() == NAME and self.session.result)
+        part = index.column()
+        if index.isValid() and self.lines[index.row()].bell is None:
+            editable = part == WEIGHT
+        else:
+            editable = part in HELD or (part == NAME and self.session.shown.finished is not None)
         return super().flags(index) | (Qt.ItemFlag.ItemIsEditable if editable else Qt.ItemFlag.NoItemFlags)
 
+    def is_held(self, line: Line, part: int) -> bool:
+        holds = self.session.study.settings.holds
+        if line.bell is None:
+            return part == WEIGHT and holds.background
+        return part in HELD and line.bell in getattr(holds, HELD[part])
+
     def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
-        k = index.row()
+        line = self.lines[index.row()]
         part = index.column()
+        run = self.session.shown.finished
+        if role == Role.EditRole and part == NAME and run and line.group < len(run.groups):
+            return run.names[line.group]
         if role in (Role.DisplayRole, Role.EditRole):
-            return self.cells[k][part]
+            return line.cells[part]
         if role == Role.ToolTipRole:
-            return tip(self.cells[k][part])
-        if role == Role.DecorationRole:
-            if part == NAME:
-                return icon("swatch", self.palette.colours[k])
-            return (
-                icon("lock") if part in HELD and k in getattr(self.session.study.settings.holds, HELD[part]) else None
-            )
+            return tip(line.cells[part])
+        if role == Role.DecorationRole and part == NAME:
+            return icon("swatch", line.colour)
+        if role == Role.DecorationRole and self.is_held(line, part):
+            return icon("lock")
         if role == Role.TextAlignmentRole and part != NAME:
             return Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
         return None
 
     def setData(self, index: Index, value: Any, role: int = Role.EditRole) -> bool:
-        k = index.row()
         text = str(value).strip()
-        run = self.session.result
-        if text == self.cells[k][index.column()]:
+        if text == self.data(index, Role.EditRole):
             return True
-        if index.column() != NAME:
+        if index.column() == NAME:
+            self.analyst.restyle(self.lines[index.row()].group, name=text[:LONGEST_NAME])
+        else:
             edits.set_start(self.session, self.edited(index, text))
-        elif run:
-            self.fits.restyle(k, replace(run.groups[k], name=text[:80]))
         return True
 
     def edited(self, index: Index, text: str) -> Mixture:
         """The mixture with this text typed into this cell; raises if that is impossible."""
-        k = index.row()
-        part = index.column()
-        prepared = self.session.prepared
+        prepared = self.session.shown.prepared
         assert self.mixture and prepared
-        try:
-            value = float(text.replace("−", "-").removesuffix("%"))
-        except ValueError:
-            raise UserError("Type a number, such as 12.5.") from None
-        if part == WEIGHT:
+        bell = self.lines[index.row()].bell
+        k = self.mixture.k if bell is None else bell
+        value = typed_number(text)
+        if index.column() == WEIGHT:
             share = value / 100 if text.endswith("%") or value >= 1 else value
             return with_weight(self.mixture, k, share, self.session.study.settings.holds)
-        if part == SPREAD:
+        if index.column() == SPREAD:
             return with_spread(self.mixture, k, self.column, value)
-        if prepared.logged[self.column]:
-            if not value > 0:
-                raise UserError("On a log scale the mean must be above 0.")
-            value = math.log(value)
-        return with_mean(self.mixture, k, [self.column], np.array([value]))
+        transform = prepared.transforms[self.column]
+        if transform.needs_positive and not value > 0:
+            raise UserError("On this scale the centre must be above 0.")
+        return with_mean(self.mixture, k, [self.column], transform.forward(np.array([value])))

@@ -109,13 +109,13 @@ class DataPanel(QWidget):
         self.standardize.setChecked(choice.standardize)
         self.standardize.setVisible(len(choice.columns) > 1)
         parts = {
-            tr("{count:,} selected", count=len(session.selected)): len(session.selected),
+            tr("{count:,} selected", count=len(session.interaction.selected)): len(session.interaction.selected),
             tr("{count:,} left out", count=len(choice.left_out)): len(choice.left_out),
             tr("only {filter}", filter=" = ".join(choice.only or ())): choice.only,
         }
-        if session.prepared and session.prepared.data.rows < table.data_rows:
-            parts = {tr("Using {count:,} rows", count=session.prepared.data.rows): 1, **parts}
+        if session.shown.prepared and session.shown.prepared.data.rows < table.data_rows:
+            parts = {tr("Using {count:,} rows", count=session.shown.prepared.data.rows): 1, **parts}
         show_text(self.status, " · ".join(text for text, wanted in parts.items() if wanted))
-        self.leave.setVisible(len(session.selected) > 0)
+        self.leave.setVisible(len(session.interaction.selected) > 0)
         self.bring.setVisible(len(choice.left_out) > 0)
         self.unfilter.setVisible(choice.only is not None)

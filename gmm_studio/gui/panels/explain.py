@@ -12,11 +12,13 @@ from gmm_studio.gui.session.redraw import Redraw
 from gmm_studio.gui.session.session import Session
 from gmm_studio.gui.widgets import HtmlView, button, column, plain_text, row
 from gmm_studio.messages import number, tr
+from gmm_studio.mixture.grouped import GroupedMixture
 from gmm_studio.render.formulas import formula_image
 from gmm_studio.results.markup import table_html, tag
 from gmm_studio.results.tables import Listing
 from gmm_studio.scene.explanation import FLOW, Explanation, arithmetic, explain, from_log
 from gmm_studio.scene.plot.request import PlotRequest
+from gmm_studio.study.groups import bell_names, partition_of
 
 GAP = 28
 
@@ -81,9 +83,9 @@ class ExplainPanel(QWidget):
         self.redraw = Redraw(self, session, self._plan, self._show, wait=60, slow=True)
 
     def _plan(self) -> Callable[[], tuple[Explanation, list[QImage]]] | None:
-        request = self.session.request()
+        request = self.session.plot_request()
         colours = theme.current()
-        if not request or not (found := explain(request, self.session.selected_bell or 0)):
+        if not request or not (found := explain(request, self.session.interaction.selected_bell or 0)):
             return None
         return lambda: (
             found,
@@ -101,38 +103,43 @@ class ExplainPanel(QWidget):
 
 
 def row_html(request: PlotRequest) -> str:
-    assert request.snapshot and request.selected is not None
+    snapshot = request.snapshot
+    assert snapshot and request.selected is not None
     prepared = request.projections.prepared
     place = int(request.selected[0])
-    names = request.palette.names
-    sums = arithmetic(request, request.snapshot.colouring or request.snapshot.curves, place)
-    row = int(prepared.rows[place])
-    lines = [
-        [
-            name,
-            f"{weight:.4f}",
-            from_log(term - math.log(weight)),
-            from_log(term),
-            f"{share:.4f}" + " ◀" * int(k == sums.responsibilities.argmax()),
-        ]
-        for k, (name, weight, term, share) in enumerate(zip(names, sums.weights, sums.log_terms, sums.responsibilities))
-    ]
-    listing = Listing(
-        [tr("Group"), "π", "N(x | μ, Σ)", "π × N", tr("Responsibility")],
-        [*lines, [tr("Sum"), "1", "", from_log(sums.log_sum), "1"]],
-    )
+    mixture = snapshot.colouring or snapshot.curves
+    grouped = GroupedMixture(mixture, partition_of(request.groups))
+    winner = int(grouped.posterior(prepared.data.take([place]))[0].argmax())
+    sums = arithmetic(request, mixture, place)
+    names = bell_names(request.groups) | ({mixture.k: request.palette.names[-1]} if grouped.has_background else {})
+    lines = []
+    for bell, name in names.items():
+        group = grouped.group_of(bell) if bell < mixture.k else grouped.count
+        weight = sums.weights[bell]
+        term = sums.log_terms[bell]
+        share = _pointed(f"{sums.responsibilities[bell]:.4f}", group == winner)
+        lines.append([name, f"{weight:.4f}", from_log(term - math.log(weight)), from_log(term), share])
+        if sums.distances is not None and group < len(sums.distances):
+            lines[-1].append(_pointed(number(sums.distances[group]), group == sums.distances.argmin()))
+    bell_symbol = "N" if mixture.tails is None else "t"
+    first = tr("Bell") if grouped.has_joins else tr("Group")
+    headings = [first, "π", f"{bell_symbol}(x | μ, Σ)", f"π × {bell_symbol}", tr("Responsibility")]
     if sums.distances is not None:
-        listing.headings.append(tr("K-Means distance"))
-        for k, distance in enumerate(sums.distances):
-            lines[k].append(number(distance) + " ◀" * int(k == sums.distances.argmin()))
-    cells = "; ".join(prepared.table.text(name)[row] or "–" for name in prepared.columns[:8])
-    title = tr(
-        "Row {row} ({cells}) goes to group {name}.",
-        row=prepared.table.first_row + row,
-        cells=cells,
-        name=names[sums.responsibilities.argmax()],
-    )
-    return tag("p", title) + table_html(listing)
+        headings.append(tr("K-Means distance"))
+    row = int(prepared.rows[place])
+    words = {
+        "row": prepared.table.first_row + row,
+        "cells": "; ".join(prepared.table.cell(name, row) or "–" for name in prepared.columns[:8]),
+    }
+    if winner == grouped.count:
+        title = tr("Row {row} ({cells}) goes to the background.", **words)
+    else:
+        title = tr("Row {row} ({cells}) goes to group {name}.", name=request.palette.names[winner], **words)
+    return tag("p", title) + table_html(Listing(headings, [*lines, [tr("Sum"), "1", "", from_log(sums.log_sum), "1"]]))
+
+
+def _pointed(text: str, wins: object) -> str:
+    return f"{text} ◀" if wins else text
 
 
 class RowPage(HtmlView):
@@ -143,7 +150,7 @@ class RowPage(HtmlView):
         self.redraw = Redraw(self, session, self._plan, self.show_html, 60)
 
     def _plan(self) -> Callable[[], str]:
-        request = self.session.request()
+        request = self.session.plot_request()
         if request and request.snapshot and request.selected is not None and len(request.selected):
             return lambda: row_html(request)
         return lambda: tag("i", tr("After a fit, click a row in the plot or the table to see its arithmetic."))

@@ -1,6 +1,7 @@
-"""Thumbnails of the other end points that the search found. A click plays one."""
+"""Thumbnails of the other fits that were found. A click plays one."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 
 from PySide6.QtCore import QRectF, QSize, Qt
 from PySide6.QtGui import QIcon, QImage, QPainter, QPixmap
@@ -11,15 +12,56 @@ from gmm_studio.gui.session.fits import Fits
 from gmm_studio.gui.session.redraw import Redraw
 from gmm_studio.gui.widgets import column, plain_text
 from gmm_studio.messages import tr
-from gmm_studio.mixture.search import Optimum
+from gmm_studio.mixture.analysis.readings import Reading
+from gmm_studio.mixture.grouped import GroupedMixture
+from gmm_studio.mixture.search.optima import Optimum
+from gmm_studio.render.colours import Theme
 from gmm_studio.render.layout import paint_figure
-from gmm_studio.scene.plot.request import thumbnail
+from gmm_studio.results.verdicts import reading_of, reading_title
+from gmm_studio.scene.plot.projection import Projections
+from gmm_studio.scene.plot.request import PlotRequest, thumbnail
+from gmm_studio.study.preparation import Prepared
+from gmm_studio.study.run import Run
 
 SIZE = QSize(140, 84)
-Made = list[tuple[Optimum, QImage]]
+
+
+@dataclass(frozen=True, eq=False)
+class Thumbnail:
+    """A fit to offer, and its picture."""
+
+    of: Optimum | Reading
+    text: str
+    image: QImage
+
+
+def _draw(request: PlotRequest, prepared: Prepared, grouped: GroupedMixture, colours: Theme) -> QImage:
+    projections = request.projections if prepared is request.projections.prepared else Projections(prepared)
+    projection = projections.of_view(
+        request.view, request.goal if projections is request.projections else grouped.mixture
+    )
+    image = QImage(SIZE * 2, QImage.Format.Format_RGB32)
+    image.setDevicePixelRatio(2)
+    image.fill(colours.colour("paper"))
+    with QPainter(image) as painter:
+        figure = thumbnail(projection, grouped, (SIZE.width(), SIZE.height()))
+        paint_figure(painter, figure, QRectF(0, 0, SIZE.width(), SIZE.height()), colours)
+    return image
+
+
+def _thumbnail(request: PlotRequest, run: Run, fit: Optimum | Reading, colours: Theme) -> Thumbnail:
+    if isinstance(fit, Optimum):
+        text = tr("{score:.2f}, {count}×", score=fit.log_likelihood, count=fit.reached)
+        return Thumbnail(fit, text, _draw(request, run.prepared, GroupedMixture.of(fit.final), colours))
+    grouped = GroupedMixture(fit.candidate.optimum.final, fit.partition)
+    return Thumbnail(
+        fit, reading_title(fit), _draw(request, run.prepared.rescaled(fit.candidate.transforms), grouped, colours)
+    )
 
 
 class Gallery(QWidget):
+    """After Find it holds the readings, and after a search its optima."""
+
     def __init__(self, fits: Fits) -> None:
         super().__init__()
         self.fits = fits
@@ -37,58 +79,60 @@ class Gallery(QWidget):
         self.list.itemClicked.connect(self._play)
         self.list.itemActivated.connect(self._play)
         self.setLayout(column(self.note, self.list, grow=self.list, margin=4, spacing=2))
-        self.made: Made = []
+        self.made: list[Thumbnail] = []
         self._key: object = None
         self.redraw = Redraw(self, self.session, self._plan, self._show, wait=100, slow=True)
 
-    def _plan(self) -> Callable[[], tuple[object, Made]] | None:
-        request = self.session.request()
-        colours = theme.current()
-        made = self.made
-        if not request or not request.run:
+    def _plan(self) -> Callable[[], tuple[object, list[Thumbnail]]] | None:
+        request = self.session.plot_request()
+        if not request or not (run := request.run):
             return None
-        optima = request.run.optima
-        key = (request.run.optima, request.view.projection, request.view.x, request.view.y)
+        offered: Sequence[Optimum | Reading] = run.fit.search.optima if run.fit.search else ()
+        if run.sweep and run.sweep.complete:
+            offered = run.sweep.readings
+        key = offered, request.view.projection, request.view.x, request.view.y
+        made = self.made
+        colours = theme.current()
         if key == self._key:
             return lambda: (key, made)
+        return lambda: (key, [_thumbnail(request, run, fit, colours) for fit in offered])
 
-        def draw(optimum: Optimum) -> QImage:
-            image = QImage(SIZE * 2, QImage.Format.Format_RGB32)
-            image.setDevicePixelRatio(2)
-            image.fill(colours.colour("paper"))
-            with QPainter(image) as painter:
-                paint_figure(
-                    painter,
-                    thumbnail(request, optimum.final, (SIZE.width(), SIZE.height())),
-                    QRectF(0, 0, SIZE.width(), SIZE.height()),
-                    colours,
-                )
-            return image
-
-        return lambda: (key, [(optimum, draw(optimum)) for optimum in optima])
-
-    def _show(self, result: tuple[object, Made] | None) -> None:
+    def _show(self, result: tuple[object, list[Thumbnail]] | None) -> None:
         self._key, made = result or (None, [])
         if made is not self.made:
             self.made = made
             self.list.clear()
-            for optimum, image in made:
-                text = tr("{score:.2f}, {count}×", score=optimum.log_likelihood, count=optimum.reached)
-                picture = QIcon(QPixmap.fromImage(image))
-                picture.addPixmap(QPixmap.fromImage(image), QIcon.Mode.Selected)
-                self.list.addItem(QListWidgetItem(picture, text))
-        if run := self.session.run:
-            gaps = [abs(optimum.log_likelihood - run.steps.last.log_likelihood) for optimum, _ in made]
-            self.list.setCurrentRow(gaps.index(min(gaps)) if gaps and run.ending else -1)
-        notes = (
-            tr("A fit from the start “Best of many” lists its rivals here."),
-            tr("Every start that was carried to the end reached this fit."),
-        )
-        self.note.setText(
-            notes[len(made)]
-            if len(made) < 2
-            else tr("Each fit has its log-likelihood, and how many starts ended there. Click one to play it.")
-        )
+            for one in made:
+                picture = QIcon(QPixmap.fromImage(one.image))
+                picture.addPixmap(QPixmap.fromImage(one.image), QIcon.Mode.Selected)
+                self.list.addItem(QListWidgetItem(picture, one.text))
+        self.list.setCurrentRow(self._place_on_show())
+        self.note.setText(self._note())
+
+    def _place_on_show(self) -> int:
+        run = self.session.shown.run
+        offered = [one.of for one in self.made]
+        if not run or not run.fit.ending or not offered:
+            return -1
+        if reading := reading_of(run):
+            return offered.index(reading) if reading in offered else -1
+        gaps = [abs(one.log_likelihood - run.fit.log_likelihood) for one in offered if isinstance(one, Optimum)]
+        return gaps.index(min(gaps)) if gaps else -1
+
+    def _note(self) -> str:
+        if not self.made:
+            return tr("A fit from the start “Best of many” lists its rivals here.")
+        if isinstance(self.made[0].of, Reading):
+            if len(self.made) == 1:
+                return tr("Find has no other reading of these data to offer.")
+            return tr("These data can be read in more than one way. Click a reading to see it.")
+        if len(self.made) == 1:
+            return tr("Every start that was carried to the end, and did not collapse, reached this fit.")
+        return tr("Each fit has its log-likelihood, and how many starts ended there. Click one to play it.")
 
     def _play(self, item: QListWidgetItem) -> None:
-        self.fits.play(self.made[self.list.row(item)][0])
+        chosen = self.made[self.list.row(item)].of
+        if isinstance(chosen, Reading):
+            self.fits.pick(chosen.candidate, chosen.partition)
+        elif (run := self.session.shown.run) and run.fit.search:
+            self.fits.play(chosen)

@@ -4,12 +4,15 @@ from PySide6.QtWidgets import QFrame
 
 from gmm_studio.gui import widgets
 from gmm_studio.gui.session.lessons import LessonPlayer
+from gmm_studio.gui.session.session import Session
 from gmm_studio.gui.widgets import button, column, plain_text, row
 from gmm_studio.messages import tr
 
 
 class LessonBar(QFrame):
-    def __init__(self, lesson_player: LessonPlayer) -> None:
+    """Hidden unless a lesson is on."""
+
+    def __init__(self, session: Session, lesson_player: LessonPlayer) -> None:
         super().__init__()
         self.lesson_player = lesson_player
         self.setProperty("kind", "lesson")
@@ -21,12 +24,12 @@ class LessonBar(QFrame):
         self.solve = button(tr("Show me"), tr("Do the task for me"), lesson_player.solve)
         self.next = button(tr("Next"), tr("The next step"), lambda: lesson_player.go(lesson_player.place + 1))
         self.leave = widgets.tool(
-            "close", tr("Leave the lesson"), tr("Leave the lesson, and go back to your own work"), lesson_player.leave
+            "close", tr("Leave the lesson"), tr("Leave the lesson, and go back to your own work"), session.end_lesson
         )
         head = row(self.title, self.back, self.solve, self.next, self.leave, grow=self.title, spacing=4)
         self.setLayout(column(head, self.text, self.task, margin=7, spacing=3))
-        lesson_player.session.changed.connect(self.refresh)
-        lesson_player.session.player.toggled.connect(self.refresh)
+        session.changed.connect(self.refresh)
+        session.player.toggled.connect(self.refresh)
         self.refresh()
 
     def refresh(self) -> None:

@@ -12,15 +12,17 @@ from gmm_studio.gui import widgets
 from gmm_studio.gui.icons import icon
 from gmm_studio.gui.session import edits
 from gmm_studio.gui.session.fits import Fits
-from gmm_studio.gui.widgets import Chooser, button, column, plain_text, row, set_quietly, spin
+from gmm_studio.gui.widgets import Chooser, button, column, plain_text, row, set_quietly, show_text, spin
 from gmm_studio.messages import tr
-from gmm_studio.mixture.em import Ending
-from gmm_studio.mixture.families import Family, families_for, title_of
+from gmm_studio.mixture.em.loop import Ending
+from gmm_studio.mixture.families import Family, families_for
+from gmm_studio.mixture.search.variants import Variant
 from gmm_studio.render.colours import LIGHT
 from gmm_studio.render.layout import paint_figure
 from gmm_studio.scene.primitives import Figure
 from gmm_studio.scene.shapes import family_picture
-from gmm_studio.study.settings import MOST_COMPONENTS, START_TITLES
+from gmm_studio.study.settings import MOST_COMPONENTS
+from gmm_studio.study.wording import START_TITLES, family_title, parts_title
 
 ICON = QSize(36, 18)
 TOLERANCES = [float(f"1e-{power}") for power in range(1, 11)] + [0.0]
@@ -36,6 +38,8 @@ def _family_icon(family: Family, d: int) -> QIcon:
 
 
 class ParameterPanel(QWidget):
+    """Shows the study's settings, and edits them."""
+
     def __init__(self, fits: Fits) -> None:
         super().__init__()
         self.fits = fits
@@ -48,7 +52,8 @@ class ParameterPanel(QWidget):
             MOST_COMPONENTS,
             lambda k: self._set(k=k),
         )
-        self.find_k = button(tr("Find…"), tr("Find the number of groups: compare many models by BIC"), fits.sweep)
+        hint = tr("Find the groups: try many numbers and shapes, heavy tails, fitted scales and a background")
+        self.find_k = button(tr("Find…"), hint, fits.find_groups)
         self.shape = Chooser(
             tr("Shape"),
             tr("What shapes the groups may take (the covariance family)"),
@@ -80,10 +85,24 @@ class ParameterPanel(QWidget):
             lambda value: self._stop(tolerance=value),
         )
         self.cap = spin(tr("Cap"), tr("The most iterations to run"), 0, 10**7, lambda cap: self._stop(cap=cap))
-        self.advanced = widgets.boxed(_form(self.seed, self.starts, self.rule, self.tolerance, self.cap))
+        self.heavy_tails = widgets.check(
+            tr("Heavy tails"),
+            tr("Student t bells, which are not pulled out of shape by far rows"),
+            lambda on: self._set(heavy_tails=on),
+        )
+        self.background = widgets.check(
+            tr("Background"),
+            tr("An even background that takes stray rows. They are drawn in grey, and labelled 0."),
+            lambda on: self._set(background=on),
+        )
+        self.parts = plain_text(kind="faint", wrap=True)
+        stopping = _form(self.seed, self.starts, self.rule, self.tolerance, self.cap)
+        self.advanced = widgets.boxed(column(row(self.heavy_tails, self.background, None), stopping))
         self.advanced.hide()
-        self.more = widgets.tool("next", tr("Advanced"), tr("The seed and the stopping rule"), self._unfold)
-        self.more.setText(tr("Advanced"))
+        self.more = widgets.tool(
+            "next", tr("More"), tr("Heavy tails, a background, the seed and the stopping rule"), self._unfold
+        )
+        self.more.setText(tr("More"))
         self.more.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
         self.fit = button(tr("Fit"), tr("Run EM and watch it converge"), self._press, "primary")
         form = _form(self.shape, self.start)
@@ -94,6 +113,7 @@ class ParameterPanel(QWidget):
                 form,
                 row(self.overlay, None, self.more),
                 self.advanced,
+                self.parts,
                 self.fit,
                 margin=8,
             )
@@ -117,6 +137,7 @@ class ParameterPanel(QWidget):
     def _unfold(self) -> None:
         self.advanced.setVisible(self.advanced.isHidden())
         self.more.setIcon(icon("next" if self.advanced.isHidden() else "down"))
+        self.refresh()
 
     def _press(self) -> None:
         if self.session.fitting.busy:
@@ -128,7 +149,7 @@ class ParameterPanel(QWidget):
 
     @property
     def _columns(self) -> int:
-        prepared = self.session.prepared
+        prepared = self.session.shown.prepared
         return prepared.data.d if prepared else len(self.session.study.choice.columns)
 
     def _draw_shapes(self, places: Iterable[int]) -> None:
@@ -143,11 +164,11 @@ class ParameterPanel(QWidget):
         settings = session.study.settings
         d = self._columns
         families = families_for(d)
-        if self.shape.offer((family.code, tr(title_of(family, d))) for family in families):
+        if self.shape.offer((family.code, family_title(family, d)) for family in families):
             for place, family in enumerate(families):
                 self.shape.setItemData(
                     place,
-                    tr("mclust calls this {code}", code=family.code[: 1 if d == 1 else 3]),
+                    tr("mclust calls this {code}", code=family.volume.value if d == 1 else family.code),
                     Qt.ItemDataRole.ToolTipRole,
                 )
         self.shape.pick(settings.family(d).code)
@@ -165,10 +186,16 @@ class ParameterPanel(QWidget):
         ):
             set_quietly(box, value)
         self.overlay.setChecked(session.view.overlay)
+        self.heavy_tails.setChecked(settings.heavy_tails)
+        self.background.setChecked(settings.background)
+        parts = parts_title(Variant(settings.heavy_tails, settings.background)) if self.advanced.isHidden() else ""
+        show_text(self.parts, parts and tr("With {parts}", parts=parts))  # or the next fit would have them unseen
         self.starts.setEnabled(not settings.given)
-        self.find_k.setEnabled(bool(session.prepared))
-        self.fit.setText(tr("Stop") if session.fitting.busy else tr("Fit from here") if session.draft else tr("Fit"))
-        self.fit.setEnabled(bool(session.prepared) or session.preparing.busy)
+        self.find_k.setEnabled(bool(session.shown.prepared))
+        self.fit.setText(
+            tr("Stop") if session.fitting.busy else tr("Fit from here") if session.shown.draft else tr("Fit")
+        )
+        self.fit.setEnabled(bool(session.shown.prepared) or session.preparing.busy)
 
 
 def _form(*fields: QWidget) -> QFormLayout:

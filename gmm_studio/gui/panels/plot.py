@@ -30,7 +30,7 @@ TOOLS = {
 
 def fill_layer_menu(menu: QMenu, session: Session) -> None:
     menu.clear()
-    is_line = session.view.projection == "column" or bool(session.prepared and session.prepared.data.d == 1)
+    is_line = session.view.projection == "column" or bool(session.shown.prepared and session.shown.prepared.data.d == 1)
     for layer in LAYERS:
         if layer.applies(is_line, session.study.source is not None):
             action = menu.addAction(tr(layer.title))
@@ -122,12 +122,12 @@ class PlotPanel(QWidget):
         )
 
     def _plan_matrix(self) -> Callable[[], Figure] | None:
-        request = self.session.request()
+        request = self.session.plot_request()
         size = (self.matrix.width(), self.matrix.height())
         return partial(matrix, request, size) if request and request.is_matrix else None
 
     def _open_pair(self, place: int, _: QPointF) -> None:
-        if request := self.session.request():
+        if request := self.session.plot_request():
             columns = matrix_columns(request)
             up, across = divmod(place, len(columns))
             self.session.look(projection="column" if up == across else "pair", x=columns[across], y=columns[up])
@@ -140,7 +140,7 @@ class PlotPanel(QWidget):
     def refresh(self) -> None:
         session = self.session
         view = self.session.view
-        names = session.prepared.columns if session.prepared else ()
+        names = session.shown.prepared.columns if session.shown.prepared else ()
         kinds = [kind for kind in PROJECTIONS if len(names) > 2 or kind in ("pair", "column", view.projection)]
         self.projection.offer((kind, tr(PROJECTIONS[kind])) for kind in kinds)
         self.projection.pick(view.projection)
@@ -155,6 +155,6 @@ class PlotPanel(QWidget):
         self.pages.setCurrentIndex(int(is_matrix))
         for name, one in self.tools.items():
             one.setCheckable(True)
-            one.setChecked(name == session.tool)
+            one.setChecked(name == session.interaction.tool)
             one.setEnabled(not is_matrix and (name in ("move", "select") or len(names) <= 2))
         self.home.setEnabled(not is_matrix)

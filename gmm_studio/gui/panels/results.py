@@ -1,6 +1,6 @@
 """The result panel: the runs, the components at the playhead, and how they score."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any
 
 from PySide6.QtCore import QAbstractItemModel, QModelIndex, Qt
@@ -8,16 +8,21 @@ from PySide6.QtWidgets import QHeaderView, QLineEdit, QMenu, QStyledItemDelegate
 
 from gmm_studio.gui import widgets
 from gmm_studio.gui.actions.groups import fill_group_menu
-from gmm_studio.gui.panels.columns import Index
-from gmm_studio.gui.panels.components import HELD, ComponentModel
-from gmm_studio.gui.session.fits import Fits
+from gmm_studio.gui.panels.columns import Index, Role
+from gmm_studio.gui.panels.components import NAME, ComponentModel, typed_number
+from gmm_studio.gui.panels.joining import JoinSlider
+from gmm_studio.gui.session import edits
+from gmm_studio.gui.session.analyses import Analyst
 from gmm_studio.gui.session.redraw import Redraw
 from gmm_studio.gui.widgets import Chooser, button, column, plain_text, row, show_text
 from gmm_studio.messages import UserError, percent, tr
-from gmm_studio.mixture.agreement import Agreement
+from gmm_studio.mixture.em.loop import Step
+from gmm_studio.results.tables import agreement_text, run_title
+from gmm_studio.results.verdicts import finding
 from gmm_studio.scene.playhead import Snapshot
 from gmm_studio.scene.plot.request import PlotRequest
 from gmm_studio.scene.tally import Tally, tally
+from gmm_studio.study.editing import with_tails
 from gmm_studio.study.run import Run
 from gmm_studio.study.study import Study
 
@@ -31,7 +36,7 @@ class CheckedEntry(QStyledItemDelegate):
 
     def createEditor(self, parent: QWidget, option: Any, index: Index) -> QWidget:
         self._panel.session.player.pause()
-        editor = QLineEdit(index.data(), parent)
+        editor = QLineEdit(index.data(Role.EditRole), parent)
         editor.selectAll()
         return editor
 
@@ -43,49 +48,57 @@ class CheckedEntry(QStyledItemDelegate):
         try:
             self._panel.components.setData(index, editor.text())
         except UserError as error:
-            show_text(self._panel.refusal_text, str(error))
-            self._panel.refusal.show()
+            self._panel.refuse(error)
 
 
 class ResultPanel(QWidget):
-    def __init__(self, fits: Fits, export_menu: QMenu, export_labels: Callable[[], object]) -> None:
+    """The table and the scores are of the iteration at the playhead, and say so when that is not the last."""
+
+    def __init__(self, analyst: Analyst, export_menu: QMenu, export_labels: Callable[[], object]) -> None:
         super().__init__()
-        self.session = session = fits.session
+        self.session = session = analyst.session
         self.setProperty("manual", "fitting")
+        self._study: Study | None = None
         self.runs = Chooser(tr("Runs"), tr("Earlier runs. Choose one to see it again."), self._show_run)
-        self.which = Chooser(
-            tr("Mean and spread of"), tr("The column that the table describes"), lambda _: self.redraw.request()
-        )
-        self.which_row = widgets.boxed(row(plain_text(tr("Mean and spread of"), "faint"), self.which, grow=self.which))
-        self.components = ComponentModel(self, fits)
+        self.finding = plain_text(kind="heading", wrap=True)
+        self.which = Chooser(tr("Column"), tr("The column that the table describes"), lambda _: self.redraw.request())
+        self.which_row = widgets.boxed(row(plain_text(tr("Column"), "faint"), self.which, grow=self.which))
+        self.components = ComponentModel(self, analyst)
         self.table = QTableView(showGrid=False, wordWrap=False)
         self._set_up_table()
+        self.joins = JoinSlider(analyst)
+        hint = tr("The t bells' degrees of freedom. The fewer, the heavier the tails. Type a number to start from it.")
+        self.tails = widgets.described(QLineEdit(), tr("Degrees of freedom"), hint)
+        self.tails.setMaximumWidth(self.fontMetrics().horizontalAdvance("0" * 8))
+        self.tails.editingFinished.connect(self._tails_typed)
+        self.tails_row = widgets.boxed(row(plain_text(tr("Degrees of freedom"), "faint"), self.tails, None))
         self.refusal_text = plain_text(wrap=True)
         self.refusal = widgets.framed("problem", row(self.refusal_text, margin=5))
-        self._study: Study | None = None
-        self.outcome = plain_text(kind="faint", wrap=True)
         self.scores = plain_text(wrap=True)
+        self.outcome = plain_text(kind="faint", wrap=True)
         self.menu = QMenu(self)
-        self.menu.aboutToShow.connect(lambda: fill_group_menu(self.menu, fits, self))
+        self.menu.aboutToShow.connect(lambda: fill_group_menu(self.menu, analyst, self, self._selected_bells()))
         self.group = button(
-            tr("Group"), tr("Rename, recolour, move, hold or remove the group selected in the table"), self.menu
+            tr("Group"), tr("Rename, recolour, move, join, hold or remove what is selected in the table"), self.menu
         )
         self.labels = button(tr("Labels…"), tr("Save the table with each row's group"), export_labels)
         self.export = button(tr("Export"), tr("Save a figure, the labels, a report and more"), export_menu)
-        self.setLayout(
-            column(
-                row(plain_text(tr("Result"), "heading"), self.runs, grow=self.runs),
-                self.which_row,
-                self.table,
-                self.refusal,
-                self.scores,
-                self.outcome,
-                None,
-                row(self.group, self.labels, self.export, spacing=4),
-                margin=8,
-            )
+        layout = column(
+            row(plain_text(tr("Result"), "heading"), self.runs, grow=self.runs),
+            self.finding,
+            self.which_row,
+            self.table,
+            self.joins,
+            self.tails_row,
+            self.refusal,
+            self.scores,
+            self.outcome,
+            None,
+            row(self.group, self.labels, self.export, spacing=4),
+            margin=8,
         )
-        self.layout().setStretchFactor(self.table, 100)  # type: ignore[union-attr]
+        layout.setStretchFactor(self.table, 100)
+        self.setLayout(layout)
         self.redraw = Redraw(self, session, self._plan, self._show, wait=50)
         session.changed.connect(self.refresh)
         self.refresh()
@@ -96,7 +109,7 @@ class ResultPanel(QWidget):
         table.setTabKeyNavigation(False)
         table.setModel(self.components)
         table.setItemDelegate(CheckedEntry(self))
-        table.setSelectionMode(QTableView.SelectionMode.SingleSelection)
+        table.setSelectionMode(QTableView.SelectionMode.ExtendedSelection)
         table.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         table.customContextMenuRequested.connect(lambda at: self.menu.popup(table.viewport().mapToGlobal(at)))
         table.selectionModel().currentRowChanged.connect(self._row_chosen)
@@ -108,9 +121,28 @@ class ResultPanel(QWidget):
         header.setMinimumSectionSize(30)
         header.setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
 
+    def refuse(self, error: UserError) -> None:
+        self.refusal_text.setText(str(error))
+        self.refusal.show()
+
+    def _bell_at(self, index: QModelIndex) -> int | None:
+        return self.components.lines[index.row()].bell if index.isValid() else None
+
+    def _selected_bells(self) -> set[int]:
+        bells = map(self._bell_at, self.table.selectionModel().selectedIndexes())
+        return {bell for bell in bells if bell is not None}
+
     def _row_chosen(self, index: QModelIndex) -> None:
-        if index.isValid() and index.row() != self.session.selected_bell:
-            self.session.hold(index.row())
+        if index.isValid() and self._bell_at(index) != self.session.interaction.selected_bell:
+            self.session.select_bell(self._bell_at(index))
+
+    def _tails_typed(self) -> None:
+        if self.tails.isModified() and self.components.mixture:
+            self.tails.setModified(False)
+            try:
+                edits.set_start(self.session, with_tails(self.components.mixture, typed_number(self.tails.text())))
+            except UserError as error:
+                self.refuse(error)
 
     def _show_run(self, run: Run | None) -> None:
         if run:
@@ -118,101 +150,105 @@ class ResultPanel(QWidget):
             self.session.edit(self.session.study.showing(run))
 
     def refresh(self) -> None:
-        session = self.session
         study = self.session.study
+        shown = self.session.shown
         if study is not self._study:
             self._study = study
             self.refusal.hide()
-        titles = [
-            (
-                run,
-                tr(
-                    "Run {n}: K = {k}, log L {score:.2f}", n=place + 1, k=run.fit.k, score=run.steps.last.log_likelihood
-                ),
-            )
-            for place, run in enumerate(study.runs)
-        ]
-        self.runs.offer([(None, tr("Earlier runs"))] * (session.result is None) + titles[::-1])
-        self.runs.pick(session.result)
-        self.runs.setVisible(len(self.runs.options) > 1)
-        self.which.offer(enumerate(session.prepared.columns if session.prepared else ()))
-        shown = bool(session.run or session.draft)
-        self.which_row.setVisible(shown and len(self.which.options) > 1)
-        self.table.setVisible(shown)
-        self.group.setEnabled(shown)
-        self.labels.setEnabled(session.result is not None)
-        waiting = (
-            tr("A start set by hand. It has not been run yet.") if session.draft else tr("Nothing has been fitted yet.")
-        )
-        self.outcome.setText(session.run.outcome if session.run and not session.draft else waiting)
-        if session.selected_bell is None:
+        titles: list[tuple[Run | None, str]] = [(run, run_title(run, place)) for place, run in enumerate(study.runs)]
+        if not shown.finished:
+            titles.append((None, tr("Earlier runs")))
+        self.runs.offer(reversed(titles))
+        self.runs.pick(shown.finished)
+        self.runs.setVisible(len(titles) > 1)
+        show_text(self.finding, finding(shown.run) if shown.run and not shown.draft else "")
+        self.which.offer(enumerate(shown.prepared.columns if shown.prepared else ()))
+        self.which_row.setVisible(shown.k > 0 and len(self.which.options) > 1)
+        self.table.setVisible(shown.k > 0)
+        self.group.setEnabled(shown.k > 0)
+        self.labels.setEnabled(shown.finished is not None)
+        self._follow_selection()
+
+    def _follow_selection(self) -> None:
+        bell = self.session.interaction.selected_bell
+        if bell == self._bell_at(self.table.currentIndex()):
+            return
+        bells = [line.bell for line in self.components.lines]
+        if bell is None:
             self.table.selectionModel().clear()
-        elif self.table.currentIndex().row() != session.selected_bell:
-            self.table.setCurrentIndex(self.components.index(session.selected_bell, 0))
+        elif bell in bells:
+            self.table.setCurrentIndex(self.components.index(bells.index(bell), 0))
 
     def _plan(self) -> Callable[[], tuple[PlotRequest, Snapshot, Tally]] | None:
-        request = self.session.request()
+        request = self.session.plot_request()
         truth = self.session.study.truth
         if not request or not (snapshot := request.snapshot):
             return None
-        return lambda: (
-            request,
-            snapshot,
-            tally(request.projections.prepared, request.run, snapshot, truth, request.exact),
-        )
+        return lambda: (request, snapshot, tally(request, snapshot, truth))
 
     def _show(self, made: tuple[PlotRequest, Snapshot, Tally] | None) -> None:
         if made is None:
             self.components.clear()
+            self.tails_row.hide()
             show_text(self.scores, "")
+            self.outcome.setText(tr("Nothing has been fitted yet."))
             return
         request, snapshot, counts = made
-        prepared = request.projections.prepared
-        self.components.show(
-            prepared,
-            snapshot.step.mixture,
-            request.palette,
-            counts,
-            max(self.which.currentIndex(), 0) % prepared.data.d,
-        )
+        mixture = snapshot.step.mixture
+        self.components.show(request, mixture, counts, max(self.which.currentIndex(), 0) % mixture.d)
         self._size_table()
+        self._follow_selection()
+        self.tails_row.setVisible(mixture.tails is not None)
+        if mixture.tails is not None and not self.tails.isModified():
+            self.tails.setText(f"{mixture.tails:.3g}")
+        show_text(self.scores, "\n".join(self._score_lines(request, snapshot.step, counts)))
+        self.outcome.setText(_outcome(request, snapshot.step))
 
-        def scored(method: str, scores: Agreement | None) -> list[str]:
-            if not scores:
-                return []
-            return [
-                tr(
-                    "{method}: {accuracy:.1%} right, ARI {ari:z.2f}",
-                    method=method,
-                    accuracy=scores.accuracy,
-                    ari=scores.ari,
-                )
-            ]
-
-        rough = request.draft and not self.session.is_small
-        score = f"≈{snapshot.step.log_likelihood:.0f}" if rough else f"{snapshot.step.log_likelihood:.3f}"
-        lines = [tr("Log-likelihood {value}", value=score), *scored(tr("EM"), counts.em)]
+    def _score_lines(self, request: PlotRequest, step: Step, counts: Tally) -> Iterator[str]:
+        is_rough = request.draft and not self.session.is_small
+        score = f"≈{step.log_likelihood:.0f}" if is_rough else f"{step.log_likelihood:.3f}"
+        if request.run and not request.draft and step is not request.run.steps.last:
+            yield tr("Iteration {i}: log-likelihood {value}", i=step.iteration, value=score)
+        else:
+            yield tr("Log-likelihood {value}", value=score)
+        if counts.em:
+            yield tr("{method}: {scores}", method=tr("EM"), scores=agreement_text(counts.em, known=True))
         if request.view.overlay and counts.disputed is not None:
-            lines += scored(tr("K-Means"), counts.kmeans)
-            share = percent(counts.disputed / prepared.data.total)
-            lines.append(tr("K-Means disagrees on {count:,.0f} rows ({share})", count=counts.disputed, share=share))
-        show_text(self.scores, "\n".join(lines))
+            if counts.kmeans:
+                yield tr("{method}: {scores}", method=tr("K-Means"), scores=agreement_text(counts.kmeans, known=True))
+            share = percent(counts.disputed / request.projections.prepared.data.total)
+            yield tr("K-Means disagrees on {count:,.0f} rows ({share})", count=counts.disputed, share=share)
 
     def _size_table(self) -> None:
         table = self.table
         model = self.components
-        metrics = self.fontMetrics()
-        holds = self.session.study.settings.holds
+        width_of = self.fontMetrics().horizontalAdvance
         needs = []
         for part in range(model.columnCount()):
-            pictured = part == 0 or (part in HELD and getattr(holds, HELD[part]))
-            cells = max(metrics.horizontalAdvance(cells[part]) for cells in model.cells) + 22 * bool(pictured)
-            needs.append(
-                min(max(cells, metrics.horizontalAdvance(model.headerData(part, Qt.Orientation.Horizontal))) + 9, 120)
-            )
+            has_icon = part == NAME or any(model.is_held(line, part) for line in model.lines)
+            cells = max(width_of(line.cells[part]) for line in model.lines) + (22 if has_icon else 0)
+            heading = width_of(model.headerData(part, Qt.Orientation.Horizontal))
+            needs.append(min(max(cells, heading) + 9, 120))
         spare = table.viewport().width() - sum(needs)
+        if spare < 0:  # a name can be cut short, and a number cannot
+            cut = min(-spare, max(needs[NAME] - 60, 0))
+            needs[NAME] -= cut
+            spare += cut
         for part, need in enumerate(needs):
             table.setColumnWidth(part, need + max(spare, 0) // len(needs))
-        bar = table.horizontalScrollBar().sizeHint().height() * (spare < 0)
+        bar = table.horizontalScrollBar().sizeHint().height() if spare < 0 else 0
         table.setMaximumHeight(table.horizontalHeader().height() + table.verticalHeader().length() + 4 + bar)
         table.setMinimumHeight(min(table.maximumHeight(), 70))
+
+
+def _outcome(request: PlotRequest, step: Step) -> str:
+    run = request.run
+    if request.draft or not run:
+        return tr("A start set by hand. It has not been run yet.")
+    if step is run.steps.last or not run.finished:
+        return run.outcome
+    return tr(
+        "These numbers are from iteration {i}. The labels, answers and exports are from the last, {last}.",
+        i=step.iteration,
+        last=run.steps.last.iteration,
+    )

@@ -3,7 +3,6 @@
 from typing import Any
 
 import numpy as np
-import polars as pl
 from PySide6.QtCore import QAbstractTableModel, QObject, Qt
 from PySide6.QtGui import QFont
 
@@ -25,10 +24,11 @@ _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 
 
 class RowModel(QAbstractTableModel):
+    """The cells as they were saved, after each row's final label."""
+
     def __init__(self, parent: QObject, table: Table) -> None:
         super().__init__(parent)
         self.table = table
-        self._texts = table.cells.get_columns()
         self.prepared: Prepared | None = None
         self.run: Run | None = None
         self.order: Array | None = None  # the table's row at each place, when sorted
@@ -41,12 +41,11 @@ class RowModel(QAbstractTableModel):
         self.prepared = prepared
         self.run = run
         self.order = order
-        self._texts = table.cells.get_columns()
         self._fitted = table.is_data
         if prepared:
             self._fitted = np.zeros(table.rows, bool)
             self._fitted[prepared.rows] = True
-        self._palette = Palette.of(run.groups if run else ())
+        self._palette = Palette.of(run.groups, run.fit.model.background) if run else Palette((), ())
         self.endResetModel()
 
     @property
@@ -60,6 +59,10 @@ class RowModel(QAbstractTableModel):
     def columnCount(self, parent: Index = ROOT) -> int:
         return self.lead + len(self.table.columns)
 
+    @property
+    def _hints(self) -> tuple[str, str]:
+        return tr("The row's group at the last iteration"), tr("Probability")
+
     def row_at(self, place: int) -> int:
         return place if self.order is None else int(self.order[place])
 
@@ -69,7 +72,7 @@ class RowModel(QAbstractTableModel):
         if orientation == Qt.Orientation.Vertical:
             return str(self.table.first_row + self.row_at(section)) if section < self.table.rows else None
         if section < self.lead:
-            names = (tr("Group"), tr("Sure")) if role == Role.DisplayRole else (tr("Group"), tr("Probability"))
+            names = (tr("Final group"), tr("Sure")) if role == Role.DisplayRole else self._hints
             return names[section]
         if section >= self.columnCount():
             return None
@@ -88,11 +91,11 @@ class RowModel(QAbstractTableModel):
         if role == Role.FontRole:
             return None if self._fitted[row] else _italic()
         if column >= 0:
-            return self._texts[column][row] if role == Role.DisplayRole else None
+            return self.table.cell(self.table.columns[column].name, row) if role == Role.DisplayRole else None
         if not self.run or not self._fitted[row]:
             return None
         place = np.searchsorted(self.run.prepared.rows, row)
-        labels = self.run.labelled
+        labels = self.run.labels
         if role == Role.DecorationRole:
             return icon("swatch", self._palette.colours[labels.winners[place]]) if column == -2 else None
         return self._palette.names[labels.winners[place]] if column == -2 else f"{labels.certainty[place]:.0%}"
@@ -109,8 +112,9 @@ def sorted_order(table: Table, run: Run | None, column: int, descending: bool) -
     if column < 0:
         assert run
         values = np.full(table.rows, np.nan)
-        values[run.prepared.rows] = run.labelled.winners if column == -2 else run.labelled.certainty
+        values[run.prepared.rows] = run.labels.winners if column == -2 else run.labels.certainty
+    elif (numbers := table.columns[column].values) is not None:
+        values = numbers
     else:
-        values = table.columns[column].values  # type: ignore[assignment]
-    key = table.cells.to_series(column).replace("", None) if values is None else pl.Series(values, nan_to_null=True)
-    return key.arg_sort(descending=descending, nulls_last=True).to_numpy().astype(np.int64)
+        return table.text_order(table.columns[column].name, descending)
+    return np.argsort(-values if descending else values, kind="stable")

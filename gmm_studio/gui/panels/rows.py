@@ -9,7 +9,7 @@ from gmm_studio.data.table import Array
 from gmm_studio.gui.panels.columns import Index
 from gmm_studio.gui.panels.row_model import RowModel, sorted_order
 from gmm_studio.gui.session.session import Session
-from gmm_studio.gui.session.worker import Lane, work_of
+from gmm_studio.gui.session.worker import Job, work_of
 from gmm_studio.messages import tr
 
 
@@ -36,10 +36,9 @@ class RowTable(QTableView):
         self.session = session
         self.rows = RowModel(self, session.study.table)
         self.chosen = np.zeros(session.study.table.rows, bool)
-        self._selected = session.selected[:0]
+        self._selected = session.interaction.selected[:0]
         self._sorting: tuple[int, bool] | None = None
-        self._lane = Lane(session)
-        session.helpers.append(self._lane)
+        self._lane = session.helper_lane()
         self.setModel(self.rows)
         self.setItemDelegate(Highlighter(self))
         self.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
@@ -67,8 +66,8 @@ class RowTable(QTableView):
         session = self.session
         rows = self.rows
         table = session.study.table
-        run = session.result
-        if (rows.table, rows.prepared, rows.run) != (table, session.prepared, run):
+        run = session.shown.finished
+        if (rows.table, rows.prepared, rows.run) != (table, session.shown.prepared, run):
             same_table = rows.table is table
             same_columns = bool(rows.run) == bool(run)
             if not same_table or (self._sorting and self._sorting[0] < 0):
@@ -76,19 +75,19 @@ class RowTable(QTableView):
                 self._lane.cancel()
             if not same_table:
                 self.chosen = np.zeros(table.rows, bool)
-                self._selected = session.selected[:0]
+                self._selected = session.interaction.selected[:0]
             top = self.verticalScrollBar().value()
-            rows.reset(table, session.prepared, run, rows.order if self._sorting else None)
+            rows.reset(table, session.shown.prepared, run, rows.order if self._sorting else None)
             self._show_sorting()
             if not (same_table and same_columns):
                 self._fit_columns()
             if run:  # names differ from run to run
-                longest = max(map(self.fontMetrics().horizontalAdvance, run.names))
+                longest = max(map(self.fontMetrics().horizontalAdvance, run.class_names))
                 self.setColumnWidth(0, min(max(longest + 34, self.horizontalHeader().sectionSizeHint(0)), 130))
             self.verticalScrollBar().setValue(top if same_table else 0)
-        if self._selected is not session.selected:
+        if self._selected is not session.interaction.selected:
             self.selectionModel().reset()
-            self._mark(session.selected)
+            self._mark(session.interaction.selected)
             self.reveal()
 
     def _fit_columns(self) -> None:
@@ -127,7 +126,7 @@ class RowTable(QTableView):
         table = rows.table
         run = rows.run
         sorting = self._sorting
-        self._lane.start(work_of(lambda: sorting and sorted_order(table, run, *sorting)), self._sorted)
+        self._lane.start(Job(work_of(lambda: sorting and sorted_order(table, run, *sorting)), self._sorted))
 
     def _sorted(self, order: Array | None) -> None:
         self.rows.reset(self.rows.table, self.rows.prepared, self.rows.run, order)

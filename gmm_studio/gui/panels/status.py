@@ -1,10 +1,11 @@
 """The status bar: the progress of long work, with Cancel, and passing confirmations."""
 
+from functools import partial
+
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QProgressBar, QStatusBar
 
-from gmm_studio.gui.session.fits import Fits
-from gmm_studio.gui.session.worker import Lane
+from gmm_studio.gui.session.fits import Fits, foremost_lane, stop_work
 from gmm_studio.gui.widgets import button, plain_text
 from gmm_studio.messages import tr
 
@@ -12,15 +13,16 @@ PATIENCE_MS = 250  # quicker work shows no progress, which would only flicker
 
 
 class StatusBar(QStatusBar):
+    """Shows the foremost job once it has taken long enough to be worth showing."""
+
     def __init__(self, fits: Fits) -> None:
         super().__init__(sizeGripEnabled=False)
-        self.fits = fits
         self.session = fits.session
         self.what = plain_text()
         self.bar = QProgressBar(textVisible=False)
         self.bar.setFixedSize(160, 10)
         self.bar.setAccessibleName(tr("Progress"))
-        self.cancel = button(tr("Cancel"), tr("Stop this work (Esc)"), self.stop)
+        self.cancel = button(tr("Cancel"), tr("Stop this work (Esc)"), partial(stop_work, fits))
         self.cancel.setFixedHeight(self.fontMetrics().height() + 4)
         self.setFixedHeight(self.cancel.height() + 5)
         for part in (self.what, self.bar, self.cancel):
@@ -34,28 +36,19 @@ class StatusBar(QStatusBar):
         self.session.said.connect(self._say)
         self.refresh()
 
-    @property
-    def _lane(self) -> Lane | None:
-        return next((lane for lane in reversed(self.session.lanes) if lane.busy), None)
-
     def _say(self, text: str) -> None:
         self.showMessage(text, 10_000)
 
-    def stop(self) -> None:
-        lane = self._lane
-        if lane in (self.session.fitting, self.session.preparing):
-            self.fits.stop()
-        elif lane:
-            lane.cancel()
-
     def refresh(self) -> None:
-        lane = self._lane
+        lane = foremost_lane(self.session)
         if lane and not self._was_busy:
             self._patience.start()
         self._was_busy = lane is not None
         for part in (self.what, self.bar, self.cancel):
             part.setVisible(lane is not None and not self._patience.isActive())
-        climbing = lane is self.session.fitting and self.session.live is not None
+        climbing = lane is self.session.fitting and bool(
+            self.session.shown.live and not self.session.shown.live.fit.ending
+        )
         progress = lane.progress if lane and not climbing else None
         self.what.setText(str(progress.what) if progress else tr("Fitting…") if climbing else "")
         known = progress is not None and progress.fraction is not None

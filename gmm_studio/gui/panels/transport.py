@@ -52,7 +52,7 @@ class Transport(QWidget):
     def refresh(self) -> None:
         session = self.session
         player = self.session.player
-        run = None if session.draft else session.run
+        run = None if session.shown.draft else session.shown.run
         position = player.position
         last = player.last
         for control, able in (

@@ -30,7 +30,7 @@ class SceneAxis(pg.AxisItem):
     def follow(self, axis: Axis) -> None:
         if replace(axis, low=0, high=1) != self.axis:
             self.axis = replace(axis, low=0, high=1)
-            self.setLabel(escape(axis.label) or " ", color=theme.current().ink)
+            self.setLabel(escape(axis.title) or " ", color=theme.current().ink)
         if self.orientation == "left":
             digits = max((len(text) for _, text in axis.ticks(8)), default=3)
             self.setWidth(theme.current().font_pixels * (2.5 + 0.64 * max(digits, 3)))

@@ -1,4 +1,4 @@
-"""A widget that shows a sheet and reports where it is clicked."""
+"""A widget that shows a figure and reports where it is clicked."""
 
 from PySide6.QtCore import QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent
@@ -11,7 +11,7 @@ from gmm_studio.scene.primitives import Figure
 
 
 class Chart(QWidget):
-    clicked = Signal(int, QPointF)  # a scene's place on the sheet, and the point on the widget
+    clicked = Signal(int, QPointF)  # a scene's place in the figure, and the point on the widget
     dragged = Signal(int, QPointF)
     hovered = Signal(int, QPointF)
 

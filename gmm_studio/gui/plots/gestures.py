@@ -6,7 +6,7 @@ import numpy as np
 
 from gmm_studio.gui.session import edits
 from gmm_studio.gui.session.session import Session
-from gmm_studio.mixture.model import Array
+from gmm_studio.mixture.arrays import Array
 from gmm_studio.scene.plot.context import PlotContext
 from gmm_studio.scene.plot.handles import Handle, dragged
 from gmm_studio.scene.plot.request import Box
@@ -33,7 +33,7 @@ class Pull:
         self.handle = handle
         self.offset = handle.place - place
         session.player.pause()
-        session.hold(handle.k)
+        session.select_bell(handle.k)
 
     def move(self, place: Array) -> tuple[Item, ...]:
         session = self.session
@@ -81,7 +81,7 @@ class Lasso:
 
 
 class Brush:
-    """Sprays rows, or rubs them out. With no stage, the canvas is blank."""
+    """Sprays rows, or rubs them out. With no context, the canvas is blank."""
 
     def __init__(
         self, session: Session, context: PlotContext | None, box: Box, size: tuple[int, int], erase: bool

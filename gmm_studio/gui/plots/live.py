@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 
-import numpy as np
 from PySide6.QtCore import QEvent, QPointF, Qt, Signal
 from PySide6.QtGui import QHelpEvent, QMouseEvent
 from PySide6.QtWidgets import QToolTip
@@ -11,10 +10,10 @@ from gmm_studio.gui.plots.canvas import Canvas
 from gmm_studio.gui.plots.gestures import Brush, Gesture, Lasso, Pull, Threshold
 from gmm_studio.gui.session import edits
 from gmm_studio.gui.session.redraw import Redraw
-from gmm_studio.gui.session.session import NO_ROWS, Session
+from gmm_studio.gui.session.session import Session
+from gmm_studio.gui.session.state import NO_ROWS
 from gmm_studio.gui.widgets import tip
 from gmm_studio.messages import UserError, tr
-from gmm_studio.mixture.density import responsibilities
 from gmm_studio.scene.axes import Axis
 from gmm_studio.scene.plot.context import PlotContext
 from gmm_studio.scene.plot.handles import handle_at
@@ -47,7 +46,7 @@ class LivePlot(Canvas):
         self.redraw.request()
 
     def _plan(self) -> Callable[[], tuple[PlotContext, Scene]] | None:
-        request = self.session.request()
+        request = self.session.plot_request()
         area = self.area
         make_context = self._make_context
 
@@ -64,29 +63,29 @@ class LivePlot(Canvas):
         ):
             self._gesture = None  # the data changed under the hand
         self.context, scene = made or (None, None if self.session.study.table.rows else BLANK)
-        self.show_scene(scene, self.session.box, bool(self.context and self.context.projection.is_line))
+        self.show_scene(scene, self.session.interaction.box, bool(self.context and self.context.projection.is_line))
         self.drawn.emit()
 
     def _begin(self, event: QMouseEvent) -> Gesture | None:
         session = self.session
         context = self.context
         place = self.frame.to_data(event.position())
-        if session.tool in ("paint", "erase") and self.shown:
+        if session.interaction.tool in ("paint", "erase") and self.shown:
             if context:
                 check_paintable(context.projection.prepared)
                 if not context.projection.shows_all or context.projection.columns is None:
                     raise UserError("To paint, show the view of the columns themselves.")
-            return Brush(session, context, self.frame.box, self.area, session.tool == "erase")
+            return Brush(session, context, self.frame.box, self.area, session.interaction.tool == "erase")
         if not context:
             return None
-        if session.tool == "select" or event.modifiers() & Qt.KeyboardModifier.ShiftModifier:
+        if session.interaction.tool == "select" or event.modifiers() & Qt.KeyboardModifier.ShiftModifier:
             return Lasso(session, context, place)
         if handle := handle_at(context, place):
             return Pull(session, context, handle, place)
         return Threshold(session) if self._on_cutoff(event.position()) else None
 
     def _on_cutoff(self, point: QPointF) -> bool:
-        if not (self.shown and self.context and self.context.projection.shows_all and self.session.result):
+        if not (self.shown and self.context and self.context.projection.shows_all and self.session.shown.finished):
             return False
         lines = [item for item in self.shown.items if item.name in ("cutoff", "threshold") and isinstance(item, Curve)]
         above = self.frame.to_data(point)[1] > 0
@@ -116,7 +115,7 @@ class LivePlot(Canvas):
         super().mouseMoveEvent(event)
 
     def _cursor(self, point: QPointF) -> Qt.CursorShape:
-        if self.session.tool != "move":
+        if self.session.interaction.tool != "move":
             return Qt.CursorShape.CrossCursor
         if self.context and handle_at(self.context, self.frame.to_data(point)):
             return Qt.CursorShape.SizeAllCursor
@@ -134,18 +133,18 @@ class LivePlot(Canvas):
             super().mouseReleaseEvent(event)
         if clicked and self.context and not isinstance(gesture, Pull | Brush):
             row = self._row_at(event.position())
-            self.session.selected_bell = None
+            self.session.select_bell(None)
             self.session.select(NO_ROWS if row is None else self.context.projection.prepared.rows[[row]])
             if row is not None and self.context.snapshot:
                 self.session.wanted.emit("row")
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         columns = self.context and self.context.em is self.context.snapshot and self.context.projection.columns
-        if self.session.tool != "move":
+        if self.session.interaction.tool != "move":
             self.mousePressEvent(event)
         elif columns and event.button() == Qt.MouseButton.LeftButton and self.frame.rect.contains(event.position()):
-            self.session.selected = NO_ROWS
-            edits.add_component(self.session, columns, self.frame.to_data(event.position())[: len(columns)])
+            self.session.select(NO_ROWS)
+            edits.add_bell(self.session, columns, self.frame.to_data(event.position())[: len(columns)])
 
     def _row_at(self, point: QPointF) -> int | None:
         x, y = self.frame.to_data(point)
@@ -161,24 +160,19 @@ class LivePlot(Canvas):
         return True
 
     def describe(self, place: int) -> str:
-        assert self.context
-        prepared = self.context.projection.prepared
-        snapshot = self.context.snapshot
+        context = self.context
+        assert context
+        prepared = context.projection.prepared
         study = self.session.study
         table = prepared.table
         row = int(prepared.rows[place])
         names = dict.fromkeys(filter(None, [study.row_names, *prepared.columns[:8], study.truth]))
-        lines = [
-            tr("Row {row}", row=table.first_row + row),
-            *(f"{name}: {table.text(name)[row] or ''}" for name in names),
-        ]
-        if snapshot:
-            shares = responsibilities(snapshot.step.mixture, prepared.data.values[:, [place]])[:, 0]
-            lines.append(
-                tr(
-                    "Group {name}, {share:.0%} sure",
-                    name=self.context.palette.names[np.argmax(shares)],
-                    share=shares.max(),
-                )
-            )
+        lines = [tr("Row {row}", row=table.first_row + row), *(f"{name}: {table.cell(name, row)}" for name in names)]
+        if context.snapshot:
+            grouped = context.grouped(context.snapshot.step.mixture)
+            responsibilities = grouped.posterior(prepared.data.take([place]))[0][:, 0]
+            winner = int(responsibilities.argmax())
+            name = context.palette.names[winner]
+            name = name if winner == grouped.count else tr("Group {name}", name=name)
+            lines.append(tr("{name}, {share:.0%} sure", name=name, share=responsibilities[winner]))
         return "\n".join(lines)

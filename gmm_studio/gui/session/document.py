@@ -1,21 +1,32 @@
-"""The study, the ones before it, and whether it is saved."""
+"""The study, the ones before it, and which of them are not saved."""
 
+from collections.abc import Iterable
+from dataclasses import dataclass
 from pathlib import Path
 
+from gmm_studio.mixture.history import STEP_OVERHEAD
 from gmm_studio.study.study import Study
+from gmm_studio.study.view import View
 
 MOST_UNDO_STEPS = 100
 MOST_UNDO_BYTES = 600_000_000
+BYTES_PER_CELL = 28  # its text and its number
+BYTES_PER_LABEL = 16
 
 
-class Document:
-    def __init__(self, study: Study, path: Path | None = None) -> None:
-        self.study = study
-        self.path = path
-        self.saved: Study | None = study
-        self.before: list[Study] = []
-        self.after: list[Study] = []
-        self._merging: object = None
+@dataclass(eq=False)
+class Piece:
+    """The work on one table that was opened: what would go into one project."""
+
+    study: Study  # its latest state
+    saved: Study | None  # the state that is on disk, or that the user has let go
+    path: Path | None = None
+    stamp: tuple[int, int] | None = None  # of that file when it was last read or written here
+    view: View = View()  # as it was left, once another table has taken its place
+
+    @property
+    def name(self) -> str:
+        return self.path.name if self.path else self.study.table.name
 
     @property
     def unsaved(self) -> bool:
@@ -24,34 +35,100 @@ class Document:
         only_here = study.table.rows and not (study.table.path or study.table.sample)
         return study != self.saved and bool(self.path or study.runs or only_here or len(study.choice.left_out))
 
+
+Revision = tuple[Piece, Study]
+
+
+class Document:
+    """Opening another table is a step that Undo takes back, so the earlier work is kept and may still need saving."""
+
+    def __init__(self, study: Study) -> None:
+        self._piece = Piece(study, study)
+        self._set_aside: list[Piece] = []  # kept apart from the undo steps, whose number and size are limited
+        self._before: list[Revision] = []
+        self._after: list[Revision] = []
+        self._merging: object = None
+
+    @property
+    def piece(self) -> Piece:
+        return self._piece
+
+    @property
+    def study(self) -> Study:
+        return self._piece.study
+
+    @property
+    def pieces(self) -> list[Piece]:
+        """The open one, and then those set aside with unsaved work, latest first."""
+        return [self._piece, *reversed(self._set_aside)]
+
+    @property
+    def unsaved(self) -> list[Piece]:
+        return [piece for piece in self.pieces if piece.unsaved]
+
+    @property
+    def is_overfull(self) -> bool:
+        """Whether the unsaved work is too large to keep in memory beside yet another table."""
+        return _size([piece.study for piece in self.unsaved]) > MOST_UNDO_BYTES
+
+    @property
+    def can_undo(self) -> bool:
+        return bool(self._before)
+
+    @property
+    def can_redo(self) -> bool:
+        return bool(self._after)
+
     def edit(self, study: Study, merge: object = None) -> None:
         """Edits in a row with the same `merge`, such as those of one drag, are undone together."""
         if merge is None or merge != self._merging:
-            self.before = _affordable([*self.before, self.study][-MOST_UNDO_STEPS:])
-        self.study = study
-        self.after = []
+            self._remember()
+        self._piece.study = study
+        self._after = []
         self._merging = merge
 
+    def begin(self, piece: Piece) -> None:
+        self._remember()
+        self._after = []
+        self._go_to(piece, piece.study)
+
     def undo(self) -> None:
-        self.after.append(self.study)
-        self.study = self.before.pop()
-        self._merging = None
+        self._after.append((self._piece, self.study))
+        self._go_to(*self._before.pop())
 
     def redo(self) -> None:
-        self.before.append(self.study)
-        self.study = self.after.pop()
+        self._before.append((self._piece, self.study))
+        self._go_to(*self._after.pop())
+
+    def _remember(self) -> None:
+        steps = [*self._before, (self._piece, self.study)][-MOST_UNDO_STEPS:]
+        self._before = steps[-_affordable([study for _, study in steps]) :]
+
+    def _go_to(self, piece: Piece, study: Study) -> None:
         self._merging = None
+        if piece is self._piece:
+            piece.study = study
+        else:  # it comes back at its latest state, which has any results that arrived while it was set aside
+            self._set_aside = [one for one in (*self._set_aside, self._piece) if one.unsaved and one is not piece]
+            self._piece = piece
 
 
-def _affordable(studies: list[Study]) -> list[Study]:
-    """The latest studies whose tables and runs fit the budget. What they share counts once."""
-    sizes: dict[int, int] = {}
-    for place in reversed(range(len(studies))):
-        study = studies[place]
-        sizes[id(study.table)] = study.table.rows * len(study.table.columns) * 28
+def _size(studies: Iterable[Study], sizes: dict[int, int] | None = None) -> int:
+    """Roughly, in bytes. What they share counts once, and `sizes` holds what has been counted already."""
+    sizes = {} if sizes is None else sizes
+    for study in studies:
+        sizes[id(study.table)] = study.table.rows * len(study.table.columns) * BYTES_PER_CELL
         for run in study.runs:
             sizes[id(run.prepared)] = run.prepared.data.values.nbytes * 3
-            sizes[id(run)] = run.prepared.data.rows * 16 + len(run.steps) * (run.fit.covariances.nbytes + 900)
-        if sum(sizes.values()) > MOST_UNDO_BYTES:
-            return studies[min(place + 1, len(studies) - 1) :]
-    return studies
+            steps = len(run.steps) * (run.mixture.covariances.nbytes + STEP_OVERHEAD)
+            sizes[id(run.fit)] = run.prepared.data.rows * BYTES_PER_LABEL + steps
+    return sum(sizes.values())
+
+
+def _affordable(studies: list[Study]) -> int:
+    """How many of the latest studies fit the budget; at least one."""
+    sizes: dict[int, int] = {}
+    for count, study in enumerate(reversed(studies)):
+        if _size([study], sizes) > MOST_UNDO_BYTES:
+            return max(count, 1)
+    return len(studies)

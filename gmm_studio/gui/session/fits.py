@@ -5,180 +5,150 @@ from dataclasses import replace
 
 from PySide6.QtCore import QObject
 
-from gmm_studio.gui.session.session import NO_ROWS, Session
-from gmm_studio.messages import UserError, Work
-from gmm_studio.mixture.em import Ending
-from gmm_studio.mixture.model import Array
-from gmm_studio.mixture.search import Optimum
-from gmm_studio.mixture.selection import Candidate
-from gmm_studio.study import fitting
-from gmm_studio.study.fitting import KMeansStart
+from gmm_studio.gui.session.analyses import wanted_kmeans
+from gmm_studio.gui.session.session import Session
+from gmm_studio.gui.session.state import NO_ROWS
+from gmm_studio.gui.session.worker import Job, Lane
+from gmm_studio.mixture.grouped import Partition
+from gmm_studio.mixture.search.optima import Optimum
+from gmm_studio.mixture.search.sweep import Candidate
+from gmm_studio.study.fitting import Extras, conclude, fit_run, play_candidate, play_optimum, resume
 from gmm_studio.study.notice import Fix
-from gmm_studio.study.run import Group, Run, Sweep, reordered
-
-RESAMPLES = 500
-SIMULATIONS = 199
+from gmm_studio.study.preparation import prepare
+from gmm_studio.study.run import Run
+from gmm_studio.study.sweeps import Sweep, sweep_models
+from gmm_studio.work import Work
 
 
 class Fits(QObject):
+    """One fit or sweep at a time, in the session's fitting lane."""
+
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.session = session
-        self.lane = session.fitting
         self._when_prepared: Callable[[], None] | None = None
-        self._tried: object = None
         session.changed.connect(self._catch_up)
 
     @property
-    def _kmeans(self) -> KMeansStart | None:
-        view = self.session.view
-        return None if not self.session.wants_kmeans else KMeansStart.SAME if view.same_start else KMeansStart.OWN
+    def _extras(self) -> Extras:
+        earlier = self.session.study.current
+        return Extras(wanted_kmeans(self.session), earlier.grouping if earlier else None)
 
     def fit(self) -> None:
         session = self.session
-        if session.prepared:
-            self._watch(fitting.fit(session.prepared, session.study.settings, self._kmeans))
+        if prepared := session.shown.prepared:
+            # A live run may be on scales that Find chose, and that the study has not taken up.
+            if session.shown.live and not prepared.matches(session.study.table, session.study.choice):
+                session.abandon()
+                prepared = session.shown.prepared or prepared
+            self._watch(fit_run(prepared, session.study.settings, self._extras))
         elif session.preparing.busy:
             self._when_prepared = self.fit
 
     def stop(self) -> None:
         """What has been fitted so far is kept."""
-        session = self.session
         self._when_prepared = None
-        if session.live and not session.live.ending:
-            session.live = replace(session.live, ending=Ending.STOPPED)
-            self.lane.start(fitting.conclude(session.live), self._finished)
-            session.player.pause()
-        elif not session.live:
-            self.lane.cancel()
+        self.session.fitting.stop()
 
     def play(self, optimum: Optimum) -> None:
-        if run := self.session.run:
-            picked = optimum is not run.optima[0]
-            self._watch(
-                fitting.replay(run.prepared, run.settings, [optimum], self._kmeans, optima=run.optima, picked=picked)
-            )
+        if run := self.session.shown.run:
+            self._watch(play_optimum(run, optimum, self._extras))
 
-    def sweep(self, highest: int = 9, every_family: bool = True) -> None:
+    def find_groups(self) -> None:
+        """Compares models as the study's plan says, and plays the one that comes first."""
         session = self.session
-        if session.prepared:
-            session.abandon()
-            session.problem = None
-            work = fitting.compare(session.prepared, session.study.settings, (1, highest), every_family)
-            self.lane.start(work, self._swept, self._sweeping)
-            session.wanted.emit("models")
+        if not (prepared := session.shown.prepared):
+            return
+        study = session.study
+        choice, settings = study.before_find()
 
-    def pick(self, candidate: Candidate) -> None:
-        session = self.session
-        if comparison := session.comparison:
-            work = fitting.play_candidate(comparison, candidate, session.study.settings, self._kmeans)
-            self._watch(work, adopt=True)
-            session.sweep = comparison
+        def work() -> Work[Sweep]:
+            own = prepared if prepared.choice == choice else (yield from prepare(study.table, choice))
+            return (yield from sweep_models(own, settings, study.plan))
+
+        session.start_fitting(Job(work(), self._swept, session.show_sweep))
+        session.wanted.emit("models")
+
+    def pick(self, candidate: Candidate, partition: Partition | None = None) -> None:
+        if sweep := self.session.sweep:
+            self._watch(play_candidate(sweep, candidate, partition, self._extras), adopt=True, sweep=sweep)
 
     def apply(self, fix: Fix) -> None:
         session = self.session
-        run = self.session.run
+        run = session.shown.run
         if fix.act:
             fix.act()
         elif fix.show is not None:
             session.select(fix.show)
             session.wanted.emit("selection")
         elif fix.resume and run:
-            settings = replace(run.settings, **fix.settings)
-            self._watch(fitting.resume(run, settings), adopt=True, replacing=run)
+            self._watch(resume(run, replace(run.settings, **fix.settings)), adopt=True, replacing=run)
         else:
-            session.selected = NO_ROWS
-            session.edit(session.study.fixed(fix))
-            if run and run.comparison and not fix.settings:
-                comparison = run.comparison
-                self._when_prepared = lambda: self.sweep(comparison.ks[1], comparison.covariance == "auto")
+            session.select(NO_ROWS)
+            study = session.study.fixed(fix)
+            if run and run.sweep and not fix.settings:
+                session.edit(replace(study, plan=run.sweep.plan))
+                self._when_prepared = self.find_groups
                 self._catch_up()
-            elif run:
-                self.fit()
+            else:
+                session.edit(study)
+                if run:
+                    self.fit()
 
-    def intervals(self) -> None:
-        self._extend(lambda run: fitting.with_intervals(run, RESAMPLES))
-
-    def test(self) -> None:
-        self._extend(lambda run: fitting.with_test(run, SIMULATIONS))
-
-    def restyle(self, k: int, group: Group) -> None:
-        self._extend(lambda run: fitting.conclude(replace(run, groups=(*run.groups[:k], group, *run.groups[k + 1 :]))))
-
-    def reorder(self, order: Array) -> None:
-        self._extend(lambda run: fitting.conclude(replace(reordered(run, order), picked=True)))
-
-    def _extend(self, job: Callable[[Run], Work[Run]], undoable: bool = True) -> None:
-        session = self.session
-        run = self.session.result
-
-        def done(new: Run) -> None:
-            assert run
-            study = session.study.with_run(new, replacing=run)
-            if new.settings != run.settings:
-                study = replace(study, settings=new.settings)
-            saved = session.document.saved == session.study
-            (session.edit if undoable else session.amend)(study)
-            if saved and not undoable:
-                session.document.saved = study
-
-        if run:
-            self.lane.start(job(run), done)
-
-    def _watch(self, work: Work[Run], adopt: bool = False, replacing: Run | None = None) -> None:
+    def _watch(
+        self, work: Work[Run], adopt: bool = False, replacing: Run | None = None, sweep: Sweep | None = None
+    ) -> None:
         """Plays a run while it is being made. `adopt` puts its settings into the panel when it ends."""
         session = self.session
-        session.abandon()
-        session.problem = session.selected_bell = None
 
         def step(run: Run) -> None:
-            first = session.live is None
-            session.live = run
-            if first:
+            is_first = not session.shown.live
+            session.show_live(run)
+            if is_first:
                 session.player.seek(len(replacing.steps) - 1 if replacing else 0)
                 session.player.play()
                 session.wanted.emit("playback")
                 session.changed.emit()
 
-        self.lane.start(work, lambda run: self._finished(run, adopt, replacing), step, self._failed)
+        def done(run: Run) -> None:
+            study = session.study.with_run(run, replacing)
+            session.keep(study.showing(run) if adopt else study)
 
-    def _finished(self, run: Run, adopt: bool = False, replacing: Run | None = None) -> None:
-        session = self.session
-        player = self.session.player
-        study = session.study.with_run(run, replacing)
-        session.edit(study.showing(run) if adopt else study)
-        at_end = player.position == player.last and not player.playing
-        session.live = session.sweep = None
-        if at_end:
-            player.seek(float("inf"))
+        def stopped() -> None:
+            if live := session.shown.live:
+                live = replace(live, fit=live.fit.stopped())
+                session.fitting.start(Job(conclude(live), done, stoppable=False))
+                session.show_live(live)
+                session.player.pause()
 
-    def _failed(self, error: UserError) -> None:
-        self.session.live = None
-        self.session.report_problem(error)
+        session.start_fitting(Job(work, done, step, stopped=stopped), sweep)
 
-    def _sweeping(self, comparison: Sweep) -> None:
-        self.session.sweep = comparison
-        self.session.moved.emit()
-
-    def _swept(self, comparison: Sweep) -> None:
-        self.session.sweep = comparison
-        self.pick(comparison.candidates[0])
+    def _swept(self, sweep: Sweep) -> None:
+        self.session.show_sweep(sweep)
+        self.pick(sweep.candidates[0])
+        if sweep.plan.is_find:
+            self.session.wanted.emit("plot")
+            self.session.wanted.emit("readings" if len(sweep.readings) > 1 else "likelihood")
 
     def _catch_up(self) -> None:
-        """Starts what was waiting for the data, or the K-Means run that the view has come to need."""
-        session = self.session
-        if self._when_prepared and not session.preparing.busy:
+        """Starts what was waiting for the data."""
+        if self._when_prepared and not self.session.preparing.busy:
             waiting = self._when_prepared
             self._when_prepared = None
             waiting()
-        if self.lane.busy:
-            return
-        session.live = None  # no job, so no run in progress, even after an unexpected error
-        run = session.result
-        kind = self._kmeans
-        if run and kind and not (run.kmeans and run.kmeans.same_start == (kind is KMeansStart.SAME)):
-            if self._tried != (run, kind):  # a job that the user stopped must not start again by itself
-                self._tried = run, kind
-                self._extend(lambda run: fitting.with_kmeans(run, kind), undoable=False)
-        else:
-            self._tried = None
+
+
+def foremost_lane(session: Session) -> Lane | None:
+    """The one whose progress is shown, and that Stop acts on."""
+    return next((lane for lane in session.lanes if lane.busy), None)
+
+
+def stop_work(fits: Fits) -> None:
+    session = fits.session
+    lane = foremost_lane(session)
+    if lane in (session.fitting, session.preparing):
+        fits.stop()
+    elif lane is session.writing:
+        lane.interrupt()
+    elif lane:
+        lane.stop()

@@ -1,4 +1,4 @@
-"""Leads a lesson in the real window, and gives the user's own work back afterwards."""
+"""Leads a lesson in the real window. The session keeps the user's own work meanwhile."""
 
 import math
 from dataclasses import replace
@@ -7,28 +7,29 @@ import numpy as np
 from PySide6.QtCore import QObject
 
 from gmm_studio.data.samples import sample_table
-from gmm_studio.gui.session.document import Document
 from gmm_studio.gui.session.fits import Fits
-from gmm_studio.gui.session.session import NO_ROWS
+from gmm_studio.gui.session.session import Session
+from gmm_studio.gui.session.state import NO_ROWS
 from gmm_studio.study.lessons import Lesson, LessonStep, State, study_in, view_in
 from gmm_studio.study.study import Study
-from gmm_studio.study.view import View
+from gmm_studio.study.written import mixture_as_lists
 
 
 class LessonPlayer(QObject):
-    def __init__(self, fits: Fits) -> None:
-        super().__init__(fits)
-        self.fits = fits
-        self.session = fits.session
-        self.lesson: Lesson | None = None
+    """Puts the window into each step's state, and sees whether its task is done."""
+
+    def __init__(self, session: Session, fits: Fits) -> None:
+        super().__init__(session)
         self.place = 0
-        self._own: tuple[Document, View, float] | None = None
+        self._session = session
+        self._fits = fits
+        self._lesson: Lesson | None = None
         self._waiting: State | None = None
-        self.session.changed.connect(self._arrive)
+        session.changed.connect(self._arrive)
 
     @property
-    def own_document(self) -> Document:
-        return self._own[0] if self._own else self.session.document
+    def lesson(self) -> Lesson | None:
+        return self._lesson if self._session.in_lesson else None
 
     @property
     def step(self) -> LessonStep:
@@ -40,16 +41,16 @@ class LessonPlayer(QObject):
         return bool(self.lesson and self.step.state.get("notices"))
 
     def begin(self, lesson: Lesson) -> None:
-        session = self.session
-        self._own = self._own or (session.document, session.view, session.player.position)
-        session.open(Document(Study.of(sample_table(lesson.steps[0].state["sample"]))), View(), 0)
-        self.lesson = lesson
+        self._lesson = None
+        self._waiting = None
+        self._session.begin_lesson(Study.of(sample_table(lesson.steps[0].state["sample"])))
+        self._lesson = lesson
         self.go(0)
 
     def go(self, place: int) -> None:
         assert self.lesson
         if place == len(self.lesson.steps):
-            self.leave()
+            self._session.end_lesson()
         else:
             self.place = place
             self._set(self.step.state, watch=False)
@@ -57,76 +58,74 @@ class LessonPlayer(QObject):
     def solve(self) -> None:
         self._set(self.step.state | self.step.solution, watch=True)
 
-    def leave(self) -> None:
-        own = self._own
-        self._own = None
-        self.lesson = None
-        self._waiting = None
-        if own:
-            self.session.open(*own)
-            self.session.wanted.emit("plot")
-            self.session.wanted.emit("likelihood")
-
     @property
     def solved(self) -> bool:
-        session = self.session
         step = self.step
-        study = session.study
-        run = session.result
         wanted = step.state | step.solution
-        view = session.view
-        player = session.player
-        now: State = {
-            "truth": study.truth,
-            "k": study.settings.k,
-            "covariance": study.settings.family(len(study.choice.columns)).code,
-            "start": study.settings.start,
-            "overlay": view.overlay,
-            "half_steps": view.half_steps,
-            "layers": sorted(view.toggled),
-            "given": study.settings.given
-            if study.settings.given != study_in(step.state, study).settings.given
-            else None,
-            "row": len(session.selected),
-            "position": None if player.position == player.last > 0 else player.position,
-            "tabs": ["compare"] if session.comparing else [key for key in wanted.get("tabs", ()) if key != "compare"],
-            "fitted": bool(run and run.settings == study.settings) and ("sweep" if run and run.comparison else "fit"),
-        }
-        if "given" not in step.any:
-            now["given"] = study.settings.given and study.settings.given.as_lists()
+        now = self._state_now(wanted)
         return all(now[key] if key in step.any else now[key] == wanted[key] for key in step.solution)
 
+    def _state_now(self, wanted: State) -> State:
+        session = self._session
+        study = session.study
+        settings = study.settings
+        run = session.shown.finished
+        player = session.player
+        given: object = settings.given and mixture_as_lists(settings.given)
+        if "given" in self.step.any:  # any start will do but the one that the step began with
+            given = settings.given if settings.given != study_in(self.step.state, study).settings.given else None
+        fitted: object = False
+        if run and run.settings == settings:
+            fitted = "sweep" if run.sweep else "fit"
+        other_tabs = [key for key in wanted.get("tabs", ()) if key != "compare"]
+        return {
+            "truth": study.truth,
+            "k": settings.k,
+            "covariance": settings.family(len(study.choice.columns)).code,
+            "start": settings.start,
+            "overlay": session.view.overlay,
+            "half_steps": session.view.half_steps,
+            "layers": sorted(session.view.toggled),
+            "given": given,
+            "row": len(session.interaction.selected),
+            "position": None if player.position == player.last > 0 else player.position,
+            "tabs": ["compare"] if session.interaction.side_by_side else other_tabs,
+            "fitted": fitted,
+        }
+
     def _set(self, state: State, watch: bool) -> None:
-        session = self.session
+        session = self._session
+        self._waiting = None
         session.abandon()
         study = study_in(state, session.study)
         fitted = state.get("fitted")
         runs = [run for run in study.runs if run.prepared.matches(study.table, study.choice)]
         if fitted == "sweep":
-            known = [run for run in runs if run.comparison and not run.picked]
+            known = [run for run in runs if run.sweep and not run.origin.picked]
         else:
             known = [run for run in runs if fitted and run.settings == study.settings]
-        study = study.showing(known[-1]) if known and not watch else replace(study, current=None)
-        session.view = view_in(state)
-        session.tool = "move"
-        session.box = None
-        session.selected = np.array([state["row"]]) if state.get("row") is not None else NO_ROWS
-        keeps_run = watch and known and "fitted" not in self.step.solution
-        session.edit(study.showing(known[-1]) if keeps_run else study)
-        if fitted and not session.result:
-            (self.fits.sweep if fitted == "sweep" else self.fits.fit)()
+        refits = watch and "fitted" in self.step.solution
+        keeps_run = bool(known) and not refits
+        session.edit(study.showing(known[-1]) if keeps_run else replace(study, current=None))
+        session.look(view_in(state))
+        session.interact(tool="move", selected=NO_ROWS if state.get("row") is None else np.array([state["row"]]))
+        if fitted == "sweep" and not session.shown.finished:
+            self._fits.find_groups()
+        elif fitted and not session.shown.finished:
+            self._fits.fit()
         self._waiting = state | {"solving": watch, "watch": watch and not keeps_run}
         session.changed.emit()
 
     def _arrive(self) -> None:
         """Once the fit that a state needs has ended, puts the playhead and the tabs in place."""
-        session = self.session
-        if self._waiting and not session.fitting.busy:
-            state = self._waiting
-            self._waiting = None
-            if state["solving"] and state.get("position") == session.player.position + session.player.stride:
-                session.player.step(1)
-            elif not state["watch"]:
-                session.player.seek(math.inf if state.get("position") is None else state["position"])
-            for key in ("plot", "likelihood", *state.get("tabs", ())):
-                session.wanted.emit(key)
+        session = self._session
+        state = self._waiting
+        if not state or not self.lesson or session.fitting.busy:
+            return
+        self._waiting = None
+        if state["solving"] and state.get("position") == session.player.position + session.player.stride:
+            session.player.step(1)
+        elif not state["watch"]:
+            session.player.seek(math.inf if state.get("position") is None else state["position"])
+        for key in ("plot", "likelihood", *state.get("tabs", ())):
+            session.wanted.emit(key)

@@ -12,6 +12,8 @@ STEP_SECONDS = 0.4
 
 
 class Player(QObject):
+    """A position in the run on show, which plays, glides by one step, or rests."""
+
     moved = Signal()
     toggled = Signal()
 
@@ -53,7 +55,10 @@ class Player(QObject):
         self.seek(self._target if self._target is not None else self.position)
 
     def toggle(self) -> None:
-        (self.pause if self.playing else self.play)()
+        if self.playing:
+            self.pause()
+        else:
+            self.play()
 
     def seek(self, position: float) -> None:
         self._timer.stop()

@@ -2,16 +2,18 @@
 
 import secrets
 from contextlib import suppress
+from dataclasses import dataclass
 from pathlib import Path
 
 from PySide6.QtCore import QLockFile, QObject, QTimer
 
-from gmm_studio.gui.session.document import Document
-from gmm_studio.gui.session.lessons import LessonPlayer
-from gmm_studio.gui.session.worker import Lane
+from gmm_studio.files import stamp_of
+from gmm_studio.gui.session.document import Piece
+from gmm_studio.gui.session.session import Session
+from gmm_studio.gui.session.worker import Job, Lane
 from gmm_studio.messages import Message, UserError
 from gmm_studio.study.notice import Fix, Notice
-from gmm_studio.study.project import EXTENSION, Project, open_project, save_project
+from gmm_studio.study.storage.project import EXTENSION, Project, open_project, save_project
 from gmm_studio.study.study import Study
 
 DELAY_MS = 3_000
@@ -24,82 +26,105 @@ def _lock(path: Path) -> QLockFile:
     return lock
 
 
+@dataclass
+class _Copy:
+    path: Path
+    lock: QLockFile
+    study: Study | None = None  # the state that was last written
+
+
 class Recovery(QObject):
-    def __init__(self, lesson_player: LessonPlayer, folder: Path) -> None:
-        super().__init__(lesson_player)
-        self.lesson_player = lesson_player
-        self.session = lesson_player.session
+    """Keeps one copy of each piece of unsaved work, under a lock that shows its window to be alive."""
+
+    def __init__(self, session: Session, folder: Path) -> None:
+        super().__init__(session)
+        self.session = session
         self.folder = folder
-        self.path = folder / f"{secrets.token_hex(6)}{EXTENSION}"
-        self._kept: Study | None = None
-        self._lock = _lock(self.path)
         self.lane = Lane(self)
         self.timer = QTimer(self, singleShot=True)
+        self._copies: dict[Piece, _Copy] = {}
         self.timer.timeout.connect(self.keep)
-        self.session.changed.connect(self._changed)
+        session.changed.connect(self._changed)
         self.lane.changed.connect(self._changed)
 
+    def _behind(self) -> list[Piece]:
+        """Those whose copy is missing or out of date."""
+        unsaved = self.session.own_document.unsaved
+        return [piece for piece in unsaved if piece not in self._copies or self._copies[piece].study is not piece.study]
+
+    def _needless(self) -> list[Piece]:
+        unsaved = self.session.own_document.unsaved
+        return [piece for piece in self._copies if piece not in unsaved]
+
     def _changed(self) -> None:
-        document = self.lesson_player.own_document
-        if (
-            not self.timer.isActive()
-            and not self.lane.busy
-            and (document.study if document.unsaved else None) is not self._kept
-        ):
-            self.timer.start(
-                round(DELAY_MS + MS_PER_CELL * document.study.table.rows * len(document.study.table.columns))
-            )
+        if self.timer.isActive() or self.lane.busy or self.session.closed:
+            return
+        behind = self._behind()
+        if behind or self._needless():
+            cells = sum(piece.study.table.rows * len(piece.study.table.columns) for piece in behind)
+            self.timer.start(round(DELAY_MS + MS_PER_CELL * cells))
 
     def keep(self) -> None:
-        document = self.lesson_player.own_document
-        session = self.session
-        self._kept = document.study if document.unsaved else None
-        with suppress(OSError):  # with no place to keep a copy, work goes on without one
-            if self._kept is None:
-                self.path.unlink(missing_ok=True)
-            elif not session.closed:
+        for piece in self._needless():
+            self._remove(piece)
+        for piece in self._behind():
+            copy = self._copy_of(piece)
+            copy.study = piece.study
+            # With no place to keep a copy, work goes on without one.
+            self.lane.enqueue(Job(save_project(self.session.project_of(piece), copy.path), failed=lambda error: None))
+
+    def _copy_of(self, piece: Piece) -> _Copy:
+        if piece not in self._copies:
+            path = self.folder / f"{secrets.token_hex(6)}{EXTENSION}"
+            with suppress(OSError):
                 self.folder.mkdir(parents=True, exist_ok=True)
-                self._lock.isLocked() or self._lock.tryLock(0)
-                self.lane.start(
-                    save_project(Project(self._kept, session.view, session.player.position), self.path), id, failed=id
-                )
+            self._copies[piece] = _Copy(path, _lock(path))
+            self._copies[piece].lock.tryLock(0)
+        return self._copies[piece]
+
+    def _remove(self, piece: Piece) -> None:
+        copy = self._copies.pop(piece)
+        with suppress(OSError):
+            copy.path.unlink(missing_ok=True)
+        copy.lock.unlock()
 
     def offer(self) -> None:
-        """Offers the newest copy that a program which is no longer running left behind."""
+        """Offers the newest copy that a program which is no longer running left behind, and then the next."""
         copies = [path for path in self.folder.glob(f"[!.]*{EXTENSION}") if _lock(path).tryLock(0)]
-        if copies and not self.session.problem:
-            path = max(copies, key=lambda path: path.stat().st_mtime)
-            fixes = (
-                Fix(Message("Restore it"), act=lambda: self._restore(path)),
-                Fix(Message("Discard it"), act=lambda: self._discard(path)),
-            )
-            self.session.problem = Notice(
-                "recovery", Message("GMM Studio did not close properly, and kept a copy of your unsaved work."), fixes
-            )
-            self.session.changed.emit()
+        if not copies:
+            self.session.ask(None)
+            return
+        path = max(copies, key=lambda path: stamp_of(path) or (0, 0))
+        fixes = (
+            Fix(Message("Restore it"), act=lambda: self._restore(path)),
+            Fix(Message("Discard it"), act=lambda: self._discard(path)),
+        )
+        message = Message("GMM Studio did not close properly, and kept a copy of your unsaved work.")
+        self.session.ask(Notice("recovery", message, fixes))
 
     def _restore(self, path: Path) -> None:
         def opened(project: Project) -> None:
-            document = Document(project.study)
-            document.saved = None
-            document.before = [self.session.study]
-            self.session.open(document, project.view, project.playhead)
-            self._lock.isLocked() or self._lock.tryLock(0)
-            path.replace(self.path)
+            piece = Piece(project.study, saved=None)
+            self.session.open(piece, project.view, project.playhead)
+            with suppress(OSError):  # another window may have taken it meanwhile
+                path.replace(self._copy_of(piece).path)
+            self.offer()
 
         def damaged(error: UserError) -> None:
-            path.replace(path.with_suffix(".damaged"))
+            with suppress(OSError):
+                path.replace(path.with_suffix(".damaged"))
+            self.offer()
             self.session.report_problem(error)
 
-        self.session.loading.start(open_project(path), opened, failed=damaged)
+        self.session.loading.start(Job(open_project(path), opened, failed=damaged))
 
     def _discard(self, path: Path) -> None:
-        path.unlink(missing_ok=True)
-        self.session.report_problem(None)
+        with suppress(OSError):
+            path.unlink()
+        self.offer()
 
     def close(self) -> None:
         self.timer.stop()
         self.lane.close()
-        with suppress(OSError):
-            self.path.unlink(missing_ok=True)
-        self._lock.unlock()
+        for piece in list(self._copies):
+            self._remove(piece)

@@ -7,7 +7,7 @@ from PySide6.QtCore import QEvent, QObject, QTimer
 from PySide6.QtWidgets import QWidget
 
 from gmm_studio.gui.session.session import Session
-from gmm_studio.gui.session.worker import Lane, work_of
+from gmm_studio.gui.session.worker import Job, work_of
 
 Plan = Callable[[], Callable[[], Any] | None]
 
@@ -35,13 +35,12 @@ class Redraw(QObject):
         self._show = show
         self._slow = slow
         self._due = True
-        self._lane = Lane(session)
+        self._lane = session.helper_lane()
         self._drawn = session.projections
         self._retired = False
         self._timer = QTimer(self, singleShot=True, interval=wait)
         self._timer.timeout.connect(self._draw)
         self._lane.changed.connect(self._again)
-        session.helpers.append(self._lane)
         session.changed.connect(self.request)
         session.moved.connect(self.request)
         session.leaving.connect(self._retire)
@@ -81,4 +80,4 @@ class Redraw(QObject):
         if make is None or (self._session.is_small and not self._slow):
             self._show(make and make())
         else:
-            self._lane.start(work_of(make), self._show)
+            self._lane.start(Job(work_of(make), self._show))

@@ -1,35 +1,40 @@
-"""The state that the whole window shows, and the two signals that say when it changes."""
+"""The state that the whole window shows. Only the session changes it, and two signals say when."""
 
 import math
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
-from typing import Any
+from typing import Any, Final
 
-import numpy as np
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from gmm_studio.gui.session.document import Document
+from gmm_studio.data.table import Table
+from gmm_studio.gui.session.document import Document, Piece
 from gmm_studio.gui.session.player import Player
-from gmm_studio.gui.session.worker import Lane
-from gmm_studio.messages import UserError, Work, finish
-from gmm_studio.mixture.em import Step
-from gmm_studio.mixture.model import Array
+from gmm_studio.gui.session.state import NO_ROWS, Interaction, OnShow, on_show
+from gmm_studio.gui.session.worker import Job, Lane
+from gmm_studio.messages import UserError
+from gmm_studio.mixture.arrays import Array
 from gmm_studio.scene.playhead import last_position
 from gmm_studio.scene.plot.projection import Projections
 from gmm_studio.scene.plot.request import Box, PlotRequest
-from gmm_studio.study.drafts import SMALL, scored_start
-from gmm_studio.study.notice import Notice
+from gmm_studio.study.choice import Choice
+from gmm_studio.study.drafts import SMALL
+from gmm_studio.study.notice import Notice, problem_notice
 from gmm_studio.study.preparation import Prepared, prepare
-from gmm_studio.study.run import Run, Sweep
+from gmm_studio.study.run import Run
+from gmm_studio.study.storage.project import Project
 from gmm_studio.study.study import Study
+from gmm_studio.study.sweeps import Sweep
 from gmm_studio.study.view import View
+from gmm_studio.work import Work, finish
 
 SETTLE_MS = 180
-NO_ROWS = np.zeros(0, int)
 
 
 class Session(QObject):
+    """Panels read its properties and call its methods."""
+
     changed = Signal()  # anything but the playhead
     moved = Signal()  # the playhead, the view's box, or a run in progress
     said = Signal(str)  # a passing confirmation
@@ -38,160 +43,243 @@ class Session(QObject):
 
     def __init__(self, study: Study) -> None:
         super().__init__()
-        self.document = Document(study)
-        self.view = View()
-        self.projections: Projections | None = None
-        self.live: Run | None = None
-        self.sweep: Sweep | None = None
-        self.problem: Notice | None = None
-        self.obstacle: UserError | None = None  # why the chosen data cannot be fitted
-        self.selected = NO_ROWS
-        self.tool = "move"
-        self.closed = False
-        self.comparing = False  # the Compare tab is open, and needs K-Means even with the overlay off
-        self.box: Box | None = None
-        self.selected_bell: int | None = None
-        self.player = Player(self, self._reach)
-        self.fitting, self.preparing, self.loading, self.writing = self.lanes = tuple(Lane(self) for _ in range(4))
-        self.helpers: list[Lane] = []  # lanes that draw or sort; the user never waits on them
-        self._basis: tuple[Any, Any] = (None, None)
+        self._document = Document(study)
+        self._view = View()
+        self._own: tuple[Document, View, float] | None = None  # the user's work, while a lesson has the window
+        self._interaction = Interaction()
+        self._basis: tuple[Table, Choice] | None = None
+        self._prepared: Prepared | None = None
+        self._obstacle: UserError | None = None
+        self._live: Run | None = None
+        self._sweep: Sweep | None = None
+        self._shown = OnShow()
+        self._projections: Projections | None = None
+        self._problem: Notice | None = None
+        self._offer: Notice | None = None
+        self._closed = False
+        self._helpers: list[Lane] = []
         self._settling = QTimer(self, singleShot=True, interval=SETTLE_MS)
         self._settling.timeout.connect(self.moved)
+        self.player: Final = Player(self, self._reach)
         self.player.moved.connect(self.mark_moving)
+        self.analysing: Final = Lane(self)
+        self.fitting: Final = Lane(self)
+        self.preparing: Final = Lane(self)
+        self.loading: Final = Lane(self)
+        self.writing: Final = Lane(self)
+        self.lanes: Final = self.writing, self.loading, self.preparing, self.fitting, self.analysing  # Stop's order
         for lane in self.lanes:
-            lane.changed.connect(self.changed)
+            lane.changed.connect(self._lane_changed)
             lane.refused.connect(self.report_problem)
         self._follow(None)
 
     @property
-    def study(self) -> Study:
-        return self.document.study
+    def document(self) -> Document:
+        return self._document
 
     @property
-    def prepared(self) -> Prepared | None:
-        return self.projections.prepared if self.projections else None
+    def own_document(self) -> Document:
+        """The user's, even during a lesson."""
+        return self._own[0] if self._own else self._document
+
+    @property
+    def study(self) -> Study:
+        return self._document.study
+
+    @property
+    def view(self) -> View:
+        return self._view
+
+    @property
+    def shown(self) -> OnShow:
+        return self._shown
+
+    @property
+    def projections(self) -> Projections | None:
+        return self._projections
+
+    @property
+    def interaction(self) -> Interaction:
+        return self._interaction
+
+    @property
+    def sweep(self) -> Sweep | None:
+        """The one in progress, or else the one that the run came from."""
+        return self._sweep or (self._shown.run.sweep if self._shown.run else None)
+
+    @property
+    def problem(self) -> Notice | None:
+        """What just went wrong. The next edit clears it."""
+        return self._problem
+
+    @property
+    def obstacle(self) -> UserError | None:
+        """Why the chosen data cannot be fitted."""
+        return self._obstacle
+
+    @property
+    def offer(self) -> Notice | None:
+        """A question that stays until it is answered."""
+        return self._offer
+
+    @property
+    def in_lesson(self) -> bool:
+        return self._own is not None
+
+    @property
+    def closed(self) -> bool:
+        return self._closed
 
     @property
     def is_small(self) -> bool:
-        return not self.prepared or self.prepared.data.values.size <= SMALL
+        return not self._prepared or self._prepared.data.values.size <= SMALL
 
     @property
     def wants_kmeans(self) -> bool:
-        return self.view.overlay or self.comparing
+        return self._view.overlay or self._interaction.side_by_side
 
     @property
-    def run(self) -> Run | None:
-        return self.live or (self.study.run if self.projections else None)
+    def busy(self) -> bool:
+        """With anything at all, drawing included."""
+        return any(lane.busy for lane in (*self.lanes, *self._helpers))
 
-    @property
-    def result(self) -> Run | None:
-        """The finished run, if it is what the plot shows."""
-        return None if self.live or self.draft else self.run
-
-    @property
-    def comparison(self) -> Sweep | None:
-        return self.sweep or (self.run.comparison if self.run else None)
-
-    @property
-    def draft(self) -> Step | None:
-        """A start set by hand that has not been run yet."""
-        given = self.study.settings.given
-        run = self.run
-        if not given or not self.prepared or given.d != self.prepared.data.d or (run and run.settings.given == given):
+    def plot_request(self) -> PlotRequest | None:
+        shown = self._shown
+        if not shown.prepared or not self._projections:
             return None
-        return scored_start(self.prepared, given)
-
-    def request(self) -> PlotRequest | None:
-        if not self.projections:
-            return None
-        places = self.projections.prepared.places(self.selected)
-        exact = self.player.resting and not self._settling.isActive()
         study = self.study
-        ghosts = tuple(
-            run for run in study.runs if run is not self.run and run.prepared.matches(study.table, study.choice)
-        )
+        places = shown.prepared.places(self._interaction.selected)
+        others = [run for run in study.runs if run is not shown.run]
         return PlotRequest(
-            self.projections,
-            self.view,
-            self.run,
-            self.player.position,
-            self.draft,
-            self.box,
-            places[places >= 0],
-            self.study.source,
-            self.selected_bell,
-            exact,
-            ghosts,
+            projections=self._projections,
+            view=self._view,
+            run=shown.run,
+            position=self.player.position,
+            draft=shown.draft,
+            box=self._interaction.box,
+            selected=places[places >= 0],
+            source=study.source if shown.prepared.choice.space == study.choice.space else None,
+            selected_bell=self._interaction.selected_bell,
+            exact=self.player.resting and not self._settling.isActive(),
+            ghosts=tuple(run for run in others if run.prepared.choice.has_same_rows(study.choice)),
         )
+
+    def project_of(self, piece: Piece) -> Project:
+        if piece is self._document.piece:
+            return Project(piece.study, self._view, self.player.position)
+        if self._own and piece is self._own[0].piece:
+            return Project(piece.study, self._own[1], self._own[2])
+        return Project(piece.study, piece.view, math.inf)
 
     def edit(self, study: Study, merge: object = None) -> None:
         if study != self.study:
             before = self.study
-            self.document.edit(study, merge)
+            self._document.edit(study, merge)
             self._follow(before)
 
-    def amend(self, study: Study) -> None:
-        """A change that follows from the last edit, and so is no step of its own."""
-        before = self.study
-        self.document.study = study
-        self._follow(before, keep_playhead=True)
+    def edit_run(self, run: Run, change: Callable[[Run], Run], undoable: bool = True, merge: object = None) -> None:
+        """Changes the run as it is now, wherever it is: it may have been renamed or set aside since a job began."""
+        for piece in (*self._document.pieces, *self.own_document.pieces):
+            if version := piece.study.version_of(run):
+                study = piece.study.with_run(change(version), replacing=version)
+                if undoable and piece is self._document.piece:
+                    self.edit(study, merge)
+                    return
+                if not undoable and piece.saved == piece.study:  # it can be worked out again, so it needs no saving
+                    piece.saved = study
+                piece.study = study
+                self._update()
+                return
 
-    def travel(self, direction: int) -> None:
-        """Undo for −1, redo for +1."""
+    def undo(self) -> None:
+        self._step_through(self._document.undo)
+
+    def redo(self) -> None:
+        self._step_through(self._document.redo)
+
+    def _step_through(self, step: Callable[[], None]) -> None:
         before = self.study
         self.abandon()
-        (self.document.undo if direction < 0 else self.document.redo)()
+        self._document.piece.view = self._view
+        step()
         self._follow(before)
 
-    def open(self, document: Document, view: View, position: float) -> None:
+    def open(self, piece: Piece, view: View, position: float) -> None:
+        """Ends any lesson. The work that was open is set aside, and Undo brings it back."""
+        self.end_lesson()
         before = self.study
+        self._document.piece.view = self._view
+        self._document.begin(piece)
+        self._switch(before, view, position)
+
+    def begin_lesson(self, study: Study) -> None:
+        before = self.study
+        self._own = self._own or (self._document, self._view, self.player.position)
+        self._document = Document(study)
+        self._switch(before, View(), 0)
+
+    def end_lesson(self) -> None:
+        if self._own:
+            before = self.study
+            self._document, view, position = self._own
+            self._own = None
+            self._switch(before, view, position)
+            self.wanted.emit("plot")
+            self.wanted.emit("likelihood")
+
+    def _switch(self, before: Study, view: View, position: float) -> None:
         self.abandon()
-        self.document = document
-        self.view = view
-        self.box = None
+        self._interaction = replace(self._interaction, box=None, tool="move")
+        self._view = replace(view, threshold=None)
         self._follow(before)
+        self._view = view
         self.player.seek(position)
-
-    def look(self, **changes: Any) -> None:
-        if {"projection", "x", "y"} & set(changes):
-            self.box = None
-        at_end = not self.player.playing and self.player.position == self.player.last
-        self.view = replace(self.view, **changes)
-        if self.run and not self.player.playing:
-            self.player.seek(math.inf if at_end and not self.live else self.player.position)
         self.changed.emit()
 
-    def compare(self, on: bool) -> None:
-        if not self.closed:
-            self.comparing = on
-            self.changed.emit()
+    def look(self, view: View | None = None, **changes: Any) -> None:
+        if view or {"projection", "x", "y"} & set(changes):
+            self._interaction = replace(self._interaction, box=None)
+        at_end = not self.player.playing and self.player.position == self.player.last
+        self._view = replace(view or self._view, **changes)
+        if self._shown.run and not self.player.playing:
+            self.player.seek(math.inf if at_end and not self._live else self.player.position)
+        self.changed.emit()
 
     def toggle_layer(self, key: str) -> None:
-        self.look(toggled=self.view.toggled ^ {key})
+        self.look(toggled=self._view.toggled ^ {key})
 
-    def zoom(self, box: Box | None) -> None:
-        self.box = box
-        self.mark_moving()
+    def interact(self, **changes: Any) -> None:
+        if not self._closed:
+            self._interaction = replace(self._interaction, **changes)
+            self.changed.emit()
 
     def select(self, rows: Array) -> None:
-        self.selected = rows
-        self.changed.emit()
+        self.interact(selected=rows)
 
-    def hold(self, selected_bell: int | None) -> None:
-        self.selected_bell = selected_bell
-        self.changed.emit()
+    def select_bell(self, bell: int | None) -> None:
+        self.interact(selected_bell=bell)
 
     def use(self, tool: str) -> None:
-        self.tool = tool
-        self.changed.emit()
+        self.interact(tool=tool)
+
+    def zoom(self, box: Box | None) -> None:
+        self._interaction = replace(self._interaction, box=box)
+        self.mark_moving()
 
     def mark_moving(self) -> None:
-        """Something is moving. Frames are rough until it has rested."""
+        """Frames are rough until whatever is moving has rested."""
         self._settling.start()
         self.moved.emit()
 
-    def report_problem(self, error: UserError | None) -> None:
-        self.problem = Notice("problem", error) if error else None
+    def tell(self, notice: Notice | None) -> None:
+        self._problem = notice
+        self.changed.emit()
+
+    def report_problem(self, error: UserError) -> None:
+        self.tell(problem_notice(error))
+
+    def ask(self, offer: Notice | None) -> None:
+        self._offer = offer
         self.changed.emit()
 
     @contextmanager
@@ -201,29 +289,69 @@ class Session(QObject):
         except UserError as error:
             self.report_problem(error)
 
-    def write(self, work: Work[Any], done: Callable[[Any], object]) -> None:
+    def write(self, work: Work[Any], done: Callable[[Any], object] | None = None) -> None:
         """A second export must not cancel the first unnoticed."""
         if self.writing.busy:
             self.report_problem(
                 UserError("Another file is still being written. Wait for it, or cancel it, and try again.")
             )
         else:
-            self.writing.start(work, done)
+            self.writing.start(Job(work, done))
+
+    def start_fitting(self, job: Job, sweep: Sweep | None = None) -> None:
+        """In place of any fit in progress. `sweep` stays on show meanwhile."""
+        self._live = None
+        self._sweep = sweep
+        self._problem = None
+        self._interaction = replace(self._interaction, selected_bell=None)
+        self.fitting.start(job)
+
+    def show_live(self, run: Run) -> None:
+        """Only keeps the step. The player's timer does the drawing."""
+        is_new = self._live is None or self._live.prepared is not run.prepared
+        self._live = run
+        if is_new:
+            self._update()
+        else:
+            self._shown = replace(self._shown, run=run)
+
+    def show_sweep(self, sweep: Sweep) -> None:
+        self._sweep = sweep
+        self.moved.emit()
+
+    def keep(self, study: Study) -> None:
+        """Takes the live run's result into the study, and lets the playhead go on."""
+        at_end = self.player.position == self.player.last and not self.player.playing
+        self._live = None
+        self._sweep = None
+        self._document.edit(study)
+        self._basis = study.table, study.choice  # the run brings its own observations
+        self._prepared = study.run.prepared if study.run else self._prepared
+        self._update()
+        if at_end:
+            self.player.seek(math.inf)
 
     def abandon(self) -> None:
-        self.live = self.sweep = None
+        """Drops the fit in progress. Analyses of finished runs go on."""
+        self._live = None
+        self._sweep = None
         self.fitting.cancel()
+
+    def helper_lane(self) -> Lane:
+        """For drawing or sorting; the user never waits on it."""
+        self._helpers.append(Lane(self))
+        return self._helpers[-1]
 
     def drop_views(self) -> None:
         """Before the views are deleted, so that no frame arrives for one that has gone."""
         self.leaving.emit()
-        for lane in self.helpers:
+        for lane in self._helpers:
             lane.close()
             lane.deleteLater()
-        self.helpers.clear()
+        self._helpers.clear()
 
     def close(self) -> None:
-        self.closed = True
+        self._closed = True
         self.player.pause()
         self._settling.stop()
         self.drop_views()
@@ -231,32 +359,33 @@ class Session(QObject):
             lane.close()
 
     def _reach(self) -> tuple[float, bool, bool]:
-        run = None if self.draft else self.run
-        last = last_position(run, self.wants_kmeans, self.view.half_steps) if run else 0
-        return last, self.live is not None, self.view.half_steps
+        run = None if self._shown.draft else self._shown.run
+        last = last_position(run, self.wants_kmeans, self._view.half_steps) if run else 0
+        return last, self._live is not None, self._view.half_steps
 
-    def _follow(self, before: Study | None, keep_playhead: bool = False) -> None:
+    def _lane_changed(self) -> None:
+        if not self.fitting.busy:  # no job, so no run in progress, even after an unexpected error
+            self._live = None
+        self._update()
+
+    def _follow(self, before: Study | None) -> None:
         """Brings all that is derived from the study into line with it."""
         study = self.study
-        self.problem = None
+        self._problem = None
         if self._basis != (study.table, study.choice):
-            self._basis = (study.table, study.choice)
-            self.projections = None
-            self.obstacle = None
-            if before and before.table is not study.table:
-                self.selected = NO_ROWS
-            if before and (before.choice.columns, before.choice.logs) != (study.choice.columns, study.choice.logs):
-                self.view = replace(self.view, threshold=None)
-            self.box = self.selected_bell = None
+            self._basis = study.table, study.choice
+            self._prepared = None
+            self._obstacle = None
+            same_table = before is not None and before.table is study.table
+            selected = self._interaction.selected if same_table else NO_ROWS
+            self._interaction = replace(self._interaction, selected=selected, box=None, selected_bell=None)
+            if not (before and same_table and before.choice.space == study.choice.space):
+                self._view = replace(self._view, threshold=None)
             self.abandon()
             self._prepare()
-        if self.selected_bell is not None and self.selected_bell >= (
-            self.draft.mixture.k if self.draft else self.run.fit.k if self.run else 0
-        ):
-            self.selected_bell = None
-        old = before and before.run
-        new = study.run
-        if not keep_playhead and not self.live and (old and old.steps) is not (new and new.steps):
+        self._derive()
+        old = before.run.fit if before and before.run else None
+        if not self._live and old is not (study.run.fit if study.run else None):
             self.player.seek(math.inf)
         self.changed.emit()
 
@@ -265,17 +394,34 @@ class Session(QObject):
         self.preparing.cancel()
         known = [run.prepared for run in study.runs if run.prepared.matches(study.table, study.choice)]
         if known:
-            self._prepared(known[0])
+            self._prepared = known[0]
         elif study.table.rows * len(study.choice.columns) > SMALL:
-            self.preparing.start(prepare(study.table, study.choice), self._prepared, failed=self._obstructed)
+            self.preparing.start(Job(prepare(study.table, study.choice), self._take_prepared, failed=self._obstructed))
         else:
             try:
-                self._prepared(finish(prepare(study.table, study.choice)))
+                self._prepared = finish(prepare(study.table, study.choice))
             except UserError as error:
-                self._obstructed(error)
+                self._obstacle = error
 
-    def _prepared(self, prepared: Prepared) -> None:
-        self.projections = Projections(prepared)
+    def _take_prepared(self, prepared: Prepared) -> None:
+        self._prepared = prepared
 
     def _obstructed(self, error: UserError) -> None:
-        self.obstacle = error
+        self._obstacle = error
+
+    def _update(self) -> None:
+        self._derive()
+        self.changed.emit()
+
+    def _derive(self) -> None:
+        if self._basis != (self.study.table, self.study.choice):  # between an edit and `_follow`
+            self._prepared = None
+        shown = self._shown = on_show(self.study, self._prepared, self._live)
+        before = self._projections.prepared if self._projections else None
+        if shown.prepared is not before:
+            self._projections = Projections(shown.prepared) if shown.prepared else None
+            if before and shown.prepared and before.transforms != shown.prepared.transforms:
+                self._interaction = replace(self._interaction, box=None)  # both are places on the old scale
+                self._view = replace(self._view, threshold=None)
+        if (self._interaction.selected_bell or 0) >= shown.k:
+            self._interaction = replace(self._interaction, selected_bell=None)

@@ -5,29 +5,37 @@ from functools import cached_property
 
 import numpy as np
 
-from gmm_studio.mixture.density import responsibilities, squared_distances
-from gmm_studio.mixture.kmeans import nearest_centres
-from gmm_studio.mixture.model import Array, Mixture
+from gmm_studio.mixture.arrays import Array
+from gmm_studio.mixture.grouped import GroupedMixture
+from gmm_studio.mixture.kmeans import as_mixture, hardened, nearest_centres
+from gmm_studio.mixture.observations import Observations
+from gmm_studio.mixture.parameters import Mixture
 from gmm_studio.scene.axes import Axis
 from gmm_studio.scene.palette import UNLABELLED, Palette, rgb
-from gmm_studio.scene.playhead import Snapshot
+from gmm_studio.scene.playhead import KMeansSnapshot, Snapshot
 from gmm_studio.scene.plot.projection import Projection
+from gmm_studio.study.groups import Groups, partition_of
 from gmm_studio.study.view import View
+
+HARD_DISTANCE = 40  # squared; K-Means' farthest centres are drawn at least this far apart, so that no tint blends
 
 
 @dataclass(frozen=True, eq=False)
 class PlotContext:
+    """What every layer is given."""
+
     projection: Projection
     x: Axis
     y: Axis
     size: tuple[int, int]  # of the plotting area, in screen points
     view: View
+    groups: Groups
     palette: Palette
     snapshot: Snapshot | None = None
     method: str = "em"  # whose labels colour the rows: "em" or "kmeans"
     selected: Array | None = None  # observations
     source: Mixture | None = None
-    selected_bell: int | None = None  # the component whose handles show
+    selected_bell: int | None = None  # its handles show
     exact: bool = True  # False lets a moving frame colour a subsample
     small: bool = False  # a thumbnail, or one cell of many
     painted: dict[bytes, Array] | None = None  # colours by block of rows, shared among the cells of one frame
@@ -37,66 +45,70 @@ class PlotContext:
         return self.x.low, self.x.high, self.y.low, self.y.high
 
     @property
+    def data(self) -> Observations:
+        return self.projection.prepared.data
+
+    @property
     def em(self) -> Snapshot | None:
         return self.snapshot if self.method == "em" else None
 
     @property
-    def kmeans(self) -> Snapshot | None:
+    def kmeans(self) -> KMeansSnapshot | None:
         wanted = self.view.overlay or self.method == "kmeans"
-        return self.snapshot if wanted and self.snapshot and self.snapshot.centres is not None else None
+        return self.snapshot.kmeans if wanted and self.snapshot else None
+
+    def grouped(self, mixture: Mixture) -> GroupedMixture:
+        return GroupedMixture(mixture, partition_of(self.groups))
 
     @cached_property
-    def curves(self) -> Mixture | None:
-        """The components as they lie on the plane."""
-        return self.projection.show(self.em.curves) if self.em else None
+    def bell_colours(self) -> list[str]:
+        """Each bell has its group's."""
+        colours = {bell: colour for group, colour in zip(self.groups, self.palette.colours) for bell in group.bells}
+        return [colours[bell] for bell in sorted(colours)]
 
     @cached_property
-    def territory(self) -> Mixture | None:
-        """The mixture on the plane that draws the regions; they move with the colours, not with the curves."""
+    def curves(self) -> GroupedMixture | None:
+        """The groups as they lie on the projection."""
+        return self.grouped(self.projection.show(self.em.curves)) if self.em else None
+
+    @cached_property
+    def territory(self) -> GroupedMixture | None:
+        """The mixture on the projection that draws the regions; they move with the colours, not with the curves."""
         if self.method == "kmeans":
             return self.kmeans_territory
-        return self.projection.show(self.em.colouring) if self.em and self.em.colouring else None
+        return self.grouped(self.projection.show(self.em.colouring)) if self.em and self.em.colouring else None
 
     @cached_property
-    def kmeans_territory(self) -> Mixture | None:
+    def kmeans_territory(self) -> GroupedMixture | None:
         if not self.kmeans or self.kmeans.assigning is None:
             return None
-        # Narrowing all components alike moves no border, and makes the regions as hard as K-Means' labels are.
-        shown = self.as_mixture(self.kmeans.assigning)
-        apart = squared_distances(shown, shown.means.T)[0].max()
-        return Mixture(shown.weights, shown.means, shown.covariances * np.clip(apart / 40, 1e-12, 1))
+        return GroupedMixture.of(hardened(self.kmeans_as_mixture(self.kmeans.assigning), HARD_DISTANCE))
 
-    def as_mixture(self, centres: Array) -> Mixture:
-        """K-Means is a mixture of equal round components, as wide as its clusters are on average."""
-        assert self.snapshot
-        data = self.projection.prepared.data
-        k = len(centres)
-        least = 1e-12 * np.max(data.scales.spread / data.scales.unit) ** 2
-        variance = max(self.snapshot.inertia / data.total / data.d, least)
-        round_shape = np.diag(variance * data.scales.unit**2)
-        return self.projection.show(Mixture(np.full(k, 1 / k), centres, np.tile(round_shape, (k, 1, 1))))
+    def kmeans_as_mixture(self, centres: Array) -> Mixture:
+        assert self.kmeans
+        return self.projection.show(as_mixture(centres, self.kmeans.inertia, self.data))
 
-    def paint(self, values: Array) -> tuple[Array, Array | None]:
-        """The colours (N, 3) of rows with these values, from the full model, and their labels if they have any."""
-        plain = np.broadcast_to(rgb(UNLABELLED), (values.shape[1], 3))
-        if self.method == "kmeans" and (clusters := self.clusters(values)) is not None:
+    def paint(self, rows: Observations) -> tuple[Array, Array | None]:
+        """The colours (N, 3) of these rows, from the full model, and their labels (N) if they have any."""
+        plain = np.broadcast_to(rgb(UNLABELLED), (rows.rows, 3))
+        if self.method == "kmeans" and (clusters := self.clusters(rows)) is not None:
             return self.palette.rgb[clusters], clusters
         if not self.em or not self.em.colouring:
             return plain, None
-        shares = responsibilities(self.em.colouring, values)
-        colours = shares.T @ self.palette.rgb
+        responsibilities = self.grouped(self.em.colouring).posterior(rows)[0]
+        colours = responsibilities.T @ self.palette.rgb
         if self.em.fade < 1:
             earlier = self.em.fading_from
-            before = responsibilities(earlier, values).T @ self.palette.rgb if earlier else plain
+            before = self.grouped(earlier).posterior(rows)[0].T @ self.palette.rgb if earlier else plain
             colours = before + (colours - before) * self.em.fade
-        return colours, shares.argmax(0)
+        return colours, responsibilities.argmax(0)
 
-    def clusters(self, values: Array) -> Array | None:
+    def clusters(self, rows: Observations) -> Array | None:
         if not self.kmeans or self.kmeans.assigning is None:
             return None
-        return nearest_centres(self.kmeans.assigning, values, self.projection.prepared.data.scales.unit)
+        return nearest_centres(self.kmeans.assigning, rows.values, rows.stats.unit)
 
-    def disputed(self, values: Array, winners: Array | None) -> Array:
-        """Where EM and K-Means give different labels."""
-        clusters = self.clusters(values) if self.em and "disagreement" not in self.view.toggled else None
-        return np.zeros(values.shape[1], bool) if clusters is None or winners is None else clusters != winners
+    def disputed(self, rows: Observations, winners: Array | None) -> Array:
+        """(N): where EM and K-Means give different labels."""
+        clusters = self.clusters(rows) if self.em and "disagreement" not in self.view.toggled else None
+        return np.zeros(rows.rows, bool) if clusters is None or winners is None else clusters != winners

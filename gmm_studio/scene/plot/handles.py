@@ -1,23 +1,27 @@
-"""The places by which a component can be held, and what dragging each one does."""
+"""The places by which a bell can be dragged, and what dragging each one does."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
 
-from gmm_studio.mixture.maximisation import Holds
-from gmm_studio.mixture.model import Array, Mixture, outer
+from gmm_studio.mixture.arrays import Array, outer
+from gmm_studio.mixture.bell import radius
+from gmm_studio.mixture.density import log_terms
+from gmm_studio.mixture.model import Holds
+from gmm_studio.mixture.parameters import Mixture
 from gmm_studio.scene.plot.context import PlotContext
-from gmm_studio.scene.plot.ellipses import radius
-from gmm_studio.scene.plot.one_column import ceiling, peaks
+from gmm_studio.scene.plot.one_column import ceiling
 from gmm_studio.scene.primitives import Item, Points
 from gmm_studio.study.editing import with_block, with_mean, with_spread, with_weight
 
-REACH = radius(0.95)
+HANDLE_SHARE = 0.95  # the axis handles sit on the ellipse that holds this
 
 
 @dataclass(frozen=True, eq=False)
 class Handle:
+    """A place on the plot that belongs to bell `k`."""
+
     kind: str  # mean, height, width, or axis
     k: int
     place: Array
@@ -29,58 +33,66 @@ def _zoom(context: PlotContext) -> Array:
 
 
 def handles(context: PlotContext) -> list[Handle]:
-    shown = context.curves
-    k = context.selected_bell
-    if not shown or context.projection.columns is None:
+    if not context.curves or context.projection.columns is None:
         return []
-    found = [Handle("mean", i, np.append(mean, 0.0)[:2]) for i, mean in enumerate(shown.means)]
+    shown = context.curves.mixture
+    k = context.selected_bell
+    found = [Handle("mean", bell, np.append(mean, 0.0)[:2]) for bell, mean in enumerate(shown.means)]
     if k is None or k >= shown.k:
         return found
     if context.projection.is_line:
-        mean = shown.means[k, 0]
-        spread = shown.spreads[k, 0]
-        peak = peaks(shown)[k]
-        shoulder = min(peak * np.exp(-0.5), 0.8 * ceiling(context.projection))
-        found += [Handle("width", k, np.array([mean + side * spread, shoulder])) for side in (-1, 1)]
-        return [*found, Handle("height", k, np.array([mean, peak]))]
+        places = shown.means[k, 0] + shown.spreads[k, 0] * np.array([0, -1, 1])
+        peak, shoulder, _ = np.exp(log_terms(shown, places[None])[k])
+        shoulder = min(shoulder, 0.8 * ceiling(context.projection))
+        found += [Handle("width", k, np.array([side, shoulder])) for side in places[1:]]
+        return [*found, Handle("height", k, np.array([places[0], peak]))]
     zoom = _zoom(context)
     variances, axes = np.linalg.eigh(shown.covariances[k] * outer(zoom, zoom))
-    arms = (axes * np.sqrt(variances) * REACH).T / zoom
+    arms = (axes * np.sqrt(variances) * radius(HANDLE_SHARE, shown.tails)).T / zoom
     return found + [Handle("axis", k, shown.means[k] + side * arm) for arm in arms for side in (-1, 1)]
 
 
 def handle_at(context: PlotContext, place: Array, reach: float = 10) -> Handle | None:
-    near = [(float(np.hypot(*((one.place - place) * _zoom(context)))), one) for one in handles(context)]
-    gap, nearest = min(near, key=lambda pair: pair[0], default=(np.inf, None))
-    return nearest if gap <= reach else None
+    """The nearest, if it is within `reach` screen points."""
+    gaps = {one: float(np.hypot(*((one.place - place) * _zoom(context)))) for one in handles(context)}
+    nearest = min(gaps, key=gaps.__getitem__, default=None)
+    return nearest if nearest and gaps[nearest] <= reach else None
 
 
 def dragged(context: PlotContext, handle: Handle, place: Array, holds: Holds) -> Mixture:
-    """The stage's mixture, with the handle moved to this place."""
+    """The mixture on show, with the handle moved to this place."""
     assert context.snapshot and context.curves and context.projection.columns is not None
     mixture = context.snapshot.curves
-    shown = context.curves
+    shown = context.curves.mixture
     columns = context.projection.columns
     k = handle.k
-    zoom = _zoom(context)
     if handle.kind == "mean":
         return with_mean(mixture, k, columns, place[: len(columns)])
     if handle.kind == "width":
-        return with_spread(mixture, k, columns[0], max(abs(place[0] - shown.means[k, 0]), 1 / zoom[0]))
+        one_point = 1 / _zoom(context)[0]
+        return with_spread(mixture, k, columns[0], max(abs(place[0] - shown.means[k, 0]), one_point))
     if handle.kind == "height":
         room = 1 - sum(mixture.weights[other] for other in holds.weights - {k})
-        return with_weight(
-            mixture, k, np.clip(mixture.weights[k] * place[1] / handle.place[1], 0.01 * room, 0.99 * room), holds
-        )
-    held = (handle.place - shown.means[k]) * zoom
+        room -= mixture.background if holds.background else 0
+        weight = mixture.weights[k] * place[1] / handle.place[1]
+        return with_weight(mixture, k, np.clip(weight, 0.01 * room, 0.99 * room), holds)
+    return with_block(mixture, k, columns, _turned_block(shown, handle, place, _zoom(context)))
+
+
+def _turned_block(shown: Mixture, handle: Handle, place: Array, zoom: Array) -> Array:
+    """The covariance (2, 2) whose dragged axis ends at the place, and whose other axis keeps its length on screen."""
+    k = handle.k
+    reach = radius(HANDLE_SHARE, shown.tails)
+    before = (handle.place - shown.means[k]) * zoom
     arm = (place - shown.means[k]) * zoom
-    arm = arm if np.hypot(*arm) > 2 else held / np.hypot(*held) * 2
-    other_variance = np.trace(shown.covariances[k] * outer(zoom, zoom)) - held @ held / REACH**2
+    if np.hypot(*arm) <= 2:
+        arm = before / np.hypot(*before) * 2
+    other_variance = np.trace(shown.covariances[k] * outer(zoom, zoom)) - before @ before / reach**2
     across = np.array([-arm[1], arm[0]]) / np.hypot(*arm)
-    block = outer(arm, arm) / REACH**2 + max(other_variance, 1e-2) * outer(across, across)
-    return with_block(mixture, k, columns, block / outer(zoom, zoom))
+    on_screen = outer(arm, arm) / reach**2 + max(other_variance, 1e-2) * outer(across, across)
+    return on_screen / outer(zoom, zoom)
 
 
 def handle_items(context: PlotContext) -> Iterator[Item]:
     if context.selected_bell is not None and (places := [one.place for one in handles(context) if one.kind != "mean"]):
-        yield Points(np.array(places), context.palette.colours[context.selected_bell], 10, "handle", name="handles")
+        yield Points(np.array(places), context.bell_colours[context.selected_bell], 10, "handle", name="handles")

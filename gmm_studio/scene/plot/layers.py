@@ -22,6 +22,8 @@ def _part_of_another(context: PlotContext) -> Iterator[Item]:
 
 @dataclass(frozen=True)
 class Layer:
+    """A switch under Layers, and what it draws with one column and with two."""
+
     key: str
     title: str
     on_line: Draw | None
@@ -49,7 +51,7 @@ LAYERS = [
     Layer("shapes", mark("Shapes as well as colours"), _part_of_another, _part_of_another, default=False),
     Layer("source", mark("True components"), one_column.true_curves, ellipses.true_ellipses),
     Layer("boundaries", mark("Boundaries and cut-offs"), one_column.cutoff_lines, territory.boundaries),
-    Layer("components", mark("Component curves and ellipses"), one_column.curves, ellipses.ellipses),
+    Layer("components", mark("Component curves and ellipses"), one_column.curves, ellipses.outlines),
     Layer("sum", mark("Sum of the curves"), one_column.total, None),
     Layer("responsibilities", mark("Responsibility curves"), one_column.responsibility_strip, None, default=False),
     Layer("trails", mark("Trails"), None, ellipses.trails),
@@ -96,20 +98,23 @@ def _legend(context: PlotContext, drawn: set[str]) -> tuple[Key, ...]:
 
 def _caption(context: PlotContext, on: Container[str]) -> str:
     projection = context.projection
+    prepared = projection.prepared
     sentences = []
-    if context.em and not projection.is_line and "components" in on:
-        sentences.append(
-            tr("Ellipses hold 95% of each component.")
+    if context.curves and not projection.is_line and "components" in on:
+        lines = tr("Outlines") if context.curves.has_joins else tr("Ellipses")
+        template = (
+            mark("{lines} hold 95% of each group.")
             if context.small
-            else tr("Ellipses hold 50% and 95% of each component.")
+            else mark("{lines} hold 50% and 95% of each group.")
         )
+        sentences.append(tr(template, lines=lines))
     if context.snapshot and not projection.shows_all:
-        sentences.append(tr("Rows are coloured from all {count} columns.", count=projection.prepared.data.d))
+        sentences.append(tr("Rows are coloured from all {count} columns.", count=prepared.data.d))
         if "regions" in on or "boundaries" in on or (context.kmeans and "borders" in on):
             sentences.append(tr("Borders show who would win on this view alone."))
-    if context.em and context.kmeans and not projection.is_line and projection.prepared.data.rows > MOST_MARKERS:
+    if context.em and context.kmeans and not projection.is_line and prepared.data.rows > MOST_MARKERS:
         sentences.append(tr("In crowded views, rows where K-Means disagrees are dark grey."))
-    if left_out := len(projection.prepared.choice.left_out):
+    if left_out := len(prepared.choice.left_out):
         sentences.append(tr("Rows were excluded by hand before fitting ({count:,}).", count=left_out))
     if projection.undrawn and not context.small:
         sentences.append(tr("Rows with an empty cell here ({count:,}) are not drawn.", count=projection.undrawn))

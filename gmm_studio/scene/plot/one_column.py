@@ -4,12 +4,15 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from gmm_studio.messages import number, tr
-from gmm_studio.mixture.cutoffs import Cutoff, cutoffs, grey_zone
-from gmm_studio.mixture.density import log_weighted, responsibilities
-from gmm_studio.mixture.model import Array, Mixture
-from gmm_studio.scene.axes import Axis
-from gmm_studio.scene.palette import KMEANS_DASH, UNLABELLED
+from gmm_studio.messages import tr
+from gmm_studio.mixture.analysis.cutoffs import Cutoff, cutoffs, grey_zone
+from gmm_studio.mixture.arrays import Array
+from gmm_studio.mixture.density import log_terms
+from gmm_studio.mixture.grouped import GroupedMixture
+from gmm_studio.mixture.observations import Observations
+from gmm_studio.mixture.transforms import Transform
+from gmm_studio.scene.axes import LOG, Axis
+from gmm_studio.scene.palette import KMEANS_DASH, UNLABELLED, rgb
 from gmm_studio.scene.plot.context import PlotContext
 from gmm_studio.scene.plot.projection import Projection
 from gmm_studio.scene.primitives import Annotation, Curve, Fill, Item, Points, broken, pairs
@@ -21,31 +24,53 @@ RINGS = -0.085
 STRIP_TOP = -0.14
 STRIP_BOTTOM = -0.4
 MOST_BARS = 90
+LEAST_BARS = 8
 
 
 def bars(projection: Projection) -> tuple[Array, Array]:
-    """Edges and densities. On rounded data each bar spans whole steps of the rounding, or the bars would be a comb."""
+    """Edges (bars + 1) and densities (bars)."""
     if "bars" not in projection.remembered:
-        data = projection.prepared.data
-        (column,) = projection.columns or [0]
-        filled = ~np.isnan(projection.places[0])
-        values = projection.places[0][filled]
-        weights = None if data.counts is None else data.counts[filled]
-        low, high = projection.prepared.limits[column]
-        sample = np.sort(values[:: max(1, len(values) // 20_000)])
-        total = len(values) if weights is None else weights.sum()
-        width = np.clip((high - low) / (3 * total ** (1 / 3)), (high - low) / MOST_BARS, (high - low) / 8)
-        step = np.sqrt(12 * data.scales.floor[column])
-        for coarse in 10.0 ** np.floor(np.log10(width * 1.5)) * np.array([1, 0.5]):  # where most values are heaped
-            if np.mean(np.abs(sample / coarse - np.round(sample / coarse)) < 1e-6) > 0.5 and coarse > step:
-                step = coarse
-                low = np.floor(low / coarse) * coarse
-                break
-        width = max(round(width / step), 1) * step
-        first = low - step * 0.499
-        counts = np.bincount(((values - first) / width).astype(int), weights)
-        projection.remembered["bars"] = first + width * np.arange(len(counts) + 1), counts / total / width
+        projection.remembered["bars"] = _bars(projection.prepared.data, projection.column)
     return projection.remembered["bars"]
+
+
+def _bars(data: Observations, column: int) -> tuple[Array, Array]:
+    """On rounded data each bar spans whole steps of the rounding, or the bars would be a comb."""
+    filled = ~np.isnan(data.values[column])
+    values = data.values[column, filled]
+    counts = None if data.counts is None else data.counts[filled]
+    total = len(values) if counts is None else counts.sum()
+    low, high = data.limits[:, column]
+    width = np.clip((high - low) / (3 * total ** (1 / 3)), (high - low) / MOST_BARS, (high - low) / LEAST_BARS)
+    if transform := data.transforms[column]:
+        edges = _bent_edges(transform, np.arange(low, high + 2 * width, width), data.stats.step[column])
+        edges = edges[: np.searchsorted(edges, high, "right") + 1]
+        edges = np.append(edges, max(high, edges[-1]) + width) if edges[-1] <= high else edges
+        return edges, np.histogram(values, edges, weights=counts)[0] / total / np.diff(edges)
+    step = np.sqrt(12 * data.stats.floor[column])
+    sample = values[:: max(1, len(values) // 20_000)]
+    for coarse in 10.0 ** np.floor(np.log10(width * 1.5)) * np.array([1, 0.5]):  # where most values are heaped
+        heaped = np.abs(sample / coarse - np.round(sample / coarse)) < 1e-6
+        if heaped.mean() > 0.5 and coarse > step:
+            step = coarse
+            low = np.floor(low / coarse) * coarse
+            break
+    width = max(round(width / step), 1) * step
+    first = low - step * 0.499
+    heights = np.bincount(((values - first) / width).astype(int), counts)
+    return first + width * np.arange(len(heights) + 1), heights / total / width
+
+
+def _bent_edges(transform: Transform, even: Array, step: float) -> Array:
+    """The even edges, each moved down to halfway between two values that could have been recorded."""
+    recorded = transform.inverse(even[transform.reaches(even)])
+    steps = np.unique(np.floor((recorded - recorded[0]) / step + 1e-6))
+    halfway = recorded[0] + (steps - 0.5) * step
+    if transform.needs_positive:
+        halfway[0] = max(halfway[0], recorded[0] / 2)
+    edges = transform.forward(halfway)
+    edges[0] = min(edges[0], even[0])
+    return np.unique(edges)
 
 
 def ceiling(projection: Projection) -> float:
@@ -55,16 +80,25 @@ def ceiling(projection: Projection) -> float:
 def density_axis(projection: Projection, view: View) -> Axis:
     top = ceiling(projection)
     bottom = STRIP_BOTTOM - 0.03 if "responsibilities" in view.toggled else RINGS - 0.025
-    return Axis(tr("Density of the logarithm") if projection.axes[0].log else tr("Density"), bottom * top, top, least=0)
+    scale = projection.axes[0].scale
+    if scale == LOG:
+        return Axis(tr("Density of the logarithm"), bottom * top, top, least=0)
+    return Axis(tr("Density on this scale") if scale else tr("Density"), bottom * top, top, least=0)
 
 
-def _places(context: PlotContext, mixture: Mixture) -> Array:
-    """Even steps across the view, and close ones about each mean so that a narrow peak is not missed."""
-    close = (
-        mixture.means + mixture.spreads * np.linspace(-3.5, 3.5, 15 if context.small and not context.exact else 43)
-    ).ravel()
+def _places(context: PlotContext, grouped: GroupedMixture) -> Array:
+    """Even steps across the view, and close ones about each bell so that a narrow peak is not missed."""
+    close = grouped.telling_places(0, 21 if context.small and not context.exact else 61)
     even = np.linspace(context.x.low, context.x.high, 60 if context.small else 200)
     return np.union1d(even, close[(close > context.x.low) & (close < context.x.high)])
+
+
+def _heights(grouped: GroupedMixture, x: Array) -> Array:
+    """(C, N). The background is drawn only over its own range."""
+    heights = np.exp(grouped.log_densities(x[None]))
+    if (box := grouped.mixture.box) is not None:
+        heights[-1] *= (x >= box[0, 0]) & (x <= box[1, 0])
+    return heights
 
 
 def _outline(edges: Array, heights: Array) -> Array:
@@ -74,121 +108,114 @@ def _outline(edges: Array, heights: Array) -> Array:
 def histogram(context: PlotContext) -> Iterator[Item]:
     edges, heights = bars(context.projection)
     colouring = context.territory if context.projection.shows_all and not context.palette.shapes else None
-    layers = heights[None]
+    tops = heights[None]
     colours: tuple[str, ...] = (UNLABELLED,)
     if colouring:  # each bar is shared out as its rows are
-        middles = (edges[None, 1:] + edges[None, :-1]) / 2
-        shares = responsibilities(colouring, middles)
+        responsibilities = colouring.responsibilities_at((edges[None, 1:] + edges[None, :-1]) / 2)
         if context.method == "kmeans":
-            shares = (shares == shares.max(0)).astype(float)
-        layers = np.cumsum(shares, 0) * heights
+            responsibilities = (responsibilities == responsibilities.max(0)).astype(float)
+        tops = np.cumsum(responsibilities, 0) * heights
         colours = context.palette.colours
-    for top, bottom, colour in zip(layers, [heights * 0, *layers], colours):
+    for top, bottom, colour in zip(tops, [heights * 0, *tops], colours):
         yield Fill(np.concatenate([_outline(edges, top), _outline(edges, bottom)[::-1]]), colour, 0.3, "histogram")
     if not context.small:
-        walls = [
-            pairs(edge, np.array([0, height]))
-            for edge, height in zip(edges[1:], np.minimum(heights, np.roll(heights, -1)))
-        ]
-        yield Curve(broken(walls), "paper", 1)
+        between = np.minimum(heights, np.roll(heights, -1))
+        yield Curve(
+            broken([pairs(edge, np.array([0, height])) for edge, height in zip(edges[1:], between)]), "paper", 1
+        )
     yield Curve(pairs(np.array([context.x.low, context.x.high]), 0), "faint", 0.8)
 
 
 def curves(context: PlotContext) -> Iterator[Item]:
-    if context.curves:
-        x = _places(context, context.curves)
-        heights = np.exp(log_weighted(context.curves, x[None]))
-        for k, (height, colour) in enumerate(zip(heights, context.palette.colours)):
-            yield Curve(
-                pairs(x, height), colour, 1.4 if context.small else 2.4, context.palette.dash(k), name="component"
-            )
+    if not (shown := context.curves):
+        return
+    x = _places(context, shown)
+    width = 1.4 if context.small else 2.4
+    for group, (height, colour) in enumerate(zip(_heights(shown, x), context.palette.colours)):
+        yield Curve(pairs(x, height), colour, width, context.palette.dash(group), name="component")
+    if shown.has_joins and not context.small:
+        of_bells = np.exp(log_terms(shown.mixture, x[None]))
+        for bell in (bell for bells in shown.partition if len(bells) > 1 for bell in bells):
+            yield Curve(pairs(x, of_bells[bell]), context.bell_colours[bell], 1, (3, 3), 0.8, name="bell")
 
 
 def total(context: PlotContext) -> Iterator[Item]:
-    if context.curves:
+    if context.curves and context.curves.classes > 1:
         x = _places(context, context.curves)
-        yield Curve(
-            pairs(x, np.exp(log_weighted(context.curves, x[None])).sum(0)),
-            "ink",
-            1 if context.small else 1.4,
-            name="sum",
-        )
+        yield Curve(pairs(x, _heights(context.curves, x).sum(0)), "ink", 1 if context.small else 1.4, name="sum")
 
 
 def true_curves(context: PlotContext) -> Iterator[Item]:
-    if context.source and context.source.d == context.projection.prepared.data.d:
-        shown = context.projection.show(context.source)
+    if context.source and context.source.d == context.data.d:
+        shown = GroupedMixture.of(context.projection.show(context.source))
         x = _places(context, shown)
-        lines = [pairs(x, height) for height in np.exp(log_weighted(shown, x[None]))]
-        yield Curve(broken(lines), "faint", 2.5, alpha=0.4, name="source")
+        yield Curve(broken([pairs(x, height) for height in _heights(shown, x)]), "faint", 2.5, alpha=0.4, name="source")
 
 
 def mean_marks(context: PlotContext) -> Iterator[Item]:
-    if context.curves and not context.small:
-        places = context.curves.means[:, 0]
-        top = ceiling(context.projection)
-        yield Points(pairs(places, 0), context.palette.rgb.astype(np.uint8), 12, "mean", name="means")
-        for x, peak, name in zip(places, peaks(context.curves), context.palette.names):
-            yield Annotation(x, float(np.clip(peak, 0.22 * top, 0.9 * top)) * 0.45, name)
-
-
-def peaks(mixture: Mixture) -> Array:
-    return mixture.weights / mixture.spreads[:, 0] / np.sqrt(2 * np.pi)
+    """A mark under each bell, and each group's name inside its tallest."""
+    if not (shown := context.curves) or context.small:
+        return
+    places = shown.mixture.means[:, 0]
+    top = ceiling(context.projection)
+    colours = np.array([rgb(colour) for colour in context.bell_colours], np.uint8)
+    yield Points(pairs(places, 0), colours, 12, "mean", name="means")
+    for bells, heights, name in zip(shown.partition, _heights(shown, places), context.palette.names):
+        tallest = max(bells, key=heights.__getitem__)
+        yield Annotation(places[tallest], float(np.clip(heights[tallest], 0.22 * top, 0.9 * top)) * 0.45, name)
 
 
 def _one_per_point(context: PlotContext, rows: Array | None = None) -> Array:
     """One row for each screen point across the view."""
     x = context.projection.places[0] if rows is None else context.projection.places[0][rows]
     inside = np.flatnonzero((x >= context.x.low) & (x <= context.x.high))
+    points_per_unit = context.size[0] / (context.x.high - context.x.low)
     chosen = np.full(context.size[0] + 1, -1)
-    chosen[((x[inside] - context.x.low) * (context.size[0] / (context.x.high - context.x.low))).astype(int)] = inside
+    chosen[((x[inside] - context.x.low) * points_per_unit).astype(int)] = inside
     return chosen[chosen >= 0] if rows is None else rows[chosen[chosen >= 0]]
 
 
 def rug(context: PlotContext) -> Iterator[Item]:
     if context.small:
         return
-    memory = context.projection.remembered
-    key = (context.x, context.size)
-    top = ceiling(context.projection)
-    known = memory.get("rug")
+    projection = context.projection
+    key = context.x, context.size
+    top = ceiling(projection)
+    known = projection.remembered.get("rug")
     if not known or known[0] != key:
-        memory["rug"] = known = key, _one_per_point(context)
-    x = context.projection.places[0][known[1]]
-    values = context.projection.prepared.data.values[:, known[1]]
-    colours, winners = context.paint(values)
+        projection.remembered["rug"] = known = key, _one_per_point(context)
+    x = projection.places[0][known[1]]
+    rows = context.data.take(known[1])
+    colours, winners = context.paint(rows)
     yield Points(pairs(x, RUG * top), colours.astype(np.uint8), 14, "tick", name="rows")
-    if (disputed := context.disputed(values, winners)).any():
+    if (disputed := context.disputed(rows, winners)).any():
         yield Points(pairs(x[disputed], RINGS * top), "ink", 7, "ring", 0.7, "disagreement")
     if context.selected is not None and len(context.selected):
-        chosen = context.projection.places[0][_one_per_point(context, context.selected)]
+        chosen = projection.places[0][_one_per_point(context, context.selected)]
         yield Points(pairs(chosen, RUG * top), "accent", 24, "tick", name="selected")
 
 
-def cutoffs_on(context: PlotContext, mixture: Mixture | None) -> list[Cutoff]:
-    return (
-        cutoffs(mixture, *context.projection.prepared.limits[(context.projection.columns or [0])[0]]) if mixture else []
-    )
+def _cutoffs(context: PlotContext, grouped: GroupedMixture | None) -> list[Cutoff]:
+    return cutoffs(grouped, *context.projection.prepared.range_of(context.projection.column)) if grouped else []
 
 
 def _lines(
     context: PlotContext, places: list[float], height: float, colour: str, dash: tuple[float, ...], name: str
 ) -> Iterator[Item]:
-    top = ceiling(context.projection)
     projection = context.projection
-    column = (projection.columns or [0])[0]
+    crowding = 0.1 * (context.x.high - context.x.low)
     for order, x in enumerate(places):
-        y = top * (height - 0.13 * (order % 2 and x - places[order - 1] < 0.1 * (context.x.high - context.x.low)))
+        steps_down = order % 2 == 1 and x - places[order - 1] < crowding  # so that two values do not overlap
+        y = ceiling(projection) * (height - 0.13 if steps_down else height)
         yield Curve(pairs(x, np.array([0, y])), colour, 1.3, dash, name=name)
         if not context.small:
-            spread = None if projection.axes[0].log else projection.prepared.data.scales.spread[column]
-            yield Annotation(x, y, number(projection.prepared.original(x, column), spread), colour, (0, 1), name)
+            yield Annotation(x, y, projection.prepared.place_text(x, projection.column), colour, (0, 1), name)
 
 
 def cutoff_lines(context: PlotContext) -> Iterator[Item]:
     if context.em:
         yield from _lines(
-            context, [cut.value for cut in cutoffs_on(context, context.territory)], 0.94, "ink", (), "cutoff"
+            context, [cut.value for cut in _cutoffs(context, context.territory)], 0.94, "ink", (), "cutoff"
         )
         if context.view.threshold is not None and context.projection.shows_all:
             yield from _lines(context, [context.view.threshold], 0.78, "accent", (), "threshold")
@@ -197,32 +224,33 @@ def cutoff_lines(context: PlotContext) -> Iterator[Item]:
 def grey_zones(context: PlotContext) -> Iterator[Item]:
     if context.em and context.territory and context.projection.shows_all:
         heights = np.array([0, 0, 0.94, 0.94]) * ceiling(context.projection)
-        for cut in cutoffs_on(context, context.territory):
+        for cut in _cutoffs(context, context.territory):
             low, high = grey_zone(
-                context.territory, cut, context.view.certainty, *context.projection.prepared.limits[0]
+                context.territory, cut, context.view.certainty, *context.projection.prepared.range_of()
             )
             yield Fill(pairs(np.array([low, high, high, low]), heights), "faint", 0.16, "grey zone")
 
 
 def kmeans_borders(context: PlotContext) -> Iterator[Item]:
-    places = [cut.value for cut in cutoffs_on(context, context.kmeans_territory)]
+    places = [cut.value for cut in _cutoffs(context, context.kmeans_territory)]
     yield from _lines(context, places, 0.87, "ink", KMEANS_DASH, "borders")
 
 
 def kmeans_centres(context: PlotContext) -> Iterator[Item]:
-    if context.kmeans and context.kmeans.centres is not None:
+    if context.kmeans:
         places = pairs(context.projection.locate(context.kmeans.centres)[:, 0], 0.045 * ceiling(context.projection))
         yield Points(places, "ink", 7 if context.small else 12, "cross", name="centres")
 
 
 def responsibility_strip(context: PlotContext) -> Iterator[Item]:
-    if context.em and context.territory and not context.small:
-        bottom = STRIP_BOTTOM * ceiling(context.projection)
-        top = STRIP_TOP * ceiling(context.projection)
-        x = _places(context, context.territory)
-        ends = np.array([context.x.low, context.x.high])
-        yield Curve(broken([pairs(ends, bottom), pairs(ends, top)]), "grid", 1)
-        for k, share in enumerate(responsibilities(context.territory, x[None])):
-            line = pairs(x, bottom + share * (top - bottom))
-            yield Curve(line, context.palette.colours[k], 2, context.palette.dash(k), name="responsibility")
-        yield Annotation(context.x.low, (top + bottom) / 2, tr("Responsibility, 0 to 1"), "faint", (1, 0))
+    if not (context.em and context.territory) or context.small:
+        return
+    bottom = STRIP_BOTTOM * ceiling(context.projection)
+    top = STRIP_TOP * ceiling(context.projection)
+    x = _places(context, context.territory)
+    ends = np.array([context.x.low, context.x.high])
+    yield Curve(broken([pairs(ends, bottom), pairs(ends, top)]), "grid", 1)
+    for group, responsibility in enumerate(context.territory.responsibilities_at(x[None])):
+        line = pairs(x, bottom + responsibility * (top - bottom))
+        yield Curve(line, context.palette.colours[group], 2, context.palette.dash(group), name="responsibility")
+    yield Annotation(context.x.low, (top + bottom) / 2, tr("Responsibility, 0 to 1"), "faint", (1, 0))

@@ -7,21 +7,24 @@ from typing import Any
 import numpy as np
 
 from gmm_studio.messages import tr
-from gmm_studio.mixture.maximisation import lifted
-from gmm_studio.mixture.model import Array, Mixture, outer
-from gmm_studio.mixture.moves import pooled
+from gmm_studio.mixture.analysis.separation import fisher_directions, principal_directions
+from gmm_studio.mixture.arrays import Array
+from gmm_studio.mixture.em.maximisation import floored
+from gmm_studio.mixture.parameters import Mixture
+from gmm_studio.mixture.transforms import Scale, Transform
 from gmm_studio.scene.axes import Axis, around
 from gmm_studio.study.preparation import Prepared
-from gmm_studio.study.run import Run
 from gmm_studio.study.view import View
 
 
 @dataclass(frozen=True, eq=False)
 class Projection:
+    """The data seen along one or two directions."""
+
     prepared: Prepared
     basis: Array  # (1 or 2, D)
     origin: Array
-    labels: tuple[str, ...]
+    titles: tuple[str, ...]
     columns: list[int] | None = None  # when its axes are simply columns
 
     @property
@@ -45,12 +48,17 @@ class Projection:
     def undrawn(self) -> int:
         return int(np.isnan(sum(self.places)).sum())
 
+    @property
+    def column(self) -> int:
+        """The one that is across."""
+        return self.columns[0] if self.columns else 0
+
     @cached_property
     def axes(self) -> list[Axis]:
-        logs = [self.prepared.logged[column] for column in self.columns] if self.columns else [False, False]
+        scales = [self.prepared.transforms[column] for column in self.columns] if self.columns else [Transform()] * 2
         return [
-            around(label, np.array([np.nanmin(places), np.nanmax(places)]), 0.07, log)
-            for label, places, log in zip(self.labels, self.places, logs)
+            around(title, np.array([np.nanmin(places), np.nanmax(places)]), 0.07, scale)
+            for title, places, scale in zip(self.titles, self.places, scales)
         ]
 
     @cached_property
@@ -62,7 +70,7 @@ class Projection:
         """Columns of like size get equal scales, so that round is round and K-Means' borders look square-on."""
         if self.is_line or self.columns is None:
             return self.axes
-        unit = self.prepared.data.scales.unit[self.columns]
+        unit = self.prepared.data.stats.unit[self.columns]
         width, height = ((axis.high - axis.low) / length for axis, length in zip(self.axes, unit))
         stretch = aspect * height / width
         if not 1 / 1.6 < stretch < 2.3:
@@ -73,13 +81,9 @@ class Projection:
         shown = mixture.projected(self.basis, self.origin)
         if self.columns is not None:
             return shown
-        # A blend can see a component edge on, and rounding must not leave it with no width at all.
-        return replace(
-            shown,
-            covariances=lifted(shown.covariances, np.array([axis.high - axis.low for axis in self.axes]) ** 2 * 1e-14)[
-                0
-            ],
-        )
+        # A blend can see a bell edge on, and rounding must not leave it with no width at all.
+        spans = np.array([axis.high - axis.low for axis in self.axes])
+        return replace(shown, covariances=floored(shown.covariances, spans**2 * 1e-14)[0])
 
     def locate(self, points: Array) -> Array:
         return (points - self.origin) @ self.basis.T
@@ -90,52 +94,43 @@ def _widened(axis: Axis, factor: float) -> Axis:
     return replace(axis, low=axis.low - extra, high=axis.high + extra)
 
 
-def column_label(prepared: Prepared, column: int) -> str:
+def column_title(prepared: Prepared, column: int) -> str:
+    """The name, with its unit and with a scale that the ticks alone would not make plain."""
     name = prepared.columns[column]
+    transform = prepared.transforms[column]
     unit = prepared.table.column(name).unit
-    return f"{name} ({unit})" if unit else name
+    title = f"{name} ({unit})" if unit else name
+    if transform.is_power:
+        return tr("{name}, power scale", name=title)
+    return tr("{name}, asinh scale", name=title) if transform.kind is Scale.ASINH else title
 
 
 def column_projection(prepared: Prepared, *columns: int) -> Projection:
     d = prepared.data.d
-    labels = tuple(column_label(prepared, column) for column in columns)
-    return Projection(prepared, np.eye(d)[list(columns)], np.zeros(d), labels, list(columns))
+    titles = tuple(column_title(prepared, column) for column in columns)
+    return Projection(prepared, np.eye(d)[list(columns)], np.zeros(d), titles, list(columns))
 
 
-def _blend(prepared: Prepared, directions: Array, origin: Array, labels: tuple[str, ...]) -> Projection:
+def _blend(prepared: Prepared, directions: Array, origin: Array, titles: tuple[str, ...]) -> Projection:
     """`directions` (2, D) apply to z-scores. Each points the way of its strongest column."""
     signs = np.sign(directions[[0, 1], np.abs(directions).argmax(1)])
-    return Projection(prepared, directions * signs[:, None] / prepared.data.scales.spread, origin, labels)
+    return Projection(prepared, directions * signs[:, None] / prepared.data.stats.spread, origin, titles)
 
 
 def principal_projection(prepared: Prepared) -> Projection:
     """Of the standardised columns, so that no column leads just through its units."""
-    data = prepared.data
-    sample = data.take(np.arange(0, data.rows, max(1, data.rows // 50_000)))
-    scaled = np.nan_to_num(sample.scaled())
-    variances, axes = np.linalg.eigh(np.cov(scaled, aweights=sample.weights))
-    shares = variances[::-1] / variances.sum()
-    labels = tuple(tr("Principal component {n} ({share:.0%})", n=n + 1, share=shares[n]) for n in range(2))
-    origin = data.scales.centre + np.average(scaled, 1, sample.weights) * data.scales.spread
-    return _blend(prepared, axes[:, ::-1][:, :2].T, origin, labels)
+    directions, shares, origin = principal_directions(prepared.data)
+    titles = tuple(tr("Principal component {n} ({share:.0%})", n=n + 1, share=shares[n]) for n in range(2))
+    return _blend(prepared, directions, origin, titles)
 
 
-def separating_projection(prepared: Prepared, fit: Mixture) -> Projection:
-    """Fisher's directions: the most spread between the components for the least within them."""
-    spread = prepared.data.scales.spread
-    whole = pooled(fit)
-    within = np.tensordot(fit.weights, fit.covariances, 1) / outer(spread, spread)
-    whiten = np.linalg.inv(np.linalg.cholesky(within))
-    # Where the means leave a choice, as with two groups, the direction in which the shapes differ most is taken.
-    shapes = whiten @ (fit.covariances / outer(spread, spread)) @ whiten.T - np.eye(fit.d)
-    total = whiten @ (whole.covariances[0] / outer(spread, spread)) @ whiten.T
-    axes = np.linalg.eigh(total + 1e-6 * np.tensordot(fit.weights, shapes @ shapes, 1))[1]
-    labels = tuple(tr("Separating direction {n}", n=n) for n in (1, 2))
-    return _blend(prepared, axes[:, ::-1][:, :2].T @ whiten, whole.means[0], labels)
+def separating_projection(prepared: Prepared, mixture: Mixture) -> Projection:
+    directions, origin = fisher_directions(mixture, prepared.data.stats.spread)
+    return _blend(prepared, directions, origin, tuple(tr("Separating direction {n}", n=n) for n in (1, 2)))
 
 
 class Projections:
-    """The planes of one set of data, each made once."""
+    """The projections of one set of data, each made once."""
 
     def __init__(self, prepared: Prepared) -> None:
         self.prepared = prepared
@@ -146,20 +141,21 @@ class Projections:
             self._made[columns] = column_projection(self.prepared, *columns)
         return self._made[columns]
 
-    def of_view(self, view: View, run: Run | None) -> Projection:
+    def of_view(self, view: View, mixture: Mixture | None) -> Projection:
+        """The separating view is that of `mixture`. It is a run's goal, not its step, so that the axes hold still."""
         d = self.prepared.data.d
         x, y = view.columns(d)
         if d == 1 or view.projection == "column":
             return self.of_columns(x)
         if view.projection in ("pair", "matrix"):
             return self.of_columns(x, y)
-        # The axes must hold still, so a run that has not ended is shown on the plane of its start.
-        fit = None
-        if view.projection == "separating" and run and run.fit.k > 1:
-            fit = run.optima[0].final if run.optima else run.fit if run.ending else run.steps[0].mixture
+        if view.projection != "separating" or (mixture and mixture.k == 1):
+            mixture = None
         made = self._made
-        if fit not in made:
+        if mixture not in made:
             made = {key: projection for key, projection in made.items() if not isinstance(key, Mixture)}
-            made[fit] = separating_projection(self.prepared, fit) if fit else principal_projection(self.prepared)
+            made[mixture] = (
+                separating_projection(self.prepared, mixture) if mixture else principal_projection(self.prepared)
+            )
             self._made = made
-        return made[fit]
+        return made[mixture]

@@ -6,10 +6,12 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from gmm_studio.messages import tr
-from gmm_studio.mixture.em import Step
-from gmm_studio.mixture.model import Array, Mixture
+from gmm_studio.mixture.analysis.separation import separation
+from gmm_studio.mixture.arrays import Array
+from gmm_studio.mixture.em.loop import Step
+from gmm_studio.mixture.grouped import GroupedMixture, one_each
+from gmm_studio.mixture.parameters import Mixture
 from gmm_studio.scene.axes import Axis
-from gmm_studio.scene.charts import separation
 from gmm_studio.scene.palette import Palette
 from gmm_studio.scene.playhead import Snapshot, last_position, snapshot_at, where
 from gmm_studio.scene.plot.context import PlotContext
@@ -17,7 +19,8 @@ from gmm_studio.scene.plot.layers import compose
 from gmm_studio.scene.plot.one_column import density_axis
 from gmm_studio.scene.plot.projection import Projection, Projections
 from gmm_studio.scene.primitives import Figure, Scene
-from gmm_studio.study.run import Group, Run
+from gmm_studio.study.groups import Groups, groups_of
+from gmm_studio.study.run import Run
 from gmm_studio.study.view import View
 
 MOST_MATRIX_COLUMNS = 6
@@ -38,9 +41,10 @@ class PlotRequest:
     source: Mixture | None = None
     selected_bell: int | None = None
     exact: bool = True
-    ghosts: tuple[Run, ...] = ()  # other runs on the same data
+    ghosts: tuple[Run, ...] = ()  # other runs on the same rows
     grey: bool = False
     iterations: tuple[int, ...] = ()  # those chosen for a strip
+    draft_groups: Groups = ()  # if the draft is not to have the run's
 
     @property
     def place(self) -> float:
@@ -53,11 +57,23 @@ class PlotRequest:
         return snapshot_at(self.run, self.place, self.view.half_steps) if self.run else None
 
     @property
+    def groups(self) -> Groups:
+        if self.draft and not (self.run and self.run.mixture.k == self.draft.mixture.k):
+            return self.draft_groups or groups_of(one_each(self.draft.mixture.k))
+        return self.run.groups if self.run else ()
+
+    @property
     def palette(self) -> Palette:
-        groups = self.run.groups if self.run else ()
-        if self.draft and self.draft.mixture.k != len(groups):
-            groups = (Group(),) * self.draft.mixture.k
-        return Palette.of(groups, "shapes" in self.view.toggled, self.grey)
+        mixture = self.draft.mixture if self.draft else self.run.mixture if self.run else None
+        has_background = mixture is not None and mixture.background is not None
+        return Palette.of(self.groups, has_background, "shapes" in self.view.toggled, self.grey)
+
+    @property
+    def goal(self) -> Mixture | None:
+        """What decides the axes of a view that follows the fit. It stays the same while the run plays."""
+        if not self.run or self.run.prepared.transforms != self.projections.prepared.transforms:
+            return None
+        return self.run.mixture if self.run.settings.given and self.run.finished else self.run.fit.goal
 
     @property
     def is_matrix(self) -> bool:
@@ -66,33 +82,30 @@ class PlotRequest:
     def context(
         self, size: tuple[int, int], projection: Projection | None = None, method: str = "em", small: bool = False
     ) -> PlotContext:
-        own = projection is None
-        projection = projection or self.projections.of_view(self.view, self.run)
+        """On the view's own projection, zoomed as the user left it, unless another is given."""
+        box = None if projection else self.box
+        projection = projection or self.projections.of_view(self.view, self.goal)
         size = max(size[0], 10), max(size[1], 10)
         x, *rest = projection.axes if small else projection.home(size[0] / size[1])
-        y = (
-            rest[0]
-            if rest
-            else density_axis(projection, replace(self.view, toggled=frozenset()) if small else self.view)
-        )
-        if own and self.box:
-            x = replace(x, low=self.box[0], high=self.box[1])
-            y = replace(y, low=self.box[2], high=self.box[3]) if rest else y
-        selected_bell = None if small else self.selected_bell
+        y = rest[0] if rest else density_axis(projection, View() if small else self.view)
+        if box:
+            x = replace(x, low=box[0], high=box[1])
+            y = replace(y, low=box[2], high=box[3]) if rest else y
         return PlotContext(
-            projection,
-            x,
-            y,
-            size,
-            self.view,
-            self.palette,
-            self.snapshot,
-            method,
-            self.selected,
-            self.source,
-            selected_bell,
-            self.exact,
-            small,
+            projection=projection,
+            x=x,
+            y=y,
+            size=size,
+            view=self.view,
+            groups=self.groups,
+            palette=self.palette,
+            snapshot=self.snapshot,
+            method=method,
+            selected=self.selected,
+            source=self.source,
+            selected_bell=None if small else self.selected_bell,
+            exact=self.exact,
+            small=small,
         )
 
 
@@ -103,16 +116,9 @@ def main_figure(request: PlotRequest, size: tuple[int, int]) -> Figure:
 def matrix_columns(request: PlotRequest) -> list[int]:
     """Of many columns, those that separate the groups best."""
     d = request.projections.prepared.data.d
-    if d <= MOST_MATRIX_COLUMNS or not request.run:
+    if d <= MOST_MATRIX_COLUMNS or not request.goal:
         return list(range(min(d, MOST_MATRIX_COLUMNS)))
-    goal = (
-        request.run.optima[0].final
-        if request.run.optima
-        else request.run.fit
-        if request.run.ending
-        else request.run.steps[0].mixture
-    )
-    return sorted(np.argsort(-separation(goal))[:MOST_MATRIX_COLUMNS].tolist())
+    return sorted(np.argsort(-separation(request.goal))[:MOST_MATRIX_COLUMNS].tolist())
 
 
 def matrix(request: PlotRequest, size: tuple[int, int]) -> Figure:
@@ -134,7 +140,7 @@ def matrix(request: PlotRequest, size: tuple[int, int]) -> Figure:
             scene = compose(replace(context, painted=painted))
             x = scene.x if row == count - 1 else _bare(scene.x)
             y = (
-                replace(scene.y, label=projection.labels[0], bare=True)
+                replace(scene.y, title=projection.titles[0], bare=True)
                 if row == 0
                 else _bare(scene.y)
                 if place
@@ -150,13 +156,15 @@ def matrix(request: PlotRequest, size: tuple[int, int]) -> Figure:
 
 
 def _bare(axis: Axis) -> Axis:
-    return replace(axis, label="", bare=True)
+    return replace(axis, title="", bare=True)
 
 
-def thumbnail(request: PlotRequest, mixture: Mixture, size: tuple[int, int]) -> Figure:
-    view = replace(request.view, toggled=frozenset({"boundaries", "regions"}), overlay=False, threshold=None)
-    small = PlotRequest(request.projections, view, draft=Step(0, mixture, 0.0), exact=False)
-    scene = compose(small.context(size, request.projections.of_view(request.view, request.run), small=True))
+def thumbnail(projection: Projection, grouped: GroupedMixture, size: tuple[int, int]) -> Figure:
+    view = View(toggled=frozenset({"boundaries", "regions", "means"}))
+    draft = Step(0, grouped.mixture, 0.0)
+    groups = groups_of(grouped.partition)
+    request = PlotRequest(Projections(projection.prepared), view, draft=draft, exact=False, draft_groups=groups)
+    scene = compose(request.context(size, projection, small=True))
     return Figure((Scene(_bare(scene.x), _bare(scene.y), scene.items),))
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from gmm_studio.mixture.model import Array
+from gmm_studio.mixture.arrays import Array
 from gmm_studio.scene.plot.context import PlotContext
 from gmm_studio.scene.primitives import Item, Picture, Points, pairs
 
@@ -72,7 +72,7 @@ def row_items(context: PlotContext) -> Iterator[Item]:
 
 def _markers(context: PlotContext, rows: Array) -> Iterator[Item]:
     data = context.projection.prepared.data
-    values = data.values[:, rows]
+    values = data.take(rows)
     xy = pairs(*(places[rows] for places in context.projection.places))
     colours, winners = context.paint(values)
     size = float(np.clip(9.5 - 1.5 * np.log10(len(rows) + 1), 4, 7.5)) * (0.55 if context.small else 1)
@@ -93,7 +93,7 @@ def _block_colours(context: PlotContext, rows: Array) -> Array:
     known = {} if context.painted is None else context.painted
     key = rows.tobytes()
     if key not in known:
-        values = context.projection.prepared.data.values.take(rows, axis=1)
+        values = context.data.take(rows)
         colours, winners = context.paint(values)
         known[key] = np.where(context.disputed(values, winners)[:, None], colours * 0.25 + 60, colours)
     return known[key]
@@ -109,7 +109,7 @@ def _raster(context: PlotContext, bins: Bins, whole_model: bool) -> Picture:
         these = rows[start : start + CHUNK]
         places = cells[start : start + CHUNK]
         colours = _block_colours(context, these)
-        weights = data.weights[these]
+        weights = data.row_counts[these]
         totals += np.bincount(places, weights, count)
         for channel, total in zip(colours.T, sums):
             total += np.bincount(places, channel * weights, count)

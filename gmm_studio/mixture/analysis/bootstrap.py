@@ -1,0 +1,154 @@
+"""Intervals by the nonparametric bootstrap."""
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from gmm_studio.mixture.analysis.agreement import best_matching
+from gmm_studio.mixture.analysis.cutoffs import Cutoff, cutoffs
+from gmm_studio.mixture.arrays import Array
+from gmm_studio.mixture.density import posterior
+from gmm_studio.mixture.em.collapse import is_degenerate
+from gmm_studio.mixture.em.loop import Ending, Stopping, last_step
+from gmm_studio.mixture.em.scales import carried, fit_scales
+from gmm_studio.mixture.fit import Fit
+from gmm_studio.mixture.grouped import GroupedMixture, Partition
+from gmm_studio.mixture.model import Holds
+from gmm_studio.mixture.observations import Observations
+from gmm_studio.mixture.parameters import Batch, Mixture
+from gmm_studio.mixture.search.sampling import distinct
+from gmm_studio.mixture.status import Status, Task
+from gmm_studio.mixture.transforms import Transform
+from gmm_studio.work import Work, reported
+
+LEAST_FOR_95 = 39  # with fewer, not even the extremes make a 95% interval
+RESAMPLE_TOLERANCE = 1e-4
+MATCHING_ROWS = 1_000
+SUMMARY_LEVELS = np.array([0.025, 0.5, 0.975])
+
+
+@dataclass(frozen=True, eq=False)
+class Intervals:
+    """95% percentile intervals, on the fit's own scale. The last axis of each array is low, high.
+
+    Weights come from every resample: one in which a rare group nearly vanishes is just what its lower limit is
+    about. Everything else comes from the resamples that neither collapsed nor failed to converge.
+    """
+
+    weights: Array  # (K, 2)
+    means: Array  # (K, D, 2)
+    spreads: Array  # (K, D, 2)
+    cutoffs: Array  # (cut-offs, 2); NaN for one that never recurred
+    cutoffs_found: Array  # in how many resamples each cut-off existed
+    resamples: int
+    failed: int
+    partition: Partition  # the groups that the cut-offs and the next two are of
+    shares: Array | None = None  # (C, 2); this and the next are None in a project of format 1
+    quantiles: Array | None = None  # (G, D, SUMMARY_LEVELS, 2)
+    tails: Array | None = None  # (2)
+    scales: Array | None = None  # (fitted scales, 2)
+
+    @property
+    def weights_use_all(self) -> bool:
+        """Format 1 left the failed resamples out of the weights too."""
+        return self.shares is not None
+
+
+def bootstrap(fit: Fit, partition: Partition, resamples: int, seed: int) -> Work[Intervals | int]:
+    """The intervals; or, if most resamples failed, how many did."""
+    rng = np.random.default_rng(seed)
+    rows = distinct(fit.data)
+    probe = rows.thinned(MATCHING_ROWS)
+    k = fit.model.k
+    responsibilities = posterior(fit.mixture, probe)[0][:k]
+    every: list[Mixture] = []
+    usable: list[tuple[Mixture, tuple[Transform, ...]]] = []
+    for done in range(resamples):
+        counts = rng.multinomial(max(round(rows.total), 1), rows.row_counts / rows.total)
+        drawn = np.flatnonzero(counts)
+        work = _refit(rows.take(drawn, counts[drawn].astype(float)), fit)
+        mixture, transforms, failed = yield from reported(
+            work, Status(Task.RESAMPLE, done / resamples, done + 1, resamples)
+        )
+        own = posterior(mixture, probe.rescaled(transforms))[0][:k]
+        mixture = mixture.bells(_matching(responsibilities @ own.T, fit.model.holds))
+        every.append(mixture)
+        if not failed:
+            usable.append((mixture, transforms))
+    if len(usable) < max(2, resamples // 2):
+        return resamples - len(usable)
+    return (yield from _intervals(fit, partition, every, usable))
+
+
+def _refit(resample: Observations, fit: Fit) -> Work[tuple[Mixture, tuple[Transform, ...], bool]]:
+    """The fit to a resample, its scales, and whether it failed."""
+    start = fit.mixture
+    if fit.model.scales:
+        scaled = yield from fit_scales(resample, start, fit.model, 10 * RESAMPLE_TOLERANCE, 20)
+        resample = scaled.data
+        start = scaled.mixture
+    step = yield from last_step(resample, start, fit.model, Stopping(tolerance=RESAMPLE_TOLERANCE))
+    failed = step.ending is Ending.CAP or is_degenerate(step.mixture, fit.model.family, resample)
+    return step.mixture, resample.transforms, failed
+
+
+def _matching(shared_rows: Array, holds: Holds) -> Array:
+    """The resample's bell for each of the fit's. A bell with anything held can only be itself."""
+    held = list(holds.weights | holds.means | holds.spreads)
+    shared_rows[held, held] += shared_rows.sum()
+    return best_matching(shared_rows)
+
+
+def _limits(values: Any) -> Array:
+    """(resamples, ...) to (..., 2)."""
+    return np.moveaxis(np.quantile(values, [0.025, 0.975], axis=0, method="weibull"), 0, -1)
+
+
+def _intervals(
+    fit: Fit, partition: Partition, every: list[Mixture], usable: list[tuple[Mixture, tuple[Transform, ...]]]
+) -> Work[Intervals]:
+    data = fit.data
+    own_cutoffs = cutoffs(GroupedMixture(fit.mixture, partition), *data.limits[:, 0]) if data.d == 1 else []
+    places: list[list[float]] = [[] for _ in own_cutoffs]
+    quantiles = []
+    for mixture, transforms in usable:
+        grouped = GroupedMixture(mixture, partition)
+        by_column = [
+            _moved(grouped.quantiles(column, SUMMARY_LEVELS), transforms[column], data.transforms[column])
+            for column in range(data.d)
+        ]
+        quantiles.append(np.stack(by_column, 1))
+        others = _cutoffs_on_own_scale(grouped, transforms[0], data) if own_cutoffs else []
+        for own, found in zip(own_cutoffs, places):
+            same = [other.value for other in others if (other.below, other.above) == (own.below, own.above)]
+            if same:
+                found.append(same[np.abs(np.array(same) - own.value).argmin()])
+        yield None
+    batch = Batch.of([carried(mixture, transforms, data.transforms) for mixture, transforms in usable])
+    parameters = [[transforms[column].parameter for column in fit.model.scales] for _, transforms in usable]
+    return Intervals(
+        weights=_limits([mixture.weights for mixture in every]),
+        means=_limits(batch.means),
+        spreads=_limits(batch.spreads),
+        cutoffs=np.array([_limits(found) if found else [np.nan] * 2 for found in places]).reshape(-1, 2),
+        cutoffs_found=np.array([len(found) for found in places]),
+        resamples=len(every),
+        failed=len(every) - len(usable),
+        partition=partition,
+        shares=_limits([GroupedMixture(mixture, partition).shares for mixture in every]),
+        quantiles=_limits(quantiles),
+        tails=None if batch.tails is None else _limits(batch.tails),
+        scales=_limits(parameters) if fit.model.scales else None,
+    )
+
+
+def _moved(places: Any, old: Transform, new: Transform) -> Any:
+    return places if old == new else new.forward(old.inverse(places))
+
+
+def _cutoffs_on_own_scale(grouped: GroupedMixture, transform: Transform, data: Observations) -> list[Cutoff]:
+    """A resample's cut-offs, on the data's scale. They may have moved out of the data's range."""
+    low, high = _moved(data.limits[:, 0], data.transforms[0], transform)
+    found = cutoffs(grouped, 2 * low - high, 2 * high - low)
+    return [replace(one, value=float(_moved(one.value, transform, data.transforms[0]))) for one in found]

@@ -1,0 +1,116 @@
+"""From the best models to groups: which bells are groups of their own, and which only trace one odd shape."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from enum import StrEnum
+from itertools import pairwise
+
+import numpy as np
+
+from gmm_studio.mixture.analysis.hills import JUDGED_ROWS, Saddle, joining_order, saddles
+from gmm_studio.mixture.analysis.one_shape import one_shape_bic
+from gmm_studio.mixture.criteria import CLOSE
+from gmm_studio.mixture.em.expectation import score_of
+from gmm_studio.mixture.grouped import GroupedMixture, Partition, joined, one_each
+from gmm_studio.mixture.model import Model
+from gmm_studio.mixture.observations import Observations
+from gmm_studio.mixture.search.sweep import Candidate
+from gmm_studio.mixture.search.variants import preferred
+from gmm_studio.work import finish
+
+MOST_READINGS = 3
+# A fit with this many bells, this many of them on one hill, is tracing shapes that no one rival describes.
+MANY_BELLS = 6
+TILING = 4
+DEEP_DIP = 0.4  # of the lower peak
+SET_OFF = 0.6
+
+
+class Basis(StrEnum):
+    """What a reading's groups are."""
+
+    BELLS = "bells"  # the best model's, one each
+    SHAPES = "shapes"  # those bells, joined where they trace one shape
+    HILLS = "hills"  # those bells, joined wherever there is no valley
+    DISTINCT = "distinct"  # the bells of ICL's choice, which charges for overlap
+    RIVAL = "rival"  # the bells of a model that is too close to rule out
+
+
+@dataclass(frozen=True, eq=False)
+class Reading:
+    """One answer to how many groups there are."""
+
+    basis: Basis
+    candidate: Candidate
+    partition: Partition
+    hills: int  # how many hills the candidate's bells make
+
+    @property
+    def count(self) -> int:
+        return len(self.partition)
+
+
+def readings(candidates: Sequence[Candidate], data: Observations) -> tuple[Reading, ...]:
+    """Up to three with different numbers of groups, the likeliest first. The candidates come in order of preference."""
+    usable = [one for one in candidates if not one.optimum.degenerate] or list(candidates[:1])
+    sample = data.thinned(JUDGED_ROWS)
+
+    def passes_of(candidate: Candidate) -> list[Saddle]:
+        return saddles(candidate.optimum.final, sample.rescaled(candidate.transforms))
+
+    best = usable[0]
+    passes = passes_of(best)
+    hills = joining_order(best.k, passes)[-1]
+    shapes = _shapes(best, passes, sample.rescaled(best.transforms))
+    found: dict[int, Reading] = {}
+    for partition in (shapes, hills, one_each(best.k)):
+        basis = Basis.BELLS if len(partition) == best.k else Basis.HILLS if partition == hills else Basis.SHAPES
+        found.setdefault(len(partition), Reading(basis, best, partition, len(hills)))
+    rivals = [(Basis.RIVAL, one) for one in usable if one.score() < best.score() + CLOSE and best.k == len(shapes)]
+    for basis, other in [*rivals, (Basis.DISTINCT, preferred(usable, "icl")[0])]:
+        if other.k not in found and len(found) < MOST_READINGS:
+            found[other.k] = Reading(basis, other, one_each(other.k), len(joining_order(other.k, passes_of(other))[-1]))
+    return tuple(found.values())
+
+
+def _shapes(candidate: Candidate, passes: list[Saddle], rows: Observations) -> Partition:
+    """The bells, joined where they are one shape rather than several groups.
+
+    Each hill is tried whole, and then the parts that it was joined from.
+    """
+    mixture = candidate.optimum.final
+    steps = joining_order(mixture.k, passes)
+    if mixture.k >= MANY_BELLS and max(map(len, steps[-1])) >= TILING:
+        return steps[-1]
+    winners = finish(GroupedMixture.of(mixture).classify(rows)).winners
+    whole = ~np.isnan(rows.values).any(0)
+    partition = steps[0]
+    for before, after in reversed(list(pairwise(steps))):
+        (bells,) = set(after) - set(before)
+        is_joined = any(set(bells) <= set(group) for group in partition)
+        if is_joined or not (bells in steps[-1] or _is_set_off(bells, passes)):
+            continue
+        if _one_shape_will_do(candidate, bells, rows.take(np.flatnonzero(np.isin(winners, bells) & whole))):
+            partition = joined(partition, bells)
+    return partition
+
+
+def _is_set_off(bells: tuple[int, ...], passes: list[Saddle]) -> bool:
+    """Part of a hill is a shape of its own only if the way out of it dips deeply, or far more than the ways within."""
+    inside = [one.height for one in passes if set(one.bells) <= set(bells)]
+    outward = [one.height for one in passes if len(set(one.bells) & set(bells)) == 1]
+    return max(outward) < max(DEEP_DIP, SET_OFF * max(inside))
+
+
+def _one_shape_will_do(candidate: Candidate, bells: tuple[int, ...], rows: Observations) -> bool:
+    """Whether one population of a simple shape explains a hill's rows about as well as its bells do."""
+    d = rows.d
+    if rows.rows < 3 * d + 10:
+        return False
+    hill = GroupedMixture.of(candidate.optimum.final.bells(bells)).without_background().mixture
+    one_bell = Model(1, candidate.model.family)
+    extra = replace(one_bell, k=len(bells)).free_parameters(d) - one_bell.free_parameters(d)
+    log_likelihood = score_of(rows, hill.with_relative_weights(hill.weights))
+    bic = extra * math.log(rows.total) - 2 * log_likelihood
+    return one_shape_bic(rows, candidate.model.heavy_tails) < bic + CLOSE

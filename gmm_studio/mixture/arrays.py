@@ -1,0 +1,32 @@
+"""Small array helpers. In shapes, N counts rows, D columns, K bells, G groups, S mixtures and B a block's rows."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Array = NDArray[Any]
+
+
+def diagonal(matrices: Array) -> Array:
+    """(..., D, D) to (..., D)."""
+    return matrices.diagonal(0, -2, -1)
+
+
+def outer(a: Array, b: Array) -> Array:
+    """(..., D) and (..., D) to (..., D, D)."""
+    return a[..., :, None] * b[..., None, :]
+
+
+def whitening(covariances: Array) -> Array:
+    """Lower triangles W (..., D, D) with W Σ Wᵀ = I."""
+    return np.linalg.inv(np.linalg.cholesky(covariances))
+
+
+def weighted_quantiles(values: Array, counts: Array, levels: Array | Sequence[float]) -> Array:
+    """For each level, the least of the values (N) at or below which that share of the counts (N) lies."""
+    order = np.argsort(values)
+    running = np.cumsum(counts[order])
+    places = np.searchsorted(running, np.asarray(levels) * running[-1])
+    return values[order[np.minimum(places, len(order) - 1)]]

@@ -1,0 +1,130 @@
+"""The M-steps of the covariance families. Scatter is (S, K, D, D), sizes are (S, K), and lengths are variances."""
+
+from enum import Enum
+from functools import cache
+
+import numpy as np
+
+from gmm_studio.mixture.arrays import Array, diagonal
+
+EXACT = 300  # passes allowed to an M-step that has no closed form
+SETTLED_VOLUMES = 1e-9  # the relative change at which those passes end
+SETTLED_ANGLE = 1e-7
+TINY = 1e-300  # keeps a logarithm or a quotient finite
+
+
+class Rule(Enum):
+    """What a family says of the bells' volumes, shapes or orientations."""
+
+    IDENTITY = "I"
+    EQUAL = "E"
+    VARIES = "V"
+
+
+def _above_rounding(lengths: Array) -> Array:
+    return np.maximum(lengths, 1e-16 * lengths.max(-1, keepdims=True))
+
+
+def _geometric_mean(lengths: Array) -> Array:
+    return np.exp(np.log(np.maximum(lengths, TINY)).mean(-1, keepdims=True))
+
+
+def axis_lengths(volume: Rule, shape: Rule, sums: Array, sizes: Array, previous: Array, passes: int) -> Array:
+    """Variances (S, K, D) along known axes, from the sums of squares (S, K, D) along them."""
+    sums = np.maximum(sums, TINY)
+    own = sizes[..., None]
+    total = own.sum(1, keepdims=True)
+    if shape is Rule.IDENTITY:
+        sums = np.broadcast_to(sums.mean(-1, keepdims=True), sums.shape)
+    if shape in (Rule.IDENTITY, volume):
+        if volume is Rule.VARIES:
+            return sums / own
+        return np.broadcast_to(sums.sum(1, keepdims=True) / total, sums.shape)
+    if volume is Rule.EQUAL:
+        volumes = _geometric_mean(sums)
+        return sums / volumes * (volumes.sum(1, keepdims=True) / total)
+    volumes = _geometric_mean(previous)
+    for _ in range(passes):
+        before = volumes
+        common = (sums / volumes).sum(1, keepdims=True) / total
+        volumes = (sums / common).mean(-1, keepdims=True) / own
+        if passes > 1 and np.abs(volumes / before - 1).max() < SETTLED_VOLUMES:
+            break
+    return volumes * common
+
+
+def whole_shapes(volume: Rule, shape: Rule, scatter: Array, sizes: Array, previous: Array, passes: int) -> Array:
+    """Covariances (S, K, D, D) where shape and orientation go together, so that no axes are needed."""
+    k, d = scatter.shape[1:3]
+    own = sizes[..., None, None]
+    if shape is volume is Rule.VARIES:
+        return scatter / own
+    total = own.sum(1, keepdims=True)
+    if shape is volume:
+        return (scatter.sum(1, keepdims=True) / total).repeat(k, 1)
+    if volume is Rule.EQUAL:
+        volumes = _volumes(scatter)
+        return scatter / volumes * (volumes.sum(1, keepdims=True) / total)
+    volumes = _volumes(previous)
+    for _ in range(passes):
+        before = volumes
+        common = (scatter / volumes).sum(1, keepdims=True) / total
+        traces = (np.linalg.inv(common) * scatter).sum((-2, -1), keepdims=True)
+        volumes = np.maximum(traces / (d * own), 1e-20 * volumes)
+        if passes > 1 and np.abs(volumes / before - 1).max() < SETTLED_VOLUMES:
+            break
+    return volumes * common
+
+
+def _volumes(matrices: Array) -> Array:
+    """The D-th root of each determinant, (S, K, 1, 1)."""
+    return np.exp(np.linalg.slogdet(matrices)[1] / matrices.shape[-1])[..., None, None]
+
+
+def own_axes(volume: Rule, scatter: Array, sizes: Array, previous: Array, passes: int) -> tuple[Array, Array]:
+    """Each bell's own axes (S, K, D, D), and lengths (S, K, D) of one shape along them."""
+    sums, axes = np.linalg.eigh(scatter)
+    sums = _above_rounding(sums)
+    before = _above_rounding(np.linalg.eigvalsh(previous)) if volume is Rule.VARIES else sums
+    return axes, axis_lengths(volume, Rule.EQUAL, sums, sizes, before, passes)
+
+
+def shared_axes(volume: Rule, scatter: Array, sizes: Array, passes: int, previous: Array) -> tuple[Array, Array]:
+    """Axes (S, 1, D, D) common to all bells, and lengths (S, K, D): Jacobi rotations and refitted lengths in turn."""
+    s, k, d = scatter.shape[:3]
+    # Any uneven blend of the previous covariances has their axes; the scatter decides where they are round.
+    pooled = scatter.sum(1)
+    blend = (previous * np.sqrt(np.arange(2, k + 2))[:, None, None]).sum(1)
+    ratio = diagonal(blend).min(-1) / diagonal(pooled).max(-1)
+    axes = np.linalg.eigh(blend + 1e-10 * ratio[:, None, None] * pooled)[1][:, None]
+    turned = axes.mT @ scatter @ axes
+
+    def lengths() -> Array:
+        return axis_lengths(volume, Rule.VARIES, _above_rounding(diagonal(turned)), sizes, sizes, 1)
+
+    for _ in range(passes):
+        inverse = 1 / lengths()
+        largest = 0.0
+        for p, q in _disjoint_pairs(d):
+            gap = inverse[..., q] - inverse[..., p]
+            across = (gap * turned[..., p, q]).sum(1)
+            along = (gap * (turned[..., p, p] - turned[..., q, q])).sum(1)
+            angle = np.arctan2(2 * across, along) / 2
+            turn = np.tile(np.eye(d), (s, 1, 1, 1))
+            turn[:, 0, p, p] = turn[:, 0, q, q] = np.cos(angle)
+            turn[:, 0, q, p] = np.sin(angle)
+            turn[:, 0, p, q] = -np.sin(angle)
+            axes = axes @ turn
+            turned = turn.mT @ turned @ turn
+            largest = max(largest, np.abs(angle).max())
+        if largest < SETTLED_ANGLE:
+            break
+    return axes, lengths()
+
+
+@cache
+def _disjoint_pairs(d: int) -> list[tuple[Array, Array]]:
+    """Every pair of axes once, in rounds within which no axis appears twice."""
+    p, q = np.triu_indices(d, 1)
+    rounds = (p + q) % d
+    return [(p[rounds == one], q[rounds == one]) for one in np.unique(rounds)]

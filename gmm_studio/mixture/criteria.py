@@ -1,0 +1,35 @@
+"""Information criteria."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from gmm_studio.mixture.arrays import Array
+from gmm_studio.mixture.observations import Observations
+
+CLOSE = 6  # a smaller gap in BIC is less than strong evidence (Kass and Raftery, 1995)
+
+
+@dataclass(frozen=True)
+class Criteria:
+    """Lower is better. ICL is BIC plus twice the sum of −log of each row's winning responsibility, as in mclust."""
+
+    bic: float
+    icl: float
+    aic: float
+
+    def original(self, log_jacobian: float) -> "Criteria":
+        """Of the recorded values, so that fits on different scales can be compared."""
+        shift = -2 * log_jacobian
+        return Criteria(self.bic + shift, self.icl + shift, self.aic + shift)
+
+
+def criteria(log_likelihood: float, parameters: int, rows: float, doubt: float) -> Criteria:
+    bic = parameters * math.log(rows) - 2 * log_likelihood
+    return Criteria(bic, bic + 2 * doubt, 2 * parameters - 2 * log_likelihood)
+
+
+def doubt_of(certainty: Array, data: Observations) -> float:
+    """ICL's charge, from each row's winning responsibility (N)."""
+    return -float((np.log(certainty) * data.row_counts).sum())

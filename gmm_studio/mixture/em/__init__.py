@@ -1,0 +1,1 @@
+"""One climb: the E-step, the M-step and the loop around them."""

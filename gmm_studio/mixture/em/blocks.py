@@ -1,0 +1,58 @@
+"""Walking rows in blocks that fit the cache, on all cores, with a sum that does not depend on their number."""
+
+import os
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from functools import cache
+
+import numpy as np
+from threadpoolctl import ThreadpoolController
+
+from gmm_studio.mixture.arrays import Array
+
+BLOCK_VALUES = 160_000
+BLOCKS_PER_TASK = 8
+
+
+def block_rows(values_per_row: int) -> int:
+    return min(max(BLOCK_VALUES // values_per_row, 256), 32_768)
+
+
+def row_products(first: Array, second: Array) -> Array:
+    """`first @ second.T`. Some BLAS builds are slow when both have only a few rows, and plain dot products are not."""
+    return np.vecdot(first[:, None], second) if len(first) * len(second) <= 16 else first @ second.T
+
+
+def core_count() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+@cache
+def use_own_threads() -> None:
+    """BLAS threads would fight ours, and would make the last digits depend on the machine's cores."""
+    ThreadpoolController().limit(limits=1, user_api="blas")
+
+
+@cache
+def _pool(threads: int) -> ThreadPoolExecutor:
+    return ThreadPoolExecutor(threads, "blocks")
+
+
+def sum_blocks(block: Callable[[slice], tuple[Array, ...]], rows: int, size: int) -> tuple[Array, ...]:
+    """Adds up what `block` returns for each slice of rows, always in the same order."""
+    use_own_threads()
+    if rows <= size:
+        return block(slice(0, rows))
+    stride = size * BLOCKS_PER_TASK
+
+    def task(first: int) -> tuple[Array, ...]:
+        sums = block(slice(first, first + size))
+        for start in range(first + size, min(first + stride, rows), size):
+            sums = tuple(a + b for a, b in zip(sums, block(slice(start, start + size))))
+        return sums
+
+    parts = map(task, [0]) if rows <= stride else _pool(core_count()).map(task, range(0, rows, stride))
+    sums = next(parts)
+    for part in parts:
+        sums = tuple(a + b for a, b in zip(sums, part))
+    return sums

@@ -1,0 +1,181 @@
+"""Fitting the columns' powers and cofactors together with the mixture.
+
+A change of power moves every bell, so a step with the bells held still would barely move. Each step here carries the
+bells to the new scale and lets EM settle them again, and is kept only if the likelihood of the recorded values rose.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from gmm_studio.mixture.arrays import Array, diagonal, outer, whitening
+from gmm_studio.mixture.bell import row_weights
+from gmm_studio.mixture.density import normalised, row_blocks, squared_distances
+from gmm_studio.mixture.em.loop import Stopping, last_step
+from gmm_studio.mixture.model import Model
+from gmm_studio.mixture.observations import Observations, by_pattern
+from gmm_studio.mixture.parameters import Mixture
+from gmm_studio.mixture.transforms import Transform
+from gmm_studio.work import Work
+
+LARGEST_STEP = 0.6  # of a power; the bells must stay near enough for EM to find them again
+NUDGE = 1e-5  # for derivatives by differences
+CURVATURE_ROWS = 2_000  # the information needs no more, since it only sizes the step
+MOST_SETBACKS = 3
+
+
+@dataclass(frozen=True, eq=False)
+class Scaled:
+    """A mixture, and the data on the scale that it belongs to."""
+
+    data: Observations
+    mixture: Mixture
+    log_likelihood: float  # on that scale
+
+    @property
+    def original(self) -> float:
+        """The log-likelihood of the recorded values."""
+        return self.log_likelihood + self.data.log_jacobian
+
+
+def carried(mixture: Mixture, old: Sequence[Transform], new: Sequence[Transform]) -> Mixture:
+    """The bells on new scales, with the same centres in recorded units and the same shapes near them."""
+    if old == new:
+        return mixture
+    means = mixture.means.copy()
+    stretch = np.ones(means.shape)
+    box = None if mixture.box is None else mixture.box.copy()
+    for column, (before, after) in enumerate(zip(old, new)):
+        if before == after:
+            continue
+        recorded = before.inverse(means[:, column])
+        if after.needs_positive:
+            recorded = np.where(recorded > 0, recorded, after.centre or 1.0)
+        means[:, column] = after.forward(recorded)
+        stretch[:, column] = np.exp((after.log_slope(recorded) - before.log_slope(recorded)).clip(-30, 30))
+        if box is not None:
+            box[:, column] = after.forward(before.inverse(box[:, column]))
+    return replace(mixture, means=means, covariances=mixture.covariances * outer(stretch, stretch), box=box)
+
+
+def fit_scales(
+    data: Observations, start: Mixture, model: Model, tolerance: float, iterations: int, most_steps: int = 60
+) -> Work[Scaled]:
+    """Climbs until a step would gain less than the tolerance. EM gets `iterations` after each step."""
+    stopping = Stopping(tolerance=tolerance / 10, cap=iterations)
+    step = yield from last_step(data, start, model, stopping)
+    best = Scaled(data, step.mixture, step.log_likelihood)
+    damping = 1.0
+    setbacks = 0
+    for _ in range(most_steps if model.scales else 0):
+        gradient, information = yield from scale_scores(best.data, best.mixture, model)
+        transforms, hoped = _proposal(best.data.transforms, model.scales, gradient, information, damping)
+        if hoped < stopping.enough(data) * 10:
+            break
+        moved = best.data.rescaled(transforms)
+        step = yield from last_step(moved, carried(best.mixture, best.data.transforms, transforms), model, stopping)
+        trial = Scaled(moved, step.mixture, step.log_likelihood)
+        if trial.original > best.original:
+            # More than was hoped for means that the information overstates the curvature.
+            damping = min(damping * (1.5 if trial.original - best.original > 1.3 * hoped else 1), 4)
+            best = trial
+        else:
+            damping /= 3
+            setbacks += 1
+            if setbacks == MOST_SETBACKS:
+                break
+    return best
+
+
+def _proposal(
+    transforms: tuple[Transform, ...], columns: tuple[int, ...], gradient: Array, information: Array, damping: float
+) -> tuple[tuple[Transform, ...], float]:
+    """The transforms after a scoring step, and the gain to expect of it."""
+    # A parameter that presses on its bound is left out, or it would spoil the others' steps.
+    free = np.array(
+        [transforms[column].tuned(slope) != transforms[column] for column, slope in zip(columns, np.sign(gradient))]
+    )
+    steps = np.zeros(len(columns))
+    steps[free] = damping * np.linalg.lstsq(information[np.ix_(free, free)], gradient[free], rcond=1e-9)[0]
+    steps /= max(np.abs(steps).max() / (LARGEST_STEP * min(damping, 1)), 1)
+    tuned = list(transforms)
+    for column, step in zip(columns, steps.tolist()):
+        tuned[column] = transforms[column].tuned(step)
+    return tuple(tuned), float(gradient @ steps / 2)
+
+
+def scale_scores(data: Observations, mixture: Mixture, model: Model) -> Work[tuple[Array, Array]]:
+    """The profile log-likelihood's gradient (P) by the P scale parameters, and its information (P, P).
+
+    Both come from each row's efficient score: its derivative by the parameter, less the part that moving and
+    stretching the bells in that column would take up.
+    """
+    sample = data.thinned(CURVATURE_ROWS)
+    scores, nuisance = _row_scores(sample, mixture, model)
+    counted = nuisance * sample.row_counts
+    gram = counted @ nuisance.mT
+    ridge = 1e-9 * diagonal(gram).max() * np.eye(gram.shape[-1])
+    slopes = np.linalg.solve(gram + ridge, counted @ scores[..., None]).mT  # (P, 1, nuisance)
+    efficient = scores - (slopes @ nuisance)[:, 0]
+    information = (efficient * sample.row_counts) @ efficient.T * (data.total / sample.total)
+    if sample is data:
+        return efficient @ data.row_counts, information
+    gradient = np.zeros(len(model.scales))
+    for rows in row_blocks(mixture, data.rows):
+        block = data.take(rows)
+        scores, nuisance = _row_scores(block, mixture, model)
+        gradient += (scores - (slopes @ nuisance)[:, 0]) @ block.row_counts
+        yield None
+    return gradient, information
+
+
+def _row_scores(data: Observations, mixture: Mixture, model: Model) -> tuple[Array, Array]:
+    """Each row's derivatives: by the scale parameters (P, N), and by the bells' places and widths (P, nuisance, N)."""
+    k = mixture.k
+    distances, terms = squared_distances(mixture, data.values)
+    responsibilities = normalised(terms)[0]
+    filled = ~np.isnan(data.values)
+    offsets = np.where(filled, data.values - mixture.means[..., None], 0)  # (K, D, N)
+    weights = responsibilities[:k]
+    if mixture.tails is not None:
+        weights = weights * row_weights(distances, filled.sum(0), mixture.tails)
+    pulls = _precision_times(mixture, offsets, data) * weights[:, None]  # the derivatives by the means
+
+    scores = []
+    nuisance = []
+    for column in model.scales:
+        pull = pulls[:, column]
+        moves, stretches = _derivatives(data.transforms[column], data.recorded[column])
+        score = np.nan_to_num(stretches - pull.sum(0) * moves)
+        if mixture.box is not None:
+            edges = mixture.box[:, column]
+            edge_moves = _derivatives(data.transforms[column], data.transforms[column].inverse(edges))[0]
+            score -= responsibilities[k] * filled[column] * np.diff(edge_moves) / np.diff(edges)
+        widening = pull * offsets[:, column] - responsibilities[:k] * filled[column]
+        if not model.family.own_volume or model.holds.spreads:
+            widening = widening.sum(0, keepdims=True)
+        scores.append(score)
+        nuisance.append(np.concatenate([pull * mixture.spreads[:, [column]], widening]))
+    return np.array(scores), np.array(nuisance)
+
+
+def _precision_times(mixture: Mixture, offsets: Array, data: Observations) -> Array:
+    """Σ⁻¹ (x − μ) on each row's filled cells, and 0 on the others, (K, D, N)."""
+    if data.complete:
+        whiten = whitening(mixture.covariances)
+        return whiten.mT @ whiten @ offsets
+    found = np.zeros(offsets.shape)
+    for columns, rows in by_pattern(data.values):
+        cells = np.ix_(np.arange(mixture.k), columns, rows)
+        found[cells] = np.linalg.solve(mixture.marginal(columns).covariances, offsets[cells])
+    return found
+
+
+def _derivatives(transform: Transform, recorded: Array) -> tuple[Array, Array]:
+    """By the transform's parameter: of the fitted values (N), and of the log of their Jacobians (N)."""
+    low = transform.tuned(-NUDGE)
+    high = transform.tuned(NUDGE)
+    apart = low.step_to(high)
+    moves = (high.forward(recorded) - low.forward(recorded)) / apart
+    return moves, (high.log_slope(recorded) - low.log_slope(recorded)) / apart

@@ -1,0 +1,196 @@
+"""A mixture as the code above the engine sees it: groups, each with a density, quantiles and an outline.
+
+Nothing here assumes that a group is normal. C counts the groups, and the background after them if there is one.
+"""
+
+import math
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass, replace
+from functools import cached_property, reduce
+
+import contourpy
+import numpy as np
+
+from gmm_studio.mixture.arrays import Array, weighted_quantiles
+from gmm_studio.mixture.bell import radius, standard_cdf, standard_quantiles
+from gmm_studio.mixture.density import log_terms, normalised, row_blocks
+from gmm_studio.mixture.observations import Observations
+from gmm_studio.mixture.parameters import Mixture
+from gmm_studio.work import Work
+
+Partition = tuple[tuple[int, ...], ...]  # the bells of each group
+OUTLINE_GRID = 90  # points a side; finer ones change no pixel
+_TURN = np.linspace(0, 2 * np.pi, 97)
+_CIRCLE = np.stack([np.cos(_TURN), np.sin(_TURN)], 1)
+
+
+def one_each(k: int) -> Partition:
+    return tuple((bell,) for bell in range(k))
+
+
+def in_bell_order(partition: Iterable[Iterable[int]]) -> Partition:
+    """The one spelling of a partition that does not depend on the order of its groups."""
+    return tuple(sorted(tuple(sorted(bells)) for bells in partition))
+
+
+def joined(partition: Partition, bells: Collection[int]) -> Partition:
+    """With every group that holds one of these bells made one, in bell order."""
+    touched = [group for group in partition if set(group) & set(bells)]
+    rest = [group for group in partition if group not in touched]
+    return in_bell_order([*rest, sum(touched, ())])
+
+
+@dataclass(frozen=True, eq=False)
+class Labels:
+    """For each row (N): the winning group, or G for the background; its responsibility; and log p(x)."""
+
+    winners: Array
+    certainty: Array
+    log_density: Array
+
+
+@dataclass(frozen=True)
+class GroupedMixture:
+    """A mixture whose bells are summed into groups."""
+
+    mixture: Mixture
+    partition: Partition
+
+    @staticmethod
+    def of(mixture: Mixture) -> "GroupedMixture":
+        """Each bell a group."""
+        return GroupedMixture(mixture, one_each(mixture.k))
+
+    @property
+    def count(self) -> int:
+        return len(self.partition)
+
+    @property
+    def has_background(self) -> bool:
+        return self.mixture.background is not None
+
+    @property
+    def classes(self) -> int:
+        """C: how many different labels a row can get."""
+        return self.count + self.has_background
+
+    @property
+    def has_joins(self) -> bool:
+        return self.count < self.mixture.k
+
+    @cached_property
+    def shares(self) -> Array:
+        """(C), adding up to 1."""
+        of_groups = [self.mixture.weights[list(bells)].sum() for bells in self.partition]
+        return np.array([*of_groups, self.mixture.background] if self.has_background else of_groups)
+
+    @cached_property
+    def summary(self) -> Mixture:
+        """One bell for each group, with its weight, centre and matrix."""
+        if not self.has_joins:
+            return self.mixture.bells([bell for (bell,) in self.partition])
+        return reduce(Mixture.with_bells, (self.mixture.bells(bells).pooled() for bells in self.partition))
+
+    @property
+    def centres(self) -> Array:
+        """(G, D)."""
+        return self.summary.means
+
+    def group_of(self, bell: int) -> int:
+        return next(place for place, bells in enumerate(self.partition) if bell in bells)
+
+    def without_background(self) -> "GroupedMixture":
+        if not self.has_background:
+            return self
+        return replace(self, mixture=replace(self.mixture.plain, tails=self.mixture.tails))
+
+    def marginal(self, column: int) -> "GroupedMixture":
+        return replace(self, mixture=self.mixture.marginal([column]))
+
+    def log_densities(self, points: Array) -> Array:
+        """The log of each share times its density at the points (D, N), as (C, N)."""
+        terms = log_terms(self.mixture, points)
+        if self.partition == one_each(self.mixture.k):
+            return terms
+        of_groups = [np.logaddexp.reduce(terms[list(bells)]) for bells in self.partition]
+        return np.stack([*of_groups, *terms[self.mixture.k :]])
+
+    def responsibilities_at(self, points: Array) -> Array:
+        """(C, N), at points (D, N) that are not rows of the table, such as those of a grid."""
+        return normalised(self.log_densities(points))[0]
+
+    def posterior(self, data: Observations) -> tuple[Array, Array]:
+        """Responsibilities (C, N) and log p(x) (N). Callers pass a block of rows when there are many."""
+        return normalised(self.log_densities(data.values))
+
+    def classify(self, data: Observations) -> Work[Labels]:
+        labels = Labels(np.empty(data.rows, np.int16), np.empty(data.rows), np.empty(data.rows, np.float32))
+        for rows in row_blocks(self.mixture, data.rows):
+            responsibilities, log_density = self.posterior(data.take(rows))
+            labels.winners[rows] = responsibilities.argmax(0)
+            labels.certainty[rows] = responsibilities.max(0)
+            labels.log_density[rows] = np.maximum(log_density, -1e38)  # the least that float32 holds
+            yield None
+        return labels
+
+    def cdf(self, column: int, values: Array) -> Array:
+        """The share of each group that lies below each of the values (N) in a column, as (C, N)."""
+        mixture = self.mixture
+        z = (values - mixture.means[:, [column]]) / mixture.spreads[:, [column]]
+        below = mixture.weights[:, None] * standard_cdf(z, mixture.tails)
+        parts = [below[list(bells)].sum(0) / share for bells, share in zip(self.partition, self.shares)]
+        if mixture.box is not None:
+            parts.append(np.interp(values, mixture.box[:, column], [0, 1]))
+        return np.stack(parts)
+
+    def quantiles(self, column: int, levels: Array) -> Array:
+        """Each group's values in a column at the levels (P), as (G, P)."""
+        mixture = self.mixture
+        of_bells = mixture.means[:, [column]] + mixture.spreads[:, [column]] * standard_quantiles(levels, mixture.tails)
+        found = of_bells[[bells[0] for bells in self.partition]]
+        for place, bells in enumerate(self.partition):
+            if len(bells) > 1:
+                group = GroupedMixture(mixture.bells(bells), (tuple(range(len(bells))),)).without_background()
+                found[place] = group.overall_quantiles(column, levels)
+        return found
+
+    def overall_quantiles(self, column: int, levels: Array) -> Array:
+        """The whole mixture's values in a column at the levels (P)."""
+        grid = self.telling_places(column, 241)
+        below = self.shares @ self.cdf(column, grid) / self.shares.sum()
+        return np.interp(levels, below, grid)
+
+    def telling_places(self, column: int, per_bell: int) -> Array:
+        """Places along a column, in order, that are close where the density changes quickly."""
+        mixture = self.mixture
+        reach = 2.7 if mixture.tails is None else 2.7 + 12 / mixture.tails  # sinh of it is the last z
+        z = np.sinh(np.linspace(-reach, reach, per_bell))
+        places = (mixture.means[:, [column]] + mixture.spreads[:, [column]] * z).ravel()
+        return np.unique(places if mixture.box is None else np.append(places, mixture.box[:, column]))
+
+    def outline(self, group: int, share: float) -> list[Array]:
+        """Closed lines (P, 2) round the densest places that hold this share of a group, for a mixture on a plane."""
+        bells = self.partition[group]
+        if len(bells) == 1:
+            return [ellipse(self.mixture, bells[0], share)]
+        own = self.without_background().mixture.bells(bells)
+        corners = np.concatenate([ellipse(own, k, 1 - (1 - share) / 5) for k in range(own.k)])
+        x, y = np.linspace(corners.min(0), corners.max(0), OUTLINE_GRID).T
+        height = np.logaddexp.reduce(log_terms(own, np.stack(np.meshgrid(x, y)).reshape(2, -1)))
+        contours = contourpy.contour_generator(x, y, height.reshape(len(y), len(x)), line_type="Separate")
+        return list(contours.lines(_level_holding(own, share)))  # type: ignore[arg-type]
+
+
+def ellipse(mixture: Mixture, k: int, share: float) -> Array:
+    """The line (P, 2) that holds this share of one bell on a plane."""
+    return mixture.means[k] + radius(share, mixture.tails) * _CIRCLE @ np.linalg.cholesky(mixture.covariances[k]).T
+
+
+def _level_holding(mixture: Mixture, share: float, per_bell: int = 400) -> float:
+    """The log density above which this share of a mixture on a plane lies, from a sunflower of points in each bell."""
+    radii = np.array([radius((point + 0.5) / per_bell, mixture.tails) for point in range(per_bell)])
+    angles = np.arange(per_bell) * np.pi * (3 - math.sqrt(5))
+    sunflower = radii * np.stack([np.cos(angles), np.sin(angles)])
+    points = np.hstack(list(mixture.means[..., None] + np.linalg.cholesky(mixture.covariances) @ sunflower))
+    heights = np.logaddexp.reduce(log_terms(mixture, points))
+    return float(weighted_quantiles(heights, mixture.weights.repeat(per_bell), [1 - share])[0])

@@ -1,0 +1,141 @@
+"""Many EM runs side by side, in which the promising ones are carried on."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from gmm_studio.mixture.arrays import Array
+from gmm_studio.mixture.em.collapse import collapsed
+from gmm_studio.mixture.em.expectation import expect
+from gmm_studio.mixture.em.loop import remaining_gain
+from gmm_studio.mixture.em.maximisation import conformed, maximise
+from gmm_studio.mixture.families import Terms
+from gmm_studio.mixture.model import Model
+from gmm_studio.mixture.observations import Observations
+from gmm_studio.mixture.parameters import Batch, Mixture
+from gmm_studio.work import Work
+
+SETTLED_GAIN = 1e-3  # a run with less than this still to gain has ended
+CHECK_EVERY = 3  # iterations; the bookkeeping costs as much as one on small data
+LOOK_AHEAD = 8  # iterations at the present pace, by which runs are ranked
+PATIENCE = 60  # iterations before a run can be given up, since EM often stalls and then climbs again
+OPTIMISM = 3  # times its present pace, at which a run could still catch up
+NEAR_ENOUGH = 2  # in log-likelihood
+
+
+class Round(NamedTuple):
+    """How many runs go on, and for how many iterations."""
+
+    keep: int
+    iterations: int
+
+
+@dataclass(frozen=True, eq=False)
+class Trial:
+    """One run from one start."""
+
+    start: Mixture
+    final: Mixture
+    log_likelihood: float
+    climb: float  # what it gained on the way
+    iterations: int
+    degenerate: bool
+
+
+class MultiStart:
+    """EM from a batch of starts, with a rough M-step. Every array here has one entry for each start."""
+
+    def __init__(self, data: Observations, starts: Batch, model: Model) -> None:
+        self.data = data
+        self.model = model
+        starts = model.completed(starts, data)
+        self.starts = starts if model.holds.spreads else conformed(starts, model.family, data.stats, passes=3)
+        self.current = self.starts.take(np.arange(starts.size))
+        self.first_scores = np.full(starts.size, np.nan)
+        self.scores = np.full(starts.size, np.nan)
+        self.gains = np.full(starts.size, np.nan)  # in the last iteration
+        self.iterations = np.zeros(starts.size, int)
+        self.ended = np.zeros(starts.size, bool)
+        self.at_floor = np.zeros(starts.size, bool)
+
+    def run(self, rounds: Sequence[Round], bar: float = -np.inf, needed: float = -np.inf) -> Work[list[Trial]]:
+        """The runs that settled or lasted to the end.
+
+        A run drops out when it has no hope of the log-likelihood `bar`. All stop early if none has hope of `needed`.
+        """
+        field = np.arange(self.starts.size)
+        for number, (keep, iterations) in enumerate(rounds):
+            if number:
+                if self._hopes(field, PATIENCE / OPTIMISM).max(initial=-np.inf) < needed:
+                    break
+                field = self._promising(field, keep, bar, iterations)
+            yield from self._advance(field[~self.ended[field]], iterations)
+        field = np.union1d(field, np.flatnonzero(self.ended))
+        return [self._trial(i, degenerate) for i, degenerate in zip(field.tolist(), self._degenerate(field).tolist())]
+
+    def _trial(self, i: int, degenerate: bool) -> Trial:
+        score = float(self.scores[i])
+        climb = score - self.first_scores[i]
+        return Trial(self.starts.member(i), self.current.member(i), score, climb, self.iterations[i], degenerate)
+
+    def _degenerate(self, field: Array) -> Array:
+        return collapsed(self.current.take(field), self.model.family, self.data).any(-1) | self.at_floor[field]
+
+    def _hopes(self, field: Array, iterations: float) -> Array:
+        """The scores after this many more iterations at the present pace."""
+        pace = np.where(self.ended[field], 0, np.fmax(self.gains[field], 0))
+        return self.scores[field] + pace * iterations
+
+    def _promising(self, field: Array, keep: int, bar: float, iterations: int) -> Array:
+        if self.ended[field].all():
+            return field
+        degenerate = self._degenerate(field)
+        best = max(bar, self.scores[field][~degenerate].max(initial=-np.inf))
+        behind = self._hopes(field, OPTIMISM * iterations) < best - NEAR_ENOUGH
+        hopeless = behind & (self.iterations[field] > PATIENCE)
+        order = np.lexsort((-self._hopes(field, LOOK_AHEAD), degenerate))
+        return field[order[~hopeless[order]][:keep]]
+
+    def _advance(self, running: Array, iterations: int) -> Work[None]:
+        if not len(running):
+            return
+        model = self.model
+        batch = self.current.take(running)
+        moments = expect(self.data, batch)
+        gains = self.gains[running]
+        self.first_scores[running] = np.where(
+            self.iterations[running], self.first_scores[running], moments.log_likelihood
+        )
+        for count in range(1, iterations + 1):
+            before = moments.log_likelihood
+            earlier = gains
+            batch, floored_bells = maximise(moments, batch, model, self.data.stats, passes=1)
+            at_floor = floored_bells.any(-1)
+            any_at_floor = at_floor.any()
+            moments = expect(self.data, batch, Terms.ALL if any_at_floor or model.holds.spreads else model.family.terms)
+            gains = moments.log_likelihood - before
+            self.iterations[running] += 1
+            yield None
+            if count % CHECK_EVERY and count < iterations and not any_at_floor:
+                continue
+            ended = at_floor | (remaining_gain(gains, earlier) < SETTLED_GAIN)
+            if not ended.any() and count < iterations:
+                continue
+            self.current.overwrite(running, batch)
+            self.scores[running] = moments.log_likelihood
+            self.gains[running] = gains
+            self.ended[running] = ended
+            self.at_floor[running] = at_floor
+            if ended.all():
+                return
+            running = running[~ended]
+            batch = batch.take(~ended)
+            gains = gains[~ended]
+            moments = moments.take(~ended)
+
+
+def best_trial(trials: Iterable[Trial]) -> Trial:
+    """A degenerate run wins only if there is no other."""
+    return max(trials, key=lambda trial: (not trial.degenerate, trial.log_likelihood))

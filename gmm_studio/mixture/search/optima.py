@@ -1,0 +1,191 @@
+"""The search for the best fit of one model: varied starts, then split-and-merge moves from the leaders."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from gmm_studio.mixture.arrays import Array
+from gmm_studio.mixture.density import posterior
+from gmm_studio.mixture.em.acceleration import anderson
+from gmm_studio.mixture.em.loop import Stopping, last_step
+from gmm_studio.mixture.model import Model
+from gmm_studio.mixture.observations import Observations
+from gmm_studio.mixture.parameters import Batch, Mixture
+from gmm_studio.mixture.search.moves import rearranged
+from gmm_studio.mixture.search.multistart import MultiStart, Round, Trial
+from gmm_studio.mixture.search.sampling import SearchSample, distinct
+from gmm_studio.mixture.search.starts import SINGLE_STARTS, varied
+from gmm_studio.mixture.status import Status, Task
+from gmm_studio.work import Work, reported
+
+BEST_OF_MANY = "best"
+MOST_OPTIMA = 8
+MOST_MOVES = 10  # rounds of split-and-merge
+BATCH = 256  # starts at once; more gain no speed
+LEAST_STARTS = 24
+SAME_SCORE = 0.05  # runs that end this close may be at one optimum
+SAME_ROWS = 0.2  # and are, if no bell differs from its match in more than this share of its rows
+COMPARED_ROWS = 400
+CLOSE_ON_SAMPLE = 3  # optima this near the best could overtake it on every row
+HEAD_START_ROWS = 60_000
+CREEPING = 60  # iterations
+
+
+@dataclass(frozen=True, eq=False)
+class Optimum:
+    """A distinct end point of EM, one start that leads to it, and how many did."""
+
+    start: Mixture
+    final: Mixture
+    log_likelihood: float
+    reached: int
+    degenerate: bool
+
+
+@dataclass(frozen=True, eq=False)
+class Search:
+    """What a search did and found. The counts are None in a project that did not record them."""
+
+    optima: tuple[Optimum, ...]  # best first; degenerate ones are listed only if there is no other
+    starts: int | None = None
+    moves: int | None = None  # further starts, made by splitting and merging the leaders
+    sample_rows: int | None = None  # if it ran on a sample
+
+
+def search(
+    data: Observations, model: Model, seed: int, kind: str = BEST_OF_MANY, starts: int | None = None
+) -> Work[Search]:
+    """Searches on the data's scales as they are. `kind` is BEST_OF_MANY or a key of SINGLE_STARTS."""
+    sample = SearchSample(data, seed)
+    yield None
+    thorough = kind == BEST_OF_MANY and model.k > 1
+    count = starts or (sample.affordable(model.k, BATCH, LEAST_STARTS) if thorough else 1)
+    starter = SINGLE_STARTS.get(kind, varied)
+    trials: list[Trial] = []
+    for first in range(0, count, BATCH):
+        batch = starter(sample.cloud, model.k, min(BATCH, count - first), sample.rng)
+        work = MultiStart(sample.rows, batch, model).run(_rounds(batch.size))
+        trials += yield from reported(work, Status(Task.STARTS, 0.5 * first / count, count))
+    moves = 0
+    if thorough and count > 1:
+        trials, moves = yield from _split_and_merge(sample, model, trials, min(max(count // 3, 8), BATCH))
+    leaders = distinct_optima(sample, trials, MOST_OPTIMA)
+    close = [one for one in leaders if one.log_likelihood > leaders[0].log_likelihood - CLOSE_ON_SAMPLE]
+    optima = []
+    for leader in leaders:
+        contested = len(close) > 1 and leader in close
+        optima.append((yield from restored(sample, leader, model, 4 if contested else 0)))
+    best, *rest = sorted(optima, key=lambda optimum: -optimum.log_likelihood)
+    if kind == BEST_OF_MANY:
+        best = yield from with_head_start(data, best, model)
+    return Search((best, *rest), count, moves, round(sample.rows.total) if sample.thinned else None)
+
+
+def _rounds(count: int) -> list[Round]:
+    """Each round keeps fewer runs for longer, so that the rounds cost about the same."""
+    kept = count, count // 2 + 1, count // 4 + 1, count // 6 + 1, 6, 3
+    return [*map(Round, kept, (12, 24, 60, 150, 300, 900))]
+
+
+def _split_and_merge(
+    sample: SearchSample, model: Model, trials: list[Trial], count: int
+) -> Work[tuple[list[Trial], int]]:
+    """The trials with those of the moves, and how many moves there were."""
+    most_idle = {2: 1, 3: 2}.get(model.k, 4)  # more bells can be rearranged in more ways
+    idle = 0
+    for turn in range(MOST_MOVES):
+        best, *others = distinct_optima(sample, trials, 3)
+        batches = [rearranged(best.final, sample.rows, count - count // 4 * len(others), sample.rng)]
+        batches += [rearranged(other.final, sample.rows, count // 4, sample.rng) for other in others]
+        bar = -np.inf if best.degenerate else best.log_likelihood
+        work = MultiStart(sample.rows, Batch.of(batches), model).run(_rounds(count), bar)
+        found = yield from reported(work, Status(Task.MOVES, 0.5 + 0.5 * turn / MOST_MOVES))
+        trials = trials + found
+        improved = any(not one.degenerate and one.log_likelihood > bar + SAME_SCORE for one in found)
+        idle = 0 if improved else idle + 1
+        if idle >= most_idle:
+            break
+    return trials, (turn + 1) * count
+
+
+def distinct_optima(sample: SearchSample, trials: list[Trial], most: int) -> list[Optimum]:
+    """Trials grouped by the way that they share out the rows, best first."""
+    probe = sample.rows.take(slice(None, None, max(1, sample.rows.rows // COMPARED_ROWS)))
+    kinds: list[list[Trial]] = []
+    responsibilities: dict[Trial, Array] = {}
+    for trial in sorted(trials, key=lambda one: (one.degenerate, -one.log_likelihood)):
+        near = [kind for kind in kinds if _as_good(trial, kind[0])]
+        if not near and len(kinds) == most:
+            break
+        own = responsibilities[trial] = posterior(trial.final, probe)[0]
+        twins = next((kind for kind in near if _alike(own, responsibilities[kind[0]])), None)
+        if twins is not None:
+            twins.append(trial)
+        elif len(kinds) < most:
+            kinds.append([trial])
+    all_degenerate = kinds[0][0].degenerate
+    return [_optimum(kind, sample.thinned) for kind in kinds if all_degenerate or not kind[0].degenerate]
+
+
+def _as_good(trial: Trial, better: Trial) -> bool:
+    return better.log_likelihood - trial.log_likelihood < SAME_SCORE and better.degenerate == trial.degenerate
+
+
+def _alike(first: Array, second: Array) -> bool:
+    """Whether each bell of two sets of responsibilities (K, N) has a match in the other."""
+    sizes = first.sum(-1)[:, None] + second.sum(-1) + 1e-300
+    gaps = np.abs(first[:, None] - second[None]).sum(-1) / sizes
+    return bool(max(gaps.min(0).max(), gaps.min(1).max()) < SAME_ROWS)
+
+
+def _optimum(trials: list[Trial], thinned: bool) -> Optimum:
+    """Small data show the longest climb that does not dawdle; large data take the shortest way."""
+    shown = quickest = min(trials, key=lambda one: one.iterations)
+    if not thinned:
+        brisk = [one for one in trials if one.iterations <= 1.5 * quickest.iterations + 20]
+        shown = max(brisk, key=lambda one: round(one.climb, 6))
+    return Optimum(shown.start, shown.final, trials[0].log_likelihood, len(trials), trials[0].degenerate)
+
+
+def restored(sample: SearchSample, optimum: Optimum, model: Model, iterations: int) -> Work[Optimum]:
+    """With the data's own column order, and scored on every row."""
+    optimum = replace(
+        optimum, start=optimum.start.marginal(sample.columns), final=optimum.final.marginal(sample.columns)
+    )
+    if sample.thinned:
+        optimum = yield from on_every_row(sample.data, optimum, model, iterations)
+    return numbered(optimum)
+
+
+def on_every_row(data: Observations, optimum: Optimum, model: Model, iterations: int) -> Work[Optimum]:
+    """A fit to a sample falls short on the whole, the more so the more parameters it has, so it may iterate first."""
+    box = data.limits if model.background else None
+    stopping = Stopping(tolerance=1e-3, cap=iterations)
+    step = yield from last_step(data, replace(optimum.final, box=box), model, stopping)
+    start = replace(optimum.start, box=box)
+    return replace(optimum, start=start, final=step.mixture, log_likelihood=step.log_likelihood)
+
+
+def bell_order(mixture: Mixture) -> Array:
+    """A searched fit is numbered by the first column's means."""
+    return np.argsort(mixture.means[:, 0], kind="stable")
+
+
+def numbered(optimum: Optimum) -> Optimum:
+    order = bell_order(optimum.final)
+    return replace(optimum, start=optimum.start.bells(order), final=optimum.final.bells(order))
+
+
+def with_head_start(data: Observations, optimum: Optimum, model: Model) -> Work[Optimum]:
+    """Where EM creeps on a larger sample, it would take too long on every row, so most of the way is skipped."""
+    if data.rows <= 4 * HEAD_START_ROWS:
+        return optimum
+    sample = distinct(data, HEAD_START_ROWS)
+    stopping = Stopping(cap=CREEPING)
+    step = yield from last_step(sample, optimum.start, model, stopping)
+    if step.iteration < CREEPING:
+        return optimum
+    start = optimum.final
+    for rows in (sample, data):
+        start = yield from anderson(rows, start, model, stopping.enough(rows) / 4)
+    return replace(optimum, start=start)

@@ -1,0 +1,148 @@
+"""First parameters for EM, a batch at a time."""
+
+from collections.abc import Callable
+from enum import Enum
+from functools import partial
+
+import numpy as np
+from numpy.random import Generator
+
+from gmm_studio.mixture.arrays import Array, outer
+from gmm_studio.mixture.em.maximisation import floored
+from gmm_studio.mixture.observations import Observations
+from gmm_studio.mixture.parameters import Batch
+
+LEAST_WEIGHT = 1e-3  # a bell that starts with less may never win a row
+POOLED_SHARE = 0.05  # of a start's covariance, so that a cluster of a few rows is not flat
+
+
+class Metric(Enum):
+    """How a K-Means start measures distance."""
+
+    RAW = "in the columns' own units"
+    SCALED = "in each column's spread"
+    WHITENED = "with the correlations removed too"
+
+
+class Cloud:
+    """The rows as starts see them: centred, scaled, and with empty cells put at the column's centre."""
+
+    def __init__(self, data: Observations) -> None:
+        self.stats = data.stats
+        self.fractions = data.row_counts / data.total  # (N)
+        self.points = np.nan_to_num(data.scaled())  # (D, N)
+        offsets = self.points - (self.points @ self.fractions)[:, None]
+        scatter = (offsets * self.fractions) @ offsets.T
+        self.covariance = floored(scatter, self.stats.floor / self.stats.spread**2)[0]
+
+    def seen(self, metric: Metric) -> Array:
+        """The points (D, N) in which plain distance is this metric's."""
+        if metric is Metric.WHITENED:
+            return np.linalg.solve(np.linalg.cholesky(self.covariance), self.points)
+        if metric is Metric.SCALED:
+            return self.points
+        lengths = self.stats.spread / self.stats.unit
+        return self.points * (lengths / lengths.max())[:, None]
+
+    def _in_data_units(self, weights: Array, means: Array, covariances: Array) -> Batch:
+        spread = self.stats.spread
+        return Batch(weights, means * spread + self.stats.centre, covariances * outer(spread, spread))
+
+    def around(self, rows: Array, width: float) -> Batch:
+        """Equal bells centred on the given rows (S, K), with `width` times the covariance of all the rows."""
+        covariances = np.tile(self.covariance * width, (*rows.shape, 1, 1))
+        return self._in_data_units(np.full(rows.shape, 1 / rows.shape[1]), self.points.T[rows], covariances)
+
+    def from_clusters(self, members: Array) -> Batch:
+        """The moments of each cluster in `members` (S, K, N), steadied by a little of their pooled covariance."""
+        fractions = (members + 1e-9) * self.fractions
+        weights = fractions.sum(-1)
+        means = fractions @ self.points.T / weights[..., None]
+        second = np.stack([(one[:, None] * self.points) @ self.points.T for one in fractions])
+        covariances = second / weights[..., None, None] - outer(means, means)
+        pooled = (covariances * weights[..., None, None]).sum(1, keepdims=True)
+        steadied = (1 - POOLED_SHARE) * covariances + POOLED_SHARE * pooled
+        weights = np.maximum(weights, LEAST_WEIGHT)
+        return self._in_data_units(weights / weights.sum(-1, keepdims=True), means, steadied)
+
+
+def _pick(chances: Array, rng: Generator) -> Array:
+    """One row (S) for each set of relative chances (S, N)."""
+    running = np.cumsum(chances + 1e-300, -1)
+    return (running < rng.random((len(chances), 1)) * running[:, -1:]).sum(-1)
+
+
+def seed_rows(points: Array, fractions: Array, k: int, count: int, rng: Generator, spread_out: bool = True) -> Array:
+    """Different rows (count, K) of the points (D, N): at random, or in proportion to squared distance (k-means++)."""
+    rows = []
+    nearest = np.full((count, points.shape[1]), np.inf)
+    chances = np.broadcast_to(fractions, nearest.shape)
+    for _ in range(k):
+        rows.append(_pick(chances, rng))
+        to_newest = sum((column - column[rows[-1], None]) ** 2 for column in points)
+        nearest = np.minimum(nearest, to_newest)
+        chances = fractions * (nearest if spread_out else nearest > 0)
+    return np.stack(rows, 1)
+
+
+def lloyd(points: Array, fractions: Array, centres: Array, iterations: int) -> tuple[Array, Array]:
+    """K-Means on the points (D, N) from each set of centres (S, K, D): the membership (S, K, N) and the centres."""
+    weighted = (points * fractions).T
+    for _ in range(iterations + 1):
+        before = centres
+        nearness = centres @ points - (centres**2).sum(-1, keepdims=True) / 2
+        members = (nearness == nearness.max(1, keepdims=True)).astype(float)
+        sizes = (members @ fractions)[..., None]
+        centres = np.where(sizes > 0, members @ weighted / np.maximum(sizes, 1e-300), centres)
+        if np.array_equal(centres, before):
+            break
+    return members, centres
+
+
+def from_kmeans(cloud: Cloud, k: int, count: int, rng: Generator, metric: Metric, iterations: int = 30) -> Batch:
+    points = cloud.seen(metric)
+    seeds = seed_rows(points, cloud.fractions, k, count, rng)
+    return cloud.from_clusters(lloyd(points, cloud.fractions, points.T[seeds], iterations)[0])
+
+
+def from_rows(cloud: Cloud, k: int, count: int, rng: Generator, spread_out: bool, width: float) -> Batch:
+    return cloud.around(seed_rows(cloud.points, cloud.fractions, k, count, rng, spread_out), width)
+
+
+def from_slices(cloud: Cloud, k: int, count: int, rng: Generator) -> Batch:
+    """Cuts the whitened cloud across random directions, which finds long groups that lie side by side."""
+    points = cloud.seen(Metric.WHITENED)
+    members = []
+    for _ in range(count):
+        lines = rng.standard_normal((4, len(points))) @ points
+        lines = (lines - (lines @ cloud.fractions)[:, None]) / (lines.std(1, keepdims=True) + 1e-300)
+        kurtosis = np.square(np.square(lines)) @ cloud.fractions
+        line = lines[kurtosis.argmin()][None]  # the flattest of a few is the likeliest to be lumpy
+        centres = line.T[seed_rows(line, cloud.fractions, k, 1, rng)]
+        members.append(lloyd(line, cloud.fractions, centres, 4)[0][0])
+    return cloud.from_clusters(np.stack(members))
+
+
+Starter = Callable[[Cloud, int, int, Generator], Batch]
+SINGLE_STARTS: dict[str, Starter] = {
+    "kmeans++": partial(from_rows, spread_out=True, width=0.25),
+    "kmeans": partial(from_kmeans, metric=Metric.RAW),
+    "random": partial(from_rows, spread_out=False, width=1.0),
+}
+# The most useful come first, since a small batch gets only those.
+_VARIED: list[Starter] = [
+    partial(from_kmeans, metric=Metric.SCALED, iterations=8),
+    partial(from_kmeans, metric=Metric.WHITENED, iterations=12),
+    SINGLE_STARTS["kmeans++"],
+    partial(from_kmeans, metric=Metric.RAW, iterations=8),
+    from_slices,
+    partial(from_kmeans, metric=Metric.WHITENED, iterations=0),
+    partial(from_rows, spread_out=False, width=0.3),
+    partial(from_kmeans, metric=Metric.SCALED, iterations=0),
+]
+
+
+def varied(cloud: Cloud, k: int, count: int, rng: Generator) -> Batch:
+    """Starts of every kind in turn."""
+    of_each = [len(range(place, count, len(_VARIED))) for place in range(len(_VARIED))]
+    return Batch.of([starter(cloud, k, some, rng) for starter, some in zip(_VARIED, of_each) if some])

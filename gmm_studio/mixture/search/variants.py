@@ -1,0 +1,317 @@
+"""Looking past normal bells: heavy tails, a background and fitted scales, alone and then together."""
+
+import math
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass, replace
+from enum import StrEnum
+
+import numpy as np
+
+from gmm_studio.mixture.arrays import Array, diagonal, weighted_quantiles, whitening
+from gmm_studio.mixture.criteria import CLOSE
+from gmm_studio.mixture.em.collapse import is_degenerate
+from gmm_studio.mixture.em.kernels import log_peaks
+from gmm_studio.mixture.em.scales import Scaled, carried, fit_scales, scale_scores
+from gmm_studio.mixture.families import FULL, Family
+from gmm_studio.mixture.model import Model
+from gmm_studio.mixture.observations import Observations
+from gmm_studio.mixture.parameters import Batch, Mixture
+from gmm_studio.mixture.search.moves import grown, shrunk
+from gmm_studio.mixture.search.multistart import MultiStart, Round, Trial, best_trial
+from gmm_studio.mixture.search.optima import Optimum, numbered, on_every_row
+from gmm_studio.mixture.search.starts import Cloud, varied
+from gmm_studio.mixture.search.sweep import IN_REACH, Candidate, ModelSweep, candidate_of, grouping
+from gmm_studio.mixture.status import Status, Task
+from gmm_studio.mixture.transforms import Transform, first_asinh, first_power
+from gmm_studio.work import Work, reported
+
+VARIANT_ROUNDS = Round(99, 6), Round(3, 12), Round(1, 30)
+FAMILY_ROUNDS = Round(1, 4), Round(1, 20)
+FRESH_STARTS = 3
+PAST_THE_BEST = 2  # numbers of bells to try above a variant's best before giving it up
+ROUGH = 0.01  # the tolerance of scales while models are compared
+PROMISING = 15  # in BIC; a variant this near the best has its other families tried
+MOST_SCALED_COLUMNS = 30  # each costs a parameter and a regression, and beyond this none has been seen to pay
+STANDS_OUT = 3  # times the background's density, that a bell's peak must reach
+MARKER_RANGE = 8  # a column whose top is this many times its depth below zero is a marker, for asinh
+
+
+class Part(StrEnum):
+    """What a search may add to normal bells."""
+
+    SCALES = "scales"
+    TAILS = "tails"
+    BACKGROUND = "background"
+
+
+@dataclass(frozen=True)
+class Variant:
+    """The parts that are added to the bells."""
+
+    heavy_tails: bool = False
+    background: bool = False
+    scales: tuple[int, ...] = ()
+
+    @staticmethod
+    def of(model: Model) -> "Variant":
+        return Variant(model.heavy_tails, model.background, model.scales)
+
+    def model(self, k: int, family: Family) -> Model:
+        return Model(k, family, self.heavy_tails, self.background, self.scales)
+
+
+def preferred(candidates: Iterable[Candidate], criterion: str = "bic") -> list[Candidate]:
+    """Best first, and degenerate fits last. An added part must win clearly, so the plainer model takes a close call."""
+    return sorted(
+        candidates, key=lambda one: (one.optimum.degenerate, one.score(criterion) + CLOSE * one.model.added_parts)
+    )
+
+
+def first_scale(data: Observations, column: int) -> Transform:
+    """The family of scales that suits a column, before its parameter is fitted."""
+    values, counts = data.filled(column)
+    if values.min() < 0 < values.max():
+        bottom, top = weighted_quantiles(values, counts, [0.01, 0.99])
+        if 0 < -bottom * MARKER_RANGE < top and (values < 0).mean() > 0.03:
+            return first_asinh(values, counts)
+    return first_power(values, counts)
+
+
+def with_first_scales(rows: Observations, columns: tuple[int, ...]) -> Observations:
+    """With a scale to be fitted on each of these columns that has none."""
+    transforms = list(rows.transforms)
+    for column in columns:
+        transforms[column] = transforms[column] or first_scale(rows, column)
+    return rows.rescaled(tuple(transforms))
+
+
+def with_one_more_part(base: Variant, data: Observations) -> dict[Part, Variant]:
+    free = [column for column, transform in enumerate(data.transforms) if not transform]
+    scales = tuple(sorted({*base.scales, *free})) if len(free) <= MOST_SCALED_COLUMNS else base.scales
+    variants = {
+        Part.SCALES: replace(base, scales=scales),
+        Part.TAILS: replace(base, heavy_tails=True),
+        Part.BACKGROUND: replace(base, background=True),
+    }
+    return {part: variant for part, variant in variants.items() if variant != base}
+
+
+def background_is_the_data(fitted: Scaled, model: Model) -> bool:
+    """Whether the background has taken a flat population, where it is meant for strays around groups."""
+    mixture = fitted.mixture
+    if not model.background:
+        return False
+    data = fitted.data
+    peaks = log_peaks(mixture, whitening(mixture.covariances))
+    even = -(~np.isnan(data.values) @ data.row_counts) @ np.log(np.ptp(data.limits, axis=0))
+    charge = model.free_parameters(data.d) * math.log(data.total) / 2
+    return bool(peaks.min() < mixture.log_background + math.log(STANDS_OUT) or fitted.log_likelihood - charge < even)
+
+
+class VariantSearch:
+    """Climbs through K for each variant, seeded by the sweep's groupings and by its own fit of one bell fewer."""
+
+    def __init__(self, sweep: ModelSweep, required: Variant, ks: Sequence[int], families: Sequence[Family]) -> None:
+        self.sweep = sweep
+        self.required = required
+        self.ks = ks
+        self.families = families
+        self.data = sweep.sample.data
+        self.rows = sweep.sample.rows.in_order(sweep.sample.columns)
+        self.rng = sweep.sample.rng
+        # Where scales must be fitted, the sweep's models on the first guess of them are only seeds.
+        self.candidates = {} if required.scales else dict(sweep.candidates)
+        self._fits: dict[Model, tuple[Scaled, Mixture]] = {}  # on the sample, each with its start
+        self._done: set[Variant] = set()
+        self._status = Status(Task.VARIANTS, 0.5)
+
+    def run(self, explore: Collection[Part]) -> Work[None]:
+        """Yields each Candidate. The parts to explore are added one at a time, for as long as that helps."""
+        if self.required.scales:
+            yield from self._try(self.required)
+        base = self.required
+        while explore:
+            for part, variant in with_one_more_part(base, self.data).items():
+                if part in explore and variant not in self._done:
+                    yield from self._try(variant)
+            leader = Variant.of(
+                min(self._usable(), key=Candidate.score, default=preferred(self.candidates.values())[0]).model
+            )
+            if leader == base:
+                break
+            base = leader
+        if explore:
+            yield from self._drop_idle_scales()
+
+    def _usable(self) -> list[Candidate]:
+        return [one for one in self.candidates.values() if not one.optimum.degenerate]
+
+    def _try(self, variant: Variant) -> Work[None]:
+        self._done.add(variant)
+        best: Candidate | None = None
+        for k in self.ks:
+            plain_best = preferred(self.sweep.candidates.values())[0].k
+            best_k = best.k if best else self.ks[0]
+            if k > min(best_k + PAST_THE_BEST, max(plain_best, best_k + 1)):
+                break
+            self._status = Status(Task.VARIANTS, min(0.35 + 0.12 * len(self._done), 0.95), k)
+            for family in self._families_to_try(k):
+                found = yield from self._search(variant.model(k, family))
+                if found and not found.optimum.degenerate and (not best or found.score() < best.score()):
+                    best = found
+        if best and best.score() < min(one.score() for one in self._usable()) + PROMISING:
+            yield from self._other_families(best.model)
+            yield from self._fewer_bells(variant)
+
+    def _fewer_bells(self, variant: Variant) -> Work[None]:
+        """The family that leads may not have been tried with fewer bells."""
+        leader = min((one for one in self._usable() if Variant.of(one.model) == variant), key=Candidate.score).model
+        for k in range(leader.k - 1, max(leader.k - 1 - PAST_THE_BEST, self.ks[0] - 1, 1), -1):
+            if replace(leader, k=k) not in self._fits:
+                yield from self._search(replace(leader, k=k))
+
+    def _families_to_try(self, k: int) -> list[Family]:
+        """The best at this K so far, and the freest, since a change of scale can change which is best."""
+        at_k = [one for one in (*self.sweep.candidates.values(), *self.candidates.values()) if one.k == k]
+        best = min(at_k, key=lambda one: (one.optimum.degenerate, one.score())).model.family
+        return [family for family in dict.fromkeys([FULL, best]) if family in self.families][: 1 if k == 1 else 2]
+
+    def _first_rows(self, model: Model) -> Observations:
+        """The sample on the scales of the nearest fit so far."""
+        related = [other for other in self._fits if other.scales == model.scales and other.k <= model.k]
+        if related:
+            return self._fits[max(related, key=lambda other: (other.k, self._fits[other][0].original))][0].data
+        return with_first_scales(self.rows, model.scales)
+
+    def _swept(self, k: int, most: int) -> list[Mixture]:
+        return [one.marginal(self.sweep.sample.columns) for one in self.sweep.best_groupings(k, most)]
+
+    def _starts(self, model: Model, rows: Observations) -> Batch:
+        k = model.k
+        seeds = self._swept(k, 2)
+        for wider in self._swept(k + 1, 1):
+            seeds += shrunk(wider, self.rows)[::2]
+        starts: list[Mixture | Batch] = [carried(seed, self.rows.transforms, rows.transforms) for seed in seeds]
+        for other, (fitted, _) in self._fits.items():
+            if other.k == k and (other.family == model.family or Variant.of(other) == Variant.of(model)):
+                starts.append(carried(fitted.mixture, fitted.data.transforms, rows.transforms))
+            elif other == replace(model, k=k + 1):
+                starts += shrunk(carried(fitted.mixture, fitted.data.transforms, rows.transforms), rows)
+        if k == 1:
+            starts = starts[:1]
+        elif fewer := self._fits.get(replace(model, k=k - 1)):
+            own = carried(fewer[0].mixture, fewer[0].data.transforms, rows.transforms)
+            starts.append(grown(own, rows, FRESH_STARTS, self.rng))
+        if not starts or (k > 1 and model.scales):
+            starts.append(varied(Cloud(rows), k, FRESH_STARTS, self.rng))
+        return Batch.of([replace(model.completed(start, rows), box=self._box(model, rows)) for start in starts])
+
+    def _box(self, model: Model, rows: Observations) -> Array | None:
+        return rows.limits if model.background else None
+
+    def _search(self, model: Model) -> Work[Candidate | None]:
+        rows = self._first_rows(model)
+        needed = -np.inf if model.scales else self._needed(model, rows)
+        work = MultiStart(rows, self._starts(model, rows), model).run(VARIANT_ROUNDS, needed=needed)
+        trial = best_trial((yield from reported(work, self._status)))
+        fitted = yield from self._with_scales(rows, trial, model)
+        start = carried(trial.start, rows.transforms, fitted.data.transforms)
+        unscaled = self.sweep.on_sample.get(replace(model, scales=()))
+        if model.scales and unscaled and fitted.original < unscaled.log_likelihood + self.rows.log_jacobian:
+            # The scale that suited fewer bells has led it astray, so it begins again from the recorded values.
+            rows = with_first_scales(self.rows, model.scales)
+            seed = carried(unscaled.final.marginal(self.sweep.sample.columns), self.rows.transforms, rows.transforms)
+            again = yield from reported(fit_scales(rows, seed, model, ROUGH, 4, most_steps=4), self._status)
+            if again.original > fitted.original:
+                fitted = again
+                start = carried(
+                    unscaled.start.marginal(self.sweep.sample.columns), self.rows.transforms, again.data.transforms
+                )
+        return (yield from self._keep(model, fitted, start, trial.degenerate))
+
+    def _with_scales(self, rows: Observations, trial: Trial, model: Model) -> Work[Scaled]:
+        if not model.scales or trial.degenerate:
+            return Scaled(rows, trial.final, trial.log_likelihood)
+        return (yield from reported(fit_scales(rows, trial.final, model, ROUGH, 4, most_steps=8), self._status))
+
+    def _needed(self, model: Model, rows: Observations) -> float:
+        """The log-likelihood on these rows that would bring the model within reach of the best."""
+        best = min((one.score() for one in self._usable()), default=np.inf)
+        if self.sweep.sample.thinned:
+            return -np.inf
+        return (model.free_parameters(rows.d) * math.log(rows.total) - best - IN_REACH) / 2 - rows.log_jacobian
+
+    def _other_families(self, leader: Model) -> Work[None]:
+        fitted, start = self._fits[leader]
+        rows = fitted.data
+        seed = grouping(rows, fitted.mixture).as_batch()
+        for family in self.families:
+            model = replace(leader, family=family)
+            if model not in self._fits and rows.stats.ratio <= family.widest_ratio:
+                work = MultiStart(rows, seed, model).run(FAMILY_ROUNDS, needed=self._needed(model, rows))
+                trial = best_trial((yield from reported(work, self._status)))
+                yield from self._keep(model, Scaled(rows, trial.final, trial.log_likelihood), start, trial.degenerate)
+
+    def _drop_idle_scales(self) -> Work[None]:
+        """Takes the power off each column of the best scaled model in which it does not pay for its parameter."""
+        scaled = [one for one in preferred(self._usable()) if one.model.scales and one.model in self._fits]
+        if not scaled or len(scaled[0].model.scales) == 1:
+            return
+        model = scaled[0].model
+        fitted, start = self._fits[model]
+        information = (
+            (yield from scale_scores(fitted.data, fitted.mixture, model))[1] * self.data.total / self.rows.total
+        )
+        variances = diagonal(np.linalg.pinv(information))
+        transforms = list(fitted.data.transforms)
+        for column, variance in zip(model.scales, variances):
+            idle = transforms[column].is_power and (transforms[column].parameter - 1) ** 2 < variance * math.log(
+                self.data.total
+            )
+            if idle and column not in self.required.scales:
+                transforms[column] = Transform()
+        fewer = replace(model, scales=tuple(column for column in model.scales if transforms[column]))
+        if fewer.scales and fewer != model:
+            seed = carried(fitted.mixture, fitted.data.transforms, transforms)
+            work = fit_scales(self.rows.rescaled(tuple(transforms)), seed, fewer, ROUGH, 8)
+            again = yield from reported(work, self._status)
+            yield from self._keep(fewer, again, carried(start, fitted.data.transforms, again.data.transforms), False)
+
+    def _keep(self, model: Model, fitted: Scaled, start: Mixture, degenerate: bool) -> Work[Candidate | None]:
+        self._fits[model] = fitted, start
+        if not self.required.background and background_is_the_data(fitted, model):
+            return None
+        degenerate = degenerate or is_degenerate(fitted.mixture, model.family, fitted.data)
+        start = replace(model.completed(start, fitted.data), box=fitted.mixture.box)
+        optimum = Optimum(start, fitted.mixture, fitted.log_likelihood, 1, degenerate)
+        data = fitted.data
+        if self.sweep.sample.thinned:
+            data = self.data.rescaled(fitted.data.transforms)
+            optimum = yield from reported(on_every_row(data, optimum, model, 2), self._status)
+        candidate = self.candidates[model] = candidate_of(data, fitted.data, fitted.mixture, model, numbered(optimum))
+        yield candidate
+        return candidate
+
+
+def compare_models(
+    data: Observations,
+    required: Variant,
+    ks: Sequence[int],
+    families: Sequence[Family],
+    seed: int,
+    explore: Collection[Part],
+) -> Work[tuple[Candidate, ...]]:
+    """Every model that was tried, the preferred first. Yields a Status, or the same tuple so far."""
+    has_variants = bool(explore or required.scales)
+    sweep = ModelSweep(data, replace(required, scales=()).model(1, FULL), seed)
+    for item in sweep.run(ks, families, until=0.45 if has_variants else 1):
+        if not isinstance(item, Candidate):
+            yield item
+        elif not required.scales:
+            yield tuple(preferred(sweep.candidates.values()))
+    if not has_variants:
+        return tuple(preferred(sweep.candidates.values()))
+    variants = VariantSearch(sweep, required, ks, families)
+    for item in variants.run(explore):
+        yield tuple(preferred(variants.candidates.values())) if isinstance(item, Candidate) else item
+    return tuple(preferred(variants.candidates.values()))

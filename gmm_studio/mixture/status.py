@@ -1,0 +1,25 @@
+"""How the engine says what it is doing. `study.wording` puts it into words."""
+
+from dataclasses import dataclass
+from enum import Enum, auto
+
+
+class Task(Enum):
+    STARTS = auto()
+    MOVES = auto()
+    SCALES = auto()
+    SWEEP = auto()
+    VARIANTS = auto()
+    LEADERS = auto()
+    RESAMPLE = auto()
+    SIMULATE = auto()
+
+
+@dataclass(frozen=True)
+class Status:
+    """`number` is the count of starts, the K in hand, or the resample in hand out of `total`."""
+
+    task: Task
+    fraction: float | None = None
+    number: int = 0
+    total: int = 0

@@ -1,0 +1,29 @@
+"""The works that the methods paragraph cites."""
+
+REFERENCES = {
+    "Banfield and Raftery 1993": "Model-based Gaussian and non-Gaussian clustering. Biometrics 49, 803–821.",
+    "Box and Cox 1964": "An analysis of transformations. Journal of the Royal Statistical Society B 26, 211–252.",
+    "Celeux and Govaert 1995": "Gaussian parsimonious clustering models. Pattern Recognition 28, 781–793.",
+    "Dempster, Laird and Rubin 1977": (
+        "Maximum likelihood from incomplete data via the EM algorithm. "
+        "Journal of the Royal Statistical Society B 39, 1–38."
+    ),
+    "Efron 1979": "Bootstrap methods: another look at the jackknife. Annals of Statistics 7, 1–26.",
+    "McLachlan 1987": (
+        "On bootstrapping the likelihood ratio test statistic for the number of components in a normal mixture. "
+        "Applied Statistics 36, 318–324."
+    ),
+    "Peel and McLachlan 2000": (
+        "Robust mixture modelling using the t distribution. Statistics and Computing 10, 339–348."
+    ),
+    "Ray and Lindsay 2005": "The topography of multivariate normal mixtures. Annals of Statistics 33, 2042–2065.",
+    "Schwarz 1978": "Estimating the dimension of a model. Annals of Statistics 6, 461–464.",
+    "Yeo and Johnson 2000": (
+        "A new family of power transformations to improve normality or symmetry. Biometrika 87, 954–959."
+    ),
+}
+
+
+def cited_in(text: str) -> list[str]:
+    """The full reference for each work that the text cites, so that the list can never differ from the text."""
+    return [f"{authors}. {work}" for authors, work in REFERENCES.items() if authors in text]

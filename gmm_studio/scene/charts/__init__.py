@@ -1,0 +1,1 @@
+"""The charts beside the main plot."""

@@ -1,0 +1,77 @@
+"""Each model's score against its number of bells."""
+
+import numpy as np
+
+from gmm_studio.messages import tr
+from gmm_studio.mixture.arrays import Array
+from gmm_studio.mixture.grouped import one_each
+from gmm_studio.mixture.search.sweep import Candidate
+from gmm_studio.mixture.search.variants import Variant
+from gmm_studio.scene.axes import Axis, around
+from gmm_studio.scene.palette import Palette
+from gmm_studio.scene.primitives import Curve, Figure, Item, Key, Points, Scene, pairs
+from gmm_studio.study.groups import groups_of
+from gmm_studio.study.run import Run
+from gmm_studio.study.sweeps import Sweep
+from gmm_studio.study.wording import family_title, parts_title
+
+PICKED_OUT = 4  # lines in colour; the rest are faint
+
+
+def charted(sweep: Sweep, criterion: str) -> list[Candidate]:
+    """Lowest score first. For Find, a line is a set of added parts, so only the best shape at each K is shown."""
+    order = sweep.ranked(criterion)
+    best = {(_line_of(one, sweep), one.k): one for one in reversed(order)}
+    return [one for one in order if best[_line_of(one, sweep), one.k] is one]
+
+
+def _line_of(candidate: Candidate, sweep: Sweep) -> str:
+    if sweep.plan.is_find:
+        return parts_title(Variant.of(candidate.model)) or tr("normal bells")
+    return family_title(candidate.model.family, sweep.prepared.data.d)
+
+
+def model_choice(sweep: Sweep, criterion: str, shown: Run | None = None, grey: bool = False) -> Figure:
+    order = charted(sweep, criterion)
+    titles = list(dict.fromkeys(_line_of(one, sweep) for one in order))
+    if sweep.plan.is_find and tr("normal bells") in titles[PICKED_OUT:]:  # it is what the others are measured against
+        titles.insert(PICKED_OUT - 1, titles.pop(titles.index(tr("normal bells"))))
+    palette = Palette.of(groups_of(one_each(PICKED_OUT)), shapes=True, grey=grey)
+    items: list[Item] = []
+    keys = []
+    for place, title in enumerate(titles):
+        scores = {one.k: one.score(criterion) for one in order if _line_of(one, sweep) == title}
+        line = np.array([[k, scores.get(k, np.nan)] for k in range(min(scores), max(scores) + 1)])
+        is_picked = place < PICKED_OUT
+        colour = palette.colours[place] if is_picked else "faint"
+        marker = palette.marker(place) if is_picked else "dot"
+        weight = 1.0 if is_picked else 0.55
+        behind = (
+            Curve(line, colour, 1.8 * weight, alpha=weight),
+            Points(line[~np.isnan(line[:, 1])], colour, 8 * weight, marker),
+        )
+        items = [*behind, *items]
+        if place <= PICKED_OUT:
+            keys.append(Key(title if is_picked else tr("Others"), colour, marker))
+    if order:
+        chosen = sweep.candidates[0] if criterion == "bic" else order[0]
+        for one in sweep.ranked(criterion):
+            if one is chosen or (shown and one.model == shown.fit.model):
+                items.append(
+                    Points(pairs(one.k, one.score(criterion)), "ink" if one is chosen else "accent", 17, "halo")
+                )
+    least, most = sweep.tried if sweep.complete else (sweep.plan.lowest, sweep.plan.highest)
+    x = Axis(
+        tr("Number of bells") if sweep.plan.is_find else tr("Number of groups"), least - 0.4, most + 0.4, whole=True
+    )
+    y = around(tr("{criterion} (lower is better)", criterion=criterion.upper()), _contested(order, criterion))
+    return Figure((Scene(x, y, tuple(items), tuple(keys)),))
+
+
+def _contested(order: list[Candidate], criterion: str) -> Array:
+    """The scores that the axis must hold. The contest is among the best, so hopeless models may run off the top."""
+    scores = np.array([one.score(criterion) for one in order])
+    if len(order) <= 20:
+        return scores
+    best_by_k = {one.k: one.score(criterion) for one in reversed(order)}
+    return scores[scores <= max(np.quantile(scores, 0.5), np.quantile(list(best_by_k.values()), 0.8))]

@@ -1,0 +1,37 @@
+"""Each column's quantiles against the mixture's."""
+
+import math
+from dataclasses import replace
+
+import numpy as np
+
+from gmm_studio.messages import tr
+from gmm_studio.mixture.analysis.goodness import quantile_pairs
+from gmm_studio.scene.axes import around
+from gmm_studio.scene.palette import COLOURS
+from gmm_studio.scene.plot.projection import column_title
+from gmm_studio.scene.primitives import Curve, Figure, Fill, Item, Points, Scene, pairs
+from gmm_studio.study.run import Run
+
+MOST_PANELS = 12
+
+
+def quantiles(run: Run, first: int = 0) -> Figure:
+    """With the simulated band, once the run has been checked."""
+    scenes = [_panel(run, column) for column in range(first, min(run.mixture.d, first + MOST_PANELS))]
+    return Figure(tuple(scenes), math.ceil(math.sqrt(len(scenes))))
+
+
+def _panel(run: Run, column: int) -> Scene:
+    check = run.analyses.check
+    xy = pairs(check.expected[column], check.observed[column]) if check else quantile_pairs(run.fit, column)
+    x = around(tr("Expected from the mixture"), xy, scale=run.prepared.transforms[column])
+    ends = np.array([x.low, x.high])
+    items: list[Item] = [Curve(pairs(ends, ends), "faint", 1.2), Points(xy, "ink", 4.5, alpha=0.7, name="quantiles")]
+    caption = tr("Where the mixture fits, the points follow the line.")
+    if check:
+        edges = np.concatenate([pairs(xy[:, 0], check.low[column]), pairs(xy[:, 0], check.high[column])[::-1]])
+        items.insert(0, Fill(edges, COLOURS[0], 0.18, "band"))
+        items.append(Points(xy[check.outside[column]], "accent", 7, name="outside"))
+        caption = tr("In 95% of tables simulated from the fit, every point of every column stays within the band.")
+    return Scene(x, replace(x, title=tr("Observed")), tuple(items), (), column_title(run.prepared, column), caption)

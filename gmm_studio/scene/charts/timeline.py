@@ -1,0 +1,105 @@
+"""Charts by iteration: the likelihood, and the traces of the parameters."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from gmm_studio.messages import tr
+from gmm_studio.mixture.arrays import Array
+from gmm_studio.mixture.em.loop import Step
+from gmm_studio.mixture.parameters import Batch
+from gmm_studio.scene.axes import LOG, Axis, around
+from gmm_studio.scene.palette import Palette
+from gmm_studio.scene.primitives import Annotation, Curve, Figure, Item, Key, Points, Scene, pairs
+from gmm_studio.study.run import Run
+
+MOST_POINTS = 240
+
+
+def _steps(run: Run) -> list[Step]:
+    count = len(run.steps)
+    places = range(count) if count <= MOST_POINTS else np.unique(np.geomspace(1, count, MOST_POINTS).round()) - 1
+    return [run.steps[int(place)] for place in places]
+
+
+def _iterations(last: int) -> Axis:
+    return Axis(tr("Iteration"), -0.02 * max(last, 1), 1.02 * max(last, 1), whole=True, least=0)
+
+
+def _playhead(x: float, y: Axis) -> Curve:
+    return Curve(pairs(x, np.array([y.low, y.high])), "accent", 1.2, name="playhead")
+
+
+def likelihood(run: Run, others: Sequence[Run], now: Step | None) -> Figure:
+    """Earlier runs on the same rows stay as ghosts, moved by their Jacobians onto this run's scale."""
+
+    def line(one: Run) -> Array:
+        shift = one.prepared.data.log_jacobian - run.prepared.data.log_jacobian
+        return np.array([[step.iteration, step.log_likelihood + shift] for step in _steps(one)])
+
+    own, *ghosts = lines = [line(one) for one in (run, *others)]
+    # A poor start would flatten everything after it, so iteration 0 may fall off the bottom.
+    ends = np.array([one[[min(1, len(one) - 1), -1], 1] for one in lines])
+    drop = ends.min() - own[0, 1]
+    rise = np.ptp(ends)
+    bottom = ends.min() - (0.25 * rise if drop > 2 * rise > 1 else drop)
+    y = around(tr("Log-likelihood"), np.append(ends, bottom), 0.1)
+    items: list[Item] = [Curve(ghost, "faint", 1.2, alpha=0.55, name="ghost") for ghost in ghosts]
+    items.append(Curve(own, "ink", 1.8, name="likelihood"))
+    if len(own) <= 50:
+        items.append(Points(own, "ink", 4))
+    if now:
+        items.append(_playhead(now.iteration, y))
+        items.append(Points(pairs(now.iteration, max(now.log_likelihood, y.low)), "accent", 8))
+    longest = max(one[-1, 0] for one in lines)
+    x = _iterations(int(min(longest, 3 * run.steps.last.iteration + 10)))
+    return Figure((Scene(x, y, tuple(items)),))
+
+
+def legend_of(palette: Palette, groups: int) -> tuple[Key, ...]:
+    return tuple(Key(palette.names[group], palette.colours[group], dash=palette.dash(group)) for group in range(groups))
+
+
+def traces(run: Run, palette: Palette, column: int, now: Step | None) -> Figure:
+    """A line for each bell, in its group's colour."""
+    steps = _steps(run)
+    x = _iterations(run.steps.last.iteration)
+    iterations = np.array([step.iteration for step in steps])
+    name = run.prepared.columns[column]
+    scale = run.prepared.transforms[column]
+    batch = Batch.of([step.mixture for step in steps])
+    centre, spread = tr("Mean of {name}", name=name), tr("Spread of {name}", name=name)
+    if scale == LOG:
+        spread = tr("Spread of log {name}", name=name)
+    elif scale:
+        centre = tr("Median of {name}", name=name)
+        spread = tr("Spread on its scale")
+    groups = [run.grouped.group_of(bell) for bell in range(batch.k)]
+    scenes = []
+    for title, values, own_scale in (
+        (tr("Weight"), batch.weights, None),
+        (centre, batch.means[..., column], scale),
+        (spread, batch.spreads[..., column], None),
+    ):
+        lines = zip(values.T, groups)
+        items = tuple(
+            Curve(pairs(iterations, line), palette.colours[group], 2, palette.dash(group)) for line, group in lines
+        )
+        scenes.append(Scene(x, around("", values, scale=own_scale), items, legend_of(palette, len(run.groups)), title))
+    scenes.append(_changes(run, steps[1:], x))
+    if now:
+        scenes = [replace(scene, items=(*scene.items, _playhead(now.iteration, scene.y))) for scene in scenes]
+    return Figure(tuple(scenes), 2)
+
+
+def _changes(run: Run, steps: list[Step], x: Axis) -> Scene:
+    changes = np.log(np.maximum([step.change for step in steps], 1e-16))
+    items: list[Item] = [Curve(pairs(np.array([step.iteration for step in steps]), changes), "ink", 1.8)]
+    if tolerance := run.settings.stopping.tolerance:
+        level = math.log(tolerance)
+        items.append(Curve(pairs(np.array([x.low, x.high]), level), "faint", 1.2, (4, 3)))
+        items.append(Annotation(0, level, tr("tolerance"), "faint", (1, 1)))
+        changes = np.append(changes, level)
+    return Scene(x, around("", changes, scale=LOG), tuple(items), title=tr("Change in the parameters"))

@@ -1,0 +1,37 @@
+"""What can mislead in K-Means and in the intervals. These are quick, so a run works them out when asked."""
+
+from gmm_studio.messages import Message
+from gmm_studio.mixture.analysis.bootstrap import LEAST_FOR_95, Intervals
+from gmm_studio.study.notice import Fix, Notice
+from gmm_studio.study.preparation import Prepared
+
+DOMINANT = 0.98  # of the total variance
+STEADY_RESAMPLES = 100  # with fewer, each limit rests on the two or three most extreme
+
+
+def kmeans_scales(prepared: Prepared) -> Notice | None:
+    stats = prepared.data.stats
+    variances = (stats.spread / stats.unit) ** 2
+    if prepared.data.d == 1 or variances.max() < DOMINANT * variances.sum():
+        return None
+    name = prepared.columns[int(variances.argmax())]
+    message = Message("K-Means sees little but {name}, whose numbers vary far more than the other columns'.", name=name)
+    return Notice("scales", message, (Fix(Message("Standardise"), choice={"standardize": True}),))
+
+
+def few_resamples(intervals: Intervals | None) -> Notice | None:
+    if not intervals:
+        return None
+    usable = intervals.resamples - intervals.failed
+    if usable < LEAST_FOR_95:
+        message = Message(
+            "{count} usable resamples are too few for 95% intervals, so these are too narrow. Use 500 or more.",
+            count=usable,
+        )
+    elif intervals.resamples < STEADY_RESAMPLES:
+        message = Message(
+            "{count} resamples give only rough 95% intervals. Use 500 or more.", count=intervals.resamples
+        )
+    else:
+        return None
+    return Notice("few_resamples", message)

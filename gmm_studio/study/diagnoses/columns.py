@@ -1,0 +1,93 @@
+"""Columns that would mislead a fit: with text among the numbers, empty, constant, or a copy of others."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from gmm_studio.data.table import Array, Table
+from gmm_studio.messages import Message, UserError
+from gmm_studio.mixture.observations import Observations
+from gmm_studio.study.choice import Choice
+from gmm_studio.study.notice import Fix, Notice
+
+UNEXPLAINED = 1e-3  # of a column's variance; a copy leaves less
+EXACT_COPY = 1e-24  # what rounding in float64 leaves
+
+
+def text_cell_notices(table: Table, names: list[str], used: Array) -> Iterator[Notice]:
+    for name in names:
+        if not table.column(name).text_cells:
+            continue
+        rows = table.filled_among(name, np.flatnonzero(np.isnan(table.numbers(name)) & used))
+        if len(rows):
+            message = Message(
+                "{name} has cells that are not numbers ({count:,}), such as “{example}” in row {row}. "
+                "They are treated as empty.",
+                name=name,
+                count=len(rows),
+                example=table.cell(name, int(rows[0])).strip()[:60],
+                row=table.first_row + int(rows[0]),
+            )
+            yield Notice("text_cells", message, (Fix(Message("Show the rows"), show=rows),))
+
+
+def _untick(code: str, message: Message, name: str, choice: Choice) -> Notice:
+    columns = tuple(other for other in choice.columns if other != name)
+    return Notice(code, message, (Fix(Message("Untick it"), choice={"columns": columns}),))
+
+
+def empty_columns(table: Table, choice: Choice, used: Array) -> dict[str, Notice]:
+    return {
+        name: _untick(
+            "empty_column",
+            Message("{name} has no numbers in these rows, so it is not fitted.", name=name),
+            name,
+            choice,
+        )
+        for name in choice.columns
+        if np.isnan(table.numbers(name)).all(where=used)
+    }
+
+
+def redundant_columns(data: Observations, columns: tuple[str, ...], choice: Choice) -> dict[str, Notice]:
+    """Such a column has no spread of its own, so it would make every likelihood infinite."""
+    found = {}
+    for name, values in zip(columns, data.values):
+        spread = np.nanmax(values) - np.nanmin(values)
+        if spread == 0:
+            message = Message("{name} has the same value in every row, so it is not fitted.", name=name)
+            found[name] = _untick("constant_column", message, name, choice)
+        elif spread < 1e-100:
+            raise UserError("The values of {name} are too small to work with. Use larger units.", name=name)
+    return found or _copies(data, columns, choice)
+
+
+def _copies(data: Observations, columns: tuple[str, ...], choice: Choice) -> dict[str, Notice]:
+    values = data.values[:, :: max(1, data.rows // 20_000)]
+    values = values[:, ~np.isnan(values).any(0)]
+    if values.shape[1] < data.d + 3:
+        return {}
+    rounding = np.sqrt(data.stats.floor) / data.stats.spread
+    scaled = (values - values.mean(1, keepdims=True)) / data.stats.spread[:, None]
+    products = scaled @ scaled.T / scaled.shape[1]
+    kept = [0]
+    found = {}
+    for place in range(1, data.d):
+        slopes = np.linalg.lstsq(products[np.ix_(kept, kept)], products[kept, place], rcond=None)[0]
+        left = np.mean((scaled[place] - slopes @ scaled[kept]) ** 2)
+        # All that a rounded copy adds is the rounding.
+        noise = 1.5 * (rounding[place] ** 2 + slopes**2 @ rounding[kept] ** 2)
+        is_explained = left < products[place, place] * UNEXPLAINED and left < max(noise, EXACT_COPY)
+        if is_explained and _typical_fit(scaled[place], left):
+            others = ", ".join(columns[i] for i, slope in zip(kept, slopes) if abs(slope) > 0.02 * np.abs(slopes).max())
+            message = Message("{name} only repeats {others}, so it is not fitted.", name=columns[place], others=others)
+            found[columns[place]] = _untick("copied_column", message, columns[place], choice)
+        else:
+            kept.append(place)
+    return found
+
+
+def _typical_fit(column: Array, left: float) -> bool:
+    """One wild row makes any two columns look alike, so the residue must be small for the ordinary rows too."""
+    low, high = np.quantile(column, [0.05, 0.95])
+    return bool(left <= max(UNEXPLAINED * (high - low) ** 2, EXACT_COPY))

@@ -1,0 +1,243 @@
+"""Reasons not to trust a fit. A check sees the run with its groups in bell order, and names bells with NameOf."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from itertools import combinations
+
+import numpy as np
+
+from gmm_studio.messages import Message, mark, percent
+from gmm_studio.mixture.analysis.outliers import outliers
+from gmm_studio.mixture.analysis.separation import bhattacharyya
+from gmm_studio.mixture.analysis.skew import skewed_columns
+from gmm_studio.mixture.em.collapse import collapsed
+from gmm_studio.mixture.families import DIAGONAL, TIED
+from gmm_studio.mixture.search.second_opinion import second_opinion
+from gmm_studio.mixture.search.variants import Part
+from gmm_studio.study.groups import groups_of
+from gmm_studio.study.notice import Fix, NameOf, Notice
+from gmm_studio.study.preparation import scales_of
+from gmm_studio.study.run import Run
+from gmm_studio.work import Work, finish
+
+SURE = 0.8
+MANY_GUESSES = 0.2
+TWIN_DISTANCE = 0.03  # Bhattacharyya; two equal spreads half a spread apart
+ROWS_FOR_A_TILT = 3  # for each of D + 1
+FURTHER_ITERATIONS = 10_000
+
+
+def diagnose(run: Run) -> Work[tuple[Notice, ...]]:
+    run = replace(run, groups=groups_of(run.partition))
+    found = []
+    for check in CHECKS:
+        if notice := check(run):
+            found.append(notice)
+        yield None
+    # These say more exactly what a second opinion would, or make it meaningless.
+    if {"outlier", "skewed", "collapsed", "not_converged"} & {notice.code for notice in found}:
+        return tuple(found)
+    notice = yield from _another_part(run)
+    return (notice, *found) if notice else tuple(found)
+
+
+def _is_plain(run: Run) -> bool:
+    """Whether each group is one normal bell, and every row is meant to belong to one."""
+    return run.mixture.is_plain and not run.grouped.has_joins
+
+
+def _was_found(run: Run) -> bool:
+    return bool(run.sweep and run.sweep.plan.is_find and not run.origin.picked)
+
+
+def _outlier(run: Run) -> Notice | None:
+    prepared = run.prepared
+    data = prepared.data
+    if not _is_plain(run) or not len(places := outliers(data, run.mixture, run.labels)):
+        return None
+    rows = prepared.rows[places]
+    offsets = np.abs(data.values[:, places[0]] - data.stats.centre) / data.stats.spread
+    name = prepared.columns[int(np.nanargmax(offsets))]
+    message = Message(
+        "Stray rows ({count}) lie far from all the others and distort the fit, such as row {row}, "
+        "where {name} is {value}.",
+        count=len(rows),
+        row=prepared.table.first_row + int(rows[0]),
+        name=name,
+        value=prepared.table.cell(name, int(rows[0])).strip(),
+    )
+    leave = Fix(Message("Leave them out"), choice={"left_out": prepared.choice.left_out.plus(rows)})
+    return Notice("outlier", message, (Fix(Message("Show the rows"), show=rows), leave))
+
+
+def _skewed(run: Run) -> Notice | None:
+    prepared = run.prepared
+    if len(run.groups) == 1 or not run.fit.converged or not _is_plain(run):
+        return None
+    as_recorded = [column for column, transform in enumerate(prepared.transforms) if not transform]
+    columns = skewed_columns(run.fit, as_recorded)
+    if not columns:
+        return None
+    message = Message(
+        "One skewed population explains the data as well as these {k} groups do, so the groups may not be real. "
+        "The long tail is in {names}.",
+        k=run.mixture.k,
+        names=", ".join(prepared.columns[column] for column in columns),
+    )
+    logs = {prepared.columns[column]: "log" for column in columns if prepared.range_of(column)[0] > 0}
+    if logs:
+        return Notice(
+            "skewed", message, (Fix(Message("Fit the logarithm"), choice=prepared.choice.scale_fields(logs)),)
+        )
+    powers = prepared.choice.scale_fields({prepared.columns[column]: "power" for column in columns})
+    return Notice("skewed", message, (Fix(Message("Fit one skewed group"), choice=powers, settings={"k": 1}),))
+
+
+def _rows_of(run: Run, bell: int) -> float:
+    """Those that it wins; or, as it wins none by itself in a joined group, those that its weight stands for."""
+    group = run.grouped.group_of(bell)
+    is_alone = len(run.groups[group].bells) == 1
+    return run.sizes[group] if is_alone else round(run.mixture.weights[bell] * run.prepared.data.total)
+
+
+def collapsed_bells(run: Run) -> list[int]:
+    """A spread that is held is the user's word that the bell is narrow."""
+    flagged = np.flatnonzero(collapsed(run.mixture.as_batch(), run.family, run.prepared.data)[0]).tolist()
+    return [bell for bell in flagged if bell not in run.fit.model.holds.spreads or _rows_of(run, bell) == 0]
+
+
+def _collapsed(run: Run) -> Notice | None:
+    if not (bells := collapsed_bells(run)):
+        return None
+    count = _rows_of(run, bells[0])
+    if count == 0:
+        message = Message("Component {name} is empty: no row belongs to it.", name=NameOf(bells[0]))
+    else:
+        message = Message(
+            "Component {name} has collapsed onto tied values or too few rows ({count:,.0f}), so it is not a real "
+            "group and the likelihood is too high.",
+            name=NameOf(bells[0]),
+            count=count,
+        )
+    return Notice("collapsed", message, _simpler(run))
+
+
+def _few_rows(run: Run) -> Notice | None:
+    """With barely more rows than columns, a full covariance fits any split of the rows well."""
+    d = run.mixture.d
+    smallest = int(run.sizes[: len(run.groups)].argmin())
+    too_few = d + 1 < run.sizes[smallest] < ROWS_FOR_A_TILT * (d + 1)
+    if d < 4 or len(run.groups) == 1 or not run.family.own_tilt or not too_few:
+        return None
+    upright = replace(run.mixture, covariances=run.mixture.covariances * np.eye(d))
+    without_tilt = finish(replace(run.grouped, mixture=upright).classify(run.prepared.data)).winners
+    if np.array_equal(run.labels.winners == smallest, without_tilt == smallest):
+        return None  # the group owes none of its rows to its tilt
+    message = Message(
+        "Component {name} has only {count:,.0f} rows for a shape in {columns} columns, so the grouping may be chance.",
+        name=NameOf(run.groups[smallest].bells[0]),
+        count=_rows_of(run, run.groups[smallest].bells[0]),
+        columns=d,
+    )
+    return Notice("few_rows", message, (Fix(Message("Use a simpler shape"), settings={"covariance": DIAGONAL.code}),))
+
+
+def _simpler(run: Run) -> tuple[Fix, ...]:
+    fixes = []
+    if run.mixture.k > 1:
+        fixes.append(Fix(Message("Use fewer components"), settings={"k": run.mixture.k - 1}))
+        if not run.family.is_shared:
+            fixes.append(Fix(Message("Use a simpler shape"), settings={"covariance": TIED.code}))
+    return tuple(fixes)
+
+
+def _twins(run: Run) -> Notice | None:
+    for i, j in combinations(range(run.mixture.k), 2):
+        apart = run.grouped.group_of(i) != run.grouped.group_of(j)
+        if apart and bhattacharyya(run.mixture.bells([i, j])) < TWIN_DISTANCE:
+            message = Message("Components {one} and {other} are nearly the same.", one=NameOf(i), other=NameOf(j))
+            return Notice("duplicate", message, _simpler(run))
+    return None
+
+
+def _not_converged(run: Run) -> Notice | None:
+    last = run.steps.last
+    if run.fit.converged or (last.iteration and last.change < 1e-9):
+        return None
+    stopping = run.settings.stopping
+    further = replace(stopping, cap=max(stopping.cap, last.iteration + FURTHER_ITERATIONS))
+    message = Message("The fit was still changing when it stopped at iteration {count}.", count=last.iteration)
+    return Notice("not_converged", message, (Fix(Message("Continue"), settings={"stopping": further}, resume=True),))
+
+
+def _second_crossing(run: Run) -> Notice | None:
+    """The false cut-offs are those at which the group with the lower centre wins above the line."""
+    cuts = run.cutoffs
+    winners = [cut.below for cut in cuts[:1]] + [cut.above for cut in cuts]
+    twice = [group for group in winners if winners.count(group) > 1]
+    falling = [cut for cut in cuts if not cut.rising and (cut.below in twice or cut.above in twice)]
+    if not falling:
+        return None
+    suspects = [group for cut in falling for group in (cut.below, cut.above) if group in twice]
+    wide = max(suspects, key=lambda group: run.grouped.summary.spreads[group, 0])
+    message = Message(
+        "Component {name} is so wide that it wins on both sides of a narrower one. A crossing of that kind, here at "
+        "{values}, is usually an effect of the bell shapes and not a real threshold.",
+        name=NameOf(max(run.groups[wide].bells, key=lambda bell: run.mixture.spreads[bell, 0])),
+        values=", ".join(run.prepared.place_text(cut.value) for cut in falling if wide in (cut.below, cut.above)),
+    )
+    equal = Fix(Message("Use equal spreads"), settings={"covariance": TIED.code})
+    return Notice("second_crossing", message, () if run.family.is_shared else (equal,))
+
+
+def _overlap(run: Run) -> Notice | None:
+    data = run.prepared.data
+    unsure = run.labels.certainty < SURE
+    share = data.row_counts[unsure].sum() / data.total
+    if share < MANY_GUESSES or len(run.groups) == 1:
+        return None
+    message = Message(
+        "The groups overlap: {share} of the rows are less than {sure} sure of their label.",
+        share=percent(share),
+        sure=percent(SURE),
+    )
+    return Notice("overlap", message, (Fix(Message("Show the rows"), show=run.prepared.rows[unsure]),))
+
+
+def _another_part(run: Run) -> Work[Notice | None]:
+    """Whether tails, a scale or a background would change the story. Find has tried them already."""
+    if (
+        _was_found(run)
+        or run.fit.model.holds
+        or run.grouped.has_joins
+        or not (opinion := (yield from second_opinion(run.fit)))
+    ):
+        return None
+    k = opinion.model.k
+    settings = {"k": k, "heavy_tails": opinion.model.heavy_tails, "background": opinion.model.background}
+    choice = run.prepared.choice.scale_fields(scales_of(run.prepared.columns, opinion.fitted.data.transforms))
+    code, part, action = {
+        Part.TAILS: ("heavy_tails", Message("With heavy tails"), Message("Use heavy tails")),
+        Part.SCALES: ("scale", Message("On a fitted scale"), Message("Fit the scale")),
+        Part.BACKGROUND: ("background", Message("With a background for strays"), Message("Add a background")),
+    }[opinion.part]
+    if k == run.mixture.k:
+        template = mark("{part}, the fit is clearly better, and about {share} of the rows change label.")
+    elif k == 1:
+        template = mark("{part}, one group fits clearly better than these {before}.")
+    else:
+        template = mark("{part}, {k} groups fit clearly better than these {before}.")
+    message = Message(template, part=part, k=k, before=run.mixture.k, share=percent(opinion.relabelled))
+    return Notice(code, message, (Fix(action, choice=choice, settings=settings),))
+
+
+CHECKS: list[Callable[[Run], Notice | None]] = [
+    _outlier,
+    _not_converged,
+    _collapsed,
+    _few_rows,
+    _skewed,
+    _twins,
+    _second_crossing,
+    _overlap,
+]

@@ -1,0 +1,214 @@
+"""The records of project.json in format 2. A str that stands for an array is the name of a member of the archive.
+
+A record that format 1 also has is shared with it, so it may only gain fields that have defaults.
+"""
+
+from typing import Annotated, Any, Literal
+
+from msgspec import Meta, Struct
+
+from gmm_studio.study.written import TransformRecord
+
+Place = Annotated[int, Meta(ge=0)]
+Colour = Annotated[str, Meta(pattern="^(#[0-9a-fA-F]{6})?$")]
+EndingWord = Literal["likelihood", "parameters", "cap", "stopped"]
+
+
+class TextCellsRecord(Struct):
+    count: int
+    example: str
+    row: int
+
+
+class ColumnRecord(Struct):
+    name: str
+    heading: str
+    kind: Literal["number", "text", "date", "id"]
+    values: str | None
+    missing: int
+    strays: TextCellsRecord | None
+    unit: str
+    histogram: tuple[int, ...]
+    cells: list[str]
+
+
+class ReadingOptionsRecord(Struct):
+    sheet: str | None
+    encoding: str | None
+    separator: str | None
+    decimal: str | None
+    header_row: int | None
+
+
+class TableRecord(Struct):
+    name: str
+    columns: list[ColumnRecord]
+    is_data: str
+    first_row: int
+    reading: ReadingOptionsRecord
+    asked: ReadingOptionsRecord
+    file: str | None
+    sample: str | None
+    left_aside: dict[str, int]
+    typed: str | None = None  # a Parquet member with the source's own column types
+
+
+class ViewRecord(Struct):
+    projection: Literal["pair", "column", "matrix", "principal", "separating"]
+    x: Place
+    y: Place
+    toggled: list[str]
+    overlay: bool
+    same_start: bool
+    half_steps: bool
+    criterion: Literal["bic", "icl", "aic"]
+    first_quantile: Place
+    certainty: Annotated[float, Meta(ge=0.5, lt=1)]
+    threshold: float | None
+
+
+class HoldsRecord(Struct):
+    weights: list[Place]
+    means: list[Place]
+    spreads: list[Place]
+    tails: bool = False
+    background: bool = False
+    scales: bool = False
+
+
+class CriteriaRecord(Struct):
+    bic: float
+    icl: float
+    aic: float
+
+
+class KMeansRecord(Struct):
+    centres: str
+    inertia: list[float]
+    same_start: bool
+
+
+class IntervalsRecord(Struct):
+    weights: str
+    means: str
+    spreads: str
+    cutoffs: str
+    cutoffs_found: str
+    resamples: int
+    failed: int
+    partition: list[list[Place]] | None = None  # None for each bell alone
+    shares: str | None = None
+    quantiles: str | None = None
+    tails: str | None = None
+    scales: str | None = None
+
+
+class GroupTestRecord(Struct):
+    k: int
+    statistic: float
+    p_value: float
+    simulations: int
+    kept_holds: bool = False
+
+
+class RecipeRecord(Struct):
+    options: dict[str, Any]  # by the names in `study.options`; one that is absent has its default
+    left_out: str
+    k: Annotated[int, Meta(ge=1)]
+    covariance: str
+    given: dict[str, Any] | None
+    given_scales: list[TransformRecord]
+    holds: HoldsRecord
+
+
+class MixturesRecord(Struct):
+    weights: str
+    means: str
+    covariances: str
+    tails: str | None = None
+    background: str | None = None
+    box: str | None = None
+
+
+class OptimumRecord(Struct):
+    start_and_final: MixturesRecord
+    log_likelihood: float
+    reached: int
+    degenerate: bool
+
+
+class SearchRecord(Struct):
+    optima: Annotated[list[OptimumRecord], Meta(min_length=1)]
+    starts: int | None
+    moves: int | None
+    sample_rows: int | None
+
+
+class PlanRecord(Struct):
+    lowest: Annotated[int, Meta(ge=1)]
+    highest: Annotated[int, Meta(ge=1)]
+    every_family: bool
+    explore: list[Literal["scales", "tails", "background"]]
+
+
+class CandidateRecord(Struct):
+    covariance: str
+    optimum: OptimumRecord
+    criteria: CriteriaRecord
+    fitted_scales: list[Place]
+    transforms: list[TransformRecord]
+    log_jacobian: float | None  # None for that of the sweep's own scales
+
+
+class ReadingRecord(Struct):
+    basis: Literal["bells", "shapes", "hills", "distinct", "rival"]
+    candidate: Place
+    partition: list[list[Place]]
+    hills: int
+
+
+class SweepRecord(Struct):
+    recipe: RecipeRecord
+    transforms: list[TransformRecord]
+    plan: PlanRecord
+    candidates: Annotated[list[CandidateRecord], Meta(min_length=1)]
+    readings: list[ReadingRecord]
+    complete: bool
+
+
+class GroupRecord(Struct):
+    bells: Annotated[list[Place], Meta(min_length=1)]
+    name: str
+    colour: Colour
+
+
+class RunRecord(Struct):
+    recipe: RecipeRecord
+    columns: list[str]  # those that were fitted
+    rows: str  # and the table's rows that were, so that no later check or reader can change either
+    transforms: list[TransformRecord]
+    mixtures: MixturesRecord
+    steps: str  # (steps, 3): iteration, log-likelihood, change
+    ending: EndingWord
+    groups: list[GroupRecord]
+    picked: bool
+    search: SearchRecord | None
+    sweep: SweepRecord | None
+    kmeans: KMeansRecord | None
+    intervals: IntervalsRecord | None
+    test: GroupTestRecord | None
+
+
+class DocumentRecord(Struct):
+    format: int
+    program: str
+    table: TableRecord
+    recipe: RecipeRecord
+    plan: PlanRecord
+    truth: str | None
+    row_names: str | None
+    source: dict[str, Any] | None
+    runs: list[RunRecord]
+    current: Place | None
+    view: ViewRecord
+    playhead: float

@@ -1,0 +1,265 @@
+"""From the records of the present format to a study. A record that contradicts itself raises ValueError."""
+
+from collections.abc import Iterable
+from pathlib import Path
+
+import numpy as np
+
+from gmm_studio.data.limits import check_size
+from gmm_studio.data.storage import CellGatherer, typed_columns_from_bytes
+from gmm_studio.data.table import Column, Kind, ReadOptions, Table, TextCells
+from gmm_studio.mixture.analysis.bootstrap import Intervals
+from gmm_studio.mixture.analysis.group_test import GroupTest
+from gmm_studio.mixture.analysis.readings import Basis, Reading
+from gmm_studio.mixture.criteria import Criteria
+from gmm_studio.mixture.em.loop import Ending, Step
+from gmm_studio.mixture.families import FAMILIES
+from gmm_studio.mixture.fit import Fit
+from gmm_studio.mixture.grouped import Partition, one_each
+from gmm_studio.mixture.history import History
+from gmm_studio.mixture.kmeans import KMeansStep, nearest_centres
+from gmm_studio.mixture.model import Holds
+from gmm_studio.mixture.observations import Observations
+from gmm_studio.mixture.parameters import Batch, Mixture
+from gmm_studio.mixture.search.optima import Optimum, Search
+from gmm_studio.mixture.search.sweep import Candidate
+from gmm_studio.mixture.search.variants import Part, Variant
+from gmm_studio.mixture.transforms import Transform
+from gmm_studio.study.choice import Choice, RowSet
+from gmm_studio.study.fitting import conclude
+from gmm_studio.study.groups import Group
+from gmm_studio.study.options import OPTIONS, Recipe
+from gmm_studio.study.preparation import Prepared, as_saved
+from gmm_studio.study.run import Analyses, KMeansRun, Origin, Run
+from gmm_studio.study.settings import Settings, SweepPlan
+from gmm_studio.study.storage.archive import Archive, require
+from gmm_studio.study.storage.format_2 import (
+    CandidateRecord,
+    IntervalsRecord,
+    KMeansRecord,
+    MixturesRecord,
+    OptimumRecord,
+    PlanRecord,
+    ReadingOptionsRecord,
+    RecipeRecord,
+    RunRecord,
+    SearchRecord,
+    SweepRecord,
+    TableRecord,
+    ViewRecord,
+)
+from gmm_studio.study.sweeps import Sweep
+from gmm_studio.study.view import View
+from gmm_studio.study.written import TransformRecord, checked_mixture
+from gmm_studio.work import Work
+
+
+def table_from_record(record: TableRecord, archive: Archive, folder: Path) -> Work[Table]:
+    """The source is taken to lie in the project's folder, since only its name was kept."""
+    is_data = archive.get(record.is_data).astype(bool)
+    check_size(len(is_data), len(record.columns))
+    columns = []
+    cells = CellGatherer()
+    for place, saved in enumerate(record.columns):
+        for member in saved.cells:
+            cells.add(place, archive.json(member))
+            yield None
+        values = None if saved.values is None else archive.get(saved.values).astype(float, copy=False)
+        require(values is None or values.shape == is_data.shape)
+        text = TextCells(saved.strays.count, saved.strays.example, saved.strays.row) if saved.strays else None
+        columns.append(
+            Column(
+                saved.name, saved.heading, Kind(saved.kind), values, saved.missing, text, saved.unit, saved.histogram
+            )
+        )
+    shape = len(is_data), len(columns)
+    return Table(
+        name=record.name,
+        columns=tuple(columns),
+        cells=cells.gathered(shape),
+        is_data=is_data,
+        first_row=record.first_row,
+        reading=_read_options(record.reading),
+        asked=_read_options(record.asked),
+        path=folder / Path(record.file).name if record.file else None,
+        sample=record.sample,
+        left_aside=record.left_aside,
+        typed=typed_columns_from_bytes(archive.zip.read(record.typed), shape) if record.typed else None,
+    )
+
+
+def _read_options(record: ReadingOptionsRecord) -> ReadOptions:
+    return ReadOptions(record.sheet, record.encoding, record.separator, record.decimal, record.header_row)
+
+
+def view_from_record(record: ViewRecord) -> View:
+    return View(
+        projection=record.projection,
+        x=record.x,
+        y=record.y,
+        toggled=frozenset(record.toggled),
+        overlay=record.overlay,
+        same_start=record.same_start,
+        half_steps=record.half_steps,
+        criterion=record.criterion,
+        first_quantile=record.first_quantile,
+        certainty=record.certainty,
+        threshold=record.threshold,
+    )
+
+
+def plan_from_record(record: PlanRecord) -> SweepPlan:
+    return SweepPlan(record.lowest, record.highest, record.every_family, frozenset(map(Part, record.explore)))
+
+
+def _scales(records: list[TransformRecord]) -> tuple[Transform, ...]:
+    return tuple(record.transform() for record in records)
+
+
+def _checked_partition(saved: Iterable[Iterable[int]], k: int) -> Partition:
+    partition = tuple(tuple(sorted(bells)) for bells in saved)
+    require(all(partition) and sorted(sum(partition, ())) == list(range(k)))
+    return partition
+
+
+class RunReader:
+    """Reads the recipes and runs of one table. Runs of the same data share their observations."""
+
+    def __init__(self, table: Table, archive: Archive) -> None:
+        self.table = table
+        self.archive = archive
+        self._prepared: dict[object, Prepared] = {}
+
+    def recipe(self, record: RecipeRecord) -> Recipe:
+        left_out = self.archive.get(record.left_out)
+        held = record.holds
+        by_bell = frozenset(held.weights), frozenset(held.means), frozenset(held.spreads)
+        settings = Settings(
+            k=record.k,
+            covariance=FAMILIES[record.covariance].code,
+            given=checked_mixture(record.given) if record.given else None,
+            holds=Holds(*by_bell, held.tails, held.background, held.scales),
+            given_scales=_scales(record.given_scales),
+        )
+        require(left_out.max(initial=0) < max(self.table.rows, 1))
+        require(all(bell < record.k for bells in by_bell for bell in bells))
+        recipe = Recipe(Choice(left_out=RowSet.of(left_out)), settings)
+        for option in OPTIONS:
+            if option.name in record.options:
+                recipe = option.set_in(recipe, option.checked(record.options[option.name]))
+        require(all(name in self.table for name in recipe.choice.columns))
+        return recipe
+
+    def run(self, record: RunRecord) -> Work[Run]:
+        recipe = self.recipe(record.recipe)
+        prepared = yield from self._observations(record, recipe.choice, record.transforms)
+        data = prepared.data
+        mixtures = self._mixtures(record.mixtures, data.d)
+        numbers = self.archive.get(record.steps).tolist()
+        steps = [
+            Step(int(i), mixture, score, change) for mixture, (i, score, change) in zip(mixtures, numbers, strict=True)
+        ]
+        final = mixtures[-1]
+        model = recipe.settings.model(prepared)
+        require(
+            (model.k, model.heavy_tails, model.background) == (final.k, final.tails is not None, final.box is not None)
+        )
+        history = History.of(steps).with_ending(Ending(record.ending))
+        fit = Fit(data, model, history, final, self._search(record.search, data.d) if record.search else None)
+        partition = _checked_partition((group.bells for group in record.groups), final.k)
+        groups = tuple(Group(bells, group.name, group.colour) for bells, group in zip(partition, record.groups))
+        sweep = (yield from self._sweep(record.sweep, record)) if record.sweep else None
+        test = record.test
+        analyses = Analyses(
+            kmeans=self._kmeans(record.kmeans, data) if record.kmeans else None,
+            intervals=self._intervals(record.intervals, final) if record.intervals else None,
+            test=GroupTest(test.k, test.statistic, test.p_value, test.simulations, test.kept_holds) if test else None,
+        )
+        return (
+            yield from conclude(Run(prepared, fit, Origin(recipe.settings, sweep, record.picked), groups, analyses))
+        )
+
+    def _observations(self, run: RunRecord, choice: Choice, saved: list[TransformRecord]) -> Work[Prepared]:
+        transforms = _scales(saved)
+        key = choice, transforms
+        if key not in self._prepared:
+            rows = self.archive.get(run.rows).astype(np.int64)
+            require(
+                len(transforms) == len(run.columns)
+                and (np.diff(rows, prepend=-1) > 0).all()
+                and rows[-1] < self.table.rows
+            )
+            self._prepared[key] = yield from as_saved(self.table, choice, tuple(run.columns), rows, transforms)
+        return self._prepared[key]
+
+    def _mixtures(self, record: MixturesRecord, d: int) -> list[Mixture]:
+        get = self.archive.get
+        parts = (self.archive.get_if_any(name) for name in (record.tails, record.background, record.box))
+        batch = Batch(get(record.weights), get(record.means), get(record.covariances), *parts)
+        shape = batch.weights.shape
+        require(batch.covariances.shape == (*shape, d, d) and batch.means.shape == (*shape, d))
+        require(np.isfinite(np.linalg.cholesky(batch.covariances)).all() and np.isfinite(batch.means).all())
+        require(all(part is None or part.min() > 0 for part in (batch.weights, batch.tails, batch.background)))
+        require(batch.background is None if batch.box is None else (batch.box[0] < batch.box[1]).all())
+        return [batch.member(place) for place in range(batch.size)]
+
+    def _optimum(self, record: OptimumRecord, d: int) -> Optimum:
+        start, final = self._mixtures(record.start_and_final, d)
+        return Optimum(start, final, record.log_likelihood, record.reached, record.degenerate)
+
+    def _search(self, record: SearchRecord, d: int) -> Search:
+        optima = tuple(self._optimum(optimum, d) for optimum in record.optima)
+        return Search(optima, record.starts, record.moves, record.sample_rows)
+
+    def _sweep(self, record: SweepRecord, run: RunRecord) -> Work[Sweep]:
+        recipe = self.recipe(record.recipe)
+        prepared = yield from self._observations(run, recipe.choice, record.transforms)
+        candidates = tuple(self._candidate(one, prepared.data) for one in record.candidates)
+        found = []
+        for one in record.readings:
+            candidate = candidates[one.candidate]
+            found.append(
+                Reading(Basis(one.basis), candidate, _checked_partition(one.partition, candidate.k), one.hills)
+            )
+        return Sweep(
+            prepared, recipe.settings, plan_from_record(record.plan), candidates, tuple(found), record.complete
+        )
+
+    def _candidate(self, record: CandidateRecord, data: Observations) -> Candidate:
+        optimum = self._optimum(record.optimum, data.d)
+        final = optimum.final
+        variant = Variant(final.tails is not None, final.box is not None, tuple(record.fitted_scales))
+        scores = Criteria(record.criteria.bic, record.criteria.icl, record.criteria.aic)
+        log_jacobian = data.log_jacobian if record.log_jacobian is None else record.log_jacobian
+        return Candidate(
+            variant.model(final.k, FAMILIES[record.covariance]),
+            optimum,
+            scores,
+            _scales(record.transforms),
+            log_jacobian,
+        )
+
+    def _kmeans(self, record: KMeansRecord, data: Observations) -> KMeansRun:
+        steps = tuple(map(KMeansStep, self.archive.get(record.centres), record.inertia))
+        require(steps[-1].centres.shape[1] == data.d)
+        return KMeansRun(steps, nearest_centres(steps[-1].centres, data.values, data.stats.unit), record.same_start)
+
+    def _intervals(self, record: IntervalsRecord, mixture: Mixture) -> Intervals:
+        archive = self.archive
+        intervals = Intervals(
+            weights=archive.get(record.weights),
+            means=archive.get(record.means),
+            spreads=archive.get(record.spreads),
+            cutoffs=archive.get(record.cutoffs),
+            cutoffs_found=archive.get(record.cutoffs_found),
+            resamples=record.resamples,
+            failed=record.failed,
+            partition=_checked_partition(record.partition or one_each(mixture.k), mixture.k),
+            shares=archive.get_if_any(record.shares),
+            quantiles=archive.get_if_any(record.quantiles),
+            tails=archive.get_if_any(record.tails),
+            scales=archive.get_if_any(record.scales),
+        )
+        require(intervals.weights.shape == (mixture.k, 2))
+        require(intervals.means.shape == intervals.spreads.shape == (*mixture.means.shape, 2))
+        return intervals

@@ -1,0 +1,221 @@
+"""From a study to the records of the present format."""
+
+import json
+from collections.abc import Iterable
+
+import numpy as np
+
+from gmm_studio.data.storage import typed_columns_as_bytes
+from gmm_studio.data.table import ReadOptions, Table
+from gmm_studio.mixture.analysis.bootstrap import Intervals
+from gmm_studio.mixture.grouped import Partition
+from gmm_studio.mixture.parameters import Batch, Mixture
+from gmm_studio.mixture.search.optima import Optimum, Search
+from gmm_studio.mixture.transforms import Transform
+from gmm_studio.study.choice import Choice
+from gmm_studio.study.options import OPTIONS, Recipe
+from gmm_studio.study.run import KMeansRun, Run
+from gmm_studio.study.settings import Settings, SweepPlan
+from gmm_studio.study.storage.archive import Archive
+from gmm_studio.study.storage.format_2 import (
+    CandidateRecord,
+    ColumnRecord,
+    CriteriaRecord,
+    GroupRecord,
+    GroupTestRecord,
+    HoldsRecord,
+    IntervalsRecord,
+    KMeansRecord,
+    MixturesRecord,
+    OptimumRecord,
+    PlanRecord,
+    ReadingOptionsRecord,
+    ReadingRecord,
+    RecipeRecord,
+    RunRecord,
+    SearchRecord,
+    SweepRecord,
+    TableRecord,
+    TextCellsRecord,
+    ViewRecord,
+)
+from gmm_studio.study.sweeps import Sweep
+from gmm_studio.study.view import View
+from gmm_studio.study.written import TransformRecord, mixture_as_lists
+from gmm_studio.work import Work
+
+CELLS_PER_MEMBER = 50_000
+
+
+def table_record(table: Table, archive: Archive) -> Work[TableRecord]:
+    """Keeps the numbers as well as the text, so that a change to the reader can never change a saved project."""
+    columns = []
+    for place, column in enumerate(table.columns):
+        members = []
+        for start in range(0, table.rows, CELLS_PER_MEMBER):
+            members.append(f"cells/{place}/{start}.json")
+            archive.zip.writestr(members[-1], json.dumps(table.cells_of(column.name, start, CELLS_PER_MEMBER)))
+            yield None
+        text = column.text_cells
+        record = ColumnRecord(
+            name=column.name,
+            heading=column.heading,
+            kind=column.kind.value,
+            values=archive.put_if_any(column.values),
+            missing=column.missing,
+            strays=TextCellsRecord(text.count, text.example, text.row) if text else None,
+            unit=column.unit,
+            histogram=column.histogram,
+            cells=members,
+        )
+        columns.append(record)
+    typed = typed_columns_as_bytes(table)
+    if typed:
+        archive.zip.writestr("typed.parquet", typed)
+    return TableRecord(
+        name=table.name,
+        columns=columns,
+        is_data=archive.put(table.is_data),
+        first_row=table.first_row,
+        reading=_reading(table.reading),
+        asked=_reading(table.asked),
+        file=table.path.name if table.path else None,
+        sample=table.sample,
+        left_aside=table.left_aside,
+        typed="typed.parquet" if typed else None,
+    )
+
+
+def _reading(options: ReadOptions) -> ReadingOptionsRecord:
+    return ReadingOptionsRecord(options.sheet, options.encoding, options.separator, options.decimal, options.header_row)
+
+
+def view_record(view: View) -> ViewRecord:
+    return ViewRecord(
+        projection=view.projection,  # type: ignore[arg-type]
+        x=view.x,
+        y=view.y,
+        toggled=sorted(view.toggled),
+        overlay=view.overlay,
+        same_start=view.same_start,
+        half_steps=view.half_steps,
+        criterion=view.criterion,  # type: ignore[arg-type]
+        first_quantile=view.first_quantile,
+        certainty=view.certainty,
+        threshold=view.threshold,
+    )
+
+
+def recipe_record(choice: Choice, settings: Settings, archive: Archive) -> RecipeRecord:
+    holds = settings.holds
+    by_bell = sorted(holds.weights), sorted(holds.means), sorted(holds.spreads)
+    return RecipeRecord(
+        options={option.name: option.value_in(Recipe(choice, settings)) for option in OPTIONS},
+        left_out=archive.put(choice.left_out.rows),
+        k=settings.k,
+        covariance=settings.covariance,
+        given=mixture_as_lists(settings.given) if settings.given else None,
+        given_scales=_transforms(settings.given_scales),
+        holds=HoldsRecord(*by_bell, holds.tails, holds.background, holds.scales),
+    )
+
+
+def plan_record(plan: SweepPlan) -> PlanRecord:
+    return PlanRecord(plan.lowest, plan.highest, plan.every_family, [part.value for part in sorted(plan.explore)])
+
+
+def _transforms(transforms: Iterable[Transform]) -> list[TransformRecord]:
+    return [TransformRecord.of(transform) for transform in transforms]
+
+
+def _partition(partition: Partition) -> list[list[int]]:
+    return [list(bells) for bells in partition]
+
+
+def _mixtures(mixtures: list[Mixture], archive: Archive) -> MixturesRecord:
+    batch = Batch.of(mixtures)
+    return MixturesRecord(
+        weights=archive.put(batch.weights),
+        means=archive.put(batch.means),
+        covariances=archive.put(batch.covariances),
+        tails=archive.put_if_any(batch.tails),
+        background=archive.put_if_any(batch.background),
+        box=archive.put_if_any(batch.box),
+    )
+
+
+def _optimum(optimum: Optimum, archive: Archive) -> OptimumRecord:
+    mixtures = _mixtures([optimum.start, optimum.final], archive)
+    return OptimumRecord(mixtures, optimum.log_likelihood, optimum.reached, optimum.degenerate)
+
+
+def _search(found: Search, archive: Archive) -> SearchRecord:
+    optima = [_optimum(optimum, archive) for optimum in found.optima]
+    return SearchRecord(optima, found.starts, found.moves, found.sample_rows)
+
+
+def _sweep(sweep: Sweep, archive: Archive) -> SweepRecord:
+    candidates = [
+        CandidateRecord(
+            covariance=one.model.family.code,
+            optimum=_optimum(one.optimum, archive),
+            criteria=CriteriaRecord(one.criteria.bic, one.criteria.icl, one.criteria.aic),
+            fitted_scales=list(one.model.scales),
+            transforms=_transforms(one.transforms),
+            log_jacobian=one.log_jacobian,
+        )
+        for one in sweep.candidates
+    ]
+    found = [
+        ReadingRecord(one.basis.value, sweep.candidates.index(one.candidate), _partition(one.partition), one.hills)
+        for one in sweep.readings
+        if one.candidate in sweep.candidates
+    ]
+    recipe = recipe_record(sweep.prepared.choice, sweep.settings, archive)
+    return SweepRecord(
+        recipe, _transforms(sweep.prepared.transforms), plan_record(sweep.plan), candidates, found, sweep.complete
+    )
+
+
+def _kmeans(kmeans: KMeansRun, archive: Archive) -> KMeansRecord:
+    centres = archive.put(np.array([step.centres for step in kmeans.steps]))
+    return KMeansRecord(centres, [step.inertia for step in kmeans.steps], kmeans.same_start)
+
+
+def _intervals(intervals: Intervals, archive: Archive) -> IntervalsRecord:
+    return IntervalsRecord(
+        weights=archive.put(intervals.weights),
+        means=archive.put(intervals.means),
+        spreads=archive.put(intervals.spreads),
+        cutoffs=archive.put(intervals.cutoffs),
+        cutoffs_found=archive.put(intervals.cutoffs_found),
+        resamples=intervals.resamples,
+        failed=intervals.failed,
+        partition=_partition(intervals.partition),
+        shares=archive.put_if_any(intervals.shares),
+        quantiles=archive.put_if_any(intervals.quantiles),
+        tails=archive.put_if_any(intervals.tails),
+        scales=archive.put_if_any(intervals.scales),
+    )
+
+
+def run_record(run: Run, archive: Archive) -> RunRecord:
+    analyses = run.analyses
+    test = analyses.test
+    assert run.fit.ending
+    return RunRecord(
+        recipe=recipe_record(run.prepared.choice, run.settings, archive),
+        columns=list(run.prepared.columns),
+        rows=archive.put(run.prepared.rows.astype(np.int32)),
+        transforms=_transforms(run.prepared.transforms),
+        mixtures=_mixtures([step.mixture for step in run.steps], archive),
+        steps=archive.put(np.array([[step.iteration, step.log_likelihood, step.change] for step in run.steps])),
+        ending=run.fit.ending.value,
+        groups=[GroupRecord(list(group.bells), group.name, group.colour) for group in run.groups],
+        picked=run.origin.picked,
+        search=_search(run.fit.search, archive) if run.fit.search else None,
+        sweep=_sweep(run.sweep, archive) if run.sweep else None,
+        kmeans=_kmeans(analyses.kmeans, archive) if analyses.kmeans else None,
+        intervals=_intervals(analyses.intervals, archive) if analyses.intervals else None,
+        test=GroupTestRecord(test.k, test.statistic, test.p_value, test.simulations, test.kept_holds) if test else None,
+    )

@@ -1,0 +1,92 @@
+"""Find on tables whose groups are known, and the truth of what it says."""
+
+import numpy as np
+import pytest
+from builders import codes, fitted, found, study_of, swept
+from sklearn.metrics import adjusted_rand_score
+
+from gmm_studio.messages import percent
+from gmm_studio.mixture.transforms import Scale
+from gmm_studio.results.verdicts import finding, reading_title, verdict
+
+
+def two_bells(rng, apart, d=1, rows=600):
+    return rng.normal(size=(d, rows)) + np.repeat([0, apart], rows // 2)
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_clean_normal_groups_get_nothing_added(seed):
+    run = found(two_bells(np.random.default_rng(seed), 6, 1 + seed % 3))
+    assert (run.fit.model.added_parts, run.mixture.k, finding(run)) == (0, 2, "Two groups.")
+    assert "A clear valley" in verdict(run.sweep)
+
+
+@pytest.mark.parametrize(
+    ("draw", "sentence"),
+    [
+        (lambda rng: rng.normal(size=(2, 500)), "One group."),
+        (lambda rng: rng.lognormal(0, 0.7, 600), "One group, skewed."),
+        (lambda rng: rng.standard_t(3, (2, 600)), "One group, with heavy tails."),
+        (lambda rng: np.exp(0.5 * two_bells(rng, 5)), "Two groups, both skewed."),
+        (lambda rng: rng.standard_t(3, 800) + np.repeat([0, 9], 400), "Two groups, with heavy tails."),
+    ],
+)
+def test_the_sentence_says_what_is_there(draw, sentence):
+    assert finding(found(draw(np.random.default_rng(1)))) == sentence
+
+
+@pytest.mark.parametrize("d", [1, 2])
+def test_a_table_with_no_structure_is_one_group(d):
+    run = found(np.random.default_rng(0).random((d, 500)), highest=9)
+    assert (len(run.groups), run.cutoffs) == (1, [])
+
+
+def test_strays_become_a_background_of_the_share_that_it_says():
+    rng = np.random.default_rng(0)
+    run = found(np.hstack([two_bells(rng, 7, 2), rng.uniform(-15, 22, (2, 60))]))
+    assert finding(run) == f"Two groups, and {percent(run.mixture.background)} background."
+    assert adjusted_rand_score(np.repeat([0, 1, 2], [300, 300, 60]), run.labels.winners) > 0.97
+
+
+def test_a_marker_that_goes_below_zero_gets_asinh():
+    rng = np.random.default_rng(0)
+    run = found(np.append(rng.normal(15, 40, 400), rng.lognormal(7, 0.7, 400)))
+    assert (run.prepared.transforms[0].kind, len(run.groups)) == (Scale.ASINH, 2)
+
+
+def test_a_number_that_rests_on_the_bells_being_normal_is_not_called_certain():
+    sweep = found("heights").sweep
+    assert [reading_title(reading) for reading in sweep.readings[:2]] == ["2 overlapping bells", "1 hill"]
+    assert "not certain" in verdict(sweep) and "1 hill" in verdict(sweep)
+
+
+def test_the_verdict_says_when_the_answer_is_at_the_edge():
+    study = study_of("blobs")
+    assert "may be more" in verdict(swept(study, (1, 2)))
+    assert "may be fewer" in verdict(swept(study, (4, 6)))
+    assert "may be" not in verdict(swept(study, (1, 5)))
+
+
+def test_the_verdict_counts_better_models_that_collapsed():
+    sweep = swept(study_of(np.append(np.random.default_rng(0).normal(0, 1, 200).round(3), [0.5] * 40)), (1, 3))
+    best = sweep.candidates[0]
+    better = [one for one in sweep.candidates if one.criteria.bic < best.criteria.bic]
+    assert better and f"scored better ({len(better)}) were set aside" in verdict(sweep)
+    assert "set aside" not in verdict(swept(study_of("blobs"), (1, 4)))
+
+
+@pytest.mark.parametrize(
+    ("code", "k", "draw"),
+    [
+        ("heavy_tails", 2, lambda rng: rng.standard_t(4, (3, 900))),
+        ("scale", 4, lambda rng: np.exp(0.6 * two_bells(rng, 6, rows=1000))),
+        ("background", 2, lambda rng: np.hstack([two_bells(rng, 6, 2), rng.uniform(-15, 21, (2, 90))])),
+    ],
+)
+def test_after_a_plain_fit_a_notice_offers_the_part_that_changes_the_story(code, k, draw):
+    study = fitted(study_of(draw(np.random.default_rng(0)), k=k))
+    (notice,) = [one for one in study.run.notices if one.code == code]
+    after = fitted(study.fixed(notice.fixes[0])).run
+    assert after.fit.model.added_parts == 1
+    assert after.criteria.original(after.prepared.data.log_jacobian).bic < study.run.criteria.bic - 10
+    assert code not in codes(after)

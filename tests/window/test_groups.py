@@ -1,0 +1,97 @@
+"""Find, and the parts that it may add, in the window."""
+
+import numpy as np
+import pytest
+from builders import line_mixture
+from PySide6.QtCore import Qt
+
+from gmm_studio.gui.panels.charts import QuantilePanel
+from gmm_studio.study.study import against
+
+
+def test_find_joins_the_moons_and_the_menu_parts_them(user):
+    user.sample("moons")
+    run = user.find()
+    results = user.window.results
+    assert (len(run.groups), against(run.prepared, "group", run.labels.winners, 2).ari > 0.95) == (2, True)
+    assert results.finding.text().startswith("Two groups")
+    assert [key.text for key in user.plot.shown.legend[:2]] == ["1", "2"]
+    user.session.select_bell(run.groups[0].bells[0])
+    user.pick(results.menu, "Part its bells")
+    assert len(user.finish().groups) == 1 + len(run.groups[0].bells)
+    assert not results.finding.text()
+    user.menu("Undo")
+    assert user.session.shown.finished is run
+
+
+def test_the_slider_goes_from_bells_to_hills(user):
+    user.open_values(line_mixture([0.3, 0.3, 0.4], [0, 1.8, 12], [1, 1, 1]).draw(900, np.random.default_rng(0))[0])
+    user.session.edit(user.session.study.setting(k=3, covariance="EEE"))
+    assert len(user.fit().cutoffs) == 2
+    slider = user.window.results.joins.slider
+    slider.setValue(slider.maximum())
+    run = user.finish()
+    assert run.partition == ((0, 1), (2,))
+    assert [cut.value for cut in run.cutoffs] == pytest.approx([6.9], abs=0.5)
+
+
+def test_a_thumbnail_plays_another_reading(user):
+    run = user.find()
+    gallery = user.window.centre.gallery.list
+    assert "not certain" in user.window.centre.models.caveats.text()
+    titles = [gallery.item(place).text() for place in range(gallery.count())]
+    assert titles[0] == "2 overlapping bells" and len(run.groups) == 2
+    user.click(gallery.viewport(), gallery.visualItemRect(gallery.item(titles.index("1 hill"))).center())
+    assert len(user.finish().groups) == 1
+
+
+def test_a_notice_offers_the_background_and_strays_turn_grey(user):
+    rng = np.random.default_rng(0)
+    groups = rng.normal(0, 1, (2, 400)) + np.repeat([0, 6], 200)
+    user.open_values(np.hstack([groups, rng.uniform(-15, 21, (2, 70))]))
+    user.fit()
+    button = user.window.centre.notices.buttons[0]
+    assert button.text() == "Add a background"
+    user.click(button)
+    run = user.finish()
+    assert run.mixture.background == pytest.approx(70 / 470, abs=0.03)
+    colours = user.plot.shown.named("rows")[0].colour[run.labels.certainty > 0.999]
+    is_stray = (run.labels.winners == 2)[run.labels.certainty > 0.999]
+    assert is_stray.any() and np.ptp(colours[is_stray].astype(int), axis=1).max() < 16
+
+
+def test_heavy_tails_can_be_typed_dragged_and_held(user):
+    user.click(user.window.parameters.more)
+    user.click(user.window.parameters.heavy_tails)
+    first = user.fit()
+    results = user.window.results
+    results.tails.setText("4")
+    results.tails.setModified(True)
+    user.press(Qt.Key.Key_Return, results.tails)
+    user.settle()
+    user.drag((first.mixture.means[0, 0], 0), (62, 0))
+    assert user.session.shown.draft.mixture.means[0, 0] == pytest.approx(62, abs=0.1)
+    user.pick(results.menu, "Hold the tails")
+    run = user.fit()
+    assert (run.mixture.tails, run.fit.free_parameters) == (4, first.fit.free_parameters - 1)
+
+
+def test_a_log_of_values_below_zero_offers_a_scale_that_can_take_them(user):
+    user.open_values(5 * np.sinh(np.random.default_rng(0).normal(np.repeat([0, 5], 200), 0.6)))
+    user.session.edit(user.session.study.with_scale("a", "log"))
+    user.settle()
+    user.click(next(button for button in user.window.centre.notices.buttons if "asinh" in button.text()))
+    user.settle()
+    run = user.fit()
+    assert run.sizes.tolist() == [200, 200]
+    median = float(user.window.results.components.cells[1][2].replace(",", ""))
+    assert median == pytest.approx(5 * np.sinh(5), rel=0.15)
+
+
+@pytest.mark.parametrize(("k", "words"), [(1, "does not quite fit"), (2, "It fits")])
+def test_does_it_fit_gives_a_verdict(user, k, words):
+    user.open_values(line_mixture([0.5, 0.5], [0, 5], [1, 1]).draw(300, np.random.default_rng(1))[0])
+    user.window.parameters.k.setValue(k)
+    user.fit()
+    user.tab("quantiles")
+    assert words in user.window.findChild(QuantilePanel).verdict.text()
