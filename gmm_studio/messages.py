@@ -68,4 +68,6 @@ def number(value: float, spread: float | None = None) -> str:
 
 
 def percent(share: float) -> str:
+    if 0 < share < 0.0005:
+        return "<0.1%"
     return f"{share:.0%}" if 0.095 <= share <= 0.9 or share in (0, 1) else f"{share:.1%}"

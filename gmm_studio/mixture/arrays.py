@@ -21,6 +21,8 @@ def outer(a: Array, b: Array) -> Array:
 
 def whitening(covariances: Array) -> Array:
     """Lower triangles W (..., D, D) with W Σ Wᵀ = I."""
+    if covariances.shape[-1] == 1:  # with one column, LAPACK's set-up is a tenth of an iteration
+        return covariances**-0.5
     return np.linalg.inv(np.linalg.cholesky(covariances))
 
 

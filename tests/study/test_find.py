@@ -2,10 +2,12 @@
 
 import numpy as np
 import pytest
-from builders import codes, fitted, found, study_of, swept
+from builders import codes, fitted, found, line_mixture, study_of, swept
 from sklearn.metrics import adjusted_rand_score
 
 from gmm_studio.messages import percent
+from gmm_studio.mixture.analysis.hills import joining_order, saddles
+from gmm_studio.mixture.observations import observe
 from gmm_studio.mixture.transforms import Scale
 from gmm_studio.results.verdicts import finding, reading_title, verdict
 
@@ -90,3 +92,17 @@ def test_after_a_plain_fit_a_notice_offers_the_part_that_changes_the_story(code,
     assert after.fit.model.added_parts == 1
     assert after.criteria.original(after.prepared.data.log_jacobian).bic < study.run.criteria.bic - 10
     assert code not in codes(after)
+
+
+def test_a_low_wide_bell_does_not_bridge_the_hills_that_stand_on_it():
+    mixture = line_mixture([0.48, 0.48, 0.04], [0, 12, 6], [1, 1, 60])
+    data = observe(mixture.draw(2000, np.random.default_rng(0))[0])
+    hills = joining_order(3, saddles(mixture, data))[-1]
+    assert len(hills) == 2 and (0, 1) not in hills
+
+
+def test_bells_about_one_centre_are_one_groups_tails_but_a_cross_is_two():
+    rng = np.random.default_rng(0)
+    run = found(rng.laplace(size=(3, 3000)) + 8 * rng.integers(2, size=3000), highest=6)
+    assert (len(run.groups), run.mixture.k > 2) == (2, True)
+    assert len(found("cross").groups) == 2

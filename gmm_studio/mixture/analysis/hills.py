@@ -32,6 +32,8 @@ class Saddle:
     bells: tuple[int, int]
     height: float  # the least fitted density on the way, against the lower end; 1 where there is no dip
     thinning: float  # by how many standard errors the rows are fewer there
+    level: float  # the log of the least density on the way
+    ends: tuple[float, float]  # and of the density at each bell's centre
 
     @property
     def is_valley(self) -> bool:
@@ -45,23 +47,22 @@ def saddles(mixture: Mixture, data: Observations) -> list[Saddle]:
     bells = GroupedMixture.of(mixture).without_background().mixture
     found = []
     for pair in combinations(range(mixture.k), 2):
-        height = _ridge_height(bells, pair)
+        ridge = _ridge(bells.bells(pair))
+        height = float(np.exp(-_dips(ridge).max()))
         counts = responsibilities[list(pair)].sum(0) * rows.row_counts
         thinning = _thinning(bells.bells(pair), rows, counts) if CHASM <= height < NO_VALLEY else 0.0
-        found.append(Saddle(pair, height, thinning))
-    return sorted(found, key=lambda saddle: (saddle.is_valley, -saddle.height))
+        found.append(Saddle(pair, height, thinning, ridge.min(), (ridge[0], ridge[-1])))
+    return sorted(found, key=lambda saddle: (saddle.is_valley, -saddle.height, -saddle.level))
 
 
-def _ridge_height(mixture: Mixture, pair: tuple[int, int]) -> float:
-    """Along Ray and Lindsay's (2005) ridgeline, on which every peak and pass of two bells lies."""
-    two = mixture.bells(pair)
+def _ridge(two: Mixture) -> Array:
+    """The log density (P) along Ray and Lindsay's (2005) ridgeline, on which every peak and pass of two bells lies."""
     unit = two.spreads.max(0)
     precisions = np.linalg.inv(two.covariances / outer(unit, unit))
     blends = (1 - _ALONG)[:, None, None] * precisions[0] + _ALONG[:, None, None] * precisions[1]
     pull = _ALONG[:, None] * (precisions[1] @ ((two.means[1] - two.means[0]) / unit))
     ridge = two.means[0] + np.linalg.solve(blends, pull[..., None])[..., 0] * unit
-    heights = np.logaddexp.reduce(log_terms(two, ridge.T))
-    return float(np.exp(-_dips(heights).max()))
+    return np.logaddexp.reduce(log_terms(two, ridge.T))
 
 
 def _lower_peaks(heights: Array) -> Array:
@@ -90,9 +91,19 @@ def _thinning(two: Mixture, rows: Observations, counts: Array) -> float:
 
 
 def joining_order(k: int, passes: Sequence[Saddle]) -> list[Partition]:
-    """From each bell alone to the hills, joining across the shallowest pass that is left at each step."""
+    """From each bell alone to the hills, joining across the shallowest pass that is left at each step.
+
+    A low, wide bell has no valley with any hill that stands on it. It joins one of them, and must not bridge the rest.
+    """
+    peaks = np.full(k, np.inf)
+    for saddle in passes:
+        bells = list(saddle.bells)
+        peaks[bells] = np.minimum(peaks[bells], saddle.ends)  # the least, so that no neighbour adds to it
     steps = [one_each(k)]
     for saddle in passes:
-        if not saddle.is_valley and (step := joined(steps[-1], saddle.bells)) != steps[-1]:
-            steps.append(step)
+        sides = [hill for hill in steps[-1] if set(hill) & set(saddle.bells)]
+        lower_peak = min(peaks[list(hill)].max() for hill in sides)
+        is_bridge = saddle.level < lower_peak + math.log(CHASM)
+        if len(sides) == 2 and not saddle.is_valley and not is_bridge:
+            steps.append(joined(steps[-1], saddle.bells))
     return steps

@@ -10,11 +10,14 @@ import numpy as np
 
 from gmm_studio.mixture.analysis.hills import JUDGED_ROWS, Saddle, joining_order, saddles
 from gmm_studio.mixture.analysis.one_shape import one_shape_bic
+from gmm_studio.mixture.analysis.separation import bhattacharyya
+from gmm_studio.mixture.arrays import whitening
 from gmm_studio.mixture.criteria import CLOSE
 from gmm_studio.mixture.em.expectation import score_of
 from gmm_studio.mixture.grouped import GroupedMixture, Partition, joined, one_each
 from gmm_studio.mixture.model import Model
 from gmm_studio.mixture.observations import Observations
+from gmm_studio.mixture.parameters import Mixture
 from gmm_studio.mixture.search.sweep import Candidate
 from gmm_studio.mixture.search.variants import preferred
 from gmm_studio.work import finish
@@ -24,7 +27,9 @@ MOST_READINGS = 3
 MANY_BELLS = 6
 TILING = 4
 DEEP_DIP = 0.4  # of the lower peak
-SET_OFF = 0.6
+SET_OFF = 0.6  # of the shallowest way within
+CONCENTRIC = 1.0  # the distance between two centres, in the bells' mean spread, below which they share a centre
+ALIKE = 0.5  # Bhattacharyya; a core and a halo five times as wide
 
 
 class Basis(StrEnum):
@@ -86,6 +91,9 @@ def _shapes(candidate: Candidate, passes: list[Saddle], rows: Observations) -> P
     winners = finish(GroupedMixture.of(mixture).classify(rows)).winners
     whole = ~np.isnan(rows.values).any(0)
     partition = steps[0]
+    for saddle in passes:
+        if _is_core_and_halo(mixture.bells(saddle.bells)):
+            partition = joined(partition, saddle.bells)
     for before, after in reversed(list(pairwise(steps))):
         (bells,) = set(after) - set(before)
         is_joined = any(set(bells) <= set(group) for group in partition)
@@ -94,6 +102,13 @@ def _shapes(candidate: Candidate, passes: list[Saddle], rows: Observations) -> P
         if _one_shape_will_do(candidate, bells, rows.take(np.flatnonzero(np.isin(winners, bells) & whole))):
             partition = joined(partition, bells)
     return partition
+
+
+def _is_core_and_halo(pair: Mixture) -> bool:
+    """Bells about one centre trace the tails of one group, unless they are normal and unlike, as in a cross."""
+    gap = pair.means[1] - pair.means[0]
+    distance = np.linalg.norm(whitening(pair.covariances.mean(0)) @ gap)
+    return bool(distance < CONCENTRIC and (pair.tails is not None or bhattacharyya(pair) < ALIKE))
 
 
 def _is_set_off(bells: tuple[int, ...], passes: list[Saddle]) -> bool:

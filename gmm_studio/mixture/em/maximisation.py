@@ -98,6 +98,8 @@ def _covariances(
 
 def floored(covariances: Array, floor: Array) -> tuple[Array, Array]:
     """Raises any direction in which a covariance (..., D, D) is below the floor (D), and says which (...) needed it."""
+    if len(floor) == 1:
+        return np.maximum(covariances, floor), covariances[..., 0, 0] < floor[0]
     least = np.maximum(floor, CONDITION * diagonal(covariances))
     try:
         np.linalg.cholesky(covariances - least[..., None] * np.eye(len(floor)))

@@ -27,9 +27,15 @@ CONTENDERS = 8  # the models that get a longer search
 CONTENDING = 25  # and the gap in BIC within which they must be
 IN_REACH = 30  # a model with no hope of coming this near the best BIC is given up after a few iterations
 SCOUT_STARTS = 16
+FEW_FAMILIES = 2
 FEW_FAMILY_STARTS = 24  # with few families each can afford more, and has fewer neighbours to learn from
-NEIGHBOURS = 3
-IMPROVEMENT = 0.01
+NEIGHBOURS = 3  # the best groupings at the same K, which every family starts from
+# The iterations in a search's last round. A model with too many bells creeps for hundreds, to gain about one point.
+BORROWED_ITERATIONS = 20
+FIRST_ITERATIONS = 45
+CONTENDING_ITERATIONS = 100
+CLOSE_ITERATIONS = 300
+IMPROVEMENT = 0.01  # in log-likelihood; less is the same optimum again
 OWN_SHAPE = 0.98  # a grouping keeps a little of its family's covariances, so that none is flat
 
 
@@ -88,13 +94,14 @@ class ModelSweep:
 
     def run(self, ks: Sequence[int], families: Sequence[Family], until: float = 1.0) -> Work[None]:
         """Yields each Candidate as it is found or improved. Its progress runs from 0 to `until`."""
+        fresh = SCOUT_STARTS if len(families) > FEW_FAMILIES else FEW_FAMILY_STARTS
         for place, k in enumerate(ks):
             status = Status(Task.SWEEP, 0.8 * until * place / len(ks), k)
             scouts = self._scouts(families)
             for family in [*scouts, *(family for family in families if family not in scouts)]:
                 model = replace(self.base, k=k, family=family)
-                most = 0 if family not in scouts else SCOUT_STARTS if len(families) > 2 else FEW_FAMILY_STARTS
-                yield from self._race(model, self._starts(model, most), status, 45)
+                most = 0 if family not in scouts else fresh
+                yield from self._search(model, self._starts(model, most), status, FIRST_ITERATIONS)
         yield from self._polish(families, until)
 
     def _scouts(self, families: Sequence[Family]) -> list[Family]:
@@ -119,30 +126,35 @@ class ModelSweep:
         tries = dict.fromkeys(self.on_sample, 0)
         for turn in range(3 * CONTENDERS):
             leaders = self._ranked()[:CONTENDERS]
-            due = [model for model in leaders if model.k > 1 and tries[model] < self._tries_deserved(model)]
+            due = [model for model in leaders if model.k > 1 and tries[model] < self._tries_deserved(model, families)]
             if not due:
                 return
             model = min(due, key=tries.__getitem__)
             tries[model] += 1
             before = self.on_sample[model]
             count = sample.affordable(model.k, 24, 6)
-            starts = [
+            starts: list[Mixture | Batch] = [
                 varied(sample.cloud, model.k, count, sample.rng),
                 rearranged(before.final, sample.rows, count, sample.rng),
                 before.start.plain,
                 *self.best_groupings(model.k, len(families)),
             ]
             status = Status(Task.LEADERS, until * (0.8 + turn / (15 * CONTENDERS)))
-            yield from self._race(model, Batch.of(starts), status, 300)  # type: ignore[arg-type]
+            last = CLOSE_ITERATIONS if self._gap(model) < CLOSE else CONTENDING_ITERATIONS
+            yield from self._search(model, Batch.of(starts), status, last)
             if self.on_sample[model].log_likelihood > before.log_likelihood + 1:  # it may suit other families too
                 for family in families:
                     if family != model.family:
-                        yield from self._race(
-                            replace(model, family=family), self._groupings[model].as_batch(), status, 20
-                        )
+                        seed = self._groupings[model].as_batch()
+                        yield from self._search(replace(model, family=family), seed, status, BORROWED_ITERATIONS)
 
-    def _tries_deserved(self, model: Model) -> int:
-        gap = self.candidates[model].score() - self.candidates[self._ranked()[0]].score()
+    def _gap(self, model: Model) -> float:
+        return self.candidates[model].score() - self.candidates[self._ranked()[0]].score()
+
+    def _tries_deserved(self, model: Model, families: Sequence[Family]) -> int:
+        gap = self._gap(model)
+        if len(families) <= FEW_FAMILIES:  # each has had a full search of its own already
+            return 1 if gap < CONTENDING / 2 else 0
         return 2 if gap < CLOSE else 1 if gap < CONTENDING else 0
 
     def _ranked(self) -> list[Model]:
@@ -161,12 +173,13 @@ class ModelSweep:
         charge = extra * math.log(data.total) * self.sample.rows.total / data.total
         return self.on_sample[leaders[0]].log_likelihood + (charge - IN_REACH) / 2
 
-    def _race(self, model: Model, starts: Batch, status: Status, last: int) -> Work[None]:
+    def _search(self, model: Model, starts: Batch, status: Status, last: int) -> Work[None]:
         """Keeps the result if it is the model's best so far. The best run gets `last` iterations in the last round."""
         sample = self.sample
         count = starts.size
-        is_leader = last > 100
-        rounds = Round(count, 5), Round(count // 3 + 1, 10), Round(count // 10 + 1, 24), Round(1 + last // 100, last)
+        is_leader = last >= CONTENDING_ITERATIONS
+        finalists = 1 + last // CONTENDING_ITERATIONS
+        rounds = Round(count, 5), Round(count // 3 + 1, 10), Round(count // 10 + 1, 24), Round(finalists, last)
         trials = yield from reported(
             MultiStart(sample.rows, starts, model).run(rounds, needed=self._needed(model)), status
         )

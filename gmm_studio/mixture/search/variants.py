@@ -122,6 +122,10 @@ class VariantSearch:
         # Where scales must be fitted, the sweep's models on the first guess of them are only seeds.
         self.candidates = {} if required.scales else dict(sweep.candidates)
         self._fits: dict[Model, tuple[Scaled, Mixture]] = {}  # on the sample, each with its start
+        self._sample_bics: dict[Model, float] = {}  # of the fits that could be chosen; they steer the search
+        for model in self.candidates:
+            if not (optimum := sweep.on_sample[model]).degenerate:
+                self._sample_bics[model] = self._bic(model, optimum.log_likelihood + self.rows.log_jacobian)
         self._done: set[Variant] = set()
         self._status = Status(Task.VARIANTS, 0.5)
 
@@ -146,27 +150,37 @@ class VariantSearch:
     def _usable(self) -> list[Candidate]:
         return [one for one in self.candidates.values() if not one.optimum.degenerate]
 
+    def _bic(self, model: Model, log_likelihood: float) -> float:
+        """On the sample, from the log-likelihood of its recorded values."""
+        return model.free_parameters(self.rows.d) * math.log(self.rows.total) - 2 * log_likelihood
+
+    def _best_bic(self) -> float:
+        return min(self._sample_bics.values(), default=np.inf)
+
+    def _leader(self, variant: Variant) -> Model | None:
+        own = [model for model in self._sample_bics if Variant.of(model) == variant]
+        return min(own, key=self._sample_bics.__getitem__, default=None)
+
     def _try(self, variant: Variant) -> Work[None]:
         self._done.add(variant)
-        best: Candidate | None = None
+        plain_k = preferred(self.sweep.candidates.values())[0].k
         for k in self.ks:
-            plain_best = preferred(self.sweep.candidates.values())[0].k
-            best_k = best.k if best else self.ks[0]
-            if k > min(best_k + PAST_THE_BEST, max(plain_best, best_k + 1)):
+            leader = self._leader(variant)
+            best_k = leader.k if leader else self.ks[0]
+            if k > min(best_k + PAST_THE_BEST, max(plain_k, best_k + 1)):
                 break
             self._status = Status(Task.VARIANTS, min(0.35 + 0.12 * len(self._done), 0.95), k)
             for family in self._families_to_try(k):
-                found = yield from self._search(variant.model(k, family))
-                if found and not found.optimum.degenerate and (not best or found.score() < best.score()):
-                    best = found
-        if best and best.score() < min(one.score() for one in self._usable()) + PROMISING:
-            yield from self._other_families(best.model)
-            yield from self._fewer_bells(variant)
+                yield from self._search(variant.model(k, family))
+        leader = self._leader(variant)
+        if leader and self._sample_bics[leader] < self._best_bic() + PROMISING:
+            yield from self._other_families(leader)
+            yield from self._fewer_bells(self._leader(variant) or leader)
 
-    def _fewer_bells(self, variant: Variant) -> Work[None]:
+    def _fewer_bells(self, leader: Model) -> Work[None]:
         """The family that leads may not have been tried with fewer bells."""
-        leader = min((one for one in self._usable() if Variant.of(one.model) == variant), key=Candidate.score).model
-        for k in range(leader.k - 1, max(leader.k - 1 - PAST_THE_BEST, self.ks[0] - 1, 1), -1):
+        least = max(leader.k - PAST_THE_BEST, self.ks[0], 2)
+        for k in range(leader.k - 1, least - 1, -1):
             if replace(leader, k=k) not in self._fits:
                 yield from self._search(replace(leader, k=k))
 
@@ -209,7 +223,7 @@ class VariantSearch:
     def _box(self, model: Model, rows: Observations) -> Array | None:
         return rows.limits if model.background else None
 
-    def _search(self, model: Model) -> Work[Candidate | None]:
+    def _search(self, model: Model) -> Work[None]:
         rows = self._first_rows(model)
         needed = -np.inf if model.scales else self._needed(model, rows)
         work = MultiStart(rows, self._starts(model, rows), model).run(VARIANT_ROUNDS, needed=needed)
@@ -227,7 +241,7 @@ class VariantSearch:
                 start = carried(
                     unscaled.start.marginal(self.sweep.sample.columns), self.rows.transforms, again.data.transforms
                 )
-        return (yield from self._keep(model, fitted, start, trial.degenerate))
+        yield from self._keep(model, fitted, start, trial.degenerate)
 
     def _with_scales(self, rows: Observations, trial: Trial, model: Model) -> Work[Scaled]:
         if not model.scales or trial.degenerate:
@@ -236,10 +250,7 @@ class VariantSearch:
 
     def _needed(self, model: Model, rows: Observations) -> float:
         """The log-likelihood on these rows that would bring the model within reach of the best."""
-        best = min((one.score() for one in self._usable()), default=np.inf)
-        if self.sweep.sample.thinned:
-            return -np.inf
-        return (model.free_parameters(rows.d) * math.log(rows.total) - best - IN_REACH) / 2 - rows.log_jacobian
+        return (self._bic(model, 0) - self._best_bic() - IN_REACH) / 2 - rows.log_jacobian
 
     def _other_families(self, leader: Model) -> Work[None]:
         fitted, start = self._fits[leader]
@@ -277,20 +288,23 @@ class VariantSearch:
             again = yield from reported(work, self._status)
             yield from self._keep(fewer, again, carried(start, fitted.data.transforms, again.data.transforms), False)
 
-    def _keep(self, model: Model, fitted: Scaled, start: Mixture, degenerate: bool) -> Work[Candidate | None]:
+    def _keep(self, model: Model, fitted: Scaled, start: Mixture, degenerate: bool) -> Work[None]:
         self._fits[model] = fitted, start
         if not self.required.background and background_is_the_data(fitted, model):
-            return None
+            return
         degenerate = degenerate or is_degenerate(fitted.mixture, model.family, fitted.data)
         start = replace(model.completed(start, fitted.data), box=fitted.mixture.box)
         optimum = Optimum(start, fitted.mixture, fitted.log_likelihood, 1, degenerate)
         data = fitted.data
+        if not degenerate:
+            self._sample_bics[model] = self._bic(model, fitted.original)
         if self.sweep.sample.thinned:
+            if self.candidates and self._sample_bics.get(model, np.inf) > self._best_bic() + PROMISING:
+                return  # scoring it on every row would take longer than finding it did
             data = self.data.rescaled(fitted.data.transforms)
             optimum = yield from reported(on_every_row(data, optimum, model, 2), self._status)
         candidate = self.candidates[model] = candidate_of(data, fitted.data, fitted.mixture, model, numbered(optimum))
         yield candidate
-        return candidate
 
 
 def compare_models(
