@@ -8,6 +8,7 @@ import numpy as np
 from gmm_studio.mixture.em.collapse import is_degenerate
 from gmm_studio.mixture.em.expectation import score_of
 from gmm_studio.mixture.em.loop import Ending, Stopping, run_em
+from gmm_studio.mixture.em.maximisation import conformed
 from gmm_studio.mixture.em.scales import Scaled, carried, fit_scales
 from gmm_studio.mixture.history import History
 from gmm_studio.mixture.model import Model
@@ -114,6 +115,8 @@ def replay(
         usable = [one for one in optima[:REPLAYED_OPTIMA] if not one.degenerate]
         attempts = [(one, start) for one in usable for start in (one.start, one.final)]
     for optimum, start in [*attempts, (optima[0], optima[0].start)]:
+        if model.added_parts:  # the start may be from another family or scale, and the first step would then fall
+            start = conformed(start.as_batch(), model.family, data.stats).member(0)
         climbed = yield from _climb(data, model, strategy.stopping, start, optimum.final, found)
         arrived = climbed.log_likelihood > optimum.log_likelihood - ARRIVED
         if not climbed.converged or (arrived and not is_degenerate(climbed.mixture, model.family, data)):

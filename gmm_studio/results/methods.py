@@ -150,7 +150,9 @@ def _comparison(run: Run) -> Iterator[str]:
     )
     if parts := parts_title(tried):
         yield tr(
-            "Some had further parts ({parts}); each part had to lower the BIC of the recorded values by {margin}.",
+            "Some had further parts ({parts}); each part had to lower the BIC of the recorded values by {margin} "
+            "(a background by {double}).",
+            double=2 * CLOSE,
             parts=parts.replace(" + ", tr(", ")),
             margin=CLOSE,
         )

@@ -115,6 +115,8 @@ def description(reading: Reading) -> str:
     count = reading.count
     parts = [tr(NUMBERS[count - 1]) if count <= len(NUMBERS) else tr("{count} groups", count=count)]
     skewed = int(skewed_groups(GroupedMixture(mixture, reading.partition), reading.candidate.transforms).sum())
+    if count < mixture.k and mixture.d > 1:
+        skewed = 0  # a curved group is skewed in some column, but that is not what one would say of it
     if 0 < skewed < count:
         parts.append(tr("{count} of them skewed", count=skewed))
     elif skewed:
@@ -144,7 +146,7 @@ def reading_title(reading: Reading) -> str:
 
 def _certainty(reading: Reading) -> str:
     if reading.hills < reading.count:
-        return tr("No clear valley parts some of them, so this number rests on the bells' shape and is not certain.")
+        return tr("This number is not certain: it rests on the bells' shape, as the rows do not prove every valley.")
     return tr("A clear valley parts each from the others.") if reading.count > 1 else ""
 
 
@@ -166,6 +168,12 @@ def finding(run: Run) -> str:
     """Find's sentence for this run; empty if it was fitted or grouped otherwise, or stopped short of it."""
     reading = reading_of(run) if run.fit.converged else None
     return description(reading) if reading else ""
+
+
+def doubt(run: Run) -> str:
+    """What must be said beside Find's sentence, if its number may be wrong."""
+    reading = reading_of(run) if run.fit.converged else None
+    return _certainty(reading) if reading and reading.hills < reading.count else ""
 
 
 def choice_of_model(run: Run) -> str:

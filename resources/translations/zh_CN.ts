@@ -2295,8 +2295,8 @@
    <translation>它们涵盖 {count} 种协方差模型。</translation>
   </message>
   <message>
-   <source>Some had further parts ({parts}); each part had to lower the BIC of the recorded values by {margin}.</source>
-   <translation>部分模型含有附加成分（{parts}）；每种成分须使原始值的 BIC 降低 {margin} 才被采用。</translation>
+   <source>Some had further parts ({parts}); each part had to lower the BIC of the recorded values by {margin} (a background by {double}).</source>
+   <translation>部分模型含有附加成分（{parts}）；每种成分须使原始值的 BIC 降低 {margin}（背景须降低 {double}）才被采用。</translation>
   </message>
   <message>
    <source>Models that fell far behind were not run to convergence.</source>
@@ -2867,8 +2867,8 @@
    <translation>{count} 个分开的钟形</translation>
   </message>
   <message>
-   <source>No clear valley parts some of them, so this number rests on the bells' shape and is not certain.</source>
-   <translation>其中一些组之间没有明显的低谷，所以这个数目依赖于钟形的形状，并不确定。</translation>
+   <source>This number is not certain: it rests on the bells' shape, as the rows do not prove every valley.</source>
+   <translation>这个数目并不确定：数据未能证实每一处低谷，它依赖于钟形的形状。</translation>
   </message>
   <message>
    <source>A clear valley parts each from the others.</source>

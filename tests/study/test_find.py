@@ -10,6 +10,12 @@ from gmm_studio.mixture.analysis.hills import joining_order, saddles
 from gmm_studio.mixture.observations import observe
 from gmm_studio.mixture.transforms import Scale
 from gmm_studio.results.verdicts import finding, reading_title, verdict
+from gmm_studio.study.fitting import play_candidate
+from gmm_studio.work import finish
+
+
+def never_falls(run):
+    return (np.diff([step.log_likelihood for step in run.steps]) > -1e-7).all()
 
 
 def two_bells(rng, apart, d=1, rows=600):
@@ -34,7 +40,9 @@ def test_clean_normal_groups_get_nothing_added(seed):
     ],
 )
 def test_the_sentence_says_what_is_there(draw, sentence):
-    assert finding(found(draw(np.random.default_rng(1)))) == sentence
+    run = found(draw(np.random.default_rng(1)))
+    assert finding(run) == sentence
+    assert never_falls(run)
 
 
 @pytest.mark.parametrize("d", [1, 2])
@@ -45,7 +53,8 @@ def test_a_table_with_no_structure_is_one_group(d):
 
 def test_strays_become_a_background_of_the_share_that_it_says():
     rng = np.random.default_rng(0)
-    run = found(np.hstack([two_bells(rng, 7, 2), rng.uniform(-15, 22, (2, 60))]))
+    run = found(np.hstack([two_bells(rng, 7, 2), rng.uniform(-15, 22, (2, 60))]), every_family=True)
+    assert all(never_falls(finish(play_candidate(run.sweep, one))) for one in run.sweep.candidates[:6])
     assert finding(run) == f"Two groups, and {percent(run.mixture.background)} background."
     assert adjusted_rand_score(np.repeat([0, 1, 2], [300, 300, 60]), run.labels.winners) > 0.97
 

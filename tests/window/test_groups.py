@@ -38,7 +38,7 @@ def test_the_slider_goes_from_bells_to_hills(user):
 def test_a_thumbnail_plays_another_reading(user):
     run = user.find()
     gallery = user.window.centre.gallery.list
-    assert "not certain" in user.window.centre.models.caveats.text()
+    assert "not certain" in user.window.results.doubt.text()
     titles = [gallery.item(place).text() for place in range(gallery.count())]
     assert titles[0] == "2 overlapping bells" and len(run.groups) == 2
     user.click(gallery.viewport(), gallery.visualItemRect(gallery.item(titles.index("1 hill"))).center())

@@ -34,9 +34,9 @@ def cutoff_html(run: Run, view: View) -> str:
 @lru_cache(maxsize=1)
 def _rest(run: Run, across: str | None, known: bool, row_names: str | None, language: str) -> str:
     html = tag("h3", tr("The groups")) + table_html(tables.parameters(run))
-    html += f"<p>{tag('i', tables.interval_note(run))}</p>"
     if parts := tables.added_parts(run):
-        html += table_html(Listing([], [[name, value] for name, value in parts.items()]))
+        html += "<br>" + table_html(Listing([], [[name, value] for name, value in parts.items()]))
+    html += f"<p>{tag('i', tables.interval_note(run))}</p>"
     if across:
         try:
             html += crossed_html(run, across, known)

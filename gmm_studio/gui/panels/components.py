@@ -62,7 +62,7 @@ class ComponentModel(QAbstractTableModel):
             tr("Bell") if joined else tr("Group"),
             tr("Weight"),
             tr("Median") if medians else tr("Mean"),
-            tr("Spread"),
+            tr("Width") if medians else tr("Spread"),
             tr("Rows"),
         )
 
@@ -86,7 +86,8 @@ class ComponentModel(QAbstractTableModel):
             cells = [palette.names[-1], percent(mixture.background), "", "", sizes[-1]]
             lines.append(Line(None, len(request.groups), palette.colours[-1], cells))
         self.column = column
-        headings = self._headings_for(len(request.groups) < mixture.k, bool(prepared.transforms[column]))
+        medians = bool(prepared.transforms[column]) or mixture.tails is not None
+        headings = self._headings_for(len(request.groups) < mixture.k, medians)
         if headings != self._headings:
             self._headings = headings
             self.headerDataChanged.emit(Qt.Orientation.Horizontal, NAME, ROWS)

@@ -106,7 +106,8 @@ class ParameterPanel(QWidget):
         self.more.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
         self.fit = button(tr("Fit"), tr("Run EM and watch it converge"), self._press, "primary")
         form = _form(self.shape, self.start)
-        form.insertRow(0, tr("Groups"), row(self.k, self.find_k, grow=self.k))
+        self.k_title = plain_text()
+        form.insertRow(0, self.k_title, row(self.k, self.find_k, grow=self.k))
         self.setLayout(
             column(
                 plain_text(tr("Parameters"), "heading"),
@@ -173,6 +174,8 @@ class ParameterPanel(QWidget):
                 )
         self.shape.pick(settings.family(d).code)
         self._draw_shapes([self.shape.currentIndex()])
+        has_joins = session.shown.run and session.shown.run.grouped.has_joins
+        self.k_title.setText(tr("Bells") if has_joins else tr("Groups"))
         self.start.pick(settings.start)
         self.rule.pick(settings.stopping.rule)
         tolerances = sorted({*TOLERANCES, settings.stopping.tolerance}, reverse=True)

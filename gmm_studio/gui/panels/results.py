@@ -18,7 +18,7 @@ from gmm_studio.gui.widgets import Chooser, button, column, plain_text, row, sho
 from gmm_studio.messages import UserError, percent, tr
 from gmm_studio.mixture.em.loop import Step
 from gmm_studio.results.tables import agreement_text, run_title
-from gmm_studio.results.verdicts import finding
+from gmm_studio.results.verdicts import doubt, finding
 from gmm_studio.scene.playhead import Snapshot
 from gmm_studio.scene.plot.request import PlotRequest
 from gmm_studio.scene.tally import Tally, tally
@@ -61,6 +61,7 @@ class ResultPanel(QWidget):
         self._study: Study | None = None
         self.runs = Chooser(tr("Runs"), tr("Earlier runs. Choose one to see it again."), self._show_run)
         self.finding = plain_text(kind="heading", wrap=True)
+        self.doubt = plain_text(kind="faint", wrap=True)
         self.which = Chooser(tr("Column"), tr("The column that the table describes"), lambda _: self.redraw.request())
         self.which_row = widgets.boxed(row(plain_text(tr("Column"), "faint"), self.which, grow=self.which))
         self.components = ComponentModel(self, analyst)
@@ -86,6 +87,7 @@ class ResultPanel(QWidget):
         layout = column(
             row(plain_text(tr("Result"), "heading"), self.runs, grow=self.runs),
             self.finding,
+            self.doubt,
             self.which_row,
             self.table,
             self.joins,
@@ -161,7 +163,9 @@ class ResultPanel(QWidget):
         self.runs.offer(reversed(titles))
         self.runs.pick(shown.finished)
         self.runs.setVisible(len(titles) > 1)
-        show_text(self.finding, finding(shown.run) if shown.run and not shown.draft else "")
+        run = None if shown.draft else shown.run
+        show_text(self.finding, finding(run) if run else "")
+        show_text(self.doubt, doubt(run) if run else "")
         self.which.offer(enumerate(shown.prepared.columns if shown.prepared else ()))
         self.which_row.setVisible(shown.k > 0 and len(self.which.options) > 1)
         self.table.setVisible(shown.k > 0)

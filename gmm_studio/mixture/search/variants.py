@@ -61,10 +61,15 @@ class Variant:
 
 
 def preferred(candidates: Iterable[Candidate], criterion: str = "bic") -> list[Candidate]:
-    """Best first, and degenerate fits last. An added part must win clearly, so the plainer model takes a close call."""
-    return sorted(
-        candidates, key=lambda one: (one.optimum.degenerate, one.score(criterion) + CLOSE * one.model.added_parts)
-    )
+    """Best first, and degenerate fits last. An added part must win clearly, so the plainer model takes a close call.
+
+    A background must do so twice over, since its box is fitted to the data and no criterion charges for that.
+    """
+
+    def handicapped(one: Candidate) -> float:
+        return one.score(criterion) + CLOSE * (one.model.added_parts + one.model.background)
+
+    return sorted(candidates, key=lambda one: (one.optimum.degenerate, handicapped(one)))
 
 
 def first_scale(data: Observations, column: int) -> Transform:
