@@ -21,6 +21,8 @@ JUDGED_ROWS = 20_000  # more add nothing but the power to see dips that are too 
 CHASM = 0.04  # the fitted density in a valley, against the lower peak, below which the rows need not be asked
 NO_VALLEY = 0.9  # and above which they cannot show one
 SIGNIFICANT = 3.0  # standard errors; high, because EM puts a border wherever the rows happen to be thin
+DEEP = 0.25  # bells along one ridge seldom dip below this, so less is asked of the rows
+SIGNIFICANT_IF_DEEP = 2.5
 BANDWIDTH = 0.45  # of a bell's spread along the way
 _ALONG = 1 / (1 + np.exp(np.linspace(9, -9, 61)))  # close together near both ends, where a narrow bell's peak is
 
@@ -37,7 +39,8 @@ class Saddle:
 
     @property
     def is_valley(self) -> bool:
-        return self.height < CHASM or (self.height < NO_VALLEY and self.thinning > SIGNIFICANT)
+        needed = SIGNIFICANT_IF_DEEP if self.height < DEEP else SIGNIFICANT
+        return self.height < CHASM or (self.height < NO_VALLEY and self.thinning > needed)
 
 
 def saddles(mixture: Mixture, data: Observations) -> list[Saddle]:
