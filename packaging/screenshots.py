@@ -61,7 +61,8 @@ def main(window: MainWindow) -> None:
 
 
 if __name__ == "__main__":
-    app = QApplication(["screenshots", *["-platform", "offscreen"] * (sys.platform == "linux")])
+    platform = ["-platform", "offscreen"] if sys.platform == "linux" else []
+    app = QApplication(["screenshots", *platform])
     collector = make_threads_safe()
     with tempfile.TemporaryDirectory() as folder:
         preferences = Preferences(Path(folder))

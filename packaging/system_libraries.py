@@ -22,17 +22,20 @@ def debian_package(library: str) -> str:
     if library == FONT:
         return "fonts-dejavu-core"
     name, _, version = library.lower().partition(".so.")
-    return IRREGULAR.get(library, f"{name}{'-' * name[-1].isdigit()}{version}")
+    usual = f"{name}-{version}" if name[-1].isdigit() else f"{name}{version}"
+    return IRREGULAR.get(library, usual)
 
 
 def missing(venv: Path, window: bool) -> list[str]:
     qt = next(venv.glob("lib/python*/site-packages/PySide6/Qt"))
     parts = ["lib/libQt6Widgets.so.6", "lib/libQt6OpenGL.so.6", "plugins/platforms/libqoffscreen.so"]
-    parts += ["plugins/platforms/libqxcb.so"] * window
+    if window:
+        parts.append("plugins/platforms/libqxcb.so")
     report = subprocess.run(["ldd", *(qt / part for part in parts)], capture_output=True, text=True).stdout
     folders = (Path("/usr/share/fonts"), Path("/usr/local/share/fonts"), Path.home() / ".local/share/fonts")
     has_font = any(next(folder.rglob("*.[ot]t[fc]"), None) for folder in folders) or not shutil.which("apt-get")
-    return sorted(set(re.findall(r"(\S+) => not found", report))) + [FONT] * (not has_font)
+    libraries = sorted(set(re.findall(r"(\S+) => not found", report)))
+    return libraries if has_font else [*libraries, FONT]
 
 
 def install_commands(libraries: list[str]) -> list[list[str]]:

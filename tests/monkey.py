@@ -23,7 +23,10 @@ from gmm_studio.study.view import PROJECTIONS
 
 class Monkey:
     def __init__(self, window, folder, seed):
-        self.window, self.session, self.folder, self.rng = window, window.session, folder, np.random.default_rng(seed)
+        self.window = window
+        self.session = window.session
+        self.folder = folder
+        self.rng = np.random.default_rng(seed)
         self.large = generated(some_mixture(3, 3, self.rng), ("a", "b", "c"), 30_000, seed)
         (folder / "gaps.csv").write_text(
             "a,b\n" + "".join(f"{a:.2f},{'' if a > 1.5 else b}\n" for a, b in self.rng.normal(size=(80, 2)))
@@ -71,7 +74,9 @@ class Monkey:
             self.window.analyst.regroup(joined(run.partition, {0, self.any(range(run.mixture.k))}))
 
     def act(self):
-        window, session, centre = self.window, self.session, self.window.centre
+        window = self.window
+        session = self.session
+        centre = self.window.centre
         actions = [
             (2, lambda: window.opening.sample(self.any(SAMPLES))),
             (1, lambda: window.opening.open(self.folder / self.any(["gaps.csv", "absent.csv"]))),
@@ -112,7 +117,8 @@ class Monkey:
 
     def check(self):
         """Nothing on show may belong to other data."""
-        session, plot = self.session, self.window.centre.plot.plot
+        session = self.session
+        plot = self.window.centre.plot.plot
         for held in filter(None, (session.shown.run, session.sweep)):
             assert held.prepared.table is session.study.table
             assert held.prepared.choice.has_same_rows(session.study.choice)

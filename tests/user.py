@@ -106,7 +106,8 @@ class User:
 
     def answer_file_dialog(self, *paths):
         """Types each path into the next file dialog that opens."""
-        left, timer = list(paths), QTimer(self.window, interval=10)
+        left = list(paths)
+        timer = QTimer(self.window, interval=10)
 
         def answer():
             if isinstance(dialog := QApplication.activeModalWidget(), QFileDialog):
@@ -122,7 +123,8 @@ class User:
         return (plot or self.plot).frame.point(*place).toPoint()
 
     def drag(self, start, end, modifier=PLAIN):
-        surface, (a, b) = self.plot.viewport(), (self.at(place) for place in (start, end))
+        surface = self.plot.viewport()
+        (a, b) = (self.at(place) for place in (start, end))
         QTest.mousePress(surface, LEFT, modifier, a)
         for share in np.linspace(0.2, 1, 5):
             QTest.mouseMove(surface, a + (b - a) * share)

@@ -16,7 +16,7 @@ from gmm_studio.messages import UserError
 from gmm_studio.mixture.families import FULL
 from gmm_studio.mixture.grouped import joined, one_each
 from gmm_studio.mixture.model import Holds
-from gmm_studio.mixture.search.variants import Part
+from gmm_studio.mixture.search.parts import Part
 from gmm_studio.mixture.transforms import Scale, Transform
 from gmm_studio.study.choice import Choice, RowSet, default_columns
 from gmm_studio.study.groups import Group, Groups

@@ -16,6 +16,8 @@ BATCH_CELLS = 20_000
 
 @dataclass(frozen=True, eq=False)
 class Grid:
+    """A file's cells as text, before any header or type is known."""
+
     cells: pl.DataFrame  # null where a row ended early, "" where a cell was empty
     reading: ReadOptions = ReadOptions()
     sheets: tuple[str, ...] = ()

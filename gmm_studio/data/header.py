@@ -21,6 +21,8 @@ _UNIT = re.compile(
 
 @dataclass(frozen=True)
 class Header:
+    """Where a grid's headings and data begin."""
+
     row: int | None
     first: int  # the first row that belongs to the table's body
     has_units: bool = False

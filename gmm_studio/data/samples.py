@@ -36,6 +36,8 @@ def _moons(rng: Generator) -> list[Array]:
 
 @dataclass(frozen=True)
 class Sample:
+    """A table that comes with the program, and the settings that suit it."""
+
     title: str
     k: int
     truth: str | None = "group"

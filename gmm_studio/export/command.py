@@ -11,7 +11,7 @@ from gmm_studio.data.table import Table
 from gmm_studio.mixture.arrays import Array
 from gmm_studio.mixture.em.loop import Ending, Stopping
 from gmm_studio.mixture.search.optima import BEST_OF_MANY, bell_order
-from gmm_studio.mixture.search.variants import Part
+from gmm_studio.mixture.search.parts import Part
 from gmm_studio.results.verdicts import joined_by_hand
 from gmm_studio.study.options import OPTIONS, Recipe
 from gmm_studio.study.preparation import Prepared

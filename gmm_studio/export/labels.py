@@ -13,7 +13,8 @@ from gmm_studio.files import format_of, replacing, write_whole
 from gmm_studio.mixture.arrays import Array
 from gmm_studio.mixture.grouped import GroupedMixture
 from gmm_studio.mixture.observations import Observations
-from gmm_studio.results.tables import Listing, facts, parameters
+from gmm_studio.results.facts import facts
+from gmm_studio.results.tables import Listing, parameters
 from gmm_studio.study.run import Run
 from gmm_studio.work import Work
 

@@ -79,17 +79,23 @@ def write_model(run: Run, path: Path) -> Work[None]:
 
 
 class _ModelV1(Struct):
+    """Format 1's keys, apart from the mixture's."""
+
     columns: list[str]
     transforms: list[Literal["none", "log"]]
     names: list[str | int]
 
 
 class _GroupV2(Struct):
+    """A group in format 2. Its components count from 1."""
+
     name: str
     components: Annotated[list[int], Meta(min_length=1)]
 
 
 class _ModelV2(Struct):
+    """Format 2's keys, apart from the mixture's."""
+
     columns: list[str]
     transforms: list[TransformRecord]
     groups: list[_GroupV2]

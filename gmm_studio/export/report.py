@@ -14,6 +14,7 @@ from gmm_studio.export.command import UNSAVED_TABLE, command_for
 from gmm_studio.files import write_whole
 from gmm_studio.messages import language, tr
 from gmm_studio.results import tables
+from gmm_studio.results.facts import facts
 from gmm_studio.results.markup import crossed_html, table_html, tag
 from gmm_studio.results.methods import methods
 from gmm_studio.results.references import cited_in
@@ -49,7 +50,7 @@ def write_report(run: Run, truth: str | None, certainty: float, pictures: Pictur
         tr("The groups"): image("plot", tr("The groups")) + groups,
         tr("Warnings"): f'<ul class="warnings">{warnings}</ul>' if warnings else tag("p", tr("None.")),
         tr("Cut-offs"): _cutoffs(run, certainty),
-        tr("Data and settings"): table_html(tables.facts(run)) + tag("p", credit or how_read(table)),
+        tr("Data and settings"): table_html(facts(run)) + tag("p", credit or how_read(table)),
         tr("Number of groups"): _choice(run) + image("models", tr("Number of groups")),
         tr("Profile"): image("profile", tr("Profile")),
         tr("Does it fit?"): fit_check + image("quantiles", tr("Does it fit?")),

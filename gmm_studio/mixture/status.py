@@ -5,6 +5,8 @@ from enum import Enum, auto
 
 
 class Task(Enum):
+    """What the engine is doing. The study puts it into words."""
+
     STARTS = auto()
     MOVES = auto()
     SCALES = auto()

@@ -15,6 +15,8 @@ COFACTOR_RANGE = 100.0  # a fitted cofactor stays within this factor of the firs
 
 
 class Scale(StrEnum):
+    """The kinds of transform, as files spell them."""
+
     NONE = "none"
     LOG = "log"
     BOX_COX = "box-cox"

@@ -65,10 +65,13 @@ def _frames(figure: Figure, area: QRectF, theme: Theme, gap: float) -> list[Fram
             row, column = divmod(place, columns)
             texts = [text for _, text in ticks_along(scene.y, area.height() / rows, theme, True)]
             numbers = max(map(metrics.horizontalAdvance, texts), default=-TICK - 4) + TICK + 4
-            left[column] = max(left[column], numbers + bool(scene.y.title) * (line + 4))
-            top[row] = max(top[row], bool(scene.title) * (line + 3))
+            y_title = line + 4 if scene.y.title else 0
+            left[column] = max(left[column], numbers + y_title)
+            top[row] = max(top[row], line + 3 if scene.title else 0)
             names = _name_height(scene.x, area.width() / columns - left[column], metrics)
-            bottom[row] = max(bottom[row], (not scene.x.bare) * (names + TICK + 1) + bool(scene.x.title) * (line + 2))
+            x_ticks = 0 if scene.x.bare else names + TICK + 1
+            x_title = line + 2 if scene.x.title else 0
+            bottom[row] = max(bottom[row], x_ticks + x_title)
     width = max((area.width() - left.sum() - gap * (columns - 1)) / columns, 1)
     height = max((area.height() - top.sum() - bottom.sum() - gap * (rows - 1)) / rows, 1)
     xs = area.left() + np.cumsum(left) + (width + gap) * np.arange(columns)

@@ -10,7 +10,7 @@ from gmm_studio.messages import mark, percent, tr
 from gmm_studio.mixture.criteria import CLOSE
 from gmm_studio.mixture.em.loop import Ending
 from gmm_studio.mixture.search.optima import BEST_OF_MANY, SAME_SCORE, Search
-from gmm_studio.mixture.search.variants import Variant
+from gmm_studio.mixture.search.parts import Variant
 from gmm_studio.mixture.transforms import Scale
 from gmm_studio.results.tables import failed_resamples
 from gmm_studio.results.verdicts import holds_in_test, joined_by_hand, p_text

@@ -11,15 +11,13 @@ from gmm_studio.mixture.analysis.agreement import Agreement
 from gmm_studio.mixture.analysis.bootstrap import SUMMARY_LEVELS, Intervals
 from gmm_studio.mixture.analysis.cutoffs import Cutoff, costs, grey_zone
 from gmm_studio.mixture.arrays import Array
-from gmm_studio.mixture.search.optima import BEST_OF_MANY
-from gmm_studio.mixture.transforms import Scale, Transform
+from gmm_studio.mixture.transforms import Scale
 from gmm_studio.study.preparation import Prepared
 from gmm_studio.study.run import Run
 from gmm_studio.study.study import against, known_groups
-from gmm_studio.study.wording import START_TITLES, family_title
+from gmm_studio.study.wording import family_title
 
 LISTED_ROWS = 15
-LISTED_LEFT_OUT = 50
 NO_BREAK = "\u00a0"
 NO_RATES = ["–"] * 3
 Show = Callable[[float], str]
@@ -227,15 +225,6 @@ def row_listing(run: Run, places: Array, row_names: str | None) -> Listing:
     return Listing([tr("Row"), *shown, tr("Group"), tr("Probability")], rows)
 
 
-def scale_text(transform: Transform) -> str:
-    """A scale's name and parameter, such as "power 0.25"."""
-    if transform.is_power:
-        return tr("power {value:z.2f}", value=transform.parameter)
-    if transform.kind is Scale.ASINH:
-        return tr("asinh, cofactor {value}", value=number(transform.parameter))
-    return tr("log") if transform else ""
-
-
 def added_parts(run: Run) -> dict[str, str]:
     model = run.fit.model
     intervals = run.intervals
@@ -256,73 +245,6 @@ def added_parts(run: Run) -> dict[str, str]:
         else:
             found[tr("asinh cofactor of {name}", name=name)] = _estimate(number, transform.parameter, limits)
     return found
-
-
-def facts(run: Run) -> Listing:
-    """The data and the settings behind a run."""
-    prepared = run.prepared
-    table = prepared.table
-    choice = prepared.choice
-    left_out = ", ".join(str(table.first_row + row) for row in choice.left_out.rows[:LISTED_LEFT_OUT].tolist())
-    if len(choice.left_out) > LISTED_LEFT_OUT:
-        left_out += " …"
-    is_rescaled = abs(prepared.data.log_jacobian) > 5e-4
-    found = {
-        tr("Table"): table.name,
-        tr("Rows fitted"): tr("{used:,} of {rows:,}", used=prepared.data.rows, rows=table.data_rows),
-        tr("Rows left out by hand"): left_out and f"{len(choice.left_out):,}: {left_out}",
-        tr("Only rows with"): choice.only and " = ".join(choice.only),
-        tr("Columns"): ", ".join(prepared.columns),
-        tr("Logarithms"): ", ".join(name for name in prepared.columns if name in choice.logs),
-        tr("Standardised"): choice.standardize and tr("yes"),
-        tr("Counts"): choice.counts and f"{choice.counts} ({prepared.data.total:,.0f})",
-        tr("Components"): str(run.mixture.k),
-        tr("Shape"): f"{family_title(run.family, run.mixture.d)}, {run.family.code}",
-        **added_parts(run),
-        tr("Start"): _start_text(run),
-        tr("Outcome"): run.outcome,
-        tr("Log-likelihood"): f"{run.fit.log_likelihood:.3f}",
-        "BIC": tr("{bic:.2f}, with {count} free parameters", bic=run.criteria.bic, count=run.fit.free_parameters),
-        tr("Log-likelihood of the recorded values"): is_rescaled and f"{run.fit.log_likelihood_original:.3f}",
-        tr("BIC of the recorded values"): is_rescaled
-        and f"{run.criteria.original(prepared.data.log_jacobian).bic:.2f}",
-    }
-    return Listing([], [[name, value] for name, value in found.items() if value])
-
-
-def _start_text(run: Run) -> str:
-    settings = run.settings
-    if settings.given:
-        return tr(START_TITLES["given"])
-    if run.sweep:
-        start = tr("From the comparison of models")
-    elif run.fit.search and run.fit.search.starts == 1 and settings.start == BEST_OF_MANY:
-        start = tr("A single start")
-    elif run.origin.picked:
-        start = tr("Picked from the search's fits")
-    else:
-        start = tr(START_TITLES[settings.start])
-    return tr("{start}, seed {seed}", start=start, seed=settings.seed)
-
-
-def run_title(run: Run, place: int) -> str:
-    """For the list of runs. Its log-likelihood is that of the recorded values, so a logged fit can be compared."""
-    prepared = run.prepared
-    choice = prepared.choice
-    columns = [
-        f"{name} ({scale_text(transform)})" if transform else name
-        for name, transform in zip(prepared.columns, prepared.transforms)
-    ]
-    parts = [
-        tr("Run {n}: K = {k}, log L {score:.2f}", n=place + 1, k=run.mixture.k, score=run.fit.log_likelihood_original),
-        ", ".join(columns[:4]) + (f" +{len(columns) - 4}" if len(columns) > 4 else ""),
-        " = ".join(choice.only or ()),
-        tr("{count:,} left out", count=len(choice.left_out)) if len(choice.left_out) else "",
-        tr("counts from {name}", name=choice.counts) if choice.counts else "",
-        tr("heavy tails") if run.fit.model.heavy_tails else "",
-        tr("background") if run.fit.model.background else "",
-    ]
-    return " · ".join(filter(None, parts))
 
 
 def method_comparison(run: Run, truth: str | None) -> Listing:

@@ -8,8 +8,8 @@ from gmm_studio.mixture.analysis.readings import Basis, Reading
 from gmm_studio.mixture.analysis.skew import skewed_groups
 from gmm_studio.mixture.criteria import CLOSE
 from gmm_studio.mixture.grouped import GroupedMixture, Partition, one_each
+from gmm_studio.mixture.search.parts import Variant
 from gmm_studio.mixture.search.sweep import Candidate
-from gmm_studio.mixture.search.variants import Variant
 from gmm_studio.study.fitting import matched_partition
 from gmm_studio.study.run import Run
 from gmm_studio.study.sweeps import Sweep

@@ -19,6 +19,8 @@ MATCHING_STRIDE_ROWS = 20_000
 
 
 class KMeansStart(Enum):
+    """Where K-Means begins."""
+
     OWN = "the best of its own starts"
     SAME = "EM's first means"
 

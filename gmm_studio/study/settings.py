@@ -8,7 +8,7 @@ from gmm_studio.mixture.fit import Strategy
 from gmm_studio.mixture.model import Holds, Model
 from gmm_studio.mixture.parameters import Mixture
 from gmm_studio.mixture.search.optima import BEST_OF_MANY
-from gmm_studio.mixture.search.variants import Part
+from gmm_studio.mixture.search.parts import Part
 from gmm_studio.mixture.transforms import Transform
 from gmm_studio.study.preparation import Prepared
 

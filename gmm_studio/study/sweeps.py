@@ -6,9 +6,10 @@ from gmm_studio.messages import UserError
 from gmm_studio.mixture.analysis.readings import Reading, readings
 from gmm_studio.mixture.families import Family, families_for
 from gmm_studio.mixture.grouped import Partition, one_each
+from gmm_studio.mixture.search.parts import Variant
 from gmm_studio.mixture.search.sampling import count_distinct
 from gmm_studio.mixture.search.sweep import Candidate
-from gmm_studio.mixture.search.variants import Variant, compare_models
+from gmm_studio.mixture.search.variants import compare_models
 from gmm_studio.study.preparation import Prepared
 from gmm_studio.study.settings import MOST_COMPONENTS, Settings, SweepPlan
 from gmm_studio.study.wording import narrated

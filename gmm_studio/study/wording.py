@@ -2,7 +2,7 @@
 
 from gmm_studio.messages import Message, Progress, UserError, mark, tr
 from gmm_studio.mixture.families import FAMILIES, FULL, TIED, Family
-from gmm_studio.mixture.search.variants import Variant
+from gmm_studio.mixture.search.parts import Variant
 from gmm_studio.mixture.status import Status, Task
 from gmm_studio.work import T, Work, mapped
 

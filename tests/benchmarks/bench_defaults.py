@@ -16,7 +16,8 @@ from gmm_studio.work import finish
 
 def compare(seed):
     values = cloud(1_000_000, 2, 5, seed)[0]
-    table, rows = table_of("cloud", dict(zip("xy", values))), np.ascontiguousarray(values.T)
+    table = table_of("cloud", dict(zip("xy", values)))
+    rows = np.ascontiguousarray(values.T)
     with threadpool_limits(core_count()):
         slow, model = seconds(lambda: GaussianMixture(5, random_state=seed).fit(rows))
     fast, run = seconds(lambda: finish(fit_run(finish(prepare(table, Choice(("x", "y")))), Settings(k=5))))

@@ -25,7 +25,8 @@ MORE = 8
 
 def per_step(steps):
     """The median time of a step, and the steps."""
-    stamps, taken = [], []
+    stamps = []
+    taken = []
     for step in islice(steps, 22):
         stamps.append(time.perf_counter())
         taken.append(step)
@@ -43,7 +44,8 @@ def main():
     for count, d, k in CASES:
         values, source = cloud(count, d, k)
         start = Mixture(np.full(k, 1 / k), source.means + 0.5, np.tile(np.eye(d) * 2, (k, 1, 1)))
-        data, rows = observe(values), np.ascontiguousarray(values.T)
+        data = observe(values)
+        rows = np.ascontiguousarray(values.T)
         given = {
             "weights_init": start.weights,
             "means_init": start.means,

@@ -16,7 +16,8 @@ def megabytes():
 
 def main():
     with studio() as (window, folder):
-        session, sizes = window.session, []
+        session = window.session
+        sizes = []
         window.opening.open(write_csv(folder / "table.csv", 20_000))
         idle(window)
         for seed in range(1, 201):

@@ -19,10 +19,13 @@ def climbed(data, start):
 
 
 def main(tables="60"):
-    ours, theirs, truthful = [], [], []
+    ours = []
+    theirs = []
+    truthful = []
     for number in range(int(tables)):
         rng = np.random.default_rng(number)
-        d, k = rng.choice([1, 2, 3, 5, 8]), rng.integers(2, 7)
+        d = rng.choice([1, 2, 3, 5, 8])
+        k = rng.integers(2, 7)
         source = random_mixture(k, d, rng, 3.5 / d**0.5 + 0.3)
         mixing = rng.standard_normal((d, d)) * 10.0 ** rng.uniform(-1, 1, (d, 1))
         source = source.projected(mixing, np.zeros(d))

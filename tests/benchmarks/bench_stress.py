@@ -14,16 +14,20 @@ from monkey import Monkey  # noqa: E402
 
 
 def main(minutes="10", seed="0"):
-    faults, count, longest = [], 0, 0.0
+    faults = []
+    count = 0
+    longest = 0.0
     warnings.simplefilter("error", RuntimeWarning)
     sys.excepthook = lambda *fault: (faults.append(fault[1]), sys.__excepthook__(*fault))
     qInstallMessageHandler(lambda kind, context, text: faults.append(text))
     with studio() as (window, folder):
-        monkey, end = Monkey(window, folder, int(seed)), time.monotonic() + 60 * float(minutes)
+        monkey = Monkey(window, folder, int(seed))
+        end = time.monotonic() + 60 * float(minutes)
         while time.monotonic() < end and not faults:
             faulthandler.dump_traceback_later(30, exit=True)
             monkey.act()
-            longest, count = max(longest, for_seconds(monkey.rng.exponential(0.06))), count + 1
+            longest = max(longest, for_seconds(monkey.rng.exponential(0.06)))
+            count = count + 1
             monkey.check()
         window.fits.fit()
     faulthandler.cancel_dump_traceback_later()

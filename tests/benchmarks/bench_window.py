@@ -22,7 +22,8 @@ from gmm_studio.study.storage.project import Project, save_project
 
 def frame_rate(window, act):
     """Counts new scenes that reach the screen."""
-    item, painted = window.centre.plot.plot.item, []
+    item = window.centre.plot.plot.item
+    painted = []
     paint = item.paint
     item.paint = lambda *arguments: (painted.append(item.items[0]), paint(*arguments))[1]
     timer = QTimer(interval=8)
@@ -52,7 +53,9 @@ def matrix_rate(window):
 
 
 def rates(window, path, k):
-    session, player, ticks = window.session, window.session.player, count()
+    session = window.session
+    player = window.session.player
+    ticks = count()
     window.opening.open(path)
     idle(window)
     session.edit(session.study.setting(k=k, start="kmeans++", stopping=Stopping(tolerance=0, cap=30)))
@@ -73,7 +76,8 @@ def rates(window, path, k):
 
 
 def stalls(window, path, folder):
-    session, fits = window.session, window.fits
+    session = window.session
+    fits = window.fits
     jobs = {
         "loading": lambda: window.opening.open(path),
         "fitting": lambda: (session.edit(session.study.setting(k=5)), fits.fit()),
@@ -95,7 +99,8 @@ def stalls(window, path, folder):
     session.edit(session.study.setting(k=5, covariance="VVV", stopping=Stopping(tolerance=0)))
     fits.fit()
     spin_until(lambda: session.shown.live and len(session.shown.live.steps) > 5)
-    began, worker = time.perf_counter(), session.fitting._workers[-1]
+    began = time.perf_counter()
+    worker = session.fitting._workers[-1]
     fits.stop()
     spin_until(worker.isFinished)
     stopped = time.perf_counter() - began

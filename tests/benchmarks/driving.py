@@ -35,7 +35,9 @@ def studio():
 
 def spin_until(done):
     """Runs the event loop, and returns its longest stall in seconds."""
-    loop, timer, stamps = QEventLoop(), QTimer(interval=2), [time.perf_counter()]
+    loop = QEventLoop()
+    timer = QTimer(interval=2)
+    stamps = [time.perf_counter()]
 
     def tick():
         stamps.append(time.perf_counter())

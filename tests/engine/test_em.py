@@ -34,7 +34,9 @@ seeds = st.integers(0, 10**6)
 def test_steps_equal_scikit_learn(code, rows, d):
     rng = np.random.default_rng(d)
     source = some_mixture(3, d, rng, 3 / d**0.5)
-    values, start, kind = source.draw(rows, rng)[0], round_start(source), FAMILIES[code].alias
+    values = source.draw(rows, rng)[0]
+    start = round_start(source)
+    kind = FAMILIES[code].alias
     precisions = {
         "full": [np.eye(d) / 2] * 3,
         "tied": np.eye(d) / 2,
@@ -76,12 +78,12 @@ def test_likelihood_never_falls_and_shares_sum_to_one(seed, code, k, d, gaps):
 def test_units_and_offset_change_nothing(seed, unit, offset):
     rng = np.random.default_rng(seed)
     source = some_mixture(2, 2, rng)
-    values, start, scale = source.draw(200, rng)[0], round_start(source), np.array([unit, 1])
+    values = source.draw(200, rng)[0]
+    start = round_start(source)
+    scale = np.array([unit, 1])
     moved = start.projected(np.diag(scale), np.full(2, -offset))
-    plain, other = (
-        steps_of(observe(values), start)[-1],
-        steps_of(observe((values + offset) * scale[:, None]), moved)[-1],
-    )
+    plain = steps_of(observe(values), start)[-1]
+    other = steps_of(observe((values + offset) * scale[:, None]), moved)[-1]
     np.testing.assert_allclose(other.mixture.means / scale - offset, plain.mixture.means, atol=1e-4)
     assert other.log_likelihood + 200 * np.log(unit) == pytest.approx(plain.log_likelihood, abs=1e-3)
 
@@ -96,7 +98,8 @@ def test_tight_clusters_far_apart_keep_their_digits():
 def test_counts_equal_repeated_rows():
     rng = np.random.default_rng(1)
     source = some_mixture(2, 2, rng)
-    values, counts = source.draw(60, rng)[0], rng.integers(1, 9, 60)
+    values = source.draw(60, rng)[0]
+    counts = rng.integers(1, 9, 60)
     counted, repeated = (
         steps_of(data, round_start(source))[-1]
         for data in (observe(values, counts * 1.0), observe(values.repeat(counts, 1)))
@@ -124,7 +127,8 @@ def test_missing_cells_reach_the_maximum_of_the_observed_likelihood():
 
 def test_each_stopping_rule_says_that_it_acted():
     source = line_mixture([0.8, 0.2], [0, 2.5], [1, 1])
-    data, start = observe(source.draw(2000, np.random.default_rng(3))[0]), line_mixture([0.5, 0.5], [-1, 1], [1, 1])
+    data = observe(source.draw(2000, np.random.default_rng(3))[0])
+    start = line_mixture([0.5, 0.5], [-1, 1], [1, 1])
     limit = steps_of(data, start, count=5000)[-1].log_likelihood
     for stopping in (Stopping(), Stopping(Ending.PARAMETERS, 1e-6)):
         steps = list(run_em(data, start, model_of(start), stopping))
@@ -147,7 +151,8 @@ def test_a_step_with_holds_is_the_exact_maximum():
     start = line_mixture([0.2, 0.5, 0.3], [-3, 0.5, 3], [1, 1.5, 0.7])
     values = start.draw(300, np.random.default_rng(5))[0] * 1.2
     holds = Holds(weights=frozenset({0}), means=frozenset({1}), spreads=frozenset({2}))
-    shares, after = scipy_shares(start, values), steps_of(observe(values), start, "EEE", 1, holds)[-1].mixture
+    shares = scipy_shares(start, values)
+    after = steps_of(observe(values), start, "EEE", 1, holds)[-1].mixture
 
     def mixture(p):
         return line_mixture([0.2, p[0], 0.8 - p[0]], [p[1], 0.5, p[2]], [p[3], p[3], 0.7])
@@ -163,7 +168,8 @@ def test_a_step_with_holds_is_the_exact_maximum():
 def test_the_result_does_not_depend_on_the_cores(monkeypatch):
     rng = np.random.default_rng(6)
     source = some_mixture(4, 3, rng)
-    data, results = observe(source.draw(300_000, rng)[0]), []
+    data = observe(source.draw(300_000, rng)[0])
+    results = []
     for cores in (1, 2, 5):
         monkeypatch.setattr(blocks, "core_count", lambda cores=cores: cores)
         results.append(steps_of(data, source, count=2)[-1].mixture)

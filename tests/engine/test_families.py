@@ -7,7 +7,8 @@ from scipy.optimize import minimize
 from gmm_studio.mixture.families import FAMILIES, families_for
 from gmm_studio.study.wording import family_named
 
-K, D = 3, 3
+K = 3
+D = 3
 
 
 def cost(covariances, scatter, sizes):
@@ -18,7 +19,8 @@ def cost(covariances, scatter, sizes):
 
 def built(code, numbers):
     """Covariances from a family's free numbers, straight from its definition."""
-    parts, at = [], 0
+    parts = []
+    at = 0
     for letter, size in zip(code, (1, D - 1, D * (D - 1) // 2)):
         copies = {"I": 0, "E": 1, "V": K}[letter]
         parts.append(
@@ -37,7 +39,9 @@ def built(code, numbers):
 
 @pytest.mark.parametrize("code", FAMILIES)
 def test_the_estimate_is_the_constrained_maximum(code):
-    rng, family, sizes = np.random.default_rng(1), FAMILIES[code], np.array([30.0, 50, 80])
+    rng = np.random.default_rng(1)
+    family = FAMILIES[code]
+    sizes = np.array([30.0, 50, 80])
     scatter = (some_mixture(K, D, rng).covariances + np.diag([2, 0.5, 0])) * sizes[:, None, None]
     ours = family.estimate(scatter[None], sizes[None], np.tile(np.eye(D), (1, K, 1, 1)))[0]
     starts = 0.4 * rng.standard_normal((3, family.parameters(K, D)))
@@ -50,7 +54,8 @@ def test_vve_meets_its_optimality_conditions():
     scatter = some_mixture(4, 5, np.random.default_rng(2)).covariances * sizes[:, None, None]
     found = FAMILIES["VVE"].estimate(scatter[None], sizes[None], np.tile(np.eye(5), (1, 4, 1, 1)))[0]
     axes = np.linalg.eigh(found[0])[1]
-    lengths, turned = axes.T @ found @ axes, axes.T @ scatter @ axes
+    lengths = axes.T @ found @ axes
+    turned = axes.T @ scatter @ axes
     np.testing.assert_allclose(lengths, turned * np.eye(5) / sizes[:, None, None], atol=1e-8)
     gradient = (np.linalg.inv(lengths) @ turned).sum(0)
     np.testing.assert_allclose(gradient, gradient.T, atol=1e-3)

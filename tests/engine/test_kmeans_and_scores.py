@@ -40,7 +40,8 @@ def test_a_row_that_ties_counts_once_and_an_empty_cluster_stays():
 @given(seeds, st.integers(1, 7), st.integers(1, 7))
 def test_agreement_equals_independent_answers(seed, groups, clusters):
     rng = np.random.default_rng(seed)
-    truth, labels = rng.integers(groups, size=60), rng.integers(clusters, size=60)
+    truth = rng.integers(groups, size=60)
+    labels = rng.integers(clusters, size=60)
     found = agreement(cross_table(truth, labels, (groups, clusters), None))
     assert found.ari == pytest.approx(adjusted_rand_score(truth, labels))
     assert found.accuracy == pytest.approx(found.table[linear_sum_assignment(-found.table)].sum() / 60)
@@ -50,7 +51,8 @@ def test_agreement_equals_independent_answers(seed, groups, clusters):
 
 @given(seeds, st.integers(1, 5))
 def test_cutoffs_are_every_change_of_winner(seed, k):
-    mixture, grid = some_mixture(k, 1, np.random.default_rng(seed)), np.linspace(-8, 8, 32_001)
+    mixture = some_mixture(k, 1, np.random.default_rng(seed))
+    grid = np.linspace(-8, 8, 32_001)
     changes = grid[np.flatnonzero(np.diff(scipy_shares(mixture, grid[None]).argmax(0)))]
     np.testing.assert_allclose([cut.value for cut in cutoffs(GroupedMixture.of(mixture), -8, 8)], changes, atol=1e-3)
 

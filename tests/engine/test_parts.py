@@ -147,7 +147,8 @@ def test_an_outline_holds_the_share_that_it_says(tails, partition, share):
 
 def is_inside(line, points):
     """By the number of the line's edges that lie to the right of each point."""
-    (x0, y0), (x1, y1) = line[:-1].T, line[1:].T
+    (x0, y0) = line[:-1].T
+    (x1, y1) = line[1:].T
     x, y = points.T[:, :, None]
     straddles = (y0 > y) != (y1 > y)
     to_the_right = ((x1 - x0) * (y - y0) > (x - x0) * (y1 - y0)) == (y1 > y0)

@@ -48,8 +48,10 @@ def test_em_follows_the_strips_and_kmeans_cuts_them():
 def test_the_order_of_rows_and_columns_changes_nothing(rows):
     rng = np.random.default_rng(1)
     values = some_mixture(3, 3, rng, 1.0).draw(rows, rng)[0]
-    order, settings = rng.permutation(rows), {"k": 4, "starts": 3}  # so few that luck would show
-    plain, mixed = run_of(values, **settings), run_of(values[[2, 0, 1]][:, order], **settings)
+    order = rng.permutation(rows)
+    settings = {"k": 4, "starts": 3}  # so few that luck would show
+    plain = run_of(values, **settings)
+    mixed = run_of(values[[2, 0, 1]][:, order], **settings)
     assert mixed.steps.last.log_likelihood == pytest.approx(plain.steps.last.log_likelihood, abs=1e-6)
     np.testing.assert_allclose(mixed.labels.certainty, plain.labels.certainty[order], atol=1e-5)
 

@@ -27,7 +27,8 @@ from gmm_studio.study.study import Study
 from gmm_studio.study.written import mixture_as_lists
 from gmm_studio.work import finish
 
-FAITHFUL, FIXTURES = asset("samples", "faithful.csv"), Path(__file__).parent.parent / "fixtures"
+FAITHFUL = asset("samples", "faithful.csv")
+FIXTURES = Path(__file__).parent.parent / "fixtures"
 KEYS = (
     "rows_used rows_skipped columns k covariance free_parameters weights means covariances log_likelihood bic aic icl"
 )
@@ -190,7 +191,8 @@ def picked_runs():
 
 def test_the_command_repeats_runs_that_were_made_by_hand(cli):
     for run in picked_runs():
-        again, first = cli(*command_for(run, None, 0.9)[1:], "--json"), result(run, None, 0.9)
+        again = cli(*command_for(run, None, 0.9)[1:], "--json")
+        first = result(run, None, 0.9)
         assert (again["iterations"], again["free_parameters"]) == (first["iterations"], first["free_parameters"])
         np.testing.assert_allclose(again["means"], first["means"])
 

@@ -56,7 +56,8 @@ def test_boundaries_are_where_the_winner_changes_and_nowhere_else(sample):
 def test_ellipses_are_the_exact_marginals_and_rows_take_the_full_models_colours(projection):
     run = run_of("iris")
     request = request_of(run, projection=projection, x=2, y=0)
-    context, scene = request.context(SIZE), scene_of(request)
+    context = request.context(SIZE)
+    scene = scene_of(request)
     basis = context.projection.basis
     for share in (50, 95):
         for k, curve in enumerate(scene.named(f"ellipse {share}")):
@@ -130,7 +131,8 @@ def test_half_steps_move_colours_and_curves_in_turn():
 
 def test_the_explanation_holds_the_iterations_own_numbers():
     run = run_of("heights", kmeans=True)
-    x, request = run.prepared.data.values, replace(request_of(run, 2.5, half_steps=True), selected=np.array([4]))
+    x = run.prepared.data.values
+    request = replace(request_of(run, 2.5, half_steps=True), selected=np.array([4]))
     shares = scipy_shares(run.steps[2].mixture, x)
     assert explain(request, 1).formulas[0].endswith(f"={shares[1, 4]:.3f}")
     weight, mean, variance = explain(replace(request, position=3), 1).formulas

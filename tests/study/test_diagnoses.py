@@ -28,7 +28,8 @@ def mended(study, code, fix=-1):
 @pytest.mark.parametrize("seed", range(20))
 def test_nothing_fires_on_clean_groups(seed):
     rng = np.random.default_rng(seed)
-    d, k = 1 + seed % 4, 2 + seed % 3
+    d = 1 + seed % 4
+    k = 2 + seed % 3
     source = some_mixture(k, d, rng)
     source = replace(source, means=source.means / 3 + 9 * rng.permuted(np.tile(np.arange(k), (d, 1)), axis=1).T + 30)
     if d == 1:
@@ -53,7 +54,8 @@ def test_strays_are_found_and_can_be_left_out(typos):
 def test_a_stray_that_only_shows_across_columns():
     x = two()
     y = x + np.random.default_rng(1).normal(0, 0.3, 400)
-    x[7], y[7] = 10, 17
+    x[7] = 10
+    y[7] = 17
     assert mended(study_of([x, y]), "outlier").prepared.choice.left_out.rows.tolist() == [7]
 
 
@@ -92,7 +94,8 @@ def test_a_useless_component_goes_with_fewer(code, means, spreads):
 
 
 def test_a_capped_run_continues_to_the_same_end():
-    short, whole = run_of("heights", stopping=Stopping(cap=5)), run_of("heights")
+    short = run_of("heights", stopping=Stopping(cap=5))
+    whole = run_of("heights")
     (fix,) = next(one for one in short.notices if one.code == "not_converged").fixes
     run = finish(resume(short, replace(short.settings, **fix.settings)))
     assert run.fit.converged
@@ -109,7 +112,8 @@ def test_a_capped_run_continues_to_the_same_end():
     ],
 )
 def test_a_column_without_information_is_named_and_set_aside(code, third):
-    a, b = two().round(2), two(1).round(2)
+    a = two().round(2)
+    b = two(1).round(2)
     study = study_of([a, b, third(a, b)])
     (notice,) = fitted(study).run.prepared.notices
     assert (notice.code, str(notice.message).split()[0]) == (code, "c")

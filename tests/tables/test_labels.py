@@ -45,13 +45,15 @@ def labelling_of(source, **choice):
 def test_every_source_cell_comes_back(
     tmp_path_factory, seed, separator, decimal, encoding, ending, quoting, titled, totalled
 ):
-    rng, folder = np.random.default_rng(seed), tmp_path_factory.mktemp("dialect")
+    rng = np.random.default_rng(seed)
+    folder = tmp_path_factory.mktemp("dialect")
     values = rng.normal(0, 50, (30, 2)).round(2)
     cells = [
         [f"{i:03}", str(rng.choice(WORDS)), *(f"{v:.2f}".replace(".", decimal) for v in row)]
         for i, row in enumerate(values)
     ]
-    cells[7][2:], cells[9][2] = ["", "NA"], ""
+    cells[7][2:] = ["", "NA"]
+    cells[9][2] = ""
     rows = [
         ["编号", "备注说明", "身高", "体重"],
         *cells[:15],

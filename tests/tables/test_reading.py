@@ -14,7 +14,8 @@ from gmm_studio.study.choice import default_columns
 from gmm_studio.work import finish
 
 RNG = np.random.default_rng(0)
-A, B = RNG.normal(170, 9, 24).round(1), RNG.normal(60, 8, 24).round(2)
+A = RNG.normal(170, 9, 24).round(1)
+B = RNG.normal(60, 8, 24).round(2)
 
 
 def body(pattern):

@@ -12,7 +12,8 @@ from gmm_studio.mixture.transforms import Scale
 
 
 def test_drop_paste_and_recent(user):
-    content, path = QMimeData(), asset("samples", "iris.csv")
+    content = QMimeData()
+    path = asset("samples", "iris.csv")
     content.setUrls([QUrl.fromLocalFile(str(path))])
     user.window.dropEvent(QDropEvent(QPointF(9, 9), Qt.DropAction.CopyAction, content, LEFT, PLAIN))
     user.settle()
@@ -43,7 +44,8 @@ def test_an_ambiguous_file_opens_the_preview(user, tmp_path):
 
 def test_ticks_logs_roles_and_filters(user):
     user.sample("penguins")
-    session, columns = user.session, user.window.data.columns
+    session = user.session
+    columns = user.window.data.columns
     assert [session.study.role(name) for name in ("species", "island", "year")] == ["groups", "ignore", "ignore"]
     user.click_cell(columns, 2, 0, edge=True)
     user.pick(columns.scale_menu(session.study.table.column("body_mass_g")), tr(SCALE_HINTS["log"]))
@@ -71,7 +73,9 @@ def test_many_columns_get_a_search_box(user):
 
 def test_selection_is_linked_through_sorting_and_rows_can_be_left_out(user):
     user.sample("faithful")
-    session, table, run = user.session, user.window.data.table, user.fit()
+    session = user.session
+    table = user.window.data.table
+    run = user.fit()
     x, y = run.prepared.data.values
     user.drag((1.5, 42), (3.02, 72.5), Qt.KeyboardModifier.ShiftModifier)
     expected = np.flatnonzero((x < 3.02) & (y < 72.5))

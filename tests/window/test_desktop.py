@@ -44,7 +44,8 @@ def test_unsaved_work_shows_closing_asks_and_the_project_reopens(start, tmp_path
 
 def test_work_is_offered_back_after_a_crash_but_not_while_its_window_lives(start):
     first = start()
-    run, recovery = first.fit(), first.window.recovery
+    run = first.fit()
+    recovery = first.window.recovery
     assert recovery.timer.isActive() or list(recovery.folder.iterdir())
     recovery.keep()
     first.until(lambda: not recovery.lane.busy)
@@ -152,7 +153,8 @@ def test_help(user):
 
 
 def test_closing_waits_for_a_file_that_is_being_written(user):
-    gate, written = threading.Event(), []
+    gate = threading.Event()
+    written = []
     user.session.write(work_of(gate.wait), written.append)
     assert not user.window.close()
     gate.set()

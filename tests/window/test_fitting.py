@@ -48,7 +48,9 @@ def test_open_fit_and_export_the_labels(user, tmp_path, cli):
 
 
 def test_the_worker_signals_every_iteration_from_its_own_thread(user, monkeypatch):
-    threads, seen, run = set(), [], Worker.run
+    threads = set()
+    seen = []
+    run = Worker.run
     monkeypatch.setattr(Worker, "run", lambda worker: (threads.add(threading.current_thread()), run(worker)))
     user.window.fits.fit()
     job = user.session.fitting._job
@@ -59,8 +61,10 @@ def test_the_worker_signals_every_iteration_from_its_own_thread(user, monkeypatc
 
 
 def test_playback(user):
-    session, transport = user.session, user.window.centre.transport
-    player, box = session.player, user.plot.frame.box
+    session = user.session
+    transport = user.window.centre.transport
+    player = session.player
+    box = user.plot.frame.box
     user.click(user.window.parameters.fit)
     user.until(lambda: session.shown.finished and player.position > 0)
     assert player.playing
@@ -172,7 +176,8 @@ def test_a_notices_button_applies_its_fix_and_undo_takes_it_back(user):
 
 
 def test_the_sweep_fills_its_chart_and_any_point_opens(user):
-    panel, sizes = user.window.centre.models, set()
+    panel = user.window.centre.models
+    sizes = set()
     user.session.moved.connect(lambda: user.session.sweep and sizes.add(len(user.session.sweep.candidates)))
     user.tab("models")
     user.click(panel.explore)
@@ -190,7 +195,8 @@ def test_the_sweep_fills_its_chart_and_any_point_opens(user):
 def test_a_thumbnail_plays_its_optimum(user):
     user.sample("faithful")
     user.window.parameters.k.setValue(3)
-    optima, gallery = user.fit().fit.search.optima, user.window.centre.gallery.list
+    optima = user.fit().fit.search.optima
+    gallery = user.window.centre.gallery.list
     user.tab("gallery")
     assert gallery.count() == len(optima) > 1
     user.click(gallery.viewport(), gallery.visualItemRect(gallery.item(1)).center())
@@ -220,7 +226,8 @@ def test_the_hint_offers_dragging_only_in_views_with_handles(user, by_hand):
         user.choose(user.window.centre.plot.projection, view)
         user.settle()
         assert ("fit from here" if by_hand else "Step through the run") in user.notice
-        offered += [view] * ("drag a mean" in user.notice.lower())
+        if "drag a mean" in user.notice.lower():
+            offered.append(view)
     assert offered == ["Two columns", "One column"]
 
 
@@ -288,7 +295,9 @@ def test_a_job_of_short_steps_lets_the_window_keep_up(user, monkeypatch):
     clock = SimpleNamespace(perf_counter=partial(next, count(step=0.001)))  # each step takes a millisecond
     monkeypatch.setattr("gmm_studio.gui.session.worker.time", clock)
     monkeypatch.setattr("gmm_studio.gui.session.worker.LONGEST_REST", 30)
-    seen, leads, lane = [], [], Lane(user.session)
+    seen = []
+    leads = []
+    lane = Lane(user.session)
 
     def work():
         for step in range(2000):

@@ -18,7 +18,8 @@ def handle(user, kind):
 
 def test_dragging_a_mean_branches_from_the_playhead(user):
     user.sample("faithful")
-    first, session = user.fit(), user.session
+    first = user.fit()
+    session = user.session
     session.player.seek(2)
     user.settle()
     before = first.steps[2].mixture
@@ -137,7 +138,8 @@ def test_generated_data_show_their_source(user):
 def test_a_clicked_row_shows_its_arithmetic(user):
     user.sample("faithful")
     user.click(user.window.parameters.overlay)
-    run, row = user.fit(), 243
+    run = user.fit()
+    row = 243
     values = run.prepared.data.values[:, [row]]
     user.click(user.plot.viewport(), user.at(values[:, 0]))
     user.settle()
@@ -165,7 +167,8 @@ def test_the_explain_tab_lights_each_step(user):
 
 def test_compare_shares_axes_playhead_and_start(user):
     user.sample("strips")
-    run, panel = user.fit(), user.window.centre.compare
+    run = user.fit()
+    panel = user.window.centre.compare
     user.tab("compare")
     user.click(panel.same)
     user.settle()

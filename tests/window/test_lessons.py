@@ -124,7 +124,10 @@ def how_many(user):
 @pytest.mark.parametrize(("number", "claims"), list(enumerate([heights, steps, kmeans, optimum, collapse, how_many])))
 def test_a_lesson_is_true_and_gives_the_users_work_back(user, number, claims):
     user.sample("iris")
-    own, lesson, bar, checks = user.fit(), lessons()[number], user.window.centre.lesson, claims(user)
+    own = user.fit()
+    lesson = lessons()[number]
+    bar = user.window.centre.lesson
+    checks = claims(user)
     user.session.player.seek(3)
     user.menu(f"{number + 1}  {lesson.title}")
     for _ in lesson.steps:

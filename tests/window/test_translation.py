@@ -37,7 +37,8 @@ def test_no_english_is_left_in_the_window(start):
     user = start()
     user.session.look(overlay=True)
     user.fit()
-    window, centre = user.window, user.window.centre
+    window = user.window
+    centre = user.window.centre
     user.tab(*centre.below.keys[:-1], "answers")
     texts = [one.text() for kind in (QAction, QAbstractButton, QLabel) for one in window.findChildren(kind)]
     texts += [one.itemText(i) for one in window.findChildren(QComboBox) for i in range(one.count())]

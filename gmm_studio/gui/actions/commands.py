@@ -12,6 +12,8 @@ Test = Callable[[], object]
 
 
 class Commands(QObject):
+    """The menus' actions, kept enabled and ticked as the session changes."""
+
     def __init__(self, parent: QObject, session: Session) -> None:
         super().__init__(parent)
         self.actions: list[tuple[QAction, Test | None, Test | None]] = []

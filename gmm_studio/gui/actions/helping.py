@@ -11,6 +11,8 @@ from gmm_studio.results.tables import Listing
 
 
 class Helping:
+    """The Help menu."""
+
     def __init__(self, window: QWidget) -> None:
         self.window = window
 

@@ -34,6 +34,8 @@ Deliver = Callable[[Callable[[], Figure], Page], bool]  # says whether the user 
 
 
 class FigureDialog(Dialog):
+    """A figure's page settings, with a preview."""
+
     def __init__(
         self, parent: QWidget, request: PlotRequest, key: str, page: Page, save: Deliver, copy: Deliver
     ) -> None:

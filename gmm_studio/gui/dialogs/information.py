@@ -33,6 +33,8 @@ LICENCES = {
 
 
 class Notes(Dialog):
+    """A page of text to read."""
+
     def __init__(self, parent: QWidget, title: str, html: str) -> None:
         super().__init__(parent, title)
         self.page = HtmlView(title)
@@ -56,6 +58,8 @@ def about_html() -> str:
 
 
 class ErrorReport(Dialog):
+    """An unexpected error, with details to copy."""
+
     def __init__(self, parent: QWidget | None, details: str, log: Path) -> None:
         super().__init__(parent, tr("Something went wrong"))
         text = tr(

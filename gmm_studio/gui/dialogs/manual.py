@@ -31,6 +31,8 @@ PICTURE_WIDTH = 680
 
 
 class Reader(QTextBrowser):
+    """Shows one page of the manual, with its formulas and pictures."""
+
     def __init__(self) -> None:
         super().__init__(openLinks=False)
         self.formulas: list[str] = []
@@ -73,6 +75,8 @@ class Reader(QTextBrowser):
 
 
 class Manual(Dialog):
+    """The list of pages beside a reader."""
+
     def __init__(self, parent: QWidget, page: str) -> None:
         super().__init__(parent, tr("GMM Studio manual"))
         self.contents = QListWidget()

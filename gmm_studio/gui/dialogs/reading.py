@@ -22,6 +22,8 @@ MORE_ENCODINGS = ["big5", "shift_jis", "euc-kr", "cp1250", "cp1251", "mac-roman"
 
 
 class ReadingDialog(Dialog):
+    """Asks how to read a file, and previews the answer."""
+
     def __init__(
         self,
         parent: QWidget,

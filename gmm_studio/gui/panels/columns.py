@@ -139,11 +139,12 @@ class NameDelegate(QStyledItemDelegate):
         )
         bars = column.histogram if column.kind is Kind.NUMBER else ()
         for place, count in enumerate(bars):
-            height = (metrics.height() - 4) * count / max(bars) + bool(count)
+            height = (metrics.height() - 4) * count / max(bars) + 1 if count else 0
             painter.fillRect(
                 QRectF(box.left() + 2 * place, box.bottom() - 2 - height, 2, height), colours.colour("faint", 0.7)
             )
-        box.setLeft(box.left() + 2 * len(bars) + 4 * bool(bars))
+        if bars:
+            box.setLeft(box.left() + 2 * len(bars) + 4)
         font = painter.font()
         font.setPointSizeF(font.pointSizeF() * 0.88)
         painter.setFont(font)

@@ -18,6 +18,8 @@ MOST_LISTED = 8
 
 
 class DataPanel(QWidget):
+    """The left side of the window: the table, its columns and its rows."""
+
     def __init__(self, session: Session, opening: Opening) -> None:
         super().__init__()
         self.session = session

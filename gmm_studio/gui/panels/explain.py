@@ -59,6 +59,8 @@ def _width(images: list[QImage]) -> float:
 
 
 class ExplainPanel(QWidget):
+    """The steps of EM, with the current one's formulas."""
+
     def __init__(self, session: Session, show_derivation: Callable[[], object]) -> None:
         super().__init__()
         self.session = session
@@ -143,6 +145,8 @@ def _pointed(text: str, wins: object) -> str:
 
 
 class RowPage(HtmlView):
+    """The selected row's arithmetic."""
+
     def __init__(self, session: Session) -> None:
         super().__init__(tr("One row"))
         self.session = session

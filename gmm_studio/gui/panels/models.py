@@ -14,8 +14,8 @@ from gmm_studio.gui.session.fits import Fits
 from gmm_studio.gui.session.redraw import Redraw
 from gmm_studio.gui.widgets import Chooser, button, column, plain_text, row, set_quietly, show_text, spin
 from gmm_studio.messages import tr
+from gmm_studio.mixture.search.parts import Part
 from gmm_studio.mixture.search.sweep import Candidate
-from gmm_studio.mixture.search.variants import Part
 from gmm_studio.results.verdicts import model_name, verdict_sentences
 from gmm_studio.scene.charts.model_choice import charted, model_choice
 from gmm_studio.scene.primitives import Figure

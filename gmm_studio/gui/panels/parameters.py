@@ -16,7 +16,7 @@ from gmm_studio.gui.widgets import Chooser, button, column, plain_text, row, set
 from gmm_studio.messages import tr
 from gmm_studio.mixture.em.loop import Ending
 from gmm_studio.mixture.families import Family, families_for
-from gmm_studio.mixture.search.variants import Variant
+from gmm_studio.mixture.search.parts import Variant
 from gmm_studio.render.colours import LIGHT
 from gmm_studio.render.layout import paint_figure
 from gmm_studio.scene.primitives import Figure

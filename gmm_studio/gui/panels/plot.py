@@ -41,6 +41,8 @@ def fill_layer_menu(menu: QMenu, session: Session) -> None:
 
 
 class Legend(QWidget):
+    """The keys above the plot."""
+
     def __init__(self) -> None:
         super().__init__()
         self.keys: tuple[Key, ...] = ()
@@ -64,6 +66,8 @@ class Legend(QWidget):
 
 
 class PlotPanel(QWidget):
+    """The plot or the matrix of pairs, with the tools above it."""
+
     def __init__(self, session: Session) -> None:
         super().__init__()
         self.session = session

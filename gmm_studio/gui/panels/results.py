@@ -17,7 +17,8 @@ from gmm_studio.gui.session.redraw import Redraw
 from gmm_studio.gui.widgets import Chooser, button, column, plain_text, row, show_text
 from gmm_studio.messages import UserError, percent, tr
 from gmm_studio.mixture.em.loop import Step
-from gmm_studio.results.tables import agreement_text, run_title
+from gmm_studio.results.facts import run_title
+from gmm_studio.results.tables import agreement_text
 from gmm_studio.results.verdicts import doubt, finding
 from gmm_studio.scene.playhead import Snapshot
 from gmm_studio.scene.plot.request import PlotRequest

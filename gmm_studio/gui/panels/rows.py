@@ -28,6 +28,8 @@ class Highlighter(QStyledItemDelegate):
 
 
 class RowTable(QTableView):
+    """The rows, with their selection linked to the plot."""
+
     def __init__(self, session: Session) -> None:
         super().__init__(showGrid=False, wordWrap=False)
         self.setTabKeyNavigation(False)

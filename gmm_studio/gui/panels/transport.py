@@ -16,6 +16,8 @@ SPEEDS = (0.25, 0.5, 1.0, 2.0, 4.0)
 
 
 class Transport(QWidget):
+    """The player's buttons and slider."""
+
     def __init__(self, session: Session) -> None:
         super().__init__()
         self.session = session

@@ -66,6 +66,8 @@ class SceneItem(pg.GraphicsObject):
 
 
 class Canvas(pg.PlotWidget):
+    """Shows a scene between axes that pan and zoom."""
+
     zoomed = Signal(object)  # by the user; the new box
 
     def __init__(self, name: str) -> None:

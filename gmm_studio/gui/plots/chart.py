@@ -11,6 +11,8 @@ from gmm_studio.scene.primitives import Figure
 
 
 class Chart(QWidget):
+    """Shows a figure that cannot be zoomed, and says where it is clicked."""
+
     clicked = Signal(int, QPointF)  # a scene's place in the figure, and the point on the widget
     dragged = Signal(int, QPointF)
     hovered = Signal(int, QPointF)

@@ -18,6 +18,8 @@ SPRAY = 4  # rows for each dab
 
 
 class Gesture(Protocol):
+    """One drag on the plot. Each move returns what to draw over the scene."""
+
     def move(self, place: Array) -> tuple[Item, ...]:
         """Returns what to draw over the plot meanwhile."""
 
@@ -51,6 +53,8 @@ class Pull:
 
 
 class Threshold:
+    """Drags a cut-off to another value."""
+
     def __init__(self, session: Session) -> None:
         self.session = session
 
@@ -63,6 +67,8 @@ class Threshold:
 
 
 class Lasso:
+    """Selects the rows in a box."""
+
     def __init__(self, session: Session, context: PlotContext, place: Array) -> None:
         self.session = session
         self.context = context

@@ -28,6 +28,8 @@ MakeContext = Callable[[PlotRequest, tuple[int, int]], PlotContext]
 
 
 class LivePlot(Canvas):
+    """The session's plot, which follows the playhead and takes gestures."""
+
     drawn = Signal()
 
     def __init__(self, session: Session, name: str, make_context: MakeContext = PlotRequest.context) -> None:

@@ -28,6 +28,8 @@ def _lock(path: Path) -> QLockFile:
 
 @dataclass
 class _Copy:
+    """The recovery file of one piece of work."""
+
     path: Path
     lock: QLockFile
     study: Study | None = None  # the state that was last written

@@ -18,8 +18,8 @@ from gmm_studio.mixture.grouped import GroupedMixture, Partition, joined, one_ea
 from gmm_studio.mixture.model import Model
 from gmm_studio.mixture.observations import Observations
 from gmm_studio.mixture.parameters import Mixture
+from gmm_studio.mixture.search.parts import preferred
 from gmm_studio.mixture.search.sweep import Candidate
-from gmm_studio.mixture.search.variants import preferred
 from gmm_studio.work import finish
 
 MOST_READINGS = 3

@@ -20,6 +20,8 @@ STANDSTILL = 1e-12  # a change in the parameters that is only rounding
 
 
 class Ending(StrEnum):
+    """Why EM stopped. The first two are also the rules that a user can choose."""
+
     LIKELIHOOD = "likelihood"
     PARAMETERS = "parameters"
     CAP = "cap"

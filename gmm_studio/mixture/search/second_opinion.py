@@ -15,15 +15,9 @@ from gmm_studio.mixture.observations import Observations
 from gmm_studio.mixture.parameters import Batch, Mixture
 from gmm_studio.mixture.search.moves import grown, shrunk
 from gmm_studio.mixture.search.multistart import MultiStart, Round, best_trial
+from gmm_studio.mixture.search.parts import Part, Variant, background_is_the_data, with_first_scales, with_one_more_part
 from gmm_studio.mixture.search.sampling import distinct
-from gmm_studio.mixture.search.variants import (
-    ROUGH,
-    Part,
-    Variant,
-    background_is_the_data,
-    with_first_scales,
-    with_one_more_part,
-)
+from gmm_studio.mixture.search.variants import ROUGH
 from gmm_studio.work import Work
 
 OPINION_ROWS = 1_500

@@ -5,8 +5,8 @@ import numpy as np
 from gmm_studio.messages import tr
 from gmm_studio.mixture.arrays import Array
 from gmm_studio.mixture.grouped import one_each
+from gmm_studio.mixture.search.parts import Variant
 from gmm_studio.mixture.search.sweep import Candidate
-from gmm_studio.mixture.search.variants import Variant
 from gmm_studio.scene.axes import Axis, around
 from gmm_studio.scene.palette import Palette
 from gmm_studio.scene.primitives import Curve, Figure, Item, Key, Points, Scene, pairs

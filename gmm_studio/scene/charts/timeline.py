@@ -70,7 +70,8 @@ def traces(run: Run, palette: Palette, column: int, now: Step | None) -> Figure:
     name = run.prepared.columns[column]
     scale = run.prepared.transforms[column]
     batch = Batch.of([step.mixture for step in steps])
-    centre, spread = tr("Mean of {name}", name=name), tr("Spread of {name}", name=name)
+    centre = tr("Mean of {name}", name=name)
+    spread = tr("Spread of {name}", name=name)
     if scale == LOG:
         spread = tr("Spread of log {name}", name=name)
     elif scale:

@@ -12,8 +12,8 @@ from gmm_studio.mixture.analysis.separation import bhattacharyya
 from gmm_studio.mixture.analysis.skew import skewed_columns
 from gmm_studio.mixture.em.collapse import collapsed
 from gmm_studio.mixture.families import DIAGONAL, TIED
+from gmm_studio.mixture.search.parts import Part
 from gmm_studio.mixture.search.second_opinion import second_opinion
-from gmm_studio.mixture.search.variants import Part
 from gmm_studio.study.groups import groups_of
 from gmm_studio.study.notice import Fix, NameOf, Notice
 from gmm_studio.study.preparation import scales_of

@@ -22,8 +22,8 @@ from gmm_studio.mixture.model import Holds
 from gmm_studio.mixture.observations import Observations
 from gmm_studio.mixture.parameters import Batch, Mixture
 from gmm_studio.mixture.search.optima import Optimum, Search
+from gmm_studio.mixture.search.parts import Part, Variant
 from gmm_studio.mixture.search.sweep import Candidate
-from gmm_studio.mixture.search.variants import Part, Variant
 from gmm_studio.mixture.transforms import Transform
 from gmm_studio.study.choice import Choice, RowSet
 from gmm_studio.study.fitting import conclude

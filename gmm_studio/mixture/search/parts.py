@@ -1,0 +1,99 @@
+"""The parts that may be added to normal bells, and when a model that has them is preferred."""
+
+import math
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from enum import StrEnum
+
+import numpy as np
+
+from gmm_studio.mixture.arrays import weighted_quantiles, whitening
+from gmm_studio.mixture.criteria import CLOSE
+from gmm_studio.mixture.em.kernels import log_peaks
+from gmm_studio.mixture.em.scales import Scaled
+from gmm_studio.mixture.families import Family
+from gmm_studio.mixture.model import Model
+from gmm_studio.mixture.observations import Observations
+from gmm_studio.mixture.search.sweep import Candidate
+from gmm_studio.mixture.transforms import Transform, first_asinh, first_power
+
+MOST_SCALED_COLUMNS = 30  # each costs a parameter and a regression, and beyond this none has been seen to pay
+STANDS_OUT = 3  # times the background's density, that a bell's peak must reach
+MARKER_RANGE = 8  # a column whose top is this many times its depth below zero is a marker, for asinh
+
+
+class Part(StrEnum):
+    """What a search may add to normal bells."""
+
+    SCALES = "scales"
+    TAILS = "tails"
+    BACKGROUND = "background"
+
+
+@dataclass(frozen=True)
+class Variant:
+    """The parts that are added to the bells."""
+
+    heavy_tails: bool = False
+    background: bool = False
+    scales: tuple[int, ...] = ()
+
+    @staticmethod
+    def of(model: Model) -> "Variant":
+        return Variant(model.heavy_tails, model.background, model.scales)
+
+    def model(self, k: int, family: Family) -> Model:
+        return Model(k, family, self.heavy_tails, self.background, self.scales)
+
+
+def preferred(candidates: Iterable[Candidate], criterion: str = "bic") -> list[Candidate]:
+    """Best first, and degenerate fits last. An added part must win clearly, so the plainer model takes a close call.
+
+    A background must do so twice over, since its box is fitted to the data and no criterion charges for that.
+    """
+
+    def handicapped(one: Candidate) -> float:
+        return one.score(criterion) + CLOSE * (one.model.added_parts + one.model.background)
+
+    return sorted(candidates, key=lambda one: (one.optimum.degenerate, handicapped(one)))
+
+
+def first_scale(data: Observations, column: int) -> Transform:
+    """The family of scales that suits a column, before its parameter is fitted."""
+    values, counts = data.filled(column)
+    if values.min() < 0 < values.max():
+        bottom, top = weighted_quantiles(values, counts, [0.01, 0.99])
+        if 0 < -bottom * MARKER_RANGE < top and (values < 0).mean() > 0.03:
+            return first_asinh(values, counts)
+    return first_power(values, counts)
+
+
+def with_first_scales(rows: Observations, columns: tuple[int, ...]) -> Observations:
+    """With a scale to be fitted on each of these columns that has none."""
+    transforms = list(rows.transforms)
+    for column in columns:
+        transforms[column] = transforms[column] or first_scale(rows, column)
+    return rows.rescaled(tuple(transforms))
+
+
+def with_one_more_part(base: Variant, data: Observations) -> dict[Part, Variant]:
+    free = [column for column, transform in enumerate(data.transforms) if not transform]
+    scales = tuple(sorted({*base.scales, *free})) if len(free) <= MOST_SCALED_COLUMNS else base.scales
+    variants = {
+        Part.SCALES: replace(base, scales=scales),
+        Part.TAILS: replace(base, heavy_tails=True),
+        Part.BACKGROUND: replace(base, background=True),
+    }
+    return {part: variant for part, variant in variants.items() if variant != base}
+
+
+def background_is_the_data(fitted: Scaled, model: Model) -> bool:
+    """Whether the background has taken a flat population, where it is meant for strays around groups."""
+    mixture = fitted.mixture
+    if not model.background:
+        return False
+    data = fitted.data
+    peaks = log_peaks(mixture, whitening(mixture.covariances))
+    even = -(~np.isnan(data.values) @ data.row_counts) @ np.log(np.ptp(data.limits, axis=0))
+    charge = model.free_parameters(data.d) * math.log(data.total) / 2
+    return bool(peaks.min() < mixture.log_background + math.log(STANDS_OUT) or fitted.log_likelihood - charge < even)
