@@ -1179,6 +1179,10 @@
    <translation>拟合与警告</translation>
   </message>
   <message>
+   <source>Finding the groups</source>
+   <translation>找出各组</translation>
+  </message>
+  <message>
    <source>Seeing how EM works</source>
    <translation>看懂 EM</translation>
   </message>
@@ -2195,6 +2199,98 @@
    <translation>文件写入完成后，窗口将会关闭。</translation>
   </message>
   <message>
+   <source>power {value:z.2f}</source>
+   <translation>幂 {value:z.2f}</translation>
+  </message>
+  <message>
+   <source>asinh, cofactor {value}</source>
+   <translation>asinh，系数 {value}</translation>
+  </message>
+  <message>
+   <source>log</source>
+   <translation>对数</translation>
+  </message>
+  <message>
+   <source>Table</source>
+   <translation>表格</translation>
+  </message>
+  <message>
+   <source>Rows fitted</source>
+   <translation>参与拟合的行</translation>
+  </message>
+  <message>
+   <source>{used:,} of {rows:,}</source>
+   <translation>{used:,} / {rows:,}</translation>
+  </message>
+  <message>
+   <source>Rows left out by hand</source>
+   <translation>人工排除的行</translation>
+  </message>
+  <message>
+   <source>Only rows with</source>
+   <translation>筛选条件</translation>
+  </message>
+  <message>
+   <source>Logarithms</source>
+   <translation>取对数</translation>
+  </message>
+  <message>
+   <source>Standardised</source>
+   <translation>已标准化</translation>
+  </message>
+  <message>
+   <source>yes</source>
+   <translation>是</translation>
+  </message>
+  <message>
+   <source>Outcome</source>
+   <translation>结局</translation>
+  </message>
+  <message>
+   <source>{bic:.2f}, with {count} free parameters</source>
+   <translation>{bic:.2f}，自由参数 {count} 个</translation>
+  </message>
+  <message>
+   <source>Log-likelihood of the recorded values</source>
+   <translation>原始值的对数似然</translation>
+  </message>
+  <message>
+   <source>BIC of the recorded values</source>
+   <translation>原始值的 BIC</translation>
+  </message>
+  <message>
+   <source>From the comparison of models</source>
+   <translation>来自模型比较</translation>
+  </message>
+  <message>
+   <source>A single start</source>
+   <translation>单个初值</translation>
+  </message>
+  <message>
+   <source>Picked from the search's fits</source>
+   <translation>从搜索到的拟合中选取</translation>
+  </message>
+  <message>
+   <source>{start}, seed {seed}</source>
+   <translation>{start}，随机种子 {seed}</translation>
+  </message>
+  <message>
+   <source>Run {n}: K = {k}, log L {score:.2f}</source>
+   <translation>运行 {n}：K = {k}，log L {score:.2f}</translation>
+  </message>
+  <message>
+   <source>counts from {name}</source>
+   <translation>计数取自 {name}</translation>
+  </message>
+  <message>
+   <source>heavy tails</source>
+   <translation>厚尾</translation>
+  </message>
+  <message>
+   <source>background</source>
+   <translation>背景</translation>
+  </message>
+  <message>
    <source>K-Means on the scaled columns</source>
    <translation>在缩放后的各列上做 K-Means</translation>
   </message>
@@ -2531,18 +2627,6 @@
    <translation>行</translation>
   </message>
   <message>
-   <source>power {value:z.2f}</source>
-   <translation>幂 {value:z.2f}</translation>
-  </message>
-  <message>
-   <source>asinh, cofactor {value}</source>
-   <translation>asinh，系数 {value}</translation>
-  </message>
-  <message>
-   <source>log</source>
-   <translation>对数</translation>
-  </message>
-  <message>
    <source>Degrees of freedom of the t bells</source>
    <translation>t 钟形的自由度</translation>
   </message>
@@ -2553,86 +2637,6 @@
   <message>
    <source>asinh cofactor of {name}</source>
    <translation>{name} 的 asinh 系数</translation>
-  </message>
-  <message>
-   <source>Table</source>
-   <translation>表格</translation>
-  </message>
-  <message>
-   <source>Rows fitted</source>
-   <translation>参与拟合的行</translation>
-  </message>
-  <message>
-   <source>{used:,} of {rows:,}</source>
-   <translation>{used:,} / {rows:,}</translation>
-  </message>
-  <message>
-   <source>Rows left out by hand</source>
-   <translation>人工排除的行</translation>
-  </message>
-  <message>
-   <source>Only rows with</source>
-   <translation>筛选条件</translation>
-  </message>
-  <message>
-   <source>Logarithms</source>
-   <translation>取对数</translation>
-  </message>
-  <message>
-   <source>Standardised</source>
-   <translation>已标准化</translation>
-  </message>
-  <message>
-   <source>yes</source>
-   <translation>是</translation>
-  </message>
-  <message>
-   <source>Outcome</source>
-   <translation>结局</translation>
-  </message>
-  <message>
-   <source>{bic:.2f}, with {count} free parameters</source>
-   <translation>{bic:.2f}，自由参数 {count} 个</translation>
-  </message>
-  <message>
-   <source>Log-likelihood of the recorded values</source>
-   <translation>原始值的对数似然</translation>
-  </message>
-  <message>
-   <source>BIC of the recorded values</source>
-   <translation>原始值的 BIC</translation>
-  </message>
-  <message>
-   <source>From the comparison of models</source>
-   <translation>来自模型比较</translation>
-  </message>
-  <message>
-   <source>A single start</source>
-   <translation>单个初值</translation>
-  </message>
-  <message>
-   <source>Picked from the search's fits</source>
-   <translation>从搜索到的拟合中选取</translation>
-  </message>
-  <message>
-   <source>{start}, seed {seed}</source>
-   <translation>{start}，随机种子 {seed}</translation>
-  </message>
-  <message>
-   <source>Run {n}: K = {k}, log L {score:.2f}</source>
-   <translation>运行 {n}：K = {k}，log L {score:.2f}</translation>
-  </message>
-  <message>
-   <source>counts from {name}</source>
-   <translation>计数取自 {name}</translation>
-  </message>
-  <message>
-   <source>heavy tails</source>
-   <translation>厚尾</translation>
-  </message>
-  <message>
-   <source>background</source>
-   <translation>背景</translation>
   </message>
   <message>
    <source>Each group is one or more bells, with their own weights</source>

@@ -18,6 +18,7 @@ PAGES = {
     "quick-start": mark("Quick start"),
     "tables": mark("Opening tables"),
     "fitting": mark("Fitting and warnings"),
+    "groups": mark("Finding the groups"),
     "learning": mark("Seeing how EM works"),
     "m-step": mark("Where the M-step comes from"),
     "publishing": mark("Answers, figures and reports"),

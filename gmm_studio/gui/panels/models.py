@@ -30,7 +30,7 @@ class ModelPanel(QWidget):
         super().__init__()
         self.fits = fits
         self.session = fits.session
-        self.setProperty("manual", "fitting")
+        self.setProperty("manual", "groups")
         self.go = button(tr("Find"), tr("Fit many models and compare them"), self._find)
         self.highest = spin(tr("Up to"), tr("The most bells to try"), 1, MOST_COMPONENTS, self._set_highest)
         self.every = widgets.check(

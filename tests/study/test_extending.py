@@ -1,0 +1,76 @@
+"""The manual's "Where to add things", followed line by line. A new family is in test_parts.py."""
+
+import json
+import re
+from pathlib import Path
+
+import polars as pl
+from builders import run_of, study_of
+
+import gmm_studio
+from gmm_studio.assets import asset
+from gmm_studio.data import reading
+from gmm_studio.data.arrays import grid_of
+from gmm_studio.data.reading import read_table
+from gmm_studio.export.command import command_for
+from gmm_studio.export.result import result
+from gmm_studio.messages import Message
+from gmm_studio.results.methods import methods
+from gmm_studio.scene.plot import layers
+from gmm_studio.scene.plot.projection import Projections
+from gmm_studio.scene.plot.request import PlotRequest
+from gmm_studio.scene.primitives import Annotation
+from gmm_studio.study import lessons as lesson_files
+from gmm_studio.study.diagnoses import fits
+from gmm_studio.study.notice import Notice
+from gmm_studio.study.options import OPTIONS
+from gmm_studio.study.storage.project import open_project
+from gmm_studio.study.view import View
+from gmm_studio.work import finish
+
+
+def test_every_file_that_the_page_names_exists():
+    source = Path(gmm_studio.__file__).parent
+    names = re.findall(r"`([\w/]+\.py)`", asset("docs", "architecture.md").read_text("utf-8"))
+    assert len(names) > 10
+    assert [name for name in names if not any(source.rglob(name))] == []
+
+
+def test_an_option(cli, tmp_path):
+    (option,) = [one for one in OPTIONS if one.name == "standardize"]
+    cli("fit", "--sample", "faithful", option.flag, "--save", tmp_path / "p.gmmstudio")
+    run = finish(open_project(tmp_path / "p.gmmstudio")).study.run
+    assert option.flag in command_for(run, None, 0.9)
+    assert option.sentence in methods(run)
+
+
+def test_a_file_format(monkeypatch, tmp_path):
+    def read_words(content, *_):
+        return grid_of(pl.DataFrame({"x": list(map(float, content.split()[1:]))}), ["x"])
+
+    monkeypatch.setattr(reading, "FORMATS", [(b"WORDS", read_words, (".words",)), *reading.FORMATS])
+    (path := tmp_path / "t.words").write_text("WORDS 1.5 2.5 4")
+    assert finish(read_table(path)).numbers("x").tolist() == [1.5, 2.5, 4]
+
+
+def test_a_plot_layer(monkeypatch):
+    def origin(context):
+        yield Annotation(0, 0, "origin", name="origin")
+
+    monkeypatch.setattr(layers, "LAYERS", [*layers.LAYERS, layers.Layer("origin", "Origin", None, origin)])
+    run = run_of("blobs")
+    request = PlotRequest(Projections(run.prepared), View(), run, 0)
+    assert layers.compose(request.context((600, 400))).named("origin")
+
+
+def test_a_warning(monkeypatch):
+    monkeypatch.setattr(fits, "CHECKS", [*fits.CHECKS, lambda run: Notice("always", Message("Always."))])
+    assert result(run_of("blobs"), None, 0.9)["warnings"] == [{"code": "always", "message": "Always."}]
+
+
+def test_a_lesson(monkeypatch, tmp_path):
+    step = {"text": "Look.", "task": "Fit.", "state": {"sample": "iris", "k": 4}, "solution": {"fitted": "fit"}}
+    (tmp_path / "7-new.json").write_text(json.dumps({"title": "New", "steps": [step]}))
+    monkeypatch.setattr(lesson_files, "asset", lambda _: tmp_path)
+    (lesson,) = lesson_files.lessons.__wrapped__()
+    assert lesson_files.study_in(lesson.steps[0].state, study_of("blobs")).settings.k == 4
