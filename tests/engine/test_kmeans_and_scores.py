@@ -15,6 +15,7 @@ from gmm_studio.mixture.grouped import GroupedMixture
 from gmm_studio.mixture.kmeans import run_kmeans
 from gmm_studio.mixture.model import Holds
 from gmm_studio.mixture.observations import observe
+from gmm_studio.results.verdicts import meaning
 from gmm_studio.work import finish
 
 seeds = st.integers(0, 10**6)
@@ -87,13 +88,16 @@ def test_resamples_that_lose_a_tiny_group_are_counted():
 @pytest.mark.parametrize(("gap", "real"), [(0, False), (4, True)])
 def test_the_test_for_one_more_group(gap, real):
     run = run_of(line_mixture([0.5, 0.5], [0, gap], [1, 1]).draw(200, np.random.default_rng(3))[0], k=1)
-    assert (with_test(run, 39).analyses.test.p_value <= 0.05) == real
+    run = with_test(run, 39)
+    assert (run.analyses.test.p_value <= 0.05) == real
+    assert ("no good evidence" not in meaning(run)) == real
 
 
 def test_resamples_in_which_a_rare_group_nearly_vanishes_count_for_its_share():
     run = run_of(np.append(np.random.default_rng(2).normal(0, 1, 195), [10, 10.7, 11.1, 12, 12.4]))
     intervals = with_intervals(run, 400).intervals
     assert intervals.failed > 10
+    np.testing.assert_array_equal(intervals.shares, intervals.weights)
     assert intervals.weights[1, 0] == pytest.approx(binom.ppf(0.025, 200, 0.025) / 200, abs=0.003)
 
 

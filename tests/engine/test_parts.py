@@ -30,6 +30,7 @@ from gmm_studio.mixture.model import Model
 from gmm_studio.mixture.observations import observe
 from gmm_studio.mixture.transforms import Scale, Transform
 from gmm_studio.results.methods import methods
+from gmm_studio.results.tables import parameters
 from gmm_studio.study.storage.project import Project, open_project, save_project
 from gmm_studio.work import finish
 
@@ -96,6 +97,7 @@ def test_the_background_reaches_the_maximum_that_an_optimiser_finds():
     best = minimize(loss, [0.2, 0, 1], bounds=[(0.01, 0.9), (-5, 5), (0.1, 5)])
     run = run_of(values, k=1, background=True)
     assert (run.fit.log_likelihood, run.mixture.background) == pytest.approx((-best.fun, best.x[0]), abs=1e-3)
+    assert run.fit.free_parameters == len(best.x)
 
 
 def test_the_power_of_one_bell_is_scipys_box_cox():
@@ -184,3 +186,11 @@ def test_a_subclass_of_family_can_be_fitted_and_saved(monkeypatch, tmp_path):
     assert "UNIT" in methods(study.run)
     finish(save_project(Project(study), path := tmp_path / "p.gmmstudio"))
     assert finish(open_project(path)).study.run.family.code == "UNIT"
+
+
+def test_the_table_gives_the_median_and_the_range_of_a_t_bell():
+    run = run_of(stats.t(4, 10, 2).rvs(800, random_state=0), k=1, heavy_tails=True)
+    bell = stats.t(run.mixture.tails, run.mixture.means[0, 0], run.mixture.spreads[0, 0])
+    shown = {name: float(value) for name, value in parameters(run).rows[2:]}
+    levels = {"Median of a": 0.5, "2.5th percentile of a": 0.025, "97.5th percentile of a": 0.975}
+    assert shown == pytest.approx({name: bell.ppf(level) for name, level in levels.items()}, abs=0.01)

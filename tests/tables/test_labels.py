@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 import pytest
-from builders import fitted, scipy_shares, study_of
+from builders import fitted, reordered, run_of, scipy_shares, study_of
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from python_calamine import CalamineWorkbook
@@ -17,6 +17,7 @@ from gmm_studio.data import writing
 from gmm_studio.data.reading import read_table
 from gmm_studio.export import workbook
 from gmm_studio.export.labels import Labelling, labels_as_text, write_labels
+from gmm_studio.files import write_whole
 from gmm_studio.messages import UserError
 from gmm_studio.study.choice import RowSet
 from gmm_studio.study.study import Study
@@ -155,3 +156,20 @@ def test_a_mount_without_chmod_or_fsync_can_be_saved_to(tmp_path, monkeypatch):
     monkeypatch.setattr(os, "fsync", failing(errno.ENOTSUP))
     finish(write_labels(labelling_of(TRICKY, columns=("x",)), path))
     assert "gmm_cluster" in path.read_text("utf-8")
+
+
+def test_labels_follow_any_order_of_the_groups():
+    run = reordered(run_of("iris", kmeans=True), [2, 0, 1])
+    winners = scipy_shares(run.mixture.bells([2, 0, 1]), run.prepared.data.values).argmax(0)
+    np.testing.assert_array_equal(run.labels.winners, winners)
+    back = pl.read_csv(finish(labels_as_text(Labelling.of(run))).encode(), separator="\t")
+    np.testing.assert_array_equal(back["cluster"], winners + 1)
+    assert (back["cluster"] == back["kmeans_cluster"]).mean() > 0.85
+
+
+def test_a_whole_file_that_is_cancelled_at_its_last_pause_replaces_nothing(tmp_path):
+    (path := tmp_path / "out.json").write_text("earlier")
+    work = write_whole(path, b"later")
+    next(work)
+    work.close()
+    assert [one.read_text() for one in tmp_path.iterdir()] == ["earlier"]
