@@ -1,5 +1,6 @@
 """Data and runs for the tests, and independent answers to check them against."""
 
+import string
 from dataclasses import replace
 
 import numpy as np
@@ -79,7 +80,7 @@ def study_of(source, **settings):
     """From a sample's name, or values (D, N)."""
     if isinstance(source, str):
         return Study.of(sample_table(source)).setting(**settings)
-    columns = {name: np.asarray(column, float) for name, column in zip("abcdefghijkl", np.atleast_2d(source))}
+    columns = {name: np.asarray(column, float) for name, column in zip(string.ascii_letters, np.atleast_2d(source))}
     return Study.of(table_of("made", columns)).choosing(columns=tuple(columns)).setting(**settings)
 
 
@@ -123,3 +124,23 @@ def run_of(source, kmeans=False, **settings):
 
 def codes(run):
     return [notice.code for notice in run.warnings]
+
+
+CLEAN_COLUMNS = {
+    "continuous": lambda rng, n: rng.normal(50, 10, n).round(3),
+    "two groups": lambda rng, n: rng.normal(rng.choice([20, 40], n), 3).round(1),
+    "whole numbers": lambda rng, n: rng.normal(20, rng.uniform(0.5, 6), n).round(),
+    "about zero": lambda rng, n: rng.normal(0, rng.uniform(0.5, 4), n).round(),
+    "skewed and rounded": lambda rng, n: rng.lognormal(rng.uniform(0.5, 3), 0.8, n).round(),
+    "counts": lambda rng, n: rng.poisson(rng.uniform(0.5, 8), n),
+    "waits": lambda rng, n: rng.geometric(rng.uniform(0.1, 0.5), n),
+    "scores": lambda rng, n: rng.binomial(100, rng.uniform(0.5, 0.9), n),
+    "heaped on fives": lambda rng, n: (rng.normal(70, 12, n) / (steps := rng.choice([1, 1, 5], n))).round() * steps,
+    "flat up to 360": lambda rng, n: rng.uniform(0, 360, n).round(1),
+}
+
+
+def clean_column(kind, seed):
+    """Values with no pile, code or wrap, though they may have many ties."""
+    rng = np.random.default_rng(seed)
+    return CLEAN_COLUMNS[kind](rng, rng.choice([60, 200, 1000, 5000])).astype(float)

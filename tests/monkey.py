@@ -69,6 +69,14 @@ class Monkey:
             scale = self.any(["none", "log", "power", "asinh"])
             self.session.edit(study.with_scale(self.any(study.choice.columns), scale))
 
+    def give_a_value_a_meaning(self):
+        study = self.session.study
+        if study.choice.columns and study.table.rows:
+            name = self.any(study.choice.columns)
+            value = float(np.nan_to_num(self.rng.choice(study.table.numbers(name))))
+            field = self.any(["lower_limits", "upper_limits", "missing_in", "apart"])
+            self.session.edit(study.choosing(rules=study.choice.rules.plus(field, (name, value))))
+
     def join(self):
         if run := self.session.shown.finished:
             self.window.analyst.regroup(joined(run.partition, {0, self.any(range(run.mixture.k))}))
@@ -107,6 +115,7 @@ class Monkey:
             (1, self.rescale),
             (1, lambda: self.set(heavy_tails=self.any([False, True]), background=self.any([False, True]))),
             (1, self.join),
+            (1, self.give_a_value_a_meaning),
             (1, self.export),
             (0.3, lambda: window.lessons.begin(self.any(lessons()))),
             (0.7, lambda: window.lessons.lesson and self.any([centre.lesson.solve, centre.lesson.next]).click()),

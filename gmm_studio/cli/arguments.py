@@ -91,7 +91,8 @@ def _declared(add: Callable[..., object], option: Option) -> None:
         is_whole = option.kind in (int, int | None)
         details = {"type": _bounded(int if is_whole else float, *option.bounds), "metavar": option.metavar}
     elif isinstance(option.metavar, tuple):
-        details = {"nargs": len(option.metavar), "metavar": option.metavar}
+        action = "append" if option.repeats else "store"
+        details = {"nargs": len(option.metavar), "metavar": option.metavar, "action": action}
     else:
         details = {"nargs": None if option.default is None else "+", "metavar": option.metavar}
     add(option.flag, dest=option.name, help=option.help, **details)

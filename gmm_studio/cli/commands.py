@@ -148,6 +148,6 @@ def apply(options: argparse.Namespace) -> None:
     _check_outputs(outputs, table.path)
     labelling, notices = apply_model(model, table)
     _do(labels.write_labels(labelling, options.labels))
-    print(f"Labelled {len(labelling.rows):,} of {table.data_rows:,} rows in {options.labels}.")
+    print(f"Labelled {len(labelling.labelled_rows):,} of {table.data_rows:,} rows in {options.labels}.")
     for notice in notices:
         print(f"Warning: {notice.message}", file=sys.stderr)

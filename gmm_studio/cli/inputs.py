@@ -18,7 +18,7 @@ from gmm_studio.mixture.grouped import joined, one_each
 from gmm_studio.mixture.model import Holds
 from gmm_studio.mixture.search.parts import Part
 from gmm_studio.mixture.transforms import Scale, Transform
-from gmm_studio.study.choice import Choice, RowSet, default_columns
+from gmm_studio.study.choice import Choice, RowSet, with_default_columns
 from gmm_studio.study.groups import Group, Groups
 from gmm_studio.study.options import OPTIONS, Recipe
 from gmm_studio.study.preparation import scales_of
@@ -53,7 +53,11 @@ def study_from(table: Table, options: argparse.Namespace) -> Study:
     recipe = Recipe()
     for option in OPTIONS:
         if (typed := getattr(options, option.name)) is not None:
-            recipe = option.set_in(recipe, option.checked(option.words[typed] if option.words else typed))
+            try:
+                value = option.checked(option.words[typed] if option.words else typed)
+            except ValueError:
+                raise UserError("{flag} was given something that is not a usable number.", flag=option.flag) from None
+            recipe = option.set_in(recipe, value)
     choice = _choice(table, recipe.choice, options)
     study = Study(
         table, choice, _settings(recipe.settings, options), options.truth, plan=plan_from(options) or SweepPlan()
@@ -63,9 +67,17 @@ def study_from(table: Table, options: argparse.Namespace) -> Study:
 
 def _choice(table: Table, choice: Choice, options: argparse.Namespace) -> Choice:
     filtered = choice.only and choice.only[0]
-    columns = choice.columns or default_columns(table, options.truth, choice.counts, filtered)
-    if len(set(columns)) < len(columns) or choice.counts in columns:
-        raise UserError("A column can be used only once among --columns and --counts.")
+    if not choice.columns:
+        choice = with_default_columns(choice, table, options.truth, filtered)
+    columns = choice.columns
+    if len(set(columns)) < len(columns) or choice.amounts in columns:
+        raise UserError("A column can be used only once among --columns, --counts and --weights.")
+    for name in sorted(choice.rules.columns):
+        if table.column(name).name not in columns:
+            raise UserError("{name} is given a limit or a special value, but is not a fitted column.", name=name)
+    for entries in (choice.rules.lower_limits, choice.rules.upper_limits, choice.rules.wraps):
+        if len({entry[0] for entry in entries}) < len(entries):
+            raise UserError("A column can have only one --lower-limit, one --upper-limit and one --wrap.")
     scaled = [*choice.logs, *choice.powers, *choice.asinhs]
     for flag, names in (("--log", choice.logs), ("--power", choice.powers), ("--asinh", choice.asinhs)):
         for name in sorted(names):

@@ -2,8 +2,8 @@
 
 import unicodedata
 
-from gmm_studio.data.reading import how_read
 from gmm_studio.results import tables
+from gmm_studio.results.cells import reading_line
 from gmm_studio.results.facts import facts
 from gmm_studio.results.verdicts import choice_of_model, fit_verdict, meaning
 from gmm_studio.study.run import Run
@@ -22,7 +22,7 @@ def _aligned(listing: tables.Listing) -> str:
 
 
 def summary(run: Run, truth: str | None, certainty: float) -> str:
-    parts = [_aligned(facts(run)), "" if run.prepared.table.sample else how_read(run.prepared.table)]
+    parts = [_aligned(facts(run)), reading_line(run.prepared.table, run.prepared.choice)]
     if run.sweep:
         parts.append(choice_of_model(run))
     parts += [_aligned(tables.parameters(run)), tables.interval_note(run)]

@@ -45,8 +45,8 @@ def assemble(name: str, grid: Grid) -> Work[Table]:
         parsed = [(np.where(is_data, values, np.nan), text_cells[text_cells != last]) for values, text_cells in parsed]
     units = [(cell or "").strip(" ()[]") if header.has_units else "" for cell in cells.row(0)]
     columns = []
-    for title, heading, text, (values, text_cells), unit in zip(unique_names(headings), headings, cells, parsed, units):
-        columns.append(describe(title, heading, text, values, text_cells, is_data, unit))
+    for place, (title, text) in enumerate(zip(unique_names(headings), cells)):
+        columns.append(describe(title, headings[place], text, *parsed[place], is_data, units[place], marks[place]))
         yield None
     if header.row is not None and not headings[0].strip() and columns[0].values is not None and any(headings):
         # pandas' index and R's row names, which sorting or filtering may have left out of order

@@ -1,10 +1,12 @@
 """What a column is: its name, its kind, and what it holds."""
 
 import re
+from dataclasses import replace
 
 import numpy as np
 import polars as pl
 
+from gmm_studio.data.intervals import read_intervals
 from gmm_studio.data.numbers import to_numbers
 from gmm_studio.data.table import Array, Column, Kind, TextCells
 
@@ -39,6 +41,32 @@ def numbers_of(text: pl.Series, is_data: Array, decimal: str, typed: bool) -> tu
 
 
 def describe(
+    name: str,
+    heading: str,
+    text: pl.Series,
+    values: Array,
+    text_cells: Array,
+    is_data: Array,
+    unit: str = "",
+    decimal: str = ".",
+) -> Column:
+    """From the column's numbers (N), and the rows whose text is no number."""
+    may_have_intervals = len(text_cells) and not is_named_like_an_id_or_date(name)
+    intervals = read_intervals(text, values, text_cells, decimal) if may_have_intervals else None
+    if intervals:
+        rest = text_cells[np.isnan(intervals.values[text_cells])]
+        column = _described(name, heading, text, intervals.values, rest, is_data, unit)
+        if column.values is not None:
+            kind = Kind.NUMBER if intervals.class_gap is None else Kind.CLASSES
+            return replace(column, kind=kind, bounds=intervals.bounds, class_gap=intervals.class_gap)
+    return _described(name, heading, text, values, text_cells, is_data, unit)
+
+
+def is_named_like_an_id_or_date(name: str) -> bool:
+    return bool(_ID_NAME.search(name) or _DATE_NAME.search(name))
+
+
+def _described(
     name: str, heading: str, text: pl.Series, values: Array, text_cells: Array, is_data: Array, unit: str = ""
 ) -> Column:
     found = values[~np.isnan(values)]

@@ -14,6 +14,10 @@ _CURRENCY = "[$€£¥￥₹₩₽元]|US[$D]|R\\$|EUR|GBP|CHF|CNY"
 _GAP = "[ \u00a0\u202f\u2009'’]"
 _WIDE = "０１２３４５６７８９．，＋"  # as Chinese keyboards type them
 _NARROW = "0123456789.,+"
+BELOW_MARKS = "<=|=<|[<≤≦＜]"
+ABOVE_MARKS = ">=|=>|[>≥≧＞]"
+_LIMIT_MARK = rf"^\s*(?:{BELOW_MARKS}|{ABOVE_MARKS})\s*"
+RANGE = r"^\s*([-−]?[0-9][0-9.,]*)\s*(?:[-–—~～至]|to)\s*<?([-−]?[0-9][0-9.,]*)\s*$"
 # Applied in turn, these leave digits, marks, a sign and an exponent. They suit both `re` and polars.
 _TIDYING = [
     ('^="(.*)"$|^\'', "${1}"),
@@ -37,9 +41,10 @@ _EITHER = re.compile("|".join(_PATTERNS.values()))
 
 
 def looks_numeric(cell: str) -> bool:
+    """A limit such as <0.5 counts."""
     cell = cell.strip()
     if not _EITHER.match(cell):
-        cell = cell.translate(str.maketrans(_WIDE, _NARROW))
+        cell = re.sub(_LIMIT_MARK, "", cell).translate(str.maketrans(_WIDE, _NARROW))
         for old, new in _TIDYING:
             cell = re.sub(old, new.replace("${", "\\g<").replace("}", ">"), cell)
     return bool(_EITHER.match(cell))
@@ -73,7 +78,8 @@ def evidence(text: pl.Series) -> Evidence:
     odd = text.filter(text.cast(pl.Float64, strict=False).is_null())
     cells = text.head(EVIDENCE_CELLS)
     if len(odd):  # a column of plain numbers needs no tidying, which is slow enough to matter with thousands
-        cells = _tidied(pl.concat([cells, odd.head(EVIDENCE_CELLS)])).drop_nulls()
+        cells = pl.concat([cells, odd.head(EVIDENCE_CELLS)])
+        cells = _tidied(cells.str.replace(_LIMIT_MARK, "").str.replace(RANGE, "${2}")).drop_nulls()
     point, comma = (cells.str.contains(_PATTERNS[mark]) for mark in ".,")
     if len(odd) and (point | comma).sum() < (~is_missing(cells)).sum() / 2:
         return Evidence(0, 0, None)  # a column of text

@@ -27,6 +27,7 @@ class Kind(StrEnum):
     TEXT = "text"
     DATE = "date"
     ID = "id"
+    CLASSES = "classes"
 
 
 @dataclass(frozen=True)
@@ -69,6 +70,8 @@ class Column:
     text_cells: TextCells | None = None
     unit: str = ""
     histogram: tuple[int, ...] = ()
+    bounds: Array | None = None  # (2, N): the ends of the cells that are intervals, for which `values` stand in
+    class_gap: float | None = None  # of classes: 0 if they touch, or the gap between them that was closed
 
 
 @dataclass(frozen=True, eq=False)

@@ -96,7 +96,8 @@ def _declared(recipe: Recipe) -> list[str]:
     for option in OPTIONS:
         value = option.value_in(recipe)
         if value != option.default or option.name == "seed":
-            words += [option.flag, *map(_typed, option.typed(value))]
+            for use in option.uses(value):
+                words += [option.flag, *map(_typed, option.typed(use))]
     return words
 
 

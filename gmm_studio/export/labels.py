@@ -2,6 +2,7 @@
 
 import io
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 import numpy as np
@@ -15,6 +16,7 @@ from gmm_studio.mixture.grouped import GroupedMixture
 from gmm_studio.mixture.observations import Observations
 from gmm_studio.results.facts import facts
 from gmm_studio.results.tables import Listing, parameters
+from gmm_studio.study.cells import ApartGroup
 from gmm_studio.study.run import Run
 from gmm_studio.work import Work
 
@@ -27,26 +29,37 @@ class Labelling:
     """What is needed to label a table's rows, a stretch at a time."""
 
     table: Table
-    rows: Array  # the table's rows that get labels
+    rows: Array  # the table's row for each observation
     data: Observations
     grouped: GroupedMixture
     names: list[str] | None = None
     kmeans: Array | None = None
     notes: tuple[Listing, ...] = ()
+    apart: tuple[ApartGroup, ...] = ()  # numbered after the fitted groups
 
     @staticmethod
     def of(run: Run, kmeans: bool = True) -> "Labelling":
         prepared = run.prepared
         names = run.names if run.has_names else None
         clusters = run.kmeans.labels if run.kmeans and kmeans else None
+        notes = parameters(run), facts(run)
         return Labelling(
-            prepared.table, prepared.rows, prepared.data, run.grouped, names, clusters, (parameters(run), facts(run))
+            prepared.table, prepared.rows, prepared.data, run.grouped, names, clusters, notes, prepared.apart
         )
+
+    @cached_property
+    def labelled_rows(self) -> Array:
+        """Ascending."""
+        return np.sort(np.concatenate([self.rows, *(group.rows for group in self.apart)])) if self.apart else self.rows
+
+    @property
+    def _words(self) -> list[str]:
+        return [*(self.names or ()), *(group.name for group in self.apart), BACKGROUND_NAME]
 
     @property
     def headings(self) -> list[str]:
         """Of the new columns. If the source has one of them already it keeps it, and ours get a prefix."""
-        names = ["cluster", *(f"p_{group + 1}" for group in range(self.grouped.count))]
+        names = ["cluster", *(f"p_{group + 1}" for group in range(self.grouped.count + len(self.apart)))]
         if self.grouped.has_background:
             names.append("p_background")
         if self.kmeans is not None:
@@ -57,20 +70,30 @@ class Labelling:
             names = [f"gmm_{name}" for name in names]
         return names
 
-    def _cells(self, rows: slice) -> list[Array]:
-        responsibilities = self.grouped.posterior(self.data.take(rows))[0]
+    def _cells(self, stretch: slice) -> list[Array]:
+        rows = self.labelled_rows[stretch]
+        count = self.grouped.count
+        members = np.array([np.isin(rows, group.rows) for group in self.apart], bool).reshape(
+            len(self.apart), len(rows)
+        )
+        fitted = ~members.any(0)
+        places = np.searchsorted(self.rows, rows[fitted])
+        of_bells = np.zeros((self.grouped.classes, len(rows)))
+        of_bells[:, fitted] = self.grouped.posterior(self.data.take(places))[0]
+        responsibilities = np.concatenate([of_bells[:count], members, of_bells[count:]])
         winners = responsibilities.argmax(0)
-        clusters = np.where(winners == self.grouped.count, 0, winners + 1)
+        clusters = np.where(winners == count + len(self.apart), 0, winners + 1)
         columns = [clusters, *responsibilities.round(9)]
         if self.kmeans is not None:
-            columns.append(self.kmeans[rows].astype(np.int64) + 1)
+            columns.append(clusters.copy())
+            columns[-1][fitted] = self.kmeans[places] + 1
         if self.names:
-            columns.append(np.array([*self.names, BACKGROUND_NAME])[winners])
+            columns.append(np.array(self._words)[winners])
         return columns
 
     @property
     def extended(self) -> Extended:
-        return Extended(self.table, self.headings, self.rows, self._cells, self.names or ())
+        return Extended(self.table, self.headings, self.labelled_rows, self._cells, self._words if self.names else ())
 
 
 def write_labels(labelling: Labelling, path: Path) -> Work[None]:

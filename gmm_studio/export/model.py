@@ -2,7 +2,7 @@
 
 import json
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -21,10 +21,11 @@ from gmm_studio.mixture.grouped import GroupedMixture
 from gmm_studio.mixture.observations import observe
 from gmm_studio.mixture.transforms import Scale, Transform
 from gmm_studio.results.tables import Listing
+from gmm_studio.study.cells import CellRules, cells_of, rows_with_numbers, set_apart
 from gmm_studio.study.diagnoses.columns import text_cell_notices
 from gmm_studio.study.notice import Notice
-from gmm_studio.study.preparation import rows_with_numbers, values_of
 from gmm_studio.study.run import Run
+from gmm_studio.study.sweeps import check_tails
 from gmm_studio.study.written import TransformRecord, checked_mixture, mixture_as_lists, parsed_json, transforms_as_json
 from gmm_studio.work import Work
 
@@ -40,6 +41,7 @@ class SavedModel:
     transforms: tuple[Transform, ...]
     grouped: GroupedMixture
     names: list[str]  # of the groups
+    rules: CellRules
 
 
 def groups_as_json(run: Run) -> list[dict[str, Any]]:
@@ -60,7 +62,9 @@ def write_model(run: Run, path: Path) -> Work[None]:
     format_of(path, [".json"])
     transforms = run.prepared.transforms
     only_logs = all(transform.kind in (Scale.NONE, Scale.LOG) for transform in transforms)
-    is_plain = only_logs and run.mixture.is_plain and not run.grouped.has_joins
+    rules = run.prepared.choice.rules.for_columns(run.prepared.columns)
+    rules = replace(rules, apart=run.prepared.choice.rules.apart)  # its column may have nothing else to fit
+    is_plain = only_logs and run.mixture.is_plain and not run.grouped.has_joins and not rules
     document = {
         "format": 1 if is_plain else FORMAT,
         "program": f"GMM Studio {__version__}",
@@ -75,6 +79,7 @@ def write_model(run: Run, path: Path) -> Work[None]:
     }
     if not is_plain:
         document["groups"] = groups_as_json(run)
+        document["cells"] = msgspec.to_builtins(rules, order="deterministic")
     return write_whole(path, (json.dumps(document, indent=1, ensure_ascii=False) + "\n").encode())
 
 
@@ -99,6 +104,7 @@ class _ModelV2(Struct):
     columns: list[str]
     transforms: list[TransformRecord]
     groups: list[_GroupV2]
+    cells: CellRules = CellRules()
 
 
 def _as_format_2(document: Any) -> _ModelV2:
@@ -122,7 +128,7 @@ def read_model(path: Path) -> SavedModel:
         if len(saved.columns) == len(saved.transforms) == mixture.d and has_every_bell and has_box:
             transforms = tuple(record.transform() for record in saved.transforms)
             names = [group.name for group in saved.groups]
-            return SavedModel(tuple(saved.columns), transforms, GroupedMixture(mixture, partition), names)
+            return SavedModel(tuple(saved.columns), transforms, GroupedMixture(mixture, partition), names, saved.cells)
     raise UserError("{name} is damaged, or is not a GMM Studio model.", name=path.name)
 
 
@@ -132,10 +138,11 @@ def apply_model(model: SavedModel, table: Table) -> tuple[Labelling, list[Notice
         raise UserError(
             "{table} lacks columns that the model needs: {names}.", table=table.name, names=", ".join(missing)
         )
-    rows = rows_with_numbers(table, model.columns, table.is_data)
+    apart, used = set_apart(table, model.rules, table.is_data)
+    rows = rows_with_numbers(table, model.columns, model.rules, used)
     if not len(rows):
         raise UserError("{name} has no rows of data.", name=table.name)
-    recorded = values_of(table, model.columns, rows)
+    recorded, bounds = cells_of(table, model.columns, model.rules, rows)
     for name, transform, values in zip(model.columns, model.transforms, recorded):
         if transform.needs_positive and (low := np.flatnonzero(values <= 0)).size:
             raise UserError(
@@ -145,9 +152,10 @@ def apply_model(model: SavedModel, table: Table) -> tuple[Labelling, list[Notice
                 value=values[low[0]],
             )
     is_numbered = model.names == [str(place + 1) for place in range(len(model.names))]
-    data = observe(recorded, transforms=model.transforms)
+    data = observe(recorded, transforms=model.transforms, bounds=bounds)
+    check_tails(data, model.grouped.mixture.tails is not None)
     labelling = Labelling(
-        table, rows, data, model.grouped, None if is_numbered else model.names, notes=(_listing(model),)
+        table, rows, data, model.grouped, None if is_numbered else model.names, notes=(_listing(model),), apart=apart
     )
     return labelling, list(text_cell_notices(table, list(model.columns), table.is_data))
 

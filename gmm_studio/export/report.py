@@ -8,12 +8,12 @@ from pathlib import Path
 from string import Template
 
 from gmm_studio.assets import asset
-from gmm_studio.data.reading import how_read
 from gmm_studio.data.samples import SAMPLES
 from gmm_studio.export.command import UNSAVED_TABLE, command_for
 from gmm_studio.files import write_whole
 from gmm_studio.messages import language, tr
 from gmm_studio.results import tables
+from gmm_studio.results.cells import reading_line
 from gmm_studio.results.facts import facts
 from gmm_studio.results.markup import crossed_html, table_html, tag
 from gmm_studio.results.methods import methods
@@ -50,7 +50,8 @@ def write_report(run: Run, truth: str | None, certainty: float, pictures: Pictur
         tr("The groups"): image("plot", tr("The groups")) + groups,
         tr("Warnings"): f'<ul class="warnings">{warnings}</ul>' if warnings else tag("p", tr("None.")),
         tr("Cut-offs"): _cutoffs(run, certainty),
-        tr("Data and settings"): table_html(facts(run)) + tag("p", credit or how_read(table)),
+        tr("Data and settings"): table_html(facts(run))
+        + tag("p", f"{credit or ''} {reading_line(table, run.prepared.choice)}".strip()),
         tr("Number of groups"): _choice(run) + image("models", tr("Number of groups")),
         tr("Profile"): image("profile", tr("Profile")),
         tr("Does it fit?"): fit_check + image("quantiles", tr("Does it fit?")),

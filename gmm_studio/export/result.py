@@ -52,6 +52,7 @@ def _data(run: Run) -> dict[str, Any]:
         "rows_used": prepared.data.rows,
         "rows_skipped": prepared.table.data_rows - prepared.data.rows,
         "rows_left_out": len(prepared.choice.left_out),
+        "rows_with_intervals": int(prepared.data.is_interval.any(0).sum()),
         "observations": round(prepared.data.total),
         "columns": list(prepared.columns),
         "log": [name for name in prepared.columns if name in prepared.choice.logs],
@@ -62,10 +63,13 @@ def _data(run: Run) -> dict[str, Any]:
 def _fit(run: Run) -> dict[str, Any]:
     fit = run.fit
     mixture = run.mixture.bells(run.published_bells)
+    prepared = run.prepared
     groups = [
-        group | {"weight": float(share), "size": round(size)}
+        group | {"weight": float(share) * (prepared.data.total / prepared.whole), "size": round(size)}
         for group, share, size in zip(groups_as_json(run), run.grouped.shares, run.sizes.tolist())
     ]
+    for group, size in zip(prepared.apart, prepared.apart_sizes.tolist()):
+        groups.append({"name": group.name, "components": [], "weight": size / prepared.whole, "size": round(size)})
     optima = fit.search.optima if fit.search else ()
     return {
         "k": mixture.k,
@@ -145,7 +149,7 @@ def _scores(run: Run, truth: str, labels: Array) -> dict[str, Any]:
         "ari": scores.ari,
         "accuracy": scores.accuracy,
         "groups": known_groups(run.prepared.table, truth)[0],
-        "confusion": scores.table.astype(int).tolist(),
+        "confusion": scores.table.round().astype(int).tolist(),
     }
 
 

@@ -23,8 +23,10 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from gmm_studio.data.numbers import LARGEST
 from gmm_studio.gui import theme
 from gmm_studio.gui.icons import icon
+from gmm_studio.messages import UserError
 
 W = TypeVar("W", bound=QWidget)
 Part = QWidget | QLayout | None  # None is a stretch
@@ -221,3 +223,13 @@ def scrolling(content: QWidget) -> QScrollArea:
     for part in (area.viewport(), content):
         part.setAutoFillBackground(False)
     return area
+
+
+def typed_number(text: str) -> float:
+    try:
+        value = float(text.replace("−", "-").removesuffix("%"))
+    except ValueError:
+        raise UserError("Type a number, such as 12.5.") from None
+    if not abs(value) <= LARGEST:
+        raise UserError("Type an ordinary number, such as 12.5.")
+    return value

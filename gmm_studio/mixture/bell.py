@@ -5,7 +5,7 @@ A bell's log density is `log_peak` − ½ log |Σ| + `log_falloff` of the square
 
 import math
 from statistics import NormalDist
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.random import Generator
@@ -15,6 +15,8 @@ from gmm_studio.mixture.arrays import Array
 LOG_2PI = math.log(2 * math.pi)
 LEAST_TAILS = 1.0  # Cauchy; below it a bell on a few tied rows beats any real fit
 MOST_TAILS = 200.0  # no table tells this from a normal
+TINY = 1e-300
+FAR = 1e50  # stands for an open end, where infinity times a density of 0 would give NaN
 _log_gamma = np.vectorize(math.lgamma, otypes=[float])  # scipy takes a third of a second to import
 _erfc = np.vectorize(math.erfc, otypes=[float])
 
@@ -77,3 +79,34 @@ def standard_draws(d: int, rows: int, tails: float | None, rng: Generator) -> Ar
     """Random values (D, rows) from a standard bell."""
     values = rng.standard_normal((d, rows))
     return values if tails is None else values / np.sqrt(rng.chisquare(tails, rows) / tails)
+
+
+class Truncated(NamedTuple):
+    """A standard bell on a line, between two ends. For a t bell, its values count with their `row_weights`."""
+
+    log_share: Array
+    weight: Any  # their mean weight, against that of the whole bell
+    mean: Array
+    variance: Array  # the weighted sum of squares about that mean, for each value
+
+
+def log_share_between(low: Array, high: Array, tails: Any) -> Array:
+    """The log of a standard bell's share between the ends, with its digits kept far out in either tail."""
+    from scipy.special import log_ndtr, stdtr
+
+    ends = np.where(low > -high, (-high, -low), (low, high))
+    below, above = log_ndtr(ends) if tails is None else np.log(np.maximum(stdtr(tails, ends), TINY))
+    return above + np.log(np.maximum(-np.expm1(below - above), TINY))
+
+
+def truncated(low: Array, high: Array, tails: Any) -> Truncated:
+    log_share = log_share_between(low, high, tails)
+    ends = np.stack([low, high]).clip(-FAR, FAR)
+    heights = np.exp(np.minimum(log_peak(1, tails) + log_falloff(ends**2, 1, tails) - log_share, math.log(FAR)))
+    weight = 1.0
+    if tails is not None:
+        stretch = np.sqrt(1 + 2 / tails)
+        weight = np.exp(log_share_between(low * stretch, high * stretch, tails + 2) - log_share).clip(1e-12, 2)
+    mean = ((heights[0] - heights[1]) / weight).clip(*ends)
+    variance = 1 + ends[0] * heights[0] - ends[1] * heights[1] - weight * mean**2
+    return Truncated(log_share, weight, mean, variance.clip(1e-12, 1 if tails is None else 1 + tails))

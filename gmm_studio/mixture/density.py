@@ -7,6 +7,7 @@ import numpy as np
 from gmm_studio.mixture.arrays import Array, whitening
 from gmm_studio.mixture.bell import log_falloff
 from gmm_studio.mixture.em.blocks import block_rows
+from gmm_studio.mixture.em.hidden import HiddenStep, in_scaled_units
 from gmm_studio.mixture.em.kernels import log_peaks
 from gmm_studio.mixture.observations import Observations, by_pattern
 from gmm_studio.mixture.parameters import Mixture
@@ -51,6 +52,21 @@ def normalised(terms: Array) -> tuple[Array, Array]:
     return terms, top + np.log(total)
 
 
+def row_terms(mixture: Mixture, data: Observations) -> Array:
+    """log πₖ p(row | k), as (C, N). Unlike `log_terms`, it knows which cells are intervals."""
+    if not data.hidden:
+        return log_terms(mixture, data.values)
+    terms = np.empty((mixture.k + (mixture.background is not None), data.rows))
+    terms[:, data.other_places] = log_terms(mixture, data.values[:, data.other_places])
+    step = HiddenStep(in_scaled_units(mixture.as_batch(), data.stats), data.stats.spread)
+    for rows in data.hidden:
+        size = step.block_size(rows)
+        for start in range(0, len(rows.places), size):
+            some = rows.take(slice(start, start + size))
+            terms[:, some.places] = step.expected(some).terms[0]
+    return terms
+
+
 def posterior(mixture: Mixture, data: Observations) -> tuple[Array, Array]:
     """Responsibilities (C, N) and log p(x) (N). Callers pass a block of rows when there are many."""
-    return normalised(log_terms(mixture, data.values))
+    return normalised(row_terms(mixture, data))

@@ -12,6 +12,8 @@ import numpy as np
 from gmm_studio.mixture.arrays import Array, diagonal
 from gmm_studio.mixture.covariances import EXACT, Rule, axis_lengths, own_axes, shared_axes, whole_shapes
 
+UPRIGHT_ROWS = 4  # each variance is of one column, so they need no more rows in many columns than in three
+
 
 class Terms(Enum):
     """The second moments that an M-step needs."""
@@ -90,9 +92,11 @@ class Family:
         return 1e40 if self.is_round else np.inf
 
     def rows_needed(self, d: int) -> float:
-        """A bell that borrows its shape from the others needs fewer rows than one that has its own."""
-        if self.own_shape or self.own_tilt:
+        """Only a tilt needs a row for each column. A bell that borrows its shape from the others needs fewest."""
+        if self.own_tilt or (self.own_shape and not self.is_upright):
             return d + 1
+        if self.own_shape:
+            return min(d + 1, UPRIGHT_ROWS)
         return 2 if self.own_volume else 1.5
 
     def parameters(self, k: int, d: int) -> int:

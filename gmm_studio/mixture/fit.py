@@ -117,7 +117,10 @@ def replay(
     for optimum, start in [*attempts, (optima[0], optima[0].start)]:
         if model.added_parts:  # the start may be from another family or scale, and the first step would then fall
             start = conformed(start.as_batch(), model.family, data.stats).member(0)
-        climbed = yield from _climb(data, model, strategy.stopping, start, optimum.final, found)
+        stopping = strategy.stopping
+        if optimum.iterations_left and stopping == Stopping():
+            stopping = replace(stopping, cap=optimum.iterations_left)
+        climbed = yield from _climb(data, model, stopping, start, optimum.final, found)
         arrived = climbed.log_likelihood > optimum.log_likelihood - ARRIVED
         if not climbed.converged or (arrived and not is_degenerate(climbed.mixture, model.family, data)):
             break

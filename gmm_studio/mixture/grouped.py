@@ -13,7 +13,7 @@ import numpy as np
 
 from gmm_studio.mixture.arrays import Array, weighted_quantiles
 from gmm_studio.mixture.bell import radius, standard_cdf, standard_quantiles
-from gmm_studio.mixture.density import log_terms, normalised, row_blocks
+from gmm_studio.mixture.density import log_terms, normalised, row_blocks, row_terms
 from gmm_studio.mixture.observations import Observations
 from gmm_studio.mixture.parameters import Mixture
 from gmm_studio.work import Work
@@ -109,7 +109,9 @@ class GroupedMixture:
 
     def log_densities(self, points: Array) -> Array:
         """The log of each share times its density at the points (D, N), as (C, N)."""
-        terms = log_terms(self.mixture, points)
+        return self._by_group(log_terms(self.mixture, points))
+
+    def _by_group(self, terms: Array) -> Array:
         if self.partition == one_each(self.mixture.k):
             return terms
         of_groups = [np.logaddexp.reduce(terms[list(bells)]) for bells in self.partition]
@@ -121,7 +123,7 @@ class GroupedMixture:
 
     def posterior(self, data: Observations) -> tuple[Array, Array]:
         """Responsibilities (C, N) and log p(x) (N). Callers pass a block of rows when there are many."""
-        return normalised(self.log_densities(data.values))
+        return normalised(self._by_group(row_terms(self.mixture, data)))
 
     def classify(self, data: Observations) -> Work[Labels]:
         labels = Labels(np.empty(data.rows, np.int16), np.empty(data.rows), np.empty(data.rows, np.float32))

@@ -1,32 +1,35 @@
 """The numbers that are fitted, with their counts, their gaps, their rounding and their scales."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
 from gmm_studio.mixture.arrays import Array
+from gmm_studio.mixture.columns import ColumnStats, measure
 from gmm_studio.mixture.transforms import Transform
 
-SMALLEST_RELATIVE_SPREAD = 1e-7  # of a bell against its column; float64 cannot resolve a variance much below it
+MOST_PATTERNS = 16  # of empty cells; each costs as much as a small table
+COMMON_PATTERN = 200  # rows, with which a pattern repays that cost anyway
+PAST_A_LIMIT = 0.05  # of a column's range: the room that the background and the plot leave for values past a limit
 
 
 @dataclass(frozen=True, eq=False)
-class ColumnStats:
-    """What each column (D) says about its own size. Subsamples and resamples inherit it."""
+class HiddenRows:
+    """B rows that each have M cells with no exact value: first `intervals` intervals, and then empty ones.
 
-    centre: Array
-    spread: Array
-    floor: Array  # the least variance that the rounding of the data allows
-    unit: Array  # the length that counts as 1 for a covariance family and for K-Means
-    step: Array  # the smallest gap between recorded values, in their own units
-    standardized: bool
+    Values and bounds are centred and scaled.
+    """
 
-    @property
-    def ratio(self) -> float:
-        """Of the widest column to the narrowest."""
-        lengths = self.spread / self.unit
-        return float(lengths.max() / lengths.min())
+    places: Array  # (B), among all the rows
+    values: Array  # (D, B), with 0 in the hidden cells
+    known: Array  # (D, B): False in the hidden cells
+    columns: Array  # (M, B): where they are
+    bounds: Array  # (2, intervals, B)
+    counts: Array  # (B)
+
+    def take(self, rows: slice) -> "HiddenRows":
+        return HiddenRows(*(array[..., rows] for array in vars(self).values()))
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,13 +56,17 @@ class Pattern:
 
 @dataclass(frozen=True, eq=False)
 class Observations:
-    """Rows to fit or to label. NaN is an empty cell, and no row is wholly empty."""
+    """Rows to fit or to label. NaN is an empty cell, and no row is wholly empty.
+
+    A cell that is an interval has bounds. Its value only stands in for it: the limit, or the middle of a class.
+    """
 
     values: Array  # (D, N), on the fitted scale
     counts: Array | None  # (N): how often each row occurred; None for once each
     stats: ColumnStats
     transforms: tuple[Transform, ...]
     recorded: Array  # (D, N), before the transforms; the same array as `values` if there are none
+    bounds: Array | None = None  # (2, D, N), as recorded: the low and high ends, or NaN; None if no cell has any
 
     @property
     def d(self) -> int:
@@ -85,13 +92,69 @@ class Observations:
     @cached_property
     def limits(self) -> Array:
         """Each column's least and greatest value, (2, D)."""
-        return np.stack([np.nanmin(self.values, 1), np.nanmax(self.values, 1)])
+        limits = np.stack([np.nanmin(self.values, 1), np.nanmax(self.values, 1)])
+        if self.bounds is None:
+            return limits
+        ends = self.fitted_bounds
+        finite = np.where(np.isfinite(ends), ends, self.values)
+        limits = np.stack([np.nanmin(finite[0], 1), np.nanmax(finite[1], 1)])
+        room = PAST_A_LIMIT * np.ptp(limits, axis=0) * np.isinf(ends).any(-1)
+        widened = limits + room * [[-1], [1]]
+        reached = np.array([one.reaches(pair) for one, pair in zip(self.transforms, widened.T)]).T
+        return np.where(reached, widened, limits)
+
+    @cached_property
+    def is_interval(self) -> Array:
+        """(D, N)."""
+        return np.zeros(self.values.shape, bool) if self.bounds is None else ~np.isnan(self.bounds[0])
+
+    @cached_property
+    def most_intervals(self) -> int:
+        """In any one row."""
+        return 0 if self.bounds is None else int(self.is_interval.sum(0).max(initial=0))
+
+    @property
+    def is_past_a_limit(self) -> Array:
+        """(D, N): the intervals that are open at one end."""
+        return self.is_interval if self.bounds is None else np.isinf(self.bounds[0]) | np.isinf(self.bounds[1])
+
+    @cached_property
+    def fitted_bounds(self) -> Array:
+        """`bounds` on the fitted scale."""
+        assert self.bounds is not None
+        found = self.bounds.copy()
+        for column, transform in enumerate(self.transforms):
+            ends = found[:, column]
+            if transform.needs_positive:
+                ends[ends <= 0] = -np.inf
+            finite = np.isfinite(ends)
+            ends[finite] = transform.forward(ends[finite])
+        return found
+
+    @property
+    def at_face_value(self) -> "Observations":
+        """With each interval taken for the value that stands in for it."""
+        return self if self.bounds is None else replace(self, bounds=None)
+
+    @cached_property
+    def log_slopes(self) -> Array:
+        """(N): each row's log Jacobian. An interval has a probability, which no scale changes."""
+        total = np.zeros(self.rows)
+        for column, transform in enumerate(self.transforms):
+            if transform:
+                slopes = np.nan_to_num(transform.log_slope(self.recorded[column]))
+                total += slopes if self.bounds is None else slopes * ~self.is_interval[column]
+        return total
 
     @cached_property
     def log_jacobian(self) -> float:
         """What turns a log-likelihood of the fitted values into one of the recorded values."""
-        slopes = (one.log_slope(column) for one, column in zip(self.transforms, self.recorded) if one)
-        return float(sum(np.nansum(slope * self.row_counts) for slope in slopes))
+        return float((self.log_slopes * self.row_counts).sum()) if any(self.transforms) else 0.0
+
+    @property
+    def exact_cells(self) -> Array:
+        """(D): the count of each column's cells that are numbers."""
+        return (~np.isnan(self.values) & ~self.is_interval) @ self.row_counts
 
     def filled(self, column: int) -> tuple[Array, Array]:
         """A column's recorded values without the empty cells, and their counts."""
@@ -114,17 +177,49 @@ class Observations:
             found.append(Pattern(columns, with_ones, None if self.counts is None else self.counts[rows]))
         return tuple(found)
 
+    @cached_property
+    def has_rare_pattern(self) -> Array:
+        """(N): where there are many patterns of empty cells, the rows whose pattern few others share."""
+        rare = np.zeros(self.rows, bool)
+        patterns = [] if self.complete else by_pattern(self.values)
+        if len(patterns) > MOST_PATTERNS:
+            for columns, rows in patterns:
+                rare[rows] = len(rows) < COMMON_PATTERN and len(columns) < self.d
+        return rare
+
+    @cached_property
+    def hidden(self) -> tuple[HiddenRows, ...]:
+        """The rows that are worked out one by one: those with an interval or a rare pattern."""
+        if self.complete and self.bounds is None:
+            return ()
+        intervals = self.is_interval.sum(0)
+        kinds = intervals * (self.d + 1) + np.isnan(self.values).sum(0)
+        kinds[(intervals == 0) & ~self.has_rare_pattern] = 0
+        return tuple(_hidden_rows(self, np.flatnonzero(kinds == kind)) for kind in np.unique(kinds) if kind)
+
+    @cached_property
+    def other_places(self) -> Array:
+        """Of the rows that are not among `hidden`."""
+        return np.delete(np.arange(self.rows), np.concatenate([rows.places for rows in self.hidden]))
+
+    @cached_property
+    def other_patterns(self) -> tuple[Pattern, ...]:
+        if not self.hidden:
+            return self.patterns
+        return self.take(self.other_places).patterns if len(self.other_places) else ()
+
     def take(self, rows: Array | slice | list[int], counts: Array | None = None) -> "Observations":
         """These rows, with their own counts or the ones given."""
 
         def taken(array: Array) -> Array:
-            return array[:, rows] if isinstance(rows, slice) else array.take(rows, axis=1)
+            return array[..., rows] if isinstance(rows, slice) else array.take(rows, axis=-1)
 
         if counts is None and self.counts is not None:
             counts = self.counts[rows]
         values = taken(self.values)
         recorded = values if self.recorded is self.values else taken(self.recorded)
-        return Observations(values, counts, self.stats, self.transforms, recorded)
+        bounds = None if self.bounds is None else taken(self.bounds)
+        return Observations(values, counts, self.stats, self.transforms, recorded, bounds)
 
     def thinned(self, most: int) -> "Observations":
         """Rows at even steps: from `most` to twice as many, or all if there are no more."""
@@ -132,19 +227,30 @@ class Observations:
         return self.take(np.arange(0, self.rows, stride)) if stride > 1 else self
 
     def in_order(self, columns: Array) -> "Observations":
-        old = self.stats
-        arrays = (old.centre, old.spread, old.floor, old.unit, old.step)
-        centre, spread, floor, unit, step = (array[columns] for array in arrays)
-        stats = ColumnStats(centre, spread, floor, unit, step, old.standardized)
         values = self.values[columns]
         recorded = values if self.recorded is self.values else self.recorded[columns]
-        return Observations(values, self.counts, stats, tuple(self.transforms[i] for i in columns), recorded)
+        transforms = tuple(self.transforms[i] for i in columns)
+        bounds = None if self.bounds is None else self.bounds[:, columns]
+        return Observations(values, self.counts, self.stats.in_order(columns), transforms, recorded, bounds)
 
     def rescaled(self, transforms: tuple[Transform, ...]) -> "Observations":
         """The same rows on other scales."""
         if transforms == self.transforms:
             return self
-        return observe(self.recorded, self.counts, self.stats.standardized, transforms, self.stats.step)
+        return observe(self.recorded, self.counts, self.stats.standardized, transforms, self.bounds, self.stats)
+
+
+def _hidden_rows(data: Observations, places: Array) -> HiddenRows:
+    rows = data.take(places)
+    empty = np.isnan(rows.values)
+    known = ~(empty | rows.is_interval)
+    intervals = rows.is_interval[:, 0].sum()
+    columns = np.argsort(2 * known + empty, axis=0, kind="stable")[: (~known[:, 0]).sum()]
+    bounds = np.zeros((2, 0, len(places)))
+    if intervals:
+        own = columns[:intervals]
+        bounds = (rows.fitted_bounds[:, own, np.arange(len(places))] - data.stats.centre[own]) / data.stats.spread[own]
+    return HiddenRows(places, np.where(known, rows.scaled(), 0), known, columns, bounds, rows.row_counts)
 
 
 def by_pattern(values: Array) -> list[tuple[Array, Array]]:
@@ -161,33 +267,21 @@ def observe(
     counts: Array | None = None,
     standardize: bool = False,
     transforms: tuple[Transform, ...] = (),
-    steps: Array | None = None,
+    bounds: Array | None = None,
+    earlier: ColumnStats | None = None,
 ) -> Observations:
-    """Observations of the recorded values (D, N). `steps` (D) spares finding their rounding again."""
+    """Observations of the recorded values (D, N). `earlier` are the stats of the same table on other scales."""
     recorded = values = np.ascontiguousarray(recorded, float)
     transforms = transforms or (Transform(),) * len(recorded)
     if any(transforms):
         values = np.stack([one.forward(column) for one, column in zip(transforms, recorded)])
-    centre, spread, floor, gaps = np.array([_measure(column, counts) for column in values]).T.copy()
-    if steps is None:
-        steps = np.array([_measure(x, None)[3] if one else gap for one, x, gap in zip(transforms, recorded, gaps)])
+    centre, spread, floor, steps = np.array([measure(column, counts) for column in values]).T.copy()
+    if earlier:
+        steps = earlier.step
+        whole = earlier.whole
+    else:
+        steps = np.array([measure(x, counts)[3] if one else step for one, x, step in zip(transforms, recorded, steps)])
+        whole = values.shape[1] if counts is None else float(counts.sum())
     unit = spread if standardize else np.ones(len(values))
-    stats = ColumnStats(centre, spread, floor, unit, steps, standardize)
-    return Observations(values, counts, stats, transforms, recorded)
-
-
-def _measure(column: Array, counts: Array | None) -> tuple[float, float, float, float]:
-    """A column's centre, spread, variance floor and smallest gap."""
-    filled = ~np.isnan(column)
-    column = column[filled]
-    counts = None if counts is None else counts[filled]
-    distinct = np.unique(column)
-    if len(distinct) < 2:
-        return distinct.sum(), 1.0, 1e-6, 0.0
-    # A middle value, unlike the mean, is not dragged away by a stray one and costs the rest no digits.
-    centre = distinct[len(distinct) // 2]
-    shifted = column - centre
-    spread = np.sqrt(np.average((shifted - np.average(shifted, weights=counts)) ** 2, weights=counts))
-    gap = min(np.diff(distinct).min(), spread)
-    typical = np.median(np.abs(distinct - centre))
-    return centre, spread, max(gap**2 / 12, (SMALLEST_RELATIVE_SPREAD * typical) ** 2), gap
+    stats = ColumnStats(centre, spread, floor, unit, steps, standardize, whole)
+    return Observations(values, counts, stats, transforms, recorded, bounds)

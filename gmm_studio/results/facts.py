@@ -37,6 +37,7 @@ def facts(run: Run) -> Listing:
         tr("Logarithms"): ", ".join(name for name in prepared.columns if name in choice.logs),
         tr("Standardised"): choice.standardize and tr("yes"),
         tr("Counts"): choice.counts and f"{choice.counts} ({prepared.data.total:,.0f})",
+        tr("Weights"): choice.weights and f"{choice.weights} (n = {prepared.data.total:,.1f})",
         tr("Components"): str(run.mixture.k),
         tr("Shape"): f"{family_title(run.family, run.mixture.d)}, {run.family.code}",
         **added_parts(run),
@@ -80,6 +81,8 @@ def run_title(run: Run, place: int) -> str:
         " = ".join(choice.only or ()),
         tr("{count:,} left out", count=len(choice.left_out)) if len(choice.left_out) else "",
         tr("counts from {name}", name=choice.counts) if choice.counts else "",
+        tr("weights from {name}", name=choice.weights) if choice.weights else "",
+        tr("limits or special values") if choice.rules else "",
         tr("heavy tails") if run.fit.model.heavy_tails else "",
         tr("background") if run.fit.model.background else "",
     ]

@@ -12,6 +12,7 @@ from gmm_studio.mixture.em.loop import Ending
 from gmm_studio.mixture.search.optima import BEST_OF_MANY, SAME_SCORE, Search
 from gmm_studio.mixture.search.parts import Variant
 from gmm_studio.mixture.transforms import Scale
+from gmm_studio.results.cells import interval_notes
 from gmm_studio.results.tables import failed_resamples
 from gmm_studio.results.verdicts import holds_in_test, joined_by_hand, p_text
 from gmm_studio.study.choice import RowSet
@@ -31,8 +32,9 @@ START_PHRASES = {
 
 
 def methods(run: Run) -> str:
-    parts = _model, _rows, _options, _scales, _comparison, _starts, _holds, _outcome, _scores, _labels, _analyses
-    return " ".join(sentence for part in parts for sentence in part(run) if sentence)
+    of_the_data = _model, _rows, _options, _intervals, _scales
+    of_the_fit = _comparison, _starts, _holds, _outcome, _scores, _labels, _analyses
+    return " ".join(sentence for part in (*of_the_data, *of_the_fit) for sentence in part(run) if sentence)
 
 
 def _model(run: Run) -> Iterator[str]:
@@ -74,14 +76,14 @@ def _rows(run: Run) -> Iterator[str]:
     eligible = wanted_rows(table, replace(choice, left_out=RowSet()))
     by_hand = int(eligible[choice.left_out.rows].sum())
     eligible[choice.left_out.rows] = False
-    uncounted = int((eligible & ~(table.numbers(choice.counts) > 0)).sum()) if choice.counts else 0
-    empty = int(eligible.sum()) - uncounted - prepared.data.rows
+    uncounted = int((eligible & ~(table.numbers(choice.amounts) > 0)).sum()) if choice.amounts else 0
+    empty = int(eligible.sum()) - uncounted - prepared.data.rows - sum(len(group.rows) for group in prepared.apart)
     if prepared.data.rows < table.data_rows:
         yield tr("Of the table's {rows:,} rows, {used:,} were fitted.", rows=table.data_rows, used=prepared.data.rows)
     if by_hand:
         yield tr("Rows were excluded by hand before fitting ({count:,}).", count=by_hand)
     if uncounted:
-        yield tr("Rows whose count was zero or missing ({count:,}) were dropped.", count=uncounted)
+        yield tr("Rows whose count or weight was zero or missing ({count:,}) were dropped.", count=uncounted)
     if empty:
         yield tr("Rows with no number in any fitted column ({count:,}) were dropped.", count=empty)
     for notice in prepared.notices:
@@ -98,6 +100,20 @@ def _rows(run: Run) -> Iterator[str]:
     if idle := [name for name in choice.columns if name not in prepared.columns]:
         yield tr(
             "Columns that were empty, constant or copies of others were not fitted ({names}).", names=", ".join(idle)
+        )
+
+
+def _intervals(run: Run) -> Iterator[str]:
+    prepared = run.prepared
+    data = prepared.data
+    if not data.most_intervals:
+        return
+    yield from interval_notes(prepared.table, prepared.columns)
+    yield tr("Censored values and classes entered the likelihood as the probabilities of their intervals.")
+    if data.most_intervals > 1 and not run.family.is_upright:
+        yield tr(
+            "In rows with several of them ({count:,}), that probability was approximated (Mendell and Elston 1974).",
+            count=int((data.is_interval.sum(0) > 1).sum()),
         )
 
 
@@ -193,6 +209,8 @@ def _starts(run: Run) -> Iterator[str]:
         )
     if found.sample_rows:
         yield tr("That search used {count:,} of the rows; the final run used all.", count=found.sample_rows)
+    if found.starts and run.prepared.data.has_rare_pattern.any():
+        yield tr("The search was free to fill missing values from similar rows; the final run filled none.")
     if run.origin.picked:
         yield tr("The fit reported here was selected by the authors from those that the search found.")
     elif _is_the_best_found(run, found):
@@ -259,8 +277,7 @@ def _scores(run: Run) -> Iterator[str]:
         count=run.fit.free_parameters,
     )
     if data.stats.standardized:
-        filled = ~np.isnan(data.values) @ data.row_counts
-        shift = float(filled @ np.log(data.stats.unit))
+        shift = float(data.exact_cells @ np.log(data.stats.unit))
         yield tr(
             "For the standardised values, they were {value:.2f} and {bic:.2f}.",
             value=log_likelihood + shift,

@@ -13,6 +13,9 @@ REFERENCES = {
         "On bootstrapping the likelihood ratio test statistic for the number of components in a normal mixture. "
         "Applied Statistics 36, 318–324."
     ),
+    "Mendell and Elston 1974": (
+        "Multifactorial qualitative traits: genetic analysis and prediction of recurrence risks. Biometrics 30, 41–57."
+    ),
     "Peel and McLachlan 2000": (
         "Robust mixture modelling using the t distribution. Statistics and Computing 10, 339–348."
     ),

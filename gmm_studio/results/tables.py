@@ -46,6 +46,14 @@ def _estimate(show: Show, value: float, limits: Array | None, held: bool = False
 def parameters(run: Run) -> Listing:
     """One column for each group, and one for the background."""
     rows = [[tr("Weight"), *_weights(run)], [tr("Rows"), *(f"{size:,.0f}" for size in run.sizes)]]
+    if run.prepared.choice.weights:
+        rows[1][0] = tr("Effective rows")
+    if run.prepared.apart:
+        prepared = run.prepared
+        sizes = [*run.grouped.shares * prepared.data.total, *prepared.apart_sizes]
+        rows[0][0] = tr("Weight among the fitted rows")
+        rows[1] += [f"{size:,.0f}" for size in prepared.apart_sizes]
+        rows.insert(0, [tr("Share of all rows"), *(percent(size / prepared.whole) for size in sizes)])
     if run.grouped.has_joins:
         rows.append([tr("Bells"), *(str(len(group.bells)) for group in run.groups)])
     for column, transform in enumerate(run.prepared.transforms):

@@ -10,6 +10,7 @@ from gmm_studio.mixture.criteria import CLOSE
 from gmm_studio.mixture.grouped import GroupedMixture, Partition, one_each
 from gmm_studio.mixture.search.parts import Variant
 from gmm_studio.mixture.search.sweep import Candidate
+from gmm_studio.results.cells import apart_notes
 from gmm_studio.study.fitting import matched_partition
 from gmm_studio.study.run import Run
 from gmm_studio.study.sweeps import Sweep
@@ -64,7 +65,7 @@ def verdict_sentences(sweep: Sweep, criterion: str = "bic") -> list[str]:
             _rivals(sweep, order, criterion),
             tr("This counts bells: a skewed or curved group can take several.") if best.k > 1 else "",
         ]
-    return [*sentences, _set_aside(sweep, best, criterion), _edge(sweep, best)]
+    return [*sentences, *apart_notes(sweep.prepared), _set_aside(sweep, best, criterion), _edge(sweep, best)]
 
 
 def _rivals(sweep: Sweep, order: list[Candidate], criterion: str) -> str:

@@ -8,7 +8,7 @@ import numpy as np
 
 from gmm_studio.messages import mark, number, tr
 from gmm_studio.mixture.arrays import Array
-from gmm_studio.mixture.density import log_terms, posterior
+from gmm_studio.mixture.density import posterior, row_terms
 from gmm_studio.mixture.em.loop import Ending, Step
 from gmm_studio.mixture.grouped import GroupedMixture
 from gmm_studio.mixture.kmeans import centre_distances
@@ -52,7 +52,7 @@ def arithmetic(request: PlotRequest, mixture: Mixture, place: int) -> RowArithme
     centres = snapshot.kmeans.assigning if snapshot and snapshot.kmeans else None
     distances = None if centres is None else np.sqrt(centre_distances(centres, row.values, row.stats.unit)[:, 0])
     responsibilities, log_sum = posterior(mixture, row)
-    terms = log_terms(mixture, row.values)[:, 0]
+    terms = row_terms(mixture, row)[:, 0]
     return RowArithmetic(GroupedMixture.of(mixture).shares, terms, float(log_sum[0]), responsibilities[:, 0], distances)
 
 

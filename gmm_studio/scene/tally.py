@@ -4,14 +4,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from gmm_studio.mixture.analysis.agreement import Agreement, agreement, cross_table
+from gmm_studio.mixture.analysis.agreement import Agreement
 from gmm_studio.mixture.arrays import Array
 from gmm_studio.mixture.grouped import GroupedMixture
 from gmm_studio.mixture.kmeans import nearest_centres
 from gmm_studio.scene.playhead import Snapshot
 from gmm_studio.scene.plot.request import PlotRequest
 from gmm_studio.study.groups import partition_of
-from gmm_studio.study.study import known_groups
+from gmm_studio.study.study import against
 from gmm_studio.work import finish
 
 SAMPLE_VALUES = 40_000
@@ -47,8 +47,7 @@ def tally(request: PlotRequest, snapshot: Snapshot, truth: str | None) -> Tally:
     def scored(labels: Array | None) -> Agreement | None:
         if truth is None or labels is None:
             return None
-        levels, codes = known_groups(prepared.table, truth)
-        return agreement(cross_table(codes[prepared.rows[some]], labels, (len(levels), grouped.classes), counts))
+        return against(prepared, truth, labels, grouped.classes, stride)
 
     disputed = None if clusters is None else float(counts[clusters != winners].sum())
     return Tally(np.bincount(winners, counts, grouped.classes), disputed, scored(winners), scored(clusters), stride > 1)

@@ -1,12 +1,14 @@
 """Which part of a table is fitted, and on what scale."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
+from gmm_studio.data.frequencies import frequencies_in
 from gmm_studio.data.table import Array, Kind, Table
+from gmm_studio.study.cells import CellRules
 
 MOST_FITTED_COLUMNS = 200
 
@@ -48,6 +50,13 @@ class Choice:
     powers: frozenset[str] = frozenset()
     asinhs: frozenset[str] = frozenset()
     cofactor: float | None = None  # of asinh; None has it fitted
+    weights: str | None = None  # like `counts`, but they need not be whole, and only their ratios matter
+    rules: CellRules = CellRules()
+
+    @property
+    def amounts(self) -> str | None:
+        """The column of counts or of weights. There is never both."""
+        return self.counts or self.weights
 
     @property
     def space(self) -> tuple[tuple[str, str], ...]:
@@ -69,13 +78,27 @@ class Choice:
 
     def has_same_rows(self, other: "Choice") -> bool:
         """Whether it differs at most in its scales, so that likelihoods of the recorded values can be compared."""
-        return all(getattr(self, field) == getattr(other, field) for field in ("columns", "counts", "left_out", "only"))
+        fields = "columns", "counts", "weights", "rules", "left_out", "only"
+        return all(getattr(self, field) == getattr(other, field) for field in fields)
 
 
 def default_columns(table: Table, *taken: str | None) -> tuple[str, ...]:
-    """The measurements. Columns that look like ids or dates are used only if there is nothing else."""
+    """The measurements. Classes are used only if there is no other, and ids or dates only if there is nothing else."""
     free = [column for column in table.columns if column.values is not None and column.name not in taken]
-    measured = [column for column in free if column.kind is Kind.NUMBER]
-    return tuple(
-        column.name for column in measured or (free if len(table.columns) - sum(map(bool, taken)) == 1 else [])
-    )
+    for kind in (Kind.NUMBER, Kind.CLASSES):
+        if names := tuple(column.name for column in free if column.kind is kind):
+            return names
+    is_alone = len(table.columns) - sum(map(bool, taken)) == 1
+    return (free[0].name,) if free and is_alone else ()
+
+
+def with_default_columns(choice: Choice, table: Table, *taken: str | None) -> Choice:
+    """An evident frequency table is taken as one."""
+    found = frequencies_in(table)
+    if not found or {found.values, found.amounts} & set(taken) or choice.amounts not in (None, found.amounts):
+        return replace(choice, columns=default_columns(table, choice.amounts, *taken))
+    if choice.amounts:
+        return replace(choice, columns=(found.values,))
+    if found.are_counts:
+        return replace(choice, columns=(found.values,), counts=found.amounts)
+    return replace(choice, columns=(found.values,), weights=found.amounts)

@@ -23,7 +23,7 @@ from gmm_studio.study.groups import Grouping, Groups, carried_over, groups_of, r
 from gmm_studio.study.preparation import Prepared
 from gmm_studio.study.run import Analyses, Origin, Run
 from gmm_studio.study.settings import Settings
-from gmm_studio.study.sweeps import Sweep, check_k, usable_families
+from gmm_studio.study.sweeps import Sweep, check_k, check_tails, usable_families
 from gmm_studio.study.wording import narrated
 from gmm_studio.work import Work, mapped, reported
 
@@ -43,6 +43,7 @@ NO_EXTRAS = Extras()
 
 def fit_run(prepared: Prepared, settings: Settings, extras: Extras = NO_EXTRAS) -> Work[Run]:
     check_k(prepared, settings.k)
+    check_tails(prepared.data, settings.heavy_tails)
     if settings.given:
         _check_start_columns(prepared, settings.given)
     prepared = on_scales_of_start(prepared, settings.given_scales)

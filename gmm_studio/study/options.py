@@ -15,6 +15,7 @@ from gmm_studio.messages import mark, tr
 from gmm_studio.mixture.em.loop import Ending
 from gmm_studio.mixture.search.optima import BEST_OF_MANY
 from gmm_studio.mixture.search.starts import SINGLE_STARTS
+from gmm_studio.study.cells import ColumnValues, Number, Wraps
 from gmm_studio.study.choice import Choice
 from gmm_studio.study.settings import Settings
 
@@ -39,6 +40,7 @@ class Option:
     words: Mapping[str, object] | None = None  # the values that it can have, by what is typed
     bounds: tuple[float, float] | None = None
     sentence: str = ""  # said in the methods when it is not at its default; {value} is the value
+    repeats: bool = False  # it may be given many times, and its value is the set of them
 
     @property
     def flag(self) -> str:
@@ -59,11 +61,15 @@ class Option:
         return _with_field(recipe, self.field.split("."), value)
 
     def checked(self, saved: object) -> Any:
-        """The value from its JSON. Raises ValueError if it is not one that the option can have."""
-        value = msgspec.convert(saved, self.kind)
+        """The value from its JSON or its words. Raises ValueError if it is not one that the option can have."""
+        value = msgspec.convert(saved, self.kind, strict=False)
         if self.bounds and value is not None and not self.bounds[0] <= value <= self.bounds[1]:
             raise ValueError(f"{self.name} is out of range")
         return value
+
+    def uses(self, value: Any) -> list[Any]:
+        """The value of each time that the option is given."""
+        return sorted(value) if self.repeats else [value]
 
     def typed(self, value: Any) -> list[str]:
         """What follows the flag on a command line."""
@@ -72,13 +78,17 @@ class Option:
         if self.kind is bool:
             return []
         if isinstance(value, frozenset):
-            return sorted(value)
-        return list(value) if isinstance(value, tuple) else [str(value)]
+            value = tuple(sorted(value))
+        parts = value if isinstance(value, tuple) else (value,)
+        return [str(part).removesuffix(".0") if isinstance(part, float) else str(part) for part in parts]
 
     def said(self, value: Any) -> str:
         if not self.sentence or value == self.default:
             return ""
-        return tr(self.sentence, value=value if isinstance(value, tuple) else ", ".join(self.typed(value)))
+        return " ".join(
+            tr(self.sentence, value=self.typed(one) if isinstance(one, tuple) else ", ".join(self.typed(one)))
+            for one in self.uses(value)
+        )
 
 
 def _with_field(owner: Any, path: list[str], value: object) -> Any:
@@ -103,6 +113,69 @@ OPTIONS = [
         "how many times each row occurred",
         "COL",
         sentence=mark("Each row was counted as many times as {value} gives."),
+    ),
+    Option(
+        "weights",
+        "choice.weights",
+        str | None,
+        "row weights, which need not be whole",
+        "COL",
+        sentence=mark(
+            "Rows were weighted by {value}; n, for BIC and intervals, is their effective number (Σw)² / Σw²."
+        ),
+    ),
+    Option(
+        "missing",
+        "choice.rules.missing",
+        frozenset[Number],
+        "codes that mean missing, in any fitted column",
+        "V",
+        sentence=mark("These values were treated as missing: {value}."),
+    ),
+    Option(
+        "missing-in",
+        "choice.rules.missing_in",
+        ColumnValues,
+        "a code that means missing in this column",
+        ("COL", "V"),
+        sentence=mark("In {value[0]}, {value[1]} was treated as missing."),
+        repeats=True,
+    ),
+    Option(
+        "lower-limit",
+        "choice.rules.lower_limits",
+        ColumnValues,
+        "a value of V or less is only known to be so",
+        ("COL", "V"),
+        sentence=mark("Values of {value[0]} at or below {value[1]} were treated as censored there."),
+        repeats=True,
+    ),
+    Option(
+        "upper-limit",
+        "choice.rules.upper_limits",
+        ColumnValues,
+        "a value of V or more is only known to be so",
+        ("COL", "V"),
+        sentence=mark("Values of {value[0]} at or above {value[1]} were treated as censored there."),
+        repeats=True,
+    ),
+    Option(
+        "apart",
+        "choice.rules.apart",
+        ColumnValues,
+        "rows with this value are a group of their own",
+        ("COL", "V"),
+        sentence=mark("Rows in which {value[0]} is {value[1]} formed a group of their own, and were not fitted."),
+        repeats=True,
+    ),
+    Option(
+        "wrap",
+        "choice.rules.wraps",
+        Wraps,
+        "cut a circular column: add TURN to its values below CUT",
+        ("COL", "TURN", "CUT"),
+        sentence=mark("{value[0]} was treated as circular, and {value[1]} was added to its values below {value[2]}."),
+        repeats=True,
     ),
     Option(
         "log",

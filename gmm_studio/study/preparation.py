@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -11,8 +12,10 @@ from gmm_studio.data.table import Array, Table
 from gmm_studio.messages import Message, Progress, UserError, number
 from gmm_studio.mixture.observations import Observations, observe
 from gmm_studio.mixture.transforms import Scale, Transform, first_asinh, first_power
+from gmm_studio.study.cells import ApartGroup, cells_of, rows_with_numbers, set_apart
 from gmm_studio.study.choice import MOST_FITTED_COLUMNS, Choice
 from gmm_studio.study.diagnoses.columns import empty_columns, redundant_columns, text_cell_notices
+from gmm_studio.study.diagnoses.values import value_notices
 from gmm_studio.study.notice import Fix, FixableError, Notice
 from gmm_studio.work import Work
 
@@ -27,6 +30,21 @@ class Prepared:
     rows: Array  # the table's row for each observation, ascending
     data: Observations
     notices: tuple[Notice, ...]
+    apart: tuple[ApartGroup, ...] = ()
+
+    def counts_of(self, rows: Array) -> Array:
+        """Of any of the table's rows, on the scale of the observations' own."""
+        counts = _counts(self.table, self.choice, self.rows, rows)
+        return np.ones(len(rows)) if counts is None else counts
+
+    @cached_property
+    def apart_sizes(self) -> Array:
+        return np.array([self.counts_of(group.rows).sum() for group in self.apart])
+
+    @property
+    def whole(self) -> float:
+        """The count of the rows that get a label."""
+        return self.data.total + float(self.apart_sizes.sum())
 
     @property
     def transforms(self) -> tuple[Transform, ...]:
@@ -86,8 +104,8 @@ def as_saved(
     table: Table, choice: Choice, columns: tuple[str, ...], rows: Array, transforms: tuple[Transform, ...]
 ) -> Work[Prepared]:
     """Exactly these rows and columns, whatever today's checks would make of them. The checks only lend their words."""
-    counts = table.numbers(choice.counts)[rows] if choice.counts else None
-    data = observe(values_of(table, columns, rows), counts, choice.standardize, transforms)
+    recorded, bounds = cells_of(table, columns, choice.rules, rows)
+    data = observe(recorded, _counts(table, choice, rows, rows), choice.standardize, transforms, bounds)
     reasons: dict[str, Notice] = {}
     dropped = [name for name in choice.columns if name not in columns]
     if dropped:
@@ -97,13 +115,13 @@ def as_saved(
                 str(notice.message.arguments["name"]): notice for notice in today.notices if notice.code != "text_cells"
             }
     text_notices = text_cell_notices(table, _read_columns(choice), wanted_rows(table, choice))
-    return Prepared(
-        table, choice, columns, rows, data, (*text_notices, *(reasons[name] for name in dropped if name in reasons))
-    )
+    left_aside = [reasons[name] for name in dropped if name in reasons]
+    notices = (*text_notices, *value_notices(data, columns, choice), *left_aside)
+    return Prepared(table, choice, columns, rows, data, notices, _rows_in_use(table, choice)[0])
 
 
 def _read_columns(choice: Choice) -> list[str]:
-    return [*choice.columns, choice.counts] if choice.counts else list(choice.columns)
+    return [*choice.columns, choice.amounts] if choice.amounts else list(choice.columns)
 
 
 def _first_transforms(
@@ -124,11 +142,13 @@ def _first_transforms(
 def _check_logs(table: Table, choice: Choice, columns: tuple[str, ...], rows: Array, recorded: Array) -> None:
     for name, values in zip(columns, recorded):
         if name in choice.logs and (low := np.flatnonzero(values <= 0)).size:
+            zeros = Fix(Message("Set the zeros apart"), choice={"rules": choice.rules.plus("apart", (name, 0.0))})
             raise FixableError(
                 "{name} has no logarithm: row {row} holds {value:g}, and values must be above 0. "
                 "The asinh scale is like a logarithm, and takes any value.",
                 Fix(Message("Use asinh"), choice=choice.scale_fields({name: "asinh"})),
                 Fix(Message("Leave those rows out"), choice={"left_out": choice.left_out.plus(rows[low])}),
+                *([] if values[low].any() else [zeros]),
                 name=name,
                 row=table.first_row + int(rows[low[0]]),
                 value=values[low[0]],
@@ -139,10 +159,12 @@ def prepare(table: Table, choice: Choice) -> Work[Prepared]:
     progress = Progress(Message("Preparing the data"))
     yield progress
     _check_choice(table, choice)
-    used = wanted_rows(table, choice)
-    counts = _counts(table, choice.counts, used) if choice.counts else None
-    if counts is not None:
-        used &= counts > 0
+    _check_limits(choice)
+    _check_amounts(table, choice, wanted_rows(table, choice))
+    apart, used = _rows_in_use(table, choice)
+    for group in apart:
+        if not len(group.rows):
+            raise UserError("No row has {value} in the column {name}.", value=f"{group.value:g}", name=group.column)
     text_notices = tuple(text_cell_notices(table, _read_columns(choice), used))
     dropped = empty_columns(table, choice, used)
     while True:
@@ -150,19 +172,20 @@ def prepare(table: Table, choice: Choice) -> Work[Prepared]:
         if not columns:
             reason = next(iter(dropped.values())).message
             raise UserError(reason.template, **reason.arguments)
-        rows = rows_with_numbers(table, columns, used)
-        own_counts = None if counts is None else counts[rows]
+        rows = rows_with_numbers(table, columns, choice.rules, used)
+        own_counts = _counts(table, choice, rows, rows)
         if (len(rows) if own_counts is None else own_counts.sum()) < 2:
             raise UserError("At least two rows with numbers are needed; there are {count}.", count=len(rows))
-        recorded = values_of(table, columns, rows)
+        recorded, bounds = cells_of(table, columns, choice.rules, rows)
         _check_logs(table, choice, columns, rows, recorded)
         yield progress
         transforms = _first_transforms(choice, columns, recorded, own_counts)
-        data = observe(recorded, own_counts, choice.standardize, transforms)
+        data = observe(recorded, own_counts, choice.standardize, transforms, bounds)
         yield progress
         redundant = redundant_columns(data, columns, choice)
         if not redundant:
-            return Prepared(table, choice, columns, rows, data, (*text_notices, *dropped.values()))
+            notices = (*text_notices, *value_notices(data, columns, choice), *dropped.values())
+            return Prepared(table, choice, columns, rows, data, notices, apart)
         dropped |= redundant
 
 
@@ -199,29 +222,54 @@ def wanted_rows(table: Table, choice: Choice) -> Array:
     return used
 
 
-def rows_with_numbers(table: Table, columns: tuple[str, ...], used: Array) -> Array:
-    """Of the rows that are used (a mask), those that have a number in any of the columns."""
-    filled = np.zeros(table.rows, bool)
-    for name in columns:
-        filled |= ~np.isnan(table.numbers(name))
-    return np.flatnonzero(used & filled)
-
-
-def values_of(table: Table, columns: tuple[str, ...], rows: Array) -> Array:
-    """(D, N), as recorded."""
-    values = np.empty((len(columns), len(rows)))
-    for name, column in zip(columns, values):
-        np.take(table.numbers(name), rows, out=column, mode="clip")
-    return values
-
-
-def _counts(table: Table, name: str, used: Array) -> Array:
-    counts = np.nan_to_num(table.numbers(name))
-    if (wrong := np.flatnonzero(used & ((counts < 0) | (counts % 1 != 0) | (counts > 1e12)))).size:
+def _check_amounts(table: Table, choice: Choice, used: Array) -> None:
+    if not (name := choice.amounts):
+        return
+    if choice.counts and choice.weights:
+        raise UserError("Rows can have counts or weights, but not both.")
+    amounts = np.nan_to_num(table.numbers(name))
+    is_wrong = (amounts < 0) | (amounts > 1e12)
+    if (bounds := table.column(name).bounds) is not None:
+        is_wrong |= ~np.isnan(bounds[0])
+    if (wrong := np.flatnonzero(used & is_wrong)).size:
         raise UserError(
-            "Counts must be whole numbers from 0 to a million million, but row {row} of {name} holds {value:g}.",
+            "Counts and weights must be numbers from 0 to a million million, but row {row} of {name} holds {value}.",
             name=name,
             row=table.first_row + int(wrong[0]),
-            value=counts[wrong[0]],
+            value=table.cell(name, int(wrong[0])),
         )
-    return counts
+    if choice.counts and (wrong := np.flatnonzero(used & (amounts % 1 != 0))).size:
+        raise FixableError(
+            "Counts must be whole numbers, but row {row} of {name} holds {value:g}. Weights need not be.",
+            Fix(Message("Use them as weights"), choice={"counts": None, "weights": name}),
+            name=name,
+            row=table.first_row + int(wrong[0]),
+            value=amounts[wrong[0]],
+        )
+
+
+def _counts(table: Table, choice: Choice, fitted: Array, rows: Array) -> Array | None:
+    """Of these rows. Weights are scaled so that those of the `fitted` rows add up to Kish's effective number."""
+    if not choice.amounts:
+        return None
+    amounts = table.numbers(choice.amounts)
+    if choice.counts:
+        return amounts[rows]
+    largest = amounts[fitted].max(initial=0) or 1
+    own = amounts[fitted] / largest
+    return amounts[rows] / largest * own.sum() / (own @ own or 1)
+
+
+def _rows_in_use(table: Table, choice: Choice) -> tuple[tuple[ApartGroup, ...], Array]:
+    """The groups that are set apart, and a mask of the other rows that count."""
+    used = wanted_rows(table, choice)
+    if choice.amounts:
+        used &= table.numbers(choice.amounts) > 0
+    return set_apart(table, choice.rules, used)
+
+
+def _check_limits(choice: Choice) -> None:
+    uppers = dict(choice.rules.upper_limits)
+    for name, lower in choice.rules.lower_limits:
+        if lower >= uppers.get(name, np.inf):
+            raise UserError("The lower limit of {name} must be below its upper limit.", name=name)

@@ -119,8 +119,9 @@ class Run:
 
     @property
     def class_names(self) -> list[str]:
-        """The groups', and the background's after them."""
-        return [*self.names, tr("Background")] if self.fit.model.background else self.names
+        """The groups', then any background's, and then those of any groups set apart."""
+        background = [tr("Background")] if self.fit.model.background else []
+        return [*self.names, *background, *(group.name for group in self.prepared.apart)]
 
     @property
     def has_names(self) -> bool:

@@ -3,12 +3,14 @@
 from dataclasses import dataclass, replace
 from typing import Any
 
+import numpy as np
+
 from gmm_studio.data.samples import SAMPLES
 from gmm_studio.data.table import Array, Table
 from gmm_studio.messages import UserError
 from gmm_studio.mixture.analysis.agreement import Agreement, agreement, cross_table
 from gmm_studio.mixture.parameters import Mixture
-from gmm_studio.study.choice import Choice, default_columns
+from gmm_studio.study.choice import Choice, with_default_columns
 from gmm_studio.study.notice import Fix
 from gmm_studio.study.preparation import Prepared
 from gmm_studio.study.run import Run
@@ -35,7 +37,7 @@ class Study:
     @staticmethod
     def of(table: Table) -> "Study":
         sample = SAMPLES.get(table.sample or "")
-        choice = Choice(default_columns(table))
+        choice = with_default_columns(Choice(), table)
         return Study(table, choice, Settings(k=sample.k), sample.truth) if sample else Study(table, choice)
 
     @property
@@ -46,8 +48,9 @@ class Study:
     def choosing(self, **changes: Any) -> "Study":
         """A change of columns or scales drops what was placed on them: the true mixture and a start set by hand."""
         choice = replace(self.choice, **changes)
-        choice = replace(choice, **choice.scale_fields({}))
-        if (choice.space, choice.cofactor) == (self.choice.space, self.choice.cofactor):
+        choice = replace(choice, rules=choice.rules.for_columns(choice.columns), **choice.scale_fields({}))
+        old = self.choice
+        if (choice.space, choice.cofactor, choice.rules.wraps) == (old.space, old.cofactor, old.rules.wraps):
             return replace(self, choice=choice)
         settings = self.settings.searching() if self.settings.given else self.settings
         return replace(self, choice=choice, settings=settings, source=None)
@@ -121,10 +124,17 @@ class Study:
         if fitted != set(columns):
             columns = tuple(column.name for column in self.table.columns if column.name in fitted)
         study = replace(self, truth=holder(self.truth, "groups"), row_names=holder(self.row_names, "name"))
-        return study.choosing(columns=columns, counts=holder(self.choice.counts, "counts"))
+        counts = None if role == "weights" else holder(self.choice.counts, "counts")
+        weights = None if role == "counts" else holder(self.choice.weights, "weights")
+        return study.choosing(columns=columns, counts=counts, weights=weights)
 
     def role(self, name: str) -> str:
-        roles = {self.row_names: "name", self.truth: "groups", self.choice.counts: "counts"}
+        roles = {
+            self.row_names: "name",
+            self.truth: "groups",
+            self.choice.counts: "counts",
+            self.choice.weights: "weights",
+        }
         return "fit" if name in self.choice.columns else roles.get(name, "ignore")
 
 
@@ -138,7 +148,15 @@ def known_groups(table: Table, name: str) -> tuple[list[str], Array]:
     )
 
 
-def against(prepared: Prepared, name: str, labels: Array, k: int) -> Agreement:
-    """Labels (N) from 0 to k − 1, set against a column's values."""
+def against(prepared: Prepared, name: str, labels: Array, k: int, stride: int = 1) -> Agreement:
+    """Labels from 0 to k − 1 of every `stride`-th observation, and any groups set apart, against a column's values."""
     levels, codes = known_groups(prepared.table, name)
-    return agreement(cross_table(codes[prepared.rows], labels, (len(levels), k), prepared.data.counts))
+    data = prepared.data
+    counts = data.row_counts[::stride]
+    tables = [
+        cross_table(codes[prepared.rows[::stride]], labels, (len(levels), k), counts * (data.total / counts.sum()))
+    ]
+    for group in prepared.apart:
+        own = np.zeros(len(group.rows), int)
+        tables.append(cross_table(codes[group.rows], own, (len(levels), 1), prepared.counts_of(group.rows)))
+    return agreement(np.hstack(tables))

@@ -6,6 +6,7 @@ from gmm_studio.messages import UserError
 from gmm_studio.mixture.analysis.readings import Reading, readings
 from gmm_studio.mixture.families import Family, families_for
 from gmm_studio.mixture.grouped import Partition, one_each
+from gmm_studio.mixture.observations import Observations
 from gmm_studio.mixture.search.parts import Variant
 from gmm_studio.mixture.search.sampling import count_distinct
 from gmm_studio.mixture.search.sweep import Candidate
@@ -51,6 +52,11 @@ def check_k(prepared: Prepared, k: int) -> None:
         raise UserError("{k} groups cannot be found: the data have only {count} different rows.", k=k, count=count)
 
 
+def check_tails(data: Observations, heavy_tails: bool) -> None:
+    if heavy_tails and data.most_intervals > 1:
+        raise UserError("Heavy tails cannot be fitted to rows with limits or classes in more than one column.")
+
+
 def usable_families(families: list[Family], prepared: Prepared) -> list[Family]:
     usable = [family for family in families if prepared.data.stats.ratio <= family.widest_ratio]
     if not usable:
@@ -66,6 +72,7 @@ def sweep_models(prepared: Prepared, settings: Settings, plan: SweepPlan) -> Wor
     settings = settings.searching()
     data = prepared.data
     check_k(prepared, plan.lowest)
+    check_tails(data, settings.heavy_tails)
     families = usable_families(families_for(data.d) if plan.every_family else [settings.family(data.d)], prepared)
     highest = min(plan.highest, MOST_COMPONENTS, count_distinct(data, plan.highest))
     ks = range(plan.lowest, highest + 1)

@@ -33,7 +33,9 @@ def blank_canvas() -> Study:
 
 
 def check_paintable(prepared: Prepared) -> None:
-    if prepared.data.d > 2 or prepared.data.rows > MOST_PAINTED_ROWS or prepared.choice.counts:
+    if prepared.choice.rules or prepared.data.most_intervals:
+        raise UserError("Painting needs plain numbers, with no limits, classes or special values.")
+    if prepared.data.d > 2 or prepared.data.rows > MOST_PAINTED_ROWS or prepared.choice.amounts:
         raise UserError(
             "Painting needs one or two fitted columns, no counts, and at most {most:,} rows.", most=MOST_PAINTED_ROWS
         )

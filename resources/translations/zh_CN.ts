@@ -1415,6 +1415,42 @@
    <translation>编号</translation>
   </message>
   <message>
+   <source>classes</source>
+   <translation>分组区间</translation>
+  </message>
+  <message>
+   <source>Lower limit…</source>
+   <translation>下限…</translation>
+  </message>
+  <message>
+   <source>A value at or below this is only known to be so:</source>
+   <translation>小于或等于此数的值，只知其不高于此数：</translation>
+  </message>
+  <message>
+   <source>Upper limit…</source>
+   <translation>上限…</translation>
+  </message>
+  <message>
+   <source>A value at or above this is only known to be so:</source>
+   <translation>大于或等于此数的值，只知其不低于此数：</translation>
+  </message>
+  <message>
+   <source>Code for missing…</source>
+   <translation>缺失值代码…</translation>
+  </message>
+  <message>
+   <source>This value means that nothing was measured:</source>
+   <translation>这个值表示没有测量：</translation>
+  </message>
+  <message>
+   <source>Value to set apart…</source>
+   <translation>单列成组的值…</translation>
+  </message>
+  <message>
+   <source>Rows with this value are a group of their own:</source>
+   <translation>取这个值的行自成一组：</translation>
+  </message>
+  <message>
    <source>Fit this column</source>
    <translation>拟合此列</translation>
   </message>
@@ -1433,6 +1469,14 @@
   <message>
    <source>Counts: how often each row occurred</source>
    <translation>频数：每行出现的次数</translation>
+  </message>
+  <message>
+   <source>Weights</source>
+   <translation>权数</translation>
+  </message>
+  <message>
+   <source>Weights: shares or percentages, which need not be whole</source>
+   <translation>权数：份额或百分比，不必是整数</translation>
   </message>
   <message>
    <source>The name of each row</source>
@@ -1469,6 +1513,10 @@
   <message>
    <source>Tick the columns to fit. Click a role or a scale to change it.</source>
    <translation>勾选要拟合的列。点击用途或尺度即可更改。</translation>
+  </message>
+  <message>
+   <source>Take every number as it is</source>
+   <translation>所有数都按原样读取</translation>
   </message>
   <message>
    <source>Use only the rows with</source>
@@ -2195,8 +2243,36 @@
    <translation>内存不足，无法完成此操作。</translation>
   </message>
   <message>
+   <source>Type an ordinary number, such as 12.5.</source>
+   <translation>请输入一个普通的数，例如 12.5。</translation>
+  </message>
+  <message>
    <source>The window will close once the file is written.</source>
    <translation>文件写入完成后，窗口将会关闭。</translation>
+  </message>
+  <message>
+   <source>It is a frequency table: {amounts} says how common each {name} is.</source>
+   <translation>这是一张频数表：{amounts} 表示每个 {name} 出现的多少。</translation>
+  </message>
+  <message>
+   <source>below {value:.12g}</source>
+   <translation>低于 {value:.12g}</translation>
+  </message>
+  <message>
+   <source>above {value:.12g}</source>
+   <translation>高于 {value:.12g}</translation>
+  </message>
+  <message>
+   <source>from {low:.12g} to {high:.12g}</source>
+   <translation>介于 {low:.12g} 到 {high:.12g} 之间</translation>
+  </message>
+  <message>
+   <source>{name} has cells that are intervals ({count:,}): “{example}” is a value {span}.</source>
+   <translation>{name} 中有 {count:,} 个单元格是区间：“{example}”表示一个{span}的值。</translation>
+  </message>
+  <message>
+   <source>Rows with {name} ({share} of all) are a further group.</source>
+   <translation>{name} 的行（占全部的 {share}）另成一组。</translation>
   </message>
   <message>
    <source>power {value:z.2f}</source>
@@ -2283,6 +2359,14 @@
    <translation>计数取自 {name}</translation>
   </message>
   <message>
+   <source>weights from {name}</source>
+   <translation>权数取自 {name}</translation>
+  </message>
+  <message>
+   <source>limits or special values</source>
+   <translation>含界限或特殊值</translation>
+  </message>
+  <message>
    <source>heavy tails</source>
    <translation>厚尾</translation>
   </message>
@@ -2339,8 +2423,8 @@
    <translation>拟合前人工排除了 {count:,} 行。</translation>
   </message>
   <message>
-   <source>Rows whose count was zero or missing ({count:,}) were dropped.</source>
-   <translation>计数为零或缺失的行（{count:,} 行）已剔除。</translation>
+   <source>Rows whose count or weight was zero or missing ({count:,}) were dropped.</source>
+   <translation>计数或权数为零或缺失的行（{count:,} 行）已剔除。</translation>
   </message>
   <message>
    <source>Rows with no number in any fitted column ({count:,}) were dropped.</source>
@@ -2357,6 +2441,14 @@
   <message>
    <source>Columns that were empty, constant or copies of others were not fitted ({names}).</source>
    <translation>空列、常数列或与其他列重复的列（{names}）未参与拟合。</translation>
+  </message>
+  <message>
+   <source>Censored values and classes entered the likelihood as the probabilities of their intervals.</source>
+   <translation>删失值和分组区间以其区间的概率计入似然。</translation>
+  </message>
+  <message>
+   <source>In rows with several of them ({count:,}), that probability was approximated (Mendell and Elston 1974).</source>
+   <translation>对含多个区间的行（{count:,} 行），该概率采用近似计算（Mendell and Elston 1974）。</translation>
   </message>
   <message>
    <source>estimated with the mixture</source>
@@ -2441,6 +2533,10 @@
   <message>
    <source>That search used {count:,} of the rows; the final run used all.</source>
    <translation>该搜索使用了其中 {count:,} 行；最终的运行使用了全部行。</translation>
+  </message>
+  <message>
+   <source>The search was free to fill missing values from similar rows; the final run filled none.</source>
+   <translation>搜索时允许用相似的行填补缺失值；最终的运行未作任何填补。</translation>
   </message>
   <message>
    <source>The fit reported here was selected by the authors from those that the search found.</source>
@@ -2537,6 +2633,18 @@
   <message>
    <source>held</source>
    <translation>已固定</translation>
+  </message>
+  <message>
+   <source>Effective rows</source>
+   <translation>有效行数</translation>
+  </message>
+  <message>
+   <source>Weight among the fitted rows</source>
+   <translation>在参与拟合的行中的权重</translation>
+  </message>
+  <message>
+   <source>Share of all rows</source>
+   <translation>占全部行的份额</translation>
   </message>
   <message>
    <source>Geometric mean of {name}</source>
@@ -3075,6 +3183,10 @@
    <translation>直方图</translation>
   </message>
   <message>
+   <source>Limits</source>
+   <translation>界限</translation>
+  </message>
+  <message>
    <source>Density contours</source>
    <translation>密度等高线</translation>
   </message>
@@ -3171,8 +3283,24 @@
    <translation>点很密集时，K-Means 不一致的行显示为深灰色。</translation>
   </message>
   <message>
+   <source>A value that is an interval is drawn at its limit or its middle.</source>
+   <translation>区间值画在其界限或中点处。</translation>
+  </message>
+  <message>
+   <source>Rows with {name} are a group of their own, and are not drawn.</source>
+   <translation>{name} 的行自成一组，图中未画出。</translation>
+  </message>
+  <message>
    <source>Rows with an empty cell here ({count:,}) are not drawn.</source>
    <translation>在此处有空单元格的 {count:,} 行未绘出。</translation>
+  </message>
+  <message>
+   <source>{share} below {value}</source>
+   <translation>{share} 低于 {value}</translation>
+  </message>
+  <message>
+   <source>{share} above {value}</source>
+   <translation>{share} 高于 {value}</translation>
   </message>
   <message>
    <source>Density of the logarithm</source>
@@ -3307,6 +3435,10 @@
    <translation>使用更简单的形状</translation>
   </message>
   <message>
+   <source>Component {name} lies almost wholly past a limit of {column}, so its centre and spread there are guesses.</source>
+   <translation>分量 {name} 几乎完全位于 {column} 的界限之外，所以它在该列的中心和离散程度只是猜测。</translation>
+  </message>
+  <message>
    <source>Use fewer components</source>
    <translation>减少分量</translation>
   </message>
@@ -3371,6 +3503,38 @@
    <translation>{part}，{k} 组明显比现在的 {before} 组拟合得更好。</translation>
   </message>
   <message>
+   <source>{share} of {name} is exactly {value:.12g}. No bell fits such a pile, so say what it means.</source>
+   <translation>{name} 中有 {share} 恰好等于 {value:.12g}。钟形无法拟合这样的堆积，请说明它的含义。</translation>
+  </message>
+  <message>
+   <source>A group</source>
+   <translation>是一组</translation>
+  </message>
+  <message>
+   <source>Missing</source>
+   <translation>是缺失</translation>
+  </message>
+  <message>
+   <source>A limit</source>
+   <translation>是界限</translation>
+  </message>
+  <message>
+   <source>{share} of the cells of {name} hold {value:.12g}, which looks like a code for a missing value.</source>
+   <translation>{name} 中有 {share} 的单元格为 {value:.12g}，看起来是表示缺失的代码。</translation>
+  </message>
+  <message>
+   <source>It means missing</source>
+   <translation>它表示缺失</translation>
+  </message>
+  <message>
+   <source>{name} seems to wrap round after {turn:.3g}, which cuts a group in two. Cutting the circle at {cut:g}, its emptiest place, adds a full turn to the values below that.</source>
+   <translation>{name} 似乎每 {turn:.3g} 循环一周，因而有一组被切成了两半。在最稀疏的 {cut:g} 处切开圆周，会给低于它的值加上一整周。</translation>
+  </message>
+  <message>
+   <source>Cut it there</source>
+   <translation>在此切开</translation>
+  </message>
+  <message>
    <source>A mean must be an ordinary number.</source>
    <translation>均值必须是普通的有限数。</translation>
   </message>
@@ -3423,12 +3587,44 @@
    <translation>每一行按 {value} 给出的次数计数。</translation>
   </message>
   <message>
+   <source>Rows were weighted by {value}; n, for BIC and intervals, is their effective number (Σw)² / Σw².</source>
+   <translation>各行按 {value} 加权；用于 BIC 和区间的 n 是其有效行数 (Σw)² / Σw²。</translation>
+  </message>
+  <message>
+   <source>These values were treated as missing: {value}.</source>
+   <translation>以下取值按缺失处理：{value}。</translation>
+  </message>
+  <message>
+   <source>In {value[0]}, {value[1]} was treated as missing.</source>
+   <translation>在 {value[0]} 中，{value[1]} 按缺失处理。</translation>
+  </message>
+  <message>
+   <source>Values of {value[0]} at or below {value[1]} were treated as censored there.</source>
+   <translation>{value[0]} 中小于或等于 {value[1]} 的值按在该处删失处理。</translation>
+  </message>
+  <message>
+   <source>Values of {value[0]} at or above {value[1]} were treated as censored there.</source>
+   <translation>{value[0]} 中大于或等于 {value[1]} 的值按在该处删失处理。</translation>
+  </message>
+  <message>
+   <source>Rows in which {value[0]} is {value[1]} formed a group of their own, and were not fitted.</source>
+   <translation>{value[0]} 为 {value[1]} 的行自成一组，未参与拟合。</translation>
+  </message>
+  <message>
+   <source>{value[0]} was treated as circular, and {value[1]} was added to its values below {value[2]}.</source>
+   <translation>{value[0]} 按循环量处理，其低于 {value[2]} 的值加上了 {value[1]}。</translation>
+  </message>
+  <message>
    <source>Natural logarithms were taken of {value}.</source>
    <translation>对 {value} 取了自然对数。</translation>
   </message>
   <message>
    <source>Each column was divided by its standard deviation (with n as the divisor of the variance).</source>
    <translation>每一列都除以了其标准差（方差以 n 为分母）。</translation>
+  </message>
+  <message>
+   <source>Set the zeros apart</source>
+   <translation>把零值单列成组</translation>
   </message>
   <message>
    <source>{name} has no logarithm: row {row} holds {value:g}, and values must be above 0. The asinh scale is like a logarithm, and takes any value.</source>
@@ -3441,6 +3637,10 @@
   <message>
    <source>Leave those rows out</source>
    <translation>排除那些行</translation>
+  </message>
+  <message>
+   <source>No row has {value} in the column {name}.</source>
+   <translation>{name} 列中没有取值为 {value} 的行。</translation>
   </message>
   <message>
    <source>At least two rows with numbers are needed; there are {count}.</source>
@@ -3459,16 +3659,28 @@
    <translation>已选择 {count:,} 列，而一次拟合最多支持 {most} 列。</translation>
   </message>
   <message>
-   <source>No row has {value} in the column {name}.</source>
-   <translation>{name} 列中没有取值为 {value} 的行。</translation>
-  </message>
-  <message>
    <source>Every row is left out.</source>
    <translation>所有行都被排除了。</translation>
   </message>
   <message>
-   <source>Counts must be whole numbers from 0 to a million million, but row {row} of {name} holds {value:g}.</source>
-   <translation>频数必须是 0 到一万亿之间的整数，但 {name} 的第 {row} 行是 {value:g}。</translation>
+   <source>Rows can have counts or weights, but not both.</source>
+   <translation>各行可以有计数或权数，但不能兼有。</translation>
+  </message>
+  <message>
+   <source>Counts and weights must be numbers from 0 to a million million, but row {row} of {name} holds {value}.</source>
+   <translation>计数和权数必须是 0 到一万亿之间的数，但 {name} 的第 {row} 行是 {value}。</translation>
+  </message>
+  <message>
+   <source>Counts must be whole numbers, but row {row} of {name} holds {value:g}. Weights need not be.</source>
+   <translation>计数必须是整数，但 {name} 的第 {row} 行是 {value:g}。权数则不必是整数。</translation>
+  </message>
+  <message>
+   <source>Use them as weights</source>
+   <translation>将其用作权数</translation>
+  </message>
+  <message>
+   <source>The lower limit of {name} must be below its upper limit.</source>
+   <translation>{name} 的下限必须低于其上限。</translation>
   </message>
   <message>
    <source>Row {row} was left out by hand, and {name} has no row with the same cells. Fit that table afresh.</source>
@@ -3507,6 +3719,10 @@
    <translation>无法找出 {k} 个组：数据中只有 {count} 个不同的行。</translation>
   </message>
   <message>
+   <source>Heavy tails cannot be fitted to rows with limits or classes in more than one column.</source>
+   <translation>若某些行在不止一列中含有界限或分组区间，则无法拟合厚尾。</translation>
+  </message>
+  <message>
    <source>The columns' scales are too far apart for this shape. Standardise them, or choose another shape.</source>
    <translation>各列的量级相差太大，无法使用此形状。请标准化各列，或选择其他形状。</translation>
   </message>
@@ -3517,6 +3733,10 @@
   <message>
    <source>Painted data</source>
    <translation>绘制的数据</translation>
+  </message>
+  <message>
+   <source>Painting needs plain numbers, with no limits, classes or special values.</source>
+   <translation>绘制数据需要普通的数，不能有界限、分组区间或特殊值。</translation>
   </message>
   <message>
    <source>Painting needs one or two fitted columns, no counts, and at most {most:,} rows.</source>

@@ -4,7 +4,7 @@ import importlib
 import subprocess
 import sys
 
-USUAL = ["iterations", "defaults", "sweeps", "window", "startup", "scale", "memory"]
+USUAL = ["iterations", "defaults", "sweeps", "values", "window", "startup", "scale", "memory"]
 SLOW = ["groups", "searches", "coverage", "stress"]
 
 if __name__ == "__main__":

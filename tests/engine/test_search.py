@@ -137,3 +137,34 @@ def test_wild_scales_and_a_wild_row_give_a_fit_or_a_message(code):
             fitted(wild)
         wild = wild.choosing(standardize=True)
     assert np.isfinite(fitted(wild).run.criteria.icl)
+
+
+@pytest.mark.parametrize(("d", "rare"), [(1, 30), (2, 10), (6, 12)])
+def test_a_distant_group_of_one_row_in_ten_thousand_is_found(d, rare):
+    rng = np.random.default_rng(d)
+    values = rng.normal(size=(d, 100_000 + rare))
+    values[0, :50_000] -= 5
+    values[:, -rare:] += 14 / d**0.5
+    run = run_of(values, k=3)
+    assert (run.labels.winners[-rare:] == 2).all() and run.sizes[2] < 1.5 * rare
+    assert swept(study_of(values), (1, 4)).candidates[0].k == 3
+
+
+def test_an_upright_bell_needs_no_row_for_each_column():
+    values = np.random.default_rng(0).normal(size=(30, 60)) + 2 * (np.arange(60) % 2)
+    assert swept(study_of(values, covariance="VVI"), (1, 3)).candidates[0].k == 2
+    assert "collapsed" in codes(run_of(values))
+
+
+@pytest.mark.parametrize("spread", [0.25, 0.4, 0.6])
+def test_tight_heaps_of_whole_numbers_far_apart_are_groups(spread):
+    values = np.random.default_rng(0).normal(np.repeat([5, 25], 200), spread).round()
+    assert swept(study_of(values), every_family=True).candidates[0].k == 2
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_rounding_outlasts_an_odd_cell_and_a_logarithm(seed):
+    rng = np.random.default_rng(seed)
+    odd = study_of(np.append(rng.normal(10, 1.5, 500).round(), 10.01))
+    logged = study_of(rng.lognormal(1.7, 0.5, 800).round().clip(1)).with_scale("a", "log")
+    assert [swept(study, every_family=True).candidates[0].k for study in (odd, logged)] == [1, 1]

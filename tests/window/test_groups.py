@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from builders import line_mixture
 from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QInputDialog
 
 from gmm_studio.gui.panels.charts import QuantilePanel
 from gmm_studio.study.study import against
@@ -95,3 +96,24 @@ def test_does_it_fit_gives_a_verdict(user, k, words):
     user.fit()
     user.tab("quantiles")
     assert words in user.window.findChild(QuantilePanel).verdict.text()
+
+
+def test_a_pile_of_zeros_becomes_a_group_and_the_scale_menu_takes_that_back(user):
+    user.open_values(np.append(np.zeros(100), np.random.default_rng(0).normal(np.repeat([4, 12], 150), 1)))
+    assert "25% of a is exactly 0" in user.notice
+    user.click(user.window.centre.notices.buttons[1])
+    run = user.fit()
+    rows = user.window.data.table.rows
+    assert (run.sizes.tolist(), rows.index(0, 0).data(), rows.index(100, 0).data()) == ([150, 150], "a = 0", "1")
+    assert "a = 0 (25% of all)" in user.window.results.scores.text()
+    assert "group of their own" in user.window.data.reading.text()
+    user.pick(user.window.data.columns.scale_menu(run.prepared.table.column("a")), "Take every number as it is")
+    assert user.session.shown.prepared.data.rows == 400
+
+
+def test_a_limit_can_be_declared(user, monkeypatch):
+    monkeypatch.setattr(QInputDialog, "getText", lambda *_: ("62", True))
+    user.pick(user.window.data.columns.scale_menu(user.session.study.table.column("height")), "Lower limit…")
+    run = user.fit()
+    assert run.prepared.data.is_interval.sum() == (run.prepared.table.numbers("height") <= 62).sum()
+    assert user.plot.shown.named("limit")[1].text.endswith("below 62")

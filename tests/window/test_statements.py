@@ -3,10 +3,12 @@
 import threading
 from concurrent.futures import ThreadPoolExecutor
 
+import ziamath
 from builders import codes
 
 from gmm_studio.messages import Message
 from gmm_studio.mixture.em.loop import Stopping
+from gmm_studio.render import formulas as drawing
 from gmm_studio.render.formulas import formula_image
 from gmm_studio.study import fitting
 from gmm_studio.study.notice import Fix
@@ -81,7 +83,14 @@ def test_the_run_list_compares_logged_and_raw_fits_in_the_same_units(user):
     assert oldest.endswith(f"{raw.fit.log_likelihood:.2f} · height")
 
 
-def test_formulas_drawn_by_many_threads_are_those_drawn_by_one(qapp):
+def test_formulas_drawn_by_many_threads_are_those_drawn_by_one(qapp, monkeypatch):
+    typeset = ziamath.Latex
+
+    def alone(*arguments, **options):
+        assert drawing._TYPESETTING.locked()
+        return typeset(*arguments, **options)
+
+    monkeypatch.setattr(ziamath, "Latex", alone)
     formulas = [rf"\gamma_{{{i}}}=\frac{{{i}}}{{\sum_k \pi_k}}" for i in range(24)]
 
     def draw(latex):

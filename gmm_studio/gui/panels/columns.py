@@ -1,17 +1,26 @@
 """The list of columns: what each holds, and the role that it plays."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, QPoint, QRectF, QSize, Qt
 from PySide6.QtGui import QKeyEvent, QPainter
-from PySide6.QtWidgets import QHeaderView, QMenu, QStyle, QStyledItemDelegate, QStyleOptionViewItem, QTreeView
+from PySide6.QtWidgets import (
+    QHeaderView,
+    QInputDialog,
+    QMenu,
+    QStyle,
+    QStyledItemDelegate,
+    QStyleOptionViewItem,
+    QTreeView,
+)
 
 from gmm_studio.data.table import Column, Kind
 from gmm_studio.gui import theme
 from gmm_studio.gui.session.session import Session
-from gmm_studio.gui.widgets import described, menu_text, tip
+from gmm_studio.gui.widgets import described, menu_text, tip, typed_number
 from gmm_studio.messages import mark, tr
 from gmm_studio.study.study import Study, known_groups
 from gmm_studio.study.wording import SCALE_TITLES
@@ -26,11 +35,24 @@ SCALE_HINTS = {
     "power": mark("Power: fitted with the groups, to take out skew"),
     "asinh": mark("asinh: like a log, for values that go below 0"),
 }
-KINDS = {Kind.NUMBER: mark("number"), Kind.TEXT: mark("text"), Kind.DATE: mark("date"), Kind.ID: mark("id")}
+KINDS = {
+    Kind.NUMBER: mark("number"),
+    Kind.TEXT: mark("text"),
+    Kind.DATE: mark("date"),
+    Kind.ID: mark("id"),
+    Kind.CLASSES: mark("classes"),
+}
+RULES = {
+    "lower_limits": (mark("Lower limit…"), mark("A value at or below this is only known to be so:")),
+    "upper_limits": (mark("Upper limit…"), mark("A value at or above this is only known to be so:")),
+    "missing_in": (mark("Code for missing…"), mark("This value means that nothing was measured:")),
+    "apart": (mark("Value to set apart…"), mark("Rows with this value are a group of their own:")),
+}
 ROLES = {
     "fit": (mark("Fit"), mark("Fit this column")),
     "groups": (mark("Known"), mark("Known groups, to compare with")),
     "counts": (mark("Counts"), mark("Counts: how often each row occurred")),
+    "weights": (mark("Weights"), mark("Weights: shares or percentages, which need not be whole")),
     "name": (mark("Name"), mark("The name of each row")),
     "ignore": (mark("Ignore"), mark("Ignore this column")),
 }
@@ -43,7 +65,7 @@ def summary(column: Column) -> str:
 
 
 def _roles(study: Study) -> tuple[object, ...]:
-    return study.choice.space, study.choice.counts, study.truth, study.row_names
+    return study.choice.space, study.choice.counts, study.choice.weights, study.truth, study.row_names
 
 
 def _scale_text(scale: str) -> str:
@@ -195,7 +217,22 @@ class ColumnList(QTreeView):
         current = self.session.study.choice.scale_of(column.name)
         for scale, hint in SCALE_HINTS.items():
             self._offer(menu, tr(hint), scale == current, partial(Study.with_scale, name=column.name, scale=scale))
+        menu.addSeparator()
+        for field, (title, _) in RULES.items():
+            menu.addAction(tr(title), partial(self._ask_for_rule, column.name, field))
+        choice = self.session.study.choice
+        others = [name for name in choice.columns if name != column.name]
+        plain = replace(choice.rules.for_columns(others), missing=frozenset())
+        if plain != choice.rules:
+            self._offer(menu, tr("Take every number as it is"), False, partial(Study.choosing, rules=plain))
         return menu
+
+    def _ask_for_rule(self, name: str, field: str) -> None:
+        text, accepted = QInputDialog.getText(self.window(), name, tr(RULES[field][1]))
+        if accepted:
+            with self.session.attempt():
+                study = self.session.study
+                self.session.edit(study.choosing(rules=study.choice.rules.plus(field, (name, typed_number(text)))))
 
     def role_menu(self, column: Column) -> QMenu:
         menu = QMenu(self)
@@ -206,7 +243,7 @@ class ColumnList(QTreeView):
             action = self._offer(
                 menu, tr(title), study.role(name) == role, partial(Study.with_role, name=name, role=role)
             )
-            action.setEnabled(column.values is not None or role not in ("fit", "counts"))
+            action.setEnabled(column.values is not None or role not in ("fit", "counts", "weights"))
         if name not in study.choice.columns and study.table.count_different(name, 5_000) <= 60:
             with self.session.attempt():
                 levels = known_groups(study.table, name)[0]

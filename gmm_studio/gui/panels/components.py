@@ -11,7 +11,7 @@ from gmm_studio.gui.icons import icon
 from gmm_studio.gui.panels.columns import ROOT, Index, Role
 from gmm_studio.gui.session import edits
 from gmm_studio.gui.session.analyses import Analyst
-from gmm_studio.gui.widgets import tip
+from gmm_studio.gui.widgets import tip, typed_number
 from gmm_studio.messages import UserError, number, percent, tr
 from gmm_studio.mixture.parameters import Mixture
 from gmm_studio.scene.plot.request import PlotRequest
@@ -31,13 +31,6 @@ class Line:
     group: int
     colour: str
     cells: list[str]
-
-
-def typed_number(text: str) -> float:
-    try:
-        return float(text.replace("−", "-").removesuffix("%"))
-    except ValueError:
-        raise UserError("Type a number, such as 12.5.") from None
 
 
 class ComponentModel(QAbstractTableModel):

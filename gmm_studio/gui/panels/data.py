@@ -1,9 +1,10 @@
 """The data panel: where the table came from, its columns, and its rows."""
 
+from functools import lru_cache
+
 from PySide6.QtWidgets import QLineEdit, QMenu, QWidget
 
-from gmm_studio.data.reading import how_read
-from gmm_studio.data.table import Kind
+from gmm_studio.data.table import Kind, Table
 from gmm_studio.gui import widgets
 from gmm_studio.gui.actions.opening import Opening
 from gmm_studio.gui.panels.columns import ColumnList
@@ -11,7 +12,9 @@ from gmm_studio.gui.panels.rows import RowTable
 from gmm_studio.gui.session import edits
 from gmm_studio.gui.session.session import Session
 from gmm_studio.gui.widgets import button, column, plain_text, row, show_text
-from gmm_studio.messages import tr
+from gmm_studio.messages import language, tr
+from gmm_studio.results.cells import reading_line
+from gmm_studio.study.choice import Choice
 
 MANY_COLUMNS = 9
 MOST_LISTED = 8
@@ -93,6 +96,11 @@ class DataPanel(QWidget):
         wanted = set(study.choice.columns) | listed if on else set(study.choice.columns) - listed
         self.session.edit(study.choosing(columns=tuple(one.name for one in study.table.columns if one.name in wanted)))
 
+    @staticmethod
+    @lru_cache(maxsize=1)
+    def _reading_line(table: Table, choice: Choice, language: str) -> str:
+        return reading_line(table, choice)
+
     def refresh(self) -> None:
         session = self.session
         table = session.study.table
@@ -100,7 +108,7 @@ class DataPanel(QWidget):
         many = len(table.columns) >= MANY_COLUMNS
         from_text = not table.sample and table.reading.header_row is not None
         self.title.setText(tr("{name}, {rows:,} rows", name=table.name, rows=table.data_rows))
-        show_text(self.reading, how_read(table) if from_text else "")
+        show_text(self.reading, self._reading_line(table, choice, language()))
         self.change.setVisible(from_text and table.source is not None)
         self.tools.setVisible(many)
         self.columns.columns.follow(self.search.text() if many else "")

@@ -28,7 +28,7 @@ class NoticeBar(QFrame):
         scroll = widgets.scrolling(self.text)
         self.buttons = [
             button(tr("Fix"), tr("Apply this fix. Undo takes it back."), partial(self._fix, place))
-            for place in range(2)
+            for place in range(3)
         ]
         self.next = widgets.tool("next", tr("Next notice"), tr("Next notice"), self._next)
         self.next.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)

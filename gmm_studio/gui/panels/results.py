@@ -9,14 +9,15 @@ from PySide6.QtWidgets import QHeaderView, QLineEdit, QMenu, QStyledItemDelegate
 from gmm_studio.gui import widgets
 from gmm_studio.gui.actions.groups import fill_group_menu
 from gmm_studio.gui.panels.columns import Index, Role
-from gmm_studio.gui.panels.components import NAME, ComponentModel, typed_number
+from gmm_studio.gui.panels.components import NAME, ComponentModel
 from gmm_studio.gui.panels.joining import JoinSlider
 from gmm_studio.gui.session import edits
 from gmm_studio.gui.session.analyses import Analyst
 from gmm_studio.gui.session.redraw import Redraw
-from gmm_studio.gui.widgets import Chooser, button, column, plain_text, row, show_text
+from gmm_studio.gui.widgets import Chooser, button, column, plain_text, row, show_text, typed_number
 from gmm_studio.messages import UserError, percent, tr
 from gmm_studio.mixture.em.loop import Step
+from gmm_studio.results.cells import apart_notes
 from gmm_studio.results.facts import run_title
 from gmm_studio.results.tables import agreement_text
 from gmm_studio.results.verdicts import doubt, finding
@@ -216,6 +217,7 @@ class ResultPanel(QWidget):
             yield tr("Iteration {i}: log-likelihood {value}", i=step.iteration, value=score)
         else:
             yield tr("Log-likelihood {value}", value=score)
+        yield from apart_notes(request.projections.prepared)
         if counts.em:
             yield tr("{method}: {scores}", method=tr("EM"), scores=agreement_text(counts.em, known=True))
         if request.view.overlay and counts.disputed is not None:

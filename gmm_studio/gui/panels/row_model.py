@@ -45,6 +45,8 @@ class RowModel(QAbstractTableModel):
         if prepared:
             self._fitted = np.zeros(table.rows, bool)
             self._fitted[prepared.rows] = True
+            for group in prepared.apart:
+                self._fitted[group.rows] = True
         self._palette = Palette.of(run.groups, run.fit.model.background) if run else Palette((), ())
         self.endResetModel()
 
@@ -94,7 +96,10 @@ class RowModel(QAbstractTableModel):
             return self.table.cell(self.table.columns[column].name, row) if role == Role.DisplayRole else None
         if not self.run or not self._fitted[row]:
             return None
-        place = np.searchsorted(self.run.prepared.rows, row)
+        (place,) = self.run.prepared.places(np.array([row]))
+        if place < 0:
+            name = next(group.name for group in self.run.prepared.apart if row in group.rows)
+            return (name if column == -2 else "100%") if role == Role.DisplayRole else None
         labels = self.run.labels
         if role == Role.DecorationRole:
             return icon("swatch", self._palette.colours[labels.winners[place]]) if column == -2 else None
@@ -113,6 +118,8 @@ def sorted_order(table: Table, run: Run | None, column: int, descending: bool) -
         assert run
         values = np.full(table.rows, np.nan)
         values[run.prepared.rows] = run.labels.winners if column == -2 else run.labels.certainty
+        for place, group in enumerate(run.prepared.apart):
+            values[group.rows] = run.grouped.classes + place if column == -2 else 1
     elif (numbers := table.columns[column].values) is not None:
         values = numbers
     else:

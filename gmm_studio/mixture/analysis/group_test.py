@@ -6,6 +6,7 @@ import numpy as np
 from numpy.random import Generator
 
 from gmm_studio.mixture.analysis.agreement import best_matching
+from gmm_studio.mixture.arrays import Array
 from gmm_studio.mixture.density import squared_distances
 from gmm_studio.mixture.em.expectation import EMPTY
 from gmm_studio.mixture.fit import Fit
@@ -47,15 +48,40 @@ def simulated(data: Observations, mixture: Mixture, rng: Generator) -> Observati
     for column, (transform, step) in enumerate(zip(data.transforms, data.stats.step)):
         unreachable = ~transform.reaches(values[column])
         values[column, unreachable] = values[column, unreachable].clip(*data.limits[:, column])
+        if data.is_interval[column].mean() > 0.9:
+            step = step * 1e-6  # classes do their own rounding
         steps = np.round(transform.inverse(values[column]) / step)
         recorded[column] = (np.maximum(steps, 1) if transform.needs_positive else steps) * step
     if not data.complete:
         models = rng.choice(data.rows, rows, p=data.row_counts / data.total)
         recorded[np.isnan(data.values[:, models])] = np.nan
+    bounds = None if data.bounds is None else _as_intervals(data, recorded, rng)
+    values = recorded
     if any(data.transforms):
         values = np.stack([transform.forward(column) for transform, column in zip(data.transforms, recorded)])
-        return Observations(values, None, data.stats, data.transforms, recorded)
-    return Observations(recorded, None, data.stats, data.transforms, recorded)
+    return Observations(values, None, data.stats, data.transforms, recorded, bounds)
+
+
+def _as_intervals(data: Observations, recorded: Array, rng: Generator) -> Array:
+    """The bounds (2, D, N) of simulated values, which give way in place to the values that stand in for them.
+
+    A value within one of the data's intervals is recorded as it, as often as the data's own cells within it were.
+    """
+    assert data.bounds is not None
+    bounds = np.full((2, *recorded.shape), np.nan)
+    for column, values in enumerate(recorded):
+        marked = data.is_interval[column]
+        lows, highs = np.where(marked, data.bounds[:, column], data.recorded[column])
+        kinds = np.unique(np.stack([lows, highs, data.recorded[column]])[:, marked], axis=1)
+        drawn = values.copy()
+        for low, high, stand_in in kinds.T[np.argsort(np.ptp(kinds[:2].clip(-1e100, 1e100), axis=0))[::-1]]:
+            own = (marked & (lows == low) & (highs == high)) @ data.row_counts
+            within = ((lows >= low) & (highs <= high) & (highs > low) & (lows < high)) @ data.row_counts
+            chosen = (drawn >= low) & (drawn < high) & np.isnan(bounds[0, column])
+            chosen &= rng.random(len(values)) < own / within
+            bounds[:, column, chosen] = [[low], [high]]
+            values[chosen] = stand_in
+    return bounds
 
 
 def one_more_group(fit: Fit, simulations: int, seed: int) -> Work[GroupTest]:

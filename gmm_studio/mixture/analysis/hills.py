@@ -86,7 +86,8 @@ def _thinning(two: Mixture, rows: Observations, counts: Array) -> float:
     used = (counts > 0.01) & ~np.isnan(along)
     spreads = np.sqrt(two.covariances @ direction @ direction)
     places = np.linspace(-spreads[0] / 2, 1 + spreads[1] / 2, 41)
-    widths = BANDWIDTH * np.interp(places, [0, 1], spreads)[:, None]
+    step = np.sqrt(12 * rows.stats.floor @ direction**2)  # a narrower kernel would find the gaps between classes
+    widths = np.maximum(BANDWIDTH * np.interp(places, [0, 1], spreads), step / 2)[:, None]
     kernels = np.exp(np.square((along[used] - places[:, None]) / widths) / -2) / widths
     density = kernels @ counts[used]
     errors = 1 / np.sqrt(4 * math.sqrt(2) * widths[:, 0])  # of its square root, which do not depend on the count

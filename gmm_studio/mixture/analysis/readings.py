@@ -28,6 +28,7 @@ MANY_BELLS = 6
 TILING = 4
 DEEP_DIP = 0.4  # of the lower peak
 SET_OFF = 0.6  # of the shallowest way within
+FEW_PAST_A_LIMIT = 0.03  # of a hill's rows; with more, too little of its shape can be seen
 CONCENTRIC = 1.0  # the distance between two centres, in the bells' mean spread, below which they share a centre
 ALIKE = 0.5  # Bhattacharyya; a core and a halo five times as wide
 
@@ -121,8 +122,10 @@ def _is_set_off(bells: tuple[int, ...], passes: list[Saddle]) -> bool:
 def _one_shape_will_do(candidate: Candidate, bells: tuple[int, ...], rows: Observations) -> bool:
     """Whether one population of a simple shape explains a hill's rows about as well as its bells do."""
     d = rows.d
-    if rows.rows < 3 * d + 10:
+    past_a_limit = np.logical_or.reduce(rows.is_past_a_limit)
+    if rows.total < 3 * d + 10 or past_a_limit @ rows.row_counts > FEW_PAST_A_LIMIT * rows.total:
         return False
+    rows = rows.take(np.flatnonzero(~past_a_limit)).at_face_value  # the rivals know only numbers
     hill = GroupedMixture.of(candidate.optimum.final.bells(bells)).without_background().mixture
     one_bell = Model(1, candidate.model.family)
     extra = replace(one_bell, k=len(bells)).free_parameters(d) - one_bell.free_parameters(d)

@@ -12,8 +12,8 @@ from gmm_studio.mixture.observations import Observations
 from gmm_studio.mixture.parameters import Mixture
 from gmm_studio.work import Work
 
-MEMORY = 10  # steps
-MOST_STEPS = 60
+MEMORY = 25  # steps
+MOST_STEPS = 150
 Move = tuple[Array, Array]  # the flattened parameters before and after an iteration
 
 
@@ -45,8 +45,8 @@ def anderson(data: Observations, start: Mixture, model: Model, enough: float) ->
 def _flat(mixture: Mixture, units: Mixture) -> Array:
     weights = mixture.weights / units.weights
     means = mixture.means / units.means
-    covariances = mixture.covariances / units.covariances
-    return np.concatenate([weights, means.ravel(), covariances.ravel()])
+    factors = np.linalg.cholesky(mixture.covariances / units.covariances)  # so that no leap makes a variance negative
+    return np.concatenate([weights, means.ravel(), factors.ravel()])
 
 
 def _leap(trail: list[Move], units: Mixture, stepped: Mixture) -> Mixture | None:
@@ -57,8 +57,9 @@ def _leap(trail: list[Move], units: Mixture, stepped: Mixture) -> Mixture | None
     moves = after - before
     blend = np.linalg.lstsq(np.diff(moves, axis=0).T, moves[-1], rcond=1e-8)[0]
     flat = after[-1] - blend @ np.diff(after, axis=0)
-    weights, means, covariances = np.split(flat, [units.k, units.k + units.means.size])
-    covariances = covariances.reshape(units.covariances.shape)
+    weights, means, factors = np.split(flat, [units.k, units.k + units.means.size])
+    factors = factors.reshape(units.covariances.shape)
+    covariances = factors @ factors.mT
     if not (weights.min() > 0 and np.linalg.eigvalsh(covariances).min() > 1e-9):
         return None
     means = means.reshape(units.means.shape) * units.means

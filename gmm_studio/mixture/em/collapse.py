@@ -1,15 +1,19 @@
 """Which bells describe a few rows or the rounding of the data, and not a group."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from gmm_studio.mixture.arrays import Array, diagonal, outer, whitening
 from gmm_studio.mixture.em.maximisation import CONDITION
-from gmm_studio.mixture.families import Family
+from gmm_studio.mixture.families import UPRIGHT_ROWS, Family
 from gmm_studio.mixture.observations import Observations
 from gmm_studio.mixture.parameters import Batch, Mixture
 
 TIED_VARIANCE = 2  # times the floor; one tied value has a variance of 0, and two neighbouring ones at most 3
-FEW_ROWS = 4  # for each of D + 1: so few can line up by chance anywhere
+COARSE = 50  # times the floor: bells whose usual spread is under two steps of the rounding
+HEAP_ROWS = 10
+FEW_ROWS = 4  # times the rows that a shape needs: so few can line up by chance anywhere
 SOME_ROWS = 10  # and this many can bunch by chance inside a larger group
 THIN_IF_FEW = 4e-3  # of the usual variance within bells
 THIN = 1e-3
@@ -22,11 +26,39 @@ def collapsed(batch: Batch, family: Family, data: Observations) -> Array:
     if batch.k == 1 and batch.is_plain:
         return np.zeros(batch.weights.shape, bool)
     sizes = batch.weights * data.total
-    too_few = sizes <= family.rows_needed(batch.d)
+    needed = family.rows_needed(batch.d)
+    too_few = sizes <= needed
+    if data.total < data.stats.whole and too_few.any():  # a sample may hold a rare, far group at a small weight
+        too_few &= ~(_isolated(batch, data) & (batch.weights * data.stats.whole > needed))
     least = np.sqrt(np.maximum(_rounding_variance(batch, data), CONDITION * diagonal(batch.covariances)))
     tied = np.linalg.eigvalsh(batch.covariances / outer(least, least))[..., 0] < TIED_VARIANCE
+    if tied.any():
+        tied &= ~heaps(batch, data)
     standard = batch.projected(np.diag(1 / data.stats.spread), data.stats.centre)
-    return too_few | tied | _slivers(standard, sizes)
+    return too_few | tied | _slivers(standard, sizes / max(needed, min(batch.d + 1, UPRIGHT_ROWS)))
+
+
+def heaps(batch: Batch, data: Observations) -> Array:
+    """(S, K): bells on few values that are groups all the same, being far apart in data that are coarse throughout."""
+    rounding = np.broadcast_to(_rounding_variance(batch, data), batch.means.shape)
+    variances = diagonal(batch.covariances)
+    usual = (variances / rounding * batch.weights[..., None]).sum(-2, keepdims=True)
+    is_narrow = variances < TIED_VARIANCE * rounding
+    is_coarse = ((usual < COARSE) | ~is_narrow).all(-1) & is_narrow.any(-1)
+    return is_coarse & (batch.weights * data.total >= HEAP_ROWS) & _isolated(batch, data)
+
+
+def _isolated(batch: Batch, data: Observations) -> Array:
+    """(S, K): whether each bell's centre lies outside every other bell, even with those widened by a step."""
+    steps = 12 * _rounding_variance(batch, data)
+    widened = replace(batch, covariances=batch.covariances + steps[..., None] * np.eye(batch.d))
+    return ~_inside_another(widened)
+
+
+def _inside_another(batch: Batch) -> Array:
+    offsets = batch.means[..., None, :, :] - batch.means[..., :, None, :]
+    distances = np.square(whitening(batch.covariances) @ offsets.mT).sum(-2)  # (S, K, K)
+    return (distances + np.diag(np.full(batch.k, np.inf))).min(-2) < batch.d + INSIDE
 
 
 def is_degenerate(mixture: Mixture, family: Family, data: Observations) -> bool:
@@ -42,18 +74,14 @@ def _rounding_variance(batch: Batch, data: Observations) -> Array:
     return np.maximum(data.stats.floor, (data.stats.step * slopes) ** 2 / 12)
 
 
-def _slivers(batch: Batch, sizes: Array) -> Array:
+def _slivers(batch: Batch, per_parameter: Array) -> Array:
     """(S, K). A few rows that line up or bunch by chance give a high likelihood and no information."""
     within = (batch.covariances * batch.weights[..., None, None]).sum(-3, keepdims=True)
     whiten = whitening(within)
     relative = np.linalg.eigvalsh(whiten @ batch.covariances @ whiten.mT)  # (S, K, D), rising
-    per_parameter = sizes / (batch.d + 1)
     few = per_parameter < FEW_ROWS
     thin = relative[..., 0] < np.where(few, THIN_IF_FEW, THIN)
     if not thin.any():
         return thin
     flat = relative[..., 0] < FLAT * relative[..., -1]
-    offsets = batch.means[..., None, :, :] - batch.means[..., :, None, :]
-    distances = np.square(whitening(batch.covariances) @ offsets.mT).sum(-2)  # (S, K, K)
-    inside = (distances + np.diag(np.full(batch.k, np.inf))).min(-2) < batch.d + INSIDE
-    return thin & ((inside & (per_parameter < SOME_ROWS)) | (flat & few))
+    return thin & ((_inside_another(batch) & (per_parameter < SOME_ROWS)) | (flat & few))

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from gmm_studio.mixture.arrays import Array, outer
+from gmm_studio.mixture.em.hidden import HiddenStep, in_scaled_units
 from gmm_studio.mixture.em.kernels import Sums, pattern_sums
 from gmm_studio.mixture.families import Terms
 from gmm_studio.mixture.observations import Observations, Pattern
@@ -31,15 +32,15 @@ class Moments(NamedTuple):
 
 def expect(data: Observations, batch: Batch, terms: Terms = Terms.ALL) -> Moments:
     """Scores each mixture of the batch. Any `terms` but ALL promises that the covariances have that form."""
-    centre = data.stats.centre
     spread = data.stats.spread
     square = outer(spread, spread)
-    box = None if batch.box is None else (batch.box - centre) / spread
-    means = (batch.means - centre) / spread
-    scaled = Batch(batch.weights, means, batch.covariances / square, batch.tails, batch.background, box)
-    if terms is Terms.POOLED and not (data.complete and batch.is_plain):
+    scaled = in_scaled_units(batch, data.stats)
+    if terms is Terms.POOLED and (data.hidden or not (data.complete and batch.is_plain)):
         terms = Terms.ALL
-    sums = reduce(_added, (_in_every_column(pattern, scaled, terms, spread) for pattern in data.patterns))
+    parts = [_in_every_column(pattern, scaled, terms, spread) for pattern in data.other_patterns]
+    if data.hidden:
+        parts += map(HiddenStep(scaled, spread).sums, data.hidden)
+    sums = reduce(_added, parts)
     sizes = sums.sizes
     masses = sums.masses
     empty = masses < EMPTY

@@ -65,7 +65,7 @@ def _weigh(distances: Array, batch: Batch, peaks: Array, counts: Array | None) -
     np.add(peaks[..., None], falloff, out=responsibilities)
     if batch.background is not None:
         terms[:, k] = batch.log_background[:, None]
-    log_likelihood = _normalise(terms, counts)
+    log_likelihood = normalise(terms, counts)
     sizes = terms.sum(-1)
     sums = log_likelihood, sizes[:, :k], sizes[:, k:].sum(-1)
     if tails is None:
@@ -106,7 +106,7 @@ def _wide_sums(pattern: Pattern, means: Array, whiten: Array, peaks: Array) -> S
             np.matmul(offsets, whiten[bell].T, out=work)
             np.vecdot(work, work, out=distances[bell])
         responsibilities = peaks[..., None] - distances / 2
-        log_likelihood = _normalise(responsibilities, _counts(pattern, rows))
+        log_likelihood = normalise(responsibilities, _counts(pattern, rows))
         matters = responsibilities > NEGLIGIBLE * responsibilities.max(-1, keepdims=True)
         roots = np.sqrt(responsibilities)
         first = np.empty((s, k, d))
@@ -233,7 +233,7 @@ def _counts(pattern: Pattern, rows: slice) -> Array | None:
     return None if pattern.counts is None else pattern.counts[rows]
 
 
-def _normalise(terms: Array, counts: Array | None) -> Array:
+def normalise(terms: Array, counts: Array | None) -> Array:
     """Turns log densities (S, K, B) into counted responsibilities in place, and returns the log-likelihoods (S)."""
     top = terms.max(1)
     terms -= top[:, None]
@@ -245,7 +245,7 @@ def _normalise_relative(terms: Array, counts: Array | None) -> Array:
     """The same in fewer passes, where the first bell's log density is 0 in every row."""
     highest = terms.max()
     if not highest < LARGEST_EXPONENT:
-        return _normalise(terms, counts)
+        return normalise(terms, counts)
     terms[:, 0] = 1
     np.exp(terms[:, 1:], out=terms[:, 1:])
     return _divide(terms, counts, highest)

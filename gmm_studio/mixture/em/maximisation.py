@@ -6,11 +6,11 @@ import numpy as np
 
 from gmm_studio.mixture.arrays import Array, diagonal, outer
 from gmm_studio.mixture.bell import LEAST_TAILS, MOST_TAILS
+from gmm_studio.mixture.columns import ColumnStats
 from gmm_studio.mixture.covariances import EXACT
 from gmm_studio.mixture.em.expectation import Moments
 from gmm_studio.mixture.families import Family
 from gmm_studio.mixture.model import Holds, Model
-from gmm_studio.mixture.observations import ColumnStats
 from gmm_studio.mixture.parameters import Batch
 
 LARGEST_TAILS_STEP = 0.7  # in log ν, so ν at most doubles or halves

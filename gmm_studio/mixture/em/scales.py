@@ -11,7 +11,7 @@ import numpy as np
 
 from gmm_studio.mixture.arrays import Array, diagonal, outer, whitening
 from gmm_studio.mixture.bell import row_weights
-from gmm_studio.mixture.density import normalised, row_blocks, squared_distances
+from gmm_studio.mixture.density import normalised, row_blocks, row_terms, squared_distances
 from gmm_studio.mixture.em.loop import Stopping, last_step
 from gmm_studio.mixture.model import Model
 from gmm_studio.mixture.observations import Observations, by_pattern
@@ -132,6 +132,8 @@ def scale_scores(data: Observations, mixture: Mixture, model: Model) -> Work[tup
 
 def _row_scores(data: Observations, mixture: Mixture, model: Model) -> tuple[Array, Array]:
     """Each row's derivatives: by the scale parameters (P, N), and by the bells' places and widths (P, nuisance, N)."""
+    if data.hidden:
+        return _row_scores_by_differences(data, mixture, model)
     k = mixture.k
     distances, terms = squared_distances(mixture, data.values)
     responsibilities = normalised(terms)[0]
@@ -157,6 +159,35 @@ def _row_scores(data: Observations, mixture: Mixture, model: Model) -> tuple[Arr
             widening = widening.sum(0, keepdims=True)
         scores.append(score)
         nuisance.append(np.concatenate([pull * mixture.spreads[:, [column]], widening]))
+    return np.array(scores), np.array(nuisance)
+
+
+def _row_scores_by_differences(data: Observations, mixture: Mixture, model: Model) -> tuple[Array, Array]:
+    """The same, for rows with intervals or rare patterns. Each bell's term depends on its own parameters alone."""
+    k = mixture.k
+    terms = row_terms(mixture, data)
+    responsibilities = normalised(terms.copy())[0]
+
+    def slopes(other: Mixture, rows: Observations = data) -> Array:
+        return responsibilities * (row_terms(other, rows) - terms) / NUDGE
+
+    scores = []
+    nuisance = []
+    for column in model.scales:
+        nudge = NUDGE * (np.arange(data.d) == column)
+        transforms = list(data.transforms)
+        sign = 1 if transforms[column].tuned(NUDGE) != transforms[column] else -1
+        transforms[column] = transforms[column].tuned(sign * NUDGE)
+        values = data.values.copy()
+        values[column] = transforms[column].forward(data.recorded[column])
+        moved = replace(data, values=values, transforms=tuple(transforms))
+        boxed = replace(mixture, box=carried(mixture, data.transforms, transforms).box)
+        scores.append(sign * (slopes(boxed, moved).sum(0) + (moved.log_slopes - data.log_slopes) / NUDGE))
+        moving = slopes(replace(mixture, means=mixture.means + nudge * mixture.spreads))[:k]
+        widening = slopes(replace(mixture, covariances=mixture.covariances * outer(1 + nudge, 1 + nudge)))[:k]
+        if not model.family.own_volume or model.holds.spreads:
+            widening = widening.sum(0, keepdims=True)
+        nuisance.append(np.concatenate([moving, widening]))
     return np.array(scores), np.array(nuisance)
 
 

@@ -98,7 +98,17 @@ def grown(mixture: Mixture, data: Observations, count: int, rng: Generator) -> B
     """Starts with one bell more."""
     mixture = mixture.plain
     chances = _row_chances(mixture, data)
-    return Batch.of([_one_more(mixture, data, chances, rng) for _ in range(count)])
+    starts = [_one_more(mixture, data, chances, rng) for _ in range(count)]
+    return Batch.of([*starts, *_on_the_worst_row(mixture, mixture, data, rng)])
+
+
+def _on_the_worst_row(base: Mixture, fitted: Mixture, data: Observations, rng: Generator) -> list[Mixture]:
+    """In a sample of many rows, a rare group has too little weight to be drawn by chance."""
+    if data.total >= data.stats.whole:
+        return []
+    chances = np.zeros(data.rows)
+    chances[posterior(fitted, data)[1].argmin()] = 1
+    return [as_start(_added(base, data, chances, rng))]
 
 
 def rearranged(mixture: Mixture, data: Observations, count: int, rng: Generator) -> Batch:
@@ -107,7 +117,8 @@ def rearranged(mixture: Mixture, data: Observations, count: int, rng: Generator)
     first, second, overlap = overlaps(mixture, data)
     odds = np.sqrt(overlap) + 0.02
     chances = _row_chances(mixture, data)
-    starts = []
+    closest = odds.argmax()
+    starts = _on_the_worst_row(merged(mixture, first[closest], second[closest], data), mixture, data, rng)
     for pair in rng.choice(len(odds), count, p=odds / odds.sum()):
         i = first[pair]
         j = second[pair]

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from gmm_studio.mixture.arrays import Array
-from gmm_studio.mixture.em.collapse import collapsed
+from gmm_studio.mixture.em.collapse import collapsed, heaps
 from gmm_studio.mixture.em.expectation import expect
 from gmm_studio.mixture.em.loop import remaining_gain
 from gmm_studio.mixture.em.maximisation import conformed, maximise
@@ -81,7 +81,11 @@ class MultiStart:
         return Trial(self.starts.member(i), self.current.member(i), score, climb, self.iterations[i], degenerate)
 
     def _degenerate(self, field: Array) -> Array:
-        return collapsed(self.current.take(field), self.model.family, self.data).any(-1) | self.at_floor[field]
+        batch = self.current.take(field)
+        at_floor = self.at_floor[field]
+        if at_floor.any():
+            at_floor = at_floor & ~heaps(batch, self.data).any(-1)
+        return collapsed(batch, self.model.family, self.data).any(-1) | at_floor
 
     def _hopes(self, field: Array, iterations: float) -> Array:
         """The scores after this many more iterations at the present pace."""

@@ -28,6 +28,7 @@ SAME_ROWS = 0.2  # and are, if no bell differs from its match in more than this 
 COMPARED_ROWS = 400
 CLOSE_ON_SAMPLE = 3  # optima this near the best could overtake it on every row
 HEAD_START_ROWS = 60_000
+MANY_EMPTY_CELLS = 2_000
 CREEPING = 60  # iterations
 
 
@@ -40,6 +41,8 @@ class Optimum:
     log_likelihood: float
     reached: int
     degenerate: bool
+    # With very many empty cells the likelihood can rise for ever, towards a flat bell, so EM is cut short.
+    iterations_left: int | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -93,11 +96,13 @@ def _split_and_merge(
     """The trials with those of the moves, and how many moves there were."""
     most_idle = {2: 1, 3: 2}.get(model.k, 4)  # more bells can be rearranged in more ways
     idle = 0
+    moves = 0
     for turn in range(MOST_MOVES):
         best, *others = distinct_optima(sample, trials, 3)
         batches = [rearranged(best.final, sample.rows, count - count // 4 * len(others), sample.rng)]
         batches += [rearranged(other.final, sample.rows, count // 4, sample.rng) for other in others]
         bar = -np.inf if best.degenerate else best.log_likelihood
+        moves += sum(batch.size for batch in batches)
         work = MultiStart(sample.rows, Batch.of(batches), model).run(_rounds(count), bar)
         found = yield from reported(work, Status(Task.MOVES, 0.5 + 0.5 * turn / MOST_MOVES))
         trials = trials + found
@@ -105,7 +110,7 @@ def _split_and_merge(
         idle = 0 if improved else idle + 1
         if idle >= most_idle:
             break
-    return trials, (turn + 1) * count
+    return trials, moves
 
 
 def distinct_optima(sample: SearchSample, trials: list[Trial], most: int) -> list[Optimum]:
@@ -152,7 +157,7 @@ def restored(sample: SearchSample, optimum: Optimum, model: Model, iterations: i
     optimum = replace(
         optimum, start=optimum.start.marginal(sample.columns), final=optimum.final.marginal(sample.columns)
     )
-    if sample.thinned:
+    if sample.is_rough:
         optimum = yield from on_every_row(sample.data, optimum, model, iterations)
     return numbered(optimum)
 
@@ -177,15 +182,18 @@ def numbered(optimum: Optimum) -> Optimum:
 
 
 def with_head_start(data: Observations, optimum: Optimum, model: Model) -> Work[Optimum]:
-    """Where EM creeps on a larger sample, it would take too long on every row, so most of the way is skipped."""
-    if data.rows <= 4 * HEAD_START_ROWS:
+    """Where EM creeps and each iteration is dear, from many rows or many empty cells, most of the way is skipped."""
+    if data.rows > 4 * HEAD_START_ROWS:
+        stages = [distinct(data, HEAD_START_ROWS), data]
+    elif np.isnan(data.values[:, data.has_rare_pattern]).sum() > MANY_EMPTY_CELLS:
+        stages = [data]
+    else:
         return optimum
-    sample = distinct(data, HEAD_START_ROWS)
     stopping = Stopping(cap=CREEPING)
-    step = yield from last_step(sample, optimum.start, model, stopping)
+    step = yield from last_step(stages[0], optimum.start, model, stopping)
     if step.iteration < CREEPING:
         return optimum
-    start = optimum.final
-    for rows in (sample, data):
+    start = step.mixture if step.log_likelihood > optimum.log_likelihood and stages[0] is data else optimum.final
+    for rows in stages:
         start = yield from anderson(rows, start, model, stopping.enough(rows) / 4)
-    return replace(optimum, start=start)
+    return replace(optimum, start=start, iterations_left=CREEPING if len(stages) == 1 else None)

@@ -5,10 +5,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from enum import StrEnum
 
-import numpy as np
-
 from gmm_studio.mixture.arrays import weighted_quantiles, whitening
 from gmm_studio.mixture.criteria import CLOSE
+from gmm_studio.mixture.density import row_terms
 from gmm_studio.mixture.em.kernels import log_peaks
 from gmm_studio.mixture.em.scales import Scaled
 from gmm_studio.mixture.families import Family
@@ -84,6 +83,8 @@ def with_one_more_part(base: Variant, data: Observations) -> dict[Part, Variant]
         Part.TAILS: replace(base, heavy_tails=True),
         Part.BACKGROUND: replace(base, background=True),
     }
+    if data.most_intervals > 1:
+        del variants[Part.TAILS]
     return {part: variant for part, variant in variants.items() if variant != base}
 
 
@@ -94,6 +95,6 @@ def background_is_the_data(fitted: Scaled, model: Model) -> bool:
         return False
     data = fitted.data
     peaks = log_peaks(mixture, whitening(mixture.covariances))
-    even = -(~np.isnan(data.values) @ data.row_counts) @ np.log(np.ptp(data.limits, axis=0))
+    even = row_terms(replace(mixture, background=1.0), data)[-1] @ data.row_counts
     charge = model.free_parameters(data.d) * math.log(data.total) / 2
     return bool(peaks.min() < mixture.log_background + math.log(STANDS_OUT) or fitted.log_likelihood - charge < even)

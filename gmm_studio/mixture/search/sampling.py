@@ -1,16 +1,22 @@
 """A small stand-in for the data on which searches run, the same whatever the order of rows and columns."""
 
+import math
+from dataclasses import replace
+
 import numpy as np
 
 from gmm_studio.mixture.arrays import Array
-from gmm_studio.mixture.observations import Observations, by_pattern
+from gmm_studio.mixture.em.blocks import block_rows
+from gmm_studio.mixture.observations import Observations
 from gmm_studio.mixture.search.starts import Cloud
 
 SAMPLE_ROWS = 4_000
 SAMPLE_ROWS_PER_COLUMN = 100
-MOST_PATTERNS = 16
-LEAST_COMMON_SHARE = 0.6  # of the rows, that the patterns which are kept must hold
+FAR_ROWS = 150  # always in a search's sample, so that a rare, distant group is
+LANDMARKS = 48  # so few that a group too rare for the sample is seldom among them
+DONORS = 600
 AFFORDABLE_COST = 5_000  # bells times rows, at which a search still gets all the starts that it asks for
+HIDDEN_COST = 6  # of a row with an interval, against a row of numbers
 
 
 class SearchSample:
@@ -19,23 +25,38 @@ class SearchSample:
     def __init__(self, data: Observations, seed: int) -> None:
         self.data = data
         most = max(SAMPLE_ROWS, SAMPLE_ROWS_PER_COLUMN * data.d)
-        self.rows, self.columns = canonical(common_patterns(data), most)
+        self.rows, self.columns = canonical(data, most, FAR_ROWS)
+        self.thinned = not math.isclose(self.rows.total, data.total)
+        self.filled_in = bool(self.rows.has_rare_pattern.any())
+        if self.filled_in:
+            self.rows = filled_from_neighbours(self.rows)
         self.cloud = Cloud(self.rows)
         self.rng = np.random.default_rng(seed)
-        self.thinned = self.rows.total != data.total
+
+    @property
+    def is_rough(self) -> bool:
+        """Whether its scores differ from the data's."""
+        return self.thinned or self.filled_in
 
     def affordable(self, k: int, most: int, least: int) -> int:
         """How many starts to run at once; fewer where each costs more."""
         d = self.rows.d
         per_row = 1 + d * d / 60
         per_pattern = 60 + d**3 / 8
-        cost = k * (self.rows.rows * per_row + len(self.rows.patterns) * per_pattern)
+        rows = self.rows.rows + HIDDEN_COST * self.rows.is_interval.sum()
+        cost = k * (rows * per_row + len(self.rows.patterns) * per_pattern)
         return int(np.clip(most * AFFORDABLE_COST / cost, least, most))
 
 
-def canonical(data: Observations, most: int = SAMPLE_ROWS) -> tuple[Observations, Array]:
-    """The distinct rows with their counts, thinned evenly to `most`; and the order that undoes the column sort."""
+def canonical(data: Observations, most: int = SAMPLE_ROWS, far: int = 0) -> tuple[Observations, Array]:
+    """The distinct rows with their counts, thinned evenly to `most`; and the order that undoes the column sort.
+
+    Thinning keeps the `far` rows that lie farthest from the rest, each with no more than its own share.
+    """
     scaled = data.scaled()
+    if data.bounds is not None:  # an interval differs from the number that stands in for it, and from other intervals
+        low, high = np.arctan((data.fitted_bounds - data.values) / data.stats.spread[:, None])
+        scaled += np.nan_to_num(0.31 * low + 0.17 * high)
     scaled[np.isnan(scaled)] = np.e
     # The key is free of units and of row order; rounding hides the order in which it was summed.
     signature = [round(float(np.abs(column - 0.37) @ data.row_counts / data.total), 9) for column in scaled]
@@ -48,11 +69,55 @@ def canonical(data: Observations, most: int = SAMPLE_ROWS) -> tuple[Observations
     rows = order[firsts]
     counts = np.add.reduceat(data.row_counts[order], firsts)
     if len(rows) > most:
-        marks = (np.arange(most) + 0.5) * data.total / most
-        picks, times = np.unique(np.searchsorted(np.cumsum(counts), marks), return_counts=True)
+        kept = _farthest(np.nan_to_num(data.take(rows).scaled()), counts, far) if far else np.zeros(0, int)
+        picks, counts = _thinned(counts, most, kept)
         rows = rows[picks]
-        counts = times.astype(float)
     return data.take(rows, counts).in_order(columns), np.argsort(columns)
+
+
+def _evenly(counts: Array, number: int) -> Array:
+    """The places of rows at even steps through the counts (N). One may come more than once."""
+    running = np.cumsum(counts)
+    return np.searchsorted(running, (np.arange(number) + 0.5) * running[-1] / number)
+
+
+def _thinned(counts: Array, most: int, kept: Array) -> tuple[Array, Array]:
+    """The places of a sample that includes those `kept`, and its counts, which add up to `most`."""
+    shares = counts / counts.sum()
+    rest = counts.copy()
+    rest[kept] = 0
+    picks, times = np.unique(_evenly(rest, most), return_counts=True)
+    return np.append(picks, kept), np.append(times * (1 - shares[kept].sum()), shares[kept] * most)
+
+
+def _farthest(points: Array, counts: Array, number: int) -> Array:
+    """The places of the points (D, N) that are farthest from any of some ordinary ones."""
+    landmarks = points[:, _evenly(counts, LANDMARKS)].T
+    halves = np.square(landmarks).sum(1, keepdims=True) / 2
+    size = block_rows(LANDMARKS)
+    blocks = (points[:, start : start + size] for start in range(0, points.shape[1], size))
+    distances = np.concatenate([np.square(one).sum(0) / 2 + (halves - landmarks @ one).min(0) for one in blocks])
+    return np.sort(np.argpartition(distances, -number)[-number:])
+
+
+def filled_from_neighbours(data: Observations) -> Observations:
+    """Each empty cell copied from the most similar row that has it. Unlike a mean, that leaves the groups apart."""
+    filled = ~np.isnan(data.values)
+    points = np.nan_to_num(data.scaled())
+    sparse = [np.flatnonzero(column)[:10] for column in filled]  # so that every column has donors
+    donors = np.unique(np.concatenate([_evenly(np.ones(data.rows), DONORS), *sparse]))
+    has = filled.astype(float)
+    squares = np.square(points)
+    distances = squares.T @ has[:, donors] + has.T @ squares[:, donors] - 2 * points.T @ points[:, donors]
+    distances = (distances + 2) / (has.T @ has[:, donors] + 0.5)  # rows with few cells in common count as unlike
+    sources = np.tile(np.arange(data.rows), (data.d, 1))
+    for column, present in enumerate(filled):
+        able = np.flatnonzero(present[donors])
+        if len(able):
+            sources[column, ~present] = donors[able[distances[np.ix_(~present, able)].argmin(1)]]
+    cells = np.arange(data.d)[:, None], sources
+    bounds = None if data.bounds is None else np.where(filled, data.bounds, np.nan)
+    return replace(data, values=data.values[cells], recorded=data.recorded[cells], bounds=bounds)
 
 
 def distinct(data: Observations, most: int | None = None) -> Observations:
@@ -61,23 +126,14 @@ def distinct(data: Observations, most: int | None = None) -> Observations:
     return rows.in_order(columns)
 
 
+def quick_sample(data: Observations, most: int) -> Observations:
+    """`distinct`, for rough work with many starts, which rare patterns of empty cells would slow."""
+    rows = distinct(data, most)
+    return filled_from_neighbours(rows) if rows.has_rare_pattern.any() else rows
+
+
 def count_distinct(data: Observations, enough: int) -> int:
     """How many different rows there are; counting may stop once there are `enough`."""
     head = np.nan_to_num(data.values[:, : 50 * enough], nan=np.inf)
     count = np.unique(head, axis=1).shape[1]
     return count if count >= enough else distinct(data).rows
-
-
-def common_patterns(data: Observations) -> Observations:
-    """Each pattern of empty cells costs as much as a small table, so a search leaves the rare ones out if it can."""
-    patterns = [] if data.complete else by_pattern(data.values)
-    if len(patterns) <= MOST_PATTERNS:
-        return data
-    sizes = np.array([data.row_counts[rows].sum() for _, rows in patterns])
-    for least in np.unique(sizes[sizes <= np.sort(sizes)[-MOST_PATTERNS]])[::-1]:
-        kept = [pattern for pattern, size in zip(patterns, sizes) if size > least]
-        if sizes[sizes > least].sum() < LEAST_COMMON_SHARE * data.total:
-            continue
-        if len({*np.concatenate([columns for columns, _ in kept])}) == data.d:
-            return data.take(np.concatenate([rows for _, rows in kept]))
-    return data

@@ -16,7 +16,7 @@ from gmm_studio.mixture.parameters import Batch, Mixture
 from gmm_studio.mixture.search.moves import grown, shrunk
 from gmm_studio.mixture.search.multistart import MultiStart, Round, best_trial
 from gmm_studio.mixture.search.parts import Part, Variant, background_is_the_data, with_first_scales, with_one_more_part
-from gmm_studio.mixture.search.sampling import distinct
+from gmm_studio.mixture.search.sampling import quick_sample
 from gmm_studio.mixture.search.variants import ROUGH
 from gmm_studio.work import Work
 
@@ -38,7 +38,7 @@ class Opinion:
 
 def second_opinion(fit: Fit) -> Work[Opinion | None]:
     """A part earns the credit only for what another number of bells would not do without it."""
-    rows = distinct(fit.data, OPINION_ROWS)
+    rows = quick_sample(fit.data, OPINION_ROWS)
     own = replace(fit.mixture, box=rows.limits) if fit.model.background else fit.mixture
     fewer, smaller = yield from _best_going_down(rows, own.as_batch(), fit.model)
     more = replace(fit.model, k=fit.model.k + 1)

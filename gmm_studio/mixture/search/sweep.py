@@ -186,7 +186,7 @@ class ModelSweep:
         new = distinct_optima(sample, trials, 1)[0]
         old = self.on_sample.get(model)
         if old and (not new.degenerate, new.log_likelihood) <= (not old.degenerate, old.log_likelihood + IMPROVEMENT):
-            if not (sample.thinned and is_leader):  # a leader still gets its longer run on every row
+            if not (sample.is_rough and is_leader):  # a leader still gets its longer run on every row
                 return
             new = old
         iterations = last // 10 if new.log_likelihood > self._needed(model) else 0

@@ -228,11 +228,12 @@ class VariantSearch:
         data = fitted.data
         if not degenerate:
             self._sample_bics[model] = self._bic(model, fitted.original)
-        if self.sweep.sample.thinned:
+        if self.sweep.sample.is_rough:
             if self.candidates and self._sample_bics.get(model, np.inf) > self._best_bic() + PROMISING:
                 return  # scoring it on every row would take longer than finding it did
             data = self.data.rescaled(fitted.data.transforms)
-            optimum = yield from reported(on_every_row(data, optimum, model, 2), self._status)
+            iterations = 8 if self.sweep.sample.filled_in else 2
+            optimum = yield from reported(on_every_row(data, optimum, model, iterations), self._status)
         candidate = self.candidates[model] = candidate_of(data, fitted.data, fitted.mixture, model, numbered(optimum))
         yield candidate
 

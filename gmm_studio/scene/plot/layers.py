@@ -46,6 +46,7 @@ LAYERS = [
     Layer("uncertainty", mark("Uncertainty"), None, territory.uncertainty, default=False),
     Layer("grey zone", mark("Grey zone"), one_column.grey_zones, None, default=False),
     Layer("histogram", mark("Histogram"), one_column.histogram, None),
+    Layer("limits", mark("Limits"), one_column.limit_marks, None),
     Layer("contours", mark("Density contours"), None, territory.density_contours, default=False),
     Layer("rows", mark("Rows"), one_column.rug, row_items),
     Layer("shapes", mark("Shapes as well as colours"), _part_of_another, _part_of_another, default=False),
@@ -116,6 +117,10 @@ def _caption(context: PlotContext, on: Container[str]) -> str:
         sentences.append(tr("In crowded views, rows where K-Means disagrees are dark grey."))
     if left_out := len(prepared.choice.left_out):
         sentences.append(tr("Rows were excluded by hand before fitting ({count:,}).", count=left_out))
+    if prepared.data.most_intervals and not context.small:
+        sentences.append(tr("A value that is an interval is drawn at its limit or its middle."))
+    for group in prepared.apart:
+        sentences.append(tr("Rows with {name} are a group of their own, and are not drawn.", name=group.name))
     if projection.undrawn and not context.small:
         sentences.append(tr("Rows with an empty cell here ({count:,}) are not drawn.", count=projection.undrawn))
     return " ".join(sentences)

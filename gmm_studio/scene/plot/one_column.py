@@ -4,15 +4,14 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from gmm_studio.messages import tr
+from gmm_studio.messages import mark, percent, tr
 from gmm_studio.mixture.analysis.cutoffs import Cutoff, cutoffs, grey_zone
 from gmm_studio.mixture.arrays import Array
 from gmm_studio.mixture.density import log_terms
 from gmm_studio.mixture.grouped import GroupedMixture
-from gmm_studio.mixture.observations import Observations
-from gmm_studio.mixture.transforms import Transform
 from gmm_studio.scene.axes import LOG, Axis
 from gmm_studio.scene.palette import KMEANS_DASH, UNLABELLED, rgb
+from gmm_studio.scene.plot.bars import bars
 from gmm_studio.scene.plot.context import PlotContext
 from gmm_studio.scene.plot.projection import Projection
 from gmm_studio.scene.primitives import Annotation, Curve, Fill, Item, Points, broken, pairs
@@ -23,58 +22,35 @@ RUG = -0.04
 RINGS = -0.085
 STRIP_TOP = -0.14
 STRIP_BOTTOM = -0.4
-MOST_BARS = 90
-LEAST_BARS = 8
-
-
-def bars(projection: Projection) -> tuple[Array, Array]:
-    """Edges (bars + 1) and densities (bars)."""
-    if "bars" not in projection.remembered:
-        projection.remembered["bars"] = _bars(projection.prepared.data, projection.column)
-    return projection.remembered["bars"]
-
-
-def _bars(data: Observations, column: int) -> tuple[Array, Array]:
-    """On rounded data each bar spans whole steps of the rounding, or the bars would be a comb."""
-    filled = ~np.isnan(data.values[column])
-    values = data.values[column, filled]
-    counts = None if data.counts is None else data.counts[filled]
-    total = len(values) if counts is None else counts.sum()
-    low, high = data.limits[:, column]
-    width = np.clip((high - low) / (3 * total ** (1 / 3)), (high - low) / MOST_BARS, (high - low) / LEAST_BARS)
-    if transform := data.transforms[column]:
-        edges = _bent_edges(transform, np.arange(low, high + 2 * width, width), data.stats.step[column])
-        edges = edges[: np.searchsorted(edges, high, "right") + 1]
-        edges = np.append(edges, max(high, edges[-1]) + width) if edges[-1] <= high else edges
-        return edges, np.histogram(values, edges, weights=counts)[0] / total / np.diff(edges)
-    step = np.sqrt(12 * data.stats.floor[column])
-    sample = values[:: max(1, len(values) // 20_000)]
-    for coarse in 10.0 ** np.floor(np.log10(width * 1.5)) * np.array([1, 0.5]):  # where most values are heaped
-        heaped = np.abs(sample / coarse - np.round(sample / coarse)) < 1e-6
-        if heaped.mean() > 0.5 and coarse > step:
-            step = coarse
-            low = np.floor(low / coarse) * coarse
-            break
-    width = max(round(width / step), 1) * step
-    first = low - step * 0.499
-    heights = np.bincount(((values - first) / width).astype(int), counts)
-    return first + width * np.arange(len(heights) + 1), heights / total / width
-
-
-def _bent_edges(transform: Transform, even: Array, step: float) -> Array:
-    """The even edges, each moved down to halfway between two values that could have been recorded."""
-    recorded = transform.inverse(even[transform.reaches(even)])
-    steps = np.unique(np.floor((recorded - recorded[0]) / step + 1e-6))
-    halfway = recorded[0] + (steps - 0.5) * step
-    if transform.needs_positive:
-        halfway[0] = max(halfway[0], recorded[0] / 2)
-    edges = transform.forward(halfway)
-    edges[0] = min(edges[0], even[0])
-    return np.unique(edges)
 
 
 def ceiling(projection: Projection) -> float:
-    return 1.25 * float(bars(projection)[1].max())
+    return 1.25 * float(bars(projection)[1].max() or 1 / np.ptp(projection.prepared.range_of(projection.column)))
+
+
+def limit_marks(context: PlotContext) -> Iterator[Item]:
+    """A line at the commonest limit on each side, with the share of the values that lie past it."""
+    projection = context.projection
+    data = projection.prepared.data
+    column = projection.column
+    if (
+        data.bounds is None
+        or projection.prepared.table.column(projection.prepared.columns[column]).class_gap is not None
+    ):
+        return
+    total = ~np.isnan(data.values[column]) @ data.row_counts
+    top = ceiling(projection)
+    for ends, template in zip(data.bounds[:, column], (mark("{share} below {value}"), mark("{share} above {value}"))):
+        past = np.isinf(ends)
+        if past.any():
+            places, which = np.unique(data.values[column, past], return_inverse=True)
+            counts = np.bincount(which, data.row_counts[past])
+            x = places[counts.argmax()]
+            value = f"{projection.prepared.original(x, column):.6g}"
+            yield Curve(np.array([[x, 0], [x, 0.84 * top]]), "faint", 1.2, (2, 3), name="limit")
+            yield Annotation(
+                x, 0.84 * top, tr(template, share=percent(counts.max() / total), value=value), name="limit"
+            )
 
 
 def density_axis(projection: Projection, view: View) -> Axis:

@@ -45,7 +45,7 @@ def empty_columns(table: Table, choice: Choice, used: Array) -> dict[str, Notice
             choice,
         )
         for name in choice.columns
-        if np.isnan(table.numbers(name)).all(where=used)
+        if np.isnan(choice.rules.numbers(table, name)).all(where=used)
     }
 
 

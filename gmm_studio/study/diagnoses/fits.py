@@ -22,6 +22,7 @@ from gmm_studio.work import Work, finish
 
 SURE = 0.8
 MANY_GUESSES = 0.2
+NEARLY_ALL = 0.9
 TWIN_DISTANCE = 0.03  # Bhattacharyya; two equal spreads half a spread apart
 ROWS_FOR_A_TILT = 3  # for each of D + 1
 FURTHER_ITERATIONS = 10_000
@@ -35,7 +36,8 @@ def diagnose(run: Run) -> Work[tuple[Notice, ...]]:
             found.append(notice)
         yield None
     # These say more exactly what a second opinion would, or make it meaningless.
-    if {"outlier", "skewed", "collapsed", "not_converged"} & {notice.code for notice in found}:
+    codes = {notice.code for notice in (*found, *run.prepared.notices)}
+    if codes & {"outlier", "skewed", "collapsed", "not_converged", "pile", "missing_code", "circular"}:
         return tuple(found)
     notice = yield from _another_part(run)
     return (notice, *found) if notice else tuple(found)
@@ -72,7 +74,7 @@ def _outlier(run: Run) -> Notice | None:
 
 def _skewed(run: Run) -> Notice | None:
     prepared = run.prepared
-    if len(run.groups) == 1 or not run.fit.converged or not _is_plain(run):
+    if len(run.groups) == 1 or not run.fit.converged or not _is_plain(run) or prepared.data.most_intervals:
         return None
     as_recorded = [column for column, transform in enumerate(prepared.transforms) if not transform]
     columns = skewed_columns(run.fit, as_recorded)
@@ -140,6 +142,24 @@ def _few_rows(run: Run) -> Notice | None:
         columns=d,
     )
     return Notice("few_rows", message, (Fix(Message("Use a simpler shape"), settings={"covariance": DIAGONAL.code}),))
+
+
+def _past_a_limit(run: Run) -> Notice | None:
+    data = run.prepared.data
+    if data.bounds is None:
+        return None
+    for name, is_open in zip(run.prepared.columns, data.is_past_a_limit):
+        past = np.bincount(run.labels.winners, is_open * data.row_counts, run.grouped.classes)
+        for group, count, size in zip(run.groups, past, run.sizes):
+            if count > NEARLY_ALL * size:
+                message = Message(
+                    "Component {name} lies almost wholly past a limit of {column}, so its centre and spread there "
+                    "are guesses.",
+                    name=NameOf(group.bells[0]),
+                    column=name,
+                )
+                return Notice("past_limit", message)
+    return None
 
 
 def _simpler(run: Run) -> tuple[Fix, ...]:
@@ -236,6 +256,7 @@ CHECKS: list[Callable[[Run], Notice | None]] = [
     _not_converged,
     _collapsed,
     _few_rows,
+    _past_a_limit,
     _skewed,
     _twins,
     _second_crossing,

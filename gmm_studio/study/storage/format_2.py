@@ -23,13 +23,15 @@ class TextCellsRecord(Struct):
 class ColumnRecord(Struct):
     name: str
     heading: str
-    kind: Literal["number", "text", "date", "id"]
+    kind: Literal["number", "text", "date", "id", "classes"]
     values: str | None
     missing: int
     strays: TextCellsRecord | None
     unit: str
     histogram: tuple[int, ...]
     cells: list[str]
+    bounds: str | None = None
+    class_gap: float | None = None
 
 
 class ReadingOptionsRecord(Struct):

@@ -67,11 +67,21 @@ def table_from_record(record: TableRecord, archive: Archive, folder: Path) -> Wo
         values = None if saved.values is None else archive.get(saved.values).astype(float, copy=False)
         require(values is None or values.shape == is_data.shape)
         text = TextCells(saved.strays.count, saved.strays.example, saved.strays.row) if saved.strays else None
-        columns.append(
-            Column(
-                saved.name, saved.heading, Kind(saved.kind), values, saved.missing, text, saved.unit, saved.histogram
-            )
+        bounds = archive.get_if_any(saved.bounds)
+        require(bounds is None or bounds.shape == (2, len(is_data)))
+        column = Column(
+            name=saved.name,
+            heading=saved.heading,
+            kind=Kind(saved.kind),
+            values=values,
+            missing=saved.missing,
+            text_cells=text,
+            unit=saved.unit,
+            histogram=saved.histogram,
+            bounds=bounds,
+            class_gap=saved.class_gap,
         )
+        columns.append(column)
     shape = len(is_data), len(columns)
     return Table(
         name=record.name,

@@ -67,6 +67,8 @@ def table_record(table: Table, archive: Archive) -> Work[TableRecord]:
             unit=column.unit,
             histogram=column.histogram,
             cells=members,
+            bounds=archive.put_if_any(column.bounds),
+            class_gap=column.class_gap,
         )
         columns.append(record)
     typed = typed_columns_as_bytes(table)

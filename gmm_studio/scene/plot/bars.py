@@ -1,0 +1,94 @@
+"""The bars of a column's histogram."""
+
+import numpy as np
+
+from gmm_studio.mixture.arrays import Array
+from gmm_studio.mixture.observations import Observations
+from gmm_studio.mixture.transforms import Transform
+from gmm_studio.scene.plot.projection import Projection
+
+MOST_BARS = 90
+LEAST_BARS = 8
+
+
+def bars(projection: Projection) -> tuple[Array, Array]:
+    """Edges (bars + 1) and densities (bars)."""
+    if "bars" not in projection.remembered:
+        projection.remembered["bars"] = _bars(projection.prepared.data, projection.column)
+    return projection.remembered["bars"]
+
+
+def _bars(data: Observations, column: int) -> tuple[Array, Array]:
+    """Values past a limit have no place on the axis. They get no bar, but count in the total, as in the curves."""
+    drawn = ~np.isnan(data.values[column])
+    total = drawn @ data.row_counts
+    edges = _class_edges(data, column)
+    if edges is None and data.bounds is not None:
+        drawn &= ~data.is_past_a_limit[column]
+    values = data.values[column, drawn]
+    counts = None if data.counts is None else data.counts[drawn]
+    if not len(values):
+        return data.limits[:, column], np.array([0.0])
+    if edges is None and counts is not None:
+        edges = _listed_edges(values)
+    if edges is None:
+        edges = _even_edges(data, column, values, total)
+    return edges, np.histogram(values, edges, weights=counts)[0] / total / np.diff(edges)
+
+
+def _class_edges(data: Observations, column: int) -> Array | None:
+    """Where every cell is one of a few classes that do not overlap. An open class is drawn about its stand-in."""
+    filled = ~np.isnan(data.values[column])
+    if not data.is_interval[column, filled].all():
+        return None
+    ends = data.fitted_bounds[:, column, filled]
+    ends = np.where(np.isfinite(ends), ends, 2 * data.values[column, filled] - ends[::-1])
+    low, high = np.unique(ends.round(9), axis=1)
+    are_classes = len(low) <= MOST_BARS and (low[1:] >= high[:-1]).all() and (high > low).all()
+    return np.union1d(low, high) if are_classes else None
+
+
+def _listed_edges(values: Array) -> Array | None:
+    """Where a frequency table lists values in smooth steps, such as sieve sizes, each has a bar of its own."""
+    distinct = np.unique(values)
+    steps = np.diff(distinct)
+    if len(distinct) < len(values) or not 2 < len(distinct) <= MOST_BARS:
+        return None
+    if np.abs(np.log(steps[1:] / steps[:-1])).max() > 0.6:  # some were left out, and must show as gaps
+        return None
+    return np.concatenate([[distinct[0] - steps[0] / 2], distinct[:-1] + steps / 2, [distinct[-1] + steps[-1] / 2]])
+
+
+def _even_edges(data: Observations, column: int, values: Array, total: float) -> Array:
+    """On rounded data each bar spans whole steps of the rounding, or the bars would be a comb."""
+    low = values.min()
+    high = values.max()
+    span = high - low or np.ptp(data.limits[:, column])
+    width = np.clip(span / (3 * total ** (1 / 3)), span / MOST_BARS, span / LEAST_BARS)
+    if transform := data.transforms[column]:
+        edges = _bent_edges(transform, np.arange(low, high + 2 * width, width), data.stats.step[column])
+        edges = edges[: np.searchsorted(edges, high, "right") + 1]
+        return np.append(edges, max(high, edges[-1]) + width) if edges[-1] <= high else edges
+    step = np.sqrt(12 * data.stats.floor[column])
+    sample = values[:: max(1, len(values) // 20_000)]
+    for coarse in 10.0 ** np.floor(np.log10(width * 1.5)) * np.array([1, 0.5]):  # where most values are heaped
+        heaped = np.abs(sample / coarse - np.round(sample / coarse)) < 1e-6
+        if heaped.mean() > 0.5 and coarse > step:
+            step = coarse
+            low = np.floor(low / coarse) * coarse
+            break
+    width = max(round(width / step), 1) * step
+    first = low - step * 0.499
+    return first + width * np.arange(int((high - first) / width) + 2)
+
+
+def _bent_edges(transform: Transform, even: Array, step: float) -> Array:
+    """The even edges, each moved down to halfway between two values that could have been recorded."""
+    recorded = transform.inverse(even[transform.reaches(even)])
+    steps = np.unique(np.floor((recorded - recorded[0]) / step + 1e-6))
+    halfway = recorded[0] + (steps - 0.5) * step
+    if transform.needs_positive:
+        halfway[0] = max(halfway[0], recorded[0] / 2)
+    edges = transform.forward(halfway)
+    edges[0] = min(edges[0], even[0])
+    return np.unique(edges)

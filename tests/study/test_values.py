@@ -1,0 +1,161 @@
+"""Piles, codes, circles and weights: the notices, their fixes, and every way out."""
+
+import json
+from pathlib import Path
+
+import numpy as np
+import polars as pl
+import pytest
+from builders import CLEAN_COLUMNS, clean_column, codes, fitted, found, prepared_of, study_of
+
+from gmm_studio.data.reading import read_table, table_of
+from gmm_studio.export.command import command_for
+from gmm_studio.messages import UserError
+from gmm_studio.results.methods import methods
+from gmm_studio.scene.plot.bars import bars
+from gmm_studio.scene.plot.layers import compose
+from gmm_studio.scene.plot.projection import Projections, column_projection
+from gmm_studio.scene.plot.request import PlotRequest
+from gmm_studio.study.cells import CellRules
+from gmm_studio.study.storage.project import open_project
+from gmm_studio.study.study import Study
+from gmm_studio.study.view import View
+from gmm_studio.work import finish
+
+
+def two_groups(seed=0):
+    return np.random.default_rng(seed).normal(np.repeat([5, 12], 300), 1).round(2)
+
+
+def only_notice(study):
+    (notice,) = prepared_of(study).notices
+    return notice
+
+
+def test_a_pile_is_named_with_its_share_and_can_be_a_limit():
+    values = two_groups().clip(5)
+    study = study_of(values)
+    notice = only_notice(study)
+    assert notice.code == "pile"
+    assert str(notice.message).startswith(f"{np.mean(values == 5):.0%} of a is exactly 5.")
+    assert [str(fix.text) for fix in notice.fixes] == ["A limit", "A group", "Missing"]
+    run = fitted(study.fixed(notice.fixes[0])).run
+    assert (codes(run), run.sizes.sum()) == ([], 600)
+    np.testing.assert_allclose(run.mixture.means[:, 0], [5, 12], atol=0.2)
+
+
+def test_a_pile_in_the_middle_is_no_limit():
+    notice = only_notice(study_of(np.append(two_groups(), [8.0] * 60)))
+    assert [str(fix.text) for fix in notice.fixes] == ["A group", "Missing"]
+
+
+@pytest.mark.parametrize(("code", "count"), [(-999, 30), (9999, 1), (-99, 2), (99, 5), (-1, 30)])
+def test_a_code_is_named_and_can_mean_missing(code, count):
+    values = np.stack([two_groups(), two_groups(1)])
+    values[0, :count] = code
+    study = study_of(values)
+    notice = only_notice(study)
+    assert notice.code == "missing_code" and f"of a hold {code}," in str(notice.message)
+    run = fitted(study.fixed(notice.fixes[0])).run
+    assert (codes(run), np.isnan(run.prepared.data.values).sum()) == ([], count)
+
+
+@pytest.mark.parametrize(("name", "turn", "start"), [("a", 360, 0), ("a", 360, -180), ("hour", 24, 0)])
+def test_a_circle_is_cut_at_its_emptiest_place(name, turn, start):
+    along = np.random.default_rng(0).normal(np.repeat([0, 0.3], 300), 0.04) % 1
+    study = Study.of(table_of("made", {name: (start + turn * along).round(2)}))
+    notice = only_notice(study)
+    assert notice.code == "circular"
+    run = fitted(study.fixed(notice.fixes[0])).run
+    assert (codes(run), run.sizes.tolist()) == ([], [300, 300])
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_ordinary_ties_raise_none_of_these(seed):
+    for kind in CLEAN_COLUMNS:
+        assert prepared_of(study_of(clean_column(kind, seed))).notices == (), kind
+
+
+def test_a_group_wholly_past_a_limit_is_called_a_guess():
+    study = study_of(two_groups()).choosing(rules=CellRules(lower_limits=frozenset({("a", 8.0)})))
+    assert "past_limit" in codes(fitted(study).run)
+
+
+def test_weights_count_by_their_ratios_and_n_is_their_effective_number():
+    values = two_groups()
+    counts = np.random.default_rng(1).integers(1, 5, 600)
+    counted = fitted(study_of([values, counts]).choosing(columns=("a",), counts="b")).run
+    weighted = fitted(study_of([values, counts / 777]).choosing(columns=("a",), weights="b")).run
+    np.testing.assert_allclose(weighted.mixture.means, counted.mixture.means, atol=1e-4)
+    assert weighted.prepared.data.total == pytest.approx(counts.sum() ** 2 / (counts**2).sum())
+    assert "effective number" in methods(weighted)
+
+
+def test_heavy_tails_with_limits_in_two_columns_are_refused_by_name():
+    rules = CellRules(lower_limits=frozenset({("a", 5.0), ("b", 5.0)}))
+    study = study_of([two_groups(), two_groups(1)]).choosing(rules=rules)
+    with pytest.raises(UserError, match="Heavy tails cannot"):
+        fitted(study.setting(heavy_tails=True))
+    run = found(study, highest=3)
+    assert len(run.groups) == 2 and "Mendell and Elston" in methods(run)
+
+
+@pytest.fixture
+def awkward(tmp_path, monkeypatch):
+    """A table with a limit in words, a limit in numbers, zeros and a code; and the options that say so."""
+    monkeypatch.chdir(tmp_path)
+    a = [f"{value}" if value > 4.5 else "<4.5" for value in two_groups()]
+    b = two_groups(1).clip(max=13)
+    a[:600:10] = ["0"] * 60
+    b[1:600:50] = -999
+    kind = np.where(np.arange(600) % 10, np.repeat(["low", "high"], 300), "none")
+    pl.DataFrame({"a": a, "b": b, "kind": kind}).write_csv("t.csv")
+    return ["t.csv", "--apart", "a", 0, "--missing", -999, "--upper-limit", "b", 13, "--truth", "kind", "--kmeans"]
+
+
+def test_special_values_reach_the_labels_the_model_the_project_and_the_command(cli, awkward):
+    first = cli("fit", *awkward, "--labels", "fit.csv", "--model", "m.json", "--save", "p.gmmstudio", "--json")
+    assert first["groups"][2] == {"name": "a = 0", "components": [], "weight": 0.1, "size": 60}
+    assert sum(group["weight"] for group in first["groups"]) == pytest.approx(1)
+    assert (first["truth"]["ari"], np.sum(first["truth"]["confusion"]), first["warnings"]) == (1, 600, [])
+    labels = pl.read_csv("fit.csv", infer_schema_length=None)
+    assert labels["cluster"].to_list() == labels["kind"].replace_strict({"low": 1, "high": 2, "none": 3}).to_list()
+    np.testing.assert_allclose(labels.select("p_1", "p_2", "p_3").sum_horizontal(), 1)
+    cli("apply", "m.json", "t.csv", "--labels", "applied.csv")
+    assert pl.read_csv("applied.csv", infer_schema_length=None).equals(labels.drop("kmeans_cluster"))
+    assert json.loads(Path("m.json").read_text())["format"] == 2
+    assert cli("export", "p.gmmstudio", "--json") == first
+    run = finish(open_project(Path("p.gmmstudio"))).study.run
+    assert cli(*command_for(run, "kind", 0.9)[1:], "--json") == first
+    for words in ("600 rows, 540 were", "a is 0 formed a group", "missing: -999.", "b at or above 13", "“<4.5” is a"):
+        assert words in methods(run)
+    assert "no number" not in methods(run)
+
+
+@pytest.mark.parametrize(
+    ("words", "message"),
+    [
+        (["--lower-limit", "b", "low"], "not a usable number"),
+        (["--lower-limit", "b", "nan"], "not a usable number"),
+        (["--lower-limit", "b", 20], "must be below"),
+        (["--lower-limit", "kind", 1], "not a fitted column"),
+        (["--upper-limit", "b", 12], "only one"),
+        (["--apart", "b", 777], "No row has 777"),
+    ],
+)
+def test_special_values_that_cannot_be_used(cli, awkward, words, message):
+    assert message in cli("fit", *awkward, *words, status=2)
+
+
+def test_classes_have_their_own_bars_and_a_limit_has_a_mark():
+    table = finish(read_table("size,freq\n1-2,5\n2-4,20\n4-8,40\n8-16,25\n16-32,10\n"))
+    prepared = prepared_of(Study.of(table).with_scale("size", "log"))
+    edges, heights = bars(column_projection(prepared))
+    np.testing.assert_allclose(np.exp(edges), [1, 2, 4, 8, 16, 32])
+    np.testing.assert_allclose(heights * np.diff(edges), [0.05, 0.2, 0.4, 0.25, 0.1])
+    run = fitted(study_of(two_groups()).choosing(rules=CellRules(lower_limits=frozenset({("a", 5.0)})))).run
+    scene = compose(PlotRequest(Projections(run.prepared), View(), run, 0).context((600, 400)))
+    share = np.mean(two_groups() <= 5)
+    assert scene.named("limit")[1].text == f"{share:.0%} below 5"
+    edges, heights = bars(column_projection(run.prepared))
+    assert heights @ np.diff(edges) == pytest.approx(1 - share)
