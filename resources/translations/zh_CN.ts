@@ -1175,6 +1175,10 @@
    <translation>打开表格</translation>
   </message>
   <message>
+   <source>Limits, classes and special values</source>
+   <translation>界限、分组区间和特殊值</translation>
+  </message>
+  <message>
    <source>Fitting and warnings</source>
    <translation>拟合与警告</translation>
   </message>

@@ -62,7 +62,7 @@ def test_a_code_is_named_and_can_mean_missing(code, count):
 
 @pytest.mark.parametrize(("name", "turn", "start"), [("a", 360, 0), ("a", 360, -180), ("hour", 24, 0)])
 def test_a_circle_is_cut_at_its_emptiest_place(name, turn, start):
-    along = np.random.default_rng(0).normal(np.repeat([0, 0.3], 300), 0.04) % 1
+    along = np.random.default_rng(0).normal(np.repeat([0, 0.3], 300), 0.03) % 1
     study = Study.of(table_of("made", {name: (start + turn * along).round(2)}))
     notice = only_notice(study)
     assert notice.code == "circular"

@@ -109,7 +109,7 @@ def test_spellings_of_numbers(read, cells, values):
 
 
 @pytest.mark.parametrize("place", [0, 11, 23])
-@pytest.mark.parametrize("odd", ["<0.5", "about 170", "inf", "#DIV/0!", "pending", "12%", "1e400"])
+@pytest.mark.parametrize("odd", ["<LOD", "about 170", "inf", "#DIV/0!", "pending", "12%", "1e400"])
 @pytest.mark.parametrize("pattern", ["{a}", "{s},{a}", "{b},{a}"])
 def test_text_among_numbers_is_reported(read, pattern, odd, place):
     lines = body(pattern).splitlines()

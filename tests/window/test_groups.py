@@ -106,7 +106,7 @@ def test_a_pile_of_zeros_becomes_a_group_and_the_scale_menu_takes_that_back(user
     rows = user.window.data.table.rows
     assert (run.sizes.tolist(), rows.index(0, 0).data(), rows.index(100, 0).data()) == ([150, 150], "a = 0", "1")
     assert "a = 0 (25% of all)" in user.window.results.scores.text()
-    assert "group of their own" in user.window.data.reading.text()
+    assert "group of their own" in user.window.data.meanings.text()
     user.pick(user.window.data.columns.scale_menu(run.prepared.table.column("a")), "Take every number as it is")
     assert user.session.shown.prepared.data.rows == 400
 

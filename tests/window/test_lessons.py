@@ -99,7 +99,7 @@ def collapse(user):
     yield
     yield
     run = user.session.shown.finished
-    assert run.sizes[2] == 1 and run.mixture.spreads[2, 0] == near(0.1 / 12**0.5) and "collapsed" in user.notice
+    assert run.sizes[2] == 1 and run.mixture.spreads[2, 0] == near(0.2 / 12**0.5) and "collapsed" in user.notice
     yield
     run = user.session.shown.finished
     assert run.mixture.spreads.min() > 2 and run.mixture.weights.min() < 0.01

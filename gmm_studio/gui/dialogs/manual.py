@@ -17,6 +17,7 @@ from gmm_studio.render.formulas import formula_image
 PAGES = {
     "quick-start": mark("Quick start"),
     "tables": mark("Opening tables"),
+    "values": mark("Limits, classes and special values"),
     "fitting": mark("Fitting and warnings"),
     "groups": mark("Finding the groups"),
     "learning": mark("Seeing how EM works"),

@@ -81,6 +81,8 @@ class ComponentModel(QAbstractTableModel):
         self.column = column
         medians = bool(prepared.transforms[column]) or mixture.tails is not None
         headings = self._headings_for(len(request.groups) < mixture.k, medians)
+        if prepared.choice.weights:  # an effective number, and no count of rows
+            headings = (*headings[:ROWS], "n")
         if headings != self._headings:
             self._headings = headings
             self.headerDataChanged.emit(Qt.Orientation.Horizontal, NAME, ROWS)

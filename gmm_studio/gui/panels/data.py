@@ -4,6 +4,7 @@ from functools import lru_cache
 
 from PySide6.QtWidgets import QLineEdit, QMenu, QWidget
 
+from gmm_studio.data.reading import how_read
 from gmm_studio.data.table import Kind, Table
 from gmm_studio.gui import widgets
 from gmm_studio.gui.actions.opening import Opening
@@ -13,9 +14,10 @@ from gmm_studio.gui.session import edits
 from gmm_studio.gui.session.session import Session
 from gmm_studio.gui.widgets import button, column, plain_text, row, show_text
 from gmm_studio.messages import language, tr
-from gmm_studio.results.cells import reading_line
+from gmm_studio.results.cells import cell_notes
 from gmm_studio.study.choice import Choice
 
+MOST_NOTES = 2  # the report has them all
 MANY_COLUMNS = 9
 MOST_LISTED = 8
 
@@ -35,6 +37,7 @@ class DataPanel(QWidget):
         self.samples = button(tr("Samples"), tr("Tables to try"), samples)
         self.title = plain_text(kind="heading", wrap=True)
         self.reading = plain_text(kind="faint", wrap=True)
+        self.meanings = plain_text(kind="faint", wrap=True)
         self.status = plain_text(wrap=True)
         self.change = button(tr("Change…"), tr("Change how the file is read, with a preview"), opening.reread)
         self.search = widgets.described(
@@ -73,6 +76,7 @@ class DataPanel(QWidget):
                 row(self.open, self.samples),
                 self.title,
                 row(self.reading, self.change, grow=self.reading),
+                self.meanings,
                 self.tools,
                 self.columns,
                 self.standardize,
@@ -98,8 +102,9 @@ class DataPanel(QWidget):
 
     @staticmethod
     @lru_cache(maxsize=1)
-    def _reading_line(table: Table, choice: Choice, language: str) -> str:
-        return reading_line(table, choice)
+    def _meanings(table: Table, choice: Choice, language: str) -> str:
+        notes = list(filter(None, cell_notes(table, choice)))
+        return " ".join(notes if len(notes) <= MOST_NOTES else [*notes[:MOST_NOTES], "…"])
 
     def refresh(self) -> None:
         session = self.session
@@ -108,7 +113,8 @@ class DataPanel(QWidget):
         many = len(table.columns) >= MANY_COLUMNS
         from_text = not table.sample and table.reading.header_row is not None
         self.title.setText(tr("{name}, {rows:,} rows", name=table.name, rows=table.data_rows))
-        show_text(self.reading, self._reading_line(table, choice, language()))
+        show_text(self.reading, how_read(table) if from_text else "")
+        show_text(self.meanings, self._meanings(table, choice, language()))
         self.change.setVisible(from_text and table.source is not None)
         self.tools.setVisible(many)
         self.columns.columns.follow(self.search.text() if many else "")

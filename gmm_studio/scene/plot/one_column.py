@@ -40,17 +40,17 @@ def limit_marks(context: PlotContext) -> Iterator[Item]:
         return
     total = ~np.isnan(data.values[column]) @ data.row_counts
     top = ceiling(projection)
-    for ends, template in zip(data.bounds[:, column], (mark("{share} below {value}"), mark("{share} above {value}"))):
+    templates = mark("{share} below {value}"), mark("{share} above {value}")
+    for ends, template, inwards in zip(data.bounds[:, column], templates, (1, -1)):
         past = np.isinf(ends)
         if past.any():
             places, which = np.unique(data.values[column, past], return_inverse=True)
             counts = np.bincount(which, data.row_counts[past])
             x = places[counts.argmax()]
             value = f"{projection.prepared.original(x, column):.6g}"
-            yield Curve(np.array([[x, 0], [x, 0.84 * top]]), "faint", 1.2, (2, 3), name="limit")
-            yield Annotation(
-                x, 0.84 * top, tr(template, share=percent(counts.max() / total), value=value), name="limit"
-            )
+            text = tr(template, share=percent(counts.max() / total), value=value)
+            yield Curve(np.array([[x, 0], [x, 0.9 * top]]), "faint", 1.2, (2, 3), name="limit")
+            yield Annotation(x, 0.87 * top, text, side=(inwards, 0), name="limit")
 
 
 def density_axis(projection: Projection, view: View) -> Axis:
