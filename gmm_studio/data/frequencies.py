@@ -39,8 +39,8 @@ def frequencies_in(table: Table) -> Frequencies | None:
         if amounts.bounds is not None or y.min() < 0 or not _lists_each_once(values, x):
             continue
         is_named = bool(_FREQUENCY.search(amounts.name))
-        may_be_named = bool(_COUNT.search(amounts.name))
         has_classes = values.kind is Kind.CLASSES
+        may_be_named = bool(_COUNT.search(amounts.name)) or (has_classes and _rises_and_falls(y))
         is_a_distribution = has_classes or _rises_and_falls(y)
         are_shares = min(abs(y.sum() - 1), abs(y.sum() / 100 - 1)) < 0.01
         if (y % 1 == 0).all() and not _DERIVED.search(amounts.name):
@@ -66,5 +66,6 @@ def _is_even(x: Array) -> bool:
 
 def _rises_and_falls(y: Array) -> bool:
     offsets = y - y.mean()
-    is_smooth = offsets[1:] @ offsets[:-1] > 0.4 * (offsets @ offsets)
+    least = 0.4 - 4 / len(y)  # the autocorrelation of a short list is biased downwards
+    is_smooth = offsets[1:] @ offsets[:-1] > least * (offsets @ offsets)
     return bool(is_smooth and max(y[0], y[-1]) < y.max() / 3)

@@ -93,6 +93,7 @@ HUMP = [1, 3, 9, 20, 31, 22, 11, 4, 1, 1]
     [
         ("length,freq", np.arange(10, 20)),
         ("length,count", np.arange(10.5, 20)),
+        ("length,trout", [f"{low}-{low + 1}" for low in range(10, 30, 2)]),
         ("length,n", [f"{low}-{low + 2}" for low in range(10, 30, 2)]),
     ],
 )
