@@ -154,7 +154,8 @@ def _maximise(example: _Example) -> Explained:
             **example.words,
         )
         return sentence, (r"u_{nk}=\frac{\nu+D}{\nu+d_{nk}^2}", example.parameters)
-    if model.holds or not model.family.is_unconstrained or not run.prepared.data.complete:
+    data = run.prepared.data
+    if model.holds or not model.family.is_unconstrained or not data.complete or data.most_intervals:
         sentence = tr(
             "Refit each group to its shares, within the shape's rule and what is held. "
             "These are group {group}'s, for {name}.",

@@ -12,6 +12,7 @@ from gmm_studio.data.reading import read_table, table_of
 from gmm_studio.export.command import command_for
 from gmm_studio.messages import UserError
 from gmm_studio.results.methods import methods
+from gmm_studio.scene.explanation import explain
 from gmm_studio.scene.plot.bars import bars
 from gmm_studio.scene.plot.layers import compose
 from gmm_studio.scene.plot.projection import Projections, column_projection
@@ -159,3 +160,10 @@ def test_classes_have_their_own_bars_and_a_limit_has_a_mark():
     assert scene.named("limit")[1].text == f"{share:.0%} below 5"
     edges, heights = bars(column_projection(run.prepared))
     assert heights @ np.diff(edges) == pytest.approx(1 - share)
+
+
+def test_the_textbook_m_step_is_not_shown_for_intervals():
+    study = study_of(two_groups()).choosing(rules=CellRules(lower_limits=frozenset({("a", 5.0)})))
+    run = fitted(study).run
+    request = PlotRequest(Projections(run.prepared), View(half_steps=True), run, 1)
+    assert "arg" in explain(request, 0).formulas[0]
