@@ -10,6 +10,7 @@ from gmm_studio.mixture.analysis.hills import joining_order, saddles
 from gmm_studio.mixture.observations import observe
 from gmm_studio.mixture.transforms import Scale
 from gmm_studio.results.verdicts import finding, reading_title, verdict
+from gmm_studio.study.cells import CellRules
 from gmm_studio.study.fitting import play_candidate
 from gmm_studio.work import finish
 
@@ -115,3 +116,22 @@ def test_bells_about_one_centre_are_one_groups_tails_but_a_cross_is_two():
     run = found(rng.laplace(size=(3, 3000)) + 8 * rng.integers(2, size=3000), highest=6)
     assert (len(run.groups), run.mixture.k > 2) == (2, True)
     assert len(found("cross").groups) == 2
+
+
+@pytest.mark.parametrize(
+    ("draw", "count"),
+    [
+        (lambda rng: rng.lognormal(1.2, 0.6, 800).round().clip(1), 1),
+        (lambda rng: rng.poisson(3, 800), 1),
+        (lambda rng: rng.poisson(np.repeat([3, 15], 400)), 2),
+    ],
+)
+def test_small_whole_numbers_give_no_false_groups_or_background(draw, count):
+    run = found(draw(np.random.default_rng(1)), every_family=True)
+    assert (len(run.groups), run.mixture.background) == (count, None)
+
+
+def test_find_works_with_limits_near_zero():
+    values = np.exp(0.7 * two_bells(np.random.default_rng(0), 4))
+    rules = CellRules(lower_limits=frozenset({("a", 1.0)}), upper_limits=frozenset({("a", 40.0)}))
+    assert len(found(study_of(values).choosing(rules=rules), every_family=True).groups) == 2

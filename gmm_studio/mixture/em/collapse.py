@@ -45,7 +45,8 @@ def heaps(batch: Batch, data: Observations) -> Array:
     usual = (variances / rounding * batch.weights[..., None]).sum(-2, keepdims=True)
     is_narrow = variances < TIED_VARIANCE * rounding
     is_coarse = ((usual < COARSE) | ~is_narrow).all(-1) & is_narrow.any(-1)
-    return is_coarse & (batch.weights * data.total >= HEAP_ROWS) & _isolated(batch, data)
+    is_spike = (variances < rounding / 2).any(-1)  # a transform lets a bell get far narrower than its step
+    return is_coarse & ~is_spike & (batch.weights * data.total >= HEAP_ROWS) & _isolated(batch, data)
 
 
 def _isolated(batch: Batch, data: Observations) -> Array:

@@ -55,7 +55,10 @@ def carried(mixture: Mixture, old: Sequence[Transform], new: Sequence[Transform]
         means[:, column] = after.forward(recorded)
         stretch[:, column] = np.exp((after.log_slope(recorded) - before.log_slope(recorded)).clip(-30, 30))
         if box is not None:
-            box[:, column] = after.forward(before.inverse(box[:, column]))
+            edges = before.inverse(box[:, column])
+            if after.needs_positive and edges[0] <= 0:  # the room past a lower limit can reach below 0
+                edges[0] = min(after.centre or 1.0, edges[1]) / 100
+            box[:, column] = after.forward(edges)
     return replace(mixture, means=means, covariances=mixture.covariances * outer(stretch, stretch), box=box)
 
 

@@ -5,9 +5,11 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from enum import StrEnum
 
+import numpy as np
+
 from gmm_studio.mixture.arrays import weighted_quantiles, whitening
 from gmm_studio.mixture.criteria import CLOSE
-from gmm_studio.mixture.density import row_terms
+from gmm_studio.mixture.density import log_terms, row_terms
 from gmm_studio.mixture.em.kernels import log_peaks
 from gmm_studio.mixture.em.scales import Scaled
 from gmm_studio.mixture.families import Family
@@ -18,6 +20,8 @@ from gmm_studio.mixture.transforms import Transform, first_asinh, first_power
 
 MOST_SCALED_COLUMNS = 30  # each costs a parameter and a regression, and beyond this none has been seen to pay
 STANDS_OUT = 3  # times the background's density, that a bell's peak must reach
+MOST_COARSE_STEPS = 200
+MOST_PROBABILITY = 1.01
 MARKER_RANGE = 8  # a column whose top is this many times its depth below zero is a marker, for asinh
 
 
@@ -98,3 +102,26 @@ def background_is_the_data(fitted: Scaled, model: Model) -> bool:
     even = row_terms(replace(mixture, background=1.0), data)[-1] @ data.row_counts
     charge = model.free_parameters(data.d) * math.log(data.total) / 2
     return bool(peaks.min() < mixture.log_background + math.log(STANDS_OUT) or fitted.log_likelihood - charge < even)
+
+
+def profits_from_rounding(fitted: Scaled, model: Model) -> bool:
+    """Whether an added part gives the few values of a coarse column more than all the probability.
+
+    Rounded values are scored by their density, which a part can pile onto one of them.
+    """
+    data = fitted.data
+    for column, (transform, step) in enumerate(zip(data.transforms, data.stats.step)):
+        low = np.nanmin(data.recorded[column])
+        high = np.nanmax(data.recorded[column])
+        is_coarse = high - low < MOST_COARSE_STEPS * step and not data.is_interval[column].any()
+        if is_coarse and (column in model.scales or model.background or model.heavy_tails):
+            values = np.arange(low, high + step / 2, step)
+            terms = log_terms(fitted.mixture.marginal([column]), transform.forward(values)[None])
+            if np.exp(terms + transform.log_slope(values)).sum() * step > MOST_PROBABILITY:
+                return True
+    return False
+
+
+def is_spurious(fitted: Scaled, model: Model) -> bool:
+    """Whether its parts score well for a reason that says nothing about groups."""
+    return background_is_the_data(fitted, model) or profits_from_rounding(fitted, model)

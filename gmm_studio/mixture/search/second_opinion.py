@@ -15,7 +15,7 @@ from gmm_studio.mixture.observations import Observations
 from gmm_studio.mixture.parameters import Batch, Mixture
 from gmm_studio.mixture.search.moves import grown, shrunk
 from gmm_studio.mixture.search.multistart import MultiStart, Round, best_trial
-from gmm_studio.mixture.search.parts import Part, Variant, background_is_the_data, with_first_scales, with_one_more_part
+from gmm_studio.mixture.search.parts import Part, Variant, is_spurious, with_first_scales, with_one_more_part
 from gmm_studio.mixture.search.sampling import quick_sample
 from gmm_studio.mixture.search.variants import ROUGH
 from gmm_studio.work import Work
@@ -52,7 +52,7 @@ def second_opinion(fit: Fit) -> Work[Opinion | None]:
         model = variant.model(fit.model.k, fit.model.family)
         starts = [model.completed(carried(seed, rows.transforms, scaled.transforms), scaled) for seed in seeds]
         model, fitted = yield from _best_going_down(scaled, Batch.of(starts), model)
-        if _bic(model, fitted) > to_beat or background_is_the_data(fitted, model):
+        if _bic(model, fitted) > to_beat or is_spurious(fitted, model):
             continue
         relabelled = _relabelled(own, rows, fitted)
         beyond_fewer_bells = _relabelled(smaller.mixture, smaller.data, fitted)

@@ -16,14 +16,7 @@ from gmm_studio.mixture.parameters import Batch, Mixture
 from gmm_studio.mixture.search.moves import grown, shrunk
 from gmm_studio.mixture.search.multistart import MultiStart, Round, Trial, best_trial
 from gmm_studio.mixture.search.optima import Optimum, numbered, on_every_row
-from gmm_studio.mixture.search.parts import (
-    Part,
-    Variant,
-    background_is_the_data,
-    preferred,
-    with_first_scales,
-    with_one_more_part,
-)
+from gmm_studio.mixture.search.parts import Part, Variant, is_spurious, preferred, with_first_scales, with_one_more_part
 from gmm_studio.mixture.search.starts import Cloud, varied
 from gmm_studio.mixture.search.sweep import IN_REACH, Candidate, ModelSweep, candidate_of, grouping
 from gmm_studio.mixture.status import Status, Task
@@ -220,7 +213,7 @@ class VariantSearch:
 
     def _keep(self, model: Model, fitted: Scaled, start: Mixture, degenerate: bool) -> Work[None]:
         self._fits[model] = fitted, start
-        if not self.required.background and background_is_the_data(fitted, model):
+        if Variant.of(model) != self.required and not self.required.background and is_spurious(fitted, model):
             return
         degenerate = degenerate or is_degenerate(fitted.mixture, model.family, fitted.data)
         start = replace(model.completed(start, fitted.data), box=fitted.mixture.box)
