@@ -132,6 +132,7 @@ def test_fitting_again_in_mid_fit(user):
 
 def test_changing_the_data_in_mid_fit(user):
     start_endless_fit(user)
+    user.session.select(np.array([800]))  # a row that the next table does not have
     user.sample("iris")
     assert (user.session.shown.run, user.plot.context.snapshot, user.window.results.components.cells) == (
         None,

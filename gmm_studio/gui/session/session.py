@@ -207,12 +207,14 @@ class Session(QObject):
     def open(self, piece: Piece, view: View, position: float) -> None:
         """Ends any lesson. The work that was open is set aside, and Undo brings it back."""
         self.end_lesson()
+        self.abandon()
         before = self.study
         self._document.piece.view = self._view
         self._document.begin(piece)
         self._switch(before, view, position)
 
     def begin_lesson(self, study: Study) -> None:
+        self.abandon()
         before = self.study
         self._own = self._own or (self._document, self._view, self.player.position)
         self._document = Document(study)
@@ -220,6 +222,7 @@ class Session(QObject):
 
     def end_lesson(self) -> None:
         if self._own:
+            self.abandon()
             before = self.study
             self._document, view, position = self._own
             self._own = None
@@ -228,7 +231,7 @@ class Session(QObject):
             self.wanted.emit("likelihood")
 
     def _switch(self, before: Study, view: View, position: float) -> None:
-        self.abandon()
+        """The fit must be abandoned before the document changes, since that signals the panels."""
         self._interaction = replace(self._interaction, box=None, tool="move")
         self._view = replace(view, threshold=None)
         self._follow(before)
