@@ -66,10 +66,11 @@ def canonical(data: Observations, most: int = SAMPLE_ROWS, far: int = 0) -> tupl
         key += scaled[column] * np.sin(1.0 + place) / (1.0 + place)
     order = np.argsort(key)
     firsts = np.flatnonzero(np.diff(key[order], prepend=-np.inf) > 0)
+    del scaled, key  # with millions of rows, this is the peak of a fit's memory
     rows = order[firsts]
     counts = np.add.reduceat(data.row_counts[order], firsts)
     if len(rows) > most:
-        kept = _farthest(np.nan_to_num(data.take(rows).scaled()), counts, far) if far else np.zeros(0, int)
+        kept = _farthest(data, rows, counts, far) if far else np.zeros(0, int)
         picks, counts = _thinned(counts, most, kept)
         rows = rows[picks]
     return data.take(rows, counts).in_order(columns), np.argsort(columns)
@@ -83,19 +84,23 @@ def _evenly(counts: Array, number: int) -> Array:
 
 def _thinned(counts: Array, most: int, kept: Array) -> tuple[Array, Array]:
     """The places of a sample that includes those `kept`, and its counts, which add up to `most`."""
-    shares = counts / counts.sum()
+    shares = counts[kept] / counts.sum()
     rest = counts.copy()
     rest[kept] = 0
     picks, times = np.unique(_evenly(rest, most), return_counts=True)
-    return np.append(picks, kept), np.append(times * (1 - shares[kept].sum()), shares[kept] * most)
+    return np.append(picks, kept), np.append(times * (1 - shares.sum()), shares * most)
 
 
-def _farthest(points: Array, counts: Array, number: int) -> Array:
-    """The places of the points (D, N) that are farthest from any of some ordinary ones."""
-    landmarks = points[:, _evenly(counts, LANDMARKS)].T
+def _farthest(data: Observations, rows: Array, counts: Array, number: int) -> Array:
+    """The places among `rows` (N) of those that are farthest from any of some ordinary ones."""
+
+    def points(some: Array) -> Array:
+        return np.nan_to_num(data.take(some).scaled())
+
+    landmarks = points(rows[_evenly(counts, LANDMARKS)]).T
     halves = np.square(landmarks).sum(1, keepdims=True) / 2
     size = block_rows(LANDMARKS)
-    blocks = (points[:, start : start + size] for start in range(0, points.shape[1], size))
+    blocks = (points(rows[start : start + size]) for start in range(0, len(rows), size))
     distances = np.concatenate([np.square(one).sum(0) / 2 + (halves - landmarks @ one).min(0) for one in blocks])
     return np.sort(np.argpartition(distances, -number)[-number:])
 
