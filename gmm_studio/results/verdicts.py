@@ -111,7 +111,7 @@ def _edge(sweep: Sweep, best: Candidate) -> str:
 
 
 def description(reading: Reading) -> str:
-    """Such as "Two groups, both skewed, and 6% background."."""
+    """Such as "Two groups, both skewed, and about 6% background."."""
     mixture = reading.candidate.optimum.final
     count = reading.count
     parts = [tr(NUMBERS[count - 1]) if count <= len(NUMBERS) else tr("{count} groups", count=count)]
@@ -127,7 +127,9 @@ def description(reading: Reading) -> str:
     if count < mixture.k:
         parts.append(tr("made of {k} bells", k=mixture.k))
     if mixture.background is not None:
-        parts.append(tr("and {share} background", share=percent(mixture.background)))
+        # This is the search's share. The run that is played from it can differ in the decimal.
+        share = f"{mixture.background:.0%}" if mixture.background >= 0.01 else percent(mixture.background)
+        parts.append(tr("and about {share} background", share=share))
     return tr("{clauses}.", clauses=tr(", ").join(parts))
 
 

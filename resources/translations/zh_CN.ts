@@ -2955,8 +2955,8 @@
    <translation>由 {k} 个钟形构成</translation>
   </message>
   <message>
-   <source>and {share} background</source>
-   <translation>另有 {share} 的背景</translation>
+   <source>and about {share} background</source>
+   <translation>另有约 {share} 的背景</translation>
   </message>
   <message>
    <source>{clauses}.</source>

@@ -5,7 +5,6 @@ import pytest
 from builders import codes, fitted, found, line_mixture, study_of, swept
 from sklearn.metrics import adjusted_rand_score
 
-from gmm_studio.messages import percent
 from gmm_studio.mixture.analysis.hills import joining_order, saddles
 from gmm_studio.mixture.observations import observe
 from gmm_studio.mixture.transforms import Scale
@@ -56,7 +55,7 @@ def test_strays_become_a_background_of_the_share_that_it_says():
     rng = np.random.default_rng(0)
     run = found(np.hstack([two_bells(rng, 7, 2), rng.uniform(-15, 22, (2, 60))]), every_family=True)
     assert all(never_falls(finish(play_candidate(run.sweep, one))) for one in run.sweep.candidates[:6])
-    assert finding(run) == f"Two groups, and {percent(run.mixture.background)} background."
+    assert finding(run) == f"Two groups, and about {run.mixture.background:.0%} background."
     assert adjusted_rand_score(np.repeat([0, 1, 2], [300, 300, 60]), run.labels.winners) > 0.97
 
 
