@@ -44,7 +44,8 @@ class Axis:
         room = (self.high - self.low) / count * 0.6
         even = _round_values(low, high, (high - low) / count, False)
         even = [(value, text) for value, text in even if value > 0 or not self.scale.needs_positive]
-        if len(even) > 1 and np.diff(self.scale.forward(np.array([value for value, _ in even]))).min() > room:
+        gaps = np.diff([self.low, *(self.scale.forward(value) for value, _ in even), self.high])
+        if len(even) > 1 and gaps[1:-1].min() > room and gaps.max() < 3 * room:
             return even
         inner = self.scale.inverse(np.linspace(self.low, self.high, 41)[1:-1])
         sizes = np.log10(np.abs(inner[inner != 0]))

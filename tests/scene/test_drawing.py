@@ -9,6 +9,7 @@ from scipy.stats import chi2
 
 from gmm_studio.mixture.analysis.goodness import quantile_pairs
 from gmm_studio.mixture.analysis.separation import separation
+from gmm_studio.mixture.transforms import Scale, Transform
 from gmm_studio.scene.axes import Axis
 from gmm_studio.scene.charts.profile import profile
 from gmm_studio.scene.explanation import arithmetic, explain
@@ -220,3 +221,10 @@ def test_a_fitted_scale_reads_in_its_own_units():
     assert len(ticks) > 2
     for place, text in ticks:
         assert run.prepared.transforms[0].inverse(place) == pytest.approx(float(text), abs=1e-6)
+
+
+@pytest.mark.parametrize("count", [4, 5, 6, 8])
+def test_a_power_axis_has_ticks_at_its_stretched_end(count):
+    scale = Transform(Scale.BOX_COX, 0.37, 12.0)
+    axis = Axis("", scale.forward(0.3), scale.forward(230.0), scale)
+    assert min(float(text) for _, text in axis.ticks(count)) <= 10
