@@ -16,6 +16,7 @@ from builders import (
 from hypothesis import given
 from hypothesis import strategies as st
 from scipy.optimize import minimize
+from scipy.special import logsumexp
 from sklearn.mixture import GaussianMixture
 
 from gmm_studio.mixture.em import blocks
@@ -186,3 +187,20 @@ def test_no_array_of_rows_by_components_is_held(monkeypatch):
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert peak < 200_000 * 25 * 8 / 4
+
+
+@pytest.mark.parametrize(("means", "spreads"), [([0, 3], [1, 1.5]), ([0, 3, 9], [1, 2, 0.5]), ([0, 60], [1, 0.5])])
+@pytest.mark.parametrize("counted", [False, True])
+def test_the_kernel_for_one_long_column_gives_the_textbook_step(means, spreads, counted):
+    rng = np.random.default_rng(0)
+    start = line_mixture(rng.dirichlet(np.full(len(means), 5)), means, spreads)
+    values = start.draw(130_001, rng)[0]
+    counts = rng.integers(1, 4, values.shape[1]).astype(float) if counted else np.ones(values.shape[1])
+    first, second = steps_of(observe(values, counts if counted else None), start, count=1)
+    assert first.log_likelihood == pytest.approx(logsumexp(scipy_terms(start, values), 0) @ counts, rel=1e-11)
+    shares = scipy_shares(start, values) * counts
+    centres = shares @ values[0] / shares.sum(1)
+    variances = (shares * (values - centres[:, None]) ** 2).sum(1) / shares.sum(1)
+    np.testing.assert_allclose(second.mixture.weights, shares.sum(1) / counts.sum(), rtol=1e-10)
+    np.testing.assert_allclose(second.mixture.means[:, 0], centres, atol=1e-9)
+    np.testing.assert_allclose(second.mixture.covariances.ravel(), variances, rtol=1e-8)

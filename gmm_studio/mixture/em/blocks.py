@@ -38,12 +38,14 @@ def _pool(threads: int) -> ThreadPoolExecutor:
     return ThreadPoolExecutor(threads, "blocks")
 
 
-def sum_blocks(block: Callable[[slice], tuple[Array, ...]], rows: int, size: int) -> tuple[Array, ...]:
+def sum_blocks(
+    block: Callable[[slice], tuple[Array, ...]], rows: int, size: int, per_task: int = BLOCKS_PER_TASK
+) -> tuple[Array, ...]:
     """Adds up what `block` returns for each slice of rows, always in the same order."""
     use_own_threads()
     if rows <= size:
         return block(slice(0, rows))
-    stride = size * BLOCKS_PER_TASK
+    stride = size * per_task
 
     def task(first: int) -> tuple[Array, ...]:
         sums = block(slice(first, first + size))

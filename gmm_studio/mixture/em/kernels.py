@@ -14,6 +14,7 @@ from gmm_studio.mixture.parameters import Batch, Parameters
 
 WIDE = 24  # columns, from which the products of all pairs cost more than they save
 WIDE_BLOCK_VALUES = 60_000
+LINE_BLOCK_VALUES = 128_000
 NEGLIGIBLE = 1e-20  # of a bell's largest responsibility in a block: less than the sums' own rounding
 LARGEST_CANCELLATION = 1e7  # the expanded form loses this factor of precision at most
 LARGEST_EXPONENT = 680  # exp overflows at 709
@@ -50,6 +51,8 @@ def pattern_sums(pattern: Pattern, batch: Batch, terms: Terms) -> Sums:
         return _wide_sums(pattern, batch.means, whiten, peaks)
     if is_wide or not keeps_digits:
         return _direct_sums(pattern, batch, whiten, peaks)
+    if batch.is_plain and batch.size == batch.d == 1 and batch.k > 1 and pattern.values.size > LINE_BLOCK_VALUES:
+        return _line_sums(pattern, batch.means, whiten, peaks)
     if batch.is_plain:
         return _plain_expanded_sums(pattern, batch.means, whiten, peaks, terms)
     return _expanded_sums(pattern, batch, whiten, peaks, terms)
@@ -171,6 +174,45 @@ def _plain_expanded_sums(pattern: Pattern, means: Array, whiten: Array, peaks: A
     return Sums(log_likelihood, sizes, sizes, first, second)
 
 
+def _line_sums(pattern: Pattern, means: Array, whiten: Array, peaks: Array) -> Sums:
+    """The same for one mixture on one long column, where passes over memory cost more than exp does.
+
+    Horner's rule needs no array of features, and the reference bell's row is written only once.
+    """
+    k = means.shape[1]
+    precision = np.square(whiten)
+    coefficients = _coefficients(means, precision, Terms.ALL)[0]  # (K, 3)
+    coefficients[:, 0] += peaks[0]
+    order = np.argsort(precision.ravel() / 2 - coefficients[:, 0])
+    reference = coefficients[order[0]]
+    constant, linear, quadratic = (coefficients[order[1:]] - reference).T[..., None]
+
+    def block(rows: slice) -> tuple[Array, ...]:
+        x = pattern.values[0, rows]
+        counts = _counts(pattern, rows)
+        terms = np.empty((k, len(x)))
+        first = terms[0]
+        others = np.multiply(quadratic, x, out=terms[1:])
+        others += linear
+        others *= x
+        others += constant
+        highest = max(others.max(), 0)
+        if highest < LARGEST_EXPONENT:
+            np.exp(others, out=others)
+            np.add(others[0] if k == 2 else others.sum(0), 1, out=first)
+            log_likelihood = _sum_of_logs(terms[:1], counts, highest + np.log(k))
+            others *= np.divide(1.0 if counts is None else counts, first, out=first)
+        else:
+            first[:] = 0
+            log_likelihood = normalise(terms[None], counts)
+        return log_likelihood, np.stack([terms.sum(1), np.vecdot(terms, x), np.vecdot(terms, x * x)], 1)
+
+    log_likelihood, in_order = sum_blocks(block, pattern.values.shape[1], LINE_BLOCK_VALUES // min(k, 4), per_task=2)
+    of_features = in_order[None, np.argsort(order)]
+    sizes, first, second = _about_means(of_features, means, Terms.ALL)
+    return Sums(log_likelihood + reference @ in_order.sum(0), sizes, sizes, first, second)
+
+
 def _coefficients(means: Array, precision: Array, terms: Terms) -> Array:
     """(S, K, F): what multiplies the F features to give −½ of each squared distance."""
     i, j, halves = _pairs(means.shape[-1], terms)
@@ -254,12 +296,16 @@ def _normalise_relative(terms: Array, counts: Array | None) -> Array:
 def _divide(densities: Array, counts: Array | None, highest: float) -> Array:
     """Divides densities (S, K, B) by their sums, and returns Σ log of those. A row's largest is 1 to exp(highest)."""
     total = densities.sum(1)
-    if counts is None:  # one logarithm serves as many rows as can be multiplied without overflow
-        together = int(min(max(LARGEST_EXPONENT // (highest + np.log(densities.shape[1] + 1)), 1), 16))
-        cut = total.shape[1] // together * together
-        products = total[:, :cut].reshape(len(total), together, -1).prod(1)
-        log_likelihood = np.log(products).sum(-1) + np.log(total[:, cut:]).sum(-1)
-    else:
-        log_likelihood = np.log(total) @ counts
+    log_likelihood = _sum_of_logs(total, counts, highest + np.log(densities.shape[1] + 1))
     densities *= np.divide(1.0 if counts is None else counts, total, out=total)[:, None]
     return log_likelihood
+
+
+def _sum_of_logs(totals: Array, counts: Array | None, highest: float) -> Array:
+    """Of totals (S, B) from 1 to exp(highest). One logarithm serves as many as can be multiplied without overflow."""
+    if counts is not None:
+        return np.log(totals) @ counts
+    together = int(min(max(LARGEST_EXPONENT // highest, 1), 16))
+    cut = totals.shape[1] // together * together
+    products = totals[:, :cut].reshape(len(totals), together, -1).prod(1)
+    return np.log(products).sum(-1) + np.log(totals[:, cut:]).sum(-1)

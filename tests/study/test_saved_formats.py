@@ -1,4 +1,4 @@
-"""What the first release saved opens with the same rows, numbers and labels."""
+"""What earlier versions saved opens with the same rows, numbers and labels."""
 
 import json
 from pathlib import Path
@@ -84,3 +84,16 @@ def test_a_stricter_check_of_columns_would_not_change_an_old_project(monkeypatch
     monkeypatch.setattr(preparation, "empty_columns", refuse)
     monkeypatch.setattr(preparation, "redundant_columns", refuse)
     assert results_of(FOLDER / "limits.gmmstudio") == before
+
+
+@pytest.mark.parametrize("name", ["parts", "cells", "found"])
+def test_format_2_gives_its_saved_result_and_labels(cli, name, tmp_path):
+    stem = FOLDER.with_name("format-2") / name
+    labels = tmp_path / "out.csv"
+    found = cli("export", f"{stem}.gmmstudio", "--json", "--labels", labels)
+    assert_kept(without_corrected(json.loads(Path(f"{stem}.result.json").read_text())), found)
+    assert labels.read_bytes() == Path(f"{stem}.labels.csv").read_bytes()
+    cli("apply", f"{stem}.model.json", f"{stem}.gmmstudio", "--labels", labels)
+    saved = finish(read_table(Path(f"{stem}.labels.csv"))).numbers("p_1")
+    was_fitted = ~np.isnan(saved)
+    np.testing.assert_allclose(finish(read_table(labels)).numbers("p_1")[was_fitted], saved[was_fitted], atol=1e-8)
