@@ -134,6 +134,6 @@ class Monkey:
         if run := session.shown.finished:
             assert run.prepared.matches(session.study.table, session.study.choice)
         if plot.isVisible() and plot.context and plot.redraw.settled:
-            assert plot.context.projection.prepared is session.shown.prepared
+            assert plot.context.projection.prepared.rows is session.shown.prepared.rows
         assert self.window.data.table.rows.table is session.study.table
         assert not any(cell in ("nan", "–") for row in self.window.results.components.cells for cell in row)

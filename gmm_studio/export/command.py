@@ -131,7 +131,7 @@ def _sweeping(sweep: Sweep) -> list[str]:
 def _from_its_start(run: Run, hold_scales: bool) -> list[str]:
     start = mixture_as_lists(run.steps[0].mixture)
     if run.prepared.fitted_scales:
-        start["transforms"] = transforms_as_json(run.prepared.transforms)
+        start["transforms"] = transforms_as_json(run.fit.scales_at(0))
     holds = run.fit.model.holds
     by_bell = {"weight": holds.weights, "mean": holds.means, "spread": holds.spreads}
     held = [f"{part}:{bell + 1}" for part, bells in by_bell.items() for bell in sorted(bells)]

@@ -7,8 +7,9 @@ import numpy as np
 
 from gmm_studio.mixture.em.collapse import is_degenerate
 from gmm_studio.mixture.em.expectation import score_of
-from gmm_studio.mixture.em.loop import Ending, Stopping, run_em
+from gmm_studio.mixture.em.loop import Ending, Step, Stopping, run_em
 from gmm_studio.mixture.em.maximisation import conformed
+from gmm_studio.mixture.em.moving_scales import can_move, with_moving_scales
 from gmm_studio.mixture.em.scales import Scaled, carried, fit_scales
 from gmm_studio.mixture.history import History
 from gmm_studio.mixture.model import Model
@@ -27,9 +28,11 @@ from gmm_studio.mixture.search.optima import (
 from gmm_studio.mixture.search.sampling import SAMPLE_ROWS, distinct
 from gmm_studio.mixture.search.starts import Cloud, varied
 from gmm_studio.mixture.status import Status, Task
+from gmm_studio.mixture.transforms import Transform
 from gmm_studio.work import Work, reported
 
 ARRIVED = 0.03  # a replay that ends this near the search's log-likelihood has reached the same optimum
+SAME_END = 0.005  # and one whose scales move must end this near, as they are less closely settled by their own rule
 REPLAYED_OPTIMA = 3
 LOOSEST_REPLAY = 1e-3  # with a looser tolerance, the user has asked to stop short
 SCALE_TOLERANCE = 1e-4
@@ -50,7 +53,7 @@ class Strategy:
 class Fit:
     """One climb of EM, so far. It keeps parameters, never N×K responsibilities."""
 
-    data: Observations  # on the scales that were fitted, which stay still through the steps
+    data: Observations  # on the scales of the last step
     model: Model
     steps: History
     goal: Mixture  # where the climb is expected to end
@@ -81,6 +84,19 @@ class Fit:
     def free_parameters(self) -> int:
         return self.model.free_parameters(self.data.d)
 
+    @property
+    def scales_move(self) -> bool:
+        return bool(self.steps[0].transforms)
+
+    def scales_at(self, place: int) -> tuple[Transform, ...]:
+        return self.steps[place].transforms or self.data.transforms
+
+    def step_on(self, place: int, transforms: tuple[Transform, ...]) -> Step:
+        """A kept step, with its bells carried to these scales. That is exact only on its own."""
+        step = self.steps[place]
+        own = self.scales_at(place)
+        return step if own == transforms else replace(step, mixture=carried(step.mixture, own, transforms))
+
     def stopped(self) -> "Fit":
         """Ended where it is now, unless it has ended already."""
         return self if self.ending else replace(self, steps=self.steps.with_ending(Ending.STOPPED))
@@ -90,6 +106,9 @@ def fit(data: Observations, model: Model, strategy: Strategy) -> Work[Fit]:
     """Yields a Status while it searches, then the Fit so far at every iteration."""
     if strategy.given:
         start = model.completed(strategy.given, data)
+        if moved := (yield from _moving(data, model, strategy.stopping, start, None)):
+            yield moved
+            return moved
         if model.scales and strategy.stopping.cap:
             scaled = yield from _with_scales(data, start, model)
             start = carried(start, data.transforms, scaled.data.transforms)
@@ -110,6 +129,10 @@ def replay(
     A search cuts corners (a sample, a rough M-step), so the exact replay can end elsewhere. It is then played from
     where the search ended; and if it collapses on the way, the next optimum is played.
     """
+    if moved := (yield from _from_first_guesses(data, model, strategy.stopping, optima[0], found)):
+        moved = _in_bell_order(moved)
+        yield moved
+        return moved
     attempts = []
     if strategy.kind == BEST_OF_MANY and 0 < strategy.stopping.tolerance <= LOOSEST_REPLAY:
         usable = [one for one in optima[:REPLAYED_OPTIMA] if not one.degenerate]
@@ -124,8 +147,43 @@ def replay(
         arrived = climbed.log_likelihood > optimum.log_likelihood - ARRIVED
         if not climbed.converged or (arrived and not is_degenerate(climbed.mixture, model.family, data)):
             break
+    return _in_bell_order(climbed)
+
+
+def _moving(
+    data: Observations, model: Model, stopping: Stopping, start: Mixture, found: Search | None
+) -> Work[Fit | None]:
+    """The whole climb at once, since only its end says which scales the fit is on."""
+    if not can_move(data, model, stopping):
+        return None
+    if not (climbed := (yield from reported(with_moving_scales(data, start, model, stopping), Status(Task.SCALES)))):
+        return None
+    data, steps = climbed
+    return Fit(data, model, History.of(steps), steps[-1].mixture, found)
+
+
+def _from_first_guesses(
+    data: Observations, model: Model, stopping: Stopping, optimum: Optimum, found: Search | None
+) -> Work[Fit | None]:
+    """The climb to an optimum with the scales moving too, if they get there."""
+    if optimum.degenerate or not can_move(data, model, stopping):
+        return None
+    guesses = tuple(one.first_guess if column in model.scales else one for column, one in enumerate(data.transforms))
+    first = data.rescaled(guesses)
+    start = carried(optimum.start, data.transforms, guesses)
+    if first.stats.ratio > model.family.widest_ratio or not np.abs(start.means).max() < 1e100:
+        return None
+    start = conformed(start.as_batch(), model.family, first.stats).member(0)
+    moved = yield from _moving(first, model, stopping, start, found)
+    if not moved or is_degenerate(moved.mixture, model.family, moved.data):
+        return None
+    shortfall = optimum.log_likelihood + data.log_jacobian - moved.log_likelihood_original
+    return moved if abs(shortfall) < SAME_END else None
+
+
+def _in_bell_order(climbed: Fit) -> Fit:
     order = bell_order(climbed.mixture)
-    if (order == np.arange(model.k)).all():
+    if (order == np.arange(len(order))).all():
         return climbed
     steps = [replace(step, mixture=step.mixture.bells(order)) for step in climbed.steps]
     return replace(climbed, steps=History.of(steps), goal=climbed.goal.bells(order))
@@ -133,6 +191,9 @@ def replay(
 
 def resume(earlier: Fit, stopping: Stopping) -> Work[Fit]:
     """Carries a fit on to a higher cap."""
+    if earlier.scales_move:  # it takes the same way again
+        first = earlier.data.rescaled(earlier.scales_at(0))
+        return (yield from fit(first, earlier.model, Strategy(stopping=stopping, given=earlier.steps[0].mixture)))
     done = earlier.steps.last.iteration
     steps = run_em(earlier.data, earlier.mixture, earlier.model, replace(stopping, cap=stopping.cap - done))
     next(steps)

@@ -114,6 +114,14 @@ class Transform:
             return replace(self, parameter=min(max(cofactor, self.width / COFACTOR_RANGE), self.width * COFACTOR_RANGE))
         return replace(self, parameter=min(max(self.parameter + step, -MOST_POWER), MOST_POWER))
 
+    @property
+    def first_guess(self) -> "Transform":
+        """Of a scale whose parameter is fitted."""
+        return replace(self, parameter=self.width if self.kind is Scale.ASINH else 1.0)
+
+    def towards(self, other: "Transform", fraction: float) -> "Transform":
+        return self if self == other else self.tuned(fraction * self.step_to(other))
+
     def step_to(self, other: "Transform") -> float:
         """The step for which `tuned` gives the other."""
         if self.kind is Scale.ASINH:

@@ -155,6 +155,13 @@ def _maximise(example: _Example) -> Explained:
         )
         return sentence, (r"u_{nk}=\frac{\nu+D}{\nu+d_{nk}^2}", example.parameters)
     data = run.prepared.data
+    if run.fit.scales_move:
+        sentence = tr(
+            "Bend the scale if that helps, and refit each group to its shares. These are group {group}'s, for {name}.",
+            **example.words,
+        )
+        goal = r"\log L=\sum_n\log p(f_\lambda(x_n))+\sum_n\log f_\lambda'(x_n)"
+        return sentence, (goal, example.parameters)
     if model.holds or not model.family.is_unconstrained or not data.complete or data.most_intervals:
         sentence = tr(
             "Refit each group to its shares, within the shape's rule and what is held. "
@@ -223,5 +230,6 @@ def explain(request: PlotRequest, k: int) -> Explanation | None:
         return None
     step = snapshot.step
     if snapshot.phase is Phase.MAXIMISE and request.run:  # during the glide it gives the numbers that it is heading for
-        step = request.run.steps[min(math.ceil(request.place), len(request.run.steps) - 1)]
+        place = min(math.ceil(request.place), len(request.run.steps) - 1)
+        step = request.run.fit.step_on(place, request.projections.prepared.transforms)
     return Explanation(snapshot.phase, *_EXPLAINERS[snapshot.phase](_Example(request, step, k)))

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from gmm_studio.messages import mark
+from gmm_studio.mixture.em.scales import carried
 from gmm_studio.scene.charts.model_choice import model_choice
 from gmm_studio.scene.charts.profile import profile
 from gmm_studio.scene.charts.quantiles import quantiles
@@ -40,7 +41,11 @@ def _choice(request: PlotRequest, run: Run, size: Size) -> Figure:
 
 def _profile(request: PlotRequest, run: Run, size: Size) -> Figure:
     assert request.snapshot
-    return profile(run, request.palette, request.snapshot.curves)
+    return profile(
+        run,
+        request.palette,
+        carried(request.snapshot.curves, request.projections.prepared.transforms, run.prepared.transforms),
+    )
 
 
 FIGURES = {

@@ -16,6 +16,7 @@ from gmm_studio.mixture.arrays import Array
 from gmm_studio.mixture.em.loop import Step
 from gmm_studio.mixture.kmeans import KMeansStep
 from gmm_studio.mixture.parameters import Mixture
+from gmm_studio.mixture.transforms import Transform
 from gmm_studio.study.run import Run
 
 TRAIL_POINTS = 80
@@ -55,22 +56,45 @@ class Snapshot:
     kmeans: KMeansSnapshot | None = None
 
 
-def snapshot_at(run: Run, position: float, half_steps: bool = False) -> Snapshot:
+def _glide(position: float, half_steps: bool) -> float:
+    """How far the parameters have gone towards the next step's."""
+    part = position % 1
+    return max(2 * part - 1, 0) if half_steps else part
+
+
+def scales_at(run: Run, position: float, half_steps: bool) -> tuple[Transform, ...]:
+    last = len(run.steps) - 1
+    before, after = (run.fit.scales_at(min(math.floor(position) + ahead, last)) for ahead in (0, 1))
+    glide = _glide(position, half_steps)
+    return tuple(one.towards(other, glide) for one, other in zip(before, after)) if glide else before
+
+
+def snapshot_at(
+    run: Run, position: float, half_steps: bool = False, scales: tuple[Transform, ...] | None = None
+) -> Snapshot:
+    """On these scales, or else the fit's last."""
+    scales = scales or run.prepared.transforms
     whole = math.floor(position)
     last = len(run.steps) - 1
     part = position - whole
-    glide = max(2 * part - 1, 0) if half_steps else part
-    step = run.steps[min(whole, last)]
+    glide = _glide(position, half_steps)
+
+    def mixture_at(place: int) -> Mixture:
+        return run.fit.step_on(min(place, last), scales).mixture
+
+    step = run.fit.step_on(min(whole, last), scales)
     curves = step.mixture
     if glide > 0 and whole < last:
-        curves = curves.towards(run.steps[whole + 1].mixture, glide)
-    before = run.steps[min(whole - 1, last)].mixture if whole else None
+        curves = curves.towards(mixture_at(whole + 1), glide)
+    before = mixture_at(whole - 1) if whole else None
     colouring: Mixture | None = curves
     if half_steps:
         colouring = step.mixture if part else before
     fade = 2 * part if half_steps and 0 < part < 0.5 else 1.0
-    trail = np.array([*(run.steps[i].mixture.means for i in _thinned(min(whole, last))), curves.means])
-    kmeans = _kmeans_at(run.kmeans.steps, position, glide, half_steps) if run.kmeans else None
+    trail = np.array([*(mixture_at(place).means for place in _thinned(min(whole, last))), curves.means])
+    kmeans = None
+    if run.kmeans and scales == run.prepared.transforms:
+        kmeans = _kmeans_at(run.kmeans.steps, position, glide, half_steps)
     return Snapshot(step, curves, colouring, _phase_at(run, position, half_steps), before, fade, trail, kmeans)
 
 

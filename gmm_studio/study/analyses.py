@@ -32,7 +32,7 @@ def kmeans_beside(run: Run, start: KMeansStart) -> Work[KMeansRun]:
     yield progress
     same = start is KMeansStart.SAME
     if same:
-        centres = GroupedMixture(run.steps[0].mixture, run.partition).centres
+        centres = GroupedMixture(run.fit.step_on(0, data.transforms).mixture, run.partition).centres
     else:
         centres = best_centres(data, len(run.groups), run.settings.seed)
     steps = []

@@ -117,9 +117,18 @@ def play_candidate(
 
 def resume(run: Run, settings: Settings) -> Work[Run]:
     """Carries a run on to the higher cap of these settings."""
-    running = replace(run, origin=replace(run.origin, settings=settings), analyses=Analyses(kmeans=run.analyses.kmeans))
-    fit = yield from mapped(engine.resume(run.fit, settings.stopping), lambda fit: replace(running, fit=fit))
-    return (yield from conclude(replace(running, fit=fit)))
+    running = replace(run, origin=replace(run.origin, settings=settings), analyses=Analyses())
+
+    def as_run(item: object) -> object:
+        if not isinstance(item, Fit):
+            return item
+        kmeans = run.analyses.kmeans if item.data is run.fit.data else None
+        return replace(running, prepared=run.prepared.with_data(item.data), fit=item).analysed(kmeans=kmeans)
+
+    fit = yield from mapped(narrated(engine.resume(run.fit, settings.stopping)), as_run)
+    resumed = as_run(fit)
+    assert isinstance(resumed, Run)
+    return (yield from conclude(resumed))
 
 
 Joins = tuple[GroupedMixture, tuple[Transform, ...]]  # joined bells near the fit's, and the scales that they are on

@@ -29,6 +29,10 @@ class View:
     certainty: float = 0.9  # of the grey zone
     threshold: float | None = None  # a cut-off being tried, on the fitted scale
 
+    @property
+    def shows_kmeans(self) -> bool:
+        return self.overlay or self.projection == "compare"
+
     def columns(self, d: int) -> tuple[int, int]:
         """The two columns on show, of `d` fitted ones."""
         x = self.x % d

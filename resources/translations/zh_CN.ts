@@ -3131,6 +3131,10 @@
    <translation>按份额重新拟合每一组，远处的行占的分量较小。下面是第 {group} 组在 {name} 上的值。</translation>
   </message>
   <message>
+   <source>Bend the scale if that helps, and refit each group to its shares. These are group {group}'s, for {name}.</source>
+   <translation>如有帮助则调整尺度，再按份额重新拟合各组。以下是组 {group} 在 {name} 上的数值。</translation>
+  </message>
+  <message>
    <source>Refit each group to its shares, within the shape's rule and what is held. These are group {group}'s, for {name}.</source>
    <translation>在形状约束和固定参数之内，按份额重新拟合每一组。下面是第 {group} 组在 {name} 上的值。</translation>
   </message>
@@ -3173,6 +3177,10 @@
   <message>
    <source>Iteration {i} of {total}</source>
    <translation>迭代 {i} / {total}</translation>
+  </message>
+  <message>
+   <source>Tails</source>
+   <translation>尾部</translation>
   </message>
   <message>
    <source>Tinted regions</source>
@@ -3285,6 +3293,10 @@
   <message>
    <source>In crowded views, rows where K-Means disagrees are dark grey.</source>
    <translation>点很密集时，K-Means 不一致的行显示为深灰色。</translation>
+  </message>
+  <message>
+   <source>The axes have the final scales, so this step's bells are drawn approximately.</source>
+   <translation>坐标轴采用最终尺度，因此这一步的钟形曲线是近似绘制的。</translation>
   </message>
   <message>
    <source>A value that is an interval is drawn at its limit or its middle.</source>

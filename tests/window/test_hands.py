@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from builders import scipy_score, scipy_shares
@@ -8,6 +10,7 @@ from PySide6.QtWidgets import QApplication
 from user import LEFT, PLAIN
 
 from gmm_studio.gui.dialogs.generating import GeneratingDialog
+from gmm_studio.gui.session import edits
 from gmm_studio.scene.playhead import Phase
 from gmm_studio.scene.plot.handles import handles
 
@@ -201,3 +204,41 @@ def test_dragging_the_cutoff_prices_another_threshold(user):
     user.drag((user.fit().cutoffs[0].value, 0.1), (65, 0.1))
     assert user.session.view.threshold == pytest.approx(65, abs=0.1)
     assert "Your threshold" in user.window.centre.cutoffs.toPlainText()
+
+
+@pytest.mark.parametrize("columns", [1, 2])
+def test_tails_the_background_and_a_scale_can_be_dragged(user, columns):
+    rng = np.random.default_rng(0)
+    user.open_values(np.hstack([rng.gamma(4, 1, (columns, 150)), rng.gamma(40, 1, (columns, 100))]))
+    session = user.session
+    session.edit(session.study.choosing(powers=frozenset("a")).setting(heavy_tails=True, background=True, starts=4))
+    user.fit()
+    edits.set_start(session, replace(session.shown.run.mixture, tails=10.0))
+    session.select_bell(0)
+    user.settle()
+
+    def pull(kind, towards):
+        place = next(one.place for one in handles(user.plot.context) if one.kind == kind)
+        target = towards(place)
+        user.drag(place, target)
+        return target
+
+    def misses(kind, target):
+        place = next(one.place for one in handles(user.plot.context) if one.kind == kind)
+        return (user.at(place) - user.at(target)).manhattanLength()
+
+    centre = np.append(session.shown.draft.mixture.means[0], 0)[:2]
+    target = pull("tails", lambda place: centre + 1.3 * (place - centre))
+    assert session.study.settings.given.tails < 6
+    assert misses("tails", target) < (4 if columns == 2 else 30)
+
+    height = user.plot.context.y.high - user.plot.context.y.low
+    target = pull("background", lambda place: place + (0, 0.04 * height))
+    assert misses("background", target) < 3
+
+    before = session.shown.prepared.transforms[0].parameter
+    width = user.plot.context.x.high - user.plot.context.x.low
+    target = pull("scale", lambda place: place + (0.1 * width, 0))
+    assert session.shown.prepared.transforms[0].parameter < before - 0.1
+    dragged_to = session.shown.prepared.transforms
+    assert user.fit().fit.scales_at(0) == dragged_to

@@ -15,6 +15,7 @@ from gmm_studio.gui.session.redraw import Redraw
 from gmm_studio.gui.session.session import Session
 from gmm_studio.gui.widgets import Chooser, HtmlView, column, plain_text, row
 from gmm_studio.messages import language, tr
+from gmm_studio.mixture.em.scales import carried
 from gmm_studio.results.markup import table_html, tag
 from gmm_studio.results.tables import method_comparison
 from gmm_studio.results.verdicts import fit_verdict
@@ -75,7 +76,11 @@ def trace_charts(request: PlotRequest, run: Run) -> Figure:
 def profile_chart(request: PlotRequest, run: Run) -> Figure:
     request = replace(request, draft=None)
     assert request.snapshot
-    return profile(run, request.palette, request.snapshot.curves)
+    return profile(
+        run,
+        request.palette,
+        carried(request.snapshot.curves, request.projections.prepared.transforms, run.prepared.transforms),
+    )
 
 
 @lru_cache(maxsize=1)

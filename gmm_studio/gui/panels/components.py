@@ -163,7 +163,7 @@ class ComponentModel(QAbstractTableModel):
 
     def edited(self, index: Index, text: str) -> Mixture:
         """The mixture with this text typed into this cell; raises if that is impossible."""
-        prepared = self.session.shown.prepared
+        prepared = edits.shown_data(self.session)
         assert self.mixture and prepared
         bell = self.lines[index.row()].bell
         k = self.mixture.k if bell is None else bell

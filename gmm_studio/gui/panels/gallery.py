@@ -1,7 +1,8 @@
 """Thumbnails of the other fits that were found. A click plays one."""
 
+import math
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from PySide6.QtCore import QRectF, QSize, Qt
 from PySide6.QtGui import QIcon, QImage, QPainter, QPixmap
@@ -36,7 +37,8 @@ class Thumbnail:
 
 
 def _draw(request: PlotRequest, prepared: Prepared, grouped: GroupedMixture, colours: Theme) -> QImage:
-    projections = request.projections if prepared is request.projections.prepared else Projections(prepared)
+    request = replace(request, position=math.inf)
+    projections = request.at_rest if prepared is request.at_rest.prepared else Projections(prepared)
     projection = projections.of_view(
         request.view, request.goal if projections is request.projections else grouped.mixture
     )

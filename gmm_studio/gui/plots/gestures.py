@@ -7,8 +7,10 @@ import numpy as np
 from gmm_studio.gui.session import edits
 from gmm_studio.gui.session.session import Session
 from gmm_studio.mixture.arrays import Array
+from gmm_studio.mixture.em.scales import carried
 from gmm_studio.scene.plot.context import PlotContext
 from gmm_studio.scene.plot.handles import Handle, dragged
+from gmm_studio.scene.plot.part_handles import bent_scales
 from gmm_studio.scene.plot.request import Box
 from gmm_studio.scene.plot.rows import rows_within
 from gmm_studio.scene.primitives import Curve, Fill, Item, Points, pairs
@@ -39,12 +41,17 @@ class Pull:
 
     def move(self, place: Array) -> tuple[Item, ...]:
         session = self.session
+        context = self.context
+        place = place + self.offset
+        scales = context.data.transforms
         with session.attempt():
-            edits.set_start(
-                session,
-                dragged(self.context, self.handle, place + self.offset, session.study.settings.holds),
-                merge=self,
-            )
+            if self.handle.kind == "scale":
+                assert context.snapshot
+                scales = bent_scales(context, self.handle.axis, place)
+                mixture = carried(context.snapshot.curves, context.data.transforms, scales)
+            else:
+                mixture = dragged(context, self.handle, place, session.study.settings.holds)
+            edits.set_start(session, mixture, merge=self, scales=scales)
         session.mark_moving()
         return ()
 

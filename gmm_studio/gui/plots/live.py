@@ -14,6 +14,7 @@ from gmm_studio.gui.session.session import Session
 from gmm_studio.gui.session.state import NO_ROWS
 from gmm_studio.gui.widgets import tip
 from gmm_studio.messages import UserError, tr
+from gmm_studio.mixture.arrays import Array
 from gmm_studio.scene.axes import Axis
 from gmm_studio.scene.plot.context import PlotContext
 from gmm_studio.scene.plot.handles import handle_at
@@ -25,6 +26,11 @@ from gmm_studio.study.synthetic import check_paintable
 
 BLANK = Scene(Axis("x", 0, 17), Axis("y", 0, 10.5))
 MakeContext = Callable[[PlotRequest, tuple[int, int]], PlotContext]
+
+
+def _rows_of(context: PlotContext | None) -> Array | None:
+    """The same object on any scale, and another for any other choice of data."""
+    return context.projection.prepared.rows if context else None
 
 
 class LivePlot(Canvas):
@@ -39,6 +45,7 @@ class LivePlot(Canvas):
         self.context: PlotContext | None = None
         self._gesture: Gesture | None = None
         self._pressed: QPointF | None = None
+        self._pressed_frame = self.frame  # the axes move under a scale that is being dragged
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.redraw = Redraw(self, session, self._plan, self._show)
         self.box.sigResized.connect(self._resized)
@@ -60,9 +67,7 @@ class LivePlot(Canvas):
         return make if request else None
 
     def _show(self, made: tuple[PlotContext, Scene] | None) -> None:
-        if self._gesture and (self.context and self.context.projection.prepared) is not (
-            made and made[0].projection.prepared
-        ):
+        if self._gesture and _rows_of(self.context) is not _rows_of(made[0] if made else None):
             self._gesture = None  # the data changed under the hand
         self.context, scene = made or (None, None if self.session.study.table.rows else BLANK)
         self.show_scene(scene, self.session.interaction.box, bool(self.context and self.context.projection.is_line))
@@ -98,6 +103,7 @@ class LivePlot(Canvas):
         self._pressed = None
         if event.button() == Qt.MouseButton.LeftButton and self.frame.rect.contains(event.position()):
             self._pressed = event.position()
+            self._pressed_frame = self.frame
             with self.session.attempt():
                 self._gesture = self._begin(event)
         if isinstance(self._gesture, Brush):
@@ -110,7 +116,7 @@ class LivePlot(Canvas):
             self._pressed = None  # it is a drag, not a click
         if self._gesture:
             if self._pressed is None:
-                self.overlay(self._gesture.move(self.frame.to_data(event.position())))
+                self.overlay(self._gesture.move(self._pressed_frame.to_data(event.position())))
             return
         if not event.buttons():
             self.viewport().setCursor(self._cursor(event.position()))

@@ -10,9 +10,11 @@ from gmm_studio.gui.session.state import NO_ROWS
 from gmm_studio.mixture.arrays import Array
 from gmm_studio.mixture.model import Holds
 from gmm_studio.mixture.parameters import Mixture
+from gmm_studio.mixture.transforms import Transform
 from gmm_studio.scene.plot.request import Box
 from gmm_studio.study.choice import RowSet
 from gmm_studio.study.editing import with_bell, without_bell
+from gmm_studio.study.preparation import Prepared
 from gmm_studio.study.synthetic import painted
 
 
@@ -22,9 +24,18 @@ def shown_mixture(session: Session) -> Mixture | None:
     return snapshot.step.mixture if snapshot else None
 
 
-def set_start(session: Session, mixture: Mixture, holds: Holds | None = None, merge: object = None) -> None:
-    """Makes this the start of the next run. A run that is playing stops where it is, so the new one branches there."""
-    prepared = session.shown.prepared
+def set_start(
+    session: Session,
+    mixture: Mixture,
+    holds: Holds | None = None,
+    merge: object = None,
+    scales: tuple[Transform, ...] = (),
+) -> None:
+    """Makes this the start of the next run. A run that is playing stops where it is, so the new one branches there.
+
+    The mixture is on the scales at the playhead, unless others are given.
+    """
+    prepared = shown_data(session)
     assert prepared
     study = session.study
     if live := session.shown.live:  # Find may have given it parts that the panel does not have yet
@@ -32,13 +43,19 @@ def set_start(session: Session, mixture: Mixture, holds: Holds | None = None, me
     session.player.pause()
     session.abandon()
     holds = study.settings.holds if holds is None else holds
-    session.edit(study.setting(given=mixture, holds=holds, given_scales=prepared.transforms), merge)
+    session.edit(study.setting(given=mixture, holds=holds, given_scales=scales or prepared.transforms), merge)
+
+
+def shown_data(session: Session) -> Prepared | None:
+    """On the scales at the playhead."""
+    request = session.plot_request()
+    return request.projections.prepared if request else None
 
 
 def begin_by_hand(session: Session) -> None:
     """From what is on show, or else from bells spaced along the first column."""
     mixture = shown_mixture(session)
-    prepared = session.shown.prepared
+    prepared = shown_data(session)
     k = session.study.settings.k
     if prepared and not (mixture and mixture.k == k):
         mixture = None
@@ -49,7 +66,7 @@ def begin_by_hand(session: Session) -> None:
 
 
 def add_bell(session: Session, columns: list[int], place: Array) -> None:
-    if prepared := session.shown.prepared:
+    if prepared := shown_data(session):
         with session.attempt():
             mixture = with_bell(shown_mixture(session), prepared.data, columns, place)
             set_start(session, mixture)
@@ -57,7 +74,7 @@ def add_bell(session: Session, columns: list[int], place: Array) -> None:
 
 
 def add_central_bell(session: Session) -> None:
-    if prepared := session.shown.prepared:
+    if prepared := shown_data(session):
         add_bell(session, [0], prepared.data.stats.centre[:1])
 
 
@@ -95,7 +112,7 @@ def bring_back(session: Session) -> None:
 
 
 def paint(session: Session, added: Array, erased: Array, box: Box) -> None:
-    prepared = session.shown.prepared
+    prepared = shown_data(session)
     with session.attempt():
         session.edit(painted(session.study, prepared, added, erased))
         if not (prepared and prepared.fitted_scales):

@@ -151,7 +151,7 @@ class Session(QObject):
         places = shown.prepared.places(self._interaction.selected)
         others = [run for run in study.runs if run is not shown.run]
         return PlotRequest(
-            projections=self._projections,
+            at_rest=self._projections,
             view=self._view,
             run=shown.run,
             position=self.player.position,

@@ -13,6 +13,7 @@ from gmm_studio.mixture.families import Terms
 from gmm_studio.mixture.model import Model
 from gmm_studio.mixture.observations import Observations
 from gmm_studio.mixture.parameters import Batch, Mixture
+from gmm_studio.mixture.transforms import Transform
 from gmm_studio.work import Work
 
 TOLERANCE_ROWS = 2_000  # above this many, the tolerance grows in step with the rows
@@ -50,6 +51,8 @@ class Step:
     log_likelihood: float
     change: float = 0.0
     ending: Ending | None = None  # set on the last step, so that no one can see it and think that more is coming
+    # The mixture's scales, where they move with the steps. The score is always on those of the last step.
+    transforms: tuple[Transform, ...] = ()
 
 
 def remaining_gain(gain: Array, earlier: Array) -> Array:

@@ -73,7 +73,7 @@ def fit_scales(
     setbacks = 0
     for _ in range(most_steps if model.scales else 0):
         gradient, information = yield from scale_scores(best.data, best.mixture, model)
-        transforms, hoped = _proposal(best.data.transforms, model.scales, gradient, information, damping)
+        transforms, hoped = proposal(best.data.transforms, model.scales, gradient, information, damping)
         if hoped < stopping.enough(data) * 10:
             break
         moved = best.data.rescaled(transforms)
@@ -91,8 +91,13 @@ def fit_scales(
     return best
 
 
-def _proposal(
-    transforms: tuple[Transform, ...], columns: tuple[int, ...], gradient: Array, information: Array, damping: float
+def proposal(
+    transforms: tuple[Transform, ...],
+    columns: tuple[int, ...],
+    gradient: Array,
+    information: Array,
+    damping: float,
+    largest: float = LARGEST_STEP,
 ) -> tuple[tuple[Transform, ...], float]:
     """The transforms after a scoring step, and the gain to expect of it."""
     # A parameter that presses on its bound is left out, or it would spoil the others' steps.
@@ -101,7 +106,7 @@ def _proposal(
     )
     steps = np.zeros(len(columns))
     steps[free] = damping * np.linalg.lstsq(information[np.ix_(free, free)], gradient[free], rcond=1e-9)[0]
-    steps /= max(np.abs(steps).max() / (LARGEST_STEP * min(damping, 1)), 1)
+    steps /= max(np.abs(steps).max() / (largest * min(damping, 1)), 1)
     tuned = list(transforms)
     for column, step in zip(columns, steps.tolist()):
         tuned[column] = transforms[column].tuned(step)

@@ -18,10 +18,11 @@ from gmm_studio.study.run import Run
 MOST_POINTS = 240
 
 
-def _steps(run: Run) -> list[Step]:
+def _places(run: Run) -> list[int]:
     count = len(run.steps)
-    places = range(count) if count <= MOST_POINTS else np.unique(np.geomspace(1, count, MOST_POINTS).round()) - 1
-    return [run.steps[int(place)] for place in places]
+    if count <= MOST_POINTS:
+        return list(range(count))
+    return (np.unique(np.geomspace(1, count, MOST_POINTS).round()).astype(int) - 1).tolist()
 
 
 def _iterations(last: int) -> Axis:
@@ -37,7 +38,9 @@ def likelihood(run: Run, others: Sequence[Run], now: Step | None) -> Figure:
 
     def line(one: Run) -> Array:
         shift = one.prepared.data.log_jacobian - run.prepared.data.log_jacobian
-        return np.array([[step.iteration, step.log_likelihood + shift] for step in _steps(one)])
+        return np.array(
+            [[step.iteration, step.log_likelihood + shift] for step in map(one.steps.__getitem__, _places(one))]
+        )
 
     own, *ghosts = lines = [line(one) for one in (run, *others)]
     # A poor start would flatten everything after it, so iteration 0 may fall off the bottom.
@@ -64,7 +67,7 @@ def legend_of(palette: Palette, groups: int) -> tuple[Key, ...]:
 
 def traces(run: Run, palette: Palette, column: int, now: Step | None) -> Figure:
     """A line for each bell, in its group's colour."""
-    steps = _steps(run)
+    steps = [run.fit.step_on(place, run.prepared.transforms) for place in _places(run)]
     x = _iterations(run.steps.last.iteration)
     iterations = np.array([step.iteration for step in steps])
     name = run.prepared.columns[column]
@@ -89,6 +92,10 @@ def traces(run: Run, palette: Palette, column: int, now: Step | None) -> Figure:
             Curve(pairs(iterations, line), palette.colours[group], 2, palette.dash(group)) for line, group in lines
         )
         scenes.append(Scene(x, around("", values, scale=own_scale), items, legend_of(palette, len(run.groups)), title))
+    if run.fit.scales_move and column in run.fit.model.scales:
+        parameters = np.array([(step.transforms or run.prepared.transforms)[column].parameter for step in steps])
+        title = tr("Power of {name}", name=name) if scale.is_power else tr("asinh cofactor of {name}", name=name)
+        scenes.append(Scene(x, around("", parameters), (Curve(pairs(iterations, parameters), "ink", 2),), title=title))
     scenes.append(_changes(run, steps[1:], x))
     if now:
         scenes = [replace(scene, items=(*scene.items, _playhead(now.iteration, scene.y))) for scene in scenes]

@@ -38,6 +38,7 @@ class PlotContext:
     selected_bell: int | None = None  # its handles show
     exact: bool = True  # False lets a moving frame colour a subsample
     small: bool = False  # a thumbnail, or one cell of many
+    is_carried: bool = False  # the bells are of a step on other scales
     painted: dict[bytes, Array] | None = None  # colours by block of rows, shared among the cells of one frame
 
     @property

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from gmm_studio.messages import mark, tr
 from gmm_studio.mixture.arrays import Array, outer
 from gmm_studio.mixture.bell import radius
 from gmm_studio.mixture.density import log_terms
@@ -12,19 +13,29 @@ from gmm_studio.mixture.model import Holds
 from gmm_studio.mixture.parameters import Mixture
 from gmm_studio.scene.plot.context import PlotContext
 from gmm_studio.scene.plot.one_column import ceiling
-from gmm_studio.scene.primitives import Item, Points
-from gmm_studio.study.editing import with_block, with_mean, with_spread, with_weight
+from gmm_studio.scene.plot.part_handles import (
+    background_at,
+    background_gauge,
+    background_place,
+    scale_places,
+    tails_place,
+    tails_through,
+)
+from gmm_studio.scene.primitives import Annotation, Item, Points
+from gmm_studio.study.editing import with_block, with_mean, with_spread, with_tails, with_weight
 
 HANDLE_SHARE = 0.95  # the axis handles sit on the ellipse that holds this
+PART_TITLES = {"tails": mark("Tails"), "background": mark("Background"), "scale": mark("Scale")}
 
 
 @dataclass(frozen=True, eq=False)
 class Handle:
-    """A place on the plot that belongs to bell `k`."""
+    """A place on the plot that belongs to bell `k`, or that shows while it is selected."""
 
-    kind: str  # mean, height, width, or axis
+    kind: str  # mean, height, width or axis; or a key of PART_TITLES
     k: int
     place: Array
+    axis: int = 0  # of a scale
 
 
 def _zoom(context: PlotContext) -> Array:
@@ -40,6 +51,11 @@ def handles(context: PlotContext) -> list[Handle]:
     found = [Handle("mean", bell, np.append(mean, 0.0)[:2]) for bell, mean in enumerate(shown.means)]
     if k is None or k >= shown.k:
         return found
+    if shown.tails is not None:
+        found.append(Handle("tails", k, tails_place(shown, k)))
+    if shown.background is not None:
+        found.append(Handle("background", k, background_place(context, shown)))
+    found += [Handle("scale", k, place, axis) for axis, place in scale_places(context)]
     if context.projection.is_line:
         places = shown.means[k, 0] + shown.spreads[k, 0] * np.array([0, -1, 1])
         peak, shoulder, _ = np.exp(log_terms(shown, places[None])[k])
@@ -68,6 +84,12 @@ def dragged(context: PlotContext, handle: Handle, place: Array, holds: Holds) ->
     k = handle.k
     if handle.kind == "mean":
         return with_mean(mixture, k, columns, place[: len(columns)])
+    if handle.kind == "tails":
+        return with_tails(mixture, tails_through(shown, k, place))
+    if handle.kind == "background":
+        room = 1 - sum(mixture.weights[bell] for bell in holds.weights)
+        weight = np.clip(background_at(context, shown, place), 0.001 * room, 0.9 * room)
+        return with_weight(mixture, mixture.k, weight, holds)
     if handle.kind == "width":
         one_point = 1 / _zoom(context)[0]
         return with_spread(mixture, k, columns[0], max(abs(place[0] - shown.means[k, 0]), one_point))
@@ -94,5 +116,15 @@ def _turned_block(shown: Mixture, handle: Handle, place: Array, zoom: Array) -> 
 
 
 def handle_items(context: PlotContext) -> Iterator[Item]:
-    if context.selected_bell is not None and (places := [one.place for one in handles(context) if one.kind != "mean"]):
+    if context.selected_bell is None:
+        return
+    found = [one for one in handles(context) if one.kind != "mean"]
+    if places := [one.place for one in found if one.kind not in PART_TITLES]:
         yield Points(np.array(places), context.bell_colours[context.selected_bell], 10, "handle", name="handles")
+    for one in (one for one in found if one.kind in PART_TITLES):
+        has_gauge = one.kind == "background" and not context.projection.is_line
+        if has_gauge:
+            yield background_gauge(context)
+        yield Points(one.place[None], "ink", 10, "handle", name=f"{one.kind} handle")
+        x, y = one.place
+        yield Annotation(x, y, tr(PART_TITLES[one.kind]), "faint", (-1, 0) if has_gauge else (1, 0.6))

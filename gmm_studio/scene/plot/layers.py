@@ -115,6 +115,8 @@ def _caption(context: PlotContext, on: Container[str]) -> str:
             sentences.append(tr("Borders show who would win on this view alone."))
     if context.em and context.kmeans and not projection.is_line and prepared.data.rows > MOST_MARKERS:
         sentences.append(tr("In crowded views, rows where K-Means disagrees are dark grey."))
+    if context.is_carried:
+        sentences.append(tr("The axes have the final scales, so this step's bells are drawn approximately."))
     if left_out := len(prepared.choice.left_out):
         sentences.append(tr("Rows were excluded by hand before fitting ({count:,}).", count=left_out))
     if prepared.data.most_intervals and not context.small:

@@ -135,6 +135,16 @@ class Projections:
     def __init__(self, prepared: Prepared) -> None:
         self.prepared = prepared
         self._made: dict[object, Projection] = {}
+        self._rescaled: Projections | None = None
+
+    def on_scales(self, transforms: tuple[Transform, ...]) -> "Projections":
+        """Of the same rows. The last is kept, since every view asks for it in turn."""
+        if transforms == self.prepared.transforms:
+            return self
+        other = self._rescaled
+        if other is None or other.prepared.transforms != transforms:
+            other = self._rescaled = Projections(self.prepared.rescaled(transforms))
+        return other
 
     def of_columns(self, *columns: int) -> Projection:
         if columns not in self._made:

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
@@ -9,11 +10,12 @@ from gmm_studio.messages import tr
 from gmm_studio.mixture.analysis.separation import separation
 from gmm_studio.mixture.arrays import Array
 from gmm_studio.mixture.em.loop import Step
+from gmm_studio.mixture.em.scales import carried
 from gmm_studio.mixture.grouped import GroupedMixture, one_each
 from gmm_studio.mixture.parameters import Mixture
 from gmm_studio.scene.axes import Axis
 from gmm_studio.scene.palette import Palette
-from gmm_studio.scene.playhead import Snapshot, last_position, snapshot_at, where
+from gmm_studio.scene.playhead import Snapshot, last_position, scales_at, snapshot_at, where
 from gmm_studio.scene.plot.context import PlotContext
 from gmm_studio.scene.plot.layers import compose
 from gmm_studio.scene.plot.one_column import density_axis
@@ -31,7 +33,7 @@ Box = tuple[float, float, float, float]
 class PlotRequest:
     """What is on show, before anything is known of the surface that it is drawn on."""
 
-    projections: Projections
+    at_rest: Projections  # on the scales of the draft, or of the run's last step
     view: View = View()
     run: Run | None = None
     position: float = math.inf
@@ -50,11 +52,26 @@ class PlotRequest:
     def place(self) -> float:
         return min(self.position, last_position(self.run, True, self.view.half_steps)) if self.run else 0
 
+    @cached_property
+    def projections(self) -> Projections:
+        """On the scales at the playhead. K-Means knows only the last, so beside it the axes hold still."""
+        if self.draft or not self.run or not self.run.fit.scales_move or self.view.shows_kmeans:
+            return self.at_rest
+        return self.at_rest.on_scales(scales_at(self.run, self.place, self.view.half_steps))
+
     @property
+    def is_carried(self) -> bool:
+        """Whether the bells on show were fitted on other scales than the axes have."""
+        if self.draft or not self.run or not self.view.shows_kmeans:
+            return False
+        return scales_at(self.run, self.place, self.view.half_steps) != self.run.prepared.transforms
+
+    @cached_property
     def snapshot(self) -> Snapshot | None:
         if self.draft:
             return Snapshot(self.draft, self.draft.mixture, self.draft.mixture)
-        return snapshot_at(self.run, self.place, self.view.half_steps) if self.run else None
+        scales = self.projections.prepared.transforms
+        return snapshot_at(self.run, self.place, self.view.half_steps, scales) if self.run else None
 
     @property
     def groups(self) -> Groups:
@@ -71,9 +88,10 @@ class PlotRequest:
     @property
     def goal(self) -> Mixture | None:
         """What decides the axes of a view that follows the fit. It stays the same while the run plays."""
-        if not self.run or self.run.prepared.transforms != self.projections.prepared.transforms:
+        if not self.run or self.run.prepared.transforms != self.at_rest.prepared.transforms:
             return None
-        return self.run.mixture if self.run.settings.given and self.run.finished else self.run.fit.goal
+        goal = self.run.mixture if self.run.settings.given and self.run.finished else self.run.fit.goal
+        return carried(goal, self.run.prepared.transforms, self.projections.prepared.transforms)
 
     @property
     def is_matrix(self) -> bool:
@@ -106,6 +124,7 @@ class PlotRequest:
             selected_bell=None if small else self.selected_bell,
             exact=self.exact,
             small=small,
+            is_carried=self.is_carried,
         )
 
 

@@ -199,6 +199,7 @@ class RunRecord(Struct):
     kmeans: KMeansRecord | None
     intervals: IntervalsRecord | None
     test: GroupTestRecord | None
+    step_scales: str | None = None  # (steps, columns): each transform's parameter, where they move
 
 
 class DocumentRecord(Struct):

@@ -1,6 +1,7 @@
 """From the records of the present format to a study. A record that contradicts itself raises ValueError."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -13,6 +14,7 @@ from gmm_studio.mixture.analysis.group_test import GroupTest
 from gmm_studio.mixture.analysis.readings import Basis, Reading
 from gmm_studio.mixture.criteria import Criteria
 from gmm_studio.mixture.em.loop import Ending, Step
+from gmm_studio.mixture.em.scales import carried
 from gmm_studio.mixture.families import FAMILIES
 from gmm_studio.mixture.fit import Fit
 from gmm_studio.mixture.grouped import Partition, one_each
@@ -126,6 +128,14 @@ def _scales(records: list[TransformRecord]) -> tuple[Transform, ...]:
     return tuple(record.transform() for record in records)
 
 
+def _on_scales(step: Step, last: tuple[Transform, ...], parameters: list[float]) -> Step:
+    transforms = tuple(replace(kind, parameter=one) for kind, one in zip(last, parameters, strict=True))
+    for transform in transforms:
+        TransformRecord.of(transform).transform()  # refuses an impossible parameter
+    box = carried(step.mixture, last, transforms).box  # only the last step's was saved
+    return replace(step, mixture=replace(step.mixture, box=box), transforms=transforms)
+
+
 def _checked_partition(saved: Iterable[Iterable[int]], k: int) -> Partition:
     partition = tuple(tuple(sorted(bells)) for bells in saved)
     require(all(partition) and sorted(sum(partition, ())) == list(range(k)))
@@ -169,6 +179,9 @@ class RunReader:
         steps = [
             Step(int(i), mixture, score, change) for mixture, (i, score, change) in zip(mixtures, numbers, strict=True)
         ]
+        if record.step_scales:
+            parameters = self.archive.get(record.step_scales).tolist()
+            steps = [_on_scales(step, data.transforms, own) for step, own in zip(steps, parameters, strict=True)]
         final = mixtures[-1]
         model = recipe.settings.model(prepared)
         require(

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterable
+from dataclasses import replace
 
 import numpy as np
 
@@ -205,12 +206,13 @@ def run_record(run: Run, archive: Archive) -> RunRecord:
     analyses = run.analyses
     test = analyses.test
     assert run.fit.ending
+    step_scales = np.array([[one.parameter for one in step.transforms] for step in run.steps])
     return RunRecord(
         recipe=recipe_record(run.prepared.choice, run.settings, archive),
         columns=list(run.prepared.columns),
         rows=archive.put(run.prepared.rows.astype(np.int32)),
         transforms=_transforms(run.prepared.transforms),
-        mixtures=_mixtures([step.mixture for step in run.steps], archive),
+        mixtures=_mixtures([replace(step.mixture, box=run.mixture.box) for step in run.steps], archive),
         steps=archive.put(np.array([[step.iteration, step.log_likelihood, step.change] for step in run.steps])),
         ending=run.fit.ending.value,
         groups=[GroupRecord(list(group.bells), group.name, group.colour) for group in run.groups],
@@ -220,4 +222,5 @@ def run_record(run: Run, archive: Archive) -> RunRecord:
         kmeans=_kmeans(analyses.kmeans, archive) if analyses.kmeans else None,
         intervals=_intervals(analyses.intervals, archive) if analyses.intervals else None,
         test=GroupTestRecord(test.k, test.statistic, test.p_value, test.simulations, test.kept_holds) if test else None,
+        step_scales=archive.put(step_scales) if run.fit.scales_move else None,
     )
