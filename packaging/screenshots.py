@@ -27,13 +27,13 @@ def settle(window: MainWindow) -> None:
             return
 
 
-def picture(window: MainWindow, name: str, *tabs: str, position: float = math.inf) -> None:
+def picture(window: MainWindow, name: str, at: str = "watch", position: float = math.inf) -> None:
     settle(window)
     window.session.player.seek(position)
-    for key in ("plot", "likelihood", *tabs):
-        window.centre.bring_forward(key)
+    window.session.go_to(at)
     settle(window)
     window.grab().save(str(IMAGES / f"{name}.png"))
+    window.session.interact(place="watch", drawer=None)
 
 
 def main(window: MainWindow) -> None:
@@ -41,11 +41,12 @@ def main(window: MainWindow) -> None:
     fits = window.fits
     fits.fit()
     picture(window, "window")
-    window.analyst.intervals()
-    picture(window, "answers", "answers")
+    window.opening.sample("penguins")
+    fits.find_groups()
+    picture(window, "results", "results")
     window.opening.sample("moons")
     fits.find_groups()
-    picture(window, "find", "readings")
+    picture(window, "find")
     window.opening.sample("faithful")
     session.edit(session.study.setting(k=2, covariance="VVV"))
     session.look(half_steps=True)

@@ -11,6 +11,7 @@ from user import LEFT, PLAIN
 from gmm_studio.data.samples import SAMPLES
 from gmm_studio.export.labels import Labelling, write_labels
 from gmm_studio.gui.session import edits
+from gmm_studio.gui.session.state import DRAWERS
 from gmm_studio.mixture.em.loop import Stopping
 from gmm_studio.mixture.families import FAMILIES
 from gmm_studio.mixture.grouped import joined
@@ -43,7 +44,7 @@ class Monkey:
         self.window.menus.commands.named(self.any(names)).trigger()
 
     def drag(self):
-        plot = self.window.centre.plot.plot
+        plot = self.window.watch.plot.plot
         if plot.isVisible():
             start, end = (QPoint(*self.rng.integers((plot.width(), plot.height())).tolist()) for _ in range(2))
             if plot.context and self.rng.random() < 0.6 and (found := handles(plot.context)):
@@ -81,10 +82,14 @@ class Monkey:
         if run := self.session.shown.finished:
             self.window.analyst.regroup(joined(run.partition, {0, self.any(range(run.mixture.k))}))
 
+    def sort(self):
+        if place := self.window.places.get("table"):
+            place.rows.sort_by(self.any(range(place.rows.rows.columnCount())))
+
     def act(self):
         window = self.window
         session = self.session
-        centre = self.window.centre
+        centre = self.window.watch
         actions = [
             (2, lambda: window.opening.sample(self.any(SAMPLES))),
             (1, lambda: window.opening.open(self.folder / self.any(["gaps.csv", "absent.csv"]))),
@@ -99,7 +104,8 @@ class Monkey:
             (5, self.drag),
             (2, lambda: session.use(self.any(["move", "move", "move", "select", "paint", "erase"]))),
             (2, lambda: session.look(projection=self.any(PROJECTIONS), x=self.any(range(4)))),
-            (5, lambda: centre.bring_forward(self.any(["plot"] * 6 + centre.above.keys + centre.below.keys))),
+            (5, lambda: session.go_to(self.any(["watch"] * 9 + ["table", "results", "models", *DRAWERS]))),
+            (1, lambda: self.command("EM beside K-Means", "Explain")),
             (2, lambda: session.toggle_layer(self.any(LAYERS).key)),
             (4, lambda: self.command("Undo", "Undo", "Redo")),
             (
@@ -110,7 +116,7 @@ class Monkey:
             ),
             (1, lambda: edits.toggle_hold(session, self.any(["weights", "means", "spreads"]), 0)),
             (1, lambda: centre.notices.buttons[0].isVisible() and centre.notices.buttons[0].click()),
-            (1, lambda: window.data.table.sort_by(self.any(range(window.data.table.rows.columnCount())))),
+            (1, self.sort),
             (1, self.toggle_column),
             (1, self.rescale),
             (1, lambda: self.set(heavy_tails=self.any([False, True]), background=self.any([False, True]))),
@@ -127,7 +133,7 @@ class Monkey:
     def check(self):
         """Nothing on show may belong to other data."""
         session = self.session
-        plot = self.window.centre.plot.plot
+        plot = self.window.watch.plot.plot
         for held in filter(None, (session.shown.run, session.sweep)):
             assert held.prepared.table is session.study.table
             assert held.prepared.choice.has_same_rows(session.study.choice)
@@ -135,5 +141,6 @@ class Monkey:
             assert run.prepared.matches(session.study.table, session.study.choice)
         if plot.isVisible() and plot.context and plot.redraw.settled:
             assert plot.context.projection.prepared.rows is session.shown.prepared.rows
-        assert self.window.data.table.rows.table is session.study.table
-        assert not any(cell in ("nan", "–") for row in self.window.results.components.cells for cell in row)
+        if place := self.window.places.get("table"):
+            assert place.rows.rows.table is session.study.table
+        assert not any(cell in ("nan", "–") for row in self.window.watch.result.components.cells for cell in row)

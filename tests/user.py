@@ -5,8 +5,10 @@ import math
 import numpy as np
 from PySide6.QtCore import QPoint, Qt, QTimer
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit, QMessageBox
+from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit, QMenu, QMessageBox
 
+from gmm_studio.gui.actions.columns import ColumnMenu
+from gmm_studio.gui.dialogs.filtering import FilterDialog
 from gmm_studio.gui.session.redraw import Redraw
 
 LEFT = Qt.MouseButton.LeftButton
@@ -21,11 +23,49 @@ class User:
 
     @property
     def plot(self):
-        return self.window.centre.plot.plot
+        return self.window.watch.plot.plot
 
     @property
     def notice(self):
-        return self.window.centre.notices.text.text()
+        return self.window.watch.notices.text.text()
+
+    @property
+    def rows(self):
+        """The table of rows, which this goes to."""
+        self.go_to("table")
+        return self.window.places["table"].rows
+
+    def drawer(self, key):
+        self.go_to(key)
+        return self.window.watch.drawer.pages[key]
+
+    def card(self, key):
+        self.go_to(key)
+        return self.window.places["results"].cards[key]
+
+    def read_card(self, key):
+        card = self.card(key)
+        return card.before.toPlainText() + card.after.toPlainText()
+
+    def filter(self, name, *values, all_but=False, low="", high=""):
+        self.column_menu(name, "Filter")
+        dialog = next(one for one in self.window.findChildren(FilterDialog) if one.isVisible())
+        self.choose(dialog.mode, "All but" if all_but else "Only")
+        for item in map(dialog.values.item, range(dialog.values.count())):
+            is_wanted = item.data(Qt.ItemDataRole.UserRole) in values
+            item.setCheckState(Qt.CheckState.Checked if is_wanted else Qt.CheckState.Unchecked)
+        dialog.low.setText(low)
+        dialog.high.setText(high)
+        self.click(dialog.ok)
+        self.settle()
+        return dialog
+
+    def column_menu(self, name, *texts):
+        """Picks an entry, by the way to it through any submenus."""
+        menu = ColumnMenu(self.window, self.session, name)
+        for text in texts[:-1]:
+            menu = next(sub for sub in menu.findChildren(QMenu) if sub.title() == text)
+        next(action for action in menu.actions() if action.text().startswith(texts[-1])).trigger()
 
     def until(self, done):
         self.qtbot.waitUntil(lambda: bool(done()), timeout=60_000)
@@ -62,9 +102,8 @@ class User:
         menu.aboutToShow.emit()
         next(action for action in menu.actions() if action.text() == text).trigger()
 
-    def tab(self, *keys):
-        for key in keys:
-            self.window.centre.bring_forward(key)
+    def go_to(self, key):
+        self.session.go_to(key)
         self.settle()
 
     def sample(self, name):
@@ -76,7 +115,7 @@ class User:
         self.settle()
 
     def fit(self):
-        self.click(self.window.parameters.fit)
+        self.click(self.window.watch.parameters.fit)
         return self.finish()
 
     def finish(self):
@@ -86,7 +125,7 @@ class User:
         return self.session.shown.finished
 
     def find(self):
-        self.click(self.window.parameters.find_k)
+        self.click(self.window.watch.parameters.find_k)
         return self.finish()
 
     def open_values(self, values):

@@ -8,8 +8,9 @@ from pathlib import Path
 from typing import Any, NoReturn
 
 from gmm_studio import __version__
-from gmm_studio.export.command import LIKE_AN_OPTION
+from gmm_studio.results.command import LIKE_AN_OPTION
 from gmm_studio.study.options import OPTIONS, Option
+from gmm_studio.study.page import PRESETS
 from gmm_studio.study.settings import MOST_COMPONENTS
 
 _PROTECTED = "\0"  # no word on a command line can hold it
@@ -103,12 +104,14 @@ def _outputs(parser: argparse.ArgumentParser) -> None:
     for option, kinds in {
         "labels": ".csv, .tsv, .xlsx or .parquet",
         "model": ".json",
-        "plot": ".png, .svg or .pdf",
+        "plot": ".png, .svg, .pdf or .tiff",
         "animation": ".gif or .mp4",
         "report": ".html",
         "save": ".gmmstudio",
     }.items():
         add(f"--{option}", type=Path, metavar="OUT", help=kinds)
+    add("--preset", choices=list(PRESETS), help="the size, type and lines of --plot")
+    add("--cards", nargs="+", metavar="CARD", help="what --report holds, such as verdict groups kmeans")
     add("--json", action="store_true", help="print the result as JSON")
 
 
@@ -178,6 +181,8 @@ def fit_parser() -> Parser:
     add("--same-start", action="store_true", help="run K-Means from EM's first means")
     add("--bootstrap", type=_bounded(int, 2, 100_000), metavar="N", help="intervals from N resamples")
     add("--test-groups", type=_bounded(int, 19, 100_000), metavar="N", help="test K against K + 1 on N simulations")
+    add("--model-table", action="store_true", help="the scores, entropy and smallest group of the best model at each K")
+    add("--test-each", type=_bounded(int, 19, 100_000), metavar="N", help="add a test of each K against K - 1 to it")
     add("--check-fit", action="store_true", help="compare each column with tables simulated from the fit")
     add("--certainty", type=_bounded(float, 0.5, 0.999), default=0.9, metavar="P", help="of the grey zone (0.9)")
     _reading(parser)

@@ -13,13 +13,16 @@ from gmm_studio.cli.summary import summary
 from gmm_studio.data.reading import read_table
 from gmm_studio.export import labels, report
 from gmm_studio.export.animation import check_animation
-from gmm_studio.export.model import apply_model, read_model, write_model
+from gmm_studio.export.model import read_model, write_model
 from gmm_studio.export.result import result
 from gmm_studio.files import format_of, same_file
 from gmm_studio.messages import Progress, UserError
+from gmm_studio.results.cards import CARDS, toggled_for
 from gmm_studio.scene.page import FIGURE_FORMATS
 from gmm_studio.study.analyses import KMeansStart, fit_check_of, group_test_of, intervals_of, kmeans_beside
+from gmm_studio.study.applying import applied_run
 from gmm_studio.study.fitting import conclude, fit_run, play_candidate
+from gmm_studio.study.model_choice import k_test_of, model_rows_of, tabled, untested, with_k_test
 from gmm_studio.study.preparation import prepare
 from gmm_studio.study.repeating import repeated
 from gmm_studio.study.run import Run
@@ -60,6 +63,9 @@ def _do(work: Work[T]) -> T:
 
 def _check_outputs(options: argparse.Namespace, *sources: Path | None) -> None:
     """Before any long work is done."""
+    for card in getattr(options, "cards", None) or ():
+        if card not in CARDS:
+            raise UserError("There is no card called {name}. They are: {names}.", name=card, names=", ".join(CARDS))
     for option, formats in OUTPUTS.items():
         if not (path := getattr(options, option, None)):
             continue
@@ -77,6 +83,10 @@ def _check_outputs(options: argparse.Namespace, *sources: Path | None) -> None:
 def _deliver(study: Study, view: View, options: argparse.Namespace) -> None:
     run = study.run
     assert run
+    if options.preset:
+        study = replace(study, page=study.page.with_preset(options.preset))
+    if options.cards:
+        study = replace(study, cards=toggled_for(options.cards))
     if options.labels:
         _do(labels.write_labels(labels.Labelling.of(run), options.labels))
     if options.model:
@@ -103,6 +113,10 @@ def export(options: argparse.Namespace) -> None:
     if options.refit:
         study = _do(repeated(study, _do(read_table(options.refit, study.table.asked))))
     assert study.current
+    if study.current.analyses.k_tests:  # the table that they belong in is not saved
+        rows = _do(model_rows_of(study.current, tabled(study.current, None)))
+        study = study.with_run(study.current.analysed(model_rows=rows), replacing=study.current)
+    assert study.current
     _deliver(study.showing(study.current), project.view, options)
 
 
@@ -124,6 +138,11 @@ def _fitted(study: Study, options: argparse.Namespace) -> Work[Run]:
         run = run.analysed(intervals=(yield from intervals_of(run, options.bootstrap)))
     if options.test_groups:
         run = run.analysed(test=(yield from group_test_of(run, options.test_groups)))
+    if options.test_each:
+        for model in untested(run, tabled(run, None)):
+            run = with_k_test(run, (yield from k_test_of(run, model, options.test_each)))
+    if options.model_table or options.test_each:
+        run = run.analysed(model_rows=(yield from model_rows_of(run, tabled(run, None))))
     if options.check_fit:
         run = run.analysed(check=(yield from fit_check_of(run)))
     return run
@@ -137,6 +156,7 @@ def fit(options: argparse.Namespace) -> None:
     run = _do(_fitted(study, options))
     projection = "pair" if run.mixture.d <= 2 else "separating"
     view = View(projection, overlay=bool(run.kmeans), same_start=options.same_start, certainty=options.certainty)
+    study = replace(study, cards=frozenset({"kmeans"} if run.kmeans else ()))
     _deliver(study.with_run(run).showing(run), view, options)
 
 
@@ -146,8 +166,9 @@ def apply(options: argparse.Namespace) -> None:
     model = read_model(options.model)
     table = _do(table_from(options))
     _check_outputs(outputs, table.path)
-    labelling, notices = apply_model(model, table)
+    run = _do(applied_run(model, options.model.name, table))
+    labelling = labels.Labelling.of(run)
     _do(labels.write_labels(labelling, options.labels))
     print(f"Labelled {len(labelling.labelled_rows):,} of {table.data_rows:,} rows in {options.labels}.")
-    for notice in notices:
+    for notice in run.warnings:
         print(f"Warning: {notice.message}", file=sys.stderr)

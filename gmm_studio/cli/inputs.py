@@ -10,7 +10,6 @@ import numpy as np
 from gmm_studio.data.reading import read_bytes, read_table
 from gmm_studio.data.samples import sample_table
 from gmm_studio.data.table import AmbiguousFile, ReadOptions, Table
-from gmm_studio.export.command import SEPARATOR_WORDS
 from gmm_studio.export.model import MOST_BYTES
 from gmm_studio.messages import UserError
 from gmm_studio.mixture.families import FULL
@@ -18,6 +17,7 @@ from gmm_studio.mixture.grouped import joined, one_each
 from gmm_studio.mixture.model import Holds
 from gmm_studio.mixture.search.parts import Part
 from gmm_studio.mixture.transforms import Scale, Transform
+from gmm_studio.results.command import SEPARATOR_WORDS
 from gmm_studio.study.choice import Choice, RowSet, with_default_columns
 from gmm_studio.study.groups import Group, Groups
 from gmm_studio.study.options import OPTIONS, Recipe
@@ -66,9 +66,11 @@ def study_from(table: Table, options: argparse.Namespace) -> Study:
 
 
 def _choice(table: Table, choice: Choice, options: argparse.Namespace) -> Choice:
-    filtered = choice.only and choice.only[0]
+    if choice.only and choice.only[0] in choice.filters.columns:
+        raise UserError("A column that --only names cannot also have --keep, --drop or --range.")
     if not choice.columns:
-        choice = with_default_columns(choice, table, options.truth, filtered)
+        kept_by_value = [name for name, value in choice.all_filters.keep if value]
+        choice = with_default_columns(choice, table, options.truth, *kept_by_value)
     columns = choice.columns
     if len(set(columns)) < len(columns) or choice.amounts in columns:
         raise UserError("A column can be used only once among --columns, --counts and --weights.")

@@ -14,8 +14,9 @@ from gmm_studio.files import format_of, replacing, write_whole
 from gmm_studio.mixture.arrays import Array
 from gmm_studio.mixture.grouped import GroupedMixture
 from gmm_studio.mixture.observations import Observations
+from gmm_studio.results.blocks import Listing
 from gmm_studio.results.facts import facts
-from gmm_studio.results.tables import Listing, parameters
+from gmm_studio.results.tables import parameters
 from gmm_studio.study.cells import ApartGroup
 from gmm_studio.study.run import Run
 from gmm_studio.work import Work

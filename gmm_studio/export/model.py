@@ -2,46 +2,28 @@
 
 import json
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
 import msgspec
-import numpy as np
 from msgspec import Meta, Struct
 
 from gmm_studio import __version__
 from gmm_studio.data.reading import read_bytes
-from gmm_studio.data.table import Table
-from gmm_studio.export.labels import Labelling
 from gmm_studio.files import format_of, write_whole
-from gmm_studio.messages import UserError, tr
-from gmm_studio.mixture.arrays import Array
+from gmm_studio.messages import UserError
+from gmm_studio.mixture.families import FAMILIES, FULL
 from gmm_studio.mixture.grouped import GroupedMixture
-from gmm_studio.mixture.observations import observe
-from gmm_studio.mixture.transforms import Scale, Transform
-from gmm_studio.results.tables import Listing
-from gmm_studio.study.cells import CellRules, cells_of, rows_with_numbers, set_apart
-from gmm_studio.study.diagnoses.columns import text_cell_notices
-from gmm_studio.study.notice import Notice
+from gmm_studio.mixture.transforms import Scale
+from gmm_studio.study.applying import SavedModel
+from gmm_studio.study.cells import CellRules
 from gmm_studio.study.run import Run
-from gmm_studio.study.sweeps import check_tails
 from gmm_studio.study.written import TransformRecord, checked_mixture, mixture_as_lists, parsed_json, transforms_as_json
 from gmm_studio.work import Work
 
 FORMAT = 2
 MOST_BYTES = 200_000_000
-
-
-@dataclass(frozen=True)
-class SavedModel:
-    """A model file's content."""
-
-    columns: tuple[str, ...]
-    transforms: tuple[Transform, ...]
-    grouped: GroupedMixture
-    names: list[str]  # of the groups
-    rules: CellRules
 
 
 def groups_as_json(run: Run) -> list[dict[str, Any]]:
@@ -128,51 +110,7 @@ def read_model(path: Path) -> SavedModel:
         if len(saved.columns) == len(saved.transforms) == mixture.d and has_every_bell and has_box:
             transforms = tuple(record.transform() for record in saved.transforms)
             names = [group.name for group in saved.groups]
-            return SavedModel(tuple(saved.columns), transforms, GroupedMixture(mixture, partition), names, saved.cells)
+            grouped = GroupedMixture(mixture, partition)
+            family = FAMILIES.get(document.get("covariance"), FULL)
+            return SavedModel(tuple(saved.columns), transforms, grouped, names, saved.cells, family)
     raise UserError("{name} is damaged, or is not a GMM Studio model.", name=path.name)
-
-
-def apply_model(model: SavedModel, table: Table) -> tuple[Labelling, list[Notice]]:
-    """Columns are matched by name."""
-    if missing := [name for name in model.columns if name not in table]:
-        raise UserError(
-            "{table} lacks columns that the model needs: {names}.", table=table.name, names=", ".join(missing)
-        )
-    apart, used = set_apart(table, model.rules, table.is_data)
-    rows = rows_with_numbers(table, model.columns, model.rules, used)
-    if not len(rows):
-        raise UserError("{name} has no rows of data.", name=table.name)
-    recorded, bounds = cells_of(table, model.columns, model.rules, rows)
-    for name, transform, values in zip(model.columns, model.transforms, recorded):
-        if transform.needs_positive and (low := np.flatnonzero(values <= 0)).size:
-            raise UserError(
-                "The model's scale for {name} needs values above 0, but row {row} holds {value:g}.",
-                name=name,
-                row=table.first_row + int(rows[low[0]]),
-                value=values[low[0]],
-            )
-    is_numbered = model.names == [str(place + 1) for place in range(len(model.names))]
-    data = observe(recorded, transforms=model.transforms, bounds=bounds)
-    check_tails(data, model.grouped.mixture.tails is not None)
-    labelling = Labelling(
-        table, rows, data, model.grouped, None if is_numbered else model.names, notes=(_listing(model),), apart=apart
-    )
-    return labelling, list(text_cell_notices(table, list(model.columns), table.is_data))
-
-
-def _listing(model: SavedModel) -> Listing:
-    def exact(values: Array) -> list[str]:
-        return [np.format_float_positional(value, 8, fractional=False, trim="0") for value in values]
-
-    grouped = model.grouped
-    summary = grouped.summary
-    lines = [[tr("Weight"), *(f"{weight:.4f}" for weight in summary.weights)]]
-    for column, (name, transform) in enumerate(zip(model.columns, model.transforms)):
-        if summary.tails is None and not grouped.has_joins and transform.kind in (Scale.NONE, Scale.LOG):
-            name = f"log {name}" if transform else name
-            lines.append([tr("Mean of {name}", name=name), *exact(summary.means[:, column])])
-            lines.append([tr("Spread of {name}", name=name), *exact(summary.spreads[:, column])])
-        else:
-            medians = transform.inverse(grouped.quantiles(column, np.array([0.5]))[:, 0])
-            lines.append([tr("Median of {name}", name=name), *exact(medians)])
-    return Listing([tr("Group"), *model.names], lines)

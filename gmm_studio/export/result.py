@@ -7,11 +7,13 @@ import numpy as np
 from gmm_studio.export.model import component_names, groups_as_json
 from gmm_studio.mixture.analysis.bootstrap import Intervals
 from gmm_studio.mixture.analysis.cutoffs import costs, grey_zone
+from gmm_studio.mixture.analysis.model_table import ModelRow
 from gmm_studio.mixture.arrays import Array
-from gmm_studio.mixture.criteria import Criteria
+from gmm_studio.mixture.criteria import Criteria, sabic
 from gmm_studio.mixture.grouped import GroupedMixture
 from gmm_studio.results.tables import agreement_with
 from gmm_studio.results.verdicts import fit_verdict, meaning, verdict
+from gmm_studio.study.model_choice import rows_for, tabled
 from gmm_studio.study.run import KMeansRun, Run
 from gmm_studio.study.study import known_groups
 from gmm_studio.study.sweeps import Sweep
@@ -40,6 +42,8 @@ def result(run: Run, truth: str | None, certainty: float) -> dict[str, Any]:
             "simulations": test.simulations,
             "meaning": meaning(run),
         }
+    if run.analyses.model_rows:
+        found["model_table"] = [_model_row(row, run) for row in rows_for(run, tabled(run, None))]
     if check := run.analyses.check:
         found["fit_check"] = {"fits": check.fits, "p_value": check.p_value, "verdict": fit_verdict(run)}
     found["warnings"] = [{"code": one.code, "message": str(one.message)} for one in run.warnings]
@@ -71,6 +75,7 @@ def _fit(run: Run) -> dict[str, Any]:
     for group, size in zip(prepared.apart, prepared.apart_sizes.tolist()):
         groups.append({"name": group.name, "components": [], "weight": size / prepared.whole, "size": round(size)})
     optima = fit.search.optima if fit.search else ()
+    own_posteriors = run.labels.sums.average_posteriors.diagonal()[: len(run.groups)].tolist()
     return {
         "k": mixture.k,
         "names": component_names(run),
@@ -83,6 +88,9 @@ def _fit(run: Run) -> dict[str, Any]:
         "groups": groups,
         "log_likelihood": fit.log_likelihood,
         **_criteria(run.criteria),
+        "sabic": sabic(fit.log_likelihood, fit.free_parameters, prepared.data.total),
+        "entropy": run.labels.sums.entropy,
+        "average_posteriors": [None if np.isnan(mean) else mean for mean in own_posteriors],
         "log_likelihood_original": fit.log_likelihood_original,
         "bic_original": run.criteria.original(fit.data.log_jacobian).bic,
         "iterations": run.steps.last.iteration,
@@ -94,6 +102,22 @@ def _fit(run: Run) -> dict[str, Any]:
 
 def _criteria(scores: Criteria) -> dict[str, float]:
     return {"bic": scores.bic, "icl": scores.icl, "aic": scores.aic}
+
+
+def _model_row(row: ModelRow, run: Run) -> dict[str, Any]:
+    return {
+        "k": row.model.k,
+        "covariance": row.model.family.code,
+        "log_likelihood": row.log_likelihood,
+        "free_parameters": row.parameters,
+        **_criteria(row.criteria),
+        "sabic": row.sabic,
+        "entropy": row.entropy,
+        "smallest": row.smallest,
+        "converged": row.settled,
+        "collapsed": row.degenerate,
+        "p_value": next((one.test.p_value for one in run.analyses.k_tests if one.model == row.model), None),
+    }
 
 
 def _component_sizes(run: Run) -> Array:

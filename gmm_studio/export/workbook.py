@@ -2,7 +2,8 @@
 
 import datetime
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -10,12 +11,13 @@ from gmm_studio.data.table import Kind, Table
 from gmm_studio.data.workbooks import sheet_names
 from gmm_studio.data.writing import Extended
 from gmm_studio.messages import UserError, tr
-from gmm_studio.results.tables import Listing
+from gmm_studio.results.blocks import Block, Listing, Paragraph
 from gmm_studio.work import Work
 
 MOST_ROWS = 1_048_575
 MOST_CHARACTERS = 32_767
 _KEEP_AS_TEXT = re.compile(r"^\s*[-+]?0\d|^\s*\+|^\s*-?\d{16,}\s*$|[^-−+\d.,eE\s]")
+_SHOWN_NUMBER = re.compile(r"-?(0|[1-9]\d{0,2}(,\d{3})+|[1-9]\d{0,8})(?P<decimals>\.\d+)?(?P<percent>%?)")
 _ISO_DATE = re.compile(r"(19|[2-9]\d)\d\d-\d\d-\d\d( \d\d:\d\d:\d\d)?")
 
 
@@ -50,7 +52,7 @@ def write_workbook(extended: Extended, notes: tuple[Listing, ...], path: Path) -
                 sheet.write_number(row + 1, place, cell)
         if row % 200 == 0:
             yield progress
-    _write_notes(book.add_worksheet(tr("Components")), notes, bold)
+    write_blocks(book, tr("Components"), notes)
     try:
         book.close()
     except xlsxwriter.exceptions.FileCreateError as error:
@@ -85,16 +87,28 @@ def _values(table: Table, row: int, cells: tuple[str | None, ...]) -> Iterator[A
             yield cell
 
 
-def _write_notes(sheet: Any, notes: tuple[Listing, ...], bold: Any) -> None:
+def write_blocks(book: Any, name: str, blocks: Iterable[Block]) -> None:
+    """On a new sheet. A number is written as one, and keeps the digits that it was shown with."""
+    sheet = book.add_worksheet(name)
     sheet.set_column(0, 0, 32)
-    sheet.set_column(1, 30, 22)
+    sheet.set_column(1, 30, 18)
+    style = cache(lambda **properties: book.add_format(properties))
     row = 0
-    for listing in notes:
-        for cells in filter(None, [listing.headings, *listing.rows]):
-            for place, cell in enumerate(cells):
-                if cells is not listing.headings and re.fullmatch(r"-?\d+\.\d+|-?[1-9]\d{0,8}", cell):
-                    sheet.write_number(row, place, float(cell))
-                else:
-                    sheet.write_string(row, place, cell, bold if cells is listing.headings or not place else None)
+    for block in blocks:
+        if isinstance(block, Paragraph):
+            sheet.write_string(row, 0, block.text, style(bold=block.kind in ("heading", "lead")))
             row += 1
-        row += 1
+        elif isinstance(block, Listing):
+            for cells in filter(None, [block.headings, *block.rows]):
+                is_heading = cells is block.headings
+                for place, cell in enumerate(cells):
+                    is_name = is_heading or place == 0 or (block.headings and block.is_words(place))
+                    if not is_name and (shown := _SHOWN_NUMBER.fullmatch(cell)):
+                        value = float(cell.replace(",", "").removesuffix("%")) / (100 if shown["percent"] else 1)
+                        pattern = ("#,##0" if "," in cell else "0") + re.sub(r"\d", "0", shown["decimals"] or "")
+                        sheet.write_number(row, place, value, style(num_format=pattern + shown["percent"]))
+                    else:
+                        align = "left" if block.is_words(place) else "right"
+                        sheet.write_string(row, place, cell, style(bold=is_heading, align=align))
+                row += 1
+            row += 1

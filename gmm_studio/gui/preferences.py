@@ -22,7 +22,7 @@ DEFAULTS: dict[str, Any] = {
     "recent": [],
     "folder": "",
     "geometry": "",
-    "columns": "",
+    "panels": "",  # the widths of Watch's sides
 }
 
 

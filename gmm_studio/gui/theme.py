@@ -34,7 +34,8 @@ def apply_theme(choice: str, presentation: bool) -> None:
         app.setStyle("Fusion")
     app.setFont(font)
     app.setPalette(_palette(theme))
-    app.setStyleSheet((_STYLE + _DARK_STYLE * dark).format(**vars(theme)))
+    sizes = {"caption_pixels": round(_current.font_pixels * 0.9), "title_pixels": round(_current.font_pixels * 1.3)}
+    app.setStyleSheet((_STYLE + _DARK_STYLE * dark).format(**vars(theme), **sizes))
 
 
 def _palette(theme: Theme) -> QPalette:
@@ -60,13 +61,34 @@ def _palette(theme: Theme) -> QPalette:
 _STYLE = """
 QLabel[kind="heading"] {{ font-weight: 600; }}
 QLabel[kind="faint"] {{ color: {faint}; }}
+QLabel[kind="caption"] {{ color: {faint}; font-size: {caption_pixels}px; }}
+QLabel[kind="title"] {{ font-weight: 600; font-size: {title_pixels}px; }}
+QTableView[kind="rows"]::item {{ padding: 0 5px; }}
+QTableView[kind="rows"]::item:selected {{ background: {primary}; color: white; }}
+QMenuBar {{ background: transparent; border: none; }}
+QFrame[kind="switch"] {{ background: {grid}; border-radius: 6px; }}
+QPushButton[kind="place"] {{ border: 1px solid transparent; border-radius: 4px; padding: 3px 20px; }}
+QPushButton[kind="place"]:hover, QPushButton[kind="place"]:focus {{ border-color: {faint}; }}
+QPushButton[kind="place"]:checked {{ background: {primary}; color: white; }}
+QPushButton[kind="quiet"] {{ border: 1px solid transparent; border-radius: 4px; padding: 3px 10px; color: {faint}; }}
+QPushButton[kind="quiet"]:hover, QPushButton[kind="quiet"]:focus {{ border-color: {grid}; color: {ink}; }}
+QPushButton[kind="quiet"]:disabled {{ color: {grid}; }}
+QPushButton[kind="quiet"]::menu-indicator {{ width: 0; }}
+QFrame[kind="card"] {{ background: {paper}; border: 1px solid {grid}; border-radius: 5px; }}
+QListWidget[kind="contents"], QListWidget[kind="links"] {{ background: {window}; border: none; outline: none; }}
+QListWidget[kind="links"] {{ color: palette(link); }}
+QListWidget[kind="links"]::item {{ padding: 2px 0; }}
+QListWidget[kind="contents"]::item {{ padding: 5px 4px; border-radius: 4px; }}
+QListWidget[kind="contents"]::item:selected, QListWidget[kind="links"]::item:focus {{
+    background: {grid}; color: {ink};
+}}
 QPushButton[kind="primary"] {{
     background: {primary}; color: white; font-weight: 600;
     border: 2px solid {primary}; border-radius: 4px; padding: 6px;
 }}
 QPushButton[kind="primary"]:hover, QPushButton[kind="primary"]:focus {{ border-color: {ink}; }}
 QPushButton[kind="primary"]:disabled {{ background: {grid}; border-color: {grid}; color: {faint}; }}
-QFrame[kind="hint"] {{ background: {window}; }}
+QFrame[kind="hint"] {{ background: {window}; border: 1px solid {grid}; border-radius: 4px; }}
 QFrame[kind="warning"] {{ background: {warning}; border-radius: 4px; }}
 QFrame[kind="problem"] {{ background: {error}; border-radius: 4px; }}
 QFrame[kind="lesson"] {{ background: {paper}; border: 2px solid {primary}; border-radius: 4px; }}

@@ -165,9 +165,13 @@ class HtmlView(QTextBrowser):
         colours = theme.current()
         self.document().setDocumentMargin(8)
         self.document().setDefaultStyleSheet(
-            f"td, th {{ padding: 2px 14px 2px 0; border-bottom: 1px solid {colours.grid}; }} th {{ text-align: left; }}"
-            f"table {{ border-collapse: collapse; }} td.lead, i {{ color: {colours.faint}; font-style: normal; }}"
-            "h3 { margin: 14px 0 4px 0; font-size: large; } p { margin: 4px 0; }"
+            f"td, th {{ padding: 3px 6px; border-bottom: 1px solid {colours.grid}; }}"
+            f"th {{ border-bottom-color: {colours.faint}; }} td.number {{ white-space: nowrap; }}"
+            "table { border-collapse: collapse; margin-bottom: 6px; }"
+            f"i, p.note, p.reference {{ color: {colours.faint}; font-style: normal; }}"
+            "h3 { margin: 8px 0 4px 0; font-size: medium; } p { margin: 4px 0; line-height: 120%; }"
+            "p.lead { font-size: x-large; } pre { white-space: pre-wrap; }"
+            f"p.warning {{ background: {colours.warning}; }}"
         )
 
     def show_html(self, html: str | None) -> None:

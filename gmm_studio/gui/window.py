@@ -2,9 +2,10 @@
 
 from pathlib import Path
 
+import shiboken6
 from PySide6.QtCore import QByteArray, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon, QKeyEvent
-from PySide6.QtWidgets import QApplication, QDialog, QMainWindow, QSplitter
+from PySide6.QtWidgets import QApplication, QDialog, QMainWindow, QStackedWidget, QWidget
 
 from gmm_studio.assets import asset
 from gmm_studio.data.samples import sample_table
@@ -15,11 +16,10 @@ from gmm_studio.gui.actions.menus import Actions, Menus
 from gmm_studio.gui.actions.opening import Opening
 from gmm_studio.gui.actions.projects import Projects
 from gmm_studio.gui.language import apply_language
-from gmm_studio.gui.panels.centre import Centre
-from gmm_studio.gui.panels.data import DataPanel
-from gmm_studio.gui.panels.parameters import ParameterPanel
-from gmm_studio.gui.panels.results import ResultPanel
-from gmm_studio.gui.panels.status import StatusBar
+from gmm_studio.gui.places.results import ResultsPlace
+from gmm_studio.gui.places.table import TablePlace
+from gmm_studio.gui.places.top_bar import TopBar
+from gmm_studio.gui.places.watch import WatchPlace
 from gmm_studio.gui.preferences import Preferences
 from gmm_studio.gui.session.analyses import Analyst
 from gmm_studio.gui.session.fits import Fits
@@ -55,7 +55,7 @@ class MainWindow(QMainWindow):
         self.resize(*USUAL_SIZE)
         self.restoreGeometry(QByteArray.fromHex(preferences["geometry"].encode()))
         self._build()
-        session.changed.connect(self._retitle)
+        session.changed.connect(self._follow)
         QApplication.styleHints().colorSchemeChanged.connect(self._rebuild)
 
     def _build(self) -> None:
@@ -63,7 +63,7 @@ class MainWindow(QMainWindow):
         presenting = preferences["presentation"]
         apply_language(preferences["language"])
         apply_theme(preferences["theme"], presenting)
-        actions = Actions(
+        self._actions = Actions(
             self.session,
             self.fits,
             self.analyst,
@@ -73,46 +73,45 @@ class MainWindow(QMainWindow):
             self.exporting,
             self.helping,
         )
-        self.menus = Menus(actions, self)
-        self.status = StatusBar(self.fits)
-        self.data = DataPanel(self.session, self.opening)
-        self.centre = Centre(actions)
-        self.parameters = ParameterPanel(self.fits)
-        self.results = ResultPanel(self.analyst, self.menus.export, self.exporting.labels)
-        side = widgets.scrolling(widgets.boxed(widgets.column(self.parameters, self.results, grow=self.results)))
-        side.setMinimumWidth(self.parameters.minimumSizeHint().width() + 16)
-        self.split = QSplitter(childrenCollapsible=False)
-        for part in (self.data, self.centre, side):
-            self.split.addWidget(part)
-        self.split.setStretchFactor(1, 1)
-        self.split.setSizes([280, 690, 370 if presenting else 295])
+        self.menus = Menus(self._actions, self)
+        self.top_bar = TopBar(self.menus, self.fits)
+        self.watch = WatchPlace(self._actions, self.menus.export, presenting)
         if not presenting:
-            self.split.restoreState(QByteArray.fromHex(preferences["columns"].encode()))
-        self.data.setVisible(not presenting)
-        self.setMenuBar(self.menus)
-        self.setStatusBar(self.status)
-        self.setCentralWidget(self.split)
-        self.centre.plot.plot.setFocus()
+            self.watch.restoreState(QByteArray.fromHex(preferences["panels"].encode()))
+        self.places: dict[str, QWidget] = {"watch": self.watch}
+        self.stack = QStackedWidget()
+        self.stack.addWidget(self.watch)
+        self.setCentralWidget(widgets.boxed(widgets.column(self.top_bar, self.stack, grow=self.stack, spacing=0)))
+        self.watch.setFocus()
+        self._follow()
+
+    def _follow(self) -> None:
+        """Table and Results are made when they are first visited, so that the window opens quickly."""
         self._retitle()
+        key = self.session.interaction.place
+        if key not in self.places:
+            self.places[key] = {"table": TablePlace, "results": ResultsPlace}[key](self._actions)
+            self.stack.addWidget(self.places[key])
+        if self.stack.currentWidget() is not self.places[key]:
+            self.stack.setCurrentWidget(self.places[key])
+            self.places[key].setFocus()
 
     def zoom_by(self, factor: float) -> None:
-        self.centre.plot.plot.zoom_by(factor)
-
-    def front_view(self) -> str:
-        return self.centre.above.key
+        panel = self.watch.plot
+        (panel.compare.em if panel.compare and self.session.view.compare else panel.plot).zoom_by(factor)
 
     def _rebuild(self) -> None:
-        tabs = self.centre.above.key, self.centre.below.key
-        self.centre.hide()
+        """The old widgets go first, or the new style sheet would be applied to them too."""
+        old = self.takeCentralWidget()
+        assert old
         self.session.drop_views()
+        shiboken6.delete(old)
         self._build()
-        for key in tabs:
-            self.centre.bring_forward(key)
 
     def _remember_layout(self) -> None:
         self.preferences.update(geometry=bytes(self.saveGeometry().data()).hex())
-        if self.data.isVisible():
-            self.preferences.update(columns=bytes(self.split.saveState().data()).hex())
+        if not self.preferences["presentation"]:
+            self.preferences.update(panels=bytes(self.watch.saveState().data()).hex())
 
     def prefer(self, **values: object) -> None:
         self._remember_layout()

@@ -30,6 +30,11 @@ def criteria(log_likelihood: float, parameters: int, rows: float, doubt: float) 
     return Criteria(bic, bic + 2 * doubt, 2 * parameters - 2 * log_likelihood)
 
 
+def sabic(log_likelihood: float, parameters: int, rows: float) -> float:
+    """Sclove's (1987) BIC, adjusted for the size of the sample."""
+    return parameters * math.log((rows + 2) / 24) - 2 * log_likelihood
+
+
 def doubt_of(certainty: Array, data: Observations) -> float:
     """ICL's charge, from each row's winning responsibility (N)."""
     return -float((np.log(certainty) * data.row_counts).sum())

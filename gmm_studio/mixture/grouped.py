@@ -13,6 +13,7 @@ import numpy as np
 
 from gmm_studio.mixture.arrays import Array, weighted_quantiles
 from gmm_studio.mixture.bell import radius, standard_cdf, standard_quantiles
+from gmm_studio.mixture.classification import Classification
 from gmm_studio.mixture.density import log_terms, normalised, row_blocks, row_terms
 from gmm_studio.mixture.observations import Observations
 from gmm_studio.mixture.parameters import Mixture
@@ -47,6 +48,7 @@ class Labels:
     winners: Array
     certainty: Array
     log_density: Array
+    sums: Classification
 
 
 @dataclass(frozen=True)
@@ -126,14 +128,19 @@ class GroupedMixture:
         return normalised(self._by_group(row_terms(self.mixture, data)))
 
     def classify(self, data: Observations) -> Work[Labels]:
-        labels = Labels(np.empty(data.rows, np.int16), np.empty(data.rows), np.empty(data.rows, np.float32))
+        winners = np.empty(data.rows, np.int16)
+        certainty = np.empty(data.rows)
+        log_densities = np.empty(data.rows, np.float32)
+        sums = Classification(np.zeros((self.classes, self.classes)), 0.0)
         for rows in row_blocks(self.mixture, data.rows):
-            responsibilities, log_density = self.posterior(data.take(rows))
-            labels.winners[rows] = responsibilities.argmax(0)
-            labels.certainty[rows] = responsibilities.max(0)
-            labels.log_density[rows] = np.maximum(log_density, -1e38)  # the least that float32 holds
+            block = data.take(rows)
+            responsibilities, log_density = self.posterior(block)
+            winners[rows] = responsibilities.argmax(0)
+            certainty[rows] = responsibilities.max(0)
+            log_densities[rows] = np.maximum(log_density, -1e38)  # the least that float32 holds
+            sums = sums.plus(responsibilities, winners[rows], block.counts)
             yield None
-        return labels
+        return Labels(winners, certainty, log_densities, sums)
 
     def cdf(self, column: int, values: Array) -> Array:
         """The share of each group that lies below each of the values (N) in a column, as (C, N)."""

@@ -21,6 +21,7 @@ class Theme:
     error: str
     font_pixels: int = 12  # in plots
     weight: float = 1.0  # of lines and markers
+    family: str = ""  # of the type in plots; empty for the system's
 
     def colour(self, name: str, alpha: float = 1.0) -> QColor:
         colour = QColor(name if name.startswith("#") else getattr(self, name))

@@ -1,7 +1,6 @@
 """Pictures for the command line, with no window and no display."""
 
 import sys
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -10,7 +9,6 @@ from PySide6.QtGui import QGuiApplication
 from gmm_studio.render.pages import write_figure
 from gmm_studio.render.publishing import publish_animation, publish_report
 from gmm_studio.scene.figures import make_figure
-from gmm_studio.scene.page import Page
 from gmm_studio.scene.plot.projection import Projections
 from gmm_studio.scene.plot.request import PlotRequest
 from gmm_studio.study.study import Study
@@ -25,11 +23,9 @@ def write_pictures(
     if not QGuiApplication.instance():  # fonts need one; Qt keeps it alive
         QGuiApplication(["gmm-studio", "-platform", "offscreen"] if sys.platform == "linux" else ["gmm-studio"])
     request = PlotRequest(Projections(study.run.prepared), view, study.run)
-    page = Page()
     if plot:
-        still = replace(request, view=replace(view, toggled=view.toggled | {"trails"}))
-        yield from write_figure(partial(make_figure, "plot", still, page.plot_size), page, plot)
+        yield from write_figure(partial(make_figure, "plot", request, study.page), study.page, plot)
     if animation:
         yield from publish_animation(request, animation)
     if report:
-        yield from publish_report(request, study.truth, report)
+        yield from publish_report(request, study, report)

@@ -1,5 +1,6 @@
 """Figures as pictures and files. Nothing here needs the window's thread."""
 
+import io
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
@@ -12,20 +13,38 @@ from PySide6.QtSvg import QSvgGenerator
 from gmm_studio.files import format_of, write_whole
 from gmm_studio.messages import Message, Progress
 from gmm_studio.mixture.arrays import Array
-from gmm_studio.render.colours import GREY, LIGHT
-from gmm_studio.render.layout import paint_figure
-from gmm_studio.scene.page import FIGURE_FORMATS, MM_PER_INCH, POINTS_PER_INCH, Page
+from gmm_studio.render.colours import GREY, LIGHT, Theme
+from gmm_studio.render.layout import paint_figure, panels_size
+from gmm_studio.scene.figures import Size
+from gmm_studio.scene.page import FIGURE_FORMATS
 from gmm_studio.scene.primitives import Figure
+from gmm_studio.study.page import MM_PER_INCH, POINTS_PER_INCH, Page
 from gmm_studio.work import Work
+
+Make = Callable[[Size], Figure]  # from the size of its panels
+
+
+def theme_of(page: Page) -> Theme:
+    pixels = round(page.font_size * POINTS_PER_INCH / 72)
+    return replace(GREY if page.grey else LIGHT, font_pixels=pixels, weight=page.weight, family=page.font)
+
+
+def measured_size(make: Make, page: Page) -> Size:
+    return panels_size(make(page.plot_size), QRectF(0, 0, *page.size), theme_of(page))
+
+
+def figure_on(make: Make, page: Page) -> Figure:
+    """Made once to measure its margins, and again to fill what they leave."""
+    return make(measured_size(make, page))
 
 
 def _paint(device: QPaintDevice, figure: Figure, page: Page, scale: float = 1) -> None:
-    theme = replace(GREY if page.grey else LIGHT, font_pixels=round(page.font_size * POINTS_PER_INCH / 72))
+    theme = theme_of(page)
     area = QRectF(0, 0, *page.size)
     with QPainter(device) as painter:
         painter.scale(scale, scale)
         painter.fillRect(area, theme.colour("paper"))
-        paint_figure(painter, page.dressed(figure), area, theme)
+        paint_figure(painter, figure, area, theme)
 
 
 def image_of(figure: Figure, page: Page) -> QImage:
@@ -81,9 +100,22 @@ def pdf_of(figure: Figure, page: Page) -> bytes:
     return _in_memory(write)
 
 
-def write_figure(make: Callable[[], Figure], page: Page, path: Path) -> Work[None]:
-    encode = {".png": png_of, ".svg": svg_of, ".pdf": pdf_of}[format_of(path, FIGURE_FORMATS)]
+def tiff_of(figure: Figure, page: Page) -> bytes:
+    """Without loss, as journals ask."""
+    from PIL import Image
+
+    file = io.BytesIO()
+    image = Image.fromarray(pixels_of(figure, page)).convert("L" if page.grey else "RGB")
+    image.save(file, "TIFF", compression="tiff_lzw", dpi=(page.dpi, page.dpi))
+    return file.getvalue()
+
+
+ENCODERS = {".png": png_of, ".svg": svg_of, ".pdf": pdf_of, ".tiff": tiff_of, ".tif": tiff_of}
+
+
+def write_figure(make: Make, page: Page, path: Path) -> Work[None]:
+    encode = ENCODERS[format_of(path, FIGURE_FORMATS)]
     yield Progress(Message("Drawing the figures"))
-    figure = make()
+    figure = figure_on(make, page)
     yield None
     yield from write_whole(path, encode(figure, page))

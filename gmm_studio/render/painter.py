@@ -6,10 +6,12 @@ from functools import cache
 import numpy as np
 from pyqtgraph.functions import create_qpolygonf, ndarray_from_qpolygonf
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QFont, QFontMetricsF, QImage, QPainter, QPen, QPolygonF
+from PySide6.QtGui import QColor, QImage, QPainter, QPen, QPolygonF
 
 from gmm_studio.mixture.arrays import Array
 from gmm_studio.render.colours import Theme
+from gmm_studio.render.labels import paint_labels, place_labels
+from gmm_studio.render.text import Text
 from gmm_studio.scene.primitives import Annotation, Curve, Fill, Item, Picture, Points
 
 FAR = 30_000  # points beyond the frame; Qt slows down badly on larger coordinates
@@ -48,14 +50,6 @@ class Frame:
         return np.array([left + across * (right - left), top - down * (top - bottom)])
 
 
-def font_for(theme: Theme, scale: float = 1, bold: bool = False) -> QFont:
-    font = QFont()
-    font.setPixelSize(round(theme.font_pixels * scale))
-    font.setBold(bold)
-    font.setHintingPreference(QFont.HintingPreference.PreferVerticalHinting)
-    return font
-
-
 def pen_for(colour: QColor, width: float, dash: tuple[float, ...] = ()) -> QPen:
     pen = QPen(colour, width, Qt.PenStyle.SolidLine, Qt.PenCapStyle.FlatCap, Qt.PenJoinStyle.BevelJoin)
     if dash:
@@ -63,12 +57,17 @@ def pen_for(colour: QColor, width: float, dash: tuple[float, ...] = ()) -> QPen:
     return pen
 
 
-def paint_items(painter: QPainter, items: tuple[Item, ...], frame: Frame, theme: Theme) -> None:
+def paint_items(
+    painter: QPainter, items: tuple[Item, ...], frame: Frame, theme: Theme, taken: QRectF | None = None
+) -> None:
+    """Labels keep out of the `taken` box."""
     painter.save()
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
     painter.setClipRect(frame.rect, Qt.ClipOperation.IntersectClip)
     for item in items:
-        _PAINTERS[type(item)](painter, item, frame, theme)  # type: ignore[operator]
+        if not isinstance(item, Annotation):
+            _PAINTERS[type(item)](painter, item, frame, theme)  # type: ignore[operator]
+    paint_labels(painter, labels_in(items, frame, theme, taken), theme)
     painter.restore()
 
 
@@ -102,7 +101,7 @@ def _fill(painter: QPainter, fill: Fill, frame: Frame, theme: Theme) -> None:
 
 def _points(painter: QPainter, points: Points, frame: Frame, theme: Theme) -> None:
     xy = frame.to_surface(points.xy)
-    size = points.size * theme.weight**0.7
+    size = points.size * min(theme.weight, theme.weight**0.7)  # heavier type needs thicker lines more than larger dots
     if isinstance(points.colour, str):
         paint_markers(painter, xy, points.marker, size, theme.colour(points.colour, points.alpha), theme)
         return
@@ -121,7 +120,7 @@ def paint_markers(painter: QPainter, xy: Array, marker: str, size: float, colour
     if marker in ("tick", "cross"):
         arms = [QPointF(0, half)] if marker == "tick" else [QPointF(half, half) * 0.8, QPointF(half, -half) * 0.8]
         pens = (
-            [pen_for(colour, 1.3)]
+            [pen_for(colour, 1.3 * min(theme.weight, 1))]
             if marker == "tick"
             else [pen_for(theme.colour("paper"), size * 0.4), pen_for(colour, size * 0.21)]
         )
@@ -130,8 +129,8 @@ def paint_markers(painter: QPainter, xy: Array, marker: str, size: float, colour
             painter.drawLines([QLineF(place - arm, place + arm) for place in places for arm in arms])
         return
     outline = {
-        "ring": (colour, 0.9),
-        "halo": (colour, 1.8),
+        "ring": (colour, 0.9 * theme.weight),
+        "halo": (colour, 1.8 * theme.weight),
         "handle": (colour, 2),
         "mean": (theme.colour("ink"), size / 8),
     }
@@ -164,22 +163,9 @@ def _picture(painter: QPainter, picture: Picture, frame: Frame, theme: Theme) ->
     painter.drawImage(QRectF(frame.point(left, top), frame.point(right, bottom)), ready)
 
 
-def _label(painter: QPainter, label: Annotation, frame: Frame, theme: Theme) -> None:
-    font = font_for(theme, bold=label.colour != "faint")
-    metrics = QFontMetricsF(font)
-    text = metrics.elidedText(label.text, Qt.TextElideMode.ElideRight, frame.rect.width())
-    box = QRectF(0, 0, metrics.horizontalAdvance(text) + 7, metrics.height())
-    across, up = label.side
-    gap = 5 if across else 1
-    box.moveCenter(
-        frame.point(label.x, label.y) + QPointF(across * (box.width() / 2 + gap), -up * (box.height() / 2 + gap))
-    )
-    painter.setPen(Qt.PenStyle.NoPen)
-    painter.setBrush(theme.colour("paper", 0.78))
-    painter.drawRoundedRect(box, 3, 3)
-    painter.setFont(font)
-    painter.setPen(theme.colour(label.colour))
-    painter.drawText(QPointF(box.left() + 3.5, box.top() + metrics.ascent()), text)
+def labels_in(items: tuple[Item, ...], frame: Frame, theme: Theme, taken: QRectF | None = None) -> list[Text]:
+    wanted = [(item, frame.point(item.x, item.y)) for item in items if isinstance(item, Annotation)]
+    return place_labels(wanted, frame.rect, theme, [taken] if taken else [])
 
 
-_PAINTERS = {Curve: _curve, Fill: _fill, Points: _points, Picture: _picture, Annotation: _label}
+_PAINTERS = {Curve: _curve, Fill: _fill, Points: _points, Picture: _picture}

@@ -1,61 +1,69 @@
 """The exports that need pictures: the animation and the report."""
 
-import math
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from gmm_studio.export import animation, report
 from gmm_studio.files import format_of
 from gmm_studio.messages import Message, Progress
-from gmm_studio.render.pages import pixels_of, png_of
-from gmm_studio.scene.charts.quantiles import MOST_PANELS
-from gmm_studio.scene.figures import animation_frame, animation_positions, figures_for, make_figure
-from gmm_studio.scene.page import Page
+from gmm_studio.render.pages import figure_on, measured_size, pixels_of, png_of
+from gmm_studio.results.blocks import Illustration
+from gmm_studio.results.cards import Subject, card_of, is_ticked, keys_for
+from gmm_studio.scene.figures import animation_frame, animation_positions, for_results, make_figure
 from gmm_studio.scene.plot.request import PlotRequest, key_positions
 from gmm_studio.study.analyses import KMeansStart, fit_check_of, kmeans_beside
+from gmm_studio.study.model_choice import model_rows_of
+from gmm_studio.study.page import SCREEN_LINE, Page
+from gmm_studio.study.run import Run
+from gmm_studio.study.study import Study
 from gmm_studio.work import Work
 
-FILM = Page(200, 132, 112, 10)
-REPORT = Page(185, 118, 170)
+FILM = Page(200, 132, 112, 10, SCREEN_LINE)
 REPORT_FRAMES = 24
 
 
 def publish_animation(request: PlotRequest, path: Path) -> Work[None]:
     positions = animation_positions(request, animation.FRAMES_PER_SECOND)
-    return animation.write_animation(
-        lambda number: pixels_of(animation_frame(request, positions[number], FILM.plot_size), FILM),
-        len(positions),
-        path,
+    size = measured_size(partial(animation_frame, request, 0), FILM)
+    yield from animation.write_animation(
+        lambda number: pixels_of(animation_frame(request, positions[number], size), FILM), len(positions), path
     )
 
 
-def publish_report(request: PlotRequest, truth: str | None, path: Path) -> Work[None]:
-    format_of(path, report.FORMATS)
-    run = request.run
-    assert run
-    if not run.analyses.check:
+def _with_what_cards_need(subject: Subject, keys: list[str]) -> Work[Run]:
+    run = subject.run
+    if "fit" in keys and not run.analyses.check and not run.origin.applied:
         run = run.analysed(check=(yield from fit_check_of(run)))
-    if not run.kmeans:
+    if "models" in keys:
+        run = run.analysed(model_rows=(yield from model_rows_of(run, subject.models)))
+    if "kmeans" in keys and not run.kmeans:
         run = run.analysed(kmeans=(yield from kmeans_beside(run, KMeansStart.OWN)))
-    view = replace(request.view, half_steps=False, threshold=None, overlay=False, criterion="bic", first_quantile=0)
-    request = replace(request, run=run, view=view, position=math.inf, box=None, ghosts=())
-    pages = {
-        "plot": REPORT,
-        "compare": replace(REPORT, height_mm=90),
-        "models": REPORT,
-        "profile": replace(REPORT, height_mm=95),
-        "quantiles": replace(REPORT, height_mm=45 + 45 * math.ceil(min(run.mixture.d, MOST_PANELS) / 3)),
-        "likelihood": replace(REPORT, height_mm=55),
-    }
+    return run
+
+
+def publish_report(request: PlotRequest, study: Study, path: Path) -> Work[None]:
+    format_of(path, report.FORMATS)
+    assert request.run
+    subject = Subject.of(study, request.run, request.view)
+    keys = [key for key in keys_for(subject) if is_ticked(key, study.cards)]
+    run = yield from _with_what_cards_need(subject, keys)
+    request = for_results(replace(request, run=run))
+    cards = [card_of(key, replace(subject, run=run)) for key in keys]
     progress = Progress(Message("Drawing the figures"))
-    without_trails = replace(request, view=replace(view, toggled=view.toggled | {"trails"}))
-    figures = {}
-    for key in set(pages) & set(figures_for(request)):
-        figures[key] = png_of(make_figure(key, without_trails, pages[key].plot_size), pages[key])
+    style = replace(study.page.with_preset("two-columns"), width_mm=185, dpi=170, title="", caption=False)
+    charts = {}
+    for chart in (block for card in cards for block in card.blocks if isinstance(block, Illustration)):
+        page = replace(style, height_mm=chart.height_mm)
+        captioned = make_figure(chart.figure, request, replace(page, caption=True, dpi=50), page.plot_size)
+        figure = figure_on(partial(make_figure, chart.figure, request, page), page)
+        charts[chart.figure] = captioned.caption, png_of(figure, page)
         yield progress
     frames = []
-    for position in key_positions(run, REPORT_FRAMES):
-        figure = animation_frame(request, position, REPORT.plot_size)
-        frames.append((figure.title, png_of(figure, replace(REPORT, dpi=110))))
-        yield progress
-    yield from report.write_report(run, truth, view.certainty, report.Pictures(figures, frames), path)
+    if "convergence" in keys:
+        size = measured_size(partial(animation_frame, request, 0), FILM)
+        for position in key_positions(run, REPORT_FRAMES):
+            figure = animation_frame(request, position, size)
+            frames.append((figure.title, png_of(figure, FILM)))
+            yield progress
+    yield from report.write_report(run, cards, report.Pictures(charts, frames), path)

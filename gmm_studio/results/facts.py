@@ -3,7 +3,8 @@
 from gmm_studio.messages import number, tr
 from gmm_studio.mixture.search.optima import BEST_OF_MANY
 from gmm_studio.mixture.transforms import Scale, Transform
-from gmm_studio.results.tables import Listing, added_parts
+from gmm_studio.results.blocks import Listing
+from gmm_studio.results.tables import added_parts
 from gmm_studio.study.run import Run
 from gmm_studio.study.wording import START_TITLES, family_title
 
@@ -28,11 +29,14 @@ def facts(run: Run) -> Listing:
     if len(choice.left_out) > LISTED_LEFT_OUT:
         left_out += " …"
     is_rescaled = abs(prepared.data.log_jacobian) > 5e-4
+    was_fitted = not run.origin.applied
     found = {
         tr("Table"): table.name,
-        tr("Rows fitted"): tr("{used:,} of {rows:,}", used=prepared.data.rows, rows=table.data_rows),
+        tr("Rows fitted") if was_fitted else tr("Rows labelled"): tr(
+            "{used:,} of {rows:,}", used=prepared.data.rows, rows=table.data_rows
+        ),
         tr("Rows left out by hand"): left_out and f"{len(choice.left_out):,}: {left_out}",
-        tr("Only rows with"): choice.only and " = ".join(choice.only),
+        tr("Only rows in which"): "; ".join(choice.all_filters.descriptions),
         tr("Columns"): ", ".join(prepared.columns),
         tr("Logarithms"): ", ".join(name for name in prepared.columns if name in choice.logs),
         tr("Standardised"): choice.standardize and tr("yes"),
@@ -41,12 +45,14 @@ def facts(run: Run) -> Listing:
         tr("Components"): str(run.mixture.k),
         tr("Shape"): f"{family_title(run.family, run.mixture.d)}, {run.family.code}",
         **added_parts(run),
-        tr("Start"): _start_text(run),
+        tr("Start"): was_fitted and _start_text(run),
         tr("Outcome"): run.outcome,
         tr("Log-likelihood"): f"{run.fit.log_likelihood:.3f}",
-        "BIC": tr("{bic:.2f}, with {count} free parameters", bic=run.criteria.bic, count=run.fit.free_parameters),
+        "BIC": was_fitted
+        and tr("{bic:.2f}, with {count} free parameters", bic=run.criteria.bic, count=run.fit.free_parameters),
         tr("Log-likelihood of the recorded values"): is_rescaled and f"{run.fit.log_likelihood_original:.3f}",
-        tr("BIC of the recorded values"): is_rescaled
+        tr("BIC of the recorded values"): was_fitted
+        and is_rescaled
         and f"{run.criteria.original(prepared.data.log_jacobian).bic:.2f}",
     }
     return Listing([], [[name, value] for name, value in found.items() if value])
@@ -78,7 +84,8 @@ def run_title(run: Run, place: int) -> str:
     parts = [
         tr("Run {n}: K = {k}, log L {score:.2f}", n=place + 1, k=run.mixture.k, score=run.fit.log_likelihood_original),
         ", ".join(columns[:4]) + (f" +{len(columns) - 4}" if len(columns) > 4 else ""),
-        " = ".join(choice.only or ()),
+        *choice.all_filters.descriptions,
+        run.origin.applied,
         tr("{count:,} left out", count=len(choice.left_out)) if len(choice.left_out) else "",
         tr("counts from {name}", name=choice.counts) if choice.counts else "",
         tr("weights from {name}", name=choice.weights) if choice.weights else "",

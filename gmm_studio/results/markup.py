@@ -1,24 +1,89 @@
-"""HTML in which users' text stays text."""
+"""Blocks as HTML and as tab-separated text, in which users' text stays text."""
 
+import csv
+import io
+import re
+from collections.abc import Iterable
 from html import escape
 
-from gmm_studio.results.tables import Listing, crossed
-from gmm_studio.study.run import Run
+from gmm_studio.results.blocks import Block, Illustration, Listing, Paragraph
+from gmm_studio.results.precision import NO_BREAK
+
+HOT = 214, 69, 55
+COLD = 49, 120, 198
+DEEPEST_SHADE = 0.62  # text must still be readable on it, in either theme
+_NUMBER = re.compile(r"[-+]?[\d.,]+(e[-+]?\d+)?%?( \([-+\d.,e%\s\w]+\))?")
+_FORMULA = re.compile(r"\s*[-+=@]")
 
 
 def tag(name: str, text: str) -> str:
     return f"<{name}>{escape(text)}</{name}>"
 
 
-def table_html(listing: Listing, links: list[str] | None = None) -> str:
-    """`links` makes each row's first cell a link."""
-    head = f"<tr>{''.join(tag('th', heading) for heading in listing.headings)}</tr>" if listing.headings else ""
-    body = ""
-    for place, (first, *rest) in enumerate(listing.rows):
-        lead = f'<a href="{escape(links[place])}">{escape(first)}</a>' if links else escape(first)
-        body += f'<tr><td class="lead">{lead}</td>{"".join(tag("td", cell) for cell in rest)}</tr>'
-    return f'<table cellspacing="0">{head}{body}</table>'
+def _shade(strength: float) -> str:
+    red, green, blue = HOT if strength > 0 else COLD
+    return f"background-color: rgba({red}, {green}, {blue}, {abs(strength) * DEEPEST_SHADE:.2f});"
 
 
-def crossed_html(run: Run, name: str, known: bool) -> str:
-    return "".join(tag("h3", heading) + table_html(listing) for heading, listing in crossed(run, name, known))
+def looks_like_a_formula(cell: str) -> bool:
+    """To a spreadsheet that it is pasted into."""
+    return bool(_FORMULA.match(cell) and not _NUMBER.fullmatch(cell))
+
+
+def _cell(listing: Listing, row: int | None, column: int, text: str) -> str:
+    """`row` is None for the heading."""
+    content = escape(text)
+    if row is not None and listing.links and column == 0:
+        content = f'<a href="{escape(listing.links[row])}">{content}</a>'
+    if row is not None and row == listing.strong:
+        content = f"<b>{content}</b>"
+    style = _shade(listing.shades[row][column]) if row is not None and listing.shades else ""
+    if looks_like_a_formula(text):
+        style += r"mso-number-format: '\@';"
+    name = "th" if row is None else "td"
+    attributes = ' align="left"' if listing.is_words(column) else ' align="right" class="number"'
+    return f"<{name}{attributes}" + (f' style="{style}"' if style else "") + f">{content}</{name}>"
+
+
+def table_html(listing: Listing) -> str:
+    numbered: list[tuple[int | None, list[str]]] = [(None, listing.headings), *enumerate(listing.rows)]
+    rows = (
+        "".join(_cell(listing, row, column, text) for column, text in enumerate(cells))
+        for row, cells in numbered
+        if cells
+    )
+    return '<table cellspacing="0">' + "".join(f"<tr>{row}</tr>" for row in rows) + "</table>"
+
+
+def block_html(block: Listing | Paragraph) -> str:
+    if isinstance(block, Listing):
+        return table_html(block)
+    if block.kind == "heading":
+        return tag("h3", block.text)
+    if block.kind == "command":
+        return f'<pre id="command">{escape(block.text)}</pre>'
+    return f'<p class="{block.kind}">{escape(block.text)}</p>'
+
+
+def as_html(blocks: Iterable[Block]) -> str:
+    """Without the charts."""
+    return "".join(block_html(block) for block in blocks if not isinstance(block, Illustration))
+
+
+def as_cells(blocks: Iterable[Block]) -> list[list[str]]:
+    """As rows of a sheet, with an empty one after each block but a heading. Charts are left out."""
+    rows: list[list[str]] = []
+    for block in blocks:
+        if isinstance(block, Listing):
+            rows += [*filter(None, [block.headings]), *block.rows, []]
+        elif isinstance(block, Paragraph):
+            rows += [[block.text]] if block.kind == "heading" else [[block.text], []]
+    return [[cell.replace(NO_BREAK, " ") for cell in row] for row in rows[:-1]]
+
+
+def as_delimited(blocks: Iterable[Block], separator: str) -> str:
+    """An apostrophe keeps a spreadsheet from taking a name for a formula."""
+    text = io.StringIO()
+    rows = ([f"'{cell}" if looks_like_a_formula(cell) else cell for cell in row] for row in as_cells(blocks))
+    csv.writer(text, delimiter=separator, lineterminator="\n").writerows(rows)
+    return text.getvalue()

@@ -32,6 +32,13 @@ START_PHRASES = {
 
 
 def methods(run: Run) -> str:
+    if run.origin.applied:
+        return tr(
+            "Each row was assigned to the group with the highest posterior probability under a mixture model that had "
+            "been fitted earlier ({name}), in GMM Studio {version}.",
+            name=run.origin.applied,
+            version=__version__,
+        )
     of_the_data = _model, _rows, _options, _intervals, _scales
     of_the_fit = _comparison, _starts, _holds, _outcome, _scores, _labels, _analyses
     return " ".join(sentence for part in (*of_the_data, *of_the_fit) for sentence in part(run) if sentence)
@@ -80,6 +87,8 @@ def _rows(run: Run) -> Iterator[str]:
     empty = int(eligible.sum()) - uncounted - prepared.data.rows - sum(len(group.rows) for group in prepared.apart)
     if prepared.data.rows < table.data_rows:
         yield tr("Of the table's {rows:,} rows, {used:,} were fitted.", rows=table.data_rows, used=prepared.data.rows)
+    if choice.filters:
+        yield tr("Only rows in which {conditions} were used.", conditions=tr(" and ").join(choice.filters.descriptions))
     if by_hand:
         yield tr("Rows were excluded by hand before fitting ({count:,}).", count=by_hand)
     if uncounted:
@@ -316,6 +325,12 @@ def _analyses(run: Run) -> Iterator[str]:
             count=intervals.resamples,
         )
         yield failed_resamples(intervals)
+    if tests := run.analyses.k_tests:
+        yield tr(
+            "Models were tested against the same with one component fewer by a parametric bootstrap likelihood-ratio "
+            "test (McLachlan 1987), on {count} simulated tables each.",
+            count=min(one.test.simulations for one in tests),
+        )
     if test := run.analyses.test:
         yield tr(
             "A parametric bootstrap likelihood-ratio test (McLachlan 1987) of {k} against {more} components, on "

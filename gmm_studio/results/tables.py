@@ -1,80 +1,66 @@
 """Results as small tables of text, for the window, the terminal, the workbook and the report alike."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
 
-from gmm_studio.messages import number, percent, tr
+from gmm_studio.messages import number, tr
 from gmm_studio.mixture.analysis.agreement import Agreement
 from gmm_studio.mixture.analysis.bootstrap import SUMMARY_LEVELS, Intervals
 from gmm_studio.mixture.analysis.cutoffs import Cutoff, costs, grey_zone
 from gmm_studio.mixture.arrays import Array
 from gmm_studio.mixture.transforms import Scale
-from gmm_studio.study.preparation import Prepared
+from gmm_studio.results.blocks import Listing
+from gmm_studio.results.precision import as_places, as_shares, estimate, span
 from gmm_studio.study.run import Run
 from gmm_studio.study.study import against, known_groups
 from gmm_studio.study.wording import family_title
 
-LISTED_ROWS = 15
-NO_BREAK = "\u00a0"
+LISTED_ROWS = 8
+RARE = 0.05  # in simulations, the intervals of a group this small covered too seldom, but for its share
 NO_RATES = ["–"] * 3
-Show = Callable[[float], str]
-
-
-@dataclass(frozen=True)
-class Listing:
-    """A table of text. With no headings, each row is a name and its value."""
-
-    headings: list[str]
-    rows: list[list[str]]
-
-
-def _span(low: str, high: str) -> str:
-    return tr("{low} to {high}", low=low, high=high)
-
-
-def _estimate(show: Show, value: float, limits: Array | None, held: bool = False) -> str:
-    """A value, with its interval if there are intervals. One that was held is no estimate, and has none."""
-    if limits is None:
-        return show(value)
-    bracket = tr("held") if held else _span(show(limits[0]), show(limits[1]))
-    return f"{show(value)} ({bracket.replace(' ', NO_BREAK)})"
 
 
 def parameters(run: Run) -> Listing:
-    """One column for each group, and one for the background."""
-    rows = [[tr("Weight"), *_weights(run)], [tr("Rows"), *(f"{size:,.0f}" for size in run.sizes)]]
-    if run.prepared.choice.weights:
-        rows[1][0] = tr("Effective rows")
-    if run.prepared.apart:
-        prepared = run.prepared
-        sizes = [*run.grouped.shares * prepared.data.total, *prepared.apart_sizes]
-        rows[0][0] = tr("Weight among the fitted rows")
-        rows[1] += [f"{size:,.0f}" for size in prepared.apart_sizes]
-        rows.insert(0, [tr("Share of all rows"), *(percent(size / prepared.whole) for size in sizes)])
+    """One column for each group, one for the background, and one for the total."""
+    prepared = run.prepared
+    sizes = [*run.sizes, *prepared.apart_sizes]
+    has_total = len(sizes) > 1
+    total = [as_shares(run.grouped.shares)(1)]
+    counts = [f"{size:,.0f}" for size in (*sizes, prepared.whole)]
+    rows = [
+        [tr("Share"), *_shares(run), *[""] * len(prepared.apart), *total],
+        [tr("Effective rows") if prepared.choice.weights else tr("Rows"), *counts],
+    ]
+    if prepared.apart:
+        shares = np.array([*run.grouped.shares * prepared.data.total, *prepared.apart_sizes]) / prepared.whole
+        rows[0][0] = tr("Share of the fitted rows")
+        rows.insert(0, [tr("Share of all rows"), *map(as_shares(shares), [*shares, 1])])
     if run.grouped.has_joins:
         rows.append([tr("Bells"), *(str(len(group.bells)) for group in run.groups)])
-    for column, transform in enumerate(run.prepared.transforms):
-        is_normal = run.mixture.tails is None and not run.grouped.has_joins
-        has_moments = is_normal and transform.kind in (Scale.NONE, Scale.LOG)
-        rows += _moments(run, column) if has_moments else _median_and_range(run, column)
-    headings = [tr("Group"), *run.class_names]
-    return Listing(headings, [row + [""] * (len(headings) - len(row)) for row in rows])
+    for column in range(run.mixture.d):
+        rows += _moments(run, column) if has_moments(run, column) else _median_and_range(run, column)
+    headings = [tr("Group"), *run.class_names, *[tr("Total")] * has_total]
+    return Listing(headings, [(row + [""] * len(headings))[: len(headings)] for row in rows])
 
 
-def _weights(run: Run) -> list[str]:
+def has_moments(run: Run, column: int) -> bool:
+    """Whether a mean and an SD describe each group in this column, or in its logarithm."""
+    is_normal = run.mixture.tails is None and not run.grouped.has_joins
+    return is_normal and run.prepared.transforms[column].kind in (Scale.NONE, Scale.LOG)
+
+
+def _shares(run: Run) -> list[str]:
     model = run.fit.model
     shares = run.grouped.shares
     intervals = run.intervals
+    show = as_shares(shares)
     if not intervals or len(shares) == 1:
-        return [percent(share) for share in shares]
-    classes = [*run.order, len(run.groups)]
-    limits = (intervals.weights if intervals.shares is None else intervals.shares)[classes[: len(shares)]]
+        return [*map(show, shares)]
+    limits = (intervals.weights if intervals.shares is None else intervals.shares)[run.classes_in_order]
     held = [set(group.bells) <= model.holds.weights for group in run.groups] + [model.holds.background]
     return [
-        _estimate(percent, share, pair, one or not model.free_weights) for share, pair, one in zip(shares, limits, held)
+        estimate(show, share, pair, one or not model.free_weights) for share, pair, one in zip(shares, limits, held)
     ]
 
 
@@ -85,18 +71,20 @@ def _moments(run: Run, column: int) -> list[list[str]]:
     name = run.prepared.columns[column]
     if run.prepared.transforms[column]:
         means = [tr("Geometric mean of {name}", name=name)]
-        spreads = [tr("Spread of log {name}", name=name)]
+        deviations = [tr("SD of log {name}", name=name)]
     else:
         means = [tr("Mean of {name}", name=name)]
-        spreads = [tr("Spread of {name}", name=name)]
+        deviations = [tr("SD of {name}", name=name)]
+    centres = run.mixture.means[:, column]
+    spreads = run.mixture.spreads[:, column]
+    show_mean = as_places(run.prepared, column, centres, spreads)
+    show_spread = partial(number, spread=spreads.min())
     for bell in run.published_bells:
-        spread = run.mixture.spreads[bell, column]
-        mean_text = partial(run.prepared.place_text, column=column, spread=spread)
         mean_limits = intervals.means[bell, column] if intervals else None
         spread_limits = intervals.spreads[bell, column] if intervals else None
-        means.append(_estimate(mean_text, run.mixture.means[bell, column], mean_limits, bell in holds.means))
-        spreads.append(_estimate(partial(number, spread=spread), spread, spread_limits, bell in holds.spreads))
-    return [means, spreads]
+        means.append(estimate(show_mean, centres[bell], mean_limits, bell in holds.means))
+        deviations.append(estimate(show_spread, spreads[bell], spread_limits, bell in holds.spreads))
+    return [means, deviations]
 
 
 def _median_and_range(run: Run, column: int) -> list[list[str]]:
@@ -108,22 +96,14 @@ def _median_and_range(run: Run, column: int) -> list[list[str]]:
         [tr("Median of {name}", name=name)],
         [tr("97.5th percentile of {name}", name=name)],
     ]
-    for group, place, quantiles in zip(run.groups, run.order, run.grouped.quantiles(column, SUMMARY_LEVELS)):
-        spread = (quantiles[-1] - quantiles[0]) / 4
+    every = run.grouped.quantiles(column, SUMMARY_LEVELS)
+    show = as_places(run.prepared, column, every[:, 1], (every[:, -1] - every[:, 0]) / 4)
+    for group, place, quantiles in zip(run.groups, run.order, every):
         centre_held = len(group.bells) == 1 and group.bells[0] in run.fit.model.holds.means
         for level, (row, value) in enumerate(zip(rows, quantiles)):
             limits = None if not intervals or intervals.quantiles is None else intervals.quantiles[place, column, level]
-            row.append(
-                _estimate(
-                    partial(_quantile_text, run.prepared, column, spread), value, limits, centre_held and level == 1
-                )
-            )
+            row.append(estimate(show, value, limits, centre_held and level == 1))
     return [rows[1], rows[0], rows[2]]
-
-
-def _quantile_text(prepared: Prepared, column: int, spread: float, value: float) -> str:
-    """A bell's tail can run past the end of a power's range, where there is no value to give."""
-    return prepared.place_text(value, column, spread) if prepared.transforms[column].reaches(value) else "–"
 
 
 def cutoff_listing(run: Run, certainty: float, threshold: float | None = None) -> Listing:
@@ -136,16 +116,15 @@ def cutoff_listing(run: Run, certainty: float, threshold: float | None = None) -
         )
 
     rows = []
+    show = as_places(prepared, 0, [cut.value for cut in run.cutoffs], prepared.data.stats.spread[0])
     for place, cut in enumerate(run.cutoffs):
-        value = _estimate(prepared.place_text, cut.value, run.intervals.cutoffs[place] if run.intervals else None)
+        value = estimate(show, cut.value, run.intervals.cutoffs[place] if run.intervals else None)
         low, high = grey_zone(run.grouped, cut, certainty, *prepared.range_of())
         between = f"{run.names[cut.below]} | {run.names[cut.above]}"
-        rows.append(
-            [between, value, _span(prepared.place_text(low), prepared.place_text(high)), *rates(cut, cut.value)]
-        )
+        rows.append([between, value, span(show(low), show(high)), *rates(cut, cut.value)])
     if threshold is not None and run.cutoffs:
         nearest = min(run.cutoffs, key=lambda cut: (not cut.rising, abs(cut.value - threshold)))
-        rows.append([tr("Your threshold"), prepared.place_text(threshold), "", *rates(nearest, threshold)])
+        rows.append([tr("Your threshold"), show(threshold), "", *rates(nearest, threshold)])
     zone = tr("Under {certainty:.0%} sure", certainty=certainty)
     return Listing([tr("Between"), tr("Cut-off"), zone, tr("Sensitivity"), tr("Specificity"), tr("Error rate")], rows)
 
@@ -176,6 +155,8 @@ def interval_note(run: Run) -> str:
     usable = intervals.resamples - intervals.failed
     if absent := usable - int(intervals.cutoffs_found.min(initial=usable)):
         sentences.append(tr("A cut-off did not exist in {count} of them.", count=absent))
+    if run.grouped.shares[: len(run.groups)].min() < RARE:
+        sentences.append(tr("For a group under 5%, all but the share's interval tend to be too narrow."))
     return " ".join(filter(None, sentences))
 
 
@@ -206,9 +187,18 @@ def crossed(run: Run, name: str, known: bool) -> list[tuple[str, Listing]]:
         heading = tr(
             "{method} against {name}: {scores}", method=method, name=name, scores=agreement_text(scores, known)
         )
-        rows = [[level, *(f"{count:,.0f}" for count in row)] for level, row in zip(levels, scores.table) if row.any()]
-        found.append((heading, Listing([name, *run.class_names] if rows else [], rows)))
+        found.append((heading, counts_listing([name, *run.class_names], levels, scores.table)))
     return found
+
+
+def counts_listing(headings: list[str], names: list[str], counts: Array) -> Listing:
+    """A cross-table (rows, columns) with its totals. A row with nothing in it is left out."""
+    named = [(name, row) for name, row in zip(names, counts) if row.any()]
+    if not named:
+        return Listing([], [])
+    named.append((tr("Total"), counts.sum(0)))
+    rows = [[name, *(f"{count:,.0f}" for count in (*row, row.sum()))] for name, row in named]
+    return Listing([*headings, tr("Total")], rows, strong=len(rows) - 1)
 
 
 def lowest(values: Array) -> Array:
@@ -230,7 +220,9 @@ def row_listing(run: Run, places: Array, row_names: str | None) -> Listing:
         ]
         for place, row in zip(places, run.prepared.rows[places].tolist())
     ]
-    return Listing([tr("Row"), *shown, tr("Group"), tr("Probability")], rows)
+    headings = [tr("Row"), *shown, tr("Group"), tr("Probability")]
+    words = (0, len(shown) + 1, *([1] if row_names else []))
+    return Listing(headings, rows, words, links=[f"row:{row}" for row in run.prepared.rows[places]])
 
 
 def added_parts(run: Run) -> dict[str, str]:
@@ -239,7 +231,7 @@ def added_parts(run: Run) -> dict[str, str]:
     found = {}
     if model.heavy_tails:
         limits = intervals.tails if intervals else None
-        found[tr("Degrees of freedom of the t bells")] = _estimate(
+        found[tr("Degrees of freedom of the t bells")] = estimate(
             "{:.3g}".format, run.mixture.tails, limits, model.holds.tails
         )
     for column, (name, transform) in enumerate(zip(run.prepared.columns, run.prepared.transforms)):
@@ -249,9 +241,9 @@ def added_parts(run: Run) -> dict[str, str]:
         if intervals and intervals.scales is not None and column in model.scales:
             limits = intervals.scales[model.scales.index(column)]
         if transform.is_power:
-            found[tr("Power of {name}", name=name)] = _estimate("{:z.2f}".format, transform.parameter, limits)
+            found[tr("Power of {name}", name=name)] = estimate("{:z.2f}".format, transform.parameter, limits)
         else:
-            found[tr("asinh cofactor of {name}", name=name)] = _estimate(number, transform.parameter, limits)
+            found[tr("asinh cofactor of {name}", name=name)] = estimate(number, transform.parameter, limits)
     return found
 
 
@@ -286,4 +278,4 @@ def method_comparison(run: Run, truth: str | None) -> Listing:
     if truth:
         cells = [agreement_text(agreement_with(run, truth, labels), known=True) for _, labels in labels_by_method(run)]
         rows.append([tr("Against “{name}”", name=truth), *cells])
-    return Listing(["", tr("EM"), tr("K-Means")], rows)
+    return Listing(["", tr("EM"), tr("K-Means")], rows, words=(0, 1, 2))

@@ -43,6 +43,10 @@ def model_name(candidate: Candidate, sweep: Sweep) -> str:
     return tr("{model} with {parts}", model=name, parts=parts) if parts else name
 
 
+def scored_name(candidate: Candidate, sweep: Sweep, criterion: str) -> str:
+    return f"{model_name(candidate, sweep)}: {criterion.upper()} {candidate.score(criterion):.1f}"
+
+
 def verdict(sweep: Sweep, criterion: str = "bic") -> str:
     return " ".join(filter(None, verdict_sentences(sweep, criterion)))
 
@@ -66,6 +70,11 @@ def verdict_sentences(sweep: Sweep, criterion: str = "bic") -> list[str]:
             tr("This counts bells: a skewed or curved group can take several.") if best.k > 1 else "",
         ]
     return [*sentences, *apart_notes(sweep.prepared), _set_aside(sweep, best, criterion), _edge(sweep, best)]
+
+
+def brief_verdict(sweep: Sweep) -> list[str]:
+    """For beside the thumbnails, which show the other readings themselves."""
+    return [sentence for sentence in verdict_sentences(sweep) if sentence != _other_readings(sweep)]
 
 
 def _rivals(sweep: Sweep, order: list[Candidate], criterion: str) -> str:
@@ -179,18 +188,21 @@ def doubt(run: Run) -> str:
     return _certainty(reading) if reading and reading.hills < reading.count else ""
 
 
-def choice_of_model(run: Run) -> str:
-    """How the run came by its number of groups. A verdict alone would mislead if the user went another way."""
+def choice_of_model(run: Run) -> list[str]:
+    """How the run came by its number of groups. Where the user overruled a verdict, that is said first."""
     sweep = run.sweep
-    if not sweep:
-        sentences = [tr("The number of components, {k}, was set by hand.", k=run.mixture.k)]
+    count = len(run.groups)
+    if sweep:
+        sentences = [*filter(None, verdict_sentences(sweep))]
     else:
-        sentences = [verdict(sweep)]
-        if run.origin.picked:
-            sentences.append(tr("The fit shown here is another model, picked by hand."))
+        sentences = [tr("The number of components, {k}, was set by hand.", k=run.mixture.k)]
+    if sweep and run.origin.picked:
+        sentences.insert(
+            0, tr("The fit shown here, with K = {k}, was picked by hand from a comparison of models.", k=run.mixture.k)
+        )
     if joined_by_hand(run):
-        sentences.append(tr("The bells were then grouped by hand, into {count}.", count=len(run.groups)))
-    return " ".join(sentences)
+        sentences.insert(0, tr("The bells were grouped by hand, into {count}.", count=count))
+    return sentences
 
 
 def joined_by_hand(run: Run) -> bool:

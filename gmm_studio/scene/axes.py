@@ -24,6 +24,8 @@ class Axis:
     names: tuple[str, ...] = ()  # for the places 0, 1, 2 …
     least: float = -math.inf  # no tick below this
     bare: bool = False  # no ticks at all
+    key: str = ""  # by which a page's settings find it; empty if none apply
+    factor: float = 1.0  # a tick reads this many times its place, as when densities are shown as counts
 
     def ticks(self, count: float) -> list[tuple[float, str]]:
         """About `count` round values, each as its place and its text."""
@@ -34,10 +36,19 @@ class Axis:
             return [(float(place), name) for place, name in enumerate(self.names)][::stride]
         count = max(count, 2)
         if not self.scale:
-            return _round_values(max(self.low, self.least), self.high, (self.high - self.low) / count, self.whole)
+            low, high, span = (
+                self.factor * one for one in (max(self.low, self.least), self.high, self.high - self.low)
+            )
+            return [(value / self.factor, text) for value, text in _round_values(low, high, span / count, self.whole)]
         low, high = self.scale.inverse(np.array([self.low, self.high])).tolist()
         found = _log_values(low, high, count) if self.scale == LOG else self._bent_values(low, high, count)
         return [(float(self.scale.forward(value)), text) for value, text in found]
+
+    def place_of(self, value: float | None) -> float | None:
+        """Of a value as the ticks read; None if the axis has no such place."""
+        if value is None or (self.scale.needs_positive and value <= 0):
+            return None
+        return float(self.scale.forward(value)) / self.factor
 
     def _bent_values(self, low: float, high: float, count: float) -> list[tuple[float, str]]:
         """Even steps if the scale is nearly straight here; otherwise the roundest values that have room."""
@@ -86,9 +97,9 @@ def _round_values(low: float, high: float, rough: float, whole: bool) -> list[tu
     return [(value, format(value, style).replace("-", "−") if value else "0") for value in values.tolist()]
 
 
-def around(title: str, values: Array, margin: float = 0.06, scale: Transform | None = None) -> Axis:
+def around(title: str, values: Array, margin: float = 0.06, scale: Transform | None = None, key: str = "") -> Axis:
     """An axis that holds the values, with some room at each end."""
     finite = np.asarray(values, float)[np.isfinite(values)]
     low, high = (float(finite.min()), float(finite.max())) if finite.size else (0.0, 1.0)
     room = margin * (high - low) if high - low > 1e-13 * abs(high) else abs(high) * 0.05 or 1.0
-    return Axis(title, low - room, high + room, scale or Transform())
+    return Axis(title, low - room, high + room, scale or Transform(), key=key)

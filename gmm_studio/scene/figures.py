@@ -10,9 +10,12 @@ from gmm_studio.scene.charts.model_choice import model_choice
 from gmm_studio.scene.charts.profile import profile
 from gmm_studio.scene.charts.quantiles import quantiles
 from gmm_studio.scene.charts.timeline import likelihood, traces
+from gmm_studio.scene.page import dressed
 from gmm_studio.scene.playhead import last_position, pace, where
+from gmm_studio.scene.plot.projection import Projections
 from gmm_studio.scene.plot.request import PlotRequest, key_positions, main_figure, side_by_side, strip
 from gmm_studio.scene.primitives import Figure
+from gmm_studio.study.page import Page
 from gmm_studio.study.run import Run
 
 Size = tuple[int, int]
@@ -36,7 +39,7 @@ def _strip(request: PlotRequest, run: Run, size: Size) -> Figure:
 
 def _choice(request: PlotRequest, run: Run, size: Size) -> Figure:
     assert run.sweep
-    return model_choice(run.sweep, request.view.criterion, grey=request.grey)
+    return model_choice(run.sweep, request.view.criterion, run, request.grey)
 
 
 def _profile(request: PlotRequest, run: Run, size: Size) -> Figure:
@@ -44,7 +47,8 @@ def _profile(request: PlotRequest, run: Run, size: Size) -> Figure:
     return profile(
         run,
         request.palette,
-        carried(request.snapshot.curves, request.projections.prepared.transforms, run.prepared.transforms),
+        page=request.style,
+        now=carried(request.snapshot.curves, request.projections.prepared.transforms, run.prepared.transforms),
     )
 
 
@@ -76,10 +80,25 @@ def figures_for(request: PlotRequest) -> list[str]:
     )
 
 
-def make_figure(key: str, request: PlotRequest, size: Size) -> Figure:
+def for_results(request: PlotRequest) -> PlotRequest:
+    """The end of the run, whole, with EM alone on the plot."""
+    view = replace(request.view, half_steps=False, overlay=False, compare=False)
+    return replace(
+        request, view=view, position=math.inf, box=None, ghosts=(), selected=None, selected_bell=None, exact=True
+    )
+
+
+def for_page(request: PlotRequest, page: Page) -> PlotRequest:
     """Without what belongs to the screen alone: the selection and the handles."""
-    request = replace(request, selected=None, selected_bell=None, exact=True)
-    return FIGURES[key].make(request, request.run, size) if request.run else main_figure(request, size)
+    has_bins = any(style.bin_width for style in page.axes)
+    at_rest = Projections(request.at_rest.prepared, page) if has_bins else request.at_rest
+    return replace(request, at_rest=at_rest, page=page, style=page, selected=None, selected_bell=None, exact=True)
+
+
+def make_figure(key: str, request: PlotRequest, page: Page, size: Size) -> Figure:
+    """`size` is that of all the panels together, inside their axes."""
+    request = for_page(request, page)
+    return dressed(FIGURES[key].make(request, request.run, size) if request.run else main_figure(request, size), page)
 
 
 def animation_positions(request: PlotRequest, frames_per_second: int) -> list[float]:
@@ -93,12 +112,6 @@ def animation_positions(request: PlotRequest, frames_per_second: int) -> list[fl
 
 def animation_frame(request: PlotRequest, position: float, size: Size) -> Figure:
     assert request.run
-    figure = main_figure(
-        replace(request, position=position, selected=None, selected_bell=None, draft=None, exact=True), size
-    )
-    return replace(
-        figure,
-        title=where(
-            request.run, position if math.isfinite(position) else len(request.run.steps) - 1, request.view.half_steps
-        ),
-    )
+    moving = replace(request, position=position, selected=None, selected_bell=None, draft=None, exact=True)
+    place = position if math.isfinite(position) else len(request.run.steps) - 1
+    return replace(main_figure(moving, size), title=where(request.run, place, request.view.half_steps))

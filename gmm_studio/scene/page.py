@@ -1,57 +1,31 @@
-"""The page that a figure is drawn on."""
+"""A page's settings, put onto a figure."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
-from gmm_studio.messages import UserError
 from gmm_studio.scene.axes import Axis
 from gmm_studio.scene.primitives import Figure, Scene
+from gmm_studio.study.page import Page
 
-FIGURE_FORMATS = (".png", ".svg", ".pdf")
-MM_PER_INCH = 25.4
-POINTS_PER_INCH = 96  # screen points, the unit of every size in a scene
-MOST_PIXELS = 100_000_000
+FIGURE_FORMATS = (".png", ".svg", ".pdf", ".tiff", ".tif")
 
 
-@dataclass(frozen=True)
-class Page:
-    """A figure's size in print, and what the user has chosen to write on it."""
+def styled(axis: Axis, page: Page | None) -> Axis:
+    """With the title and the limits that were typed for it. Limits that leave no room are ignored."""
+    if not page or not axis.key:
+        return axis
+    style = page.axis(axis.key)
+    typed_low, typed_high = (None if axis.names else axis.place_of(value) for value in (style.low, style.high))
+    low = axis.low if typed_low is None else typed_low
+    high = axis.high if typed_high is None else typed_high
+    if low < high:
+        axis = replace(axis, low=low, high=high)
+    return replace(axis, title=style.title) if axis.title and style.title else axis
 
-    width_mm: float = 170
-    height_mm: float = 115
-    dpi: int = 300
-    font_size: float = 9
-    title: str = ""
-    x_title: str = ""  # empty keeps the scene's own
-    y_title: str = ""
-    caption: bool = True
-    grey: bool = False
 
-    @property
-    def size(self) -> tuple[float, float]:
-        return self.width_mm / MM_PER_INCH * POINTS_PER_INCH, self.height_mm / MM_PER_INCH * POINTS_PER_INCH
+def dressed(figure: Figure, page: Page) -> Figure:
+    def dress(scene: Scene) -> Scene:
+        caption = scene.caption if page.caption else ""
+        return replace(scene, x=styled(scene.x, page), y=styled(scene.y, page), caption=caption)
 
-    @property
-    def plot_size(self) -> tuple[int, int]:
-        """Roughly what is left inside the axes."""
-        width, height = self.size
-        return max(int(width - 6.5 * self.font_size), 20), max(int(height - 9 * self.font_size), 20)
-
-    @property
-    def pixels(self) -> tuple[int, int]:
-        width, height = (round(length / MM_PER_INCH * self.dpi) for length in (self.width_mm, self.height_mm))
-        if width * height > MOST_PIXELS:
-            raise UserError("The picture would have over 100 million pixels. Lower its size or its dpi.")
-        return width, height
-
-    def dressed(self, figure: Figure) -> Figure:
-        """The figure with this page's titles."""
-
-        def retitled(axis: Axis, title: str) -> Axis:
-            return replace(axis, title=title) if axis.title and title else axis
-
-        def dress(scene: Scene) -> Scene:
-            caption = scene.caption if self.caption else ""
-            return replace(scene, x=retitled(scene.x, self.x_title), y=retitled(scene.y, self.y_title), caption=caption)
-
-        scenes = tuple(dress(scene) if scene else None for scene in figure.scenes)
-        return Figure(scenes, figure.columns, self.title or figure.title)
+    scenes = tuple(dress(scene) if scene else None for scene in figure.scenes)
+    return Figure(scenes, figure.columns, page.title or figure.title, page.legend)

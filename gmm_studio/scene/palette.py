@@ -1,6 +1,6 @@
 """One colour for each group, and a marker and a dash that tell it apart without colour."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -38,6 +38,10 @@ class Palette:
             names.append(tr("Background"))
             colours.append(BACKGROUND)
         return Palette(tuple(names), tuple(colours), shapes or grey, background)
+
+    def with_shares(self, shares: Array) -> "Palette":
+        """For a legend that gives them."""
+        return replace(self, names=tuple(f"{name} ({share:.1%})" for name, share in zip(self.names, shares)))
 
     def _is_background(self, place: int) -> bool:
         return self.has_background and place == len(self.names) - 1

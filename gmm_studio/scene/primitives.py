@@ -107,6 +107,16 @@ class Figure:
     scenes: tuple[Scene | None, ...]
     columns: int = 1
     title: str = ""
+    legend_place: str = "top"  # a key of LEGEND_PLACES
+
+    @property
+    def legend(self) -> tuple[Key, ...]:
+        keys = {key.text: key for scene in self.scenes if scene for key in scene.legend}
+        return () if self.legend_place == "none" else tuple(keys.values())
+
+    @property
+    def caption(self) -> str:
+        return next((scene.caption for scene in self.scenes if scene and scene.caption), "")
 
 
 def pairs(x: Array | float, y: Array | float) -> Array:

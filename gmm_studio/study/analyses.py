@@ -65,10 +65,14 @@ def intervals_of(run: Run, resamples: int) -> Work[Intervals]:
     return found
 
 
-def group_test_of(run: Run, simulations: int) -> Work[GroupTest]:
-    check_k(run.prepared, run.mixture.k + 1)
+def check_testable(run: Run) -> None:
     if run.prepared.data.total > MOST_SIMULATED_ROWS:
         raise UserError("This test takes at most {most:,} rows. With more, rely on BIC.", most=MOST_SIMULATED_ROWS)
+
+
+def group_test_of(run: Run, simulations: int) -> Work[GroupTest]:
+    check_k(run.prepared, run.mixture.k + 1)
+    check_testable(run)
     if len(run.fit.model.holds.weights) == run.mixture.k:
         raise UserError("Every weight is held, so there is none left for another group. Let one go, and test again.")
     return (yield from narrated(one_more_group(run.fit, simulations, run.settings.seed)))

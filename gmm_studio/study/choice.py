@@ -9,6 +9,7 @@ import numpy as np
 from gmm_studio.data.frequencies import frequencies_in
 from gmm_studio.data.table import Array, Kind, Table
 from gmm_studio.study.cells import CellRules
+from gmm_studio.study.filters import Filters
 
 MOST_FITTED_COLUMNS = 200
 
@@ -52,6 +53,16 @@ class Choice:
     cofactor: float | None = None  # of asinh; None has it fitted
     weights: str | None = None  # like `counts`, but they need not be whole, and only their ratios matter
     rules: CellRules = CellRules()
+    filters: Filters = Filters()
+
+    @property
+    def all_filters(self) -> Filters:
+        """With `only` among them, for saying which rows are used."""
+        return replace(self.filters, keep=self.filters.keep | {self.only}) if self.only else self.filters
+
+    def filter_fields(self, name: str, own: Filters) -> dict[str, Any]:
+        """The fields to change so that a column has just this filter."""
+        return {"only": None, "filters": self.all_filters.with_column(name, own)}
 
     @property
     def amounts(self) -> str | None:
@@ -78,7 +89,7 @@ class Choice:
 
     def has_same_rows(self, other: "Choice") -> bool:
         """Whether it differs at most in its scales, so that likelihoods of the recorded values can be compared."""
-        fields = "columns", "counts", "weights", "rules", "left_out", "only"
+        fields = "columns", "counts", "weights", "rules", "left_out", "only", "filters"
         return all(getattr(self, field) == getattr(other, field) for field in fields)
 
 

@@ -180,6 +180,8 @@ def conclude(run: Run) -> Work[Run]:
         kmeans = matched_kmeans(kmeans, labels.winners, kmeans.labels, data.counts)
     else:
         kmeans = None
+    if run.origin.applied:  # the checks are of a fit
+        return run.analysed(labels=labels, kmeans=kmeans)
     joins = run.analyses.joins or tuple(joining_order(run.mixture.k, saddles(run.mixture, data)))
     run = replace(run, fit=run.fit.stopped()).analysed(labels=labels, kmeans=kmeans, joins=joins)
     return run.analysed(notices=(yield from reported(diagnose(run), Progress(Message("Checking the fit")))))

@@ -2,8 +2,8 @@
 
 A state has any of these keys, and inherits the rest from the step before and its solution:
 sample, columns, truth, k, covariance, start, seed, given, fitted ("fit", "sweep" or false), position, overlay,
-half_steps, layers, row, tabs and notices. A task's `solution` is a state too. The task is done when the window
-matches it; `any` lists the keys for which the learner's own choice will do.
+compare, half_steps, layers, row, drawer and notices. A task's `solution` is a state too. The task is done when the
+window matches it; `any` lists the keys for which the learner's own choice will do.
 """
 
 import json
@@ -75,5 +75,6 @@ def view_in(state: State) -> View:
     return View(
         toggled=frozenset(state.get("layers", ())),
         overlay=state.get("overlay", False),
+        compare=state.get("compare", False),
         half_steps=state.get("half_steps", False),
     )

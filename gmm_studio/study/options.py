@@ -17,6 +17,7 @@ from gmm_studio.mixture.search.optima import BEST_OF_MANY
 from gmm_studio.mixture.search.starts import SINGLE_STARTS
 from gmm_studio.study.cells import ColumnValues, Number, Wraps
 from gmm_studio.study.choice import Choice
+from gmm_studio.study.filters import Ranges, Values
 from gmm_studio.study.settings import Settings
 
 
@@ -105,6 +106,25 @@ OPTIONS = [
         "fit just the rows that have this value",
         ("COL", "VALUE"),
         sentence=mark("Only rows in which {value[0]} is {value[1]} were used."),
+    ),
+    Option(
+        "keep",
+        "choice.filters.keep",
+        Values,
+        "fit the rows with any of these values; '' is an empty cell",
+        ("COL", "VALUE"),
+        repeats=True,
+    ),
+    Option(
+        "drop", "choice.filters.drop", Values, "fit all but the rows with this value", ("COL", "VALUE"), repeats=True
+    ),
+    Option(
+        "range",
+        "choice.filters.ranges",
+        Ranges,
+        "fit the rows whose value is from LOW to HIGH",
+        ("COL", "LOW", "HIGH"),
+        repeats=True,
     ),
     Option(
         "counts",

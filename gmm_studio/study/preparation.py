@@ -209,7 +209,7 @@ def _check_choice(table: Table, choice: Choice) -> None:
 
 
 def wanted_rows(table: Table, choice: Choice) -> Array:
-    used = table.is_data.copy()
+    used = table.is_data & choice.filters.mask(table)
     used[choice.left_out.rows] = False
     if choice.only:
         name, value = choice.only

@@ -8,9 +8,11 @@ from gmm_studio.data.matching import matching_rows
 from gmm_studio.data.table import Table
 from gmm_studio.messages import UserError
 from gmm_studio.study.analyses import KMeansStart, group_test_of, intervals_of
+from gmm_studio.study.applying import SavedModel, applied_run
 from gmm_studio.study.choice import RowSet
 from gmm_studio.study.fitting import Extras, fit_run, play_candidate
 from gmm_studio.study.groups import Grouping
+from gmm_studio.study.model_choice import k_test_of, with_k_test
 from gmm_studio.study.preparation import Prepared, prepare
 from gmm_studio.study.run import Run
 from gmm_studio.study.study import Study, known_groups
@@ -22,6 +24,9 @@ def repeated(study: Study, table: Table) -> Work[Study]:
     """The same roles, settings, names and analyses. Its run is the only one."""
     old = study.current
     assert old
+    if old.origin.applied:
+        run = yield from applied_run(SavedModel.of(old), old.origin.applied, table)
+        return replace(Study.of(table), page=study.page, cards=study.cards).with_run(run).showing(run)
     asked = old.sweep.prepared.choice if old.sweep and not old.origin.picked else old.prepared.choice
     choice = replace(asked, left_out=_same_rows(study.table, asked.left_out, table))
     if study.truth:
@@ -40,8 +45,11 @@ def repeated(study: Study, table: Table) -> Work[Study]:
         run = run.analysed(intervals=(yield from intervals_of(run, old.intervals.resamples)))
     if old.analyses.test:
         run = run.analysed(test=(yield from group_test_of(run, old.analyses.test.simulations)))
+    for test in old.analyses.k_tests:
+        run = with_k_test(run, (yield from k_test_of(run, test.model, test.test.simulations)))
     names = study.row_names if study.row_names and study.row_names in table else None
-    return Study(table, choice, truth=study.truth, row_names=names, plan=study.plan).with_run(run).showing(run)
+    fresh = replace(study, table=table, choice=choice, row_names=names, runs=(), current=None, source=None)
+    return fresh.with_run(run).showing(run)
 
 
 def _same_rows(old: Table, rows: RowSet, new: Table) -> RowSet:

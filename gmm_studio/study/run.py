@@ -11,6 +11,7 @@ from gmm_studio.mixture.analysis.bootstrap import Intervals
 from gmm_studio.mixture.analysis.cutoffs import Cutoff, cutoffs
 from gmm_studio.mixture.analysis.goodness import FitCheck
 from gmm_studio.mixture.analysis.group_test import GroupTest
+from gmm_studio.mixture.analysis.model_table import KTest, ModelRow
 from gmm_studio.mixture.arrays import Array
 from gmm_studio.mixture.criteria import Criteria, criteria, doubt_of
 from gmm_studio.mixture.em.loop import Ending
@@ -42,6 +43,7 @@ class Origin:
     settings: Settings
     sweep: Sweep | None = None
     picked: bool = False  # the user chose it over the one that the search or the sweep put first
+    applied: str = ""  # the file of a saved model, which labels these rows and was not fitted to them
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,6 +71,8 @@ class Analyses:
     intervals: Intervals | None = None
     test: GroupTest | None = None
     check: FitCheck | None = None
+    model_rows: tuple[ModelRow, ...] = ()  # of any of the sweep's models that a table has needed
+    k_tests: tuple[KTest, ...] = ()
 
 
 @dataclass(frozen=True, eq=False)
@@ -110,6 +114,8 @@ class Run:
 
     @property
     def outcome(self) -> str:
+        if self.origin.applied:
+            return tr("Labelled with the saved model {name}. Nothing was fitted.", name=self.origin.applied)
         ending = self.fit.ending
         return tr(ENDINGS[ending], count=self.steps.last.iteration) if ending else tr("Fitting…")
 
@@ -161,7 +167,12 @@ class Run:
         if not self.is_reordered:
             return labels
         places = np.append(np.argsort(self.order), len(self.groups)).astype(np.int16)
-        return replace(labels, winners=places[labels.winners])
+        return replace(labels, winners=places[labels.winners], sums=labels.sums.in_order(self.classes_in_order))
+
+    @property
+    def classes_in_order(self) -> Array:
+        """(C): each group's place in bell order, and then the background's."""
+        return np.append(self.order, len(self.groups))[: self.grouped.classes]
 
     @cached_property
     def kmeans(self) -> KMeansRun | None:

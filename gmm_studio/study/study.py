@@ -12,6 +12,7 @@ from gmm_studio.mixture.analysis.agreement import Agreement, agreement, cross_ta
 from gmm_studio.mixture.parameters import Mixture
 from gmm_studio.study.choice import Choice, with_default_columns
 from gmm_studio.study.notice import Fix
+from gmm_studio.study.page import Page
 from gmm_studio.study.preparation import Prepared
 from gmm_studio.study.run import Run
 from gmm_studio.study.settings import Settings, SweepPlan
@@ -33,6 +34,8 @@ class Study:
     current: Run | None = None  # the run last made or chosen; read `run` instead
     source: Mixture | None = None  # what generated the table, if that is known
     plan: SweepPlan = SweepPlan()
+    page: Page = Page()
+    cards: frozenset[str] = frozenset()  # those whose tick for the report differs from their default
 
     @staticmethod
     def of(table: Table) -> "Study":

@@ -9,6 +9,7 @@ from gmm_studio.data.table import Array, empty_table
 from gmm_studio.messages import UserError, tr
 from gmm_studio.mixture.parameters import Mixture
 from gmm_studio.study.choice import Choice, RowSet
+from gmm_studio.study.filters import Filters
 from gmm_studio.study.preparation import Prepared
 from gmm_studio.study.settings import Settings
 from gmm_studio.study.study import Study
@@ -57,7 +58,7 @@ def painted(study: Study, prepared: Prepared | None, added: Array, erased: Array
     truth = study.truth if study.truth not in prepared.columns else None
     if truth:
         cells[truth] = [study.table.cell(truth, row) for row in kept.tolist()] + [""] * added.shape[1]
-    choice = replace(study.choice, columns=prepared.columns, left_out=RowSet(), only=None)
+    choice = replace(study.choice, columns=prepared.columns, left_out=RowSet(), only=None, filters=Filters())
     choice = replace(choice, **choice.scale_fields({}))
     table = table_of(tr("Painted data"), cells)
     return Study(table, choice, study.settings, truth, source=study.source, plan=study.plan)

@@ -28,10 +28,13 @@ class View:
     first_quantile: int = 0  # the first column on the page of Q–Q plots
     certainty: float = 0.9  # of the grey zone
     threshold: float | None = None  # a cut-off being tried, on the fitted scale
+    compare: bool = False  # EM beside K-Means
+    table_shape: str | None = None  # the family in the table of models; None for the best at each K
+    across: str | None = None  # the column that the groups are counted against, if not the known groups
 
     @property
     def shows_kmeans(self) -> bool:
-        return self.overlay or self.projection == "compare"
+        return self.overlay or self.compare
 
     def columns(self, d: int) -> tuple[int, int]:
         """The two columns on show, of `d` fitted ones."""

@@ -279,100 +279,12 @@
    <translation>{name} 已损坏，或不是 GMM Studio 模型。</translation>
   </message>
   <message>
-   <source>{table} lacks columns that the model needs: {names}.</source>
-   <translation>{table} 缺少模型所需的列：{names}。</translation>
-  </message>
-  <message>
-   <source>The model's scale for {name} needs values above 0, but row {row} holds {value:g}.</source>
-   <translation>模型中 {name} 的尺度要求取值大于 0，但第 {row} 行是 {value:g}。</translation>
-  </message>
-  <message>
-   <source>Weight</source>
-   <translation>权重</translation>
-  </message>
-  <message>
-   <source>Mean of {name}</source>
-   <translation>{name} 的均值</translation>
-  </message>
-  <message>
-   <source>Spread of {name}</source>
-   <translation>{name} 的标准差</translation>
-  </message>
-  <message>
-   <source>Median of {name}</source>
-   <translation>{name} 的中位数</translation>
-  </message>
-  <message>
-   <source>Group</source>
-   <translation>组</translation>
-  </message>
-  <message>
-   <source>The groups</source>
-   <translation>各组概况</translation>
-  </message>
-  <message>
-   <source>Warnings</source>
-   <translation>警告</translation>
-  </message>
-  <message>
-   <source>None.</source>
-   <translation>无。</translation>
-  </message>
-  <message>
-   <source>Cut-offs</source>
-   <translation>界值</translation>
-  </message>
-  <message>
-   <source>Data and settings</source>
-   <translation>数据与设置</translation>
-  </message>
-  <message>
-   <source>Number of groups</source>
-   <translation>组数</translation>
-  </message>
-  <message>
-   <source>Profile</source>
-   <translation>剖面图</translation>
-  </message>
-  <message>
-   <source>Does it fit?</source>
-   <translation>拟合得好吗？</translation>
-  </message>
-  <message>
-   <source>Known groups</source>
-   <translation>已知分组</translation>
-  </message>
-  <message>
-   <source>EM beside K-Means</source>
-   <translation>EM 与 K-Means 对照</translation>
-  </message>
-  <message>
-   <source>Convergence</source>
-   <translation>收敛过程</translation>
-  </message>
-  <message>
-   <source>Log-likelihood</source>
-   <translation>对数似然</translation>
-  </message>
-  <message>
-   <source>Methods</source>
-   <translation>方法</translation>
-  </message>
-  <message>
-   <source>To repeat this result</source>
-   <translation>重现此结果</translation>
-  </message>
-  <message>
-   <source>Gaussian mixture of {name}</source>
-   <translation>{name} 的高斯混合模型</translation>
-  </message>
-  <message>
    <source>t mixture of {name}</source>
    <translation>{name} 的 t 混合模型</translation>
   </message>
   <message>
-   <source>EM and K-Means disagree on {count:,.0f} of the rows.</source>
-   <translation>EM 与 K-Means 在 {count:,.0f} 行上不一致。</translation>
+   <source>Gaussian mixture of {name}</source>
+   <translation>{name} 的高斯混合模型</translation>
   </message>
   <message>
    <source>Play</source>
@@ -385,10 +297,6 @@
   <message>
    <source>Iteration</source>
    <translation>迭代</translation>
-  </message>
-  <message>
-   <source>First save the labels as {name}; they hold the data.</source>
-   <translation>请先把标签保存为 {name}，其中包含数据。</translation>
   </message>
   <message>
    <source>A workbook holds at most {most:,} rows, and this table has {rows:,}. Save it as CSV or Parquet.</source>
@@ -427,6 +335,122 @@
    <translation>文件名 {name} 必须以下列之一结尾：{endings}。</translation>
   </message>
   <message>
+   <source>Fit</source>
+   <translation>拟合</translation>
+  </message>
+  <message>
+   <source>Fit this column</source>
+   <translation>拟合此列</translation>
+  </message>
+  <message>
+   <source>Known</source>
+   <translation>已知</translation>
+  </message>
+  <message>
+   <source>Known groups, to compare with</source>
+   <translation>已知分组，用于对照</translation>
+  </message>
+  <message>
+   <source>Counts</source>
+   <translation>频数</translation>
+  </message>
+  <message>
+   <source>Counts: how often each row occurred</source>
+   <translation>频数：每行出现的次数</translation>
+  </message>
+  <message>
+   <source>Weights</source>
+   <translation>权数</translation>
+  </message>
+  <message>
+   <source>Weights: shares or percentages, which need not be whole</source>
+   <translation>权数：份额或百分比，不必是整数</translation>
+  </message>
+  <message>
+   <source>Name</source>
+   <translation>名称</translation>
+  </message>
+  <message>
+   <source>The name of each row</source>
+   <translation>每行的名称</translation>
+  </message>
+  <message>
+   <source>Ignore</source>
+   <translation>忽略</translation>
+  </message>
+  <message>
+   <source>Ignore this column</source>
+   <translation>忽略此列</translation>
+  </message>
+  <message>
+   <source>As recorded</source>
+   <translation>原始值</translation>
+  </message>
+  <message>
+   <source>Log: for values above 0 that span decades</source>
+   <translation>对数：适合跨越几个数量级的正值</translation>
+  </message>
+  <message>
+   <source>Power: fitted with the groups, to take out skew</source>
+   <translation>幂：与各组一起拟合，以消除偏斜</translation>
+  </message>
+  <message>
+   <source>asinh: like a log, for values that go below 0</source>
+   <translation>asinh：类似对数，适合含负值的数据</translation>
+  </message>
+  <message>
+   <source>Lower limit…</source>
+   <translation>下限…</translation>
+  </message>
+  <message>
+   <source>A value at or below this is only known to be so:</source>
+   <translation>小于或等于此数的值，只知其不高于此数：</translation>
+  </message>
+  <message>
+   <source>Upper limit…</source>
+   <translation>上限…</translation>
+  </message>
+  <message>
+   <source>A value at or above this is only known to be so:</source>
+   <translation>大于或等于此数的值，只知其不低于此数：</translation>
+  </message>
+  <message>
+   <source>Code for missing…</source>
+   <translation>缺失值代码…</translation>
+  </message>
+  <message>
+   <source>This value means that nothing was measured:</source>
+   <translation>这个值表示没有测量：</translation>
+  </message>
+  <message>
+   <source>Value to set apart…</source>
+   <translation>单列成组的值…</translation>
+  </message>
+  <message>
+   <source>Rows with this value are a group of their own:</source>
+   <translation>取这个值的行自成一组：</translation>
+  </message>
+  <message>
+   <source>Filtered</source>
+   <translation>已筛选</translation>
+  </message>
+  <message>
+   <source>Scale</source>
+   <translation>尺度</translation>
+  </message>
+  <message>
+   <source>Special values</source>
+   <translation>特殊值</translation>
+  </message>
+  <message>
+   <source>Filter…</source>
+   <translation>筛选…</translation>
+  </message>
+  <message>
+   <source>Take every number as it is</source>
+   <translation>所有数都按原样读取</translation>
+  </message>
+  <message>
    <source>Drawing the figures</source>
    <translation>正在绘图</translation>
   </message>
@@ -445,6 +469,10 @@
   <message>
    <source>figure</source>
    <translation>图形</translation>
+  </message>
+  <message>
+   <source>Export the tables</source>
+   <translation>导出表格</translation>
   </message>
   <message>
    <source>Copied to the clipboard</source>
@@ -503,10 +531,6 @@
    <translation>重命名该组</translation>
   </message>
   <message>
-   <source>Name</source>
-   <translation>名称</translation>
-  </message>
-  <message>
    <source>Rename…</source>
    <translation>重命名…</translation>
   </message>
@@ -535,8 +559,8 @@
    <translation>拆开其钟形</translation>
   </message>
   <message>
-   <source>Hold its weight</source>
-   <translation>固定其权重</translation>
+   <source>Hold its share</source>
+   <translation>固定其占比</translation>
   </message>
   <message>
    <source>Hold its mean</source>
@@ -551,8 +575,8 @@
    <translation>固定尾部</translation>
   </message>
   <message>
-   <source>Hold the background's weight</source>
-   <translation>固定背景的权重</translation>
+   <source>Hold the background's share</source>
+   <translation>固定背景的占比</translation>
   </message>
   <message>
    <source>Hold the scales</source>
@@ -727,10 +751,6 @@
    <translation>取消选择</translation>
   </message>
   <message>
-   <source>Fit</source>
-   <translation>拟合</translation>
-  </message>
-  <message>
    <source>Stop</source>
    <translation>停止</translation>
   </message>
@@ -769,6 +789,10 @@
   <message>
    <source>Overlay K-Means</source>
    <translation>叠加 K-Means</translation>
+  </message>
+  <message>
+   <source>EM beside K-Means</source>
+   <translation>EM 与 K-Means 对照</translation>
   </message>
   <message>
    <source>Half-steps</source>
@@ -899,6 +923,122 @@
    <translation>要保存对“{name}”所做的工作吗？</translation>
   </message>
   <message>
+   <source>Copy the tables and words, to paste into a word processor or a spreadsheet</source>
+   <translation>复制表格和文字，以粘贴到文字处理软件或电子表格中</translation>
+  </message>
+  <message>
+   <source>Copy</source>
+   <translation>复制</translation>
+  </message>
+  <message>
+   <source>Tables…</source>
+   <translation>表格…</translation>
+  </message>
+  <message>
+   <source>Save this card's tables or its figure</source>
+   <translation>保存此卡片的表格或图</translation>
+  </message>
+  <message>
+   <source>Refit 500 resamples of the rows, to see how far each number could be off</source>
+   <translation>对 500 次重抽样分别拟合，看每个数可能偏差多少</translation>
+  </message>
+  <message>
+   <source>Grey zone: under {certainty:.0%} sure</source>
+   <translation>灰区：把握低于 {certainty:.0%}</translation>
+  </message>
+  <message>
+   <source>Values are in the grey zone where no group is this sure</source>
+   <translation>没有任何一组达到此把握的取值属于灰区</translation>
+  </message>
+  <message>
+   <source>Grey zone</source>
+   <translation>灰区</translation>
+  </message>
+  <message>
+   <source>Find</source>
+   <translation>查找</translation>
+  </message>
+  <message>
+   <source>Fit many models and compare them</source>
+   <translation>拟合多个模型并加以比较</translation>
+  </message>
+  <message>
+   <source>Test this number of groups against one more, on 199 simulated tables</source>
+   <translation>用 199 张模拟表格，检验当前组数与再多一组哪个更合适</translation>
+  </message>
+  <message>
+   <source>Test each K</source>
+   <translation>检验每个 K</translation>
+  </message>
+  <message>
+   <source>The bootstrap test of each model in the table against one bell fewer. It can take minutes.</source>
+   <translation>对表中每个模型与少一个钟形的模型做自助法检验。可能需要几分钟。</translation>
+  </message>
+  <message>
+   <source>BIC charges for each parameter. ICL also charges for overlap. AIC charges least.</source>
+   <translation>BIC 对每个参数施加惩罚。ICL 还惩罚组间重叠。AIC 的惩罚最轻。</translation>
+  </message>
+  <message>
+   <source>Criterion</source>
+   <translation>准则</translation>
+  </message>
+  <message>
+   <source>Shape</source>
+   <translation>形状</translation>
+  </message>
+  <message>
+   <source>Which models the table lists</source>
+   <translation>表中列出哪些模型</translation>
+  </message>
+  <message>
+   <source>Models</source>
+   <translation>模型</translation>
+  </message>
+  <message>
+   <source>Every model, best first. Choose one to see it, or click its point.</source>
+   <translation>所有模型，最优者在前。选择一个，或单击图中的点，即可查看。</translation>
+  </message>
+  <message>
+   <source>The best at each K</source>
+   <translation>每个 K 的最佳模型</translation>
+  </message>
+  <message>
+   <source>Suggest names</source>
+   <translation>建议名称</translation>
+  </message>
+  <message>
+   <source>Name each group by the columns in which it stands out</source>
+   <translation>按各组最突出的列为其命名</translation>
+  </message>
+  <message>
+   <source>Type a name for this group</source>
+   <translation>为此组输入名称</translation>
+  </message>
+  <message>
+   <source>Name group {number}</source>
+   <translation>为组 {number} 命名</translation>
+  </message>
+  <message>
+   <source>Columns</source>
+   <translation>列</translation>
+  </message>
+  <message>
+   <source>Which columns to show</source>
+   <translation>要显示的列</translation>
+  </message>
+  <message>
+   <source>Count the groups against the values of another column</source>
+   <translation>按另一列的取值统计各组的行数</translation>
+  </message>
+  <message>
+   <source>Cross with</source>
+   <translation>交叉列</translation>
+  </message>
+  <message>
+   <source>nothing</source>
+   <translation>无</translation>
+  </message>
+  <message>
    <source>Cancel</source>
    <translation>取消</translation>
   </message>
@@ -919,72 +1059,8 @@
    <translation>要导出的图</translation>
   </message>
   <message>
-   <source>Unit</source>
-   <translation>单位</translation>
-  </message>
-  <message>
-   <source>The unit of the size</source>
-   <translation>尺寸的单位</translation>
-  </message>
-  <message>
-   <source>mm</source>
-   <translation>毫米</translation>
-  </message>
-  <message>
-   <source>inches</source>
-   <translation>英寸</translation>
-  </message>
-  <message>
-   <source>Width</source>
-   <translation>宽度</translation>
-  </message>
-  <message>
-   <source>Height</source>
-   <translation>高度</translation>
-  </message>
-  <message>
-   <source>Resolution</source>
-   <translation>分辨率</translation>
-  </message>
-  <message>
-   <source>Dots per inch of a PNG. Journals ask for 300 or more.</source>
-   <translation>PNG 每英寸的点数。期刊通常要求 300 以上。</translation>
-  </message>
-  <message>
-   <source>Font size</source>
-   <translation>字号</translation>
-  </message>
-  <message>
-   <source>In points, at the figure's printed size</source>
-   <translation>按图形印刷尺寸计的磅数</translation>
-  </message>
-  <message>
-   <source>Title</source>
-   <translation>标题</translation>
-  </message>
-  <message>
-   <source>A title above the figure</source>
-   <translation>图形上方的标题</translation>
-  </message>
-  <message>
-   <source>Horizontal label</source>
-   <translation>横轴标签</translation>
-  </message>
-  <message>
    <source>Automatic</source>
    <translation>自动</translation>
-  </message>
-  <message>
-   <source>The label of the horizontal axis</source>
-   <translation>横轴的标签</translation>
-  </message>
-  <message>
-   <source>Vertical label</source>
-   <translation>纵轴标签</translation>
-  </message>
-  <message>
-   <source>The label of the vertical axis</source>
-   <translation>纵轴的标签</translation>
   </message>
   <message>
    <source>Iterations</source>
@@ -995,32 +1071,8 @@
    <translation>最多 16 次迭代，例如 0 1 2 5 20</translation>
   </message>
   <message>
-   <source>Greyscale</source>
-   <translation>灰度</translation>
-  </message>
-  <message>
-   <source>Tell the groups apart by shape and dash, for print</source>
-   <translation>用形状和线型区分各组，便于印刷</translation>
-  </message>
-  <message>
-   <source>Caption</source>
-   <translation>图注</translation>
-  </message>
-  <message>
-   <source>The note under the figure</source>
-   <translation>图形下方的说明</translation>
-  </message>
-  <message>
    <source>Choose what is drawn</source>
    <translation>选择要绘制的内容</translation>
-  </message>
-  <message>
-   <source>Size</source>
-   <translation>尺寸</translation>
-  </message>
-  <message>
-   <source>Copy</source>
-   <translation>复制</translation>
   </message>
   <message>
    <source>Copy the figure to the clipboard</source>
@@ -1055,6 +1107,10 @@
    <translation>PDF 文档</translation>
   </message>
   <message>
+   <source>TIFF picture</source>
+   <translation>TIFF 图片</translation>
+  </message>
+  <message>
    <source>GIF animation</source>
    <translation>GIF 动画</translation>
   </message>
@@ -1079,16 +1135,76 @@
    <translation>{name} 已存在。要替换吗？</translation>
   </message>
   <message>
+   <source>Filter by {name}</source>
+   <translation>按 {name} 筛选</translation>
+  </message>
+  <message>
+   <source>Filter</source>
+   <translation>筛选</translation>
+  </message>
+  <message>
+   <source>Only the ticked values</source>
+   <translation>仅勾选的值</translation>
+  </message>
+  <message>
+   <source>All but the ticked values</source>
+   <translation>除勾选值以外的全部</translation>
+  </message>
+  <message>
+   <source>Use</source>
+   <translation>使用</translation>
+  </message>
+  <message>
+   <source>Whether a tick keeps a value or drops it</source>
+   <translation>勾选表示保留还是排除该值</translation>
+  </message>
+  <message>
+   <source>Values</source>
+   <translation>值</translation>
+  </message>
+  <message>
+   <source>Tick any number of values</source>
+   <translation>可勾选任意多个值</translation>
+  </message>
+  <message>
+   <source>(empty)</source>
+   <translation>（空）</translation>
+  </message>
+  <message>
+   <source>No limit</source>
+   <translation>不限</translation>
+  </message>
+  <message>
+   <source>The ends count as inside the range</source>
+   <translation>范围包含两个端点</translation>
+  </message>
+  <message>
+   <source>From</source>
+   <translation>从</translation>
+  </message>
+  <message>
+   <source>To</source>
+   <translation>到</translation>
+  </message>
+  <message>
+   <source>No filter</source>
+   <translation>不筛选</translation>
+  </message>
+  <message>
+   <source>Use every value of this column</source>
+   <translation>使用此列的所有值</translation>
+  </message>
+  <message>
+   <source>The range of {name} must run from the lower value to the higher.</source>
+   <translation>{name} 的范围必须从较小值到较大值。</translation>
+  </message>
+  <message>
    <source>Generate data from a mixture</source>
    <translation>由混合模型生成数据</translation>
   </message>
   <message>
    <source>Generate</source>
    <translation>生成</translation>
-  </message>
-  <message>
-   <source>Columns</source>
-   <translation>列</translation>
   </message>
   <message>
    <source>How many columns to make</source>
@@ -1125,6 +1241,18 @@
   <message>
    <source>The same seed gives the same table</source>
    <translation>相同的种子生成相同的表格</translation>
+  </message>
+  <message>
+   <source>Mean of {name}</source>
+   <translation>{name} 的均值</translation>
+  </message>
+  <message>
+   <source>Spread of {name}</source>
+   <translation>{name} 的标准差</translation>
+  </message>
+  <message>
+   <source>Weight</source>
+   <translation>权重</translation>
   </message>
   <message>
    <source>Correlation</source>
@@ -1223,6 +1351,158 @@
    <translation>目录</translation>
   </message>
   <message>
+   <source>Greyscale</source>
+   <translation>灰度</translation>
+  </message>
+  <message>
+   <source>Tell the groups apart by shape and dash, for print</source>
+   <translation>用形状和线型区分各组，便于印刷</translation>
+  </message>
+  <message>
+   <source>Caption</source>
+   <translation>图注</translation>
+  </message>
+  <message>
+   <source>The note under the figure</source>
+   <translation>图形下方的说明</translation>
+  </message>
+  <message>
+   <source>Counts, not density</source>
+   <translation>显示计数而非密度</translation>
+  </message>
+  <message>
+   <source>What the histogram's axis reads in</source>
+   <translation>直方图纵轴的单位</translation>
+  </message>
+  <message>
+   <source>The axis' label</source>
+   <translation>坐标轴标签</translation>
+  </message>
+  <message>
+   <source>The axis' limit, in the units of its ticks. It applies to every figure that has this axis.</source>
+   <translation>坐标轴的界限，单位与刻度相同。适用于所有含此坐标轴的图。</translation>
+  </message>
+  <message>
+   <source>An axis must run from a lower value to a higher one.</source>
+   <translation>坐标轴必须从较小值到较大值。</translation>
+  </message>
+  <message>
+   <source>On this scale the limits must be above 0.</source>
+   <translation>在此尺度上，界限必须大于 0。</translation>
+  </message>
+  <message>
+   <source>Your own</source>
+   <translation>自定义</translation>
+  </message>
+  <message>
+   <source>Made for</source>
+   <translation>用途</translation>
+  </message>
+  <message>
+   <source>Sets the size, the type and the lines</source>
+   <translation>设定尺寸、字号和线条</translation>
+  </message>
+  <message>
+   <source>mm</source>
+   <translation>毫米</translation>
+  </message>
+  <message>
+   <source>inches</source>
+   <translation>英寸</translation>
+  </message>
+  <message>
+   <source>Unit</source>
+   <translation>单位</translation>
+  </message>
+  <message>
+   <source>The unit of the size</source>
+   <translation>尺寸的单位</translation>
+  </message>
+  <message>
+   <source>Width</source>
+   <translation>宽度</translation>
+  </message>
+  <message>
+   <source>Height</source>
+   <translation>高度</translation>
+  </message>
+  <message>
+   <source>Dots per inch of a PNG or a TIFF. Journals ask for 300 or more.</source>
+   <translation>PNG 或 TIFF 的每英寸点数。期刊要求 300 或以上。</translation>
+  </message>
+  <message>
+   <source>Resolution</source>
+   <translation>分辨率</translation>
+  </message>
+  <message>
+   <source>The system's</source>
+   <translation>系统字体</translation>
+  </message>
+  <message>
+   <source>Font</source>
+   <translation>字体</translation>
+  </message>
+  <message>
+   <source>The typeface</source>
+   <translation>所用字体</translation>
+  </message>
+  <message>
+   <source>Font size</source>
+   <translation>字号</translation>
+  </message>
+  <message>
+   <source>In points, at the figure's printed size</source>
+   <translation>按图形印刷尺寸计的磅数</translation>
+  </message>
+  <message>
+   <source>Of the main curves, in points. Other lines and the dots follow.</source>
+   <translation>主曲线的宽度，单位为磅。其他线条和点随之变化。</translation>
+  </message>
+  <message>
+   <source>Line width</source>
+   <translation>线宽</translation>
+  </message>
+  <message>
+   <source>Legend</source>
+   <translation>图例</translation>
+  </message>
+  <message>
+   <source>Where the legend goes</source>
+   <translation>图例的位置</translation>
+  </message>
+  <message>
+   <source>Title</source>
+   <translation>标题</translation>
+  </message>
+  <message>
+   <source>A title above the figure</source>
+   <translation>图形上方的标题</translation>
+  </message>
+  <message>
+   <source>In the column's units; on a log, power or asinh scale, in that scale's</source>
+   <translation>以该列的单位计；在对数、幂或 asinh 尺度上，以该尺度的单位计</translation>
+  </message>
+  <message>
+   <source>Bin width</source>
+   <translation>组距</translation>
+  </message>
+  <message>
+   <source>Size</source>
+   <translation>尺寸</translation>
+  </message>
+  <message>
+   <source>Across</source>
+   <translation>横轴</translation>
+  </message>
+  <message>
+   <source>Up</source>
+   <translation>纵轴</translation>
+  </message>
+  <message>
+   <source>A bin width must be above 0.</source>
+   <translation>组距必须大于 0。</translation>
+  </message>
+  <message>
    <source>How to read the table</source>
    <translation>表格的读取方式</translation>
   </message>
@@ -1287,122 +1567,6 @@
    <translation>{name} 中没有数值列。</translation>
   </message>
   <message>
-   <source>One group wins everywhere, so there is no cut-off.</source>
-   <translation>同一组处处占优，因此没有界值。</translation>
-  </message>
-  <message>
-   <source>Drag the line on the plot to try another.</source>
-   <translation>在图上拖动这条线，可以试试别的取值。</translation>
-  </message>
-  <message>
-   <source>The least certain rows</source>
-   <translation>最没把握的行</translation>
-  </message>
-  <message>
-   <source>The least likely rows</source>
-   <translation>最不可能出现的行</translation>
-  </message>
-  <message>
-   <source>Refit 500 resamples of the rows, to see how far each number could be off</source>
-   <translation>对 500 次重抽样分别拟合，看每个数可能偏差多少</translation>
-  </message>
-  <message>
-   <source>Test this number of groups against one more, on 199 simulated tables</source>
-   <translation>用 199 张模拟表格，检验当前组数与再多一组哪个更合适</translation>
-  </message>
-  <message>
-   <source>Grey zone: under {certainty:.0%} sure</source>
-   <translation>灰区：把握低于 {certainty:.0%}</translation>
-  </message>
-  <message>
-   <source>Grey zone</source>
-   <translation>灰区</translation>
-  </message>
-  <message>
-   <source>Values are in the grey zone where no group is this sure</source>
-   <translation>没有任何一组达到此把握的取值属于灰区</translation>
-  </message>
-  <message>
-   <source>Cross with</source>
-   <translation>交叉列</translation>
-  </message>
-  <message>
-   <source>Count the groups against the values of another column</source>
-   <translation>按另一列的取值统计各组的行数</translation>
-  </message>
-  <message>
-   <source>Answers</source>
-   <translation>结论</translation>
-  </message>
-  <message>
-   <source>nothing</source>
-   <translation>无</translation>
-  </message>
-  <message>
-   <source>Fit first, and the answers appear here.</source>
-   <translation>拟合之后，结论会显示在这里。</translation>
-  </message>
-  <message>
-   <source>Plot</source>
-   <translation>图形</translation>
-  </message>
-  <message>
-   <source>Compare</source>
-   <translation>对比</translation>
-  </message>
-  <message>
-   <source>Traces</source>
-   <translation>轨迹图</translation>
-  </message>
-  <message>
-   <source>Likelihood</source>
-   <translation>似然</translation>
-  </message>
-  <message>
-   <source>Explain</source>
-   <translation>讲解</translation>
-  </message>
-  <message>
-   <source>One row</source>
-   <translation>单行计算</translation>
-  </message>
-  <message>
-   <source>Other fits</source>
-   <translation>其他拟合</translation>
-  </message>
-  <message>
-   <source>Fit first, and this chart appears.</source>
-   <translation>拟合之后会显示此图。</translation>
-  </message>
-  <message>
-   <source>Click to go to that iteration</source>
-   <translation>单击可跳到该次迭代</translation>
-  </message>
-  <message>
-   <source>Which columns to show</source>
-   <translation>要显示的列</translation>
-  </message>
-  <message>
-   <source>Simulating tables from the fit…</source>
-   <translation>正在按拟合结果模拟数据表…</translation>
-  </message>
-  <message>
-   <source>As recorded</source>
-   <translation>原始值</translation>
-  </message>
-  <message>
-   <source>Log: for values above 0 that span decades</source>
-   <translation>对数：适合跨越几个数量级的正值</translation>
-  </message>
-  <message>
-   <source>Power: fitted with the groups, to take out skew</source>
-   <translation>幂：与各组一起拟合，以消除偏斜</translation>
-  </message>
-  <message>
-   <source>asinh: like a log, for values that go below 0</source>
-   <translation>asinh：类似对数，适合含负值的数据</translation>
-  </message>
-  <message>
    <source>number</source>
    <translation>数值</translation>
   </message>
@@ -1423,112 +1587,24 @@
    <translation>分组区间</translation>
   </message>
   <message>
-   <source>Lower limit…</source>
-   <translation>下限…</translation>
-  </message>
-  <message>
-   <source>A value at or below this is only known to be so:</source>
-   <translation>小于或等于此数的值，只知其不高于此数：</translation>
-  </message>
-  <message>
-   <source>Upper limit…</source>
-   <translation>上限…</translation>
-  </message>
-  <message>
-   <source>A value at or above this is only known to be so:</source>
-   <translation>大于或等于此数的值，只知其不低于此数：</translation>
-  </message>
-  <message>
-   <source>Code for missing…</source>
-   <translation>缺失值代码…</translation>
-  </message>
-  <message>
-   <source>This value means that nothing was measured:</source>
-   <translation>这个值表示没有测量：</translation>
-  </message>
-  <message>
-   <source>Value to set apart…</source>
-   <translation>单列成组的值…</translation>
-  </message>
-  <message>
-   <source>Rows with this value are a group of their own:</source>
-   <translation>取这个值的行自成一组：</translation>
-  </message>
-  <message>
-   <source>Fit this column</source>
-   <translation>拟合此列</translation>
-  </message>
-  <message>
-   <source>Known</source>
-   <translation>已知</translation>
-  </message>
-  <message>
-   <source>Known groups, to compare with</source>
-   <translation>已知分组，用于对照</translation>
-  </message>
-  <message>
-   <source>Counts</source>
-   <translation>频数</translation>
-  </message>
-  <message>
-   <source>Counts: how often each row occurred</source>
-   <translation>频数：每行出现的次数</translation>
-  </message>
-  <message>
-   <source>Weights</source>
-   <translation>权数</translation>
-  </message>
-  <message>
-   <source>Weights: shares or percentages, which need not be whole</source>
-   <translation>权数：份额或百分比，不必是整数</translation>
-  </message>
-  <message>
-   <source>The name of each row</source>
-   <translation>每行的名称</translation>
-  </message>
-  <message>
-   <source>Ignore</source>
-   <translation>忽略</translation>
-  </message>
-  <message>
-   <source>Ignore this column</source>
-   <translation>忽略此列</translation>
-  </message>
-  <message>
    <source>{kind}, {count:,} missing</source>
    <translation>{kind}，缺失 {count:,}</translation>
   </message>
   <message>
-   <source>Columns to fit</source>
-   <translation>要拟合的列</translation>
-  </message>
-  <message>
-   <source>Role</source>
-   <translation>角色</translation>
-  </message>
-  <message>
-   <source>Scale</source>
-   <translation>尺度</translation>
+   <source>Click for its role, scale and filter</source>
+   <translation>点击以设置角色、尺度和筛选</translation>
   </message>
   <message>
    <source>, </source>
    <translation>，</translation>
   </message>
   <message>
-   <source>Tick the columns to fit. Click a role or a scale to change it.</source>
-   <translation>勾选要拟合的列。点击用途或尺度即可更改。</translation>
+   <source>Columns to fit</source>
+   <translation>要拟合的列</translation>
   </message>
   <message>
-   <source>Take every number as it is</source>
-   <translation>所有数都按原样读取</translation>
-  </message>
-  <message>
-   <source>Use only the rows with</source>
-   <translation>只使用此值所在的行</translation>
-  </message>
-  <message>
-   <source>Any value</source>
-   <translation>任意值</translation>
+   <source>Tick the columns to fit</source>
+   <translation>勾选要拟合的列</translation>
   </message>
   <message>
    <source>EM</source>
@@ -1551,6 +1627,14 @@
    <translation>钟形</translation>
   </message>
   <message>
+   <source>Group</source>
+   <translation>组</translation>
+  </message>
+  <message>
+   <source>Share</source>
+   <translation>占比</translation>
+  </message>
+  <message>
    <source>Median</source>
    <translation>中位数</translation>
   </message>
@@ -1559,8 +1643,12 @@
    <translation>均值</translation>
   </message>
   <message>
-   <source>Spread</source>
+   <source>SD</source>
    <translation>标准差</translation>
+  </message>
+  <message>
+   <source>Strays</source>
+   <translation>离散点</translation>
   </message>
   <message>
    <source>Double-click a name to change it. Ctrl+click selects several bells, to join them.</source>
@@ -1587,20 +1675,20 @@
    <translation>在这种尺度下，中心必须大于 0。</translation>
   </message>
   <message>
+   <source>Recent</source>
+   <translation>最近打开</translation>
+  </message>
+  <message>
+   <source>Click to open</source>
+   <translation>点击打开</translation>
+  </message>
+  <message>
    <source>Open a table or a project. You can also drop a file here, or paste cells.</source>
    <translation>打开表格或项目。也可以把文件拖到这里，或粘贴单元格。</translation>
   </message>
   <message>
    <source>Tables to try</source>
    <translation>可供试用的表格</translation>
-  </message>
-  <message>
-   <source>Change…</source>
-   <translation>更改…</translation>
-  </message>
-  <message>
-   <source>Change how the file is read, with a preview</source>
-   <translation>更改文件的读取方式，并预览</translation>
   </message>
   <message>
    <source>Find a column</source>
@@ -1627,30 +1715,6 @@
    <translation>不拟合列出的任何列</translation>
   </message>
   <message>
-   <source>Leave out</source>
-   <translation>排除</translation>
-  </message>
-  <message>
-   <source>Leave the selected rows out of the fit</source>
-   <translation>拟合时排除选中的行</translation>
-  </message>
-  <message>
-   <source>Bring back</source>
-   <translation>恢复</translation>
-  </message>
-  <message>
-   <source>Bring back the selected rows, or all that were left out</source>
-   <translation>恢复选中的行，或所有已排除的行</translation>
-  </message>
-  <message>
-   <source>All rows</source>
-   <translation>所有行</translation>
-  </message>
-  <message>
-   <source>Stop filtering the rows</source>
-   <translation>取消对行的筛选</translation>
-  </message>
-  <message>
    <source>Standardise the columns</source>
    <translation>标准化各列</translation>
   </message>
@@ -1659,24 +1723,32 @@
    <translation>以各列自身的标准差为单位。这会影响 K-Means 和较简单的形状。</translation>
   </message>
   <message>
-   <source>{name}, {rows:,} rows</source>
-   <translation>{name}，{rows:,} 行</translation>
+   <source>Traces</source>
+   <translation>轨迹图</translation>
   </message>
   <message>
-   <source>{count:,} selected</source>
-   <translation>已选 {count:,} 行</translation>
+   <source>Fit first, and this chart appears.</source>
+   <translation>拟合之后会显示此图。</translation>
   </message>
   <message>
-   <source>{count:,} left out</source>
-   <translation>已排除 {count:,} 行</translation>
+   <source>Click to go to that iteration</source>
+   <translation>单击可跳到该次迭代</translation>
   </message>
   <message>
-   <source>only {filter}</source>
-   <translation>仅 {filter}</translation>
+   <source>EM and K-Means</source>
+   <translation>EM 与 K-Means</translation>
   </message>
   <message>
-   <source>Using {count:,} rows</source>
-   <translation>使用 {count:,} 行</translation>
+   <source>Fit with K-Means overlaid, and the two are compared here.</source>
+   <translation>叠加 K-Means 后拟合，即可在此比较两者。</translation>
+  </message>
+  <message>
+   <source>Explain</source>
+   <translation>讲解</translation>
+  </message>
+  <message>
+   <source>What to show under the timeline</source>
+   <translation>时间轴下方显示的内容</translation>
   </message>
   <message>
    <source>Why?</source>
@@ -1707,12 +1779,48 @@
    <translation>总和</translation>
   </message>
   <message>
+   <source>One row</source>
+   <translation>单行计算</translation>
+  </message>
+  <message>
    <source>After a fit, click a row in the plot or the table to see its arithmetic.</source>
    <translation>拟合之后，在图或表格中单击某一行即可查看它的计算过程。</translation>
   </message>
   <message>
+   <source>Find up to</source>
+   <translation>最多查找</translation>
+  </message>
+  <message>
+   <source>The most bells to try</source>
+   <translation>最多尝试多少个钟形</translation>
+  </message>
+  <message>
+   <source>All shapes</source>
+   <translation>所有形状</translation>
+  </message>
+  <message>
+   <source>Try every shape, not just the chosen one</source>
+   <translation>尝试每种形状，而不只是所选的那种</translation>
+  </message>
+  <message>
+   <source>Beyond normal bells</source>
+   <translation>不限于正态钟形</translation>
+  </message>
+  <message>
+   <source>Also try heavy tails, fitted scales and a background, and join bells that trace one shape</source>
+   <translation>同时尝试厚尾、拟合尺度和背景，并合并描绘同一形状的钟形</translation>
+  </message>
+  <message>
    <source>{score:.2f}, {count}×</source>
    <translation>{score:.2f}，{count} 次</translation>
+  </message>
+  <message>
+   <source>Other fits</source>
+   <translation>其他拟合</translation>
+  </message>
+  <message>
+   <source>These data can be read in more than one way. Click a reading to see it.</source>
+   <translation>这些数据不止一种解读。点击一种即可查看。</translation>
   </message>
   <message>
    <source>A fit from the start “Best of many” lists its rivals here.</source>
@@ -1723,16 +1831,20 @@
    <translation>“查找”对这些数据没有别的解读。</translation>
   </message>
   <message>
-   <source>These data can be read in more than one way. Click a reading to see it.</source>
-   <translation>这些数据不止一种解读。点击一种即可查看。</translation>
-  </message>
-  <message>
    <source>Every start that was carried to the end, and did not collapse, reached this fit.</source>
    <translation>运行到底且未坍缩的每个初值都得到了这个拟合。</translation>
   </message>
   <message>
    <source>Each fit has its log-likelihood, and how many starts ended there. Click one to play it.</source>
    <translation>每个拟合下方是其对数似然和到达它的初值个数。单击即可播放。</translation>
+  </message>
+  <message>
+   <source>Result</source>
+   <translation>结果</translation>
+  </message>
+  <message>
+   <source>Sort</source>
+   <translation>排序</translation>
   </message>
   <message>
    <source>Join bells that have no valley between them into one group, the closest first</source>
@@ -1783,58 +1895,6 @@
    <translation>完成</translation>
   </message>
   <message>
-   <source>Find</source>
-   <translation>查找</translation>
-  </message>
-  <message>
-   <source>Fit many models and compare them</source>
-   <translation>拟合多个模型并加以比较</translation>
-  </message>
-  <message>
-   <source>Up to</source>
-   <translation>最多</translation>
-  </message>
-  <message>
-   <source>The most bells to try</source>
-   <translation>最多尝试多少个钟形</translation>
-  </message>
-  <message>
-   <source>All shapes</source>
-   <translation>所有形状</translation>
-  </message>
-  <message>
-   <source>Try every shape, not just the chosen one</source>
-   <translation>尝试每种形状，而不只是所选的那种</translation>
-  </message>
-  <message>
-   <source>Beyond normal bells</source>
-   <translation>不限于正态钟形</translation>
-  </message>
-  <message>
-   <source>Also try heavy tails, fitted scales and a background, and join bells that trace one shape</source>
-   <translation>同时尝试厚尾、拟合尺度和背景，并合并描绘同一形状的钟形</translation>
-  </message>
-  <message>
-   <source>BIC charges for each parameter. ICL also charges for overlap. AIC charges least.</source>
-   <translation>BIC 对每个参数施加惩罚。ICL 还惩罚组间重叠。AIC 的惩罚最轻。</translation>
-  </message>
-  <message>
-   <source>Criterion</source>
-   <translation>准则</translation>
-  </message>
-  <message>
-   <source>Models</source>
-   <translation>模型</translation>
-  </message>
-  <message>
-   <source>Every model, best first. Choose one to see it, or click its point.</source>
-   <translation>所有模型，最优者在前。选择一个，或单击图中的点，即可查看。</translation>
-  </message>
-  <message>
-   <source>More groups always fit better, so each model is charged for its size. The lowest score wins.</source>
-   <translation>组数越多，拟合总是越好，所以要按模型的大小施加惩罚。得分最低者胜出。</translation>
-  </message>
-  <message>
    <source>Fix</source>
    <translation>修正</translation>
   </message>
@@ -1867,8 +1927,8 @@
    <translation>正在寻找最佳的起点。</translation>
   </message>
   <message>
-   <source>Comparing models. The answer so far is under “Number of groups”.</source>
-   <translation>正在比较模型。目前的答案见“组数”。</translation>
+   <source>Comparing models.</source>
+   <translation>正在比较模型。</translation>
   </message>
   <message>
    <source>To move a group by hand, view one or two columns. Then fit from here.</source>
@@ -1881,6 +1941,10 @@
   <message>
    <source>Press Fit, and watch EM find the groups in these data.</source>
    <translation>点击“拟合”，看 EM 如何找出数据中的各组。</translation>
+  </message>
+  <message>
+   <source>Press Fit to refit the saved model to this table.</source>
+   <translation>按“拟合”可用此表重新拟合已保存的模型。</translation>
   </message>
   <message>
    <source>EM takes turns: it shares the rows among the groups (E-step), then refits each group to its share (M-step).</source>
@@ -1905,14 +1969,6 @@
   <message>
    <source>Find the groups: try many numbers and shapes, heavy tails, fitted scales and a background</source>
    <translation>找出各组：尝试多种组数和形状，以及厚尾、拟合尺度和背景</translation>
-  </message>
-  <message>
-   <source>Find…</source>
-   <translation>查找…</translation>
-  </message>
-  <message>
-   <source>Shape</source>
-   <translation>形状</translation>
   </message>
   <message>
    <source>What shapes the groups may take (the covariance family)</source>
@@ -1995,16 +2051,12 @@
    <translation>更多</translation>
   </message>
   <message>
-   <source>Heavy tails, a background, the seed and the stopping rule</source>
-   <translation>厚尾、背景、随机种子和停止规则</translation>
+   <source>Heavy tails, a background, the seed, the stopping rule and what Find tries</source>
+   <translation>重尾、背景、随机种子、停止规则以及查找的范围</translation>
   </message>
   <message>
    <source>Run EM and watch it converge</source>
    <translation>运行 EM 并观察它收敛</translation>
-  </message>
-  <message>
-   <source>Parameters</source>
-   <translation>参数</translation>
   </message>
   <message>
    <source>mclust calls this {code}</source>
@@ -2051,24 +2103,20 @@
    <translation>视图</translation>
   </message>
   <message>
-   <source>How to look at several columns</source>
-   <translation>查看多列数据的方式</translation>
-  </message>
-  <message>
-   <source>Across</source>
-   <translation>横轴</translation>
+   <source>How to look at the data</source>
+   <translation>查看数据的方式</translation>
   </message>
   <message>
    <source>The column on the horizontal axis</source>
    <translation>横轴上的列</translation>
   </message>
   <message>
-   <source>Up</source>
-   <translation>纵轴</translation>
-  </message>
-  <message>
    <source>The column on the vertical axis</source>
    <translation>纵轴上的列</translation>
+  </message>
+  <message>
+   <source>Plot</source>
+   <translation>图形</translation>
   </message>
   <message>
    <source>All pairs</source>
@@ -2111,10 +2159,6 @@
    <translation>保存图形、标签、报告等</translation>
   </message>
   <message>
-   <source>Result</source>
-   <translation>结果</translation>
-  </message>
-  <message>
    <source>Earlier runs</source>
    <translation>之前的运行</translation>
   </message>
@@ -2129,6 +2173,10 @@
   <message>
    <source>Log-likelihood {value}</source>
    <translation>对数似然 {value}</translation>
+  </message>
+  <message>
+   <source>Your threshold, {value}: sensitivity {sensitivity}, specificity {specificity}</source>
+   <translation>你的阈值 {value}：灵敏度 {sensitivity}，特异度 {specificity}</translation>
   </message>
   <message>
    <source>{method}: {scores}</source>
@@ -2151,20 +2199,64 @@
    <translation>该行在最后一次迭代时所属的组</translation>
   </message>
   <message>
+   <source>How likely it is to belong to that group</source>
+   <translation>该行属于此组的概率</translation>
+  </message>
+  <message>
    <source>Probability</source>
    <translation>概率</translation>
   </message>
   <message>
-   <source>Final group</source>
-   <translation>最终分组</translation>
-  </message>
-  <message>
-   <source>Sure</source>
-   <translation>把握</translation>
-  </message>
-  <message>
    <source>The table's rows</source>
    <translation>表格的各行</translation>
+  </message>
+  <message>
+   <source>Change…</source>
+   <translation>更改…</translation>
+  </message>
+  <message>
+   <source>Change how the file is read, with a preview</source>
+   <translation>更改文件的读取方式，并预览</translation>
+  </message>
+  <message>
+   <source>Leave out</source>
+   <translation>排除</translation>
+  </message>
+  <message>
+   <source>Leave the selected rows out of the fit</source>
+   <translation>拟合时排除选中的行</translation>
+  </message>
+  <message>
+   <source>Bring back</source>
+   <translation>恢复</translation>
+  </message>
+  <message>
+   <source>Bring back the selected rows, or all that were left out</source>
+   <translation>恢复选中的行，或所有已排除的行</translation>
+  </message>
+  <message>
+   <source>All rows</source>
+   <translation>所有行</translation>
+  </message>
+  <message>
+   <source>Stop filtering the rows</source>
+   <translation>取消对行的筛选</translation>
+  </message>
+  <message>
+   <source>{name}, {rows:,} rows</source>
+   <translation>{name}，{rows:,} 行</translation>
+  </message>
+  <message>
+   <source>Using {count:,} rows</source>
+   <translation>使用 {count:,} 行</translation>
+  </message>
+  <message>
+   <source>{count:,} selected</source>
+   <translation>已选 {count:,} 行</translation>
+  </message>
+  <message>
+   <source>{count:,} left out</source>
+   <translation>已排除 {count:,} 行</translation>
   </message>
   <message>
    <source>Progress</source>
@@ -2177,6 +2269,10 @@
   <message>
    <source>Fitting…</source>
    <translation>正在拟合…</translation>
+  </message>
+  <message>
+   <source>The log-likelihood at each iteration, with earlier runs in grey. Drag to move through the run.</source>
+   <translation>每次迭代的对数似然，较早的运行以灰色显示。拖动可浏览整个过程。</translation>
   </message>
   <message>
    <source>Go to the start (Home)</source>
@@ -2199,16 +2295,52 @@
    <translation>跳到结尾 (End)</translation>
   </message>
   <message>
-   <source>Drag to move through the run</source>
-   <translation>拖动以浏览整个运行</translation>
-  </message>
-  <message>
    <source>The speed of playback</source>
    <translation>播放速度</translation>
   </message>
   <message>
    <source>Show the E-step and the M-step one at a time</source>
    <translation>分别显示 E 步和 M 步</translation>
+  </message>
+  <message>
+   <source>The formulas, one row's arithmetic, traces and other fits</source>
+   <translation>公式、单行计算、轨迹和其他拟合</translation>
+  </message>
+  <message>
+   <source>Tick the cards that the report is to have. Click a name to go to its card.</source>
+   <translation>勾选报告要包含的卡片。点击名称可跳到该卡片。</translation>
+  </message>
+  <message>
+   <source>In the report</source>
+   <translation>报告内容</translation>
+  </message>
+  <message>
+   <source>Save the ticked cards as one web page</source>
+   <translation>将勾选的卡片保存为一个网页</translation>
+  </message>
+  <message>
+   <source>Results</source>
+   <translation>结果</translation>
+  </message>
+  <message>
+   <source>Working…</source>
+   <translation>正在处理…</translation>
+  </message>
+  <message>
+   <source>Fit first, and the results appear here.</source>
+   <translation>请先拟合，结果将显示在这里。</translation>
+  </message>
+  <message>
+   <source>The data at full width, with filters (F6)</source>
+   <translation>全宽显示数据，可筛选（F6）</translation>
+  </message>
+  <message>
+   <source>The plot and its timeline (F7)</source>
+   <translation>图及其时间轴（F7）</translation>
+  </message>
+  <message>
+   <source>The tables and charts of the fit, which are also the report (F8)</source>
+   <translation>拟合的表格和图表，也就是报告的内容（F8）</translation>
   </message>
   <message>
    <source>To paint, show the view of the columns themselves.</source>
@@ -2243,6 +2375,14 @@
    <translation>另一个文件仍在写入。请等待它完成或将其取消，然后重试。</translation>
   </message>
   <message>
+   <source>Table</source>
+   <translation>表格</translation>
+  </message>
+  <message>
+   <source>Watch</source>
+   <translation>观察</translation>
+  </message>
+  <message>
    <source>There is not enough memory for this.</source>
    <translation>内存不足，无法完成此操作。</translation>
   </message>
@@ -2253,6 +2393,94 @@
   <message>
    <source>The window will close once the file is written.</source>
    <translation>文件写入完成后，窗口将会关闭。</translation>
+  </message>
+  <message>
+   <source>Only the counts of rows are from this table. The rest is the saved model's.</source>
+   <translation>只有行数来自此表，其余均来自已保存的模型。</translation>
+  </message>
+  <message>
+   <source>One group wins everywhere, so there is no cut-off.</source>
+   <translation>同一组处处占优，因此没有界值。</translation>
+  </message>
+  <message>
+   <source>Entropy is {value:.3f}; it is 1 where no label is in doubt.</source>
+   <translation>熵为 {value:.3f}；所有标签都毫无疑问时为 1。</translation>
+  </message>
+  <message>
+   <source>Average posterior probabilities: how likely the rows with each label are to be in each group.</source>
+   <translation>平均后验概率：带有各标签的行属于各组的概率。</translation>
+  </message>
+  <message>
+   <source>Red is above a column's overall mean and blue below; deeper is farther, in its SDs.</source>
+   <translation>红色表示高于该列的总体均值，蓝色表示低于；颜色越深，相差的标准差越多。</translation>
+  </message>
+  <message>
+   <source>The least certain rows</source>
+   <translation>最没把握的行</translation>
+  </message>
+  <message>
+   <source>The least likely rows</source>
+   <translation>最不可能出现的行</translation>
+  </message>
+  <message>
+   <source>EM and K-Means disagree on {count:,.0f} of the rows.</source>
+   <translation>EM 与 K-Means 在 {count:,.0f} 行上不一致。</translation>
+  </message>
+  <message>
+   <source>To repeat this result</source>
+   <translation>重现此结果</translation>
+  </message>
+  <message>
+   <source>First save the labels as {name}; they hold the data.</source>
+   <translation>请先把标签保存为 {name}，其中包含数据。</translation>
+  </message>
+  <message>
+   <source>Verdict</source>
+   <translation>结论</translation>
+  </message>
+  <message>
+   <source>The groups</source>
+   <translation>各组概况</translation>
+  </message>
+  <message>
+   <source>Cut-offs</source>
+   <translation>界值</translation>
+  </message>
+  <message>
+   <source>Choice of model</source>
+   <translation>模型选择</translation>
+  </message>
+  <message>
+   <source>How sure the labels are</source>
+   <translation>标签的把握</translation>
+  </message>
+  <message>
+   <source>Profile</source>
+   <translation>剖面图</translation>
+  </message>
+  <message>
+   <source>Does it fit?</source>
+   <translation>拟合得好吗？</translation>
+  </message>
+  <message>
+   <source>Against a column</source>
+   <translation>与某列对照</translation>
+  </message>
+  <message>
+   <source>Doubtful rows</source>
+   <translation>可疑的行</translation>
+  </message>
+  <message>
+   <source>Convergence</source>
+   <translation>收敛过程</translation>
+  </message>
+  <message>
+   <source>Data and settings</source>
+   <translation>数据与设置</translation>
+  </message>
+  <message>
+   <source>Methods</source>
+   <translation>方法</translation>
   </message>
   <message>
    <source>It is a frequency table: {amounts} says how common each {name} is.</source>
@@ -2291,12 +2519,12 @@
    <translation>对数</translation>
   </message>
   <message>
-   <source>Table</source>
-   <translation>表格</translation>
-  </message>
-  <message>
    <source>Rows fitted</source>
    <translation>参与拟合的行</translation>
+  </message>
+  <message>
+   <source>Rows labelled</source>
+   <translation>已标记的行</translation>
   </message>
   <message>
    <source>{used:,} of {rows:,}</source>
@@ -2307,8 +2535,8 @@
    <translation>人工排除的行</translation>
   </message>
   <message>
-   <source>Only rows with</source>
-   <translation>筛选条件</translation>
+   <source>Only rows in which</source>
+   <translation>仅限满足条件的行</translation>
   </message>
   <message>
    <source>Logarithms</source>
@@ -2325,6 +2553,10 @@
   <message>
    <source>Outcome</source>
    <translation>结局</translation>
+  </message>
+  <message>
+   <source>Log-likelihood</source>
+   <translation>对数似然</translation>
   </message>
   <message>
    <source>{bic:.2f}, with {count} free parameters</source>
@@ -2379,6 +2611,18 @@
    <translation>背景</translation>
   </message>
   <message>
+   <source>high {name}</source>
+   <translation>{name} 高</translation>
+  </message>
+  <message>
+   <source>low {name}</source>
+   <translation>{name} 低</translation>
+  </message>
+  <message>
+   <source>middling</source>
+   <translation>居中</translation>
+  </message>
+  <message>
    <source>K-Means on the scaled columns</source>
    <translation>在缩放后的各列上做 K-Means</translation>
   </message>
@@ -2389,6 +2633,10 @@
   <message>
    <source>random rows</source>
    <translation>随机选取的行</translation>
+  </message>
+  <message>
+   <source>Each row was assigned to the group with the highest posterior probability under a mixture model that had been fitted earlier ({name}), in GMM Studio {version}.</source>
+   <translation>在 GMM Studio {version} 中，依据先前拟合的混合模型（{name}），将每一行分配给后验概率最高的组。</translation>
   </message>
   <message>
    <source>a mixture of Student t distributions</source>
@@ -2421,6 +2669,14 @@
   <message>
    <source>Of the table's {rows:,} rows, {used:,} were fitted.</source>
    <translation>表中共 {rows:,} 行，其中 {used:,} 行参与拟合。</translation>
+  </message>
+  <message>
+   <source>Only rows in which {conditions} were used.</source>
+   <translation>仅使用了满足以下条件的行：{conditions}。</translation>
+  </message>
+  <message>
+   <source> and </source>
+   <translation> 且 </translation>
   </message>
   <message>
    <source>Rows were excluded by hand before fitting ({count:,}).</source>
@@ -2627,8 +2883,76 @@
    <translation>95% 区间取自 {count} 次非参数自助重抽样（Efron 1979）的百分位数，每次均从所报告的解开始拟合。</translation>
   </message>
   <message>
+   <source>Models were tested against the same with one component fewer by a parametric bootstrap likelihood-ratio test (McLachlan 1987), on {count} simulated tables each.</source>
+   <translation>各模型与少一个成分的同类模型做了参数自助法似然比检验（McLachlan 1987），每个使用 {count} 个模拟表。</translation>
+  </message>
+  <message>
    <source>A parametric bootstrap likelihood-ratio test (McLachlan 1987) of {k} against {more} components, on {count} simulated tables, gave {p}.</source>
    <translation>基于 {count} 张模拟表，对 {k} 个与 {more} 个分量作参数自助似然比检验（McLachlan 1987），得 {p}。</translation>
+  </message>
+  <message>
+   <source>scales</source>
+   <translation>尺度</translation>
+  </message>
+  <message>
+   <source>strays</source>
+   <translation>离散点</translation>
+  </message>
+  <message>
+   <source>Model</source>
+   <translation>模型</translation>
+  </message>
+  <message>
+   <source>Parameters</source>
+   <translation>参数</translation>
+  </message>
+  <message>
+   <source>Entropy</source>
+   <translation>熵</translation>
+  </message>
+  <message>
+   <source>Smallest</source>
+   <translation>最小占比</translation>
+  </message>
+  <message>
+   <source>fitted scales</source>
+   <translation>拟合尺度</translation>
+  </message>
+  <message>
+   <source>{clauses}.</source>
+   <translation>{clauses}。</translation>
+  </message>
+  <message>
+   <source>The bold row is the model on show.</source>
+   <translation>粗体行是当前显示的模型。</translation>
+  </message>
+  <message>
+   <source>Lower criteria are better. Smallest is the least share of rows that a bell wins.</source>
+   <translation>各准则越低越好。最小占比是各钟形赢得的行所占比例中最小的一个。</translation>
+  </message>
+  <message>
+   <source>The scores are of the values as recorded.</source>
+   <translation>各得分均针对原始记录值。</translation>
+  </message>
+  <message>
+   <source>† Not run to convergence, so its scores may be a little too high.</source>
+   <translation>† 未运行至收敛，其得分可能略高。</translation>
+  </message>
+  <message>
+   <source>‡ A bell collapsed, so its scores mean nothing.</source>
+   <translation>‡ 有钟形发生坍缩，其得分没有意义。</translation>
+  </message>
+  <message>
+   <source>p is from the bootstrap test against the same model with one bell fewer, on {count} simulated tables.</source>
+   <translation>p 来自与少一个钟形的同类模型的自助法检验，使用 {count} 个模拟表。</translation>
+  </message>
+  <message>
+   <source>The usual latent profile models are EEI (equal variances, no covariances), VVI (own variances, no covariances), EEE (equal variances and covariances) and VVV (own variances and covariances).</source>
+   <translation>常用的潜在剖面模型是 EEI（方差相等，无协方差）、VVI（方差各异，无协方差）、EEE（方差和协方差都相等）和 VVV（方差和协方差各异）。</translation>
+  </message>
+  <message>
+   <source>Label</source>
+   <translation>标签</translation>
   </message>
   <message>
    <source>{low} to {high}</source>
@@ -2643,24 +2967,36 @@
    <translation>有效行数</translation>
   </message>
   <message>
-   <source>Weight among the fitted rows</source>
-   <translation>在参与拟合的行中的权重</translation>
+   <source>Share of the fitted rows</source>
+   <translation>占已拟合行的比例</translation>
   </message>
   <message>
    <source>Share of all rows</source>
    <translation>占全部行的份额</translation>
   </message>
   <message>
+   <source>Total</source>
+   <translation>合计</translation>
+  </message>
+  <message>
    <source>Geometric mean of {name}</source>
    <translation>{name} 的几何均值</translation>
   </message>
   <message>
-   <source>Spread of log {name}</source>
-   <translation>{name} 对数的标准差</translation>
+   <source>SD of log {name}</source>
+   <translation>log {name} 的标准差</translation>
+  </message>
+  <message>
+   <source>SD of {name}</source>
+   <translation>{name} 的标准差</translation>
   </message>
   <message>
    <source>2.5th percentile of {name}</source>
    <translation>{name} 的第 2.5 百分位数</translation>
+  </message>
+  <message>
+   <source>Median of {name}</source>
+   <translation>{name} 的中位数</translation>
   </message>
   <message>
    <source>97.5th percentile of {name}</source>
@@ -2717,6 +3053,10 @@
   <message>
    <source>A cut-off did not exist in {count} of them.</source>
    <translation>其中 {count} 次不存在某个界值。</translation>
+  </message>
+  <message>
+   <source>For a group under 5%, all but the share's interval tend to be too narrow.</source>
+   <translation>对于占比不足 5% 的组，除占比外的区间往往偏窄。</translation>
   </message>
   <message>
    <source>no fitted row has a value to compare with</source>
@@ -2959,10 +3299,6 @@
    <translation>另有约 {share} 的背景</translation>
   </message>
   <message>
-   <source>{clauses}.</source>
-   <translation>{clauses}。</translation>
-  </message>
-  <message>
    <source>1 hill</source>
    <translation>1 座山峰</translation>
   </message>
@@ -2999,12 +3335,12 @@
    <translation>分量数 {k} 是手动设定的。</translation>
   </message>
   <message>
-   <source>The fit shown here is another model, picked by hand.</source>
-   <translation>这里显示的是手动选取的另一个模型。</translation>
+   <source>The fit shown here, with K = {k}, was picked by hand from a comparison of models.</source>
+   <translation>这里显示的拟合（K = {k}）是从模型比较中手动选出的。</translation>
   </message>
   <message>
-   <source>The bells were then grouped by hand, into {count}.</source>
-   <translation>随后各钟形被手动归并为 {count} 组。</translation>
+   <source>The bells were grouped by hand, into {count}.</source>
+   <translation>钟形已被手动合并为 {count} 组。</translation>
   </message>
   <message>
    <source>{more} components fit better than {k} by more than chance explains ({p}, from {count} simulated tables). That can mean another group, or a group that is not bell-shaped.</source>
@@ -3047,6 +3383,10 @@
    <translation>钟形数</translation>
   </message>
   <message>
+   <source>Number of groups</source>
+   <translation>组数</translation>
+  </message>
+  <message>
    <source>{criterion} (lower is better)</source>
    <translation>{criterion}（越低越好）</translation>
   </message>
@@ -3055,20 +3395,20 @@
    <translation>各列，按区分能力由强到弱</translation>
   </message>
   <message>
-   <source>Standard deviations from the overall mean</source>
-   <translation>偏离总体均值的标准差数</translation>
+   <source>SDs from the overall mean</source>
+   <translation>与总体均值相差的标准差数</translation>
   </message>
   <message>
-   <source>Each component's mean, with one spread above and below.</source>
-   <translation>各分量的均值，上下各一个标准差。</translation>
+   <source>Each group's mean, with one SD above and below.</source>
+   <translation>各组的均值，上下各一个标准差。</translation>
   </message>
   <message>
    <source>Spreads from the overall centre</source>
    <translation>距总体中心的标准差数</translation>
   </message>
   <message>
-   <source>Each group's median and middle 68%, on the fitted scales.</source>
-   <translation>各组在拟合尺度上的中位数和中间 68%。</translation>
+   <source>Each group's median and middle 68%.</source>
+   <translation>各组的中位数和中间 68%。</translation>
   </message>
   <message>
    <source>Expected from the mixture</source>
@@ -3087,8 +3427,12 @@
    <translation>观测值</translation>
   </message>
   <message>
-   <source>Spread on its scale</source>
-   <translation>其尺度上的离散程度</translation>
+   <source>Width in {name}</source>
+   <translation>{name} 上的宽度</translation>
+  </message>
+  <message>
+   <source>Width on its scale</source>
+   <translation>在其尺度上的宽度</translation>
   </message>
   <message>
    <source>tolerance</source>
@@ -3159,10 +3503,6 @@
    <translation>多次迭代的组图</translation>
   </message>
   <message>
-   <source>The picture would have over 100 million pixels. Lower its size or its dpi.</source>
-   <translation>图片将超过一亿像素。请减小尺寸或分辨率。</translation>
-  </message>
-  <message>
    <source>EM done; K-Means move {count}</source>
    <translation>EM 已结束；K-Means 第 {count} 次移动</translation>
   </message>
@@ -3177,6 +3517,10 @@
   <message>
    <source>Iteration {i} of {total}</source>
    <translation>迭代 {i} / {total}</translation>
+  </message>
+  <message>
+   <source>That bin width would give over {most:,} bars. Type a larger one.</source>
+   <translation>该组距会产生超过 {most:,} 个条形。请输入更大的值。</translation>
   </message>
   <message>
    <source>Tails</source>
@@ -3229,6 +3573,10 @@
   <message>
    <source>Trails</source>
    <translation>轨迹</translation>
+  </message>
+  <message>
+   <source>Trails at the end too</source>
+   <translation>结束时也显示轨迹</translation>
   </message>
   <message>
    <source>K-Means borders</source>
@@ -3291,6 +3639,10 @@
    <translation>边界表示仅凭此视图时哪一组占优。</translation>
   </message>
   <message>
+   <source>K-Means disagrees on too many rows to mark.</source>
+   <translation>K-Means 不一致的行太多，未予标出。</translation>
+  </message>
+  <message>
    <source>In crowded views, rows where K-Means disagrees are dark grey.</source>
    <translation>点很密集时，K-Means 不一致的行显示为深灰色。</translation>
   </message>
@@ -3317,6 +3669,14 @@
   <message>
    <source>{share} above {value}</source>
    <translation>{share} 高于 {value}</translation>
+  </message>
+  <message>
+   <source>Count</source>
+   <translation>计数</translation>
+  </message>
+  <message>
+   <source>Count in a bar of average width</source>
+   <translation>平均宽度条形中的计数</translation>
   </message>
   <message>
    <source>Density of the logarithm</source>
@@ -3369,6 +3729,18 @@
   <message>
    <source>Every weight is held, so there is none left for another group. Let one go, and test again.</source>
    <translation>所有权重都已固定，没有余量留给另一组。请放开一个后再检验。</translation>
+  </message>
+  <message>
+   <source>Labelling the rows</source>
+   <translation>正在标注各行</translation>
+  </message>
+  <message>
+   <source>{table} lacks columns that the model needs: {names}.</source>
+   <translation>{table} 缺少模型所需的列：{names}。</translation>
+  </message>
+  <message>
+   <source>The model's scale for {name} needs values above 0, but row {row} holds {value:g}.</source>
+   <translation>模型中 {name} 的尺度要求取值大于 0，但第 {row} 行是 {value:g}。</translation>
   </message>
   <message>
    <source>K-Means sees little but {name}, whose numbers vary far more than the other columns'.</source>
@@ -3579,6 +3951,38 @@
    <translation>不能删除最后一个分量。</translation>
   </message>
   <message>
+   <source>{name} is {values}</source>
+   <translation>{name} 为 {values}</translation>
+  </message>
+  <message>
+   <source> or </source>
+   <translation> 或 </translation>
+  </message>
+  <message>
+   <source>{name} is not {values}</source>
+   <translation>{name} 不为 {values}</translation>
+  </message>
+  <message>
+   <source>No row has {value} in the column {name}.</source>
+   <translation>{name} 列中没有取值为 {value} 的行。</translation>
+  </message>
+  <message>
+   <source>empty</source>
+   <translation>空</translation>
+  </message>
+  <message>
+   <source>{count} other values</source>
+   <translation>另外 {count} 个值</translation>
+  </message>
+  <message>
+   <source>at most {value:.12g}</source>
+   <translation>至多 {value:.12g}</translation>
+  </message>
+  <message>
+   <source>at least {value:.12g}</source>
+   <translation>至少 {value:.12g}</translation>
+  </message>
+  <message>
    <source>The start has {given} columns, but the fit has {count}: {names}.</source>
    <translation>初值有 {given} 列，而拟合有 {count} 列：{names}。</translation>
   </message>
@@ -3587,12 +3991,16 @@
    <translation>初值离数据太远。请使用各列自身的单位。</translation>
   </message>
   <message>
-   <source>Labelling the rows</source>
-   <translation>正在标注各行</translation>
-  </message>
-  <message>
    <source>Checking the fit</source>
    <translation>正在检查拟合</translation>
+  </message>
+  <message>
+   <source>Finishing the table of models</source>
+   <translation>正在完成模型表</translation>
+  </message>
+  <message>
+   <source>Testing {k} bells against {fewer}</source>
+   <translation>正在检验 {k} 个钟形对 {fewer} 个</translation>
   </message>
   <message>
    <source>Only rows in which {value[0]} is {value[1]} were used.</source>
@@ -3639,6 +4047,74 @@
    <translation>每一列都除以了其标准差（方差以 n 为分母）。</translation>
   </message>
   <message>
+   <source>Above</source>
+   <translation>上方</translation>
+  </message>
+  <message>
+   <source>Below</source>
+   <translation>下方</translation>
+  </message>
+  <message>
+   <source>On the right</source>
+   <translation>右侧</translation>
+  </message>
+  <message>
+   <source>Inside, top left</source>
+   <translation>图内左上</translation>
+  </message>
+  <message>
+   <source>Inside, top right</source>
+   <translation>图内右上</translation>
+  </message>
+  <message>
+   <source>The picture would have over 100 million pixels. Lower its size or its dpi.</source>
+   <translation>图片将超过一亿像素。请减小尺寸或分辨率。</translation>
+  </message>
+  <message>
+   <source>One column of a journal</source>
+   <translation>期刊单栏</translation>
+  </message>
+  <message>
+   <source>Two columns of a journal</source>
+   <translation>期刊双栏</translation>
+  </message>
+  <message>
+   <source>Slide</source>
+   <translation>幻灯片</translation>
+  </message>
+  <message>
+   <source>Original units</source>
+   <translation>原始单位</translation>
+  </message>
+  <message>
+   <source>Each column in its own units. This suits columns on one scale.</source>
+   <translation>每列使用自己的单位。适合同一量表上的列。</translation>
+  </message>
+  <message>
+   <source>Table's order</source>
+   <translation>按表中顺序</translation>
+  </message>
+  <message>
+   <source>Otherwise the columns that separate the groups best come first</source>
+   <translation>否则最能区分各组的列排在前面</translation>
+  </message>
+  <message>
+   <source>Bands</source>
+   <translation>分布带</translation>
+  </message>
+  <message>
+   <source>Show each group's spread about its line</source>
+   <translation>显示各组在其折线周围的离散程度</translation>
+  </message>
+  <message>
+   <source>Shares in the legend</source>
+   <translation>图例中显示占比</translation>
+  </message>
+  <message>
+   <source>Give each group's share after its name</source>
+   <translation>在各组名称后给出其占比</translation>
+  </message>
+  <message>
    <source>Set the zeros apart</source>
    <translation>把零值单列成组</translation>
   </message>
@@ -3653,10 +4129,6 @@
   <message>
    <source>Leave those rows out</source>
    <translation>排除那些行</translation>
-  </message>
-  <message>
-   <source>No row has {value} in the column {name}.</source>
-   <translation>{name} 列中没有取值为 {value} 的行。</translation>
   </message>
   <message>
    <source>At least two rows with numbers are needed; there are {count}.</source>
@@ -3717,6 +4189,10 @@
   <message>
    <source>Stopped by you at iteration {count}.</source>
    <translation>在 {count} 次迭代后由你停止。</translation>
+  </message>
+  <message>
+   <source>Labelled with the saved model {name}. Nothing was fitted.</source>
+   <translation>已用保存的模型 {name} 标记。未进行拟合。</translation>
   </message>
   <message>
    <source>Saving {name}</source>
@@ -3891,10 +4367,6 @@
    <translation>没有名为 {name} 的协方差形状。请使用 full、tied、diag、spherical、auto 或下列之一：{codes}。</translation>
   </message>
   <message>
-   <source>fitted scales</source>
-   <translation>拟合尺度</translation>
-  </message>
-  <message>
    <source>The parameters must hold weights, means and covariances, as lists of numbers.</source>
    <translation>参数必须包含 weights、means 和 covariances，且均为数值列表。</translation>
   </message>
@@ -4011,8 +4483,8 @@
    <translation>虚线边界径直横切各条带，K-Means 分对的点不到一半。它只衡量普通距离，而同一条带的两端比相邻两条带之间相距更远。</translation>
   </message>
   <message>
-   <source>Open the Compare tab to see the two side by side.</source>
-   <translation>打开“对比”选项卡，并排查看两者。</translation>
+   <source>In the menu above the plot, choose “EM beside K-Means”.</source>
+   <translation>在图上方的菜单中选择“EM 与 K-Means 并排”。</translation>
   </message>
   <message>
    <source>K-Means acts as if every group were round and of one size. A mixture that is held to the same rule makes the same mistake: it cuts across the strips too, and agrees with K-Means on more than 85% of the points.</source>
@@ -4059,8 +4531,8 @@
    <translation>这个初值在名单中最高的人（79 英寸）身上放了第三个很窄的分量。钟形越窄，峰就越高，所以 EM 把它收缩到这一行上就能提高似然。</translation>
   </message>
   <message>
-   <source>Press “Fit from here”, and watch the third spread in the Result table.</source>
-   <translation>点击“从这里拟合”，留意“结果”表中第三个标准差。</translation>
+   <source>Press “Fit from here”, and watch the third SD in the Result table.</source>
+   <translation>按“从这里拟合”，并留意结果表中的第三个标准差。</translation>
   </message>
   <message>
    <source>The third group now holds one row, and its spread has fallen to the floor that the rounding of the data allows. Without a floor, the likelihood would grow without limit. A shared spread cannot shrink onto one row.</source>
@@ -4091,16 +4563,16 @@
    <translation>似然上升了，但新增的分量只是在描摹这个样本的偶然起伏。组数越多，拟合总是越好。因此 BIC 按参数个数惩罚每个模型，得分最低者胜出。</translation>
   </message>
   <message>
-   <source>Press “Find…” beside Groups.</source>
-   <translation>点击“组数”旁边的“查找…”。</translation>
+   <source>Press “Find” beside Groups.</source>
+   <translation>按“组数”旁边的“查找”。</translation>
   </message>
   <message>
    <source>BIC chose three round groups of one size, which is how the blobs were made. But BIC counts bells, not groups. These two moons are not bells, so it needs more than four to trace them. Find then joins the bells that have no valley between them, which leaves two groups.</source>
    <translation>BIC 选出了三个大小相同的圆形组，这些团块正是这样生成的。不过 BIC 数的是钟形，而不是组。这两个月牙不是钟形，要用四个以上的钟形才能描绘。随后“查找”把中间没有低谷的钟形合并起来，剩下两组。</translation>
   </message>
   <message>
-   <source>Press “Find…” again for the moons.</source>
-   <translation>对月牙数据再点击一次“查找…”。</translation>
+   <source>Press “Find” again for the moons.</source>
+   <translation>再次按“查找”，处理两个月牙。</translation>
   </message>
  </context>
 </TS>

@@ -1,6 +1,7 @@
 """Frames a second, stalls of the event loop, and how soon Stop acts."""
 
 import time
+from functools import partial
 from itertools import count
 from unittest.mock import patch
 
@@ -15,14 +16,14 @@ from gmm_studio.gui.session import edits
 from gmm_studio.mixture.em.loop import Stopping
 from gmm_studio.render.pages import write_figure
 from gmm_studio.scene.figures import make_figure
-from gmm_studio.scene.page import Page
 from gmm_studio.study.editing import with_mean
+from gmm_studio.study.page import Page
 from gmm_studio.study.storage.project import Project, save_project
 
 
 def frame_rate(window, act):
     """Counts new scenes that reach the screen."""
-    item = window.centre.plot.plot.item
+    item = window.watch.plot.plot.item
     painted = []
     paint = item.paint
     item.paint = lambda *arguments: (painted.append(item.items[0]), paint(*arguments))[1]
@@ -84,7 +85,12 @@ def stalls(window, path, folder):
         "labels": lambda: session.write(write_labels(Labelling.of(session.shown.finished), folder / "labels.csv")),
         "figure": lambda: session.write(figure_job(session.plot_request(), folder)),
         "project": lambda: session.write(save_project(Project(session.study), folder / "big.gmmstudio")),
-        "sorting": lambda: window.data.table.sort_by(3),
+        "the table of": lambda: session.go_to("table"),
+        "sorting": lambda: window.places["table"].rows.sort_by(3),
+        "the results of": lambda: session.go_to("results"),
+        "watching": lambda: session.go_to("watch"),
+        "a dark theme with": lambda: window.prefer(theme="dark"),
+        "a light theme with": lambda: window.prefer(theme="light"),
         "selecting": lambda: session.select(np.arange(0, 1_000_000, 3)),
         "finding the groups of": fits.find_groups,
     }
@@ -112,7 +118,7 @@ def stalls(window, path, folder):
 
 
 def figure_job(request, folder):
-    return write_figure(lambda: make_figure("plot", request, Page().plot_size), Page(), folder / "plot.svg")
+    return write_figure(partial(make_figure, "plot", request, Page()), Page(), folder / "plot.svg")
 
 
 def main():

@@ -19,6 +19,7 @@ from gmm_studio.scene.plot.projection import Projections
 from gmm_studio.scene.plot.request import PlotRequest, matrix
 from gmm_studio.scene.primitives import Annotation, Curve, Picture, Points
 from gmm_studio.study.fitting import with_partition
+from gmm_studio.study.page import Page
 from gmm_studio.study.view import PROJECTIONS, View
 from gmm_studio.work import finish
 
@@ -175,7 +176,7 @@ def test_no_layer_of_any_figure_holds_infinity_or_nan(projection):
     items = [
         item
         for key in figures_for(request)
-        for scene in make_figure(key, request, SIZE).scenes
+        for scene in make_figure(key, request, Page(), SIZE).scenes
         if scene
         for item in scene.items
     ]

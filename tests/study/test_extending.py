@@ -12,9 +12,9 @@ from gmm_studio.assets import asset
 from gmm_studio.data import reading
 from gmm_studio.data.arrays import grid_of
 from gmm_studio.data.reading import read_table
-from gmm_studio.export.command import command_for
 from gmm_studio.export.result import result
 from gmm_studio.messages import Message
+from gmm_studio.results.command import command_for
 from gmm_studio.results.methods import methods
 from gmm_studio.scene.plot import layers
 from gmm_studio.scene.plot.projection import Projections

@@ -9,8 +9,8 @@ import pytest
 from builders import CLEAN_COLUMNS, clean_column, codes, fitted, found, prepared_of, study_of
 
 from gmm_studio.data.reading import read_table, table_of
-from gmm_studio.export.command import command_for
 from gmm_studio.messages import UserError
+from gmm_studio.results.command import command_for
 from gmm_studio.results.methods import methods
 from gmm_studio.scene.explanation import explain
 from gmm_studio.scene.plot.bars import bars

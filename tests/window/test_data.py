@@ -6,8 +6,6 @@ from user import LEFT, PLAIN
 
 from gmm_studio.assets import asset
 from gmm_studio.gui.dialogs.reading import ReadingDialog
-from gmm_studio.gui.panels.columns import SCALE_HINTS
-from gmm_studio.messages import tr
 from gmm_studio.mixture.transforms import Scale
 
 
@@ -38,34 +36,34 @@ def test_an_ambiguous_file_opens_the_preview(user, tmp_path):
     user.click(dialog.ok)
     user.settle()
     assert user.session.shown.prepared.data.values[0, 0] == 1.234
-    assert "decimal commas" in user.window.data.reading.text()
-    assert user.window.data.change.isVisible()
+    assert "decimal commas" in user.window.watch.data.source.reading.text()
+    assert user.window.watch.data.source.change.isVisible()
 
 
 def test_ticks_logs_roles_and_filters(user):
     user.sample("penguins")
     session = user.session
-    columns = user.window.data.columns
+    columns = user.window.watch.data.columns
     assert [session.study.role(name) for name in ("species", "island", "year")] == ["groups", "ignore", "ignore"]
     user.click_cell(columns, 2, 0, edge=True)
-    user.pick(columns.scale_menu(session.study.table.column("body_mass_g")), tr(SCALE_HINTS["log"]))
-    user.click(user.window.data.standardize)
+    user.column_menu("body_mass_g", "Scale", "Log")
+    user.click(user.window.watch.data.standardize)
     prepared = session.shown.prepared
     assert (prepared.columns[0], prepared.choice.standardize) == ("bill_depth_mm", True)
     assert [transform.kind for transform in prepared.transforms] == [Scale.NONE, Scale.NONE, Scale.LOG]
-    user.pick(columns.role_menu(session.study.table.column("sex")), "Known groups, to compare with")
-    user.pick(columns.role_menu(session.study.table.column("species")).actions()[-1].menu(), "Gentoo")
+    user.column_menu("sex", "Known groups")
+    user.filter("species", "Gentoo")
     assert (session.study.truth, session.shown.prepared.data.rows) == ("sex", 123)
-    user.click(user.window.data.unfilter)
+    user.click(user.window.watch.data.source.unfilter)
     assert session.shown.prepared.data.rows == 342
 
 
 def test_many_columns_get_a_search_box(user):
     names = [f"{kind}{i}" for kind in ("gene", "dose") for i in range(6)]
     user.open("\n".join(",".join(map(str, row)) for row in [names, *np.random.default_rng(0).random((40, 12))]))
-    panel = user.window.data
+    panel = user.window.watch.data
     user.click(panel.none)
-    assert "No column is chosen" in user.notice and not user.window.parameters.fit.isEnabled()
+    assert "No column is chosen" in user.notice and not user.window.watch.parameters.fit.isEnabled()
     panel.search.setText("DOSE")
     user.click(panel.all)
     assert user.session.shown.prepared.columns == tuple(names[6:])
@@ -74,21 +72,22 @@ def test_many_columns_get_a_search_box(user):
 def test_selection_is_linked_through_sorting_and_rows_can_be_left_out(user):
     user.sample("faithful")
     session = user.session
-    table = user.window.data.table
     run = user.fit()
     x, y = run.prepared.data.values
     user.drag((1.5, 42), (3.02, 72.5), Qt.KeyboardModifier.ShiftModifier)
     expected = np.flatnonzero((x < 3.02) & (y < 72.5))
+    table = user.rows
+    source = user.window.places["table"].source
     assert np.flatnonzero(table.chosen).tolist() == expected.tolist()
-    user.click(user.window.data.leave)
+    user.click(source.leave)
     assert session.shown.prepared.data.rows == 272 - len(expected)
-    user.click(user.window.data.bring)
+    user.click(source.bring)
     assert session.shown.finished is run
     header = table.horizontalHeader()
     user.click(header.viewport(), QPoint(header.sectionViewportPosition(2) + 15, 8))
     user.settle()
-    assert [table.rows.index(0, column).data() for column in range(3)] == ["1", "100%", "1.6"]
+    assert [table.rows.index(0, column).data() for column in range(3)] == ["1", "100.0%", "1.6"]
     table.scrollToTop()
     user.click_cell(table, 0, 2)
-    user.settle()
+    user.go_to("watch")
     assert user.plot.shown.named("selected")[0].xy.tolist() == [[x.min(), y[x.argmin()]]]

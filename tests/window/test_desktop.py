@@ -5,7 +5,7 @@ import threading
 
 import pytest
 from PySide6.QtGui import QPalette
-from PySide6.QtWidgets import QAbstractButton, QAbstractSpinBox, QApplication, QComboBox, QLabel, QSlider
+from PySide6.QtWidgets import QAbstractButton, QAbstractSpinBox, QApplication, QComboBox, QLabel, QLineEdit, QSlider
 
 from gmm_studio.assets import asset
 from gmm_studio.gui.app import report_errors
@@ -15,9 +15,9 @@ from gmm_studio.gui.session.worker import Job, work_of
 
 
 def prefer(user, text):
-    centre = user.window.centre
+    centre = user.window.watch
     user.menu(text)
-    user.until(lambda: user.window.centre is not centre)
+    user.until(lambda: user.window.watch is not centre)
     user.settle()
 
 
@@ -55,8 +55,8 @@ def test_work_is_offered_back_after_a_crash_but_not_while_its_window_lives(start
     for copy in recovery._copies.values():
         copy.lock.unlock()  # as the death of its process would
     second.window.recovery.offer()
-    second.window.parameters.k.setValue(3)  # the offer outlasts an edit
-    second.click(second.window.centre.notices.buttons[0])
+    second.window.watch.parameters.k.setValue(3)  # the offer outlasts an edit
+    second.click(second.window.watch.notices.buttons[0])
     second.settle()
     assert second.session.shown.finished.mixture == run.mixture and second.window.isWindowModified()
 
@@ -64,18 +64,22 @@ def test_work_is_offered_back_after_a_crash_but_not_while_its_window_lives(start
 def test_intervals_the_report_and_a_model_for_another_table(user, tmp_path):
     user.sample("faithful")
     user.fit()
-    user.tab("answers")
-    user.click(user.window.centre.answers.intervals)
-    user.settle()
-    assert "500 bootstrap resamples" in user.window.centre.answers.page.toPlainText()
+    user.click(user.card("groups").controls.intervals)
+    assert "500 bootstrap resamples" in user.read_card("groups")
     for command, name in (("Report…", "r.html"), ("Model…", "m.json")):
         user.answer_file_dialog(tmp_path / name)
         user.menu(command)
         user.settle()
     assert "--bootstrap 500" in (tmp_path / "r.html").read_text("utf-8")
     user.open("waiting,eruptions\n50,1.9\n85,4.5\n")
-    user.answer_file_dialog(tmp_path / "m.json", tmp_path / "new.csv")
+    user.answer_file_dialog(tmp_path / "m.json")
     user.menu("Label this table with a saved model…")
+    user.settle()
+    assert user.session.interaction.place == "results"
+    assert "saved model m.json. Nothing was fitted" in user.read_card("verdict")
+    assert user.session.shown.finished.sizes.tolist() == [1, 1]
+    user.answer_file_dialog(tmp_path / "new.csv")
+    user.menu("Labels…")
     user.settle()
     assert [line.split(",")[2] for line in (tmp_path / "new.csv").read_text().splitlines()] == ["cluster", "1", "2"]
 
@@ -85,7 +89,7 @@ def test_theme_and_language_change_in_place_and_are_remembered(start):
     run = user.fit()
     prefer(user, "Dark")
     prefer(user, "简体中文")
-    assert (user.session.shown.finished, user.window.parameters.fit.text()) == (run, "拟合")
+    assert (user.session.shown.finished, user.window.watch.parameters.fit.text()) == (run, "拟合")
     assert "重叠" in user.notice
     user.window.close_now()
     user = start()
@@ -97,7 +101,7 @@ def test_theme_and_language_change_in_place_and_are_remembered(start):
 
 @pytest.mark.parametrize(
     "content",
-    ["\0\0", "[1]", json.dumps({"theme": 5, "language": "xx", "recent": [3], "geometry": "zz", "columns": "ff"})],
+    ["\0\0", "[1]", json.dumps({"theme": 5, "language": "xx", "recent": [3], "geometry": "zz", "panels": "ff"})],
 )
 def test_damaged_settings_do_not_stop_the_start(start, tmp_path, content):
     (tmp_path / "home").mkdir()
@@ -113,16 +117,16 @@ def test_nothing_is_clipped_or_unnamed_at_1280_by_720(user, preferences):
     user.sample("penguins")
     user.session.look(overlay=True, half_steps=True)
     user.fit()
-    for key in window.centre.above.keys:
-        user.tab(key)
+    for key in window.watch.above.keys:
+        user.go_to(key)
         assert (window.width(), window.height()) == (1280, 720)
         for widget in window.centralWidget().findChildren(QAbstractButton) + window.findChildren(QLabel):
             if widget.isVisible() and widget.text() and not (isinstance(widget, QLabel) and widget.wordWrap()):
                 assert widget.width() >= widget.fontMetrics().horizontalAdvance(widget.text()), widget.text()
-    for kind in (QAbstractButton, QComboBox, QAbstractSpinBox, QSlider):
-        for control in window.centralWidget().findChildren(kind):
-            if control.isVisible() and not control.objectName():
-                assert control.accessibleName() and control.toolTip(), control
+        for kind in (QAbstractButton, QComboBox, QAbstractSpinBox, QSlider):
+            for control in window.centralWidget().findChildren(kind):
+                if control.isVisible() and not control.objectName() and not isinstance(control.parent(), QLineEdit):
+                    assert control.accessibleName() and control.toolTip(), control
 
 
 def test_an_unexpected_error_is_shown_and_logged_and_the_work_stays(user, monkeypatch):
@@ -133,11 +137,11 @@ def test_an_unexpected_error_is_shown_and_logged_and_the_work_stays(user, monkey
     user.until(lambda: user.window.findChild(ErrorReport))
     assert "ZeroDivisionError" in user.window.findChild(ErrorReport).details.toPlainText()
     assert "ZeroDivisionError" in (user.window.preferences.folder / "errors.log").read_text()
-    assert user.session.shown.finished is run and user.window.parameters.fit.text() == "Fit"
+    assert user.session.shown.finished is run and user.window.watch.parameters.fit.text() == "Fit"
 
 
 def test_help(user):
-    user.window.data.table.setFocus()
+    user.rows.setFocus()
     user.menu("Help on this panel")
     manual = user.window.findChild(Manual)
     assert manual.contents.currentItem().text() == "Opening tables"

@@ -27,7 +27,7 @@ Key = Qt.Key
 
 def start_endless_fit(user):
     user.session.edit(user.session.study.setting(stopping=Stopping(tolerance=0, cap=10**7)))
-    user.click(user.window.parameters.fit)
+    user.click(user.window.watch.parameters.fit)
     user.until(lambda: user.session.shown.live and len(user.session.shown.live.steps) > 5)
 
 
@@ -37,12 +37,12 @@ def shown_means(user):
 
 def test_open_fit_and_export_the_labels(user, tmp_path, cli):
     user.answer_file_dialog(asset("samples", "faithful.csv"))
-    user.click(user.window.data.open)
+    user.click(user.window.watch.data.open)
     user.settle()
     run = user.fit()
     assert run.mixture.means.tolist() == cli("fit", asset("samples", "faithful.csv"), "--json")["means"]
     user.answer_file_dialog(tmp_path / "out")
-    user.click(user.window.results.labels)
+    user.click(user.window.watch.result.labels)
     user.settle()
     assert pl.read_csv(tmp_path / "out.csv")["cluster"].to_list() == (run.labels.winners + 1).tolist()
 
@@ -62,10 +62,10 @@ def test_the_worker_signals_every_iteration_from_its_own_thread(user, monkeypatc
 
 def test_playback(user):
     session = user.session
-    transport = user.window.centre.transport
+    transport = user.window.watch.timeline
     player = session.player
     box = user.plot.frame.box
-    user.click(user.window.parameters.fit)
+    user.click(user.window.watch.parameters.fit)
     user.until(lambda: session.shown.finished and player.position > 0)
     assert player.playing
     user.press(Key.Key_Space)
@@ -83,13 +83,11 @@ def test_playback(user):
         user.settle()
         assert player.position == position
         np.testing.assert_allclose(shown_means(user), run.steps[position].mixture.means[:, 0])
-        assert float(user.window.results.components.cells[0][2]) == pytest.approx(shown_means(user)[0], abs=0.01)
+        assert float(user.window.watch.result.components.cells[0][2]) == pytest.approx(shown_means(user)[0], abs=0.01)
         assert user.plot.frame.box == box
-    transport.scrub.setValue(9)
+    transport.track.setValue(9)
     assert transport.place.text().startswith("Iteration 9 of")
-    chart = user.window.centre.likelihood
-    user.until(lambda: chart.frames)
-    user.click(chart, QPoint(round(chart.frames[0].point(15, 0).x()), 20))
+    user.click(transport.track, QPoint(round(transport.track.frame.point(15, 0).x()), 20))
     assert player.position == 15
     user.choose(transport.speed, "4")
     user.click(transport.play)
@@ -101,13 +99,14 @@ def test_playback(user):
 def test_the_overlay_can_come_after_the_fit(user):
     user.sample("strips")
     user.fit()
-    user.click(user.window.parameters.overlay)
+    user.click(user.window.watch.parameters.overlay)
     user.finish()
     assert user.plot.shown.named("borders")
-    scores = user.window.results.scores.text()
+    scores = user.window.watch.result.scores.text()
     assert "EM: 100.0% right" in scores
-    assert f"K-Means disagrees on {len(user.plot.shown.named('disagreement')[0].xy)} rows" in scores
-    user.pick(user.window.centre.plot.layer_menu, "K-Means circles")
+    assert f"K-Means disagrees on {user.session.shown.run.disagreements:.0f} rows" in scores
+    assert not user.plot.shown.named("disagreement") and "too many rows to mark" in user.plot.shown.caption
+    user.pick(user.window.watch.plot.layer_menu, "K-Means circles")
     user.settle()
     assert user.plot.shown.named("circles")
 
@@ -115,8 +114,8 @@ def test_the_overlay_can_come_after_the_fit(user):
 def test_the_plot_follows_a_running_fit_and_stop_keeps_it(user):
     start_endless_fit(user)
     user.until(lambda: user.plot.context.snapshot and user.plot.context.snapshot.step.iteration > 0)
-    assert user.window.parameters.fit.text() == "Stop"
-    user.click(user.window.parameters.fit)
+    assert user.window.watch.parameters.fit.text() == "Stop"
+    user.click(user.window.watch.parameters.fit)
     count = len(user.session.shown.live.steps)
     run = user.finish()
     assert (run.fit.ending, len(run.steps), run.sizes.sum()) == (Ending.STOPPED, count, 898)
@@ -134,7 +133,7 @@ def test_changing_the_data_in_mid_fit(user):
     start_endless_fit(user)
     user.session.select(np.array([800]))  # a row that the next table does not have
     user.sample("iris")
-    assert (user.session.shown.run, user.plot.context.snapshot, user.window.results.components.cells) == (
+    assert (user.session.shown.run, user.plot.context.snapshot, user.window.watch.result.components.cells) == (
         None,
         None,
         [],
@@ -156,7 +155,7 @@ def test_problems_are_notices_and_what_was_open_stays(user, tmp_path):
     assert user.session.shown.finished is run
     path.write_text("x\n" + "1\n2\n" * 9)
     user.open(path)
-    user.window.parameters.k.setValue(5)
+    user.window.watch.parameters.k.setValue(5)
     assert user.fit() is None
     assert "only 2 different rows" in user.notice
 
@@ -166,7 +165,7 @@ def test_a_notices_button_applies_its_fix_and_undo_takes_it_back(user):
     user.open("x\n" + "\n".join(map(str, values.round(2))))
     user.fit()
     assert "row 202" in user.notice
-    show, leave, _ = user.window.centre.notices.buttons
+    show, leave, _ = user.window.watch.notices.buttons
     user.click(show)
     assert user.session.interaction.selected.tolist() == [200]
     user.click(leave)
@@ -177,28 +176,32 @@ def test_a_notices_button_applies_its_fix_and_undo_takes_it_back(user):
 
 
 def test_the_sweep_fills_its_chart_and_any_point_opens(user):
-    panel = user.window.centre.models
+    user.fit()
+    card = user.card("models")
     sizes = set()
     user.session.moved.connect(lambda: user.session.sweep and sizes.add(len(user.session.sweep.candidates)))
-    user.tab("models")
-    user.click(panel.explore)
-    run = user.find()
-    assert (run.mixture.k, run.family.code, user.window.parameters.shape.currentText()) == (2, "EEE", "Equal spread")
+    user.click(card.controls.plan.explore)
+    user.click(card.controls.find_k)
+    run = user.finish()
+    assert (run.mixture.k, run.family.code, user.window.watch.parameters.shape.currentText()) == (
+        2,
+        "EEE",
+        "Equal spread",
+    )
     assert len(sizes) > 5
-    assert "2 groups" in panel.verdict.text()
+    assert "2 groups" in user.read_card("verdict")
     other = next(one for one in run.sweep.candidates if one.k == 3 and not one.optimum.degenerate)
-    panel.chart.repaint()
-    user.click(panel.chart, panel.chart.frames[0].point(3, other.criteria.bic).toPoint())
+    user.card("models").chart.grab()
+    user.click(card.chart, card.chart.frames[0].point(3, other.criteria.bic).toPoint())
     assert user.finish().criteria.bic == pytest.approx(other.criteria.bic, abs=1)
-    assert user.window.centre.above.key == "plot"
+    assert "picked by hand" in user.read_card("verdict")
 
 
 def test_a_thumbnail_plays_its_optimum(user):
     user.sample("faithful")
-    user.window.parameters.k.setValue(3)
+    user.window.watch.parameters.k.setValue(3)
     optima = user.fit().fit.search.optima
-    gallery = user.window.centre.gallery.list
-    user.tab("gallery")
+    gallery = user.drawer("gallery").list
     assert gallery.count() == len(optima) > 1
     user.click(gallery.viewport(), gallery.visualItemRect(gallery.item(1)).center())
     assert user.finish().steps.last.log_likelihood == pytest.approx(optima[1].log_likelihood, abs=0.05)
@@ -207,7 +210,7 @@ def test_a_thumbnail_plays_its_optimum(user):
 def test_a_cell_of_the_matrix_opens_its_pair(user):
     user.sample("iris")
     user.fit()
-    panel = user.window.centre.plot
+    panel = user.window.watch.plot
     user.choose(panel.projection, "All pairs")
     user.settle()
     panel.matrix.repaint()
@@ -224,7 +227,7 @@ def test_the_hint_offers_dragging_only_in_views_with_handles(user, by_hand):
         edits.begin_by_hand(user.session)
     offered = []
     for view in ("Two columns", "One column", "All pairs", "Principal components", "Best separation"):
-        user.choose(user.window.centre.plot.projection, view)
+        user.choose(user.window.watch.plot.projection, view)
         user.settle()
         assert ("fit from here" if by_hand else "Step through the run") in user.notice
         if "drag a mean" in user.notice.lower():
@@ -238,13 +241,15 @@ def test_the_figure_dialog_exports_the_iteration_on_show(user, tmp_path):
     user.menu("Figure…")
     dialog = user.window.findChild(FigureDialog)
     user.until(lambda: not dialog.preview.pixmap().isNull())
-    user.choose(dialog.unit, "inches")
-    dialog.wide.setValue(4)
-    dialog.high.setValue(3)
-    dialog.dpi.setValue(150)
-    user.click(dialog.grey)
+    fields = dialog.fields
+    user.choose(fields.unit, "inches")
+    fields.wide.setValue(4)
+    fields.high.setValue(3)
+    fields.dpi.setValue(150)
+    user.click(fields.switches["grey"])
     np.testing.assert_allclose(
-        dialog.maker()().scenes[0].named("means")[0].xy[:, 0], user.session.shown.run.steps[2].mixture.means[:, 0]
+        dialog.maker(dialog.page)((300, 200)).scenes[0].named("means")[0].xy[:, 0],
+        user.session.shown.run.steps[2].mixture.means[:, 0],
     )
     user.answer_file_dialog(tmp_path / "figure.png")
     user.click(dialog.ok)
@@ -262,12 +267,12 @@ def test_large_data_rest_on_exact_counts(user):
     user.window.opening.adopt(generated(some_mixture(3, 3, np.random.default_rng(1)), ("a", "b", "c"), 60_000, 0))
     user.settle()
     run = user.fit()
-    user.until(lambda: user.plot.context.exact and "≈" not in user.window.results.components.cells[0][4])
-    assert [cells[4] for cells in user.window.results.components.cells] == [f"{size:,}" for size in run.sizes]
+    user.until(lambda: user.plot.context.exact and "≈" not in user.window.watch.result.components.cells[0][4])
+    assert [cells[4] for cells in user.window.watch.result.components.cells] == [f"{size:,}" for size in run.sizes]
 
 
 def test_every_shape_has_its_own_picture_when_the_list_opens(user):
-    shape = user.window.parameters.shape
+    shape = user.window.watch.parameters.shape
     user.window.opening.open(asset("samples", "faithful.csv"))
     user.settle()
     assert not shape.itemIcon(shape.currentIndex()).isNull()

@@ -6,14 +6,13 @@ from builders import line_mixture
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QInputDialog
 
-from gmm_studio.gui.panels.charts import QuantilePanel
 from gmm_studio.study.study import against
 
 
 def test_find_joins_the_moons_and_the_menu_parts_them(user):
     user.sample("moons")
     run = user.find()
-    results = user.window.results
+    results = user.window.watch.result
     assert (len(run.groups), against(run.prepared, "group", run.labels.winners, 2).ari > 0.95) == (2, True)
     assert results.finding.text().startswith("Two groups")
     assert [key.text for key in user.plot.shown.legend[:2]] == ["1", "2"]
@@ -29,7 +28,7 @@ def test_the_slider_goes_from_bells_to_hills(user):
     user.open_values(line_mixture([0.3, 0.3, 0.4], [0, 1.8, 12], [1, 1, 1]).draw(900, np.random.default_rng(0))[0])
     user.session.edit(user.session.study.setting(k=3, covariance="EEE"))
     assert len(user.fit().cutoffs) == 2
-    slider = user.window.results.joins.slider
+    slider = user.window.watch.result.joins.slider
     slider.setValue(slider.maximum())
     run = user.finish()
     assert run.partition == ((0, 1), (2,))
@@ -38,8 +37,8 @@ def test_the_slider_goes_from_bells_to_hills(user):
 
 def test_a_thumbnail_plays_another_reading(user):
     run = user.find()
-    gallery = user.window.centre.gallery.list
-    assert "not certain" in user.window.results.doubt.text()
+    gallery = user.window.watch.result.readings.list
+    assert "not certain" in user.window.watch.result.doubt.text()
     titles = [gallery.item(place).text() for place in range(gallery.count())]
     assert titles[0] == "2 overlapping bells" and len(run.groups) == 2
     user.click(gallery.viewport(), gallery.visualItemRect(gallery.item(titles.index("1 hill"))).center())
@@ -51,7 +50,7 @@ def test_a_notice_offers_the_background_and_strays_turn_grey(user):
     groups = rng.normal(0, 1, (2, 400)) + np.repeat([0, 6], 200)
     user.open_values(np.hstack([groups, rng.uniform(-15, 21, (2, 70))]))
     user.fit()
-    button = user.window.centre.notices.buttons[0]
+    button = user.window.watch.notices.buttons[0]
     assert button.text() == "Add a background"
     user.click(button)
     run = user.finish()
@@ -62,10 +61,10 @@ def test_a_notice_offers_the_background_and_strays_turn_grey(user):
 
 
 def test_heavy_tails_can_be_typed_dragged_and_held(user):
-    user.click(user.window.parameters.more)
-    user.click(user.window.parameters.heavy_tails)
+    user.click(user.window.watch.parameters.more)
+    user.click(user.window.watch.parameters.heavy_tails)
     first = user.fit()
-    results = user.window.results
+    results = user.window.watch.result
     results.tails.setText("4")
     results.tails.setModified(True)
     user.press(Qt.Key.Key_Return, results.tails)
@@ -81,39 +80,38 @@ def test_a_log_of_values_below_zero_offers_a_scale_that_can_take_them(user):
     user.open_values(5 * np.sinh(np.random.default_rng(0).normal(np.repeat([0, 5], 200), 0.6)))
     user.session.edit(user.session.study.with_scale("a", "log"))
     user.settle()
-    user.click(next(button for button in user.window.centre.notices.buttons if "asinh" in button.text()))
+    user.click(next(button for button in user.window.watch.notices.buttons if "asinh" in button.text()))
     user.settle()
     run = user.fit()
     assert run.sizes.tolist() == [200, 200]
-    median = float(user.window.results.components.cells[1][2].replace(",", ""))
+    median = float(user.window.watch.result.components.cells[1][2].replace(",", ""))
     assert median == pytest.approx(5 * np.sinh(5), rel=0.15)
 
 
 @pytest.mark.parametrize(("k", "words"), [(1, "does not quite fit"), (2, "It fits")])
 def test_does_it_fit_gives_a_verdict(user, k, words):
     user.open_values(line_mixture([0.5, 0.5], [0, 5], [1, 1]).draw(300, np.random.default_rng(1))[0])
-    user.window.parameters.k.setValue(k)
+    user.window.watch.parameters.k.setValue(k)
     user.fit()
-    user.tab("quantiles")
-    assert words in user.window.findChild(QuantilePanel).verdict.text()
+    assert words in user.read_card("fit")
 
 
 def test_a_pile_of_zeros_becomes_a_group_and_the_scale_menu_takes_that_back(user):
     user.open_values(np.append(np.zeros(100), np.random.default_rng(0).normal(np.repeat([4, 12], 150), 1)))
     assert "25% of a is exactly 0" in user.notice
-    user.click(user.window.centre.notices.buttons[1])
+    user.click(user.window.watch.notices.buttons[1])
     run = user.fit()
-    rows = user.window.data.table.rows
+    rows = user.rows.rows
     assert (run.sizes.tolist(), rows.index(0, 0).data(), rows.index(100, 0).data()) == ([150, 150], "a = 0", "1")
-    assert "a = 0 (25% of all)" in user.window.results.scores.text()
-    assert "group of their own" in user.window.data.meanings.text()
-    user.pick(user.window.data.columns.scale_menu(run.prepared.table.column("a")), "Take every number as it is")
+    assert "a = 0 (25% of all)" in user.window.watch.result.scores.text()
+    assert "group of their own" in user.window.watch.data.source.meanings.text()
+    user.column_menu("a", "Special values", "Take every number as it is")
     assert user.session.shown.prepared.data.rows == 400
 
 
 def test_a_limit_can_be_declared(user, monkeypatch):
     monkeypatch.setattr(QInputDialog, "getText", lambda *_: ("62", True))
-    user.pick(user.window.data.columns.scale_menu(user.session.study.table.column("height")), "Lower limit…")
+    user.column_menu("height", "Special values", "Lower limit…")
     run = user.fit()
     assert run.prepared.data.is_interval.sum() == (run.prepared.table.numbers("height") <= 62).sum()
     assert user.plot.shown.named("limit")[1].text.endswith("below 62")

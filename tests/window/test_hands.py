@@ -30,14 +30,14 @@ def test_dragging_a_mean_branches_from_the_playhead(user):
     start = session.shown.draft.mixture
     assert start.means[0] == pytest.approx([3.0, 60], rel=0.01)
     np.testing.assert_array_equal(start.means[1], before.means[1])
-    assert f"{scipy_score(start, first.prepared.data.values):.3f}" in user.window.results.scores.text()
+    assert f"{scipy_score(start, first.prepared.data.values):.3f}" in user.window.watch.result.scores.text()
     user.menu("Undo")  # the whole drag
     assert session.shown.draft is None
     user.menu("Redo")
     second = user.fit()
     assert (second.steps[0].mixture, session.study.runs) == (start, (first, second))
-    assert len(user.window.centre.likelihood.figure.scenes[0].named("ghost")) == 1
-    user.choose(user.window.results.runs, "Run 1")
+    assert len(user.window.watch.timeline.track.scene.named("ghost")) == 1
+    user.choose(user.window.watch.result.runs, "Run 1")
     assert (session.shown.finished, session.study.settings.start) == (first, "best")
 
 
@@ -70,14 +70,14 @@ def test_double_click_adds_and_delete_removes(user):
     QTest.mouseDClick(user.plot.viewport(), LEFT, PLAIN, user.at((75, 0.08)))
     user.settle()
     assert user.session.shown.draft.mixture.means[2, 0] == pytest.approx(75, abs=0.1)
-    assert user.window.parameters.k.value() == 3
+    assert user.window.watch.parameters.k.value() == 3
     user.press(Qt.Key.Key_Delete, user.plot)
     assert user.session.study.settings.k == 2
 
 
 def test_typing_holding_and_refusing(user):
     user.fit()
-    results = user.window.results
+    results = user.window.watch.result
     for column, text, words in (
         (1, "120%", "below 100%"),
         (3, "-2", "above 0"),
@@ -97,9 +97,9 @@ def test_typing_holding_and_refusing(user):
 
 def test_names_and_order_reach_the_plot_and_the_labels(user):
     first = user.fit()
-    user.type_into(user.window.results.table, 0, 0, "<b>short</b>")
+    user.type_into(user.window.watch.result.table, 0, 0, "<b>short</b>")
     user.session.select_bell(0)
-    user.pick(user.window.results.menu, "Move down")
+    user.pick(user.window.watch.result.menu, "Move down")
     user.settle()
     assert [key.text for key in user.plot.shown.legend[:2]] == ["1", "<b>short</b>"]
     np.testing.assert_array_equal(user.session.shown.finished.labels.winners, 1 - first.labels.winners)
@@ -118,7 +118,7 @@ def test_painting_and_erasing(user):
     assert user.plot.frame.box == box
     assert user.fit().mixture.means == pytest.approx(np.array([[3.5, 2.5], [11.5, 7.5]]), abs=0.8)
     rows = user.session.study.table.rows
-    user.click(user.window.centre.plot.tools["erase"])
+    user.click(user.window.watch.plot.tools["erase"])
     user.drag((2, 2), (5, 3))
     assert user.session.study.table.rows < rows
     user.menu("Undo")
@@ -140,13 +140,13 @@ def test_generated_data_show_their_source(user):
 
 def test_a_clicked_row_shows_its_arithmetic(user):
     user.sample("faithful")
-    user.click(user.window.parameters.overlay)
+    user.click(user.window.watch.parameters.overlay)
     run = user.fit()
     row = 243
     values = run.prepared.data.values[:, [row]]
     user.click(user.plot.viewport(), user.at(values[:, 0]))
     user.settle()
-    text = user.window.centre.row.toPlainText()
+    text = user.drawer("row").toPlainText()
     distances = np.linalg.norm(run.kmeans.steps[-1].centres - values.T, axis=1)
     expected = [
         *(f"{share:.4f}" for share in scipy_shares(run.mixture, values)[:, 0]),
@@ -158,9 +158,9 @@ def test_a_clicked_row_shows_its_arithmetic(user):
 
 def test_the_explain_tab_lights_each_step(user):
     user.fit()
-    user.click(user.window.centre.transport.half)
-    user.tab("explain")
-    panel = user.window.centre.explain
+    user.click(user.window.watch.timeline.half)
+    user.click(user.window.watch.timeline.explain)
+    panel = user.window.watch.drawer.pages["explain"]
     for position, phase in ((0, Phase.START), (0.5, Phase.EXPECT), (1, Phase.MAXIMISE), (10**6, Phase.LABEL)):
         user.session.player.seek(position)
         user.settle()
@@ -171,8 +171,9 @@ def test_the_explain_tab_lights_each_step(user):
 def test_compare_shares_axes_playhead_and_start(user):
     user.sample("strips")
     run = user.fit()
-    panel = user.window.centre.compare
-    user.tab("compare")
+    user.choose(user.window.watch.plot.projection, "EM beside K-Means")
+    user.settle()
+    panel = user.window.watch.plot.compare
     user.click(panel.same)
     user.settle()
     user.session.player.seek(0)
@@ -194,16 +195,17 @@ def test_compare_shares_axes_playhead_and_start(user):
     assert sorted(panel.kmeans.shown.named("centres")[0].xy[:, 0]) == pytest.approx(
         sorted(run.steps[0].mixture.means[:, 0])
     )
-    assert "100.0% right" in user.window.centre.methods.toPlainText()
     user.menu("Reset the view")
     user.settle()
     assert panel.em.frame.box == pytest.approx(home, abs=0.5)
+    assert "100.0% right" in user.drawer("methods").toPlainText()
 
 
 def test_dragging_the_cutoff_prices_another_threshold(user):
     user.drag((user.fit().cutoffs[0].value, 0.1), (65, 0.1))
     assert user.session.view.threshold == pytest.approx(65, abs=0.1)
-    assert "Your threshold" in user.window.centre.cutoffs.toPlainText()
+    assert "Your threshold" in user.window.watch.result.scores.text()
+    assert "Your threshold" in user.read_card("cutoffs")
 
 
 @pytest.mark.parametrize("columns", [1, 2])

@@ -37,9 +37,9 @@ def heights(user):
     yield
     assert len(user.plot.shown.named("responsibility")) == 2
     yield
-    assert "right" not in user.window.results.scores.text()
+    assert "right" not in user.window.watch.result.scores.text()
     yield
-    assert "83.0% right" in user.window.results.scores.text()
+    assert "83.0% right" in user.window.watch.result.scores.text()
 
 
 def steps(user):
@@ -55,7 +55,7 @@ def steps(user):
     yield
     run = user.session.shown.finished
     share = scipy_shares(run.steps[1].mixture, run.prepared.data.values[:, user.session.interaction.selected])[0, 0]
-    assert f"{share:.4f}" in user.window.centre.row.toPlainText()
+    assert f"{share:.4f}" in user.window.watch.drawer.pages["row"].toPlainText()
     yield
     yield
     assert np.diff([step.log_likelihood for step in run.steps]).min() > 0
@@ -69,7 +69,7 @@ def kmeans(user):
     assert accuracy(run, "group", run.kmeans.labels) < 0.5 and user.plot.shown.named("borders")
     yield
     yield
-    assert user.window.centre.compare.isVisible()
+    assert user.window.watch.plot.compare.isVisible()
     yield
     yield
     run = user.session.shown.finished
@@ -89,7 +89,7 @@ def optimum(user):
     yield
     yield
     assert user.session.shown.finished.steps.last.log_likelihood == near(-1705, abs=0.5)
-    assert user.window.centre.likelihood.figure.scenes[0].named("ghost")
+    assert user.window.watch.timeline.track.scene.named("ghost")
     yield
     assert user.session.shown.finished.steps.last.log_likelihood == near(-1705, abs=0.5)
 
@@ -126,7 +126,7 @@ def test_a_lesson_is_true_and_gives_the_users_work_back(user, number, claims):
     user.sample("iris")
     own = user.fit()
     lesson = lessons()[number]
-    bar = user.window.centre.lesson
+    bar = user.window.watch.lesson
     checks = claims(user)
     user.session.player.seek(3)
     user.menu(f"{number + 1}  {lesson.title}")
@@ -150,5 +150,5 @@ def test_a_lesson_is_true_and_gives_the_users_work_back(user, number, claims):
 def test_the_learners_own_action_ticks_the_task(user):
     user.menu("1  Two groups in one list")
     user.fit()
-    assert user.window.centre.lesson.task.text().startswith("✓")
+    assert user.window.watch.lesson.task.text().startswith("✓")
     assert len(lessons()) == 6

@@ -11,9 +11,9 @@ from gmm_studio.gui.preferences import Preferences
 from gmm_studio.gui.session import analyses
 from gmm_studio.render.pages import write_figure
 from gmm_studio.scene.figures import make_figure
-from gmm_studio.scene.page import Page
 from gmm_studio.study.analyses import intervals_of
 from gmm_studio.study.lessons import lessons
+from gmm_studio.study.page import Page
 from gmm_studio.study.storage.project import open_project
 from gmm_studio.work import finish
 
@@ -76,7 +76,7 @@ def test_a_name_with_a_dot_asks_before_it_replaces(user, tmp_path, agreed):
 def test_an_export_may_have_a_dot_in_its_name(user, tmp_path):
     user.fit()
     user.answer_file_dialog(tmp_path / "pH 7.4")
-    user.click(user.window.results.labels)
+    user.click(user.window.watch.result.labels)
     user.settle()
     assert "cluster" in (tmp_path / "pH 7.4.csv").read_text()
 
@@ -91,7 +91,7 @@ def test_labels_never_replace_a_workbook_of_other_sheets(user, tmp_path, monkeyp
     user.open(tmp_path / "open.xlsx")
     user.fit()
     monkeypatch.setattr("gmm_studio.gui.dialogs.files.ask_to_save", lambda *_: tmp_path / target)
-    user.click(user.window.results.labels)
+    user.click(user.window.watch.result.labels)
     user.settle()
     assert target in user.notice
     assert (tmp_path / target).read_bytes() == before
@@ -116,7 +116,7 @@ def test_two_windows_do_not_overwrite_each_others_project_or_settings(start, tmp
     run = first.fit()
     first.menu("Save project")
     first.settle()
-    second.window.parameters.k.setValue(4)
+    second.window.watch.parameters.k.setValue(4)
     second.menu("Save project")
     assert "changed by another window" in second.question.text()
     second.answer("Cancel")
@@ -134,10 +134,10 @@ def test_a_cancelled_figure_leaves_the_earlier_file(user, tmp_path):
     drawing = threading.Event()
     cancelled = threading.Event()
 
-    def make():
+    def make(size):
         drawing.set()
         cancelled.wait()
-        return make_figure("plot", request, (600, 400))
+        return make_figure("plot", request, Page(), size)
 
     user.session.write(write_figure(make, Page(), path))
     user.until(drawing.is_set)

@@ -18,7 +18,7 @@ from gmm_studio.work import finish
 
 def test_a_replay_says_which_iteration_each_number_is_from(user):
     run = user.fit()
-    results = user.window.results
+    results = user.window.watch.result
     last = run.steps.last.iteration
     assert f"settled at iteration {last}" in results.outcome.text()
     user.session.player.seek(3)
@@ -39,7 +39,7 @@ def test_continue_then_stop_leaves_one_run_with_its_warnings(user):
     assert user.session.study.runs == (stopped,)
     assert stopped.steps.last.iteration > run.steps.last.iteration
     assert "overlap" in codes(stopped)
-    assert user.window.centre.notices.isVisible()
+    assert user.window.watch.notices.isVisible()
 
 
 def test_stop_during_labelling_leaves_a_converged_fit_converged(user, monkeypatch):
@@ -62,8 +62,8 @@ def test_stop_during_labelling_leaves_a_converged_fit_converged(user, monkeypatc
 
 
 def test_find_keeps_to_up_to_and_a_project_remembers_it(user, tmp_path):
-    user.tab("models")
-    panel = user.window.centre.models
+    user.click(user.window.watch.parameters.more)
+    panel = user.window.watch.parameters.plan
     panel.highest.setValue(3)
     user.click(panel.every)
     assert user.find().sweep.tried == (1, 3)
@@ -78,7 +78,7 @@ def test_the_run_list_compares_logged_and_raw_fits_in_the_same_units(user):
     user.session.edit(user.session.study.with_scale("height", "log"))
     logged = user.fit()
     with_jacobian = logged.fit.log_likelihood - logged.prepared.data.values.sum()
-    newest, oldest = (user.window.results.runs.itemText(place) for place in range(2))
+    newest, oldest = (user.window.watch.result.runs.itemText(place) for place in range(2))
     assert newest.endswith(f"{with_jacobian:.2f} · height (log)")
     assert oldest.endswith(f"{raw.fit.log_likelihood:.2f} · height")
 

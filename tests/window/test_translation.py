@@ -4,14 +4,15 @@ from pathlib import Path
 from string import Formatter
 
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QAbstractButton, QComboBox, QLabel, QTabBar, QWidget
+from PySide6.QtWidgets import QAbstractButton, QComboBox, QLabel, QListWidget, QWidget
 
 from gmm_studio.assets import asset
 from gmm_studio.gui.language import apply_language
+from gmm_studio.gui.session.state import DRAWERS
 from gmm_studio.messages import tr
 
 TOOL = runpy.run_path(str(Path(__file__).parents[2] / "packaging" / "translations.py"))
-NAMES = "K-Means k-means English GMM Studio mclust height Home Space Shift Delete Right Left"
+NAMES = "K-Means k-means English GMM Studio mclust height SABIC Home Space Shift Delete Right Left"
 SAME_IN_BOTH = "|".join(NAMES.split())
 
 
@@ -38,10 +39,12 @@ def test_no_english_is_left_in_the_window(start):
     user.session.look(overlay=True)
     user.fit()
     window = user.window
-    centre = user.window.centre
-    user.tab(*centre.below.keys[:-1], "answers")
+    for key in (*DRAWERS, "table", "results"):
+        user.go_to(key)
     texts = [one.text() for kind in (QAction, QAbstractButton, QLabel) for one in window.findChildren(kind)]
     texts += [one.itemText(i) for one in window.findChildren(QComboBox) for i in range(one.count())]
-    texts += [one.tabText(i) for one in window.findChildren(QTabBar) for i in range(one.count())]
-    texts += [one.toolTip() for one in window.findChildren(QWidget)] + [centre.answers.page.toPlainText()]
+    texts += [one.item(i).text() for one in window.findChildren(QListWidget) for i in range(one.count())]
+    texts += [one.toolTip() for one in window.findChildren(QWidget)] + [
+        user.read_card(key) for key in ("verdict", "groups", "cutoffs", "models", "certainty", "fit")
+    ]
     assert [text for text in texts if re.search("[A-Za-z]{4}", re.sub(SAME_IN_BOTH, "", text))] == []

@@ -6,11 +6,13 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+from PySide6.QtCore import QMimeData
 from PySide6.QtWidgets import QApplication, QWidget
 
 from gmm_studio.export.animation import animation_formats
+from gmm_studio.export.card import CARD_FORMATS, write_card
 from gmm_studio.export.labels import FORMATS, Labelling, labels_as_text, write_labels
-from gmm_studio.export.model import apply_model, read_model, write_model
+from gmm_studio.export.model import write_model
 from gmm_studio.export.workbook import check_no_sheets_are_lost
 from gmm_studio.files import same_file
 from gmm_studio.gui.actions.projects import stem_of
@@ -18,14 +20,16 @@ from gmm_studio.gui.dialogs import files
 from gmm_studio.gui.dialogs.figure import FigureDialog
 from gmm_studio.gui.preferences import Preferences
 from gmm_studio.gui.session.session import Session
-from gmm_studio.gui.session.worker import Job, work_of
+from gmm_studio.gui.session.worker import work_of
 from gmm_studio.messages import Message, Progress, UserError, tr
-from gmm_studio.render.pages import image_of, write_figure
+from gmm_studio.render.pages import Make, figure_on, image_of, write_figure
 from gmm_studio.render.publishing import publish_animation, publish_report
-from gmm_studio.scene.figures import make_figure
-from gmm_studio.scene.page import FIGURE_FORMATS, Page
-from gmm_studio.scene.primitives import Figure
+from gmm_studio.results.blocks import Card, Listing
+from gmm_studio.results.markup import as_delimited, as_html
+from gmm_studio.scene.figures import for_results, make_figure
+from gmm_studio.scene.page import FIGURE_FORMATS
 from gmm_studio.study.notice import Notice
+from gmm_studio.study.page import Page
 from gmm_studio.work import Work
 
 MOST_COPIED_CELLS = 5_000_000
@@ -39,7 +43,6 @@ class Exporting:
         self.window = window
         self.session = session
         self.preferences = preferences
-        self.page = Page()
 
     def _save(self, title: str, what: str, extensions: tuple[str, ...], write: Callable[[Path], Work[Any]]) -> bool:
         """Says whether the user gave a name."""
@@ -64,23 +67,40 @@ class Exporting:
         self.session.said.emit(tr("Saved {name}", name=path))
         self.session.tell(notices[0] if notices else None)
 
-    def figure(self, key: str) -> None:
-        if request := self.session.plot_request():
-            FigureDialog(self.window, request, key, self.page, self._save_figure, self._copy_figure).open()
+    def figure(self, key: str = "plot") -> None:
+        """From Results it is the card's chart, and from elsewhere the plot as it stands."""
+        session = self.session
+        if not (request := session.plot_request()):
+            return
+        if session.interaction.place == "results":
+            request = for_results(request)
+        dialog = FigureDialog(self.window, request, key, session.study.page, self._save_figure, self._copy_figure)
+        dialog.finished.connect(lambda: session.edit(replace(session.study, page=replace(dialog.page, title=""))))
+        dialog.open()
 
-    def _save_figure(self, make: Callable[[], Figure], page: Page) -> bool:
-        self.page = replace(page, title="", x_title="", y_title="")
-        return self._save(tr("Export a figure"), tr("figure"), FIGURE_FORMATS, partial(write_figure, make, page))
+    def _save_figure(self, make: Make, page: Page) -> bool:
+        return self._save(tr("Export a figure"), tr("figure"), FIGURE_FORMATS[:-1], partial(write_figure, make, page))
 
-    def _copy_figure(self, make: Callable[[], Figure], page: Page) -> bool:
-        work = work_of(lambda: image_of(make(), page), DRAWING)
+    def _copy_figure(self, make: Make, page: Page) -> bool:
+        work = work_of(lambda: image_of(figure_on(make, page), page), DRAWING)
         self.session.write(work, partial(self._copied, QApplication.clipboard().setImage))
         return True
 
     def copy_plot(self) -> None:
         if request := self.session.plot_request():
-            request = replace(request, grey=self.page.grey)
-            self._copy_figure(partial(make_figure, "plot", request, self.page.plot_size), self.page)
+            page = self.session.study.page
+            self._copy_figure(partial(make_figure, "plot", request, page), page)
+
+    def copy_card(self, card: Card) -> None:
+        """A word processor takes the HTML, and a spreadsheet either that or the text."""
+        blocks = [replace(block, links=None) if isinstance(block, Listing) else block for block in card.blocks]
+        content = QMimeData()
+        content.setHtml(f'<html><head><meta charset="utf-8"></head><body>{as_html(blocks)}</body></html>')
+        content.setText(as_delimited(blocks, "\t"))
+        self._copied(QApplication.clipboard().setMimeData, content)
+
+    def card(self, card: Card) -> None:
+        self._save(tr("Export the tables"), card.title, CARD_FORMATS, partial(write_card, card))
 
     def _copied(self, put: Callable[[Any], object], content: object) -> None:
         put(content)
@@ -88,7 +108,7 @@ class Exporting:
 
     def _labelling(self) -> Labelling:
         assert self.session.shown.finished
-        return Labelling.of(self.session.shown.finished, self.session.wants_kmeans)
+        return Labelling.of(self.session.shown.finished, self.session.view.shows_kmeans)
 
     def labels(self) -> None:
         self._save(tr("Export the labels"), tr("labels"), FORMATS, partial(write_labels, self._labelling()))
@@ -109,26 +129,12 @@ class Exporting:
 
     def report(self) -> None:
         if request := self.session.plot_request():
-            write = partial(publish_report, request, self.session.study.truth)
+            write = partial(publish_report, request, self.session.study)
             self._save(tr("Export a report"), tr("report"), (".html",), write)
 
     def model(self) -> None:
         if run := self.session.shown.finished:
             self._save(tr("Save the model"), tr("model"), (".json",), partial(write_model, run))
 
-    def apply_model(self) -> None:
-        """Labels the open table with a saved model."""
-        path = files.ask_to_open(self.window, self.preferences, tr("Choose the model"), tr("Saved model"), [".json"])
-        table = self.session.study.table
-
-        def applied(result: tuple[Labelling, list[Notice]]) -> None:
-            labelling, notices = result
-
-            def write(target: Path) -> Work[list[Notice]]:
-                yield from write_labels(labelling, target)
-                return notices
-
-            self._save(tr("Export the labels"), tr("labels"), FORMATS, write)
-
-        if path:
-            self.session.loading.start(Job(work_of(lambda: apply_model(read_model(path), table)), applied))
+    def ask_for_model(self) -> Path | None:
+        return files.ask_to_open(self.window, self.preferences, tr("Choose the model"), tr("Saved model"), [".json"])

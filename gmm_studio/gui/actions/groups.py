@@ -7,15 +7,13 @@ from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QColorDialog, QInputDialog, QMenu, QWidget
 
 from gmm_studio.gui.session import edits
-from gmm_studio.gui.session.analyses import Analyst
+from gmm_studio.gui.session.analyses import LONGEST_NAME, Analyst
 from gmm_studio.gui.session.session import Session
 from gmm_studio.gui.widgets import menu_text
 from gmm_studio.messages import tr
 from gmm_studio.mixture.grouped import in_bell_order, joined
 from gmm_studio.scene.palette import Palette
 from gmm_studio.study.run import Run
-
-LONGEST_NAME = 80
 
 
 def _offer(
@@ -79,7 +77,7 @@ def _offer_joins(menu: QMenu, analyst: Analyst, run: Run, bell: int, selected: C
 
 def _offer_holds(menu: QMenu, session: Session, bell: int) -> None:
     settings = session.study.settings
-    by_bell = {"weights": tr("Hold its weight"), "means": tr("Hold its mean"), "spreads": tr("Hold its spread")}
+    by_bell = {"weights": tr("Hold its share"), "means": tr("Hold its mean"), "spreads": tr("Hold its spread")}
     for part, text in by_bell.items():
         _offer(
             menu, text, partial(edits.toggle_hold, session, part, bell), ticked=bell in getattr(settings.holds, part)
@@ -87,7 +85,7 @@ def _offer_holds(menu: QMenu, session: Session, bell: int) -> None:
     prepared = session.shown.prepared
     for part, text, is_present in (
         ("tails", tr("Hold the tails"), settings.heavy_tails),
-        ("background", tr("Hold the background's weight"), settings.background),
+        ("background", tr("Hold the background's share"), settings.background),
         ("scales", tr("Hold the scales"), prepared and prepared.fitted_scales),
     ):
         if is_present:

@@ -22,7 +22,7 @@ from gmm_studio.gui.session.analyses import Analyst
 from gmm_studio.gui.session.fits import Fits, foremost_lane, stop_work
 from gmm_studio.gui.session.lessons import LessonPlayer
 from gmm_studio.gui.session.session import Session
-from gmm_studio.gui.session.state import NO_ROWS
+from gmm_studio.gui.session.state import DRAWERS, NO_ROWS, PLACES
 from gmm_studio.messages import tr
 from gmm_studio.study.lessons import lessons
 
@@ -41,9 +41,6 @@ class Shell(Protocol):
     def reset_preferences(self) -> None: ...
 
     def zoom_by(self, factor: float) -> None: ...
-
-    def front_view(self) -> str:
-        """The key of the large view that is on show."""
 
 
 @dataclass(frozen=True)
@@ -102,15 +99,19 @@ class Menus(QMenuBar):
         menu.addSeparator()
         menu.addMenu(self.export)
         self._export(self.export)
-        add(menu, tr("Label this table with a saved model…"), self._actions.exporting.apply_model)
+        add(menu, tr("Label this table with a saved model…"), self._apply_model)
         menu.addSeparator()
         add(menu, tr("Quit"), self._shell.close, "Ctrl+Q")
+
+    def _apply_model(self) -> None:
+        if path := self._actions.exporting.ask_for_model():
+            self._actions.fits.apply_model(path)
 
     def _export(self, menu: QMenu) -> None:
         add = self.commands.add
         exporting = self._actions.exporting
         add(menu, tr("Labels…"), exporting.labels, "Ctrl+L", self._has_result)
-        add(menu, tr("Figure…"), lambda: exporting.figure(self._shell.front_view()), "Ctrl+E", self._has_data)
+        add(menu, tr("Figure…"), exporting.figure, "Ctrl+E", self._has_data)
         add(menu, tr("Report…"), exporting.report, when=self._has_result)
         add(menu, tr("Animation…"), exporting.animation, when=self._has_result)
         add(menu, tr("Model…"), exporting.model, when=self._has_result)
@@ -156,15 +157,14 @@ class Menus(QMenuBar):
         analyst = self._actions.analyst
         player = session.player
 
-        def answer(job: Callable[[], None]) -> None:
-            job()
-            session.wanted.emit("answers")
+        def analysis(text: str, name: str, start: Callable[[], None], card: str) -> None:
+            add(menu, text, start, when=partial(analyst.can, name)).triggered.connect(lambda: session.go_to(card))
 
         add(menu, tr("Fit"), fits.fit, "Ctrl+R", self._has_data)
         add(menu, tr("Stop"), partial(stop_work, fits), "Esc", lambda: foremost_lane(session))
         add(menu, tr("Find the groups"), fits.find_groups, "Ctrl+G", self._has_data)
-        add(menu, tr("Add 95% intervals"), partial(answer, analyst.intervals), when=partial(analyst.can, "intervals"))
-        add(menu, tr("Is there another group?"), partial(answer, analyst.test), when=partial(analyst.can, "test"))
+        analysis(tr("Add 95% intervals"), "intervals", analyst.intervals, "groups")
+        analysis(tr("Is there another group?"), "test", analyst.test, "models")
         menu.addSeparator()
         for text, act, key in (
             (tr("Play or pause"), player.toggle, "Space"),
@@ -179,7 +179,24 @@ class Menus(QMenuBar):
         add = self.commands.add
         session = self.session
         shell = self._shell
+
+        def is_at(place: str) -> bool:
+            return session.interaction.place == place
+
+        def is_open(drawer: str) -> bool:
+            return session.interaction.drawer == drawer
+
+        def toggle(drawer: str) -> None:
+            session.interact(place="watch", drawer=None if is_open(drawer) and is_at("watch") else drawer)
+
+        for number, (place, title) in enumerate(PLACES.items(), 6):
+            add(menu, tr(title), partial(session.go_to, place), f"F{number}", on=partial(is_at, place))
+        menu.addSeparator()
+        for number, (drawer, title) in enumerate(DRAWERS.items(), 5):
+            add(menu, tr(title), partial(toggle, drawer), f"Ctrl+{number}", on=partial(is_open, drawer))
+        menu.addSeparator()
         self._switch(menu, tr("Overlay K-Means"), "overlay", "Ctrl+K")
+        self._switch(menu, tr("EM beside K-Means"), "compare", "Ctrl+Shift+K")
         self._switch(menu, tr("Half-steps"), "half_steps", "Ctrl+J")
         layers = menu.addMenu(tr("Layers"))
         layers.aboutToShow.connect(lambda: fill_layer_menu(layers, session))

@@ -86,6 +86,7 @@ class Opening:
 
     def canvas(self) -> None:
         self.adopt(blank_canvas())
+        self.session.go_to("watch")
         self.session.use("paint")
 
     def generate(self) -> None:
@@ -108,7 +109,7 @@ class Opening:
         self.projects.begin(Piece(study, saved=None), view, math.inf)
         if study.table.path:
             self.preferences.remember(study.table.path)
-        session.wanted.emit("plot")
+        session.go_to("table" if session.interaction.place == "table" else "watch")
 
     def list_samples(self, menu: QMenu, presets: bool) -> None:
         for name, sample in SAMPLES.items():

@@ -12,13 +12,17 @@ from gmm_studio.messages import tr
 class Dialog(QDialog):
     """It deletes itself on closing, and has a lane for work that must not outlive it."""
 
-    def __init__(self, parent: QWidget | None, title: str, accept: str | None = None) -> None:
+    def __init__(
+        self, parent: QWidget | None, title: str, accept: str | None = None, reject: str | None = None
+    ) -> None:
         super().__init__(parent)
         self.setWindowTitle(title)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.lane = Lane(self)
         self.buttons = QDialogButtonBox()
-        self.buttons.addButton(tr("Cancel") if accept else tr("Close"), QDialogButtonBox.ButtonRole.RejectRole)
+        self.buttons.addButton(
+            reject or (tr("Cancel") if accept else tr("Close")), QDialogButtonBox.ButtonRole.RejectRole
+        )
         self.ok = QPushButton(accept or "", default=True)
         if accept:
             self.buttons.addButton(self.ok, QDialogButtonBox.ButtonRole.AcceptRole)

@@ -7,159 +7,99 @@ from functools import partial
 
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QImage, QPixmap, QResizeEvent
-from PySide6.QtWidgets import (
-    QDialogButtonBox,
-    QDoubleSpinBox,
-    QFormLayout,
-    QLineEdit,
-    QListWidget,
-    QListWidgetItem,
-    QSizePolicy,
-    QWidget,
-)
+from PySide6.QtWidgets import QDialogButtonBox, QLineEdit, QListWidget, QListWidgetItem, QSizePolicy, QWidget
 
 from gmm_studio.gui import widgets
 from gmm_studio.gui.dialogs.dialog import Dialog
+from gmm_studio.gui.dialogs.page_form import PageForm
 from gmm_studio.gui.session.worker import Job, work_of
-from gmm_studio.gui.widgets import Chooser, button, column, described, plain_text, row, set_quietly, spin
-from gmm_studio.messages import tr
-from gmm_studio.render.pages import image_of
+from gmm_studio.gui.widgets import Chooser, button, column, described, plain_text, row
+from gmm_studio.messages import UserError, tr
+from gmm_studio.render.pages import Make, figure_on, image_of
 from gmm_studio.scene.figures import FIGURES, figures_for, make_figure
-from gmm_studio.scene.page import MM_PER_INCH, Page
 from gmm_studio.scene.plot.layers import LAYERS
 from gmm_studio.scene.plot.request import PlotRequest
 from gmm_studio.scene.primitives import Figure
+from gmm_studio.study.page import MM_PER_INCH, Page
 
-Deliver = Callable[[Callable[[], Figure], Page], bool]  # says whether the user went through with it
+Deliver = Callable[[Make, Page], bool]  # says whether the user went through with it
+MOST_IN_A_STRIP = 16
 
 
 class FigureDialog(Dialog):
-    """A figure's page settings, with a preview."""
+    """Which chart, its page and its layers. The page is kept however the dialog is closed."""
 
     def __init__(
         self, parent: QWidget, request: PlotRequest, key: str, page: Page, save: Deliver, copy: Deliver
     ) -> None:
-        super().__init__(parent, tr("Export a figure"), tr("Save…"))
+        super().__init__(parent, tr("Export a figure"), tr("Save…"), tr("Close"))
         self.request = request
         self._save = save
+        self._due = False
         self._timer = QTimer(self, singleShot=True, interval=60)
         self._timer.timeout.connect(self._draw)
-        self.chart = Chooser(
-            tr("Figure"),
-            tr("Which chart to export"),
-            self._changed,
-            [(one, tr(FIGURES[one].title)) for one in figures_for(request)],
-        )
+        charts = [(one, tr(FIGURES[one].title)) for one in figures_for(request)]
+        self.chart = Chooser(tr("Figure"), tr("Which chart to export"), self._changed, charts)
         self.chart.pick(key)
-        self.unit = Chooser(
-            tr("Unit"), tr("The unit of the size"), self._convert, [(1.0, tr("mm")), (MM_PER_INCH, tr("inches"))]
-        ).snug()
-        self.wide, self.high = (described(QDoubleSpinBox(), name, name) for name in (tr("Width"), tr("Height")))
-        self._unit = 1.0
-        self._show_size(page.width_mm, page.height_mm)
-        self.dpi = spin(
-            tr("Resolution"),
-            tr("Dots per inch of a PNG. Journals ask for 300 or more."),
-            50,
-            1200,
-            self._changed,
-            page.dpi,
+        self.iterations = described(
+            QLineEdit(placeholderText=tr("Automatic")), tr("Iterations"), tr("Up to 16 iterations, such as 0 1 2 5 20")
         )
-        self.dpi.setSuffix(" dpi")
-        self.font_size = spin(
-            tr("Font size"), tr("In points, at the figure's printed size"), 5, 30, self._changed, round(page.font_size)
-        )
-        self.title, self.x_title, self.y_title, self.iterations = (
-            described(QLineEdit(placeholderText=usual), name, hint)
-            for name, usual, hint in (
-                (tr("Title"), "", tr("A title above the figure")),
-                (tr("Horizontal label"), tr("Automatic"), tr("The label of the horizontal axis")),
-                (tr("Vertical label"), tr("Automatic"), tr("The label of the vertical axis")),
-                (tr("Iterations"), tr("Automatic"), tr("Up to 16 iterations, such as 0 1 2 5 20")),
-            )
-        )
-        self.grey = widgets.check(
-            tr("Greyscale"), tr("Tell the groups apart by shape and dash, for print"), self._changed
-        )
-        self.caption = widgets.check(tr("Caption"), tr("The note under the figure"), self._changed)
-        self.caption.setChecked(page.caption)
-        self.grey.setChecked(page.grey)
+        self.iterations.textChanged.connect(self._changed)
+        self.fields = PageForm(page, self._changed)
+        self.fields.form.insertRow(0, tr("Figure"), self.chart)
+        self.fields.form.insertRow(1, tr("Iterations"), self.iterations)
         self.layers = described(QListWidget(), tr("Layers"), tr("Choose what is drawn"))
         self._list_layers()
-        self.form = QFormLayout()
-        self.form.addRow(tr("Figure"), self.chart)
-        self.form.addRow(tr("Size"), row(self.wide, plain_text("×"), self.high, self.unit, spacing=3))
-        for field in (self.dpi, self.font_size, self.title, self.x_title, self.y_title, self.iterations):
-            self.form.addRow(field.accessibleName(), field)
+        self.layers.itemChanged.connect(self._changed)
         self.preview = plain_text()
         self.preview.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.preview.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+        self.message = plain_text(kind="heading", wrap=True)
         self.copy = button(tr("Copy"), tr("Copy the figure to the clipboard"), lambda: self._deliver(copy))
         self.buttons.addButton(self.copy, QDialogButtonBox.ButtonRole.ActionRole)
-        body = row(
-            column(self.form, row(self.grey, self.caption), self.layers, grow=self.layers),
-            self.preview,
-            grow=self.preview,
-            spacing=12,
-        )
-        self.setLayout(column(body, self.buttons, grow=body, margin=10))
-        for text in (self.title, self.x_title, self.y_title, self.iterations):
-            text.textChanged.connect(self._changed)
-        for signal in (self.wide.valueChanged, self.high.valueChanged, self.layers.itemChanged):
-            signal.connect(self._changed)
+        side = widgets.boxed(column(self.fields, self.layers, None))
+        side.setFixedWidth(27 * self.fontMetrics().height())
+        body = row(side, self.preview, grow=self.preview, spacing=12)
+        self.setLayout(column(body, row(self.message, self.buttons, grow=self.message), grow=body, margin=10))
         self.lane.changed.connect(self._again)
-        self._due = False
-        self.resize(1040, 600)
+        self.resize(1140, 640)
         self._changed()
 
     def _list_layers(self) -> None:
         request = self.request
         is_line = request.view.projection == "column" or request.projections.prepared.data.d == 1
         for layer in LAYERS:
-            if layer.applies(is_line, request.source is not None) and (request.view.overlay or not layer.of_kmeans):
+            if layer.applies(is_line, request.source is not None) and (
+                request.view.shows_kmeans or not layer.of_kmeans
+            ):
                 item = QListWidgetItem(tr(layer.title), self.layers)
                 item.setData(Qt.ItemDataRole.UserRole, layer.key)
                 item.setCheckState(Qt.CheckState.Checked if layer.is_on(request.view) else Qt.CheckState.Unchecked)
 
-    def _show_size(self, width_mm: float, height_mm: float) -> None:
-        for box, length in ((self.wide, width_mm), (self.high, height_mm)):
-            box.setDecimals(1 if self._unit == 1 else 2)
-            box.setRange(40 / self._unit, 1000 / self._unit)
-            set_quietly(box, length / self._unit)
-
-    def _convert(self, unit: float) -> None:
-        page = self.page
-        self._unit = unit
-        self._show_size(page.width_mm, page.height_mm)
-
     @property
     def page(self) -> Page:
-        size = self.wide.value() * self._unit, self.high.value() * self._unit
-        texts = self.title.text(), self.x_title.text(), self.y_title.text()
-        return Page(
-            *size, self.dpi.value(), self.font_size.value(), *texts, self.caption.isChecked(), self.grey.isChecked()
-        )
+        return self.fields.page
 
-    def maker(self) -> Callable[[], Figure]:
+    def maker(self, page: Page) -> Make:
         items = (self.layers.item(place) for place in range(self.layers.count()))
         wanted = {item.data(Qt.ItemDataRole.UserRole): item.checkState() == Qt.CheckState.Checked for item in items}
-        toggled = frozenset(
-            one.key for one in LAYERS if wanted.get(one.key, one.is_on(self.request.view)) != one.default
-        )
-        iterations = tuple(map(int, re.findall("[0-9]{1,8}", self.iterations.text())))[:16]
-        request = replace(
-            self.request,
-            view=replace(self.request.view, toggled=toggled),
-            grey=self.grey.isChecked(),
-            iterations=iterations,
-        )
-        return partial(make_figure, self.chart.value, request, self.page.plot_size)
+        view = self.request.view
+        toggled = frozenset(one.key for one in LAYERS if wanted.get(one.key, one.is_on(view)) != one.default)
+        iterations = tuple(map(int, re.findall("[0-9]{1,8}", self.iterations.text())))[:MOST_IN_A_STRIP]
+        request = replace(self.request, view=replace(view, toggled=toggled), iterations=iterations)
+        return partial(make_figure, self.chart.value, request, page)
 
     def _changed(self, *_: object) -> None:
-        self.form.setRowVisible(self.iterations, self.chart.value == "strip")
-        self.layers.setEnabled(self.chart.value in ("plot", "strip", "compare"))
+        self.fields.form.setRowVisible(self.iterations, self.chart.value == "strip")
+        self.layers.setVisible(self.chart.value in ("plot", "strip", "compare"))
+        self._refuse(self.fields.problem)
         self._due = True
         self._again()
+
+    def _refuse(self, problem: UserError | None) -> None:
+        self.message.setText(str(problem or ""))
+        for control in (self.ok, self.copy):
+            control.setEnabled(problem is None)
 
     def _again(self) -> None:
         if self._due and not self.lane.busy:
@@ -169,22 +109,28 @@ class FigureDialog(Dialog):
         self._changed()
 
     def _draw(self) -> None:
-        page = self.page
-        make = self.maker()
         room = self.preview.size() * self.devicePixelRatioF()
+        dpi = max(int(min(room.width() / self.page.width_mm, room.height() / self.page.height_mm) * MM_PER_INCH), 5)
+        page = replace(self.page, dpi=dpi)
+        make = self.maker(page)
         self._due = False
-        dpi = max(int(min(room.width() / page.width_mm, room.height() / page.height_mm) * MM_PER_INCH), 5)
-        if self.isVisible():
-            self.lane.start(Job(work_of(lambda: image_of(make(), replace(page, dpi=dpi))), self._show))
 
-    def _show(self, image: QImage) -> None:
+        def draw() -> tuple[Figure, QImage]:
+            figure = figure_on(make, page)
+            return figure, image_of(figure, page)
+
+        if self.isVisible():
+            self.lane.start(Job(work_of(draw), self._show, failed=self._refuse))
+
+    def _show(self, drawn: tuple[Figure, QImage]) -> None:
+        figure, image = drawn
         image.setDevicePixelRatio(self.devicePixelRatioF())
         self.preview.setPixmap(QPixmap.fromImage(image))
+        self.fields.follow(figure)
 
     def _deliver(self, deliver: Deliver) -> None:
-        for box in (self.wide, self.high, self.dpi, self.font_size):
-            box.interpretText()
-        if deliver(self.maker(), self.page):
+        self.fields.interpret()
+        if deliver(self.maker(self.page), self.page):
             super().accept()
 
     def accept(self) -> None:

@@ -17,6 +17,7 @@ KINDS = {
     ".png": mark("PNG picture"),
     ".svg": mark("SVG drawing"),
     ".pdf": mark("PDF document"),
+    ".tiff": mark("TIFF picture"),
     ".gif": mark("GIF animation"),
     ".mp4": mark("MP4 video"),
     ".html": mark("Web page"),
@@ -43,7 +44,7 @@ def ask_to_save(
     dialog.filterSelected.connect(lambda kind: dialog.setDefaultSuffix(kinds.get(kind, extensions[0])))
     dialog.selectFile(re.sub(r'[\\/:*?"<>|]', "_", name) + extensions[0])
     path = _asked(dialog, preferences)
-    if not path or path.suffix.lower() in extensions:
+    if not path or path.suffix.lower() in extensions or (path.suffix.lower() == ".tif" and ".tiff" in extensions):
         return path
     # Qt takes the 4 of "pH 7.4" for an extension, so it has neither added ours nor asked about the right file.
     path = path.with_name(f"{path.name}.{dialog.defaultSuffix()}")

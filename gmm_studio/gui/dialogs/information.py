@@ -11,8 +11,8 @@ from gmm_studio.data.samples import SAMPLES
 from gmm_studio.gui.dialogs.dialog import Dialog
 from gmm_studio.gui.widgets import HtmlView, button, column, plain_text
 from gmm_studio.messages import tr
+from gmm_studio.results.blocks import Listing
 from gmm_studio.results.markup import table_html, tag
-from gmm_studio.results.tables import Listing
 
 LICENCES = {
     "PySide6-Essentials": "LGPL-3.0",

@@ -6,14 +6,15 @@ from typing import Any
 import numpy as np
 from PySide6.QtCore import QAbstractTableModel, QObject, Qt
 
-from gmm_studio.gui.actions.groups import LONGEST_NAME
 from gmm_studio.gui.icons import icon
 from gmm_studio.gui.panels.columns import ROOT, Index, Role
 from gmm_studio.gui.session import edits
-from gmm_studio.gui.session.analyses import Analyst
+from gmm_studio.gui.session.analyses import LONGEST_NAME, Analyst
 from gmm_studio.gui.widgets import tip, typed_number
-from gmm_studio.messages import UserError, number, percent, tr
+from gmm_studio.messages import UserError, number, tr
+from gmm_studio.mixture.grouped import GroupedMixture
 from gmm_studio.mixture.parameters import Mixture
+from gmm_studio.results.precision import as_places, as_shares
 from gmm_studio.scene.plot.request import PlotRequest
 from gmm_studio.scene.tally import Tally
 from gmm_studio.study.editing import with_mean, with_spread, with_weight
@@ -53,9 +54,9 @@ class ComponentModel(QAbstractTableModel):
     def _headings_for(joined: bool, medians: bool) -> tuple[str, ...]:
         return (
             tr("Bell") if joined else tr("Group"),
-            tr("Weight"),
+            tr("Share"),
             tr("Median") if medians else tr("Mean"),
-            tr("Width") if medians else tr("Spread"),
+            tr("Width") if medians else tr("SD"),
             tr("Rows"),
         )
 
@@ -67,16 +68,19 @@ class ComponentModel(QAbstractTableModel):
         palette = request.palette
         names = bell_names(request.groups)
         sizes = [f"≈{size:,.0f}" if counts.estimated else f"{size:,.0f}" for size in counts.sizes]
+        show_share = as_shares(GroupedMixture.of(mixture).shares)
+        show_centre = as_places(prepared, column, mixture.means[:, column], mixture.spreads[:, column])
+        least_spread = mixture.spreads[:, column].min()
         lines = []
         for place, group in enumerate(request.groups):
             for bell in group.bells:
-                spread = mixture.spreads[bell, column]
-                centre = prepared.place_text(mixture.means[bell, column], column, spread)
+                spread = number(mixture.spreads[bell, column], least_spread)
+                centre = show_centre(mixture.means[bell, column])
                 size = sizes[place] if bell == group.bells[0] else ""
-                cells = [names[bell], percent(mixture.weights[bell]), centre, number(spread, spread), size]
+                cells = [names[bell], show_share(mixture.weights[bell]), centre, spread, size]
                 lines.append(Line(bell, place, palette.colours[place], cells))
         if mixture.background is not None:
-            cells = [palette.names[-1], percent(mixture.background), "", "", sizes[-1]]
+            cells = [tr("Strays"), show_share(mixture.background), "", "", sizes[-1]]
             lines.append(Line(None, len(request.groups), palette.colours[-1], cells))
         self.column = column
         medians = bool(prepared.transforms[column]) or mixture.tails is not None

@@ -1,46 +1,67 @@
-"""The data panel: where the table came from, its columns, and its rows."""
+"""The data panel: where the table came from, which columns are fitted, and what was open lately."""
 
-from functools import lru_cache
+from pathlib import Path
 
-from PySide6.QtWidgets import QLineEdit, QMenu, QWidget
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QLineEdit, QListWidget, QListWidgetItem, QMenu, QWidget
 
-from gmm_studio.data.reading import how_read
-from gmm_studio.data.table import Kind, Table
+from gmm_studio.data.table import Kind
 from gmm_studio.gui import widgets
 from gmm_studio.gui.actions.opening import Opening
 from gmm_studio.gui.panels.columns import ColumnList
-from gmm_studio.gui.panels.rows import RowTable
-from gmm_studio.gui.session import edits
+from gmm_studio.gui.panels.source import SourceParts
 from gmm_studio.gui.session.session import Session
-from gmm_studio.gui.widgets import button, column, plain_text, row, show_text
-from gmm_studio.messages import language, tr
-from gmm_studio.results.cells import cell_notes
-from gmm_studio.study.choice import Choice
+from gmm_studio.gui.widgets import button, column, described, plain_text, row, tip
+from gmm_studio.messages import tr
+from gmm_studio.study.storage.project import EXTENSION
 
-MOST_NOTES = 2  # the report has them all
 MANY_COLUMNS = 9
-MOST_LISTED = 8
+MOST_RECENT_IN_VIEW = 4
+
+
+class RecentList(QListWidget):
+    """A click opens one."""
+
+    def __init__(self, opening: Opening) -> None:
+        super().__init__()
+        described(self, tr("Recent"), tr("Click to open"))
+        self.setProperty("kind", "links")
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.setSelectionMode(QListWidget.SelectionMode.NoSelection)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setTextElideMode(Qt.TextElideMode.ElideMiddle)
+        self.viewport().setCursor(Qt.CursorShape.PointingHandCursor)
+        self.paths: list[Path] = []
+        for signal in (self.clicked, self.activated):
+            signal.connect(lambda index: opening.open(self.paths[index.row()]))
+
+    def show_paths(self, paths: list[Path]) -> None:
+        """Projects come before tables."""
+        paths = sorted(paths, key=lambda path: path.suffix != EXTENSION)[:MOST_RECENT_IN_VIEW]
+        if paths != self.paths:
+            self.paths = paths
+            self.clear()
+            for path in paths:
+                QListWidgetItem(path.name, self).setToolTip(tip(str(path)))
+            self.setFixedHeight(len(paths) * self.sizeHintForRow(0) + 4)
 
 
 class DataPanel(QWidget):
-    """The left side of the window: the table, its columns and its rows."""
+    """The left side of Watch."""
 
     def __init__(self, session: Session, opening: Opening) -> None:
         super().__init__()
         self.session = session
+        self.preferences = opening.preferences
         self.setProperty("manual", "tables")
         samples = QMenu(self)
         opening.list_samples(samples, presets=False)
-        self.open = button(
-            tr("Open…"), tr("Open a table or a project. You can also drop a file here, or paste cells."), opening.ask
-        )
+        hint = tr("Open a table or a project. You can also drop a file here, or paste cells.")
+        self.open = button(tr("Open…"), hint, opening.ask)
         self.samples = button(tr("Samples"), tr("Tables to try"), samples)
-        self.title = plain_text(kind="heading", wrap=True)
-        self.reading = plain_text(kind="faint", wrap=True)
-        self.meanings = plain_text(kind="faint", wrap=True)
-        self.status = plain_text(wrap=True)
-        self.change = button(tr("Change…"), tr("Change how the file is read, with a preview"), opening.reread)
-        self.search = widgets.described(
+        self.openers = widgets.boxed(row(self.open, self.samples))
+        self.source = source = SourceParts(self, session, opening)
+        self.search = described(
             QLineEdit(placeholderText=tr("Find a column"), clearButtonEnabled=True),
             tr("Find a column"),
             tr("Lists only the columns whose names hold this text"),
@@ -48,19 +69,8 @@ class DataPanel(QWidget):
         self.search.textChanged.connect(self.refresh)
         self.all = button(tr("All"), tr("Fit all the listed columns of numbers"), lambda: self._tick(True))
         self.none = button(tr("None"), tr("Fit none of the listed columns"), lambda: self._tick(False))
-        self.leave = button(
-            tr("Leave out"), tr("Leave the selected rows out of the fit"), lambda: edits.leave_out(session)
-        )
-        self.bring = button(
-            tr("Bring back"),
-            tr("Bring back the selected rows, or all that were left out"),
-            lambda: edits.bring_back(session),
-        )
-        self.unfilter = button(
-            tr("All rows"), tr("Stop filtering the rows"), lambda: session.edit(session.study.choosing(only=None))
-        )
-        for small in (self.all, self.none):
-            small.setMaximumWidth(self.fontMetrics().horizontalAdvance(small.text()) + 22)
+        for small in (self.all, self.none, source.change):
+            small.setMaximumWidth(self.fontMetrics().horizontalAdvance(small.text()) + 16)
         self.tools = widgets.boxed(row(self.search, self.all, self.none, grow=self.search, spacing=3))
         self.standardize = widgets.check(
             tr("Standardise the columns"),
@@ -70,24 +80,26 @@ class DataPanel(QWidget):
             lambda on: session.edit(session.study.choosing(standardize=on)),
         )
         self.columns = ColumnList(session)
-        self.table = RowTable(session)
-        self.setLayout(
-            column(
-                row(self.open, self.samples),
-                self.title,
-                row(self.reading, self.change, grow=self.reading),
-                self.meanings,
-                self.tools,
-                self.columns,
-                self.standardize,
-                self.table,
-                self.status,
-                row(self.leave, self.bring, self.unfilter),
-                grow=self.table,
-                margin=8,
-            )
+        self.recent = RecentList(opening)
+        self.recent_part = widgets.boxed(column(plain_text(tr("Recent"), "heading"), self.recent, spacing=2))
+        layout = column(
+            self.openers,
+            source.title,
+            row(source.reading, source.change, grow=source.reading),
+            source.meanings,
+            self.tools,
+            self.columns,
+            self.standardize,
+            source.status,
+            row(source.leave, source.bring, spacing=3),
+            source.unfilter,
+            None,
+            self.recent_part,
         )
+        layout.setStretchFactor(self.columns, 100)
+        self.setLayout(layout)
         session.changed.connect(self.refresh)
+        source.refresh()
         self.refresh()
 
     def _tick(self, on: bool) -> None:
@@ -100,38 +112,16 @@ class DataPanel(QWidget):
         wanted = set(study.choice.columns) | listed if on else set(study.choice.columns) - listed
         self.session.edit(study.choosing(columns=tuple(one.name for one in study.table.columns if one.name in wanted)))
 
-    @staticmethod
-    @lru_cache(maxsize=1)
-    def _meanings(table: Table, choice: Choice, language: str) -> str:
-        notes = list(filter(None, cell_notes(table, choice)))
-        return " ".join(notes if len(notes) <= MOST_NOTES else [*notes[:MOST_NOTES], "…"])
-
     def refresh(self) -> None:
         session = self.session
         table = session.study.table
         choice = session.study.choice
         many = len(table.columns) >= MANY_COLUMNS
-        from_text = not table.sample and table.reading.header_row is not None
-        self.title.setText(tr("{name}, {rows:,} rows", name=table.name, rows=table.data_rows))
-        show_text(self.reading, how_read(table) if from_text else "")
-        show_text(self.meanings, self._meanings(table, choice, language()))
-        self.change.setVisible(from_text and table.source is not None)
+        self.openers.setVisible(not session.in_lesson)
         self.tools.setVisible(many)
         self.columns.columns.follow(self.search.text() if many else "")
-        listed = min(len(table.columns), MOST_LISTED if self.height() > 600 and not from_text else MOST_LISTED - 2)
-        self.columns.setFixedHeight(
-            listed * (2 * self.fontMetrics().height() + 4) + self.columns.header().sizeHint().height() + 4
-        )
+        self.columns.setMaximumHeight(len(table.columns) * (2 * self.fontMetrics().height() + 4) + 4)
         self.standardize.setChecked(choice.standardize)
         self.standardize.setVisible(len(choice.columns) > 1)
-        parts = {
-            tr("{count:,} selected", count=len(session.interaction.selected)): len(session.interaction.selected),
-            tr("{count:,} left out", count=len(choice.left_out)): len(choice.left_out),
-            tr("only {filter}", filter=" = ".join(choice.only or ())): choice.only,
-        }
-        if session.shown.prepared and session.shown.prepared.data.rows < table.data_rows:
-            parts = {tr("Using {count:,} rows", count=session.shown.prepared.data.rows): 1, **parts}
-        show_text(self.status, " · ".join(text for text, wanted in parts.items() if wanted))
-        self.leave.setVisible(len(session.interaction.selected) > 0)
-        self.bring.setVisible(len(choice.left_out) > 0)
-        self.unfilter.setVisible(choice.only is not None)
+        self.recent.show_paths(self.preferences.recent)
+        self.recent_part.setVisible(bool(self.recent.paths) and not session.in_lesson)

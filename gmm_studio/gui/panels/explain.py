@@ -14,8 +14,8 @@ from gmm_studio.gui.widgets import HtmlView, button, column, plain_text, row
 from gmm_studio.messages import number, tr
 from gmm_studio.mixture.grouped import GroupedMixture
 from gmm_studio.render.formulas import formula_image
+from gmm_studio.results.blocks import Listing
 from gmm_studio.results.markup import table_html, tag
-from gmm_studio.results.tables import Listing
 from gmm_studio.scene.explanation import FLOW, Explanation, arithmetic, explain, from_log
 from gmm_studio.scene.plot.request import PlotRequest
 from gmm_studio.study.groups import bell_names, partition_of

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QListWidget, QListWidgetItem, QWidget
 from gmm_studio.gui import theme
 from gmm_studio.gui.session.fits import Fits
 from gmm_studio.gui.session.redraw import Redraw
-from gmm_studio.gui.widgets import column, plain_text
+from gmm_studio.gui.widgets import column, plain_text, tip
 from gmm_studio.messages import tr
 from gmm_studio.mixture.analysis.readings import Reading
 from gmm_studio.mixture.grouped import GroupedMixture
@@ -24,7 +24,8 @@ from gmm_studio.scene.plot.request import PlotRequest, thumbnail
 from gmm_studio.study.preparation import Prepared
 from gmm_studio.study.run import Run
 
-SIZE = QSize(140, 84)
+SIZE = QSize(140, 100)
+BRIEF_SIZE = QSize(56, 40)
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,11 +63,15 @@ def _thumbnail(request: PlotRequest, run: Run, fit: Optimum | Reading, colours: 
 
 
 class Gallery(QWidget):
-    """After Find it holds the readings, and after a search its optima."""
+    """After Find it holds the readings, and after a search its optima.
 
-    def __init__(self, fits: Fits) -> None:
+    The brief form is for the side panel. It lists small thumbnails downwards, and has no note.
+    """
+
+    def __init__(self, fits: Fits, brief: bool = False) -> None:
         super().__init__()
         self.fits = fits
+        self._is_brief = brief
         self.session = fits.session
         self.setProperty("manual", "fitting")
         self.note = plain_text(kind="faint", wrap=True)
@@ -80,7 +85,14 @@ class Gallery(QWidget):
         self.list.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.list.itemClicked.connect(self._play)
         self.list.itemActivated.connect(self._play)
-        self.setLayout(column(self.note, self.list, grow=self.list, margin=4, spacing=2))
+        self.setLayout(column(self.note, self.list, grow=self.list, margin=0 if brief else 4, spacing=2))
+        if brief:
+            self.note.hide()
+            self.list.setViewMode(QListWidget.ViewMode.ListMode)
+            self.list.setFlow(QListWidget.Flow.TopToBottom)
+            self.list.setIconSize(BRIEF_SIZE)
+            self.list.setSpacing(0)
+            self.list.setToolTip(tip(tr("These data can be read in more than one way. Click a reading to see it.")))
         self.made: list[Thumbnail] = []
         self._key: object = None
         self.redraw = Redraw(self, self.session, self._plan, self._show, wait=100, slow=True)
@@ -108,6 +120,8 @@ class Gallery(QWidget):
                 picture = QIcon(QPixmap.fromImage(one.image))
                 picture.addPixmap(QPixmap.fromImage(one.image), QIcon.Mode.Selected)
                 self.list.addItem(QListWidgetItem(picture, one.text))
+        if self._is_brief:
+            self.setFixedHeight(len(made) * self.list.sizeHintForRow(0) + 2 * self.list.frameWidth())
         self.list.setCurrentRow(self._place_on_show())
         self.note.setText(self._note())
 

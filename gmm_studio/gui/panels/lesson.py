@@ -1,4 +1,4 @@
-"""The lesson's text and buttons, above the plot."""
+"""The lesson's text and buttons, beside the plot."""
 
 from PySide6.QtWidgets import QFrame
 
@@ -26,8 +26,8 @@ class LessonBar(QFrame):
         self.leave = widgets.tool(
             "close", tr("Leave the lesson"), tr("Leave the lesson, and go back to your own work"), session.end_lesson
         )
-        head = row(self.title, self.back, self.solve, self.next, self.leave, grow=self.title, spacing=4)
-        self.setLayout(column(head, self.text, self.task, margin=7, spacing=3))
+        head = row(self.title, self.leave, grow=self.title, spacing=2)
+        self.setLayout(column(head, self.text, self.task, self.solve, row(self.back, self.next, spacing=4), margin=7))
         session.changed.connect(self.refresh)
         session.player.toggled.connect(self.refresh)
         self.refresh()

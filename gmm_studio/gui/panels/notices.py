@@ -1,23 +1,34 @@
-"""The strip above the plot: a problem with its fix, or else a hint of what to do next."""
+"""A problem or a warning with its fixes, or else a hint of what to do next."""
 
+from collections.abc import Callable
+from enum import Enum
 from functools import partial
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QFrame
 
 from gmm_studio.gui import widgets
 from gmm_studio.gui.session.fits import Fits
-from gmm_studio.gui.widgets import button, plain_text, row
+from gmm_studio.gui.widgets import button, column, plain_text, row
 from gmm_studio.messages import UserError, tr
-from gmm_studio.results.verdicts import reading_of, verdict
 from gmm_studio.study.notice import Notice, problem_notice
 
 
-class NoticeBar(QFrame):
-    """Its height is fixed, so that the plot under it never jumps."""
+class Scope(Enum):
+    """What a place shows besides problems and questions."""
 
-    def __init__(self, fits: Fits) -> None:
+    NOTHING = 0
+    DATA = 1  # warnings about the table
+    EVERYTHING = 2  # and about the fit, and hints
+
+
+class NoticeBox(QFrame):
+    """In Watch it is a box in the side panel. Elsewhere it is a strip, which is there only when it has news."""
+
+    def __init__(self, fits: Fits, scope: Scope, is_quiet: Callable[[], bool] = lambda: False) -> None:
         super().__init__()
+        self.scope = scope
+        self._is_quiet = is_quiet
         self.fits = fits
         self.session = fits.session
         self.notices: list[Notice] = []
@@ -25,7 +36,6 @@ class NoticeBar(QFrame):
         self._obstacle: tuple[UserError | None, Notice | None] = None, None
         self.text = plain_text(wrap=True)
         self.text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-        scroll = widgets.scrolling(self.text)
         self.buttons = [
             button(tr("Fix"), tr("Apply this fix. Undo takes it back."), partial(self._fix, place))
             for place in range(3)
@@ -33,13 +43,14 @@ class NoticeBar(QFrame):
         self.next = widgets.tool("next", tr("Next notice"), tr("Next notice"), self._next)
         self.next.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
         self.dismiss = widgets.tool("close", tr("Dismiss"), tr("Dismiss"), lambda: self.session.tell(None))
-        layout = row(scroll, *self.buttons, self.next, self.dismiss, grow=scroll)
-        layout.setContentsMargins(8, 1, 6, 1)
-        self.setLayout(layout)
-        self.setFixedHeight(3 * self.fontMetrics().lineSpacing() + 6)
+        if scope is Scope.EVERYTHING:
+            self.setLayout(column(self.text, *self.buttons, row(None, self.next, self.dismiss), margin=7, spacing=3))
+        else:
+            self.setLayout(row(self.text, *self.buttons, self.next, self.dismiss, grow=self.text, margin=7))
         self.session.changed.connect(self.refresh)
         self.session.player.toggled.connect(self.refresh)
-        self.refresh()
+        self.hide()
+        QTimer.singleShot(0, self, self.refresh)  # once it has a parent, or it would open as a window
 
     def _fix(self, place: int) -> None:
         self.fits.apply(self.notices[self._place].fixes[place])
@@ -62,7 +73,7 @@ class NoticeBar(QFrame):
         if session.fitting.busy and not shown.live and not shown.finished and not session.sweep:
             return tr("Searching for the best place to start.")
         if session.sweep and not session.sweep.complete and session.fitting.busy and not shown.live:
-            return tr("Comparing models. The answer so far is under “Number of groups”.")
+            return tr("Comparing models.")
         if shown.draft and not has_handles:
             return tr("To move a group by hand, view one or two columns. Then fit from here.")
         if shown.draft:
@@ -74,8 +85,8 @@ class NoticeBar(QFrame):
         if not run:
             return tr("Press Fit, and watch EM find the groups in these data.") if shown.prepared else ""
         is_current = shown.live or run.settings == session.study.settings
-        if is_current and run.sweep and run.sweep.readings and reading_of(run) is run.sweep.readings[0]:
-            return verdict(run.sweep)
+        if run.origin.applied:
+            return tr("Press Fit to refit the saved model to this table.")
         if shown.live or session.player.playing:
             return tr(
                 "EM takes turns: it shares the rows among the groups (E-step), "
@@ -97,9 +108,11 @@ class NoticeBar(QFrame):
     def _warnings(self) -> list[Notice]:
         session = self.session
         run = session.shown.finished
+        if self.scope is Scope.NOTHING or self._is_quiet():
+            return []
         notices = [*(session.shown.prepared.notices if session.shown.prepared else ())]
         is_at_rest = not session.player.playing and session.interaction.tool == "move"
-        if run and is_at_rest and run.settings == session.study.settings:
+        if run and self.scope is Scope.EVERYTHING and is_at_rest and run.settings == session.study.settings:
             notices += run.notices
         return notices
 
@@ -113,7 +126,9 @@ class NoticeBar(QFrame):
             self.notices = notices
             self._place = 0
         notice = notices[self._place] if notices else None
-        self.text.setText(str(notice.message) if notice else self._hint())
+        has_hints = self.scope is Scope.EVERYTHING and not session.in_lesson
+        self.text.setText(str(notice.message) if notice else self._hint() if has_hints else "")
+        self.setVisible(bool(self.text.text()))
         widgets.set_kind(self, "hint" if not notice else "problem" if notice is problem else "warning")
         fixes = notice.fixes if notice else ()
         for place, fixer in enumerate(self.buttons):

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QFormLayout, QWidget
 
 from gmm_studio.gui import widgets
 from gmm_studio.gui.icons import icon
+from gmm_studio.gui.panels.finding import PlanParts
 from gmm_studio.gui.session import edits
 from gmm_studio.gui.session.fits import Fits
 from gmm_studio.gui.widgets import Chooser, button, column, plain_text, row, set_quietly, show_text, spin
@@ -53,7 +54,8 @@ class ParameterPanel(QWidget):
             lambda k: self._set(k=k),
         )
         hint = tr("Find the groups: try many numbers and shapes, heavy tails, fitted scales and a background")
-        self.find_k = button(tr("Find…"), hint, fits.find_groups)
+        self.plan = PlanParts(self, self.session)
+        self.find_k = button(tr("Find"), hint, self._find)
         self.shape = Chooser(
             tr("Shape"),
             tr("What shapes the groups may take (the covariance family)"),
@@ -96,11 +98,15 @@ class ParameterPanel(QWidget):
             lambda on: self._set(background=on),
         )
         self.parts = plain_text(kind="faint", wrap=True)
-        stopping = _form(self.seed, self.starts, self.rule, self.tolerance, self.cap)
-        self.advanced = widgets.boxed(column(row(self.heavy_tails, self.background, None), stopping))
+        stopping = _form(self.seed, self.starts, self.rule, self.tolerance, self.cap, self.plan.highest)
+        parts = row(self.heavy_tails, self.background, None)
+        self.advanced = widgets.boxed(column(parts, stopping, self.plan.every, self.plan.explore))
         self.advanced.hide()
         self.more = widgets.tool(
-            "next", tr("More"), tr("Heavy tails, a background, the seed and the stopping rule"), self._unfold
+            "next",
+            tr("More"),
+            tr("Heavy tails, a background, the seed, the stopping rule and what Find tries"),
+            self._unfold,
         )
         self.more.setText(tr("More"))
         self.more.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
@@ -110,13 +116,11 @@ class ParameterPanel(QWidget):
         form.insertRow(0, self.k_title, row(self.k, self.find_k, grow=self.k))
         self.setLayout(
             column(
-                plain_text(tr("Parameters"), "heading"),
                 form,
                 row(self.overlay, None, self.more),
                 self.advanced,
                 self.parts,
                 self.fit,
-                margin=8,
             )
         )
         self.session.changed.connect(self.refresh)
@@ -139,6 +143,10 @@ class ParameterPanel(QWidget):
         self.advanced.setVisible(self.advanced.isHidden())
         self.more.setIcon(icon("next" if self.advanced.isHidden() else "down"))
         self.refresh()
+
+    def _find(self) -> None:
+        self.plan.highest.interpretText()
+        self.fits.find_groups()
 
     def _press(self) -> None:
         if self.session.fitting.busy:

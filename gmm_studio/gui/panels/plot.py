@@ -1,20 +1,22 @@
-"""The Plot tab: the live plot, with the choice of view, the tools and the layers."""
+"""The live plot, with the choice of view, the tools and the layers."""
 
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtCore import QPointF
 from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QMenu, QStackedWidget, QWidget
 
 from gmm_studio.gui import theme, widgets
+from gmm_studio.gui.panels.compare import ComparePanel
 from gmm_studio.gui.plots.chart import Chart
 from gmm_studio.gui.plots.live import LivePlot
 from gmm_studio.gui.session.redraw import Redraw
 from gmm_studio.gui.session.session import Session
 from gmm_studio.gui.widgets import Chooser, button, column, plain_text, row, show_text, tool
 from gmm_studio.messages import mark, tr
-from gmm_studio.render.layout import legend_places, paint_legend
+from gmm_studio.render.legend import legend_for, paint_symbols
+from gmm_studio.render.text import metrics_for
 from gmm_studio.scene.plot.layers import LAYERS
 from gmm_studio.scene.plot.request import matrix, matrix_columns
 from gmm_studio.scene.primitives import Figure, Key
@@ -36,33 +38,39 @@ def fill_layer_menu(menu: QMenu, session: Session) -> None:
             action = menu.addAction(tr(layer.title))
             action.setCheckable(True)
             action.setChecked(layer.is_on(session.view))
-            action.setEnabled(session.view.overlay or not layer.of_kmeans)
+            action.setEnabled(session.view.shows_kmeans or not layer.of_kmeans)
             action.triggered.connect(lambda _, key=layer.key: session.toggle_layer(key))
 
 
-class Legend(QWidget):
+class LegendStrip(QWidget):
     """The keys above the plot."""
 
     def __init__(self) -> None:
         super().__init__()
         self.keys: tuple[Key, ...] = ()
-        self.show_keys(())
+        self._arrange()
 
     def show_keys(self, keys: tuple[Key, ...]) -> None:
         if keys != self.keys:
             self.keys = keys
-            self.update()
+            self._arrange()
+
+    def _arrange(self) -> None:
         colours = theme.current()
-        places = legend_places(keys, max(self.width(), 300), colours)
-        self.setFixedHeight(round((places[-1][1] if places else 0) + colours.font_pixels * 1.6))
+        self._legend = legend_for(self.keys, max(self.width() - 8, 300), colours)
+        self.setFixedHeight(round(max(self._legend.height, metrics_for(colours).height())) + 3)
+        self.update()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        self.show_keys(self.keys)
+        self._arrange()
 
     def paintEvent(self, event: QPaintEvent) -> None:
+        symbols, texts = self._legend.placed(QPointF((self.width() - self._legend.width) / 2, 0))
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            paint_legend(painter, self.keys, QRectF(self.rect()), theme.current())
+            paint_symbols(painter, symbols, theme.current())
+            for text in texts:
+                text.paint(painter, theme.current())
 
 
 class PlotPanel(QWidget):
@@ -72,9 +80,7 @@ class PlotPanel(QWidget):
         super().__init__()
         self.session = session
         self.setProperty("manual", "fitting")
-        self.projection = Chooser(
-            tr("View"), tr("How to look at several columns"), lambda kind: session.look(projection=kind)
-        ).snug()
+        self.projection = Chooser(tr("View"), tr("How to look at the data"), self._choose_view).snug()
         self.across = Chooser(tr("Across"), tr("The column on the horizontal axis"), partial(self._choose, "x"))
         self.up = Chooser(tr("Up"), tr("The column on the vertical axis"), partial(self._choose, "y"))
         self.tools = {
@@ -85,14 +91,13 @@ class PlotPanel(QWidget):
         self.layer_menu.aboutToShow.connect(lambda: fill_layer_menu(self.layer_menu, session))
         self.layers = button(tr("Layers"), tr("Choose what is drawn"), self.layer_menu)
         self.plot = LivePlot(session, tr("Plot"))
-        self.legend = Legend()
-        self.caption = plain_text(kind="faint", wrap=True)
-        self.caption.setContentsMargins(8, 0, 8, 3)
+        self.legend = LegendStrip()
+        self.caption = plain_text(kind="caption", wrap=True)
+        self.caption.setContentsMargins(8, 0, 8, 2)
+        self.compare: ComparePanel | None = None  # made when it is first wanted
         self.matrix = Chart(tr("All pairs"))
         self.pages = QStackedWidget()
-        self.pages.addWidget(
-            widgets.framed("paper", column(self.legend, self.plot, self.caption, grow=self.plot, spacing=0))
-        )
+        self.pages.addWidget(widgets.boxed(column(self.legend, self.plot, self.caption, grow=self.plot, spacing=0)))
         self.pages.addWidget(self.matrix)
         bar = row(
             self.projection,
@@ -101,17 +106,24 @@ class PlotPanel(QWidget):
             None,
             row(*self.tools.values(), self.home, spacing=0),
             self.layers,
-            margin=4,
+            margin=3,
         )
         for chooser in (self.across, self.up):
             bar.setStretchFactor(chooser, 20)
             chooser.setMaximumWidth(170)
-        self.setLayout(column(widgets.framed("paper", bar), self.pages, grow=self.pages, spacing=0))
+        self.setLayout(column(widgets.framed("card", column(bar, self.pages, grow=self.pages, spacing=0, margin=1))))
         self.redraw = Redraw(self.matrix, session, self._plan_matrix, self.matrix.show_figure)
         self.matrix.clicked.connect(self._open_pair)
         self.plot.drawn.connect(self._drawn)
         session.changed.connect(self.refresh)
         self.refresh()
+
+    def _choose_view(self, kind: str) -> None:
+        """EM beside K-Means keeps the projection that was on show."""
+        if kind == "compare":
+            self.session.look(compare=True)
+        else:
+            self.session.look(projection=kind, compare=False)
 
     def _choose(self, axis: str, column: int) -> None:
         """Choosing the other axis' column swaps the two."""
@@ -146,17 +158,21 @@ class PlotPanel(QWidget):
         view = self.session.view
         names = session.shown.prepared.columns if session.shown.prepared else ()
         kinds = [kind for kind in PROJECTIONS if len(names) > 2 or kind in ("pair", "column", view.projection)]
-        self.projection.offer((kind, tr(PROJECTIONS[kind])) for kind in kinds)
-        self.projection.pick(view.projection)
-        self.projection.setVisible(len(names) > 1)
+        titles = {kind: PROJECTIONS[kind] for kind in (kinds if len(names) > 1 else ["column"])}
+        titles["compare"] = mark("EM beside K-Means")
+        self.projection.offer((kind, tr(title)) for kind, title in titles.items())
+        self.projection.pick("compare" if view.compare else view.projection)
         for chooser, place, projections in zip(
             (self.across, self.up), view.columns(max(len(names), 1)), (("pair", "column"), ("pair",))
         ):
             chooser.offer(enumerate(names))
             chooser.pick(place)
             chooser.setVisible(len(names) > 1 and view.projection in projections)
-        is_matrix = view.projection == "matrix" and len(names) > 1
-        self.pages.setCurrentIndex(int(is_matrix))
+        is_matrix = view.projection == "matrix" and len(names) > 1 and not view.compare
+        if view.compare and not self.compare:
+            self.compare = ComparePanel(session)
+            self.pages.addWidget(self.compare)
+        self.pages.setCurrentIndex(2 if view.compare else int(is_matrix))
         for name, one in self.tools.items():
             one.setCheckable(True)
             one.setChecked(name == session.interaction.tool)

@@ -10,17 +10,19 @@ from gmm_studio.gui import widgets
 from gmm_studio.gui.actions.groups import fill_group_menu
 from gmm_studio.gui.panels.columns import Index, Role
 from gmm_studio.gui.panels.components import NAME, ComponentModel
+from gmm_studio.gui.panels.gallery import Gallery
 from gmm_studio.gui.panels.joining import JoinSlider
 from gmm_studio.gui.session import edits
 from gmm_studio.gui.session.analyses import Analyst
+from gmm_studio.gui.session.fits import Fits
 from gmm_studio.gui.session.redraw import Redraw
 from gmm_studio.gui.widgets import Chooser, button, column, plain_text, row, show_text, typed_number
 from gmm_studio.messages import UserError, percent, tr
 from gmm_studio.mixture.em.loop import Step
 from gmm_studio.results.cells import apart_notes
 from gmm_studio.results.facts import run_title
-from gmm_studio.results.tables import agreement_text
-from gmm_studio.results.verdicts import doubt, finding
+from gmm_studio.results.tables import agreement_text, cutoff_listing
+from gmm_studio.results.verdicts import brief_verdict, doubt, finding, joined_by_hand, verdict_sentences
 from gmm_studio.scene.playhead import Snapshot
 from gmm_studio.scene.plot.request import PlotRequest
 from gmm_studio.scene.tally import Tally, tally
@@ -56,11 +58,12 @@ class CheckedEntry(QStyledItemDelegate):
 class ResultPanel(QWidget):
     """The table and the scores are of the iteration at the playhead, and say so when that is not the last."""
 
-    def __init__(self, analyst: Analyst, export_menu: QMenu, export_labels: Callable[[], object]) -> None:
+    def __init__(self, fits: Fits, analyst: Analyst, export_menu: QMenu, export_labels: Callable[[], object]) -> None:
         super().__init__()
         self.session = session = analyst.session
         self.setProperty("manual", "fitting")
         self._study: Study | None = None
+        self._said: object = None
         self.runs = Chooser(tr("Runs"), tr("Earlier runs. Choose one to see it again."), self._show_run)
         self.finding = plain_text(kind="heading", wrap=True)
         self.doubt = plain_text(kind="faint", wrap=True)
@@ -86,10 +89,13 @@ class ResultPanel(QWidget):
         )
         self.labels = button(tr("Labels…"), tr("Save the table with each row's group"), export_labels)
         self.export = button(tr("Export"), tr("Save a figure, the labels, a report and more"), export_menu)
+        self.buttons = widgets.boxed(row(self.group, self.labels, self.export, spacing=4))
+        self.readings = Gallery(fits, brief=True)
         layout = column(
             row(plain_text(tr("Result"), "heading"), self.runs, grow=self.runs),
             self.finding,
             self.doubt,
+            self.readings,
             self.which_row,
             self.table,
             self.joins,
@@ -98,13 +104,12 @@ class ResultPanel(QWidget):
             self.scores,
             self.outcome,
             None,
-            row(self.group, self.labels, self.export, spacing=4),
-            margin=8,
         )
         layout.setStretchFactor(self.table, 100)
         self.setLayout(layout)
         self.redraw = Redraw(self, session, self._plan, self._show, wait=50)
         session.changed.connect(self.refresh)
+        session.moved.connect(self._show_finding)
         self.refresh()
 
     def _set_up_table(self) -> None:
@@ -166,14 +171,34 @@ class ResultPanel(QWidget):
         self.runs.pick(shown.finished)
         self.runs.setVisible(len(titles) > 1)
         run = None if shown.draft else shown.run
-        show_text(self.finding, finding(run) if run else "")
-        show_text(self.doubt, doubt(run) if run else "")
+        self._show_finding()
+        self.readings.setVisible(bool(run and run.sweep and run.sweep.complete and len(run.sweep.readings) > 1))
         self.which.offer(enumerate(shown.prepared.columns if shown.prepared else ()))
         self.which_row.setVisible(shown.k > 0 and len(self.which.options) > 1)
         self.table.setVisible(shown.k > 0)
         self.group.setEnabled(shown.k > 0)
         self.labels.setEnabled(shown.finished is not None)
         self._follow_selection()
+
+    def _show_finding(self) -> None:
+        """While models are being compared it is the answer so far."""
+        session = self.session
+        sweep = session.sweep
+        run = None if session.shown.draft else session.shown.run
+        key = sweep, run and (run.origin, run.partition, run.fit.converged)
+        if key == self._said:
+            return
+        self._said = key
+        sentences = []
+        if sweep and not (run and run.sweep is sweep):
+            sentences = verdict_sentences(sweep)
+        elif run and run.sweep and not (run.origin.picked or joined_by_hand(run)) and run.fit.converged:
+            sentences = brief_verdict(run.sweep)
+        elif run:
+            sentences = [finding(run), doubt(run)]
+        answer, *caveats = [*filter(None, sentences)] or [""]
+        show_text(self.finding, answer)
+        show_text(self.doubt, " ".join(caveats))
 
     def _follow_selection(self) -> None:
         bell = self.session.interaction.selected_bell
@@ -218,9 +243,19 @@ class ResultPanel(QWidget):
         else:
             yield tr("Log-likelihood {value}", value=score)
         yield from apart_notes(request.projections.prepared)
+        if request.run and request.view.threshold is not None and request.run.finished and request.run.cutoffs:
+            *_, (_, value, _, sensitivity, specificity, _) = cutoff_listing(
+                request.run, 0.9, request.view.threshold
+            ).rows
+            yield tr(
+                "Your threshold, {value}: sensitivity {sensitivity}, specificity {specificity}",
+                value=value,
+                sensitivity=sensitivity,
+                specificity=specificity,
+            )
         if counts.em:
             yield tr("{method}: {scores}", method=tr("EM"), scores=agreement_text(counts.em, known=True))
-        if request.view.overlay and counts.disputed is not None:
+        if request.view.shows_kmeans and counts.disputed is not None:
             if counts.kmeans:
                 yield tr("{method}: {scores}", method=tr("K-Means"), scores=agreement_text(counts.kmeans, known=True))
             share = percent(counts.disputed / request.projections.prepared.data.total)
@@ -245,7 +280,7 @@ class ResultPanel(QWidget):
             table.setColumnWidth(part, need + max(spare, 0) // len(needs))
         bar = table.horizontalScrollBar().sizeHint().height() if spare < 0 else 0
         table.setMaximumHeight(table.horizontalHeader().height() + table.verticalHeader().length() + 4 + bar)
-        table.setMinimumHeight(min(table.maximumHeight(), 70))
+        table.setMinimumHeight(min(table.maximumHeight(), 115))
 
 
 def _outcome(request: PlotRequest, step: Step) -> str:

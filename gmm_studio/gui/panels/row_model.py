@@ -52,7 +52,7 @@ class RowModel(QAbstractTableModel):
 
     @property
     def lead(self) -> int:
-        """The label and its probability come first, where a narrow panel shows them."""
+        """The label and its probability come first, where they show however wide the table is."""
         return 2 if self.run else 0
 
     def rowCount(self, parent: Index = ROOT) -> int:
@@ -63,18 +63,31 @@ class RowModel(QAbstractTableModel):
 
     @property
     def _hints(self) -> tuple[str, str]:
-        return tr("The row's group at the last iteration"), tr("Probability")
+        return tr("The row's group at the last iteration"), tr("How likely it is to belong to that group")
+
+    def name_at(self, section: int) -> str | None:
+        """None for the label and its probability."""
+        return self.table.columns[section - self.lead].name if self.lead <= section < self.columnCount() else None
+
+    def _holds_numbers(self, column: int) -> bool:
+        columns = self.table.columns
+        return column == -1 or (0 <= column < len(columns) and columns[column].values is not None)
 
     def row_at(self, place: int) -> int:
         return place if self.order is None else int(self.order[place])
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = Role.DisplayRole) -> Any:
+        if role == Role.TextAlignmentRole:
+            if orientation == Qt.Orientation.Vertical:
+                return _RIGHT
+            is_right = self._holds_numbers(section - self.lead)
+            return Qt.AlignmentFlag.AlignRight if is_right else Qt.AlignmentFlag.AlignLeft
         if role not in (Role.DisplayRole, Role.ToolTipRole):
             return None
         if orientation == Qt.Orientation.Vertical:
             return str(self.table.first_row + self.row_at(section)) if section < self.table.rows else None
         if section < self.lead:
-            names = (tr("Final group"), tr("Sure")) if role == Role.DisplayRole else self._hints
+            names = (tr("Group"), tr("Probability")) if role == Role.DisplayRole else self._hints
             return names[section]
         if section >= self.columnCount():
             return None
@@ -87,7 +100,7 @@ class RowModel(QAbstractTableModel):
         row = self.row_at(index.row())
         column = index.column() - self.lead
         if role == Role.TextAlignmentRole:
-            return _RIGHT if column == -1 or (column >= 0 and self.table.columns[column].values is not None) else None
+            return _RIGHT if self._holds_numbers(column) else None
         if role == Role.ForegroundRole:
             return None if self._fitted[row] else theme.current().colour("faint", 0.8)
         if role == Role.FontRole:
@@ -99,11 +112,11 @@ class RowModel(QAbstractTableModel):
         (place,) = self.run.prepared.places(np.array([row]))
         if place < 0:
             name = next(group.name for group in self.run.prepared.apart if row in group.rows)
-            return (name if column == -2 else "100%") if role == Role.DisplayRole else None
+            return (name if column == -2 else "100.0%") if role == Role.DisplayRole else None
         labels = self.run.labels
         if role == Role.DecorationRole:
             return icon("swatch", self._palette.colours[labels.winners[place]]) if column == -2 else None
-        return self._palette.names[labels.winners[place]] if column == -2 else f"{labels.certainty[place]:.0%}"
+        return self._palette.names[labels.winners[place]] if column == -2 else f"{labels.certainty[place]:.1%}"
 
 
 def _italic() -> QFont:

@@ -2,15 +2,18 @@
 
 import numpy as np
 from PySide6.QtCore import QItemSelection, QItemSelectionModel, Qt
-from PySide6.QtGui import QPalette
+from PySide6.QtGui import QContextMenuEvent, QPalette, QShowEvent
 from PySide6.QtWidgets import QHeaderView, QStyle, QStyledItemDelegate, QStyleOptionViewItem, QTableView
 
 from gmm_studio.data.table import Array
 from gmm_studio.gui.panels.columns import Index
+from gmm_studio.gui.panels.headings import Headings
 from gmm_studio.gui.panels.row_model import RowModel, sorted_order
 from gmm_studio.gui.session.session import Session
 from gmm_studio.gui.session.worker import Job, work_of
 from gmm_studio.messages import tr
+
+WIDEST = 260  # of a column, until the user drags it
 
 
 class Highlighter(QStyledItemDelegate):
@@ -34,6 +37,7 @@ class RowTable(QTableView):
         super().__init__(showGrid=False, wordWrap=False)
         self.setTabKeyNavigation(False)
         self.setAlternatingRowColors(True)
+        self.setProperty("kind", "rows")
         self.setAccessibleName(tr("The table's rows"))
         self.session = session
         self.rows = RowModel(self, session.study.table)
@@ -41,6 +45,8 @@ class RowTable(QTableView):
         self._selected = session.interaction.selected[:0]
         self._sorting: tuple[int, bool] | None = None
         self._lane = session.helper_lane()
+        self.headings = Headings(self, session, self.rows.name_at)
+        self.setHorizontalHeader(self.headings)
         self.setModel(self.rows)
         self.setItemDelegate(Highlighter(self))
         self.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
@@ -55,14 +61,20 @@ class RowTable(QTableView):
             header.setSelectionModel(QItemSelectionModel(self.rows, header))
         down.setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
         down.setMinimumSectionSize(10)
-        down.setDefaultSectionSize(self.fontMetrics().height() + 4)
-        across.setMinimumSectionSize(30)
-        across.sectionPressed.disconnect()
-        across.sectionEntered.disconnect()
-        across.sectionClicked.connect(self.sort_by)
+        down.setDefaultSectionSize(self.fontMetrics().height() + 7)
+        self.headings.sorted.connect(self.sort_by)
         session.changed.connect(self.refresh)
-        self._fit_columns()
+        self._fit_columns(keep_wider=False)
         self.refresh()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self.refresh()
+        self.reveal()
+
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        """The menu key reaches a column's menu from the keyboard."""
+        by_key = event.reason() == QContextMenuEvent.Reason.Keyboard
+        self.headings.open_menu(self.currentIndex().column() if by_key else self.columnAt(event.x()))
 
     def refresh(self) -> None:
         session = self.session
@@ -81,24 +93,25 @@ class RowTable(QTableView):
             top = self.verticalScrollBar().value()
             rows.reset(table, session.shown.prepared, run, rows.order if self._sorting else None)
             self._show_sorting()
-            if not (same_table and same_columns):
-                self._fit_columns()
+            self._fit_columns(keep_wider=same_table and same_columns)
             if run:  # names differ from run to run
                 longest = max(map(self.fontMetrics().horizontalAdvance, run.class_names))
-                self.setColumnWidth(0, min(max(longest + 34, self.horizontalHeader().sectionSizeHint(0)), 130))
+                self.setColumnWidth(0, min(max(longest + 50, self.headings.needed_width(0)), WIDEST))
             self.verticalScrollBar().setValue(top if same_table else 0)
         if self._selected is not session.interaction.selected:
             self.selectionModel().reset()
             self._mark(session.interaction.selected)
             self.reveal()
 
-    def _fit_columns(self) -> None:
+    def _fit_columns(self, keep_wider: bool) -> None:
         metrics = self.fontMetrics()
         rows = self.rows
         for place in range(min(rows.columnCount(), 200)):
             cells = [rows.data(rows.index(row, place)) or "" for row in range(min(rows.rowCount(), 12))]
-            width = max(map(metrics.horizontalAdvance, [rows.headerData(place, Qt.Orientation.Horizontal), *cells]))
-            self.setColumnWidth(place, min(width + 16, 170))
+            width = max(
+                self.headings.needed_width(place), *(metrics.horizontalAdvance(cell) + 24 for cell in ["", *cells])
+            )
+            self.setColumnWidth(place, max(min(width, WIDEST), self.columnWidth(place) * keep_wider))
 
     def _mark(self, selected: Array) -> None:
         self._selected = selected
@@ -114,6 +127,8 @@ class RowTable(QTableView):
             )
 
     def selectionChanged(self, selected: QItemSelection, deselected: QItemSelection) -> None:
+        if selected.isEmpty() and deselected.isEmpty():  # as when the model is set
+            return
         ranges = self.selectionModel().selection()
         spans = [np.arange(ranges.at(i).top(), ranges.at(i).bottom() + 1) for i in range(ranges.count())]
         places = np.concatenate([*spans, np.zeros(0, int)])

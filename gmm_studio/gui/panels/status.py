@@ -1,32 +1,37 @@
-"""The status bar: the progress of long work, with Cancel, and passing confirmations."""
+"""The status line: the progress of long work, with Cancel, and passing confirmations."""
 
 from functools import partial
 
-from PySide6.QtCore import QTimer
-from PySide6.QtWidgets import QProgressBar, QStatusBar
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtWidgets import QProgressBar, QSizePolicy, QWidget
 
 from gmm_studio.gui.session.fits import Fits, foremost_lane, stop_work
-from gmm_studio.gui.widgets import button, plain_text
+from gmm_studio.gui.widgets import button, plain_text, row
 from gmm_studio.messages import tr
 
 PATIENCE_MS = 250  # quicker work shows no progress, which would only flicker
 
 
-class StatusBar(QStatusBar):
+SAYING_MS = 10_000
+
+
+class StatusLine(QWidget):
     """Shows the foremost job once it has taken long enough to be worth showing."""
 
     def __init__(self, fits: Fits) -> None:
-        super().__init__(sizeGripEnabled=False)
+        super().__init__()
+        self.said = plain_text(kind="faint")
+        self.said.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self._saying = QTimer(self, singleShot=True, interval=SAYING_MS)
+        self._saying.timeout.connect(self.said.clear)
         self.session = fits.session
         self.what = plain_text()
         self.bar = QProgressBar(textVisible=False)
-        self.bar.setFixedSize(160, 10)
+        self.bar.setFixedSize(120, 8)
         self.bar.setAccessibleName(tr("Progress"))
         self.cancel = button(tr("Cancel"), tr("Stop this work (Esc)"), partial(stop_work, fits))
         self.cancel.setFixedHeight(self.fontMetrics().height() + 4)
-        self.setFixedHeight(self.cancel.height() + 5)
-        for part in (self.what, self.bar, self.cancel):
-            self.addPermanentWidget(part)
+        self.setLayout(row(self.said, self.what, self.bar, self.cancel, grow=self.said))
         self._patience = QTimer(self, singleShot=True, interval=PATIENCE_MS)
         self._patience.timeout.connect(self.refresh)
         self._was_busy = False
@@ -37,7 +42,8 @@ class StatusBar(QStatusBar):
         self.refresh()
 
     def _say(self, text: str) -> None:
-        self.showMessage(text, 10_000)
+        self.said.setText(self.fontMetrics().elidedText(text, Qt.TextElideMode.ElideMiddle, self.width()))
+        self._saying.start()
 
     def refresh(self) -> None:
         lane = foremost_lane(self.session)

@@ -9,8 +9,9 @@ from PySide6.QtCore import QRectF, Signal
 from PySide6.QtGui import QKeyEvent, QPainter
 
 from gmm_studio.gui import theme
-from gmm_studio.render.layout import ticks_along
-from gmm_studio.render.painter import Frame, font_for, paint_items
+from gmm_studio.render.painter import Frame, paint_items
+from gmm_studio.render.panels import ticks_along
+from gmm_studio.render.text import font_for
 from gmm_studio.scene.axes import Axis
 from gmm_studio.scene.primitives import Item, Scene
 
@@ -33,9 +34,9 @@ class SceneAxis(pg.AxisItem):
             self.setLabel(escape(axis.title) or " ", color=theme.current().ink)
         if self.orientation == "left":
             digits = max((len(text) for _, text in axis.ticks(8)), default=3)
-            self.setWidth(theme.current().font_pixels * (2.5 + 0.64 * max(digits, 3)))
+            self.setWidth(theme.current().font_pixels * (2.4 + 0.64 * max(digits, 2)))
         else:
-            self.setHeight(theme.current().font_pixels * 3.4)
+            self.setHeight(theme.current().font_pixels * 3.1)
 
     def tickValues(self, low: float, high: float, size: float) -> list[tuple[float, list[float]]]:
         self._texts = dict(
@@ -82,7 +83,7 @@ class Canvas(pg.PlotWidget):
         self.box = self.getPlotItem().getViewBox()
         self.item = SceneItem(self.box)
         self.getPlotItem().hideButtons()
-        self.getPlotItem().layout.setContentsMargins(4, 2, 12, 2)
+        self.getPlotItem().layout.setContentsMargins(4, 0, 8, 1)
         self.box.disableAutoRange()
         self.box.sigRangeChangedManually.connect(self._zoomed)
 

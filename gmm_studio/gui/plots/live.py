@@ -143,8 +143,6 @@ class LivePlot(Canvas):
             row = self._row_at(event.position())
             self.session.select_bell(None)
             self.session.select(NO_ROWS if row is None else self.context.projection.prepared.rows[[row]])
-            if row is not None and self.context.snapshot:
-                self.session.wanted.emit("row")
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         columns = self.context and self.context.em is self.context.snapshot and self.context.projection.columns

@@ -8,19 +8,33 @@ from PySide6.QtCore import QObject
 
 from gmm_studio.gui.session.session import Session
 from gmm_studio.gui.session.worker import Job
+from gmm_studio.mixture.analysis.model_table import KTest, ModelRow
 from gmm_studio.mixture.grouped import Partition
+from gmm_studio.mixture.model import Model
+from gmm_studio.results.cards import is_ticked
 from gmm_studio.study.analyses import KMeansStart, fit_check_of, group_test_of, intervals_of, kmeans_beside
 from gmm_studio.study.fitting import with_partition
 from gmm_studio.study.groups import regrouped
+from gmm_studio.study.model_choice import (
+    K_TEST_SIMULATIONS,
+    k_test_of,
+    model_rows_of,
+    rows_for,
+    tabled,
+    untested,
+    with_k_test,
+)
 from gmm_studio.study.run import KMeansRun, Run
 from gmm_studio.work import Work
 
 RESAMPLES = 500
 SIMULATIONS = 199
+LONGEST_NAME = 80
 
 
 def wanted_kmeans(session: Session) -> KMeansStart | None:
-    if not session.wants_kmeans:
+    has_card = session.interaction.place == "results" and is_ticked("kmeans", session.study.cards)
+    if not (session.view.shows_kmeans or has_card):
         return None
     return KMeansStart.SAME if session.view.same_start else KMeansStart.OWN
 
@@ -35,13 +49,33 @@ class Analyst(QObject):
         session.changed.connect(self._catch_up)
 
     def can(self, analysis: str) -> bool:
-        return self.session.shown.finished is not None and not self.session.analysing.has(analysis)
+        run = self.session.shown.finished
+        return bool(run and not run.origin.applied and not self.session.analysing.has(analysis))
 
     def intervals(self) -> None:
         self._analyse("intervals", lambda run: intervals_of(run, RESAMPLES))
 
     def test(self) -> None:
         self._analyse("test", lambda run: group_test_of(run, SIMULATIONS))
+
+    def test_each(self) -> None:
+        """A job for each row of the table of models, so that its p-values arrive one by one."""
+        session = self.session
+        if run := session.shown.finished:
+
+            def done(test: KTest) -> None:
+                session.edit_run(run, lambda run: with_k_test(run, test))
+
+            for model in untested(run, self._tabled(run)):
+                session.analysing.enqueue(Job(k_test_of(run, model, K_TEST_SIMULATIONS), done, name="k_tests"))
+
+    def _tabled(self, run: Run) -> list[Model]:
+        return tabled(run, self.session.view.table_shape, self.session.view.criterion)
+
+    def rename(self, names: list[str]) -> None:
+        if run := self.session.shown.finished:
+            groups = tuple(replace(group, name=name[:LONGEST_NAME]) for group, name in zip(run.groups, names))
+            self.session.edit_run(run, lambda run: replace(run, groups=groups))
 
     def restyle(self, place: int, **changes: Any) -> None:
         """Gives a group a new name or colour."""
@@ -92,7 +126,16 @@ class Analyst(QObject):
         run = session.shown.finished
         if session.fitting.busy:
             return
-        lacks_check = run and session.interaction.checking_fit and not run.analyses.check
+        in_results = session.interaction.place == "results" and run and not run.origin.applied
+        models = self._tabled(run) if run and in_results else []
+        lacks_rows = run and len(rows_for(run, models)) < len(models)
+        if self._is_new("model_rows", (run.fit, models) if run and lacks_rows else None) and run:
+
+            def add_rows(rows: tuple[ModelRow, ...]) -> None:
+                session.edit_run(run, lambda run: run.analysed(model_rows=(*run.analyses.model_rows, *rows)), False)
+
+            session.analysing.enqueue(Job(model_rows_of(run, models), add_rows, name="model_rows"))
+        lacks_check = run and in_results and not run.analyses.check
         if self._is_new("check", run.fit if run and lacks_check else None):
             self._analyse("check", fit_check_of, undoable=False)
         start = wanted_kmeans(session)

@@ -2,9 +2,12 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from pathlib import Path
+from typing import Any
 
 from PySide6.QtCore import QObject
 
+from gmm_studio.export.model import read_model
 from gmm_studio.gui.session.analyses import wanted_kmeans
 from gmm_studio.gui.session.session import Session
 from gmm_studio.gui.session.state import NO_ROWS
@@ -12,6 +15,7 @@ from gmm_studio.gui.session.worker import Job, Lane
 from gmm_studio.mixture.grouped import Partition
 from gmm_studio.mixture.search.optima import Optimum
 from gmm_studio.mixture.search.sweep import Candidate
+from gmm_studio.study.applying import applied_run
 from gmm_studio.study.fitting import Extras, conclude, fit_run, play_candidate, play_optimum, resume
 from gmm_studio.study.notice import Fix
 from gmm_studio.study.preparation import prepare
@@ -42,6 +46,7 @@ class Fits(QObject):
                 session.abandon()
                 prepared = session.shown.prepared or prepared
             self._watch(fit_run(prepared, session.study.settings, self._extras))
+            self._leave_the_table()
         elif session.preparing.busy:
             self._when_prepared = self.fit
 
@@ -49,6 +54,23 @@ class Fits(QObject):
         """What has been fitted so far is kept."""
         self._when_prepared = None
         self.session.fitting.stop()
+
+    def apply_model(self, path: Path) -> None:
+        """Labels the open table with a saved model, and shows that as a run."""
+        session = self.session
+        table = session.study.table
+
+        def work() -> Work[Run]:
+            return (yield from applied_run(read_model(path), path.name, table))
+
+        def done(run: Run) -> None:
+            study = session.study.with_run(run).showing(run)
+            roles = {"truth": study.truth, "row_names": study.row_names}
+            free: dict[str, Any] = {role: None for role, name in roles.items() if name in run.prepared.columns}
+            session.edit(replace(study, **free))
+            session.go_to("verdict")
+
+        session.start_fitting(Job(work(), done))
 
     def play(self, optimum: Optimum) -> None:
         if run := self.session.shown.run:
@@ -67,7 +89,7 @@ class Fits(QObject):
             return (yield from sweep_models(own, settings, study.plan))
 
         session.start_fitting(Job(work(), self._swept, session.show_sweep))
-        session.wanted.emit("models")
+        self._leave_the_table()
 
     def pick(self, candidate: Candidate, partition: Partition | None = None) -> None:
         if sweep := self.session.sweep:
@@ -80,7 +102,8 @@ class Fits(QObject):
             fix.act()
         elif fix.show is not None:
             session.select(fix.show)
-            session.wanted.emit("selection")
+            if session.interaction.place == "results":
+                session.go_to("table")
         elif fix.resume and run:
             self._watch(resume(run, replace(run.settings, **fix.settings)), adopt=True, replacing=run)
         else:
@@ -126,9 +149,11 @@ class Fits(QObject):
     def _swept(self, sweep: Sweep) -> None:
         self.session.show_sweep(sweep)
         self.pick(sweep.candidates[0])
-        if sweep.plan.is_find:
-            self.session.wanted.emit("plot")
-            self.session.wanted.emit("readings" if len(sweep.readings) > 1 else "likelihood")
+
+    def _leave_the_table(self) -> None:
+        """It is the one place from which nothing of a fit can be seen."""
+        if self.session.interaction.place == "table":
+            self.session.go_to("watch")
 
     def _catch_up(self) -> None:
         """Starts what was waiting for the data."""
@@ -150,5 +175,7 @@ def stop_work(fits: Fits) -> None:
         fits.stop()
     elif lane is session.writing:
         lane.interrupt()
+    elif lane and lane.has("k_tests"):  # one request made them all
+        lane.cancel()
     elif lane:
         lane.stop()

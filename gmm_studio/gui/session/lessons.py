@@ -62,10 +62,10 @@ class LessonPlayer(QObject):
     def solved(self) -> bool:
         step = self.step
         wanted = step.state | step.solution
-        now = self._state_now(wanted)
+        now = self._state_now()
         return all(now[key] if key in step.any else now[key] == wanted[key] for key in step.solution)
 
-    def _state_now(self, wanted: State) -> State:
+    def _state_now(self) -> State:
         session = self._session
         study = session.study
         settings = study.settings
@@ -77,7 +77,6 @@ class LessonPlayer(QObject):
         fitted: object = False
         if run and run.settings == settings:
             fitted = "sweep" if run.sweep else "fit"
-        other_tabs = [key for key in wanted.get("tabs", ()) if key != "compare"]
         return {
             "truth": study.truth,
             "k": settings.k,
@@ -89,7 +88,7 @@ class LessonPlayer(QObject):
             "given": given,
             "row": len(session.interaction.selected),
             "position": None if player.position == player.last > 0 else player.position,
-            "tabs": ["compare"] if session.interaction.side_by_side else other_tabs,
+            "compare": session.view.compare,
             "fitted": fitted,
         }
 
@@ -109,6 +108,7 @@ class LessonPlayer(QObject):
         session.edit(study.showing(known[-1]) if keeps_run else replace(study, current=None))
         session.look(view_in(state))
         session.interact(tool="move", selected=NO_ROWS if state.get("row") is None else np.array([state["row"]]))
+        session.interact(place="watch", drawer=state.get("drawer"))
         if fitted == "sweep" and not session.shown.finished:
             self._fits.find_groups()
         elif fitted and not session.shown.finished:
@@ -117,7 +117,7 @@ class LessonPlayer(QObject):
         session.changed.emit()
 
     def _arrive(self) -> None:
-        """Once the fit that a state needs has ended, puts the playhead and the tabs in place."""
+        """Once the fit that a state needs has ended, puts the playhead in place."""
         session = self._session
         state = self._waiting
         if not state or not self.lesson or session.fitting.busy:
@@ -127,5 +127,3 @@ class LessonPlayer(QObject):
             session.player.step(1)
         elif not state["watch"]:
             session.player.seek(math.inf if state.get("position") is None else state["position"])
-        for key in ("plot", "likelihood", *state.get("tabs", ())):
-            session.wanted.emit(key)

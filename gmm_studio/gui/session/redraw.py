@@ -16,7 +16,8 @@ class Redraw(QObject):
     """Merges changes into one redraw, and only while the view is visible.
 
     `plan` runs on the window's thread and returns a function that needs nothing but frozen values, or None if there
-    is nothing to show. For large data that function runs on a worker. `show` gets its result.
+    is nothing to show. For large data that function runs on a worker. `show` gets its result. A view that depends
+    on little gives a `key`, and is left alone while that stays equal.
     """
 
     def __init__(
@@ -27,6 +28,7 @@ class Redraw(QObject):
         show: Callable[[Any], object],
         wait: int = 0,
         slow: bool = False,
+        key: Callable[[], object] | None = None,
     ) -> None:
         super().__init__(view)
         self._view = view
@@ -34,6 +36,8 @@ class Redraw(QObject):
         self._plan = plan
         self._show = show
         self._slow = slow
+        self._key = key
+        self._shown_key: object = None
         self._due = True
         self._lane = session.helper_lane()
         self._drawn = session.projections
@@ -60,6 +64,7 @@ class Redraw(QObject):
         self._due = True
         if self._drawn is not self._session.projections:  # nothing of the old data may stay on show
             self._drawn = self._session.projections
+            self._shown_key = None
             self._lane.cancel()
             if not self._session.is_small or not self._view.isVisible():
                 self._show(None)
@@ -76,6 +81,11 @@ class Redraw(QObject):
 
     def _draw(self) -> None:
         self._due = False
+        if self._key:
+            key = self._key()
+            if key == self._shown_key:
+                return
+            self._shown_key = key
         make = self._plan()
         if make is None or (self._session.is_small and not self._slow):
             self._show(make and make())

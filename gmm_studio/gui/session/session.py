@@ -11,7 +11,7 @@ from PySide6.QtCore import QObject, QTimer, Signal
 from gmm_studio.data.table import Table
 from gmm_studio.gui.session.document import Document, Piece
 from gmm_studio.gui.session.player import Player
-from gmm_studio.gui.session.state import NO_ROWS, Interaction, OnShow, on_show
+from gmm_studio.gui.session.state import DRAWERS, NO_ROWS, PLACES, Interaction, OnShow, on_show
 from gmm_studio.gui.session.worker import Job, Lane
 from gmm_studio.messages import UserError
 from gmm_studio.mixture.arrays import Array
@@ -38,7 +38,7 @@ class Session(QObject):
     changed = Signal()  # anything but the playhead
     moved = Signal()  # the playhead, the view's box, or a run in progress
     said = Signal(str)  # a passing confirmation
-    wanted = Signal(str)  # a tab that should come to the front
+    wanted = Signal(str)  # a card to scroll to; or "playback", when the keys should drive the playhead
     leaving = Signal()  # the views are about to be deleted
 
     def __init__(self, study: Study) -> None:
@@ -135,10 +135,6 @@ class Session(QObject):
         return not self._prepared or self._prepared.data.values.size <= SMALL
 
     @property
-    def wants_kmeans(self) -> bool:
-        return self._view.overlay or self._interaction.side_by_side
-
-    @property
     def busy(self) -> bool:
         """With anything at all, drawing included."""
         return any(lane.busy for lane in (*self.lanes, *self._helpers))
@@ -227,8 +223,7 @@ class Session(QObject):
             self._document, view, position = self._own
             self._own = None
             self._switch(before, view, position)
-            self.wanted.emit("plot")
-            self.wanted.emit("likelihood")
+            self.interact(place="watch", drawer=None)
 
     def _switch(self, before: Study, view: View, position: float) -> None:
         """The fit must be abandoned before the document changes, since that signals the panels."""
@@ -240,7 +235,7 @@ class Session(QObject):
         self.changed.emit()
 
     def look(self, view: View | None = None, **changes: Any) -> None:
-        if view or {"projection", "x", "y"} & set(changes):
+        if view or {"projection", "x", "y", "compare"} & set(changes):
             self._interaction = replace(self._interaction, box=None)
         at_end = not self.player.playing and self.player.position == self.player.last
         self._view = replace(view or self._view, **changes)
@@ -255,6 +250,16 @@ class Session(QObject):
         if not self._closed:
             self._interaction = replace(self._interaction, **changes)
             self.changed.emit()
+
+    def go_to(self, key: str) -> None:
+        """Shows a place, a drawer of Watch, or a card of Results."""
+        if key in PLACES:
+            self.interact(place=key)
+        elif key in DRAWERS:
+            self.interact(place="watch", drawer=key)
+        else:
+            self.interact(place="results")
+            self.wanted.emit(key)
 
     def select(self, rows: Array) -> None:
         self.interact(selected=rows)
@@ -363,7 +368,7 @@ class Session(QObject):
 
     def _reach(self) -> tuple[float, bool, bool]:
         run = None if self._shown.draft else self._shown.run
-        last = last_position(run, self.wants_kmeans, self._view.half_steps) if run else 0
+        last = last_position(run, self._view.shows_kmeans, self._view.half_steps) if run else 0
         return last, self._live is not None, self._view.half_steps
 
     def _lane_changed(self) -> None:

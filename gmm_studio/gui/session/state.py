@@ -5,6 +5,7 @@ from functools import lru_cache
 
 import numpy as np
 
+from gmm_studio.messages import mark
 from gmm_studio.mixture.arrays import Array
 from gmm_studio.mixture.em.loop import Step
 from gmm_studio.scene.plot.request import Box
@@ -15,6 +16,14 @@ from gmm_studio.study.run import Run
 from gmm_studio.study.study import Study
 
 NO_ROWS = np.zeros(0, int)
+PLACES = {"table": mark("Table"), "watch": mark("Watch"), "results": mark("Results")}
+DRAWERS = {
+    "explain": mark("Explain"),
+    "row": mark("One row"),
+    "traces": mark("Traces"),
+    "gallery": mark("Other fits"),
+    "methods": mark("EM and K-Means"),
+}
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,8 +58,8 @@ class Interaction:
     selected_bell: int | None = None
     tool: str = "move"
     box: Box | None = None  # where the plot is zoomed to
-    side_by_side: bool = False  # the Compare tab is open, and needs K-Means even with the overlay off
-    checking_fit: bool = False  # the tab that needs the simulated band is open
+    place: str = "watch"  # a key of PLACES
+    drawer: str | None = None  # a key of DRAWERS, if one is open under the timeline
 
 
 def on_show(study: Study, prepared: Prepared | None, live: Run | None) -> OnShow:

@@ -62,9 +62,15 @@ def model_choice(sweep: Sweep, criterion: str, shown: Run | None = None, grey: b
                 )
     least, most = sweep.tried if sweep.complete else (sweep.plan.lowest, sweep.plan.highest)
     x = Axis(
-        tr("Number of bells") if sweep.plan.is_find else tr("Number of groups"), least - 0.4, most + 0.4, whole=True
+        tr("Number of bells") if sweep.plan.is_find else tr("Number of groups"),
+        least - 0.4,
+        most + 0.4,
+        whole=True,
+        key="k",
     )
-    y = around(tr("{criterion} (lower is better)", criterion=criterion.upper()), _contested(order, criterion))
+    y = around(
+        tr("{criterion} (lower is better)", criterion=criterion.upper()), _contested(order, criterion), key=criterion
+    )
     return Figure((Scene(x, y, tuple(items), tuple(keys)),))
 
 

@@ -13,6 +13,7 @@ from gmm_studio.scene.axes import Axis, around
 from gmm_studio.scene.charts.timeline import legend_of
 from gmm_studio.scene.palette import Palette
 from gmm_studio.scene.primitives import Curve, Figure, Fill, Item, Points, Scene, broken, pairs
+from gmm_studio.study.page import Page
 from gmm_studio.study.run import Run
 
 MOST_BARS_DRAWN = 30  # columns; more bars would hide the lines
@@ -24,32 +25,44 @@ def _bands(grouped: GroupedMixture) -> Array:
     return np.stack([grouped.quantiles(column, LEVELS) for column in range(grouped.mixture.d)], 1).transpose(2, 0, 1)
 
 
-def profile(run: Run, palette: Palette, now: Mixture) -> Figure:
-    order = np.argsort(-separation(run.mixture), kind="stable")
+def profile(run: Run, palette: Palette, now: Mixture, page: Page) -> Figure:
+    order = np.arange(now.d) if page.profile_in_order else np.argsort(-separation(run.mixture), kind="stable")
     whole = run.mixture.plain.pooled()
     count = len(run.groups)
 
-    def standardised(mixture: Mixture) -> Array:
-        return ((_bands(replace(run.grouped, mixture=mixture)) - whole.means) / whole.spreads)[..., order]
+    def heights(mixture: Mixture) -> Array:
+        bands = _bands(replace(run.grouped, mixture=mixture))
+        if page.profile_units:
+            bands = np.stack([run.prepared.original(bands[..., column], column) for column in range(now.d)], -1)
+        else:
+            bands = (bands - whole.means) / whole.spreads
+        return bands[..., order]
 
     items: list[Item] = []
-    for group, (low, middle, high) in enumerate(standardised(now).swapaxes(0, 1)):
+    for group, (low, middle, high) in enumerate(heights(now).swapaxes(0, 1)):
         colour = palette.colours[group]
-        x = np.arange(len(order)) + (group - (count - 1) / 2) * 0.2 / count
-        bars = [pairs(place, np.array(ends)) for place, *ends in zip(x, low, high)]
-        items += [
-            Fill(pairs(np.append(x, x[::-1]), np.append(low, high[::-1])), colour, 0.08),
-            Curve(broken(bars if len(bars) <= MOST_BARS_DRAWN else []), colour, 1.4),
-            Curve(pairs(x, middle), colour, 2, palette.dash(group), name="profile"),
-            Points(pairs(x, middle), colour, 8 if len(order) < MOST_BARS_DRAWN else 4, palette.marker(group)),
-        ]
+        x = np.arange(len(order), dtype=float)
+        if page.profile_bands:
+            x += (group - (count - 1) / 2) * 0.2 / count  # so that the bars do not hide each other
+            bars = [pairs(place, np.array(ends)) for place, *ends in zip(x, low, high)]
+            items.append(Fill(pairs(np.append(x, x[::-1]), np.append(low, high[::-1])), colour, 0.08, "band"))
+            items.append(Curve(broken(bars if len(bars) <= MOST_BARS_DRAWN else []), colour, 1.4))
+        items.append(Curve(pairs(x, middle), colour, 2, palette.dash(group), name="profile"))
+        items.append(Points(pairs(x, middle), colour, 8 if len(order) < MOST_BARS_DRAWN else 4, palette.marker(group)))
     names = tuple(run.prepared.columns[column] for column in order)
-    across = Axis(tr("Columns, best separating first"), -0.5, len(order) - 0.5, names=names)
+    title = "" if page.profile_in_order else tr("Columns, best separating first")
+    across = Axis(title, -0.5, len(order) - 0.5, names=names, key="profile")
+    title, caption = _words(run, page)
+    final = heights(run.mixture)
+    y = around(title, final if page.profile_bands else final[1], key=f"profile:{page.profile_units}")
+    legend = legend_of(palette.with_shares(run.grouped.shares) if page.shares else palette, count)
+    return Figure((Scene(across, y, tuple(items), legend, caption=caption),))
+
+
+def _words(run: Run, page: Page) -> tuple[str, str]:
+    """The vertical axis' title, and the caption."""
     if run.mixture.tails is None and not run.grouped.has_joins and not any(run.prepared.transforms):
-        title = tr("Standard deviations from the overall mean")
-        caption = tr("Each component's mean, with one spread above and below.")
-    else:
-        title = tr("Spreads from the overall centre")
-        caption = tr("Each group's median and middle 68%, on the fitted scales.")
-    y = around(title, standardised(run.mixture))
-    return Figure((Scene(across, y, tuple(items), legend_of(palette, count), caption=caption),))
+        title = tr("Mean") if page.profile_units else tr("SDs from the overall mean")
+        return title, tr("Each group's mean, with one SD above and below.") if page.profile_bands else ""
+    title = tr("Median") if page.profile_units else tr("Spreads from the overall centre")
+    return title, tr("Each group's median and middle 68%.") if page.profile_bands else ""

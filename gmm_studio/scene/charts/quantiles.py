@@ -1,6 +1,5 @@
 """Each column's quantiles against the mixture's."""
 
-import math
 from dataclasses import replace
 
 import numpy as np
@@ -14,18 +13,19 @@ from gmm_studio.scene.primitives import Curve, Figure, Fill, Item, Points, Scene
 from gmm_studio.study.run import Run
 
 MOST_PANELS = 12
+PANELS_ACROSS = 4
 
 
 def quantiles(run: Run, first: int = 0) -> Figure:
     """With the simulated band, once the run has been checked."""
     scenes = [_panel(run, column) for column in range(first, min(run.mixture.d, first + MOST_PANELS))]
-    return Figure(tuple(scenes), math.ceil(math.sqrt(len(scenes))))
+    return Figure(tuple(scenes), min(len(scenes), PANELS_ACROSS))
 
 
 def _panel(run: Run, column: int) -> Scene:
     check = run.analyses.check
     xy = pairs(check.expected[column], check.observed[column]) if check else quantile_pairs(run.fit, column)
-    x = around(tr("Expected from the mixture"), xy, scale=run.prepared.transforms[column])
+    x = around(tr("Expected from the mixture"), xy, scale=run.prepared.transforms[column], key="expected")
     ends = np.array([x.low, x.high])
     items: list[Item] = [Curve(pairs(ends, ends), "faint", 1.2), Points(xy, "ink", 4.5, alpha=0.7, name="quantiles")]
     caption = tr("Where the mixture fits, the points follow the line.")
@@ -34,4 +34,11 @@ def _panel(run: Run, column: int) -> Scene:
         items.insert(0, Fill(edges, COLOURS[0], 0.18, "band"))
         items.append(Points(xy[check.outside[column]], "accent", 7, name="outside"))
         caption = tr("In 95% of tables simulated from the fit, every point of every column stays within the band.")
-    return Scene(x, replace(x, title=tr("Observed")), tuple(items), (), column_title(run.prepared, column), caption)
+    return Scene(
+        x,
+        replace(x, title=tr("Observed"), key="observed"),
+        tuple(items),
+        (),
+        column_title(run.prepared, column),
+        caption,
+    )

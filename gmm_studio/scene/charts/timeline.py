@@ -26,7 +26,7 @@ def _places(run: Run) -> list[int]:
 
 
 def _iterations(last: int) -> Axis:
-    return Axis(tr("Iteration"), -0.02 * max(last, 1), 1.02 * max(last, 1), whole=True, least=0)
+    return Axis(tr("Iteration"), -0.02 * max(last, 1), 1.02 * max(last, 1), whole=True, least=0, key="iteration")
 
 
 def _playhead(x: float, y: Axis) -> Curve:
@@ -48,7 +48,7 @@ def likelihood(run: Run, others: Sequence[Run], now: Step | None) -> Figure:
     drop = ends.min() - own[0, 1]
     rise = np.ptp(ends)
     bottom = ends.min() - (0.25 * rise if drop > 2 * rise > 1 else drop)
-    y = around(tr("Log-likelihood"), np.append(ends, bottom), 0.1)
+    y = around(tr("Log-likelihood"), np.append(ends, bottom), 0.1, key="log-likelihood")
     items: list[Item] = [Curve(ghost, "faint", 1.2, alpha=0.55, name="ghost") for ghost in ghosts]
     items.append(Curve(own, "ink", 1.8, name="likelihood"))
     if len(own) <= 50:
@@ -59,6 +59,23 @@ def likelihood(run: Run, others: Sequence[Run], now: Step | None) -> Figure:
     longest = max(one[-1, 0] for one in lines)
     x = _iterations(int(min(longest, 3 * run.steps.last.iteration + 10)))
     return Figure((Scene(x, y, tuple(items)),))
+
+
+def climb(run: Run, others: Sequence[Run], last: float) -> Scene:
+    """The likelihood with no axes, from the first kept step to the position `last`: the track of the timeline."""
+    (scene,) = likelihood(run, others, None).scenes
+    assert scene
+    places = _places(run)
+    iterations = [run.steps[place].iteration for place in places]
+    items: list[Item] = []
+    for line in scene.items:
+        if isinstance(line, Curve):
+            x, y = line.xy.T
+            x = np.interp(x, iterations, places) + np.maximum(x - iterations[-1], 0)
+            if line.name == "likelihood":  # K-Means may go on after it has ended
+                x, y = np.append(x, last), np.append(y, y[-1])
+            items.append(replace(line, xy=pairs(x, np.maximum(y, scene.y.low))))
+    return Scene(Axis("", 0, max(last, 1), bare=True), replace(scene.y, title="", bare=True), tuple(items))
 
 
 def legend_of(palette: Palette, groups: int) -> tuple[Key, ...]:
@@ -74,16 +91,16 @@ def traces(run: Run, palette: Palette, column: int, now: Step | None) -> Figure:
     scale = run.prepared.transforms[column]
     batch = Batch.of([step.mixture for step in steps])
     centre = tr("Mean of {name}", name=name)
-    spread = tr("Spread of {name}", name=name)
+    spread = tr("SD of {name}", name=name) if run.mixture.tails is None else tr("Width in {name}", name=name)
     if scale == LOG:
-        spread = tr("Spread of log {name}", name=name)
+        spread = tr("Width on its scale")
     elif scale:
         centre = tr("Median of {name}", name=name)
-        spread = tr("Spread on its scale")
+        spread = tr("Width on its scale")
     groups = [run.grouped.group_of(bell) for bell in range(batch.k)]
     scenes = []
     for title, values, own_scale in (
-        (tr("Weight"), batch.weights, None),
+        (tr("Share"), batch.weights, None),
         (centre, batch.means[..., column], scale),
         (spread, batch.spreads[..., column], None),
     ):

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from gmm_studio.messages import UserError
 from gmm_studio.mixture.arrays import Array
 from gmm_studio.mixture.observations import Observations
 from gmm_studio.mixture.transforms import Transform
@@ -9,16 +10,17 @@ from gmm_studio.scene.plot.projection import Projection
 
 MOST_BARS = 90
 LEAST_BARS = 8
+MOST_TYPED_BARS = 1_000
 
 
 def bars(projection: Projection) -> tuple[Array, Array]:
     """Edges (bars + 1) and densities (bars)."""
     if "bars" not in projection.remembered:
-        projection.remembered["bars"] = _bars(projection.prepared.data, projection.column)
+        projection.remembered["bars"] = _bars(projection.prepared.data, projection.column, projection.bin_width)
     return projection.remembered["bars"]
 
 
-def _bars(data: Observations, column: int) -> tuple[Array, Array]:
+def _bars(data: Observations, column: int, width: float | None) -> tuple[Array, Array]:
     """Values past a limit have no place on the axis. They get no bar, but count in the total, as in the curves."""
     drawn = ~np.isnan(data.values[column])
     total = drawn @ data.row_counts
@@ -29,11 +31,21 @@ def _bars(data: Observations, column: int) -> tuple[Array, Array]:
     counts = None if data.counts is None else data.counts[drawn]
     if not len(values):
         return data.limits[:, column], np.array([0.0])
+    if edges is None and width:
+        edges = _typed_edges(values, width)
     if edges is None and counts is not None:
         edges = _listed_edges(values)
     if edges is None:
         edges = _even_edges(data, column, values, total)
     return edges, np.histogram(values, edges, weights=counts)[0] / total / np.diff(edges)
+
+
+def _typed_edges(values: Array, width: float) -> Array:
+    """At whole multiples of the width. A value on an edge goes to the bar above, whatever the rounding of floats."""
+    first, last = np.floor(np.array([values.min(), values.max()]) / width + 1e-9)
+    if not last - first < MOST_TYPED_BARS:
+        raise UserError("That bin width would give over {most:,} bars. Type a larger one.", most=MOST_TYPED_BARS)
+    return (first + np.arange(last - first + 2) - 1e-9) * width
 
 
 def _class_edges(data: Observations, column: int) -> Array | None:

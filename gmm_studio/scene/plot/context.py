@@ -12,11 +12,13 @@ from gmm_studio.mixture.observations import Observations
 from gmm_studio.mixture.parameters import Mixture
 from gmm_studio.scene.axes import Axis
 from gmm_studio.scene.palette import UNLABELLED, Palette, rgb
-from gmm_studio.scene.playhead import KMeansSnapshot, Snapshot
+from gmm_studio.scene.playhead import KMeansSnapshot, Phase, Snapshot
 from gmm_studio.scene.plot.projection import Projection
 from gmm_studio.study.groups import Groups, partition_of
+from gmm_studio.study.page import Page
 from gmm_studio.study.view import View
 
+MOST_MARKED = 0.15  # of the rows; where K-Means disagrees on more, marking them would hide the plot
 HARD_DISTANCE = 40  # squared; K-Means' farthest centres are drawn at least this far apart, so that no tint blends
 
 
@@ -39,6 +41,8 @@ class PlotContext:
     exact: bool = True  # False lets a moving frame colour a subsample
     small: bool = False  # a thumbnail, or one cell of many
     is_carried: bool = False  # the bells are of a step on other scales
+    disagree_widely: bool = False  # EM and K-Means do, at their ends
+    page: Page | None = None  # if it is drawn for export
     painted: dict[bytes, Array] | None = None  # colours by block of rows, shared among the cells of one frame
 
     @property
@@ -109,7 +113,17 @@ class PlotContext:
             return None
         return nearest_centres(self.kmeans.assigning, rows.values, rows.stats.unit)
 
+    @property
+    def marks_disputes(self) -> bool:
+        is_wanted = "disagreement" not in self.view.toggled
+        return bool(self.em and self.kmeans and is_wanted and not self.disagree_widely)
+
     def disputed(self, rows: Observations, winners: Array | None) -> Array:
-        """(N): where EM and K-Means give different labels."""
-        clusters = self.clusters(rows) if self.em and "disagreement" not in self.view.toggled else None
-        return np.zeros(rows.rows, bool) if clusters is None or winners is None else clusters != winners
+        """(N): where EM and K-Means give different labels, if those rows are few enough to mark."""
+        nowhere = np.zeros(rows.rows, bool)
+        clusters = self.clusters(rows) if self.marks_disputes else None
+        if clusters is None or winners is None:
+            return nowhere
+        disputed = clusters != winners
+        is_flood = self.em and self.em.phase is not Phase.LABEL and disputed.sum() > MOST_MARKED * rows.rows
+        return nowhere if is_flood else disputed

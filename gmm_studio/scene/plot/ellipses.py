@@ -8,6 +8,7 @@ from gmm_studio.mixture.arrays import Array
 from gmm_studio.mixture.grouped import ellipse
 from gmm_studio.mixture.parameters import Mixture
 from gmm_studio.scene.palette import rgb
+from gmm_studio.scene.playhead import Phase
 from gmm_studio.scene.plot.context import PlotContext
 from gmm_studio.scene.primitives import Annotation, Curve, Item, Points, broken
 
@@ -44,7 +45,9 @@ def true_ellipses(context: PlotContext) -> Iterator[Item]:
 
 
 def trails(context: PlotContext) -> Iterator[Item]:
-    if context.small:
+    """They show how the run got here, so they go once it has ended."""
+    has_ended = context.snapshot is not None and context.snapshot.phase is Phase.LABEL
+    if context.small or (has_ended and "lasting trails" not in context.view.toggled):
         return
     if context.em and context.em.trail is not None:
         for path, colour in zip(context.projection.locate(context.em.trail).swapaxes(0, 1), context.bell_colours):

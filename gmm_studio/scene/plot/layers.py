@@ -56,6 +56,7 @@ LAYERS = [
     Layer("sum", mark("Sum of the curves"), one_column.total, None),
     Layer("responsibilities", mark("Responsibility curves"), one_column.responsibility_strip, None, default=False),
     Layer("trails", mark("Trails"), None, ellipses.trails),
+    Layer("lasting trails", mark("Trails at the end too"), None, _part_of_another, default=False),
     Layer("borders", mark("K-Means borders"), one_column.kmeans_borders, territory.kmeans_borders, of_kmeans=True),
     Layer("circles", mark("K-Means circles"), None, ellipses.circles, default=False, of_kmeans=True),
     Layer("disagreement", mark("Rows where K-Means disagrees"), _part_of_another, _part_of_another, of_kmeans=True),
@@ -79,10 +80,10 @@ def compose(context: PlotContext) -> Scene:
 def _legend(context: PlotContext, drawn: set[str]) -> tuple[Key, ...]:
     palette = context.palette
     keys = []
-    if (
-        context.em and context.kmeans and context.projection.prepared.data.rows <= MOST_MARKERS
-    ):  # so that it does not flicker
-        drawn |= {"disagreement"} - context.view.toggled
+    if context.marks_disputes and context.data.rows <= MOST_MARKERS:  # in every frame, so that it does not flicker
+        drawn |= {"disagreement"}
+    if context.em and context.page and context.page.shares:
+        palette = palette.with_shares(context.grouped(context.em.step.mixture).shares)
     if context.snapshot:
         for k, (name, colour) in enumerate(zip(palette.names, palette.colours)):
             keys.append(Key(name, colour, "" if context.projection.is_line else palette.marker(k), palette.dash(k)))
@@ -113,7 +114,9 @@ def _caption(context: PlotContext, on: Container[str]) -> str:
         sentences.append(tr("Rows are coloured from all {count} columns.", count=prepared.data.d))
         if "regions" in on or "boundaries" in on or (context.kmeans and "borders" in on):
             sentences.append(tr("Borders show who would win on this view alone."))
-    if context.em and context.kmeans and not projection.is_line and prepared.data.rows > MOST_MARKERS:
+    if context.em and context.kmeans and context.disagree_widely:
+        sentences.append(tr("K-Means disagrees on too many rows to mark."))
+    if context.marks_disputes and not projection.is_line and prepared.data.rows > MOST_MARKERS:
         sentences.append(tr("In crowded views, rows where K-Means disagrees are dark grey."))
     if context.is_carried:
         sentences.append(tr("The axes have the final scales, so this step's bells are drawn approximately."))

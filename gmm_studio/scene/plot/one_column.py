@@ -53,13 +53,18 @@ def limit_marks(context: PlotContext) -> Iterator[Item]:
             yield Annotation(x, 0.87 * top, text, side=(inwards, 0), name="limit")
 
 
-def density_axis(projection: Projection, view: View) -> Axis:
+def density_axis(projection: Projection, view: View, counts: bool = False) -> Axis:
     top = ceiling(projection)
     bottom = STRIP_BOTTOM - 0.03 if "responsibilities" in view.toggled else RINGS - 0.025
     scale = projection.axes[0].scale
-    if scale == LOG:
-        return Axis(tr("Density of the logarithm"), bottom * top, top, least=0)
-    return Axis(tr("Density on this scale") if scale else tr("Density"), bottom * top, top, least=0)
+    if counts:
+        data = projection.prepared.data
+        widths = np.diff(bars(projection)[0])
+        title = tr("Count") if np.ptp(widths) < 1e-6 * widths.mean() else tr("Count in a bar of average width")
+        factor = float(~np.isnan(data.values[projection.column]) @ data.row_counts * widths.mean())
+        return Axis(title, bottom * top, top, whole=True, least=0, key=f"count:{projection.axes[0].key}", factor=factor)
+    title = tr("Density of the logarithm") if scale == LOG else tr("Density on this scale") if scale else tr("Density")
+    return Axis(title, bottom * top, top, least=0, key=f"density:{projection.axes[0].key}")
 
 
 def _places(context: PlotContext, grouped: GroupedMixture) -> Array:
@@ -179,10 +184,8 @@ def _lines(
     context: PlotContext, places: list[float], height: float, colour: str, dash: tuple[float, ...], name: str
 ) -> Iterator[Item]:
     projection = context.projection
-    crowding = 0.1 * (context.x.high - context.x.low)
-    for order, x in enumerate(places):
-        steps_down = order % 2 == 1 and x - places[order - 1] < crowding  # so that two values do not overlap
-        y = ceiling(projection) * (height - 0.13 if steps_down else height)
+    y = height * (ceiling(projection) if context.small else context.y.high)
+    for x in places:
         yield Curve(pairs(x, np.array([0, y])), colour, 1.3, dash, name=name)
         if not context.small:
             yield Annotation(x, y, projection.prepared.place_text(x, projection.column), colour, (0, 1), name)

@@ -13,8 +13,11 @@ from gmm_studio.mixture.em.maximisation import floored
 from gmm_studio.mixture.parameters import Mixture
 from gmm_studio.mixture.transforms import Scale, Transform
 from gmm_studio.scene.axes import Axis, around
+from gmm_studio.study.page import Page
 from gmm_studio.study.preparation import Prepared
 from gmm_studio.study.view import View
+
+LIKE_SCALES = 3  # two axes whose spans are within this factor get the same scale
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,6 +29,7 @@ class Projection:
     origin: Array
     titles: tuple[str, ...]
     columns: list[int] | None = None  # when its axes are simply columns
+    bin_width: float | None = None  # of a line's histogram, if one was typed
 
     @property
     def is_line(self) -> bool:
@@ -56,9 +60,10 @@ class Projection:
     @cached_property
     def axes(self) -> list[Axis]:
         scales = [self.prepared.transforms[column] for column in self.columns] if self.columns else [Transform()] * 2
+        keys = [f"column:{self.prepared.columns[column]}" for column in self.columns] if self.columns else self.titles
         return [
-            around(title, np.array([np.nanmin(places), np.nanmax(places)]), 0.07, scale)
-            for title, places, scale in zip(self.titles, self.places, scales)
+            around(title, _ends(places), 0.07, scale, key)
+            for title, places, scale, key in zip(self.titles, self.places, scales, keys)
         ]
 
     @cached_property
@@ -68,13 +73,13 @@ class Projection:
 
     def home(self, aspect: float) -> list[Axis]:
         """Columns of like size get equal scales, so that round is round and K-Means' borders look square-on."""
-        if self.is_line or self.columns is None:
+        if self.is_line or self.axes[0].scale.kind is not self.axes[1].scale.kind:
             return self.axes
-        unit = self.prepared.data.stats.unit[self.columns]
+        unit = self.prepared.data.stats.unit[self.columns] if self.columns else np.ones(2)
         width, height = ((axis.high - axis.low) / length for axis, length in zip(self.axes, unit))
-        stretch = aspect * height / width
-        if not 1 / 1.6 < stretch < 2.3:
+        if not 1 / LIKE_SCALES < height / width < LIKE_SCALES:
             return self.axes
+        stretch = aspect * height / width
         return [_widened(axis, max(factor, 1)) for axis, factor in zip(self.axes, (stretch, 1 / stretch))]
 
     def show(self, mixture: Mixture) -> Mixture:
@@ -87,6 +92,11 @@ class Projection:
 
     def locate(self, points: Array) -> Array:
         return (points - self.origin) @ self.basis.T
+
+
+def _ends(places: Array) -> Array:
+    """NaN if every cell is empty, as it may be in a table that a saved model labels."""
+    return np.array([np.fmin.reduce(places), np.fmax.reduce(places)])
 
 
 def _widened(axis: Axis, factor: float) -> Axis:
@@ -132,8 +142,10 @@ def separating_projection(prepared: Prepared, mixture: Mixture) -> Projection:
 class Projections:
     """The projections of one set of data, each made once."""
 
-    def __init__(self, prepared: Prepared) -> None:
+    def __init__(self, prepared: Prepared, page: Page | None = None) -> None:
+        """`page` may give the histograms' bins."""
         self.prepared = prepared
+        self._page = page or Page()
         self._made: dict[object, Projection] = {}
         self._rescaled: Projections | None = None
 
@@ -143,12 +155,13 @@ class Projections:
             return self
         other = self._rescaled
         if other is None or other.prepared.transforms != transforms:
-            other = self._rescaled = Projections(self.prepared.rescaled(transforms))
+            other = self._rescaled = Projections(self.prepared.rescaled(transforms), self._page)
         return other
 
     def of_columns(self, *columns: int) -> Projection:
         if columns not in self._made:
-            self._made[columns] = column_projection(self.prepared, *columns)
+            width = self._page.axis(f"column:{self.prepared.columns[columns[0]]}").bin_width
+            self._made[columns] = replace(column_projection(self.prepared, *columns), bin_width=width)
         return self._made[columns]
 
     def of_view(self, view: View, mixture: Mixture | None) -> Projection:

@@ -14,14 +14,16 @@ from gmm_studio.mixture.em.scales import carried
 from gmm_studio.mixture.grouped import GroupedMixture, one_each
 from gmm_studio.mixture.parameters import Mixture
 from gmm_studio.scene.axes import Axis
+from gmm_studio.scene.page import styled
 from gmm_studio.scene.palette import Palette
 from gmm_studio.scene.playhead import Snapshot, last_position, scales_at, snapshot_at, where
-from gmm_studio.scene.plot.context import PlotContext
+from gmm_studio.scene.plot.context import MOST_MARKED, PlotContext
 from gmm_studio.scene.plot.layers import compose
 from gmm_studio.scene.plot.one_column import density_axis
 from gmm_studio.scene.plot.projection import Projection, Projections
 from gmm_studio.scene.primitives import Figure, Scene
 from gmm_studio.study.groups import Groups, groups_of
+from gmm_studio.study.page import Page
 from gmm_studio.study.run import Run
 from gmm_studio.study.view import View
 
@@ -44,9 +46,19 @@ class PlotRequest:
     selected_bell: int | None = None
     exact: bool = True
     ghosts: tuple[Run, ...] = ()  # other runs on the same rows
-    grey: bool = False
+    page: Page | None = None  # if it is drawn for export
+    style: Page = Page()  # what a chart shows, on the screen as well
     iterations: tuple[int, ...] = ()  # those chosen for a strip
     draft_groups: Groups = ()  # if the draft is not to have the run's
+
+    @property
+    def grey(self) -> bool:
+        return bool(self.page and self.page.grey)
+
+    @property
+    def disagree_widely(self) -> bool:
+        run = self.run
+        return bool(run and run.finished and run.kmeans and run.disagreements > MOST_MARKED * run.prepared.data.total)
 
     @property
     def place(self) -> float:
@@ -95,7 +107,7 @@ class PlotRequest:
 
     @property
     def is_matrix(self) -> bool:
-        return self.view.projection == "matrix" and self.projections.prepared.data.d > 1
+        return self.view.projection == "matrix" and self.at_rest.prepared.data.d > 1 and not self.view.compare
 
     def context(
         self, size: tuple[int, int], projection: Projection | None = None, method: str = "em", small: bool = False
@@ -105,14 +117,18 @@ class PlotRequest:
         projection = projection or self.projections.of_view(self.view, self.goal)
         size = max(size[0], 10), max(size[1], 10)
         x, *rest = projection.axes if small else projection.home(size[0] / size[1])
-        y = rest[0] if rest else density_axis(projection, View() if small else self.view)
+        y = (
+            rest[0]
+            if rest
+            else density_axis(projection, View() if small else self.view, bool(self.page and self.page.counts))
+        )
         if box:
             x = replace(x, low=box[0], high=box[1])
             y = replace(y, low=box[2], high=box[3]) if rest else y
         return PlotContext(
             projection=projection,
-            x=x,
-            y=y,
+            x=styled(x, self.page),
+            y=styled(y, self.page),
             size=size,
             view=self.view,
             groups=self.groups,
@@ -125,10 +141,14 @@ class PlotRequest:
             exact=self.exact,
             small=small,
             is_carried=self.is_carried,
+            disagree_widely=self.disagree_widely,
+            page=self.page,
         )
 
 
 def main_figure(request: PlotRequest, size: tuple[int, int]) -> Figure:
+    if request.view.compare and request.run and request.run.kmeans:
+        return side_by_side(request, size)
     return matrix(request, size) if request.is_matrix else Figure((compose(request.context(size)),))
 
 
@@ -159,7 +179,7 @@ def matrix(request: PlotRequest, size: tuple[int, int]) -> Figure:
             scene = compose(replace(context, painted=painted))
             x = scene.x if row == count - 1 else _bare(scene.x)
             y = (
-                replace(scene.y, title=projection.titles[0], bare=True)
+                replace(scene.y, title=scene.x.title, bare=True, key="")
                 if row == 0
                 else _bare(scene.y)
                 if place
@@ -223,6 +243,7 @@ def kmeans_alone(request: PlotRequest, size: tuple[int, int]) -> PlotContext:
 
 
 def side_by_side(request: PlotRequest, size: tuple[int, int]) -> Figure:
+    request = replace(request, view=replace(request.view, compare=True))
     half = size[0] // 2, size[1]
     em = em_alone(request, half)
     kmeans = kmeans_alone(request, half)

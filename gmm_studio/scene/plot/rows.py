@@ -8,9 +8,12 @@ import numpy as np
 from gmm_studio.mixture.arrays import Array
 from gmm_studio.scene.plot.context import PlotContext
 from gmm_studio.scene.primitives import Item, Picture, Points, pairs
+from gmm_studio.study.page import POINTS_PER_INCH, Page
 
 MOST_MARKERS = 3_000
 CHUNK = 32_768
+FINEST_DPI = 300  # of a printed raster; more only makes the file larger
+MOST_PRINTED_CELLS = 4_000_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,13 +28,22 @@ class Bins:
     shape: tuple[int, int]
 
 
+def _cell_side(context: PlotContext, stride: int) -> float:
+    """In screen points. On the screen a cell is a dot; in print it is a pixel, and a dot covers several."""
+    if context.page:
+        affordable = (context.size[0] * context.size[1] / MOST_PRINTED_CELLS) ** 0.5
+        return max(POINTS_PER_INCH / min(context.page.dpi, FINEST_DPI), affordable)
+    return 3.2 if context.data.rows < 30_000 * stride and not context.small else 2.2
+
+
 def bins_for(context: PlotContext, stride: int) -> Bins:
     memory = context.projection.remembered
-    key = (context.box, context.size)
-    if (known := memory.get(("bins", stride))) and known[0] == key:
+    side = _cell_side(context, stride)
+    key = context.box, context.size, side
+    slot = "bins", stride, context.page is None
+    if (known := memory.get(slot)) and known[0] == key:
         return known[1]
     data = context.projection.prepared.data
-    side = 3.2 if data.rows < 30_000 * stride and not context.small else 2.2
     width, height = (max(int(length / side), 1) for length in context.size)
     x, y = (places[::stride] for places in context.projection.places)
     inside = np.flatnonzero((x >= context.x.low) & (x < context.x.high) & (y >= context.y.low) & (y < context.y.high))
@@ -49,7 +61,7 @@ def bins_for(context: PlotContext, stride: int) -> Bins:
     cells = place[flat]
     examples[cells] = rows
     bins = Bins(rows, cells, occupied, counts[occupied], examples, (height, width))
-    memory["bins", stride] = key, bins
+    memory[slot] = key, bins
     return bins
 
 
@@ -64,8 +76,10 @@ def row_items(context: PlotContext) -> Iterator[Item]:
         bins = bins_for(context, stride := stride // 4 + 1)
     if len(bins.rows) * stride <= (MOST_MARKERS // 5 if context.small else MOST_MARKERS):
         yield from _markers(context, bins.rows)
+    elif context.page:
+        yield _printed_dots(context, context.page, bins, _cell_colours(context, bins, whole_model))
     else:
-        yield _raster(context, bins, whole_model)
+        yield _raster(context, bins, _cell_colours(context, bins, whole_model))
     if context.selected is not None and len(context.selected):
         yield _selection(context, context.selected, bins)
 
@@ -99,7 +113,8 @@ def _block_colours(context: PlotContext, rows: Array) -> Array:
     return known[key]
 
 
-def _raster(context: PlotContext, bins: Bins, whole_model: bool) -> Picture:
+def _cell_colours(context: PlotContext, bins: Bins, whole_model: bool) -> Array:
+    """(3, occupied cells): the mean colour of each one's rows."""
     data = context.projection.prepared.data
     count = len(bins.occupied)
     rows, cells = (bins.examples, np.arange(count)) if whole_model else (bins.rows, bins.cells)
@@ -113,9 +128,32 @@ def _raster(context: PlotContext, bins: Bins, whole_model: bool) -> Picture:
         totals += np.bincount(places, weights, count)
         for channel, total in zip(colours.T, sums):
             total += np.bincount(places, channel * weights, count)
+    return sums / totals
+
+
+def _printed_dots(context: PlotContext, page: Page, bins: Bins, colours: Array) -> Picture:
+    """Each row as a small round dot. Where they pile up, the ink deepens."""
+    from scipy.ndimage import convolve
+
+    diameter = np.clip(6.5 - np.log10(len(bins.rows)), 1.3, 3) * page.weight * (0.7 if context.small else 1)
+    radius = max(diameter / 2 / _cell_side(context, 1), 0.6)  # in cells
+    reach = np.arange(-np.ceil(radius), np.ceil(radius) + 1)
+    dot = (radius + 0.5 - np.hypot(reach[:, None], reach)).clip(0, 1).astype(np.float32)
+    counts = bins.counts / min(bins.counts.min(), 1)
+    planes = np.zeros((4, bins.shape[0] * bins.shape[1]), np.float32)
+    planes[:, bins.occupied] = np.vstack([colours * counts, counts])
+    *inks, depth = (convolve(plane.reshape(bins.shape), dot, mode="constant") for plane in planes)
+    density = np.log1p(depth) / np.log1p(max(depth.max(), 8))
+    shade = (1 - 0.45 * density**3) / np.maximum(depth, 1e-6)
+    alpha = 255 * np.minimum(depth, 1) * (0.5 + 0.5 * np.minimum(1.5 * density, 1))
+    rgba = np.stack([*(ink * shade for ink in inks), alpha], -1).clip(0, 255).astype(np.uint8)
+    return Picture(rgba, context.box, smooth=True, name="rows")
+
+
+def _raster(context: PlotContext, bins: Bins, colours: Array) -> Picture:
     density = np.log(bins.counts) / np.log(max(bins.counts.max(), 4))
     # A lone row stays plainly visible, and the fullest cells darken so that a crowd is not a flat blob.
-    shaded = sums / totals * (1 - 0.4 * density**3)
+    shaded = colours * (1 - 0.4 * density**3)
     rgba = np.zeros((bins.shape[0] * bins.shape[1], 4), np.uint8)
     rgba[bins.occupied] = np.vstack([shaded, 150 + 105 * np.minimum(1.4 * density, 1)]).T
     return Picture(rgba.reshape(*bins.shape, 4), context.box, name="rows")

@@ -67,6 +67,35 @@ class ViewRecord(Struct):
     first_quantile: Place
     certainty: Annotated[float, Meta(ge=0.5, lt=1)]
     threshold: float | None
+    compare: bool = False
+    table_shape: str | None = None
+    across: str | None = None
+
+
+class AxisRecord(Struct):
+    key: str
+    title: str
+    low: float | None
+    high: float | None
+    bin_width: Annotated[float, Meta(gt=0)] | None
+
+
+class PageRecord(Struct):
+    width_mm: Annotated[float, Meta(ge=40, le=1000)]
+    height_mm: Annotated[float, Meta(ge=40, le=1000)]
+    dpi: Annotated[int, Meta(ge=50, le=1200)]
+    font_size: Annotated[float, Meta(ge=5, le=30)]
+    line_width: Annotated[float, Meta(ge=0.2, le=6)]
+    font: str
+    legend: Literal["top", "bottom", "right", "top left", "top right", "none"]
+    caption: bool
+    grey: bool
+    counts: bool
+    shares: bool
+    profile_units: bool
+    profile_in_order: bool
+    profile_bands: bool
+    axes: list[AxisRecord]
 
 
 class HoldsRecord(Struct):
@@ -111,6 +140,14 @@ class GroupTestRecord(Struct):
     p_value: float
     simulations: int
     kept_holds: bool = False
+
+
+class KTestRecord(Struct):
+    covariance: str
+    heavy_tails: bool
+    background: bool
+    fitted_scales: list[Place]
+    test: GroupTestRecord  # its k is that of the smaller model
 
 
 class RecipeRecord(Struct):
@@ -200,6 +237,8 @@ class RunRecord(Struct):
     intervals: IntervalsRecord | None
     test: GroupTestRecord | None
     step_scales: str | None = None  # (steps, columns): each transform's parameter, where they move
+    applied: str = ""
+    k_tests: list[KTestRecord] = []
 
 
 class DocumentRecord(Struct):
@@ -215,3 +254,5 @@ class DocumentRecord(Struct):
     current: Place | None
     view: ViewRecord
     playhead: float
+    page: PageRecord | None = None
+    cards: list[str] = []

@@ -15,11 +15,13 @@ from gmm_studio import __version__
 from gmm_studio.data.limits import check_bytes
 from gmm_studio.files import replacing
 from gmm_studio.messages import Message, Progress, UserError
+from gmm_studio.study.page import Page
 from gmm_studio.study.storage.archive import Archive, require
 from gmm_studio.study.storage.format_1 import from_format_1
 from gmm_studio.study.storage.format_2 import DocumentRecord
-from gmm_studio.study.storage.reading import RunReader, plan_from_record, table_from_record, view_from_record
-from gmm_studio.study.storage.writing import plan_record, recipe_record, run_record, table_record, view_record
+from gmm_studio.study.storage.looks import page_from_record, page_record, view_from_record, view_record
+from gmm_studio.study.storage.reading import RunReader, plan_from_record, table_from_record
+from gmm_studio.study.storage.writing import plan_record, recipe_record, run_record, table_record
 from gmm_studio.study.study import Study
 from gmm_studio.study.view import View
 from gmm_studio.study.written import checked_mixture, mixture_as_lists
@@ -80,6 +82,8 @@ def _document(project: Project, archive: Archive) -> Work[DocumentRecord]:
         current=study.runs.index(study.current) if study.current in study.runs else None,
         view=view_record(project.view),
         playhead=min(project.playhead, sys.maxsize),
+        page=page_record(study.page),
+        cards=sorted(study.cards),
     )
 
 
@@ -118,5 +122,7 @@ def _project(document: DocumentRecord, archive: Archive, folder: Path) -> Work[P
         current=None if document.current is None else runs[document.current],
         source=checked_mixture(document.source) if document.source else None,
         plan=plan_from_record(document.plan),
+        page=page_from_record(document.page) if document.page else Page(),
+        cards=frozenset(document.cards),
     )
     return Project(study, view_from_record(document.view), max(0.0, document.playhead))

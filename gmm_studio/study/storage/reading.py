@@ -11,6 +11,7 @@ from gmm_studio.data.storage import CellGatherer, typed_columns_from_bytes
 from gmm_studio.data.table import Column, Kind, ReadOptions, Table, TextCells
 from gmm_studio.mixture.analysis.bootstrap import Intervals
 from gmm_studio.mixture.analysis.group_test import GroupTest
+from gmm_studio.mixture.analysis.model_table import KTest
 from gmm_studio.mixture.analysis.readings import Basis, Reading
 from gmm_studio.mixture.criteria import Criteria
 from gmm_studio.mixture.em.loop import Ending, Step
@@ -37,8 +38,10 @@ from gmm_studio.study.settings import Settings, SweepPlan
 from gmm_studio.study.storage.archive import Archive, require
 from gmm_studio.study.storage.format_2 import (
     CandidateRecord,
+    GroupTestRecord,
     IntervalsRecord,
     KMeansRecord,
+    KTestRecord,
     MixturesRecord,
     OptimumRecord,
     PlanRecord,
@@ -48,10 +51,8 @@ from gmm_studio.study.storage.format_2 import (
     SearchRecord,
     SweepRecord,
     TableRecord,
-    ViewRecord,
 )
 from gmm_studio.study.sweeps import Sweep
-from gmm_studio.study.view import View
 from gmm_studio.study.written import TransformRecord, checked_mixture
 from gmm_studio.work import Work
 
@@ -104,20 +105,13 @@ def _read_options(record: ReadingOptionsRecord) -> ReadOptions:
     return ReadOptions(record.sheet, record.encoding, record.separator, record.decimal, record.header_row)
 
 
-def view_from_record(record: ViewRecord) -> View:
-    return View(
-        projection=record.projection,
-        x=record.x,
-        y=record.y,
-        toggled=frozenset(record.toggled),
-        overlay=record.overlay,
-        same_start=record.same_start,
-        half_steps=record.half_steps,
-        criterion=record.criterion,
-        first_quantile=record.first_quantile,
-        certainty=record.certainty,
-        threshold=record.threshold,
-    )
+def _test(record: GroupTestRecord) -> GroupTest:
+    return GroupTest(record.k, record.statistic, record.p_value, record.simulations, record.kept_holds)
+
+
+def _k_test(record: KTestRecord) -> KTest:
+    variant = Variant(record.heavy_tails, record.background, tuple(record.fitted_scales))
+    return KTest(variant.model(record.test.k + 1, FAMILIES[record.covariance]), _test(record.test))
 
 
 def plan_from_record(record: PlanRecord) -> SweepPlan:
@@ -196,11 +190,11 @@ class RunReader:
         analyses = Analyses(
             kmeans=self._kmeans(record.kmeans, data) if record.kmeans else None,
             intervals=self._intervals(record.intervals, final) if record.intervals else None,
-            test=GroupTest(test.k, test.statistic, test.p_value, test.simulations, test.kept_holds) if test else None,
+            test=_test(test) if test else None,
+            k_tests=tuple(map(_k_test, record.k_tests)),
         )
-        return (
-            yield from conclude(Run(prepared, fit, Origin(recipe.settings, sweep, record.picked), groups, analyses))
-        )
+        origin = Origin(recipe.settings, sweep, record.picked, record.applied)
+        return (yield from conclude(Run(prepared, fit, origin, groups, analyses)))
 
     def _observations(self, run: RunRecord, choice: Choice, saved: list[TransformRecord]) -> Work[Prepared]:
         transforms = _scales(saved)

@@ -9,6 +9,8 @@ import numpy as np
 from gmm_studio.data.storage import typed_columns_as_bytes
 from gmm_studio.data.table import ReadOptions, Table
 from gmm_studio.mixture.analysis.bootstrap import Intervals
+from gmm_studio.mixture.analysis.group_test import GroupTest
+from gmm_studio.mixture.analysis.model_table import KTest
 from gmm_studio.mixture.grouped import Partition
 from gmm_studio.mixture.parameters import Batch, Mixture
 from gmm_studio.mixture.search.optima import Optimum, Search
@@ -27,6 +29,7 @@ from gmm_studio.study.storage.format_2 import (
     HoldsRecord,
     IntervalsRecord,
     KMeansRecord,
+    KTestRecord,
     MixturesRecord,
     OptimumRecord,
     PlanRecord,
@@ -38,10 +41,8 @@ from gmm_studio.study.storage.format_2 import (
     SweepRecord,
     TableRecord,
     TextCellsRecord,
-    ViewRecord,
 )
 from gmm_studio.study.sweeps import Sweep
-from gmm_studio.study.view import View
 from gmm_studio.study.written import TransformRecord, mixture_as_lists
 from gmm_studio.work import Work
 
@@ -93,20 +94,13 @@ def _reading(options: ReadOptions) -> ReadingOptionsRecord:
     return ReadingOptionsRecord(options.sheet, options.encoding, options.separator, options.decimal, options.header_row)
 
 
-def view_record(view: View) -> ViewRecord:
-    return ViewRecord(
-        projection=view.projection,  # type: ignore[arg-type]
-        x=view.x,
-        y=view.y,
-        toggled=sorted(view.toggled),
-        overlay=view.overlay,
-        same_start=view.same_start,
-        half_steps=view.half_steps,
-        criterion=view.criterion,  # type: ignore[arg-type]
-        first_quantile=view.first_quantile,
-        certainty=view.certainty,
-        threshold=view.threshold,
-    )
+def _test(test: GroupTest) -> GroupTestRecord:
+    return GroupTestRecord(test.k, test.statistic, test.p_value, test.simulations, test.kept_holds)
+
+
+def _k_test(one: KTest) -> KTestRecord:
+    model = one.model
+    return KTestRecord(model.family.code, model.heavy_tails, model.background, list(model.scales), _test(one.test))
 
 
 def recipe_record(choice: Choice, settings: Settings, archive: Archive) -> RecipeRecord:
@@ -221,6 +215,8 @@ def run_record(run: Run, archive: Archive) -> RunRecord:
         sweep=_sweep(run.sweep, archive) if run.sweep else None,
         kmeans=_kmeans(analyses.kmeans, archive) if analyses.kmeans else None,
         intervals=_intervals(analyses.intervals, archive) if analyses.intervals else None,
-        test=GroupTestRecord(test.k, test.statistic, test.p_value, test.simulations, test.kept_holds) if test else None,
+        test=_test(test) if test else None,
+        applied=run.origin.applied,
+        k_tests=[*map(_k_test, analyses.k_tests)],
         step_scales=archive.put(step_scales) if run.fit.scales_move else None,
     )

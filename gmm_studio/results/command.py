@@ -27,7 +27,17 @@ LIKE_AN_OPTION = re.compile(r"\\*-(-|h$|k($|[\d=]))")  # such a word is typed wi
 
 
 def command_for(run: Run, truth: str | None, certainty: float) -> list[str]:
-    words = ["gmm-studio", "fit", *_source(run.prepared.table), *_fitting(run)]
+    table = run.prepared.table
+    if run.origin.applied:
+        return [
+            "gmm-studio",
+            "apply",
+            run.origin.applied,
+            *_source(replace(table, sample=None)),
+            "--labels",
+            "labelled.csv",
+        ]
+    words = ["gmm-studio", "fit", *_source(table), *_fitting(run)]
     if truth:
         words += ["--truth", _typed(truth)]
     if run.kmeans:
@@ -36,6 +46,8 @@ def command_for(run: Run, truth: str | None, certainty: float) -> list[str]:
         words += ["--bootstrap", str(run.intervals.resamples)]
     if run.analyses.test:
         words += ["--test-groups", str(run.analyses.test.simulations)]
+    if run.analyses.k_tests:
+        words += ["--test-each", str(run.analyses.k_tests[0].test.simulations)]
     if certainty != USUAL_CERTAINTY:
         words += ["--certainty", str(certainty)]
     if run.has_names:

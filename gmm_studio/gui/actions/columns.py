@@ -1,0 +1,102 @@
+"""The menu for one column: its role, its scale, what its values mean, and its filter."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QInputDialog, QMenu, QWidget
+
+from gmm_studio.gui.dialogs.filtering import FilterDialog
+from gmm_studio.gui.session.session import Session
+from gmm_studio.gui.widgets import menu_text, typed_number
+from gmm_studio.messages import mark, tr
+from gmm_studio.study.study import Study
+from gmm_studio.study.wording import SCALE_TITLES
+
+ROLES = {
+    "fit": (mark("Fit"), mark("Fit this column")),
+    "groups": (mark("Known"), mark("Known groups, to compare with")),
+    "counts": (mark("Counts"), mark("Counts: how often each row occurred")),
+    "weights": (mark("Weights"), mark("Weights: shares or percentages, which need not be whole")),
+    "name": (mark("Name"), mark("The name of each row")),
+    "ignore": (mark("Ignore"), mark("Ignore this column")),
+}
+ROLES_OF_NUMBERS = "fit", "counts", "weights"
+SCALE_HINTS = {
+    "none": mark("As recorded"),
+    "log": mark("Log: for values above 0 that span decades"),
+    "power": mark("Power: fitted with the groups, to take out skew"),
+    "asinh": mark("asinh: like a log, for values that go below 0"),
+}
+RULES = {
+    "lower_limits": (mark("Lower limit…"), mark("A value at or below this is only known to be so:")),
+    "upper_limits": (mark("Upper limit…"), mark("A value at or above this is only known to be so:")),
+    "missing_in": (mark("Code for missing…"), mark("This value means that nothing was measured:")),
+    "apart": (mark("Value to set apart…"), mark("Rows with this value are a group of their own:")),
+}
+
+
+def column_tags(study: Study, name: str) -> list[str]:
+    """Its role, and then its scale and its filter if it has them."""
+    scale = study.choice.scale_of(name)
+    tags = [tr(ROLES[study.role(name)][0]), "" if scale == "none" else tr(SCALE_TITLES[scale])]
+    return [*filter(None, tags), *[tr("Filtered")] * (name in study.choice.all_filters.columns)]
+
+
+class ColumnMenu(QMenu):
+    """It deletes itself once it has been used."""
+
+    def __init__(self, parent: QWidget, session: Session, name: str) -> None:
+        super().__init__(parent)
+        self.session = session
+        self.name = name
+        self._window = parent.window()
+        self.aboutToHide.connect(self.deleteLater)
+        study = session.study
+        has_numbers = study.table.column(name).values is not None
+        for role, (_, title) in ROLES.items():
+            action = self._offer(
+                self, tr(title), study.role(name) == role, partial(Study.with_role, name=name, role=role)
+            )
+            action.setEnabled(has_numbers or role not in ROLES_OF_NUMBERS)
+        self.addSeparator()
+        if name in study.choice.columns:
+            self._offer_scales(self.addMenu(tr("Scale")))
+            self._offer_rules(self.addMenu(tr("Special values")))
+        self.addAction(tr("Filter…"), lambda: FilterDialog(self._window, session, name).open())
+
+    def _offer_scales(self, menu: QMenu) -> None:
+        current = self.session.study.choice.scale_of(self.name)
+        for scale, hint in SCALE_HINTS.items():
+            self._offer(menu, tr(hint), scale == current, partial(Study.with_scale, name=self.name, scale=scale))
+
+    def _offer_rules(self, menu: QMenu) -> None:
+        for field, (title, _) in RULES.items():
+            menu.addAction(tr(title), partial(_ask_for_rule, self._window, self.session, self.name, field))
+        choice = self.session.study.choice
+        others = [name for name in choice.columns if name != self.name]
+        plain = replace(choice.rules.for_columns(others), missing=frozenset())
+        if plain != choice.rules:
+            self._offer(menu, tr("Take every number as it is"), False, partial(Study.choosing, rules=plain))
+
+    def _offer(self, menu: QMenu, text: str, ticked: bool, change: Callable[[Study], Study]) -> QAction:
+        session = self.session
+
+        def act() -> None:
+            with session.attempt():
+                session.edit(change(session.study))
+
+        action = menu.addAction(menu_text(text))
+        action.setCheckable(True)
+        action.setChecked(ticked)
+        action.triggered.connect(act)
+        return action
+
+
+def _ask_for_rule(window: QWidget, session: Session, name: str, field: str) -> None:
+    text, accepted = QInputDialog.getText(window, name, tr(RULES[field][1]))
+    if accepted:
+        with session.attempt():
+            study = session.study
+            session.edit(study.choosing(rules=study.choice.rules.plus(field, (name, typed_number(text)))))

@@ -1,0 +1,119 @@
+"""One card: its title and buttons, its controls, its chart and its tables."""
+
+import numpy as np
+from PySide6.QtCore import Qt, QUrl
+from PySide6.QtGui import QResizeEvent, QTextDocument
+from PySide6.QtWidgets import QBoxLayout, QFrame, QMenu, QSizePolicy
+
+from gmm_studio.gui.actions.menus import Actions
+from gmm_studio.gui.cards.charts import CardChart, ModelChart
+from gmm_studio.gui.cards.controls import CONTROLS
+from gmm_studio.gui.widgets import HtmlView, button, column, plain_text, row
+from gmm_studio.messages import tr
+from gmm_studio.results.blocks import Block, Card, Illustration, Listing
+from gmm_studio.results.cards import CARDS
+from gmm_studio.results.markup import as_html
+
+PIXELS_PER_MM = 3.4  # of a chart's height
+LEAST_CHART_WIDTH = 270
+
+
+class Prose(HtmlView):
+    """As tall as its text, so that only the page scrolls. A table that is too wide scrolls sideways."""
+
+    def __init__(self, name: str) -> None:
+        super().__init__(name)
+        self.document().setDocumentMargin(0)
+        self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self.document().documentLayout().documentSizeChanged.connect(self._fit_height)
+
+    def _fit_height(self) -> None:
+        size = self.document().size()
+        bar = self.horizontalScrollBar().sizeHint().height() if size.width() > self.viewport().width() + 1 else 0
+        self.setFixedHeight(round(size.height()) + bar + 2)
+
+    def show_blocks(self, parts: tuple[Block, ...]) -> None:
+        self.show_html(as_html(parts))
+        self.setVisible(bool(parts))
+
+    def natural_width(self, parts: tuple[Block, ...]) -> int:
+        """Of the tables alone, with no line broken."""
+        document = QTextDocument(defaultFont=self.font(), defaultStyleSheet=self.document().defaultStyleSheet())
+        document.setHtml(as_html(part for part in parts if isinstance(part, Listing)))
+        return round(document.idealWidth())
+
+
+class CardView(QFrame):
+    """A card has at most one chart, with any blocks before it and after it."""
+
+    def __init__(self, key: str, actions: Actions) -> None:
+        super().__init__()
+        self.setProperty("kind", "card")
+        self.setProperty("manual", "groups" if key == "models" else "publishing")
+        self._actions = actions
+        self.card = Card(key, tr(CARDS[key].title), ())
+        self.chart: CardChart | None = None
+        self._beside = 0  # the width that the tables need beside the chart; 0 if they go under it
+        self.controls = CONTROLS[key](actions) if key in CONTROLS else None
+        exporting = actions.exporting
+        hint = tr("Copy the tables and words, to paste into a word processor or a spreadsheet")
+        self.copy = button(tr("Copy"), hint, lambda: exporting.copy_card(self.card), "quiet")
+        self.menu = QMenu(self)
+        self.export_tables = self.menu.addAction(tr("Tables…"), lambda: exporting.card(self.card))
+        self.export_figure = self.menu.addAction(tr("Figure…"), self._export_figure)
+        self.export = button(tr("Export"), tr("Save this card's tables or its figure"), self.menu, "quiet")
+        self.before = Prose(self.card.title)
+        self.after = Prose(self.card.title)
+        self.before.anchorClicked.connect(self._show_row)
+        self.pair = row(column(self.after, None), spacing=14)
+        head = row(plain_text(self.card.title, "title"), None, self.copy, self.export, spacing=2)
+        self.setLayout(column(head, *filter(None, [self.controls]), self.before, self.pair, margin=14, spacing=8))
+
+    def _export_figure(self) -> None:
+        assert self.chart
+        self._actions.exporting.figure(self.chart.key)
+
+    def _show_row(self, link: QUrl) -> None:
+        session = self._actions.session
+        session.select(np.array([int(link.path())]))
+        session.go_to("table")
+
+    def show_card(self, card: Card) -> None:
+        if card == self.card:
+            return
+        self.card = card
+        parts = card.blocks
+        place = next((place for place, part in enumerate(parts) if isinstance(part, Illustration)), len(parts))
+        self.before.show_blocks(parts[:place])
+        self.after.show_blocks(parts[place + 1 :])
+        self._beside = 0
+        chart = parts[place] if place < len(parts) else None
+        if isinstance(chart, Illustration):
+            self._chart_for(chart.figure).setFixedHeight(round(chart.height_mm * PIXELS_PER_MM))
+            self._beside = self.after.natural_width(parts[place + 1 :]) if chart.beside else 0
+        if self.chart:
+            self.chart.setVisible(chart is not None)
+        has_words = any(not isinstance(part, Illustration) for part in parts)
+        self.copy.setEnabled(has_words)
+        self.export.setEnabled(bool(parts))
+        self.export_tables.setVisible(has_words)
+        self.export_figure.setVisible(chart is not None)
+        self._arrange()
+
+    def _chart_for(self, figure: str) -> CardChart:
+        if not self.chart:
+            actions = self._actions
+            self.chart = ModelChart(actions.fits) if figure == "models" else CardChart(actions.session, figure)
+            self.pair.insertWidget(0, self.chart, 1)
+        self.chart.key = figure
+        return self.chart
+
+    def _arrange(self) -> None:
+        width = max(self._beside, LEAST_CHART_WIDTH)
+        fits = self._beside and width + LEAST_CHART_WIDTH + 44 <= self.width()
+        self.pair.setDirection(QBoxLayout.Direction.LeftToRight if fits else QBoxLayout.Direction.TopToBottom)
+        self.after.setMinimumWidth(width if fits else 0)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._arrange()

@@ -1,0 +1,89 @@
+"""The chart on a card."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+
+from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtWidgets import QToolTip
+
+from gmm_studio.gui import theme
+from gmm_studio.gui.plots.chart import Chart
+from gmm_studio.gui.session.fits import Fits
+from gmm_studio.gui.session.redraw import Redraw
+from gmm_studio.gui.session.session import Session
+from gmm_studio.gui.widgets import tip
+from gmm_studio.messages import tr
+from gmm_studio.mixture.search.sweep import Candidate
+from gmm_studio.render.layout import panels_size
+from gmm_studio.results.verdicts import scored_name
+from gmm_studio.scene.charts.model_choice import charted, model_choice
+from gmm_studio.scene.figures import FIGURES, for_results
+from gmm_studio.scene.primitives import Figure
+
+NEAR = 16  # screen points, within which a click finds a model
+
+
+class CardChart(Chart):
+    """One of the scene's figures, of the end of the run."""
+
+    def __init__(self, session: Session, key: str) -> None:
+        super().__init__(tr(FIGURES[key].title))
+        self.session = session
+        self.key = key
+        self.redraw = Redraw(self, session, self._plan, self.show_figure, 30, slow=True, key=self._depends_on)
+
+    def _depends_on(self) -> object:
+        session = self.session
+        return session.shown.finished, session.sweep, session.view, session.study.page, self.size()
+
+    def _plan(self) -> Callable[[], Figure] | None:
+        request = self.session.plot_request()
+        run = self.session.shown.finished
+        if not request or not run or not FIGURES[self.key].possible(run):
+            return None
+        request = replace(for_results(request), style=self.session.study.page)
+        make = partial(FIGURES[self.key].make, request, run)
+        area = QRectF(self.rect())
+        colours = theme.current()
+        rough = self.width(), self.height()
+        return lambda: make(panels_size(make(rough), area, colours))
+
+
+class ModelChart(CardChart):
+    """It fills while models are being compared, and a click on a point plays that model."""
+
+    def __init__(self, fits: Fits) -> None:
+        super().__init__(fits.session, "models")
+        self.fits = fits
+        self.clicked.connect(self._open)
+        self.hovered.connect(self._hover)
+
+    def _plan(self) -> Callable[[], Figure] | None:
+        session = self.session
+        sweep = session.sweep
+        run = session.shown.finished
+        if not sweep or not sweep.ranked():
+            return None
+        return partial(model_choice, sweep, session.view.criterion, run if run and run.sweep is sweep else None)
+
+    def _nearest(self, at: QPointF) -> Candidate | None:
+        sweep = self.session.sweep
+        criterion = self.session.view.criterion
+        if not sweep or not self.frames or not (frame := self.frames[0]):
+            return None
+        gaps = {
+            one: (frame.point(one.k, one.score(criterion)) - at).manhattanLength() for one in charted(sweep, criterion)
+        }
+        nearest = min(gaps, key=lambda one: round(gaps[one], 1), default=None)
+        return nearest if nearest and gaps[nearest] < NEAR else None
+
+    def _hover(self, _: int, at: QPointF) -> None:
+        one = self._nearest(at)
+        sweep = self.session.sweep
+        text = tip(scored_name(one, sweep, self.session.view.criterion)) if one and sweep else ""
+        QToolTip.showText(self.mapToGlobal(at).toPoint(), text, self)
+
+    def _open(self, _: int, at: QPointF) -> None:
+        if candidate := self._nearest(at):
+            self.fits.pick(candidate)

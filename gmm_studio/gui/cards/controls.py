@@ -1,0 +1,225 @@
+"""The controls that some cards have under their titles."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+from PySide6.QtGui import QIcon, QShowEvent
+from PySide6.QtWidgets import QGridLayout, QLineEdit, QWidget
+
+from gmm_studio.data.table import Kind
+from gmm_studio.gui import widgets
+from gmm_studio.gui.actions.menus import Actions
+from gmm_studio.gui.icons import icon
+from gmm_studio.gui.panels.finding import PlanParts
+from gmm_studio.gui.session.analyses import LONGEST_NAME
+from gmm_studio.gui.widgets import Chooser, button, column, described, plain_text, row
+from gmm_studio.messages import tr
+from gmm_studio.mixture.families import families_for
+from gmm_studio.results.means import suggested_names
+from gmm_studio.results.verdicts import scored_name
+from gmm_studio.scene.charts.quantiles import MOST_PANELS
+from gmm_studio.scene.palette import Palette
+from gmm_studio.study.model_choice import tabled, untested
+from gmm_studio.study.page import PROFILE_OPTIONS
+from gmm_studio.study.run import Run
+from gmm_studio.study.wording import family_title
+
+CERTAINTIES = (0.75, 0.8, 0.9, 0.95, 0.99)
+NAMES_ACROSS = 4
+
+
+class Controls(QWidget):
+    """They follow the session while they are in view."""
+
+    def __init__(self, actions: Actions) -> None:
+        super().__init__()
+        self.session = actions.session
+        self.analyst = actions.analyst
+        self.session.changed.connect(self._changed)
+
+    def _changed(self) -> None:
+        if self.isVisible():
+            self.refresh(self.session.shown.finished)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._changed()
+
+    def refresh(self, run: Run | None) -> None:
+        raise NotImplementedError
+
+
+class GroupControls(Controls):
+    def __init__(self, actions: Actions) -> None:
+        super().__init__(actions)
+        hint = tr("Refit 500 resamples of the rows, to see how far each number could be off")
+        self.intervals = button(tr("Add 95% intervals"), hint, self.analyst.intervals)
+        self.setLayout(row(self.intervals, None))
+
+    def refresh(self, run: Run | None) -> None:
+        self.intervals.setEnabled(self.analyst.can("intervals") and not (run and run.intervals))
+
+
+class CutoffControls(Controls):
+    def __init__(self, actions: Actions) -> None:
+        super().__init__(actions)
+        zones = [(one, tr("Grey zone: under {certainty:.0%} sure", certainty=one)) for one in CERTAINTIES]
+        hint = tr("Values are in the grey zone where no group is this sure")
+        self.certainty = Chooser(tr("Grey zone"), hint, self._zone, zones).snug()
+        self.setLayout(row(self.certainty, None))
+
+    def _zone(self, certainty: float) -> None:
+        self.session.look(certainty=certainty, toggled=self.session.view.toggled | {"grey zone"})
+
+    def refresh(self, run: Run | None) -> None:
+        self.certainty.pick(self.session.view.certainty)
+
+
+class ModelControls(Controls):
+    def __init__(self, actions: Actions) -> None:
+        super().__init__(actions)
+        session = self.session
+        self.fits = actions.fits
+        self.plan = plan = PlanParts(self, session)
+        self.find_k = button(tr("Find"), tr("Fit many models and compare them"), self._find)
+        self.test = button(
+            tr("Is there another group?"),
+            tr("Test this number of groups against one more, on 199 simulated tables"),
+            self.analyst.test,
+        )
+        self.test_each = button(
+            tr("Test each K"),
+            tr("The bootstrap test of each model in the table against one bell fewer. It can take minutes."),
+            self.analyst.test_each,
+        )
+        hint = tr("BIC charges for each parameter. ICL also charges for overlap. AIC charges least.")
+        criteria = [(name, name.upper()) for name in ("bic", "icl", "aic")]
+        self.criterion = Chooser(tr("Criterion"), hint, lambda name: session.look(criterion=name), criteria).snug()
+        self.shape = Chooser(
+            tr("Shape"), tr("Which models the table lists"), lambda code: session.look(table_shape=code)
+        )
+        self.models = Chooser(
+            tr("Models"), tr("Every model, best first. Choose one to see it, or click its point."), self.fits.pick
+        )
+        self.of_sweep = widgets.boxed(row(self.criterion, self.models, self.shape.snug(), grow=self.models))
+        up_to = plain_text(plan.highest.accessibleName())
+        first = row(self.find_k, up_to, plan.highest, plan.every, plan.explore, None, self.test_each, self.test)
+        self.setLayout(column(first, self.of_sweep))
+
+    def _find(self) -> None:
+        self.plan.highest.interpretText()
+        self.fits.find_groups()
+
+    def refresh(self, run: Run | None) -> None:
+        session = self.session
+        view = session.view
+        sweep = None if session.fitting.busy else session.sweep
+        waiting = run and untested(run, tabled(run, view.table_shape, view.criterion))
+        self.test.setEnabled(self.analyst.can("test"))
+        self.test_each.setEnabled(bool(waiting) and self.analyst.can("k_tests"))
+        self.of_sweep.setVisible(session.sweep is not None)
+        self.of_sweep.setEnabled(sweep is not None)
+        self.criterion.pick(view.criterion)
+        if sweep:
+            order = sweep.ranked(view.criterion)
+            self.models.offer((one, scored_name(one, sweep, view.criterion)) for one in order)
+            self.models.pick(next((one for one in order if run and one.model == run.fit.model), None))
+            tried = {one.model.family for one in sweep.candidates}
+            d = sweep.prepared.data.d
+            shapes = [(one.code, f"{one.code}: {family_title(one, d)}") for one in families_for(d) if one in tried]
+            self.shape.offer([(None, tr("The best at each K")), *shapes])
+            self.shape.pick(view.table_shape)
+
+
+class ProfileControls(Controls):
+    """The groups' names, beside the means from which they can be named, and what the chart shows."""
+
+    def __init__(self, actions: Actions) -> None:
+        super().__init__(actions)
+        self.names: list[QLineEdit] = []
+        self.grid = QGridLayout()
+        self.suggest = button(
+            tr("Suggest names"), tr("Name each group by the columns in which it stands out"), self._suggest
+        )
+        self.options = {
+            field: widgets.check(tr(title), tr(hint), partial(self._set, field))
+            for field, (title, hint) in PROFILE_OPTIONS.items()
+        }
+        self.setLayout(column(row(*self.options.values(), None, self.suggest), self.grid))
+
+    def _set(self, field: str, on: bool) -> None:
+        study = self.session.study
+        changes: dict[str, Any] = {field: on}
+        self.session.edit(replace(study, page=replace(study.page, **changes)))
+
+    def _suggest(self) -> None:
+        if run := self.session.shown.finished:
+            self.analyst.rename(suggested_names(run))
+
+    def _typed(self, field: QLineEdit) -> None:
+        if field.isModified():
+            field.setModified(False)
+            self.analyst.restyle(self.names.index(field), name=field.text().strip())
+
+    def _add_name(self) -> None:
+        field = described(QLineEdit(maxLength=LONGEST_NAME), tr("Name"), tr("Type a name for this group"))
+        field.addAction(QIcon(), QLineEdit.ActionPosition.LeadingPosition)
+        field.editingFinished.connect(partial(self._typed, field))
+        self.grid.addWidget(field, *divmod(len(self.names), NAMES_ACROSS))
+        self.names.append(field)
+
+    def refresh(self, run: Run | None) -> None:
+        for name, box in self.options.items():
+            box.setChecked(getattr(self.session.study.page, name))
+        if not run:
+            return
+        while len(self.names) < len(run.groups):
+            self._add_name()
+        for place, field in enumerate(self.names):
+            field.setVisible(place < len(run.groups))
+        for place, (field, group, colour) in enumerate(zip(self.names, run.groups, Palette.of(run.groups).colours), 1):
+            field.setPlaceholderText(tr("Name group {number}", number=place))
+            field.actions()[0].setIcon(icon("swatch", colour))
+            if not field.isModified():
+                field.setText(group.name)
+
+
+class FitControls(Controls):
+    def __init__(self, actions: Actions) -> None:
+        super().__init__(actions)
+        self.pages = Chooser(
+            tr("Columns"), tr("Which columns to show"), lambda first: self.session.look(first_quantile=first)
+        )
+        self.setLayout(row(self.pages.snug(), None))
+
+    def refresh(self, run: Run | None) -> None:
+        names = run.prepared.columns if run else ()
+        pages = {first: names[first : first + MOST_PANELS] for first in range(0, len(names), MOST_PANELS)}
+        self.pages.offer((first, f"{own[0]} … {own[-1]}") for first, own in pages.items())
+        self.pages.pick(self.session.view.first_quantile)
+        self.pages.setVisible(len(pages) > 1)
+
+
+class CrossControls(Controls):
+    def __init__(self, actions: Actions) -> None:
+        super().__init__(actions)
+        hint = tr("Count the groups against the values of another column")
+        self.across = Chooser(tr("Cross with"), hint, lambda name: self.session.look(across=name)).snug()
+        self.setLayout(row(plain_text(tr("Cross with")), self.across, None))
+
+    def refresh(self, run: Run | None) -> None:
+        study = self.session.study
+        others = [one.name for one in study.table.columns if one.kind is not Kind.NUMBER and one.name != study.truth]
+        self.across.offer([(None, study.truth or tr("nothing")), *zip(others, others)])
+        self.across.pick(self.session.view.across)
+
+
+CONTROLS: dict[str, Callable[[Actions], Controls]] = {
+    "groups": GroupControls,
+    "cutoffs": CutoffControls,
+    "models": ModelControls,
+    "profile": ProfileControls,
+    "fit": FitControls,
+    "crossed": CrossControls,
+}

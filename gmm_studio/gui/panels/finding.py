@@ -1,0 +1,46 @@
+"""What Find tries."""
+
+from dataclasses import replace
+from typing import Any
+
+from PySide6.QtCore import QObject
+from PySide6.QtWidgets import QWidget
+
+from gmm_studio.gui import widgets
+from gmm_studio.gui.session.session import Session
+from gmm_studio.gui.widgets import set_quietly, spin
+from gmm_studio.messages import tr
+from gmm_studio.mixture.search.parts import Part
+from gmm_studio.study.settings import MOST_COMPONENTS
+
+
+class PlanParts(QObject):
+    """Controls that follow the study's plan. Whoever makes them lays them out."""
+
+    def __init__(self, parent: QWidget, session: Session) -> None:
+        super().__init__(parent)
+        self.session = session
+        self.highest = spin(tr("Find up to"), tr("The most bells to try"), 1, MOST_COMPONENTS, self._set_highest)
+        self.every = widgets.check(
+            tr("All shapes"), tr("Try every shape, not just the chosen one"), lambda on: self._set(every_family=on)
+        )
+        self.explore = widgets.check(
+            tr("Beyond normal bells"),
+            tr("Also try heavy tails, fitted scales and a background, and join bells that trace one shape"),
+            lambda on: self._set(explore=frozenset(Part if on else ())),
+        )
+        session.changed.connect(self.refresh)
+        self.refresh()
+
+    def _set(self, **changes: Any) -> None:
+        study = self.session.study
+        self.session.edit(replace(study, plan=replace(study.plan, **changes)), merge=self)
+
+    def _set_highest(self, highest: int) -> None:
+        self._set(highest=highest, lowest=min(self.session.study.plan.lowest, highest))
+
+    def refresh(self) -> None:
+        plan = self.session.study.plan
+        set_quietly(self.highest, plan.highest)
+        self.every.setChecked(plan.every_family)
+        self.explore.setChecked(plan.is_find)

@@ -1,0 +1,74 @@
+"""What is said of the table and its rows, wherever they are shown."""
+
+from functools import lru_cache
+
+from PySide6.QtCore import QObject
+from PySide6.QtWidgets import QWidget
+
+from gmm_studio.data.reading import how_read
+from gmm_studio.data.table import Table
+from gmm_studio.gui.actions.opening import Opening
+from gmm_studio.gui.session import edits
+from gmm_studio.gui.session.session import Session
+from gmm_studio.gui.widgets import button, plain_text, show_text
+from gmm_studio.messages import language, tr
+from gmm_studio.results.cells import cell_notes
+from gmm_studio.study.choice import Choice
+from gmm_studio.study.filters import Filters
+
+MOST_NOTES = 2  # the report has them all
+
+
+@lru_cache(maxsize=1)
+def _meanings(table: Table, choice: Choice, language: str) -> str:
+    notes = list(filter(None, cell_notes(table, choice)))
+    return " ".join(notes if len(notes) <= MOST_NOTES else [*notes[:MOST_NOTES], "…"])
+
+
+class SourceParts(QObject):
+    """Labels and buttons that follow the session. Whoever makes them lays them out."""
+
+    def __init__(self, parent: QWidget, session: Session, opening: Opening) -> None:
+        super().__init__(parent)
+        self.session = session
+        self.title = plain_text(kind="heading", wrap=True)
+        self.reading = plain_text(kind="faint", wrap=True)
+        self.meanings = plain_text(kind="faint", wrap=True)
+        self.status = plain_text(wrap=True)
+        self.change = button(tr("Change…"), tr("Change how the file is read, with a preview"), opening.reread)
+        self.leave = button(
+            tr("Leave out"), tr("Leave the selected rows out of the fit"), lambda: edits.leave_out(session)
+        )
+        self.bring = button(
+            tr("Bring back"),
+            tr("Bring back the selected rows, or all that were left out"),
+            lambda: edits.bring_back(session),
+        )
+        self.unfilter = button(tr("All rows"), tr("Stop filtering the rows"), self._unfilter)
+        session.changed.connect(self.refresh)
+
+    def _unfilter(self) -> None:
+        self.session.edit(self.session.study.choosing(only=None, filters=Filters()))
+
+    def refresh(self) -> None:
+        session = self.session
+        table = session.study.table
+        choice = session.study.choice
+        prepared = session.shown.prepared
+        selected = len(session.interaction.selected)
+        from_text = not table.sample and table.reading.header_row is not None
+        self.title.setText(tr("{name}, {rows:,} rows", name=table.name, rows=table.data_rows))
+        show_text(self.reading, how_read(table) if from_text else "")
+        show_text(self.meanings, _meanings(table, choice, language()))
+        self.change.setVisible(from_text and table.source is not None)
+        is_partial = prepared and prepared.data.rows < table.data_rows
+        parts = [
+            tr("Using {count:,} rows", count=prepared.data.rows) if prepared and is_partial else "",
+            *choice.all_filters.descriptions,
+            tr("{count:,} selected", count=selected) if selected else "",
+            tr("{count:,} left out", count=len(choice.left_out)) if len(choice.left_out) else "",
+        ]
+        show_text(self.status, " · ".join(filter(None, parts)))
+        self.leave.setVisible(selected > 0)
+        self.bring.setVisible(len(choice.left_out) > 0)
+        self.unfilter.setVisible(bool(choice.all_filters))

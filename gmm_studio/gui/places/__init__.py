@@ -1,0 +1,1 @@
+"""The three places of the window, and the bar that switches between them."""

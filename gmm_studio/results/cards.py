@@ -1,0 +1,240 @@
+"""The cards of Results. The report is those of them that are ticked."""
+
+import math
+import shlex
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+
+from gmm_studio.data.samples import SAMPLES
+from gmm_studio.data.table import Kind
+from gmm_studio.messages import UserError, mark, tr
+from gmm_studio.mixture.model import Model
+from gmm_studio.results import tables
+from gmm_studio.results.blocks import Block, Card, Illustration, Listing, Paragraph
+from gmm_studio.results.cells import reading_line
+from gmm_studio.results.command import UNSAVED_TABLE, command_for
+from gmm_studio.results.facts import facts
+from gmm_studio.results.means import heat_map
+from gmm_studio.results.methods import methods
+from gmm_studio.results.models import model_listing, model_notes, posterior_listing
+from gmm_studio.results.references import cited_in
+from gmm_studio.results.verdicts import choice_of_model, fit_verdict, meaning, verdict, verdict_sentences
+from gmm_studio.scene.charts.quantiles import MOST_PANELS, PANELS_ACROSS
+from gmm_studio.study.model_choice import rows_for, tabled
+from gmm_studio.study.run import Run
+from gmm_studio.study.study import Study
+from gmm_studio.study.sweeps import Sweep
+from gmm_studio.study.view import View
+
+Blocks = Iterator[Block]
+
+
+@dataclass(frozen=True)
+class Subject:
+    """What the cards are about."""
+
+    run: Run
+    truth: str | None = None
+    row_names: str | None = None
+    view: View = View()
+
+    @staticmethod
+    def of(study: Study, run: Run, view: View) -> "Subject":
+        return Subject(run, study.truth, study.row_names, view)
+
+    @property
+    def across(self) -> str | None:
+        """The column that the groups are counted against."""
+        chosen = self.view.across
+        return chosen if chosen is not None and chosen in self.run.prepared.table else self.truth
+
+    @property
+    def models(self) -> list[Model]:
+        return tabled(self.run, self.view.table_shape, self.view.criterion)
+
+
+def _verdict(subject: Subject) -> Blocks:
+    run = subject.run
+    if run.origin.applied:
+        yield Paragraph(run.outcome, "lead")
+    else:
+        answer, *rest = choice_of_model(run)
+        yield Paragraph(answer, "lead")
+        yield Paragraph(" ".join([*rest, run.outcome]))
+    for notice in run.warnings:
+        yield Paragraph(str(notice.message), "warning")
+
+
+def _groups(subject: Subject) -> Blocks:
+    run = subject.run
+    yield Illustration("plot", 105, beside=True)
+    yield tables.parameters(run)
+    if parts := tables.added_parts(run):
+        yield Listing([], [[name, value] for name, value in parts.items()])
+    if run.origin.applied:
+        yield Paragraph(tr("Only the counts of rows are from this table. The rest is the saved model's."), "note")
+    yield Paragraph(tables.interval_note(run), "note")
+
+
+def _cutoffs(subject: Subject) -> Blocks:
+    run = subject.run
+    if not run.cutoffs:
+        yield Paragraph(tr("One group wins everywhere, so there is no cut-off."))
+        return
+    yield tables.cutoff_listing(run, subject.view.certainty, subject.view.threshold)
+    yield Paragraph(tables.rates_note(run), "note")
+
+
+def _models(subject: Subject) -> Blocks:
+    run = subject.run
+    if run.sweep and subject.view.criterion != "bic":
+        yield Paragraph(verdict(run.sweep, subject.view.criterion))
+    if run.sweep and run.sweep.ranked():
+        yield Illustration("models", 92, beside=True)
+    if rows := rows_for(run, subject.models):
+        yield model_listing(run, rows)
+        yield Paragraph(" ".join(model_notes(run, rows)), "note")
+    if run.analyses.test:
+        yield Paragraph(meaning(run))
+
+
+def _certainty(subject: Subject) -> Blocks:
+    run = subject.run
+    yield Paragraph(tr("Entropy is {value:.3f}; it is 1 where no label is in doubt.", value=run.labels.sums.entropy))
+    yield posterior_listing(run)
+    yield Paragraph(
+        tr("Average posterior probabilities: how likely the rows with each label are to be in each group."), "note"
+    )
+
+
+def _profile(subject: Subject) -> Blocks:
+    yield Illustration("profile", 85, beside=True)
+    yield heat_map(subject.run)
+    yield Paragraph(tr("Red is above a column's overall mean and blue below; deeper is farther, in its SDs."), "note")
+
+
+def _fit(subject: Subject) -> Blocks:
+    run = subject.run
+    if run.analyses.check:
+        yield Paragraph(fit_verdict(run))
+    yield Illustration("quantiles", 25 + 42 * math.ceil(min(run.mixture.d, MOST_PANELS) / PANELS_ACROSS))
+
+
+def _crossed(subject: Subject) -> Blocks:
+    if not (name := subject.across):
+        return
+    try:
+        for heading, listing in tables.crossed(subject.run, name, known=name == subject.truth):
+            yield Paragraph(heading, "heading")
+            yield listing
+    except UserError as error:
+        yield Paragraph(str(error))
+
+
+def _odd_rows(subject: Subject) -> Blocks:
+    run = subject.run
+    for title, values in (
+        (tr("The least certain rows"), run.labels.certainty),
+        (tr("The least likely rows"), run.labels.log_density),
+    ):
+        yield Paragraph(title, "heading")
+        yield tables.row_listing(run, tables.lowest(values), subject.row_names)
+
+
+def _kmeans(subject: Subject) -> Blocks:
+    run = subject.run
+    if run.kmeans:
+        yield Illustration("compare", 90)
+        yield Paragraph(tr("EM and K-Means disagree on {count:,.0f} of the rows.", count=run.disagreements))
+        yield tables.method_comparison(run, subject.truth)
+
+
+def _convergence(subject: Subject) -> Blocks:
+    yield Illustration("likelihood", 50)
+
+
+def _facts(subject: Subject) -> Blocks:
+    prepared = subject.run.prepared
+    sample = SAMPLES.get(prepared.table.sample or "")
+    yield facts(subject.run)
+    yield Paragraph(f"{sample and sample.credit or ''} {reading_line(prepared.table, prepared.choice)}".strip(), "note")
+
+
+def _methods(subject: Subject) -> Blocks:
+    run = subject.run
+    paragraph = methods(run)
+    yield Paragraph(paragraph)
+    for reference in cited_in(paragraph):
+        yield Paragraph(reference, "reference")
+    yield Paragraph(tr("To repeat this result"), "heading")
+    if not run.prepared.table.path and (run.origin.applied or not run.prepared.table.sample):
+        yield Paragraph(tr("First save the labels as {name}; they hold the data.", name=UNSAVED_TABLE))
+    yield Paragraph(shlex.join(command_for(run, subject.truth, subject.view.certainty)), "command")
+
+
+def _always(subject: Subject) -> bool:
+    return True
+
+
+def _was_fitted(subject: Subject) -> bool:
+    return not subject.run.origin.applied
+
+
+def _can_cross(subject: Subject) -> bool:
+    return bool(subject.truth) or any(one.kind is not Kind.NUMBER for one in subject.run.prepared.table.columns)
+
+
+@dataclass(frozen=True)
+class CardKind:
+    """A card, whether a run has it, and whether the report does unless the user says otherwise."""
+
+    title: str
+    blocks: Callable[[Subject], Blocks]
+    applies: Callable[[Subject], object] = _always
+    reported: bool = True
+
+
+CARDS = {
+    "verdict": CardKind(mark("Verdict"), _verdict),
+    "groups": CardKind(mark("The groups"), _groups),
+    "cutoffs": CardKind(mark("Cut-offs"), _cutoffs, lambda subject: subject.run.mixture.d == 1),
+    "models": CardKind(mark("Choice of model"), _models, _was_fitted),
+    "certainty": CardKind(mark("How sure the labels are"), _certainty, lambda subject: subject.run.grouped.classes > 1),
+    "profile": CardKind(mark("Profile"), _profile, lambda subject: subject.run.mixture.d > 1),
+    "fit": CardKind(
+        mark("Does it fit?"), _fit, lambda subject: subject.run.prepared.data.exact_cells.all() or _was_fitted(subject)
+    ),
+    "crossed": CardKind(mark("Against a column"), _crossed, _can_cross),
+    "rows": CardKind(mark("Doubtful rows"), _odd_rows, reported=False),
+    "kmeans": CardKind(mark("EM beside K-Means"), _kmeans, _was_fitted, reported=False),
+    "convergence": CardKind(mark("Convergence"), _convergence, _was_fitted, reported=False),
+    "data": CardKind(mark("Data and settings"), _facts),
+    "methods": CardKind(mark("Methods"), _methods),
+}
+
+
+def is_ticked(key: str, toggled: frozenset[str]) -> bool:
+    return CARDS[key].reported != (key in toggled)
+
+
+def toggled_for(keys: list[str]) -> frozenset[str]:
+    """What a study keeps, so that just these cards are ticked."""
+    return frozenset(key for key, kind in CARDS.items() if kind.reported != (key in keys))
+
+
+def card_of(key: str, subject: Subject) -> Card:
+    blocks = (block for block in CARDS[key].blocks(subject) if not isinstance(block, Paragraph) or block.text)
+    return Card(key, tr(CARDS[key].title), tuple(blocks))
+
+
+def keys_for(subject: Subject) -> list[str]:
+    return [key for key, kind in CARDS.items() if kind.applies(subject)]
+
+
+def cards_so_far(sweep: Sweep, criterion: str) -> list[Card]:
+    """While models are being compared, and there is no run yet."""
+    answer, *rest = filter(None, verdict_sentences(sweep, criterion))
+    return [
+        Card("verdict", tr(CARDS["verdict"].title), (Paragraph(answer, "lead"), Paragraph(" ".join(rest)))),
+        Card("models", tr(CARDS["models"].title), (Illustration("models", 92),)),
+    ]

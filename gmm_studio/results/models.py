@@ -1,0 +1,89 @@
+"""The choice of model, as latent profile papers report it."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from gmm_studio.messages import tr
+from gmm_studio.mixture.analysis.group_test import GroupTest
+from gmm_studio.mixture.analysis.model_table import ModelRow
+from gmm_studio.mixture.model import Model
+from gmm_studio.results.blocks import Listing
+from gmm_studio.results.precision import as_shares
+from gmm_studio.study.run import Run
+from gmm_studio.study.wording import family_title
+
+SCORES = "AIC", "BIC", "SABIC", "ICL"
+
+
+def _model_text(model: Model) -> str:
+    parts = {"t": model.heavy_tails, tr("scales"): model.scales, tr("strays"): model.background}
+    return " + ".join([model.family.code, *(name for name, present in parts.items() if present)])
+
+
+def model_listing(run: Run, rows: list[ModelRow]) -> Listing:
+    tests = {one.model: one.test for one in run.analyses.k_tests}
+    has_tests = any(row.model in tests for row in rows)
+    show = as_shares([row.smallest for row in rows])
+    lines = []
+    for row in rows:
+        scores = row.criteria.aic, row.criteria.bic, row.sabic, row.criteria.icl
+        flag = " ‡" if row.degenerate else "" if row.settled else " †"
+        line = [str(row.model.k), _model_text(row.model) + flag, f"{row.log_likelihood:.1f}", str(row.parameters)]
+        line += [f"{score:.1f}" for score in scores]
+        line += ["–" if row.entropy is None else f"{row.entropy:.3f}", show(row.smallest)]
+        if has_tests:
+            line.append(_p_cell(tests[row.model]) if row.model in tests else "–")
+        lines.append(line)
+    headings = ["K", tr("Model"), "log L", tr("Parameters"), *SCORES, tr("Entropy"), tr("Smallest"), *["p"] * has_tests]
+    own = next((place for place, row in enumerate(rows) if row.model == run.fit.model), None)
+    return Listing(headings, lines, words=(0, 1), strong=own)
+
+
+def _p_cell(test: GroupTest) -> str:
+    """A bound is rounded up, so that it stays one."""
+    return f"≤{np.ceil(round(test.p_value * 1000, 6)) / 1000:.3f}" if test.is_bound else f"{test.p_value:.3f}"
+
+
+def model_notes(run: Run, rows: list[ModelRow]) -> Iterator[str]:
+    d = run.mixture.d
+    families = dict.fromkeys(row.model.family for row in rows)
+    meanings = {family.code: family_title(family, d) for family in families}
+    for name, meaning, is_used in (
+        ("t", tr("heavy tails"), any(row.model.heavy_tails for row in rows)),
+        (tr("scales"), tr("fitted scales"), any(row.model.scales for row in rows)),
+        (tr("strays"), tr("background"), any(row.model.background for row in rows)),
+    ):
+        if is_used:
+            meanings[name] = meaning
+    yield tr("{clauses}.", clauses="; ".join(f"{name}: {meaning}" for name, meaning in meanings.items()))
+    if any(row.model == run.fit.model for row in rows) and len(rows) > 1:
+        yield tr("The bold row is the model on show.")
+    yield tr("Lower criteria are better. Smallest is the least share of rows that a bell wins.")
+    if any(row.model.scales for row in rows) or any(run.prepared.transforms):
+        yield tr("The scores are of the values as recorded.")
+    if any(not row.settled and not row.degenerate for row in rows):
+        yield tr("† Not run to convergence, so its scores may be a little too high.")
+    if any(row.degenerate for row in rows):
+        yield tr("‡ A bell collapsed, so its scores mean nothing.")
+    if tests := [one.test for one in run.analyses.k_tests if one.model in {row.model for row in rows}]:
+        yield tr(
+            "p is from the bootstrap test against the same model with one bell fewer, on {count} simulated tables.",
+            count=min(test.simulations for test in tests),
+        )
+    if d > 1:
+        yield tr(
+            "The usual latent profile models are EEI (equal variances, no covariances), VVI (own variances, no "
+            "covariances), EEE (equal variances and covariances) and VVV (own variances and covariances)."
+        )
+
+
+def posterior_listing(run: Run) -> Listing:
+    """For the rows with each label, their mean probability of being in each group."""
+    sums = run.labels.sums
+    names = run.class_names[: run.grouped.classes]
+    rows = [
+        [name, f"{size:,.0f}", *("–" if np.isnan(mean) else f"{mean:.3f}" for mean in means)]
+        for name, size, means in zip(names, sums.sizes, sums.average_posteriors)
+    ]
+    return Listing([tr("Label"), tr("Rows"), *names], rows)

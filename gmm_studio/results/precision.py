@@ -1,0 +1,49 @@
+"""One precision for all the numbers of a row, so that their points line up."""
+
+import math
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from gmm_studio.messages import number, tr
+from gmm_studio.mixture.arrays import Array
+from gmm_studio.study.preparation import Prepared
+
+NO_BREAK = "\u00a0"
+MOST_SHARE_DECIMALS = 4
+
+Show = Callable[[float], str]
+
+
+def as_shares(shares: Any) -> Show:
+    """Percentages with one decimal, or as many as the smallest needs to show at all."""
+    least = np.min(shares, initial=1, where=np.asarray(shares) > 0)
+    decimals = min(max(math.ceil(-math.log10(100 * least)), 1), MOST_SHARE_DECIMALS)
+    return lambda share: f"{share:.{decimals}%}"
+
+
+def as_places(prepared: Prepared, column: int, places: Any, spreads: Any) -> Show:
+    """Fitted values in the column's own units, to three digits of the least of the spreads about these places.
+
+    A bell's tail can run past the end of a power's range, where there is no value to give.
+    """
+    transform = prepared.transforms[column]
+    least = float(np.min(spreads / transform.slope_at(np.asarray(places))))
+    return lambda place: number(float(transform.inverse(place)), least) if transform.reaches(place) else "–"
+
+
+def span(low: str, high: str) -> str:
+    return tr("{low} to {high}", low=low, high=high)
+
+
+def estimate(show: Show, value: float, limits: Array | None, held: bool = False) -> str:
+    """A value, with its interval if there are intervals. One that was held is no estimate, and has none."""
+    if limits is None:
+        return show(value)
+    bracket = tr("held") if held else span(show(limits[0]), show(limits[1]))
+    return f"{show(value)} ({bracket.replace(' ', NO_BREAK)})"
+
+
+def p_value_text(p: float) -> str:
+    return "<0.001" if p < 0.0005 else f"{p:.3f}"
