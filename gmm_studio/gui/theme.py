@@ -30,12 +30,20 @@ def apply_theme(choice: str, presentation: bool) -> None:
     _current = replace(theme, font_pixels=18, weight=1.6) if presentation else theme
     font = QFont(_system_font())
     font.setPointSizeF(font.pointSizeF() * (1.3 if presentation else 1))
-    if app.style().objectName() != "fusion" and not app.styleSheet():
+    app.setStyleSheet("")
+    if app.style().objectName() != "fusion":
         app.setStyle("Fusion")
     app.setFont(font)
     app.setPalette(_palette(theme))
+
+
+def style_widgets() -> None:
+    """Call once they are made: under a style sheet, Qt styles a widget afresh each time that it gets a parent."""
+    app = QApplication.instance()
+    assert isinstance(app, QApplication)
+    dark = _current.paper == DARK.paper
     sizes = {"caption_pixels": round(_current.font_pixels * 0.9), "title_pixels": round(_current.font_pixels * 1.3)}
-    app.setStyleSheet((_STYLE + _DARK_STYLE * dark).format(**vars(theme), **sizes))
+    app.setStyleSheet((_STYLE + _DARK_STYLE * dark).format(**vars(_current), **sizes))
 
 
 def _palette(theme: Theme) -> QPalette:

@@ -168,7 +168,7 @@ class HtmlView(QTextBrowser):
             f"td, th {{ padding: 3px 6px; border-bottom: 1px solid {colours.grid}; }}"
             f"th {{ border-bottom-color: {colours.faint}; }} td.number {{ white-space: nowrap; }}"
             "table { border-collapse: collapse; margin-bottom: 6px; }"
-            f"i, p.note, p.reference {{ color: {colours.faint}; font-style: normal; }}"
+            f"i, span.interval, p.note, p.reference {{ color: {colours.faint}; font-style: normal; }}"
             "h3 { margin: 8px 0 4px 0; font-size: medium; } p { margin: 4px 0; line-height: 120%; }"
             "p.lead { font-size: x-large; } pre { white-space: pre-wrap; }"
             f"p.warning {{ background: {colours.warning}; }}"

@@ -26,7 +26,7 @@ from gmm_studio.gui.session.fits import Fits
 from gmm_studio.gui.session.lessons import LessonPlayer
 from gmm_studio.gui.session.recovery import Recovery
 from gmm_studio.gui.session.session import Session
-from gmm_studio.gui.theme import apply_theme
+from gmm_studio.gui.theme import apply_theme, style_widgets
 from gmm_studio.messages import tr
 from gmm_studio.study.study import Study
 
@@ -82,6 +82,7 @@ class MainWindow(QMainWindow):
         self.stack = QStackedWidget()
         self.stack.addWidget(self.watch)
         self.setCentralWidget(widgets.boxed(widgets.column(self.top_bar, self.stack, grow=self.stack, spacing=0)))
+        style_widgets()
         self.watch.setFocus()
         self._follow()
 

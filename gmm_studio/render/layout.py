@@ -62,14 +62,15 @@ def _lay_out(
         area.setBottom(area.bottom() - block.height - 0.3 * em)
         texts += block.placed(area.left(), area.bottom() + 0.3 * em, align=0)
     legend = legend_for(keys, MOST_LEGEND_WIDTH * area.width(), theme, stacked=True)
-    if legend_place in ("top", "bottom") or legend.height > 0.7 * area.height():
+    is_crowded = legend.height > 0.6 * area.height() or (len(panels) > 1 and legend_place != "right")
+    if legend_place in ("top", "bottom") or is_crowded:
         legend_place = "bottom" if legend_place == "bottom" else "top"
         legend = legend_for(keys, area.width(), theme)
     corner = _make_room(legend, legend_place, area, 0.5 * em if keys else 0)
     grid = lay_out_panels(panels, columns, area, page, theme)
     backing = None
     if corner is None:
-        backing = _inside(legend, legend_place, [rect for rect in grid.rects[:columns] if rect], 0.3 * em)
+        backing = _inside(legend, legend_place, grid.rects[0] or area, 0.3 * em)
         corner = backing.topLeft() + QPointF(0.3 * em, 0.3 * em)
     symbols, words = legend.placed(corner)
     return Layout(grid, texts + words, symbols, backing if keys else None)
@@ -90,12 +91,12 @@ def _make_room(legend: Legend, place: str, area: QRectF, gap: float) -> QPointF 
     return None
 
 
-def _inside(legend: Legend, place: str, top_row: list[QRectF], pad: float) -> QRectF:
+def _inside(legend: Legend, place: str, panel: QRectF, pad: float) -> QRectF:
     box = QRectF(0, 0, legend.width + 2 * pad, legend.height + 2 * pad)
     if place == "top left":
-        box.moveTopLeft(top_row[0].topLeft() + QPointF(pad, 0))
+        box.moveTopLeft(panel.topLeft() + QPointF(pad, 0))
     else:
-        box.moveTopRight(top_row[-1].topRight())
+        box.moveTopRight(panel.topRight())
     return box
 
 

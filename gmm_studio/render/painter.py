@@ -1,7 +1,7 @@
 """Paints a scene's items with a QPainter. The live plot and every export go through here, so they cannot disagree."""
 
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 
 import numpy as np
 from pyqtgraph.functions import create_qpolygonf, ndarray_from_qpolygonf
@@ -35,10 +35,16 @@ class Frame:
     rect: QRectF
     box: tuple[float, float, float, float]
 
-    def to_surface(self, xy: Array) -> Array:
+    @cached_property
+    def _mapping(self) -> tuple[Array, Array, Array]:
+        """The data's corner, the scale and the surface's corner, each (2)."""
         left, right, bottom, top = self.box
         scale = self.rect.width() / (right - left), -self.rect.height() / (top - bottom)
-        return ((xy - (left, top)) * scale + (self.rect.left(), self.rect.top())).clip(-FAR, FAR)
+        return np.array([left, top]), np.array(scale), np.array([self.rect.left(), self.rect.top()])
+
+    def to_surface(self, xy: Array) -> Array:
+        origin, scale, corner = self._mapping
+        return np.minimum(np.maximum((xy - origin) * scale + corner, -FAR), FAR)
 
     def point(self, x: float, y: float) -> QPointF:
         return QPointF(*self.to_surface(np.array([x, y])))
@@ -82,8 +88,10 @@ def _curve(painter: QPainter, curve: Curve, frame: Frame, theme: Theme) -> None:
     painter.setPen(pen_for(theme.colour(curve.colour, curve.alpha), curve.width * theme.weight, curve.dash))
     painter.setBrush(Qt.BrushStyle.NoBrush)
     xy = frame.to_surface(curve.xy)
-    gaps = np.concatenate([[True], np.isnan(xy).any(1), [True]])
-    edges = np.flatnonzero(gaps[1:] != gaps[:-1])
+    edges = [0, len(xy)]
+    if np.isnan(xy.sum()):
+        gaps = np.concatenate([[True], np.isnan(xy).any(1), [True]])
+        edges = np.flatnonzero(gaps[1:] != gaps[:-1]).tolist()
     for start, end in zip(edges[::2], edges[1::2]):
         if curve.fleeting and not curve.dash:  # Qt smooths separate segments twice as fast as one long line
             painter.drawLines(

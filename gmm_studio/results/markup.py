@@ -33,6 +33,8 @@ def looks_like_a_formula(cell: str) -> bool:
 def _cell(listing: Listing, row: int | None, column: int, text: str) -> str:
     """`row` is None for the heading."""
     content = escape(text)
+    if not listing.is_words(column) and row is not None:
+        content = re.sub(r" (\(.*\))$", r' <span class="interval">\1</span>', content)
     if row is not None and listing.links and column == 0:
         content = f'<a href="{escape(listing.links[row])}">{content}</a>'
     if row is not None and row == listing.strong:

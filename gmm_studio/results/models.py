@@ -58,7 +58,7 @@ def model_notes(run: Run, rows: list[ModelRow]) -> Iterator[str]:
             meanings[name] = meaning
     yield tr("{clauses}.", clauses="; ".join(f"{name}: {meaning}" for name, meaning in meanings.items()))
     if any(row.model == run.fit.model for row in rows) and len(rows) > 1:
-        yield tr("The bold row is the model on show.")
+        yield tr("The other results are of the model with K = {k}.", k=run.mixture.k)
     yield tr("Lower criteria are better. Smallest is the least share of rows that a bell wins.")
     if any(row.model.scales for row in rows) or any(run.prepared.transforms):
         yield tr("The scores are of the values as recorded.")

@@ -1319,8 +1319,8 @@
    <translation>看懂 EM</translation>
   </message>
   <message>
-   <source>Answers, figures and reports</source>
-   <translation>结论、图形和报告</translation>
+   <source>Results, figures and reports</source>
+   <translation>结果、图形和报告</translation>
   </message>
   <message>
    <source>The command line</source>
@@ -2052,7 +2052,7 @@
   </message>
   <message>
    <source>Heavy tails, a background, the seed, the stopping rule and what Find tries</source>
-   <translation>重尾、背景、随机种子、停止规则以及查找的范围</translation>
+   <translation>厚尾、背景、随机种子、停止规则以及查找的范围</translation>
   </message>
   <message>
    <source>Run EM and watch it converge</source>
@@ -2923,8 +2923,8 @@
    <translation>{clauses}。</translation>
   </message>
   <message>
-   <source>The bold row is the model on show.</source>
-   <translation>粗体行是当前显示的模型。</translation>
+   <source>The other results are of the model with K = {k}.</source>
+   <translation>其余结果来自 K = {k} 的模型。</translation>
   </message>
   <message>
    <source>Lower criteria are better. Smallest is the least share of rows that a bell wins.</source>
@@ -4484,7 +4484,7 @@
   </message>
   <message>
    <source>In the menu above the plot, choose “EM beside K-Means”.</source>
-   <translation>在图上方的菜单中选择“EM 与 K-Means 并排”。</translation>
+   <translation>在图上方的菜单中选择“EM 与 K-Means 对照”。</translation>
   </message>
   <message>
    <source>K-Means acts as if every group were round and of one size. A mixture that is held to the same rule makes the same mistake: it cuts across the strips too, and agrees with K-Means on more than 85% of the points.</source>

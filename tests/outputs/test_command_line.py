@@ -168,7 +168,7 @@ def test_the_report_is_self_contained_and_its_command_repeats_it(cli, tmp_path, 
     ]
     first = cli("fit", "it's.csv", *options, "--report", "r.html", "--json")
     page = Path("r.html").read_text("utf-8")
-    assert page.count("<script>") == 1
+    assert "<script>" not in page and 'id="kmeans"' in page and 'id="player"' not in page
     assert not re.search(r'(src|href)="(?!data:)', page)
     assert f"{first['log_likelihood']:.2f}" in page
     command = shlex.split(html.unescape(re.search('<pre id="command">(.*?)</pre>', page)[1]))

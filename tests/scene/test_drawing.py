@@ -81,12 +81,12 @@ def test_the_separating_view_separates_better_than_any_pair():
         separation(projections.of_view(View("separating"), run.mixture).show(run.mixture))[0]
         > separation(run.mixture).max()
     )
-    names = profile(run, request_of(run).palette, run.mixture).scenes[0].x.names
+    names = profile(run, request_of(run).palette, run.mixture, Page()).scenes[0].x.names
     assert names[0] == run.prepared.columns[separation(run.mixture).argmax()]
 
 
 def test_kmeans_borders_are_equidistant_and_disputed_rows_are_ringed():
-    run = run_of("strips", kmeans=True)
+    run = run_of("faithful", kmeans=True)
     scene = scene_of(request_of(run, overlay=True))
     distances = cKDTree(run.kmeans.steps[-1].centres).query(drawn(scene.named("borders")[0]), 2)[0]
     np.testing.assert_allclose(distances[:, 0], distances[:, 1], atol=0.02)

@@ -97,7 +97,7 @@ def test_a_held_value_is_named_and_has_no_interval():
     start = line_mixture([0.5, 0.5], [64, 70], [2, 2])
     run = with_intervals(run_of("heights", start="given", given=start, holds=Holds(means=frozenset({1}))), 10)
     assert "held at their starting values: the mean of component 2." in methods(run)
-    free, held = parameters(run).rows[2][1:]
+    free, held = parameters(run).rows[2][1:3]
     assert "to" in free and held == "70.00 (held)"
 
 

@@ -74,4 +74,5 @@ def test_continuing_past_the_cap_goes_on_fitting_the_scales(study):
     run = fitted(capped).run
     assert (run.steps.last.iteration, run.fit.converged) == (2, False)
     further = finish(resume(run, replace(run.settings, stopping=Stopping())))
-    assert further.prepared.transforms[0].parameter == pytest.approx(study.run.prepared.transforms[0].parameter)
+    assert further.fit.converged and run.fit.log_likelihood_original < study.run.fit.log_likelihood_original - 1
+    assert further.fit.log_likelihood_original == pytest.approx(study.run.fit.log_likelihood_original, abs=1e-4)

@@ -29,7 +29,8 @@ TRICKY += "010,+1,4,old\n011,身高,4.5,old\n012,-,5.10,\n"
 
 
 def labelling_of(source, **choice):
-    return Labelling.of(fitted(Study.of(finish(read_table(source))).choosing(**choice), kmeans=True).run)
+    study = Study.of(finish(read_table(source))).choosing(**choice)
+    return Labelling.of(fitted(study.setting(starts=1), kmeans=True).run)
 
 
 @settings(max_examples=60)

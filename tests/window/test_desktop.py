@@ -11,6 +11,7 @@ from gmm_studio.assets import asset
 from gmm_studio.gui.app import report_errors
 from gmm_studio.gui.dialogs.information import ErrorReport, Notes
 from gmm_studio.gui.dialogs.manual import PAGES, Manual
+from gmm_studio.gui.session.state import DRAWERS
 from gmm_studio.gui.session.worker import Job, work_of
 
 
@@ -117,7 +118,7 @@ def test_nothing_is_clipped_or_unnamed_at_1280_by_720(user, preferences):
     user.sample("penguins")
     user.session.look(overlay=True, half_steps=True)
     user.fit()
-    for key in window.watch.above.keys:
+    for key in ("table", "results", *DRAWERS):
         user.go_to(key)
         assert (window.width(), window.height()) == (1280, 720)
         for widget in window.centralWidget().findChildren(QAbstractButton) + window.findChildren(QLabel):

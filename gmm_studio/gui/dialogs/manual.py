@@ -22,7 +22,7 @@ PAGES = {
     "groups": mark("Finding the groups"),
     "learning": mark("Seeing how EM works"),
     "m-step": mark("Where the M-step comes from"),
-    "publishing": mark("Answers, figures and reports"),
+    "publishing": mark("Results, figures and reports"),
     "command-line": mark("The command line"),
     "formats": mark("Saved files"),
     "method": mark("The method"),

@@ -26,9 +26,14 @@ class SceneAxis(pg.AxisItem):
         self.setStyle(tickFont=font_for(colours), tickTextOffset=6, hideOverlappingLabels=False)
         self.label.setFont(font_for(colours))
         self.axis = Axis("", 0, 1, bare=True)
+        self._followed: Axis | None = None
         self._texts = dict[float, str]()
 
     def follow(self, axis: Axis) -> None:
+        """Each of pyqtgraph's setters throws away its picture of the axis, so they are called only on a change."""
+        if axis == self._followed:
+            return
+        self._followed = axis
         if replace(axis, low=0, high=1) != self.axis:
             self.axis = replace(axis, low=0, high=1)
             self.setLabel(escape(axis.title) or " ", color=theme.current().ink)
@@ -36,7 +41,7 @@ class SceneAxis(pg.AxisItem):
             digits = max((len(text) for _, text in axis.ticks(8)), default=3)
             self.setWidth(theme.current().font_pixels * (2.4 + 0.64 * max(digits, 2)))
         else:
-            self.setHeight(theme.current().font_pixels * 3.1)
+            self.setHeight(theme.current().font_pixels * 3.2)
 
     def tickValues(self, low: float, high: float, size: float) -> list[tuple[float, list[float]]]:
         self._texts = dict(

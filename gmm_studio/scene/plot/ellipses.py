@@ -28,7 +28,7 @@ def outlines(context: PlotContext) -> Iterator[Item]:
             line = lines[0] if len(lines) == 1 else broken(lines)
             if fleeting and len(bells) == 1:
                 line = line[:: 4 if context.small else 2]
-            if not context.small:  # or it would be lost among rows of its own colour
+            if not context.small and not fleeting:  # at rest it would be lost among rows of its own colour
                 yield Curve(line, "paper", width + 1.8, alpha=0.7, fleeting=fleeting)
             yield Curve(line, colour, width, dash, name=f"ellipse {share * 100:.0f}", fleeting=fleeting)
         if len(bells) > 1 and context.selected_bell in bells:  # or its handles would float on nothing

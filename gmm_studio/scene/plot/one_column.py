@@ -1,6 +1,7 @@
 """The plot of one column: histogram, curves, rug and cut-offs."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 
@@ -9,6 +10,7 @@ from gmm_studio.mixture.analysis.cutoffs import Cutoff, cutoffs, grey_zone
 from gmm_studio.mixture.arrays import Array
 from gmm_studio.mixture.density import log_terms
 from gmm_studio.mixture.grouped import GroupedMixture
+from gmm_studio.mixture.parameters import Mixture
 from gmm_studio.scene.axes import LOG, Axis
 from gmm_studio.scene.palette import KMEANS_DASH, UNLABELLED, rgb
 from gmm_studio.scene.plot.bars import bars
@@ -22,6 +24,8 @@ RUG = -0.04
 RINGS = -0.085
 STRIP_TOP = -0.14
 STRIP_BOTTOM = -0.4
+
+MOST_HEADROOM = 1.7
 
 
 def ceiling(projection: Projection) -> float:
@@ -65,6 +69,12 @@ def density_axis(projection: Projection, view: View, counts: bool = False) -> Ax
         return Axis(title, bottom * top, top, whole=True, least=0, key=f"count:{projection.axes[0].key}", factor=factor)
     title = tr("Density of the logarithm") if scale == LOG else tr("Density on this scale") if scale else tr("Density")
     return Axis(title, bottom * top, top, least=0, key=f"density:{projection.axes[0].key}")
+
+
+def with_room_for(axis: Axis, mixture: Mixture) -> Axis:
+    """A narrow bell can stand higher than any bar. A spike is left to run off the top, or it would flatten the rest."""
+    peak = np.exp(log_terms(mixture, mixture.means.T)).sum(0).max()
+    return replace(axis, high=float(np.clip(1.15 * peak, axis.high, MOST_HEADROOM * axis.high)))
 
 
 def _places(context: PlotContext, grouped: GroupedMixture) -> Array:

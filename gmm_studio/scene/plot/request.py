@@ -19,7 +19,7 @@ from gmm_studio.scene.palette import Palette
 from gmm_studio.scene.playhead import Snapshot, last_position, scales_at, snapshot_at, where
 from gmm_studio.scene.plot.context import MOST_MARKED, PlotContext
 from gmm_studio.scene.plot.layers import compose
-from gmm_studio.scene.plot.one_column import density_axis
+from gmm_studio.scene.plot.one_column import density_axis, with_room_for
 from gmm_studio.scene.plot.projection import Projection, Projections
 from gmm_studio.scene.primitives import Figure, Scene
 from gmm_studio.study.groups import Groups, groups_of
@@ -122,6 +122,8 @@ class PlotRequest:
             if rest
             else density_axis(projection, View() if small else self.view, bool(self.page and self.page.counts))
         )
+        if not rest and not small and (goal := self.goal):
+            y = with_room_for(y, projection.show(goal))
         if box:
             x = replace(x, low=box[0], high=box[1])
             y = replace(y, low=box[2], high=box[3]) if rest else y

@@ -44,10 +44,11 @@ class Field:
         later = np.maximum.accumulate(self.logs[groups - 1 :: -1])[::-1]
         for group in range(groups - 1):
             rivals = [*self.logs[:group], *self.logs[groups:]]
-            for line in self.contour(self.logs[group] - later[group + 1], 0.0):
-                if rivals:
-                    line = _trimmed(line, self._at(later[group] - np.max(rivals, 0), line))
-                lines.append(line)
+            ties = self.contour(self.logs[group] - later[group + 1], 0.0)
+            if rivals:
+                lead = later[group] - np.max(rivals, 0)
+                ties = [_trimmed(line, self._at(lead, line)) for line in ties]
+            lines += ties
         return broken(lines)
 
     def _at(self, height: Array, line: Array) -> Array:
@@ -72,7 +73,7 @@ _field = lru_cache(maxsize=3)(Field)
 
 
 def field_of(context: PlotContext, grouped: GroupedMixture) -> Field:
-    spacing = (3 if context.exact else 5) * (1 + grouped.mixture.k / 15)  # screen points
+    spacing = (3 if context.exact else 6) * (1 + grouped.mixture.k / 15)  # screen points
     rows = int(np.clip(context.size[1] / spacing, 24, 300))
     columns = int(np.clip(context.size[0] / spacing, 24, 400))
     return _field(grouped, context.box, (rows, columns))
