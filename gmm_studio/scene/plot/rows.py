@@ -131,18 +131,25 @@ def _cell_colours(context: PlotContext, bins: Bins, whole_model: bool) -> Array:
     return sums / totals
 
 
+def _stamped(amounts: Array, bins: Bins, dot: Array) -> Array:
+    """(planes, rows, columns): each occupied cell's amounts (planes, cells), spread over the dot about it."""
+    height, width = bins.shape
+    margin = len(dot) // 2
+    planes = np.zeros((height + 2 * margin, width + 2 * margin, len(amounts)), np.float32)
+    up, across = np.divmod(bins.occupied, width)
+    for row, column in np.argwhere(dot):
+        planes[up + row, across + column] += amounts.T * dot[row, column]
+    return np.moveaxis(planes[margin:-margin, margin:-margin], -1, 0)
+
+
 def _printed_dots(context: PlotContext, page: Page, bins: Bins, colours: Array) -> Picture:
     """Each row as a small round dot. Where they pile up, the ink deepens."""
-    from scipy.ndimage import convolve
-
     diameter = np.clip(6.5 - np.log10(len(bins.rows)), 1.3, 3) * page.weight * (0.7 if context.small else 1)
     radius = max(diameter / 2 / _cell_side(context, 1), 0.6)  # in cells
     reach = np.arange(-np.ceil(radius), np.ceil(radius) + 1)
     dot = (radius + 0.5 - np.hypot(reach[:, None], reach)).clip(0, 1).astype(np.float32)
     counts = bins.counts / min(bins.counts.min(), 1)
-    planes = np.zeros((4, bins.shape[0] * bins.shape[1]), np.float32)
-    planes[:, bins.occupied] = np.vstack([colours * counts, counts])
-    *inks, depth = (convolve(plane.reshape(bins.shape), dot, mode="constant") for plane in planes)
+    *inks, depth = _stamped(np.vstack([colours * counts, counts]), bins, dot)
     density = np.log1p(depth) / np.log1p(max(depth.max(), 8))
     shade = (1 - 0.45 * density**3) / np.maximum(depth, 1e-6)
     alpha = 255 * np.minimum(depth, 1) * (0.5 + 0.5 * np.minimum(1.5 * density, 1))
