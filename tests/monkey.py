@@ -57,7 +57,7 @@ class Monkey:
 
     def export(self):
         if self.session.shown.finished:
-            self.session.write(write_labels(Labelling.of(self.session.shown.finished), self.folder / "labels.csv"))
+            self.session.write(write_labels(Labelling.of_study(self.session.study), self.folder / "labels.csv"))
 
     def toggle_column(self):
         study = self.session.study
@@ -77,6 +77,17 @@ class Monkey:
             value = float(np.nan_to_num(self.rng.choice(study.table.numbers(name))))
             field = self.any(["lower_limits", "upper_limits", "missing_in", "apart"])
             self.session.edit(study.choosing(rules=study.choice.rules.plus(field, (name, value))))
+
+    def give_a_role(self):
+        study = self.session.study
+        name = self.any(one.name for one in study.table.columns)
+        with self.session.attempt():
+            self.session.edit(study.with_role(name, self.any(["split", "split", "controls", "outcome"])))
+
+    def make_a_series(self):
+        field = self.any(["each", "separately"])
+        study = self.session.study
+        self.session.edit(study.choosing(**{field: not getattr(study.choice, field)}))
 
     def join(self):
         if run := self.session.shown.finished:
@@ -121,6 +132,8 @@ class Monkey:
             (1, self.rescale),
             (1, lambda: self.set(heavy_tails=self.any([False, True]), background=self.any([False, True]))),
             (1, self.join),
+            (1.5, self.give_a_role),
+            (1.5, self.make_a_series),
             (1, self.give_a_value_a_meaning),
             (1, self.export),
             (0.3, lambda: window.lessons.begin(self.any(lessons()))),
@@ -136,9 +149,9 @@ class Monkey:
         plot = self.window.watch.plot.plot
         for held in filter(None, (session.shown.run, session.sweep)):
             assert held.prepared.table is session.study.table
-            assert held.prepared.choice.has_same_rows(session.study.choice)
+            assert held.prepared.choice.has_same_rows(session.study.shown_choice)
         if run := session.shown.finished:
-            assert run.prepared.matches(session.study.table, session.study.choice)
+            assert run.prepared.matches(session.study.table, session.study.shown_choice)
         if plot.isVisible() and plot.context and plot.redraw.settled:
             assert plot.context.projection.prepared.rows is session.shown.prepared.rows
         if place := self.window.places.get("table"):

@@ -117,6 +117,7 @@ def _outputs(parser: argparse.ArgumentParser) -> None:
 
 def _reading(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument_group("reading the file (found automatically unless given)").add_argument
+    add("--stack", nargs="+", metavar="COL", help="samples of one measurement; they become 'value' and 'sample'")
     add("--sheet", help="the name of a workbook's sheet")
     add("--separator", help="one character, or comma, semicolon, tab, space, bar, none")
     add("--decimal", choices=[".", ","], metavar="MARK", help="a point or a comma")
@@ -165,11 +166,12 @@ def fit_parser() -> Parser:
     add = parser.add_argument_group("the model").add_argument
     add("--find", action="store_true", help="find the groups: try tails, scales and a background, and join bells")
     add("-k", type=_span, metavar="N", help="components (default 2), or a range such as 1-9 from which BIC chooses")
-    add("--covariance", metavar="F", help="full (default), tied, diag, spherical, an mclust code, or auto")
+    add(
+        "--covariance", metavar="F", help="full (default), tied, diag, spherical, proportional, an mclust code, or auto"
+    )
     add("--start", metavar="FILE", help="JSON with weights, means and covariances; a file, or the text itself")
     add("--hold", nargs="+", type=_hold, default=[], metavar="PART:N", help="keep parts of --start fixed, as in mean:1")
-    for option in OPTIONS:
-        _declared(add_to_data if option.is_about_data else add, option)
+    add_to_model = add
 
     add = parser.add_argument_group("the groups").add_argument
     add("--join", nargs="+", type=_join, default=[], metavar="N+N", help="bells that form one group, as in 1+2")
@@ -185,6 +187,8 @@ def fit_parser() -> Parser:
     add("--test-each", type=_bounded(int, 19, 100_000), metavar="N", help="add a test of each K against K - 1 to it")
     add("--check-fit", action="store_true", help="compare each column with tables simulated from the fit")
     add("--certainty", type=_bounded(float, 0.5, 0.999), default=0.9, metavar="P", help="of the grey zone (0.9)")
+    for option in OPTIONS:
+        _declared({"choice": add_to_data, "settings": add_to_model, "questions": add}[option.topic], option)
     _reading(parser)
     _outputs(parser)
     return parser

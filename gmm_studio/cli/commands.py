@@ -14,10 +14,11 @@ from gmm_studio.data.reading import read_table
 from gmm_studio.export import labels, report
 from gmm_studio.export.animation import check_animation
 from gmm_studio.export.model import read_model, write_model
-from gmm_studio.export.result import result
+from gmm_studio.export.result import study_result
 from gmm_studio.files import format_of, same_file
 from gmm_studio.messages import Progress, UserError
 from gmm_studio.results.cards import CARDS, toggled_for
+from gmm_studio.results.subject import Subject
 from gmm_studio.scene.page import FIGURE_FORMATS
 from gmm_studio.study.analyses import KMeansStart, fit_check_of, group_test_of, intervals_of, kmeans_beside
 from gmm_studio.study.applying import applied_run
@@ -26,9 +27,12 @@ from gmm_studio.study.model_choice import k_test_of, model_rows_of, tabled, unte
 from gmm_studio.study.preparation import prepare
 from gmm_studio.study.repeating import repeated
 from gmm_studio.study.run import Run
+from gmm_studio.study.series import Member, Series
+from gmm_studio.study.series_fitting import fit_series
 from gmm_studio.study.storage.project import EXTENSION, Project, open_project, save_project
 from gmm_studio.study.study import Study
 from gmm_studio.study.sweeps import sweep_models
+from gmm_studio.study.thresholds import threshold_of
 from gmm_studio.study.view import View
 from gmm_studio.work import T, Work, finish
 
@@ -87,8 +91,10 @@ def _deliver(study: Study, view: View, options: argparse.Namespace) -> None:
         study = replace(study, page=study.page.with_preset(options.preset))
     if options.cards:
         study = replace(study, cards=toggled_for(options.cards))
+    if options.model and study.shown_series:
+        raise UserError("--{flag} is for one fit, so it cannot go with --each or --separately.", flag="model")
     if options.labels:
-        _do(labels.write_labels(labels.Labelling.of(run), options.labels))
+        _do(labels.write_labels(labels.Labelling.of_study(study), options.labels))
     if options.model:
         _do(write_model(run, options.model))
     if options.save:
@@ -98,9 +104,9 @@ def _deliver(study: Study, view: View, options: argparse.Namespace) -> None:
 
         _do(write_pictures(study, view, options.plot, options.animation, options.report))
     if options.json:
-        print(json.dumps(result(run, study.truth, view.certainty), indent=1))
+        print(json.dumps(study_result(study, view.certainty), indent=1))
     else:
-        print(summary(run, study.truth, view.certainty))
+        print(summary(Subject.of(study, run, view)))
 
 
 def export(options: argparse.Namespace) -> None:
@@ -108,29 +114,53 @@ def export(options: argparse.Namespace) -> None:
     project = _do(open_project(options.project))
     study = project.study
     _check_outputs(options, study.table.path)
-    if not study.current:
+    if not (study.current or study.series):
         raise UserError("{name} holds no fit to export.", name=options.project.name)
+    study = _on_its_last_fit(study)
     if options.refit:
         study = _do(repeated(study, _do(read_table(options.refit, study.table.asked))))
-    assert study.current
-    if study.current.analyses.k_tests:  # the table that they belong in is not saved
-        rows = _do(model_rows_of(study.current, tabled(study.current, None)))
-        study = study.with_run(study.current.analysed(model_rows=rows), replacing=study.current)
-    assert study.current
-    _deliver(study.showing(study.current), project.view, options)
+    for _, run in study.fitted:
+        if run.analyses.k_tests:  # the table that they belong in is not saved
+            study = study.with_run(run.analysed(model_rows=_do(model_rows_of(run, tabled(run, None)))), replacing=run)
+    _deliver(study, project.view, options)
 
 
-def _fitted(study: Study, options: argparse.Namespace) -> Work[Run]:
+def _on_its_last_fit(study: Study) -> Study:
+    """The choice of data may have been changed since."""
+    if study.series and (study.shown_series or not study.current):
+        return replace(study, choice=study.series.choice, settings=study.series.settings)
+    assert study.current
+    return study.showing(study.current)
+
+
+def _fitted(study: Study, options: argparse.Namespace) -> Work[Study]:
+    if study.choice.is_series:
+        series = yield from fit_series(Series.waiting(study.table, study.choice, study.settings, plan_from(options)))
+        for member in series.members:
+            try:
+                run = member.run and (yield from _analysed(member.run, study, options))
+                series = series.with_member(replace(member, run=run))
+            except UserError as error:
+                if len(series.runs) == 1:
+                    raise
+                series = series.with_member(Member(member.slot, problem=error))
+        return study.with_series(series)
     prepared = yield from prepare(study.table, study.choice)
     if plan := plan_from(options):
         sweep = yield from sweep_models(prepared, study.settings, plan)
         run = yield from play_candidate(sweep, sweep.candidates[0])
     else:
         run = yield from fit_run(prepared, study.settings)
+    run = yield from _analysed(run, study, options)
+    return study.with_run(run).showing(run)
+
+
+def _analysed(run: Run, study: Study, options: argparse.Namespace) -> Work[Run]:
     labelled = run.partition
     run = replace(run, groups=groups_from(run, options))
     if run.partition != labelled:
         run = yield from conclude(run)
+    threshold_of(run, study.questions)  # refuses a rule that gives no value
     if options.kmeans or options.same_start:
         start = KMeansStart.SAME if options.same_start else KMeansStart.OWN
         run = run.analysed(kmeans=(yield from kmeans_beside(run, start)))
@@ -153,11 +183,13 @@ def fit(options: argparse.Namespace) -> None:
     table = _do(table_from(options))
     _check_outputs(options, table.path)  # a project's own source
     study = study_from(table, options)
-    run = _do(_fitted(study, options))
+    study = _do(_fitted(study, options))
+    run = study.run
+    assert run
     projection = "pair" if run.mixture.d <= 2 else "separating"
     view = View(projection, overlay=bool(run.kmeans), same_start=options.same_start, certainty=options.certainty)
     study = replace(study, cards=frozenset({"kmeans"} if run.kmeans else ()))
-    _deliver(study.with_run(run).showing(run), view, options)
+    _deliver(study, view, options)
 
 
 def apply(options: argparse.Namespace) -> None:
@@ -169,6 +201,6 @@ def apply(options: argparse.Namespace) -> None:
     run = _do(applied_run(model, options.model.name, table))
     labelling = labels.Labelling.of(run)
     _do(labels.write_labels(labelling, options.labels))
-    print(f"Labelled {len(labelling.labelled_rows):,} of {table.data_rows:,} rows in {options.labels}.")
+    print(f"Labelled {len(labelling.extended.parts[0].rows):,} of {table.data_rows:,} rows in {options.labels}.")
     for notice in run.warnings:
         print(f"Warning: {notice.message}", file=sys.stderr)

@@ -8,30 +8,39 @@ from typing import Any
 import numpy as np
 
 from gmm_studio.data.reading import read_bytes, read_table
-from gmm_studio.data.samples import sample_table
+from gmm_studio.data.samples import SAMPLES, sample_table
+from gmm_studio.data.stacking import stacked
 from gmm_studio.data.table import AmbiguousFile, ReadOptions, Table
 from gmm_studio.export.model import MOST_BYTES
 from gmm_studio.messages import UserError
-from gmm_studio.mixture.families import FULL
+from gmm_studio.mixture.families import FULL, PROPORTIONAL
 from gmm_studio.mixture.grouped import joined, one_each
 from gmm_studio.mixture.model import Holds
 from gmm_studio.mixture.search.parts import Part
 from gmm_studio.mixture.transforms import Scale, Transform
 from gmm_studio.results.command import SEPARATOR_WORDS
 from gmm_studio.study.choice import Choice, RowSet, with_default_columns
-from gmm_studio.study.groups import Group, Groups
+from gmm_studio.study.conditions import coded
+from gmm_studio.study.groups import Group, Groups, named_by_anchors, partition_of
 from gmm_studio.study.options import OPTIONS, Recipe
+from gmm_studio.study.outcomes import check_outcome
 from gmm_studio.study.preparation import scales_of
+from gmm_studio.study.questions import CutoffRule
 from gmm_studio.study.run import Run
 from gmm_studio.study.settings import Settings, SweepPlan
 from gmm_studio.study.storage.project import EXTENSION, open_project
-from gmm_studio.study.study import Study, known_groups
+from gmm_studio.study.study import Study
 from gmm_studio.study.wording import family_named
 from gmm_studio.study.written import checked_mixture, checked_transforms, parsed_json
 from gmm_studio.work import Work
 
 
 def table_from(options: argparse.Namespace) -> Work[Table]:
+    table = yield from _whole_table(options)
+    return stacked(table, tuple(options.stack)) if options.stack else table
+
+
+def _whole_table(options: argparse.Namespace) -> Work[Table]:
     if options.file is None:
         return sample_table(options.sample)
     if options.file.suffix.lower() == EXTENSION:
@@ -49,7 +58,9 @@ def table_from(options: argparse.Namespace) -> Work[Table]:
 
 def study_from(table: Table, options: argparse.Namespace) -> Study:
     if options.truth:
-        known_groups(table, options.truth)
+        coded(table, options.truth)
+    for rule in filter(None, [options.cutoff, *(entry[1] for entry in getattr(options, "cutoff-in") or ())]):
+        CutoffRule.of(rule)
     recipe = Recipe()
     for option in OPTIONS:
         if (typed := getattr(options, option.name)) is not None:
@@ -62,6 +73,8 @@ def study_from(table: Table, options: argparse.Namespace) -> Study:
     study = Study(
         table, choice, _settings(recipe.settings, options), options.truth, plan=plan_from(options) or SweepPlan()
     )
+    study = replace(study, questions=recipe.questions)
+    _check_conditions(study, options)
     return study if options.start is None else _with_start(study, options)
 
 
@@ -69,8 +82,10 @@ def _choice(table: Table, choice: Choice, options: argparse.Namespace) -> Choice
     if choice.only and choice.only[0] in choice.filters.columns:
         raise UserError("A column that --only names cannot also have --keep, --drop or --range.")
     if not choice.columns:
+        unticked = SAMPLES[table.sample].unticked if table.sample else ()
+        others = options.truth, choice.by, choice.anchor, *(options.outcomes or ()), *unticked
         kept_by_value = [name for name, value in choice.all_filters.keep if value]
-        choice = with_default_columns(choice, table, options.truth, *kept_by_value)
+        choice = with_default_columns(choice, table, *others, *kept_by_value)
     columns = choice.columns
     if len(set(columns)) < len(columns) or choice.amounts in columns:
         raise UserError("A column can be used only once among --columns, --counts and --weights.")
@@ -94,6 +109,30 @@ def _choice(table: Table, choice: Choice, options: argparse.Namespace) -> Choice
         raise UserError("--leave-out takes rows from {first} to {last}.", first=table.first_row, last=last)
     spans = [np.arange(low, high + 1) - table.first_row for low, high in options.leave_out]
     return replace(choice, columns=columns, left_out=RowSet.of(np.concatenate([*spans, np.zeros(0, int)])))
+
+
+def _check_conditions(study: Study, options: argparse.Namespace) -> None:
+    choice = study.choice
+    questions = study.questions
+    for name in filter(None, (choice.by, choice.anchor)):
+        coded(study.table, name)
+    for name in questions.outcomes:
+        check_outcome(study.table, name)
+    roles = [*choice.columns, *filter(None, (choice.by, choice.anchor)), *questions.outcomes]
+    if len(set(roles)) < len(roles):
+        raise UserError("A column can be used only once among --columns, --by, --anchor and --outcomes.")
+    if choice.separately and not choice.by:
+        raise UserError("--separately needs --by, which names the column of levels.")
+    is_line = choice.each or len(choice.columns) == 1
+    if not is_line and (questions.cutoff or questions.cutoffs):
+        raise UserError("A threshold needs a fit of one column, or --each.")
+    for name, _ in sorted(questions.cutoffs):
+        study.table.column(name)
+    if not is_line and study.settings.covariance == PROPORTIONAL.code:
+        raise UserError("Proportional spreads need a fit of one column, or --each.")
+    for flag in ("start", "model") if choice.is_series else ():
+        if getattr(options, flag):
+            raise UserError("--{flag} is for one fit, so it cannot go with --each or --separately.", flag=flag)
 
 
 def _is_auto(options: argparse.Namespace) -> bool:
@@ -155,7 +194,7 @@ def _holds(held: list[tuple[str, int | None]], k: int) -> Holds:
 
 def groups_from(run: Run, options: argparse.Namespace) -> Groups:
     """The run's groups, joined, ordered and named as the options say."""
-    partition = one_each(run.mixture.k) if options.join else run.partition
+    partition = one_each(run.mixture.k) if options.join else partition_of(run.groups)
     for bells in options.join:
         if max(bells) >= run.mixture.k:
             raise UserError("--join names bell {bell}, and there are only {k}.", bell=max(bells) + 1, k=run.mixture.k)
@@ -167,7 +206,8 @@ def groups_from(run: Run, options: argparse.Namespace) -> Groups:
         partition = tuple(partition[number - 1] for number in options.order)
     if options.names and len(options.names) != count:
         raise UserError("--names gives {count} names for {k} groups.", count=len(options.names), k=count)
-    return tuple(map(Group, partition, options.names or [""] * count))
+    groups = tuple(map(Group, partition, options.names or [""] * count))
+    return named_by_anchors(groups, run.prepared, run.mixture)
 
 
 def _settings(settings: Settings, options: argparse.Namespace) -> Settings:

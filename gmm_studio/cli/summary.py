@@ -1,16 +1,20 @@
 """A run as text for the terminal."""
 
 import unicodedata
+from collections.abc import Iterable, Iterator
 
 from gmm_studio.results import tables
-from gmm_studio.results.blocks import Listing
+from gmm_studio.results.blocks import Block, Listing, Paragraph
+from gmm_studio.results.cards import card_of, keys_for
 from gmm_studio.results.cells import reading_line
 from gmm_studio.results.facts import facts
+from gmm_studio.results.levels import controls_note
 from gmm_studio.results.models import model_listing, model_notes
 from gmm_studio.results.precision import NO_BREAK
+from gmm_studio.results.series import series_blocks, series_verdict
+from gmm_studio.results.subject import Subject
 from gmm_studio.results.verdicts import choice_of_model, fit_verdict, meaning
 from gmm_studio.study.model_choice import rows_for, tabled
-from gmm_studio.study.run import Run
 
 
 def _width(text: str) -> int:
@@ -29,22 +33,44 @@ def _aligned(listing: Listing) -> str:
     return "\n".join(lines).replace(NO_BREAK, " ")
 
 
-def summary(run: Run, truth: str | None, certainty: float) -> str:
-    parts = [_aligned(facts(run)), reading_line(run.prepared.table, run.prepared.choice)]
-    if run.sweep:
-        parts.append(" ".join(choice_of_model(run)))
-    if rows := rows_for(run, tabled(run, None)):
-        parts += [_aligned(model_listing(run, rows)), " ".join(model_notes(run, rows))]
-    parts += [_aligned(tables.parameters(run)), tables.interval_note(run)]
-    if run.cutoffs:
-        parts.append(_aligned(tables.cutoff_listing(run, certainty)))
-    if run.analyses.test:
-        parts.append(meaning(run))
-    if run.analyses.check:
-        parts.append(fit_verdict(run))
-    if run.kmeans:
-        parts.append(f"EM and K-Means disagree on {run.disagreements:,.0f} of the rows.")
-    if truth:
-        parts += [f"{heading}\n{_aligned(listing)}" for heading, listing in tables.crossed(run, truth, known=True)]
-    parts.append("\n".join(f"Warning: {notice.message}" for notice in run.warnings))
+def _as_text(blocks: Iterable[Block]) -> Iterator[str]:
+    for block in blocks:
+        if isinstance(block, Listing):
+            yield _aligned(block)
+        elif isinstance(block, Paragraph):
+            yield f"Warning: {block.text}" if block.kind == "warning" else block.text
+
+
+def summary(subject: Subject) -> str:
+    """The cards on conditions are printed as they are. The rest of a run is put more briefly."""
+    keys = [key for key in keys_for(subject) if key in ("changes", "levels", "threshold", "outcomes")]
+    answers = [text for key in keys for text in _as_text(card_of(key, subject).blocks)]
+    if subject.series:
+        parts = [*_as_text(series_verdict(subject.series)), *_as_text(series_blocks(subject)), *answers]
+    else:
+        warnings = "\n".join(f"Warning: {notice.message}" for notice in subject.run.warnings)
+        parts = [*_of_one_run(subject), *answers, warnings]
     return "\n\n".join(filter(None, parts))
+
+
+def _of_one_run(subject: Subject) -> Iterator[str]:
+    run = subject.run
+    yield _aligned(facts(run))
+    yield reading_line(run.prepared.table, run.prepared.choice)
+    if run.sweep:
+        yield " ".join(choice_of_model(run))
+    if rows := rows_for(run, tabled(run, None)):
+        yield _aligned(model_listing(run, rows))
+        yield " ".join(model_notes(run, rows))
+    yield _aligned(tables.parameters(run))
+    yield f"{tables.interval_note(run)} {controls_note(run)}".strip()
+    if run.cutoffs:
+        yield _aligned(tables.cutoff_listing(run, subject.view.certainty))
+    if run.analyses.test:
+        yield meaning(run)
+    if run.analyses.check:
+        yield fit_verdict(run)
+    if run.kmeans:
+        yield f"EM and K-Means disagree on {run.disagreements:,.0f} of the rows."
+    for heading, listing in tables.crossed(run, subject.truth, known=True) if subject.truth else ():
+        yield f"{heading}\n{_aligned(listing)}"

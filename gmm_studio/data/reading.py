@@ -1,5 +1,6 @@
 """Opening a table from a file, from pasted text or from arrays, and saying how it was read."""
 
+import zlib
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 from pathlib import Path
@@ -11,6 +12,7 @@ from gmm_studio.data.assembly import assemble
 from gmm_studio.data.delimited import NO_SEPARATOR, read_delimited
 from gmm_studio.data.grid import Grid
 from gmm_studio.data.limits import MOST_FILE_BYTES, check_bytes
+from gmm_studio.data.stacking import stacked
 from gmm_studio.data.table import Array, ReadOptions, Table
 from gmm_studio.data.workbooks import read_workbook
 from gmm_studio.messages import Message, Progress, UserError, mark, tr
@@ -50,6 +52,7 @@ def read_table(source: Path | str, options: ReadOptions = AUTOMATIC, most_rows: 
     if isinstance(source, str):
         name = tr("Pasted table")
         path = None
+        fingerprint = ""
         grid = yield from read_delimited(source.encode(errors="replace"), replace(options, encoding="utf-8"), most_rows)
     else:
         name = source.name
@@ -59,9 +62,25 @@ def read_table(source: Path | str, options: ReadOptions = AUTOMATIC, most_rows: 
         if reader is read_delimited and source.suffix.lower() in set(EXTENSIONS) - set(extensions):
             raise UserError("{name} is damaged: it does not begin as a file of its kind does.", name=name)
         grid = yield from reader(content, options, most_rows)
+        fingerprint = fingerprint_of(content)
         del content
     table = yield from assemble(name, grid)
-    return replace(table, path=path, source=path or source, asked=options)
+    table = replace(table, path=path, source=path or source, asked=options, fingerprint=fingerprint)
+    return stacked(table, options.stack) if options.stack else table
+
+
+def fingerprint_of(content: bytes) -> str:
+    return f"{len(content)}-{zlib.crc32(content):08x}"
+
+
+def has_changed(table: Table) -> bool:
+    """Whether its file is still there, and now holds something else."""
+    if not table.path or not table.fingerprint or not table.path.is_file():
+        return False
+    try:
+        return fingerprint_of(read_bytes(table.path, MOST_FILE_BYTES)) != table.fingerprint
+    except UserError:
+        return False
 
 
 def read_bytes(path: Path, most: int) -> bytes:
@@ -91,6 +110,8 @@ def how_read(table: Table) -> str:
         parts.append(tr("decimal commas"))
     if reading.header_row not in (None, 1):
         parts.append(tr("header in row {row}", row=reading.header_row) if reading.header_row else tr("no header"))
+    if table.asked.stack:
+        parts.append(tr("{count} columns stacked", count=len(table.asked.stack)))
     text = tr("Read as: {how}.", how=", ".join(parts)) if parts else ""
     if table.left_aside:
         aside = ", ".join(tr(_ASIDE[kind], count=count) for kind, count in table.left_aside.items())

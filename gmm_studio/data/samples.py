@@ -1,6 +1,6 @@
 """The sample tables: four classic data sets, and generated ones that each make a point."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from functools import partial
 
@@ -8,6 +8,7 @@ import numpy as np
 from numpy.random import Generator
 
 from gmm_studio.assets import asset
+from gmm_studio.data import recipes
 from gmm_studio.data.reading import read_table, table_of
 from gmm_studio.data.table import Array, ReadOptions, Table
 from gmm_studio.messages import UserError, mark, tr
@@ -44,6 +45,8 @@ class Sample:
     generate: Callable[..., list[Array]] | None = None
     credit: str = ""
     preset: bool = False  # listed under Make data, not under Samples
+    make: Callable[[Generator], Mapping[str, Array | list[str]]] | None = None  # the whole table, for a recipe
+    unticked: tuple[str, ...] = ()
 
 
 def _generated(title: str, *shapes: Blob, preset: bool = True) -> Sample:
@@ -81,6 +84,10 @@ SAMPLES = {
     "nested": _generated(mark("One inside another"), (200, 0, 0, 0.5, 0.5, 0), (300, 0.3, 0, 3, 3, 0)),
     "cross": _generated(mark("A cross"), (250, 0, 0, 3, 0.35, 40), (250, 0.2, 0, 3, 0.35, -40)),
     "moons": Sample(mark("Two moons"), 2, generate=_moons, preset=True),
+    "antibodies": Sample(mark("Antibodies at four sites (simulated)"), 2, None, make=recipes.antibodies),
+    "cohorts": Sample(mark("Fish lengths by month (simulated)"), 3, None, make=recipes.cohorts),
+    "cells": Sample(mark("Cells with six markers (simulated)"), 4, None, make=recipes.cells),
+    "scores": Sample(mark("Six scale scores (simulated)"), 3, None, make=recipes.scores, unticked=("wellbeing",)),
 }
 
 
@@ -90,7 +97,9 @@ def sample_table(name: str) -> Table:
             "There is no sample called {name}. The samples are: {names}.", name=name, names=", ".join(SAMPLES)
         )
     sample = SAMPLES[name]
-    if sample.generate:
+    if sample.make:
+        table = table_of(name, sample.make(np.random.default_rng(7)))
+    elif sample.generate:
         groups = sample.generate(rng=np.random.default_rng(7))
         x, y = np.concatenate(groups, axis=1).round(3)
         labels = [chr(ord("A") + place) for place, group in enumerate(groups) for _ in group.T]

@@ -39,6 +39,7 @@ class ReadOptions:
     separator: str | None = None
     decimal: str | None = None
     header_row: int | None = None
+    stack: tuple[str, ...] = ()  # columns to put under one another, once the table is read
 
 
 class AmbiguousFile(UserError):
@@ -91,6 +92,7 @@ class Table:
     sheets: tuple[str, ...] = ()
     left_aside: dict[str, int] = field(default_factory=dict)  # rows that are not data, by kind
     typed: pl.DataFrame | None = None  # a Parquet file's own columns, to write back as they were
+    fingerprint: str = ""  # of the file's bytes, to tell whether it has changed since
 
     @property
     def rows(self) -> int:

@@ -3,6 +3,7 @@
 import io
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import IO, Any
 
 import numpy as np
@@ -20,14 +21,36 @@ _HARMLESS = r"^\s*[-+=@]*\s*$|(?i)^\s*[-+](nan|inf|infinity)\s*$"
 
 
 @dataclass(frozen=True, eq=False)
-class Extended:
-    """A table, and new columns that have cells in some of its rows."""
+class Added:
+    """New columns, which have cells in some of a table's rows."""
 
-    table: Table
-    added: list[str]  # their headings
+    headings: list[str]
     rows: Array  # ascending
     cells: Callable[[slice], list[Array]]  # each new column, for a stretch of `rows`
     words: Sequence[str] = ()  # all the text that those cells can hold
+
+    def among(self, start: int, count: int) -> list[pl.Series]:
+        """Each column in these rows of the table, with nulls where it has no cell."""
+        first, last = np.searchsorted(self.rows, [start, start + count])
+        places = pl.Series([None], dtype=pl.UInt32).new_from_index(0, count)
+        places = places.scatter(self.rows[first:last] - start, np.arange(last - first, dtype=np.uint32))
+        return [pl.Series(column).gather(places) for column in self.cells(slice(first, last))]
+
+
+@dataclass(frozen=True, eq=False)
+class Extended:
+    """A table with new columns. Parts that have the same heading fill different rows of one column."""
+
+    table: Table
+    parts: Sequence[Added]
+
+    @cached_property
+    def added(self) -> list[str]:
+        """The new headings. If the source has one of them already it keeps it, and ours get a prefix."""
+        names = list(dict.fromkeys(heading for part in self.parts for heading in part.headings))
+        while {column.name.lower() for column in self.table.columns} & {name.lower() for name in names}:
+            names = [f"gmm_{name}" for name in names]
+        return names
 
     @property
     def headings(self) -> list[str]:
@@ -41,12 +64,11 @@ class Extended:
         size = max(CHUNK_CELLS // (len(table.columns) + len(self.added)), 100)
         for start in range(0, table.rows, size):
             source = table.cells.slice(start, size)
-            first, last = np.searchsorted(self.rows, [start, start + size])
-            places = pl.Series([None], dtype=pl.UInt32).new_from_index(0, len(source))
-            places = places.scatter(self.rows[first:last] - start, np.arange(last - first, dtype=np.uint32))
-            columns = [
-                pl.Series(f"new{i}", column).gather(places) for i, column in enumerate(self.cells(slice(first, last)))
-            ]
+            found: dict[str, pl.Series] = {}
+            for part in self.parts:
+                for heading, column in zip(part.headings, part.among(start, len(source))):
+                    found[heading] = found[heading].fill_null(column) if heading in found else column
+            columns = [column.alias(f"new{place}") for place, column in enumerate(found.values())]
             yield source, pl.DataFrame(columns), Progress(Message("Writing the labels"), start / table.rows)
 
     def each_row(self) -> Iterator[tuple[tuple[str | None, ...], tuple[Any, ...], Progress]]:
@@ -56,7 +78,7 @@ class Extended:
 
     @property
     def is_ascii(self) -> bool:
-        texts = [*self.table.cells, pl.Series([*self.headings, *self.words])]
+        texts = [*self.table.cells, pl.Series([*self.headings, *(word for part in self.parts for word in part.words)])]
         return not any((text.str.len_bytes() != text.str.len_chars()).any() for text in texts)
 
     def write_text(self, file: IO[bytes], separator: str) -> Work[None]:

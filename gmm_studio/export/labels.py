@@ -1,24 +1,25 @@
 """Every row of the source, unchanged and in order, with its labels."""
 
 import io
-from dataclasses import dataclass
-from functools import cached_property
+from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 
-from gmm_studio.data.table import ReadOptions, Table
-from gmm_studio.data.writing import Extended
+from gmm_studio.data.table import ReadOptions
+from gmm_studio.data.writing import Added, Extended
 from gmm_studio.export.workbook import write_workbook
 from gmm_studio.files import format_of, replacing, write_whole
 from gmm_studio.mixture.arrays import Array
-from gmm_studio.mixture.grouped import GroupedMixture
-from gmm_studio.mixture.observations import Observations
 from gmm_studio.results.blocks import Listing
 from gmm_studio.results.facts import facts
+from gmm_studio.results.series import series_listing
 from gmm_studio.results.tables import parameters
-from gmm_studio.study.cells import ApartGroup
+from gmm_studio.study.questions import NO_QUESTIONS, Questions
 from gmm_studio.study.run import Run
+from gmm_studio.study.study import Study
+from gmm_studio.study.thresholds import usable_threshold
 from gmm_studio.work import Work
 
 FORMATS = (".csv", ".tsv", ".xlsx", ".parquet")
@@ -27,74 +28,72 @@ BACKGROUND_NAME = "background"  # in `cluster_name`, which scripts read, so it i
 
 @dataclass(frozen=True, eq=False)
 class Labelling:
-    """What is needed to label a table's rows, a stretch at a time."""
+    """A table with its new columns, and the tables that a workbook has on a second sheet."""
 
-    table: Table
-    rows: Array  # the table's row for each observation
-    data: Observations
-    grouped: GroupedMixture
-    names: list[str] | None = None
-    kmeans: Array | None = None
-    notes: tuple[Listing, ...] = ()
-    apart: tuple[ApartGroup, ...] = ()  # numbered after the fitted groups
+    extended: Extended
+    notes: tuple[Listing, ...]
 
     @staticmethod
-    def of(run: Run, kmeans: bool = True) -> "Labelling":
-        prepared = run.prepared
-        names = run.names if run.has_names else None
-        clusters = run.kmeans.labels if run.kmeans and kmeans else None
-        notes = parameters(run), facts(run)
-        return Labelling(
-            prepared.table, prepared.rows, prepared.data, run.grouped, names, clusters, notes, prepared.apart
-        )
+    def of(run: Run, kmeans: bool = True, questions: Questions = NO_QUESTIONS) -> "Labelling":
+        parts = _columns(run, kmeans, questions)
+        return Labelling(Extended(run.prepared.table, parts), (parameters(run), facts(run)))
 
-    @cached_property
-    def labelled_rows(self) -> Array:
-        """Ascending."""
-        return np.sort(np.concatenate([self.rows, *(group.rows for group in self.apart)])) if self.apart else self.rows
+    @staticmethod
+    def of_study(study: Study, kmeans: bool = True) -> "Labelling":
+        """Levels that were fitted apart fill the same columns. Columns that were get their own, named after them."""
+        assert study.run
+        if not (series := study.shown_series):
+            return Labelling.of(study.run, kmeans, study.questions)
+        parts = []
+        for slot, run in series.fitted:
+            prefix = f"{slot.column}_" if slot.column else ""
+            for part in _columns(run, False, study.questions):
+                parts.append(replace(part, headings=[prefix + heading for heading in part.headings]))
+        return Labelling(Extended(study.table, parts), (series_listing(series),))
 
-    @property
-    def _words(self) -> list[str]:
-        return [*(self.names or ()), *(group.name for group in self.apart), BACKGROUND_NAME]
 
-    @property
-    def headings(self) -> list[str]:
-        """Of the new columns. If the source has one of them already it keeps it, and ours get a prefix."""
-        names = ["cluster", *(f"p_{group + 1}" for group in range(self.grouped.count + len(self.apart)))]
-        if self.grouped.has_background:
-            names.append("p_background")
-        if self.kmeans is not None:
-            names.append("kmeans_cluster")
-        if self.names:
-            names.append("cluster_name")
-        while any(column.name.lower() in names for column in self.table.columns):
-            names = [f"gmm_{name}" for name in names]
-        return names
+def _columns(run: Run, kmeans: bool, questions: Questions) -> list[Added]:
+    """Groups that are set apart are numbered after the fitted ones."""
+    prepared = run.prepared
+    apart = prepared.apart
+    headings = ["cluster", *(f"p_{group + 1}" for group in range(len(run.groups) + len(apart)))]
+    if run.grouped.has_background:
+        headings.append("p_background")
+    clusters = run.kmeans.labels if run.kmeans and kmeans else None
+    if clusters is not None:
+        headings.append("kmeans_cluster")
+    words = [*run.names, *(group.name for group in apart), BACKGROUND_NAME] if run.has_names else []
+    if words:
+        headings.append("cluster_name")
+    rows = np.sort(np.concatenate([prepared.rows, *(group.rows for group in apart)])) if apart else prepared.rows
+    parts = [Added(headings, rows, partial(_cells, run, rows, clusters, words), words)]
+    if threshold := usable_threshold(run, questions):
+        rows, above, known = threshold.sides
+        sides = above[known].astype(np.int8)
+        parts.append(Added(["above_threshold"], rows[known], lambda stretch: [sides[stretch]]))
+    return parts
 
-    def _cells(self, stretch: slice) -> list[Array]:
-        rows = self.labelled_rows[stretch]
-        count = self.grouped.count
-        members = np.array([np.isin(rows, group.rows) for group in self.apart], bool).reshape(
-            len(self.apart), len(rows)
-        )
-        fitted = ~members.any(0)
-        places = np.searchsorted(self.rows, rows[fitted])
-        of_bells = np.zeros((self.grouped.classes, len(rows)))
-        of_bells[:, fitted] = self.grouped.posterior(self.data.take(places))[0]
-        responsibilities = np.concatenate([of_bells[:count], members, of_bells[count:]])
-        winners = responsibilities.argmax(0)
-        clusters = np.where(winners == count + len(self.apart), 0, winners + 1)
-        columns = [clusters, *responsibilities.round(9)]
-        if self.kmeans is not None:
-            columns.append(clusters.copy())
-            columns[-1][fitted] = self.kmeans[places] + 1
-        if self.names:
-            columns.append(np.array(self._words)[winners])
-        return columns
 
-    @property
-    def extended(self) -> Extended:
-        return Extended(self.table, self.headings, self.labelled_rows, self._cells, self._words if self.names else ())
+def _cells(run: Run, labelled: Array, kmeans: Array | None, words: list[str], stretch: slice) -> list[Array]:
+    prepared = run.prepared
+    rows = labelled[stretch]
+    count = len(run.groups)
+    members = np.array([np.isin(rows, group.rows) for group in prepared.apart], bool)
+    members = members.reshape(len(prepared.apart), len(rows))
+    fitted = ~members.any(0)
+    places = np.searchsorted(prepared.rows, rows[fitted])
+    of_bells = np.zeros((run.grouped.classes, len(rows)))
+    of_bells[:, fitted] = run.grouped.posterior(prepared.data.take(places))[0]
+    responsibilities = np.concatenate([of_bells[:count], members, of_bells[count:]])
+    winners = responsibilities.argmax(0)
+    clusters = np.where(winners == count + len(prepared.apart), 0, winners + 1)
+    columns = [clusters, *responsibilities.round(9)]
+    if kmeans is not None:
+        columns.append(clusters.copy())
+        columns[-1][fitted] = kmeans[places] + 1
+    if words:
+        columns.append(np.array(words)[winners])
+    return columns
 
 
 def write_labels(labelling: Labelling, path: Path) -> Work[None]:
@@ -110,9 +109,7 @@ def write_labels(labelling: Labelling, path: Path) -> Work[None]:
             with scratch.open("wb") as file:
                 # Without the mark Excel does not take a file for UTF-8. Plain ASCII is spared it, as it trips scripts.
                 file.write(b"" if extended.is_ascii else "\ufeff".encode())
-                yield from extended.write_text(
-                    file, "\t" if kind == ".tsv" else _own_separator(labelling.table.reading)
-                )
+                yield from extended.write_text(file, "\t" if kind == ".tsv" else _own_separator(extended.table.reading))
         yield None  # the last moment at which cancelling keeps the earlier file
 
 

@@ -7,13 +7,14 @@ from pathlib import Path
 from typing import Annotated, Any, Literal
 
 import msgspec
+import numpy as np
 from msgspec import Meta, Struct
 
 from gmm_studio import __version__
 from gmm_studio.data.reading import read_bytes
 from gmm_studio.files import format_of, write_whole
 from gmm_studio.messages import UserError
-from gmm_studio.mixture.families import FAMILIES, FULL
+from gmm_studio.mixture.families import FAMILIES, FULL, PROPORTIONAL, family_of
 from gmm_studio.mixture.grouped import GroupedMixture
 from gmm_studio.mixture.transforms import Scale
 from gmm_studio.study.applying import SavedModel
@@ -46,7 +47,9 @@ def write_model(run: Run, path: Path) -> Work[None]:
     only_logs = all(transform.kind in (Scale.NONE, Scale.LOG) for transform in transforms)
     rules = run.prepared.choice.rules.for_columns(run.prepared.columns)
     rules = replace(rules, apart=run.prepared.choice.rules.apart)  # its column may have nothing else to fit
-    is_plain = only_logs and run.mixture.is_plain and not run.grouped.has_joins and not rules
+    levels = run.prepared.conditions.levels
+    is_plain = only_logs and run.mixture.is_plain and not run.grouped.has_joins and not rules and not levels
+    mixture = run.mixture.bells(run.published_bells)
     document = {
         "format": 1 if is_plain else FORMAT,
         "program": f"GMM Studio {__version__}",
@@ -57,11 +60,13 @@ def write_model(run: Run, path: Path) -> Work[None]:
         "standardized": run.prepared.choice.standardize,
         "covariance": run.family.code,
         "names": component_names(run),
-        **mixture_as_lists(run.mixture.bells(run.published_bells)),
+        **mixture_as_lists(mixture),
     }
     if not is_plain:
         document["groups"] = groups_as_json(run)
         document["cells"] = msgspec.to_builtins(rules, order="deterministic")
+    if levels:
+        document["by"] = {"column": run.prepared.choice.by, "levels": dict(zip(levels, mixture.priors.tolist()))}
     return write_whole(path, (json.dumps(document, indent=1, ensure_ascii=False) + "\n").encode())
 
 
@@ -80,6 +85,13 @@ class _GroupV2(Struct):
     components: Annotated[list[int], Meta(min_length=1)]
 
 
+class _SplitV2(Struct):
+    """Each level's weights, and then its background's."""
+
+    column: str
+    levels: dict[str, list[Annotated[float, Meta(ge=0, le=1.000001)]]]
+
+
 class _ModelV2(Struct):
     """Format 2's keys, apart from the mixture's."""
 
@@ -87,6 +99,7 @@ class _ModelV2(Struct):
     transforms: list[TransformRecord]
     groups: list[_GroupV2]
     cells: CellRules = CellRules()
+    by: _SplitV2 | None = None
 
 
 def _as_format_2(document: Any) -> _ModelV2:
@@ -107,10 +120,16 @@ def read_model(path: Path) -> SavedModel:
         partition = tuple(tuple(number - 1 for number in group.components) for group in saved.groups)
         has_every_bell = sorted(sum(partition, ())) == list(range(mixture.k))
         has_box = mixture.background is None or mixture.box is not None
-        if len(saved.columns) == len(saved.transforms) == mixture.d and has_every_bell and has_box:
+        levels = {name: np.array(weights) for name, weights in saved.by.levels.items()} if saved.by else {}
+        has_shares = all(
+            one.shape == mixture.class_weights.shape and abs(one.sum() - 1) < 0.011 for one in levels.values()
+        )
+        if len(saved.columns) == len(saved.transforms) == mixture.d and has_every_bell and has_box and has_shares:
             transforms = tuple(record.transform() for record in saved.transforms)
             names = [group.name for group in saved.groups]
             grouped = GroupedMixture(mixture, partition)
-            family = FAMILIES.get(document.get("covariance"), FULL)
-            return SavedModel(tuple(saved.columns), transforms, grouped, names, saved.cells, family)
+            code = document.get("covariance")
+            family = family_of(code) if code in (*FAMILIES, PROPORTIONAL.code) else FULL
+            by = saved.by.column if saved.by else None
+            return SavedModel(tuple(saved.columns), transforms, grouped, names, saved.cells, family, by, levels)
     raise UserError("{name} is damaged, or is not a GMM Studio model.", name=path.name)

@@ -1,9 +1,11 @@
 """A run as plain data: what `gmm-studio fit --json` prints. Every key here is public."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 
+from gmm_studio.export.conditions import by_as_json, outcome_as_json, threshold_as_json
 from gmm_studio.export.model import component_names, groups_as_json
 from gmm_studio.mixture.analysis.bootstrap import Intervals
 from gmm_studio.mixture.analysis.cutoffs import costs, grey_zone
@@ -11,18 +13,87 @@ from gmm_studio.mixture.analysis.model_table import ModelRow
 from gmm_studio.mixture.arrays import Array
 from gmm_studio.mixture.criteria import Criteria, sabic
 from gmm_studio.mixture.grouped import GroupedMixture
+from gmm_studio.results.series import member_warnings
 from gmm_studio.results.tables import agreement_with
 from gmm_studio.results.verdicts import fit_verdict, meaning, verdict
+from gmm_studio.study.conditions import coded
 from gmm_studio.study.model_choice import rows_for, tabled
+from gmm_studio.study.questions import NO_QUESTIONS, Questions
 from gmm_studio.study.run import KMeansRun, Run
-from gmm_studio.study.study import known_groups
+from gmm_studio.study.series import Member, Series
+from gmm_studio.study.study import Study
 from gmm_studio.study.sweeps import Sweep
+from gmm_studio.study.thresholds import usable_threshold
 from gmm_studio.study.written import mixture_as_lists, transforms_as_json
 from gmm_studio.work import finish
 
 
-def result(run: Run, truth: str | None, certainty: float) -> dict[str, Any]:
+def study_result(study: Study, certainty: float) -> dict[str, Any]:
+    assert study.run
+    series = study.shown_series
+
+    def of_member(member: Member) -> dict[str, Any]:
+        if not member.run:
+            return {"error": str(member.problem)}
+        return result(member.run, study.truth, certainty, study.questions) | {"doubtful": bool(member.doubts)}
+
+    def of_column(column: str | None) -> dict[str, Any]:
+        assert series
+        members = [member for member in series.members if member.slot.column == column]
+        return (
+            _levels_apart(series, members, [*map(of_member, members)])
+            if series.choice.splits_bells
+            else of_member(members[0])
+        )
+
+    if not series:
+        found = result(study.run, study.truth, certainty, study.questions)
+    elif series.choice.each:
+        found = {"each": {name: of_column(name) for name in series.choice.columns}, "warnings": _doubts(series.members)}
+    else:
+        found = of_column(None)
+    if changes := study.changes:
+        found["changes"] = {"rows_before": changes.rows_before, "added": changes.added, "removed": changes.removed}
+    return found
+
+
+def _doubts(members: Sequence[Member]) -> list[dict[str, str]]:
+    return [
+        {"code": "failed" if not one.run else "doubtful", "message": text}
+        for one in members
+        for text in member_warnings(one)
+    ]
+
+
+def _levels_apart(series: Series, members: list[Member], results: list[dict[str, Any]]) -> dict[str, Any]:
+    """Each level's whole result, under totals that are of all the levels."""
+    fitted = [found for found in results if "error" not in found]
+    for found in fitted:
+        if "intervals" in found:
+            found["weight_intervals"] = found["intervals"]["weights"]
+    totals = {
+        key: sum(found[key] for found in fitted)
+        for key in ("rows_used", "observations", "log_likelihood", "free_parameters")
+    }
+    groups: dict[str, dict[str, Any]] = {}
+    for found in fitted:
+        for group in found["groups"]:
+            pooled = groups.setdefault(group["name"], group | {"weight": 0.0, "size": 0})
+            pooled["weight"] += group["weight"] * found["observations"] / totals["observations"]
+            pooled["size"] += group["size"]
+    levels = {member.slot.level: found for member, found in zip(members, results)}
+    by = {"column": series.choice.by, "p_value": None, "levels": levels}
+    return {**totals, "groups": list(groups.values()), "by": by, "warnings": _doubts(members)}
+
+
+def result(run: Run, truth: str | None, certainty: float, questions: Questions = NO_QUESTIONS) -> dict[str, Any]:
     found = _data(run) | _fit(run)
+    if run.prepared.conditions.levels:
+        found["by"] = by_as_json(run)
+    if threshold := usable_threshold(run, questions):
+        found["threshold"] = threshold_as_json(threshold)
+    if questions.outcomes:
+        found["outcomes"] = {name: outcome_as_json(run, name) for name in questions.outcomes}
     if run.mixture.d == 1:
         found |= _cutoffs(run, certainty)
     if run.intervals:
@@ -172,7 +243,7 @@ def _scores(run: Run, truth: str, labels: Array) -> dict[str, Any]:
     return {
         "ari": scores.ari,
         "accuracy": scores.accuracy,
-        "groups": known_groups(run.prepared.table, truth)[0],
+        "groups": coded(run.prepared.table, truth)[0],
         "confusion": scores.table.round().astype(int).tolist(),
     }
 

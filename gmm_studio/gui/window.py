@@ -3,7 +3,7 @@
 from pathlib import Path
 
 import shiboken6
-from PySide6.QtCore import QByteArray, Qt, QTimer
+from PySide6.QtCore import QByteArray, QEvent, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon, QKeyEvent
 from PySide6.QtWidgets import QApplication, QDialog, QMainWindow, QStackedWidget, QWidget
 
@@ -26,6 +26,7 @@ from gmm_studio.gui.session.fits import Fits
 from gmm_studio.gui.session.lessons import LessonPlayer
 from gmm_studio.gui.session.recovery import Recovery
 from gmm_studio.gui.session.session import Session
+from gmm_studio.gui.session.source import SourceWatch
 from gmm_studio.gui.theme import apply_theme, style_widgets
 from gmm_studio.messages import tr
 from gmm_studio.study.study import Study
@@ -50,6 +51,7 @@ class MainWindow(QMainWindow):
         self.opening = Opening(self, self.projects)
         self.exporting = Exporting(self, session, preferences)
         self.helping = Helping(self)
+        self.source = SourceWatch(session)
         self.setWindowIcon(QIcon(str(asset("icons", "gmm-studio.svg"))))
         self.setAcceptDrops(True)
         self.resize(*USUAL_SIZE)
@@ -72,6 +74,7 @@ class MainWindow(QMainWindow):
             self.opening,
             self.exporting,
             self.helping,
+            self.source,
         )
         self.menus = Menus(self._actions, self)
         self.top_bar = TopBar(self.menus, self.fits)
@@ -131,6 +134,12 @@ class MainWindow(QMainWindow):
         self.setWindowTitle(f"{document.piece.name.replace('[*]', '[*][*]')}[*] – GMM Studio")
         self.setWindowModified(bool(document.unsaved))
 
+    def changeEvent(self, event: QEvent) -> None:
+        """Coming back from another program is when the source is likely to have changed."""
+        super().changeEvent(event)
+        if event.type() == QEvent.Type.ActivationChange and self.isActiveWindow():
+            self.source.look()
+
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if action := self.menus.commands.plain_keys.get(event.key()):
             action.trigger()
@@ -155,6 +164,7 @@ class MainWindow(QMainWindow):
             dialog.reject()
         self._remember_layout()
         self.session.close()
+        self.source.lane.close()
         self.recovery.close()
 
     def _close_if_written(self) -> None:

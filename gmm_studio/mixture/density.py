@@ -53,9 +53,9 @@ def normalised(terms: Array) -> tuple[Array, Array]:
 
 
 def row_terms(mixture: Mixture, data: Observations) -> Array:
-    """log πₖ p(row | k), as (C, N). Unlike `log_terms`, it knows which cells are intervals."""
+    """log πₖ p(row | k), as (C, N). Unlike `log_terms`, it knows which cells are intervals, and each row's stratum."""
     if not data.hidden:
-        return log_terms(mixture, data.values)
+        return with_priors(log_terms(mixture, data.values), mixture, data)
     terms = np.empty((mixture.k + (mixture.background is not None), data.rows))
     terms[:, data.other_places] = log_terms(mixture, data.values[:, data.other_places])
     step = HiddenStep(in_scaled_units(mixture.as_batch(), data.stats), data.stats.spread)
@@ -64,7 +64,12 @@ def row_terms(mixture: Mixture, data: Observations) -> Array:
         for start in range(0, len(rows.places), size):
             some = rows.take(slice(start, start + size))
             terms[:, some.places] = step.expected(some).terms[0]
-    return terms
+    return with_priors(terms, mixture, data)
+
+
+def with_priors(terms: Array, mixture: Mixture, data: Observations) -> Array:
+    """Log terms (C, N) with each row's own weights in place of the overall ones."""
+    return terms + mixture.prior_offsets(data.strata.codes) if data.strata and mixture.priors is not None else terms
 
 
 def posterior(mixture: Mixture, data: Observations) -> tuple[Array, Array]:

@@ -10,7 +10,16 @@ from enum import Enum
 import numpy as np
 
 from gmm_studio.mixture.arrays import Array, diagonal
-from gmm_studio.mixture.covariances import EXACT, Rule, axis_lengths, own_axes, shared_axes, whole_shapes
+from gmm_studio.mixture.covariances import (
+    EXACT,
+    SETTLED_VOLUMES,
+    Rule,
+    axis_lengths,
+    own_axes,
+    shared_axes,
+    whole_shapes,
+)
+from gmm_studio.mixture.parameters import Parameters
 
 UPRIGHT_ROWS = 4  # each variance is of one column, so they need no more rows in many columns than in three
 
@@ -120,6 +129,50 @@ class Family:
         return (axes * lengths[..., None, :]) @ axes.mT
 
 
+class Proportional(Family):
+    """For one column of positive values: each bell's spread is one common fraction of its mean, as in cohorts."""
+
+    @property
+    def is_unconstrained(self) -> bool:
+        return False
+
+    @property
+    def one_column(self) -> Family:
+        return self
+
+    def rows_needed(self, d: int) -> float:
+        return 1.5
+
+    def parameters(self, k: int, d: int) -> int:
+        return min(k, 1)
+
+    def means_and_variances(
+        self, sizes: Array, masses: Array, centres: Array, scatter: Array, previous: Parameters, passes: int
+    ) -> tuple[Array, Array]:
+        """The means (S, K, 1) and covariances (S, K, 1, 1). Each is the best given the other, so they take turns.
+
+        `centres` (S, K, 1) and `scatter` (S, K, 1, 1) are the moments of each bell's rows.
+        """
+        centre = centres[..., 0]
+        variance = scatter[..., 0, 0] / masses
+        square = variance + centre**2
+        means = np.where(previous.means[..., 0] > 0, previous.means[..., 0], np.sqrt(square))
+
+        def squared_fraction(means: Array) -> Array:
+            misses = masses * (variance + (centre - means) ** 2) / means**2
+            return misses.sum(-1, keepdims=True) / sizes.sum(-1, keepdims=True)
+
+        for _ in range(passes):
+            before = means
+            pull = squared_fraction(means) * sizes / masses
+            means = (
+                2 * square / (centre + np.sqrt(centre**2 + 4 * pull * square))
+            )  # the root of pull μ² + centre μ − square
+            if np.abs(means / before - 1).max() < SETTLED_VOLUMES:
+                break
+        return means[..., None], (squared_fraction(means) * means**2)[..., None, None]
+
+
 def _family(code: str, alias: str = "") -> Family:
     volume, shape, orientation = map(Rule, code)
     return Family(code, volume, shape, orientation, alias)
@@ -131,6 +184,14 @@ DIAGONAL = _family("VVI", "diag")
 SPHERICAL = _family("VII", "spherical")
 _OTHERS = map(_family, ["EII", "EEI", "VEI", "EVI", "VEE", "EVE", "VVE", "EEV", "VEV", "EVV"])
 FAMILIES = {family.code: family for family in (FULL, TIED, DIAGONAL, SPHERICAL, *_OTHERS)}
+
+
+PROPORTIONAL = Proportional("CV", Rule.VARIES, Rule.VARIES, Rule.VARIES, "proportional")
+
+
+def family_of(code: str) -> Family:
+    """Raises KeyError if there is none. The proportional one is chosen only by name, never by a sweep."""
+    return PROPORTIONAL if code == PROPORTIONAL.code else FAMILIES[code]
 
 
 def families_for(d: int) -> list[Family]:

@@ -87,6 +87,13 @@ class GroupedMixture:
         return np.array([*of_groups, self.mixture.background] if self.has_background else of_groups)
 
     @cached_property
+    def stratum_shares(self) -> Array:
+        """(T, C), of a mixture with priors."""
+        priors = self.mixture.priors
+        of_groups = [priors[:, list(bells)].sum(1) for bells in self.partition]
+        return np.column_stack([*of_groups, priors[:, self.mixture.k :]])
+
+    @cached_property
     def summary(self) -> Mixture:
         """One bell for each group, with its weight, centre and matrix."""
         if not self.has_joins:

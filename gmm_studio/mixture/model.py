@@ -6,9 +6,11 @@ from typing import Any, TypeVar
 
 import numpy as np
 
+from gmm_studio.mixture.arrays import Array
 from gmm_studio.mixture.families import Family
 from gmm_studio.mixture.observations import Observations
 from gmm_studio.mixture.parameters import Batch, Parameters
+from gmm_studio.mixture.strata import Strata
 
 P = TypeVar("P", bound=Parameters)
 FIRST_TAILS = 8.0  # heavy enough to discount strays at once, and near enough to normal to keep a normal fit's grouping
@@ -48,6 +50,7 @@ class Model:
     background: bool = False
     scales: tuple[int, ...] = ()  # the columns whose transform has its parameter fitted
     holds: Holds = Holds()
+    levels: int = 1  # each has weights of its own
 
     @property
     def added_parts(self) -> int:
@@ -56,7 +59,7 @@ class Model:
     @property
     def free_weights(self) -> int:
         unheld = self.k - len(self.holds.weights) + (self.background and not self.holds.background)
-        return max(unheld - 1, 0)
+        return max(unheld - 1, 0) * self.levels
 
     def free_parameters(self, d: int) -> int:
         holds = self.holds
@@ -67,6 +70,14 @@ class Model:
 
     def completed(self, start: P, data: Observations) -> P:
         """The start with just this model's parts. One that it lacks gets its usual first value."""
+        start = self._with_parts(start, data)
+        if not data.strata:
+            return start if start.priors is None else replace(start, priors=None)
+        if start.priors is not None and start.priors.shape[-2:] == (data.strata.count, start.class_weights.shape[-1]):
+            return start
+        return replace(start, priors=_first_priors(start, data, data.strata))
+
+    def _with_parts(self, start: P, data: Observations) -> P:
         if start.is_plain and not (self.heavy_tails or self.background):
             return start
 
@@ -77,8 +88,23 @@ class Model:
 
         tails = first(start.tails, FIRST_TAILS) if self.heavy_tails else None
         if not self.background:
-            return replace(start.plain, tails=tails)
+            return replace(start if start.background is None else start.plain, tails=tails)
         if start.background is not None:
             return replace(start, tails=tails, box=data.limits if start.box is None else start.box)
         weights = start.weights * (1 - FIRST_BACKGROUND)
         return replace(start, weights=weights, tails=tails, background=first(None, FIRST_BACKGROUND), box=data.limits)
+
+
+def _first_priors(start: Parameters, data: Observations, strata: Strata) -> Array:
+    """Every level has the overall weights. Each anchor in turn takes the nearest bell that is still free."""
+    overall = start.class_weights
+    priors = np.repeat(overall[..., None, :], strata.count, -2)
+    taken = np.zeros(start.weights.shape)
+    for anchor in range(strata.levels, strata.count):
+        own = np.nan_to_num(data.take(np.flatnonzero(strata.codes == anchor)).scaled())
+        centre = own.sum(1) / max(own.shape[1], 1)
+        distances = np.square((start.means - data.stats.centre) / data.stats.spread - centre).sum(-1)
+        nearest = np.lexsort((distances, taken), axis=-1)[..., :1]
+        priors[..., anchor, :] = np.arange(overall.shape[-1]) == nearest
+        taken += priors[..., anchor, : start.k]
+    return priors

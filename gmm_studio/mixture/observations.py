@@ -7,6 +7,7 @@ import numpy as np
 
 from gmm_studio.mixture.arrays import Array
 from gmm_studio.mixture.columns import ColumnStats, measure
+from gmm_studio.mixture.strata import Strata
 from gmm_studio.mixture.transforms import Transform
 
 MOST_PATTERNS = 16  # of empty cells; each costs as much as a small table
@@ -27,6 +28,7 @@ class HiddenRows:
     columns: Array  # (M, B): where they are
     bounds: Array  # (2, intervals, B)
     counts: Array  # (B)
+    strata: Array  # (B); all 0 if the data have none
 
     def take(self, rows: slice) -> "HiddenRows":
         return HiddenRows(*(array[..., rows] for array in vars(self).values()))
@@ -39,6 +41,7 @@ class Pattern:
     columns: Array
     with_ones: Array  # a row of ones above the values, so that one matrix product also adds a constant, or counts
     counts: Array | None
+    strata: Array | None = None
 
     @property
     def values(self) -> Array:
@@ -67,6 +70,7 @@ class Observations:
     transforms: tuple[Transform, ...]
     recorded: Array  # (D, N), before the transforms; the same array as `values` if there are none
     bounds: Array | None = None  # (2, D, N), as recorded: the low and high ends, or NaN; None if no cell has any
+    strata: Strata | None = None
 
     @property
     def d(self) -> int:
@@ -84,6 +88,11 @@ class Observations:
     def row_counts(self) -> Array:
         """`counts`, as an array (N) even where they are all 1."""
         return np.broadcast_to(1.0, self.rows) if self.counts is None else self.counts
+
+    @cached_property
+    def unanchored(self) -> "Observations":
+        """The rows that the shares are of."""
+        return self.take(np.flatnonzero(~self.strata.is_anchored)) if self.strata and self.strata.anchors else self
 
     @cached_property
     def complete(self) -> bool:
@@ -169,12 +178,14 @@ class Observations:
         scaled = np.ones((self.d + 1, self.rows))
         np.subtract(self.values, self.stats.centre[:, None], out=scaled[1:])
         scaled[1:] /= self.stats.spread[:, None]
+        codes = self.strata.codes if self.strata else None
         if self.complete:
-            return (Pattern(np.arange(self.d), scaled, self.counts),)
+            return (Pattern(np.arange(self.d), scaled, self.counts, codes),)
         found = []
         for columns, rows in by_pattern(self.values):
             with_ones = scaled[np.ix_(np.append(0, columns + 1), rows)]
-            found.append(Pattern(columns, with_ones, None if self.counts is None else self.counts[rows]))
+            counts = None if self.counts is None else self.counts[rows]
+            found.append(Pattern(columns, with_ones, counts, None if codes is None else codes[rows]))
         return tuple(found)
 
     @cached_property
@@ -219,7 +230,8 @@ class Observations:
         values = taken(self.values)
         recorded = values if self.recorded is self.values else taken(self.recorded)
         bounds = None if self.bounds is None else taken(self.bounds)
-        return Observations(values, counts, self.stats, self.transforms, recorded, bounds)
+        strata = self.strata and self.strata.take(rows)
+        return Observations(values, counts, self.stats, self.transforms, recorded, bounds, strata)
 
     def thinned(self, most: int) -> "Observations":
         """Rows at even steps: from `most` to twice as many, or all if there are no more."""
@@ -231,13 +243,16 @@ class Observations:
         recorded = values if self.recorded is self.values else self.recorded[columns]
         transforms = tuple(self.transforms[i] for i in columns)
         bounds = None if self.bounds is None else self.bounds[:, columns]
-        return Observations(values, self.counts, self.stats.in_order(columns), transforms, recorded, bounds)
+        return Observations(
+            values, self.counts, self.stats.in_order(columns), transforms, recorded, bounds, self.strata
+        )
 
     def rescaled(self, transforms: tuple[Transform, ...]) -> "Observations":
         """The same rows on other scales."""
         if transforms == self.transforms:
             return self
-        return observe(self.recorded, self.counts, self.stats.standardized, transforms, self.bounds, self.stats)
+        rescaled = observe(self.recorded, self.counts, self.stats.standardized, transforms, self.bounds, self.stats)
+        return replace(rescaled, strata=self.strata)
 
 
 def _hidden_rows(data: Observations, places: Array) -> HiddenRows:
@@ -250,7 +265,8 @@ def _hidden_rows(data: Observations, places: Array) -> HiddenRows:
     if intervals:
         own = columns[:intervals]
         bounds = (rows.fitted_bounds[:, own, np.arange(len(places))] - data.stats.centre[own]) / data.stats.spread[own]
-    return HiddenRows(places, np.where(known, rows.scaled(), 0), known, columns, bounds, rows.row_counts)
+    strata = rows.strata.codes if rows.strata else np.zeros(len(places), int)
+    return HiddenRows(places, np.where(known, rows.scaled(), 0), known, columns, bounds, rows.row_counts, strata)
 
 
 def by_pattern(values: Array) -> list[tuple[Array, Array]]:

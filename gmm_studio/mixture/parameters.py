@@ -10,6 +10,8 @@ from numpy.random import Generator
 from gmm_studio.mixture.arrays import Array, diagonal, outer
 from gmm_studio.mixture.bell import standard_draws
 
+NEVER = -1e15  # the log of a prior of 0; finite, so that differences of it are numbers
+
 
 @dataclass(frozen=True, eq=False)
 class Parameters:
@@ -21,6 +23,9 @@ class Parameters:
     tails: Any = None  # the degrees of freedom that the bells share; None if they are normal
     background: Any = None  # the weight of an even background; None if there is none
     box: Array | None = None  # (2, D): the low and high corners of the background
+    # (T, C): each stratum's own weights, and the background's last. An anchor's are all on one bell. `weights` are
+    # then those of all the levels together. Anything that adds, drops or reweighs bells leaves this out.
+    priors: Any = None
 
     @property
     def k(self) -> int:
@@ -42,7 +47,7 @@ class Parameters:
     @property
     def plain(self) -> Self:
         """The bells alone, made normal."""
-        if self.is_plain:
+        if self.is_plain and self.priors is None:
             return self
         return type(self)(self.weights / self.weights.sum(-1, keepdims=True), self.means, self.covariances)
 
@@ -51,6 +56,19 @@ class Parameters:
         """The background's log weighted density. It goes on past the box, so that a new far row is background too."""
         assert self.box is not None
         return np.log(self.background) - np.log(self.box[1] - self.box[0]).sum()
+
+    @property
+    def class_weights(self) -> Array:
+        """(C): the weights, and then the background's if there is one."""
+        if self.background is None:
+            return self.weights
+        return np.concatenate([self.weights, np.expand_dims(self.background, -1)], -1)
+
+    def prior_offsets(self, codes: Array) -> Array:
+        """(C, N): what turns the overall log weights into those of rows in these strata (N)."""
+        with np.errstate(divide="ignore"):
+            offsets = np.maximum(np.log(self.priors), NEVER) - np.log(self.class_weights)[..., None, :]
+        return offsets.mT[..., codes]
 
     def marginal(self, columns: Array | Sequence[int]) -> Self:
         return replace(
@@ -86,9 +104,21 @@ class Mixture(Parameters):
     def bells(self, chosen: Array | Sequence[int]) -> "Mixture":
         """These bells, in this order, with the weights that they have now."""
         places = np.asarray(chosen, int)
+        priors = None
+        if self.priors is not None and len(places) == self.k:
+            priors = np.hstack([self.priors[:, places], self.priors[:, self.k :]])
+        means = self.means[places]
         return replace(
-            self, weights=self.weights[places], means=self.means[places], covariances=self.covariances[places]
+            self, weights=self.weights[places], means=means, covariances=self.covariances[places], priors=priors
         )
+
+    def in_stratum(self, stratum: int) -> "Mixture":
+        """With that stratum's weights for all rows. None is quite 0, so that each has a logarithm."""
+        if self.priors is None:
+            return self
+        own = np.maximum(self.priors[stratum], 1e-300)
+        background = None if self.background is None else float(own[-1])
+        return replace(self, weights=own[: self.k], background=background, priors=None)
 
     def with_bells(self, more: "Mixture") -> "Mixture":
         """The bells of `more` after these, with the weights that they have now."""
@@ -97,11 +127,12 @@ class Mixture(Parameters):
             weights=np.concatenate([self.weights, more.weights]),
             means=np.concatenate([self.means, more.means]),
             covariances=np.concatenate([self.covariances, more.covariances]),
+            priors=None,
         )
 
     def with_relative_weights(self, weights: Array) -> "Mixture":
         """The bells share what the background leaves, in these proportions (K)."""
-        return replace(self, weights=weights / weights.sum() * (1 - (self.background or 0)))
+        return replace(self, weights=weights / weights.sum() * (1 - (self.background or 0)), priors=None)
 
     def pooled(self) -> "Mixture":
         """One bell with the weight, mean and matrix of all of these together."""
@@ -109,20 +140,25 @@ class Mixture(Parameters):
         mean = shares @ self.means
         offsets = self.means - mean
         covariance = np.tensordot(shares, self.covariances + outer(offsets, offsets), 1)
-        return replace(self, weights=self.weights.sum()[None], means=mean[None], covariances=covariance[None])
+        return replace(
+            self, weights=self.weights.sum()[None], means=mean[None], covariances=covariance[None], priors=None
+        )
 
     def towards(self, other: "Mixture", fraction: float) -> "Mixture":
         """The mixture this far along the straight way to another of the same model."""
 
         def blend(own: Any, theirs: Any) -> Any:
-            return None if own is None else own * (1 - fraction) + theirs * fraction
+            return None if own is None or theirs is None else own * (1 - fraction) + theirs * fraction
 
         return Mixture(*map(blend, vars(self).values(), vars(other).values()))
 
-    def draw(self, rows: int, rng: Generator) -> tuple[Array, Array]:
+    def draw(self, rows: int, rng: Generator, strata: Array | None = None) -> tuple[Array, Array]:
         """Random values (D, rows), and the bell that each came from; K stands for the background."""
-        chances = self.weights if self.background is None else np.append(self.weights, self.background)
-        source = rng.choice(len(chances), rows, p=chances / chances.sum())
+        chances = self.class_weights
+        if strata is None or self.priors is None:
+            source = rng.choice(len(chances), rows, p=chances / chances.sum())
+        else:
+            source = (self.priors.cumsum(1)[strata, :-1] <= rng.random((rows, 1))).sum(1)
         values = standard_draws(self.d, rows, self.tails, rng)
         for k, factor in enumerate(np.linalg.cholesky(self.covariances)):
             own = source == k
@@ -135,7 +171,8 @@ class Mixture(Parameters):
     def as_batch(self) -> "Batch":
         tails = None if self.tails is None else np.array([self.tails])
         background = None if self.background is None else np.array([self.background])
-        return Batch(self.weights[None], self.means[None], self.covariances[None], tails, background, self.box)
+        priors = None if self.priors is None else self.priors[None]
+        return Batch(self.weights[None], self.means[None], self.covariances[None], tails, background, self.box, priors)
 
 
 @dataclass(frozen=True, eq=False)
@@ -148,24 +185,30 @@ class Batch(Parameters):
 
     @property
     def _arrays(self) -> tuple[Any, ...]:
-        return self.weights, self.means, self.covariances, self.tails, self.background
+        return self.weights, self.means, self.covariances, self.tails, self.background, self.priors
 
     @staticmethod
     def of(parts: Sequence["Mixture | Batch"]) -> "Batch":
         batches = [part.as_batch() if isinstance(part, Mixture) else part for part in parts]
         by_parameter = zip(*(batch._arrays for batch in batches))
-        arrays: list[Any] = [None if same[0] is None else np.concatenate(same) for same in by_parameter]
-        return Batch(*arrays, batches[0].box)  # type: ignore[call-arg]
+        arrays = [None if any(one is None for one in same) else np.concatenate(same) for same in by_parameter]
+        return Batch._from_arrays(arrays, batches[0].box)
+
+    @staticmethod
+    def _from_arrays(arrays: list[Any], box: Array | None) -> "Batch":
+        weights, means, covariances, tails, background, priors = arrays
+        return Batch(weights, means, covariances, tails, background, box, priors)
 
     def member(self, place: int) -> Mixture:
         tails = None if self.tails is None else float(self.tails[place])
         background = None if self.background is None else float(self.background[place])
-        return Mixture(self.weights[place], self.means[place], self.covariances[place], tails, background, self.box)
+        priors = None if self.priors is None else self.priors[place]
+        covariances = self.covariances[place]
+        return Mixture(self.weights[place], self.means[place], covariances, tails, background, self.box, priors)
 
     def take(self, members: Array) -> "Batch":
         """A copy of these members, given by place or by mask."""
-        arrays: list[Any] = [None if array is None else array[members] for array in self._arrays]
-        return Batch(*arrays, self.box)  # type: ignore[call-arg]
+        return Batch._from_arrays([None if array is None else array[members] for array in self._arrays], self.box)
 
     def overwrite(self, members: Array, new: "Batch") -> None:
         """Changes these members in place."""

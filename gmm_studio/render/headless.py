@@ -9,7 +9,6 @@ from PySide6.QtGui import QGuiApplication
 from gmm_studio.render.pages import write_figure
 from gmm_studio.render.publishing import publish_animation, publish_report
 from gmm_studio.scene.figures import make_figure
-from gmm_studio.scene.plot.projection import Projections
 from gmm_studio.scene.plot.request import PlotRequest
 from gmm_studio.study.study import Study
 from gmm_studio.study.view import View
@@ -22,7 +21,7 @@ def write_pictures(
     assert study.run
     if not QGuiApplication.instance():  # fonts need one; Qt keeps it alive
         QGuiApplication(["gmm-studio", "-platform", "offscreen"] if sys.platform == "linux" else ["gmm-studio"])
-    request = PlotRequest(Projections(study.run.prepared), view, study.run)
+    request = PlotRequest.of(study, view)
     if plot:
         yield from write_figure(partial(make_figure, "plot", request, study.page), study.page, plot)
     if animation:

@@ -56,7 +56,7 @@ def _lay_out(
     if title:
         block = fitted(title, theme, int(area.width()), 3, Style(1.2, bold=True))
         texts += block.placed(area.center().x(), area.top())
-        area.setTop(area.top() + block.height + 0.4 * em)
+        area.setTop(area.top() + block.height + 0.7 * em)
     if caption:
         block = fitted(caption, theme, int(area.width()), 8, Style(0.9, colour="faint"))
         area.setBottom(area.bottom() - block.height - 0.3 * em)
@@ -66,7 +66,8 @@ def _lay_out(
     if legend_place in ("top", "bottom") or is_crowded:
         legend_place = "bottom" if legend_place == "bottom" else "top"
         legend = legend_for(keys, area.width(), theme)
-    corner = _make_room(legend, legend_place, area, 0.5 * em if keys else 0)
+    gap = 0.7 * em if legend_place == "top" else 0.5 * em  # a tick's label can rise half a line above its panel
+    corner = _make_room(legend, legend_place, area, gap if keys else 0)
     grid = lay_out_panels(panels, columns, area, page, theme)
     backing = None
     if corner is None:

@@ -9,7 +9,8 @@ from gmm_studio.files import format_of
 from gmm_studio.messages import Message, Progress
 from gmm_studio.render.pages import figure_on, measured_size, pixels_of, png_of
 from gmm_studio.results.blocks import Illustration
-from gmm_studio.results.cards import Subject, card_of, is_ticked, keys_for
+from gmm_studio.results.cards import card_of, is_ticked, keys_for
+from gmm_studio.results.subject import Subject
 from gmm_studio.scene.figures import animation_frame, animation_positions, for_results, make_figure
 from gmm_studio.scene.plot.request import PlotRequest, key_positions
 from gmm_studio.study.analyses import KMeansStart, fit_check_of, kmeans_beside

@@ -5,56 +5,39 @@ import shlex
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
+import numpy as np
+
 from gmm_studio.data.samples import SAMPLES
 from gmm_studio.data.table import Kind
 from gmm_studio.messages import UserError, mark, tr
-from gmm_studio.mixture.model import Model
 from gmm_studio.results import tables
 from gmm_studio.results.blocks import Block, Card, Illustration, Listing, Paragraph
 from gmm_studio.results.cells import reading_line
-from gmm_studio.results.command import UNSAVED_TABLE, command_for
+from gmm_studio.results.command import UNSAVED_TABLE, command_for, series_commands
 from gmm_studio.results.facts import facts
+from gmm_studio.results.levels import controls_note, level_blocks
 from gmm_studio.results.means import heat_map
-from gmm_studio.results.methods import methods
+from gmm_studio.results.methods import methods, series_methods
 from gmm_studio.results.models import model_listing, model_notes, posterior_listing
+from gmm_studio.results.questions import change_blocks, outcome_blocks, threshold_blocks
 from gmm_studio.results.references import cited_in
+from gmm_studio.results.series import series_blocks, series_verdict
+from gmm_studio.results.subject import Subject
 from gmm_studio.results.verdicts import choice_of_model, fit_verdict, meaning, verdict, verdict_sentences
 from gmm_studio.scene.charts.quantiles import MOST_PANELS, PANELS_ACROSS
-from gmm_studio.study.model_choice import rows_for, tabled
-from gmm_studio.study.run import Run
-from gmm_studio.study.study import Study
+from gmm_studio.study.model_choice import rows_for
+from gmm_studio.study.outcomes import could_be_outcome
 from gmm_studio.study.sweeps import Sweep
-from gmm_studio.study.view import View
+from gmm_studio.study.thresholds import usable_threshold
 
 Blocks = Iterator[Block]
 
 
-@dataclass(frozen=True)
-class Subject:
-    """What the cards are about."""
-
-    run: Run
-    truth: str | None = None
-    row_names: str | None = None
-    view: View = View()
-
-    @staticmethod
-    def of(study: Study, run: Run, view: View) -> "Subject":
-        return Subject(run, study.truth, study.row_names, view)
-
-    @property
-    def across(self) -> str | None:
-        """The column that the groups are counted against."""
-        chosen = self.view.across
-        return chosen if chosen is not None and chosen in self.run.prepared.table else self.truth
-
-    @property
-    def models(self) -> list[Model]:
-        return tabled(self.run, self.view.table_shape, self.view.criterion)
-
-
 def _verdict(subject: Subject) -> Blocks:
     run = subject.run
+    if subject.series:
+        yield from series_verdict(subject.series)
+        return
     if run.origin.applied:
         yield Paragraph(run.outcome, "lead")
     else:
@@ -67,13 +50,28 @@ def _verdict(subject: Subject) -> Blocks:
 
 def _groups(subject: Subject) -> Blocks:
     run = subject.run
-    yield Illustration("plot", 105, beside=True)
+    is_wide = len({slot.column for slot, _ in subject.fitted}) > 1
+    yield Illustration("plot", _plot_height(subject), beside=not is_wide)
+    if subject.series:
+        yield from series_blocks(subject)
+        return
     yield tables.parameters(run)
     if parts := tables.added_parts(run):
         yield Listing([], [[name, value] for name, value in parts.items()])
     if run.origin.applied:
         yield Paragraph(tr("Only the counts of rows are from this table. The rest is the saved model's."), "note")
-    yield Paragraph(tables.interval_note(run), "note")
+    yield Paragraph(f"{tables.interval_note(run)} {controls_note(run)}".strip(), "note")
+
+
+def _plot_height(subject: Subject) -> float:
+    """A stack of panels needs more."""
+    slots = len({slot.level for slot, _ in subject.fitted})
+    levels = max(slots, len(subject.run.prepared.conditions.levels)) if subject.view.panels or subject.series else 1
+    return float(np.clip(20 + 24 * levels, 105, 190)) if subject.run.mixture.d == 1 else 105
+
+
+def _means(subject: Subject) -> Blocks:
+    yield Illustration("means", 85)
 
 
 def _cutoffs(subject: Subject) -> Blocks:
@@ -81,7 +79,8 @@ def _cutoffs(subject: Subject) -> Blocks:
     if not run.cutoffs:
         yield Paragraph(tr("One group wins everywhere, so there is no cut-off."))
         return
-    yield tables.cutoff_listing(run, subject.view.certainty, subject.view.threshold)
+    threshold = usable_threshold(run, subject.questions)
+    yield tables.cutoff_listing(run, subject.view.certainty, threshold.place if threshold else None)
     yield Paragraph(tables.rates_note(run), "note")
 
 
@@ -162,14 +161,18 @@ def _facts(subject: Subject) -> Blocks:
 
 def _methods(subject: Subject) -> Blocks:
     run = subject.run
-    paragraph = methods(run)
-    yield Paragraph(paragraph)
-    for reference in cited_in(paragraph):
+    paragraphs = (
+        series_methods(subject.series, subject.questions) if subject.series else [methods(run, subject.questions)]
+    )
+    yield from map(Paragraph, paragraphs)
+    for reference in cited_in(" ".join(paragraphs)):
         yield Paragraph(reference, "reference")
     yield Paragraph(tr("To repeat this result"), "heading")
     if not run.prepared.table.path and (run.origin.applied or not run.prepared.table.sample):
         yield Paragraph(tr("First save the labels as {name}; they hold the data.", name=UNSAVED_TABLE))
-    yield Paragraph(shlex.join(command_for(run, subject.truth, subject.view.certainty)), "command")
+    asked = subject.truth, subject.view.certainty, subject.questions
+    commands = series_commands(subject.series, *asked) if subject.series else [command_for(run, *asked)]
+    yield Paragraph("\n".join(map(shlex.join, commands)), "command")
 
 
 def _always(subject: Subject) -> bool:
@@ -178,6 +181,12 @@ def _always(subject: Subject) -> bool:
 
 def _was_fitted(subject: Subject) -> bool:
     return not subject.run.origin.applied
+
+
+def _has_other_columns(subject: Subject) -> bool:
+    choice = subject.series.choice if subject.series else subject.run.prepared.choice
+    used = {*choice.columns, choice.amounts, choice.by, choice.anchor, subject.truth, subject.row_names}
+    return any(one.name not in used and could_be_outcome(one) for one in subject.run.prepared.table.columns)
 
 
 def _can_cross(subject: Subject) -> bool:
@@ -192,11 +201,26 @@ class CardKind:
     blocks: Callable[[Subject], Blocks]
     applies: Callable[[Subject], object] = _always
     reported: bool = True
+    of_series: bool = False  # it can speak for a whole series, and not only for one run
 
 
 CARDS = {
-    "verdict": CardKind(mark("Verdict"), _verdict),
-    "groups": CardKind(mark("The groups"), _groups),
+    "verdict": CardKind(mark("Verdict"), _verdict, of_series=True),
+    "changes": CardKind(mark("What changed"), change_blocks, lambda subject: subject.changes, of_series=True),
+    "groups": CardKind(mark("The groups"), _groups, of_series=True),
+    "levels": CardKind(
+        mark("Shares by level"), level_blocks, lambda subject: subject.run.prepared.conditions.levels, of_series=True
+    ),
+    "means": CardKind(
+        mark("Means by level"),
+        _means,
+        lambda subject: subject.series and subject.series.choice.splits_bells,
+        of_series=True,
+    ),
+    "threshold": CardKind(
+        mark("Threshold"), threshold_blocks, lambda subject: subject.run.mixture.d == 1, of_series=True
+    ),
+    "outcomes": CardKind(mark("Outcomes"), outcome_blocks, _has_other_columns, of_series=True),
     "cutoffs": CardKind(mark("Cut-offs"), _cutoffs, lambda subject: subject.run.mixture.d == 1),
     "models": CardKind(mark("Choice of model"), _models, _was_fitted),
     "certainty": CardKind(mark("How sure the labels are"), _certainty, lambda subject: subject.run.grouped.classes > 1),
@@ -209,7 +233,7 @@ CARDS = {
     "kmeans": CardKind(mark("EM beside K-Means"), _kmeans, _was_fitted, reported=False),
     "convergence": CardKind(mark("Convergence"), _convergence, _was_fitted, reported=False),
     "data": CardKind(mark("Data and settings"), _facts),
-    "methods": CardKind(mark("Methods"), _methods),
+    "methods": CardKind(mark("Methods"), _methods, of_series=True),
 }
 
 
@@ -228,7 +252,7 @@ def card_of(key: str, subject: Subject) -> Card:
 
 
 def keys_for(subject: Subject) -> list[str]:
-    return [key for key, kind in CARDS.items() if kind.applies(subject)]
+    return [key for key, kind in CARDS.items() if (kind.of_series or not subject.series) and kind.applies(subject)]
 
 
 def cards_so_far(sweep: Sweep, criterion: str) -> list[Card]:

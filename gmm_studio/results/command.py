@@ -10,13 +10,16 @@ from gmm_studio.data.delimited import NO_SEPARATOR
 from gmm_studio.data.table import Table
 from gmm_studio.mixture.arrays import Array
 from gmm_studio.mixture.em.loop import Ending, Stopping
+from gmm_studio.mixture.families import PROPORTIONAL
 from gmm_studio.mixture.search.optima import BEST_OF_MANY, bell_order
 from gmm_studio.mixture.search.parts import Part
 from gmm_studio.results.verdicts import joined_by_hand
+from gmm_studio.study.choice import Choice
 from gmm_studio.study.options import OPTIONS, Recipe
-from gmm_studio.study.preparation import Prepared
+from gmm_studio.study.questions import NO_QUESTIONS, Questions
 from gmm_studio.study.run import Run
-from gmm_studio.study.sweeps import Sweep
+from gmm_studio.study.series import Series
+from gmm_studio.study.settings import Settings, SweepPlan
 from gmm_studio.study.view import View
 from gmm_studio.study.written import mixture_as_lists, transforms_as_json
 
@@ -26,7 +29,25 @@ USUAL_CERTAINTY = View().certainty
 LIKE_AN_OPTION = re.compile(r"\\*-(-|h$|k($|[\d=]))")  # such a word is typed with one more backslash before it
 
 
-def command_for(run: Run, truth: str | None, certainty: float) -> list[str]:
+def series_commands(series: Series, truth: str | None, certainty: float, questions: Questions) -> list[list[str]]:
+    """One for the whole, and one for each member that was fitted again by hand."""
+    settings = series.settings
+    first = series.runs[0]
+    words = ["gmm-studio", "fit", *_source(series.table), *_declared(Recipe(series.choice, settings))]
+    words += _left_out(series.table, series.choice)
+    words += (
+        _sweeping(series.plan, settings)
+        if series.plan
+        else ["-k", str(settings.k), "--covariance", settings.covariance]
+    )
+    words += _asking(first, truth, certainty, questions)
+    if first.has_names and all(run.names == first.names for run in series.runs):
+        words += ["--names", *map(_typed, first.names)]
+    own = [member.run for member in series.members if member.by_hand and member.run]
+    return [words, *(command_for(run, truth, certainty, questions) for run in own)]
+
+
+def command_for(run: Run, truth: str | None, certainty: float, questions: Questions = NO_QUESTIONS) -> list[str]:
     table = run.prepared.table
     if run.origin.applied:
         return [
@@ -37,7 +58,14 @@ def command_for(run: Run, truth: str | None, certainty: float) -> list[str]:
             "--labels",
             "labelled.csv",
         ]
-    words = ["gmm-studio", "fit", *_source(table), *_fitting(run)]
+    words = ["gmm-studio", "fit", *_source(table), *_fitting(run), *_asking(run, truth, certainty, questions)]
+    return [*words, "--names", *map(_typed, run.names)] if run.has_names else words
+
+
+def _asking(run: Run, truth: str | None, certainty: float, questions: Questions) -> list[str]:
+    if run.mixture.d > 1:
+        questions = Questions(questions.outcomes)
+    words = _declared(Recipe(questions=questions), "questions")
     if truth:
         words += ["--truth", _typed(truth)]
     if run.kmeans:
@@ -50,8 +78,6 @@ def command_for(run: Run, truth: str | None, certainty: float) -> list[str]:
         words += ["--test-each", str(run.analyses.k_tests[0].test.simulations)]
     if certainty != USUAL_CERTAINTY:
         words += ["--certainty", str(certainty)]
-    if run.has_names:
-        words += ["--names", *map(_typed, run.names)]
     return words
 
 
@@ -60,8 +86,9 @@ def _typed(text: str) -> str:
 
 
 def _source(table: Table) -> list[str]:
+    stacking = ["--stack", *map(_typed, table.asked.stack)] if table.asked.stack else []
     if table.sample:
-        return ["--sample", table.sample]
+        return ["--sample", table.sample, *stacking]
     if not table.path:  # a table made in the program has no file, but its exported labels hold every cell
         return [UNSAVED_TABLE]
     words = [f"./{table.path.name}" if table.path.name.startswith("-") else table.path.name]
@@ -77,7 +104,7 @@ def _source(table: Table) -> list[str]:
     for flag, value in options.items():
         if value is not None:
             words += [flag, _typed(str(value))]
-    return words
+    return [*words, *stacking]
 
 
 def _fitting(run: Run) -> list[str]:
@@ -95,49 +122,46 @@ def _fitting(run: Run) -> list[str]:
         words = _from_its_start(run, hold_scales=was_stopped)
     elif sweep:
         recipe = Recipe(sweep.prepared.choice, sweep.settings)
-        words = _sweeping(sweep)
+        words = _sweeping(sweep.plan, sweep.settings)
     else:
         recipe = Recipe(run.prepared.choice, settings)
         words = ["-k", str(run.mixture.k), "--covariance", run.family.code]
     joins = [] if "--find" in words else _joins(run, numbers)
-    return [*_declared(recipe), *_left_out(run.prepared), *words, *joins, *_order(run, numbers)]
+    return [
+        *_declared(recipe),
+        *_left_out(run.prepared.table, run.prepared.choice),
+        *words,
+        *joins,
+        *_order(run, numbers),
+    ]
 
 
-def _declared(recipe: Recipe) -> list[str]:
+def _declared(recipe: Recipe, topic: str | None = None) -> list[str]:
     words = []
     for option in OPTIONS:
         value = option.value_in(recipe)
-        if value != option.default or option.name == "seed":
+        if topic in (None, option.topic) and (value != option.default or option.name == "seed"):
             for use in option.uses(value):
                 words += [option.flag, *map(_typed, option.typed(use))]
     return words
 
 
-def _left_out(prepared: Prepared) -> list[str]:
-    table = prepared.table
-    if not len(prepared.choice.left_out):
+def _left_out(table: Table, choice: Choice) -> list[str]:
+    if not len(choice.left_out):
         return []
     first_row = table.first_row if table.sample or table.path else 2  # exported labels have their header in row 1
-    rows = prepared.choice.left_out.rows + first_row
+    rows = choice.left_out.rows + first_row
     spans = np.split(rows, np.flatnonzero(np.diff(rows) > 1) + 1)
     return ["--leave-out", *(f"{span[0]}-{span[-1]}" if len(span) > 1 else str(span[0]) for span in spans)]
 
 
-def _sweeping(sweep: Sweep) -> list[str]:
-    plan = sweep.plan
-    words = [
-        "-k",
-        f"{plan.lowest}-{plan.highest}",
-        "--covariance",
-        "auto" if plan.every_family else sweep.settings.covariance,
-    ]
+def _sweeping(plan: SweepPlan, settings: Settings) -> list[str]:
+    is_auto = plan.every_family and settings.covariance != PROPORTIONAL.code
+    words = ["-k", f"{plan.lowest}-{plan.highest}", "--covariance", "auto" if is_auto else settings.covariance]
     if not plan.is_find:
         return words
-    return (
-        ["--find", *words]
-        if Part.TAILS in plan.explore or sweep.settings.heavy_tails
-        else ["--find", "--tails", "normal", *words]
-    )
+    tries_tails = Part.TAILS in plan.explore or settings.heavy_tails
+    return ["--find", *words] if tries_tails else ["--find", "--tails", "normal", *words]
 
 
 def _from_its_start(run: Run, hold_scales: bool) -> list[str]:

@@ -9,10 +9,13 @@ from gmm_studio import __version__
 from gmm_studio.messages import mark, percent, tr
 from gmm_studio.mixture.criteria import CLOSE
 from gmm_studio.mixture.em.loop import Ending
+from gmm_studio.mixture.families import PROPORTIONAL
 from gmm_studio.mixture.search.optima import BEST_OF_MANY, SAME_SCORE, Search
 from gmm_studio.mixture.search.parts import Variant
 from gmm_studio.mixture.transforms import Scale
 from gmm_studio.results.cells import interval_notes
+from gmm_studio.results.condition_methods import conditions_sentences, question_sentences
+from gmm_studio.results.series import series_summary
 from gmm_studio.results.tables import failed_resamples
 from gmm_studio.results.verdicts import holds_in_test, joined_by_hand, p_text
 from gmm_studio.study.choice import RowSet
@@ -20,9 +23,12 @@ from gmm_studio.study.diagnoses.fits import collapsed_bells
 from gmm_studio.study.groups import bell_names
 from gmm_studio.study.options import OPTIONS, Recipe
 from gmm_studio.study.preparation import wanted_rows
+from gmm_studio.study.questions import NO_QUESTIONS, Questions
 from gmm_studio.study.run import Run
+from gmm_studio.study.series import Series
 from gmm_studio.study.wording import family_title, parts_title
 
+MOST_DESCRIBED = 4  # fits of a series
 START_PHRASES = {
     "best": mark("K-Means on the scaled columns"),
     "kmeans++": mark("k-means++"),
@@ -31,7 +37,7 @@ START_PHRASES = {
 }
 
 
-def methods(run: Run) -> str:
+def methods(run: Run, questions: Questions = NO_QUESTIONS) -> str:
     if run.origin.applied:
         return tr(
             "Each row was assigned to the group with the highest posterior probability under a mixture model that had "
@@ -39,9 +45,19 @@ def methods(run: Run) -> str:
             name=run.origin.applied,
             version=__version__,
         )
-    of_the_data = _model, _rows, _options, _intervals, _scales
+    of_the_data = _model, conditions_sentences, _rows, _options, _intervals, _scales
     of_the_fit = _comparison, _starts, _holds, _outcome, _scores, _labels, _analyses
-    return " ".join(sentence for part in (*of_the_data, *of_the_fit) for sentence in part(run) if sentence)
+    sentences = [sentence for part in (*of_the_data, *of_the_fit) for sentence in part(run)]
+    return " ".join(filter(None, [*sentences, *question_sentences(run, questions)]))
+
+
+def series_methods(series: Series, questions: Questions) -> list[str]:
+    """A paragraph on the whole, and one on each fit; or on the first alone, if there are many."""
+    described = series.fitted if len(series.fitted) <= MOST_DESCRIBED else series.fitted[:1]
+    opening = " ".join(series_summary(series))
+    if described != series.fitted:
+        opening += " " + tr("The first fit is described as an example.")
+    return [opening, *(tr("{name}: {text}", name=slot.title, text=methods(run, questions)) for slot, run in described)]
 
 
 def _model(run: Run) -> Iterator[str]:
@@ -56,8 +72,12 @@ def _model(run: Run) -> Iterator[str]:
     }
     mixture = tr("a mixture of Student t distributions") if model.heavy_tails else tr("a Gaussian mixture")
     components = tr("one component") if model.k == 1 else tr("{k} components", k=model.k)
+    if model.family is PROPORTIONAL:
+        words["rule"] = tr("SDs in proportion to the means")
+    else:
+        words["rule"] = tr("covariance model {code}, “{shape}”; Celeux and Govaert 1995", **words)
     yield tr(
-        "We fitted {mixture} with {components} (covariance model {code}, “{shape}”; Celeux and Govaert 1995) to "
+        "We fitted {mixture} with {components} ({rule}) to "
         "{columns} (n = {n:,.0f}), using the EM algorithm (Dempster, Laird and Rubin 1977) in GMM Studio {version}.",
         mixture=mixture,
         components=components,

@@ -45,5 +45,5 @@ def estimate(show: Show, value: float, limits: Array | None, held: bool = False)
     return f"{show(value)} ({bracket.replace(' ', NO_BREAK)})"
 
 
-def p_value_text(p: float) -> str:
-    return "<0.001" if p < 0.0005 else f"{p:.3f}"
+def p_statement(p: float) -> str:
+    return "p < 0.001" if p < 0.001 else f"p = {p:.3f}"

@@ -2,6 +2,10 @@
 
 REFERENCES = {
     "Banfield and Raftery 1993": "Model-based Gaussian and non-Gaussian clustering. Biometrics 49, 803–821.",
+    "Bolck, Croon and Hagenaars 2004": (
+        "Estimating latent structure models with categorical variables: one-step versus three-step estimators. "
+        "Political Analysis 12, 3–27."
+    ),
     "Box and Cox 1964": "An analysis of transformations. Journal of the Royal Statistical Society B 26, 211–252.",
     "Celeux and Govaert 1995": "Gaussian parsimonious clustering models. Pattern Recognition 28, 781–793.",
     "Dempster, Laird and Rubin 1977": (
@@ -21,6 +25,10 @@ REFERENCES = {
     ),
     "Ray and Lindsay 2005": "The topography of multivariate normal mixtures. Annals of Statistics 33, 2042–2065.",
     "Schwarz 1978": "Estimating the dimension of a model. Annals of Statistics 6, 461–464.",
+    "Wilson 1927": (
+        "Probable inference, the law of succession, and statistical inference. "
+        "Journal of the American Statistical Association 22, 209–212."
+    ),
     "Yeo and Johnson 2000": (
         "A new family of power transformations to improve normality or symmetry. Biometrika 87, 954–959."
     ),

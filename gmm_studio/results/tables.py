@@ -7,13 +7,14 @@ import numpy as np
 from gmm_studio.messages import number, tr
 from gmm_studio.mixture.analysis.agreement import Agreement
 from gmm_studio.mixture.analysis.bootstrap import SUMMARY_LEVELS, Intervals
-from gmm_studio.mixture.analysis.cutoffs import Cutoff, costs, grey_zone
+from gmm_studio.mixture.analysis.cutoffs import Cutoff, costs, grey_zone, nearest_cutoff
 from gmm_studio.mixture.arrays import Array
 from gmm_studio.mixture.transforms import Scale
 from gmm_studio.results.blocks import Listing
 from gmm_studio.results.precision import as_places, as_shares, estimate, span
+from gmm_studio.study.conditions import coded
 from gmm_studio.study.run import Run
-from gmm_studio.study.study import against, known_groups
+from gmm_studio.study.study import against
 from gmm_studio.study.wording import family_title
 
 LISTED_ROWS = 8
@@ -123,7 +124,7 @@ def cutoff_listing(run: Run, certainty: float, threshold: float | None = None) -
         between = f"{run.names[cut.below]} | {run.names[cut.above]}"
         rows.append([between, value, span(show(low), show(high)), *rates(cut, cut.value)])
     if threshold is not None and run.cutoffs:
-        nearest = min(run.cutoffs, key=lambda cut: (not cut.rising, abs(cut.value - threshold)))
+        nearest = nearest_cutoff(run.cutoffs, threshold)
         rows.append([tr("Your threshold"), show(threshold), "", *rates(nearest, threshold)])
     zone = tr("Under {certainty:.0%} sure", certainty=certainty)
     return Listing([tr("Between"), tr("Cut-off"), zone, tr("Sensitivity"), tr("Specificity"), tr("Error rate")], rows)
@@ -131,6 +132,8 @@ def cutoff_listing(run: Run, certainty: float, threshold: float | None = None) -
 
 def rates_note(run: Run) -> str:
     note = tr("The rates are what the model expects if values above the line are called positive.")
+    if run.prepared.conditions.levels:
+        note += " " + tr("The cut-off is for the overall shares; each level's labels follow its own.")
     return f"{note} {tr('They leave the background out.')}" if run.fit.model.background else note
 
 
@@ -180,7 +183,7 @@ def agreement_text(scores: Agreement, known: bool) -> str:
 
 def crossed(run: Run, name: str, known: bool) -> list[tuple[str, Listing]]:
     """Each method's labels counted against a column's values, with a heading."""
-    levels = known_groups(run.prepared.table, name)[0]
+    levels = coded(run.prepared.table, name)[0]
     found = []
     for method, labels in labels_by_method(run):
         scores = agreement_with(run, name, labels)

@@ -2,7 +2,7 @@
 
 import math
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -12,7 +12,7 @@ from gmm_studio.mixture.density import posterior, row_terms
 from gmm_studio.mixture.em.loop import Ending, Step
 from gmm_studio.mixture.grouped import GroupedMixture
 from gmm_studio.mixture.kmeans import centre_distances
-from gmm_studio.mixture.parameters import Mixture
+from gmm_studio.mixture.parameters import NEVER, Mixture
 from gmm_studio.scene.playhead import Phase
 from gmm_studio.scene.plot.request import PlotRequest
 from gmm_studio.study.groups import bell_names, partition_of
@@ -39,7 +39,8 @@ class Explanation:
 class RowArithmetic:
     """The E-step for one row. Each array has an entry for each bell, and then for the background."""
 
-    weights: Array
+    weights: Array  # those of the row's own level
+    log_densities: Array
     log_terms: Array  # log πₖ p(x | k)
     log_sum: float
     responsibilities: Array
@@ -53,11 +54,15 @@ def arithmetic(request: PlotRequest, mixture: Mixture, place: int) -> RowArithme
     distances = None if centres is None else np.sqrt(centre_distances(centres, row.values, row.stats.unit)[:, 0])
     responsibilities, log_sum = posterior(mixture, row)
     terms = row_terms(mixture, row)[:, 0]
-    return RowArithmetic(GroupedMixture.of(mixture).shares, terms, float(log_sum[0]), responsibilities[:, 0], distances)
+    own = mixture.in_stratum(row.strata.codes[0]) if row.strata else mixture
+    log_densities = row_terms(replace(mixture, priors=None), row)[:, 0] - np.log(mixture.class_weights)
+    return RowArithmetic(own.class_weights, log_densities, terms, float(log_sum[0]), responsibilities[:, 0], distances)
 
 
 def from_log(value: float) -> str:
     """Four digits of exp(value), however small."""
+    if value < NEVER / 2:
+        return "0"
     if -9 < value < 12:
         return f"{math.exp(value):.4g}"
     power = math.floor(value / math.log(10))
@@ -133,11 +138,11 @@ def _expect(example: _Example) -> Explained:
     k = example.k
     term = _tex(from_log(sums.log_terms[k]))
     whole = _tex(from_log(sums.log_sum))
-    density = _tex(from_log(sums.log_terms[k] - math.log(example.weight)))
+    density = _tex(from_log(sums.log_densities[k]))
     below = f"{{\\sum}}_j{example.density('x_n', 'j')}{example.plus_background}"
     formula = (
         f"\\gamma_{{n{k + 1}}}=\\frac{{{example.density('x_n', example.i)}}}{{{below}}}"
-        f"=\\frac{{{example.weight_text}\\times {density}}}{{{whole}}}=\\frac{{{term}}}{{{whole}}}="
+        f"=\\frac{{{sums.weights[k]:.3f}\\times {density}}}{{{whole}}}=\\frac{{{term}}}{{{whole}}}="
         f"{sums.responsibilities[k]:.3f}"
     )
     return sentence, (formula,)
@@ -162,7 +167,7 @@ def _maximise(example: _Example) -> Explained:
         )
         goal = r"\log L=\sum_n\log p(f_\lambda(x_n))+\sum_n\log f_\lambda'(x_n)"
         return sentence, (goal, example.parameters)
-    if model.holds or not model.family.is_unconstrained or not data.complete or data.most_intervals:
+    if model.holds or not model.family.is_unconstrained or not data.complete or data.most_intervals or data.strata:
         sentence = tr(
             "Refit each group to its shares, within the shape's rule and what is held. "
             "These are group {group}'s, for {name}.",

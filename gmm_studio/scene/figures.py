@@ -6,17 +6,20 @@ from dataclasses import dataclass, replace
 
 from gmm_studio.messages import mark
 from gmm_studio.mixture.em.scales import carried
+from gmm_studio.scene.charts.levels import level_means, level_shares
 from gmm_studio.scene.charts.model_choice import model_choice
 from gmm_studio.scene.charts.profile import profile
 from gmm_studio.scene.charts.quantiles import quantiles
 from gmm_studio.scene.charts.timeline import likelihood, traces
 from gmm_studio.scene.page import dressed
 from gmm_studio.scene.playhead import last_position, pace, where
+from gmm_studio.scene.plot.panels import main_figure
 from gmm_studio.scene.plot.projection import Projections
-from gmm_studio.scene.plot.request import PlotRequest, key_positions, main_figure, side_by_side, strip
+from gmm_studio.scene.plot.request import PlotRequest, key_positions, side_by_side, strip
 from gmm_studio.scene.primitives import Figure
 from gmm_studio.study.page import Page
 from gmm_studio.study.run import Run
+from gmm_studio.study.series import Slot
 
 Size = tuple[int, int]
 
@@ -27,7 +30,7 @@ class FigureKind:
 
     title: str
     make: Callable[[PlotRequest, Run, Size], Figure]
-    possible: Callable[[Run], object] = bool
+    possible: Callable[[PlotRequest, Run], object] = lambda request, run: True
 
 
 def _strip(request: PlotRequest, run: Run, size: Size) -> Figure:
@@ -52,19 +55,34 @@ def _profile(request: PlotRequest, run: Run, size: Size) -> Figure:
     )
 
 
+def _shares(request: PlotRequest, run: Run, size: Size) -> Figure:
+    return level_shares(request.series.fitted if request.series else [(Slot(), run)], request.grey)
+
+
+def _means(request: PlotRequest, run: Run, size: Size) -> Figure:
+    assert request.series
+    return level_means(request.series, request.grey)
+
+
 FIGURES = {
     "plot": FigureKind(mark("The plot as shown"), lambda request, run, size: main_figure(request, size)),
     "strip": FigureKind(mark("A strip of iterations"), _strip),
     "compare": FigureKind(
-        mark("EM beside K-Means"), lambda request, run, size: side_by_side(request, size), lambda run: run.kmeans
+        mark("EM beside K-Means"),
+        lambda request, run, size: side_by_side(request, size),
+        lambda request, run: run.kmeans,
     ),
     "likelihood": FigureKind(mark("Log-likelihood"), lambda request, run, size: likelihood(run, request.ghosts, None)),
     "traces": FigureKind(
         mark("Traces"),
         lambda request, run, size: traces(run, request.palette, request.view.x % run.mixture.d, None),
     ),
-    "models": FigureKind(mark("Number of groups"), _choice, lambda run: run.sweep),
-    "profile": FigureKind(mark("Profile"), _profile, lambda run: run.mixture.d > 1),
+    "models": FigureKind(mark("Number of groups"), _choice, lambda request, run: run.sweep),
+    "profile": FigureKind(mark("Profile"), _profile, lambda request, run: run.mixture.d > 1),
+    "shares": FigureKind(mark("Shares by level"), _shares, lambda request, run: run.prepared.conditions.levels),
+    "means": FigureKind(
+        mark("Means by level"), _means, lambda request, run: request.series and request.series.choice.splits_bells
+    ),
     "quantiles": FigureKind(
         mark("Does it fit?"),
         lambda request, run, size: quantiles(run, request.view.first_quantile % run.mixture.d),
@@ -74,7 +92,7 @@ FIGURES = {
 
 def figures_for(request: PlotRequest) -> list[str]:
     return (
-        [key for key, one in FIGURES.items() if one.possible(request.run)]
+        [key for key, one in FIGURES.items() if one.possible(request, request.run)]
         if request.run and not request.draft
         else ["plot"]
     )
@@ -82,7 +100,9 @@ def figures_for(request: PlotRequest) -> list[str]:
 
 def for_results(request: PlotRequest) -> PlotRequest:
     """The end of the run, whole, with EM alone on the plot."""
-    view = replace(request.view, half_steps=False, overlay=False, compare=False)
+    view = replace(
+        request.view, half_steps=False, overlay=False, compare=False, panels=request.view.panels or bool(request.series)
+    )
     return replace(
         request, view=view, position=math.inf, box=None, ghosts=(), selected=None, selected_bell=None, exact=True
     )

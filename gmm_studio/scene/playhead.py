@@ -6,7 +6,7 @@ are the glide from one to the other.
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum
 
 import numpy as np
@@ -54,6 +54,11 @@ class Snapshot:
     fade: float = 1.0
     trail: Array | None = None  # (T, K, D)
     kmeans: KMeansSnapshot | None = None
+
+    def in_level(self, level: int) -> "Snapshot":
+        """With that level's own shares."""
+        colouring, earlier = (one and one.in_stratum(level) for one in (self.colouring, self.fading_from))
+        return replace(self, curves=self.curves.in_stratum(level), colouring=colouring, fading_from=earlier)
 
 
 def _glide(position: float, half_steps: bool) -> float:

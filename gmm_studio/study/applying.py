@@ -1,6 +1,6 @@
 """Labelling a table with a saved model, as a run in which nothing is fitted."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -35,19 +35,29 @@ class SavedModel:
     names: list[str]  # of the groups
     rules: CellRules
     family: Family = FULL
+    by: str | None = None  # the column of a split
+    level_weights: dict[str, Array] = field(default_factory=dict)  # (C) for each of its levels
 
     @staticmethod
     def of(run: Run) -> "SavedModel":
         prepared = run.prepared
+        levels = prepared.conditions.levels
         return SavedModel(
-            prepared.columns, prepared.transforms, run.grouped, run.names, prepared.choice.rules, run.family
+            columns=prepared.columns,
+            transforms=prepared.transforms,
+            grouped=replace(run.grouped, mixture=replace(run.mixture, priors=None)),
+            names=run.names,
+            rules=prepared.choice.rules,
+            family=run.family,
+            by=prepared.choice.by,
+            level_weights=dict(zip(levels, run.mixture.priors)) if levels else {},
         )
 
 
 def applied_run(model: SavedModel, file_name: str, table: Table) -> Work[Run]:
     """Columns are matched by name."""
     yield Progress(Message("Labelling the rows"))
-    choice = Choice(model.columns, rules=model.rules)
+    choice = Choice(model.columns, rules=model.rules, by=model.by)
     choice = replace(choice, **choice.scale_fields(scales_of(model.columns, model.transforms)))
     prepared = yield from as_saved(table, choice, model.columns, _usable_rows(model, table), model.transforms)
     mixture = model.grouped.mixture
@@ -61,6 +71,9 @@ def applied_run(model: SavedModel, file_name: str, table: Table) -> Work[Run]:
         background=mixture.background is not None,
         given_scales=model.transforms,
     )
+    if levels := prepared.conditions.levels:  # one that the model has not met gets the overall shares
+        priors = np.array([model.level_weights.get(level, mixture.class_weights) for level in levels])
+        mixture = replace(mixture, priors=priors)
     step = Step(0, mixture, score_of(prepared.data, mixture), ending=Ending.CAP)
     fit = Fit(prepared.data, settings.model(prepared), History.of([step]), mixture)
     names = ["" if name == str(place + 1) else name for place, name in enumerate(model.names)]
@@ -69,7 +82,7 @@ def applied_run(model: SavedModel, file_name: str, table: Table) -> Work[Run]:
 
 
 def _usable_rows(model: SavedModel, table: Table) -> Array:
-    if missing := [name for name in model.columns if name not in table]:
+    if missing := [name for name in filter(None, (*model.columns, model.by)) if name not in table]:
         raise UserError(
             "{table} lacks columns that the model needs: {names}.", table=table.name, names=", ".join(missing)
         )

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from gmm_studio.data.frequencies import frequencies_in
+from gmm_studio.data.stacking import class_column
 from gmm_studio.data.table import Array, Kind, Table
 from gmm_studio.study.cells import CellRules
 from gmm_studio.study.filters import Filters
@@ -54,6 +55,23 @@ class Choice:
     weights: str | None = None  # like `counts`, but they need not be whole, and only their ratios matter
     rules: CellRules = CellRules()
     filters: Filters = Filters()
+    by: str | None = None  # the column whose levels split the rows
+    separately: bool = False  # each level has bells of its own, and not only shares
+    each: bool = False  # each column is a fit of its own
+    anchor: str | None = None  # the column whose filled cells name their rows' groups
+
+    @property
+    def splits_shares(self) -> bool:
+        return bool(self.by and not self.separately)
+
+    @property
+    def splits_bells(self) -> bool:
+        return bool(self.by and self.separately)
+
+    @property
+    def is_series(self) -> bool:
+        """Whether it takes several fits."""
+        return self.each or self.splits_bells
 
     @property
     def all_filters(self) -> Filters:
@@ -89,7 +107,7 @@ class Choice:
 
     def has_same_rows(self, other: "Choice") -> bool:
         """Whether it differs at most in its scales, so that likelihoods of the recorded values can be compared."""
-        fields = "columns", "counts", "weights", "rules", "left_out", "only", "filters"
+        fields = "columns", "counts", "weights", "rules", "left_out", "only", "filters", "by", "anchor"
         return all(getattr(self, field) == getattr(other, field) for field in fields)
 
 
@@ -104,7 +122,13 @@ def default_columns(table: Table, *taken: str | None) -> tuple[str, ...]:
 
 
 def with_default_columns(choice: Choice, table: Table, *taken: str | None) -> Choice:
-    """An evident frequency table is taken as one."""
+    """An evident frequency table is taken as one, and so is one that was stacked."""
+    if table.asked.stack:
+        value = table.columns[-1].name
+        if choice.amounts in (None, value) and (classes := class_column(table)):
+            return replace(choice, columns=(classes,), counts=None if choice.weights else value)
+        if not choice.amounts:
+            return replace(choice, columns=(value,))
     found = frequencies_in(table)
     if not found or {found.values, found.amounts} & set(taken) or choice.amounts not in (None, found.amounts):
         return replace(choice, columns=default_columns(table, choice.amounts, *taken))

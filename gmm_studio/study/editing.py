@@ -34,7 +34,9 @@ def with_weight(mixture: Mixture, k: int, weight: float, holds: Holds) -> Mixtur
         raise UserError("A weight must be above 0% and below {most:.0%}.", most=room)
     weights = np.where(free, before / before[free].sum() * (room - weight), before)
     weights[k] = weight
-    return replace(mixture, weights=weights[: mixture.k], background=float(weights[-1]) if has_background else None)
+    return replace(
+        mixture, weights=weights[: mixture.k], background=float(weights[-1]) if has_background else None, priors=None
+    )
 
 
 def with_tails(mixture: Mixture, tails: float) -> Mixture:

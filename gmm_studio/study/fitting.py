@@ -9,17 +9,20 @@ from gmm_studio.messages import Message, Progress, UserError
 from gmm_studio.mixture import fit as engine
 from gmm_studio.mixture.analysis.agreement import best_matching
 from gmm_studio.mixture.analysis.hills import joining_order, saddles
+from gmm_studio.mixture.analysis.shares import equal_shares
 from gmm_studio.mixture.density import squared_distances
 from gmm_studio.mixture.em.scales import carried
+from gmm_studio.mixture.families import PROPORTIONAL
 from gmm_studio.mixture.fit import Fit
 from gmm_studio.mixture.grouped import GroupedMixture, Partition, in_bell_order, one_each
+from gmm_studio.mixture.model import Model
 from gmm_studio.mixture.parameters import Mixture
 from gmm_studio.mixture.search.optima import Optimum, with_head_start
 from gmm_studio.mixture.search.sweep import Candidate
 from gmm_studio.mixture.transforms import Transform
 from gmm_studio.study.analyses import KMeansStart, kmeans_beside, matched_kmeans
 from gmm_studio.study.diagnoses.fits import diagnose
-from gmm_studio.study.groups import Grouping, Groups, carried_over, groups_of, regrouped
+from gmm_studio.study.groups import Grouping, Groups, carried_over, groups_of, named_by_anchors, regrouped
 from gmm_studio.study.preparation import Prepared
 from gmm_studio.study.run import Analyses, Origin, Run
 from gmm_studio.study.settings import Settings
@@ -36,6 +39,7 @@ class Extras:
 
     kmeans: KMeansStart | None = None
     earlier: Grouping | None = None  # its names, colours, order and joins are carried over
+    member: str = ""  # as in Origin
 
 
 NO_EXTRAS = Extras()
@@ -49,9 +53,18 @@ def fit_run(prepared: Prepared, settings: Settings, extras: Extras = NO_EXTRAS) 
     prepared = on_scales_of_start(prepared, settings.given_scales)
     if settings.given:
         _check_start_place(prepared, settings.given)
-    usable_families([settings.family(prepared.data.d)], prepared)
-    work = engine.fit(prepared.data, settings.model(prepared), settings.strategy)
+    model = settings.model(prepared)
+    usable_families([model.family], prepared)
+    _check_holds(model)
+    work = engine.fit(prepared.data, model, settings.strategy)
     return (yield from _recorded(work, prepared, Origin(settings), None, extras))
+
+
+def _check_holds(model: Model) -> None:
+    if model.levels > 1 and (model.holds.weights or model.holds.background):
+        raise UserError("A share cannot be held while each level has shares of its own.")
+    if model.family is PROPORTIONAL and (model.holds.means or model.holds.spreads):
+        raise UserError("A mean or a spread cannot be held while spreads grow with the means.")
 
 
 def on_scales_of_start(prepared: Prepared, scales: tuple[Transform, ...]) -> Prepared:
@@ -137,6 +150,7 @@ Joins = tuple[GroupedMixture, tuple[Transform, ...]]  # joined bells near the fi
 def _recorded(work: Work[Fit], prepared: Prepared, origin: Origin, joins: Joins | None, extras: Extras) -> Work[Run]:
     """The engine's work as runs. K-Means goes first, so that it can play in step with EM while EM is still running."""
     work = narrated(work)
+    origin = replace(origin, member=extras.member)
     run = None
     while True:
         try:
@@ -167,7 +181,8 @@ def matched_partition(joins: Joins, prepared: Prepared, mixture: Mixture) -> Par
 def _groups(prepared: Prepared, mixture: Mixture, joins: Joins | None, extras: Extras) -> Groups:
     partition = matched_partition(joins, prepared, mixture) if joins else one_each(mixture.k)
     new = Grouping(prepared, mixture, groups_of(partition))
-    return carried_over(extras.earlier, new, keep_joins=joins is None) if extras.earlier else new.groups
+    groups = carried_over(extras.earlier, new, keep_joins=joins is None) if extras.earlier else new.groups
+    return named_by_anchors(groups, prepared, mixture)
 
 
 def conclude(run: Run) -> Work[Run]:
@@ -184,6 +199,9 @@ def conclude(run: Run) -> Work[Run]:
         return run.analysed(labels=labels, kmeans=kmeans)
     joins = run.analyses.joins or tuple(joining_order(run.mixture.k, saddles(run.mixture, data)))
     run = replace(run, fit=run.fit.stopped()).analysed(labels=labels, kmeans=kmeans, joins=joins)
+    if run.fit.model.levels > 1 and not run.analyses.equal_shares:
+        testing = Progress(Message("Testing whether the shares are equal"))
+        run = run.analysed(equal_shares=(yield from reported(equal_shares(run.fit), testing)))
     return run.analysed(notices=(yield from reported(diagnose(run), Progress(Message("Checking the fit")))))
 
 

@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass, replace
 
+import numpy as np
+
 from gmm_studio.mixture.analysis.agreement import cross_table, matched_pairs
 from gmm_studio.mixture.arrays import Array
 from gmm_studio.mixture.grouped import GroupedMixture, Partition, in_bell_order, one_each
@@ -70,7 +72,37 @@ class Grouping:
 
     def winners(self, partition: Partition, table_rows: Array) -> Array:
         rows = self.prepared.data.take(self.prepared.places(table_rows))
-        return GroupedMixture(self.mixture, partition).without_background().posterior(rows)[0].argmax(0)
+        return (
+            GroupedMixture(replace(self.mixture, priors=None), partition)
+            .without_background()
+            .posterior(rows)[0]
+            .argmax(0)
+        )
+
+    def on(self, prepared: Prepared) -> "Grouping | None":
+        """The same groups for rows of a newer table, if the mixture can be applied to them."""
+        transforms = self.prepared.transforms
+        if prepared.table is self.prepared.table:
+            return self
+        if prepared.columns != self.prepared.columns:
+            return None
+        if any(
+            one.needs_positive and np.nanmin(values) <= 0 for one, values in zip(transforms, prepared.data.recorded)
+        ):
+            return None
+        return replace(self, prepared=prepared.rescaled(transforms))
+
+
+def named_by_anchors(groups: Groups, prepared: Prepared, mixture: Mixture) -> Groups:
+    """Controls name their group, unless the user has."""
+    anchors = prepared.conditions.anchors
+    if not anchors or mixture.priors is None:
+        return groups
+    names = dict(zip(mixture.priors[-len(anchors) :].argmax(1).tolist(), anchors))
+    return tuple(
+        replace(group, name=group.name or " + ".join(names[bell] for bell in group.bells if bell in names))
+        for group in groups
+    )
 
 
 def carried_over(old: Grouping, new: Grouping, keep_joins: bool) -> Groups:

@@ -54,7 +54,11 @@ def model_rows_of(run: Run, models: list[Model]) -> Work[tuple[ModelRow, ...]]:
 def untested(run: Run, models: list[Model]) -> list[Model]:
     """A model with anything held has no plain twin with one bell fewer."""
     tested = {test.model for test in run.analyses.k_tests}
-    return [model for model in models if model.k > 1 and not model.holds and model not in tested]
+    return [
+        model
+        for model in models
+        if model.k > max(len(run.prepared.conditions.anchors), 1) and not model.holds and model not in tested
+    ]
 
 
 def k_test_of(run: Run, model: Model, simulations: int) -> Work[KTest]:

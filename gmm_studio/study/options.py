@@ -18,6 +18,7 @@ from gmm_studio.mixture.search.starts import SINGLE_STARTS
 from gmm_studio.study.cells import ColumnValues, Number, Wraps
 from gmm_studio.study.choice import Choice
 from gmm_studio.study.filters import Ranges, Values
+from gmm_studio.study.questions import Questions, RuleText
 from gmm_studio.study.settings import Settings
 
 
@@ -27,6 +28,7 @@ class Recipe:
 
     choice: Choice = Choice()
     settings: Settings = Settings()
+    questions: Questions = Questions()
 
 
 @dataclass(frozen=True)
@@ -52,8 +54,9 @@ class Option:
         return self.value_in(Recipe())
 
     @property
-    def is_about_data(self) -> bool:
-        return self.field.startswith("choice.")
+    def topic(self) -> str:
+        """The field of a Recipe that it is in."""
+        return self.field.split(".")[0]
 
     def value_in(self, recipe: Recipe) -> Any:
         return attrgetter(self.field)(recipe)
@@ -205,6 +208,10 @@ OPTIONS = [
         "COL",
         sentence=mark("Natural logarithms were taken of {value}."),
     ),
+    Option("by", "choice.by", str | None, "common bells, with shares for each level of this column", "COL"),
+    Option("separately", "choice.separately", bool, "with --by: each level has its own bells"),
+    Option("each", "choice.each", bool, "fit each column on its own"),
+    Option("anchor", "choice.anchor", str | None, "a filled cell of this column names its row's group", "COL"),
     Option("power", "choice.powers", frozenset[str], "fit a power of each of these columns", "COL"),
     Option("asinh", "choice.asinhs", frozenset[str], "fit asinh(x / C) of these columns", "COL"),
     Option("cofactor", "choice.cofactor", float | None, "C for --asinh; default: fitted", "C", bounds=(1e-100, 1e100)),
@@ -248,4 +255,14 @@ OPTIONS = [
         bounds=(0, 10**6),
     ),
     Option("max-iter", "settings.stopping.cap", int, "default 10000", "N", bounds=(0, 10**7)),
+    Option("outcomes", "questions.outcomes", tuple[str, ...], "compare the groups on these unfitted columns", "COL"),
+    Option("cutoff", "questions.cutoff", RuleText | None, "a threshold: a number, sd:3 or specificity:0.99", "RULE"),
+    Option(
+        "cutoff-in",
+        "questions.cutoffs",
+        frozenset[tuple[str, RuleText]],
+        "the threshold of this column alone",
+        ("COL", "RULE"),
+        repeats=True,
+    ),
 ]

@@ -14,6 +14,7 @@ from gmm_studio.mixture.observations import Observations, observe
 from gmm_studio.mixture.transforms import Scale, Transform, first_asinh, first_power
 from gmm_studio.study.cells import ApartGroup, cells_of, rows_with_numbers, set_apart
 from gmm_studio.study.choice import MOST_FITTED_COLUMNS, Choice
+from gmm_studio.study.conditions import NO_CONDITIONS, Conditions, conditions_of
 from gmm_studio.study.diagnoses.columns import empty_columns, redundant_columns, text_cell_notices
 from gmm_studio.study.diagnoses.values import value_notices
 from gmm_studio.study.notice import Fix, FixableError, Notice
@@ -31,6 +32,7 @@ class Prepared:
     data: Observations
     notices: tuple[Notice, ...]
     apart: tuple[ApartGroup, ...] = ()
+    conditions: Conditions = Conditions()
 
     def counts_of(self, rows: Array) -> Array:
         """Of any of the table's rows, on the scale of the observations' own."""
@@ -101,11 +103,18 @@ def scales_of(columns: Sequence[str], transforms: Sequence[Transform]) -> dict[s
 
 
 def as_saved(
-    table: Table, choice: Choice, columns: tuple[str, ...], rows: Array, transforms: tuple[Transform, ...]
+    table: Table,
+    choice: Choice,
+    columns: tuple[str, ...],
+    rows: Array,
+    transforms: tuple[Transform, ...],
+    saved: Conditions = NO_CONDITIONS,
 ) -> Work[Prepared]:
     """Exactly these rows and columns, whatever today's checks would make of them. The checks only lend their words."""
     recorded, bounds = cells_of(table, columns, choice.rules, rows)
     data = observe(recorded, _counts(table, choice, rows, rows), choice.standardize, transforms, bounds)
+    conditions, strata = conditions_of(table, choice, rows, saved)
+    data = replace(data, strata=strata)
     reasons: dict[str, Notice] = {}
     dropped = [name for name in choice.columns if name not in columns]
     if dropped:
@@ -117,7 +126,7 @@ def as_saved(
     text_notices = text_cell_notices(table, _read_columns(choice), wanted_rows(table, choice))
     left_aside = [reasons[name] for name in dropped if name in reasons]
     notices = (*text_notices, *value_notices(data, columns, choice), *left_aside)
-    return Prepared(table, choice, columns, rows, data, notices, _rows_in_use(table, choice)[0])
+    return Prepared(table, choice, columns, rows, data, notices, _rows_in_use(table, choice)[0], conditions)
 
 
 def _read_columns(choice: Choice) -> list[str]:
@@ -185,7 +194,8 @@ def prepare(table: Table, choice: Choice) -> Work[Prepared]:
         redundant = redundant_columns(data, columns, choice)
         if not redundant:
             notices = (*text_notices, *value_notices(data, columns, choice), *dropped.values())
-            return Prepared(table, choice, columns, rows, data, notices, apart)
+            conditions, strata = conditions_of(table, choice, rows)
+            return Prepared(table, choice, columns, rows, replace(data, strata=strata), notices, apart, conditions)
         dropped |= redundant
 
 

@@ -12,6 +12,7 @@ from gmm_studio.mixture.analysis.cutoffs import Cutoff, cutoffs
 from gmm_studio.mixture.analysis.goodness import FitCheck
 from gmm_studio.mixture.analysis.group_test import GroupTest
 from gmm_studio.mixture.analysis.model_table import KTest, ModelRow
+from gmm_studio.mixture.analysis.shares import EqualShares
 from gmm_studio.mixture.arrays import Array
 from gmm_studio.mixture.criteria import Criteria, criteria, doubt_of
 from gmm_studio.mixture.em.loop import Ending
@@ -21,7 +22,7 @@ from gmm_studio.mixture.grouped import GroupedMixture, Labels, Partition, in_bel
 from gmm_studio.mixture.history import History
 from gmm_studio.mixture.kmeans import KMeansStep
 from gmm_studio.mixture.parameters import Mixture
-from gmm_studio.study.diagnoses.analyses import few_resamples, kmeans_scales
+from gmm_studio.study.diagnoses.analyses import few_resamples, kmeans_scales, subset
 from gmm_studio.study.groups import Grouping, Groups, bell_names, names_of, partition_of
 from gmm_studio.study.notice import NameOf, Notice
 from gmm_studio.study.preparation import Prepared
@@ -44,6 +45,7 @@ class Origin:
     sweep: Sweep | None = None
     picked: bool = False  # the user chose it over the one that the search or the sweep put first
     applied: str = ""  # the file of a saved model, which labels these rows and was not fitted to them
+    member: str = ""  # "column" or "level", if it is the fit of one of those in a series
 
 
 @dataclass(frozen=True, eq=False)
@@ -73,6 +75,7 @@ class Analyses:
     check: FitCheck | None = None
     model_rows: tuple[ModelRow, ...] = ()  # of any of the sweep's models that a table has needed
     k_tests: tuple[KTest, ...] = ()
+    equal_shares: EqualShares | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -196,6 +199,24 @@ class Run:
         """The rows that each group wins, and then the background."""
         return np.bincount(self.labels.winners, self.prepared.data.counts, self.grouped.classes)
 
+    @property
+    def level_shares(self) -> Array:
+        """(L, C), of a run with a split."""
+        return self.grouped.stratum_shares[: len(self.prepared.conditions.levels)]
+
+    @property
+    def level_sizes(self) -> Array:
+        """(L)."""
+        data = self.prepared.data
+        assert data.strata
+        return data.strata.totals(data.counts)[: data.strata.levels]
+
+    @property
+    def level_limits(self) -> Array | None:
+        """(L, C, 2): the intervals of `level_shares`."""
+        limits = self.intervals.level_shares if self.intervals else None
+        return None if limits is None else limits[:, self.classes_in_order]
+
     @cached_property
     def disagreements(self) -> float:
         """The rows that K-Means labels otherwise."""
@@ -218,8 +239,10 @@ class Run:
             return Message(message.template, **arguments)
 
         found = [replace(notice, message=named(notice.message)) for notice in self.analyses.notices]
+        is_alone = self.origin.member != "level" and not self.origin.applied and len(self.groups) > 1
+        first = subset(self.prepared) if is_alone else None
         later = (kmeans_scales(self.prepared) if self.kmeans else None, few_resamples(self.intervals))
-        return (*found, *filter(None, later))
+        return tuple(filter(None, (first, *found, *later)))
 
     @property
     def warnings(self) -> tuple[Notice, ...]:

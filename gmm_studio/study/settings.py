@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 
 from gmm_studio.mixture.em.loop import Stopping
-from gmm_studio.mixture.families import FAMILIES, FULL, Family
+from gmm_studio.mixture.families import FULL, PROPORTIONAL, Family, family_of
 from gmm_studio.mixture.fit import Strategy
 from gmm_studio.mixture.model import Holds, Model
 from gmm_studio.mixture.parameters import Mixture
@@ -32,12 +32,16 @@ class Settings:
     given_scales: tuple[Transform, ...] = ()  # those that `given` is on; empty for the first guesses
 
     def family(self, d: int) -> Family:
-        family = FAMILIES[self.covariance]
-        return family.one_column if d == 1 else family
+        family = family_of(self.covariance)
+        if d == 1:
+            return family.one_column
+        return FULL if family is PROPORTIONAL else family
 
     def model(self, prepared: Prepared) -> Model:
         scales = () if self.holds.scales else prepared.fitted_scales
-        return Model(self.k, self.family(prepared.data.d), self.heavy_tails, self.background, scales, self.holds)
+        levels = max(len(prepared.conditions.levels), 1)
+        family = self.family(prepared.data.d)
+        return Model(self.k, family, self.heavy_tails, self.background, scales, self.holds, levels)
 
     @property
     def strategy(self) -> Strategy:

@@ -1,6 +1,8 @@
 """The document. It is a frozen value, so undo keeps earlier ones and "out of date" is a comparison."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
+from operator import attrgetter
 from typing import Any
 
 import numpy as np
@@ -10,15 +12,19 @@ from gmm_studio.data.table import Array, Table
 from gmm_studio.messages import UserError
 from gmm_studio.mixture.analysis.agreement import Agreement, agreement, cross_table
 from gmm_studio.mixture.parameters import Mixture
+from gmm_studio.study.changes import Changes
 from gmm_studio.study.choice import Choice, with_default_columns
+from gmm_studio.study.conditions import coded
 from gmm_studio.study.notice import Fix
+from gmm_studio.study.outcomes import check_outcome
 from gmm_studio.study.page import Page
 from gmm_studio.study.preparation import Prepared
+from gmm_studio.study.questions import Questions
 from gmm_studio.study.run import Run
+from gmm_studio.study.series import Member, Series, Slot, slots_of
 from gmm_studio.study.settings import Settings, SweepPlan
 
 MOST_RUNS = 10
-MOST_KNOWN_GROUPS = 200
 
 
 @dataclass(frozen=True)
@@ -36,24 +42,89 @@ class Study:
     plan: SweepPlan = SweepPlan()
     page: Page = Page()
     cards: frozenset[str] = frozenset()  # those whose tick for the report differs from their default
+    questions: Questions = Questions()
+    series: Series | None = None  # the last one made; read `shown_series` instead
+    focus: Slot = Slot()  # the member of a series that is on show
+    changes: Changes | None = None  # since the table before, until the next fit
 
     @staticmethod
     def of(table: Table) -> "Study":
         sample = SAMPLES.get(table.sample or "")
         choice = with_default_columns(Choice(), table)
-        return Study(table, choice, Settings(k=sample.k), sample.truth) if sample else Study(table, choice)
+        if table.asked.stack:
+            return Study(table, replace(choice, by=table.columns[-2].name, separately=True))
+        if not sample:
+            return Study(table, choice)
+        choice = replace(choice, columns=tuple(name for name in choice.columns if name not in sample.unticked))
+        return Study(table, choice, Settings(k=sample.k), sample.truth)
 
     @property
     def run(self) -> Run | None:
-        """The current run, if it is of the data as they are chosen now."""
+        """The current run, if it is of the data as they are chosen now. In a series it is the focused member's."""
+        if series := self.shown_series:
+            return dict(series.fitted)[self.slot]
         return self.current if self.current and self.current.prepared.matches(self.table, self.choice) else None
+
+    @property
+    def shown_series(self) -> Series | None:
+        series = self.series
+        return series if series and series.table is self.table and series.choice == self.choice else None
+
+    @property
+    def slots(self) -> list[Slot]:
+        """Those that can be put on show: the fitted ones of a series, or before that all of them."""
+        if series := self.shown_series:
+            return [slot for slot, _ in series.fitted]
+        try:
+            return list(slots_of(self.table, self.choice)) if self.choice.is_series else [Slot()]
+        except UserError:  # preparing the whole choice says why
+            return [Slot()]
+
+    @cached_property
+    def slot(self) -> Slot:
+        slots = self.slots
+        return self.focus if self.focus in slots else slots[0]
+
+    @cached_property
+    def shown_choice(self) -> Choice:
+        """The data of the one fit that is on show."""
+        return self.slot.choice_within(self.choice)
+
+    @property
+    def fitted(self) -> list[tuple[Slot, Run]]:
+        """Every run that the results are of."""
+        if series := self.shown_series:
+            return series.fitted
+        return [(Slot(), self.run)] if self.run else []
+
+    def is_set_for(self, run: Run) -> bool:
+        """Whether the settings are still those that the run was made with."""
+        series = self.shown_series
+        return self.settings == (series.settings if series else run.settings)
+
+    def focusing(self, slot: Slot) -> "Study":
+        """A start set by hand belongs to the member that it was set on."""
+        series = self.shown_series
+        settings = series.settings if series and self.settings.given else self.settings
+        return replace(self, focus=slot, settings=settings.searching() if settings.given else settings)
+
+    def with_series(self, series: Series) -> "Study":
+        return replace(self, series=series, settings=series.settings, changes=None)
+
+    def alone(self) -> "Study":
+        """With the focused member as an ordinary run."""
+        assert self.run
+        run = replace(self.run, origin=replace(self.run.origin, member=""))
+        return replace(self, choice=run.prepared.choice).with_run(run).showing(run)
 
     def choosing(self, **changes: Any) -> "Study":
         """A change of columns or scales drops what was placed on them: the true mixture and a start set by hand."""
         choice = replace(self.choice, **changes)
         choice = replace(choice, rules=choice.rules.for_columns(choice.columns), **choice.scale_fields({}))
         old = self.choice
-        if (choice.space, choice.cofactor, choice.rules.wraps) == (old.space, old.cofactor, old.rules.wraps):
+        if all(
+            attrgetter(part)(choice) == attrgetter(part)(old) for part in ("space", "cofactor", "rules.wraps", "each")
+        ):
             return replace(self, choice=choice)
         settings = self.settings.searching() if self.settings.given else self.settings
         return replace(self, choice=choice, settings=settings, source=None)
@@ -77,19 +148,36 @@ class Study:
         return replace(self, settings=replace(settings, holds=holds))
 
     def fixed(self, fix: Fix) -> "Study":
-        return self.choosing(**fix.choice).setting(**fix.settings)
+        changes = self.slot.changes_within(self.choice, fix.choice)
+        return self.choosing(**changes).setting(**fix.settings)
 
     def with_run(self, run: Run, replacing: Run | None = None) -> "Study":
         """`replacing` may since have been renamed or analysed; it is known by its fit."""
         old = replacing and self.version_of(replacing)
+        if old and self.series and old in self.series.runs:
+            return replace(self, series=self.series.with_edit(old, run))
+        if not old and self.choice.is_series:
+            return self._with_own_member(run)
         if not old:
-            return replace(self, runs=(*self.runs, run)[-MOST_RUNS:], current=run)
+            return replace(self, runs=(*self.runs, run)[-MOST_RUNS:], current=run, changes=None)
         runs = tuple(run if one is old else one for one in self.runs)
         return replace(self, runs=runs, current=run if self.current is old else self.current)
 
+    def _with_own_member(self, run: Run) -> "Study":
+        """The focused member has been fitted again by hand."""
+        series = self.shown_series or Series.waiting(self.table, self.choice, self.settings, None)
+        old = self.run
+        run = replace(run, origin=replace(run.origin, member="column" if self.slot.level is None else "level"))
+        series = series.with_member(Member(self.slot, old or run, by_hand=True)).with_edit(old or run, run)
+        return replace(self, focus=self.slot).with_series(series)
+
     def version_of(self, run: Run) -> Run | None:
         """The run as it is now, if it is still here."""
-        return next((one for one in self.runs if one.fit is run.fit), None)
+        members = self.series.runs if self.series else []
+        return next(
+            (one for one in (*self.runs, *members) if one.fit is run.fit and one.origin.member == run.origin.member),
+            None,
+        )
 
     def showing(self, run: Run) -> "Study":
         choice = run.prepared.choice
@@ -99,7 +187,7 @@ class Study:
     def before_find(self) -> tuple[Choice, Settings]:
         """Without the parts that the last Find added, so that the next is free to take them away again."""
         run = self.current
-        if not run or not run.sweep or not run.sweep.plan.is_find:
+        if self.choice.is_series or not run or not run.sweep or not run.sweep.plan.is_find:
             return self.choice, self.settings
         asked = run.sweep.prepared.choice
         found = run.prepared.choice
@@ -113,47 +201,50 @@ class Study:
         return replace(self.choice, **scales), replace(self.settings, **parts)
 
     def with_role(self, name: str, role: str) -> "Study":
-        """A column has one role, and every role but "fit" has one column."""
+        """A column has one role, and every role but "fit" and "outcome" has one column."""
 
         def holder(current: str | None, wanted: str) -> str | None:
             if role == wanted:
                 return name
             return None if current == name else current
 
-        if role == "groups":
-            known_groups(self.table, name)
+        if role in ("groups", "split", "controls"):
+            coded(self.table, name)
+        if role == "outcome":
+            check_outcome(self.table, name)
+        outcomes = (*(one for one in self.questions.outcomes if one != name), *[name] * (role == "outcome"))
         fitted = set(self.choice.columns) | {name} if role == "fit" else set(self.choice.columns) - {name}
         columns = self.choice.columns
         if fitted != set(columns):
             columns = tuple(column.name for column in self.table.columns if column.name in fitted)
         study = replace(self, truth=holder(self.truth, "groups"), row_names=holder(self.row_names, "name"))
+        study = replace(study, questions=replace(self.questions, outcomes=outcomes))
         counts = None if role == "weights" else holder(self.choice.counts, "counts")
         weights = None if role == "counts" else holder(self.choice.weights, "weights")
-        return study.choosing(columns=columns, counts=counts, weights=weights)
+        by = holder(self.choice.by, "split")
+        anchor = holder(self.choice.anchor, "controls")
+        separately = self.choice.separately and by is not None
+        return study.choosing(
+            columns=columns, counts=counts, weights=weights, by=by, separately=separately, anchor=anchor
+        )
 
     def role(self, name: str) -> str:
-        roles = {
+        roles: dict[str | None, str] = {
+            self.choice.by: "split",
+            self.choice.anchor: "controls",
             self.row_names: "name",
             self.truth: "groups",
             self.choice.counts: "counts",
             self.choice.weights: "weights",
         }
-        return "fit" if name in self.choice.columns else roles.get(name, "ignore")
-
-
-def known_groups(table: Table, name: str) -> tuple[list[str], Array]:
-    if table.count_different(name, 100_000) <= 2 * MOST_KNOWN_GROUPS:
-        levels, codes = table.levels(name)
-        if 0 < len(levels) <= MOST_KNOWN_GROUPS:
-            return levels, codes
-    raise UserError(
-        "{name} cannot hold groups: it needs from 1 to {most} different values.", name=name, most=MOST_KNOWN_GROUPS
-    )
+        if name in self.choice.columns:
+            return "fit"
+        return roles.get(name, "outcome" if name in self.questions.outcomes else "ignore")
 
 
 def against(prepared: Prepared, name: str, labels: Array, k: int, stride: int = 1) -> Agreement:
     """Labels from 0 to k − 1 of every `stride`-th observation, and any groups set apart, against a column's values."""
-    levels, codes = known_groups(prepared.table, name)
+    levels, codes = coded(prepared.table, name)
     data = prepared.data
     counts = data.row_counts[::stride]
     tables = [

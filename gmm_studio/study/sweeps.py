@@ -2,15 +2,16 @@
 
 from dataclasses import dataclass, replace
 
-from gmm_studio.messages import UserError
+from gmm_studio.messages import Message, UserError
 from gmm_studio.mixture.analysis.readings import Reading, readings
-from gmm_studio.mixture.families import Family, families_for
+from gmm_studio.mixture.families import PROPORTIONAL, Family, families_for
 from gmm_studio.mixture.grouped import Partition, one_each
 from gmm_studio.mixture.observations import Observations
-from gmm_studio.mixture.search.parts import Variant
+from gmm_studio.mixture.search.parts import Part, Variant
 from gmm_studio.mixture.search.sampling import count_distinct
 from gmm_studio.mixture.search.sweep import Candidate
 from gmm_studio.mixture.search.variants import compare_models
+from gmm_studio.study.notice import Fix, FixableError
 from gmm_studio.study.preparation import Prepared
 from gmm_studio.study.settings import MOST_COMPONENTS, Settings, SweepPlan
 from gmm_studio.study.wording import narrated
@@ -47,6 +48,14 @@ class Sweep:
 def check_k(prepared: Prepared, k: int) -> None:
     if not 1 <= k <= MOST_COMPONENTS:
         raise UserError("The number of components must be from 1 to {most}.", most=MOST_COMPONENTS)
+    if k < (named := len(prepared.conditions.anchors)):
+        raise FixableError(
+            "{name} names {count} groups, which is more than the {k} that are to be fitted.",
+            *[Fix(Message("Fit {count} groups", count=named), settings={"k": named})] * (named <= MOST_COMPONENTS),
+            name=prepared.choice.anchor,
+            count=named,
+            k=k,
+        )
     count = count_distinct(prepared.data, k)
     if k > count:
         raise UserError("{k} groups cannot be found: the data have only {count} different rows.", k=k, count=count)
@@ -58,6 +67,8 @@ def check_tails(data: Observations, heavy_tails: bool) -> None:
 
 
 def usable_families(families: list[Family], prepared: Prepared) -> list[Family]:
+    if PROPORTIONAL in families and (any(prepared.transforms) or prepared.range_of()[0] < 0):
+        raise UserError("Spreads can grow with the means only for values of 0 or more, as they were recorded.")
     usable = [family for family in families if prepared.data.stats.ratio <= family.widest_ratio]
     if not usable:
         raise UserError(
@@ -71,11 +82,15 @@ def sweep_models(prepared: Prepared, settings: Settings, plan: SweepPlan) -> Wor
     prepared = prepared.unfitted()
     settings = settings.searching()
     data = prepared.data
-    check_k(prepared, plan.lowest)
+    lowest = min(max(plan.lowest, len(prepared.conditions.anchors)), plan.highest)
+    check_k(prepared, lowest)
     check_tails(data, settings.heavy_tails)
-    families = usable_families(families_for(data.d) if plan.every_family else [settings.family(data.d)], prepared)
+    own = settings.family(data.d)
+    is_proportional = own is PROPORTIONAL  # it is asked for by name, and means nothing on another scale
+    families = usable_families(families_for(data.d) if plan.every_family and not is_proportional else [own], prepared)
+    explore = plan.explore - {Part.SCALES} if is_proportional else plan.explore
     highest = min(plan.highest, MOST_COMPONENTS, count_distinct(data, plan.highest))
-    ks = range(plan.lowest, highest + 1)
+    ks = range(lowest, highest + 1)
     sweep = Sweep(prepared, settings, plan, complete=False)
 
     def so_far(item: object) -> object:
@@ -88,6 +103,6 @@ def sweep_models(prepared: Prepared, settings: Settings, plan: SweepPlan) -> Wor
             sweep = replace(sweep, readings=readings(item[:1], data))
         return sweep
 
-    work = compare_models(data, Variant.of(settings.model(prepared)), ks, families, settings.seed, plan.explore)
+    work = compare_models(data, Variant.of(settings.model(prepared)), ks, families, settings.seed, explore)
     candidates = yield from mapped(narrated(work), so_far)
     return Sweep(prepared, settings, plan, candidates, readings(candidates, data) if plan.is_find else ())

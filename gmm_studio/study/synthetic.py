@@ -34,6 +34,8 @@ def blank_canvas() -> Study:
 
 
 def check_paintable(prepared: Prepared) -> None:
+    if prepared.data.strata:
+        raise UserError("Painted points would have no level and no known group. Stop splitting and anchoring first.")
     if prepared.choice.rules or prepared.data.most_intervals:
         raise UserError("Painting needs plain numbers, with no limits, classes or special values.")
     if prepared.data.d > 2 or prepared.data.rows > MOST_PAINTED_ROWS or prepared.choice.amounts:
@@ -59,6 +61,7 @@ def painted(study: Study, prepared: Prepared | None, added: Array, erased: Array
     if truth:
         cells[truth] = [study.table.cell(truth, row) for row in kept.tolist()] + [""] * added.shape[1]
     choice = replace(study.choice, columns=prepared.columns, left_out=RowSet(), only=None, filters=Filters())
+    choice = replace(choice, by=None, anchor=None, each=False)
     choice = replace(choice, **choice.scale_fields({}))
     table = table_of(tr("Painted data"), cells)
     return Study(table, choice, study.settings, truth, source=study.source, plan=study.plan)

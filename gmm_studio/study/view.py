@@ -27,7 +27,8 @@ class View:
     criterion: str = "bic"
     first_quantile: int = 0  # the first column on the page of Q–Q plots
     certainty: float = 0.9  # of the grey zone
-    threshold: float | None = None  # a cut-off being tried, on the fitted scale
+    panels: bool = True  # one for each level or column, where there are any
+    first_panel: int = 0
     compare: bool = False  # EM beside K-Means
     table_shape: str | None = None  # the family in the table of models; None for the best at each K
     across: str | None = None  # the column that the groups are counted against, if not the known groups

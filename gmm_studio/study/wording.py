@@ -1,7 +1,7 @@
 """The names that users see for the engine's families, starts, scales and tasks."""
 
 from gmm_studio.messages import Message, Progress, UserError, mark, tr
-from gmm_studio.mixture.families import FAMILIES, FULL, TIED, Family
+from gmm_studio.mixture.families import FAMILIES, FULL, PROPORTIONAL, TIED, Family
 from gmm_studio.mixture.search.parts import Variant
 from gmm_studio.mixture.status import Status, Task
 from gmm_studio.work import T, Work, mapped
@@ -43,6 +43,8 @@ TASKS = {
 
 
 def family_title(family: Family, d: int) -> str:
+    if family is PROPORTIONAL:
+        return tr("SD ∝ mean")
     if d == 1:
         return tr("Own spread") if family.own_volume else tr("Equal spread")
     return tr(FAMILY_TITLES.get(family.code, family.code))
@@ -50,11 +52,12 @@ def family_title(family: Family, d: int) -> str:
 
 def family_named(name: str) -> Family:
     """By scikit-learn's name or mclust's code, of which V and E are those for one column."""
-    known = {"V": FULL, "E": TIED, **FAMILIES}
-    known |= {family.alias.upper(): family for family in FAMILIES.values() if family.alias}
+    known = {"V": FULL, "E": TIED, "CV": PROPORTIONAL, **FAMILIES}
+    known |= {family.alias.upper(): family for family in known.values() if family.alias}
     if name.upper() not in known:
         raise UserError(
-            "There is no covariance shape called {name}. Use full, tied, diag, spherical, auto or one of {codes}.",
+            "There is no covariance shape called {name}. Use full, tied, diag, spherical, "
+            "proportional, auto or one of {codes}.",
             name=name,
             codes=", ".join(FAMILIES),
         )

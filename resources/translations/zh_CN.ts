@@ -171,6 +171,10 @@
    <translation>无表头</translation>
   </message>
   <message>
+   <source>{count} columns stacked</source>
+   <translation>已堆叠 {count} 列</translation>
+  </message>
+  <message>
    <source>Read as: {how}.</source>
    <translation>读取方式：{how}。</translation>
   </message>
@@ -223,8 +227,28 @@
    <translation>双月形</translation>
   </message>
   <message>
+   <source>Antibodies at four sites (simulated)</source>
+   <translation>四个地点的抗体（模拟）</translation>
+  </message>
+  <message>
+   <source>Fish lengths by month (simulated)</source>
+   <translation>各月的鱼体长（模拟）</translation>
+  </message>
+  <message>
+   <source>Cells with six markers (simulated)</source>
+   <translation>带六个标记的细胞（模拟）</translation>
+  </message>
+  <message>
+   <source>Six scale scores (simulated)</source>
+   <translation>六个量表得分（模拟）</translation>
+  </message>
+  <message>
    <source>There is no sample called {name}. The samples are: {names}.</source>
    <translation>没有名为 {name} 的示例。可用的示例有：{names}。</translation>
+  </message>
+  <message>
+   <source>Stacking needs two or more different columns.</source>
+   <translation>堆叠需要两个或更多不同的列。</translation>
   </message>
   <message>
    <source>{table} has no column called {name}. Its columns are: {names}.</source>
@@ -343,6 +367,30 @@
    <translation>拟合此列</translation>
   </message>
   <message>
+   <source>Split</source>
+   <translation>拆分</translation>
+  </message>
+  <message>
+   <source>Split by this column: a result for each of its levels</source>
+   <translation>按此列拆分：每个水平各有结果</translation>
+  </message>
+  <message>
+   <source>Controls</source>
+   <translation>对照</translation>
+  </message>
+  <message>
+   <source>Controls: a filled cell names its row's group</source>
+   <translation>对照：非空单元格给出该行所属的组</translation>
+  </message>
+  <message>
+   <source>Outcome</source>
+   <translation>结局</translation>
+  </message>
+  <message>
+   <source>Outcome: compare the groups on it</source>
+   <translation>结局：在此列上比较各组</translation>
+  </message>
+  <message>
    <source>Known</source>
    <translation>已知</translation>
   </message>
@@ -437,6 +485,10 @@
   <message>
    <source>Scale</source>
    <translation>尺度</translation>
+  </message>
+  <message>
+   <source>Scale of every ticked column</source>
+   <translation>所有勾选列的尺度</translation>
   </message>
   <message>
    <source>Special values</source>
@@ -683,6 +735,14 @@
    <translation>由混合模型生成…</translation>
   </message>
   <message>
+   <source>Reload, and repeat the analysis</source>
+   <translation>重新载入并重复分析</translation>
+  </message>
+  <message>
+   <source>Repeat on another table…</source>
+   <translation>在另一个表格上重复…</translation>
+  </message>
+  <message>
    <source>Save project</source>
    <translation>保存项目</translation>
   </message>
@@ -737,6 +797,10 @@
   <message>
    <source>Paste a table</source>
    <translation>粘贴表格</translation>
+  </message>
+  <message>
+   <source>Stack the ticked columns</source>
+   <translation>堆叠勾选的列</translation>
   </message>
   <message>
    <source>Leave out the selected rows</source>
@@ -867,12 +931,16 @@
    <translation>表格和项目</translation>
   </message>
   <message>
-   <source>There is nothing to paste. Copy some cells in a spreadsheet first.</source>
-   <translation>没有可粘贴的内容。请先在电子表格中复制一些单元格。</translation>
+   <source>Tables</source>
+   <translation>表格</translation>
   </message>
   <message>
    <source>Preparing the data</source>
    <translation>正在准备数据</translation>
+  </message>
+  <message>
+   <source>There is nothing to paste. Copy some cells in a spreadsheet first.</source>
+   <translation>没有可粘贴的内容。请先在电子表格中复制一些单元格。</translation>
   </message>
   <message>
    <source>None yet</source>
@@ -1011,14 +1079,6 @@
    <translation>按各组最突出的列为其命名</translation>
   </message>
   <message>
-   <source>Type a name for this group</source>
-   <translation>为此组输入名称</translation>
-  </message>
-  <message>
-   <source>Name group {number}</source>
-   <translation>为组 {number} 命名</translation>
-  </message>
-  <message>
    <source>Columns</source>
    <translation>列</translation>
   </message>
@@ -1037,6 +1097,62 @@
   <message>
    <source>nothing</source>
    <translation>无</translation>
+  </message>
+  <message>
+   <source>Type a name for this group</source>
+   <translation>为此组输入名称</translation>
+  </message>
+  <message>
+   <source>Name group {number}</source>
+   <translation>为组 {number} 命名</translation>
+  </message>
+  <message>
+   <source>No threshold</source>
+   <translation>不设阈值</translation>
+  </message>
+  <message>
+   <source>A value</source>
+   <translation>一个数值</translation>
+  </message>
+  <message>
+   <source>The lowest group's mean plus</source>
+   <translation>最低一组的均值加</translation>
+  </message>
+  <message>
+   <source>SD</source>
+   <translation>标准差</translation>
+  </message>
+  <message>
+   <source>A specificity of</source>
+   <translation>特异度为</translation>
+  </message>
+  <message>
+   <source>Threshold</source>
+   <translation>阈值</translation>
+  </message>
+  <message>
+   <source>How the threshold is set</source>
+   <translation>阈值的设定方式</translation>
+  </message>
+  <message>
+   <source>A value is for this column alone. A rule is for every column.</source>
+   <translation>数值只用于此列，规则用于每一列。</translation>
+  </message>
+  <message>
+   <source>Column</source>
+   <translation>列</translation>
+  </message>
+  <message>
+   <source>A specificity must be above 0% and below 100%.</source>
+   <translation>特异度必须高于 0% 且低于 100%。</translation>
+  </message>
+  <message>
+   <source>Compare on</source>
+   <translation>比较的列</translation>
+  </message>
+  <message>
+   <source>Columns that were not fitted</source>
+   <translation>未参与拟合的列</translation>
   </message>
   <message>
    <source>Cancel</source>
@@ -1643,10 +1759,6 @@
    <translation>均值</translation>
   </message>
   <message>
-   <source>SD</source>
-   <translation>标准差</translation>
-  </message>
-  <message>
    <source>Strays</source>
    <translation>离散点</translation>
   </message>
@@ -1721,6 +1833,38 @@
   <message>
    <source>Measure each column in its own standard deviations. This matters to K-Means and to the simpler shapes.</source>
    <translation>以各列自身的标准差为单位。这会影响 K-Means 和较简单的形状。</translation>
+  </message>
+  <message>
+   <source>Fit each on its own</source>
+   <translation>逐列分别拟合</translation>
+  </message>
+  <message>
+   <source>A separate fit of each ticked column, with the same settings</source>
+   <translation>用相同的设置分别拟合每个勾选的列</translation>
+  </message>
+  <message>
+   <source>Stack them</source>
+   <translation>堆叠</translation>
+  </message>
+  <message>
+   <source>The ticked columns are samples of one measurement: put them under one another, and split by sample</source>
+   <translation>勾选的列是同一测量的不同样本：把它们上下相接，并按样本拆分</translation>
+  </message>
+  <message>
+   <source>Levels</source>
+   <translation>水平</translation>
+  </message>
+  <message>
+   <source>Common bells suit a prevalence at several sites. Own bells suit groups that move, such as cohorts.</source>
+   <translation>共用钟形适合多个地点的阳性率；各自的钟形适合会移动的组，如年龄组。</translation>
+  </message>
+  <message>
+   <source>Levels share their bells</source>
+   <translation>各水平共用钟形</translation>
+  </message>
+  <message>
+   <source>Each level has its own bells</source>
+   <translation>每个水平有自己的钟形</translation>
   </message>
   <message>
    <source>Traces</source>
@@ -1955,12 +2099,32 @@
    <translation>本次拟合之后设置已更改。点击“拟合”以使用新设置。</translation>
   </message>
   <message>
+   <source>Step through the run with ← and →. Click a panel for a single plot, with handles to drag.</source>
+   <translation>用 ← 和 → 逐步查看。点击一个面板可单独显示，并带有可拖动的手柄。</translation>
+  </message>
+  <message>
    <source>Step through the run with ← and →. To move a group by hand, view one or two columns.</source>
    <translation>用 ← 和 → 逐步查看。如需手动移动某一组，请切换到单列或两列视图。</translation>
   </message>
   <message>
    <source>Step through the run with ← and →, or drag a mean to try another start.</source>
    <translation>用 ← 和 → 逐步查看，或拖动均值尝试其他初值。</translation>
+  </message>
+  <message>
+   <source>These fits are doubtful or failed: {names}.</source>
+   <translation>这些拟合存疑或失败：{names}。</translation>
+  </message>
+  <message>
+   <source>See why</source>
+   <translation>查看原因</translation>
+  </message>
+  <message>
+   <source>Each SD is the same fraction of its mean, as in cohorts</source>
+   <translation>各标准差与其均值之比相同，如同年龄组</translation>
+  </message>
+  <message>
+   <source>mclust calls this {code}</source>
+   <translation>mclust 称之为 {code}</translation>
   </message>
   <message>
    <source>How many groups (components, K) to look for</source>
@@ -2059,10 +2223,6 @@
    <translation>运行 EM 并观察它收敛</translation>
   </message>
   <message>
-   <source>mclust calls this {code}</source>
-   <translation>mclust 称之为 {code}</translation>
-  </message>
-  <message>
    <source>With {parts}</source>
    <translation>含{parts}</translation>
   </message>
@@ -2115,12 +2275,20 @@
    <translation>纵轴上的列</translation>
   </message>
   <message>
+   <source>Panels</source>
+   <translation>面板</translation>
+  </message>
+  <message>
+   <source>Which panels to show</source>
+   <translation>显示哪些面板</translation>
+  </message>
+  <message>
    <source>Plot</source>
    <translation>图形</translation>
   </message>
   <message>
-   <source>All pairs</source>
-   <translation>所有列对</translation>
+   <source>A panel for each</source>
+   <translation>每个一个面板</translation>
   </message>
   <message>
    <source>Runs</source>
@@ -2131,8 +2299,20 @@
    <translation>之前的运行。选择一个即可再次查看。</translation>
   </message>
   <message>
-   <source>Column</source>
-   <translation>列</translation>
+   <source>Showing</source>
+   <translation>当前显示</translation>
+  </message>
+  <message>
+   <source>The fit that the table and the single plot are of</source>
+   <translation>表格和单幅图所对应的拟合</translation>
+  </message>
+  <message>
+   <source>Open alone</source>
+   <translation>单独打开</translation>
+  </message>
+  <message>
+   <source>Make this fit an ordinary run, with all of its results</source>
+   <translation>把此拟合变为普通的一次运行，并给出全部结果</translation>
   </message>
   <message>
    <source>The column that the table describes</source>
@@ -2173,10 +2353,6 @@
   <message>
    <source>Log-likelihood {value}</source>
    <translation>对数似然 {value}</translation>
-  </message>
-  <message>
-   <source>Your threshold, {value}: sensitivity {sensitivity}, specificity {specificity}</source>
-   <translation>你的阈值 {value}：灵敏度 {sensitivity}，特异度 {specificity}</translation>
   </message>
   <message>
    <source>{method}: {scores}</source>
@@ -2375,6 +2551,18 @@
    <translation>另一个文件仍在写入。请等待它完成或将其取消，然后重试。</translation>
   </message>
   <message>
+   <source>{name} has changed since it was read.</source>
+   <translation>{name} 在读取之后已有改动。</translation>
+  </message>
+  <message>
+   <source>Keep the old data</source>
+   <translation>保留旧数据</translation>
+  </message>
+  <message>
+   <source>Repeat without leaving it out</source>
+   <translation>不排除该行并重复</translation>
+  </message>
+  <message>
    <source>Table</source>
    <translation>表格</translation>
   </message>
@@ -2439,8 +2627,24 @@
    <translation>结论</translation>
   </message>
   <message>
+   <source>What changed</source>
+   <translation>有何变化</translation>
+  </message>
+  <message>
    <source>The groups</source>
    <translation>各组概况</translation>
+  </message>
+  <message>
+   <source>Shares by level</source>
+   <translation>各水平的占比</translation>
+  </message>
+  <message>
+   <source>Means by level</source>
+   <translation>各水平的均值</translation>
+  </message>
+  <message>
+   <source>Outcomes</source>
+   <translation>结局</translation>
   </message>
   <message>
    <source>Cut-offs</source>
@@ -2507,6 +2711,46 @@
    <translation>{name} 的行（占全部的 {share}）另成一组。</translation>
   </message>
   <message>
+   <source>The components were common to the levels of {name} ({count}), and each level had its own weights.</source>
+   <translation>各成分为 {name} 的所有水平（{count} 个）所共用，每个水平有自己的权重。</translation>
+  </message>
+  <message>
+   <source>Rows whose group was known from {name} ({groups}) were assigned to their component, and were left out of the weights.</source>
+   <translation>由 {name} 已知所属组（{groups}）的行被归入其成分，且不计入权重。</translation>
+  </message>
+  <message>
+   <source>A likelihood-ratio test of equal weights in all levels gave χ² = {chi:.1f}, df = {freedom}, {p}.</source>
+   <translation>各水平权重相等的似然比检验结果为 χ² = {chi:.1f}，df = {freedom}，{p}。</translation>
+  </message>
+  <message>
+   <source>Each level, and each group of controls, kept its size in every resample.</source>
+   <translation>每次重抽样中，各水平和各对照组的大小保持不变。</translation>
+  </message>
+  <message>
+   <source>A level's interval was widened to the score interval (Wilson 1927) wherever that reached farther.</source>
+   <translation>凡得分区间（Wilson 1927）更宽之处，水平的区间均扩展到该区间。</translation>
+  </message>
+  <message>
+   <source>The share of values above it ({value}) was given with a score interval (Wilson 1927).</source>
+   <translation>高于阈值（{value}）的数值所占比例附有得分区间（Wilson 1927）。</translation>
+  </message>
+  <message>
+   <source>The groups were compared on {names} with BCH weights (Bolck, Croon and Hagenaars 2004).</source>
+   <translation>用 BCH 权重（Bolck, Croon and Hagenaars 2004）在 {names} 上比较各组。</translation>
+  </message>
+  <message>
+   <source>Means had sandwich standard errors, and a Wald test referred to F.</source>
+   <translation>均值采用三明治标准误，Wald 检验参照 F 分布。</translation>
+  </message>
+  <message>
+   <source>Categories were tested by Pearson's χ² on the labels.</source>
+   <translation>类别用标签上的 Pearson χ² 检验。</translation>
+  </message>
+  <message>
+   <source>For {names}, where counts were small, p came from {count:,} random tables.</source>
+   <translation>{names} 的计数较小，其 p 值来自 {count:,} 个随机列联表。</translation>
+  </message>
+  <message>
    <source>power {value:z.2f}</source>
    <translation>幂 {value:z.2f}</translation>
   </message>
@@ -2539,6 +2783,10 @@
    <translation>仅限满足条件的行</translation>
   </message>
   <message>
+   <source>Split by</source>
+   <translation>拆分依据</translation>
+  </message>
+  <message>
    <source>Logarithms</source>
    <translation>取对数</translation>
   </message>
@@ -2549,10 +2797,6 @@
   <message>
    <source>yes</source>
    <translation>是</translation>
-  </message>
-  <message>
-   <source>Outcome</source>
-   <translation>结局</translation>
   </message>
   <message>
    <source>Log-likelihood</source>
@@ -2591,6 +2835,14 @@
    <translation>运行 {n}：K = {k}，log L {score:.2f}</translation>
   </message>
   <message>
+   <source>split by {name}</source>
+   <translation>按 {name} 拆分</translation>
+  </message>
+  <message>
+   <source>controls from {name}</source>
+   <translation>对照来自 {name}</translation>
+  </message>
+  <message>
    <source>counts from {name}</source>
    <translation>计数取自 {name}</translation>
   </message>
@@ -2609,6 +2861,38 @@
   <message>
    <source>background</source>
    <translation>背景</translation>
+  </message>
+  <message>
+   <source>The shares differ by {name} (χ² = {chi:.1f}, df = {freedom}, {p}).</source>
+   <translation>占比随 {name} 而不同（χ² = {chi:.1f}，df = {freedom}，{p}）。</translation>
+  </message>
+  <message>
+   <source>There is no good evidence that the shares differ by {name} (χ² = {chi:.1f}, df = {freedom}, {p}).</source>
+   <translation>没有充分证据表明占比随 {name} 而不同（χ² = {chi:.1f}，df = {freedom}，{p}）。</translation>
+  </message>
+  <message>
+   <source>The test is of the bells, before they were joined.</source>
+   <translation>该检验针对合并之前的钟形。</translation>
+  </message>
+  <message>
+   <source>These shares are the saved model's. A level that it had not met has its overall shares.</source>
+   <translation>这些占比来自保存的模型。模型未见过的水平使用其总体占比。</translation>
+  </message>
+  <message>
+   <source>The bells are common to all levels, and the shares allow for their overlap.</source>
+   <translation>所有水平共用这些钟形，占比已考虑它们的重叠。</translation>
+  </message>
+  <message>
+   <source>Rows that are set apart are not counted.</source>
+   <translation>单列出来的行不计入。</translation>
+  </message>
+  <message>
+   <source>Brackets give 95% intervals from {count} bootstrap resamples.</source>
+   <translation>括号内为 {count} 次自助重抽样给出的 95% 区间。</translation>
+  </message>
+  <message>
+   <source>The controls ({count:,.0f}) shape their bells and have labels, but do not count in the shares.</source>
+   <translation>对照（{count:,.0f}）参与决定其钟形并有标签，但不计入占比。</translation>
   </message>
   <message>
    <source>high {name}</source>
@@ -2639,6 +2923,14 @@
    <translation>在 GMM Studio {version} 中，依据先前拟合的混合模型（{name}），将每一行分配给后验概率最高的组。</translation>
   </message>
   <message>
+   <source>The first fit is described as an example.</source>
+   <translation>以第一个拟合为例加以说明。</translation>
+  </message>
+  <message>
+   <source>{name}: {text}</source>
+   <translation>{name}：{text}</translation>
+  </message>
+  <message>
    <source>a mixture of Student t distributions</source>
    <translation>t 分布混合模型</translation>
   </message>
@@ -2655,8 +2947,16 @@
    <translation>{k} 个分量</translation>
   </message>
   <message>
-   <source>We fitted {mixture} with {components} (covariance model {code}, “{shape}”; Celeux and Govaert 1995) to {columns} (n = {n:,.0f}), using the EM algorithm (Dempster, Laird and Rubin 1977) in GMM Studio {version}.</source>
-   <translation>我们在 GMM Studio {version} 中使用 EM 算法（Dempster, Laird and Rubin 1977），对 {columns}（n = {n:,.0f}）拟合了含 {components}的{mixture}（协方差模型 {code}，“{shape}”；Celeux and Govaert 1995）。</translation>
+   <source>SDs in proportion to the means</source>
+   <translation>标准差与均值成比例</translation>
+  </message>
+  <message>
+   <source>covariance model {code}, “{shape}”; Celeux and Govaert 1995</source>
+   <translation>协方差模型 {code}，“{shape}”；Celeux and Govaert 1995</translation>
+  </message>
+  <message>
+   <source>We fitted {mixture} with {components} ({rule}) to {columns} (n = {n:,.0f}), using the EM algorithm (Dempster, Laird and Rubin 1977) in GMM Studio {version}.</source>
+   <translation>我们在 GMM Studio {version} 中用 EM 算法（Dempster, Laird and Rubin 1977）对{columns}（n = {n:,.0f}）拟合了含{components}（{rule}）的{mixture}。</translation>
   </message>
   <message>
    <source>The components shared {tails:.3g} degrees of freedom (Peel and McLachlan 2000).</source>
@@ -2963,6 +3263,134 @@
    <translation>已固定</translation>
   </message>
   <message>
+   <source>The threshold was set by hand.</source>
+   <translation>阈值由人工设定。</translation>
+  </message>
+  <message>
+   <source>The threshold is the value below which {share:g}% of the lowest group lies, by the model.</source>
+   <translation>阈值是按模型计算、最低一组有 {share:g}% 位于其下的数值。</translation>
+  </message>
+  <message>
+   <source>The threshold is the lowest group's mean plus {count:g} SD, on the fitted scale.</source>
+   <translation>阈值是在拟合尺度上最低一组的均值加 {count:g} 个标准差。</translation>
+  </message>
+  <message>
+   <source>The threshold is the lowest group's mean plus {count:g} SD.</source>
+   <translation>阈值是最低一组的均值加 {count:g} 个标准差。</translation>
+  </message>
+  <message>
+   <source>Above</source>
+   <translation>上方</translation>
+  </message>
+  <message>
+   <source>Prevalence</source>
+   <translation>阳性率</translation>
+  </message>
+  <message>
+   <source>Unclear</source>
+   <translation>不确定</translation>
+  </message>
+  <message>
+   <source>Prevalence is the share of the rows above it, with Wilson's 95% interval. It takes the threshold as given, and does not allow for the groups' overlap.</source>
+   <translation>阳性率是高于阈值的行所占的比例，附 Wilson 95% 区间。它把阈值视为给定，不考虑各组的重叠。</translation>
+  </message>
+  <message>
+   <source>Unclear rows are intervals that reach across it, and are not counted.</source>
+   <translation>不确定的行是跨过阈值的区间，不计入。</translation>
+  </message>
+  <message>
+   <source>Controls are not counted.</source>
+   <translation>对照不计入。</translation>
+  </message>
+  <message>
+   <source>{name}, mean (SE)</source>
+   <translation>{name}，均值（标准误）</translation>
+  </message>
+  <message>
+   <source>Means and percentages allow for wrong labels (BCH weights). p tests that the groups do not differ.</source>
+   <translation>均值和百分比已考虑标签可能有误（BCH 权重）。p 检验的是各组没有差别。</translation>
+  </message>
+  <message>
+   <source>The analysis was repeated on {name}, which has {now:,} rows where there were {before:,}. New rows: {added:,}. Gone: {removed:,}. An edited row counts as both.</source>
+   <translation>已在 {name} 上重复分析，它现有 {now:,} 行，原为 {before:,} 行。新增：{added:,}。消失：{removed:,}。被修改的行两者都计。</translation>
+  </message>
+  <message>
+   <source>Share before</source>
+   <translation>原占比</translation>
+  </message>
+  <message>
+   <source>Share now</source>
+   <translation>现占比</translation>
+  </message>
+  <message>
+   <source>Median before</source>
+   <translation>原中位数</translation>
+  </message>
+  <message>
+   <source>Median now</source>
+   <translation>现中位数</translation>
+  </message>
+  <message>
+   <source>The medians are of {name}.</source>
+   <translation>中位数是 {name} 的。</translation>
+  </message>
+  <message>
+   <source>Your threshold, {value}: {count:,.0f} rows above</source>
+   <translation>你的阈值 {value}：{count:,.0f} 行高于它</translation>
+  </message>
+  <message>
+   <source>{line}; sensitivity {sensitivity:.1%}, specificity {specificity:.1%}</source>
+   <translation>{line}；灵敏度 {sensitivity:.1%}，特异度 {specificity:.1%}</translation>
+  </message>
+  <message>
+   <source>Each column was fitted on its own in each level of {name}.</source>
+   <translation>每一列在 {name} 的每个水平内分别拟合。</translation>
+  </message>
+  <message>
+   <source>Each column was fitted on its own.</source>
+   <translation>每一列分别拟合。</translation>
+  </message>
+  <message>
+   <source>Each level of {name} was fitted on its own.</source>
+   <translation>{name} 的每个水平分别拟合。</translation>
+  </message>
+  <message>
+   <source>The number of components, {k}, was set by hand.</source>
+   <translation>分量数 {k} 是手动设定的。</translation>
+  </message>
+  <message>
+   <source>The levels have the number of bells and the shape with the least BIC in total.</source>
+   <translation>各水平采用 BIC 总和最小的钟形个数和形状。</translation>
+  </message>
+  <message>
+   <source>Groups are matched by the order of their means.</source>
+   <translation>各组按均值的顺序对应。</translation>
+  </message>
+  <message>
+   <source>Each group is matched to the nearest in the level before.</source>
+   <translation>每组对应前一水平中最近的组。</translation>
+  </message>
+  <message>
+   <source>These were fitted again by hand: {names}.</source>
+   <translation>这些经人工重新拟合：{names}。</translation>
+  </message>
+  <message>
+   <source>There is some doubt about {some} of the {count} fits.</source>
+   <translation>{count} 个拟合中有 {some} 个存疑。</translation>
+  </message>
+  <message>
+   <source>{some} of the {count} could not be fitted.</source>
+   <translation>{count} 个中有 {some} 个无法拟合。</translation>
+  </message>
+  <message>
+   <source>Further warnings: {count}. Each fit shows its own in Watch.</source>
+   <translation>另有警告：{count} 条。各拟合的警告见“观察”。</translation>
+  </message>
+  <message>
+   <source>? marks a doubtful fit. The verdict says why.</source>
+   <translation>? 标出存疑的拟合，原因见结论。</translation>
+  </message>
+  <message>
    <source>Effective rows</source>
    <translation>有效行数</translation>
   </message>
@@ -3035,6 +3463,10 @@
    <translation>这些比率是把高于此线的值判为阳性时模型的预期。</translation>
   </message>
   <message>
+   <source>The cut-off is for the overall shares; each level's labels follow its own.</source>
+   <translation>分界值对应总体占比；各水平的标签依其自身的占比而定。</translation>
+  </message>
+  <message>
    <source>They leave the background out.</source>
    <translation>其中不含背景。</translation>
   </message>
@@ -3045,10 +3477,6 @@
   <message>
    <source>Resamples that collapsed or did not converge ({failed}) were left out.</source>
    <translation>坍缩或未收敛的重抽样（{failed} 次）已略去。</translation>
-  </message>
-  <message>
-   <source>Brackets give 95% intervals from {count} bootstrap resamples.</source>
-   <translation>括号内为 {count} 次自助重抽样给出的 95% 区间。</translation>
   </message>
   <message>
    <source>A cut-off did not exist in {count} of them.</source>
@@ -3331,10 +3759,6 @@
    <translation>其他解读：{readings}。</translation>
   </message>
   <message>
-   <source>The number of components, {k}, was set by hand.</source>
-   <translation>分量数 {k} 是手动设定的。</translation>
-  </message>
-  <message>
    <source>The fit shown here, with K = {k}, was picked by hand from a comparison of models.</source>
    <translation>这里显示的拟合（K = {k}）是从模型比较中手动选出的。</translation>
   </message>
@@ -3369,6 +3793,22 @@
   <message>
    <source>A random {count:,} rows were checked.</source>
    <translation>检查的是随机抽取的 {count:,} 行。</translation>
+  </message>
+  <message>
+   <source>Share, %</source>
+   <translation>占比，%</translation>
+  </message>
+  <message>
+   <source>Bars are 95% intervals.</source>
+   <translation>误差线为 95% 区间。</translation>
+  </message>
+  <message>
+   <source>Each group's median and middle 68%, which for a normal bell are its mean and one SD each way.</source>
+   <translation>各组的中位数和中间 68%；对正态钟形即均值及其两侧各一个标准差。</translation>
+  </message>
+  <message>
+   <source>Hollow points are of doubtful fits.</source>
+   <translation>空心点来自存疑的拟合。</translation>
   </message>
   <message>
    <source>normal bells</source>
@@ -3647,6 +4087,14 @@
    <translation>点很密集时，K-Means 不一致的行显示为深灰色。</translation>
   </message>
   <message>
+   <source>The curves and borders have the overall shares, and the rows' colours their own level's.</source>
+   <translation>曲线和边界采用总体占比，各行的颜色采用其所在水平的占比。</translation>
+  </message>
+  <message>
+   <source>Controls are not in the bars.</source>
+   <translation>直方图不含对照。</translation>
+  </message>
+  <message>
    <source>The axes have the final scales, so this step's bells are drawn approximately.</source>
    <translation>坐标轴采用最终尺度，因此这一步的钟形曲线是近似绘制的。</translation>
   </message>
@@ -3693,6 +4141,14 @@
   <message>
    <source>Responsibility, 0 to 1</source>
    <translation>响应度，0 至 1</translation>
+  </message>
+  <message>
+   <source>? marks a doubtful fit.</source>
+   <translation>? 标出存疑的拟合。</translation>
+  </message>
+  <message>
+   <source>There are {count} panels, shown {most} at a time.</source>
+   <translation>共有 {count} 个面板，每次显示 {most} 个。</translation>
   </message>
   <message>
    <source>{name}, power scale</source>
@@ -3743,6 +4199,14 @@
    <translation>模型中 {name} 的尺度要求取值大于 0，但第 {row} 行是 {value:g}。</translation>
   </message>
   <message>
+   <source>{name} cannot hold groups: it needs from 1 to {most} different values.</source>
+   <translation>{name} 不能作为分组：它需要有 1 到 {most} 个不同的取值。</translation>
+  </message>
+  <message>
+   <source>Every row has a group in {name}, so none is left to estimate the shares from.</source>
+   <translation>每一行在 {name} 中都已有所属的组，没有剩下的行可用来估计占比。</translation>
+  </message>
+  <message>
    <source>K-Means sees little but {name}, whose numbers vary far more than the other columns'.</source>
    <translation>K-Means 几乎只看得到 {name}，因为它的数值变化远大于其他各列。</translation>
   </message>
@@ -3757,6 +4221,14 @@
   <message>
    <source>{count} resamples give only rough 95% intervals. Use 500 or more.</source>
    <translation>{count} 次重抽样只能给出粗略的 95% 区间。请用 500 次以上。</translation>
+  </message>
+  <message>
+   <source>Only the rows in which {filter} were fitted. If the same groups occur elsewhere, split by {name} instead: all the rows then shape the bells, and a rare group's share is far more reliable.</source>
+   <translation>只拟合了满足 {filter} 的行。如果别处也有同样的组，请改为按 {name} 拆分：这样所有行都参与决定钟形，稀少组的占比会可靠得多。</translation>
+  </message>
+  <message>
+   <source>Split by {name}</source>
+   <translation>按 {name} 拆分</translation>
   </message>
   <message>
    <source>{name} has cells that are not numbers ({count:,}), such as “{example}” in row {row}. They are treated as empty.</source>
@@ -3983,12 +4455,24 @@
    <translation>至少 {value:.12g}</translation>
   </message>
   <message>
+   <source>A share cannot be held while each level has shares of its own.</source>
+   <translation>每个水平各有占比时，不能固定占比。</translation>
+  </message>
+  <message>
+   <source>A mean or a spread cannot be held while spreads grow with the means.</source>
+   <translation>离散度随均值增大时，不能固定均值或离散度。</translation>
+  </message>
+  <message>
    <source>The start has {given} columns, but the fit has {count}: {names}.</source>
    <translation>初值有 {given} 列，而拟合有 {count} 列：{names}。</translation>
   </message>
   <message>
    <source>The start is far from the data. Give it in the columns' own units.</source>
    <translation>初值离数据太远。请使用各列自身的单位。</translation>
+  </message>
+  <message>
+   <source>Testing whether the shares are equal</source>
+   <translation>正在检验占比是否相等</translation>
   </message>
   <message>
    <source>Checking the fit</source>
@@ -4047,8 +4531,28 @@
    <translation>每一列都除以了其标准差（方差以 n 为分母）。</translation>
   </message>
   <message>
-   <source>Above</source>
-   <translation>上方</translation>
+   <source>{name} holds ids or dates, which the groups cannot be compared on.</source>
+   <translation>{name} 是编号或日期，不能用来比较各组。</translation>
+  </message>
+  <message>
+   <source>{name} has cells that are limits, which have no mean.</source>
+   <translation>{name} 含有表示界限的单元格，无法求均值。</translation>
+  </message>
+  <message>
+   <source>{name} has over {most} different values, too many to compare on.</source>
+   <translation>{name} 的不同取值超过 {most} 个，太多，无法比较。</translation>
+  </message>
+  <message>
+   <source>There is only one group, so there is nothing to compare on {name}.</source>
+   <translation>只有一个组，在 {name} 上无可比较。</translation>
+  </message>
+  <message>
+   <source>The labels are too uncertain for the groups to be compared on {name}.</source>
+   <translation>标签太不确定，无法在 {name} 上比较各组。</translation>
+  </message>
+  <message>
+   <source>Some group has too few values of {name}, or they are all the same.</source>
+   <translation>某一组的 {name} 数值太少，或者全都相同。</translation>
   </message>
   <message>
    <source>Below</source>
@@ -4171,8 +4675,12 @@
    <translation>{name} 的下限必须低于其上限。</translation>
   </message>
   <message>
-   <source>Row {row} was left out by hand, and {name} has no row with the same cells. Fit that table afresh.</source>
-   <translation>第 {row} 行是手动排除的，而 {name} 中没有内容相同的行。请重新拟合那张表。</translation>
+   <source>A threshold is a number, or like sd:3 or specificity:0.99. “{text}” is not.</source>
+   <translation>阈值应是一个数，或形如 sd:3、specificity:0.99。“{text}”不是。</translation>
+  </message>
+  <message>
+   <source>{table} lacks columns that the analysis needs: {names}.</source>
+   <translation>{table} 缺少分析所需的列：{names}。</translation>
   </message>
   <message>
    <source>The likelihood settled at iteration {count}.</source>
@@ -4195,6 +4703,26 @@
    <translation>已用保存的模型 {name} 标记。未进行拟合。</translation>
   </message>
   <message>
+   <source>One group fewer has a better BIC, so not all of these may be real.</source>
+   <translation>少一个组的 BIC 更好，所以这些组未必都真实存在。</translation>
+  </message>
+  <message>
+   <source>It has not been fitted.</source>
+   <translation>尚未拟合。</translation>
+  </message>
+  <message>
+   <source>Levels with their own bells must share one axis, which a fitted scale would not give. Use Log.</source>
+   <translation>各有钟形的水平必须共用一个坐标轴，拟合出的尺度做不到这一点。请用对数。</translation>
+  </message>
+  <message>
+   <source>Fitting {name}</source>
+   <translation>正在拟合 {name}</translation>
+  </message>
+  <message>
+   <source>Comparing models for {name}</source>
+   <translation>正在为 {name} 比较模型</translation>
+  </message>
+  <message>
    <source>Saving {name}</source>
    <translation>正在保存 {name}</translation>
   </message>
@@ -4203,8 +4731,16 @@
    <translation>{name} 已损坏，或不是 GMM Studio 项目。</translation>
   </message>
   <message>
-   <source>{name} cannot hold groups: it needs from 1 to {most} different values.</source>
-   <translation>{name} 不能作为分组：它需要有 1 到 {most} 个不同的取值。</translation>
+   <source>{text}</source>
+   <translation>{text}</translation>
+  </message>
+  <message>
+   <source>{name} names {count} groups, which is more than the {k} that are to be fitted.</source>
+   <translation>{name} 给出了 {count} 个组，多于要拟合的 {k} 个。</translation>
+  </message>
+  <message>
+   <source>Fit {count} groups</source>
+   <translation>拟合 {count} 个组</translation>
   </message>
   <message>
    <source>{k} groups cannot be found: the data have only {count} different rows.</source>
@@ -4213,6 +4749,10 @@
   <message>
    <source>Heavy tails cannot be fitted to rows with limits or classes in more than one column.</source>
    <translation>若某些行在不止一列中含有界限或分组区间，则无法拟合厚尾。</translation>
+  </message>
+  <message>
+   <source>Spreads can grow with the means only for values of 0 or more, as they were recorded.</source>
+   <translation>只有按原样记录且不小于 0 的数值，离散度才能随均值增大。</translation>
   </message>
   <message>
    <source>The columns' scales are too far apart for this shape. Standardise them, or choose another shape.</source>
@@ -4227,12 +4767,28 @@
    <translation>绘制的数据</translation>
   </message>
   <message>
+   <source>Painted points would have no level and no known group. Stop splitting and anchoring first.</source>
+   <translation>画出的点既没有水平也没有已知的组。请先取消拆分和对照。</translation>
+  </message>
+  <message>
    <source>Painting needs plain numbers, with no limits, classes or special values.</source>
    <translation>绘制数据需要普通的数，不能有界限、分组区间或特殊值。</translation>
   </message>
   <message>
    <source>Painting needs one or two fitted columns, no counts, and at most {most:,} rows.</source>
    <translation>绘制要求拟合一列或两列、没有频数列，且不超过 {most:,} 行。</translation>
+  </message>
+  <message>
+   <source>These tails are so heavy that the group has no SD. Set the threshold by its specificity.</source>
+   <translation>尾部太厚，该组没有标准差。请按特异度设定阈值。</translation>
+  </message>
+  <message>
+   <source>That rule puts the threshold past every value that the fitted scale can have.</source>
+   <translation>按该规则，阈值超出了拟合尺度所能取的一切数值。</translation>
+  </message>
+  <message>
+   <source>All pairs</source>
+   <translation>所有列对</translation>
   </message>
   <message>
    <source>Principal components</source>
@@ -4355,6 +4911,10 @@
    <translation>第 {number} 张模拟表，共 {total} 张</translation>
   </message>
   <message>
+   <source>SD ∝ mean</source>
+   <translation>标准差 ∝ 均值</translation>
+  </message>
+  <message>
    <source>Own spread</source>
    <translation>方差各异</translation>
   </message>
@@ -4363,8 +4923,8 @@
    <translation>方差相等</translation>
   </message>
   <message>
-   <source>There is no covariance shape called {name}. Use full, tied, diag, spherical, auto or one of {codes}.</source>
-   <translation>没有名为 {name} 的协方差形状。请使用 full、tied、diag、spherical、auto 或下列之一：{codes}。</translation>
+   <source>There is no covariance shape called {name}. Use full, tied, diag, spherical, proportional, auto or one of {codes}.</source>
+   <translation>没有名为 {name} 的协方差形状。请使用 full、tied、diag、spherical、proportional、auto 或 {codes} 之一。</translation>
   </message>
   <message>
    <source>The parameters must hold weights, means and covariances, as lists of numbers.</source>

@@ -5,7 +5,7 @@ import subprocess
 import sys
 
 USUAL = ["iterations", "defaults", "sweeps", "values", "window", "startup", "scale", "memory"]
-SLOW = ["groups", "searches", "coverage", "stress"]
+SLOW = ["groups", "searches", "coverage", "conditions", "stress"]
 
 if __name__ == "__main__":
     if len(sys.argv) > 1:

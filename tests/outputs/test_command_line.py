@@ -273,6 +273,8 @@ def test_export_repeats_a_project_on_another_table(cli, tmp_path):
     first = cli("fit", tmp_path / "first.csv", *options, "--save", tmp_path / "p.gmmstudio")
     assert cli("export", tmp_path / "p.gmmstudio", "--json") == first
     again = cli("export", tmp_path / "p.gmmstudio", "--refit", tmp_path / "rest.csv", "--json")
+    shared = len(frame[:136].unique().join(frame[136:].unique(), frame.columns))
+    assert again.pop("changes") == {"rows_before": 136, "added": 136 - shared, "removed": 136 - shared}
     assert again == cli("fit", tmp_path / "rest.csv", *options)
 
 

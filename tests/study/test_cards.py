@@ -12,10 +12,11 @@ from sklearn.mixture import GaussianMixture
 from gmm_studio.data.reading import read_table
 from gmm_studio.export.card import write_card
 from gmm_studio.mixture.parameters import Mixture
-from gmm_studio.results.cards import Subject, card_of, keys_for
+from gmm_studio.results.cards import card_of, keys_for
 from gmm_studio.results.markup import as_delimited, as_html
 from gmm_studio.results.means import heat_map, suggested_names
 from gmm_studio.results.models import posterior_listing
+from gmm_studio.results.subject import Subject
 from gmm_studio.results.tables import crossed, parameters
 from gmm_studio.study.applying import SavedModel, applied_run
 from gmm_studio.study.storage.project import Project, open_project, save_project

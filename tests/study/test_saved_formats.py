@@ -1,6 +1,7 @@
 """What earlier versions saved opens with the same rows, numbers and labels."""
 
 import json
+import re
 from pathlib import Path
 
 import numpy as np
@@ -60,7 +61,11 @@ def test_the_very_first_project(cli):
 @pytest.mark.parametrize("name", NAMES)
 def test_export_writes_the_saved_labels_and_model(cli, name, tmp_path):
     cli("export", FOLDER / f"{name}.gmmstudio", "--labels", tmp_path / "out.csv", "--model", tmp_path / "out.json")
-    assert (tmp_path / "out.csv").read_bytes() == (FOLDER / f"{name}.labels.csv").read_bytes()
+    written = (tmp_path / "out.csv").read_bytes()
+    if name == "limits":  # it has a threshold, whose column comes after those that the release wrote
+        assert written.splitlines()[0].endswith(b",above_threshold")
+        written = re.sub(rb",[^,\n]*\r\n", b"\r\n", written)
+    assert written == (FOLDER / f"{name}.labels.csv").read_bytes()
     saved = json.loads((FOLDER / f"{name}.model.json").read_text())
     del saved["program"]
     assert_kept(saved, json.loads((tmp_path / "out.json").read_text()))

@@ -69,7 +69,9 @@ def test_every_source_cell_comes_back(
     )
     (folder / "in.csv").write_bytes(text.getvalue().encode(encoding))
     labelling = labelling_of(folder / "in.csv")
-    np.testing.assert_array_equal(labelling.data.values[:, :7], values[:7].T)
+    table = labelling.extended.table
+    read = [table.numbers(name)[:7] for name in Study.of(table).choice.columns]
+    np.testing.assert_array_equal(read, values[:7].T)
     finish(write_labels(labelling, folder / "out.csv"))
     assert (folder / "out.csv").read_bytes().startswith(b"\xef\xbb\xbf")
     with open(folder / "out.csv", encoding="utf-8-sig", newline="") as file:

@@ -203,7 +203,13 @@ def test_compare_shares_axes_playhead_and_start(user):
 
 def test_dragging_the_cutoff_prices_another_threshold(user):
     user.drag((user.fit().cutoffs[0].value, 0.1), (65, 0.1))
-    assert user.session.view.threshold == pytest.approx(65, abs=0.1)
+    value = user.session.study.questions.rule_for("height").number
+    assert value == pytest.approx(65, abs=0.1)
+    user.menu("Copy the labels")
+    user.settle()
+    lines = [line.split("\t") for line in QApplication.clipboard().text().splitlines()[1:]]
+    assert [line[-1] for line in lines] == [str(int(float(line[1]) > value)) for line in lines]
+    QApplication.clipboard().clear()
     assert "Your threshold" in user.window.watch.result.scores.text()
     assert "Your threshold" in user.read_card("cutoffs")
 

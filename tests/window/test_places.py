@@ -53,7 +53,7 @@ def test_a_card_is_copied_as_a_table_and_ticks_names_and_figure_settings_are_sav
     assert "<table" in content.html()
     QApplication.clipboard().clear()
 
-    name = user.card("profile").controls.names[0]
+    name = user.card("profile").controls.names.fields[0]
     QTest.keyClicks(name, "setosa")
     user.press(Qt.Key.Key_Return, name)
     user.window.places["results"].contents.item(list(CARDS).index("kmeans")).setCheckState(Qt.CheckState.Checked)

@@ -11,11 +11,15 @@ from gmm_studio.gui.dialogs.filtering import FilterDialog
 from gmm_studio.gui.session.session import Session
 from gmm_studio.gui.widgets import menu_text, typed_number
 from gmm_studio.messages import mark, tr
+from gmm_studio.study.outcomes import could_be_outcome
 from gmm_studio.study.study import Study
 from gmm_studio.study.wording import SCALE_TITLES
 
 ROLES = {
     "fit": (mark("Fit"), mark("Fit this column")),
+    "split": (mark("Split"), mark("Split by this column: a result for each of its levels")),
+    "controls": (mark("Controls"), mark("Controls: a filled cell names its row's group")),
+    "outcome": (mark("Outcome"), mark("Outcome: compare the groups on it")),
     "groups": (mark("Known"), mark("Known groups, to compare with")),
     "counts": (mark("Counts"), mark("Counts: how often each row occurred")),
     "weights": (mark("Weights"), mark("Weights: shares or percentages, which need not be whole")),
@@ -60,9 +64,12 @@ class ColumnMenu(QMenu):
                 self, tr(title), study.role(name) == role, partial(Study.with_role, name=name, role=role)
             )
             action.setEnabled(has_numbers or role not in ROLES_OF_NUMBERS)
+            action.setVisible(role != "outcome" or could_be_outcome(study.table.column(name)))
         self.addSeparator()
         if name in study.choice.columns:
             self._offer_scales(self.addMenu(tr("Scale")))
+            if len(study.choice.columns) > 1:
+                self._offer_all_scales(self.addMenu(tr("Scale of every ticked column")))
             self._offer_rules(self.addMenu(tr("Special values")))
         self.addAction(tr("Filter…"), lambda: FilterDialog(self._window, session, name).open())
 
@@ -70,6 +77,12 @@ class ColumnMenu(QMenu):
         current = self.session.study.choice.scale_of(self.name)
         for scale, hint in SCALE_HINTS.items():
             self._offer(menu, tr(hint), scale == current, partial(Study.with_scale, name=self.name, scale=scale))
+
+    def _offer_all_scales(self, menu: QMenu) -> None:
+        choice = self.session.study.choice
+        for scale, hint in SCALE_HINTS.items():
+            changes = choice.scale_fields(dict.fromkeys(choice.columns, scale))
+            self._offer(menu, tr(hint), replace(choice, **changes) == choice, partial(Study.choosing, **changes))
 
     def _offer_rules(self, menu: QMenu) -> None:
         for field, (title, _) in RULES.items():

@@ -108,7 +108,7 @@ class Exporting:
 
     def _labelling(self) -> Labelling:
         assert self.session.shown.finished
-        return Labelling.of(self.session.shown.finished, self.session.view.shows_kmeans)
+        return Labelling.of_study(self.session.study, self.session.view.shows_kmeans)
 
     def labels(self) -> None:
         self._save(tr("Export the labels"), tr("labels"), FORMATS, partial(write_labels, self._labelling()))

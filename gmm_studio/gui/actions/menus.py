@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QMenu, QMenuBar
 from gmm_studio.gui.actions.commands import Commands
 from gmm_studio.gui.actions.exporting import Exporting
 from gmm_studio.gui.actions.helping import Helping
-from gmm_studio.gui.actions.opening import Opening
+from gmm_studio.gui.actions.opening import Opening, can_stack
 from gmm_studio.gui.actions.projects import Projects
 from gmm_studio.gui.language import LANGUAGES
 from gmm_studio.gui.panels.plot import TOOLS, fill_layer_menu
@@ -22,6 +22,7 @@ from gmm_studio.gui.session.analyses import Analyst
 from gmm_studio.gui.session.fits import Fits, foremost_lane, stop_work
 from gmm_studio.gui.session.lessons import LessonPlayer
 from gmm_studio.gui.session.session import Session
+from gmm_studio.gui.session.source import SourceWatch
 from gmm_studio.gui.session.state import DRAWERS, NO_ROWS, PLACES
 from gmm_studio.messages import tr
 from gmm_studio.study.lessons import lessons
@@ -55,6 +56,7 @@ class Actions:
     opening: Opening
     exporting: Exporting
     helping: Helping
+    source: SourceWatch
 
 
 class Menus(QMenuBar):
@@ -94,6 +96,10 @@ class Menus(QMenuBar):
         making.addSeparator()
         opening.list_samples(making, presets=True)
         menu.addSeparator()
+        source = self._actions.source
+        add(menu, tr("Reload, and repeat the analysis"), source.reload, when=lambda: self.session.study.table.path)
+        add(menu, tr("Repeat on another table…"), self._repeat_elsewhere, when=self._has_result)
+        menu.addSeparator()
         add(menu, tr("Save project"), self._actions.projects.save, Standard.Save)
         add(menu, tr("Save project as…"), self._actions.projects.save_as, "Ctrl+Shift+S")
         menu.addSeparator()
@@ -102,6 +108,10 @@ class Menus(QMenuBar):
         add(menu, tr("Label this table with a saved model…"), self._apply_model)
         menu.addSeparator()
         add(menu, tr("Quit"), self._shell.close, "Ctrl+Q")
+
+    def _repeat_elsewhere(self) -> None:
+        if path := self._actions.opening.ask_for_table():
+            self._actions.source.reload(path)
 
     def _apply_model(self) -> None:
         if path := self._actions.exporting.ask_for_model():
@@ -114,7 +124,12 @@ class Menus(QMenuBar):
         add(menu, tr("Figure…"), exporting.figure, "Ctrl+E", self._has_data)
         add(menu, tr("Report…"), exporting.report, when=self._has_result)
         add(menu, tr("Animation…"), exporting.animation, when=self._has_result)
-        add(menu, tr("Model…"), exporting.model, when=self._has_result)
+        add(
+            menu,
+            tr("Model…"),
+            exporting.model,
+            when=lambda: self._has_result() and not self.session.study.choice.is_series,
+        )
         menu.addSeparator()
         add(menu, tr("Copy the plot"), exporting.copy_plot, "Ctrl+Shift+C", self._has_data)
         add(menu, tr("Copy the labels"), exporting.copy_labels, "Ctrl+Shift+L", self._has_result)
@@ -139,6 +154,7 @@ class Menus(QMenuBar):
         add(menu, tr("Redo"), session.redo, Standard.Redo, lambda: session.document.can_redo)
         menu.addSeparator()
         add(menu, tr("Paste a table"), self._actions.opening.paste, Standard.Paste)
+        add(menu, tr("Stack the ticked columns"), self._actions.opening.stack, when=lambda: can_stack(session.study))
         menu.addSeparator()
         add(menu, tr("Leave out the selected rows"), partial(edits.leave_out, session), "Ctrl+D", has_selection)
         add(menu, tr("Bring rows back"), partial(edits.bring_back, session), "Ctrl+Shift+D", has_left_out)
@@ -160,9 +176,9 @@ class Menus(QMenuBar):
         def analysis(text: str, name: str, start: Callable[[], None], card: str) -> None:
             add(menu, text, start, when=partial(analyst.can, name)).triggered.connect(lambda: session.go_to(card))
 
-        add(menu, tr("Fit"), fits.fit, "Ctrl+R", self._has_data)
+        add(menu, tr("Fit"), fits.fit, "Ctrl+R", lambda: session.can_fit)
         add(menu, tr("Stop"), partial(stop_work, fits), "Esc", lambda: foremost_lane(session))
-        add(menu, tr("Find the groups"), fits.find_groups, "Ctrl+G", self._has_data)
+        add(menu, tr("Find the groups"), fits.find_groups, "Ctrl+G", lambda: session.can_fit)
         analysis(tr("Add 95% intervals"), "intervals", analyst.intervals, "groups")
         analysis(tr("Is there another group?"), "test", analyst.test, "models")
         menu.addSeparator()

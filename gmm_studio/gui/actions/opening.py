@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -9,6 +10,7 @@ from PySide6.QtWidgets import QApplication, QMenu, QWidget
 
 from gmm_studio.data.reading import AUTOMATIC, EXTENSIONS, read_table
 from gmm_studio.data.samples import SAMPLES, sample_table
+from gmm_studio.data.stacking import stacked
 from gmm_studio.data.table import AmbiguousFile, ReadOptions
 from gmm_studio.gui.actions.projects import Projects
 from gmm_studio.gui.dialogs import files
@@ -34,6 +36,10 @@ def _study_of(source: Path | str, options: ReadOptions) -> Work[Study]:
     return Study.of(table)
 
 
+def can_stack(study: Study) -> bool:
+    return len(study.choice.columns) > 1 and not study.table.asked.stack
+
+
 class Opening:
     """Files, pasted text, samples and generated data all arrive through `adopt`."""
 
@@ -48,6 +54,22 @@ class Opening:
             self.window, self.preferences, tr("Open"), tr("Tables and projects"), [*EXTENSIONS, EXTENSION]
         ):
             self.open(path)
+
+    def ask_for_table(self) -> Path | None:
+        return files.ask_to_open(self.window, self.preferences, tr("Open"), tr("Tables"), EXTENSIONS)
+
+    def stack(self) -> None:
+        """The ticked columns become the levels of a split, in a table of their own."""
+        study = self.session.study
+
+        def make() -> Study:
+            return replace(
+                Study.of(stacked(study.table, study.choice.columns)),
+                settings=study.settings.searching(),
+                page=study.page,
+            )
+
+        self.session.loading.start(Job(work_of(make, Progress(Message("Preparing the data"))), self.adopt))
 
     def open(self, source: Path | str, options: ReadOptions = AUTOMATIC) -> None:
         """The file at a Path, or the text of a str. What is open stays open until the new table has been read."""

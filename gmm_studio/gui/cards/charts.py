@@ -35,12 +35,21 @@ class CardChart(Chart):
 
     def _depends_on(self) -> object:
         session = self.session
-        return session.shown.finished, session.sweep, session.view, session.study.page, self.size()
+        study = session.study
+        return (
+            session.shown.finished,
+            session.sweep,
+            session.view,
+            study.page,
+            study.series,
+            study.questions,
+            self.size(),
+        )
 
     def _plan(self) -> Callable[[], Figure] | None:
         request = self.session.plot_request()
         run = self.session.shown.finished
-        if not request or not run or not FIGURES[self.key].possible(run):
+        if not request or not run or not FIGURES[self.key].possible(request, run):
             return None
         request = replace(for_results(request), style=self.session.study.page)
         make = partial(FIGURES[self.key].make, request, run)

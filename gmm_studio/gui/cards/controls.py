@@ -5,60 +5,51 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from PySide6.QtGui import QIcon, QShowEvent
-from PySide6.QtWidgets import QGridLayout, QLineEdit, QWidget
-
 from gmm_studio.data.table import Kind
 from gmm_studio.gui import widgets
 from gmm_studio.gui.actions.menus import Actions
-from gmm_studio.gui.icons import icon
+from gmm_studio.gui.cards.following import Controls
+from gmm_studio.gui.cards.names import NameFields
+from gmm_studio.gui.cards.questions import OutcomeControls, ThresholdControls
 from gmm_studio.gui.panels.finding import PlanParts
-from gmm_studio.gui.session.analyses import LONGEST_NAME
-from gmm_studio.gui.widgets import Chooser, button, column, described, plain_text, row
+from gmm_studio.gui.widgets import Chooser, button, column, plain_text, row
 from gmm_studio.messages import tr
 from gmm_studio.mixture.families import families_for
 from gmm_studio.results.means import suggested_names
 from gmm_studio.results.verdicts import scored_name
 from gmm_studio.scene.charts.quantiles import MOST_PANELS
-from gmm_studio.scene.palette import Palette
 from gmm_studio.study.model_choice import tabled, untested
 from gmm_studio.study.page import PROFILE_OPTIONS
 from gmm_studio.study.run import Run
 from gmm_studio.study.wording import family_title
 
 CERTAINTIES = (0.75, 0.8, 0.9, 0.95, 0.99)
-NAMES_ACROSS = 4
 
 
-class Controls(QWidget):
-    """They follow the session while they are in view."""
-
-    def __init__(self, actions: Actions) -> None:
-        super().__init__()
-        self.session = actions.session
-        self.analyst = actions.analyst
-        self.session.changed.connect(self._changed)
-
-    def _changed(self) -> None:
-        if self.isVisible():
-            self.refresh(self.session.shown.finished)
-
-    def showEvent(self, event: QShowEvent) -> None:
-        self._changed()
-
-    def refresh(self, run: Run | None) -> None:
-        raise NotImplementedError
-
-
-class GroupControls(Controls):
+class IntervalControls(Controls):
     def __init__(self, actions: Actions) -> None:
         super().__init__(actions)
         hint = tr("Refit 500 resamples of the rows, to see how far each number could be off")
         self.intervals = button(tr("Add 95% intervals"), hint, self.analyst.intervals)
-        self.setLayout(row(self.intervals, None))
+        self.line = row(self.intervals, None)
+        self.setLayout(self.line)
 
     def refresh(self, run: Run | None) -> None:
-        self.intervals.setEnabled(self.analyst.can("intervals") and not (run and run.intervals))
+        are_lacking = any(not own.intervals for _, own in self.session.study.fitted)
+        self.intervals.setEnabled(self.analyst.can("intervals") and are_lacking)
+
+
+class GroupControls(IntervalControls):
+    """It has the names wherever there is no profile to name the groups from."""
+
+    def __init__(self, actions: Actions) -> None:
+        super().__init__(actions)
+        self.names = NameFields(actions)
+        self.line.addWidget(self.names, 3)
+
+    def refresh(self, run: Run | None) -> None:
+        super().refresh(run)
+        self.names.setVisible(run is not None and (run.mixture.d == 1 or self.session.study.choice.is_series))
 
 
 class CutoffControls(Controls):
@@ -137,8 +128,7 @@ class ProfileControls(Controls):
 
     def __init__(self, actions: Actions) -> None:
         super().__init__(actions)
-        self.names: list[QLineEdit] = []
-        self.grid = QGridLayout()
+        self.names = NameFields(actions)
         self.suggest = button(
             tr("Suggest names"), tr("Name each group by the columns in which it stands out"), self._suggest
         )
@@ -146,7 +136,7 @@ class ProfileControls(Controls):
             field: widgets.check(tr(title), tr(hint), partial(self._set, field))
             for field, (title, hint) in PROFILE_OPTIONS.items()
         }
-        self.setLayout(column(row(*self.options.values(), None, self.suggest), self.grid))
+        self.setLayout(column(row(*self.options.values(), None, self.suggest), self.names))
 
     def _set(self, field: str, on: bool) -> None:
         study = self.session.study
@@ -157,32 +147,9 @@ class ProfileControls(Controls):
         if run := self.session.shown.finished:
             self.analyst.rename(suggested_names(run))
 
-    def _typed(self, field: QLineEdit) -> None:
-        if field.isModified():
-            field.setModified(False)
-            self.analyst.restyle(self.names.index(field), name=field.text().strip())
-
-    def _add_name(self) -> None:
-        field = described(QLineEdit(maxLength=LONGEST_NAME), tr("Name"), tr("Type a name for this group"))
-        field.addAction(QIcon(), QLineEdit.ActionPosition.LeadingPosition)
-        field.editingFinished.connect(partial(self._typed, field))
-        self.grid.addWidget(field, *divmod(len(self.names), NAMES_ACROSS))
-        self.names.append(field)
-
     def refresh(self, run: Run | None) -> None:
         for name, box in self.options.items():
             box.setChecked(getattr(self.session.study.page, name))
-        if not run:
-            return
-        while len(self.names) < len(run.groups):
-            self._add_name()
-        for place, field in enumerate(self.names):
-            field.setVisible(place < len(run.groups))
-        for place, (field, group, colour) in enumerate(zip(self.names, run.groups, Palette.of(run.groups).colours), 1):
-            field.setPlaceholderText(tr("Name group {number}", number=place))
-            field.actions()[0].setIcon(icon("swatch", colour))
-            if not field.isModified():
-                field.setText(group.name)
 
 
 class FitControls(Controls):
@@ -217,6 +184,9 @@ class CrossControls(Controls):
 
 CONTROLS: dict[str, Callable[[Actions], Controls]] = {
     "groups": GroupControls,
+    "levels": IntervalControls,
+    "threshold": ThresholdControls,
+    "outcomes": OutcomeControls,
     "cutoffs": CutoffControls,
     "models": ModelControls,
     "profile": ProfileControls,

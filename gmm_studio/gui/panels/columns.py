@@ -36,7 +36,7 @@ def summary(column: Column) -> str:
 
 
 def _roles(study: Study) -> tuple[object, ...]:
-    return replace(study.choice, left_out=RowSet()), study.truth, study.row_names
+    return replace(study.choice, left_out=RowSet()), study.truth, study.row_names, study.questions.outcomes
 
 
 def _tag(study: Study, name: str) -> str:

@@ -7,11 +7,11 @@ from PySide6.QtWidgets import QLineEdit, QListWidget, QListWidgetItem, QMenu, QW
 
 from gmm_studio.data.table import Kind
 from gmm_studio.gui import widgets
-from gmm_studio.gui.actions.opening import Opening
+from gmm_studio.gui.actions.opening import Opening, can_stack
 from gmm_studio.gui.panels.columns import ColumnList
 from gmm_studio.gui.panels.source import SourceParts
 from gmm_studio.gui.session.session import Session
-from gmm_studio.gui.widgets import button, column, described, plain_text, row, tip
+from gmm_studio.gui.widgets import Chooser, button, column, described, plain_text, row, tip
 from gmm_studio.messages import tr
 from gmm_studio.study.storage.project import EXTENSION
 
@@ -79,6 +79,22 @@ class DataPanel(QWidget):
             ),
             lambda on: session.edit(session.study.choosing(standardize=on)),
         )
+        self.each = widgets.check(
+            tr("Fit each on its own"),
+            tr("A separate fit of each ticked column, with the same settings"),
+            lambda on: session.edit(session.study.choosing(each=on)),
+        )
+        self.stack = button(
+            tr("Stack them"),
+            tr("The ticked columns are samples of one measurement: put them under one another, and split by sample"),
+            opening.stack,
+        )
+        self.bells = Chooser(
+            tr("Levels"),
+            tr("Common bells suit a prevalence at several sites. Own bells suit groups that move, such as cohorts."),
+            lambda own: session.edit(session.study.choosing(separately=own)),
+            [(False, tr("Levels share their bells")), (True, tr("Each level has its own bells"))],
+        )
         self.columns = ColumnList(session)
         self.recent = RecentList(opening)
         self.recent_part = widgets.boxed(column(plain_text(tr("Recent"), "heading"), self.recent, spacing=2))
@@ -89,7 +105,10 @@ class DataPanel(QWidget):
             source.meanings,
             self.tools,
             self.columns,
+            self.bells,
             self.standardize,
+            row(self.each, None),
+            row(self.stack, None),
             source.status,
             row(source.leave, source.bring, spacing=3),
             source.unfilter,
@@ -122,6 +141,11 @@ class DataPanel(QWidget):
         self.columns.columns.follow(self.search.text() if many else "")
         self.columns.setMaximumHeight(len(table.columns) * (2 * self.fontMetrics().height() + 4) + 4)
         self.standardize.setChecked(choice.standardize)
-        self.standardize.setVisible(len(choice.columns) > 1)
+        self.standardize.setVisible(len(choice.columns) > 1 and not choice.each)
+        self.each.setChecked(choice.each)
+        self.each.setVisible(choice.each or (len(choice.columns) > 1 and not session.in_lesson))
+        self.stack.setVisible(can_stack(session.study) and not (choice.each or choice.by or session.in_lesson))
+        self.bells.pick(choice.separately)
+        self.bells.setVisible(choice.by is not None)
         self.recent.show_paths(self.preferences.recent)
         self.recent_part.setVisible(bool(self.recent.paths) and not session.in_lesson)

@@ -1,6 +1,5 @@
 """The Explain tab, and the tab with one row's arithmetic."""
 
-import math
 from collections.abc import Callable
 
 from PySide6.QtCore import QRectF, Qt
@@ -120,7 +119,7 @@ def row_html(request: PlotRequest) -> str:
         weight = sums.weights[bell]
         term = sums.log_terms[bell]
         share = _pointed(f"{sums.responsibilities[bell]:.4f}", group == winner)
-        lines.append([name, f"{weight:.4f}", from_log(term - math.log(weight)), from_log(term), share])
+        lines.append([name, f"{weight:.4f}", from_log(sums.log_densities[bell]), from_log(term), share])
         if sums.distances is not None and group < len(sums.distances):
             lines[-1].append(_pointed(number(sums.distances[group]), group == sums.distances.argmin()))
     bell_symbol = "N" if mixture.tails is None else "t"

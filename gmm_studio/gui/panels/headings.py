@@ -32,7 +32,7 @@ class Headings(QHeaderView):
         name = self._name_at(section)
         study = self.session.study
         if name is None:
-            return tr("Result")
+            return study.slot.column or tr("Result")
         return " · ".join(column_tags(study, name)) + " ▾" if name in study.table else ""
 
     def needed_width(self, section: int) -> int:

@@ -10,8 +10,9 @@ from PySide6.QtWidgets import QFrame
 from gmm_studio.gui import widgets
 from gmm_studio.gui.session.fits import Fits
 from gmm_studio.gui.widgets import button, column, plain_text, row
-from gmm_studio.messages import UserError, tr
-from gmm_studio.study.notice import Notice, problem_notice
+from gmm_studio.messages import Message, UserError, tr
+from gmm_studio.study.notice import Fix, Notice, problem_notice
+from gmm_studio.study.series import Series
 
 
 class Scope(Enum):
@@ -33,6 +34,7 @@ class NoticeBox(QFrame):
         self.session = fits.session
         self.notices: list[Notice] = []
         self._place = 0
+        self._series: tuple[Series | None, list[Notice]] = None, []
         self._obstacle: tuple[UserError | None, Notice | None] = None, None
         self.text = plain_text(wrap=True)
         self.text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
@@ -84,7 +86,7 @@ class NoticeBox(QFrame):
         run = shown.run
         if not run:
             return tr("Press Fit, and watch EM find the groups in these data.") if shown.prepared else ""
-        is_current = shown.live or run.settings == session.study.settings
+        is_current = shown.live or session.study.is_set_for(run)
         if run.origin.applied:
             return tr("Press Fit to refit the saved model to this table.")
         if shown.live or session.player.playing:
@@ -94,6 +96,8 @@ class NoticeBox(QFrame):
             )
         if not is_current:
             return tr("The settings have changed since this fit. Press Fit to use them.")
+        if session.view.panels and (session.study.shown_series or run.prepared.conditions.levels):
+            return tr("Step through the run with ← and →. Click a panel for a single plot, with handles to drag.")
         if not has_handles:
             return tr("Step through the run with ← and →. To move a group by hand, view one or two columns.")
         return tr("Step through the run with ← and →, or drag a mean to try another start.")
@@ -112,9 +116,22 @@ class NoticeBox(QFrame):
             return []
         notices = [*(session.shown.prepared.notices if session.shown.prepared else ())]
         is_at_rest = not session.player.playing and session.interaction.tool == "move"
-        if run and self.scope is Scope.EVERYTHING and is_at_rest and run.settings == session.study.settings:
+        if run and self.scope is Scope.EVERYTHING and is_at_rest and session.study.is_set_for(run):
             notices += run.notices
+            notices += self._of_the_series()
         return notices
+
+    def _of_the_series(self) -> list[Notice]:
+        series = self.session.study.shown_series
+        if series is not self._series[0]:
+            members = series.members if series else ()
+            names = [member.slot.title for member in members if member.doubts or member.problem]
+            message = Message(
+                "These fits are doubtful or failed: {names}.", names="; ".join(names[:8]) + "; …" * (len(names) > 8)
+            )
+            why = Fix(Message("See why"), act=lambda: self.session.go_to("verdict"))
+            self._series = series, [Notice("doubtful", message, (why,))] if names else []
+        return self._series[1]
 
     def refresh(self) -> None:
         session = self.session

@@ -16,7 +16,7 @@ from gmm_studio.gui.session.fits import Fits
 from gmm_studio.gui.widgets import Chooser, button, column, plain_text, row, set_quietly, show_text, spin
 from gmm_studio.messages import tr
 from gmm_studio.mixture.em.loop import Ending
-from gmm_studio.mixture.families import Family, families_for
+from gmm_studio.mixture.families import PROPORTIONAL, Family, families_for
 from gmm_studio.mixture.search.parts import Variant
 from gmm_studio.render.colours import LIGHT
 from gmm_studio.render.layout import paint_figure
@@ -36,6 +36,16 @@ def _family_icon(family: Family, d: int) -> QIcon:
     with QPainter(pixmap) as painter:
         paint_figure(painter, Figure((family_picture(family, d),)), QRectF(0, 0, ICON.width(), ICON.height()), LIGHT)
     return QIcon(pixmap)
+
+
+def _shapes_for(d: int) -> list[Family]:
+    return [*families_for(d), PROPORTIONAL] if d == 1 else families_for(d)
+
+
+def _shape_hint(family: Family, d: int) -> str:
+    if family is PROPORTIONAL:
+        return tr("Each SD is the same fraction of its mean, as in cohorts")
+    return tr("mclust calls this {code}", code=family.volume.value if d == 1 else family.code)
 
 
 class ParameterPanel(QWidget):
@@ -159,11 +169,11 @@ class ParameterPanel(QWidget):
     @property
     def _columns(self) -> int:
         prepared = self.session.shown.prepared
-        return prepared.data.d if prepared else len(self.session.study.choice.columns)
+        return prepared.data.d if prepared else len(self.session.study.shown_choice.columns)
 
     def _draw_shapes(self, places: Iterable[int]) -> None:
         """Only when they come into view: all 14 at once would hold up the opening of a table."""
-        families = families_for(self._columns)
+        families = _shapes_for(self._columns)
         for place in places:
             if self.shape.itemIcon(place).isNull():
                 self.shape.setItemIcon(place, _family_icon(families[place], self._columns))
@@ -172,12 +182,12 @@ class ParameterPanel(QWidget):
         session = self.session
         settings = session.study.settings
         d = self._columns
-        families = families_for(d)
+        families = _shapes_for(d)
         if self.shape.offer((family.code, family_title(family, d)) for family in families):
             for place, family in enumerate(families):
                 self.shape.setItemData(
                     place,
-                    tr("mclust calls this {code}", code=family.volume.value if d == 1 else family.code),
+                    _shape_hint(family, d),
                     Qt.ItemDataRole.ToolTipRole,
                 )
         self.shape.pick(settings.family(d).code)
@@ -202,11 +212,11 @@ class ParameterPanel(QWidget):
         parts = parts_title(Variant(settings.heavy_tails, settings.background)) if self.advanced.isHidden() else ""
         show_text(self.parts, parts and tr("With {parts}", parts=parts))  # or the next fit would have them unseen
         self.starts.setEnabled(not settings.given)
-        self.find_k.setEnabled(bool(session.shown.prepared))
+        self.find_k.setEnabled(session.can_fit)
         self.fit.setText(
             tr("Stop") if session.fitting.busy else tr("Fit from here") if session.shown.draft else tr("Fit")
         )
-        self.fit.setEnabled(bool(session.shown.prepared) or session.preparing.busy)
+        self.fit.setEnabled(session.can_fit or session.preparing.busy)
 
 
 def _form(*fields: QWidget) -> QFormLayout:

@@ -18,7 +18,8 @@ from gmm_studio.messages import mark, tr
 from gmm_studio.render.legend import legend_for, paint_symbols
 from gmm_studio.render.text import metrics_for
 from gmm_studio.scene.plot.layers import LAYERS
-from gmm_studio.scene.plot.request import matrix, matrix_columns
+from gmm_studio.scene.plot.panels import MOST_PANELS_IN_VIEW, arranged, cells_of_request, main_figure
+from gmm_studio.scene.plot.request import matrix_columns
 from gmm_studio.scene.primitives import Figure, Key
 from gmm_studio.study.view import PROJECTIONS
 
@@ -83,6 +84,9 @@ class PlotPanel(QWidget):
         self.projection = Chooser(tr("View"), tr("How to look at the data"), self._choose_view).snug()
         self.across = Chooser(tr("Across"), tr("The column on the horizontal axis"), partial(self._choose, "x"))
         self.up = Chooser(tr("Up"), tr("The column on the vertical axis"), partial(self._choose, "y"))
+        self.first = Chooser(
+            tr("Panels"), tr("Which panels to show"), lambda first: session.look(first_panel=first)
+        ).snug()
         self.tools = {
             name: tool(name, tr(title), tr(hint), partial(session.use, name)) for name, (title, hint) in TOOLS.items()
         }
@@ -95,7 +99,7 @@ class PlotPanel(QWidget):
         self.caption = plain_text(kind="caption", wrap=True)
         self.caption.setContentsMargins(8, 0, 8, 2)
         self.compare: ComparePanel | None = None  # made when it is first wanted
-        self.matrix = Chart(tr("All pairs"))
+        self.matrix = Chart(tr("Panels"))  # all pairs, or one for each level or column
         self.pages = QStackedWidget()
         self.pages.addWidget(widgets.boxed(column(self.legend, self.plot, self.caption, grow=self.plot, spacing=0)))
         self.pages.addWidget(self.matrix)
@@ -103,6 +107,7 @@ class PlotPanel(QWidget):
             self.projection,
             self.across,
             self.up,
+            self.first,
             None,
             row(*self.tools.values(), self.home, spacing=0),
             self.layers,
@@ -113,7 +118,7 @@ class PlotPanel(QWidget):
             chooser.setMaximumWidth(170)
         self.setLayout(column(widgets.framed("card", column(bar, self.pages, grow=self.pages, spacing=0, margin=1))))
         self.redraw = Redraw(self.matrix, session, self._plan_matrix, self.matrix.show_figure)
-        self.matrix.clicked.connect(self._open_pair)
+        self.matrix.clicked.connect(self._open_cell)
         self.plot.drawn.connect(self._drawn)
         session.changed.connect(self.refresh)
         self.refresh()
@@ -122,8 +127,13 @@ class PlotPanel(QWidget):
         """EM beside K-Means keeps the projection that was on show."""
         if kind == "compare":
             self.session.look(compare=True)
+        elif kind == "panels":
+            self.session.look(panels=True, compare=False)
         else:
-            self.session.look(projection=kind, compare=False)
+            is_chosen_over_panels = "panels" in dict(self.projection.options)
+            self.session.look(
+                projection=kind, compare=False, panels=self.session.view.panels and not is_chosen_over_panels
+            )
 
     def _choose(self, axis: str, column: int) -> None:
         """Choosing the other axis' column swaps the two."""
@@ -140,10 +150,16 @@ class PlotPanel(QWidget):
     def _plan_matrix(self) -> Callable[[], Figure] | None:
         request = self.session.plot_request()
         size = (self.matrix.width(), self.matrix.height())
-        return partial(matrix, request, size) if request and request.is_matrix else None
+        return partial(main_figure, request, size) if request and (request.is_matrix or request.has_panels) else None
 
-    def _open_pair(self, place: int, _: QPointF) -> None:
-        if request := self.session.plot_request():
+    def _open_cell(self, place: int, _: QPointF) -> None:
+        request = self.session.plot_request()
+        if request and request.has_panels:
+            cells = arranged(request)[0]
+            if place < len(cells) and (cell := cells[place]) and not self.session.fitting.busy:
+                self.session.edit(self.session.study.focusing(cell.slot) if request.series else self.session.study)
+                self.session.look(panels=False)
+        elif request:
             columns = matrix_columns(request)
             up, across = divmod(place, len(columns))
             self.session.look(projection="column" if up == across else "pair", x=columns[across], y=columns[up])
@@ -159,16 +175,25 @@ class PlotPanel(QWidget):
         names = session.shown.prepared.columns if session.shown.prepared else ()
         kinds = [kind for kind in PROJECTIONS if len(names) > 2 or kind in ("pair", "column", view.projection)]
         titles = {kind: PROJECTIONS[kind] for kind in (kinds if len(names) > 1 else ["column"])}
+        request = session.plot_request()
+        has_panels = bool(request and request.has_panels)
+        if request and request.can_have_panels:
+            titles["panels"] = mark("A panel for each")
         titles["compare"] = mark("EM beside K-Means")
+        count = len(cells_of_request(request)) if request and has_panels else 0
+        firsts = range(0, count, MOST_PANELS_IN_VIEW)
+        self.first.offer((first, f"{first + 1}–{min(first + MOST_PANELS_IN_VIEW, count)}") for first in firsts)
+        self.first.pick(view.first_panel)
+        self.first.setVisible(len(firsts) > 1)
         self.projection.offer((kind, tr(title)) for kind, title in titles.items())
-        self.projection.pick("compare" if view.compare else view.projection)
+        self.projection.pick("compare" if view.compare else "panels" if has_panels else view.projection)
         for chooser, place, projections in zip(
             (self.across, self.up), view.columns(max(len(names), 1)), (("pair", "column"), ("pair",))
         ):
             chooser.offer(enumerate(names))
             chooser.pick(place)
             chooser.setVisible(len(names) > 1 and view.projection in projections)
-        is_matrix = view.projection == "matrix" and len(names) > 1 and not view.compare
+        is_matrix = has_panels or bool(request and request.is_matrix)
         if view.compare and not self.compare:
             self.compare = ComparePanel(session)
             self.pages.addWidget(self.compare)

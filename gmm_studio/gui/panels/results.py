@@ -21,14 +21,17 @@ from gmm_studio.messages import UserError, percent, tr
 from gmm_studio.mixture.em.loop import Step
 from gmm_studio.results.cells import apart_notes
 from gmm_studio.results.facts import run_title
-from gmm_studio.results.tables import agreement_text, cutoff_listing
+from gmm_studio.results.questions import threshold_line
+from gmm_studio.results.tables import agreement_text
 from gmm_studio.results.verdicts import brief_verdict, doubt, finding, joined_by_hand, verdict_sentences
 from gmm_studio.scene.playhead import Snapshot
 from gmm_studio.scene.plot.request import PlotRequest
 from gmm_studio.scene.tally import Tally, tally
 from gmm_studio.study.editing import with_tails
 from gmm_studio.study.run import Run
+from gmm_studio.study.series import Slot
 from gmm_studio.study.study import Study
+from gmm_studio.study.thresholds import usable_threshold
 
 
 class CheckedEntry(QStyledItemDelegate):
@@ -65,6 +68,11 @@ class ResultPanel(QWidget):
         self._study: Study | None = None
         self._said: object = None
         self.runs = Chooser(tr("Runs"), tr("Earlier runs. Choose one to see it again."), self._show_run)
+        self.member = Chooser(tr("Showing"), tr("The fit that the table and the single plot are of"), self._focus)
+        self.alone = button(
+            tr("Open alone"), tr("Make this fit an ordinary run, with all of its results"), self._open_alone
+        )
+        self.member_row = widgets.boxed(row(self.member, self.alone, grow=self.member))
         self.finding = plain_text(kind="heading", wrap=True)
         self.doubt = plain_text(kind="faint", wrap=True)
         self.which = Chooser(tr("Column"), tr("The column that the table describes"), lambda _: self.redraw.request())
@@ -93,6 +101,7 @@ class ResultPanel(QWidget):
         self.readings = Gallery(fits, brief=True)
         layout = column(
             row(plain_text(tr("Result"), "heading"), self.runs, grow=self.runs),
+            self.member_row,
             self.finding,
             self.doubt,
             self.readings,
@@ -153,6 +162,12 @@ class ResultPanel(QWidget):
             except UserError as error:
                 self.refuse(error)
 
+    def _focus(self, slot: Slot) -> None:
+        self.session.edit(self.session.study.focusing(slot), merge=self.member)
+
+    def _open_alone(self) -> None:
+        self.session.edit(self.session.study.alone())
+
     def _show_run(self, run: Run | None) -> None:
         if run:
             self.session.abandon()
@@ -165,11 +180,16 @@ class ResultPanel(QWidget):
             self._study = study
             self.refusal.hide()
         titles: list[tuple[Run | None, str]] = [(run, run_title(run, place)) for place, run in enumerate(study.runs)]
-        if not shown.finished:
+        if shown.finished not in study.runs:
             titles.append((None, tr("Earlier runs")))
         self.runs.offer(reversed(titles))
         self.runs.pick(shown.finished)
         self.runs.setVisible(len(titles) > 1)
+        self.member.offer((slot, slot.title) for slot in study.slots)
+        self.member.pick(study.slot)
+        self.member_row.setVisible(study.choice.is_series)
+        self.member_row.setEnabled(not self.session.fitting.busy)
+        self.alone.setEnabled(shown.finished is not None)
         run = None if shown.draft else shown.run
         self._show_finding()
         self.readings.setVisible(bool(run and run.sweep and run.sweep.complete and len(run.sweep.readings) > 1))
@@ -243,16 +263,8 @@ class ResultPanel(QWidget):
         else:
             yield tr("Log-likelihood {value}", value=score)
         yield from apart_notes(request.projections.prepared)
-        if request.run and request.view.threshold is not None and request.run.finished and request.run.cutoffs:
-            *_, (_, value, _, sensitivity, specificity, _) = cutoff_listing(
-                request.run, 0.9, request.view.threshold
-            ).rows
-            yield tr(
-                "Your threshold, {value}: sensitivity {sensitivity}, specificity {specificity}",
-                value=value,
-                sensitivity=sensitivity,
-                specificity=specificity,
-            )
+        if threshold := None if request.draft else usable_threshold(request.run, request.questions):
+            yield threshold_line(threshold)
         if counts.em:
             yield tr("{method}: {scores}", method=tr("EM"), scores=agreement_text(counts.em, known=True))
         if request.view.shows_kmeans and counts.disputed is not None:

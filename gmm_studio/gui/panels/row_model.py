@@ -6,12 +6,13 @@ import numpy as np
 from PySide6.QtCore import QAbstractTableModel, QObject, Qt
 from PySide6.QtGui import QFont
 
-from gmm_studio.data.table import Array, Table
+from gmm_studio.data.table import Table
 from gmm_studio.gui import theme
 from gmm_studio.gui.icons import icon
 from gmm_studio.gui.panels.columns import ROOT, Index, Role
 from gmm_studio.gui.widgets import tip
 from gmm_studio.messages import tr
+from gmm_studio.mixture.arrays import Array
 from gmm_studio.scene.palette import Palette
 from gmm_studio.study.preparation import Prepared
 from gmm_studio.study.run import Run
@@ -21,39 +22,37 @@ _SHOWN_ROLES = {
     for role in (Role.DisplayRole, Role.DecorationRole, Role.ForegroundRole, Role.FontRole, Role.TextAlignmentRole)
 }
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+LABEL, PROBABILITY = -2, -1  # as columns, counted from the table's first
 
 
 class RowModel(QAbstractTableModel):
-    """The cells as they were saved, after each row's final label."""
+    """The cells as they were saved, after each row's final label. Several runs label different rows."""
 
     def __init__(self, parent: QObject, table: Table) -> None:
         super().__init__(parent)
         self.table = table
         self.prepared: Prepared | None = None
-        self.run: Run | None = None
+        self.runs: list[Run] = []
         self.order: Array | None = None  # the table's row at each place, when sorted
-        self._fitted = table.is_data
-        self._palette = Palette((), ())
+        self._owners = np.where(table.is_data, 0, -1).astype(np.int16)  # each row's run; −1 if it is not used
 
-    def reset(self, table: Table, prepared: Prepared | None, run: Run | None, order: Array | None) -> None:
+    def reset(self, table: Table, prepared: Prepared | None, runs: list[Run], order: Array | None) -> None:
         self.beginResetModel()
         self.table = table
         self.prepared = prepared
-        self.run = run
+        self.runs = runs
         self.order = order
-        self._fitted = table.is_data
-        if prepared:
-            self._fitted = np.zeros(table.rows, bool)
-            self._fitted[prepared.rows] = True
-            for group in prepared.apart:
-                self._fitted[group.rows] = True
-        self._palette = Palette.of(run.groups, run.fit.model.background) if run else Palette((), ())
+        used = [run.prepared for run in runs] or [*filter(None, [prepared])]
+        self._owners = np.where(table.is_data & (not used), 0, -1).astype(np.int16)
+        for place, own in enumerate(used):
+            for rows in (own.rows, *(group.rows for group in own.apart)):
+                self._owners[rows] = place
         self.endResetModel()
 
     @property
     def lead(self) -> int:
         """The label and its probability come first, where they show however wide the table is."""
-        return 2 if self.run else 0
+        return 2 if self.runs else 0
 
     def rowCount(self, parent: Index = ROOT) -> int:
         return 0 if parent.isValid() else self.table.rows
@@ -61,17 +60,13 @@ class RowModel(QAbstractTableModel):
     def columnCount(self, parent: Index = ROOT) -> int:
         return self.lead + len(self.table.columns)
 
-    @property
-    def _hints(self) -> tuple[str, str]:
-        return tr("The row's group at the last iteration"), tr("How likely it is to belong to that group")
-
     def name_at(self, section: int) -> str | None:
         """None for the label and its probability."""
         return self.table.columns[section - self.lead].name if self.lead <= section < self.columnCount() else None
 
     def _holds_numbers(self, column: int) -> bool:
         columns = self.table.columns
-        return column == -1 or (0 <= column < len(columns) and columns[column].values is not None)
+        return column == PROBABILITY or (0 <= column < len(columns) and columns[column].values is not None)
 
     def row_at(self, place: int) -> int:
         return place if self.order is None else int(self.order[place])
@@ -87,36 +82,41 @@ class RowModel(QAbstractTableModel):
         if orientation == Qt.Orientation.Vertical:
             return str(self.table.first_row + self.row_at(section)) if section < self.table.rows else None
         if section < self.lead:
-            names = (tr("Group"), tr("Probability")) if role == Role.DisplayRole else self._hints
-            return names[section]
-        if section >= self.columnCount():
-            return None
-        name = self.table.columns[section - self.lead].name
-        return name if role == Role.DisplayRole else tip(name)
+            hints = tr("The row's group at the last iteration"), tr("How likely it is to belong to that group")
+            return ((tr("Group"), tr("Probability")) if role == Role.DisplayRole else hints)[section]
+        name = self.name_at(section)
+        return tip(name) if name and role == Role.ToolTipRole else name
 
     def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
         if role not in _SHOWN_ROLES:
             return None
         row = self.row_at(index.row())
         column = index.column() - self.lead
+        is_used = self._owners[row] >= 0
         if role == Role.TextAlignmentRole:
             return _RIGHT if self._holds_numbers(column) else None
         if role == Role.ForegroundRole:
-            return None if self._fitted[row] else theme.current().colour("faint", 0.8)
+            return None if is_used else theme.current().colour("faint", 0.8)
         if role == Role.FontRole:
-            return None if self._fitted[row] else _italic()
+            return None if is_used else _italic()
         if column >= 0:
             return self.table.cell(self.table.columns[column].name, row) if role == Role.DisplayRole else None
-        if not self.run or not self._fitted[row]:
-            return None
-        (place,) = self.run.prepared.places(np.array([row]))
-        if place < 0:
-            name = next(group.name for group in self.run.prepared.apart if row in group.rows)
-            return (name if column == -2 else "100.0%") if role == Role.DisplayRole else None
-        labels = self.run.labels
-        if role == Role.DecorationRole:
-            return icon("swatch", self._palette.colours[labels.winners[place]]) if column == -2 else None
-        return self._palette.names[labels.winners[place]] if column == -2 else f"{labels.certainty[place]:.1%}"
+        return _label(self.runs[self._owners[row]], row, column, role) if is_used else None
+
+
+def _label(run: Run, row: int, column: int, role: int) -> Any:
+    (place,) = run.prepared.places(np.array([row]))
+    if place < 0:
+        name = next(group.name for group in run.prepared.apart if row in group.rows)
+        return (name if column == LABEL else "100.0%") if role == Role.DisplayRole else None
+    winner = run.labels.winners[place]
+    if role == Role.DecorationRole:
+        return (
+            icon("swatch", Palette.of(run.groups, run.fit.model.background).colours[winner])
+            if column == LABEL
+            else None
+        )
+    return run.class_names[winner] if column == LABEL else f"{run.labels.certainty[place]:.1%}"
 
 
 def _italic() -> QFont:
@@ -125,14 +125,14 @@ def _italic() -> QFont:
     return font
 
 
-def sorted_order(table: Table, run: Run | None, column: int, descending: bool) -> Array:
-    """`column` counts from the table's first; −2 is the label and −1 its probability. Empty cells go last."""
+def sorted_order(table: Table, runs: list[Run], column: int, descending: bool) -> Array:
+    """Empty cells go last."""
     if column < 0:
-        assert run
         values = np.full(table.rows, np.nan)
-        values[run.prepared.rows] = run.labels.winners if column == -2 else run.labels.certainty
-        for place, group in enumerate(run.prepared.apart):
-            values[group.rows] = run.grouped.classes + place if column == -2 else 1
+        for run in runs:
+            values[run.prepared.rows] = run.labels.winners if column == LABEL else run.labels.certainty
+            for place, group in enumerate(run.prepared.apart):
+                values[group.rows] = run.grouped.classes + place if column == LABEL else 1
     elif (numbers := table.columns[column].values) is not None:
         values = numbers
     else:

@@ -80,10 +80,13 @@ class RowTable(QTableView):
         session = self.session
         rows = self.rows
         table = session.study.table
+        study = session.study
         run = session.shown.finished
-        if (rows.table, rows.prepared, rows.run) != (table, session.shown.prepared, run):
+        runs = [own for slot, own in study.fitted if slot.column == study.slot.column] if run else []
+        prepared = None if study.choice.splits_bells else session.shown.prepared  # or one level would look alone
+        if (rows.table, rows.prepared, rows.runs) != (table, prepared, runs):
             same_table = rows.table is table
-            same_columns = bool(rows.run) == bool(run)
+            same_columns = bool(rows.runs) == bool(runs)
             if not same_table or (self._sorting and self._sorting[0] < 0):
                 self._sorting = None
                 self._lane.cancel()
@@ -91,7 +94,7 @@ class RowTable(QTableView):
                 self.chosen = np.zeros(table.rows, bool)
                 self._selected = session.interaction.selected[:0]
             top = self.verticalScrollBar().value()
-            rows.reset(table, session.shown.prepared, run, rows.order if self._sorting else None)
+            rows.reset(table, prepared, runs, rows.order if self._sorting else None)
             self._show_sorting()
             self._fit_columns(keep_wider=same_table and same_columns)
             if run:  # names differ from run to run
@@ -141,12 +144,12 @@ class RowTable(QTableView):
         column = section - self.rows.lead
         self._sorting = None if self._sorting == (column, True) else (column, self._sorting == (column, False))
         table = rows.table
-        run = rows.run
+        runs = rows.runs
         sorting = self._sorting
-        self._lane.start(Job(work_of(lambda: sorting and sorted_order(table, run, *sorting)), self._sorted))
+        self._lane.start(Job(work_of(lambda: sorting and sorted_order(table, runs, *sorting)), self._sorted))
 
     def _sorted(self, order: Array | None) -> None:
-        self.rows.reset(self.rows.table, self.rows.prepared, self.rows.run, order)
+        self.rows.reset(self.rows.table, self.rows.prepared, self.rows.runs, order)
         self._show_sorting()
 
     def _show_sorting(self) -> None:

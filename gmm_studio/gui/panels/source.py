@@ -61,7 +61,7 @@ class SourceParts(QObject):
         show_text(self.reading, how_read(table) if from_text else "")
         show_text(self.meanings, _meanings(table, choice, language()))
         self.change.setVisible(from_text and table.source is not None)
-        is_partial = prepared and prepared.data.rows < table.data_rows
+        is_partial = not choice.is_series and prepared and prepared.data.rows < table.data_rows
         parts = [
             tr("Using {count:,} rows", count=prepared.data.rows) if prepared and is_partial else "",
             *choice.all_filters.descriptions,

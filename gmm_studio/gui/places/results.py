@@ -15,7 +15,8 @@ from gmm_studio.gui.session.redraw import Redraw
 from gmm_studio.gui.widgets import button, column, described, plain_text, row
 from gmm_studio.messages import tr
 from gmm_studio.results.blocks import Card
-from gmm_studio.results.cards import CARDS, Subject, card_of, cards_so_far, is_ticked, keys_for
+from gmm_studio.results.cards import CARDS, card_of, cards_so_far, is_ticked, keys_for
+from gmm_studio.results.subject import Subject
 
 PAGE_WIDTH = 1_120  # wider lines are hard to read
 KEY = Qt.ItemDataRole.UserRole
@@ -80,7 +81,8 @@ class ResultsPlace(QWidget):
     def _depends_on(self) -> object:
         session = self.session
         study = session.study
-        return session.shown.finished, session.sweep, session.view, study.truth, study.row_names, session.fitting.busy
+        run = session.shown.finished
+        return run and Subject.of(study, run, session.view), session.sweep, session.view, session.fitting.busy
 
     def _plan(self) -> Callable[[], list[Card]] | None:
         session = self.session
@@ -134,4 +136,4 @@ class ResultsPlace(QWidget):
             control.setEnabled(session.shown.finished is not None)
         is_busy = session.fitting.busy or session.shown.finished is not None
         self.waiting.setText(tr("Working…") if is_busy else tr("Fit first, and the results appear here."))
-        self.starters.setEnabled(session.shown.prepared is not None and not is_busy)
+        self.starters.setEnabled(session.can_fit and not is_busy)

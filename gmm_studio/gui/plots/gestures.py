@@ -14,6 +14,7 @@ from gmm_studio.scene.plot.part_handles import bent_scales
 from gmm_studio.scene.plot.request import Box
 from gmm_studio.scene.plot.rows import rows_within
 from gmm_studio.scene.primitives import Curve, Fill, Item, Points, pairs
+from gmm_studio.study.questions import CutoffRule
 
 BRUSH = 22  # screen points
 SPRAY = 4  # rows for each dab
@@ -59,14 +60,16 @@ class Pull:
         pass
 
 
-class Threshold:
-    """Drags a cut-off to another value."""
+class ThresholdDrag:
+    """Drags a cut-off to another value, which becomes the threshold."""
 
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: Session, context: PlotContext) -> None:
         self.session = session
+        self.prepared = context.projection.prepared
 
     def move(self, place: Array) -> tuple[Item, ...]:
-        self.session.look(threshold=float(place[0]))
+        value = float(self.prepared.place_text(np.clip(place[0], *self.prepared.range_of())))  # just as it is shown
+        edits.set_threshold(self.session, CutoffRule("value", value), merge=self)
         return ()
 
     def release(self) -> None:

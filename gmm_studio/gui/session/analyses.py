@@ -1,6 +1,5 @@
 """What is done to a finished run: edits of its groups, and the jobs that work more out from it."""
 
-from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
@@ -53,10 +52,15 @@ class Analyst(QObject):
         return bool(run and not run.origin.applied and not self.session.analysing.has(analysis))
 
     def intervals(self) -> None:
-        self._analyse("intervals", lambda run: intervals_of(run, RESAMPLES))
+        """For every fit of a series."""
+        if self.session.shown.finished:
+            for _, run in self.session.study.fitted:
+                if not run.intervals:
+                    self._analyse(run, "intervals", intervals_of(run, RESAMPLES))
 
     def test(self) -> None:
-        self._analyse("test", lambda run: group_test_of(run, SIMULATIONS))
+        if run := self.session.shown.finished:
+            self._analyse(run, "test", group_test_of(run, SIMULATIONS))
 
     def test_each(self) -> None:
         """A job for each row of the table of models, so that its p-values arrive one by one."""
@@ -84,6 +88,15 @@ class Analyst(QObject):
             groups[place] = replace(groups[place], **changes)
             self.session.edit_run(run, lambda run: replace(run, groups=tuple(groups)))
 
+    def name_everywhere(self, place: int, name: str) -> None:
+        """In a series, in every fit that has as many groups as the one on show."""
+        session = self.session
+        series = session.study.shown_series
+        if series and (run := session.shown.finished):
+            session.edit(replace(session.study, series=series.naming(place, name, len(run.groups))))
+        else:
+            self.restyle(place, name=name)
+
     def swap(self, place: int, other: int) -> None:
         if run := self.session.shown.finished:
             groups = list(run.groups)
@@ -105,15 +118,11 @@ class Analyst(QObject):
         if run := session.shown.finished:
             session.fitting.start(Job(with_partition(run, partition), done))
 
-    def _analyse(self, name: str, work: Callable[[Run], Work[Any]], undoable: bool = True) -> None:
-        session = self.session
-        run = session.shown.finished
-        if run:
+    def _analyse(self, run: Run, name: str, work: Work[Any], undoable: bool = True) -> None:
+        def done(found: object) -> None:
+            self.session.edit_run(run, lambda run: run.analysed(**{name: found}), undoable)
 
-            def done(found: object) -> None:
-                session.edit_run(run, lambda run: run.analysed(**{name: found}), undoable)
-
-            session.analysing.enqueue(Job(work(run), done, name=name))
+        self.session.analysing.enqueue(Job(work, done, name=name))
 
     def _is_new(self, name: str, key: object) -> bool:
         is_new = self._tried.get(name) != key
@@ -126,7 +135,7 @@ class Analyst(QObject):
         run = session.shown.finished
         if session.fitting.busy:
             return
-        in_results = session.interaction.place == "results" and run and not run.origin.applied
+        in_results = session.interaction.place == "results" and run and not (run.origin.applied or run.origin.member)
         models = self._tabled(run) if run and in_results else []
         lacks_rows = run and len(rows_for(run, models)) < len(models)
         if self._is_new("model_rows", (run.fit, models) if run and lacks_rows else None) and run:
@@ -136,8 +145,8 @@ class Analyst(QObject):
 
             session.analysing.enqueue(Job(model_rows_of(run, models), add_rows, name="model_rows"))
         lacks_check = run and in_results and not run.analyses.check
-        if self._is_new("check", run.fit if run and lacks_check else None):
-            self._analyse("check", fit_check_of, undoable=False)
+        if self._is_new("check", run.fit if run and lacks_check else None) and run:
+            self._analyse(run, "check", fit_check_of(run), undoable=False)
         start = wanted_kmeans(session)
         has_kmeans = run and run.kmeans and run.kmeans.same_start == (start is KMeansStart.SAME)
         key = (run.fit, run.partition, start) if run and start and not has_kmeans else None

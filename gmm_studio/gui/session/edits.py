@@ -15,6 +15,7 @@ from gmm_studio.scene.plot.request import Box
 from gmm_studio.study.choice import RowSet
 from gmm_studio.study.editing import with_bell, without_bell
 from gmm_studio.study.preparation import Prepared
+from gmm_studio.study.questions import CutoffRule
 from gmm_studio.study.synthetic import painted
 
 
@@ -38,12 +39,17 @@ def set_start(
     prepared = shown_data(session)
     assert prepared
     study = session.study
-    if live := session.shown.live:  # Find may have given it parts that the panel does not have yet
+    if study.choice.is_series:  # a member may have parts of its own
+        study = replace(study, settings=study.run.settings) if study.run and not study.settings.given else study
+    elif live := session.shown.live:  # Find may have given it parts that the panel does not have yet
         study = replace(study, choice=prepared.choice, settings=live.settings)
     session.player.pause()
     session.abandon()
     holds = study.settings.holds if holds is None else holds
-    session.edit(study.setting(given=mixture, holds=holds, given_scales=scales or prepared.transforms), merge)
+    session.edit(
+        study.setting(given=replace(mixture, priors=None), holds=holds, given_scales=scales or prepared.transforms),
+        merge,
+    )
 
 
 def shown_data(session: Session) -> Prepared | None:
@@ -117,3 +123,9 @@ def paint(session: Session, added: Array, erased: Array, box: Box) -> None:
         session.edit(painted(session.study, prepared, added, erased))
         if not (prepared and prepared.fitted_scales):
             session.zoom(box)  # the canvas must not jump under the brush
+
+
+def set_threshold(session: Session, rule: CutoffRule | None, merge: object = None) -> None:
+    if prepared := session.shown.prepared:
+        study = session.study
+        session.edit(replace(study, questions=study.questions.with_rule(prepared.columns[0], rule)), merge)

@@ -20,6 +20,9 @@ from gmm_studio.study.fitting import Extras, conclude, fit_run, play_candidate, 
 from gmm_studio.study.notice import Fix
 from gmm_studio.study.preparation import prepare
 from gmm_studio.study.run import Run
+from gmm_studio.study.series import Series
+from gmm_studio.study.series_fitting import fit_series
+from gmm_studio.study.settings import SweepPlan
 from gmm_studio.study.sweeps import Sweep, sweep_models
 from gmm_studio.work import Work
 
@@ -35,20 +38,48 @@ class Fits(QObject):
 
     @property
     def _extras(self) -> Extras:
-        earlier = self.session.study.current
+        study = self.session.study
+        earlier = study.run if study.choice.is_series else study.current
         return Extras(wanted_kmeans(self.session), earlier.grouping if earlier else None)
 
     def fit(self) -> None:
         session = self.session
-        if prepared := session.shown.prepared:
+        study = session.study
+        if study.choice.is_series and not study.settings.given:
+            self._fit_series(None)
+        elif prepared := session.shown.prepared:
             # A live run may be on scales that Find chose, and that the study has not taken up.
-            if session.shown.live and not prepared.matches(session.study.table, session.study.choice):
+            if session.shown.live and not prepared.matches(study.table, study.shown_choice):
                 session.abandon()
                 prepared = session.shown.prepared or prepared
             self._watch(fit_run(prepared, session.study.settings, self._extras))
             self._leave_the_table()
         elif session.preparing.busy:
             self._when_prepared = self.fit
+
+    def _fit_series(self, plan: SweepPlan | None) -> None:
+        """Its members play together once the last has been fitted. Stop keeps those that have been."""
+        session = self.session
+        study = session.study
+        so_far: list[Series] = []
+
+        def work() -> Work[Series]:
+            return (
+                yield from fit_series(Series.waiting(study.table, study.choice, study.settings, plan), study.series)
+            )
+
+        def done(series: Series) -> None:
+            session.keep(session.study.with_series(series))
+            session.player.seek(0)
+            session.player.play()
+            session.wanted.emit("playback")
+
+        def stopped() -> None:
+            if so_far and so_far[-1].runs:
+                session.keep(session.study.with_series(so_far[-1]))
+
+        session.start_fitting(Job(work(), done, so_far.append, stopped=stopped))
+        self._leave_the_table()
 
     def stop(self) -> None:
         """What has been fitted so far is kept."""
@@ -64,7 +95,7 @@ class Fits(QObject):
             return (yield from applied_run(read_model(path), path.name, table))
 
         def done(run: Run) -> None:
-            study = session.study.with_run(run).showing(run)
+            study = replace(session.study, choice=run.prepared.choice).with_run(run).showing(run)
             roles = {"truth": study.truth, "row_names": study.row_names}
             free: dict[str, Any] = {role: None for role, name in roles.items() if name in run.prepared.columns}
             session.edit(replace(study, **free))
@@ -79,6 +110,9 @@ class Fits(QObject):
     def find_groups(self) -> None:
         """Compares models as the study's plan says, and plays the one that comes first."""
         session = self.session
+        if session.study.choice.is_series:
+            self._fit_series(session.study.plan)
+            return
         if not (prepared := session.shown.prepared):
             return
         study = session.study
@@ -109,7 +143,11 @@ class Fits(QObject):
         else:
             session.select(NO_ROWS)
             study = session.study.fixed(fix)
-            if run and run.sweep and not fix.settings:
+            series = session.study.shown_series
+            if series and series.plan and not fix.settings:
+                session.edit(replace(study, plan=series.plan))
+                self.find_groups()
+            elif run and run.sweep and not fix.settings:
                 session.edit(replace(study, plan=run.sweep.plan))
                 self._when_prepared = self.find_groups
                 self._catch_up()
@@ -135,7 +173,7 @@ class Fits(QObject):
 
         def done(run: Run) -> None:
             study = session.study.with_run(run, replacing)
-            session.keep(study.showing(run) if adopt else study)
+            session.keep(study.showing(run) if adopt and not study.choice.is_series else study)
 
         def stopped() -> None:
             if live := session.shown.live:
@@ -175,7 +213,7 @@ def stop_work(fits: Fits) -> None:
         fits.stop()
     elif lane is session.writing:
         lane.interrupt()
-    elif lane and lane.has("k_tests"):  # one request made them all
+    elif lane and (lane.has("k_tests") or lane.has("intervals")):  # one request may have made many jobs
         lane.cancel()
     elif lane:
         lane.stop()

@@ -23,6 +23,7 @@ from gmm_studio.study.drafts import SMALL
 from gmm_studio.study.notice import Notice, problem_notice
 from gmm_studio.study.preparation import Prepared, prepare
 from gmm_studio.study.run import Run
+from gmm_studio.study.series import Slot
 from gmm_studio.study.storage.project import Project
 from gmm_studio.study.study import Study
 from gmm_studio.study.sweeps import Sweep
@@ -30,6 +31,11 @@ from gmm_studio.study.view import View
 from gmm_studio.work import Work, finish
 
 SETTLE_MS = 180
+
+
+def _basis_of(study: Study) -> tuple[Table, Choice, Slot]:
+    """What the data on show are made from."""
+    return study.table, study.choice, study.slot
 
 
 class Session(QObject):
@@ -47,7 +53,7 @@ class Session(QObject):
         self._view = View()
         self._own: tuple[Document, View, float] | None = None  # the user's work, while a lesson has the window
         self._interaction = Interaction()
-        self._basis: tuple[Table, Choice] | None = None
+        self._basis: tuple[Table, Choice, Slot] | None = None
         self._prepared: Prepared | None = None
         self._obstacle: UserError | None = None
         self._live: Run | None = None
@@ -132,7 +138,16 @@ class Session(QObject):
 
     @property
     def is_small(self) -> bool:
-        return not self._prepared or self._prepared.data.values.size <= SMALL
+        """Whether drawing can keep up with the mouse on the window's own thread."""
+        prepared = self._prepared
+        has_panels = self.study.choice.is_series or (prepared and prepared.conditions.levels)
+        return not prepared or (prepared.data.values.size <= SMALL and not (has_panels and self._view.panels))
+
+    @property
+    def can_fit(self) -> bool:
+        """A series goes on past a column that cannot be fitted."""
+        choice = self.study.choice
+        return bool(self._shown.prepared or (choice.each and choice.columns) or len(self.study.slots) > 1)
 
     @property
     def busy(self) -> bool:
@@ -156,8 +171,10 @@ class Session(QObject):
             selected=places[places >= 0],
             source=study.source if shown.prepared.choice.space == study.choice.space else None,
             selected_bell=self._interaction.selected_bell,
+            questions=study.questions,
+            series=study.shown_series if shown.run is study.run else None,
             exact=self.player.resting and not self._settling.isActive(),
-            ghosts=tuple(run for run in others if run.prepared.choice.has_same_rows(study.choice)),
+            ghosts=tuple(run for run in others if run.prepared.choice.has_same_rows(study.shown_choice)),
         )
 
     def project_of(self, piece: Piece) -> Project:
@@ -228,9 +245,8 @@ class Session(QObject):
     def _switch(self, before: Study, view: View, position: float) -> None:
         """The fit must be abandoned before the document changes, since that signals the panels."""
         self._interaction = replace(self._interaction, box=None, tool="move")
-        self._view = replace(view, threshold=None)
-        self._follow(before)
         self._view = view
+        self._follow(before)
         self.player.seek(position)
         self.changed.emit()
 
@@ -333,7 +349,7 @@ class Session(QObject):
         self._live = None
         self._sweep = None
         self._document.edit(study)
-        self._basis = study.table, study.choice  # the run brings its own observations
+        self._basis = _basis_of(study)  # the run brings its own observations
         self._prepared = study.run.prepared if study.run else self._prepared
         self._update()
         if at_end:
@@ -380,15 +396,13 @@ class Session(QObject):
         """Brings all that is derived from the study into line with it."""
         study = self.study
         self._problem = None
-        if self._basis != (study.table, study.choice):
-            self._basis = study.table, study.choice
+        if self._basis != _basis_of(study):
+            self._basis = _basis_of(study)
             self._prepared = None
             self._obstacle = None
             same_table = before is not None and before.table is study.table
             selected = self._interaction.selected if same_table else NO_ROWS
             self._interaction = replace(self._interaction, selected=selected, box=None, selected_bell=None)
-            if not (before and same_table and before.choice.space == study.choice.space):
-                self._view = replace(self._view, threshold=None)
             self.abandon()
             self._prepare()
         self._derive()
@@ -400,14 +414,15 @@ class Session(QObject):
     def _prepare(self) -> None:
         study = self.study
         self.preparing.cancel()
-        known = [run.prepared for run in study.runs if run.prepared.matches(study.table, study.choice)]
-        if known:
-            self._prepared = known[0]
-        elif study.table.rows * len(study.choice.columns) > SMALL:
-            self.preparing.start(Job(prepare(study.table, study.choice), self._take_prepared, failed=self._obstructed))
+        choice = study.shown_choice
+        known = [run for run in study.runs if run.prepared.matches(study.table, choice)]
+        if run := study.run or next(iter(known), None):
+            self._prepared = run.prepared
+        elif study.table.rows * len(choice.columns) > SMALL:
+            self.preparing.start(Job(prepare(study.table, choice), self._take_prepared, failed=self._obstructed))
         else:
             try:
-                self._prepared = finish(prepare(study.table, study.choice))
+                self._prepared = finish(prepare(study.table, choice))
             except UserError as error:
                 self._obstacle = error
 
@@ -422,14 +437,13 @@ class Session(QObject):
         self.changed.emit()
 
     def _derive(self) -> None:
-        if self._basis != (self.study.table, self.study.choice):  # between an edit and `_follow`
+        if self._basis != _basis_of(self.study):  # between an edit and `_follow`
             self._prepared = None
         shown = self._shown = on_show(self.study, self._prepared, self._live)
         before = self._projections.prepared if self._projections else None
         if shown.prepared is not before:
             self._projections = Projections(shown.prepared) if shown.prepared else None
             if before and shown.prepared and before.transforms != shown.prepared.transforms:
-                self._interaction = replace(self._interaction, box=None)  # both are places on the old scale
-                self._view = replace(self._view, threshold=None)
+                self._interaction = replace(self._interaction, box=None)  # it is a place on the old scale
         if (self._interaction.selected_bell or 0) >= shown.k:
             self._interaction = replace(self._interaction, selected_bell=None)

@@ -4,19 +4,22 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
+from numpy.random import Generator
 
 from gmm_studio.mixture.analysis.agreement import best_matching
 from gmm_studio.mixture.analysis.cutoffs import Cutoff, cutoffs
+from gmm_studio.mixture.analysis.shares import wilson_interval
 from gmm_studio.mixture.arrays import Array
 from gmm_studio.mixture.density import posterior
 from gmm_studio.mixture.em.collapse import is_degenerate
 from gmm_studio.mixture.em.loop import Ending, Stopping, last_step
 from gmm_studio.mixture.em.scales import carried, fit_scales
 from gmm_studio.mixture.fit import Fit
-from gmm_studio.mixture.grouped import GroupedMixture, Partition
+from gmm_studio.mixture.grouped import GroupedMixture, Partition, one_each
 from gmm_studio.mixture.model import Holds
 from gmm_studio.mixture.observations import Observations
 from gmm_studio.mixture.parameters import Batch, Mixture
+from gmm_studio.mixture.search.optima import with_room_to_grow
 from gmm_studio.mixture.search.sampling import distinct
 from gmm_studio.mixture.status import Status, Task
 from gmm_studio.mixture.transforms import Transform
@@ -48,6 +51,8 @@ class Intervals:
     quantiles: Array | None = None  # (G, D, SUMMARY_LEVELS, 2)
     tails: Array | None = None  # (2)
     scales: Array | None = None  # (fitted scales, 2)
+    level_weights: Array | None = None  # (L, K, 2); this and the next are there only with a split
+    level_shares: Array | None = None  # (L, C, 2)
 
     @property
     def weights_use_all(self) -> bool:
@@ -65,7 +70,7 @@ def bootstrap(fit: Fit, partition: Partition, resamples: int, seed: int) -> Work
     every: list[Mixture] = []
     usable: list[tuple[Mixture, tuple[Transform, ...]]] = []
     for done in range(resamples):
-        counts = rng.multinomial(max(round(rows.total), 1), rows.row_counts / rows.total)
+        counts = _resampled_counts(rows, rng)
         drawn = np.flatnonzero(counts)
         work = _refit(rows.take(drawn, counts[drawn].astype(float)), fit)
         mixture, transforms, failed = yield from reported(
@@ -81,9 +86,21 @@ def bootstrap(fit: Fit, partition: Partition, resamples: int, seed: int) -> Work
     return (yield from _intervals(fit, partition, every, usable))
 
 
+def _resampled_counts(rows: Observations, rng: Generator) -> Array:
+    """(N). Each stratum keeps its size, which the design of a study fixes."""
+    codes = rows.strata.codes if rows.strata else np.zeros(rows.rows, int)
+    counts = np.zeros(rows.rows, int)
+    for stratum in np.unique(codes):
+        own = rows.row_counts[codes == stratum]
+        counts[codes == stratum] = rng.multinomial(max(round(own.sum()), 1), own / own.sum())
+    return counts
+
+
 def _refit(resample: Observations, fit: Fit) -> Work[tuple[Mixture, tuple[Transform, ...], bool]]:
     """The fit to a resample, its scales, and whether it failed."""
     start = fit.mixture
+    if fit.model.levels > 1:  # a share near 0 would take EM too long to leave
+        start = replace(start, priors=with_room_to_grow(start, fit.model.levels))
     if fit.model.scales:
         scaled = yield from fit_scales(resample, start, fit.model, 10 * RESAMPLE_TOLERANCE, 20)
         resample = scaled.data
@@ -127,6 +144,7 @@ def _intervals(
         yield None
     batch = Batch.of([carried(mixture, transforms, data.transforms) for mixture, transforms in usable])
     parameters = [[transforms[column].parameter for column in fit.model.scales] for _, transforms in usable]
+    is_split = fit.model.levels > 1
     return Intervals(
         weights=_limits([mixture.weights for mixture in every]),
         means=_limits(batch.means),
@@ -140,7 +158,22 @@ def _intervals(
         quantiles=_limits(quantiles),
         tails=None if batch.tails is None else _limits(batch.tails),
         scales=_limits(parameters) if fit.model.scales else None,
+        level_weights=_level_limits(fit, one_each(fit.model.k), every)[:, : fit.model.k] if is_split else None,
+        level_shares=_level_limits(fit, partition, every) if is_split else None,
     )
+
+
+def _level_limits(fit: Fit, partition: Partition, every: list[Mixture]) -> Array:
+    """(L, C, 2), and never narrower than if every label were known.
+
+    A level with no row of a group has none in any resample either, which alone would give an interval of 0 to 0.
+    """
+    assert fit.data.strata
+    levels = fit.model.levels
+    limits = _limits([GroupedMixture(mixture, partition).stratum_shares[:levels] for mixture in every])
+    shares = GroupedMixture(fit.mixture, partition).stratum_shares[:levels]
+    known = wilson_interval(shares, fit.data.strata.totals(fit.data.counts)[:levels, None])
+    return np.stack([np.minimum(limits[..., 0], known[..., 0]), np.maximum(limits[..., 1], known[..., 1])], -1)
 
 
 def _moved(places: Any, old: Transform, new: Transform) -> Any:

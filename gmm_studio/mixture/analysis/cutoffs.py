@@ -1,7 +1,7 @@
 """With one column: where the winning group changes, and what a threshold costs. The background takes no part."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import combinations, pairwise
 
 import numpy as np
@@ -118,3 +118,28 @@ def grey_zone(
         return float(far)
 
     return edge(low), edge(high)
+
+
+def lowest_group(grouped: GroupedMixture) -> int:
+    return int(grouped.centres[:, 0].argmin())
+
+
+def deviations_above(grouped: GroupedMixture, count: float) -> float | None:
+    """The lowest group's mean plus this many of its standard deviations. None if its tails are too heavy for one."""
+    mixture = grouped.mixture
+    if mixture.tails is not None:
+        if mixture.tails <= 2:
+            return None
+        mixture = replace(mixture, covariances=mixture.covariances * mixture.tails / (mixture.tails - 2))
+    own = mixture.bells(grouped.partition[lowest_group(grouped)]).pooled()
+    return float(own.means[0, 0] + count * own.spreads[0, 0])
+
+
+def with_specificity(grouped: GroupedMixture, specificity: float) -> float:
+    """The value below which this share of the lowest group lies."""
+    return float(grouped.quantiles(0, np.array([specificity]))[lowest_group(grouped), 0])
+
+
+def nearest_cutoff(cuts: list[Cutoff], place: float) -> Cutoff:
+    """The one that a threshold there stands in for."""
+    return min(cuts, key=lambda cut: (not cut.rising, abs(cut.value - place)))

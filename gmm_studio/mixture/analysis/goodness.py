@@ -86,7 +86,8 @@ def check_fit(fit: Fit, seed: int, simulations: int = SIMULATED_TABLES) -> Work[
 
 
 def _quantiles(data: Observations, levels: Array) -> Array:
-    """(D, P)."""
+    """(D, P), of the rows that the shares are of."""
+    data = data.unanchored
     filled = ~np.isnan(data.values)
     found = [
         weighted_quantiles(values[kept], data.row_counts[kept], levels) if kept.any() else 0 * levels
@@ -104,9 +105,10 @@ def _departures(mixture: Mixture, quantiles: Array, levels: Array) -> Array:
 
 def quantile_pairs(fit: Fit, column: int) -> Array:
     """The mixture's quantiles beside the data's, (P, 2): evenly spread, and closer together in the tails."""
-    values = fit.data.values[column]
+    data = fit.data.unanchored
+    values = data.values[column]
     filled = ~np.isnan(values)
-    counts = fit.data.row_counts[filled]
+    counts = data.row_counts[filled]
     total = counts.sum()
     even = np.linspace(1, total, int(min(total, 300)))
     tails = np.geomspace(1, max(total / 100, 1), 25).round()

@@ -43,7 +43,10 @@ class GroupTest:
 def simulated(data: Observations, mixture: Mixture, rng: Generator) -> Observations:
     """A table from the mixture that is as long as the data, and rounded and gappy as they are."""
     rows = round(data.total)
-    values = mixture.draw(rows, rng)[0]
+    strata = data.strata
+    if strata and data.counts is not None:
+        strata = strata.take(np.searchsorted(data.counts.cumsum(), (np.arange(rows) + 0.5) * data.total / rows))
+    values = mixture.draw(rows, rng, strata.codes if strata else None)[0]
     recorded = np.empty(values.shape)
     for column, (transform, step) in enumerate(zip(data.transforms, data.stats.step)):
         unreachable = ~transform.reaches(values[column])
@@ -59,7 +62,7 @@ def simulated(data: Observations, mixture: Mixture, rng: Generator) -> Observati
     values = recorded
     if any(data.transforms):
         values = np.stack([transform.forward(column) for transform, column in zip(data.transforms, recorded)])
-    return Observations(values, None, data.stats, data.transforms, recorded, bounds)
+    return Observations(values, None, data.stats, data.transforms, recorded, bounds, strata)
 
 
 def _as_intervals(data: Observations, recorded: Array, rng: Generator) -> Array:
@@ -140,4 +143,4 @@ def _with_held_weights(start: Mixture, fitted: Mixture, held: list[int]) -> Mixt
     room = 1 - fitted.weights[held].sum() - (start.background or 0)
     weights *= max(room, EMPTY) / max(weights.sum(), EMPTY)
     weights[held] = fitted.weights[held]
-    return replace(start, weights=weights)
+    return replace(start, weights=weights, priors=None)

@@ -26,6 +26,8 @@ def collapsed(batch: Batch, family: Family, data: Observations) -> Array:
     if batch.k == 1 and batch.is_plain:
         return np.zeros(batch.weights.shape, bool)
     sizes = batch.weights * data.total
+    if data.strata and batch.priors is not None:
+        sizes = (data.strata.totals(data.counts) @ batch.priors)[..., : batch.k]
     needed = family.rows_needed(batch.d)
     too_few = sizes <= needed
     if data.total < data.stats.whole and too_few.any():  # a sample may hold a rare, far group at a small weight

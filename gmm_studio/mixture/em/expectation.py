@@ -1,5 +1,6 @@
 """The E-step, fused with the sums that the M-step needs. It sees a block of rows at a time, never N×K."""
 
+from dataclasses import replace
 from functools import reduce
 from typing import NamedTuple
 
@@ -25,6 +26,7 @@ class Moments(NamedTuple):
     scatter: Array  # (S, K, D, D), about those means
     background: Array  # (S): the background's size
     tails_step: Array  # (S): the scoring step for log ν
+    of_strata: Array  # (S, T, C): the sizes in each stratum; (S) if there are none
 
     def take(self, members: Array) -> "Moments":
         return Moments(*(part[members] for part in self))
@@ -34,8 +36,8 @@ def expect(data: Observations, batch: Batch, terms: Terms = Terms.ALL) -> Moment
     """Scores each mixture of the batch. Any `terms` but ALL promises that the covariances have that form."""
     spread = data.stats.spread
     square = outer(spread, spread)
-    scaled = in_scaled_units(batch, data.stats)
-    if terms is Terms.POOLED and (data.hidden or not (data.complete and batch.is_plain)):
+    scaled = in_scaled_units(batch if data.strata or batch.priors is None else replace(batch, priors=None), data.stats)
+    if terms is Terms.POOLED and (data.hidden or data.strata or not (data.complete and batch.is_plain)):
         terms = Terms.ALL
     parts = [_in_every_column(pattern, scaled, terms, spread) for pattern in data.other_patterns]
     if data.hidden:
@@ -54,7 +56,9 @@ def expect(data: Observations, batch: Batch, terms: Terms = Terms.ALL) -> Moment
     nothing = np.zeros(batch.size)
     background = nothing if batch.background is None else sums.background
     tails_step = nothing if batch.tails is None else sums.tails_score / (sums.tails_information + EMPTY)
-    return Moments(sums.log_likelihood, sizes, masses, batch.means + shift * spread, scatter, background, tails_step)
+    of_strata = nothing if scaled.priors is None else sums.of_strata
+    means = batch.means + shift * spread
+    return Moments(sums.log_likelihood, sizes, masses, means, scatter, background, tails_step, of_strata)
 
 
 def score_of(data: Observations, mixture: Mixture) -> float:

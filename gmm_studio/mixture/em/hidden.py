@@ -13,7 +13,7 @@ from gmm_studio.mixture.arrays import Array, diagonal, outer, whitening
 from gmm_studio.mixture.bell import TINY, Truncated, log_falloff, log_peak, log_share_between, row_weights, truncated
 from gmm_studio.mixture.columns import ColumnStats
 from gmm_studio.mixture.em.blocks import BLOCK_VALUES, sum_blocks
-from gmm_studio.mixture.em.kernels import Sums, normalise
+from gmm_studio.mixture.em.kernels import Sums, normalise_in_strata
 from gmm_studio.mixture.observations import PAST_A_LIMIT, HiddenRows
 from gmm_studio.mixture.parameters import Batch
 
@@ -35,7 +35,7 @@ def in_scaled_units(batch: Batch, stats: ColumnStats) -> Batch:
     box = None if batch.box is None else (batch.box - stats.centre) / stats.spread
     means = (batch.means - stats.centre) / stats.spread
     covariances = batch.covariances / outer(stats.spread, stats.spread)
-    return Batch(batch.weights, means, covariances, batch.tails, batch.background, box)
+    return Batch(batch.weights, means, covariances, batch.tails, batch.background, box, batch.priors)
 
 
 class HiddenStep:
@@ -57,7 +57,7 @@ class HiddenStep:
     def _sums(self, rows: HiddenRows) -> Sums:
         s, k, d = self.batch.means.shape
         found = self.expected(rows)
-        log_likelihood = normalise(found.terms, rows.counts)
+        log_likelihood, of_strata = normalise_in_strata(found.terms, self.batch, rows.counts, rows.strata)
         responsibilities = found.terms[:, :k]
         weights = responsibilities * found.weights
         weighted = found.offsets * weights[:, :, None]
@@ -73,6 +73,7 @@ class HiddenStep:
             background=found.terms[:, k:].sum((1, 2)),
             tails_score=counted.sum((1, 2)),
             tails_information=(counted * found.tails_score).sum((1, 2)),
+            of_strata=of_strata,
         )
 
     def expected(self, rows: HiddenRows) -> Expected:

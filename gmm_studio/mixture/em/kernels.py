@@ -11,6 +11,7 @@ from gmm_studio.mixture.em.blocks import block_rows, row_products, sum_blocks
 from gmm_studio.mixture.families import Terms
 from gmm_studio.mixture.observations import Pattern
 from gmm_studio.mixture.parameters import Batch, Parameters
+from gmm_studio.mixture.strata import by_stratum
 
 WIDE = 24  # columns, from which the products of all pairs cost more than they save
 WIDE_BLOCK_VALUES = 60_000
@@ -31,6 +32,7 @@ class Sums(NamedTuple):
     background: Any = 0.0  # (S): its Σ γ
     tails_score: Any = 0.0  # (S): the derivative of the log-likelihood by log ν
     tails_information: Any = 0.0  # (S): the sum of its rows' squares
+    of_strata: Any = 0.0  # (S, T, C): Σ γ in each stratum, if the batch has priors
 
 
 def log_peaks(bells: Parameters, whiten: Array) -> Array:
@@ -47,18 +49,21 @@ def pattern_sums(pattern: Pattern, batch: Batch, terms: Terms) -> Sums:
     reach = np.abs(whiten) @ (np.abs(batch.means) + spreads)[..., None]
     keeps_digits = np.square(reach).sum(-2).max() < LARGEST_CANCELLATION
     is_wide = terms is Terms.ALL and batch.d >= WIDE
-    if batch.is_plain and is_wide:
+    is_plain = batch.is_plain and batch.priors is None
+    if is_plain and is_wide:
         return _wide_sums(pattern, batch.means, whiten, peaks)
     if is_wide or not keeps_digits:
         return _direct_sums(pattern, batch, whiten, peaks)
-    if batch.is_plain and batch.size == batch.d == 1 and batch.k > 1 and pattern.values.size > LINE_BLOCK_VALUES:
+    if is_plain and batch.size == batch.d == 1 and batch.k > 1 and pattern.values.size > LINE_BLOCK_VALUES:
         return _line_sums(pattern, batch.means, whiten, peaks)
-    if batch.is_plain:
+    if is_plain:
         return _plain_expanded_sums(pattern, batch.means, whiten, peaks, terms)
     return _expanded_sums(pattern, batch, whiten, peaks, terms)
 
 
-def _weigh(distances: Array, batch: Batch, peaks: Array, counts: Array | None) -> tuple[Array, tuple[Array, ...]]:
+def _weigh(
+    distances: Array, batch: Batch, peaks: Array, pattern: Pattern, block: slice
+) -> tuple[Array, tuple[Array, ...]]:
     """From a block's squared distances (S, K, B): each row's γ u (S, K, B), and the sums that need no values."""
     s, k, rows = distances.shape
     tails = None if batch.tails is None else batch.tails[:, None, None]
@@ -68,16 +73,17 @@ def _weigh(distances: Array, batch: Batch, peaks: Array, counts: Array | None) -
     np.add(peaks[..., None], falloff, out=responsibilities)
     if batch.background is not None:
         terms[:, k] = batch.log_background[:, None]
-    log_likelihood = normalise(terms, counts)
+    strata = None if pattern.strata is None else pattern.strata[block]
+    log_likelihood, of_strata = normalise_in_strata(terms, batch, _counts(pattern, block), strata)
     sizes = terms.sum(-1)
     sums = log_likelihood, sizes[:, :k], sizes[:, k:].sum(-1)
     if tails is None:
-        return responsibilities, (*sums, np.zeros(s), np.zeros(s))
+        return responsibilities, (*sums, np.zeros(s), np.zeros(s), of_strata)
     weights = row_weights(distances, batch.d, tails)
     score = tails_score(falloff, weights, batch.d, tails)
     counted = responsibilities * score
     weights *= responsibilities
-    return weights, (*sums, counted.sum((1, 2)), np.vecdot(counted, score).sum(1))
+    return weights, (*sums, counted.sum((1, 2)), np.vecdot(counted, score).sum(1), of_strata)
 
 
 def _direct_sums(pattern: Pattern, batch: Batch, whiten: Array, peaks: Array) -> Sums:
@@ -86,7 +92,7 @@ def _direct_sums(pattern: Pattern, batch: Batch, whiten: Array, peaks: Array) ->
     def block(rows: slice) -> tuple[Array, ...]:
         offsets = pattern.values[:, rows] - batch.means[..., None]
         work = whiten @ offsets
-        weights, sums = _weigh(np.einsum("skdb,skdb->skb", work, work), batch, peaks, _counts(pattern, rows))
+        weights, sums = _weigh(np.einsum("skdb,skdb->skb", work, work), batch, peaks, pattern, rows)
         np.multiply(offsets, weights[:, :, None], out=work)
         return weights.sum(-1), work.sum(-1), work @ offsets.mT, *sums
 
@@ -134,7 +140,7 @@ def _expanded_sums(pattern: Pattern, batch: Batch, whiten: Array, peaks: Array, 
     def block(rows: slice) -> tuple[Array, ...]:
         features = _features(pattern, rows, terms)
         distances = (coefficients @ features).reshape(s, k, -1)
-        weights, sums = _weigh(distances, batch, peaks, _counts(pattern, rows))
+        weights, sums = _weigh(distances, batch, peaks, pattern, rows)
         return weights @ features.T, *sums
 
     size = block_rows(4 * s * k + coefficients.shape[1])
@@ -281,6 +287,14 @@ def normalise(terms: Array, counts: Array | None) -> Array:
     terms -= top[:, None]
     np.exp(terms, out=terms)
     return _divide(terms, counts, 0) + (top.sum(-1) if counts is None else top @ counts)
+
+
+def normalise_in_strata(terms: Array, batch: Batch, counts: Array | None, strata: Array | None) -> tuple[Array, Any]:
+    """The same with each row's own priors. It also returns the responsibilities' sums by stratum (S, T, C)."""
+    if batch.priors is None or strata is None:
+        return normalise(terms, counts), 0.0
+    terms += batch.prior_offsets(strata)
+    return normalise(terms, counts), by_stratum(terms, strata, batch.priors.shape[1])
 
 
 def _normalise_relative(terms: Array, counts: Array | None) -> Array:

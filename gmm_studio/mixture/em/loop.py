@@ -71,6 +71,8 @@ def parameter_change(before: Batch, after: Batch) -> float:
         (after.means - before.means) / spreads,
         (after.covariances - before.covariances) / outer(spreads, spreads),
     ]
+    if after.priors is not None:
+        moves.append(after.priors - before.priors)
     if after.tails is not None:
         moves.append(1 / after.tails - 1 / before.tails)
     return float(max(np.abs(move).max() for move in moves))

@@ -8,8 +8,8 @@ from gmm_studio.mixture.arrays import Array, diagonal, outer
 from gmm_studio.mixture.bell import LEAST_TAILS, MOST_TAILS
 from gmm_studio.mixture.columns import ColumnStats
 from gmm_studio.mixture.covariances import EXACT
-from gmm_studio.mixture.em.expectation import Moments
-from gmm_studio.mixture.families import Family
+from gmm_studio.mixture.em.expectation import EMPTY, Moments
+from gmm_studio.mixture.families import Family, Proportional
 from gmm_studio.mixture.model import Holds, Model
 from gmm_studio.mixture.parameters import Batch
 
@@ -23,14 +23,23 @@ def maximise(
 ) -> tuple[Batch, Array]:
     """The next batch, and which bells (S, K) had to be raised to the floor."""
     holds = model.holds
-    weights, background = _weights(moments, current, holds)
+    priors = None
+    if current.priors is None:
+        weights, background = _weights(moments.sizes, moments.background, current, holds)
+    else:
+        weights, background, priors = _weights_in_strata(moments.of_strata, current, model)
     means = moments.means
     scatter = moments.scatter
     if holds.means:
         means = np.where(_mask(holds.means, current.k)[:, None], current.means, means)
         offsets = moments.means - means
         scatter = scatter + moments.masses[..., None, None] * outer(offsets, offsets)
-    if holds.spreads:
+    if isinstance(model.family, Proportional):
+        means, variances = model.family.means_and_variances(
+            moments.sizes, moments.masses, means, scatter, current, passes
+        )
+        covariances, at_floor = floored(variances, stats.floor)
+    elif holds.spreads:
         free = ~_mask(holds.spreads, current.k)
         covariances = current.covariances.copy()
         at_floor = np.zeros(weights.shape, bool)
@@ -44,22 +53,35 @@ def maximise(
     if tails is not None and not holds.tails:
         step = moments.tails_step.clip(-LARGEST_TAILS_STEP, LARGEST_TAILS_STEP)
         tails = (tails * np.exp(step)).clip(LEAST_TAILS, MOST_TAILS)
-    return Batch(weights, means, covariances, tails, background, current.box), at_floor
+    return Batch(weights, means, covariances, tails, background, current.box, priors), at_floor
 
 
 def _mask(bells: frozenset[int], count: int) -> Array:
     return np.isin(np.arange(count), list(bells))
 
 
-def _weights(moments: Moments, current: Batch, holds: Holds) -> tuple[Array, Array | None]:
+def _weights_in_strata(sizes: Array, current: Batch, model: Model) -> tuple[Array, Array | None, Array]:
+    """From each stratum's sizes (S, T, C): the overall weights, the background's, and the priors (S, T, C)."""
+    of_levels = sizes[:, : model.levels]
+    overall = np.maximum(of_levels.sum(1), EMPTY)
+    weights, background = _weights(overall[:, : current.k], overall[:, -1], current, model.holds)
+    overall = replace(current, weights=weights, background=background).class_weights[:, None]
+    totals = of_levels.sum(-1, keepdims=True)
+    priors = current.priors.copy()
+    # One level may have held weights. And a level that a sample lacks has no shares of its own to estimate.
+    is_overall = (totals == 0) | (model.levels == 1)
+    priors[:, : model.levels] = np.where(is_overall, overall, of_levels / np.maximum(totals, EMPTY))
+    return weights, background, priors
+
+
+def _weights(sizes: Array, background: Array, current: Batch, holds: Holds) -> tuple[Array, Array | None]:
     """The bells' weights (S, K) and the background's (S). Those that are free share what the held ones leave."""
     k = current.k
-    sizes = moments.sizes
     before = current.weights
     held = holds.weights
     if current.background is not None:
         least = LEAST_BACKGROUND * sizes.sum(-1)
-        sizes = np.column_stack([sizes, np.maximum(moments.background, least)])
+        sizes = np.column_stack([sizes, np.maximum(background, least)])
         before = np.column_stack([before, current.background])
         held = held | {k} if holds.background else held
     if not held:
@@ -75,6 +97,11 @@ def _weights(moments: Moments, current: Batch, holds: Holds) -> tuple[Array, Arr
 def conformed(batch: Batch, family: Family, stats: ColumnStats, passes: int = EXACT) -> Batch:
     """The nearest mixtures that obey the family."""
     covariances = floored(batch.covariances, stats.floor)[0]
+    if isinstance(family, Proportional):
+        means = np.maximum(batch.means, np.sqrt(stats.floor))
+        scatter = covariances * batch.weights[..., None, None]
+        means, variances = family.means_and_variances(batch.weights, batch.weights, means, scatter, batch, 1)
+        return replace(batch, means=means, covariances=floored(variances, stats.floor)[0])
     scatter = covariances * batch.weights[..., None, None]
     return replace(batch, covariances=_covariances(scatter, batch.weights, covariances, family, stats, passes)[0])
 

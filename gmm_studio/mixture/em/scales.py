@@ -11,7 +11,7 @@ import numpy as np
 
 from gmm_studio.mixture.arrays import Array, diagonal, outer, whitening
 from gmm_studio.mixture.bell import row_weights
-from gmm_studio.mixture.density import normalised, row_blocks, row_terms, squared_distances
+from gmm_studio.mixture.density import normalised, row_blocks, row_terms, squared_distances, with_priors
 from gmm_studio.mixture.em.loop import Stopping, last_step
 from gmm_studio.mixture.model import Model
 from gmm_studio.mixture.observations import Observations, by_pattern
@@ -144,7 +144,7 @@ def _row_scores(data: Observations, mixture: Mixture, model: Model) -> tuple[Arr
         return _row_scores_by_differences(data, mixture, model)
     k = mixture.k
     distances, terms = squared_distances(mixture, data.values)
-    responsibilities = normalised(terms)[0]
+    responsibilities = normalised(with_priors(terms, mixture, data))[0]
     filled = ~np.isnan(data.values)
     offsets = np.where(filled, data.values - mixture.means[..., None], 0)  # (K, D, N)
     weights = responsibilities[:k]

@@ -40,13 +40,14 @@ class Variant:
     heavy_tails: bool = False
     background: bool = False
     scales: tuple[int, ...] = ()
+    levels: int = 1
 
     @staticmethod
     def of(model: Model) -> "Variant":
-        return Variant(model.heavy_tails, model.background, model.scales)
+        return Variant(model.heavy_tails, model.background, model.scales, model.levels)
 
     def model(self, k: int, family: Family) -> Model:
-        return Model(k, family, self.heavy_tails, self.background, self.scales)
+        return Model(k, family, self.heavy_tails, self.background, self.scales, levels=self.levels)
 
 
 def preferred(candidates: Iterable[Candidate], criterion: str = "bic") -> list[Candidate]:
@@ -99,7 +100,7 @@ def background_is_the_data(fitted: Scaled, model: Model) -> bool:
         return False
     data = fitted.data
     peaks = log_peaks(mixture, whitening(mixture.covariances))
-    even = row_terms(replace(mixture, background=1.0), data)[-1] @ data.row_counts
+    even = row_terms(replace(mixture, background=1.0, priors=None), data)[-1] @ data.row_counts
     charge = model.free_parameters(data.d) * math.log(data.total) / 2
     return bool(peaks.min() < mixture.log_background + math.log(STANDS_OUT) or fitted.log_likelihood - charge < even)
 

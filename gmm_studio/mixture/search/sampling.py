@@ -64,6 +64,8 @@ def canonical(data: Observations, most: int = SAMPLE_ROWS, far: int = 0) -> tupl
     key = np.zeros(data.rows)
     for place, column in enumerate(columns):
         key += scaled[column] * np.sin(1.0 + place) / (1.0 + place)
+    if data.strata:  # rows of different strata are different rows, and a sample takes its share of each
+        key += data.strata.codes * (np.ptp(key) + 1)
     order = np.argsort(key)
     firsts = np.flatnonzero(np.diff(key[order], prepend=-np.inf) > 0)
     del scaled, key  # with millions of rows, this is the peak of a fit's memory
@@ -141,4 +143,4 @@ def count_distinct(data: Observations, enough: int) -> int:
     """How many different rows there are; counting may stop once there are `enough`."""
     head = np.nan_to_num(data.values[:, : 50 * enough], nan=np.inf)
     count = np.unique(head, axis=1).shape[1]
-    return count if count >= enough else distinct(data).rows
+    return count if count >= enough else distinct(replace(data, strata=None)).rows

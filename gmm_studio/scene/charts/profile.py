@@ -17,12 +17,14 @@ from gmm_studio.study.page import Page
 from gmm_studio.study.run import Run
 
 MOST_BARS_DRAWN = 30  # columns; more bars would hide the lines
-LEVELS = np.array([0.158655253931457, 0.5, 0.841344746068543])  # a normal's mean, and one spread each way
+ONE_SD_LEVELS = np.array([0.158655253931457, 0.5, 0.841344746068543])  # a normal's mean, and one spread each way
 
 
 def _bands(grouped: GroupedMixture) -> Array:
     """Each group's low, middle and high (3, G, D)."""
-    return np.stack([grouped.quantiles(column, LEVELS) for column in range(grouped.mixture.d)], 1).transpose(2, 0, 1)
+    return np.stack([grouped.quantiles(column, ONE_SD_LEVELS) for column in range(grouped.mixture.d)], 1).transpose(
+        2, 0, 1
+    )
 
 
 def profile(run: Run, palette: Palette, now: Mixture, page: Page) -> Figure:

@@ -16,12 +16,18 @@ MOST_TYPED_BARS = 1_000
 def bars(projection: Projection) -> tuple[Array, Array]:
     """Edges (bars + 1) and densities (bars)."""
     if "bars" not in projection.remembered:
-        projection.remembered["bars"] = _bars(projection.prepared.data, projection.column, projection.bin_width)
+        projection.remembered["bars"] = _bars(projection)
     return projection.remembered["bars"]
 
 
-def _bars(data: Observations, column: int, width: float | None) -> tuple[Array, Array]:
-    """Values past a limit have no place on the axis. They get no bar, but count in the total, as in the curves."""
+def _bars(projection: Projection) -> tuple[Array, Array]:
+    """Values past a limit have no place on the axis. They get no bar, but count in the total, as in the curves.
+
+    Controls are left out of both, since the curves have the shares of the other rows.
+    """
+    data = projection.prepared.data.unanchored
+    column = projection.column
+    width = projection.bin_width
     drawn = ~np.isnan(data.values[column])
     total = drawn @ data.row_counts
     edges = _class_edges(data, column)
@@ -31,6 +37,8 @@ def _bars(data: Observations, column: int, width: float | None) -> tuple[Array, 
     counts = None if data.counts is None else data.counts[drawn]
     if not len(values):
         return data.limits[:, column], np.array([0.0])
+    if projection.whole:  # so that the levels' bars line up
+        edges = bars(projection.whole)[0]
     if edges is None and width:
         edges = _typed_edges(values, width)
     if edges is None and counts is not None:

@@ -43,6 +43,7 @@ class PlotContext:
     is_carried: bool = False  # the bells are of a step on other scales
     disagree_widely: bool = False  # EM and K-Means do, at their ends
     page: Page | None = None  # if it is drawn for export
+    threshold: float | None = None  # on the axis across
     painted: dict[bytes, Array] | None = None  # colours by block of rows, shared among the cells of one frame
 
     @property

@@ -90,6 +90,7 @@ def _legend(context: PlotContext, drawn: set[str]) -> tuple[Key, ...]:
     known = {
         "sum": Key(tr("Sum")),
         "boundaries": Key(tr("EM boundary")),
+        "threshold": Key(tr("Threshold"), "accent"),
         "centres": Key(tr("K-Means centre"), marker="cross"),
         "borders": Key(tr("K-Means border"), dash=KMEANS_DASH),
         "disagreement": Key(tr("They disagree"), marker="ring"),
@@ -118,6 +119,10 @@ def _caption(context: PlotContext, on: Container[str]) -> str:
         sentences.append(tr("K-Means disagrees on too many rows to mark."))
     if context.marks_disputes and not projection.is_line and prepared.data.rows > MOST_MARKERS:
         sentences.append(tr("In crowded views, rows where K-Means disagrees are dark grey."))
+    if context.em and prepared.data.strata and prepared.conditions.levels:
+        sentences.append(tr("The curves and borders have the overall shares, and the rows' colours their own level's."))
+    if projection.is_line and prepared.conditions.anchors:
+        sentences.append(tr("Controls are not in the bars."))
     if context.is_carried:
         sentences.append(tr("The axes have the final scales, so this step's bells are drawn approximately."))
     if left_out := len(prepared.choice.left_out):

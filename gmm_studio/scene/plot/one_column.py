@@ -35,7 +35,7 @@ def ceiling(projection: Projection) -> float:
 def limit_marks(context: PlotContext) -> Iterator[Item]:
     """A line at the commonest limit on each side, with the share of the values that lie past it."""
     projection = context.projection
-    data = projection.prepared.data
+    data = projection.prepared.data.unanchored
     column = projection.column
     if (
         data.bounds is None
@@ -54,7 +54,8 @@ def limit_marks(context: PlotContext) -> Iterator[Item]:
             value = f"{projection.prepared.original(x, column):.6g}"
             text = tr(template, share=percent(counts.max() / total), value=value)
             yield Curve(np.array([[x, 0], [x, 0.9 * top]]), "faint", 1.2, (2, 3), name="limit")
-            yield Annotation(x, 0.87 * top, text, side=(inwards, 0), name="limit")
+            if not context.small:
+                yield Annotation(x, 0.87 * top, text, side=(inwards, 0), name="limit")
 
 
 def density_axis(projection: Projection, view: View, counts: bool = False) -> Axis:
@@ -62,7 +63,7 @@ def density_axis(projection: Projection, view: View, counts: bool = False) -> Ax
     bottom = STRIP_BOTTOM - 0.03 if "responsibilities" in view.toggled else RINGS - 0.025
     scale = projection.axes[0].scale
     if counts:
-        data = projection.prepared.data
+        data = projection.prepared.data.unanchored
         widths = np.diff(bars(projection)[0])
         title = tr("Count") if np.ptp(widths) < 1e-6 * widths.mean() else tr("Count in a bar of average width")
         factor = float(~np.isnan(data.values[projection.column]) @ data.row_counts * widths.mean())
@@ -206,8 +207,8 @@ def cutoff_lines(context: PlotContext) -> Iterator[Item]:
         yield from _lines(
             context, [cut.value for cut in _cutoffs(context, context.territory)], 0.94, "ink", (), "cutoff"
         )
-        if context.view.threshold is not None and context.projection.shows_all:
-            yield from _lines(context, [context.view.threshold], 0.78, "accent", (), "threshold")
+        if context.threshold is not None:
+            yield from _lines(context, [context.threshold], 0.78, "accent", (), "threshold")
 
 
 def grey_zones(context: PlotContext) -> Iterator[Item]:

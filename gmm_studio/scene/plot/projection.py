@@ -30,6 +30,7 @@ class Projection:
     titles: tuple[str, ...]
     columns: list[int] | None = None  # when its axes are simply columns
     bin_width: float | None = None  # of a line's histogram, if one was typed
+    whole: "Projection | None" = None  # of all the rows, if this is of one level
 
     @property
     def is_line(self) -> bool:
@@ -70,6 +71,15 @@ class Projection:
     def remembered(self) -> dict[Any, Any]:
         """Work that outlives a frame, such as the histogram and the raster's bins."""
         return {}
+
+    def of_level(self, level: int) -> "Projection":
+        if ("level", level) not in self.remembered:
+            prepared = self.prepared
+            assert prepared.data.strata
+            own = np.flatnonzero(prepared.data.strata.codes == level)
+            part = replace(prepared, rows=prepared.rows[own], data=replace(prepared.data.take(own), strata=None))
+            self.remembered["level", level] = replace(self, prepared=part, whole=self)
+        return self.remembered["level", level]
 
     def home(self, aspect: float) -> list[Axis]:
         """Columns of like size get equal scales, so that round is round and K-Means' borders look square-on."""
@@ -148,6 +158,7 @@ class Projections:
         self._page = page or Page()
         self._made: dict[object, Projection] = {}
         self._rescaled: Projections | None = None
+        self._members: dict[Prepared, Projections] = {}
 
     def on_scales(self, transforms: tuple[Transform, ...]) -> "Projections":
         """Of the same rows. The last is kept, since every view asks for it in turn."""
@@ -157,6 +168,14 @@ class Projections:
         if other is None or other.prepared.transforms != transforms:
             other = self._rescaled = Projections(self.prepared.rescaled(transforms), self._page)
         return other
+
+    def of_member(self, prepared: Prepared) -> "Projections":
+        """Those of another fit of the same series."""
+        if prepared is self.prepared:
+            return self
+        if prepared not in self._members:
+            self._members[prepared] = Projections(prepared, self._page)
+        return self._members[prepared]
 
     def of_columns(self, *columns: int) -> Projection:
         if columns not in self._made:

@@ -24,7 +24,11 @@ from gmm_studio.scene.plot.projection import Projection, Projections
 from gmm_studio.scene.primitives import Figure, Scene
 from gmm_studio.study.groups import Groups, groups_of
 from gmm_studio.study.page import Page
+from gmm_studio.study.questions import NO_QUESTIONS, Questions
 from gmm_studio.study.run import Run
+from gmm_studio.study.series import Series
+from gmm_studio.study.study import Study
+from gmm_studio.study.thresholds import usable_threshold
 from gmm_studio.study.view import View
 
 MOST_MATRIX_COLUMNS = 6
@@ -47,6 +51,8 @@ class PlotRequest:
     exact: bool = True
     ghosts: tuple[Run, ...] = ()  # other runs on the same rows
     page: Page | None = None  # if it is drawn for export
+    questions: Questions = NO_QUESTIONS
+    series: Series | None = None  # that the run is a member of
     style: Page = Page()  # what a chart shows, on the screen as well
     iterations: tuple[int, ...] = ()  # those chosen for a strip
     draft_groups: Groups = ()  # if the draft is not to have the run's
@@ -105,6 +111,34 @@ class PlotRequest:
         goal = self.run.mixture if self.run.settings.given and self.run.finished else self.run.fit.goal
         return carried(goal, self.run.prepared.transforms, self.projections.prepared.transforms)
 
+    @staticmethod
+    def of(study: Study, view: View) -> "PlotRequest":
+        """Of the end of the study's run."""
+        assert study.run
+        return PlotRequest(
+            Projections(study.run.prepared), view, study.run, questions=study.questions, series=study.shown_series
+        )
+
+    @property
+    def threshold(self) -> float | None:
+        """Its place on the scale at the playhead."""
+        found = None if self.draft else usable_threshold(self.run, self.questions)
+        return (
+            float(self.projections.prepared.transforms[0].forward(found.value))
+            if found and found.place is not None
+            else None
+        )
+
+    @property
+    def can_have_panels(self) -> bool:
+        return bool(self.series or self.at_rest.prepared.conditions.levels)
+
+    @property
+    def has_panels(self) -> bool:
+        """A start is set by hand on the single plot."""
+        view = self.view
+        return self.can_have_panels and view.panels and not (view.compare or self.draft)
+
     @property
     def is_matrix(self) -> bool:
         return self.view.projection == "matrix" and self.at_rest.prepared.data.d > 1 and not self.view.compare
@@ -145,13 +179,8 @@ class PlotRequest:
             is_carried=self.is_carried,
             disagree_widely=self.disagree_widely,
             page=self.page,
+            threshold=self.threshold,
         )
-
-
-def main_figure(request: PlotRequest, size: tuple[int, int]) -> Figure:
-    if request.view.compare and request.run and request.run.kmeans:
-        return side_by_side(request, size)
-    return matrix(request, size) if request.is_matrix else Figure((compose(request.context(size)),))
 
 
 def matrix_columns(request: PlotRequest) -> list[int]:
@@ -179,11 +208,11 @@ def matrix(request: PlotRequest, size: tuple[int, int]) -> Figure:
             projection = request.projections.of_columns(*([across] if place == row else [across, up]))
             context = plain.context((size[0] // count, size[1] // count), projection, small=True)
             scene = compose(replace(context, painted=painted))
-            x = scene.x if row == count - 1 else _bare(scene.x)
+            x = scene.x if row == count - 1 else bare(scene.x)
             y = (
                 replace(scene.y, title=scene.x.title, bare=True, key="")
                 if row == 0
-                else _bare(scene.y)
+                else bare(scene.y)
                 if place
                 else scene.y
             )
@@ -196,7 +225,7 @@ def matrix(request: PlotRequest, size: tuple[int, int]) -> Figure:
     return Figure(tuple(scene and replace(scene, caption=caption.strip()) for scene in scenes), count)
 
 
-def _bare(axis: Axis) -> Axis:
+def bare(axis: Axis) -> Axis:
     return replace(axis, title="", bare=True)
 
 
@@ -206,7 +235,7 @@ def thumbnail(projection: Projection, grouped: GroupedMixture, size: tuple[int, 
     groups = groups_of(grouped.partition)
     request = PlotRequest(Projections(projection.prepared), view, draft=draft, exact=False, draft_groups=groups)
     scene = compose(request.context(size, projection, small=True))
-    return Figure((Scene(_bare(scene.x), _bare(scene.y), scene.items),))
+    return Figure((Scene(bare(scene.x), bare(scene.y), scene.items),))
 
 
 def key_positions(run: Run, count: int) -> list[int]:
@@ -227,10 +256,10 @@ def strip(request: PlotRequest, positions: list[int], size: tuple[int, int]) -> 
     for place, position in enumerate(positions):
         at = math.inf if position >= len(request.run.steps) - 1 else position
         scene = compose(replace(request, view=view, position=at, draft=None).context(cell, small=True))
-        x = scene.x if place >= len(positions) - columns else _bare(scene.x)
+        x = scene.x if place >= len(positions) - columns else bare(scene.x)
         scenes.append(
             replace(
-                scene, x=x, y=_bare(scene.y) if place % columns else scene.y, title=where(request.run, position, False)
+                scene, x=x, y=bare(scene.y) if place % columns else scene.y, title=where(request.run, position, False)
             )
         )
     return Figure(tuple(scenes), columns)

@@ -67,7 +67,9 @@ def bins_for(context: PlotContext, stride: int) -> Bins:
 
 def row_items(context: PlotContext) -> Iterator[Item]:
     data = context.projection.prepared.data
-    whole_model = context.projection.shows_all and data.complete  # then any one row speaks for its cell
+    whole_model = (
+        context.projection.shows_all and data.complete and not data.strata
+    )  # then any one row speaks for its cell
     affordable = 4_000 if context.small else 16_000
     cost = data.rows * (1 + data.d**2 / 700) * (0.6 + len(context.palette.colours) / 10)
     stride = 1 if context.exact or whole_model else max(1, int(cost // affordable))

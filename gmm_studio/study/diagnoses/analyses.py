@@ -1,7 +1,11 @@
-"""What can mislead in K-Means and in the intervals. These are quick, so a run works them out when asked."""
+"""What can mislead in K-Means, the intervals and a filter. These are quick, so a run works them out when asked."""
+
+from collections import Counter
 
 from gmm_studio.messages import Message
 from gmm_studio.mixture.analysis.bootstrap import LEAST_FOR_95, Intervals
+from gmm_studio.study.conditions import MOST_LEVELS
+from gmm_studio.study.filters import Filters
 from gmm_studio.study.notice import Fix, Notice
 from gmm_studio.study.preparation import Prepared
 
@@ -35,3 +39,22 @@ def few_resamples(intervals: Intervals | None) -> Notice | None:
     else:
         return None
     return Notice("few_resamples", message)
+
+
+def subset(prepared: Prepared) -> Notice | None:
+    """A level in which one group is rare has too few of its rows to place its bell, and splits the other instead."""
+    choice = prepared.choice
+    kept = Counter(name for name, _ in choice.all_filters.keep)
+    names = [
+        name for name, count in sorted(kept.items()) if count == 1 and name not in (*choice.columns, choice.anchor)
+    ]
+    if choice.by or not names or not 1 < prepared.table.count_different(names[0], 100_000) <= MOST_LEVELS:
+        return None
+    message = Message(
+        "Only the rows in which {filter} were fitted. If the same groups occur elsewhere, split by {name} instead: all "
+        "the rows then shape the bells, and a rare group's share is far more reliable.",
+        filter=choice.all_filters.description(names[0]),
+        name=names[0],
+    )
+    changes = choice.filter_fields(names[0], Filters()) | {"by": names[0], "separately": False}
+    return Notice("subset", message, (Fix(Message("Split by {name}", name=names[0]), choice=changes),))

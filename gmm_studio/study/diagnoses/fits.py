@@ -11,7 +11,7 @@ from gmm_studio.mixture.analysis.outliers import outliers
 from gmm_studio.mixture.analysis.separation import bhattacharyya
 from gmm_studio.mixture.analysis.skew import skewed_columns
 from gmm_studio.mixture.em.collapse import collapsed
-from gmm_studio.mixture.families import DIAGONAL, TIED
+from gmm_studio.mixture.families import DIAGONAL, PROPORTIONAL, TIED
 from gmm_studio.mixture.search.parts import Part
 from gmm_studio.mixture.search.second_opinion import second_opinion
 from gmm_studio.study.groups import groups_of
@@ -164,7 +164,7 @@ def _past_a_limit(run: Run) -> Notice | None:
 
 def _simpler(run: Run) -> tuple[Fix, ...]:
     fixes = []
-    if run.mixture.k > 1:
+    if run.mixture.k > max(len(run.prepared.conditions.anchors), 1):
         fixes.append(Fix(Message("Use fewer components"), settings={"k": run.mixture.k - 1}))
         if not run.family.is_shared:
             fixes.append(Fix(Message("Use a simpler shape"), settings={"covariance": TIED.code}))
@@ -228,12 +228,16 @@ def _another_part(run: Run) -> Work[Notice | None]:
     """Whether tails, a scale or a background would change the story. Find has tried them already."""
     if (
         _was_found(run)
+        or run.origin.member == "level"  # a part for one level alone would make the levels unlike
+        or run.family is PROPORTIONAL
         or run.fit.model.holds
         or run.grouped.has_joins
         or not (opinion := (yield from second_opinion(run.fit)))
     ):
         return None
     k = opinion.model.k
+    if k < len(run.prepared.conditions.anchors):
+        return None
     settings = {"k": k, "heavy_tails": opinion.model.heavy_tails, "background": opinion.model.background}
     choice = run.prepared.choice.scale_fields(scales_of(run.prepared.columns, opinion.fitted.data.transforms))
     code, part, action = {

@@ -40,6 +40,7 @@ class ReadingOptionsRecord(Struct):
     separator: str | None
     decimal: str | None
     header_row: int | None
+    stack: list[str] = []
 
 
 class TableRecord(Struct):
@@ -53,6 +54,8 @@ class TableRecord(Struct):
     sample: str | None
     left_aside: dict[str, int]
     typed: str | None = None  # a Parquet member with the source's own column types
+    fingerprint: str = ""
+    folder: str = ""  # the source's, as the way to it from the project's
 
 
 class ViewRecord(Struct):
@@ -66,7 +69,9 @@ class ViewRecord(Struct):
     criterion: Literal["bic", "icl", "aic"]
     first_quantile: Place
     certainty: Annotated[float, Meta(ge=0.5, lt=1)]
-    threshold: float | None
+    threshold: float | None  # on the fitted scale; it is now written as one of the options
+    panels: bool = True
+    first_panel: Place = 0
     compare: bool = False
     table_shape: str | None = None
     across: str | None = None
@@ -132,6 +137,8 @@ class IntervalsRecord(Struct):
     quantiles: str | None = None
     tails: str | None = None
     scales: str | None = None
+    level_weights: str | None = None
+    level_shares: str | None = None
 
 
 class GroupTestRecord(Struct):
@@ -167,6 +174,7 @@ class MixturesRecord(Struct):
     tails: str | None = None
     background: str | None = None
     box: str | None = None
+    priors: str | None = None
 
 
 class OptimumRecord(Struct):
@@ -239,6 +247,32 @@ class RunRecord(Struct):
     step_scales: str | None = None  # (steps, columns): each transform's parameter, where they move
     applied: str = ""
     k_tests: list[KTestRecord] = []
+    levels: list[str] = []  # with the anchors, the order of the rows of the priors
+    anchors: list[str] = []
+    member: Literal["", "column", "level"] = ""
+
+
+class MemberRecord(Struct):
+    column: str | None
+    level: str | None
+    run: RunRecord | None
+    problem: str | None
+    fewer_will_do: bool
+    by_hand: bool
+
+
+class SeriesRecord(Struct):
+    recipe: RecipeRecord
+    plan: PlanRecord | None
+    members: list[MemberRecord]
+    focus: tuple[str | None, str | None]
+
+
+class ChangesRecord(Struct):
+    rows_before: int
+    added: int
+    removed: int
+    before: list[tuple[str, str, float, float | None]]  # where, the group, its share and its centre
 
 
 class DocumentRecord(Struct):
@@ -256,3 +290,5 @@ class DocumentRecord(Struct):
     playhead: float
     page: PageRecord | None = None
     cards: list[str] = []
+    series: SeriesRecord | None = None
+    changes: ChangesRecord | None = None

@@ -4,7 +4,7 @@ import sys
 import zipfile
 import zlib
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -16,11 +16,14 @@ from gmm_studio.data.limits import check_bytes
 from gmm_studio.files import replacing
 from gmm_studio.messages import Message, Progress, UserError
 from gmm_studio.study.page import Page
+from gmm_studio.study.questions import CutoffRule
+from gmm_studio.study.series import Slot
 from gmm_studio.study.storage.archive import Archive, require
 from gmm_studio.study.storage.format_1 import from_format_1
 from gmm_studio.study.storage.format_2 import DocumentRecord
 from gmm_studio.study.storage.looks import page_from_record, page_record, view_from_record, view_record
 from gmm_studio.study.storage.reading import RunReader, plan_from_record, table_from_record
+from gmm_studio.study.storage.series import changes_from_record, changes_record, series_from_record, series_record
 from gmm_studio.study.storage.writing import plan_record, recipe_record, run_record, table_record
 from gmm_studio.study.study import Study
 from gmm_studio.study.view import View
@@ -51,7 +54,7 @@ def save_project(project: Project, path: Path) -> Work[None]:
     progress = Progress(Message("Saving {name}", name=path.name))
     with replacing(path) as scratch:
         with zipfile.ZipFile(scratch, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as opened:
-            document = yield from reported(_document(project, Archive(opened)), progress)
+            document = yield from reported(_document(project, Archive(opened), path.absolute().parent), progress)
             opened.writestr(
                 "project.json", msgspec.json.encode(document, enc_hook=_plain_number, order="deterministic")
             )
@@ -62,18 +65,21 @@ def _plain_number(value: np.generic) -> object:
     return value.item()
 
 
-def _document(project: Project, archive: Archive) -> Work[DocumentRecord]:
+def _document(project: Project, archive: Archive, folder: Path) -> Work[DocumentRecord]:
     study = project.study
-    table = yield from table_record(study.table, archive)
+    table = yield from table_record(study.table, archive, folder)
     runs = []
     for run in study.runs:
         runs.append(run_record(run, archive))
         yield None
+    series = (yield from series_record(study.series, study.focus, archive)) if study.series else None
     return DocumentRecord(
         format=FORMAT,
         program=__version__,
         table=table,
-        recipe=recipe_record(study.choice, study.settings, archive),
+        recipe=recipe_record(study.choice, study.settings, archive, study.questions),
+        series=series,
+        changes=changes_record(study.changes) if study.changes else None,
         plan=plan_record(study.plan),
         truth=study.truth,
         row_names=study.row_names,
@@ -124,5 +130,13 @@ def _project(document: DocumentRecord, archive: Archive, folder: Path) -> Work[P
         plan=plan_from_record(document.plan),
         page=page_from_record(document.page) if document.page else Page(),
         cards=frozenset(document.cards),
+        questions=recipe.questions,
+        series=(yield from series_from_record(document.series, reader)) if document.series else None,
+        focus=Slot(*document.series.focus) if document.series else Slot(),
+        changes=changes_from_record(document.changes) if document.changes else None,
     )
+    if document.view.threshold is not None and study.run and study.run.mixture.d == 1:  # as earlier versions kept it
+        prepared = study.run.prepared
+        rule = CutoffRule("value", float(prepared.original(document.view.threshold)))
+        study = replace(study, questions=study.questions.with_rule(prepared.columns[0], rule))
     return Project(study, view_from_record(document.view), max(0.0, document.playhead))

@@ -1,8 +1,9 @@
 """From the records of the present format to a study. A record that contradicts itself raises ValueError."""
 
+import os
 from collections.abc import Iterable
 from dataclasses import replace
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
 
 import numpy as np
 
@@ -16,7 +17,7 @@ from gmm_studio.mixture.analysis.readings import Basis, Reading
 from gmm_studio.mixture.criteria import Criteria
 from gmm_studio.mixture.em.loop import Ending, Step
 from gmm_studio.mixture.em.scales import carried
-from gmm_studio.mixture.families import FAMILIES
+from gmm_studio.mixture.families import family_of
 from gmm_studio.mixture.fit import Fit
 from gmm_studio.mixture.grouped import Partition, one_each
 from gmm_studio.mixture.history import History
@@ -29,6 +30,7 @@ from gmm_studio.mixture.search.parts import Part, Variant
 from gmm_studio.mixture.search.sweep import Candidate
 from gmm_studio.mixture.transforms import Transform
 from gmm_studio.study.choice import Choice, RowSet
+from gmm_studio.study.conditions import Conditions
 from gmm_studio.study.fitting import conclude
 from gmm_studio.study.groups import Group
 from gmm_studio.study.options import OPTIONS, Recipe
@@ -58,7 +60,7 @@ from gmm_studio.work import Work
 
 
 def table_from_record(record: TableRecord, archive: Archive, folder: Path) -> Work[Table]:
-    """The source is taken to lie in the project's folder, since only its name was kept."""
+    """`folder` is the project's."""
     is_data = archive.get(record.is_data).astype(bool)
     check_size(len(is_data), len(record.columns))
     columns = []
@@ -94,24 +96,37 @@ def table_from_record(record: TableRecord, archive: Archive, folder: Path) -> Wo
         first_row=record.first_row,
         reading=_read_options(record.reading),
         asked=_read_options(record.asked),
-        path=folder / Path(record.file).name if record.file else None,
+        path=_source(record, folder),
+        fingerprint=record.fingerprint,
         sample=record.sample,
         left_aside=record.left_aside,
         typed=typed_columns_from_bytes(archive.zip.read(record.typed), shape) if record.typed else None,
     )
 
 
+def _source(record: TableRecord, folder: Path) -> Path | None:
+    """Where it was, as seen from the project; or else beside the project."""
+    if not record.file:
+        return None
+    name = Path(record.file).name
+    is_relative = not PureWindowsPath(record.folder).anchor  # a network path could send the user's credentials away
+    earlier = Path(os.path.normpath(folder / record.folder / name))
+    return earlier if is_relative and os.path.isfile(earlier) else folder / name
+
+
 def _read_options(record: ReadingOptionsRecord) -> ReadOptions:
-    return ReadOptions(record.sheet, record.encoding, record.separator, record.decimal, record.header_row)
+    return ReadOptions(
+        record.sheet, record.encoding, record.separator, record.decimal, record.header_row, tuple(record.stack)
+    )
 
 
 def _test(record: GroupTestRecord) -> GroupTest:
     return GroupTest(record.k, record.statistic, record.p_value, record.simulations, record.kept_holds)
 
 
-def _k_test(record: KTestRecord) -> KTest:
-    variant = Variant(record.heavy_tails, record.background, tuple(record.fitted_scales))
-    return KTest(variant.model(record.test.k + 1, FAMILIES[record.covariance]), _test(record.test))
+def _k_test(record: KTestRecord, levels: int) -> KTest:
+    variant = Variant(record.heavy_tails, record.background, tuple(record.fitted_scales), levels)
+    return KTest(variant.model(record.test.k + 1, family_of(record.covariance)), _test(record.test))
 
 
 def plan_from_record(record: PlanRecord) -> SweepPlan:
@@ -150,7 +165,7 @@ class RunReader:
         by_bell = frozenset(held.weights), frozenset(held.means), frozenset(held.spreads)
         settings = Settings(
             k=record.k,
-            covariance=FAMILIES[record.covariance].code,
+            covariance=family_of(record.covariance).code,
             given=checked_mixture(record.given) if record.given else None,
             holds=Holds(*by_bell, held.tails, held.background, held.scales),
             given_scales=_scales(record.given_scales),
@@ -161,7 +176,7 @@ class RunReader:
         for option in OPTIONS:
             if option.name in record.options:
                 recipe = option.set_in(recipe, option.checked(record.options[option.name]))
-        require(all(name in self.table for name in recipe.choice.columns))
+        require(all(name in self.table for name in (*recipe.choice.columns, *recipe.questions.outcomes)))
         return recipe
 
     def run(self, record: RunRecord) -> Work[Run]:
@@ -181,6 +196,11 @@ class RunReader:
         require(
             (model.k, model.heavy_tails, model.background) == (final.k, final.tails is not None, final.box is not None)
         )
+        require(
+            final.priors is None
+            if not data.strata
+            else final.priors.shape == (data.strata.count, len(final.class_weights))
+        )
         history = History.of(steps).with_ending(Ending(record.ending))
         fit = Fit(data, model, history, final, self._search(record.search, data.d) if record.search else None)
         partition = _checked_partition((group.bells for group in record.groups), final.k)
@@ -191,9 +211,9 @@ class RunReader:
             kmeans=self._kmeans(record.kmeans, data) if record.kmeans else None,
             intervals=self._intervals(record.intervals, final) if record.intervals else None,
             test=_test(test) if test else None,
-            k_tests=tuple(map(_k_test, record.k_tests)),
+            k_tests=tuple(_k_test(one, model.levels) for one in record.k_tests),
         )
-        origin = Origin(recipe.settings, sweep, record.picked, record.applied)
+        origin = Origin(recipe.settings, sweep, record.picked, record.applied, record.member)
         return (yield from conclude(Run(prepared, fit, origin, groups, analyses)))
 
     def _observations(self, run: RunRecord, choice: Choice, saved: list[TransformRecord]) -> Work[Prepared]:
@@ -206,18 +226,22 @@ class RunReader:
                 and (np.diff(rows, prepend=-1) > 0).all()
                 and rows[-1] < self.table.rows
             )
-            self._prepared[key] = yield from as_saved(self.table, choice, tuple(run.columns), rows, transforms)
+            conditions = Conditions(tuple(run.levels), tuple(run.anchors))
+            self._prepared[key] = yield from as_saved(
+                self.table, choice, tuple(run.columns), rows, transforms, conditions
+            )
         return self._prepared[key]
 
     def _mixtures(self, record: MixturesRecord, d: int) -> list[Mixture]:
         get = self.archive.get
-        parts = (self.archive.get_if_any(name) for name in (record.tails, record.background, record.box))
+        parts = (self.archive.get_if_any(name) for name in (record.tails, record.background, record.box, record.priors))
         batch = Batch(get(record.weights), get(record.means), get(record.covariances), *parts)
         shape = batch.weights.shape
         require(batch.covariances.shape == (*shape, d, d) and batch.means.shape == (*shape, d))
         require(np.isfinite(np.linalg.cholesky(batch.covariances)).all() and np.isfinite(batch.means).all())
         require(all(part is None or part.min() > 0 for part in (batch.weights, batch.tails, batch.background)))
         require(batch.background is None if batch.box is None else (batch.box[0] < batch.box[1]).all())
+        require(batch.priors is None or batch.priors.min() >= 0)
         return [batch.member(place) for place in range(batch.size)]
 
     def _optimum(self, record: OptimumRecord, d: int) -> Optimum:
@@ -245,11 +269,12 @@ class RunReader:
     def _candidate(self, record: CandidateRecord, data: Observations) -> Candidate:
         optimum = self._optimum(record.optimum, data.d)
         final = optimum.final
-        variant = Variant(final.tails is not None, final.box is not None, tuple(record.fitted_scales))
+        levels = data.strata.levels if data.strata else 1
+        variant = Variant(final.tails is not None, final.box is not None, tuple(record.fitted_scales), levels)
         scores = Criteria(record.criteria.bic, record.criteria.icl, record.criteria.aic)
         log_jacobian = data.log_jacobian if record.log_jacobian is None else record.log_jacobian
         return Candidate(
-            variant.model(final.k, FAMILIES[record.covariance]),
+            variant.model(final.k, family_of(record.covariance)),
             optimum,
             scores,
             _scales(record.transforms),
@@ -276,6 +301,8 @@ class RunReader:
             quantiles=archive.get_if_any(record.quantiles),
             tails=archive.get_if_any(record.tails),
             scales=archive.get_if_any(record.scales),
+            level_weights=archive.get_if_any(record.level_weights),
+            level_shares=archive.get_if_any(record.level_shares),
         )
         require(intervals.weights.shape == (mixture.k, 2))
         require(intervals.means.shape == intervals.spreads.shape == (*mixture.means.shape, 2))

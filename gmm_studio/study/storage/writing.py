@@ -1,8 +1,10 @@
 """From a study to the records of the present format."""
 
 import json
+import os
 from collections.abc import Iterable
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 
@@ -17,6 +19,7 @@ from gmm_studio.mixture.search.optima import Optimum, Search
 from gmm_studio.mixture.transforms import Transform
 from gmm_studio.study.choice import Choice
 from gmm_studio.study.options import OPTIONS, Recipe
+from gmm_studio.study.questions import NO_QUESTIONS, Questions
 from gmm_studio.study.run import KMeansRun, Run
 from gmm_studio.study.settings import Settings, SweepPlan
 from gmm_studio.study.storage.archive import Archive
@@ -49,7 +52,7 @@ from gmm_studio.work import Work
 CELLS_PER_MEMBER = 50_000
 
 
-def table_record(table: Table, archive: Archive) -> Work[TableRecord]:
+def table_record(table: Table, archive: Archive, folder: Path) -> Work[TableRecord]:
     """Keeps the numbers as well as the text, so that a change to the reader can never change a saved project."""
     columns = []
     for place, column in enumerate(table.columns):
@@ -87,11 +90,23 @@ def table_record(table: Table, archive: Archive) -> Work[TableRecord]:
         sample=table.sample,
         left_aside=table.left_aside,
         typed="typed.parquet" if typed else None,
+        fingerprint=table.fingerprint,
+        folder=_way_to(table.path.parent, folder) if table.path else "",
     )
 
 
+def _way_to(source: Path, project: Path) -> str:
+    """Relative, so that the two can be moved together."""
+    try:
+        return Path(os.path.relpath(source, project)).as_posix()
+    except ValueError:  # they are on different drives
+        return ""
+
+
 def _reading(options: ReadOptions) -> ReadingOptionsRecord:
-    return ReadingOptionsRecord(options.sheet, options.encoding, options.separator, options.decimal, options.header_row)
+    return ReadingOptionsRecord(
+        options.sheet, options.encoding, options.separator, options.decimal, options.header_row, list(options.stack)
+    )
 
 
 def _test(test: GroupTest) -> GroupTestRecord:
@@ -103,11 +118,13 @@ def _k_test(one: KTest) -> KTestRecord:
     return KTestRecord(model.family.code, model.heavy_tails, model.background, list(model.scales), _test(one.test))
 
 
-def recipe_record(choice: Choice, settings: Settings, archive: Archive) -> RecipeRecord:
+def recipe_record(
+    choice: Choice, settings: Settings, archive: Archive, questions: Questions = NO_QUESTIONS
+) -> RecipeRecord:
     holds = settings.holds
     by_bell = sorted(holds.weights), sorted(holds.means), sorted(holds.spreads)
     return RecipeRecord(
-        options={option.name: option.value_in(Recipe(choice, settings)) for option in OPTIONS},
+        options={option.name: option.value_in(Recipe(choice, settings, questions)) for option in OPTIONS},
         left_out=archive.put(choice.left_out.rows),
         k=settings.k,
         covariance=settings.covariance,
@@ -138,11 +155,15 @@ def _mixtures(mixtures: list[Mixture], archive: Archive) -> MixturesRecord:
         tails=archive.put_if_any(batch.tails),
         background=archive.put_if_any(batch.background),
         box=archive.put_if_any(batch.box),
+        priors=archive.put_if_any(batch.priors),
     )
 
 
 def _optimum(optimum: Optimum, archive: Archive) -> OptimumRecord:
-    mixtures = _mixtures([optimum.start, optimum.final], archive)
+    start = optimum.start
+    if start.priors is None:  # or the end would lose its own
+        start = replace(start, priors=optimum.final.priors)
+    mixtures = _mixtures([start, optimum.final], archive)
     return OptimumRecord(mixtures, optimum.log_likelihood, optimum.reached, optimum.degenerate)
 
 
@@ -193,6 +214,8 @@ def _intervals(intervals: Intervals, archive: Archive) -> IntervalsRecord:
         quantiles=archive.put_if_any(intervals.quantiles),
         tails=archive.put_if_any(intervals.tails),
         scales=archive.put_if_any(intervals.scales),
+        level_weights=archive.put_if_any(intervals.level_weights),
+        level_shares=archive.put_if_any(intervals.level_shares),
     )
 
 
@@ -217,6 +240,9 @@ def run_record(run: Run, archive: Archive) -> RunRecord:
         intervals=_intervals(analyses.intervals, archive) if analyses.intervals else None,
         test=_test(test) if test else None,
         applied=run.origin.applied,
+        levels=list(run.prepared.conditions.levels),
+        anchors=list(run.prepared.conditions.anchors),
+        member=run.origin.member,  # type: ignore[arg-type]
         k_tests=[*map(_k_test, analyses.k_tests)],
         step_scales=archive.put(step_scales) if run.fit.scales_move else None,
     )

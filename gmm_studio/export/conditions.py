@@ -1,0 +1,49 @@
+"""The parts of the JSON result that answer a split, a threshold and outcomes. Every key here is public."""
+
+from typing import Any
+
+from gmm_studio.messages import UserError
+from gmm_studio.study.outcomes import outcome_of
+from gmm_studio.study.run import Run
+from gmm_studio.study.thresholds import Prevalence, Threshold
+
+
+def by_as_json(run: Run) -> dict[str, Any]:
+    bells = run.published_bells
+    intervals = run.intervals
+    levels = {}
+    for place, name in enumerate(run.prepared.conditions.levels):
+        level = {
+            "observations": round(run.level_sizes[place]),
+            "weights": run.mixture.priors[place, bells].tolist(),
+            "background": float(run.mixture.priors[place, -1]) if run.fit.model.background else None,
+            "groups": run.level_shares[place, : len(run.groups)].tolist(),
+        }
+        if intervals and intervals.level_weights is not None and run.level_limits is not None:
+            level["weight_intervals"] = intervals.level_weights[place, bells].tolist()
+            level["group_intervals"] = run.level_limits[place, : len(run.groups)].tolist()
+        levels[name] = level
+    test = run.analyses.equal_shares
+    return {"column": run.prepared.choice.by, "p_value": test.p_value if test else None, "levels": levels}
+
+
+def threshold_as_json(threshold: Threshold) -> dict[str, Any]:
+    def counts(one: Prevalence) -> dict[str, int]:
+        return {"above": round(one.above), "observations": round(one.rows), "unclear": round(one.unclear)}
+
+    *levels, whole = threshold.prevalences
+    found = {"value": threshold.value, **counts(whole)}
+    return found | {"levels": {one.level: counts(one) for one in levels}} if levels else found
+
+
+def outcome_as_json(run: Run, name: str) -> dict[str, Any]:
+    try:
+        outcome = outcome_of(run, name)
+    except UserError as error:
+        return {"error": str(error)}
+    comparison = outcome.comparison
+    if comparison.standard_errors is None:
+        found = {"categories": outcome.categories, "shares": comparison.estimates.tolist()}
+    else:
+        found = {"means": comparison.estimates.tolist(), "standard_errors": comparison.standard_errors.tolist()}
+    return {**found, "p_value": comparison.p_value, "observations": round(comparison.rows)}

@@ -1,0 +1,90 @@
+"""The shares of each level, where the levels have common bells."""
+
+from collections.abc import Iterator
+from functools import partial
+
+import numpy as np
+
+from gmm_studio.messages import tr
+from gmm_studio.results.blocks import Block, Illustration, Listing, Paragraph
+from gmm_studio.results.precision import as_shares, estimate, p_statement
+from gmm_studio.results.subject import Subject
+from gmm_studio.study.run import Run
+
+SIGNIFICANT = 0.05
+
+
+def level_listing(run: Run) -> Listing:
+    shares = run.level_shares
+    limits = run.level_limits
+    show = as_shares(np.maximum(shares, 0.001))  # a level may well have none of a group
+    rows = [
+        [
+            name,
+            f"{size:,.0f}",
+            *(
+                estimate(show, share, None if limits is None else limits[level, place])
+                for place, share in enumerate(own)
+            ),
+        ]
+        for level, (name, size, own) in enumerate(zip(run.prepared.conditions.levels, run.level_sizes, shares))
+    ]
+    overall = [None] * run.grouped.classes
+    if run.intervals and run.intervals.shares is not None:
+        overall = list(run.intervals.shares[run.classes_in_order])
+    if not run.origin.applied:
+        rows.append(
+            [tr("All"), f"{run.level_sizes.sum():,.0f}", *map(partial(estimate, show), run.grouped.shares, overall)]
+        )
+    headings = [str(run.prepared.choice.by), tr("Rows"), *run.class_names[: run.grouped.classes]]
+    return Listing(headings, rows, strong=None if run.origin.applied else len(rows) - 1)
+
+
+def equal_shares_verdict(run: Run) -> str:
+    if not (test := run.analyses.equal_shares):
+        return ""
+    words = {
+        "name": run.prepared.choice.by,
+        "chi": test.statistic,
+        "freedom": test.freedom,
+        "p": p_statement(test.p_value),
+    }
+    if test.p_value <= SIGNIFICANT:
+        sentence = tr("The shares differ by {name} (χ² = {chi:.1f}, df = {freedom}, {p}).", **words)
+    else:
+        sentence = tr(
+            "There is no good evidence that the shares differ by {name} (χ² = {chi:.1f}, df = {freedom}, {p}).", **words
+        )
+    return (
+        f"{sentence} {tr('The test is of the bells, before they were joined.')}" if run.grouped.has_joins else sentence
+    )
+
+
+def level_notes(run: Run) -> Iterator[str]:
+    if run.origin.applied:
+        yield tr("These shares are the saved model's. A level that it had not met has its overall shares.")
+    else:
+        yield tr("The bells are common to all levels, and the shares allow for their overlap.")
+    if run.prepared.apart:
+        yield tr("Rows that are set apart are not counted.")
+    if run.level_limits is not None and run.intervals:
+        yield tr("Brackets give 95% intervals from {count} bootstrap resamples.", count=run.intervals.resamples)
+
+
+def controls_note(run: Run) -> str:
+    data = run.prepared.data
+    if not data.strata or not data.strata.anchors:
+        return ""
+    count = data.strata.totals(data.counts)[data.strata.levels :].sum()
+    return tr(
+        "The controls ({count:,.0f}) shape their bells and have labels, but do not count in the shares.", count=count
+    )
+
+
+def level_blocks(subject: Subject) -> Iterator[Block]:
+    yield Illustration("shares", 70)
+    for slot, run in subject.fitted:
+        yield Paragraph(slot.title, "heading")
+        yield level_listing(run)
+        yield Paragraph(equal_shares_verdict(run))
+    yield Paragraph(" ".join([*level_notes(subject.run), controls_note(subject.run)]).strip(), "note")

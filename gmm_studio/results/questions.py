@@ -1,0 +1,164 @@
+"""The answers about a threshold and about outcomes, and what changed since the last table."""
+
+from collections.abc import Iterator
+
+from gmm_studio.messages import UserError, number, tr
+from gmm_studio.mixture.analysis.cutoffs import costs, nearest_cutoff
+from gmm_studio.mixture.analysis.shares import wilson_interval
+from gmm_studio.results.blocks import Block, Listing, Paragraph
+from gmm_studio.results.precision import estimate, p_statement
+from gmm_studio.results.series import slot_cells, slot_headings
+from gmm_studio.results.subject import Subject
+from gmm_studio.study.changes import estimates_of
+from gmm_studio.study.outcomes import Outcome, outcome_of
+from gmm_studio.study.questions import CutoffRule
+from gmm_studio.study.run import Run
+from gmm_studio.study.thresholds import Prevalence, Threshold, threshold_of
+
+
+def rule_sentence(rule: CutoffRule, run: Run) -> str:
+    if rule.kind == "value":
+        return tr("The threshold was set by hand.")
+    if rule.kind == "specificity":
+        return tr(
+            "The threshold is the value below which {share:g}% of the lowest group lies, by the model.",
+            share=100 * rule.number,
+        )
+    if run.prepared.transforms[0]:
+        return tr("The threshold is the lowest group's mean plus {count:g} SD, on the fitted scale.", count=rule.number)
+    return tr("The threshold is the lowest group's mean plus {count:g} SD.", count=rule.number)
+
+
+def threshold_text(threshold: Threshold) -> str:
+    if threshold.rule.kind == "value" or threshold.place is None:
+        return f"{threshold.value:.12g}"
+    return threshold.run.prepared.place_text(threshold.place)
+
+
+def _prevalence_cells(one: Prevalence) -> list[str]:
+    share = estimate("{:.1%}".format, one.share, wilson_interval(one.share, one.rows)) if one.rows else "–"
+    return [f"{one.rows:,.0f}", f"{one.above:,.0f}", share, f"{one.unclear:,.0f}"]
+
+
+def threshold_blocks(subject: Subject) -> Iterator[Block]:
+    thresholds = []
+    for slot, run in subject.fitted:
+        try:
+            if threshold := threshold_of(run, subject.questions):
+                thresholds.append((slot, threshold))
+        except UserError as error:
+            yield Paragraph(tr("{name}: {text}", name=slot.title, text=error) if slot.title else str(error), "warning")
+    if not thresholds:
+        return
+    by = subject.run.prepared.choice.by
+    rows = [
+        [
+            *slot_cells(slot),
+            *([one.level or tr("All")] if by else []),
+            threshold_text(threshold),
+            *_prevalence_cells(one),
+        ]
+        for slot, threshold in thresholds
+        for one in threshold.prevalences
+    ]
+    lead = [*slot_headings(subject.series), *filter(None, [by])]
+    headings = [*lead, tr("Threshold"), tr("Rows"), tr("Above"), tr("Prevalence"), tr("Unclear")]
+    is_unclear = any(threshold.prevalences[-1].unclear for _, threshold in thresholds)
+    end = len(headings) - (not is_unclear)
+    yield Listing(headings[:end], [row[:end] for row in rows], tuple(range(len(lead))))
+    notes = [*dict.fromkeys(rule_sentence(threshold.rule, threshold.run) for _, threshold in thresholds)]
+    notes.append(
+        tr(
+            "Prevalence is the share of the rows above it, with Wilson's 95% interval. It takes the threshold as "
+            "given, and does not allow for the groups' overlap."
+        )
+    )
+    if is_unclear:
+        notes.append(tr("Unclear rows are intervals that reach across it, and are not counted."))
+    if subject.run.prepared.conditions.anchors:
+        notes.append(tr("Controls are not counted."))
+    yield Paragraph(" ".join(notes), "note")
+
+
+def outcome_listing(run: Run, outcomes: list[Outcome]) -> Listing:
+    rows = []
+    for outcome in outcomes:
+        found = outcome.comparison
+        ending = [f"{found.rows:,.0f}", p_statement(found.p_value).removeprefix("p ").removeprefix("= ")]
+        if found.standard_errors is not None:
+            digits = 10 * found.standard_errors.min()
+            cells = [
+                f"{number(mean, digits)} ({number(error, digits)})"
+                for mean, error in zip(found.estimates, found.standard_errors)
+            ]
+            rows.append([tr("{name}, mean (SE)", name=outcome.name), *cells, *ending])
+        for place, category in enumerate(outcome.categories):
+            cells = [f"{share:.1%}" for share in found.estimates[:, place]]
+            rows.append([f"{outcome.name}: {category}", *cells, *(["", ""] if place else ending)])
+    return Listing([tr("Outcome"), *run.names, tr("Rows"), "p"], rows)
+
+
+def outcome_blocks(subject: Subject) -> Iterator[Block]:
+    if not subject.questions.outcomes:
+        return
+    for slot, run in subject.fitted:
+        yield Paragraph(slot.title, "heading")
+        outcomes = []
+        for name in subject.questions.outcomes:
+            try:
+                outcomes.append(outcome_of(run, name))
+            except UserError as error:
+                yield Paragraph(str(error), "warning")
+        if outcomes:
+            yield outcome_listing(run, outcomes)
+    yield Paragraph(
+        tr("Means and percentages allow for wrong labels (BCH weights). p tests that the groups do not differ."),
+        "note",
+    )
+
+
+def change_blocks(subject: Subject) -> Iterator[Block]:
+    changes = subject.changes
+    assert changes
+    table = subject.run.prepared.table
+    yield Paragraph(
+        tr(
+            "The analysis was repeated on {name}, which has {now:,} rows where there were {before:,}. New rows: "
+            "{added:,}. Gone: {removed:,}. An edited row counts as both.",
+            name=table.name,
+            now=table.data_rows,
+            before=changes.rows_before,
+            added=changes.added,
+            removed=changes.removed,
+        )
+    )
+    before = {(one.where, one.group): one for one in changes.before}
+    now = {(one.where, one.group): one for one in estimates_of(subject.fitted)}
+    rows = []
+    for key in now | before:
+        pair = before.get(key), now.get(key)
+        centres = [one.centre if one else None for one in pair]
+        size = max((abs(centre) for centre in centres if centre), default=1) / 10
+        shares = [f"{one.share:.1%}" if one else "–" for one in pair]
+        rows.append([*key, *shares, *("" if centre is None else number(centre, size) for centre in centres)])
+    headings = ["", tr("Group"), tr("Share before"), tr("Share now"), tr("Median before"), tr("Median now")]
+    first = int(not any(row[0] for row in rows))
+    yield Listing(headings[first:], [row[first:] for row in rows], tuple(range(2 - first)))
+    if subject.run.mixture.d > 1:
+        yield Paragraph(tr("The medians are of {name}.", name=subject.run.prepared.columns[0]), "note")
+
+
+def threshold_line(threshold: Threshold) -> str:
+    """For beside the plot, while it is being dragged."""
+    whole = threshold.prevalences[-1]
+    run = threshold.run
+    line = tr("Your threshold, {value}: {count:,.0f} rows above", value=threshold_text(threshold), count=whole.above)
+    place = threshold.place
+    if place is None or not run.cutoffs or not (rates := costs(run.grouped, nearest_cutoff(run.cutoffs, place), place)):
+        return line
+    return tr(
+        "{line}; sensitivity {sensitivity:.1%}, specificity {specificity:.1%}",
+        line=line,
+        sensitivity=rates.sensitivity,
+        specificity=rates.specificity,
+    )

@@ -1,0 +1,43 @@
+"""What the results are about."""
+
+from dataclasses import dataclass
+
+from gmm_studio.mixture.model import Model
+from gmm_studio.study.changes import Changes
+from gmm_studio.study.model_choice import tabled
+from gmm_studio.study.questions import NO_QUESTIONS, Questions
+from gmm_studio.study.run import Run
+from gmm_studio.study.series import Series, Slot
+from gmm_studio.study.study import Study
+from gmm_studio.study.view import View
+
+
+@dataclass(frozen=True)
+class Subject:
+    """A run, or a series and the member of it that is on show, with what is asked of them."""
+
+    run: Run
+    truth: str | None = None
+    row_names: str | None = None
+    view: View = View()
+    questions: Questions = NO_QUESTIONS
+    series: Series | None = None
+    changes: Changes | None = None
+
+    @staticmethod
+    def of(study: Study, run: Run, view: View) -> "Subject":
+        return Subject(run, study.truth, study.row_names, view, study.questions, study.shown_series, study.changes)
+
+    @property
+    def fitted(self) -> list[tuple[Slot, Run]]:
+        return self.series.fitted if self.series else [(Slot(), self.run)]
+
+    @property
+    def across(self) -> str | None:
+        """The column that the groups are counted against."""
+        chosen = self.view.across
+        return chosen if chosen is not None and chosen in self.run.prepared.table else self.truth
+
+    @property
+    def models(self) -> list[Model]:
+        return tabled(self.run, self.view.table_shape, self.view.criterion)
