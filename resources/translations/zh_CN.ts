@@ -1431,6 +1431,14 @@
    <translation>找出各组</translation>
   </message>
   <message>
+   <source>Sites, months and markers</source>
+   <translation>地点、月份与标记</translation>
+  </message>
+  <message>
+   <source>Five recipes</source>
+   <translation>五个范例</translation>
+  </message>
+  <message>
    <source>Seeing how EM works</source>
    <translation>看懂 EM</translation>
   </message>

@@ -20,6 +20,8 @@ PAGES = {
     "values": mark("Limits, classes and special values"),
     "fitting": mark("Fitting and warnings"),
     "groups": mark("Finding the groups"),
+    "conditions": mark("Sites, months and markers"),
+    "recipes": mark("Five recipes"),
     "learning": mark("Seeing how EM works"),
     "m-step": mark("Where the M-step comes from"),
     "publishing": mark("Results, figures and reports"),
