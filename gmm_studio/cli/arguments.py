@@ -119,6 +119,7 @@ def _reading(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument_group("reading the file (found automatically unless given)").add_argument
     add("--stack", nargs="+", metavar="COL", help="samples of one measurement; they become 'value' and 'sample'")
     add("--sheet", help="the name of a workbook's sheet")
+    add("--block", type=_bounded(int, 1, 10**6), metavar="N", help="which of the tables in the sheet, from 1")
     add("--separator", help="one character, or comma, semicolon, tab, space, bar, none")
     add("--decimal", choices=[".", ","], metavar="MARK", help="a point or a comma")
     add("--encoding", help="such as utf-8, utf-16, cp1252 or gb18030")

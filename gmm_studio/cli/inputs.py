@@ -49,7 +49,9 @@ def _whole_table(options: argparse.Namespace) -> Work[Table]:
     if separator is not None and (len(separator) != 1 or separator in '"\r\n'):
         raise UserError("--separator takes one character, or one of: {words}.", words=", ".join(SEPARATOR_WORDS))
     try:
-        reading = ReadOptions(options.sheet, options.encoding, separator, options.decimal, options.header_row)
+        reading = ReadOptions(
+            options.sheet, options.encoding, separator, options.decimal, options.header_row, block=options.block
+        )
         return (yield from read_table(options.file, reading))
     except AmbiguousFile as doubt:
         flags = " or ".join(f"--{option}" for option in doubt.options)

@@ -2,15 +2,23 @@
 
 import io
 import math
+import os
+from collections.abc import Iterator
 
 import numpy as np
 import polars as pl
 
 from gmm_studio.data.grid import Grid
 from gmm_studio.data.limits import check_size
-from gmm_studio.data.table import ReadOptions
+from gmm_studio.data.table import Array, Kind, ReadOptions
 from gmm_studio.messages import UserError
 from gmm_studio.work import Work
+
+LONGEST_NPY_HEADER = 1_000_000  # enough for the most columns
+
+# Without these polars refuses a fixed time zone such as +05:30, and hands pandas' periods over as plain numbers.
+os.environ.setdefault("POLARS_IGNORE_TIMEZONE_PARSE_ERROR", "1")
+os.environ.setdefault("POLARS_UNKNOWN_EXTENSION_TYPE_BEHAVIOR", "load_as_extension")
 
 
 def read_parquet(content: bytes, options: ReadOptions, most_rows: int | None) -> Work[Grid]:
@@ -27,33 +35,58 @@ def read_npy(content: bytes, options: ReadOptions, most_rows: int | None) -> Wor
     stream = io.BytesIO(content)
     formats = np.lib.format
     try:
-        header = (
-            formats.read_array_header_1_0 if formats.read_magic(stream) == (1, 0) else formats.read_array_header_2_0
-        )
-        shape, _, dtype = header(stream)
+        # Format 3 differs from 2 only in the encoding of its names, which are not needed yet.
+        is_first = formats.read_magic(stream) == (1, 0)
+        header = formats.read_array_header_1_0 if is_first else formats.read_array_header_2_0
+        shape, _, dtype = header(stream, LONGEST_NPY_HEADER)
         if dtype.hasobject:
             raise UserError("The array holds Python objects, which are not safe to load. Save it as numbers.")
         if len(shape) not in (1, 2):
             raise UserError("The array has {count} dimensions; a table has one or two.", count=len(shape))
         check_size(shape[0], math.prod(shape[1:]) * len(dtype.names or "1"))
-        array = np.load(io.BytesIO(content), allow_pickle=False)[:most_rows]
+        array = np.load(io.BytesIO(content), allow_pickle=False, max_header_size=LONGEST_NPY_HEADER)[:most_rows]
     except (ValueError, EOFError) as error:
         raise UserError("The array file is damaged: {cause}.", cause=error) from None
-    columns = [array[name] for name in dtype.names] if dtype.names else list(np.atleast_2d(array.T))
-    if any(column.ndim != 1 or column.dtype.kind not in "biufUS" for column in columns):
+    headings, columns = zip(*_columns_of(array, "")) if array.size else ((), ())
+    check_size(len(array), len(columns))
+    if any(column.dtype.kind not in "biufUSMm" for column in columns):
         raise UserError("The array must hold real numbers or text.")
-    plain = {"b": bool, "i": np.int64, "u": np.uint64, "f": np.float64, "U": str, "S": str}
-    frame = pl.DataFrame({f"c{i}": column.astype(plain[column.dtype.kind]) for i, column in enumerate(columns)})
-    return (yield from grid_of(frame, list(dtype.names or [""] * len(columns))))
+    frame = pl.DataFrame({f"c{place}": _plain(column) for place, column in enumerate(columns)})
+    return (yield from grid_of(frame, list(headings)))
+
+
+def _columns_of(array: Array, name: str) -> Iterator[tuple[str, Array]]:
+    """A field that has fields or several values gives a column for each."""
+    if array.dtype.names:
+        for field in array.dtype.names:
+            yield from _columns_of(array[field], f"{name} {field}".strip())
+    elif array.ndim == 1:
+        yield name, array
+    else:
+        for place, column in enumerate(array.reshape(len(array), -1).T):
+            yield name and f"{name} {place + 1}", column
+
+
+def _plain(column: Array) -> Array:
+    if column.dtype.kind == "S":
+        return np.char.decode(column, errors="replace")
+    return column.astype({"b": bool, "i": np.int64, "u": np.uint64, "f": np.float64}.get(column.dtype.kind, str))
 
 
 def grid_of(frame: pl.DataFrame, headings: list[str]) -> Work[Grid]:
     texts = []
+    kinds = {}
     for place, column in enumerate(frame):
-        if column.dtype.is_nested() or column.dtype in (pl.Binary, pl.Duration):
+        if isinstance(column.dtype, pl.BaseExtension):  # such as pandas' periods and intervals
+            column = column.ext.storage()
+            kinds[place] = Kind.CODES
+        if isinstance(column.dtype, pl.Datetime) and (column.dtype.time_zone or "").startswith(("+", "-")):
+            column = column.to_physical().cast(pl.Datetime(column.dtype.time_unit, "UTC"))  # or polars cannot print it
+        if column.dtype.is_nested() or column.dtype in (pl.Binary, pl.Duration, pl.Object):
             text = pl.Series([None if cell is None else str(cell) for cell in column.to_list()], dtype=pl.String)
         else:
             text = column.cast(pl.String)
         texts.append(text.alias(f"c{place}"))
         yield None
-    return Grid(pl.DataFrame(texts), headings=headings, typed=frame)
+    real = np.broadcast_to([dtype.is_numeric() for dtype in frame.dtypes], frame.shape)
+    return Grid(pl.DataFrame(texts), headings=headings, typed=frame, real=real, kinds=kinds)

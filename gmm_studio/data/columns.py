@@ -17,6 +17,12 @@ _ID_NAME = re.compile(
 )
 _DATE_NAME = re.compile(r"(?i)(^|[\W_])(year|date|datum|jahr|timestamp)($|[\W_])|年份|日期")
 _DATE = r"^\s*(\d{4}[-/.年]\d{1,2}[-/.月]\d{1,2}|\d{1,2}[-/.]\d{1,2}[-/.]\d{2,4}|\d{1,2}:\d{2}|\d{1,2}[- ][A-Za-z]{3})"
+_TIME_NAME = re.compile(r"(?i)time|(^|[\W_])(day|epoch|unix|when|created|ts|zeit)($|[\W_])|时间")
+_CLASS_NAME = re.compile(
+    r"(?i)(^|[\W_])(cluster|class|classification|call|group|label|category|gate|population|flag|status|type|batch)"
+    r"[\W_]*(no\.?|number|code)?$|类别|分组"
+)
+MOST_CODES = 30
 HISTOGRAM_BARS = 14
 
 
@@ -34,10 +40,41 @@ def unique_names(headings: list[str]) -> list[str]:
     return list(names)
 
 
-def numbers_of(text: pl.Series, is_data: Array, decimal: str, typed: bool) -> tuple[Array, Array]:
-    values, text_cells = to_numbers(text, decimal, typed)
+def numbers_of(text: pl.Series, is_data: Array, decimal: str, real: Array) -> tuple[Array, Array]:
+    values, text_cells = to_numbers(text, decimal, real)
     values[~is_data] = np.nan
     return values, text_cells[is_data[text_cells]]
+
+
+def _are_dates(name: str, head: Array) -> bool:
+    """Years, days such as 20240301, a spreadsheet's day numbers, or seconds or their fractions since 1970."""
+    low, high = float(head.min()), float(head.max())
+    is_whole = not (head % 1).any()
+    if is_whole and _DATE_NAME.search(name) and low >= 1000:
+        return True
+    for days in (head // scale for scale in (1, 10**4, 10**6)):
+        is_valid = (days // 10**4 >= 1900) & (days // 10**4 < 2100) & (abs(days // 100 % 100 - 6.5) < 6)
+        if is_whole and len(head) >= 5 and (is_valid & (abs(days % 100 - 16) < 16)).all():
+            return True
+    is_named = bool(_DATE_NAME.search(name) or _TIME_NAME.search(name))
+    is_clock = any(9e8 * scale < low <= high < 2.2e9 * scale for scale in (1, 1e3, 1e6, 1e9))
+    is_rising = len(head) >= 8 and bool((np.diff(head) >= 0).all())
+    return (is_clock and (is_named or is_rising)) or (
+        is_named and low > 32_000 and high < 55_000 and high - low < 4_000
+    )
+
+
+def _kind(name: str, heading: str, text: pl.Series, found: Array) -> Kind:
+    head = found[:5_000]
+    if _are_dates(name, head):
+        return Kind.DATE
+    if (head != np.round(head)).any():
+        return Kind.NUMBER
+    if _CLASS_NAME.search(name) and len(np.unique(head)) <= min(len(head) / 3, MOST_CODES):
+        return Kind.CODES
+    padded = text.head(5_000).str.contains(r"^\s*0\d+\s*$").any()
+    counting = len(found) >= 3 and (np.diff(head) == 1).all() and (len(found) >= 8 or found[0] in (0, 1))
+    return Kind.ID if _ID_NAME.search(heading.strip()) or padded or counting else Kind.NUMBER
 
 
 def describe(
@@ -80,17 +117,6 @@ def _described(
     )
     kind = _kind(name, heading, text, found)
     return Column(name, heading, kind, values, missing, report, unit, _histogram(found))
-
-
-def _kind(name: str, heading: str, text: pl.Series, found: Array) -> Kind:
-    head = found[:5_000]
-    if (head != np.round(head)).any():
-        return Kind.NUMBER
-    if _DATE_NAME.search(name) and head.min() >= 1000:
-        return Kind.DATE
-    padded = text.head(5_000).str.contains(r"^\s*0\d+\s*$").any()
-    counting = len(found) >= 3 and (np.diff(head) == 1).all() and (len(found) >= 8 or found[0] in (0, 1))
-    return Kind.ID if _ID_NAME.search(heading.strip()) or padded or counting else Kind.NUMBER
 
 
 def _histogram(found: Array) -> tuple[int, ...]:

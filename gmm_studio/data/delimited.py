@@ -8,15 +8,30 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import chain, islice
+from statistics import median
 
 from gmm_studio.data.grid import Grid, gather
 from gmm_studio.data.limits import check_size
 from gmm_studio.data.numbers import looks_numeric
 from gmm_studio.data.table import AmbiguousFile, ReadOptions
+from gmm_studio.data.units import common_unit
 from gmm_studio.messages import UserError
 from gmm_studio.work import Work
 
-ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252", "gb18030"]
+# Not Korean's cp949, which claims Western files that have °C and µm.
+ENCODINGS = [
+    "utf-8",
+    "utf-8-sig",
+    "utf-16",
+    "utf-16-le",
+    "utf-16-be",
+    "utf-32",
+    "cp1252",
+    "cp1250",
+    "cp1251",
+    "gb18030",
+]
+_PLAIN = bytes(range(1, 128))
 SEPARATORS = [",", ";", "\t", "|", " "]
 NO_SEPARATOR = "\x1f"  # a control character that text does not hold, so each line is one cell
 HEAD_LINES = 1_000  # instruments write long preambles
@@ -24,9 +39,10 @@ LONGEST_LINE = 2_000_000
 
 
 def read_delimited(content: bytes, options: ReadOptions, most_rows: int | None) -> Work[Grid]:
-    check_size(max(content.count(b"\n"), content.count(b"\r")) - 1, 1)
+    lines_in_file = max(content.count(b"\n"), content.count(b"\r")) - 1
+    check_size(lines_in_file, 1)
     yield None
-    encoding = options.encoding or (yield from _encoding(content))
+    encoding = options.encoding or encoding_of(content)
     raw = io.BytesIO(content)
     try:
         text = io.TextIOWrapper(raw, encoding, newline="")
@@ -37,7 +53,9 @@ def read_delimited(content: bytes, options: ReadOptions, most_rows: int | None) 
                 "A line has over {most:,} characters, so this is not a table that can be read.", most=LONGEST_LINE
             )
         separator = options.separator or _separator(head, options)
-        if separator not in (" ", NO_SEPARATOR):
+        if separator == " ":
+            check_size(0, 0, lines_in_file * int(median(len(line.split()) for line in head[len(head) // 2 :])))
+        elif separator != NO_SEPARATOR:
             check_size(0, 0, content.count(separator.encode()))
         text.seek(0)
         rows = islice(_rows(_lines(text), separator, head[:120]), most_rows)
@@ -51,16 +69,12 @@ def read_delimited(content: bytes, options: ReadOptions, most_rows: int | None) 
     return Grid(cells, replace(options, encoding=encoding, separator=separator, sheet=None))
 
 
-def _encoding(content: bytes) -> Work[str]:
+def encoding_of(content: bytes) -> str:
     import chardet
 
-    # Numbers read the same in every candidate, and so many of them would drown the words that tell.
-    words = bytearray()
-    for start in range(0, len(content), 1 << 20):
-        words += re.sub(rb"[0-9][-0-9.,;\t\r\n ]*[0-9]", b"0", content[start : start + (1 << 20)])
-        yield None
     candidates = ["ascii", *ENCODINGS, locale.getencoding()]
-    found = chardet.detect(words, max_bytes=len(words), include_encodings=candidates, compat_names=False)
+    telling = len(content.rstrip(_PLAIN)) + 1  # the ASCII after that is the same in every candidate
+    found = chardet.detect(content, max_bytes=telling, include_encodings=candidates, compat_names=False)
     if found["encoding"] is None:
         raise UserError("This is not a table: it is a binary file of a kind that GMM Studio does not read.")
     return "utf-8" if found["encoding"] == "ascii" else found["encoding"]
@@ -106,6 +120,11 @@ def _has_decimal_commas(lines: list[str], body: list[str]) -> bool:
 
 def _one_column(lines: list[str], body: list[str], options: ReadOptions) -> bool:
     """Whether lines such as 188,8 are each one number."""
+    if (unit := common_unit(body)) and (
+        common_unit(lines[:1] * 2) or len(re.sub(r"\(.*\)", "", lines[0]).split()) == 1
+    ):
+        body = [line.removesuffix(unit).strip() for line in body]
+        lines = [line.removesuffix(unit).strip() for line in lines]
     numbers = [line for line in body if looks_numeric(line)]
     if len(numbers) < 0.8 * len(body):
         return False
@@ -128,13 +147,14 @@ def _one_column(lines: list[str], body: list[str], options: ReadOptions) -> bool
 def _rows(lines: Iterator[str], separator: str, head: list[str]) -> Iterator[list[str]]:
     if separator == " ":
         if edges := _column_edges(head):
-            yield from ([line.strip()] if line.startswith("# ") else _cut(line, edges) for line in lines)
+            yield from ([line.strip()] if line.startswith(("#", "% ")) else _cut(line, edges) for line in lines)
             return
         lines = (line.replace("\t", " ").strip() for line in lines)
     padded = separator == " " or any(f'{separator} "' in line for line in head)
     single = sum(f"{separator}'" in line or line.startswith("'") for line in head) > len(head) / 2 and all(
         line.count("'") % 2 == 0 and '"' not in line for line in head
     )
+    csv.field_size_limit(max(csv.field_size_limit(), LONGEST_LINE))
     reader = csv.reader(
         lines, delimiter=separator, quotechar="'" if single else '"', skipinitialspace=padded, strict=True
     )

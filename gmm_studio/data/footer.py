@@ -5,7 +5,7 @@ import re
 import numpy as np
 import polars as pl
 
-from gmm_studio.data.numbers import looks_numeric
+from gmm_studio.data.numbers import evidence, looks_numeric, to_numbers
 from gmm_studio.data.table import Array
 
 _SUMMARY = re.compile(
@@ -13,6 +13,7 @@ _SUMMARY = re.compile(
     r"|sd|std|stdev|std\.? ?dev\.?|min|max|count|合计|总计|总和|平均值?|均值|标准差)\b.{0,20}",
     re.I,
 )
+_TOTAL = re.compile(r"(?i)total|totaal|summe|gesamt|mittelwert|moyenne|st(d\.? ?)?dev|[合总均标]")
 TAIL_ROWS = 12
 
 
@@ -33,31 +34,54 @@ def repeats_and_subtotals(cells: pl.DataFrame, headings: list[str]) -> Array:
 def closing_rows(cells: pl.DataFrame, is_data: Array, filled: Array) -> tuple[list[int], list[int]]:
     """The summary rows and the footnotes at the end."""
     rows = np.flatnonzero(is_data)[-TAIL_ROWS:].tolist()
-    summaries: list[int] = []
+    summaries: dict[int, str] = {}
     notes: list[int] = []
     while len(rows) > 2:
         row = rows.pop()
         texts = [(place, cell) for place, cell in enumerate(cells.row(row)) if cell and cell.strip()]
         place, label = texts[0]
         lone_text = len(texts) == 1 and place == 0 and not looks_numeric(label)
-        if any(_is_label(cells.to_series(place), cell) for place, cell in texts[:3]):
-            summaries.append(row)
+        if labels := [cell for place, cell in texts[:3] if _is_label(cells.to_series(place), cell)]:
+            summaries[row] = labels[0]
         elif lone_text and (np.median(filled[rows]) > 1 or not filled[row - 1]):
             notes.append(row)
         else:
             break
-    return summaries, notes
+    above = is_data.copy()
+    above[[*summaries, *notes]] = False
+    # A person called Min may be the last row, or the last before a true summary; one called Total may not.
+    for row in sorted(summaries):
+        is_set_off = not filled[row - 1] and filled[max(row - 4, 0) : row - 1].all()
+        if _TOTAL.search(summaries[row]) or is_set_off or _agrees(cells, above, row):
+            break
+        del summaries[row]
+        above[row] = True
+    return list(summaries), notes
 
 
 def _is_label(column: pl.Series, cell: str) -> bool:
-    """A word such as Total that the column does not also use as an ordinary value, and that is not a name."""
+    """A word such as Total that the column does not also use as an ordinary value."""
     found = _SUMMARY.fullmatch(cell.strip())
     if not found or (column == cell).sum() > 1:
         return False
-    alone = not re.search(r"\w", cell.strip()[found.end(2) :])
-    return (alone or found[2].lower().startswith("total")) and (
-        cell.strip() != "Max" or "Min" in column.tail(TAIL_ROWS)
-    )
+    return not re.search(r"\w", cell.strip()[found.end(2) :]) or found[2].lower().startswith("total")
+
+
+def _agrees(cells: pl.DataFrame, above: Array, row: int) -> bool:
+    """Whether one statistic of the rows above gives most of the row's numbers, as far as they are rounded."""
+    matches = []
+    for text in cells[:, :50]:
+        cell = (text[row] or "").strip()
+        if not looks_numeric(cell):
+            continue
+        values = to_numbers(text, evidence(text).mark or ".")[0]
+        own = values[above & ~np.isnan(values)]
+        if len(own) > 1:
+            spread = own.std(ddof=1)
+            known = own.sum(), own.mean(), np.median(own), spread, own.std(), own.min(), own.max(), len(own)
+            digits = len(found[1]) if (found := re.search(r"[.,](\d+)\D*$", cell)) else 0
+            matches.append(np.abs(np.array(known) - values[row]) <= 0.51 * 10.0**-digits + 0.02 * spread)
+    return not matches or bool(np.mean(matches, 0).max() > 0.6)
 
 
 def is_bare_total(columns: list[Array], row: int) -> bool:

@@ -1,13 +1,13 @@
 """What every format's reader returns: all rows as text, before anything is known about headers or numbers."""
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import islice, zip_longest
 
 import polars as pl
 
 from gmm_studio.data.limits import check_size
-from gmm_studio.data.table import ReadOptions
+from gmm_studio.data.table import Array, Kind, ReadOptions
 from gmm_studio.messages import Message, Progress
 from gmm_studio.work import Work
 
@@ -16,13 +16,24 @@ BATCH_CELLS = 20_000
 
 @dataclass(frozen=True, eq=False)
 class Grid:
-    """A file's cells as text, before any header or type is known."""
+    """A file's cells as text, before any header or type is known. Columns are keyed by their places."""
 
     cells: pl.DataFrame  # null where a row ended early, "" where a cell was empty
     reading: ReadOptions = ReadOptions()
     sheets: tuple[str, ...] = ()
     headings: list[str] | None = None  # for formats that name their columns
     typed: pl.DataFrame | None = None
+    real: Array | None = None  # (rows, columns): the cells that the file stores as numbers, and not as text
+    rows: range | None = None  # those of the table, if the sheet has other things above or below it
+    hidden: frozenset[int] = frozenset()
+    kinds: dict[int, Kind] = field(default_factory=dict)  # where the file says
+    labels: dict[int, pl.Series] = field(default_factory=dict)  # the words for a column's codes
+    found: dict[str, int] = field(default_factory=dict)  # as in a Table
+
+
+def filled_in(cells: pl.DataFrame) -> Array:
+    """(rows, columns)."""
+    return cells.select((pl.all().str.strip_chars() != "").fill_null(False)).to_numpy()
 
 
 def gather(rows: Iterable[Sequence[str]], done: Callable[[int], float]) -> Work[pl.DataFrame]:

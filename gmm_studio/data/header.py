@@ -4,19 +4,21 @@ import re
 from dataclasses import dataclass
 
 import numpy as np
+import polars as pl
 
 from gmm_studio.data.numbers import looks_like_text, looks_numeric
 from gmm_studio.data.table import Array
+from gmm_studio.data.units import UNIT, common_unit
 
 HEAD_ROWS = 1_000
 HEAD_CELLS = 30_000
-_UNIT = re.compile(
-    r"[(\[].*[)\]]|[^#\s]*[/%°µμ²³‰$€£¥][^#\s]*|[pnumcdkh]?(m|g|s|l|v|a|w|j|n|hz|pa|mol|bar|b|ev|cal|t|k|c|f)[23]?"
-    r"|in|ft|lbs?|oz|min|sec|hr?|d|yr?|ppm|ppb|psi|rpm|bpm|mph|deg[cf]?|rad|px|a\.?u\.?|mmhg|iu|usd|eur|mag"
-    r"|(unit|count|degree|year|month|week|day|hour|minute|second|gram|point|met(er|re))s?|inch(es)?|percent"
-    r"|[厘毫千公]?[米克斤升秒]|岁|年|元",
-    re.I,
+MOST_DESCRIBING = 6  # rows between the header and the data
+_COMMENT = re.compile(r"\s*(#|%\s|//)")
+_TAG = re.compile(
+    r'(?i)\{".*\}|<\w{3,4}>|continuous|discrete|string|numeric|real|double|integer|(u?int|float)\d*|avg|smp'
 )
+_ROLE = re.compile(r"(?i)meta|class|ignore|weight|[mciw]")
+_CORNER = re.compile(r"(?i)(sample|name|id|well|subject|specimen|wavelength|label|time|样品|样本)?[ _]?(id|name)?")
 
 
 @dataclass(frozen=True)
@@ -25,7 +27,22 @@ class Header:
 
     row: int | None
     first: int  # the first row that belongs to the table's body
-    has_units: bool = False
+    described: int = 0  # the body's first rows that are not data, but units, types or questions
+    units: int | None = None  # which of those has the units
+    names: tuple[str, ...] = ()  # if they are in a comment, and not in the row's own cells
+
+
+def head_rows(cells: pl.DataFrame, budget: int = HEAD_CELLS) -> list[list[str]]:
+    """The top left corner."""
+    corner = cells[:, :300]
+    count = min(HEAD_ROWS, max(budget // max(corner.width, 1), 12))
+    return [[cell or "" for cell in row] for row in corner.head(count).iter_rows()]
+
+
+def _bare(rows: list[list[str]]) -> list[list[str]]:
+    """Without the unit that a column has in every cell."""
+    units = [common_unit(column[len(column) // 2 :][-24:]) for column in zip(*rows)]
+    return [[cell.strip().removesuffix(unit) or cell for cell, unit in zip(row, units)] for row in rows]
 
 
 class Head:
@@ -33,8 +50,9 @@ class Head:
 
     def __init__(self, rows: list[list[str]]) -> None:
         self.rows = rows
+        bare = _bare(rows)
         self.filled, self.number, self.text = (
-            np.array([[bool(test(cell)) for cell in row] for row in rows])
+            np.array([[bool(test(cell)) for cell in row] for row in bare])
             for test in (str.strip, looks_numeric, looks_like_text)
         )
         used = np.flatnonzero(self.filled.any(1))
@@ -51,15 +69,20 @@ class Head:
         fill = self.filled.sum(1)
         data = (numbers > 0) & (words == 0) & (fill > self.width / 2)
         first = self._first_data(data, numbers, words, fill)
+        if commented := self._commented(first):
+            return commented
         above = [row for row in range(first) if words[row] and fill[row] >= max(self.width - 1, 1) * 0.6]
+        above = [row for row in above if not _COMMENT.match(self.rows[row][0]) or self._is_as_wide(row, first)]
         above = [row for row in above if self.filled[row, self.numeric].sum() >= (self.numeric.sum() - 1) * 0.6]
         above = [row for row in above if not self.rows[row][0].startswith("sep=")]
         if self.width > 1:
             above = [row for row in above if fill[row] > 1 or (self.width == 2 and not self.filled[row, 0])]
         if not above:
-            if self._numbered_names(first):
+            if self._numbered_names(first) or self._unlike_values(first):
                 return Header(first, first + 1)
             return Header(None, next(row for row in range(first + 1) if row == first or numbers[row] > words[row] == 0))
+        if self._unlike_values(first) and fill[first] > fill[above].max():
+            return Header(first, first + 1)
         row = above[0]
         for later in above[1:]:
             if self._better_header(later, row):
@@ -67,15 +90,87 @@ class Head:
         return self.at(row)
 
     def at(self, row: int) -> Header:
-        return Header(row, row + 1, row + 2 < len(self.rows) and self._units(row + 1, row))
+        described = 0
+        units = None
+        for later in range(row + 1, min(row + 1 + MOST_DESCRIBING, len(self.rows) - 1)):
+            if self._describes(later, row):
+                described = later - row
+            elif units is None and self._units(later, row):
+                described = later - row
+                units = described - 1
+            elif self.filled[later].any():
+                break
+        return Header(row, row + 1, described, units)
+
+    def _is_as_wide(self, row: int, first: int) -> bool:
+        return bool(self.filled[first].sum() <= self.filled[row].sum() <= self.filled[self.body].any(0).sum())
+
+    def _commented(self, first: int) -> Header | None:
+        """Names in the last comment before the data, as many as there are columns."""
+        worded = [row for row in range(first) if re.search(r"\w", "".join(self.rows[row]))]
+        if not worded or not re.match(r"\s*(#+|%\s|//)(?! ?of )", self.rows[worded[-1]][0]):
+            return None
+        width = int(np.flatnonzero(self.filled[first:].any(0)).max()) + 1
+        cells = [cell.strip() for cell in self.rows[worded[-1]] if cell.strip()]
+        if cells[0] == "#" and len(cells) == width:
+            return None  # the heading of the rows' numbers
+        line = re.sub(r"(?i)^\W+(\s*(columns?|fields)\s*:)?", "", "\t".join(cells)).strip()
+        for names in (line.split("\t"), re.split(r"\s*[,;|]\s*", line), line.split()):
+            if len(names) == width and not all(map(looks_numeric, names)) and (width > 1 or re.fullmatch(r"\w+", line)):
+                return Header(worded[-1], first, names=tuple(names))
+        return None
+
+    def _is_tags(self, row: int) -> bool:
+        """Types, or a survey's import tags."""
+        cells = [cell.strip() for cell, numeric in zip(self.rows[row], self.numeric) if numeric]
+        tagged = [cell for cell in cells if _TAG.fullmatch(cell)]
+        return len(tagged) > len(cells) / 2 and not self.number[row, self.numeric].any()
+
+    def _describes(self, row: int, header: int) -> bool:
+        """Whether it says more about the columns that `header` names."""
+        cells = [cell.strip() for cell in self.rows[row] if cell.strip()]
+        if not cells or self.number[row, self.numeric].any():
+            return False
+        if self._is_tags(row) or (row > header + 1 and all(map(_ROLE.fullmatch, cells))):
+            return True
+        names = [cell.strip() for cell in self.rows[header] if cell.strip()]
+        if len(set(names)) < max(len(names), len(cells), 2) or not self.text[row, self.numeric].all():
+            return False
+        wordy = [cell for cell in cells if len(re.findall(r"[^\W\d]{2,}", cell)) > 2 or cell.endswith("?")]
+        is_wordy = len(wordy) >= max(len(cells) / 2, 2)
+        is_before_import_tags = any(cell.startswith('{"') for line in self.rows[row + 1 : row + 3] for cell in line)
+        return is_before_import_tags or (is_wordy and not any(" " in name for name in names))
+
+    def _unlike_values(self, row: int) -> bool:
+        """Names such as 450 and 600: in order, and each far from all the values under it."""
+        columns = np.flatnonzero(self.numeric & self.number[row])
+        below = [line for line in range(row + 1, len(self.rows)) if self.filled[line].any()]
+        is_labelled = bool(self.text[row].any() or not self.filled[row, 0])
+        if len(below) < 4 or len(columns) < 2 - is_labelled:
+            return False
+        cells = pl.Series([self.rows[line][column] for line in [row, *below] for column in columns])
+        values = cells.str.strip_chars().str.replace(",", ".").cast(pl.Float64, strict=False).to_numpy()
+        names, *rest = values.reshape(-1, len(columns))
+        if not np.isfinite(names).all() or np.isinf(rest).any() or np.isnan(rest).all():
+            return False
+        low, high = np.fmin.reduce(rest), np.fmax.reduce(rest)
+        is_far = (names > 2 * high - low) | (names < 2 * low - high)
+        is_rounder = not (names % 1).any() and np.mean(np.round(rest) != rest, where=~np.isnan(rest)) > 0.7
+        is_ordered = len(set(np.sign(np.diff(names)))) <= 1 and np.diff(names).all()
+        if _CORNER.fullmatch(self.rows[row][0].strip()) and is_labelled:
+            return bool(is_far.all() or (is_rounder and ((names < low) | (names > high)).any()))
+        return bool(is_far.all() and is_ordered and len(names) > 1 and (is_rounder or len(names) > 4))
 
     def _better_header(self, later: int, row: int) -> bool:
         """Whether `row` is only a title above `later`, which might instead be units or a row of data with remarks."""
+        if self._describes(later, row):
+            return False
         cells = self.rows[later]
         fill = self.filled.sum(1)
         if self.number[later, self.numeric].any() or any(re.match(r"\s*[<>~≤≥]", cell) for cell in cells):
             return bool(fill[later] > fill[row] + 1)
-        if self.number[row, self.numeric].any() or not fill[row:later].all():
+        is_double_spaced = not fill[row + 1 :: 2].any()
+        if self.number[row, self.numeric].any() or not fill[row : later : 1 + is_double_spaced].all():
             return bool(fill[later] >= fill[row] - 1)
         if self._units(later, row):
             return False
@@ -107,12 +202,13 @@ class Head:
 
     def _units(self, row: int, header: int) -> bool:
         cells = [cell.strip() for cell, text in zip(self.rows[row], self.text[row]) if text]
-        if row != header + 1 or not cells or self.number[row, self.numeric].any():
+        is_next = all(not self.filled[line].any() or self._is_tags(line) for line in range(header + 1, row))
+        if not is_next or not cells or self.number[row, self.numeric].any():
             return False
         if self.filled[row].sum() > self.filled[header].sum() + 1:
             return False
         only_under_numbers = not self.text[row, ~self.numeric].any()
-        if all(_UNIT.fullmatch(cell) for cell in cells):
+        if all(UNIT.fullmatch(cell) for cell in cells):
             return (
                 only_under_numbers or self.text[row, self.numeric].sum() > 1 or any(cell[0] in "([" for cell in cells)
             )

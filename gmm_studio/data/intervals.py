@@ -33,7 +33,7 @@ def read_intervals(text: pl.Series, values: Array, rows: Array, decimal: str) ->
         return None
 
     def part(pattern: str, group: int = 1) -> Array:
-        return to_numbers(cells.str.extract(pattern, group), decimal, typed=False)[0]
+        return to_numbers(cells.str.extract(pattern, group), decimal)[0]
 
     numbers = values[~np.isnan(values)]
     ranges = np.stack([part(RANGE, 1), part(RANGE, 2)])

@@ -89,11 +89,9 @@ def evidence(text: pl.Series) -> Evidence:
     return Evidence(int((point & ~comma).sum()), int((comma & ~point).sum()), example)
 
 
-def to_numbers(text: pl.Series, decimal: str, typed: bool) -> tuple[Array, Array]:
-    """The values, and the rows whose text is neither a number nor "missing". `typed` cells hold real numbers."""
-    values = np.full(len(text), np.nan)
-    if decimal == "." or typed:
-        values = text.cast(pl.Float64, strict=False).to_numpy().copy()
+def to_numbers(text: pl.Series, decimal: str, real: Array | bool = False) -> tuple[Array, Array]:
+    """The values, and the rows whose text is neither a number nor "missing". `real` cells were stored as numbers."""
+    values = np.where(real | (decimal == "."), text.cast(pl.Float64, strict=False).to_numpy(), np.nan)
     rest = np.flatnonzero(~(np.abs(values) <= LARGEST))
     if not len(rest):
         return values, rest

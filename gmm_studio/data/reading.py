@@ -1,33 +1,24 @@
 """Opening a table from a file, from pasted text or from arrays, and saying how it was read."""
 
 import zlib
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
 
 import polars as pl
 
-from gmm_studio.data.arrays import grid_of, read_npy, read_parquet
+from gmm_studio.data.arrays import grid_of
 from gmm_studio.data.assembly import assemble
 from gmm_studio.data.delimited import NO_SEPARATOR, read_delimited
+from gmm_studio.data.formats import read_grid
 from gmm_studio.data.grid import Grid
+from gmm_studio.data.layout import Layout, layout_of
 from gmm_studio.data.limits import MOST_FILE_BYTES, check_bytes
 from gmm_studio.data.stacking import stacked
 from gmm_studio.data.table import Array, ReadOptions, Table
-from gmm_studio.data.workbooks import read_workbook
 from gmm_studio.messages import Message, Progress, UserError, mark, tr
 from gmm_studio.work import Work, finish
 
-Reader = Callable[[bytes, ReadOptions, int | None], Work[Grid]]
-# Known by their first bytes, since instruments often give plain text an .xls name. Anything else is text.
-FORMATS: list[tuple[bytes, Reader, tuple[str, ...]]] = [
-    (b"PK\x03\x04", read_workbook, (".xlsx", ".xlsm", ".ods")),
-    (b"\xd0\xcf\x11\xe0", read_workbook, (".xls",)),
-    (b"PAR1\x15", read_parquet, (".parquet",)),
-    (b"\x93NUMPY", read_npy, (".npy",)),
-    (b"", read_delimited, (".csv", ".tsv", ".txt", ".dat", ".tab", ".prn", ".xls")),
-]
-EXTENSIONS = list(dict.fromkeys(extension for _, _, extensions in FORMATS for extension in extensions))
 SEPARATOR_NAMES = {
     ",": mark("commas"),
     ";": mark("semicolons"),
@@ -39,34 +30,46 @@ SEPARATOR_NAMES = {
 _ASIDE = {
     "titles": mark("title rows ({count})"),
     "units": mark("the row of units"),
+    "described": mark("further header rows ({count})"),
     "blank": mark("blank rows ({count})"),
     "totals": mark("summary rows ({count})"),
     "other": mark("notes and repeated headers ({count})"),
+}
+_FOUND = {
+    "beside": mark("Cells beside the table ({count:,}) are not read."),
+    "hidden rows": mark("The sheet's hidden rows ({count:,}) are read like the others."),
+    "errors": mark("The sheet's error cells ({count:,}) are read as empty."),
 }
 AUTOMATIC = ReadOptions()
 
 
 def read_table(source: Path | str, options: ReadOptions = AUTOMATIC, most_rows: int | None = None) -> Work[Table]:
     """Reads the file at a Path, or the text of a str."""
+    layout, fingerprint = yield from read_sheet(source, options, most_rows)
+    grid = layout.table()
+    del layout
+    table = replace((yield from table_in(grid, source, options)), fingerprint=fingerprint)
+    return stacked(table, options.stack) if options.stack else table
+
+
+def read_sheet(source: Path | str, options: ReadOptions, most_rows: int | None) -> Work[tuple[Layout, str]]:
+    """With the file's fingerprint."""
     yield Progress(Message("Opening the file"))
     if isinstance(source, str):
-        name = tr("Pasted table")
-        path = None
         fingerprint = ""
         grid = yield from read_delimited(source.encode(errors="replace"), replace(options, encoding="utf-8"), most_rows)
     else:
-        name = source.name
-        path = source.absolute()
         content = read_bytes(source, MOST_FILE_BYTES)
-        _, reader, extensions = next(entry for entry in FORMATS if content.startswith(entry[0]))
-        if reader is read_delimited and source.suffix.lower() in set(EXTENSIONS) - set(extensions):
-            raise UserError("{name} is damaged: it does not begin as a file of its kind does.", name=name)
-        grid = yield from reader(content, options, most_rows)
+        grid = yield from read_grid(source.name, content, options, most_rows)
         fingerprint = fingerprint_of(content)
         del content
-    table = yield from assemble(name, grid)
-    table = replace(table, path=path, source=path or source, asked=options, fingerprint=fingerprint)
-    return stacked(table, options.stack) if options.stack else table
+    return (yield from layout_of(replace(grid, reading=replace(grid.reading, block=options.block)))), fingerprint
+
+
+def table_in(grid: Grid, source: Path | str, options: ReadOptions) -> Work[Table]:
+    path = source.absolute() if isinstance(source, Path) else None
+    table = yield from assemble(path.name if path else tr("Pasted table"), grid)
+    return replace(table, path=path, source=path or source, asked=options)
 
 
 def fingerprint_of(content: bytes) -> str:
@@ -105,15 +108,25 @@ def how_read(table: Table) -> str:
     if reading.sheet:
         parts.append(tr("sheet {name}", name=reading.sheet))
     if reading.separator:
-        parts += [tr(SEPARATOR_NAMES.get(reading.separator, reading.separator)), (reading.encoding or "").upper()]
+        encoding = (reading.encoding or "").upper()
+        is_guess = not table.asked.encoding and not encoding.startswith("UTF")
+        parts.append(tr(SEPARATOR_NAMES.get(reading.separator, reading.separator)))
+        parts.append(tr("{encoding} (a guess)", encoding=encoding) if is_guess else encoding)
     if reading.decimal == ",":
         parts.append(tr("decimal commas"))
+    if count := table.found.get("tables"):
+        parts.append(tr("table {number} of {count}", number=reading.block, count=count))
+    if count := table.found.get("plates"):
+        parts.append(tr("the wells of {count} plates", count=count) if count > 1 else tr("the wells of a plate"))
     if reading.header_row not in (None, 1):
         parts.append(tr("header in row {row}", row=reading.header_row) if reading.header_row else tr("no header"))
     if table.asked.stack:
         parts.append(tr("{count} columns stacked", count=len(table.asked.stack)))
-    text = tr("Read as: {how}.", how=", ".join(parts)) if parts else ""
+    sentences = [tr("Read as: {how}.", how=", ".join(parts))] if parts else []
     if table.left_aside:
         aside = ", ".join(tr(_ASIDE[kind], count=count) for kind, count in table.left_aside.items())
-        text += " " + tr("Left out: {rows}.", rows=aside)
-    return text.strip()
+        sentences.append(tr("Left out: {rows}.", rows=aside))
+    sentences += [tr(text, count=table.found[kind]) for kind, text in _FOUND.items() if kind in table.found]
+    if hidden := [column.name for column in table.columns if column.hidden]:
+        sentences.append(tr("Hidden columns, not ticked at first: {names}.", names=", ".join(hidden[:8])))
+    return " ".join(sentences)

@@ -28,6 +28,7 @@ class Kind(StrEnum):
     DATE = "date"
     ID = "id"
     CLASSES = "classes"
+    CODES = "codes"  # numbers that stand for categories
 
 
 @dataclass(frozen=True)
@@ -40,6 +41,7 @@ class ReadOptions:
     decimal: str | None = None
     header_row: int | None = None
     stack: tuple[str, ...] = ()  # columns to put under one another, once the table is read
+    block: int | None = None  # which of the sheet's tables, from 1
 
 
 class AmbiguousFile(UserError):
@@ -73,6 +75,7 @@ class Column:
     histogram: tuple[int, ...] = ()
     bounds: Array | None = None  # (2, N): the ends of the cells that are intervals, for which `values` stand in
     class_gap: float | None = None  # of classes: 0 if they touch, or the gap between them that was closed
+    hidden: bool = False  # in its workbook
 
 
 @dataclass(frozen=True, eq=False)
@@ -93,6 +96,7 @@ class Table:
     left_aside: dict[str, int] = field(default_factory=dict)  # rows that are not data, by kind
     typed: pl.DataFrame | None = None  # a Parquet file's own columns, to write back as they were
     fingerprint: str = ""  # of the file's bytes, to tell whether it has changed since
+    found: dict[str, int] = field(default_factory=dict)  # counts of what else the sheet had: tables, plates and so on
 
     @property
     def rows(self) -> int:

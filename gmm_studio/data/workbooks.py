@@ -2,69 +2,111 @@
 
 import datetime
 import io
-import re
 import zipfile
+import zlib
+from collections.abc import Iterator
 from contextlib import suppress
 from itertools import islice
 from pathlib import Path
 from typing import Any
+from xml.etree.ElementTree import ParseError
+
+import numpy as np
+import polars as pl
 
 from gmm_studio.data.grid import Grid, gather
 from gmm_studio.data.limits import MOST_WORKBOOK_BYTES, check_bytes, check_size
 from gmm_studio.data.numbers import looks_numeric
-from gmm_studio.data.table import ReadOptions
+from gmm_studio.data.table import Array, ReadOptions
+from gmm_studio.data.xlsx import Unseen, check_sheet_size, sheet_members, unseen_in
 from gmm_studio.messages import Message, Progress, UserError
 from gmm_studio.work import Work
+
+ENCRYPTED = "EncryptedPackage".encode("utf-16-le")  # a locked xlsx is a compound file with this stream
 
 
 def read_workbook(content: bytes, options: ReadOptions, most_rows: int | None) -> Work[Grid]:
     import python_calamine as calamine
 
+    locked = UserError("The workbook is protected by a password. Save a copy without one.")
+    if not content.startswith(b"PK") and ENCRYPTED in content:
+        raise locked
     try:
-        if content.startswith(b"PK"):
-            _check_archive(content)
+        archive = zipfile.ZipFile(io.BytesIO(content)) if content.startswith(b"PK") else None
+        if archive:
+            check_bytes(sum(member.file_size for member in archive.infolist()), MOST_WORKBOOK_BYTES)
+        members = sheet_members(archive) if archive else {}
         book = calamine.CalamineWorkbook.from_filelike(io.BytesIO(content))
         sheets = [one for one in book.sheets_metadata if one.typ == calamine.SheetTypeEnum.WorkSheet]
         names = [one.name for one in sheets]
-        if options.sheet is None:
-            wanted = [one.name for one in sheets if one.visible == calamine.SheetVisibleEnum.Visible] or names
-        elif options.sheet in names:
-            wanted = [options.sheet]
-        else:
-            raise UserError(
-                "There is no sheet called {name}. The sheets are: {names}.", name=options.sheet, names=", ".join(names)
-            )
+        shown = [one.name for one in sheets if one.visible == calamine.SheetVisibleEnum.Visible]
         best = None
         most = -1.0
-        for name in wanted:
+        for name in _wanted(options.sheet, names, shown):
             yield Progress(Message("Reading the sheet {name}", name=name))
+            if archive and name in members:
+                yield from check_sheet_size(archive, members[name])
             sheet = book.get_sheet_by_name(name)
             if sheet.end and (found := _numbers_in(sheet)) > most:
                 best = sheet
                 most = found
+        if best is None:
+            raise UserError("The sheet is empty.")
+        unseen = (yield from unseen_in(archive, members[best.name])) if archive and best.name in members else Unseen()
     except calamine.PasswordError:
-        raise UserError("The workbook is protected by a password. Save a copy without one.") from None
-    except (calamine.CalamineError, zipfile.BadZipFile, EOFError) as error:
+        raise locked from None
+    except (calamine.CalamineError, zipfile.BadZipFile, zlib.error, ParseError, KeyError, EOFError) as error:
         raise UserError("The file is damaged, or is not a workbook: {cause}.", cause=error) from None
-    if best is None:
-        raise UserError("The sheet is empty.")
-    rows = ([_text(cell) for cell in row] for row in islice(best.iter_rows(), most_rows))
-    height = best.total_height + 1
-    cells = yield from gather(rows, lambda count: count / height)
-    return Grid(cells, ReadOptions(best.name, decimal=options.decimal, header_row=options.header_row), tuple(names))
+    cells, real = yield from _cells_of(best, most_rows)
+    return Grid(
+        cells,
+        ReadOptions(best.name, decimal=options.decimal, header_row=options.header_row),
+        tuple(names),
+        real=real,
+        hidden=frozenset(column - (best.start or (0, 0))[1] for column in unseen.hidden_columns),
+        found={"hidden rows": sum(row < len(cells) for row in unseen.hidden_rows), "errors": unseen.errors},
+    )
 
 
-def _check_archive(content: bytes) -> None:
-    """A sheet is held as a full rectangle, so one stray cell far from the rest would cost gigabytes."""
-    with zipfile.ZipFile(io.BytesIO(content)) as archive:
-        check_bytes(sum(member.file_size for member in archive.infolist()), MOST_WORKBOOK_BYTES)
-        for name in archive.namelist():
-            if name.startswith("xl/worksheets/") and name.endswith(".xml"):
-                with archive.open(name) as sheet:
-                    corner = re.search(rb'dimension ref="[A-Z]+\d+:([A-Z]+)(\d+)"', sheet.read(4096))
-                if corner:
-                    columns = sum((letter - 64) * 26**place for place, letter in enumerate(reversed(corner[1])))
-                    check_size(0, 0, int(corner[2]) * columns)
+def _wanted(asked: str | None, names: list[str], shown: list[str]) -> list[str]:
+    if asked is None:
+        return shown or names
+    if asked not in names:
+        raise UserError("There is no sheet called {name}. The sheets are: {names}.", name=asked, names=", ".join(names))
+    return [asked]
+
+
+def _cells_of(sheet: Any, most_rows: int | None) -> Work[tuple[pl.DataFrame, Array]]:
+    """From the sheet's first row and its first filled column; and which of them are stored as numbers."""
+    height = min(sheet.end[0] + 1, most_rows or sheet.end[0] + 1)
+    check_size(height, sheet.width)
+    real = np.zeros((height, sheet.width), bool)
+
+    def rows() -> Iterator[list[str]]:
+        for place, row in enumerate(islice(_unmerged(sheet), height)):
+            real[place] = [type(cell) in (int, float) for cell in row]
+            yield [_text(cell) for cell in row]
+
+    return (yield from gather(rows(), lambda count: count / height)), real
+
+
+def _unmerged(sheet: Any) -> Iterator[list[object]]:
+    """A merged cell fills its range, unless it is a title or a note that has its row to itself."""
+    left = sheet.start[1]
+    starting: dict[int, list[tuple[int, int, int]]] = {}
+    for (top, first), (bottom, last) in sheet.merged_cell_ranges or ():
+        if left <= first < left + sheet.width:
+            starting.setdefault(top, []).append((bottom, first - left, min(last - left + 1, sheet.width)))
+    running: list[tuple[int, int, int, object]] = []
+    for place, row in enumerate(sheet.iter_rows()):
+        row = row[-sheet.width :]  # blank rows at the top come wider than the rest
+        running = [merge for merge in running if merge[0] >= place]
+        for bottom, first, end in starting.get(place, ()):
+            if end == first + 1 or sum(cell != "" for cell in row) > 1:
+                running.append((bottom, first, end, row[first]))
+        for _, first, end, cell in running:
+            row[first:end] = [cell] * (end - first)
+        yield row
 
 
 def _numbers_in(sheet: Any) -> float:
@@ -80,6 +122,9 @@ def _text(cell: object) -> str:
         return str(cell).upper()
     if isinstance(cell, datetime.datetime) and cell.time() == datetime.time():
         return str(cell.date())
+    if isinstance(cell, datetime.timedelta):
+        minutes, seconds = divmod(round(abs(cell).total_seconds()), 60)
+        return f"{'-' * (cell.days < 0)}{minutes // 60}:{minutes % 60:02}:{seconds:02}"
     return str(cell)
 
 

@@ -18,7 +18,8 @@ MOST_ROWS = 1_048_575
 MOST_CHARACTERS = 32_767
 _KEEP_AS_TEXT = re.compile(r"^\s*[-+]?0\d|^\s*\+|^\s*-?\d{16,}\s*$|[^-−+\d.,eE\s]")
 _SHOWN_NUMBER = re.compile(r"-?(0|[1-9]\d{0,2}(,\d{3})+|[1-9]\d{0,8})(?P<decimals>\.\d+)?(?P<percent>%?)")
-_ISO_DATE = re.compile(r"(19|[2-9]\d)\d\d-\d\d-\d\d( \d\d:\d\d:\d\d)?")
+_ISO_DATE = re.compile(r"(19|[2-9]\d)\d\d-\d\d-\d\d( \d\d:\d\d:\d\d(\.\d{3}(000)?)?)?")
+_TIME = re.compile(r"(\d{1,6}):([0-5]\d):([0-5]\d(?:\.\d+)?)")
 
 
 def write_workbook(extended: Extended, notes: tuple[Listing, ...], path: Path) -> Work[None]:
@@ -37,6 +38,8 @@ def write_workbook(extended: Extended, notes: tuple[Listing, ...], path: Path) -
     bold = book.add_format({"bold": True})
     date = book.add_format({"num_format": "yyyy-mm-dd"})
     date_and_time = book.add_format({"num_format": "yyyy-mm-dd hh:mm:ss"})
+    time = book.add_format({"num_format": "hh:mm:ss"})
+    duration = book.add_format({"num_format": "[h]:mm:ss"})
     sheet = book.add_worksheet(tr("Labels"))
     sheet.freeze_panes(1, 0)
     for place, heading in enumerate(extended.headings):
@@ -48,6 +51,10 @@ def write_workbook(extended: Extended, notes: tuple[Listing, ...], path: Path) -
                 sheet.write_string(row + 1, place, cell)  # never `write`, which makes formulas and links
             elif isinstance(cell, datetime.datetime):
                 sheet.write_datetime(row + 1, place, cell, date if cell.time() == datetime.time() else date_and_time)
+            elif isinstance(cell, datetime.timedelta):
+                sheet.write_datetime(row + 1, place, cell, duration if cell.days else time)
+            elif isinstance(cell, bool):
+                sheet.write_boolean(row + 1, place, cell)
             elif cell is not None:
                 sheet.write_number(row + 1, place, cell)
         if row % 200 == 0:
@@ -72,13 +79,18 @@ def check_no_sheets_are_lost(path: Path) -> None:
 
 
 def _values(table: Table, row: int, cells: tuple[str | None, ...]) -> Iterator[Any]:
-    """A cell becomes a number or a date only if that loses nothing."""
+    """A cell becomes a number, a date, a time or a truth value only if that loses nothing."""
+    had_types = table.reading.sheet or table.typed is not None
     for column, cell in zip(table.columns, cells):
         if not cell:
             yield None
         elif column.values is not None and column.values[row] == column.values[row] and not _KEEP_AS_TEXT.search(cell):
             yield column.values[row]
-        elif column.kind is Kind.DATE and table.reading.sheet and _ISO_DATE.fullmatch(cell):
+        elif had_types and cell in (("TRUE", "FALSE") if table.reading.sheet else ("true", "false")):
+            yield cell.lower() == "true"
+        elif had_types and (clock := _TIME.fullmatch(cell)):
+            yield datetime.timedelta(hours=int(clock[1]), minutes=int(clock[2]), seconds=float(clock[3]))
+        elif column.kind is Kind.DATE and had_types and _ISO_DATE.fullmatch(cell):
             try:
                 yield datetime.datetime.fromisoformat(cell)
             except ValueError:

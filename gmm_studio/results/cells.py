@@ -27,11 +27,23 @@ def cell_notes(table: Table, choice: Choice) -> Iterator[str]:
             amounts=found.amounts,
             name=found.values,
         )
+    yield _skipped_note(table, choice)
     yield from interval_notes(table, choice.columns)
     recipe = Recipe(choice)
     for option in OPTIONS:
         if option.field.startswith(("choice.rules.", "choice.weights")):
             yield option.said(option.value_in(recipe))
+
+
+def _skipped_note(table: Table, choice: Choice) -> str:
+    is_empty = table.is_data & bool(choice.columns)
+    for name in choice.columns:
+        if is_empty.any():
+            is_empty &= np.isnan(table.numbers(name))
+    if not is_empty.any():
+        return ""
+    row = table.first_row + int(is_empty.argmax())
+    return tr("Rows with no number to fit ({count:,}) are skipped, such as row {row}.", count=is_empty.sum(), row=row)
 
 
 def interval_notes(table: Table, names: Sequence[str]) -> Iterator[str]:

@@ -96,6 +96,7 @@ def _source(table: Table) -> list[str]:
     spellings = {separator: word for word, separator in SEPARATOR_WORDS.items()}
     options = {
         "--sheet": asked.sheet,
+        "--block": asked.block,
         "--encoding": asked.encoding,
         "--separator": asked.separator and spellings.get(asked.separator, asked.separator),
         "--decimal": asked.decimal,

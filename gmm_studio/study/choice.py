@@ -13,6 +13,7 @@ from gmm_studio.study.cells import CellRules
 from gmm_studio.study.filters import Filters
 
 MOST_FITTED_COLUMNS = 200
+FEWEST_VALUES = 3
 
 
 @dataclass(frozen=True)
@@ -112,10 +113,16 @@ class Choice:
 
 
 def default_columns(table: Table, *taken: str | None) -> tuple[str, ...]:
-    """The measurements. Classes are used only if there is no other, and ids or dates only if there is nothing else."""
+    """The measurements. Classes or codes are used only if there is no other, and ids or dates if there is nothing else.
+
+    A few numbers beside a long table are notes.
+    """
     free = [column for column in table.columns if column.values is not None and column.name not in taken]
-    for kind in (Kind.NUMBER, Kind.CLASSES):
-        if names := tuple(column.name for column in free if column.kind is kind):
+    counts = {column.name: table.data_rows - column.missing for column in free}
+    fewest = 1 if max(counts.values(), default=0) < 10 * FEWEST_VALUES else FEWEST_VALUES
+    shown = [column for column in free if not column.hidden and counts[column.name] >= fewest]
+    for kind in (Kind.NUMBER, Kind.CLASSES, Kind.CODES):
+        if names := tuple(column.name for column in shown if column.kind is kind):
             return names
     is_alone = len(table.columns) - sum(map(bool, taken)) == 1
     return (free[0].name,) if free and is_alone else ()

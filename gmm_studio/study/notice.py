@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, Literal
 
 from gmm_studio.messages import Message, UserError
 from gmm_studio.mixture.arrays import Array
@@ -18,6 +18,7 @@ class Fix:
     settings: dict[str, Any] = field(default_factory=dict)
     resume: bool = False
     act: Callable[[], object] | None = None  # for a fix that is outside the study
+    reopen: Literal["preview", "stack"] | None = None  # the table itself is to change
 
 
 @dataclass(frozen=True, eq=False)

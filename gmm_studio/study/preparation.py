@@ -16,6 +16,7 @@ from gmm_studio.study.cells import ApartGroup, cells_of, rows_with_numbers, set_
 from gmm_studio.study.choice import MOST_FITTED_COLUMNS, Choice
 from gmm_studio.study.conditions import NO_CONDITIONS, Conditions, conditions_of
 from gmm_studio.study.diagnoses.columns import empty_columns, redundant_columns, text_cell_notices
+from gmm_studio.study.diagnoses.layout import layout_notices
 from gmm_studio.study.diagnoses.values import value_notices
 from gmm_studio.study.notice import Fix, FixableError, Notice
 from gmm_studio.work import Work
@@ -121,11 +122,13 @@ def as_saved(
         with suppress(UserError):
             today = yield from prepare(table, choice)
             reasons = {
-                str(notice.message.arguments["name"]): notice for notice in today.notices if notice.code != "text_cells"
+                str(notice.message.arguments["name"]): notice
+                for notice in today.notices
+                if notice.code not in ("text_cells", "layout")
             }
     text_notices = text_cell_notices(table, _read_columns(choice), wanted_rows(table, choice))
     left_aside = [reasons[name] for name in dropped if name in reasons]
-    notices = (*text_notices, *value_notices(data, columns, choice), *left_aside)
+    notices = (*layout_notices(table, columns), *text_notices, *value_notices(data, columns, choice), *left_aside)
     return Prepared(table, choice, columns, rows, data, notices, _rows_in_use(table, choice)[0], conditions)
 
 
@@ -193,7 +196,12 @@ def prepare(table: Table, choice: Choice) -> Work[Prepared]:
         yield progress
         redundant = redundant_columns(data, columns, choice)
         if not redundant:
-            notices = (*text_notices, *value_notices(data, columns, choice), *dropped.values())
+            notices = (
+                *layout_notices(table, columns),
+                *text_notices,
+                *value_notices(data, columns, choice),
+                *dropped.values(),
+            )
             conditions, strata = conditions_of(table, choice, rows)
             return Prepared(table, choice, columns, rows, replace(data, strata=strata), notices, apart, conditions)
         dropped |= redundant

@@ -53,6 +53,8 @@ class Study:
         choice = with_default_columns(Choice(), table)
         if table.asked.stack:
             return Study(table, replace(choice, by=table.columns[-2].name, separately=True))
+        if "plates" in table.found:
+            return Study(table, choice, row_names="well")
         if not sample:
             return Study(table, choice)
         choice = replace(choice, columns=tuple(name for name in choice.columns if name not in sample.unticked))

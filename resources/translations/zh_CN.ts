@@ -31,20 +31,20 @@
    <translation>正在读取数值</translation>
   </message>
   <message>
-   <source>The file is empty.</source>
-   <translation>文件是空的。</translation>
+   <source>{example} may have a decimal mark or a thousands separator. Choose the decimal mark.</source>
+   <translation>{example} 中的符号可能是小数点，也可能是千位分隔符。请选择小数点符号。</translation>
   </message>
   <message>
    <source>The header cannot be row {row}: there are {rows} rows.</source>
    <translation>表头不能是第 {row} 行：文件只有 {rows} 行。</translation>
   </message>
   <message>
-   <source>Row {row} has {found} cells where {expected} are expected. Check that row, the separator and the header row.</source>
-   <translation>第 {row} 行有 {found} 个单元格，应为 {expected} 个。请检查该行、分隔符和表头行。</translation>
+   <source>The file is empty.</source>
+   <translation>文件是空的。</translation>
   </message>
   <message>
-   <source>{example} may have a decimal mark or a thousands separator. Choose the decimal mark.</source>
-   <translation>{example} 中的符号可能是小数点，也可能是千位分隔符。请选择小数点符号。</translation>
+   <source>Row {row} has {found} cells where {expected} are expected. Check that row, the separator and the header row.</source>
+   <translation>第 {row} 行有 {found} 个单元格，应为 {expected} 个。请检查该行、分隔符和表头行。</translation>
   </message>
   <message>
    <source>A line has over {most:,} characters, so this is not a table that can be read.</source>
@@ -71,8 +71,72 @@
    <translation>无法在第 {line} 行拆分单元格：有引号未闭合或位置不对。</translation>
   </message>
   <message>
+   <source>{name} holds R data. In R, save the table with write.csv.</source>
+   <translation>{name} 是 R 数据。请在 R 中用 write.csv 保存表格。</translation>
+  </message>
+  <message>
+   <source>{name} is an HDF5 or NetCDF file. Export the table that you want from it as CSV.</source>
+   <translation>{name} 是 HDF5 或 NetCDF 文件。请把其中需要的表格导出为 CSV。</translation>
+  </message>
+  <message>
+   <source>{name} is a MATLAB file. In MATLAB, save the table with writetable or writematrix.</source>
+   <translation>{name} 是 MATLAB 文件。请在 MATLAB 中用 writetable 或 writematrix 保存表格。</translation>
+  </message>
+  <message>
+   <source>{name} is a database. Export the table that you want from it as CSV.</source>
+   <translation>{name} 是数据库。请把其中需要的表格导出为 CSV。</translation>
+  </message>
+  <message>
+   <source>{name} is an Arrow or Feather file. Save the table as Parquet.</source>
+   <translation>{name} 是 Arrow 或 Feather 文件。请把表格另存为 Parquet。</translation>
+  </message>
+  <message>
+   <source>{name} is a Python pickle, which is not safe to load. Save the table as CSV.</source>
+   <translation>{name} 是 Python pickle，载入它不安全。请把表格另存为 CSV。</translation>
+  </message>
+  <message>
+   <source>{name} is a PDF. Copy its table into a spreadsheet, and open that.</source>
+   <translation>{name} 是 PDF。请把其中的表格复制到电子表格中再打开。</translation>
+  </message>
+  <message>
+   <source>{name} is packed in a way that GMM Studio does not read. Unpack it first; if it is R data, save it as CSV.</source>
+   <translation>GMM Studio 不能读取 {name} 的压缩方式。请先解压；如果是 R 数据，请另存为 CSV。</translation>
+  </message>
+  <message>
+   <source>{name} is damaged: it does not begin as a file of its kind does.</source>
+   <translation>{name} 已损坏：文件开头与其类型不符。</translation>
+  </message>
+  <message>
+   <source>{name} is damaged, and cannot be unpacked: {cause}.</source>
+   <translation>{name} 已损坏，无法解压：{cause}。</translation>
+  </message>
+  <message>
+   <source>Unpacked, the file is over the limit of {most:,} MB.</source>
+   <translation>文件解压后超过 {most:,} MB 的上限。</translation>
+  </message>
+  <message>
+   <source>Unpacking the file</source>
+   <translation>正在解压文件</translation>
+  </message>
+  <message>
+   <source>{name} is empty.</source>
+   <translation>{name} 是空的。</translation>
+  </message>
+  <message>
+   <source>{name} must hold just one table, but holds: {names}. Unpack it first.</source>
+   <translation>{name} 必须只含一个表格，但其中有：{names}。请先解压。</translation>
+  </message>
+  <message>
+   <source>{name} is protected by a password. Unpack it first.</source>
+   <translation>{name} 有密码保护。请先解压。</translation>
+  </message>
+  <message>
    <source>Reading row {count:,}</source>
    <translation>正在读取第 {count:,} 行</translation>
+  </message>
+  <message>
+   <source>There is no table {number}: the last is {count}.</source>
+   <translation>没有第 {number} 个表格：最后一个是第 {count} 个。</translation>
   </message>
   <message>
    <source>The table has more than {most:,} rows, which is the limit.</source>
@@ -89,6 +153,14 @@
   <message>
    <source>The file holds {size:,} MB, and the limit is {most:,} MB.</source>
    <translation>文件有 {size:,} MB，而上限为 {most:,} MB。</translation>
+  </message>
+  <message>
+   <source>The file cannot be read: {cause}.</source>
+   <translation>无法读取该文件：{cause}。</translation>
+  </message>
+  <message>
+   <source>The FCS file is damaged: {cause}.</source>
+   <translation>FCS 文件已损坏：{cause}。</translation>
   </message>
   <message>
    <source>commas</source>
@@ -123,6 +195,10 @@
    <translation>单位行</translation>
   </message>
   <message>
+   <source>further header rows ({count})</source>
+   <translation>其余表头行（{count}）</translation>
+  </message>
+  <message>
    <source>blank rows ({count})</source>
    <translation>空行（{count}）</translation>
   </message>
@@ -135,6 +211,18 @@
    <translation>注释和重复的表头（{count}）</translation>
   </message>
   <message>
+   <source>Cells beside the table ({count:,}) are not read.</source>
+   <translation>表格旁边的单元格（{count:,}）未读取。</translation>
+  </message>
+  <message>
+   <source>The sheet's hidden rows ({count:,}) are read like the others.</source>
+   <translation>工作表中隐藏的行（{count:,}）与其他行一样读取。</translation>
+  </message>
+  <message>
+   <source>The sheet's error cells ({count:,}) are read as empty.</source>
+   <translation>工作表中的错误单元格（{count:,}）按空值读取。</translation>
+  </message>
+  <message>
    <source>Opening the file</source>
    <translation>正在打开文件</translation>
   </message>
@@ -143,24 +231,32 @@
    <translation>粘贴的表格</translation>
   </message>
   <message>
-   <source>{name} is damaged: it does not begin as a file of its kind does.</source>
-   <translation>{name} 已损坏：文件开头与其类型不符。</translation>
-  </message>
-  <message>
    <source>{name} cannot be opened: {cause}.</source>
    <translation>无法打开 {name}：{cause}。</translation>
-  </message>
-  <message>
-   <source>{name} is empty.</source>
-   <translation>{name} 是空的。</translation>
   </message>
   <message>
    <source>sheet {name}</source>
    <translation>工作表 {name}</translation>
   </message>
   <message>
+   <source>{encoding} (a guess)</source>
+   <translation>{encoding}（推测）</translation>
+  </message>
+  <message>
    <source>decimal commas</source>
    <translation>逗号作小数点</translation>
+  </message>
+  <message>
+   <source>table {number} of {count}</source>
+   <translation>共 {count} 个表格中的第 {number} 个</translation>
+  </message>
+  <message>
+   <source>the wells of {count} plates</source>
+   <translation>{count} 块板的各孔</translation>
+  </message>
+  <message>
+   <source>the wells of a plate</source>
+   <translation>一块板的各孔</translation>
   </message>
   <message>
    <source>header in row {row}</source>
@@ -181,6 +277,10 @@
   <message>
    <source>Left out: {rows}.</source>
    <translation>已略去：{rows}。</translation>
+  </message>
+  <message>
+   <source>Hidden columns, not ticked at first: {names}.</source>
+   <translation>隐藏的列，起初不勾选：{names}。</translation>
   </message>
   <message>
    <source>Galton's heights</source>
@@ -259,24 +359,24 @@
    <translation>{name} 列不是数值列。</translation>
   </message>
   <message>
-   <source>There is no sheet called {name}. The sheets are: {names}.</source>
-   <translation>没有名为 {name} 的工作表。现有工作表：{names}。</translation>
+   <source>The workbook is protected by a password. Save a copy without one.</source>
+   <translation>工作簿有密码保护。请另存一份不带密码的副本。</translation>
   </message>
   <message>
    <source>Reading the sheet {name}</source>
    <translation>正在读取工作表 {name}</translation>
   </message>
   <message>
-   <source>The workbook is protected by a password. Save a copy without one.</source>
-   <translation>工作簿有密码保护。请另存一份不带密码的副本。</translation>
+   <source>The sheet is empty.</source>
+   <translation>工作表是空的。</translation>
   </message>
   <message>
    <source>The file is damaged, or is not a workbook: {cause}.</source>
    <translation>文件已损坏，或不是工作簿：{cause}。</translation>
   </message>
   <message>
-   <source>The sheet is empty.</source>
-   <translation>工作表是空的。</translation>
+   <source>There is no sheet called {name}. The sheets are: {names}.</source>
+   <translation>没有名为 {name} 的工作表。现有工作表：{names}。</translation>
   </message>
   <message>
    <source>Writing the labels</source>
@@ -1639,6 +1739,14 @@
    <translation>存放数据的工作表</translation>
   </message>
   <message>
+   <source>Table</source>
+   <translation>表格</translation>
+  </message>
+  <message>
+   <source>Which of the sheet's tables to read</source>
+   <translation>读取工作表中的哪个表格</translation>
+  </message>
+  <message>
    <source>Encoding</source>
    <translation>编码</translation>
   </message>
@@ -1683,12 +1791,24 @@
    <translation>预览</translation>
   </message>
   <message>
+   <source>The whole sheet. Click a table to read it.</source>
+   <translation>整个工作表。点击一个表格即可读取。</translation>
+  </message>
+  <message>
+   <source>As it is read</source>
+   <translation>读取结果</translation>
+  </message>
+  <message>
    <source>Numbers: {ranges}</source>
    <translation>数值：{ranges}</translation>
   </message>
   <message>
    <source>{name} has no column of numbers.</source>
    <translation>{name} 中没有数值列。</translation>
+  </message>
+  <message>
+   <source>The whole sheet</source>
+   <translation>整个工作表</translation>
   </message>
   <message>
    <source>number</source>
@@ -1705,6 +1825,10 @@
   <message>
    <source>id</source>
    <translation>编号</translation>
+  </message>
+  <message>
+   <source>codes</source>
+   <translation>代码</translation>
   </message>
   <message>
    <source>classes</source>
@@ -2571,10 +2695,6 @@
    <translation>不排除该行并重复</translation>
   </message>
   <message>
-   <source>Table</source>
-   <translation>表格</translation>
-  </message>
-  <message>
    <source>Watch</source>
    <translation>观察</translation>
   </message>
@@ -2697,6 +2817,10 @@
   <message>
    <source>It is a frequency table: {amounts} says how common each {name} is.</source>
    <translation>这是一张频数表：{amounts} 表示每个 {name} 出现的多少。</translation>
+  </message>
+  <message>
+   <source>Rows with no number to fit ({count:,}) are skipped, such as row {row}.</source>
+   <translation>没有可拟合数值的行（{count:,}）被跳过，如第 {row} 行。</translation>
   </message>
   <message>
    <source>below {value:.12g}</source>
@@ -4369,6 +4493,18 @@
   <message>
    <source>{part}, {k} groups fit clearly better than these {before}.</source>
    <translation>{part}，{k} 组明显比现在的 {before} 组拟合得更好。</translation>
+  </message>
+  <message>
+   <source>The sheet has {count} tables, and only number {number} was read.</source>
+   <translation>工作表中有 {count} 个表格，只读取了第 {number} 个。</translation>
+  </message>
+  <message>
+   <source>Choose a table…</source>
+   <translation>选择表格…</translation>
+  </message>
+  <message>
+   <source>The columns have from {fewest:,} to {most:,} values, so they may be separate samples. If they are, the values in one row do not belong together.</source>
+   <translation>各列的数值个数从 {fewest:,} 到 {most:,} 不等，可能是各自独立的样本。若是如此，同一行的数值并不相关联。</translation>
   </message>
   <message>
    <source>{share} of {name} is exactly {value:.12g}. No bell fits such a pile, so say what it means.</source>

@@ -9,7 +9,7 @@ from builders import run_of, study_of
 
 import gmm_studio
 from gmm_studio.assets import asset
-from gmm_studio.data import reading
+from gmm_studio.data import formats
 from gmm_studio.data.arrays import grid_of
 from gmm_studio.data.reading import read_table
 from gmm_studio.export.result import result
@@ -48,7 +48,7 @@ def test_a_file_format(monkeypatch, tmp_path):
     def read_words(content, *_):
         return grid_of(pl.DataFrame({"x": list(map(float, content.split()[1:]))}), ["x"])
 
-    monkeypatch.setattr(reading, "FORMATS", [(b"WORDS", read_words, (".words",)), *reading.FORMATS])
+    monkeypatch.setattr(formats, "FORMATS", [formats.Format(b"WORDS", read_words, (".words",)), *formats.FORMATS])
     (path := tmp_path / "t.words").write_text("WORDS 1.5 2.5 4")
     assert finish(read_table(path)).numbers("x").tolist() == [1.5, 2.5, 4]
 

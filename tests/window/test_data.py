@@ -91,3 +91,26 @@ def test_selection_is_linked_through_sorting_and_rows_can_be_left_out(user):
     user.click_cell(table, 0, 2)
     user.go_to("watch")
     assert user.plot.shown.named("selected")[0].xy.tolist() == [[x.min(), y[x.argmin()]]]
+
+
+def test_a_click_in_the_preview_picks_another_table(user, tmp_path):
+    tables = ("title\nx,y\n" + "".join(f"{start + i * i},{i % 4}.5\n" for i in range(6)) for start in (0, 100))
+    (tmp_path / "t.csv").write_text("\n".join(tables))
+    user.open(tmp_path / "t.csv")
+    assert "2 tables, and only number 1" in user.notice
+    user.click(user.window.watch.notices.buttons[0])
+    dialog = user.window.findChild(ReadingDialog)
+    user.until(dialog.ok.isEnabled)
+    user.click_cell(dialog.whole, 12, 0)
+    user.until(lambda: "table 2 of 2" in dialog.message.text())
+    user.click(dialog.ok)
+    user.settle()
+    assert user.session.study.table.numbers("x")[0] == 100
+
+
+def test_columns_of_different_lengths_offer_to_be_stacked(user):
+    user.open("a,b\n" + "".join(f"{i * 7 % 11}.5,{i * i % 13 if i < 12 else ''}\n" for i in range(30)))
+    assert "separate samples" in user.notice
+    user.click(user.window.watch.notices.buttons[0])
+    user.settle()
+    assert (user.session.study.table.data_rows, user.session.study.choice.by) == (42, "sample")

@@ -8,14 +8,15 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QApplication, QMenu, QWidget
 
-from gmm_studio.data.reading import AUTOMATIC, EXTENSIONS, read_table
+from gmm_studio.data.formats import EXTENSIONS
+from gmm_studio.data.reading import AUTOMATIC, read_table
 from gmm_studio.data.samples import SAMPLES, sample_table
 from gmm_studio.data.stacking import stacked
 from gmm_studio.data.table import AmbiguousFile, ReadOptions
 from gmm_studio.gui.actions.projects import Projects
 from gmm_studio.gui.dialogs import files
 from gmm_studio.gui.dialogs.generating import GeneratingDialog
-from gmm_studio.gui.dialogs.reading import ReadingDialog
+from gmm_studio.gui.dialogs.reading import PREVIEW_ROWS, ReadingDialog
 from gmm_studio.gui.session import edits
 from gmm_studio.gui.session.document import Piece
 from gmm_studio.gui.session.worker import Job, work_of
@@ -48,6 +49,7 @@ class Opening:
         self.projects = projects
         self.session = projects.session
         self.preferences = projects.preferences
+        self.session.reopening.connect(lambda how: self.stack() if how == "stack" else self.reread())
 
     def ask(self) -> None:
         if path := files.ask_to_open(
@@ -97,7 +99,12 @@ class Opening:
     def reread(self) -> None:
         table = self.session.study.table
         if table.source is not None:
-            self._preview(table.source, table.asked, None)
+            most_rows = None if "tables" in table.found else PREVIEW_ROWS  # any of them may lie far down
+            ReadingDialog(
+                self.window, table.source, table.asked, None, partial(self.open, table.source), most_rows
+            ).open()
+        elif table.path:  # it came in a project
+            self._preview(table.path, table.asked, None)
 
     def _preview(self, source: Path | str, options: ReadOptions, doubt: UserError | None) -> None:
         ReadingDialog(self.window, source, options, doubt, partial(self.open, source)).open()

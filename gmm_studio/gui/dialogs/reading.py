@@ -8,17 +8,19 @@ from typing import Any
 from PySide6.QtWidgets import QFormLayout, QTableView, QWidget
 
 from gmm_studio.data.delimited import ENCODINGS
-from gmm_studio.data.reading import SEPARATOR_NAMES, how_read, read_table
+from gmm_studio.data.layout import Layout
+from gmm_studio.data.reading import SEPARATOR_NAMES, how_read, read_sheet, read_table, table_in
 from gmm_studio.data.table import ReadOptions, Table
 from gmm_studio.gui import widgets
 from gmm_studio.gui.dialogs.dialog import Dialog
+from gmm_studio.gui.dialogs.sheet import SheetView
 from gmm_studio.gui.panels.row_model import RowModel
 from gmm_studio.gui.session.worker import Job
 from gmm_studio.gui.widgets import Chooser, column, plain_text, row, spin
 from gmm_studio.messages import UserError, number, tr
 
 PREVIEW_ROWS = 2_000
-MORE_ENCODINGS = ["big5", "shift_jis", "euc-kr", "cp1250", "cp1251", "mac-roman", "cp437"]
+MORE_ENCODINGS = ["big5", "shift_jis", "cp949", "mac-roman", "cp437"]
 
 
 class ReadingDialog(Dialog):
@@ -31,13 +33,18 @@ class ReadingDialog(Dialog):
         options: ReadOptions,
         doubt: UserError | None,
         read: Callable[[ReadOptions], object],
+        most_rows: int | None = PREVIEW_ROWS,
     ) -> None:
         super().__init__(parent, tr("How to read the table"), tr("Open"))
         self.source = source
         self.options = options
+        self.most_rows = most_rows
         automatic = [(None, tr("Automatic"))]
         self.sheet = Chooser(
-            tr("Sheet"), tr("The sheet that holds the data"), lambda name: self._set(sheet=name), automatic
+            tr("Sheet"), tr("The sheet that holds the data"), lambda name: self._set(sheet=name, block=None), automatic
+        )
+        self.block = Chooser(
+            tr("Table"), tr("Which of the sheet's tables to read"), lambda place: self._set(block=place), automatic
         )
         encodings = [(name, name.upper()) for name in ENCODINGS + MORE_ENCODINGS]
         self.encoding = Chooser(
@@ -73,7 +80,7 @@ class ReadingDialog(Dialog):
         self.separator.pick(options.separator)
         self.decimal.pick(options.decimal)
         form = QFormLayout()
-        for field in (self.sheet, self.encoding, self.separator, self.decimal, self.header):
+        for field in (self.sheet, self.block, self.encoding, self.separator, self.decimal, self.header):
             field.setMinimumWidth(150)
             form.addRow(field.accessibleName(), field)
         self.sheet.setEnabled(False)
@@ -81,24 +88,44 @@ class ReadingDialog(Dialog):
         self.preview = QTableView(showGrid=False)
         self.preview.setAccessibleName(tr("Preview"))
         self.banner = widgets.framed("warning" if doubt else "hint", row(self.message, margin=8))
-        body = row(form, self.preview, grow=self.preview, spacing=12)
+        self.whole = SheetView()
+        self.whole.picked.connect(lambda place: self._set(block=place))
+        self.whole_part = widgets.boxed(
+            column(plain_text(tr("The whole sheet. Click a table to read it."), "faint"), self.whole)
+        )
+        self.whole_part.hide()
+        views = row(spacing=12)
+        views.addWidget(self.whole_part, 1)
+        views.addLayout(column(plain_text(tr("As it is read"), "faint"), self.preview), 1)
+        body = row(form, views, grow=views, spacing=12)
         self.setLayout(column(self.banner, body, self.buttons, grow=body, margin=10))
         self.accepted.connect(lambda: read(self.options))
-        self.resize(820, 460)
+        self.resize(1000, 560)
         self._set()
 
     def _set(self, **changes: Any) -> None:
         self.options = replace(self.options, **changes)
         self.ok.setEnabled(False)
-        self.lane.start(Job(read_table(self.source, self.options, PREVIEW_ROWS), self._show, failed=self._refuse))
+        self.lane.start(Job(read_sheet(self.source, self.options, self.most_rows), self._outline, failed=self._refuse))
+
+    def _outline(self, found: tuple[Layout, str]) -> None:
+        layout = found[0]
+        count = len(layout.blocks)
+        if (self.options.block or 0) > max(count, 1):  # another separator has left fewer
+            self._set(block=None)
+            return
+        self.block.offer([(None, tr("Automatic")), *((place, str(place)) for place in range(1, count + 1))])
+        self.block.pick(self.options.block)
+        self.block.setEnabled(count > 1)
+        self.whole_part.setVisible(layout.is_more_than_a_table)
+        self.whole.show_layout(layout, layout.chosen)
+        self.lane.start(Job(table_in(layout.table(), self.source, self.options), self._show, failed=self._refuse))
 
     def _show(self, table: Table) -> None:
         ranges = [
-            f"{one.name} {number(min(found))} … {number(max(found))}"
+            f"{one.name} {number(found.min())} … {number(found.max())}"
             for one in table.columns[:40]
-            if one.kind == "number"
-            and one.values is not None
-            and (found := one.values[one.values == one.values].tolist())
+            if one.kind == "number" and one.values is not None and len(found := one.values[one.values == one.values])
         ]
         numbers = (
             tr("Numbers: {ranges}", ranges="; ".join(ranges[:4]))
@@ -111,7 +138,7 @@ class ReadingDialog(Dialog):
         self.sheet.pick(self.options.sheet)
         self.sheet.setEnabled(bool(table.sheets))
         for field in (self.encoding, self.separator):
-            field.setEnabled(not table.sheets)
+            field.setEnabled(table.reading.separator is not None)
 
     def _refuse(self, error: UserError) -> None:
         self._say("warning", str(error), None)

@@ -25,6 +25,7 @@ KINDS = {
     Kind.TEXT: mark("text"),
     Kind.DATE: mark("date"),
     Kind.ID: mark("id"),
+    Kind.CODES: mark("codes"),
     Kind.CLASSES: mark("classes"),
 }
 

@@ -134,6 +134,8 @@ class Fits(QObject):
         run = session.shown.run
         if fix.act:
             fix.act()
+        elif fix.reopen:
+            session.reopening.emit(fix.reopen)
         elif fix.show is not None:
             session.select(fix.show)
             if session.interaction.place == "results":

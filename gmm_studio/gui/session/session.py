@@ -45,6 +45,7 @@ class Session(QObject):
     moved = Signal()  # the playhead, the view's box, or a run in progress
     said = Signal(str)  # a passing confirmation
     wanted = Signal(str)  # a card to scroll to; or "playback", when the keys should drive the playhead
+    reopening = Signal(str)  # a notice asks for the table to be read in another way
     leaving = Signal()  # the views are about to be deleted
 
     def __init__(self, study: Study) -> None:

@@ -23,7 +23,7 @@ class TextCellsRecord(Struct):
 class ColumnRecord(Struct):
     name: str
     heading: str
-    kind: Literal["number", "text", "date", "id", "classes"]
+    kind: Literal["number", "text", "date", "id", "classes", "codes"]
     values: str | None
     missing: int
     strays: TextCellsRecord | None
@@ -32,6 +32,7 @@ class ColumnRecord(Struct):
     cells: list[str]
     bounds: str | None = None
     class_gap: float | None = None
+    hidden: bool = False
 
 
 class ReadingOptionsRecord(Struct):
@@ -41,6 +42,7 @@ class ReadingOptionsRecord(Struct):
     decimal: str | None
     header_row: int | None
     stack: list[str] = []
+    block: int | None = None
 
 
 class TableRecord(Struct):
@@ -56,6 +58,7 @@ class TableRecord(Struct):
     typed: str | None = None  # a Parquet member with the source's own column types
     fingerprint: str = ""
     folder: str = ""  # the source's, as the way to it from the project's
+    found: dict[str, int] = {}
 
 
 class ViewRecord(Struct):

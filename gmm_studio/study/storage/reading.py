@@ -85,6 +85,7 @@ def table_from_record(record: TableRecord, archive: Archive, folder: Path) -> Wo
             histogram=saved.histogram,
             bounds=bounds,
             class_gap=saved.class_gap,
+            hidden=saved.hidden,
         )
         columns.append(column)
     shape = len(is_data), len(columns)
@@ -99,6 +100,7 @@ def table_from_record(record: TableRecord, archive: Archive, folder: Path) -> Wo
         path=_source(record, folder),
         fingerprint=record.fingerprint,
         sample=record.sample,
+        found=record.found,
         left_aside=record.left_aside,
         typed=typed_columns_from_bytes(archive.zip.read(record.typed), shape) if record.typed else None,
     )
@@ -116,7 +118,13 @@ def _source(record: TableRecord, folder: Path) -> Path | None:
 
 def _read_options(record: ReadingOptionsRecord) -> ReadOptions:
     return ReadOptions(
-        record.sheet, record.encoding, record.separator, record.decimal, record.header_row, tuple(record.stack)
+        record.sheet,
+        record.encoding,
+        record.separator,
+        record.decimal,
+        record.header_row,
+        tuple(record.stack),
+        record.block,
     )
 
 

@@ -74,6 +74,7 @@ def table_record(table: Table, archive: Archive, folder: Path) -> Work[TableReco
             cells=members,
             bounds=archive.put_if_any(column.bounds),
             class_gap=column.class_gap,
+            hidden=column.hidden,
         )
         columns.append(record)
     typed = typed_columns_as_bytes(table)
@@ -91,6 +92,7 @@ def table_record(table: Table, archive: Archive, folder: Path) -> Work[TableReco
         left_aside=table.left_aside,
         typed="typed.parquet" if typed else None,
         fingerprint=table.fingerprint,
+        found=table.found,
         folder=_way_to(table.path.parent, folder) if table.path else "",
     )
 
@@ -105,7 +107,13 @@ def _way_to(source: Path, project: Path) -> str:
 
 def _reading(options: ReadOptions) -> ReadingOptionsRecord:
     return ReadingOptionsRecord(
-        options.sheet, options.encoding, options.separator, options.decimal, options.header_row, list(options.stack)
+        options.sheet,
+        options.encoding,
+        options.separator,
+        options.decimal,
+        options.header_row,
+        list(options.stack),
+        options.block,
     )
 
 
