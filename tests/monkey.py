@@ -19,7 +19,7 @@ from gmm_studio.scene.plot.handles import handles
 from gmm_studio.scene.plot.layers import LAYERS
 from gmm_studio.study.lessons import lessons
 from gmm_studio.study.synthetic import generated
-from gmm_studio.study.view import PROJECTIONS
+from gmm_studio.study.view import INSIGHTS, PROJECTIONS
 
 
 class Monkey:
@@ -132,6 +132,7 @@ class Monkey:
             (1, self.rescale),
             (1, lambda: self.set(heavy_tails=self.any([False, True]), background=self.any([False, True]))),
             (1, self.join),
+            (2, lambda: session.look(insight=self.any([None, None, None, *INSIGHTS]))),
             (1.5, self.give_a_role),
             (1.5, self.make_a_series),
             (1, self.give_a_value_a_meaning),

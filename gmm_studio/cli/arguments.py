@@ -12,6 +12,7 @@ from gmm_studio.results.command import LIKE_AN_OPTION
 from gmm_studio.study.options import OPTIONS, Option
 from gmm_studio.study.page import PRESETS
 from gmm_studio.study.settings import MOST_COMPONENTS
+from gmm_studio.study.view import INSIGHTS
 
 _PROTECTED = "\0"  # no word on a command line can hold it
 
@@ -110,6 +111,7 @@ def _outputs(parser: argparse.ArgumentParser) -> None:
         "save": ".gmmstudio",
     }.items():
         add(f"--{option}", type=Path, metavar="OUT", help=kinds)
+    add("--view", choices=[*INSIGHTS, "turned"], help="what --plot and --animation show in the plot's place")
     add("--preset", choices=list(PRESETS), help="the size, type and lines of --plot")
     add("--cards", nargs="+", metavar="CARD", help="what --report holds, such as verdict groups kmeans")
     add("--json", action="store_true", help="print the result as JSON")

@@ -89,6 +89,9 @@ def _deliver(study: Study, view: View, options: argparse.Namespace) -> None:
     assert run
     if options.preset:
         study = replace(study, page=study.page.with_preset(options.preset))
+    if options.view:
+        view = replace(view, insight=options.view, compare=False, half_steps=options.view == "climb")
+        view = replace(view, insight=None, projection="turned") if options.view == "turned" else view
     if options.cards:
         study = replace(study, cards=toggled_for(options.cards))
     if options.model and study.shown_series:

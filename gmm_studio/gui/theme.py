@@ -99,6 +99,7 @@ QPushButton[kind="primary"]:disabled {{ background: {grid}; border-color: {grid}
 QFrame[kind="hint"] {{ background: {window}; border: 1px solid {grid}; border-radius: 4px; }}
 QFrame[kind="warning"] {{ background: {warning}; border-radius: 4px; }}
 QFrame[kind="problem"] {{ background: {error}; border-radius: 4px; }}
+QFrame[kind="lit"] {{ background: {warning}; border: 1px solid {primary}; border-radius: 4px; }}
 QFrame[kind="lesson"] {{ background: {paper}; border: 2px solid {primary}; border-radius: 4px; }}
 QFrame[kind="paper"] {{ background: {paper}; }}
 QLabel[kind="step"] {{ border: 1px solid {grid}; border-radius: 4px; padding: 3px; color: {faint}; }}

@@ -8,7 +8,7 @@ from PySide6.QtGui import QGuiApplication
 
 from gmm_studio.render.pages import write_figure
 from gmm_studio.render.publishing import publish_animation, publish_report
-from gmm_studio.scene.figures import make_figure
+from gmm_studio.scene.figures import figures_for, make_figure
 from gmm_studio.scene.plot.request import PlotRequest
 from gmm_studio.study.study import Study
 from gmm_studio.study.view import View
@@ -23,7 +23,7 @@ def write_pictures(
         QGuiApplication(["gmm-studio", "-platform", "offscreen"] if sys.platform == "linux" else ["gmm-studio"])
     request = PlotRequest.of(study, view)
     if plot:
-        yield from write_figure(partial(make_figure, "plot", request, study.page), study.page, plot)
+        yield from write_figure(partial(make_figure, figures_for(request)[0], request, study.page), study.page, plot)
     if animation:
         yield from publish_animation(request, animation)
     if report:

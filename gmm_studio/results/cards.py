@@ -152,6 +152,10 @@ def _convergence(subject: Subject) -> Blocks:
     yield Illustration("likelihood", 50)
 
 
+def _insight(subject: Subject) -> Blocks:
+    yield Illustration("insight", 100)
+
+
 def _facts(subject: Subject) -> Blocks:
     prepared = subject.run.prepared
     sample = SAMPLES.get(prepared.table.sample or "")
@@ -232,6 +236,7 @@ CARDS = {
     "rows": CardKind(mark("Doubtful rows"), _odd_rows, reported=False),
     "kmeans": CardKind(mark("EM beside K-Means"), _kmeans, _was_fitted, reported=False),
     "convergence": CardKind(mark("Convergence"), _convergence, _was_fitted, reported=False),
+    "insight": CardKind(mark("Why EM works"), _insight, lambda subject: subject.view.insight and _was_fitted(subject)),
     "data": CardKind(mark("Data and settings"), _facts),
     "methods": CardKind(mark("Methods"), _methods, of_series=True),
 }

@@ -11,6 +11,7 @@ from gmm_studio.scene.charts.model_choice import model_choice
 from gmm_studio.scene.charts.profile import profile
 from gmm_studio.scene.charts.quantiles import quantiles
 from gmm_studio.scene.charts.timeline import likelihood, traces
+from gmm_studio.scene.insights.views import shown_figure
 from gmm_studio.scene.page import dressed
 from gmm_studio.scene.playhead import last_position, pace, where
 from gmm_studio.scene.plot.panels import main_figure
@@ -66,6 +67,11 @@ def _means(request: PlotRequest, run: Run, size: Size) -> Figure:
 
 FIGURES = {
     "plot": FigureKind(mark("The plot as shown"), lambda request, run, size: main_figure(request, size)),
+    "insight": FigureKind(
+        mark("Why EM works"),
+        lambda request, run, size: shown_figure(request, size),
+        lambda request, run: request.view.insight,
+    ),
     "strip": FigureKind(mark("A strip of iterations"), _strip),
     "compare": FigureKind(
         mark("EM beside K-Means"),
@@ -91,11 +97,10 @@ FIGURES = {
 
 
 def figures_for(request: PlotRequest) -> list[str]:
-    return (
-        [key for key, one in FIGURES.items() if one.possible(request, request.run)]
-        if request.run and not request.draft
-        else ["plot"]
-    )
+    """The one that is on show comes first."""
+    if not request.run or request.draft:
+        return ["plot"]
+    return sorted((key for key, one in FIGURES.items() if one.possible(request, request.run)), key="insight".__ne__)
 
 
 def for_results(request: PlotRequest) -> PlotRequest:
@@ -103,16 +108,17 @@ def for_results(request: PlotRequest) -> PlotRequest:
     view = replace(
         request.view, half_steps=False, overlay=False, compare=False, panels=request.view.panels or bool(request.series)
     )
-    return replace(
-        request, view=view, position=math.inf, box=None, ghosts=(), selected=None, selected_bell=None, exact=True
-    )
+    whole = replace(request, view=view, position=math.inf, box=None, ghosts=(), selected=None, selected_bell=None)
+    return replace(whole, exact=True, waits=True)
 
 
 def for_page(request: PlotRequest, page: Page) -> PlotRequest:
     """Without what belongs to the screen alone: the selection and the handles."""
     has_bins = any(style.bin_width for style in page.axes)
     at_rest = Projections(request.at_rest.prepared, page) if has_bins else request.at_rest
-    return replace(request, at_rest=at_rest, page=page, style=page, selected=None, selected_bell=None, exact=True)
+    return replace(
+        request, at_rest=at_rest, page=page, style=page, selected=None, selected_bell=None, exact=True, waits=True
+    )
 
 
 def make_figure(key: str, request: PlotRequest, page: Page, size: Size) -> Figure:
@@ -132,6 +138,7 @@ def animation_positions(request: PlotRequest, frames_per_second: int) -> list[fl
 
 def animation_frame(request: PlotRequest, position: float, size: Size) -> Figure:
     assert request.run
-    moving = replace(request, position=position, selected=None, selected_bell=None, draft=None, exact=True)
+    moving = replace(request, position=position, selected=None, selected_bell=None, draft=None, exact=True, waits=True)
     place = position if math.isfinite(position) else len(request.run.steps) - 1
-    return replace(main_figure(moving, size), title=where(request.run, place, request.view.half_steps))
+    title = "" if request.view.insight == "bridge" else where(request.run, place, request.view.half_steps)
+    return replace(shown_figure(moving, size), title=title)

@@ -2,8 +2,9 @@
 
 A state has any of these keys, and inherits the rest from the step before and its solution:
 sample, columns, truth, k, covariance, start, seed, given, fitted ("fit", "sweep" or false), position, overlay,
-compare, half_steps, layers, row, drawer and notices. A task's `solution` is a state too. The task is done when the
-window matches it; `any` lists the keys for which the learner's own choice will do.
+compare, half_steps, layers, insight, basins, round_shapes, equal_shares, hardness, row, drawer and notices. A task's
+`solution` is a state too. The task is done when the window matches it; `any` lists the keys for which the learner's own
+choice will do.
 """
 
 import json
@@ -14,9 +15,12 @@ from typing import Any
 from gmm_studio.assets import asset
 from gmm_studio.data.samples import sample_table
 from gmm_studio.data.table import Table
+from gmm_studio.messages import mark
+from gmm_studio.mixture.analysis.hardening import Concessions
 from gmm_studio.study.choice import Choice, default_columns
 from gmm_studio.study.settings import Settings
 from gmm_studio.study.study import Study
+from gmm_studio.study.tour import Stop
 from gmm_studio.study.view import View
 from gmm_studio.study.written import checked_mixture
 
@@ -32,6 +36,7 @@ class LessonStep:
     state: State
     solution: State
     any: tuple[str, ...]
+    stop: Stop | None = None  # a teacher's own step has this in place of a state, and no task
 
 
 @dataclass(frozen=True)
@@ -57,6 +62,17 @@ def lessons() -> list[Lesson]:
     return found
 
 
+def lesson_of(study: Study) -> Lesson:
+    return Lesson(
+        mark("This project's steps"), tuple(LessonStep(one.caption, "", {}, {}, (), one) for one in study.tour)
+    )
+
+
+def study_at(stop: Stop, present: Study) -> Study:
+    study = replace(present, choice=stop.choice, settings=stop.settings, current=stop.run)
+    return study.with_run(stop.run) if stop.run and stop.run not in study.runs else study
+
+
 def study_in(state: State, present: Study) -> Study:
     """The study that a state asks for, keeping the table and the runs if the sample is the same."""
     table: Table = present.table if present.table.sample == state["sample"] else sample_table(state["sample"])
@@ -77,4 +93,7 @@ def view_in(state: State) -> View:
         overlay=state.get("overlay", False),
         compare=state.get("compare", False),
         half_steps=state.get("half_steps", False),
+        insight=state.get("insight"),
+        basins=state.get("basins", False),
+        concessions=Concessions(**{name: state[name] for name in vars(Concessions()) if name in state}),
     )

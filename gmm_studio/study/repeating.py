@@ -35,7 +35,9 @@ def repeated(study: Study, table: Table, forget_lost_rows: bool = False) -> Work
     _check_columns(study, asked, table)
     choice = replace(asked, left_out=_same_rows(study.table, asked.left_out, table, forget_lost_rows))
     names = study.row_names if study.row_names and study.row_names in table else None
-    fresh = replace(study, table=table, choice=choice, row_names=names, runs=(), current=None, series=None, source=None)
+    fresh = replace(
+        study, table=table, choice=choice, row_names=names, runs=(), current=None, series=None, source=None, tour=()
+    )
     yield Progress(Message("Preparing the data"))
     if series:
         fresh = replace(fresh, series=(yield from _series_again(series, fresh)), settings=series.settings)

@@ -23,6 +23,7 @@ from gmm_studio.study.questions import Questions
 from gmm_studio.study.run import Run
 from gmm_studio.study.series import Member, Series, Slot, slots_of
 from gmm_studio.study.settings import Settings, SweepPlan
+from gmm_studio.study.tour import Stop
 
 MOST_RUNS = 10
 
@@ -46,6 +47,7 @@ class Study:
     series: Series | None = None  # the last one made; read `shown_series` instead
     focus: Slot = Slot()  # the member of a series that is on show
     changes: Changes | None = None  # since the table before, until the next fit
+    tour: tuple[Stop, ...] = ()
 
     @staticmethod
     def of(table: Table) -> "Study":

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from gmm_studio.messages import mark
+from gmm_studio.mixture.analysis.hardening import Concessions
 
 PROJECTIONS = {
     "pair": mark("Two columns"),
@@ -10,7 +11,9 @@ PROJECTIONS = {
     "matrix": mark("All pairs"),
     "principal": mark("Principal components"),
     "separating": mark("Best separation"),
+    "turned": mark("Turn the cloud"),
 }
+INSIGHTS = {"landscape": mark("The landscape"), "climb": mark("The climb"), "bridge": mark("From EM to K-Means")}
 
 
 @dataclass(frozen=True)
@@ -32,6 +35,11 @@ class View:
     compare: bool = False  # EM beside K-Means
     table_shape: str | None = None  # the family in the table of models; None for the best at each K
     across: str | None = None  # the column that the groups are counted against, if not the known groups
+    turn: tuple[float, ...] = ()  # how the cloud lies; empty for the principal components
+    insight: str | None = None  # a key of INSIGHTS, if one is on show in the plot's place
+    map_axes: tuple[tuple[str, int, int], ...] = ()  # the landscape's two parameters; empty for two means
+    basins: bool = False  # the landscape's starts are tinted
+    concessions: Concessions = Concessions()
 
     @property
     def shows_kmeans(self) -> bool:

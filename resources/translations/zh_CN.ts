@@ -1015,6 +1015,18 @@
    <translation>退出课程</translation>
   </message>
   <message>
+   <source>Play this project's steps</source>
+   <translation>播放本项目的步骤</translation>
+  </message>
+  <message>
+   <source>Add this as a step…</source>
+   <translation>把当前画面添加为步骤…</translation>
+  </message>
+  <message>
+   <source>Edit the steps…</source>
+   <translation>编辑步骤…</translation>
+  </message>
+  <message>
    <source>Manual</source>
    <translation>手册</translation>
   </message>
@@ -1811,6 +1823,42 @@
    <translation>整个工作表</translation>
   </message>
   <message>
+   <source>This project's steps</source>
+   <translation>本项目的步骤</translation>
+  </message>
+  <message>
+   <source>Keep</source>
+   <translation>保留</translation>
+  </message>
+  <message>
+   <source>Steps</source>
+   <translation>步骤</translation>
+  </message>
+  <message>
+   <source>A student sees them in this order</source>
+   <translation>学生按此顺序看到它们</translation>
+  </message>
+  <message>
+   <source>What the student is to notice</source>
+   <translation>要让学生注意什么</translation>
+  </message>
+  <message>
+   <source>Show this step sooner</source>
+   <translation>提前显示此步骤</translation>
+  </message>
+  <message>
+   <source>Remove</source>
+   <translation>删除</translation>
+  </message>
+  <message>
+   <source>Remove this step</source>
+   <translation>删除此步骤</translation>
+  </message>
+  <message>
+   <source>Each step keeps the run, the view and the playhead. Save the project to hand them on.</source>
+   <translation>每个步骤保存当时的运行、视图和播放位置。保存项目即可交给他人。</translation>
+  </message>
+  <message>
    <source>number</source>
    <translation>数值</translation>
   </message>
@@ -2123,6 +2171,82 @@
    <translation>排序</translation>
   </message>
   <message>
+   <source>Each bell has its own shape</source>
+   <translation>每个钟形有自己的形状</translation>
+  </message>
+  <message>
+   <source>All are round and alike</source>
+   <translation>全是同样的圆形</translation>
+  </message>
+  <message>
+   <source>Each bell has its own share</source>
+   <translation>每个钟形有自己的占比</translation>
+  </message>
+  <message>
+   <source>All count the same</source>
+   <translation>全都同等看待</translation>
+  </message>
+  <message>
+   <source>Each row is shared out</source>
+   <translation>每一行被分摊</translation>
+  </message>
+  <message>
+   <source>Each row goes to one</source>
+   <translation>每一行只归一个</translation>
+  </message>
+  <message>
+   <source>The parameter on the horizontal axis</source>
+   <translation>横轴上的参数</translation>
+  </message>
+  <message>
+   <source>The parameter on the vertical axis</source>
+   <translation>纵轴上的参数</translation>
+  </message>
+  <message>
+   <source>Run EM from every part of the map, and colour each by where it ends</source>
+   <translation>从图上各处运行 EM，并按终点着色</translation>
+  </message>
+  <message>
+   <source>Tint the starts</source>
+   <translation>给起点着色</translation>
+  </message>
+  <message>
+   <source>Round and equal shapes</source>
+   <translation>圆形且大小相同</translation>
+  </message>
+  <message>
+   <source>Every bell is the same circle</source>
+   <translation>每个钟形都是同一个圆</translation>
+  </message>
+  <message>
+   <source>Equal shares</source>
+   <translation>占比相等</translation>
+  </message>
+  <message>
+   <source>No bell weighs more</source>
+   <translation>没有哪个钟形权重更大</translation>
+  </message>
+  <message>
+   <source>Soft to hard</source>
+   <translation>从软到硬</translation>
+  </message>
+  <message>
+   <source>How much of a row its likeliest bell takes</source>
+   <translation>最可能的钟形分得一行的多少</translation>
+  </message>
+  <message>
+   <source>Soft</source>
+   <translation>软</translation>
+  </message>
+  <message>
+   <source>Hard</source>
+   <translation>硬</translation>
+  </message>
+  <message>
+   <source>Why EM works</source>
+   <translation>EM 为何有效</translation>
+  </message>
+  <message>
    <source>Join bells that have no valley between them into one group, the closest first</source>
    <translation>把中间没有低谷的钟形合并为一组，最接近的先合并</translation>
   </message>
@@ -2415,6 +2539,14 @@
    <translation>显示哪些面板</translation>
   </message>
   <message>
+   <source>Best separation</source>
+   <translation>最佳区分</translation>
+  </message>
+  <message>
+   <source>Glide to the plane that best separates the groups</source>
+   <translation>滑向最能分开各组的平面</translation>
+  </message>
+  <message>
    <source>Plot</source>
    <translation>图形</translation>
   </message>
@@ -2665,6 +2797,18 @@
   <message>
    <source>{name}, {share:.0%} sure</source>
    <translation>{name}，把握 {share:.0%}</translation>
+  </message>
+  <message>
+   <source>Play them</source>
+   <translation>播放</translation>
+  </message>
+  <message>
+   <source>Not now</source>
+   <translation>暂不</translation>
+  </message>
+  <message>
+   <source>This project comes with steps to follow.</source>
+   <translation>本项目附有可跟随的步骤。</translation>
   </message>
   <message>
    <source>Restore it</source>
@@ -4075,6 +4219,174 @@
    <translation>多次迭代的组图</translation>
   </message>
   <message>
+   <source>This is K-Means, from EM's first means.</source>
+   <translation>这就是从 EM 的初始均值出发的 K-Means。</translation>
+  </message>
+  <message>
+   <source>This is EM. Give up its three freedoms, and it becomes K-Means.</source>
+   <translation>这是 EM。放弃它的三种自由，它就成为 K-Means。</translation>
+  </message>
+  <message>
+   <source>With round and equal shapes, every border is straight.</source>
+   <translation>形状为相同的圆时，每条边界都是直的。</translation>
+  </message>
+  <message>
+   <source>This lies between EM and K-Means.</source>
+   <translation>这介于 EM 与 K-Means 之间。</translation>
+  </message>
+  <message>
+   <source>Too few rows have every cell filled.</source>
+   <translation>各单元格都有数值的行太少。</translation>
+  </message>
+  <message>
+   <source>Here the bells are normal and free, and every row is a plain value of one table.</source>
+   <translation>这里的钟形是正态且不受固定的，每一行都当作同一表格中的普通数值。</translation>
+  </message>
+  <message>
+   <source>Iteration {i} of {total}</source>
+   <translation>迭代 {i} / {total}</translation>
+  </message>
+  <message>
+   <source>E: it touches</source>
+   <translation>E：相切</translation>
+  </message>
+  <message>
+   <source>M: its top</source>
+   <translation>M：其顶点</translation>
+  </message>
+  <message>
+   <source>M-step</source>
+   <translation>M 步</translation>
+  </message>
+  <message>
+   <source>The start breaks the Shape's rule, or a bell is at its narrowest, so this step misses the bound's top.</source>
+   <translation>起点不符合所选形状，或某个钟形已窄到下限，所以这一步没有落在下界的顶点。</translation>
+  </message>
+  <message>
+   <source>The E-step raises the bound until it touches the log-likelihood. It is never above it.</source>
+   <translation>E 步把下界抬高，直到它碰到对数似然。下界从不高于对数似然。</translation>
+  </message>
+  <message>
+   <source>The M-step goes to the bound's top. The log-likelihood is at least as high there, so it cannot fall.</source>
+   <translation>M 步走到下界的顶点。那里的对数似然至少同样高，所以它不会下降。</translation>
+  </message>
+  <message>
+   <source>The bound is far narrower than the curve, as it is where bells overlap: EM creeps.</source>
+   <translation>下界比曲线窄得多，钟形重叠时就是如此：EM 只能缓慢爬行。</translation>
+  </message>
+  <message>
+   <source>Gain in log-likelihood</source>
+   <translation>对数似然的增量</translation>
+  </message>
+  <message>
+   <source>EM has stopped moving.</source>
+   <translation>EM 已不再移动。</translation>
+  </message>
+  <message>
+   <source>Along this step (1 is where it ends)</source>
+   <translation>沿这一步的方向（1 是其终点）</translation>
+  </message>
+  <message>
+   <source>The tails and the scales are held along the line.</source>
+   <translation>沿这条线，尾部和尺度保持不变。</translation>
+  </message>
+  <message>
+   <source>EM's lower bound</source>
+   <translation>EM 的下界</translation>
+  </message>
+  <message>
+   <source>The climb in iteration {number}</source>
+   <translation>第 {number} 次迭代的攀升</translation>
+  </message>
+  <message>
+   <source>Worked out on {count:,} of the {total:,} rows.</source>
+   <translation>根据 {total:,} 行中的 {count:,} 行计算。</translation>
+  </message>
+  <message>
+   <source>The bells</source>
+   <translation>钟形</translation>
+  </message>
+  <message>
+   <source>Mean of bell {bell}, {column}</source>
+   <translation>钟形 {bell} 的均值，{column}</translation>
+  </message>
+  <message>
+   <source>Spread of bell {bell}, {column}</source>
+   <translation>钟形 {bell} 的离散度，{column}</translation>
+  </message>
+  <message>
+   <source>Share of bell {bell}</source>
+   <translation>钟形 {bell} 的占比</translation>
+  </message>
+  <message>
+   <source>Running EM from every start</source>
+   <translation>正在从每个起点运行 EM</translation>
+  </message>
+  <message>
+   <source>Lower top: {score:.1f}</source>
+   <translation>较低的峰：{score:.1f}</translation>
+  </message>
+  <message>
+   <source>Highest top: {score:.1f}</source>
+   <translation>最高的峰：{score:.1f}</translation>
+  </message>
+  <message>
+   <source>Other tops</source>
+   <translation>其他峰</translation>
+  </message>
+  <message>
+   <source>Each start has the colour of the top that EM takes it to.</source>
+   <translation>每个起点的颜色对应 EM 把它带到的峰。</translation>
+  </message>
+  <message>
+   <source>Pale starts end below the mirror.</source>
+   <translation>浅色起点的终点在镜线下方。</translation>
+  </message>
+  <message>
+   <source>Blank starts had not settled.</source>
+   <translation>空白起点尚未稳定。</translation>
+  </message>
+  <message>
+   <source>Deeper colour is a higher log-likelihood.</source>
+   <translation>颜色越深，对数似然越高。</translation>
+  </message>
+  <message>
+   <source>The contours hold the other parameters at the run's start; EM moves them too.</source>
+   <translation>等高线把其他参数固定在本次运行的起点；EM 也会移动它们。</translation>
+  </message>
+  <message>
+   <source>The other parameters are held at this iteration's, so the map shifts as EM moves them.</source>
+   <translation>其他参数固定为本次迭代的值，所以 EM 移动它们时，地形也随之变化。</translation>
+  </message>
+  <message>
+   <source>Across the diagonal the two bells swap names: the same fits, in a mirror.</source>
+   <translation>越过对角线，两个钟形互换名称：同样的拟合，互为镜像。</translation>
+  </message>
+  <message>
+   <source>The map is drawn for fits of up to {most} columns.</source>
+   <translation>地形图只为至多 {most} 列的拟合绘制。</translation>
+  </message>
+  <message>
+   <source>EM's path</source>
+   <translation>EM 的路径</translation>
+  </message>
+  <message>
+   <source>Now</source>
+   <translation>当前</translation>
+  </message>
+  <message>
+   <source>mirror</source>
+   <translation>镜线</translation>
+  </message>
+  <message>
+   <source>The landscape</source>
+   <translation>似然地形</translation>
+  </message>
+  <message>
+   <source>Fit first, and this view follows the run.</source>
+   <translation>请先拟合，此视图会跟随运行。</translation>
+  </message>
+  <message>
    <source>EM done; K-Means move {count}</source>
    <translation>EM 已结束；K-Means 第 {count} 次移动</translation>
   </message>
@@ -4085,10 +4397,6 @@
   <message>
    <source>Iteration {i} of {total}: E-step</source>
    <translation>迭代 {i} / {total}：E 步</translation>
-  </message>
-  <message>
-   <source>Iteration {i} of {total}</source>
-   <translation>迭代 {i} / {total}</translation>
   </message>
   <message>
    <source>That bin width would give over {most:,} bars. Type a larger one.</source>
@@ -4297,6 +4605,14 @@
   <message>
    <source>Separating direction {n}</source>
    <translation>判别方向 {n}</translation>
+  </message>
+  <message>
+   <source>Across, in SDs</source>
+   <translation>横向（标准差）</translation>
+  </message>
+  <message>
+   <source>Up, in SDs</source>
+   <translation>纵向（标准差）</translation>
   </message>
   <message>
    <source>{count} of the {total} columns are shown.</source>
@@ -4939,8 +5255,16 @@
    <translation>主成分</translation>
   </message>
   <message>
-   <source>Best separation</source>
-   <translation>最佳区分</translation>
+   <source>Turn the cloud</source>
+   <translation>旋转点云</translation>
+  </message>
+  <message>
+   <source>The climb</source>
+   <translation>攀升</translation>
+  </message>
+  <message>
+   <source>From EM to K-Means</source>
+   <translation>从 EM 到 K-Means</translation>
   </message>
   <message>
    <source>Any shape (full)</source>
@@ -5277,6 +5601,106 @@
   <message>
    <source>Press “Find” again for the moons.</source>
    <translation>再次按“查找”，处理两个月牙。</translation>
+  </message>
+  <message>
+   <source>Why the likelihood never falls</source>
+   <translation>为什么似然从不下降</translation>
+  </message>
+  <message>
+   <source>The black curve is the log-likelihood along the way that EM is about to go. It is hard to climb directly. So EM builds a simpler curve, the dashed bound, which is never above it.</source>
+   <translation>黑色曲线是沿 EM 将要走的方向上的对数似然。直接攀爬它很难。于是 EM 构造一条更简单的曲线，即虚线所示的下界，它从不高于对数似然。</translation>
+  </message>
+  <message>
+   <source>Press → once, for the E-step.</source>
+   <translation>按一次 →，进行 E 步。</translation>
+  </message>
+  <message>
+   <source>The E-step shared out the rows, and that raised the bound until it touches the curve just where we stand. No bell has moved yet.</source>
+   <translation>E 步把各行分摊出去，这把下界抬高，直到它恰在我们所站之处碰到曲线。钟形都还没有动。</translation>
+  </message>
+  <message>
+   <source>Press → again, for the M-step.</source>
+   <translation>再按一次 →，进行 M 步。</translation>
+  </message>
+  <message>
+   <source>The M-step went to the top of the bound. That is higher than where we stood, and the curve is never under the bound. So the log-likelihood has risen at least as much, and it will in every step.</source>
+   <translation>M 步走到了下界的顶点。那里比我们原先所站之处高，而曲线从不低于下界。所以对数似然至少上升了同样多，每一步都是如此。</translation>
+  </message>
+  <message>
+   <source>Drag the timeline to its end.</source>
+   <translation>把时间轴拖到末端。</translation>
+  </message>
+  <message>
+   <source>Men's and women's heights overlap, so the E-step is unsure of many rows. The bound is then far narrower than the curve, and each step is tiny. That is why this run takes hundreds of iterations.</source>
+   <translation>男性和女性的身高相互重叠，所以 E 步对许多行没有把握。这时下界比曲线窄得多，每一步都很小。因此这次运行需要几百次迭代。</translation>
+  </message>
+  <message>
+   <source>In the menu above the plot, choose “The landscape”.</source>
+   <translation>在图上方的菜单中选择“似然地形”。</translation>
+  </message>
+  <message>
+   <source>K-Means as hard EM</source>
+   <translation>K-Means 即硬 EM</translation>
+  </message>
+  <message>
+   <source>EM gives each of these groups its own shape and share, and shares out each doubtful row. The borders curve. K-Means is EM with those three freedoms taken away.</source>
+   <translation>EM 让每个组有自己的形状和占比，并把每个不确定的行分摊出去。边界是弯的。拿走这三种自由，EM 就是 K-Means。</translation>
+  </message>
+  <message>
+   <source>Under the plot, tick “Round and equal shapes”.</source>
+   <translation>在图的下方勾选“圆形且大小相同”。</translation>
+  </message>
+  <message>
+   <source>Both bells are now the same circle, and the border is straight. It is not yet halfway between the means, since the larger group's share pushes it away.</source>
+   <translation>现在两个钟形是同一个圆，边界变直了。它还不在两个均值的正中，因为大组的占比把它推开了。</translation>
+  </message>
+  <message>
+   <source>Tick “Equal shares”.</source>
+   <translation>勾选“占比相等”。</translation>
+  </message>
+  <message>
+   <source>Now the border is halfway, so each row is likeliest under the nearest mean. But rows near the border are still blends, and pull on both means.</source>
+   <translation>现在边界在正中，所以每一行最可能属于最近的均值。但边界附近的行仍是混合色，同时拉动两个均值。</translation>
+  </message>
+  <message>
+   <source>Slide from Soft to Hard.</source>
+   <translation>把滑块从“软”拖到“硬”。</translation>
+  </message>
+  <message>
+   <source>Each row goes wholly to the nearest mean, and each mean moves to the middle of its rows. That is exactly K-Means. It has cut into the large group, because it takes all groups to be alike.</source>
+   <translation>每一行完全归于最近的均值，每个均值移到其各行的中心。这正是 K-Means。它切进了大组，因为它假定各组都一样。</translation>
+  </message>
+  <message>
+   <source>Untick “Equal shares”, and see what comes back.</source>
+   <translation>取消勾选“占比相等”，看看什么恢复了。</translation>
+  </message>
+  <message>
+   <source>When a bell is not a group</source>
+   <translation>钟形何时不是一个组</translation>
+  </message>
+  <message>
+   <source>Here are two curved groups, and two bells. A bell is an ellipse, and cannot bend, so each takes the tip of the other moon.</source>
+   <translation>这里有两个弯曲的组和两个钟形。钟形是椭圆，不能弯曲，所以各自占去了另一弯月牙的尖端。</translation>
+  </message>
+  <message>
+   <source>Set Groups to 8, and fit again.</source>
+   <translation>把组数设为 8，再拟合一次。</translation>
+  </message>
+  <message>
+   <source>Eight bells follow the curves, and their BIC is far better. But there are not eight groups. A score only says how many bells it takes to draw the shape.</source>
+   <translation>八个钟形贴合了曲线，BIC 也好得多。但这里并没有八个组。得分只说明画出这个形状需要多少个钟形。</translation>
+  </message>
+  <message>
+   <source>Under Layers, tick “Density contours”.</source>
+   <translation>在“图层”下勾选“密度等高线”。</translation>
+  </message>
+  <message>
+   <source>Along each moon the bells make one ridge, and between the moons lies a valley. A group is what the valleys set apart. Find looks for them, and joins the bells of a ridge into one group.</source>
+   <translation>沿每弯月牙，钟形连成一道山脊，两弯月牙之间是一道山谷。组就是被山谷隔开的部分。“查找”会寻找山谷，并把同一山脊上的钟形合并为一组。</translation>
+  </message>
+  <message>
+   <source>Press Find.</source>
+   <translation>按“查找”。</translation>
   </message>
  </context>
 </TS>

@@ -121,7 +121,74 @@ def how_many(user):
     assert (run.mixture.k > 4, len(run.groups)) == (True, 2)
 
 
-@pytest.mark.parametrize(("number", "claims"), list(enumerate([heights, steps, kmeans, optimum, collapse, how_many])))
+def insight(user):
+    return user.window.watch.plot.insight.chart.figure.scenes[0]
+
+
+def never_falls(user):
+    def gap():
+        return (insight(user).named("log-likelihood")[0].xy - insight(user).named("bound")[0].xy)[:, 1].min()
+
+    assert gap() > 1
+    yield
+    assert gap() == near(0, abs=1e-8)
+    yield
+    yield
+    assert insight(user).named("playhead")[0].xy[0, 1] > insight(user).named("top")[0].xy[0, 1] > 0
+    yield
+    yield
+    assert "EM creeps" in insight(user).caption and 200 <= user.session.shown.finished.steps.last.iteration < 2000
+    yield
+    yield
+    assert insight(user).named("contours")
+
+
+def hard_em(user):
+    def border():
+        """How far it bends, and how far it is from halfway."""
+        line = insight(user).named("boundaries")[0].xy
+        line = line[~np.isnan(line[:, 0])]
+        first, second = insight(user).named("means")[0].xy
+        gaps = np.linalg.norm(line - first, axis=1) - np.linalg.norm(line - second, axis=1)
+        return np.linalg.svd(line - line.mean(0))[1][1] / len(line) ** 0.5, np.abs(gaps).max()
+
+    def colours():
+        return len(np.unique(insight(user).named("rows")[0].colour, axis=0))
+
+    assert border()[0] > 0.1
+    yield
+    assert border()[0] < 0.01 and border()[1] > 0.2
+    yield
+    yield
+    assert border()[1] < 0.02 and colours() > 10
+    yield
+    yield
+    rows = insight(user).named("rows")[0].colour
+    assert (
+        colours() == 2
+        and np.unique(rows, axis=0, return_counts=True)[1].min() > 1.2 * user.session.shown.finished.sizes.min()
+    )
+    yield
+    yield
+
+
+def not_a_group(user):
+    two = user.session.shown.finished
+    assert 0.6 < accuracy(two, "group", two.labels.winners) < 0.95
+    yield
+    assert user.session.shown.finished.criteria.bic < two.criteria.bic - 100
+    yield
+    yield
+    yield
+    yield
+    run = user.session.shown.finished
+    assert len(run.groups) == 2 and accuracy(run, "group", run.labels.winners) > 0.98
+
+
+CLAIMS = heights, steps, kmeans, optimum, collapse, how_many, never_falls, hard_em, not_a_group
+
+
+@pytest.mark.parametrize(("number", "claims"), list(enumerate(CLAIMS)))
 def test_a_lesson_is_true_and_gives_the_users_work_back(user, number, claims):
     user.sample("iris")
     own = user.fit()
@@ -151,4 +218,4 @@ def test_the_learners_own_action_ticks_the_task(user):
     user.menu("1  Two groups in one list")
     user.fit()
     assert user.window.watch.lesson.task.text().startswith("✓")
-    assert len(lessons()) == 6
+    assert len(lessons()) == len(CLAIMS)

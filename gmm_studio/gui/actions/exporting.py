@@ -26,7 +26,7 @@ from gmm_studio.render.pages import Make, figure_on, image_of, write_figure
 from gmm_studio.render.publishing import publish_animation, publish_report
 from gmm_studio.results.blocks import Card, Listing
 from gmm_studio.results.markup import as_delimited, as_html
-from gmm_studio.scene.figures import for_results, make_figure
+from gmm_studio.scene.figures import figures_for, for_results, make_figure
 from gmm_studio.scene.page import FIGURE_FORMATS
 from gmm_studio.study.notice import Notice
 from gmm_studio.study.page import Page
@@ -67,14 +67,21 @@ class Exporting:
         self.session.said.emit(tr("Saved {name}", name=path))
         self.session.tell(notices[0] if notices else None)
 
-    def figure(self, key: str = "plot") -> None:
+    def figure(self, key: str | None = None) -> None:
         """From Results it is the card's chart, and from elsewhere the plot as it stands."""
         session = self.session
         if not (request := session.plot_request()):
             return
         if session.interaction.place == "results":
             request = for_results(request)
-        dialog = FigureDialog(self.window, request, key, session.study.page, self._save_figure, self._copy_figure)
+        dialog = FigureDialog(
+            self.window,
+            request,
+            key or figures_for(request)[0],
+            session.study.page,
+            self._save_figure,
+            self._copy_figure,
+        )
         dialog.finished.connect(lambda: session.edit(replace(session.study, page=replace(dialog.page, title=""))))
         dialog.open()
 
@@ -89,7 +96,7 @@ class Exporting:
     def copy_plot(self) -> None:
         if request := self.session.plot_request():
             page = self.session.study.page
-            self._copy_figure(partial(make_figure, "plot", request, page), page)
+            self._copy_figure(partial(make_figure, figures_for(request)[0], request, page), page)
 
     def copy_card(self, card: Card) -> None:
         """A word processor takes the HTML, and a spreadsheet either that or the text."""

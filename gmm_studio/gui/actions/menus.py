@@ -14,6 +14,7 @@ from gmm_studio.gui.actions.exporting import Exporting
 from gmm_studio.gui.actions.helping import Helping
 from gmm_studio.gui.actions.opening import Opening, can_stack
 from gmm_studio.gui.actions.projects import Projects
+from gmm_studio.gui.dialogs.tour import TourDialog
 from gmm_studio.gui.language import LANGUAGES
 from gmm_studio.gui.panels.plot import TOOLS, fill_layer_menu
 from gmm_studio.gui.preferences import Preferences
@@ -253,8 +254,29 @@ class Menus(QMenuBar):
         for place, lesson in enumerate(lessons(), 1):
             add(menu, f"{place}  {tr(lesson.title)}", partial(self._actions.lessons.begin, lesson))
         menu.addSeparator()
+        self._tour(menu)
+        menu.addSeparator()
         add(menu, tr("Where the M-step comes from"), partial(self._actions.helping.manual, "m-step"))
         add(menu, tr("Leave the lesson"), self.session.end_lesson, when=lambda: self.session.in_lesson)
+
+    def _tour(self, menu: QMenu) -> None:
+        add = self.commands.add
+        session = self.session
+
+        def edit(adding: bool) -> None:
+            TourDialog(self.window(), session, adding).open()
+
+        def can_edit() -> bool:
+            return self._has_data() and not (session.in_lesson or session.fitting.busy)
+
+        add(
+            menu,
+            tr("Play this project's steps"),
+            self._actions.lessons.tour,
+            when=lambda: bool(session.own_document.study.tour),
+        )
+        add(menu, tr("Add this as a step…"), partial(edit, True), when=can_edit)
+        add(menu, tr("Edit the steps…"), partial(edit, False), when=lambda: can_edit() and bool(session.study.tour))
 
     def _help(self, menu: QMenu) -> None:
         add = self.commands.add

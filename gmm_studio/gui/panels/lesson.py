@@ -40,7 +40,10 @@ class LessonBar(QFrame):
             count = len(lesson.steps)
             solved = lesson_player.solved
             self.title.setText(f"{tr(lesson.title)} · {lesson_player.place + 1}/{count}")
-            self.text.setText(tr(lesson_player.step.text))
+            step = lesson_player.step
+            self.text.setText(step.text if step.stop else tr(step.text))
+            self.task.setVisible(not step.stop)
+            self.solve.setVisible(not step.stop)
             self.task.setText(f"{'✓' if solved else '▸'} {tr(lesson_player.step.task)}")
             self.back.setEnabled(lesson_player.place > 0)
             self.solve.setEnabled(not solved)

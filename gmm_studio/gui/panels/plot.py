@@ -3,26 +3,31 @@
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import QPointF
+from PySide6.QtCore import QEasingCurve, QPointF, QVariantAnimation
 from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QMenu, QStackedWidget, QWidget
 
 from gmm_studio.gui import theme, widgets
 from gmm_studio.gui.panels.compare import ComparePanel
+from gmm_studio.gui.panels.insights import InsightPanel
 from gmm_studio.gui.plots.chart import Chart
 from gmm_studio.gui.plots.live import LivePlot
+from gmm_studio.gui.session.fits import Fits
 from gmm_studio.gui.session.redraw import Redraw
 from gmm_studio.gui.session.session import Session
 from gmm_studio.gui.widgets import Chooser, button, column, plain_text, row, show_text, tool
 from gmm_studio.messages import mark, tr
+from gmm_studio.mixture.arrays import Array
 from gmm_studio.render.legend import legend_for, paint_symbols
 from gmm_studio.render.text import metrics_for
 from gmm_studio.scene.plot.layers import LAYERS
 from gmm_studio.scene.plot.panels import MOST_PANELS_IN_VIEW, arranged, cells_of_request, main_figure
 from gmm_studio.scene.plot.request import matrix_columns
+from gmm_studio.scene.plot.turning import as_turn, between, frame_of, separating_frame
 from gmm_studio.scene.primitives import Figure, Key
-from gmm_studio.study.view import PROJECTIONS
+from gmm_studio.study.view import INSIGHTS, PROJECTIONS
 
+GLIDE_MS = 1_500
 TOOLS = {
     "move": (mark("Move"), mark("Drag a mean to move it, or the background to pan. The wheel zooms.")),
     "select": (mark("Select rows"), mark("Drag to select rows. Shift and drag does this with any tool.")),
@@ -77,9 +82,10 @@ class LegendStrip(QWidget):
 class PlotPanel(QWidget):
     """The plot or the matrix of pairs, with the tools above it."""
 
-    def __init__(self, session: Session) -> None:
+    def __init__(self, fits: Fits) -> None:
         super().__init__()
-        self.session = session
+        self.fits = fits
+        self.session = session = fits.session
         self.setProperty("manual", "fitting")
         self.projection = Chooser(tr("View"), tr("How to look at the data"), self._choose_view).snug()
         self.across = Chooser(tr("Across"), tr("The column on the horizontal axis"), partial(self._choose, "x"))
@@ -87,6 +93,11 @@ class PlotPanel(QWidget):
         self.first = Chooser(
             tr("Panels"), tr("Which panels to show"), lambda first: session.look(first_panel=first)
         ).snug()
+        self.glide = button(tr("Best separation"), tr("Glide to the plane that best separates the groups"), self._glide)
+        self.gliding = QVariantAnimation(self, startValue=0.0, endValue=1.0, duration=GLIDE_MS)
+        self.gliding.setEasingCurve(QEasingCurve.Type.InOutSine)
+        self.gliding.valueChanged.connect(lambda done: session.turn_to(as_turn(self._way(done))))
+        self._way: Callable[[float], Array]
         self.tools = {
             name: tool(name, tr(title), tr(hint), partial(session.use, name)) for name, (title, hint) in TOOLS.items()
         }
@@ -99,6 +110,7 @@ class PlotPanel(QWidget):
         self.caption = plain_text(kind="caption", wrap=True)
         self.caption.setContentsMargins(8, 0, 8, 2)
         self.compare: ComparePanel | None = None  # made when it is first wanted
+        self.insight: InsightPanel | None = None
         self.matrix = Chart(tr("Panels"))  # all pairs, or one for each level or column
         self.pages = QStackedWidget()
         self.pages.addWidget(widgets.boxed(column(self.legend, self.plot, self.caption, grow=self.plot, spacing=0)))
@@ -108,6 +120,7 @@ class PlotPanel(QWidget):
             self.across,
             self.up,
             self.first,
+            self.glide,
             None,
             row(*self.tools.values(), self.home, spacing=0),
             self.layers,
@@ -124,16 +137,29 @@ class PlotPanel(QWidget):
         self.refresh()
 
     def _choose_view(self, kind: str) -> None:
-        """EM beside K-Means keeps the projection that was on show."""
+        """EM beside K-Means and the views of why EM works keep the projection that was on show."""
         if kind == "compare":
-            self.session.look(compare=True)
+            self.session.look(compare=True, insight=None)
+        elif kind in INSIGHTS:
+            self.session.look(compare=False, insight=kind, half_steps=self.session.view.half_steps or kind == "climb")
         elif kind == "panels":
-            self.session.look(panels=True, compare=False)
+            self.session.look(panels=True, compare=False, insight=None)
         else:
             is_chosen_over_panels = "panels" in dict(self.projection.options)
             self.session.look(
-                projection=kind, compare=False, panels=self.session.view.panels and not is_chosen_over_panels
+                projection=kind,
+                compare=False,
+                insight=None,
+                panels=self.session.view.panels and not is_chosen_over_panels,
             )
+
+    def _glide(self) -> None:
+        request = self.session.plot_request()
+        if request and request.goal:
+            data = request.projections.prepared.data
+            frame = frame_of(request.view.turn, data)
+            self._way = partial(between, frame, separating_frame(frame, request.goal, data))
+            self.gliding.start()
 
     def _choose(self, axis: str, column: int) -> None:
         """Choosing the other axis' column swaps the two."""
@@ -180,13 +206,18 @@ class PlotPanel(QWidget):
         if request and request.can_have_panels:
             titles["panels"] = mark("A panel for each")
         titles["compare"] = mark("EM beside K-Means")
+        titles |= INSIGHTS
         count = len(cells_of_request(request)) if request and has_panels else 0
         firsts = range(0, count, MOST_PANELS_IN_VIEW)
         self.first.offer((first, f"{first + 1}–{min(first + MOST_PANELS_IN_VIEW, count)}") for first in firsts)
         self.first.pick(view.first_panel)
         self.first.setVisible(len(firsts) > 1)
         self.projection.offer((kind, tr(title)) for kind, title in titles.items())
-        self.projection.pick("compare" if view.compare else "panels" if has_panels else view.projection)
+        self.projection.pick(
+            "compare" if view.compare else view.insight or ("panels" if has_panels else view.projection)
+        )
+        self.glide.setVisible(view.projection == "turned" and len(names) > 2 and not view.insight)
+        self.glide.setEnabled(session.shown.run is not None and session.shown.k > 1)
         for chooser, place, projections in zip(
             (self.across, self.up), view.columns(max(len(names), 1)), (("pair", "column"), ("pair",))
         ):
@@ -197,7 +228,12 @@ class PlotPanel(QWidget):
         if view.compare and not self.compare:
             self.compare = ComparePanel(session)
             self.pages.addWidget(self.compare)
-        self.pages.setCurrentIndex(2 if view.compare else int(is_matrix))
+        if view.insight and not self.insight:
+            self.insight = InsightPanel(self.fits)
+            self.pages.addWidget(self.insight)
+        special = self.compare if view.compare else self.insight if view.insight else None
+        self.pages.setCurrentIndex(self.pages.indexOf(special) if special else int(is_matrix))
+        is_matrix |= special is not None and special is self.insight
         for name, one in self.tools.items():
             one.setCheckable(True)
             one.setChecked(name == session.interaction.tool)

@@ -29,7 +29,7 @@ class WatchPlace(QSplitter):
         lessons = actions.lessons
         self.lesson = LessonBar(session, lessons)
         self.data = DataPanel(session, actions.opening)
-        self.plot = PlotPanel(session)
+        self.plot = PlotPanel(actions.fits)
         self.timeline = Timeline(session)
         self.drawer = Drawer(actions)
         self.parameters = ParameterPanel(actions.fits)

@@ -13,6 +13,7 @@ from gmm_studio.scene.plot.handles import Handle, dragged
 from gmm_studio.scene.plot.part_handles import bent_scales
 from gmm_studio.scene.plot.request import Box
 from gmm_studio.scene.plot.rows import rows_within
+from gmm_studio.scene.plot.turning import as_turn, frame_of, turned
 from gmm_studio.scene.primitives import Curve, Fill, Item, Points, pairs
 from gmm_studio.study.questions import CutoffRule
 
@@ -130,3 +131,22 @@ class Brush:
             columns = self.context.projection.columns if self.context else [0, 1]
             assert columns
             edits.paint(self.session, self.added.T[np.argsort(columns)], self.erased, self.box)
+
+
+class Spin:
+    """Turns the cloud, as if a ball around it were rolled."""
+
+    def __init__(self, session: Session, context: PlotContext, place: Array) -> None:
+        self.session = session
+        self.frame = frame_of(session.view.turn, context.data)
+        self.radius = context.projection.reach or 1
+        self.last = place
+
+    def move(self, place: Array) -> tuple[Item, ...]:
+        self.frame = turned(self.frame, *(place - self.last) * 1.5 / self.radius)
+        self.last = place
+        self.session.turn_to(as_turn(self.frame))
+        return ()
+
+    def release(self) -> None:
+        pass

@@ -7,7 +7,7 @@ from PySide6.QtGui import QHelpEvent, QMouseEvent
 from PySide6.QtWidgets import QToolTip
 
 from gmm_studio.gui.plots.canvas import Canvas
-from gmm_studio.gui.plots.gestures import Brush, Gesture, Lasso, Pull, ThresholdDrag
+from gmm_studio.gui.plots.gestures import Brush, Gesture, Lasso, Pull, Spin, ThresholdDrag
 from gmm_studio.gui.session import edits
 from gmm_studio.gui.session.redraw import Redraw
 from gmm_studio.gui.session.session import Session
@@ -89,6 +89,8 @@ class LivePlot(Canvas):
             return Lasso(session, context, place)
         if handle := handle_at(context, place):
             return Pull(session, context, handle, place)
+        if context.projection.reach:
+            return Spin(session, context, place)
         return ThresholdDrag(session, context) if self._on_cutoff(event.position()) else None
 
     def _on_cutoff(self, point: QPointF) -> bool:

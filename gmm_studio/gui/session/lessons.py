@@ -9,9 +9,12 @@ from PySide6.QtCore import QObject
 from gmm_studio.data.samples import sample_table
 from gmm_studio.gui.session.fits import Fits
 from gmm_studio.gui.session.session import Session
-from gmm_studio.gui.session.state import NO_ROWS
-from gmm_studio.study.lessons import Lesson, LessonStep, State, study_in, view_in
+from gmm_studio.gui.session.state import DRAWERS, NO_ROWS
+from gmm_studio.messages import Message
+from gmm_studio.study.lessons import Lesson, LessonStep, State, lesson_of, study_at, study_in, view_in
+from gmm_studio.study.notice import Fix, Notice
 from gmm_studio.study.study import Study
+from gmm_studio.study.tour import Stop
 from gmm_studio.study.written import mixture_as_lists
 
 
@@ -25,7 +28,9 @@ class LessonPlayer(QObject):
         self._fits = fits
         self._lesson: Lesson | None = None
         self._waiting: State | None = None
+        self._piece = session.own_document.piece
         session.changed.connect(self._arrive)
+        session.changed.connect(self._offer_the_tour)
 
     @property
     def lesson(self) -> Lesson | None:
@@ -43,17 +48,52 @@ class LessonPlayer(QObject):
     def begin(self, lesson: Lesson) -> None:
         self._lesson = None
         self._waiting = None
-        self._session.begin_lesson(Study.of(sample_table(lesson.steps[0].state["sample"])))
+        first = lesson.steps[0]
+        own = self._session.own_document.study
+        self._session.begin_lesson(own if first.stop else Study.of(sample_table(first.state["sample"])))
         self._lesson = lesson
         self.go(0)
+
+    def tour(self) -> None:
+        """Plays the steps that the project came with."""
+        self._withdraw()
+        if (study := self._session.own_document.study).tour:
+            self.begin(lesson_of(study))
+
+    def _offer_the_tour(self) -> None:
+        """When a saved project that has one comes on show."""
+        session = self._session
+        piece = session.own_document.piece
+        if piece is not self._piece:
+            self._piece = piece
+            self._withdraw()
+            if piece.study.tour and not session.offer:
+                fixes = Fix(Message("Play them"), act=self.tour), Fix(Message("Not now"), act=self._withdraw)
+                session.ask(Notice("tour", Message("This project comes with steps to follow."), fixes))
+
+    def _withdraw(self) -> None:
+        if self._session.offer and self._session.offer.code == "tour":
+            self._session.ask(None)
 
     def go(self, place: int) -> None:
         assert self.lesson
         if place == len(self.lesson.steps):
             self._session.end_lesson()
+            return
+        self.place = place
+        if self.step.stop:
+            self._show(self.step.stop)
         else:
-            self.place = place
             self._set(self.step.state, watch=False)
+
+    def _show(self, stop: Stop) -> None:
+        session = self._session
+        session.abandon()
+        session.player.pause()
+        session.edit(study_at(stop, session.study))
+        session.look(stop.view)
+        session.interact(place="watch", tool="move", drawer=stop.drawer if stop.drawer in DRAWERS else None)
+        session.player.seek(stop.playhead)
 
     def solve(self) -> None:
         self._set(self.step.state | self.step.solution, watch=True)
@@ -90,6 +130,9 @@ class LessonPlayer(QObject):
             "position": None if player.position == player.last > 0 else player.position,
             "compare": session.view.compare,
             "fitted": fitted,
+            "insight": session.view.insight,
+            "basins": session.view.basins,
+            **vars(session.view.concessions),
         }
 
     def _set(self, state: State, watch: bool) -> None:

@@ -252,13 +252,18 @@ class Session(QObject):
         self.changed.emit()
 
     def look(self, view: View | None = None, **changes: Any) -> None:
-        if view or {"projection", "x", "y", "compare"} & set(changes):
+        if view or {"projection", "x", "y", "compare", "insight"} & set(changes):
             self._interaction = replace(self._interaction, box=None)
         at_end = not self.player.playing and self.player.position == self.player.last
         self._view = replace(view or self._view, **changes)
         if self._shown.run and not self.player.playing:
             self.player.seek(math.inf if at_end and not self._live else self.player.position)
         self.changed.emit()
+
+    def turn_to(self, turn: tuple[float, ...]) -> None:
+        """Only the plots need follow, so it can be as quick as the mouse."""
+        self._view = replace(self._view, turn=turn)
+        self.mark_moving()
 
     def toggle_layer(self, key: str) -> None:
         self.look(toggled=self._view.toggled ^ {key})

@@ -5,6 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
+from gmm_studio.mixture.analysis.hardening import sharpened
 from gmm_studio.mixture.arrays import Array
 from gmm_studio.mixture.grouped import GroupedMixture
 from gmm_studio.mixture.kmeans import as_mixture, hardened, nearest_centres
@@ -44,6 +45,7 @@ class PlotContext:
     disagree_widely: bool = False  # EM and K-Means do, at their ends
     page: Page | None = None  # if it is drawn for export
     threshold: float | None = None  # on the axis across
+    hardness: float = 0.0  # of the rows' colours, from EM's blends to K-Means' all or nothing
     painted: dict[bytes, Array] | None = None  # colours by block of rows, shared among the cells of one frame
 
     @property
@@ -102,6 +104,8 @@ class PlotContext:
         if not self.em or not self.em.colouring:
             return plain, None
         responsibilities = self.grouped(self.em.colouring).posterior(rows)[0]
+        if self.hardness:
+            responsibilities = sharpened(responsibilities, self.hardness)
         colours = responsibilities.T @ self.palette.rgb
         if self.em.fade < 1:
             earlier = self.em.fading_from

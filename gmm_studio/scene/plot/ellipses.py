@@ -83,3 +83,16 @@ def circles(context: PlotContext) -> Iterator[Item]:
         yield Curve(
             _wide_ellipses(context.kmeans_as_mixture(context.kmeans.centres)), "ink", 1.2, (1, 2), name="circles"
         )
+
+
+def spokes(context: PlotContext) -> Iterator[Item]:
+    """In a cloud that turns, the way that each column points. Of many, the longest are drawn."""
+    projection = context.projection
+    if not projection.reach:
+        return
+    tips = 0.9 * projection.reach * (projection.basis * context.data.stats.spread).T
+    for column in np.argsort(-np.linalg.norm(tips, axis=1))[:8].tolist():
+        x, y = tips[column].tolist()
+        yield Curve(np.array([[0, 0], [x, y]]), "faint", 1, alpha=0.8, name="spoke")
+        if not context.small:
+            yield Annotation(x, y, projection.prepared.columns[column], "faint", (1 if x > 0 else -1, 0))

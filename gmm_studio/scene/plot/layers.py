@@ -71,7 +71,7 @@ def compose(context: PlotContext) -> Scene:
         for layer in LAYERS
         if layer.is_on(context.view) and (draw := layer.draw(context.projection.is_line))
     }
-    items = tuple(item for draw in [*on.values(), handle_items] for item in draw(context))
+    items = tuple(item for draw in [*on.values(), ellipses.spokes, handle_items] for item in draw(context))
     return Scene(
         context.x, context.y, items, _legend(context, {item.name for item in items}), caption=_caption(context, on)
     )

@@ -13,6 +13,7 @@ from gmm_studio.mixture.em.maximisation import floored
 from gmm_studio.mixture.parameters import Mixture
 from gmm_studio.mixture.transforms import Scale, Transform
 from gmm_studio.scene.axes import Axis, around
+from gmm_studio.scene.plot.turning import Turn, frame_of
 from gmm_studio.study.page import Page
 from gmm_studio.study.preparation import Prepared
 from gmm_studio.study.view import View
@@ -31,6 +32,7 @@ class Projection:
     columns: list[int] | None = None  # when its axes are simply columns
     bin_width: float | None = None  # of a line's histogram, if one was typed
     whole: "Projection | None" = None  # of all the rows, if this is of one level
+    reach: float | None = None  # of a cloud that turns: its radius, so that the axes hold still
 
     @property
     def is_line(self) -> bool:
@@ -60,6 +62,8 @@ class Projection:
 
     @cached_property
     def axes(self) -> list[Axis]:
+        if self.reach:
+            return [Axis(title, -self.reach, self.reach) for title in self.titles]
         scales = [self.prepared.transforms[column] for column in self.columns] if self.columns else [Transform()] * 2
         keys = [f"column:{self.prepared.columns[column]}" for column in self.columns] if self.columns else self.titles
         return [
@@ -158,6 +162,7 @@ class Projections:
         self._page = page or Page()
         self._made: dict[object, Projection] = {}
         self._rescaled: Projections | None = None
+        self._turned: tuple[Turn, Projection] | None = None
         self._members: dict[Prepared, Projections] = {}
 
     def on_scales(self, transforms: tuple[Transform, ...]) -> "Projections":
@@ -183,13 +188,30 @@ class Projections:
             self._made[columns] = replace(column_projection(self.prepared, *columns), bin_width=width)
         return self._made[columns]
 
+    @cached_property
+    def _radius(self) -> float:
+        """Of the cloud in its three widest directions."""
+        sample = self.prepared.data.thinned(20_000)
+        return 1.05 * float(np.linalg.norm(frame_of((), sample) @ np.nan_to_num(sample.scaled()), axis=0).max())
+
+    def of_turn(self, turn: Turn) -> Projection:
+        last = self._turned
+        if last is None or last[0] != turn:
+            stats = self.prepared.data.stats
+            basis = frame_of(turn, self.prepared.data)[:2] / stats.spread
+            titles = tr("Across, in SDs"), tr("Up, in SDs")
+            last = self._turned = turn, Projection(self.prepared, basis, stats.centre, titles, reach=self._radius)
+        return last[1]
+
     def of_view(self, view: View, mixture: Mixture | None) -> Projection:
         """The separating view is that of `mixture`. It is a run's goal, not its step, so that the axes hold still."""
         d = self.prepared.data.d
         x, y = view.columns(d)
         if d == 1 or view.projection == "column":
             return self.of_columns(x)
-        if view.projection in ("pair", "matrix"):
+        if view.projection == "turned" and d > 2:
+            return self.of_turn(view.turn)
+        if view.projection in ("pair", "matrix", "turned"):
             return self.of_columns(x, y)
         if view.projection != "separating" or (mixture and mixture.k == 1):
             mixture = None

@@ -49,6 +49,7 @@ class PlotRequest:
     source: Mixture | None = None
     selected_bell: int | None = None
     exact: bool = True
+    waits: bool = True  # for what takes seconds; the window asks for that as a job
     ghosts: tuple[Run, ...] = ()  # other runs on the same rows
     page: Page | None = None  # if it is drawn for export
     questions: Questions = NO_QUESTIONS
@@ -137,7 +138,7 @@ class PlotRequest:
     def has_panels(self) -> bool:
         """A start is set by hand on the single plot."""
         view = self.view
-        return self.can_have_panels and view.panels and not (view.compare or self.draft)
+        return self.can_have_panels and view.panels and not (view.compare or view.insight or self.draft)
 
     @property
     def is_matrix(self) -> bool:

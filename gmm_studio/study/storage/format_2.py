@@ -62,7 +62,7 @@ class TableRecord(Struct):
 
 
 class ViewRecord(Struct):
-    projection: Literal["pair", "column", "matrix", "principal", "separating"]
+    projection: Literal["pair", "column", "matrix", "principal", "separating", "turned"]
     x: Place
     y: Place
     toggled: list[str]
@@ -78,6 +78,13 @@ class ViewRecord(Struct):
     compare: bool = False
     table_shape: str | None = None
     across: str | None = None
+    turn: list[float] = []
+    insight: Literal["landscape", "climb", "bridge"] | None = None
+    map_axes: list[tuple[str, int, int]] = []
+    basins: bool = False
+    round_shapes: bool = False
+    equal_shares: bool = False
+    hardness: Annotated[float, Meta(ge=0, le=1)] = 0
 
 
 class AxisRecord(Struct):
@@ -278,6 +285,15 @@ class ChangesRecord(Struct):
     before: list[tuple[str, str, float, float | None]]  # where, the group, its share and its centre
 
 
+class StopRecord(Struct):
+    caption: str
+    recipe: RecipeRecord
+    run: Place | None  # among the project's runs, and after them those of `tour_runs`
+    view: ViewRecord
+    playhead: Annotated[float, Meta(ge=0)]
+    drawer: str | None
+
+
 class DocumentRecord(Struct):
     format: int
     program: str
@@ -295,3 +311,5 @@ class DocumentRecord(Struct):
     cards: list[str] = []
     series: SeriesRecord | None = None
     changes: ChangesRecord | None = None
+    tour: list[StopRecord] = []
+    tour_runs: list[RunRecord] = []  # those that only the tour still has

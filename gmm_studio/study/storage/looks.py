@@ -1,5 +1,6 @@
 """The view and the page, to their records and back."""
 
+from gmm_studio.mixture.analysis.hardening import Concessions
 from gmm_studio.study.page import AxisStyle, Page
 from gmm_studio.study.storage.format_2 import AxisRecord, PageRecord, ViewRecord
 from gmm_studio.study.view import View
@@ -64,6 +65,13 @@ def view_record(view: View) -> ViewRecord:
         compare=view.compare,
         table_shape=view.table_shape,
         across=view.across,
+        turn=list(view.turn),
+        insight=view.insight,  # type: ignore[arg-type]
+        map_axes=[(part, bell, column) for part, bell, column in view.map_axes],
+        basins=view.basins,
+        round_shapes=view.concessions.round_shapes,
+        equal_shares=view.concessions.equal_shares,
+        hardness=view.concessions.hardness,
     )
 
 
@@ -84,4 +92,9 @@ def view_from_record(record: ViewRecord) -> View:
         compare=record.compare,
         table_shape=record.table_shape,
         across=record.across,
+        turn=tuple(record.turn),
+        insight=record.insight,
+        map_axes=tuple(record.map_axes),
+        basins=record.basins,
+        concessions=Concessions(record.round_shapes, record.equal_shares, record.hardness),
     )

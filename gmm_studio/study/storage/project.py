@@ -24,6 +24,7 @@ from gmm_studio.study.storage.format_2 import DocumentRecord
 from gmm_studio.study.storage.looks import page_from_record, page_record, view_from_record, view_record
 from gmm_studio.study.storage.reading import RunReader, plan_from_record, table_from_record
 from gmm_studio.study.storage.series import changes_from_record, changes_record, series_from_record, series_record
+from gmm_studio.study.storage.tour import stop_from_record, stop_record
 from gmm_studio.study.storage.writing import plan_record, recipe_record, run_record, table_record
 from gmm_studio.study.study import Study
 from gmm_studio.study.view import View
@@ -69,7 +70,8 @@ def _document(project: Project, archive: Archive, folder: Path) -> Work[Document
     study = project.study
     table = yield from table_record(study.table, archive, folder)
     runs = []
-    for run in study.runs:
+    kept = list(dict.fromkeys([*study.runs, *(stop.run for stop in study.tour if stop.run)]))
+    for run in kept:
         runs.append(run_record(run, archive))
         yield None
     series = (yield from series_record(study.series, study.focus, archive)) if study.series else None
@@ -84,7 +86,9 @@ def _document(project: Project, archive: Archive, folder: Path) -> Work[Document
         truth=study.truth,
         row_names=study.row_names,
         source=mixture_as_lists(study.source) if study.source else None,
-        runs=runs,
+        runs=runs[: len(study.runs)],
+        tour_runs=runs[len(study.runs) :],
+        tour=[stop_record(stop, kept, archive) for stop in study.tour],
         current=study.runs.index(study.current) if study.current in study.runs else None,
         view=view_record(project.view),
         playhead=min(project.playhead, sys.maxsize),
@@ -114,7 +118,7 @@ def _project(document: DocumentRecord, archive: Archive, folder: Path) -> Work[P
     table = yield from table_from_record(document.table, archive, folder)
     reader = RunReader(table, archive)
     runs = []
-    for record in document.runs:
+    for record in (*document.runs, *document.tour_runs):
         runs.append((yield from reader.run(record)))
     recipe = reader.recipe(document.recipe)
     require(all(name is None or name in table for name in (document.truth, document.row_names)))
@@ -124,7 +128,8 @@ def _project(document: DocumentRecord, archive: Archive, folder: Path) -> Work[P
         settings=recipe.settings,
         truth=document.truth,
         row_names=document.row_names,
-        runs=tuple(runs),
+        runs=tuple(runs[: len(document.runs)]),
+        tour=tuple(stop_from_record(one, runs, reader) for one in document.tour),
         current=None if document.current is None else runs[document.current],
         source=checked_mixture(document.source) if document.source else None,
         plan=plan_from_record(document.plan),

@@ -1,0 +1,69 @@
+"""The algorithms between EM and K-Means."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from gmm_studio.mixture.arrays import Array
+from gmm_studio.mixture.density import log_terms, normalised
+from gmm_studio.mixture.em.expectation import EMPTY, Moments
+from gmm_studio.mixture.em.loop import parameter_change
+from gmm_studio.mixture.em.maximisation import conformed, maximise
+from gmm_studio.mixture.families import FAMILIES, Family
+from gmm_studio.mixture.model import Holds, Model
+from gmm_studio.mixture.observations import Observations
+from gmm_studio.mixture.parameters import Mixture
+
+CAP = 500
+SETTLED = 1e-5
+
+
+@dataclass(frozen=True)
+class Concessions:
+    """What EM gives up. With all three it is K-Means."""
+
+    round_shapes: bool = False
+    equal_shares: bool = False
+    hardness: float = 0.0  # from 0 to 1
+
+    @property
+    def is_kmeans(self) -> bool:
+        return self.round_shapes and self.equal_shares and self.hardness == 1
+
+
+def sharpened(responsibilities: Array, hardness: float) -> Array:
+    """(K, N), raised to the power 1 / (1 − hardness) and shared out again. At 1 the winner takes all."""
+    if hardness == 1:
+        return (np.arange(len(responsibilities))[:, None] == responsibilities.argmax(0)).astype(float)
+    powers = (responsibilities / responsibilities.max(0)) ** (1 / (1 - hardness))
+    return powers / powers.sum(0)
+
+
+def hardened_run(data: Observations, start: Mixture, family: Family, concessions: Concessions) -> list[Mixture]:
+    """The start and every iteration, of normal bells. No cell may be empty."""
+    start = start.plain
+    model = Model(start.k, FAMILIES["EII"] if concessions.round_shapes else family)
+    if concessions.equal_shares:
+        start = replace(start, weights=np.full(start.k, 1 / start.k))
+        model = replace(model, holds=Holds(weights=frozenset(range(start.k))))
+    current = conformed(start.as_batch(), model.family, data.stats) if concessions.round_shapes else start.as_batch()
+    steps = [current.member(0)]
+    for _ in range(CAP):
+        shares = sharpened(normalised(log_terms(steps[-1], data.values))[0], concessions.hardness)
+        before = current
+        current = maximise(_moments(data, shares * data.row_counts, steps[-1]), before, model, data.stats)[0]
+        steps.append(current.member(0))
+        if parameter_change(before, current) <= (1e-12 if concessions.hardness == 1 else SETTLED):
+            break
+    return steps
+
+
+def _moments(data: Observations, shares: Array, now: Mixture) -> Moments:
+    """From each row's shares (K, N). A bell with no rows stays as it is."""
+    is_empty = shares.sum(1) < EMPTY
+    sizes = np.maximum(shares.sum(1), EMPTY)
+    means = np.where(is_empty[:, None], now.means, shares @ data.values.T / sizes[:, None])
+    offsets = data.values - means[..., None]
+    scatter = np.where(is_empty[:, None, None], now.covariances * EMPTY, offsets * shares[:, None] @ offsets.mT)
+    nothing = np.zeros(1)
+    return Moments(nothing, sizes[None], sizes[None], means[None], scatter[None], nothing, nothing, nothing)

@@ -1,0 +1,145 @@
+"""The log-likelihood over two parameters, and the optimum that EM reaches from each place."""
+
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+import numpy as np
+
+from gmm_studio.mixture.arrays import Array
+from gmm_studio.mixture.em.expectation import expect
+from gmm_studio.mixture.em.loop import remaining_gain
+from gmm_studio.mixture.em.maximisation import maximise
+from gmm_studio.mixture.model import Model
+from gmm_studio.mixture.observations import Observations
+from gmm_studio.mixture.parameters import Batch, Mixture
+from gmm_studio.work import Work
+
+BATCH = 256  # mixtures that are scored at once
+MOST_ITERATIONS = 400
+SETTLED = 0.01  # of log-likelihood still to gain
+SAME_HEIGHT = 0.3
+UNSETTLED = -1
+
+
+class Parameter(NamedTuple):
+    """A bell's "mean" or "spread" in one column, or its "share"."""
+
+    part: str
+    bell: int
+    column: int = 0
+
+    def of(self, mixture: Mixture) -> float:
+        if self.part == "share":
+            return float(mixture.weights[self.bell] / mixture.weights.sum())
+        return float((mixture.means if self.part == "mean" else mixture.spreads)[self.bell, self.column])
+
+    def set_in(self, mixture: Mixture, value: float) -> Mixture:
+        """The other shares keep their ratios, and a spread keeps its correlations."""
+        if self.part == "share":
+            others = mixture.weights * (np.arange(mixture.k) != self.bell)
+            weights = others / others.sum() * (1 - value)
+            weights[self.bell] = value
+            return mixture.with_relative_weights(weights)
+        if self.part == "mean":
+            means = mixture.means.copy()
+            means[self.bell, self.column] = value
+            return replace(mixture, means=means)
+        stretch = np.ones((mixture.k, mixture.d))
+        stretch[self.bell, self.column] = value / self.of(mixture)
+        return replace(mixture, covariances=mixture.covariances * stretch[:, :, None] * stretch[:, None, :])
+
+
+@dataclass(frozen=True)
+class Plane:
+    """The mixtures that differ from `held` in two parameters.
+
+    If those are two bells' means in one column, the bells swap names across the diagonal: whichever is lower has all
+    else that the lower has in `held`. So the plane holds each mixture under both of its labellings.
+    """
+
+    held: Mixture
+    x: Parameter
+    y: Parameter
+
+    @property
+    def is_mirrored(self) -> bool:
+        return self.x.part == self.y.part == "mean" and self.x.column == self.y.column
+
+    def at(self, x: float, y: float) -> Mixture:
+        mixture = self.held
+        if self.is_mirrored and (x > y) != (self.x.of(mixture) > self.y.of(mixture)):
+            order = np.arange(mixture.k)
+            order[[self.x.bell, self.y.bell]] = self.y.bell, self.x.bell
+            mixture = mixture.bells(order)
+        return self.y.set_in(self.x.set_in(mixture, x), y)
+
+    def batches(self, places: Array) -> list[Batch]:
+        """Of places (P, 2)."""
+        mixtures = [self.at(*place) for place in places.tolist()]
+        return [Batch.of(mixtures[start : start + BATCH]) for start in range(0, len(mixtures), BATCH)]
+
+
+def _places(xs: Array, ys: Array) -> Array:
+    return np.stack(np.meshgrid(xs, ys), -1).reshape(-1, 2)
+
+
+def heights(data: Observations, plane: Plane, xs: Array, ys: Array) -> Array:
+    """The log-likelihood (Y, X)."""
+    is_symmetric = plane.is_mirrored and np.array_equal(xs, ys)
+    wanted = np.tri(len(xs), dtype=bool) if is_symmetric else np.ones((len(ys), len(xs)), bool)
+    found = np.zeros(wanted.shape)
+    batches = plane.batches(_places(xs, ys)[wanted.ravel()])
+    found[wanted] = np.concatenate([expect(data, batch).log_likelihood for batch in batches])
+    return np.where(wanted, found, found.T) if is_symmetric else found
+
+
+@dataclass(frozen=True, eq=False)
+class Basins:
+    """The optima are in falling order of height. One fit under two labellings counts as two."""
+
+    ends: Array  # (Y, X): each start's optimum, or UNSETTLED
+    optima: list[Mixture]
+    log_likelihoods: list[float]
+
+
+def basins(data: Observations, model: Model, plane: Plane, xs: Array, ys: Array) -> Work[Basins]:
+    """Yields the fraction that is done."""
+    batches = plane.batches(_places(xs, ys))
+    climbs = []
+    for done, batch in enumerate(batches):
+        climbs.append((yield from _climbed(data, model, batch, done / len(batches), 1 / len(batches))))
+    finals = Batch.of([final for final, _ in climbs])
+    scores = np.concatenate([own for _, own in climbs])
+    places = finals.means / data.stats.spread
+    ends = np.full(len(scores), UNSETTLED)
+    leaders: list[int] = []
+    for start in np.argsort(-scores)[: np.isfinite(scores).sum()].tolist():
+        if ends[start] == UNSETTLED:
+            is_near = np.abs(places - places[start]).max((1, 2)) < 0.25
+            ends[(ends == UNSETTLED) & is_near & (scores > scores[start] - SAME_HEIGHT)] = len(leaders)
+            leaders.append(start)
+    return Basins(ends.reshape(len(ys), len(xs)), [*map(finals.member, leaders)], scores[leaders].tolist())
+
+
+def _climbed(data: Observations, model: Model, starts: Batch, done: float, part: float) -> Work[tuple[Batch, Array]]:
+    """Where each start ends, and its log-likelihood there; −∞ if it has not settled."""
+    current = model.completed(starts, data)
+    going = np.arange(current.size)
+    finals = current.take(going)
+    scores = np.full(current.size, -np.inf)
+    moments = expect(data, current)
+    earlier = np.full(current.size, np.nan)
+    for iteration in range(MOST_ITERATIONS):
+        before = moments.log_likelihood
+        current = maximise(moments, current, model, data.stats)[0]
+        moments = expect(data, current)
+        gain = moments.log_likelihood - before
+        is_settled = (remaining_gain(gain, earlier) < SETTLED) & (iteration > 3)
+        finals.overwrite(going[is_settled], current.take(is_settled))
+        scores[going[is_settled]] = moments.log_likelihood[is_settled]
+        left = ~is_settled
+        if not left.any():
+            break
+        going, current, moments, earlier = going[left], current.take(left), moments.take(left), gain[left]
+        yield done + part * (1 - len(going) / len(scores))
+    return finals, scores

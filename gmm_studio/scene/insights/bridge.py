@@ -1,0 +1,65 @@
+"""The run made again from its start, with as much of K-Means in it as is asked for."""
+
+import math
+from dataclasses import replace
+from functools import lru_cache
+
+import numpy as np
+
+from gmm_studio.messages import tr
+from gmm_studio.mixture.analysis.hardening import Concessions, hardened_run
+from gmm_studio.mixture.em.loop import Step
+from gmm_studio.mixture.families import Family
+from gmm_studio.mixture.observations import Observations
+from gmm_studio.mixture.parameters import Mixture
+from gmm_studio.scene.insights.common import Size, only_words, sample_note
+from gmm_studio.scene.plot.layers import compose
+from gmm_studio.scene.plot.request import PlotRequest
+from gmm_studio.scene.primitives import Figure
+from gmm_studio.study.run import Run
+
+SAMPLE_CELLS = 6_000
+
+
+@lru_cache(maxsize=1)
+def _complete_sample(data: Observations) -> Observations:
+    whole = data if data.complete else data.take(np.flatnonzero(~np.isnan(data.values).any(0)))
+    return whole.thinned(max(SAMPLE_CELLS // data.d, 500))
+
+
+@lru_cache(maxsize=32)
+def _steps(data: Observations, start: Mixture, family: Family, concessions: Concessions) -> list[Mixture]:
+    return hardened_run(_complete_sample(data), start, family, concessions)
+
+
+def _verdict(concessions: Concessions) -> str:
+    if concessions.is_kmeans:
+        return tr("This is K-Means, from EM's first means.")
+    if concessions == Concessions():
+        return tr("This is EM. Give up its three freedoms, and it becomes K-Means.")
+    if concessions.round_shapes:
+        return tr("With round and equal shapes, every border is straight.")
+    return tr("This lies between EM and K-Means.")
+
+
+def bridge(request: PlotRequest, run: Run, size: Size) -> Figure:
+    """Where it takes more iterations than the run did, the timeline stands for all of them."""
+    data = run.prepared.data
+    concessions = request.view.concessions
+    sample = _complete_sample(data)
+    if sample.rows <= run.mixture.k:
+        return only_words(tr("Too few rows have every cell filled."))
+    steps = _steps(data, run.fit.step_on(0, run.prepared.transforms).mixture, run.family, concessions)
+    last = len(steps) - 1
+    position = min(request.place * max(last / max(len(run.steps) - 1, 1), 1), last)
+    place = last if request.place >= len(run.steps) - 1 else math.floor(position + 1e-9)
+    mixture = steps[place].towards(steps[min(place + 1, last)], max(position - place, 0))
+    view = replace(request.view, overlay=False)
+    drawn = replace(request, view=view, draft=Step(place, mixture, 0.0), box=None, selected_bell=None)
+    scene = compose(replace(drawn.context(size), hardness=concessions.hardness))
+    sentences = [_verdict(concessions), sample_note(sample, data)]
+    model = run.fit.model
+    if model.added_parts or model.holds or data.strata or data.most_intervals:
+        sentences.append(tr("Here the bells are normal and free, and every row is a plain value of one table."))
+    title = tr("Iteration {i} of {total}", i=place, total=last)
+    return Figure((replace(scene, title=title, caption=" ".join(filter(None, [*sentences, scene.caption]))),))

@@ -1,0 +1,76 @@
+"""The views of why EM works, and a teacher's steps, in the window."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from gmm_studio.gui.dialogs.tour import TourDialog
+from gmm_studio.study.storage.project import Project, save_project
+from gmm_studio.work import finish
+
+
+def test_a_click_on_the_map_starts_em_there(user):
+    user.sample("faithful")
+    user.fit()
+    user.choose(user.window.watch.plot.projection, "The landscape")
+    panel = user.window.watch.plot.insight
+    user.click(panel.map.tint)
+    user.settle()
+    assert panel.chart.figure.scenes[0].named("basins")
+    panel.chart.repaint()
+    user.click(panel.chart, panel.chart.frames[0].point(4.5, 2.5).toPoint())
+    run = user.finish()
+    assert run.steps[0].mixture.means[:, 0] == pytest.approx([4.5, 2.5], abs=0.03)
+    assert run.mixture.means[:, 0] == pytest.approx([4.29, 2.04], abs=0.01)
+
+
+def test_each_control_lights_its_line(user):
+    user.fit()
+    user.choose(user.window.watch.plot.projection, "From EM")
+    controls = user.window.watch.plot.insight.bridge
+    user.click(controls.equal)
+    controls.hardness.setValue(10)
+    lit = [[cell.property("kind") == "lit" for cell in line] for line in controls.cells]
+    assert lit == [[True, False], [False, True], [False, False]]
+
+
+def test_dragging_turns_the_cloud_and_it_glides(user):
+    user.sample("iris")
+    user.fit()
+    panel = user.window.watch.plot
+    user.choose(panel.projection, "Turn")
+    user.settle()
+    before = user.plot.context.projection.basis
+    user.drag((-3, 3), (-1, 3))
+    after = user.plot.context.projection.basis
+    assert not np.allclose(after[0], before[0], atol=0.1) and np.allclose(after[1], before[1], atol=0.02)
+    turn = user.session.view.turn
+    user.click(panel.glide)
+    panel.gliding.setCurrentTime(panel.gliding.duration())
+    assert user.session.view.turn != turn
+
+
+def test_a_student_plays_a_teachers_steps(start, tmp_path):
+    teacher = start()
+    for k, caption in ((2, "Two {bells} <b>"), (3, "Three")):
+        teacher.window.watch.parameters.k.setValue(k)
+        teacher.fit()
+        teacher.session.look(insight="climb" if k == 3 else None)
+        teacher.session.player.seek(k)
+        teacher.menu("Add this as a step…")
+        dialog = next(one for one in teacher.window.findChildren(TourDialog) if one.isVisible())
+        dialog.caption.setPlainText(caption)
+        teacher.click(dialog.ok)
+    study = teacher.session.study
+    finish(save_project(Project(replace(study, runs=study.runs[1:])), tmp_path / "p.gmmstudio"))
+    student = start()
+    student.open(tmp_path / "p.gmmstudio")
+    student.click(student.window.watch.notices.buttons[0])
+    bar = student.window.watch.lesson
+    session = student.session
+    for expected in (("Two {bells} <b>", 2, 2, None), ("Three", 3, 3, "climb")):
+        student.settle()
+        assert (bar.text.text(), session.shown.k, session.player.position, session.view.insight) == expected
+        student.click(bar.next)
+    assert (session.in_lesson, len(session.study.runs)) == (False, 1)
