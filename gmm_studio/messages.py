@@ -1,11 +1,17 @@
 """Words for the user: translatable templates, the one kind of error, and progress."""
 
 import math
+import re
 from collections.abc import Callable
 from dataclasses import dataclass
 
 _translate: Callable[[str], str] = str
 _language = "en"
+_COUNTED = re.compile(
+    r"(?P<before>(?<=here )(?:are|were) )?(?P<count>\{\w+(?::[^}]*)?\})(?P<noun>(?: [a-z]+)?? (?:row|column|cell|group"
+    r"|bell|hill|component|table|model|start|resample|number|parameter|value|point|dimension|panel|plate|fit))s\b"
+    r"(?P<after> (?:are|were)\b)?"
+)
 
 
 def set_translator(translate: Callable[[str], str], code: str) -> None:
@@ -22,7 +28,21 @@ def language() -> str:
 def tr(template: str, /, **arguments: object) -> str:
     """The template in the current language, filled in."""
     text = _translate(template)
-    return text.format(**arguments) if arguments else text
+    if not arguments:
+        return text
+    return (_with_singulars(text, arguments) if _language == "en" else text).format(**arguments)
+
+
+def _with_singulars(template: str, arguments: dict[str, object]) -> str:
+    """Only the template's own words change, never those of a user."""
+
+    def agreeing(found: re.Match[str]) -> str:
+        if found["count"].format(**arguments) != "1":
+            return found[0]
+        verbs = {" are": " is", " were": " was", "are ": "is ", "were ": "was "}
+        return f"{verbs.get(found['before'], '')}{found['count']}{found['noun']}{verbs.get(found['after'], '')}"
+
+    return _COUNTED.sub(agreeing, template)
 
 
 def mark(template: str) -> str:

@@ -7,8 +7,11 @@ from pathlib import Path
 from PyInstaller.utils.hooks import collect_data_files, collect_submodules, copy_metadata
 
 from gmm_studio import __version__
+from gmm_studio.data.formats import EXTENSIONS
 
 UNUSED_MODULES = ["tkinter", "_ssl", "_hashlib", "unittest.mock", "pydoc_data", "setuptools", "pyqtgraph.examples", "pyqtgraph.opengl"]
+UNUSED_MODULES += ["readline", "sklearn", "pandas"]  # readline is under the GPL
+UNUSED_MODULES += ["_polars_runtime_32"]  # it needs AVX2; the bundle has the runtime that does not
 UNUSED_MODULES += [f"PySide6.Qt{name}" for name in ("Network", "Qml", "Quick", "DBus", "Sql", "Designer", "Help")]
 UNUSED_FILES = re.compile(
     r"Qt6?(Quick|Qml|Pdf|Network|VirtualKeyboard|EglF[Ss])|opengl32sw|libqgtk3|_avif|libavif"
@@ -22,6 +25,7 @@ data = copy_metadata("gmm-studio", recursive=True)  # About reads the versions
 for package in ("gmm_studio_resources", "ziamath", "ziafont", "latex2mathml", "chardet"):
     data += collect_data_files(package)
 hidden = ["gmm_studio_resources", "ziamath.fonts", "ziafont.fonts", *collect_submodules("chardet")]
+hidden += ["_polars_runtime_compat", *collect_submodules("pyreadstat"), *collect_submodules("narwhals._polars")]
 found = Analysis(["entry.py"], datas=data, hiddenimports=hidden, excludes=UNUSED_MODULES)
 binaries, files = ([one for one in group if not UNUSED_FILES.search(one[0])] for group in (found.binaries, found.datas))
 Path(icon).with_name("binaries.json").write_text(json.dumps([source for _, source, _ in binaries]))
@@ -30,4 +34,14 @@ Path(icon).with_name("binaries.json").write_text(json.dumps([source for _, sourc
 program = EXE(PYZ(found.pure), found.scripts, exclude_binaries=True, name="gmm-studio", hide_console="hide-early", icon=icon)
 folder = COLLECT(program, binaries, files, name="gmm-studio")
 if sys.platform == "darwin":
-    BUNDLE(folder, name="GMM Studio.app", icon=icon, version=__version__, info_plist={"LSBackgroundOnly": False})
+    documents = [
+        {"CFBundleTypeName": "GMM Studio project", "CFBundleTypeExtensions": ["gmmstudio"], "CFBundleTypeRole": "Editor"},
+        {
+            "CFBundleTypeName": "Table",
+            "CFBundleTypeExtensions": [extension[1:] for extension in EXTENSIONS],
+            "CFBundleTypeRole": "Viewer",
+            "LSHandlerRank": "Alternate",
+        },
+    ]
+    plist = {"LSBackgroundOnly": False, "CFBundleDocumentTypes": documents}
+    BUNDLE(folder, name="GMM Studio.app", icon=icon, version=__version__, info_plist=plist)

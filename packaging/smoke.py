@@ -11,6 +11,10 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+import polars as pl
+import pyreadstat
+
+WINDOWS_NEEDS = "SYSTEMROOT", "TEMP", "TMP", "USERPROFILE", "LOCALAPPDATA", "PROCESSOR_ARCHITECTURE"
 STARTS = {
     "labels.xlsx": b"PK",
     "labels.csv": b"species,",
@@ -46,7 +50,15 @@ def display() -> Iterator[dict[str, str]]:
             server.terminate()
 
 
+def logged_errors(folder: Path, environment: dict[str, str]) -> list[bytes]:
+    """Windows keeps the log in the user's own folder, whatever HOME is; macOS may too."""
+    homes = [Path(environment.get("LOCALAPPDATA", folder)), Path.home() / "Library" / "Preferences"]
+    logs = [*folder.rglob("errors.log"), *(home / "gmm-studio" / "errors.log" for home in homes)]
+    return [log.read_bytes() for log in logs if log.exists()]
+
+
 def try_window(program: Path, folder: Path, environment: dict[str, str]) -> None:
+    earlier = logged_errors(folder, environment)
     with (
         display() as screen,
         subprocess.Popen([program, "labels.xlsx"], env=environment | screen, cwd=folder) as window,
@@ -64,7 +76,8 @@ def try_window(program: Path, folder: Path, environment: dict[str, str]) -> None
                 )
             else:
                 time.sleep(10)
-            expect(window.poll() is None and not list(folder.rglob("errors.log")), "the window runs without an error")
+            is_clean = logged_errors(folder, environment) == earlier
+            expect(window.poll() is None and is_clean, "the window runs without an error")
         finally:
             window.kill()
 
@@ -76,7 +89,7 @@ def try_bundle(built: Path) -> None:
         (tools := folder / "tools").mkdir()
         if ffmpeg := os.name != "nt" and shutil.which("ffmpeg"):
             (tools / "ffmpeg").symlink_to(ffmpeg)
-        kept = {key: value for key, value in os.environ.items() if key in ("SYSTEMROOT", "TEMP", "TMP", "USERPROFILE")}
+        kept = {key: value for key, value in os.environ.items() if key in WINDOWS_NEEDS}
         environment = kept | {"PATH": str(tools), "HOME": name, "LANG": "C.UTF-8"}
 
         def run(*words: str) -> bytes:
@@ -92,6 +105,9 @@ def try_bundle(built: Path) -> None:
             result = json.loads(run("fit", file, "-k", "1", "--columns", "body_mass_g", "--json"))
             expect(result["rows_used"] == 342, f"it reads {file}")
         expect(b"342 of 344" in run("apply", "model.json", "labels.csv", "--labels", "new.csv"), "it applies a model")
+        pyreadstat.write_sav(pl.DataFrame({"x": [1.5, 2.5, 7.0]}), folder / "t.sav")
+        expect(json.loads(run("fit", "t.sav", "-k", "1", "--json"))["rows_used"] == 3, "it reads SPSS")
+        expect(not list(built.rglob("libreadline*")), "it holds no GPL readline")
         try_window(program, folder, environment)
 
 

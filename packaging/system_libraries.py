@@ -26,11 +26,20 @@ def debian_package(library: str) -> str:
     return IRREGULAR.get(library, usual)
 
 
+def window_plugins(qt: Path) -> list[str]:
+    """A Wayland session needs none of X11's libraries."""
+    uses_wayland = "WAYLAND_DISPLAY" in os.environ and os.environ.get("QT_QPA_PLATFORM", "wayland").startswith(
+        "wayland"
+    )
+    wayland = [str(path.relative_to(qt)) for path in qt.glob("plugins/platforms/libqwayland*.so")]
+    return wayland if uses_wayland and wayland else ["plugins/platforms/libqxcb.so"]
+
+
 def missing(venv: Path, window: bool) -> list[str]:
     qt = next(venv.glob("lib/python*/site-packages/PySide6/Qt"))
     parts = ["lib/libQt6Widgets.so.6", "lib/libQt6OpenGL.so.6", "plugins/platforms/libqoffscreen.so"]
     if window:
-        parts.append("plugins/platforms/libqxcb.so")
+        parts += window_plugins(qt)
     report = subprocess.run(["ldd", *(qt / part for part in parts)], capture_output=True, text=True).stdout
     folders = (Path("/usr/share/fonts"), Path("/usr/local/share/fonts"), Path.home() / ".local/share/fonts")
     has_font = any(next(folder.rglob("*.[ot]t[fc]"), None) for folder in folders) or not shutil.which("apt-get")

@@ -1,5 +1,6 @@
 import gc
 import os
+from contextlib import nullcontext
 
 import pytest
 from hypothesis import settings
@@ -19,6 +20,15 @@ def collect_on_the_main_thread(qapp):
     gc.freeze()
     yield
     collector.timer.stop()
+
+
+@pytest.fixture(autouse=True)
+def one_blas_thread(request):
+    """As every way into the engine has. A test of that itself is marked `host`."""
+    from gmm_studio.mixture.em.blocks import own_threads
+
+    with nullcontext() if request.node.get_closest_marker("host") else own_threads():
+        yield
 
 
 @pytest.fixture(autouse=True)

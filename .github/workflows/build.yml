@@ -13,7 +13,8 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        system: [ubuntu-24.04, windows-latest, macos-latest]
+        # A Linux bundle starts only where glibc is at least as new as the builder's.
+        system: [ubuntu-22.04, windows-latest, macos-latest]
     runs-on: ${{ matrix.system }}
     timeout-minutes: 45
     steps:

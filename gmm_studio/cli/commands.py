@@ -3,6 +3,7 @@
 import argparse
 import json
 import math
+import shutil
 import sys
 import time
 from dataclasses import replace
@@ -56,13 +57,19 @@ def _do(work: Work[T]) -> T:
         nonlocal due
         if isinstance(item, Progress | Run) and time.monotonic() > due:
             text = item.what if isinstance(item, Progress) else f"Iteration {item.steps.last.iteration}"
-            print(f"\r{text}\x1b[K", end="", file=sys.stderr, flush=True)
+            _overwrite(str(text))
             due = time.monotonic() + 0.1
 
     try:
         return finish(work, show)
     finally:
-        print("\r\x1b[K", end="", file=sys.stderr, flush=True)
+        _overwrite("")
+
+
+def _overwrite(text: str) -> None:
+    """With spaces, since Windows' classic console does not know the code that clears a line."""
+    width = min(shutil.get_terminal_size().columns, 80) - 1
+    print(f"\r{text[:width]:{width}}\r", end="", file=sys.stderr, flush=True)
 
 
 def _check_outputs(options: argparse.Namespace, *sources: Path | None) -> None:
@@ -109,7 +116,7 @@ def _deliver(study: Study, view: View, options: argparse.Namespace) -> None:
     if options.json:
         print(json.dumps(study_result(study, view.certainty), indent=1))
     else:
-        print(summary(Subject.of(study, run, view)))
+        print(summary(Subject.of(study, run, view)).replace("\xa0", " "))  # which some consoles cannot show
 
 
 def export(options: argparse.Namespace) -> None:

@@ -7,6 +7,7 @@ import sys
 from collections.abc import Sequence
 
 from gmm_studio.cli.arguments import PARSERS, window_parser
+from gmm_studio.display import check_display
 from gmm_studio.messages import UserError
 
 
@@ -19,9 +20,11 @@ def main(arguments: Sequence[str] | None = None) -> int:
         if words and words[0] in PARSERS:
             options = PARSERS[words[0]]().parse(words[1:])
             from gmm_studio.cli import commands
+            from gmm_studio.mixture.em.blocks import own_threads
 
             gc.freeze()  # or each collection would walk the libraries again, many times for a long file
-            getattr(commands, words[0])(options)
+            with own_threads():
+                getattr(commands, words[0])(options)
             return 0
         return _window(words)
     except UserError as error:
@@ -38,8 +41,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
 def _window(words: list[str]) -> int:
     options = window_parser().parse_args(words)
-    if sys.platform == "linux" and not any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"))):
-        raise UserError("There is no display to open the window on. To fit without one, see: gmm-studio fit --help")
+    check_display()
     from gmm_studio.gui.app import run_window
+    from gmm_studio.mixture.em.blocks import own_threads
 
-    return run_window(options.file)
+    with own_threads():
+        return run_window(options.file)

@@ -16,12 +16,15 @@ from gmm_studio.work import Work
 
 LONGEST_NPY_HEADER = 1_000_000  # enough for the most columns
 
-# Without these polars refuses a fixed time zone such as +05:30, and hands pandas' periods over as plain numbers.
-os.environ.setdefault("POLARS_IGNORE_TIMEZONE_PARSE_ERROR", "1")
-os.environ.setdefault("POLARS_UNKNOWN_EXTENSION_TYPE_BEHAVIOR", "load_as_extension")
+
+def allow_pandas_types() -> None:
+    """Or polars refuses a fixed time zone such as +05:30, and hands periods over as plain numbers."""
+    os.environ.setdefault("POLARS_IGNORE_TIMEZONE_PARSE_ERROR", "1")
+    os.environ.setdefault("POLARS_UNKNOWN_EXTENSION_TYPE_BEHAVIOR", "load_as_extension")
 
 
 def read_parquet(content: bytes, options: ReadOptions, most_rows: int | None) -> Work[Grid]:
+    allow_pandas_types()
     try:
         scan = pl.scan_parquet(io.BytesIO(content))
         check_size(scan.select(pl.len()).collect().item(), len(scan.collect_schema()))

@@ -4,6 +4,7 @@ import io
 
 import polars as pl
 
+from gmm_studio.data.arrays import allow_pandas_types
 from gmm_studio.data.table import Table
 
 
@@ -38,6 +39,7 @@ def typed_columns_as_bytes(table: Table) -> bytes | None:
 
 def typed_columns_from_bytes(content: bytes, shape: tuple[int, int]) -> pl.DataFrame:
     """Raises ValueError unless there are this many rows and columns."""
+    allow_pandas_types()
     try:
         scan = pl.scan_parquet(io.BytesIO(content))
         if (scan.select(pl.len()).collect().item(), len(scan.collect_schema())) == shape:

@@ -1,6 +1,6 @@
 """A table: every cell as the text that was saved, and beside it the numbers that the text means."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
 from functools import cached_property
@@ -183,3 +183,9 @@ def empty_table(name: str, headings: Sequence[str]) -> Table:
     columns = tuple(Column(heading, heading, Kind.NUMBER, np.zeros(0), 0) for heading in headings)
     cells = pl.DataFrame(schema={f"c{place}": pl.String for place in range(len(columns))})
     return Table(name, columns, cells, np.zeros(0, bool))
+
+
+def numbers_table(name: str, columns: Mapping[str, Array]) -> Table:
+    """With no text, so that it is made at once, and without polars' threads, which do not survive a fork."""
+    made = tuple(Column(key, key, Kind.NUMBER, values, 0) for key, values in columns.items())
+    return Table(name, made, pl.DataFrame(), np.ones(len(next(iter(columns.values()))), bool))

@@ -41,8 +41,16 @@ def component_names(run: Run) -> list[str]:
 
 
 def write_model(run: Run, path: Path) -> Work[None]:
-    """In format 1 if that can hold it, so that older programs can use it too; they refuse format 2."""
+    return write_document(model_document(run), path)
+
+
+def write_document(document: dict[str, Any], path: Path) -> Work[None]:
     format_of(path, [".json"])
+    return write_whole(path, (json.dumps(document, indent=1, ensure_ascii=False) + "\n").encode())
+
+
+def model_document(run: Run) -> dict[str, Any]:
+    """In format 1 if that can hold it, so that older programs can use it too; they refuse format 2."""
     transforms = run.prepared.transforms
     only_logs = all(transform.kind in (Scale.NONE, Scale.LOG) for transform in transforms)
     rules = run.prepared.choice.rules.for_columns(run.prepared.columns)
@@ -67,7 +75,7 @@ def write_model(run: Run, path: Path) -> Work[None]:
         document["cells"] = msgspec.to_builtins(rules, order="deterministic")
     if levels:
         document["by"] = {"column": run.prepared.choice.by, "levels": dict(zip(levels, mixture.priors.tolist()))}
-    return write_whole(path, (json.dumps(document, indent=1, ensure_ascii=False) + "\n").encode())
+    return document
 
 
 class _ModelV1(Struct):
@@ -110,11 +118,18 @@ def _as_format_2(document: Any) -> _ModelV2:
     return _ModelV2(old.columns, [TransformRecord(kind) for kind in old.transforms], groups)
 
 
+def read_document(path: Path) -> Any:
+    return parsed_json(read_bytes(path, MOST_BYTES), path.name)
+
+
 def read_model(path: Path) -> SavedModel:
-    document = parsed_json(read_bytes(path, MOST_BYTES), path.name)
+    return model_from(read_document(path), path.name)
+
+
+def model_from(document: Any, file_name: str) -> SavedModel:
     with suppress(KeyError, TypeError, IndexError, ValueError):
         if document["format"] > FORMAT:
-            raise UserError("{name} was saved by a newer GMM Studio. Update to open it.", name=path.name)
+            raise UserError("{name} was saved by a newer GMM Studio. Update to open it.", name=file_name)
         saved = _as_format_2(document)
         mixture = checked_mixture(document)
         partition = tuple(tuple(number - 1 for number in group.components) for group in saved.groups)
@@ -132,4 +147,4 @@ def read_model(path: Path) -> SavedModel:
             family = family_of(code) if code in (*FAMILIES, PROPORTIONAL.code) else FULL
             by = saved.by.column if saved.by else None
             return SavedModel(tuple(saved.columns), transforms, grouped, names, saved.cells, family, by, levels)
-    raise UserError("{name} is damaged, or is not a GMM Studio model.", name=path.name)
+    raise UserError("{name} is damaged, or is not a GMM Studio model.", name=file_name)

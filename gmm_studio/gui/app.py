@@ -10,6 +10,8 @@ from pathlib import Path
 from types import TracebackType
 
 from pyqtgraph.util.garbage_collector import GarbageCollector
+from PySide6.QtCore import QEvent
+from PySide6.QtGui import QFileOpenEvent
 from PySide6.QtWidgets import QApplication
 
 from gmm_studio import __version__
@@ -48,12 +50,28 @@ def report_errors(window: MainWindow) -> None:
     sys.excepthook = report
 
 
+class Program(QApplication):
+    """macOS hands a double-clicked file over as an event, and not as an argument."""
+
+    window: MainWindow | None = None
+
+    def event(self, event: QEvent) -> bool:
+        return (self.window is not None and open_if_asked(self.window, event)) or super().event(event)
+
+
+def open_if_asked(window: MainWindow, event: QEvent) -> bool:
+    if isinstance(event, QFileOpenEvent) and event.file():
+        window.opening.open(Path(event.file()))
+        return True
+    return False
+
+
 def run_window(path: Path | None) -> int:
-    app = QApplication(["gmm-studio"])
+    app = Program(["gmm-studio"])
     app.setApplicationName("GMM Studio")
     app.setDesktopFileName("gmm-studio")
     collector = make_threads_safe()
-    window = MainWindow(Preferences(home_folder()))
+    window = app.window = MainWindow(Preferences(home_folder()))
     report_errors(window)
     window.show()
     if path:

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 import shiboken6
-from PySide6.QtCore import QByteArray, QEvent, Qt, QTimer
+from PySide6.QtCore import QByteArray, QEvent, Qt, QTimer, Signal
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon, QKeyEvent
 from PySide6.QtWidgets import QApplication, QDialog, QMainWindow, QStackedWidget, QWidget
 
@@ -37,12 +37,15 @@ USUAL_SIZE = 1280, 720
 class MainWindow(QMainWindow):
     """Owns the session and the actions. Every widget is made from those, so it can be made again."""
 
-    def __init__(self, preferences: Preferences) -> None:
+    closed = Signal()
+
+    def __init__(self, preferences: Preferences, study: Study | None = None) -> None:
         super().__init__()
         self.preferences = preferences
+        self.asks_to_save = True
         self._may_close = False
         apply_language(preferences["language"])
-        self.session = session = Session(Study.of(sample_table("heights")))
+        self.session = session = Session(study or Study.of(sample_table("heights")))
         self.recovery = Recovery(session, preferences.folder / "recovery")
         self.fits = Fits(session)
         self.analyst = Analyst(session)
@@ -156,7 +159,7 @@ class MainWindow(QMainWindow):
             self.session.said.emit(tr("The window will close once the file is written."))
             self.session.writing.changed.connect(self._close_if_written, Qt.ConnectionType.SingleShotConnection)
             return
-        if not self._may_close and self.session.own_document.unsaved:
+        if not self._may_close and self.asks_to_save and self.session.own_document.unsaved:
             event.ignore()
             self.projects.once_safe(self.close_now)
             return
@@ -166,6 +169,7 @@ class MainWindow(QMainWindow):
         self.session.close()
         self.source.lane.close()
         self.recovery.close()
+        self.closed.emit()
 
     def _close_if_written(self) -> None:
         if not self.session.problem:

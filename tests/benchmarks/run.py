@@ -4,6 +4,8 @@ import importlib
 import subprocess
 import sys
 
+from gmm_studio.mixture.em.blocks import own_threads
+
 USUAL = ["iterations", "defaults", "sweeps", "values", "window", "startup", "scale", "memory"]
 SLOW = ["groups", "searches", "coverage", "conditions", "stress"]
 
@@ -11,7 +13,9 @@ if __name__ == "__main__":
     if len(sys.argv) > 1:
         if sys.argv[1] not in USUAL + SLOW:
             sys.exit(f"Choose one of: {', '.join(USUAL + SLOW)}")
-        importlib.import_module(f"bench_{sys.argv[1]}").main(*sys.argv[2:])
+        benchmark = importlib.import_module(f"bench_{sys.argv[1]}")
+        with own_threads():
+            benchmark.main(*sys.argv[2:])
     else:
         for name in USUAL:
             print(f"\n## {name}", flush=True)

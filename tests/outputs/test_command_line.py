@@ -281,3 +281,7 @@ def test_export_repeats_a_project_on_another_table(cli, tmp_path):
 def test_the_command_repeats_find(cli):
     run = found("moons", highest=7)
     assert cli(*command_for(run, None, 0.9)[1:], "--json") == result(run, None, 0.9)
+
+
+def test_the_summary_suits_a_chinese_console(cli):
+    assert "\xa0" not in cli("fit", "--sample", "heights", "--bootstrap", 5, "--starts", 2)

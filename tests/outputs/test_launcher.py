@@ -27,3 +27,14 @@ def test_without_the_right_to_install_it_prints_the_line(monkeypatch, capsys):
     monkeypatch.setattr("shutil.which", lambda name: name == "apt-get")
     assert not provide(Path(), window=True, say=print)
     assert "sudo apt-get install -y --no-install-recommends libegl1" in capsys.readouterr().err
+
+
+def test_wayland_needs_no_x11_plugin(monkeypatch, tmp_path):
+    plugins = LIBRARIES["window_plugins"]
+    (tmp_path / "plugins" / "platforms").mkdir(parents=True)
+    (tmp_path / "plugins" / "platforms" / "libqwayland.so").touch()
+    monkeypatch.delenv("QT_QPA_PLATFORM")
+    monkeypatch.setenv("WAYLAND_DISPLAY", "wayland-0")
+    assert [Path(one).name for one in plugins(tmp_path)] == ["libqwayland.so"]
+    monkeypatch.delenv("WAYLAND_DISPLAY")
+    assert [Path(one).name for one in plugins(tmp_path)] == ["libqxcb.so"]

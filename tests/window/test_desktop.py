@@ -4,11 +4,20 @@ import sys
 import threading
 
 import pytest
-from PySide6.QtGui import QPalette
-from PySide6.QtWidgets import QAbstractButton, QAbstractSpinBox, QApplication, QComboBox, QLabel, QLineEdit, QSlider
+from PySide6.QtGui import QFileOpenEvent, QPalette
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QAbstractSpinBox,
+    QApplication,
+    QComboBox,
+    QLabel,
+    QLineEdit,
+    QMenu,
+    QSlider,
+)
 
 from gmm_studio.assets import asset
-from gmm_studio.gui.app import report_errors
+from gmm_studio.gui.app import open_if_asked, report_errors
 from gmm_studio.gui.dialogs.information import ErrorReport, Notes
 from gmm_studio.gui.dialogs.manual import PAGES, Manual
 from gmm_studio.gui.session.state import DRAWERS
@@ -165,3 +174,16 @@ def test_closing_waits_for_a_file_that_is_being_written(user):
     gate.set()
     user.until(lambda: not user.window.isVisible())
     assert written == [True]
+
+
+def test_a_file_that_macos_hands_over_is_opened(user, tmp_path):
+    (path := tmp_path / "t.csv").write_text("x\n1.5\n2.5\n7\n")
+    assert open_if_asked(user.window, QFileOpenEvent(str(path)))
+    user.settle()
+    assert user.session.study.table.name == "t.csv"
+
+
+def test_on_macos_plain_keys_do_not_follow_a_tab(user, monkeypatch):
+    monkeypatch.setattr(sys, "platform", "darwin")
+    action = user.window.menus.commands.add(QMenu(user.window), "Play", print, "Space")
+    assert (action.text(), action.shortcut().isEmpty()) == ("Play (Space)", True)

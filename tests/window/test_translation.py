@@ -3,6 +3,7 @@ import runpy
 from pathlib import Path
 from string import Formatter
 
+import pytest
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QAbstractButton, QComboBox, QLabel, QListWidget, QWidget
 
@@ -48,3 +49,16 @@ def test_no_english_is_left_in_the_window(start):
         user.read_card(key) for key in ("verdict", "groups", "cutoffs", "models", "certainty", "fit")
     ]
     assert [text for text in texts if re.search("[A-Za-z]{4}", re.sub(SAME_IN_BOTH, "", text))] == []
+
+
+@pytest.mark.parametrize(
+    ("template", "one"),
+    [
+        ("Using {count:,} rows", "Using 1 row"),
+        ("A random {count:,.0f} rows were checked.", "A random 1 row was checked."),
+        ("There are {count} free parameters in {name}", "There is 1 free parameter in 1 rows"),
+    ],
+)
+def test_one_of_anything_is_singular(template, one):
+    assert tr(template, count=1, name="1 rows") == one
+    assert tr(template, count=21, name="x") == template.format(count=21, name="x")

@@ -1,5 +1,6 @@
 """Menu entries that know when they can act and whether they are on."""
 
+import sys
 from collections.abc import Callable
 
 from PySide6.QtCore import QObject
@@ -31,13 +32,15 @@ class Commands(QObject):
         on: Test | None = None,
     ) -> QAction:
         action = menu.addAction(text)
+        action.setObjectName(text)
         sequence = QKeySequence(keys)
         action.setCheckable(on is not None)
         action.setData(sequence.toString(QKeySequence.SequenceFormat.NativeText))
         if isinstance(keys, str) and keys and "+" not in keys and not keys.startswith("F"):
             # A plain key acts only if the control with the focus has no use for it, so it cannot be a shortcut.
             self.plain_keys[sequence[0].key()] = action  # type: ignore[index]
-            action.setText(f"{text}\t{action.data()}")
+            # macOS makes a true shortcut of whatever follows a tab.
+            action.setText(f"{text} ({action.data()})" if sys.platform == "darwin" else f"{text}\t{action.data()}")
         elif isinstance(keys, str):
             action.setShortcut(sequence)
         else:
@@ -54,9 +57,7 @@ class Commands(QObject):
                 action.setChecked(bool(on()))
 
     def named(self, text: str) -> QAction:
-        return next(action for action, _, _ in self.actions if action.text().split("\t")[0] == text)
+        return next(action for action, _, _ in self.actions if action.objectName() == text)
 
     def shortcuts(self) -> list[list[str]]:
-        return [
-            [action.text().split("\t")[0].rstrip("…"), action.data()] for action, _, _ in self.actions if action.data()
-        ]
+        return [[action.objectName().rstrip("…"), action.data()] for action, _, _ in self.actions if action.data()]

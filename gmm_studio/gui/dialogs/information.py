@@ -29,6 +29,9 @@ LICENCES = {
     "ziamath": "MIT",
     "scipy": "BSD-3-Clause",
     "msgspec": "BSD-3-Clause",
+    "pyreadstat": "Apache-2.0",
+    "flowio": "BSD-3-Clause",
+    "liac-arff": "MIT",
 }
 
 

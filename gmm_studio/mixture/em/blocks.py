@@ -1,9 +1,12 @@
 """Walking rows in blocks that fit the cache, on all cores, with a sum that does not depend on their number."""
 
 import os
-from collections.abc import Callable
+import threading
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from functools import cache
+from typing import Any
 
 import numpy as np
 from threadpoolctl import ThreadpoolController
@@ -28,13 +31,41 @@ def core_count() -> int:
 
 
 @cache
-def use_own_threads() -> None:
-    """BLAS threads would fight ours, and would make the last digits depend on the machine's cores."""
-    ThreadpoolController().limit(limits=1, user_api="blas")
+def _controller() -> ThreadpoolController:
+    return ThreadpoolController()
+
+
+class _Visits:
+    """Fits may overlap on several threads. The first limits BLAS, and the last gives its threads back."""
+
+    def __init__(self) -> None:
+        self.lock = threading.Lock()
+        self.count = 0
+        self.limit: Any = None
+
+
+_visits = _Visits()
+
+
+@contextmanager
+def own_threads() -> Iterator[None]:
+    """For every way into the engine. BLAS threads would fight ours, and make the last digits vary with the cores."""
+    with _visits.lock:
+        if not _visits.count:
+            _visits.limit = _controller().limit(limits=1, user_api="blas")
+        _visits.count += 1
+    try:
+        yield
+    finally:
+        with _visits.lock:
+            _visits.count -= 1
+            if not _visits.count:
+                _visits.limit.restore_original_limits()
 
 
 @cache
-def _pool(threads: int) -> ThreadPoolExecutor:
+def _pool(threads: int, process: int) -> ThreadPoolExecutor:
+    """A forked process needs its own, since threads do not come with it."""
     return ThreadPoolExecutor(threads, "blocks")
 
 
@@ -42,7 +73,6 @@ def sum_blocks(
     block: Callable[[slice], tuple[Array, ...]], rows: int, size: int, per_task: int = BLOCKS_PER_TASK
 ) -> tuple[Array, ...]:
     """Adds up what `block` returns for each slice of rows, always in the same order."""
-    use_own_threads()
     if rows <= size:
         return block(slice(0, rows))
     stride = size * per_task
@@ -53,7 +83,7 @@ def sum_blocks(
             sums = tuple(a + b for a, b in zip(sums, block(slice(start, start + size))))
         return sums
 
-    parts = map(task, [0]) if rows <= stride else _pool(core_count()).map(task, range(0, rows, stride))
+    parts = map(task, [0]) if rows <= stride else _pool(core_count(), os.getpid()).map(task, range(0, rows, stride))
     sums = next(parts)
     for part in parts:
         sums = tuple(a + b for a, b in zip(sums, part))

@@ -1,0 +1,1 @@
+"""The two names that Python programs can use."""

@@ -1,0 +1,39 @@
+"""What scikit-learn asks of any estimator, without needing scikit-learn."""
+
+import inspect
+import sys
+from typing import Any, Self
+
+
+class Estimator:
+    """A subclass keeps each argument of its `__init__`, unchanged, under the same name."""
+
+    @classmethod
+    def _defaults(cls) -> dict[str, Any]:
+        return {name: one.default for name, one in inspect.signature(cls).parameters.items()}
+
+    def get_params(self, deep: bool = True) -> dict[str, Any]:
+        return {name: getattr(self, name) for name in self._defaults()}
+
+    def set_params(self, **params: Any) -> Self:
+        if unknown := params.keys() - self._defaults().keys():
+            raise ValueError(f"Invalid parameter {min(unknown)!r}. The parameters are: {', '.join(self._defaults())}.")
+        vars(self).update(params)
+        return self
+
+    def __repr__(self) -> str:
+        defaults = self._defaults()
+        changed = [
+            f"{name}={value!r}" for name, value in self.get_params().items() if repr(value) != repr(defaults[name])
+        ]
+        return f"{type(self).__name__}({', '.join(changed)})"
+
+    def __sklearn_tags__(self) -> Any:
+        from sklearn.utils import InputTags, Tags, TargetTags
+
+        return Tags("density_estimator", TargetTags(required=False), input_tags=InputTags(allow_nan=True))
+
+    def _not_fitted(self) -> Exception:
+        """scikit-learn's own error where that is in use. It is a ValueError too."""
+        kind = getattr(sys.modules.get("sklearn.exceptions"), "NotFittedError", ValueError)
+        return kind(f"This {type(self).__name__} is not fitted yet. Call fit first.")

@@ -1,0 +1,78 @@
+"""Arrays and data frames of any library, as tables. Some words of the errors are those that scikit-learn expects."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from typing import Any
+
+import numpy as np
+
+from gmm_studio.data.numbers import LARGEST
+from gmm_studio.data.reading import table_of
+from gmm_studio.data.table import Array, Table
+from gmm_studio.messages import UserError
+from gmm_studio.mixture.em.blocks import own_threads
+
+
+@contextmanager
+def as_a_guest() -> Iterator[None]:
+    with own_threads():
+        try:
+            yield
+        except UserError as error:
+            raise ValueError(str(error)) from None
+
+
+def names_in(data: Any) -> list[str] | None:
+    """A data frame's columns, if they all have text for names."""
+    names = list(getattr(data, "columns", ()))
+    return names if names and all(isinstance(name, str) for name in names) else None
+
+
+def plain_names(count: int) -> list[str]:
+    return [f"x{place}" for place in range(count)]
+
+
+def numbers_in(data: Any) -> Array:
+    """(N, D), with NaN for empty cells."""
+    if hasattr(data, "toarray"):
+        raise TypeError("Sparse data are not supported. Use toarray().")
+    if hasattr(data, "fillna") and hasattr(data, "columns"):  # pandas' own NA is no float
+        data = data.to_numpy(float, na_value=np.nan)
+    values = np.asarray(data)
+    if values.dtype.kind == "c":
+        raise ValueError("Complex data not supported.")
+    values = values.astype(float, copy=False)
+    if values.ndim != 2:
+        raise ValueError(f"Expected a 2D array, got {values.ndim}D. Reshape your data; one column is reshape(-1, 1).")
+    for count, what in zip(values.shape, ("sample", "feature")):
+        if not count:
+            raise ValueError(f"Found array with 0 {what}(s) (shape={values.shape}) while a minimum of 1 is required.")
+    if (np.abs(values) > LARGEST).any():
+        raise ValueError(f"The data hold infinity, or a value beyond {LARGEST:g}.")
+    return values
+
+
+def weights_in(weights: Any, rows: int) -> Array:
+    found = np.asarray(weights, float)
+    if found.shape != (rows,):
+        raise ValueError(f"sample_weight has the shape {found.shape}, where ({rows},) is needed.")
+    if not ((found >= 0) & (found <= 1e12)).all():
+        raise ValueError("Each sample_weight must be from 0 to a million million.")
+    if not found.any():
+        raise ValueError("Every sample weight is zero.")
+    return found
+
+
+def any_table(data: Any) -> Table:
+    """With its text columns too."""
+    if isinstance(data, Mapping) or hasattr(data, "columns"):
+        keys = list(getattr(data, "columns", data))
+        names = keys if all(isinstance(key, str) for key in keys) else plain_names(len(keys))
+        return table_of("data", {name: _cells(data[key]) for name, key in zip(names, keys)})
+    values = numbers_in(np.reshape(data, (-1, 1)) if np.ndim(data) == 1 else data)
+    return table_of("data", dict(zip(plain_names(values.shape[1]), values.T)))
+
+
+def _cells(column: Any) -> Array | list[str]:
+    cells = np.asarray(column)
+    return cells if cells.dtype.kind in "iuf" else ["" if cell is None else str(cell) for cell in cells]
