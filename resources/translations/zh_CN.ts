@@ -383,6 +383,10 @@
    <translation>正在写入标签</translation>
   </message>
   <message>
+   <source>There is no display to open the window on. To fit without one, see: gmm-studio fit --help</source>
+   <translation>没有可用于打开窗口的显示器。如需在无显示器时拟合，请参阅：gmm-studio fit --help</translation>
+  </message>
+  <message>
    <source>An MP4 needs the program ffmpeg, which was not found. Install it, or save a GIF.</source>
    <translation>导出 MP4 需要 ffmpeg，但未找到该程序。请安装它，或改存为 GIF。</translation>
   </message>
@@ -1563,6 +1567,10 @@
    <translation>命令行</translation>
   </message>
   <message>
+   <source>From Python</source>
+   <translation>在 Python 中使用</translation>
+  </message>
+  <message>
    <source>Saved files</source>
    <translation>保存的文件</translation>
   </message>
@@ -1857,6 +1865,10 @@
   <message>
    <source>Each step keeps the run, the view and the playhead. Save the project to hand them on.</source>
    <translation>每个步骤保存当时的运行、视图和播放位置。保存项目即可交给他人。</translation>
+  </message>
+  <message>
+   <source>The window can open only on the main thread of a program with widgets.</source>
+   <translation>窗口只能在带有控件的程序的主线程中打开。</translation>
   </message>
   <message>
    <source>number</source>
@@ -5097,6 +5109,10 @@
   <message>
    <source>At least two rows with numbers are needed; there are {count}.</source>
    <translation>至少需要两行数值，现在只有 {count} 行。</translation>
+  </message>
+  <message>
+   <source>{name} has no two different values, so it cannot be fitted.</source>
+   <translation>{name} 没有两个不同的值，因此无法拟合。</translation>
   </message>
   <message>
    <source>The canvas is empty. Drag over it to paint points.</source>

@@ -76,7 +76,7 @@ def test_two_limits_in_a_row_are_near_the_exact_probability(correlation, error):
     bell = Mixture(np.ones(1), np.zeros((1, 2)), covariance[None])
     for limits in ([0, 0], [-1, -1], [-1, 0.5], [1, 1]):
         data = censored(np.array([[-9.0, 5], [-9, 5]]), limits, [99, 99])
-        exact = stats.multivariate_normal([0, 0], covariance, abseps=1e-9, releps=1e-9).logcdf(limits)
+        exact = stats.multivariate_normal.logcdf(limits, [0, 0], covariance, abseps=1e-9, releps=1e-9)
         assert posterior(bell, data)[1][0] == pytest.approx(exact, abs=error)
 
 

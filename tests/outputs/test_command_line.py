@@ -94,7 +94,7 @@ def test_a_frequency_table_equals_its_rows(cli, tmp_path):
         ([FAITHFUL, "--covariance", "odd"], "spherical"),
         ([FAITHFUL, "--encoding", "odd"], "no encoding"),
         ([FAITHFUL, "--start", "{"], "not valid JSON"),
-        ([FAITHFUL, "--start", '{"weights":[1],"means":[[1]],"covariances":[[[1]]]}'], "has 1 columns"),
+        ([FAITHFUL, "--start", '{"weights":[1],"means":[[1]],"covariances":[[[1]]]}'], "has 1 column,"),
         ([FAITHFUL, "--start", '{"weights":[1],"means":[[1,1]],"covariances":[[[1,2],[2,1]]]}'], "every direction"),
         ([FAITHFUL, "--labels", FAITHFUL], "overwrite the source"),
         ([FAITHFUL, "--plot", "plot.bmp"], ".png, .svg, .pdf"),

@@ -14,6 +14,7 @@ from PySide6.QtWidgets import (
     QLineEdit,
     QMenu,
     QSlider,
+    QTableView,
 )
 
 from gmm_studio.assets import asset
@@ -135,7 +136,8 @@ def test_nothing_is_clipped_or_unnamed_at_1280_by_720(user, preferences):
                 assert widget.width() >= widget.fontMetrics().horizontalAdvance(widget.text()), widget.text()
         for kind in (QAbstractButton, QComboBox, QAbstractSpinBox, QSlider):
             for control in window.centralWidget().findChildren(kind):
-                if control.isVisible() and not control.objectName() and not isinstance(control.parent(), QLineEdit):
+                is_qts_own = control.objectName() or isinstance(control.parent(), QLineEdit | QTableView)
+                if control.isVisible() and not is_qts_own:
                     assert control.accessibleName() and control.toolTip(), control
 
 

@@ -26,6 +26,7 @@ PAGES = {
     "m-step": mark("Where the M-step comes from"),
     "publishing": mark("Results, figures and reports"),
     "command-line": mark("The command line"),
+    "python": mark("From Python"),
     "formats": mark("Saved files"),
     "method": mark("The method"),
     "performance": mark("Speed"),
