@@ -122,7 +122,7 @@ class Monkey:
             (
                 2,
                 lambda: self.command(
-                    "Remove the component", "Leave out the selected rows", "Bring rows back", "Zoom in", "Zoom out"
+                    "Remove the bell", "Leave out the selected rows", "Bring rows back", "Zoom in", "Zoom out"
                 ),
             ),
             (1, lambda: edits.toggle_hold(session, self.any(["weights", "means", "spreads"]), 0)),

@@ -141,6 +141,8 @@ class Table:
         return self.cells.to_series(self.place(name))
 
     def cell(self, name: str, row: int) -> str:
+        if not self.cells.width:  # from `numbers_table`
+            return f"{self.numbers(name)[row]:.12g}"
         return self.cells.item(row, self.place(name)) or ""
 
     def cells_of(self, name: str, start: int, count: int) -> list[str | None]:

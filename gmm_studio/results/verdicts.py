@@ -231,13 +231,13 @@ def meaning(run: Run) -> str:
     words = {"more": test.k + 1, "k": test.k, "p": p_text(test), "count": test.simulations}
     if test.p_value <= 0.05:
         sentence = tr(
-            "{more} components fit better than {k} by more than chance explains ({p}, from {count} simulated "
+            "{more} bells fit better than {k} by more than chance explains ({p}, from {count} simulated "
             "tables). That can mean another group, or a group that is not bell-shaped.",
             **words,
         )
     else:
         sentence = tr(
-            "The data give no good evidence for {more} components over {k} ({p}, from {count} simulated tables). "
+            "The data give no good evidence for {more} bells over {k} ({p}, from {count} simulated tables). "
             "That does not prove that there are only {k}.",
             **words,
         )

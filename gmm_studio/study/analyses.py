@@ -58,7 +58,7 @@ def intervals_of(run: Run, resamples: int) -> Work[Intervals]:
     found = yield from narrated(bootstrap(run.fit, run.partition, resamples, run.settings.seed))
     if isinstance(found, int):
         raise UserError(
-            "No intervals: {failed} of {count} resamples collapsed or did not converge. Try fewer components.",
+            "No intervals: {failed} of {count} resamples collapsed or did not converge. Try fewer groups.",
             failed=found,
             count=resamples,
         )

@@ -71,13 +71,13 @@ def with_bell(mixture: Mixture | None, data: Observations, columns: list[int], p
     if mixture is None:
         return new
     if mixture.k == MOST_COMPONENTS:
-        raise UserError("The number of components must be from 1 to {most}.", most=MOST_COMPONENTS)
+        raise UserError("The number of groups must be from 1 to {most}.", most=MOST_COMPONENTS)
     return mixture.with_bells(new).with_relative_weights(np.append(mixture.weights, mixture.weights.mean()))
 
 
 def without_bell(mixture: Mixture, k: int, holds: Holds) -> tuple[Mixture, Holds]:
     if mixture.k == 1:
-        raise UserError("The last component cannot be removed.")
+        raise UserError("The last bell cannot be removed.")
     kept = [bell for bell in range(mixture.k) if bell != k]
     rest = mixture.bells(kept)
     return rest.with_relative_weights(rest.weights), holds.renumbered({bell: place for place, bell in enumerate(kept)})

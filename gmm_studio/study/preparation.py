@@ -186,6 +186,8 @@ def prepare(table: Table, choice: Choice) -> Work[Prepared]:
             raise UserError(reason.template, **reason.arguments)
         rows = rows_with_numbers(table, columns, choice.rules, used)
         own_counts = _counts(table, choice, rows, rows)
+        if choice.weights and len(rows) > 1 and own_counts is not None and own_counts.sum() < 2:
+            raise UserError("One row has nearly all of the weight, so there is nothing to fit.")
         if (len(rows) if own_counts is None else own_counts.sum()) < 2:
             raise UserError("At least two rows with numbers are needed; there are {count}.", count=len(rows))
         recorded, bounds = cells_of(table, columns, choice.rules, rows)

@@ -47,7 +47,7 @@ class Sweep:
 
 def check_k(prepared: Prepared, k: int) -> None:
     if not 1 <= k <= MOST_COMPONENTS:
-        raise UserError("The number of components must be from 1 to {most}.", most=MOST_COMPONENTS)
+        raise UserError("The number of groups must be from 1 to {most}.", most=MOST_COMPONENTS)
     if k < (named := len(prepared.conditions.anchors)):
         raise FixableError(
             "{name} names {count} groups, which is more than the {k} that are to be fitted.",

@@ -679,8 +679,8 @@
    <translation>已保存的模型</translation>
   </message>
   <message>
-   <source>Remove the component</source>
-   <translation>删除分量</translation>
+   <source>Remove the bell</source>
+   <translation>删除钟形</translation>
   </message>
   <message>
    <source>Rename the group</source>
@@ -763,8 +763,8 @@
    <translation>按住 Shift 拖动</translation>
   </message>
   <message>
-   <source>Add a component</source>
-   <translation>添加分量</translation>
+   <source>Add a bell</source>
+   <translation>添加钟形</translation>
   </message>
   <message>
    <source>Double-click</source>
@@ -1491,8 +1491,8 @@
    <translation>相关系数</translation>
   </message>
   <message>
-   <source>Weights are scaled to add up to 1. The true components are drawn faintly under the fit.</source>
-   <translation>权重会按比例缩放，使总和为 1。真实分量以淡色画在拟合结果之下。</translation>
+   <source>Weights are scaled to add up to 1. The true groups are drawn faintly under the fit.</source>
+   <translation>权重会按比例缩放，使总和为 1。真实组以淡色画在拟合结果之下。</translation>
   </message>
   <message>
    <source>Type a number, such as 12.5.</source>
@@ -2347,8 +2347,8 @@
    <translation>如需手动移动某一组，请切换到单列或两列视图，然后从这里拟合。</translation>
   </message>
   <message>
-   <source>Drag a mean or its square handles. Double-click adds a component, and Delete removes one. Then fit from here.</source>
-   <translation>拖动均值或其方形控制点。双击可添加分量，按 Delete 可删除分量。然后从这里拟合。</translation>
+   <source>Drag a mean or its square handles. Double-click adds a bell, and Delete removes one. Then fit from here.</source>
+   <translation>拖动均值或其方形控制点。双击可添加钟形，按 Delete 可删除钟形。然后从这里拟合。</translation>
   </message>
   <message>
    <source>Press Fit, and watch EM find the groups in these data.</source>
@@ -3000,11 +3000,11 @@
   </message>
   <message>
    <source>The components were common to the levels of {name} ({count}), and each level had its own weights.</source>
-   <translation>各成分为 {name} 的所有水平（{count} 个）所共用，每个水平有自己的权重。</translation>
+   <translation>各分量为 {name} 的所有水平（{count} 个）所共用，每个水平有自己的权重。</translation>
   </message>
   <message>
    <source>Rows whose group was known from {name} ({groups}) were assigned to their component, and were left out of the weights.</source>
-   <translation>由 {name} 已知所属组（{groups}）的行被归入其成分，且不计入权重。</translation>
+   <translation>由 {name} 已知所属组（{groups}）的行被归入其分量，且不计入权重。</translation>
   </message>
   <message>
    <source>A likelihood-ratio test of equal weights in all levels gave χ² = {chi:.1f}, df = {freedom}, {p}.</source>
@@ -4055,12 +4055,12 @@
    <translation>钟形已被手动合并为 {count} 组。</translation>
   </message>
   <message>
-   <source>{more} components fit better than {k} by more than chance explains ({p}, from {count} simulated tables). That can mean another group, or a group that is not bell-shaped.</source>
-   <translation>{more} 个分量比 {k} 个拟合得更好，且超出了偶然所能解释的程度（{p}，基于 {count} 张模拟表）。这可能意味着还有一组，也可能是某一组不呈钟形。</translation>
+   <source>{more} bells fit better than {k} by more than chance explains ({p}, from {count} simulated tables). That can mean another group, or a group that is not bell-shaped.</source>
+   <translation>{more} 个钟形比 {k} 个拟合得更好，且超出了偶然所能解释的程度（{p}，基于 {count} 张模拟表）。这可能意味着还有一组，也可能是某一组不呈钟形。</translation>
   </message>
   <message>
-   <source>The data give no good evidence for {more} components over {k} ({p}, from {count} simulated tables). That does not prove that there are only {k}.</source>
-   <translation>数据没有提供充分证据支持 {more} 个而非 {k} 个分量（{p}，基于 {count} 张模拟表）。这并不证明只有 {k} 个。</translation>
+   <source>The data give no good evidence for {more} bells over {k} ({p}, from {count} simulated tables). That does not prove that there are only {k}.</source>
+   <translation>数据没有提供充分证据支持 {more} 个而非 {k} 个钟形（{p}，基于 {count} 张模拟表）。这并不证明只有 {k} 个。</translation>
   </message>
   <message>
    <source>The held parameters stayed held in both models.</source>
@@ -4443,16 +4443,16 @@
    <translation>同时用形状和颜色区分</translation>
   </message>
   <message>
-   <source>True components</source>
-   <translation>真实分量</translation>
+   <source>True groups</source>
+   <translation>真实组</translation>
   </message>
   <message>
    <source>Boundaries and cut-offs</source>
    <translation>边界和界值</translation>
   </message>
   <message>
-   <source>Component curves and ellipses</source>
-   <translation>分量的曲线和椭圆</translation>
+   <source>Each bell's curve or ellipse</source>
+   <translation>钟形的曲线和椭圆</translation>
   </message>
   <message>
    <source>Sum of the curves</source>
@@ -4635,8 +4635,8 @@
    <translation>正在运行 K-Means</translation>
   </message>
   <message>
-   <source>No intervals: {failed} of {count} resamples collapsed or did not converge. Try fewer components.</source>
-   <translation>无法给出区间：{count} 次重抽样中有 {failed} 次坍缩或未收敛。请尝试减少分量。</translation>
+   <source>No intervals: {failed} of {count} resamples collapsed or did not converge. Try fewer groups.</source>
+   <translation>无法给出区间：{count} 次重抽样中有 {failed} 次坍缩或未收敛。请尝试减少组。</translation>
   </message>
   <message>
    <source>This test takes at most {most:,} rows. With more, rely on BIC.</source>
@@ -4739,32 +4739,32 @@
    <translation>拟合一个偏斜的组</translation>
   </message>
   <message>
-   <source>Component {name} is empty: no row belongs to it.</source>
-   <translation>分量 {name} 是空的：没有任何行属于它。</translation>
+   <source>Group {name} is empty: no row belongs to it.</source>
+   <translation>组 {name} 是空的：没有任何行属于它。</translation>
   </message>
   <message>
-   <source>Component {name} has collapsed onto tied values or too few rows ({count:,.0f}), so it is not a real group and the likelihood is too high.</source>
-   <translation>分量 {name} 已坍缩到相同的值或过少的行（{count:,.0f}）上，它不是真正的组，似然也因此偏高。</translation>
+   <source>Group {name} has collapsed onto tied values or too few rows ({count:,.0f}), so it is not real and the likelihood is too high.</source>
+   <translation>组 {name} 已坍缩到相同的值或过少的行（{count:,.0f}）上，它不是真正的组，似然也因此偏高。</translation>
   </message>
   <message>
-   <source>Component {name} has only {count:,.0f} rows for a shape in {columns} columns, so the grouping may be chance.</source>
-   <translation>分量 {name} 只有 {count:,.0f} 行，却要估计 {columns} 列上的形状，因此这种分组可能纯属偶然。</translation>
+   <source>Group {name} has only {count:,.0f} rows for a shape in {columns} columns, so the grouping may be chance.</source>
+   <translation>组 {name} 只有 {count:,.0f} 行，却要估计 {columns} 列上的形状，因此这种分组可能纯属偶然。</translation>
   </message>
   <message>
    <source>Use a simpler shape</source>
    <translation>使用更简单的形状</translation>
   </message>
   <message>
-   <source>Component {name} lies almost wholly past a limit of {column}, so its centre and spread there are guesses.</source>
-   <translation>分量 {name} 几乎完全位于 {column} 的界限之外，所以它在该列的中心和离散程度只是猜测。</translation>
+   <source>Group {name} lies almost wholly past a limit of {column}, so its centre and spread there are guesses.</source>
+   <translation>组 {name} 几乎完全位于 {column} 的界限之外，所以它在该列的中心和离散程度只是猜测。</translation>
   </message>
   <message>
-   <source>Use fewer components</source>
-   <translation>减少分量</translation>
+   <source>Use fewer groups</source>
+   <translation>减少组</translation>
   </message>
   <message>
-   <source>Components {one} and {other} are nearly the same.</source>
-   <translation>分量 {one} 与 {other} 几乎相同。</translation>
+   <source>Groups {one} and {other} are nearly the same.</source>
+   <translation>组 {one} 与 {other} 几乎相同。</translation>
   </message>
   <message>
    <source>The fit was still changing when it stopped at iteration {count}.</source>
@@ -4775,8 +4775,8 @@
    <translation>继续</translation>
   </message>
   <message>
-   <source>Component {name} is so wide that it wins on both sides of a narrower one. A crossing of that kind, here at {values}, is usually an effect of the bell shapes and not a real threshold.</source>
-   <translation>分量 {name} 太宽，在一个较窄分量的两侧都占优。这类交点（这里位于 {values}）通常是钟形形状造成的，并非真正的界值。</translation>
+   <source>Group {name} is so wide that it wins on both sides of a narrower one. A crossing of that kind, here at {values}, is usually an effect of the bell shapes and not a real threshold.</source>
+   <translation>组 {name} 太宽，在一个较窄组的两侧都占优。这类交点（这里位于 {values}）通常是钟形形状造成的，并非真正的界值。</translation>
   </message>
   <message>
    <source>Use equal spreads</source>
@@ -4887,12 +4887,12 @@
    <translation>标准差必须大于 0，且与数据的量级相当。</translation>
   </message>
   <message>
-   <source>The number of components must be from 1 to {most}.</source>
-   <translation>分量数必须在 1 到 {most} 之间。</translation>
+   <source>The number of groups must be from 1 to {most}.</source>
+   <translation>组数必须在 1 到 {most} 之间。</translation>
   </message>
   <message>
-   <source>The last component cannot be removed.</source>
-   <translation>不能删除最后一个分量。</translation>
+   <source>The last bell cannot be removed.</source>
+   <translation>不能删除最后一个钟形。</translation>
   </message>
   <message>
    <source>{name} is {values}</source>
@@ -5105,6 +5105,10 @@
   <message>
    <source>Leave those rows out</source>
    <translation>排除那些行</translation>
+  </message>
+  <message>
+   <source>One row has nearly all of the weight, so there is nothing to fit.</source>
+   <translation>几乎全部权重都集中在一行上，因此没有可拟合的内容。</translation>
   </message>
   <message>
    <source>At least two rows with numbers are needed; there are {count}.</source>
@@ -5543,8 +5547,8 @@
    <translation>糟糕的初值与局部最优</translation>
   </message>
   <message>
-   <source>Anyone can see three blobs here. But this start puts two components on one blob, and leaves the third to cover the other two.</source>
-   <translation>谁都看得出这里有三个点团。但这个初值把两个分量放在同一个点团上，让第三个分量去覆盖另外两个点团。</translation>
+   <source>Anyone can see three blobs here. But this start puts two bells on one blob, and leaves the third to cover the other two.</source>
+   <translation>谁都看得出这里有三个点团。但这个初值把两个钟形放在同一个点团上，让第三个钟形去覆盖另外两个点团。</translation>
   </message>
   <message>
    <source>Press “Fit from here”, and see whether EM recovers.</source>
@@ -5559,20 +5563,20 @@
    <translation>把挤在一起的两个均值之一拖到上方的点团上，再从那里拟合。</translation>
   </message>
   <message>
-   <source>With a component on each blob, the log-likelihood reaches −1705, about 100 higher. The earlier run stays as a grey curve below. The usual start guards against this trap by racing many starts and keeping the best.</source>
-   <translation>每个点团各有一个分量时，对数似然达到 −1705，高出约 100。之前的运行以灰色曲线留在下方。默认的初值方式让许多初值相互竞争并保留最优者，以此避开这个陷阱。</translation>
+   <source>With a bell on each blob, the log-likelihood reaches −1705, about 100 higher. The earlier run stays as a grey curve below. The usual start guards against this trap by racing many starts and keeping the best.</source>
+   <translation>每个点团各有一个钟形时，对数似然达到 −1705，高出约 100。之前的运行以灰色曲线留在下方。默认的初值方式让许多初值相互竞争并保留最优者，以此避开这个陷阱。</translation>
   </message>
   <message>
    <source>Set Start to “Best of many”, and fit again.</source>
    <translation>把“初值”设为“多初值择优”，再拟合一次。</translation>
   </message>
   <message>
-   <source>A component collapses</source>
-   <translation>分量坍缩</translation>
+   <source>A bell collapses</source>
+   <translation>钟形坍缩</translation>
   </message>
   <message>
-   <source>This start has a third, narrow component on the tallest person in the list, at 79 inches. The narrower a bell is, the higher its peak, so EM can gain by shrinking it onto that one row.</source>
-   <translation>这个初值在名单中最高的人（79 英寸）身上放了第三个很窄的分量。钟形越窄，峰就越高，所以 EM 把它收缩到这一行上就能提高似然。</translation>
+   <source>This start has a third, narrow bell on the tallest person in the list, at 79 inches. The narrower a bell is, the higher its peak, so EM can gain by shrinking it onto that one row.</source>
+   <translation>这个初值在名单中最高的人（79 英寸）身上放了第三个很窄的钟形。钟形越窄，峰就越高，所以 EM 把它收缩到这一行上就能提高似然。</translation>
   </message>
   <message>
    <source>Press “Fit from here”, and watch the third SD in the Result table.</source>
@@ -5583,8 +5587,8 @@
    <translation>第三组现在只含一行，它的标准差已降到数据舍入精度所允许的下限。如果没有下限，似然会无限增大。共用的标准差则无法收缩到单独一行上。</translation>
   </message>
   <message>
-   <source>The spike is gone, but a group with under 1% of the rows says little. A collapse is usually a sign of too many components. The usual start never lets a collapsed fit win if there is another.</source>
-   <translation>尖峰消失了，但行数不足 1% 的组说明不了什么。坍缩通常表明分量太多。只要还有别的结果，默认的初值方式就不会让坍缩的拟合胜出。</translation>
+   <source>The spike is gone, but a group with under 1% of the rows says little. A collapse is usually a sign of too many bells. The usual start never lets a collapsed fit win if there is another.</source>
+   <translation>尖峰消失了，但行数不足 1% 的组说明不了什么。坍缩通常表明钟形太多。只要还有别的结果，默认的初值方式就不会让坍缩的拟合胜出。</translation>
   </message>
   <message>
    <source>Set Groups to 2, and fit again.</source>
@@ -5603,8 +5607,8 @@
    <translation>把“组数”设为 6，再拟合一次。</translation>
   </message>
   <message>
-   <source>The likelihood rose, yet the new components only trace accidents of this sample. More groups always fit better. BIC therefore charges each model for its parameters, and the lowest score wins.</source>
-   <translation>似然上升了，但新增的分量只是在描摹这个样本的偶然起伏。组数越多，拟合总是越好。因此 BIC 按参数个数惩罚每个模型，得分最低者胜出。</translation>
+   <source>The likelihood rose, yet the new bells only trace accidents of this sample. More groups always fit better. BIC therefore charges each model for its parameters, and the lowest score wins.</source>
+   <translation>似然上升了，但新增的钟形只是在描摹这个样本的偶然起伏。组数越多，拟合总是越好。因此 BIC 按参数个数惩罚每个模型，得分最低者胜出。</translation>
   </message>
   <message>
    <source>Press “Find” beside Groups.</source>

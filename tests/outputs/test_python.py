@@ -83,7 +83,14 @@ def test_find_and_the_model_file(cli, tmp_path):
     assert GaussianMixture.load(tmp_path / "m.json").bic(frame) == pytest.approx(model.bic(frame))
 
 
+def test_a_warning_quotes_the_cell():
+    with_typo = np.vstack([X, [[3.3, 745.5]]])
+    assert "where x1 is 745.5." in GaussianMixture(2, n_init=4).fit(with_typo).warnings_["outlier"]
+
+
 def test_bad_input_names_the_cause():
+    with pytest.raises(ValueError, match="nearly all of the weight"):
+        GaussianMixture().fit(X[:3], sample_weight=[9.5, 0.1, 0.1])
     with pytest.raises(ValueError, match="x2 has no two different values"):
         GaussianMixture().fit(np.column_stack([X, np.ones(len(X))]))
     with pytest.raises(ValueError, match="n_components cannot be 'auto'"):

@@ -51,6 +51,14 @@ def test_strays_are_found_and_can_be_left_out(typos):
     np.testing.assert_allclose(run.mixture.means[:, 0], [10, 17], atol=0.3)
 
 
+def test_the_end_of_a_long_tail_gets_a_scale_before_it_is_called_stray():
+    rng = np.random.default_rng(1)
+    logs = rng.normal(size=(400, 2)) + 4 * (rng.random((400, 1)) < 0.4)
+    assert codes(run_of(np.exp(0.9 * logs).T))[:2] == ["skewed", "outlier"]
+    assert codes(run_of("antibodies")) == ["scale", "outlier"]
+    assert codes(run_of(np.append(two(), 170.3)))[0] == "outlier"
+
+
 def test_a_stray_that_only_shows_across_columns():
     x = two()
     y = x + np.random.default_rng(1).normal(0, 0.3, 400)
@@ -160,6 +168,6 @@ def test_with_four_groups_the_false_crossing_is_the_one_named():
     (notice,) = [one for one in run.notices if one.code == "second_crossing"]
     assert [cut.rising for cut in run.cutoffs] == [True, True, True, False]
     assert f"here at {run.prepared.place_text(run.cutoffs[3].value)}, is" in str(notice.message)
-    assert str(notice.message).startswith("Component 3 ")
+    assert str(notice.message).startswith("Group 3 ")
     rates = [details["sensitivity"] for details in result(run, None, 0.9)["cutoff_details"]]
     assert [rate is None for rate in rates] == [False, False, False, True]

@@ -41,7 +41,7 @@ def fill_group_menu(menu: QMenu, analyst: Analyst, parent: QWidget, selected: Co
         menu.addSeparator()
     _offer_holds(menu, session, bell)
     menu.addSeparator()
-    _offer(menu, tr("Remove the component"), partial(edits.remove_bell, session), mixture.k > 1)
+    _offer(menu, tr("Remove the bell"), partial(edits.remove_bell, session), mixture.k > 1)
 
 
 def _offer_styles(menu: QMenu, analyst: Analyst, run: Run, place: int, parent: QWidget) -> None:

@@ -50,7 +50,7 @@ class GeneratingDialog(Dialog):
             for place, value in enumerate(values):
                 self.table.setItem(k, place, QTableWidgetItem(f"{float(number(value)):g}"))
         self.message = plain_text(
-            tr("Weights are scaled to add up to 1. The true components are drawn faintly under the fit."),
+            tr("Weights are scaled to add up to 1. The true groups are drawn faintly under the fit."),
             "faint",
             wrap=True,
         )

@@ -80,7 +80,7 @@ class NoticeBox(QFrame):
             return tr("To move a group by hand, view one or two columns. Then fit from here.")
         if shown.draft:
             return tr(
-                "Drag a mean or its square handles. Double-click adds a component, and Delete removes one. "
+                "Drag a mean or its square handles. Double-click adds a bell, and Delete removes one. "
                 "Then fit from here."
             )
         run = shown.run

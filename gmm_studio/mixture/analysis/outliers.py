@@ -18,6 +18,7 @@ GAP = 1.5  # times the range of all the rest
 LEAST_DISTANCE = 16  # squared
 ROWS_TO_JUDGE_BY = 4  # for each of D + 1; a smaller bell knows its own shape too poorly to vouch for others' rows
 SUSPECTS = 200  # the least likely rows
+ORDINARY_SPREADS = 5  # a small upper group can reach this far; a slipped decimal point goes much farther
 
 
 def outliers(data: Observations, mixture: Mixture, labels: Labels) -> Array:
@@ -85,3 +86,17 @@ def _is_long_tail(data: Observations, places: Array) -> bool:
         if two_spreads > 1 and symmetric:
             return bool(np.log(odd.max()) < middle + 2.6 * two_spreads)
     return False
+
+
+def end_a_long_tail(data: Observations, places: Array) -> bool:
+    """Whether logarithms would halve these rows' distance from the others, and make it ordinary."""
+    can_be_logged = np.nanmin(data.values, axis=1) > 0  # (D,)
+    logged = np.log(data.values, where=can_be_logged[:, None], out=data.values.copy())
+    return _farthest(logged, places) < min(ORDINARY_SPREADS, _farthest(data.values, places) / 2)
+
+
+def _farthest(values: Array, places: Array) -> float:
+    """The largest z-score of these rows' cells, by the other rows of `values` (D, N)."""
+    others = np.ma.masked_invalid(np.delete(values, places, axis=1))
+    scores = (np.ma.masked_invalid(values[:, places]) - others.mean(1)[:, None]) / others.std(1)[:, None]
+    return float(np.abs(scores).filled(0).max())

@@ -50,9 +50,9 @@ LAYERS = [
     Layer("contours", mark("Density contours"), None, territory.density_contours, default=False),
     Layer("rows", mark("Rows"), one_column.rug, row_items),
     Layer("shapes", mark("Shapes as well as colours"), _part_of_another, _part_of_another, default=False),
-    Layer("source", mark("True components"), one_column.true_curves, ellipses.true_ellipses),
+    Layer("source", mark("True groups"), one_column.true_curves, ellipses.true_ellipses),
     Layer("boundaries", mark("Boundaries and cut-offs"), one_column.cutoff_lines, territory.boundaries),
-    Layer("components", mark("Component curves and ellipses"), one_column.curves, ellipses.outlines),
+    Layer("components", mark("Each bell's curve or ellipse"), one_column.curves, ellipses.outlines),
     Layer("sum", mark("Sum of the curves"), one_column.total, None),
     Layer("responsibilities", mark("Responsibility curves"), one_column.responsibility_strip, None, default=False),
     Layer("trails", mark("Trails"), None, ellipses.trails),
@@ -94,7 +94,7 @@ def _legend(context: PlotContext, drawn: set[str]) -> tuple[Key, ...]:
         "centres": Key(tr("K-Means centre"), marker="cross"),
         "borders": Key(tr("K-Means border"), dash=KMEANS_DASH),
         "disagreement": Key(tr("They disagree"), marker="ring"),
-        "source": Key(tr("True components"), "faint"),
+        "source": Key(tr("True groups"), "faint"),
     }
     return (*keys, *(key for name, key in known.items() if name in drawn))
 

@@ -7,9 +7,10 @@ from itertools import combinations
 import numpy as np
 
 from gmm_studio.messages import Message, mark, percent
-from gmm_studio.mixture.analysis.outliers import outliers
+from gmm_studio.mixture.analysis.outliers import end_a_long_tail, outliers
 from gmm_studio.mixture.analysis.separation import bhattacharyya
 from gmm_studio.mixture.analysis.skew import skewed_columns
+from gmm_studio.mixture.arrays import Array
 from gmm_studio.mixture.em.collapse import collapsed
 from gmm_studio.mixture.families import DIAGONAL, PROPORTIONAL, TIED
 from gmm_studio.mixture.search.parts import Part
@@ -35,12 +36,19 @@ def diagnose(run: Run) -> Work[tuple[Notice, ...]]:
         if notice := check(run):
             found.append(notice)
         yield None
-    # These say more exactly what a second opinion would, or make it meaningless.
     codes = {notice.code for notice in (*found, *run.prepared.notices)}
-    if codes & {"outlier", "skewed", "collapsed", "not_converged", "pile", "missing_code", "circular"}:
+    if codes & {"collapsed", "not_converged", "pile", "missing_code", "circular"}:  # to be mended first
         return tuple(found)
-    notice = yield from _another_part(run)
+    if "outlier" in codes and not end_a_long_tail(run.prepared.data, _strays(run)):
+        return tuple(found)
+    # The first advice for a long tail must be a scale, and not to leave its end out.
+    found.sort(key=lambda notice: notice.code == "outlier")
+    notice = None if "skewed" in codes else (yield from _another_part(run))
     return (notice, *found) if notice else tuple(found)
+
+
+def _strays(run: Run) -> Array:
+    return outliers(run.prepared.data, run.mixture, run.labels)
 
 
 def _is_plain(run: Run) -> bool:
@@ -55,7 +63,7 @@ def _was_found(run: Run) -> bool:
 def _outlier(run: Run) -> Notice | None:
     prepared = run.prepared
     data = prepared.data
-    if not _is_plain(run) or not len(places := outliers(data, run.mixture, run.labels)):
+    if not _is_plain(run) or not len(places := _strays(run)):
         return None
     rows = prepared.rows[places]
     offsets = np.abs(data.values[:, places[0]] - data.stats.centre) / data.stats.spread
@@ -113,11 +121,11 @@ def _collapsed(run: Run) -> Notice | None:
         return None
     count = _rows_of(run, bells[0])
     if count == 0:
-        message = Message("Component {name} is empty: no row belongs to it.", name=NameOf(bells[0]))
+        message = Message("Group {name} is empty: no row belongs to it.", name=NameOf(bells[0]))
     else:
         message = Message(
-            "Component {name} has collapsed onto tied values or too few rows ({count:,.0f}), so it is not a real "
-            "group and the likelihood is too high.",
+            "Group {name} has collapsed onto tied values or too few rows ({count:,.0f}), so it is not real "
+            "and the likelihood is too high.",
             name=NameOf(bells[0]),
             count=count,
         )
@@ -136,7 +144,7 @@ def _few_rows(run: Run) -> Notice | None:
     if np.array_equal(run.labels.winners == smallest, without_tilt == smallest):
         return None  # the group owes none of its rows to its tilt
     message = Message(
-        "Component {name} has only {count:,.0f} rows for a shape in {columns} columns, so the grouping may be chance.",
+        "Group {name} has only {count:,.0f} rows for a shape in {columns} columns, so the grouping may be chance.",
         name=NameOf(run.groups[smallest].bells[0]),
         count=_rows_of(run, run.groups[smallest].bells[0]),
         columns=d,
@@ -153,7 +161,7 @@ def _past_a_limit(run: Run) -> Notice | None:
         for group, count, size in zip(run.groups, past, run.sizes):
             if count > NEARLY_ALL * size:
                 message = Message(
-                    "Component {name} lies almost wholly past a limit of {column}, so its centre and spread there "
+                    "Group {name} lies almost wholly past a limit of {column}, so its centre and spread there "
                     "are guesses.",
                     name=NameOf(group.bells[0]),
                     column=name,
@@ -165,7 +173,7 @@ def _past_a_limit(run: Run) -> Notice | None:
 def _simpler(run: Run) -> tuple[Fix, ...]:
     fixes = []
     if run.mixture.k > max(len(run.prepared.conditions.anchors), 1):
-        fixes.append(Fix(Message("Use fewer components"), settings={"k": run.mixture.k - 1}))
+        fixes.append(Fix(Message("Use fewer groups"), settings={"k": run.mixture.k - 1}))
         if not run.family.is_shared:
             fixes.append(Fix(Message("Use a simpler shape"), settings={"covariance": TIED.code}))
     return tuple(fixes)
@@ -175,7 +183,7 @@ def _twins(run: Run) -> Notice | None:
     for i, j in combinations(range(run.mixture.k), 2):
         apart = run.grouped.group_of(i) != run.grouped.group_of(j)
         if apart and bhattacharyya(run.mixture.bells([i, j])) < TWIN_DISTANCE:
-            message = Message("Components {one} and {other} are nearly the same.", one=NameOf(i), other=NameOf(j))
+            message = Message("Groups {one} and {other} are nearly the same.", one=NameOf(i), other=NameOf(j))
             return Notice("duplicate", message, _simpler(run))
     return None
 
@@ -201,7 +209,7 @@ def _second_crossing(run: Run) -> Notice | None:
     suspects = [group for cut in falling for group in (cut.below, cut.above) if group in twice]
     wide = max(suspects, key=lambda group: run.grouped.summary.spreads[group, 0])
     message = Message(
-        "Component {name} is so wide that it wins on both sides of a narrower one. A crossing of that kind, here at "
+        "Group {name} is so wide that it wins on both sides of a narrower one. A crossing of that kind, here at "
         "{values}, is usually an effect of the bell shapes and not a real threshold.",
         name=NameOf(max(run.groups[wide].bells, key=lambda bell: run.mixture.spreads[bell, 0])),
         values=", ".join(run.prepared.place_text(cut.value) for cut in falling if wide in (cut.below, cut.above)),
