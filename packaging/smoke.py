@@ -108,6 +108,8 @@ def try_bundle(built: Path) -> None:
         pyreadstat.write_sav(pl.DataFrame({"x": [1.5, 2.5, 7.0]}), folder / "t.sav")
         expect(json.loads(run("fit", "t.sav", "-k", "1", "--json"))["rows_used"] == 3, "it reads SPSS")
         expect(not list(built.rglob("libreadline*")), "it holds no GPL readline")
+        runtimes = {path.name for path in built.rglob("_polars_runtime_*") if path.is_dir()}
+        expect(runtimes == {"_polars_runtime_compat"}, "it holds only the polars that needs no AVX2")
         try_window(program, folder, environment)
 
 

@@ -30,7 +30,7 @@ def show(data: Any, model: GaussianMixture | str | os.PathLike[str] | None = Non
         names = [column.name for column in table.columns]
         study = Study.of(table)
         if model is not None:
-            run = finish(applied_run(_saved(model, names), "Python", table))
+            run = finish(applied_run(_saved(model, names), "GaussianMixture", table))
             study = study.with_run(run).showing(run)
         last = visit(study)
     if last is None:

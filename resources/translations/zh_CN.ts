@@ -4359,8 +4359,8 @@
    <translation>空白起点尚未稳定。</translation>
   </message>
   <message>
-   <source>Deeper colour is a higher log-likelihood.</source>
-   <translation>颜色越深，对数似然越高。</translation>
+   <source>Stronger colour is a higher log-likelihood.</source>
+   <translation>颜色越鲜明，对数似然越高。</translation>
   </message>
   <message>
    <source>The contours hold the other parameters at the run's start; EM moves them too.</source>

@@ -183,7 +183,7 @@ def _caption(terrain: Terrain, view: View, found: Basins | None) -> str:
         sentences += [tr("Pale starts end below the mirror.")] * terrain.plane.is_mirrored
         sentences += [tr("Blank starts had not settled.")] * bool((found.ends == UNSETTLED).any())
     else:
-        sentences = [tr("Deeper colour is a higher log-likelihood.")]
+        sentences = [tr("Stronger colour is a higher log-likelihood.")]
     if view.basins:
         sentences.append(tr("The contours hold the other parameters at the run's start; EM moves them too."))
     else:
