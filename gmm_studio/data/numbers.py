@@ -38,12 +38,13 @@ def _pattern(decimal: str) -> str:
 
 _PATTERNS = {mark: _pattern(mark) for mark in ".,"}
 _EITHER = re.compile("|".join(_PATTERNS.values()))
+_DIGIT = re.compile(r"\d")
 
 
 def looks_numeric(cell: str) -> bool:
     """A limit such as <0.5 counts."""
     cell = cell.strip()
-    if not _EITHER.match(cell):
+    if _DIGIT.search(cell) and not _EITHER.match(cell):  # tidying is slow, and makes no digits
         cell = re.sub(_LIMIT_MARK, "", cell).translate(str.maketrans(_WIDE, _NARROW))
         for old, new in _TIDYING:
             cell = re.sub(old, new.replace("${", "\\g<").replace("}", ">"), cell)
