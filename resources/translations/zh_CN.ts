@@ -5615,12 +5615,12 @@
    <translation>按“组数”旁边的“查找”。</translation>
   </message>
   <message>
-   <source>BIC chose three round groups of one size, which is how the blobs were made. But BIC counts bells, not groups. These two moons are not bells, so it needs more than four to trace them. Find then joins the bells that have no valley between them, which leaves two groups.</source>
-   <translation>BIC 选出了三个大小相同的圆形组，这些团块正是这样生成的。不过 BIC 数的是钟形，而不是组。这两个月牙不是钟形，要用四个以上的钟形才能描绘。随后“查找”把中间没有低谷的钟形合并起来，剩下两组。</translation>
+   <source>BIC chose three round groups of one size, which is how the blobs were made. It works here because each blob really is a bell. The last lesson shows data where that is not so.</source>
+   <translation>BIC 选出了三个大小相同的圆形组，这正是这些团块的生成方式。它在这里行得通，是因为每个团块确实是一个钟形。最后一课会展示并非如此的数据。</translation>
   </message>
   <message>
-   <source>Press “Find” again for the moons.</source>
-   <translation>再次按“查找”，处理两个月牙。</translation>
+   <source>To check the labels, change the role of “group” to known groups.</source>
+   <translation>要核对标签，请把“group”的角色改为已知分组。</translation>
   </message>
   <message>
    <source>Why the likelihood never falls</source>

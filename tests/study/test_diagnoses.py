@@ -2,7 +2,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from builders import codes, fitted, line_mixture, run_of, some_mixture, study_of
+from builders import codes, fitted, line_mixture, prepared_of, run_of, some_mixture, study_of
 
 from gmm_studio.export.result import result
 from gmm_studio.messages import UserError
@@ -71,9 +71,9 @@ def test_a_stray_that_only_shows_across_columns():
 def test_one_skewed_population(seed):
     rng = np.random.default_rng(seed)
     study = study_of(rng.lognormal(1, 0.5 + seed / 6, 600) if seed < 4 else rng.gamma(2, 3, 600), k=3)
-    assert "skewed" in codes(fitted(study).run)
-    assert "outlier" not in codes(fitted(study).run)
-    assert mended(study, "skewed").prepared.transforms[0].kind is Scale.LOG
+    notices = {notice.code: notice for notice in fitted(study).run.warnings}
+    assert "outlier" not in notices
+    assert prepared_of(study.fixed(notices["skewed"].fixes[-1])).transforms[0].kind is Scale.LOG
 
 
 def test_a_real_minority_in_the_tail_is_not_called_skew():

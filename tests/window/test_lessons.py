@@ -118,7 +118,7 @@ def how_many(user):
     yield
     yield
     run = user.session.shown.finished
-    assert (run.mixture.k > 4, len(run.groups)) == (True, 2)
+    assert accuracy(run, "group", run.labels.winners) > 0.9 and "% right" in user.window.watch.result.scores.text()
 
 
 def insight(user):
