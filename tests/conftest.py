@@ -38,6 +38,17 @@ def collect_between_tests():
 
 
 @pytest.fixture
+def no_diagnoses(monkeypatch):
+    """For tests of many fits that read no notice. Diagnosing refits the table several times."""
+
+    def nothing_found(run):
+        yield
+        return ()
+
+    monkeypatch.setattr("gmm_studio.study.fitting.diagnose", nothing_found)
+
+
+@pytest.fixture
 def cli(capsys):
     """Runs the command line in this process, and returns its JSON or its text."""
     import json

@@ -16,6 +16,7 @@ BEST_KNOWN = [("heights", 2, -2405.255), ("faithful", 3, -1114.44), ("iris", 3, 
 
 @pytest.mark.parametrize("seed", range(4))
 @pytest.mark.parametrize(("sample", "k", "best"), BEST_KNOWN)
+@pytest.mark.usefixtures("no_diagnoses")
 def test_the_default_reaches_the_best_known_fit(sample, k, best, seed):
     run = run_of(sample, k=k, seed=seed)
     assert run.steps.last.log_likelihood == pytest.approx(best, abs=0.01)
@@ -25,6 +26,7 @@ def test_the_default_reaches_the_best_known_fit(sample, k, best, seed):
 
 
 @pytest.mark.parametrize("seed", range(6))
+@pytest.mark.usefixtures("no_diagnoses")
 def test_groups_hidden_behind_a_shared_size_factor_are_found(seed):
     rng = np.random.default_rng(seed)
     size = np.outer(*[rng.uniform(4, 9, 5)] * 2)
@@ -45,6 +47,7 @@ def test_em_follows_the_strips_and_kmeans_cuts_them():
 
 
 @pytest.mark.parametrize("rows", [150, 9_000])
+@pytest.mark.usefixtures("no_diagnoses")
 def test_the_order_of_rows_and_columns_changes_nothing(rows):
     rng = np.random.default_rng(1)
     values = some_mixture(3, 3, rng, 1.0).draw(rows, rng)[0]
@@ -57,6 +60,7 @@ def test_the_order_of_rows_and_columns_changes_nothing(rows):
 
 
 @pytest.mark.parametrize("start", ["best", "kmeans", "kmeans++", "random"])
+@pytest.mark.usefixtures("no_diagnoses")
 def test_the_same_seed_gives_the_same_run(start):
     first, again, other = (run_of("iris", start=start, seed=seed, k=5) for seed in (1, 1, 2))
     assert [step.mixture for step in first.steps] == [step.mixture for step in again.steps]

@@ -3,7 +3,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from builders import fitted, line_mixture, run_of, scipy_shares, scipy_terms, some_mixture, study_of
+from builders import fitted, line_mixture, prepared_of, run_of, scipy_shares, scipy_terms, some_mixture, study_of
 from scipy.spatial import cKDTree
 from scipy.stats import chi2
 
@@ -167,12 +167,17 @@ def test_quantiles_follow_the_line_only_where_the_mixture_fits():
         assert (np.abs(expected - observed).mean() < 0.1) == fits
 
 
-@pytest.mark.parametrize("projection", PROJECTIONS)
-def test_no_layer_of_any_figure_holds_infinity_or_nan(projection):
-    values = run_of("iris").prepared.data.values.copy()
+@pytest.fixture(scope="module")
+def run_with_gaps():
+    values = prepared_of(study_of("iris")).data.values.copy()
     values[np.arange(40) % 4, np.arange(40)] = np.nan
+    return run_of(values, kmeans=True, k=3)
+
+
+@pytest.mark.parametrize("projection", PROJECTIONS)
+def test_no_layer_of_any_figure_holds_infinity_or_nan(run_with_gaps, projection):
     everything = frozenset(layer.key for layer in LAYERS if not layer.default)
-    request = request_of(run_of(values, kmeans=True, k=3), 1.3, projection=projection, overlay=True, toggled=everything)
+    request = request_of(run_with_gaps, 1.3, projection=projection, overlay=True, toggled=everything)
     items = [
         item
         for key in figures_for(request)

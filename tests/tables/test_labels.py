@@ -33,6 +33,7 @@ def labelling_of(source, **choice):
     return Labelling.of(fitted(study.setting(starts=1), kmeans=True).run)
 
 
+@pytest.mark.usefixtures("no_diagnoses")
 @settings(max_examples=60)
 @given(
     st.integers(0, 10**6),
