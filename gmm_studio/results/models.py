@@ -14,6 +14,7 @@ from gmm_studio.study.run import Run
 from gmm_studio.study.wording import family_title
 
 SCORES = "AIC", "BIC", "SABIC", "ICL"
+VISIBLE_GAP = 0.1  # BIC is printed with one decimal
 
 
 def _model_text(model: Model) -> str:
@@ -45,6 +46,12 @@ def _p_cell(test: GroupTest) -> str:
     return f"≤{np.ceil(round(test.p_value * 1000, 6)) / 1000:.3f}" if test.is_bound else f"{test.p_value:.3f}"
 
 
+def _differs_from_chart(run: Run, rows: list[ModelRow]) -> bool:
+    charted = {one.model: one.score() for one in run.sweep.candidates} if run.sweep else {}
+    gaps = [charted[row.model] - row.criteria.bic for row in rows if row.model in charted]
+    return any(abs(gap) > VISIBLE_GAP for gap in gaps)
+
+
 def model_notes(run: Run, rows: list[ModelRow]) -> Iterator[str]:
     d = run.mixture.d
     families = dict.fromkeys(row.model.family for row in rows)
@@ -62,6 +69,8 @@ def model_notes(run: Run, rows: list[ModelRow]) -> Iterator[str]:
     yield tr("Lower criteria are better. Smallest is the least share of rows that a bell wins.")
     if any(row.model.scales for row in rows) or any(run.prepared.transforms):
         yield tr("The scores are of the values as recorded.")
+    if _differs_from_chart(run, rows):
+        yield tr("The chart has the search's rough scores. The table's models were then run further.")
     if any(not row.settled and not row.degenerate for row in rows):
         yield tr("† Not run to convergence, so its scores may be a little too high.")
     if any(row.degenerate for row in rows):

@@ -3523,6 +3523,10 @@
    <translation>各得分均针对原始记录值。</translation>
   </message>
   <message>
+   <source>The chart has the search's rough scores. The table's models were then run further.</source>
+   <translation>图中是搜索时的粗略得分。表中的模型随后又继续运行过。</translation>
+  </message>
+  <message>
    <source>† Not run to convergence, so its scores may be a little too high.</source>
    <translation>† 未运行至收敛，其得分可能略高。</translation>
   </message>
@@ -4255,8 +4259,8 @@
    <translation>这里的钟形是正态且不受固定的，每一行都当作同一表格中的普通数值。</translation>
   </message>
   <message>
-   <source>Iteration {i} of {total}</source>
-   <translation>迭代 {i} / {total}</translation>
+   <source>Run again from the start: its iteration {i} of {total}</source>
+   <translation>从起点重新运行：第 {i} 次迭代，共 {total} 次</translation>
   </message>
   <message>
    <source>E: it touches</source>
@@ -4411,6 +4415,10 @@
    <translation>迭代 {i} / {total}：E 步</translation>
   </message>
   <message>
+   <source>Iteration {i} of {total}</source>
+   <translation>迭代 {i} / {total}</translation>
+  </message>
+  <message>
    <source>That bin width would give over {most:,} bars. Type a larger one.</source>
    <translation>该组距会产生超过 {most:,} 个条形。请输入更大的值。</translation>
   </message>
@@ -4557,6 +4565,14 @@
   <message>
    <source>Rows with {name} are a group of their own, and are not drawn.</source>
    <translation>{name} 的行自成一组，图中未画出。</translation>
+  </message>
+  <message>
+   <source>An empty cell is drawn at its column's centre.</source>
+   <translation>空单元格绘在该列的中心位置。</translation>
+  </message>
+  <message>
+   <source>A row is not drawn where its cell is empty.</source>
+   <translation>某行的单元格为空时，该行在相应的图中不绘出。</translation>
   </message>
   <message>
    <source>Rows with an empty cell here ({count:,}) are not drawn.</source>
@@ -5627,8 +5643,8 @@
    <translation>为什么似然从不下降</translation>
   </message>
   <message>
-   <source>The black curve is the log-likelihood along the way that EM is about to go. It is hard to climb directly. So EM builds a simpler curve, the dashed bound, which is never above it.</source>
-   <translation>黑色曲线是沿 EM 将要走的方向上的对数似然。直接攀爬它很难。于是 EM 构造一条更简单的曲线，即虚线所示的下界，它从不高于对数似然。</translation>
+   <source>The solid curve is the log-likelihood along the way that EM is about to go. It is hard to climb directly. So EM builds a simpler curve, the dashed bound, which is never above it.</source>
+   <translation>实线是沿 EM 将要走的方向上的对数似然。直接攀爬它很难。于是 EM 构造一条更简单的曲线，即虚线所示的下界，它从不高于对数似然。</translation>
   </message>
   <message>
    <source>Press → once, for the E-step.</source>

@@ -234,3 +234,17 @@ def test_a_power_axis_has_ticks_at_its_stretched_end(count):
     scale = Transform(Scale.BOX_COX, 0.37, 12.0)
     axis = Axis("", scale.forward(0.3), scale.forward(230.0), scale)
     assert min(float(text) for _, text in axis.ticks(count)) <= 10
+
+
+@pytest.mark.parametrize("projection", ["principal", "separating", "turned"])
+def test_a_blend_of_columns_says_where_it_draws_empty_cells(run_with_gaps, projection):
+    request = request_of(run_with_gaps, projection=projection)
+    assert "at its column's centre" in scene_of(request).caption
+    assert len(drawn(scene_of(request).named("rows")[0])) == run_with_gaps.prepared.data.rows
+    assert "empty" not in scene_of(request_of(run_of("iris", starts=1), projection=projection)).caption
+
+
+def test_views_of_columns_say_that_rows_with_empty_cells_are_not_drawn(run_with_gaps):
+    assert "empty cell here (20) are not drawn" in scene_of(request_of(run_with_gaps)).caption
+    pairs = make_figure("plot", request_of(run_with_gaps, projection="matrix"), Page(caption=True), SIZE)
+    assert "not drawn where its cell is empty" in pairs.caption

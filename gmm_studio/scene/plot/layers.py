@@ -131,6 +131,16 @@ def _caption(context: PlotContext, on: Container[str]) -> str:
         sentences.append(tr("A value that is an interval is drawn at its limit or its middle."))
     for group in prepared.apart:
         sentences.append(tr("Rows with {name} are a group of their own, and are not drawn.", name=group.name))
-    if projection.undrawn and not context.small:
-        sentences.append(tr("Rows with an empty cell here ({count:,}) are not drawn.", count=projection.undrawn))
+    if not prepared.data.complete:
+        sentences.extend(_about_empty_cells(context))
     return " ".join(sentences)
+
+
+def _about_empty_cells(context: PlotContext) -> Iterator[str]:
+    projection = context.projection
+    if projection.columns is None:
+        yield tr("An empty cell is drawn at its column's centre.")
+    elif context.small:  # one caption serves all the panels, so it gives no panel's count
+        yield tr("A row is not drawn where its cell is empty.")
+    elif projection.undrawn:
+        yield tr("Rows with an empty cell here ({count:,}) are not drawn.", count=projection.undrawn)
