@@ -88,7 +88,8 @@ class Canvas(pg.PlotWidget):
         self.box = self.getPlotItem().getViewBox()
         self.item = SceneItem(self.box)
         self.getPlotItem().hideButtons()
-        self.getPlotItem().layout.setContentsMargins(4, 0, 8, 1)
+        headroom = theme.current().font_pixels / 2  # for the label of a tick at the very top
+        self.getPlotItem().layout.setContentsMargins(4, headroom, 8, 1)
         self.box.disableAutoRange()
         self.box.sigRangeChangedManually.connect(self._zoomed)
 
