@@ -35,6 +35,13 @@ def line_mixture(weights, means, spreads):
     )
 
 
+def skewed_with_high_strays():
+    """Two log-normal groups, and 4% strays that are even as recorded, and so not on the groups' scale."""
+    rng = np.random.default_rng(1)
+    centres = np.where(rng.random(600) < 0.33, 4.6, 3)
+    return np.append(rng.lognormal(centres, 0.38), rng.uniform(0.5, 400, 25))
+
+
 def round_start(source):
     return Mixture(np.full(source.k, 1 / source.k), source.means + 0.4, np.tile(2 * np.eye(source.d), (source.k, 1, 1)))
 

@@ -17,6 +17,7 @@ from gmm_studio.study.sweeps import Sweep
 from gmm_studio.study.wording import family_title, parts_title
 
 MOST_RIVALS = 3
+NOTABLE_BACKGROUND = 0.01
 VISIBLY_HEAVY = 30  # degrees of freedom; a t bell with more looks normal
 NUMBERS = [
     mark("One group"),
@@ -188,6 +189,20 @@ def doubt(run: Run) -> str:
     return _certainty(reading) if reading and reading.hills < reading.count else ""
 
 
+def background_doubt(run: Run) -> str:
+    """Strays under a group cannot be seen. Where they are most of the background, its share is an extrapolation."""
+    if run.mixture.background is None or not run.finished or run.origin.applied:
+        return ""
+    labelled = run.sizes[-1] / run.sizes.sum()
+    if labelled >= run.mixture.background / 2 or run.mixture.background < NOTABLE_BACKGROUND:
+        return ""
+    return tr(
+        "Rows labelled as background are only {share}. The rest of its share assumes that strays lie evenly among "
+        "the groups too, so it may be too high.",
+        share=percent(labelled),
+    )
+
+
 def choice_of_model(run: Run) -> list[str]:
     """How the run came by its number of groups. Where the user overruled a verdict, that is said first."""
     sweep = run.sweep
@@ -202,6 +217,8 @@ def choice_of_model(run: Run) -> list[str]:
         )
     if joined_by_hand(run):
         sentences.insert(0, tr("The bells were grouped by hand, into {count}.", count=count))
+    if caveat := background_doubt(run):
+        sentences.append(caveat)
     return sentences
 
 

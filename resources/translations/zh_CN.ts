@@ -4051,6 +4051,10 @@
    <translation>其他解读：{readings}。</translation>
   </message>
   <message>
+   <source>Rows labelled as background are only {share}. The rest of its share assumes that strays lie evenly among the groups too, so it may be too high.</source>
+   <translation>被标为背景的行只占 {share}。其余比例基于离散点也均匀分布在各组之中的假设，因此可能偏高。</translation>
+  </message>
+  <message>
    <source>The fit shown here, with K = {k}, was picked by hand from a comparison of models.</source>
    <translation>这里显示的拟合（K = {k}）是从模型比较中手动选出的。</translation>
   </message>

@@ -2,13 +2,13 @@
 
 import numpy as np
 import pytest
-from builders import codes, fitted, found, line_mixture, study_of, swept
+from builders import codes, fitted, found, line_mixture, skewed_with_high_strays, study_of, swept
 from sklearn.metrics import adjusted_rand_score
 
 from gmm_studio.mixture.analysis.hills import joining_order, saddles
 from gmm_studio.mixture.observations import observe
 from gmm_studio.mixture.transforms import Scale
-from gmm_studio.results.verdicts import finding, reading_title, verdict
+from gmm_studio.results.verdicts import choice_of_model, finding, reading_title, verdict
 from gmm_studio.study.cells import CellRules
 from gmm_studio.study.fitting import play_candidate
 from gmm_studio.work import finish
@@ -57,6 +57,14 @@ def test_strays_become_a_background_of_the_share_that_it_says():
     assert all(never_falls(finish(play_candidate(run.sweep, one))) for one in run.sweep.candidates[:6])
     assert finding(run) == f"Two groups, and about {run.mixture.background:.0%} background."
     assert adjusted_rand_score(np.repeat([0, 1, 2], [300, 300, 60]), run.labels.winners) > 0.97
+    assert "too high" not in " ".join(choice_of_model(run))
+
+
+def test_a_background_that_lies_mostly_under_the_groups_is_doubted():
+    run = found(skewed_with_high_strays(), highest=4)
+    labelled = (run.labels.winners == 2).mean()
+    assert run.mixture.background > 0.1  # the truth is 0.04
+    assert f"only {labelled:.1%}." in choice_of_model(run)[-1]
 
 
 def test_a_marker_that_goes_below_zero_gets_asinh():

@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from builders import line_mixture
+from builders import line_mixture, skewed_with_high_strays
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QInputDialog
 
@@ -115,3 +115,10 @@ def test_a_limit_can_be_declared(user, monkeypatch):
     run = user.fit()
     assert run.prepared.data.is_interval.sum() == (run.prepared.table.numbers("height") <= 62).sum()
     assert user.plot.shown.named("limit")[1].text.endswith("below 62")
+
+
+def test_a_doubtful_background_is_doubted_beside_the_plot_and_in_the_verdict(user):
+    user.open_values(skewed_with_high_strays())
+    user.find()
+    assert "may be too high" in user.window.watch.result.doubt.text()
+    assert "may be too high" in user.read_card("verdict")

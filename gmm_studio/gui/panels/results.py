@@ -23,7 +23,14 @@ from gmm_studio.results.cells import apart_notes
 from gmm_studio.results.facts import run_title
 from gmm_studio.results.questions import threshold_line
 from gmm_studio.results.tables import agreement_text
-from gmm_studio.results.verdicts import brief_verdict, doubt, finding, joined_by_hand, verdict_sentences
+from gmm_studio.results.verdicts import (
+    background_doubt,
+    brief_verdict,
+    doubt,
+    finding,
+    joined_by_hand,
+    verdict_sentences,
+)
 from gmm_studio.scene.playhead import Snapshot
 from gmm_studio.scene.plot.request import PlotRequest
 from gmm_studio.scene.tally import Tally, tally
@@ -205,7 +212,7 @@ class ResultPanel(QWidget):
         session = self.session
         sweep = session.sweep
         run = None if session.shown.draft else session.shown.run
-        key = sweep, run and (run.origin, run.partition, run.fit.converged)
+        key = sweep, run and (run.origin, run.partition, run.fit.converged, run.finished)
         if key == self._said:
             return
         self._said = key
@@ -217,6 +224,8 @@ class ResultPanel(QWidget):
         elif run:
             sentences = [finding(run), doubt(run)]
         answer, *caveats = [*filter(None, sentences)] or [""]
+        if run and (caveat := background_doubt(run)):
+            caveats.append(caveat)
         show_text(self.finding, answer)
         show_text(self.doubt, " ".join(caveats))
 
