@@ -1,4 +1,5 @@
 import numpy as np
+import pytest
 from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QUrl
 from PySide6.QtGui import QDropEvent
 from PySide6.QtWidgets import QApplication
@@ -114,3 +115,13 @@ def test_columns_of_different_lengths_offer_to_be_stacked(user):
     user.click(user.window.watch.notices.buttons[0])
     user.settle()
     assert (user.session.study.table.data_rows, user.session.study.choice.by) == (42, "sample")
+
+
+@pytest.mark.parametrize(("high", "label"), [(10_001, ""), (10_900, "10000")])
+def test_a_tick_label_is_whole_or_absent_at_the_right_edge(user, high, label):
+    axis = user.plot.across
+    [(_, places)] = axis.tickValues(0, high, 700)
+    assert places[-1] == 10_000
+    *others, last = axis.tickStrings(places, 1, 1)
+    assert all(others)
+    assert last.replace(",", "") == label

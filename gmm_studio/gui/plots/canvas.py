@@ -6,7 +6,7 @@ from typing import Any
 
 import pyqtgraph as pg
 from PySide6.QtCore import QRectF, Signal
-from PySide6.QtGui import QKeyEvent, QPainter
+from PySide6.QtGui import QFontMetricsF, QKeyEvent, QPainter
 
 from gmm_studio.gui import theme
 from gmm_studio.render.painter import Frame, paint_items
@@ -14,6 +14,8 @@ from gmm_studio.render.panels import ticks_along
 from gmm_studio.render.text import font_for
 from gmm_studio.scene.axes import Axis
 from gmm_studio.scene.primitives import Item, Scene
+
+RIGHT_MARGIN = 8
 
 
 class SceneAxis(pg.AxisItem):
@@ -47,7 +49,17 @@ class SceneAxis(pg.AxisItem):
         self._texts = dict(
             ticks_along(replace(self.axis, low=low, high=high), size, theme.current(), self.orientation == "left")
         )
+        if self.orientation == "bottom":
+            self._blank_cut_labels(low, high, size)
         return [(1.0, list(self._texts))]
+
+    def _blank_cut_labels(self, low: float, high: float, size: float) -> None:
+        """A number that the widget's edge cuts short would read as another number."""
+        metrics = QFontMetricsF(self.style["tickFont"])
+        for place, text in self._texts.items():
+            room = size * (high - place) / (high - low) + RIGHT_MARGIN
+            if metrics.horizontalAdvance(text) / 2 > room:
+                self._texts[place] = ""
 
     def tickStrings(self, values: list[float], scale: float, spacing: float) -> list[str]:
         return [self._texts[value] for value in values]
@@ -89,7 +101,7 @@ class Canvas(pg.PlotWidget):
         self.item = SceneItem(self.box)
         self.getPlotItem().hideButtons()
         headroom = theme.current().font_pixels / 2  # for the label of a tick at the very top
-        self.getPlotItem().layout.setContentsMargins(4, headroom, 8, 1)
+        self.getPlotItem().layout.setContentsMargins(4, headroom, RIGHT_MARGIN, 1)
         self.box.disableAutoRange()
         self.box.sigRangeChangedManually.connect(self._zoomed)
 
