@@ -1,6 +1,9 @@
-"""How often Find gets the number of groups right, beside BIC over normal mixtures and scikit-learn's BIC."""
+"""How often Find gets the number of groups right, beside BIC over normal mixtures, scikit-learn and mclust."""
 
+import shutil
+import subprocess
 import warnings
+from collections import Counter
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 
@@ -18,6 +21,15 @@ from gmm_studio.study.settings import Settings, SweepPlan
 from gmm_studio.study.sweeps import sweep_models
 from gmm_studio.work import finish
 
+RSCRIPT = shutil.which("Rscript")
+MCLUST = """
+suppressMessages(library(mclust))
+rows <- as.matrix(read.table(file("stdin")))
+best_count <- function(scores) which.max(apply(scores, 1, max, -Inf, na.rm = TRUE))
+set.seed(0)
+cat(Mclust(rows, verbose = FALSE)$G, best_count(mclustICL(rows, verbose = FALSE)))
+"""
+
 
 def scikit_learn_count(rows):
     kinds = "full", "tied", "diag", "spherical"
@@ -26,9 +38,17 @@ def scikit_learn_count(rows):
         return min(models, key=lambda model: model.fit(rows).bic(rows)).n_components
 
 
+def mclust_counts(rows):
+    """The numbers of groups by mclust's default, which is BIC, and by its ICL, which favours distinct groups."""
+    text = "\n".join(" ".join(map(str, row)) for row in rows.tolist())
+    script = "; ".join(MCLUST.strip().splitlines())
+    said = subprocess.run([RSCRIPT, "-e", script], input=text, stdout=subprocess.PIPE, text=True, check=True)
+    by_bic, by_icl = map(int, said.stdout.split())
+    return {"mclust": by_bic, "mclust's ICL": by_icl}
+
+
 def scored(kind, seed):
-    """Whether Find, any of its readings, normal bells and scikit-learn are right; whether Find is wrong and does
-    not say that it may be; and its ARI."""
+    """Which methods get the number of groups right, and Find's ARI."""
     threadpool_limits(1)
     values, truth, count = table(kind, seed)
     columns = dict(zip("abcde", values))
@@ -36,28 +56,35 @@ def scored(kind, seed):
     sweep = finish(sweep_models(prepared, Settings(), SweepPlan()))
     run = finish(play_candidate(sweep, sweep.candidates[0]))
     normal = next(one for one in sweep.ranked() if not one.model.added_parts)
+    counts = {"Find": len(run.groups), "normal bells": normal.k, "scikit-learn": scikit_learn_count(values.T)}
+    if RSCRIPT:
+        counts |= mclust_counts(values.T)
+
+    marks = {method: int(found == count) for method, found in counts.items()}
     offered = [reading.count for reading in sweep.readings]
-    is_right = len(run.groups) == count
-    return (
-        is_right,
-        count in offered,
-        normal.k == count,
-        scikit_learn_count(values.T) == count,
-        not is_right and len(offered) == 1,
-        adjusted_rand_score(truth, run.labels.winners) if count > 1 else np.nan,
-    )
+    marks["among Find's readings"] = int(count in offered)
+    marks["Find wrong with no other reading"] = int(not marks["Find"] and len(offered) == 1)
+    return marks, adjusted_rand_score(truth, run.labels.winners) if count > 1 else None
+
+
+def listed(tally):
+    return ", ".join(f"{name} {count}" for name, count in tally.items())
 
 
 def main(first="100", tables="12"):
     """Seeds below 100 are for tuning."""
     seeds = range(int(first), int(first) + int(tables))
-    totals = np.zeros(5, int)
-    print("kind: right by Find, among its readings, by normal bells, by scikit-learn; wrong with no other reading")
+    totals = Counter()
+    if not RSCRIPT:
+        print("mclust is left out: it needs Rscript on the path, with mclust installed.")
     with ProcessPoolExecutor() as pool:
         for kind in KINDS:
-            found = np.array(list(pool.map(partial(scored, kind), seeds)))
-            counts = found[:, :5].sum(0).astype(int)
-            totals += counts
-            aris = found[~np.isnan(found[:, 5]), 5]
-            print(f"{kind.__name__}:", *counts, f"ARI {aris.mean():.2f}" if len(aris) else "", flush=True)
-    print(f"of {len(KINDS) * len(seeds)}:", *totals)
+            tally = Counter()
+            aris = []
+            for marks, ari in pool.map(partial(scored, kind), seeds):
+                tally.update(marks)
+                if ari is not None:
+                    aris.append(ari)
+            totals.update(tally)
+            print(f"{kind.__name__}: {listed(tally)}", f"(ARI {np.mean(aris):.2f})" if aris else "", flush=True)
+    print(f"of {len(KINDS) * len(seeds)}: {listed(totals)}")
