@@ -190,15 +190,17 @@ def doubt(run: Run) -> str:
 
 
 def background_doubt(run: Run) -> str:
-    """Strays under a group cannot be seen. Where they are most of the background, its share is an extrapolation."""
-    if run.mixture.background is None or not run.finished or run.origin.applied:
+    """The share rests on the strays being even. That is unlikely on a bent scale, and unseen under a group."""
+    share = run.mixture.background
+    if share is None or share < NOTABLE_BACKGROUND or not run.finished or run.origin.applied:
         return ""
     labelled = run.sizes[-1] / run.sizes.sum()
-    if labelled >= run.mixture.background / 2 or run.mixture.background < NOTABLE_BACKGROUND:
+    is_mostly_unseen = labelled < share / 2
+    if not is_mostly_unseen and not any(run.prepared.transforms):
         return ""
     return tr(
-        "Rows labelled as background are only {share}. The rest of its share assumes that strays lie evenly among "
-        "the groups too, so it may be too high.",
+        "Rows labelled as background are {share}. Its share assumes that strays lie evenly on the fitted scale, "
+        "so it may be too high or too low.",
         share=percent(labelled),
     )
 

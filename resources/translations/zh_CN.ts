@@ -4051,8 +4051,8 @@
    <translation>其他解读：{readings}。</translation>
   </message>
   <message>
-   <source>Rows labelled as background are only {share}. The rest of its share assumes that strays lie evenly among the groups too, so it may be too high.</source>
-   <translation>被标为背景的行只占 {share}。其余比例基于离散点也均匀分布在各组之中的假设，因此可能偏高。</translation>
+   <source>Rows labelled as background are {share}. Its share assumes that strays lie evenly on the fitted scale, so it may be too high or too low.</source>
+   <translation>被标为背景的行占 {share}。背景的比例基于离散点在拟合尺度上均匀分布的假设，因此可能偏高或偏低。</translation>
   </message>
   <message>
    <source>The fit shown here, with K = {k}, was picked by hand from a comparison of models.</source>

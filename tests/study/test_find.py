@@ -64,7 +64,25 @@ def test_a_background_that_lies_mostly_under_the_groups_is_doubted():
     run = found(skewed_with_high_strays(), highest=4)
     labelled = (run.labels.winners == 2).mean()
     assert run.mixture.background > 0.1  # the truth is 0.04
-    assert f"only {labelled:.1%}." in choice_of_model(run)[-1]
+    assert f"background are {labelled:.1%}." in choice_of_model(run)[-1]
+
+
+def test_a_background_on_a_fitted_scale_is_doubted_though_most_of_it_is_seen():
+    rng = np.random.default_rng(0)
+    groups = np.exp(0.4 * two_bells(rng, 6, 2))
+    run = found(np.hstack([groups, rng.uniform(0.1, 1.5 * groups.max(1), (40, 2)).T]), highest=3)
+    assert any(run.prepared.transforms)
+    assert (run.labels.winners == 2).mean() > run.mixture.background / 2
+    assert "too high or too low" in choice_of_model(run)[-1]
+
+
+def test_a_mostly_unseen_background_is_doubted_on_the_recorded_scale():
+    rng = np.random.default_rng(0)
+    values = np.concatenate([rng.normal(0, 1, 1500), rng.normal(6, 1, 1500), rng.uniform(-6, 12, 300)])
+    run = found(values, highest=3)
+    assert not any(run.prepared.transforms)
+    assert (run.labels.winners == 2).mean() < run.mixture.background / 2
+    assert "too high or too low" in choice_of_model(run)[-1]
 
 
 def test_a_marker_that_goes_below_zero_gets_asinh():
