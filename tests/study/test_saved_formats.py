@@ -91,13 +91,17 @@ def test_a_stricter_check_of_columns_would_not_change_an_old_project(monkeypatch
     assert results_of(FOLDER / "limits.gmmstudio") == before
 
 
-@pytest.mark.parametrize("name", ["parts", "cells", "found"])
+@pytest.mark.parametrize(
+    "name", ["parts", "cells", "found", "levels", "series", "tested", "strays", "bent", "apart", "applied"]
+)
 def test_format_2_gives_its_saved_result_and_labels(cli, name, tmp_path):
     stem = FOLDER.with_name("format-2") / name
     labels = tmp_path / "out.csv"
     found = cli("export", f"{stem}.gmmstudio", "--json", "--labels", labels)
     assert_kept(without_corrected(json.loads(Path(f"{stem}.result.json").read_text())), found)
     assert labels.read_bytes() == Path(f"{stem}.labels.csv").read_bytes()
+    if name in ("series", "levels"):  # the one has no single model, and a model does not know the other's controls
+        return
     cli("apply", f"{stem}.model.json", f"{stem}.gmmstudio", "--labels", labels)
     saved = finish(read_table(Path(f"{stem}.labels.csv"))).numbers("p_1")
     was_fitted = ~np.isnan(saved)
