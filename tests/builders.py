@@ -12,7 +12,8 @@ from gmm_studio.data.samples import sample_table
 from gmm_studio.mixture.density import posterior
 from gmm_studio.mixture.em.loop import Stopping, run_em
 from gmm_studio.mixture.families import FAMILIES
-from gmm_studio.mixture.model import Holds, Model
+from gmm_studio.mixture.holds import Holds
+from gmm_studio.mixture.model import Model
 from gmm_studio.mixture.observations import observe
 from gmm_studio.mixture.parameters import Mixture
 from gmm_studio.study.analyses import KMeansStart, group_test_of, intervals_of
@@ -69,7 +70,7 @@ def scipy_terms(mixture, values):
             bell = multivariate_t(mean, matrix, mixture.tails)
         terms.append(np.log(weight) + np.atleast_1d(bell.logpdf(values.T)))
     if mixture.background is not None:
-        volume = np.prod(mixture.box[1] - mixture.box[0])
+        volume = np.prod(mixture.strays.box[1] - mixture.strays.box[0])
         terms.append(np.full(values.shape[1], np.log(mixture.background / volume)))
     return np.array(terms)
 

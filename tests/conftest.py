@@ -25,7 +25,7 @@ def collect_on_the_main_thread(qapp):
 @pytest.fixture(autouse=True)
 def one_blas_thread(request):
     """As every way into the engine has. A test of that itself is marked `host`."""
-    from gmm_studio.mixture.em.blocks import own_threads
+    from gmm_studio.mixture.blocks import own_threads
 
     with nullcontext() if request.node.get_closest_marker("host") else own_threads():
         yield

@@ -15,7 +15,7 @@ from gmm_studio.export.model import MOST_BYTES
 from gmm_studio.messages import UserError
 from gmm_studio.mixture.families import FULL, PROPORTIONAL
 from gmm_studio.mixture.grouped import joined, one_each
-from gmm_studio.mixture.model import Holds
+from gmm_studio.mixture.holds import Holds
 from gmm_studio.mixture.search.parts import Part
 from gmm_studio.mixture.transforms import Scale, Transform
 from gmm_studio.results.command import SEPARATOR_WORDS

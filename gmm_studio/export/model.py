@@ -23,7 +23,7 @@ from gmm_studio.study.run import Run
 from gmm_studio.study.written import TransformRecord, checked_mixture, mixture_as_lists, parsed_json, transforms_as_json
 from gmm_studio.work import Work
 
-FORMAT = 2
+FORMAT = 3  # it has format 2's keys, and may have a background's blend
 MOST_BYTES = 200_000_000
 
 
@@ -50,7 +50,7 @@ def write_document(document: dict[str, Any], path: Path) -> Work[None]:
 
 
 def model_document(run: Run) -> dict[str, Any]:
-    """In format 1 if that can hold it, so that older programs can use it too; they refuse format 2."""
+    """In the oldest format that can hold it, so that older programs can use it too."""
     transforms = run.prepared.transforms
     only_logs = all(transform.kind in (Scale.NONE, Scale.LOG) for transform in transforms)
     rules = run.prepared.choice.rules.for_columns(run.prepared.columns)
@@ -58,8 +58,9 @@ def model_document(run: Run) -> dict[str, Any]:
     levels = run.prepared.conditions.levels
     is_plain = only_logs and run.mixture.is_plain and not run.grouped.has_joins and not rules and not levels
     mixture = run.mixture.bells(run.published_bells)
+    has_blend = mixture.strays and not mixture.strays.is_even
     document = {
-        "format": 1 if is_plain else FORMAT,
+        "format": 1 if is_plain else 3 if has_blend else 2,
         "program": f"GMM Studio {__version__}",
         "columns": run.prepared.columns,
         "transforms": [transform.kind.value for transform in transforms]
@@ -111,7 +112,7 @@ class _ModelV2(Struct):
 
 
 def _as_format_2(document: Any) -> _ModelV2:
-    if document["format"] == FORMAT:
+    if document["format"] in (2, 3):
         return msgspec.convert(document, _ModelV2)
     old = msgspec.convert(document, _ModelV1)
     groups = [_GroupV2(str(name), [place + 1]) for place, name in enumerate(old.names)]
@@ -134,7 +135,7 @@ def model_from(document: Any, file_name: str) -> SavedModel:
         mixture = checked_mixture(document)
         partition = tuple(tuple(number - 1 for number in group.components) for group in saved.groups)
         has_every_bell = sorted(sum(partition, ())) == list(range(mixture.k))
-        has_box = mixture.background is None or mixture.box is not None
+        has_box = mixture.background is None or mixture.strays is not None
         levels = {name: np.array(weights) for name, weights in saved.by.levels.items()} if saved.by else {}
         has_shares = all(
             one.shape == mixture.class_weights.shape and abs(one.sum() - 1) < 0.011 for one in levels.values()

@@ -18,7 +18,7 @@ from gmm_studio.mixture.criteria import criteria
 from gmm_studio.mixture.density import normalised, row_blocks
 from gmm_studio.mixture.em.loop import Stopping
 from gmm_studio.mixture.families import FAMILIES
-from gmm_studio.mixture.model import Model
+from gmm_studio.mixture.model import Model, draw
 from gmm_studio.mixture.transforms import Scale
 from gmm_studio.study.applying import SavedModel
 from gmm_studio.study.choice import Choice
@@ -227,7 +227,7 @@ class GaussianMixture(Estimator):
         saved = self._model()
         mixture = saved.grouped.mixture
         rng = np.random.default_rng(None if self.random_state is None else self._seed())
-        values, bells = mixture.draw(n_samples, rng)
+        values, bells, *_ = draw(mixture, n_samples, rng)
         groups = np.array([*map(saved.grouped.group_of, range(mixture.k)), -1])
         return np.column_stack([one.inverse(column) for one, column in zip(saved.transforms, values)]), groups[bells]
 

@@ -10,7 +10,7 @@ from gmm_studio.data.numbers import LARGEST
 from gmm_studio.data.reading import table_of
 from gmm_studio.data.table import Array, Table
 from gmm_studio.messages import UserError
-from gmm_studio.mixture.em.blocks import own_threads
+from gmm_studio.mixture.blocks import own_threads
 
 
 @contextmanager

@@ -32,3 +32,13 @@ def weighted_quantiles(values: Array, counts: Array, levels: Array | Sequence[fl
     running = np.cumsum(counts[order])
     places = np.searchsorted(running, np.asarray(levels) * running[-1])
     return values[order[np.minimum(places, len(order) - 1)]]
+
+
+def normalise(densities: Array, counts: Array | None) -> Array:
+    """Turns log densities (S, C, B) into counted responsibilities in place, and returns the log-likelihoods (S)."""
+    top = densities.max(1)
+    densities -= top[:, None]
+    totals = np.exp(densities, out=densities).sum(1)
+    of_rows = top + np.log(totals)
+    densities *= np.divide(1.0 if counts is None else counts, totals, out=totals)[:, None]
+    return of_rows.sum(-1) if counts is None else of_rows @ counts

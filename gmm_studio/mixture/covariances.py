@@ -5,9 +5,10 @@ from functools import cache
 
 import numpy as np
 
-from gmm_studio.mixture.arrays import Array, diagonal
+from gmm_studio.mixture.arrays import Array, diagonal, outer
 
 EXACT = 300  # passes allowed to an M-step that has no closed form
+CONDITION = 1e-11  # the least variance in any direction, against the component's own variances
 SETTLED_VOLUMES = 1e-9  # the relative change at which those passes end
 SETTLED_ANGLE = 1e-7
 TINY = 1e-300  # keeps a logarithm or a quotient finite
@@ -128,3 +129,19 @@ def _disjoint_pairs(d: int) -> list[tuple[Array, Array]]:
     p, q = np.triu_indices(d, 1)
     rounds = (p + q) % d
     return [(p[rounds == one], q[rounds == one]) for one in np.unique(rounds)]
+
+
+def floored(covariances: Array, floor: Array) -> tuple[Array, Array]:
+    """Raises any direction in which a covariance (..., D, D) is below the floor (D), and says which (...) needed it."""
+    if len(floor) == 1:
+        return np.maximum(covariances, floor), covariances[..., 0, 0] < floor[0]
+    least = np.maximum(floor, CONDITION * diagonal(covariances))
+    try:
+        np.linalg.cholesky(covariances - least[..., None] * np.eye(len(floor)))
+        return covariances, np.zeros(covariances.shape[:-2], bool)
+    except np.linalg.LinAlgError:
+        square = outer(np.sqrt(least), np.sqrt(least))
+        values, axes = np.linalg.eigh(covariances / square)
+        low = values[..., 0] < 1
+        raised = (axes * np.maximum(values, 1)[..., None, :]) @ axes.mT * square
+        return np.where(low[..., None, None], (raised + raised.mT) / 2, covariances), low

@@ -1,46 +1,49 @@
-"""A mixture evaluated at rows, bell by bell. C counts the bells, and the background after them if there is one."""
+"""A mixture evaluated at rows or at points. C counts the components, and then any background."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
 from gmm_studio.mixture.arrays import Array, whitening
-from gmm_studio.mixture.bell import log_falloff
-from gmm_studio.mixture.em.blocks import block_rows
-from gmm_studio.mixture.em.hidden import HiddenStep, in_scaled_units
-from gmm_studio.mixture.em.kernels import log_peaks
-from gmm_studio.mixture.observations import Observations, by_pattern
-from gmm_studio.mixture.parameters import Mixture
+from gmm_studio.mixture.blocks import BLOCK_VALUES, block_rows
+from gmm_studio.mixture.distribution import log_falloff, log_heights
+from gmm_studio.mixture.model import terms_of
+from gmm_studio.mixture.observations import Block, HiddenRows, Observations, by_pattern
+from gmm_studio.mixture.parameters import Batch, Mixture, Parameters
+from gmm_studio.mixture.terms.term import Scored
 
 
-def squared_distances(mixture: Mixture, points: Array) -> tuple[Array, Array]:
-    """Squared Mahalanobis distances (K, N) and log weighted densities (C, N) of the filled cells of points (D, N)."""
-    k = mixture.k
-    distances = np.empty((k, points.shape[1]))
-    terms = np.empty((k + (mixture.background is not None), points.shape[1]))
-    if np.isnan(points).any():
-        for columns, rows in by_pattern(points):
-            filled = points[np.ix_(columns, rows)]
-            distances[:, rows], terms[:, rows] = squared_distances(mixture.marginal(columns), filled)
-        return distances, terms
-    whiten = whitening(mixture.covariances)
-    for rows_of_block in row_blocks(mixture, points.shape[1]):
-        scaled = whiten @ (points[:, rows_of_block] - mixture.means[..., None])
-        np.einsum("kdb,kdb->kb", scaled, scaled, out=distances[:, rows_of_block])
-    np.add(log_peaks(mixture, whiten)[:, None], log_falloff(distances, mixture.d, mixture.tails), out=terms[:k])
-    if mixture.background is not None:
-        terms[k] = mixture.log_background
-    return distances, terms
+def log_joint(scores: Sequence[Scored], batch: Batch, block: Block) -> Array:
+    """log p(row, k), as (S, C, B): the sum of the terms."""
+    total = np.zeros((batch.size, batch.classes, block.size))
+    for score in scores:
+        total[:, score.classes] += score.log_density
+    return total
 
 
-def row_blocks(mixture: Mixture, rows: int) -> Iterator[slice]:
-    size = block_rows(2 * mixture.means.size)
-    return (slice(start, start + size) for start in range(0, rows, size))
+def rows_at_once(batch: Batch, part: Block) -> int:
+    """As many as keep a block's arrays in the cache."""
+    if isinstance(part, HiddenRows):
+        return max(BLOCK_VALUES // (batch.weights.size * (len(part.columns) ** 2 + batch.d)), 8)
+    return block_rows(batch.weights.size * max(batch.d, 4) + batch.d**2 // 2)
 
 
-def log_terms(mixture: Mixture, points: Array) -> Array:
-    """log πₖ p(x | k) at the points (D, N), as (C, N)."""
-    return squared_distances(mixture, points)[1]
+def row_terms(mixture: Mixture, data: Observations) -> Array:
+    """log p(row, k) of every row, as (C, N)."""
+    batch = mixture.as_batch()
+    found = np.empty((mixture.classes, data.rows))
+    for part in data.parts:
+        scorers = [term.scorer(batch, data, part) for term in terms_of(mixture)]
+        size = rows_at_once(batch, part)
+        for start in range(0, part.size, size):
+            block = part.take(slice(start, start + size))
+            found[:, block.places] = log_joint([score(block) for score in scorers], batch, block)[0]
+    return found
+
+
+def posterior(mixture: Mixture, data: Observations) -> tuple[Array, Array]:
+    """Responsibilities (C, N) and log p(x) (N). Callers pass a block of rows when there are many."""
+    return normalised(row_terms(mixture, data))
 
 
 def normalised(terms: Array) -> tuple[Array, Array]:
@@ -52,26 +55,33 @@ def normalised(terms: Array) -> tuple[Array, Array]:
     return terms, top + np.log(total)
 
 
-def row_terms(mixture: Mixture, data: Observations) -> Array:
-    """log πₖ p(row | k), as (C, N). Unlike `log_terms`, it knows which cells are intervals, and each row's stratum."""
-    if not data.hidden:
-        return with_priors(log_terms(mixture, data.values), mixture, data)
-    terms = np.empty((mixture.k + (mixture.background is not None), data.rows))
-    terms[:, data.other_places] = log_terms(mixture, data.values[:, data.other_places])
-    step = HiddenStep(in_scaled_units(mixture.as_batch(), data.stats), data.stats.spread)
-    for rows in data.hidden:
-        size = step.block_size(rows)
-        for start in range(0, len(rows.places), size):
-            some = rows.take(slice(start, start + size))
-            terms[:, some.places] = step.expected(some).terms[0]
-    return with_priors(terms, mixture, data)
+def row_blocks(mixture: Mixture, rows: int) -> Iterator[slice]:
+    size = block_rows(2 * mixture.means.size)
+    return (slice(start, start + size) for start in range(0, rows, size))
 
 
-def with_priors(terms: Array, mixture: Mixture, data: Observations) -> Array:
-    """Log terms (C, N) with each row's own weights in place of the overall ones."""
-    return terms + mixture.prior_offsets(data.strata.codes) if data.strata and mixture.priors is not None else terms
+def squared_distances(mixture: Mixture, points: Array) -> Array:
+    """Squared Mahalanobis distances (K, N), over the filled cells of the points (D, N)."""
+    distances = np.empty((mixture.k, points.shape[1]))
+    if np.isnan(points).any():
+        for columns, rows in by_pattern(points):
+            distances[:, rows] = squared_distances(mixture.marginal(columns), points[np.ix_(columns, rows)])
+        return distances
+    whiten = whitening(mixture.covariances)
+    for some in row_blocks(mixture, points.shape[1]):
+        scaled = whiten @ (points[:, some] - mixture.means[..., None])
+        np.einsum("kdb,kdb->kb", scaled, scaled, out=distances[:, some])
+    return distances
 
 
-def posterior(mixture: Mixture, data: Observations) -> tuple[Array, Array]:
-    """Responsibilities (C, N) and log p(x) (N). Callers pass a block of rows when there are many."""
-    return normalised(row_terms(mixture, data))
+def log_peaks(components: Parameters) -> Array:
+    """Each component's log weighted density at its centre, shaped like the weights."""
+    return np.log(components.weights) + log_heights(whitening(components.covariances), components.tails)
+
+
+def log_terms(mixture: Mixture, points: Array) -> Array:
+    """log πₖ p(x | k), as (C, N), at points (D, N) that are not rows of a table, such as those of a grid."""
+    terms = log_peaks(mixture)[:, None] + log_falloff(squared_distances(mixture, points), mixture.d, mixture.tails)
+    if not mixture.strays:
+        return terms
+    return np.vstack([terms, np.log(mixture.background) + mixture.strays.log_density(points)])

@@ -24,7 +24,7 @@ from gmm_studio.mixture.parameters import Parameters
 UPRIGHT_ROWS = 4  # each variance is of one column, so they need no more rows in many columns than in three
 
 
-class Terms(Enum):
+class Products(Enum):
     """The second moments that an M-step needs."""
 
     ALL = "each bell's whole scatter"
@@ -83,10 +83,10 @@ class Family:
         return self.volume is not self.shape or self.needs_axes
 
     @property
-    def terms(self) -> Terms:
+    def products(self) -> Products:
         if self.is_upright:
-            return Terms.DIAGONAL
-        return Terms.POOLED if self.is_shared else Terms.ALL
+            return Products.DIAGONAL
+        return Products.POOLED if self.is_shared else Products.ALL
 
     @property
     def one_column(self) -> "Family":

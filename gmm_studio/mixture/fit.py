@@ -6,13 +6,12 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from gmm_studio.mixture.em.collapse import is_degenerate
-from gmm_studio.mixture.em.expectation import score_of
 from gmm_studio.mixture.em.loop import Ending, Step, Stopping, run_em
-from gmm_studio.mixture.em.maximisation import conformed
 from gmm_studio.mixture.em.moving_scales import can_move, with_moving_scales
-from gmm_studio.mixture.em.scales import Scaled, carried, fit_scales
+from gmm_studio.mixture.em.scales import Scaled, fit_scales
+from gmm_studio.mixture.em.steps import score_of
 from gmm_studio.mixture.history import History
-from gmm_studio.mixture.model import Model
+from gmm_studio.mixture.model import Model, over_rows
 from gmm_studio.mixture.observations import Observations
 from gmm_studio.mixture.parameters import Mixture
 from gmm_studio.mixture.search.optima import (
@@ -28,6 +27,7 @@ from gmm_studio.mixture.search.optima import (
 from gmm_studio.mixture.search.sampling import SAMPLE_ROWS, distinct
 from gmm_studio.mixture.search.starts import Cloud, varied
 from gmm_studio.mixture.status import Status, Task
+from gmm_studio.mixture.terms.measurements import constrained
 from gmm_studio.mixture.transforms import Transform
 from gmm_studio.work import Work, reported
 
@@ -95,7 +95,7 @@ class Fit:
         """A kept step, with its bells carried to these scales. That is exact only on its own."""
         step = self.steps[place]
         own = self.scales_at(place)
-        return step if own == transforms else replace(step, mixture=carried(step.mixture, own, transforms))
+        return step if own == transforms else replace(step, mixture=step.mixture.on_scales(own, transforms))
 
     def stopped(self) -> "Fit":
         """Ended where it is now, unless it has ended already."""
@@ -106,12 +106,14 @@ def fit(data: Observations, model: Model, strategy: Strategy) -> Work[Fit]:
     """Yields a Status while it searches, then the Fit so far at every iteration."""
     if strategy.given:
         start = model.completed(strategy.given, data)
+        if start.strays and strategy.stopping.cap:
+            start = replace(start, strays=start.strays.able_to_fit(data))
         if moved := (yield from _moving(data, model, strategy.stopping, start, None)):
             yield moved
             return moved
         if model.scales and strategy.stopping.cap:
             scaled = yield from _with_scales(data, start, model)
-            start = carried(start, data.transforms, scaled.data.transforms)
+            start = start.on_scales(data.transforms, scaled.data.transforms)
             data = scaled.data
         return (yield from _climb(data, model, strategy.stopping, start, start, None))
     if model.scales:
@@ -139,7 +141,7 @@ def replay(
         attempts = [(one, start) for one in usable for start in (one.start, one.final)]
     for optimum, start in [*attempts, (optima[0], optima[0].start)]:
         if model.added_parts:  # the start may be from another family or scale, and the first step would then fall
-            start = conformed(start.as_batch(), model.family, data.stats).member(0)
+            start = constrained(start.as_batch(), model.family, data.stats).member(0)
         stopping = strategy.stopping
         if optimum.iterations_left and stopping == Stopping():
             stopping = replace(stopping, cap=optimum.iterations_left)
@@ -170,10 +172,10 @@ def _from_first_guesses(
         return None
     guesses = tuple(one.first_guess if column in model.scales else one for column, one in enumerate(data.transforms))
     first = data.rescaled(guesses)
-    start = carried(optimum.start, data.transforms, guesses)
+    start = optimum.start.on_scales(data.transforms, guesses)
     if first.stats.ratio > model.family.widest_ratio or not np.abs(start.means).max() < 1e100:
         return None
-    start = conformed(start.as_batch(), model.family, first.stats).member(0)
+    start = constrained(start.as_batch(), model.family, first.stats).member(0)
     moved = yield from _moving(first, model, stopping, start, found)
     if not moved or is_degenerate(moved.mixture, model.family, moved.data):
         return None
@@ -235,7 +237,7 @@ def with_exact_scales(data: Observations, model: Model, optimum: Optimum) -> Wor
     scaled = yield from _with_scales(data, optimum.final, model)
     if is_degenerate(scaled.mixture, model.family, scaled.data):
         return data, optimum
-    start = carried(optimum.start, data.transforms, scaled.data.transforms)
+    start = optimum.start.on_scales(data.transforms, scaled.data.transforms)
     return scaled.data, replace(optimum, start=start, final=scaled.mixture, log_likelihood=scaled.log_likelihood)
 
 
@@ -259,7 +261,7 @@ def _search_with_scales(data: Observations, model: Model, strategy: Strategy) ->
             ends.append((yield from reported(fit_scales(rows, optimum.final, model, 0.01, 20), Status(Task.SCALES))))
     best = max(ends, key=lambda end: (not is_degenerate(end.mixture, model.family, end.data), end.original))
     data = data.rescaled(best.data.transforms)
-    mixture = replace(best.mixture, box=data.limits) if model.background else best.mixture
+    mixture = over_rows(best.mixture, data)
     data, own = yield from with_exact_scales(data, model, Optimum(mixture, mixture, score_of(data, mixture), 1, False))
     found = yield from searched(data)
     if found.optima[0].degenerate or found.optima[0].log_likelihood < own.log_likelihood - ARRIVED:

@@ -12,9 +12,9 @@ import contourpy
 import numpy as np
 
 from gmm_studio.mixture.arrays import Array, weighted_quantiles
-from gmm_studio.mixture.bell import radius, standard_cdf, standard_quantiles
 from gmm_studio.mixture.classification import Classification
 from gmm_studio.mixture.density import log_terms, normalised, row_blocks, row_terms
+from gmm_studio.mixture.distribution import radius, standard_cdf, standard_quantiles
 from gmm_studio.mixture.observations import Observations
 from gmm_studio.mixture.parameters import Mixture
 from gmm_studio.work import Work
@@ -155,8 +155,8 @@ class GroupedMixture:
         z = (values - mixture.means[:, [column]]) / mixture.spreads[:, [column]]
         below = mixture.weights[:, None] * standard_cdf(z, mixture.tails)
         parts = [below[list(bells)].sum(0) / share for bells, share in zip(self.partition, self.shares)]
-        if mixture.box is not None:
-            parts.append(np.interp(values, mixture.box[:, column], [0, 1]))
+        if mixture.strays:
+            parts.append(mixture.strays.cdf(column, values))
         return np.stack(parts)
 
     def quantiles(self, column: int, levels: Array) -> Array:
@@ -182,7 +182,7 @@ class GroupedMixture:
         reach = 2.7 if mixture.tails is None else 2.7 + 12 / mixture.tails  # sinh of it is the last z
         z = np.sinh(np.linspace(-reach, reach, per_bell))
         places = (mixture.means[:, [column]] + mixture.spreads[:, [column]] * z).ravel()
-        return np.unique(places if mixture.box is None else np.append(places, mixture.box[:, column]))
+        return np.unique(np.append(places, mixture.strays.box[:, column]) if mixture.strays else places)
 
     def outline(self, group: int, share: float) -> list[Array]:
         """Closed lines (P, 2) round the densest places that hold this share of a group, for a mixture on a plane."""

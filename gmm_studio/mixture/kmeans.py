@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from gmm_studio.mixture.arrays import Array
+from gmm_studio.mixture.blocks import block_rows, row_products, sum_blocks
 from gmm_studio.mixture.density import squared_distances
-from gmm_studio.mixture.em.blocks import block_rows, row_products, sum_blocks
 from gmm_studio.mixture.observations import Observations, Pattern
 from gmm_studio.mixture.parameters import Mixture
 from gmm_studio.mixture.search.sampling import SearchSample
@@ -54,7 +54,7 @@ def as_mixture(centres: Array, inertia: float, data: Observations) -> Mixture:
 
 def hardened(mixture: Mixture, distance: float) -> Mixture:
     """Equal bells narrowed alike until the farthest are this squared distance apart. That moves no border."""
-    apart = squared_distances(mixture, mixture.means.T)[0].max()
+    apart = squared_distances(mixture, mixture.means.T).max()
     return replace(mixture, covariances=mixture.covariances * np.clip(apart / distance, 1e-12, 1))
 
 
@@ -98,7 +98,7 @@ def _assign(pattern: Pattern, centres: Array, stretch: Array) -> tuple[Array, Ar
     pull = centres * stretch
     coefficients = np.column_stack([-(pull * centres).sum(1) / 2, pull])
 
-    def block(rows: slice) -> tuple[Array, ...]:
+    def block(rows: slice) -> dict[str, Array]:
         values = pattern.with_ones[:, rows]
         nearness = coefficients @ values
         members = nearness == nearness.max(0)
@@ -107,7 +107,7 @@ def _assign(pattern: Pattern, centres: Array, stretch: Array) -> tuple[Array, Ar
         np.copyto(nearness, members)
         if pattern.counts is not None:
             nearness *= pattern.counts[rows]
-        return (row_products(nearness, values),)
+        return {"sums": row_products(nearness, values)}
 
-    (sums,) = sum_blocks(block, pattern.values.shape[1], block_rows(sum(centres.shape)))
+    sums = sum_blocks(block, pattern.size, block_rows(sum(centres.shape)))["sums"]
     return sums[:, 0], sums[:, 1:]

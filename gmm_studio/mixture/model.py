@@ -1,48 +1,31 @@
 """What is fitted."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
+from numpy.random import Generator
 
 from gmm_studio.mixture.arrays import Array
-from gmm_studio.mixture.families import Family
+from gmm_studio.mixture.covariances import EXACT
+from gmm_studio.mixture.families import Family, Products
+from gmm_studio.mixture.holds import Holds
 from gmm_studio.mixture.observations import Observations
-from gmm_studio.mixture.parameters import Batch, Parameters
-from gmm_studio.mixture.strata import Strata
+from gmm_studio.mixture.parameters import Mixture, P, Parameters
+from gmm_studio.mixture.strays import Strays
+from gmm_studio.mixture.terms.added import AddedTerm
+from gmm_studio.mixture.terms.background import Background
+from gmm_studio.mixture.terms.measurements import Measurements
+from gmm_studio.mixture.terms.shares import Shares, first_priors
+from gmm_studio.mixture.terms.term import Rows, Term
 
-P = TypeVar("P", bound=Parameters)
 FIRST_TAILS = 8.0  # heavy enough to discount strays at once, and near enough to normal to keep a normal fit's grouping
 FIRST_BACKGROUND = 0.05
 
 
 @dataclass(frozen=True)
-class Holds:
-    """What stays as it starts: by bell for the first three. A held spread is outside the family's rule."""
-
-    weights: frozenset[int] = frozenset()
-    means: frozenset[int] = frozenset()
-    spreads: frozenset[int] = frozenset()
-    tails: bool = False
-    background: bool = False
-    scales: bool = False
-
-    def __bool__(self) -> bool:
-        return any(vars(self).values())
-
-    def renumbered(self, places: Mapping[int, int]) -> "Holds":
-        """With each bell at its new place. A bell that has none is gone."""
-
-        def moved(bells: frozenset[int]) -> frozenset[int]:
-            return frozenset(places[k] for k in bells if k in places)
-
-        return replace(self, weights=moved(self.weights), means=moved(self.means), spreads=moved(self.spreads))
-
-
-@dataclass(frozen=True)
 class Model:
-    """K bells of one covariance family, and the parts that may be added to them."""
+    """K components of one covariance family, and the parts that may be added to them."""
 
     k: int
     family: Family
@@ -51,6 +34,13 @@ class Model:
     scales: tuple[int, ...] = ()  # the columns whose transform has its parameter fitted
     holds: Holds = Holds()
     levels: int = 1  # each has weights of its own
+    added: tuple[AddedTerm, ...] = ()
+
+    def terms(self, passes: int = EXACT) -> list[Term]:
+        """As the M-step needs them."""
+        shares = Shares(self.levels, self.holds)
+        measurements = Measurements(self.family, self.holds, self.heavy_tails, passes)
+        return [shares, measurements, *[Background()] * self.background, *self.added]
 
     @property
     def added_parts(self) -> int:
@@ -58,53 +48,63 @@ class Model:
 
     @property
     def free_weights(self) -> int:
-        unheld = self.k - len(self.holds.weights) + (self.background and not self.holds.background)
-        return max(unheld - 1, 0) * self.levels
+        return Shares(self.levels, self.holds).free_parameters(self.k, self.k + self.background, 0)
 
     def free_parameters(self, d: int) -> int:
-        holds = self.holds
-        means = (self.k - len(holds.means)) * d
-        covariances = self.family.parameters(self.k - len(holds.spreads), d)
-        tails = self.heavy_tails and not holds.tails
-        return self.free_weights + means + covariances + tails + len(self.scales)
+        of_terms = (term.free_parameters(self.k, self.k + self.background, d) for term in self.terms())
+        return sum(of_terms) + len(self.scales)
 
     def completed(self, start: P, data: Observations) -> P:
         """The start with just this model's parts. One that it lacks gets its usual first value."""
         start = self._with_parts(start, data)
         if not data.strata:
             return start if start.priors is None else replace(start, priors=None)
-        if start.priors is not None and start.priors.shape[-2:] == (data.strata.count, start.class_weights.shape[-1]):
+        if start.priors is not None and start.priors.shape[-2:] == (data.strata.count, start.classes):
             return start
-        return replace(start, priors=_first_priors(start, data, data.strata))
+        return replace(start, priors=first_priors(start, data, data.strata))
 
     def _with_parts(self, start: P, data: Observations) -> P:
         if start.is_plain and not (self.heavy_tails or self.background):
             return start
+        leading = start.weights.shape[:-1]
 
         def first(own: Any, usual: float) -> Any:
             if own is not None:
                 return own
-            return np.full(start.size, usual) if isinstance(start, Batch) else usual
+            return np.full(leading, usual) if leading else usual
 
         tails = first(start.tails, FIRST_TAILS) if self.heavy_tails else None
         if not self.background:
             return replace(start if start.background is None else start.plain, tails=tails)
+        strays = start.strays or Strays.first(data, leading)
         if start.background is not None:
-            return replace(start, tails=tails, box=data.limits if start.box is None else start.box)
+            return replace(start, tails=tails, strays=strays)
         weights = start.weights * (1 - FIRST_BACKGROUND)
-        return replace(start, weights=weights, tails=tails, background=first(None, FIRST_BACKGROUND), box=data.limits)
+        background = first(None, FIRST_BACKGROUND)
+        return replace(start, weights=weights, tails=tails, background=background, strays=strays, added={})
 
 
-def _first_priors(start: Parameters, data: Observations, strata: Strata) -> Array:
-    """Every level has the overall weights. Each anchor in turn takes the nearest bell that is still free."""
-    overall = start.class_weights
-    priors = np.repeat(overall[..., None, :], strata.count, -2)
-    taken = np.zeros(start.weights.shape)
-    for anchor in range(strata.levels, strata.count):
-        own = np.nan_to_num(data.take(np.flatnonzero(strata.codes == anchor)).scaled())
-        centre = own.sum(1) / max(own.shape[1], 1)
-        distances = np.square((start.means - data.stats.centre) / data.stats.spread - centre).sum(-1)
-        nearest = np.lexsort((distances, taken), axis=-1)[..., :1]
-        priors[..., anchor, :] = np.arange(overall.shape[-1]) == nearest
-        taken += priors[..., anchor, : start.k]
-    return priors
+def terms_of(mixture: Parameters, products: Products | None = None) -> list[Term]:
+    """As scoring, drawing and describing need them, which is without the rules of a model."""
+    background = [] if mixture.background is None else [Background()]
+    return [Shares(), Measurements(products=products), *background, *mixture.added]
+
+
+def over_rows(mixture: P, data: Observations) -> P:
+    """For going on with other rows, such as the whole after a sample: its background then covers those."""
+    if not mixture.strays:
+        return mixture
+    return replace(mixture, strays=replace(mixture.strays.able_to_fit(data), box=data.limits))
+
+
+def draw(mixture: Mixture, count: int, rng: Generator, strata: Array | None = None) -> Rows:
+    """Random rows, in these strata (count) if the mixture has any."""
+    rows = Rows(np.zeros((mixture.d, count)), np.zeros(count, int), strata, {})
+    for term in terms_of(mixture):
+        rows = term.draw(mixture, rows, rng)
+    return rows
+
+
+def describe(mixture: Mixture) -> dict[str, Any]:
+    """Every term's parameters, as plain numbers and lists."""
+    return {name: value for term in terms_of(mixture) for name, value in term.describe(mixture).items()}

@@ -1,6 +1,7 @@
 """The numbers that are fitted, with their counts, their gaps, their rounding and their scales."""
 
-from dataclasses import dataclass, replace
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
@@ -28,7 +29,10 @@ class HiddenRows:
     columns: Array  # (M, B): where they are
     bounds: Array  # (2, intervals, B)
     counts: Array  # (B)
-    strata: Array  # (B); all 0 if the data have none
+
+    @property
+    def size(self) -> int:
+        return len(self.places)
 
     def take(self, rows: slice) -> "HiddenRows":
         return HiddenRows(*(array[..., rows] for array in vars(self).values()))
@@ -38,14 +42,25 @@ class HiddenRows:
 class Pattern:
     """The rows that have the same cells filled: those columns, and their values centred and scaled."""
 
+    places: Array | slice  # among all the rows
     columns: Array
     with_ones: Array  # a row of ones above the values, so that one matrix product also adds a constant, or counts
     counts: Array | None
-    strata: Array | None = None
 
     @property
     def values(self) -> Array:
         return self.with_ones[1:]
+
+    @property
+    def size(self) -> int:
+        return self.with_ones.shape[1]
+
+    def take(self, rows: slice) -> "Pattern":
+        if not rows.start and rows.stop >= self.size:
+            return self
+        places = rows if isinstance(self.places, slice) else self.places[rows]
+        counts = None if self.counts is None else self.counts[rows]
+        return Pattern(places, self.columns, self.with_ones[:, rows], counts)
 
     @cached_property
     def second_moment(self) -> Array:
@@ -55,6 +70,9 @@ class Pattern:
     def expansions(self) -> dict[object, Array]:
         """Quadratic features, kept for data that fit in one block."""
         return {}
+
+
+Block = Pattern | HiddenRows
 
 
 @dataclass(frozen=True, eq=False)
@@ -71,6 +89,7 @@ class Observations:
     recorded: Array  # (D, N), before the transforms; the same array as `values` if there are none
     bounds: Array | None = None  # (2, D, N), as recorded: the low and high ends, or NaN; None if no cell has any
     strata: Strata | None = None
+    extras: Mapping[str, Array] = field(default_factory=dict)  # the cells (..., N) of each added term, by its name
 
     @property
     def d(self) -> int:
@@ -107,10 +126,15 @@ class Observations:
         ends = self.fitted_bounds
         finite = np.where(np.isfinite(ends), ends, self.values)
         limits = np.stack([np.nanmin(finite[0], 1), np.nanmax(finite[1], 1)])
-        room = PAST_A_LIMIT * np.ptp(limits, axis=0) * np.isinf(ends).any(-1)
+        room = PAST_A_LIMIT * np.ptp(limits, axis=0) * self.has_open_ends
         widened = limits + room * [[-1], [1]]
         reached = np.array([one.reaches(pair) for one, pair in zip(self.transforms, widened.T)]).T
         return np.where(reached, widened, limits)
+
+    @cached_property
+    def has_open_ends(self) -> Array:
+        """(2, D): whether some cell lies past a lower limit, and past an upper one."""
+        return np.zeros((2, self.d), bool) if self.bounds is None else np.isinf(self.fitted_bounds).sum(-1) > 0
 
     @cached_property
     def is_interval(self) -> Array:
@@ -178,14 +202,13 @@ class Observations:
         scaled = np.ones((self.d + 1, self.rows))
         np.subtract(self.values, self.stats.centre[:, None], out=scaled[1:])
         scaled[1:] /= self.stats.spread[:, None]
-        codes = self.strata.codes if self.strata else None
         if self.complete:
-            return (Pattern(np.arange(self.d), scaled, self.counts, codes),)
+            return (Pattern(slice(None), np.arange(self.d), scaled, self.counts),)
         found = []
         for columns, rows in by_pattern(self.values):
             with_ones = scaled[np.ix_(np.append(0, columns + 1), rows)]
             counts = None if self.counts is None else self.counts[rows]
-            found.append(Pattern(columns, with_ones, counts, None if codes is None else codes[rows]))
+            found.append(Pattern(rows, columns, with_ones, counts))
         return tuple(found)
 
     @cached_property
@@ -209,15 +232,13 @@ class Observations:
         return tuple(_hidden_rows(self, np.flatnonzero(kinds == kind)) for kind in np.unique(kinds) if kind)
 
     @cached_property
-    def other_places(self) -> Array:
-        """Of the rows that are not among `hidden`."""
-        return np.delete(np.arange(self.rows), np.concatenate([rows.places for rows in self.hidden]))
-
-    @cached_property
-    def other_patterns(self) -> tuple[Pattern, ...]:
+    def parts(self) -> tuple[Block, ...]:
+        """Every row once, in sets that are worked out alike."""
         if not self.hidden:
             return self.patterns
-        return self.take(self.other_places).patterns if len(self.other_places) else ()
+        others = np.delete(np.arange(self.rows), np.concatenate([rows.places for rows in self.hidden]))
+        patterns = self.take(others).patterns if len(others) else ()
+        return (*(replace(pattern, places=others[pattern.places]) for pattern in patterns), *self.hidden)
 
     def take(self, rows: Array | slice | list[int], counts: Array | None = None) -> "Observations":
         """These rows, with their own counts or the ones given."""
@@ -231,7 +252,8 @@ class Observations:
         recorded = values if self.recorded is self.values else taken(self.recorded)
         bounds = None if self.bounds is None else taken(self.bounds)
         strata = self.strata and self.strata.take(rows)
-        return Observations(values, counts, self.stats, self.transforms, recorded, bounds, strata)
+        extras = {name: taken(cells) for name, cells in self.extras.items()}
+        return Observations(values, counts, self.stats, self.transforms, recorded, bounds, strata, extras)
 
     def thinned(self, most: int) -> "Observations":
         """Rows at even steps: from `most` to twice as many, or all if there are no more."""
@@ -243,16 +265,15 @@ class Observations:
         recorded = values if self.recorded is self.values else self.recorded[columns]
         transforms = tuple(self.transforms[i] for i in columns)
         bounds = None if self.bounds is None else self.bounds[:, columns]
-        return Observations(
-            values, self.counts, self.stats.in_order(columns), transforms, recorded, bounds, self.strata
-        )
+        stats = self.stats.in_order(columns)
+        return replace(self, values=values, stats=stats, transforms=transforms, recorded=recorded, bounds=bounds)
 
     def rescaled(self, transforms: tuple[Transform, ...]) -> "Observations":
         """The same rows on other scales."""
         if transforms == self.transforms:
             return self
         rescaled = observe(self.recorded, self.counts, self.stats.standardized, transforms, self.bounds, self.stats)
-        return replace(rescaled, strata=self.strata)
+        return replace(rescaled, strata=self.strata, extras=self.extras)
 
 
 def _hidden_rows(data: Observations, places: Array) -> HiddenRows:
@@ -265,8 +286,7 @@ def _hidden_rows(data: Observations, places: Array) -> HiddenRows:
     if intervals:
         own = columns[:intervals]
         bounds = (rows.fitted_bounds[:, own, np.arange(len(places))] - data.stats.centre[own]) / data.stats.spread[own]
-    strata = rows.strata.codes if rows.strata else np.zeros(len(places), int)
-    return HiddenRows(places, np.where(known, rows.scaled(), 0), known, columns, bounds, rows.row_counts, strata)
+    return HiddenRows(places, np.where(known, rows.scaled(), 0), known, columns, bounds, rows.row_counts)
 
 
 def by_pattern(values: Array) -> list[tuple[Array, Array]]:

@@ -12,7 +12,8 @@ from gmm_studio.mixture.density import posterior, row_terms
 from gmm_studio.mixture.em.loop import Ending, Step
 from gmm_studio.mixture.grouped import GroupedMixture
 from gmm_studio.mixture.kmeans import centre_distances
-from gmm_studio.mixture.parameters import NEVER, Mixture
+from gmm_studio.mixture.parameters import Mixture
+from gmm_studio.mixture.terms.shares import NEVER
 from gmm_studio.scene.playhead import Phase
 from gmm_studio.scene.plot.request import PlotRequest
 from gmm_studio.study.groups import bell_names, partition_of

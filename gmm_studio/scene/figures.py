@@ -5,7 +5,6 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from gmm_studio.messages import mark
-from gmm_studio.mixture.em.scales import carried
 from gmm_studio.scene.charts.levels import level_means, level_shares
 from gmm_studio.scene.charts.model_choice import model_choice
 from gmm_studio.scene.charts.profile import profile
@@ -52,7 +51,7 @@ def _profile(request: PlotRequest, run: Run, size: Size) -> Figure:
         run,
         request.palette,
         page=request.style,
-        now=carried(request.snapshot.curves, request.projections.prepared.transforms, run.prepared.transforms),
+        now=request.snapshot.curves.on_scales(request.projections.prepared.transforms, run.prepared.transforms),
     )
 
 

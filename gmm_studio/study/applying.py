@@ -7,8 +7,8 @@ import numpy as np
 from gmm_studio.data.table import Table
 from gmm_studio.messages import Message, Progress, UserError
 from gmm_studio.mixture.arrays import Array
-from gmm_studio.mixture.em.expectation import score_of
 from gmm_studio.mixture.em.loop import Ending, Step
+from gmm_studio.mixture.em.steps import score_of
 from gmm_studio.mixture.families import FULL, Family
 from gmm_studio.mixture.fit import Fit
 from gmm_studio.mixture.grouped import GroupedMixture

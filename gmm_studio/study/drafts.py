@@ -2,8 +2,8 @@
 
 from functools import lru_cache
 
-from gmm_studio.mixture.em.expectation import score_of
 from gmm_studio.mixture.em.loop import Step
+from gmm_studio.mixture.em.steps import score_of
 from gmm_studio.mixture.observations import Observations
 from gmm_studio.study.preparation import Prepared
 from gmm_studio.study.settings import Settings

@@ -6,8 +6,8 @@ import numpy as np
 
 from gmm_studio.messages import UserError
 from gmm_studio.mixture.arrays import Array, whitening
-from gmm_studio.mixture.bell import LEAST_TAILS, MOST_TAILS
-from gmm_studio.mixture.model import Holds
+from gmm_studio.mixture.distribution import LEAST_TAILS, MOST_TAILS
+from gmm_studio.mixture.holds import Holds
 from gmm_studio.mixture.observations import Observations
 from gmm_studio.mixture.parameters import Mixture
 from gmm_studio.study.settings import MOST_COMPONENTS

@@ -11,7 +11,6 @@ from gmm_studio.mixture.analysis.agreement import best_matching
 from gmm_studio.mixture.analysis.hills import joining_order, saddles
 from gmm_studio.mixture.analysis.shares import equal_shares
 from gmm_studio.mixture.density import squared_distances
-from gmm_studio.mixture.em.scales import carried
 from gmm_studio.mixture.families import PROPORTIONAL
 from gmm_studio.mixture.fit import Fit
 from gmm_studio.mixture.grouped import GroupedMixture, Partition, in_bell_order, one_each
@@ -173,8 +172,8 @@ def _recorded(work: Work[Fit], prepared: Prepared, origin: Origin, joins: Joins 
 def matched_partition(joins: Joins, prepared: Prepared, mixture: Mixture) -> Partition:
     """The same joins for this mixture, whose last iterations may have changed the bells' order."""
     grouped, transforms = joins
-    near = carried(grouped.mixture, transforms, prepared.transforms)
-    places = best_matching(-np.log1p(squared_distances(near, mixture.means.T)[0])).tolist()
+    near = grouped.mixture.on_scales(transforms, prepared.transforms)
+    places = best_matching(-np.log1p(squared_distances(near, mixture.means.T))).tolist()
     return in_bell_order([places[bell] for bell in bells] for bells in grouped.partition)
 
 

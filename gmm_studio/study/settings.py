@@ -5,7 +5,8 @@ from dataclasses import dataclass, replace
 from gmm_studio.mixture.em.loop import Stopping
 from gmm_studio.mixture.families import FULL, PROPORTIONAL, Family, family_of
 from gmm_studio.mixture.fit import Strategy
-from gmm_studio.mixture.model import Holds, Model
+from gmm_studio.mixture.holds import Holds
+from gmm_studio.mixture.model import Model
 from gmm_studio.mixture.parameters import Mixture
 from gmm_studio.mixture.search.optima import BEST_OF_MANY
 from gmm_studio.mixture.search.parts import Part

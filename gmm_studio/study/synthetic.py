@@ -7,6 +7,7 @@ import numpy as np
 from gmm_studio.data.reading import table_of
 from gmm_studio.data.table import Array, empty_table
 from gmm_studio.messages import UserError, tr
+from gmm_studio.mixture.model import draw
 from gmm_studio.mixture.parameters import Mixture
 from gmm_studio.study.choice import Choice, RowSet
 from gmm_studio.study.filters import Filters
@@ -22,7 +23,7 @@ def _rounded(values: Array, spread: float) -> Array:
 
 
 def generated(mixture: Mixture, columns: tuple[str, ...], rows: int, seed: int) -> Study:
-    values, source = mixture.draw(rows, np.random.default_rng(seed))
+    values, source, *_ = draw(mixture, rows, np.random.default_rng(seed))
     cells = {name: _rounded(column, spread) for name, column, spread in zip(columns, values, mixture.spreads.min(0))}
     truth = next(name for name in ("group", "true group", "source group") if name not in columns)
     table = table_of(tr("Generated data"), {**cells, truth: source + 1})

@@ -10,17 +10,18 @@ from msgspec import Struct
 
 from gmm_studio.messages import UserError
 from gmm_studio.mixture.arrays import Array, diagonal, outer
-from gmm_studio.mixture.bell import LEAST_TAILS
+from gmm_studio.mixture.distribution import LEAST_TAILS
+from gmm_studio.mixture.model import describe
 from gmm_studio.mixture.parameters import Mixture
+from gmm_studio.mixture.strays import Strays
+from gmm_studio.mixture.terms.added import AddedTerm
 from gmm_studio.mixture.transforms import MOST_POWER, Scale, Transform
 
 
 def mixture_as_lists(mixture: Mixture) -> dict[str, Any]:
-    written = {name: getattr(mixture, name).tolist() for name in ("weights", "means", "covariances")}
-    if mixture.tails is not None:
-        written["tails"] = float(mixture.tails)
-    if mixture.box is not None:
-        written |= {"background": float(mixture.background), "box": mixture.box.tolist()}
+    written = describe(mixture)
+    if mixture.strays and "blend" in written:
+        written["blend_scales"] = transforms_as_json(mixture.strays.transforms)
     return written
 
 
@@ -29,6 +30,8 @@ def checked_mixture(given: Any) -> Mixture:
         weights, means, covariances = (np.array(given[key], float) for key in ("weights", "means", "covariances"))
         tails, background = (None if given.get(key) is None else float(given[key]) for key in ("tails", "background"))
         box = None if background is None or given.get("box") is None else np.array(given["box"], float)
+        blend = None if given.get("blend") is None else np.array(given["blend"], float)
+        added = {AddedTerm.from_key(key): np.array(given[key], float) for key in given if ":" in key}
     except (KeyError, TypeError, ValueError, IndexError, OverflowError):
         raise UserError("The parameters must hold weights, means and covariances, as lists of numbers.") from None
     if means.ndim == 1 and covariances.size == means.size:
@@ -49,7 +52,12 @@ def checked_mixture(given: Any) -> Mixture:
         raise UserError("Each covariance must be symmetric, with a spread above 0 in every direction.")
     total = total if abs(total - 1) > 1e-12 else 1  # so that saved weights come back to the last digit
     symmetric = (covariances + covariances.mT) / 2
-    return Mixture(weights / total, means, symmetric, tails, background and background / total, box)
+    strays = None if box is None else Strays.even(box)
+    if strays and blend is not None:
+        strays = Strays(strays.box, checked_transforms(given.get("blend_scales")), blend)
+        if not strays.is_possible:
+            raise UserError("The parameters hold a value that is missing or out of range.")
+    return Mixture(weights / total, means, symmetric, tails, background and background / total, strays, added=added)
 
 
 def _is_positive_definite(covariances: Array) -> bool:

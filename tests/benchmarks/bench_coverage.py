@@ -11,14 +11,14 @@ from gmm_studio.mixture.analysis.group_test import one_more_group
 from gmm_studio.mixture.families import FULL
 from gmm_studio.mixture.fit import Strategy, fit
 from gmm_studio.mixture.grouped import GroupedMixture, one_each
-from gmm_studio.mixture.model import Model
+from gmm_studio.mixture.model import Model, draw
 from gmm_studio.mixture.observations import observe
 from gmm_studio.mixture.parameters import Mixture
 from gmm_studio.work import finish
 
 
 def fitted(source, rows, seed):
-    data = observe(source.draw(rows, np.random.default_rng(seed))[0])
+    data = observe(draw(source, rows, np.random.default_rng(seed)).values)
     return finish(fit(data, Model(source.k, FULL), Strategy()))
 
 

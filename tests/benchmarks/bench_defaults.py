@@ -6,7 +6,7 @@ from sklearn.mixture import GaussianMixture
 from threadpoolctl import threadpool_limits
 
 from gmm_studio.data.reading import table_of
-from gmm_studio.mixture.em.blocks import core_count
+from gmm_studio.mixture.blocks import core_count
 from gmm_studio.study.choice import Choice
 from gmm_studio.study.fitting import fit_run
 from gmm_studio.study.preparation import prepare

@@ -11,7 +11,7 @@ from sklearn.cluster import KMeans
 from sklearn.mixture import GaussianMixture
 from threadpoolctl import threadpool_limits
 
-from gmm_studio.mixture.em.blocks import core_count
+from gmm_studio.mixture.blocks import core_count
 from gmm_studio.mixture.em.loop import Stopping, run_em
 from gmm_studio.mixture.families import FAMILIES
 from gmm_studio.mixture.kmeans import run_kmeans

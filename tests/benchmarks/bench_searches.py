@@ -7,7 +7,7 @@ from sklearn.mixture import GaussianMixture
 from gmm_studio.mixture.em.collapse import is_degenerate
 from gmm_studio.mixture.em.loop import Stopping, last_step
 from gmm_studio.mixture.families import FULL
-from gmm_studio.mixture.model import Model
+from gmm_studio.mixture.model import Model, draw
 from gmm_studio.mixture.observations import observe
 from gmm_studio.mixture.search.optima import search
 from gmm_studio.work import finish
@@ -29,7 +29,7 @@ def main(tables="60"):
         source = random_mixture(k, d, rng, 3.5 / d**0.5 + 0.3)
         mixing = rng.standard_normal((d, d)) * 10.0 ** rng.uniform(-1, 1, (d, 1))
         source = source.projected(mixing, np.zeros(d))
-        data = observe(source.draw(int(rng.integers(40, 120) * k + 30 * d), rng)[0])
+        data = observe(draw(source, int(rng.integers(40, 120) * k + 30 * d), rng).values)
         model = Model(k, FULL)
         found = [climbed(data, finish(search(data, model, seed)).optima[0].final) for seed in range(3)]
         truth = climbed(data, source)

@@ -22,11 +22,13 @@ from gmm_studio.mixture.parameters import Mixture
 sys.path.insert(0, str(Path(__file__).parent.parent))
 from builders import CLEAN_COLUMNS, clean_column, prepared_of, study_of  # noqa: E402
 
+from gmm_studio.mixture.model import draw
+
 
 def empty_cells(title, least_variance):
     source = cloud(2000, 20, 3)[1]
     source = replace(source, covariances=source.covariances + least_variance * np.eye(20))
-    values = source.draw(2000, np.random.default_rng(0))[0]
+    values = draw(source, 2000, np.random.default_rng(0)).values
     times = {}
     with tempfile.TemporaryDirectory() as folder:
         for share in (0, 0.1, 0.4):

@@ -5,6 +5,7 @@ import time
 import numpy as np
 import polars as pl
 
+from gmm_studio.mixture.model import draw
 from gmm_studio.mixture.parameters import Mixture
 
 
@@ -16,7 +17,7 @@ def random_mixture(k, d, rng, apart=4.0):
 def cloud(rows, d, k, seed=0):
     rng = np.random.default_rng(seed)
     mixture = random_mixture(k, d, rng, 4.0 if d < 5 else 1.0)
-    return mixture.draw(rows, rng)[0], mixture
+    return draw(mixture, rows, rng).values, mixture
 
 
 def write_csv(path, rows, d=2, k=5):

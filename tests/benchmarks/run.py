@@ -4,7 +4,7 @@ import importlib
 import subprocess
 import sys
 
-from gmm_studio.mixture.em.blocks import own_threads
+from gmm_studio.mixture.blocks import own_threads
 
 USUAL = ["iterations", "defaults", "sweeps", "values", "window", "startup", "scale", "memory"]
 SLOW = ["groups", "searches", "coverage", "conditions", "stress"]

@@ -19,10 +19,11 @@ from scipy.optimize import minimize
 from scipy.special import logsumexp
 from sklearn.mixture import GaussianMixture
 
-from gmm_studio.mixture.em import blocks
+from gmm_studio.mixture import blocks
 from gmm_studio.mixture.em.loop import Ending, Stopping, run_em
 from gmm_studio.mixture.families import FAMILIES
-from gmm_studio.mixture.model import Holds, Model
+from gmm_studio.mixture.holds import Holds
+from gmm_studio.mixture.model import Model, draw
 from gmm_studio.mixture.observations import observe
 from gmm_studio.mixture.parameters import Mixture
 
@@ -35,7 +36,7 @@ seeds = st.integers(0, 10**6)
 def test_steps_equal_scikit_learn(code, rows, d):
     rng = np.random.default_rng(d)
     source = some_mixture(3, d, rng, 3 / d**0.5)
-    values = source.draw(rows, rng)[0]
+    values = draw(source, rows, rng).values
     start = round_start(source)
     kind = FAMILIES[code].alias
     precisions = {
@@ -66,7 +67,7 @@ def test_steps_equal_scikit_learn(code, rows, d):
 def test_likelihood_never_falls_and_shares_sum_to_one(seed, code, k, d, gaps):
     rng = np.random.default_rng(seed)
     source = some_mixture(k, d, rng)
-    values = source.draw(200, rng)[0]
+    values = draw(source, 200, rng).values
     values[1:][rng.random((d - 1, 200)) < 0.15 * gaps] = np.nan
     steps = steps_of(observe(values), round_start(source), code)
     assert np.diff([step.log_likelihood for step in steps]).min() > -1e-7
@@ -79,7 +80,7 @@ def test_likelihood_never_falls_and_shares_sum_to_one(seed, code, k, d, gaps):
 def test_units_and_offset_change_nothing(seed, unit, offset):
     rng = np.random.default_rng(seed)
     source = some_mixture(2, 2, rng)
-    values = source.draw(200, rng)[0]
+    values = draw(source, 200, rng).values
     start = round_start(source)
     scale = np.array([unit, 1])
     moved = start.projected(np.diag(scale), np.full(2, -offset))
@@ -91,7 +92,7 @@ def test_units_and_offset_change_nothing(seed, unit, offset):
 
 def test_tight_clusters_far_apart_keep_their_digits():
     source = line_mixture([0.5, 0.5], [0, 1e6], [1, 1])
-    values, labels = source.draw(500, np.random.default_rng(0))
+    values, labels, *_ = draw(source, 500, np.random.default_rng(0))
     spreads = steps_of(observe(values), source)[-1].mixture.spreads[:, 0]
     np.testing.assert_allclose(spreads, [values[0, labels == k].std() for k in range(2)], rtol=1e-9)
 
@@ -99,7 +100,7 @@ def test_tight_clusters_far_apart_keep_their_digits():
 def test_counts_equal_repeated_rows():
     rng = np.random.default_rng(1)
     source = some_mixture(2, 2, rng)
-    values = source.draw(60, rng)[0]
+    values = draw(source, 60, rng).values
     counts = rng.integers(1, 9, 60)
     counted, repeated = (
         steps_of(data, round_start(source))[-1]
@@ -128,7 +129,7 @@ def test_missing_cells_reach_the_maximum_of_the_observed_likelihood():
 
 def test_each_stopping_rule_says_that_it_acted():
     source = line_mixture([0.8, 0.2], [0, 2.5], [1, 1])
-    data = observe(source.draw(2000, np.random.default_rng(3))[0])
+    data = observe(draw(source, 2000, np.random.default_rng(3)).values)
     start = line_mixture([0.5, 0.5], [-1, 1], [1, 1])
     limit = steps_of(data, start, count=5000)[-1].log_likelihood
     for stopping in (Stopping(), Stopping(Ending.PARAMETERS, 1e-6)):
@@ -150,7 +151,7 @@ def test_empty_and_collapsing_components_stay_finite(code):
 
 def test_a_step_with_holds_is_the_exact_maximum():
     start = line_mixture([0.2, 0.5, 0.3], [-3, 0.5, 3], [1, 1.5, 0.7])
-    values = start.draw(300, np.random.default_rng(5))[0] * 1.2
+    values = draw(start, 300, np.random.default_rng(5)).values * 1.2
     holds = Holds(weights=frozenset({0}), means=frozenset({1}), spreads=frozenset({2}))
     shares = scipy_shares(start, values)
     after = steps_of(observe(values), start, "EEE", 1, holds)[-1].mixture
@@ -169,7 +170,7 @@ def test_a_step_with_holds_is_the_exact_maximum():
 def test_the_result_does_not_depend_on_the_cores(monkeypatch):
     rng = np.random.default_rng(6)
     source = some_mixture(4, 3, rng)
-    data = observe(source.draw(300_000, rng)[0])
+    data = observe(draw(source, 300_000, rng).values)
     results = []
     for cores in (1, 2, 5):
         monkeypatch.setattr(blocks, "core_count", lambda cores=cores: cores)
@@ -181,7 +182,7 @@ def test_no_array_of_rows_by_components_is_held(monkeypatch):
     monkeypatch.setattr(blocks, "core_count", lambda: 1)
     rng = np.random.default_rng(7)
     source = some_mixture(25, 1, rng)
-    data = observe(source.draw(200_000, rng)[0])
+    data = observe(draw(source, 200_000, rng).values)
     tracemalloc.start()
     steps_of(data, source, count=1)
     peak = tracemalloc.get_traced_memory()[1]
@@ -194,7 +195,7 @@ def test_no_array_of_rows_by_components_is_held(monkeypatch):
 def test_the_kernel_for_one_long_column_gives_the_textbook_step(means, spreads, counted):
     rng = np.random.default_rng(0)
     start = line_mixture(rng.dirichlet(np.full(len(means), 5)), means, spreads)
-    values = start.draw(130_001, rng)[0]
+    values = draw(start, 130_001, rng).values
     counts = rng.integers(1, 4, values.shape[1]).astype(float) if counted else np.ones(values.shape[1])
     first, second = steps_of(observe(values, counts if counted else None), start, count=1)
     assert first.log_likelihood == pytest.approx(logsumexp(scipy_terms(start, values), 0) @ counts, rel=1e-11)

@@ -12,7 +12,7 @@ from gmm_studio.mixture import observations
 from gmm_studio.mixture.analysis.group_test import simulated
 from gmm_studio.mixture.density import posterior
 from gmm_studio.mixture.families import FAMILIES, FULL
-from gmm_studio.mixture.model import Model
+from gmm_studio.mixture.model import Model, draw
 from gmm_studio.mixture.observations import observe
 from gmm_studio.mixture.parameters import Mixture
 from gmm_studio.study.cells import CellRules
@@ -30,7 +30,7 @@ def censored(values, lows, highs):
 @pytest.mark.parametrize("tails", [None, 4.0])
 def test_limits_in_one_column_reach_the_maximum_that_an_optimiser_finds(tails):
     source = replace(line_mixture([0.6, 0.4], [0, 5], [1, 1.3]), tails=tails)
-    x = source.draw(800, np.random.default_rng(0))[0][0]
+    x = draw(source, 800, np.random.default_rng(0)).values[0]
     exact = x[(x >= -0.3) & (x <= 6)]
 
     def loss(p):
@@ -53,7 +53,7 @@ def test_limits_in_one_column_reach_the_maximum_that_an_optimiser_finds(tails):
 def test_with_one_interval_in_a_row_the_likelihood_never_falls(code, tails, background):
     rng = np.random.default_rng(1)
     source = some_mixture(2, 3, rng)
-    values = source.draw(150, rng)[0]
+    values = draw(source, 150, rng).values
     values[1:][rng.random((2, 150)) < 0.1] = np.nan
     low, high = np.quantile(values[0], [0.2, 0.9])
     data = censored(values, [low, -99, -99], [high, 99, 99])
@@ -89,7 +89,7 @@ def test_a_limit_far_from_every_bell_keeps_its_digits():
 def test_rows_taken_one_by_one_give_the_steps_of_rows_taken_by_pattern(monkeypatch, tails, background):
     rng = np.random.default_rng(2)
     source = some_mixture(2, 6, rng)
-    values = source.draw(300, rng)[0]
+    values = draw(source, 300, rng).values
     values[1:][rng.random((5, 300)) < 0.3] = np.nan
     counts = rng.integers(1, 4, 300).astype(float)
     data = observe(values, counts)
@@ -122,6 +122,6 @@ def test_a_power_is_fitted_by_the_likelihood_of_the_intervals():
 def test_simulated_tables_are_cut_off_as_the_data_are():
     source = line_mixture([1], [0], [1])
     rng = np.random.default_rng(0)
-    table = simulated(censored(source.draw(4000, rng)[0], [-0.5], [99]), source, rng)
+    table = simulated(censored(draw(source, 4000, rng).values, [-0.5], [99]), source, rng)
     assert table.is_past_a_limit.mean() == pytest.approx(stats.norm.cdf(-0.5), abs=0.02)
     assert table.values.min() == pytest.approx(-0.5, abs=1e-3)

@@ -12,8 +12,9 @@ from gmm_studio.mixture.analysis.agreement import agreement, best_matching, cros
 from gmm_studio.mixture.analysis.cutoffs import costs, cutoffs, grey_zone
 from gmm_studio.mixture.analysis.goodness import check_fit
 from gmm_studio.mixture.grouped import GroupedMixture
+from gmm_studio.mixture.holds import Holds
 from gmm_studio.mixture.kmeans import run_kmeans
-from gmm_studio.mixture.model import Holds
+from gmm_studio.mixture.model import draw
 from gmm_studio.mixture.observations import observe
 from gmm_studio.results.verdicts import meaning
 from gmm_studio.work import finish
@@ -24,7 +25,7 @@ seeds = st.integers(0, 10**6)
 @pytest.mark.parametrize("standardize", [False, True])
 def test_kmeans_equals_scikit_learn(standardize):
     rng = np.random.default_rng(0)
-    values = some_mixture(4, 3, rng).draw(30_000, rng)[0] * [[1], [30], [0.1]] + 1000
+    values = draw(some_mixture(4, 3, rng), 30_000, rng).values * [[1], [30], [0.1]] + 1000
     unit = values.std(1) if standardize else np.ones(3)
     steps = list(run_kmeans(observe(values, standardize=standardize), values.T[:4]))
     theirs = KMeans(4, init=values.T[:4] / unit, n_init=1, tol=0, max_iter=500).fit(values.T / unit)
@@ -69,7 +70,7 @@ def test_costs_and_grey_zone():
 
 
 def test_intervals_of_separate_groups_match_the_textbook():
-    run = run_of(line_mixture([0.5, 0.5], [0, 12], [1, 1]).draw(800, np.random.default_rng(1))[0])
+    run = run_of(draw(line_mixture([0.5, 0.5], [0, 12], [1, 1]), 800, np.random.default_rng(1)).values)
     found, again = (with_intervals(run, 400).intervals for _ in range(2))
     np.testing.assert_array_equal(found.means, again.means)
     np.testing.assert_allclose(
@@ -87,7 +88,7 @@ def test_resamples_that_lose_a_tiny_group_are_counted():
 
 @pytest.mark.parametrize(("gap", "real"), [(0, False), (4, True)])
 def test_the_test_for_one_more_group(gap, real):
-    run = run_of(line_mixture([0.5, 0.5], [0, gap], [1, 1]).draw(200, np.random.default_rng(3))[0], k=1)
+    run = run_of(draw(line_mixture([0.5, 0.5], [0, gap], [1, 1]), 200, np.random.default_rng(3)).values, k=1)
     run = with_test(run, 39)
     assert (run.analyses.test.p_value <= 0.05) == real
     assert ("no good evidence" not in meaning(run)) == real
@@ -108,7 +109,7 @@ def test_too_few_resamples_get_a_warning(resamples, warned):
 
 def test_the_group_test_keeps_what_is_held():
     source = line_mixture([0.5, 0.5], [0, 4], [1, 1])
-    values = source.draw(200, np.random.default_rng(0))[0]
+    values = draw(source, 200, np.random.default_rng(0)).values
     held = {"start": "given", "holds": Holds(spreads=frozenset({0}))}
     one = run_of(values, k=1, given=line_mixture([1], [2], [1]), **held)
     two = max(run_of(values, k=2, given=source.bells(order), **held).fit.log_likelihood for order in ([0, 1], [1, 0]))

@@ -26,7 +26,7 @@ from gmm_studio.mixture.analysis.cutoffs import cutoffs
 from gmm_studio.mixture.covariances import Rule
 from gmm_studio.mixture.families import FAMILIES, Family
 from gmm_studio.mixture.grouped import GroupedMixture
-from gmm_studio.mixture.model import Model
+from gmm_studio.mixture.model import Model, draw
 from gmm_studio.mixture.observations import observe
 from gmm_studio.mixture.transforms import Scale, Transform
 from gmm_studio.results.methods import methods
@@ -59,7 +59,7 @@ def observed_score(mixture, values, counts):
 def test_the_likelihood_is_scipys_and_never_falls_with_counts_and_empty_cells(code, tails, background):
     rng = np.random.default_rng(list(FAMILIES).index(code))
     source = replace(some_mixture(2, 3, rng), tails=3.0)
-    values = source.draw(90, rng)[0]
+    values = draw(source, 90, rng).values
     values[1:][rng.random((2, 90)) < 0.15] = np.nan
     counts = rng.integers(1, 4, 90).astype(float)
     data = observe(values, counts)
@@ -74,7 +74,7 @@ def test_the_likelihood_is_scipys_and_never_falls_with_counts_and_empty_cells(co
 def test_the_likelihood_never_falls_whatever_the_true_tails(seed, code, tails, background):
     rng = np.random.default_rng(seed)
     source = replace(some_mixture(3, 2, rng), tails=tails)
-    data = observe(source.draw(200, rng)[0])
+    data = observe(draw(source, 200, rng).values)
     start = Model(3, FAMILIES[code], True, background).completed(round_start(source), data)
     assert np.diff([step.log_likelihood for step in steps_of(data, start, code, 15)]).min() > -1e-7
 
@@ -110,7 +110,7 @@ def test_the_power_of_one_bell_is_scipys_box_cox():
 
 
 def test_the_power_of_two_bells_is_at_the_joint_maximum():
-    values = line_mixture([0.5, 0.5], [3, 7], [0.6, 0.9]).draw(500, np.random.default_rng(0))[0][0] ** 3
+    values = draw(line_mixture([0.5, 0.5], [3, 7], [0.6, 0.9]), 500, np.random.default_rng(0)).values[0] ** 3
 
     def loss(p):
         mixture = line_mixture([p[0], 1 - p[0]], p[1:3], p[3:5])
@@ -141,7 +141,7 @@ def test_a_transform_has_its_inverse_and_its_slope(transform):
 def test_an_outline_holds_the_share_that_it_says(tails, partition, share):
     rng = np.random.default_rng(0)
     mixture = replace(some_mixture(3, 2, rng, 1.5), tails=tails)
-    values, source = mixture.draw(20_000, rng)
+    values, source, *_ = draw(mixture, 20_000, rng)
     points = values[:, np.isin(source, partition[0])].T
     crossings = sum(is_inside(line, points) for line in GroupedMixture(mixture, partition).outline(0, share))
     assert np.mean(crossings % 2) == pytest.approx(share, abs=0.02)

@@ -4,6 +4,7 @@ from builders import codes, fitted, line_mixture, run_of, some_mixture, steps_of
 
 from gmm_studio.messages import UserError
 from gmm_studio.mixture.families import FAMILIES
+from gmm_studio.mixture.model import draw
 from gmm_studio.mixture.observations import observe
 from gmm_studio.mixture.parameters import Mixture
 from gmm_studio.results.verdicts import verdict
@@ -35,7 +36,7 @@ def test_groups_hidden_behind_a_shared_size_factor_are_found(seed):
         1.2 * np.linalg.qr(rng.standard_normal((5, 5)))[0][:4],
         np.tile(size + 0.05 * np.eye(5), (4, 1, 1)),
     )
-    values = source.draw(240, rng)[0]
+    values = draw(source, 240, rng).values
     from_truth = steps_of(observe(values), source, count=200)[-1].log_likelihood
     assert run_of(values, k=4).steps.last.log_likelihood > from_truth - 0.05
 
@@ -50,7 +51,7 @@ def test_em_follows_the_strips_and_kmeans_cuts_them():
 @pytest.mark.usefixtures("no_diagnoses")
 def test_the_order_of_rows_and_columns_changes_nothing(rows):
     rng = np.random.default_rng(1)
-    values = some_mixture(3, 3, rng, 1.0).draw(rows, rng)[0]
+    values = draw(some_mixture(3, 3, rng, 1.0), rows, rng).values
     order = rng.permutation(rows)
     settings = {"k": 4, "starts": 3}  # so few that luck would show
     plain = run_of(values, **settings)
@@ -104,7 +105,9 @@ def test_a_small_distant_group_is_a_group():
 
 def test_a_rare_group_in_many_rows_is_found():
     source = line_mixture([0.998, 0.002], [0, 9], [1, 0.5])
-    assert run_of(source.draw(60_000, np.random.default_rng(5))[0]).mixture.means[1, 0] == pytest.approx(9, abs=0.2)
+    assert run_of(draw(source, 60_000, np.random.default_rng(5)).values).mixture.means[1, 0] == pytest.approx(
+        9, abs=0.2
+    )
 
 
 def test_more_groups_than_different_rows_are_refused():
@@ -114,7 +117,7 @@ def test_more_groups_than_different_rows_are_refused():
 
 def test_a_sweep_of_many_rows_is_scored_as_the_full_fits_would_be():
     rng = np.random.default_rng(6)
-    study = study_of(some_mixture(3, 2, rng).draw(40_000, rng)[0], k=3)
+    study = study_of(draw(some_mixture(3, 2, rng), 40_000, rng).values, k=3)
     best = swept(study, (2, 4)).candidates[0]
     assert best.k == 3
     assert best.criteria.bic == pytest.approx(fitted(study).run.criteria.bic, abs=0.5)
@@ -123,7 +126,7 @@ def test_a_sweep_of_many_rows_is_scored_as_the_full_fits_would_be():
 def test_many_patterns_of_empty_cells_are_all_fitted():
     rng = np.random.default_rng(7)
     source = some_mixture(3, 8, rng, 1.5)
-    values = source.draw(400, rng)[0]
+    values = draw(source, 400, rng).values
     values[rng.random(values.shape) < 0.07] = np.nan
     run = run_of(values, k=3)
     assert (len(run.prepared.data.patterns) > 30, run.prepared.data.rows) == (True, 400)

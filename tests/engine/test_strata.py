@@ -14,9 +14,10 @@ from gmm_studio.mixture.analysis.shares import equal_shares, wilson_interval
 from gmm_studio.mixture.em.loop import Stopping, run_em
 from gmm_studio.mixture.families import FULL, PROPORTIONAL
 from gmm_studio.mixture.fit import Strategy, fit
-from gmm_studio.mixture.model import Model
+from gmm_studio.mixture.model import Model, draw
 from gmm_studio.mixture.observations import observe
 from gmm_studio.mixture.strata import Strata
+from gmm_studio.mixture.strays import Strays
 from gmm_studio.work import finish
 
 
@@ -39,12 +40,12 @@ def score_by_level(mixture, values, codes):
 def test_the_likelihood_is_scipys_and_never_falls(d, parts):
     rng = np.random.default_rng(d)
     source = some_mixture(3, d, rng)
-    values = source.draw(240, rng)[0]
+    values = draw(source, 240, rng).values
     codes = (values[0] + rng.normal(0, 3, 240)).argsort().argsort() // 80
     data = split(values, codes, 3)
     start = replace(round_start(source), **parts)
     if "background" in parts:
-        start = replace(start, weights=0.9 * start.weights, box=data.limits)
+        start = replace(start, weights=0.9 * start.weights, strays=Strays.even(data.limits))
     start = replace(start, priors=np.tile(start.class_weights, (3, 1)))
     steps = list(run_em(data, start, replace(model_of(start), levels=3), Stopping(tolerance=0, cap=8)))
     scores = [step.log_likelihood for step in steps]
@@ -84,7 +85,7 @@ def test_controls_shape_their_bell_and_count_in_no_share():
 
 
 def test_spreads_in_proportion_agree_with_a_general_optimiser():
-    values = line_mixture([0.5, 0.3, 0.2], [10, 16, 24], [1.2, 1.9, 2.9]).draw(600, np.random.default_rng(3))[0]
+    values = draw(line_mixture([0.5, 0.3, 0.2], [10, 16, 24], [1.2, 1.9, 2.9]), 600, np.random.default_rng(3)).values
 
     def loss(point):
         weights = np.exp(point[4:] - logsumexp(point[4:]))

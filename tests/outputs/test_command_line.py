@@ -20,7 +20,7 @@ from gmm_studio.assets import asset
 from gmm_studio.data.reading import read_table
 from gmm_studio.export.result import result
 from gmm_studio.mixture.em.loop import Ending, Stopping
-from gmm_studio.mixture.model import Holds
+from gmm_studio.mixture.holds import Holds
 from gmm_studio.results.command import command_for
 from gmm_studio.study.fitting import play_optimum, with_partition
 from gmm_studio.study.study import Study

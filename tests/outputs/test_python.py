@@ -24,6 +24,7 @@ from gmm_studio.assets import asset
 from gmm_studio.gui import guest
 from gmm_studio.gui.window import MainWindow
 from gmm_studio.library.estimator import GaussianMixture
+from gmm_studio.mixture.model import draw
 
 FRAME = pl.read_csv(asset("samples", "faithful.csv"))
 X = FRAME.to_numpy()
@@ -107,7 +108,7 @@ def test_importing_and_fitting_load_neither_qt_nor_scikit_learn():
 
 def large_fit():
     rng = np.random.default_rng(0)
-    return GaussianMixture(2, n_init=1).fit(some_mixture(2, 1, rng, 30).draw(300_000, rng)[0].T)
+    return GaussianMixture(2, n_init=1).fit(draw(some_mixture(2, 1, rng, 30), 300_000, rng).values.T)
 
 
 @pytest.mark.host

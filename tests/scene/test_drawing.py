@@ -9,6 +9,7 @@ from scipy.stats import chi2
 
 from gmm_studio.mixture.analysis.goodness import quantile_pairs
 from gmm_studio.mixture.analysis.separation import separation
+from gmm_studio.mixture.model import draw
 from gmm_studio.mixture.transforms import Scale, Transform
 from gmm_studio.scene.axes import Axis
 from gmm_studio.scene.charts.profile import profile
@@ -148,7 +149,7 @@ def test_the_explanation_holds_the_iterations_own_numbers():
 
 def test_many_rows_are_a_raster_that_keeps_a_lone_one_and_zooming_brings_markers_back():
     rng = np.random.default_rng(0)
-    request = request_of(run_of(np.hstack([some_mixture(2, 2, rng).draw(50_000, rng)[0], [[15], [15]]])))
+    request = request_of(run_of(np.hstack([draw(some_mixture(2, 2, rng), 50_000, rng).values, [[15], [15]]])))
     scene = scene_of(request)
     (raster,) = scene.named("rows")
     alpha = raster.rgba[..., 3]
@@ -221,7 +222,7 @@ def test_a_joined_group_has_one_colour_one_outline_and_no_border_inside():
 
 
 def test_a_fitted_scale_reads_in_its_own_units():
-    values = line_mixture([0.5, 0.5], [3, 7], [0.6, 0.9]).draw(500, np.random.default_rng(0))[0] ** 3
+    values = draw(line_mixture([0.5, 0.5], [3, 7], [0.6, 0.9]), 500, np.random.default_rng(0)).values ** 3
     run = fitted(study_of(values).with_scale("a", "power")).run
     ticks = scene_of(request_of(run)).x.ticks(6)
     assert len(ticks) > 2

@@ -7,9 +7,10 @@ import pytest
 from builders import fitted, run_of, scipy_score, scipy_shares, scipy_terms, some_mixture, study_of
 from sklearn.cluster import KMeans
 
-from gmm_studio.mixture.analysis.bound import climb_from
+from gmm_studio.mixture.analysis.bound import bound_at
 from gmm_studio.mixture.analysis.hardening import Concessions, hardened_run
 from gmm_studio.mixture.em.loop import Stopping, last_step
+from gmm_studio.mixture.model import draw
 from gmm_studio.scene.insights.landscape import terrain_of
 from gmm_studio.scene.insights.views import shown_figure
 from gmm_studio.scene.plot.projection import Projections, separating_projection
@@ -29,7 +30,7 @@ def scene_of(run, position=np.inf, **view):
 
 def cloud(rows=200, d=2):
     rng = np.random.default_rng(5)
-    return some_mixture(3, d, rng, 1.5).draw(rows, rng)[0]
+    return draw(some_mixture(3, d, rng, 1.5), rows, rng).values
 
 
 @pytest.mark.parametrize("gaps", [False, True])
@@ -57,7 +58,7 @@ def test_the_bound_touches_never_exceeds_and_has_its_top_at_the_next_iterate(set
             assert (abs(bound - curve)[along == 0] < 1e-8) == (part >= 0.5)
         assert along[bound.argmax()] == 1 and "cannot fall" in scene.caption
         before, after = run.steps[place : place + 2]
-        reached = climb_from(run.prepared.data, run.fit.model, before.mixture).after
+        reached = bound_at(run.prepared.data, run.fit.model, before.mixture).after
         np.testing.assert_allclose(reached.covariances, after.mixture.covariances, rtol=1e-6, atol=1e-9)
         np.testing.assert_allclose(reached.means, after.mixture.means)
         if "heavy_tails" not in settings:
@@ -68,7 +69,7 @@ def test_the_bound_is_jensens():
     values = cloud()
     run = run_of(values, k=3, start="random", stopping=Stopping(cap=3))
     before = run.steps[1].mixture
-    climb = climb_from(run.prepared.data, run.fit.model, before)
+    climb = bound_at(run.prepared.data, run.fit.model, before)
     shares = scipy_shares(before, values)
     for place in (0.5, 1.5):
         terms = scipy_terms(before.towards(climb.after, place), values)

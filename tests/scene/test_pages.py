@@ -12,6 +12,7 @@ from PySide6.QtCore import QRectF
 
 from gmm_studio.data.reading import table_of
 from gmm_studio.messages import UserError
+from gmm_studio.mixture.model import draw
 from gmm_studio.render.layout import lay_out
 from gmm_studio.render.pages import figure_on, pixels_of, theme_of, write_figure
 from gmm_studio.render.painter import labels_in
@@ -37,8 +38,8 @@ def long_named(values, **settings):
 @pytest.fixture(scope="module")
 def runs():
     rng = np.random.default_rng(0)
-    crowded = line_mixture([0.2] * 5, [1000, 1004, 1008, 1012, 1060], [1, 1, 1, 1, 6]).draw(600, rng)[0]
-    return [long_named(crowded, k=5), long_named(some_mixture(3, 3, rng).draw(300, rng)[0], k=3)]
+    crowded = draw(line_mixture([0.2] * 5, [1000, 1004, 1008, 1012, 1060], [1, 1, 1, 1, 6]), 600, rng).values
+    return [long_named(crowded, k=5), long_named(draw(some_mixture(3, 3, rng), 300, rng).values, k=3)]
 
 
 def figure_of(run, page, key="plot", **view):
@@ -114,7 +115,7 @@ def test_the_profile_in_original_units_and_the_tables_order():
 
 def test_a_crowd_is_printed_at_the_pages_resolution_and_a_tiff_keeps_it(tmp_path):
     rng = np.random.default_rng(0)
-    run = run_of(some_mixture(2, 2, rng).draw(8_000, rng)[0], starts=1)
+    run = run_of(draw(some_mixture(2, 2, rng), 8_000, rng).values, starts=1)
     page = replace(PRESETS["one-column"], dpi=300)
     figure = figure_of(run, page)
     (frame,) = laid_out(figure, page)[0].frames(figure)

@@ -11,6 +11,7 @@ from sklearn.mixture import GaussianMixture
 
 from gmm_studio.data.reading import read_table
 from gmm_studio.export.card import write_card
+from gmm_studio.mixture.model import draw
 from gmm_studio.mixture.parameters import Mixture
 from gmm_studio.results.cards import card_of, keys_for
 from gmm_studio.results.markup import as_delimited, as_html
@@ -66,7 +67,7 @@ def test_average_posteriors_follow_the_groups_order():
 
 
 def test_each_k_is_tested_against_one_fewer_and_the_project_keeps_that(cli, tmp_path):
-    values = line_mixture([0.5, 0.5], [0, 6], [1, 1]).draw(120, np.random.default_rng(3))[0][0]
+    values = draw(line_mixture([0.5, 0.5], [0, 6], [1, 1]), 120, np.random.default_rng(3)).values[0]
     (tmp_path / "t.csv").write_text("x\n" + "\n".join(map(str, values.round(3))))
     options = "-k", "1-3", "--covariance", "tied", "--test-each", 19, "--save", tmp_path / "p.gmmstudio"
     found = cli("fit", tmp_path / "t.csv", *options, "--json")
@@ -77,7 +78,7 @@ def test_each_k_is_tested_against_one_fewer_and_the_project_keeps_that(cli, tmp_
 
 def test_the_heat_map_and_the_names_say_which_columns_are_high():
     source = Mixture(np.full(2, 0.5), np.array([[0.0, 8, 5], [8, 0, 5]]), np.tile(np.eye(3), (2, 1, 1)))
-    run = run_of(source.draw(300, np.random.default_rng(0))[0], starts=4)
+    run = run_of(draw(source, 300, np.random.default_rng(0)).values, starts=4)
     listing = heat_map(run)
     np.testing.assert_allclose(np.array([row[1:] for row in listing.rows], float).T, run.mixture.means, atol=0.006)
     assert np.sign(np.round(np.array(listing.shades)[:, 1:], 0)).tolist() == [[-1, 1], [1, -1], [0, 0]]

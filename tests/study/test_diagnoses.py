@@ -8,6 +8,7 @@ from gmm_studio.export.result import result
 from gmm_studio.messages import UserError
 from gmm_studio.mixture import history
 from gmm_studio.mixture.em.loop import Stopping
+from gmm_studio.mixture.model import draw
 from gmm_studio.mixture.transforms import Scale
 from gmm_studio.study.fitting import resume
 from gmm_studio.work import finish
@@ -16,7 +17,7 @@ TWO = line_mixture([0.6, 0.4], [10, 17], [1, 1.2])
 
 
 def two(seed=0, rows=400):
-    return TWO.draw(rows, np.random.default_rng(seed))[0][0]
+    return draw(TWO, rows, np.random.default_rng(seed)).values[0]
 
 
 def mended(study, code, fix=-1):
@@ -34,7 +35,7 @@ def test_nothing_fires_on_clean_groups(seed):
     source = replace(source, means=source.means / 3 + 9 * rng.permuted(np.tile(np.arange(k), (d, 1)), axis=1).T + 30)
     if d == 1:
         source = line_mixture(source.weights, source.means[:, 0], [1] * k)
-    assert codes(run_of(source.draw(int(rng.choice([120, 400, 2000])), rng)[0].round(3), kmeans=True, k=k)) == []
+    assert codes(run_of(draw(source, int(rng.choice([120, 400, 2000])), rng).values.round(3), kmeans=True, k=k)) == []
 
 
 @pytest.mark.parametrize("sample", ["faithful", "iris", "penguins", "blobs", "strips", "sizes", "cross", "spreads"])
@@ -78,12 +79,12 @@ def test_one_skewed_population(seed):
 
 def test_a_real_minority_in_the_tail_is_not_called_skew():
     assert "skewed" not in codes(
-        run_of(line_mixture([0.9, 0.1], [10, 15], [1, 1]).draw(800, np.random.default_rng(0))[0])
+        run_of(draw(line_mixture([0.9, 0.1], [10, 15], [1, 1]), 800, np.random.default_rng(0)).values)
     )
 
 
 def test_a_second_crossing_goes_with_equal_spreads():
-    study = study_of(line_mixture([0.6, 0.4], [2, 4], [0.3, 2]).draw(900, np.random.default_rng(0))[0])
+    study = study_of(draw(line_mixture([0.6, 0.4], [2, 4], [0.3, 2]), 900, np.random.default_rng(0)).values)
     assert len(fitted(study).run.cutoffs) == 2
     assert len(mended(study, "second_crossing").cutoffs) == 1
 
@@ -164,7 +165,7 @@ def test_too_few_rows_for_the_columns():
 
 def test_with_four_groups_the_false_crossing_is_the_one_named():
     source = line_mixture([0.3, 0.3, 0.2, 0.2], [0, 8, 20, 22], [1, 1, 3, 0.4])
-    run = run_of(source.draw(3000, np.random.default_rng(0))[0], k=4, start="given", given=source)
+    run = run_of(draw(source, 3000, np.random.default_rng(0)).values, k=4, start="given", given=source)
     (notice,) = [one for one in run.notices if one.code == "second_crossing"]
     assert [cut.rising for cut in run.cutoffs] == [True, True, True, False]
     assert f"here at {run.prepared.place_text(run.cutoffs[3].value)}, is" in str(notice.message)

@@ -6,6 +6,7 @@ from builders import codes, fitted, found, line_mixture, skewed_with_high_strays
 from sklearn.metrics import adjusted_rand_score
 
 from gmm_studio.mixture.analysis.hills import joining_order, saddles
+from gmm_studio.mixture.model import draw
 from gmm_studio.mixture.observations import observe
 from gmm_studio.mixture.transforms import Scale
 from gmm_studio.results.verdicts import choice_of_model, finding, reading_title, verdict
@@ -131,7 +132,7 @@ def test_after_a_plain_fit_a_notice_offers_the_part_that_changes_the_story(code,
 
 def test_a_low_wide_bell_does_not_bridge_the_hills_that_stand_on_it():
     mixture = line_mixture([0.48, 0.48, 0.04], [0, 12, 6], [1, 1, 60])
-    data = observe(mixture.draw(2000, np.random.default_rng(0))[0])
+    data = observe(draw(mixture, 2000, np.random.default_rng(0)).values)
     hills = joining_order(3, saddles(mixture, data))[-1]
     assert len(hills) == 2 and (0, 1) not in hills
 

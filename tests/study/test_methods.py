@@ -9,7 +9,7 @@ from builders import fitted, line_mixture, reordered, run_of, scipy_score, study
 from gmm_studio.mixture.analysis.agreement import agreement
 from gmm_studio.mixture.analysis.group_test import GroupTest
 from gmm_studio.mixture.em.loop import Stopping
-from gmm_studio.mixture.model import Holds
+from gmm_studio.mixture.holds import Holds
 from gmm_studio.results.methods import methods
 from gmm_studio.results.references import cited_in
 from gmm_studio.results.tables import agreement_text, crossed, parameters

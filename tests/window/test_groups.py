@@ -6,6 +6,7 @@ from builders import line_mixture, skewed_with_high_strays
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QInputDialog
 
+from gmm_studio.mixture.model import draw
 from gmm_studio.study.study import against
 
 
@@ -25,7 +26,7 @@ def test_find_joins_the_moons_and_the_menu_parts_them(user):
 
 
 def test_the_slider_goes_from_bells_to_hills(user):
-    user.open_values(line_mixture([0.3, 0.3, 0.4], [0, 1.8, 12], [1, 1, 1]).draw(900, np.random.default_rng(0))[0])
+    user.open_values(draw(line_mixture([0.3, 0.3, 0.4], [0, 1.8, 12], [1, 1, 1]), 900, np.random.default_rng(0)).values)
     user.session.edit(user.session.study.setting(k=3, covariance="EEE"))
     assert len(user.fit().cutoffs) == 2
     slider = user.window.watch.result.joins.slider
@@ -90,7 +91,7 @@ def test_a_log_of_values_below_zero_offers_a_scale_that_can_take_them(user):
 
 @pytest.mark.parametrize(("k", "words"), [(1, "does not quite fit"), (2, "It fits")])
 def test_does_it_fit_gives_a_verdict(user, k, words):
-    user.open_values(line_mixture([0.5, 0.5], [0, 5], [1, 1]).draw(300, np.random.default_rng(1))[0])
+    user.open_values(draw(line_mixture([0.5, 0.5], [0, 5], [1, 1]), 300, np.random.default_rng(1)).values)
     user.window.watch.parameters.k.setValue(k)
     user.fit()
     assert words in user.read_card("fit")

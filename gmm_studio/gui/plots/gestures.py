@@ -7,7 +7,6 @@ import numpy as np
 from gmm_studio.gui.session import edits
 from gmm_studio.gui.session.session import Session
 from gmm_studio.mixture.arrays import Array
-from gmm_studio.mixture.em.scales import carried
 from gmm_studio.scene.plot.context import PlotContext
 from gmm_studio.scene.plot.handles import Handle, dragged
 from gmm_studio.scene.plot.part_handles import bent_scales
@@ -50,7 +49,7 @@ class Pull:
             if self.handle.kind == "scale":
                 assert context.snapshot
                 scales = bent_scales(context, self.handle.axis, place)
-                mixture = carried(context.snapshot.curves, context.data.transforms, scales)
+                mixture = context.snapshot.curves.on_scales(context.data.transforms, scales)
             else:
                 mixture = dragged(context, self.handle, place, session.study.settings.holds)
             edits.set_start(session, mixture, merge=self, scales=scales)

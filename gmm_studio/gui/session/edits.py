@@ -8,7 +8,7 @@ import numpy as np
 from gmm_studio.gui.session.session import Session
 from gmm_studio.gui.session.state import NO_ROWS
 from gmm_studio.mixture.arrays import Array
-from gmm_studio.mixture.model import Holds
+from gmm_studio.mixture.holds import Holds
 from gmm_studio.mixture.parameters import Mixture
 from gmm_studio.mixture.transforms import Transform
 from gmm_studio.scene.plot.request import Box

@@ -24,41 +24,16 @@ def cross_table(first: Array, second: Array, shape: tuple[int, int], weights: Ar
 
 
 def best_matching(gain: Array) -> Array:
-    """For a square table, the column for each row that makes the total largest (the Hungarian method)."""
-    n = len(gain)
-    cost = -np.asarray(gain, float)
-    row_price = np.zeros(n)
-    column_price = np.zeros(n + 1)
-    owner = np.full(n + 1, -1)
-    for row in range(n):
-        owner[n] = row
-        column = n
-        slack = np.full(n, np.inf)
-        came_from = np.zeros(n, int)
-        visited = np.zeros(n + 1, bool)
-        while owner[column] >= 0:
-            visited[column] = True
-            reduced = cost[owner[column]] - row_price[owner[column]] - column_price[:n]
-            better = ~visited[:n] & (reduced < slack)
-            slack[better] = reduced[better]
-            came_from[better] = column
-            column = int(np.where(visited[:n], np.inf, slack).argmin())
-            step = slack[column]
-            row_price[owner[visited]] += step
-            column_price[visited] -= step
-            slack[~visited[:n]] -= step
-        while column != n:
-            owner[column] = owner[came_from[column]]
-            column = came_from[column]
-    return np.argsort(owner[:n])
+    """For a square table, the column for each row that makes the total largest."""
+    return np.array([column for _, column in matched_pairs(gain)], int)
 
 
 def matched_pairs(table: Array) -> list[tuple[int, int]]:
     """The rows and columns of any table, paired so that the total of their cells is largest."""
-    rows, columns = table.shape
-    size = max(rows, columns)
-    square = np.pad(table, [(0, size - rows), (0, size - columns)])
-    return [(row, int(column)) for row, column in enumerate(best_matching(square)[:rows]) if column < columns]
+    from scipy.optimize import linear_sum_assignment
+
+    rows, columns = linear_sum_assignment(table, maximize=True)
+    return list(zip(rows.tolist(), columns.tolist()))
 
 
 def agreement(table: Array) -> Agreement:

@@ -13,10 +13,10 @@ from gmm_studio.mixture.arrays import Array
 from gmm_studio.mixture.density import posterior
 from gmm_studio.mixture.em.collapse import is_degenerate
 from gmm_studio.mixture.em.loop import Ending, Stopping, last_step
-from gmm_studio.mixture.em.scales import carried, fit_scales
+from gmm_studio.mixture.em.scales import fit_scales
 from gmm_studio.mixture.fit import Fit
 from gmm_studio.mixture.grouped import GroupedMixture, Partition, one_each
-from gmm_studio.mixture.model import Holds
+from gmm_studio.mixture.holds import Holds
 from gmm_studio.mixture.observations import Observations
 from gmm_studio.mixture.parameters import Batch, Mixture
 from gmm_studio.mixture.search.optima import with_room_to_grow
@@ -101,6 +101,8 @@ def _refit(resample: Observations, fit: Fit) -> Work[tuple[Mixture, tuple[Transf
     start = fit.mixture
     if fit.model.levels > 1:  # a share near 0 would take EM too long to leave
         start = replace(start, priors=with_room_to_grow(start, fit.model.levels))
+    if start.strays:
+        start = replace(start, strays=start.strays.steadied(resample))
     if fit.model.scales:
         scaled = yield from fit_scales(resample, start, fit.model, 10 * RESAMPLE_TOLERANCE, 20)
         resample = scaled.data
@@ -142,7 +144,7 @@ def _intervals(
             if same:
                 found.append(same[np.abs(np.array(same) - own.value).argmin()])
         yield None
-    batch = Batch.of([carried(mixture, transforms, data.transforms) for mixture, transforms in usable])
+    batch = Batch.of([mixture.on_scales(transforms, data.transforms) for mixture, transforms in usable])
     parameters = [[transforms[column].parameter for column in fit.model.scales] for _, transforms in usable]
     is_split = fit.model.levels > 1
     return Intervals(

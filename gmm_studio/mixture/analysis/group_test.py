@@ -8,9 +8,9 @@ from numpy.random import Generator
 from gmm_studio.mixture.analysis.agreement import best_matching
 from gmm_studio.mixture.arrays import Array
 from gmm_studio.mixture.density import squared_distances
-from gmm_studio.mixture.em.expectation import EMPTY
 from gmm_studio.mixture.fit import Fit
-from gmm_studio.mixture.model import Holds, Model
+from gmm_studio.mixture.holds import Holds
+from gmm_studio.mixture.model import Model, draw
 from gmm_studio.mixture.observations import Observations
 from gmm_studio.mixture.parameters import Batch, Mixture
 from gmm_studio.mixture.search.moves import grown
@@ -18,6 +18,7 @@ from gmm_studio.mixture.search.multistart import MultiStart, Round, Trial, best_
 from gmm_studio.mixture.search.sampling import distinct
 from gmm_studio.mixture.search.starts import Cloud, varied
 from gmm_studio.mixture.status import Status, Task
+from gmm_studio.mixture.terms.term import EMPTY
 from gmm_studio.work import Work, reported
 
 MOST_SIMULATED_ROWS = 200_000
@@ -46,7 +47,7 @@ def simulated(data: Observations, mixture: Mixture, rng: Generator) -> Observati
     strata = data.strata
     if strata and data.counts is not None:
         strata = strata.take(np.searchsorted(data.counts.cumsum(), (np.arange(rows) + 0.5) * data.total / rows))
-    values = mixture.draw(rows, rng, strata.codes if strata else None)[0]
+    values, _, _, extras, *_ = draw(mixture, rows, rng, strata.codes if strata else None)
     recorded = np.empty(values.shape)
     for column, (transform, step) in enumerate(zip(data.transforms, data.stats.step)):
         unreachable = ~transform.reaches(values[column])
@@ -62,7 +63,7 @@ def simulated(data: Observations, mixture: Mixture, rng: Generator) -> Observati
     values = recorded
     if any(data.transforms):
         values = np.stack([transform.forward(column) for transform, column in zip(data.transforms, recorded)])
-    return Observations(values, None, data.stats, data.transforms, recorded, bounds, strata)
+    return Observations(values, None, data.stats, data.transforms, recorded, bounds, strata, extras)
 
 
 def _as_intervals(data: Observations, recorded: Array, rng: Generator) -> Array:
@@ -122,7 +123,7 @@ def _with_holds(starts: Batch, fitted: Mixture, holds: Holds) -> Batch:
     for place in range(starts.size):
         start = starts.member(place)
         nearness = np.zeros((start.k, start.k))
-        nearness[: fitted.k] = -np.log1p(squared_distances(fitted, start.means.T)[0])
+        nearness[: fitted.k] = -np.log1p(squared_distances(fitted, start.means.T))
         start = start.bells(best_matching(nearness))
         for own, held, bells in (
             (start.means, fitted.means, holds.means),

@@ -6,13 +6,14 @@ import numpy as np
 
 from gmm_studio.mixture.arrays import Array
 from gmm_studio.mixture.density import log_terms, normalised
-from gmm_studio.mixture.em.expectation import EMPTY, Moments
 from gmm_studio.mixture.em.loop import parameter_change
-from gmm_studio.mixture.em.maximisation import conformed, maximise
+from gmm_studio.mixture.em.steps import m_step, statistics_given
 from gmm_studio.mixture.families import FAMILIES, Family
-from gmm_studio.mixture.model import Holds, Model
+from gmm_studio.mixture.holds import Holds
+from gmm_studio.mixture.model import Model
 from gmm_studio.mixture.observations import Observations
 from gmm_studio.mixture.parameters import Mixture
+from gmm_studio.mixture.terms.measurements import constrained
 
 CAP = 500
 SETTLED = 1e-5
@@ -46,24 +47,13 @@ def hardened_run(data: Observations, start: Mixture, family: Family, concessions
     if concessions.equal_shares:
         start = replace(start, weights=np.full(start.k, 1 / start.k))
         model = replace(model, holds=Holds(weights=frozenset(range(start.k))))
-    current = conformed(start.as_batch(), model.family, data.stats) if concessions.round_shapes else start.as_batch()
+    current = constrained(start.as_batch(), model.family, data.stats) if concessions.round_shapes else start.as_batch()
     steps = [current.member(0)]
     for _ in range(CAP):
         shares = sharpened(normalised(log_terms(steps[-1], data.values))[0], concessions.hardness)
         before = current
-        current = maximise(_moments(data, shares * data.row_counts, steps[-1]), before, model, data.stats)[0]
+        current = m_step(before, model.terms(), statistics_given(data, before, shares[None]), data.stats)
         steps.append(current.member(0))
         if parameter_change(before, current) <= (1e-12 if concessions.hardness == 1 else SETTLED):
             break
     return steps
-
-
-def _moments(data: Observations, shares: Array, now: Mixture) -> Moments:
-    """From each row's shares (K, N). A bell with no rows stays as it is."""
-    is_empty = shares.sum(1) < EMPTY
-    sizes = np.maximum(shares.sum(1), EMPTY)
-    means = np.where(is_empty[:, None], now.means, shares @ data.values.T / sizes[:, None])
-    offsets = data.values - means[..., None]
-    scatter = np.where(is_empty[:, None, None], now.covariances * EMPTY, offsets * shares[:, None] @ offsets.mT)
-    nothing = np.zeros(1)
-    return Moments(nothing, sizes[None], sizes[None], means[None], scatter[None], nothing, nothing, nothing)

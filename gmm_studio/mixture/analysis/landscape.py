@@ -6,9 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from gmm_studio.mixture.arrays import Array
-from gmm_studio.mixture.em.expectation import expect
-from gmm_studio.mixture.em.loop import remaining_gain
-from gmm_studio.mixture.em.maximisation import maximise
+from gmm_studio.mixture.em.climb import Climb
+from gmm_studio.mixture.em.steps import expect
 from gmm_studio.mixture.model import Model
 from gmm_studio.mixture.observations import Observations
 from gmm_studio.mixture.parameters import Batch, Mixture
@@ -89,7 +88,7 @@ def heights(data: Observations, plane: Plane, xs: Array, ys: Array) -> Array:
     wanted = np.tri(len(xs), dtype=bool) if is_symmetric else np.ones((len(ys), len(xs)), bool)
     found = np.zeros(wanted.shape)
     batches = plane.batches(_places(xs, ys)[wanted.ravel()])
-    found[wanted] = np.concatenate([expect(data, batch).log_likelihood for batch in batches])
+    found[wanted] = np.concatenate([expect(data, batch)["log_likelihood"] for batch in batches])
     return np.where(wanted, found, found.T) if is_symmetric else found
 
 
@@ -123,23 +122,18 @@ def basins(data: Observations, model: Model, plane: Plane, xs: Array, ys: Array)
 
 def _climbed(data: Observations, model: Model, starts: Batch, done: float, part: float) -> Work[tuple[Batch, Array]]:
     """Where each start ends, and its log-likelihood there; −∞ if it has not settled."""
-    current = model.completed(starts, data)
-    going = np.arange(current.size)
-    finals = current.take(going)
-    scores = np.full(current.size, -np.inf)
-    moments = expect(data, current)
-    earlier = np.full(current.size, np.nan)
+    climb = Climb(data, starts, model)
+    going = np.arange(starts.size)
+    finals = climb.batch.take(going)
+    scores = np.full(starts.size, -np.inf)
     for iteration in range(MOST_ITERATIONS):
-        before = moments.log_likelihood
-        current = maximise(moments, current, model, data.stats)[0]
-        moments = expect(data, current)
-        gain = moments.log_likelihood - before
-        is_settled = (remaining_gain(gain, earlier) < SETTLED) & (iteration > 3)
-        finals.overwrite(going[is_settled], current.take(is_settled))
-        scores[going[is_settled]] = moments.log_likelihood[is_settled]
-        left = ~is_settled
-        if not left.any():
+        climb.step()
+        is_settled = (climb.remaining_gains < SETTLED) & (iteration > 3)
+        finals.overwrite(going[is_settled], climb.batch.take(is_settled))
+        scores[going[is_settled]] = climb.log_likelihood[is_settled]
+        if is_settled.all():
             break
-        going, current, moments, earlier = going[left], current.take(left), moments.take(left), gain[left]
+        going = going[~is_settled]
+        climb.keep(~is_settled)
         yield done + part * (1 - len(going) / len(scores))
     return finals, scores

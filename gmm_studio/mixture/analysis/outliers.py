@@ -58,7 +58,7 @@ def _far_from_every_bell(data: Observations, mixture: Mixture, labels: Labels) -
     count = min(SUSPECTS, data.rows - 1)
     least_likely = np.argpartition(labels.log_density, count)[: count + 1]
     rows = np.union1d(least_likely, np.flatnonzero(tiny[labels.winners]))
-    distances = squared_distances(mixture, data.values[:, rows])[0]  # (K, rows), as the next few are
+    distances = squared_distances(mixture, data.values[:, rows])  # (K, rows), as the next few are
     own = labels.winners[rows] == np.arange(mixture.k)[:, None]
 
     # d²/n is the share of a bell's variance that a row supplies. In a normal sample it follows a beta law.

@@ -13,7 +13,7 @@ from gmm_studio.mixture.analysis.one_shape import one_shape_bic
 from gmm_studio.mixture.analysis.separation import bhattacharyya
 from gmm_studio.mixture.arrays import whitening
 from gmm_studio.mixture.criteria import CLOSE
-from gmm_studio.mixture.em.expectation import score_of
+from gmm_studio.mixture.em.steps import score_of
 from gmm_studio.mixture.grouped import GroupedMixture, Partition, joined, one_each
 from gmm_studio.mixture.model import Model
 from gmm_studio.mixture.observations import Observations

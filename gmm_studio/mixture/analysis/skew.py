@@ -6,8 +6,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from gmm_studio.mixture.arrays import Array
-from gmm_studio.mixture.bell import log_peak
-from gmm_studio.mixture.em.expectation import score_of
+from gmm_studio.mixture.distribution import log_peak
+from gmm_studio.mixture.em.steps import score_of
 from gmm_studio.mixture.families import FULL
 from gmm_studio.mixture.fit import Fit
 from gmm_studio.mixture.grouped import GroupedMixture

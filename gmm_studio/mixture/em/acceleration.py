@@ -5,8 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from gmm_studio.mixture.arrays import Array, outer
-from gmm_studio.mixture.em.expectation import expect
-from gmm_studio.mixture.em.maximisation import maximise
+from gmm_studio.mixture.em.steps import expect, m_step
 from gmm_studio.mixture.model import Model
 from gmm_studio.mixture.observations import Observations
 from gmm_studio.mixture.parameters import Mixture
@@ -25,16 +24,16 @@ def anderson(data: Observations, start: Mixture, model: Model, enough: float) ->
     quiet = 0
     trail: list[Move] = []
     for _ in range(MOST_STEPS):
-        moments = expect(data, trial.as_batch())
+        statistics = expect(data, trial.as_batch())
         yield None
-        gain = moments.log_likelihood[0] - score
+        gain = statistics["log_likelihood"][0] - score
         if trial is not stepped and not gain > -enough:  # the leap overshot: go on from the plain step
             trial = stepped
             trail = trail[-1:]
             continue
-        score = moments.log_likelihood[0]
+        score = statistics["log_likelihood"][0]
         quiet = quiet + 1 if gain < enough else 0
-        stepped = maximise(moments, trial.as_batch(), model, data.stats)[0].member(0)
+        stepped = m_step(trial.as_batch(), model.terms(), statistics, data.stats).member(0)
         if quiet == 2:
             break
         trail = [*trail[-MEMORY:], (_flat(trial, units), _flat(stepped, units))]

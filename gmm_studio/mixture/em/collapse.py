@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from gmm_studio.mixture.arrays import Array, diagonal, outer, whitening
-from gmm_studio.mixture.em.maximisation import CONDITION
+from gmm_studio.mixture.covariances import CONDITION
 from gmm_studio.mixture.families import UPRIGHT_ROWS, Family
 from gmm_studio.mixture.observations import Observations
 from gmm_studio.mixture.parameters import Batch, Mixture

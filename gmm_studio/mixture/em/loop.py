@@ -1,15 +1,13 @@
 """EM as a generator of steps, and the rules that end it."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from enum import StrEnum
 
 import numpy as np
 
-from gmm_studio.mixture.arrays import Array, outer
-from gmm_studio.mixture.em.expectation import Moments, expect
-from gmm_studio.mixture.em.maximisation import maximise
-from gmm_studio.mixture.families import Terms
+from gmm_studio.mixture.arrays import outer
+from gmm_studio.mixture.em.climb import Climb
 from gmm_studio.mixture.model import Model
 from gmm_studio.mixture.observations import Observations
 from gmm_studio.mixture.parameters import Batch, Mixture
@@ -55,14 +53,6 @@ class Step:
     transforms: tuple[Transform, ...] = ()
 
 
-def remaining_gain(gain: Array, earlier: Array) -> Array:
-    """Aitken's estimate (S) of the last gain plus all that is still to come; infinite while the gains grow."""
-    with np.errstate(all="ignore"):
-        rate = gain / earlier
-        shrinking = (rate > 0) & (rate < 1)
-        return np.where(gain <= 0, np.abs(gain), np.where(shrinking, gain / (1 - rate), np.inf))
-
-
 def parameter_change(before: Batch, after: Batch) -> float:
     """The largest move of any parameter, with means and covariances measured in the bell's own spreads."""
     spreads = after.spreads
@@ -75,43 +65,29 @@ def parameter_change(before: Batch, after: Batch) -> float:
         moves.append(after.priors - before.priors)
     if after.tails is not None:
         moves.append(1 / after.tails - 1 / before.tails)
+    if after.strays and before.strays:
+        moves.append((after.strays.blend - before.strays.blend) * after.background[:, None, None])
+    moves += [after.added[term] - before.added[term] for term in after.added]
     return float(max(np.abs(move).max() for move in moves))
 
 
 def run_em(data: Observations, start: Mixture, model: Model, stopping: Stopping) -> Iterator[Step]:
     """A Step for the start and for each iteration. The data's scales stay as they are."""
     enough = stopping.enough(data)
-    start = model.completed(start, data)
-    current = start.as_batch()
-    moments = expect(data, current)  # a given start need not obey the family
-    earlier = np.array([np.nan])
-    yield Step(0, start, float(moments.log_likelihood[0]), ending=None if stopping.cap else Ending.CAP)
+    climb = Climb(data, start.as_batch(), model)
+    yield Step(0, climb.batch.member(0), float(climb.log_likelihood[0]), ending=None if stopping.cap else Ending.CAP)
     for iteration in range(1, stopping.cap + 1):
-        before = current
-        score = moments.log_likelihood
-        current, moments = _iterate(data, current, moments, model)
-        gain = moments.log_likelihood - score
-        change = parameter_change(before, current)
+        before = climb.batch
+        climb.step()
+        change = parameter_change(before, climb.batch)
         if stopping.rule is Ending.PARAMETERS:
             settled = change < stopping.tolerance
         else:
-            settled = remaining_gain(gain, earlier)[0] < enough or (enough > 0 and change < STANDSTILL)
+            settled = climb.remaining_gains[0] < enough or (enough > 0 and change < STANDSTILL)
         ending = stopping.rule if settled else Ending.CAP if iteration == stopping.cap else None
-        yield Step(iteration, current.member(0), float(moments.log_likelihood[0]), change, ending)
+        yield Step(iteration, climb.batch.member(0), float(climb.log_likelihood[0]), change, ending)
         if ending:
             return
-        earlier = gain
-
-
-def _iterate(data: Observations, before: Batch, moments: Moments, model: Model) -> tuple[Batch, Moments]:
-    """An M-step, and the E-step that scores it."""
-    after, at_floor = maximise(moments, before, model, data.stats)
-    terms = Terms.ALL if model.holds or at_floor.any() else model.family.terms
-    scored = expect(data, after, terms)
-    if model.heavy_tails and scored.log_likelihood[0] < moments.log_likelihood[0]:
-        after = replace(after, tails=before.tails)  # unlike the rest of the step, the one for ν can overshoot
-        scored = expect(data, after, terms)
-    return after, scored
 
 
 def last_step(data: Observations, start: Mixture, model: Model, stopping: Stopping) -> Work[Step]:

@@ -8,8 +8,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from gmm_studio.mixture.em.loop import Ending, Step, Stopping, parameter_change, remaining_gain, run_em
-from gmm_studio.mixture.em.scales import Scaled, carried, proposal, scale_scores
+from gmm_studio.mixture.em.climb import remaining_gain
+from gmm_studio.mixture.em.loop import Ending, Step, Stopping, parameter_change, run_em
+from gmm_studio.mixture.em.scales import Scaled, proposal, scale_scores
 from gmm_studio.mixture.model import Model
 from gmm_studio.mixture.observations import Observations
 from gmm_studio.mixture.parameters import Mixture
@@ -61,7 +62,7 @@ def _iterate(now: Scaled, model: Model, enough: float) -> Work[Scaled]:
         transforms, hoped = proposal(now.data.transforms, model.scales, gradient, information, damping, GENTLE_STEP)
         if hoped < enough:
             break
-        moved = _one_step(now.data.rescaled(transforms), carried(now.mixture, now.data.transforms, transforms), model)
+        moved = _one_step(now.data.rescaled(transforms), now.mixture.on_scales(now.data.transforms, transforms), model)
         if moved.original > plain.original:
             return moved
     return plain
@@ -75,5 +76,5 @@ def _one_step(data: Observations, mixture: Mixture, model: Model) -> Scaled:
 def _change(before: Scaled, after: Scaled) -> float:
     old = before.data.transforms
     new = after.data.transforms
-    of_bells = parameter_change(carried(before.mixture, old, new).as_batch(), after.mixture.as_batch())
+    of_bells = parameter_change(before.mixture.on_scales(old, new).as_batch(), after.mixture.as_batch())
     return max(of_bells, *(abs(one.step_to(other)) for one, other in zip(old, new)))

@@ -4,18 +4,18 @@ A change of power moves every bell, so a step with the bells held still would ba
 bells to the new scale and lets EM settle them again, and is kept only if the likelihood of the recorded values rose.
 """
 
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from gmm_studio.mixture.arrays import Array, diagonal, outer, whitening
-from gmm_studio.mixture.bell import row_weights
-from gmm_studio.mixture.density import normalised, row_blocks, row_terms, squared_distances, with_priors
+from gmm_studio.mixture.density import normalised, posterior, row_blocks, row_terms, squared_distances
+from gmm_studio.mixture.distribution import row_weights
 from gmm_studio.mixture.em.loop import Stopping, last_step
 from gmm_studio.mixture.model import Model
 from gmm_studio.mixture.observations import Observations, by_pattern
 from gmm_studio.mixture.parameters import Mixture
+from gmm_studio.mixture.strays import Strays
 from gmm_studio.mixture.transforms import Transform
 from gmm_studio.work import Work
 
@@ -39,29 +39,6 @@ class Scaled:
         return self.log_likelihood + self.data.log_jacobian
 
 
-def carried(mixture: Mixture, old: Sequence[Transform], new: Sequence[Transform]) -> Mixture:
-    """The bells on new scales, with the same centres in recorded units and the same shapes near them."""
-    if old == new:
-        return mixture
-    means = mixture.means.copy()
-    stretch = np.ones(means.shape)
-    box = None if mixture.box is None else mixture.box.copy()
-    for column, (before, after) in enumerate(zip(old, new)):
-        if before == after:
-            continue
-        recorded = before.inverse(means[:, column])
-        if after.needs_positive:
-            recorded = np.where(recorded > 0, recorded, after.centre or 1.0)
-        means[:, column] = after.forward(recorded)
-        stretch[:, column] = np.exp((after.log_slope(recorded) - before.log_slope(recorded)).clip(-30, 30))
-        if box is not None:
-            edges = before.inverse(box[:, column])
-            if after.needs_positive and edges[0] <= 0:  # the room past a lower limit can reach below 0
-                edges[0] = min(after.centre or 1.0, edges[1]) / 100
-            box[:, column] = after.forward(edges)
-    return replace(mixture, means=means, covariances=mixture.covariances * outer(stretch, stretch), box=box)
-
-
 def fit_scales(
     data: Observations, start: Mixture, model: Model, tolerance: float, iterations: int, most_steps: int = 60
 ) -> Work[Scaled]:
@@ -77,7 +54,7 @@ def fit_scales(
         if hoped < stopping.enough(data) * 10:
             break
         moved = best.data.rescaled(transforms)
-        step = yield from last_step(moved, carried(best.mixture, best.data.transforms, transforms), model, stopping)
+        step = yield from last_step(moved, best.mixture.on_scales(best.data.transforms, transforms), model, stopping)
         trial = Scaled(moved, step.mixture, step.log_likelihood)
         if trial.original > best.original:
             # More than was hoped for means that the information overstates the curvature.
@@ -143,13 +120,12 @@ def _row_scores(data: Observations, mixture: Mixture, model: Model) -> tuple[Arr
     if data.hidden:
         return _row_scores_by_differences(data, mixture, model)
     k = mixture.k
-    distances, terms = squared_distances(mixture, data.values)
-    responsibilities = normalised(with_priors(terms, mixture, data))[0]
+    responsibilities = posterior(mixture, data)[0]
     filled = ~np.isnan(data.values)
     offsets = np.where(filled, data.values - mixture.means[..., None], 0)  # (K, D, N)
     weights = responsibilities[:k]
     if mixture.tails is not None:
-        weights = weights * row_weights(distances, filled.sum(0), mixture.tails)
+        weights = weights * row_weights(squared_distances(mixture, data.values), filled.sum(0), mixture.tails)
     pulls = _precision_times(mixture, offsets, data) * weights[:, None]  # the derivatives by the means
 
     scores = []
@@ -158,16 +134,25 @@ def _row_scores(data: Observations, mixture: Mixture, model: Model) -> tuple[Arr
         pull = pulls[:, column]
         moves, stretches = _derivatives(data.transforms[column], data.recorded[column])
         score = np.nan_to_num(stretches - pull.sum(0) * moves)
-        if mixture.box is not None:
-            edges = mixture.box[:, column]
-            edge_moves = _derivatives(data.transforms[column], data.transforms[column].inverse(edges))[0]
-            score -= responsibilities[k] * filled[column] * np.diff(edge_moves) / np.diff(edges)
+        if mixture.strays:
+            score += responsibilities[k] * _strays_score(mixture.strays.marginal([column]), data, column)
         widening = pull * offsets[:, column] - responsibilities[:k] * filled[column]
         if not model.family.own_volume or model.holds.spreads:
             widening = widening.sum(0, keepdims=True)
         scores.append(score)
         nuisance.append(np.concatenate([pull * mixture.spreads[:, [column]], widening]))
     return np.array(scores), np.array(nuisance)
+
+
+def _strays_score(strays: Strays, data: Observations, column: int) -> Array:
+    """(N): the derivative of the log density of one column's strays, by its transform's parameter."""
+    transform = data.transforms[column]
+    low = transform.tuned(-NUDGE)
+    high = transform.tuned(NUDGE)
+    below, above = (
+        strays.on_scales([transform], [one]).log_density(one.forward(data.recorded[[column]])) for one in (low, high)
+    )
+    return (above - below) / low.step_to(high)
 
 
 def _row_scores_by_differences(data: Observations, mixture: Mixture, model: Model) -> tuple[Array, Array]:
@@ -189,7 +174,7 @@ def _row_scores_by_differences(data: Observations, mixture: Mixture, model: Mode
         values = data.values.copy()
         values[column] = transforms[column].forward(data.recorded[column])
         moved = replace(data, values=values, transforms=tuple(transforms))
-        boxed = replace(mixture, box=carried(mixture, data.transforms, transforms).box)
+        boxed = replace(mixture, strays=mixture.strays and mixture.strays.on_scales(data.transforms, transforms))
         scores.append(sign * (slopes(boxed, moved).sum(0) + (moved.log_slopes - data.log_slopes) / NUDGE))
         moving = slopes(replace(mixture, means=mixture.means + nudge * mixture.spreads))[:k]
         widening = slopes(replace(mixture, covariances=mixture.covariances * outer(1 + nudge, 1 + nudge)))[:k]

@@ -5,10 +5,9 @@ from dataclasses import replace
 import numpy as np
 from numpy.random import Generator
 
-from gmm_studio.mixture.arrays import Array, outer, whitening
-from gmm_studio.mixture.density import posterior
-from gmm_studio.mixture.em.kernels import log_peaks
-from gmm_studio.mixture.em.maximisation import floored
+from gmm_studio.mixture.arrays import Array, outer
+from gmm_studio.mixture.covariances import floored
+from gmm_studio.mixture.density import log_peaks, posterior
 from gmm_studio.mixture.observations import Observations
 from gmm_studio.mixture.parameters import Batch, Mixture
 from gmm_studio.mixture.search.starts import LEAST_WEIGHT
@@ -139,5 +138,5 @@ def shrunk(mixture: Mixture, data: Observations) -> list[Mixture]:
     """
     first, second, overlap = overlaps(mixture, data)
     starts = [merged(mixture, first[pair], second[pair], data) for pair in np.argsort(-overlap)[:2]]
-    lowest = int(log_peaks(mixture, whitening(mixture.covariances)).argmin())
+    lowest = int(log_peaks(mixture).argmin())
     return [as_start(start) for start in (*starts, without(mixture, lowest))]

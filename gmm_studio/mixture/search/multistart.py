@@ -7,14 +7,12 @@ from typing import NamedTuple
 import numpy as np
 
 from gmm_studio.mixture.arrays import Array
+from gmm_studio.mixture.em.climb import Climb, with_added_terms
 from gmm_studio.mixture.em.collapse import collapsed, heaps
-from gmm_studio.mixture.em.expectation import expect
-from gmm_studio.mixture.em.loop import remaining_gain
-from gmm_studio.mixture.em.maximisation import conformed, maximise
-from gmm_studio.mixture.families import Terms
 from gmm_studio.mixture.model import Model
 from gmm_studio.mixture.observations import Observations
 from gmm_studio.mixture.parameters import Batch, Mixture
+from gmm_studio.mixture.terms.measurements import constrained
 from gmm_studio.work import Work
 
 SETTLED_GAIN = 1e-3  # a run with less than this still to gain has ended
@@ -23,6 +21,7 @@ LOOK_AHEAD = 8  # iterations at the present pace, by which runs are ranked
 PATIENCE = 60  # iterations before a run can be given up, since EM often stalls and then climbs again
 OPTIMISM = 3  # times its present pace, at which a run could still catch up
 NEAR_ENOUGH = 2  # in log-likelihood
+ROUGH_PASSES = 1  # of an iterative M-step, which still never lowers the likelihood
 
 
 class Round(NamedTuple):
@@ -51,8 +50,8 @@ class MultiStart:
         self.data = data
         self.model = model
         starts = model.completed(starts, data)
-        self.starts = starts if model.holds.spreads else conformed(starts, model.family, data.stats, passes=3)
-        self.current = self.starts.take(np.arange(starts.size))
+        self.starts = starts if model.holds.spreads else constrained(starts, model.family, data.stats, passes=3)
+        self.current = with_added_terms(data, self.starts, model).take(np.arange(starts.size))
         self.first_scores = np.full(starts.size, np.nan)
         self.scores = np.full(starts.size, np.nan)
         self.gains = np.full(starts.size, np.nan)  # in the last iteration
@@ -105,39 +104,29 @@ class MultiStart:
     def _advance(self, running: Array, iterations: int) -> Work[None]:
         if not len(running):
             return
-        model = self.model
-        batch = self.current.take(running)
-        moments = expect(self.data, batch)
-        gains = self.gains[running]
+        climb = Climb(self.data, self.current.take(running), self.model, ROUGH_PASSES)
+        climb.gains = self.gains[running]
         self.first_scores[running] = np.where(
-            self.iterations[running], self.first_scores[running], moments.log_likelihood
+            self.iterations[running], self.first_scores[running], climb.log_likelihood
         )
         for count in range(1, iterations + 1):
-            before = moments.log_likelihood
-            earlier = gains
-            batch, floored_bells = maximise(moments, batch, model, self.data.stats, passes=1)
-            at_floor = floored_bells.any(-1)
-            any_at_floor = at_floor.any()
-            moments = expect(self.data, batch, Terms.ALL if any_at_floor or model.holds.spreads else model.family.terms)
-            gains = moments.log_likelihood - before
+            climb.step()
             self.iterations[running] += 1
             yield None
-            if count % CHECK_EVERY and count < iterations and not any_at_floor:
+            if count % CHECK_EVERY and count < iterations and not climb.at_floor.any():
                 continue
-            ended = at_floor | (remaining_gain(gains, earlier) < SETTLED_GAIN)
+            ended = climb.at_floor | (climb.remaining_gains < SETTLED_GAIN)
             if not ended.any() and count < iterations:
                 continue
-            self.current.overwrite(running, batch)
-            self.scores[running] = moments.log_likelihood
-            self.gains[running] = gains
+            self.current.overwrite(running, climb.batch)
+            self.scores[running] = climb.log_likelihood
+            self.gains[running] = climb.gains
             self.ended[running] = ended
-            self.at_floor[running] = at_floor
+            self.at_floor[running] = climb.at_floor
             if ended.all():
                 return
             running = running[~ended]
-            batch = batch.take(~ended)
-            gains = gains[~ended]
-            moments = moments.take(~ended)
+            climb.keep(~ended)
 
 
 def best_trial(trials: Iterable[Trial]) -> Trial:

@@ -9,7 +9,7 @@ from gmm_studio.mixture.density import posterior
 from gmm_studio.mixture.em.acceleration import anderson
 from gmm_studio.mixture.em.loop import Stopping, last_step
 from gmm_studio.mixture.families import Proportional
-from gmm_studio.mixture.model import Model
+from gmm_studio.mixture.model import Model, over_rows
 from gmm_studio.mixture.observations import Observations
 from gmm_studio.mixture.parameters import Batch, Mixture
 from gmm_studio.mixture.search.moves import rearranged
@@ -173,13 +173,12 @@ def with_room_to_grow(mixture: Mixture, levels: int) -> Array:
 
 def on_every_row(data: Observations, optimum: Optimum, model: Model, iterations: int) -> Work[Optimum]:
     """A fit to a sample falls short on the whole, the more so the more parameters it has, so it may iterate first."""
-    box = data.limits if model.background else None
-    final = replace(optimum.final, box=box)
+    final = over_rows(optimum.final, data)
     if model.levels > 1:  # a share that a sample put at 0 could never grow
         final = replace(final, priors=with_room_to_grow(final, model.levels))
         iterations += 4
     step = yield from last_step(data, final, model, Stopping(tolerance=1e-3, cap=iterations))
-    start = replace(optimum.start, box=box)
+    start = over_rows(optimum.start, data)
     return replace(optimum, start=start, final=step.mixture, log_likelihood=step.log_likelihood)
 
 

@@ -7,10 +7,9 @@ from enum import StrEnum
 
 import numpy as np
 
-from gmm_studio.mixture.arrays import weighted_quantiles, whitening
+from gmm_studio.mixture.arrays import weighted_quantiles
 from gmm_studio.mixture.criteria import CLOSE
-from gmm_studio.mixture.density import log_terms, row_terms
-from gmm_studio.mixture.em.kernels import log_peaks
+from gmm_studio.mixture.density import log_peaks, log_terms, row_terms
 from gmm_studio.mixture.em.scales import Scaled
 from gmm_studio.mixture.families import Family
 from gmm_studio.mixture.model import Model
@@ -99,10 +98,11 @@ def background_is_the_data(fitted: Scaled, model: Model) -> bool:
     if not model.background:
         return False
     data = fitted.data
-    peaks = log_peaks(mixture, whitening(mixture.covariances))
+    assert mixture.strays
+    height = np.log(mixture.background) + mixture.strays.log_density(mixture.means.T)
     even = row_terms(replace(mixture, background=1.0, priors=None), data)[-1] @ data.row_counts
     charge = model.free_parameters(data.d) * math.log(data.total) / 2
-    return bool(peaks.min() < mixture.log_background + math.log(STANDS_OUT) or fitted.log_likelihood - charge < even)
+    return bool((log_peaks(mixture) < height + math.log(STANDS_OUT)).any() or fitted.log_likelihood - charge < even)
 
 
 def profits_from_rounding(fitted: Scaled, model: Model) -> bool:

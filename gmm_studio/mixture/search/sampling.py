@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from gmm_studio.mixture.arrays import Array
-from gmm_studio.mixture.em.blocks import block_rows
+from gmm_studio.mixture.blocks import block_rows
 from gmm_studio.mixture.observations import Observations
 from gmm_studio.mixture.search.starts import Cloud
 
@@ -64,6 +64,9 @@ def canonical(data: Observations, most: int = SAMPLE_ROWS, far: int = 0) -> tupl
     key = np.zeros(data.rows)
     for place, column in enumerate(columns):
         key += scaled[column] * np.sin(1.0 + place) / (1.0 + place)
+    for cells in data.extras.values():
+        flat = np.nan_to_num(cells.reshape(-1, data.rows), nan=np.e)
+        key += np.cos(1.0 + np.arange(len(flat))) @ flat
     if data.strata:  # rows of different strata are different rows, and a sample takes its share of each
         key += data.strata.codes * (np.ptp(key) + 1)
     order = np.argsort(key)

@@ -8,9 +8,9 @@ from gmm_studio.mixture.analysis.agreement import cross_table, matched_pairs
 from gmm_studio.mixture.criteria import criteria
 from gmm_studio.mixture.density import posterior
 from gmm_studio.mixture.em.collapse import is_degenerate
-from gmm_studio.mixture.em.scales import Scaled, carried, fit_scales
+from gmm_studio.mixture.em.scales import Scaled, fit_scales
 from gmm_studio.mixture.fit import Fit
-from gmm_studio.mixture.model import Model
+from gmm_studio.mixture.model import Model, over_rows
 from gmm_studio.mixture.observations import Observations
 from gmm_studio.mixture.parameters import Batch, Mixture
 from gmm_studio.mixture.search.moves import grown, shrunk
@@ -39,7 +39,7 @@ class Opinion:
 def second_opinion(fit: Fit) -> Work[Opinion | None]:
     """A part earns the credit only for what another number of bells would not do without it."""
     rows = quick_sample(fit.data, OPINION_ROWS)
-    own = replace(fit.mixture, box=rows.limits) if fit.model.background else fit.mixture
+    own = over_rows(fit.mixture, rows)
     fewer, smaller = yield from _best_going_down(rows, own.as_batch(), fit.model)
     more = replace(fit.model, k=fit.model.k + 1)
     larger = yield from _fitted(rows, grown(own, rows, 4, np.random.default_rng(0)), more)
@@ -50,7 +50,7 @@ def second_opinion(fit: Fit) -> Work[Opinion | None]:
     for part, variant in with_one_more_part(Variant.of(fit.model), rows).items():
         scaled = with_first_scales(rows, variant.scales)
         model = variant.model(fit.model.k, fit.model.family)
-        starts = [model.completed(carried(seed, rows.transforms, scaled.transforms), scaled) for seed in seeds]
+        starts = [model.completed(seed.on_scales(rows.transforms, scaled.transforms), scaled) for seed in seeds]
         model, fitted = yield from _best_going_down(scaled, Batch.of(starts), model)
         if _bic(model, fitted) > to_beat or is_spurious(fitted, model):
             continue

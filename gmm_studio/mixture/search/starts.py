@@ -8,7 +8,7 @@ import numpy as np
 from numpy.random import Generator
 
 from gmm_studio.mixture.arrays import Array, outer
-from gmm_studio.mixture.em.maximisation import floored
+from gmm_studio.mixture.covariances import floored
 from gmm_studio.mixture.observations import Observations
 from gmm_studio.mixture.parameters import Batch
 

@@ -6,10 +6,10 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from gmm_studio.mixture.covariances import floored
 from gmm_studio.mixture.criteria import CLOSE, Criteria, criteria, doubt_of
 from gmm_studio.mixture.density import posterior
-from gmm_studio.mixture.em.expectation import expect
-from gmm_studio.mixture.em.maximisation import floored
+from gmm_studio.mixture.em.steps import expect
 from gmm_studio.mixture.families import FULL, TIED, Family
 from gmm_studio.mixture.model import Model
 from gmm_studio.mixture.observations import Observations
@@ -20,6 +20,7 @@ from gmm_studio.mixture.search.optima import Optimum, distinct_optima, restored
 from gmm_studio.mixture.search.sampling import SearchSample
 from gmm_studio.mixture.search.starts import varied
 from gmm_studio.mixture.status import Status, Task
+from gmm_studio.mixture.terms.measurements import moments
 from gmm_studio.mixture.transforms import Transform
 from gmm_studio.work import Work, reported
 
@@ -73,10 +74,11 @@ def candidate_of(
 
 def grouping(data: Observations, mixture: Mixture) -> Mixture:
     """The fit's groups with shapes of their own, as a start for any other family."""
-    moments = expect(data, mixture.as_batch())
-    own = moments.scatter[0] / moments.sizes[0, :, None, None]
+    batch = mixture.as_batch()
+    sizes, _, means, scatter = (part[0] for part in moments(batch, expect(data, batch), data.stats))
+    own = scatter / sizes[:, None, None]
     covariances = floored(OWN_SHAPE * own + (1 - OWN_SHAPE) * mixture.covariances, data.stats.floor)[0]
-    return replace(mixture, means=moments.means[0], covariances=covariances).with_relative_weights(moments.sizes[0])
+    return replace(mixture, means=means, covariances=covariances).with_relative_weights(sizes)
 
 
 class ModelSweep:

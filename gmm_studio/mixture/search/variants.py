@@ -6,11 +6,11 @@ from dataclasses import replace
 
 import numpy as np
 
-from gmm_studio.mixture.arrays import Array, diagonal
+from gmm_studio.mixture.arrays import diagonal
 from gmm_studio.mixture.em.collapse import is_degenerate
-from gmm_studio.mixture.em.scales import Scaled, carried, fit_scales, scale_scores
+from gmm_studio.mixture.em.scales import Scaled, fit_scales, scale_scores
 from gmm_studio.mixture.families import FULL, Family
-from gmm_studio.mixture.model import Model
+from gmm_studio.mixture.model import Model, over_rows
 from gmm_studio.mixture.observations import Observations
 from gmm_studio.mixture.parameters import Batch, Mixture
 from gmm_studio.mixture.search.moves import grown, shrunk
@@ -128,23 +128,20 @@ class VariantSearch:
         seeds = self._swept(k, 2)
         for wider in self._swept(k + 1, 1):
             seeds += shrunk(wider, self.rows)[::2]
-        starts: list[Mixture | Batch] = [carried(seed, self.rows.transforms, rows.transforms) for seed in seeds]
+        starts: list[Mixture | Batch] = [seed.on_scales(self.rows.transforms, rows.transforms) for seed in seeds]
         for other, (fitted, _) in self._fits.items():
             if other.k == k and (other.family == model.family or Variant.of(other) == Variant.of(model)):
-                starts.append(carried(fitted.mixture, fitted.data.transforms, rows.transforms))
+                starts.append(fitted.mixture.on_scales(fitted.data.transforms, rows.transforms))
             elif other == replace(model, k=k + 1):
-                starts += shrunk(carried(fitted.mixture, fitted.data.transforms, rows.transforms), rows)
+                starts += shrunk(fitted.mixture.on_scales(fitted.data.transforms, rows.transforms), rows)
         if k == 1:
             starts = starts[:1]
         elif fewer := self._fits.get(replace(model, k=k - 1)):
-            own = carried(fewer[0].mixture, fewer[0].data.transforms, rows.transforms)
+            own = fewer[0].mixture.on_scales(fewer[0].data.transforms, rows.transforms)
             starts.append(grown(own, rows, FRESH_STARTS, self.rng))
         if not starts or (k > 1 and model.scales):
             starts.append(varied(Cloud(rows), k, FRESH_STARTS, self.rng))
-        return Batch.of([replace(model.completed(start, rows), box=self._box(model, rows)) for start in starts])
-
-    def _box(self, model: Model, rows: Observations) -> Array | None:
-        return rows.limits if model.background else None
+        return Batch.of([over_rows(model.completed(start, rows), rows) for start in starts])
 
     def _search(self, model: Model) -> Work[None]:
         rows = self._first_rows(model)
@@ -152,17 +149,17 @@ class VariantSearch:
         work = MultiStart(rows, self._starts(model, rows), model).run(VARIANT_ROUNDS, needed=needed)
         trial = best_trial((yield from reported(work, self._status)))
         fitted = yield from self._with_scales(rows, trial, model)
-        start = carried(trial.start, rows.transforms, fitted.data.transforms)
+        start = trial.start.on_scales(rows.transforms, fitted.data.transforms)
         unscaled = self.sweep.on_sample.get(replace(model, scales=()))
         if model.scales and unscaled and fitted.original < unscaled.log_likelihood + self.rows.log_jacobian:
             # The scale that suited fewer bells has led it astray, so it begins again from the recorded values.
             rows = with_first_scales(self.rows, model.scales)
-            seed = carried(unscaled.final.marginal(self.sweep.sample.columns), self.rows.transforms, rows.transforms)
+            seed = unscaled.final.marginal(self.sweep.sample.columns).on_scales(self.rows.transforms, rows.transforms)
             again = yield from reported(fit_scales(rows, seed, model, ROUGH, 4, most_steps=4), self._status)
             if again.original > fitted.original:
                 fitted = again
-                start = carried(
-                    unscaled.start.marginal(self.sweep.sample.columns), self.rows.transforms, again.data.transforms
+                start = unscaled.start.marginal(self.sweep.sample.columns).on_scales(
+                    self.rows.transforms, again.data.transforms
                 )
         yield from self._keep(model, fitted, start, trial.degenerate)
 
@@ -206,17 +203,17 @@ class VariantSearch:
                 transforms[column] = Transform()
         fewer = replace(model, scales=tuple(column for column in model.scales if transforms[column]))
         if fewer.scales and fewer != model:
-            seed = carried(fitted.mixture, fitted.data.transforms, transforms)
+            seed = fitted.mixture.on_scales(fitted.data.transforms, transforms)
             work = fit_scales(self.rows.rescaled(tuple(transforms)), seed, fewer, ROUGH, 8)
             again = yield from reported(work, self._status)
-            yield from self._keep(fewer, again, carried(start, fitted.data.transforms, again.data.transforms), False)
+            yield from self._keep(fewer, again, start.on_scales(fitted.data.transforms, again.data.transforms), False)
 
     def _keep(self, model: Model, fitted: Scaled, start: Mixture, degenerate: bool) -> Work[None]:
         self._fits[model] = fitted, start
         if Variant.of(model) != self.required and not self.required.background and is_spurious(fitted, model):
             return
         degenerate = degenerate or is_degenerate(fitted.mixture, model.family, fitted.data)
-        start = replace(model.completed(start, fitted.data), box=fitted.mixture.box)
+        start = over_rows(model.completed(start, fitted.data), fitted.data)
         optimum = Optimum(start, fitted.mixture, fitted.log_likelihood, 1, degenerate)
         data = fitted.data
         if not degenerate:

@@ -7,7 +7,7 @@ from functools import lru_cache
 import numpy as np
 
 from gmm_studio.messages import tr
-from gmm_studio.mixture.analysis.bound import Climb, climb_from
+from gmm_studio.mixture.analysis.bound import Bound, bound_at
 from gmm_studio.mixture.arrays import Array
 from gmm_studio.scene.axes import Axis
 from gmm_studio.scene.insights.common import Size, beside_the_bells, only_words, sample_note, sample_of
@@ -18,7 +18,7 @@ from gmm_studio.study.run import Run
 BOUND_COLOUR = "#8566d1"
 BOUND_DASH = (5.0, 2.0)
 CREEPING = 3  # steps to the top of the log-likelihood
-_climb = lru_cache(maxsize=8)(climb_from)
+_climb = lru_cache(maxsize=8)(bound_at)
 
 
 def _step_at(run: Run, position: float) -> tuple[int, float]:
@@ -27,7 +27,7 @@ def _step_at(run: Run, position: float) -> tuple[int, float]:
     return place, min(position - place, 1)
 
 
-def _items(climb: Climb, risen: float, moved: float, depth: float) -> Iterator[Item]:
+def _items(climb: Bound, risen: float, moved: float, depth: float) -> Iterator[Item]:
     """Heights count from the log-likelihood before the step. The bound has `risen`, and the point has `moved`."""
     places = climb.places
     base = climb.at(0, climb.log_likelihood)
@@ -49,11 +49,11 @@ def _items(climb: Climb, risen: float, moved: float, depth: float) -> Iterator[I
     yield Points(pairs(moved, landing if moved == 1 else climb.at(moved, final)), "accent", 11, name="playhead")
 
 
-def _has_its_top(climb: Climb) -> bool:
+def _has_its_top(climb: Bound) -> bool:
     return bool(climb.places[climb.bound.argmax()] == 1)
 
 
-def _story(climb: Climb, is_expecting: bool) -> Iterator[str]:
+def _story(climb: Bound, is_expecting: bool) -> Iterator[str]:
     if not _has_its_top(climb):
         yield tr(
             "The start breaks the Shape's rule, or a bell is at its narrowest, so this step misses the bound's top."

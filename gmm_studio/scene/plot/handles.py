@@ -7,9 +7,9 @@ import numpy as np
 
 from gmm_studio.messages import mark, tr
 from gmm_studio.mixture.arrays import Array, outer
-from gmm_studio.mixture.bell import radius
 from gmm_studio.mixture.density import log_terms
-from gmm_studio.mixture.model import Holds
+from gmm_studio.mixture.distribution import radius
+from gmm_studio.mixture.holds import Holds
 from gmm_studio.mixture.parameters import Mixture
 from gmm_studio.scene.plot.context import PlotContext
 from gmm_studio.scene.plot.one_column import ceiling

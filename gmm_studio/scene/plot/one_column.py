@@ -88,8 +88,8 @@ def _places(context: PlotContext, grouped: GroupedMixture) -> Array:
 def _heights(grouped: GroupedMixture, x: Array) -> Array:
     """(C, N). The background is drawn only over its own range."""
     heights = np.exp(grouped.log_densities(x[None]))
-    if (box := grouped.mixture.box) is not None:
-        heights[-1] *= (x >= box[0, 0]) & (x <= box[1, 0])
+    if strays := grouped.mixture.strays:
+        heights[-1] *= (x >= strays.box[0, 0]) & (x <= strays.box[1, 0])
     return heights
 
 

@@ -6,8 +6,8 @@ from collections.abc import Callable, Iterator
 import numpy as np
 
 from gmm_studio.mixture.arrays import Array, weighted_quantiles
-from gmm_studio.mixture.bell import LEAST_TAILS, MOST_TAILS, radius, standard_quantiles
 from gmm_studio.mixture.density import log_terms, squared_distances
+from gmm_studio.mixture.distribution import LEAST_TAILS, MOST_TAILS, radius, standard_quantiles
 from gmm_studio.mixture.parameters import Mixture
 from gmm_studio.mixture.transforms import Transform
 from gmm_studio.scene.axes import Axis
@@ -15,6 +15,7 @@ from gmm_studio.scene.plot.context import PlotContext
 from gmm_studio.scene.primitives import Curve, pairs
 
 TAILS_SHARE = 0.95
+HANDLE_INSET = 0.03  # of the background's range
 GAUGE = 0.03, 0.1, 0.6  # of the view: the background's gauge on a plane is this far in, and runs from this to that
 SCALE_INSET = 0.025  # of the view, from the axis
 WIDEST_TUNING = 10  # more than any power or log cofactor can move
@@ -50,26 +51,31 @@ def tails_place(shown: Mixture, k: int) -> Array:
 
 def tails_through(shown: Mixture, k: int, place: Array) -> float:
     """The degrees of freedom that put that edge at this place."""
-    distance = math.sqrt(squared_distances(shown, place[: shown.d, None])[0][k, 0])
+    distance = math.sqrt(squared_distances(shown, place[: shown.d, None])[k, 0])
     ends = math.log(LEAST_TAILS), math.log(MOST_TAILS)
     return math.exp(_solved(lambda log_tails: -_reach(shown.d, math.exp(log_tails)), -distance, *ends))
 
 
+def _background_handle(line: Mixture) -> Array:
+    """A place just inside the background's range, and the strays' density there."""
+    assert line.strays
+    low, high = line.strays.box[:, 0]
+    x = low + HANDLE_INSET * (high - low)
+    return np.array([x, np.exp(line.strays.log_density(np.array([[x]]))[0])])
+
+
 def background_place(context: PlotContext, shown: Mixture) -> Array:
     """On a line it sits on the background's own density. A plane has no height, so it gets a gauge."""
-    assert shown.box is not None
     if shown.d == 1:
-        low, high = shown.box[:, 0]
-        return np.array([0.97 * low + 0.03 * high, shown.background / (high - low)])
+        return _background_handle(shown) * [1, shown.background]
     inset, bottom, top = GAUGE
     height = bottom + (top - bottom) * math.sqrt(shown.background)
     return np.array([_between(context.x, 1 - inset), _between(context.y, height)])
 
 
 def background_at(context: PlotContext, shown: Mixture, place: Array) -> float:
-    assert shown.box is not None
     if shown.d == 1:
-        return float(place[1] * np.ptp(shown.box))
+        return float(place[1] / _background_handle(shown)[1])
     _, bottom, top = GAUGE
     height = (place[1] - context.y.low) / (context.y.high - context.y.low)
     return max((height - bottom) / (top - bottom), 0) ** 2

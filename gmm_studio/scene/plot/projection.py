@@ -9,7 +9,7 @@ import numpy as np
 from gmm_studio.messages import tr
 from gmm_studio.mixture.analysis.separation import fisher_directions, principal_directions
 from gmm_studio.mixture.arrays import Array
-from gmm_studio.mixture.em.maximisation import floored
+from gmm_studio.mixture.covariances import floored
 from gmm_studio.mixture.parameters import Mixture
 from gmm_studio.mixture.transforms import Scale, Transform
 from gmm_studio.scene.axes import Axis, around
@@ -97,9 +97,9 @@ class Projection:
         return [_widened(axis, max(factor, 1)) for axis, factor in zip(self.axes, (stretch, 1 / stretch))]
 
     def show(self, mixture: Mixture) -> Mixture:
-        shown = mixture.projected(self.basis, self.origin)
         if self.columns is not None:
-            return shown
+            return mixture.marginal(self.columns)
+        shown = mixture.projected(self.basis, self.origin)
         # A blend can see a bell edge on, and rounding must not leave it with no width at all.
         spans = np.array([axis.high - axis.low for axis in self.axes])
         return replace(shown, covariances=floored(shown.covariances, spans**2 * 1e-14)[0])

@@ -10,7 +10,6 @@ from gmm_studio.messages import tr
 from gmm_studio.mixture.analysis.separation import separation
 from gmm_studio.mixture.arrays import Array
 from gmm_studio.mixture.em.loop import Step
-from gmm_studio.mixture.em.scales import carried
 from gmm_studio.mixture.grouped import GroupedMixture, one_each
 from gmm_studio.mixture.parameters import Mixture
 from gmm_studio.scene.axes import Axis
@@ -110,7 +109,7 @@ class PlotRequest:
         if not self.run or self.run.prepared.transforms != self.at_rest.prepared.transforms:
             return None
         goal = self.run.mixture if self.run.settings.given and self.run.finished else self.run.fit.goal
-        return carried(goal, self.run.prepared.transforms, self.projections.prepared.transforms)
+        return goal.on_scales(self.run.prepared.transforms, self.projections.prepared.transforms)
 
     @staticmethod
     def of(study: Study, view: View) -> "PlotRequest":

@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from gmm_studio.mixture.arrays import Array
 from gmm_studio.study.storage.archive import Archive
-from gmm_studio.study.storage.format_2 import (
+from gmm_studio.study.storage.records import (
     CandidateRecord,
     Colour,
     CriteriaRecord,

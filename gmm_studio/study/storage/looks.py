@@ -2,7 +2,7 @@
 
 from gmm_studio.mixture.analysis.hardening import Concessions
 from gmm_studio.study.page import AxisStyle, Page
-from gmm_studio.study.storage.format_2 import AxisRecord, PageRecord, ViewRecord
+from gmm_studio.study.storage.records import AxisRecord, PageRecord, ViewRecord
 from gmm_studio.study.view import View
 
 

@@ -20,9 +20,9 @@ from gmm_studio.study.questions import CutoffRule
 from gmm_studio.study.series import Slot
 from gmm_studio.study.storage.archive import Archive, require
 from gmm_studio.study.storage.format_1 import from_format_1
-from gmm_studio.study.storage.format_2 import DocumentRecord
 from gmm_studio.study.storage.looks import page_from_record, page_record, view_from_record, view_record
 from gmm_studio.study.storage.reading import RunReader, plan_from_record, table_from_record
+from gmm_studio.study.storage.records import DocumentRecord
 from gmm_studio.study.storage.series import changes_from_record, changes_record, series_from_record, series_record
 from gmm_studio.study.storage.tour import stop_from_record, stop_record
 from gmm_studio.study.storage.writing import plan_record, recipe_record, run_record, table_record
@@ -32,12 +32,13 @@ from gmm_studio.study.written import checked_mixture, mixture_as_lists
 from gmm_studio.work import Work, reported
 
 EXTENSION = ".gmmstudio"
-FORMAT = 2
+FORMAT = 3
 MOST_UNPACKED_BYTES = 4_000_000_000
 # Each gives the records of the present format.
 LOADERS: dict[int, Callable[[Any, Archive], DocumentRecord]] = {
     1: from_format_1,
     2: lambda saved, _: msgspec.convert(saved, DocumentRecord),
+    3: lambda saved, _: msgspec.convert(saved, DocumentRecord),
 }
 _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, LookupError, TypeError, ValueError, AttributeError, RuntimeError)
 

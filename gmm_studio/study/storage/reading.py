@@ -16,18 +16,19 @@ from gmm_studio.mixture.analysis.model_table import KTest
 from gmm_studio.mixture.analysis.readings import Basis, Reading
 from gmm_studio.mixture.criteria import Criteria
 from gmm_studio.mixture.em.loop import Ending, Step
-from gmm_studio.mixture.em.scales import carried
 from gmm_studio.mixture.families import family_of
 from gmm_studio.mixture.fit import Fit
 from gmm_studio.mixture.grouped import Partition, one_each
 from gmm_studio.mixture.history import History
+from gmm_studio.mixture.holds import Holds
 from gmm_studio.mixture.kmeans import KMeansStep, nearest_centres
-from gmm_studio.mixture.model import Holds
 from gmm_studio.mixture.observations import Observations
 from gmm_studio.mixture.parameters import Batch, Mixture
 from gmm_studio.mixture.search.optima import Optimum, Search
 from gmm_studio.mixture.search.parts import Part, Variant
 from gmm_studio.mixture.search.sweep import Candidate
+from gmm_studio.mixture.strays import Strays
+from gmm_studio.mixture.terms.added import AddedTerm
 from gmm_studio.mixture.transforms import Transform
 from gmm_studio.study.choice import Choice, RowSet
 from gmm_studio.study.conditions import Conditions
@@ -38,7 +39,7 @@ from gmm_studio.study.preparation import Prepared, as_saved
 from gmm_studio.study.run import Analyses, KMeansRun, Origin, Run
 from gmm_studio.study.settings import Settings, SweepPlan
 from gmm_studio.study.storage.archive import Archive, require
-from gmm_studio.study.storage.format_2 import (
+from gmm_studio.study.storage.records import (
     CandidateRecord,
     GroupTestRecord,
     IntervalsRecord,
@@ -149,8 +150,8 @@ def _on_scales(step: Step, last: tuple[Transform, ...], parameters: list[float])
     transforms = tuple(replace(kind, parameter=one) for kind, one in zip(last, parameters, strict=True))
     for transform in transforms:
         TransformRecord.of(transform).transform()  # refuses an impossible parameter
-    box = carried(step.mixture, last, transforms).box  # only the last step's was saved
-    return replace(step, mixture=replace(step.mixture, box=box), transforms=transforms)
+    strays = step.mixture.strays and step.mixture.strays.on_scales(last, transforms)  # only the last box was saved
+    return replace(step, mixture=replace(step.mixture, strays=strays), transforms=transforms)
 
 
 def _checked_partition(saved: Iterable[Iterable[int]], k: int) -> Partition:
@@ -202,7 +203,8 @@ class RunReader:
         final = mixtures[-1]
         model = recipe.settings.model(prepared)
         require(
-            (model.k, model.heavy_tails, model.background) == (final.k, final.tails is not None, final.box is not None)
+            (model.k, model.heavy_tails, model.background)
+            == (final.k, final.tails is not None, final.strays is not None)
         )
         require(
             final.priors is None
@@ -242,13 +244,25 @@ class RunReader:
 
     def _mixtures(self, record: MixturesRecord, d: int) -> list[Mixture]:
         get = self.archive.get
-        parts = (self.archive.get_if_any(name) for name in (record.tails, record.background, record.box, record.priors))
-        batch = Batch(get(record.weights), get(record.means), get(record.covariances), *parts)
-        shape = batch.weights.shape
+        weights = get(record.weights)
+        shape = weights.shape
+        strays = Strays.even(get(record.box), shape[:1]) if record.box else None
+        if strays and record.blend:
+            strays = Strays(strays.box, _scales(record.blend_scales), get(record.blend))
+        batch = Batch(
+            weights=weights,
+            means=get(record.means),
+            covariances=get(record.covariances),
+            tails=self.archive.get_if_any(record.tails),
+            background=self.archive.get_if_any(record.background),
+            strays=strays,
+            priors=self.archive.get_if_any(record.priors),
+            added={AddedTerm.from_key(key): get(member) for key, member in record.added.items()},
+        )
         require(batch.covariances.shape == (*shape, d, d) and batch.means.shape == (*shape, d))
         require(np.isfinite(np.linalg.cholesky(batch.covariances)).all() and np.isfinite(batch.means).all())
         require(all(part is None or part.min() > 0 for part in (batch.weights, batch.tails, batch.background)))
-        require(batch.background is None if batch.box is None else (batch.box[0] < batch.box[1]).all())
+        require(strays.is_possible if strays else batch.background is None)
         require(batch.priors is None or batch.priors.min() >= 0)
         return [batch.member(place) for place in range(batch.size)]
 
@@ -278,7 +292,7 @@ class RunReader:
         optimum = self._optimum(record.optimum, data.d)
         final = optimum.final
         levels = data.strata.levels if data.strata else 1
-        variant = Variant(final.tails is not None, final.box is not None, tuple(record.fitted_scales), levels)
+        variant = Variant(final.tails is not None, final.strays is not None, tuple(record.fitted_scales), levels)
         scores = Criteria(record.criteria.bic, record.criteria.icl, record.criteria.aic)
         log_jacobian = data.log_jacobian if record.log_jacobian is None else record.log_jacobian
         return Candidate(

@@ -4,8 +4,8 @@ from gmm_studio.messages import Message, mark
 from gmm_studio.study.changes import Changes, Estimate
 from gmm_studio.study.series import Member, Series, Slot
 from gmm_studio.study.storage.archive import Archive, require
-from gmm_studio.study.storage.format_2 import ChangesRecord, MemberRecord, SeriesRecord
 from gmm_studio.study.storage.reading import RunReader, plan_from_record
+from gmm_studio.study.storage.records import ChangesRecord, MemberRecord, SeriesRecord
 from gmm_studio.study.storage.writing import plan_record, recipe_record, run_record
 from gmm_studio.work import Work
 

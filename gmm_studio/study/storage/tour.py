@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 from gmm_studio.study.run import Run
 from gmm_studio.study.storage.archive import Archive
-from gmm_studio.study.storage.format_2 import StopRecord
 from gmm_studio.study.storage.looks import view_from_record, view_record
 from gmm_studio.study.storage.reading import RunReader
+from gmm_studio.study.storage.records import StopRecord
 from gmm_studio.study.storage.writing import recipe_record
 from gmm_studio.study.tour import Stop
 

@@ -23,7 +23,7 @@ from gmm_studio.study.questions import NO_QUESTIONS, Questions
 from gmm_studio.study.run import KMeansRun, Run
 from gmm_studio.study.settings import Settings, SweepPlan
 from gmm_studio.study.storage.archive import Archive
-from gmm_studio.study.storage.format_2 import (
+from gmm_studio.study.storage.records import (
     CandidateRecord,
     ColumnRecord,
     CriteriaRecord,
@@ -155,15 +155,20 @@ def _partition(partition: Partition) -> list[list[int]]:
 
 
 def _mixtures(mixtures: list[Mixture], archive: Archive) -> MixturesRecord:
+    """They share the box of the last, and its scales."""
     batch = Batch.of(mixtures)
+    strays = batch.strays and mixtures[-1].strays and replace(mixtures[-1].strays, blend=batch.strays.blend)
     return MixturesRecord(
         weights=archive.put(batch.weights),
         means=archive.put(batch.means),
         covariances=archive.put(batch.covariances),
         tails=archive.put_if_any(batch.tails),
         background=archive.put_if_any(batch.background),
-        box=archive.put_if_any(batch.box),
+        box=archive.put(strays.box) if strays else None,
         priors=archive.put_if_any(batch.priors),
+        blend=archive.put(strays.blend) if strays else None,
+        blend_scales=_transforms(strays.transforms) if strays else [],
+        added={term.key: archive.put(parameters) for term, parameters in batch.added.items()},
     )
 
 
@@ -237,7 +242,7 @@ def run_record(run: Run, archive: Archive) -> RunRecord:
         columns=list(run.prepared.columns),
         rows=archive.put(run.prepared.rows.astype(np.int32)),
         transforms=_transforms(run.prepared.transforms),
-        mixtures=_mixtures([replace(step.mixture, box=run.mixture.box) for step in run.steps], archive),
+        mixtures=_mixtures([step.mixture for step in run.steps], archive),
         steps=archive.put(np.array([[step.iteration, step.log_likelihood, step.change] for step in run.steps])),
         ending=run.fit.ending.value,
         groups=[GroupRecord(list(group.bells), group.name, group.colour) for group in run.groups],

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.random import Generator
 
-from gmm_studio.mixture.arrays import Array
+from gmm_studio.mixture.arrays import Array, diagonal
 
 LOG_2PI = math.log(2 * math.pi)
 LEAST_TAILS = 1.0  # Cauchy; below it a bell on a few tied rows beats any real fit
@@ -26,6 +26,11 @@ def log_peak(d: int, tails: Any) -> Any:
     if tails is None:
         return -d * LOG_2PI / 2
     return _log_gamma((tails + d) / 2) - _log_gamma(tails / 2) - d * np.log(tails * np.pi) / 2
+
+
+def log_heights(whiten: Array, tails: Any) -> Array:
+    """(..., K): each component's log density at its centre, from its whitening (..., K, D, D)."""
+    return np.log(diagonal(whiten)).sum(-1) + np.expand_dims(log_peak(whiten.shape[-1], tails), -1)
 
 
 def log_falloff(distances: Array, d: int, tails: Any) -> Array:

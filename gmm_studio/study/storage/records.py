@@ -1,6 +1,6 @@
-"""The records of project.json in format 2. A str that stands for an array is the name of a member of the archive.
+"""The records of project.json. A str that stands for an array is the name of a member of the archive.
 
-A record that format 1 also has is shared with it, so it may only gain fields that have defaults.
+Formats 2 and 3 are read with these, and format 1 with some, so a record may only gain fields that have defaults.
 """
 
 from typing import Annotated, Any, Literal
@@ -185,6 +185,9 @@ class MixturesRecord(Struct):
     background: str | None = None
     box: str | None = None
     priors: str | None = None
+    blend: str | None = None  # without it, the background is even on the fitted scale
+    blend_scales: list[TransformRecord] = []
+    added: dict[str, str] = {}
 
 
 class OptimumRecord(Struct):

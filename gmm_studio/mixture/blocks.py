@@ -2,10 +2,10 @@
 
 import os
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
-from functools import cache
+from functools import cache, reduce
 from typing import Any
 
 import numpy as np
@@ -15,6 +15,7 @@ from gmm_studio.mixture.arrays import Array
 
 BLOCK_VALUES = 160_000
 BLOCKS_PER_TASK = 8
+Sums = dict[str, Array]
 
 
 def block_rows(values_per_row: int) -> int:
@@ -69,22 +70,17 @@ def _pool(threads: int, process: int) -> ThreadPoolExecutor:
     return ThreadPoolExecutor(threads, "blocks")
 
 
-def sum_blocks(
-    block: Callable[[slice], tuple[Array, ...]], rows: int, size: int, per_task: int = BLOCKS_PER_TASK
-) -> tuple[Array, ...]:
+def added(parts: Iterable[Sums]) -> Sums:
+    return reduce(lambda sums, part: {name: sums[name] + part[name] for name in sums}, parts)
+
+
+def sum_blocks(block: Callable[[slice], Sums], rows: int, size: int, per_task: int = BLOCKS_PER_TASK) -> Sums:
     """Adds up what `block` returns for each slice of rows, always in the same order."""
     if rows <= size:
         return block(slice(0, rows))
     stride = size * per_task
 
-    def task(first: int) -> tuple[Array, ...]:
-        sums = block(slice(first, first + size))
-        for start in range(first + size, min(first + stride, rows), size):
-            sums = tuple(a + b for a, b in zip(sums, block(slice(start, start + size))))
-        return sums
+    def task(first: int) -> Sums:
+        return added(block(slice(start, start + size)) for start in range(first, min(first + stride, rows), size))
 
-    parts = map(task, [0]) if rows <= stride else _pool(core_count(), os.getpid()).map(task, range(0, rows, stride))
-    sums = next(parts)
-    for part in parts:
-        sums = tuple(a + b for a, b in zip(sums, part))
-    return sums
+    return task(0) if rows <= stride else added(_pool(core_count(), os.getpid()).map(task, range(0, rows, stride)))

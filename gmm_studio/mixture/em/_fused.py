@@ -1,0 +1,167 @@
+"""Quicker ways to the same E-step, for normal components with one set of weights and every cell a number.
+
+Each is tested equal to `steps.term_by_term`, and is here only because it is at least 1.4 times faster.
+"""
+
+import numpy as np
+
+from gmm_studio.mixture.arrays import Array, diagonal, normalise, whitening
+from gmm_studio.mixture.blocks import block_rows, row_products, sum_blocks
+from gmm_studio.mixture.distribution import log_heights
+from gmm_studio.mixture.families import Products
+from gmm_studio.mixture.observations import Observations, Pattern
+from gmm_studio.mixture.parameters import Batch
+from gmm_studio.mixture.terms import quadratic
+from gmm_studio.mixture.terms.measurements import in_scaled_units
+from gmm_studio.mixture.terms.term import Statistics
+
+WIDE_BLOCK_VALUES = 60_000
+LINE_BLOCK_VALUES = 128_000
+NEGLIGIBLE = 1e-20  # of a component's largest responsibility in a block: less than the sums' own rounding
+LARGEST_EXPONENT = 680  # exp overflows at 709
+
+
+def statistics(data: Observations, batch: Batch, products: Products) -> Statistics | None:
+    """None if no kernel suits."""
+    if not (batch.is_plain and batch.priors is None and not batch.added and data.complete) or data.hidden:
+        return None
+    (rows,) = data.patterns
+    scaled = in_scaled_units(batch, data.stats)
+    if products is Products.DIAGONAL:
+        whiten = np.eye(batch.d) / scaled.spreads[..., None]
+    else:
+        whiten = whitening(scaled.covariances)
+    peaks = np.log(batch.weights) + log_heights(whiten, None) - np.log(data.stats.spread).sum()
+    if quadratic.is_wide(batch.d, products):
+        found = _wide(rows, scaled.means, whiten, peaks)
+    elif not quadratic.keeps_digits(scaled, whiten):
+        return None
+    elif batch.size == batch.d == 1 and batch.k > 1 and rows.size > LINE_BLOCK_VALUES:
+        found = _line(rows, scaled.means, whiten, peaks)
+    else:
+        found = _expanded(rows, scaled.means, whiten, peaks, products)
+    return found | {"sizes": found["masses"]}
+
+
+def _wide(pattern: Pattern, means: Array, whiten: Array, peaks: Array) -> Statistics:
+    """One component at a time. In many columns most of them can skip any one row."""
+    s, k, d = means.shape
+
+    def of_block(rows: slice) -> Statistics:
+        block = pattern.take(rows)
+        values = np.ascontiguousarray(block.values.T)
+        offsets = np.empty(values.shape)
+        work = np.empty(values.shape)
+        distances = np.empty((s, k, len(values)))
+        for component in np.ndindex(s, k):
+            np.subtract(values, means[component], out=offsets)
+            np.matmul(offsets, whiten[component].T, out=work)
+            np.vecdot(work, work, out=distances[component])
+        responsibilities = peaks[..., None] - distances / 2
+        log_likelihood = normalise(responsibilities, block.counts)
+        matters = responsibilities > NEGLIGIBLE * responsibilities.max(-1, keepdims=True)
+        roots = np.sqrt(responsibilities)
+        first = np.empty((s, k, d))
+        second = np.empty((s, k, d, d))
+        for component in np.ndindex(s, k):
+            root = roots[component][matters[component]]
+            weighted = (values[matters[component]] - means[component]) * root[:, None]
+            first[component] = root @ weighted
+            second[component] = weighted.T @ weighted
+        return {"log_likelihood": log_likelihood, "masses": responsibilities.sum(-1), "first": first, "second": second}
+
+    return sum_blocks(of_block, pattern.size, max(WIDE_BLOCK_VALUES // d, 512))
+
+
+def _expanded(pattern: Pattern, means: Array, whiten: Array, peaks: Array, products: Products) -> Statistics:
+    """The whole of log p(row, k) is one matrix product."""
+    s, k, _ = means.shape
+    precision = whiten.mT @ whiten
+    coefficients = quadratic.coefficients(means, precision, products)
+    coefficients[..., 0] += peaks
+
+    # Most of the time goes on exp. Measuring densities against the component that covers the data best saves one.
+    each = np.arange(s)[:, None]
+    order = np.argsort(diagonal(precision).sum(-1) / 2 - coefficients[..., 0])
+    coefficients = coefficients[each, order]
+    reference = coefficients[:, 0]
+    relative = (coefficients - reference[:, None]).reshape(s * k, -1)
+
+    def of_block(rows: slice) -> Statistics:
+        block = pattern.take(rows)
+        features = quadratic.features(block, products)
+        flat = relative @ features
+        log_likelihood = _normalise_relative(flat.reshape(s, k, -1), block.counts)
+        return {"log_likelihood": log_likelihood, "features": row_products(flat, features)}
+
+    sums = sum_blocks(of_block, pattern.size, block_rows(s * k + relative.shape[1]))
+    of_features = np.empty(coefficients.shape)
+    of_features[each, order] = sums["features"].reshape(s, k, -1)
+    log_likelihood = sums["log_likelihood"] + np.vecdot(reference, of_features.sum(1))
+    moments = quadratic.about_means(of_features, means, products)
+    if products is Products.POOLED:  # the quadratic term is the same for every component, so it is summed once
+        log_likelihood = log_likelihood - (precision[:, 0] * pattern.second_moment).sum((-2, -1)) / 2
+        moments["second"][np.arange(s), moments["masses"].argmax(-1)] += pattern.second_moment
+    return moments | {"log_likelihood": log_likelihood}
+
+
+def _line(pattern: Pattern, means: Array, whiten: Array, peaks: Array) -> Statistics:
+    """The same for one mixture on one long column, where passes over memory cost more than exp does.
+
+    Horner's rule needs no array of features, and the reference component's row is written only once.
+    """
+    k = means.shape[1]
+    precision = np.square(whiten)
+    coefficients = quadratic.coefficients(means, precision, Products.ALL)[0]  # (K, 3)
+    coefficients[:, 0] += peaks[0]
+    order = np.argsort(precision.ravel() / 2 - coefficients[:, 0])
+    reference = coefficients[order[0]]
+    constant, linear, square = (coefficients[order[1:]] - reference).T[..., None]
+
+    def of_block(rows: slice) -> Statistics:
+        block = pattern.take(rows)
+        x = block.values[0]
+        densities = np.empty((k, len(x)))
+        first = densities[0]
+        others = np.multiply(square, x, out=densities[1:])
+        others += linear
+        others *= x
+        others += constant
+        highest = max(others.max(), 0)
+        if highest < LARGEST_EXPONENT:
+            np.exp(others, out=others)
+            np.add(others[0] if k == 2 else others.sum(0), 1, out=first)
+            log_likelihood = _sum_of_logs(densities[:1], block.counts, highest + np.log(k))
+            others *= np.divide(1.0 if block.counts is None else block.counts, first, out=first)
+        else:
+            first[:] = 0
+            log_likelihood = normalise(densities[None], block.counts)
+        of_features = np.stack([densities.sum(1), np.vecdot(densities, x), np.vecdot(densities, x * x)], 1)
+        return {"log_likelihood": log_likelihood, "features": of_features}
+
+    sums = sum_blocks(of_block, pattern.size, LINE_BLOCK_VALUES // min(k, 4), per_task=2)
+    moments = quadratic.about_means(sums["features"][None, np.argsort(order)], means, Products.ALL)
+    return moments | {"log_likelihood": sums["log_likelihood"] + reference @ sums["features"].sum(0)}
+
+
+def _normalise_relative(densities: Array, counts: Array | None) -> Array:
+    """`normalise` in fewer passes, where the first component's log density is 0 in every row."""
+    highest = densities.max()
+    if not highest < LARGEST_EXPONENT:
+        return normalise(densities, counts)
+    densities[:, 0] = 1
+    np.exp(densities[:, 1:], out=densities[:, 1:])
+    totals = densities.sum(1)
+    log_likelihood = _sum_of_logs(totals, counts, highest + np.log(densities.shape[1] + 1))
+    densities *= np.divide(1.0 if counts is None else counts, totals, out=totals)[:, None]
+    return log_likelihood
+
+
+def _sum_of_logs(totals: Array, counts: Array | None, highest: float) -> Array:
+    """Of totals (S, B) from 1 to exp(highest). One logarithm serves as many as can be multiplied without overflow."""
+    if counts is not None:
+        return np.log(totals) @ counts
+    together = int(min(max(LARGEST_EXPONENT // highest, 1), 16))
+    cut = totals.shape[1] // together * together
+    products = totals[:, :cut].reshape(len(totals), together, -1).prod(1)
+    return np.log(products).sum(-1) + np.log(totals[:, cut:]).sum(-1)

@@ -1,0 +1,79 @@
+"""EM's loop: an M-step and an E-step, again and again, for S mixtures side by side."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from gmm_studio.mixture.arrays import Array
+from gmm_studio.mixture.covariances import EXACT
+from gmm_studio.mixture.em.steps import expect, m_step, term_by_term
+from gmm_studio.mixture.families import Products
+from gmm_studio.mixture.model import Model, terms_of
+from gmm_studio.mixture.observations import Observations
+from gmm_studio.mixture.parameters import Batch
+
+
+class Climb:
+    """Playback, the search and the landscape all step one of these, and each decides for itself when to stop."""
+
+    def __init__(self, data: Observations, starts: Batch, model: Model, passes: int = EXACT) -> None:
+        """Fewer `passes` make the M-step of some families rough, and quicker."""
+        self.data = data
+        self.model = model
+        self.terms = model.terms(passes)
+        self.batch = with_added_terms(data, model.completed(starts, data), model)
+        self.statistics = expect(data, self.batch)  # a start need not obey the family
+        self.gains = np.full(starts.size, np.nan)  # in the last iteration
+        self._earlier_gains = self.gains
+
+    @property
+    def log_likelihood(self) -> Array:
+        """(S)."""
+        return self.statistics["log_likelihood"]
+
+    @property
+    def at_floor(self) -> Array:
+        """(S): whether the last step had to keep a component from collapsing."""
+        return np.zeros(self.batch.size, bool) if self.batch.at_floor is None else self.batch.at_floor
+
+    @property
+    def remaining_gains(self) -> Array:
+        """(S)."""
+        return remaining_gain(self.gains, self._earlier_gains)
+
+    def step(self) -> None:
+        before = self.batch
+        scores = self.log_likelihood
+        self.batch = m_step(before, self.terms, self.statistics, self.data.stats)
+        products = Products.ALL if self.model.holds.spreads or self.at_floor.any() else self.model.family.products
+        self.statistics = expect(self.data, self.batch, products)
+        # Unlike the rest of the step, the one for ν can overshoot.
+        if self.model.heavy_tails and (fell := self.log_likelihood < scores).any():
+            self.batch = replace(self.batch, tails=np.where(fell, before.tails, self.batch.tails))
+            for name, sums in expect(self.data, self.batch.take(fell), products).items():
+                self.statistics[name][fell] = sums
+        self._earlier_gains = self.gains
+        self.gains = self.log_likelihood - scores
+
+    def keep(self, members: Array) -> None:
+        """Goes on with only these, given by place or by mask."""
+        self.batch = self.batch.take(members)
+        self.statistics = {name: sums[members] for name, sums in self.statistics.items()}
+        self.gains = self.gains[members]
+        self._earlier_gains = self._earlier_gains[members]
+
+
+def remaining_gain(gain: Array, earlier: Array) -> Array:
+    """Aitken's estimate (S) of the last gain plus all that is still to come; infinite while the gains grow."""
+    with np.errstate(all="ignore"):
+        rate = gain / earlier
+        shrinking = (rate > 0) & (rate < 1)
+        return np.where(gain <= 0, np.abs(gain), np.where(shrinking, gain / (1 - rate), np.inf))
+
+
+def with_added_terms(data: Observations, starts: Batch, model: Model) -> Batch:
+    """A term that the starts lack is estimated from the responsibilities that the others give."""
+    if not (lacking := [term for term in model.added if term not in starts.added]):
+        return starts
+    statistics = term_by_term(data, starts, [*terms_of(starts), *lacking])
+    return m_step(starts, lacking, statistics, data.stats)

@@ -1,0 +1,74 @@
+"""The two steps of EM, for S mixtures at once.
+
+    E-step   γₙₖ = p(xₙ, k) / Σⱼ p(xₙ, j),  where log p(xₙ, k) = shares + measurements + any other terms
+    M-step   each term takes the parameters that are most likely, with each row counted γₙₖ times in component k
+
+The rows are walked in blocks, and each term adds up what its M-step needs, so N×K values are never held.
+"""
+
+from collections.abc import Sequence
+from functools import partial
+
+import numpy as np
+
+from gmm_studio.mixture.arrays import Array, normalise
+from gmm_studio.mixture.blocks import added, sum_blocks
+from gmm_studio.mixture.columns import ColumnStats
+from gmm_studio.mixture.density import log_joint, rows_at_once
+from gmm_studio.mixture.em import _fused
+from gmm_studio.mixture.families import Products
+from gmm_studio.mixture.model import terms_of
+from gmm_studio.mixture.observations import Block, Observations
+from gmm_studio.mixture.parameters import Batch, Mixture
+from gmm_studio.mixture.terms.term import Scorer, Statistics, Term
+
+
+def e_step(batch: Batch, scorers: Sequence[Scorer], block: Block) -> Statistics:
+    """For one block of B rows."""
+    scores = [score(block) for score in scorers]
+    responsibilities = log_joint(scores, batch, block)  # (S, C, B)
+    log_likelihood = normalise(responsibilities, block.counts)
+    statistics = {"log_likelihood": log_likelihood, "sizes": responsibilities.sum(-1)}
+    for score in scores:
+        statistics |= score.statistics(responsibilities)
+    return statistics
+
+
+def m_step(batch: Batch, terms: Sequence[Term], statistics: Statistics, columns: ColumnStats) -> Batch:
+    for term in terms:
+        batch = term.updated(batch, statistics, columns)
+    return batch
+
+
+def expect(data: Observations, batch: Batch, products: Products = Products.ALL) -> Statistics:
+    """The E-step of every row. Any `products` but ALL promises that the covariances have that form."""
+    return _fused.statistics(data, batch, products) or term_by_term(data, batch, terms_of(batch, products))
+
+
+def term_by_term(data: Observations, batch: Batch, terms: Sequence[Term]) -> Statistics:
+    """The E-step of every row, for any terms."""
+
+    def of_part(part: Block) -> Statistics:
+        step = partial(e_step, batch, [term.scorer(batch, data, part) for term in terms])
+        return sum_blocks(lambda rows: step(part.take(rows)), part.size, rows_at_once(batch, part))
+
+    return added(map(of_part, data.parts))
+
+
+def statistics_given(data: Observations, batch: Batch, responsibilities: Array) -> Statistics:
+    """What the E-step would give, had it found these responsibilities (S, C, N)."""
+    counted = responsibilities * data.row_counts
+
+    def of_part(part: Block) -> Statistics:
+        own = counted[..., part.places]
+        statistics = {"sizes": own.sum(-1)}
+        for term in terms_of(batch):
+            statistics |= term.scorer(batch, data, part)(part).statistics(own)
+        return statistics
+
+    return added(map(of_part, data.parts))
+
+
+def score_of(data: Observations, mixture: Mixture) -> float:
+    """The log-likelihood of one mixture."""
+    return float(np.squeeze(expect(data, mixture.as_batch())["log_likelihood"]))

@@ -1,0 +1,1 @@
+"""The terms whose sum is log p(row, component)."""

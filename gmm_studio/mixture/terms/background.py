@@ -1,0 +1,72 @@
+"""The background: one more class, with an even density, for rows that belong to no group."""
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+from numpy.random import Generator
+
+from gmm_studio.mixture.arrays import Array
+from gmm_studio.mixture.columns import ColumnStats
+from gmm_studio.mixture.observations import Block, Observations
+from gmm_studio.mixture.parameters import Batch, Mixture
+from gmm_studio.mixture.strays import Piece
+from gmm_studio.mixture.terms.term import EMPTY, Rows, Scored, Scorer, Statistics, Term, no_statistics
+
+LAST_CLASS = slice(-1, None)
+
+
+@dataclass(frozen=True)
+class Background(Term):
+    """log p(x | stray). Its weight is among the shares."""
+
+    def scorer(self, batch: Batch, data: Observations, part: Block) -> Scorer:
+        strays = batch.strays
+        assert strays
+        if strays.is_even and data.complete and data.bounds is None:
+            same_for_all = Scored(LAST_CLASS, -np.log(strays.box[1] - strays.box[0]).sum(), no_statistics)
+            return lambda _: same_for_all
+        blend = strays.blend.swapaxes(0, 1)  # (D, S, 4)
+
+        def score(block: Block) -> Scored:
+            bounds = None if data.bounds is None else data.fitted_bounds[..., block.places]
+            pieces = strays.pieces(data.values[:, block.places], bounds)
+            cells = blend @ pieces  # (D, S, B)
+
+            def statistics(responsibilities: Array) -> Statistics:
+                return {"piece_sizes": (blend * (responsibilities[:, -1] / cells @ pieces.mT)).swapaxes(0, 1)}
+
+            return Scored(LAST_CLASS, np.log(cells).sum(0)[:, None], statistics)
+
+        return score
+
+    def updated(self, batch: Batch, statistics: Statistics, columns: ColumnStats) -> Batch:
+        strays = batch.strays
+        if not strays or "piece_sizes" not in statistics:
+            return batch
+        sizes = statistics["piece_sizes"] + EMPTY * strays.blend  # (S, D, 4)
+        inside, past = np.split(sizes, [Piece.BELOW], -1)
+        # A few strays cannot choose a scale for each column, so the columns that have one choose together.
+        on_scales = inside[:, [bool(transform) or not any(strays.transforms) for transform in strays.transforms]].sum(1)
+        # A group that lies past a limit looks just like strays there, so no more may lie past it than inside.
+        size = inside.sum(-1, keepdims=True)
+        pooled = np.concatenate([size, (size + past) / 2, sizes.sum(-1, keepdims=True) / 3], -1).max(-1, keepdims=True)
+        inside = pooled * (on_scales / on_scales.sum(-1, keepdims=True))[:, None]
+        blend = np.concatenate([inside, np.minimum(past, pooled)], -1)
+        return replace(batch, strays=replace(strays, blend=blend / blend.sum(-1, keepdims=True)))
+
+    def free_parameters(self, k: int, classes: int, d: int) -> int:
+        """Its box and its blend go uncharged. The search for a model asks more of a background instead."""
+        return 0
+
+    def draw(self, mixture: Mixture, rows: Rows, rng: Generator) -> Rows:
+        assert mixture.strays
+        own = rows.source == mixture.k
+        rows.values[:, own] = mixture.strays.draw(own.sum(), rng)
+        return rows
+
+    def describe(self, mixture: Mixture) -> dict[str, Any]:
+        strays = mixture.strays
+        assert strays
+        described = {"background": float(mixture.background), "box": strays.box.tolist()}
+        return described if strays.is_even else described | {"blend": strays.blend.tolist()}

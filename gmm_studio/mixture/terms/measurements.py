@@ -1,0 +1,152 @@
+"""The measurements: a normal or Student t density for each component, with the covariances of one family."""
+
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.random import Generator
+
+from gmm_studio.mixture.arrays import Array, outer
+from gmm_studio.mixture.columns import ColumnStats
+from gmm_studio.mixture.covariances import EXACT, floored
+from gmm_studio.mixture.distribution import LEAST_TAILS, MOST_TAILS, standard_draws
+from gmm_studio.mixture.families import FULL, Family, Products, Proportional
+from gmm_studio.mixture.holds import Holds, as_mask
+from gmm_studio.mixture.observations import Block, HiddenRows, Observations
+from gmm_studio.mixture.parameters import Batch, Mixture
+from gmm_studio.mixture.terms.hidden import HiddenScorer
+from gmm_studio.mixture.terms.patterns import PatternScorer
+from gmm_studio.mixture.terms.term import EMPTY, Rows, Scorer, Statistics, Term
+
+LARGEST_TAILS_STEP = 0.7  # in log ν, so ν at most doubles or halves
+
+
+class Moments(NamedTuple):
+    """Of each component's own rows."""
+
+    sizes: Array  # (S, K): Nₖ = Σ γ
+    masses: Array  # (S, K): Nₖ with far rows discounted, as heavy tails do
+    means: Array  # (S, K, D)
+    scatter: Array  # (S, K, D, D), about those means
+
+
+@dataclass(frozen=True)
+class Measurements(Term):
+    """log N(x | μₖ, Σₖ).
+
+    Its statistics are of the scaled offsets from the present means: "masses" (S, K), "first" (S, K, D) and "second"
+    (S, K, D, D). Heavy tails add "tails_score" and "tails_information" (S), for log ν.
+    """
+
+    family: Family = FULL
+    holds: Holds = Holds()
+    heavy_tails: bool = False
+    passes: int = EXACT  # of an iterative estimate of the covariances
+    products: Products | None = None  # the expanded form to score in, if it keeps its digits; None for the direct one
+
+    def scorer(self, batch: Batch, data: Observations, part: Block) -> Scorer:
+        scaled = in_scaled_units(batch, data.stats)
+        if isinstance(part, HiddenRows):
+            return HiddenScorer(scaled, data.stats.spread)
+        return PatternScorer(scaled, data.stats.spread, part.columns, self.products)
+
+    def updated(self, batch: Batch, statistics: Statistics, columns: ColumnStats) -> Batch:
+        sizes, masses, means, scatter = moments(batch, statistics, columns)
+        if self.holds.means:
+            held = np.where(as_mask(self.holds.means, batch.k)[:, None], batch.means, means)
+            scatter = scatter + masses[..., None, None] * outer(means - held, means - held)
+            means = held
+        if isinstance(self.family, Proportional):
+            means, variances = self.family.means_and_variances(sizes, masses, means, scatter, batch, self.passes)
+            covariances, at_floor = floored(variances, columns.floor)
+        else:
+            covariances, at_floor = self._unheld_covariances(scatter, sizes, batch.covariances, columns)
+        tails = self._tails(batch.tails, statistics)
+        return replace(batch, means=means, covariances=covariances, tails=tails, at_floor=at_floor.max(-1))
+
+    def _unheld_covariances(
+        self, scatter: Array, sizes: Array, previous: Array, columns: ColumnStats
+    ) -> tuple[Array, Array]:
+        if not self.holds.spreads:
+            return _covariances(scatter, sizes, previous, self.family, columns, self.passes)
+        free = ~as_mask(self.holds.spreads, sizes.shape[1])
+        covariances = previous.copy()
+        at_floor = np.zeros(sizes.shape, bool)
+        if free.any():
+            covariances[:, free], at_floor[:, free] = _covariances(
+                scatter[:, free], sizes[:, free], previous[:, free], self.family, columns, self.passes
+            )
+        return covariances, at_floor
+
+    def _tails(self, tails: Array | None, statistics: Statistics) -> Array | None:
+        """One scoring step, since ν has no closed form."""
+        if tails is None or self.holds.tails:
+            return tails
+        step = statistics["tails_score"] / (statistics["tails_information"] + EMPTY)
+        return (tails * np.exp(step.clip(-LARGEST_TAILS_STEP, LARGEST_TAILS_STEP))).clip(LEAST_TAILS, MOST_TAILS)
+
+    def free_parameters(self, k: int, classes: int, d: int) -> int:
+        means = (k - len(self.holds.means)) * d
+        covariances = self.family.parameters(k - len(self.holds.spreads), d)
+        return means + covariances + (self.heavy_tails and not self.holds.tails)
+
+    def draw(self, mixture: Mixture, rows: Rows, rng: Generator) -> Rows:
+        values = standard_draws(mixture.d, len(rows.source), mixture.tails, rng)
+        for k, factor in enumerate(np.linalg.cholesky(mixture.covariances)):
+            own = rows.source == k
+            values[:, own] = factor @ values[:, own] + mixture.means[k][:, None]
+        return rows._replace(values=values)
+
+    def describe(self, mixture: Mixture) -> dict[str, Any]:
+        described = {"means": mixture.means.tolist(), "covariances": mixture.covariances.tolist()}
+        return described if mixture.tails is None else described | {"tails": float(mixture.tails)}
+
+
+def in_scaled_units(batch: Batch, columns: ColumnStats) -> Batch:
+    """The components alone, centred and scaled as a block's values are."""
+    means = (batch.means - columns.centre) / columns.spread
+    return Batch(batch.weights, means, batch.covariances / outer(columns.spread, columns.spread), batch.tails)
+
+
+def moments(batch: Batch, statistics: Statistics, columns: ColumnStats) -> Moments:
+    """In the columns' units, from the statistics that an E-step of this batch gave."""
+    sizes = statistics["sizes"][:, : batch.k]
+    masses = statistics["masses"]
+    first = statistics["first"] * columns.spread
+    second = statistics["second"] * outer(columns.spread, columns.spread)
+    empty = masses < EMPTY
+    if empty.any():  # it keeps its place and shape, with no weight to speak of
+        sizes = np.where(empty, EMPTY, sizes)
+        masses = np.maximum(masses, EMPTY)
+        first[empty] = 0
+        second[empty] = batch.covariances[empty] * EMPTY
+    shift = first / masses[..., None]
+    return Moments(sizes, masses, batch.means + shift, second - outer(shift, first))
+
+
+def constrained(batch: Batch, family: Family, columns: ColumnStats, passes: int = EXACT) -> Batch:
+    """The nearest mixtures that obey the family."""
+    covariances = floored(batch.covariances, columns.floor)[0]
+    scatter = covariances * batch.weights[..., None, None]
+    if isinstance(family, Proportional):
+        means = np.maximum(batch.means, np.sqrt(columns.floor))
+        means, variances = family.means_and_variances(batch.weights, batch.weights, means, scatter, batch, 1)
+        return replace(batch, means=means, covariances=floored(variances, columns.floor)[0])
+    return replace(batch, covariances=_covariances(scatter, batch.weights, covariances, family, columns, passes)[0])
+
+
+def _covariances(
+    scatter: Array, sizes: Array, previous: Array, family: Family, columns: ColumnStats, passes: int
+) -> tuple[Array, Array]:
+    """The family's estimate (S, K, D, D) above the floor, and which components (S, K) reached the floor."""
+    singular = None
+    if family.needs_full_rank:
+        own = sizes[..., None, None]
+        safe, singular = floored(scatter / own, columns.floor * 1e-6)  # far under the floor, so it changes no estimate
+        scatter = safe * own
+    square = outer(columns.unit, columns.unit)
+    estimate = family.estimate(scatter / square, sizes, previous / square, passes) * square
+    covariances, at_floor = floored((estimate + estimate.mT) / 2, columns.floor)
+    if singular is not None and family.own_shape:
+        at_floor = at_floor | singular
+    return covariances, at_floor
