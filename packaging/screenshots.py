@@ -30,10 +30,10 @@ def settle(window: MainWindow) -> None:
 def picture(window: MainWindow, name: str, at: str = "watch", position: float = math.inf) -> None:
     settle(window)
     window.session.player.seek(position)
-    window.session.go_to(at)
+    window.session.viewing.go_to(at)
     settle(window)
     window.grab().save(str(IMAGES / f"{name}.png"))
-    window.session.interact(place="watch", drawer=None)
+    window.session.viewing.interact(place="watch", drawer=None)
 
 
 def main(window: MainWindow) -> None:
@@ -49,11 +49,11 @@ def main(window: MainWindow) -> None:
     picture(window, "find")
     window.opening.sample("faithful")
     session.edit(session.study.setting(k=2, covariance="VVV"))
-    session.look(half_steps=True)
+    session.viewing.look(half_steps=True)
     fits.fit()
     picture(window, "explain", "explain", position=2)
     window.opening.sample("strips")
-    session.look(half_steps=False, overlay=True)
+    session.viewing.look(half_steps=False, overlay=True)
     fits.fit()
     settle(window)
     request = session.plot_request()

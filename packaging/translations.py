@@ -8,7 +8,7 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 from gmm_studio.gui.language import CONTEXT, LANGUAGES
-from gmm_studio.study.lessons import lessons
+from gmm_studio.study.teaching.lessons import lessons
 
 ROOT = Path(__file__).resolve().parent.parent
 MARKERS = {"tr", "mark", "Message", "UserError", "AmbiguousFile", "FixableError"}

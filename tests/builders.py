@@ -16,12 +16,12 @@ from gmm_studio.mixture.holds import Holds
 from gmm_studio.mixture.model import Model
 from gmm_studio.mixture.observations import observe
 from gmm_studio.mixture.parameters import Mixture
-from gmm_studio.study.analyses import KMeansStart, group_test_of, intervals_of
-from gmm_studio.study.fitting import Extras, fit_run, play_candidate
-from gmm_studio.study.preparation import prepare
-from gmm_studio.study.settings import SweepPlan
+from gmm_studio.study.jobs.analyses import KMeansStart, group_test_of, intervals_of
+from gmm_studio.study.jobs.fitting import Extras, fit_run, play_model
+from gmm_studio.study.jobs.sweeps import sweep_models
+from gmm_studio.study.preparation.prepared import prepare
+from gmm_studio.study.recipe.settings import SweepPlan
 from gmm_studio.study.study import Study
-from gmm_studio.study.sweeps import sweep_models
 from gmm_studio.work import finish
 
 
@@ -65,10 +65,10 @@ def scipy_terms(mixture, values):
     terms = []
     for weight, mean, matrix in zip(mixture.weights, mixture.means, mixture.covariances):
         if mixture.tails is None:
-            bell = multivariate_normal(mean, matrix)
+            component = multivariate_normal(mean, matrix)
         else:
-            bell = multivariate_t(mean, matrix, mixture.tails)
-        terms.append(np.log(weight) + np.atleast_1d(bell.logpdf(values.T)))
+            component = multivariate_t(mean, matrix, mixture.tails)
+        terms.append(np.log(weight) + np.atleast_1d(component.logpdf(values.T)))
     if mixture.background is not None:
         volume = np.prod(mixture.strays.box[1] - mixture.strays.box[0])
         terms.append(np.full(values.shape[1], np.log(mixture.background / volume)))
@@ -111,7 +111,7 @@ def found(source, highest=5, every_family=False):
     study = source if isinstance(source, Study) else study_of(source)
     sweep = finish(sweep_models(prepared_of(study), study.settings, SweepPlan(1, highest, every_family)))
     first = sweep.readings[0]
-    return finish(play_candidate(sweep, first.candidate, first.partition))
+    return finish(play_model(sweep, first.optimum, first.partition))
 
 
 def with_intervals(run, resamples):

@@ -17,8 +17,8 @@ from gmm_studio.mixture.families import FAMILIES
 from gmm_studio.mixture.grouped import joined
 from gmm_studio.scene.plot.handles import handles
 from gmm_studio.scene.plot.layers import LAYERS
-from gmm_studio.study.lessons import lessons
-from gmm_studio.study.synthetic import generated
+from gmm_studio.study.teaching.lessons import lessons
+from gmm_studio.study.teaching.synthetic import generated
 from gmm_studio.study.view import INSIGHTS, PROJECTIONS
 
 
@@ -113,11 +113,11 @@ class Monkey:
             (3, lambda: session.player.seek(self.any([0, 1, 2.5, 40, math.inf]))),
             (3, lambda: self.command("Play or pause", "Step forward", "Step back", "Overlay K-Means", "Half-steps")),
             (5, self.drag),
-            (2, lambda: session.use(self.any(["move", "move", "move", "select", "paint", "erase"]))),
-            (2, lambda: session.look(projection=self.any(PROJECTIONS), x=self.any(range(4)))),
-            (5, lambda: session.go_to(self.any(["watch"] * 9 + ["table", "results", "models", *DRAWERS]))),
+            (2, lambda: session.viewing.use(self.any(["move", "move", "move", "select", "paint", "erase"]))),
+            (2, lambda: session.viewing.look(projection=self.any(PROJECTIONS), x=self.any(range(4)))),
+            (5, lambda: session.viewing.go_to(self.any(["watch"] * 9 + ["table", "results", "models", *DRAWERS]))),
             (1, lambda: self.command("EM beside K-Means", "Explain")),
-            (2, lambda: session.toggle_layer(self.any(LAYERS).key)),
+            (2, lambda: session.viewing.toggle_layer(self.any(LAYERS).key)),
             (4, lambda: self.command("Undo", "Undo", "Redo")),
             (
                 2,
@@ -132,7 +132,7 @@ class Monkey:
             (1, self.rescale),
             (1, lambda: self.set(heavy_tails=self.any([False, True]), background=self.any([False, True]))),
             (1, self.join),
-            (2, lambda: session.look(insight=self.any([None, None, None, *INSIGHTS]))),
+            (2, lambda: session.viewing.look(insight=self.any([None, None, None, *INSIGHTS]))),
             (1.5, self.give_a_role),
             (1.5, self.make_a_series),
             (1, self.give_a_value_a_meaning),

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit, QMenu, QMess
 
 from gmm_studio.gui.actions.columns import ColumnMenu
 from gmm_studio.gui.dialogs.filtering import FilterDialog
-from gmm_studio.gui.session.redraw import Redraw
+from gmm_studio.gui.redraw import Redraw
 
 LEFT = Qt.MouseButton.LeftButton
 PLAIN = Qt.KeyboardModifier.NoModifier
@@ -103,7 +103,7 @@ class User:
         next(action for action in menu.actions() if action.text() == text).trigger()
 
     def go_to(self, key):
-        self.session.go_to(key)
+        self.session.viewing.go_to(key)
         self.settle()
 
     def sample(self, name):

@@ -9,9 +9,9 @@ from typing import Any, NoReturn
 
 from gmm_studio import __version__
 from gmm_studio.results.command import LIKE_AN_OPTION
-from gmm_studio.study.options import OPTIONS, Option
 from gmm_studio.study.page import PRESETS
-from gmm_studio.study.settings import MOST_COMPONENTS
+from gmm_studio.study.recipe.options import OPTIONS, Option
+from gmm_studio.study.recipe.settings import MOST_COMPONENTS
 from gmm_studio.study.view import INSIGHTS
 
 _PROTECTED = "\0"  # no word on a command line can hold it
@@ -66,7 +66,7 @@ def _span(text: str) -> tuple[int, int]:
 
 
 def _hold(text: str) -> tuple[str, int | None]:
-    """A field of Holds, and the bell if that field is by bell."""
+    """A field of Holds, and the component if that field is by component."""
     if text in ("tails", "background", "scales"):
         return text, None
     if not (found := re.fullmatch(r"(weight|mean|spread):([1-9][0-9]?)", text)):

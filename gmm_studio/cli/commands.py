@@ -21,19 +21,19 @@ from gmm_studio.messages import Progress, UserError
 from gmm_studio.results.cards import CARDS, toggled_for
 from gmm_studio.results.subject import Subject
 from gmm_studio.scene.page import FIGURE_FORMATS
-from gmm_studio.study.analyses import KMeansStart, fit_check_of, group_test_of, intervals_of, kmeans_beside
-from gmm_studio.study.applying import applied_run
-from gmm_studio.study.fitting import conclude, fit_run, play_candidate
-from gmm_studio.study.model_choice import k_test_of, model_rows_of, tabled, untested, with_k_test
-from gmm_studio.study.preparation import prepare
-from gmm_studio.study.repeating import repeated
-from gmm_studio.study.run import Run
-from gmm_studio.study.series import Member, Series
-from gmm_studio.study.series_fitting import fit_series
+from gmm_studio.study.jobs.analyses import KMeansStart, fit_check_of, group_test_of, intervals_of, kmeans_beside
+from gmm_studio.study.jobs.applying import applied_run
+from gmm_studio.study.jobs.fitting import conclude, fit_run, play_model
+from gmm_studio.study.jobs.model_choice import k_test_of, model_rows_of, tabled, untested, with_k_test
+from gmm_studio.study.jobs.repeating import repeated
+from gmm_studio.study.jobs.series_fitting import fit_series
+from gmm_studio.study.jobs.sweeps import sweep_models
+from gmm_studio.study.preparation.prepared import prepare
+from gmm_studio.study.runs.run import Run
+from gmm_studio.study.runs.series import Member, Series
+from gmm_studio.study.runs.thresholds import threshold_of
 from gmm_studio.study.storage.project import EXTENSION, Project, open_project, save_project
 from gmm_studio.study.study import Study
-from gmm_studio.study.sweeps import sweep_models
-from gmm_studio.study.thresholds import threshold_of
 from gmm_studio.study.view import View
 from gmm_studio.work import T, Work, finish
 
@@ -158,7 +158,7 @@ def _fitted(study: Study, options: argparse.Namespace) -> Work[Study]:
     prepared = yield from prepare(study.table, study.choice)
     if plan := plan_from(options):
         sweep = yield from sweep_models(prepared, study.settings, plan)
-        run = yield from play_candidate(sweep, sweep.candidates[0])
+        run = yield from play_model(sweep, sweep.optima[0])
     else:
         run = yield from fit_run(prepared, study.settings)
     run = yield from _analysed(run, study, options)

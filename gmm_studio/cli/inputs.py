@@ -13,21 +13,17 @@ from gmm_studio.data.stacking import stacked
 from gmm_studio.data.table import AmbiguousFile, ReadOptions, Table
 from gmm_studio.export.model import MOST_BYTES
 from gmm_studio.messages import UserError
-from gmm_studio.mixture.families import FULL, PROPORTIONAL
-from gmm_studio.mixture.grouped import joined, one_each
-from gmm_studio.mixture.holds import Holds
-from gmm_studio.mixture.search.parts import Part
-from gmm_studio.mixture.transforms import Scale, Transform
+from gmm_studio.mixture import FULL, PROPORTIONAL, Holds, Part, Scale, Transform, joined, one_each
 from gmm_studio.results.command import SEPARATOR_WORDS
-from gmm_studio.study.choice import Choice, RowSet, with_default_columns
-from gmm_studio.study.conditions import coded
-from gmm_studio.study.groups import Group, Groups, named_by_anchors, partition_of
-from gmm_studio.study.options import OPTIONS, Recipe
-from gmm_studio.study.outcomes import check_outcome
-from gmm_studio.study.preparation import scales_of
-from gmm_studio.study.questions import CutoffRule
-from gmm_studio.study.run import Run
-from gmm_studio.study.settings import Settings, SweepPlan
+from gmm_studio.study.preparation.conditions import coded
+from gmm_studio.study.preparation.prepared import scales_of
+from gmm_studio.study.recipe.choice import Choice, RowSet, with_default_columns
+from gmm_studio.study.recipe.options import OPTIONS, Recipe
+from gmm_studio.study.recipe.questions import CutoffRule
+from gmm_studio.study.recipe.settings import Settings, SweepPlan
+from gmm_studio.study.runs.groups import Group, Groups, named_by_anchors, partition_of
+from gmm_studio.study.runs.outcomes import check_outcome
+from gmm_studio.study.runs.run import Run
 from gmm_studio.study.storage.project import EXTENSION, open_project
 from gmm_studio.study.study import Study
 from gmm_studio.study.wording import family_named
@@ -186,10 +182,11 @@ def _scales_of_start(written: dict[str, Any], study: Study) -> tuple[Transform, 
 
 
 def _holds(held: list[tuple[str, int | None]], k: int) -> Holds:
-    if any(bell is not None and bell >= k for _, bell in held):
+    if any(component is not None and component >= k for _, component in held):
         raise UserError("--hold names a component that --start does not have.")
     fields: dict[str, Any] = {
-        part: True if bell is None else frozenset(other for one, other in held if one == part) for part, bell in held
+        part: True if component is None else frozenset(other for one, other in held if one == part)
+        for part, component in held
     }
     return Holds(**fields)
 
@@ -197,10 +194,12 @@ def _holds(held: list[tuple[str, int | None]], k: int) -> Holds:
 def groups_from(run: Run, options: argparse.Namespace) -> Groups:
     """The run's groups, joined, ordered and named as the options say."""
     partition = one_each(run.mixture.k) if options.join else partition_of(run.groups)
-    for bells in options.join:
-        if max(bells) >= run.mixture.k:
-            raise UserError("--join names bell {bell}, and there are only {k}.", bell=max(bells) + 1, k=run.mixture.k)
-        partition = joined(partition, bells)
+    for components in options.join:
+        if max(components) >= run.mixture.k:
+            raise UserError(
+                "--join names bell {bell}, and there are only {k}.", bell=max(components) + 1, k=run.mixture.k
+            )
+        partition = joined(partition, components)
     count = len(partition)
     if options.order:
         if sorted(options.order) != list(range(1, count + 1)):

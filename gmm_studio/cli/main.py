@@ -20,7 +20,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         if words and words[0] in PARSERS:
             options = PARSERS[words[0]]().parse(words[1:])
             from gmm_studio.cli import commands
-            from gmm_studio.mixture.blocks import own_threads
+            from gmm_studio.mixture import own_threads
 
             gc.freeze()  # or each collection would walk the libraries again, many times for a long file
             with own_threads():
@@ -43,7 +43,7 @@ def _window(words: list[str]) -> int:
     options = window_parser().parse_args(words)
     check_display()
     from gmm_studio.gui.app import run_window
-    from gmm_studio.mixture.blocks import own_threads
+    from gmm_studio.mixture import own_threads
 
     with own_threads():
         return run_window(options.file)

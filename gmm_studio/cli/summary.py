@@ -14,7 +14,7 @@ from gmm_studio.results.precision import NO_BREAK
 from gmm_studio.results.series import series_blocks, series_verdict
 from gmm_studio.results.subject import Subject
 from gmm_studio.results.verdicts import choice_of_model, fit_verdict, meaning
-from gmm_studio.study.model_choice import rows_for, tabled
+from gmm_studio.study.jobs.model_choice import rows_for, tabled
 
 
 def _width(text: str) -> int:

@@ -7,9 +7,10 @@ from itertools import pairwise
 import numpy as np
 import polars as pl
 
+from gmm_studio.arrays import Array
 from gmm_studio.data.header import HEAD_CELLS, Head, head_rows
 from gmm_studio.data.numbers import looks_like_text, looks_numeric
-from gmm_studio.data.table import Array, is_missing
+from gmm_studio.data.table import is_missing
 from gmm_studio.work import Work
 
 FEWEST_ROWS = 3  # of numbers, in a table

@@ -6,11 +6,12 @@ from itertools import pairwise
 import numpy as np
 import polars as pl
 
+from gmm_studio.arrays import Array
 from gmm_studio.data.footer import closing_rows, filled_cells, repeats_and_subtotals
 from gmm_studio.data.grid import Grid
 from gmm_studio.data.header import Head, Header, head_rows
 from gmm_studio.data.numbers import looks_numeric
-from gmm_studio.data.table import AmbiguousFile, Array, ReadOptions
+from gmm_studio.data.table import AmbiguousFile, ReadOptions
 from gmm_studio.messages import UserError
 
 

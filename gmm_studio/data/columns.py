@@ -6,9 +6,10 @@ from dataclasses import replace
 import numpy as np
 import polars as pl
 
+from gmm_studio.arrays import Array
 from gmm_studio.data.intervals import read_intervals
 from gmm_studio.data.numbers import to_numbers
-from gmm_studio.data.table import Array, Column, Kind, TextCells
+from gmm_studio.data.table import Column, Kind, TextCells
 
 _ID_NAME = re.compile(
     r"(?i:(^|[\W_])(id|idx|index|nr|row|rowname|rownames|zip|postcode|phone|serial|barcode)$|^(no|#|№)\.?$"

@@ -5,8 +5,8 @@ import re
 import numpy as np
 import polars as pl
 
+from gmm_studio.arrays import Array
 from gmm_studio.data.numbers import evidence, looks_numeric, to_numbers
-from gmm_studio.data.table import Array
 
 _SUMMARY = re.compile(
     r"\W*(grand )?(totals?|sum|summe|gesamt|insgesamt|totale?|totaal|somme|mean|average|avg|median|mittelwert|moyenne"

@@ -5,8 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from gmm_studio.arrays import Array
 from gmm_studio.data.columns import is_named_like_an_id_or_date
-from gmm_studio.data.table import Array, Column, Kind, Table
+from gmm_studio.data.table import Column, Kind, Table
 
 MOST_ROWS = 5_000
 _FREQUENCY = re.compile(r"(?i)^(abs\w*\W*)?(freq|freqs|frequency|frequencies|häufigkeit|effectifs?|频数|频次)\W*$")

@@ -6,8 +6,9 @@ from itertools import islice, zip_longest
 
 import polars as pl
 
+from gmm_studio.arrays import Array
 from gmm_studio.data.limits import check_size
-from gmm_studio.data.table import Array, Kind, ReadOptions
+from gmm_studio.data.table import Kind, ReadOptions
 from gmm_studio.messages import Message, Progress
 from gmm_studio.work import Work
 

@@ -7,8 +7,8 @@ from functools import cache
 import numpy as np
 import polars as pl
 
+from gmm_studio.arrays import Array
 from gmm_studio.data.numbers import looks_like_text, looks_numeric
-from gmm_studio.data.table import Array
 from gmm_studio.data.units import UNIT, common_unit
 
 HEAD_ROWS = 1_000

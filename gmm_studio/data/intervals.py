@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 import polars as pl
 
+from gmm_studio.arrays import Array
 from gmm_studio.data.numbers import ABOVE_MARKS, BELOW_MARKS, RANGE, to_numbers
-from gmm_studio.data.table import Array
 
 _BELOW = rf"^\s*(?:{BELOW_MARKS})\s*(.+)$"
 _ABOVE = rf"^\s*(?:{ABOVE_MARKS})\s*(.+)$"

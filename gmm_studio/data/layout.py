@@ -4,10 +4,10 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from gmm_studio.arrays import Array
 from gmm_studio.data.blocks import Area, tables_in, titled_repeats
 from gmm_studio.data.grid import Grid, filled_in
 from gmm_studio.data.plates import Plate, are_one_measurement, plates_in, wells_of
-from gmm_studio.data.table import Array
 from gmm_studio.messages import UserError
 from gmm_studio.work import Work
 

@@ -2,7 +2,8 @@
 
 import polars as pl
 
-from gmm_studio.data.table import Array, Table
+from gmm_studio.arrays import Array
+from gmm_studio.data.table import Table
 
 
 def matching_rows(old: Table, rows: Array, new: Table) -> Array:

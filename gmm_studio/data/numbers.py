@@ -6,7 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 import polars as pl
 
-from gmm_studio.data.table import MISSING, Array, is_missing
+from gmm_studio.arrays import Array
+from gmm_studio.data.table import MISSING, is_missing
 
 LARGEST = 1e100  # squares of sums must stay finite
 EVIDENCE_CELLS = 2_000

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from gmm_studio.data.table import Array
+from gmm_studio.arrays import Array
 
 MONTHS = "january february march april may june july august september october november december"
 WEEKDAYS = "monday tuesday wednesday thursday friday saturday sunday"

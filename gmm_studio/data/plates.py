@@ -8,10 +8,10 @@ from itertools import takewhile
 import numpy as np
 import polars as pl
 
+from gmm_studio.arrays import Array
 from gmm_studio.data.blocks import Area
 from gmm_studio.data.columns import unique_names
 from gmm_studio.data.numbers import looks_numeric
-from gmm_studio.data.table import Array
 
 MOST_COLUMNS = {8: 12, 16: 24}  # by the number of rows
 _LETTERS = string.ascii_uppercase[: max(MOST_COLUMNS) + 1]

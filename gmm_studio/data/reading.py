@@ -7,6 +7,7 @@ from pathlib import Path
 
 import polars as pl
 
+from gmm_studio.arrays import Array
 from gmm_studio.data.arrays import grid_of
 from gmm_studio.data.assembly import assemble
 from gmm_studio.data.delimited import NO_SEPARATOR, read_delimited
@@ -15,7 +16,7 @@ from gmm_studio.data.grid import Grid
 from gmm_studio.data.layout import Layout, layout_of
 from gmm_studio.data.limits import MOST_FILE_BYTES, check_bytes
 from gmm_studio.data.stacking import stacked
-from gmm_studio.data.table import Array, ReadOptions, Table
+from gmm_studio.data.table import ReadOptions, Table
 from gmm_studio.messages import Message, Progress, UserError, mark, tr
 from gmm_studio.work import Work, finish
 

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.random import Generator
 
-from gmm_studio.data.table import Array
+from gmm_studio.arrays import Array
 
 Columns = dict[str, Array | list[str]]
 

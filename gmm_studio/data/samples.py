@@ -7,10 +7,11 @@ from functools import partial
 import numpy as np
 from numpy.random import Generator
 
+from gmm_studio.arrays import Array
 from gmm_studio.assets import asset
 from gmm_studio.data import recipes
 from gmm_studio.data.reading import read_table, table_of
-from gmm_studio.data.table import Array, ReadOptions, Table
+from gmm_studio.data.table import ReadOptions, Table
 from gmm_studio.messages import UserError, mark, tr
 from gmm_studio.work import finish
 

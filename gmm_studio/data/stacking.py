@@ -5,9 +5,10 @@ from dataclasses import replace
 import numpy as np
 import polars as pl
 
+from gmm_studio.arrays import Array
 from gmm_studio.data.columns import describe, is_named_like_an_id_or_date, unique_names
 from gmm_studio.data.limits import check_size
-from gmm_studio.data.table import Array, Column, Kind, Table
+from gmm_studio.data.table import Column, Kind, Table
 from gmm_studio.messages import UserError
 
 

@@ -5,15 +5,13 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from functools import cached_property
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 import polars as pl
-from numpy.typing import NDArray
 
+from gmm_studio.arrays import Array
 from gmm_studio.messages import UserError
 
-Array = NDArray[Any]
 MISSING = [
     *("", "na", "n/a", "n.a.", "#n/a", "#na", "<na>", "nan", "-nan", "nat", "null", "none", "nil", "missing"),
     *("-", "--", "---", "–", "—", ".", "?", "\\n", "k.a.", "#nv", "无", "缺失", "(blank)"),

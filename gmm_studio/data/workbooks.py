@@ -14,10 +14,11 @@ from xml.etree.ElementTree import ParseError
 import numpy as np
 import polars as pl
 
+from gmm_studio.arrays import Array
 from gmm_studio.data.grid import Grid, gather
 from gmm_studio.data.limits import MOST_WORKBOOK_BYTES, check_bytes, check_size
 from gmm_studio.data.numbers import looks_numeric
-from gmm_studio.data.table import Array, ReadOptions
+from gmm_studio.data.table import ReadOptions
 from gmm_studio.data.xlsx import Unseen, check_sheet_size, sheet_members, unseen_in
 from gmm_studio.messages import Message, Progress, UserError
 from gmm_studio.work import Work

@@ -9,9 +9,10 @@ from typing import IO, Any
 import numpy as np
 import polars as pl
 
+from gmm_studio.arrays import Array
 from gmm_studio.data.columns import unique_names
 from gmm_studio.data.numbers import numeric_cells
-from gmm_studio.data.table import Array, Table
+from gmm_studio.data.table import Table
 from gmm_studio.messages import Message, Progress
 from gmm_studio.work import Work
 

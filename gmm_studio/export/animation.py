@@ -9,9 +9,9 @@ from pathlib import Path
 
 import numpy as np
 
+from gmm_studio.arrays import Array
 from gmm_studio.files import format_of, replacing
 from gmm_studio.messages import Message, Progress, UserError
-from gmm_studio.mixture.arrays import Array
 from gmm_studio.work import Work
 
 FORMATS = (".gif", ".mp4")

@@ -3,24 +3,24 @@
 from typing import Any
 
 from gmm_studio.messages import UserError
-from gmm_studio.study.outcomes import outcome_of
-from gmm_studio.study.run import Run
-from gmm_studio.study.thresholds import Prevalence, Threshold
+from gmm_studio.study.runs.outcomes import outcome_of
+from gmm_studio.study.runs.run import Run
+from gmm_studio.study.runs.thresholds import Prevalence, Threshold
 
 
 def by_as_json(run: Run) -> dict[str, Any]:
-    bells = run.published_bells
+    components = run.published_components
     intervals = run.intervals
     levels = {}
     for place, name in enumerate(run.prepared.conditions.levels):
         level = {
             "observations": round(run.level_sizes[place]),
-            "weights": run.mixture.priors[place, bells].tolist(),
+            "weights": run.mixture.priors[place, components].tolist(),
             "background": float(run.mixture.priors[place, -1]) if run.fit.model.background else None,
             "groups": run.level_shares[place, : len(run.groups)].tolist(),
         }
         if intervals and intervals.level_weights is not None and run.level_limits is not None:
-            level["weight_intervals"] = intervals.level_weights[place, bells].tolist()
+            level["weight_intervals"] = intervals.level_weights[place, components].tolist()
             level["group_intervals"] = run.level_limits[place, : len(run.groups)].tolist()
         levels[name] = level
     test = run.analyses.equal_shares

@@ -7,19 +7,19 @@ from pathlib import Path
 
 import numpy as np
 
+from gmm_studio.arrays import Array
 from gmm_studio.data.table import ReadOptions
 from gmm_studio.data.writing import Added, Extended
 from gmm_studio.export.workbook import write_workbook
 from gmm_studio.files import format_of, replacing, write_whole
-from gmm_studio.mixture.arrays import Array
 from gmm_studio.results.blocks import Listing
 from gmm_studio.results.facts import facts
 from gmm_studio.results.series import series_listing
 from gmm_studio.results.tables import parameters
-from gmm_studio.study.questions import NO_QUESTIONS, Questions
-from gmm_studio.study.run import Run
+from gmm_studio.study.recipe.questions import NO_QUESTIONS, Questions
+from gmm_studio.study.runs.run import Run
+from gmm_studio.study.runs.thresholds import usable_threshold
 from gmm_studio.study.study import Study
-from gmm_studio.study.thresholds import usable_threshold
 from gmm_studio.work import Work
 
 FORMATS = (".csv", ".tsv", ".xlsx", ".parquet")
@@ -82,9 +82,9 @@ def _cells(run: Run, labelled: Array, kmeans: Array | None, words: list[str], st
     members = members.reshape(len(prepared.apart), len(rows))
     fitted = ~members.any(0)
     places = np.searchsorted(prepared.rows, rows[fitted])
-    of_bells = np.zeros((run.grouped.classes, len(rows)))
-    of_bells[:, fitted] = run.grouped.posterior(prepared.data.take(places))[0]
-    responsibilities = np.concatenate([of_bells[:count], members, of_bells[count:]])
+    of_components = np.zeros((run.grouped.classes, len(rows)))
+    of_components[:, fitted] = run.grouped.posterior(prepared.data.take(places))[0]
+    responsibilities = np.concatenate([of_components[:count], members, of_components[count:]])
     winners = responsibilities.argmax(0)
     clusters = np.where(winners == count + len(prepared.apart), 0, winners + 1)
     columns = [clusters, *responsibilities.round(9)]

@@ -14,12 +14,10 @@ from gmm_studio import __version__
 from gmm_studio.data.reading import read_bytes
 from gmm_studio.files import format_of, write_whole
 from gmm_studio.messages import UserError
-from gmm_studio.mixture.families import FAMILIES, FULL, PROPORTIONAL, family_of
-from gmm_studio.mixture.grouped import GroupedMixture
-from gmm_studio.mixture.transforms import Scale
-from gmm_studio.study.applying import SavedModel
-from gmm_studio.study.cells import CellRules
-from gmm_studio.study.run import Run
+from gmm_studio.mixture import FAMILIES, FULL, PROPORTIONAL, GroupedMixture, Scale, family_of
+from gmm_studio.study.jobs.applying import SavedModel
+from gmm_studio.study.recipe.cells import CellRules
+from gmm_studio.study.runs.run import Run
 from gmm_studio.study.written import TransformRecord, checked_mixture, mixture_as_lists, parsed_json, transforms_as_json
 from gmm_studio.work import Work
 
@@ -28,16 +26,16 @@ MOST_BYTES = 200_000_000
 
 
 def groups_as_json(run: Run) -> list[dict[str, Any]]:
-    numbers = {bell: place + 1 for place, bell in enumerate(run.published_bells)}
+    numbers = {component: place + 1 for place, component in enumerate(run.published_components)}
     return [
-        {"name": name, "components": [numbers[bell] for bell in group.bells]}
+        {"name": name, "components": [numbers[component] for component in group.components]}
         for group, name in zip(run.groups, run.names)
     ]
 
 
 def component_names(run: Run) -> list[str]:
-    """The name of each published bell's group."""
-    return [run.names[run.grouped.group_of(bell)] for bell in run.published_bells]
+    """The name of each published component's group."""
+    return [run.names[run.grouped.group_of(component)] for component in run.published_components]
 
 
 def write_model(run: Run, path: Path) -> Work[None]:
@@ -57,7 +55,7 @@ def model_document(run: Run) -> dict[str, Any]:
     rules = replace(rules, apart=run.prepared.choice.rules.apart)  # its column may have nothing else to fit
     levels = run.prepared.conditions.levels
     is_plain = only_logs and run.mixture.is_plain and not run.grouped.has_joins and not rules and not levels
-    mixture = run.mixture.bells(run.published_bells)
+    mixture = run.mixture.components(run.published_components)
     has_blend = mixture.strays and not mixture.strays.is_even
     document = {
         "format": 1 if is_plain else 3 if has_blend else 2,
@@ -134,13 +132,13 @@ def model_from(document: Any, file_name: str) -> SavedModel:
         saved = _as_format_2(document)
         mixture = checked_mixture(document)
         partition = tuple(tuple(number - 1 for number in group.components) for group in saved.groups)
-        has_every_bell = sorted(sum(partition, ())) == list(range(mixture.k))
+        has_every_component = sorted(sum(partition, ())) == list(range(mixture.k))
         has_box = mixture.background is None or mixture.strays is not None
         levels = {name: np.array(weights) for name, weights in saved.by.levels.items()} if saved.by else {}
         has_shares = all(
             one.shape == mixture.class_weights.shape and abs(one.sum() - 1) < 0.011 for one in levels.values()
         )
-        if len(saved.columns) == len(saved.transforms) == mixture.d and has_every_bell and has_box and has_shares:
+        if len(saved.columns) == len(saved.transforms) == mixture.d and has_every_component and has_box and has_shares:
             transforms = tuple(record.transform() for record in saved.transforms)
             names = [group.name for group in saved.groups]
             grouped = GroupedMixture(mixture, partition)

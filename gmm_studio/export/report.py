@@ -11,7 +11,7 @@ from gmm_studio.files import write_whole
 from gmm_studio.messages import language, mark, tr
 from gmm_studio.results.blocks import Card, Illustration, Listing, Paragraph
 from gmm_studio.results.markup import block_html, tag
-from gmm_studio.study.run import Run
+from gmm_studio.study.runs.run import Run
 from gmm_studio.work import Work
 
 FORMATS = (".html", ".htm")

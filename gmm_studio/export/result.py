@@ -5,25 +5,21 @@ from typing import Any
 
 import numpy as np
 
+from gmm_studio.arrays import Array
 from gmm_studio.export.conditions import by_as_json, outcome_as_json, threshold_as_json
 from gmm_studio.export.model import component_names, groups_as_json
-from gmm_studio.mixture.analysis.bootstrap import Intervals
-from gmm_studio.mixture.analysis.cutoffs import costs, grey_zone
-from gmm_studio.mixture.analysis.model_table import ModelRow
-from gmm_studio.mixture.arrays import Array
-from gmm_studio.mixture.criteria import Criteria, sabic
-from gmm_studio.mixture.grouped import GroupedMixture
+from gmm_studio.mixture import Criteria, GroupedMixture, Intervals, ModelRow, costs, grey_zone, sabic
 from gmm_studio.results.series import member_warnings
 from gmm_studio.results.tables import agreement_with
 from gmm_studio.results.verdicts import fit_verdict, meaning, verdict
-from gmm_studio.study.conditions import coded
-from gmm_studio.study.model_choice import rows_for, tabled
-from gmm_studio.study.questions import NO_QUESTIONS, Questions
-from gmm_studio.study.run import KMeansRun, Run
-from gmm_studio.study.series import Member, Series
+from gmm_studio.study.jobs.model_choice import rows_for, tabled
+from gmm_studio.study.preparation.conditions import coded
+from gmm_studio.study.recipe.questions import NO_QUESTIONS, Questions
+from gmm_studio.study.runs.run import KMeansRun, Run
+from gmm_studio.study.runs.series import Member, Series
+from gmm_studio.study.runs.sweep import Sweep
+from gmm_studio.study.runs.thresholds import usable_threshold
 from gmm_studio.study.study import Study
-from gmm_studio.study.sweeps import Sweep
-from gmm_studio.study.thresholds import usable_threshold
 from gmm_studio.study.written import mixture_as_lists, transforms_as_json
 from gmm_studio.work import finish
 
@@ -42,7 +38,7 @@ def study_result(study: Study, certainty: float) -> dict[str, Any]:
         members = [member for member in series.members if member.slot.column == column]
         return (
             _levels_apart(series, members, [*map(of_member, members)])
-            if series.choice.splits_bells
+            if series.choice.splits_components
             else of_member(members[0])
         )
 
@@ -137,7 +133,7 @@ def _data(run: Run) -> dict[str, Any]:
 
 def _fit(run: Run) -> dict[str, Any]:
     fit = run.fit
-    mixture = run.mixture.bells(run.published_bells)
+    mixture = run.mixture.components(run.published_components)
     prepared = run.prepared
     groups = [
         group | {"weight": float(share) * (prepared.data.total / prepared.whole), "size": round(size)}
@@ -224,12 +220,12 @@ def _cutoffs(run: Run, certainty: float) -> dict[str, Any]:
 
 
 def _intervals(run: Run, intervals: Intervals) -> dict[str, Any]:
-    bells = run.published_bells
+    components = run.published_components
     shares = intervals.weights if intervals.shares is None else intervals.shares
     return {
-        "weights": intervals.weights[bells].tolist(),
-        "means": intervals.means[bells].tolist(),
-        "spreads": intervals.spreads[bells].tolist(),
+        "weights": intervals.weights[components].tolist(),
+        "means": intervals.means[components].tolist(),
+        "spreads": intervals.spreads[components].tolist(),
         "groups": shares[run.order].tolist(),
         "background": shares[-1].tolist() if run.fit.model.background else None,
         "tails": None if intervals.tails is None else intervals.tails.tolist(),
@@ -264,13 +260,13 @@ def _selection(sweep: Sweep) -> dict[str, Any]:
             "k": one.k,
             "covariance": one.model.family.code,
             **_criteria(one.criteria),
-            "collapsed": one.optimum.degenerate,
+            "collapsed": one.degenerate,
             "bic_original": one.original.bic,
             "heavy_tails": one.model.heavy_tails,
             "background": one.model.background,
             "scales": [sweep.prepared.columns[column] for column in one.model.scales],
         }
-        for one in sweep.candidates
+        for one in sweep.optima
     ]
-    found = [{"groups": one.count, "k": one.candidate.k, "hills": one.hills} for one in sweep.readings]
+    found = [{"groups": one.count, "k": one.optimum.k, "hills": one.hills} for one in sweep.readings]
     return {"verdict": verdict(sweep), "models": models, "readings": found}

@@ -15,7 +15,7 @@ from gmm_studio.gui.language import apply_language
 from gmm_studio.gui.preferences import Preferences, home_folder
 from gmm_studio.gui.window import MainWindow
 from gmm_studio.messages import UserError
-from gmm_studio.study.run import Run
+from gmm_studio.study.runs.run import Run
 from gmm_studio.study.study import Study
 
 
@@ -66,7 +66,7 @@ def visit(study: Study) -> Run | None:
         finally:
             if window.isVisible():
                 window.close_now()
-            run = window.session.own_document.study.run
+            run = window.session.desk.own.study.run
             window.deleteLater()
             app.sendPostedEvents(window, QEvent.Type.DeferredDelete)
     return run

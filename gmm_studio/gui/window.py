@@ -133,7 +133,7 @@ class MainWindow(QMainWindow):
 
     def _retitle(self) -> None:
         """During a lesson it still names the user's own work, which is what Save saves."""
-        document = self.session.own_document
+        document = self.session.desk.own
         self.setWindowTitle(f"{document.piece.name.replace('[*]', '[*][*]')}[*] – GMM Studio")
         self.setWindowModified(bool(document.unsaved))
 
@@ -159,7 +159,7 @@ class MainWindow(QMainWindow):
             self.session.said.emit(tr("The window will close once the file is written."))
             self.session.writing.changed.connect(self._close_if_written, Qt.ConnectionType.SingleShotConnection)
             return
-        if not self._may_close and self.asks_to_save and self.session.own_document.unsaved:
+        if not self._may_close and self.asks_to_save and self.session.desk.own.unsaved:
             event.ignore()
             self.projects.once_safe(self.close_now)
             return

@@ -10,23 +10,19 @@ from typing import Any, Literal, Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from gmm_studio.data.table import Array, numbers_table
+from gmm_studio.arrays import Array
+from gmm_studio.data.table import numbers_table
 from gmm_studio.export.model import model_document, model_from, read_document, write_document
 from gmm_studio.library.conventions import Estimator
 from gmm_studio.library.inputs import as_a_guest, names_in, numbers_in, plain_names, weights_in
-from gmm_studio.mixture.criteria import criteria
-from gmm_studio.mixture.density import normalised, row_blocks
-from gmm_studio.mixture.em.loop import Stopping
-from gmm_studio.mixture.families import FAMILIES
-from gmm_studio.mixture.model import Model, draw
-from gmm_studio.mixture.transforms import Scale
-from gmm_studio.study.applying import SavedModel
-from gmm_studio.study.choice import Choice
-from gmm_studio.study.fitting import fit_run, play_candidate
-from gmm_studio.study.preparation import with_every_column
-from gmm_studio.study.run import Run
-from gmm_studio.study.settings import Settings, SweepPlan
-from gmm_studio.study.sweeps import sweep_models
+from gmm_studio.mixture import FAMILIES, Model, Scale, Stopping, criteria_of, draw, normalised, row_blocks
+from gmm_studio.study.jobs.applying import SavedModel
+from gmm_studio.study.jobs.fitting import fit_run, play_model
+from gmm_studio.study.jobs.sweeps import sweep_models
+from gmm_studio.study.preparation.prepared import with_every_column
+from gmm_studio.study.recipe.choice import Choice
+from gmm_studio.study.recipe.settings import Settings, SweepPlan
+from gmm_studio.study.runs.run import Run
 from gmm_studio.work import finish
 
 SHAPES = {name: code for code, family in FAMILIES.items() for name in (code, family.alias) if name}
@@ -81,7 +77,7 @@ class GaussianMixture(Estimator):
             prepared = finish(with_every_column(numbers_table("X", columns), choice))
             if self.n_components == "find":
                 sweep = finish(sweep_models(prepared, settings, SweepPlan(highest=self.max_components)))
-                run = finish(play_candidate(sweep, sweep.candidates[0]))
+                run = finish(play_model(sweep, sweep.optima[0]))
             else:
                 run = finish(fit_run(prepared, settings))
         self._take(run, list(choice.columns), names is not None)
@@ -140,7 +136,7 @@ class GaussianMixture(Estimator):
         self.means_ = mixture.means
         self.covariances_ = self._compact(mixture.covariances)
         self.precisions_ = self._compact(np.linalg.inv(mixture.covariances))
-        self.groups_ = [list(bells) for bells in saved.grouped.partition]
+        self.groups_ = [list(components) for components in saved.grouped.partition]
         self.scales_ = [transform.kind.value for transform in saved.transforms]
 
     def _compact(self, matrices: Array) -> Array:
@@ -216,20 +212,22 @@ class GaussianMixture(Estimator):
     def bic(self, X: ArrayLike) -> float:
         scores = self.score_samples(X)
         rows = int((~np.isnan(self._recorded(X)).all(0)).sum())
-        return criteria(float(scores.sum()), self._free_parameters, rows, 0).bic
+        return criteria_of(float(scores.sum()), self._free_parameters, rows, 0).bic
 
     def aic(self, X: ArrayLike) -> float:
         scores = self.score_samples(X)
-        return criteria(float(scores.sum()), self._free_parameters, len(scores), 0).aic
+        return criteria_of(float(scores.sum()), self._free_parameters, len(scores), 0).aic
 
     def sample(self, n_samples: int = 1) -> tuple[Array, Array]:
         """Rows (N, D) in the recorded units, and the group that each came from."""
         saved = self._model()
         mixture = saved.grouped.mixture
         rng = np.random.default_rng(None if self.random_state is None else self._seed())
-        values, bells, *_ = draw(mixture, n_samples, rng)
+        values, components, *_ = draw(mixture, n_samples, rng)
         groups = np.array([*map(saved.grouped.group_of, range(mixture.k)), -1])
-        return np.column_stack([one.inverse(column) for one, column in zip(saved.transforms, values)]), groups[bells]
+        return np.column_stack([one.inverse(column) for one, column in zip(saved.transforms, values)]), groups[
+            components
+        ]
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """As the model file (.json) that the window and `gmm-studio apply` read."""

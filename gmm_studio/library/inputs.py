@@ -6,11 +6,12 @@ from typing import Any
 
 import numpy as np
 
+from gmm_studio.arrays import Array
 from gmm_studio.data.numbers import LARGEST
 from gmm_studio.data.reading import table_of
-from gmm_studio.data.table import Array, Table
+from gmm_studio.data.table import Table
 from gmm_studio.messages import UserError
-from gmm_studio.mixture.blocks import own_threads
+from gmm_studio.mixture import own_threads
 
 
 @contextmanager

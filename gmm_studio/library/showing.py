@@ -9,8 +9,8 @@ from gmm_studio.data.reading import read_table
 from gmm_studio.export.model import read_model
 from gmm_studio.library.estimator import GaussianMixture
 from gmm_studio.library.inputs import any_table, as_a_guest, plain_names
-from gmm_studio.study.applying import SavedModel, applied_run
-from gmm_studio.study.preparation import check_table
+from gmm_studio.study.jobs.applying import SavedModel, applied_run
+from gmm_studio.study.preparation.prepared import check_table
 from gmm_studio.study.study import Study
 from gmm_studio.work import finish
 

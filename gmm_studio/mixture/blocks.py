@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 from threadpoolctl import ThreadpoolController
 
-from gmm_studio.mixture.arrays import Array
+from gmm_studio.arrays import Array
 
 BLOCK_VALUES = 160_000
 BLOCKS_PER_TASK = 8

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from gmm_studio.mixture.arrays import Array
+from gmm_studio.arrays import Array
 
 
 @dataclass(frozen=True, eq=False)

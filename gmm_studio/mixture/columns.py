@@ -4,9 +4,9 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from gmm_studio.mixture.arrays import Array
+from gmm_studio.arrays import Array
 
-SMALLEST_RELATIVE_SPREAD = 1e-7  # of a bell against its column; float64 cannot resolve a variance much below it
+SMALLEST_RELATIVE_SPREAD = 1e-7  # of a component against its column; float64 cannot resolve a variance much below it
 ROWS_PER_VALUE = 3  # with this many for each different value, a column is plainly rounded
 OFF_THE_GRID = 0.02  # the share of its rows that may have been recorded more finely than the rest
 

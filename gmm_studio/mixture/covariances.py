@@ -5,7 +5,7 @@ from functools import cache
 
 import numpy as np
 
-from gmm_studio.mixture.arrays import Array, diagonal, outer
+from gmm_studio.arrays import Array, diagonal, outer
 
 EXACT = 300  # passes allowed to an M-step that has no closed form
 CONDITION = 1e-11  # the least variance in any direction, against the component's own variances
@@ -15,7 +15,7 @@ TINY = 1e-300  # keeps a logarithm or a quotient finite
 
 
 class Rule(Enum):
-    """What a family says of the bells' volumes, shapes or orientations."""
+    """What a family says of the components' volumes, shapes or orientations."""
 
     IDENTITY = "I"
     EQUAL = "E"
@@ -83,7 +83,7 @@ def _volumes(matrices: Array) -> Array:
 
 
 def own_axes(volume: Rule, scatter: Array, sizes: Array, previous: Array, passes: int) -> tuple[Array, Array]:
-    """Each bell's own axes (S, K, D, D), and lengths (S, K, D) of one shape along them."""
+    """Each component's own axes (S, K, D, D), and lengths (S, K, D) of one shape along them."""
     sums, axes = np.linalg.eigh(scatter)
     sums = _above_rounding(sums)
     before = _above_rounding(np.linalg.eigvalsh(previous)) if volume is Rule.VARIES else sums
@@ -91,7 +91,7 @@ def own_axes(volume: Rule, scatter: Array, sizes: Array, previous: Array, passes
 
 
 def shared_axes(volume: Rule, scatter: Array, sizes: Array, passes: int, previous: Array) -> tuple[Array, Array]:
-    """Axes (S, 1, D, D) common to all bells, and lengths (S, K, D): Jacobi rotations and refitted lengths in turn."""
+    """Common axes (S, 1, D, D) and lengths (S, K, D): Jacobi rotations and refitted lengths in turn."""
     s, k, d = scatter.shape[:3]
     # Any uneven blend of the previous covariances has their axes; the scatter decides where they are round.
     pooled = scatter.sum(1)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from gmm_studio.mixture.arrays import Array
+from gmm_studio.arrays import Array
 from gmm_studio.mixture.observations import Observations
 
 CLOSE = 6  # a smaller gap in BIC is less than strong evidence (Kass and Raftery, 1995)
@@ -25,9 +25,9 @@ class Criteria:
         return Criteria(self.bic + shift, self.icl + shift, self.aic + shift)
 
 
-def criteria(log_likelihood: float, parameters: int, rows: float, doubt: float) -> Criteria:
+def criteria_of(log_likelihood: float, parameters: int, rows: float, charge: float) -> Criteria:
     bic = parameters * math.log(rows) - 2 * log_likelihood
-    return Criteria(bic, bic + 2 * doubt, 2 * parameters - 2 * log_likelihood)
+    return Criteria(bic, bic + 2 * charge, 2 * parameters - 2 * log_likelihood)
 
 
 def sabic(log_likelihood: float, parameters: int, rows: float) -> float:
@@ -35,6 +35,6 @@ def sabic(log_likelihood: float, parameters: int, rows: float) -> float:
     return parameters * math.log((rows + 2) / 24) - 2 * log_likelihood
 
 
-def doubt_of(certainty: Array, data: Observations) -> float:
+def icl_charge(certainty: Array, data: Observations) -> float:
     """ICL's charge, from each row's winning responsibility (N)."""
     return -float((np.log(certainty) * data.row_counts).sum())

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from gmm_studio.mixture.arrays import Array, whitening
+from gmm_studio.arrays import Array, whitening
 from gmm_studio.mixture.blocks import BLOCK_VALUES, block_rows
 from gmm_studio.mixture.distribution import log_falloff, log_heights
 from gmm_studio.mixture.model import terms_of

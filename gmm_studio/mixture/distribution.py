@@ -1,6 +1,6 @@
-"""The shape of one bell: normal, or Student t with `tails` degrees of freedom. No other module knows its formula.
+"""The shape of one component: normal, or Student t with `tails` degrees of freedom. No other module knows its formula.
 
-A bell's log density is `log_peak` − ½ log |Σ| + `log_falloff` of the squared Mahalanobis distance.
+A component's log density is `log_peak` − ½ log |Σ| + `log_falloff` of the squared Mahalanobis distance.
 """
 
 import math
@@ -10,10 +10,10 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.random import Generator
 
-from gmm_studio.mixture.arrays import Array, diagonal
+from gmm_studio.arrays import Array, diagonal
 
 LOG_2PI = math.log(2 * math.pi)
-LEAST_TAILS = 1.0  # Cauchy; below it a bell on a few tied rows beats any real fit
+LEAST_TAILS = 1.0  # Cauchy; below it a component on a few tied rows beats any real fit
 MOST_TAILS = 200.0  # no table tells this from a normal
 TINY = 1e-300
 FAR = 1e50  # stands for an open end, where infinity times a density of 0 would give NaN
@@ -22,7 +22,7 @@ _erfc = np.vectorize(math.erfc, otypes=[float])
 
 
 def log_peak(d: int, tails: Any) -> Any:
-    """The log density at the centre of a standard bell in d columns, shaped like `tails`."""
+    """The log density at the centre of a standard component in d columns, shaped like `tails`."""
     if tails is None:
         return -d * LOG_2PI / 2
     return _log_gamma((tails + d) / 2) - _log_gamma(tails / 2) - d * np.log(tails * np.pi) / 2
@@ -41,7 +41,7 @@ def log_falloff(distances: Array, d: int, tails: Any) -> Array:
 
 
 def row_weights(distances: Array, d: int, tails: Any) -> Array:
-    """How much a row at each squared distance counts towards a t bell's mean and matrix. Far rows count little."""
+    """How much a row at each squared distance counts towards a t component's mean and matrix. Far rows count little."""
     return (tails + d) / (tails + distances)
 
 
@@ -56,14 +56,14 @@ def tails_score(falloff: Array, weights: Array, d: int, tails: Array) -> Array:
 
 
 def radius(share: float, tails: float | None = None) -> float:
-    """The Mahalanobis radius that holds this share of a bell on a plane."""
+    """The Mahalanobis radius that holds this share of a component on a plane."""
     if tails is None:
         return math.sqrt(-2 * math.log(1 - share))
     return math.sqrt(tails * ((1 - share) ** (-2 / tails) - 1))
 
 
 def standard_cdf(z: Array, tails: float | None) -> Array:
-    """The share of a standard bell on a line that lies below each z."""
+    """The share of a standard component on a line that lies below each z."""
     if tails is None:
         return _erfc(-z / math.sqrt(2)) / 2
     from scipy.special import stdtr
@@ -81,22 +81,22 @@ def standard_quantiles(levels: Array, tails: float | None) -> Array:
 
 
 def standard_draws(d: int, rows: int, tails: float | None, rng: Generator) -> Array:
-    """Random values (D, rows) from a standard bell."""
+    """Random values (D, rows) from a standard component."""
     values = rng.standard_normal((d, rows))
     return values if tails is None else values / np.sqrt(rng.chisquare(tails, rows) / tails)
 
 
 class Truncated(NamedTuple):
-    """A standard bell on a line, between two ends. For a t bell, its values count with their `row_weights`."""
+    """A standard component on a line, between two ends. With heavy tails, its values count with their `row_weights`."""
 
     log_share: Array
-    weight: Any  # their mean weight, against that of the whole bell
+    weight: Any  # their mean weight, against that of the whole component
     mean: Array
     variance: Array  # the weighted sum of squares about that mean, for each value
 
 
 def log_share_between(low: Array, high: Array, tails: Any) -> Array:
-    """The log of a standard bell's share between the ends, with its digits kept far out in either tail."""
+    """The log of a standard component's share between the ends, with its digits kept far out in either tail."""
     from scipy.special import log_ndtr, stdtr
 
     ends = np.where(low > -high, (-high, -low), (low, high))

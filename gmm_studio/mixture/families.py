@@ -1,7 +1,7 @@
 """The 14 covariance families of Celeux and Govaert (1995), under mclust's codes.
 
 A covariance is volume × orientation × shape × orientationᵀ. A code's three letters say whether volume, shape and
-orientation are Equal across bells, Vary, or are the Identity. Other modules ask a family by its named properties.
+orientation are Equal across components, Vary, or are the Identity. Other modules ask a family by its named properties.
 """
 
 from dataclasses import dataclass
@@ -9,7 +9,7 @@ from enum import Enum
 
 import numpy as np
 
-from gmm_studio.mixture.arrays import Array, diagonal
+from gmm_studio.arrays import Array, diagonal
 from gmm_studio.mixture.covariances import (
     EXACT,
     SETTLED_VOLUMES,
@@ -34,7 +34,7 @@ class Products(Enum):
 
 @dataclass(frozen=True)
 class Family:
-    """A rule for the bells' covariances. A subclass can add to it by overriding `estimate` and `parameters`."""
+    """A rule for the components' covariances. A subclass can add to it by overriding `estimate` and `parameters`."""
 
     code: str
     volume: Rule
@@ -64,17 +64,17 @@ class Family:
 
     @property
     def is_shared(self) -> bool:
-        """Whether every bell has the same covariance."""
+        """Whether every component has the same covariance."""
         return not (self.own_volume or self.own_shape or self.own_tilt)
 
     @property
     def is_unconstrained(self) -> bool:
-        """Whether each variance is simply that of the bell's own rows."""
+        """Whether each variance is simply that of the component's own rows."""
         return self.own_volume and self.own_shape and (self.own_tilt or self.is_upright)
 
     @property
     def needs_axes(self) -> bool:
-        """Whether bells share a shape without its tilt, or a tilt without its shape."""
+        """Whether components share a shape without its tilt, or a tilt without its shape."""
         return not self.is_upright and self.orientation is not self.shape
 
     @property
@@ -101,7 +101,7 @@ class Family:
         return 1e40 if self.is_round else np.inf
 
     def rows_needed(self, d: int) -> float:
-        """Only a tilt needs a row for each column. A bell that borrows its shape from the others needs fewest."""
+        """Only a tilt needs a row for each column. A component that borrows its shape from the others needs fewest."""
         if self.own_tilt or (self.own_shape and not self.is_upright):
             return d + 1
         if self.own_shape:
@@ -130,7 +130,7 @@ class Family:
 
 
 class Proportional(Family):
-    """For one column of positive values: each bell's spread is one common fraction of its mean, as in cohorts."""
+    """For one column of positive values: each component's spread is one common fraction of its mean, as in cohorts."""
 
     @property
     def is_unconstrained(self) -> bool:
@@ -151,7 +151,7 @@ class Proportional(Family):
     ) -> tuple[Array, Array]:
         """The means (S, K, 1) and covariances (S, K, 1, 1). Each is the best given the other, so they take turns.
 
-        `centres` (S, K, 1) and `scatter` (S, K, 1, 1) are the moments of each bell's rows.
+        `centres` (S, K, 1) and `scatter` (S, K, 1, 1) are the moments of each component's rows.
         """
         centre = centres[..., 0]
         variance = scatter[..., 0, 0] / masses

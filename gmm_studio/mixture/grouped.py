@@ -11,7 +11,7 @@ from functools import cached_property, reduce
 import contourpy
 import numpy as np
 
-from gmm_studio.mixture.arrays import Array, weighted_quantiles
+from gmm_studio.arrays import Array, weighted_quantiles
 from gmm_studio.mixture.classification import Classification
 from gmm_studio.mixture.density import log_terms, normalised, row_blocks, row_terms
 from gmm_studio.mixture.distribution import radius, standard_cdf, standard_quantiles
@@ -19,26 +19,26 @@ from gmm_studio.mixture.observations import Observations
 from gmm_studio.mixture.parameters import Mixture
 from gmm_studio.work import Work
 
-Partition = tuple[tuple[int, ...], ...]  # the bells of each group
+Partition = tuple[tuple[int, ...], ...]  # the components of each group
 OUTLINE_GRID = 90  # points a side; finer ones change no pixel
 _TURN = np.linspace(0, 2 * np.pi, 97)
 _CIRCLE = np.stack([np.cos(_TURN), np.sin(_TURN)], 1)
 
 
 def one_each(k: int) -> Partition:
-    return tuple((bell,) for bell in range(k))
+    return tuple((component,) for component in range(k))
 
 
-def in_bell_order(partition: Iterable[Iterable[int]]) -> Partition:
+def in_component_order(partition: Iterable[Iterable[int]]) -> Partition:
     """The one spelling of a partition that does not depend on the order of its groups."""
-    return tuple(sorted(tuple(sorted(bells)) for bells in partition))
+    return tuple(sorted(tuple(sorted(components)) for components in partition))
 
 
-def joined(partition: Partition, bells: Collection[int]) -> Partition:
-    """With every group that holds one of these bells made one, in bell order."""
-    touched = [group for group in partition if set(group) & set(bells)]
+def joined(partition: Partition, components: Collection[int]) -> Partition:
+    """With every group that holds one of these components made one, in component order."""
+    touched = [group for group in partition if set(group) & set(components)]
     rest = [group for group in partition if group not in touched]
-    return in_bell_order([*rest, sum(touched, ())])
+    return in_component_order([*rest, sum(touched, ())])
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,14 +53,14 @@ class Labels:
 
 @dataclass(frozen=True)
 class GroupedMixture:
-    """A mixture whose bells are summed into groups."""
+    """A mixture whose components are summed into groups."""
 
     mixture: Mixture
     partition: Partition
 
     @staticmethod
     def of(mixture: Mixture) -> "GroupedMixture":
-        """Each bell a group."""
+        """Each component a group."""
         return GroupedMixture(mixture, one_each(mixture.k))
 
     @property
@@ -83,30 +83,32 @@ class GroupedMixture:
     @cached_property
     def shares(self) -> Array:
         """(C), adding up to 1."""
-        of_groups = [self.mixture.weights[list(bells)].sum() for bells in self.partition]
+        of_groups = [self.mixture.weights[list(components)].sum() for components in self.partition]
         return np.array([*of_groups, self.mixture.background] if self.has_background else of_groups)
 
     @cached_property
     def stratum_shares(self) -> Array:
         """(T, C), of a mixture with priors."""
         priors = self.mixture.priors
-        of_groups = [priors[:, list(bells)].sum(1) for bells in self.partition]
+        of_groups = [priors[:, list(components)].sum(1) for components in self.partition]
         return np.column_stack([*of_groups, priors[:, self.mixture.k :]])
 
     @cached_property
     def summary(self) -> Mixture:
-        """One bell for each group, with its weight, centre and matrix."""
+        """One component for each group, with its weight, centre and matrix."""
         if not self.has_joins:
-            return self.mixture.bells([bell for (bell,) in self.partition])
-        return reduce(Mixture.with_bells, (self.mixture.bells(bells).pooled() for bells in self.partition))
+            return self.mixture.components([component for (component,) in self.partition])
+        return reduce(
+            Mixture.with_components, (self.mixture.components(components).pooled() for components in self.partition)
+        )
 
     @property
     def centres(self) -> Array:
         """(G, D)."""
         return self.summary.means
 
-    def group_of(self, bell: int) -> int:
-        return next(place for place, bells in enumerate(self.partition) if bell in bells)
+    def group_of(self, component: int) -> int:
+        return next(place for place, components in enumerate(self.partition) if component in components)
 
     def without_background(self) -> "GroupedMixture":
         if not self.has_background:
@@ -123,7 +125,7 @@ class GroupedMixture:
     def _by_group(self, terms: Array) -> Array:
         if self.partition == one_each(self.mixture.k):
             return terms
-        of_groups = [np.logaddexp.reduce(terms[list(bells)]) for bells in self.partition]
+        of_groups = [np.logaddexp.reduce(terms[list(components)]) for components in self.partition]
         return np.stack([*of_groups, *terms[self.mixture.k :]])
 
     def responsibilities_at(self, points: Array) -> Array:
@@ -154,7 +156,7 @@ class GroupedMixture:
         mixture = self.mixture
         z = (values - mixture.means[:, [column]]) / mixture.spreads[:, [column]]
         below = mixture.weights[:, None] * standard_cdf(z, mixture.tails)
-        parts = [below[list(bells)].sum(0) / share for bells, share in zip(self.partition, self.shares)]
+        parts = [below[list(components)].sum(0) / share for components, share in zip(self.partition, self.shares)]
         if mixture.strays:
             parts.append(mixture.strays.cdf(column, values))
         return np.stack(parts)
@@ -162,11 +164,15 @@ class GroupedMixture:
     def quantiles(self, column: int, levels: Array) -> Array:
         """Each group's values in a column at the levels (P), as (G, P)."""
         mixture = self.mixture
-        of_bells = mixture.means[:, [column]] + mixture.spreads[:, [column]] * standard_quantiles(levels, mixture.tails)
-        found = of_bells[[bells[0] for bells in self.partition]]
-        for place, bells in enumerate(self.partition):
-            if len(bells) > 1:
-                group = GroupedMixture(mixture.bells(bells), (tuple(range(len(bells))),)).without_background()
+        of_components = mixture.means[:, [column]] + mixture.spreads[:, [column]] * standard_quantiles(
+            levels, mixture.tails
+        )
+        found = of_components[[components[0] for components in self.partition]]
+        for place, components in enumerate(self.partition):
+            if len(components) > 1:
+                group = GroupedMixture(
+                    mixture.components(components), (tuple(range(len(components))),)
+                ).without_background()
                 found[place] = group.overall_quantiles(column, levels)
         return found
 
@@ -176,20 +182,20 @@ class GroupedMixture:
         below = self.shares @ self.cdf(column, grid) / self.shares.sum()
         return np.interp(levels, below, grid)
 
-    def telling_places(self, column: int, per_bell: int) -> Array:
+    def telling_places(self, column: int, per_component: int) -> Array:
         """Places along a column, in order, that are close where the density changes quickly."""
         mixture = self.mixture
         reach = 2.7 if mixture.tails is None else 2.7 + 12 / mixture.tails  # sinh of it is the last z
-        z = np.sinh(np.linspace(-reach, reach, per_bell))
+        z = np.sinh(np.linspace(-reach, reach, per_component))
         places = (mixture.means[:, [column]] + mixture.spreads[:, [column]] * z).ravel()
         return np.unique(np.append(places, mixture.strays.box[:, column]) if mixture.strays else places)
 
     def outline(self, group: int, share: float) -> list[Array]:
         """Closed lines (P, 2) round the densest places that hold this share of a group, for a mixture on a plane."""
-        bells = self.partition[group]
-        if len(bells) == 1:
-            return [ellipse(self.mixture, bells[0], share)]
-        own = self.without_background().mixture.bells(bells)
+        components = self.partition[group]
+        if len(components) == 1:
+            return [ellipse(self.mixture, components[0], share)]
+        own = self.without_background().mixture.components(components)
         corners = np.concatenate([ellipse(own, k, 1 - (1 - share) / 5) for k in range(own.k)])
         x, y = np.linspace(corners.min(0), corners.max(0), OUTLINE_GRID).T
         height = np.logaddexp.reduce(log_terms(own, np.stack(np.meshgrid(x, y)).reshape(2, -1)))
@@ -198,15 +204,15 @@ class GroupedMixture:
 
 
 def ellipse(mixture: Mixture, k: int, share: float) -> Array:
-    """The line (P, 2) that holds this share of one bell on a plane."""
+    """The line (P, 2) that holds this share of one component on a plane."""
     return mixture.means[k] + radius(share, mixture.tails) * _CIRCLE @ np.linalg.cholesky(mixture.covariances[k]).T
 
 
-def _level_holding(mixture: Mixture, share: float, per_bell: int = 400) -> float:
-    """The log density above which this share of a mixture on a plane lies, from a sunflower of points in each bell."""
-    radii = np.array([radius((point + 0.5) / per_bell, mixture.tails) for point in range(per_bell)])
-    angles = np.arange(per_bell) * np.pi * (3 - math.sqrt(5))
+def _level_holding(mixture: Mixture, share: float, per_component: int = 400) -> float:
+    """The log density above which this share of a mixture on a plane lies, from a sunflower of points in each."""
+    radii = np.array([radius((point + 0.5) / per_component, mixture.tails) for point in range(per_component)])
+    angles = np.arange(per_component) * np.pi * (3 - math.sqrt(5))
     sunflower = radii * np.stack([np.cos(angles), np.sin(angles)])
     points = np.hstack(list(mixture.means[..., None] + np.linalg.cholesky(mixture.covariances) @ sunflower))
     heights = np.logaddexp.reduce(log_terms(mixture, points))
-    return float(weighted_quantiles(heights, mixture.weights.repeat(per_bell), [1 - share])[0])
+    return float(weighted_quantiles(heights, mixture.weights.repeat(per_component), [1 - share])[0])

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from gmm_studio.mixture.arrays import Array
+from gmm_studio.arrays import Array
 from gmm_studio.mixture.blocks import block_rows, row_products, sum_blocks
 from gmm_studio.mixture.density import squared_distances
 from gmm_studio.mixture.observations import Observations, Pattern
@@ -45,7 +45,7 @@ def nearest_centres(centres: Array, values: Array, unit: Array) -> Array:
 
 
 def as_mixture(centres: Array, inertia: float, data: Observations) -> Mixture:
-    """K-Means is a mixture of equal round bells, as wide as its clusters are on average."""
+    """K-Means is a mixture of equal round components, as wide as its clusters are on average."""
     k = len(centres)
     least = 1e-12 * np.max(data.stats.spread / data.stats.unit) ** 2
     variance = max(inertia / data.total / data.d, least)
@@ -53,7 +53,7 @@ def as_mixture(centres: Array, inertia: float, data: Observations) -> Mixture:
 
 
 def hardened(mixture: Mixture, distance: float) -> Mixture:
-    """Equal bells narrowed alike until the farthest are this squared distance apart. That moves no border."""
+    """Equal components narrowed alike until the farthest are this squared distance apart. That moves no border."""
     apart = squared_distances(mixture, mixture.means.T).max()
     return replace(mixture, covariances=mixture.covariances * np.clip(apart / distance, 1e-12, 1))
 

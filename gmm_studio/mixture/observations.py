@@ -6,12 +6,13 @@ from functools import cached_property
 
 import numpy as np
 
-from gmm_studio.mixture.arrays import Array
+from gmm_studio.arrays import Array
 from gmm_studio.mixture.columns import ColumnStats, measure
 from gmm_studio.mixture.strata import Strata
 from gmm_studio.mixture.transforms import Transform
 
-MOST_PATTERNS = 16  # of empty cells; each costs as much as a small table
+FEW_PATTERNS = 3  # of empty cells; each costs as much as a small table
+MOST_PATTERNS = 16  # with more, a search fills the cells in
 COMMON_PATTERN = 200  # rows, with which a pattern repays that cost anyway
 PAST_A_LIMIT = 0.05  # of a column's range: the room that the background and the plot leave for values past a limit
 
@@ -214,21 +215,24 @@ class Observations:
     @cached_property
     def has_rare_pattern(self) -> Array:
         """(N): where there are many patterns of empty cells, the rows whose pattern few others share."""
+        return self._in_small_patterns(MOST_PATTERNS)
+
+    def _in_small_patterns(self, most_patterns: int) -> Array:
         rare = np.zeros(self.rows, bool)
         patterns = [] if self.complete else by_pattern(self.values)
-        if len(patterns) > MOST_PATTERNS:
+        if len(patterns) > most_patterns:
             for columns, rows in patterns:
                 rare[rows] = len(rows) < COMMON_PATTERN and len(columns) < self.d
         return rare
 
     @cached_property
     def hidden(self) -> tuple[HiddenRows, ...]:
-        """The rows that are worked out one by one: those with an interval or a rare pattern."""
+        """The rows that are worked out one by one: those with an interval, or with gaps that few others have."""
         if self.complete and self.bounds is None:
             return ()
         intervals = self.is_interval.sum(0)
         kinds = intervals * (self.d + 1) + np.isnan(self.values).sum(0)
-        kinds[(intervals == 0) & ~self.has_rare_pattern] = 0
+        kinds[(intervals == 0) & ~self._in_small_patterns(FEW_PATTERNS)] = 0
         return tuple(_hidden_rows(self, np.flatnonzero(kinds == kind)) for kind in np.unique(kinds) if kind)
 
     @cached_property

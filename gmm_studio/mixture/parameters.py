@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any, Self, TypeVar
 
 import numpy as np
 
-from gmm_studio.mixture.arrays import Array, diagonal, outer
+from gmm_studio.arrays import Array, diagonal, outer
 from gmm_studio.mixture.strays import Strays
 from gmm_studio.mixture.transforms import Transform
 
@@ -117,7 +117,7 @@ class Mixture(Parameters):
     def __hash__(self) -> int:
         return hash(self.means.tobytes())
 
-    def bells(self, chosen: Array | Sequence[int]) -> "Mixture":
+    def components(self, chosen: Array | Sequence[int]) -> "Mixture":
         """These components, in this order, with the weights that they have now."""
         places = np.asarray(chosen, int)
         classes = np.append(places, np.arange(self.k, self.classes))
@@ -139,7 +139,7 @@ class Mixture(Parameters):
         background = None if self.background is None else float(own[-1])
         return replace(self, weights=own[: self.k], background=background, priors=None)
 
-    def with_bells(self, more: "Mixture") -> "Mixture":
+    def with_components(self, more: "Mixture") -> "Mixture":
         """The components of `more` after these, with the weights that they have now."""
         return replace(
             self,

@@ -4,14 +4,14 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from gmm_studio.mixture.arrays import Array
+from gmm_studio.arrays import Array
 
 
 @dataclass(frozen=True, eq=False)
 class Strata:
     """Each row's stratum. The L levels come first, and then the A anchors; T counts them all.
 
-    A level has shares of its own. An anchor's rows all belong to one bell, and count in no shares.
+    A level has shares of its own. An anchor's rows all belong to one component, and count in no shares.
     """
 
     codes: Array  # (N)

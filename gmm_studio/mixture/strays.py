@@ -7,7 +7,7 @@ from enum import IntEnum
 import numpy as np
 from numpy.random import Generator
 
-from gmm_studio.mixture.arrays import Array
+from gmm_studio.arrays import Array
 from gmm_studio.mixture.observations import PAST_A_LIMIT, Observations
 from gmm_studio.mixture.transforms import Transform
 

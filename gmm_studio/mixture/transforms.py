@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from gmm_studio.mixture.arrays import Array, weighted_quantiles
+from gmm_studio.arrays import Array, weighted_quantiles
 
 MOST_POWER = 4.0  # in either direction; past it the powers of ordinary data overflow or all round to one value
 MOST_EXPONENT = 230.0  # keeps a transformed value under 1e100

@@ -10,9 +10,9 @@ from PySide6.QtCore import QBuffer, QMarginsF, QRectF, QSize, QSizeF
 from PySide6.QtGui import QImage, QPageSize, QPaintDevice, QPainter, QPdfWriter
 from PySide6.QtSvg import QSvgGenerator
 
+from gmm_studio.arrays import Array
 from gmm_studio.files import format_of, write_whole
 from gmm_studio.messages import Message, Progress
-from gmm_studio.mixture.arrays import Array
 from gmm_studio.render.colours import GREY, LIGHT, Theme
 from gmm_studio.render.layout import paint_figure, panels_size
 from gmm_studio.scene.figures import Size

@@ -8,7 +8,7 @@ from pyqtgraph.functions import create_qpolygonf, ndarray_from_qpolygonf
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter, QPen, QPolygonF
 
-from gmm_studio.mixture.arrays import Array
+from gmm_studio.arrays import Array
 from gmm_studio.render.colours import Theme
 from gmm_studio.render.labels import paint_labels, place_labels
 from gmm_studio.render.text import Text

@@ -13,10 +13,10 @@ from gmm_studio.results.cards import card_of, is_ticked, keys_for
 from gmm_studio.results.subject import Subject
 from gmm_studio.scene.figures import animation_frame, animation_positions, for_results, make_figure
 from gmm_studio.scene.plot.request import PlotRequest, key_positions
-from gmm_studio.study.analyses import KMeansStart, fit_check_of, kmeans_beside
-from gmm_studio.study.model_choice import model_rows_of
+from gmm_studio.study.jobs.analyses import KMeansStart, fit_check_of, kmeans_beside
+from gmm_studio.study.jobs.model_choice import model_rows_of
 from gmm_studio.study.page import SCREEN_LINE, Page
-from gmm_studio.study.run import Run
+from gmm_studio.study.runs.run import Run
 from gmm_studio.study.study import Study
 from gmm_studio.work import Work
 

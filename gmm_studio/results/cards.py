@@ -17,18 +17,18 @@ from gmm_studio.results.command import UNSAVED_TABLE, command_for, series_comman
 from gmm_studio.results.facts import facts
 from gmm_studio.results.levels import controls_note, level_blocks
 from gmm_studio.results.means import heat_map
-from gmm_studio.results.methods import methods, series_methods
+from gmm_studio.results.methods.paragraph import methods, series_methods
+from gmm_studio.results.methods.references import cited_in
 from gmm_studio.results.models import model_listing, model_notes, posterior_listing
 from gmm_studio.results.questions import change_blocks, outcome_blocks, threshold_blocks
-from gmm_studio.results.references import cited_in
 from gmm_studio.results.series import series_blocks, series_verdict
 from gmm_studio.results.subject import Subject
 from gmm_studio.results.verdicts import choice_of_model, fit_verdict, meaning, verdict, verdict_sentences
 from gmm_studio.scene.charts.quantiles import MOST_PANELS, PANELS_ACROSS
-from gmm_studio.study.model_choice import rows_for
-from gmm_studio.study.outcomes import could_be_outcome
-from gmm_studio.study.sweeps import Sweep
-from gmm_studio.study.thresholds import usable_threshold
+from gmm_studio.study.jobs.model_choice import rows_for
+from gmm_studio.study.runs.outcomes import could_be_outcome
+from gmm_studio.study.runs.sweep import Sweep
+from gmm_studio.study.runs.thresholds import usable_threshold
 
 Blocks = Iterator[Block]
 
@@ -218,7 +218,7 @@ CARDS = {
     "means": CardKind(
         mark("Means by level"),
         _means,
-        lambda subject: subject.series and subject.series.choice.splits_bells,
+        lambda subject: subject.series and subject.series.choice.splits_components,
         of_series=True,
     ),
     "threshold": CardKind(

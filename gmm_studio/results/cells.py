@@ -8,9 +8,9 @@ from gmm_studio.data.frequencies import frequencies_in
 from gmm_studio.data.reading import how_read
 from gmm_studio.data.table import Table
 from gmm_studio.messages import percent, tr
-from gmm_studio.study.choice import Choice
-from gmm_studio.study.options import OPTIONS, Recipe
-from gmm_studio.study.preparation import Prepared
+from gmm_studio.study.preparation.prepared import Prepared
+from gmm_studio.study.recipe.choice import Choice
+from gmm_studio.study.recipe.options import OPTIONS, Recipe
 
 
 def reading_line(table: Table, choice: Choice) -> str:

@@ -6,20 +6,17 @@ from dataclasses import replace
 
 import numpy as np
 
+from gmm_studio.arrays import Array
 from gmm_studio.data.delimited import NO_SEPARATOR
 from gmm_studio.data.table import Table
-from gmm_studio.mixture.arrays import Array
-from gmm_studio.mixture.em.loop import Ending, Stopping
-from gmm_studio.mixture.families import PROPORTIONAL
-from gmm_studio.mixture.search.optima import BEST_OF_MANY, bell_order
-from gmm_studio.mixture.search.parts import Part
+from gmm_studio.mixture import BEST_OF_MANY, PROPORTIONAL, Ending, Part, Stopping, component_order
 from gmm_studio.results.verdicts import joined_by_hand
-from gmm_studio.study.choice import Choice
-from gmm_studio.study.options import OPTIONS, Recipe
-from gmm_studio.study.questions import NO_QUESTIONS, Questions
-from gmm_studio.study.run import Run
-from gmm_studio.study.series import Series
-from gmm_studio.study.settings import Settings, SweepPlan
+from gmm_studio.study.recipe.choice import Choice
+from gmm_studio.study.recipe.options import OPTIONS, Recipe
+from gmm_studio.study.recipe.questions import NO_QUESTIONS, Questions
+from gmm_studio.study.recipe.settings import Settings, SweepPlan
+from gmm_studio.study.runs.run import Run
+from gmm_studio.study.runs.series import Series
 from gmm_studio.study.view import View
 from gmm_studio.study.written import mixture_as_lists, transforms_as_json
 
@@ -114,7 +111,7 @@ def _fitting(run: Run) -> list[str]:
     sweep = run.sweep
     was_stopped = run.fit.ending is Ending.STOPPED
     overruled_find = sweep and sweep.plan.is_find and joined_by_hand(run)
-    numbers = np.argsort(bell_order(run.mixture))  # as a search would number the bells
+    numbers = np.argsort(component_order(run.mixture))  # as a search would number the components
     if settings.given or run.origin.picked or was_stopped or overruled_find:
         if was_stopped:
             settings = replace(settings, stopping=Stopping(tolerance=0, cap=run.steps.last.iteration))
@@ -170,8 +167,8 @@ def _from_its_start(run: Run, hold_scales: bool) -> list[str]:
     if run.prepared.fitted_scales:
         start["transforms"] = transforms_as_json(run.fit.scales_at(0))
     holds = run.fit.model.holds
-    by_bell = {"weight": holds.weights, "mean": holds.means, "spread": holds.spreads}
-    held = [f"{part}:{bell + 1}" for part, bells in by_bell.items() for bell in sorted(bells)]
+    by_component = {"weight": holds.weights, "mean": holds.means, "spread": holds.spreads}
+    held = [f"{part}:{component + 1}" for part, components in by_component.items() for component in sorted(components)]
     scales = holds.scales or (hold_scales and run.prepared.fitted_scales)
     held += [part for part, on in (("tails", holds.tails), ("background", holds.background), ("scales", scales)) if on]
     words = ["--covariance", run.family.code, "--start", json.dumps(start, separators=(",", ":"))]
@@ -180,14 +177,14 @@ def _from_its_start(run: Run, hold_scales: bool) -> list[str]:
 
 def _joins(run: Run, numbers: Array) -> list[str]:
     joins = [
-        "+".join(str(number + 1) for number in sorted(numbers[list(bells)]))
-        for bells in run.partition
-        if len(bells) > 1
+        "+".join(str(number + 1) for number in sorted(numbers[list(components)]))
+        for components in run.partition
+        if len(components) > 1
     ]
     return ["--join", *joins] if joins else []
 
 
 def _order(run: Run, numbers: Array) -> list[str]:
-    firsts = [numbers[list(group.bells)].min() for group in run.groups]
+    firsts = [numbers[list(group.components)].min() for group in run.groups]
     order = np.argsort(np.argsort(firsts))
     return [] if firsts == sorted(firsts) else ["--order", *(str(place + 1) for place in order)]

@@ -1,11 +1,10 @@
 """The data and the settings behind a run, in full and in one line."""
 
 from gmm_studio.messages import number, tr
-from gmm_studio.mixture.search.optima import BEST_OF_MANY
-from gmm_studio.mixture.transforms import Scale, Transform
+from gmm_studio.mixture import BEST_OF_MANY, Scale, Transform
 from gmm_studio.results.blocks import Listing
 from gmm_studio.results.tables import added_parts
-from gmm_studio.study.run import Run
+from gmm_studio.study.runs.run import Run
 from gmm_studio.study.wording import START_TITLES, family_title
 
 LISTED_LEFT_OUT = 50

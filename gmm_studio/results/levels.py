@@ -1,4 +1,4 @@
-"""The shares of each level, where the levels have common bells."""
+"""The shares of each level, where the levels have common components."""
 
 from collections.abc import Iterator
 from functools import partial
@@ -9,7 +9,7 @@ from gmm_studio.messages import tr
 from gmm_studio.results.blocks import Block, Illustration, Listing, Paragraph
 from gmm_studio.results.precision import as_shares, estimate, p_statement
 from gmm_studio.results.subject import Subject
-from gmm_studio.study.run import Run
+from gmm_studio.study.runs.run import Run
 
 SIGNIFICANT = 0.05
 
@@ -56,7 +56,9 @@ def equal_shares_verdict(run: Run) -> str:
             "There is no good evidence that the shares differ by {name} (χ² = {chi:.1f}, df = {freedom}, {p}).", **words
         )
     return (
-        f"{sentence} {tr('The test is of the bells, before they were joined.')}" if run.grouped.has_joins else sentence
+        f"{sentence} {tr('The test is of the components, before they were joined.')}"
+        if run.grouped.has_joins
+        else sentence
     )
 
 

@@ -2,11 +2,11 @@
 
 import numpy as np
 
+from gmm_studio.arrays import Array
 from gmm_studio.messages import mark, tr
-from gmm_studio.mixture.arrays import Array
 from gmm_studio.results.blocks import Listing
 from gmm_studio.results.precision import as_places
-from gmm_studio.study.run import Run
+from gmm_studio.study.runs.run import Run
 
 DEEPEST = 1.6  # overall SDs, at which the heat map's colour is full
 NOTABLE = 0.4  # overall SDs; a group this far from the middle is high or low
@@ -14,7 +14,7 @@ MOST_IN_A_NAME = 2
 
 
 def _centres(run: Run) -> Array:
-    """(G, D): medians on the fitted scales, which for single bells are their means."""
+    """(G, D): medians on the fitted scales, which for single components are their means."""
     return np.column_stack([run.grouped.quantiles(column, np.array([0.5])) for column in range(run.mixture.d)])
 
 

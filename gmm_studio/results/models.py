@@ -5,12 +5,10 @@ from collections.abc import Iterator
 import numpy as np
 
 from gmm_studio.messages import tr
-from gmm_studio.mixture.analysis.group_test import GroupTest
-from gmm_studio.mixture.analysis.model_table import ModelRow
-from gmm_studio.mixture.model import Model
+from gmm_studio.mixture import GroupTest, Model, ModelRow
 from gmm_studio.results.blocks import Listing
 from gmm_studio.results.precision import as_shares
-from gmm_studio.study.run import Run
+from gmm_studio.study.runs.run import Run
 from gmm_studio.study.wording import family_title
 
 SCORES = "AIC", "BIC", "SABIC", "ICL"
@@ -47,7 +45,7 @@ def _p_cell(test: GroupTest) -> str:
 
 
 def _differs_from_chart(run: Run, rows: list[ModelRow]) -> bool:
-    charted = {one.model: one.score() for one in run.sweep.candidates} if run.sweep else {}
+    charted = {one.model: one.score() for one in run.sweep.optima} if run.sweep else {}
     gaps = [charted[row.model] - row.criteria.bic for row in rows if row.model in charted]
     return any(abs(gap) > VISIBLE_GAP for gap in gaps)
 

@@ -6,9 +6,9 @@ from typing import Any
 
 import numpy as np
 
+from gmm_studio.arrays import Array
 from gmm_studio.messages import number, tr
-from gmm_studio.mixture.arrays import Array
-from gmm_studio.study.preparation import Prepared
+from gmm_studio.study.preparation.prepared import Prepared
 
 NO_BREAK = "\u00a0"
 MOST_SHARE_DECIMALS = 4
@@ -26,7 +26,7 @@ def as_shares(shares: Any) -> Show:
 def as_places(prepared: Prepared, column: int, places: Any, spreads: Any) -> Show:
     """Fitted values in the column's own units, to three digits of the least of the spreads about these places.
 
-    A bell's tail can run past the end of a power's range, where there is no value to give.
+    A component's tail can run past the end of a power's range, where there is no value to give.
     """
     transform = prepared.transforms[column]
     least = float(np.min(spreads / transform.slope_at(np.asarray(places))))

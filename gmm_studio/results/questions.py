@@ -3,17 +3,16 @@
 from collections.abc import Iterator
 
 from gmm_studio.messages import UserError, number, tr
-from gmm_studio.mixture.analysis.cutoffs import costs, nearest_cutoff
-from gmm_studio.mixture.analysis.shares import wilson_interval
+from gmm_studio.mixture import costs, nearest_cutoff, wilson_interval
 from gmm_studio.results.blocks import Block, Listing, Paragraph
 from gmm_studio.results.precision import estimate, p_statement
 from gmm_studio.results.series import slot_cells, slot_headings
 from gmm_studio.results.subject import Subject
-from gmm_studio.study.changes import estimates_of
-from gmm_studio.study.outcomes import Outcome, outcome_of
-from gmm_studio.study.questions import CutoffRule
-from gmm_studio.study.run import Run
-from gmm_studio.study.thresholds import Prevalence, Threshold, threshold_of
+from gmm_studio.study.recipe.questions import CutoffRule
+from gmm_studio.study.runs.changes import estimates_of
+from gmm_studio.study.runs.outcomes import Outcome, outcome_of
+from gmm_studio.study.runs.run import Run
+from gmm_studio.study.runs.thresholds import Prevalence, Threshold, threshold_of
 
 
 def rule_sentence(rule: CutoffRule, run: Run) -> str:

@@ -4,16 +4,16 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from gmm_studio.arrays import Array
 from gmm_studio.messages import number, tr
-from gmm_studio.mixture.arrays import Array
 from gmm_studio.results.blocks import Block, Listing, Paragraph
 from gmm_studio.results.levels import controls_note
 from gmm_studio.results.precision import as_places, as_shares, estimate
 from gmm_studio.results.subject import Subject
 from gmm_studio.results.tables import has_moments, interval_note
 from gmm_studio.results.verdicts import choice_of_model
-from gmm_studio.study.run import Run
-from gmm_studio.study.series import Member, Series, Slot
+from gmm_studio.study.runs.run import Run
+from gmm_studio.study.runs.series import Member, Series, Slot
 
 DOUBTFUL = "?"
 MOST_WARNINGS = 12
@@ -28,7 +28,7 @@ def member_warnings(member: Member) -> list[str]:
 def slot_headings(series: Series | None) -> list[str]:
     if not series:
         return []
-    return [tr("Column")] * series.choice.each + [str(series.choice.by)] * series.choice.splits_bells
+    return [tr("Column")] * series.choice.each + [str(series.choice.by)] * series.choice.splits_components
 
 
 def slot_cells(slot: Slot) -> list[str]:
@@ -36,7 +36,7 @@ def slot_cells(slot: Slot) -> list[str]:
 
 
 def _centres(run: Run, column: int) -> list[tuple[float, Array | None]]:
-    """Each group's median on the fitted scale, which for one bell is its mean, with its interval."""
+    """Each group's median on the fitted scale, which for one component is its mean, with its interval."""
     medians = run.grouped.quantiles(column, np.array([0.5]))[:, 0]
     if not run.intervals or run.intervals.quantiles is None:
         return [(median, None) for median in medians]
@@ -102,7 +102,7 @@ def _cells_of_column(run: Run, name: str, peers: list[Run], with_spread: bool) -
 def series_summary(series: Series) -> Iterator[str]:
     """What was done, and then how it went."""
     choice = series.choice
-    if choice.each and choice.splits_bells:
+    if choice.each and choice.splits_components:
         yield tr("Each column was fitted on its own in each level of {name}.", name=choice.by)
     elif choice.each:
         yield tr("Each column was fitted on its own.")
@@ -110,9 +110,9 @@ def series_summary(series: Series) -> Iterator[str]:
         yield tr("Each level of {name} was fitted on its own.", name=choice.by)
     if not series.plan:
         yield tr("The number of components, {k}, was set by hand.", k=series.settings.k)
-    elif choice.splits_bells:
+    elif choice.splits_components:
         yield tr("The levels have the number of bells and the shape with the least BIC in total.")
-    if choice.splits_bells:
+    if choice.splits_components:
         is_line = series.runs[0].mixture.d == 1
         yield (
             tr("Groups are matched by the order of their means.")

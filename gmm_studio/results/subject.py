@@ -2,12 +2,12 @@
 
 from dataclasses import dataclass
 
-from gmm_studio.mixture.model import Model
-from gmm_studio.study.changes import Changes
-from gmm_studio.study.model_choice import tabled
-from gmm_studio.study.questions import NO_QUESTIONS, Questions
-from gmm_studio.study.run import Run
-from gmm_studio.study.series import Series, Slot
+from gmm_studio.mixture import Model
+from gmm_studio.study.jobs.model_choice import tabled
+from gmm_studio.study.recipe.questions import NO_QUESTIONS, Questions
+from gmm_studio.study.runs.changes import Changes
+from gmm_studio.study.runs.run import Run
+from gmm_studio.study.runs.series import Series, Slot
 from gmm_studio.study.study import Study
 from gmm_studio.study.view import View
 

@@ -4,16 +4,13 @@ from functools import partial
 
 import numpy as np
 
+from gmm_studio.arrays import Array
 from gmm_studio.messages import number, tr
-from gmm_studio.mixture.analysis.agreement import Agreement
-from gmm_studio.mixture.analysis.bootstrap import SUMMARY_LEVELS, Intervals
-from gmm_studio.mixture.analysis.cutoffs import Cutoff, costs, grey_zone, nearest_cutoff
-from gmm_studio.mixture.arrays import Array
-from gmm_studio.mixture.transforms import Scale
+from gmm_studio.mixture import SUMMARY_LEVELS, Agreement, Cutoff, Intervals, Scale, costs, grey_zone, nearest_cutoff
 from gmm_studio.results.blocks import Listing
 from gmm_studio.results.precision import as_places, as_shares, estimate, span
-from gmm_studio.study.conditions import coded
-from gmm_studio.study.run import Run
+from gmm_studio.study.preparation.conditions import coded
+from gmm_studio.study.runs.run import Run
 from gmm_studio.study.study import against
 from gmm_studio.study.wording import family_title
 
@@ -38,7 +35,7 @@ def parameters(run: Run) -> Listing:
         rows[0][0] = tr("Share of the fitted rows")
         rows.insert(0, [tr("Share of all rows"), *map(as_shares(shares), [*shares, 1])])
     if run.grouped.has_joins:
-        rows.append([tr("Bells"), *(str(len(group.bells)) for group in run.groups)])
+        rows.append([tr("Bells"), *(str(len(group.components)) for group in run.groups)])
     for column in range(run.mixture.d):
         rows += _moments(run, column) if has_moments(run, column) else _median_and_range(run, column)
     headings = [tr("Group"), *run.class_names, *[tr("Total")] * has_total]
@@ -59,14 +56,14 @@ def _shares(run: Run) -> list[str]:
     if not intervals or len(shares) == 1:
         return [*map(show, shares)]
     limits = (intervals.weights if intervals.shares is None else intervals.shares)[run.classes_in_order]
-    held = [set(group.bells) <= model.holds.weights for group in run.groups] + [model.holds.background]
+    held = [set(group.components) <= model.holds.weights for group in run.groups] + [model.holds.background]
     return [
         estimate(show, share, pair, one or not model.free_weights) for share, pair, one in zip(shares, limits, held)
     ]
 
 
 def _moments(run: Run, column: int) -> list[list[str]]:
-    """Of groups that are one normal bell each. For a logged column the centre is the geometric mean."""
+    """Of groups that are one normal component each. For a logged column the centre is the geometric mean."""
     intervals = run.intervals
     holds = run.fit.model.holds
     name = run.prepared.columns[column]
@@ -80,11 +77,11 @@ def _moments(run: Run, column: int) -> list[list[str]]:
     spreads = run.mixture.spreads[:, column]
     show_mean = as_places(run.prepared, column, centres, spreads)
     show_spread = partial(number, spread=spreads.min())
-    for bell in run.published_bells:
-        mean_limits = intervals.means[bell, column] if intervals else None
-        spread_limits = intervals.spreads[bell, column] if intervals else None
-        means.append(estimate(show_mean, centres[bell], mean_limits, bell in holds.means))
-        deviations.append(estimate(show_spread, spreads[bell], spread_limits, bell in holds.spreads))
+    for component in run.published_components:
+        mean_limits = intervals.means[component, column] if intervals else None
+        spread_limits = intervals.spreads[component, column] if intervals else None
+        means.append(estimate(show_mean, centres[component], mean_limits, component in holds.means))
+        deviations.append(estimate(show_spread, spreads[component], spread_limits, component in holds.spreads))
     return [means, deviations]
 
 
@@ -100,7 +97,7 @@ def _median_and_range(run: Run, column: int) -> list[list[str]]:
     every = run.grouped.quantiles(column, SUMMARY_LEVELS)
     show = as_places(run.prepared, column, every[:, 1], (every[:, -1] - every[:, 0]) / 4)
     for group, place, quantiles in zip(run.groups, run.order, every):
-        centre_held = len(group.bells) == 1 and group.bells[0] in run.fit.model.holds.means
+        centre_held = len(group.components) == 1 and group.components[0] in run.fit.model.holds.means
         for level, (row, value) in enumerate(zip(rows, quantiles)):
             limits = None if not intervals or intervals.quantiles is None else intervals.quantiles[place, column, level]
             row.append(estimate(show, value, limits, centre_held and level == 1))

@@ -3,22 +3,27 @@
 import math
 
 from gmm_studio.messages import mark, percent, tr
-from gmm_studio.mixture.analysis.group_test import GroupTest
-from gmm_studio.mixture.analysis.readings import Basis, Reading
-from gmm_studio.mixture.analysis.skew import skewed_groups
-from gmm_studio.mixture.criteria import CLOSE
-from gmm_studio.mixture.grouped import GroupedMixture, Partition, one_each
-from gmm_studio.mixture.search.parts import Variant
-from gmm_studio.mixture.search.sweep import Candidate
+from gmm_studio.mixture import (
+    CLOSE,
+    Basis,
+    GroupedMixture,
+    GroupTest,
+    ModelOptimum,
+    Partition,
+    Reading,
+    Variant,
+    one_each,
+    skewed_groups,
+)
 from gmm_studio.results.cells import apart_notes
-from gmm_studio.study.fitting import matched_partition
-from gmm_studio.study.run import Run
-from gmm_studio.study.sweeps import Sweep
+from gmm_studio.study.jobs.fitting import matched_partition
+from gmm_studio.study.runs.run import Run
+from gmm_studio.study.runs.sweep import Sweep
 from gmm_studio.study.wording import family_title, parts_title
 
 MOST_RIVALS = 3
 NOTABLE_BACKGROUND = 0.01
-VISIBLY_HEAVY = 30  # degrees of freedom; a t bell with more looks normal
+VISIBLY_HEAVY = 30  # degrees of freedom; a t component with more looks normal
 NUMBERS = [
     mark("One group"),
     mark("Two groups"),
@@ -32,9 +37,9 @@ NUMBERS = [
 ]
 
 
-def model_name(candidate: Candidate, sweep: Sweep) -> str:
-    """Find's models count bells, since it may join them."""
-    model = candidate.model
+def model_name(optimum: ModelOptimum, sweep: Sweep) -> str:
+    """Find's models count components, since it may join them."""
+    model = optimum.model
     shape = family_title(model.family, sweep.prepared.data.d)
     if sweep.plan.is_find:
         name = tr("one bell") if model.k == 1 else tr("{k} bells, “{shape}”", k=model.k, shape=shape)
@@ -44,8 +49,8 @@ def model_name(candidate: Candidate, sweep: Sweep) -> str:
     return tr("{model} with {parts}", model=name, parts=parts) if parts else name
 
 
-def scored_name(candidate: Candidate, sweep: Sweep, criterion: str) -> str:
-    return f"{model_name(candidate, sweep)}: {criterion.upper()} {candidate.score(criterion):.1f}"
+def scored_name(optimum: ModelOptimum, sweep: Sweep, criterion: str) -> str:
+    return f"{model_name(optimum, sweep)}: {criterion.upper()} {optimum.score(criterion):.1f}"
 
 
 def verdict(sweep: Sweep, criterion: str = "bic") -> str:
@@ -61,7 +66,7 @@ def verdict_sentences(sweep: Sweep, criterion: str = "bic") -> list[str]:
     if not order:
         return [tr("Every model collapsed, so none can be chosen.")]
     if sweep.plan.is_find and criterion == "bic":
-        best = sweep.readings[0].candidate
+        best = sweep.readings[0].optimum
         sentences = [description(sweep.readings[0]), _certainty(sweep.readings[0]), _other_readings(sweep)]
     else:
         best = order[0]
@@ -78,7 +83,7 @@ def brief_verdict(sweep: Sweep) -> list[str]:
     return [sentence for sentence in verdict_sentences(sweep) if sentence != _other_readings(sweep)]
 
 
-def _rivals(sweep: Sweep, order: list[Candidate], criterion: str) -> str:
+def _rivals(sweep: Sweep, order: list[ModelOptimum], criterion: str) -> str:
     best = order[0]
     by_k = {one.k: one for one in reversed(order) if one.k != best.k}
     gaps = {one: one.score(criterion) - best.score(criterion) for one in order if by_k.get(one.k) is one}
@@ -94,10 +99,8 @@ def _rivals(sweep: Sweep, order: list[Candidate], criterion: str) -> str:
     return ""
 
 
-def _set_aside(sweep: Sweep, best: Candidate, criterion: str) -> str:
-    better = [
-        one for one in sweep.candidates if one.optimum.degenerate and one.score(criterion) < best.score(criterion)
-    ]
+def _set_aside(sweep: Sweep, best: ModelOptimum, criterion: str) -> str:
+    better = [one for one in sweep.optima if one.degenerate and one.score(criterion) < best.score(criterion)]
     if not better:
         return ""
     return tr(
@@ -107,7 +110,7 @@ def _set_aside(sweep: Sweep, best: Candidate, criterion: str) -> str:
     )
 
 
-def _edge(sweep: Sweep, best: Candidate) -> str:
+def _edge(sweep: Sweep, best: ModelOptimum) -> str:
     least, most = sweep.tried
     if least == most:
         return ""
@@ -122,10 +125,10 @@ def _edge(sweep: Sweep, best: Candidate) -> str:
 
 def description(reading: Reading) -> str:
     """Such as "Two groups, both skewed, and about 6% background."."""
-    mixture = reading.candidate.optimum.final
+    mixture = reading.optimum.final
     count = reading.count
     parts = [tr(NUMBERS[count - 1]) if count <= len(NUMBERS) else tr("{count} groups", count=count)]
-    skewed = int(skewed_groups(GroupedMixture(mixture, reading.partition), reading.candidate.transforms).sum())
+    skewed = int(skewed_groups(GroupedMixture(mixture, reading.partition), reading.optimum.transforms).sum())
     if count < mixture.k and mixture.d > 1:
         skewed = 0  # a curved group is skewed in some column, but that is not what one would say of it
     if 0 < skewed < count:
@@ -148,7 +151,7 @@ def reading_title(reading: Reading) -> str:
     count = reading.count
     if reading.basis is Basis.HILLS:
         return tr("1 hill") if count == 1 else tr("{count} hills", count=count)
-    if count < reading.candidate.k:
+    if count < reading.optimum.k:
         return tr("{count} groups", count=count)
     if count == 1:
         return tr("1 bell")
@@ -172,7 +175,7 @@ def reading_of(run: Run) -> Reading | None:
     """The one of Find's readings that the run is, if it is any."""
     found = run.sweep.readings if run.sweep else ()
     return next(
-        (one for one in found if one.candidate.model == run.fit.model and found_partition(run, one) == run.partition),
+        (one for one in found if one.optimum.model == run.fit.model and found_partition(run, one) == run.partition),
         None,
     )
 
@@ -225,14 +228,14 @@ def choice_of_model(run: Run) -> list[str]:
 
 
 def joined_by_hand(run: Run) -> bool:
-    """Whether the bells are grouped otherwise than the program left them."""
+    """Whether the components are grouped otherwise than the program left them."""
     first = run.sweep.readings[0] if run.sweep and run.sweep.readings and not run.origin.picked else None
     return run.partition != (found_partition(run, first) if first else one_each(run.mixture.k))
 
 
 def found_partition(run: Run, reading: Reading) -> Partition:
-    grouped = GroupedMixture(reading.candidate.optimum.final, reading.partition)
-    return matched_partition((grouped, reading.candidate.transforms), run.prepared, run.mixture)
+    grouped = GroupedMixture(reading.optimum.final, reading.partition)
+    return matched_partition((grouped, reading.optimum.transforms), run.prepared, run.mixture)
 
 
 def p_text(test: GroupTest) -> str:

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from gmm_studio.mixture.arrays import Array
-from gmm_studio.mixture.transforms import Scale, Transform
+from gmm_studio.arrays import Array
+from gmm_studio.mixture import Scale, Transform
 
 LOG = Transform(Scale.LOG)
 ROUND_MULTIPLES = (1,), (5, 3), (2,), (1.5, 4, 7), (1.2, 2.5, 6, 8)  # from the roundest

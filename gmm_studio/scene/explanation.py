@@ -6,17 +6,12 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from gmm_studio.arrays import Array
 from gmm_studio.messages import mark, number, tr
-from gmm_studio.mixture.arrays import Array
-from gmm_studio.mixture.density import posterior, row_terms
-from gmm_studio.mixture.em.loop import Ending, Step
-from gmm_studio.mixture.grouped import GroupedMixture
-from gmm_studio.mixture.kmeans import centre_distances
-from gmm_studio.mixture.parameters import Mixture
-from gmm_studio.mixture.terms.shares import NEVER
+from gmm_studio.mixture import NEVER, Ending, GroupedMixture, Mixture, Step, centre_distances, posterior, row_terms
 from gmm_studio.scene.playhead import Phase
 from gmm_studio.scene.plot.request import PlotRequest
-from gmm_studio.study.groups import bell_names, partition_of
+from gmm_studio.study.runs.groups import component_names, partition_of
 
 FLOW = {
     Phase.START: mark("1 Start"),
@@ -38,7 +33,7 @@ class Explanation:
 
 @dataclass(frozen=True, eq=False)
 class RowArithmetic:
-    """The E-step for one row. Each array has an entry for each bell, and then for the background."""
+    """The E-step for one row. Each array has an entry for each component, and then for the background."""
 
     weights: Array  # those of the row's own level
     log_densities: Array
@@ -82,7 +77,7 @@ def example_row(request: PlotRequest) -> int:
 
 
 class _Example:
-    """One bell, one column and one row of a step: the numbers that go into the formulas."""
+    """One component, one column and one row of a step: the numbers that go into the formulas."""
 
     def __init__(self, request: PlotRequest, step: Step, k: int) -> None:
         prepared = request.projections.prepared
@@ -94,7 +89,7 @@ class _Example:
         self.k = min(k, mixture.k - 1)
         self.i = f"{{{self.k + 1}}}"  # as a subscript
         self.words = {
-            "group": bell_names(request.groups)[self.k],
+            "group": component_names(request.groups)[self.k],
             "name": prepared.columns[column],
             "row": prepared.table.first_row + prepared.rows[place],
         }
@@ -106,7 +101,7 @@ class _Example:
         self.weight_text = f"{self.weight:.3f}"
         self.mean_text = _tex(number(self.mean, math.sqrt(self.variance)))
         self.variance_text = _tex(number(self.variance))
-        self.bell = "N" if mixture.tails is None else r"t_\nu"
+        self.component = "N" if mixture.tails is None else r"t_\nu"
         self.plus_background = "" if mixture.background is None else r"+\pi_0/V"
 
     @property
@@ -117,7 +112,7 @@ class _Example:
         return text if tails is None else f"{text},\\quad\\nu={tails:.3g}"
 
     def density(self, x: str, k: str) -> str:
-        return f"\\pi_{k}\\,{self.bell}({x}\\mid\\mu_{k},\\Sigma_{k})"
+        return f"\\pi_{k}\\,{self.component}({x}\\mid\\mu_{k},\\Sigma_{k})"
 
 
 Explained = tuple[str, tuple[str, ...]]
@@ -231,7 +226,7 @@ _EXPLAINERS = {
 
 
 def explain(request: PlotRequest, k: int) -> Explanation | None:
-    """The step at the playhead, for bell k."""
+    """The step at the playhead, for component k."""
     if not (snapshot := request.snapshot):
         return None
     step = snapshot.step

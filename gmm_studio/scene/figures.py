@@ -18,8 +18,8 @@ from gmm_studio.scene.plot.projection import Projections
 from gmm_studio.scene.plot.request import PlotRequest, key_positions, side_by_side, strip
 from gmm_studio.scene.primitives import Figure
 from gmm_studio.study.page import Page
-from gmm_studio.study.run import Run
-from gmm_studio.study.series import Slot
+from gmm_studio.study.runs.run import Run
+from gmm_studio.study.runs.series import Slot
 
 Size = tuple[int, int]
 
@@ -86,7 +86,7 @@ FIGURES = {
     "profile": FigureKind(mark("Profile"), _profile, lambda request, run: run.mixture.d > 1),
     "shares": FigureKind(mark("Shares by level"), _shares, lambda request, run: run.prepared.conditions.levels),
     "means": FigureKind(
-        mark("Means by level"), _means, lambda request, run: request.series and request.series.choice.splits_bells
+        mark("Means by level"), _means, lambda request, run: request.series and request.series.choice.splits_components
     ),
     "quantiles": FigureKind(
         mark("Does it fit?"),
@@ -107,7 +107,7 @@ def for_results(request: PlotRequest) -> PlotRequest:
     view = replace(
         request.view, half_steps=False, overlay=False, compare=False, panels=request.view.panels or bool(request.series)
     )
-    whole = replace(request, view=view, position=math.inf, box=None, ghosts=(), selected=None, selected_bell=None)
+    whole = replace(request, view=view, position=math.inf, box=None, ghosts=(), selected=None, selected_component=None)
     return replace(whole, exact=True, waits=True)
 
 
@@ -116,7 +116,7 @@ def for_page(request: PlotRequest, page: Page) -> PlotRequest:
     has_bins = any(style.bin_width for style in page.axes)
     at_rest = Projections(request.at_rest.prepared, page) if has_bins else request.at_rest
     return replace(
-        request, at_rest=at_rest, page=page, style=page, selected=None, selected_bell=None, exact=True, waits=True
+        request, at_rest=at_rest, page=page, style=page, selected=None, selected_component=None, exact=True, waits=True
     )
 
 
@@ -137,7 +137,9 @@ def animation_positions(request: PlotRequest, frames_per_second: int) -> list[fl
 
 def animation_frame(request: PlotRequest, position: float, size: Size) -> Figure:
     assert request.run
-    moving = replace(request, position=position, selected=None, selected_bell=None, draft=None, exact=True, waits=True)
+    moving = replace(
+        request, position=position, selected=None, selected_component=None, draft=None, exact=True, waits=True
+    )
     place = position if math.isfinite(position) else len(request.run.steps) - 1
     title = "" if request.view.insight == "bridge" else where(request.run, place, request.view.half_steps)
     return replace(shown_figure(moving, size), title=title)

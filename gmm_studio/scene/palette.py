@@ -4,9 +4,9 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from gmm_studio.arrays import Array
 from gmm_studio.messages import tr
-from gmm_studio.mixture.arrays import Array
-from gmm_studio.study.groups import Groups, names_of
+from gmm_studio.study.runs.groups import Groups, names_of
 
 # The first seven are after Okabe and Ito's colour-blind-safe set, adjusted to show on white and on dark grey.
 COLOURS = ("#1f7fc4", "#e68f00", "#009e73", "#cc6fa7", "#d5500e", "#56b4e9", "#b5a500", "#8566d1", "#9c6b4f", "#7f8c96")

@@ -11,13 +11,10 @@ from enum import Enum
 
 import numpy as np
 
+from gmm_studio.arrays import Array
 from gmm_studio.messages import tr
-from gmm_studio.mixture.arrays import Array
-from gmm_studio.mixture.em.loop import Step
-from gmm_studio.mixture.kmeans import KMeansStep
-from gmm_studio.mixture.parameters import Mixture
-from gmm_studio.mixture.transforms import Transform
-from gmm_studio.study.run import Run
+from gmm_studio.mixture import KMeansStep, Mixture, Step, Transform
+from gmm_studio.study.runs.run import Run
 
 TRAIL_POINTS = 80
 

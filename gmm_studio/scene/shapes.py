@@ -2,10 +2,7 @@
 
 import numpy as np
 
-from gmm_studio.mixture.covariances import Rule
-from gmm_studio.mixture.families import Family
-from gmm_studio.mixture.grouped import ellipse
-from gmm_studio.mixture.parameters import Mixture
+from gmm_studio.mixture import Family, Mixture, Rule, ellipse
 from gmm_studio.scene.axes import Axis
 from gmm_studio.scene.palette import COLOURS
 from gmm_studio.scene.primitives import Curve, Fill, Item, Scene, pairs
@@ -15,7 +12,7 @@ STRETCHES = {Rule.IDENTITY: (1, 1), Rule.EQUAL: (1.4, 1.4), Rule.VARIES: (1.12, 
 
 
 def family_picture(family: Family, d: int) -> Scene:
-    """Two bells that differ in just what the family lets vary."""
+    """Two components that differ in just what the family lets vary."""
     if family.is_upright:
         angles = 0.0, np.pi / 2 if family.own_shape else 0.0
     else:

@@ -4,13 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from gmm_studio.mixture.analysis.agreement import Agreement
-from gmm_studio.mixture.arrays import Array
-from gmm_studio.mixture.grouped import GroupedMixture
-from gmm_studio.mixture.kmeans import nearest_centres
+from gmm_studio.arrays import Array
+from gmm_studio.mixture import Agreement, GroupedMixture, nearest_centres
 from gmm_studio.scene.playhead import Snapshot
 from gmm_studio.scene.plot.request import PlotRequest
-from gmm_studio.study.groups import partition_of
+from gmm_studio.study.runs.groups import partition_of
 from gmm_studio.study.study import against
 from gmm_studio.work import finish
 

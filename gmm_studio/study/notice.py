@@ -4,8 +4,8 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
+from gmm_studio.arrays import Array
 from gmm_studio.messages import Message, UserError
-from gmm_studio.mixture.arrays import Array
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,9 +32,9 @@ class Notice:
 
 @dataclass(frozen=True)
 class NameOf:
-    """Stands in a notice's message for the name of a bell, so that renaming needs no new diagnosis."""
+    """Stands in a notice's message for the name of a component, so that renaming needs no new diagnosis."""
 
-    bell: int
+    component: int
 
 
 class FixableError(UserError):

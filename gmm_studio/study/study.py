@@ -7,23 +7,23 @@ from typing import Any
 
 import numpy as np
 
+from gmm_studio.arrays import Array
 from gmm_studio.data.samples import SAMPLES
-from gmm_studio.data.table import Array, Table
+from gmm_studio.data.table import Table
 from gmm_studio.messages import UserError
-from gmm_studio.mixture.analysis.agreement import Agreement, agreement, cross_table
-from gmm_studio.mixture.parameters import Mixture
-from gmm_studio.study.changes import Changes
-from gmm_studio.study.choice import Choice, with_default_columns
-from gmm_studio.study.conditions import coded
+from gmm_studio.mixture import Agreement, Mixture, agreement, cross_table
 from gmm_studio.study.notice import Fix
-from gmm_studio.study.outcomes import check_outcome
 from gmm_studio.study.page import Page
-from gmm_studio.study.preparation import Prepared
-from gmm_studio.study.questions import Questions
-from gmm_studio.study.run import Run
-from gmm_studio.study.series import Member, Series, Slot, slots_of
-from gmm_studio.study.settings import Settings, SweepPlan
-from gmm_studio.study.tour import Stop
+from gmm_studio.study.preparation.conditions import coded
+from gmm_studio.study.preparation.prepared import Prepared
+from gmm_studio.study.recipe.choice import Choice, with_default_columns
+from gmm_studio.study.recipe.questions import Questions
+from gmm_studio.study.recipe.settings import Settings, SweepPlan
+from gmm_studio.study.runs.changes import Changes
+from gmm_studio.study.runs.outcomes import check_outcome
+from gmm_studio.study.runs.run import Run
+from gmm_studio.study.runs.series import Member, Series, Slot, slots_of
+from gmm_studio.study.teaching.tour import Stop
 
 MOST_RUNS = 10
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from gmm_studio.messages import mark
-from gmm_studio.mixture.analysis.hardening import Concessions
+from gmm_studio.mixture import Concessions
 
 PROJECTIONS = {
     "pair": mark("Two columns"),

@@ -1,9 +1,7 @@
 """The names that users see for the engine's families, starts, scales and tasks."""
 
 from gmm_studio.messages import Message, Progress, UserError, mark, tr
-from gmm_studio.mixture.families import FAMILIES, FULL, PROPORTIONAL, TIED, Family
-from gmm_studio.mixture.search.parts import Variant
-from gmm_studio.mixture.status import Status, Task
+from gmm_studio.mixture import FAMILIES, FULL, PROPORTIONAL, TIED, Family, Status, Task, Variant
 from gmm_studio.work import T, Work, mapped
 
 FAMILY_TITLES = {
@@ -76,7 +74,7 @@ def narrated(work: Work[T]) -> Work[T]:
 
 
 def parts_title(variant: Variant) -> str:
-    """What is added to the bells; empty if nothing is."""
+    """What is added to the components; empty if nothing is."""
     parts = {
         tr("heavy tails"): variant.heavy_tails,
         tr("fitted scales"): variant.scales,

@@ -8,14 +8,9 @@ import msgspec
 import numpy as np
 from msgspec import Struct
 
+from gmm_studio.arrays import Array, diagonal, outer
 from gmm_studio.messages import UserError
-from gmm_studio.mixture.arrays import Array, diagonal, outer
-from gmm_studio.mixture.distribution import LEAST_TAILS
-from gmm_studio.mixture.model import describe
-from gmm_studio.mixture.parameters import Mixture
-from gmm_studio.mixture.strays import Strays
-from gmm_studio.mixture.terms.added import AddedTerm
-from gmm_studio.mixture.transforms import MOST_POWER, Scale, Transform
+from gmm_studio.mixture import LEAST_TAILS, MOST_POWER, AddedTerm, Mixture, Scale, Strays, Transform, describe
 
 
 def mixture_as_lists(mixture: Mixture) -> dict[str, Any]:

@@ -5,10 +5,10 @@ from concurrent.futures import ProcessPoolExecutor
 import numpy as np
 
 from gmm_studio.data.reading import table_of
-from gmm_studio.study.analyses import intervals_of
-from gmm_studio.study.fitting import Extras, fit_run
-from gmm_studio.study.outcomes import outcome_of
-from gmm_studio.study.preparation import prepare
+from gmm_studio.study.jobs.analyses import intervals_of
+from gmm_studio.study.jobs.fitting import Extras, fit_run
+from gmm_studio.study.preparation.prepared import prepare
+from gmm_studio.study.runs.outcomes import outcome_of
 from gmm_studio.study.study import Study
 from gmm_studio.work import finish
 

@@ -9,7 +9,7 @@ from gmm_studio.mixture.analysis.bootstrap import bootstrap
 from gmm_studio.mixture.analysis.cutoffs import cutoffs
 from gmm_studio.mixture.analysis.group_test import one_more_group
 from gmm_studio.mixture.families import FULL
-from gmm_studio.mixture.fit import Strategy, fit
+from gmm_studio.mixture.fitting import Strategy, fit_mixture
 from gmm_studio.mixture.grouped import GroupedMixture, one_each
 from gmm_studio.mixture.model import Model, draw
 from gmm_studio.mixture.observations import observe
@@ -19,7 +19,7 @@ from gmm_studio.work import finish
 
 def fitted(source, rows, seed):
     data = observe(draw(source, rows, np.random.default_rng(seed)).values)
-    return finish(fit(data, Model(source.k, FULL), Strategy()))
+    return finish(fit_mixture(data, Model(source.k, FULL), Strategy()))
 
 
 def covered(share, gap, rows, seed):

@@ -7,10 +7,10 @@ from threadpoolctl import threadpool_limits
 
 from gmm_studio.data.reading import table_of
 from gmm_studio.mixture.blocks import core_count
-from gmm_studio.study.choice import Choice
-from gmm_studio.study.fitting import fit_run
-from gmm_studio.study.preparation import prepare
-from gmm_studio.study.settings import Settings
+from gmm_studio.study.jobs.fitting import fit_run
+from gmm_studio.study.preparation.prepared import prepare
+from gmm_studio.study.recipe.choice import Choice
+from gmm_studio.study.recipe.settings import Settings
 from gmm_studio.work import finish
 
 

@@ -9,7 +9,7 @@ from gmm_studio.mixture.em.loop import Stopping, last_step
 from gmm_studio.mixture.families import FULL
 from gmm_studio.mixture.model import Model, draw
 from gmm_studio.mixture.observations import observe
-from gmm_studio.mixture.search.optima import search
+from gmm_studio.mixture.search.optima import search_optima
 from gmm_studio.work import finish
 
 
@@ -31,9 +31,9 @@ def main(tables="60"):
         source = source.projected(mixing, np.zeros(d))
         data = observe(draw(source, int(rng.integers(40, 120) * k + 30 * d), rng).values)
         model = Model(k, FULL)
-        found = [climbed(data, finish(search(data, model, seed)).optima[0].final) for seed in range(3)]
+        found = [climbed(data, finish(search_optima(data, model, seed)).optima[0].final) for seed in range(3)]
         truth = climbed(data, source)
-        long = climbed(data, finish(search(data, model, 99, starts=1000)).optima[0].final)
+        long = climbed(data, finish(search_optima(data, model, 99, starts=1000)).optima[0].final)
         best = max(*found, truth, long)
         ours += [best - score for score in found]
         truthful += [score > truth - 0.05 for score in found]

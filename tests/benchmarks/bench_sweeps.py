@@ -12,10 +12,11 @@ import numpy as np
 from measuring import seconds
 
 from gmm_studio.data.samples import SAMPLES, sample_table
-from gmm_studio.study.preparation import prepare
-from gmm_studio.study.settings import SweepPlan
+from gmm_studio.study.jobs.sweeps import sweep_models
+from gmm_studio.study.preparation.prepared import prepare
+from gmm_studio.study.recipe.settings import SweepPlan
+from gmm_studio.study.runs.sweep import Sweep
 from gmm_studio.study.study import Study
-from gmm_studio.study.sweeps import Sweep, sweep_models
 from gmm_studio.work import finish
 
 FIRST_RELEASE = "56719b8"

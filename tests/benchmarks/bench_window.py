@@ -16,9 +16,9 @@ from gmm_studio.gui.session import edits
 from gmm_studio.mixture.em.loop import Stopping
 from gmm_studio.render.pages import write_figure
 from gmm_studio.scene.figures import make_figure
-from gmm_studio.study.editing import with_mean
 from gmm_studio.study.page import Page
 from gmm_studio.study.storage.project import Project, save_project
+from gmm_studio.study.teaching.editing import with_mean
 
 
 def frame_rate(window, act):
@@ -39,7 +39,7 @@ def frame_rate(window, act):
 def matrix_rate(window):
     session = window.session
     session.undo()  # from the dragged start back to the run
-    session.look(projection="matrix")
+    session.viewing.look(projection="matrix")
     for_seconds(0.5)
     idle(window)
     timer = QTimer(interval=8)
@@ -48,7 +48,7 @@ def matrix_rate(window):
     with patch.object(chart, "paint_figure", wraps=chart.paint_figure) as paint:
         for_seconds(2.5)
     timer.stop()
-    session.look(projection="pair")
+    session.viewing.look(projection="pair")
     shown = {id(call.args[1]) for call in paint.call_args_list if call.args[1].columns > 1}
     return len(shown) / 2.5
 
@@ -69,7 +69,7 @@ def rates(window, path, k):
         window,
         lambda: (
             edits.set_start(session, with_mean(fit, 0, [0], np.sin([next(ticks) / 9])), merge=1),
-            session.mark_moving(),
+            session.viewing.mark_moving(),
         ),
     )
     pairs = f", all pairs {matrix_rate(window):.0f}" if fit.d > 1 else ""
@@ -85,13 +85,13 @@ def stalls(window, path, folder):
         "labels": lambda: session.write(write_labels(Labelling.of(session.shown.finished), folder / "labels.csv")),
         "figure": lambda: session.write(figure_job(session.plot_request(), folder)),
         "project": lambda: session.write(save_project(Project(session.study), folder / "big.gmmstudio")),
-        "the table of": lambda: session.go_to("table"),
+        "the table of": lambda: session.viewing.go_to("table"),
         "sorting": lambda: window.places["table"].rows.sort_by(3),
-        "the results of": lambda: session.go_to("results"),
-        "watching": lambda: session.go_to("watch"),
+        "the results of": lambda: session.viewing.go_to("results"),
+        "watching": lambda: session.viewing.go_to("watch"),
         "a dark theme with": lambda: window.prefer(theme="dark"),
         "a light theme with": lambda: window.prefer(theme="light"),
-        "selecting": lambda: session.select(np.arange(0, 1_000_000, 3)),
+        "selecting": lambda: session.viewing.select(np.arange(0, 1_000_000, 3)),
         "finding the groups of": fits.find_groups,
     }
     for name, job in jobs.items():

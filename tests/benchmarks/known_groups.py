@@ -24,7 +24,7 @@ def shares(k, rows, rng):
     return rng.multinomial(rows, rng.dirichlet(np.full(k, 8.0)))
 
 
-def bells(k, d, rows, apart, rng, tails=None):
+def components(k, d, rows, apart, rng, tails=None):
     groups = []
     for centre, size in zip(centres(k, d, apart, rng), shares(k, rows, rng)):
         noise = tilt(d, rng) @ rng.standard_normal((d, size))
@@ -43,11 +43,11 @@ def skewed_noise(shape, rng):
 
 
 def one_normal(rows, d, rng):
-    return bells(1, d, rows, 0, rng)
+    return components(1, d, rows, 0, rng)
 
 
 def one_heavy(rows, d, rng):
-    return bells(1, d, rows, 0, rng, rng.uniform(2.5, 6))
+    return components(1, d, rows, 0, rng, rng.uniform(2.5, 6))
 
 
 def one_skewed(rows, d, rng):
@@ -61,25 +61,25 @@ def one_flat(rows, d, rng):
 
 
 def normal(rows, d, rng):
-    return bells(rng.integers(2, 7 if rows > 400 else 4), d, rows, rng.uniform(4, 7), rng)
+    return components(rng.integers(2, 7 if rows > 400 else 4), d, rows, rng.uniform(4, 7), rng)
 
 
 def normal_overlap(rows, d, rng):
-    return bells(2, min(d, 2), 2 * max(rows, 500), rng.uniform(2.4, 3.2), rng)
+    return components(2, min(d, 2), 2 * max(rows, 500), rng.uniform(2.4, 3.2), rng)
 
 
 def overlap_and_apart(rows, d, rng):
-    pair = bells(2, d, max(rows, 500), rng.uniform(2.8, 3.6), rng)
-    return [*pair, bells(1, d, rows // 3, 0, rng)[0] + 12 / np.sqrt(d)]
+    pair = components(2, d, max(rows, 500), rng.uniform(2.8, 3.6), rng)
+    return [*pair, components(1, d, rows // 3, 0, rng)[0] + 12 / np.sqrt(d)]
 
 
 def heavy(rows, d, rng):
-    return bells(rng.integers(2, 5), d, rows, rng.uniform(6, 9), rng, rng.uniform(2.5, 6))
+    return components(rng.integers(2, 5), d, rows, rng.uniform(6, 9), rng, rng.uniform(2.5, 6))
 
 
 def lognormal(rows, d, rng):
     spread = rng.uniform(0.3, 0.7)
-    return [np.exp(spread * group) for group in bells(rng.integers(2, 4), d, rows, rng.uniform(4, 6), rng)]
+    return [np.exp(spread * group) for group in components(rng.integers(2, 4), d, rows, rng.uniform(4, 6), rng)]
 
 
 def shifted_skews(rows, d, rng):
@@ -94,14 +94,14 @@ def facing_skews(rows, d, rng):
 
 
 def background(rows, d, rng):
-    groups = bells(rng.integers(1, 5), d, rows, rng.uniform(5, 8), rng)
+    groups = components(rng.integers(1, 5), d, rows, rng.uniform(5, 8), rng)
     values = np.hstack(groups)
     debris = rng.uniform(values.min(1) - 6, values.max(1) + 6, (int(rows * rng.uniform(0.04, 0.2)), d)).T
     return groups, debris
 
 
 def markers(rows, d, rng):
-    groups = bells(2, d, rows, 0.0001, rng)
+    groups = components(2, d, rows, 0.0001, rng)
     return [groups[0] * 40 + 15, np.exp(groups[1] * 0.7 + rng.uniform(6.5, 8))]
 
 

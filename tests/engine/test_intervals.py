@@ -15,7 +15,7 @@ from gmm_studio.mixture.families import FAMILIES, FULL
 from gmm_studio.mixture.model import Model, draw
 from gmm_studio.mixture.observations import observe
 from gmm_studio.mixture.parameters import Mixture
-from gmm_studio.study.cells import CellRules
+from gmm_studio.study.recipe.cells import CellRules
 
 
 def censored(values, lows, highs):
@@ -34,10 +34,12 @@ def test_limits_in_one_column_reach_the_maximum_that_an_optimiser_finds(tails):
     exact = x[(x >= -0.3) & (x <= 6)]
 
     def loss(p):
-        bells = [stats.t(p[5], p[1 + k], p[3 + k]) if tails else stats.norm(p[1 + k], p[3 + k]) for k in range(2)]
+        components = [stats.t(p[5], p[1 + k], p[3 + k]) if tails else stats.norm(p[1 + k], p[3 + k]) for k in range(2)]
 
         def mixed(function, at):
-            return np.log(p[0] * getattr(bells[0], function)(at) + (1 - p[0]) * getattr(bells[1], function)(at))
+            return np.log(
+                p[0] * getattr(components[0], function)(at) + (1 - p[0]) * getattr(components[1], function)(at)
+            )
 
         return -mixed("pdf", exact).sum() - (x < -0.3).sum() * mixed("cdf", -0.3) - (x > 6).sum() * mixed("sf", 6)
 
@@ -73,14 +75,14 @@ def test_a_rows_probability_is_its_density_times_the_share_beyond_the_limit():
 @pytest.mark.parametrize(("correlation", "error"), [(0.0, 1e-6), (0.5, 0.01), (0.9, 0.03)])
 def test_two_limits_in_a_row_are_near_the_exact_probability(correlation, error):
     covariance = np.array([[1, correlation], [correlation, 1]])
-    bell = Mixture(np.ones(1), np.zeros((1, 2)), covariance[None])
+    component = Mixture(np.ones(1), np.zeros((1, 2)), covariance[None])
     for limits in ([0, 0], [-1, -1], [-1, 0.5], [1, 1]):
         data = censored(np.array([[-9.0, 5], [-9, 5]]), limits, [99, 99])
         exact = stats.multivariate_normal.logcdf(limits, [0, 0], covariance, abseps=1e-9, releps=1e-9)
-        assert posterior(bell, data)[1][0] == pytest.approx(exact, abs=error)
+        assert posterior(component, data)[1][0] == pytest.approx(exact, abs=error)
 
 
-def test_a_limit_far_from_every_bell_keeps_its_digits():
+def test_a_limit_far_from_every_component_keeps_its_digits():
     data = censored(np.array([[-70.0, 0, 1]]), [-60], [99])
     assert posterior(line_mixture([1], [0], [1]), data)[1][0] == pytest.approx(stats.norm.logcdf(-60))
 
@@ -109,9 +111,9 @@ def test_a_power_is_fitted_by_the_likelihood_of_the_intervals():
     exact = x[x > 3]
 
     def loss(p):
-        bell = stats.norm(p[1], p[2])
-        numbers = bell.logpdf(stats.boxcox(exact, p[0])) + (p[0] - 1) * np.log(exact)
-        return -numbers.sum() - (x <= 3).sum() * bell.logcdf(stats.boxcox(3.0, p[0]))
+        component = stats.norm(p[1], p[2])
+        numbers = component.logpdf(stats.boxcox(exact, p[0])) + (p[0] - 1) * np.log(exact)
+        return -numbers.sum() - (x <= 3).sum() * component.logcdf(stats.boxcox(3.0, p[0]))
 
     best = minimize(loss, [0.3, 2, 1], method="Nelder-Mead", tol=1e-9)
     study = study_of(x, k=1).choosing(rules=CellRules(lower_limits=frozenset({("a", 3.0)})))

@@ -8,7 +8,7 @@ from scipy.stats import binom, norm
 from sklearn.cluster import KMeans
 from sklearn.metrics import adjusted_rand_score
 
-from gmm_studio.mixture.analysis.agreement import agreement, best_matching, cross_table
+from gmm_studio.mixture import agreement, best_matching, cross_table
 from gmm_studio.mixture.analysis.cutoffs import costs, cutoffs, grey_zone
 from gmm_studio.mixture.analysis.goodness import check_fit
 from gmm_studio.mixture.grouped import GroupedMixture
@@ -112,7 +112,9 @@ def test_the_group_test_keeps_what_is_held():
     values = draw(source, 200, np.random.default_rng(0)).values
     held = {"start": "given", "holds": Holds(spreads=frozenset({0}))}
     one = run_of(values, k=1, given=line_mixture([1], [2], [1]), **held)
-    two = max(run_of(values, k=2, given=source.bells(order), **held).fit.log_likelihood for order in ([0, 1], [1, 0]))
+    two = max(
+        run_of(values, k=2, given=source.components(order), **held).fit.log_likelihood for order in ([0, 1], [1, 0])
+    )
     assert with_test(one, 1).analyses.test.statistic == pytest.approx(2 * (two - one.fit.log_likelihood), abs=0.5)
 
 

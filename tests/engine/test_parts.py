@@ -29,7 +29,7 @@ from gmm_studio.mixture.grouped import GroupedMixture
 from gmm_studio.mixture.model import Model, draw
 from gmm_studio.mixture.observations import observe
 from gmm_studio.mixture.transforms import Scale, Transform
-from gmm_studio.results.methods import methods
+from gmm_studio.results.methods.paragraph import methods
 from gmm_studio.results.tables import parameters
 from gmm_studio.study.storage.project import Project, open_project, save_project
 from gmm_studio.work import finish
@@ -79,7 +79,7 @@ def test_the_likelihood_never_falls_whatever_the_true_tails(seed, code, tails, b
     assert np.diff([step.log_likelihood for step in steps_of(data, start, code, 15)]).min() > -1e-7
 
 
-def test_one_t_bell_is_scipys_fit():
+def test_one_t_component_is_scipys_fit():
     values = stats.t(4, 10, 2).rvs(800, random_state=0)
     run = run_of(values, k=1, heavy_tails=True)
     found = run.mixture.tails, run.mixture.means[0, 0], run.mixture.spreads[0, 0]
@@ -100,7 +100,7 @@ def test_the_background_reaches_the_maximum_that_an_optimiser_finds():
     assert run.fit.free_parameters == len(best.x)
 
 
-def test_the_power_of_one_bell_is_scipys_box_cox():
+def test_the_power_of_one_component_is_scipys_box_cox():
     values = np.random.default_rng(0).gamma(2, 3, 500)
     bent, power = stats.boxcox(values)
     expected = stats.norm.logpdf(bent, bent.mean(), bent.std()).sum() + (power - 1) * np.log(values).sum()
@@ -109,7 +109,7 @@ def test_the_power_of_one_bell_is_scipys_box_cox():
     assert (run.fit.log_likelihood_original, run.fit.free_parameters) == pytest.approx((expected, 3), abs=1e-3)
 
 
-def test_the_power_of_two_bells_is_at_the_joint_maximum():
+def test_the_power_of_two_components_is_at_the_joint_maximum():
     values = draw(line_mixture([0.5, 0.5], [3, 7], [0.6, 0.9]), 500, np.random.default_rng(0)).values[0] ** 3
 
     def loss(p):
@@ -157,7 +157,7 @@ def is_inside(line, points):
     return (straddles & to_the_right).sum(1) % 2
 
 
-def test_a_joined_group_sums_its_bells():
+def test_a_joined_group_sums_its_components():
     mixture = replace(line_mixture([0.2, 0.3, 0.5], [0, 2, 9], [1, 2, 1]), tails=5.0)
     grouped = GroupedMixture(mixture, ((0, 1), (2,)))
     x = np.linspace(-5, 12, 30)[None]
@@ -172,14 +172,14 @@ def test_a_joined_group_sums_its_bells():
 
 
 def test_a_subclass_of_family_can_be_fitted_and_saved(monkeypatch, tmp_path):
-    class UnitBells(Family):
+    class UnitComponents(Family):
         def parameters(self, k, d):
             return 0
 
         def estimate(self, scatter, sizes, previous, passes=0):
             return np.broadcast_to(np.eye(scatter.shape[-1]), scatter.shape).copy()
 
-    monkeypatch.setitem(FAMILIES, "UNIT", UnitBells("UNIT", Rule.EQUAL, Rule.IDENTITY, Rule.IDENTITY))
+    monkeypatch.setitem(FAMILIES, "UNIT", UnitComponents("UNIT", Rule.EQUAL, Rule.IDENTITY, Rule.IDENTITY))
     study = fitted(study_of("blobs", covariance="UNIT"))
     np.testing.assert_allclose(study.run.mixture.spreads, 1)
     assert study.run.fit.free_parameters == 8
@@ -188,9 +188,9 @@ def test_a_subclass_of_family_can_be_fitted_and_saved(monkeypatch, tmp_path):
     assert finish(open_project(path)).study.run.family.code == "UNIT"
 
 
-def test_the_table_gives_the_median_and_the_range_of_a_t_bell():
+def test_the_table_gives_the_median_and_the_range_of_a_t_component():
     run = run_of(stats.t(4, 10, 2).rvs(800, random_state=0), k=1, heavy_tails=True)
-    bell = stats.t(run.mixture.tails, run.mixture.means[0, 0], run.mixture.spreads[0, 0])
+    component = stats.t(run.mixture.tails, run.mixture.means[0, 0], run.mixture.spreads[0, 0])
     shown = {name: float(value) for name, value in parameters(run).rows[2:]}
     levels = {"Median of a": 0.5, "2.5th percentile of a": 0.025, "97.5th percentile of a": 0.975}
-    assert shown == pytest.approx({name: bell.ppf(level) for name, level in levels.items()}, abs=0.01)
+    assert shown == pytest.approx({name: component.ppf(level) for name, level in levels.items()}, abs=0.01)

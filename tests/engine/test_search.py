@@ -8,7 +8,7 @@ from gmm_studio.mixture.model import draw
 from gmm_studio.mixture.observations import observe
 from gmm_studio.mixture.parameters import Mixture
 from gmm_studio.results.verdicts import verdict
-from gmm_studio.study.fitting import play_optimum
+from gmm_studio.study.jobs.fitting import play_optimum
 from gmm_studio.study.study import against
 from gmm_studio.work import finish
 
@@ -81,7 +81,7 @@ def test_other_optima_are_distinct_and_can_be_played():
 @pytest.mark.parametrize(("seed", "spread"), [(0, 1.0), (1, 1.5), (2, 2.5)])
 def test_tied_values_do_not_pass_for_groups(seed, spread):
     comparison = swept(study_of(np.random.default_rng(seed).normal(10, spread, 500).round()))
-    assert comparison.candidates[0].k == 1
+    assert comparison.optima[0].k == 1
     assert "one group" in verdict(comparison)
 
 
@@ -90,8 +90,8 @@ def test_tied_values_do_not_pass_for_groups(seed, spread):
 )
 def test_the_sweep_is_at_least_as_good_as_mclust(sample, k, code, mclust):
     comparison = swept(study_of(sample), (1, 5), every_family=True)
-    best = comparison.candidates[0]
-    assert (best.k, best.model.family.code, len(comparison.candidates)) == (k, code, 70)
+    best = comparison.optima[0]
+    assert (best.k, best.model.family.code, len(comparison.optima)) == (k, code, 70)
     assert mclust - 0.5 < best.criteria.bic < mclust + 0.01
     assert "Too close to rule out" in verdict(comparison)
 
@@ -118,7 +118,7 @@ def test_more_groups_than_different_rows_are_refused():
 def test_a_sweep_of_many_rows_is_scored_as_the_full_fits_would_be():
     rng = np.random.default_rng(6)
     study = study_of(draw(some_mixture(3, 2, rng), 40_000, rng).values, k=3)
-    best = swept(study, (2, 4)).candidates[0]
+    best = swept(study, (2, 4)).optima[0]
     assert best.k == 3
     assert best.criteria.bic == pytest.approx(fitted(study).run.criteria.bic, abs=0.5)
 
@@ -154,19 +154,19 @@ def test_a_distant_group_of_one_row_in_ten_thousand_is_found(d, rare):
     values[:, -rare:] += 14 / d**0.5
     run = run_of(values, k=3)
     assert (run.labels.winners[-rare:] == 2).all() and run.sizes[2] < 1.5 * rare
-    assert swept(study_of(values), (1, 4)).candidates[0].k == 3
+    assert swept(study_of(values), (1, 4)).optima[0].k == 3
 
 
-def test_an_upright_bell_needs_no_row_for_each_column():
+def test_an_upright_component_needs_no_row_for_each_column():
     values = np.random.default_rng(0).normal(size=(30, 60)) + 2 * (np.arange(60) % 2)
-    assert swept(study_of(values, covariance="VVI"), (1, 3)).candidates[0].k == 2
+    assert swept(study_of(values, covariance="VVI"), (1, 3)).optima[0].k == 2
     assert "collapsed" in codes(run_of(values))
 
 
 @pytest.mark.parametrize("spread", [0.25, 0.4, 0.6])
 def test_tight_heaps_of_whole_numbers_far_apart_are_groups(spread):
     values = np.random.default_rng(0).normal(np.repeat([5, 25], 200), spread).round()
-    assert swept(study_of(values), every_family=True).candidates[0].k == 2
+    assert swept(study_of(values), every_family=True).optima[0].k == 2
 
 
 @pytest.mark.parametrize("seed", range(3))
@@ -174,4 +174,4 @@ def test_rounding_outlasts_an_odd_cell_and_a_logarithm(seed):
     rng = np.random.default_rng(seed)
     odd = study_of(np.append(rng.normal(10, 1.5, 500).round(), 10.01))
     logged = study_of(rng.lognormal(1.7, 0.5, 800).round().clip(1)).with_scale("a", "log")
-    assert [swept(study, every_family=True).candidates[0].k for study in (odd, logged)] == [1, 1]
+    assert [swept(study, every_family=True).optima[0].k for study in (odd, logged)] == [1, 1]

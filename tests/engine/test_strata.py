@@ -9,11 +9,12 @@ from scipy.optimize import minimize
 from scipy.special import logsumexp
 from scipy.stats import binomtest, chi2_contingency, fisher_exact, norm, ttest_ind
 
+from gmm_studio.cli.commands import fit
 from gmm_studio.mixture.analysis.outcomes import compare_categories, compare_numbers
 from gmm_studio.mixture.analysis.shares import equal_shares, wilson_interval
 from gmm_studio.mixture.em.loop import Stopping, run_em
 from gmm_studio.mixture.families import FULL, PROPORTIONAL
-from gmm_studio.mixture.fit import Strategy, fit
+from gmm_studio.mixture.fitting import Strategy, fit_mixture
 from gmm_studio.mixture.model import Model, draw
 from gmm_studio.mixture.observations import observe
 from gmm_studio.mixture.strata import Strata
@@ -31,8 +32,8 @@ def sites(shares, rng, rows=300):
 
 
 def score_by_level(mixture, values, codes):
-    bells = scipy_terms(mixture, values) - np.log(mixture.class_weights)[:, None]
-    return logsumexp(bells, 0, b=mixture.priors[codes].T).sum()
+    components = scipy_terms(mixture, values) - np.log(mixture.class_weights)[:, None]
+    return logsumexp(components, 0, b=mixture.priors[codes].T).sum()
 
 
 @pytest.mark.parametrize("d", [1, 3])
@@ -60,7 +61,7 @@ def test_the_fit_and_the_test_agree_with_a_general_optimiser():
 
     def best(shares):
         def loss(point):
-            low, high = (norm.pdf(values[0], point[bell], np.exp(point[2 + bell])) for bell in range(2))
+            low, high = (norm.pdf(values[0], point[component], np.exp(point[2 + component])) for component in range(2))
             share = 1 / (1 + np.exp(-point[4:][codes % shares]))
             return -np.log((1 - share) * low + share * high).sum()
 
@@ -75,11 +76,11 @@ def test_the_fit_and_the_test_agree_with_a_general_optimiser():
     assert (test.statistic, test.freedom) == (pytest.approx(2 * (common.fun - own.fun), abs=0.01), 2)
 
 
-def test_controls_shape_their_bell_and_count_in_no_share():
+def test_controls_shape_their_component_and_count_in_no_share():
     rng = np.random.default_rng(2)
     values = np.concatenate([rng.normal(0, 1, 50), rng.normal(20, 1, 50), rng.normal(1, 1, 400)])
     data = split(values[None], np.repeat([0, 1], [100, 400]), 1, 1)
-    mixture = finish(fit(data, Model(2, FULL), Strategy())).mixture
+    mixture = finish(fit_mixture(data, Model(2, FULL), Strategy())).mixture
     np.testing.assert_allclose(mixture.weights, [0.5, 0.5])
     np.testing.assert_allclose(mixture.means[:, 0], [values[values < 10].mean(), values[50:100].mean()])
 
@@ -91,7 +92,7 @@ def test_spreads_in_proportion_agree_with_a_general_optimiser():
         weights = np.exp(point[4:] - logsumexp(point[4:]))
         return -np.log(norm.pdf(values.T, point[:3], abs(point[3]) * point[:3]) @ weights).sum()
 
-    found = finish(fit(observe(values), Model(3, PROPORTIONAL), Strategy()))
+    found = finish(fit_mixture(observe(values), Model(3, PROPORTIONAL), Strategy()))
     assert found.log_likelihood == pytest.approx(-minimize(loss, [10, 16, 24, 0.1, 0, 0, 0]).fun, abs=1e-3)
     assert np.ptp(found.mixture.spreads / found.mixture.means) < 1e-9
     assert found.model.free_parameters(1) == 6

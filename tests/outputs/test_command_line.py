@@ -22,7 +22,7 @@ from gmm_studio.export.result import result
 from gmm_studio.mixture.em.loop import Ending, Stopping
 from gmm_studio.mixture.holds import Holds
 from gmm_studio.results.command import command_for
-from gmm_studio.study.fitting import play_optimum, with_partition
+from gmm_studio.study.jobs.fitting import play_optimum, with_partition
 from gmm_studio.study.study import Study
 from gmm_studio.study.written import mixture_as_lists
 from gmm_studio.work import finish

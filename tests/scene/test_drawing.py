@@ -19,7 +19,7 @@ from gmm_studio.scene.plot.layers import LAYERS, compose
 from gmm_studio.scene.plot.projection import Projections
 from gmm_studio.scene.plot.request import PlotRequest, matrix
 from gmm_studio.scene.primitives import Annotation, Curve, Picture, Points
-from gmm_studio.study.fitting import with_partition
+from gmm_studio.study.jobs.fitting import with_partition
 from gmm_studio.study.page import Page
 from gmm_studio.study.view import PROJECTIONS, View
 from gmm_studio.work import finish

@@ -32,7 +32,7 @@ def long_named(values, **settings):
     columns = {f"{LONG} {place}": column for place, column in enumerate(values)}
     study = Study.of(table_of("made", columns)).setting(starts=4, **settings)
     run = fitted(study, kmeans=True).run
-    return replace(run, groups=tuple(replace(group, name=f"population {group.bells[0]}") for group in run.groups))
+    return replace(run, groups=tuple(replace(group, name=f"population {group.components[0]}") for group in run.groups))
 
 
 @pytest.fixture(scope="module")

@@ -19,8 +19,8 @@ from gmm_studio.results.means import heat_map, suggested_names
 from gmm_studio.results.models import model_notes, posterior_listing
 from gmm_studio.results.subject import Subject
 from gmm_studio.results.tables import crossed, parameters
-from gmm_studio.study.applying import SavedModel, applied_run
-from gmm_studio.study.model_choice import model_rows_of, tabled
+from gmm_studio.study.jobs.applying import SavedModel, applied_run
+from gmm_studio.study.jobs.model_choice import model_rows_of, tabled
 from gmm_studio.study.storage.project import Project, open_project, save_project
 from gmm_studio.study.study import Study
 from gmm_studio.work import finish
@@ -121,7 +121,7 @@ def test_an_applied_model_claims_no_fit_and_comes_back_from_a_project(tmp_path):
 def test_the_table_of_models_says_when_it_differs_from_the_chart():
     run = found(np.random.default_rng(0).lognormal(size=200), highest=4)
     rows = finish(model_rows_of(run, tabled(run, None)))
-    charted = {one.model: one.score() for one in run.sweep.candidates}
+    charted = {one.model: one.score() for one in run.sweep.optima}
     gaps = [abs(charted[row.model] - row.criteria.bic) for row in rows]
     assert min(gaps) < 0.1 < max(gaps)
     for row, gap in zip(rows, gaps):

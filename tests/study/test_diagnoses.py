@@ -10,7 +10,7 @@ from gmm_studio.mixture import history
 from gmm_studio.mixture.em.loop import Stopping
 from gmm_studio.mixture.model import draw
 from gmm_studio.mixture.transforms import Scale
-from gmm_studio.study.fitting import resume
+from gmm_studio.study.jobs.fitting import resume
 from gmm_studio.work import finish
 
 TWO = line_mixture([0.6, 0.4], [10, 17], [1, 1.2])

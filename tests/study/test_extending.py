@@ -15,16 +15,16 @@ from gmm_studio.data.reading import read_table
 from gmm_studio.export.result import result
 from gmm_studio.messages import Message
 from gmm_studio.results.command import command_for
-from gmm_studio.results.methods import methods
+from gmm_studio.results.methods.paragraph import methods
 from gmm_studio.scene.plot import layers
 from gmm_studio.scene.plot.projection import Projections
 from gmm_studio.scene.plot.request import PlotRequest
 from gmm_studio.scene.primitives import Annotation
-from gmm_studio.study import lessons as lesson_files
 from gmm_studio.study.diagnoses import fits
 from gmm_studio.study.notice import Notice
-from gmm_studio.study.options import OPTIONS
+from gmm_studio.study.recipe.options import OPTIONS
 from gmm_studio.study.storage.project import open_project
+from gmm_studio.study.teaching.lessons import lessons as lesson_files
 from gmm_studio.study.view import View
 from gmm_studio.work import finish
 

@@ -5,7 +5,7 @@ import shlex
 import pytest
 
 from gmm_studio.results.command import command_for
-from gmm_studio.results.methods import methods
+from gmm_studio.results.methods.paragraph import methods
 from gmm_studio.study.storage.project import open_project
 from gmm_studio.work import finish
 

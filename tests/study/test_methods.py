@@ -6,16 +6,16 @@ import numpy as np
 import pytest
 from builders import fitted, line_mixture, reordered, run_of, scipy_score, study_of, swept, with_intervals, with_test
 
-from gmm_studio.mixture.analysis.agreement import agreement
+from gmm_studio.mixture import agreement
 from gmm_studio.mixture.analysis.group_test import GroupTest
 from gmm_studio.mixture.em.loop import Stopping
 from gmm_studio.mixture.holds import Holds
-from gmm_studio.results.methods import methods
-from gmm_studio.results.references import cited_in
+from gmm_studio.results.methods.paragraph import methods
+from gmm_studio.results.methods.references import cited_in
 from gmm_studio.results.tables import agreement_text, crossed, parameters
 from gmm_studio.results.verdicts import meaning, p_text
-from gmm_studio.study.choice import RowSet
-from gmm_studio.study.fitting import play_candidate, with_partition
+from gmm_studio.study.jobs.fitting import play_model, with_partition
+from gmm_studio.study.recipe.choice import RowSet
 from gmm_studio.work import finish
 
 
@@ -53,12 +53,12 @@ def test_a_fit_that_was_cut_short_is_not_called_converged_or_best():
 
 def test_the_range_is_the_one_that_was_tried():
     sweep = swept(study_of([1, 2, 3] * 20))
-    assert "with 1 to 3 components" in methods(finish(play_candidate(sweep, sweep.candidates[0])))
+    assert "with 1 to 3 components" in methods(finish(play_model(sweep, sweep.optima[0])))
 
 
 def test_only_a_choice_is_called_the_authors():
     sweep = swept(study_of("faithful"), (1, 3))
-    first, second = (finish(play_candidate(sweep, candidate)) for candidate in sweep.candidates[:2])
+    first, second = (finish(play_model(sweep, optimum)) for optimum in sweep.optima[:2])
     assert methods(reordered(first, [1, 0])) == methods(first)
     assert "authors" not in methods(first)
     assert "selected by the authors" in methods(second)

@@ -11,7 +11,7 @@ from gmm_studio.mixture.em.loop import Stopping
 from gmm_studio.scene.plot.layers import compose
 from gmm_studio.scene.plot.projection import Projections
 from gmm_studio.scene.plot.request import PlotRequest
-from gmm_studio.study.fitting import resume
+from gmm_studio.study.jobs.fitting import resume
 from gmm_studio.study.storage.project import Project, open_project, save_project
 from gmm_studio.study.view import View
 from gmm_studio.work import finish

@@ -13,10 +13,10 @@ from builders import fitted, found, study_of, with_intervals, with_test
 
 from gmm_studio.export.result import result
 from gmm_studio.messages import UserError
-from gmm_studio.results.methods import methods
-from gmm_studio.study.choice import RowSet
-from gmm_studio.study.fitting import with_partition
-from gmm_studio.study.groups import Group
+from gmm_studio.results.methods.paragraph import methods
+from gmm_studio.study.jobs.fitting import with_partition
+from gmm_studio.study.recipe.choice import RowSet
+from gmm_studio.study.runs.groups import Group
 from gmm_studio.study.storage import project
 from gmm_studio.study.storage.project import Project, open_project, save_project
 from gmm_studio.study.view import View

@@ -11,13 +11,13 @@ from builders import CLEAN_COLUMNS, clean_column, codes, fitted, found, prepared
 from gmm_studio.data.reading import read_table, table_of
 from gmm_studio.messages import UserError
 from gmm_studio.results.command import command_for
-from gmm_studio.results.methods import methods
+from gmm_studio.results.methods.paragraph import methods
 from gmm_studio.scene.explanation import explain
 from gmm_studio.scene.plot.bars import bars
 from gmm_studio.scene.plot.layers import compose
 from gmm_studio.scene.plot.projection import Projections, column_projection
 from gmm_studio.scene.plot.request import PlotRequest
-from gmm_studio.study.cells import CellRules
+from gmm_studio.study.recipe.cells import CellRules
 from gmm_studio.study.storage.project import open_project
 from gmm_studio.study.study import Study
 from gmm_studio.study.view import View

@@ -19,7 +19,7 @@ from gmm_studio.export import workbook
 from gmm_studio.export.labels import Labelling, labels_as_text, write_labels
 from gmm_studio.files import write_whole
 from gmm_studio.messages import UserError
-from gmm_studio.study.choice import RowSet
+from gmm_studio.study.recipe.choice import RowSet
 from gmm_studio.study.study import Study
 from gmm_studio.work import finish
 
@@ -164,7 +164,7 @@ def test_a_mount_without_chmod_or_fsync_can_be_saved_to(tmp_path, monkeypatch):
 
 def test_labels_follow_any_order_of_the_groups():
     run = reordered(run_of("iris", kmeans=True), [2, 0, 1])
-    winners = scipy_shares(run.mixture.bells([2, 0, 1]), run.prepared.data.values).argmax(0)
+    winners = scipy_shares(run.mixture.components([2, 0, 1]), run.prepared.data.values).argmax(0)
     np.testing.assert_array_equal(run.labels.winners, winners)
     back = pl.read_csv(finish(labels_as_text(Labelling.of(run))).encode(), separator="\t")
     np.testing.assert_array_equal(back["cluster"], winners + 1)

@@ -10,7 +10,7 @@ from gmm_studio.data import limits, workbooks
 from gmm_studio.data.reading import how_read, read_table
 from gmm_studio.data.table import AmbiguousFile, ReadOptions
 from gmm_studio.messages import UserError
-from gmm_studio.study.choice import default_columns
+from gmm_studio.study.recipe.choice import default_columns
 from gmm_studio.work import finish
 
 RNG = np.random.default_rng(0)

@@ -22,7 +22,7 @@ from gmm_studio.gui.app import open_if_asked, report_errors
 from gmm_studio.gui.dialogs.information import ErrorReport, Notes
 from gmm_studio.gui.dialogs.manual import PAGES, Manual
 from gmm_studio.gui.session.state import DRAWERS
-from gmm_studio.gui.session.worker import Job, work_of
+from gmm_studio.gui.worker import Job, work_of
 
 
 def prefer(user, text):
@@ -126,7 +126,7 @@ def test_nothing_is_clipped_or_unnamed_at_1280_by_720(user, preferences):
     window.preferences.update(**preferences)
     window._rebuild()
     user.sample("penguins")
-    user.session.look(overlay=True, half_steps=True)
+    user.session.viewing.look(overlay=True, half_steps=True)
     user.fit()
     for key in ("table", "results", *DRAWERS):
         user.go_to(key)

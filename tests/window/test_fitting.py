@@ -15,12 +15,12 @@ from PySide6.QtWidgets import QApplication
 from gmm_studio.assets import asset
 from gmm_studio.gui.dialogs.figure import FigureDialog
 from gmm_studio.gui.session import edits
-from gmm_studio.gui.session.worker import Job, Lane, Worker
+from gmm_studio.gui.worker import Job, Lane, Worker
 from gmm_studio.mixture.em.loop import Ending, Stopping
 from gmm_studio.render.colours import LIGHT
 from gmm_studio.render.painter import Frame, paint_items
 from gmm_studio.scene.primitives import Curve, broken
-from gmm_studio.study.synthetic import generated
+from gmm_studio.study.teaching.synthetic import generated
 
 Key = Qt.Key
 
@@ -131,7 +131,7 @@ def test_fitting_again_in_mid_fit(user):
 
 def test_changing_the_data_in_mid_fit(user):
     start_endless_fit(user)
-    user.session.select(np.array([800]))  # a row that the next table does not have
+    user.session.viewing.select(np.array([800]))  # a row that the next table does not have
     user.sample("iris")
     assert (user.session.shown.run, user.plot.context.snapshot, user.window.watch.result.components.cells) == (
         None,
@@ -179,7 +179,7 @@ def test_the_sweep_fills_its_chart_and_any_point_opens(user):
     user.fit()
     card = user.card("models")
     sizes = set()
-    user.session.moved.connect(lambda: user.session.sweep and sizes.add(len(user.session.sweep.candidates)))
+    user.session.moved.connect(lambda: user.session.sweep and sizes.add(len(user.session.sweep.optima)))
     user.click(card.controls.plan.explore)
     user.click(card.controls.find_k)
     run = user.finish()
@@ -190,7 +190,7 @@ def test_the_sweep_fills_its_chart_and_any_point_opens(user):
     )
     assert len(sizes) > 5
     assert "2 groups" in user.read_card("verdict")
-    other = next(one for one in run.sweep.candidates if one.k == 3 and not one.optimum.degenerate)
+    other = next(one for one in run.sweep.optima if one.k == 3 and not one.degenerate)
     user.card("models").chart.grab()
     user.click(card.chart, card.chart.frames[0].point(3, other.criteria.bic).toPoint())
     assert user.finish().criteria.bic == pytest.approx(other.criteria.bic, abs=1)

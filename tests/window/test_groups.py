@@ -17,15 +17,15 @@ def test_find_joins_the_moons_and_the_menu_parts_them(user):
     assert (len(run.groups), against(run.prepared, "group", run.labels.winners, 2).ari > 0.95) == (2, True)
     assert results.finding.text().startswith("Two groups")
     assert [key.text for key in user.plot.shown.legend[:2]] == ["1", "2"]
-    user.session.select_bell(run.groups[0].bells[0])
+    user.session.viewing.select_component(run.groups[0].components[0])
     user.pick(results.menu, "Part its bells")
-    assert len(user.finish().groups) == 1 + len(run.groups[0].bells)
+    assert len(user.finish().groups) == 1 + len(run.groups[0].components)
     assert not results.finding.text()
     user.menu("Undo")
     assert user.session.shown.finished is run
 
 
-def test_the_slider_goes_from_bells_to_hills(user):
+def test_the_slider_goes_from_components_to_hills(user):
     user.open_values(draw(line_mixture([0.3, 0.3, 0.4], [0, 1.8, 12], [1, 1, 1]), 900, np.random.default_rng(0)).values)
     user.session.edit(user.session.study.setting(k=3, covariance="EEE"))
     assert len(user.fit().cutoffs) == 2

@@ -89,7 +89,7 @@ def test_typing_holding_and_refusing(user):
         assert user.session.shown.draft is None
     user.type_into(results.table, 0, 2, "63")
     user.type_into(results.table, 0, 1, "30%")
-    user.session.select_bell(0)
+    user.session.viewing.select_component(0)
     user.pick(results.menu, "Hold its mean")
     run = user.fit()
     assert (run.steps[0].mixture.weights[0], run.mixture.means[0, 0], run.fit.free_parameters) == (0.3, 63, 4)
@@ -98,7 +98,7 @@ def test_typing_holding_and_refusing(user):
 def test_names_and_order_reach_the_plot_and_the_labels(user):
     first = user.fit()
     user.type_into(user.window.watch.result.table, 0, 0, "<b>short</b>")
-    user.session.select_bell(0)
+    user.session.viewing.select_component(0)
     user.pick(user.window.watch.result.menu, "Move down")
     user.settle()
     assert [key.text for key in user.plot.shown.legend[:2]] == ["1", "<b>short</b>"]
@@ -222,7 +222,7 @@ def test_tails_the_background_and_a_scale_can_be_dragged(user, columns):
     session.edit(session.study.choosing(powers=frozenset("a")).setting(heavy_tails=True, background=True, starts=4))
     user.fit()
     edits.set_start(session, replace(session.shown.run.mixture, tails=10.0))
-    session.select_bell(0)
+    session.viewing.select_component(0)
     user.settle()
 
     def pull(kind, towards):

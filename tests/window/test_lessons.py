@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 from builders import codes, scipy_shares
 
-from gmm_studio.study.lessons import lessons
 from gmm_studio.study.study import against
+from gmm_studio.study.teaching.lessons import lessons
 
 near = pytest.approx
 

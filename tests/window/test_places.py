@@ -8,9 +8,9 @@ from PySide6.QtWidgets import QApplication, QTabBar
 
 from gmm_studio.gui.dialogs.figure import FigureDialog
 from gmm_studio.results.cards import CARDS
-from gmm_studio.study.lessons import lessons
 from gmm_studio.study.page import PRESETS, AxisStyle
 from gmm_studio.study.storage.project import open_project, save_project
+from gmm_studio.study.teaching.lessons import lessons
 from gmm_studio.work import finish
 
 
@@ -19,7 +19,7 @@ def test_the_plot_has_two_fifths_of_the_window_even_in_a_lesson(user):
         return np.prod(user.plot.area) / (user.window.width() * user.window.height())
 
     user.sample("penguins")
-    user.session.look(overlay=True)
+    user.session.viewing.look(overlay=True)
     user.fit()
     assert user.window.watch.data.isVisible() and not user.window.findChildren(QTabBar)
     assert share() >= 0.4
@@ -69,7 +69,11 @@ def test_a_card_is_copied_as_a_table_and_ticks_names_and_figure_settings_are_sav
     QTest.keyClicks(dialog.fields.across.low, "3")
     dialog.reject()
 
-    finish(save_project(user.session.project_of(user.session.document.piece), tmp_path / "p.gmmstudio"))
+    finish(
+        save_project(
+            user.session.desk.project_of(user.session.document.piece, user.session.look), tmp_path / "p.gmmstudio"
+        )
+    )
     study = finish(open_project(tmp_path / "p.gmmstudio")).study
     assert (study.run.names[0], study.cards) == ("setosa", {"kmeans"})
     assert study.page == PRESETS["one-column"].with_axis(AxisStyle("column:Sepal.Length", low=3))

@@ -59,7 +59,7 @@ def saved_scores(user, folder):
     user.open(folder / "scores.csv")
     user.column_menu("wellbeing", "Outcome")
     user.window.watch.parameters.k.setValue(3)
-    user.session.select(np.array([2]))
+    user.session.viewing.select(np.array([2]))
     user.menu("Leave out the selected rows")
     user.fit()
     user.window.analyst.restyle(0, name="well")

@@ -11,10 +11,10 @@ from gmm_studio.gui.preferences import Preferences
 from gmm_studio.gui.session import analyses
 from gmm_studio.render.pages import write_figure
 from gmm_studio.scene.figures import make_figure
-from gmm_studio.study.analyses import intervals_of
-from gmm_studio.study.lessons import lessons
+from gmm_studio.study.jobs.analyses import intervals_of
 from gmm_studio.study.page import Page
 from gmm_studio.study.storage.project import open_project
+from gmm_studio.study.teaching.lessons import lessons
 from gmm_studio.work import finish
 
 
@@ -171,4 +171,4 @@ def test_names_and_colours_follow_their_rows_through_a_refit(user):
     user.session.edit(user.session.study.choosing(columns=("waiting",)).with_scale("waiting", "log"))
     run = user.fit()
     (named,) = [group for group in run.groups if group.name]
-    assert (named.name, named.colour, named.bells) == ("long", "#123456", (run.mixture.means[:, 0].argmax(),))
+    assert (named.name, named.colour, named.components) == ("long", "#123456", (run.mixture.means[:, 0].argmax(),))

@@ -10,7 +10,7 @@ from gmm_studio.messages import Message
 from gmm_studio.mixture.em.loop import Stopping
 from gmm_studio.render import formulas as drawing
 from gmm_studio.render.formulas import formula_image
-from gmm_studio.study import fitting
+from gmm_studio.study.jobs import fitting
 from gmm_studio.study.notice import Fix
 from gmm_studio.study.storage.project import save_project
 from gmm_studio.work import finish
@@ -67,7 +67,12 @@ def test_find_keeps_to_up_to_and_a_project_remembers_it(user, tmp_path):
     panel.highest.setValue(3)
     user.click(panel.every)
     assert user.find().sweep.tried == (1, 3)
-    finish(save_project(user.session.project_of(user.session.document.piece), path := tmp_path / "p.gmmstudio"))
+    finish(
+        save_project(
+            user.session.desk.project_of(user.session.document.piece, user.session.look),
+            path := tmp_path / "p.gmmstudio",
+        )
+    )
     user.sample("iris")
     user.open(path)
     assert (panel.highest.value(), panel.every.isChecked()) == (3, False)

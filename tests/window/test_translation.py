@@ -37,7 +37,7 @@ def test_no_english_is_left_in_the_window(start):
     first.window.preferences.update(language="zh_CN")
     first.window.close_now()
     user = start()
-    user.session.look(overlay=True)
+    user.session.viewing.look(overlay=True)
     user.fit()
     window = user.window
     for key in (*DRAWERS, "table", "results"):

@@ -56,7 +56,7 @@ def test_a_student_plays_a_teachers_steps(start, tmp_path):
     for k, caption in ((2, "Two {bells} <b>"), (3, "Three")):
         teacher.window.watch.parameters.k.setValue(k)
         teacher.fit()
-        teacher.session.look(insight="climb" if k == 3 else None)
+        teacher.session.viewing.look(insight="climb" if k == 3 else None)
         teacher.session.player.seek(k)
         teacher.menu("Add this as a step…")
         dialog = next(one for one in teacher.window.findChildren(TourDialog) if one.isVisible())
@@ -73,4 +73,4 @@ def test_a_student_plays_a_teachers_steps(start, tmp_path):
         student.settle()
         assert (bar.text.text(), session.shown.k, session.player.position, session.view.insight) == expected
         student.click(bar.next)
-    assert (session.in_lesson, len(session.study.runs)) == (False, 1)
+    assert (session.desk.in_lesson, len(session.study.runs)) == (False, 1)

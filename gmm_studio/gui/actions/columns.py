@@ -11,7 +11,7 @@ from gmm_studio.gui.dialogs.filtering import FilterDialog
 from gmm_studio.gui.session.session import Session
 from gmm_studio.gui.widgets import menu_text, typed_number
 from gmm_studio.messages import mark, tr
-from gmm_studio.study.outcomes import could_be_outcome
+from gmm_studio.study.runs.outcomes import could_be_outcome
 from gmm_studio.study.study import Study
 from gmm_studio.study.wording import SCALE_TITLES
 

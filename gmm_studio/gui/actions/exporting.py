@@ -20,7 +20,7 @@ from gmm_studio.gui.dialogs import files
 from gmm_studio.gui.dialogs.figure import FigureDialog
 from gmm_studio.gui.preferences import Preferences
 from gmm_studio.gui.session.session import Session
-from gmm_studio.gui.session.worker import work_of
+from gmm_studio.gui.worker import work_of
 from gmm_studio.messages import Message, Progress, UserError, tr
 from gmm_studio.render.pages import Make, figure_on, image_of, write_figure
 from gmm_studio.render.publishing import publish_animation, publish_report
@@ -47,7 +47,7 @@ class Exporting:
     def _save(self, title: str, what: str, extensions: tuple[str, ...], write: Callable[[Path], Work[Any]]) -> bool:
         """Says whether the user gave a name."""
         session = self.session
-        sources = [piece.study.table.path for piece in session.own_document.pieces]
+        sources = [piece.study.table.path for piece in session.desk.own.pieces]
 
         def work(path: Path) -> Work[Any]:
             if any(same_file(path, source) for source in sources):

@@ -11,9 +11,9 @@ from gmm_studio.gui.session.analyses import LONGEST_NAME, Analyst
 from gmm_studio.gui.session.session import Session
 from gmm_studio.gui.widgets import menu_text
 from gmm_studio.messages import tr
-from gmm_studio.mixture.grouped import in_bell_order, joined
+from gmm_studio.mixture import in_component_order, joined
 from gmm_studio.scene.palette import Palette
-from gmm_studio.study.run import Run
+from gmm_studio.study.runs.run import Run
 
 
 def _offer(
@@ -27,21 +27,21 @@ def _offer(
 
 
 def fill_group_menu(menu: QMenu, analyst: Analyst, parent: QWidget, selected: Collection[int]) -> None:
-    """`selected` are the bells that are selected in the table."""
+    """`selected` are the components that are selected in the table."""
     session = analyst.session
     menu.clear()
     if not (mixture := edits.shown_mixture(session)):
         return
-    bell = session.interaction.selected_bell or 0
-    session.select_bell(bell)
+    component = session.interaction.selected_component or 0
+    session.viewing.select_component(component)
     if run := session.shown.finished:
-        _offer_styles(menu, analyst, run, run.grouped.group_of(bell), parent)
+        _offer_styles(menu, analyst, run, run.grouped.group_of(component), parent)
         menu.addSeparator()
-        _offer_joins(menu, analyst, run, bell, selected)
+        _offer_joins(menu, analyst, run, component, selected)
         menu.addSeparator()
-    _offer_holds(menu, session, bell)
+    _offer_holds(menu, session, component)
     menu.addSeparator()
-    _offer(menu, tr("Remove the bell"), partial(edits.remove_bell, session), mixture.k > 1)
+    _offer(menu, tr("Remove the bell"), partial(edits.remove_component, session), mixture.k > 1)
 
 
 def _offer_styles(menu: QMenu, analyst: Analyst, run: Run, place: int, parent: QWidget) -> None:
@@ -61,26 +61,29 @@ def _offer_styles(menu: QMenu, analyst: Analyst, run: Run, place: int, parent: Q
     _offer(menu, tr("Move down"), partial(analyst.swap, place, place + 1), place < len(run.groups) - 1)
 
 
-def _offer_joins(menu: QMenu, analyst: Analyst, run: Run, bell: int, selected: Collection[int]) -> None:
-    own = run.groups[run.grouped.group_of(bell)]
-    together = joined(run.partition, {bell, *selected})
+def _offer_joins(menu: QMenu, analyst: Analyst, run: Run, component: int, selected: Collection[int]) -> None:
+    own = run.groups[run.grouped.group_of(component)]
+    together = joined(run.partition, {component, *selected})
     _offer(menu, tr("Join the selected bells"), partial(analyst.regroup, together), together != run.partition)
     others = menu.addMenu(tr("Join with"))
     others.setEnabled(len(run.groups) > 1)
     for group, name in zip(run.groups, run.names):
         if group is not own:
-            _offer(others, name, partial(analyst.regroup, joined(run.partition, {bell, *group.bells})))
-    rest = [bells for bells in run.partition if bells != own.bells]
-    parted = in_bell_order([*rest, *((one,) for one in own.bells)])
-    _offer(menu, tr("Part its bells"), partial(analyst.regroup, parted), len(own.bells) > 1)
+            _offer(others, name, partial(analyst.regroup, joined(run.partition, {component, *group.components})))
+    rest = [components for components in run.partition if components != own.components]
+    parted = in_component_order([*rest, *((one,) for one in own.components)])
+    _offer(menu, tr("Part its bells"), partial(analyst.regroup, parted), len(own.components) > 1)
 
 
-def _offer_holds(menu: QMenu, session: Session, bell: int) -> None:
+def _offer_holds(menu: QMenu, session: Session, component: int) -> None:
     settings = session.study.settings
-    by_bell = {"weights": tr("Hold its share"), "means": tr("Hold its mean"), "spreads": tr("Hold its spread")}
-    for part, text in by_bell.items():
+    by_component = {"weights": tr("Hold its share"), "means": tr("Hold its mean"), "spreads": tr("Hold its spread")}
+    for part, text in by_component.items():
         _offer(
-            menu, text, partial(edits.toggle_hold, session, part, bell), ticked=bell in getattr(settings.holds, part)
+            menu,
+            text,
+            partial(edits.toggle_hold, session, part, component),
+            ticked=component in getattr(settings.holds, part),
         )
     prepared = session.shown.prepared
     for part, text, is_present in (

@@ -21,12 +21,12 @@ from gmm_studio.gui.preferences import Preferences
 from gmm_studio.gui.session import edits
 from gmm_studio.gui.session.analyses import Analyst
 from gmm_studio.gui.session.fits import Fits, foremost_lane, stop_work
-from gmm_studio.gui.session.lessons import LessonPlayer
+from gmm_studio.gui.session.lessons import LessonPlayer, end_lesson
 from gmm_studio.gui.session.session import Session
 from gmm_studio.gui.session.source import SourceWatch
 from gmm_studio.gui.session.state import DRAWERS, NO_ROWS, PLACES
 from gmm_studio.messages import tr
-from gmm_studio.study.lessons import lessons
+from gmm_studio.study.teaching.lessons import lessons
 
 Standard = QKeySequence.StandardKey
 
@@ -145,8 +145,8 @@ class Menus(QMenuBar):
         def has_left_out() -> bool:
             return len(session.study.choice.left_out) > 0
 
-        def has_bell() -> bool:
-            return session.interaction.selected_bell is not None
+        def has_component() -> bool:
+            return session.interaction.selected_component is not None
 
         def is_in_use(tool: str) -> bool:
             return session.interaction.tool == tool
@@ -159,13 +159,13 @@ class Menus(QMenuBar):
         menu.addSeparator()
         add(menu, tr("Leave out the selected rows"), partial(edits.leave_out, session), "Ctrl+D", has_selection)
         add(menu, tr("Bring rows back"), partial(edits.bring_back, session), "Ctrl+Shift+D", has_left_out)
-        add(menu, tr("Select no rows"), partial(session.select, NO_ROWS), "Ctrl+Shift+A", has_selection)
+        add(menu, tr("Select no rows"), partial(session.viewing.select, NO_ROWS), "Ctrl+Shift+A", has_selection)
         menu.addSeparator()
-        add(menu, tr("Add a bell"), partial(edits.add_central_bell, session), "Ins", self._has_data)
-        add(menu, tr("Remove the bell"), partial(edits.remove_bell, session), "Del", has_bell)
+        add(menu, tr("Add a bell"), partial(edits.add_central_component, session), "Ins", self._has_data)
+        add(menu, tr("Remove the bell"), partial(edits.remove_component, session), "Del", has_component)
         menu.addSeparator()
         for place, (tool, (title, _)) in enumerate(TOOLS.items(), 1):
-            add(menu, tr(title), partial(session.use, tool), f"Ctrl+{place}", on=partial(is_in_use, tool))
+            add(menu, tr(title), partial(session.viewing.use, tool), f"Ctrl+{place}", on=partial(is_in_use, tool))
 
     def _fit(self, menu: QMenu) -> None:
         add = self.commands.add
@@ -175,7 +175,9 @@ class Menus(QMenuBar):
         player = session.player
 
         def analysis(text: str, name: str, start: Callable[[], None], card: str) -> None:
-            add(menu, text, start, when=partial(analyst.can, name)).triggered.connect(lambda: session.go_to(card))
+            add(menu, text, start, when=partial(analyst.can, name)).triggered.connect(
+                lambda: session.viewing.go_to(card)
+            )
 
         add(menu, tr("Fit"), fits.fit, "Ctrl+R", lambda: session.can_fit)
         add(menu, tr("Stop"), partial(stop_work, fits), "Esc", lambda: foremost_lane(session))
@@ -204,10 +206,10 @@ class Menus(QMenuBar):
             return session.interaction.drawer == drawer
 
         def toggle(drawer: str) -> None:
-            session.interact(place="watch", drawer=None if is_open(drawer) and is_at("watch") else drawer)
+            session.viewing.interact(place="watch", drawer=None if is_open(drawer) and is_at("watch") else drawer)
 
         for number, (place, title) in enumerate(PLACES.items(), 6):
-            add(menu, tr(title), partial(session.go_to, place), f"F{number}", on=partial(is_at, place))
+            add(menu, tr(title), partial(session.viewing.go_to, place), f"F{number}", on=partial(is_at, place))
         menu.addSeparator()
         for number, (drawer, title) in enumerate(DRAWERS.items(), 5):
             add(menu, tr(title), partial(toggle, drawer), f"Ctrl+{number}", on=partial(is_open, drawer))
@@ -219,7 +221,7 @@ class Menus(QMenuBar):
         layers.aboutToShow.connect(lambda: fill_layer_menu(layers, session))
         add(menu, tr("Zoom in"), partial(shell.zoom_by, 0.7), "Ctrl+=")
         add(menu, tr("Zoom out"), partial(shell.zoom_by, 1 / 0.7), "Ctrl+-")
-        add(menu, tr("Reset the view"), partial(session.zoom, None), "Ctrl+0")
+        add(menu, tr("Reset the view"), partial(session.viewing.zoom, None), "Ctrl+0")
         menu.addSeparator()
         system = {"system": tr("Follow the system")}
         self._preference(menu.addMenu(tr("Theme")), "theme", system | {"light": tr("Light"), "dark": tr("Dark")})
@@ -240,7 +242,7 @@ class Menus(QMenuBar):
         def is_on() -> Any:
             return getattr(self.session.view, name)
 
-        self.commands.add(menu, text, lambda: self.session.look(None, **{name: not is_on()}), keys, on=is_on)
+        self.commands.add(menu, text, lambda: self.session.viewing.look(None, **{name: not is_on()}), keys, on=is_on)
 
     def _preference(self, menu: QMenu, key: str, options: dict[str, str]) -> None:
         def is_chosen(value: str) -> bool:
@@ -257,7 +259,7 @@ class Menus(QMenuBar):
         self._tour(menu)
         menu.addSeparator()
         add(menu, tr("Where the M-step comes from"), partial(self._actions.helping.manual, "m-step"))
-        add(menu, tr("Leave the lesson"), self.session.end_lesson, when=lambda: self.session.in_lesson)
+        add(menu, tr("Leave the lesson"), partial(end_lesson, self.session), when=lambda: self.session.desk.in_lesson)
 
     def _tour(self, menu: QMenu) -> None:
         add = self.commands.add
@@ -267,13 +269,13 @@ class Menus(QMenuBar):
             TourDialog(self.window(), session, adding).open()
 
         def can_edit() -> bool:
-            return self._has_data() and not (session.in_lesson or session.fitting.busy)
+            return self._has_data() and not (session.desk.in_lesson or session.fitting.busy)
 
         add(
             menu,
             tr("Play this project's steps"),
             self._actions.lessons.tour,
-            when=lambda: bool(session.own_document.study.tour),
+            when=lambda: bool(session.desk.own.study.tour),
         )
         add(menu, tr("Add this as a step…"), partial(edit, True), when=can_edit)
         add(menu, tr("Edit the steps…"), partial(edit, False), when=lambda: can_edit() and bool(session.study.tour))

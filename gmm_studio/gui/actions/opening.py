@@ -19,14 +19,15 @@ from gmm_studio.gui.dialogs.generating import GeneratingDialog
 from gmm_studio.gui.dialogs.reading import PREVIEW_ROWS, ReadingDialog
 from gmm_studio.gui.session import edits
 from gmm_studio.gui.session.document import Piece
-from gmm_studio.gui.session.worker import Job, work_of
+from gmm_studio.gui.session.lessons import end_lesson
 from gmm_studio.gui.widgets import menu_text
+from gmm_studio.gui.worker import Job, work_of
 from gmm_studio.messages import Message, Progress, UserError, tr
-from gmm_studio.mixture.parameters import Mixture
-from gmm_studio.study.preparation import check_table
+from gmm_studio.mixture import Mixture
+from gmm_studio.study.preparation.prepared import check_table
 from gmm_studio.study.storage.project import EXTENSION
 from gmm_studio.study.study import Study
-from gmm_studio.study.synthetic import blank_canvas, generated
+from gmm_studio.study.teaching.synthetic import blank_canvas, generated
 from gmm_studio.study.view import View
 from gmm_studio.work import Work
 
@@ -115,8 +116,8 @@ class Opening:
 
     def canvas(self) -> None:
         self.adopt(blank_canvas())
-        self.session.go_to("watch")
-        self.session.use("paint")
+        self.session.viewing.go_to("watch")
+        self.session.viewing.use("paint")
 
     def generate(self) -> None:
         def make(mixture: Mixture, rows: int, seed: int) -> None:
@@ -132,13 +133,13 @@ class Opening:
     def adopt(self, study: Study) -> None:
         """Undo brings the earlier table back."""
         session = self.session
-        session.end_lesson()
+        end_lesson(session)
         old = session.view
         view = View(overlay=old.overlay, half_steps=old.half_steps, toggled=old.toggled & {"shapes"})
         self.projects.begin(Piece(study, saved=None), view, math.inf)
         if study.table.path:
             self.preferences.remember(study.table.path)
-        session.go_to("table" if session.interaction.place == "table" else "watch")
+        session.viewing.go_to("table" if session.interaction.place == "table" else "watch")
 
     def list_samples(self, menu: QMenu, presets: bool) -> None:
         for name, sample in SAMPLES.items():

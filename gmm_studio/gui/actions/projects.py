@@ -11,9 +11,10 @@ from gmm_studio.files import stamp_of
 from gmm_studio.gui.dialogs import files
 from gmm_studio.gui.dialogs.dialog import ask
 from gmm_studio.gui.preferences import Preferences
+from gmm_studio.gui.session.desk import Look
 from gmm_studio.gui.session.document import Piece
 from gmm_studio.gui.session.session import Session
-from gmm_studio.gui.session.worker import Job
+from gmm_studio.gui.worker import Job
 from gmm_studio.messages import tr
 from gmm_studio.study.storage.project import EXTENSION, Project, open_project, save_project
 from gmm_studio.study.view import View
@@ -40,14 +41,14 @@ class Projects:
 
     def begin(self, piece: Piece, view: View, position: float) -> None:
         """Unsaved work is set aside and asked about on quitting, unless it is too large to keep."""
-        proceed = partial(self.session.open, piece, view, position)
-        if self.session.own_document.is_overfull:
+        proceed = partial(self.session.open, piece, Look(view, position))
+        if self.session.desk.own.is_overfull:
             self.once_safe(proceed)
         else:
             proceed()
 
     def save(self, piece: Piece | None = None, then: Then | None = None) -> None:
-        piece = piece or self.session.own_document.piece
+        piece = piece or self.session.desk.own.piece
         if not piece.path:
             self.save_as(piece, then)
         elif stamp_of(piece.path) in (piece.stamp, None):
@@ -64,14 +65,14 @@ class Projects:
             )
 
     def save_as(self, piece: Piece | None = None, then: Then | None = None) -> None:
-        piece = piece or self.session.own_document.piece
+        piece = piece or self.session.desk.own.piece
         name = piece.path.stem if piece.path else stem_of(piece.study.table)
         if path := files.ask_to_save(self.window, self.preferences, tr("Save the project"), name, (EXTENSION,)):
             self._write(piece, path, then)
 
     def _write(self, piece: Piece, path: Path, then: Then | None) -> None:
         session = self.session
-        project = session.project_of(piece)
+        project = session.desk.project_of(piece, session.look)
 
         def saved(_: None) -> None:
             piece.path = path
@@ -86,7 +87,7 @@ class Projects:
 
     def once_safe(self, then: Then, let_go: tuple[Piece, ...] = ()) -> None:
         """Goes on once the user has saved or let go each piece of unsaved work. Cancel leaves all of it unsaved."""
-        document = self.session.own_document
+        document = self.session.desk.own
         unsaved = [piece for piece in document.unsaved if piece not in let_go]
         if not unsaved:
             for piece in let_go:

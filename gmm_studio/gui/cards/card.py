@@ -76,8 +76,8 @@ class CardView(QFrame):
 
     def _show_row(self, link: QUrl) -> None:
         session = self._actions.session
-        session.select(np.array([int(link.path())]))
-        session.go_to("table")
+        session.viewing.select(np.array([int(link.path())]))
+        session.viewing.go_to("table")
 
     def show_card(self, card: Card) -> None:
         if card == self.card:

@@ -9,12 +9,12 @@ from PySide6.QtWidgets import QToolTip
 
 from gmm_studio.gui import theme
 from gmm_studio.gui.plots.chart import Chart
+from gmm_studio.gui.redraw import Redraw
 from gmm_studio.gui.session.fits import Fits
-from gmm_studio.gui.session.redraw import Redraw
 from gmm_studio.gui.session.session import Session
 from gmm_studio.gui.widgets import tip
 from gmm_studio.messages import tr
-from gmm_studio.mixture.search.sweep import Candidate
+from gmm_studio.mixture import ModelOptimum
 from gmm_studio.render.layout import panels_size
 from gmm_studio.results.verdicts import scored_name
 from gmm_studio.scene.charts.model_choice import charted, model_choice
@@ -76,7 +76,7 @@ class ModelChart(CardChart):
             return None
         return partial(model_choice, sweep, session.view.criterion, run if run and run.sweep is sweep else None)
 
-    def _nearest(self, at: QPointF) -> Candidate | None:
+    def _nearest(self, at: QPointF) -> ModelOptimum | None:
         sweep = self.session.sweep
         criterion = self.session.view.criterion
         if not sweep or not self.frames or not (frame := self.frames[0]):
@@ -94,5 +94,5 @@ class ModelChart(CardChart):
         QToolTip.showText(self.mapToGlobal(at).toPoint(), text, self)
 
     def _open(self, _: int, at: QPointF) -> None:
-        if candidate := self._nearest(at):
-            self.fits.pick(candidate)
+        if optimum := self._nearest(at):
+            self.fits.pick(optimum)

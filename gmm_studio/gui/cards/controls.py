@@ -14,13 +14,13 @@ from gmm_studio.gui.cards.questions import OutcomeControls, ThresholdControls
 from gmm_studio.gui.panels.finding import PlanParts
 from gmm_studio.gui.widgets import Chooser, button, column, plain_text, row
 from gmm_studio.messages import tr
-from gmm_studio.mixture.families import families_for
+from gmm_studio.mixture import families_for
 from gmm_studio.results.means import suggested_names
 from gmm_studio.results.verdicts import scored_name
 from gmm_studio.scene.charts.quantiles import MOST_PANELS
-from gmm_studio.study.model_choice import tabled, untested
+from gmm_studio.study.jobs.model_choice import tabled, untested
 from gmm_studio.study.page import PROFILE_OPTIONS
-from gmm_studio.study.run import Run
+from gmm_studio.study.runs.run import Run
 from gmm_studio.study.wording import family_title
 
 CERTAINTIES = (0.75, 0.8, 0.9, 0.95, 0.99)
@@ -61,7 +61,7 @@ class CutoffControls(Controls):
         self.setLayout(row(self.certainty, None))
 
     def _zone(self, certainty: float) -> None:
-        self.session.look(certainty=certainty, toggled=self.session.view.toggled | {"grey zone"})
+        self.session.viewing.look(certainty=certainty, toggled=self.session.view.toggled | {"grey zone"})
 
     def refresh(self, run: Run | None) -> None:
         self.certainty.pick(self.session.view.certainty)
@@ -86,9 +86,11 @@ class ModelControls(Controls):
         )
         hint = tr("BIC charges for each parameter. ICL also charges for overlap. AIC charges least.")
         criteria = [(name, name.upper()) for name in ("bic", "icl", "aic")]
-        self.criterion = Chooser(tr("Criterion"), hint, lambda name: session.look(criterion=name), criteria).snug()
+        self.criterion = Chooser(
+            tr("Criterion"), hint, lambda name: session.viewing.look(criterion=name), criteria
+        ).snug()
         self.shape = Chooser(
-            tr("Shape"), tr("Which models the table lists"), lambda code: session.look(table_shape=code)
+            tr("Shape"), tr("Which models the table lists"), lambda code: session.viewing.look(table_shape=code)
         )
         self.models = Chooser(
             tr("Models"), tr("Every model, best first. Choose one to see it, or click its point."), self.fits.pick
@@ -116,7 +118,7 @@ class ModelControls(Controls):
             order = sweep.ranked(view.criterion)
             self.models.offer((one, scored_name(one, sweep, view.criterion)) for one in order)
             self.models.pick(next((one for one in order if run and one.model == run.fit.model), None))
-            tried = {one.model.family for one in sweep.candidates}
+            tried = {one.model.family for one in sweep.optima}
             d = sweep.prepared.data.d
             shapes = [(one.code, f"{one.code}: {family_title(one, d)}") for one in families_for(d) if one in tried]
             self.shape.offer([(None, tr("The best at each K")), *shapes])
@@ -156,7 +158,7 @@ class FitControls(Controls):
     def __init__(self, actions: Actions) -> None:
         super().__init__(actions)
         self.pages = Chooser(
-            tr("Columns"), tr("Which columns to show"), lambda first: self.session.look(first_quantile=first)
+            tr("Columns"), tr("Which columns to show"), lambda first: self.session.viewing.look(first_quantile=first)
         )
         self.setLayout(row(self.pages.snug(), None))
 
@@ -172,7 +174,7 @@ class CrossControls(Controls):
     def __init__(self, actions: Actions) -> None:
         super().__init__(actions)
         hint = tr("Count the groups against the values of another column")
-        self.across = Chooser(tr("Cross with"), hint, lambda name: self.session.look(across=name)).snug()
+        self.across = Chooser(tr("Cross with"), hint, lambda name: self.session.viewing.look(across=name)).snug()
         self.setLayout(row(plain_text(tr("Cross with")), self.across, None))
 
     def refresh(self, run: Run | None) -> None:

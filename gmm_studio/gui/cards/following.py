@@ -4,7 +4,7 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 
 from gmm_studio.gui.actions.menus import Actions
-from gmm_studio.study.run import Run
+from gmm_studio.study.runs.run import Run
 
 
 class Controls(QWidget):

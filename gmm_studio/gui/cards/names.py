@@ -12,7 +12,7 @@ from gmm_studio.gui.session.analyses import LONGEST_NAME
 from gmm_studio.gui.widgets import described
 from gmm_studio.messages import tr
 from gmm_studio.scene.palette import Palette
-from gmm_studio.study.run import Run
+from gmm_studio.study.runs.run import Run
 
 NAMES_ACROSS = 4
 

@@ -10,10 +10,10 @@ from gmm_studio.gui.session import edits
 from gmm_studio.gui.widgets import Chooser, button, described, menu_text, plain_text, row, typed_number
 from gmm_studio.messages import UserError, mark, tr
 from gmm_studio.results.questions import threshold_text
-from gmm_studio.study.outcomes import could_be_outcome
-from gmm_studio.study.questions import CutoffRule
-from gmm_studio.study.run import Run
-from gmm_studio.study.thresholds import usable_threshold
+from gmm_studio.study.recipe.questions import CutoffRule
+from gmm_studio.study.runs.outcomes import could_be_outcome
+from gmm_studio.study.runs.run import Run
+from gmm_studio.study.runs.thresholds import usable_threshold
 
 THRESHOLD_RULES = {  # the title, and the unit of its number
     None: (mark("No threshold"), ""),

@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QMessageBox, QPushButton, QWidget
 
-from gmm_studio.gui.session.worker import Lane
+from gmm_studio.gui.worker import Lane
 from gmm_studio.messages import tr
 
 

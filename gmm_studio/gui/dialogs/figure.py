@@ -12,8 +12,8 @@ from PySide6.QtWidgets import QDialogButtonBox, QLineEdit, QListWidget, QListWid
 from gmm_studio.gui import widgets
 from gmm_studio.gui.dialogs.dialog import Dialog
 from gmm_studio.gui.dialogs.page_form import PageForm
-from gmm_studio.gui.session.worker import Job, work_of
 from gmm_studio.gui.widgets import Chooser, button, column, described, plain_text, row
+from gmm_studio.gui.worker import Job, work_of
 from gmm_studio.messages import UserError, tr
 from gmm_studio.render.pages import Make, figure_on, image_of
 from gmm_studio.scene.figures import FIGURES, figures_for, make_figure

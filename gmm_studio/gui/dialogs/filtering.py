@@ -10,7 +10,7 @@ from gmm_studio.gui.dialogs.dialog import Dialog
 from gmm_studio.gui.session.session import Session
 from gmm_studio.gui.widgets import Chooser, button, column, described, plain_text, row, typed_number
 from gmm_studio.messages import UserError, tr
-from gmm_studio.study.filters import EMPTY_CELL, OPEN_END, Filters
+from gmm_studio.study.recipe.filters import EMPTY_CELL, OPEN_END, Filters
 
 MOST_LISTED_VALUES = 500
 MOST_LISTED_NUMBERS = 40  # a column of numbers with more is a measurement, for which a range serves better

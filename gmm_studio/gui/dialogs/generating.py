@@ -5,11 +5,11 @@ from collections.abc import Callable
 import numpy as np
 from PySide6.QtWidgets import QHeaderView, QTableWidget, QTableWidgetItem, QWidget
 
+from gmm_studio.arrays import outer
 from gmm_studio.gui.dialogs.dialog import Dialog
 from gmm_studio.gui.widgets import Chooser, column, plain_text, row, spin
 from gmm_studio.messages import UserError, number, tr
-from gmm_studio.mixture.arrays import outer
-from gmm_studio.mixture.parameters import Mixture
+from gmm_studio.mixture import Mixture
 from gmm_studio.study.written import checked_mixture
 
 USUAL = Mixture(

@@ -15,8 +15,8 @@ from gmm_studio.gui import widgets
 from gmm_studio.gui.dialogs.dialog import Dialog
 from gmm_studio.gui.dialogs.sheet import SheetView
 from gmm_studio.gui.panels.row_model import RowModel
-from gmm_studio.gui.session.worker import Job
 from gmm_studio.gui.widgets import Chooser, column, plain_text, row, spin
+from gmm_studio.gui.worker import Job
 from gmm_studio.messages import UserError, number, tr
 
 PREVIEW_ROWS = 2_000

@@ -8,7 +8,7 @@ from gmm_studio.gui.dialogs.dialog import Dialog
 from gmm_studio.gui.session.session import Session
 from gmm_studio.gui.widgets import button, column, described, plain_text, row
 from gmm_studio.messages import tr
-from gmm_studio.study.tour import Stop
+from gmm_studio.study.teaching.tour import Stop
 
 
 def stop_on_show(session: Session) -> Stop:

@@ -13,7 +13,7 @@ from gmm_studio.gui.actions.columns import ColumnMenu, column_tags
 from gmm_studio.gui.session.session import Session
 from gmm_studio.gui.widgets import described, tip
 from gmm_studio.messages import mark, tr
-from gmm_studio.study.choice import RowSet
+from gmm_studio.study.recipe.choice import RowSet
 from gmm_studio.study.study import Study
 
 Index = QModelIndex | QPersistentModelIndex

@@ -23,7 +23,7 @@ class ComparePanel(QWidget):
         self.same = widgets.check(
             tr("Start K-Means from EM's first means"),
             tr("Otherwise K-Means takes the best of its own starts"),
-            lambda on: session.look(same_start=on),
+            lambda on: session.viewing.look(same_start=on),
         )
         self.caption = plain_text(kind="caption", wrap=True)
         sides = row(spacing=0)

@@ -1,4 +1,4 @@
-"""The table of bells. It follows the playhead, and what is typed into it becomes the next start."""
+"""The table of components. It follows the playhead, and what is typed into it becomes the next start."""
 
 from dataclasses import dataclass
 from typing import Any
@@ -12,13 +12,12 @@ from gmm_studio.gui.session import edits
 from gmm_studio.gui.session.analyses import LONGEST_NAME, Analyst
 from gmm_studio.gui.widgets import tip, typed_number
 from gmm_studio.messages import UserError, number, tr
-from gmm_studio.mixture.grouped import GroupedMixture
-from gmm_studio.mixture.parameters import Mixture
+from gmm_studio.mixture import GroupedMixture, Mixture
 from gmm_studio.results.precision import as_places, as_shares
 from gmm_studio.scene.plot.request import PlotRequest
 from gmm_studio.scene.tally import Tally
-from gmm_studio.study.editing import with_mean, with_spread, with_weight
-from gmm_studio.study.groups import bell_names
+from gmm_studio.study.runs.groups import component_names
+from gmm_studio.study.teaching.editing import with_mean, with_spread, with_weight
 
 NAME, WEIGHT, MEAN, SPREAD, ROWS = range(5)
 HELD = {WEIGHT: "weights", MEAN: "means", SPREAD: "spreads"}
@@ -28,14 +27,14 @@ HELD = {WEIGHT: "weights", MEAN: "means", SPREAD: "spreads"}
 class Line:
     """One row of the table."""
 
-    bell: int | None  # None for the background
+    component: int | None  # None for the background
     group: int
     colour: str
     cells: list[str]
 
 
 class ComponentModel(QAbstractTableModel):
-    """The bells in their groups' order, and then the background. A joined group's rows are on its first line."""
+    """The components in their groups' order, and then the background. A joined group's rows are on its first line."""
 
     def __init__(self, parent: QObject, analyst: Analyst) -> None:
         super().__init__(parent)
@@ -66,19 +65,19 @@ class ComponentModel(QAbstractTableModel):
     def show(self, request: PlotRequest, mixture: Mixture, counts: Tally, column: int) -> None:
         prepared = request.projections.prepared
         palette = request.palette
-        names = bell_names(request.groups)
+        names = component_names(request.groups)
         sizes = [f"≈{size:,.0f}" if counts.estimated else f"{size:,.0f}" for size in counts.sizes]
         show_share = as_shares(GroupedMixture.of(mixture).shares)
         show_centre = as_places(prepared, column, mixture.means[:, column], mixture.spreads[:, column])
         least_spread = mixture.spreads[:, column].min()
         lines = []
         for place, group in enumerate(request.groups):
-            for bell in group.bells:
-                spread = number(mixture.spreads[bell, column], least_spread)
-                centre = show_centre(mixture.means[bell, column])
-                size = sizes[place] if bell == group.bells[0] else ""
-                cells = [names[bell], show_share(mixture.weights[bell]), centre, spread, size]
-                lines.append(Line(bell, place, palette.colours[place], cells))
+            for component in group.components:
+                spread = number(mixture.spreads[component, column], least_spread)
+                centre = show_centre(mixture.means[component, column])
+                size = sizes[place] if component == group.components[0] else ""
+                cells = [names[component], show_share(mixture.weights[component]), centre, spread, size]
+                lines.append(Line(component, place, palette.colours[place], cells))
         if mixture.background is not None:
             cells = [tr("Strays"), show_share(mixture.background), "", "", sizes[-1]]
             lines.append(Line(None, len(request.groups), palette.colours[-1], cells))
@@ -93,7 +92,7 @@ class ComponentModel(QAbstractTableModel):
         self._take(lines, mixture)
 
     def _take(self, lines: list[Line], mixture: Mixture | None) -> None:
-        rearranged = [line.bell for line in lines] != [line.bell for line in self.lines]
+        rearranged = [line.component for line in lines] != [line.component for line in self.lines]
         if rearranged:
             self.beginResetModel()
         self.lines = lines
@@ -125,7 +124,7 @@ class ComponentModel(QAbstractTableModel):
 
     def flags(self, index: Index) -> Qt.ItemFlag:
         part = index.column()
-        if index.isValid() and self.lines[index.row()].bell is None:
+        if index.isValid() and self.lines[index.row()].component is None:
             editable = part == WEIGHT
         else:
             editable = part in HELD or (part == NAME and self.session.shown.finished is not None)
@@ -133,9 +132,9 @@ class ComponentModel(QAbstractTableModel):
 
     def is_held(self, line: Line, part: int) -> bool:
         holds = self.session.study.settings.holds
-        if line.bell is None:
+        if line.component is None:
             return part == WEIGHT and holds.background
-        return part in HELD and line.bell in getattr(holds, HELD[part])
+        return part in HELD and line.component in getattr(holds, HELD[part])
 
     def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
         line = self.lines[index.row()]
@@ -169,8 +168,8 @@ class ComponentModel(QAbstractTableModel):
         """The mixture with this text typed into this cell; raises if that is impossible."""
         prepared = edits.shown_data(self.session)
         assert self.mixture and prepared
-        bell = self.lines[index.row()].bell
-        k = self.mixture.k if bell is None else bell
+        component = self.lines[index.row()].component
+        k = self.mixture.k if component is None else component
         value = typed_number(text)
         if index.column() == WEIGHT:
             share = value / 100 if text.endswith("%") or value >= 1 else value

@@ -89,7 +89,7 @@ class DataPanel(QWidget):
             tr("The ticked columns are samples of one measurement: put them under one another, and split by sample"),
             opening.stack,
         )
-        self.bells = Chooser(
+        self.components = Chooser(
             tr("Levels"),
             tr("Common bells suit a prevalence at several sites. Own bells suit groups that move, such as cohorts."),
             lambda own: session.edit(session.study.choosing(separately=own)),
@@ -105,7 +105,7 @@ class DataPanel(QWidget):
             source.meanings,
             self.tools,
             self.columns,
-            self.bells,
+            self.components,
             self.standardize,
             row(self.each, None),
             row(self.stack, None),
@@ -136,16 +136,16 @@ class DataPanel(QWidget):
         table = session.study.table
         choice = session.study.choice
         many = len(table.columns) >= MANY_COLUMNS
-        self.openers.setVisible(not session.in_lesson)
+        self.openers.setVisible(not session.desk.in_lesson)
         self.tools.setVisible(many)
         self.columns.columns.follow(self.search.text() if many else "")
         self.columns.setMaximumHeight(len(table.columns) * (2 * self.fontMetrics().height() + 4) + 4)
         self.standardize.setChecked(choice.standardize)
         self.standardize.setVisible(len(choice.columns) > 1 and not choice.each)
         self.each.setChecked(choice.each)
-        self.each.setVisible(choice.each or (len(choice.columns) > 1 and not session.in_lesson))
-        self.stack.setVisible(can_stack(session.study) and not (choice.each or choice.by or session.in_lesson))
-        self.bells.pick(choice.separately)
-        self.bells.setVisible(choice.by is not None)
+        self.each.setVisible(choice.each or (len(choice.columns) > 1 and not session.desk.in_lesson))
+        self.stack.setVisible(can_stack(session.study) and not (choice.each or choice.by or session.desk.in_lesson))
+        self.components.pick(choice.separately)
+        self.components.setVisible(choice.by is not None)
         self.recent.show_paths(self.preferences.recent)
-        self.recent_part.setVisible(bool(self.recent.paths) and not session.in_lesson)
+        self.recent_part.setVisible(bool(self.recent.paths) and not session.desk.in_lesson)

@@ -11,7 +11,7 @@ from gmm_studio.gui.actions.menus import Actions
 from gmm_studio.gui.panels.explain import ExplainPanel, RowPage
 from gmm_studio.gui.panels.gallery import Gallery
 from gmm_studio.gui.plots.chart import Chart
-from gmm_studio.gui.session.redraw import Redraw
+from gmm_studio.gui.redraw import Redraw
 from gmm_studio.gui.session.session import Session
 from gmm_studio.gui.session.state import DRAWERS
 from gmm_studio.gui.widgets import HtmlView, described, row
@@ -21,7 +21,7 @@ from gmm_studio.results.tables import method_comparison
 from gmm_studio.scene.charts.timeline import traces
 from gmm_studio.scene.plot.request import PlotRequest
 from gmm_studio.scene.primitives import Figure
-from gmm_studio.study.run import Run
+from gmm_studio.study.runs.run import Run
 
 LINES = 12.5  # its height, in lines of text
 
@@ -107,7 +107,7 @@ class Drawer(QWidget):
 
     def _chosen(self, place: int) -> None:
         if self.session.interaction.drawer not in (None, key := list(DRAWERS)[place]):
-            self.session.interact(drawer=key)
+            self.session.viewing.interact(drawer=key)
 
     def refresh(self) -> None:
         key = self.session.interaction.drawer

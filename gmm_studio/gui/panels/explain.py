@@ -7,17 +7,17 @@ from PySide6.QtGui import QImage, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
 from gmm_studio.gui import theme, widgets
-from gmm_studio.gui.session.redraw import Redraw
+from gmm_studio.gui.redraw import Redraw
 from gmm_studio.gui.session.session import Session
 from gmm_studio.gui.widgets import HtmlView, button, column, plain_text, row
 from gmm_studio.messages import number, tr
-from gmm_studio.mixture.grouped import GroupedMixture
+from gmm_studio.mixture import GroupedMixture
 from gmm_studio.render.formulas import formula_image
 from gmm_studio.results.blocks import Listing
 from gmm_studio.results.markup import table_html, tag
 from gmm_studio.scene.explanation import FLOW, Explanation, arithmetic, explain, from_log
 from gmm_studio.scene.plot.request import PlotRequest
-from gmm_studio.study.groups import bell_names, partition_of
+from gmm_studio.study.runs.groups import component_names, partition_of
 
 GAP = 28
 
@@ -86,7 +86,7 @@ class ExplainPanel(QWidget):
     def _plan(self) -> Callable[[], tuple[Explanation, list[QImage]]] | None:
         request = self.session.plot_request()
         colours = theme.current()
-        if not request or not (found := explain(request, self.session.interaction.selected_bell or 0)):
+        if not request or not (found := explain(request, self.session.interaction.selected_component or 0)):
             return None
         return lambda: (
             found,
@@ -112,19 +112,19 @@ def row_html(request: PlotRequest) -> str:
     grouped = GroupedMixture(mixture, partition_of(request.groups))
     winner = int(grouped.posterior(prepared.data.take([place]))[0].argmax())
     sums = arithmetic(request, mixture, place)
-    names = bell_names(request.groups) | ({mixture.k: request.palette.names[-1]} if grouped.has_background else {})
+    names = component_names(request.groups) | ({mixture.k: request.palette.names[-1]} if grouped.has_background else {})
     lines = []
-    for bell, name in names.items():
-        group = grouped.group_of(bell) if bell < mixture.k else grouped.count
-        weight = sums.weights[bell]
-        term = sums.log_terms[bell]
-        share = _pointed(f"{sums.responsibilities[bell]:.4f}", group == winner)
-        lines.append([name, f"{weight:.4f}", from_log(sums.log_densities[bell]), from_log(term), share])
+    for component, name in names.items():
+        group = grouped.group_of(component) if component < mixture.k else grouped.count
+        weight = sums.weights[component]
+        term = sums.log_terms[component]
+        share = _pointed(f"{sums.responsibilities[component]:.4f}", group == winner)
+        lines.append([name, f"{weight:.4f}", from_log(sums.log_densities[component]), from_log(term), share])
         if sums.distances is not None and group < len(sums.distances):
             lines[-1].append(_pointed(number(sums.distances[group]), group == sums.distances.argmin()))
-    bell_symbol = "N" if mixture.tails is None else "t"
+    component_symbol = "N" if mixture.tails is None else "t"
     first = tr("Bell") if grouped.has_joins else tr("Group")
-    headings = [first, "π", f"{bell_symbol}(x | μ, Σ)", f"π × {bell_symbol}", tr("Responsibility")]
+    headings = [first, "π", f"{component_symbol}(x | μ, Σ)", f"π × {component_symbol}", tr("Responsibility")]
     if sums.distances is not None:
         headings.append(tr("K-Means distance"))
     row = int(prepared.rows[place])

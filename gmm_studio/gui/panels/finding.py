@@ -10,8 +10,8 @@ from gmm_studio.gui import widgets
 from gmm_studio.gui.session.session import Session
 from gmm_studio.gui.widgets import set_quietly, spin
 from gmm_studio.messages import tr
-from gmm_studio.mixture.search.parts import Part
-from gmm_studio.study.settings import MOST_COMPONENTS
+from gmm_studio.mixture import Part
+from gmm_studio.study.recipe.settings import MOST_COMPONENTS
 
 
 class PlanParts(QObject):

@@ -9,20 +9,18 @@ from PySide6.QtGui import QIcon, QImage, QPainter, QPixmap
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QWidget
 
 from gmm_studio.gui import theme
+from gmm_studio.gui.redraw import Redraw
 from gmm_studio.gui.session.fits import Fits
-from gmm_studio.gui.session.redraw import Redraw
 from gmm_studio.gui.widgets import column, plain_text, tip
 from gmm_studio.messages import tr
-from gmm_studio.mixture.analysis.readings import Reading
-from gmm_studio.mixture.grouped import GroupedMixture
-from gmm_studio.mixture.search.optima import Optimum
+from gmm_studio.mixture import GroupedMixture, Optimum, Reading
 from gmm_studio.render.colours import Theme
 from gmm_studio.render.layout import paint_figure
 from gmm_studio.results.verdicts import reading_of, reading_title
 from gmm_studio.scene.plot.projection import Projections
 from gmm_studio.scene.plot.request import PlotRequest, thumbnail
-from gmm_studio.study.preparation import Prepared
-from gmm_studio.study.run import Run
+from gmm_studio.study.preparation.prepared import Prepared
+from gmm_studio.study.runs.run import Run
 
 SIZE = QSize(140, 100)
 BRIEF_SIZE = QSize(56, 40)
@@ -56,9 +54,9 @@ def _thumbnail(request: PlotRequest, run: Run, fit: Optimum | Reading, colours: 
     if isinstance(fit, Optimum):
         text = tr("{score:.2f}, {count}×", score=fit.log_likelihood, count=fit.reached)
         return Thumbnail(fit, text, _draw(request, run.prepared, GroupedMixture.of(fit.final), colours))
-    grouped = GroupedMixture(fit.candidate.optimum.final, fit.partition)
+    grouped = GroupedMixture(fit.optimum.final, fit.partition)
     return Thumbnail(
-        fit, reading_title(fit), _draw(request, run.prepared.rescaled(fit.candidate.transforms), grouped, colours)
+        fit, reading_title(fit), _draw(request, run.prepared.rescaled(fit.optimum.transforms), grouped, colours)
     )
 
 
@@ -149,6 +147,6 @@ class Gallery(QWidget):
     def _play(self, item: QListWidgetItem) -> None:
         chosen = self.made[self.list.row(item)].of
         if isinstance(chosen, Reading):
-            self.fits.pick(chosen.candidate, chosen.partition)
+            self.fits.pick(chosen.optimum, chosen.partition)
         elif (run := self.session.shown.run) and run.fit.search:
             self.fits.play(chosen)

@@ -10,14 +10,14 @@ from PySide6.QtWidgets import QFrame, QGridLayout, QSlider, QWidget
 
 from gmm_studio.gui import theme, widgets
 from gmm_studio.gui.plots.chart import Chart
+from gmm_studio.gui.redraw import Redraw
 from gmm_studio.gui.session import edits
 from gmm_studio.gui.session.fits import Fits
-from gmm_studio.gui.session.redraw import Redraw
 from gmm_studio.gui.session.session import Session
-from gmm_studio.gui.session.worker import Job
 from gmm_studio.gui.widgets import Chooser, column, described, plain_text, row, set_quietly
+from gmm_studio.gui.worker import Job
 from gmm_studio.messages import mark, tr
-from gmm_studio.mixture.analysis.landscape import Parameter
+from gmm_studio.mixture import Parameter
 from gmm_studio.render.layout import panels_size
 from gmm_studio.scene.insights.landscape import map_axes, parameter_title, parameters_of, terrain_of
 from gmm_studio.scene.insights.views import shown_figure
@@ -42,7 +42,7 @@ class MapControls(QWidget):
         self.across = Chooser(tr("Across"), tr("The parameter on the horizontal axis"), partial(self._choose, 0))
         self.up = Chooser(tr("Up"), tr("The parameter on the vertical axis"), partial(self._choose, 1))
         hint = tr("Run EM from every part of the map, and colour each by where it ends")
-        self.tint = widgets.check(tr("Tint the starts"), hint, lambda on: session.look(basins=on))
+        self.tint = widgets.check(tr("Tint the starts"), hint, lambda on: session.viewing.look(basins=on))
         self.setLayout(row(self.across.snug(), self.up.snug(), self.tint, None, margin=4))
         self._surveying: object = None
 
@@ -53,7 +53,7 @@ class MapControls(QWidget):
             if parameter == axes[1 - axis] or parameter.part == axes[1 - axis].part == "share":
                 axes.reverse()
             axes[axis] = parameter
-            self.session.look(map_axes=tuple(axes))
+            self.session.viewing.look(map_axes=tuple(axes))
 
     def refresh(self) -> None:
         session = self.session
@@ -74,7 +74,7 @@ class MapControls(QWidget):
 
     def _give_up(self) -> None:
         self._surveying = None
-        self.session.look(basins=False)
+        self.session.viewing.look(basins=False)
 
 
 class BridgeControls(QWidget):
@@ -106,7 +106,7 @@ class BridgeControls(QWidget):
                 grid.addWidget(cell, line, place)
 
     def _set(self, name: str, value: Any) -> None:
-        self.session.look(concessions=replace(self.session.view.concessions, **{name: value}))
+        self.session.viewing.look(concessions=replace(self.session.view.concessions, **{name: value}))
 
     def refresh(self) -> None:
         concessions = self.session.view.concessions

@@ -1,4 +1,4 @@
-"""The slider from bells to hills."""
+"""The slider from components to hills."""
 
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QSlider, QWidget

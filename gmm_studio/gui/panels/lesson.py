@@ -1,9 +1,11 @@
 """The lesson's text and buttons, beside the plot."""
 
+from functools import partial
+
 from PySide6.QtWidgets import QFrame
 
 from gmm_studio.gui import widgets
-from gmm_studio.gui.session.lessons import LessonPlayer
+from gmm_studio.gui.session.lessons import LessonPlayer, end_lesson
 from gmm_studio.gui.session.session import Session
 from gmm_studio.gui.widgets import button, column, plain_text, row
 from gmm_studio.messages import tr
@@ -24,7 +26,10 @@ class LessonBar(QFrame):
         self.solve = button(tr("Show me"), tr("Do the task for me"), lesson_player.solve)
         self.next = button(tr("Next"), tr("The next step"), lambda: lesson_player.go(lesson_player.place + 1))
         self.leave = widgets.tool(
-            "close", tr("Leave the lesson"), tr("Leave the lesson, and go back to your own work"), session.end_lesson
+            "close",
+            tr("Leave the lesson"),
+            tr("Leave the lesson, and go back to your own work"),
+            partial(end_lesson, session),
         )
         head = row(self.title, self.leave, grow=self.title, spacing=2)
         self.setLayout(column(head, self.text, self.task, self.solve, row(self.back, self.next, spacing=4), margin=7))

@@ -12,7 +12,7 @@ from gmm_studio.gui.session.fits import Fits
 from gmm_studio.gui.widgets import button, column, plain_text, row
 from gmm_studio.messages import Message, UserError, tr
 from gmm_studio.study.notice import Fix, Notice, problem_notice
-from gmm_studio.study.series import Series
+from gmm_studio.study.runs.series import Series
 
 
 class Scope(Enum):
@@ -129,7 +129,7 @@ class NoticeBox(QFrame):
             message = Message(
                 "These fits are doubtful or failed: {names}.", names="; ".join(names[:8]) + "; …" * (len(names) > 8)
             )
-            why = Fix(Message("See why"), act=lambda: self.session.go_to("verdict"))
+            why = Fix(Message("See why"), act=lambda: self.session.viewing.go_to("verdict"))
             self._series = series, [Notice("doubtful", message, (why,))] if names else []
         return self._series[1]
 
@@ -143,7 +143,7 @@ class NoticeBox(QFrame):
             self.notices = notices
             self._place = 0
         notice = notices[self._place] if notices else None
-        has_hints = self.scope is Scope.EVERYTHING and not session.in_lesson
+        has_hints = self.scope is Scope.EVERYTHING and not session.desk.in_lesson
         self.text.setText(str(notice.message) if notice else self._hint() if has_hints else "")
         self.setVisible(bool(self.text.text()))
         widgets.set_kind(self, "hint" if not notice else "problem" if notice is problem else "warning")

@@ -15,14 +15,12 @@ from gmm_studio.gui.session import edits
 from gmm_studio.gui.session.fits import Fits
 from gmm_studio.gui.widgets import Chooser, button, column, plain_text, row, set_quietly, show_text, spin
 from gmm_studio.messages import tr
-from gmm_studio.mixture.em.loop import Ending
-from gmm_studio.mixture.families import PROPORTIONAL, Family, families_for
-from gmm_studio.mixture.search.parts import Variant
+from gmm_studio.mixture import PROPORTIONAL, Ending, Family, Variant, families_for
 from gmm_studio.render.colours import LIGHT
 from gmm_studio.render.layout import paint_figure
 from gmm_studio.scene.primitives import Figure
 from gmm_studio.scene.shapes import family_picture
-from gmm_studio.study.settings import MOST_COMPONENTS
+from gmm_studio.study.recipe.settings import MOST_COMPONENTS
 from gmm_studio.study.wording import START_TITLES, family_title, parts_title
 
 ICON = QSize(36, 18)
@@ -80,7 +78,7 @@ class ParameterPanel(QWidget):
         self.overlay = widgets.check(
             tr("Overlay K-Means"),
             tr("Run K-Means on the same data and draw it on top"),
-            lambda on: self.session.look(overlay=on),
+            lambda on: self.session.viewing.look(overlay=on),
         )
         self.seed = spin(
             tr("Seed"), tr("The same seed gives the same run"), 0, 2**31 - 1, lambda seed: self._set(seed=seed)

@@ -7,17 +7,17 @@ from PySide6.QtCore import QEasingCurve, QPointF, QVariantAnimation
 from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QMenu, QStackedWidget, QWidget
 
+from gmm_studio.arrays import Array
 from gmm_studio.gui import theme, widgets
 from gmm_studio.gui.panels.compare import ComparePanel
 from gmm_studio.gui.panels.insights import InsightPanel
 from gmm_studio.gui.plots.chart import Chart
 from gmm_studio.gui.plots.live import LivePlot
+from gmm_studio.gui.redraw import Redraw
 from gmm_studio.gui.session.fits import Fits
-from gmm_studio.gui.session.redraw import Redraw
 from gmm_studio.gui.session.session import Session
 from gmm_studio.gui.widgets import Chooser, button, column, plain_text, row, show_text, tool
 from gmm_studio.messages import mark, tr
-from gmm_studio.mixture.arrays import Array
 from gmm_studio.render.legend import legend_for, paint_symbols
 from gmm_studio.render.text import metrics_for
 from gmm_studio.scene.plot.layers import LAYERS
@@ -45,7 +45,7 @@ def fill_layer_menu(menu: QMenu, session: Session) -> None:
             action.setCheckable(True)
             action.setChecked(layer.is_on(session.view))
             action.setEnabled(session.view.shows_kmeans or not layer.of_kmeans)
-            action.triggered.connect(lambda _, key=layer.key: session.toggle_layer(key))
+            action.triggered.connect(lambda _, key=layer.key: session.viewing.toggle_layer(key))
 
 
 class LegendStrip(QWidget):
@@ -91,17 +91,18 @@ class PlotPanel(QWidget):
         self.across = Chooser(tr("Across"), tr("The column on the horizontal axis"), partial(self._choose, "x"))
         self.up = Chooser(tr("Up"), tr("The column on the vertical axis"), partial(self._choose, "y"))
         self.first = Chooser(
-            tr("Panels"), tr("Which panels to show"), lambda first: session.look(first_panel=first)
+            tr("Panels"), tr("Which panels to show"), lambda first: session.viewing.look(first_panel=first)
         ).snug()
         self.glide = button(tr("Best separation"), tr("Glide to the plane that best separates the groups"), self._glide)
         self.gliding = QVariantAnimation(self, startValue=0.0, endValue=1.0, duration=GLIDE_MS)
         self.gliding.setEasingCurve(QEasingCurve.Type.InOutSine)
-        self.gliding.valueChanged.connect(lambda done: session.turn_to(as_turn(self._way(done))))
+        self.gliding.valueChanged.connect(lambda done: session.viewing.turn_to(as_turn(self._way(done))))
         self._way: Callable[[float], Array]
         self.tools = {
-            name: tool(name, tr(title), tr(hint), partial(session.use, name)) for name, (title, hint) in TOOLS.items()
+            name: tool(name, tr(title), tr(hint), partial(session.viewing.use, name))
+            for name, (title, hint) in TOOLS.items()
         }
-        self.home = tool("home", tr("Reset the view"), tr("Reset the view"), lambda: session.zoom(None))
+        self.home = tool("home", tr("Reset the view"), tr("Reset the view"), lambda: session.viewing.zoom(None))
         self.layer_menu = QMenu(self)
         self.layer_menu.aboutToShow.connect(lambda: fill_layer_menu(self.layer_menu, session))
         self.layers = button(tr("Layers"), tr("Choose what is drawn"), self.layer_menu)
@@ -139,14 +140,16 @@ class PlotPanel(QWidget):
     def _choose_view(self, kind: str) -> None:
         """EM beside K-Means and the views of why EM works keep the projection that was on show."""
         if kind == "compare":
-            self.session.look(compare=True, insight=None)
+            self.session.viewing.look(compare=True, insight=None)
         elif kind in INSIGHTS:
-            self.session.look(compare=False, insight=kind, half_steps=self.session.view.half_steps or kind == "climb")
+            self.session.viewing.look(
+                compare=False, insight=kind, half_steps=self.session.view.half_steps or kind == "climb"
+            )
         elif kind == "panels":
-            self.session.look(panels=True, compare=False, insight=None)
+            self.session.viewing.look(panels=True, compare=False, insight=None)
         else:
             is_chosen_over_panels = "panels" in dict(self.projection.options)
-            self.session.look(
+            self.session.viewing.look(
                 projection=kind,
                 compare=False,
                 insight=None,
@@ -165,7 +168,7 @@ class PlotPanel(QWidget):
         """Choosing the other axis' column swaps the two."""
         x = self.across.value
         y = self.up.value
-        self.session.look(
+        self.session.viewing.look(
             **(
                 {"x": column, "y": x if column == y else y}
                 if axis == "x"
@@ -184,11 +187,11 @@ class PlotPanel(QWidget):
             cells = arranged(request)[0]
             if place < len(cells) and (cell := cells[place]) and not self.session.fitting.busy:
                 self.session.edit(self.session.study.focusing(cell.slot) if request.series else self.session.study)
-                self.session.look(panels=False)
+                self.session.viewing.look(panels=False)
         elif request:
             columns = matrix_columns(request)
             up, across = divmod(place, len(columns))
-            self.session.look(projection="column" if up == across else "pair", x=columns[across], y=columns[up])
+            self.session.viewing.look(projection="column" if up == across else "pair", x=columns[across], y=columns[up])
 
     def _drawn(self) -> None:
         scene = self.plot.shown

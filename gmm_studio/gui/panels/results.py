@@ -12,13 +12,13 @@ from gmm_studio.gui.panels.columns import Index, Role
 from gmm_studio.gui.panels.components import NAME, ComponentModel
 from gmm_studio.gui.panels.gallery import Gallery
 from gmm_studio.gui.panels.joining import JoinSlider
+from gmm_studio.gui.redraw import Redraw
 from gmm_studio.gui.session import edits
 from gmm_studio.gui.session.analyses import Analyst
 from gmm_studio.gui.session.fits import Fits
-from gmm_studio.gui.session.redraw import Redraw
 from gmm_studio.gui.widgets import Chooser, button, column, plain_text, row, show_text, typed_number
 from gmm_studio.messages import UserError, percent, tr
-from gmm_studio.mixture.em.loop import Step
+from gmm_studio.mixture import Step
 from gmm_studio.results.cells import apart_notes
 from gmm_studio.results.facts import run_title
 from gmm_studio.results.questions import threshold_line
@@ -34,11 +34,11 @@ from gmm_studio.results.verdicts import (
 from gmm_studio.scene.playhead import Snapshot
 from gmm_studio.scene.plot.request import PlotRequest
 from gmm_studio.scene.tally import Tally, tally
-from gmm_studio.study.editing import with_tails
-from gmm_studio.study.run import Run
-from gmm_studio.study.series import Slot
+from gmm_studio.study.runs.run import Run
+from gmm_studio.study.runs.series import Slot
+from gmm_studio.study.runs.thresholds import usable_threshold
 from gmm_studio.study.study import Study
-from gmm_studio.study.thresholds import usable_threshold
+from gmm_studio.study.teaching.editing import with_tails
 
 
 class CheckedEntry(QStyledItemDelegate):
@@ -98,7 +98,7 @@ class ResultPanel(QWidget):
         self.scores = plain_text(wrap=True)
         self.outcome = plain_text(kind="faint", wrap=True)
         self.menu = QMenu(self)
-        self.menu.aboutToShow.connect(lambda: fill_group_menu(self.menu, analyst, self, self._selected_bells()))
+        self.menu.aboutToShow.connect(lambda: fill_group_menu(self.menu, analyst, self, self._selected_components()))
         self.group = button(
             tr("Group"), tr("Rename, recolour, move, join, hold or remove what is selected in the table"), self.menu
         )
@@ -150,16 +150,16 @@ class ResultPanel(QWidget):
         self.refusal_text.setText(str(error))
         self.refusal.show()
 
-    def _bell_at(self, index: QModelIndex) -> int | None:
-        return self.components.lines[index.row()].bell if index.isValid() else None
+    def _component_at(self, index: QModelIndex) -> int | None:
+        return self.components.lines[index.row()].component if index.isValid() else None
 
-    def _selected_bells(self) -> set[int]:
-        bells = map(self._bell_at, self.table.selectionModel().selectedIndexes())
-        return {bell for bell in bells if bell is not None}
+    def _selected_components(self) -> set[int]:
+        components = map(self._component_at, self.table.selectionModel().selectedIndexes())
+        return {component for component in components if component is not None}
 
     def _row_chosen(self, index: QModelIndex) -> None:
-        if index.isValid() and self._bell_at(index) != self.session.interaction.selected_bell:
-            self.session.select_bell(self._bell_at(index))
+        if index.isValid() and self._component_at(index) != self.session.interaction.selected_component:
+            self.session.viewing.select_component(self._component_at(index))
 
     def _tails_typed(self) -> None:
         if self.tails.isModified() and self.components.mixture:
@@ -230,14 +230,14 @@ class ResultPanel(QWidget):
         show_text(self.doubt, " ".join(caveats))
 
     def _follow_selection(self) -> None:
-        bell = self.session.interaction.selected_bell
-        if bell == self._bell_at(self.table.currentIndex()):
+        component = self.session.interaction.selected_component
+        if component == self._component_at(self.table.currentIndex()):
             return
-        bells = [line.bell for line in self.components.lines]
-        if bell is None:
+        components = [line.component for line in self.components.lines]
+        if component is None:
             self.table.selectionModel().clear()
-        elif bell in bells:
-            self.table.setCurrentIndex(self.components.index(bells.index(bell), 0))
+        elif component in components:
+            self.table.setCurrentIndex(self.components.index(components.index(component), 0))
 
     def _plan(self) -> Callable[[], tuple[PlotRequest, Snapshot, Tally]] | None:
         request = self.session.plot_request()

@@ -6,16 +6,16 @@ import numpy as np
 from PySide6.QtCore import QAbstractTableModel, QObject, Qt
 from PySide6.QtGui import QFont
 
+from gmm_studio.arrays import Array
 from gmm_studio.data.table import Table
 from gmm_studio.gui import theme
 from gmm_studio.gui.icons import icon
 from gmm_studio.gui.panels.columns import ROOT, Index, Role
 from gmm_studio.gui.widgets import tip
 from gmm_studio.messages import tr
-from gmm_studio.mixture.arrays import Array
 from gmm_studio.scene.palette import Palette
-from gmm_studio.study.preparation import Prepared
-from gmm_studio.study.run import Run
+from gmm_studio.study.preparation.prepared import Prepared
+from gmm_studio.study.runs.run import Run
 
 _SHOWN_ROLES = {
     int(role)

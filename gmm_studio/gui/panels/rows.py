@@ -5,12 +5,12 @@ from PySide6.QtCore import QItemSelection, QItemSelectionModel, Qt
 from PySide6.QtGui import QContextMenuEvent, QPalette, QShowEvent
 from PySide6.QtWidgets import QHeaderView, QStyle, QStyledItemDelegate, QStyleOptionViewItem, QTableView
 
-from gmm_studio.data.table import Array
+from gmm_studio.arrays import Array
 from gmm_studio.gui.panels.columns import Index
 from gmm_studio.gui.panels.headings import Headings
 from gmm_studio.gui.panels.row_model import RowModel, sorted_order
 from gmm_studio.gui.session.session import Session
-from gmm_studio.gui.session.worker import Job, work_of
+from gmm_studio.gui.worker import Job, work_of
 from gmm_studio.messages import tr
 
 WIDEST = 260  # of a column, until the user drags it
@@ -83,7 +83,7 @@ class RowTable(QTableView):
         study = session.study
         run = session.shown.finished
         runs = [own for slot, own in study.fitted if slot.column == study.slot.column] if run else []
-        prepared = None if study.choice.splits_bells else session.shown.prepared  # or one level would look alone
+        prepared = None if study.choice.splits_components else session.shown.prepared  # or one level would look alone
         if (rows.table, rows.prepared, rows.runs) != (table, prepared, runs):
             same_table = rows.table is table
             same_columns = bool(rows.runs) == bool(runs)
@@ -136,7 +136,7 @@ class RowTable(QTableView):
         spans = [np.arange(ranges.at(i).top(), ranges.at(i).bottom() + 1) for i in range(ranges.count())]
         places = np.concatenate([*spans, np.zeros(0, int)])
         self._mark(np.sort(places if self.rows.order is None else self.rows.order[places]))
-        self.session.select(self._selected)
+        self.session.viewing.select(self._selected)
 
     def sort_by(self, section: int) -> None:
         """Up, then down, then back to the file's order."""

@@ -13,8 +13,8 @@ from gmm_studio.gui.session.session import Session
 from gmm_studio.gui.widgets import button, plain_text, show_text
 from gmm_studio.messages import language, tr
 from gmm_studio.results.cells import cell_notes
-from gmm_studio.study.choice import Choice
-from gmm_studio.study.filters import Filters
+from gmm_studio.study.recipe.choice import Choice
+from gmm_studio.study.recipe.filters import Filters
 
 MOST_NOTES = 2  # the report has them all
 

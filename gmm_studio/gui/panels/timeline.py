@@ -17,7 +17,7 @@ from gmm_studio.render.painter import Frame, paint_items
 from gmm_studio.scene.charts.timeline import climb
 from gmm_studio.scene.playhead import where
 from gmm_studio.scene.primitives import Curve, Fill, Item, Points, Scene, pairs
-from gmm_studio.study.run import Run
+from gmm_studio.study.runs.run import Run
 
 SPEEDS = (0.25, 0.5, 1.0, 2.0, 4.0)
 INSET = 7  # so that the playhead shows whole at either end
@@ -117,7 +117,9 @@ class Timeline(QWidget):
         self.speed.pick(player.speed)
         self.speed.setFixedWidth(self.fontMetrics().horizontalAdvance("0.25×") + 28)
         self.half = widgets.check(
-            tr("Half-steps"), tr("Show the E-step and the M-step one at a time"), lambda on: session.look(half_steps=on)
+            tr("Half-steps"),
+            tr("Show the E-step and the M-step one at a time"),
+            lambda on: session.viewing.look(half_steps=on),
         )
         self._drawer = "explain"
         self.explain = tool(
@@ -132,7 +134,7 @@ class Timeline(QWidget):
         self.refresh()
 
     def _toggle(self) -> None:
-        self.session.interact(drawer=None if self.session.interaction.drawer else self._drawer)
+        self.session.viewing.interact(drawer=None if self.session.interaction.drawer else self._drawer)
 
     def refresh(self) -> None:
         session = self.session

@@ -11,7 +11,7 @@ from gmm_studio.gui import widgets
 from gmm_studio.gui.actions.menus import Actions
 from gmm_studio.gui.cards.card import CardView
 from gmm_studio.gui.panels.notices import NoticeBox, Scope
-from gmm_studio.gui.session.redraw import Redraw
+from gmm_studio.gui.redraw import Redraw
 from gmm_studio.gui.widgets import button, column, described, plain_text, row
 from gmm_studio.messages import tr
 from gmm_studio.results.blocks import Card

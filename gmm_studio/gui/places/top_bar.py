@@ -26,7 +26,7 @@ class TopBar(QWidget):
         self.session = session = fits.session
         self.status = StatusLine(fits)
         self.places = {
-            place: button(tr(title), tr(PLACE_HINTS[place]), partial(session.go_to, place), "place")
+            place: button(tr(title), tr(PLACE_HINTS[place]), partial(session.viewing.go_to, place), "place")
             for place, title in PLACES.items()
         }
         for one in self.places.values():

@@ -35,7 +35,7 @@ class WatchPlace(QSplitter):
         self.parameters = ParameterPanel(actions.fits)
         self.result = ResultPanel(actions.fits, actions.analyst, export_menu, actions.exporting.labels)
         self.notices = NoticeBox(
-            actions.fits, Scope.EVERYTHING, lambda: session.in_lesson and not lessons.shows_notices
+            actions.fits, Scope.EVERYTHING, lambda: session.desk.in_lesson and not lessons.shows_notices
         )
 
         self.left = _side(column(self.lesson, self.data, grow=self.data, margin=7))
@@ -61,7 +61,7 @@ class WatchPlace(QSplitter):
             (self.plot.plot if self.plot.plot.isVisible() else self.timeline).setFocus(Qt.FocusReason.OtherFocusReason)
 
     def refresh(self) -> None:
-        self.left.setVisible(self.session.in_lesson or not self._presenting)
+        self.left.setVisible(self.session.desk.in_lesson or not self._presenting)
 
 
 def _side(layout: QBoxLayout) -> QScrollArea:

@@ -4,9 +4,9 @@ from typing import Protocol
 
 import numpy as np
 
+from gmm_studio.arrays import Array
 from gmm_studio.gui.session import edits
 from gmm_studio.gui.session.session import Session
-from gmm_studio.mixture.arrays import Array
 from gmm_studio.scene.plot.context import PlotContext
 from gmm_studio.scene.plot.handles import Handle, dragged
 from gmm_studio.scene.plot.part_handles import bent_scales
@@ -14,7 +14,7 @@ from gmm_studio.scene.plot.request import Box
 from gmm_studio.scene.plot.rows import rows_within
 from gmm_studio.scene.plot.turning import as_turn, frame_of, turned
 from gmm_studio.scene.primitives import Curve, Fill, Item, Points, pairs
-from gmm_studio.study.questions import CutoffRule
+from gmm_studio.study.recipe.questions import CutoffRule
 
 BRUSH = 22  # screen points
 SPRAY = 4  # rows for each dab
@@ -38,7 +38,7 @@ class Pull:
         self.handle = handle
         self.offset = handle.place - place
         session.player.pause()
-        session.select_bell(handle.k)
+        session.viewing.select_component(handle.k)
 
     def move(self, place: Array) -> tuple[Item, ...]:
         session = self.session
@@ -53,7 +53,7 @@ class Pull:
             else:
                 mixture = dragged(context, self.handle, place, session.study.settings.holds)
             edits.set_start(session, mixture, merge=self, scales=scales)
-        session.mark_moving()
+        session.viewing.mark_moving()
         return ()
 
     def release(self) -> None:
@@ -93,7 +93,9 @@ class Lasso:
 
     def release(self) -> None:
         (left, bottom), (right, top) = np.sort(self.corners, 0)
-        self.session.select(self.context.projection.prepared.rows[rows_within(self.context, left, right, bottom, top)])
+        self.session.viewing.select(
+            self.context.projection.prepared.rows[rows_within(self.context, left, right, bottom, top)]
+        )
 
 
 class Brush:
@@ -144,7 +146,7 @@ class Spin:
     def move(self, place: Array) -> tuple[Item, ...]:
         self.frame = turned(self.frame, *(place - self.last) * 1.5 / self.radius)
         self.last = place
-        self.session.turn_to(as_turn(self.frame))
+        self.session.viewing.turn_to(as_turn(self.frame))
         return ()
 
     def release(self) -> None:

@@ -6,15 +6,15 @@ from PySide6.QtCore import QEvent, QPointF, Qt, Signal
 from PySide6.QtGui import QHelpEvent, QMouseEvent
 from PySide6.QtWidgets import QToolTip
 
+from gmm_studio.arrays import Array
 from gmm_studio.gui.plots.canvas import Canvas
 from gmm_studio.gui.plots.gestures import Brush, Gesture, Lasso, Pull, Spin, ThresholdDrag
+from gmm_studio.gui.redraw import Redraw
 from gmm_studio.gui.session import edits
-from gmm_studio.gui.session.redraw import Redraw
 from gmm_studio.gui.session.session import Session
 from gmm_studio.gui.session.state import NO_ROWS
 from gmm_studio.gui.widgets import tip
 from gmm_studio.messages import UserError, tr
-from gmm_studio.mixture.arrays import Array
 from gmm_studio.scene.axes import Axis
 from gmm_studio.scene.plot.context import PlotContext
 from gmm_studio.scene.plot.handles import handle_at
@@ -22,7 +22,7 @@ from gmm_studio.scene.plot.layers import compose
 from gmm_studio.scene.plot.request import PlotRequest
 from gmm_studio.scene.plot.rows import nearest_row
 from gmm_studio.scene.primitives import Curve, Scene
-from gmm_studio.study.synthetic import check_paintable
+from gmm_studio.study.teaching.synthetic import check_paintable
 
 BLANK = Scene(Axis("x", 0, 17), Axis("y", 0, 10.5))
 MakeContext = Callable[[PlotRequest, tuple[int, int]], PlotContext]
@@ -49,7 +49,7 @@ class LivePlot(Canvas):
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.redraw = Redraw(self, session, self._plan, self._show)
         self.box.sigResized.connect(self._resized)
-        self.zoomed.connect(session.zoom)
+        self.zoomed.connect(session.viewing.zoom)
 
     def _resized(self) -> None:
         self.redraw.request()
@@ -143,16 +143,16 @@ class LivePlot(Canvas):
             super().mouseReleaseEvent(event)
         if clicked and self.context and not isinstance(gesture, Pull | Brush):
             row = self._row_at(event.position())
-            self.session.select_bell(None)
-            self.session.select(NO_ROWS if row is None else self.context.projection.prepared.rows[[row]])
+            self.session.viewing.select_component(None)
+            self.session.viewing.select(NO_ROWS if row is None else self.context.projection.prepared.rows[[row]])
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         columns = self.context and self.context.em is self.context.snapshot and self.context.projection.columns
         if self.session.interaction.tool != "move":
             self.mousePressEvent(event)
         elif columns and event.button() == Qt.MouseButton.LeftButton and self.frame.rect.contains(event.position()):
-            self.session.select(NO_ROWS)
-            edits.add_bell(self.session, columns, self.frame.to_data(event.position())[: len(columns)])
+            self.session.viewing.select(NO_ROWS)
+            edits.add_component(self.session, columns, self.frame.to_data(event.position())[: len(columns)])
 
     def _row_at(self, point: QPointF) -> int | None:
         x, y = self.frame.to_data(point)

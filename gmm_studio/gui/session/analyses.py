@@ -6,15 +6,12 @@ from typing import Any
 from PySide6.QtCore import QObject
 
 from gmm_studio.gui.session.session import Session
-from gmm_studio.gui.session.worker import Job
-from gmm_studio.mixture.analysis.model_table import KTest, ModelRow
-from gmm_studio.mixture.grouped import Partition
-from gmm_studio.mixture.model import Model
+from gmm_studio.gui.worker import Job
+from gmm_studio.mixture import KTest, Model, ModelRow, Partition
 from gmm_studio.results.cards import is_ticked
-from gmm_studio.study.analyses import KMeansStart, fit_check_of, group_test_of, intervals_of, kmeans_beside
-from gmm_studio.study.fitting import with_partition
-from gmm_studio.study.groups import regrouped
-from gmm_studio.study.model_choice import (
+from gmm_studio.study.jobs.analyses import KMeansStart, fit_check_of, group_test_of, intervals_of, kmeans_beside
+from gmm_studio.study.jobs.fitting import with_partition
+from gmm_studio.study.jobs.model_choice import (
     K_TEST_SIMULATIONS,
     k_test_of,
     model_rows_of,
@@ -23,7 +20,8 @@ from gmm_studio.study.model_choice import (
     untested,
     with_k_test,
 )
-from gmm_studio.study.run import KMeansRun, Run
+from gmm_studio.study.runs.groups import regrouped
+from gmm_studio.study.runs.run import KMeansRun, Run
 from gmm_studio.work import Work
 
 RESAMPLES = 500
@@ -104,7 +102,7 @@ class Analyst(QObject):
             self.session.edit_run(run, lambda run: replace(run, groups=tuple(groups)))
 
     def regroup(self, partition: Partition, merge: object = None) -> None:
-        """Joins or parts bells. The rows need new labels, so this is a job."""
+        """Joins or parts components. The rows need new labels, so this is a job."""
         session = self.session
 
         def done(new: Run) -> None:

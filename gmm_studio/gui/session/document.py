@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
-from gmm_studio.mixture.history import STEP_OVERHEAD
+from gmm_studio.mixture import STEP_OVERHEAD
 from gmm_studio.study.study import Study
 from gmm_studio.study.view import View
 

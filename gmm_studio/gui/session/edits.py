@@ -5,18 +5,16 @@ from typing import Any
 
 import numpy as np
 
+from gmm_studio.arrays import Array
 from gmm_studio.gui.session.session import Session
 from gmm_studio.gui.session.state import NO_ROWS
-from gmm_studio.mixture.arrays import Array
-from gmm_studio.mixture.holds import Holds
-from gmm_studio.mixture.parameters import Mixture
-from gmm_studio.mixture.transforms import Transform
+from gmm_studio.mixture import Holds, Mixture, Transform
 from gmm_studio.scene.plot.request import Box
-from gmm_studio.study.choice import RowSet
-from gmm_studio.study.editing import with_bell, without_bell
-from gmm_studio.study.preparation import Prepared
-from gmm_studio.study.questions import CutoffRule
-from gmm_studio.study.synthetic import painted
+from gmm_studio.study.preparation.prepared import Prepared
+from gmm_studio.study.recipe.choice import RowSet
+from gmm_studio.study.recipe.questions import CutoffRule
+from gmm_studio.study.teaching.editing import with_component, without_component
+from gmm_studio.study.teaching.synthetic import painted
 
 
 def shown_mixture(session: Session) -> Mixture | None:
@@ -59,43 +57,43 @@ def shown_data(session: Session) -> Prepared | None:
 
 
 def begin_by_hand(session: Session) -> None:
-    """From what is on show, or else from bells spaced along the first column."""
+    """From what is on show, or else from components spaced along the first column."""
     mixture = shown_mixture(session)
     prepared = shown_data(session)
     k = session.study.settings.k
     if prepared and not (mixture and mixture.k == k):
         mixture = None
         for place in np.linspace(*prepared.range_of(), k + 2)[1:-1]:
-            mixture = with_bell(mixture, prepared.data, [0], place)
+            mixture = with_component(mixture, prepared.data, [0], place)
     if mixture:
         set_start(session, mixture)
 
 
-def add_bell(session: Session, columns: list[int], place: Array) -> None:
+def add_component(session: Session, columns: list[int], place: Array) -> None:
     if prepared := shown_data(session):
         with session.attempt():
-            mixture = with_bell(shown_mixture(session), prepared.data, columns, place)
+            mixture = with_component(shown_mixture(session), prepared.data, columns, place)
             set_start(session, mixture)
-            session.select_bell(mixture.k - 1)
+            session.viewing.select_component(mixture.k - 1)
 
 
-def add_central_bell(session: Session) -> None:
+def add_central_component(session: Session) -> None:
     if prepared := shown_data(session):
-        add_bell(session, [0], prepared.data.stats.centre[:1])
+        add_component(session, [0], prepared.data.stats.centre[:1])
 
 
-def remove_bell(session: Session) -> None:
+def remove_component(session: Session) -> None:
     mixture = shown_mixture(session)
-    k = session.interaction.selected_bell
+    k = session.interaction.selected_component
     if mixture and k is not None:
         with session.attempt():
-            rest, holds = without_bell(mixture, k, session.study.settings.holds)
-            session.select_bell(None)
+            rest, holds = without_component(mixture, k, session.study.settings.holds)
+            session.viewing.select_component(None)
             set_start(session, rest, holds)
 
 
 def toggle_hold(session: Session, part: str, k: int | None = None) -> None:
-    """`part` is a field of Holds, and `k` the bell if that field is by bell."""
+    """`part` is a field of Holds, and `k` the component if that field is by component."""
     if mixture := shown_mixture(session):
         holds = session.study.settings.holds
         held = getattr(holds, part)
@@ -105,7 +103,7 @@ def toggle_hold(session: Session, part: str, k: int | None = None) -> None:
 
 def leave_out(session: Session) -> None:
     rows = session.interaction.selected
-    session.select(NO_ROWS)
+    session.viewing.select(NO_ROWS)
     session.edit(session.study.choosing(left_out=session.study.choice.left_out.plus(rows)))
 
 
@@ -122,7 +120,7 @@ def paint(session: Session, added: Array, erased: Array, box: Box) -> None:
     with session.attempt():
         session.edit(painted(session.study, prepared, added, erased))
         if not (prepared and prepared.fitted_scales):
-            session.zoom(box)  # the canvas must not jump under the brush
+            session.viewing.zoom(box)  # the canvas must not jump under the brush
 
 
 def set_threshold(session: Session, rule: CutoffRule | None, merge: object = None) -> None:

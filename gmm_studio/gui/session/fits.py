@@ -11,19 +11,18 @@ from gmm_studio.export.model import read_model
 from gmm_studio.gui.session.analyses import wanted_kmeans
 from gmm_studio.gui.session.session import Session
 from gmm_studio.gui.session.state import NO_ROWS
-from gmm_studio.gui.session.worker import Job, Lane
-from gmm_studio.mixture.grouped import Partition
-from gmm_studio.mixture.search.optima import Optimum
-from gmm_studio.mixture.search.sweep import Candidate
-from gmm_studio.study.applying import applied_run
-from gmm_studio.study.fitting import Extras, conclude, fit_run, play_candidate, play_optimum, resume
+from gmm_studio.gui.worker import Job, Lane
+from gmm_studio.mixture import ModelOptimum, Optimum, Partition
+from gmm_studio.study.jobs.applying import applied_run
+from gmm_studio.study.jobs.fitting import Extras, conclude, fit_run, play_model, play_optimum, resume
+from gmm_studio.study.jobs.series_fitting import fit_series
+from gmm_studio.study.jobs.sweeps import sweep_models
 from gmm_studio.study.notice import Fix
-from gmm_studio.study.preparation import prepare
-from gmm_studio.study.run import Run
-from gmm_studio.study.series import Series
-from gmm_studio.study.series_fitting import fit_series
-from gmm_studio.study.settings import SweepPlan
-from gmm_studio.study.sweeps import Sweep, sweep_models
+from gmm_studio.study.preparation.prepared import prepare
+from gmm_studio.study.recipe.settings import SweepPlan
+from gmm_studio.study.runs.run import Run
+from gmm_studio.study.runs.series import Series
+from gmm_studio.study.runs.sweep import Sweep
 from gmm_studio.work import Work
 
 
@@ -99,7 +98,7 @@ class Fits(QObject):
             roles = {"truth": study.truth, "row_names": study.row_names}
             free: dict[str, Any] = {role: None for role, name in roles.items() if name in run.prepared.columns}
             session.edit(replace(study, **free))
-            session.go_to("verdict")
+            session.viewing.go_to("verdict")
 
         session.start_fitting(Job(work(), done))
 
@@ -125,9 +124,9 @@ class Fits(QObject):
         session.start_fitting(Job(work(), self._swept, session.show_sweep))
         self._leave_the_table()
 
-    def pick(self, candidate: Candidate, partition: Partition | None = None) -> None:
+    def pick(self, optimum: ModelOptimum, partition: Partition | None = None) -> None:
         if sweep := self.session.sweep:
-            self._watch(play_candidate(sweep, candidate, partition, self._extras), adopt=True, sweep=sweep)
+            self._watch(play_model(sweep, optimum, partition, self._extras), adopt=True, sweep=sweep)
 
     def apply(self, fix: Fix) -> None:
         session = self.session
@@ -137,13 +136,13 @@ class Fits(QObject):
         elif fix.reopen:
             session.reopening.emit(fix.reopen)
         elif fix.show is not None:
-            session.select(fix.show)
+            session.viewing.select(fix.show)
             if session.interaction.place == "results":
-                session.go_to("table")
+                session.viewing.go_to("table")
         elif fix.resume and run:
             self._watch(resume(run, replace(run.settings, **fix.settings)), adopt=True, replacing=run)
         else:
-            session.select(NO_ROWS)
+            session.viewing.select(NO_ROWS)
             study = session.study.fixed(fix)
             series = session.study.shown_series
             if series and series.plan and not fix.settings:
@@ -188,12 +187,12 @@ class Fits(QObject):
 
     def _swept(self, sweep: Sweep) -> None:
         self.session.show_sweep(sweep)
-        self.pick(sweep.candidates[0])
+        self.pick(sweep.optima[0])
 
     def _leave_the_table(self) -> None:
         """It is the one place from which nothing of a fit can be seen."""
         if self.session.interaction.place == "table":
-            self.session.go_to("watch")
+            self.session.viewing.go_to("watch")
 
     def _catch_up(self) -> None:
         """Starts what was waiting for the data."""

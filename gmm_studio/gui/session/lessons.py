@@ -1,4 +1,4 @@
-"""Leads a lesson in the real window. The session keeps the user's own work meanwhile."""
+"""Leads a lesson in the real window. The desk keeps the user's own work meanwhile."""
 
 import math
 from dataclasses import replace
@@ -7,15 +7,26 @@ import numpy as np
 from PySide6.QtCore import QObject
 
 from gmm_studio.data.samples import sample_table
+from gmm_studio.gui.session.desk import Look
 from gmm_studio.gui.session.fits import Fits
 from gmm_studio.gui.session.session import Session
 from gmm_studio.gui.session.state import DRAWERS, NO_ROWS
 from gmm_studio.messages import Message
-from gmm_studio.study.lessons import Lesson, LessonStep, State, lesson_of, study_at, study_in, view_in
 from gmm_studio.study.notice import Fix, Notice
 from gmm_studio.study.study import Study
-from gmm_studio.study.tour import Stop
+from gmm_studio.study.teaching.lessons import Lesson, LessonStep, State, lesson_of, study_at, study_in, view_in
+from gmm_studio.study.teaching.tour import Stop
+from gmm_studio.study.view import View
 from gmm_studio.study.written import mixture_as_lists
+
+
+def end_lesson(session: Session) -> None:
+    """Gives the user their own work back."""
+    if session.desk.in_lesson:
+        session.abandon()
+        before = session.study
+        session.switched(before, session.desk.take_back())
+        session.viewing.interact(place="watch", drawer=None)
 
 
 class LessonPlayer(QObject):
@@ -28,13 +39,13 @@ class LessonPlayer(QObject):
         self._fits = fits
         self._lesson: Lesson | None = None
         self._waiting: State | None = None
-        self._piece = session.own_document.piece
+        self._piece = session.desk.own.piece
         session.changed.connect(self._arrive)
         session.changed.connect(self._offer_the_tour)
 
     @property
     def lesson(self) -> Lesson | None:
-        return self._lesson if self._session.in_lesson else None
+        return self._lesson if self._session.desk.in_lesson else None
 
     @property
     def step(self) -> LessonStep:
@@ -49,21 +60,25 @@ class LessonPlayer(QObject):
         self._lesson = None
         self._waiting = None
         first = lesson.steps[0]
-        own = self._session.own_document.study
-        self._session.begin_lesson(own if first.stop else Study.of(sample_table(first.state["sample"])))
+        own = self._session.desk.own.study
+        session = self._session
+        session.abandon()
+        before = session.study
+        session.desk.lend(own if first.stop else Study.of(sample_table(first.state["sample"])), session.look)
+        session.switched(before, Look(View(), 0))
         self._lesson = lesson
         self.go(0)
 
     def tour(self) -> None:
         """Plays the steps that the project came with."""
         self._withdraw()
-        if (study := self._session.own_document.study).tour:
+        if (study := self._session.desk.own.study).tour:
             self.begin(lesson_of(study))
 
     def _offer_the_tour(self) -> None:
         """When a saved project that has one comes on show."""
         session = self._session
-        piece = session.own_document.piece
+        piece = session.desk.own.piece
         if piece is not self._piece:
             self._piece = piece
             self._withdraw()
@@ -78,7 +93,7 @@ class LessonPlayer(QObject):
     def go(self, place: int) -> None:
         assert self.lesson
         if place == len(self.lesson.steps):
-            self._session.end_lesson()
+            end_lesson(self._session)
             return
         self.place = place
         if self.step.stop:
@@ -91,8 +106,8 @@ class LessonPlayer(QObject):
         session.abandon()
         session.player.pause()
         session.edit(study_at(stop, session.study))
-        session.look(stop.view)
-        session.interact(place="watch", tool="move", drawer=stop.drawer if stop.drawer in DRAWERS else None)
+        session.viewing.look(stop.view)
+        session.viewing.interact(place="watch", tool="move", drawer=stop.drawer if stop.drawer in DRAWERS else None)
         session.player.seek(stop.playhead)
 
     def solve(self) -> None:
@@ -149,9 +164,11 @@ class LessonPlayer(QObject):
         refits = watch and "fitted" in self.step.solution
         keeps_run = bool(known) and not refits
         session.edit(study.showing(known[-1]) if keeps_run else replace(study, current=None))
-        session.look(view_in(state))
-        session.interact(tool="move", selected=NO_ROWS if state.get("row") is None else np.array([state["row"]]))
-        session.interact(place="watch", drawer=state.get("drawer"))
+        session.viewing.look(view_in(state))
+        session.viewing.interact(
+            tool="move", selected=NO_ROWS if state.get("row") is None else np.array([state["row"]])
+        )
+        session.viewing.interact(place="watch", drawer=state.get("drawer"))
         if fitted == "sweep" and not session.shown.finished:
             self._fits.find_groups()
         elif fitted and not session.shown.finished:

@@ -8,9 +8,10 @@ from pathlib import Path
 from PySide6.QtCore import QLockFile, QObject, QTimer
 
 from gmm_studio.files import stamp_of
+from gmm_studio.gui.session.desk import Look
 from gmm_studio.gui.session.document import Piece
 from gmm_studio.gui.session.session import Session
-from gmm_studio.gui.session.worker import Job, Lane
+from gmm_studio.gui.worker import Job, Lane
 from gmm_studio.messages import Message, UserError
 from gmm_studio.study.notice import Fix, Notice
 from gmm_studio.study.storage.project import EXTENSION, Project, open_project, save_project
@@ -51,11 +52,11 @@ class Recovery(QObject):
 
     def _behind(self) -> list[Piece]:
         """Those whose copy is missing or out of date."""
-        unsaved = self.session.own_document.unsaved
+        unsaved = self.session.desk.own.unsaved
         return [piece for piece in unsaved if piece not in self._copies or self._copies[piece].study is not piece.study]
 
     def _needless(self) -> list[Piece]:
-        unsaved = self.session.own_document.unsaved
+        unsaved = self.session.desk.own.unsaved
         return [piece for piece in self._copies if piece not in unsaved]
 
     def _changed(self) -> None:
@@ -73,7 +74,12 @@ class Recovery(QObject):
             copy = self._copy_of(piece)
             copy.study = piece.study
             # With no place to keep a copy, work goes on without one.
-            self.lane.enqueue(Job(save_project(self.session.project_of(piece), copy.path), failed=lambda error: None))
+            self.lane.enqueue(
+                Job(
+                    save_project(self.session.desk.project_of(piece, self.session.look), copy.path),
+                    failed=lambda error: None,
+                )
+            )
 
     def _copy_of(self, piece: Piece) -> _Copy:
         if piece not in self._copies:
@@ -107,7 +113,7 @@ class Recovery(QObject):
     def _restore(self, path: Path) -> None:
         def opened(project: Project) -> None:
             piece = Piece(project.study, saved=None)
-            self.session.open(piece, project.view, project.playhead)
+            self.session.open(piece, Look(project.view, project.playhead))
             with suppress(OSError):  # another window may have taken it meanwhile
                 path.replace(self._copy_of(piece).path)
             self.offer()

@@ -6,31 +6,29 @@ from contextlib import contextmanager
 from dataclasses import replace
 from typing import Any, Final
 
-from PySide6.QtCore import QObject, QTimer, Signal
+from PySide6.QtCore import QObject, Signal
 
 from gmm_studio.data.table import Table
+from gmm_studio.gui.session.desk import Desk, Look
 from gmm_studio.gui.session.document import Document, Piece
 from gmm_studio.gui.session.player import Player
-from gmm_studio.gui.session.state import DRAWERS, NO_ROWS, PLACES, Interaction, OnShow, on_show
-from gmm_studio.gui.session.worker import Job, Lane
+from gmm_studio.gui.session.state import NO_ROWS, Interaction, OnShow, on_show
+from gmm_studio.gui.session.viewing import Viewing
+from gmm_studio.gui.worker import Job, Lane
 from gmm_studio.messages import UserError
-from gmm_studio.mixture.arrays import Array
 from gmm_studio.scene.playhead import last_position
 from gmm_studio.scene.plot.projection import Projections
-from gmm_studio.scene.plot.request import Box, PlotRequest
-from gmm_studio.study.choice import Choice
-from gmm_studio.study.drafts import SMALL
+from gmm_studio.scene.plot.request import PlotRequest
 from gmm_studio.study.notice import Notice, problem_notice
-from gmm_studio.study.preparation import Prepared, prepare
-from gmm_studio.study.run import Run
-from gmm_studio.study.series import Slot
-from gmm_studio.study.storage.project import Project
+from gmm_studio.study.preparation.prepared import Prepared, prepare
+from gmm_studio.study.recipe.choice import Choice
+from gmm_studio.study.runs.run import Run
+from gmm_studio.study.runs.series import Slot
+from gmm_studio.study.runs.sweep import Sweep
 from gmm_studio.study.study import Study
-from gmm_studio.study.sweeps import Sweep
+from gmm_studio.study.teaching.drafts import SMALL
 from gmm_studio.study.view import View
 from gmm_studio.work import Work, finish
-
-SETTLE_MS = 180
 
 
 def _basis_of(study: Study) -> tuple[Table, Choice, Slot]:
@@ -50,10 +48,12 @@ class Session(QObject):
 
     def __init__(self, study: Study) -> None:
         super().__init__()
-        self._document = Document(study)
-        self._view = View()
-        self._own: tuple[Document, View, float] | None = None  # the user's work, while a lesson has the window
-        self._interaction = Interaction()
+        self.desk: Final = Desk(study)
+        self.viewing: Final = Viewing(self)
+        self.viewing.changed.connect(self._viewing_changed)
+        self.viewing.moved.connect(self.moved)
+        self.viewing.wanted.connect(self.wanted)
+        self.viewing.view_changed.connect(self._keep_playhead)
         self._basis: tuple[Table, Choice, Slot] | None = None
         self._prepared: Prepared | None = None
         self._obstacle: UserError | None = None
@@ -65,10 +65,8 @@ class Session(QObject):
         self._offer: Notice | None = None
         self._closed = False
         self._helpers: list[Lane] = []
-        self._settling = QTimer(self, singleShot=True, interval=SETTLE_MS)
-        self._settling.timeout.connect(self.moved)
-        self.player: Final = Player(self, self._reach)
-        self.player.moved.connect(self.mark_moving)
+        self.player: Final = Player(self, lambda: self._reach(self.view))
+        self.player.moved.connect(self.viewing.mark_moving)
         self.analysing: Final = Lane(self)
         self.fitting: Final = Lane(self)
         self.preparing: Final = Lane(self)
@@ -82,20 +80,15 @@ class Session(QObject):
 
     @property
     def document(self) -> Document:
-        return self._document
-
-    @property
-    def own_document(self) -> Document:
-        """The user's, even during a lesson."""
-        return self._own[0] if self._own else self._document
+        return self.desk.document
 
     @property
     def study(self) -> Study:
-        return self._document.study
+        return self.document.study
 
     @property
     def view(self) -> View:
-        return self._view
+        return self.viewing.view
 
     @property
     def shown(self) -> OnShow:
@@ -107,7 +100,7 @@ class Session(QObject):
 
     @property
     def interaction(self) -> Interaction:
-        return self._interaction
+        return self.viewing.interaction
 
     @property
     def sweep(self) -> Sweep | None:
@@ -130,10 +123,6 @@ class Session(QObject):
         return self._offer
 
     @property
-    def in_lesson(self) -> bool:
-        return self._own is not None
-
-    @property
     def closed(self) -> bool:
         return self._closed
 
@@ -142,7 +131,7 @@ class Session(QObject):
         """Whether drawing can keep up with the mouse on the window's own thread."""
         prepared = self._prepared
         has_panels = self.study.choice.is_series or (prepared and prepared.conditions.levels)
-        return not prepared or (prepared.data.values.size <= SMALL and not (has_panels and self._view.panels))
+        return not prepared or (prepared.data.values.size <= SMALL and not (has_panels and self.view.panels))
 
     @property
     def can_fit(self) -> bool:
@@ -160,43 +149,40 @@ class Session(QObject):
         if not shown.prepared or not self._projections:
             return None
         study = self.study
-        places = shown.prepared.places(self._interaction.selected)
+        places = shown.prepared.places(self.interaction.selected)
         others = [run for run in study.runs if run is not shown.run]
         return PlotRequest(
             at_rest=self._projections,
-            view=self._view,
+            view=self.view,
             run=shown.run,
             position=self.player.position,
             draft=shown.draft,
-            box=self._interaction.box,
+            box=self.interaction.box,
             selected=places[places >= 0],
             source=study.source if shown.prepared.choice.space == study.choice.space else None,
-            selected_bell=self._interaction.selected_bell,
+            selected_component=self.interaction.selected_component,
             questions=study.questions,
             series=study.shown_series if shown.run is study.run else None,
-            exact=self.player.resting and not self._settling.isActive(),
+            exact=self.player.resting and not self.viewing.settling.isActive(),
             ghosts=tuple(run for run in others if run.prepared.choice.has_same_rows(study.shown_choice)),
         )
 
-    def project_of(self, piece: Piece) -> Project:
-        if piece is self._document.piece:
-            return Project(piece.study, self._view, self.player.position)
-        if self._own and piece is self._own[0].piece:
-            return Project(piece.study, self._own[1], self._own[2])
-        return Project(piece.study, piece.view, math.inf)
+    @property
+    def look(self) -> Look:
+        return Look(self.view, self.player.position)
 
     def edit(self, study: Study, merge: object = None) -> None:
         if study != self.study:
             before = self.study
-            self._document.edit(study, merge)
+            self.document.edit(study, merge)
             self._follow(before)
 
     def edit_run(self, run: Run, change: Callable[[Run], Run], undoable: bool = True, merge: object = None) -> None:
         """Changes the run as it is now, wherever it is: it may have been renamed or set aside since a job began."""
-        for piece in (*self._document.pieces, *self.own_document.pieces):
+        for piece in (*self.document.pieces, *self.desk.own.pieces):
             if version := piece.study.version_of(run):
                 study = piece.study.with_run(change(version), replacing=version)
-                if undoable and piece is self._document.piece:
+                if undoable and piece is self.document.piece:
                     self.edit(study, merge)
                     return
                 if not undoable and piece.saved == piece.study:  # it can be worked out again, so it needs no saving
@@ -206,100 +192,34 @@ class Session(QObject):
                 return
 
     def undo(self) -> None:
-        self._step_through(self._document.undo)
+        self._step_through(self.document.undo)
 
     def redo(self) -> None:
-        self._step_through(self._document.redo)
+        self._step_through(self.document.redo)
 
     def _step_through(self, step: Callable[[], None]) -> None:
         before = self.study
         self.abandon()
-        self._document.piece.view = self._view
+        self.document.piece.view = self.view
         step()
         self._follow(before)
 
-    def open(self, piece: Piece, view: View, position: float) -> None:
-        """Ends any lesson. The work that was open is set aside, and Undo brings it back."""
-        self.end_lesson()
+    def open(self, piece: Piece, look: Look) -> None:
+        """On the user's own desk. The work that was open is set aside, and Undo brings it back."""
         self.abandon()
         before = self.study
-        self._document.piece.view = self._view
-        self._document.begin(piece)
-        self._switch(before, view, position)
+        left_at = self.desk.take_back().view if self.desk.in_lesson else self.view
+        self.document.piece.view = left_at
+        self.document.begin(piece)
+        self.switched(before, look)
 
-    def begin_lesson(self, study: Study) -> None:
-        self.abandon()
-        before = self.study
-        self._own = self._own or (self._document, self._view, self.player.position)
-        self._document = Document(study)
-        self._switch(before, View(), 0)
-
-    def end_lesson(self) -> None:
-        if self._own:
-            self.abandon()
-            before = self.study
-            self._document, view, position = self._own
-            self._own = None
-            self._switch(before, view, position)
-            self.interact(place="watch", drawer=None)
-
-    def _switch(self, before: Study, view: View, position: float) -> None:
-        """The fit must be abandoned before the document changes, since that signals the panels."""
-        self._interaction = replace(self._interaction, box=None, tool="move")
-        self._view = view
+    def switched(self, before: Study, look: Look) -> None:
+        """Follows a change of document. The fit must be abandoned before that, since it signals the panels."""
+        self.viewing.quietly(box=None, tool="move")
+        self.viewing.view = look.view
         self._follow(before)
-        self.player.seek(position)
+        self.player.seek(look.position)
         self.changed.emit()
-
-    def look(self, view: View | None = None, **changes: Any) -> None:
-        if view or {"projection", "x", "y", "compare", "insight"} & set(changes):
-            self._interaction = replace(self._interaction, box=None)
-        at_end = not self.player.playing and self.player.position == self.player.last
-        self._view = replace(view or self._view, **changes)
-        if self._shown.run and not self.player.playing:
-            self.player.seek(math.inf if at_end and not self._live else self.player.position)
-        self.changed.emit()
-
-    def turn_to(self, turn: tuple[float, ...]) -> None:
-        """Only the plots need follow, so it can be as quick as the mouse."""
-        self._view = replace(self._view, turn=turn)
-        self.mark_moving()
-
-    def toggle_layer(self, key: str) -> None:
-        self.look(toggled=self._view.toggled ^ {key})
-
-    def interact(self, **changes: Any) -> None:
-        if not self._closed:
-            self._interaction = replace(self._interaction, **changes)
-            self.changed.emit()
-
-    def go_to(self, key: str) -> None:
-        """Shows a place, a drawer of Watch, or a card of Results."""
-        if key in PLACES:
-            self.interact(place=key)
-        elif key in DRAWERS:
-            self.interact(place="watch", drawer=key)
-        else:
-            self.interact(place="results")
-            self.wanted.emit(key)
-
-    def select(self, rows: Array) -> None:
-        self.interact(selected=rows)
-
-    def select_bell(self, bell: int | None) -> None:
-        self.interact(selected_bell=bell)
-
-    def use(self, tool: str) -> None:
-        self.interact(tool=tool)
-
-    def zoom(self, box: Box | None) -> None:
-        self._interaction = replace(self._interaction, box=box)
-        self.mark_moving()
-
-    def mark_moving(self) -> None:
-        """Frames are rough until whatever is moving has rested."""
-        self._settling.start()
-        self.moved.emit()
 
     def tell(self, notice: Notice | None) -> None:
         self._problem = notice
@@ -333,7 +253,7 @@ class Session(QObject):
         self._live = None
         self._sweep = sweep
         self._problem = None
-        self._interaction = replace(self._interaction, selected_bell=None)
+        self.viewing.quietly(selected_component=None)
         self.fitting.start(job)
 
     def show_live(self, run: Run) -> None:
@@ -354,7 +274,7 @@ class Session(QObject):
         at_end = self.player.position == self.player.last and not self.player.playing
         self._live = None
         self._sweep = None
-        self._document.edit(study)
+        self.document.edit(study)
         self._basis = _basis_of(study)  # the run brings its own observations
         self._prepared = study.run.prepared if study.run else self._prepared
         self._update()
@@ -383,15 +303,25 @@ class Session(QObject):
     def close(self) -> None:
         self._closed = True
         self.player.pause()
-        self._settling.stop()
+        self.viewing.settling.stop()
         self.drop_views()
         for lane in self.lanes:
             lane.close()
 
-    def _reach(self) -> tuple[float, bool, bool]:
+    def _reach(self, view: View) -> tuple[float, bool, bool]:
         run = None if self._shown.draft else self._shown.run
-        last = last_position(run, self._view.shows_kmeans, self._view.half_steps) if run else 0
-        return last, self._live is not None, self._view.half_steps
+        last = last_position(run, view.shows_kmeans, view.half_steps) if run else 0
+        return last, self._live is not None, view.half_steps
+
+    def _keep_playhead(self, earlier: View) -> None:
+        """One that was at the end stays there, wherever the new view puts the end."""
+        if self._shown.run and not self.player.playing:
+            was_at_end = self.player.position >= self._reach(earlier)[0]
+            self.player.seek(math.inf if was_at_end and not self._live else self.player.position)
+
+    def _viewing_changed(self) -> None:
+        if not self._closed:
+            self.changed.emit()
 
     def _lane_changed(self) -> None:
         if not self.fitting.busy:  # no job, so no run in progress, even after an unexpected error
@@ -407,8 +337,8 @@ class Session(QObject):
             self._prepared = None
             self._obstacle = None
             same_table = before is not None and before.table is study.table
-            selected = self._interaction.selected if same_table else NO_ROWS
-            self._interaction = replace(self._interaction, selected=selected, box=None, selected_bell=None)
+            selected = self.interaction.selected if same_table else NO_ROWS
+            self.viewing.quietly(selected=selected, box=None, selected_component=None)
             self.abandon()
             self._prepare()
         self._derive()
@@ -450,6 +380,6 @@ class Session(QObject):
         if shown.prepared is not before:
             self._projections = Projections(shown.prepared) if shown.prepared else None
             if before and shown.prepared and before.transforms != shown.prepared.transforms:
-                self._interaction = replace(self._interaction, box=None)  # it is a place on the old scale
-        if (self._interaction.selected_bell or 0) >= shown.k:
-            self._interaction = replace(self._interaction, selected_bell=None)
+                self.viewing.quietly(box=None)  # it is a place on the old scale
+        if (self.interaction.selected_component or 0) >= shown.k:
+            self.viewing.quietly(selected_component=None)

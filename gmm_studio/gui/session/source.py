@@ -9,10 +9,10 @@ from PySide6.QtCore import QObject
 from gmm_studio.data.reading import has_changed, read_table
 from gmm_studio.files import stamp_of
 from gmm_studio.gui.session.session import Session
-from gmm_studio.gui.session.worker import Job, Lane, work_of
+from gmm_studio.gui.worker import Job, Lane, work_of
 from gmm_studio.messages import Message, UserError
+from gmm_studio.study.jobs.repeating import LostRows, repeated
 from gmm_studio.study.notice import Fix, Notice, problem_notice
-from gmm_studio.study.repeating import LostRows, repeated
 from gmm_studio.study.study import Study
 from gmm_studio.work import Work
 
@@ -73,7 +73,7 @@ class SourceWatch(QObject):
 
         def done(fresh: Study) -> None:
             session.edit(replace(fresh, page=session.study.page, cards=session.study.cards))
-            session.go_to("changes" if fresh.run else "table")
+            session.viewing.go_to("changes" if fresh.run else "table")
 
         def failed(error: UserError) -> None:
             again = Fix(Message("Repeat without leaving it out"), act=partial(self.reload, source, True))

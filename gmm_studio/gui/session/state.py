@@ -5,15 +5,15 @@ from functools import lru_cache
 
 import numpy as np
 
+from gmm_studio.arrays import Array
 from gmm_studio.messages import mark
-from gmm_studio.mixture.arrays import Array
-from gmm_studio.mixture.em.loop import Step
+from gmm_studio.mixture import Step
 from gmm_studio.scene.plot.request import Box
-from gmm_studio.study.drafts import scored_start
-from gmm_studio.study.fitting import on_scales_of_start
-from gmm_studio.study.preparation import Prepared
-from gmm_studio.study.run import Run
+from gmm_studio.study.jobs.fitting import on_scales_of_start
+from gmm_studio.study.preparation.prepared import Prepared
+from gmm_studio.study.runs.run import Run
 from gmm_studio.study.study import Study
+from gmm_studio.study.teaching.drafts import scored_start
 
 NO_ROWS = np.zeros(0, int)
 PLACES = {"table": mark("Table"), "watch": mark("Watch"), "results": mark("Results")}
@@ -55,7 +55,7 @@ class Interaction:
     """What the user is pointing at and looking at. None of it is saved or undone."""
 
     selected: Array = field(default_factory=lambda: NO_ROWS)  # rows of the table
-    selected_bell: int | None = None
+    selected_component: int | None = None
     tool: str = "move"
     box: Box | None = None  # where the plot is zoomed to
     place: str = "watch"  # a key of PLACES

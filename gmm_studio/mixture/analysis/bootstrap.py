@@ -6,15 +6,15 @@ from typing import Any
 import numpy as np
 from numpy.random import Generator
 
-from gmm_studio.mixture.analysis.agreement import best_matching
+from gmm_studio.arrays import Array
+from gmm_studio.mixture.agreement import best_matching
 from gmm_studio.mixture.analysis.cutoffs import Cutoff, cutoffs
 from gmm_studio.mixture.analysis.shares import wilson_interval
-from gmm_studio.mixture.arrays import Array
 from gmm_studio.mixture.density import posterior
 from gmm_studio.mixture.em.collapse import is_degenerate
 from gmm_studio.mixture.em.loop import Ending, Stopping, last_step
 from gmm_studio.mixture.em.scales import fit_scales
-from gmm_studio.mixture.fit import Fit
+from gmm_studio.mixture.fitting import Fit
 from gmm_studio.mixture.grouped import GroupedMixture, Partition, one_each
 from gmm_studio.mixture.holds import Holds
 from gmm_studio.mixture.observations import Observations
@@ -77,7 +77,7 @@ def bootstrap(fit: Fit, partition: Partition, resamples: int, seed: int) -> Work
             work, Status(Task.RESAMPLE, done / resamples, done + 1, resamples)
         )
         own = posterior(mixture, probe.rescaled(transforms))[0][:k]
-        mixture = mixture.bells(_matching(responsibilities @ own.T, fit.model.holds))
+        mixture = mixture.components(_matching(responsibilities @ own.T, fit.model.holds))
         every.append(mixture)
         if not failed:
             usable.append((mixture, transforms))
@@ -113,7 +113,7 @@ def _refit(resample: Observations, fit: Fit) -> Work[tuple[Mixture, tuple[Transf
 
 
 def _matching(shared_rows: Array, holds: Holds) -> Array:
-    """The resample's bell for each of the fit's. A bell with anything held can only be itself."""
+    """The resample's component for each of the fit's. A component with anything held can only be itself."""
     held = list(holds.weights | holds.means | holds.spreads)
     shared_rows[held, held] += shared_rows.sum()
     return best_matching(shared_rows)

@@ -6,11 +6,11 @@ from itertools import combinations, pairwise
 
 import numpy as np
 
-from gmm_studio.mixture.arrays import Array
+from gmm_studio.arrays import Array
 from gmm_studio.mixture.grouped import GroupedMixture
 from gmm_studio.mixture.parameters import Mixture
 
-PLACES_PER_BELL = 121
+PLACES_PER_COMPONENT = 121
 SECTIONS = 64  # each pass narrows a crossing by this factor
 
 
@@ -37,7 +37,7 @@ def cutoffs(grouped: GroupedMixture, low: float, high: float) -> list[Cutoff]:
     grouped = grouped.without_background()
     mixture = grouped.mixture
     if mixture.is_plain and not grouped.has_joins:
-        roots = {x for pair in combinations(range(mixture.k), 2) for x in _normal_crossings(mixture.bells(pair))}
+        roots = {x for pair in combinations(range(mixture.k), 2) for x in _normal_crossings(mixture.components(pair))}
     else:
         roots = set(_crossings(grouped, low, high))
     edges = np.array([low, *sorted(x for x in roots if low < x < high), high])
@@ -55,7 +55,7 @@ def _winners(grouped: GroupedMixture, places: Array) -> Array:
 
 
 def _normal_crossings(pair: Mixture) -> list[float]:
-    """Solved in the first bell's own units, so that a large offset costs no digits."""
+    """Solved in the first component's own units, so that a large offset costs no digits."""
     mean, other_mean = pair.means[:, 0]
     spread, other_spread = pair.spreads[:, 0]
     shift = (other_mean - mean) / spread
@@ -73,7 +73,7 @@ def _normal_crossings(pair: Mixture) -> list[float]:
 
 def _crossings(grouped: GroupedMixture, low: float, high: float) -> list[float]:
     """Each change of winner on a grid, narrowed down."""
-    places = np.union1d(grouped.telling_places(0, PLACES_PER_BELL).clip(low, high), np.linspace(low, high, 200))
+    places = np.union1d(grouped.telling_places(0, PLACES_PER_COMPONENT).clip(low, high), np.linspace(low, high, 200))
     for _ in range(5):
         changes = np.flatnonzero(np.diff(_winners(grouped, places)))
         if not len(changes):
@@ -131,7 +131,7 @@ def deviations_above(grouped: GroupedMixture, count: float) -> float | None:
         if mixture.tails <= 2:
             return None
         mixture = replace(mixture, covariances=mixture.covariances * mixture.tails / (mixture.tails - 2))
-    own = mixture.bells(grouped.partition[lowest_group(grouped)]).pooled()
+    own = mixture.components(grouped.partition[lowest_group(grouped)]).pooled()
     return float(own.means[0, 0] + count * own.spreads[0, 0])
 
 

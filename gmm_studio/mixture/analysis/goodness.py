@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from gmm_studio.arrays import Array, weighted_quantiles
 from gmm_studio.mixture.analysis.group_test import simulated
-from gmm_studio.mixture.arrays import Array, weighted_quantiles
 from gmm_studio.mixture.em.loop import Stopping, last_step
-from gmm_studio.mixture.fit import Fit
+from gmm_studio.mixture.fitting import Fit
 from gmm_studio.mixture.grouped import GroupedMixture
 from gmm_studio.mixture.observations import Observations
 from gmm_studio.mixture.parameters import Mixture

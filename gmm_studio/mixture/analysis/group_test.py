@@ -1,20 +1,21 @@
-"""McLachlan's (1987) bootstrap test of K bells against K + 1."""
+"""McLachlan's (1987) bootstrap test of K components against K + 1."""
 
 from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.random import Generator
 
-from gmm_studio.mixture.analysis.agreement import best_matching
-from gmm_studio.mixture.arrays import Array
+from gmm_studio.arrays import Array
+from gmm_studio.mixture.agreement import best_matching
 from gmm_studio.mixture.density import squared_distances
-from gmm_studio.mixture.fit import Fit
+from gmm_studio.mixture.fitting import Fit
 from gmm_studio.mixture.holds import Holds
 from gmm_studio.mixture.model import Model, draw
 from gmm_studio.mixture.observations import Observations
 from gmm_studio.mixture.parameters import Batch, Mixture
 from gmm_studio.mixture.search.moves import grown
-from gmm_studio.mixture.search.multistart import MultiStart, Round, Trial, best_trial
+from gmm_studio.mixture.search.multistart import MultiStart, Round
+from gmm_studio.mixture.search.optimum import Optimum, best_of
 from gmm_studio.mixture.search.sampling import distinct
 from gmm_studio.mixture.search.starts import Cloud, varied
 from gmm_studio.mixture.status import Status, Task
@@ -27,7 +28,7 @@ ROUNDS = Round(99, 12), Round(4, 30), Round(2, 120)
 
 @dataclass(frozen=True)
 class GroupTest:
-    """The likelihood ratio, and how often tables simulated from the K bells gave one as large."""
+    """The likelihood ratio, and how often tables simulated from the K components gave one as large."""
 
     k: int
     statistic: float
@@ -105,9 +106,9 @@ def _ratio(data: Observations, fit: Fit, rng: Generator) -> Work[float]:
     cloud = Cloud(rows)
     k = fit.model.k
 
-    def best(model: Model, starts: Batch) -> Work[Trial]:
+    def best(model: Model, starts: Batch) -> Work[Optimum]:
         held = _with_holds(model.completed(starts, rows), fit.mixture, model.holds)
-        return best_trial((yield from MultiStart(rows, held, model).run(ROUNDS)))
+        return best_of((yield from MultiStart(rows, held, model).run(ROUNDS)))
 
     fewer = yield from best(fit.model, Batch.of([fit.mixture.plain, varied(cloud, k, 4, rng)]))
     starts = Batch.of([grown(fewer.final, rows, 8, rng), varied(cloud, k + 1, 5, rng)])
@@ -116,7 +117,7 @@ def _ratio(data: Observations, fit: Fit, rng: Generator) -> Work[float]:
 
 
 def _with_holds(starts: Batch, fitted: Mixture, holds: Holds) -> Batch:
-    """Each start with its bells in the places of the fitted bells nearest to them, and the held values put in."""
+    """Each start with its components in the places of the fitted ones nearest to them, and the held values put in."""
     if not holds:
         return starts
     found = []
@@ -124,12 +125,12 @@ def _with_holds(starts: Batch, fitted: Mixture, holds: Holds) -> Batch:
         start = starts.member(place)
         nearness = np.zeros((start.k, start.k))
         nearness[: fitted.k] = -np.log1p(squared_distances(fitted, start.means.T))
-        start = start.bells(best_matching(nearness))
-        for own, held, bells in (
+        start = start.components(best_matching(nearness))
+        for own, held, components in (
             (start.means, fitted.means, holds.means),
             (start.covariances, fitted.covariances, holds.spreads),
         ):
-            own[list(bells)] = held[list(bells)]
+            own[list(components)] = held[list(components)]
         if holds.tails:
             start = replace(start, tails=fitted.tails)
         if holds.background:

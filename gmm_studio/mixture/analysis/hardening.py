@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from gmm_studio.mixture.arrays import Array
+from gmm_studio.arrays import Array
 from gmm_studio.mixture.density import log_terms, normalised
 from gmm_studio.mixture.em.loop import parameter_change
 from gmm_studio.mixture.em.steps import m_step, statistics_given
@@ -41,7 +41,7 @@ def sharpened(responsibilities: Array, hardness: float) -> Array:
 
 
 def hardened_run(data: Observations, start: Mixture, family: Family, concessions: Concessions) -> list[Mixture]:
-    """The start and every iteration, of normal bells. No cell may be empty."""
+    """The start and every iteration, of normal components. No cell may be empty."""
     start = start.plain
     model = Model(start.k, FAMILIES["EII"] if concessions.round_shapes else family)
     if concessions.equal_shares:

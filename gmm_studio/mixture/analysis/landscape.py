@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gmm_studio.mixture.arrays import Array
+from gmm_studio.arrays import Array
 from gmm_studio.mixture.em.climb import Climb
 from gmm_studio.mixture.em.steps import expect
 from gmm_studio.mixture.model import Model
@@ -21,30 +21,30 @@ UNSETTLED = -1
 
 
 class Parameter(NamedTuple):
-    """A bell's "mean" or "spread" in one column, or its "share"."""
+    """A component's "mean" or "spread" in one column, or its "share"."""
 
     part: str
-    bell: int
+    component: int
     column: int = 0
 
     def of(self, mixture: Mixture) -> float:
         if self.part == "share":
-            return float(mixture.weights[self.bell] / mixture.weights.sum())
-        return float((mixture.means if self.part == "mean" else mixture.spreads)[self.bell, self.column])
+            return float(mixture.weights[self.component] / mixture.weights.sum())
+        return float((mixture.means if self.part == "mean" else mixture.spreads)[self.component, self.column])
 
     def set_in(self, mixture: Mixture, value: float) -> Mixture:
         """The other shares keep their ratios, and a spread keeps its correlations."""
         if self.part == "share":
-            others = mixture.weights * (np.arange(mixture.k) != self.bell)
+            others = mixture.weights * (np.arange(mixture.k) != self.component)
             weights = others / others.sum() * (1 - value)
-            weights[self.bell] = value
+            weights[self.component] = value
             return mixture.with_relative_weights(weights)
         if self.part == "mean":
             means = mixture.means.copy()
-            means[self.bell, self.column] = value
+            means[self.component, self.column] = value
             return replace(mixture, means=means)
         stretch = np.ones((mixture.k, mixture.d))
-        stretch[self.bell, self.column] = value / self.of(mixture)
+        stretch[self.component, self.column] = value / self.of(mixture)
         return replace(mixture, covariances=mixture.covariances * stretch[:, :, None] * stretch[:, None, :])
 
 
@@ -52,7 +52,7 @@ class Parameter(NamedTuple):
 class Plane:
     """The mixtures that differ from `held` in two parameters.
 
-    If those are two bells' means in one column, the bells swap names across the diagonal: whichever is lower has all
+    If those are two components' means in one column, they swap names across the diagonal: whichever is lower has all
     else that the lower has in `held`. So the plane holds each mixture under both of its labellings.
     """
 
@@ -68,8 +68,8 @@ class Plane:
         mixture = self.held
         if self.is_mirrored and (x > y) != (self.x.of(mixture) > self.y.of(mixture)):
             order = np.arange(mixture.k)
-            order[[self.x.bell, self.y.bell]] = self.y.bell, self.x.bell
-            mixture = mixture.bells(order)
+            order[[self.x.component, self.y.component]] = self.y.component, self.x.component
+            mixture = mixture.components(order)
         return self.y.set_in(self.x.set_in(mixture, x), y)
 
     def batches(self, places: Array) -> list[Batch]:

@@ -1,7 +1,7 @@
 """How well one population can explain some rows, if it may be skewed, flat or curved.
 
-These are rivals to a hill's bells, and are never shown. Each score is a log-likelihood, less half of BIC's `charge`
-for each parameter beyond those of one normal bell. Values are (D, N) with no empty cell, and counts are (N).
+These are rivals to a hill's components, never shown. Each score is a log-likelihood, less half of BIC's `charge`
+for each parameter beyond those of one normal component. Values are (D, N) with no empty cell, and counts are (N).
 """
 
 import math
@@ -9,8 +9,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from gmm_studio.arrays import Array, weighted_quantiles
 from gmm_studio.mixture.analysis.skew import normal_score, skewness, straightened
-from gmm_studio.mixture.arrays import Array, weighted_quantiles
 from gmm_studio.mixture.em.loop import Stopping, last_step
 from gmm_studio.mixture.families import FULL
 from gmm_studio.mixture.model import Model
@@ -23,7 +23,7 @@ MOST_TURNED_COLUMNS = 12
 
 
 def one_shape_bic(rows: Observations, heavy_tails: bool) -> float:
-    """The best rival's BIC on the rows' own scale, with no charge for the parameters of one bell."""
+    """The best rival's BIC on the rows' own scale, with no charge for the parameters of one component."""
     counts = rows.row_counts
     charge = math.log(rows.total) / 2
     scores = [_heavy(rows) if heavy_tails else -np.inf]
@@ -40,7 +40,7 @@ def one_shape_bic(rows: Observations, heavy_tails: bool) -> float:
 
 
 def _heavy(rows: Observations) -> float:
-    """One t bell. It is a rival only to t bells, which have paid for their degrees of freedom too."""
+    """One t component. It is a rival only to t components, which have paid for their degrees of freedom too."""
     start = Cloud(rows).from_clusters(np.ones((1, 1, rows.rows))).member(0)
     return finish(
         last_step(rows, start, Model(1, FULL, heavy_tails=True), Stopping(tolerance=0.01, cap=40))
@@ -67,7 +67,7 @@ def _views(values: Array, counts: Array) -> Iterator[tuple[Array, float, bool]]:
 
 
 def _skewed(values: Array, counts: Array, charge: float) -> float:
-    """One bell, after straightening each column in which that pays for a power and a shift."""
+    """One component, after straightening each column in which that pays for a power and a shift."""
     log_jacobian = 0.0
     score = normal_score(values, counts)
     for column, own in enumerate(values):

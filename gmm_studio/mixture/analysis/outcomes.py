@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from gmm_studio.mixture.arrays import Array
+from gmm_studio.arrays import Array
 from gmm_studio.mixture.classification import Classification
 
 WORST_CONDITION = 50  # of the matrix of mislabelling; past it the weights are mostly noise

@@ -1,29 +1,29 @@
-"""Rows so far from all the others that they take a bell, or stretch one."""
+"""Rows so far from all the others that they take a component, or stretch one."""
 
 import math
 
 import numpy as np
 
-from gmm_studio.mixture.arrays import Array
+from gmm_studio.arrays import Array
 from gmm_studio.mixture.density import squared_distances
 from gmm_studio.mixture.grouped import Labels
 from gmm_studio.mixture.observations import Observations
 from gmm_studio.mixture.parameters import Mixture
 
 CHANCE = 1e-5  # of any row of a clean table being called an outlier
-STRETCH = 0.08  # the share of a bell's variance, in some direction, that one row must supply
+STRETCH = 0.08  # the share of a component's variance, in some direction, that one row must supply
 MOST_SHARE = 0.02  # of the rows; more than that are a group
 MOST_BEYOND_A_GAP = 20
 GAP = 1.5  # times the range of all the rest
 LEAST_DISTANCE = 16  # squared
-ROWS_TO_JUDGE_BY = 4  # for each of D + 1; a smaller bell knows its own shape too poorly to vouch for others' rows
+ROWS_TO_JUDGE_BY = 4  # for each of D + 1; a smaller component knows its own shape too poorly to vouch for others' rows
 SUSPECTS = 200  # the least likely rows
 ORDINARY_SPREADS = 5  # a small upper group can reach this far; a slipped decimal point goes much farther
 
 
 def outliers(data: Observations, mixture: Mixture, labels: Labels) -> Array:
-    """Their places among the observations. The mixture is a plain one, and the labels are by bell."""
-    found = np.union1d(_beyond_a_gap(data), _far_from_every_bell(data, mixture, labels)).astype(int)
+    """Their places among the observations. The mixture is a plain one, and the labels are by component."""
+    found = np.union1d(_beyond_a_gap(data), _far_from_every_component(data, mixture, labels)).astype(int)
     few = data.row_counts[found].sum() <= max(3, MOST_SHARE * data.total)
     return found if few and len(found) and not _is_long_tail(data, found) else found[:0]
 
@@ -49,7 +49,7 @@ def _beyond_a_gap(data: Observations) -> Array:
     return np.concatenate(found)
 
 
-def _far_from_every_bell(data: Observations, mixture: Mixture, labels: Labels) -> Array:
+def _far_from_every_component(data: Observations, mixture: Mixture, labels: Labels) -> Array:
     d = mixture.d
     sizes = (mixture.weights * data.total)[:, None]
     tiny = np.bincount(labels.winners, data.counts, mixture.k) <= min(d + 1, max(2, MOST_SHARE * data.total))  # (K)
@@ -61,7 +61,7 @@ def _far_from_every_bell(data: Observations, mixture: Mixture, labels: Labels) -
     distances = squared_distances(mixture, data.values[:, rows])  # (K, rows), as the next few are
     own = labels.winners[rows] == np.arange(mixture.k)[:, None]
 
-    # d²/n is the share of a bell's variance that a row supplies. In a normal sample it follows a beta law.
+    # d²/n is the share of a component's variance that a row supplies. In a normal sample it follows a beta law.
     supplied = np.where(own, distances / np.maximum(sizes - 1, 1e-9), distances / (distances + sizes + 1))
     freedom = np.maximum(sizes - d - 1, 0.5)
     evidence = -freedom * np.log1p(-np.minimum(supplied, 1 - 1e-12))

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from gmm_studio.mixture.arrays import Array, outer, whitening
+from gmm_studio.arrays import Array, outer, whitening
 from gmm_studio.mixture.observations import Observations
 from gmm_studio.mixture.parameters import Mixture
 
@@ -10,13 +10,13 @@ DIRECTION_ROWS = 50_000
 
 
 def separation(mixture: Mixture) -> Array:
-    """For each column (D), the share of its variance that lies between the bells."""
-    bells = mixture.plain
-    return 1 - bells.weights @ bells.spreads**2 / bells.pooled().spreads[0] ** 2
+    """For each column (D), the share of its variance that lies between the components."""
+    components = mixture.plain
+    return 1 - components.weights @ components.spreads**2 / components.pooled().spreads[0] ** 2
 
 
 def bhattacharyya(pair: Mixture) -> float:
-    """The distance between two bells, by their centres and matrices."""
+    """The distance between two components, by their centres and matrices."""
     middle = pair.covariances.mean(0)
     gap = pair.means[0] - pair.means[1]
     volumes = np.linalg.slogdet(middle)[1] - np.linalg.slogdet(pair.covariances)[1].mean()
@@ -33,13 +33,13 @@ def principal_directions(data: Observations) -> tuple[Array, Array, Array]:
 
 
 def fisher_directions(mixture: Mixture, spread: Array) -> tuple[Array, Array]:
-    """Of the standardised columns: the directions (2, D) with most spread between bells for least within; the mean."""
-    bells = mixture.plain
+    """Of the standardised columns: the directions (2, D) that best separate the components, and the mean."""
+    components = mixture.plain
     square = outer(spread, spread)
-    whole = bells.pooled()
-    whiten = whitening(np.tensordot(bells.weights, bells.covariances, 1) / square)
+    whole = components.pooled()
+    whiten = whitening(np.tensordot(components.weights, components.covariances, 1) / square)
     total = whiten @ (whole.covariances[0] / square) @ whiten.T
     # Where the means leave a choice, as with two groups, the direction in which the shapes differ most is taken.
-    shapes = whiten @ (bells.covariances / square) @ whiten.T - np.eye(bells.d)
-    axes = np.linalg.eigh(total + 1e-6 * np.tensordot(bells.weights, shapes @ shapes, 1))[1]
+    shapes = whiten @ (components.covariances / square) @ whiten.T - np.eye(components.d)
+    axes = np.linalg.eigh(total + 1e-6 * np.tensordot(components.weights, shapes @ shapes, 1))[1]
     return axes.T[::-1][:2] @ whiten, whole.means[0]

@@ -5,9 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from gmm_studio.mixture.arrays import Array
+from gmm_studio.arrays import Array
 from gmm_studio.mixture.em.loop import Stopping, last_step
-from gmm_studio.mixture.fit import Fit
+from gmm_studio.mixture.fitting import Fit
 from gmm_studio.work import Work
 
 Z_95 = 1.959963984540054
@@ -32,7 +32,7 @@ class EqualShares:
 
 
 def equal_shares(fit: Fit) -> Work[EqualShares | None]:
-    """None if there is nothing to test. The bells are fitted again under one set of weights, on the same scales."""
+    """None if there is nothing to test. The mixture is fitted again under one set of weights, on the same scales."""
     from scipy.special import chdtrc
 
     model = fit.model

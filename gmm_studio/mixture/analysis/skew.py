@@ -5,11 +5,11 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from gmm_studio.mixture.arrays import Array
+from gmm_studio.arrays import Array
 from gmm_studio.mixture.distribution import log_peak
 from gmm_studio.mixture.em.steps import score_of
 from gmm_studio.mixture.families import FULL
-from gmm_studio.mixture.fit import Fit
+from gmm_studio.mixture.fitting import Fit
 from gmm_studio.mixture.grouped import GroupedMixture
 from gmm_studio.mixture.model import Model
 from gmm_studio.mixture.transforms import Transform
@@ -22,7 +22,7 @@ MOST_ROWS_TRIED = 5_000
 LONGER_SIDE = 1.3  # times the shorter; that is a skewness of about 0.5
 
 
-def skewed_columns(fit: Fit, candidates: list[int]) -> list[int]:
+def skewed_columns(fit: Fit, optima: list[int]) -> list[int]:
     """The columns whose straightening lets a single normal group match the mixture's BIC; empty if none do."""
     sample = fit.data.thinned(MOST_ROWS_TRIED)
     sample = sample.take(np.flatnonzero(~np.isnan(sample.values).any(0)))
@@ -31,7 +31,7 @@ def skewed_columns(fit: Fit, candidates: list[int]) -> list[int]:
         return []
     counts = sample.row_counts
     least = max(LEAST_SKEWNESS, SKEWNESS_BY_CHANCE / math.sqrt(sample.total))
-    skewed = [column for column in candidates if skewness(sample.values[column], counts) > least]
+    skewed = [column for column in optima if skewness(sample.values[column], counts) > least]
     if not skewed:
         return []
     straight = sample.values.copy()

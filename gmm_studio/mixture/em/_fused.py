@@ -5,7 +5,7 @@ Each is tested equal to `steps.term_by_term`, and is here only because it is at 
 
 import numpy as np
 
-from gmm_studio.mixture.arrays import Array, diagonal, normalise, whitening
+from gmm_studio.arrays import Array, diagonal, normalise, whitening
 from gmm_studio.mixture.blocks import block_rows, row_products, sum_blocks
 from gmm_studio.mixture.distribution import log_heights
 from gmm_studio.mixture.families import Products

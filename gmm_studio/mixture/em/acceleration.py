@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from gmm_studio.mixture.arrays import Array, outer
+from gmm_studio.arrays import Array, outer
 from gmm_studio.mixture.em.steps import expect, m_step
 from gmm_studio.mixture.model import Model
 from gmm_studio.mixture.observations import Observations

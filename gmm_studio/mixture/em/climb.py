@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from gmm_studio.mixture.arrays import Array
+from gmm_studio.arrays import Array
 from gmm_studio.mixture.covariances import EXACT
 from gmm_studio.mixture.em.steps import expect, m_step, term_by_term
 from gmm_studio.mixture.families import Products

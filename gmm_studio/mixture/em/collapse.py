@@ -1,28 +1,28 @@
-"""Which bells describe a few rows or the rounding of the data, and not a group."""
+"""Which components describe a few rows or the rounding of the data, and not a group."""
 
 from dataclasses import replace
 
 import numpy as np
 
-from gmm_studio.mixture.arrays import Array, diagonal, outer, whitening
+from gmm_studio.arrays import Array, diagonal, outer, whitening
 from gmm_studio.mixture.covariances import CONDITION
 from gmm_studio.mixture.families import UPRIGHT_ROWS, Family
 from gmm_studio.mixture.observations import Observations
 from gmm_studio.mixture.parameters import Batch, Mixture
 
 TIED_VARIANCE = 2  # times the floor; one tied value has a variance of 0, and two neighbouring ones at most 3
-COARSE = 50  # times the floor: bells whose usual spread is under two steps of the rounding
+COARSE = 50  # times the floor: components whose usual spread is under two steps of the rounding
 HEAP_ROWS = 10
 FEW_ROWS = 4  # times the rows that a shape needs: so few can line up by chance anywhere
 SOME_ROWS = 10  # and this many can bunch by chance inside a larger group
-THIN_IF_FEW = 4e-3  # of the usual variance within bells
+THIN_IF_FEW = 4e-3  # of the usual variance within components
 THIN = 1e-3
-FLAT = 2e-3  # of the bell's own widest variance
-INSIDE = 12  # a squared distance this far above D still lies within another bell
+FLAT = 2e-3  # of the component's own widest variance
+INSIDE = 12  # a squared distance this far above D still lies within another component
 
 
 def collapsed(batch: Batch, family: Family, data: Observations) -> Array:
-    """(S, K): True for a bell that has too few rows, sits on tied values, or is a sliver among a handful."""
+    """(S, K): True for a component that has too few rows, sits on tied values, or is a sliver among a handful."""
     if batch.k == 1 and batch.is_plain:
         return np.zeros(batch.weights.shape, bool)
     sizes = batch.weights * data.total
@@ -41,18 +41,18 @@ def collapsed(batch: Batch, family: Family, data: Observations) -> Array:
 
 
 def heaps(batch: Batch, data: Observations) -> Array:
-    """(S, K): bells on few values that are groups all the same, being far apart in data that are coarse throughout."""
+    """(S, K): components on few values that are groups all the same, being far apart in wholly coarse data."""
     rounding = np.broadcast_to(_rounding_variance(batch, data), batch.means.shape)
     variances = diagonal(batch.covariances)
     usual = (variances / rounding * batch.weights[..., None]).sum(-2, keepdims=True)
     is_narrow = variances < TIED_VARIANCE * rounding
     is_coarse = ((usual < COARSE) | ~is_narrow).all(-1) & is_narrow.any(-1)
-    is_spike = (variances < rounding / 2).any(-1)  # a transform lets a bell get far narrower than its step
+    is_spike = (variances < rounding / 2).any(-1)  # a transform lets a component get far narrower than its step
     return is_coarse & ~is_spike & (batch.weights * data.total >= HEAP_ROWS) & _isolated(batch, data)
 
 
 def _isolated(batch: Batch, data: Observations) -> Array:
-    """(S, K): whether each bell's centre lies outside every other bell, even with those widened by a step."""
+    """(S, K): whether each component's centre lies outside every other component, even with those widened by a step."""
     steps = 12 * _rounding_variance(batch, data)
     widened = replace(batch, covariances=batch.covariances + steps[..., None] * np.eye(batch.d))
     return ~_inside_another(widened)

@@ -6,7 +6,7 @@ from enum import StrEnum
 
 import numpy as np
 
-from gmm_studio.mixture.arrays import outer
+from gmm_studio.arrays import outer
 from gmm_studio.mixture.em.climb import Climb
 from gmm_studio.mixture.model import Model
 from gmm_studio.mixture.observations import Observations
@@ -54,7 +54,7 @@ class Step:
 
 
 def parameter_change(before: Batch, after: Batch) -> float:
-    """The largest move of any parameter, with means and covariances measured in the bell's own spreads."""
+    """The largest move of any parameter, with means and covariances measured in the component's own spreads."""
     spreads = after.spreads
     moves = [
         after.weights - before.weights,

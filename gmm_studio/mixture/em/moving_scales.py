@@ -76,5 +76,5 @@ def _one_step(data: Observations, mixture: Mixture, model: Model) -> Scaled:
 def _change(before: Scaled, after: Scaled) -> float:
     old = before.data.transforms
     new = after.data.transforms
-    of_bells = parameter_change(before.mixture.on_scales(old, new).as_batch(), after.mixture.as_batch())
-    return max(of_bells, *(abs(one.step_to(other)) for one, other in zip(old, new)))
+    of_components = parameter_change(before.mixture.on_scales(old, new).as_batch(), after.mixture.as_batch())
+    return max(of_components, *(abs(one.step_to(other)) for one, other in zip(old, new)))

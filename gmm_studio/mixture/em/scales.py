@@ -1,14 +1,14 @@
 """Fitting the columns' powers and cofactors together with the mixture.
 
-A change of power moves every bell, so a step with the bells held still would barely move. Each step here carries the
-bells to the new scale and lets EM settle them again, and is kept only if the likelihood of the recorded values rose.
+A change of power moves every component, so a step with them held still would barely move. Each step here carries
+them to the new scale and lets EM settle them again, and is kept only if the likelihood of the recorded values rose.
 """
 
 from dataclasses import dataclass, replace
 
 import numpy as np
 
-from gmm_studio.mixture.arrays import Array, diagonal, outer, whitening
+from gmm_studio.arrays import Array, diagonal, outer, whitening
 from gmm_studio.mixture.density import normalised, posterior, row_blocks, row_terms, squared_distances
 from gmm_studio.mixture.distribution import row_weights
 from gmm_studio.mixture.em.loop import Stopping, last_step
@@ -19,7 +19,7 @@ from gmm_studio.mixture.strays import Strays
 from gmm_studio.mixture.transforms import Transform
 from gmm_studio.work import Work
 
-LARGEST_STEP = 0.6  # of a power; the bells must stay near enough for EM to find them again
+LARGEST_STEP = 0.6  # of a power; the components must stay near enough for EM to find them again
 NUDGE = 1e-5  # for derivatives by differences
 CURVATURE_ROWS = 2_000  # the information needs no more, since it only sizes the step
 MOST_SETBACKS = 3
@@ -94,7 +94,7 @@ def scale_scores(data: Observations, mixture: Mixture, model: Model) -> Work[tup
     """The profile log-likelihood's gradient (P) by the P scale parameters, and its information (P, P).
 
     Both come from each row's efficient score: its derivative by the parameter, less the part that moving and
-    stretching the bells in that column would take up.
+    stretching the components in that column would take up.
     """
     sample = data.thinned(CURVATURE_ROWS)
     scores, nuisance = _row_scores(sample, mixture, model)
@@ -116,7 +116,7 @@ def scale_scores(data: Observations, mixture: Mixture, model: Model) -> Work[tup
 
 
 def _row_scores(data: Observations, mixture: Mixture, model: Model) -> tuple[Array, Array]:
-    """Each row's derivatives: by the scale parameters (P, N), and by the bells' places and widths (P, nuisance, N)."""
+    """Each row's derivatives: by the scale parameters (P, N), and by the places and widths (P, nuisance, N)."""
     if data.hidden:
         return _row_scores_by_differences(data, mixture, model)
     k = mixture.k
@@ -156,7 +156,7 @@ def _strays_score(strays: Strays, data: Observations, column: int) -> Array:
 
 
 def _row_scores_by_differences(data: Observations, mixture: Mixture, model: Model) -> tuple[Array, Array]:
-    """The same, for rows with intervals or rare patterns. Each bell's term depends on its own parameters alone."""
+    """The same, for rows with intervals or rare patterns. Each component's term depends on its own parameters alone."""
     k = mixture.k
     terms = row_terms(mixture, data)
     responsibilities = normalised(terms.copy())[0]

@@ -11,7 +11,7 @@ from functools import partial
 
 import numpy as np
 
-from gmm_studio.mixture.arrays import Array, normalise
+from gmm_studio.arrays import Array, normalise
 from gmm_studio.mixture.blocks import added, sum_blocks
 from gmm_studio.mixture.columns import ColumnStats
 from gmm_studio.mixture.density import log_joint, rows_at_once

@@ -1,11 +1,11 @@
-"""New starts near a good fit: merge or drop a bell, and split or add another. The starts are plain normal mixtures."""
+"""New starts near a good fit: merge or drop a component, and split or add another. They are plain normal mixtures."""
 
 from dataclasses import replace
 
 import numpy as np
 from numpy.random import Generator
 
-from gmm_studio.mixture.arrays import Array, outer
+from gmm_studio.arrays import Array, outer
 from gmm_studio.mixture.covariances import floored
 from gmm_studio.mixture.density import log_peaks, posterior
 from gmm_studio.mixture.observations import Observations
@@ -13,20 +13,20 @@ from gmm_studio.mixture.parameters import Batch, Mixture
 from gmm_studio.mixture.search.starts import LEAST_WEIGHT
 
 # Each pair of odds is cumulative. They are even-handed, since no one move helps on every table.
-NESTED_SPLIT = 0.12  # one bell inside the other
+NESTED_SPLIT = 0.12  # one component inside the other
 LONGEST_AXIS_SPLIT = 0.3
 ANY_AXIS_SPLIT = 0.45  # and otherwise along a random direction
 ADD_NOT_SPLIT = 0.35
 SPLIT_THE_MERGED = 0.25
 MERGE_NOT_DROP = 0.8
 SPLIT_OFFSET = 0.8  # spreads; the two halves then have the variance of the whole
-ADDED_WEIGHT = 0.15  # of the bell that owns the row
+ADDED_WEIGHT = 0.15  # of the component that owns the row
 ADDED_WIDTHS = [0.06, 0.15, 0.4]  # of its covariance
 WORST_EXPLAINED = 0.04  # of the rows
 
 
 def without(mixture: Mixture, *gone: int) -> Mixture:
-    return mixture.bells([k for k in range(mixture.k) if k not in gone])
+    return mixture.components([k for k in range(mixture.k) if k not in gone])
 
 
 def as_start(mixture: Mixture) -> Mixture:
@@ -35,14 +35,14 @@ def as_start(mixture: Mixture) -> Mixture:
 
 
 def merged(mixture: Mixture, i: int, j: int, data: Observations) -> Mixture:
-    """With two bells made one, which comes last."""
-    both = mixture.bells([i, j]).pooled()
+    """With two components made one, which comes last."""
+    both = mixture.components([i, j]).pooled()
     both = replace(both, covariances=floored(both.covariances, data.stats.floor)[0])
-    return without(mixture, i, j).with_bells(both)
+    return without(mixture, i, j).with_components(both)
 
 
 def overlaps(mixture: Mixture, data: Observations) -> tuple[Array, Array, Array]:
-    """Every pair of bells, as two arrays (pairs), and the cosine between their responsibilities (pairs)."""
+    """Every pair of components, as two arrays (pairs), and the cosine between their responsibilities (pairs)."""
     responsibilities = posterior(mixture, data)[0]
     shared = (responsibilities * data.row_counts) @ responsibilities.T + 1e-12
     first, second = np.triu_indices(mixture.k, 1)
@@ -67,16 +67,16 @@ def _split(mixture: Mixture, k: int, data: Observations, rng: Generator) -> Mixt
             reach = np.linalg.cholesky(covariance) @ direction / np.linalg.norm(direction)
         means = mean + np.array([[-SPLIT_OFFSET], [SPLIT_OFFSET]]) * reach
         covariances = np.stack([covariance - SPLIT_OFFSET**2 * outer(reach, reach)] * 2)
-    return without(mixture, k).with_bells(Mixture(np.full(2, mixture.weights[k] / 2), means, covariances))
+    return without(mixture, k).with_components(Mixture(np.full(2, mixture.weights[k] / 2), means, covariances))
 
 
 def _added(mixture: Mixture, data: Observations, chances: Array, rng: Generator) -> Mixture:
-    """A small bell on one row, shaped like the bell that owns the row now."""
+    """A small component on one row, shaped like the component that owns the row now."""
     row = data.take([rng.choice(data.rows, p=chances)])
     owner = posterior(mixture, row)[0].argmax()
     mean = np.where(np.isnan(row.values[:, 0]), mixture.means[owner], row.values[:, 0])
     narrow = mixture.covariances[owner] * rng.choice(ADDED_WIDTHS)
-    return mixture.with_bells(Mixture(mixture.weights[[owner]] * ADDED_WEIGHT, mean[None], narrow[None]))
+    return mixture.with_components(Mixture(mixture.weights[[owner]] * ADDED_WEIGHT, mean[None], narrow[None]))
 
 
 def _row_chances(mixture: Mixture, data: Observations) -> Array:
@@ -94,7 +94,7 @@ def _one_more(mixture: Mixture, data: Observations, chances: Array, rng: Generat
 
 
 def grown(mixture: Mixture, data: Observations, count: int, rng: Generator) -> Batch:
-    """Starts with one bell more."""
+    """Starts with one component more."""
     mixture = mixture.plain
     chances = _row_chances(mixture, data)
     starts = [_one_more(mixture, data, chances, rng) for _ in range(count)]
@@ -111,7 +111,7 @@ def _on_the_worst_row(base: Mixture, fitted: Mixture, data: Observations, rng: G
 
 
 def rearranged(mixture: Mixture, data: Observations, count: int, rng: Generator) -> Batch:
-    """Split-and-merge starts with the same number of bells. Bells that overlap are merged most often."""
+    """Split-and-merge starts with the same number of components. Components that overlap are merged most often."""
     mixture = mixture.plain
     first, second, overlap = overlaps(mixture, data)
     odds = np.sqrt(overlap) + 0.02
@@ -132,9 +132,9 @@ def rearranged(mixture: Mixture, data: Observations, count: int, rng: Generator)
 
 
 def shrunk(mixture: Mixture, data: Observations) -> list[Mixture]:
-    """Starts with one bell fewer, which keep the tails and the background.
+    """Starts with one component fewer, which keep the tails and the background.
 
-    The two pairs that overlap most are merged; and the lowest bell, which may only be holding strays, is dropped.
+    The two pairs that overlap most are merged; and the lowest component, which may only be holding strays, is dropped.
     """
     first, second, overlap = overlaps(mixture, data)
     starts = [merged(mixture, first[pair], second[pair], data) for pair in np.argsort(-overlap)[:2]]

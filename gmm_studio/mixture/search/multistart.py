@@ -1,17 +1,17 @@
 """Many EM runs side by side, in which the promising ones are carried on."""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from gmm_studio.mixture.arrays import Array
+from gmm_studio.arrays import Array
 from gmm_studio.mixture.em.climb import Climb, with_added_terms
 from gmm_studio.mixture.em.collapse import collapsed, heaps
 from gmm_studio.mixture.model import Model
 from gmm_studio.mixture.observations import Observations
-from gmm_studio.mixture.parameters import Batch, Mixture
+from gmm_studio.mixture.parameters import Batch
+from gmm_studio.mixture.search.optimum import Optimum
 from gmm_studio.mixture.terms.measurements import constrained
 from gmm_studio.work import Work
 
@@ -31,18 +31,6 @@ class Round(NamedTuple):
     iterations: int
 
 
-@dataclass(frozen=True, eq=False)
-class Trial:
-    """One run from one start."""
-
-    start: Mixture
-    final: Mixture
-    log_likelihood: float
-    climb: float  # what it gained on the way
-    iterations: int
-    degenerate: bool
-
-
 class MultiStart:
     """EM from a batch of starts, with a rough M-step. Every array here has one entry for each start."""
 
@@ -59,7 +47,7 @@ class MultiStart:
         self.ended = np.zeros(starts.size, bool)
         self.at_floor = np.zeros(starts.size, bool)
 
-    def run(self, rounds: Sequence[Round], bar: float = -np.inf, needed: float = -np.inf) -> Work[list[Trial]]:
+    def run(self, rounds: Sequence[Round], bar: float = -np.inf, needed: float = -np.inf) -> Work[list[Optimum]]:
         """The runs that settled or lasted to the end.
 
         A run drops out when it has no hope of the log-likelihood `bar`. All stop early if none has hope of `needed`.
@@ -72,12 +60,12 @@ class MultiStart:
                 field = self._promising(field, keep, bar, iterations)
             yield from self._advance(field[~self.ended[field]], iterations)
         field = np.union1d(field, np.flatnonzero(self.ended))
-        return [self._trial(i, degenerate) for i, degenerate in zip(field.tolist(), self._degenerate(field).tolist())]
+        return [self._optimum(i, degenerate) for i, degenerate in zip(field.tolist(), self._degenerate(field).tolist())]
 
-    def _trial(self, i: int, degenerate: bool) -> Trial:
+    def _optimum(self, i: int, degenerate: bool) -> Optimum:
         score = float(self.scores[i])
         climb = score - self.first_scores[i]
-        return Trial(self.starts.member(i), self.current.member(i), score, climb, self.iterations[i], degenerate)
+        return Optimum(self.starts.member(i), self.current.member(i), score, 1, degenerate, climb, self.iterations[i])
 
     def _degenerate(self, field: Array) -> Array:
         batch = self.current.take(field)
@@ -127,8 +115,3 @@ class MultiStart:
                 return
             running = running[~ended]
             climb.keep(~ended)
-
-
-def best_trial(trials: Iterable[Trial]) -> Trial:
-    """A degenerate run wins only if there is no other."""
-    return max(trials, key=lambda trial: (not trial.degenerate, trial.log_likelihood))

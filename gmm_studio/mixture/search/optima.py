@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from gmm_studio.mixture.arrays import Array
+from gmm_studio.arrays import Array
 from gmm_studio.mixture.density import posterior
 from gmm_studio.mixture.em.acceleration import anderson
 from gmm_studio.mixture.em.loop import Stopping, last_step
@@ -13,7 +13,8 @@ from gmm_studio.mixture.model import Model, over_rows
 from gmm_studio.mixture.observations import Observations
 from gmm_studio.mixture.parameters import Batch, Mixture
 from gmm_studio.mixture.search.moves import rearranged
-from gmm_studio.mixture.search.multistart import MultiStart, Round, Trial
+from gmm_studio.mixture.search.multistart import MultiStart, Round
+from gmm_studio.mixture.search.optimum import Optimum
 from gmm_studio.mixture.search.sampling import SearchSample, distinct
 from gmm_studio.mixture.search.starts import SINGLE_STARTS, varied
 from gmm_studio.mixture.status import Status, Task
@@ -25,26 +26,13 @@ MOST_MOVES = 10  # rounds of split-and-merge
 BATCH = 256  # starts at once; more gain no speed
 LEAST_STARTS = 24
 SAME_SCORE = 0.05  # runs that end this close may be at one optimum
-SAME_ROWS = 0.2  # and are, if no bell differs from its match in more than this share of its rows
+SAME_ROWS = 0.2  # and are, if no component differs from its match in more than this share of its rows
 COMPARED_ROWS = 400
 CLOSE_ON_SAMPLE = 3  # optima this near the best could overtake it on every row
 HEAD_START_ROWS = 60_000
 MANY_EMPTY_CELLS = 2_000
 CREEPING = 60  # iterations
 STEADYING = 0.1
-
-
-@dataclass(frozen=True, eq=False)
-class Optimum:
-    """A distinct end point of EM, one start that leads to it, and how many did."""
-
-    start: Mixture
-    final: Mixture
-    log_likelihood: float
-    reached: int
-    degenerate: bool
-    # With very many empty cells the likelihood can rise for ever, towards a flat bell, so EM is cut short.
-    iterations_left: int | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,7 +45,7 @@ class Search:
     sample_rows: int | None = None  # if it ran on a sample
 
 
-def search(
+def search_optima(
     data: Observations, model: Model, seed: int, kind: str = BEST_OF_MANY, starts: int | None = None
 ) -> Work[Search]:
     """Searches on the data's scales as they are. `kind` is BEST_OF_MANY or a key of SINGLE_STARTS."""
@@ -66,15 +54,15 @@ def search(
     thorough = kind == BEST_OF_MANY and model.k > 1
     count = starts or (sample.affordable(model.k, BATCH, LEAST_STARTS) if thorough else 1)
     starter = SINGLE_STARTS.get(kind, varied)
-    trials: list[Trial] = []
+    ends: list[Optimum] = []
     for first in range(0, count, BATCH):
         batch = starter(sample.cloud, model.k, min(BATCH, count - first), sample.rng)
         work = MultiStart(sample.rows, batch, model).run(_rounds(batch.size))
-        trials += yield from reported(work, Status(Task.STARTS, 0.5 * first / count, count))
+        ends += yield from reported(work, Status(Task.STARTS, 0.5 * first / count, count))
     moves = 0
     if thorough and count > 1:
-        trials, moves = yield from _split_and_merge(sample, model, trials, min(max(count // 3, 8), BATCH))
-    leaders = distinct_optima(sample, trials, MOST_OPTIMA)
+        ends, moves = yield from _split_and_merge(sample, model, ends, min(max(count // 3, 8), BATCH))
+    leaders = distinct_optima(sample, ends, MOST_OPTIMA)
     close = [one for one in leaders if one.log_likelihood > leaders[0].log_likelihood - CLOSE_ON_SAMPLE]
     optima = []
     for leader in leaders:
@@ -93,65 +81,65 @@ def _rounds(count: int) -> list[Round]:
 
 
 def _split_and_merge(
-    sample: SearchSample, model: Model, trials: list[Trial], count: int
-) -> Work[tuple[list[Trial], int]]:
+    sample: SearchSample, model: Model, ends: list[Optimum], count: int
+) -> Work[tuple[list[Optimum], int]]:
     """The trials with those of the moves, and how many moves there were."""
-    most_idle = {2: 1, 3: 2}.get(model.k, 4)  # more bells can be rearranged in more ways
+    most_idle = {2: 1, 3: 2}.get(model.k, 4)  # more components can be rearranged in more ways
     idle = 0
     moves = 0
     for turn in range(MOST_MOVES):
-        best, *others = distinct_optima(sample, trials, 3)
+        best, *others = distinct_optima(sample, ends, 3)
         batches = [rearranged(best.final, sample.rows, count - count // 4 * len(others), sample.rng)]
         batches += [rearranged(other.final, sample.rows, count // 4, sample.rng) for other in others]
         bar = -np.inf if best.degenerate else best.log_likelihood
         moves += sum(batch.size for batch in batches)
         work = MultiStart(sample.rows, Batch.of(batches), model).run(_rounds(count), bar)
         found = yield from reported(work, Status(Task.MOVES, 0.5 + 0.5 * turn / MOST_MOVES))
-        trials = trials + found
+        ends = ends + found
         improved = any(not one.degenerate and one.log_likelihood > bar + SAME_SCORE for one in found)
         idle = 0 if improved else idle + 1
         if idle >= most_idle:
             break
-    return trials, moves
+    return ends, moves
 
 
-def distinct_optima(sample: SearchSample, trials: list[Trial], most: int) -> list[Optimum]:
+def distinct_optima(sample: SearchSample, ends: list[Optimum], most: int) -> list[Optimum]:
     """Trials grouped by the way that they share out the rows, best first."""
     probe = sample.rows.take(slice(None, None, max(1, sample.rows.rows // COMPARED_ROWS)))
-    kinds: list[list[Trial]] = []
-    responsibilities: dict[Trial, Array] = {}
-    for trial in sorted(trials, key=lambda one: (one.degenerate, -one.log_likelihood)):
-        near = [kind for kind in kinds if _as_good(trial, kind[0])]
+    kinds: list[list[Optimum]] = []
+    responsibilities: dict[Optimum, Array] = {}
+    for end in sorted(ends, key=lambda one: (one.degenerate, -one.log_likelihood)):
+        near = [kind for kind in kinds if _as_good(end, kind[0])]
         if not near and len(kinds) == most:
             break
-        own = responsibilities[trial] = posterior(trial.final, probe)[0]
+        own = responsibilities[end] = posterior(end.final, probe)[0]
         twins = next((kind for kind in near if _alike(own, responsibilities[kind[0]])), None)
         if twins is not None:
-            twins.append(trial)
+            twins.append(end)
         elif len(kinds) < most:
-            kinds.append([trial])
+            kinds.append([end])
     all_degenerate = kinds[0][0].degenerate
     return [_optimum(kind, sample.thinned) for kind in kinds if all_degenerate or not kind[0].degenerate]
 
 
-def _as_good(trial: Trial, better: Trial) -> bool:
-    return better.log_likelihood - trial.log_likelihood < SAME_SCORE and better.degenerate == trial.degenerate
+def _as_good(end: Optimum, better: Optimum) -> bool:
+    return better.log_likelihood - end.log_likelihood < SAME_SCORE and better.degenerate == end.degenerate
 
 
 def _alike(first: Array, second: Array) -> bool:
-    """Whether each bell of two sets of responsibilities (K, N) has a match in the other."""
+    """Whether each component of two sets of responsibilities (K, N) has a match in the other."""
     sizes = first.sum(-1)[:, None] + second.sum(-1) + 1e-300
     gaps = np.abs(first[:, None] - second[None]).sum(-1) / sizes
     return bool(max(gaps.min(0).max(), gaps.min(1).max()) < SAME_ROWS)
 
 
-def _optimum(trials: list[Trial], thinned: bool) -> Optimum:
+def _optimum(ends: list[Optimum], thinned: bool) -> Optimum:
     """Small data show the longest climb that does not dawdle; large data take the shortest way."""
-    shown = quickest = min(trials, key=lambda one: one.iterations)
+    shown = quickest = min(ends, key=lambda one: one.iterations)
     if not thinned:
-        brisk = [one for one in trials if one.iterations <= 1.5 * quickest.iterations + 20]
+        brisk = [one for one in ends if one.iterations <= 1.5 * quickest.iterations + 20]
         shown = max(brisk, key=lambda one: round(one.climb, 6))
-    return Optimum(shown.start, shown.final, trials[0].log_likelihood, len(trials), trials[0].degenerate)
+    return replace(shown, log_likelihood=ends[0].log_likelihood, reached=len(ends))
 
 
 def restored(sample: SearchSample, optimum: Optimum, model: Model, iterations: int) -> Work[Optimum]:
@@ -161,7 +149,7 @@ def restored(sample: SearchSample, optimum: Optimum, model: Model, iterations: i
     )
     if sample.is_rough:
         optimum = yield from on_every_row(sample.data, optimum, model, iterations)
-    return numbered(optimum)
+    return optimum.numbered()
 
 
 def with_room_to_grow(mixture: Mixture, levels: int) -> Array:
@@ -180,16 +168,6 @@ def on_every_row(data: Observations, optimum: Optimum, model: Model, iterations:
     step = yield from last_step(data, final, model, Stopping(tolerance=1e-3, cap=iterations))
     start = over_rows(optimum.start, data)
     return replace(optimum, start=start, final=step.mixture, log_likelihood=step.log_likelihood)
-
-
-def bell_order(mixture: Mixture) -> Array:
-    """A searched fit is numbered by the first column's means."""
-    return np.argsort(mixture.means[:, 0], kind="stable")
-
-
-def numbered(optimum: Optimum) -> Optimum:
-    order = bell_order(optimum.final)
-    return replace(optimum, start=optimum.start.bells(order), final=optimum.final.bells(order))
 
 
 def with_head_start(data: Observations, optimum: Optimum, model: Model) -> Work[Optimum]:

@@ -1,4 +1,4 @@
-"""The parts that may be added to normal bells, and when a model that has them is preferred."""
+"""The parts that may be added to normal components, and when a model that has them is preferred."""
 
 import math
 from collections.abc import Iterable
@@ -7,25 +7,25 @@ from enum import StrEnum
 
 import numpy as np
 
-from gmm_studio.mixture.arrays import weighted_quantiles
+from gmm_studio.arrays import weighted_quantiles
 from gmm_studio.mixture.criteria import CLOSE
 from gmm_studio.mixture.density import log_peaks, log_terms, row_terms
 from gmm_studio.mixture.em.scales import Scaled
 from gmm_studio.mixture.families import Family
 from gmm_studio.mixture.model import Model
 from gmm_studio.mixture.observations import Observations
-from gmm_studio.mixture.search.sweep import Candidate
+from gmm_studio.mixture.search.optimum import ModelOptimum
 from gmm_studio.mixture.transforms import Transform, first_asinh, first_power
 
 MOST_SCALED_COLUMNS = 30  # each costs a parameter and a regression, and beyond this none has been seen to pay
-STANDS_OUT = 3  # times the background's density, that a bell's peak must reach
+STANDS_OUT = 3  # times the background's density, that a component's peak must reach
 MOST_COARSE_STEPS = 200
 MOST_PROBABILITY = 1.01
 MARKER_RANGE = 8  # a column whose top is this many times its depth below zero is a marker, for asinh
 
 
 class Part(StrEnum):
-    """What a search may add to normal bells."""
+    """What a search may add to normal components."""
 
     SCALES = "scales"
     TAILS = "tails"
@@ -34,7 +34,7 @@ class Part(StrEnum):
 
 @dataclass(frozen=True)
 class Variant:
-    """The parts that are added to the bells."""
+    """The parts that are added to the components."""
 
     heavy_tails: bool = False
     background: bool = False
@@ -49,16 +49,16 @@ class Variant:
         return Model(k, family, self.heavy_tails, self.background, self.scales, levels=self.levels)
 
 
-def preferred(candidates: Iterable[Candidate], criterion: str = "bic") -> list[Candidate]:
+def preferred(optima: Iterable[ModelOptimum], criterion: str = "bic") -> list[ModelOptimum]:
     """Best first, and degenerate fits last. An added part must win clearly, so the plainer model takes a close call.
 
     A background must do so twice over, since its box is fitted to the data and no criterion charges for that.
     """
 
-    def handicapped(one: Candidate) -> float:
+    def handicapped(one: ModelOptimum) -> float:
         return one.score(criterion) + CLOSE * (one.model.added_parts + one.model.background)
 
-    return sorted(candidates, key=lambda one: (one.optimum.degenerate, handicapped(one)))
+    return sorted(optima, key=lambda one: (one.degenerate, handicapped(one)))
 
 
 def first_scale(data: Observations, column: int) -> Transform:

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from gmm_studio.mixture.arrays import Array
+from gmm_studio.arrays import Array
 from gmm_studio.mixture.blocks import block_rows
 from gmm_studio.mixture.observations import Observations
 from gmm_studio.mixture.search.starts import Cloud
@@ -15,7 +15,7 @@ SAMPLE_ROWS_PER_COLUMN = 100
 FAR_ROWS = 150  # always in a search's sample, so that a rare, distant group is
 LANDMARKS = 48  # so few that a group too rare for the sample is seldom among them
 DONORS = 600
-AFFORDABLE_COST = 5_000  # bells times rows, at which a search still gets all the starts that it asks for
+AFFORDABLE_COST = 5_000  # components times rows, at which a search still gets all the starts that it asks for
 HIDDEN_COST = 6  # of a row with an interval, against a row of numbers
 
 

@@ -7,12 +7,12 @@ from functools import partial
 import numpy as np
 from numpy.random import Generator
 
-from gmm_studio.mixture.arrays import Array, outer
+from gmm_studio.arrays import Array, outer
 from gmm_studio.mixture.covariances import floored
 from gmm_studio.mixture.observations import Observations
 from gmm_studio.mixture.parameters import Batch
 
-LEAST_WEIGHT = 1e-3  # a bell that starts with less may never win a row
+LEAST_WEIGHT = 1e-3  # a component that starts with less may never win a row
 POOLED_SHARE = 0.05  # of a start's covariance, so that a cluster of a few rows is not flat
 
 
@@ -49,7 +49,7 @@ class Cloud:
         return Batch(weights, means * spread + self.stats.centre, covariances * outer(spread, spread))
 
     def around(self, rows: Array, width: float) -> Batch:
-        """Equal bells centred on the given rows (S, K), with `width` times the covariance of all the rows."""
+        """Equal components centred on the given rows (S, K), with `width` times the covariance of all the rows."""
         covariances = np.tile(self.covariance * width, (*rows.shape, 1, 1))
         return self._in_data_units(np.full(rows.shape, 1 / rows.shape[1]), self.points.T[rows], covariances)
 

@@ -1,13 +1,13 @@
-"""Comparing normal mixtures over the number of bells and the covariance families."""
+"""Comparing normal mixtures over the number of components and the covariance families."""
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 
 from gmm_studio.mixture.covariances import floored
-from gmm_studio.mixture.criteria import CLOSE, Criteria, criteria, doubt_of
+from gmm_studio.mixture.criteria import CLOSE, criteria_of, icl_charge
 from gmm_studio.mixture.density import posterior
 from gmm_studio.mixture.em.steps import expect
 from gmm_studio.mixture.families import FULL, TIED, Family
@@ -16,12 +16,12 @@ from gmm_studio.mixture.observations import Observations
 from gmm_studio.mixture.parameters import Batch, Mixture
 from gmm_studio.mixture.search.moves import grown, rearranged
 from gmm_studio.mixture.search.multistart import MultiStart, Round
-from gmm_studio.mixture.search.optima import Optimum, distinct_optima, restored
+from gmm_studio.mixture.search.optima import distinct_optima, restored
+from gmm_studio.mixture.search.optimum import ModelOptimum, Optimum
 from gmm_studio.mixture.search.sampling import SearchSample
 from gmm_studio.mixture.search.starts import varied
 from gmm_studio.mixture.status import Status, Task
 from gmm_studio.mixture.terms.measurements import moments
-from gmm_studio.mixture.transforms import Transform
 from gmm_studio.work import Work, reported
 
 CONTENDERS = 8  # the models that get a longer search
@@ -31,7 +31,7 @@ SCOUT_STARTS = 16
 FEW_FAMILIES = 2
 FEW_FAMILY_STARTS = 24  # with few families each can afford more, and has fewer neighbours to learn from
 NEIGHBOURS = 3  # the best groupings at the same K, which every family starts from
-# The iterations in a search's last round. A model with too many bells creeps for hundreds, to gain about one point.
+# The iterations in a search's last round. A model with too many components creeps for hundreds, to gain a point.
 BORROWED_ITERATIONS = 20
 FIRST_ITERATIONS = 45
 CONTENDING_ITERATIONS = 100
@@ -40,36 +40,13 @@ IMPROVEMENT = 0.01  # in log-likelihood; less is the same optimum again
 OWN_SHAPE = 0.98  # a grouping keeps a little of its family's covariances, so that none is flat
 
 
-@dataclass(frozen=True, eq=False)
-class Candidate:
-    """The best fit that a sweep found for one model, on every row."""
-
-    model: Model
-    optimum: Optimum
-    criteria: Criteria  # on its own scale
-    transforms: tuple[Transform, ...]
-    log_jacobian: float
-
-    @property
-    def k(self) -> int:
-        return self.model.k
-
-    @property
-    def original(self) -> Criteria:
-        return self.criteria.original(self.log_jacobian)
-
-    def score(self, criterion: str = "bic") -> float:
-        """Comparable across scales. Rounding lets families that tie, as at K = 1, keep their order."""
-        return round(getattr(self.original, criterion), 4)
-
-
-def candidate_of(
+def model_optimum(
     data: Observations, sample: Observations, on_sample: Mixture, model: Model, optimum: Optimum
-) -> Candidate:
+) -> ModelOptimum:
     """`optimum` is scored on the data; ICL's charge is estimated from the same fit `on_sample`."""
-    doubt = doubt_of(posterior(on_sample, sample)[0].max(0), sample) * data.total / sample.total
-    scores = criteria(optimum.log_likelihood, model.free_parameters(data.d), data.total, doubt)
-    return Candidate(model, optimum, scores, data.transforms, data.log_jacobian)
+    charge = icl_charge(posterior(on_sample, sample)[0].max(0), sample) * data.total / sample.total
+    scores = criteria_of(optimum.log_likelihood, model.free_parameters(data.d), data.total, charge)
+    return ModelOptimum.of(optimum, model, scores, data.transforms, data.log_jacobian)
 
 
 def grouping(data: Observations, mixture: Mixture) -> Mixture:
@@ -90,12 +67,12 @@ class ModelSweep:
     def __init__(self, data: Observations, base: Model, seed: int) -> None:
         self.base = base
         self.sample = SearchSample(data, seed)
-        self.candidates: dict[Model, Candidate] = {}
+        self.optima: dict[Model, ModelOptimum] = {}
         self.on_sample: dict[Model, Optimum] = {}
         self._groupings: dict[Model, Mixture] = {}
 
     def run(self, ks: Sequence[int], families: Sequence[Family], until: float = 1.0) -> Work[None]:
-        """Yields each Candidate as it is found or improved. Its progress runs from 0 to `until`."""
+        """Yields each ModelOptimum as it is found or improved. Its progress runs from 0 to `until`."""
         fresh = SCOUT_STARTS if len(families) > FEW_FAMILIES else FEW_FAMILY_STARTS
         for place, k in enumerate(ks):
             status = Status(Task.SWEEP, 0.8 * until * place / len(ks), k)
@@ -151,7 +128,7 @@ class ModelSweep:
                         yield from self._search(replace(model, family=family), seed, status, BORROWED_ITERATIONS)
 
     def _gap(self, model: Model) -> float:
-        return self.candidates[model].score() - self.candidates[self._ranked()[0]].score()
+        return self.optima[model].score() - self.optima[self._ranked()[0]].score()
 
     def _tries_deserved(self, model: Model, families: Sequence[Family]) -> int:
         gap = self._gap(model)
@@ -160,8 +137,8 @@ class ModelSweep:
         return 2 if gap < CLOSE else 1 if gap < CONTENDING else 0
 
     def _ranked(self) -> list[Model]:
-        usable = [model for model, candidate in self.candidates.items() if not candidate.optimum.degenerate]
-        return sorted(usable, key=lambda model: self.candidates[model].criteria.bic)
+        usable = [model for model, optimum in self.optima.items() if not optimum.degenerate]
+        return sorted(usable, key=lambda model: self.optima[model].criteria.bic)
 
     def best_groupings(self, k: int, most: int) -> list[Mixture]:
         return [self._groupings[model] for model in self._ranked() if model.k == k][:most]
@@ -182,10 +159,10 @@ class ModelSweep:
         is_leader = last >= CONTENDING_ITERATIONS
         finalists = 1 + last // CONTENDING_ITERATIONS
         rounds = Round(count, 5), Round(count // 3 + 1, 10), Round(count // 10 + 1, 24), Round(finalists, last)
-        trials = yield from reported(
+        ends = yield from reported(
             MultiStart(sample.rows, starts, model).run(rounds, needed=self._needed(model)), status
         )
-        new = distinct_optima(sample, trials, 1)[0]
+        new = distinct_optima(sample, ends, 1)[0]
         old = self.on_sample.get(model)
         if old and (not new.degenerate, new.log_likelihood) <= (not old.degenerate, old.log_likelihood + IMPROVEMENT):
             if not (sample.is_rough and is_leader):  # a leader still gets its longer run on every row
@@ -195,9 +172,9 @@ class ModelSweep:
         self.on_sample[model] = new
         self._groupings[model] = grouping(sample.rows, new.final).plain
         optimum = yield from reported(restored(sample, new, model, iterations), status)
-        candidate = candidate_of(sample.data, sample.rows, new.final, model, optimum)
-        known = self.candidates.get(model)
-        if known and not known.optimum.degenerate and known.criteria.bic < candidate.criteria.bic:
+        optimum = model_optimum(sample.data, sample.rows, new.final, model, optimum)
+        known = self.optima.get(model)
+        if known and not known.degenerate and known.criteria.bic < optimum.criteria.bic:
             return  # it was better on the sample alone
-        self.candidates[model] = candidate
-        yield candidate
+        self.optima[model] = optimum
+        yield optimum

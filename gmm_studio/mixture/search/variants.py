@@ -1,4 +1,4 @@
-"""Looking past normal bells: heavy tails, a background and fitted scales, alone and then together."""
+"""Looking past normal components: heavy tails, a background and fitted scales, alone and then together."""
 
 import math
 from collections.abc import Collection, Sequence
@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from gmm_studio.mixture.arrays import diagonal
+from gmm_studio.arrays import diagonal
 from gmm_studio.mixture.em.collapse import is_degenerate
 from gmm_studio.mixture.em.scales import Scaled, fit_scales, scale_scores
 from gmm_studio.mixture.families import FULL, Family
@@ -14,11 +14,12 @@ from gmm_studio.mixture.model import Model, over_rows
 from gmm_studio.mixture.observations import Observations
 from gmm_studio.mixture.parameters import Batch, Mixture
 from gmm_studio.mixture.search.moves import grown, shrunk
-from gmm_studio.mixture.search.multistart import MultiStart, Round, Trial, best_trial
-from gmm_studio.mixture.search.optima import Optimum, numbered, on_every_row
+from gmm_studio.mixture.search.multistart import MultiStart, Round
+from gmm_studio.mixture.search.optima import on_every_row
+from gmm_studio.mixture.search.optimum import ModelOptimum, Optimum, best_of
 from gmm_studio.mixture.search.parts import Part, Variant, is_spurious, preferred, with_first_scales, with_one_more_part
 from gmm_studio.mixture.search.starts import Cloud, varied
-from gmm_studio.mixture.search.sweep import IN_REACH, Candidate, ModelSweep, candidate_of, grouping
+from gmm_studio.mixture.search.sweep import IN_REACH, ModelSweep, grouping, model_optimum
 from gmm_studio.mixture.status import Status, Task
 from gmm_studio.mixture.transforms import Transform
 from gmm_studio.work import Work, reported
@@ -26,13 +27,13 @@ from gmm_studio.work import Work, reported
 VARIANT_ROUNDS = Round(99, 6), Round(3, 12), Round(1, 30)
 FAMILY_ROUNDS = Round(1, 4), Round(1, 20)
 FRESH_STARTS = 3
-PAST_THE_BEST = 2  # numbers of bells to try above a variant's best before giving it up
+PAST_THE_BEST = 2  # numbers of components to try above a variant's best before giving it up
 ROUGH = 0.01  # the tolerance of scales while models are compared
 PROMISING = 15  # in BIC; a variant this near the best has its other families tried
 
 
 class VariantSearch:
-    """Climbs through K for each variant, seeded by the sweep's groupings and by its own fit of one bell fewer."""
+    """Climbs through K for each variant, seeded by the sweep's groupings and by its own fit of one component fewer."""
 
     def __init__(self, sweep: ModelSweep, required: Variant, ks: Sequence[int], families: Sequence[Family]) -> None:
         self.sweep = sweep
@@ -43,17 +44,17 @@ class VariantSearch:
         self.rows = sweep.sample.rows.in_order(sweep.sample.columns)
         self.rng = sweep.sample.rng
         # Where scales must be fitted, the sweep's models on the first guess of them are only seeds.
-        self.candidates = {} if required.scales else dict(sweep.candidates)
+        self.optima = {} if required.scales else dict(sweep.optima)
         self._fits: dict[Model, tuple[Scaled, Mixture]] = {}  # on the sample, each with its start
         self._sample_bics: dict[Model, float] = {}  # of the fits that could be chosen; they steer the search
-        for model in self.candidates:
+        for model in self.optima:
             if not (optimum := sweep.on_sample[model]).degenerate:
                 self._sample_bics[model] = self._bic(model, optimum.log_likelihood + self.rows.log_jacobian)
         self._done: set[Variant] = set()
         self._status = Status(Task.VARIANTS, 0.5)
 
     def run(self, explore: Collection[Part]) -> Work[None]:
-        """Yields each Candidate. The parts to explore are added one at a time, for as long as that helps."""
+        """Yields each ModelOptimum. The parts to explore are added one at a time, for as long as that helps."""
         if self.required.scales:
             yield from self._try(self.required)
         base = self.required
@@ -62,7 +63,7 @@ class VariantSearch:
                 if part in explore and variant not in self._done:
                     yield from self._try(variant)
             leader = Variant.of(
-                min(self._usable(), key=Candidate.score, default=preferred(self.candidates.values())[0]).model
+                min(self._usable(), key=ModelOptimum.score, default=preferred(self.optima.values())[0]).model
             )
             if leader == base:
                 break
@@ -70,8 +71,8 @@ class VariantSearch:
         if explore:
             yield from self._drop_idle_scales()
 
-    def _usable(self) -> list[Candidate]:
-        return [one for one in self.candidates.values() if not one.optimum.degenerate]
+    def _usable(self) -> list[ModelOptimum]:
+        return [one for one in self.optima.values() if not one.degenerate]
 
     def _bic(self, model: Model, log_likelihood: float) -> float:
         """On the sample, from the log-likelihood of its recorded values."""
@@ -86,7 +87,7 @@ class VariantSearch:
 
     def _try(self, variant: Variant) -> Work[None]:
         self._done.add(variant)
-        plain_k = preferred(self.sweep.candidates.values())[0].k
+        plain_k = preferred(self.sweep.optima.values())[0].k
         for k in self.ks:
             leader = self._leader(variant)
             best_k = leader.k if leader else self.ks[0]
@@ -98,10 +99,10 @@ class VariantSearch:
         leader = self._leader(variant)
         if leader and self._sample_bics[leader] < self._best_bic() + PROMISING:
             yield from self._other_families(leader)
-            yield from self._fewer_bells(self._leader(variant) or leader)
+            yield from self._fewer_components(self._leader(variant) or leader)
 
-    def _fewer_bells(self, leader: Model) -> Work[None]:
-        """The family that leads may not have been tried with fewer bells."""
+    def _fewer_components(self, leader: Model) -> Work[None]:
+        """The family that leads may not have been tried with fewer components."""
         least = max(leader.k - PAST_THE_BEST, self.ks[0], 2)
         for k in range(leader.k - 1, least - 1, -1):
             if replace(leader, k=k) not in self._fits:
@@ -109,8 +110,8 @@ class VariantSearch:
 
     def _families_to_try(self, k: int) -> list[Family]:
         """The best at this K so far, and the freest, since a change of scale can change which is best."""
-        at_k = [one for one in (*self.sweep.candidates.values(), *self.candidates.values()) if one.k == k]
-        best = min(at_k, key=lambda one: (one.optimum.degenerate, one.score())).model.family
+        at_k = [one for one in (*self.sweep.optima.values(), *self.optima.values()) if one.k == k]
+        best = min(at_k, key=lambda one: (one.degenerate, one.score())).model.family
         return [family for family in dict.fromkeys([FULL, best]) if family in self.families][: 1 if k == 1 else 2]
 
     def _first_rows(self, model: Model) -> Observations:
@@ -147,12 +148,12 @@ class VariantSearch:
         rows = self._first_rows(model)
         needed = -np.inf if model.scales else self._needed(model, rows)
         work = MultiStart(rows, self._starts(model, rows), model).run(VARIANT_ROUNDS, needed=needed)
-        trial = best_trial((yield from reported(work, self._status)))
-        fitted = yield from self._with_scales(rows, trial, model)
-        start = trial.start.on_scales(rows.transforms, fitted.data.transforms)
+        end = best_of((yield from reported(work, self._status)))
+        fitted = yield from self._with_scales(rows, end, model)
+        start = end.start.on_scales(rows.transforms, fitted.data.transforms)
         unscaled = self.sweep.on_sample.get(replace(model, scales=()))
         if model.scales and unscaled and fitted.original < unscaled.log_likelihood + self.rows.log_jacobian:
-            # The scale that suited fewer bells has led it astray, so it begins again from the recorded values.
+            # The scale that suited fewer components has led it astray, so it begins again from the recorded values.
             rows = with_first_scales(self.rows, model.scales)
             seed = unscaled.final.marginal(self.sweep.sample.columns).on_scales(self.rows.transforms, rows.transforms)
             again = yield from reported(fit_scales(rows, seed, model, ROUGH, 4, most_steps=4), self._status)
@@ -161,12 +162,12 @@ class VariantSearch:
                 start = unscaled.start.marginal(self.sweep.sample.columns).on_scales(
                     self.rows.transforms, again.data.transforms
                 )
-        yield from self._keep(model, fitted, start, trial.degenerate)
+        yield from self._keep(model, fitted, start, end.degenerate)
 
-    def _with_scales(self, rows: Observations, trial: Trial, model: Model) -> Work[Scaled]:
-        if not model.scales or trial.degenerate:
-            return Scaled(rows, trial.final, trial.log_likelihood)
-        return (yield from reported(fit_scales(rows, trial.final, model, ROUGH, 4, most_steps=8), self._status))
+    def _with_scales(self, rows: Observations, end: Optimum, model: Model) -> Work[Scaled]:
+        if not model.scales or end.degenerate:
+            return Scaled(rows, end.final, end.log_likelihood)
+        return (yield from reported(fit_scales(rows, end.final, model, ROUGH, 4, most_steps=8), self._status))
 
     def _needed(self, model: Model, rows: Observations) -> float:
         """The log-likelihood on these rows that would bring the model within reach of the best."""
@@ -180,8 +181,8 @@ class VariantSearch:
             model = replace(leader, family=family)
             if model not in self._fits and rows.stats.ratio <= family.widest_ratio:
                 work = MultiStart(rows, seed, model).run(FAMILY_ROUNDS, needed=self._needed(model, rows))
-                trial = best_trial((yield from reported(work, self._status)))
-                yield from self._keep(model, Scaled(rows, trial.final, trial.log_likelihood), start, trial.degenerate)
+                end = best_of((yield from reported(work, self._status)))
+                yield from self._keep(model, Scaled(rows, end.final, end.log_likelihood), start, end.degenerate)
 
     def _drop_idle_scales(self) -> Work[None]:
         """Takes the power off each column of the best scaled model in which it does not pay for its parameter."""
@@ -219,13 +220,13 @@ class VariantSearch:
         if not degenerate:
             self._sample_bics[model] = self._bic(model, fitted.original)
         if self.sweep.sample.is_rough:
-            if self.candidates and self._sample_bics.get(model, np.inf) > self._best_bic() + PROMISING:
+            if self.optima and self._sample_bics.get(model, np.inf) > self._best_bic() + PROMISING:
                 return  # scoring it on every row would take longer than finding it did
             data = self.data.rescaled(fitted.data.transforms)
             iterations = 8 if self.sweep.sample.filled_in else 2
             optimum = yield from reported(on_every_row(data, optimum, model, iterations), self._status)
-        candidate = self.candidates[model] = candidate_of(data, fitted.data, fitted.mixture, model, numbered(optimum))
-        yield candidate
+        optimum = self.optima[model] = model_optimum(data, fitted.data, fitted.mixture, model, optimum.numbered())
+        yield optimum
 
 
 def compare_models(
@@ -235,18 +236,18 @@ def compare_models(
     families: Sequence[Family],
     seed: int,
     explore: Collection[Part],
-) -> Work[tuple[Candidate, ...]]:
+) -> Work[tuple[ModelOptimum, ...]]:
     """Every model that was tried, the preferred first. Yields a Status, or the same tuple so far."""
     has_variants = bool(explore or required.scales)
     sweep = ModelSweep(data, replace(required, scales=()).model(1, FULL), seed)
     for item in sweep.run(ks, families, until=0.45 if has_variants else 1):
-        if not isinstance(item, Candidate):
+        if not isinstance(item, ModelOptimum):
             yield item
         elif not required.scales:
-            yield tuple(preferred(sweep.candidates.values()))
+            yield tuple(preferred(sweep.optima.values()))
     if not has_variants:
-        return tuple(preferred(sweep.candidates.values()))
+        return tuple(preferred(sweep.optima.values()))
     variants = VariantSearch(sweep, required, ks, families)
     for item in variants.run(explore):
-        yield tuple(preferred(variants.candidates.values())) if isinstance(item, Candidate) else item
-    return tuple(preferred(variants.candidates.values()))
+        yield tuple(preferred(variants.optima.values())) if isinstance(item, ModelOptimum) else item
+    return tuple(preferred(variants.optima.values()))

@@ -1,15 +1,15 @@
 """The measurements' density for rows with cells that are intervals or empty, whatever their patterns.
 
-Given a row's numbers, its hidden cells follow a smaller bell, which is then cut to each interval in turn. That is exact
-for one interval, and for cells that are uncorrelated. Otherwise each cut bell is replaced by a whole one with the same
-moments (Mendell and Elston's approximation).
+Given a row's numbers, its hidden cells follow a smaller normal, which is cut to each interval in turn. That is exact
+for one interval, and for cells that are uncorrelated. Otherwise each cut normal is replaced by a whole one with the
+same moments (Mendell and Elston's approximation).
 """
 
 from typing import Any
 
 import numpy as np
 
-from gmm_studio.mixture.arrays import Array, diagonal, whitening
+from gmm_studio.arrays import Array, diagonal, whitening
 from gmm_studio.mixture.distribution import (
     TINY,
     Truncated,
@@ -108,7 +108,7 @@ def _cut(shifts: Array, residual: Array, place: int, ends: Array, weights: Any, 
 def _with_tails(
     tails: Array, seen: int, distances: Array, shifts: Array, residual: Array, ends: Array
 ) -> tuple[Array, Array, Array]:
-    """For t bells, which allow one interval in a row: the log terms, the weights, and the derivatives by log ν."""
+    """For t components, which allow one interval in a row: the log terms, the weights, and the derivatives by log ν."""
     has_interval = ends.shape[3] > 0
 
     def log_terms(tails: Array) -> Array:

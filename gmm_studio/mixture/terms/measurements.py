@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.random import Generator
 
-from gmm_studio.mixture.arrays import Array, outer
+from gmm_studio.arrays import Array, outer
 from gmm_studio.mixture.columns import ColumnStats
 from gmm_studio.mixture.covariances import EXACT, floored
 from gmm_studio.mixture.distribution import LEAST_TAILS, MOST_TAILS, standard_draws

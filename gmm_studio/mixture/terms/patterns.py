@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from gmm_studio.mixture.arrays import Array, whitening
+from gmm_studio.arrays import Array, whitening
 from gmm_studio.mixture.distribution import log_falloff, log_heights, row_weights, tails_score
 from gmm_studio.mixture.families import Products
 from gmm_studio.mixture.observations import Block, Pattern

@@ -4,7 +4,7 @@ from functools import cache
 
 import numpy as np
 
-from gmm_studio.mixture.arrays import Array, outer
+from gmm_studio.arrays import Array, outer
 from gmm_studio.mixture.families import Products
 from gmm_studio.mixture.observations import Pattern
 from gmm_studio.mixture.parameters import Batch

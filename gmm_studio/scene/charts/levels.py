@@ -2,16 +2,16 @@
 
 import numpy as np
 
+from gmm_studio.arrays import Array
 from gmm_studio.messages import tr
-from gmm_studio.mixture.arrays import Array
 from gmm_studio.scene.axes import Axis, around
 from gmm_studio.scene.charts.profile import ONE_SD_LEVELS
 from gmm_studio.scene.charts.quantiles import MOST_PANELS
 from gmm_studio.scene.palette import Palette
 from gmm_studio.scene.plot.projection import column_title
 from gmm_studio.scene.primitives import Curve, Figure, Item, Key, Points, Scene, broken, pairs
-from gmm_studio.study.run import Run
-from gmm_studio.study.series import Series, Slot
+from gmm_studio.study.runs.run import Run
+from gmm_studio.study.runs.series import Series, Slot
 
 ACROSS = 3  # panels, where there is one for each column
 
@@ -48,7 +48,7 @@ def _keys(palette: Palette) -> tuple[Key, ...]:
 
 
 def level_shares(fitted: list[tuple[Slot, Run]], grey: bool) -> Figure:
-    """A panel for each run, which has common bells."""
+    """A panel for each run, which has common components."""
     scenes = []
     for slot, run in fitted[:MOST_PANELS]:
         palette = Palette.of(run.groups, run.fit.model.background, grey=grey)
@@ -63,7 +63,7 @@ def level_shares(fitted: list[tuple[Slot, Run]], grey: bool) -> Figure:
 
 
 def level_means(series: Series, grey: bool) -> Figure:
-    """A panel for each column, of a series in which each level has its own bells."""
+    """A panel for each column, of a series in which each level has its own components."""
     scenes = []
     for name in series.choice.columns[:MOST_PANELS]:
         members = [one for one in series.members if one.slot.column in (None, name)]

@@ -1,34 +1,32 @@
-"""Each model's score against its number of bells."""
+"""Each model's score against its number of components."""
 
 import numpy as np
 
+from gmm_studio.arrays import Array
 from gmm_studio.messages import tr
-from gmm_studio.mixture.arrays import Array
-from gmm_studio.mixture.grouped import one_each
-from gmm_studio.mixture.search.parts import Variant
-from gmm_studio.mixture.search.sweep import Candidate
+from gmm_studio.mixture import ModelOptimum, Variant, one_each
 from gmm_studio.scene.axes import Axis, around
 from gmm_studio.scene.palette import Palette
 from gmm_studio.scene.primitives import Curve, Figure, Item, Key, Points, Scene, pairs
-from gmm_studio.study.groups import groups_of
-from gmm_studio.study.run import Run
-from gmm_studio.study.sweeps import Sweep
+from gmm_studio.study.runs.groups import groups_of
+from gmm_studio.study.runs.run import Run
+from gmm_studio.study.runs.sweep import Sweep
 from gmm_studio.study.wording import family_title, parts_title
 
 PICKED_OUT = 4  # lines in colour; the rest are faint
 
 
-def charted(sweep: Sweep, criterion: str) -> list[Candidate]:
+def charted(sweep: Sweep, criterion: str) -> list[ModelOptimum]:
     """Lowest score first. For Find, a line is a set of added parts, so only the best shape at each K is shown."""
     order = sweep.ranked(criterion)
     best = {(_line_of(one, sweep), one.k): one for one in reversed(order)}
     return [one for one in order if best[_line_of(one, sweep), one.k] is one]
 
 
-def _line_of(candidate: Candidate, sweep: Sweep) -> str:
+def _line_of(optimum: ModelOptimum, sweep: Sweep) -> str:
     if sweep.plan.is_find:
-        return parts_title(Variant.of(candidate.model)) or tr("normal bells")
-    return family_title(candidate.model.family, sweep.prepared.data.d)
+        return parts_title(Variant.of(optimum.model)) or tr("normal bells")
+    return family_title(optimum.model.family, sweep.prepared.data.d)
 
 
 def model_choice(sweep: Sweep, criterion: str, shown: Run | None = None, grey: bool = False) -> Figure:
@@ -54,7 +52,7 @@ def model_choice(sweep: Sweep, criterion: str, shown: Run | None = None, grey: b
         if place <= PICKED_OUT:
             keys.append(Key(title if is_picked else tr("Others"), colour, marker))
     if order:
-        chosen = sweep.candidates[0] if criterion == "bic" else order[0]
+        chosen = sweep.optima[0] if criterion == "bic" else order[0]
         for one in sweep.ranked(criterion):
             if one is chosen or (shown and one.model == shown.fit.model):
                 items.append(
@@ -74,7 +72,7 @@ def model_choice(sweep: Sweep, criterion: str, shown: Run | None = None, grey: b
     return Figure((Scene(x, y, tuple(items), tuple(keys)),))
 
 
-def _contested(order: list[Candidate], criterion: str) -> Array:
+def _contested(order: list[ModelOptimum], criterion: str) -> Array:
     """The scores that the axis must hold. The contest is among the best, so hopeless models may run off the top."""
     scores = np.array([one.score(criterion) for one in order])
     if len(order) <= 20:

@@ -4,17 +4,15 @@ from dataclasses import replace
 
 import numpy as np
 
+from gmm_studio.arrays import Array
 from gmm_studio.messages import tr
-from gmm_studio.mixture.analysis.separation import separation
-from gmm_studio.mixture.arrays import Array
-from gmm_studio.mixture.grouped import GroupedMixture
-from gmm_studio.mixture.parameters import Mixture
+from gmm_studio.mixture import GroupedMixture, Mixture, separation
 from gmm_studio.scene.axes import Axis, around
 from gmm_studio.scene.charts.timeline import legend_of
 from gmm_studio.scene.palette import Palette
 from gmm_studio.scene.primitives import Curve, Figure, Fill, Item, Points, Scene, broken, pairs
 from gmm_studio.study.page import Page
-from gmm_studio.study.run import Run
+from gmm_studio.study.runs.run import Run
 
 MOST_BARS_DRAWN = 30  # columns; more bars would hide the lines
 ONE_SD_LEVELS = np.array([0.158655253931457, 0.5, 0.841344746068543])  # a normal's mean, and one spread each way

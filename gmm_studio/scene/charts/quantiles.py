@@ -5,12 +5,12 @@ from dataclasses import replace
 import numpy as np
 
 from gmm_studio.messages import tr
-from gmm_studio.mixture.analysis.goodness import quantile_pairs
+from gmm_studio.mixture import quantile_pairs
 from gmm_studio.scene.axes import around
 from gmm_studio.scene.palette import COLOURS
 from gmm_studio.scene.plot.projection import column_title
 from gmm_studio.scene.primitives import Curve, Figure, Fill, Item, Points, Scene, pairs
-from gmm_studio.study.run import Run
+from gmm_studio.study.runs.run import Run
 
 MOST_PANELS = 12
 PANELS_ACROSS = 4

@@ -6,14 +6,13 @@ from dataclasses import replace
 
 import numpy as np
 
+from gmm_studio.arrays import Array
 from gmm_studio.messages import tr
-from gmm_studio.mixture.arrays import Array
-from gmm_studio.mixture.em.loop import Step
-from gmm_studio.mixture.parameters import Batch
+from gmm_studio.mixture import Batch, Step
 from gmm_studio.scene.axes import LOG, Axis, around
 from gmm_studio.scene.palette import Palette
 from gmm_studio.scene.primitives import Annotation, Curve, Figure, Item, Key, Points, Scene, pairs
-from gmm_studio.study.run import Run
+from gmm_studio.study.runs.run import Run
 
 MOST_POINTS = 240
 
@@ -83,7 +82,7 @@ def legend_of(palette: Palette, groups: int) -> tuple[Key, ...]:
 
 
 def traces(run: Run, palette: Palette, column: int, now: Step | None) -> Figure:
-    """A line for each bell, in its group's colour."""
+    """A line for each component, in its group's colour."""
     steps = [run.fit.step_on(place, run.prepared.transforms) for place in _places(run)]
     x = _iterations(run.steps.last.iteration)
     iterations = np.array([step.iteration for step in steps])
@@ -97,7 +96,7 @@ def traces(run: Run, palette: Palette, column: int, now: Step | None) -> Figure:
     elif scale:
         centre = tr("Median of {name}", name=name)
         spread = tr("Width on its scale")
-    groups = [run.grouped.group_of(bell) for bell in range(batch.k)]
+    groups = [run.grouped.group_of(component) for component in range(batch.k)]
     scenes = []
     for title, values, own_scale in (
         (tr("Share"), batch.weights, None),

@@ -7,16 +7,12 @@ from functools import lru_cache
 import numpy as np
 
 from gmm_studio.messages import tr
-from gmm_studio.mixture.analysis.hardening import Concessions, hardened_run
-from gmm_studio.mixture.em.loop import Step
-from gmm_studio.mixture.families import Family
-from gmm_studio.mixture.observations import Observations
-from gmm_studio.mixture.parameters import Mixture
+from gmm_studio.mixture import Concessions, Family, Mixture, Observations, Step, hardened_run
 from gmm_studio.scene.insights.common import Size, only_words, sample_note
 from gmm_studio.scene.plot.layers import compose
 from gmm_studio.scene.plot.request import PlotRequest
 from gmm_studio.scene.primitives import Figure
-from gmm_studio.study.run import Run
+from gmm_studio.study.runs.run import Run
 
 SAMPLE_CELLS = 6_000
 
@@ -55,7 +51,7 @@ def bridge(request: PlotRequest, run: Run, size: Size) -> Figure:
     place = last if request.place >= len(run.steps) - 1 else math.floor(position + 1e-9)
     mixture = steps[place].towards(steps[min(place + 1, last)], max(position - place, 0))
     view = replace(request.view, overlay=False)
-    drawn = replace(request, view=view, draft=Step(place, mixture, 0.0), box=None, selected_bell=None)
+    drawn = replace(request, view=view, draft=Step(place, mixture, 0.0), box=None, selected_component=None)
     scene = compose(replace(drawn.context(size), hardness=concessions.hardness))
     sentences = [_verdict(concessions), sample_note(sample, data)]
     model = run.fit.model

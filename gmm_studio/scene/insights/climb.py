@@ -6,14 +6,14 @@ from functools import lru_cache
 
 import numpy as np
 
+from gmm_studio.arrays import Array
 from gmm_studio.messages import tr
-from gmm_studio.mixture.analysis.bound import Bound, bound_at
-from gmm_studio.mixture.arrays import Array
+from gmm_studio.mixture import Bound, bound_at
 from gmm_studio.scene.axes import Axis
-from gmm_studio.scene.insights.common import Size, beside_the_bells, only_words, sample_note, sample_of
+from gmm_studio.scene.insights.common import Size, beside_the_components, only_words, sample_note, sample_of
 from gmm_studio.scene.plot.request import PlotRequest
 from gmm_studio.scene.primitives import Annotation, Curve, Figure, Fill, Item, Key, Points, Scene, pairs
-from gmm_studio.study.run import Run
+from gmm_studio.study.runs.run import Run
 
 BOUND_COLOUR = "#8566d1"
 BOUND_DASH = (5.0, 2.0)
@@ -80,7 +80,7 @@ def climb(request: PlotRequest, run: Run, size: Size) -> Figure:
     if not found:
         scene = only_words(tr("EM has stopped moving.")).scenes[0]
         assert scene
-        return beside_the_bells(scene, request, size)
+        return beside_the_components(scene, request, size)
     risen, moved = (min(2 * done, 1), max(2 * done - 1, 0)) if request.view.half_steps else (1, done)
     base = found.at(0, found.log_likelihood)
     y = _heights(found.log_likelihood - base, found.at(1, found.bound) - base)
@@ -91,4 +91,4 @@ def climb(request: PlotRequest, run: Run, size: Size) -> Figure:
     keys = Key(tr("Log-likelihood")), Key(tr("EM's lower bound"), BOUND_COLOUR, dash=BOUND_DASH)
     title = tr("The climb in iteration {number}", number=run.steps[place].iteration + 1)
     items = tuple(_items(found, risen, moved, -0.6 * y.low))
-    return beside_the_bells(Scene(x, y, items, keys, title, " ".join(filter(None, sentences))), request, size)
+    return beside_the_components(Scene(x, y, items, keys, title, " ".join(filter(None, sentences))), request, size)

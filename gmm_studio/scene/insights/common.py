@@ -4,7 +4,7 @@ from dataclasses import replace
 from functools import lru_cache
 
 from gmm_studio.messages import tr
-from gmm_studio.mixture.observations import Observations
+from gmm_studio.mixture import Observations
 from gmm_studio.scene.axes import Axis
 from gmm_studio.scene.plot.layers import compose
 from gmm_studio.scene.plot.request import PlotRequest
@@ -30,7 +30,7 @@ def only_words(text: str) -> Figure:
     return Figure((Scene(blank, blank, (Annotation(0.5, 0.5, text, "faint"),)),))
 
 
-def beside_the_bells(scene: Scene, request: PlotRequest, size: Size) -> Figure:
+def beside_the_components(scene: Scene, request: PlotRequest, size: Size) -> Figure:
     alone = replace(request, view=replace(request.view, overlay=False), box=None)
-    bells = compose(alone.context((size[0] // 2, size[1]), small=True))
-    return Figure((scene, replace(bells, legend=(), caption="", title=tr("The bells"))), 2)
+    components = compose(alone.context((size[0] // 2, size[1]), small=True))
+    return Figure((scene, replace(components, legend=(), caption="", title=tr("The bells"))), 2)

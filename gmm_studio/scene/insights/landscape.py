@@ -8,18 +8,17 @@ from functools import cached_property, lru_cache
 import contourpy
 import numpy as np
 
+from gmm_studio.arrays import Array
 from gmm_studio.messages import Message, Progress, mark, tr
-from gmm_studio.mixture.analysis.landscape import SAME_HEIGHT, UNSETTLED, Basins, Parameter, Plane, basins, heights
-from gmm_studio.mixture.arrays import Array
-from gmm_studio.mixture.model import Model
+from gmm_studio.mixture import SAME_HEIGHT, UNSETTLED, Basins, Model, Parameter, Plane, basins, heights
 from gmm_studio.scene.axes import Axis
-from gmm_studio.scene.insights.common import Size, beside_the_bells, only_words, sample_note, sample_of
+from gmm_studio.scene.insights.common import Size, beside_the_components, only_words, sample_note, sample_of
 from gmm_studio.scene.palette import COLOURS, UNLABELLED, rgb
 from gmm_studio.scene.playhead import snapshot_at
 from gmm_studio.scene.plot.request import PlotRequest
 from gmm_studio.scene.primitives import Annotation, Curve, Figure, Item, Key, Picture, Points, Scene, broken
-from gmm_studio.study.preparation import Prepared
-from gmm_studio.study.run import Run
+from gmm_studio.study.preparation.prepared import Prepared
+from gmm_studio.study.runs.run import Run
 from gmm_studio.study.view import View
 from gmm_studio.work import Work, finish
 
@@ -39,18 +38,23 @@ TITLES = {
 def parameters_of(run: Run) -> list[Parameter]:
     """All that a map can be drawn over."""
     mixture = run.mixture
-    bells = range(mixture.k)
+    components = range(mixture.k)
     found = [
-        Parameter(part, bell, column) for part in ("mean", "spread") for column in range(mixture.d) for bell in bells
+        Parameter(part, component, column)
+        for part in ("mean", "spread")
+        for column in range(mixture.d)
+        for component in components
     ]
-    return found + [Parameter("share", bell) for bell in bells if mixture.k > 1 and mixture.priors is None]
+    return found + [
+        Parameter("share", component) for component in components if mixture.k > 1 and mixture.priors is None
+    ]
 
 
 def parameter_title(parameter: Parameter, run: Run) -> str:
-    """A bell has its group's name, where each is a group."""
-    names = {group.bells[0]: name for group, name in zip(run.groups, run.names) if not run.grouped.has_joins}
+    """A component has its group's name, where each is a group."""
+    names = {group.components[0]: name for group, name in zip(run.groups, run.names) if not run.grouped.has_joins}
     column = run.prepared.columns[parameter.column]
-    return tr(TITLES[parameter.part], bell=names.get(parameter.bell, parameter.bell + 1), column=column)
+    return tr(TITLES[parameter.part], bell=names.get(parameter.component, parameter.component + 1), column=column)
 
 
 def map_axes(run: Run, view: View) -> tuple[Parameter, Parameter]:
@@ -88,7 +92,7 @@ class Terrain:
 
     @cached_property
     def starts(self) -> list[Array]:
-        """The middles of the tinted cells. None is on the diagonal, where two bells could never part."""
+        """The middles of the tinted cells. None is on the diagonal, where two components could never part."""
         return [
             axis.low + (axis.high - axis.low) * (np.arange(STARTS) + offset) / STARTS
             for axis, offset in zip(self.axes, (0.49, 0.51))
@@ -210,4 +214,4 @@ def landscape(request: PlotRequest, run: Run, size: Size) -> Figure:
         items.append(Annotation(x.high, x.high, tr("mirror"), "faint", (-1, -1)))
     items += _path(request, run, plane)
     scene = Scene(x, y, tuple(items), tuple(keys), tr("The landscape"), _caption(terrain, request.view, found))
-    return beside_the_bells(scene, request, size)
+    return beside_the_components(scene, request, size)

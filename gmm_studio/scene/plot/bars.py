@@ -2,10 +2,9 @@
 
 import numpy as np
 
+from gmm_studio.arrays import Array
 from gmm_studio.messages import UserError
-from gmm_studio.mixture.arrays import Array
-from gmm_studio.mixture.observations import Observations
-from gmm_studio.mixture.transforms import Transform
+from gmm_studio.mixture import Observations, Transform
 from gmm_studio.scene.plot.projection import Projection
 
 MOST_BARS = 90

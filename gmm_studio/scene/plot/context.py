@@ -5,18 +5,14 @@ from functools import cached_property
 
 import numpy as np
 
-from gmm_studio.mixture.analysis.hardening import sharpened
-from gmm_studio.mixture.arrays import Array
-from gmm_studio.mixture.grouped import GroupedMixture
-from gmm_studio.mixture.kmeans import as_mixture, hardened, nearest_centres
-from gmm_studio.mixture.observations import Observations
-from gmm_studio.mixture.parameters import Mixture
+from gmm_studio.arrays import Array
+from gmm_studio.mixture import GroupedMixture, Mixture, Observations, as_mixture, hardened, nearest_centres, sharpened
 from gmm_studio.scene.axes import Axis
 from gmm_studio.scene.palette import UNLABELLED, Palette, rgb
 from gmm_studio.scene.playhead import KMeansSnapshot, Phase, Snapshot
 from gmm_studio.scene.plot.projection import Projection
-from gmm_studio.study.groups import Groups, partition_of
 from gmm_studio.study.page import Page
+from gmm_studio.study.runs.groups import Groups, partition_of
 from gmm_studio.study.view import View
 
 MOST_MARKED = 0.15  # of the rows; where K-Means disagrees on more, marking them would hide the plot
@@ -38,10 +34,10 @@ class PlotContext:
     method: str = "em"  # whose labels colour the rows: "em" or "kmeans"
     selected: Array | None = None  # observations
     source: Mixture | None = None
-    selected_bell: int | None = None  # its handles show
+    selected_component: int | None = None  # its handles show
     exact: bool = True  # False lets a moving frame colour a subsample
     small: bool = False  # a thumbnail, or one cell of many
-    is_carried: bool = False  # the bells are of a step on other scales
+    is_carried: bool = False  # the components are of a step on other scales
     disagree_widely: bool = False  # EM and K-Means do, at their ends
     page: Page | None = None  # if it is drawn for export
     threshold: float | None = None  # on the axis across
@@ -69,10 +65,14 @@ class PlotContext:
         return GroupedMixture(mixture, partition_of(self.groups))
 
     @cached_property
-    def bell_colours(self) -> list[str]:
-        """Each bell has its group's."""
-        colours = {bell: colour for group, colour in zip(self.groups, self.palette.colours) for bell in group.bells}
-        return [colours[bell] for bell in sorted(colours)]
+    def component_colours(self) -> list[str]:
+        """Each component has its group's."""
+        colours = {
+            component: colour
+            for group, colour in zip(self.groups, self.palette.colours)
+            for component in group.components
+        }
+        return [colours[component] for component in sorted(colours)]
 
     @cached_property
     def curves(self) -> GroupedMixture | None:

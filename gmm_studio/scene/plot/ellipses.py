@@ -4,35 +4,34 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from gmm_studio.mixture.arrays import Array
-from gmm_studio.mixture.grouped import ellipse
-from gmm_studio.mixture.parameters import Mixture
+from gmm_studio.arrays import Array
+from gmm_studio.mixture import Mixture, ellipse
 from gmm_studio.scene.palette import rgb
 from gmm_studio.scene.playhead import Phase
 from gmm_studio.scene.plot.context import PlotContext
 from gmm_studio.scene.primitives import Annotation, Curve, Item, Points, broken
 
 OUTLINES = (0.5, 2.2), (0.95, 1.3)  # the share that each holds, and its width
-FEW_BELLS = 3  # their ellipses cost too little to spare in a moving frame
+FEW_COMPONENTS = 3  # their ellipses cost too little to spare in a moving frame
 
 
 def outlines(context: PlotContext) -> Iterator[Item]:
     if not (curves := context.curves):
         return
-    fleeting = not context.exact and curves.mixture.k > FEW_BELLS
-    for group, bells in enumerate(curves.partition):
+    fleeting = not context.exact and curves.mixture.k > FEW_COMPONENTS
+    for group, components in enumerate(curves.partition):
         colour = context.palette.colours[group]
         dash = context.palette.dash(group)
         for share, width in OUTLINES[-1:] if context.small else OUTLINES:
             lines = curves.outline(group, share)
             line = lines[0] if len(lines) == 1 else broken(lines)
-            if fleeting and len(bells) == 1:
+            if fleeting and len(components) == 1:
                 line = line[:: 4 if context.small else 2]
             if not context.small and not fleeting:  # at rest it would be lost among rows of its own colour
                 yield Curve(line, "paper", width + 1.8, alpha=0.7, fleeting=fleeting)
             yield Curve(line, colour, width, dash, name=f"ellipse {share * 100:.0f}", fleeting=fleeting)
-        if len(bells) > 1 and context.selected_bell in bells:  # or its handles would float on nothing
-            yield Curve(ellipse(curves.mixture, context.selected_bell, 0.95), colour, 1, (3, 3), name="bell")
+        if len(components) > 1 and context.selected_component in components:  # or its handles would float on nothing
+            yield Curve(ellipse(curves.mixture, context.selected_component, 0.95), colour, 1, (3, 3), name="bell")
 
 
 def _wide_ellipses(mixture: Mixture) -> Array:
@@ -50,7 +49,7 @@ def trails(context: PlotContext) -> Iterator[Item]:
     if context.small or (has_ended and "lasting trails" not in context.view.toggled):
         return
     if context.em and context.em.trail is not None:
-        for path, colour in zip(context.projection.locate(context.em.trail).swapaxes(0, 1), context.bell_colours):
+        for path, colour in zip(context.projection.locate(context.em.trail).swapaxes(0, 1), context.component_colours):
             yield Curve(path, "paper", 3.2, alpha=0.7)
             yield Curve(path, colour, 1.5, name="trail")
             yield Points(path[:1], colour, 7, "ring")
@@ -60,15 +59,17 @@ def trails(context: PlotContext) -> Iterator[Item]:
 
 
 def means(context: PlotContext) -> Iterator[Item]:
-    """A mark on each bell, and each group's name beside its heaviest."""
+    """A mark on each component, and each group's name beside its heaviest."""
     if not (curves := context.curves):
         return
-    bells = curves.mixture
-    colours = np.array([rgb(colour) for colour in context.bell_colours], np.uint8)
-    yield Points(bells.means, colours, 7 if context.small else 10 if curves.has_joins else 13, "mean", name="means")
+    components = curves.mixture
+    colours = np.array([rgb(colour) for colour in context.component_colours], np.uint8)
+    yield Points(
+        components.means, colours, 7 if context.small else 10 if curves.has_joins else 13, "mean", name="means"
+    )
     if not context.small:
         for members, name in zip(curves.partition, context.palette.names):
-            x, y = bells.means[max(members, key=lambda bell: bells.weights[bell])]
+            x, y = components.means[max(members, key=lambda component: components.weights[component])]
             yield Annotation(x, y, name, side=(1.0, 1.0))
 
 

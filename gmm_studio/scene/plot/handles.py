@@ -1,16 +1,13 @@
-"""The places by which a bell can be dragged, and what dragging each one does."""
+"""The places by which a component can be dragged, and what dragging each one does."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
 
+from gmm_studio.arrays import Array, outer
 from gmm_studio.messages import mark, tr
-from gmm_studio.mixture.arrays import Array, outer
-from gmm_studio.mixture.density import log_terms
-from gmm_studio.mixture.distribution import radius
-from gmm_studio.mixture.holds import Holds
-from gmm_studio.mixture.parameters import Mixture
+from gmm_studio.mixture import Holds, Mixture, log_terms, radius
 from gmm_studio.scene.plot.context import PlotContext
 from gmm_studio.scene.plot.one_column import ceiling
 from gmm_studio.scene.plot.part_handles import (
@@ -22,7 +19,7 @@ from gmm_studio.scene.plot.part_handles import (
     tails_through,
 )
 from gmm_studio.scene.primitives import Annotation, Item, Points
-from gmm_studio.study.editing import with_block, with_mean, with_spread, with_tails, with_weight
+from gmm_studio.study.teaching.editing import with_block, with_mean, with_spread, with_tails, with_weight
 
 HANDLE_SHARE = 0.95  # the axis handles sit on the ellipse that holds this
 PART_TITLES = {"tails": mark("Tails"), "background": mark("Background"), "scale": mark("Scale")}
@@ -30,7 +27,7 @@ PART_TITLES = {"tails": mark("Tails"), "background": mark("Background"), "scale"
 
 @dataclass(frozen=True, eq=False)
 class Handle:
-    """A place on the plot that belongs to bell `k`, or that shows while it is selected."""
+    """A place on the plot that belongs to component `k`, or that shows while it is selected."""
 
     kind: str  # mean, height, width or axis; or a key of PART_TITLES
     k: int
@@ -47,8 +44,8 @@ def handles(context: PlotContext) -> list[Handle]:
     if not context.curves or context.projection.columns is None:
         return []
     shown = context.curves.mixture
-    k = context.selected_bell
-    found = [Handle("mean", bell, np.append(mean, 0.0)[:2]) for bell, mean in enumerate(shown.means)]
+    k = context.selected_component
+    found = [Handle("mean", component, np.append(mean, 0.0)[:2]) for component, mean in enumerate(shown.means)]
     if k is None or k >= shown.k:
         return found
     if shown.tails is not None:
@@ -87,7 +84,7 @@ def dragged(context: PlotContext, handle: Handle, place: Array, holds: Holds) ->
     if handle.kind == "tails":
         return with_tails(mixture, tails_through(shown, k, place))
     if handle.kind == "background":
-        room = 1 - sum(mixture.weights[bell] for bell in holds.weights)
+        room = 1 - sum(mixture.weights[component] for component in holds.weights)
         weight = np.clip(background_at(context, shown, place), 0.001 * room, 0.9 * room)
         return with_weight(mixture, mixture.k, weight, holds)
     if handle.kind == "width":
@@ -116,11 +113,13 @@ def _turned_block(shown: Mixture, handle: Handle, place: Array, zoom: Array) -> 
 
 
 def handle_items(context: PlotContext) -> Iterator[Item]:
-    if context.selected_bell is None:
+    if context.selected_component is None:
         return
     found = [one for one in handles(context) if one.kind != "mean"]
     if places := [one.place for one in found if one.kind not in PART_TITLES]:
-        yield Points(np.array(places), context.bell_colours[context.selected_bell], 10, "handle", name="handles")
+        yield Points(
+            np.array(places), context.component_colours[context.selected_component], 10, "handle", name="handles"
+        )
     for one in (one for one in found if one.kind in PART_TITLES):
         has_gauge = one.kind == "background" and not context.projection.is_line
         if has_gauge:

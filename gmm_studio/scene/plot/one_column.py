@@ -5,12 +5,9 @@ from dataclasses import replace
 
 import numpy as np
 
+from gmm_studio.arrays import Array
 from gmm_studio.messages import mark, percent, tr
-from gmm_studio.mixture.analysis.cutoffs import Cutoff, cutoffs, grey_zone
-from gmm_studio.mixture.arrays import Array
-from gmm_studio.mixture.density import log_terms
-from gmm_studio.mixture.grouped import GroupedMixture
-from gmm_studio.mixture.parameters import Mixture
+from gmm_studio.mixture import Cutoff, GroupedMixture, Mixture, cutoffs, grey_zone, log_terms
 from gmm_studio.scene.axes import LOG, Axis
 from gmm_studio.scene.palette import KMEANS_DASH, UNLABELLED, rgb
 from gmm_studio.scene.plot.bars import bars
@@ -73,13 +70,13 @@ def density_axis(projection: Projection, view: View, counts: bool = False) -> Ax
 
 
 def with_room_for(axis: Axis, mixture: Mixture) -> Axis:
-    """A narrow bell can stand higher than any bar. A spike is left to run off the top, or it would flatten the rest."""
+    """A narrow component can stand higher than any bar. A spike runs off the top, or it would flatten the rest."""
     peak = np.exp(log_terms(mixture, mixture.means.T)).sum(0).max()
     return replace(axis, high=float(np.clip(1.15 * peak, axis.high, MOST_HEADROOM * axis.high)))
 
 
 def _places(context: PlotContext, grouped: GroupedMixture) -> Array:
-    """Even steps across the view, and close ones about each bell so that a narrow peak is not missed."""
+    """Even steps across the view, and close ones about each component so that a narrow peak is not missed."""
     close = grouped.telling_places(0, 21 if context.small and not context.exact else 61)
     even = np.linspace(context.x.low, context.x.high, 60 if context.small else 200)
     return np.union1d(even, close[(close > context.x.low) & (close < context.x.high)])
@@ -126,9 +123,13 @@ def curves(context: PlotContext) -> Iterator[Item]:
     for group, (height, colour) in enumerate(zip(_heights(shown, x), context.palette.colours)):
         yield Curve(pairs(x, height), colour, width, context.palette.dash(group), name="component")
     if shown.has_joins and not context.small:
-        of_bells = np.exp(log_terms(shown.mixture, x[None]))
-        for bell in (bell for bells in shown.partition if len(bells) > 1 for bell in bells):
-            yield Curve(pairs(x, of_bells[bell]), context.bell_colours[bell], 1, (3, 3), 0.8, name="bell")
+        of_components = np.exp(log_terms(shown.mixture, x[None]))
+        for component in (
+            component for components in shown.partition if len(components) > 1 for component in components
+        ):
+            yield Curve(
+                pairs(x, of_components[component]), context.component_colours[component], 1, (3, 3), 0.8, name="bell"
+            )
 
 
 def total(context: PlotContext) -> Iterator[Item]:
@@ -145,15 +146,15 @@ def true_curves(context: PlotContext) -> Iterator[Item]:
 
 
 def mean_marks(context: PlotContext) -> Iterator[Item]:
-    """A mark under each bell, and each group's name inside its tallest."""
+    """A mark under each component, and each group's name inside its tallest."""
     if not (shown := context.curves) or context.small:
         return
     places = shown.mixture.means[:, 0]
     top = ceiling(context.projection)
-    colours = np.array([rgb(colour) for colour in context.bell_colours], np.uint8)
+    colours = np.array([rgb(colour) for colour in context.component_colours], np.uint8)
     yield Points(pairs(places, 0), colours, 12, "mean", name="means")
-    for bells, heights, name in zip(shown.partition, _heights(shown, places), context.palette.names):
-        tallest = max(bells, key=heights.__getitem__)
+    for components, heights, name in zip(shown.partition, _heights(shown, places), context.palette.names):
+        tallest = max(components, key=heights.__getitem__)
         yield Annotation(places[tallest], float(np.clip(heights[tallest], 0.22 * top, 0.9 * top)) * 0.45, name)
 
 

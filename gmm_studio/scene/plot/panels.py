@@ -11,7 +11,7 @@ from gmm_studio.scene.plot.layers import compose
 from gmm_studio.scene.plot.one_column import density_axis
 from gmm_studio.scene.plot.request import PlotRequest, bare, matrix, side_by_side
 from gmm_studio.scene.primitives import Annotation, Figure, Scene
-from gmm_studio.study.series import Slot
+from gmm_studio.study.runs.series import Slot
 from gmm_studio.study.view import View
 
 MOST_PANELS_IN_VIEW = 24

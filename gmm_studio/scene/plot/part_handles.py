@@ -1,15 +1,21 @@
-"""The handles of what is added to the bells: the tails, the background and the fitted scales."""
+"""The handles of what is added to the components: the tails, the background and the fitted scales."""
 
 import math
 from collections.abc import Callable, Iterator
 
 import numpy as np
 
-from gmm_studio.mixture.arrays import Array, weighted_quantiles
-from gmm_studio.mixture.density import log_terms, squared_distances
-from gmm_studio.mixture.distribution import LEAST_TAILS, MOST_TAILS, radius, standard_quantiles
-from gmm_studio.mixture.parameters import Mixture
-from gmm_studio.mixture.transforms import Transform
+from gmm_studio.arrays import Array, weighted_quantiles
+from gmm_studio.mixture import (
+    LEAST_TAILS,
+    MOST_TAILS,
+    Mixture,
+    Transform,
+    log_terms,
+    radius,
+    squared_distances,
+    standard_quantiles,
+)
 from gmm_studio.scene.axes import Axis
 from gmm_studio.scene.plot.context import PlotContext
 from gmm_studio.scene.primitives import Curve, pairs
@@ -34,14 +40,14 @@ def _solved(rising: Callable[[float], float], wanted: float, low: float, high: f
 
 
 def _reach(d: int, tails: float) -> float:
-    """The Mahalanobis distance that holds TAILS_SHARE of a t bell."""
+    """The Mahalanobis distance that holds TAILS_SHARE of a t component."""
     if d == 2:
         return radius(TAILS_SHARE, tails)
     return float(standard_quantiles(np.array((1 + TAILS_SHARE) / 2), tails))
 
 
 def tails_place(shown: Mixture, k: int) -> Array:
-    """On the edge of the bell's middle 95%; on a plane, halfway between the two axes' handles."""
+    """On the edge of the component's middle 95%; on a plane, halfway between the two axes' handles."""
     reach = _reach(shown.d, shown.tails)
     if shown.d == 1:
         x = shown.means[k] + reach * shown.spreads[k]

@@ -6,16 +6,13 @@ from typing import Any
 
 import numpy as np
 
+from gmm_studio.arrays import Array
 from gmm_studio.messages import tr
-from gmm_studio.mixture.analysis.separation import fisher_directions, principal_directions
-from gmm_studio.mixture.arrays import Array
-from gmm_studio.mixture.covariances import floored
-from gmm_studio.mixture.parameters import Mixture
-from gmm_studio.mixture.transforms import Scale, Transform
+from gmm_studio.mixture import Mixture, Scale, Transform, fisher_directions, floored, principal_directions
 from gmm_studio.scene.axes import Axis, around
 from gmm_studio.scene.plot.turning import Turn, frame_of
 from gmm_studio.study.page import Page
-from gmm_studio.study.preparation import Prepared
+from gmm_studio.study.preparation.prepared import Prepared
 from gmm_studio.study.view import View
 
 LIKE_SCALES = 3  # two axes whose spans are within this factor get the same scale
@@ -100,7 +97,7 @@ class Projection:
         if self.columns is not None:
             return mixture.marginal(self.columns)
         shown = mixture.projected(self.basis, self.origin)
-        # A blend can see a bell edge on, and rounding must not leave it with no width at all.
+        # A blend can see a component edge on, and rounding must not leave it with no width at all.
         spans = np.array([axis.high - axis.low for axis in self.axes])
         return replace(shown, covariances=floored(shown.covariances, spans**2 * 1e-14)[0])
 

@@ -6,12 +6,9 @@ from functools import cached_property
 
 import numpy as np
 
+from gmm_studio.arrays import Array
 from gmm_studio.messages import tr
-from gmm_studio.mixture.analysis.separation import separation
-from gmm_studio.mixture.arrays import Array
-from gmm_studio.mixture.em.loop import Step
-from gmm_studio.mixture.grouped import GroupedMixture, one_each
-from gmm_studio.mixture.parameters import Mixture
+from gmm_studio.mixture import GroupedMixture, Mixture, Step, one_each, separation
 from gmm_studio.scene.axes import Axis
 from gmm_studio.scene.page import styled
 from gmm_studio.scene.palette import Palette
@@ -21,13 +18,13 @@ from gmm_studio.scene.plot.layers import compose
 from gmm_studio.scene.plot.one_column import density_axis, with_room_for
 from gmm_studio.scene.plot.projection import Projection, Projections
 from gmm_studio.scene.primitives import Figure, Scene
-from gmm_studio.study.groups import Groups, groups_of
 from gmm_studio.study.page import Page
-from gmm_studio.study.questions import NO_QUESTIONS, Questions
-from gmm_studio.study.run import Run
-from gmm_studio.study.series import Series
+from gmm_studio.study.recipe.questions import NO_QUESTIONS, Questions
+from gmm_studio.study.runs.groups import Groups, groups_of
+from gmm_studio.study.runs.run import Run
+from gmm_studio.study.runs.series import Series
+from gmm_studio.study.runs.thresholds import usable_threshold
 from gmm_studio.study.study import Study
-from gmm_studio.study.thresholds import usable_threshold
 from gmm_studio.study.view import View
 
 MOST_MATRIX_COLUMNS = 6
@@ -46,7 +43,7 @@ class PlotRequest:
     box: Box | None = None  # where the user has panned or zoomed to
     selected: Array | None = None
     source: Mixture | None = None
-    selected_bell: int | None = None
+    selected_component: int | None = None
     exact: bool = True
     waits: bool = True  # for what takes seconds; the window asks for that as a job
     ghosts: tuple[Run, ...] = ()  # other runs on the same rows
@@ -79,7 +76,7 @@ class PlotRequest:
 
     @property
     def is_carried(self) -> bool:
-        """Whether the bells on show were fitted on other scales than the axes have."""
+        """Whether the components on show were fitted on other scales than the axes have."""
         if self.draft or not self.run or not self.view.shows_kmeans:
             return False
         return scales_at(self.run, self.place, self.view.half_steps) != self.run.prepared.transforms
@@ -173,7 +170,7 @@ class PlotRequest:
             method=method,
             selected=self.selected,
             source=self.source,
-            selected_bell=None if small else self.selected_bell,
+            selected_component=None if small else self.selected_component,
             exact=self.exact,
             small=small,
             is_carried=self.is_carried,

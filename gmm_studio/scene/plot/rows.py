@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from gmm_studio.mixture.arrays import Array
+from gmm_studio.arrays import Array
 from gmm_studio.scene.plot.context import PlotContext
 from gmm_studio.scene.primitives import Item, Picture, Points, pairs
 from gmm_studio.study.page import POINTS_PER_INCH, Page

@@ -6,8 +6,8 @@ from functools import lru_cache
 import contourpy
 import numpy as np
 
-from gmm_studio.mixture.arrays import Array
-from gmm_studio.mixture.grouped import GroupedMixture
+from gmm_studio.arrays import Array
+from gmm_studio.mixture import GroupedMixture
 from gmm_studio.scene.palette import KMEANS_DASH
 from gmm_studio.scene.plot.context import PlotContext
 from gmm_studio.scene.primitives import Curve, Item, Picture, broken

@@ -2,10 +2,8 @@
 
 import numpy as np
 
-from gmm_studio.mixture.analysis.separation import fisher_directions
-from gmm_studio.mixture.arrays import Array
-from gmm_studio.mixture.observations import Observations
-from gmm_studio.mixture.parameters import Mixture
+from gmm_studio.arrays import Array
+from gmm_studio.mixture import Mixture, Observations, fisher_directions
 
 Turn = tuple[float, ...]  # a frame, flattened
 
@@ -43,7 +41,7 @@ def turned(frame: Array, across: float, up: float) -> Array:
 
 
 def separating_frame(frame: Array, mixture: Mixture, data: Observations) -> Array:
-    """On the plane that best separates the bells, lying as nearly as it can as `frame` does."""
+    """On the plane that best separates the components, lying as nearly as it can as `frame` does."""
     plane = _squared_up(fisher_directions(mixture, data.stats.spread)[0])
     left, _, right = np.linalg.svd(frame[:2] @ plane.T)
     plane = left @ right @ plane

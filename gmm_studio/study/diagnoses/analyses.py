@@ -3,11 +3,11 @@
 from collections import Counter
 
 from gmm_studio.messages import Message
-from gmm_studio.mixture.analysis.bootstrap import LEAST_FOR_95, Intervals
-from gmm_studio.study.conditions import MOST_LEVELS
-from gmm_studio.study.filters import Filters
+from gmm_studio.mixture import LEAST_FOR_95, Intervals
 from gmm_studio.study.notice import Fix, Notice
-from gmm_studio.study.preparation import Prepared
+from gmm_studio.study.preparation.conditions import MOST_LEVELS
+from gmm_studio.study.preparation.prepared import Prepared
+from gmm_studio.study.recipe.filters import Filters
 
 DOMINANT = 0.98  # of the total variance
 STEADY_RESAMPLES = 100  # with fewer, each limit rests on the two or three most extreme
@@ -42,7 +42,7 @@ def few_resamples(intervals: Intervals | None) -> Notice | None:
 
 
 def subset(prepared: Prepared) -> Notice | None:
-    """A level in which one group is rare has too few of its rows to place its bell, and splits the other instead."""
+    """A level in which one group is rare has too few of its rows to place its component, and splits the other."""
     choice = prepared.choice
     kept = Counter(name for name, _ in choice.all_filters.keep)
     names = [

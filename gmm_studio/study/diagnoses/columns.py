@@ -4,11 +4,12 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from gmm_studio.data.table import Array, Table
+from gmm_studio.arrays import Array
+from gmm_studio.data.table import Table
 from gmm_studio.messages import Message, UserError
-from gmm_studio.mixture.observations import Observations
-from gmm_studio.study.choice import Choice
+from gmm_studio.mixture import Observations
 from gmm_studio.study.notice import Fix, Notice
+from gmm_studio.study.recipe.choice import Choice
 
 UNEXPLAINED = 1e-3  # of a column's variance; a copy leaves less
 EXACT_COPY = 1e-24  # what rounding in float64 leaves

@@ -1,4 +1,4 @@
-"""Reasons not to trust a fit. A check sees the run with its groups in bell order, and names bells with NameOf."""
+"""Reasons not to trust a fit. A check sees the groups in component order, and names components with NameOf."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -6,19 +6,24 @@ from itertools import combinations
 
 import numpy as np
 
+from gmm_studio.arrays import Array
 from gmm_studio.messages import Message, mark, percent
-from gmm_studio.mixture.analysis.outliers import end_a_long_tail, outliers
-from gmm_studio.mixture.analysis.separation import bhattacharyya
-from gmm_studio.mixture.analysis.skew import skewed_columns
-from gmm_studio.mixture.arrays import Array
-from gmm_studio.mixture.em.collapse import collapsed
-from gmm_studio.mixture.families import DIAGONAL, PROPORTIONAL, TIED
-from gmm_studio.mixture.search.parts import Part
-from gmm_studio.mixture.search.second_opinion import second_opinion
-from gmm_studio.study.groups import groups_of
+from gmm_studio.mixture import (
+    DIAGONAL,
+    PROPORTIONAL,
+    TIED,
+    Part,
+    bhattacharyya,
+    collapsed,
+    end_a_long_tail,
+    outliers,
+    second_opinion,
+    skewed_columns,
+)
 from gmm_studio.study.notice import Fix, NameOf, Notice
-from gmm_studio.study.preparation import scales_of
-from gmm_studio.study.run import Run
+from gmm_studio.study.preparation.prepared import scales_of
+from gmm_studio.study.runs.groups import groups_of
+from gmm_studio.study.runs.run import Run
 from gmm_studio.work import Work, finish
 
 SURE = 0.8
@@ -52,7 +57,7 @@ def _strays(run: Run) -> Array:
 
 
 def _is_plain(run: Run) -> bool:
-    """Whether each group is one normal bell, and every row is meant to belong to one."""
+    """Whether each group is one normal component, and every row is meant to belong to one."""
     return run.mixture.is_plain and not run.grouped.has_joins
 
 
@@ -103,30 +108,34 @@ def _skewed(run: Run) -> Notice | None:
     return Notice("skewed", message, (Fix(Message("Fit one skewed group"), choice=powers, settings={"k": 1}),))
 
 
-def _rows_of(run: Run, bell: int) -> float:
+def _rows_of(run: Run, component: int) -> float:
     """Those that it wins; or, as it wins none by itself in a joined group, those that its weight stands for."""
-    group = run.grouped.group_of(bell)
-    is_alone = len(run.groups[group].bells) == 1
-    return run.sizes[group] if is_alone else round(run.mixture.weights[bell] * run.prepared.data.total)
+    group = run.grouped.group_of(component)
+    is_alone = len(run.groups[group].components) == 1
+    return run.sizes[group] if is_alone else round(run.mixture.weights[component] * run.prepared.data.total)
 
 
-def collapsed_bells(run: Run) -> list[int]:
-    """A spread that is held is the user's word that the bell is narrow."""
+def collapsed_components(run: Run) -> list[int]:
+    """A spread that is held is the user's word that the component is narrow."""
     flagged = np.flatnonzero(collapsed(run.mixture.as_batch(), run.family, run.prepared.data)[0]).tolist()
-    return [bell for bell in flagged if bell not in run.fit.model.holds.spreads or _rows_of(run, bell) == 0]
+    return [
+        component
+        for component in flagged
+        if component not in run.fit.model.holds.spreads or _rows_of(run, component) == 0
+    ]
 
 
 def _collapsed(run: Run) -> Notice | None:
-    if not (bells := collapsed_bells(run)):
+    if not (components := collapsed_components(run)):
         return None
-    count = _rows_of(run, bells[0])
+    count = _rows_of(run, components[0])
     if count == 0:
-        message = Message("Group {name} is empty: no row belongs to it.", name=NameOf(bells[0]))
+        message = Message("Group {name} is empty: no row belongs to it.", name=NameOf(components[0]))
     else:
         message = Message(
             "Group {name} has collapsed onto tied values or too few rows ({count:,.0f}), so it is not real "
             "and the likelihood is too high.",
-            name=NameOf(bells[0]),
+            name=NameOf(components[0]),
             count=count,
         )
     return Notice("collapsed", message, _simpler(run))
@@ -145,8 +154,8 @@ def _few_rows(run: Run) -> Notice | None:
         return None  # the group owes none of its rows to its tilt
     message = Message(
         "Group {name} has only {count:,.0f} rows for a shape in {columns} columns, so the grouping may be chance.",
-        name=NameOf(run.groups[smallest].bells[0]),
-        count=_rows_of(run, run.groups[smallest].bells[0]),
+        name=NameOf(run.groups[smallest].components[0]),
+        count=_rows_of(run, run.groups[smallest].components[0]),
         columns=d,
     )
     return Notice("few_rows", message, (Fix(Message("Use a simpler shape"), settings={"covariance": DIAGONAL.code}),))
@@ -163,7 +172,7 @@ def _past_a_limit(run: Run) -> Notice | None:
                 message = Message(
                     "Group {name} lies almost wholly past a limit of {column}, so its centre and spread there "
                     "are guesses.",
-                    name=NameOf(group.bells[0]),
+                    name=NameOf(group.components[0]),
                     column=name,
                 )
                 return Notice("past_limit", message)
@@ -182,7 +191,7 @@ def _simpler(run: Run) -> tuple[Fix, ...]:
 def _twins(run: Run) -> Notice | None:
     for i, j in combinations(range(run.mixture.k), 2):
         apart = run.grouped.group_of(i) != run.grouped.group_of(j)
-        if apart and bhattacharyya(run.mixture.bells([i, j])) < TWIN_DISTANCE:
+        if apart and bhattacharyya(run.mixture.components([i, j])) < TWIN_DISTANCE:
             message = Message("Groups {one} and {other} are nearly the same.", one=NameOf(i), other=NameOf(j))
             return Notice("duplicate", message, _simpler(run))
     return None
@@ -211,7 +220,7 @@ def _second_crossing(run: Run) -> Notice | None:
     message = Message(
         "Group {name} is so wide that it wins on both sides of a narrower one. A crossing of that kind, here at "
         "{values}, is usually an effect of the bell shapes and not a real threshold.",
-        name=NameOf(max(run.groups[wide].bells, key=lambda bell: run.mixture.spreads[bell, 0])),
+        name=NameOf(max(run.groups[wide].components, key=lambda component: run.mixture.spreads[component, 0])),
         values=", ".join(run.prepared.place_text(cut.value) for cut in falling if wide in (cut.below, cut.above)),
     )
     equal = Fix(Message("Use equal spreads"), settings={"covariance": TIED.code})

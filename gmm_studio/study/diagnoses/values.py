@@ -6,12 +6,12 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from gmm_studio.arrays import Array
 from gmm_studio.messages import Message, percent
-from gmm_studio.mixture.arrays import Array
-from gmm_studio.mixture.observations import Observations
-from gmm_studio.study.cells import CellRules
-from gmm_studio.study.choice import Choice
+from gmm_studio.mixture import Observations
 from gmm_studio.study.notice import Fix, Notice
+from gmm_studio.study.recipe.cells import CellRules
+from gmm_studio.study.recipe.choice import Choice
 
 JUDGED_CELLS = 100_000
 LEAST_PILE = 0.02  # of a column's cells

@@ -7,8 +7,8 @@ from typing import Any
 
 import numpy as np
 
+from gmm_studio.arrays import Array
 from gmm_studio.data.limits import check_bytes
-from gmm_studio.mixture.arrays import Array
 
 MOST_JSON_BYTES = 100_000_000
 

@@ -6,7 +6,7 @@ import msgspec
 import numpy as np
 from msgspec import Struct
 
-from gmm_studio.mixture.arrays import Array
+from gmm_studio.arrays import Array
 from gmm_studio.study.storage.archive import Archive
 from gmm_studio.study.storage.records import (
     CandidateRecord,

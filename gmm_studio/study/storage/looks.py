@@ -1,6 +1,6 @@
 """The view and the page, to their records and back."""
 
-from gmm_studio.mixture.analysis.hardening import Concessions
+from gmm_studio.mixture import Concessions
 from gmm_studio.study.page import AxisStyle, Page
 from gmm_studio.study.storage.records import AxisRecord, PageRecord, ViewRecord
 from gmm_studio.study.view import View
@@ -67,7 +67,7 @@ def view_record(view: View) -> ViewRecord:
         across=view.across,
         turn=list(view.turn),
         insight=view.insight,  # type: ignore[arg-type]
-        map_axes=[(part, bell, column) for part, bell, column in view.map_axes],
+        map_axes=[(part, component, column) for part, component, column in view.map_axes],
         basins=view.basins,
         round_shapes=view.concessions.round_shapes,
         equal_shares=view.concessions.equal_shares,

@@ -16,8 +16,8 @@ from gmm_studio.data.limits import check_bytes
 from gmm_studio.files import replacing
 from gmm_studio.messages import Message, Progress, UserError
 from gmm_studio.study.page import Page
-from gmm_studio.study.questions import CutoffRule
-from gmm_studio.study.series import Slot
+from gmm_studio.study.recipe.questions import CutoffRule
+from gmm_studio.study.runs.series import Slot
 from gmm_studio.study.storage.archive import Archive, require
 from gmm_studio.study.storage.format_1 import from_format_1
 from gmm_studio.study.storage.looks import page_from_record, page_record, view_from_record, view_record

@@ -10,34 +10,44 @@ import numpy as np
 from gmm_studio.data.limits import check_size
 from gmm_studio.data.storage import CellGatherer, typed_columns_from_bytes
 from gmm_studio.data.table import Column, Kind, ReadOptions, Table, TextCells
-from gmm_studio.mixture.analysis.bootstrap import Intervals
-from gmm_studio.mixture.analysis.group_test import GroupTest
-from gmm_studio.mixture.analysis.model_table import KTest
-from gmm_studio.mixture.analysis.readings import Basis, Reading
-from gmm_studio.mixture.criteria import Criteria
-from gmm_studio.mixture.em.loop import Ending, Step
-from gmm_studio.mixture.families import family_of
-from gmm_studio.mixture.fit import Fit
-from gmm_studio.mixture.grouped import Partition, one_each
-from gmm_studio.mixture.history import History
-from gmm_studio.mixture.holds import Holds
-from gmm_studio.mixture.kmeans import KMeansStep, nearest_centres
-from gmm_studio.mixture.observations import Observations
-from gmm_studio.mixture.parameters import Batch, Mixture
-from gmm_studio.mixture.search.optima import Optimum, Search
-from gmm_studio.mixture.search.parts import Part, Variant
-from gmm_studio.mixture.search.sweep import Candidate
-from gmm_studio.mixture.strays import Strays
-from gmm_studio.mixture.terms.added import AddedTerm
-from gmm_studio.mixture.transforms import Transform
-from gmm_studio.study.choice import Choice, RowSet
-from gmm_studio.study.conditions import Conditions
-from gmm_studio.study.fitting import conclude
-from gmm_studio.study.groups import Group
-from gmm_studio.study.options import OPTIONS, Recipe
-from gmm_studio.study.preparation import Prepared, as_saved
-from gmm_studio.study.run import Analyses, KMeansRun, Origin, Run
-from gmm_studio.study.settings import Settings, SweepPlan
+from gmm_studio.mixture import (
+    AddedTerm,
+    Basis,
+    Batch,
+    Criteria,
+    Ending,
+    Fit,
+    GroupTest,
+    History,
+    Holds,
+    Intervals,
+    KMeansStep,
+    KTest,
+    Mixture,
+    ModelOptimum,
+    Observations,
+    Optimum,
+    Part,
+    Partition,
+    Reading,
+    Search,
+    Step,
+    Strays,
+    Transform,
+    Variant,
+    family_of,
+    nearest_centres,
+    one_each,
+)
+from gmm_studio.study.jobs.fitting import conclude
+from gmm_studio.study.preparation.conditions import Conditions
+from gmm_studio.study.preparation.prepared import Prepared, as_saved
+from gmm_studio.study.recipe.choice import Choice, RowSet
+from gmm_studio.study.recipe.options import OPTIONS, Recipe
+from gmm_studio.study.recipe.settings import Settings, SweepPlan
+from gmm_studio.study.runs.groups import Group
+from gmm_studio.study.runs.run import Analyses, KMeansRun, Origin, Run
+from gmm_studio.study.runs.sweep import Sweep
 from gmm_studio.study.storage.archive import Archive, require
 from gmm_studio.study.storage.records import (
     CandidateRecord,
@@ -55,7 +65,6 @@ from gmm_studio.study.storage.records import (
     SweepRecord,
     TableRecord,
 )
-from gmm_studio.study.sweeps import Sweep
 from gmm_studio.study.written import TransformRecord, checked_mixture
 from gmm_studio.work import Work
 
@@ -155,7 +164,7 @@ def _on_scales(step: Step, last: tuple[Transform, ...], parameters: list[float])
 
 
 def _checked_partition(saved: Iterable[Iterable[int]], k: int) -> Partition:
-    partition = tuple(tuple(sorted(bells)) for bells in saved)
+    partition = tuple(tuple(sorted(components)) for components in saved)
     require(all(partition) and sorted(sum(partition, ())) == list(range(k)))
     return partition
 
@@ -171,16 +180,16 @@ class RunReader:
     def recipe(self, record: RecipeRecord) -> Recipe:
         left_out = self.archive.get(record.left_out)
         held = record.holds
-        by_bell = frozenset(held.weights), frozenset(held.means), frozenset(held.spreads)
+        by_component = frozenset(held.weights), frozenset(held.means), frozenset(held.spreads)
         settings = Settings(
             k=record.k,
             covariance=family_of(record.covariance).code,
             given=checked_mixture(record.given) if record.given else None,
-            holds=Holds(*by_bell, held.tails, held.background, held.scales),
+            holds=Holds(*by_component, held.tails, held.background, held.scales),
             given_scales=_scales(record.given_scales),
         )
         require(left_out.max(initial=0) < max(self.table.rows, 1))
-        require(all(bell < record.k for bells in by_bell for bell in bells))
+        require(all(component < record.k for components in by_component for component in components))
         recipe = Recipe(Choice(left_out=RowSet.of(left_out)), settings)
         for option in OPTIONS:
             if option.name in record.options:
@@ -214,7 +223,9 @@ class RunReader:
         history = History.of(steps).with_ending(Ending(record.ending))
         fit = Fit(data, model, history, final, self._search(record.search, data.d) if record.search else None)
         partition = _checked_partition((group.bells for group in record.groups), final.k)
-        groups = tuple(Group(bells, group.name, group.colour) for bells, group in zip(partition, record.groups))
+        groups = tuple(
+            Group(components, group.name, group.colour) for components, group in zip(partition, record.groups)
+        )
         sweep = (yield from self._sweep(record.sweep, record)) if record.sweep else None
         test = record.test
         analyses = Analyses(
@@ -277,27 +288,23 @@ class RunReader:
     def _sweep(self, record: SweepRecord, run: RunRecord) -> Work[Sweep]:
         recipe = self.recipe(record.recipe)
         prepared = yield from self._observations(run, recipe.choice, record.transforms)
-        candidates = tuple(self._candidate(one, prepared.data) for one in record.candidates)
+        optima = tuple(self._model_optimum(one, prepared.data) for one in record.candidates)
         found = []
         for one in record.readings:
-            candidate = candidates[one.candidate]
-            found.append(
-                Reading(Basis(one.basis), candidate, _checked_partition(one.partition, candidate.k), one.hills)
-            )
-        return Sweep(
-            prepared, recipe.settings, plan_from_record(record.plan), candidates, tuple(found), record.complete
-        )
+            optimum = optima[one.candidate]
+            found.append(Reading(Basis(one.basis), optimum, _checked_partition(one.partition, optimum.k), one.hills))
+        return Sweep(prepared, recipe.settings, plan_from_record(record.plan), optima, tuple(found), record.complete)
 
-    def _candidate(self, record: CandidateRecord, data: Observations) -> Candidate:
+    def _model_optimum(self, record: CandidateRecord, data: Observations) -> ModelOptimum:
         optimum = self._optimum(record.optimum, data.d)
         final = optimum.final
         levels = data.strata.levels if data.strata else 1
         variant = Variant(final.tails is not None, final.strays is not None, tuple(record.fitted_scales), levels)
         scores = Criteria(record.criteria.bic, record.criteria.icl, record.criteria.aic)
         log_jacobian = data.log_jacobian if record.log_jacobian is None else record.log_jacobian
-        return Candidate(
-            variant.model(final.k, family_of(record.covariance)),
+        return ModelOptimum.of(
             optimum,
+            variant.model(final.k, family_of(record.covariance)),
             scores,
             _scales(record.transforms),
             log_jacobian,

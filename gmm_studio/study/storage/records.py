@@ -142,7 +142,7 @@ class IntervalsRecord(Struct):
     cutoffs_found: str
     resamples: int
     failed: int
-    partition: list[list[Place]] | None = None  # None for each bell alone
+    partition: list[list[Place]] | None = None  # None for each component alone
     shares: str | None = None
     quantiles: str | None = None
     tails: str | None = None

@@ -1,8 +1,8 @@
 """A series and the changes since the last table, to their records and back."""
 
 from gmm_studio.messages import Message, mark
-from gmm_studio.study.changes import Changes, Estimate
-from gmm_studio.study.series import Member, Series, Slot
+from gmm_studio.study.runs.changes import Changes, Estimate
+from gmm_studio.study.runs.series import Member, Series, Slot
 from gmm_studio.study.storage.archive import Archive, require
 from gmm_studio.study.storage.reading import RunReader, plan_from_record
 from gmm_studio.study.storage.records import ChangesRecord, MemberRecord, SeriesRecord

@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 
-from gmm_studio.study.run import Run
+from gmm_studio.study.runs.run import Run
 from gmm_studio.study.storage.archive import Archive
 from gmm_studio.study.storage.looks import view_from_record, view_record
 from gmm_studio.study.storage.reading import RunReader
 from gmm_studio.study.storage.records import StopRecord
 from gmm_studio.study.storage.writing import recipe_record
-from gmm_studio.study.tour import Stop
+from gmm_studio.study.teaching.tour import Stop
 
 
 def stop_record(stop: Stop, runs: Sequence[Run], archive: Archive) -> StopRecord:

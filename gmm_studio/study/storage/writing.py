@@ -10,18 +10,13 @@ import numpy as np
 
 from gmm_studio.data.storage import typed_columns_as_bytes
 from gmm_studio.data.table import ReadOptions, Table
-from gmm_studio.mixture.analysis.bootstrap import Intervals
-from gmm_studio.mixture.analysis.group_test import GroupTest
-from gmm_studio.mixture.analysis.model_table import KTest
-from gmm_studio.mixture.grouped import Partition
-from gmm_studio.mixture.parameters import Batch, Mixture
-from gmm_studio.mixture.search.optima import Optimum, Search
-from gmm_studio.mixture.transforms import Transform
-from gmm_studio.study.choice import Choice
-from gmm_studio.study.options import OPTIONS, Recipe
-from gmm_studio.study.questions import NO_QUESTIONS, Questions
-from gmm_studio.study.run import KMeansRun, Run
-from gmm_studio.study.settings import Settings, SweepPlan
+from gmm_studio.mixture import Batch, GroupTest, Intervals, KTest, Mixture, Optimum, Partition, Search, Transform
+from gmm_studio.study.recipe.choice import Choice
+from gmm_studio.study.recipe.options import OPTIONS, Recipe
+from gmm_studio.study.recipe.questions import NO_QUESTIONS, Questions
+from gmm_studio.study.recipe.settings import Settings, SweepPlan
+from gmm_studio.study.runs.run import KMeansRun, Run
+from gmm_studio.study.runs.sweep import Sweep
 from gmm_studio.study.storage.archive import Archive
 from gmm_studio.study.storage.records import (
     CandidateRecord,
@@ -45,7 +40,6 @@ from gmm_studio.study.storage.records import (
     TableRecord,
     TextCellsRecord,
 )
-from gmm_studio.study.sweeps import Sweep
 from gmm_studio.study.written import TransformRecord, mixture_as_lists
 from gmm_studio.work import Work
 
@@ -130,7 +124,7 @@ def recipe_record(
     choice: Choice, settings: Settings, archive: Archive, questions: Questions = NO_QUESTIONS
 ) -> RecipeRecord:
     holds = settings.holds
-    by_bell = sorted(holds.weights), sorted(holds.means), sorted(holds.spreads)
+    by_component = sorted(holds.weights), sorted(holds.means), sorted(holds.spreads)
     return RecipeRecord(
         options={option.name: option.value_in(Recipe(choice, settings, questions)) for option in OPTIONS},
         left_out=archive.put(choice.left_out.rows),
@@ -138,7 +132,7 @@ def recipe_record(
         covariance=settings.covariance,
         given=mixture_as_lists(settings.given) if settings.given else None,
         given_scales=_transforms(settings.given_scales),
-        holds=HoldsRecord(*by_bell, holds.tails, holds.background, holds.scales),
+        holds=HoldsRecord(*by_component, holds.tails, holds.background, holds.scales),
     )
 
 
@@ -151,7 +145,7 @@ def _transforms(transforms: Iterable[Transform]) -> list[TransformRecord]:
 
 
 def _partition(partition: Partition) -> list[list[int]]:
-    return [list(bells) for bells in partition]
+    return [list(components) for components in partition]
 
 
 def _mixtures(mixtures: list[Mixture], archive: Archive) -> MixturesRecord:
@@ -186,25 +180,25 @@ def _search(found: Search, archive: Archive) -> SearchRecord:
 
 
 def _sweep(sweep: Sweep, archive: Archive) -> SweepRecord:
-    candidates = [
+    optima = [
         CandidateRecord(
             covariance=one.model.family.code,
-            optimum=_optimum(one.optimum, archive),
+            optimum=_optimum(one, archive),
             criteria=CriteriaRecord(one.criteria.bic, one.criteria.icl, one.criteria.aic),
             fitted_scales=list(one.model.scales),
             transforms=_transforms(one.transforms),
             log_jacobian=one.log_jacobian,
         )
-        for one in sweep.candidates
+        for one in sweep.optima
     ]
     found = [
-        ReadingRecord(one.basis.value, sweep.candidates.index(one.candidate), _partition(one.partition), one.hills)
+        ReadingRecord(one.basis.value, sweep.optima.index(one.optimum), _partition(one.partition), one.hills)
         for one in sweep.readings
-        if one.candidate in sweep.candidates
+        if one.optimum in sweep.optima
     ]
     recipe = recipe_record(sweep.prepared.choice, sweep.settings, archive)
     return SweepRecord(
-        recipe, _transforms(sweep.prepared.transforms), plan_record(sweep.plan), candidates, found, sweep.complete
+        recipe, _transforms(sweep.prepared.transforms), plan_record(sweep.plan), optima, found, sweep.complete
     )
 
 
@@ -245,7 +239,7 @@ def run_record(run: Run, archive: Archive) -> RunRecord:
         mixtures=_mixtures([step.mixture for step in run.steps], archive),
         steps=archive.put(np.array([[step.iteration, step.log_likelihood, step.change] for step in run.steps])),
         ending=run.fit.ending.value,
-        groups=[GroupRecord(list(group.bells), group.name, group.colour) for group in run.groups],
+        groups=[GroupRecord(list(group.components), group.name, group.colour) for group in run.groups],
         picked=run.origin.picked,
         search=_search(run.fit.search, archive) if run.fit.search else None,
         sweep=_sweep(run.sweep, archive) if run.sweep else None,

@@ -1,0 +1,44 @@
+"""Small array helpers. In shapes, N counts rows, D columns, K components, G groups, S mixtures and B a block's rows."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Array = NDArray[Any]
+
+
+def diagonal(matrices: Array) -> Array:
+    """(..., D, D) to (..., D)."""
+    return matrices.diagonal(0, -2, -1)
+
+
+def outer(a: Array, b: Array) -> Array:
+    """(..., D) and (..., D) to (..., D, D)."""
+    return a[..., :, None] * b[..., None, :]
+
+
+def whitening(covariances: Array) -> Array:
+    """Lower triangles W (..., D, D) with W Σ Wᵀ = I."""
+    if covariances.shape[-1] == 1:  # with one column, LAPACK's set-up is a tenth of an iteration
+        return covariances**-0.5
+    return np.linalg.inv(np.linalg.cholesky(covariances))
+
+
+def weighted_quantiles(values: Array, counts: Array, levels: Array | Sequence[float]) -> Array:
+    """For each level, the least of the values (N) at or below which that share of the counts (N) lies."""
+    order = np.argsort(values)
+    running = np.cumsum(counts[order])
+    places = np.searchsorted(running, np.asarray(levels) * running[-1])
+    return values[order[np.minimum(places, len(order) - 1)]]
+
+
+def normalise(densities: Array, counts: Array | None) -> Array:
+    """Turns log densities (S, C, B) into counted responsibilities in place, and returns the log-likelihoods (S)."""
+    top = densities.max(1)
+    densities -= top[:, None]
+    totals = np.exp(densities, out=densities).sum(1)
+    of_rows = top + np.log(totals)
+    densities *= np.divide(1.0 if counts is None else counts, totals, out=totals)[:, None]
+    return of_rows.sum(-1) if counts is None else of_rows @ counts

@@ -1,0 +1,51 @@
+"""How well two ways of grouping the same rows agree."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from gmm_studio.arrays import Array
+
+
+@dataclass(frozen=True, eq=False)
+class Agreement:
+    """A cross-table with its adjusted Rand index, and the share of rows on the best matching. Empty, it has neither."""
+
+    table: Array  # known groups by clusters
+    ari: float | None
+    accuracy: float | None
+
+
+def cross_table(first: Array, second: Array, shape: tuple[int, int], weights: Array | None) -> Array:
+    """Rows counted by pair of labels. A negative label in `first` leaves the row out."""
+    known = first >= 0
+    cells = first[known].astype(np.int64) * shape[1] + second[known]
+    return np.bincount(cells, None if weights is None else weights[known], shape[0] * shape[1]).reshape(shape)
+
+
+def best_matching(gain: Array) -> Array:
+    """For a square table, the column for each row that makes the total largest."""
+    return np.array([column for _, column in matched_pairs(gain)], int)
+
+
+def matched_pairs(table: Array) -> list[tuple[int, int]]:
+    """The rows and columns of any table, paired so that the total of their cells is largest."""
+    from scipy.optimize import linear_sum_assignment
+
+    rows, columns = linear_sum_assignment(table, maximize=True)
+    return list(zip(rows.tolist(), columns.tolist()))
+
+
+def agreement(table: Array) -> Agreement:
+    def pairs(counts: Array) -> float:
+        return float((counts * (counts - 1.0)).sum() / 2)
+
+    if not table.any():
+        return Agreement(table, None, None)
+    in_rows = pairs(table.sum(1))
+    in_columns = pairs(table.sum(0))
+    everything = pairs(table.sum())
+    chance = in_rows * in_columns / everything if everything else 0.0
+    room = (in_rows + in_columns) / 2 - chance
+    right = sum(table[cell] for cell in matched_pairs(table))
+    return Agreement(table, (pairs(table) - chance) / room if room else 1.0, float(right / table.sum()))

@@ -1,0 +1,264 @@
+"""Fitting a model: a search for the best start, and an exact replay of EM from it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from gmm_studio.mixture.em.collapse import is_degenerate
+from gmm_studio.mixture.em.loop import Ending, Step, Stopping, run_em
+from gmm_studio.mixture.em.moving_scales import can_move, with_moving_scales
+from gmm_studio.mixture.em.scales import Scaled, fit_scales
+from gmm_studio.mixture.em.steps import score_of
+from gmm_studio.mixture.history import History
+from gmm_studio.mixture.model import Model, over_rows
+from gmm_studio.mixture.observations import Observations
+from gmm_studio.mixture.parameters import Mixture
+from gmm_studio.mixture.search.optima import BEST_OF_MANY, HEAD_START_ROWS, MOST_OPTIMA, Search, search_optima
+from gmm_studio.mixture.search.optimum import Optimum, component_order
+from gmm_studio.mixture.search.sampling import SAMPLE_ROWS, distinct
+from gmm_studio.mixture.search.starts import Cloud, varied
+from gmm_studio.mixture.status import Status, Task
+from gmm_studio.mixture.terms.measurements import constrained
+from gmm_studio.mixture.transforms import Transform
+from gmm_studio.work import Work, reported
+
+ARRIVED = 0.03  # a replay that ends this near the search's log-likelihood has reached the same optimum
+SAME_END = 0.005  # and one whose scales move must end this near, as they are less closely settled by their own rule
+REPLAYED_OPTIMA = 3
+LOOSEST_REPLAY = 1e-3  # with a looser tolerance, the user has asked to stop short
+SCALE_TOLERANCE = 1e-4
+
+
+@dataclass(frozen=True)
+class Strategy:
+    """Where EM starts and when it stops."""
+
+    kind: str = BEST_OF_MANY  # or a key of SINGLE_STARTS; a given start overrides it
+    starts: int | None = None
+    seed: int = 0
+    stopping: Stopping = Stopping()
+    given: Mixture | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Fit:
+    """One climb of EM, so far. It keeps parameters, never N×K responsibilities."""
+
+    data: Observations  # on the scales of the last step
+    model: Model
+    steps: History
+    goal: Mixture  # where the climb is expected to end
+    search: Search | None = None
+
+    @property
+    def mixture(self) -> Mixture:
+        return self.steps.last.mixture
+
+    @property
+    def ending(self) -> Ending | None:
+        """None while it is running."""
+        return self.steps.last.ending
+
+    @property
+    def converged(self) -> bool:
+        return self.ending in (Ending.LIKELIHOOD, Ending.PARAMETERS)
+
+    @property
+    def log_likelihood(self) -> float:
+        return self.steps.last.log_likelihood
+
+    @property
+    def log_likelihood_original(self) -> float:
+        return self.log_likelihood + self.data.log_jacobian
+
+    @property
+    def free_parameters(self) -> int:
+        return self.model.free_parameters(self.data.d)
+
+    @property
+    def scales_move(self) -> bool:
+        return bool(self.steps[0].transforms)
+
+    def scales_at(self, place: int) -> tuple[Transform, ...]:
+        return self.steps[place].transforms or self.data.transforms
+
+    def step_on(self, place: int, transforms: tuple[Transform, ...]) -> Step:
+        """A kept step, with its components carried to these scales. That is exact only on its own."""
+        step = self.steps[place]
+        own = self.scales_at(place)
+        return step if own == transforms else replace(step, mixture=step.mixture.on_scales(own, transforms))
+
+    def stopped(self) -> "Fit":
+        """Ended where it is now, unless it has ended already."""
+        return self if self.ending else replace(self, steps=self.steps.with_ending(Ending.STOPPED))
+
+
+def fit_mixture(data: Observations, model: Model, strategy: Strategy) -> Work[Fit]:
+    """Yields a Status while it searches, then the Fit so far at every iteration."""
+    if strategy.given:
+        start = model.completed(strategy.given, data)
+        if start.strays and strategy.stopping.cap:
+            start = replace(start, strays=start.strays.able_to_fit(data))
+        if moved := (yield from _moving(data, model, strategy.stopping, start, None)):
+            yield moved
+            return moved
+        if model.scales and strategy.stopping.cap:
+            scaled = yield from _with_scales(data, start, model)
+            start = start.on_scales(data.transforms, scaled.data.transforms)
+            data = scaled.data
+        return (yield from _climb(data, model, strategy.stopping, start, start, None))
+    if model.scales:
+        data, found = yield from _search_with_scales(data, model, strategy)
+    else:
+        found = yield from search_optima(data, model, strategy.seed, strategy.kind, strategy.starts)
+    return (yield from replay(data, model, strategy, found.optima, found))
+
+
+def replay(
+    data: Observations, model: Model, strategy: Strategy, optima: Sequence[Optimum], found: Search | None = None
+) -> Work[Fit]:
+    """Plays the first of the optima from its iteration 0.
+
+    A search cuts corners (a sample, a rough M-step), so the exact replay can end elsewhere. It is then played from
+    where the search ended; and if it collapses on the way, the next optimum is played.
+    """
+    if moved := (yield from _from_first_guesses(data, model, strategy.stopping, optima[0], found)):
+        moved = _in_component_order(moved)
+        yield moved
+        return moved
+    attempts = []
+    if strategy.kind == BEST_OF_MANY and 0 < strategy.stopping.tolerance <= LOOSEST_REPLAY:
+        usable = [one for one in optima[:REPLAYED_OPTIMA] if not one.degenerate]
+        attempts = [(one, start) for one in usable for start in (one.start, one.final)]
+    for optimum, start in [*attempts, (optima[0], optima[0].start)]:
+        if model.added_parts:  # the start may be from another family or scale, and the first step would then fall
+            start = constrained(start.as_batch(), model.family, data.stats).member(0)
+        stopping = strategy.stopping
+        if optimum.iterations_left and stopping == Stopping():
+            stopping = replace(stopping, cap=optimum.iterations_left)
+        climbed = yield from _climb(data, model, stopping, start, optimum.final, found)
+        arrived = climbed.log_likelihood > optimum.log_likelihood - ARRIVED
+        if not climbed.converged or (arrived and not is_degenerate(climbed.mixture, model.family, data)):
+            break
+    return _in_component_order(climbed)
+
+
+def _moving(
+    data: Observations, model: Model, stopping: Stopping, start: Mixture, found: Search | None
+) -> Work[Fit | None]:
+    """The whole climb at once, since only its end says which scales the fit is on."""
+    if not can_move(data, model, stopping):
+        return None
+    if not (climbed := (yield from reported(with_moving_scales(data, start, model, stopping), Status(Task.SCALES)))):
+        return None
+    data, steps = climbed
+    return Fit(data, model, History.of(steps), steps[-1].mixture, found)
+
+
+def _from_first_guesses(
+    data: Observations, model: Model, stopping: Stopping, optimum: Optimum, found: Search | None
+) -> Work[Fit | None]:
+    """The climb to an optimum with the scales moving too, if they get there."""
+    if optimum.degenerate or not can_move(data, model, stopping):
+        return None
+    guesses = tuple(one.first_guess if column in model.scales else one for column, one in enumerate(data.transforms))
+    first = data.rescaled(guesses)
+    start = optimum.start.on_scales(data.transforms, guesses)
+    if first.stats.ratio > model.family.widest_ratio or not np.abs(start.means).max() < 1e100:
+        return None
+    start = constrained(start.as_batch(), model.family, first.stats).member(0)
+    moved = yield from _moving(first, model, stopping, start, found)
+    if not moved or is_degenerate(moved.mixture, model.family, moved.data):
+        return None
+    shortfall = optimum.log_likelihood + data.log_jacobian - moved.log_likelihood_original
+    return moved if abs(shortfall) < SAME_END else None
+
+
+def _in_component_order(climbed: Fit) -> Fit:
+    order = component_order(climbed.mixture)
+    if (order == np.arange(len(order))).all():
+        return climbed
+    steps = [replace(step, mixture=step.mixture.components(order)) for step in climbed.steps]
+    return replace(climbed, steps=History.of(steps), goal=climbed.goal.components(order))
+
+
+def resume_fit(earlier: Fit, stopping: Stopping) -> Work[Fit]:
+    """Carries a fit on to a higher cap."""
+    if earlier.scales_move:  # it takes the same way again
+        first = earlier.data.rescaled(earlier.scales_at(0))
+        return (
+            yield from fit_mixture(first, earlier.model, Strategy(stopping=stopping, given=earlier.steps[0].mixture))
+        )
+    done = earlier.steps.last.iteration
+    steps = run_em(earlier.data, earlier.mixture, earlier.model, replace(stopping, cap=stopping.cap - done))
+    next(steps)
+    current = replace(earlier, steps=earlier.steps.with_ending(None))
+    yield current
+    for step in steps:
+        current = replace(current, steps=current.steps.then(replace(step, iteration=done + step.iteration)))
+        yield current
+    return current
+
+
+def _climb(
+    data: Observations, model: Model, stopping: Stopping, start: Mixture, goal: Mixture, found: Search | None
+) -> Work[Fit]:
+    steps = run_em(data, start, model, stopping)
+    current = Fit(data, model, History.of([next(steps)]), goal, found)
+    yield current
+    for step in steps:
+        current = replace(current, steps=current.steps.then(step))
+        yield current
+    return current
+
+
+def _with_scales(data: Observations, start: Mixture, model: Model) -> Work[Scaled]:
+    """The scales at the optimum that this start leads to: found on a sample, and finished on every row."""
+    status = Status(Task.SCALES)
+    sample = data.thinned(HEAD_START_ROWS // 4)
+    if sample is not data:
+        rough = yield from reported(fit_scales(sample, start, model, SCALE_TOLERANCE, 40), status)
+        data = data.rescaled(rough.data.transforms)
+        return (yield from reported(fit_scales(data, rough.mixture, model, SCALE_TOLERANCE, 8, most_steps=4), status))
+    return (yield from reported(fit_scales(data, start, model, SCALE_TOLERANCE, 60), status))
+
+
+def with_exact_scales(data: Observations, model: Model, optimum: Optimum) -> Work[tuple[Observations, Optimum]]:
+    """An optimum whose scales were found roughly, taken to their maximum."""
+    if not model.scales:
+        return data, optimum
+    scaled = yield from _with_scales(data, optimum.final, model)
+    if is_degenerate(scaled.mixture, model.family, scaled.data):
+        return data, optimum
+    start = optimum.start.on_scales(data.transforms, scaled.data.transforms)
+    return scaled.data, replace(optimum, start=start, final=scaled.mixture, log_likelihood=scaled.log_likelihood)
+
+
+def _search_with_scales(data: Observations, model: Model, strategy: Strategy) -> Work[tuple[Observations, Search]]:
+    """The best grouping depends on the scale and the scale on the grouping, so the search is run on two scales.
+
+    They are the one given and the one that makes all the rows most like one component. A last search, on the scale that
+    came out best, lists the rivals.
+    """
+
+    def searched(rows: Observations) -> Work[Search]:
+        return search_optima(rows, model, strategy.seed, strategy.kind, strategy.starts)
+
+    sample = distinct(data, SAMPLE_ROWS)
+    one_component = replace(model, k=1)
+    whole = varied(Cloud(sample), 1, 1, np.random.default_rng(0)).member(0)
+    straightened = yield from reported(fit_scales(sample, whole, one_component, 0.01, 4), Status(Task.SCALES))
+    ends = []
+    for rows in (sample, straightened.data):
+        for optimum in (yield from searched(rows)).optima[:2]:
+            ends.append((yield from reported(fit_scales(rows, optimum.final, model, 0.01, 20), Status(Task.SCALES))))
+    best = max(ends, key=lambda end: (not is_degenerate(end.mixture, model.family, end.data), end.original))
+    data = data.rescaled(best.data.transforms)
+    mixture = over_rows(best.mixture, data)
+    data, own = yield from with_exact_scales(data, model, Optimum(mixture, mixture, score_of(data, mixture), 1, False))
+    found = yield from searched(data)
+    if found.optima[0].degenerate or found.optima[0].log_likelihood < own.log_likelihood - ARRIVED:
+        own = replace(own, degenerate=is_degenerate(own.final, model.family, data))
+        found = replace(found, optima=(own.numbered(), *found.optima[: MOST_OPTIMA - 1]))
+    return data, found

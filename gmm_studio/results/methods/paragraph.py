@@ -1,0 +1,362 @@
+"""A methods paragraph, ready to paste into a paper. Each sentence comes from the run's record of what happened."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from gmm_studio import __version__
+from gmm_studio.messages import mark, percent, tr
+from gmm_studio.mixture import BEST_OF_MANY, CLOSE, PROPORTIONAL, SAME_SCORE, Ending, Scale, Search, Variant
+from gmm_studio.results.cells import interval_notes
+from gmm_studio.results.methods.conditions import conditions_sentences, question_sentences
+from gmm_studio.results.series import series_summary
+from gmm_studio.results.tables import failed_resamples
+from gmm_studio.results.verdicts import holds_in_test, joined_by_hand, p_text
+from gmm_studio.study.diagnoses.fits import collapsed_components
+from gmm_studio.study.preparation.prepared import wanted_rows
+from gmm_studio.study.recipe.choice import RowSet
+from gmm_studio.study.recipe.options import OPTIONS, Recipe
+from gmm_studio.study.recipe.questions import NO_QUESTIONS, Questions
+from gmm_studio.study.runs.groups import component_names
+from gmm_studio.study.runs.run import Run
+from gmm_studio.study.runs.series import Series
+from gmm_studio.study.wording import family_title, parts_title
+
+MOST_DESCRIBED = 4  # fits of a series
+START_PHRASES = {
+    "best": mark("K-Means on the scaled columns"),
+    "kmeans++": mark("k-means++"),
+    "kmeans": mark("K-Means"),
+    "random": mark("random rows"),
+}
+
+
+def methods(run: Run, questions: Questions = NO_QUESTIONS) -> str:
+    if run.origin.applied:
+        return tr(
+            "Each row was assigned to the group with the highest posterior probability under a mixture model that had "
+            "been fitted earlier ({name}), in GMM Studio {version}.",
+            name=run.origin.applied,
+            version=__version__,
+        )
+    of_the_data = _model, conditions_sentences, _rows, _options, _intervals, _scales
+    of_the_fit = _comparison, _starts, _holds, _outcome, _scores, _labels, _analyses
+    sentences = [sentence for part in (*of_the_data, *of_the_fit) for sentence in part(run)]
+    return " ".join(filter(None, [*sentences, *question_sentences(run, questions)]))
+
+
+def series_methods(series: Series, questions: Questions) -> list[str]:
+    """A paragraph on the whole, and one on each fit; or on the first alone, if there are many."""
+    described = series.fitted if len(series.fitted) <= MOST_DESCRIBED else series.fitted[:1]
+    opening = " ".join(series_summary(series))
+    if described != series.fitted:
+        opening += " " + tr("The first fit is described as an example.")
+    return [opening, *(tr("{name}: {text}", name=slot.title, text=methods(run, questions)) for slot, run in described)]
+
+
+def _model(run: Run) -> Iterator[str]:
+    model = run.fit.model
+    words = {
+        "k": model.k,
+        "code": model.family.code,
+        "shape": family_title(model.family, run.mixture.d),
+        "columns": ", ".join(run.prepared.columns),
+        "n": run.prepared.data.total,
+        "version": __version__,
+    }
+    mixture = tr("a mixture of Student t distributions") if model.heavy_tails else tr("a Gaussian mixture")
+    components = tr("one component") if model.k == 1 else tr("{k} components", k=model.k)
+    if model.family is PROPORTIONAL:
+        words["rule"] = tr("SDs in proportion to the means")
+    else:
+        words["rule"] = tr("covariance model {code}, “{shape}”; Celeux and Govaert 1995", **words)
+    yield tr(
+        "We fitted {mixture} with {components} ({rule}) to "
+        "{columns} (n = {n:,.0f}), using the EM algorithm (Dempster, Laird and Rubin 1977) in GMM Studio {version}.",
+        mixture=mixture,
+        components=components,
+        **words,
+    )
+    if model.heavy_tails:
+        yield tr(
+            "The components shared {tails:.3g} degrees of freedom (Peel and McLachlan 2000).", tails=run.mixture.tails
+        )
+    if model.background:
+        yield tr(
+            "A further component, uniform over the range of the fitted values, took {share} of the weight as "
+            "background (Banfield and Raftery 1993).",
+            share=percent(run.mixture.background),
+        )
+
+
+def _rows(run: Run) -> Iterator[str]:
+    """Accounts for every row of data that was not fitted, and every column."""
+    prepared = run.prepared
+    table = prepared.table
+    choice = prepared.choice
+    eligible = wanted_rows(table, replace(choice, left_out=RowSet()))
+    by_hand = int(eligible[choice.left_out.rows].sum())
+    eligible[choice.left_out.rows] = False
+    uncounted = int((eligible & ~(table.numbers(choice.amounts) > 0)).sum()) if choice.amounts else 0
+    empty = int(eligible.sum()) - uncounted - prepared.data.rows - sum(len(group.rows) for group in prepared.apart)
+    if prepared.data.rows < table.data_rows:
+        yield tr("Of the table's {rows:,} rows, {used:,} were fitted.", rows=table.data_rows, used=prepared.data.rows)
+    if choice.filters:
+        yield tr("Only rows in which {conditions} were used.", conditions=tr(" and ").join(choice.filters.descriptions))
+    if by_hand:
+        yield tr("Rows were excluded by hand before fitting ({count:,}).", count=by_hand)
+    if uncounted:
+        yield tr("Rows whose count or weight was zero or missing ({count:,}) were dropped.", count=uncounted)
+    if empty:
+        yield tr("Rows with no number in any fitted column ({count:,}) were dropped.", count=empty)
+    for notice in prepared.notices:
+        if notice.code == "text_cells":
+            yield tr(
+                "Cells of {name} that held text, such as “{example}”, were treated as missing ({count:,}).",
+                **notice.message.arguments,
+            )
+    if not prepared.data.complete:
+        yield tr(
+            "Rows with some missing values ({count:,}) were kept, and treated within EM as missing at random.",
+            count=int(np.isnan(prepared.data.values).any(0).sum()),
+        )
+    if idle := [name for name in choice.columns if name not in prepared.columns]:
+        yield tr(
+            "Columns that were empty, constant or copies of others were not fitted ({names}).", names=", ".join(idle)
+        )
+
+
+def _intervals(run: Run) -> Iterator[str]:
+    prepared = run.prepared
+    data = prepared.data
+    if not data.most_intervals:
+        return
+    yield from interval_notes(prepared.table, prepared.columns)
+    yield tr("Censored values and classes entered the likelihood as the probabilities of their intervals.")
+    if data.most_intervals > 1 and not run.family.is_upright:
+        yield tr(
+            "In rows with several of them ({count:,}), that probability was approximated (Mendell and Elston 1974).",
+            count=int((data.is_interval.sum(0) > 1).sum()),
+        )
+
+
+def _options(run: Run) -> Iterator[str]:
+    prepared = run.prepared
+    fitted = replace(prepared.choice, columns=prepared.columns)
+    recipe = Recipe(replace(fitted, **fitted.scale_fields({})), run.settings)
+    return (option.said(option.value_in(recipe)) for option in OPTIONS)
+
+
+def _scales(run: Run) -> Iterator[str]:
+    for column, (name, transform) in enumerate(zip(run.prepared.columns, run.prepared.transforms)):
+        how = tr("estimated with the mixture") if column in run.fit.model.scales else tr("fixed beforehand")
+        words = {"name": name, "how": how, "value": transform.parameter}
+        if transform.kind is Scale.BOX_COX:
+            yield tr(
+                "{name} was transformed by the power {value:z.3f} (Box and Cox 1964), {how}, and rescaled to leave "
+                "its geometric mean unchanged, with slope 1 there.",
+                **words,
+            )
+        elif transform.kind is Scale.YEO_JOHNSON:
+            yield tr(
+                "{name} was transformed by the power {value:z.3f} (Yeo and Johnson 2000), {how}, about {centre:.4g} "
+                "and in units of {width:.4g}.",
+                centre=transform.centre,
+                width=transform.width,
+                **words,
+            )
+        elif transform.kind is Scale.ASINH:
+            yield tr("{name} was transformed by asinh(x / {value:.4g}), with the cofactor {how}.", **words)
+
+
+def _comparison(run: Run) -> Iterator[str]:
+    if not (sweep := run.sweep):
+        return
+    least, most = sweep.tried
+    words = {"count": len(sweep.optima), "low": least, "high": most, "seed": sweep.settings.seed}
+    if least == most:
+        yield tr("We compared {count} models with K = {low} by BIC (Schwarz 1978; seed {seed}).", **words)
+    else:
+        yield tr(
+            "We compared {count} models with {low} to {high} components by BIC (Schwarz 1978; seed {seed}).", **words
+        )
+    if len(families := {one.model.family for one in sweep.optima}) > 1:
+        yield tr("They spanned {count} covariance models.", count=len(families))
+    tried = Variant(
+        any(one.model.heavy_tails for one in sweep.optima) and not sweep.settings.heavy_tails,
+        any(one.model.background for one in sweep.optima) and not sweep.settings.background,
+        max((one.model.scales for one in sweep.optima), key=len) if sweep.plan.is_find else (),
+    )
+    if parts := parts_title(tried):
+        yield tr(
+            "Some had further parts ({parts}); each part had to lower the BIC of the recorded values by {margin} "
+            "(a background by {double}).",
+            double=2 * CLOSE,
+            parts=parts.replace(" + ", tr(", ")),
+            margin=CLOSE,
+        )
+    yield tr("Models that fell far behind were not run to convergence.")
+    if degenerate := sum(one.degenerate for one in sweep.optima):
+        yield tr("Models with a degenerate component ({count}) were ranked last.", count=degenerate)
+    if not sweep.complete:
+        yield tr("The comparison was stopped before its end.")
+    if run.origin.picked:
+        yield tr("The model reported here was selected by the authors from among them.")
+    else:
+        yield tr("The model ranked first is reported.")
+
+
+def _starts(run: Run) -> Iterator[str]:
+    settings = run.settings
+    found = run.fit.search
+    if settings.given:
+        yield tr("EM started from parameters set by the authors.")
+    if not found:
+        return
+    kind = tr(START_PHRASES[settings.start])
+    if run.mixture.k == 1 or found.starts == 1:
+        yield tr("EM was run from one start ({kind}; seed {seed}).", kind=kind, seed=settings.seed)
+        return
+    kind = tr("of varied kinds") if settings.start == BEST_OF_MANY else kind
+    count = tr("several") if found.starts is None else f"{found.starts:,}"
+    yield tr(
+        "EM was run from {count} starts ({kind}; seed {seed}), and the more promising runs were carried on.",
+        count=count,
+        kind=kind,
+        seed=settings.seed,
+    )
+    if found.moves:
+        yield tr(
+            "Another {count:,} starts were made by splitting and merging components of the best fits.",
+            count=found.moves,
+        )
+    if found.sample_rows:
+        yield tr("That search used {count:,} of the rows; the final run used all.", count=found.sample_rows)
+    if found.starts and run.prepared.data.has_rare_pattern.any():
+        yield tr("The search was free to fill missing values from similar rows; the final run filled none.")
+    if run.origin.picked:
+        yield tr("The fit reported here was selected by the authors from those that the search found.")
+    elif _is_the_best_found(run, found):
+        yield tr("The non-degenerate solution with the highest likelihood was kept.")
+
+
+def _is_the_best_found(run: Run, found: Search) -> bool:
+    best = found.optima[0]
+    arrived = run.fit.log_likelihood > best.log_likelihood - SAME_SCORE
+    return arrived and run.fit.converged and not best.degenerate and not collapsed_components(run)
+
+
+def _holds(run: Run) -> Iterator[str]:
+    holds = run.fit.model.holds
+    names = component_names(run.groups)
+    by_part = {
+        mark("the weight of component {name}"): holds.weights,
+        mark("the mean of component {name}"): holds.means,
+        mark("the spread of component {name}"): holds.spreads,
+    }
+    held = [
+        tr(template, name=names[component])
+        for template, components in by_part.items()
+        for component in sorted(components)
+    ]
+    if holds.tails:
+        held.append(tr("the degrees of freedom"))
+    if holds.background:
+        held.append(tr("the weight of the background"))
+    if held:
+        yield tr("These were held at their starting values: {parameters}.", parameters="; ".join(held))
+
+
+def _outcome(run: Run) -> Iterator[str]:
+    stopping = run.settings.stopping
+    count = run.steps.last.iteration
+    if run.fit.ending is Ending.LIKELIHOOD:
+        yield tr(
+            "EM converged at iteration {count}, when the log-likelihood was estimated to be within {tolerance:.2g} of "
+            "its limit.",
+            count=count,
+            tolerance=stopping.enough(run.prepared.data),
+        )
+    elif run.fit.ending is Ending.PARAMETERS:
+        yield tr(
+            "EM converged at iteration {count}, when no parameter changed by {tolerance:.2g} or more.",
+            count=count,
+            tolerance=stopping.tolerance,
+        )
+    else:
+        yield tr("EM was stopped at iteration {count}, without meeting a rule for convergence.", count=count)
+    if components := collapsed_components(run):
+        yield tr(
+            "The solution is degenerate: component {name} collapsed onto tied values or too few rows, so its "
+            "likelihood is inflated.",
+            name=component_names(run.groups)[components[0]],
+        )
+
+
+def _scores(run: Run) -> Iterator[str]:
+    """On each scale that a reader might work them out on."""
+    data = run.prepared.data
+    log_likelihood = run.fit.log_likelihood
+    yield tr(
+        "For the values as recorded, the log-likelihood was {value:.2f} and BIC {bic:.2f} (−2 log L + {count} ln n).",
+        value=run.fit.log_likelihood_original,
+        bic=run.criteria.original(data.log_jacobian).bic,
+        count=run.fit.free_parameters,
+    )
+    if data.stats.standardized:
+        shift = float(data.exact_cells @ np.log(data.stats.unit))
+        yield tr(
+            "For the standardised values, they were {value:.2f} and {bic:.2f}.",
+            value=log_likelihood + shift,
+            bic=run.criteria.bic - 2 * shift,
+        )
+    elif abs(data.log_jacobian) > 0.005:
+        yield tr(
+            "For the transformed values, they were {value:.2f} and {bic:.2f}.",
+            value=log_likelihood,
+            bic=run.criteria.bic,
+        )
+
+
+def _labels(run: Run) -> Iterator[str]:
+    if joined_by_hand(run):
+        yield tr("The authors grouped the components into {count}.", count=len(run.groups))
+    elif run.grouped.has_joins:
+        yield tr(
+            "Components that traced one shape, with no clear valley between them (Ray and Lindsay 2005), were joined; "
+            "the number of groups was then {count}.",
+            count=len(run.groups),
+        )
+    if run.fit.model.background:
+        yield tr("Each row was assigned to the group, or the background, with the highest posterior probability.")
+    elif len(run.groups) > 1:
+        yield tr("Each row was assigned to the group with the highest posterior probability.")
+    if run.cutoffs:
+        yield tr("Cut-offs are the values at which the most probable group changes.")
+
+
+def _analyses(run: Run) -> Iterator[str]:
+    if intervals := run.intervals:
+        yield tr(
+            "95% intervals are percentiles of {count} nonparametric bootstrap resamples (Efron 1979), each fitted "
+            "from the reported solution.",
+            count=intervals.resamples,
+        )
+        yield failed_resamples(intervals)
+    if tests := run.analyses.k_tests:
+        yield tr(
+            "Models were tested against the same with one component fewer by a parametric bootstrap likelihood-ratio "
+            "test (McLachlan 1987), on {count} simulated tables each.",
+            count=min(one.test.simulations for one in tests),
+        )
+    if test := run.analyses.test:
+        yield tr(
+            "A parametric bootstrap likelihood-ratio test (McLachlan 1987) of {k} against {more} components, on "
+            "{count} simulated tables, gave {p}.",
+            k=test.k,
+            more=test.k + 1,
+            count=test.simulations,
+            p=p_text(test),
+        )
+        yield holds_in_test(run)

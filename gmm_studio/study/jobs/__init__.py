@@ -1,0 +1,1 @@
+"""The long work that makes runs and analyses them."""

@@ -1,0 +1,91 @@
+"""The jobs that work something out from a run. Each returns a value for the run's Analyses."""
+
+from enum import Enum
+
+from gmm_studio.arrays import Array
+from gmm_studio.messages import Message, Progress, UserError
+from gmm_studio.mixture import (
+    MOST_SIMULATED_ROWS,
+    FitCheck,
+    GroupedMixture,
+    GroupTest,
+    Intervals,
+    best_centres,
+    best_matching,
+    bootstrap,
+    check_fit,
+    cross_table,
+    nearest_centres,
+    one_more_group,
+    run_kmeans,
+)
+from gmm_studio.study.jobs.sweeps import check_k
+from gmm_studio.study.runs.run import KMeansRun, Run
+from gmm_studio.study.wording import narrated
+from gmm_studio.work import Work, reported
+
+MATCHING_STRIDE_ROWS = 20_000
+
+
+class KMeansStart(Enum):
+    """Where K-Means begins."""
+
+    OWN = "the best of its own starts"
+    SAME = "EM's first means"
+
+
+def kmeans_beside(run: Run, start: KMeansStart) -> Work[KMeansRun]:
+    """With one cluster for each group. The run need not have ended."""
+    data = run.prepared.data
+    progress = Progress(Message("Running K-Means"))
+    yield progress
+    same = start is KMeansStart.SAME
+    if same:
+        centres = GroupedMixture(run.fit.step_on(0, data.transforms).mixture, run.partition).centres
+    else:
+        centres = best_centres(data, len(run.groups), run.settings.seed)
+    steps = []
+    for step in run_kmeans(data, centres):
+        steps.append(step)
+        yield progress
+    kmeans = KMeansRun(tuple(steps), nearest_centres(steps[-1].centres, data.values, data.stats.unit), same)
+    if labels := run.analyses.labels:
+        return matched_kmeans(kmeans, labels.winners, kmeans.labels, data.counts)
+    some = slice(None, None, max(1, data.rows // MATCHING_STRIDE_ROWS))
+    labels = yield from reported(GroupedMixture(run.fit.goal, run.partition).classify(data.take(some)), progress)
+    return matched_kmeans(kmeans, labels.winners, kmeans.labels[some], data.row_counts[some])
+
+
+def matched_kmeans(kmeans: KMeansRun, winners: Array, clusters: Array, counts: Array | None) -> KMeansRun:
+    """Numbered to agree with EM's labels (N) as far as it can, given its own (N) on the same rows."""
+    k = len(kmeans.steps[0].centres)
+    without_background = cross_table(winners, clusters, (k + 1, k), counts)[:k]
+    return kmeans.renumbered(best_matching(without_background))
+
+
+def intervals_of(run: Run, resamples: int) -> Work[Intervals]:
+    found = yield from narrated(bootstrap(run.fit, run.partition, resamples, run.settings.seed))
+    if isinstance(found, int):
+        raise UserError(
+            "No intervals: {failed} of {count} resamples collapsed or did not converge. Try fewer groups.",
+            failed=found,
+            count=resamples,
+        )
+    return found
+
+
+def check_testable(run: Run) -> None:
+    if run.prepared.data.total > MOST_SIMULATED_ROWS:
+        raise UserError("This test takes at most {most:,} rows. With more, rely on BIC.", most=MOST_SIMULATED_ROWS)
+
+
+def group_test_of(run: Run, simulations: int) -> Work[GroupTest]:
+    check_k(run.prepared, run.mixture.k + 1)
+    check_testable(run)
+    if len(run.fit.model.holds.weights) == run.mixture.k:
+        raise UserError("Every weight is held, so there is none left for another group. Let one go, and test again.")
+    return (yield from narrated(one_more_group(run.fit, simulations, run.settings.seed)))
+
+
+def fit_check_of(run: Run) -> Work[FitCheck]:
+    return narrated(check_fit(run.fit, run.settings.seed))

@@ -1,0 +1,96 @@
+"""Labelling a table with a saved model, as a run in which nothing is fitted."""
+
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+
+from gmm_studio.arrays import Array
+from gmm_studio.data.table import Table
+from gmm_studio.messages import Message, Progress, UserError
+from gmm_studio.mixture import FULL, Ending, Family, Fit, GroupedMixture, History, Step, Transform, score_of
+from gmm_studio.study.jobs.fitting import conclude
+from gmm_studio.study.jobs.sweeps import check_tails
+from gmm_studio.study.preparation.prepared import as_saved, scales_of
+from gmm_studio.study.recipe.cells import CellRules, cells_of, rows_with_numbers, set_apart
+from gmm_studio.study.recipe.choice import Choice
+from gmm_studio.study.recipe.settings import Settings
+from gmm_studio.study.runs.groups import Group
+from gmm_studio.study.runs.run import Origin, Run
+from gmm_studio.work import Work
+
+
+@dataclass(frozen=True)
+class SavedModel:
+    """A model file's content."""
+
+    columns: tuple[str, ...]
+    transforms: tuple[Transform, ...]
+    grouped: GroupedMixture
+    names: list[str]  # of the groups
+    rules: CellRules
+    family: Family = FULL
+    by: str | None = None  # the column of a split
+    level_weights: dict[str, Array] = field(default_factory=dict)  # (C) for each of its levels
+
+    @staticmethod
+    def of(run: Run) -> "SavedModel":
+        prepared = run.prepared
+        levels = prepared.conditions.levels
+        return SavedModel(
+            columns=prepared.columns,
+            transforms=prepared.transforms,
+            grouped=replace(run.grouped, mixture=replace(run.mixture, priors=None)),
+            names=run.names,
+            rules=prepared.choice.rules,
+            family=run.family,
+            by=prepared.choice.by,
+            level_weights=dict(zip(levels, run.mixture.priors)) if levels else {},
+        )
+
+
+def applied_run(model: SavedModel, file_name: str, table: Table) -> Work[Run]:
+    """Columns are matched by name."""
+    yield Progress(Message("Labelling the rows"))
+    choice = Choice(model.columns, rules=model.rules, by=model.by)
+    choice = replace(choice, **choice.scale_fields(scales_of(model.columns, model.transforms)))
+    prepared = yield from as_saved(table, choice, model.columns, _usable_rows(model, table), model.transforms)
+    mixture = model.grouped.mixture
+    check_tails(prepared.data, mixture.tails is not None)
+    settings = Settings(
+        k=mixture.k,
+        covariance=model.family.code,
+        start="given",
+        given=mixture,
+        heavy_tails=mixture.tails is not None,
+        background=mixture.background is not None,
+        given_scales=model.transforms,
+    )
+    if levels := prepared.conditions.levels:  # one that the model has not met gets the overall shares
+        priors = np.array([model.level_weights.get(level, mixture.class_weights) for level in levels])
+        mixture = replace(mixture, priors=priors)
+    step = Step(0, mixture, score_of(prepared.data, mixture), ending=Ending.CAP)
+    fit = Fit(prepared.data, settings.model(prepared), History.of([step]), mixture)
+    names = ["" if name == str(place + 1) else name for place, name in enumerate(model.names)]
+    groups = tuple(Group(tuple(sorted(components)), name) for components, name in zip(model.grouped.partition, names))
+    return (yield from conclude(Run(prepared, fit, Origin(settings, applied=file_name), groups)))
+
+
+def _usable_rows(model: SavedModel, table: Table) -> Array:
+    if missing := [name for name in filter(None, (*model.columns, model.by)) if name not in table]:
+        raise UserError(
+            "{table} lacks columns that the model needs: {names}.", table=table.name, names=", ".join(missing)
+        )
+    used = set_apart(table, model.rules, table.is_data)[1]
+    rows = rows_with_numbers(table, model.columns, model.rules, used)
+    if not len(rows):
+        raise UserError("{name} has no rows of data.", name=table.name)
+    recorded = cells_of(table, model.columns, model.rules, rows)[0]
+    for name, transform, values in zip(model.columns, model.transforms, recorded):
+        if transform.needs_positive and (low := np.flatnonzero(values <= 0)).size:
+            raise UserError(
+                "The model's scale for {name} needs values above 0, but row {row} holds {value:g}.",
+                name=name,
+                row=table.first_row + int(rows[low[0]]),
+                value=values[low[0]],
+            )
+    return rows

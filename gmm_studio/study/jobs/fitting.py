@@ -1,0 +1,222 @@
+"""The jobs that make runs. Each yields the Run so far at every iteration, and returns the finished one."""
+
+import math
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from gmm_studio.messages import Message, Progress, UserError
+from gmm_studio.mixture import (
+    PROPORTIONAL,
+    Fit,
+    GroupedMixture,
+    Mixture,
+    Model,
+    ModelOptimum,
+    Optimum,
+    Partition,
+    Transform,
+    best_matching,
+    equal_shares,
+    fit_mixture,
+    in_component_order,
+    joining_order,
+    one_each,
+    replay,
+    resume_fit,
+    saddles,
+    squared_distances,
+    with_exact_scales,
+    with_head_start,
+)
+from gmm_studio.study.diagnoses.fits import diagnose
+from gmm_studio.study.jobs.analyses import KMeansStart, kmeans_beside, matched_kmeans
+from gmm_studio.study.jobs.sweeps import check_k, check_tails, usable_families
+from gmm_studio.study.preparation.prepared import Prepared
+from gmm_studio.study.recipe.settings import Settings
+from gmm_studio.study.runs.groups import Grouping, Groups, groups_of, inherited, named_by_anchors, regrouped
+from gmm_studio.study.runs.run import Analyses, Origin, Run
+from gmm_studio.study.runs.sweep import Sweep
+from gmm_studio.study.wording import narrated
+from gmm_studio.work import Work, mapped, reported
+
+FARTHEST_START = 1e30  # in the data's spreads; the squares of more would overflow
+
+
+@dataclass(frozen=True, eq=False)
+class Extras:
+    """What a new run takes from the window it is made in."""
+
+    kmeans: KMeansStart | None = None
+    earlier: Grouping | None = None  # its names, colours, order and joins are carried over
+    member: str = ""  # as in Origin
+
+
+NO_EXTRAS = Extras()
+
+
+def fit_run(prepared: Prepared, settings: Settings, extras: Extras = NO_EXTRAS) -> Work[Run]:
+    check_k(prepared, settings.k)
+    check_tails(prepared.data, settings.heavy_tails)
+    if settings.given:
+        _check_start_columns(prepared, settings.given)
+    prepared = on_scales_of_start(prepared, settings.given_scales)
+    if settings.given:
+        _check_start_place(prepared, settings.given)
+    model = settings.model(prepared)
+    usable_families([model.family], prepared)
+    _check_holds(model)
+    work = fit_mixture(prepared.data, model, settings.strategy)
+    return (yield from _recorded(work, prepared, Origin(settings), None, extras))
+
+
+def _check_holds(model: Model) -> None:
+    if model.levels > 1 and (model.holds.weights or model.holds.background):
+        raise UserError("A share cannot be held while each level has shares of its own.")
+    if model.family is PROPORTIONAL and (model.holds.means or model.holds.spreads):
+        raise UserError("A mean or a spread cannot be held while spreads grow with the means.")
+
+
+def on_scales_of_start(prepared: Prepared, scales: tuple[Transform, ...]) -> Prepared:
+    """On the scales that a start was set on, if it has any of the right kinds; otherwise at the first guesses."""
+    if [transform.kind for transform in scales] == [transform.kind for transform in prepared.transforms]:
+        return prepared.rescaled(scales)
+    return prepared.unfitted()
+
+
+def _check_start_columns(prepared: Prepared, given: Mixture) -> None:
+    if given.d != prepared.data.d:
+        raise UserError(
+            "The start has {given} columns, but the fit has {count}: {names}.",
+            given=given.d,
+            count=prepared.data.d,
+            names=", ".join(prepared.columns),
+        )
+
+
+def _check_start_place(prepared: Prepared, given: Mixture) -> None:
+    stats = prepared.data.stats
+    too_far = np.abs(given.means - stats.centre) > FARTHEST_START * stats.spread
+    out_of_scale = np.abs(np.log10(given.spreads / stats.spread)) > math.log10(FARTHEST_START)
+    if too_far.any() or out_of_scale.any():
+        raise UserError("The start is far from the data. Give it in the columns' own units.")
+
+
+def play_optimum(run: Run, optimum: Optimum, extras: Extras = NO_EXTRAS) -> Work[Run]:
+    """One of the end points of a run's search."""
+    found = run.fit.search
+    assert found
+    work = replay(run.fit.data, run.fit.model, run.settings.strategy, [optimum], found)
+    return _recorded(work, run.prepared, Origin(run.settings, picked=optimum is not found.optima[0]), None, extras)
+
+
+def play_model(
+    sweep: Sweep, optimum: ModelOptimum, partition: Partition | None = None, extras: Extras = NO_EXTRAS
+) -> Work[Run]:
+    """One of a sweep's models. Unless a partition is given, its components are joined as the sweep reads them."""
+    model = optimum.model
+    partition = partition or sweep.partition_of(optimum)
+    settings = replace(
+        sweep.settings,
+        k=model.k,
+        covariance=model.family.code,
+        starts=None,
+        heavy_tails=model.heavy_tails,
+        background=model.background,
+    )
+    picked = optimum is not sweep.optima[0] or not sweep.complete
+
+    def work() -> Work[Fit]:
+        data = sweep.prepared.data.rescaled(optimum.transforms)
+        data, exact = yield from with_exact_scales(data, model, optimum)
+        exact = yield from with_head_start(data, exact, model)
+        return (yield from replay(data, model, settings.strategy, [exact]))
+
+    joins = GroupedMixture(optimum.final, partition), optimum.transforms
+    return _recorded(
+        work(), sweep.prepared, Origin(settings, sweep, picked), joins if sweep.plan.is_find else None, extras
+    )
+
+
+def resume(run: Run, settings: Settings) -> Work[Run]:
+    """Carries a run on to the higher cap of these settings."""
+    running = replace(run, origin=replace(run.origin, settings=settings), analyses=Analyses())
+
+    def as_run(item: object) -> object:
+        if not isinstance(item, Fit):
+            return item
+        kmeans = run.analyses.kmeans if item.data is run.fit.data else None
+        return replace(running, prepared=run.prepared.with_data(item.data), fit=item).analysed(kmeans=kmeans)
+
+    fit = yield from mapped(narrated(resume_fit(run.fit, settings.stopping)), as_run)
+    resumed = as_run(fit)
+    assert isinstance(resumed, Run)
+    return (yield from conclude(resumed))
+
+
+Joins = tuple[
+    GroupedMixture, tuple[Transform, ...]
+]  # joined components near the fit's, and the scales that they are on
+
+
+def _recorded(work: Work[Fit], prepared: Prepared, origin: Origin, joins: Joins | None, extras: Extras) -> Work[Run]:
+    """The engine's work as runs. K-Means goes first, so that it can play in step with EM while EM is still running."""
+    work = narrated(work)
+    origin = replace(origin, member=extras.member)
+    run = None
+    while True:
+        try:
+            item = next(work)
+        except StopIteration as end:
+            assert run
+            final: Fit = end.value
+            groups = _groups(run.prepared, final.mixture, joins, extras)
+            return (yield from conclude(replace(run, fit=final, groups=groups)))
+        if isinstance(item, Fit):
+            if run is None or len(item.steps) == 1:
+                prepared = prepared.with_data(item.data)
+                run = Run(prepared, item, origin, _groups(prepared, item.goal, joins, extras))
+                if extras.kmeans:
+                    run = run.analysed(kmeans=(yield from kmeans_beside(run, extras.kmeans)))
+            item = run = replace(run, fit=item)
+        yield item
+
+
+def matched_partition(joins: Joins, prepared: Prepared, mixture: Mixture) -> Partition:
+    """The same joins for this mixture, whose last iterations may have changed the components' order."""
+    grouped, transforms = joins
+    near = grouped.mixture.on_scales(transforms, prepared.transforms)
+    places = best_matching(-np.log1p(squared_distances(near, mixture.means.T))).tolist()
+    return in_component_order([places[component] for component in components] for components in grouped.partition)
+
+
+def _groups(prepared: Prepared, mixture: Mixture, joins: Joins | None, extras: Extras) -> Groups:
+    partition = matched_partition(joins, prepared, mixture) if joins else one_each(mixture.k)
+    new = Grouping(prepared, mixture, groups_of(partition))
+    groups = inherited(extras.earlier, new, keep_joins=joins is None) if extras.earlier else new.groups
+    return named_by_anchors(groups, prepared, mixture)
+
+
+def conclude(run: Run) -> Work[Run]:
+    """Ends a run where it is, labels the rows, matches K-Means' clusters to the groups, and looks for trouble."""
+    progress = Progress(Message("Labelling the rows"))
+    data = run.prepared.data
+    labels = yield from reported(GroupedMixture(run.mixture, run.partition).classify(data), progress)
+    kmeans = run.analyses.kmeans
+    if kmeans and len(kmeans.steps[0].centres) == len(run.groups):
+        kmeans = matched_kmeans(kmeans, labels.winners, kmeans.labels, data.counts)
+    else:
+        kmeans = None
+    if run.origin.applied:  # the checks are of a fit
+        return run.analysed(labels=labels, kmeans=kmeans)
+    joins = run.analyses.joins or tuple(joining_order(run.mixture.k, saddles(run.mixture, data)))
+    run = replace(run, fit=run.fit.stopped()).analysed(labels=labels, kmeans=kmeans, joins=joins)
+    if run.fit.model.levels > 1 and not run.analyses.equal_shares:
+        testing = Progress(Message("Testing whether the shares are equal"))
+        run = run.analysed(equal_shares=(yield from reported(equal_shares(run.fit), testing)))
+    return run.analysed(notices=(yield from reported(diagnose(run), Progress(Message("Checking the fit")))))
+
+
+def with_partition(run: Run, partition: Partition) -> Work[Run]:
+    """With components joined or parted. Only the labels and the notices need making again."""
+    return conclude(replace(run, groups=regrouped(run.groups, partition)))

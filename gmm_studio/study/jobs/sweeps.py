@@ -1,0 +1,85 @@
+"""The job that compares many models, and the checks of what can be fitted."""
+
+from dataclasses import replace
+
+from gmm_studio.messages import Message, UserError
+from gmm_studio.mixture import (
+    PROPORTIONAL,
+    Family,
+    Observations,
+    Part,
+    Variant,
+    compare_models,
+    count_distinct,
+    families_for,
+    readings,
+)
+from gmm_studio.study.notice import Fix, FixableError
+from gmm_studio.study.preparation.prepared import Prepared
+from gmm_studio.study.recipe.settings import MOST_COMPONENTS, Settings, SweepPlan
+from gmm_studio.study.runs.sweep import Sweep
+from gmm_studio.study.wording import narrated
+from gmm_studio.work import Work, mapped
+
+
+def check_k(prepared: Prepared, k: int) -> None:
+    if not 1 <= k <= MOST_COMPONENTS:
+        raise UserError("The number of groups must be from 1 to {most}.", most=MOST_COMPONENTS)
+    if k < (named := len(prepared.conditions.anchors)):
+        raise FixableError(
+            "{name} names {count} groups, which is more than the {k} that are to be fitted.",
+            *[Fix(Message("Fit {count} groups", count=named), settings={"k": named})] * (named <= MOST_COMPONENTS),
+            name=prepared.choice.anchor,
+            count=named,
+            k=k,
+        )
+    count = count_distinct(prepared.data, k)
+    if k > count:
+        raise UserError("{k} groups cannot be found: the data have only {count} different rows.", k=k, count=count)
+
+
+def check_tails(data: Observations, heavy_tails: bool) -> None:
+    if heavy_tails and data.most_intervals > 1:
+        raise UserError("Heavy tails cannot be fitted to rows with limits or classes in more than one column.")
+
+
+def usable_families(families: list[Family], prepared: Prepared) -> list[Family]:
+    if PROPORTIONAL in families and (any(prepared.transforms) or prepared.range_of()[0] < 0):
+        raise UserError("Spreads can grow with the means only for values of 0 or more, as they were recorded.")
+    usable = [family for family in families if prepared.data.stats.ratio <= family.widest_ratio]
+    if not usable:
+        raise UserError(
+            "The columns' scales are too far apart for this shape. Standardise them, or choose another shape."
+        )
+    return usable
+
+
+def sweep_models(prepared: Prepared, settings: Settings, plan: SweepPlan) -> Work[Sweep]:
+    """Yields the Sweep so far."""
+    prepared = prepared.unfitted()
+    settings = settings.searching()
+    data = prepared.data
+    lowest = min(max(plan.lowest, len(prepared.conditions.anchors)), plan.highest)
+    check_k(prepared, lowest)
+    check_tails(data, settings.heavy_tails)
+    own = settings.family(data.d)
+    is_proportional = own is PROPORTIONAL  # it is asked for by name, and means nothing on another scale
+    families = usable_families(families_for(data.d) if plan.every_family and not is_proportional else [own], prepared)
+    explore = plan.explore - {Part.SCALES} if is_proportional else plan.explore
+    highest = min(plan.highest, MOST_COMPONENTS, count_distinct(data, plan.highest))
+    ks = range(lowest, highest + 1)
+    sweep = Sweep(prepared, settings, plan, complete=False)
+
+    def so_far(item: object) -> object:
+        nonlocal sweep
+        if not isinstance(item, tuple) or not item:
+            return item or None
+        leader = sweep.optima[0] if sweep.optima else None
+        sweep = replace(sweep, optima=item)
+        if plan.is_find and item[0] is not leader:
+            sweep = replace(sweep, readings=readings(item[:1], data))
+        return sweep
+
+    work = compare_models(data, Variant.of(settings.model(prepared)), ks, families, settings.seed, explore)
+    optima = yield from mapped(narrated(work), so_far)
+    return Sweep(prepared, settings, plan, optima, readings(optima, data) if plan.is_find else ())

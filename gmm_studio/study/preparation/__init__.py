@@ -1,0 +1,1 @@
+"""From a table and a choice to the observations that the engine fits."""

@@ -1,0 +1,308 @@
+"""From a table and a choice to observations, with the way back to the table's rows and units."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from gmm_studio.arrays import Array
+from gmm_studio.data.table import Table
+from gmm_studio.messages import Message, Progress, UserError, number
+from gmm_studio.mixture import Observations, Scale, Transform, first_asinh, first_power, observe
+from gmm_studio.study.diagnoses.columns import empty_columns, redundant_columns, text_cell_notices
+from gmm_studio.study.diagnoses.layout import layout_notices
+from gmm_studio.study.diagnoses.values import value_notices
+from gmm_studio.study.notice import Fix, FixableError, Notice
+from gmm_studio.study.preparation.conditions import NO_CONDITIONS, Conditions, conditions_of
+from gmm_studio.study.recipe.cells import ApartGroup, cells_of, rows_with_numbers, set_apart
+from gmm_studio.study.recipe.choice import MOST_FITTED_COLUMNS, Choice
+from gmm_studio.work import Work
+
+
+@dataclass(frozen=True, eq=False)
+class Prepared:
+    """The observations of a choice. Fitted powers and cofactors are at their first guesses, except in a run's own."""
+
+    table: Table
+    choice: Choice
+    columns: tuple[str, ...]  # the chosen ones, less any that hold no information
+    rows: Array  # the table's row for each observation, ascending
+    data: Observations
+    notices: tuple[Notice, ...]
+    apart: tuple[ApartGroup, ...] = ()
+    conditions: Conditions = Conditions()
+
+    def counts_of(self, rows: Array) -> Array:
+        """Of any of the table's rows, on the scale of the observations' own."""
+        counts = _counts(self.table, self.choice, self.rows, rows)
+        return np.ones(len(rows)) if counts is None else counts
+
+    @cached_property
+    def apart_sizes(self) -> Array:
+        return np.array([self.counts_of(group.rows).sum() for group in self.apart])
+
+    @property
+    def whole(self) -> float:
+        """The count of the rows that get a label."""
+        return self.data.total + float(self.apart_sizes.sum())
+
+    @property
+    def transforms(self) -> tuple[Transform, ...]:
+        return self.data.transforms
+
+    @property
+    def fitted_scales(self) -> tuple[int, ...]:
+        """The columns whose scale has a parameter to be fitted."""
+        choice = self.choice
+        names = choice.powers | choice.asinhs if choice.cofactor is None else choice.powers
+        return tuple(column for column, name in enumerate(self.columns) if name in names)
+
+    def range_of(self, column: int = 0) -> tuple[float, float]:
+        low, high = self.data.limits[:, column].tolist()
+        return low, high
+
+    def original(self, values: Any, column: int = 0) -> Any:
+        """Fitted values in the column's own units."""
+        return self.transforms[column].inverse(values)
+
+    def place_text(self, value: float, column: int = 0, spread: float | None = None) -> str:
+        """A fitted value in the column's own units, with the digits that a fitted spread makes worth showing."""
+        transform = self.transforms[column]
+        if spread is None:
+            return number(float(transform.inverse(value)), None if transform else self.data.stats.spread[column])
+        return number(float(transform.inverse(value)), float(spread / transform.slope_at(value)))
+
+    def places(self, rows: Array) -> Array:
+        """The observation for each of these table rows; −1 where the row is not fitted."""
+        places = np.minimum(np.searchsorted(self.rows, rows), len(self.rows) - 1)
+        return np.where(self.rows[places] == rows, places, -1)
+
+    def matches(self, table: Table, choice: Choice) -> bool:
+        return self.table is table and self.choice == choice
+
+    def with_data(self, data: Observations) -> "Prepared":
+        """The same rows on other scales. The choice follows, if a column has gained a scale."""
+        if data is self.data:
+            return self
+        choice = replace(self.choice, **self.choice.scale_fields(scales_of(self.columns, data.transforms)))
+        return replace(self, choice=choice, data=data)
+
+    def rescaled(self, transforms: tuple[Transform, ...]) -> "Prepared":
+        return self.with_data(self.data.rescaled(transforms))
+
+    def unfitted(self) -> "Prepared":
+        """Back at the first guesses, so that a fit does not depend on the one before it."""
+        return self.rescaled(_first_transforms(self.choice, self.columns, self.data.recorded, self.data.counts))
+
+
+def scales_of(columns: Sequence[str], transforms: Sequence[Transform]) -> dict[str, str]:
+    """Each column's key of SCALE_TITLES."""
+    return {name: "power" if one.is_power else one.kind.value for name, one in zip(columns, transforms)}
+
+
+def as_saved(
+    table: Table,
+    choice: Choice,
+    columns: tuple[str, ...],
+    rows: Array,
+    transforms: tuple[Transform, ...],
+    saved: Conditions = NO_CONDITIONS,
+) -> Work[Prepared]:
+    """Exactly these rows and columns, whatever today's checks would make of them. The checks only lend their words."""
+    recorded, bounds = cells_of(table, columns, choice.rules, rows)
+    data = observe(recorded, _counts(table, choice, rows, rows), choice.standardize, transforms, bounds)
+    conditions, strata = conditions_of(table, choice, rows, saved)
+    data = replace(data, strata=strata)
+    reasons: dict[str, Notice] = {}
+    dropped = [name for name in choice.columns if name not in columns]
+    if dropped:
+        with suppress(UserError):
+            today = yield from prepare(table, choice)
+            reasons = {
+                str(notice.message.arguments["name"]): notice
+                for notice in today.notices
+                if notice.code not in ("text_cells", "layout")
+            }
+    text_notices = text_cell_notices(table, _read_columns(choice), wanted_rows(table, choice))
+    left_aside = [reasons[name] for name in dropped if name in reasons]
+    notices = (*layout_notices(table, columns), *text_notices, *value_notices(data, columns, choice), *left_aside)
+    return Prepared(table, choice, columns, rows, data, notices, _rows_in_use(table, choice)[0], conditions)
+
+
+def _read_columns(choice: Choice) -> list[str]:
+    return [*choice.columns, choice.amounts] if choice.amounts else list(choice.columns)
+
+
+def _first_transforms(
+    choice: Choice, columns: tuple[str, ...], recorded: Array, counts: Array | None
+) -> tuple[Transform, ...]:
+    def first(scale: str, values: Array) -> Transform:
+        if scale in ("none", "log"):
+            return Transform(Scale(scale))
+        filled = ~np.isnan(values)
+        own = np.ones(filled.sum()) if counts is None else counts[filled]
+        return (
+            first_power(values[filled], own) if scale == "power" else first_asinh(values[filled], own, choice.cofactor)
+        )
+
+    return tuple(first(choice.scale_of(name), values) for name, values in zip(columns, recorded))
+
+
+def _check_logs(table: Table, choice: Choice, columns: tuple[str, ...], rows: Array, recorded: Array) -> None:
+    for name, values in zip(columns, recorded):
+        if name in choice.logs and (low := np.flatnonzero(values <= 0)).size:
+            zeros = Fix(Message("Set the zeros apart"), choice={"rules": choice.rules.plus("apart", (name, 0.0))})
+            raise FixableError(
+                "{name} has no logarithm: row {row} holds {value:g}, and values must be above 0. "
+                "The asinh scale is like a logarithm, and takes any value.",
+                Fix(Message("Use asinh"), choice=choice.scale_fields({name: "asinh"})),
+                Fix(Message("Leave those rows out"), choice={"left_out": choice.left_out.plus(rows[low])}),
+                *([] if values[low].any() else [zeros]),
+                name=name,
+                row=table.first_row + int(rows[low[0]]),
+                value=values[low[0]],
+            )
+
+
+def prepare(table: Table, choice: Choice) -> Work[Prepared]:
+    progress = Progress(Message("Preparing the data"))
+    yield progress
+    _check_choice(table, choice)
+    _check_limits(choice)
+    _check_amounts(table, choice, wanted_rows(table, choice))
+    apart, used = _rows_in_use(table, choice)
+    for group in apart:
+        if not len(group.rows):
+            raise UserError("No row has {value} in the column {name}.", value=f"{group.value:g}", name=group.column)
+    text_notices = tuple(text_cell_notices(table, _read_columns(choice), used))
+    dropped = empty_columns(table, choice, used)
+    while True:
+        columns = tuple(name for name in choice.columns if name not in dropped)
+        if not columns:
+            reason = next(iter(dropped.values())).message
+            raise UserError(reason.template, **reason.arguments)
+        rows = rows_with_numbers(table, columns, choice.rules, used)
+        own_counts = _counts(table, choice, rows, rows)
+        if choice.weights and len(rows) > 1 and own_counts is not None and own_counts.sum() < 2:
+            raise UserError("One row has nearly all of the weight, so there is nothing to fit.")
+        if (len(rows) if own_counts is None else own_counts.sum()) < 2:
+            raise UserError("At least two rows with numbers are needed; there are {count}.", count=len(rows))
+        recorded, bounds = cells_of(table, columns, choice.rules, rows)
+        _check_logs(table, choice, columns, rows, recorded)
+        yield progress
+        transforms = _first_transforms(choice, columns, recorded, own_counts)
+        data = observe(recorded, own_counts, choice.standardize, transforms, bounds)
+        yield progress
+        redundant = redundant_columns(data, columns, choice)
+        if not redundant:
+            notices = (
+                *layout_notices(table, columns),
+                *text_notices,
+                *value_notices(data, columns, choice),
+                *dropped.values(),
+            )
+            conditions, strata = conditions_of(table, choice, rows)
+            return Prepared(table, choice, columns, rows, replace(data, strata=strata), notices, apart, conditions)
+        dropped |= redundant
+
+
+def with_every_column(table: Table, choice: Choice) -> Work[Prepared]:
+    """For a caller that needs each column in the result. A copy of others stays, and one with no spread is refused."""
+    prepared = yield from prepare(table, choice)
+    if prepared.columns == choice.columns:
+        return prepared
+    for name in choice.columns:
+        values = table.numbers(name)[prepared.rows]
+        if not np.fmax.reduce(values) > np.fmin.reduce(values):
+            raise UserError("{name} has no two different values, so it cannot be fitted.", name=name)
+    plain = (Transform(),) * len(choice.columns)
+    return (yield from as_saved(table, choice, choice.columns, prepared.rows, plain))
+
+
+def check_table(table: Table) -> None:
+    if all(column.values is None for column in table.columns):
+        raise UserError("{name} has no column of numbers.", name=table.name)
+
+
+def _check_choice(table: Table, choice: Choice) -> None:
+    check_table(table)
+    if not table.rows:
+        raise UserError("The canvas is empty. Drag over it to paint points.")
+    if not choice.columns:
+        raise UserError("No column is chosen. Choose one or more columns of numbers to fit.")
+    if len(choice.columns) > MOST_FITTED_COLUMNS:
+        raise UserError(
+            "{count:,} columns are chosen, and one fit takes at most {most}.",
+            count=len(choice.columns),
+            most=MOST_FITTED_COLUMNS,
+        )
+
+
+def wanted_rows(table: Table, choice: Choice) -> Array:
+    used = table.is_data & choice.filters.mask(table)
+    used[choice.left_out.rows] = False
+    if choice.only:
+        name, value = choice.only
+        levels, codes = table.levels(name)
+        if value not in levels:
+            raise UserError("No row has {value} in the column {name}.", value=value, name=name)
+        used &= codes == levels.index(value)
+    if not used.any():
+        raise UserError("Every row is left out.")
+    return used
+
+
+def _check_amounts(table: Table, choice: Choice, used: Array) -> None:
+    if not (name := choice.amounts):
+        return
+    if choice.counts and choice.weights:
+        raise UserError("Rows can have counts or weights, but not both.")
+    amounts = np.nan_to_num(table.numbers(name))
+    is_wrong = (amounts < 0) | (amounts > 1e12)
+    if (bounds := table.column(name).bounds) is not None:
+        is_wrong |= ~np.isnan(bounds[0])
+    if (wrong := np.flatnonzero(used & is_wrong)).size:
+        raise UserError(
+            "Counts and weights must be numbers from 0 to a million million, but row {row} of {name} holds {value}.",
+            name=name,
+            row=table.first_row + int(wrong[0]),
+            value=table.cell(name, int(wrong[0])),
+        )
+    if choice.counts and (wrong := np.flatnonzero(used & (amounts % 1 != 0))).size:
+        raise FixableError(
+            "Counts must be whole numbers, but row {row} of {name} holds {value:g}. Weights need not be.",
+            Fix(Message("Use them as weights"), choice={"counts": None, "weights": name}),
+            name=name,
+            row=table.first_row + int(wrong[0]),
+            value=amounts[wrong[0]],
+        )
+
+
+def _counts(table: Table, choice: Choice, fitted: Array, rows: Array) -> Array | None:
+    """Of these rows. Weights are scaled so that those of the `fitted` rows add up to Kish's effective number."""
+    if not choice.amounts:
+        return None
+    amounts = table.numbers(choice.amounts)
+    if choice.counts:
+        return amounts[rows]
+    largest = amounts[fitted].max(initial=0) or 1
+    own = amounts[fitted] / largest
+    return amounts[rows] / largest * own.sum() / (own @ own or 1)
+
+
+def _rows_in_use(table: Table, choice: Choice) -> tuple[tuple[ApartGroup, ...], Array]:
+    """The groups that are set apart, and a mask of the other rows that count."""
+    used = wanted_rows(table, choice)
+    if choice.amounts:
+        used &= table.numbers(choice.amounts) > 0
+    return set_apart(table, choice.rules, used)
+
+
+def _check_limits(choice: Choice) -> None:
+    uppers = dict(choice.rules.upper_limits)
+    for name, lower in choice.rules.lower_limits:
+        if lower >= uppers.get(name, np.inf):
+            raise UserError("The lower limit of {name} must be below its upper limit.", name=name)

@@ -1,0 +1,1 @@
+"""What the user asks for: which data, which model, and which questions of it."""

@@ -1,0 +1,266 @@
+"""The options of a fit, each declared once.
+
+A declaration gives the option's flag, its place in a project, its words in the command that repeats a run, and its
+sentence in the methods. The few that are more than one value (K, the shape, a start, holds and rows) are not here.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from operator import attrgetter
+from typing import Any, Literal
+
+import msgspec
+
+from gmm_studio.messages import mark, tr
+from gmm_studio.mixture import BEST_OF_MANY, SINGLE_STARTS, Ending
+from gmm_studio.study.recipe.cells import ColumnValues, Number, Wraps
+from gmm_studio.study.recipe.choice import Choice
+from gmm_studio.study.recipe.filters import Ranges, Values
+from gmm_studio.study.recipe.questions import Questions, RuleText
+from gmm_studio.study.recipe.settings import Settings
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """All that says how a run is made from a table."""
+
+    choice: Choice = Choice()
+    settings: Settings = Settings()
+    questions: Questions = Questions()
+
+
+@dataclass(frozen=True)
+class Option:
+    """One flag. Its name is also its key in a project, so it never changes."""
+
+    name: str
+    field: str  # the way to its value from a Recipe, which also gives its default
+    kind: Any  # the value's type
+    help: str
+    metavar: str | tuple[str, ...] | None = None
+    words: Mapping[str, object] | None = None  # the values that it can have, by what is typed
+    bounds: tuple[float, float] | None = None
+    sentence: str = ""  # said in the methods when it is not at its default; {value} is the value
+    repeats: bool = False  # it may be given many times, and its value is the set of them
+
+    @property
+    def flag(self) -> str:
+        return f"--{self.name}"
+
+    @property
+    def default(self) -> Any:
+        return self.value_in(Recipe())
+
+    @property
+    def topic(self) -> str:
+        """The field of a Recipe that it is in."""
+        return self.field.split(".")[0]
+
+    def value_in(self, recipe: Recipe) -> Any:
+        return attrgetter(self.field)(recipe)
+
+    def set_in(self, recipe: Recipe, value: object) -> Recipe:
+        return _with_field(recipe, self.field.split("."), value)
+
+    def checked(self, saved: object) -> Any:
+        """The value from its JSON or its words. Raises ValueError if it is not one that the option can have."""
+        value = msgspec.convert(saved, self.kind, strict=False)
+        if self.bounds and value is not None and not self.bounds[0] <= value <= self.bounds[1]:
+            raise ValueError(f"{self.name} is out of range")
+        return value
+
+    def uses(self, value: Any) -> list[Any]:
+        """The value of each time that the option is given."""
+        return sorted(value) if self.repeats else [value]
+
+    def typed(self, value: Any) -> list[str]:
+        """What follows the flag on a command line."""
+        if self.words:
+            return [word for word, meaning in self.words.items() if meaning == value]
+        if self.kind is bool:
+            return []
+        if isinstance(value, frozenset):
+            value = tuple(sorted(value))
+        parts = value if isinstance(value, tuple) else (value,)
+        return [str(part).removesuffix(".0") if isinstance(part, float) else str(part) for part in parts]
+
+    def said(self, value: Any) -> str:
+        if not self.sentence or value == self.default:
+            return ""
+        return " ".join(
+            tr(self.sentence, value=self.typed(one) if isinstance(one, tuple) else ", ".join(self.typed(one)))
+            for one in self.uses(value)
+        )
+
+
+def _with_field(owner: Any, path: list[str], value: object) -> Any:
+    name, *rest = path
+    return replace(owner, **{name: _with_field(getattr(owner, name), rest, value) if rest else value})
+
+
+OPTIONS = [
+    Option("columns", "choice.columns", tuple[str, ...], "default: the numeric ones, less ids and dates", "COL"),
+    Option(
+        "only",
+        "choice.only",
+        tuple[str, str] | None,
+        "fit just the rows that have this value",
+        ("COL", "VALUE"),
+        sentence=mark("Only rows in which {value[0]} is {value[1]} were used."),
+    ),
+    Option(
+        "keep",
+        "choice.filters.keep",
+        Values,
+        "fit the rows with any of these values; '' is an empty cell",
+        ("COL", "VALUE"),
+        repeats=True,
+    ),
+    Option(
+        "drop", "choice.filters.drop", Values, "fit all but the rows with this value", ("COL", "VALUE"), repeats=True
+    ),
+    Option(
+        "range",
+        "choice.filters.ranges",
+        Ranges,
+        "fit the rows whose value is from LOW to HIGH",
+        ("COL", "LOW", "HIGH"),
+        repeats=True,
+    ),
+    Option(
+        "counts",
+        "choice.counts",
+        str | None,
+        "how many times each row occurred",
+        "COL",
+        sentence=mark("Each row was counted as many times as {value} gives."),
+    ),
+    Option(
+        "weights",
+        "choice.weights",
+        str | None,
+        "row weights, which need not be whole",
+        "COL",
+        sentence=mark(
+            "Rows were weighted by {value}; n, for BIC and intervals, is their effective number (Σw)² / Σw²."
+        ),
+    ),
+    Option(
+        "missing",
+        "choice.rules.missing",
+        frozenset[Number],
+        "codes that mean missing, in any fitted column",
+        "V",
+        sentence=mark("These values were treated as missing: {value}."),
+    ),
+    Option(
+        "missing-in",
+        "choice.rules.missing_in",
+        ColumnValues,
+        "a code that means missing in this column",
+        ("COL", "V"),
+        sentence=mark("In {value[0]}, {value[1]} was treated as missing."),
+        repeats=True,
+    ),
+    Option(
+        "lower-limit",
+        "choice.rules.lower_limits",
+        ColumnValues,
+        "a value of V or less is only known to be so",
+        ("COL", "V"),
+        sentence=mark("Values of {value[0]} at or below {value[1]} were treated as censored there."),
+        repeats=True,
+    ),
+    Option(
+        "upper-limit",
+        "choice.rules.upper_limits",
+        ColumnValues,
+        "a value of V or more is only known to be so",
+        ("COL", "V"),
+        sentence=mark("Values of {value[0]} at or above {value[1]} were treated as censored there."),
+        repeats=True,
+    ),
+    Option(
+        "apart",
+        "choice.rules.apart",
+        ColumnValues,
+        "rows with this value are a group of their own",
+        ("COL", "V"),
+        sentence=mark("Rows in which {value[0]} is {value[1]} formed a group of their own, and were not fitted."),
+        repeats=True,
+    ),
+    Option(
+        "wrap",
+        "choice.rules.wraps",
+        Wraps,
+        "cut a circular column: add TURN to its values below CUT",
+        ("COL", "TURN", "CUT"),
+        sentence=mark("{value[0]} was treated as circular, and {value[1]} was added to its values below {value[2]}."),
+        repeats=True,
+    ),
+    Option(
+        "log",
+        "choice.logs",
+        frozenset[str],
+        "fit the logarithms of these columns",
+        "COL",
+        sentence=mark("Natural logarithms were taken of {value}."),
+    ),
+    Option("by", "choice.by", str | None, "common bells, with shares for each level of this column", "COL"),
+    Option("separately", "choice.separately", bool, "with --by: each level has its own bells"),
+    Option("each", "choice.each", bool, "fit each column on its own"),
+    Option("anchor", "choice.anchor", str | None, "a filled cell of this column names its row's group", "COL"),
+    Option("power", "choice.powers", frozenset[str], "fit a power of each of these columns", "COL"),
+    Option("asinh", "choice.asinhs", frozenset[str], "fit asinh(x / C) of these columns", "COL"),
+    Option("cofactor", "choice.cofactor", float | None, "C for --asinh; default: fitted", "C", bounds=(1e-100, 1e100)),
+    Option(
+        "standardize",
+        "choice.standardize",
+        bool,
+        "fit on z-scores",
+        sentence=mark("Each column was divided by its standard deviation (with n as the divisor of the variance)."),
+    ),
+    Option(
+        "tails",
+        "settings.heavy_tails",
+        bool,
+        "heavy: Student t bells, with one fitted number of degrees of freedom",
+        words={"normal": False, "heavy": True},
+    ),
+    Option("background", "settings.background", bool, "add an even background for stray rows"),
+    Option(
+        "init",
+        "settings.start",
+        Literal["best", "kmeans++", "kmeans", "random", "given"],
+        "the kind of start",
+        words={kind: kind for kind in (BEST_OF_MANY, *SINGLE_STARTS)},
+    ),
+    Option("starts", "settings.starts", int | None, "how many starts to try", "N", bounds=(1, 100_000)),
+    Option("seed", "settings.seed", int, "the same seed gives the same run", "S", bounds=(0, 2**31 - 1)),
+    Option(
+        "stop",
+        "settings.stopping.rule",
+        Ending,
+        "what --tol applies to",
+        words={rule.value: rule for rule in (Ending.LIKELIHOOD, Ending.PARAMETERS)},
+    ),
+    Option(
+        "tol",
+        "settings.stopping.tolerance",
+        float,
+        "default 1e-5; 0 runs exactly --max-iter iterations",
+        "X",
+        bounds=(0, 10**6),
+    ),
+    Option("max-iter", "settings.stopping.cap", int, "default 10000", "N", bounds=(0, 10**7)),
+    Option("outcomes", "questions.outcomes", tuple[str, ...], "compare the groups on these unfitted columns", "COL"),
+    Option("cutoff", "questions.cutoff", RuleText | None, "a threshold: a number, sd:3 or specificity:0.99", "RULE"),
+    Option(
+        "cutoff-in",
+        "questions.cutoffs",
+        frozenset[tuple[str, RuleText]],
+        "the threshold of this column alone",
+        ("COL", "RULE"),
+        repeats=True,
+    ),
+]

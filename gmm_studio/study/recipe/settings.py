@@ -1,0 +1,72 @@
+"""How a fit is made, and which models are compared."""
+
+from dataclasses import dataclass, replace
+
+from gmm_studio.mixture import (
+    BEST_OF_MANY,
+    FULL,
+    PROPORTIONAL,
+    Family,
+    Holds,
+    Mixture,
+    Model,
+    Part,
+    Stopping,
+    Strategy,
+    Transform,
+    family_of,
+)
+from gmm_studio.study.preparation.prepared import Prepared
+
+MOST_COMPONENTS = 30
+
+
+@dataclass(frozen=True)
+class Settings:
+    """The parameter panel's values, from which the engine's Model and Strategy are made."""
+
+    k: int = 2
+    covariance: str = FULL.code
+    start: str = BEST_OF_MANY
+    starts: int | None = None
+    seed: int = 0
+    stopping: Stopping = Stopping()
+    given: Mixture | None = None  # set exactly when `start` is "given"
+    holds: Holds = Holds()
+    heavy_tails: bool = False
+    background: bool = False
+    given_scales: tuple[Transform, ...] = ()  # those that `given` is on; empty for the first guesses
+
+    def family(self, d: int) -> Family:
+        family = family_of(self.covariance)
+        if d == 1:
+            return family.one_column
+        return FULL if family is PROPORTIONAL else family
+
+    def model(self, prepared: Prepared) -> Model:
+        scales = () if self.holds.scales else prepared.fitted_scales
+        levels = max(len(prepared.conditions.levels), 1)
+        family = self.family(prepared.data.d)
+        return Model(self.k, family, self.heavy_tails, self.background, scales, self.holds, levels)
+
+    @property
+    def strategy(self) -> Strategy:
+        return Strategy(self.start, self.starts, self.seed, self.stopping, self.given)
+
+    def searching(self) -> "Settings":
+        """Without a start set by hand, or anything that belongs to one."""
+        return replace(self, start=BEST_OF_MANY, given=None, holds=Holds(), given_scales=())
+
+
+@dataclass(frozen=True)
+class SweepPlan:
+    """Which models to compare. Find explores every part and joins components; a plain sweep does neither."""
+
+    lowest: int = 1
+    highest: int = 9
+    every_family: bool = True
+    explore: frozenset[Part] = frozenset(Part)
+
+    @property
+    def is_find(self) -> bool:
+        return bool(self.explore)

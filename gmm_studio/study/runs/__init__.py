@@ -1,0 +1,1 @@
+"""Finished fits, their groups, and what is read off them."""

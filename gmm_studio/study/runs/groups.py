@@ -1,0 +1,149 @@
+"""What rows are labelled with: components, joined, named, coloured and ordered. None of it changes the fit."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from gmm_studio.arrays import Array
+from gmm_studio.mixture import (
+    GroupedMixture,
+    Mixture,
+    Partition,
+    cross_table,
+    in_component_order,
+    matched_pairs,
+    one_each,
+)
+from gmm_studio.study.preparation.prepared import Prepared
+
+MATCHED_ROWS = 5_000
+SAME_GROUP = 0.5  # of the rows in either of two groups, that must be in both
+
+
+@dataclass(frozen=True)
+class Group:
+    """One or more components. An empty name is the group's number, and an empty colour the palette's."""
+
+    components: tuple[int, ...]
+    name: str = ""
+    colour: str = ""
+
+
+Groups = tuple[Group, ...]
+
+
+def groups_of(partition: Partition) -> Groups:
+    return tuple(map(Group, partition))
+
+
+def partition_of(groups: Groups) -> Partition:
+    return tuple(group.components for group in groups)
+
+
+def names_of(groups: Groups) -> list[str]:
+    return [group.name or str(place + 1) for place, group in enumerate(groups)]
+
+
+def component_names(groups: Groups) -> dict[int, str]:
+    """In the groups' order. Components that share a group get its name and a letter."""
+    names = {}
+    for group, name in zip(groups, names_of(groups)):
+        for place, component in enumerate(group.components):
+            letter = chr(ord("a") + place) if place < 26 else f"z{place - 24}"
+            names[component] = name if len(group.components) == 1 else f"{name} {letter}"
+    return names
+
+
+def regrouped(groups: Groups, partition: Partition) -> Groups:
+    """The groups after joining or parting. Each name, colour and place stays with the first component that had it."""
+    found = []
+    for components in partition:
+        heirs = [group for group in groups if group.components[0] in components]
+        name = next((group.name for group in heirs if group.name), "")
+        colour = next((group.colour for group in heirs if group.colour), "")
+        found.append(Group(components, name, colour))
+    if partition_of(groups) == in_component_order(partition_of(groups)):
+        return tuple(found)
+    order = list(component_names(groups))
+    return tuple(sorted(found, key=lambda group: min(map(order.index, group.components))))
+
+
+@dataclass(frozen=True, eq=False)
+class Grouping:
+    """A mixture with its groups, and the data that it is of."""
+
+    prepared: Prepared
+    mixture: Mixture
+    groups: Groups
+
+    def winners(self, partition: Partition, table_rows: Array) -> Array:
+        rows = self.prepared.data.take(self.prepared.places(table_rows))
+        return (
+            GroupedMixture(replace(self.mixture, priors=None), partition)
+            .without_background()
+            .posterior(rows)[0]
+            .argmax(0)
+        )
+
+    def on(self, prepared: Prepared) -> "Grouping | None":
+        """The same groups for rows of a newer table, if the mixture can be applied to them."""
+        transforms = self.prepared.transforms
+        if prepared.table is self.prepared.table:
+            return self
+        if prepared.columns != self.prepared.columns:
+            return None
+        if any(
+            one.needs_positive and np.nanmin(values) <= 0 for one, values in zip(transforms, prepared.data.recorded)
+        ):
+            return None
+        return replace(self, prepared=prepared.rescaled(transforms))
+
+
+def named_by_anchors(groups: Groups, prepared: Prepared, mixture: Mixture) -> Groups:
+    """Controls name their group, unless the user has."""
+    anchors = prepared.conditions.anchors
+    if not anchors or mixture.priors is None:
+        return groups
+    names = dict(zip(mixture.priors[-len(anchors) :].argmax(1).tolist(), anchors))
+    return tuple(
+        replace(
+            group,
+            name=group.name or " + ".join(names[component] for component in group.components if component in names),
+        )
+        for group in groups
+    )
+
+
+def inherited(old: Grouping, new: Grouping, keep_joins: bool) -> Groups:
+    """The new groups, with the names, colours and order of the old ones that hold much the same rows.
+
+    With `keep_joins`, components are joined as before if every one of them has its match.
+    """
+    is_unedited = old.groups == groups_of(one_each(old.mixture.k))
+    if is_unedited or old.prepared.table is not new.prepared.table:
+        return new.groups
+    rows = new.prepared.rows[:: max(1, len(new.prepared.rows) // MATCHED_ROWS)]
+    rows = rows[old.prepared.places(rows) >= 0]
+    if not len(rows):
+        return new.groups
+    groups = new.groups
+    if keep_joins and len(old.groups) < old.mixture.k == new.mixture.k:
+        components = _matches(old, one_each(old.mixture.k), new, one_each(new.mixture.k), rows)
+        if len(components) == new.mixture.k:
+            groups = groups_of(
+                in_component_order([components[component] for component in group.components] for group in old.groups)
+            )
+    matches = _matches(old, partition_of(old.groups), new, partition_of(groups), rows)
+    named = {
+        place: replace(old.groups[before], components=groups[place].components) for before, place in matches.items()
+    }
+    was_reordered = partition_of(old.groups) != in_component_order(partition_of(old.groups))
+    order = [*named, *(place for place in range(len(groups)) if place not in named)]
+    return tuple(named.get(place, groups[place]) for place in (order if was_reordered else sorted(order)))
+
+
+def _matches(old: Grouping, before: Partition, new: Grouping, after: Partition, rows: Array) -> dict[int, int]:
+    """For each old group that has one, in order, the new group with much the same rows."""
+    table = cross_table(old.winners(before, rows), new.winners(after, rows), (len(before), len(after)), None)
+    either = table.sum(1, keepdims=True) + table.sum(0) - table
+    return {i: j for i, j in matched_pairs(table) if table[i, j] > SAME_GROUP * either[i, j]}

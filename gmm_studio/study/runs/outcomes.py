@@ -1,0 +1,68 @@
+"""The groups compared on columns that were not fitted."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from gmm_studio.data.columns import is_named_like_an_id_or_date
+from gmm_studio.data.table import Column, Kind, Table
+from gmm_studio.messages import UserError
+from gmm_studio.mixture import Comparison, bch_weights, compare_categories, compare_numbers, cross_table
+from gmm_studio.study.preparation.conditions import levels_among
+from gmm_studio.study.runs.run import Run
+
+MOST_CATEGORIES = 20
+
+
+@dataclass(frozen=True, eq=False)
+class Outcome:
+    """One column's comparison. With no categories it is of numbers."""
+
+    name: str
+    comparison: Comparison
+    categories: list[str]
+
+
+def could_be_outcome(column: Column) -> bool:
+    return column.kind not in (Kind.ID, Kind.DATE) and not is_named_like_an_id_or_date(column.name)
+
+
+def check_outcome(table: Table, name: str) -> None:
+    column = table.column(name)
+    if not could_be_outcome(column):
+        raise UserError("{name} holds ids or dates, which the groups cannot be compared on.", name=name)
+    if column.kind is Kind.NUMBER and column.bounds is not None:
+        raise UserError("{name} has cells that are limits, which have no mean.", name=name)
+    is_varied = table.count_different(name, 10_000) > 2 * MOST_CATEGORIES
+    if column.kind is not Kind.NUMBER and (is_varied or len(table.levels(name)[0]) > MOST_CATEGORIES):
+        raise UserError(
+            "{name} has over {most} different values, too many to compare on.", name=name, most=MOST_CATEGORIES
+        )
+
+
+def outcome_of(run: Run, name: str) -> Outcome:
+    """Raises UserError, with the reason, if the groups cannot be compared on it."""
+    prepared = run.prepared
+    table = prepared.table
+    groups = len(run.groups)
+    check_outcome(table, name)
+    if groups < 2:
+        raise UserError("There is only one group, so there is nothing to compare on {name}.", name=name)
+    weights = bch_weights(run.labels.sums)
+    if weights is None:
+        raise UserError("The labels are too uncertain for the groups to be compared on {name}.", name=name)
+    labels = run.labels.winners
+    counts = prepared.data.row_counts
+    categories: list[str] = []
+    if table.column(name).kind is Kind.NUMBER:
+        values = prepared.choice.rules.numbers(table, name)[prepared.rows]
+        filled = ~np.isnan(values)
+        comparison = compare_numbers(weights, groups, labels[filled], values[filled], counts[filled])
+    else:
+        filled = table.levels(name)[1][prepared.rows] >= 0
+        categories, codes = levels_among(table, name, prepared.rows[filled])
+        crossed = cross_table(labels[filled], codes, (len(weights), len(categories)), counts[filled])
+        comparison = compare_categories(weights, groups, crossed)
+    if comparison is None:
+        raise UserError("Some group has too few values of {name}, or they are all the same.", name=name)
+    return Outcome(name, comparison, categories)

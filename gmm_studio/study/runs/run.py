@@ -1,0 +1,258 @@
+"""A run: the fit, how it was found, its groups, and what has been worked out from it."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from gmm_studio.arrays import Array
+from gmm_studio.messages import Message, mark, tr
+from gmm_studio.mixture import (
+    Criteria,
+    Cutoff,
+    Ending,
+    EqualShares,
+    Family,
+    Fit,
+    FitCheck,
+    GroupedMixture,
+    GroupTest,
+    History,
+    Intervals,
+    KMeansStep,
+    KTest,
+    Labels,
+    Mixture,
+    ModelRow,
+    Partition,
+    criteria_of,
+    cutoffs,
+    icl_charge,
+    in_component_order,
+)
+from gmm_studio.study.diagnoses.analyses import few_resamples, kmeans_scales, subset
+from gmm_studio.study.notice import NameOf, Notice
+from gmm_studio.study.preparation.prepared import Prepared
+from gmm_studio.study.recipe.settings import Settings
+from gmm_studio.study.runs.groups import Grouping, Groups, component_names, names_of, partition_of
+from gmm_studio.study.runs.sweep import Sweep
+
+ENDINGS = {
+    Ending.LIKELIHOOD: mark("The likelihood settled at iteration {count}."),
+    Ending.PARAMETERS: mark("The parameters settled at iteration {count}."),
+    Ending.CAP: mark("Stopped by the cap at iteration {count}."),
+    Ending.STOPPED: mark("Stopped by you at iteration {count}."),
+}
+
+
+@dataclass(frozen=True, eq=False)
+class Origin:
+    """How a fit was asked for. The record of its search is in the Fit."""
+
+    settings: Settings
+    sweep: Sweep | None = None
+    picked: bool = False  # the user chose it over the one that the search or the sweep put first
+    applied: str = ""  # the file of a saved model, which labels these rows and was not fitted to them
+    member: str = ""  # "column" or "level", if it is the fit of one of those in a series
+
+
+@dataclass(frozen=True, eq=False)
+class KMeansRun:
+    """K-Means on the same rows, with as many clusters as there are groups, numbered to match them."""
+
+    steps: tuple[KMeansStep, ...]
+    labels: Array  # (N)
+    same_start: bool
+
+    def renumbered(self, order: Array) -> "KMeansRun":
+        """With cluster `order[i]` in place i."""
+        steps = tuple(replace(step, centres=step.centres[order]) for step in self.steps)
+        return KMeansRun(steps, np.argsort(order).astype(np.int16)[self.labels], self.same_start)
+
+
+@dataclass(frozen=True, eq=False)
+class Analyses:
+    """What has been worked out from a fit. Groups count in component order, so that no name or order changes it."""
+
+    labels: Labels | None = None  # None until the run has finished
+    notices: tuple[Notice, ...] = ()
+    joins: tuple[Partition, ...] = ()  # the steps from components to hills
+    kmeans: KMeansRun | None = None
+    intervals: Intervals | None = None
+    test: GroupTest | None = None
+    check: FitCheck | None = None
+    model_rows: tuple[ModelRow, ...] = ()  # of any of the sweep's models that a table has needed
+    k_tests: tuple[KTest, ...] = ()
+    equal_shares: EqualShares | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Run:
+    """Its properties give the analyses in the groups' own order."""
+
+    prepared: Prepared
+    fit: Fit
+    origin: Origin
+    groups: Groups
+    analyses: Analyses = Analyses()
+
+    def analysed(self, **changes: Any) -> "Run":
+        return replace(self, analyses=replace(self.analyses, **changes))
+
+    @property
+    def settings(self) -> Settings:
+        return self.origin.settings
+
+    @property
+    def sweep(self) -> Sweep | None:
+        return self.origin.sweep
+
+    @property
+    def steps(self) -> History:
+        return self.fit.steps
+
+    @property
+    def mixture(self) -> Mixture:
+        return self.fit.mixture
+
+    @property
+    def family(self) -> Family:
+        return self.fit.model.family
+
+    @property
+    def finished(self) -> bool:
+        return self.analyses.labels is not None
+
+    @property
+    def outcome(self) -> str:
+        if self.origin.applied:
+            return tr("Labelled with the saved model {name}. Nothing was fitted.", name=self.origin.applied)
+        ending = self.fit.ending
+        return tr(ENDINGS[ending], count=self.steps.last.iteration) if ending else tr("Fitting…")
+
+    @property
+    def names(self) -> list[str]:
+        return names_of(self.groups)
+
+    @property
+    def class_names(self) -> list[str]:
+        """The groups', then any background's, and then those of any groups set apart."""
+        background = [tr("Background")] if self.fit.model.background else []
+        return [*self.names, *background, *(group.name for group in self.prepared.apart)]
+
+    @property
+    def has_names(self) -> bool:
+        return any(group.name for group in self.groups)
+
+    @cached_property
+    def grouped(self) -> GroupedMixture:
+        return GroupedMixture(self.mixture, partition_of(self.groups))
+
+    @property
+    def grouping(self) -> Grouping:
+        return Grouping(self.prepared, self.mixture, self.groups)
+
+    @cached_property
+    def partition(self) -> Partition:
+        """In component order."""
+        return in_component_order(partition_of(self.groups))
+
+    @cached_property
+    def order(self) -> Array:
+        """(G): each group's place in component order."""
+        return np.array([self.partition.index(group.components) for group in self.groups])
+
+    @property
+    def is_reordered(self) -> bool:
+        return self.partition != partition_of(self.groups)
+
+    @property
+    def published_components(self) -> list[int]:
+        """The components as files number them. Unless some are joined, component i is then group i."""
+        return list(range(self.mixture.k)) if self.grouped.has_joins else list(component_names(self.groups))
+
+    @cached_property
+    def labels(self) -> Labels:
+        labels = self.analyses.labels
+        assert labels is not None, "a run has labels once it has finished"
+        if not self.is_reordered:
+            return labels
+        places = np.append(np.argsort(self.order), len(self.groups)).astype(np.int16)
+        return replace(labels, winners=places[labels.winners], sums=labels.sums.in_order(self.classes_in_order))
+
+    @property
+    def classes_in_order(self) -> Array:
+        """(C): each group's place in component order, and then the background's."""
+        return np.append(self.order, len(self.groups))[: self.grouped.classes]
+
+    @cached_property
+    def kmeans(self) -> KMeansRun | None:
+        kmeans = self.analyses.kmeans
+        return kmeans.renumbered(self.order) if kmeans and self.is_reordered else kmeans
+
+    @property
+    def intervals(self) -> Intervals | None:
+        """If they are of the groups as they are joined now."""
+        intervals = self.analyses.intervals
+        return intervals if intervals and intervals.partition == self.partition else None
+
+    @cached_property
+    def criteria(self) -> Criteria:
+        data = self.prepared.data
+        charge = icl_charge(self.labels.certainty, data)
+        return criteria_of(self.fit.log_likelihood, self.fit.free_parameters, data.total, charge)
+
+    @cached_property
+    def sizes(self) -> Array:
+        """The rows that each group wins, and then the background."""
+        return np.bincount(self.labels.winners, self.prepared.data.counts, self.grouped.classes)
+
+    @property
+    def level_shares(self) -> Array:
+        """(L, C), of a run with a split."""
+        return self.grouped.stratum_shares[: len(self.prepared.conditions.levels)]
+
+    @property
+    def level_sizes(self) -> Array:
+        """(L)."""
+        data = self.prepared.data
+        assert data.strata
+        return data.strata.totals(data.counts)[: data.strata.levels]
+
+    @property
+    def level_limits(self) -> Array | None:
+        """(L, C, 2): the intervals of `level_shares`."""
+        limits = self.intervals.level_shares if self.intervals else None
+        return None if limits is None else limits[:, self.classes_in_order]
+
+    @cached_property
+    def disagreements(self) -> float:
+        """The rows that K-Means labels otherwise."""
+        assert self.kmeans
+        return float(self.prepared.data.row_counts[self.kmeans.labels != self.labels.winners].sum())
+
+    @cached_property
+    def cutoffs(self) -> list[Cutoff]:
+        return cutoffs(self.grouped, *self.prepared.range_of()) if self.mixture.d == 1 else []
+
+    @cached_property
+    def notices(self) -> tuple[Notice, ...]:
+        """About the fit, with the components' present names."""
+        names = component_names(self.groups)
+
+        def named(message: Message) -> Message:
+            arguments = {
+                key: names[one.component] if isinstance(one, NameOf) else one for key, one in message.arguments.items()
+            }
+            return Message(message.template, **arguments)
+
+        found = [replace(notice, message=named(notice.message)) for notice in self.analyses.notices]
+        is_alone = self.origin.member != "level" and not self.origin.applied and len(self.groups) > 1
+        first = subset(self.prepared) if is_alone else None
+        later = (kmeans_scales(self.prepared) if self.kmeans else None, few_resamples(self.intervals))
+        return tuple(filter(None, (first, *found, *later)))
+
+    @property
+    def warnings(self) -> tuple[Notice, ...]:
+        return self.prepared.notices + self.notices

@@ -1,0 +1,147 @@
+"""Several fits with the same settings: one for each column, for each level, or for each of both."""
+
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+
+from gmm_studio.data.table import Table
+from gmm_studio.messages import Message
+from gmm_studio.study.preparation.conditions import NO_LEVEL, levels_among
+from gmm_studio.study.preparation.prepared import wanted_rows
+from gmm_studio.study.recipe.cells import CellRules
+from gmm_studio.study.recipe.choice import Choice
+from gmm_studio.study.recipe.filters import EMPTY_CELL, Filters
+from gmm_studio.study.recipe.settings import Settings, SweepPlan
+from gmm_studio.study.runs.groups import Groups, partition_of
+from gmm_studio.study.runs.run import Run
+
+HARMLESS = {"second_crossing", "scales", "few_resamples", "subset"}  # warnings that cast no doubt on a fit's groups
+
+
+@dataclass(frozen=True)
+class Slot:
+    """Which fit of a series. None stands for all the columns, or all the levels."""
+
+    column: str | None = None
+    level: str | None = None
+
+    @property
+    def title(self) -> str:
+        return ", ".join(filter(None, [self.column, self.level]))
+
+    def changes_within(self, choice: Choice, own: dict[str, Any]) -> dict[str, Any]:
+        """Changes to this slot's own choice, as changes to the whole that leave the other columns alone."""
+        if not self.column:
+            return own
+        others = tuple(name for name in choice.columns if name != self.column)
+        changes = dict(own)
+        for field in own.keys() & {"logs", "powers", "asinhs"}:
+            changes[field] = getattr(choice, field) - {self.column} | own[field]
+        if "rules" in own:
+            kept = choice.rules.for_columns(others)
+            changes["rules"] = CellRules(
+                **{field: getattr(kept, field) | entries for field, entries in vars(own["rules"]).items()}
+            )
+        if "columns" in own:
+            changes["columns"] = others
+        return changes
+
+    def choice_within(self, choice: Choice) -> Choice:
+        if self.column:
+            choice = replace(choice, columns=(self.column,), each=False, rules=choice.rules.for_columns([self.column]))
+            choice = replace(choice, **choice.scale_fields({}))
+        if self.level is not None and choice.by:
+            only = Filters(keep=frozenset({(choice.by, EMPTY_CELL if self.level == NO_LEVEL else self.level)}))
+            choice = replace(choice, **choice.filter_fields(choice.by, only), by=None, separately=False)
+        return choice
+
+
+@lru_cache(maxsize=1)
+def slots_of(table: Table, choice: Choice) -> tuple[Slot, ...]:
+    levels: list[str | None] = [None]
+    if choice.by and choice.separately:
+        levels = [*levels_among(table, choice.by, np.flatnonzero(wanted_rows(table, choice)))[0]]
+    columns: list[str | None] = [*choice.columns] if choice.each and choice.columns else [None]
+    return tuple(Slot(column, level) for column in columns for level in levels)
+
+
+@dataclass(frozen=True, eq=False)
+class Member:
+    """A slot's run, or why it has none."""
+
+    slot: Slot
+    run: Run | None = None
+    problem: Message | None = None
+    fewer_will_do: bool = False  # BIC prefers one component fewer
+    by_hand: bool = False  # it was fitted again, apart from the others
+
+    @property
+    def doubts(self) -> list[Message]:
+        if not self.run:
+            return []
+        found = [notice.message for notice in self.run.notices if notice.code not in HARMLESS]
+        if self.fewer_will_do:
+            found.insert(0, Message("One group fewer has a better BIC, so not all of these may be real."))
+        return found
+
+
+@dataclass(frozen=True, eq=False)
+class Series:
+    """What was asked for, and a member for each slot."""
+
+    table: Table
+    choice: Choice
+    settings: Settings
+    plan: SweepPlan | None  # None if K and the shape were given
+    members: tuple[Member, ...]
+
+    @staticmethod
+    def waiting(table: Table, choice: Choice, settings: Settings, plan: SweepPlan | None) -> "Series":
+        members = tuple(Member(slot, problem=Message("It has not been fitted.")) for slot in slots_of(table, choice))
+        return Series(table, choice, settings.searching() if settings.given else settings, plan, members)
+
+    @property
+    def fitted(self) -> list[tuple[Slot, Run]]:
+        return [(member.slot, member.run) for member in self.members if member.run]
+
+    @property
+    def runs(self) -> list[Run]:
+        return [run for _, run in self.fitted]
+
+    def with_member(self, member: Member) -> "Series":
+        return replace(self, members=tuple(member if one.slot == member.slot else one for one in self.members))
+
+    def with_edit(self, old: Run, new: Run) -> "Series":
+        """Across levels a name and a colour belong to a place, so reordering one level's groups matches them anew."""
+        edited = next(member for member in self.members if member.run is old)
+        series = self.with_member(replace(edited, run=new))
+        if edited.slot.level is None:
+            return series
+        is_restyled = new.fit is old.fit and partition_of(new.groups) == partition_of(old.groups)
+        return series.styled_like(edited.slot.column, new.groups if is_restyled else old.groups)
+
+    def naming(self, place: int, name: str, count: int) -> "Series":
+        """One group, in every fit that has `count` groups."""
+
+        def named(member: Member) -> Member:
+            if not member.run or len(member.run.groups) != count:
+                return member
+            groups = list(member.run.groups)
+            groups[place] = replace(groups[place], name=name)
+            return replace(member, run=replace(member.run, groups=tuple(groups)))
+
+        return replace(self, members=tuple(map(named, self.members)))
+
+    def styled_like(self, column: str | None, looks: Groups) -> "Series":
+        """Every level of that column that has as many groups gets their names and colours."""
+
+        def styled(member: Member) -> Member:
+            run = member.run
+            if not run or member.slot.column != column or len(run.groups) != len(looks):
+                return member
+            groups = tuple(replace(look, components=own.components) for look, own in zip(looks, run.groups))
+            return member if groups == run.groups else replace(member, run=replace(run, groups=groups))
+
+        return replace(self, members=tuple(map(styled, self.members)))

@@ -1,0 +1,104 @@
+"""A threshold on one column, and the rows on each side of it."""
+
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+
+import numpy as np
+
+from gmm_studio.arrays import Array
+from gmm_studio.messages import UserError
+from gmm_studio.mixture import deviations_above, with_specificity
+from gmm_studio.study.preparation.conditions import are_controls, levels_among
+from gmm_studio.study.recipe.questions import CutoffRule, Questions
+from gmm_studio.study.runs.run import Run
+
+
+@dataclass(frozen=True)
+class Prevalence:
+    """Of one level, or of all. Controls are not counted."""
+
+    level: str | None
+    rows: float  # those that are known to be on one side
+    above: float
+    unclear: float  # intervals that reach across the threshold
+
+    @property
+    def share(self) -> float:
+        return self.above / self.rows if self.rows else np.nan
+
+
+@dataclass(frozen=True, eq=False)
+class Threshold:
+    """Its value is in the column's own units."""
+
+    run: Run
+    rule: CutoffRule
+    value: float
+
+    @property
+    def place(self) -> float | None:
+        """On the fitted scale, if that reaches it."""
+        transform = self.run.prepared.transforms[0]
+        return None if transform.needs_positive and self.value <= 0 else float(transform.forward(self.value))
+
+    @cached_property
+    def sides(self) -> tuple[Array, Array, Array]:
+        """The labelled rows (N), ascending; whether each is above (N); and whether that is known (N)."""
+        prepared = self.run.prepared
+        data = prepared.data
+        values = data.recorded[0]
+        above = values > self.value
+        known = np.ones(data.rows, bool)
+        if data.bounds is not None:
+            low, high = data.bounds[:, 0]
+            above = np.where(data.is_interval[0], low >= self.value, above)
+            known = ~((low < self.value) & (high > self.value))
+        rows = np.concatenate([prepared.rows, *(group.rows for group in prepared.apart)])
+        apart = [np.full(len(group.rows), group.value > self.value) for group in prepared.apart]
+        order = np.argsort(rows, kind="stable")
+        return (
+            rows[order],
+            np.concatenate([above, *apart])[order],
+            np.append(known, np.ones(len(rows) - data.rows, bool))[order],
+        )
+
+    @cached_property
+    def prevalences(self) -> list[Prevalence]:
+        """Each level's, if the rows are split, and last that of all."""
+        prepared = self.run.prepared
+        counted = ~are_controls(prepared.table, prepared.choice, self.sides[0])
+        rows, above, known = (one[counted] for one in self.sides)
+        counts = prepared.counts_of(rows)
+        tallies = np.stack([counts * known, counts * known * above, counts * ~known])
+        found = []
+        if prepared.choice.by:
+            levels, codes = levels_among(prepared.table, prepared.choice.by, rows)
+            by_level = np.array([np.bincount(codes, tally, len(levels)) for tally in tallies]).T
+            found = [Prevalence(level, *sums) for level, sums in zip(levels, by_level.tolist())]
+        return [*found, Prevalence(None, *tallies.sum(1).tolist())]
+
+
+def threshold_of(run: Run, questions: Questions) -> Threshold | None:
+    """None if none is asked for, or the fit has several columns. Raises UserError if its rule gives no value."""
+    rule = questions.rule_for(run.prepared.columns[0]) if run.mixture.d == 1 else None
+    return _threshold(run, rule) if rule else None
+
+
+@lru_cache(maxsize=1)
+def _threshold(run: Run, rule: CutoffRule) -> Threshold:
+    if rule.kind == "value":
+        return Threshold(run, rule, rule.number)
+    place = (deviations_above if rule.kind == "sd" else with_specificity)(run.grouped, rule.number)
+    if place is None:
+        raise UserError("These tails are so heavy that the group has no SD. Set the threshold by its specificity.")
+    if not run.prepared.transforms[0].reaches(place):
+        raise UserError("That rule puts the threshold past every value that the fitted scale can have.")
+    return Threshold(run, rule, float(run.prepared.original(place)))
+
+
+def usable_threshold(run: Run | None, questions: Questions) -> Threshold | None:
+    """For plots and labels. The threshold's own card says why there is none."""
+    try:
+        return threshold_of(run, questions) if run and run.finished else None
+    except UserError:
+        return None

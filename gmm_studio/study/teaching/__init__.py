@@ -1,0 +1,1 @@
+"""Lessons, tours, made-up tables and starts set by hand."""

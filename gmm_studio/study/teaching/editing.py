@@ -1,0 +1,82 @@
+"""Changes to a mixture that a hand can make. Each returns a valid mixture or says why there is none."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from gmm_studio.arrays import Array, whitening
+from gmm_studio.messages import UserError
+from gmm_studio.mixture import LEAST_TAILS, MOST_TAILS, Holds, Mixture, Observations
+from gmm_studio.study.recipe.settings import MOST_COMPONENTS
+
+
+def with_mean(mixture: Mixture, k: int, columns: list[int], values: Array) -> Mixture:
+    if not (np.abs(values) < 1e100).all():
+        raise UserError("A mean must be an ordinary number.")
+    means = mixture.means.copy()
+    means[k, columns] = values
+    return replace(mixture, means=means)
+
+
+def with_weight(mixture: Mixture, k: int, weight: float, holds: Holds) -> Mixture:
+    """The other weights that are not held make room in proportion. A `k` past the last component is the background."""
+    has_background = mixture.background is not None
+    before = np.append(mixture.weights, mixture.background) if has_background else mixture.weights
+    held = holds.weights | {mixture.k} if holds.background else holds.weights
+    free = np.array([other != k and other not in held for other in range(len(before))])
+    room = float(before[free].sum() + before[k])
+    if not free.any():
+        raise UserError("This weight cannot change, since no other weight is free to make up the total.")
+    if not 1e-9 < weight < room - 1e-9:
+        raise UserError("A weight must be above 0% and below {most:.0%}.", most=room)
+    weights = np.where(free, before / before[free].sum() * (room - weight), before)
+    weights[k] = weight
+    return replace(
+        mixture, weights=weights[: mixture.k], background=float(weights[-1]) if has_background else None, priors=None
+    )
+
+
+def with_tails(mixture: Mixture, tails: float) -> Mixture:
+    if not LEAST_TAILS <= tails <= MOST_TAILS:
+        raise UserError(
+            "The degrees of freedom must be from {least:g} to {most:g}.", least=LEAST_TAILS, most=MOST_TAILS
+        )
+    return replace(mixture, tails=tails)
+
+
+def with_spread(mixture: Mixture, k: int, column: int, spread: float) -> Mixture:
+    if not 1e-12 < spread / mixture.spreads[k, column] < 1e12:
+        raise UserError("A spread must be above 0, and of a size like the data's.")
+    return with_block(mixture, k, [column], np.array([[spread**2]]))
+
+
+def with_block(mixture: Mixture, k: int, columns: list[int], block: Array) -> Mixture:
+    """Gives some columns a new covariance by stretching them, which keeps the whole matrix valid."""
+    cells = np.ix_(columns, columns)
+    stretch = np.eye(mixture.d)
+    stretch[cells] = np.linalg.cholesky(block) @ whitening(mixture.covariances[k][cells])
+    covariances = mixture.covariances.copy()
+    changed = stretch @ covariances[k] @ stretch.T
+    covariances[k] = (changed + changed.T) / 2
+    return replace(mixture, covariances=covariances)
+
+
+def with_component(mixture: Mixture | None, data: Observations, columns: list[int], place: Array) -> Mixture:
+    """With one more component of average weight, at this place in these columns and at the centre of the others."""
+    upright = np.diag((data.stats.spread / 3) ** 2)
+    new = with_mean(Mixture(np.ones(1), data.stats.centre[None], upright[None]), 0, columns, place)
+    if mixture is None:
+        return new
+    if mixture.k == MOST_COMPONENTS:
+        raise UserError("The number of groups must be from 1 to {most}.", most=MOST_COMPONENTS)
+    return mixture.with_components(new).with_relative_weights(np.append(mixture.weights, mixture.weights.mean()))
+
+
+def without_component(mixture: Mixture, k: int, holds: Holds) -> tuple[Mixture, Holds]:
+    if mixture.k == 1:
+        raise UserError("The last bell cannot be removed.")
+    kept = [component for component in range(mixture.k) if component != k]
+    rest = mixture.components(kept)
+    return rest.with_relative_weights(rest.weights), holds.renumbered(
+        {component: place for place, component in enumerate(kept)}
+    )
