@@ -35,10 +35,13 @@ def weighted_quantiles(values: Array, counts: Array, levels: Array | Sequence[fl
 
 
 def normalise(densities: Array, counts: Array | None) -> Array:
-    """Turns log densities (S, C, B) into counted responsibilities in place, and returns the log-likelihoods (S)."""
+    """Turns log densities (S, C, B) into counted responsibilities in place, and returns the log-likelihoods (S).
+
+    The counts are (B), or (S, B) if each mixture has its own.
+    """
     top = densities.max(1)
     densities -= top[:, None]
     totals = np.exp(densities, out=densities).sum(1)
     of_rows = top + np.log(totals)
     densities *= np.divide(1.0 if counts is None else counts, totals, out=totals)[:, None]
-    return of_rows.sum(-1) if counts is None else of_rows @ counts
+    return of_rows.sum(-1) if counts is None else np.vecdot(of_rows, counts)

@@ -45,7 +45,7 @@ def no_diagnoses(monkeypatch):
         yield
         return ()
 
-    monkeypatch.setattr("gmm_studio.study.fitting.diagnose", nothing_found)
+    monkeypatch.setattr("gmm_studio.study.jobs.fitting.diagnose", nothing_found)
 
 
 @pytest.fixture

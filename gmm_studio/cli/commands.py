@@ -9,8 +9,8 @@ import time
 from dataclasses import replace
 from pathlib import Path
 
-from gmm_studio.cli.inputs import groups_from, plan_from, study_from, table_from
-from gmm_studio.cli.summary import summary
+from gmm_studio.cli.inputs import plan_from, study_from, table_from
+from gmm_studio.cli.summary import shares_summary, summary
 from gmm_studio.data.reading import read_table
 from gmm_studio.export import labels, report
 from gmm_studio.export.animation import check_animation
@@ -24,11 +24,12 @@ from gmm_studio.scene.page import FIGURE_FORMATS
 from gmm_studio.study.jobs.analyses import KMeansStart, fit_check_of, group_test_of, intervals_of, kmeans_beside
 from gmm_studio.study.jobs.applying import applied_run
 from gmm_studio.study.jobs.fitting import conclude, fit_run, play_model
-from gmm_studio.study.jobs.model_choice import k_test_of, model_rows_of, tabled, untested, with_k_test
-from gmm_studio.study.jobs.repeating import repeated
+from gmm_studio.study.jobs.model_choice import k_test_of, tabled, untested, with_k_test, with_table_of_models
+from gmm_studio.study.jobs.repeating import repeated, with_analyses
 from gmm_studio.study.jobs.series_fitting import fit_series
 from gmm_studio.study.jobs.sweeps import sweep_models
 from gmm_studio.study.preparation.prepared import prepare
+from gmm_studio.study.runs.arrangement import Arrangement, rearranged_groups
 from gmm_studio.study.runs.run import Run
 from gmm_studio.study.runs.series import Member, Series
 from gmm_studio.study.runs.thresholds import threshold_of
@@ -128,10 +129,11 @@ def export(options: argparse.Namespace) -> None:
         raise UserError("{name} holds no fit to export.", name=options.project.name)
     study = _on_its_last_fit(study)
     if options.refit:
-        study = _do(repeated(study, _do(read_table(options.refit, study.table.asked))))
+        fresh = _do(repeated(study, _do(read_table(options.refit, study.table.asked))))
+        study = _do(with_analyses(study, fresh))
     for _, run in study.fitted:
-        if run.analyses.k_tests:  # the table that they belong in is not saved
-            study = study.with_run(run.analysed(model_rows=_do(model_rows_of(run, tabled(run, None)))), replacing=run)
+        if run.analyses.k_tests and not run.analyses.model_rows:  # as in format 2, or after --refit
+            study = study.with_run(_do(with_table_of_models(run, tabled(run, None))), replacing=run)
     _deliver(study, project.view, options)
 
 
@@ -167,7 +169,7 @@ def _fitted(study: Study, options: argparse.Namespace) -> Work[Study]:
 
 def _analysed(run: Run, study: Study, options: argparse.Namespace) -> Work[Run]:
     labelled = run.partition
-    run = replace(run, groups=groups_from(run, options))
+    run = replace(run, groups=rearranged_groups(run, Arrangement(options.join, options.order, options.names)))
     if run.partition != labelled:
         run = yield from conclude(run)
     threshold_of(run, study.questions)  # refuses a rule that gives no value
@@ -178,11 +180,11 @@ def _analysed(run: Run, study: Study, options: argparse.Namespace) -> Work[Run]:
         run = run.analysed(intervals=(yield from intervals_of(run, options.bootstrap)))
     if options.test_groups:
         run = run.analysed(test=(yield from group_test_of(run, options.test_groups)))
+    if options.model_table or options.test_each:
+        run = yield from with_table_of_models(run, tabled(run, None))
     if options.test_each:
         for model in untested(run, tabled(run, None)):
             run = with_k_test(run, (yield from k_test_of(run, model, options.test_each)))
-    if options.model_table or options.test_each:
-        run = run.analysed(model_rows=(yield from model_rows_of(run, tabled(run, None))))
     if options.check_fit:
         run = run.analysed(check=(yield from fit_check_of(run)))
     return run
@@ -212,5 +214,6 @@ def apply(options: argparse.Namespace) -> None:
     labelling = labels.Labelling.of(run)
     _do(labels.write_labels(labelling, options.labels))
     print(f"Labelled {len(labelling.extended.parts[0].rows):,} of {table.data_rows:,} rows in {options.labels}.")
+    print(shares_summary(run).replace("\xa0", " "))
     for notice in run.warnings:
         print(f"Warning: {notice.message}", file=sys.stderr)

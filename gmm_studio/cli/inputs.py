@@ -13,7 +13,7 @@ from gmm_studio.data.stacking import stacked
 from gmm_studio.data.table import AmbiguousFile, ReadOptions, Table
 from gmm_studio.export.model import MOST_BYTES
 from gmm_studio.messages import UserError
-from gmm_studio.mixture import FULL, PROPORTIONAL, Holds, Part, Scale, Transform, joined, one_each
+from gmm_studio.mixture import FULL, PROPORTIONAL, Holds, Part, Scale, Transform
 from gmm_studio.results.command import SEPARATOR_WORDS
 from gmm_studio.study.preparation.conditions import coded
 from gmm_studio.study.preparation.prepared import scales_of
@@ -21,9 +21,7 @@ from gmm_studio.study.recipe.choice import Choice, RowSet, with_default_columns
 from gmm_studio.study.recipe.options import OPTIONS, Recipe
 from gmm_studio.study.recipe.questions import CutoffRule
 from gmm_studio.study.recipe.settings import Settings, SweepPlan
-from gmm_studio.study.runs.groups import Group, Groups, named_by_anchors, partition_of
 from gmm_studio.study.runs.outcomes import check_outcome
-from gmm_studio.study.runs.run import Run
 from gmm_studio.study.storage.project import EXTENSION, open_project
 from gmm_studio.study.study import Study
 from gmm_studio.study.wording import family_named
@@ -189,26 +187,6 @@ def _holds(held: list[tuple[str, int | None]], k: int) -> Holds:
         for part, component in held
     }
     return Holds(**fields)
-
-
-def groups_from(run: Run, options: argparse.Namespace) -> Groups:
-    """The run's groups, joined, ordered and named as the options say."""
-    partition = one_each(run.mixture.k) if options.join else partition_of(run.groups)
-    for components in options.join:
-        if max(components) >= run.mixture.k:
-            raise UserError(
-                "--join names bell {bell}, and there are only {k}.", bell=max(components) + 1, k=run.mixture.k
-            )
-        partition = joined(partition, components)
-    count = len(partition)
-    if options.order:
-        if sorted(options.order) != list(range(1, count + 1)):
-            raise UserError("--order must give each of the numbers from 1 to {count} once.", count=count)
-        partition = tuple(partition[number - 1] for number in options.order)
-    if options.names and len(options.names) != count:
-        raise UserError("--names gives {count} names for {k} groups.", count=len(options.names), k=count)
-    groups = tuple(map(Group, partition, options.names or [""] * count))
-    return named_by_anchors(groups, run.prepared, run.mixture)
 
 
 def _settings(settings: Settings, options: argparse.Namespace) -> Settings:

@@ -8,13 +8,14 @@ from gmm_studio.results.blocks import Block, Listing, Paragraph
 from gmm_studio.results.cards import card_of, keys_for
 from gmm_studio.results.cells import reading_line
 from gmm_studio.results.facts import facts
-from gmm_studio.results.levels import controls_note
+from gmm_studio.results.levels import controls_note, level_listing
 from gmm_studio.results.models import model_listing, model_notes
 from gmm_studio.results.precision import NO_BREAK
 from gmm_studio.results.series import series_blocks, series_verdict
 from gmm_studio.results.subject import Subject
 from gmm_studio.results.verdicts import choice_of_model, fit_verdict, meaning
 from gmm_studio.study.jobs.model_choice import rows_for, tabled
+from gmm_studio.study.runs.run import Run
 
 
 def _width(text: str) -> int:
@@ -59,7 +60,8 @@ def _of_one_run(subject: Subject) -> Iterator[str]:
     yield reading_line(run.prepared.table, run.prepared.choice)
     if run.sweep:
         yield " ".join(choice_of_model(run))
-    if rows := rows_for(run, tabled(run, None)):
+    if run.analyses.model_rows:
+        rows = rows_for(run, tabled(run, None))
         yield _aligned(model_listing(run, rows))
         yield " ".join(model_notes(run, rows))
     yield _aligned(tables.parameters(run))
@@ -74,3 +76,12 @@ def _of_one_run(subject: Subject) -> Iterator[str]:
         yield f"EM and K-Means disagree on {run.disagreements:,.0f} of the rows."
     for heading, listing in tables.crossed(run, subject.truth, known=True) if subject.truth else ():
         yield f"{heading}\n{_aligned(listing)}"
+
+
+def shares_summary(run: Run) -> str:
+    """Of rows that a saved model has labelled."""
+    shares = zip(run.class_names, tables.whole_share_cells(run))
+    parts = [_aligned(Listing(["Group", "Share of these rows (95% interval)"], [*map(list, shares)]))]
+    if run.prepared.conditions.levels:
+        parts.append(_aligned(level_listing(run)))
+    return "\n\n".join(parts)

@@ -10,6 +10,9 @@ from dataclasses import replace
 from itertools import chain, islice
 from statistics import median
 
+import polars as pl
+
+from gmm_studio.data.apostrophes import without_apostrophes
 from gmm_studio.data.grid import Grid, gather
 from gmm_studio.data.limits import check_size
 from gmm_studio.data.numbers import looks_numeric
@@ -66,6 +69,7 @@ def read_delimited(content: bytes, options: ReadOptions, most_rows: int | None) 
         raise AmbiguousFile(
             "The text is not all in {encoding}. Choose its encoding.", "encoding", encoding=encoding
         ) from None
+    cells = pl.DataFrame([*map(without_apostrophes, cells)])
     return Grid(cells, replace(options, encoding=encoding, separator=separator, sheet=None))
 
 

@@ -10,15 +10,13 @@ import numpy as np
 import polars as pl
 
 from gmm_studio.arrays import Array
+from gmm_studio.data.apostrophes import neutral
 from gmm_studio.data.columns import unique_names
-from gmm_studio.data.numbers import numeric_cells
 from gmm_studio.data.table import Table
 from gmm_studio.messages import Message, Progress
 from gmm_studio.work import Work
 
 CHUNK_CELLS = 300_000
-_FORMULA = r"^\s*[=+@-]|^[\t\r]"
-_HARMLESS = r"^\s*[-+=@]*\s*$|(?i)^\s*[-+](nan|inf|infinity)\s*$"
 
 
 @dataclass(frozen=True, eq=False)
@@ -84,7 +82,7 @@ class Extended:
 
     def write_text(self, file: IO[bytes], separator: str) -> Work[None]:
         def write(frame: pl.DataFrame) -> None:
-            safe = pl.DataFrame([_neutral(column) if column.dtype == pl.String else column for column in frame])
+            safe = pl.DataFrame([neutral(column) if column.dtype == pl.String else column for column in frame])
             text = safe.write_csv(
                 include_header=False,
                 separator=separator,
@@ -111,16 +109,6 @@ class Extended:
         content = io.BytesIO()
         pl.DataFrame([column.alias(name) for column, name in columns]).write_parquet(content)
         return content.getvalue()
-
-
-def _neutral(text: pl.Series) -> pl.Series:
-    """A leading apostrophe keeps a spreadsheet from running a text cell as a formula. Numbers are left alone."""
-    risky = text.str.contains(_FORMULA).fill_null(False) & text.cast(pl.Float64, strict=False).is_null()
-    if risky.any():
-        harmless = numeric_cells(text) | text.str.contains(_HARMLESS)
-        risky &= ~harmless | text.str.starts_with('="')
-        text = text.zip_with(~risky, "'" + text)
-    return text.replace("", None)
 
 
 def _typed(text: pl.Series) -> pl.Series:

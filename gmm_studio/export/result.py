@@ -135,12 +135,13 @@ def _fit(run: Run) -> dict[str, Any]:
     fit = run.fit
     mixture = run.mixture.components(run.published_components)
     prepared = run.prepared
+    shares = run.whole_shares.tolist()
     groups = [
-        group | {"weight": float(share) * (prepared.data.total / prepared.whole), "size": round(size)}
-        for group, share, size in zip(groups_as_json(run), run.grouped.shares, run.sizes.tolist())
+        group | {"weight": share, "size": round(size)}
+        for group, share, size in zip(groups_as_json(run), shares, run.sizes.tolist())
     ]
-    for group, size in zip(prepared.apart, prepared.apart_sizes.tolist()):
-        groups.append({"name": group.name, "components": [], "weight": size / prepared.whole, "size": round(size)})
+    for group, share, size in zip(prepared.apart, shares[run.grouped.classes :], prepared.apart_sizes.tolist()):
+        groups.append({"name": group.name, "components": [], "weight": share, "size": round(size)})
     optima = fit.search.optima if fit.search else ()
     own_posteriors = run.labels.sums.average_posteriors.diagonal()[: len(run.groups)].tolist()
     return {
@@ -149,8 +150,8 @@ def _fit(run: Run) -> dict[str, Any]:
         "covariance": run.family.code,
         "free_parameters": fit.free_parameters,
         "tails": None,
-        "background": None,
         **mixture_as_lists(mixture),
+        "background": shares[len(run.groups)] if fit.model.background else None,  # of all the rows, as the groups' are
         "sizes": [round(size) for size in _component_sizes(run).tolist()],
         "groups": groups,
         "log_likelihood": fit.log_likelihood,
@@ -159,7 +160,7 @@ def _fit(run: Run) -> dict[str, Any]:
         "entropy": run.labels.sums.entropy,
         "average_posteriors": [None if np.isnan(mean) else mean for mean in own_posteriors],
         "log_likelihood_original": fit.log_likelihood_original,
-        "bic_original": run.criteria.original(fit.data.log_jacobian).bic,
+        "bic_original": run.original_criteria.bic,
         "iterations": run.steps.last.iteration,
         "converged": fit.converged,
         "stopped_by": str(fit.ending),
@@ -221,13 +222,15 @@ def _cutoffs(run: Run, certainty: float) -> dict[str, Any]:
 
 def _intervals(run: Run, intervals: Intervals) -> dict[str, Any]:
     components = run.published_components
-    shares = intervals.weights if intervals.shares is None else intervals.shares
+    assert run.whole_limits is not None
+    limits = run.whole_limits.tolist()
+    count = len(run.groups)
     return {
         "weights": intervals.weights[components].tolist(),
         "means": intervals.means[components].tolist(),
         "spreads": intervals.spreads[components].tolist(),
-        "groups": shares[run.order].tolist(),
-        "background": shares[-1].tolist() if run.fit.model.background else None,
+        "groups": limits[:count] + limits[run.grouped.classes :],
+        "background": limits[count] if run.fit.model.background else None,
         "tails": None if intervals.tails is None else intervals.tails.tolist(),
         "resamples": intervals.resamples,
         "failed": intervals.failed,

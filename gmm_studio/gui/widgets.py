@@ -171,6 +171,7 @@ class HtmlView(QTextBrowser):
             f"i, span.interval, p.note, p.reference {{ color: {colours.faint}; font-style: normal; }}"
             "h3 { margin: 8px 0 4px 0; font-size: medium; } p { margin: 4px 0; line-height: 120%; }"
             "p.lead { font-size: x-large; } pre { white-space: pre-wrap; }"
+            f"a.rest {{ color: {colours.ink}; text-decoration: none; }}"
             f"p.warning {{ background: {colours.warning}; }}"
         )
 

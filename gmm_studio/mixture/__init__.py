@@ -20,7 +20,8 @@ from gmm_studio.mixture.analysis.group_test import MOST_SIMULATED_ROWS, GroupTes
 from gmm_studio.mixture.analysis.hardening import Concessions, hardened_run, sharpened
 from gmm_studio.mixture.analysis.hills import joining_order, saddles
 from gmm_studio.mixture.analysis.landscape import SAME_HEIGHT, UNSETTLED, Basins, Parameter, Plane, basins, heights
-from gmm_studio.mixture.analysis.model_table import KTest, ModelRow, against_one_fewer, model_row, settled_row
+from gmm_studio.mixture.analysis.model_table import KTest, ModelRow, against_one_fewer, model_row, searched_row
+from gmm_studio.mixture.analysis.new_rows import NewRows, new_rows, with_shares
 from gmm_studio.mixture.analysis.outcomes import SHUFFLES, Comparison, bch_weights, compare_categories, compare_numbers
 from gmm_studio.mixture.analysis.outliers import end_a_long_tail, outliers
 from gmm_studio.mixture.analysis.readings import Basis, Reading, readings
@@ -28,16 +29,17 @@ from gmm_studio.mixture.analysis.second_opinion import second_opinion
 from gmm_studio.mixture.analysis.separation import bhattacharyya, fisher_directions, principal_directions, separation
 from gmm_studio.mixture.analysis.shares import EqualShares, equal_shares, wilson_interval
 from gmm_studio.mixture.analysis.skew import skewed_columns, skewed_groups
+from gmm_studio.mixture.analysis.weights import effective_rows
 from gmm_studio.mixture.blocks import own_threads
 from gmm_studio.mixture.covariances import Rule, floored
 from gmm_studio.mixture.criteria import CLOSE, Criteria, criteria_of, icl_charge, sabic
 from gmm_studio.mixture.density import log_terms, normalised, posterior, row_blocks, row_terms, squared_distances
 from gmm_studio.mixture.distribution import LEAST_TAILS, MOST_TAILS, radius, standard_quantiles
-from gmm_studio.mixture.em.collapse import collapsed
+from gmm_studio.mixture.em.collapse import collapsed, is_degenerate
 from gmm_studio.mixture.em.loop import Ending, Step, Stopping
 from gmm_studio.mixture.em.steps import score_of
 from gmm_studio.mixture.families import DIAGONAL, FAMILIES, FULL, PROPORTIONAL, TIED, Family, families_for, family_of
-from gmm_studio.mixture.fitting import Fit, Strategy, fit_mixture, replay, resume_fit, with_exact_scales
+from gmm_studio.mixture.fitting import Fit, fit_mixture, replay, resume_fit
 from gmm_studio.mixture.grouped import GroupedMixture, Labels, Partition, ellipse, in_component_order, joined, one_each
 from gmm_studio.mixture.history import STEP_OVERHEAD, History
 from gmm_studio.mixture.holds import Holds
@@ -53,7 +55,8 @@ from gmm_studio.mixture.kmeans import (
 from gmm_studio.mixture.model import Model, describe, draw
 from gmm_studio.mixture.observations import Observations, observe
 from gmm_studio.mixture.parameters import Batch, Mixture
-from gmm_studio.mixture.search.optima import BEST_OF_MANY, SAME_SCORE, Search, search_optima, with_head_start
+from gmm_studio.mixture.search.direct import Strategy, search_again, search_model, with_exact_scales
+from gmm_studio.mixture.search.optima import BEST_OF_MANY, SAME_SCORE, Search, with_head_start
 from gmm_studio.mixture.search.optimum import ModelOptimum, Optimum, component_order
 from gmm_studio.mixture.search.parts import Part, Variant, preferred
 from gmm_studio.mixture.search.sampling import count_distinct

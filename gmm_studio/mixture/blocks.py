@@ -74,11 +74,11 @@ def added(parts: Iterable[Sums]) -> Sums:
     return reduce(lambda sums, part: {name: sums[name] + part[name] for name in sums}, parts)
 
 
-def sum_blocks(block: Callable[[slice], Sums], rows: int, size: int, per_task: int = BLOCKS_PER_TASK) -> Sums:
+def sum_blocks(block: Callable[[slice], Sums], rows: int, size: int) -> Sums:
     """Adds up what `block` returns for each slice of rows, always in the same order."""
     if rows <= size:
         return block(slice(0, rows))
-    stride = size * per_task
+    stride = size * BLOCKS_PER_TASK
 
     def task(first: int) -> Sums:
         return added(block(slice(start, start + size)) for start in range(first, min(first + stride, rows), size))

@@ -22,6 +22,7 @@ class ColumnStats:
     step: Array  # of the rounding, in the recorded units
     standardized: bool
     whole: float  # the total count of all the rows, of which a subsample has fewer
+    weighted: bool = False  # the counts are survey weights: each row was seen once, whatever it counts for
 
     @property
     def ratio(self) -> float:

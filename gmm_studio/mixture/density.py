@@ -81,6 +81,11 @@ def log_peaks(components: Parameters) -> Array:
 
 def log_terms(mixture: Mixture, points: Array) -> Array:
     """log πₖ p(x | k), as (C, N), at points (D, N) that are not rows of a table, such as those of a grid."""
+    if np.isnan(points).any():  # each has the density of its filled cells
+        terms = np.empty((mixture.classes, points.shape[1]))
+        for columns, rows in by_pattern(points):
+            terms[:, rows] = log_terms(mixture.marginal(columns), points[np.ix_(columns, rows)])
+        return terms
     terms = log_peaks(mixture)[:, None] + log_falloff(squared_distances(mixture, points), mixture.d, mixture.tails)
     if not mixture.strays:
         return terms

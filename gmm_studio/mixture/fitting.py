@@ -8,37 +8,21 @@ import numpy as np
 from gmm_studio.mixture.em.collapse import is_degenerate
 from gmm_studio.mixture.em.loop import Ending, Step, Stopping, run_em
 from gmm_studio.mixture.em.moving_scales import can_move, with_moving_scales
-from gmm_studio.mixture.em.scales import Scaled, fit_scales
-from gmm_studio.mixture.em.steps import score_of
 from gmm_studio.mixture.history import History
-from gmm_studio.mixture.model import Model, over_rows
+from gmm_studio.mixture.model import Model
 from gmm_studio.mixture.observations import Observations
 from gmm_studio.mixture.parameters import Mixture
-from gmm_studio.mixture.search.optima import BEST_OF_MANY, HEAD_START_ROWS, MOST_OPTIMA, Search, search_optima
+from gmm_studio.mixture.search.direct import ARRIVED, Strategy, best_scales, search_model
+from gmm_studio.mixture.search.optima import BEST_OF_MANY, Search
 from gmm_studio.mixture.search.optimum import Optimum, component_order
-from gmm_studio.mixture.search.sampling import SAMPLE_ROWS, distinct
-from gmm_studio.mixture.search.starts import Cloud, varied
 from gmm_studio.mixture.status import Status, Task
 from gmm_studio.mixture.terms.measurements import constrained
 from gmm_studio.mixture.transforms import Transform
 from gmm_studio.work import Work, reported
 
-ARRIVED = 0.03  # a replay that ends this near the search's log-likelihood has reached the same optimum
-SAME_END = 0.005  # and one whose scales move must end this near, as they are less closely settled by their own rule
+SAME_END = 0.005  # a replay whose scales move must end this near, as they are less closely settled by their own rule
 REPLAYED_OPTIMA = 3
 LOOSEST_REPLAY = 1e-3  # with a looser tolerance, the user has asked to stop short
-SCALE_TOLERANCE = 1e-4
-
-
-@dataclass(frozen=True)
-class Strategy:
-    """Where EM starts and when it stops."""
-
-    kind: str = BEST_OF_MANY  # or a key of SINGLE_STARTS; a given start overrides it
-    starts: int | None = None
-    seed: int = 0
-    stopping: Stopping = Stopping()
-    given: Mixture | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -104,14 +88,11 @@ def fit_mixture(data: Observations, model: Model, strategy: Strategy) -> Work[Fi
             yield moved
             return moved
         if model.scales and strategy.stopping.cap:
-            scaled = yield from _with_scales(data, start, model)
+            scaled = yield from best_scales(data, start, model)
             start = start.on_scales(data.transforms, scaled.data.transforms)
             data = scaled.data
         return (yield from _climb(data, model, strategy.stopping, start, start, None))
-    if model.scales:
-        data, found = yield from _search_with_scales(data, model, strategy)
-    else:
-        found = yield from search_optima(data, model, strategy.seed, strategy.kind, strategy.starts)
+    data, found = yield from search_model(data, model, strategy)
     return (yield from replay(data, model, strategy, found.optima, found))
 
 
@@ -211,54 +192,3 @@ def _climb(
         current = replace(current, steps=current.steps.then(step))
         yield current
     return current
-
-
-def _with_scales(data: Observations, start: Mixture, model: Model) -> Work[Scaled]:
-    """The scales at the optimum that this start leads to: found on a sample, and finished on every row."""
-    status = Status(Task.SCALES)
-    sample = data.thinned(HEAD_START_ROWS // 4)
-    if sample is not data:
-        rough = yield from reported(fit_scales(sample, start, model, SCALE_TOLERANCE, 40), status)
-        data = data.rescaled(rough.data.transforms)
-        return (yield from reported(fit_scales(data, rough.mixture, model, SCALE_TOLERANCE, 8, most_steps=4), status))
-    return (yield from reported(fit_scales(data, start, model, SCALE_TOLERANCE, 60), status))
-
-
-def with_exact_scales(data: Observations, model: Model, optimum: Optimum) -> Work[tuple[Observations, Optimum]]:
-    """An optimum whose scales were found roughly, taken to their maximum."""
-    if not model.scales:
-        return data, optimum
-    scaled = yield from _with_scales(data, optimum.final, model)
-    if is_degenerate(scaled.mixture, model.family, scaled.data):
-        return data, optimum
-    start = optimum.start.on_scales(data.transforms, scaled.data.transforms)
-    return scaled.data, replace(optimum, start=start, final=scaled.mixture, log_likelihood=scaled.log_likelihood)
-
-
-def _search_with_scales(data: Observations, model: Model, strategy: Strategy) -> Work[tuple[Observations, Search]]:
-    """The best grouping depends on the scale and the scale on the grouping, so the search is run on two scales.
-
-    They are the one given and the one that makes all the rows most like one component. A last search, on the scale that
-    came out best, lists the rivals.
-    """
-
-    def searched(rows: Observations) -> Work[Search]:
-        return search_optima(rows, model, strategy.seed, strategy.kind, strategy.starts)
-
-    sample = distinct(data, SAMPLE_ROWS)
-    one_component = replace(model, k=1)
-    whole = varied(Cloud(sample), 1, 1, np.random.default_rng(0)).member(0)
-    straightened = yield from reported(fit_scales(sample, whole, one_component, 0.01, 4), Status(Task.SCALES))
-    ends = []
-    for rows in (sample, straightened.data):
-        for optimum in (yield from searched(rows)).optima[:2]:
-            ends.append((yield from reported(fit_scales(rows, optimum.final, model, 0.01, 20), Status(Task.SCALES))))
-    best = max(ends, key=lambda end: (not is_degenerate(end.mixture, model.family, end.data), end.original))
-    data = data.rescaled(best.data.transforms)
-    mixture = over_rows(best.mixture, data)
-    data, own = yield from with_exact_scales(data, model, Optimum(mixture, mixture, score_of(data, mixture), 1, False))
-    found = yield from searched(data)
-    if found.optima[0].degenerate or found.optima[0].log_likelihood < own.log_likelihood - ARRIVED:
-        own = replace(own, degenerate=is_degenerate(own.final, model.family, data))
-        found = replace(found, optima=(own.numbered(), *found.optima[: MOST_OPTIMA - 1]))
-    return data, found

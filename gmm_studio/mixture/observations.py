@@ -1,7 +1,7 @@
 """The numbers that are fitted, with their counts, their gaps, their rounding and their scales."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
 
 import numpy as np
@@ -36,7 +36,14 @@ class HiddenRows:
         return len(self.places)
 
     def take(self, rows: slice) -> "HiddenRows":
-        return HiddenRows(*(array[..., rows] for array in vars(self).values()))
+        if not rows.start and rows.stop >= self.size:
+            return self
+        return HiddenRows(*(getattr(self, one.name)[..., rows] for one in fields(self)))
+
+    @cached_property
+    def kept(self) -> dict[object, Array]:
+        """As for a Pattern."""
+        return {}
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,8 +75,8 @@ class Pattern:
         return (self.values if self.counts is None else self.values * self.counts) @ self.values.T
 
     @cached_property
-    def expansions(self) -> dict[object, Array]:
-        """Quadratic features, kept for data that fit in one block."""
+    def kept(self) -> dict[object, Array]:
+        """What terms work out from these rows at every iteration. It lasts only where the data fit in one block."""
         return {}
 
 
@@ -309,6 +316,7 @@ def observe(
     transforms: tuple[Transform, ...] = (),
     bounds: Array | None = None,
     earlier: ColumnStats | None = None,
+    weighted: bool = False,
 ) -> Observations:
     """Observations of the recorded values (D, N). `earlier` are the stats of the same table on other scales."""
     recorded = values = np.ascontiguousarray(recorded, float)
@@ -319,9 +327,10 @@ def observe(
     if earlier:
         steps = earlier.step
         whole = earlier.whole
+        weighted = earlier.weighted
     else:
         steps = np.array([measure(x, counts)[3] if one else step for one, x, step in zip(transforms, recorded, steps)])
         whole = values.shape[1] if counts is None else float(counts.sum())
     unit = spread if standardize else np.ones(len(values))
-    stats = ColumnStats(centre, spread, floor, unit, steps, standardize, whole)
+    stats = ColumnStats(centre, spread, floor, unit, steps, standardize, whole, weighted)
     return Observations(values, counts, stats, transforms, recorded, bounds)

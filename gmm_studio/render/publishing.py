@@ -14,7 +14,7 @@ from gmm_studio.results.subject import Subject
 from gmm_studio.scene.figures import animation_frame, animation_positions, for_results, make_figure
 from gmm_studio.scene.plot.request import PlotRequest, key_positions
 from gmm_studio.study.jobs.analyses import KMeansStart, fit_check_of, kmeans_beside
-from gmm_studio.study.jobs.model_choice import model_rows_of
+from gmm_studio.study.jobs.model_choice import with_table_of_models
 from gmm_studio.study.page import SCREEN_LINE, Page
 from gmm_studio.study.runs.run import Run
 from gmm_studio.study.study import Study
@@ -37,7 +37,7 @@ def _with_what_cards_need(subject: Subject, keys: list[str]) -> Work[Run]:
     if "fit" in keys and not run.analyses.check and not run.origin.applied:
         run = run.analysed(check=(yield from fit_check_of(run)))
     if "models" in keys:
-        run = run.analysed(model_rows=(yield from model_rows_of(run, subject.models)))
+        run = yield from with_table_of_models(run, subject.models)
     if "kmeans" in keys and not run.kmeans:
         run = run.analysed(kmeans=(yield from kmeans_beside(run, KMeansStart.OWN)))
     return run

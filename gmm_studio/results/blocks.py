@@ -13,7 +13,7 @@ class Listing:
     words: tuple[int, ...] = (0,)  # the columns that hold no numbers, and so are aligned left
     strong: int | None = None  # the row that is the total, or the one that was chosen
     shades: list[list[float]] | None = None  # for a heat map: each cell's, from −1 to 1
-    links: list[str] | None = None  # for each row's first cell
+    links: list[str] | None = None  # where a click on each row leads
 
     def is_words(self, column: int) -> bool:
         return not self.headings or column in self.words

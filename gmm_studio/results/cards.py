@@ -13,14 +13,15 @@ from gmm_studio.messages import UserError, mark, tr
 from gmm_studio.results import tables
 from gmm_studio.results.blocks import Block, Card, Illustration, Listing, Paragraph
 from gmm_studio.results.cells import reading_line
-from gmm_studio.results.command import UNSAVED_TABLE, command_for, series_commands
+from gmm_studio.results.changes import change_blocks
+from gmm_studio.results.command import SAVED_MODEL, SAVED_PROJECT, UNSAVED_TABLE, command_for, series_command
 from gmm_studio.results.facts import facts
 from gmm_studio.results.levels import controls_note, level_blocks
 from gmm_studio.results.means import heat_map
 from gmm_studio.results.methods.paragraph import methods, series_methods
 from gmm_studio.results.methods.references import cited_in
 from gmm_studio.results.models import model_listing, model_notes, posterior_listing
-from gmm_studio.results.questions import change_blocks, outcome_blocks, threshold_blocks
+from gmm_studio.results.questions import outcome_blocks, threshold_blocks
 from gmm_studio.results.series import series_blocks, series_verdict
 from gmm_studio.results.subject import Subject
 from gmm_studio.results.verdicts import choice_of_model, fit_verdict, meaning, verdict, verdict_sentences
@@ -58,8 +59,6 @@ def _groups(subject: Subject) -> Blocks:
     yield tables.parameters(run)
     if parts := tables.added_parts(run):
         yield Listing([], [[name, value] for name, value in parts.items()])
-    if run.origin.applied:
-        yield Paragraph(tr("Only the counts of rows are from this table. The rest is the saved model's."), "note")
     yield Paragraph(f"{tables.interval_note(run)} {controls_note(run)}".strip(), "note")
 
 
@@ -88,6 +87,8 @@ def _models(subject: Subject) -> Blocks:
     run = subject.run
     if run.sweep and subject.view.criterion != "bic":
         yield Paragraph(verdict(run.sweep, subject.view.criterion))
+    if run.sweep and (shape := subject.view.table_shape):
+        yield Paragraph(tr("Only models of the shape {code} are listed, beside the one in use.", code=shape))
     if run.sweep and run.sweep.ranked():
         yield Illustration("models", 92, beside=True)
     if rows := rows_for(run, subject.models):
@@ -172,11 +173,15 @@ def _methods(subject: Subject) -> Blocks:
     for reference in cited_in(" ".join(paragraphs)):
         yield Paragraph(reference, "reference")
     yield Paragraph(tr("To repeat this result"), "heading")
-    if not run.prepared.table.path and (run.origin.applied or not run.prepared.table.sample):
-        yield Paragraph(tr("First save the labels as {name}; they hold the data.", name=UNSAVED_TABLE))
     asked = subject.truth, subject.view.certainty, subject.questions
-    commands = series_commands(subject.series, *asked) if subject.series else [command_for(run, *asked)]
-    yield Paragraph("\n".join(map(shlex.join, commands)), "command")
+    command = series_command(subject.series, *asked) if subject.series else command_for(run, *asked)
+    if SAVED_PROJECT in command:
+        yield Paragraph(tr("First save the project as {name}; it holds the data and the fit.", name=SAVED_PROJECT))
+    elif not run.prepared.table.path and (run.origin.applied or not run.prepared.table.sample):
+        yield Paragraph(tr("First save the labels as {name}; they hold the data.", name=UNSAVED_TABLE))
+    if SAVED_MODEL in command and not run.origin.applied:
+        yield Paragraph(tr("First export the model as {name}; the fit starts from it.", name=SAVED_MODEL))
+    yield Paragraph(shlex.join(command), "command")
 
 
 def _always(subject: Subject) -> bool:

@@ -11,10 +11,12 @@ from gmm_studio.data.delimited import NO_SEPARATOR
 from gmm_studio.data.table import Table
 from gmm_studio.mixture import BEST_OF_MANY, PROPORTIONAL, Ending, Part, Stopping, component_order
 from gmm_studio.results.verdicts import joined_by_hand
+from gmm_studio.study.jobs.series_fitting import as_first_fitted
 from gmm_studio.study.recipe.choice import Choice
 from gmm_studio.study.recipe.options import OPTIONS, Recipe
 from gmm_studio.study.recipe.questions import NO_QUESTIONS, Questions
 from gmm_studio.study.recipe.settings import Settings, SweepPlan
+from gmm_studio.study.runs.arrangement import Arrangement, arrangement_between, gives
 from gmm_studio.study.runs.run import Run
 from gmm_studio.study.runs.series import Series
 from gmm_studio.study.view import View
@@ -22,41 +24,52 @@ from gmm_studio.study.written import mixture_as_lists, transforms_as_json
 
 SEPARATOR_WORDS = {"comma": ",", "semicolon": ";", "tab": "\t", "space": " ", "bar": "|", "none": NO_SEPARATOR}
 UNSAVED_TABLE = "labels.csv"
+SAVED_MODEL = "model.json"
+SAVED_PROJECT = "result.gmmstudio"
+FROM_THE_PROJECT = ["gmm-studio", "export", SAVED_PROJECT, "--labels", "labelled.csv"]
+LONGEST_START = 300  # characters
+LONGEST_COMMAND = 1_000
 USUAL_CERTAINTY = View().certainty
 LIKE_AN_OPTION = re.compile(r"\\*-(-|h$|k($|[\d=]))")  # such a word is typed with one more backslash before it
 
 
-def series_commands(series: Series, truth: str | None, certainty: float, questions: Questions) -> list[list[str]]:
-    """One for the whole, and one for each member that was fitted again by hand."""
+def series_command(series: Series, truth: str | None, certainty: float, questions: Questions) -> list[str]:
+    """From the saved project, if its members have been edited in ways that no one set of flags gives them all."""
     settings = series.settings
-    first = series.runs[0]
+    pairs = list(zip(as_first_fitted(series), series.runs))
+    arrangement = arrangement_between(*pairs[0])
+    if any(member.by_hand for member in series.members) or not all(gives(arrangement, *pair) for pair in pairs):
+        return FROM_THE_PROJECT
     words = ["gmm-studio", "fit", *_source(series.table), *_declared(Recipe(series.choice, settings))]
     words += _left_out(series.table, series.choice)
-    words += (
-        _sweeping(series.plan, settings)
-        if series.plan
-        else ["-k", str(settings.k), "--covariance", settings.covariance]
-    )
-    words += _asking(first, truth, certainty, questions)
-    if first.has_names and all(run.names == first.names for run in series.runs):
-        words += ["--names", *map(_typed, first.names)]
-    own = [member.run for member in series.members if member.by_hand and member.run]
-    return [words, *(command_for(run, truth, certainty, questions) for run in own)]
+    if series.plan:
+        words += _sweeping(series.plan, settings)
+    else:
+        words += ["-k", str(settings.k), "--covariance", settings.covariance]
+    return _unless_too_long([*words, *_asking(series.runs[0], truth, certainty, questions), *_arranging(arrangement)])
 
 
 def command_for(run: Run, truth: str | None, certainty: float, questions: Questions = NO_QUESTIONS) -> list[str]:
+    """It may name SAVED_MODEL, SAVED_PROJECT or UNSAVED_TABLE, which the user must then save first."""
     table = run.prepared.table
     if run.origin.applied:
-        return [
-            "gmm-studio",
-            "apply",
-            run.origin.applied,
-            *_source(replace(table, sample=None)),
-            "--labels",
-            "labelled.csv",
-        ]
+        source = _source(replace(table, sample=None))
+        return ["gmm-studio", "apply", run.origin.applied, *source, "--labels", "labelled.csv"]
     words = ["gmm-studio", "fit", *_source(table), *_fitting(run), *_asking(run, truth, certainty, questions)]
-    return [*words, "--names", *map(_typed, run.names)] if run.has_names else words
+    return _unless_too_long([*words, *_arranging(Arrangement(names=run.names if run.has_names else None))])
+
+
+def _unless_too_long(words: list[str]) -> list[str]:
+    return words if len(" ".join(words)) <= LONGEST_COMMAND else FROM_THE_PROJECT
+
+
+def _arranging(arrangement: Arrangement) -> list[str]:
+    uses = {
+        "--join": ["+".join(str(number + 1) for number in sorted(components)) for components in arrangement.joins],
+        "--order": [*map(str, arrangement.order or ())],
+        "--names": [*map(_typed, arrangement.names or ())],
+    }
+    return [word for flag, values in uses.items() if values for word in (flag, *values)]
 
 
 def _asking(run: Run, truth: str | None, certainty: float, questions: Questions) -> list[str]:
@@ -117,21 +130,22 @@ def _fitting(run: Run) -> list[str]:
             settings = replace(settings, stopping=Stopping(tolerance=0, cap=run.steps.last.iteration))
         numbers = np.arange(run.mixture.k)
         recipe = Recipe(run.prepared.choice, replace(settings, start=BEST_OF_MANY, starts=None))
-        words = _from_its_start(run, hold_scales=was_stopped)
+        start = _start_of(run)
+        if len(start) > LONGEST_START and run.fit.converged:  # EM then has nowhere to go from the saved model
+            start = SAVED_MODEL
+            numbers = np.argsort(run.published_components)
+        words = ["--covariance", run.family.code, "--start", start, *_holding(run, numbers, hold_scales=was_stopped)]
     elif sweep:
         recipe = Recipe(sweep.prepared.choice, sweep.settings)
         words = _sweeping(sweep.plan, sweep.settings)
     else:
         recipe = Recipe(run.prepared.choice, settings)
         words = ["-k", str(run.mixture.k), "--covariance", run.family.code]
-    joins = [] if "--find" in words else _joins(run, numbers)
-    return [
-        *_declared(recipe),
-        *_left_out(run.prepared.table, run.prepared.choice),
-        *words,
-        *joins,
-        *_order(run, numbers),
-    ]
+    components = [sorted(numbers[list(group.components)].tolist()) for group in run.groups]
+    joins = [] if "--find" in words else sorted(one for one in components if len(one) > 1)
+    order = [sorted(components).index(one) + 1 for one in components]
+    arrangement = Arrangement(joins, None if order == sorted(order) else order)
+    return [*_declared(recipe), *_left_out(run.prepared.table, run.prepared.choice), *words, *_arranging(arrangement)]
 
 
 def _declared(recipe: Recipe, topic: str | None = None) -> list[str]:
@@ -162,29 +176,18 @@ def _sweeping(plan: SweepPlan, settings: Settings) -> list[str]:
     return ["--find", *words] if tries_tails else ["--find", "--tails", "normal", *words]
 
 
-def _from_its_start(run: Run, hold_scales: bool) -> list[str]:
+def _start_of(run: Run) -> str:
     start = mixture_as_lists(run.steps[0].mixture)
     if run.prepared.fitted_scales:
         start["transforms"] = transforms_as_json(run.fit.scales_at(0))
+    return json.dumps(start, separators=(",", ":"))
+
+
+def _holding(run: Run, numbers: Array, hold_scales: bool) -> list[str]:
+    """`numbers` (K) are the components' places in the start."""
     holds = run.fit.model.holds
     by_component = {"weight": holds.weights, "mean": holds.means, "spread": holds.spreads}
-    held = [f"{part}:{component + 1}" for part, components in by_component.items() for component in sorted(components)]
+    held = [f"{part}:{numbers[one] + 1}" for part, components in by_component.items() for one in sorted(components)]
     scales = holds.scales or (hold_scales and run.prepared.fitted_scales)
     held += [part for part, on in (("tails", holds.tails), ("background", holds.background), ("scales", scales)) if on]
-    words = ["--covariance", run.family.code, "--start", json.dumps(start, separators=(",", ":"))]
-    return [*words, "--hold", *held] if held else words
-
-
-def _joins(run: Run, numbers: Array) -> list[str]:
-    joins = [
-        "+".join(str(number + 1) for number in sorted(numbers[list(components)]))
-        for components in run.partition
-        if len(components) > 1
-    ]
-    return ["--join", *joins] if joins else []
-
-
-def _order(run: Run, numbers: Array) -> list[str]:
-    firsts = [numbers[list(group.components)].min() for group in run.groups]
-    order = np.argsort(np.argsort(firsts))
-    return [] if firsts == sorted(firsts) else ["--order", *(str(place + 1) for place in order)]
+    return ["--hold", *held] if held else []

@@ -27,7 +27,6 @@ def facts(run: Run) -> Listing:
     left_out = ", ".join(str(table.first_row + row) for row in choice.left_out.rows[:LISTED_LEFT_OUT].tolist())
     if len(choice.left_out) > LISTED_LEFT_OUT:
         left_out += " …"
-    is_rescaled = abs(prepared.data.log_jacobian) > 5e-4
     was_fitted = not run.origin.applied
     found = {
         tr("Table"): table.name,
@@ -48,13 +47,9 @@ def facts(run: Run) -> Listing:
         **added_parts(run),
         tr("Start"): was_fitted and _start_text(run),
         tr("Outcome"): run.outcome,
-        tr("Log-likelihood"): f"{run.fit.log_likelihood:.3f}",
+        tr("Log-likelihood"): f"{run.fit.log_likelihood_original:.3f}",
         "BIC": was_fitted
-        and tr("{bic:.2f}, with {count} free parameters", bic=run.criteria.bic, count=run.fit.free_parameters),
-        tr("Log-likelihood of the recorded values"): is_rescaled and f"{run.fit.log_likelihood_original:.3f}",
-        tr("BIC of the recorded values"): was_fitted
-        and is_rescaled
-        and f"{run.criteria.original(prepared.data.log_jacobian).bic:.2f}",
+        and tr("{bic:.2f}, with {count} free parameters", bic=run.original_criteria.bic, count=run.fit.free_parameters),
     }
     return Listing([], [[name, value] for name, value in found.items() if value])
 

@@ -29,15 +29,10 @@ def level_listing(run: Run) -> Listing:
         ]
         for level, (name, size, own) in enumerate(zip(run.prepared.conditions.levels, run.level_sizes, shares))
     ]
-    overall = [None] * run.grouped.classes
-    if run.intervals and run.intervals.shares is not None:
-        overall = list(run.intervals.shares[run.classes_in_order])
-    if not run.origin.applied:
-        rows.append(
-            [tr("All"), f"{run.level_sizes.sum():,.0f}", *map(partial(estimate, show), run.grouped.shares, overall)]
-        )
+    overall = [None] * run.grouped.classes if run.share_limits is None else run.share_limits
+    rows.append([tr("All"), f"{run.level_sizes.sum():,.0f}", *map(partial(estimate, show), run.shares, overall)])
     headings = [str(run.prepared.choice.by), tr("Rows"), *run.class_names[: run.grouped.classes]]
-    return Listing(headings, rows, strong=None if run.origin.applied else len(rows) - 1)
+    return Listing(headings, rows, strong=len(rows) - 1)
 
 
 def equal_shares_verdict(run: Run) -> str:
@@ -64,7 +59,7 @@ def equal_shares_verdict(run: Run) -> str:
 
 def level_notes(run: Run) -> Iterator[str]:
     if run.origin.applied:
-        yield tr("These shares are the saved model's. A level that it had not met has its overall shares.")
+        yield tr("These are this table's own shares, with 95% intervals. The labels follow the saved model's.")
     else:
         yield tr("The bells are common to all levels, and the shares allow for their overlap.")
     if run.prepared.apart:

@@ -35,8 +35,9 @@ def _cell(listing: Listing, row: int | None, column: int, text: str) -> str:
     content = escape(text)
     if not listing.is_words(column) and row is not None:
         content = re.sub(r" (\(.*\))$", r' <span class="interval">\1</span>', content)
-    if row is not None and listing.links and column == 0:
-        content = f'<a href="{escape(listing.links[row])}">{content}</a>'
+    if row is not None and listing.links:
+        kind = "first" if column == 0 else "rest"
+        content = f'<a class="{kind}" href="{escape(listing.links[row])}">{content}</a>'
     if row is not None and row == listing.strong:
         content = f"<b>{content}</b>"
     style = _shade(listing.shades[row][column]) if row is not None and listing.shades else ""

@@ -12,7 +12,6 @@ from gmm_studio.study.runs.run import Run
 from gmm_studio.study.wording import family_title
 
 SCORES = "AIC", "BIC", "SABIC", "ICL"
-VISIBLE_GAP = 0.1  # BIC is printed with one decimal
 
 
 def _model_text(model: Model) -> str:
@@ -36,18 +35,14 @@ def model_listing(run: Run, rows: list[ModelRow]) -> Listing:
         lines.append(line)
     headings = ["K", tr("Model"), "log L", tr("Parameters"), *SCORES, tr("Entropy"), tr("Smallest"), *["p"] * has_tests]
     own = next((place for place, row in enumerate(rows) if row.model == run.fit.model), None)
-    return Listing(headings, lines, words=(0, 1), strong=own)
+    compared = [one.model for one in run.sweep.optima] if run.sweep else []
+    links = [f"model:{compared.index(row.model)}" for row in rows] if compared else None
+    return Listing(headings, lines, words=(0, 1), strong=own, links=links)
 
 
 def _p_cell(test: GroupTest) -> str:
     """A bound is rounded up, so that it stays one."""
     return f"≤{np.ceil(round(test.p_value * 1000, 6)) / 1000:.3f}" if test.is_bound else f"{test.p_value:.3f}"
-
-
-def _differs_from_chart(run: Run, rows: list[ModelRow]) -> bool:
-    charted = {one.model: one.score() for one in run.sweep.optima} if run.sweep else {}
-    gaps = [charted[row.model] - row.criteria.bic for row in rows if row.model in charted]
-    return any(abs(gap) > VISIBLE_GAP for gap in gaps)
 
 
 def model_notes(run: Run, rows: list[ModelRow]) -> Iterator[str]:
@@ -63,12 +58,18 @@ def model_notes(run: Run, rows: list[ModelRow]) -> Iterator[str]:
             meanings[name] = meaning
     yield tr("{clauses}.", clauses="; ".join(f"{name}: {meaning}" for name, meaning in meanings.items()))
     if any(row.model == run.fit.model for row in rows) and len(rows) > 1:
-        yield tr("The other results are of the model with K = {k}.", k=run.mixture.k)
+        yield tr(
+            "The other results are of the row in bold: {model}, K = {k}.",
+            model=_model_text(run.fit.model),
+            k=run.mixture.k,
+        )
+    if run.grouped.has_joins:
+        yield tr("Its entropy, ICL and smallest share are those of its {count} groups.", count=len(run.groups))
     yield tr("Lower criteria are better. Smallest is the least share of rows that a bell wins.")
     if any(row.model.scales for row in rows) or any(run.prepared.transforms):
         yield tr("The scores are of the values as recorded.")
-    if _differs_from_chart(run, rows):
-        yield tr("The chart has the search's rough scores. The table's models were then run further.")
+    if run.sweep:
+        yield tr("The table's models were searched again in full. The rest of the chart has the brief search's scores.")
     if any(not row.settled and not row.degenerate for row in rows):
         yield tr("† Not run to convergence, so its scores may be a little too high.")
     if any(row.degenerate for row in rows):

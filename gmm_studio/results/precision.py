@@ -8,6 +8,7 @@ import numpy as np
 
 from gmm_studio.arrays import Array
 from gmm_studio.messages import number, tr
+from gmm_studio.mixture import SUMMARY_LEVELS, GroupedMixture
 from gmm_studio.study.preparation.prepared import Prepared
 
 NO_BREAK = "\u00a0"
@@ -47,3 +48,9 @@ def estimate(show: Show, value: float, limits: Array | None, held: bool = False)
 
 def p_statement(p: float) -> str:
     return "p < 0.001" if p < 0.001 else f"p = {p:.3f}"
+
+
+def shown_quantiles(prepared: Prepared, grouped: GroupedMixture, column: int) -> tuple[Show, Array]:
+    """How to show each group's 2.5th, 50th and 97.5th percentiles, and their fitted values (G, 3)."""
+    quantiles = grouped.quantiles(column, SUMMARY_LEVELS)
+    return as_places(prepared, column, quantiles[:, 1], (quantiles[:, -1] - quantiles[:, 0]) / 4), quantiles

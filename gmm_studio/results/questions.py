@@ -1,15 +1,14 @@
-"""The answers about a threshold and about outcomes, and what changed since the last table."""
+"""The answers about a threshold and about outcomes."""
 
 from collections.abc import Iterator
 
 from gmm_studio.messages import UserError, number, tr
-from gmm_studio.mixture import costs, nearest_cutoff, wilson_interval
+from gmm_studio.mixture import costs, nearest_cutoff
 from gmm_studio.results.blocks import Block, Listing, Paragraph
 from gmm_studio.results.precision import estimate, p_statement
 from gmm_studio.results.series import slot_cells, slot_headings
 from gmm_studio.results.subject import Subject
 from gmm_studio.study.recipe.questions import CutoffRule
-from gmm_studio.study.runs.changes import estimates_of
 from gmm_studio.study.runs.outcomes import Outcome, outcome_of
 from gmm_studio.study.runs.run import Run
 from gmm_studio.study.runs.thresholds import Prevalence, Threshold, threshold_of
@@ -35,7 +34,7 @@ def threshold_text(threshold: Threshold) -> str:
 
 
 def _prevalence_cells(one: Prevalence) -> list[str]:
-    share = estimate("{:.1%}".format, one.share, wilson_interval(one.share, one.rows)) if one.rows else "–"
+    share = estimate("{:.1%}".format, one.share, one.limits) if one.rows else "–"
     return [f"{one.rows:,.0f}", f"{one.above:,.0f}", share, f"{one.unclear:,.0f}"]
 
 
@@ -114,37 +113,6 @@ def outcome_blocks(subject: Subject) -> Iterator[Block]:
         tr("Means and percentages allow for wrong labels (BCH weights). p tests that the groups do not differ."),
         "note",
     )
-
-
-def change_blocks(subject: Subject) -> Iterator[Block]:
-    changes = subject.changes
-    assert changes
-    table = subject.run.prepared.table
-    yield Paragraph(
-        tr(
-            "The analysis was repeated on {name}, which has {now:,} rows where there were {before:,}. New rows: "
-            "{added:,}. Gone: {removed:,}. An edited row counts as both.",
-            name=table.name,
-            now=table.data_rows,
-            before=changes.rows_before,
-            added=changes.added,
-            removed=changes.removed,
-        )
-    )
-    before = {(one.where, one.group): one for one in changes.before}
-    now = {(one.where, one.group): one for one in estimates_of(subject.fitted)}
-    rows = []
-    for key in now | before:
-        pair = before.get(key), now.get(key)
-        centres = [one.centre if one else None for one in pair]
-        size = max((abs(centre) for centre in centres if centre), default=1) / 10
-        shares = [f"{one.share:.1%}" if one else "–" for one in pair]
-        rows.append([*key, *shares, *("" if centre is None else number(centre, size) for centre in centres)])
-    headings = ["", tr("Group"), tr("Share before"), tr("Share now"), tr("Median before"), tr("Median now")]
-    first = int(not any(row[0] for row in rows))
-    yield Listing(headings[first:], [row[first:] for row in rows], tuple(range(2 - first)))
-    if subject.run.mixture.d > 1:
-        yield Paragraph(tr("The medians are of {name}.", name=subject.run.prepared.columns[0]), "note")
 
 
 def threshold_line(threshold: Threshold) -> str:

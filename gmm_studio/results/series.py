@@ -51,7 +51,7 @@ def series_listing(series: Series) -> Listing:
         for run in series.runs
         for column in range(run.mixture.d)
     )
-    show_share = as_shares(np.concatenate([run.grouped.shares for run in series.runs]))
+    show_share = as_shares(np.concatenate([run.whole_shares for run in series.runs]))
     rows = []
     for member in series.members:
         lead = slot_cells(member.slot)
@@ -61,16 +61,9 @@ def series_listing(series: Series) -> Listing:
         lead[-1] += f" {DOUBTFUL}" * bool(member.doubts)
         peers = [other for slot, other in series.fitted if slot.column == member.slot.column]
         columns = [_cells_of_column(run, name, peers, are_plain) for name in names]
-        limits = (
-            run.intervals.shares[run.classes_in_order] if run.intervals and run.intervals.shares is not None else None
-        )
+        limits = run.whole_limits
         for place, name in enumerate(run.class_names):
-            is_fitted = place < run.grouped.classes
-            share = (
-                estimate(show_share, run.grouped.shares[place], None if limits is None else limits[place])
-                if is_fitted
-                else "–"
-            )
+            share = estimate(show_share, run.whole_shares[place], None if limits is None else limits[place])
             size = np.append(run.sizes, run.prepared.apart_sizes)[place]
             centres = [cell for own in columns for cell in (own[place] if place < len(own) else [""] * (1 + are_plain))]
             rows.append([*(lead if place == 0 else [""] * len(lead)), name, f"{size:,.0f}", share, *centres])

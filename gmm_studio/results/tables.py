@@ -6,15 +6,16 @@ import numpy as np
 
 from gmm_studio.arrays import Array
 from gmm_studio.messages import number, tr
-from gmm_studio.mixture import SUMMARY_LEVELS, Agreement, Cutoff, Intervals, Scale, costs, grey_zone, nearest_cutoff
+from gmm_studio.mixture import Agreement, Cutoff, Intervals, Scale, costs, grey_zone, nearest_cutoff
 from gmm_studio.results.blocks import Listing
-from gmm_studio.results.precision import as_places, as_shares, estimate, span
+from gmm_studio.results.precision import as_places, as_shares, estimate, shown_quantiles, span
 from gmm_studio.study.preparation.conditions import coded
 from gmm_studio.study.runs.run import Run
 from gmm_studio.study.study import against
 from gmm_studio.study.wording import family_title
 
 LISTED_ROWS = 8
+LEAST_SHOWN = 0.001  # a new table may well have none of a group, which needs no more decimals
 RARE = 0.05  # in simulations, the intervals of a group this small covered too seldom, but for its share
 NO_RATES = ["–"] * 3
 
@@ -24,16 +25,17 @@ def parameters(run: Run) -> Listing:
     prepared = run.prepared
     sizes = [*run.sizes, *prepared.apart_sizes]
     has_total = len(sizes) > 1
-    total = [as_shares(run.grouped.shares)(1)]
+    total = [as_shares(run.shares)(1)]
     counts = [f"{size:,.0f}" for size in (*sizes, prepared.whole)]
     rows = [
         [tr("Share"), *_shares(run), *[""] * len(prepared.apart), *total],
         [tr("Effective rows") if prepared.choice.weights else tr("Rows"), *counts],
     ]
     if prepared.apart:
-        shares = np.array([*run.grouped.shares * prepared.data.total, *prepared.apart_sizes]) / prepared.whole
         rows[0][0] = tr("Share of the fitted rows")
-        rows.insert(0, [tr("Share of all rows"), *map(as_shares(shares), [*shares, 1])])
+        rows.insert(0, [tr("Share of all rows"), *whole_share_cells(run), *total])
+    if run.origin.applied:
+        rows.append([tr("Share in the saved model"), *map(as_shares(run.grouped.shares), run.grouped.shares)])
     if run.grouped.has_joins:
         rows.append([tr("Bells"), *(str(len(group.components)) for group in run.groups)])
     for column in range(run.mixture.d):
@@ -48,14 +50,20 @@ def has_moments(run: Run, column: int) -> bool:
     return is_normal and run.prepared.transforms[column].kind in (Scale.NONE, Scale.LOG)
 
 
+def whole_share_cells(run: Run) -> list[str]:
+    """Of each group, any background, and any group that is set apart."""
+    shares = run.whole_shares
+    limits = [None] * len(shares) if run.whole_limits is None else run.whole_limits
+    return [*map(partial(estimate, as_shares(shares.clip(LEAST_SHOWN))), shares, limits)]
+
+
 def _shares(run: Run) -> list[str]:
     model = run.fit.model
-    shares = run.grouped.shares
-    intervals = run.intervals
-    show = as_shares(shares)
-    if not intervals or len(shares) == 1:
+    shares = run.shares
+    limits = run.share_limits
+    show = as_shares(shares.clip(LEAST_SHOWN if run.origin.applied else 0))
+    if limits is None or len(shares) == 1:
         return [*map(show, shares)]
-    limits = (intervals.weights if intervals.shares is None else intervals.shares)[run.classes_in_order]
     held = [set(group.components) <= model.holds.weights for group in run.groups] + [model.holds.background]
     return [
         estimate(show, share, pair, one or not model.free_weights) for share, pair, one in zip(shares, limits, held)
@@ -94,8 +102,7 @@ def _median_and_range(run: Run, column: int) -> list[list[str]]:
         [tr("Median of {name}", name=name)],
         [tr("97.5th percentile of {name}", name=name)],
     ]
-    every = run.grouped.quantiles(column, SUMMARY_LEVELS)
-    show = as_places(run.prepared, column, every[:, 1], (every[:, -1] - every[:, 0]) / 4)
+    show, every = shown_quantiles(run.prepared, run.grouped, column)
     for group, place, quantiles in zip(run.groups, run.order, every):
         centre_held = len(group.components) == 1 and group.components[0] in run.fit.model.holds.means
         for level, (row, value) in enumerate(zip(rows, quantiles)):
@@ -146,6 +153,11 @@ def failed_resamples(intervals: Intervals) -> str:
 
 
 def interval_note(run: Run) -> str:
+    if run.origin.applied:
+        return tr(
+            "The shares and the counts are this table's own, and the rest is the saved model's. Brackets give 95% "
+            "intervals, which take the saved groups as exact."
+        )
     if not (intervals := run.intervals):
         return ""
     sentences = [
@@ -269,7 +281,7 @@ def method_comparison(run: Run, truth: str | None) -> Listing:
         ],
         [
             tr("Optimises"),
-            tr("Log-likelihood, up to {value:.2f}", value=run.fit.log_likelihood),
+            tr("Log-likelihood, up to {value:.2f}", value=run.fit.log_likelihood_original),
             tr("Squared distance, down to {value}", value=number(moves[-1].inertia)),
         ],
         [tr("Cluster shape"), family_title(run.family, run.mixture.d), tr("Round, with straight borders")],

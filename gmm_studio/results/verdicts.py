@@ -9,20 +9,17 @@ from gmm_studio.mixture import (
     GroupedMixture,
     GroupTest,
     ModelOptimum,
-    Partition,
     Reading,
     Variant,
-    one_each,
     skewed_groups,
 )
 from gmm_studio.results.cells import apart_notes
-from gmm_studio.study.jobs.fitting import matched_partition
+from gmm_studio.study.jobs.fitting import first_partition, found_partition
 from gmm_studio.study.runs.run import Run
 from gmm_studio.study.runs.sweep import Sweep
 from gmm_studio.study.wording import family_title, parts_title
 
 MOST_RIVALS = 3
-NOTABLE_BACKGROUND = 0.01
 VISIBLY_HEAVY = 30  # degrees of freedom; a t component with more looks normal
 NUMBERS = [
     mark("One group"),
@@ -49,8 +46,8 @@ def model_name(optimum: ModelOptimum, sweep: Sweep) -> str:
     return tr("{model} with {parts}", model=name, parts=parts) if parts else name
 
 
-def scored_name(optimum: ModelOptimum, sweep: Sweep, criterion: str) -> str:
-    return f"{model_name(optimum, sweep)}: {criterion.upper()} {optimum.score(criterion):.1f}"
+def scored_name(optimum: ModelOptimum, score: float, sweep: Sweep, criterion: str) -> str:
+    return f"{model_name(optimum, sweep)}: {criterion.upper()} {score:.1f}"
 
 
 def verdict(sweep: Sweep, criterion: str = "bic") -> str:
@@ -192,22 +189,6 @@ def doubt(run: Run) -> str:
     return _certainty(reading) if reading and reading.hills < reading.count else ""
 
 
-def background_doubt(run: Run) -> str:
-    """The share rests on the strays being even. That is unlikely on a bent scale, and unseen under a group."""
-    share = run.mixture.background
-    if share is None or share < NOTABLE_BACKGROUND or not run.finished or run.origin.applied:
-        return ""
-    labelled = run.sizes[-1] / run.sizes.sum()
-    is_mostly_unseen = labelled < share / 2
-    if not is_mostly_unseen and not any(run.prepared.transforms):
-        return ""
-    return tr(
-        "Rows labelled as background are {share}. Its share assumes that strays lie evenly on the fitted scale, "
-        "so it may be too high or too low.",
-        share=percent(labelled),
-    )
-
-
 def choice_of_model(run: Run) -> list[str]:
     """How the run came by its number of groups. Where the user overruled a verdict, that is said first."""
     sweep = run.sweep
@@ -222,20 +203,12 @@ def choice_of_model(run: Run) -> list[str]:
         )
     if joined_by_hand(run):
         sentences.insert(0, tr("The bells were grouped by hand, into {count}.", count=count))
-    if caveat := background_doubt(run):
-        sentences.append(caveat)
     return sentences
 
 
 def joined_by_hand(run: Run) -> bool:
     """Whether the components are grouped otherwise than the program left them."""
-    first = run.sweep.readings[0] if run.sweep and run.sweep.readings and not run.origin.picked else None
-    return run.partition != (found_partition(run, first) if first else one_each(run.mixture.k))
-
-
-def found_partition(run: Run, reading: Reading) -> Partition:
-    grouped = GroupedMixture(reading.optimum.final, reading.partition)
-    return matched_partition((grouped, reading.optimum.transforms), run.prepared, run.mixture)
+    return run.partition != first_partition(run)
 
 
 def p_text(test: GroupTest) -> str:

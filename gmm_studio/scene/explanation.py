@@ -199,7 +199,7 @@ def _repeat(example: _Example) -> Explained:
         "Repeat until nothing changes. The likelihood never falls. "
         "Tick Half-steps to see the E-step and the M-step apart."
     )
-    return sentence, (f"\\log L=\\sum_n\\log p(x_n)={step.log_likelihood:.3f}", watched)
+    return sentence, (f"\\log L=\\sum_n\\log p(x_n)={example.request.recorded_score(step):.3f}", watched)
 
 
 def _label(example: _Example) -> Explained:

@@ -42,7 +42,7 @@ def _strip(request: PlotRequest, run: Run, size: Size) -> Figure:
 
 def _choice(request: PlotRequest, run: Run, size: Size) -> Figure:
     assert run.sweep
-    return model_choice(run.sweep, request.view.criterion, run, request.grey)
+    return model_choice(run.sweep, request.view, run, request.grey)
 
 
 def _profile(request: PlotRequest, run: Run, size: Size) -> Figure:

@@ -51,6 +51,11 @@ class Snapshot:
     fade: float = 1.0
     trail: Array | None = None  # (T, K, D)
     kmeans: KMeansSnapshot | None = None
+    counted: Mixture | None = None  # the one whose shares are quoted, if it is not the step's
+
+    @property
+    def quoted(self) -> Mixture:
+        return self.counted or self.step.mixture
 
     def in_level(self, level: int) -> "Snapshot":
         """With that level's own shares."""

@@ -40,6 +40,8 @@ def checked_mixture(given: Any) -> Mixture:
     good_box = box is None or (box.shape == (2, d) and np.isfinite(box).all() and (box[0] < box[1]).all())
     if not (in_range and good_tails and good_box):
         raise UserError("The parameters hold a value that is missing or out of range.")
+    if background and "rows_used" in given:  # in a result, its share is of more rows than the weights are
+        background = 1 - weights.sum()
     total = weights.sum() + (background or 0)
     if weights.min() <= 0 or not (background is None or background > 0) or not abs(total - 1) <= 0.011:
         raise UserError("The weights must be above 0 and add up to 1.")

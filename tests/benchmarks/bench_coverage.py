@@ -5,11 +5,12 @@ from functools import partial
 
 import numpy as np
 
+from gmm_studio.mixture import Strategy
 from gmm_studio.mixture.analysis.bootstrap import bootstrap
 from gmm_studio.mixture.analysis.cutoffs import cutoffs
 from gmm_studio.mixture.analysis.group_test import one_more_group
 from gmm_studio.mixture.families import FULL
-from gmm_studio.mixture.fitting import Strategy, fit_mixture
+from gmm_studio.mixture.fitting import fit_mixture
 from gmm_studio.mixture.grouped import GroupedMixture, one_each
 from gmm_studio.mixture.model import Model, draw
 from gmm_studio.mixture.observations import observe
@@ -38,7 +39,7 @@ def covered(share, gap, rows, seed):
 
 def false_alarm(seed):
     found = fitted(Mixture(np.ones(1), np.zeros((1, 1)), np.ones((1, 1, 1))), 150, seed)
-    return finish(one_more_group(found, 39, seed + 10_000)).p_value <= 0.05
+    return finish(one_more_group(found, 39, Strategy(seed=seed + 10_000))).p_value <= 0.05
 
 
 def main(tables="200"):

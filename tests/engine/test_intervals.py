@@ -9,7 +9,7 @@ from scipy import stats
 from scipy.optimize import minimize
 
 from gmm_studio.mixture import observations
-from gmm_studio.mixture.analysis.group_test import simulated
+from gmm_studio.mixture.analysis.simulation import simulated
 from gmm_studio.mixture.density import posterior
 from gmm_studio.mixture.families import FAMILIES, FULL
 from gmm_studio.mixture.model import Model, draw
@@ -97,7 +97,7 @@ def test_rows_taken_one_by_one_give_the_steps_of_rows_taken_by_pattern(monkeypat
     data = observe(values, counts)
     start = Model(2, FULL, tails, background).completed(round_start(source), data)
     ours = steps_of(data, start)[-1]
-    monkeypatch.setattr(observations, "MOST_PATTERNS", 99)
+    monkeypatch.setattr(observations, "FEW_PATTERNS", 99)
     by_patterns = observe(values, counts)
     theirs = steps_of(by_patterns, start)[-1]
     assert data.hidden and not by_patterns.hidden

@@ -9,12 +9,12 @@ from scipy.optimize import minimize
 from scipy.special import logsumexp
 from scipy.stats import binomtest, chi2_contingency, fisher_exact, norm, ttest_ind
 
-from gmm_studio.cli.commands import fit
+from gmm_studio.mixture import Strategy
 from gmm_studio.mixture.analysis.outcomes import compare_categories, compare_numbers
 from gmm_studio.mixture.analysis.shares import equal_shares, wilson_interval
 from gmm_studio.mixture.em.loop import Stopping, run_em
 from gmm_studio.mixture.families import FULL, PROPORTIONAL
-from gmm_studio.mixture.fitting import Strategy, fit_mixture
+from gmm_studio.mixture.fitting import fit_mixture
 from gmm_studio.mixture.model import Model, draw
 from gmm_studio.mixture.observations import observe
 from gmm_studio.mixture.strata import Strata
@@ -68,7 +68,7 @@ def test_the_fit_and_the_test_agree_with_a_general_optimiser():
         return minimize(loss, [0, 3, 0, 0, *[0] * shares])
 
     own, common = best(3), best(1)
-    found = finish(fit(split(values, codes, 3), Model(2, FULL, levels=3), Strategy()))
+    found = finish(fit_mixture(split(values, codes, 3), Model(2, FULL, levels=3), Strategy()))
     assert found.log_likelihood == pytest.approx(-own.fun, abs=1e-3)
     np.testing.assert_allclose(found.mixture.priors[:, 1], 1 / (1 + np.exp(-own.x[4:])), atol=2e-3)
     assert found.model.free_parameters(1) == len(own.x)

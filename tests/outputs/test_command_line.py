@@ -211,7 +211,7 @@ def test_a_model_labels_new_rows_as_the_manuals_scikit_learn_lines_do(cli, tmp_p
     assert set(out["cluster_name"]) == {"short", "long"}
     frame.drop("waiting").write_csv("short.csv")
     assert "needs: waiting" in cli("apply", "model.json", "short.csv", "--labels", "out.csv", status=2)
-    Path("new.json").write_text('{"format": 3}')
+    Path("new.json").write_text('{"format": 4}')
     assert "newer" in cli("apply", "new.json", "rest.csv", "--labels", "out.csv", status=2)
 
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from builders import fitted, found, line_mixture, prepared_of, reordered, run_of, scipy_shares, study_of, with_intervals
+from builders import fitted, line_mixture, prepared_of, reordered, run_of, scipy_shares, study_of, with_intervals
 from python_calamine import CalamineWorkbook
 from sklearn.mixture import GaussianMixture
 
@@ -16,11 +16,10 @@ from gmm_studio.mixture.parameters import Mixture
 from gmm_studio.results.cards import card_of, keys_for
 from gmm_studio.results.markup import as_delimited, as_html
 from gmm_studio.results.means import heat_map, suggested_names
-from gmm_studio.results.models import model_notes, posterior_listing
+from gmm_studio.results.models import posterior_listing
 from gmm_studio.results.subject import Subject
 from gmm_studio.results.tables import crossed, parameters
 from gmm_studio.study.jobs.applying import SavedModel, applied_run
-from gmm_studio.study.jobs.model_choice import model_rows_of, tabled
 from gmm_studio.study.storage.project import Project, open_project, save_project
 from gmm_studio.study.study import Study
 from gmm_studio.work import finish
@@ -116,13 +115,3 @@ def test_an_applied_model_claims_no_fit_and_comes_back_from_a_project(tmp_path):
     assert "gmm-studio apply m.json" in words and not re.search("We fitted|BIC|iteration", words)
     finish(save_project(Project(Study.of(table).with_run(run).showing(run)), tmp_path / "p.gmmstudio"))
     assert finish(open_project(tmp_path / "p.gmmstudio")).study.run.outcome == run.outcome
-
-
-def test_the_table_of_models_says_when_it_differs_from_the_chart():
-    run = found(np.random.default_rng(0).lognormal(size=200), highest=4)
-    rows = finish(model_rows_of(run, tabled(run, None)))
-    charted = {one.model: one.score() for one in run.sweep.optima}
-    gaps = [abs(charted[row.model] - row.criteria.bic) for row in rows]
-    assert min(gaps) < 0.1 < max(gaps)
-    for row, gap in zip(rows, gaps):
-        assert ("rough scores" in " ".join(model_notes(run, [row]))) == (gap > 0.1)

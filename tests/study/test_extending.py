@@ -24,7 +24,7 @@ from gmm_studio.study.diagnoses import fits
 from gmm_studio.study.notice import Notice
 from gmm_studio.study.recipe.options import OPTIONS
 from gmm_studio.study.storage.project import open_project
-from gmm_studio.study.teaching.lessons import lessons as lesson_files
+from gmm_studio.study.teaching import lessons as lesson_files
 from gmm_studio.study.view import View
 from gmm_studio.work import finish
 

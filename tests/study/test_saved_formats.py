@@ -10,7 +10,7 @@ import pytest
 from gmm_studio.data.reading import read_table
 from gmm_studio.export.result import result
 from gmm_studio.messages import UserError
-from gmm_studio.study import preparation
+from gmm_studio.study.preparation import prepared as preparation
 from gmm_studio.study.storage.project import open_project, save_project
 from gmm_studio.work import finish
 

@@ -299,8 +299,8 @@ def test_a_fleeting_curve_covers_what_the_neat_one_does(qapp):
 
 def test_a_job_of_short_steps_lets_the_window_keep_up(user, monkeypatch):
     clock = SimpleNamespace(perf_counter=partial(next, count(step=0.001)))  # each step takes a millisecond
-    monkeypatch.setattr("gmm_studio.gui.session.worker.time", clock)
-    monkeypatch.setattr("gmm_studio.gui.session.worker.LONGEST_REST", 30)
+    monkeypatch.setattr("gmm_studio.gui.worker.time", clock)
+    monkeypatch.setattr("gmm_studio.gui.worker.LONGEST_REST", 30)
     seen = []
     leads = []
     lane = Lane(user.session)

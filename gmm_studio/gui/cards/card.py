@@ -65,25 +65,35 @@ class CardView(QFrame):
         self.export = button(tr("Export"), tr("Save this card's tables or its figure"), self.menu, "quiet")
         self.before = Prose(self.card.title)
         self.after = Prose(self.card.title)
-        self.before.anchorClicked.connect(self._show_row)
+        self.before.anchorClicked.connect(self._follow)
+        self.after.anchorClicked.connect(self._follow)
         self.pair = row(column(self.after, None), spacing=14)
         head = row(plain_text(self.card.title, "title"), None, self.copy, self.export, spacing=2)
         self.setLayout(column(head, *filter(None, [self.controls]), self.before, self.pair, margin=14, spacing=8))
+        self._fill()
 
     def _export_figure(self) -> None:
         assert self.chart
         self._actions.exporting.figure(self.chart.key)
 
-    def _show_row(self, link: QUrl) -> None:
+    def _follow(self, link: QUrl) -> None:
+        """A click on a row of a table shows that row of the data, or that model."""
         session = self._actions.session
-        session.viewing.select(np.array([int(link.path())]))
-        session.viewing.go_to("table")
+        if link.scheme() == "row":
+            session.viewing.select(np.array([int(link.path())]))
+            session.viewing.go_to("table")
+        elif (run := session.shown.finished) and run.sweep:
+            optimum = run.sweep.optima[int(link.path())]
+            if optimum.model != run.fit.model:
+                self._actions.fits.pick(optimum)
 
     def show_card(self, card: Card) -> None:
-        if card == self.card:
-            return
-        self.card = card
-        parts = card.blocks
+        if card != self.card:
+            self.card = card
+            self._fill()
+
+    def _fill(self) -> None:
+        parts = self.card.blocks
         place = next((place for place, part in enumerate(parts) if isinstance(part, Illustration)), len(parts))
         self.before.show_blocks(parts[:place])
         self.after.show_blocks(parts[place + 1 :])

@@ -74,25 +74,24 @@ class ModelChart(CardChart):
         run = session.shown.finished
         if not sweep or not sweep.ranked():
             return None
-        return partial(model_choice, sweep, session.view.criterion, run if run and run.sweep is sweep else None)
+        return partial(model_choice, sweep, session.view, run if run and run.sweep is sweep else None)
 
-    def _nearest(self, at: QPointF) -> ModelOptimum | None:
-        sweep = self.session.sweep
-        criterion = self.session.view.criterion
-        if not sweep or not self.frames or not (frame := self.frames[0]):
+    def _nearest(self, at: QPointF) -> tuple[ModelOptimum, float] | None:
+        """With its score."""
+        session = self.session
+        if not session.sweep or not self.frames or not (frame := self.frames[0]):
             return None
-        gaps = {
-            one: (frame.point(one.k, one.score(criterion)) - at).manhattanLength() for one in charted(sweep, criterion)
-        }
+        scores = charted(session.sweep, session.view, session.shown.finished)
+        gaps = {one: (frame.point(one.k, score) - at).manhattanLength() for one, score in scores.items()}
         nearest = min(gaps, key=lambda one: round(gaps[one], 1), default=None)
-        return nearest if nearest and gaps[nearest] < NEAR else None
+        return (nearest, scores[nearest]) if nearest and gaps[nearest] < NEAR else None
 
     def _hover(self, _: int, at: QPointF) -> None:
-        one = self._nearest(at)
+        found = self._nearest(at)
         sweep = self.session.sweep
-        text = tip(scored_name(one, sweep, self.session.view.criterion)) if one and sweep else ""
+        text = tip(scored_name(*found, sweep, self.session.view.criterion)) if found and sweep else ""
         QToolTip.showText(self.mapToGlobal(at).toPoint(), text, self)
 
     def _open(self, _: int, at: QPointF) -> None:
-        if optimum := self._nearest(at):
-            self.fits.pick(optimum)
+        if found := self._nearest(at):
+            self.fits.pick(found[0])

@@ -18,7 +18,7 @@ from gmm_studio.mixture import families_for
 from gmm_studio.results.means import suggested_names
 from gmm_studio.results.verdicts import scored_name
 from gmm_studio.scene.charts.quantiles import MOST_PANELS
-from gmm_studio.study.jobs.model_choice import tabled, untested
+from gmm_studio.study.jobs.model_choice import scores_of, tabled, untested
 from gmm_studio.study.page import PROFILE_OPTIONS
 from gmm_studio.study.runs.run import Run
 from gmm_studio.study.wording import family_title
@@ -90,7 +90,9 @@ class ModelControls(Controls):
             tr("Criterion"), hint, lambda name: session.viewing.look(criterion=name), criteria
         ).snug()
         self.shape = Chooser(
-            tr("Shape"), tr("Which models the table lists"), lambda code: session.viewing.look(table_shape=code)
+            tr("Shape"),
+            tr("Which models the chart and the table show"),
+            lambda code: session.viewing.look(table_shape=code),
         )
         self.models = Chooser(
             tr("Models"), tr("Every model, best first. Choose one to see it, or click its point."), self.fits.pick
@@ -115,8 +117,8 @@ class ModelControls(Controls):
         self.of_sweep.setEnabled(sweep is not None)
         self.criterion.pick(view.criterion)
         if sweep:
-            order = sweep.ranked(view.criterion)
-            self.models.offer((one, scored_name(one, sweep, view.criterion)) for one in order)
+            order = scores_of(sweep, view.criterion, run)
+            self.models.offer((one, scored_name(one, score, sweep, view.criterion)) for one, score in order.items())
             self.models.pick(next((one for one in order if run and one.model == run.fit.model), None))
             tried = {one.model.family for one in sweep.optima}
             d = sweep.prepared.data.d

@@ -13,13 +13,15 @@ from gmm_studio.gui.session.analyses import LONGEST_NAME, Analyst
 from gmm_studio.gui.widgets import tip, typed_number
 from gmm_studio.messages import UserError, number, tr
 from gmm_studio.mixture import GroupedMixture, Mixture
-from gmm_studio.results.precision import as_places, as_shares
+from gmm_studio.results.precision import as_places, as_shares, shown_quantiles, span
 from gmm_studio.scene.plot.request import PlotRequest
 from gmm_studio.scene.tally import Tally
-from gmm_studio.study.runs.groups import component_names
-from gmm_studio.study.teaching.editing import with_mean, with_spread, with_weight
+from gmm_studio.study.preparation.prepared import Prepared
+from gmm_studio.study.runs.groups import component_names, names_of, partition_of
+from gmm_studio.study.teaching.editing import with_mean, with_range, with_spread, with_weight
 
 NAME, WEIGHT, MEAN, SPREAD, ROWS = range(5)
+INDENT = " " * 8  # of a component under its group
 HELD = {WEIGHT: "weights", MEAN: "means", SPREAD: "spreads"}
 
 
@@ -27,14 +29,18 @@ HELD = {WEIGHT: "weights", MEAN: "means", SPREAD: "spreads"}
 class Line:
     """One row of the table."""
 
-    component: int | None  # None for the background
+    components: tuple[int, ...]  # none for the background, and several for a group that joins them
     group: int
     colour: str
     cells: list[str]
 
+    @property
+    def component(self) -> int | None:
+        return self.components[0] if len(self.components) == 1 else None
+
 
 class ComponentModel(QAbstractTableModel):
-    """The components in their groups' order, and then the background. A joined group's rows are on its first line."""
+    """The groups in their order, and then the background. The components of a joined group follow its own line."""
 
     def __init__(self, parent: QObject, analyst: Analyst) -> None:
         super().__init__(parent)
@@ -43,21 +49,17 @@ class ComponentModel(QAbstractTableModel):
         self.lines: list[Line] = []
         self.mixture: Mixture | None = None
         self.column = 0
-        self._headings = self._headings_for(joined=False, medians=False)
+        self._headings = self._headings_for(medians=False)
+        self._has_medians = False
 
     @property
     def cells(self) -> list[list[str]]:
         return [line.cells for line in self.lines]
 
     @staticmethod
-    def _headings_for(joined: bool, medians: bool) -> tuple[str, ...]:
-        return (
-            tr("Bell") if joined else tr("Group"),
-            tr("Share"),
-            tr("Median") if medians else tr("Mean"),
-            tr("Width") if medians else tr("SD"),
-            tr("Rows"),
-        )
+    def _headings_for(medians: bool) -> tuple[str, ...]:
+        centre, spread = (tr("Median"), tr("Middle 95%")) if medians else (tr("Mean"), tr("SD"))
+        return tr("Group"), tr("Share"), centre, spread, tr("Rows")
 
     def clear(self) -> None:
         self._take([], None)
@@ -65,25 +67,27 @@ class ComponentModel(QAbstractTableModel):
     def show(self, request: PlotRequest, mixture: Mixture, counts: Tally, column: int) -> None:
         prepared = request.projections.prepared
         palette = request.palette
-        names = component_names(request.groups)
-        sizes = [f"≈{size:,.0f}" if counts.estimated else f"{size:,.0f}" for size in counts.sizes]
-        show_share = as_shares(GroupedMixture.of(mixture).shares)
-        show_centre = as_places(prepared, column, mixture.means[:, column], mixture.spreads[:, column])
-        least_spread = mixture.spreads[:, column].min()
-        lines = []
-        for place, group in enumerate(request.groups):
-            for component in group.components:
-                spread = number(mixture.spreads[component, column], least_spread)
-                centre = show_centre(mixture.means[component, column])
-                size = sizes[place] if component == group.components[0] else ""
-                cells = [names[component], show_share(mixture.weights[component]), centre, spread, size]
-                lines.append(Line(component, place, palette.colours[place], cells))
-        if mixture.background is not None:
-            cells = [tr("Strays"), show_share(mixture.background), "", "", sizes[-1]]
-            lines.append(Line(None, len(request.groups), palette.colours[-1], cells))
         self.column = column
-        medians = bool(prepared.transforms[column]) or mixture.tails is not None
-        headings = self._headings_for(len(request.groups) < mixture.k, medians)
+        self._has_medians = (
+            mixture.tails is not None or len(request.groups) < mixture.k or bool(prepared.transforms[column])
+        )
+        sizes = [f"≈{size:,.0f}" if counts.estimated else f"{size:,.0f}" for size in counts.sizes]
+        grouped = GroupedMixture(mixture, partition_of(request.groups))
+        of_groups = self._described(prepared, grouped)
+        of_components = self._described(prepared, GroupedMixture.of(mixture))
+        names = component_names(request.groups)
+        lines = []
+        for place, (group, name) in enumerate(zip(request.groups, names_of(request.groups))):
+            colour = palette.colours[place]
+            lines.append(Line(group.components, place, colour, [name, *of_groups[place], sizes[place]]))
+            if len(group.components) > 1:
+                lines += [
+                    Line((one,), place, "", [INDENT + names[one], *of_components[one], ""]) for one in group.components
+                ]
+        if grouped.has_background:
+            cells = [tr("Strays"), *of_groups[-1], sizes[-1]]
+            lines.append(Line((), len(request.groups), palette.colours[-1], cells))
+        headings = self._headings_for(self._has_medians)
         if prepared.choice.weights:  # an effective number, and no count of rows
             headings = (*headings[:ROWS], "n")
         if headings != self._headings:
@@ -91,8 +95,21 @@ class ComponentModel(QAbstractTableModel):
             self.headerDataChanged.emit(Qt.Orientation.Horizontal, NAME, ROWS)
         self._take(lines, mixture)
 
+    def _described(self, prepared: Prepared, grouped: GroupedMixture) -> list[list[str]]:
+        """Each group's share, centre and spread, in the column's own units; and then any background's share."""
+        if self._has_medians:
+            show, quantiles = shown_quantiles(prepared, grouped, self.column)
+            places = [[show(median), span(show(low), show(high))] for low, median, high in quantiles]
+        else:
+            means = grouped.centres[:, self.column]
+            spreads = grouped.summary.spreads[:, self.column]
+            show = as_places(prepared, self.column, means, spreads)
+            places = [[show(mean), number(spread, spreads.min())] for mean, spread in zip(means, spreads)]
+        shares = map(as_shares(grouped.shares), grouped.shares)
+        return [[share, *own] for share, own in zip(shares, [*places, ["", ""]])]
+
     def _take(self, lines: list[Line], mixture: Mixture | None) -> None:
-        rearranged = [line.component for line in lines] != [line.component for line in self.lines]
+        rearranged = [line.components for line in lines] != [line.components for line in self.lines]
         if rearranged:
             self.beginResetModel()
         self.lines = lines
@@ -116,23 +133,24 @@ class ComponentModel(QAbstractTableModel):
         hints = (
             tr("Double-click a name to change it. Ctrl+click selects several bells, to join them."),
             tr("The share of the whole (mixing proportion)"),
-            tr("The bell's centre, in the column's own units"),
-            tr("The bell's width on the fitted scale. For a normal bell it is the standard deviation."),
+            tr("The centre, in the column's own units"),
+            tr("The values between which 95% of it lies") if self._has_medians else tr("The standard deviation"),
             tr("How many rows the group wins"),
         )
         return tip(hints[section]) if role == Role.ToolTipRole else None
 
     def flags(self, index: Index) -> Qt.ItemFlag:
         part = index.column()
-        if index.isValid() and self.lines[index.row()].component is None:
+        count = len(self.lines[index.row()].components) if index.isValid() else 1
+        if not count:
             editable = part == WEIGHT
         else:
-            editable = part in HELD or (part == NAME and self.session.shown.finished is not None)
+            editable = (part in HELD and count == 1) or (part == NAME and self.session.shown.finished is not None)
         return super().flags(index) | (Qt.ItemFlag.ItemIsEditable if editable else Qt.ItemFlag.NoItemFlags)
 
     def is_held(self, line: Line, part: int) -> bool:
         holds = self.session.study.settings.holds
-        if line.component is None:
+        if not line.components:
             return part == WEIGHT and holds.background
         return part in HELD and line.component in getattr(holds, HELD[part])
 
@@ -146,7 +164,7 @@ class ComponentModel(QAbstractTableModel):
             return line.cells[part]
         if role == Role.ToolTipRole:
             return tip(line.cells[part])
-        if role == Role.DecorationRole and part == NAME:
+        if role == Role.DecorationRole and part == NAME and line.colour:
             return icon("swatch", line.colour)
         if role == Role.DecorationRole and self.is_held(line, part):
             return icon("lock")
@@ -170,13 +188,26 @@ class ComponentModel(QAbstractTableModel):
         assert self.mixture and prepared
         component = self.lines[index.row()].component
         k = self.mixture.k if component is None else component
+        if index.column() == SPREAD and self._has_medians:
+            return with_range(self.mixture, k, self.column, *(self._place(prepared, end) for end in _two_numbers(text)))
         value = typed_number(text)
         if index.column() == WEIGHT:
             share = value / 100 if text.endswith("%") or value >= 1 else value
             return with_weight(self.mixture, k, share, self.session.study.settings.holds)
         if index.column() == SPREAD:
             return with_spread(self.mixture, k, self.column, value)
+        return with_mean(self.mixture, k, [self.column], np.array([self._place(prepared, value)]))
+
+    def _place(self, prepared: Prepared, value: float) -> float:
         transform = prepared.transforms[self.column]
         if transform.needs_positive and not value > 0:
-            raise UserError("On this scale the centre must be above 0.")
-        return with_mean(self.mixture, k, [self.column], transform.forward(np.array([value])))
+            raise UserError("On this scale the values must be above 0.")
+        return float(transform.forward(value))
+
+
+def _two_numbers(text: str) -> list[float]:
+    """As `span` writes them."""
+    ends = text.split(span("", "").strip())
+    if len(ends) != 2:
+        raise UserError("Type two values, such as {example}.", example=span("2", "8"))
+    return [typed_number(end.strip()) for end in ends]

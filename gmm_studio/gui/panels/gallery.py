@@ -52,7 +52,7 @@ def _draw(request: PlotRequest, prepared: Prepared, grouped: GroupedMixture, col
 
 def _thumbnail(request: PlotRequest, run: Run, fit: Optimum | Reading, colours: Theme) -> Thumbnail:
     if isinstance(fit, Optimum):
-        text = tr("{score:.2f}, {count}×", score=fit.log_likelihood, count=fit.reached)
+        text = tr("{score:.2f}, {count}×", score=fit.log_likelihood + run.prepared.data.log_jacobian, count=fit.reached)
         return Thumbnail(fit, text, _draw(request, run.prepared, GroupedMixture.of(fit.final), colours))
     grouped = GroupedMixture(fit.optimum.final, fit.partition)
     return Thumbnail(

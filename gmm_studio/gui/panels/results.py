@@ -23,14 +23,7 @@ from gmm_studio.results.cells import apart_notes
 from gmm_studio.results.facts import run_title
 from gmm_studio.results.questions import threshold_line
 from gmm_studio.results.tables import agreement_text
-from gmm_studio.results.verdicts import (
-    background_doubt,
-    brief_verdict,
-    doubt,
-    finding,
-    joined_by_hand,
-    verdict_sentences,
-)
+from gmm_studio.results.verdicts import brief_verdict, doubt, finding, joined_by_hand, verdict_sentences
 from gmm_studio.scene.playhead import Snapshot
 from gmm_studio.scene.plot.request import PlotRequest
 from gmm_studio.scene.tally import Tally, tally
@@ -154,8 +147,8 @@ class ResultPanel(QWidget):
         return self.components.lines[index.row()].component if index.isValid() else None
 
     def _selected_components(self) -> set[int]:
-        components = map(self._component_at, self.table.selectionModel().selectedIndexes())
-        return {component for component in components if component is not None}
+        lines = (self.components.lines[index.row()] for index in self.table.selectionModel().selectedIndexes())
+        return {component for line in lines for component in line.components}
 
     def _row_chosen(self, index: QModelIndex) -> None:
         if index.isValid() and self._component_at(index) != self.session.interaction.selected_component:
@@ -224,8 +217,6 @@ class ResultPanel(QWidget):
         elif run:
             sentences = [finding(run), doubt(run)]
         answer, *caveats = [*filter(None, sentences)] or [""]
-        if run and (caveat := background_doubt(run)):
-            caveats.append(caveat)
         show_text(self.finding, answer)
         show_text(self.doubt, " ".join(caveats))
 
@@ -254,7 +245,7 @@ class ResultPanel(QWidget):
             self.outcome.setText(tr("Nothing has been fitted yet."))
             return
         request, snapshot, counts = made
-        mixture = snapshot.step.mixture
+        mixture = snapshot.quoted
         self.components.show(request, mixture, counts, max(self.which.currentIndex(), 0) % mixture.d)
         self._size_table()
         self._follow_selection()
@@ -266,7 +257,8 @@ class ResultPanel(QWidget):
 
     def _score_lines(self, request: PlotRequest, step: Step, counts: Tally) -> Iterator[str]:
         is_rough = request.draft and not self.session.is_small
-        score = f"≈{step.log_likelihood:.0f}" if is_rough else f"{step.log_likelihood:.3f}"
+        value = request.recorded_score(step)
+        score = f"≈{value:.0f}" if is_rough else f"{value:.3f}"
         if request.run and not request.draft and step is not request.run.steps.last:
             yield tr("Iteration {i}: log-likelihood {value}", i=step.iteration, value=score)
         else:

@@ -14,11 +14,12 @@ from gmm_studio.study.jobs.fitting import with_partition
 from gmm_studio.study.jobs.model_choice import (
     K_TEST_SIMULATIONS,
     k_test_of,
-    model_rows_of,
-    rows_for,
+    lacking,
+    model_row_of,
     tabled,
     untested,
     with_k_test,
+    with_model_row,
 )
 from gmm_studio.study.runs.groups import regrouped
 from gmm_studio.study.runs.run import KMeansRun, Run
@@ -109,7 +110,9 @@ class Analyst(QObject):
             def change(run: Run) -> Run:
                 analyses = new.analyses
                 run = replace(run, groups=regrouped(run.groups, partition))
-                return run.analysed(labels=analyses.labels, notices=analyses.notices, kmeans=analyses.kmeans)
+                return run.analysed(
+                    labels=analyses.labels, notices=analyses.notices, kmeans=analyses.kmeans, new_rows=analyses.new_rows
+                )
 
             session.edit_run(new, change, merge=merge)
 
@@ -135,13 +138,15 @@ class Analyst(QObject):
             return
         in_results = session.interaction.place == "results" and run and not (run.origin.applied or run.origin.member)
         models = self._tabled(run) if run and in_results else []
-        lacks_rows = run and len(rows_for(run, models)) < len(models)
-        if self._is_new("model_rows", (run.fit, models) if run and lacks_rows else None) and run:
+        missing = lacking(run, models) if run else []
+        if self._is_new("model_rows", (run.fit, models) if run and missing else None) and run:
 
-            def add_rows(rows: tuple[ModelRow, ...]) -> None:
-                session.edit_run(run, lambda run: run.analysed(model_rows=(*run.analyses.model_rows, *rows)), False)
+            def add_row(row: ModelRow) -> None:
+                session.edit_run(run, lambda run: with_model_row(run, row), undoable=False)
 
-            session.analysing.enqueue(Job(model_rows_of(run, models), add_rows, name="model_rows"))
+            for place, model in enumerate(missing):  # a job for each, so that they arrive one by one
+                work = model_row_of(run, model, place / len(missing))
+                session.analysing.enqueue(Job(work, add_row, name="model_rows"))
         lacks_check = run and in_results and not run.analyses.check
         if self._is_new("check", run.fit if run and lacks_check else None) and run:
             self._analyse(run, "check", fit_check_of(run), undoable=False)

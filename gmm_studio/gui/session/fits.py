@@ -214,7 +214,7 @@ def stop_work(fits: Fits) -> None:
         fits.stop()
     elif lane is session.writing:
         lane.interrupt()
-    elif lane and (lane.has("k_tests") or lane.has("intervals")):  # one request may have made many jobs
+    elif lane and any(map(lane.has, ("k_tests", "intervals", "model_rows"))):  # one request may have made many jobs
         lane.cancel()
     elif lane:
         lane.stop()

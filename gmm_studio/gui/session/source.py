@@ -11,7 +11,7 @@ from gmm_studio.files import stamp_of
 from gmm_studio.gui.session.session import Session
 from gmm_studio.gui.worker import Job, Lane, work_of
 from gmm_studio.messages import Message, UserError
-from gmm_studio.study.jobs.repeating import LostRows, repeated
+from gmm_studio.study.jobs.repeating import Due, LostRows, analyses_due, repeated
 from gmm_studio.study.notice import Fix, Notice, problem_notice
 from gmm_studio.study.study import Study
 from gmm_studio.work import Work
@@ -73,7 +73,12 @@ class SourceWatch(QObject):
 
         def done(fresh: Study) -> None:
             session.edit(replace(fresh, page=session.study.page, cards=session.study.cards))
+            for due in analyses_due(study, fresh):
+                session.analysing.enqueue(Job(due.work, partial(add, due), name=due.name))
             session.viewing.go_to("changes" if fresh.run else "table")
+
+        def add(due: Due, found: object) -> None:
+            session.edit_run(due.run, lambda run: due.added_to(run, found), undoable=False)
 
         def failed(error: UserError) -> None:
             again = Fix(Message("Repeat without leaving it out"), act=partial(self.reload, source, True))

@@ -1,5 +1,6 @@
 """Intervals by the nonparametric bootstrap."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -10,9 +11,11 @@ from gmm_studio.arrays import Array
 from gmm_studio.mixture.agreement import best_matching
 from gmm_studio.mixture.analysis.cutoffs import Cutoff, cutoffs
 from gmm_studio.mixture.analysis.shares import wilson_interval
+from gmm_studio.mixture.analysis.weights import effective_rows
 from gmm_studio.mixture.density import posterior
-from gmm_studio.mixture.em.collapse import is_degenerate
-from gmm_studio.mixture.em.loop import Ending, Stopping, last_step
+from gmm_studio.mixture.em.climb import Climb
+from gmm_studio.mixture.em.collapse import collapsed
+from gmm_studio.mixture.em.loop import Stopping
 from gmm_studio.mixture.em.scales import fit_scales
 from gmm_studio.mixture.fitting import Fit
 from gmm_studio.mixture.grouped import GroupedMixture, Partition, one_each
@@ -26,7 +29,8 @@ from gmm_studio.mixture.transforms import Transform
 from gmm_studio.work import Work, reported
 
 LEAST_FOR_95 = 39  # with fewer, not even the extremes make a 95% interval
-RESAMPLE_TOLERANCE = 1e-4
+RESAMPLE = Stopping(tolerance=1e-4)
+RESAMPLED_VALUES = 40_000  # of rows, columns and components at once; with small tables the calls cost most
 MATCHING_ROWS = 1_000
 SUMMARY_LEVELS = np.array([0.025, 0.5, 0.975])
 
@@ -53,6 +57,7 @@ class Intervals:
     scales: Array | None = None  # (fitted scales, 2)
     level_weights: Array | None = None  # (L, K, 2); this and the next are there only with a split
     level_shares: Array | None = None  # (L, C, 2)
+    whole_shares: Array | None = None  # (C + A, 2): of all the rows, where A groups of them are set apart
 
     @property
     def weights_use_all(self) -> bool:
@@ -60,56 +65,70 @@ class Intervals:
         return self.shares is not None
 
 
-def bootstrap(fit: Fit, partition: Partition, resamples: int, seed: int) -> Work[Intervals | int]:
-    """The intervals; or, if most resamples failed, how many did."""
+def bootstrap(
+    fit: Fit, partition: Partition, resamples: int, seed: int, apart: Sequence[float] = ()
+) -> Work[Intervals | int]:
+    """The intervals; or, if most resamples failed, how many did. `apart` sizes the groups that were set apart."""
     rng = np.random.default_rng(seed)
-    rows = distinct(fit.data)
+    rows = fit.data if fit.data.stats.weighted else distinct(fit.data)
     probe = rows.thinned(MATCHING_ROWS)
     k = fit.model.k
     responsibilities = posterior(fit.mixture, probe)[0][:k]
     every: list[Mixture] = []
     usable: list[tuple[Mixture, tuple[Transform, ...]]] = []
-    for done in range(resamples):
-        counts = _resampled_counts(rows, rng)
-        drawn = np.flatnonzero(counts)
-        work = _refit(rows.take(drawn, counts[drawn].astype(float)), fit)
-        mixture, transforms, failed = yield from reported(
-            work, Status(Task.RESAMPLE, done / resamples, done + 1, resamples)
-        )
-        own = posterior(mixture, probe.rescaled(transforms))[0][:k]
-        mixture = mixture.components(_matching(responsibilities @ own.T, fit.model.holds))
-        every.append(mixture)
-        if not failed:
-            usable.append((mixture, transforms))
+    at_once = 1 if fit.model.scales else max(RESAMPLED_VALUES // (rows.values.size * k), 1)
+    for done in range(0, resamples, at_once):
+        counts = np.array([resampled_counts(rows, rng) for _ in range(min(at_once, resamples - done))])
+        status = Status(Task.RESAMPLE, done / resamples, done + 1, resamples)
+        for mixture, transforms, failed in (yield from reported(_refits(rows, counts, fit), status)):
+            own = posterior(mixture, probe.rescaled(transforms))[0][:k]
+            mixture = mixture.components(_matching(responsibilities @ own.T, fit.model.holds))
+            every.append(mixture)
+            if not failed:
+                usable.append((mixture, transforms))
     if len(usable) < max(2, resamples // 2):
         return resamples - len(usable)
-    return (yield from _intervals(fit, partition, every, usable))
+    intervals = yield from _intervals(fit, partition, every, usable)
+    if not len(apart):
+        return intervals
+    sizes = np.append(fit.data.total, apart)
+    fractions = rng.multinomial(round(sizes.sum()), sizes / sizes.sum(), resamples) / round(sizes.sum())
+    shares = np.array([GroupedMixture(mixture, partition).shares for mixture in every])
+    return replace(intervals, whole_shares=_limits(np.hstack([shares * fractions[:, :1], fractions[:, 1:]])))
 
 
-def _resampled_counts(rows: Observations, rng: Generator) -> Array:
+def resampled_counts(rows: Observations, rng: Generator) -> Array:
     """(N). Each stratum keeps its size, which the design of a study fixes."""
     codes = rows.strata.codes if rows.strata else np.zeros(rows.rows, int)
-    counts = np.zeros(rows.rows, int)
+    counts = np.zeros(rows.rows)
     for stratum in np.unique(codes):
         own = rows.row_counts[codes == stratum]
-        counts[codes == stratum] = rng.multinomial(max(round(own.sum()), 1), own / own.sum())
+        if rows.stats.weighted:  # each row was as likely to be seen as any other, and keeps its weight
+            counts[codes == stratum] = own * rng.multinomial(len(own), np.full(len(own), 1 / len(own)))
+        else:
+            counts[codes == stratum] = rng.multinomial(max(round(own.sum()), 1), own / own.sum())
     return counts
 
 
-def _refit(resample: Observations, fit: Fit) -> Work[tuple[Mixture, tuple[Transform, ...], bool]]:
-    """The fit to a resample, its scales, and whether it failed."""
+def _refits(rows: Observations, counts: Array, fit: Fit) -> Work[list[tuple[Mixture, tuple[Transform, ...], bool]]]:
+    """For each resample (S, N): its fit, its scales, and whether it failed. One with scales to fit comes alone."""
+    model = fit.model
     start = fit.mixture
-    if fit.model.levels > 1:  # a share near 0 would take EM too long to leave
-        start = replace(start, priors=with_room_to_grow(start, fit.model.levels))
+    if model.levels > 1:  # a share near 0 would take EM too long to leave
+        start = replace(start, priors=with_room_to_grow(start, model.levels))
     if start.strays:
-        start = replace(start, strays=start.strays.steadied(resample))
-    if fit.model.scales:
-        scaled = yield from fit_scales(resample, start, fit.model, 10 * RESAMPLE_TOLERANCE, 20)
-        resample = scaled.data
-        start = scaled.mixture
-    step = yield from last_step(resample, start, fit.model, Stopping(tolerance=RESAMPLE_TOLERANCE))
-    failed = step.ending is Ending.CAP or is_degenerate(step.mixture, fit.model.family, resample)
-    return step.mixture, resample.transforms, failed
+        start = replace(start, strays=start.strays.steadied(rows))
+    resamples: Array | None = counts
+    if len(counts) == 1:  # it can then skip the rows that were not drawn
+        drawn = np.flatnonzero(counts[0])
+        rows, resamples = rows.take(drawn, counts[0, drawn]), None
+    if model.scales:
+        scaled = yield from fit_scales(rows, start, model, 10 * RESAMPLE.tolerance, 20)
+        rows, start = scaled.data, scaled.mixture
+    climb = Climb(rows, Batch.of([start] * len(counts)), model, resamples=resamples)
+    ends, scores = yield from climb.to_the_end(RESAMPLE.enough(rows), RESAMPLE.cap)
+    failed = np.isinf(scores) | collapsed(ends, model.family, rows).any(-1)
+    return [(ends.member(place), rows.transforms, bool(failed[place])) for place in range(ends.size)]
 
 
 def _matching(shared_rows: Array, holds: Holds) -> Array:
@@ -174,7 +193,11 @@ def _level_limits(fit: Fit, partition: Partition, every: list[Mixture]) -> Array
     levels = fit.model.levels
     limits = _limits([GroupedMixture(mixture, partition).stratum_shares[:levels] for mixture in every])
     shares = GroupedMixture(fit.mixture, partition).stratum_shares[:levels]
-    known = wilson_interval(shares, fit.data.strata.totals(fit.data.counts)[:levels, None])
+    strata = fit.data.strata
+    rows = strata.totals(fit.data.counts)
+    if fit.data.stats.weighted:
+        rows = effective_rows(posterior(fit.mixture, fit.data)[0], fit.data.row_counts, strata.codes, strata.count)
+    known = wilson_interval(shares, rows[:levels, None])
     return np.stack([np.minimum(limits[..., 0], known[..., 0]), np.maximum(limits[..., 1], known[..., 1])], -1)
 
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from gmm_studio.arrays import Array, weighted_quantiles
-from gmm_studio.mixture.analysis.group_test import simulated
+from gmm_studio.mixture.analysis.simulation import simulated
 from gmm_studio.mixture.em.loop import Stopping, last_step
 from gmm_studio.mixture.fitting import Fit
 from gmm_studio.mixture.grouped import GroupedMixture
@@ -49,7 +49,10 @@ def check_fit(fit: Fit, seed: int, simulations: int = SIMULATED_TABLES) -> Work[
     data = fit.data
     mixture = fit.mixture
     if data.total > CHECKED_ROWS:
-        data = data.take(rng.choice(data.rows, CHECKED_ROWS, p=data.row_counts / data.total), np.ones(CHECKED_ROWS))
+        if data.stats.weighted:
+            data = data.take(rng.choice(data.rows, CHECKED_ROWS, replace=False))
+        else:
+            data = data.take(rng.choice(data.rows, CHECKED_ROWS, p=data.row_counts / data.total), np.ones(CHECKED_ROWS))
         mixture = (yield from last_step(data, mixture, fit.model, REFIT)).mixture
     least = 1 / data.total
     levels = np.unique((1 / (1 + np.exp(-_LOGITS))).clip(least / 2, 1 - least / 2))
@@ -82,7 +85,15 @@ def check_fit(fit: Fit, seed: int, simulations: int = SIMULATED_TABLES) -> Work[
     low = np.where(too_low, np.maximum(low, np.nextafter(observed, np.inf)), np.minimum(low, observed))
     high = np.where(too_high, np.minimum(high, np.nextafter(observed, -np.inf)), np.maximum(high, observed))
     p_value = float((largest >= largest[0]).mean())
-    return FitCheck(places(0 * centre), observed, low, high, p_value, simulations, round(data.total))
+    return FitCheck(
+        places(0 * centre),
+        observed,
+        low,
+        high,
+        p_value,
+        simulations,
+        data.rows if data.rows < fit.data.rows else round(data.total),
+    )
 
 
 def _quantiles(data: Observations, levels: Array) -> Array:

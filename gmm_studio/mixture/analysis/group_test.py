@@ -5,17 +5,20 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.random import Generator
 
-from gmm_studio.arrays import Array
 from gmm_studio.mixture.agreement import best_matching
+from gmm_studio.mixture.analysis.simulation import simulated
 from gmm_studio.mixture.density import squared_distances
+from gmm_studio.mixture.em.collapse import is_degenerate
+from gmm_studio.mixture.em.scales import Scaled, fit_scales
 from gmm_studio.mixture.fitting import Fit
 from gmm_studio.mixture.holds import Holds
-from gmm_studio.mixture.model import Model, draw
+from gmm_studio.mixture.model import Model
 from gmm_studio.mixture.observations import Observations
 from gmm_studio.mixture.parameters import Batch, Mixture
+from gmm_studio.mixture.search.direct import Strategy, search_model
 from gmm_studio.mixture.search.moves import grown
 from gmm_studio.mixture.search.multistart import MultiStart, Round
-from gmm_studio.mixture.search.optimum import Optimum, best_of
+from gmm_studio.mixture.search.optimum import best_of
 from gmm_studio.mixture.search.sampling import distinct
 from gmm_studio.mixture.search.starts import Cloud, varied
 from gmm_studio.mixture.status import Status, Task
@@ -23,6 +26,8 @@ from gmm_studio.mixture.terms.term import EMPTY
 from gmm_studio.work import Work, reported
 
 MOST_SIMULATED_ROWS = 200_000
+PLAINLY_LARGE = 0.15  # of a p-value
+WITHIN_REACH = 4  # of the ratio; a direct search seldom adds more to what a brief one finds
 ROUNDS = Round(99, 12), Round(4, 30), Round(2, 120)
 
 
@@ -42,78 +47,75 @@ class GroupTest:
         return self.p_value * (self.simulations + 1) < 1.5
 
 
-def simulated(data: Observations, mixture: Mixture, rng: Generator) -> Observations:
-    """A table from the mixture that is as long as the data, and rounded and gappy as they are."""
-    rows = round(data.total)
-    strata = data.strata
-    if strata and data.counts is not None:
-        strata = strata.take(np.searchsorted(data.counts.cumsum(), (np.arange(rows) + 0.5) * data.total / rows))
-    values, _, _, extras, *_ = draw(mixture, rows, rng, strata.codes if strata else None)
-    recorded = np.empty(values.shape)
-    for column, (transform, step) in enumerate(zip(data.transforms, data.stats.step)):
-        unreachable = ~transform.reaches(values[column])
-        values[column, unreachable] = values[column, unreachable].clip(*data.limits[:, column])
-        if data.is_interval[column].mean() > 0.9:
-            step = step * 1e-6  # classes do their own rounding
-        steps = np.round(transform.inverse(values[column]) / step)
-        recorded[column] = (np.maximum(steps, 1) if transform.needs_positive else steps) * step
-    if not data.complete:
-        models = rng.choice(data.rows, rows, p=data.row_counts / data.total)
-        recorded[np.isnan(data.values[:, models])] = np.nan
-    bounds = None if data.bounds is None else _as_intervals(data, recorded, rng)
-    values = recorded
-    if any(data.transforms):
-        values = np.stack([transform.forward(column) for transform, column in zip(data.transforms, recorded)])
-    return Observations(values, None, data.stats, data.transforms, recorded, bounds, strata, extras)
+def one_more_group(fit: Fit, simulations: int, strategy: Strategy, larger: float | None = None) -> Work[GroupTest]:
+    """`larger` is the log-likelihood of the recorded values under K + 1 components, if a direct search has found it.
 
-
-def _as_intervals(data: Observations, recorded: Array, rng: Generator) -> Array:
-    """The bounds (2, D, N) of simulated values, which give way in place to the values that stand in for them.
-
-    A value within one of the data's intervals is recorded as it, as often as the data's own cells within it were.
+    Each model has scales of its own in every table. The data's ratio is from a direct search. The comparison is fair
+    only between tables that were searched alike, and a direct search of them all would take minutes. So all get a brief
+    one, which settles a p that is plainly large; otherwise those that come near the data get a direct one too.
     """
-    assert data.bounds is not None
-    bounds = np.full((2, *recorded.shape), np.nan)
-    for column, values in enumerate(recorded):
-        marked = data.is_interval[column]
-        lows, highs = np.where(marked, data.bounds[:, column], data.recorded[column])
-        kinds = np.unique(np.stack([lows, highs, data.recorded[column]])[:, marked], axis=1)
-        drawn = values.copy()
-        for low, high, stand_in in kinds.T[np.argsort(np.ptp(kinds[:2].clip(-1e100, 1e100), axis=0))[::-1]]:
-            own = (marked & (lows == low) & (highs == high)) @ data.row_counts
-            within = ((lows >= low) & (highs <= high) & (highs > low) & (lows < high)) @ data.row_counts
-            chosen = (drawn >= low) & (drawn < high) & np.isnan(bounds[0, column])
-            chosen &= rng.random(len(values)) < own / within
-            bounds[:, column, chosen] = [[low], [high]]
-            values[chosen] = stand_in
-    return bounds
+    k = fit.model.k
+    seeds = np.random.SeedSequence(strategy.seed).spawn(simulations + 1)
+    searching = Status(Task.SWEEP, None, k + 1)
+    fewer, more = yield from reported(_briefly(fit.data, fit, np.random.default_rng(seeds[-1])), searching)
+    brief = _ratio(fewer, more)
+    if larger is None:
+        larger = max(more, (yield from reported(_directly(fit.data, fit, strategy), searching)))
+    observed = _ratio(fit.log_likelihood_original if fit.converged else fewer, larger)
+
+    def status(done: int) -> Status:
+        return Status(Task.SIMULATE, done / simulations, done + 1, simulations)
+
+    def table(place: int) -> tuple[Observations, Generator]:
+        rng = np.random.default_rng(seeds[place])
+        return simulated(fit.data, fit.mixture, rng), rng
+
+    scores = []
+    for place in range(simulations):
+        rows, rng = table(place)
+        scores.append((yield from reported(_briefly(rows, fit, rng), status(place))))
+    ratios = np.array([_ratio(*pair) for pair in scores])
+    if (ratios >= observed).mean() > PLAINLY_LARGE:
+        beaten = (ratios >= min(brief, observed)).sum()
+    else:
+        for place in np.flatnonzero((observed - WITHIN_REACH < ratios) & (ratios < observed)).tolist():
+            more = yield from reported(_directly(table(place)[0], fit, strategy), status(place))
+            ratios[place] = _ratio(scores[place][0], more)
+        beaten = (ratios >= observed).sum()
+    return GroupTest(k, observed, float(beaten + 1) / (simulations + 1), simulations)
 
 
-def one_more_group(fit: Fit, simulations: int, seed: int) -> Work[GroupTest]:
-    """The data and every simulated table get the same search, so the comparison is fair. Scales stay as fitted."""
-    rng = np.random.default_rng(seed)
-    observed = yield from reported(_ratio(fit.data, fit, rng), Status(Task.SWEEP, None, fit.model.k + 1))
-    beaten = 0
-    for done in range(simulations):
-        status = Status(Task.SIMULATE, done / simulations, done + 1, simulations)
-        ratio = yield from reported(_ratio(simulated(fit.data, fit.mixture, rng), fit, rng), status)
-        beaten += ratio >= observed
-    return GroupTest(fit.model.k, observed, (beaten + 1) / (simulations + 1), simulations)
+def _ratio(fewer: float, more: float) -> float:
+    return max(2 * (more - fewer), 0.0)
 
 
-def _ratio(data: Observations, fit: Fit, rng: Generator) -> Work[float]:
-    rows = distinct(data)
-    cloud = Cloud(rows)
+def _directly(data: Observations, fit: Fit, strategy: Strategy) -> Work[float]:
+    """The log-likelihood of the recorded values under K + 1 components, unless that collapses."""
+    if fit.model.holds:  # a search cannot hold anything
+        return -np.inf
+    rows, found = yield from search_model(data, replace(fit.model, k=fit.model.k + 1), strategy)
+    best = found.optima[0]
+    return -np.inf if best.degenerate else best.log_likelihood + rows.log_jacobian
+
+
+def _briefly(data: Observations, fit: Fit, rng: Generator) -> Work[tuple[float, float]]:
+    """The log-likelihoods of the recorded values under K components, and under K + 1 unless that collapses."""
     k = fit.model.k
 
-    def best(model: Model, starts: Batch) -> Work[Optimum]:
+    def best(rows: Observations, model: Model, starts: Batch) -> Work[tuple[Scaled, bool]]:
         held = _with_holds(model.completed(starts, rows), fit.mixture, model.holds)
-        return best_of((yield from MultiStart(rows, held, model).run(ROUNDS)))
+        end = best_of((yield from MultiStart(rows, held, model).run(ROUNDS)))
+        if end.degenerate or not model.scales:
+            return Scaled(rows, end.final, end.log_likelihood), end.degenerate
+        scaled = yield from fit_scales(rows, end.final, model, 0.01, 20)
+        return scaled, is_degenerate(scaled.mixture, model.family, scaled.data)
 
-    fewer = yield from best(fit.model, Batch.of([fit.mixture.plain, varied(cloud, k, 4, rng)]))
-    starts = Batch.of([grown(fewer.final, rows, 8, rng), varied(cloud, k + 1, 5, rng)])
-    more = yield from best(replace(fit.model, k=k + 1), starts)
-    return 0.0 if more.degenerate else max(2 * (more.log_likelihood - fewer.log_likelihood), 0.0)
+    rows = distinct(data)
+    fewer, _ = yield from best(rows, fit.model, Batch.of([fit.mixture.plain, varied(Cloud(rows), k, 4, rng)]))
+    rows = fewer.data
+    starts = Batch.of([grown(fewer.mixture, rows, 8, rng), varied(Cloud(rows), k + 1, 5, rng)])
+    more, collapsed = yield from best(rows, replace(fit.model, k=k + 1), starts)
+    return fewer.original, -np.inf if collapsed else more.original
 
 
 def _with_holds(starts: Batch, fitted: Mixture, holds: Holds) -> Batch:

@@ -1,7 +1,8 @@
 """The log-likelihood over two parameters, and the optimum that EM reaches from each place."""
 
 from dataclasses import dataclass, replace
-from typing import NamedTuple
+from functools import partial
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -11,10 +12,11 @@ from gmm_studio.mixture.em.steps import expect
 from gmm_studio.mixture.model import Model
 from gmm_studio.mixture.observations import Observations
 from gmm_studio.mixture.parameters import Batch, Mixture
-from gmm_studio.work import Work
+from gmm_studio.work import Work, mapped
 
 BATCH = 256  # mixtures that are scored at once
 MOST_ITERATIONS = 400
+LEAST_ITERATIONS = 5  # the first gains from a poor start can shrink quickly, and then grow again
 SETTLED = 0.01  # of log-likelihood still to gain
 SAME_HEIGHT = 0.3
 UNSETTLED = -1
@@ -106,7 +108,8 @@ def basins(data: Observations, model: Model, plane: Plane, xs: Array, ys: Array)
     batches = plane.batches(_places(xs, ys))
     climbs = []
     for done, batch in enumerate(batches):
-        climbs.append((yield from _climbed(data, model, batch, done / len(batches), 1 / len(batches))))
+        work = Climb(data, batch, model).to_the_end(SETTLED, MOST_ITERATIONS, LEAST_ITERATIONS)
+        climbs.append((yield from mapped(work, partial(_overall, done, len(batches)))))
     finals = Batch.of([final for final, _ in climbs])
     scores = np.concatenate([own for _, own in climbs])
     places = finals.means / data.stats.spread
@@ -120,20 +123,5 @@ def basins(data: Observations, model: Model, plane: Plane, xs: Array, ys: Array)
     return Basins(ends.reshape(len(ys), len(xs)), [*map(finals.member, leaders)], scores[leaders].tolist())
 
 
-def _climbed(data: Observations, model: Model, starts: Batch, done: float, part: float) -> Work[tuple[Batch, Array]]:
-    """Where each start ends, and its log-likelihood there; −∞ if it has not settled."""
-    climb = Climb(data, starts, model)
-    going = np.arange(starts.size)
-    finals = climb.batch.take(going)
-    scores = np.full(starts.size, -np.inf)
-    for iteration in range(MOST_ITERATIONS):
-        climb.step()
-        is_settled = (climb.remaining_gains < SETTLED) & (iteration > 3)
-        finals.overwrite(going[is_settled], climb.batch.take(is_settled))
-        scores[going[is_settled]] = climb.log_likelihood[is_settled]
-        if is_settled.all():
-            break
-        going = going[~is_settled]
-        climb.keep(~is_settled)
-        yield done + part * (1 - len(going) / len(scores))
-    return finals, scores
+def _overall(done: int, batches: int, fraction: Any) -> float:
+    return float(done + fraction) / batches

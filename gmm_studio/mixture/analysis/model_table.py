@@ -6,22 +6,21 @@ from gmm_studio.mixture.analysis.group_test import GroupTest, one_more_group
 from gmm_studio.mixture.criteria import Criteria, criteria_of, icl_charge, sabic
 from gmm_studio.mixture.em.collapse import is_degenerate
 from gmm_studio.mixture.em.loop import Ending, Stopping, last_step
-from gmm_studio.mixture.fitting import Strategy, fit_mixture, with_exact_scales
-from gmm_studio.mixture.grouped import GroupedMixture
+from gmm_studio.mixture.fitting import fit_mixture
+from gmm_studio.mixture.grouped import GroupedMixture, Labels
 from gmm_studio.mixture.model import Model
 from gmm_studio.mixture.observations import Observations
-from gmm_studio.mixture.parameters import Mixture
+from gmm_studio.mixture.search.direct import Strategy, search_again
 from gmm_studio.mixture.search.optimum import ModelOptimum
 from gmm_studio.work import Work
 
 SETTLED_VALUES = 100_000  # with more, running every model to its end would take longer than the search did
 SETTLING = Stopping(tolerance=1e-4, cap=1_500)
-TEST_STARTS = 24
 
 
 @dataclass(frozen=True)
 class ModelRow:
-    """One model. Its scores are of the recorded values, and its classes are its components."""
+    """One model. Its scores are of the recorded values."""
 
     model: Model
     log_likelihood: float
@@ -29,9 +28,9 @@ class ModelRow:
     criteria: Criteria
     sabic: float
     entropy: float | None
-    smallest: float  # the share of the rows that the smallest component wins
-    settled: bool  # EM converged
-    degenerate: bool
+    smallest: float  # the share of the rows that the smallest group wins
+    settled: bool = True  # EM converged
+    degenerate: bool = False
 
 
 @dataclass(frozen=True)
@@ -42,11 +41,8 @@ class KTest:
     test: GroupTest
 
 
-def model_row(
-    data: Observations, model: Model, mixture: Mixture, log_likelihood: float, settled: bool
-) -> Work[ModelRow]:
-    """`log_likelihood` is on the data's own scales."""
-    labels = yield from GroupedMixture.of(mixture).classify(data)
+def model_row(data: Observations, model: Model, log_likelihood: float, labels: Labels, groups: int) -> ModelRow:
+    """Of a fit that is sound. `log_likelihood` is on the data's own scales."""
     original = log_likelihood + data.log_jacobian
     parameters = model.free_parameters(data.d)
     return ModelRow(
@@ -56,27 +52,27 @@ def model_row(
         criteria=criteria_of(original, parameters, data.total, icl_charge(labels.certainty, data)),
         sabic=sabic(original, parameters, data.total),
         entropy=labels.sums.entropy,
-        smallest=float(labels.sums.sizes[: model.k].min() / data.total),
-        settled=settled,
-        degenerate=is_degenerate(mixture, model.family, data),
+        smallest=float(labels.sums.sizes[:groups].min() / data.total),
     )
 
 
-def settled_row(data: Observations, optimum: ModelOptimum) -> Work[ModelRow]:
-    """A sweep leaves a model that is far behind unfinished, and a published table should not."""
-    data = data.rescaled(optimum.transforms)
-    model = optimum.model
-    if data.values.size <= SETTLED_VALUES and not optimum.degenerate:
-        rows, exact = yield from with_exact_scales(data, model, optimum)
-        step = yield from last_step(rows, exact.final, model, SETTLING)
-        if not is_degenerate(step.mixture, model.family, rows):
-            return (yield from model_row(rows, model, step.mixture, step.log_likelihood, step.ending is not Ending.CAP))
-    row = yield from model_row(data, model, optimum.final, optimum.log_likelihood, settled=False)
-    return replace(row, degenerate=optimum.degenerate)
+def searched_row(data: Observations, known: ModelOptimum, strategy: Strategy) -> Work[ModelRow]:
+    """A comparison searches most of its models briefly, and a published table should not."""
+    model = known.model
+    rows, found = yield from search_again(data, known, strategy)
+    best = found.optima[0]
+    stopping = SETTLING if data.values.size <= SETTLED_VALUES and not best.degenerate else Stopping(cap=0)
+    step = yield from last_step(rows, best.final, model, stopping)
+    labels = yield from GroupedMixture.of(step.mixture).classify(rows)
+    row = model_row(rows, model, step.log_likelihood, labels, model.k)
+    degenerate = best.degenerate or is_degenerate(step.mixture, model.family, rows)
+    return replace(row, settled=step.ending is not Ending.CAP, degenerate=degenerate)
 
 
-def against_one_fewer(data: Observations, model: Model, simulations: int, seed: int) -> Work[KTest]:
-    """The data are on the model's scales, which stay as they are."""
-    fewer = replace(model, k=model.k - 1, scales=())
-    null = yield from fit_mixture(data, fewer, Strategy(starts=TEST_STARTS, seed=seed))
-    return KTest(model, (yield from one_more_group(null, simulations, seed)))
+def against_one_fewer(
+    data: Observations, model: Model, log_likelihood: float, simulations: int, strategy: Strategy
+) -> Work[KTest]:
+    """`log_likelihood` is that of the model's row. The smaller model gets a direct fit, with scales of its own."""
+    first = tuple(one.first_guess if column in model.scales else one for column, one in enumerate(data.transforms))
+    null = yield from fit_mixture(data.rescaled(first), replace(model, k=model.k - 1), strategy)
+    return KTest(model, (yield from one_more_group(null, simulations, strategy, log_likelihood)))

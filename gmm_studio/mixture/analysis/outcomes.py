@@ -9,6 +9,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from gmm_studio.arrays import Array
+from gmm_studio.mixture.agreement import cross_table
+from gmm_studio.mixture.analysis.weights import homogeneity
 from gmm_studio.mixture.classification import Classification
 
 WORST_CONDITION = 50  # of the matrix of mislabelling; past it the weights are mostly noise
@@ -34,7 +36,9 @@ def bch_weights(sums: Classification) -> Array | None:
     return np.linalg.inv(mislabelling) if np.linalg.cond(mislabelling) < WORST_CONDITION else None
 
 
-def compare_numbers(weights: Array, groups: int, labels: Array, values: Array, counts: Array) -> Comparison | None:
+def compare_numbers(
+    weights: Array, groups: int, labels: Array, values: Array, counts: Array, weighted: bool = False
+) -> Comparison | None:
     """From rows (N) that all have a value. The errors are sandwich estimates, and the test is Wald's.
 
     None if some group has too few rows, or no spread, to be compared.
@@ -42,18 +46,21 @@ def compare_numbers(weights: Array, groups: int, labels: Array, values: Array, c
     from scipy.special import fdtrc
 
     classes = len(weights)
+    variances = counts**2 if weighted else counts  # of each row's contribution, in its value's own variance
     sizes = np.bincount(labels, counts, classes)
+    rows = sizes**2 / np.maximum(np.bincount(labels, variances, classes), 1e-300) if weighted else sizes
     totals = (sizes @ weights)[:groups]
-    if sizes[:groups].min() < 2 or totals.min() <= 0:
+    if rows[:groups].min() < 2 or totals.min() <= 0:
         return None
-    weights = weights[:, :groups]
+    pulls = weights[:, :groups] / totals  # (C, G)
     label_means = np.bincount(labels, counts * values, classes) / np.maximum(sizes, 1e-300)
-    squares = np.bincount(labels, counts * (values - label_means[labels]) ** 2, classes)
-    squares = squares * sizes / np.maximum(sizes - 1, 1)
-    means = (sizes * label_means) @ weights / totals
-    pulls = weights / totals  # (C, G)
+    means = (sizes * label_means) @ pulls
+    within = (values - label_means[labels]) * np.sqrt(rows / np.maximum(rows - 1, 1))[labels]
+    first, second = (np.bincount(labels, variances * within**power, classes) for power in (1, 2))
     gaps = pulls * (label_means[:, None] - means)
-    covariance = pulls.T @ (squares[:, None] * pulls) + gaps.T @ (sizes[:, None] * gaps)
+    across = pulls.T @ (first[:, None] * gaps)
+    between = gaps.T @ (np.bincount(labels, variances, classes)[:, None] * gaps)
+    covariance = pulls.T @ (second[:, None] * pulls) + across + across.T + between
     contrasts = np.diff(np.eye(groups), axis=0)
     spread = contrasts @ covariance @ contrasts.T
     if np.linalg.matrix_rank(spread) < groups - 1 or not np.ptp(values):
@@ -61,17 +68,20 @@ def compare_numbers(weights: Array, groups: int, labels: Array, values: Array, c
     differences = contrasts @ means
     wald = differences @ np.linalg.solve(spread, differences)
     # Against F and not chi-square, since a small group knows its own variance poorly.
-    p_value = fdtrc(groups - 1, sizes[:groups].min() - 1, wald / (groups - 1))
+    p_value = fdtrc(groups - 1, rows[:groups].min() - 1, wald / (groups - 1))
     return Comparison(means, np.sqrt(covariance.diagonal()), float(p_value), float(sizes.sum()))
 
 
-def compare_categories(weights: Array, groups: int, table: Array) -> Comparison | None:
-    """From the counts (C, J) by label and category.
+def compare_categories(
+    weights: Array, groups: int, labels: Array, codes: Array, counts: Array, weighted: bool = False
+) -> Comparison | None:
+    """From rows (N) that each have one of J categories.
 
     Groups that are alike give labels that are alike, and the other way round, so the test needs no weights.
     """
     from scipy.special import chdtrc
 
+    table = cross_table(labels, codes, (len(weights), codes.max(initial=0) + 1), counts)
     corrected = (weights.T @ table)[:groups].clip(0)
     observed = table[:groups, table[:groups].any(0)]
     if observed.shape[1] < 2 or not observed.any(1).all() or not corrected.any(1).all():
@@ -82,8 +92,12 @@ def compare_categories(weights: Array, groups: int, table: Array) -> Comparison 
     def pearson(counts: Array) -> Array:
         return ((counts - expected) ** 2 / expected).sum((-2, -1))
 
-    if expected.min() >= LEAST_EXPECTED or (observed % 1).any():
-        freedom = (observed.shape[0] - 1) * (observed.shape[1] - 1)
+    freedom = (observed.shape[0] - 1) * (observed.shape[1] - 1)
+    if weighted:
+        own = labels < groups
+        statistic = homogeneity(np.eye(table.shape[1])[codes[own]].T, counts[own], labels[own], groups)
+        return Comparison(shares, None, float(chdtrc(freedom, statistic)), float(table.sum()))
+    if expected.min() >= LEAST_EXPECTED:
         return Comparison(shares, None, float(chdtrc(freedom, pearson(observed))), float(table.sum()))
     beaten = (pearson(_shuffled(observed.astype(np.int64))) >= pearson(observed) - 1e-9).sum()
     return Comparison(shares, None, float(beaten + 1) / (SHUFFLES + 1), float(table.sum()), SHUFFLES)

@@ -6,12 +6,14 @@ from typing import Any
 import numpy as np
 
 from gmm_studio.arrays import Array
-from gmm_studio.mixture.em.loop import Stopping, last_step
+from gmm_studio.mixture.analysis.weights import homogeneity
+from gmm_studio.mixture.density import posterior
+from gmm_studio.mixture.em.scales import fit_scales
 from gmm_studio.mixture.fitting import Fit
 from gmm_studio.work import Work
 
 Z_95 = 1.959963984540054
-POOLED_FIT = Stopping(tolerance=1e-4, cap=2_000)
+POOLED_FIT = 1e-3, 2_000  # the tolerance, and the most iterations
 
 
 def wilson_interval(shares: Any, rows: Any) -> Array:
@@ -24,7 +26,7 @@ def wilson_interval(shares: Any, rows: Any) -> Array:
 
 @dataclass(frozen=True)
 class EqualShares:
-    """The likelihood-ratio test of one set of weights for all the levels."""
+    """The test of one set of weights for all the levels: by the likelihood ratio, or with survey weights the score."""
 
     statistic: float
     freedom: int
@@ -32,16 +34,21 @@ class EqualShares:
 
 
 def equal_shares(fit: Fit) -> Work[EqualShares | None]:
-    """None if there is nothing to test. The mixture is fitted again under one set of weights, on the same scales."""
+    """None if there is nothing to test. The mixture is fitted again under one set of weights, with its scales free."""
     from scipy.special import chdtrc
 
     model = fit.model
-    if not fit.data.strata or model.levels == 1 or not model.free_weights or not fit.converged:
+    strata = fit.data.strata
+    if not strata or model.levels == 1 or not model.free_weights or not fit.converged:
         return None
-    pooled = replace(fit.data, strata=fit.data.strata.pooled())
     start = replace(fit.mixture, priors=np.vstack([fit.mixture.class_weights, fit.mixture.priors[model.levels :]]))
     null = replace(model, levels=1)
-    step = yield from last_step(pooled, start, null, POOLED_FIT)
-    statistic = max(2 * (fit.log_likelihood - step.log_likelihood), 0.0)
+    pooled = yield from fit_scales(replace(fit.data, strata=strata.pooled()), start, null, *POOLED_FIT)
+    if fit.data.stats.weighted:  # their likelihood ratio is not χ²
+        free = np.flatnonzero(~strata.is_anchored)
+        rows = pooled.data.take(free)
+        statistic = homogeneity(posterior(pooled.mixture, rows)[0], rows.row_counts, strata.codes[free], model.levels)
+    else:
+        statistic = max(2 * (fit.log_likelihood_original - pooled.original), 0.0)
     freedom = model.free_weights - null.free_weights
     return EqualShares(statistic, freedom, float(chdtrc(freedom, statistic)))

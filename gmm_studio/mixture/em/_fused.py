@@ -16,7 +16,6 @@ from gmm_studio.mixture.terms.measurements import in_scaled_units
 from gmm_studio.mixture.terms.term import Statistics
 
 WIDE_BLOCK_VALUES = 60_000
-LINE_BLOCK_VALUES = 128_000
 NEGLIGIBLE = 1e-20  # of a component's largest responsibility in a block: less than the sums' own rounding
 LARGEST_EXPONENT = 680  # exp overflows at 709
 
@@ -36,8 +35,6 @@ def statistics(data: Observations, batch: Batch, products: Products) -> Statisti
         found = _wide(rows, scaled.means, whiten, peaks)
     elif not quadratic.keeps_digits(scaled, whiten):
         return None
-    elif batch.size == batch.d == 1 and batch.k > 1 and rows.size > LINE_BLOCK_VALUES:
-        found = _line(rows, scaled.means, whiten, peaks)
     else:
         found = _expanded(rows, scaled.means, whiten, peaks, products)
     return found | {"sizes": found["masses"]}
@@ -103,45 +100,6 @@ def _expanded(pattern: Pattern, means: Array, whiten: Array, peaks: Array, produ
         log_likelihood = log_likelihood - (precision[:, 0] * pattern.second_moment).sum((-2, -1)) / 2
         moments["second"][np.arange(s), moments["masses"].argmax(-1)] += pattern.second_moment
     return moments | {"log_likelihood": log_likelihood}
-
-
-def _line(pattern: Pattern, means: Array, whiten: Array, peaks: Array) -> Statistics:
-    """The same for one mixture on one long column, where passes over memory cost more than exp does.
-
-    Horner's rule needs no array of features, and the reference component's row is written only once.
-    """
-    k = means.shape[1]
-    precision = np.square(whiten)
-    coefficients = quadratic.coefficients(means, precision, Products.ALL)[0]  # (K, 3)
-    coefficients[:, 0] += peaks[0]
-    order = np.argsort(precision.ravel() / 2 - coefficients[:, 0])
-    reference = coefficients[order[0]]
-    constant, linear, square = (coefficients[order[1:]] - reference).T[..., None]
-
-    def of_block(rows: slice) -> Statistics:
-        block = pattern.take(rows)
-        x = block.values[0]
-        densities = np.empty((k, len(x)))
-        first = densities[0]
-        others = np.multiply(square, x, out=densities[1:])
-        others += linear
-        others *= x
-        others += constant
-        highest = max(others.max(), 0)
-        if highest < LARGEST_EXPONENT:
-            np.exp(others, out=others)
-            np.add(others[0] if k == 2 else others.sum(0), 1, out=first)
-            log_likelihood = _sum_of_logs(densities[:1], block.counts, highest + np.log(k))
-            others *= np.divide(1.0 if block.counts is None else block.counts, first, out=first)
-        else:
-            first[:] = 0
-            log_likelihood = normalise(densities[None], block.counts)
-        of_features = np.stack([densities.sum(1), np.vecdot(densities, x), np.vecdot(densities, x * x)], 1)
-        return {"log_likelihood": log_likelihood, "features": of_features}
-
-    sums = sum_blocks(of_block, pattern.size, LINE_BLOCK_VALUES // min(k, 4), per_task=2)
-    moments = quadratic.about_means(sums["features"][None, np.argsort(order)], means, Products.ALL)
-    return moments | {"log_likelihood": sums["log_likelihood"] + reference @ sums["features"].sum(0)}
 
 
 def _normalise_relative(densities: Array, counts: Array | None) -> Array:

@@ -11,18 +11,22 @@ from gmm_studio.mixture.families import Products
 from gmm_studio.mixture.model import Model, terms_of
 from gmm_studio.mixture.observations import Observations
 from gmm_studio.mixture.parameters import Batch
+from gmm_studio.work import Work
 
 
 class Climb:
-    """Playback, the search and the landscape all step one of these, and each decides for itself when to stop."""
+    """Playback, the search, the bootstrap and the landscape all step one of these."""
 
-    def __init__(self, data: Observations, starts: Batch, model: Model, passes: int = EXACT) -> None:
-        """Fewer `passes` make the M-step of some families rough, and quicker."""
+    def __init__(
+        self, data: Observations, starts: Batch, model: Model, passes: int = EXACT, resamples: Array | None = None
+    ) -> None:
+        """Fewer `passes` make the M-step of some families rough. `resamples` (S, N) give each start its own counts."""
+        self.resamples = resamples
         self.data = data
         self.model = model
         self.terms = model.terms(passes)
         self.batch = with_added_terms(data, model.completed(starts, data), model)
-        self.statistics = expect(data, self.batch)  # a start need not obey the family
+        self.statistics = expect(data, self.batch, Products.ALL, resamples)  # a start need not obey the family
         self.gains = np.full(starts.size, np.nan)  # in the last iteration
         self._earlier_gains = self.gains
 
@@ -46,11 +50,12 @@ class Climb:
         scores = self.log_likelihood
         self.batch = m_step(before, self.terms, self.statistics, self.data.stats)
         products = Products.ALL if self.model.holds.spreads or self.at_floor.any() else self.model.family.products
-        self.statistics = expect(self.data, self.batch, products)
+        self.statistics = expect(self.data, self.batch, products, self.resamples)
         # Unlike the rest of the step, the one for ν can overshoot.
         if self.model.heavy_tails and (fell := self.log_likelihood < scores).any():
             self.batch = replace(self.batch, tails=np.where(fell, before.tails, self.batch.tails))
-            for name, sums in expect(self.data, self.batch.take(fell), products).items():
+            theirs = None if self.resamples is None else self.resamples[fell]
+            for name, sums in expect(self.data, self.batch.take(fell), products, theirs).items():
                 self.statistics[name][fell] = sums
         self._earlier_gains = self.gains
         self.gains = self.log_likelihood - scores
@@ -61,6 +66,28 @@ class Climb:
         self.statistics = {name: sums[members] for name, sums in self.statistics.items()}
         self.gains = self.gains[members]
         self._earlier_gains = self._earlier_gains[members]
+        self.resamples = None if self.resamples is None else self.resamples[members]
+
+    def to_the_end(self, enough: float, most: int, least: int = 1) -> Work[tuple[Batch, Array]]:
+        """Where each start settles, and its log-likelihood (S); that is −∞ if it has not within `most` iterations.
+
+        Yields the fraction of them that have settled.
+        """
+        going = np.arange(self.batch.size)
+        ends = self.batch.take(going)
+        scores = np.full(len(going), -np.inf)
+        for iteration in range(1, most + 1):
+            self.step()
+            is_settled = (self.remaining_gains < enough) & (iteration >= least)
+            if is_settled.any() or iteration == most:
+                ends.overwrite(going, self.batch)
+                scores[going[is_settled]] = self.log_likelihood[is_settled]
+                if is_settled.all():
+                    break
+                going = going[~is_settled]
+                self.keep(~is_settled)
+            yield 1 - len(going) / len(scores)
+        return ends, scores
 
 
 def remaining_gain(gain: Array, earlier: Array) -> Array:

@@ -7,7 +7,6 @@ The rows are walked in blocks, and each term adds up what its M-step needs, so N
 """
 
 from collections.abc import Sequence
-from functools import partial
 
 import numpy as np
 
@@ -23,11 +22,11 @@ from gmm_studio.mixture.parameters import Batch, Mixture
 from gmm_studio.mixture.terms.term import Scorer, Statistics, Term
 
 
-def e_step(batch: Batch, scorers: Sequence[Scorer], block: Block) -> Statistics:
+def e_step(batch: Batch, scorers: Sequence[Scorer], block: Block, counts: Array | None) -> Statistics:
     """For one block of B rows."""
     scores = [score(block) for score in scorers]
     responsibilities = log_joint(scores, batch, block)  # (S, C, B)
-    log_likelihood = normalise(responsibilities, block.counts)
+    log_likelihood = normalise(responsibilities, counts)
     statistics = {"log_likelihood": log_likelihood, "sizes": responsibilities.sum(-1)}
     for score in scores:
         statistics |= score.statistics(responsibilities)
@@ -40,17 +39,28 @@ def m_step(batch: Batch, terms: Sequence[Term], statistics: Statistics, columns:
     return batch
 
 
-def expect(data: Observations, batch: Batch, products: Products = Products.ALL) -> Statistics:
-    """The E-step of every row. Any `products` but ALL promises that the covariances have that form."""
-    return _fused.statistics(data, batch, products) or term_by_term(data, batch, terms_of(batch, products))
+def expect(
+    data: Observations, batch: Batch, products: Products = Products.ALL, resamples: Array | None = None
+) -> Statistics:
+    """The E-step of every row. Any `products` but ALL promises that the covariances have that form.
+
+    With `resamples` (S, N), each mixture counts the rows in its own way.
+    """
+    quicker = _fused.statistics(data, batch, products) if resamples is None else None
+    return quicker or term_by_term(data, batch, terms_of(batch, products), resamples)
 
 
-def term_by_term(data: Observations, batch: Batch, terms: Sequence[Term]) -> Statistics:
+def term_by_term(data: Observations, batch: Batch, terms: Sequence[Term], resamples: Array | None = None) -> Statistics:
     """The E-step of every row, for any terms."""
 
     def of_part(part: Block) -> Statistics:
-        step = partial(e_step, batch, [term.scorer(batch, data, part) for term in terms])
-        return sum_blocks(lambda rows: step(part.take(rows)), part.size, rows_at_once(batch, part))
+        scorers = [term.scorer(batch, data, part) for term in terms]
+
+        def of_block(rows: slice) -> Statistics:
+            block = part.take(rows)
+            return e_step(batch, scorers, block, block.counts if resamples is None else resamples[:, block.places])
+
+        return sum_blocks(of_block, part.size, rows_at_once(batch, part))
 
     return added(map(of_part, data.parts))
 

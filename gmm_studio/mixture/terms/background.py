@@ -27,10 +27,13 @@ class Background(Term):
             same_for_all = Scored(LAST_CLASS, -np.log(strays.box[1] - strays.box[0]).sum(), no_statistics)
             return lambda _: same_for_all
         blend = strays.blend.swapaxes(0, 1)  # (D, S, 4)
+        key = strays.box.tobytes(), strays.transforms
 
         def score(block: Block) -> Scored:
-            bounds = None if data.bounds is None else data.fitted_bounds[..., block.places]
-            pieces = strays.pieces(data.values[:, block.places], bounds)
+            if key not in block.kept:
+                bounds = None if data.bounds is None else data.fitted_bounds[..., block.places]
+                block.kept[key] = strays.pieces(data.values[:, block.places], bounds)
+            pieces = block.kept[key]
             cells = blend @ pieces  # (D, S, B)
 
             def statistics(responsibilities: Array) -> Statistics:
@@ -45,7 +48,8 @@ class Background(Term):
         if not strays or "piece_sizes" not in statistics:
             return batch
         sizes = statistics["piece_sizes"] + EMPTY * strays.blend  # (S, D, 4)
-        inside, past = np.split(sizes, [Piece.BELOW], -1)
+        inside = sizes[..., : Piece.BELOW]
+        past = sizes[..., Piece.BELOW :]
         # A few strays cannot choose a scale for each column, so the columns that have one choose together.
         on_scales = inside[:, [bool(transform) or not any(strays.transforms) for transform in strays.transforms]].sum(1)
         # A group that lies past a limit looks just like strays there, so no more may lie past it than inside.

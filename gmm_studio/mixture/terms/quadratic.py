@@ -36,7 +36,7 @@ def features(block: Pattern, products: Products) -> Array:
     """(F, B): ones, the values, and their products."""
     if products is Products.POOLED:
         return block.with_ones
-    if products not in block.expansions:
+    if products not in block.kept:
         d, size = block.values.shape
         found = np.empty((1 + d + len(_pairs(d, products)[0]), size))
         found[: d + 1] = block.with_ones
@@ -48,8 +48,8 @@ def features(block: Pattern, products: Products) -> Array:
             for i in range(d):
                 np.multiply(values[i], values[i:], out=found[at : at + d - i])
                 at += d - i
-        block.expansions[products] = found
-    return block.expansions[products]
+        block.kept[products] = found
+    return block.kept[products]
 
 
 def about_means(of_features: Array, means: Array, products: Products) -> Statistics:

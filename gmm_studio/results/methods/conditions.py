@@ -32,15 +32,20 @@ def conditions_sentences(run: Run) -> Iterator[str]:
 
 
 def question_sentences(run: Run, questions: Questions) -> Iterator[str]:
+    conditions = run.prepared.conditions
+    weighted = run.prepared.data.stats.weighted
     if test := run.analyses.equal_shares:
         yield tr(
-            "A likelihood-ratio test of equal weights in all levels gave χ² = {chi:.1f}, df = {freedom}, {p}.",
+            "{test} of equal weights in all levels gave χ² = {chi:.1f}, df = {freedom}, {p}.",
+            test=tr("A score test") if weighted else tr("A likelihood-ratio test"),
             chi=test.statistic,
             freedom=test.freedom,
             p=p_statement(test.p_value),
         )
-    if run.intervals and run.prepared.data.strata:
-        yield tr("Each level, and each group of controls, kept its size in every resample.")
+    if run.intervals and conditions.levels:
+        yield tr("Each level kept its size in every resample.")
+    if run.intervals and conditions.anchors:
+        yield tr("Each group of controls kept its size in every resample.")
     if run.level_limits is not None:
         yield tr("A level's interval was widened to the score interval (Wilson 1927) wherever that reached farther.")
     if threshold := usable_threshold(run, questions):
@@ -66,3 +71,5 @@ def question_sentences(run: Run, questions: Questions) -> Iterator[str]:
             names=", ".join(shuffled),
             count=SHUFFLES,
         )
+    if weighted and (test or threshold or outcomes):
+        yield tr("These tests and intervals allowed for the effect of the survey weights (Rao and Scott 1981).")

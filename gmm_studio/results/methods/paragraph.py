@@ -84,10 +84,19 @@ def _model(run: Run) -> Iterator[str]:
         )
     if model.background:
         yield tr(
-            "A further component, uniform over the range of the fitted values, took {share} of the weight as "
+            "A further component, uniform over the range of the data, took {share} of the fitted rows as "
             "background (Banfield and Raftery 1993).",
             share=percent(run.mixture.background),
         )
+        if run.mixture.strays and not run.mixture.strays.is_even:
+            yield from _blend(run)
+
+
+def _blend(run: Run) -> Iterator[str]:
+    if any(run.prepared.transforms):
+        yield tr("It was a fitted blend of two such densities, one on the fitted scale and one in the recorded units.")
+    if run.prepared.data.has_open_ends.any():
+        yield tr("The part of it that lay beyond each limit was estimated, up to as much as lay within the limits.")
 
 
 def _rows(run: Run) -> Iterator[str]:
@@ -295,13 +304,13 @@ def _outcome(run: Run) -> Iterator[str]:
 
 
 def _scores(run: Run) -> Iterator[str]:
-    """On each scale that a reader might work them out on."""
+    """A reader who standardises the columns gets other figures, so those are given too."""
     data = run.prepared.data
     log_likelihood = run.fit.log_likelihood
     yield tr(
         "For the values as recorded, the log-likelihood was {value:.2f} and BIC {bic:.2f} (−2 log L + {count} ln n).",
         value=run.fit.log_likelihood_original,
-        bic=run.criteria.original(data.log_jacobian).bic,
+        bic=run.original_criteria.bic,
         count=run.fit.free_parameters,
     )
     if data.stats.standardized:
@@ -310,12 +319,6 @@ def _scores(run: Run) -> Iterator[str]:
             "For the standardised values, they were {value:.2f} and {bic:.2f}.",
             value=log_likelihood + shift,
             bic=run.criteria.bic - 2 * shift,
-        )
-    elif abs(data.log_jacobian) > 0.005:
-        yield tr(
-            "For the transformed values, they were {value:.2f} and {bic:.2f}.",
-            value=log_likelihood,
-            bic=run.criteria.bic,
         )
 
 

@@ -23,6 +23,10 @@ REFERENCES = {
     "Peel and McLachlan 2000": (
         "Robust mixture modelling using the t distribution. Statistics and Computing 10, 339–348."
     ),
+    "Rao and Scott 1981": (
+        "The analysis of categorical data from complex sample surveys. "
+        "Journal of the American Statistical Association 76, 221–230."
+    ),
     "Ray and Lindsay 2005": "The topography of multivariate normal mixtures. Annals of Statistics 33, 2042–2065.",
     "Schwarz 1978": "Estimating the dimension of a model. Annals of Statistics 6, 461–464.",
     "Wilson 1927": (

@@ -8,19 +8,26 @@ from gmm_studio.mixture import ModelOptimum, Variant, one_each
 from gmm_studio.scene.axes import Axis, around
 from gmm_studio.scene.palette import Palette
 from gmm_studio.scene.primitives import Curve, Figure, Item, Key, Points, Scene, pairs
+from gmm_studio.study.jobs.model_choice import scores_of
 from gmm_studio.study.runs.groups import groups_of
 from gmm_studio.study.runs.run import Run
 from gmm_studio.study.runs.sweep import Sweep
+from gmm_studio.study.view import View
 from gmm_studio.study.wording import family_title, parts_title
 
 PICKED_OUT = 4  # lines in colour; the rest are faint
 
 
-def charted(sweep: Sweep, criterion: str) -> list[ModelOptimum]:
-    """Lowest score first. For Find, a line is a set of added parts, so only the best shape at each K is shown."""
-    order = sweep.ranked(criterion)
+def charted(sweep: Sweep, view: View, run: Run | None) -> dict[ModelOptimum, float]:
+    """The points and their scores, lowest first.
+
+    For Find, a line is a set of added parts, so only the best shape at each K is shown.
+    """
+    own = run.fit.model if run else None
+    scores = scores_of(sweep, view.criterion, run)
+    order = [one for one in scores if view.table_shape in (None, one.model.family.code) or one.model == own]
     best = {(_line_of(one, sweep), one.k): one for one in reversed(order)}
-    return [one for one in order if best[_line_of(one, sweep), one.k] is one]
+    return {one: scores[one] for one in order if best[_line_of(one, sweep), one.k] is one or one.model == own}
 
 
 def _line_of(optimum: ModelOptimum, sweep: Sweep) -> str:
@@ -29,8 +36,9 @@ def _line_of(optimum: ModelOptimum, sweep: Sweep) -> str:
     return family_title(optimum.model.family, sweep.prepared.data.d)
 
 
-def model_choice(sweep: Sweep, criterion: str, shown: Run | None = None, grey: bool = False) -> Figure:
-    order = charted(sweep, criterion)
+def model_choice(sweep: Sweep, view: View, shown: Run | None = None, grey: bool = False) -> Figure:
+    criterion = view.criterion
+    order = charted(sweep, view, shown)
     titles = list(dict.fromkeys(_line_of(one, sweep) for one in order))
     if sweep.plan.is_find and tr("normal bells") in titles[PICKED_OUT:]:  # it is what the others are measured against
         titles.insert(PICKED_OUT - 1, titles.pop(titles.index(tr("normal bells"))))
@@ -38,7 +46,7 @@ def model_choice(sweep: Sweep, criterion: str, shown: Run | None = None, grey: b
     items: list[Item] = []
     keys = []
     for place, title in enumerate(titles):
-        scores = {one.k: one.score(criterion) for one in order if _line_of(one, sweep) == title}
+        scores = {one.k: order[one] for one in reversed(order) if _line_of(one, sweep) == title}
         line = np.array([[k, scores.get(k, np.nan)] for k in range(min(scores), max(scores) + 1)])
         is_picked = place < PICKED_OUT
         colour = palette.colours[place] if is_picked else "faint"
@@ -52,12 +60,10 @@ def model_choice(sweep: Sweep, criterion: str, shown: Run | None = None, grey: b
         if place <= PICKED_OUT:
             keys.append(Key(title if is_picked else tr("Others"), colour, marker))
     if order:
-        chosen = sweep.optima[0] if criterion == "bic" else order[0]
-        for one in sweep.ranked(criterion):
+        chosen = sweep.optima[0] if criterion == "bic" else next(iter(order))
+        for one, score in order.items():
             if one is chosen or (shown and one.model == shown.fit.model):
-                items.append(
-                    Points(pairs(one.k, one.score(criterion)), "ink" if one is chosen else "accent", 17, "halo")
-                )
+                items.append(Points(pairs(one.k, score), "ink" if one is chosen else "accent", 17, "halo"))
     least, most = sweep.tried if sweep.complete else (sweep.plan.lowest, sweep.plan.highest)
     x = Axis(
         tr("Number of bells") if sweep.plan.is_find else tr("Number of groups"),
@@ -66,16 +72,14 @@ def model_choice(sweep: Sweep, criterion: str, shown: Run | None = None, grey: b
         whole=True,
         key="k",
     )
-    y = around(
-        tr("{criterion} (lower is better)", criterion=criterion.upper()), _contested(order, criterion), key=criterion
-    )
+    y = around(tr("{criterion} (lower is better)", criterion=criterion.upper()), _contested(order), key=criterion)
     return Figure((Scene(x, y, tuple(items), tuple(keys)),))
 
 
-def _contested(order: list[ModelOptimum], criterion: str) -> Array:
+def _contested(order: dict[ModelOptimum, float]) -> Array:
     """The scores that the axis must hold. The contest is among the best, so hopeless models may run off the top."""
-    scores = np.array([one.score(criterion) for one in order])
+    scores = np.array(list(order.values()))
     if len(order) <= 20:
         return scores
-    best_by_k = {one.k: one.score(criterion) for one in reversed(order)}
+    best_by_k = {one.k: order[one] for one in reversed(order)}
     return scores[scores <= max(np.quantile(scores, 0.5), np.quantile(list(best_by_k.values()), 0.8))]

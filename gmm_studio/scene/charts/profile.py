@@ -55,7 +55,7 @@ def profile(run: Run, palette: Palette, now: Mixture, page: Page) -> Figure:
     title, caption = _words(run, page)
     final = heights(run.mixture)
     y = around(title, final if page.profile_bands else final[1], key=f"profile:{page.profile_units}")
-    legend = legend_of(palette.with_shares(run.grouped.shares) if page.shares else palette, count)
+    legend = legend_of(palette.with_shares(run.shares) if page.shares else palette, count)
     return Figure((Scene(across, y, tuple(items), legend, caption=caption),))
 
 

@@ -33,10 +33,10 @@ def _playhead(x: float, y: Axis) -> Curve:
 
 
 def likelihood(run: Run, others: Sequence[Run], now: Step | None) -> Figure:
-    """Earlier runs on the same rows stay as ghosts, moved by their Jacobians onto this run's scale."""
+    """Earlier runs on the same rows stay as ghosts. All are of the recorded values, whatever their scales."""
 
     def line(one: Run) -> Array:
-        shift = one.prepared.data.log_jacobian - run.prepared.data.log_jacobian
+        shift = one.prepared.data.log_jacobian
         return np.array(
             [[step.iteration, step.log_likelihood + shift] for step in map(one.steps.__getitem__, _places(one))]
         )
@@ -54,7 +54,9 @@ def likelihood(run: Run, others: Sequence[Run], now: Step | None) -> Figure:
         items.append(Points(own, "ink", 4))
     if now:
         items.append(_playhead(now.iteration, y))
-        items.append(Points(pairs(now.iteration, max(now.log_likelihood, y.low)), "accent", 8))
+        items.append(
+            Points(pairs(now.iteration, max(now.log_likelihood + run.prepared.data.log_jacobian, y.low)), "accent", 8)
+        )
     longest = max(one[-1, 0] for one in lines)
     x = _iterations(int(min(longest, 3 * run.steps.last.iteration + 10)))
     return Figure((Scene(x, y, tuple(items)),))

@@ -155,8 +155,8 @@ def _tints(found: Basins, plane: Plane, box: tuple[float, float, float, float]) 
         yield Points(places[ranks == rank], colour, 11, "triangle", name="optima")
 
 
-def _tint_keys(found: Basins) -> Iterator[Key]:
-    scores = np.array(found.log_likelihoods)[np.unique(_ranks(found), return_index=True)[1]]
+def _tint_keys(found: Basins, log_jacobian: float) -> Iterator[Key]:
+    scores = np.array(found.log_likelihoods)[np.unique(_ranks(found), return_index=True)[1]] + log_jacobian
     for rank, (score, colour) in enumerate(zip(scores, TINTS[:-1])):
         template = mark("Lower top: {score:.1f}") if rank else mark("Highest top: {score:.1f}")
         yield Key(tr(template, score=score), colour, "triangle")
@@ -208,7 +208,11 @@ def landscape(request: PlotRequest, run: Run, size: Size) -> Figure:
     box = x.low, x.high, y.low, y.high
     items: list[Item] = [*_tints(found, plane, box)] if found else [_shading(terrain, box)]
     items.insert(1, Curve(terrain.contours, "faint", 0.8, name="contours"))
-    keys = [Key(tr("EM's path")), Key(tr("Now"), "accent", "dot"), *(_tint_keys(found) if found else ())]
+    keys = [
+        Key(tr("EM's path")),
+        Key(tr("Now"), "accent", "dot"),
+        *(_tint_keys(found, terrain.prepared.data.log_jacobian) if found else ()),
+    ]
     if plane.is_mirrored:
         items.append(Curve(np.array([[x.low, x.low], [x.high, x.high]]), "ink", 1, (6, 3), 0.6, "mirror"))
         items.append(Annotation(x.high, x.high, tr("mirror"), "faint", (-1, -1)))

@@ -37,7 +37,7 @@ class PlotContext:
     selected_component: int | None = None  # its handles show
     exact: bool = True  # False lets a moving frame colour a subsample
     small: bool = False  # a thumbnail, or one cell of many
-    is_carried: bool = False  # the components are of a step on other scales
+    is_on_other_scales: bool = False  # the components are of a step on other scales
     disagree_widely: bool = False  # EM and K-Means do, at their ends
     page: Page | None = None  # if it is drawn for export
     threshold: float | None = None  # on the axis across

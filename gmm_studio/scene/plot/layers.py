@@ -83,7 +83,7 @@ def _legend(context: PlotContext, drawn: set[str]) -> tuple[Key, ...]:
     if context.marks_disputes and context.data.rows <= MOST_MARKERS:  # in every frame, so that it does not flicker
         drawn |= {"disagreement"}
     if context.em and context.page and context.page.shares:
-        palette = palette.with_shares(context.grouped(context.em.step.mixture).shares)
+        palette = palette.with_shares(context.grouped(context.em.quoted).shares)
     if context.snapshot:
         for k, (name, colour) in enumerate(zip(palette.names, palette.colours)):
             keys.append(Key(name, colour, "" if context.projection.is_line else palette.marker(k), palette.dash(k)))
@@ -123,7 +123,7 @@ def _caption(context: PlotContext, on: Container[str]) -> str:
         sentences.append(tr("The curves and borders have the overall shares, and the rows' colours their own level's."))
     if projection.is_line and prepared.conditions.anchors:
         sentences.append(tr("Controls are not in the bars."))
-    if context.is_carried:
+    if context.is_on_other_scales:
         sentences.append(tr("The axes have the final scales, so this step's bells are drawn approximately."))
     if left_out := len(prepared.choice.left_out):
         sentences.append(tr("Rows were excluded by hand before fitting ({count:,}).", count=left_out))

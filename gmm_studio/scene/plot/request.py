@@ -8,7 +8,7 @@ import numpy as np
 
 from gmm_studio.arrays import Array
 from gmm_studio.messages import tr
-from gmm_studio.mixture import GroupedMixture, Mixture, Step, one_each, separation
+from gmm_studio.mixture import GroupedMixture, Mixture, Step, one_each, separation, with_shares
 from gmm_studio.scene.axes import Axis
 from gmm_studio.scene.page import styled
 from gmm_studio.scene.palette import Palette
@@ -75,7 +75,7 @@ class PlotRequest:
         return self.at_rest.on_scales(scales_at(self.run, self.place, self.view.half_steps))
 
     @property
-    def is_carried(self) -> bool:
+    def is_on_other_scales(self) -> bool:
         """Whether the components on show were fitted on other scales than the axes have."""
         if self.draft or not self.run or not self.view.shows_kmeans:
             return False
@@ -85,14 +85,22 @@ class PlotRequest:
     def snapshot(self) -> Snapshot | None:
         if self.draft:
             return Snapshot(self.draft, self.draft.mixture, self.draft.mixture)
-        scales = self.projections.prepared.transforms
-        return snapshot_at(self.run, self.place, self.view.half_steps, scales) if self.run else None
+        if not (run := self.run):
+            return None
+        snapshot = snapshot_at(run, self.place, self.view.half_steps, self.projections.prepared.transforms)
+        if run.analyses.new_rows:  # rows that a saved model has labelled have shares of their own
+            return replace(snapshot, counted=with_shares(run.grouped, run.shares))
+        return snapshot
 
     @property
     def groups(self) -> Groups:
         if self.draft and not (self.run and self.run.mixture.k == self.draft.mixture.k):
             return self.draft_groups or groups_of(one_each(self.draft.mixture.k))
         return self.run.groups if self.run else ()
+
+    def recorded_score(self, step: Step) -> float:
+        """The log-likelihood of the values as recorded, which is the one that users are shown."""
+        return step.log_likelihood + self.at_rest.prepared.data.log_jacobian
 
     @property
     def palette(self) -> Palette:
@@ -173,7 +181,7 @@ class PlotRequest:
             selected_component=None if small else self.selected_component,
             exact=self.exact,
             small=small,
-            is_carried=self.is_carried,
+            is_on_other_scales=self.is_on_other_scales,
             disagree_widely=self.disagree_widely,
             page=self.page,
             threshold=self.threshold,

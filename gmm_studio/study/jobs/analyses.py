@@ -64,7 +64,9 @@ def matched_kmeans(kmeans: KMeansRun, winners: Array, clusters: Array, counts: A
 
 
 def intervals_of(run: Run, resamples: int) -> Work[Intervals]:
-    found = yield from narrated(bootstrap(run.fit, run.partition, resamples, run.settings.seed))
+    found = yield from narrated(
+        bootstrap(run.fit, run.partition, resamples, run.settings.seed, run.prepared.apart_sizes.tolist())
+    )
     if isinstance(found, int):
         raise UserError(
             "No intervals: {failed} of {count} resamples collapsed or did not converge. Try fewer groups.",
@@ -84,7 +86,7 @@ def group_test_of(run: Run, simulations: int) -> Work[GroupTest]:
     check_testable(run)
     if len(run.fit.model.holds.weights) == run.mixture.k:
         raise UserError("Every weight is held, so there is none left for another group. Let one go, and test again.")
-    return (yield from narrated(one_more_group(run.fit, simulations, run.settings.seed)))
+    return (yield from narrated(one_more_group(run.fit, simulations, run.settings.direct_search)))
 
 
 def fit_check_of(run: Run) -> Work[FitCheck]:

@@ -32,6 +32,12 @@ class SavedModel:
     by: str | None = None  # the column of a split
     level_weights: dict[str, Array] = field(default_factory=dict)  # (C) for each of its levels
 
+    def weights_in(self, level: str) -> Array:
+        """(C). Capitals do not matter unless they tell two levels apart. One that is new gets the overall shares."""
+        alike = [name for name in self.level_weights if name.casefold() == level.casefold()]
+        known = alike[0] if len(alike) == 1 else level
+        return self.level_weights.get(known, self.grouped.mixture.class_weights)
+
     @staticmethod
     def of(run: Run) -> "SavedModel":
         prepared = run.prepared
@@ -65,9 +71,8 @@ def applied_run(model: SavedModel, file_name: str, table: Table) -> Work[Run]:
         background=mixture.background is not None,
         given_scales=model.transforms,
     )
-    if levels := prepared.conditions.levels:  # one that the model has not met gets the overall shares
-        priors = np.array([model.level_weights.get(level, mixture.class_weights) for level in levels])
-        mixture = replace(mixture, priors=priors)
+    if levels := prepared.conditions.levels:
+        mixture = replace(mixture, priors=np.array([model.weights_in(level) for level in levels]))
     step = Step(0, mixture, score_of(prepared.data, mixture), ending=Ending.CAP)
     fit = Fit(prepared.data, settings.model(prepared), History.of([step]), mixture)
     names = ["" if name == str(place + 1) else name for place, name in enumerate(model.names)]

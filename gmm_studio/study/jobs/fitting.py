@@ -15,20 +15,24 @@ from gmm_studio.mixture import (
     ModelOptimum,
     Optimum,
     Partition,
+    Reading,
     Transform,
     best_matching,
     equal_shares,
     fit_mixture,
     in_component_order,
     joining_order,
+    new_rows,
     one_each,
     replay,
     resume_fit,
     saddles,
+    search_again,
     squared_distances,
     with_exact_scales,
     with_head_start,
 )
+from gmm_studio.study.diagnoses.applied import applied_notices
 from gmm_studio.study.diagnoses.fits import diagnose
 from gmm_studio.study.jobs.analyses import KMeansStart, kmeans_beside, matched_kmeans
 from gmm_studio.study.jobs.sweeps import check_k, check_tails, usable_families
@@ -113,7 +117,7 @@ def play_optimum(run: Run, optimum: Optimum, extras: Extras = NO_EXTRAS) -> Work
 def play_model(
     sweep: Sweep, optimum: ModelOptimum, partition: Partition | None = None, extras: Extras = NO_EXTRAS
 ) -> Work[Run]:
-    """One of a sweep's models. Unless a partition is given, its components are joined as the sweep reads them."""
+    """One of a sweep's models. One that is none of Find's groupings is searched again, as the table of models does."""
     model = optimum.model
     partition = partition or sweep.partition_of(optimum)
     settings = replace(
@@ -127,15 +131,15 @@ def play_model(
     picked = optimum is not sweep.optima[0] or not sweep.complete
 
     def work() -> Work[Fit]:
-        data = sweep.prepared.data.rescaled(optimum.transforms)
-        data, exact = yield from with_exact_scales(data, model, optimum)
+        if not partition:
+            data, found = yield from search_again(sweep.prepared.data, optimum, settings.direct_search)
+            return (yield from replay(data, model, settings.strategy, found.optima, found))
+        data, exact = yield from with_exact_scales(sweep.prepared.data.rescaled(optimum.transforms), model, optimum)
         exact = yield from with_head_start(data, exact, model)
         return (yield from replay(data, model, settings.strategy, [exact]))
 
-    joins = GroupedMixture(optimum.final, partition), optimum.transforms
-    return _recorded(
-        work(), sweep.prepared, Origin(settings, sweep, picked), joins if sweep.plan.is_find else None, extras
-    )
+    joins = (GroupedMixture(optimum.final, partition), optimum.transforms) if partition else None
+    return _recorded(work(), sweep.prepared, Origin(settings, sweep, picked), joins, extras)
 
 
 def resume(run: Run, settings: Settings) -> Work[Run]:
@@ -190,6 +194,17 @@ def matched_partition(joins: Joins, prepared: Prepared, mixture: Mixture) -> Par
     return in_component_order([places[component] for component in components] for components in grouped.partition)
 
 
+def found_partition(run: Run, reading: Reading) -> Partition:
+    grouped = GroupedMixture(reading.optimum.final, reading.partition)
+    return matched_partition((grouped, reading.optimum.transforms), run.prepared, run.mixture)
+
+
+def first_partition(run: Run) -> Partition:
+    """As the program gave it, before the user joined or parted any components."""
+    first = run.sweep.readings[0] if run.sweep and run.sweep.readings and not run.origin.picked else None
+    return found_partition(run, first) if first else one_each(run.mixture.k)
+
+
 def _groups(prepared: Prepared, mixture: Mixture, joins: Joins | None, extras: Extras) -> Groups:
     partition = matched_partition(joins, prepared, mixture) if joins else one_each(mixture.k)
     new = Grouping(prepared, mixture, groups_of(partition))
@@ -207,8 +222,12 @@ def conclude(run: Run) -> Work[Run]:
         kmeans = matched_kmeans(kmeans, labels.winners, kmeans.labels, data.counts)
     else:
         kmeans = None
-    if run.origin.applied:  # the checks are of a fit
-        return run.analysed(labels=labels, kmeans=kmeans)
+    if run.origin.applied:  # the other checks are of a fit
+        new = yield from reported(
+            new_rows(GroupedMixture(run.mixture, run.partition), data, run.settings.seed), progress
+        )
+        notices = tuple(applied_notices(run.prepared, run.mixture, new))
+        return run.analysed(labels=labels, kmeans=kmeans, new_rows=new, notices=notices)
     joins = run.analyses.joins or tuple(joining_order(run.mixture.k, saddles(run.mixture, data)))
     run = replace(run, fit=run.fit.stopped()).analysed(labels=labels, kmeans=kmeans, joins=joins)
     if run.fit.model.levels > 1 and not run.analyses.equal_shares:

@@ -1,5 +1,7 @@
 """The table of models by their number of components, and the jobs that fill it."""
 
+import math
+
 from gmm_studio.messages import Message, Progress
 from gmm_studio.mixture import (
     KTest,
@@ -9,53 +11,70 @@ from gmm_studio.mixture import (
     Status,
     Task,
     against_one_fewer,
-    model_row,
     preferred,
-    settled_row,
+    searched_row,
 )
 from gmm_studio.study.jobs.analyses import check_testable
 from gmm_studio.study.runs.run import Run
+from gmm_studio.study.runs.sweep import Sweep
 from gmm_studio.work import Work, mapped, reported
 
 K_TEST_SIMULATIONS = 99
 
 
 def tabled(run: Run, shape: str | None, criterion: str = "bic") -> list[Model]:
-    """One model for each K, rising: of this shape, or else the best. The run's own always stands for its K."""
+    """By rising K, the best model at each, or that of this shape. The run's own is always among them."""
     own = run.fit.model
     if not run.sweep:
         return [own]
     optima = [one for one in preferred(run.sweep.optima, criterion) if shape in (None, one.model.family.code)]
     by_k = {one.k: one.model for one in reversed(optima)}
     if shape in (None, own.family.code):
-        by_k[own.k] = own
-    return [by_k[k] for k in sorted(by_k)]
+        by_k.pop(own.k, None)
+    return sorted([*by_k.values(), own], key=lambda model: model.k)
 
 
 def rows_for(run: Run, models: list[Model]) -> list[ModelRow]:
     """Those of them that have been worked out."""
-    known = {row.model: row for row in run.analyses.model_rows}
+    known = {row.model: row for row in (*run.analyses.model_rows, run.model_row)}
     return [known[model] for model in models if model in known]
 
 
-def _model_optimum(run: Run, model: Model) -> ModelOptimum | None:
+def _compared(run: Run, model: Model) -> ModelOptimum | None:
+    """What the comparison found for a model other than the run's own."""
     optima = run.sweep.optima if run.sweep and model != run.fit.model else ()
     return next((one for one in optima if one.model == model), None)
 
 
-def model_rows_of(run: Run, models: list[Model]) -> Work[tuple[ModelRow, ...]]:
-    """The rows that the run has, and those that it lacks of these models."""
-    rows = list(run.analyses.model_rows)
-    fit = run.fit
+def scores_of(sweep: Sweep, criterion: str, run: Run | None) -> dict[ModelOptimum, float]:
+    """Of the models that did not collapse, lowest first. One that the run's table has is given the table's score."""
+    rows = (*run.analyses.model_rows, run.model_row) if run and run.sweep is sweep else ()
+    known = {row.model: getattr(row.criteria, criterion) for row in rows if not row.degenerate}
+    scores = {one: round(known.get(one.model, one.score(criterion)), 4) for one in sweep.ranked(criterion)}
+    return dict(sorted(scores.items(), key=lambda pair: pair[1]))
+
+
+def lacking(run: Run, models: list[Model]) -> list[Model]:
+    return [model for model in models if not rows_for(run, [model])]
+
+
+def model_row_of(run: Run, model: Model, progress: float | None = None) -> Work[ModelRow]:
+    if rows := rows_for(run, [model]):
+        return rows[0]
+    known = _compared(run, model)
+    assert known
+    work = searched_row(run.fit.data, known, run.settings.direct_search)
+    return (yield from reported(work, Progress(Message("Finishing the table of models"), progress)))
+
+
+def with_model_row(run: Run, row: ModelRow) -> Run:
+    return run.analysed(model_rows=(*(one for one in run.analyses.model_rows if one.model != row.model), row))
+
+
+def with_table_of_models(run: Run, models: list[Model]) -> Work[Run]:
     for place, model in enumerate(models):
-        if not rows_for(run, [model]):
-            if optimum := _model_optimum(run, model):
-                work = settled_row(fit.data, optimum)
-            else:
-                work = model_row(fit.data, model, fit.mixture, fit.log_likelihood, fit.converged)
-            progress = Progress(Message("Finishing the table of models"), place / len(models))
-            rows.append((yield from reported(work, progress)))
-    return tuple(rows)
+        run = with_model_row(run, (yield from model_row_of(run, model, place / len(models))))
+    return run
 
 
 def untested(run: Run, models: list[Model]) -> list[Model]:
@@ -70,7 +89,7 @@ def untested(run: Run, models: list[Model]) -> list[Model]:
 
 def k_test_of(run: Run, model: Model, simulations: int) -> Work[KTest]:
     check_testable(run)
-    optimum = _model_optimum(run, model)
+    optimum = _compared(run, model)
     data = run.fit.data.rescaled(optimum.transforms) if optimum else run.fit.data
 
     def worded(item: object) -> Progress:
@@ -78,7 +97,9 @@ def k_test_of(run: Run, model: Model, simulations: int) -> Work[KTest]:
         fraction = item.fraction if isinstance(item, Status) and is_simulating else 0
         return Progress(Message("Testing {k} bells against {fewer}", k=model.k, fewer=model.k - 1), fraction)
 
-    return (yield from mapped(against_one_fewer(data, model, simulations, run.settings.seed), worded))
+    row = yield from model_row_of(run, model)
+    score = -math.inf if row.degenerate else row.log_likelihood
+    return (yield from mapped(against_one_fewer(data, model, score, simulations, run.settings.direct_search), worded))
 
 
 def with_k_test(run: Run, test: KTest) -> Run:

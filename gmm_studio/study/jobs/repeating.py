@@ -1,6 +1,8 @@
 """A study's analysis, repeated on a newer table."""
 
+from collections.abc import Iterator
 from dataclasses import replace
+from typing import Any, NamedTuple
 
 from gmm_studio.data.matching import matching_rows
 from gmm_studio.data.table import Table
@@ -25,7 +27,7 @@ class LostRows(UserError):
 
 
 def repeated(study: Study, table: Table, forget_lost_rows: bool = False) -> Work[Study]:
-    """The same roles, settings, names, analyses and figure. Its run, or its series, is the only one."""
+    """The same roles, settings, names and figure. Its run, or its series, is the only one. See `analyses_due`."""
     series = study.shown_series
     old = None if series else study.current
     if series or not old:
@@ -40,12 +42,15 @@ def repeated(study: Study, table: Table, forget_lost_rows: bool = False) -> Work
     )
     yield Progress(Message("Preparing the data"))
     if series:
-        fresh = replace(fresh, series=(yield from _series_again(series, fresh)), settings=series.settings)
+        fresh = replace(
+            fresh,
+            series=(yield from fit_series(Series.waiting(table, choice, series.settings, series.plan), series)),
+            settings=series.settings,
+        )
     elif old:
         run = yield from _run_again(old, fresh)
         fresh = fresh.with_run(run).showing(run)
-    fitted = series.fitted if series else [(Slot(), old)] if old else []
-    return replace(fresh, changes=changes_between(study.table, table, fitted))
+    return replace(fresh, changes=changes_between(study.table, table, _fitted(study)))
 
 
 def _check_columns(study: Study, choice: Choice, table: Table) -> None:
@@ -70,27 +75,48 @@ def _run_again(old: Run, fresh: Study) -> Work[Run]:
         run = yield from play_model(sweep, sweep.optima[0], extras=extras)
     else:
         run = yield from fit_run(prepared, old.settings, extras)
-    return (yield from _analysed_like(run, old))
-
-
-def _series_again(old: Series, fresh: Study) -> Work[Series]:
-    series = yield from fit_series(Series.waiting(fresh.table, fresh.choice, old.settings, old.plan), old)
-    before = dict(old.fitted)
-    for slot, run in series.fitted:
-        series = series.with_edit(run, (yield from _analysed_like(run, before.get(slot, old.runs[0]))))
-    return series
-
-
-def _analysed_like(run: Run, old: Run) -> Work[Run]:
-    if old.intervals:
-        run = run.analysed(intervals=(yield from intervals_of(run, old.intervals.resamples)))
-    if old.analyses.test:
-        run = run.analysed(test=(yield from group_test_of(run, old.analyses.test.simulations)))
-    if tests := old.analyses.k_tests:
-        shapes = {test.model.family.code for test in tests}
-        for model in untested(run, tabled(run, min(shapes) if len(shapes) == 1 else None)):
-            run = with_k_test(run, (yield from k_test_of(run, model, tests[0].test.simulations)))
     return run
+
+
+class Due(NamedTuple):
+    """One analysis that a repeated run is still to have."""
+
+    run: Run
+    name: str  # of its field in Analyses
+    work: Work[Any]
+
+    def added_to(self, run: Run, found: Any) -> Run:
+        return with_k_test(run, found) if self.name == "k_tests" else run.analysed(**{self.name: found})
+
+
+def analyses_due(old: Study, fresh: Study) -> Iterator[Due]:
+    """Those that were finished on the earlier table. They can take minutes, so the fit need not wait for them."""
+    earlier = dict(_fitted(old))
+    for slot, run in fresh.fitted:
+        analyses = earlier.get(slot, next(iter(earlier.values()))).analyses
+        if analyses.intervals:
+            yield Due(run, "intervals", intervals_of(run, analyses.intervals.resamples))
+        if analyses.test:
+            yield Due(run, "test", group_test_of(run, analyses.test.simulations))
+        simulations = {one.model.k: one.test.simulations for one in analyses.k_tests}
+        shapes = {one.model.family.code for one in analyses.k_tests}
+        for model in untested(run, tabled(run, min(shapes) if len(shapes) == 1 else None)):
+            if model.k in simulations:
+                yield Due(run, "k_tests", k_test_of(run, model, simulations[model.k]))
+
+
+def with_analyses(old: Study, fresh: Study) -> Work[Study]:
+    for due in list(analyses_due(old, fresh)):
+        found = yield from due.work
+        run = fresh.version_of(due.run)
+        assert run
+        fresh = fresh.with_run(due.added_to(run, found), replacing=run)
+    return fresh
+
+
+def _fitted(study: Study) -> list[tuple[Slot, Run]]:
+    """Even if the choice of data has been changed since."""
+    return study.fitted or ([(Slot(), study.current)] if study.current else [])
 
 
 def _same_rows(old: Table, rows: RowSet, new: Table, forget_lost: bool) -> RowSet:

@@ -6,11 +6,12 @@ from dataclasses import replace
 import numpy as np
 
 from gmm_studio.messages import Message, Progress, UserError
-from gmm_studio.mixture import best_matching, criteria_of, search_optima
-from gmm_studio.study.jobs.fitting import Extras, fit_run, play_model
+from gmm_studio.mixture import Strategy, best_matching, criteria_of, search_model
+from gmm_studio.study.jobs.fitting import Extras, first_partition, fit_run, play_model
 from gmm_studio.study.jobs.sweeps import sweep_models
 from gmm_studio.study.preparation.prepared import prepare
 from gmm_studio.study.recipe.settings import Settings, SweepPlan
+from gmm_studio.study.runs.groups import groups_of
 from gmm_studio.study.runs.run import Run
 from gmm_studio.study.runs.series import Member, Series, Slot
 from gmm_studio.work import Work, reported
@@ -79,9 +80,10 @@ def _fewer_will_do(run: Run) -> Work[bool]:
     if run.mixture.k <= max(len(run.prepared.conditions.anchors), 1):
         return False
     fewer = replace(run.fit.model, k=run.mixture.k - 1)
-    best = (yield from search_optima(data, fewer, run.settings.seed, starts=FEWER_STARTS)).optima[0]
-    bic = criteria_of(best.log_likelihood, fewer.free_parameters(data.d), data.total, 0).bic
-    return not best.degenerate and bic < run.criteria.bic
+    rows, found = yield from search_model(data, fewer, Strategy(starts=FEWER_STARTS, seed=run.settings.seed))
+    best = found.optima[0]
+    bic = criteria_of(best.log_likelihood + rows.log_jacobian, fewer.free_parameters(data.d), data.total, 0).bic
+    return not best.degenerate and bic < run.original_criteria.bic
 
 
 def _best_for_all(series: Series, slots: list[Slot], plan: SweepPlan) -> Work[Settings]:
@@ -107,6 +109,18 @@ def _best_for_all(series: Series, slots: list[Slot], plan: SweepPlan) -> Work[Se
         return series.settings
     k, code = min(totals, key=lambda key: (-fits[key], round(totals[key], 4)))
     return replace(series.settings, k=k, covariance=code)
+
+
+def as_first_fitted(series: Series) -> list[Run]:
+    """Its runs with the groups that a new series would give them, before any were joined, moved or named."""
+    previous: dict[str | None, Run] = {}
+    found = []
+    for slot, run in series.fitted:
+        run = replace(run, groups=groups_of(first_partition(run)))
+        if slot.level is not None:
+            run = previous[slot.column] = _matched(run, previous.get(slot.column, run))
+        found.append(run)
+    return found
 
 
 def _matched(run: Run, previous: Run) -> Run:

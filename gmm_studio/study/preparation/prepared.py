@@ -113,7 +113,14 @@ def as_saved(
 ) -> Work[Prepared]:
     """Exactly these rows and columns, whatever today's checks would make of them. The checks only lend their words."""
     recorded, bounds = cells_of(table, columns, choice.rules, rows)
-    data = observe(recorded, _counts(table, choice, rows, rows), choice.standardize, transforms, bounds)
+    data = observe(
+        recorded,
+        _counts(table, choice, rows, rows),
+        choice.standardize,
+        transforms,
+        bounds,
+        weighted=bool(choice.weights),
+    )
     conditions, strata = conditions_of(table, choice, rows, saved)
     data = replace(data, strata=strata)
     reasons: dict[str, Notice] = {}
@@ -194,7 +201,7 @@ def prepare(table: Table, choice: Choice) -> Work[Prepared]:
         _check_logs(table, choice, columns, rows, recorded)
         yield progress
         transforms = _first_transforms(choice, columns, recorded, own_counts)
-        data = observe(recorded, own_counts, choice.standardize, transforms, bounds)
+        data = observe(recorded, own_counts, choice.standardize, transforms, bounds, weighted=bool(choice.weights))
         yield progress
         redundant = redundant_columns(data, columns, choice)
         if not redundant:

@@ -53,6 +53,11 @@ class Settings:
     def strategy(self) -> Strategy:
         return Strategy(self.start, self.starts, self.seed, self.stopping, self.given)
 
+    @property
+    def direct_search(self) -> Strategy:
+        """For other models that are set beside this one."""
+        return Strategy(starts=self.starts if self.start == BEST_OF_MANY else None, seed=self.seed)
+
     def searching(self) -> "Settings":
         """Without a start set by hand, or anything that belongs to one."""
         return replace(self, start=BEST_OF_MANY, given=None, holds=Holds(), given_scales=())

@@ -1,6 +1,7 @@
 """What is different after an analysis has been repeated on a newer table."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -20,6 +21,17 @@ class Estimate:
     centre: float | None  # its median in the first column, in that column's units
 
 
+class Outline(NamedTuple):
+    """What one fit's model was."""
+
+    where: str
+    k: int
+    covariance: str
+    heavy_tails: bool
+    background: bool
+    scaled: tuple[str, ...]  # the columns that were not fitted as recorded
+
+
 @dataclass(frozen=True)
 class Changes:
     """A row whose cells were edited counts as removed and as added."""
@@ -28,6 +40,7 @@ class Changes:
     added: int
     removed: int
     before: tuple[Estimate, ...]
+    models_before: tuple[Outline, ...] = ()
 
 
 def estimates_of(fitted: list[tuple[Slot, Run]]) -> tuple[Estimate, ...]:
@@ -41,6 +54,17 @@ def estimates_of(fitted: list[tuple[Slot, Run]]) -> tuple[Estimate, ...]:
     return tuple(found)
 
 
+def outlines_of(fitted: list[tuple[Slot, Run]]) -> tuple[Outline, ...]:
+    found = []
+    for slot, run in fitted:
+        model = run.fit.model
+        scaled = tuple(name for name, transform in zip(run.prepared.columns, run.prepared.transforms) if transform)
+        found.append(Outline(slot.title, model.k, model.family.code, model.heavy_tails, model.background, scaled))
+    return tuple(found)
+
+
 def changes_between(old: Table, new: Table, fitted: list[tuple[Slot, Run]]) -> Changes:
     kept = int((matching_rows(old, np.flatnonzero(old.is_data), new) >= 0).sum())
-    return Changes(old.data_rows, max(new.data_rows - kept, 0), old.data_rows - kept, estimates_of(fitted))
+    return Changes(
+        old.data_rows, max(new.data_rows - kept, 0), old.data_rows - kept, estimates_of(fitted), outlines_of(fitted)
+    )

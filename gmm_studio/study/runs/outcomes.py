@@ -7,7 +7,7 @@ import numpy as np
 from gmm_studio.data.columns import is_named_like_an_id_or_date
 from gmm_studio.data.table import Column, Kind, Table
 from gmm_studio.messages import UserError
-from gmm_studio.mixture import Comparison, bch_weights, compare_categories, compare_numbers, cross_table
+from gmm_studio.mixture import Comparison, bch_weights, compare_categories, compare_numbers
 from gmm_studio.study.preparation.conditions import levels_among
 from gmm_studio.study.runs.run import Run
 
@@ -53,16 +53,16 @@ def outcome_of(run: Run, name: str) -> Outcome:
         raise UserError("The labels are too uncertain for the groups to be compared on {name}.", name=name)
     labels = run.labels.winners
     counts = prepared.data.row_counts
+    weighted = prepared.data.stats.weighted
     categories: list[str] = []
     if table.column(name).kind is Kind.NUMBER:
         values = prepared.choice.rules.numbers(table, name)[prepared.rows]
         filled = ~np.isnan(values)
-        comparison = compare_numbers(weights, groups, labels[filled], values[filled], counts[filled])
+        comparison = compare_numbers(weights, groups, labels[filled], values[filled], counts[filled], weighted)
     else:
         filled = table.levels(name)[1][prepared.rows] >= 0
         categories, codes = levels_among(table, name, prepared.rows[filled])
-        crossed = cross_table(labels[filled], codes, (len(weights), len(categories)), counts[filled])
-        comparison = compare_categories(weights, groups, crossed)
+        comparison = compare_categories(weights, groups, labels[filled], codes, counts[filled], weighted)
     if comparison is None:
         raise UserError("Some group has too few values of {name}, or they are all the same.", name=name)
     return Outcome(name, comparison, categories)

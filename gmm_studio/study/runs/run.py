@@ -25,11 +25,15 @@ from gmm_studio.mixture import (
     Labels,
     Mixture,
     ModelRow,
+    NewRows,
     Partition,
     criteria_of,
     cutoffs,
     icl_charge,
     in_component_order,
+    is_degenerate,
+    model_row,
+    wilson_interval,
 )
 from gmm_studio.study.diagnoses.analyses import few_resamples, kmeans_scales, subset
 from gmm_studio.study.notice import NameOf, Notice
@@ -85,6 +89,7 @@ class Analyses:
     model_rows: tuple[ModelRow, ...] = ()  # of any of the sweep's models that a table has needed
     k_tests: tuple[KTest, ...] = ()
     equal_shares: EqualShares | None = None
+    new_rows: NewRows | None = None  # of a saved model that was applied
 
 
 @dataclass(frozen=True, eq=False)
@@ -203,14 +208,65 @@ class Run:
         charge = icl_charge(self.labels.certainty, data)
         return criteria_of(self.fit.log_likelihood, self.fit.free_parameters, data.total, charge)
 
+    @property
+    def original_criteria(self) -> Criteria:
+        """Of the values as recorded. Users are shown these, so that runs on different scales can be compared."""
+        return self.criteria.original(self.prepared.data.log_jacobian)
+
+    @cached_property
+    def model_row(self) -> ModelRow:
+        """Its row in the table of models, which so agrees with every other result."""
+        fit = self.fit
+        row = model_row(fit.data, fit.model, fit.log_likelihood, self.labels, len(self.groups))
+        return replace(row, settled=fit.converged, degenerate=is_degenerate(self.mixture, self.family, fit.data))
+
     @cached_property
     def sizes(self) -> Array:
         """The rows that each group wins, and then the background."""
         return np.bincount(self.labels.winners, self.prepared.data.counts, self.grouped.classes)
 
     @property
+    def shares(self) -> Array:
+        """(C), of the fitted rows. Rows that a saved model has labelled have their own."""
+        new = self.analyses.new_rows
+        return new.shares[self.classes_in_order] if new else self.grouped.shares
+
+    @property
+    def share_limits(self) -> Array | None:
+        """(C, 2): the intervals of `shares`."""
+        if new := self.analyses.new_rows:
+            return new.limits[self.classes_in_order]
+        if not (intervals := self.intervals):
+            return None
+        return (intervals.weights if intervals.shares is None else intervals.shares)[self.classes_in_order]
+
+    @property
+    def whole_shares(self) -> Array:
+        """(C + A): of all the rows, with the A groups that are set apart last."""
+        prepared = self.prepared
+        return np.append(self.shares * (prepared.data.total / prepared.whole), prepared.apart_sizes / prepared.whole)
+
+    @property
+    def whole_limits(self) -> Array | None:
+        """(C + A, 2): the intervals of `whole_shares`."""
+        prepared = self.prepared
+        if (limits := self.share_limits) is None or not prepared.apart:
+            return limits
+        if self.intervals and (whole := self.intervals.whole_shares) is not None:
+            return np.vstack([whole[self.classes_in_order], whole[self.grouped.classes :]])
+        # Without resamples of the whole, the errors of the two factors are taken to be independent.
+        sizes = np.append(prepared.data.total, prepared.apart_sizes)
+        fitted, *apart = wilson_interval(sizes / prepared.whole, prepared.whole)
+        shares = self.shares[:, None]
+        fraction = prepared.data.total / prepared.whole
+        reach = np.hypot((limits - shares) * fraction, shares * (fitted - fraction))
+        return np.vstack([shares * fraction + reach * [-1, 1], *apart]).clip(0, 1)
+
+    @property
     def level_shares(self) -> Array:
         """(L, C), of a run with a split."""
+        if new := self.analyses.new_rows:
+            return new.level_shares[:, self.classes_in_order]
         return self.grouped.stratum_shares[: len(self.prepared.conditions.levels)]
 
     @property
@@ -223,7 +279,8 @@ class Run:
     @property
     def level_limits(self) -> Array | None:
         """(L, C, 2): the intervals of `level_shares`."""
-        limits = self.intervals.level_shares if self.intervals else None
+        source = self.analyses.new_rows
+        limits = source.level_limits if source else self.intervals.level_shares if self.intervals else None
         return None if limits is None else limits[:, self.classes_in_order]
 
     @cached_property

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from gmm_studio.mixture import ModelOptimum, Partition, Reading, one_each
+from gmm_studio.mixture import ModelOptimum, Partition, Reading
 from gmm_studio.study.preparation.prepared import Prepared
 from gmm_studio.study.recipe.settings import Settings, SweepPlan
 
@@ -29,6 +29,6 @@ class Sweep:
         usable = [one for one in self.optima if not one.degenerate]
         return sorted(usable, key=lambda one: one.score(criterion))
 
-    def partition_of(self, optimum: ModelOptimum) -> Partition:
-        """The groups that the first reading of this candidate has; otherwise its components."""
-        return next((one.partition for one in self.readings if one.optimum is optimum), one_each(optimum.k))
+    def partition_of(self, optimum: ModelOptimum) -> Partition | None:
+        """The groups that the first reading of it has, if there is one."""
+        return next((one.partition for one in self.readings if one.optimum is optimum), None)

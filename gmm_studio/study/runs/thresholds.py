@@ -7,7 +7,7 @@ import numpy as np
 
 from gmm_studio.arrays import Array
 from gmm_studio.messages import UserError
-from gmm_studio.mixture import deviations_above, with_specificity
+from gmm_studio.mixture import deviations_above, effective_rows, wilson_interval, with_specificity
 from gmm_studio.study.preparation.conditions import are_controls, levels_among
 from gmm_studio.study.recipe.questions import CutoffRule, Questions
 from gmm_studio.study.runs.run import Run
@@ -21,10 +21,16 @@ class Prevalence:
     rows: float  # those that are known to be on one side
     above: float
     unclear: float  # intervals that reach across the threshold
+    effective: float  # the unweighted rows that would give the share as exactly
 
     @property
     def share(self) -> float:
         return self.above / self.rows if self.rows else np.nan
+
+    @property
+    def limits(self) -> Array:
+        """(2): its 95% interval."""
+        return wilson_interval(self.share, self.effective)
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,13 +75,22 @@ class Threshold:
         counted = ~are_controls(prepared.table, prepared.choice, self.sides[0])
         rows, above, known = (one[counted] for one in self.sides)
         counts = prepared.counts_of(rows)
-        tallies = np.stack([counts * known, counts * known * above, counts * ~known])
+
+        def prevalence(level: str | None, own: Array) -> Prevalence:
+            sure = own & known
+            total = effective = float(counts[sure].sum())
+            if prepared.choice.weights and total:
+                sides = np.stack([above[sure], ~above[sure]]).astype(float)
+                effective = float(effective_rows(sides, counts[sure], np.zeros(sure.sum(), int), 1)[0])
+            return Prevalence(
+                level, total, float(counts[sure & above].sum()), float(counts[own & ~known].sum()), effective
+            )
+
         found = []
         if prepared.choice.by:
             levels, codes = levels_among(prepared.table, prepared.choice.by, rows)
-            by_level = np.array([np.bincount(codes, tally, len(levels)) for tally in tallies]).T
-            found = [Prevalence(level, *sums) for level, sums in zip(levels, by_level.tolist())]
-        return [*found, Prevalence(None, *tallies.sum(1).tolist())]
+            found = [prevalence(level, codes == place) for place, level in enumerate(levels)]
+        return [*found, prevalence(None, np.ones(len(rows), bool))]
 
 
 def threshold_of(run: Run, questions: Questions) -> Threshold | None:

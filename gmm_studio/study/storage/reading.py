@@ -24,7 +24,9 @@ from gmm_studio.mixture import (
     KMeansStep,
     KTest,
     Mixture,
+    Model,
     ModelOptimum,
+    ModelRow,
     Observations,
     Optimum,
     Part,
@@ -56,6 +58,7 @@ from gmm_studio.study.storage.records import (
     KMeansRecord,
     KTestRecord,
     MixturesRecord,
+    ModelRowRecord,
     OptimumRecord,
     PlanRecord,
     ReadingOptionsRecord,
@@ -147,6 +150,20 @@ def _k_test(record: KTestRecord, levels: int) -> KTest:
     return KTest(variant.model(record.test.k + 1, family_of(record.covariance)), _test(record.test))
 
 
+def _model_row(record: ModelRowRecord, own: Model, sweep: Sweep | None) -> ModelRow:
+    return ModelRow(
+        model=sweep.optima[record.optimum].model if sweep and record.optimum is not None else own,
+        log_likelihood=record.log_likelihood,
+        parameters=record.parameters,
+        criteria=Criteria(record.criteria.bic, record.criteria.icl, record.criteria.aic),
+        sabic=record.sabic,
+        entropy=record.entropy,
+        smallest=record.smallest,
+        settled=record.settled,
+        degenerate=record.degenerate,
+    )
+
+
 def plan_from_record(record: PlanRecord) -> SweepPlan:
     return SweepPlan(record.lowest, record.highest, record.every_family, frozenset(map(Part, record.explore)))
 
@@ -232,6 +249,7 @@ class RunReader:
             kmeans=self._kmeans(record.kmeans, data) if record.kmeans else None,
             intervals=self._intervals(record.intervals, final) if record.intervals else None,
             test=_test(test) if test else None,
+            model_rows=tuple(_model_row(one, model, sweep) for one in record.model_rows),
             k_tests=tuple(_k_test(one, model.levels) for one in record.k_tests),
         )
         origin = Origin(recipe.settings, sweep, record.picked, record.applied, record.member)
@@ -332,6 +350,7 @@ class RunReader:
             scales=archive.get_if_any(record.scales),
             level_weights=archive.get_if_any(record.level_weights),
             level_shares=archive.get_if_any(record.level_shares),
+            whole_shares=archive.get_if_any(record.whole_shares),
         )
         require(intervals.weights.shape == (mixture.k, 2))
         require(intervals.means.shape == intervals.spreads.shape == (*mixture.means.shape, 2))

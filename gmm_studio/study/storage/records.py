@@ -149,6 +149,7 @@ class IntervalsRecord(Struct):
     scales: str | None = None
     level_weights: str | None = None
     level_shares: str | None = None
+    whole_shares: str | None = None
 
 
 class GroupTestRecord(Struct):
@@ -165,6 +166,18 @@ class KTestRecord(Struct):
     background: bool
     fitted_scales: list[Place]
     test: GroupTestRecord  # its k is that of the smaller model
+
+
+class ModelRowRecord(Struct):
+    optimum: Place | None  # among the sweep's candidates; None for the run's own model
+    log_likelihood: float
+    parameters: int
+    criteria: CriteriaRecord
+    sabic: float
+    entropy: float | None
+    smallest: float
+    settled: bool
+    degenerate: bool
 
 
 class RecipeRecord(Struct):
@@ -260,6 +273,7 @@ class RunRecord(Struct):
     step_scales: str | None = None  # (steps, columns): each transform's parameter, where they move
     applied: str = ""
     k_tests: list[KTestRecord] = []
+    model_rows: list[ModelRowRecord] = []
     levels: list[str] = []  # with the anchors, the order of the rows of the priors
     anchors: list[str] = []
     member: Literal["", "column", "level"] = ""
@@ -286,6 +300,7 @@ class ChangesRecord(Struct):
     added: int
     removed: int
     before: list[tuple[str, str, float, float | None]]  # where, the group, its share and its centre
+    models_before: list[tuple[str, int, str, bool, bool, tuple[str, ...]]] = []  # the fields of an Outline
 
 
 class StopRecord(Struct):

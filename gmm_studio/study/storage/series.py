@@ -1,7 +1,8 @@
 """A series and the changes since the last table, to their records and back."""
 
 from gmm_studio.messages import Message, mark
-from gmm_studio.study.runs.changes import Changes, Estimate
+from gmm_studio.mixture import family_of
+from gmm_studio.study.runs.changes import Changes, Estimate, Outline
 from gmm_studio.study.runs.series import Member, Series, Slot
 from gmm_studio.study.storage.archive import Archive, require
 from gmm_studio.study.storage.reading import RunReader, plan_from_record
@@ -35,8 +36,11 @@ def series_from_record(record: SeriesRecord, reader: RunReader) -> Work[Series]:
 
 def changes_record(changes: Changes) -> ChangesRecord:
     before = [(one.where, one.group, one.share, one.centre) for one in changes.before]
-    return ChangesRecord(changes.rows_before, changes.added, changes.removed, before)
+    return ChangesRecord(changes.rows_before, changes.added, changes.removed, before, [*changes.models_before])
 
 
 def changes_from_record(record: ChangesRecord) -> Changes:
-    return Changes(record.rows_before, record.added, record.removed, tuple(Estimate(*one) for one in record.before))
+    before = tuple(Estimate(*one) for one in record.before)
+    models = tuple(Outline(*one) for one in record.models_before)
+    require(all(family_of(one.covariance) for one in models))
+    return Changes(record.rows_before, record.added, record.removed, before, models)

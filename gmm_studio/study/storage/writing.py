@@ -10,7 +10,18 @@ import numpy as np
 
 from gmm_studio.data.storage import typed_columns_as_bytes
 from gmm_studio.data.table import ReadOptions, Table
-from gmm_studio.mixture import Batch, GroupTest, Intervals, KTest, Mixture, Optimum, Partition, Search, Transform
+from gmm_studio.mixture import (
+    Batch,
+    GroupTest,
+    Intervals,
+    KTest,
+    Mixture,
+    ModelRow,
+    Optimum,
+    Partition,
+    Search,
+    Transform,
+)
 from gmm_studio.study.recipe.choice import Choice
 from gmm_studio.study.recipe.options import OPTIONS, Recipe
 from gmm_studio.study.recipe.questions import NO_QUESTIONS, Questions
@@ -29,6 +40,7 @@ from gmm_studio.study.storage.records import (
     KMeansRecord,
     KTestRecord,
     MixturesRecord,
+    ModelRowRecord,
     OptimumRecord,
     PlanRecord,
     ReadingOptionsRecord,
@@ -118,6 +130,21 @@ def _test(test: GroupTest) -> GroupTestRecord:
 def _k_test(one: KTest) -> KTestRecord:
     model = one.model
     return KTestRecord(model.family.code, model.heavy_tails, model.background, list(model.scales), _test(one.test))
+
+
+def _model_row(row: ModelRow, run: Run) -> ModelRowRecord:
+    compared = [one.model for one in run.sweep.optima] if run.sweep else []
+    return ModelRowRecord(
+        optimum=None if row.model == run.fit.model else compared.index(row.model),
+        log_likelihood=row.log_likelihood,
+        parameters=row.parameters,
+        criteria=CriteriaRecord(row.criteria.bic, row.criteria.icl, row.criteria.aic),
+        sabic=row.sabic,
+        entropy=row.entropy,
+        smallest=row.smallest,
+        settled=row.settled,
+        degenerate=row.degenerate,
+    )
 
 
 def recipe_record(
@@ -223,6 +250,7 @@ def _intervals(intervals: Intervals, archive: Archive) -> IntervalsRecord:
         scales=archive.put_if_any(intervals.scales),
         level_weights=archive.put_if_any(intervals.level_weights),
         level_shares=archive.put_if_any(intervals.level_shares),
+        whole_shares=archive.put_if_any(intervals.whole_shares),
     )
 
 
@@ -251,5 +279,6 @@ def run_record(run: Run, archive: Archive) -> RunRecord:
         anchors=list(run.prepared.conditions.anchors),
         member=run.origin.member,  # type: ignore[arg-type]
         k_tests=[*map(_k_test, analyses.k_tests)],
+        model_rows=[_model_row(row, run) for row in analyses.model_rows],
         step_scales=archive.put(step_scales) if run.fit.scales_move else None,
     )

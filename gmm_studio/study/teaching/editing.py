@@ -6,7 +6,7 @@ import numpy as np
 
 from gmm_studio.arrays import Array, whitening
 from gmm_studio.messages import UserError
-from gmm_studio.mixture import LEAST_TAILS, MOST_TAILS, Holds, Mixture, Observations
+from gmm_studio.mixture import LEAST_TAILS, MOST_TAILS, SUMMARY_LEVELS, Holds, Mixture, Observations, standard_quantiles
 from gmm_studio.study.recipe.settings import MOST_COMPONENTS
 
 
@@ -48,6 +48,13 @@ def with_spread(mixture: Mixture, k: int, column: int, spread: float) -> Mixture
     if not 1e-12 < spread / mixture.spreads[k, column] < 1e12:
         raise UserError("A spread must be above 0, and of a size like the data's.")
     return with_block(mixture, k, [column], np.array([[spread**2]]))
+
+
+def with_range(mixture: Mixture, k: int, column: int, low: float, high: float) -> Mixture:
+    """With the middle 95% of a component between these fitted values."""
+    reach = standard_quantiles(SUMMARY_LEVELS, mixture.tails)[-1]
+    centred = with_mean(mixture, k, [column], np.array([(low + high) / 2]))
+    return with_spread(centred, k, column, (high - low) / (2 * reach))
 
 
 def with_block(mixture: Mixture, k: int, columns: list[int], block: Array) -> Mixture:

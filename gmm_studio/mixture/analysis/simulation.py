@@ -1,0 +1,75 @@
+"""Tables drawn from a mixture, and recorded as the data were."""
+
+from dataclasses import replace
+
+import numpy as np
+from numpy.random import Generator
+
+from gmm_studio.arrays import Array
+from gmm_studio.mixture.density import posterior
+from gmm_studio.mixture.model import draw
+from gmm_studio.mixture.observations import Observations
+from gmm_studio.mixture.parameters import Mixture
+from gmm_studio.mixture.strata import Strata
+
+
+def simulated(data: Observations, mixture: Mixture, rng: Generator) -> Observations:
+    """A table from the mixture that is as long as the data, and rounded and gappy as they are."""
+    rows, counts, strata = _design(data)
+    if counts is None:
+        values, _, _, extras = draw(mixture, rows, rng, strata.codes if strata else None)
+    else:  # a weight may go with a group, so each row's group is drawn from what is known of that row
+        by_row = replace(mixture, priors=posterior(mixture, data)[0].T)
+        values, _, _, extras = draw(by_row, rows, rng, np.arange(rows))
+    recorded = np.empty(values.shape)
+    for column, (transform, step) in enumerate(zip(data.transforms, data.stats.step)):
+        unreachable = ~transform.reaches(values[column])
+        values[column, unreachable] = values[column, unreachable].clip(*data.limits[:, column])
+        if data.is_interval[column].mean() > 0.9:
+            step = step * 1e-6  # classes do their own rounding
+        steps = np.round(transform.inverse(values[column]) / step)
+        recorded[column] = (np.maximum(steps, 1) if transform.needs_positive else steps) * step
+    if not data.complete:
+        models = rng.choice(data.rows, rows, p=data.row_counts / data.total)
+        recorded[np.isnan(data.values[:, models])] = np.nan
+    bounds = None if data.bounds is None else _as_intervals(data, recorded, rng)
+    values = recorded
+    if any(data.transforms):
+        values = np.stack([transform.forward(column) for transform, column in zip(data.transforms, recorded)])
+    return Observations(values, counts, data.stats, data.transforms, recorded, bounds, strata, extras)
+
+
+def _design(data: Observations) -> tuple[int, Array | None, Strata | None]:
+    """The number of rows to draw, with their survey weights and their strata."""
+    if data.stats.weighted:
+        return data.rows, data.counts, data.strata
+    rows = round(data.total)
+    if not data.strata or data.counts is None:
+        return rows, None, data.strata
+    return (
+        rows,
+        None,
+        data.strata.take(np.searchsorted(data.counts.cumsum(), (np.arange(rows) + 0.5) * data.total / rows)),
+    )
+
+
+def _as_intervals(data: Observations, recorded: Array, rng: Generator) -> Array:
+    """The bounds (2, D, N) of simulated values, which give way in place to the values that stand in for them.
+
+    A value within one of the data's intervals is recorded as it, as often as the data's own cells within it were.
+    """
+    assert data.bounds is not None
+    bounds = np.full((2, *recorded.shape), np.nan)
+    for column, values in enumerate(recorded):
+        marked = data.is_interval[column]
+        lows, highs = np.where(marked, data.bounds[:, column], data.recorded[column])
+        kinds = np.unique(np.stack([lows, highs, data.recorded[column]])[:, marked], axis=1)
+        drawn = values.copy()
+        for low, high, stand_in in kinds.T[np.argsort(np.ptp(kinds[:2].clip(-1e100, 1e100), axis=0))[::-1]]:
+            own = (marked & (lows == low) & (highs == high)) @ data.row_counts
+            within = ((lows >= low) & (highs <= high) & (highs > low) & (lows < high)) @ data.row_counts
+            chosen = (drawn >= low) & (drawn < high) & np.isnan(bounds[0, column])
+            chosen &= rng.random(len(values)) < own / within
+            bounds[:, column, chosen] = [[low], [high]]
+            values[chosen] = stand_in
+    return bounds
