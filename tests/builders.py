@@ -17,7 +17,7 @@ from gmm_studio.mixture.model import Model
 from gmm_studio.mixture.observations import observe
 from gmm_studio.mixture.parameters import Mixture
 from gmm_studio.study.jobs.analyses import KMeansStart, group_test_of, intervals_of
-from gmm_studio.study.jobs.fitting import Extras, fit_run, play_model
+from gmm_studio.study.jobs.fitting import Extras, fit_run, play_first
 from gmm_studio.study.jobs.sweeps import sweep_models
 from gmm_studio.study.preparation.prepared import prepare
 from gmm_studio.study.recipe.settings import SweepPlan
@@ -110,8 +110,7 @@ def found(source, highest=5, every_family=False):
     """The run that Find plays."""
     study = source if isinstance(source, Study) else study_of(source)
     sweep = finish(sweep_models(prepared_of(study), study.settings, SweepPlan(1, highest, every_family)))
-    first = sweep.readings[0]
-    return finish(play_model(sweep, first.optimum, first.partition))
+    return finish(play_first(sweep))
 
 
 def with_intervals(run, resamples):

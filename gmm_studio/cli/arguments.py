@@ -167,7 +167,8 @@ def fit_parser() -> Parser:
     add("--leave-out", nargs="+", type=_span, default=[], metavar="ROW", help="rows or ranges, as in a spreadsheet")
 
     add = parser.add_argument_group("the model").add_argument
-    add("--find", action="store_true", help="find the groups: try tails, scales and a background, and join bells")
+    add("--find", action="store_true", help="find a grouping for each number of groups, and say which is likeliest")
+    add("--groups", type=_bounded(int, 1, MOST_COMPONENTS), metavar="N", help="with --find: take its grouping into N")
     add("-k", type=_span, metavar="N", help="components (default 2), or a range such as 1-9 from which BIC chooses")
     add(
         "--covariance", metavar="F", help="full (default), tied, diag, spherical, proportional, an mclust code, or auto"
@@ -177,7 +178,7 @@ def fit_parser() -> Parser:
     add_to_model = add
 
     add = parser.add_argument_group("the groups").add_argument
-    add("--join", nargs="+", type=_join, default=[], metavar="N+N", help="bells that form one group, as in 1+2")
+    add("--join", nargs="+", type=_join, default=[], metavar="N+N", help="components that form one group, as in 1+2")
     add("--order", nargs="+", type=_bounded(int, 1, MOST_COMPONENTS), metavar="N", help="the groups in a new order")
     add("--names", nargs="+", metavar="NAME", help="a name for each group")
 

@@ -23,7 +23,7 @@ from gmm_studio.results.subject import Subject
 from gmm_studio.scene.page import FIGURE_FORMATS
 from gmm_studio.study.jobs.analyses import KMeansStart, fit_check_of, group_test_of, intervals_of, kmeans_beside
 from gmm_studio.study.jobs.applying import applied_run
-from gmm_studio.study.jobs.fitting import conclude, fit_run, play_model
+from gmm_studio.study.jobs.fitting import conclude, fit_run, play_first, play_grouping
 from gmm_studio.study.jobs.model_choice import k_test_of, tabled, untested, with_k_test, with_table_of_models
 from gmm_studio.study.jobs.repeating import repeated, with_analyses
 from gmm_studio.study.jobs.series_fitting import fit_series
@@ -160,7 +160,9 @@ def _fitted(study: Study, options: argparse.Namespace) -> Work[Study]:
     prepared = yield from prepare(study.table, study.choice)
     if plan := plan_from(options):
         sweep = yield from sweep_models(prepared, study.settings, plan)
-        run = yield from play_model(sweep, sweep.optima[0])
+        run = yield from (
+            play_grouping(sweep, sweep.grouping_into(options.groups)) if options.groups else play_first(sweep)
+        )
     else:
         run = yield from fit_run(prepared, study.settings)
     run = yield from _analysed(run, study, options)

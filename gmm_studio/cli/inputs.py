@@ -117,6 +117,8 @@ def _check_conditions(study: Study, options: argparse.Namespace) -> None:
     roles = [*choice.columns, *filter(None, (choice.by, choice.anchor)), *questions.outcomes]
     if len(set(roles)) < len(roles):
         raise UserError("A column can be used only once among --columns, --by, --anchor and --outcomes.")
+    if options.groups and (not options.find or choice.is_series):
+        raise UserError("--groups takes one of the groupings of --find, so it needs that, and one fit.")
     if choice.separately and not choice.by:
         raise UserError("--separately needs --by, which names the column of levels.")
     is_line = choice.each or len(choice.columns) == 1
@@ -138,8 +140,10 @@ def _is_auto(options: argparse.Namespace) -> bool:
 def plan_from(options: argparse.Namespace) -> SweepPlan | None:
     """None if there is just one model to fit."""
     if options.find:
-        lowest, highest = options.k or (1, SweepPlan().highest)
         explore = frozenset(Part) if options.tails is None else frozenset(Part) - {Part.TAILS}
+        if not options.k:
+            return SweepPlan(1, None, _is_auto(options), explore)
+        lowest, highest = options.k
         return SweepPlan(lowest if lowest < highest else 1, highest, _is_auto(options), explore)
     lowest, highest = options.k or (Settings().k,) * 2
     return SweepPlan(lowest, highest, _is_auto(options), frozenset()) if _is_auto(options) or lowest < highest else None

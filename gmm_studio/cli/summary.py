@@ -8,6 +8,7 @@ from gmm_studio.results.blocks import Block, Listing, Paragraph
 from gmm_studio.results.cards import card_of, keys_for
 from gmm_studio.results.cells import reading_line
 from gmm_studio.results.facts import facts
+from gmm_studio.results.groupings import grouping_listing
 from gmm_studio.results.levels import controls_note, level_listing
 from gmm_studio.results.models import model_listing, model_notes
 from gmm_studio.results.precision import NO_BREAK
@@ -60,6 +61,8 @@ def _of_one_run(subject: Subject) -> Iterator[str]:
     yield reading_line(run.prepared.table, run.prepared.choice)
     if run.sweep:
         yield " ".join(choice_of_model(run))
+    if run.sweep and len(run.sweep.groupings) > 1:
+        yield _aligned(grouping_listing(run.sweep, run))
     if run.analyses.model_rows:
         rows = rows_for(run, tabled(run, None))
         yield _aligned(model_listing(run, rows))

@@ -71,7 +71,21 @@ def _columns(run: Run, kmeans: bool, questions: Questions) -> list[Added]:
         rows, above, known = threshold.sides
         sides = above[known].astype(np.int8)
         parts.append(Added(["above_threshold"], rows[known], lambda stretch: [sides[stretch]]))
+    if run.group_stabilities:
+        in_groups = np.flatnonzero(run.labels.winners < len(run.groups))
+        parts.append(
+            Added(["stability"], prepared.rows[in_groups], lambda stretch: [_stabilities(run, in_groups[stretch])])
+        )
     return parts
+
+
+def _stabilities(run: Run, places: Array) -> Array:
+    """Of these observations' labels."""
+    assert run.grouping and run.grouping.stability
+    if not len(places):
+        return np.zeros(0)
+    groups = np.array(run.grouping_places)[run.labels.winners[places]]
+    return run.grouping.stability.of_rows(run.prepared.data.take(places), groups).round(2)
 
 
 def _cells(run: Run, labelled: Array, kmeans: Array | None, words: list[str], stretch: slice) -> list[Array]:

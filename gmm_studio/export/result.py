@@ -8,7 +8,17 @@ import numpy as np
 from gmm_studio.arrays import Array
 from gmm_studio.export.conditions import by_as_json, outcome_as_json, threshold_as_json
 from gmm_studio.export.model import component_names, groups_as_json
-from gmm_studio.mixture import Criteria, GroupedMixture, Intervals, ModelRow, costs, grey_zone, sabic
+from gmm_studio.mixture import (
+    Criteria,
+    GroupedMixture,
+    Grouping,
+    Intervals,
+    ModelRow,
+    costs,
+    count_hills,
+    grey_zone,
+    sabic,
+)
 from gmm_studio.results.series import member_warnings
 from gmm_studio.results.tables import agreement_with
 from gmm_studio.results.verdicts import fit_verdict, meaning, verdict
@@ -19,9 +29,11 @@ from gmm_studio.study.runs.run import KMeansRun, Run
 from gmm_studio.study.runs.series import Member, Series
 from gmm_studio.study.runs.sweep import Sweep
 from gmm_studio.study.runs.thresholds import usable_threshold
-from gmm_studio.study.study import Study
+from gmm_studio.study.study import Study, against
 from gmm_studio.study.written import mixture_as_lists, transforms_as_json
 from gmm_studio.work import finish
+
+MOST_READINGS = 3
 
 
 def study_result(study: Study, certainty: float) -> dict[str, Any]:
@@ -99,7 +111,7 @@ def result(run: Run, truth: str | None, certainty: float, questions: Questions =
     if run.kmeans:
         found["kmeans"] = _kmeans(run, run.kmeans, truth)
     if run.sweep:
-        found["selection"] = _selection(run.sweep)
+        found["selection"] = _selection(run.sweep, truth)
     if test := run.analyses.test:
         found["group_test"] = {
             "k": test.k,
@@ -140,8 +152,10 @@ def _fit(run: Run) -> dict[str, Any]:
         group | {"weight": share, "size": round(size)}
         for group, share, size in zip(groups_as_json(run), shares, run.sizes.tolist())
     ]
-    for group, share, size in zip(prepared.apart, shares[run.grouped.classes :], prepared.apart_sizes.tolist()):
-        groups.append({"name": group.name, "components": [], "weight": share, "size": round(size)})
+    for group, stability in zip(groups, run.group_stabilities or ()):
+        group["stability"] = stability
+    for apart, share, size in zip(prepared.apart, shares[run.grouped.classes :], prepared.apart_sizes.tolist()):
+        groups.append({"name": apart.name, "components": [], "weight": share, "size": round(size)})
     optima = fit.search.optima if fit.search else ()
     own_posteriors = run.labels.sums.average_posteriors.diagonal()[: len(run.groups)].tolist()
     return {
@@ -257,7 +271,7 @@ def _kmeans(run: Run, kmeans: KMeansRun, truth: str | None) -> dict[str, Any]:
     }
 
 
-def _selection(sweep: Sweep) -> dict[str, Any]:
+def _selection(sweep: Sweep, truth: str | None) -> dict[str, Any]:
     models = [
         {
             "k": one.k,
@@ -268,8 +282,26 @@ def _selection(sweep: Sweep) -> dict[str, Any]:
             "heavy_tails": one.model.heavy_tails,
             "background": one.model.background,
             "scales": [sweep.prepared.columns[column] for column in one.model.scales],
+            "log": [sweep.prepared.columns[column] for column in one.model.logs],
         }
         for one in sweep.optima
     ]
-    found = [{"groups": one.count, "k": one.optimum.k, "hills": one.hills} for one in sweep.readings]
-    return {"verdict": verdict(sweep), "models": models, "readings": found}
+    readings = [
+        {"groups": one.count, "k": one.optimum.k, "hills": one.hills or count_hills(one.optimum.final)}
+        for one in sweep.groupings[:MOST_READINGS]
+    ]
+    found = {"verdict": verdict(sweep), "models": models, "readings": readings}
+    if not sweep.groupings:
+        return found
+    return found | {
+        "groupings": [_grouping(one, sweep, truth) for one in sweep.by_count],
+        "confidence": sweep.confidence,
+    }
+
+
+def _grouping(grouping: Grouping, sweep: Sweep, truth: str | None) -> dict[str, Any]:
+    found = {"groups": grouping.count, "stability": grouping.stability.overall if grouping.stability else None}
+    if truth:
+        labels = finish(grouping.grouped.classify(sweep.prepared.data.rescaled(grouping.optimum.transforms))).winners
+        found["ari"] = against(sweep.prepared, truth, labels, grouping.grouped.classes).ari
+    return found

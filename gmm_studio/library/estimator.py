@@ -17,7 +17,7 @@ from gmm_studio.library.conventions import Estimator
 from gmm_studio.library.inputs import as_a_guest, names_in, numbers_in, plain_names, weights_in
 from gmm_studio.mixture import FAMILIES, Model, Scale, Stopping, criteria_of, draw, normalised, row_blocks
 from gmm_studio.study.jobs.applying import SavedModel
-from gmm_studio.study.jobs.fitting import fit_run, play_model
+from gmm_studio.study.jobs.fitting import fit_run, play_first
 from gmm_studio.study.jobs.sweeps import sweep_models
 from gmm_studio.study.preparation.prepared import with_every_column
 from gmm_studio.study.recipe.choice import Choice
@@ -77,7 +77,7 @@ class GaussianMixture(Estimator):
             prepared = finish(with_every_column(numbers_table("X", columns), choice))
             if self.n_components == "find":
                 sweep = finish(sweep_models(prepared, settings, SweepPlan(highest=self.max_components)))
-                run = finish(play_model(sweep, sweep.optima[0]))
+                run = finish(play_first(sweep))
             else:
                 run = finish(fit_run(prepared, settings))
         self._take(run, list(choice.columns), names is not None)

@@ -36,16 +36,20 @@ def matched_pairs(table: Array) -> list[tuple[int, int]]:
     return list(zip(rows.tolist(), columns.tolist()))
 
 
-def agreement(table: Array) -> Agreement:
+def adjusted_rand_index(table: Array) -> float:
     def pairs(counts: Array) -> float:
         return float((counts * (counts - 1.0)).sum() / 2)
 
-    if not table.any():
-        return Agreement(table, None, None)
     in_rows = pairs(table.sum(1))
     in_columns = pairs(table.sum(0))
     everything = pairs(table.sum())
     chance = in_rows * in_columns / everything if everything else 0.0
     room = (in_rows + in_columns) / 2 - chance
+    return (pairs(table) - chance) / room if room else 1.0
+
+
+def agreement(table: Array) -> Agreement:
+    if not table.any():
+        return Agreement(table, None, None)
     right = sum(table[cell] for cell in matched_pairs(table))
-    return Agreement(table, (pairs(table) - chance) / room if room else 1.0, float(right / table.sum()))
+    return Agreement(table, adjusted_rand_index(table), float(right / table.sum()))

@@ -20,6 +20,7 @@ class ColumnStats:
     floor: Array  # the least variance that the rounding of the data allows
     unit: Array  # the length that counts as 1 for a covariance family and for K-Means
     step: Array  # of the rounding, in the recorded units
+    least: Array  # as recorded
     standardized: bool
     whole: float  # the total count of all the rows, of which a subsample has fewer
     weighted: bool = False  # the counts are survey weights: each row was seen once, whatever it counts for
@@ -31,7 +32,7 @@ class ColumnStats:
         return float(lengths.max() / lengths.min())
 
     def in_order(self, columns: Array) -> "ColumnStats":
-        arrays = {name: getattr(self, name)[columns] for name in ("centre", "spread", "floor", "unit", "step")}
+        arrays = {name: getattr(self, name)[columns] for name in ("centre", "spread", "floor", "unit", "step", "least")}
         return replace(self, **arrays)
 
 

@@ -35,16 +35,25 @@ class Model:
     holds: Holds = Holds()
     levels: int = 1  # each has weights of its own
     added: tuple[AddedTerm, ...] = ()
+    logs: tuple[
+        int, ...
+    ] = ()  # the columns that are fitted as logarithms, which tells one of Find's models from another
+    prior: bool = False  # for a search, which it keeps from fitting a handful of rows. No reported fit has it
 
     def terms(self, passes: int = EXACT) -> list[Term]:
         """As the M-step needs them."""
         shares = Shares(self.levels, self.holds)
-        measurements = Measurements(self.family, self.holds, self.heavy_tails, passes)
+        measurements = Measurements(self.family, self.holds, self.heavy_tails, self.prior, passes)
         return [shares, measurements, *[Background()] * self.background, *self.added]
 
     @property
     def added_parts(self) -> int:
-        return self.heavy_tails + self.background + bool(self.scales)
+        return self.heavy_tails + self.background + bool(self.scales or self.logs)
+
+    def with_columns_at(self, places: Array) -> "Model":
+        """For the same data with each column moved to its place (D)."""
+        scales, logs = (tuple(sorted(places[list(columns)].tolist())) for columns in (self.scales, self.logs))
+        return replace(self, scales=scales, logs=logs)
 
     @property
     def free_weights(self) -> int:

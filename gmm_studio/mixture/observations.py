@@ -326,11 +326,13 @@ def observe(
     centre, spread, floor, steps = np.array([measure(column, counts) for column in values]).T.copy()
     if earlier:
         steps = earlier.step
+        least = earlier.least
         whole = earlier.whole
         weighted = earlier.weighted
     else:
         steps = np.array([measure(x, counts)[3] if one else step for one, x, step in zip(transforms, recorded, steps)])
+        least = np.fmin.reduce(recorded, 1, initial=np.inf)
         whole = values.shape[1] if counts is None else float(counts.sum())
     unit = spread if standardize else np.ones(len(values))
-    stats = ColumnStats(centre, spread, floor, unit, steps, standardize, whole, weighted)
+    stats = ColumnStats(centre, spread, floor, unit, steps, least, standardize, whole, weighted)
     return Observations(values, counts, stats, transforms, recorded, bounds)

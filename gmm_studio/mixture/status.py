@@ -11,6 +11,7 @@ class Task(Enum):
     MOVES = auto()
     SCALES = auto()
     SWEEP = auto()
+    STABILITY = auto()
     VARIANTS = auto()
     LEADERS = auto()
     RESAMPLE = auto()

@@ -1,6 +1,7 @@
 """The scale on which a column is fitted."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
 from typing import Any
@@ -159,3 +160,7 @@ def first_asinh(values: Array, counts: Array, cofactor: float | None = None) -> 
         level = 0.9 if values[noise].max(initial=0) <= 0 else 0.05
         cofactor = float(weighted_quantiles(np.abs(values[noise]), counts[noise], [level])[0]) if noise.any() else 1.0
     return Transform(Scale.ASINH, cofactor, width=cofactor)
+
+
+def logged_columns(transforms: Sequence[Transform]) -> tuple[int, ...]:
+    return tuple(column for column, transform in enumerate(transforms) if transform.kind is Scale.LOG)

@@ -12,10 +12,11 @@ from gmm_studio.data.table import Kind
 from gmm_studio.messages import UserError, mark, tr
 from gmm_studio.results import tables
 from gmm_studio.results.blocks import Block, Card, Illustration, Listing, Paragraph
-from gmm_studio.results.cells import reading_line
+from gmm_studio.results.cells import apart_notes, reading_line
 from gmm_studio.results.changes import change_blocks
 from gmm_studio.results.command import SAVED_MODEL, SAVED_PROJECT, UNSAVED_TABLE, command_for, series_command
 from gmm_studio.results.facts import facts
+from gmm_studio.results.groupings import grouping_blocks
 from gmm_studio.results.levels import controls_note, level_blocks
 from gmm_studio.results.means import heat_map
 from gmm_studio.results.methods.paragraph import methods, series_methods
@@ -32,6 +33,7 @@ from gmm_studio.study.runs.sweep import Sweep
 from gmm_studio.study.runs.thresholds import usable_threshold
 
 Blocks = Iterator[Block]
+MOST_LISTED = 30
 
 
 def _verdict(subject: Subject) -> Blocks:
@@ -44,7 +46,7 @@ def _verdict(subject: Subject) -> Blocks:
     else:
         answer, *rest = choice_of_model(run)
         yield Paragraph(answer, "lead")
-        yield Paragraph(" ".join([*rest, run.outcome]))
+        yield Paragraph(" ".join([*rest, *(apart_notes(run.prepared) if run.sweep else ()), run.outcome]))
     for notice in run.warnings:
         yield Paragraph(str(notice.message), "warning")
 
@@ -111,6 +113,10 @@ def _profile(subject: Subject) -> Blocks:
     yield Illustration("profile", 85, beside=True)
     yield heat_map(subject.run)
     yield Paragraph(tr("Red is above a column's overall mean and blue below; deeper is farther, in its SDs."), "note")
+    if (separations := subject.run.separations) is not None:
+        names = subject.run.prepared.columns
+        listed = tr(", ").join(f"{names[one]} {separations[one]:.0%}" for one in np.argsort(-separations)[:MOST_LISTED])
+        yield Paragraph(tr("How much of each column's variance lies between the groups: {listed}.", listed=listed))
 
 
 def _fit(subject: Subject) -> Blocks:
@@ -217,6 +223,11 @@ CARDS = {
     "verdict": CardKind(mark("Verdict"), _verdict, of_series=True),
     "changes": CardKind(mark("What changed"), change_blocks, lambda subject: subject.changes, of_series=True),
     "groups": CardKind(mark("The groups"), _groups, of_series=True),
+    "groupings": CardKind(
+        mark("Other groupings"),
+        grouping_blocks,
+        lambda subject: subject.run.sweep and len(subject.run.sweep.groupings) > 1,
+    ),
     "levels": CardKind(
         mark("Shares by level"), level_blocks, lambda subject: subject.run.prepared.conditions.levels, of_series=True
     ),
@@ -268,7 +279,5 @@ def keys_for(subject: Subject) -> list[str]:
 def cards_so_far(sweep: Sweep, criterion: str) -> list[Card]:
     """While models are being compared, and there is no run yet."""
     answer, *rest = filter(None, verdict_sentences(sweep, criterion))
-    return [
-        Card("verdict", tr(CARDS["verdict"].title), (Paragraph(answer, "lead"), Paragraph(" ".join(rest)))),
-        Card("models", tr(CARDS["models"].title), (Illustration("models", 92),)),
-    ]
+    verdict = Card("verdict", tr(CARDS["verdict"].title), (Paragraph(answer, "lead"), Paragraph(" ".join(rest))))
+    return [verdict, Card("models", tr(CARDS["models"].title), (Illustration("models", 92),) * bool(sweep.optima))]

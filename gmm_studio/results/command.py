@@ -10,7 +10,6 @@ from gmm_studio.arrays import Array
 from gmm_studio.data.delimited import NO_SEPARATOR
 from gmm_studio.data.table import Table
 from gmm_studio.mixture import BEST_OF_MANY, PROPORTIONAL, Ending, Part, Stopping, component_order
-from gmm_studio.results.verdicts import joined_by_hand
 from gmm_studio.study.jobs.series_fitting import as_first_fitted
 from gmm_studio.study.recipe.choice import Choice
 from gmm_studio.study.recipe.options import OPTIONS, Recipe
@@ -38,7 +37,9 @@ def series_command(series: Series, truth: str | None, certainty: float, question
     settings = series.settings
     pairs = list(zip(as_first_fitted(series), series.runs))
     arrangement = arrangement_between(*pairs[0])
-    if any(member.by_hand for member in series.members) or not all(gives(arrangement, *pair) for pair in pairs):
+    if any(member.by_hand or (member.run and member.run.origin.picked) for member in series.members) or not all(
+        gives(arrangement, *pair) for pair in pairs
+    ):
         return FROM_THE_PROJECT
     words = ["gmm-studio", "fit", *_source(series.table), *_declared(Recipe(series.choice, settings))]
     words += _left_out(series.table, series.choice)
@@ -123,9 +124,9 @@ def _fitting(run: Run) -> list[str]:
     settings = run.settings
     sweep = run.sweep
     was_stopped = run.fit.ending is Ending.STOPPED
-    overruled_find = sweep and sweep.plan.is_find and joined_by_hand(run)
+    is_found = run.grouping if sweep and sweep.plan.is_find else not run.origin.picked
     numbers = np.argsort(component_order(run.mixture))  # as a search would number the components
-    if settings.given or run.origin.picked or was_stopped or overruled_find:
+    if settings.given or was_stopped or not is_found:
         if was_stopped:
             settings = replace(settings, stopping=Stopping(tolerance=0, cap=run.steps.last.iteration))
         numbers = np.arange(run.mixture.k)
@@ -137,7 +138,7 @@ def _fitting(run: Run) -> list[str]:
         words = ["--covariance", run.family.code, "--start", start, *_holding(run, numbers, hold_scales=was_stopped)]
     elif sweep:
         recipe = Recipe(sweep.prepared.choice, sweep.settings)
-        words = _sweeping(sweep.plan, sweep.settings)
+        words = _sweeping(sweep.plan, sweep.settings) + ["--groups", str(len(run.groups))] * run.origin.picked
     else:
         recipe = Recipe(run.prepared.choice, settings)
         words = ["-k", str(run.mixture.k), "--covariance", run.family.code]
@@ -169,7 +170,9 @@ def _left_out(table: Table, choice: Choice) -> list[str]:
 
 def _sweeping(plan: SweepPlan, settings: Settings) -> list[str]:
     is_auto = plan.every_family and settings.covariance != PROPORTIONAL.code
-    words = ["-k", f"{plan.lowest}-{plan.highest}", "--covariance", "auto" if is_auto else settings.covariance]
+    words = ["--covariance", "auto" if is_auto else settings.covariance]
+    if plan.highest or not plan.is_find:
+        words = ["-k", f"{plan.lowest}-{plan.most}", *words]
     if not plan.is_find:
         return words
     tries_tails = Part.TAILS in plan.explore or settings.heavy_tails

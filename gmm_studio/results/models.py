@@ -15,7 +15,7 @@ SCORES = "AIC", "BIC", "SABIC", "ICL"
 
 
 def _model_text(model: Model) -> str:
-    parts = {"t": model.heavy_tails, tr("scales"): model.scales, tr("strays"): model.background}
+    parts = {"t": model.heavy_tails, tr("log"): model.logs, tr("scales"): model.scales, tr("strays"): model.background}
     return " + ".join([model.family.code, *(name for name, present in parts.items() if present)])
 
 
@@ -51,6 +51,7 @@ def model_notes(run: Run, rows: list[ModelRow]) -> Iterator[str]:
     meanings = {family.code: family_title(family, d) for family in families}
     for name, meaning, is_used in (
         ("t", tr("heavy tails"), any(row.model.heavy_tails for row in rows)),
+        (tr("log"), tr("logarithms"), any(row.model.logs for row in rows)),
         (tr("scales"), tr("fitted scales"), any(row.model.scales for row in rows)),
         (tr("strays"), tr("background"), any(row.model.background for row in rows)),
     ):

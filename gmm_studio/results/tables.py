@@ -36,8 +36,10 @@ def parameters(run: Run) -> Listing:
         rows.insert(0, [tr("Share of all rows"), *whole_share_cells(run), *total])
     if run.origin.applied:
         rows.append([tr("Share in the saved model"), *map(as_shares(run.grouped.shares), run.grouped.shares)])
+    if stabilities := run.group_stabilities:
+        rows.append([tr("Stability"), *(f"{one:.2f}" for one in stabilities)])
     if run.grouped.has_joins:
-        rows.append([tr("Bells"), *(str(len(group.components)) for group in run.groups)])
+        rows.append([tr("Components"), *(str(len(group.components)) for group in run.groups)])
     for column in range(run.mixture.d):
         rows += _moments(run, column) if has_moments(run, column) else _median_and_range(run, column)
     headings = [tr("Group"), *run.class_names, *[tr("Total")] * has_total]

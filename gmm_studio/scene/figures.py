@@ -5,6 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from gmm_studio.messages import mark
+from gmm_studio.scene.charts.groupings import splitting
 from gmm_studio.scene.charts.levels import level_means, level_shares
 from gmm_studio.scene.charts.model_choice import model_choice
 from gmm_studio.scene.charts.profile import profile
@@ -45,6 +46,11 @@ def _choice(request: PlotRequest, run: Run, size: Size) -> Figure:
     return model_choice(run.sweep, request.view, run, request.grey)
 
 
+def _groupings(request: PlotRequest, run: Run, size: Size) -> Figure:
+    assert run.sweep
+    return splitting(run.sweep, run, request.grey)
+
+
 def _profile(request: PlotRequest, run: Run, size: Size) -> Figure:
     assert request.snapshot
     return profile(
@@ -71,6 +77,7 @@ FIGURES = {
         lambda request, run, size: shown_figure(request, size),
         lambda request, run: request.view.insight,
     ),
+    "groupings": FigureKind(mark("How the groups split"), _groupings, lambda _, run: run.sweep and run.sweep.groupings),
     "strip": FigureKind(mark("A strip of iterations"), _strip),
     "compare": FigureKind(
         mark("EM beside K-Means"),

@@ -33,7 +33,8 @@ class Palette:
         if grey:
             colours = [GREYS[place % len(GREYS)] for place in range(len(groups))]
         else:
-            colours = [group.colour or COLOURS[place % len(COLOURS)] for place, group in enumerate(groups)]
+            shades = (place if group.shade is None else group.shade for place, group in enumerate(groups))
+            colours = [group.colour or COLOURS[shade % len(COLOURS)] for shade, group in zip(shades, groups)]
         if background:
             names.append(tr("Background"))
             colours.append(BACKGROUND)

@@ -1,7 +1,7 @@
 """The names that users see for the engine's families, starts, scales and tasks."""
 
 from gmm_studio.messages import Message, Progress, UserError, mark, tr
-from gmm_studio.mixture import FAMILIES, FULL, PROPORTIONAL, TIED, Family, Status, Task, Variant
+from gmm_studio.mixture import FAMILIES, FULL, PROPORTIONAL, TIED, Family, Model, Status, Task
 from gmm_studio.work import T, Work, mapped
 
 FAMILY_TITLES = {
@@ -33,6 +33,7 @@ TASKS = {
     Task.MOVES: mark("Splitting and merging the best fits"),
     Task.SCALES: mark("Fitting the scales"),
     Task.SWEEP: mark("Fitting {number} groups"),
+    Task.STABILITY: mark("Measuring how stable each grouping is"),
     Task.VARIANTS: mark("Trying tails, scales and a background"),
     Task.LEADERS: mark("Checking the leading models"),
     Task.RESAMPLE: mark("Resample {number} of {total}"),
@@ -73,11 +74,12 @@ def narrated(work: Work[T]) -> Work[T]:
     return mapped(work, worded)
 
 
-def parts_title(variant: Variant) -> str:
-    """What is added to the components; empty if nothing is."""
+def parts_title(model: Model) -> str:
+    """What is added to normal components of the recorded values; empty if nothing is."""
     parts = {
-        tr("heavy tails"): variant.heavy_tails,
-        tr("fitted scales"): variant.scales,
-        tr("background"): variant.background,
+        tr("heavy tails"): model.heavy_tails,
+        tr("fitted scales"): model.scales,
+        tr("logarithms"): model.logs,
+        tr("background"): model.background,
     }
     return " + ".join(title for title, present in parts.items() if present)

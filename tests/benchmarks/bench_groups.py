@@ -14,7 +14,7 @@ from sklearn.mixture import GaussianMixture
 from threadpoolctl import threadpool_limits
 
 from gmm_studio.data.reading import table_of
-from gmm_studio.study.jobs.fitting import play_model
+from gmm_studio.study.jobs.fitting import play_first
 from gmm_studio.study.jobs.sweeps import sweep_models
 from gmm_studio.study.preparation.prepared import prepare
 from gmm_studio.study.recipe.choice import Choice
@@ -54,7 +54,7 @@ def scored(kind, seed):
     columns = dict(zip("abcde", values))
     prepared = finish(prepare(table_of("made", columns), Choice(tuple(columns))))
     sweep = finish(sweep_models(prepared, Settings(), SweepPlan()))
-    run = finish(play_model(sweep, sweep.optima[0]))
+    run = finish(play_first(sweep))
     normal = next(one for one in sweep.ranked() if not one.model.added_parts)
     counts = {"Find": len(run.groups), "normal bells": normal.k, "scikit-learn": scikit_learn_count(values.T)}
     if RSCRIPT:

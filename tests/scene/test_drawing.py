@@ -7,8 +7,8 @@ from builders import fitted, line_mixture, prepared_of, run_of, scipy_shares, sc
 from scipy.spatial import cKDTree
 from scipy.stats import chi2
 
+from gmm_studio.mixture import separation
 from gmm_studio.mixture.analysis.goodness import quantile_pairs
-from gmm_studio.mixture.analysis.separation import separation
 from gmm_studio.mixture.model import draw
 from gmm_studio.mixture.transforms import Scale, Transform
 from gmm_studio.scene.axes import Axis

@@ -5,11 +5,11 @@ import pytest
 from builders import codes, fitted, found, line_mixture, skewed_with_high_strays, study_of, swept
 from sklearn.metrics import adjusted_rand_score
 
-from gmm_studio.mixture.analysis.hills import joining_order, saddles
 from gmm_studio.mixture.model import draw
 from gmm_studio.mixture.observations import observe
 from gmm_studio.mixture.transforms import Scale
-from gmm_studio.results.verdicts import choice_of_model, finding, reading_title, verdict
+from gmm_studio.results.methods import finding
+from gmm_studio.results.verdicts import choice_of_model, verdict
 from gmm_studio.study.jobs.fitting import play_model
 from gmm_studio.study.recipe.cells import CellRules
 from gmm_studio.work import finish

@@ -14,7 +14,7 @@ from gmm_studio.results.methods.paragraph import methods
 from gmm_studio.results.methods.references import cited_in
 from gmm_studio.results.tables import agreement_text, crossed, parameters
 from gmm_studio.results.verdicts import meaning, p_text
-from gmm_studio.study.jobs.fitting import play_model, with_partition
+from gmm_studio.study.jobs.fitting import play_first, play_model, with_partition
 from gmm_studio.study.recipe.choice import RowSet
 from gmm_studio.work import finish
 
@@ -53,7 +53,7 @@ def test_a_fit_that_was_cut_short_is_not_called_converged_or_best():
 
 def test_the_range_is_the_one_that_was_tried():
     sweep = swept(study_of([1, 2, 3] * 20))
-    assert "with 1 to 3 components" in methods(finish(play_model(sweep, sweep.optima[0])))
+    assert "with 1 to 3 components" in methods(finish(play_first(sweep)))
 
 
 def test_only_a_choice_is_called_the_authors():

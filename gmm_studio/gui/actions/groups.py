@@ -8,10 +8,11 @@ from PySide6.QtWidgets import QColorDialog, QInputDialog, QMenu, QWidget
 
 from gmm_studio.gui.session import edits
 from gmm_studio.gui.session.analyses import LONGEST_NAME, Analyst
+from gmm_studio.gui.session.fits import Fits
 from gmm_studio.gui.session.session import Session
 from gmm_studio.gui.widgets import menu_text
 from gmm_studio.messages import tr
-from gmm_studio.mixture import in_component_order, joined
+from gmm_studio.mixture import PROPORTIONAL, in_component_order, joined
 from gmm_studio.scene.palette import Palette
 from gmm_studio.study.runs.run import Run
 
@@ -26,17 +27,22 @@ def _offer(
     action.triggered.connect(lambda: act())
 
 
-def fill_group_menu(menu: QMenu, analyst: Analyst, parent: QWidget, selected: Collection[int]) -> None:
+def fill_group_menu(menu: QMenu, fits: Fits, analyst: Analyst, parent: QWidget, selected: Collection[int]) -> None:
     """`selected` are the components that are selected in the table."""
     session = analyst.session
     menu.clear()
     if not (mixture := edits.shown_mixture(session)):
         return
-    component = session.interaction.selected_component or 0
-    session.viewing.select_component(component)
+    component = session.interaction.selected_component
+    if component is None:
+        component = min(selected, default=0)
+        if not selected:
+            session.viewing.select_component(component)
     if run := session.shown.finished:
         _offer_styles(menu, analyst, run, run.grouped.group_of(component), parent)
         menu.addSeparator()
+        can_split = not (run.origin.applied or run.origin.member or run.family is PROPORTIONAL)
+        _offer(menu, tr("Split this group"), partial(fits.split, run.grouped.group_of(component)), can_split)
         _offer_joins(menu, analyst, run, component, selected)
         menu.addSeparator()
     _offer_holds(menu, session, component)

@@ -182,6 +182,7 @@ class Menus(QMenuBar):
         add(menu, tr("Fit"), fits.fit, "Ctrl+R", lambda: session.can_fit)
         add(menu, tr("Stop"), partial(stop_work, fits), "Esc", lambda: foremost_lane(session))
         add(menu, tr("Find the groups"), fits.find_groups, "Ctrl+G", lambda: session.can_fit)
+        add(menu, tr("Latent profiles, by BIC"), fits.find_profiles, "Ctrl+Shift+G", lambda: session.can_fit)
         analysis(tr("Add 95% intervals"), "intervals", analyst.intervals, "groups")
         analysis(tr("Is there another group?"), "test", analyst.test, "models")
         menu.addSeparator()

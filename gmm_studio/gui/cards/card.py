@@ -77,11 +77,13 @@ class CardView(QFrame):
         self._actions.exporting.figure(self.chart.key)
 
     def _follow(self, link: QUrl) -> None:
-        """A click on a row of a table shows that row of the data, or that model."""
+        """A click on a row of a table shows that row of the data, or that grouping or model."""
         session = self._actions.session
         if link.scheme() == "row":
             session.viewing.select(np.array([int(link.path())]))
             session.viewing.go_to("table")
+        elif link.scheme() == "grouping" and session.sweep:
+            self._actions.fits.pick_grouping(session.sweep.grouping_into(int(link.path())))
         elif (run := session.shown.finished) and run.sweep:
             optimum = run.sweep.optima[int(link.path())]
             if optimum.model != run.fit.model:

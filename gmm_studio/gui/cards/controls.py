@@ -74,6 +74,8 @@ class ModelControls(Controls):
         self.fits = actions.fits
         self.plan = plan = PlanParts(self, session)
         self.find_k = button(tr("Find"), tr("Fit many models and compare them"), self._find)
+        hint = tr("Compare plain normal mixtures by BIC, as latent profile papers do")
+        self.profiles = button(tr("Latent profiles"), hint, self.fits.find_profiles)
         self.test = button(
             tr("Is there another group?"),
             tr("Test this number of groups against one more, on 199 simulated tables"),
@@ -99,7 +101,7 @@ class ModelControls(Controls):
         )
         self.of_sweep = widgets.boxed(row(self.criterion, self.models, self.shape.snug(), grow=self.models))
         up_to = plain_text(plan.highest.accessibleName())
-        first = row(self.find_k, up_to, plan.highest, plan.every, plan.explore, None, self.test_each, self.test)
+        first = row(self.find_k, up_to, plan.highest, plan.every, self.profiles, None, self.test_each, self.test)
         self.setLayout(column(first, self.of_sweep))
 
     def _find(self) -> None:

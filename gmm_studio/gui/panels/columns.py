@@ -14,6 +14,7 @@ from gmm_studio.gui.session.session import Session
 from gmm_studio.gui.widgets import described, tip
 from gmm_studio.messages import mark, tr
 from gmm_studio.study.recipe.choice import RowSet
+from gmm_studio.study.runs.run import Run
 from gmm_studio.study.study import Study
 
 Index = QModelIndex | QPersistentModelIndex
@@ -40,6 +41,11 @@ def _roles(study: Study) -> tuple[object, ...]:
     return replace(study.choice, left_out=RowSet()), study.truth, study.row_names, study.questions.outcomes
 
 
+def _separations(run: Run | None) -> dict[str, float]:
+    shares = run.separations if run and run.mixture.d > 1 else None
+    return {} if not run or shares is None else dict(zip(run.prepared.columns, shares.tolist()))
+
+
 def _tag(study: Study, name: str) -> str:
     """The tick already says whether it is fitted or ignored."""
     tags = column_tags(study, name)[study.role(name) in ("fit", "ignore") :]
@@ -55,16 +61,19 @@ class ColumnModel(QAbstractTableModel):
         self.study = session.study
         self.shown = list(self.study.table.columns)
         self._search = ""
+        self.separations: dict[str, float] = {}  # of the columns that the run on show has fitted
 
     def follow(self, search: str) -> None:
         before = self.study
         self.study = self.session.study
+        separated_before = self.separations
+        self.separations = _separations(self.session.shown.finished)
         if before.table is not self.study.table or search != self._search:
             self.beginResetModel()
             self._search = search
             self.shown = [one for one in self.study.table.columns if search.casefold() in one.name.casefold()]
             self.endResetModel()
-        elif self.shown and _roles(before) != _roles(self.study):
+        elif self.shown and (_roles(before), separated_before) != (_roles(self.study), self.separations):
             self.dataChanged.emit(self.index(0, 0), self.index(len(self.shown) - 1, MENU))
 
     def rowCount(self, parent: Index = ROOT) -> int:
@@ -89,6 +98,8 @@ class ColumnModel(QAbstractTableModel):
             return Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
         if role in (Role.ToolTipRole, Role.AccessibleTextRole):
             lines = [column.name, summary(column), " · ".join(column_tags(self.study, column.name))]
+            if (share := self.separations.get(column.name)) is not None:
+                lines.append(tr("{share:.0%} of its variance lies between the groups", share=share))
             if index.column() == MENU:
                 lines.append(tr("Click for its role, scale and filter"))
             return tip("\n".join(lines)) if role == Role.ToolTipRole else ", ".join(lines)
@@ -144,6 +155,8 @@ class NameDelegate(QStyledItemDelegate):
         text = summary(column)
         if bars and painter.fontMetrics().horizontalAdvance(text) > box.width():
             text = text.partition(tr(", "))[2]  # the histogram already says that it is a number
+        if (share := self._model.separations.get(column.name)) is not None:
+            text = tr("separates {share:.0%}", share=share)
         painter.drawText(box, Qt.AlignmentFlag.AlignBottom, text)
         painter.restore()
 

@@ -10,7 +10,6 @@ from gmm_studio.gui import widgets
 from gmm_studio.gui.session.session import Session
 from gmm_studio.gui.widgets import set_quietly, spin
 from gmm_studio.messages import tr
-from gmm_studio.mixture import Part
 from gmm_studio.study.recipe.settings import MOST_COMPONENTS
 
 
@@ -20,14 +19,10 @@ class PlanParts(QObject):
     def __init__(self, parent: QWidget, session: Session) -> None:
         super().__init__(parent)
         self.session = session
-        self.highest = spin(tr("Find up to"), tr("The most bells to try"), 1, MOST_COMPONENTS, self._set_highest)
+        self.highest = spin(tr("Find up to"), tr("The most components to try"), 0, MOST_COMPONENTS, self._set_highest)
+        self.highest.setSpecialValueText(tr("Automatic"))
         self.every = widgets.check(
             tr("All shapes"), tr("Try every shape, not just the chosen one"), lambda on: self._set(every_family=on)
-        )
-        self.explore = widgets.check(
-            tr("Beyond normal bells"),
-            tr("Also try heavy tails, fitted scales and a background, and join bells that trace one shape"),
-            lambda on: self._set(explore=frozenset(Part if on else ())),
         )
         session.changed.connect(self.refresh)
         self.refresh()
@@ -37,10 +32,9 @@ class PlanParts(QObject):
         self.session.edit(replace(study, plan=replace(study.plan, **changes)), merge=self)
 
     def _set_highest(self, highest: int) -> None:
-        self._set(highest=highest, lowest=min(self.session.study.plan.lowest, highest))
+        self._set(highest=highest or None, lowest=min(self.session.study.plan.lowest, highest or 1))
 
     def refresh(self) -> None:
         plan = self.session.study.plan
-        set_quietly(self.highest, plan.highest)
+        set_quietly(self.highest, plan.highest or 0)
         self.every.setChecked(plan.every_family)
-        self.explore.setChecked(plan.is_find)

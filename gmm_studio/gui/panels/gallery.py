@@ -1,7 +1,7 @@
 """Thumbnails of the other fits that were found. A click plays one."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from PySide6.QtCore import QRectF, QSize, Qt
@@ -11,26 +11,24 @@ from PySide6.QtWidgets import QListWidget, QListWidgetItem, QWidget
 from gmm_studio.gui import theme
 from gmm_studio.gui.redraw import Redraw
 from gmm_studio.gui.session.fits import Fits
-from gmm_studio.gui.widgets import column, plain_text, tip
+from gmm_studio.gui.widgets import column, plain_text
 from gmm_studio.messages import tr
-from gmm_studio.mixture import GroupedMixture, Optimum, Reading
+from gmm_studio.mixture import GroupedMixture, Optimum
 from gmm_studio.render.colours import Theme
 from gmm_studio.render.layout import paint_figure
-from gmm_studio.results.verdicts import reading_of, reading_title
 from gmm_studio.scene.plot.projection import Projections
 from gmm_studio.scene.plot.request import PlotRequest, thumbnail
 from gmm_studio.study.preparation.prepared import Prepared
 from gmm_studio.study.runs.run import Run
 
 SIZE = QSize(140, 100)
-BRIEF_SIZE = QSize(56, 40)
 
 
 @dataclass(frozen=True, eq=False)
 class Thumbnail:
     """A fit to offer, and its picture."""
 
-    of: Optimum | Reading
+    of: Optimum
     text: str
     image: QImage
 
@@ -50,26 +48,18 @@ def _draw(request: PlotRequest, prepared: Prepared, grouped: GroupedMixture, col
     return image
 
 
-def _thumbnail(request: PlotRequest, run: Run, fit: Optimum | Reading, colours: Theme) -> Thumbnail:
-    if isinstance(fit, Optimum):
-        text = tr("{score:.2f}, {count}×", score=fit.log_likelihood + run.prepared.data.log_jacobian, count=fit.reached)
-        return Thumbnail(fit, text, _draw(request, run.prepared, GroupedMixture.of(fit.final), colours))
-    grouped = GroupedMixture(fit.optimum.final, fit.partition)
-    return Thumbnail(
-        fit, reading_title(fit), _draw(request, run.prepared.rescaled(fit.optimum.transforms), grouped, colours)
-    )
+def _thumbnail(request: PlotRequest, run: Run, optimum: Optimum, colours: Theme) -> Thumbnail:
+    score = optimum.log_likelihood + run.prepared.data.log_jacobian
+    text = tr("{score:.2f}, {count}×", score=score, count=optimum.reached)
+    return Thumbnail(optimum, text, _draw(request, run.prepared, GroupedMixture.of(optimum.final), colours))
 
 
 class Gallery(QWidget):
-    """After Find it holds the readings, and after a search its optima.
+    """The optima of the run's search."""
 
-    The brief form is for the side panel. It lists small thumbnails downwards, and has no note.
-    """
-
-    def __init__(self, fits: Fits, brief: bool = False) -> None:
+    def __init__(self, fits: Fits) -> None:
         super().__init__()
         self.fits = fits
-        self._is_brief = brief
         self.session = fits.session
         self.setProperty("manual", "fitting")
         self.note = plain_text(kind="faint", wrap=True)
@@ -83,14 +73,7 @@ class Gallery(QWidget):
         self.list.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.list.itemClicked.connect(self._play)
         self.list.itemActivated.connect(self._play)
-        self.setLayout(column(self.note, self.list, grow=self.list, margin=0 if brief else 4, spacing=2))
-        if brief:
-            self.note.hide()
-            self.list.setViewMode(QListWidget.ViewMode.ListMode)
-            self.list.setFlow(QListWidget.Flow.TopToBottom)
-            self.list.setIconSize(BRIEF_SIZE)
-            self.list.setSpacing(0)
-            self.list.setToolTip(tip(tr("These data can be read in more than one way. Click a reading to see it.")))
+        self.setLayout(column(self.note, self.list, grow=self.list, margin=4, spacing=2))
         self.made: list[Thumbnail] = []
         self._key: object = None
         self.redraw = Redraw(self, self.session, self._plan, self._show, wait=100, slow=True)
@@ -99,9 +82,7 @@ class Gallery(QWidget):
         request = self.session.plot_request()
         if not request or not (run := request.run):
             return None
-        offered: Sequence[Optimum | Reading] = run.fit.search.optima if run.fit.search else ()
-        if run.sweep and run.sweep.complete:
-            offered = run.sweep.readings
+        offered = run.fit.search.optima if run.fit.search and not run.origin.grouping else ()
         key = offered, request.view.projection, request.view.x, request.view.y
         made = self.made
         colours = theme.current()
@@ -118,8 +99,6 @@ class Gallery(QWidget):
                 picture = QIcon(QPixmap.fromImage(one.image))
                 picture.addPixmap(QPixmap.fromImage(one.image), QIcon.Mode.Selected)
                 self.list.addItem(QListWidgetItem(picture, one.text))
-        if self._is_brief:
-            self.setFixedHeight(len(made) * self.list.sizeHintForRow(0) + 2 * self.list.frameWidth())
         self.list.setCurrentRow(self._place_on_show())
         self.note.setText(self._note())
 
@@ -128,25 +107,17 @@ class Gallery(QWidget):
         offered = [one.of for one in self.made]
         if not run or not run.fit.ending or not offered:
             return -1
-        if reading := reading_of(run):
-            return offered.index(reading) if reading in offered else -1
-        gaps = [abs(one.log_likelihood - run.fit.log_likelihood) for one in offered if isinstance(one, Optimum)]
-        return gaps.index(min(gaps)) if gaps else -1
+        gaps = [abs(one.log_likelihood - run.fit.log_likelihood) for one in offered]
+        return gaps.index(min(gaps))
 
     def _note(self) -> str:
         if not self.made:
             return tr("A fit from the start “Best of many” lists its rivals here.")
-        if isinstance(self.made[0].of, Reading):
-            if len(self.made) == 1:
-                return tr("Find has no other reading of these data to offer.")
-            return tr("These data can be read in more than one way. Click a reading to see it.")
         if len(self.made) == 1:
             return tr("Every start that was carried to the end, and did not collapse, reached this fit.")
         return tr("Each fit has its log-likelihood, and how many starts ended there. Click one to play it.")
 
     def _play(self, item: QListWidgetItem) -> None:
         chosen = self.made[self.list.row(item)].of
-        if isinstance(chosen, Reading):
-            self.fits.pick(chosen.optimum, chosen.partition)
-        elif (run := self.session.shown.run) and run.fit.search:
+        if (run := self.session.shown.run) and run.fit.search:
             self.fits.play(chosen)

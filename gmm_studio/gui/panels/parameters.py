@@ -15,7 +15,7 @@ from gmm_studio.gui.session import edits
 from gmm_studio.gui.session.fits import Fits
 from gmm_studio.gui.widgets import Chooser, button, column, plain_text, row, set_quietly, show_text, spin
 from gmm_studio.messages import tr
-from gmm_studio.mixture import PROPORTIONAL, Ending, Family, Variant, families_for
+from gmm_studio.mixture import FULL, PROPORTIONAL, Ending, Family, Model, families_for
 from gmm_studio.render.colours import LIGHT
 from gmm_studio.render.layout import paint_figure
 from gmm_studio.scene.primitives import Figure
@@ -61,7 +61,7 @@ class ParameterPanel(QWidget):
             MOST_COMPONENTS,
             lambda k: self._set(k=k),
         )
-        hint = tr("Find the groups: try many numbers and shapes, heavy tails, fitted scales and a background")
+        hint = tr("Find a grouping for each number of groups, and say which is likeliest")
         self.plan = PlanParts(self, self.session)
         self.find_k = button(tr("Find"), hint, self._find)
         self.shape = Chooser(
@@ -108,7 +108,7 @@ class ParameterPanel(QWidget):
         self.parts = plain_text(kind="faint", wrap=True)
         stopping = _form(self.seed, self.starts, self.rule, self.tolerance, self.cap, self.plan.highest)
         parts = row(self.heavy_tails, self.background, None)
-        self.advanced = widgets.boxed(column(parts, stopping, self.plan.every, self.plan.explore))
+        self.advanced = widgets.boxed(column(parts, stopping, self.plan.every))
         self.advanced.hide()
         self.more = widgets.tool(
             "next",
@@ -191,7 +191,7 @@ class ParameterPanel(QWidget):
         self.shape.pick(settings.family(d).code)
         self._draw_shapes([self.shape.currentIndex()])
         has_joins = session.shown.run and session.shown.run.grouped.has_joins
-        self.k_title.setText(tr("Bells") if has_joins else tr("Groups"))
+        self.k_title.setText(tr("Components") if has_joins else tr("Groups"))
         self.start.pick(settings.start)
         self.rule.pick(settings.stopping.rule)
         tolerances = sorted({*TOLERANCES, settings.stopping.tolerance}, reverse=True)
@@ -207,7 +207,9 @@ class ParameterPanel(QWidget):
         self.overlay.setChecked(session.view.overlay)
         self.heavy_tails.setChecked(settings.heavy_tails)
         self.background.setChecked(settings.background)
-        parts = parts_title(Variant(settings.heavy_tails, settings.background)) if self.advanced.isHidden() else ""
+        parts = (
+            parts_title(Model(1, FULL, settings.heavy_tails, settings.background)) if self.advanced.isHidden() else ""
+        )
         show_text(self.parts, parts and tr("With {parts}", parts=parts))  # or the next fit would have them unseen
         self.starts.setEnabled(not settings.given)
         self.find_k.setEnabled(session.can_fit)

@@ -10,20 +10,19 @@ from gmm_studio.gui import widgets
 from gmm_studio.gui.actions.groups import fill_group_menu
 from gmm_studio.gui.panels.columns import Index, Role
 from gmm_studio.gui.panels.components import NAME, ComponentModel
-from gmm_studio.gui.panels.gallery import Gallery
-from gmm_studio.gui.panels.joining import JoinSlider
+from gmm_studio.gui.panels.strip import GroupingStrip
 from gmm_studio.gui.redraw import Redraw
 from gmm_studio.gui.session import edits
 from gmm_studio.gui.session.analyses import Analyst
 from gmm_studio.gui.session.fits import Fits
 from gmm_studio.gui.widgets import Chooser, button, column, plain_text, row, show_text, typed_number
 from gmm_studio.messages import UserError, percent, tr
-from gmm_studio.mixture import Step
+from gmm_studio.mixture import Ending, Step
 from gmm_studio.results.cells import apart_notes
 from gmm_studio.results.facts import run_title
 from gmm_studio.results.questions import threshold_line
 from gmm_studio.results.tables import agreement_text
-from gmm_studio.results.verdicts import brief_verdict, doubt, finding, joined_by_hand, verdict_sentences
+from gmm_studio.results.verdicts import choice_of_model, verdict_sentences
 from gmm_studio.scene.playhead import Snapshot
 from gmm_studio.scene.plot.request import PlotRequest
 from gmm_studio.scene.tally import Tally, tally
@@ -74,13 +73,12 @@ class ResultPanel(QWidget):
         )
         self.member_row = widgets.boxed(row(self.member, self.alone, grow=self.member))
         self.finding = plain_text(kind="heading", wrap=True)
-        self.doubt = plain_text(kind="faint", wrap=True)
+        self.caveat = plain_text(kind="faint", wrap=True)
         self.which = Chooser(tr("Column"), tr("The column that the table describes"), lambda _: self.redraw.request())
         self.which_row = widgets.boxed(row(plain_text(tr("Column"), "faint"), self.which, grow=self.which))
         self.components = ComponentModel(self, analyst)
         self.table = QTableView(showGrid=False, wordWrap=False)
         self._set_up_table()
-        self.joins = JoinSlider(analyst)
         hint = tr("The t bells' degrees of freedom. The fewer, the heavier the tails. Type a number to start from it.")
         self.tails = widgets.described(QLineEdit(), tr("Degrees of freedom"), hint)
         self.tails.setMaximumWidth(self.fontMetrics().horizontalAdvance("0" * 8))
@@ -91,23 +89,24 @@ class ResultPanel(QWidget):
         self.scores = plain_text(wrap=True)
         self.outcome = plain_text(kind="faint", wrap=True)
         self.menu = QMenu(self)
-        self.menu.aboutToShow.connect(lambda: fill_group_menu(self.menu, analyst, self, self._selected_components()))
+        self.menu.aboutToShow.connect(
+            lambda: fill_group_menu(self.menu, fits, analyst, self, self._selected_components())
+        )
         self.group = button(
             tr("Group"), tr("Rename, recolour, move, join, hold or remove what is selected in the table"), self.menu
         )
         self.labels = button(tr("Labels…"), tr("Save the table with each row's group"), export_labels)
         self.export = button(tr("Export"), tr("Save a figure, the labels, a report and more"), export_menu)
         self.buttons = widgets.boxed(row(self.group, self.labels, self.export, spacing=4))
-        self.readings = Gallery(fits, brief=True)
+        self.strip = GroupingStrip(fits)
         layout = column(
             row(plain_text(tr("Result"), "heading"), self.runs, grow=self.runs),
             self.member_row,
             self.finding,
-            self.doubt,
-            self.readings,
+            self.caveat,
+            self.strip,
             self.which_row,
             self.table,
-            self.joins,
             self.tails_row,
             self.refusal,
             self.scores,
@@ -190,9 +189,7 @@ class ResultPanel(QWidget):
         self.member_row.setVisible(study.choice.is_series)
         self.member_row.setEnabled(not self.session.fitting.busy)
         self.alone.setEnabled(shown.finished is not None)
-        run = None if shown.draft else shown.run
         self._show_finding()
-        self.readings.setVisible(bool(run and run.sweep and run.sweep.complete and len(run.sweep.readings) > 1))
         self.which.offer(enumerate(shown.prepared.columns if shown.prepared else ()))
         self.which_row.setVisible(shown.k > 0 and len(self.which.options) > 1)
         self.table.setVisible(shown.k > 0)
@@ -205,20 +202,18 @@ class ResultPanel(QWidget):
         session = self.session
         sweep = session.sweep
         run = None if session.shown.draft else session.shown.run
-        key = sweep, run and (run.origin, run.partition, run.fit.converged, run.finished)
+        key = sweep, run and (run.origin, run.partition, run.fit.ending)
         if key == self._said:
             return
         self._said = key
         sentences = []
         if sweep and not (run and run.sweep is sweep):
             sentences = verdict_sentences(sweep)
-        elif run and run.sweep and not (run.origin.picked or joined_by_hand(run)) and run.fit.converged:
-            sentences = brief_verdict(run.sweep)
-        elif run:
-            sentences = [finding(run), doubt(run)]
+        elif run and run.sweep and run.fit.ending is not Ending.STOPPED:
+            sentences = choice_of_model(run)
         answer, *caveats = [*filter(None, sentences)] or [""]
         show_text(self.finding, answer)
-        show_text(self.doubt, " ".join(caveats))
+        show_text(self.caveat, " ".join(caveats))
 
     def _follow_selection(self) -> None:
         component = self.session.interaction.selected_component

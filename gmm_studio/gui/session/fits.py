@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -12,10 +13,20 @@ from gmm_studio.gui.session.analyses import wanted_kmeans
 from gmm_studio.gui.session.session import Session
 from gmm_studio.gui.session.state import NO_ROWS
 from gmm_studio.gui.worker import Job, Lane
-from gmm_studio.mixture import ModelOptimum, Optimum, Partition
+from gmm_studio.mixture import Grouping, ModelOptimum, Optimum, Part
 from gmm_studio.study.jobs.applying import applied_run
-from gmm_studio.study.jobs.fitting import Extras, conclude, fit_run, play_model, play_optimum, resume
+from gmm_studio.study.jobs.fitting import (
+    Extras,
+    conclude,
+    fit_run,
+    play_first,
+    play_grouping,
+    play_model,
+    play_optimum,
+    resume,
+)
 from gmm_studio.study.jobs.series_fitting import fit_series
+from gmm_studio.study.jobs.splitting import split_group
 from gmm_studio.study.jobs.sweeps import sweep_models
 from gmm_studio.study.notice import Fix
 from gmm_studio.study.preparation.prepared import prepare
@@ -39,7 +50,7 @@ class Fits(QObject):
     def _extras(self) -> Extras:
         study = self.session.study
         earlier = study.run if study.choice.is_series else study.current
-        return Extras(wanted_kmeans(self.session), earlier.grouping if earlier else None)
+        return Extras(wanted_kmeans(self.session), earlier.grouped_fit if earlier else None)
 
     def fit(self) -> None:
         session = self.session
@@ -107,10 +118,22 @@ class Fits(QObject):
             self._watch(play_optimum(run, optimum, self._extras))
 
     def find_groups(self) -> None:
-        """Compares models as the study's plan says, and plays the one that comes first."""
+        plan = self.session.study.plan
+        self._compare(plan if plan.is_find else replace(plan, explore=frozenset(Part)))
+
+    def find_profiles(self) -> None:
+        """Ordinary latent profiles: normal components, by BIC."""
+        self._compare(replace(self.session.study.plan, explore=frozenset()))
+
+    def split(self, place: int) -> None:
+        if run := self.session.shown.finished:
+            self._watch(split_group(run, place, self._extras), adopt=True)
+
+    def _compare(self, plan: SweepPlan) -> None:
+        """Plays the answer that comes first."""
         session = self.session
         if session.study.choice.is_series:
-            self._fit_series(session.study.plan)
+            self._fit_series(plan)
             return
         if not (prepared := session.shown.prepared):
             return
@@ -119,14 +142,26 @@ class Fits(QObject):
 
         def work() -> Work[Sweep]:
             own = prepared if prepared.choice == choice else (yield from prepare(study.table, choice))
-            return (yield from sweep_models(own, settings, study.plan))
+            return (yield from sweep_models(own, settings, plan))
 
         session.start_fitting(Job(work(), self._swept, session.show_sweep))
         self._leave_the_table()
 
-    def pick(self, optimum: ModelOptimum, partition: Partition | None = None) -> None:
+    def pick(self, optimum: ModelOptimum) -> None:
         if sweep := self.session.sweep:
-            self._watch(play_model(sweep, optimum, partition, self._extras), adopt=True, sweep=sweep)
+            self._watch(play_model(sweep, optimum, self._extras), adopt=True, sweep=sweep)
+
+    def pick_grouping(self, grouping: Grouping) -> None:
+        """One that has been played before comes back with its names and analyses."""
+        session = self.session
+        sweep = session.sweep
+        if not sweep or not sweep.complete or grouping not in sweep.groupings:
+            return
+        if played := [run for run in session.study.runs if run.grouping is grouping]:
+            session.abandon()
+            session.edit(session.study.showing(played[-1]))
+        else:
+            self._watch(play_grouping(sweep, grouping, self._extras), adopt=True, sweep=sweep)
 
     def apply(self, fix: Fix) -> None:
         session = self.session
@@ -146,11 +181,11 @@ class Fits(QObject):
             study = session.study.fixed(fix)
             series = session.study.shown_series
             if series and series.plan and not fix.settings:
-                session.edit(replace(study, plan=series.plan))
-                self.find_groups()
+                session.edit(study)
+                self._compare(series.plan)
             elif run and run.sweep and not fix.settings:
-                session.edit(replace(study, plan=run.sweep.plan))
-                self._when_prepared = self.find_groups
+                session.edit(study)
+                self._when_prepared = partial(self._compare, run.sweep.plan)
                 self._catch_up()
             else:
                 session.edit(study)
@@ -187,7 +222,7 @@ class Fits(QObject):
 
     def _swept(self, sweep: Sweep) -> None:
         self.session.show_sweep(sweep)
-        self.pick(sweep.optima[0])
+        self._watch(play_first(sweep, self._extras), adopt=True, sweep=sweep)
 
     def _leave_the_table(self) -> None:
         """It is the one place from which nothing of a fit can be seen."""

@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
-from numpy.random import Generator
 
 from gmm_studio.arrays import Array
 from gmm_studio.mixture.agreement import best_matching
@@ -23,7 +22,7 @@ from gmm_studio.mixture.holds import Holds
 from gmm_studio.mixture.observations import Observations
 from gmm_studio.mixture.parameters import Batch, Mixture
 from gmm_studio.mixture.search.optima import with_room_to_grow
-from gmm_studio.mixture.search.sampling import distinct
+from gmm_studio.mixture.search.sampling import distinct, resampled_counts
 from gmm_studio.mixture.status import Status, Task
 from gmm_studio.mixture.transforms import Transform
 from gmm_studio.work import Work, reported
@@ -95,19 +94,6 @@ def bootstrap(
     fractions = rng.multinomial(round(sizes.sum()), sizes / sizes.sum(), resamples) / round(sizes.sum())
     shares = np.array([GroupedMixture(mixture, partition).shares for mixture in every])
     return replace(intervals, whole_shares=_limits(np.hstack([shares * fractions[:, :1], fractions[:, 1:]])))
-
-
-def resampled_counts(rows: Observations, rng: Generator) -> Array:
-    """(N). Each stratum keeps its size, which the design of a study fixes."""
-    codes = rows.strata.codes if rows.strata else np.zeros(rows.rows, int)
-    counts = np.zeros(rows.rows)
-    for stratum in np.unique(codes):
-        own = rows.row_counts[codes == stratum]
-        if rows.stats.weighted:  # each row was as likely to be seen as any other, and keeps its weight
-            counts[codes == stratum] = own * rng.multinomial(len(own), np.full(len(own), 1 / len(own)))
-        else:
-            counts[codes == stratum] = rng.multinomial(max(round(own.sum()), 1), own / own.sum())
-    return counts
 
 
 def _refits(rows: Observations, counts: Array, fit: Fit) -> Work[list[tuple[Mixture, tuple[Transform, ...], bool]]]:

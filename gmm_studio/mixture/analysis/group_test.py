@@ -8,17 +8,15 @@ from numpy.random import Generator
 from gmm_studio.mixture.agreement import best_matching
 from gmm_studio.mixture.analysis.simulation import simulated
 from gmm_studio.mixture.density import squared_distances
-from gmm_studio.mixture.em.collapse import is_degenerate
-from gmm_studio.mixture.em.scales import Scaled, fit_scales
 from gmm_studio.mixture.fitting import Fit
 from gmm_studio.mixture.holds import Holds
 from gmm_studio.mixture.model import Model
 from gmm_studio.mixture.observations import Observations
 from gmm_studio.mixture.parameters import Batch, Mixture
+from gmm_studio.mixture.search.brief import SampleOptimum, best_from
 from gmm_studio.mixture.search.direct import Strategy, search_model
 from gmm_studio.mixture.search.moves import grown
-from gmm_studio.mixture.search.multistart import MultiStart, Round
-from gmm_studio.mixture.search.optimum import best_of
+from gmm_studio.mixture.search.multistart import Round
 from gmm_studio.mixture.search.sampling import distinct
 from gmm_studio.mixture.search.starts import Cloud, varied
 from gmm_studio.mixture.status import Status, Task
@@ -28,6 +26,7 @@ from gmm_studio.work import Work, reported
 MOST_SIMULATED_ROWS = 200_000
 PLAINLY_LARGE = 0.15  # of a p-value
 WITHIN_REACH = 4  # of the ratio; a direct search seldom adds more to what a brief one finds
+SCALE_STEPS = 30
 ROUNDS = Round(99, 12), Round(4, 30), Round(2, 120)
 
 
@@ -102,20 +101,16 @@ def _briefly(data: Observations, fit: Fit, rng: Generator) -> Work[tuple[float, 
     """The log-likelihoods of the recorded values under K components, and under K + 1 unless that collapses."""
     k = fit.model.k
 
-    def best(rows: Observations, model: Model, starts: Batch) -> Work[tuple[Scaled, bool]]:
+    def best(rows: Observations, model: Model, starts: Batch) -> Work[SampleOptimum]:
         held = _with_holds(model.completed(starts, rows), fit.mixture, model.holds)
-        end = best_of((yield from MultiStart(rows, held, model).run(ROUNDS)))
-        if end.degenerate or not model.scales:
-            return Scaled(rows, end.final, end.log_likelihood), end.degenerate
-        scaled = yield from fit_scales(rows, end.final, model, 0.01, 20)
-        return scaled, is_degenerate(scaled.mixture, model.family, scaled.data)
+        return best_from(rows, held, model, ROUNDS, scale_steps=SCALE_STEPS)
 
     rows = distinct(data)
-    fewer, _ = yield from best(rows, fit.model, Batch.of([fit.mixture.plain, varied(Cloud(rows), k, 4, rng)]))
-    rows = fewer.data
+    fewer = yield from best(rows, fit.model, Batch.of([fit.mixture.plain, varied(Cloud(rows), k, 4, rng)]))
+    rows = fewer.rows
     starts = Batch.of([grown(fewer.mixture, rows, 8, rng), varied(Cloud(rows), k + 1, 5, rng)])
-    more, collapsed = yield from best(rows, replace(fit.model, k=k + 1), starts)
-    return fewer.original, -np.inf if collapsed else more.original
+    more = yield from best(rows, replace(fit.model, k=k + 1), starts)
+    return fewer.original, -np.inf if more.optimum.degenerate else more.original
 
 
 def _with_holds(starts: Batch, fitted: Mixture, holds: Holds) -> Batch:

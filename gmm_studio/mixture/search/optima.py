@@ -67,7 +67,7 @@ def search_optima(
     optima = []
     for leader in leaders:
         contested = len(close) > 1 and leader in close
-        optima.append((yield from restored(sample, leader, model, 4 if contested else 0)))
+        optima.append((yield from restored(sample, data, leader, model, 4 if contested else 0)).numbered())
     best, *rest = sorted(optima, key=lambda optimum: -optimum.log_likelihood)
     if kind == BEST_OF_MANY:
         best = yield from with_head_start(data, best, model)
@@ -142,14 +142,16 @@ def _optimum(ends: list[Optimum], thinned: bool) -> Optimum:
     return replace(shown, log_likelihood=ends[0].log_likelihood, reached=len(ends))
 
 
-def restored(sample: SearchSample, optimum: Optimum, model: Model, iterations: int) -> Work[Optimum]:
-    """With the data's own column order, and scored on every row."""
+def restored(
+    sample: SearchSample, data: Observations, optimum: Optimum, model: Model, iterations: int
+) -> Work[Optimum]:
+    """With the data's own column order, and scored on every row. The data are on its scales."""
     optimum = replace(
         optimum, start=optimum.start.marginal(sample.columns), final=optimum.final.marginal(sample.columns)
     )
     if sample.is_rough:
-        optimum = yield from on_every_row(sample.data, optimum, model, iterations)
-    return optimum.numbered()
+        optimum = yield from on_every_row(data, optimum, model, iterations)
+    return optimum
 
 
 def with_room_to_grow(mixture: Mixture, levels: int) -> Array:

@@ -1,21 +1,22 @@
 """The parts that may be added to normal components, and when a model that has them is preferred."""
 
 import math
-from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from collections.abc import Collection, Iterable
+from dataclasses import replace
 from enum import StrEnum
 
 import numpy as np
 
-from gmm_studio.arrays import weighted_quantiles
+from gmm_studio.arrays import diagonal, weighted_quantiles
 from gmm_studio.mixture.criteria import CLOSE
 from gmm_studio.mixture.density import log_peaks, log_terms, row_terms
-from gmm_studio.mixture.em.scales import Scaled
-from gmm_studio.mixture.families import Family
+from gmm_studio.mixture.em.scales import scale_scores
 from gmm_studio.mixture.model import Model
 from gmm_studio.mixture.observations import Observations
+from gmm_studio.mixture.search.brief import SampleOptimum
 from gmm_studio.mixture.search.optimum import ModelOptimum
-from gmm_studio.mixture.transforms import Transform, first_asinh, first_power
+from gmm_studio.mixture.transforms import Scale, Transform, first_asinh, first_power
+from gmm_studio.work import Work
 
 MOST_SCALED_COLUMNS = 30  # each costs a parameter and a regression, and beyond this none has been seen to pay
 STANDS_OUT = 3  # times the background's density, that a component's peak must reach
@@ -32,38 +33,25 @@ class Part(StrEnum):
     BACKGROUND = "background"
 
 
-@dataclass(frozen=True)
-class Variant:
-    """The parts that are added to the components."""
+def handicap(model: Model) -> float:
+    """In BIC. An added part must win clearly, so that the plainer model takes a close call.
 
-    heavy_tails: bool = False
-    background: bool = False
-    scales: tuple[int, ...] = ()
-    levels: int = 1
-
-    @staticmethod
-    def of(model: Model) -> "Variant":
-        return Variant(model.heavy_tails, model.background, model.scales, model.levels)
-
-    def model(self, k: int, family: Family) -> Model:
-        return Model(k, family, self.heavy_tails, self.background, self.scales, levels=self.levels)
+    A background must do so twice over, since its box is fitted to the data and no criterion charges for that. A fitted
+    scale must beat the logarithm as clearly as that must beat the recorded values.
+    """
+    return CLOSE * (model.added_parts + model.background + bool(model.scales))
 
 
 def preferred(optima: Iterable[ModelOptimum], criterion: str = "bic") -> list[ModelOptimum]:
-    """Best first, and degenerate fits last. An added part must win clearly, so the plainer model takes a close call.
-
-    A background must do so twice over, since its box is fitted to the data and no criterion charges for that.
-    """
-
-    def handicapped(one: ModelOptimum) -> float:
-        return one.score(criterion) + CLOSE * (one.model.added_parts + one.model.background)
-
-    return sorted(optima, key=lambda one: (one.degenerate, handicapped(one)))
+    """Best first, and degenerate fits last."""
+    return sorted(optima, key=lambda one: (one.degenerate, one.score(criterion) + handicap(one.model)))
 
 
 def first_scale(data: Observations, column: int) -> Transform:
-    """The family of scales that suits a column, before its parameter is fitted."""
+    """The family of scales that suits a column, and the rows beyond a sample too, before its parameter is fitted."""
     values, counts = data.filled(column)
+    values = np.append(values, data.stats.least[column])
+    counts = np.append(counts, 0)
     if values.min() < 0 < values.max():
         bottom, top = weighted_quantiles(values, counts, [0.01, 0.99])
         if 0 < -bottom * MARKER_RANGE < top and (values < 0).mean() > 0.03:
@@ -79,7 +67,7 @@ def with_first_scales(rows: Observations, columns: tuple[int, ...]) -> Observati
     return rows.rescaled(tuple(transforms))
 
 
-def with_one_more_part(base: Variant, data: Observations) -> dict[Part, Variant]:
+def with_one_more_part(base: Model, data: Observations) -> dict[Part, Model]:
     free = [column for column, transform in enumerate(data.transforms) if not transform]
     scales = tuple(sorted({*base.scales, *free})) if len(free) <= MOST_SCALED_COLUMNS else base.scales
     variants = {
@@ -92,37 +80,55 @@ def with_one_more_part(base: Variant, data: Observations) -> dict[Part, Variant]
     return {part: variant for part, variant in variants.items() if variant != base}
 
 
-def background_is_the_data(fitted: Scaled, model: Model) -> bool:
+def without_idle_powers(fit: SampleOptimum, required: Collection[int]) -> Work[tuple[Transform, ...]]:
+    """Its scales, with none or the logarithm in place of each power that does not pay for its parameter."""
+    information = (yield from scale_scores(fit.rows, fit.mixture, fit.model))[1]
+    transforms = list(fit.rows.transforms)
+    for column, variance in zip(fit.model.scales, diagonal(np.linalg.pinv(information))):
+        own = transforms[column]
+        plainer = {Transform(): abs(own.parameter - 1)}
+        if own.kind is Scale.BOX_COX:
+            plainer[Transform(Scale.LOG)] = abs(own.parameter)
+        nearest = min(plainer, key=plainer.__getitem__)
+        if own.is_power and column not in required and plainer[nearest] ** 2 < variance * math.log(fit.rows.total):
+            transforms[column] = nearest
+    return tuple(transforms)
+
+
+def _background_is_the_data(fit: SampleOptimum) -> bool:
     """Whether the background has taken a flat population, where it is meant for strays around groups."""
-    mixture = fitted.mixture
-    if not model.background:
-        return False
-    data = fitted.data
+    mixture = fit.mixture
+    data = fit.rows
     assert mixture.strays
     height = np.log(mixture.background) + mixture.strays.log_density(mixture.means.T)
     even = row_terms(replace(mixture, background=1.0, priors=None), data)[-1] @ data.row_counts
-    charge = model.free_parameters(data.d) * math.log(data.total) / 2
-    return bool((log_peaks(mixture) < height + math.log(STANDS_OUT)).any() or fitted.log_likelihood - charge < even)
+    charge = fit.model.free_parameters(data.d) * math.log(data.total) / 2
+    return bool(
+        (log_peaks(mixture) < height + math.log(STANDS_OUT)).any() or fit.optimum.log_likelihood - charge < even
+    )
 
 
-def profits_from_rounding(fitted: Scaled, model: Model) -> bool:
+def _profits_from_rounding(fit: SampleOptimum) -> bool:
     """Whether an added part gives the few values of a coarse column more than all the probability.
 
     Rounded values are scored by their density, which a part can pile onto one of them.
     """
-    data = fitted.data
+    data = fit.rows
+    model = fit.model
     for column, (transform, step) in enumerate(zip(data.transforms, data.stats.step)):
         low = np.nanmin(data.recorded[column])
         high = np.nanmax(data.recorded[column])
         is_coarse = high - low < MOST_COARSE_STEPS * step and not data.is_interval[column].any()
         if is_coarse and (column in model.scales or model.background or model.heavy_tails):
             values = np.arange(low, high + step / 2, step)
-            terms = log_terms(fitted.mixture.marginal([column]), transform.forward(values)[None])
+            terms = log_terms(fit.mixture.marginal([column]), transform.forward(values)[None])
             if np.exp(terms + transform.log_slope(values)).sum() * step > MOST_PROBABILITY:
                 return True
     return False
 
 
-def is_spurious(fitted: Scaled, model: Model) -> bool:
-    """Whether its parts score well for a reason that says nothing about groups."""
-    return background_is_the_data(fitted, model) or profits_from_rounding(fitted, model)
+def is_spurious(fit: SampleOptimum, required: Model) -> bool:
+    """Whether parts that the user did not ask for score well for a reason that says nothing about groups."""
+    if required.background or replace(fit.model, k=required.k, family=required.family) == required:
+        return False
+    return (fit.model.background and _background_is_the_data(fit)) or _profits_from_rounding(fit)

@@ -4,6 +4,7 @@ import math
 from dataclasses import replace
 
 import numpy as np
+from numpy.random import Generator
 
 from gmm_studio.arrays import Array
 from gmm_studio.mixture.blocks import block_rows
@@ -22,12 +23,14 @@ HIDDEN_COST = 6  # of a row with an interval, against a row of numbers
 class SearchSample:
     """The rows that a search runs on, with its random numbers. The columns are in an order of the sample's own."""
 
-    def __init__(self, data: Observations, seed: int) -> None:
+    def __init__(self, data: Observations, seed: int, fill_in: bool = False) -> None:
+        """Empty cells are filled in where they have many patterns, or if `fill_in` asks for it."""
         self.data = data
+        self._on_scales = data
         most = max(SAMPLE_ROWS, SAMPLE_ROWS_PER_COLUMN * data.d)
         self.rows, self.columns = canonical(data, most, FAR_ROWS)
         self.thinned = not math.isclose(self.rows.total, data.total)
-        self.filled_in = bool(self.rows.has_rare_pattern.any())
+        self.filled_in = bool(self.rows.has_rare_pattern.any() or (fill_in and not self.rows.complete))
         if self.filled_in:
             self.rows = filled_from_neighbours(self.rows)
         self.cloud = Cloud(self.rows)
@@ -37,6 +40,13 @@ class SearchSample:
     def is_rough(self) -> bool:
         """Whether its scores differ from the data's."""
         return self.thinned or self.filled_in
+
+    def on_scales_of(self, rows: Observations) -> Observations:
+        """The data on the scales of some of the sample's rows. The last answer is kept, since rescaling sorts them."""
+        transforms = tuple(rows.transforms[column] for column in self.columns)
+        if transforms != self._on_scales.transforms:
+            self._on_scales = self.data.rescaled(transforms)
+        return self._on_scales
 
     def affordable(self, k: int, most: int, least: int) -> int:
         """How many starts to run at once; fewer where each costs more."""
@@ -130,9 +140,9 @@ def filled_from_neighbours(data: Observations) -> Observations:
     return replace(data, values=data.values[cells], recorded=data.recorded[cells], bounds=bounds)
 
 
-def distinct(data: Observations, most: int | None = None) -> Observations:
+def distinct(data: Observations, most: int | None = None, far: int = 0) -> Observations:
     """The distinct rows with their counts, in the data's own order of columns, thinned evenly to `most`."""
-    rows, columns = canonical(data, most or data.rows)
+    rows, columns = canonical(data, most or data.rows, far)
     return rows.in_order(columns)
 
 
@@ -147,3 +157,16 @@ def count_distinct(data: Observations, enough: int) -> int:
     head = np.nan_to_num(data.values[:, : 50 * enough], nan=np.inf)
     count = np.unique(head, axis=1).shape[1]
     return count if count >= enough else distinct(replace(data, strata=None)).rows
+
+
+def resampled_counts(rows: Observations, rng: Generator) -> Array:
+    """(N). Each stratum keeps its size, which the design of a study fixes."""
+    codes = rows.strata.codes if rows.strata else np.zeros(rows.rows, int)
+    counts = np.zeros(rows.rows)
+    for stratum in np.unique(codes):
+        own = rows.row_counts[codes == stratum]
+        if rows.stats.weighted:  # each row was as likely to be seen as any other, and keeps its weight
+            counts[codes == stratum] = own * rng.multinomial(len(own), np.full(len(own), 1 / len(own)))
+        else:
+            counts[codes == stratum] = rng.multinomial(max(round(own.sum()), 1), own / own.sum())
+    return counts

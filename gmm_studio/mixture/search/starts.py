@@ -123,6 +123,19 @@ def from_slices(cloud: Cloud, k: int, count: int, rng: Generator) -> Batch:
     return cloud.from_clusters(np.stack(members))
 
 
+def from_columns(cloud: Cloud, count: int) -> Batch:
+    """Two components, cut apart in one column: the `count` columns that one cut splits most cleanly."""
+    order = np.argsort(cloud.points, axis=1)
+    offsets = np.take_along_axis(cloud.points - (cloud.points @ cloud.fractions)[:, None], order, 1)
+    fractions = cloud.fractions[order]
+    below = fractions.cumsum(1)[:, :-1]
+    between = np.square((offsets * fractions).cumsum(1)[:, :-1]) / np.maximum(below * (1 - below), 1e-12)
+    explained = between.max(1) / (np.vecdot(fractions, np.square(offsets)) + 1e-300)
+    columns = np.argsort(-explained)[:count]
+    is_above = np.argsort(order[columns], axis=1) > between[columns].argmax(1)[:, None]
+    return cloud.from_clusters(np.stack([~is_above, is_above], 1).astype(float))
+
+
 Starter = Callable[[Cloud, int, int, Generator], Batch]
 SINGLE_STARTS: dict[str, Starter] = {
     "kmeans++": partial(from_rows, spread_out=True, width=0.25),

@@ -41,6 +41,7 @@ class Measurements(Term):
     family: Family = FULL
     holds: Holds = Holds()
     heavy_tails: bool = False
+    prior: bool = False  # each covariance is drawn towards the pooled one
     passes: int = EXACT  # of an iterative estimate of the covariances
     products: Products | None = None  # the expanded form to score in, if it keeps its digits; None for the direct one
 
@@ -56,6 +57,8 @@ class Measurements(Term):
             held = np.where(as_mask(self.holds.means, batch.k)[:, None], batch.means, means)
             scatter = scatter + masses[..., None, None] * outer(means - held, means - held)
             means = held
+        if self.prior:
+            scatter = _with_prior(scatter, sizes)
         if isinstance(self.family, Proportional):
             means, variances = self.family.means_and_variances(sizes, masses, means, scatter, batch, self.passes)
             covariances, at_floor = floored(variances, columns.floor)
@@ -122,6 +125,20 @@ def moments(batch: Batch, statistics: Statistics, columns: ColumnStats) -> Momen
         second[empty] = batch.covariances[empty] * EMPTY
     shift = first / masses[..., None]
     return Moments(sizes, masses, batch.means + shift, second - outer(shift, first))
+
+
+def _with_prior(scatter: Array, sizes: Array) -> Array:
+    """The scatter (S, K, D, D) as if each component had a few more rows, spread as the average component's are.
+
+    The pooled covariance is in turn drawn towards its diagonal, which matters only with few rows for the columns.
+    """
+    d = scatter.shape[-1]
+    rows = (d + 2) / 2
+    sizes = sizes[..., None, None]
+    total = sizes.sum(1, keepdims=True)
+    pooled = scatter.sum(1, keepdims=True) / total
+    pooled = (total * pooled + rows * pooled * np.eye(d)) / (total + rows)
+    return (scatter + rows * pooled) * (sizes / (sizes + rows))
 
 
 def constrained(batch: Batch, family: Family, columns: ColumnStats, passes: int = EXACT) -> Batch:

@@ -7,9 +7,10 @@ import numpy as np
 
 from gmm_studio import __version__
 from gmm_studio.messages import mark, percent, tr
-from gmm_studio.mixture import BEST_OF_MANY, CLOSE, PROPORTIONAL, SAME_SCORE, Ending, Scale, Search, Variant
+from gmm_studio.mixture import BEST_OF_MANY, PROPORTIONAL, SAME_SCORE, Ending, Scale, Search
 from gmm_studio.results.cells import interval_notes
 from gmm_studio.results.methods.conditions import conditions_sentences, question_sentences
+from gmm_studio.results.methods.finding import finding_sentences
 from gmm_studio.results.series import series_summary
 from gmm_studio.results.tables import failed_resamples
 from gmm_studio.results.verdicts import holds_in_test, joined_by_hand, p_text
@@ -21,7 +22,7 @@ from gmm_studio.study.recipe.questions import NO_QUESTIONS, Questions
 from gmm_studio.study.runs.groups import component_names
 from gmm_studio.study.runs.run import Run
 from gmm_studio.study.runs.series import Series
-from gmm_studio.study.wording import family_title, parts_title
+from gmm_studio.study.wording import family_title
 
 MOST_DESCRIBED = 4  # fits of a series
 START_PHRASES = {
@@ -182,6 +183,9 @@ def _scales(run: Run) -> Iterator[str]:
 def _comparison(run: Run) -> Iterator[str]:
     if not (sweep := run.sweep):
         return
+    if sweep.groupings:
+        yield from finding_sentences(run, sweep)
+        return
     least, most = sweep.tried
     words = {"count": len(sweep.optima), "low": least, "high": most, "seed": sweep.settings.seed}
     if least == most:
@@ -192,19 +196,6 @@ def _comparison(run: Run) -> Iterator[str]:
         )
     if len(families := {one.model.family for one in sweep.optima}) > 1:
         yield tr("They spanned {count} covariance models.", count=len(families))
-    tried = Variant(
-        any(one.model.heavy_tails for one in sweep.optima) and not sweep.settings.heavy_tails,
-        any(one.model.background for one in sweep.optima) and not sweep.settings.background,
-        max((one.model.scales for one in sweep.optima), key=len) if sweep.plan.is_find else (),
-    )
-    if parts := parts_title(tried):
-        yield tr(
-            "Some had further parts ({parts}); each part had to lower the BIC of the recorded values by {margin} "
-            "(a background by {double}).",
-            double=2 * CLOSE,
-            parts=parts.replace(" + ", tr(", ")),
-            margin=CLOSE,
-        )
     yield tr("Models that fell far behind were not run to convergence.")
     if degenerate := sum(one.degenerate for one in sweep.optima):
         yield tr("Models with a degenerate component ({count}) were ranked last.", count=degenerate)
@@ -213,7 +204,7 @@ def _comparison(run: Run) -> Iterator[str]:
     if run.origin.picked:
         yield tr("The model reported here was selected by the authors from among them.")
     else:
-        yield tr("The model ranked first is reported.")
+        yield tr("The model with the lowest BIC was searched again in full, and is reported.")
 
 
 def _starts(run: Run) -> Iterator[str]:
@@ -221,7 +212,7 @@ def _starts(run: Run) -> Iterator[str]:
     found = run.fit.search
     if settings.given:
         yield tr("EM started from parameters set by the authors.")
-    if not found:
+    if not found or run.origin.grouping:
         return
     kind = tr(START_PHRASES[settings.start])
     if run.mixture.k == 1 or found.starts == 1:
@@ -244,7 +235,7 @@ def _starts(run: Run) -> Iterator[str]:
         yield tr("That search used {count:,} of the rows; the final run used all.", count=found.sample_rows)
     if found.starts and run.prepared.data.has_rare_pattern.any():
         yield tr("The search was free to fill missing values from similar rows; the final run filled none.")
-    if run.origin.picked:
+    if run.origin.picked and not run.sweep:
         yield tr("The fit reported here was selected by the authors from those that the search found.")
     elif _is_the_best_found(run, found):
         yield tr("The non-degenerate solution with the highest likelihood was kept.")
@@ -327,8 +318,7 @@ def _labels(run: Run) -> Iterator[str]:
         yield tr("The authors grouped the components into {count}.", count=len(run.groups))
     elif run.grouped.has_joins:
         yield tr(
-            "Components that traced one shape, with no clear valley between them (Ray and Lindsay 2005), were joined; "
-            "the number of groups was then {count}.",
+            "The components were joined into {count} groups, as in that partition.",
             count=len(run.groups),
         )
     if run.fit.model.background:

@@ -13,6 +13,14 @@ REFERENCES = {
         "Journal of the Royal Statistical Society B 39, 1–38."
     ),
     "Efron 1979": "Bootstrap methods: another look at the jackknife. Annals of Statistics 7, 1–26.",
+    "Fraley and Raftery 2007": (
+        "Bayesian regularization for normal mixture estimation and model-based clustering. "
+        "Journal of Classification 24, 155–181."
+    ),
+    "Hennig 2010": (
+        "Methods for merging Gaussian mixture components. Advances in Data Analysis and Classification 4, 3–34."
+    ),
+    "Hubert and Arabie 1985": "Comparing partitions. Journal of Classification 2, 193–218.",
     "McLachlan 1987": (
         "On bootstrapping the likelihood ratio test statistic for the number of components in a normal mixture. "
         "Applied Statistics 36, 318–324."
@@ -27,7 +35,6 @@ REFERENCES = {
         "The analysis of categorical data from complex sample surveys. "
         "Journal of the American Statistical Association 76, 221–230."
     ),
-    "Ray and Lindsay 2005": "The topography of multivariate normal mixtures. Annals of Statistics 33, 2042–2065.",
     "Schwarz 1978": "Estimating the dimension of a model. Annals of Statistics 6, 461–464.",
     "Wilson 1927": (
         "Probable inference, the law of succession, and statistical inference. "

@@ -4,7 +4,7 @@ import numpy as np
 
 from gmm_studio.arrays import Array
 from gmm_studio.messages import tr
-from gmm_studio.mixture import ModelOptimum, Variant, one_each
+from gmm_studio.mixture import ModelOptimum, one_each
 from gmm_studio.scene.axes import Axis, around
 from gmm_studio.scene.palette import Palette
 from gmm_studio.scene.primitives import Curve, Figure, Item, Key, Points, Scene, pairs
@@ -32,7 +32,7 @@ def charted(sweep: Sweep, view: View, run: Run | None) -> dict[ModelOptimum, flo
 
 def _line_of(optimum: ModelOptimum, sweep: Sweep) -> str:
     if sweep.plan.is_find:
-        return parts_title(Variant.of(optimum.model)) or tr("normal bells")
+        return parts_title(sweep.without_given_logs(optimum.model)) or tr("normal components")
     return family_title(optimum.model.family, sweep.prepared.data.d)
 
 
@@ -40,8 +40,10 @@ def model_choice(sweep: Sweep, view: View, shown: Run | None = None, grey: bool 
     criterion = view.criterion
     order = charted(sweep, view, shown)
     titles = list(dict.fromkeys(_line_of(one, sweep) for one in order))
-    if sweep.plan.is_find and tr("normal bells") in titles[PICKED_OUT:]:  # it is what the others are measured against
-        titles.insert(PICKED_OUT - 1, titles.pop(titles.index(tr("normal bells"))))
+    if (
+        sweep.plan.is_find and tr("normal components") in titles[PICKED_OUT:]
+    ):  # it is what the others are measured against
+        titles.insert(PICKED_OUT - 1, titles.pop(titles.index(tr("normal components"))))
     palette = Palette.of(groups_of(one_each(PICKED_OUT)), shapes=True, grey=grey)
     items: list[Item] = []
     keys = []
@@ -64,9 +66,9 @@ def model_choice(sweep: Sweep, view: View, shown: Run | None = None, grey: bool 
         for one, score in order.items():
             if one is chosen or (shown and one.model == shown.fit.model):
                 items.append(Points(pairs(one.k, score), "ink" if one is chosen else "accent", 17, "halo"))
-    least, most = sweep.tried if sweep.complete else (sweep.plan.lowest, sweep.plan.highest)
+    least, most = sweep.tried if sweep.complete else (sweep.plan.lowest, sweep.plan.most)
     x = Axis(
-        tr("Number of bells") if sweep.plan.is_find else tr("Number of groups"),
+        tr("Number of components") if sweep.plan.is_find else tr("Number of groups"),
         least - 0.4,
         most + 0.4,
         whole=True,

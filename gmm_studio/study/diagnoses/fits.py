@@ -62,7 +62,7 @@ def _is_plain(run: Run) -> bool:
 
 
 def _was_found(run: Run) -> bool:
-    return bool(run.sweep and run.sweep.plan.is_find and not run.origin.picked)
+    return run.origin.grouping is not None
 
 
 def _outlier(run: Run) -> Notice | None:
@@ -252,11 +252,11 @@ def _another_part(run: Run) -> Work[Notice | None]:
         or not (opinion := (yield from second_opinion(run.fit)))
     ):
         return None
-    k = opinion.model.k
+    k = opinion.fit.model.k
     if k < len(run.prepared.conditions.anchors):
         return None
-    settings = {"k": k, "heavy_tails": opinion.model.heavy_tails, "background": opinion.model.background}
-    choice = run.prepared.choice.scale_fields(scales_of(run.prepared.columns, opinion.fitted.data.transforms))
+    settings = {"k": k, "heavy_tails": opinion.fit.model.heavy_tails, "background": opinion.fit.model.background}
+    choice = run.prepared.choice.scale_fields(scales_of(run.prepared.columns, opinion.fit.rows.transforms))
     code, part, action = {
         Part.TAILS: ("heavy_tails", Message("With heavy tails"), Message("Use heavy tails")),
         Part.SCALES: ("scale", Message("On a fitted scale"), Message("Fit the scale")),

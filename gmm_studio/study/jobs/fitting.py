@@ -10,25 +10,21 @@ from gmm_studio.mixture import (
     PROPORTIONAL,
     Fit,
     GroupedMixture,
+    Grouping,
     Mixture,
     Model,
     ModelOptimum,
     Optimum,
     Partition,
-    Reading,
     Transform,
-    best_matching,
+    approach,
     equal_shares,
     fit_mixture,
-    in_component_order,
-    joining_order,
     new_rows,
     one_each,
     replay,
     resume_fit,
-    saddles,
     search_again,
-    squared_distances,
     with_exact_scales,
     with_head_start,
 )
@@ -38,7 +34,7 @@ from gmm_studio.study.jobs.analyses import KMeansStart, kmeans_beside, matched_k
 from gmm_studio.study.jobs.sweeps import check_k, check_tails, usable_families
 from gmm_studio.study.preparation.prepared import Prepared
 from gmm_studio.study.recipe.settings import Settings
-from gmm_studio.study.runs.groups import Grouping, Groups, groups_of, inherited, named_by_anchors, regrouped
+from gmm_studio.study.runs.groups import GroupedFit, Groups, Joins, groups_of, inherited, named_by_anchors, regrouped
 from gmm_studio.study.runs.run import Analyses, Origin, Run
 from gmm_studio.study.runs.sweep import Sweep
 from gmm_studio.study.wording import narrated
@@ -52,14 +48,16 @@ class Extras:
     """What a new run takes from the window it is made in."""
 
     kmeans: KMeansStart | None = None
-    earlier: Grouping | None = None  # its names, colours, order and joins are carried over
+    earlier: GroupedFit | None = None  # its names, colours, order and joins are carried over
     member: str = ""  # as in Origin
 
 
 NO_EXTRAS = Extras()
 
 
-def fit_run(prepared: Prepared, settings: Settings, extras: Extras = NO_EXTRAS) -> Work[Run]:
+def fit_run(
+    prepared: Prepared, settings: Settings, extras: Extras = NO_EXTRAS, joins: Joins | None = None
+) -> Work[Run]:
     check_k(prepared, settings.k)
     check_tails(prepared.data, settings.heavy_tails)
     if settings.given:
@@ -71,7 +69,7 @@ def fit_run(prepared: Prepared, settings: Settings, extras: Extras = NO_EXTRAS) 
     usable_families([model.family], prepared)
     _check_holds(model)
     work = fit_mixture(prepared.data, model, settings.strategy)
-    return (yield from _recorded(work, prepared, Origin(settings), None, extras))
+    return (yield from _recorded(work, prepared, Origin(settings), joins, extras))
 
 
 def _check_holds(model: Model) -> None:
@@ -114,13 +112,42 @@ def play_optimum(run: Run, optimum: Optimum, extras: Extras = NO_EXTRAS) -> Work
     return _recorded(work, run.prepared, Origin(run.settings, picked=optimum is not found.optima[0]), None, extras)
 
 
-def play_model(
-    sweep: Sweep, optimum: ModelOptimum, partition: Partition | None = None, extras: Extras = NO_EXTRAS
-) -> Work[Run]:
-    """One of a sweep's models. One that is none of Find's groupings is searched again, as the table of models does."""
-    model = optimum.model
-    partition = partition or sweep.partition_of(optimum)
-    settings = replace(
+def play_first(sweep: Sweep, extras: Extras = NO_EXTRAS) -> Work[Run]:
+    """Find's first answer, or the model that came first."""
+    if sweep.groupings:
+        return play_grouping(sweep, sweep.groupings[0], extras)
+    return play_model(sweep, sweep.optima[0], extras)
+
+
+def play_model(sweep: Sweep, optimum: ModelOptimum, extras: Extras = NO_EXTRAS) -> Work[Run]:
+    """One of a sweep's models, searched again in full as the table of models does."""
+    settings = _settings_for(sweep, optimum.model)
+
+    def work() -> Work[Fit]:
+        data, found = yield from search_again(sweep.prepared.data, optimum, settings.direct_search)
+        return (yield from replay(data, optimum.model, settings.strategy, found.optima, found))
+
+    picked = optimum is not sweep.optima[0] or not sweep.complete or sweep.plan.is_find
+    return _recorded(work(), sweep.prepared, Origin(settings, sweep, picked), None, extras)
+
+
+def play_grouping(sweep: Sweep, grouping: Grouping, extras: Extras = NO_EXTRAS) -> Work[Run]:
+    model = grouping.optimum.model
+    settings = _settings_for(sweep, model)
+
+    def work() -> Work[Fit]:
+        data = sweep.prepared.data.rescaled(grouping.optimum.transforms)
+        data, exact = yield from with_exact_scales(data, model, grouping.optimum)
+        found = yield from approach(data, exact, model, settings.seed)
+        first = yield from with_head_start(data, found.optima[0], model)
+        return (yield from replay(data, model, settings.strategy, [first], found))
+
+    origin = Origin(settings, sweep, picked=grouping is not sweep.groupings[0], grouping=grouping)
+    return _recorded(work(), sweep.prepared, origin, Joins.of(grouping), extras)
+
+
+def _settings_for(sweep: Sweep, model: Model) -> Settings:
+    return replace(
         sweep.settings,
         k=model.k,
         covariance=model.family.code,
@@ -128,18 +155,6 @@ def play_model(
         heavy_tails=model.heavy_tails,
         background=model.background,
     )
-    picked = optimum is not sweep.optima[0] or not sweep.complete
-
-    def work() -> Work[Fit]:
-        if not partition:
-            data, found = yield from search_again(sweep.prepared.data, optimum, settings.direct_search)
-            return (yield from replay(data, model, settings.strategy, found.optima, found))
-        data, exact = yield from with_exact_scales(sweep.prepared.data.rescaled(optimum.transforms), model, optimum)
-        exact = yield from with_head_start(data, exact, model)
-        return (yield from replay(data, model, settings.strategy, [exact]))
-
-    joins = (GroupedMixture(optimum.final, partition), optimum.transforms) if partition else None
-    return _recorded(work(), sweep.prepared, Origin(settings, sweep, picked), joins, extras)
 
 
 def resume(run: Run, settings: Settings) -> Work[Run]:
@@ -156,11 +171,6 @@ def resume(run: Run, settings: Settings) -> Work[Run]:
     resumed = as_run(fit)
     assert isinstance(resumed, Run)
     return (yield from conclude(resumed))
-
-
-Joins = tuple[
-    GroupedMixture, tuple[Transform, ...]
-]  # joined components near the fit's, and the scales that they are on
 
 
 def _recorded(work: Work[Fit], prepared: Prepared, origin: Origin, joins: Joins | None, extras: Extras) -> Work[Run]:
@@ -186,28 +196,9 @@ def _recorded(work: Work[Fit], prepared: Prepared, origin: Origin, joins: Joins 
         yield item
 
 
-def matched_partition(joins: Joins, prepared: Prepared, mixture: Mixture) -> Partition:
-    """The same joins for this mixture, whose last iterations may have changed the components' order."""
-    grouped, transforms = joins
-    near = grouped.mixture.on_scales(transforms, prepared.transforms)
-    places = best_matching(-np.log1p(squared_distances(near, mixture.means.T))).tolist()
-    return in_component_order([places[component] for component in components] for components in grouped.partition)
-
-
-def found_partition(run: Run, reading: Reading) -> Partition:
-    grouped = GroupedMixture(reading.optimum.final, reading.partition)
-    return matched_partition((grouped, reading.optimum.transforms), run.prepared, run.mixture)
-
-
-def first_partition(run: Run) -> Partition:
-    """As the program gave it, before the user joined or parted any components."""
-    first = run.sweep.readings[0] if run.sweep and run.sweep.readings and not run.origin.picked else None
-    return found_partition(run, first) if first else one_each(run.mixture.k)
-
-
 def _groups(prepared: Prepared, mixture: Mixture, joins: Joins | None, extras: Extras) -> Groups:
-    partition = matched_partition(joins, prepared, mixture) if joins else one_each(mixture.k)
-    new = Grouping(prepared, mixture, groups_of(partition))
+    own = joins.groups_for(mixture, prepared.transforms) if joins else groups_of(one_each(mixture.k))
+    new = GroupedFit(prepared, mixture, own)
     groups = inherited(extras.earlier, new, keep_joins=joins is None) if extras.earlier else new.groups
     return named_by_anchors(groups, prepared, mixture)
 
@@ -228,8 +219,7 @@ def conclude(run: Run) -> Work[Run]:
         )
         notices = tuple(applied_notices(run.prepared, run.mixture, new))
         return run.analysed(labels=labels, kmeans=kmeans, new_rows=new, notices=notices)
-    joins = run.analyses.joins or tuple(joining_order(run.mixture.k, saddles(run.mixture, data)))
-    run = replace(run, fit=run.fit.stopped()).analysed(labels=labels, kmeans=kmeans, joins=joins)
+    run = replace(run, fit=run.fit.stopped()).analysed(labels=labels, kmeans=kmeans)
     if run.fit.model.levels > 1 and not run.analyses.equal_shares:
         testing = Progress(Message("Testing whether the shares are equal"))
         run = run.analysed(equal_shares=(yield from reported(equal_shares(run.fit), testing)))

@@ -9,7 +9,7 @@ from gmm_studio.data.table import Table
 from gmm_studio.messages import Message, Progress, UserError
 from gmm_studio.study.jobs.analyses import KMeansStart, group_test_of, intervals_of
 from gmm_studio.study.jobs.applying import SavedModel, applied_run
-from gmm_studio.study.jobs.fitting import Extras, fit_run, play_model
+from gmm_studio.study.jobs.fitting import Extras, fit_run, play_first, play_grouping
 from gmm_studio.study.jobs.model_choice import k_test_of, tabled, untested, with_k_test
 from gmm_studio.study.jobs.series_fitting import fit_series
 from gmm_studio.study.jobs.sweeps import sweep_models
@@ -33,7 +33,11 @@ def repeated(study: Study, table: Table, forget_lost_rows: bool = False) -> Work
     if series or not old:
         asked = study.choice
     else:
-        asked = old.sweep.prepared.choice if old.sweep and not old.origin.picked else old.prepared.choice
+        asked = (
+            old.sweep.prepared.choice
+            if old.sweep and (old.origin.grouping or not old.origin.picked)
+            else old.prepared.choice
+        )
     _check_columns(study, asked, table)
     choice = replace(asked, left_out=_same_rows(study.table, asked.left_out, table, forget_lost_rows))
     names = study.row_names if study.row_names and study.row_names in table else None
@@ -69,10 +73,13 @@ def _run_again(old: Run, fresh: Study) -> Work[Run]:
     kmeans = None
     if old.kmeans:
         kmeans = KMeansStart.SAME if old.kmeans.same_start else KMeansStart.OWN
-    extras = Extras(kmeans, old.grouping.on(prepared))
-    if old.sweep and not old.origin.picked:
+    extras = Extras(kmeans, old.grouped_fit.on(prepared))
+    if old.sweep and (old.origin.grouping or not old.origin.picked):
         sweep = yield from sweep_models(prepared, old.sweep.settings, old.sweep.plan)
-        run = yield from play_model(sweep, sweep.optima[0], extras=extras)
+        chosen = old.origin.grouping.count if old.origin.grouping and old.origin.picked else None
+        if same := [one for one in sweep.groupings if one.count == chosen]:
+            return (yield from play_grouping(sweep, same[0], extras))
+        run = yield from play_first(sweep, extras)
     else:
         run = yield from fit_run(prepared, old.settings, extras)
     return run

@@ -7,7 +7,7 @@ import numpy as np
 
 from gmm_studio.messages import Message, Progress, UserError
 from gmm_studio.mixture import Strategy, best_matching, criteria_of, search_model
-from gmm_studio.study.jobs.fitting import Extras, first_partition, fit_run, play_model
+from gmm_studio.study.jobs.fitting import Extras, fit_run, play_first
 from gmm_studio.study.jobs.sweeps import sweep_models
 from gmm_studio.study.preparation.prepared import prepare
 from gmm_studio.study.recipe.settings import Settings, SweepPlan
@@ -62,12 +62,12 @@ def _member(
     try:
         prepared = yield from prepare(series.table, slot.choice_within(series.choice))
         if slot.level is None:
-            extras = Extras(earlier=earlier.grouping.on(prepared) if earlier else None, member="column")
+            extras = Extras(earlier=earlier.grouped_fit.on(prepared) if earlier else None, member="column")
         else:
             extras = Extras(member="level")
         if plan:
             sweep = yield from sweep_models(prepared, settings, plan)
-            return Member(slot, (yield from play_model(sweep, sweep.optima[0], extras=extras)))
+            return Member(slot, (yield from play_first(sweep, extras)))
         run = yield from fit_run(prepared, settings, extras)
         return Member(slot, run, fewer_will_do=(yield from _fewer_will_do(run)))
     except UserError as error:
@@ -116,7 +116,7 @@ def as_first_fitted(series: Series) -> list[Run]:
     previous: dict[str | None, Run] = {}
     found = []
     for slot, run in series.fitted:
-        run = replace(run, groups=groups_of(first_partition(run)))
+        run = replace(run, groups=groups_of(run.first_partition))
         if slot.level is not None:
             run = previous[slot.column] = _matched(run, previous.get(slot.column, run))
         found.append(run)

@@ -1,18 +1,16 @@
 """The job that compares many models, and the checks of what can be fitted."""
 
-from dataclasses import replace
-
 from gmm_studio.messages import Message, UserError
 from gmm_studio.mixture import (
     PROPORTIONAL,
     Family,
+    Findings,
     Observations,
     Part,
-    Variant,
     compare_models,
     count_distinct,
     families_for,
-    readings,
+    find_groups,
 )
 from gmm_studio.study.notice import Fix, FixableError
 from gmm_studio.study.preparation.prepared import Prepared
@@ -59,27 +57,24 @@ def sweep_models(prepared: Prepared, settings: Settings, plan: SweepPlan) -> Wor
     prepared = prepared.unfitted()
     settings = settings.searching()
     data = prepared.data
-    lowest = min(max(plan.lowest, len(prepared.conditions.anchors)), plan.highest)
+    lowest = min(max(plan.lowest, len(prepared.conditions.anchors)), plan.most)
     check_k(prepared, lowest)
     check_tails(data, settings.heavy_tails)
     own = settings.family(data.d)
     is_proportional = own is PROPORTIONAL  # it is asked for by name, and means nothing on another scale
     families = usable_families(families_for(data.d) if plan.every_family and not is_proportional else [own], prepared)
     explore = plan.explore - {Part.SCALES} if is_proportional else plan.explore
-    highest = min(plan.highest, MOST_COMPONENTS, count_distinct(data, plan.highest))
+    highest = min(plan.most, MOST_COMPONENTS, count_distinct(data, plan.most))
     ks = range(lowest, highest + 1)
-    sweep = Sweep(prepared, settings, plan, complete=False)
+    required = settings.model(prepared)
 
     def so_far(item: object) -> object:
-        nonlocal sweep
-        if not isinstance(item, tuple) or not item:
-            return item or None
-        leader = sweep.optima[0] if sweep.optima else None
-        sweep = replace(sweep, optima=item)
-        if plan.is_find and item[0] is not leader:
-            sweep = replace(sweep, readings=readings(item[:1], data))
-        return sweep
+        if isinstance(item, Findings):
+            return Sweep(prepared, settings, plan, item.optima, item.groupings, complete=False)
+        return Sweep(prepared, settings, plan, item, complete=False) if isinstance(item, tuple) else item
 
-    work = compare_models(data, Variant.of(settings.model(prepared)), ks, families, settings.seed, explore)
-    optima = yield from mapped(narrated(work), so_far)
-    return Sweep(prepared, settings, plan, optima, readings(optima, data) if plan.is_find else ())
+    if not plan.is_find:
+        work = compare_models(data, required, ks, families, settings.seed)
+        return Sweep(prepared, settings, plan, (yield from mapped(narrated(work), so_far)))
+    found = yield from mapped(narrated(find_groups(data, required, ks, families, explore, settings.seed)), so_far)
+    return Sweep(prepared, settings, plan, found.optima, found.groupings)

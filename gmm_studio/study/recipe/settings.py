@@ -15,10 +15,12 @@ from gmm_studio.mixture import (
     Strategy,
     Transform,
     family_of,
+    logged_columns,
 )
 from gmm_studio.study.preparation.prepared import Prepared
 
 MOST_COMPONENTS = 30
+USUAL_HIGHEST = 9
 
 
 @dataclass(frozen=True)
@@ -47,7 +49,8 @@ class Settings:
         scales = () if self.holds.scales else prepared.fitted_scales
         levels = max(len(prepared.conditions.levels), 1)
         family = self.family(prepared.data.d)
-        return Model(self.k, family, self.heavy_tails, self.background, scales, self.holds, levels)
+        logs = logged_columns(prepared.transforms)
+        return Model(self.k, family, self.heavy_tails, self.background, scales, self.holds, levels, logs=logs)
 
     @property
     def strategy(self) -> Strategy:
@@ -68,10 +71,14 @@ class SweepPlan:
     """Which models to compare. Find explores every part and joins components; a plain sweep does neither."""
 
     lowest: int = 1
-    highest: int = 9
+    highest: int | None = None  # Find then goes on for as long as it gains, and a plain sweep to USUAL_HIGHEST
     every_family: bool = True
     explore: frozenset[Part] = frozenset(Part)
 
     @property
     def is_find(self) -> bool:
         return bool(self.explore)
+
+    @property
+    def most(self) -> int:
+        return self.highest or (MOST_COMPONENTS if self.is_find else USUAL_HIGHEST)

@@ -33,7 +33,8 @@ def rearranged_groups(run: Run, arrangement: Arrangement) -> Groups:
         partition = tuple(partition[number - 1] for number in order)
     if names and len(names) != count:
         raise UserError("--names gives {count} names for {k} groups.", count=len(names), k=count)
-    groups = tuple(map(Group, partition, names or [""] * count))
+    shades = {group.components: group.shade for group in run.groups} if not joins else {}
+    groups = tuple(Group(own, name, shade=shades.get(own)) for own, name in zip(partition, names or [""] * count))
     return named_by_anchors(groups, run.prepared, run.mixture)
 
 

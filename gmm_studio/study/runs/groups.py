@@ -1,18 +1,24 @@
 """What rows are labelled with: components, joined, named, coloured and ordered. None of it changes the fit."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import numpy as np
 
 from gmm_studio.arrays import Array
 from gmm_studio.mixture import (
     GroupedMixture,
+    Grouping,
     Mixture,
     Partition,
+    Transform,
+    best_matching,
     cross_table,
     in_component_order,
     matched_pairs,
     one_each,
+    squared_distances,
 )
 from gmm_studio.study.preparation.prepared import Prepared
 
@@ -27,13 +33,39 @@ class Group:
     components: tuple[int, ...]
     name: str = ""
     colour: str = ""
+    shade: int | None = None  # its place in the palette, if that is not its own place
 
 
 Groups = tuple[Group, ...]
 
 
-def groups_of(partition: Partition) -> Groups:
-    return tuple(map(Group, partition))
+def groups_of(partition: Partition, shades: Sequence[int] = ()) -> Groups:
+    if list(shades) in ([], list(range(len(partition)))):
+        return tuple(map(Group, partition))
+    return tuple(Group(components, shade=shade) for components, shade in zip(partition, shades))
+
+
+class Joins(NamedTuple):
+    """Components that are joined into groups, near those of a fit that is about to be made."""
+
+    grouped: GroupedMixture
+    transforms: tuple[Transform, ...]  # that it is on
+    shades: tuple[int, ...] = ()
+
+    @staticmethod
+    def of(grouping: Grouping) -> "Joins":
+        return Joins(grouping.grouped, grouping.optimum.transforms, grouping.shades)
+
+    def partition_for(self, mixture: Mixture, transforms: tuple[Transform, ...]) -> Partition:
+        """The same groups, in their own order. EM's last iterations may have changed the order of the components."""
+        near = self.grouped.mixture.on_scales(self.transforms, transforms)
+        places = best_matching(-np.log1p(squared_distances(near, mixture.means.T))).tolist()
+        return tuple(tuple(sorted(places[one] for one in components)) for components in self.grouped.partition)
+
+    def groups_for(self, mixture: Mixture, transforms: tuple[Transform, ...]) -> Groups:
+        """In component order."""
+        groups = groups_of(self.partition_for(mixture, transforms), self.shades)
+        return tuple(sorted(groups, key=lambda group: group.components))
 
 
 def partition_of(groups: Groups) -> Partition:
@@ -69,7 +101,7 @@ def regrouped(groups: Groups, partition: Partition) -> Groups:
 
 
 @dataclass(frozen=True, eq=False)
-class Grouping:
+class GroupedFit:
     """A mixture with its groups, and the data that it is of."""
 
     prepared: Prepared
@@ -85,7 +117,7 @@ class Grouping:
             .argmax(0)
         )
 
-    def on(self, prepared: Prepared) -> "Grouping | None":
+    def on(self, prepared: Prepared) -> "GroupedFit | None":
         """The same groups for rows of a newer table, if the mixture can be applied to them."""
         transforms = self.prepared.transforms
         if prepared.table is self.prepared.table:
@@ -114,7 +146,7 @@ def named_by_anchors(groups: Groups, prepared: Prepared, mixture: Mixture) -> Gr
     )
 
 
-def inherited(old: Grouping, new: Grouping, keep_joins: bool) -> Groups:
+def inherited(old: GroupedFit, new: GroupedFit, keep_joins: bool) -> Groups:
     """The new groups, with the names, colours and order of the old ones that hold much the same rows.
 
     With `keep_joins`, components are joined as before if every one of them has its match.
@@ -135,14 +167,15 @@ def inherited(old: Grouping, new: Grouping, keep_joins: bool) -> Groups:
             )
     matches = _matches(old, partition_of(old.groups), new, partition_of(groups), rows)
     named = {
-        place: replace(old.groups[before], components=groups[place].components) for before, place in matches.items()
+        place: replace(groups[place], name=old.groups[before].name, colour=old.groups[before].colour)
+        for before, place in matches.items()
     }
     was_reordered = partition_of(old.groups) != in_component_order(partition_of(old.groups))
     order = [*named, *(place for place in range(len(groups)) if place not in named)]
     return tuple(named.get(place, groups[place]) for place in (order if was_reordered else sorted(order)))
 
 
-def _matches(old: Grouping, before: Partition, new: Grouping, after: Partition, rows: Array) -> dict[int, int]:
+def _matches(old: GroupedFit, before: Partition, new: GroupedFit, after: Partition, rows: Array) -> dict[int, int]:
     """For each old group that has one, in order, the new group with much the same rows."""
     table = cross_table(old.winners(before, rows), new.winners(after, rows), (len(before), len(after)), None)
     either = table.sum(1, keepdims=True) + table.sum(0) - table

@@ -17,6 +17,7 @@ from gmm_studio.mixture import (
     Fit,
     FitCheck,
     GroupedMixture,
+    Grouping,
     GroupTest,
     History,
     Intervals,
@@ -33,13 +34,15 @@ from gmm_studio.mixture import (
     in_component_order,
     is_degenerate,
     model_row,
+    one_each,
+    separation,
     wilson_interval,
 )
 from gmm_studio.study.diagnoses.analyses import few_resamples, kmeans_scales, subset
 from gmm_studio.study.notice import NameOf, Notice
 from gmm_studio.study.preparation.prepared import Prepared
 from gmm_studio.study.recipe.settings import Settings
-from gmm_studio.study.runs.groups import Grouping, Groups, component_names, names_of, partition_of
+from gmm_studio.study.runs.groups import GroupedFit, Groups, Joins, component_names, names_of, partition_of
 from gmm_studio.study.runs.sweep import Sweep
 
 ENDINGS = {
@@ -59,6 +62,7 @@ class Origin:
     picked: bool = False  # the user chose it over the one that the search or the sweep put first
     applied: str = ""  # the file of a saved model, which labels these rows and was not fitted to them
     member: str = ""  # "column" or "level", if it is the fit of one of those in a series
+    grouping: Grouping | None = None  # the one of Find's that was played
 
 
 @dataclass(frozen=True, eq=False)
@@ -81,7 +85,6 @@ class Analyses:
 
     labels: Labels | None = None  # None until the run has finished
     notices: tuple[Notice, ...] = ()
-    joins: tuple[Partition, ...] = ()  # the steps from components to hills
     kmeans: KMeansRun | None = None
     intervals: Intervals | None = None
     test: GroupTest | None = None
@@ -155,8 +158,8 @@ class Run:
         return GroupedMixture(self.mixture, partition_of(self.groups))
 
     @property
-    def grouping(self) -> Grouping:
-        return Grouping(self.prepared, self.mixture, self.groups)
+    def grouped_fit(self) -> GroupedFit:
+        return GroupedFit(self.prepared, self.mixture, self.groups)
 
     @cached_property
     def partition(self) -> Partition:
@@ -167,6 +170,41 @@ class Run:
     def order(self) -> Array:
         """(G): each group's place in component order."""
         return np.array([self.partition.index(group.components) for group in self.groups])
+
+    @cached_property
+    def found_partition(self) -> Partition | None:
+        """The groups of the grouping that was played, in that one's order, before the user joined or parted any."""
+        if not (grouping := self.origin.grouping):
+            return None
+        mixture = self.mixture if self.fit.converged else self.fit.goal
+        return Joins.of(grouping).partition_for(mixture, self.prepared.transforms)
+
+    @property
+    def first_partition(self) -> Partition:
+        """As the program gave it."""
+        return in_component_order(self.found_partition or one_each(self.mixture.k))
+
+    @property
+    def grouping(self) -> Grouping | None:
+        """The one of Find's that this is, unless it has been joined otherwise or stopped short."""
+        is_whole = self.fit.ending is not Ending.STOPPED and self.first_partition == self.partition
+        return self.origin.grouping if is_whole else None
+
+    @property
+    def grouping_places(self) -> list[int]:
+        """Each group's place in `grouping`."""
+        assert self.found_partition
+        return [self.found_partition.index(group.components) for group in self.groups]
+
+    @property
+    def group_stabilities(self) -> list[float] | None:
+        stability = self.grouping.stability if self.grouping and len(self.groups) > 1 else None
+        return [stability.of_groups[place] for place in self.grouping_places] if stability else None
+
+    @property
+    def separations(self) -> Array | None:
+        """(D): the share of each column's variance that lies between the groups."""
+        return separation(self.grouped.summary) if len(self.groups) > 1 else None
 
     @property
     def is_reordered(self) -> bool:

@@ -1,8 +1,9 @@
 """A comparison of many models of one set of data."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from gmm_studio.mixture import ModelOptimum, Partition, Reading
+from gmm_studio.messages import UserError
+from gmm_studio.mixture import Confidence, Grouping, Model, ModelOptimum, confidence_in
 from gmm_studio.study.preparation.prepared import Prepared
 from gmm_studio.study.recipe.settings import Settings, SweepPlan
 
@@ -15,7 +16,7 @@ class Sweep:
     settings: Settings
     plan: SweepPlan
     optima: tuple[ModelOptimum, ...] = ()
-    readings: tuple[Reading, ...] = ()  # of Find
+    groupings: tuple[Grouping, ...] = ()  # of Find, the first answer first
     complete: bool = True
 
     @property
@@ -29,6 +30,24 @@ class Sweep:
         usable = [one for one in self.optima if not one.degenerate]
         return sorted(usable, key=lambda one: one.score(criterion))
 
-    def partition_of(self, optimum: ModelOptimum) -> Partition | None:
-        """The groups that the first reading of it has, if there is one."""
-        return next((one.partition for one in self.readings if one.optimum is optimum), None)
+    @property
+    def by_count(self) -> list[Grouping]:
+        return sorted(self.groupings, key=lambda one: one.count)
+
+    @property
+    def confidence(self) -> Confidence | None:
+        return confidence_in(self.groupings) if self.groupings else None
+
+    def without_given_logs(self, model: Model) -> Model:
+        """For naming what Find added: every model has the logarithms that the user chose."""
+        return replace(model, logs=tuple(one for one in model.logs if not self.prepared.transforms[one]))
+
+    def grouping_into(self, count: int) -> Grouping:
+        for one in self.groupings:
+            if one.count == count:
+                return one
+        raise UserError(
+            "Find has no sound grouping into {count}. It has these numbers of groups: {counts}.",
+            count=count,
+            counts=", ".join(str(one.count) for one in self.by_count),
+        )

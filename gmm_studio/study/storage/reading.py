@@ -12,11 +12,12 @@ from gmm_studio.data.storage import CellGatherer, typed_columns_from_bytes
 from gmm_studio.data.table import Column, Kind, ReadOptions, Table, TextCells
 from gmm_studio.mixture import (
     AddedTerm,
-    Basis,
     Batch,
     Criteria,
     Ending,
     Fit,
+    GroupedMixture,
+    Grouping,
     GroupTest,
     History,
     Holds,
@@ -31,13 +32,14 @@ from gmm_studio.mixture import (
     Optimum,
     Part,
     Partition,
-    Reading,
     Search,
+    Stability,
     Step,
     Strays,
     Transform,
-    Variant,
+    Witness,
     family_of,
+    logged_columns,
     nearest_centres,
     one_each,
 )
@@ -53,6 +55,7 @@ from gmm_studio.study.runs.sweep import Sweep
 from gmm_studio.study.storage.archive import Archive, require
 from gmm_studio.study.storage.records import (
     CandidateRecord,
+    GroupingRecord,
     GroupTestRecord,
     IntervalsRecord,
     KMeansRecord,
@@ -67,6 +70,7 @@ from gmm_studio.study.storage.records import (
     SearchRecord,
     SweepRecord,
     TableRecord,
+    WitnessRecord,
 )
 from gmm_studio.study.written import TransformRecord, checked_mixture
 from gmm_studio.work import Work
@@ -145,9 +149,31 @@ def _test(record: GroupTestRecord) -> GroupTest:
     return GroupTest(record.k, record.statistic, record.p_value, record.simulations, record.kept_holds)
 
 
-def _k_test(record: KTestRecord, levels: int) -> KTest:
-    variant = Variant(record.heavy_tails, record.background, tuple(record.fitted_scales), levels)
-    return KTest(variant.model(record.test.k + 1, family_of(record.covariance)), _test(record.test))
+def _k_test(record: KTestRecord, own: Model) -> KTest:
+    model = Model(
+        k=record.test.k + 1,
+        family=family_of(record.covariance),
+        heavy_tails=record.heavy_tails,
+        background=record.background,
+        scales=tuple(record.fitted_scales),
+        levels=own.levels,
+        logs=own.logs if record.logs is None else tuple(record.logs),
+    )
+    return KTest(model, _test(record.test))
+
+
+def _grouping_played(run: Run, record: RunRecord) -> Grouping | None:
+    groupings = run.sweep.groupings if run.sweep else ()
+    if record.grouping != "by its groups":
+        return None if record.grouping is None else groupings[record.grouping]
+    if not record.picked:
+        return groupings[0] if groupings else None
+    tried = (
+        replace(run, origin=replace(run.origin, grouping=one))
+        for one in groupings
+        if one.optimum.model == run.fit.model
+    )
+    return next((one.grouping for one in tried if one.grouping), None)
 
 
 def _model_row(record: ModelRowRecord, own: Model, sweep: Sweep | None) -> ModelRow:
@@ -241,7 +267,8 @@ class RunReader:
         fit = Fit(data, model, history, final, self._search(record.search, data.d) if record.search else None)
         partition = _checked_partition((group.bells for group in record.groups), final.k)
         groups = tuple(
-            Group(components, group.name, group.colour) for components, group in zip(partition, record.groups)
+            Group(components, group.name, group.colour, group.shade)
+            for components, group in zip(partition, record.groups)
         )
         sweep = (yield from self._sweep(record.sweep, record)) if record.sweep else None
         test = record.test
@@ -250,10 +277,11 @@ class RunReader:
             intervals=self._intervals(record.intervals, final) if record.intervals else None,
             test=_test(test) if test else None,
             model_rows=tuple(_model_row(one, model, sweep) for one in record.model_rows),
-            k_tests=tuple(_k_test(one, model.levels) for one in record.k_tests),
+            k_tests=tuple(_k_test(one, model) for one in record.k_tests),
         )
         origin = Origin(recipe.settings, sweep, record.picked, record.applied, record.member)
-        return (yield from conclude(Run(prepared, fit, origin, groups, analyses)))
+        run = Run(prepared, fit, origin, groups, analyses)
+        return (yield from conclude(replace(run, origin=replace(origin, grouping=_grouping_played(run, record)))))
 
     def _observations(self, run: RunRecord, choice: Choice, saved: list[TransformRecord]) -> Work[Prepared]:
         transforms = _scales(saved)
@@ -307,25 +335,42 @@ class RunReader:
         recipe = self.recipe(record.recipe)
         prepared = yield from self._observations(run, recipe.choice, record.transforms)
         optima = tuple(self._model_optimum(one, prepared.data) for one in record.candidates)
-        found = []
-        for one in record.readings:
-            optimum = optima[one.candidate]
-            found.append(Reading(Basis(one.basis), optimum, _checked_partition(one.partition, optimum.k), one.hills))
-        return Sweep(prepared, recipe.settings, plan_from_record(record.plan), optima, tuple(found), record.complete)
+        groupings = tuple(self._grouping(one, optima[one.candidate]) for one in record.readings)
+        return Sweep(prepared, recipe.settings, plan_from_record(record.plan), optima, groupings, record.complete)
 
     def _model_optimum(self, record: CandidateRecord, data: Observations) -> ModelOptimum:
         optimum = self._optimum(record.optimum, data.d)
         final = optimum.final
         levels = data.strata.levels if data.strata else 1
-        variant = Variant(final.tails is not None, final.strays is not None, tuple(record.fitted_scales), levels)
+        transforms = _scales(record.transforms)
+        model = Model(
+            k=final.k,
+            family=family_of(record.covariance),
+            heavy_tails=final.tails is not None,
+            background=final.strays is not None,
+            scales=tuple(record.fitted_scales),
+            levels=levels,
+            logs=logged_columns(transforms),
+        )
         scores = Criteria(record.criteria.bic, record.criteria.icl, record.criteria.aic)
         log_jacobian = data.log_jacobian if record.log_jacobian is None else record.log_jacobian
-        return ModelOptimum.of(
-            optimum,
-            variant.model(final.k, family_of(record.covariance)),
-            scores,
-            _scales(record.transforms),
-            log_jacobian,
+        return ModelOptimum.of(optimum, model, scores, transforms, log_jacobian)
+
+    def _grouping(self, record: GroupingRecord, optimum: ModelOptimum) -> Grouping:
+        partition = _checked_partition(record.partition, optimum.k)
+        stability = None
+        if saved := record.stability:
+            witnesses = tuple(self._witness(one, optimum.final.d) for one in saved.witnesses)
+            require({len(saved.of_groups), *(one.grouped.count for one in witnesses)} == {len(partition)})
+            stability = Stability(saved.overall, tuple(saved.of_groups), witnesses)
+        require(len(record.shades) in (0, len(partition)))
+        return Grouping(optimum, partition, stability, record.chance, tuple(record.shades), record.hills)
+
+    def _witness(self, record: WitnessRecord, d: int) -> Witness:
+        (mixture,) = self._mixtures(record.mixture, d)
+        require(len(record.transforms) == d)
+        return Witness(
+            GroupedMixture(mixture, _checked_partition(record.partition, mixture.k)), _scales(record.transforms)
         )
 
     def _kmeans(self, record: KMeansRecord, data: Observations) -> KMeansRun:

@@ -166,6 +166,7 @@ class KTestRecord(Struct):
     background: bool
     fitted_scales: list[Place]
     test: GroupTestRecord  # its k is that of the smaller model
+    logs: list[Place] | None = None  # None for those of the run
 
 
 class ModelRowRecord(Struct):
@@ -219,7 +220,7 @@ class SearchRecord(Struct):
 
 class PlanRecord(Struct):
     lowest: Annotated[int, Meta(ge=1)]
-    highest: Annotated[int, Meta(ge=1)]
+    highest: Annotated[int, Meta(ge=1)] | None
     every_family: bool
     explore: list[Literal["scales", "tails", "background"]]
 
@@ -233,11 +234,25 @@ class CandidateRecord(Struct):
     log_jacobian: float | None  # None for that of the sweep's own scales
 
 
-class ReadingRecord(Struct):
-    basis: Literal["bells", "shapes", "hills", "distinct", "rival"]
+class WitnessRecord(Struct):
+    mixture: MixturesRecord
+    partition: list[list[Place]]
+    transforms: list[TransformRecord]
+
+
+class StabilityRecord(Struct):
+    overall: float
+    of_groups: list[float]
+    witnesses: list[WitnessRecord]
+
+
+class GroupingRecord(Struct):
     candidate: Place
     partition: list[list[Place]]
-    hills: int
+    hills: int | None = None
+    stability: StabilityRecord | None = None
+    chance: float | None = None
+    shades: list[Place] = []
 
 
 class SweepRecord(Struct):
@@ -245,7 +260,7 @@ class SweepRecord(Struct):
     transforms: list[TransformRecord]
     plan: PlanRecord
     candidates: Annotated[list[CandidateRecord], Meta(min_length=1)]
-    readings: list[ReadingRecord]
+    readings: list[GroupingRecord]
     complete: bool
 
 
@@ -253,6 +268,7 @@ class GroupRecord(Struct):
     bells: Annotated[list[Place], Meta(min_length=1)]
     name: str
     colour: Colour
+    shade: Place | None = None
 
 
 class RunRecord(Struct):
@@ -273,6 +289,7 @@ class RunRecord(Struct):
     step_scales: str | None = None  # (steps, columns): each transform's parameter, where they move
     applied: str = ""
     k_tests: list[KTestRecord] = []
+    grouping: Place | Literal["by its groups"] | None = "by its groups"  # format 2 did not say which was played
     model_rows: list[ModelRowRecord] = []
     levels: list[str] = []  # with the anchors, the order of the rows of the priors
     anchors: list[str] = []

@@ -12,6 +12,7 @@ from gmm_studio.data.storage import typed_columns_as_bytes
 from gmm_studio.data.table import ReadOptions, Table
 from gmm_studio.mixture import (
     Batch,
+    Grouping,
     GroupTest,
     Intervals,
     KTest,
@@ -33,6 +34,7 @@ from gmm_studio.study.storage.records import (
     CandidateRecord,
     ColumnRecord,
     CriteriaRecord,
+    GroupingRecord,
     GroupRecord,
     GroupTestRecord,
     HoldsRecord,
@@ -44,13 +46,14 @@ from gmm_studio.study.storage.records import (
     OptimumRecord,
     PlanRecord,
     ReadingOptionsRecord,
-    ReadingRecord,
     RecipeRecord,
     RunRecord,
     SearchRecord,
+    StabilityRecord,
     SweepRecord,
     TableRecord,
     TextCellsRecord,
+    WitnessRecord,
 )
 from gmm_studio.study.written import TransformRecord, mixture_as_lists
 from gmm_studio.work import Work
@@ -129,7 +132,9 @@ def _test(test: GroupTest) -> GroupTestRecord:
 
 def _k_test(one: KTest) -> KTestRecord:
     model = one.model
-    return KTestRecord(model.family.code, model.heavy_tails, model.background, list(model.scales), _test(one.test))
+    return KTestRecord(
+        model.family.code, model.heavy_tails, model.background, list(model.scales), _test(one.test), list(model.logs)
+    )
 
 
 def _model_row(row: ModelRow, run: Run) -> ModelRowRecord:
@@ -206,6 +211,24 @@ def _search(found: Search, archive: Archive) -> SearchRecord:
     return SearchRecord(optima, found.starts, found.moves, found.sample_rows)
 
 
+def _grouping(grouping: Grouping, sweep: Sweep, archive: Archive) -> GroupingRecord:
+    place = sweep.optima.index(grouping.optimum)
+    record = GroupingRecord(
+        place, _partition(grouping.partition), grouping.hills, None, grouping.chance, [*grouping.shades]
+    )
+    if stability := grouping.stability:
+        witnesses = [
+            WitnessRecord(
+                _mixtures([one.grouped.mixture], archive),
+                _partition(one.grouped.partition),
+                _transforms(one.transforms),
+            )
+            for one in stability.witnesses
+        ]
+        record.stability = StabilityRecord(stability.overall, [*stability.of_groups], witnesses)
+    return record
+
+
 def _sweep(sweep: Sweep, archive: Archive) -> SweepRecord:
     optima = [
         CandidateRecord(
@@ -218,11 +241,7 @@ def _sweep(sweep: Sweep, archive: Archive) -> SweepRecord:
         )
         for one in sweep.optima
     ]
-    found = [
-        ReadingRecord(one.basis.value, sweep.optima.index(one.optimum), _partition(one.partition), one.hills)
-        for one in sweep.readings
-        if one.optimum in sweep.optima
-    ]
+    found = [_grouping(one, sweep, archive) for one in sweep.groupings]
     recipe = recipe_record(sweep.prepared.choice, sweep.settings, archive)
     return SweepRecord(
         recipe, _transforms(sweep.prepared.transforms), plan_record(sweep.plan), optima, found, sweep.complete
@@ -267,7 +286,7 @@ def run_record(run: Run, archive: Archive) -> RunRecord:
         mixtures=_mixtures([step.mixture for step in run.steps], archive),
         steps=archive.put(np.array([[step.iteration, step.log_likelihood, step.change] for step in run.steps])),
         ending=run.fit.ending.value,
-        groups=[GroupRecord(list(group.components), group.name, group.colour) for group in run.groups],
+        groups=[GroupRecord(list(group.components), group.name, group.colour, group.shade) for group in run.groups],
         picked=run.origin.picked,
         search=_search(run.fit.search, archive) if run.fit.search else None,
         sweep=_sweep(run.sweep, archive) if run.sweep else None,
@@ -279,6 +298,7 @@ def run_record(run: Run, archive: Archive) -> RunRecord:
         anchors=list(run.prepared.conditions.anchors),
         member=run.origin.member,  # type: ignore[arg-type]
         k_tests=[*map(_k_test, analyses.k_tests)],
+        grouping=run.sweep.groupings.index(run.origin.grouping) if run.sweep and run.origin.grouping else None,
         model_rows=[_model_row(row, run) for row in analyses.model_rows],
         step_scales=archive.put(step_scales) if run.fit.scales_move else None,
     )

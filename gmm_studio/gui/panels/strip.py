@@ -1,0 +1,131 @@
+"""Find's groupings as a strip of thumbnails, each with its stability. A click plays one."""
+
+import math
+from collections.abc import Callable
+from dataclasses import replace
+
+from PySide6.QtCore import QRectF, QSize, Qt
+from PySide6.QtGui import QIcon, QImage, QPainter, QPixmap
+from PySide6.QtWidgets import QListWidget, QListWidgetItem
+
+from gmm_studio.gui import theme
+from gmm_studio.gui.redraw import Redraw
+from gmm_studio.gui.session.fits import Fits
+from gmm_studio.gui.widgets import tip
+from gmm_studio.messages import tr
+from gmm_studio.mixture import Grouping
+from gmm_studio.render.colours import Theme
+from gmm_studio.render.layout import paint_figure
+from gmm_studio.results.groupings import grouping_hint
+from gmm_studio.scene.charts.groupings import grouping_thumbnail
+from gmm_studio.scene.primitives import Figure
+
+CELL = QSize(46, 46)
+BAR_HEIGHT = 5
+Cell = tuple[Grouping, QImage]
+
+
+def _picture(figure: Figure, grouping: Grouping, colours: Theme) -> QImage:
+    image = QImage(CELL * 2, QImage.Format.Format_RGB32)
+    image.setDevicePixelRatio(2)
+    image.fill(colours.colour("paper"))
+    bar = QRectF(3, CELL.height() - BAR_HEIGHT - 2, CELL.width() - 6, BAR_HEIGHT)
+    with QPainter(image) as painter:
+        paint_figure(painter, figure, QRectF(0, 0, CELL.width(), bar.top() - 2), colours)
+        painter.fillRect(bar, colours.colour("grid"))
+        if grouping.stability:
+            bar.setWidth(bar.width() * grouping.stability.overall)
+            painter.fillRect(bar, colours.colour("faint"))
+    return image
+
+
+class GroupingStrip(QListWidget):
+    """It fills while Find runs, and its bars come at the end. The first answer's number is bold."""
+
+    def __init__(self, fits: Fits) -> None:
+        super().__init__()
+        self.fits = fits
+        self.session = fits.session
+        self.setAccessibleName(tr("Groupings"))
+        self.setProperty("manual", "groups")
+        self.setViewMode(QListWidget.ViewMode.IconMode)
+        self.setIconSize(CELL)
+        self.setGridSize(CELL + QSize(7, self.fontMetrics().height() + 7))
+        self.setWrapping(False)
+        self.setMovement(QListWidget.Movement.Static)
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setHorizontalScrollMode(QListWidget.ScrollMode.ScrollPerPixel)
+        self.horizontalScrollBar().rangeChanged.connect(self._fit_height)
+        self.itemClicked.connect(self._play)
+        self.itemActivated.connect(self._play)
+        self.groupings: list[Grouping] = []
+        self.redraw = Redraw(self, self.session, self._plan, self._show, wait=60, slow=True, key=self._depends_on)
+        self.session.changed.connect(self.refresh)
+        self.session.moved.connect(self.refresh)
+        self._fit_height()
+        self.refresh()
+
+    def refresh(self) -> None:
+        sweep = None if self.session.shown.draft else self.session.sweep
+        self.setVisible(bool(sweep and sweep.groupings and not self.session.study.choice.is_series))
+        run = self.session.shown.run
+        shown = run.grouping if run and run.sweep is sweep else None
+        place = self.groupings.index(shown) if shown in self.groupings else -1
+        if not self.hasFocus() or place >= 0 and self.session.fitting.busy:
+            self.setCurrentRow(place)
+
+    def _fit_height(self) -> None:
+        bar = self.horizontalScrollBar()
+        extra = bar.sizeHint().height() if bar.maximum() else 0
+        self.setFixedHeight(self.gridSize().height() + 2 * self.frameWidth() + extra)
+
+    def _depends_on(self) -> object:
+        session = self.session
+        run = session.shown.finished
+        return (
+            session.sweep,
+            run and run.groups,
+            session.projections,
+            session.view.projection,
+            session.view.x,
+            session.view.y,
+        )
+
+    def _plan(self) -> Callable[[], list[Cell]] | None:
+        request = self.session.plot_request()
+        sweep = self.session.sweep
+        if not request or not sweep:
+            return None
+        run = self.session.shown.finished
+        colours = theme.current()
+
+        def cells() -> list[Cell]:
+            projection = request.at_rest.of_view(request.view, replace(request, position=math.inf).goal)
+            figures = {one: grouping_thumbnail(sweep, one, projection, run) for one in sweep.by_count}
+            return [(one, _picture(figure, one, colours)) for one, figure in figures.items()]
+
+        return cells
+
+    def _show(self, cells: list[Cell] | None) -> None:
+        sweep = self.session.sweep
+        first = sweep.groupings[0] if sweep and sweep.complete and sweep.groupings else None
+        place = self.horizontalScrollBar().value()
+        self.clear()
+        self.groupings = [grouping for grouping, _ in cells or ()]
+        for grouping, image in cells or ():
+            picture = QIcon(QPixmap.fromImage(image))
+            picture.addPixmap(QPixmap.fromImage(image), QIcon.Mode.Selected)
+            item = QListWidgetItem(picture, str(grouping.count))
+            item.setToolTip(tip(grouping_hint(grouping)))
+            font = self.font()
+            font.setBold(grouping is first)
+            item.setFont(font)
+            self.addItem(item)
+        self.doItemsLayout()
+        self.horizontalScrollBar().setValue(place)
+        self.clearFocus()
+        self.refresh()
+
+    def _play(self, item: QListWidgetItem) -> None:
+        self.fits.pick_grouping(self.groupings[self.row(item)])

@@ -1,0 +1,57 @@
+"""The first answer, and how sure it is.
+
+Each grouping has a chance that all its groups are real, from a weighted sum of its evidence. The answer is the finest
+grouping that is real, so a number's chance is that its grouping is real and that no finer one is.
+"""
+
+import math
+from collections.abc import Mapping, Sequence
+from enum import StrEnum
+
+from gmm_studio.mixture.grouping.evidence import Evidence
+from gmm_studio.mixture.grouping.grouping import Grouping
+
+# Fitted to tables whose groups are known, by `bench groups-weights`.
+BASE = 0.6
+WEIGHTS = Evidence(gain=6.3, balance=2.2, confusion=-1.2, stability=3.1, pair=0.27, whole=0.75)
+CLEAR = 0.85  # of the first answer's chance
+LIKELY = 0.55
+
+
+class Confidence(StrEnum):
+    """As the JSON result spells it."""
+
+    CLEAR = "clear"
+    LIKELY = "likely"
+    UNCLEAR = "unclear"
+
+
+def chances(evidence: Mapping[int, Evidence | None]) -> dict[int, float]:
+    """Of each number of groups. The least has no evidence, and is what is left if no other is real."""
+    found = {}
+    none_finer = 1.0
+    for count in sorted(evidence, reverse=True):
+        own = evidence[count]
+        score = BASE + sum(weight * value for weight, value in zip(WEIGHTS, own)) if own is not None else math.inf
+        is_real = (1 + math.tanh(score / 2)) / 2
+        found[count] = none_finer * is_real
+        none_finer *= 1 - is_real
+    return found
+
+
+def confidence_in(groupings: Sequence[Grouping]) -> Confidence | None:
+    """Of the first. None for those of an older project, which measured no chances."""
+    first = groupings[0]
+    if first.chance is None or not first.stability:
+        return None
+    is_steady = not two_fit_better(groupings) if first.count == 1 else first.is_stable
+    had_no_rival = first.count == min(one.count for one in groupings) > 1  # fewer were not allowed
+    if first.chance >= CLEAR and is_steady and not had_no_rival:
+        return Confidence.CLEAR
+    return Confidence.LIKELY if first.chance >= LIKELY else Confidence.UNCLEAR
+
+
+def two_fit_better(groupings: Sequence[Grouping]) -> bool:
+    """Whether BIC prefers two groups to one, with whatever scale or tails suit one best."""
+    scores = {one.count: one.optimum.score() for one in groupings}
+    return 1 in scores and scores.get(2, math.inf) < scores[1]

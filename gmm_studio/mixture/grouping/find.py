@@ -1,0 +1,190 @@
+"""Find: survey the data, make a grouping for each number of groups, measure each, and choose."""
+
+import math
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+
+from gmm_studio.arrays import Array, whitening
+from gmm_studio.mixture.agreement import cross_table, matched_pairs
+from gmm_studio.mixture.criteria import Criteria
+from gmm_studio.mixture.density import posterior
+from gmm_studio.mixture.distribution import log_heights
+from gmm_studio.mixture.families import DIAGONAL, FULL, PROPORTIONAL, TIED, Family
+from gmm_studio.mixture.grouped import GroupedMixture, in_component_order, one_each
+from gmm_studio.mixture.grouping.answer import chances
+from gmm_studio.mixture.grouping.evidence import Evidence, evidence_for, whole_margin
+from gmm_studio.mixture.grouping.finishing import Finished, Finisher
+from gmm_studio.mixture.grouping.grouping import Grouping
+from gmm_studio.mixture.grouping.stability import Stability, stability_of
+from gmm_studio.mixture.grouping.survey import Survey, bic_of
+from gmm_studio.mixture.grouping.votes import Vote, in_order_of_merit, votes_by_count
+from gmm_studio.mixture.model import Model
+from gmm_studio.mixture.observations import Observations
+from gmm_studio.mixture.search.brief import for_every_row
+from gmm_studio.mixture.search.optimum import ModelOptimum, Optimum
+from gmm_studio.mixture.search.parts import Part, preferred
+from gmm_studio.mixture.search.sampling import SearchSample
+from gmm_studio.mixture.status import Status, Task
+from gmm_studio.work import Work, reported
+
+MOST_REFINED = 3
+SPARSER = 4  # times the volume of the tightest group
+MOST_STRAYS = 0.3
+SCORED_VALUES = 200_000  # with more, scoring every model on every row would take longer than finding them did
+EXACT_ITERATIONS = 3  # on every row, where the sample only stands in for them
+
+
+class Findings(NamedTuple):
+    """Both begin with the first answer, and go on from the likelier to the less likely."""
+
+    groupings: tuple[Grouping, ...]
+    optima: tuple[ModelOptimum, ...]
+
+
+@dataclass(frozen=True, eq=False)
+class Measured:
+    """A finished grouping, and what is known of it."""
+
+    finished: Finished
+    stability: Stability
+    evidence: Evidence | None  # None for the least number
+
+
+def find_groups(
+    data: Observations, required: Model, ks: range, families: Sequence[Family], explore: Collection[Part], seed: int
+) -> Work[Findings]:
+    """Yields a Status, or the Findings so far. `required` has the parts that every model must have."""
+    sample = SearchSample(data, seed, fill_in=True)
+    plain = [PROPORTIONAL] if PROPORTIONAL in families else [TIED, FULL, DIAGONAL][: 2 + (data.d > 1)]
+    survey = Survey(sample, Part.SCALES in explore, plain)
+    early: list[Grouping] = []
+    for item in survey.run(ks.start, ks.stop - 1):
+        if isinstance(item, int) and item in ks:
+            early.append(_at_first_sight(survey, item, sample))
+            item = Findings(tuple(early), ())
+        yield None if isinstance(item, int) else item
+    finisher = Finisher(sample, survey, required.with_columns_at(sample.columns), families, explore)
+    measured = yield from measured_groupings(finisher, ks)
+    return (yield from reported(_findings(finisher, measured), Status(Task.LEADERS, 0.95)))
+
+
+def measured_groupings(finisher: Finisher, ks: range) -> Work[dict[int, Measured]]:
+    """By their numbers. The likeliest is refined, and so is the one below it if that may explain a group as strays."""
+    survey = finisher.survey
+    votes = {count: in_order_of_merit(own) for count, own in sorted(votes_by_count(survey).items()) if count in ks}
+    found: dict[int, Measured] = {}
+
+    whole = whole_margin(survey)
+
+    def measure(finished: Finished) -> Work[None]:
+        count = len(finished.partition)
+        finished = _numbered(finished, finisher.sample.columns[0])
+        stability = yield from stability_of(finished, votes[count], survey, finisher.sample.columns)
+        if known := found.get(count):
+            evidence = known.evidence and known.evidence._replace(stability=stability.overall)
+        else:
+            evidence = evidence_for(finished.vote, survey, stability.overall, whole) if found else None
+        found[count] = Measured(finished, stability, evidence)
+
+    for done, own in enumerate(votes.values()):
+        status = Status(Task.STABILITY, 0.5 + 0.3 * done / len(votes))
+        if finished := (yield from reported(finisher.finished(own), status)):
+            yield from reported(measure(finished), status)
+    if not found:  # the least number that was asked for is more than the rows can bear
+        fit = min((one for one in survey.fits if one.model.k == ks.start), key=bic_of)
+        votes[ks.start] = [Vote(fit, one_each(ks.start), posterior(fit.mixture, fit.rows)[0].argmax(0))]
+        yield from measure((yield from finisher.closest(votes[ks.start])))
+    refined: set[int] = set()
+    for _ in range(MOST_REFINED):
+        first = _by_chance(found)[0][0]
+        due = [count for count in (first, first - 1) if count not in refined and count in found]
+        if not due or (due[0] < first and not _has_a_sparse_group(found[first].finished)):
+            break
+        refined.add(due[0])
+        status = Status(Task.VARIANTS, 0.8 + 0.04 * len(refined))
+        yield from measure((yield from reported(finisher.refined(found[due[0]].finished), status)))
+    return found
+
+
+def _has_a_sparse_group(finished: Finished) -> bool:
+    """Whether some group is so thinly spread that it may be only the others' strays."""
+    mixture = finished.fit.mixture
+    heights = log_heights(whitening(mixture.covariances), mixture.tails)
+    of_groups = [heights[list(components)].max() for components in finished.partition]
+    return min(of_groups) < max(of_groups) - math.log(SPARSER)
+
+
+def _last_group_is_strays(finer: Finished, coarser: Finished) -> bool:
+    """Strays are not a group, even where a wide component could hold them."""
+    background = coarser.fit.mixture.background
+    is_alone = coarser.fit.model.k == len(coarser.partition)  # spare components would win by themselves
+    return background is not None and background < MOST_STRAYS and is_alone and coarser.fit.bic < finer.fit.bic
+
+
+def _by_chance(found: dict[int, Measured]) -> list[tuple[int, float]]:
+    """Each number with its chance, the likeliest first."""
+    evidence = {
+        count: one.evidence
+        for count, one in found.items()
+        if count - 1 not in found or not _last_group_is_strays(one.finished, found[count - 1].finished)
+    }
+    return sorted((dict.fromkeys(found, 0.0) | chances(evidence)).items(), key=lambda pair: -pair[1])
+
+
+def _numbered(finished: Finished, first_column: int) -> Finished:
+    """As any searched fit is: by the means in the data's first column."""
+    optimum = finished.fit.optimum
+    order = np.argsort(optimum.final.means[:, first_column], kind="stable")
+    optimum = replace(optimum, start=optimum.start.components(order), final=optimum.final.components(order))
+    partition = in_component_order(np.argsort(order)[list(group)].tolist() for group in finished.partition)
+    return replace(finished, fit=replace(finished.fit, optimum=optimum), partition=partition)
+
+
+def _at_first_sight(survey: Survey, k: int, sample: SearchSample) -> Grouping:
+    """Only for a picture. Its scores are the survey's own."""
+    fit = min((one for one in survey.fits if one.model.k == k), key=bic_of)
+    mixture = fit.mixture.plain.marginal(sample.columns)
+    transforms = tuple(fit.rows.transforms[column] for column in sample.columns)
+    scores = Criteria(*[bic_of(fit)] * 3)
+    optimum = ModelOptimum.of(Optimum(mixture, mixture, fit.original).numbered(), fit.model, scores, transforms, 0.0)
+    return Grouping(optimum, one_each(k))
+
+
+def _findings(finisher: Finisher, found: dict[int, Measured]) -> Work[Findings]:
+    sample = finisher.sample
+    ranked = _by_chance(found)
+    shades = _shades({count: one.finished for count, one in found.items()}, ranked[0][0], finisher.survey)
+    is_small = sample.data.values.size <= SCORED_VALUES
+    groupings = []
+    for count, chance in ranked:
+        one = found[count]
+        optimum = yield from for_every_row(sample, one.finished.fit, EXACT_ITERATIONS * is_small)
+        groupings.append(Grouping(optimum, one.finished.partition, one.stability, chance, shades[count]))
+    used = {one.finished.fit.model for one in found.values()}
+    others = {one.model: one for one in sorted(finisher.tried, key=lambda one: -one.bic) if one.model not in used}
+    optima = [one.optimum for one in groupings]
+    for fit in others.values() if is_small else ():
+        optima.append((yield from for_every_row(sample, fit, 0)).numbered())
+    return Findings(tuple(groupings), (optima[0], *preferred(optima[1:])))
+
+
+def _shades(finished: dict[int, Finished], first: int, survey: Survey) -> dict[int, tuple[int, ...]]:
+    """The first answer has the palette's first colours. Outwards from it, each group passes its own to its heir."""
+
+    def labels(count: int) -> Array:
+        fit = finished[count].fit
+        grouped = GroupedMixture(fit.mixture.plain, finished[count].partition)
+        return grouped.posterior(survey.on(fit.rows.transforms))[0].argmax(0)
+
+    found = {first: tuple(range(first))}
+    finer = [count for count in sorted(finished) if count >= first]
+    coarser = [count for count in sorted(finished, reverse=True) if count <= first]
+    for known, count in (*pairwise(finer), *pairwise(coarser)):
+        heirs = dict(matched_pairs(cross_table(labels(count), labels(known), (count, known), None)))
+        unused = iter(range(known, count))
+        found[count] = tuple(found[known][heirs[group]] if group in heirs else next(unused) for group in range(count))
+    return found

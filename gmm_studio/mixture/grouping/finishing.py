@@ -1,0 +1,200 @@
+"""From a vote to a mixture that can be reported: fitted by maximum likelihood, to the values as they were recorded."""
+
+import math
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from gmm_studio.mixture.families import DIAGONAL, FULL, TIED, Family
+from gmm_studio.mixture.grouped import GroupedMixture, Partition, one_each
+from gmm_studio.mixture.grouping.survey import Survey
+from gmm_studio.mixture.grouping.votes import Vote, overlaps
+from gmm_studio.mixture.model import Model, over_rows
+from gmm_studio.mixture.observations import Observations
+from gmm_studio.mixture.parameters import Mixture
+from gmm_studio.mixture.search.brief import SampleOptimum, best_from
+from gmm_studio.mixture.search.multistart import Round
+from gmm_studio.mixture.search.parts import (
+    MOST_SCALED_COLUMNS,
+    Part,
+    first_scale,
+    handicap,
+    is_spurious,
+    without_idle_powers,
+)
+from gmm_studio.mixture.search.sampling import SearchSample
+from gmm_studio.mixture.transforms import Scale, Transform, first_power, logged_columns
+from gmm_studio.work import Work, finish
+
+TRIED_VOTES = 3
+KEEPS_ITS_GROUPS = 0.6  # the least Jaccard index of any group with the vote's
+SETTLING = (Round(1, 150),)
+TRYING = Round(1, 5), Round(1, 30)
+ROWS_FOR_A_BACKGROUND = 20  # for each column; with fewer, every row is far from the rest and the box is too small
+
+Change = tuple[Model, Observations, Mixture]  # another model, the sample on its scales, and a start
+
+
+@dataclass(frozen=True, eq=False)
+class Finished:
+    """A fit to the search's sample, and how well it has kept the groups of the vote that it came from."""
+
+    fit: SampleOptimum
+    partition: Partition
+    vote: Vote
+    likeness: float
+
+    @property
+    def is_sound(self) -> bool:
+        return self.likeness >= KEEPS_ITS_GROUPS
+
+    @property
+    def score(self) -> float:
+        return self.fit.bic + handicap(self.fit.model) if self.is_sound else math.inf
+
+
+class Finisher:
+    """`required` has the parts that the user asked for, in the sample's order of columns."""
+
+    def __init__(
+        self,
+        sample: SearchSample,
+        survey: Survey,
+        required: Model,
+        families: Sequence[Family],
+        explore: Collection[Part],
+    ) -> None:
+        self.sample = sample
+        self.survey = survey
+        self.required = required
+        self.families = families
+        self.explore = explore
+        self.tried: list[SampleOptimum] = []
+
+    def finished(self, votes: Sequence[Vote]) -> Work[Finished | None]:
+        """None if no fit keeps anything like the groups of any of these votes."""
+        closest = yield from self.closest(votes)
+        return closest if closest.likeness > KEEPS_ITS_GROUPS / 2 or len(closest.partition) == 1 else None
+
+    def closest(self, votes: Sequence[Vote]) -> Work[Finished]:
+        """The first of these votes whose groups survive. Without the prior, a fit may collapse or wander off."""
+        ends = []
+        attempts = [(vote, vote.fit.model.family, vote.fit.rows) for vote in votes[:TRIED_VOTES]]
+        for vote, family, view in dict.fromkeys([*attempts, (votes[0], TIED, self.survey.views[0])]):
+            rows = self.sample.rows.rescaled(view.transforms)
+            family = family if family in self.families else self.families[0]
+            model = self._on(rows, replace(self.required, k=vote.fit.model.k, family=family))
+            best = yield from self._fitted(vote, vote.partition, model, rows, vote.fit.on(rows), SETTLING)
+            if self.survey.has_strays:
+                best = yield from self._best_of(best, self._for_strays(model, rows, vote.fit.on(rows)))
+            if best.is_sound:
+                return best
+            ends.append(best)
+        return max(ends, key=lambda one: one.likeness)
+
+    def refined(self, best: Finished) -> Work[Finished]:
+        """With whichever scales, tails, background and family clearly fit these same groups better."""
+        seen = {best.fit.model}
+        if best.fit.model.k > len(best.partition):
+            summary = GroupedMixture(best.fit.mixture, best.partition).summary
+            model = replace(best.fit.model, k=summary.k, background=self.required.background)
+            changes = [(model, best.fit.rows, summary), *self._for_strays(model, best.fit.rows, summary)]
+            best = yield from self._best_of(best, changes, one_each(summary.k))
+        for step in (self._other_parts, self._other_parts, self._plainer, self._other_families):
+            changes = [change for change in step(best.fit) if change[0] not in seen]
+            seen.update(model for model, _, _ in changes)
+            best = yield from self._best_of(best, changes)
+        fit = best.fit
+        settled = yield from self._fitted(best.vote, best.partition, fit.model, fit.rows, fit.mixture, SETTLING)
+        return settled if settled.score < best.score else best
+
+    def _best_of(self, best: Finished, changes: Iterable[Change], partition: Partition = ()) -> Work[Finished]:
+        """The changes have its partition, unless another is given."""
+        partition = partition or best.partition
+        for model, rows, start in changes:
+            needed = self._needed(best, model, rows)
+            other = yield from self._fitted(best.vote, partition, model, rows, start, TRYING, needed)
+            best = other if other.score < best.score else best
+        return best
+
+    def _on(self, rows: Observations, model: Model) -> Model:
+        """With the rows' scales. Any that has a parameter is fitted, unless the user has fixed it."""
+        given = self.sample.rows.transforms
+        is_free = [not own and new.kind not in (Scale.NONE, Scale.LOG) for own, new in zip(given, rows.transforms)]
+        scales = sorted({*self.required.scales, *np.flatnonzero(is_free).tolist()})
+        return replace(model, scales=tuple(scales), logs=logged_columns(rows.transforms))
+
+    def _other_parts(self, fit: SampleOptimum) -> Iterator[Change]:
+        model = fit.model
+        for view in self.survey.views if not model.scales else ():
+            rows = self.sample.rows.rescaled(view.transforms)
+            yield self._on(rows, model), rows, fit.on(rows)
+        yield from self._for_strays(model, fit.rows, fit.mixture)
+        if Part.SCALES in self.explore and fit.rows.d <= MOST_SCALED_COLUMNS:
+            rows = fit.rows.rescaled(tuple(self._as_a_power(fit.rows, column) for column in range(fit.rows.d)))
+            yield self._on(rows, model), rows, fit.on(rows)
+
+    def _for_strays(self, model: Model, rows: Observations, start: Mixture) -> Iterator[Change]:
+        if Part.TAILS in self.explore and not model.heavy_tails and rows.most_intervals <= 1:
+            yield replace(model, heavy_tails=True), rows, start
+        has_room = self.survey.has_strays or rows.total >= ROWS_FOR_A_BACKGROUND * rows.d
+        if Part.BACKGROUND in self.explore and not model.background and has_room:
+            yield replace(model, background=True), rows, start
+
+    def _as_a_power(self, rows: Observations, column: int) -> Transform:
+        """The same scale, or the one that suits the column, in a form whose parameter can be fitted."""
+        own = rows.transforms[column]
+        is_settled = self.sample.rows.transforms[column] or self.survey.views[0].transforms[column]
+        if is_settled or own.kind not in (Scale.NONE, Scale.LOG):
+            return own
+        return replace(first_power(*rows.filled(column)), parameter=0.0) if own else first_scale(rows, column)
+
+    def _plainer(self, fit: SampleOptimum) -> Iterator[Change]:
+        """A power that does not pay for itself gives way to the logarithm or to none. So may a part that came early."""
+        model = fit.model
+        if model.heavy_tails and not self.required.heavy_tails:
+            yield replace(model, heavy_tails=False), fit.rows, fit.mixture
+        if model.background and not self.required.background:
+            yield replace(model, background=False), fit.rows, fit.mixture
+        powers = [
+            one
+            for one in (fit, *self.tried)
+            if one.model.k == model.k and set(one.model.scales) - set(self.required.scales)
+        ]
+        if powers:
+            scaled = min(powers, key=lambda one: one.bic)
+            rows = scaled.rows.rescaled(finish(without_idle_powers(scaled, self.required.scales)))
+            yield self._on(rows, scaled.model), rows, scaled.on(rows)
+
+    def _other_families(self, fit: SampleOptimum) -> Iterator[Change]:
+        start = fit.with_own_shapes()
+        for family in self.families:
+            if fit.rows.stats.ratio <= family.widest_ratio and (fit.model.k > 1 or family in (FULL, DIAGONAL)):
+                yield replace(fit.model, family=family), fit.rows, start
+
+    def _needed(self, best: Finished, model: Model, rows: Observations) -> float:
+        """The log-likelihood on these rows at which the model would be preferred."""
+        if model.scales != best.fit.model.scales or not best.is_sound:
+            return -np.inf
+        charge = model.free_parameters(rows.d) * math.log(rows.total) + handicap(model)
+        return (charge - best.score) / 2 - rows.log_jacobian
+
+    def _fitted(
+        self,
+        vote: Vote,
+        partition: Partition,
+        model: Model,
+        rows: Observations,
+        start: Mixture,
+        rounds: Sequence[Round],
+        needed: float = -np.inf,
+    ) -> Work[Finished]:
+        start = over_rows(model.completed(start, rows), rows)
+        fit = yield from best_from(rows, start.as_batch(), model, rounds, needed, 0 if needed > -np.inf else 8)
+        if fit.optimum.degenerate or is_spurious(fit, self.required):
+            return Finished(fit, partition, vote, 0.0)
+        self.tried.append(fit)
+        grouped = GroupedMixture(replace(fit.mixture, priors=None), partition)
+        labels = grouped.posterior(self.survey.on(fit.rows.transforms))[0].argmax(0)
+        return Finished(fit, partition, vote, float(overlaps(vote.labels, labels, len(partition))[1].min()))

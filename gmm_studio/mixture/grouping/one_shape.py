@@ -1,0 +1,133 @@
+"""How well one population can explain some rows, if it may be skewed, flat, curved or fan-shaped.
+
+These are rivals to two groups, and are never shown. Each score is a log-likelihood, less half of BIC's charge for each
+parameter beyond those of one normal distribution. Values are (D, N) with no empty cell, and counts are (N).
+"""
+
+import math
+
+import numpy as np
+from numpy.polynomial.legendre import legvander
+
+from gmm_studio.arrays import Array, normalise, weighted_quantiles
+from gmm_studio.mixture.distribution import log_falloff, log_peak, row_weights
+
+POWERS = np.array([-1, -0.5, -0.25, 0, 0.15, 0.33, 0.5])
+SHIFTS = 0.05, 0.3  # how far below the least value the origin is put, against that value's way to the median
+FLAT_EXPONENTS = 8, 20, 60  # of exp(−|z|^β); 2 is normal, and two overlapping normals look like 3 or 4
+CURVE_DEGREES = 1, 3, 7, 12  # from a line to anything smooth
+SPREAD_DEGREE = 3
+ROWS_PER_DEGREE = 8
+LINE_ITERATIONS = 12
+PRIOR_ROWS = 3
+HEAVY_TAILS = 4.0  # degrees of freedom
+HEAVY_ITERATIONS = 5
+MOST_LEADING_COLUMNS = 4
+
+
+def on_a_line(values: Array, counts: Array, charge: float) -> float:
+    """Values (N) as a normal, a skewed, a flat or a heavy-tailed population."""
+    facing = values * math.copysign(1, skewness(values, counts))
+    bent, log_jacobian = straightened(facing, counts)
+    skewed = normal_score(bent[None], counts) + log_jacobian - charge
+    heavy = _heavy(values[None], counts) - charge
+    return max(normal_score(values[None], counts), skewed, _flat(values, counts) - charge, heavy)
+
+
+def two_normals(places: Array, counts: Array, sides: Array) -> float:
+    """Their log-likelihood for places (N), after a few iterations from these probabilities (N)."""
+    responsibilities = np.array([sides, 1 - sides]) * counts
+    for _ in range(LINE_ITERATIONS):
+        sizes = responsibilities.sum(1, keepdims=True) + 1e-9
+        squares = np.square(places - responsibilities @ places[:, None] / sizes)
+        scatter = np.vecdot(responsibilities, squares)[:, None]
+        variances = (scatter + PRIOR_ROWS * scatter.sum() / sizes.sum()) / (sizes + PRIOR_ROWS) + 1e-12
+        responsibilities = np.log(sizes / sizes.sum()) - (np.log(2 * np.pi * variances) + squares / variances) / 2
+        log_likelihood = normalise(responsibilities[None], counts)[0]
+    return float(log_likelihood)
+
+
+def along_a_curve(values: Array, counts: Array, leading: Array) -> float:
+    """One of the `leading` columns is such a population, and the others and their spread change smoothly with it."""
+    charge = math.log(counts.sum()) / 2
+    roots = np.sqrt(counts)
+    best = _heavy(values, counts) - charge
+    for column in leading[:MOST_LEADING_COLUMNS]:
+        own = on_a_line(values[column], counts, charge)
+        others = np.delete(values, column, 0)
+        if not len(others):
+            return own
+        ranks = (np.argsort(np.argsort(values[column])) + 0.5) / len(counts)
+        powers = legvander(2 * ranks - 1, max(CURVE_DEGREES))
+        basis = np.linalg.qr(powers * roots[:, None])[0] / roots[:, None]  # orthonormal under the counts
+        for degree in (one for one in CURVE_DEGREES if ROWS_PER_DEGREE * one < len(counts)):
+            terms = basis[:, : degree + 1]
+            residuals = others - (others * counts) @ terms @ terms.T
+            fanned = _with_changing_spread(residuals, counts, basis[:, : SPREAD_DEGREE + 1]) - SPREAD_DEGREE * charge
+            about_the_curve = max(normal_score(residuals, counts), fanned)
+            best = max(best, own + about_the_curve - (degree - 1) * len(others) * charge)
+    return best
+
+
+def _with_changing_spread(residuals: Array, counts: Array, basis: Array) -> float:
+    """The log of their variance is a blend of the basis (N, P), found by two scoring steps."""
+    precision = np.linalg.pinv((residuals * counts) @ residuals.T / counts.sum(), hermitian=True)
+    squares = (residuals * (precision @ residuals)).mean(0)
+    log_variance = basis @ (counts * np.log(squares + 0.02) @ basis)
+    for _ in range(2):
+        log_variance += basis @ (counts * (squares / np.exp(log_variance) - 1) @ basis).clip(-1e3, 1e3)
+        log_variance = log_variance.clip(-20, 20)
+    return normal_score(residuals / np.exp(log_variance / 2), counts) - len(residuals) * (log_variance @ counts) / 2
+
+
+def _heavy(values: Array, counts: Array) -> float:
+    """One Student t distribution, after a few iterations of EM."""
+    d = len(values)
+    weights = counts
+    for _ in range(HEAVY_ITERATIONS):
+        offsets = values - (values @ weights / weights.sum())[:, None]
+        scatter = (offsets * weights) @ offsets.T / weights.sum()
+        distances = (offsets * (np.linalg.pinv(scatter, hermitian=True) @ offsets)).sum(0)
+        weights = counts * row_weights(distances, d, HEAVY_TAILS)
+    height = log_peak(d, HEAVY_TAILS) - np.linalg.slogdet(scatter)[1] / 2
+    return float((height + log_falloff(distances, d, HEAVY_TAILS)) @ counts)
+
+
+def _flat(values: Array, counts: Array) -> float:
+    """Values (N) as a generalised normal, centred between their ends."""
+    offsets = np.abs(values - weighted_quantiles(values, counts, [0.01, 0.99]).mean())
+    reach = offsets.max()
+    scores = []
+    for exponent in FLAT_EXPONENTS:
+        width = reach * (exponent * np.average((offsets / reach) ** exponent, weights=counts)) ** (1 / exponent)
+        scores.append(-counts.sum() * (math.log(2 * width) + math.lgamma(1 + 1 / exponent) + 1 / exponent))
+    return max(scores)
+
+
+def skewness(column: Array, counts: Array) -> float:
+    offsets = column - np.average(column, weights=counts)
+    offsets /= np.abs(offsets).max() or 1
+    return np.average(offsets**3, weights=counts) / (np.average(offsets**2, weights=counts) ** 1.5 or 1)
+
+
+def straightened(column: Array, counts: Array) -> tuple[Array, float]:
+    """The best shifted Box–Cox transform (N), and the log of its Jacobian."""
+    low = column.min()
+    reach = np.median(column) - low or np.ptp(column)
+    shifts = [share * reach - low for share in SHIFTS] + [0.0] * int(low > 0)
+    fractions = counts / counts.sum()
+    logs = np.log(column + np.array(shifts)[:, None])
+    middles = logs @ fractions
+    powers = np.where(POWERS, POWERS, 1e-9)[:, None, None]
+    bent = np.expm1(powers * (logs - middles[:, None])) / powers  # (powers, shifts, N)
+    variances = np.square(bent - (bent @ fractions)[..., None]) @ fractions
+    power, shift = np.unravel_index((np.log(variances) / 2 + middles).argmin(), variances.shape)
+    return bent[power, shift], -middles[shift] * counts.sum()
+
+
+def normal_score(values: Array, counts: Array) -> float:
+    """The log-likelihood of the best single normal for the values (D, N)."""
+    d = len(values)
+    offsets = values - (values @ counts / counts.sum())[:, None]
+    covariance = (offsets * counts) @ offsets.T / counts.sum()
+    return counts.sum() * (log_peak(d, None) - (np.linalg.slogdet(covariance)[1] + d) / 2)

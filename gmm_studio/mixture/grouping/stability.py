@@ -1,0 +1,88 @@
+"""How well a grouping recurs under other models and in resampled rows."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from gmm_studio.arrays import Array
+from gmm_studio.mixture.em.climb import Climb
+from gmm_studio.mixture.grouped import GroupedMixture
+from gmm_studio.mixture.grouping.finishing import Finished
+from gmm_studio.mixture.grouping.survey import Survey, bic_of
+from gmm_studio.mixture.grouping.votes import Vote, overlaps, rand_index, say_by_rank
+from gmm_studio.mixture.model import Model
+from gmm_studio.mixture.observations import Observations
+from gmm_studio.mixture.parameters import Batch
+from gmm_studio.mixture.search.multistart import ROUGH_PASSES
+from gmm_studio.mixture.search.sampling import resampled_counts
+from gmm_studio.mixture.transforms import Transform
+from gmm_studio.work import Work
+
+STABILITY_RESAMPLES = 6
+RESAMPLE_ITERATIONS = 12
+REFITS_SAY = 0.5  # against that of the other models. A refit starts at the answer, so it is the milder trial
+MOST_PANEL_VALUES = 1_000_000  # of covariances; a project keeps them
+
+
+@dataclass(frozen=True, eq=False)
+class Witness:
+    """Another fit, with its groups in the order of the grouping's own that they match."""
+
+    grouped: GroupedMixture
+    transforms: tuple[Transform, ...]
+
+
+@dataclass(frozen=True, eq=False)
+class Stability:
+    """Each figure is a mean over the witnesses, from 0 to 1."""
+
+    overall: float  # of the adjusted Rand index
+    of_groups: tuple[float, ...]  # of each group's Jaccard index with its match
+    witnesses: tuple[Witness, ...]
+
+    def of_rows(self, data: Observations, groups: Array) -> Array:
+        """(N): the share of the witnesses that put each row in the given group (N)."""
+        views = {transforms: data.rescaled(transforms) for transforms in {one.transforms for one in self.witnesses}}
+        agree = [one.grouped.posterior(views[one.transforms])[0].argmax(0) == groups for one in self.witnesses]
+        return np.mean(agree, 0) if agree else np.ones(data.rows)
+
+
+def stability_of(finished: Finished, votes: Sequence[Vote], survey: Survey, columns: Array) -> Work[Stability]:
+    """`columns` take the survey's columns to the data's order, in which the witnesses are kept."""
+    count = len(finished.partition)
+    if count == 1:  # any fit finds one group if told to, so what recurs is that a model asks for no more
+        best = {(one.rows, one.model.family): one for one in sorted(survey.fits, key=bic_of, reverse=True)}
+        share = float(np.mean([one.model.k == 1 for one in best.values()]))
+        return Stability(share, (share,), ())
+    rows = survey.on(finished.fit.rows.transforms)
+    mixture = replace(finished.fit.mixture.plain, tails=finished.fit.mixture.tails)
+    labels = GroupedMixture(mixture, finished.partition).posterior(rows)[0].argmax(0)
+    resamples = np.array([resampled_counts(rows, survey.rng) for _ in range(STABILITY_RESAMPLES)])
+    model = Model(mixture.k, finished.fit.model.family, finished.fit.model.heavy_tails, prior=True)
+    climb = Climb(rows, Batch.of([mixture] * STABILITY_RESAMPLES), model, ROUGH_PASSES, resamples)
+    for _ in range(RESAMPLE_ITERATIONS):
+        climb.step()
+        yield None
+    rest = sorted((vote for vote in votes if vote is not finished.vote), key=lambda vote: bic_of(vote.fit))
+    by_rank = say_by_rank(len(rest))
+    says = np.append(by_rank / (by_rank.sum() or 1), np.full(STABILITY_RESAMPLES, REFITS_SAY / STABILITY_RESAMPLES))
+    others = [(vote.fit.mixture, vote.partition, vote.fit.rows, vote.labels) for vote in rest]
+    for refit in map(climb.batch.member, range(STABILITY_RESAMPLES)):
+        others.append(
+            (refit, finished.partition, rows, GroupedMixture(refit, finished.partition).posterior(rows)[0].argmax(0))
+        )
+    indices = []
+    jaccards = []
+    witnesses = []
+    for other, partition, view, theirs in others:
+        matches, jaccard = overlaps(labels, theirs, count)
+        indices.append(max(rand_index(labels, theirs), 0))
+        jaccards.append(jaccard)
+        grouped = GroupedMixture(
+            replace(other, priors=None).marginal(columns), tuple(partition[match] for match in matches)
+        )
+        witnesses.append(Witness(grouped, tuple(view.transforms[column] for column in columns)))
+    overall = float(np.average(indices, weights=says))
+    stride = -(-len(witnesses) * mixture.covariances.size // MOST_PANEL_VALUES)
+    return Stability(overall, tuple(np.average(jaccards, 0, says).tolist()), tuple(witnesses[::stride]))

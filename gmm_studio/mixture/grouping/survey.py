@@ -1,0 +1,166 @@
+"""A quick look at the data through a few plain models, at each number of components."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+from numpy.random import Generator
+
+from gmm_studio.arrays import Array
+from gmm_studio.mixture.families import Family
+from gmm_studio.mixture.grouping.idle_columns import idle_columns, made_normal
+from gmm_studio.mixture.model import Model
+from gmm_studio.mixture.observations import Observations, observe
+from gmm_studio.mixture.parameters import Batch
+from gmm_studio.mixture.search.brief import SampleOptimum, best_from
+from gmm_studio.mixture.search.moves import grown
+from gmm_studio.mixture.search.multistart import Round
+from gmm_studio.mixture.search.parts import first_scale
+from gmm_studio.mixture.search.sampling import FAR_ROWS, SearchSample, distinct
+from gmm_studio.mixture.search.starts import Cloud, from_columns, varied
+from gmm_studio.mixture.status import Status, Task
+from gmm_studio.mixture.transforms import Scale, Transform
+from gmm_studio.work import Work, reported
+
+SURVEY_VALUES = 3_000  # rows times columns; but never under LEAST_ROWS rows
+LEAST_ROWS = 1_000
+FRESH_STARTS = 4
+GROWN_STARTS = 2
+COLUMN_STARTS = 2
+ROUNDS = Round(99, 8), Round(1, 24)
+ALWAYS_UP_TO = 5  # components
+PAST_THE_BEST = 2  # more components are tried for as long as BIC has gained this recently
+ORDINARY = 0.85  # the share of the rows against whose neighbours the others' are measured
+FAR = 3  # times as far from its neighbours as an ordinary row
+SPARSE = 300  # and at under the usual density divided by this
+FAR_ANYWAY = 1.5  # of the middle 80% of a column
+LARGELY_CENSORED = 0.25
+
+
+def least_group(rows: int) -> int:
+    """The fewest rows that are a group, and not strays."""
+    return round(min(max(0.03 * rows, 4), 12))
+
+
+class Survey:
+    """Its rows are a sample without strays, and with ties broken. Its columns are in the search sample's order.
+
+    Its models are tied, full and upright normals, as recorded and on logarithms. They have a prior, so they neither
+    collapse nor fit a handful of rows, and they ignore any split.
+    """
+
+    def __init__(self, sample: SearchSample, may_rescale: bool, families: Sequence[Family]) -> None:
+        self.rng = sample.rng
+        rows = _untied(sample.rows, self.rng)
+        scales = _scales(sample.rows, may_rescale)
+        is_stray = np.logical_and.reduce([_are_far(rows.rescaled(one)) for one in scales])
+        if rows.strata:
+            is_stray &= ~rows.strata.is_anchored
+        self.has_strays = bool(is_stray.any())
+        rows = rows.take(np.flatnonzero(~is_stray))
+        is_idle = idle_columns(rows)
+        self.rows = made_normal(rows, is_idle)
+        scales = [
+            tuple(own if idle else new for own, new, idle in zip(rows.transforms, one, is_idle)) for one in scales
+        ]
+        self.views = [self.rows.rescaled(one) for one in dict.fromkeys(scales)]
+        self.families = families
+        self.fits: list[SampleOptimum] = []
+        self.least = least_group(self.rows.rows)
+
+    def run(self, lowest: int, highest: int) -> Work[None]:
+        """Yields each number of components when it is done. It goes on from 1, so that each can be judged."""
+        clouds = [Cloud(rows) for rows in self.views]
+        anchors = self.rows.strata.anchors if self.rows.strata else 0
+        first = max(anchors, 1)
+        best_k = first
+        for k in range(first, highest + 1):
+            if k > max(lowest, first) and (
+                k * self.least > self.rows.rows or k > max(ALWAYS_UP_TO, best_k + PAST_THE_BEST)
+            ):
+                return
+            for rows, cloud in zip(self.views, clouds):
+                fresh = [varied(cloud, k, FRESH_STARTS if k > 1 else 1, self.rng)]
+                if k == 2 and rows.d > 1:  # among many columns that have no groups, K-Means misses the one that has
+                    fresh.append(from_columns(cloud, COLUMN_STARTS))
+                for family in self.families:
+                    model = Model(k, family, prior=True)
+                    fewer = [
+                        one.mixture for one in self.fits if one.rows is rows and one.model == replace(model, k=k - 1)
+                    ]
+                    starts = Batch.of([*fresh, *(grown(one, rows, GROWN_STARTS, self.rng) for one in fewer)])
+                    work = best_from(rows, starts, model, ROUNDS)
+                    self.fits.append((yield from reported(work, Status(Task.SWEEP, 0.5 * k / (k + 2), k))))
+            best_k = min(self.fits, key=bic_of).model.k
+            yield k
+
+    def on(self, transforms: tuple[Transform, ...]) -> Observations:
+        """Its rows on these scales."""
+        return next((view for view in self.views if view.transforms == transforms), None) or self.rows.rescaled(
+            transforms
+        )
+
+
+def bic_of(fit: SampleOptimum) -> float:
+    """The prior keeps a small component's likelihood honest, so even a fit with one counts."""
+    return fit.model.free_parameters(fit.rows.d) * math.log(fit.rows.total) - 2 * fit.original
+
+
+def _untied(sample: Observations, rng: Generator) -> Observations:
+    """Each value moved at random within its rounding or its class, so that no step of a coarse column is a group."""
+    most = max(SURVEY_VALUES // sample.d, LEAST_ROWS)
+    rows = sample if sample.rows <= most else distinct(sample, most, FAR_ROWS)
+    counts = rows.row_counts * min(most / rows.total, 1)
+    copies = np.maximum(counts.round(), 1).astype(int)
+    rows = rows.take(np.repeat(np.arange(rows.rows), copies), np.repeat(counts / copies, copies))
+    moves = rows.stats.step[:, None] * rng.uniform(-0.5, 0.5, rows.values.shape) * ~rows.is_interval
+    is_positive = rows.stats.least[:, None] > 0
+    recorded = np.where(is_positive, np.maximum(rows.recorded + moves, rows.recorded / 2), rows.recorded + moves)
+    bounds = rows.bounds
+    if bounds is not None:
+        in_class = rows.is_interval & ~rows.is_past_a_limit
+        low, high = bounds[:, in_class]
+        recorded[in_class] = high - (high - low) * rng.random(len(low))
+        bounds = np.where(in_class, np.nan, bounds) if rows.is_past_a_limit.any() else None
+    untied = observe(recorded, rows.counts, True, rows.transforms, bounds)
+    strata = rows.strata.pooled() if rows.strata and rows.strata.anchors else None
+    return replace(untied, strata=strata, extras=rows.extras)
+
+
+def _scales(rows: Observations, may_rescale: bool) -> list[tuple[Transform, ...]]:
+    """As the user has them, and with every column that can be put on something like a logarithm."""
+    if not may_rescale:
+        return [rows.transforms]
+    given = list(rows.transforms)
+    logged = [_like_a_logarithm(rows, column) for column in range(rows.d)]
+    for column, is_below in enumerate(rows.is_interval & (rows.has_open_ends[0, :, None]) & rows.is_past_a_limit):
+        # So much unseen under a positive limit would otherwise be fitted as negative amounts.
+        if is_below @ rows.row_counts / rows.total > LARGELY_CENSORED and logged[column].kind is Scale.LOG:
+            given[column] = logged[column]
+    return list(dict.fromkeys([tuple(given), tuple(logged)]))
+
+
+def _like_a_logarithm(rows: Observations, column: int) -> Transform:
+    own = rows.transforms[column]
+    if own:
+        return replace(own, parameter=0.0) if own.kind is Scale.BOX_COX else own
+    if rows.stats.least[column] > 0:
+        return Transform(Scale.LOG)
+    scale = first_scale(rows, column)
+    return scale if scale.kind is Scale.ASINH else own
+
+
+def _are_far(rows: Observations) -> Array:
+    """(N): the rows that have too few others near them to be part of any group."""
+    neighbours = least_group(rows.rows)
+    if rows.rows <= 2 * neighbours:
+        return np.zeros(rows.rows, bool)
+    low, middle, high = np.quantile(rows.values, [0.1, 0.5, 0.9], axis=1)[..., None]
+    points = (rows.values - middle) / np.maximum(high - low, 1e-9 * rows.stats.spread[:, None])
+    lengths = np.square(points).sum(0)
+    squares = np.partition(lengths - 2 * points.T @ points, neighbours, axis=1)[:, neighbours] + lengths
+    usual, ordinary = np.sqrt(np.maximum(np.quantile(squares, [0.5, ORDINARY]), 0))
+    # A rare group is sparse too. In one column it can be a hundred times as far between its rows.
+    sparse = min(usual * SPARSE ** (1 / rows.d), FAR_ANYWAY)
+    return squares > max(FAR * ordinary, sparse) ** 2

@@ -1,0 +1,101 @@
+"""The ways in which fitted models would split the rows into G groups, and how well they agree."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from gmm_studio.arrays import Array
+from gmm_studio.mixture.agreement import adjusted_rand_index, best_matching, cross_table
+from gmm_studio.mixture.criteria import CLOSE
+from gmm_studio.mixture.density import posterior
+from gmm_studio.mixture.grouped import Partition, joined, one_each
+from gmm_studio.mixture.grouping.survey import Survey, bic_of
+from gmm_studio.mixture.search.brief import SampleOptimum
+
+SAME_SPLIT = 0.9  # the ARI at which two votes are one answer
+
+
+@dataclass(frozen=True, eq=False)
+class Vote:
+    """One of the survey's fits with its components joined into groups, and the group (N) of each survey row."""
+
+    fit: SampleOptimum
+    partition: Partition
+    labels: Array
+
+
+def votes_by_count(survey: Survey) -> dict[int, list[Vote]]:
+    """For each G: the fits with G components, and each model's best fit joined down to G. None has a tiny group."""
+    best = {(one.rows, one.model.family): one for one in sorted(survey.fits, key=bic_of, reverse=True)}
+    found = defaultdict(list)
+    for fit in survey.fits:
+        responsibilities = posterior(fit.mixture, fit.rows)[0]
+        joins = _joined_down(responsibilities, fit.rows.row_counts) if fit in best.values() else ()
+        for partition in (one_each(fit.model.k), *joins):
+            labels = by_group(responsibilities, partition).argmax(0)
+            if np.bincount(labels, minlength=len(partition)).min() >= survey.least or len(partition) == 1:
+                found[len(partition)].append(Vote(fit, partition, labels))
+    return found
+
+
+def by_group(responsibilities: Array, partition: Partition) -> Array:
+    """(K, N) to (G, N)."""
+    return np.array([responsibilities[list(components)].sum(0) for components in partition])
+
+
+def confusions(responsibilities: Array, counts: Array) -> Array:
+    """(G, G): for each pair, the expected share of the smaller one's rows that would be taken for the other's."""
+    counted = responsibilities * counts
+    sizes = counted.sum(1) + 1e-300
+    shared = counted @ responsibilities.T / np.minimum(sizes, sizes[:, None])
+    np.fill_diagonal(shared, -1)
+    return shared
+
+
+def _joined_down(responsibilities: Array, counts: Array) -> Iterator[Partition]:
+    """Joins the two groups that are most often confused, again and again (Hennig 2010), until two are left."""
+    partition = one_each(len(responsibilities))
+    while len(partition) > 2:
+        shared = confusions(by_group(responsibilities, partition), counts)
+        first, second = np.unravel_index(shared.argmax(), shared.shape)
+        partition = joined(partition, partition[first] + partition[second])
+        yield partition
+
+
+def rand_index(first: Array, second: Array) -> float:
+    """The adjusted Rand index of two sets of labels (N)."""
+    return adjusted_rand_index(cross_table(first, second, (first.max() + 1, second.max() + 1), None))
+
+
+def say_by_rank(count: int) -> Array:
+    """A vote counts for more the better its model fits, but only by its rank, since BIC is too sure of itself."""
+    return 1 / (np.arange(count) + 2)
+
+
+def in_order_of_merit(votes: Sequence[Vote]) -> list[Vote]:
+    """First those that give the split which agrees most with the rest, the plainest and likeliest leading."""
+    votes = sorted(votes, key=lambda vote: bic_of(vote.fit))
+    agreement = np.ones((len(votes), len(votes)))
+    for i, j in zip(*np.triu_indices(len(votes), 1)):
+        agreement[i, j] = agreement[j, i] = rand_index(votes[i].labels, votes[j].labels)
+    support = agreement @ say_by_rank(len(votes))
+    is_consensus = agreement[support.argmax()] >= SAME_SPLIT
+
+    def merit(place: int) -> tuple[float, ...]:
+        fit = votes[place].fit
+        if not is_consensus[place]:
+            return 1, -support[place]
+        return 0, fit.model.k > len(votes[place].partition), bic_of(fit) + CLOSE * any(fit.rows.transforms)
+
+    return [votes[place] for place in sorted(range(len(votes)), key=merit)]
+
+
+def overlaps(first: Array, second: Array, count: int) -> tuple[Array, Array]:
+    """For each of G groups in `first` (N): its match in `second`, and their Jaccard index. A label of G is no group."""
+    table = cross_table(first, second, (count + 1, count + 1), None)
+    either = table.sum(1, keepdims=True) + table.sum(0) - table
+    jaccard = (table / np.maximum(either, 1))[:count, :count]
+    matches = best_matching(jaccard)
+    return matches, jaccard[np.arange(count), matches]

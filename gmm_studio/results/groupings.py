@@ -1,0 +1,124 @@
+"""What Find says: its answer in two sentences, and the table of its groupings."""
+
+from collections.abc import Iterator
+
+from gmm_studio.messages import mark, tr
+from gmm_studio.mixture import CLOSE, Confidence, Grouping, two_fit_better
+from gmm_studio.results.blocks import Block, Illustration, Listing, Paragraph
+from gmm_studio.results.subject import Subject
+from gmm_studio.study.runs.run import Run
+from gmm_studio.study.runs.sweep import Sweep
+
+NUMBERS = [
+    mark("One group"),
+    mark("Two groups"),
+    mark("Three groups"),
+    mark("Four groups"),
+    mark("Five groups"),
+    mark("Six groups"),
+    mark("Seven groups"),
+    mark("Eight groups"),
+    mark("Nine groups"),
+]
+
+
+def groups_in_words(count: int) -> str:
+    return tr(NUMBERS[count - 1]) if count <= len(NUMBERS) else tr("{count} groups", count=count)
+
+
+def answer_of(sweep: Sweep) -> list[str]:
+    """The number and how sure it is, and then what to make of that."""
+    first, *others = sweep.groupings
+    words = {"groups": groups_in_words(first.count), "other": others[0].count if others else first.count}
+    if sweep.confidence is None:
+        return [tr("{groups}.", **words), tr("Press Find again to learn how sure that is.")]
+    if sweep.confidence is Confidence.CLEAR:
+        return [tr("{groups}.", **words), _what_is_clear(sweep)]
+    if sweep.confidence is Confidence.LIKELY or not others:
+        return [tr("{groups}, probably.", **words), _what_else_it_may_be(sweep)]
+    pairs = {(1, 2): mark("One wide group, or two."), (2, 1): mark("Two groups, or one wide one.")}
+    lead = tr(pairs.get((first.count, others[0].count), mark("{groups}, or perhaps {other}.")), **words)
+    return [lead, tr("These {rows:,.0f} rows cannot settle it.", rows=sweep.prepared.data.total)]
+
+
+def _what_is_clear(sweep: Sweep) -> str:
+    first = sweep.groupings[0]
+    if edge := _at_an_edge(sweep):
+        return edge
+    finer = [
+        one
+        for one in sweep.groupings
+        if one.count > first.count and one.is_stable and one.optimum.score() < first.optimum.score() - CLOSE
+    ]
+    if finer:
+        return tr("A finer grouping is stable too, and fits better: see {count}.", count=finer[0].count)
+    if first.count == 1:
+        return tr("No split into more holds up.")
+    return tr("They recur under other models, and in resampled rows.")
+
+
+def _what_else_it_may_be(sweep: Sweep) -> str:
+    first, *others = sweep.groupings
+    if edge := _at_an_edge(sweep):
+        return edge
+    if first.count == 1 and two_fit_better(sweep.groupings):
+        return tr("Two groups fit these rows better, but may be only parts of one: see 2.")
+    if first.count > 1 and not first.is_stable:
+        return tr("Other models put many of the rows in other groups.")
+    return tr("The next likeliest number is {count}.", count=others[0].count) if others else ""
+
+
+def _at_an_edge(sweep: Sweep) -> str:
+    count = sweep.groupings[0].count
+    if count == sweep.plan.most:
+        return tr("No more were tried, so there may be more.")
+    if count == sweep.by_count[0].count > 1:
+        return tr("No fewer were tried, so there may be fewer.")
+    return ""
+
+
+def grouping_hint(grouping: Grouping) -> str:
+    groups = groups_in_words(grouping.count)
+    if not grouping.stability:
+        return groups
+    return tr(
+        "{groups}. The bar is its stability, {value:.2f}: how well it recurs under other models and in resampled rows.",
+        groups=groups,
+        value=grouping.stability.overall,
+    )
+
+
+def grouping_blocks(subject: Subject) -> Iterator[Block]:
+    sweep = subject.run.sweep
+    assert sweep
+    yield Illustration("groupings", 75, beside=True)
+    yield grouping_listing(sweep, subject.run)
+    yield Paragraph(
+        tr(
+            "Stability is how well a grouping recurs under other models and in resampled rows, from 0 to 1. Chance is "
+            "how often a number with such evidence was the known one, in tables whose groups are known. More than one "
+            "grouping can be true, as with species and the sexes within them."
+        ),
+        "note",
+    )
+
+
+def grouping_listing(sweep: Sweep, run: Run) -> Listing:
+    groupings = sweep.by_count
+    rows = [
+        [
+            str(one.count),
+            f"{one.stability.overall:.2f}" if one.stability else "–",
+            "–" if one.chance is None else _rough_chance(one.chance),
+            str(one.optimum.k),
+        ]
+        for one in groupings
+    ]
+    headings = [tr("Groups"), tr("Stability"), tr("Chance"), tr("Components")]
+    shown = groupings.index(run.grouping) if run.grouping else None
+    return Listing(headings, rows, strong=shown, links=[f"grouping:{one.count}" for one in groupings])
+
+
+def _rough_chance(chance: float) -> str:
+    """The tables that it was fitted to cannot tell finer differences."""
+    return "<5%" if chance < 0.05 else ">95%" if chance > 0.95 else f"{round(chance * 20) * 5}%"
