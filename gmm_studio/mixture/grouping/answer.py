@@ -12,8 +12,8 @@ from gmm_studio.mixture.grouping.evidence import Evidence
 from gmm_studio.mixture.grouping.grouping import Grouping
 
 # Fitted to tables whose groups are known, by `bench groups-weights`.
-BASE = 0.6
-WEIGHTS = Evidence(gain=6.3, balance=2.2, confusion=-1.2, stability=3.1, pair=0.27, whole=0.75)
+BASE = 1.45
+WEIGHTS = Evidence(gain=6.1, balance=2.5, confusion=-1.3, stability=2.65, pair=0.35, whole=1.0)
 CLEAR = 0.85  # of the first answer's chance
 LIKELY = 0.55
 

@@ -32,7 +32,8 @@ from gmm_studio.mixture.status import Status, Task
 from gmm_studio.work import Work, reported
 
 MOST_REFINED = 3
-SPARSER = 4  # times the volume of the tightest group
+SPARSER = 4  # times the volume of the group that it lies over
+WITHIN = 1.5  # squared distance for each column. An even spread has 1 on average, and 3 at its edge
 MOST_STRAYS = 0.3
 SCORED_VALUES = 200_000  # with more, scoring every model on every row would take longer than finding them did
 EXACT_ITERATIONS = 3  # on every row, where the sample only stands in for them
@@ -102,27 +103,31 @@ def measured_groupings(finisher: Finisher, ks: range) -> Work[dict[int, Measured
     for _ in range(MOST_REFINED):
         first = _by_chance(found)[0][0]
         due = [count for count in (first, first - 1) if count not in refined and count in found]
-        if not due or (due[0] < first and not _has_a_sparse_group(found[first].finished)):
+        if not due or (due[0] < first and not _has_a_group_like_strays(found[first].finished)):
             break
         refined.add(due[0])
         status = Status(Task.VARIANTS, 0.8 + 0.04 * len(refined))
-        yield from measure((yield from reported(finisher.refined(found[due[0]].finished), status)))
+        yield from measure((yield from reported(finisher.refined(found[due[0]].finished, votes[due[0]]), status)))
     return found
 
 
-def _has_a_sparse_group(finished: Finished) -> bool:
-    """Whether some group is so thinly spread that it may be only the others' strays."""
-    mixture = finished.fit.mixture
-    heights = log_heights(whitening(mixture.covariances), mixture.tails)
-    of_groups = [heights[list(components)].max() for components in finished.partition]
-    return min(of_groups) < max(of_groups) - math.log(SPARSER)
+def _has_a_group_like_strays(finished: Finished) -> bool:
+    """Whether some group is thinly spread, and over another group too, as that one's strays would be."""
+    summary = GroupedMixture(finished.fit.mixture.plain, finished.partition).summary
+    whiten = whitening(summary.covariances)
+    heights = log_heights(whiten, None)
+    offsets = summary.means[None] - summary.means[:, None]  # (G, G, D): from each group to every other
+    is_within = np.square(offsets @ whiten.mT).sum(-1) < WITHIN * summary.d
+    is_sparser = heights[:, None] < heights - math.log(SPARSER)
+    return bool((is_within & is_sparser).any())
 
 
 def _last_group_is_strays(finer: Finished, coarser: Finished) -> bool:
     """Strays are not a group, even where a wide component could hold them."""
     background = coarser.fit.mixture.background
     is_alone = coarser.fit.model.k == len(coarser.partition)  # spare components would win by themselves
-    return background is not None and background < MOST_STRAYS and is_alone and coarser.fit.bic < finer.fit.bic
+    is_better = background is not None and background < MOST_STRAYS and is_alone and coarser.fit.bic < finer.fit.bic
+    return is_better and _has_a_group_like_strays(finer)
 
 
 def _by_chance(found: dict[int, Measured]) -> list[tuple[int, float]]:

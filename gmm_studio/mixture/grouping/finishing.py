@@ -6,10 +6,11 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from gmm_studio.mixture.criteria import CLOSE
 from gmm_studio.mixture.families import DIAGONAL, FULL, TIED, Family
 from gmm_studio.mixture.grouped import GroupedMixture, Partition, one_each
-from gmm_studio.mixture.grouping.survey import Survey
-from gmm_studio.mixture.grouping.votes import Vote, overlaps
+from gmm_studio.mixture.grouping.survey import Survey, bic_of
+from gmm_studio.mixture.grouping.votes import SAME_SPLIT, Vote, overlaps, rand_index
 from gmm_studio.mixture.model import Model, over_rows
 from gmm_studio.mixture.observations import Observations
 from gmm_studio.mixture.parameters import Mixture
@@ -93,7 +94,7 @@ class Finisher:
             ends.append(best)
         return max(ends, key=lambda one: one.likeness)
 
-    def refined(self, best: Finished) -> Work[Finished]:
+    def refined(self, best: Finished, votes: Sequence[Vote]) -> Work[Finished]:
         """With whichever scales, tails, background and family clearly fit these same groups better."""
         seen = {best.fit.model}
         if best.fit.model.k > len(best.partition):
@@ -107,7 +108,19 @@ class Finisher:
             best = yield from self._best_of(best, changes)
         fit = best.fit
         settled = yield from self._fitted(best.vote, best.partition, fit.model, fit.rows, fit.mixture, SETTLING)
-        return settled if settled.score < best.score else best
+        best = settled if settled.score < best.score else best
+        if best.fit.model.background and not (self.required.background or self.survey.has_strays):
+            return (yield from self._without_background(best, votes))
+        return best
+
+    def _without_background(self, best: Finished, votes: Sequence[Vote]) -> Work[Finished]:
+        """The groups' own long tails look like strays too, unless each group may have several components."""
+        joined = [vote for vote in votes if vote.fit.model.k > len(vote.partition)]
+        same = [vote for vote in joined if rand_index(vote.labels, best.vote.labels) >= SAME_SPLIT]
+        if not same:
+            return best
+        other = yield from self.closest([min(same, key=lambda vote: bic_of(vote.fit))])
+        return other if other.score < best.score + CLOSE else best
 
     def _best_of(self, best: Finished, changes: Iterable[Change], partition: Partition = ()) -> Work[Finished]:
         """The changes have its partition, unless another is given."""
@@ -136,6 +149,8 @@ class Finisher:
             yield self._on(rows, model), rows, fit.on(rows)
 
     def _for_strays(self, model: Model, rows: Observations, start: Mixture) -> Iterator[Change]:
+        if self.survey.has_idle_columns and not self.survey.has_strays:
+            return  # either part would only mend the shape of a column that has no groups
         if Part.TAILS in self.explore and not model.heavy_tails and rows.most_intervals <= 1:
             yield replace(model, heavy_tails=True), rows, start
         has_room = self.survey.has_strays or rows.total >= ROWS_FOR_A_BACKGROUND * rows.d

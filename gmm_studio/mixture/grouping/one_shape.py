@@ -10,6 +10,7 @@ import numpy as np
 from numpy.polynomial.legendre import legvander
 
 from gmm_studio.arrays import Array, normalise, weighted_quantiles
+from gmm_studio.mixture.criteria import CLOSE
 from gmm_studio.mixture.distribution import log_falloff, log_peak, row_weights
 
 POWERS = np.array([-1, -0.5, -0.25, 0, 0.15, 0.33, 0.5])
@@ -63,21 +64,31 @@ def along_a_curve(values: Array, counts: Array, leading: Array) -> float:
         for degree in (one for one in CURVE_DEGREES if ROWS_PER_DEGREE * one < len(counts)):
             terms = basis[:, : degree + 1]
             residuals = others - (others * counts) @ terms @ terms.T
-            fanned = _with_changing_spread(residuals, counts, basis[:, : SPREAD_DEGREE + 1]) - SPREAD_DEGREE * charge
-            about_the_curve = max(normal_score(residuals, counts), fanned)
+            about_the_curve = _about_a_curve(residuals, counts, basis[:, : SPREAD_DEGREE + 1], charge)
             best = max(best, own + about_the_curve - (degree - 1) * len(others) * charge)
     return best
 
 
-def _with_changing_spread(residuals: Array, counts: Array, basis: Array) -> float:
-    """The log of their variance is a blend of the basis (N, P), found by two scoring steps."""
+def _about_a_curve(residuals: Array, counts: Array, basis: Array, charge: float) -> float:
+    """With one spread, or as a fan. A fan may be evenly filled, as a triangle is."""
+    spreads = _changing_spreads(residuals, counts, basis)
+    cost = len(residuals) * (np.log(spreads) @ counts) + SPREAD_DEGREE * charge
+    steady = normal_score(residuals, counts)
+    fanned = normal_score(residuals / spreads, counts) - cost
+    if fanned < steady + CLOSE or len(residuals) > 1:
+        return max(steady, fanned)
+    return max(fanned, _flat(residuals[0] / spreads, counts) - cost - charge)
+
+
+def _changing_spreads(residuals: Array, counts: Array, basis: Array) -> Array:
+    """(N). The log of their variance is a blend of the basis (N, P), found by two scoring steps."""
     precision = np.linalg.pinv((residuals * counts) @ residuals.T / counts.sum(), hermitian=True)
     squares = (residuals * (precision @ residuals)).mean(0)
     log_variance = basis @ (counts * np.log(squares + 0.02) @ basis)
     for _ in range(2):
         log_variance += basis @ (counts * (squares / np.exp(log_variance) - 1) @ basis).clip(-1e3, 1e3)
         log_variance = log_variance.clip(-20, 20)
-    return normal_score(residuals / np.exp(log_variance / 2), counts) - len(residuals) * (log_variance @ counts) / 2
+    return np.exp(log_variance / 2)
 
 
 def _heavy(values: Array, counts: Array) -> float:

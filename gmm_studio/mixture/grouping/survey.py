@@ -60,6 +60,7 @@ class Survey:
         self.has_strays = bool(is_stray.any())
         rows = rows.take(np.flatnonzero(~is_stray))
         is_idle = idle_columns(rows)
+        self.has_idle_columns = bool(is_idle.any())
         self.rows = made_normal(rows, is_idle)
         scales = [
             tuple(own if idle else new for own, new, idle in zip(rows.transforms, one, is_idle)) for one in scales
