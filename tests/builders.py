@@ -2,6 +2,7 @@
 
 import string
 from dataclasses import replace
+from functools import cache
 
 import numpy as np
 from scipy.special import logsumexp
@@ -34,13 +35,6 @@ def line_mixture(weights, means, spreads):
     return Mixture(
         np.array(weights, float), np.array(means, float)[:, None], np.square(spreads, dtype=float)[:, None, None]
     )
-
-
-def skewed_with_high_strays():
-    """Two log-normal groups, and 4% strays that are even as recorded, and so not on the groups' scale."""
-    rng = np.random.default_rng(1)
-    centres = np.where(rng.random(600) < 0.33, 4.6, 3)
-    return np.append(rng.lognormal(centres, 0.38), rng.uniform(0.5, 400, 25))
 
 
 def round_start(source):
@@ -111,6 +105,12 @@ def found(source, highest=5, every_family=False):
     study = source if isinstance(source, Study) else study_of(source)
     sweep = finish(sweep_models(prepared_of(study), study.settings, SweepPlan(1, highest, every_family)))
     return finish(play_first(sweep))
+
+
+@cache
+def found_in(sample):
+    """Shared between tests, which is safe because a run never changes."""
+    return found(sample)
 
 
 def with_intervals(run, resamples):

@@ -679,6 +679,10 @@
    <translation>已保存的模型</translation>
   </message>
   <message>
+   <source>Split this group</source>
+   <translation>拆分这一组</translation>
+  </message>
+  <message>
    <source>Remove the bell</source>
    <translation>删除钟形</translation>
   </message>
@@ -927,6 +931,10 @@
    <translation>找出各组</translation>
   </message>
   <message>
+   <source>Latent profiles, by BIC</source>
+   <translation>潜在剖面（按 BIC）</translation>
+  </message>
+  <message>
    <source>Add 95% intervals</source>
    <translation>添加 95% 区间</translation>
   </message>
@@ -1147,6 +1155,14 @@
    <translation>拟合多个模型并加以比较</translation>
   </message>
   <message>
+   <source>Compare plain normal mixtures by BIC, as latent profile papers do</source>
+   <translation>像潜在剖面分析的论文那样，按 BIC 比较普通的正态混合模型</translation>
+  </message>
+  <message>
+   <source>Latent profiles</source>
+   <translation>潜在剖面</translation>
+  </message>
+  <message>
    <source>Test this number of groups against one more, on 199 simulated tables</source>
    <translation>用 199 张模拟表格，检验当前组数与再多一组哪个更合适</translation>
   </message>
@@ -1171,8 +1187,8 @@
    <translation>形状</translation>
   </message>
   <message>
-   <source>Which models the table lists</source>
-   <translation>表中列出哪些模型</translation>
+   <source>Which models the chart and the table show</source>
+   <translation>图和表中显示哪些模型</translation>
   </message>
   <message>
    <source>Models</source>
@@ -1899,12 +1915,20 @@
    <translation>{kind}，缺失 {count:,}</translation>
   </message>
   <message>
+   <source>{share:.0%} of its variance lies between the groups</source>
+   <translation>其方差的 {share:.0%} 来自组间差异</translation>
+  </message>
+  <message>
    <source>Click for its role, scale and filter</source>
    <translation>点击以设置角色、尺度和筛选</translation>
   </message>
   <message>
    <source>, </source>
    <translation>，</translation>
+  </message>
+  <message>
+   <source>separates {share:.0%}</source>
+   <translation>区分度 {share:.0%}</translation>
   </message>
   <message>
    <source>Columns to fit</source>
@@ -1931,8 +1955,16 @@
    <translation>否则 K-Means 使用自己的最优初值</translation>
   </message>
   <message>
-   <source>Bell</source>
-   <translation>钟形</translation>
+   <source>Median</source>
+   <translation>中位数</translation>
+  </message>
+  <message>
+   <source>Middle 95%</source>
+   <translation>中间 95%</translation>
+  </message>
+  <message>
+   <source>Mean</source>
+   <translation>均值</translation>
   </message>
   <message>
    <source>Group</source>
@@ -1941,14 +1973,6 @@
   <message>
    <source>Share</source>
    <translation>占比</translation>
-  </message>
-  <message>
-   <source>Median</source>
-   <translation>中位数</translation>
-  </message>
-  <message>
-   <source>Mean</source>
-   <translation>均值</translation>
   </message>
   <message>
    <source>Strays</source>
@@ -1963,20 +1987,28 @@
    <translation>占总体的份额（混合比例）</translation>
   </message>
   <message>
-   <source>The bell's centre, in the column's own units</source>
-   <translation>钟形的中心，单位与该列相同</translation>
+   <source>The centre, in the column's own units</source>
+   <translation>中心，单位与该列相同</translation>
   </message>
   <message>
-   <source>The bell's width on the fitted scale. For a normal bell it is the standard deviation.</source>
-   <translation>钟形在拟合尺度上的宽度。对正态钟形而言就是标准差。</translation>
+   <source>The values between which 95% of it lies</source>
+   <translation>其 95% 所在的取值范围</translation>
+  </message>
+  <message>
+   <source>The standard deviation</source>
+   <translation>标准差</translation>
   </message>
   <message>
    <source>How many rows the group wins</source>
    <translation>归入该组的行数</translation>
   </message>
   <message>
-   <source>On this scale the centre must be above 0.</source>
-   <translation>在这种尺度下，中心必须大于 0。</translation>
+   <source>On this scale the values must be above 0.</source>
+   <translation>在这种尺度下，数值必须大于 0。</translation>
+  </message>
+  <message>
+   <source>Type two values, such as {example}.</source>
+   <translation>请输入两个数值，例如 {example}。</translation>
   </message>
   <message>
    <source>Recent</source>
@@ -2095,6 +2127,10 @@
    <translation>拟合之后，这里会代入数字讲解每一步。</translation>
   </message>
   <message>
+   <source>Bell</source>
+   <translation>钟形</translation>
+  </message>
+  <message>
    <source>Responsibility</source>
    <translation>响应度</translation>
   </message>
@@ -2127,8 +2163,8 @@
    <translation>最多查找</translation>
   </message>
   <message>
-   <source>The most bells to try</source>
-   <translation>最多尝试多少个钟形</translation>
+   <source>The most components to try</source>
+   <translation>最多尝试多少个成分</translation>
   </message>
   <message>
    <source>All shapes</source>
@@ -2139,14 +2175,6 @@
    <translation>尝试每种形状，而不只是所选的那种</translation>
   </message>
   <message>
-   <source>Beyond normal bells</source>
-   <translation>不限于正态钟形</translation>
-  </message>
-  <message>
-   <source>Also try heavy tails, fitted scales and a background, and join bells that trace one shape</source>
-   <translation>同时尝试厚尾、拟合尺度和背景，并合并描绘同一形状的钟形</translation>
-  </message>
-  <message>
    <source>{score:.2f}, {count}×</source>
    <translation>{score:.2f}，{count} 次</translation>
   </message>
@@ -2155,16 +2183,8 @@
    <translation>其他拟合</translation>
   </message>
   <message>
-   <source>These data can be read in more than one way. Click a reading to see it.</source>
-   <translation>这些数据不止一种解读。点击一种即可查看。</translation>
-  </message>
-  <message>
    <source>A fit from the start “Best of many” lists its rivals here.</source>
    <translation>用“多初值择优”拟合后，这里会列出其他候选结果。</translation>
-  </message>
-  <message>
-   <source>Find has no other reading of these data to offer.</source>
-   <translation>“查找”对这些数据没有别的解读。</translation>
   </message>
   <message>
    <source>Every start that was carried to the end, and did not collapse, reached this fit.</source>
@@ -2257,22 +2277,6 @@
   <message>
    <source>Why EM works</source>
    <translation>EM 为何有效</translation>
-  </message>
-  <message>
-   <source>Join bells that have no valley between them into one group, the closest first</source>
-   <translation>把中间没有低谷的钟形合并为一组，最接近的先合并</translation>
-  </message>
-  <message>
-   <source>From bells to hills</source>
-   <translation>从钟形到山峰</translation>
-  </message>
-  <message>
-   <source>Bells</source>
-   <translation>钟形</translation>
-  </message>
-  <message>
-   <source>Hills</source>
-   <translation>山峰</translation>
   </message>
   <message>
    <source>Back</source>
@@ -2399,8 +2403,8 @@
    <translation>要寻找的组数（分量数 K）</translation>
   </message>
   <message>
-   <source>Find the groups: try many numbers and shapes, heavy tails, fitted scales and a background</source>
-   <translation>找出各组：尝试多种组数和形状，以及厚尾、拟合尺度和背景</translation>
+   <source>Find a grouping for each number of groups, and say which is likeliest</source>
+   <translation>为每个组数找出一种分组，并指出哪一种最有可能</translation>
   </message>
   <message>
    <source>What shapes the groups may take (the covariance family)</source>
@@ -2723,6 +2727,10 @@
    <translation>正在拟合…</translation>
   </message>
   <message>
+   <source>Groupings</source>
+   <translation>各种分组</translation>
+  </message>
+  <message>
    <source>The log-likelihood at each iteration, with earlier runs in grey. Drag to move through the run.</source>
    <translation>每次迭代的对数似然，较早的运行以灰色显示。拖动可浏览整个过程。</translation>
   </message>
@@ -2855,10 +2863,6 @@
    <translation>观察</translation>
   </message>
   <message>
-   <source>There is not enough memory for this.</source>
-   <translation>内存不足，无法完成此操作。</translation>
-  </message>
-  <message>
    <source>Type an ordinary number, such as 12.5.</source>
    <translation>请输入一个普通的数，例如 12.5。</translation>
   </message>
@@ -2867,12 +2871,16 @@
    <translation>文件写入完成后，窗口将会关闭。</translation>
   </message>
   <message>
-   <source>Only the counts of rows are from this table. The rest is the saved model's.</source>
-   <translation>只有行数来自此表，其余均来自已保存的模型。</translation>
+   <source>There is not enough memory for this.</source>
+   <translation>内存不足，无法完成此操作。</translation>
   </message>
   <message>
    <source>One group wins everywhere, so there is no cut-off.</source>
    <translation>同一组处处占优，因此没有界值。</translation>
+  </message>
+  <message>
+   <source>Only models of the shape {code} are listed, beside the one in use.</source>
+   <translation>除正在使用的模型外，只列出形状为 {code} 的模型。</translation>
   </message>
   <message>
    <source>Entropy is {value:.3f}; it is 1 where no label is in doubt.</source>
@@ -2885,6 +2893,10 @@
   <message>
    <source>Red is above a column's overall mean and blue below; deeper is farther, in its SDs.</source>
    <translation>红色表示高于该列的总体均值，蓝色表示低于；颜色越深，相差的标准差越多。</translation>
+  </message>
+  <message>
+   <source>How much of each column's variance lies between the groups: {listed}.</source>
+   <translation>各列的方差中来自组间差异的比例：{listed}。</translation>
   </message>
   <message>
    <source>The least certain rows</source>
@@ -2903,8 +2915,16 @@
    <translation>重现此结果</translation>
   </message>
   <message>
+   <source>First save the project as {name}; it holds the data and the fit.</source>
+   <translation>请先将项目保存为 {name}；其中含有数据和拟合结果。</translation>
+  </message>
+  <message>
    <source>First save the labels as {name}; they hold the data.</source>
    <translation>请先把标签保存为 {name}，其中包含数据。</translation>
+  </message>
+  <message>
+   <source>First export the model as {name}; the fit starts from it.</source>
+   <translation>请先将模型导出为 {name}；拟合从它开始。</translation>
   </message>
   <message>
    <source>Verdict</source>
@@ -2917,6 +2937,10 @@
   <message>
    <source>The groups</source>
    <translation>各组概况</translation>
+  </message>
+  <message>
+   <source>Other groupings</source>
+   <translation>其他分组</translation>
   </message>
   <message>
    <source>Shares by level</source>
@@ -2999,44 +3023,48 @@
    <translation>{name} 的行（占全部的 {share}）另成一组。</translation>
   </message>
   <message>
-   <source>The components were common to the levels of {name} ({count}), and each level had its own weights.</source>
-   <translation>各分量为 {name} 的所有水平（{count} 个）所共用，每个水平有自己的权重。</translation>
+   <source>The analysis was repeated on {name}, which has {now:,} rows where there were {before:,}. New rows: {added:,}. Gone: {removed:,}. An edited row counts as both.</source>
+   <translation>已在 {name} 上重复分析，它现有 {now:,} 行，原为 {before:,} 行。新增：{added:,}。消失：{removed:,}。被修改的行两者都计。</translation>
   </message>
   <message>
-   <source>Rows whose group was known from {name} ({groups}) were assigned to their component, and were left out of the weights.</source>
-   <translation>由 {name} 已知所属组（{groups}）的行被归入其分量，且不计入权重。</translation>
+   <source>Share before</source>
+   <translation>原占比</translation>
   </message>
   <message>
-   <source>A likelihood-ratio test of equal weights in all levels gave χ² = {chi:.1f}, df = {freedom}, {p}.</source>
-   <translation>各水平权重相等的似然比检验结果为 χ² = {chi:.1f}，df = {freedom}，{p}。</translation>
+   <source>Share now</source>
+   <translation>现占比</translation>
   </message>
   <message>
-   <source>Each level, and each group of controls, kept its size in every resample.</source>
-   <translation>每次重抽样中，各水平和各对照组的大小保持不变。</translation>
+   <source>Median before</source>
+   <translation>原中位数</translation>
   </message>
   <message>
-   <source>A level's interval was widened to the score interval (Wilson 1927) wherever that reached farther.</source>
-   <translation>凡得分区间（Wilson 1927）更宽之处，水平的区间均扩展到该区间。</translation>
+   <source>Median now</source>
+   <translation>现中位数</translation>
   </message>
   <message>
-   <source>The share of values above it ({value}) was given with a score interval (Wilson 1927).</source>
-   <translation>高于阈值（{value}）的数值所占比例附有得分区间（Wilson 1927）。</translation>
+   <source>The medians are of {name}.</source>
+   <translation>中位数是 {name} 的。</translation>
   </message>
   <message>
-   <source>The groups were compared on {names} with BCH weights (Bolck, Croon and Hagenaars 2004).</source>
-   <translation>用 BCH 权重（Bolck, Croon and Hagenaars 2004）在 {names} 上比较各组。</translation>
+   <source>The model has changed. It was {before}, and is now {now}.</source>
+   <translation>模型变了：原来是 {before}，现在是 {now}。</translation>
   </message>
   <message>
-   <source>Means had sandwich standard errors, and a Wald test referred to F.</source>
-   <translation>均值采用三明治标准误，Wald 检验参照 F 分布。</translation>
+   <source>{name}: {text}</source>
+   <translation>{name}：{text}</translation>
   </message>
   <message>
-   <source>Categories were tested by Pearson's χ² on the labels.</source>
-   <translation>类别用标签上的 Pearson χ² 检验。</translation>
+   <source>heavy tails</source>
+   <translation>厚尾</translation>
   </message>
   <message>
-   <source>For {names}, where counts were small, p came from {count:,} random tables.</source>
-   <translation>{names} 的计数较小，其 p 值来自 {count:,} 个随机列联表。</translation>
+   <source>background</source>
+   <translation>背景</translation>
+  </message>
+  <message>
+   <source>another scale for {names}</source>
+   <translation>{names} 使用另一种尺度</translation>
   </message>
   <message>
    <source>power {value:z.2f}</source>
@@ -3095,14 +3123,6 @@
    <translation>{bic:.2f}，自由参数 {count} 个</translation>
   </message>
   <message>
-   <source>Log-likelihood of the recorded values</source>
-   <translation>原始值的对数似然</translation>
-  </message>
-  <message>
-   <source>BIC of the recorded values</source>
-   <translation>原始值的 BIC</translation>
-  </message>
-  <message>
    <source>From the comparison of models</source>
    <translation>来自模型比较</translation>
   </message>
@@ -3143,12 +3163,120 @@
    <translation>含界限或特殊值</translation>
   </message>
   <message>
-   <source>heavy tails</source>
-   <translation>厚尾</translation>
+   <source>One group</source>
+   <translation>一组</translation>
   </message>
   <message>
-   <source>background</source>
-   <translation>背景</translation>
+   <source>Two groups</source>
+   <translation>两组</translation>
+  </message>
+  <message>
+   <source>Three groups</source>
+   <translation>三组</translation>
+  </message>
+  <message>
+   <source>Four groups</source>
+   <translation>四组</translation>
+  </message>
+  <message>
+   <source>Five groups</source>
+   <translation>五组</translation>
+  </message>
+  <message>
+   <source>Six groups</source>
+   <translation>六组</translation>
+  </message>
+  <message>
+   <source>Seven groups</source>
+   <translation>七组</translation>
+  </message>
+  <message>
+   <source>Eight groups</source>
+   <translation>八组</translation>
+  </message>
+  <message>
+   <source>Nine groups</source>
+   <translation>九组</translation>
+  </message>
+  <message>
+   <source>{count} groups</source>
+   <translation>{count} 组</translation>
+  </message>
+  <message>
+   <source>{groups}.</source>
+   <translation>{groups}。</translation>
+  </message>
+  <message>
+   <source>Press Find again to learn how sure that is.</source>
+   <translation>再按一次“查找”，即可知道这有多大把握。</translation>
+  </message>
+  <message>
+   <source>{groups}, probably.</source>
+   <translation>很可能是{groups}。</translation>
+  </message>
+  <message>
+   <source>One wide group, or two.</source>
+   <translation>一个较宽的组，或者两组。</translation>
+  </message>
+  <message>
+   <source>Two groups, or one wide one.</source>
+   <translation>两组，或者一个较宽的组。</translation>
+  </message>
+  <message>
+   <source>{groups}, or perhaps {other}.</source>
+   <translation>{groups}，也可能是 {other} 组。</translation>
+  </message>
+  <message>
+   <source>These {rows:,.0f} rows cannot settle it.</source>
+   <translation>仅凭这 {rows:,.0f} 行无法确定。</translation>
+  </message>
+  <message>
+   <source>A finer grouping is stable too, and fits better: see {count}.</source>
+   <translation>更细的分组同样稳定，而且拟合更好：请看 {count} 组。</translation>
+  </message>
+  <message>
+   <source>No split into more holds up.</source>
+   <translation>分成更多组都站不住脚。</translation>
+  </message>
+  <message>
+   <source>They recur under other models, and in resampled rows.</source>
+   <translation>换用其他模型或对各行重抽样，这些组依然出现。</translation>
+  </message>
+  <message>
+   <source>Two groups fit these rows better, but may be only parts of one: see 2.</source>
+   <translation>两组对这些行拟合更好，但可能只是同一组的两部分：请看 2 组。</translation>
+  </message>
+  <message>
+   <source>Other models put many of the rows in other groups.</source>
+   <translation>其他模型会把许多行分到别的组。</translation>
+  </message>
+  <message>
+   <source>The next likeliest number is {count}.</source>
+   <translation>其次最有可能的是 {count} 组。</translation>
+  </message>
+  <message>
+   <source>No more were tried, so there may be more.</source>
+   <translation>没有尝试更多的组数，因此可能还有更多。</translation>
+  </message>
+  <message>
+   <source>No fewer were tried, so there may be fewer.</source>
+   <translation>没有尝试更少的组数，因此可能更少。</translation>
+  </message>
+  <message>
+   <source>{groups}. The bar is its stability, {value:.2f}: how well it recurs under other models and in resampled rows.</source>
+   <translation>{groups}。横条表示其稳定性，为 {value:.2f}：即换用其他模型或对各行重抽样时，它重现的程度。</translation>
+  </message>
+  <message>
+   <source>Stability is how well a grouping recurs under other models and in resampled rows, from 0 to 1. Chance is how often a number with such evidence was the known one, in tables whose groups are known. More than one grouping can be true, as with species and the sexes within them.</source>
+   <translation>稳定性是换用其他模型或对各行重抽样时，一种分组重现的程度，取值从 0 到 1。可能性是指在组别已知的表中，具有这种证据的组数恰为已知组数的频率。可以有不止一种分组是真实的，例如物种，以及物种内部的性别。</translation>
+  </message>
+  <message>
+   <source>Stability</source>
+   <translation>稳定性</translation>
+  </message>
+  <message>
+   <source>Chance</source>
+   <translation>可能性</translation>
   </message>
   <message>
    <source>The shares differ by {name} (χ² = {chi:.1f}, df = {freedom}, {p}).</source>
@@ -3159,12 +3287,12 @@
    <translation>没有充分证据表明占比随 {name} 而不同（χ² = {chi:.1f}，df = {freedom}，{p}）。</translation>
   </message>
   <message>
-   <source>The test is of the bells, before they were joined.</source>
-   <translation>该检验针对合并之前的钟形。</translation>
+   <source>The test is of the components, before they were joined.</source>
+   <translation type="unfinished" />
   </message>
   <message>
-   <source>These shares are the saved model's. A level that it had not met has its overall shares.</source>
-   <translation>这些占比来自保存的模型。模型未见过的水平使用其总体占比。</translation>
+   <source>These are this table's own shares, with 95% intervals. The labels follow the saved model's.</source>
+   <translation>这些是此表自身的占比及其 95% 区间。标签则依据已保存模型的占比。</translation>
   </message>
   <message>
    <source>The bells are common to all levels, and the shares allow for their overlap.</source>
@@ -3195,6 +3323,110 @@
    <translation>居中</translation>
   </message>
   <message>
+   <source>The components were common to the levels of {name} ({count}), and each level had its own weights.</source>
+   <translation>各分量为 {name} 的所有水平（{count} 个）所共用，每个水平有自己的权重。</translation>
+  </message>
+  <message>
+   <source>Rows whose group was known from {name} ({groups}) were assigned to their component, and were left out of the weights.</source>
+   <translation>由 {name} 已知所属组（{groups}）的行被归入其分量，且不计入权重。</translation>
+  </message>
+  <message>
+   <source>{test} of equal weights in all levels gave χ² = {chi:.1f}, df = {freedom}, {p}.</source>
+   <translation>对各水平权重是否相等做{test}，结果为 χ² = {chi:.1f}，df = {freedom}，{p}。</translation>
+  </message>
+  <message>
+   <source>A score test</source>
+   <translation>得分检验</translation>
+  </message>
+  <message>
+   <source>A likelihood-ratio test</source>
+   <translation>似然比检验</translation>
+  </message>
+  <message>
+   <source>Each level kept its size in every resample.</source>
+   <translation>每次重抽样中，各水平的大小保持不变。</translation>
+  </message>
+  <message>
+   <source>Each group of controls kept its size in every resample.</source>
+   <translation>每次重抽样中，各对照组的大小保持不变。</translation>
+  </message>
+  <message>
+   <source>A level's interval was widened to the score interval (Wilson 1927) wherever that reached farther.</source>
+   <translation>凡得分区间（Wilson 1927）更宽之处，水平的区间均扩展到该区间。</translation>
+  </message>
+  <message>
+   <source>The share of values above it ({value}) was given with a score interval (Wilson 1927).</source>
+   <translation>高于阈值（{value}）的数值所占比例附有得分区间（Wilson 1927）。</translation>
+  </message>
+  <message>
+   <source>The groups were compared on {names} with BCH weights (Bolck, Croon and Hagenaars 2004).</source>
+   <translation>用 BCH 权重（Bolck, Croon and Hagenaars 2004）在 {names} 上比较各组。</translation>
+  </message>
+  <message>
+   <source>Means had sandwich standard errors, and a Wald test referred to F.</source>
+   <translation>均值采用三明治标准误，Wald 检验参照 F 分布。</translation>
+  </message>
+  <message>
+   <source>Categories were tested by Pearson's χ² on the labels.</source>
+   <translation>类别用标签上的 Pearson χ² 检验。</translation>
+  </message>
+  <message>
+   <source>For {names}, where counts were small, p came from {count:,} random tables.</source>
+   <translation>{names} 的计数较小，其 p 值来自 {count:,} 个随机列联表。</translation>
+  </message>
+  <message>
+   <source>These tests and intervals allowed for the effect of the survey weights (Rao and Scott 1981).</source>
+   <translation>这些检验和区间考虑了调查权重的影响（Rao and Scott 1981）。</translation>
+  </message>
+  <message>
+   <source>The number of groups was chosen among mixtures by BIC (Schwarz 1978; seed {seed}).</source>
+   <translation>组数是按 BIC 在多个混合模型中选出的（Schwarz 1978；随机种子 {seed}）。</translation>
+  </message>
+  <message>
+   <source>For each number of groups from {low} to {high}, we took the partition that agreed best with those of several mixture models, fitted to a sample of the rows with regularised covariances (Fraley and Raftery 2007; seed {seed}), either directly or by merging the components most often confused (Hennig 2010).</source>
+   <translation>对从 {low} 到 {high} 的每个组数，我们选取与多个混合模型的划分最为一致的划分。这些模型用正则化的协方差对行的样本进行拟合（Fraley and Raftery 2007；随机种子 {seed}），其划分或直接得到，或通过合并最易混淆的成分得到（Hennig 2010）。</translation>
+  </message>
+  <message>
+   <source>Its stability was its mean adjusted Rand index (Hubert and Arabie 1985) with the other models' partitions and with {count} bootstrap refits.</source>
+   <translation>其稳定性是它与其他模型的划分以及 {count} 次自助法重新拟合之间调整兰德指数（Hubert and Arabie 1985）的均值。</translation>
+  </message>
+  <message>
+   <source>The chance that all groups of a partition are distinct was scored from their number, its stability, its gain in BIC (Schwarz 1978), its overlap, its smallest group, and its fit against one skewed, flat or curved population, with weights calibrated on tables of known groups.</source>
+   <translation>一种划分中各组确实彼此有别的可能性，依据其组数、稳定性、BIC 的改善（Schwarz 1978）、重叠程度、最小的组，以及它相对于单一的偏斜、平坦或弯曲总体的拟合优度来评分；各项权重在组别已知的表上校准。</translation>
+  </message>
+  <message>
+   <source>The number most likely to be the finest such partition was {count}, and that answer was rated {rating}.</source>
+   <translation>最有可能是此类划分中最细者的组数为 {count}，该结论被评为“{rating}”。</translation>
+  </message>
+  <message>
+   <source>The model reported here was selected by the authors from among those that were tried.</source>
+   <translation>此处报告的模型由作者从尝试过的模型中选出。</translation>
+  </message>
+  <message>
+   <source>The authors chose the partition into {count} instead.</source>
+   <translation>作者改选了分为 {count} 组的划分。</translation>
+  </message>
+  <message>
+   <source>The stability of the reported partition was {value:.2f}.</source>
+   <translation>所报告划分的稳定性为 {value:.2f}。</translation>
+  </message>
+  <message>
+   <source>Its model was refitted by maximum likelihood; of {starts} fresh starts, {reached} reached the same fit.</source>
+   <translation>其模型用最大似然法重新拟合；在 {starts} 个新的起点中，有 {reached} 个到达了同一拟合。</translation>
+  </message>
+  <message>
+   <source>clear</source>
+   <translation>明确</translation>
+  </message>
+  <message>
+   <source>likely</source>
+   <translation>很可能</translation>
+  </message>
+  <message>
+   <source>unclear</source>
+   <translation>不明确</translation>
+  </message>
+  <message>
    <source>K-Means on the scaled columns</source>
    <translation>在缩放后的各列上做 K-Means</translation>
   </message>
@@ -3213,10 +3445,6 @@
   <message>
    <source>The first fit is described as an example.</source>
    <translation>以第一个拟合为例加以说明。</translation>
-  </message>
-  <message>
-   <source>{name}: {text}</source>
-   <translation>{name}：{text}</translation>
   </message>
   <message>
    <source>a mixture of Student t distributions</source>
@@ -3251,8 +3479,16 @@
    <translation>各分量共用自由度 {tails:.3g}（Peel and McLachlan 2000）。</translation>
   </message>
   <message>
-   <source>A further component, uniform over the range of the fitted values, took {share} of the weight as background (Banfield and Raftery 1993).</source>
-   <translation>另有一个在所拟合数值范围内均匀分布的分量作为背景，其权重为 {share}（Banfield and Raftery 1993）。</translation>
+   <source>A further component, uniform over the range of the data, took {share} of the fitted rows as background (Banfield and Raftery 1993).</source>
+   <translation>另有一个在数据范围内均匀分布的成分，将参与拟合的行中的 {share} 作为背景（Banfield and Raftery 1993）。</translation>
+  </message>
+  <message>
+   <source>It was a fitted blend of two such densities, one on the fitted scale and one in the recorded units.</source>
+   <translation>它由两个这样的密度按拟合出的比例混合而成：一个在拟合尺度上均匀，一个在原始单位下均匀。</translation>
+  </message>
+  <message>
+   <source>The part of it that lay beyond each limit was estimated, up to as much as lay within the limits.</source>
+   <translation>它位于各限值之外的部分经估计得到，且不超过限值之内的部分。</translation>
   </message>
   <message>
    <source>Of the table's {rows:,} rows, {used:,} were fitted.</source>
@@ -3331,10 +3567,6 @@
    <translation>它们涵盖 {count} 种协方差模型。</translation>
   </message>
   <message>
-   <source>Some had further parts ({parts}); each part had to lower the BIC of the recorded values by {margin} (a background by {double}).</source>
-   <translation>部分模型含有附加成分（{parts}）；每种成分须使原始值的 BIC 降低 {margin}（背景须降低 {double}）才被采用。</translation>
-  </message>
-  <message>
    <source>Models that fell far behind were not run to convergence.</source>
    <translation>远远落后的模型没有运行到收敛。</translation>
   </message>
@@ -3351,8 +3583,8 @@
    <translation>此处报告的模型由作者从中选定。</translation>
   </message>
   <message>
-   <source>The model ranked first is reported.</source>
-   <translation>此处报告排名第一的模型。</translation>
+   <source>The model with the lowest BIC was searched again in full, and is reported.</source>
+   <translation>对 BIC 最低的模型又做了完整搜索，此处报告其结果。</translation>
   </message>
   <message>
    <source>EM started from parameters set by the authors.</source>
@@ -3443,16 +3675,12 @@
    <translation>按标准化后的值计，二者为 {value:.2f} 和 {bic:.2f}。</translation>
   </message>
   <message>
-   <source>For the transformed values, they were {value:.2f} and {bic:.2f}.</source>
-   <translation>按变换后的值计，二者为 {value:.2f} 和 {bic:.2f}。</translation>
-  </message>
-  <message>
    <source>The authors grouped the components into {count}.</source>
    <translation>作者把各分量归并为 {count} 组。</translation>
   </message>
   <message>
-   <source>Components that traced one shape, with no clear valley between them (Ray and Lindsay 2005), were joined; the number of groups was then {count}.</source>
-   <translation>描绘同一形状且彼此之间没有明显低谷的分量（Ray and Lindsay 2005）被合并，合并后共 {count} 组。</translation>
+   <source>The components were joined into {count} groups, as in that partition.</source>
+   <translation>按照该划分，各成分被合并为 {count} 组。</translation>
   </message>
   <message>
    <source>Each row was assigned to the group, or the background, with the highest posterior probability.</source>
@@ -3503,6 +3731,10 @@
    <translation>最小占比</translation>
   </message>
   <message>
+   <source>logarithms</source>
+   <translation>对数</translation>
+  </message>
+  <message>
    <source>fitted scales</source>
    <translation>拟合尺度</translation>
   </message>
@@ -3511,8 +3743,12 @@
    <translation>{clauses}。</translation>
   </message>
   <message>
-   <source>The other results are of the model with K = {k}.</source>
-   <translation>其余结果来自 K = {k} 的模型。</translation>
+   <source>The other results are of the row in bold: {model}, K = {k}.</source>
+   <translation>其余结果来自粗体的那一行：{model}，K = {k}。</translation>
+  </message>
+  <message>
+   <source>Its entropy, ICL and smallest share are those of its {count} groups.</source>
+   <translation>其熵、ICL 和最小占比均按它的 {count} 个组计算。</translation>
   </message>
   <message>
    <source>Lower criteria are better. Smallest is the least share of rows that a bell wins.</source>
@@ -3523,8 +3759,8 @@
    <translation>各得分均针对原始记录值。</translation>
   </message>
   <message>
-   <source>The chart has the search's rough scores. The table's models were then run further.</source>
-   <translation>图中是搜索时的粗略得分。表中的模型随后又继续运行过。</translation>
+   <source>The table's models were searched again in full. The rest of the chart has the brief search's scores.</source>
+   <translation>表中的模型又经过了完整搜索。图中其余的点是简短搜索的得分。</translation>
   </message>
   <message>
    <source>† Not run to convergence, so its scores may be a little too high.</source>
@@ -3603,30 +3839,6 @@
    <translation>均值和百分比已考虑标签可能有误（BCH 权重）。p 检验的是各组没有差别。</translation>
   </message>
   <message>
-   <source>The analysis was repeated on {name}, which has {now:,} rows where there were {before:,}. New rows: {added:,}. Gone: {removed:,}. An edited row counts as both.</source>
-   <translation>已在 {name} 上重复分析，它现有 {now:,} 行，原为 {before:,} 行。新增：{added:,}。消失：{removed:,}。被修改的行两者都计。</translation>
-  </message>
-  <message>
-   <source>Share before</source>
-   <translation>原占比</translation>
-  </message>
-  <message>
-   <source>Share now</source>
-   <translation>现占比</translation>
-  </message>
-  <message>
-   <source>Median before</source>
-   <translation>原中位数</translation>
-  </message>
-  <message>
-   <source>Median now</source>
-   <translation>现中位数</translation>
-  </message>
-  <message>
-   <source>The medians are of {name}.</source>
-   <translation>中位数是 {name} 的。</translation>
-  </message>
-  <message>
    <source>Your threshold, {value}: {count:,.0f} rows above</source>
    <translation>你的阈值 {value}：{count:,.0f} 行高于它</translation>
   </message>
@@ -3693,6 +3905,10 @@
   <message>
    <source>Share of all rows</source>
    <translation>占全部行的份额</translation>
+  </message>
+  <message>
+   <source>Share in the saved model</source>
+   <translation>已保存模型中的占比</translation>
   </message>
   <message>
    <source>Total</source>
@@ -3769,6 +3985,10 @@
   <message>
    <source>Resamples that collapsed or did not converge ({failed}) were left out.</source>
    <translation>坍缩或未收敛的重抽样（{failed} 次）已略去。</translation>
+  </message>
+  <message>
+   <source>The shares and the counts are this table's own, and the rest is the saved model's. Brackets give 95% intervals, which take the saved groups as exact.</source>
+   <translation>占比和行数来自此表，其余来自已保存的模型。括号内为 95% 区间，它把已保存的各组视为准确无误。</translation>
   </message>
   <message>
    <source>A cut-off did not exist in {count} of them.</source>
@@ -3883,48 +4103,8 @@
    <translation>对照 {name}</translation>
   </message>
   <message>
-   <source>One group</source>
-   <translation>一组</translation>
-  </message>
-  <message>
-   <source>Two groups</source>
-   <translation>两组</translation>
-  </message>
-  <message>
-   <source>Three groups</source>
-   <translation>三组</translation>
-  </message>
-  <message>
-   <source>Four groups</source>
-   <translation>四组</translation>
-  </message>
-  <message>
-   <source>Five groups</source>
-   <translation>五组</translation>
-  </message>
-  <message>
-   <source>Six groups</source>
-   <translation>六组</translation>
-  </message>
-  <message>
-   <source>Seven groups</source>
-   <translation>七组</translation>
-  </message>
-  <message>
-   <source>Eight groups</source>
-   <translation>八组</translation>
-  </message>
-  <message>
-   <source>Nine groups</source>
-   <translation>九组</translation>
-  </message>
-  <message>
-   <source>one bell</source>
-   <translation>一个钟形</translation>
-  </message>
-  <message>
-   <source>{k} bells, “{shape}”</source>
-   <translation>{k} 个钟形，“{shape}”</translation>
+   <source>{k} components, “{shape}”</source>
+   <translation>{k} 个成分，“{shape}”</translation>
   </message>
   <message>
    <source>one group</source>
@@ -3939,10 +4119,6 @@
    <translation>{model}，含{parts}</translation>
   </message>
   <message>
-   <source>So far: {answer}</source>
-   <translation>目前：{answer}</translation>
-  </message>
-  <message>
    <source>The comparison is not finished.</source>
    <translation>比较尚未完成。</translation>
   </message>
@@ -3955,8 +4131,8 @@
    <translation>{criterion} 选择了{model}。</translation>
   </message>
   <message>
-   <source>This counts bells: a skewed or curved group can take several.</source>
-   <translation>这里数的是钟形：偏斜或弯曲的一组可能要用好几个。</translation>
+   <source>This counts components: a skewed or curved group can take several.</source>
+   <translation>这里数的是成分：偏斜或弯曲的一组可能要用好几个。</translation>
   </message>
   <message>
    <source>{model} ({gap:.1f} behind)</source>
@@ -3987,80 +4163,16 @@
    <translation>钟形更多的模型全部坍缩，所以不能排除还有更多的组。</translation>
   </message>
   <message>
-   <source>{count} groups</source>
-   <translation>{count} 组</translation>
+   <source>{groups}, as you joined the components.</source>
+   <translation>{groups}，由您合并成分而得。</translation>
   </message>
   <message>
-   <source>{count} of them skewed</source>
-   <translation>其中 {count} 组偏斜</translation>
+   <source>{groups}, as you chose.</source>
+   <translation>{groups}，由您选定。</translation>
   </message>
   <message>
-   <source>skewed</source>
-   <translation>偏斜</translation>
-  </message>
-  <message>
-   <source>both skewed</source>
-   <translation>都偏斜</translation>
-  </message>
-  <message>
-   <source>all skewed</source>
-   <translation>全部偏斜</translation>
-  </message>
-  <message>
-   <source>with heavy tails</source>
-   <translation>有厚尾</translation>
-  </message>
-  <message>
-   <source>made of {k} bells</source>
-   <translation>由 {k} 个钟形构成</translation>
-  </message>
-  <message>
-   <source>and about {share} background</source>
-   <translation>另有约 {share} 的背景</translation>
-  </message>
-  <message>
-   <source>1 hill</source>
-   <translation>1 座山峰</translation>
-  </message>
-  <message>
-   <source>{count} hills</source>
-   <translation>{count} 座山峰</translation>
-  </message>
-  <message>
-   <source>1 bell</source>
-   <translation>1 个钟形</translation>
-  </message>
-  <message>
-   <source>{count} overlapping bells</source>
-   <translation>{count} 个重叠的钟形</translation>
-  </message>
-  <message>
-   <source>{count} separate bells</source>
-   <translation>{count} 个分开的钟形</translation>
-  </message>
-  <message>
-   <source>This number is not certain: it rests on the bells' shape, as the rows do not prove every valley.</source>
-   <translation>这个数目并不确定：数据未能证实每一处低谷，它依赖于钟形的形状。</translation>
-  </message>
-  <message>
-   <source>A clear valley parts each from the others.</source>
-   <translation>每一组与其他组之间都有明显的低谷。</translation>
-  </message>
-  <message>
-   <source>Other readings: {readings}.</source>
-   <translation>其他解读：{readings}。</translation>
-  </message>
-  <message>
-   <source>Rows labelled as background are {share}. Its share assumes that strays lie evenly on the fitted scale, so it may be too high or too low.</source>
-   <translation>被标为背景的行占 {share}。背景的比例基于离散点在拟合尺度上均匀分布的假设，因此可能偏高或偏低。</translation>
-  </message>
-  <message>
-   <source>The fit shown here, with K = {k}, was picked by hand from a comparison of models.</source>
-   <translation>这里显示的拟合（K = {k}）是从模型比较中手动选出的。</translation>
-  </message>
-  <message>
-   <source>The bells were grouped by hand, into {count}.</source>
-   <translation>钟形已被手动合并为 {count} 组。</translation>
+   <source>The program's own answer was: {answer}</source>
+   <translation>程序自己的结论是：{answer}</translation>
   </message>
   <message>
    <source>{more} bells fit better than {k} by more than chance explains ({p}, from {count} simulated tables). That can mean another group, or a group that is not bell-shaped.</source>
@@ -4091,6 +4203,14 @@
    <translation>检查的是随机抽取的 {count:,} 行。</translation>
   </message>
   <message>
+   <source>Number of groups</source>
+   <translation>组数</translation>
+  </message>
+  <message>
+   <source>Each column is one grouping, and each block a group, as tall as its share. The bands follow the rows.</source>
+   <translation>每一列是一种分组，每个色块是一组，高度即其占比。色带表示各行的去向。</translation>
+  </message>
+  <message>
    <source>Share, %</source>
    <translation>占比，%</translation>
   </message>
@@ -4107,20 +4227,16 @@
    <translation>空心点来自存疑的拟合。</translation>
   </message>
   <message>
-   <source>normal bells</source>
-   <translation>正态钟形</translation>
+   <source>normal components</source>
+   <translation>正态成分</translation>
   </message>
   <message>
    <source>Others</source>
    <translation>其他</translation>
   </message>
   <message>
-   <source>Number of bells</source>
-   <translation>钟形数</translation>
-  </message>
-  <message>
-   <source>Number of groups</source>
-   <translation>组数</translation>
+   <source>Number of components</source>
+   <translation>成分数</translation>
   </message>
   <message>
    <source>{criterion} (lower is better)</source>
@@ -4233,6 +4349,10 @@
   <message>
    <source>The plot as shown</source>
    <translation>当前显示的图形</translation>
+  </message>
+  <message>
+   <source>How the groups split</source>
+   <translation>各组如何分裂</translation>
   </message>
   <message>
    <source>A strip of iterations</source>
@@ -4651,42 +4771,6 @@
    <translation>显示了 {total} 列中的 {count} 列。</translation>
   </message>
   <message>
-   <source>Running K-Means</source>
-   <translation>正在运行 K-Means</translation>
-  </message>
-  <message>
-   <source>No intervals: {failed} of {count} resamples collapsed or did not converge. Try fewer groups.</source>
-   <translation>无法给出区间：{count} 次重抽样中有 {failed} 次坍缩或未收敛。请尝试减少组。</translation>
-  </message>
-  <message>
-   <source>This test takes at most {most:,} rows. With more, rely on BIC.</source>
-   <translation>此检验最多支持 {most:,} 行。行数更多时请依据 BIC。</translation>
-  </message>
-  <message>
-   <source>Every weight is held, so there is none left for another group. Let one go, and test again.</source>
-   <translation>所有权重都已固定，没有余量留给另一组。请放开一个后再检验。</translation>
-  </message>
-  <message>
-   <source>Labelling the rows</source>
-   <translation>正在标注各行</translation>
-  </message>
-  <message>
-   <source>{table} lacks columns that the model needs: {names}.</source>
-   <translation>{table} 缺少模型所需的列：{names}。</translation>
-  </message>
-  <message>
-   <source>The model's scale for {name} needs values above 0, but row {row} holds {value:g}.</source>
-   <translation>模型中 {name} 的尺度要求取值大于 0，但第 {row} 行是 {value:g}。</translation>
-  </message>
-  <message>
-   <source>{name} cannot hold groups: it needs from 1 to {most} different values.</source>
-   <translation>{name} 不能作为分组：它需要有 1 到 {most} 个不同的取值。</translation>
-  </message>
-  <message>
-   <source>Every row has a group in {name}, so none is left to estimate the shares from.</source>
-   <translation>每一行在 {name} 中都已有所属的组，没有剩下的行可用来估计占比。</translation>
-  </message>
-  <message>
    <source>K-Means sees little but {name}, whose numbers vary far more than the other columns'.</source>
    <translation>K-Means 几乎只看得到 {name}，因为它的数值变化远大于其他各列。</translation>
   </message>
@@ -4709,6 +4793,18 @@
   <message>
    <source>Split by {name}</source>
    <translation>按 {name} 拆分</translation>
+  </message>
+  <message>
+   <source>These rows do not resemble those that the model was fitted to: within the groups, {names} is higher, lower or spread otherwise. The labels and the shares may be wrong.</source>
+   <translation>这些行与拟合该模型所用的行不相像：在各组之内，{names} 偏高、偏低或离散程度不同。标签和占比可能有误。</translation>
+  </message>
+  <message>
+   <source>These rows do not resemble those that the model was fitted to: they lie nearer to the groups' centres, or farther from them. The labels and the shares may be wrong.</source>
+   <translation>这些行与拟合该模型所用的行不相像：它们离各组中心更近或更远。标签和占比可能有误。</translation>
+  </message>
+  <message>
+   <source>The model has no shares for {levels} in {name}, so those rows were labelled with its overall shares.</source>
+   <translation>模型中没有 {name} 的 {levels} 的占比，因此这些行是按模型的总体占比标注的。</translation>
   </message>
   <message>
    <source>{name} has cells that are not numbers ({count:,}), such as “{example}” in row {row}. They are treated as empty.</source>
@@ -4887,64 +4983,32 @@
    <translation>在此切开</translation>
   </message>
   <message>
-   <source>A mean must be an ordinary number.</source>
-   <translation>均值必须是普通的有限数。</translation>
+   <source>Running K-Means</source>
+   <translation>正在运行 K-Means</translation>
   </message>
   <message>
-   <source>This weight cannot change, since no other weight is free to make up the total.</source>
-   <translation>此权重无法更改，因为没有其他可变的权重来补足总和。</translation>
+   <source>No intervals: {failed} of {count} resamples collapsed or did not converge. Try fewer groups.</source>
+   <translation>无法给出区间：{count} 次重抽样中有 {failed} 次坍缩或未收敛。请尝试减少组。</translation>
   </message>
   <message>
-   <source>A weight must be above 0% and below {most:.0%}.</source>
-   <translation>权重必须大于 0% 且小于 {most:.0%}。</translation>
+   <source>This test takes at most {most:,} rows. With more, rely on BIC.</source>
+   <translation>此检验最多支持 {most:,} 行。行数更多时请依据 BIC。</translation>
   </message>
   <message>
-   <source>The degrees of freedom must be from {least:g} to {most:g}.</source>
-   <translation>自由度必须在 {least:g} 到 {most:g} 之间。</translation>
+   <source>Every weight is held, so there is none left for another group. Let one go, and test again.</source>
+   <translation>所有权重都已固定，没有余量留给另一组。请放开一个后再检验。</translation>
   </message>
   <message>
-   <source>A spread must be above 0, and of a size like the data's.</source>
-   <translation>标准差必须大于 0，且与数据的量级相当。</translation>
+   <source>Labelling the rows</source>
+   <translation>正在标注各行</translation>
   </message>
   <message>
-   <source>The number of groups must be from 1 to {most}.</source>
-   <translation>组数必须在 1 到 {most} 之间。</translation>
+   <source>{table} lacks columns that the model needs: {names}.</source>
+   <translation>{table} 缺少模型所需的列：{names}。</translation>
   </message>
   <message>
-   <source>The last bell cannot be removed.</source>
-   <translation>不能删除最后一个钟形。</translation>
-  </message>
-  <message>
-   <source>{name} is {values}</source>
-   <translation>{name} 为 {values}</translation>
-  </message>
-  <message>
-   <source> or </source>
-   <translation> 或 </translation>
-  </message>
-  <message>
-   <source>{name} is not {values}</source>
-   <translation>{name} 不为 {values}</translation>
-  </message>
-  <message>
-   <source>No row has {value} in the column {name}.</source>
-   <translation>{name} 列中没有取值为 {value} 的行。</translation>
-  </message>
-  <message>
-   <source>empty</source>
-   <translation>空</translation>
-  </message>
-  <message>
-   <source>{count} other values</source>
-   <translation>另外 {count} 个值</translation>
-  </message>
-  <message>
-   <source>at most {value:.12g}</source>
-   <translation>至多 {value:.12g}</translation>
-  </message>
-  <message>
-   <source>at least {value:.12g}</source>
-   <translation>至少 {value:.12g}</translation>
+   <source>The model's scale for {name} needs values above 0, but row {row} holds {value:g}.</source>
+   <translation>模型中 {name} 的尺度要求取值大于 0，但第 {row} 行是 {value:g}。</translation>
   </message>
   <message>
    <source>A share cannot be held while each level has shares of its own.</source>
@@ -4979,72 +5043,56 @@
    <translation>正在检验 {k} 个钟形对 {fewer} 个</translation>
   </message>
   <message>
-   <source>Only rows in which {value[0]} is {value[1]} were used.</source>
-   <translation>仅使用了 {value[0]} 为 {value[1]} 的行。</translation>
+   <source>{table} lacks columns that the analysis needs: {names}.</source>
+   <translation>{table} 缺少分析所需的列：{names}。</translation>
   </message>
   <message>
-   <source>Each row was counted as many times as {value} gives.</source>
-   <translation>每一行按 {value} 给出的次数计数。</translation>
+   <source>Levels with their own bells must share one axis, which a fitted scale would not give. Use Log.</source>
+   <translation>各有钟形的水平必须共用一个坐标轴，拟合出的尺度做不到这一点。请用对数。</translation>
   </message>
   <message>
-   <source>Rows were weighted by {value}; n, for BIC and intervals, is their effective number (Σw)² / Σw².</source>
-   <translation>各行按 {value} 加权；用于 BIC 和区间的 n 是其有效行数 (Σw)² / Σw²。</translation>
+   <source>Fitting {name}</source>
+   <translation>正在拟合 {name}</translation>
   </message>
   <message>
-   <source>These values were treated as missing: {value}.</source>
-   <translation>以下取值按缺失处理：{value}。</translation>
+   <source>Comparing models for {name}</source>
+   <translation>正在为 {name} 比较模型</translation>
   </message>
   <message>
-   <source>In {value[0]}, {value[1]} was treated as missing.</source>
-   <translation>在 {value[0]} 中，{value[1]} 按缺失处理。</translation>
+   <source>Find sees no groups within group {name}.</source>
+   <translation>“查找”在第 {name} 组之内没有发现更小的组。</translation>
   </message>
   <message>
-   <source>Values of {value[0]} at or below {value[1]} were treated as censored there.</source>
-   <translation>{value[0]} 中小于或等于 {value[1]} 的值按在该处删失处理。</translation>
+   <source>Looking for groups within the group</source>
+   <translation>正在该组之内寻找更小的组</translation>
   </message>
   <message>
-   <source>Values of {value[0]} at or above {value[1]} were treated as censored there.</source>
-   <translation>{value[0]} 中大于或等于 {value[1]} 的值按在该处删失处理。</translation>
+   <source>The number of groups must be from 1 to {most}.</source>
+   <translation>组数必须在 1 到 {most} 之间。</translation>
   </message>
   <message>
-   <source>Rows in which {value[0]} is {value[1]} formed a group of their own, and were not fitted.</source>
-   <translation>{value[0]} 为 {value[1]} 的行自成一组，未参与拟合。</translation>
+   <source>{name} names {count} groups, which is more than the {k} that are to be fitted.</source>
+   <translation>{name} 给出了 {count} 个组，多于要拟合的 {k} 个。</translation>
   </message>
   <message>
-   <source>{value[0]} was treated as circular, and {value[1]} was added to its values below {value[2]}.</source>
-   <translation>{value[0]} 按循环量处理，其低于 {value[2]} 的值加上了 {value[1]}。</translation>
+   <source>Fit {count} groups</source>
+   <translation>拟合 {count} 个组</translation>
   </message>
   <message>
-   <source>Natural logarithms were taken of {value}.</source>
-   <translation>对 {value} 取了自然对数。</translation>
+   <source>{k} groups cannot be found: the data have only {count} different rows.</source>
+   <translation>无法找出 {k} 个组：数据中只有 {count} 个不同的行。</translation>
   </message>
   <message>
-   <source>Each column was divided by its standard deviation (with n as the divisor of the variance).</source>
-   <translation>每一列都除以了其标准差（方差以 n 为分母）。</translation>
+   <source>Heavy tails cannot be fitted to rows with limits or classes in more than one column.</source>
+   <translation>若某些行在不止一列中含有界限或分组区间，则无法拟合厚尾。</translation>
   </message>
   <message>
-   <source>{name} holds ids or dates, which the groups cannot be compared on.</source>
-   <translation>{name} 是编号或日期，不能用来比较各组。</translation>
+   <source>Spreads can grow with the means only for values of 0 or more, as they were recorded.</source>
+   <translation>只有按原样记录且不小于 0 的数值，离散度才能随均值增大。</translation>
   </message>
   <message>
-   <source>{name} has cells that are limits, which have no mean.</source>
-   <translation>{name} 含有表示界限的单元格，无法求均值。</translation>
-  </message>
-  <message>
-   <source>{name} has over {most} different values, too many to compare on.</source>
-   <translation>{name} 的不同取值超过 {most} 个，太多，无法比较。</translation>
-  </message>
-  <message>
-   <source>There is only one group, so there is nothing to compare on {name}.</source>
-   <translation>只有一个组，在 {name} 上无可比较。</translation>
-  </message>
-  <message>
-   <source>The labels are too uncertain for the groups to be compared on {name}.</source>
-   <translation>标签太不确定，无法在 {name} 上比较各组。</translation>
-  </message>
-  <message>
-   <source>Some group has too few values of {name}, or they are all the same.</source>
-   <translation>某一组的 {name} 数值太少，或者全都相同。</translation>
+   <source>The columns' scales are too far apart for this shape. Standardise them, or choose another shape.</source>
+   <translation>各列的量级相差太大，无法使用此形状。请标准化各列，或选择其他形状。</translation>
   </message>
   <message>
    <source>Below</source>
@@ -5111,6 +5159,14 @@
    <translation>在各组名称后给出其占比</translation>
   </message>
   <message>
+   <source>{name} cannot hold groups: it needs from 1 to {most} different values.</source>
+   <translation>{name} 不能作为分组：它需要有 1 到 {most} 个不同的取值。</translation>
+  </message>
+  <message>
+   <source>Every row has a group in {name}, so none is left to estimate the shares from.</source>
+   <translation>每一行在 {name} 中都已有所属的组，没有剩下的行可用来估计占比。</translation>
+  </message>
+  <message>
    <source>Set the zeros apart</source>
    <translation>把零值单列成组</translation>
   </message>
@@ -5125,6 +5181,10 @@
   <message>
    <source>Leave those rows out</source>
    <translation>排除那些行</translation>
+  </message>
+  <message>
+   <source>No row has {value} in the column {name}.</source>
+   <translation>{name} 列中没有取值为 {value} 的行。</translation>
   </message>
   <message>
    <source>One row has nearly all of the weight, so there is nothing to fit.</source>
@@ -5175,12 +5235,116 @@
    <translation>{name} 的下限必须低于其上限。</translation>
   </message>
   <message>
+   <source>{name} is {values}</source>
+   <translation>{name} 为 {values}</translation>
+  </message>
+  <message>
+   <source> or </source>
+   <translation> 或 </translation>
+  </message>
+  <message>
+   <source>{name} is not {values}</source>
+   <translation>{name} 不为 {values}</translation>
+  </message>
+  <message>
+   <source>empty</source>
+   <translation>空</translation>
+  </message>
+  <message>
+   <source>{count} other values</source>
+   <translation>另外 {count} 个值</translation>
+  </message>
+  <message>
+   <source>at most {value:.12g}</source>
+   <translation>至多 {value:.12g}</translation>
+  </message>
+  <message>
+   <source>at least {value:.12g}</source>
+   <translation>至少 {value:.12g}</translation>
+  </message>
+  <message>
+   <source>Only rows in which {value[0]} is {value[1]} were used.</source>
+   <translation>仅使用了 {value[0]} 为 {value[1]} 的行。</translation>
+  </message>
+  <message>
+   <source>Each row was counted as many times as {value} gives.</source>
+   <translation>每一行按 {value} 给出的次数计数。</translation>
+  </message>
+  <message>
+   <source>Rows were weighted by {value}; n, for BIC and intervals, is their effective number (Σw)² / Σw².</source>
+   <translation>各行按 {value} 加权；用于 BIC 和区间的 n 是其有效行数 (Σw)² / Σw²。</translation>
+  </message>
+  <message>
+   <source>These values were treated as missing: {value}.</source>
+   <translation>以下取值按缺失处理：{value}。</translation>
+  </message>
+  <message>
+   <source>In {value[0]}, {value[1]} was treated as missing.</source>
+   <translation>在 {value[0]} 中，{value[1]} 按缺失处理。</translation>
+  </message>
+  <message>
+   <source>Values of {value[0]} at or below {value[1]} were treated as censored there.</source>
+   <translation>{value[0]} 中小于或等于 {value[1]} 的值按在该处删失处理。</translation>
+  </message>
+  <message>
+   <source>Values of {value[0]} at or above {value[1]} were treated as censored there.</source>
+   <translation>{value[0]} 中大于或等于 {value[1]} 的值按在该处删失处理。</translation>
+  </message>
+  <message>
+   <source>Rows in which {value[0]} is {value[1]} formed a group of their own, and were not fitted.</source>
+   <translation>{value[0]} 为 {value[1]} 的行自成一组，未参与拟合。</translation>
+  </message>
+  <message>
+   <source>{value[0]} was treated as circular, and {value[1]} was added to its values below {value[2]}.</source>
+   <translation>{value[0]} 按循环量处理，其低于 {value[2]} 的值加上了 {value[1]}。</translation>
+  </message>
+  <message>
+   <source>Natural logarithms were taken of {value}.</source>
+   <translation>对 {value} 取了自然对数。</translation>
+  </message>
+  <message>
+   <source>Each column was divided by its standard deviation (with n as the divisor of the variance).</source>
+   <translation>每一列都除以了其标准差（方差以 n 为分母）。</translation>
+  </message>
+  <message>
    <source>A threshold is a number, or like sd:3 or specificity:0.99. “{text}” is not.</source>
    <translation>阈值应是一个数，或形如 sd:3、specificity:0.99。“{text}”不是。</translation>
   </message>
   <message>
-   <source>{table} lacks columns that the analysis needs: {names}.</source>
-   <translation>{table} 缺少分析所需的列：{names}。</translation>
+   <source>--join names component {number}, and there are only {k}.</source>
+   <translation>--join 提到了第 {number} 个成分，但总共只有 {k} 个。</translation>
+  </message>
+  <message>
+   <source>--order must give each of the numbers from 1 to {count} once.</source>
+   <translation>--order 必须把 1 到 {count} 的每个数各给出一次。</translation>
+  </message>
+  <message>
+   <source>--names gives {count} names for {k} groups.</source>
+   <translation>--names 给出了 {count} 个名称，但有 {k} 个组。</translation>
+  </message>
+  <message>
+   <source>{name} holds ids or dates, which the groups cannot be compared on.</source>
+   <translation>{name} 是编号或日期，不能用来比较各组。</translation>
+  </message>
+  <message>
+   <source>{name} has cells that are limits, which have no mean.</source>
+   <translation>{name} 含有表示界限的单元格，无法求均值。</translation>
+  </message>
+  <message>
+   <source>{name} has over {most} different values, too many to compare on.</source>
+   <translation>{name} 的不同取值超过 {most} 个，太多，无法比较。</translation>
+  </message>
+  <message>
+   <source>There is only one group, so there is nothing to compare on {name}.</source>
+   <translation>只有一个组，在 {name} 上无可比较。</translation>
+  </message>
+  <message>
+   <source>The labels are too uncertain for the groups to be compared on {name}.</source>
+   <translation>标签太不确定，无法在 {name} 上比较各组。</translation>
+  </message>
+  <message>
+   <source>Some group has too few values of {name}, or they are all the same.</source>
+   <translation>某一组的 {name} 数值太少，或者全都相同。</translation>
   </message>
   <message>
    <source>The likelihood settled at iteration {count}.</source>
@@ -5211,16 +5375,16 @@
    <translation>尚未拟合。</translation>
   </message>
   <message>
-   <source>Levels with their own bells must share one axis, which a fitted scale would not give. Use Log.</source>
-   <translation>各有钟形的水平必须共用一个坐标轴，拟合出的尺度做不到这一点。请用对数。</translation>
+   <source>Find has no sound grouping into {count}. It has these numbers of groups: {counts}.</source>
+   <translation>“查找”没有分为 {count} 组的可靠分组。现有的组数为：{counts}。</translation>
   </message>
   <message>
-   <source>Fitting {name}</source>
-   <translation>正在拟合 {name}</translation>
+   <source>These tails are so heavy that the group has no SD. Set the threshold by its specificity.</source>
+   <translation>尾部太厚，该组没有标准差。请按特异度设定阈值。</translation>
   </message>
   <message>
-   <source>Comparing models for {name}</source>
-   <translation>正在为 {name} 比较模型</translation>
+   <source>That rule puts the threshold past every value that the fitted scale can have.</source>
+   <translation>按该规则，阈值超出了拟合尺度所能取的一切数值。</translation>
   </message>
   <message>
    <source>Saving {name}</source>
@@ -5235,28 +5399,28 @@
    <translation>{text}</translation>
   </message>
   <message>
-   <source>{name} names {count} groups, which is more than the {k} that are to be fitted.</source>
-   <translation>{name} 给出了 {count} 个组，多于要拟合的 {k} 个。</translation>
+   <source>A mean must be an ordinary number.</source>
+   <translation>均值必须是普通的有限数。</translation>
   </message>
   <message>
-   <source>Fit {count} groups</source>
-   <translation>拟合 {count} 个组</translation>
+   <source>This weight cannot change, since no other weight is free to make up the total.</source>
+   <translation>此权重无法更改，因为没有其他可变的权重来补足总和。</translation>
   </message>
   <message>
-   <source>{k} groups cannot be found: the data have only {count} different rows.</source>
-   <translation>无法找出 {k} 个组：数据中只有 {count} 个不同的行。</translation>
+   <source>A weight must be above 0% and below {most:.0%}.</source>
+   <translation>权重必须大于 0% 且小于 {most:.0%}。</translation>
   </message>
   <message>
-   <source>Heavy tails cannot be fitted to rows with limits or classes in more than one column.</source>
-   <translation>若某些行在不止一列中含有界限或分组区间，则无法拟合厚尾。</translation>
+   <source>The degrees of freedom must be from {least:g} to {most:g}.</source>
+   <translation>自由度必须在 {least:g} 到 {most:g} 之间。</translation>
   </message>
   <message>
-   <source>Spreads can grow with the means only for values of 0 or more, as they were recorded.</source>
-   <translation>只有按原样记录且不小于 0 的数值，离散度才能随均值增大。</translation>
+   <source>A spread must be above 0, and of a size like the data's.</source>
+   <translation>标准差必须大于 0，且与数据的量级相当。</translation>
   </message>
   <message>
-   <source>The columns' scales are too far apart for this shape. Standardise them, or choose another shape.</source>
-   <translation>各列的量级相差太大，无法使用此形状。请标准化各列，或选择其他形状。</translation>
+   <source>The last bell cannot be removed.</source>
+   <translation>不能删除最后一个钟形。</translation>
   </message>
   <message>
    <source>Generated data</source>
@@ -5277,14 +5441,6 @@
   <message>
    <source>Painting needs one or two fitted columns, no counts, and at most {most:,} rows.</source>
    <translation>绘制要求拟合一列或两列、没有频数列，且不超过 {most:,} 行。</translation>
-  </message>
-  <message>
-   <source>These tails are so heavy that the group has no SD. Set the threshold by its specificity.</source>
-   <translation>尾部太厚，该组没有标准差。请按特异度设定阈值。</translation>
-  </message>
-  <message>
-   <source>That rule puts the threshold past every value that the fitted scale can have.</source>
-   <translation>按该规则，阈值超出了拟合尺度所能取的一切数值。</translation>
   </message>
   <message>
    <source>All pairs</source>
@@ -5401,6 +5557,10 @@
   <message>
    <source>Fitting {number} groups</source>
    <translation>正在拟合 {number} 组</translation>
+  </message>
+  <message>
+   <source>Measuring how stable each grouping is</source>
+   <translation>正在衡量各种分组的稳定性</translation>
   </message>
   <message>
    <source>Trying tails, scales and a background</source>
@@ -5631,12 +5791,12 @@
    <translation>似然上升了，但新增的钟形只是在描摹这个样本的偶然起伏。组数越多，拟合总是越好。因此 BIC 按参数个数惩罚每个模型，得分最低者胜出。</translation>
   </message>
   <message>
-   <source>Press “Find” beside Groups.</source>
-   <translation>按“组数”旁边的“查找”。</translation>
+   <source>Press “Find” beside Groups. It compares many models, and BIC is part of its evidence.</source>
+   <translation>按“组数”旁边的“查找”。它会比较许多模型，BIC 是它的依据之一。</translation>
   </message>
   <message>
-   <source>BIC chose three round groups of one size, which is how the blobs were made. It works here because each blob really is a bell. The last lesson shows data where that is not so.</source>
-   <translation>BIC 选出了三个大小相同的圆形组，这正是这些团块的生成方式。它在这里行得通，是因为每个团块确实是一个钟形。最后一课会展示并非如此的数据。</translation>
+   <source>Find chose three groups, and BIC made them round and of one size, which is how the blobs were made. Here each blob really is a bell. The last lesson shows data where that is not so.</source>
+   <translation>“查找”选了三组，BIC 又判定它们是大小相同的圆形，这些团块正是这样生成的。这里每个团块确实是一个钟形。最后一课会展示并非如此的数据。</translation>
   </message>
   <message>
    <source>To check the labels, change the role of “group” to known groups.</source>
@@ -5719,8 +5879,8 @@
    <translation>钟形何时不是一个组</translation>
   </message>
   <message>
-   <source>Here are two curved groups, and two bells. A bell is an ellipse, and cannot bend, so each takes the tip of the other moon.</source>
-   <translation>这里有两个弯曲的组和两个钟形。钟形是椭圆，不能弯曲，所以各自占去了另一弯月牙的尖端。</translation>
+   <source>Here are two curved groups, and two bells. A bell is an ellipse, and cannot bend, so one of them covers a whole moon and half of the other.</source>
+   <translation>这里有两个弯曲的组和两个钟形。钟形是椭圆，不能弯曲，所以其中一个盖住了一整个月牙和另一个月牙的一半。</translation>
   </message>
   <message>
    <source>Set Groups to 8, and fit again.</source>
@@ -5735,8 +5895,8 @@
    <translation>在“图层”下勾选“密度等高线”。</translation>
   </message>
   <message>
-   <source>Along each moon the bells make one ridge, and between the moons lies a valley. A group is what the valleys set apart. Find looks for them, and joins the bells of a ridge into one group.</source>
-   <translation>沿每弯月牙，钟形连成一道山脊，两弯月牙之间是一道山谷。组就是被山谷隔开的部分。“查找”会寻找山谷，并把同一山脊上的钟形合并为一组。</translation>
+   <source>Along each moon the bells make one ridge, and between the moons lies a valley. Bells that share many rows belong together. Find joins them, and keeps the grouping that holds up best.</source>
+   <translation>沿着每个月牙，钟形连成一道山脊，两个月牙之间是一道低谷。共有许多行的钟形属于同一组。“查找”把它们合并起来，并保留最站得住脚的分组。</translation>
   </message>
   <message>
    <source>Press Find.</source>

@@ -192,7 +192,7 @@ def test_no_array_of_rows_by_components_is_held(monkeypatch):
 
 @pytest.mark.parametrize(("means", "spreads"), [([0, 3], [1, 1.5]), ([0, 3, 9], [1, 2, 0.5]), ([0, 60], [1, 0.5])])
 @pytest.mark.parametrize("counted", [False, True])
-def test_the_kernel_for_one_long_column_gives_the_textbook_step(means, spreads, counted):
+def test_one_long_column_gives_the_textbook_step(means, spreads, counted):
     rng = np.random.default_rng(0)
     start = line_mixture(rng.dirichlet(np.full(len(means), 5)), means, spreads)
     values = draw(start, 130_001, rng).values

@@ -113,7 +113,11 @@ def test_with_sure_labels_outcomes_are_compared_as_usual():
     np.testing.assert_allclose(found.estimates, parts.mean(1))
     np.testing.assert_allclose(found.standard_errors, parts.std(1, ddof=1) / 20)
     assert found.p_value == pytest.approx(ttest_ind(*parts, equal_var=False).pvalue, rel=0.02)
+
+    def of_table(table):
+        return compare_categories(np.eye(2), 2, *np.indices(table.shape).reshape(2, -1), table.ravel()).p_value
+
     large = np.array([[30.0, 20, 10], [15, 25, 20]])
-    assert compare_categories(np.eye(2), 2, large).p_value == pytest.approx(chi2_contingency(large).pvalue)
+    assert of_table(large) == pytest.approx(chi2_contingency(large).pvalue)
     small = np.array([[6.0, 2], [2, 6]])
-    assert compare_categories(np.eye(2), 2, small).p_value == pytest.approx(fisher_exact(small).pvalue, abs=0.02)
+    assert of_table(small) == pytest.approx(fisher_exact(small).pvalue, abs=0.02)

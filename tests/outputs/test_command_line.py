@@ -18,10 +18,11 @@ from PIL import Image
 
 from gmm_studio.assets import asset
 from gmm_studio.data.reading import read_table
+from gmm_studio.export.model import write_model
 from gmm_studio.export.result import result
 from gmm_studio.mixture.em.loop import Ending, Stopping
 from gmm_studio.mixture.holds import Holds
-from gmm_studio.results.command import command_for
+from gmm_studio.results.command import SAVED_MODEL, command_for
 from gmm_studio.study.jobs.fitting import play_optimum, with_partition
 from gmm_studio.study.study import Study
 from gmm_studio.study.written import mixture_as_lists
@@ -170,7 +171,7 @@ def test_the_report_is_self_contained_and_its_command_repeats_it(cli, tmp_path, 
     page = Path("r.html").read_text("utf-8")
     assert "<script>" not in page and 'id="kmeans"' in page and 'id="player"' not in page
     assert not re.search(r'(src|href)="(?!data:)', page)
-    assert f"{first['log_likelihood']:.2f}" in page
+    assert f"{first['log_likelihood_original']:.2f}" in page
     command = shlex.split(html.unescape(re.search('<pre id="command">(.*?)</pre>', page)[1]))
     assert cli(*command[1:], "--json") == first
 
@@ -189,12 +190,19 @@ def picked_runs():
     yield fitted(study_of("faithful", background=True).with_scale("waiting", "power")).run
 
 
-def test_the_command_repeats_runs_that_were_made_by_hand(cli):
+def test_the_command_repeats_runs_that_were_made_by_hand(cli, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
     for run in picked_runs():
-        again = cli(*command_for(run, None, 0.9)[1:], "--json")
+        command = command_for(run, None, 0.9)
+        finish(write_model(run, Path(SAVED_MODEL)))
+        again = cli(*command[1:], "--json")
         first = result(run, None, 0.9)
-        assert (again["iterations"], again["free_parameters"]) == (first["iterations"], first["free_parameters"])
-        np.testing.assert_allclose(again["means"], first["means"])
+        assert (again["sizes"], again["free_parameters"]) == (first["sizes"], first["free_parameters"])
+        if SAVED_MODEL in command:  # EM goes on from where it had converged
+            np.testing.assert_allclose(again["means"], first["means"], rtol=1e-4)
+        else:
+            assert again["iterations"] == first["iterations"]
+            np.testing.assert_allclose(again["means"], first["means"])
 
 
 def test_a_model_labels_new_rows_as_the_manuals_scikit_learn_lines_do(cli, tmp_path, monkeypatch):

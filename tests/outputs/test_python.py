@@ -70,7 +70,7 @@ def test_find_and_the_model_file(cli, tmp_path):
     truth = np.repeat([0, 1], 300)
     frame = pl.DataFrame({"titre": np.exp(rng.normal(4 * truth, 0.6))})
     model = GaussianMixture("find", max_components=4, random_state=0).fit(frame)
-    assert (len(model.groups_), model.scales_) == (2, ["box-cox"])
+    assert (len(model.groups_), model.scales_) == (2, ["log"])
     assert adjusted_rand_score(truth, model.predict(frame)) > 0.98
     assert model.score(frame) == pytest.approx(model.lower_bound_)
     rows, groups = model.sample(4000)

@@ -1,10 +1,11 @@
-"""The manual's "Where to add things", followed line by line. A new family is in test_parts.py."""
+"""The manual's "Where to add things", followed line by line. A family is in test_parts.py, a term in test_terms.py."""
 
 import json
 import re
 from pathlib import Path
 
 import polars as pl
+import pytest
 from builders import run_of, study_of
 
 import gmm_studio
@@ -22,7 +23,7 @@ from gmm_studio.scene.plot.request import PlotRequest
 from gmm_studio.scene.primitives import Annotation
 from gmm_studio.study.diagnoses import fits
 from gmm_studio.study.notice import Notice
-from gmm_studio.study.recipe.options import OPTIONS
+from gmm_studio.study.recipe.options import OPTIONS, Option
 from gmm_studio.study.storage.project import open_project
 from gmm_studio.study.teaching import lessons as lesson_files
 from gmm_studio.study.view import View
@@ -36,12 +37,22 @@ def test_every_file_that_the_page_names_exists():
     assert [name for name in names if not any(source.rglob(name))] == []
 
 
-def test_an_option(cli, tmp_path):
-    (option,) = [one for one in OPTIONS if one.name == "standardize"]
-    cli("fit", "--sample", "faithful", option.flag, "--save", tmp_path / "p.gmmstudio")
+@pytest.fixture
+def own_option():
+    """In the place of the one that has its field now, since a test cannot add a field."""
+    known = list(OPTIONS)
+    option = Option("z-scores", "choice.standardize", bool, "divide by the SD", sentence="We took z-scores.")
+    OPTIONS[:] = [*(one for one in known if one.field != option.field), option]
+    yield
+    OPTIONS[:] = known
+
+
+def test_an_option(cli, tmp_path, own_option):
+    cli("fit", "--sample", "faithful", "--z-scores", "--save", tmp_path / "p.gmmstudio")
     run = finish(open_project(tmp_path / "p.gmmstudio")).study.run
-    assert option.flag in command_for(run, None, 0.9)
-    assert option.sentence in methods(run)
+    assert run.prepared.choice.standardize
+    assert "--z-scores" in command_for(run, None, 0.9)
+    assert "We took z-scores." in methods(run)
 
 
 def test_a_file_format(monkeypatch, tmp_path):

@@ -1,18 +1,29 @@
 """Find on tables whose groups are known, and the truth of what it says."""
 
+import re
+from dataclasses import replace
+
 import numpy as np
 import pytest
-from builders import codes, fitted, found, line_mixture, skewed_with_high_strays, study_of, swept
+from builders import codes, fitted, found, found_in, prepared_of, study_of, swept
 from sklearn.metrics import adjusted_rand_score
 
-from gmm_studio.mixture.model import draw
-from gmm_studio.mixture.observations import observe
-from gmm_studio.mixture.transforms import Scale
-from gmm_studio.results.methods import finding
+from gmm_studio.messages import UserError
+from gmm_studio.mixture import Confidence, Scale
+from gmm_studio.mixture.grouping.answer import chances
+from gmm_studio.mixture.grouping.evidence import Evidence
+from gmm_studio.results.groupings import answer_of
+from gmm_studio.results.methods.paragraph import methods
 from gmm_studio.results.verdicts import choice_of_model, verdict
-from gmm_studio.study.jobs.fitting import play_model
+from gmm_studio.scene.palette import Palette
+from gmm_studio.study.jobs.fitting import play_first, play_grouping, play_model
+from gmm_studio.study.jobs.splitting import split_group
+from gmm_studio.study.jobs.sweeps import sweep_models
 from gmm_studio.study.recipe.cells import CellRules
+from gmm_studio.study.recipe.settings import SweepPlan
 from gmm_studio.work import finish
+
+HALVES = np.repeat([0, 1], 300)
 
 
 def never_falls(run):
@@ -23,67 +34,111 @@ def two_components(rng, apart, d=1, rows=600):
     return rng.normal(size=(d, rows)) + np.repeat([0, apart], rows // 2)
 
 
-@pytest.mark.parametrize("seed", range(4))
-def test_clean_normal_groups_get_nothing_added(seed):
-    run = found(two_components(np.random.default_rng(seed), 6, 1 + seed % 3))
-    assert (run.fit.model.added_parts, run.mixture.k, finding(run)) == (0, 2, "Two groups.")
-    assert "A clear valley" in verdict(run.sweep)
+def with_first(sweep, count, chance, stability):
+    """The same groupings, as if the evidence had been otherwise."""
+    first = sweep.grouping_into(count)
+    others = [one for one in sweep.groupings if one is not first]
+    first = replace(first, chance=chance, stability=replace(first.stability, overall=stability))
+    return replace(sweep, groupings=(first, *others))
+
+
+@pytest.fixture(scope="module")
+def nested():
+    """Two species far apart, each with two sexes."""
+    rng = np.random.default_rng(0)
+    sexes = np.repeat(range(4), 100)
+    centres = np.array([[0, 0, 25, 25], [0, 6, 0, 6]])
+    return found(rng.normal(centres[:, sexes])), sexes
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_clean_normal_groups_are_clear_and_get_nothing_added(seed):
+    run = found(two_components(np.random.default_rng(seed), 6, 1 + seed))
+    assert (run.fit.model.added_parts, run.mixture.k, run.sweep.confidence) == (0, 2, Confidence.CLEAR)
+    assert choice_of_model(run) == ["Two groups.", "They recur under other models, and in resampled rows."]
+    assert min(run.group_stabilities) > 0.95
 
 
 @pytest.mark.parametrize(
-    ("draw", "sentence"),
+    ("draw", "count"),
     [
-        (lambda rng: rng.normal(size=(2, 500)), "One group."),
-        (lambda rng: rng.lognormal(0, 0.7, 600), "One group, skewed."),
-        (lambda rng: rng.standard_t(3, (2, 600)), "One group, with heavy tails."),
-        (lambda rng: np.exp(0.5 * two_components(rng, 5)), "Two groups, both skewed."),
-        (lambda rng: rng.standard_t(3, 800) + np.repeat([0, 9], 400), "Two groups, with heavy tails."),
+        (lambda rng: rng.normal(size=(2, 500)), 1),
+        (lambda rng: rng.lognormal(0, 0.7, 600), 1),
+        (lambda rng: rng.standard_t(3, (2, 600)), 1),
+        (lambda rng: rng.random(500), 1),
+        (lambda rng: rng.random((2, 500)), 1),
+        (lambda rng: np.exp(0.5 * two_components(rng, 5)), 2),
+        (lambda rng: rng.standard_t(3, 800) + np.repeat([0, 9], 400), 2),
+        (lambda rng: rng.laplace(size=(3, 1000)) + 8 * rng.integers(2, size=1000), 2),
     ],
 )
-def test_the_sentence_says_what_is_there(draw, sentence):
+def test_a_groups_shape_is_not_taken_for_more_groups(draw, count):
     run = found(draw(np.random.default_rng(1)))
-    assert finding(run) == sentence
+    assert len(run.groups) == count
     assert never_falls(run)
 
 
-@pytest.mark.parametrize("d", [1, 2])
-def test_a_table_with_no_structure_is_one_group(d):
-    run = found(np.random.default_rng(0).random((d, 500)), highest=9)
-    assert (len(run.groups), run.cutoffs) == (1, [])
+ONE_POPULATION = {
+    "saturation": lambda x, rng: x / (0.15 + x) + rng.normal(0, 0.03, len(x)),
+    "sigmoid": lambda x, rng: np.tanh(8 * (x - 0.5)) + rng.normal(0, 0.1, len(x)),
+    "fan": lambda x, rng: x + rng.normal(0, 0.05 + 0.5 * x),
+    "triangle": lambda x, rng: x * rng.random(len(x)),
+}
 
 
-def test_strays_become_a_background_of_the_share_that_it_says():
+@pytest.mark.parametrize("shape", ONE_POPULATION)
+def test_one_population_along_a_curve_is_one_group(shape):
+    rng = np.random.default_rng(0)
+    x = rng.random(500) ** (0.5 if shape == "triangle" else 1)
+    assert len(found([x, ONE_POPULATION[shape](x, rng)]).groups) == 1
+
+
+def test_one_population_whose_mean_differs_by_site_is_one_group():
+    rng = np.random.default_rng(0)
+    sites = np.repeat(range(3), 200)
+    study = study_of([rng.normal(0.8 * sites), sites]).choosing(columns=("a",), by="b")
+    assert len(found(study).groups) == 1
+
+
+@pytest.mark.parametrize("idle", [lambda rng: rng.integers(18, 80, 600), lambda rng: rng.integers(1, 6, 600)])
+def test_a_column_with_no_groups_changes_nothing_and_is_shown_to_separate_nothing(idle):
+    rng = np.random.default_rng(0)
+    run = found([rng.normal(10 + 5 * HALVES), idle(rng)], every_family=True)
+    assert (len(run.groups), run.mixture.background) == (2, None)
+    assert adjusted_rand_score(HALVES, run.labels.winners) > 0.93
+    assert run.separations[0] == pytest.approx(2.5**2 / (2.5**2 + 1), abs=0.02)
+    assert run.separations[1] < 0.02
+
+
+def test_a_column_worked_out_from_the_others_does_no_harm():
+    length, width = np.random.default_rng(0).normal([[10], [4]] + HALVES * np.array([[4], [1.5]]), [[0.8], [0.4]])
+    run = found([length, width, (length / width).round(3)], every_family=True)
+    assert adjusted_rand_score(HALVES, run.labels.winners) > 0.95
+
+
+def test_few_rows_in_many_columns_get_no_background():
+    kinds = np.repeat([0, 1], [36, 7])
+    run = found(np.random.default_rng(0).normal(20 + 3 * kinds, 1, (12, 43)), every_family=True)
+    assert (adjusted_rand_score(kinds, run.labels.winners), run.mixture.background) == (1, None)
+
+
+def test_typos_are_not_a_group():
+    values = np.random.default_rng(0).normal(170, 8, 300).round(1)
+    values[:3] *= 10
+    assert len(found(values).groups) == 1
+
+
+def test_strays_become_a_background_of_about_their_share():
     rng = np.random.default_rng(0)
     run = found(np.hstack([two_components(rng, 7, 2), rng.uniform(-15, 22, (2, 60))]), every_family=True)
-    assert all(never_falls(finish(play_model(run.sweep, one))) for one in run.sweep.optima[:6])
-    assert finding(run) == f"Two groups, and about {run.mixture.background:.0%} background."
+    assert all(never_falls(finish(play_model(run.sweep, one))) for one in run.sweep.optima[:3])
+    assert (len(run.groups), run.mixture.background) == (2, pytest.approx(60 / 660, abs=0.02))
     assert adjusted_rand_score(np.repeat([0, 1, 2], [300, 300, 60]), run.labels.winners) > 0.97
-    assert "too high" not in " ".join(choice_of_model(run))
 
 
-def test_a_background_that_lies_mostly_under_the_groups_is_doubted():
-    run = found(skewed_with_high_strays(), highest=4)
-    labelled = (run.labels.winners == 2).mean()
-    assert run.mixture.background > 0.1  # the truth is 0.04
-    assert f"background are {labelled:.1%}." in choice_of_model(run)[-1]
-
-
-def test_a_background_on_a_fitted_scale_is_doubted_though_most_of_it_is_seen():
+def test_a_rare_group_is_not_strays():
     rng = np.random.default_rng(0)
-    groups = np.exp(0.4 * two_components(rng, 6, 2))
-    run = found(np.hstack([groups, rng.uniform(0.1, 1.5 * groups.max(1), (40, 2)).T]), highest=3)
-    assert any(run.prepared.transforms)
-    assert (run.labels.winners == 2).mean() > run.mixture.background / 2
-    assert "too high or too low" in choice_of_model(run)[-1]
-
-
-def test_a_mostly_unseen_background_is_doubted_on_the_recorded_scale():
-    rng = np.random.default_rng(0)
-    values = np.concatenate([rng.normal(0, 1, 1500), rng.normal(6, 1, 1500), rng.uniform(-6, 12, 300)])
-    run = found(values, highest=3)
-    assert not any(run.prepared.transforms)
-    assert (run.labels.winners == 2).mean() < run.mixture.background / 2
-    assert "too high or too low" in choice_of_model(run)[-1]
+    assert found(np.append(rng.normal(0, 1, 480), rng.normal(7, 0.8, 20))).sizes.tolist() == [480, 20]
 
 
 def test_a_marker_that_goes_below_zero_gets_asinh():
@@ -92,10 +147,145 @@ def test_a_marker_that_goes_below_zero_gets_asinh():
     assert (run.prepared.transforms[0].kind, len(run.groups)) == (Scale.ASINH, 2)
 
 
-def test_a_number_that_rests_on_the_components_being_normal_is_not_called_certain():
-    sweep = found("heights").sweep
-    assert [reading_title(reading) for reading in sweep.readings[:2]] == ["2 overlapping bells", "1 hill"]
-    assert "not certain" in verdict(sweep) and "1 hill" in verdict(sweep)
+def test_log_normal_groups_get_the_logarithm_and_not_a_power_near_it():
+    run = found(np.exp(0.5 * two_components(np.random.default_rng(2), 5)))
+    assert (run.prepared.transforms[0].kind, run.fit.model.scales) == (Scale.LOG, ())
+
+
+def test_with_half_the_cells_below_a_limit_the_cutoff_is_positive():
+    values = np.exp(0.7 * two_components(np.random.default_rng(0), 5))
+    rules = CellRules(lower_limits=frozenset({("a", 2.5)}))
+    run = found(study_of(values).choosing(rules=rules))
+    assert run.prepared.transforms[0].needs_positive
+    assert all(run.prepared.original(cut.value) > 0 for cut in run.cutoffs)
+
+
+def test_find_works_with_limits_near_zero():
+    values = np.exp(0.7 * two_components(np.random.default_rng(0), 4))
+    rules = CellRules(lower_limits=frozenset({("a", 1.0)}), upper_limits=frozenset({("a", 40.0)}))
+    assert len(found(study_of(values).choosing(rules=rules), every_family=True).groups) == 2
+
+
+@pytest.mark.parametrize(
+    ("draw", "count"),
+    [
+        (lambda rng: rng.lognormal(1.2, 0.6, 800).round().clip(1), 1),
+        (lambda rng: rng.poisson(3, 800), 1),
+        (lambda rng: rng.poisson(np.repeat([3, 15], 400)), 2),
+    ],
+)
+def test_small_whole_numbers_give_no_false_groups_or_background(draw, count):
+    run = found(draw(np.random.default_rng(1)), every_family=True)
+    assert (len(run.groups), run.mixture.background) == (count, None)
+
+
+def test_the_search_goes_on_past_nine_while_it_gains():
+    places = np.repeat(range(12), 25)
+    values = np.random.default_rng(0).normal(12 * np.array(np.divmod(places, 4)))
+    assert adjusted_rand_score(places, found(values, highest=None).labels.winners) == 1
+
+
+def test_both_true_groupings_are_offered_and_stable_and_a_forced_one_is_not(nested):
+    run, sexes = nested
+    for count, truth in ((2, sexes // 2), (4, sexes)):
+        grouping = run.sweep.grouping_into(count)
+        assert adjusted_rand_score(truth, finish(play_grouping(run.sweep, grouping)).labels.winners) > 0.97
+        assert grouping.is_stable
+    assert run.sweep.grouping_into(5).stability.overall < run.sweep.grouping_into(4).stability.overall - 0.05
+    with pytest.raises(UserError, match="no sound grouping into 20"):
+        run.sweep.grouping_into(20)
+
+
+def test_a_colour_stays_with_its_rows_as_groups_split(nested):
+    sweep = nested[0].sweep
+
+    def shades(count):
+        run = finish(play_grouping(sweep, sweep.grouping_into(count)))
+        return np.array(Palette.of(run.groups).colours)[run.labels.winners]
+
+    coarse, fine = shades(2), shades(4)
+    assert len(set(fine)) == 4
+    for shade in set(coarse):
+        assert (coarse[fine == shade] == shade).all()
+
+
+def test_a_row_between_two_groups_is_less_stable_than_one_at_a_centre():
+    values = two_components(np.random.default_rng(0), 3.5)
+    run = found(values)
+    stability = run.grouping.stability.of_rows(run.prepared.data, run.labels.winners)
+    distances = np.abs(values[0] - run.prepared.original(run.cutoffs[0].value))
+    assert stability[distances > 1.5].mean() > 0.95 > 0.8 > stability[distances < 0.05].mean()
+
+
+def test_splitting_a_group_finds_what_is_within_it_and_leaves_the_other(nested):
+    run, sexes = nested
+    species = finish(play_grouping(run.sweep, run.sweep.grouping_into(2)))
+    split = finish(split_group(species, 0))
+    assert adjusted_rand_score(sexes.clip(0, 2), split.labels.winners) > 0.97
+    with pytest.raises(UserError, match="no groups within"):
+        finish(split_group(split, int(split.labels.winners[0])))
+
+
+def test_the_chances_add_up_and_a_real_finer_grouping_takes_them():
+    weak = Evidence(number=1, gain=-0.3, balance=-1, confusion=4, stability=0.4, pair=-2, whole=0)
+    strong = Evidence(number=1, gain=0.6, balance=0, confusion=0, stability=1, pair=5, whole=0)
+    assert chances({1: None, 2: weak, 3: weak})[1] > 0.95
+    odds = chances({1: None, 2: strong, 3: strong, 4: weak})
+    assert (sum(odds.values()), odds[3] > 0.95) == (pytest.approx(1), True)
+
+
+@pytest.mark.parametrize(
+    ("count", "chance", "stability", "confidence", "sentences"),
+    [
+        (2, 0.9, 1.0, "clear", r"Two groups\. A finer grouping is stable too, and fits better: see 4\."),
+        (4, 0.9, 0.5, "likely", r"Four groups, probably\. Other models put many of the rows in other groups\."),
+        (2, 0.6, 1.0, "likely", r"Two groups, probably\. The next likeliest number is 4\."),
+        (2, 0.4, 1.0, "unclear", r"Two groups, or perhaps 4\. These 400 rows cannot settle it\."),
+        (1, 0.9, 1.0, "likely", r"One group, probably\. Two groups fit these rows better.*see 2\."),
+        (5, 0.9, 1.0, "clear", r"Five groups\. No more were tried, so there may be more\."),
+    ],
+)
+def test_the_verdict_is_two_sentences_that_follow_from_the_evidence(
+    nested, count, chance, stability, confidence, sentences
+):
+    sweep = with_first(nested[0].sweep, count, chance, stability)
+    assert (sweep.confidence, len(answer_of(sweep))) == (confidence, 2)
+    assert re.fullmatch(sentences, verdict(sweep))
+
+
+def test_one_normal_group_is_said_plainly():
+    assert verdict(found(np.random.default_rng(0).normal(size=400)).sweep) == "One group. No split into more holds up."
+
+
+def test_two_overlapping_groups_that_fit_better_are_never_just_one():
+    sweep = found_in("heights").sweep
+    assert sweep.grouping_into(2).optimum.score() < sweep.grouping_into(1).optimum.score()
+    assert "Two groups" in verdict(sweep)
+
+
+def test_a_range_that_leaves_out_fewer_groups_is_never_clear():
+    study = study_of("blobs")
+    sweep = finish(sweep_models(prepared_of(study), study.settings, SweepPlan(4, 5, False)))
+    assert sweep.confidence is not Confidence.CLEAR and "may be fewer" in verdict(sweep)
+
+
+def test_the_methods_give_the_rule_the_starts_and_any_choice(nested):
+    run = nested[0]
+    search = run.fit.search
+    text = methods(run)
+    assert f"was {len(run.groups)}, and that answer was rated {run.sweep.confidence}" in text
+    assert f"of {search.starts} fresh starts, {search.optima[0].reached} reached" in text
+    assert search.optima[0].reached > 0 and "authors" not in text
+    other = finish(play_grouping(run.sweep, run.sweep.grouping_into(3)))
+    assert "chose the partition into 3" in methods(other)
+    assert choice_of_model(other) == ["Three groups, as you chose.", "The program's own answer was: Four groups."]
+
+
+def test_latent_profiles_are_normal_components_by_bic():
+    sweep = swept(study_of(np.random.default_rng(1).lognormal(0, 0.7, 600)), (1, 4))
+    run = finish(play_first(sweep))
+    assert (run.fit.model.added_parts, len(run.groups), sweep.groupings) == (0, run.mixture.k, ())
+    assert run.mixture.k > 1 and "This counts components" in verdict(sweep)
 
 
 def test_the_verdict_says_when_the_answer_is_at_the_edge():
@@ -128,36 +318,3 @@ def test_after_a_plain_fit_a_notice_offers_the_part_that_changes_the_story(code,
     assert after.fit.model.added_parts == 1
     assert after.criteria.original(after.prepared.data.log_jacobian).bic < study.run.criteria.bic - 10
     assert code not in codes(after)
-
-
-def test_a_low_wide_component_does_not_bridge_the_hills_that_stand_on_it():
-    mixture = line_mixture([0.48, 0.48, 0.04], [0, 12, 6], [1, 1, 60])
-    data = observe(draw(mixture, 2000, np.random.default_rng(0)).values)
-    hills = joining_order(3, saddles(mixture, data))[-1]
-    assert len(hills) == 2 and (0, 1) not in hills
-
-
-def test_components_about_one_centre_are_one_groups_tails_but_a_cross_is_two():
-    rng = np.random.default_rng(0)
-    run = found(rng.laplace(size=(3, 3000)) + 8 * rng.integers(2, size=3000), highest=6)
-    assert (len(run.groups), run.mixture.k > 2) == (2, True)
-    assert len(found("cross").groups) == 2
-
-
-@pytest.mark.parametrize(
-    ("draw", "count"),
-    [
-        (lambda rng: rng.lognormal(1.2, 0.6, 800).round().clip(1), 1),
-        (lambda rng: rng.poisson(3, 800), 1),
-        (lambda rng: rng.poisson(np.repeat([3, 15], 400)), 2),
-    ],
-)
-def test_small_whole_numbers_give_no_false_groups_or_background(draw, count):
-    run = found(draw(np.random.default_rng(1)), every_family=True)
-    assert (len(run.groups), run.mixture.background) == (count, None)
-
-
-def test_find_works_with_limits_near_zero():
-    values = np.exp(0.7 * two_components(np.random.default_rng(0), 4))
-    rules = CellRules(lower_limits=frozenset({("a", 1.0)}), upper_limits=frozenset({("a", 40.0)}))
-    assert len(found(study_of(values).choosing(rules=rules), every_family=True).groups) == 2

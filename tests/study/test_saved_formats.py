@@ -39,6 +39,25 @@ def without_corrected(saved):
     return {key: value for key, value in saved.items() if key not in ("warnings", "cutoff_details")}
 
 
+def with_right_values(name, saved, found):
+    """Where the release's figure was wrong. Each is checked here against what it should have been."""
+    if name == "levels":  # its tests took no account of which rows had the large weights
+        assert found["by"]["p_value"] < 1e-4
+        del saved["by"]["p_value"]
+    elif name == "apart":  # its intervals were of the fitted rows alone, and its shares of all
+        apart = saved["groups"][2]["weight"]
+        before = np.mean(saved["intervals"].pop("groups"), 1)
+        np.testing.assert_allclose(np.mean(found["intervals"]["groups"][:2], 1), before * (1 - apart), atol=0.01)
+    elif name == "applied":  # it gave the saved model's shares
+        for old, new in zip(saved["groups"], found["groups"]):
+            assert (old.pop("weight"), new["weight"]) == pytest.approx([new["size"] / found["rows_used"]] * 2, abs=0.05)
+    elif name == "tested":  # it did not save this table, and filled it from a brief search
+        for old, new in zip(saved.pop("model_table"), found["model_table"], strict=True):
+            assert (new["k"], new["p_value"]) == (old["k"], old["p_value"])
+            assert new["log_likelihood"] > old["log_likelihood"] - 1e-4
+    return without_corrected(saved)
+
+
 def results_of(path):
     project = finish(open_project(path))
     return [result(run, project.study.truth, project.view.certainty) for run in project.study.runs]
@@ -98,7 +117,7 @@ def test_format_2_gives_its_saved_result_and_labels(cli, name, tmp_path):
     stem = FOLDER.with_name("format-2") / name
     labels = tmp_path / "out.csv"
     found = cli("export", f"{stem}.gmmstudio", "--json", "--labels", labels)
-    assert_kept(without_corrected(json.loads(Path(f"{stem}.result.json").read_text())), found)
+    assert_kept(with_right_values(name, json.loads(Path(f"{stem}.result.json").read_text()), found), found)
     assert labels.read_bytes() == Path(f"{stem}.labels.csv").read_bytes()
     if name in ("series", "levels"):  # the one has no single model, and a model does not know the other's controls
         return

@@ -180,8 +180,7 @@ def test_the_sweep_fills_its_chart_and_any_point_opens(user):
     card = user.card("models")
     sizes = set()
     user.session.moved.connect(lambda: user.session.sweep and sizes.add(len(user.session.sweep.optima)))
-    user.click(card.controls.plan.explore)
-    user.click(card.controls.find_k)
+    user.click(card.controls.profiles)
     run = user.finish()
     assert (run.mixture.k, run.family.code, user.window.watch.parameters.shape.currentText()) == (
         2,
@@ -194,7 +193,7 @@ def test_the_sweep_fills_its_chart_and_any_point_opens(user):
     user.card("models").chart.grab()
     user.click(card.chart, card.chart.frames[0].point(3, other.criteria.bic).toPoint())
     assert user.finish().criteria.bic == pytest.approx(other.criteria.bic, abs=1)
-    assert "picked by hand" in user.read_card("verdict")
+    assert "Three groups, as you chose." in user.read_card("verdict")
 
 
 def test_a_thumbnail_plays_its_optimum(user):

@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from builders import line_mixture, skewed_with_high_strays
+from builders import line_mixture
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QInputDialog
 
@@ -20,30 +20,52 @@ def test_find_joins_the_moons_and_the_menu_parts_them(user):
     user.session.viewing.select_component(run.groups[0].components[0])
     user.pick(results.menu, "Part its bells")
     assert len(user.finish().groups) == 1 + len(run.groups[0].components)
-    assert not results.finding.text()
+    assert results.finding.text().endswith("as you joined the components.")
     user.menu("Undo")
     assert user.session.shown.finished is run
 
 
-def test_the_slider_goes_from_components_to_hills(user):
-    user.open_values(draw(line_mixture([0.3, 0.3, 0.4], [0, 1.8, 12], [1, 1, 1]), 900, np.random.default_rng(0)).values)
-    user.session.edit(user.session.study.setting(k=3, covariance="EEE"))
-    assert len(user.fit().cutoffs) == 2
-    slider = user.window.watch.result.joins.slider
-    slider.setValue(slider.maximum())
-    run = user.finish()
-    assert run.partition == ((0, 1), (2,))
-    assert [cut.value for cut in run.cutoffs] == pytest.approx([6.9], abs=0.5)
+def test_a_click_on_the_strip_switches_the_grouping_and_another_brings_the_first_back(user):
+    user.sample("blobs")
+    first = user.find()
+    results = user.window.watch.result
+    strip = results.strip
+
+    def click(count):
+        (item,) = strip.findItems(str(count), Qt.MatchFlag.MatchExactly)
+        user.click(strip.viewport(), strip.visualItemRect(item).center())
+        return user.finish()
+
+    assert (strip.count(), strip.currentItem().text()) == (len(first.sweep.groupings), "3")
+    assert f"{first.grouping.stability.overall:.2f}" in strip.currentItem().toolTip()
+    assert len(click(2).groups) == 2
+    assert (results.finding.text(), strip.currentItem().text()) == ("Two groups, as you chose.", "2")
+    assert click(3) is first
+    assert "Stability" in user.read_card("groupings")
 
 
-def test_a_thumbnail_plays_another_reading(user):
-    run = user.find()
-    gallery = user.window.watch.result.readings.list
-    assert "not certain" in user.window.watch.result.doubt.text()
-    titles = [gallery.item(place).text() for place in range(gallery.count())]
-    assert titles[0] == "2 overlapping bells" and len(run.groups) == 2
-    user.click(gallery.viewport(), gallery.visualItemRect(gallery.item(titles.index("1 hill"))).center())
-    assert len(user.finish().groups) == 1
+def test_split_this_group_and_latent_profiles(user):
+    user.sample("blobs")
+    user.window.watch.parameters.k.setValue(2)
+    run = user.fit()
+    user.session.viewing.select_component(int(run.sizes.argmax()))
+    user.pick(user.window.watch.result.menu, "Split this group")
+    assert against(run.prepared, "group", user.finish().labels.winners, 3).ari > 0.95
+    user.window.watch.parameters.plan.highest.setValue(4)
+    user.menu("Latent profiles, by BIC")
+    assert not user.finish().sweep.groupings
+    assert user.window.watch.result.finding.text().startswith("BIC chooses 3 groups")
+
+
+def test_a_joined_group_has_the_rows_and_its_components_have_none(user):
+    user.sample("blobs")
+    user.window.watch.parameters.k.setValue(3)
+    run = user.fit()
+    user.window.analyst.regroup(((0, 1), (2,)))
+    user.finish()
+    cells = user.window.watch.result.components.cells
+    assert [line[-1] for line in cells] == [str(run.sizes[:2].sum()), "", "", str(run.sizes[2])]
+    assert cells[0][1] == f"{run.mixture.weights[:2].sum():.1%}"
 
 
 def test_a_notice_offers_the_background_and_strays_turn_grey(user):
@@ -116,10 +138,3 @@ def test_a_limit_can_be_declared(user, monkeypatch):
     run = user.fit()
     assert run.prepared.data.is_interval.sum() == (run.prepared.table.numbers("height") <= 62).sum()
     assert user.plot.shown.named("limit")[1].text.endswith("below 62")
-
-
-def test_a_doubtful_background_is_doubted_beside_the_plot_and_in_the_verdict(user):
-    user.open_values(skewed_with_high_strays())
-    user.find()
-    assert "may be too high" in user.window.watch.result.doubt.text()
-    assert "may be too high" in user.read_card("verdict")

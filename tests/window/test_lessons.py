@@ -174,7 +174,9 @@ def hard_em(user):
 
 def not_a_group(user):
     two = user.session.shown.finished
-    assert 0.6 < accuracy(two, "group", two.labels.winners) < 0.95
+    in_the_larger = two.labels.winners == two.sizes.argmax()
+    moons = two.prepared.table.levels("group")[1]
+    assert sorted(in_the_larger[moons == moon].mean() for moon in (0, 1)) == near([0.5, 1], abs=0.12)
     yield
     assert user.session.shown.finished.criteria.bic < two.criteria.bic - 100
     yield

@@ -2,9 +2,9 @@
 
 import numpy as np
 import pytest
-from PySide6.QtCore import QPoint, Qt
+from PySide6.QtCore import QPoint, Qt, QUrl
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QTabBar
+from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox, QDialog, QFileDialog, QTabBar
 
 from gmm_studio.gui.dialogs.figure import FigureDialog
 from gmm_studio.results.cards import CARDS
@@ -97,3 +97,46 @@ def test_a_problem_shows_in_every_place(user, place, tmp_path):
     user.open(tmp_path / "absent.csv")
     notices = user.window.places[place].notices
     assert notices.isVisible() and "absent.csv" in notices.text.text()
+
+
+@pytest.mark.parametrize("sample", ["heights", "iris"])
+def test_every_control_of_every_card_works_before_anything_is_asked_for(user, sample, monkeypatch):
+    monkeypatch.setattr(QFileDialog, "exec", lambda _: 0)
+    user.sample(sample)
+    user.fit()
+    user.go_to("results")
+    cards = [card for card in user.window.places["results"].cards.values() if card.isVisible()]
+    assert len(cards) > 6 and (sample == "iris" or user.card("threshold") in cards)
+    for card in cards:
+        for action in card.menu.actions():
+            if action.isVisible() and card.export.isEnabled():
+                action.trigger()
+        for dialog in user.window.findChildren(QDialog):
+            dialog.reject()
+        for control in card.findChildren(QAbstractButton):
+            if control.isVisible() and control is not card.export:
+                control.click()
+                for lane in user.session.lanes:
+                    lane.cancel()
+        for chooser in card.findChildren(QComboBox):
+            for place in range(chooser.count()) if chooser.isVisible() else ():
+                chooser.setCurrentIndex(place)
+                chooser.activated.emit(place)
+    user.settle()
+    assert not user.session.problem
+    QApplication.clipboard().clear()
+
+
+def test_a_click_on_a_row_of_the_table_of_models_plays_that_model(user):
+    user.sample("faithful")
+    user.window.watch.parameters.plan.highest.setValue(3)
+    user.menu("Latent profiles, by BIC")
+    user.finish()
+    card = user.card("models")
+    user.choose(card.controls.shape, "EEI")
+    user.settle()
+    (listing,) = [block for block in card.card.blocks if getattr(block, "links", None)]
+    place = [row[:2] for row in listing.rows].index(["2", "EEI"])
+    card.after.anchorClicked.emit(QUrl(listing.links[place]))
+    run = user.finish()
+    assert (run.mixture.k, run.family.code) == (2, "EEI")

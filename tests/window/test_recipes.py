@@ -1,11 +1,15 @@
 """The manual's five recipes, done in the window."""
 
+from dataclasses import replace
+
 import numpy as np
 import polars as pl
+from builders import with_test
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
 from gmm_studio.data import recipes
+from gmm_studio.study.jobs.repeating import analyses_due
 from gmm_studio.study.storage.project import Project, save_project
 from gmm_studio.work import finish
 
@@ -97,3 +101,22 @@ def test_a_row_left_out_never_becomes_another_and_no_source_is_needed(start, tmp
     (tmp_path / "scores.csv").unlink()
     user = reopened(start, tmp_path)
     assert (user.session.offer, user.session.shown.finished.names[0]) == (None, "well")
+
+
+def test_a_repeat_shows_its_fit_before_its_tests_end(start, tmp_path):
+    first = start()
+    frame = saved_scores(first, tmp_path)
+    run = with_test(first.session.shown.finished, 1)
+    endless = run.analysed(test=replace(run.analyses.test, simulations=9_999))
+    finish(
+        save_project(Project(replace(first.session.study, runs=(endless,), current=endless)), tmp_path / "p.gmmstudio")
+    )
+    frame.write_csv(tmp_path / "scores.csv")
+    user = reopened(start, tmp_path)
+    user.session.offer.fixes[0].act()
+    user.until(lambda: user.session.study.changes and user.session.shown.finished)
+    assert user.session.busy
+    user.menu("Stop")
+    run = user.finish()
+    assert (run.prepared.data.rows, run.analyses.test) == (599, None)
+    assert not list(analyses_due(user.session.study, user.session.study))

@@ -27,8 +27,10 @@ def simulated(data: Observations, mixture: Mixture, rng: Generator) -> Observati
         values[column, unreachable] = values[column, unreachable].clip(*data.limits[:, column])
         if data.is_interval[column].mean() > 0.9:
             step = step * 1e-6  # classes do their own rounding
-        steps = np.round(transform.inverse(values[column]) / step)
-        recorded[column] = (np.maximum(steps, 1) if transform.needs_positive else steps) * step
+        recorded[column] = transform.inverse(values[column])
+        if step:  # a new batch may have one value only, which shows no rounding
+            steps = np.round(recorded[column] / step)
+            recorded[column] = (np.maximum(steps, 1) if transform.needs_positive else steps) * step
     if not data.complete:
         models = rng.choice(data.rows, rows, p=data.row_counts / data.total)
         recorded[np.isnan(data.values[:, models])] = np.nan

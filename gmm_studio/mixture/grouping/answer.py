@@ -11,9 +11,9 @@ from enum import StrEnum
 from gmm_studio.mixture.grouping.evidence import Evidence
 from gmm_studio.mixture.grouping.grouping import Grouping
 
-# Fitted to tables whose groups are known, by `bench groups-weights`.
-BASE = 1.45
-WEIGHTS = Evidence(gain=6.1, balance=2.5, confusion=-1.3, stability=2.65, pair=0.35, whole=1.0)
+# By maximum likelihood on tables whose groups are known, most of them real; method.md says which.
+BASE = 3.45
+WEIGHTS = Evidence(number=-2.5, gain=4.4, balance=2.1, confusion=-1.2, stability=3.2, pair=0.32, whole=0.9)
 CLEAR = 0.85  # of the first answer's chance
 LIKELY = 0.55
 

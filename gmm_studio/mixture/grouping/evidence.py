@@ -21,6 +21,7 @@ from gmm_studio.mixture.parameters import Mixture
 from gmm_studio.mixture.search.brief import SampleOptimum
 from gmm_studio.mixture.separation import separation
 
+MANY = 6
 WEAKEST_PAIRS = 2
 NO_CONFUSION = 0.003  # below it, groups are simply apart
 NO_GAIN = 10  # in BIC
@@ -29,6 +30,7 @@ NO_GAIN = 10  # in BIC
 class Evidence(NamedTuple):
     """Where it is of a pair of groups, it is of the least convincing pair. Margins are on a scale like a logarithm."""
 
+    number: float  # the log of G, up to MANY: any curved group can be cut into many tidy pieces
     gain: float  # the share of all that more components gain in BIC which the last of these G brings; −1 to 1
     balance: float  # the log of the smallest group's share, against an even one
     confusion: float  # the log of the share of a group's rows that would be taken for another's, against NO_CONFUSION
@@ -52,6 +54,7 @@ def evidence_for(vote: Vote, survey: Survey, stability: float, whole: float) -> 
     tied = [one for one in survey.fits if one.model.family.is_shared]
     smallest = np.bincount(vote.labels, rows.row_counts, count).min() / rows.total
     return Evidence(
+        number=math.log(min(count, MANY)),
         gain=(_gain(survey.fits, count) + _gain(tied or survey.fits, count)) / 2,
         balance=math.log(max(smallest, 1e-6) * count),
         confusion=math.log1p(confused.max() / NO_CONFUSION),

@@ -8,11 +8,12 @@ import numpy as np
 from gmm_studio.arrays import Array
 from gmm_studio.mixture.density import posterior
 from gmm_studio.mixture.distribution import standard_quantiles
-from gmm_studio.mixture.grouping.one_shape import on_a_line, two_normals
+from gmm_studio.mixture.grouping.one_shape import on_a_line, several_normals
 from gmm_studio.mixture.observations import Observations, observe
 from gmm_studio.mixture.search.starts import Cloud, from_columns
 
 BINS = 4
+CLUMPS = 7
 CHANCE = 0.01  # that an idle column seems to go with any of the others
 LEAST_GAIN = 3  # in log-likelihood, of two normals over one population; they have two more parameters
 LEAST_ROWS_TO_JUDGE = 80  # so that each pair of bins expects five
@@ -25,12 +26,22 @@ def idle_columns(rows: Observations) -> Array:
         return none
     is_idle = ~_go_with_another(rows) & ~rows.is_interval.any(1)
     for column in np.flatnonzero(is_idle):
-        one = rows.in_order(np.array([column]))
-        halves = posterior(from_columns(Cloud(one), 1).member(0), one)[0][0]
-        values = one.scaled()[0]
-        as_one = on_a_line(values, rows.row_counts, math.log(rows.total) / 2)
-        is_idle[column] = two_normals(values, rows.row_counts, halves) - as_one < LEAST_GAIN
+        is_idle[column] = _is_one_population(rows.in_order(np.array([column])))
     return none if is_idle.all() else is_idle
+
+
+def _is_one_population(column: Observations) -> bool:
+    """Two normals see little in a row of many clumps, which is flat as a whole, so more are tried too."""
+    values = column.scaled()[0]
+    counts = column.row_counts
+    charge = math.log(column.total) / 2
+    as_one = on_a_line(values, counts, charge)
+    halves = posterior(from_columns(Cloud(column), 1).member(0), column)[0]
+    stretches = np.digitize(values, np.linspace(values.min(), values.max(), CLUMPS + 1)[1:-1])
+    clumps = np.unique(stretches)[:, None] == stretches
+    as_two = several_normals(values, counts, halves) - LEAST_GAIN
+    as_many = several_normals(values, counts, clumps) - 3 * (CLUMPS - 1) * charge
+    return as_one > max(as_two, as_many)
 
 
 def _ranks(values: Array) -> Array:

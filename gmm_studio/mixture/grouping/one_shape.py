@@ -35,9 +35,9 @@ def on_a_line(values: Array, counts: Array, charge: float) -> float:
     return max(normal_score(values[None], counts), skewed, _flat(values, counts) - charge, heavy)
 
 
-def two_normals(places: Array, counts: Array, sides: Array) -> float:
-    """Their log-likelihood for places (N), after a few iterations from these probabilities (N)."""
-    responsibilities = np.array([sides, 1 - sides]) * counts
+def several_normals(places: Array, counts: Array, start: Array) -> float:
+    """Their log-likelihood for places (N), after a few iterations from these responsibilities (K, N)."""
+    responsibilities = start * counts
     for _ in range(LINE_ITERATIONS):
         sizes = responsibilities.sum(1, keepdims=True) + 1e-9
         squares = np.square(places - responsibilities @ places[:, None] / sizes)

@@ -27,7 +27,7 @@ def finding_sentences(run: Run, sweep: Sweep) -> Iterator[str]:
             count=STABILITY_RESAMPLES,
         )
         yield tr(
-            "The chance that all groups of a partition are distinct was scored from its stability, its gain in BIC "
+            "The chance that all groups of a partition are distinct was scored from their number, its stability, its gain in BIC "
             "(Schwarz 1978), its overlap, its smallest group, and its fit against one skewed, flat or curved "
             "population, with weights calibrated on tables of known groups."
         )

@@ -1,0 +1,79 @@
+"""The engine's seams: a term from outside, and the fused kernels against the general path."""
+
+import json
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from builders import scipy_terms, some_mixture
+from scipy.special import logsumexp
+from scipy.stats import poisson
+
+from gmm_studio.mixture import FULL, AddedTerm, Model, Strategy, describe, draw, family_of, fit_mixture, observe
+from gmm_studio.mixture.em import _fused
+from gmm_studio.mixture.em.steps import m_step, term_by_term
+from gmm_studio.mixture.model import terms_of
+from gmm_studio.mixture.parameters import Batch
+from gmm_studio.study.written import mixture_as_lists
+from gmm_studio.work import finish
+
+
+class Counts(AddedTerm):
+    """A Poisson count in each row. Its parameters are the rates (C)."""
+
+    def log_density(self, parameters, cells):
+        return poisson.logpmf(cells, parameters[..., None])
+
+    def features(self, cells):
+        return cells[None]
+
+    def estimate(self, means):
+        return means[..., 0] + 1e-12
+
+    def cells(self, parameters, rng):
+        return rng.poisson(parameters)
+
+    def free_parameters(self, k, classes, d):
+        return classes
+
+
+@pytest.mark.parametrize("parts", [{}, {"heavy_tails": True, "background": True}])
+def test_a_term_from_outside_is_fitted_described_and_sampled(parts):
+    rng = np.random.default_rng(0)
+    upper = rng.random(1_000) < 0.4
+    values = rng.normal(2.0 * upper)[None]
+    eggs = rng.poisson(np.where(upper, 12, 3))
+    term = Counts("eggs")
+    model = Model(2, FULL, added=(term,), **parts)
+    fit = finish(fit_mixture(replace(observe(values), extras={"eggs": eggs}), model, Strategy(starts=4)))
+    rates = fit.mixture.added[term]
+
+    np.testing.assert_allclose(rates[:2], [3, 12], rtol=0.06)
+    joint = scipy_terms(fit.mixture, values) + poisson.logpmf(eggs, rates[:, None])
+    assert fit.log_likelihood == pytest.approx(logsumexp(joint, 0).sum())
+    assert fit.free_parameters == replace(model, added=()).free_parameters(1) + len(rates)
+
+    assert describe(fit.mixture)["Counts:eggs"] == rates.tolist()
+    assert json.loads(json.dumps(mixture_as_lists(fit.mixture)))["Counts:eggs"] == rates.tolist()
+
+    rows = draw(fit.mixture, 20_000, rng)
+    np.testing.assert_allclose([rows.extras["eggs"][rows.source == k].mean() for k in (0, 1)], rates[:2], rtol=0.03)
+
+
+@pytest.mark.parametrize("code", ["VVV", "EEE", "VVI"])
+@pytest.mark.parametrize(("d", "apart"), [(1, 3), (1, 40), (3, 3), (30, 1)])
+@pytest.mark.parametrize("counted", [False, True])
+def test_a_fused_kernel_gives_the_general_step(code, d, apart, counted):
+    rng = np.random.default_rng(d)
+    source = some_mixture(3, d, rng, apart)
+    data = observe(draw(source, 5_000, rng).values, rng.integers(1, 4, 5_000) * 1.0 if counted else None)
+    model = Model(3, family_of(code))
+    batch = Batch.of([source, replace(source, means=source.means + 0.3)])
+    batch = m_step(batch, model.terms(), term_by_term(data, batch, terms_of(batch)), data.stats)  # in the family
+
+    fused = _fused.statistics(data, batch, model.family.products)
+    general = term_by_term(data, batch, terms_of(batch))
+    np.testing.assert_allclose(fused["log_likelihood"], general["log_likelihood"], rtol=1e-11)
+    ours, theirs = (m_step(batch, model.terms(), statistics, data.stats) for statistics in (fused, general))
+    for name in ("weights", "means", "covariances"):
+        np.testing.assert_allclose(getattr(ours, name), getattr(theirs, name), atol=1e-8)
