@@ -37,6 +37,27 @@ def collect_between_tests():
     gc.collect(1)
 
 
+@pytest.fixture(scope="session")
+def finished_searches(tmp_path_factory, worker_id):
+    base = tmp_path_factory.getbasetemp()
+    folder = (base if worker_id == "master" else base.parent) / "searches"
+    folder.mkdir(exist_ok=True)
+    return folder
+
+
+@pytest.fixture(autouse=True)
+def share_finished_searches(request, monkeypatch, finished_searches):
+    """The engine's own tests always search for themselves."""
+    from sharing import shared
+
+    from gmm_studio.mixture.search import direct
+    from gmm_studio.study.diagnoses import fits
+
+    monkeypatch.setattr(fits, "second_opinion", shared(fits.second_opinion, finished_searches))
+    if request.path.parent.name != "engine" and not request.node.get_closest_marker("host"):
+        monkeypatch.setattr(direct, "search_optima", shared(direct.search_optima, finished_searches))
+
+
 @pytest.fixture
 def no_diagnoses(monkeypatch):
     """For tests of many fits that read no notice. Diagnosing refits the table several times."""

@@ -51,9 +51,7 @@ def equal_shares_verdict(run: Run) -> str:
             "There is no good evidence that the shares differ by {name} (χ² = {chi:.1f}, df = {freedom}, {p}).", **words
         )
     return (
-        f"{sentence} {tr('The test is of the components, before they were joined.')}"
-        if run.grouped.has_joins
-        else sentence
+        f"{sentence} {tr('The test is of the bells, before they were joined.')}" if run.grouped.has_joins else sentence
     )
 
 

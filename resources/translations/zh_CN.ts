@@ -2164,7 +2164,7 @@
   </message>
   <message>
    <source>The most components to try</source>
-   <translation>最多尝试多少个成分</translation>
+   <translation>最多尝试多少个分量</translation>
   </message>
   <message>
    <source>All shapes</source>
@@ -3287,8 +3287,8 @@
    <translation>没有充分证据表明占比随 {name} 而不同（χ² = {chi:.1f}，df = {freedom}，{p}）。</translation>
   </message>
   <message>
-   <source>The test is of the components, before they were joined.</source>
-   <translation type="unfinished" />
+   <source>The test is of the bells, before they were joined.</source>
+   <translation>该检验针对合并之前的钟形。</translation>
   </message>
   <message>
    <source>These are this table's own shares, with 95% intervals. The labels follow the saved model's.</source>
@@ -3384,7 +3384,7 @@
   </message>
   <message>
    <source>For each number of groups from {low} to {high}, we took the partition that agreed best with those of several mixture models, fitted to a sample of the rows with regularised covariances (Fraley and Raftery 2007; seed {seed}), either directly or by merging the components most often confused (Hennig 2010).</source>
-   <translation>对从 {low} 到 {high} 的每个组数，我们选取与多个混合模型的划分最为一致的划分。这些模型用正则化的协方差对行的样本进行拟合（Fraley and Raftery 2007；随机种子 {seed}），其划分或直接得到，或通过合并最易混淆的成分得到（Hennig 2010）。</translation>
+   <translation>对从 {low} 到 {high} 的每个组数，我们选取与多个混合模型的划分最为一致的划分。这些模型用正则化的协方差对行的样本进行拟合（Fraley and Raftery 2007；随机种子 {seed}），其划分或直接得到，或通过合并最易混淆的分量得到（Hennig 2010）。</translation>
   </message>
   <message>
    <source>Its stability was its mean adjusted Rand index (Hubert and Arabie 1985) with the other models' partitions and with {count} bootstrap refits.</source>
@@ -3480,7 +3480,7 @@
   </message>
   <message>
    <source>A further component, uniform over the range of the data, took {share} of the fitted rows as background (Banfield and Raftery 1993).</source>
-   <translation>另有一个在数据范围内均匀分布的成分，将参与拟合的行中的 {share} 作为背景（Banfield and Raftery 1993）。</translation>
+   <translation>另有一个在数据范围内均匀分布的分量，将参与拟合的行中的 {share} 作为背景（Banfield and Raftery 1993）。</translation>
   </message>
   <message>
    <source>It was a fitted blend of two such densities, one on the fitted scale and one in the recorded units.</source>
@@ -3680,7 +3680,7 @@
   </message>
   <message>
    <source>The components were joined into {count} groups, as in that partition.</source>
-   <translation>按照该划分，各成分被合并为 {count} 组。</translation>
+   <translation>按照该划分，各分量被合并为 {count} 组。</translation>
   </message>
   <message>
    <source>Each row was assigned to the group, or the background, with the highest posterior probability.</source>
@@ -3700,7 +3700,7 @@
   </message>
   <message>
    <source>Models were tested against the same with one component fewer by a parametric bootstrap likelihood-ratio test (McLachlan 1987), on {count} simulated tables each.</source>
-   <translation>各模型与少一个成分的同类模型做了参数自助法似然比检验（McLachlan 1987），每个使用 {count} 个模拟表。</translation>
+   <translation>各模型与少一个分量的同类模型做了参数自助法似然比检验（McLachlan 1987），每个使用 {count} 个模拟表。</translation>
   </message>
   <message>
    <source>A parametric bootstrap likelihood-ratio test (McLachlan 1987) of {k} against {more} components, on {count} simulated tables, gave {p}.</source>
@@ -4104,7 +4104,7 @@
   </message>
   <message>
    <source>{k} components, “{shape}”</source>
-   <translation>{k} 个成分，“{shape}”</translation>
+   <translation>{k} 个分量，“{shape}”</translation>
   </message>
   <message>
    <source>one group</source>
@@ -4132,7 +4132,7 @@
   </message>
   <message>
    <source>This counts components: a skewed or curved group can take several.</source>
-   <translation>这里数的是成分：偏斜或弯曲的一组可能要用好几个。</translation>
+   <translation>这里数的是分量：偏斜或弯曲的一组可能要用好几个。</translation>
   </message>
   <message>
    <source>{model} ({gap:.1f} behind)</source>
@@ -4164,7 +4164,7 @@
   </message>
   <message>
    <source>{groups}, as you joined the components.</source>
-   <translation>{groups}，由您合并成分而得。</translation>
+   <translation>{groups}，由您合并分量而得。</translation>
   </message>
   <message>
    <source>{groups}, as you chose.</source>
@@ -4228,7 +4228,7 @@
   </message>
   <message>
    <source>normal components</source>
-   <translation>正态成分</translation>
+   <translation>正态分量</translation>
   </message>
   <message>
    <source>Others</source>
@@ -4236,7 +4236,7 @@
   </message>
   <message>
    <source>Number of components</source>
-   <translation>成分数</translation>
+   <translation>分量数</translation>
   </message>
   <message>
    <source>{criterion} (lower is better)</source>
@@ -5312,7 +5312,7 @@
   </message>
   <message>
    <source>--join names component {number}, and there are only {k}.</source>
-   <translation>--join 提到了第 {number} 个成分，但总共只有 {k} 个。</translation>
+   <translation>--join 提到了第 {number} 个分量，但总共只有 {k} 个。</translation>
   </message>
   <message>
    <source>--order must give each of the numbers from 1 to {count} once.</source>

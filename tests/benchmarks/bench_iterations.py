@@ -1,6 +1,5 @@
 """One iteration of EM and of K-Means, against scikit-learn from the same start with the same cores."""
 
-import time
 import warnings
 from functools import partial
 from itertools import islice
@@ -20,24 +19,22 @@ from gmm_studio.mixture.observations import observe
 from gmm_studio.mixture.parameters import Mixture
 
 CASES = [(1_000_000, 1, 2), (1_000_000, 2, 5), (200_000, 10, 8), (50_000, 50, 10)]
-MORE = 8
+ITERATIONS = 100
+THEIR_ITERATIONS = 8  # theirs all cost the same, whatever the parameters
 
 
 def per_step(steps):
-    """The median time of a step, and the steps."""
-    stamps = []
-    taken = []
-    for step in islice(steps, 22):
-        stamps.append(time.perf_counter())
-        taken.append(step)
-    return np.median(np.diff(stamps)), taken
+    """The mean time of a step from the start, and the steps."""
+    took, taken = seconds(lambda: list(islice(steps, ITERATIONS)))
+    return took / len(taken), taken
 
 
 def theirs(make, rows):
     """The cost of further iterations, so that set-up is not counted; and the model after one."""
     with threadpool_limits(core_count()), warnings.catch_warnings(action="ignore"):
-        short, model = seconds(lambda: make(max_iter=1).fit(rows), 3)
-        return (seconds(lambda: make(max_iter=1 + MORE).fit(rows), 3)[0] - short) / MORE, model
+        short, model = seconds(lambda: make(max_iter=1).fit(rows), 2)
+        long = seconds(lambda: make(max_iter=1 + THEIR_ITERATIONS).fit(rows), 2)[0]
+    return (long - short) / THEIR_ITERATIONS, model
 
 
 def main():

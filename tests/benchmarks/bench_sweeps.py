@@ -1,17 +1,13 @@
-"""The normal-only sweep and Find on the samples, beside the sweep of the first release, which git supplies."""
+"""Latent profiles and Find on the samples, and Find with empty cells."""
 
-import io
-import subprocess
-import sys
-import tarfile
-import tempfile
 import time
-from pathlib import Path
+from dataclasses import replace
 
 import numpy as np
 from measuring import seconds
 
-from gmm_studio.data.samples import SAMPLES, sample_table
+from gmm_studio.data.reading import table_of
+from gmm_studio.data.samples import sample_table
 from gmm_studio.study.jobs.sweeps import sweep_models
 from gmm_studio.study.preparation.prepared import prepare
 from gmm_studio.study.recipe.settings import SweepPlan
@@ -19,20 +15,8 @@ from gmm_studio.study.runs.sweep import Sweep
 from gmm_studio.study.study import Study
 from gmm_studio.work import finish
 
-FIRST_RELEASE = "56719b8"
-ITS_SWEEP = """
-import sys, time
-from gmm_studio.data.samples import sample_table
-from gmm_studio.messages import finish
-from gmm_studio.study.fitting import compare
-from gmm_studio.study.preparation import prepare
-from gmm_studio.study.study import Study
-study = Study.of(sample_table(sys.argv[1]))
-prepared = finish(prepare(study.table, study.choice))
-began = time.perf_counter()
-found = finish(compare(prepared, study.settings, (1, 9), True))
-print(time.perf_counter() - began, found.candidates[0].criteria.bic)
-"""
+SAMPLES = "heights", "faithful", "iris", "penguins", "blobs", "strips"
+EMPTY = 0.07
 
 
 def timed(study, plan):
@@ -49,23 +33,21 @@ def timed(study, plan):
     return stamps[0], took, sweep
 
 
+def with_empty_cells(study):
+    rng = np.random.default_rng(0)
+    columns = {name: study.table.numbers(name) for name in study.choice.columns}
+    gappy = {name: np.where(rng.random(len(own)) < EMPTY, np.nan, own) for name, own in columns.items()}
+    return replace(study, table=table_of("gappy", gappy))
+
+
 def main():
-    archive = subprocess.check_output(["git", "archive", FIRST_RELEASE], cwd=Path(__file__).parents[2])
-    totals = np.zeros(3)
-    with tempfile.TemporaryDirectory() as release:
-        with tarfile.open(fileobj=io.BytesIO(archive)) as files:
-            files.extractall(release, filter="data")
-        for name in [name for name, sample in SAMPLES.items() if not sample.preset]:
-            printed = subprocess.check_output([sys.executable, "-c", ITS_SWEEP, name], cwd=release)
-            before, its_bic = map(float, printed.split())
-            study = Study.of(sample_table(name))
-            _, plain, sweep = timed(study, SweepPlan(explore=frozenset()))
-            first, whole, _ = timed(study, SweepPlan())
-            totals += before, plain, whole
-            print(
-                f"{name}: first release {before:.1f} s; sweep {plain:.1f} s ({plain / before:.2f}), "
-                f"BIC {sweep.candidates[0].criteria.bic - its_bic:+.1f}; Find {whole:.1f} s ({whole / before:.2f}), "
-                f"first verdict at {first:.2f} s",
-                flush=True,
-            )
-    print(f"in all: sweep {totals[1] / totals[0]:.2f} and Find {totals[2] / totals[0]:.2f} of the first release's time")
+    for name in SAMPLES:
+        study = Study.of(sample_table(name))
+        plain = timed(study, SweepPlan(explore=frozenset()))[1]
+        first, whole, _ = timed(study, SweepPlan())
+        gappy = timed(with_empty_cells(study), SweepPlan())[1]
+        print(
+            f"{name}: latent profiles {plain:.1f} s; Find {whole:.1f} s, first grouping at {first:.2f} s; "
+            f"with {EMPTY:.0%} of cells empty {gappy:.1f} s",
+            flush=True,
+        )

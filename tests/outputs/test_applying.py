@@ -5,7 +5,7 @@ import polars as pl
 import pytest
 from scipy.stats import binomtest
 
-from gmm_studio.data.reading import table_of
+from gmm_studio.data.reading import read_table, table_of
 from gmm_studio.export.model import read_model
 from gmm_studio.results.cards import card_of
 from gmm_studio.results.subject import Subject
@@ -60,9 +60,12 @@ def test_a_level_is_known_in_any_case_and_a_new_one_is_named(cli, saved, tmp_pat
     first = {"x": np.append(batch(0.1, apart=4), batch(0.9, apart=4)), "site": ["N"] * 400 + ["S"] * 400}
     model = saved(first, "--columns", "x", "--by", "site")
     pl.DataFrame({"x": [22.0, 22.0, 22.0], "site": ["n", "S", "east"]}).write_csv(tmp_path / "new.csv")
-    said = cli("apply", model, tmp_path / "new.csv", "--labels", tmp_path / "out.csv")
+    cli("apply", model, tmp_path / "new.csv", "--labels", tmp_path / "out.csv")
     assert pl.read_csv(tmp_path / "out.csv")["p_2"].to_list() == pytest.approx([0.1, 0.9, 0.5], abs=0.1)
-    assert "no shares for east in site" in said
+    run = finish(applied_run(read_model(model), model.name, finish(read_table(tmp_path / "new.csv"))))
+    assert [(one.code, "no shares for east in site" in str(one.message)) for one in run.warnings] == [
+        ("unseen_level", True)
+    ]
 
 
 @pytest.mark.parametrize("name", ["=x", "-log10(p)", "'quoted"])

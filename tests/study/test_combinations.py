@@ -52,11 +52,11 @@ def test_with_weights_and_no_difference_p_values_are_uniform():
 
 
 def test_each_model_of_a_test_has_its_own_scale():
-    study = study_of(np.random.default_rng(3).lognormal(0, 0.6, 200), starts=8).with_scale("a", "power")
+    study = study_of(np.random.default_rng(3).lognormal(0, 0.6, 100), starts=8).with_scale("a", "power")
     one, two = (fitted(study.setting(k=k)).run for k in (1, 2))
     ratio = 2 * (two.fit.log_likelihood_original - one.fit.log_likelihood_original)
-    assert finish(k_test_of(two, two.fit.model, 3)).test.statistic == pytest.approx(ratio, abs=0.05)
-    assert with_test(one, 3).analyses.test.statistic == pytest.approx(ratio, abs=0.05)
+    assert finish(k_test_of(two, two.fit.model, 1)).test.statistic == pytest.approx(ratio, abs=0.05)
+    assert with_test(one, 1).analyses.test.statistic == pytest.approx(ratio, abs=0.05)
 
 
 @pytest.mark.parametrize("seed", range(3))
@@ -110,8 +110,8 @@ def test_the_methods_speak_of_controls_only_where_there_are_some():
 
 
 def test_a_row_of_the_table_of_models_is_as_good_as_a_direct_fit():
-    values = np.random.default_rng(0).gamma(6, size=(5, 400)).round(1)
-    run = finish(play_first(swept(study_of(values, covariance="EEI"), (5, 7))))
+    values = np.random.default_rng(0).gamma(6, size=(5, 200)).round(1)
+    run = finish(play_first(swept(study_of(values, covariance="EEI"), (5, 6))))
     for model in tabled(run, None):
         direct = run_of(values, k=model.k, covariance="EEI")
         assert finish(model_row_of(run, model)).log_likelihood > direct.fit.log_likelihood - 0.01

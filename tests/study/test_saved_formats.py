@@ -43,14 +43,18 @@ def with_right_values(name, saved, found):
     """Where the release's figure was wrong. Each is checked here against what it should have been."""
     if name == "levels":  # its tests took no account of which rows had the large weights
         assert found["by"]["p_value"] < 1e-4
-        del saved["by"]["p_value"]
+        del saved["by"]["p_value"], saved["outcomes"]["age"]["p_value"]
+        errors = saved["outcomes"]["age"].pop("standard_errors")
+        assert found["outcomes"]["age"]["standard_errors"] == pytest.approx(errors, rel=0.15)
     elif name == "apart":  # its intervals were of the fitted rows alone, and its shares of all
         apart = saved["groups"][2]["weight"]
         before = np.mean(saved["intervals"].pop("groups"), 1)
         np.testing.assert_allclose(np.mean(found["intervals"]["groups"][:2], 1), before * (1 - apart), atol=0.01)
     elif name == "applied":  # it gave the saved model's shares
         for old, new in zip(saved["groups"], found["groups"]):
-            assert (old.pop("weight"), new["weight"]) == pytest.approx([new["size"] / found["rows_used"]] * 2, abs=0.05)
+            assert new["weight"] == pytest.approx(old.pop("weight"), abs=0.005)
+        for level, old in saved["by"]["levels"].items():  # the rows are the fitted ones, so their own shares are near
+            assert found["by"]["levels"][level]["groups"] == pytest.approx(old.pop("groups"), abs=0.001)
     elif name == "tested":  # it did not save this table, and filled it from a brief search
         for old, new in zip(saved.pop("model_table"), found["model_table"], strict=True):
             assert (new["k"], new["p_value"]) == (old["k"], old["p_value"])

@@ -4,11 +4,11 @@ from dataclasses import replace
 
 import numpy as np
 import polars as pl
-from builders import with_test
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
 from gmm_studio.data import recipes
+from gmm_studio.mixture import GroupTest
 from gmm_studio.study.jobs.repeating import analyses_due
 from gmm_studio.study.storage.project import Project, save_project
 from gmm_studio.work import finish
@@ -106,8 +106,7 @@ def test_a_row_left_out_never_becomes_another_and_no_source_is_needed(start, tmp
 def test_a_repeat_shows_its_fit_before_its_tests_end(start, tmp_path):
     first = start()
     frame = saved_scores(first, tmp_path)
-    run = with_test(first.session.shown.finished, 1)
-    endless = run.analysed(test=replace(run.analyses.test, simulations=9_999))
+    endless = first.session.shown.finished.analysed(test=GroupTest(3, 1.0, 0.5, simulations=9_999))
     finish(
         save_project(Project(replace(first.session.study, runs=(endless,), current=endless)), tmp_path / "p.gmmstudio")
     )

@@ -27,9 +27,9 @@ def finding_sentences(run: Run, sweep: Sweep) -> Iterator[str]:
             count=STABILITY_RESAMPLES,
         )
         yield tr(
-            "The chance that all groups of a partition are distinct was scored from their number, its stability, its gain in BIC "
-            "(Schwarz 1978), its overlap, its smallest group, and its fit against one skewed, flat or curved "
-            "population, with weights calibrated on tables of known groups."
+            "The chance that all groups of a partition are distinct was scored from their number, its stability, its "
+            "gain in BIC (Schwarz 1978), its overlap, its smallest group, and its fit against one skewed, flat or "
+            "curved population, with weights calibrated on tables of known groups."
         )
         yield tr(
             "The number most likely to be the finest such partition was {count}, and that answer was rated {rating}.",
