@@ -13,6 +13,7 @@ from gmm_studio.study.preparation.prepared import Prepared
 
 NO_BREAK = "\u00a0"
 MOST_SHARE_DECIMALS = 4
+ROUGHER = 40
 
 Show = Callable[[float], str]
 
@@ -50,7 +51,13 @@ def p_statement(p: float) -> str:
     return "p < 0.001" if p < 0.001 else f"p = {p:.3f}"
 
 
-def shown_quantiles(prepared: Prepared, grouped: GroupedMixture, column: int) -> tuple[Show, Array]:
-    """How to show each group's 2.5th, 50th and 97.5th percentiles, and their fitted values (G, 3)."""
+def shown_quantiles(
+    prepared: Prepared, grouped: GroupedMixture, column: int, roughly: bool = False
+) -> tuple[Show, Array]:
+    """How to show each group's 2.5th, 50th and 97.5th percentiles, and their fitted values (G, 3).
+
+    `roughly` drops a digit or two, for a narrow table.
+    """
     quantiles = grouped.quantiles(column, SUMMARY_LEVELS)
-    return as_places(prepared, column, quantiles[:, 1], (quantiles[:, -1] - quantiles[:, 0]) / 4), quantiles
+    spreads = (quantiles[:, -1] - quantiles[:, 0]) / 4
+    return as_places(prepared, column, quantiles[:, 1], spreads * (ROUGHER if roughly else 1)), quantiles

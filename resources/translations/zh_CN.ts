@@ -1959,8 +1959,8 @@
    <translation>中位数</translation>
   </message>
   <message>
-   <source>Middle 95%</source>
-   <translation>中间 95%</translation>
+   <source>95% in</source>
+   <translation>95% 位于</translation>
   </message>
   <message>
    <source>Mean</source>

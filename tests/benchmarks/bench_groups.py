@@ -9,6 +9,7 @@ import time
 import warnings
 from collections import Counter
 from concurrent.futures import ProcessPoolExecutor
+from multiprocessing import get_context
 from pathlib import Path
 
 import numpy as np
@@ -102,7 +103,7 @@ def main(folder=None):
     if not RSCRIPT:
         print("mclust is left out: it needs Rscript on the path, with mclust installed.")
     totals = Counter()
-    with ProcessPoolExecutor() as pool:
+    with ProcessPoolExecutor(mp_context=get_context("spawn")) as pool:  # polars hangs in a forked process
         for name, marks in zip(cases, pool.map(scored, cases.values())):
             totals.update(marks)
             print(f"{name}: {listed(marks)}", flush=True)

@@ -21,7 +21,7 @@ from gmm_studio.study.runs.groups import component_names, names_of, partition_of
 from gmm_studio.study.teaching.editing import with_mean, with_range, with_spread, with_weight
 
 NAME, WEIGHT, MEAN, SPREAD, ROWS = range(5)
-INDENT = " " * 8  # of a component under its group
+INDENT = " " * 6  # of a component under its group
 HELD = {WEIGHT: "weights", MEAN: "means", SPREAD: "spreads"}
 
 
@@ -58,7 +58,7 @@ class ComponentModel(QAbstractTableModel):
 
     @staticmethod
     def _headings_for(medians: bool) -> tuple[str, ...]:
-        centre, spread = (tr("Median"), tr("Middle 95%")) if medians else (tr("Mean"), tr("SD"))
+        centre, spread = (tr("Median"), tr("95% in")) if medians else (tr("Mean"), tr("SD"))
         return tr("Group"), tr("Share"), centre, spread, tr("Rows")
 
     def clear(self) -> None:
@@ -99,7 +99,8 @@ class ComponentModel(QAbstractTableModel):
         """Each group's share, centre and spread, in the column's own units; and then any background's share."""
         if self._has_medians:
             show, quantiles = shown_quantiles(prepared, grouped, self.column)
-            places = [[show(median), span(show(low), show(high))] for low, median, high in quantiles]
+            roughly = shown_quantiles(prepared, grouped, self.column, roughly=True)[0]
+            places = [[show(median), span(roughly(low), roughly(high))] for low, median, high in quantiles]
         else:
             means = grouped.centres[:, self.column]
             spreads = grouped.summary.spreads[:, self.column]

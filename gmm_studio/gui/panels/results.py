@@ -32,6 +32,8 @@ from gmm_studio.study.runs.thresholds import usable_threshold
 from gmm_studio.study.study import Study
 from gmm_studio.study.teaching.editing import with_tails
 
+ICON_WIDTH = 22
+
 
 class CheckedEntry(QStyledItemDelegate):
     """Refuses an impossible value where it was typed."""
@@ -275,10 +277,10 @@ class ResultPanel(QWidget):
         width_of = self.fontMetrics().horizontalAdvance
         needs = []
         for part in range(model.columnCount()):
-            has_icon = part == NAME or any(model.is_held(line, part) for line in model.lines)
-            cells = max(width_of(line.cells[part]) for line in model.lines) + (22 if has_icon else 0)
+            icons = [bool(line.colour) if part == NAME else model.is_held(line, part) for line in model.lines]
+            cells = max(width_of(line.cells[part]) + ICON_WIDTH * icon for line, icon in zip(model.lines, icons))
             heading = width_of(model.headerData(part, Qt.Orientation.Horizontal))
-            needs.append(min(max(cells, heading) + 9, 120))
+            needs.append(min(max(cells, heading) + 7, 120))
         spare = table.viewport().width() - sum(needs)
         if spare < 0:  # a name can be cut short, and a number cannot
             cut = min(-spare, max(needs[NAME] - 60, 0))

@@ -21,6 +21,7 @@ from gmm_studio.work import Work
 
 STABILITY_RESAMPLES = 6
 RESAMPLE_ITERATIONS = 12
+EVENNESS = 2  # a poor model that disagrees says little against a grouping
 REFITS_SAY = 0.5  # against that of the other models. A refit starts at the answer, so it is the milder trial
 MOST_PANEL_VALUES = 1_000_000  # of covariances; a project keeps them
 
@@ -65,7 +66,7 @@ def stability_of(finished: Finished, votes: Sequence[Vote], survey: Survey, colu
         climb.step()
         yield None
     rest = sorted((vote for vote in votes if vote is not finished.vote), key=lambda vote: bic_of(vote.fit))
-    by_rank = say_by_rank(len(rest))
+    by_rank = say_by_rank(len(rest), EVENNESS)
     says = np.append(by_rank / (by_rank.sum() or 1), np.full(STABILITY_RESAMPLES, REFITS_SAY / STABILITY_RESAMPLES))
     others = [(vote.fit.mixture, vote.partition, vote.fit.rows, vote.labels) for vote in rest]
     for refit in map(climb.batch.member, range(STABILITY_RESAMPLES)):

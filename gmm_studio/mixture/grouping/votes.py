@@ -15,6 +15,7 @@ from gmm_studio.mixture.grouping.survey import Survey, bic_of
 from gmm_studio.mixture.search.brief import SampleOptimum
 
 SAME_SPLIT = 0.9  # the ARI at which two votes are one answer
+EVENNESS = 5  # so that a few close fits, joined through a wide component, cannot outvote all the rest
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,9 +70,9 @@ def rand_index(first: Array, second: Array) -> float:
     return adjusted_rand_index(cross_table(first, second, (first.max() + 1, second.max() + 1), None))
 
 
-def say_by_rank(count: int) -> Array:
+def say_by_rank(count: int, evenness: int) -> Array:
     """A vote counts for more the better its model fits, but only by its rank, since BIC is too sure of itself."""
-    return 1 / (np.arange(count) + 2)
+    return 1 / (np.arange(count) + evenness)
 
 
 def in_order_of_merit(votes: Sequence[Vote]) -> list[Vote]:
@@ -80,7 +81,7 @@ def in_order_of_merit(votes: Sequence[Vote]) -> list[Vote]:
     agreement = np.ones((len(votes), len(votes)))
     for i, j in zip(*np.triu_indices(len(votes), 1)):
         agreement[i, j] = agreement[j, i] = rand_index(votes[i].labels, votes[j].labels)
-    support = agreement @ say_by_rank(len(votes))
+    support = agreement @ say_by_rank(len(votes), EVENNESS)
     is_consensus = agreement[support.argmax()] >= SAME_SPLIT
 
     def merit(place: int) -> tuple[float, ...]:

@@ -13,7 +13,7 @@ from gmm_studio.study.runs.groups import groups_of
 from gmm_studio.study.runs.run import Run
 from gmm_studio.study.runs.sweep import Sweep
 from gmm_studio.study.view import View
-from gmm_studio.study.wording import family_title, parts_title
+from gmm_studio.study.wording import family_title
 
 PICKED_OUT = 4  # lines in colour; the rest are faint
 
@@ -21,7 +21,7 @@ PICKED_OUT = 4  # lines in colour; the rest are faint
 def charted(sweep: Sweep, view: View, run: Run | None) -> dict[ModelOptimum, float]:
     """The points and their scores, lowest first.
 
-    For Find, a line is a set of added parts, so only the best shape at each K is shown.
+    Find tries different models at each K, so it has one line, through the best of each.
     """
     own = run.fit.model if run else None
     scores = scores_of(sweep, view.criterion, run)
@@ -32,7 +32,7 @@ def charted(sweep: Sweep, view: View, run: Run | None) -> dict[ModelOptimum, flo
 
 def _line_of(optimum: ModelOptimum, sweep: Sweep) -> str:
     if sweep.plan.is_find:
-        return parts_title(sweep.without_given_logs(optimum.model)) or tr("normal components")
+        return tr("The best at each K")
     return family_title(optimum.model.family, sweep.prepared.data.d)
 
 
@@ -40,10 +40,6 @@ def model_choice(sweep: Sweep, view: View, shown: Run | None = None, grey: bool 
     criterion = view.criterion
     order = charted(sweep, view, shown)
     titles = list(dict.fromkeys(_line_of(one, sweep) for one in order))
-    if (
-        sweep.plan.is_find and tr("normal components") in titles[PICKED_OUT:]
-    ):  # it is what the others are measured against
-        titles.insert(PICKED_OUT - 1, titles.pop(titles.index(tr("normal components"))))
     palette = Palette.of(groups_of(one_each(PICKED_OUT)), shapes=True, grey=grey)
     items: list[Item] = []
     keys = []
