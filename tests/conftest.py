@@ -10,6 +10,7 @@ if os.name == "nt":  # where the offscreen platform finds no fonts by itself
     os.environ["QT_QPA_FONTDIR"] = os.path.expandvars(r"%WINDIR%\Fonts")
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
 settings.load_profile("seeded")
+FEWER_STARTS = 32
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -47,15 +48,17 @@ def finished_searches(tmp_path_factory, worker_id):
 
 @pytest.fixture(autouse=True)
 def share_finished_searches(request, monkeypatch, finished_searches):
-    """The engine's own tests always search for themselves."""
+    """The engine's tests search for themselves. Most others need some good fit, which fewer starts give."""
     from sharing import shared
 
-    from gmm_studio.mixture.search import direct
+    from gmm_studio.mixture.search import direct, optima
     from gmm_studio.study.diagnoses import fits
 
     monkeypatch.setattr(fits, "second_opinion", shared(fits.second_opinion, finished_searches))
     if request.path.parent.name != "engine" and not request.node.get_closest_marker("host"):
-        monkeypatch.setattr(direct, "search_optima", shared(direct.search_optima, finished_searches))
+        starts = optima.BATCH if request.node.get_closest_marker("every_start") else FEWER_STARTS
+        monkeypatch.setattr(direct, "search_optima", shared(direct.search_optima, finished_searches, starts))
+        monkeypatch.setattr(optima, "BATCH", starts)
 
 
 @pytest.fixture

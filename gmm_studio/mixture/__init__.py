@@ -3,7 +3,7 @@
 To read EM itself, begin at `em/steps.py`.
 """
 
-from gmm_studio.mixture.agreement import Agreement, agreement, best_matching, cross_table, matched_pairs
+from gmm_studio.mixture.agreement import Agreement, agreement_in, best_matching, cross_table, matched_pairs
 from gmm_studio.mixture.analysis.bootstrap import LEAST_FOR_95, SUMMARY_LEVELS, Intervals, bootstrap
 from gmm_studio.mixture.analysis.bound import Bound, bound_at
 from gmm_studio.mixture.analysis.cutoffs import (
@@ -65,7 +65,7 @@ from gmm_studio.mixture.search.optimum import ModelOptimum, Optimum, component_o
 from gmm_studio.mixture.search.parts import Part, preferred
 from gmm_studio.mixture.search.sampling import count_distinct
 from gmm_studio.mixture.search.starts import SINGLE_STARTS
-from gmm_studio.mixture.separation import bhattacharyya, fisher_directions, principal_directions, separation
+from gmm_studio.mixture.separation import bhattacharyya, fisher_directions, principal_directions, variance_between
 from gmm_studio.mixture.status import Status, Task
 from gmm_studio.mixture.strata import Strata
 from gmm_studio.mixture.strays import Strays

@@ -48,7 +48,7 @@ def adjusted_rand_index(table: Array) -> float:
     return (pairs(table) - chance) / room if room else 1.0
 
 
-def agreement(table: Array) -> Agreement:
+def agreement_in(table: Array) -> Agreement:
     if not table.any():
         return Agreement(table, None, None)
     right = sum(table[cell] for cell in matched_pairs(table))

@@ -172,11 +172,6 @@ class Observations:
             ends[finite] = transform.forward(ends[finite])
         return found
 
-    @property
-    def at_face_value(self) -> "Observations":
-        """With each interval taken for the value that stands in for it."""
-        return self if self.bounds is None else replace(self, bounds=None)
-
     @cached_property
     def log_slopes(self) -> Array:
         """(N): each row's log Jacobian. An interval has a probability, which no scale changes."""

@@ -9,7 +9,7 @@ from gmm_studio.mixture.parameters import Mixture
 DIRECTION_ROWS = 50_000
 
 
-def separation(mixture: Mixture) -> Array:
+def variance_between(mixture: Mixture) -> Array:
     """For each column (D), the share of its variance that lies between the components."""
     components = mixture.plain
     return 1 - components.weights @ components.spreads**2 / components.pooled().spreads[0] ** 2

@@ -4227,10 +4227,6 @@
    <translation>空心点来自存疑的拟合。</translation>
   </message>
   <message>
-   <source>normal components</source>
-   <translation>正态分量</translation>
-  </message>
-  <message>
    <source>Others</source>
    <translation>其他</translation>
   </message>

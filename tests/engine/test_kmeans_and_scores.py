@@ -8,7 +8,7 @@ from scipy.stats import binom, norm
 from sklearn.cluster import KMeans
 from sklearn.metrics import adjusted_rand_score
 
-from gmm_studio.mixture import agreement, best_matching, cross_table
+from gmm_studio.mixture import agreement_in, best_matching, cross_table
 from gmm_studio.mixture.analysis.cutoffs import costs, cutoffs, grey_zone
 from gmm_studio.mixture.analysis.goodness import check_fit
 from gmm_studio.mixture.grouped import GroupedMixture
@@ -44,7 +44,7 @@ def test_agreement_equals_independent_answers(seed, groups, clusters):
     rng = np.random.default_rng(seed)
     truth = rng.integers(groups, size=60)
     labels = rng.integers(clusters, size=60)
-    found = agreement(cross_table(truth, labels, (groups, clusters), None))
+    found = agreement_in(cross_table(truth, labels, (groups, clusters), None))
     assert found.ari == pytest.approx(adjusted_rand_score(truth, labels))
     assert found.accuracy == pytest.approx(found.table[linear_sum_assignment(-found.table)].sum() / 60)
     gain = rng.random((groups, groups))

@@ -36,6 +36,7 @@ KEYS = (
 KEYS += " iterations converged cutoffs cutoff_intervals truth kmeans warnings"
 
 
+@pytest.mark.every_start
 def test_the_json_has_every_promised_key(cli):
     found = cli("fit", "--sample", "heights", "--truth", "sex", "--kmeans", "--bootstrap", 10, "--json")
     assert set(KEYS.split()) <= set(found)

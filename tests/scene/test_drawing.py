@@ -7,7 +7,7 @@ from builders import fitted, line_mixture, prepared_of, run_of, scipy_shares, sc
 from scipy.spatial import cKDTree
 from scipy.stats import chi2
 
-from gmm_studio.mixture import separation
+from gmm_studio.mixture import variance_between
 from gmm_studio.mixture.analysis.goodness import quantile_pairs
 from gmm_studio.mixture.model import draw
 from gmm_studio.mixture.transforms import Scale, Transform
@@ -79,11 +79,11 @@ def test_the_separating_view_separates_better_than_any_pair():
     run = run_of("penguins")
     projections = Projections(run.prepared)
     assert (
-        separation(projections.of_view(View("separating"), run.mixture).show(run.mixture))[0]
-        > separation(run.mixture).max()
+        variance_between(projections.of_view(View("separating"), run.mixture).show(run.mixture))[0]
+        > variance_between(run.mixture).max()
     )
     names = profile(run, request_of(run).palette, run.mixture, Page()).scenes[0].x.names
-    assert names[0] == run.prepared.columns[separation(run.mixture).argmax()]
+    assert names[0] == run.prepared.columns[variance_between(run.mixture).argmax()]
 
 
 def test_kmeans_borders_are_equidistant_and_disputed_rows_are_ringed():
@@ -95,6 +95,7 @@ def test_kmeans_borders_are_equidistant_and_disputed_rows_are_ringed():
     np.testing.assert_array_equal(scene.named("disagreement")[0].xy, disputed)
 
 
+@pytest.mark.every_start
 def test_one_column_is_on_the_density_scale():
     run = run_of("heights")
     scene = scene_of(request_of(run))

@@ -190,6 +190,7 @@ def not_a_group(user):
 CLAIMS = heights, steps, kmeans, optimum, collapse, how_many, never_falls, hard_em, not_a_group
 
 
+@pytest.mark.every_start
 @pytest.mark.parametrize(("number", "claims"), list(enumerate(CLAIMS)))
 def test_a_lesson_is_true_and_gives_the_users_work_back(user, number, claims):
     user.sample("iris")

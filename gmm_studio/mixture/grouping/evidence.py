@@ -19,7 +19,7 @@ from gmm_studio.mixture.model import Model
 from gmm_studio.mixture.observations import Observations, observe
 from gmm_studio.mixture.parameters import Mixture
 from gmm_studio.mixture.search.brief import SampleOptimum
-from gmm_studio.mixture.separation import separation
+from gmm_studio.mixture.separation import variance_between
 
 MANY = 6
 WEAKEST_PAIRS = 2
@@ -99,7 +99,7 @@ def _margin(rows: Observations, components: Mixture, family: Family) -> float:
     components = components.with_relative_weights(components.weights)
     extra = Model(components.k, family).free_parameters(rows.d) - Model(1, FULL).free_parameters(rows.d)
     own = score_of(rows, components) - extra * math.log(rows.total) / 2
-    leading = np.argsort(-separation(components))
+    leading = np.argsort(-variance_between(components))
     rivals = [along_a_curve(rows.values, rows.row_counts, leading)]
     if any(rows.transforms):
         rivals.append(along_a_curve(rows.recorded, rows.row_counts, leading) - rows.log_jacobian)

@@ -10,7 +10,7 @@ from gmm_studio.mixture.em.climb import Climb
 from gmm_studio.mixture.grouped import GroupedMixture
 from gmm_studio.mixture.grouping.finishing import Finished
 from gmm_studio.mixture.grouping.survey import Survey, bic_of
-from gmm_studio.mixture.grouping.votes import Vote, overlaps, rand_index, say_by_rank
+from gmm_studio.mixture.grouping.votes import Vote, overlaps, rand_index, says_of
 from gmm_studio.mixture.model import Model
 from gmm_studio.mixture.observations import Observations
 from gmm_studio.mixture.parameters import Batch
@@ -66,7 +66,7 @@ def stability_of(finished: Finished, votes: Sequence[Vote], survey: Survey, colu
         climb.step()
         yield None
     rest = sorted((vote for vote in votes if vote is not finished.vote), key=lambda vote: bic_of(vote.fit))
-    by_rank = say_by_rank(len(rest), EVENNESS)
+    by_rank = says_of(rest, EVENNESS)
     says = np.append(by_rank / (by_rank.sum() or 1), np.full(STABILITY_RESAMPLES, REFITS_SAY / STABILITY_RESAMPLES))
     others = [(vote.fit.mixture, vote.partition, vote.fit.rows, vote.labels) for vote in rest]
     for refit in map(climb.batch.member, range(STABILITY_RESAMPLES)):

@@ -16,6 +16,7 @@ from gmm_studio.mixture.search.brief import SampleOptimum
 
 SAME_SPLIT = 0.9  # the ARI at which two votes are one answer
 EVENNESS = 5  # so that a few close fits, joined through a wide component, cannot outvote all the rest
+UNCONVINCED = 0.2  # of a say. With few rows for their columns, tilted models cut anywhere, and agree with each other
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,19 +26,22 @@ class Vote:
     fit: SampleOptimum
     partition: Partition
     labels: Array
+    is_convinced: bool = True  # whether the fit has a better BIC than the same model with no groups
 
 
 def votes_by_count(survey: Survey) -> dict[int, list[Vote]]:
     """For each G: the fits with G components, and each model's best fit joined down to G. None has a tiny group."""
     best = {(one.rows, one.model.family): one for one in sorted(survey.fits, key=bic_of, reverse=True)}
+    fewest = {(one.rows, one.model.family): one for one in reversed(survey.fits)}
     found = defaultdict(list)
     for fit in survey.fits:
         responsibilities = posterior(fit.mixture, fit.rows)[0]
         joins = _joined_down(responsibilities, fit.rows.row_counts) if fit in best.values() else ()
+        is_convinced = bic_of(fit) < bic_of(fewest[fit.rows, fit.model.family])
         for partition in (one_each(fit.model.k), *joins):
             labels = by_group(responsibilities, partition).argmax(0)
             if np.bincount(labels, minlength=len(partition)).min() >= survey.least or len(partition) == 1:
-                found[len(partition)].append(Vote(fit, partition, labels))
+                found[len(partition)].append(Vote(fit, partition, labels, is_convinced))
     return found
 
 
@@ -70,9 +74,9 @@ def rand_index(first: Array, second: Array) -> float:
     return adjusted_rand_index(cross_table(first, second, (first.max() + 1, second.max() + 1), None))
 
 
-def say_by_rank(count: int, evenness: int) -> Array:
-    """A vote counts for more the better its model fits, but only by its rank, since BIC is too sure of itself."""
-    return 1 / (np.arange(count) + evenness)
+def says_of(votes: Sequence[Vote], evenness: int) -> Array:
+    """Of votes in order of BIC. A better model counts for more, but only by rank, since BIC is too sure of itself."""
+    return np.array([(1 if vote.is_convinced else UNCONVINCED) / (rank + evenness) for rank, vote in enumerate(votes)])
 
 
 def in_order_of_merit(votes: Sequence[Vote]) -> list[Vote]:
@@ -81,7 +85,7 @@ def in_order_of_merit(votes: Sequence[Vote]) -> list[Vote]:
     agreement = np.ones((len(votes), len(votes)))
     for i, j in zip(*np.triu_indices(len(votes), 1)):
         agreement[i, j] = agreement[j, i] = rand_index(votes[i].labels, votes[j].labels)
-    support = agreement @ say_by_rank(len(votes), EVENNESS)
+    support = agreement @ says_of(votes, EVENNESS)
     is_consensus = agreement[support.argmax()] >= SAME_SPLIT
 
     def merit(place: int) -> tuple[float, ...]:

@@ -8,7 +8,7 @@ import numpy as np
 
 from gmm_studio.arrays import Array
 from gmm_studio.messages import tr
-from gmm_studio.mixture import GroupedMixture, Mixture, Step, one_each, separation, with_shares
+from gmm_studio.mixture import GroupedMixture, Mixture, Step, one_each, variance_between, with_shares
 from gmm_studio.scene.axes import Axis
 from gmm_studio.scene.page import styled
 from gmm_studio.scene.palette import Palette
@@ -193,7 +193,7 @@ def matrix_columns(request: PlotRequest) -> list[int]:
     d = request.projections.prepared.data.d
     if d <= MOST_MATRIX_COLUMNS or not request.goal:
         return list(range(min(d, MOST_MATRIX_COLUMNS)))
-    return sorted(np.argsort(-separation(request.goal))[:MOST_MATRIX_COLUMNS].tolist())
+    return sorted(np.argsort(-variance_between(request.goal))[:MOST_MATRIX_COLUMNS].tolist())
 
 
 def matrix(request: PlotRequest, size: tuple[int, int]) -> Figure:

@@ -35,7 +35,7 @@ from gmm_studio.mixture import (
     is_degenerate,
     model_row,
     one_each,
-    separation,
+    variance_between,
     wilson_interval,
 )
 from gmm_studio.study.diagnoses.analyses import few_resamples, kmeans_scales, subset
@@ -204,7 +204,7 @@ class Run:
     @property
     def separations(self) -> Array | None:
         """(D): the share of each column's variance that lies between the groups."""
-        return separation(self.grouped.summary) if len(self.groups) > 1 else None
+        return variance_between(self.grouped.summary) if len(self.groups) > 1 else None
 
     @property
     def is_reordered(self) -> bool:
