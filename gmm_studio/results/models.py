@@ -69,6 +69,8 @@ def model_notes(run: Run, rows: list[ModelRow]) -> Iterator[str]:
     yield tr("Lower criteria are better. Smallest is the least share of rows that a bell wins.")
     if any(row.model.scales for row in rows) or any(run.prepared.transforms):
         yield tr("The scores are of the values as recorded.")
+    if run.sweep and run.sweep.plan.is_find:
+        yield tr("Find tried different models at each K. For BIC's choice among all shapes, use Latent profiles.")
     if run.sweep:
         yield tr("The table's models were searched again in full. The rest of the chart has the brief search's scores.")
     if any(not row.settled and not row.degenerate for row in rows):

@@ -1199,8 +1199,8 @@
    <translation>所有模型，最优者在前。选择一个，或单击图中的点，即可查看。</translation>
   </message>
   <message>
-   <source>The best at each K</source>
-   <translation>每个 K 的最佳模型</translation>
+   <source>The best tried at each K</source>
+   <translation>各 K 下尝试过的最佳模型</translation>
   </message>
   <message>
    <source>Suggest names</source>
@@ -3757,6 +3757,10 @@
   <message>
    <source>The scores are of the values as recorded.</source>
    <translation>各得分均针对原始记录值。</translation>
+  </message>
+  <message>
+   <source>Find tried different models at each K. For BIC's choice among all shapes, use Latent profiles.</source>
+   <translation>“查找”在各 K 下尝试的模型并不相同。若要看 BIC 在所有形状中的选择，请使用“潜在剖面”。</translation>
   </message>
   <message>
    <source>The table's models were searched again in full. The rest of the chart has the brief search's scores.</source>

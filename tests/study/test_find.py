@@ -8,12 +8,14 @@ import pytest
 from builders import codes, fitted, found, found_in, prepared_of, study_of, swept
 from sklearn.metrics import adjusted_rand_score
 
+from gmm_studio.data import recipes
 from gmm_studio.messages import UserError
 from gmm_studio.mixture import Confidence, Scale
 from gmm_studio.mixture.grouping.answer import chances
 from gmm_studio.mixture.grouping.evidence import Evidence
 from gmm_studio.results.groupings import answer_of
 from gmm_studio.results.methods.paragraph import methods
+from gmm_studio.results.models import model_notes
 from gmm_studio.results.verdicts import choice_of_model, verdict
 from gmm_studio.scene.palette import Palette
 from gmm_studio.study.jobs.fitting import play_first, play_grouping, play_model
@@ -134,6 +136,13 @@ def test_strays_become_a_background_of_about_their_share():
     assert all(never_falls(finish(play_model(run.sweep, one))) for one in run.sweep.optima[:3])
     assert (len(run.groups), run.mixture.background) == (2, pytest.approx(60 / 660, abs=0.02))
     assert adjusted_rand_score(np.repeat([0, 1, 2], [300, 300, 60]), run.labels.winners) > 0.97
+
+
+def test_debris_in_many_columns_is_background_though_a_wide_group_could_hold_it():
+    study = study_of("cells")
+    study = study.choosing(asinhs=frozenset(study.choice.columns), cofactor=recipes.COFACTOR)
+    first = finish(sweep_models(prepared_of(study), study.settings, SweepPlan(1, 6, False))).groupings[0]
+    assert (first.count, first.optimum.final.background) == (len(recipes.POPULATIONS), pytest.approx(0.05, abs=0.01))
 
 
 def test_a_rare_group_is_not_strays():
@@ -276,6 +285,7 @@ def test_the_methods_give_the_rule_the_starts_and_any_choice(nested):
     assert f"was {len(run.groups)}, and that answer was rated {run.sweep.confidence}" in text
     assert f"of {search.starts} fresh starts, {search.optima[0].reached} reached" in text
     assert search.optima[0].reached > 0 and "authors" not in text
+    assert any("Find tried different models" in note for note in model_notes(run, [run.model_row]))
     other = finish(play_grouping(run.sweep, run.sweep.grouping_into(3)))
     assert "chose the partition into 3" in methods(other)
     assert choice_of_model(other) == ["Three groups, as you chose.", "The program's own answer was: Four groups."]

@@ -125,7 +125,7 @@ class ModelControls(Controls):
             tried = {one.model.family for one in sweep.optima}
             d = sweep.prepared.data.d
             shapes = [(one.code, f"{one.code}: {family_title(one, d)}") for one in families_for(d) if one in tried]
-            self.shape.offer([(None, tr("The best at each K")), *shapes])
+            self.shape.offer([(None, tr("The best tried at each K")), *shapes])
             self.shape.pick(view.table_shape)
 
 

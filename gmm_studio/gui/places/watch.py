@@ -15,7 +15,7 @@ from gmm_studio.gui.panels.results import ResultPanel
 from gmm_studio.gui.panels.timeline import Timeline
 from gmm_studio.gui.widgets import column
 
-SIDE_WIDTHS = 204, 286  # with more, the plot would have under 40% of the smallest window
+SIDE_WIDTHS = 214, 284  # with more, the plot would have under 40% of the smallest window
 PRESENTING = 1.3  # the panels' growth with the type
 
 

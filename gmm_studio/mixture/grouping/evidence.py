@@ -52,7 +52,7 @@ def evidence_for(vote: Vote, survey: Survey, stability: float, whole: float) -> 
             _margin(rows.take(np.flatnonzero(np.isin(vote.labels, pair))), components, vote.fit.model.family)
         )
     tied = [one for one in survey.fits if one.model.family.is_shared]
-    smallest = np.bincount(vote.labels, rows.row_counts, count).min() / rows.total
+    smallest = np.bincount(vote.labels, rows.row_counts, count)[:count].min() / rows.total
     return Evidence(
         number=math.log(min(count, MANY)),
         gain=(_gain(survey.fits, count) + _gain(tied or survey.fits, count)) / 2,

@@ -103,23 +103,32 @@ def measured_groupings(finisher: Finisher, ks: range) -> Work[dict[int, Measured
     for _ in range(MOST_REFINED):
         first = _by_chance(found)[0][0]
         due = [count for count in (first, first - 1) if count not in refined and count in found]
-        if not due or (due[0] < first and not _has_a_group_like_strays(found[first].finished)):
+        sparse = _group_like_strays(found[first].finished)
+        if not due or (due[0] < first and sparse is None):
             break
-        refined.add(due[0])
+        count = due[0]
+        refined.add(count)
         status = Status(Task.VARIANTS, 0.8 + 0.04 * len(refined))
-        yield from measure((yield from reported(finisher.refined(found[due[0]].finished, votes[due[0]]), status)))
+        finished = found[count].finished
+        if count < first and sparse is not None:
+            other = yield from reported(finisher.with_group_as_strays(found[first].finished, sparse), status)
+            if other and _last_group_is_strays(found[first].finished, other):
+                finished = other
+                evidence = found[count].evidence and evidence_for(other.vote, survey, math.nan, whole)  # measured next
+                found[count] = replace(found[count], evidence=evidence)
+        yield from measure((yield from reported(finisher.refined(finished, votes[count]), status)))
     return found
 
 
-def _has_a_group_like_strays(finished: Finished) -> bool:
-    """Whether some group is thinly spread, and over another group too, as that one's strays would be."""
+def _group_like_strays(finished: Finished) -> int | None:
+    """The sparsest of those that are thinly spread, and over another group too, as that one's strays would be."""
     summary = GroupedMixture(finished.fit.mixture.plain, finished.partition).summary
     whiten = whitening(summary.covariances)
     heights = log_heights(whiten, None)
     offsets = summary.means[None] - summary.means[:, None]  # (G, G, D): from each group to every other
     is_within = np.square(offsets @ whiten.mT).sum(-1) < WITHIN * summary.d
     is_sparser = heights[:, None] < heights - math.log(SPARSER)
-    return bool((is_within & is_sparser).any())
+    return min(np.flatnonzero((is_within & is_sparser).any(1)).tolist(), key=heights.item, default=None)
 
 
 def _last_group_is_strays(finer: Finished, coarser: Finished) -> bool:
@@ -127,7 +136,7 @@ def _last_group_is_strays(finer: Finished, coarser: Finished) -> bool:
     background = coarser.fit.mixture.background
     is_alone = coarser.fit.model.k == len(coarser.partition)  # spare components would win by themselves
     is_better = background is not None and background < MOST_STRAYS and is_alone and coarser.fit.bic < finer.fit.bic
-    return is_better and _has_a_group_like_strays(finer)
+    return is_better and _group_like_strays(finer) is not None
 
 
 def _by_chance(found: dict[int, Measured]) -> list[tuple[int, float]]:

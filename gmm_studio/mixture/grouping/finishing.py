@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from gmm_studio.arrays import Array
 from gmm_studio.mixture.criteria import CLOSE
 from gmm_studio.mixture.families import DIAGONAL, FULL, TIED, Family
 from gmm_studio.mixture.grouped import GroupedMixture, Partition, one_each
@@ -113,6 +114,21 @@ class Finisher:
             return (yield from self._without_background(best, votes))
         return best
 
+    def with_group_as_strays(self, finer: Finished, group: int) -> Work[Finished | None]:
+        """The other groups as they are, and a background in this one's place. None if they do not survive that."""
+        has_controls = self.survey.rows.strata is not None
+        if Part.BACKGROUND not in self.explore or has_controls or finer.fit.model.k > len(finer.partition):
+            return None
+        rest = finer.fit.mixture.plain.components(
+            [own for (own,) in finer.partition if (own,) != finer.partition[group]]
+        )
+        start = rest.with_relative_weights(rest.weights)
+        model = replace(finer.fit.model, k=start.k, background=True)
+        was_strays = self._labels(finer.fit, finer.partition) == group
+        vote = finer.vote.without(int(np.bincount(finer.vote.labels, was_strays).argmax()))
+        coarser = yield from self._fitted(vote, one_each(start.k), model, finer.fit.rows, start, SETTLING)
+        return coarser if coarser.is_sound else None
+
     def _without_background(self, best: Finished, votes: Sequence[Vote]) -> Work[Finished]:
         """The groups' own long tails look like strays too, unless each group may have several components."""
         joined = [vote for vote in votes if vote.fit.model.k > len(vote.partition)]
@@ -210,6 +226,10 @@ class Finisher:
         if fit.optimum.degenerate or is_spurious(fit, self.required):
             return Finished(fit, partition, vote, 0.0)
         self.tried.append(fit)
-        grouped = GroupedMixture(replace(fit.mixture, priors=None), partition)
-        labels = grouped.posterior(self.survey.on(fit.rows.transforms))[0].argmax(0)
+        labels = self._labels(fit, partition)
         return Finished(fit, partition, vote, float(overlaps(vote.labels, labels, len(partition))[1].min()))
+
+    def _labels(self, fit: SampleOptimum, partition: Partition) -> Array:
+        """Of the survey's rows (N)."""
+        grouped = GroupedMixture(replace(fit.mixture, priors=None), partition)
+        return grouped.posterior(self.survey.on(fit.rows.transforms))[0].argmax(0)

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -27,6 +27,12 @@ class Vote:
     partition: Partition
     labels: Array
     is_convinced: bool = True  # whether the fit has a better BIC than the same model with no groups
+
+    def without(self, group: int) -> "Vote":
+        """That group's rows get the label past the last, which is no group."""
+        partition = self.partition[:group] + self.partition[group + 1 :]
+        labels = np.where(self.labels == group, len(partition), self.labels - (self.labels > group))
+        return replace(self, partition=partition, labels=labels)
 
 
 def votes_by_count(survey: Survey) -> dict[int, list[Vote]]:

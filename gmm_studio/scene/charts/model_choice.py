@@ -32,7 +32,7 @@ def charted(sweep: Sweep, view: View, run: Run | None) -> dict[ModelOptimum, flo
 
 def _line_of(optimum: ModelOptimum, sweep: Sweep) -> str:
     if sweep.plan.is_find:
-        return tr("The best at each K")
+        return tr("The best tried at each K")
     return family_title(optimum.model.family, sweep.prepared.data.d)
 
 
