@@ -96,7 +96,7 @@ def grouping_blocks(subject: Subject) -> Iterator[Block]:
     yield Paragraph(
         tr(
             "Stability is how well a grouping recurs under other models and in resampled rows, from 0 to 1. Chance is "
-            "how often a number with such evidence was the known one, in tables whose groups are known. More than one "
+            "a rough estimate that this is the number, from a score fitted to tables of known groups. More than one "
             "grouping can be true, as with species and the sexes within them."
         ),
         "note",

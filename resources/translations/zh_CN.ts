@@ -3267,8 +3267,8 @@
    <translation>{groups}。横条表示其稳定性，为 {value:.2f}：即换用其他模型或对各行重抽样时，它重现的程度。</translation>
   </message>
   <message>
-   <source>Stability is how well a grouping recurs under other models and in resampled rows, from 0 to 1. Chance is how often a number with such evidence was the known one, in tables whose groups are known. More than one grouping can be true, as with species and the sexes within them.</source>
-   <translation>稳定性是换用其他模型或对各行重抽样时，一种分组重现的程度，取值从 0 到 1。可能性是指在组别已知的表中，具有这种证据的组数恰为已知组数的频率。可以有不止一种分组是真实的，例如物种，以及物种内部的性别。</translation>
+   <source>Stability is how well a grouping recurs under other models and in resampled rows, from 0 to 1. Chance is a rough estimate that this is the number, from a score fitted to tables of known groups. More than one grouping can be true, as with species and the sexes within them.</source>
+   <translation>稳定性是换用其他模型或对各行重抽样时，一种分组重现的程度，取值从 0 到 1。可能性是对“组数恰为此数”的粗略估计，其评分是用组别已知的表拟合的。可以有不止一种分组是真实的，例如物种，以及物种内部的性别。</translation>
   </message>
   <message>
    <source>Stability</source>

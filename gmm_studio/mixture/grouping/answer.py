@@ -11,7 +11,8 @@ from enum import StrEnum
 from gmm_studio.mixture.grouping.evidence import Evidence
 from gmm_studio.mixture.grouping.grouping import Grouping
 
-# By maximum likelihood on tables whose groups are known, most of them real; method.md says which.
+# Rounded from a maximum-likelihood fit to tables of known groups; method.md says which. `whole` is raised from 0.76,
+# so that one population along a sigmoid stays one group.
 BASE = 3.45
 WEIGHTS = Evidence(number=-2.5, gain=4.4, balance=2.1, confusion=-1.2, stability=3.2, pair=0.32, whole=0.9)
 CLEAR = 0.85  # of the first answer's chance
