@@ -4,6 +4,7 @@ To read EM itself, begin at `em/steps.py`.
 """
 
 from gmm_studio.mixture.agreement import Agreement, agreement_in, best_matching, cross_table, matched_pairs
+from gmm_studio.mixture.analysis.background import unsettled_background
 from gmm_studio.mixture.analysis.bootstrap import LEAST_FOR_95, SUMMARY_LEVELS, Intervals, bootstrap
 from gmm_studio.mixture.analysis.bound import Bound, bound_at
 from gmm_studio.mixture.analysis.cutoffs import (

@@ -16,6 +16,7 @@ from threadpoolctl import threadpool_limits
 
 from gmm_studio.data.reading import read_table
 from gmm_studio.messages import UserError
+from gmm_studio.mixture.analysis.background import unsettled_background
 from gmm_studio.study.jobs.analyses import group_test_of, intervals_of
 from gmm_studio.study.jobs.fitting import fit_run
 from gmm_studio.study.preparation.prepared import prepare
@@ -150,6 +151,8 @@ def measured(parts, seed):
     errors = {"share": run.whole_shares[1] - shares[1]}
     if "background" in parts:
         errors["background"] = run.whole_shares[2] - shares[2]
+    if unsettled_background(run.fit):  # the program refuses these shares by name
+        return {}, {}, {}
     alarms = {"third group": finish(group_test_of(run, SIMULATIONS)).p_value <= 0.05}
     if run.analyses.equal_shares:
         alarms["equal shares"] = run.analyses.equal_shares.p_value <= 0.05
@@ -186,7 +189,8 @@ def line(title, results):
     )
     covered = ", ".join(counted(name, own, len(own) - sum(own)) for name, own in misses.items())
     raised = ", ".join(counted(name, own, sum(own)) for name, own in alarms.items())
-    return f"{title}: bias in points: {bias} | covered: {covered} | false alarms: {raised}"
+    refused = sum(not result[0] for result in results)
+    return f"{title}: bias in points: {bias} | covered: {covered} | false alarms: {raised} | refused: {refused}"
 
 
 def main(tables="20", *only):

@@ -13,6 +13,7 @@ from gmm_studio.mixture.analysis.weights import effective_rows, homogeneity
 from gmm_studio.results.facts import facts
 from gmm_studio.results.methods.paragraph import methods
 from gmm_studio.results.models import model_listing
+from gmm_studio.study.diagnoses.fits import _unsettled_background
 from gmm_studio.study.jobs.fitting import play_first
 from gmm_studio.study.jobs.model_choice import k_test_of, model_row_of, rows_for, tabled, with_table_of_models
 from gmm_studio.study.recipe.cells import CellRules
@@ -129,3 +130,18 @@ def test_the_table_of_models_is_saved_and_marks_the_row_that_the_results_are_of(
     assert run.family is not family_of("EEI")
     assert sorted(row[1] for row in listing.rows) == sorted(["EEI"] * 3 + [run.family.code])
     assert listing.rows[listing.strong][1] == run.family.code
+
+
+@pytest.mark.parametrize(("rows", "is_refused"), [(150, True), (5_000, False)])
+def test_a_background_on_a_scale_is_refused_where_the_rows_cannot_tell_its_share(rows, is_refused):
+    rng = np.random.default_rng(0)
+    source = rng.choice(3, rows, p=[0.55, 0.3, 0.15])
+    values = np.where(source == 2, rng.uniform(2, 200, rows), rng.lognormal(2.3 + 1.35 * source, 0.3))
+    run = fitted(study_of(values, starts=8, background=True).with_scale("a", "log")).run
+    notice = _unsettled_background(run)
+    assert bool(notice) == is_refused
+    if is_refused:
+        low, high = (float(notice.message.arguments[end].rstrip("%")) for end in ("low", "high"))
+        assert low - 3 < 15 < high
+    else:
+        assert run.mixture.background == pytest.approx(0.15, abs=0.02)

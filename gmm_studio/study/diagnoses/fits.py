@@ -19,6 +19,7 @@ from gmm_studio.mixture import (
     outliers,
     second_opinion,
     skewed_columns,
+    unsettled_background,
 )
 from gmm_studio.study.notice import Fix, NameOf, Notice
 from gmm_studio.study.preparation.prepared import scales_of
@@ -179,6 +180,18 @@ def _past_a_limit(run: Run) -> Notice | None:
     return None
 
 
+def _unsettled_background(run: Run) -> Notice | None:
+    if not run.fit.converged or not (shares := unsettled_background(run.fit)):
+        return None
+    message = Message(
+        "These rows cannot tell how large the background is on this scale: they allow both {low} and {high}, "
+        "since strays that lie under the groups cannot be seen. Do not report its share.",
+        low=percent(shares[0]),
+        high=percent(shares[1]),
+    )
+    return Notice("background_unknown", message)
+
+
 def _simpler(run: Run) -> tuple[Fix, ...]:
     fixes = []
     if run.mixture.k > max(len(run.prepared.conditions.anchors), 1):
@@ -278,6 +291,7 @@ CHECKS: list[Callable[[Run], Notice | None]] = [
     _collapsed,
     _few_rows,
     _past_a_limit,
+    _unsettled_background,
     _skewed,
     _twins,
     _second_crossing,
