@@ -126,6 +126,7 @@ def _reading(parser: argparse.ArgumentParser) -> None:
     add("--decimal", choices=[".", ","], metavar="MARK", help="a point or a comma")
     add("--encoding", help="such as utf-8, utf-16, cp1252 or gb18030")
     add("--header-row", type=_bounded(int, 0, 10**6), metavar="N", help="counted from 1; 0 for no header")
+    add("--uncompensated", action="store_true", help="do not apply an FCS file's own spillover matrix")
 
 
 def window_parser() -> argparse.ArgumentParser:

@@ -210,6 +210,7 @@ def apply(options: argparse.Namespace) -> None:
     outputs = argparse.Namespace(labels=options.labels)
     _check_outputs(outputs, options.file)
     model = read_model(options.model)
+    options.uncompensated |= not model.compensated  # as the fitted table was read
     table = _do(table_from(options))
     _check_outputs(outputs, table.path)
     run = _do(applied_run(model, options.model.name, table))

@@ -46,6 +46,7 @@ def _whole_table(options: argparse.Namespace) -> Work[Table]:
         reading = ReadOptions(
             options.sheet, options.encoding, separator, options.decimal, options.header_row, block=options.block
         )
+        reading = replace(reading, uncompensated=options.uncompensated)
         return (yield from read_table(options.file, reading))
     except AmbiguousFile as doubt:
         flags = " or ".join(f"--{option}" for option in doubt.options)
@@ -63,9 +64,14 @@ def study_from(table: Table, options: argparse.Namespace) -> Study:
             try:
                 value = option.checked(option.words[typed] if option.words else typed)
             except ValueError:
-                raise UserError("{flag} was given something that is not a usable number.", flag=option.flag) from None
+                raise UserError(
+                    "{flag} was given something that is not a usable number or word. Its help says: {help}.",
+                    flag=option.flag,
+                    help=option.help,
+                ) from None
             recipe = option.set_in(recipe, value)
-    choice = _choice(table, recipe.choice, options)
+    kinds = [recipe.questions.column(table, name) for name, _ in recipe.questions.kinds]
+    choice = _choice(table.with_columns(kinds), recipe.choice, options)
     study = Study(
         table, choice, _settings(recipe.settings, options), options.truth, plan=plan_from(options) or SweepPlan()
     )
@@ -88,9 +94,9 @@ def _choice(table: Table, choice: Choice, options: argparse.Namespace) -> Choice
     for name in sorted(choice.rules.columns):
         if table.column(name).name not in columns:
             raise UserError("{name} is given a limit or a special value, but is not a fitted column.", name=name)
-    for entries in (choice.rules.lower_limits, choice.rules.upper_limits, choice.rules.wraps):
+    for entries in (choice.rules.lower_limits, choice.rules.upper_limits, choice.rules.wraps, choice.rules.steps):
         if len({entry[0] for entry in entries}) < len(entries):
-            raise UserError("A column can have only one --lower-limit, one --upper-limit and one --wrap.")
+            raise UserError("A column can have only one --lower-limit, one --upper-limit, one --wrap and one --steps.")
     scaled = [*choice.logs, *choice.powers, *choice.asinhs]
     for flag, names in (("--log", choice.logs), ("--power", choice.powers), ("--asinh", choice.asinhs)):
         for name in sorted(names):
@@ -113,7 +119,7 @@ def _check_conditions(study: Study, options: argparse.Namespace) -> None:
     for name in filter(None, (choice.by, choice.anchor)):
         coded(study.table, name)
     for name in questions.outcomes:
-        check_outcome(study.table, name)
+        check_outcome(study.table, name, questions)
     roles = [*choice.columns, *filter(None, (choice.by, choice.anchor)), *questions.outcomes]
     if len(set(roles)) < len(roles):
         raise UserError("A column can be used only once among --columns, --by, --anchor and --outcomes.")

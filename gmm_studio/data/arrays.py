@@ -74,7 +74,19 @@ def _columns_of(array: Array, name: str) -> Iterator[tuple[str, Array]]:
 def _plain(column: Array) -> Array:
     if column.dtype.kind == "S":
         return np.char.decode(column, errors="replace")
-    return column.astype({"b": bool, "i": np.int64, "u": np.uint64, "f": np.float64}.get(column.dtype.kind, str))
+    floats = np.float32 if column.itemsize <= 4 else np.float64  # widened, 0.2 would be 0.20000000298
+    return column.astype({"b": bool, "i": np.int64, "u": np.uint64, "f": floats}.get(column.dtype.kind, str))
+
+
+def _as_clock(durations: pl.Series) -> pl.Series:
+    """As h:mm:ss, which is how a spreadsheet or a text file has them."""
+    milliseconds = pl.first().dt.total_milliseconds()
+    length = milliseconds.abs()
+    minutes, seconds = ((length // unit % 60).cast(pl.String).str.zfill(2) for unit in (60_000, 1_000))
+    fraction = (length % 1_000 / 1_000).cast(pl.String).str.strip_prefix("0").str.strip_suffix(".0")
+    sign = pl.when(milliseconds < 0).then(pl.lit("-")).otherwise(pl.lit(""))
+    clock = pl.concat_str(sign, length // 3_600_000, pl.lit(":"), minutes, pl.lit(":"), seconds, fraction)
+    return durations.to_frame().select(clock).to_series()
 
 
 def grid_of(frame: pl.DataFrame, headings: list[str]) -> Work[Grid]:
@@ -83,10 +95,12 @@ def grid_of(frame: pl.DataFrame, headings: list[str]) -> Work[Grid]:
     for place, column in enumerate(frame):
         if isinstance(column.dtype, pl.BaseExtension):  # such as pandas' periods and intervals
             column = column.ext.storage()
-            kinds[place] = Kind.CODES
+            kinds[place] = Kind.ANSWER
         if isinstance(column.dtype, pl.Datetime) and (column.dtype.time_zone or "").startswith(("+", "-")):
             column = column.to_physical().cast(pl.Datetime(column.dtype.time_unit, "UTC"))  # or polars cannot print it
-        if column.dtype.is_nested() or column.dtype in (pl.Binary, pl.Duration, pl.Object):
+        if column.dtype == pl.Duration:
+            text = _as_clock(column)
+        elif column.dtype.is_nested() or column.dtype in (pl.Binary, pl.Object):
             text = pl.Series([None if cell is None else str(cell) for cell in column.to_list()], dtype=pl.String)
         else:
             text = column.cast(pl.String)

@@ -6,12 +6,14 @@ import numpy as np
 import polars as pl
 
 from gmm_studio.data.body import body_of
+from gmm_studio.data.class_tables import with_classes
 from gmm_studio.data.columns import describe, numbers_of, unique_names
 from gmm_studio.data.footer import is_bare_total
 from gmm_studio.data.grid import Grid
+from gmm_studio.data.kinds import judged_together
 from gmm_studio.data.numbers import Evidence, evidence
+from gmm_studio.data.spellings import Plain, plain
 from gmm_studio.data.table import AmbiguousFile, Column, Kind, Table
-from gmm_studio.data.units import without_unit
 from gmm_studio.messages import Message, Progress, UserError
 from gmm_studio.work import Work
 
@@ -23,18 +25,18 @@ def assemble(name: str, grid: Grid) -> Work[Table]:
         raise UserError("{name} has no rows of data.", name=name)
     yield None
     real = np.broadcast_to(False, body.cells.shape) if grid.real is None else body.of(grid.real)
-    texts, units, found = [], [], []
-    for text, is_real, above in zip(body.cells, real.T, body.units):
-        bare, unit = (text, "") if is_real.all() else without_unit(text)
-        is_written = is_data & ~is_real
-        found.append(evidence(bare if is_written.all() else bare.filter(pl.Series(is_written))))
+    texts, found = [], []
+    for text, is_real, heading in zip(body.cells, real.T, body.headings):
+        bare = Plain(text) if is_real.all() else plain(heading, text)
+        is_written = is_data & ~is_real & (not bare.has_points)
+        found.append(evidence(bare.text if is_written.all() else bare.text.filter(pl.Series(is_written))))
         texts.append(bare)
-        units.append(unit or above)
         yield None
     marks, decimal = _decimal_marks(found, grid)
+    marks = ["." if bare.has_points else mark for bare, mark in zip(texts, marks)]
     parsed = []
-    for place, (text, mark) in enumerate(zip(texts, marks)):
-        parsed.append(numbers_of(text, is_data, mark, real[:, place]))
+    for place, (bare, mark) in enumerate(zip(texts, marks)):
+        parsed.append(numbers_of(bare.text, is_data, mark, real[:, place]))
         yield Progress(Message("Reading the numbers"), 0.8 + 0.2 * place / len(marks))
     aside = body.aside
     last = int(np.flatnonzero(is_data)[-1])
@@ -43,19 +45,20 @@ def assemble(name: str, grid: Grid) -> Work[Table]:
         aside["totals"] = 1
         parsed = [(np.where(is_data, values, np.nan), text_cells[text_cells != last]) for values, text_cells in parsed]
     columns = []
-    for place, (title, heading) in enumerate(zip(unique_names(body.headings), body.headings)):
-        column = describe(title, heading, texts[place], *parsed[place], is_data, units[place], marks[place])
-        columns.append(_as_declared(column, grid, body.columns[place]))
+    for place, (title, bare, unit) in enumerate(zip(unique_names(body.headings), texts, body.units)):
+        heading = body.headings[place]
+        column = describe(title, heading, bare.text, *parsed[place], is_data, bare.unit or unit, marks[place])
+        columns.append(_as_declared(column, bare, grid, body.columns[place]))
         yield None
     header = body.header
     if header.row is not None and not body.headings[0].strip() and columns[0].values is not None and any(body.headings):
         # pandas' index and R's row names, which sorting or filtering may have left out of order
         whole = (np.nan_to_num(columns[0].values) % 1 == 0).all()
-        columns[0] = replace(columns[0], kind=Kind.ID if whole else columns[0].kind)
+        columns[0] = replace(columns[0], kind=Kind.ID, reason="unnamed") if whole else columns[0]
     row = None if grid.headings is not None else 0 if header.row is None else header.row + 1
-    return Table(
+    table = Table(
         name,
-        tuple(columns),
+        tuple(judged_together(columns)),
         body.cells.with_columns(words.alias(f"c{place}") for place, words in grid.labels.items()),
         is_data,
         header.first + 1,
@@ -65,11 +68,21 @@ def assemble(name: str, grid: Grid) -> Work[Table]:
         typed=grid.typed,
         found={kind: count for kind, count in grid.found.items() if count},
     )
+    return with_classes(table)
 
 
-def _as_declared(column: Column, grid: Grid, place: int) -> Column:
-    kind = Kind.CODES if place in grid.labels else grid.kinds.get(place, column.kind)
-    return replace(column, kind=column.kind if column.values is None else kind, hidden=place in grid.hidden)
+def _as_declared(column: Column, bare: Plain, grid: Grid, place: int) -> Column:
+    """With what the file, or the way that the cells are written, says of it."""
+    column = replace(column, hidden=place in grid.hidden)
+    if column.values is None:
+        return column
+    kind, reason = bare.kind or (column.kind, column.reason)
+    if place in grid.labels:
+        kind, reason = Kind.ANSWER, "labelled"
+    elif place in grid.kinds:
+        kind, reason = grid.kinds[place], "declared"
+    is_read = bare.example is not None and not np.isnan(column.values[bare.example])
+    return replace(column, kind=kind, reason=reason, example=bare.example if is_read else None)
 
 
 def _decimal_marks(found: list[Evidence], grid: Grid) -> tuple[list[str], str]:

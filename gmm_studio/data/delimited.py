@@ -17,7 +17,7 @@ from gmm_studio.data.grid import Grid, gather
 from gmm_studio.data.limits import check_size
 from gmm_studio.data.numbers import looks_numeric
 from gmm_studio.data.table import AmbiguousFile, ReadOptions
-from gmm_studio.data.units import common_unit
+from gmm_studio.data.units import UNIT, common_unit
 from gmm_studio.messages import UserError
 from gmm_studio.work import Work
 
@@ -63,8 +63,6 @@ def read_delimited(content: bytes, options: ReadOptions, most_rows: int | None) 
         text.seek(0)
         rows = islice(_rows(_lines(text), separator, head[:120]), most_rows)
         cells = yield from gather(rows, lambda _: raw.tell() / len(content))
-    except LookupError:
-        raise UserError("There is no encoding called {encoding}.", encoding=encoding) from None
     except UnicodeError:
         raise AmbiguousFile(
             "The text is not all in {encoding}. Choose its encoding.", "encoding", encoding=encoding
@@ -101,6 +99,8 @@ def _separator(head: list[str], options: ReadOptions) -> str:
         sample = "\n".join(lines)[:100_000]
     bare = [re.sub('"[^"]*"', "", line) for line in body]
     present = [mark for mark in SEPARATORS if sum(mark in line for line in bare) >= 0.4 * len(bare)]
+    if not present:  # the later columns may be filled only at the top, and their rows end early
+        present = [mark for mark in SEPARATORS[:-1] if lines and all(mark in line for line in lines[:4])]
     for mark in "\t;|":  # unlike commas and spaces, these do not turn up in every line by chance
         if all(mark in line for line in bare):
             return mark
@@ -122,6 +122,18 @@ def _has_decimal_commas(lines: list[str], body: list[str]) -> bool:
     return max(map(len, with_commas)) > 1 or not any(re.search(r"\D,|,\D", line) for line in lines)
 
 
+def _heads_two_columns(top: list[str]) -> bool:
+    """Whether the lines down to the first number are two names over two cells. "Length, cm" is one name."""
+    cells = [re.sub(r'"[^"]*"|\(.*\)', "", line).split(",") for line in top[-2:]]
+    are_pairs = len(cells) == 2 and all(len(pair) == 2 for pair in cells)
+    return are_pairs and not (cells[0][1].startswith(" ") and UNIT.fullmatch(cells[0][1].strip()))
+
+
+def _ends_early(lines: list[str]) -> bool:
+    """Whether the first lines have several cells, though the later ones have just one."""
+    return any(all(mark in line for line in lines[:4]) for mark in ";\t|")
+
+
 def _one_column(lines: list[str], body: list[str], options: ReadOptions) -> bool:
     """Whether lines such as 188,8 are each one number."""
     if (unit := common_unit(body)) and (
@@ -130,14 +142,17 @@ def _one_column(lines: list[str], body: list[str], options: ReadOptions) -> bool
         body = [line.removesuffix(unit).strip() for line in body]
         lines = [line.removesuffix(unit).strip() for line in lines]
     numbers = [line for line in body if looks_numeric(line)]
-    if len(numbers) < 0.8 * len(body):
+    if not numbers or len(numbers) < 0.8 * len(body):
+        return False
+    first = next(place for place, line in enumerate(lines) if looks_numeric(line))
+    heading = re.sub(r'"[^"]*"|\(.*\)', "", lines[first - 1]) if first else ""
+    if _heads_two_columns(lines[: first + 1]) or _ends_early(lines):
         return False
     marks = [mark for mark in ", " if any(re.search(rf"\d{mark}\d", line) for line in numbers)]
     if not marks or not all(marks[0] in line for line in numbers):
         return True
-    first = next(place for place, line in enumerate(lines) if looks_numeric(line))
     if first:
-        return marks[0] not in re.sub(r'"[^"]*"|\(.*\)', "", lines[first - 1])
+        return marks[0] not in heading
     if marks[0] == "," and options.decimal is None and not any("." in line for line in numbers):
         raise AmbiguousFile(
             "{example} may be two columns or one number. Choose the separator or the decimal mark.",

@@ -11,13 +11,16 @@ from functools import partial
 from pathlib import PurePosixPath
 from typing import IO
 
+from gmm_studio.data import catalogues
 from gmm_studio.data.arrays import read_npy, read_parquet
+from gmm_studio.data.cytometry import read_fcs
 from gmm_studio.data.delimited import read_delimited
 from gmm_studio.data.grid import Grid
 from gmm_studio.data.limits import MOST_FILE_BYTES, check_bytes
-from gmm_studio.data.programs import read_arff, read_fcs, read_package
+from gmm_studio.data.programs import read_arff, read_package
 from gmm_studio.data.table import ReadOptions
 from gmm_studio.data.workbooks import read_workbook
+from gmm_studio.data.xlsx import members_of
 from gmm_studio.messages import Message, Progress, UserError, mark
 from gmm_studio.work import Work
 
@@ -46,11 +49,14 @@ FORMATS = [
     Format(rb"HEADER RECORD\*{7}LIB", partial(read_package, "read_xport"), (".xpt",)),
     Format(rb"FCS\d\.\d    ", read_fcs, (".fcs",)),
     Format(rb"(?i)(\xef\xbb\xbf)?(\s*+%.*+)*+\s*@relation\s", read_arff, (".arff",)),
-    Format(b"", read_delimited, (".csv", ".tsv", ".txt", ".dat", ".tab", ".prn", ".xls")),
+    Format(catalogues.START, catalogues.read_catalogue, (".tbl",)),
+    Format(b"", read_delimited, (".csv", ".tsv", ".txt", ".dat", ".tab", ".prn", ".cat", ".tbl", ".xls")),
 ]
 _OWN_EXTENSIONS = list(dict.fromkeys(extension for kind in FORMATS for extension in kind.extensions))
 EXTENSIONS = [*_OWN_EXTENSIONS, ".gz", ".zip"]
+PRISM = mark("{name} is a GraphPad Prism file. In Prism, open the data table and use File → Export to save it as CSV.")
 REFUSED = {
+    rb"PCFFGRA|[\x00-\xff]{0,400}?<GraphPadPrismFile": PRISM,
     rb"RD[ABX][23]\n|X\n\x00\x00\x00[\x02\x03]": mark("{name} holds R data. In R, save the table with write.csv."),
     rb"\x89HDF|CDF[\x01\x02]": mark("{name} is an HDF5 or NetCDF file. Export the table that you want from it as CSV."),
     rb"MATLAB \d": mark("{name} is a MATLAB file. In MATLAB, save the table with writetable or writematrix."),
@@ -107,9 +113,11 @@ def _all_of(name: str, stream: IO[bytes]) -> Work[bytes]:
 
 def _only_table(name: str, archive: zipfile.ZipFile) -> zipfile.ZipInfo | None:
     """None for a workbook, which is a zip too. A read-me beside the table does not count."""
-    names = archive.namelist()
-    if "content.xml" in names or any(one.startswith("xl/") for one in names):
+    names = members_of(archive)
+    if names.keys() & {"content.xml", "mimetype"} or any(one.startswith("xl/") for one in names):
         return None
+    if "document.json" in names and any(one.startswith("data/") for one in names):
+        raise UserError(PRISM, name=name)
     files = [
         one for one in archive.infolist() if not one.is_dir() and not re.search(r"(^|/)(\.|__MACOSX)", one.filename)
     ]

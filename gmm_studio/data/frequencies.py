@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from gmm_studio.arrays import Array
-from gmm_studio.data.columns import is_named_like_an_id_or_date
+from gmm_studio.data.kinds import is_named_like_an_id_or_date
 from gmm_studio.data.table import Column, Kind, Table
 
 MOST_ROWS = 5_000
@@ -29,7 +29,11 @@ class Frequencies:
 
 def frequencies_in(table: Table) -> Frequencies | None:
     """Only where it is evident: a measurement that is merely called "count" stays a measurement."""
-    numeric = [column for column in table.columns if column.values is not None]
+    numeric = [column for column in table.columns if column.values is not None and column.kind is not Kind.CLASS_END]
+    for column in numeric:
+        if column.reason == "cumulative":
+            gains = np.nan_to_num(table.numbers(column.name))
+            return Frequencies(column.partner, column.name, not (gains % 1).any() and gains.sum() not in (1, 100))
     numeric = numeric[:2] + [column for column in numeric[2:] if not _DERIVED.search(column.name)]
     if len(numeric) != 2 or not 3 <= table.data_rows <= MOST_ROWS:
         return None
@@ -37,7 +41,7 @@ def frequencies_in(table: Table) -> Frequencies | None:
         filled = ~np.isnan(table.numbers(values.name))
         x = table.numbers(values.name)[filled]
         y = np.nan_to_num(table.numbers(amounts.name)[filled])
-        if amounts.bounds is not None or y.min() < 0 or not _lists_each_once(values, x):
+        if amounts.bounds is not None or y.min() < 0 or not lists_each_once(values, x):
             continue
         is_named = bool(_FREQUENCY.search(amounts.name))
         has_classes = values.kind is Kind.CLASSES
@@ -52,7 +56,7 @@ def frequencies_in(table: Table) -> Frequencies | None:
     return None
 
 
-def _lists_each_once(column: Column, x: Array) -> bool:
+def lists_each_once(column: Column, x: Array) -> bool:
     if is_named_like_an_id_or_date(column.name) or _IN_SEQUENCE.search(column.name):
         return False
     steps = np.diff(x)

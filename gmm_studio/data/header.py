@@ -1,6 +1,7 @@
 """Finding the header among a table's first rows, under any titles and above any units."""
 
 import re
+from collections import Counter
 from dataclasses import dataclass
 from functools import cache
 
@@ -13,8 +14,10 @@ from gmm_studio.data.units import UNIT, common_unit
 
 HEAD_ROWS = 1_000
 HEAD_CELLS = 30_000
+MOST_SETTINGS = 40  # rows, that run into the header with no blank one between
 MOST_DESCRIBING = 6  # rows between the header and the data
 _COMMENT = re.compile(r"\s*(#|%\s|//)")
+_NUMBERED = re.compile(r"(?i)\s*#\s*(?:col(?:umn)?\.?\s*)?(\d+)[\s:.)=-]+([^\s,;]+)")
 _TAG = re.compile(
     r'(?i)\{".*\}|<\w{3,4}>|continuous|discrete|string|numeric|real|double|integer|(u?int|float)\d*|avg|smp'
 )
@@ -66,13 +69,14 @@ class Head:
         if not self.numeric.any():
             return self.at(self.top)
         numbers = self.number[:, self.numeric].sum(1)
-        words = self.text[:, self.numeric].sum(1)
+        words = (self.text & ~self._recurring())[:, self.numeric].sum(1)
         fill = self.filled.sum(1)
         data = (numbers > 0) & (words == 0) & (fill > self.width / 2)
         first = self._first_data(data, numbers, words, fill)
-        if commented := self._commented(first):
+        if commented := self._numbered_comments(first) or self._commented(first):
             return commented
-        above = [row for row in range(first) if words[row] and fill[row] >= max(self.width - 1, 1) * 0.6]
+        past_settings = int(np.flatnonzero(data[:first]).max(initial=0))
+        above = [row for row in range(past_settings, first) if words[row] and fill[row] >= max(self.width - 1, 1) * 0.6]
         above = [row for row in above if not _COMMENT.match(self.rows[row][0]) or self._is_as_wide(row, first)]
         above = [row for row in above if self.filled[row, self.numeric].sum() >= (self.numeric.sum() - 1) * 0.6]
         above = [row for row in above if not self.rows[row][0].startswith("sep=")]
@@ -84,6 +88,8 @@ class Head:
             return Header(None, next(row for row in range(first + 1) if row == first or numbers[row] > words[row] == 0))
         if self._unlike_values(first) and fill[first] > fill[above].max():
             return Header(first, first + 1)
+        if joined := self._in_two_rows(above, first):
+            return joined
         row = above[0]
         for later in above[1:]:
             if self._better_header(later, row):
@@ -102,6 +108,38 @@ class Head:
             elif self.filled[later].any():
                 break
         return Header(row, row + 1, described, units)
+
+    def _recurring(self) -> Array:
+        """Words beside numbers that other rows of data have in the same column. They are values, and not names."""
+        found = np.zeros(self.text.shape, bool)
+        has_numbers = self.number[:, self.numeric].any(1) & ~np.array(
+            [bool(_COMMENT.match(row[0])) for row in self.rows]
+        )
+        for column in np.flatnonzero(self.numeric):
+            rows = np.flatnonzero(self.text[:, column] & has_numbers)
+            seen = Counter(line[column].strip() for line in {tuple(self.rows[row]) for row in rows})
+            found[rows, column] = [seen[self.rows[row][column].strip()] > 1 for row in rows]
+        return found
+
+    def _in_two_rows(self, above: list[int], first: int) -> Header | None:
+        """Objects over their measurements, where neither row alone tells the columns apart."""
+        if above[-2:] != [first - 2, first - 1] or not self.text[first - 2 : first, self.numeric].all():
+            return None
+        upper, lower = ([cell.strip() for cell in self.rows[row]] for row in above[-2:])
+        names = tuple(f"{one} {other}".strip() for one, other in zip(upper, lower))
+        is_needed = max(len(set(upper)), len(set(lower))) < len(set(names)) and len(set(upper)) > 1
+        is_about_the_upper = self._units(first - 1, first - 2) or self._describes(first - 1, first - 2)
+        return Header(first - 1, first, names=names) if is_needed and not is_about_the_upper else None
+
+    def _numbered_comments(self, first: int) -> Header | None:
+        """A comment for each column, with its number and its name. One name may serve several columns in a row."""
+        lines = {row: _NUMBERED.match(" ".join(self.rows[row])) for row in range(first)}
+        names = {int(found[1]): found[2] for found in lines.values() if found}
+        width = int(np.flatnonzero(self.filled[first:].any(0)).max()) + 1
+        if len(names) < 2 or list(names) != sorted(names) or min(names) != 1 or not width / 2 <= max(names) <= width:
+            return None
+        spread = tuple(names[max(start for start in names if start <= place)] for place in range(1, width + 1))
+        return Header(max(row for row, found in lines.items() if found), first, names=spread)
 
     def _is_as_wide(self, row: int, first: int) -> bool:
         return bool(self.filled[first].sum() <= self.filled[row].sum() <= self.filled[self.body].any(0).sum())
@@ -191,15 +229,30 @@ class Head:
         return all(strange) and (bool(strange) or (self.numeric.sum() > 1 and len(set(cells)) >= fill[later]))
 
     def _first_data(self, data: Array, numbers: Array, words: Array, fill: Array) -> int:
-        """The first row of data, passing over a block of settings such as `Gain, 4` that ends with a blank row."""
+        """The first row of data, passing over a block of settings such as `Gain, 4`."""
         first = int(data.argmax()) if data.any() else int(self.body[0])
-        for row in range(first + 2, len(self.rows) // 2):
+        for row in range(first + 1, len(self.rows) // 2):
             if self.rows[row] in self.rows[:first]:
                 break  # the header again: what came before it was data
-            settings = (fill[:row] <= 2).all() and (self.text[:row, 0] == (fill[:row] > 0)).all()
-            if settings and not fill[row - 1] and not numbers[row] and words[row] and fill[row] >= self.width:
+            is_narrow = fill[:row].max() <= max(2, min(self.width - 1, 3))  # a name, a value and perhaps a unit
+            if not is_narrow or not (self.text[:row, 0] == (fill[:row] > 0)).all():
+                break
+            is_like_names = not numbers[row] and words[row] and fill[row] >= self.width
+            if is_like_names and (not fill[row - 1] or self._ends_settings(row, first)):
                 return row + 1 + int(data[row + 1 :].argmax())
         return first
+
+    def _ends_settings(self, row: int, first: int) -> bool:
+        """Whether a row of words is the header, and not a named row of data that has a remark for its value."""
+        fill = self.filled.sum(1)
+        words = {cell.strip() for cell, text in zip(self.rows[row], self.text[row] & self.numeric) if text}
+        if row > MOST_SETTINGS or words & {cell.strip() for line in self.rows[row + 1 :] for cell in line}:
+            return False
+        above, below = (
+            {re.sub(r"\d+", "0", re.sub(r"[^\W\d]+", "a", line[0])) for line in lines}
+            for lines in (self.rows[first : row + 1], self.rows[row + 1 :])
+        )
+        return bool(fill[row] > fill[:row].max() or first == self.top or not above & below)
 
     def _units(self, row: int, header: int) -> bool:
         cells = [cell.strip() for cell, text in zip(self.rows[row], self.text[row]) if text]

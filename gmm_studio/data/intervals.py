@@ -40,7 +40,7 @@ def read_intervals(text: pl.Series, values: Array, rows: Array, decimal: str) ->
     is_range = ~np.isnan(ranges).any(0)
     is_mostly_ranges = is_range.sum() > len(numbers)
     own = cells.filter(pl.Series(is_range))
-    gap = _class_gap(ranges[:, is_range]) if is_mostly_ranges else None
+    gap = class_gap(ranges[:, is_range]) if is_mostly_ranges else None
     if _are_codes(ranges[:, is_range], own, numbers, is_mostly_ranges and gap is None):
         is_range[:] = False
         gap = None
@@ -61,7 +61,7 @@ def read_intervals(text: pl.Series, values: Array, rows: Array, decimal: str) ->
         bounds = np.where(np.isnan(values), bounds, values)  # a lone number is a class of one
         bounds += np.where(is_strict, -gap, gap) * np.array([[-0.5], [0.5]])
     reach = 0 if gap is None else np.median(np.diff(ends[:, is_range], axis=0) + gap) / 2
-    return IntervalCells(np.where(np.isnan(values), _stand_ins(bounds, reach), values), bounds, gap)
+    return IntervalCells(np.where(np.isnan(values), stand_ins(bounds, reach), values), bounds, gap)
 
 
 def _are_codes(ranges: Array, cells: pl.Series, numbers: Array, are_unruly: bool) -> bool:
@@ -80,7 +80,7 @@ def _are_codes(ranges: Array, cells: pl.Series, numbers: Array, are_unruly: bool
     return bool(low.min() < numbers.min() - room or high.max() > numbers.max() + room)
 
 
-def _class_gap(ranges: Array) -> float | None:
+def class_gap(ranges: Array) -> float | None:
     """The gap from one class to the next: 0 for 10-12, 12-14, and 1 for 10-11, 12-13. None if they are no classes."""
     low, high = np.unique(ranges, axis=1)
     gaps = (low[1:] - high[:-1]).round(9)
@@ -98,7 +98,7 @@ def _top_class(starts: Array, others: Array) -> Array:
     return starts if is_top else np.full(len(starts), np.nan)
 
 
-def _stand_ins(bounds: Array, reach: float) -> Array:
+def stand_ins(bounds: Array, reach: float) -> Array:
     """(N): the middles, or `reach` past a limit. A class that opens downwards from above 0 keeps a value above 0."""
     low, high = bounds
     below = np.where(high > 0, np.maximum(high - reach, high / 2), high - reach)

@@ -1,10 +1,9 @@
-"""The files of statistics packages and of flow cytometers."""
+"""The files of statistics packages: SPSS, Stata, SAS and Weka."""
 
 import io
 import re
-import struct
-import warnings
 from dataclasses import replace
+from datetime import date
 
 import polars as pl
 
@@ -16,7 +15,29 @@ from gmm_studio.data.table import Kind, ReadOptions
 from gmm_studio.messages import UserError
 from gmm_studio.work import Work
 
-_ARFF_DATE = re.compile(r"""(?im)^(\s*@attribute\s+(?:'[^']*'|"[^"]*"|\S+)\s+)date\b.*$""")
+Formats = dict[str, tuple[type[pl.DataType], float]]
+
+DAY = 86_400  # seconds
+_SAS_TIMES: Formats = {
+    "DATETIME|DATEAMPM|[EBI]S?8601DT": (pl.Datetime, 1),
+    "DATE|WEEKDATE|WORDDATE|MMDDYY|DDMMYY|YYMMDD|MONYY|[EBI]S?8601DA": (pl.Date, DAY),
+    "TIME|HHMM|MMSS|TOD|[EBI]S?8601TM": (pl.Duration, 1),
+}
+# Each package's day 0, and for each display format its type and the seconds in its unit. pyreadstat's own conversion
+# wraps a duration at 24 hours, and fails on a date that is a code for missing.
+_TIMES: dict[str, tuple[date, Formats]] = {
+    "read_sav": (
+        date(1582, 10, 14),
+        {"DATETIME|YMDHMS": (pl.Datetime, 1), "[AEJS]?DATE|QYR|MOYR|WKYR": (pl.Date, 1), "[DM]?TIME": (pl.Duration, 1)},
+    ),
+    "read_dta": (date(1960, 1, 1), {"%-?t[cC]": (pl.Datetime, 0.001), "%-?t?d": (pl.Date, DAY)}),
+    "read_sas7bdat": (date(1960, 1, 1), _SAS_TIMES),
+    "read_xport": (date(1960, 1, 1), _SAS_TIMES),
+}
+FARTHEST_SECONDS = 5e10  # from 1970: about 1,600 years
+
+_QUOTED = r"""'(?:\\.|[^'\\\n])*'|"(?:\\.|[^"\\\n])*\""""
+_ARFF_TYPE = re.compile(rf"(?im)^( *@attribute +(?:{_QUOTED}|\S+) +)(?:(integer)|date)\b.*$")
 
 
 def read_package(reader: str, content: bytes, options: ReadOptions, most_rows: int | None) -> Work[Grid]:
@@ -29,9 +50,15 @@ def read_package(reader: str, content: bytes, options: ReadOptions, most_rows: i
         _, about = read(io.BytesIO(content), metadataonly=True, **how)
         check_size(about.number_rows or 0, about.number_columns)
         yield None
-        frame, about = read(io.BytesIO(content), row_limit=most_rows or 0, **how)
+        frame, about = read(io.BytesIO(content), row_limit=most_rows or 0, disable_datetime_conversion=True, **how)
     except (pyreadstat.ReadstatError, pyreadstat.PyreadstatError, UnicodeError) as error:
         raise UserError("The file cannot be read: {cause}.", cause=error) from None
+    for column in frame:
+        if about.readstat_variable_types[column.name] == "float":  # or 0.2 would be 0.20000000298
+            frame = frame.with_columns(column.cast(pl.Float32))
+        if column.dtype.is_numeric():
+            shown_as = about.original_variable_types.get(column.name) or ""
+            frame = frame.with_columns(_as_times(frame[column.name], shown_as, reader))
     grid = yield from grid_of(frame, frame.columns)
     labels = {}
     for place, column in enumerate(frame):
@@ -41,53 +68,53 @@ def read_package(reader: str, content: bytes, options: ReadOptions, most_rows: i
         codes = column.drop_nulls().unique().to_list() if known else []
         if codes and all(code in known for code in codes):  # with some unlabelled, it is a scale with named ends
             labels[place] = column.replace_strict({code: known[code] for code in codes}, return_dtype=pl.String)
-    return replace(grid, labels=labels)
+    # Stata says nothing of its encoding before version 14, whose files are UTF-8.
+    is_unicode = re.match(rb"<stata_dta><header><release>1(1[89]|[2-9])", content)
+    encoding = options.encoding or about.file_encoding or ("utf-8" if is_unicode else "cp1252")
+    return replace(grid, reading=ReadOptions(encoding=encoding.lower()), labels=labels)
 
 
-def read_fcs(content: bytes, options: ReadOptions, most_rows: int | None) -> Work[Grid]:
-    """The first data set, with the gains and log amplifiers undone. Compensation is not applied."""
-    import flowio
-
-    def opened(only_text: bool) -> flowio.FlowData:
-        # Many cytometers put the end of the data one byte too far.
-        return flowio.FlowData(io.BytesIO(content), ignore_offset_error=True, only_text=only_text, nextdata_offset=0)
-
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            about = opened(only_text=True)
-            check_size(about.event_count, about.channel_count)
-            yield None
-            flow = opened(only_text=False)
-            events = flow.as_array()[:most_rows]
-    except (flowio.exceptions.FlowIOException, ValueError, LookupError, EOFError, struct.error) as error:
-        raise UserError("The FCS file is damaged: {cause}.", cause=error) from None
-    markers = [marker.strip() for marker in flow.pns_labels]
-    names = [
-        marker if marker and markers.count(marker) == 1 else f"{marker} {channel}".strip()
-        for marker, channel in zip(markers, flow.pnn_labels)
-    ]
-    frame = pl.from_numpy(events, orient="row")
-    if flow.data_type.upper() == "F":  # or 172.8 would show as 172.8000030517578
-        frame = frame.cast(pl.Float32)
-    grid = yield from grid_of(frame, names)
-    kinds = dict.fromkeys(range(len(names)), Kind.NUMBER)
-    return replace(grid, kinds=kinds if flow.time_index is None else kinds | {flow.time_index: Kind.DATE})
+def _as_times(column: pl.Series, shown_as: str, reader: str) -> pl.Series:
+    """The column itself, unless its format is one of time. A date that no calendar has is empty."""
+    day_0, formats = _TIMES[reader]
+    for pattern, (dtype, unit) in formats.items():
+        if re.match(pattern, shown_as):
+            offset = 0 if dtype is pl.Duration else (day_0 - date(1970, 1, 1)).days * DAY
+            seconds = column.cast(pl.Float64) * unit + offset
+            milliseconds = (seconds.set(~(seconds.abs() < FARTHEST_SECONDS), None) * 1000).round().cast(pl.Int64)
+            times = milliseconds.cast(pl.Duration("ms") if dtype is pl.Duration else pl.Datetime("ms"))
+            return times.cast(pl.Date) if dtype is pl.Date else times
+    return column
 
 
 def read_arff(content: bytes, options: ReadOptions, most_rows: int | None) -> Work[Grid]:
     import arff
 
     check_size(content.count(b"\n"), 1, content.count(b","))
-    text = content.decode(options.encoding or encoding_of(content), errors="replace")
+    encoding = options.encoding or encoding_of(content)
+    text = _plain_arff(content.decode(encoding, errors="replace"))
     yield None
     try:
-        found = arff.loads(_ARFF_DATE.sub(r"\1string", text))  # the library knows no dates
+        found = arff.loads(text)
     except arff.ArffException as error:
-        raise UserError("The file cannot be read: {cause}.", cause=str(error).rstrip(".")) from None
+        cause = error.message.replace("%d", str(error.line))  # its own `str` fails on a value with a % in it
+        raise UserError("The file cannot be read: {cause}.", cause=cause.rstrip(".")) from None
     names, types = zip(*found["attributes"])
     check_size(len(found["data"]), len(names))
-    schema = {
-        name: pl.Float64 if kind in ("NUMERIC", "REAL", "INTEGER") else pl.String for name, kind in zip(names, types)
-    }
+    schema = {name: pl.Float64 if kind in ("NUMERIC", "REAL") else pl.String for name, kind in zip(names, types)}
     grid = yield from grid_of(pl.DataFrame(found["data"][:most_rows], schema, orient="row"), list(names))
-    return replace(grid, kinds={place: Kind.CODES for place, kind in enumerate(types) if isinstance(kind, list)})
+    kinds = {place: Kind.ANSWER for place, kind in enumerate(types) if isinstance(kind, list)}
+    return replace(grid, reading=ReadOptions(encoding=encoding), kinds=kinds)
+
+
+def _plain_arff(text: str) -> str:
+    """In the part of the format that the library knows. It has no dates, and cuts an `integer` of 1.7 to 1."""
+
+    def outside_quotes(pattern: str, new: str, text: str) -> str:
+        return re.sub(f"({_QUOTED})|{pattern}", lambda found: found[1] or new, text)
+
+    header, *data = re.split(r"(?im)^(?=[ \t]*@data\b)", outside_quotes(r"%[^\r\n]*", "", text), maxsplit=1)
+    header = outside_quotes("\t", " ", header)
+    header = _ARFF_TYPE.sub(lambda found: found[1] + ("numeric" if found[2] else "string"), header)
+    between_values = r"(?<=[^\s,])(?!\s+[^{}\n]*}) *\t[ \t]*(?=[^\s,])"  # a sparse row has its own use for a gap
+    return header + outside_quotes(between_values, ",", "".join(data))

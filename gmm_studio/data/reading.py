@@ -40,6 +40,9 @@ _FOUND = {
     "beside": mark("Cells beside the table ({count:,}) are not read."),
     "hidden rows": mark("The sheet's hidden rows ({count:,}) are read like the others."),
     "errors": mark("The sheet's error cells ({count:,}) are read as empty."),
+    "data sets": mark("The file has further data sets, and only the first is read."),
+    "compensated": mark("The file's own spillover matrix is applied to {count} channels."),
+    "uncompensated": mark("The file's spillover matrix is not applied."),
 }
 AUTOMATIC = ReadOptions()
 
@@ -56,6 +59,10 @@ def read_table(source: Path | str, options: ReadOptions = AUTOMATIC, most_rows: 
 def read_sheet(source: Path | str, options: ReadOptions, most_rows: int | None) -> Work[tuple[Layout, str]]:
     """With the file's fingerprint."""
     yield Progress(Message("Opening the file"))
+    try:
+        b"text".decode(options.encoding or "utf-8", "ignore")
+    except (LookupError, UnicodeError):
+        raise UserError("There is no encoding called {encoding}.", encoding=options.encoding) from None
     if isinstance(source, str):
         fingerprint = ""
         grid = yield from read_delimited(source.encode(errors="replace"), replace(options, encoding="utf-8"), most_rows)
@@ -104,14 +111,18 @@ def table_of(name: str, columns: Mapping[str, Array | list[str]]) -> Table:
 
 
 def how_read(table: Table) -> str:
+    """Empty for a table that came with the program."""
+    if table.sample:
+        return ""
     reading = table.reading
     parts = []
     if reading.sheet:
         parts.append(tr("sheet {name}", name=reading.sheet))
     if reading.separator:
-        encoding = (reading.encoding or "").upper()
-        is_guess = not table.asked.encoding and not encoding.startswith("UTF")
         parts.append(tr(SEPARATOR_NAMES.get(reading.separator, reading.separator)))
+    if reading.encoding:
+        encoding = reading.encoding.upper()
+        is_guess = not table.asked.encoding and not encoding.startswith("UTF")
         parts.append(tr("{encoding} (a guess)", encoding=encoding) if is_guess else encoding)
     if reading.decimal == ",":
         parts.append(tr("decimal commas"))

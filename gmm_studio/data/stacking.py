@@ -6,7 +6,8 @@ import numpy as np
 import polars as pl
 
 from gmm_studio.arrays import Array
-from gmm_studio.data.columns import describe, is_named_like_an_id_or_date, unique_names
+from gmm_studio.data.columns import describe, unique_names
+from gmm_studio.data.kinds import is_named_like_an_id_or_date
 from gmm_studio.data.limits import check_size
 from gmm_studio.data.table import Column, Kind, Table
 from gmm_studio.messages import UserError
@@ -42,7 +43,7 @@ def stacked(table: Table, names: tuple[str, ...]) -> Table:
     cells = [*(table.text(column.name).gather(rows) for column in others), samples, text]
     return replace(
         table,
-        columns=(*columns, replace(measured, kind=Kind.NUMBER)),
+        columns=(*columns, replace(measured, kind=Kind.NUMBER, reason="")),
         cells=pl.DataFrame([one.alias(f"c{place}") for place, one in enumerate(cells)]),
         is_data=is_data,
         first_row=2,
@@ -58,7 +59,7 @@ def _bounds(column: Column, rows: Array) -> Array:
 def _repeated(column: Column, rows: Array) -> Column:
     values = None if column.values is None else column.values[rows]
     bounds = None if column.bounds is None else column.bounds[:, rows]
-    return replace(column, values=values, bounds=bounds)
+    return replace(column, values=values, bounds=bounds, example=None)
 
 
 def class_column(table: Table) -> str | None:

@@ -1,7 +1,7 @@
 """A table: every cell as the text that was saved, and beside it the numbers that the text means."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from functools import cached_property
 from pathlib import Path
@@ -14,19 +14,23 @@ from gmm_studio.messages import UserError
 
 MISSING = [
     *("", "na", "n/a", "n.a.", "#n/a", "#na", "<na>", "nan", "-nan", "nat", "null", "none", "nil", "missing"),
-    *("-", "--", "---", "–", "—", ".", "?", "\\n", "k.a.", "#nv", "无", "缺失", "(blank)"),
+    *("-", "--", "---", "–", "—", ".", "?", "*", "\\n", "k.a.", "#nv", "无", "缺失", "(blank)"),
 ]
+MOST_LISTED_WORDS = 12
 
 
 class Kind(StrEnum):
     """What a column seems to hold."""
 
-    NUMBER = "number"
+    NUMBER = "number"  # a measurement
     TEXT = "text"
     DATE = "date"
     ID = "id"
     CLASSES = "classes"
-    CODES = "codes"  # numbers that stand for categories
+    CLASS_END = "class end"  # the upper limits of another column's classes
+    ANSWER = "codes"  # numbers that stand for categories
+    POSITION = "position"
+    ERROR = "error"  # of another column
 
 
 @dataclass(frozen=True)
@@ -40,6 +44,7 @@ class ReadOptions:
     header_row: int | None = None
     stack: tuple[str, ...] = ()  # columns to put under one another, once the table is read
     block: int | None = None  # which of the sheet's tables, from 1
+    uncompensated: bool = False  # an FCS file's spillover matrix is not applied
 
 
 class AmbiguousFile(UserError):
@@ -74,6 +79,11 @@ class Column:
     bounds: Array | None = None  # (2, N): the ends of the cells that are intervals, for which `values` stand in
     class_gap: float | None = None  # of classes: 0 if they touch, or the gap between them that was closed
     hidden: bool = False  # in its workbook
+    reason: str = ""  # for its kind, as a key of `kinds.REASONS`
+    partner: str = ""  # the column that the reason speaks of
+    example: int | None = None  # a row whose cell, such as 1:40, is not plainly its number
+    step: float | None = None  # of a dilution series: the ratio of a step's far end to its recorded value
+    words: tuple[tuple[str, str], ...] = ()  # those that seem to stand for a value past a limit, each with its side
 
 
 @dataclass(frozen=True, eq=False)
@@ -129,6 +139,11 @@ class Table:
     def column(self, name: str) -> Column:
         return self.columns[self.place(name)]
 
+    def with_columns(self, changed: Iterable[Column]) -> "Table":
+        """With these in place of the ones that have their names."""
+        by_name = {column.name: column for column in changed}
+        return replace(self, columns=tuple(by_name.get(column.name, column) for column in self.columns))
+
     def numbers(self, name: str) -> Array:
         values = self.column(name).values
         if values is None:
@@ -149,6 +164,15 @@ class Table:
     def filled_among(self, name: str, rows: Array) -> Array:
         """Those of the rows whose cell is neither empty nor a word for "missing"."""
         return rows[~is_missing(self.text(name).gather(rows)).to_numpy()]
+
+    def words_in(self, name: str) -> dict[str, int]:
+        """The commonest texts in a column of numbers, with their counts."""
+        cells = self.text(name).filter(pl.Series(np.isnan(self.numbers(name)) & self.is_data))
+        return commonest(cells, MOST_LISTED_WORDS)
+
+    def has_word(self, name: str, word: str) -> Array:
+        """(rows)."""
+        return (self.text(name).str.strip_chars() == word).fill_null(False).to_numpy() & self.is_data
 
     def count_different(self, name: str, first_rows: int) -> int:
         return self.text(name).head(first_rows).n_unique()
@@ -173,6 +197,11 @@ class Table:
             codes = text.cast(pl.Enum(found), strict=False).to_physical().cast(pl.Int32).fill_null(-1).to_numpy()
             self._levels[name] = found.to_list(), np.where(self.is_data, codes, -1)
         return self._levels[name]
+
+
+def commonest(text: pl.Series, most: int) -> dict[str, int]:
+    cells = text.str.strip_chars().replace("", None).drop_nulls().alias("cell")
+    return dict(cells.value_counts().sort("count", "cell", descending=[True, False]).head(most).iter_rows())
 
 
 def is_missing(text: pl.Series) -> pl.Series:

@@ -2,6 +2,7 @@
 
 import datetime
 import io
+import re
 import zipfile
 import zlib
 from collections.abc import Iterator
@@ -23,19 +24,25 @@ from gmm_studio.data.xlsx import Unseen, check_sheet_size, sheet_members, unseen
 from gmm_studio.messages import Message, Progress, UserError
 from gmm_studio.work import Work
 
-ENCRYPTED = "EncryptedPackage".encode("utf-16-le")  # a locked xlsx is a compound file with this stream
+# A locked xlsx is a compound file with this stream. In a locked xls, a FILEPASS record follows the first BOF record.
+_LOCKED = re.compile(
+    "EncryptedPackage".encode("utf-16-le") + rb"|\x09\x08(\x08\x00.{8}|\x10\x00.{16})(\x86\0\0\0)?\x2f\0", re.DOTALL
+)
+ODS_MANIFEST = "META-INF/manifest.xml"
 
 
 def read_workbook(content: bytes, options: ReadOptions, most_rows: int | None) -> Work[Grid]:
     import python_calamine as calamine
 
     locked = UserError("The workbook is protected by a password. Save a copy without one.")
-    if not content.startswith(b"PK") and ENCRYPTED in content:
+    if not content.startswith(b"PK") and _LOCKED.search(content):
         raise locked
     try:
         archive = zipfile.ZipFile(io.BytesIO(content)) if content.startswith(b"PK") else None
         if archive:
             check_bytes(sum(member.file_size for member in archive.infolist()), MOST_WORKBOOK_BYTES)
+        if archive and ODS_MANIFEST in archive.namelist() and b"encryption-data" in archive.read(ODS_MANIFEST):
+            raise locked
         members = sheet_members(archive) if archive else {}
         book = calamine.CalamineWorkbook.from_filelike(io.BytesIO(content))
         sheets = [one for one in book.sheets_metadata if one.typ == calamine.SheetTypeEnum.WorkSheet]

@@ -25,17 +25,26 @@ class Unseen:
     errors: int = 0
 
 
+def members_of(archive: zipfile.ZipFile) -> dict[str, str]:
+    """Each member's name, by its plain spelling. Some writers use backslashes or other capitals, as Excel allows."""
+    return {name.replace("\\", "/").lstrip("/").lower(): name for name in archive.namelist()}
+
+
 def sheet_members(archive: zipfile.ZipFile) -> dict[str, str]:
-    """By the sheets' names. Empty for any other kind of workbook."""
-    if "xl/workbook.xml" not in archive.namelist():
+    """By the sheets' names. It lacks those that it cannot find, and is empty for any other kind of workbook."""
+    members = members_of(archive)
+    book, links = members.get("xl/workbook.xml"), members.get("xl/_rels/workbook.xml.rels")
+    if not book or not links:
         return {}
-    links = ElementTree.fromstring(archive.read("xl/_rels/workbook.xml.rels"))
-    targets = {link.get("Id"): posixpath.join("/xl", link.get("Target", ""))[1:] for link in links}
+    targets = {
+        link.get("Id"): posixpath.normpath(posixpath.join("/xl", link.get("Target", "").replace("\\", "/")))[1:].lower()
+        for link in ElementTree.fromstring(archive.read(links))
+    }
     return {
-        sheet.get("name", ""): targets[value]
-        for sheet in ElementTree.fromstring(archive.read("xl/workbook.xml")).iterfind(".//{*}sheet")
+        sheet.get("name", ""): members[targets[value]]
+        for sheet in ElementTree.fromstring(archive.read(book)).iterfind(".//{*}sheet")
         for key, value in sheet.items()
-        if key.endswith("}id")
+        if key.endswith("}id") and targets.get(value) in members
     }
 
 

@@ -3,6 +3,7 @@
 from typing import Any
 
 from gmm_studio.messages import UserError
+from gmm_studio.study.recipe.questions import Questions
 from gmm_studio.study.runs.outcomes import outcome_of
 from gmm_studio.study.runs.run import Run
 from gmm_studio.study.runs.thresholds import Prevalence, Threshold
@@ -36,14 +37,15 @@ def threshold_as_json(threshold: Threshold) -> dict[str, Any]:
     return found | {"levels": {one.level: counts(one) for one in levels}} if levels else found
 
 
-def outcome_as_json(run: Run, name: str) -> dict[str, Any]:
+def outcome_as_json(run: Run, name: str, questions: Questions) -> dict[str, Any]:
     try:
-        outcome = outcome_of(run, name)
+        outcome = outcome_of(run, name, questions)
     except UserError as error:
         return {"error": str(error)}
     comparison = outcome.comparison
-    if comparison.standard_errors is None:
-        found = {"categories": outcome.categories, "shares": comparison.estimates.tolist()}
-    else:
-        found = {"means": comparison.estimates.tolist(), "standard_errors": comparison.standard_errors.tolist()}
+    found: dict[str, Any] = {}
+    if outcome.categories:
+        found |= {"categories": outcome.categories, "shares": comparison.estimates.tolist()}
+    if (means := outcome.of_numbers) and means.standard_errors is not None:
+        found |= {"means": means.estimates.tolist(), "standard_errors": means.standard_errors.tolist()}
     return {**found, "p_value": comparison.p_value, "observations": round(comparison.rows)}

@@ -21,7 +21,8 @@ from gmm_studio.study.runs.run import Run
 from gmm_studio.study.written import TransformRecord, checked_mixture, mixture_as_lists, parsed_json, transforms_as_json
 from gmm_studio.work import Work
 
-FORMAT = 3  # it has format 2's keys, and may have a background's blend
+FORMAT = 3  # it has format 2's keys, and some that would change the labels if they were ignored
+NEWER_RULES = "words", "steps"
 MOST_BYTES = 200_000_000
 
 
@@ -53,12 +54,15 @@ def model_document(run: Run) -> dict[str, Any]:
     only_logs = all(transform.kind in (Scale.NONE, Scale.LOG) for transform in transforms)
     rules = run.prepared.choice.rules.for_columns(run.prepared.columns)
     rules = replace(rules, apart=run.prepared.choice.rules.apart)  # its column may have nothing else to fit
+    rules = rules.spelt_out(run.prepared.table, run.prepared.columns)
+    is_compensated = "compensated" in run.prepared.table.found
     levels = run.prepared.conditions.levels
     is_plain = only_logs and run.mixture.is_plain and not run.grouped.has_joins and not rules and not levels
     mixture = run.mixture.components(run.published_components)
-    has_blend = mixture.strays and not mixture.strays.is_even
+    is_newer = (mixture.strays and not mixture.strays.is_even) or rules.words or rules.steps or is_compensated
+    is_plain = is_plain and not is_newer
     document = {
-        "format": 1 if is_plain else 3 if has_blend else 2,
+        "format": 1 if is_plain else 3 if is_newer else 2,
         "program": f"GMM Studio {__version__}",
         "columns": run.prepared.columns,
         "transforms": [transform.kind.value for transform in transforms]
@@ -71,7 +75,10 @@ def model_document(run: Run) -> dict[str, Any]:
     }
     if not is_plain:
         document["groups"] = groups_as_json(run)
-        document["cells"] = msgspec.to_builtins(rules, order="deterministic")
+        cells = msgspec.to_builtins(rules, order="deterministic")
+        document["cells"] = {key: entries for key, entries in cells.items() if entries or key not in NEWER_RULES}
+    if is_compensated:
+        document["compensated"] = True
     if levels:
         document["by"] = {"column": run.prepared.choice.by, "levels": dict(zip(levels, mixture.priors.tolist()))}
     return document
@@ -107,6 +114,7 @@ class _ModelV2(Struct):
     groups: list[_GroupV2]
     cells: CellRules = CellRules()
     by: _SplitV2 | None = None
+    compensated: bool = False
 
 
 def _as_format_2(document: Any) -> _ModelV2:
@@ -145,5 +153,7 @@ def model_from(document: Any, file_name: str) -> SavedModel:
             code = document.get("covariance")
             family = family_of(code) if code in (*FAMILIES, PROPORTIONAL.code) else FULL
             by = saved.by.column if saved.by else None
-            return SavedModel(tuple(saved.columns), transforms, grouped, names, saved.cells, family, by, levels)
+            return SavedModel(
+                tuple(saved.columns), transforms, grouped, names, saved.cells, family, by, levels, saved.compensated
+            )
     raise UserError("{name} is damaged, or is not a GMM Studio model.", name=file_name)

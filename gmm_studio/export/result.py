@@ -101,7 +101,7 @@ def result(run: Run, truth: str | None, certainty: float, questions: Questions =
     if threshold := usable_threshold(run, questions):
         found["threshold"] = threshold_as_json(threshold)
     if questions.outcomes:
-        found["outcomes"] = {name: outcome_as_json(run, name) for name in questions.outcomes}
+        found["outcomes"] = {name: outcome_as_json(run, name, questions) for name in questions.outcomes}
     if run.mixture.d == 1:
         found |= _cutoffs(run, certainty)
     if run.intervals:

@@ -5,18 +5,43 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from gmm_studio.data.frequencies import frequencies_in
+from gmm_studio.data.kinds import reason_for
 from gmm_studio.data.reading import how_read
 from gmm_studio.data.table import Table
-from gmm_studio.messages import percent, tr
+from gmm_studio.messages import mark, number, percent, tr
 from gmm_studio.study.preparation.prepared import Prepared
-from gmm_studio.study.recipe.choice import Choice
+from gmm_studio.study.recipe.choice import Choice, with_default_columns
 from gmm_studio.study.recipe.options import OPTIONS, Recipe
+
+MOST_PREVIEWED = 5
+WORD_NOTES = {
+    "below": mark("In {name}, “{word}” is a value below {limit:.12g}."),
+    "above": mark("In {name}, “{word}” is a value above {limit:.12g}."),
+    "missing": mark("In {name}, “{word}” is a missing value."),
+}
 
 
 def reading_line(table: Table, choice: Choice) -> str:
     """How the file was read, and what its cells are taken to mean."""
-    from_text = not table.sample and table.reading.header_row is not None
-    return " ".join(filter(None, [how_read(table) if from_text else "", *cell_notes(table, choice)]))
+    return " ".join(filter(None, [how_read(table), *cell_notes(table, choice)]))
+
+
+def reading_preview(table: Table) -> list[str]:
+    """What would be fitted at first, what would not and why, and how the cells are taken."""
+    choice = with_default_columns(Choice(), table)
+    ranges = [
+        f"{name} {number(np.nanmin(table.numbers(name)))} … {number(np.nanmax(table.numbers(name)))}"
+        for name in choice.columns[:MOST_PREVIEWED]
+    ]
+    others = [one for one in table.columns if reason_for(one) and one.name not in (*choice.columns, choice.amounts)]
+    reasons = [f"{one.name} ({reason_for(one)})" for one in others[:MOST_PREVIEWED]]
+    return [
+        tr("To fit: {ranges}", ranges="; ".join(ranges + ["…"] * (len(ranges) < len(choice.columns))))
+        if ranges
+        else "",
+        tr("Not ticked: {names}", names="; ".join(reasons + ["…"] * (len(reasons) < len(others)))) if others else "",
+        " ".join(list(filter(None, cell_notes(table, choice)))[:MOST_PREVIEWED]),
+    ]
 
 
 def cell_notes(table: Table, choice: Choice) -> Iterator[str]:
@@ -28,7 +53,7 @@ def cell_notes(table: Table, choice: Choice) -> Iterator[str]:
             name=found.values,
         )
     yield _skipped_note(table, choice)
-    yield from interval_notes(table, choice.columns)
+    yield from value_notes(table, choice, choice.columns)
     recipe = Recipe(choice)
     for option in OPTIONS:
         if option.field.startswith(("choice.rules.", "choice.weights")):
@@ -39,14 +64,39 @@ def _skipped_note(table: Table, choice: Choice) -> str:
     is_empty = table.is_data & bool(choice.columns)
     for name in choice.columns:
         if is_empty.any():
-            is_empty &= np.isnan(table.numbers(name))
+            is_empty &= np.isnan(choice.rules.numbers(table, name)) & np.isnan(table.numbers(name))
     if not is_empty.any():
         return ""
     row = table.first_row + int(is_empty.argmax())
     return tr("Rows with no number to fit ({count:,}) are skipped, such as row {row}.", count=is_empty.sum(), row=row)
 
 
-def interval_notes(table: Table, names: Sequence[str]) -> Iterator[str]:
+def value_notes(table: Table, choice: Choice, names: Sequence[str]) -> Iterator[str]:
+    """Whatever in these columns was not read as a plain number."""
+    for name in names:
+        column = table.column(name)
+        if column.example is not None:
+            cell = table.cell(name, column.example).strip()
+            amount = f"{table.numbers(name)[column.example]:.5g} {column.unit}".strip()
+            yield tr("In {name}, “{cell}” is read as {value}.", name=name, cell=cell, value=amount)
+        if (ratio := choice.rules.step_of(table, name)) != 1:
+            value = float(np.nanmax(table.numbers(name)))
+            low, high = sorted([value, value * ratio])
+            yield tr(
+                "{name} is a dilution series: {value:g} is some value from {low:g} to {high:g}.",
+                name=name,
+                value=value,
+                low=low,
+                high=high,
+            )
+        for word, meaning in choice.rules.meanings(table, name).items():
+            yield tr(WORD_NOTES[meaning], name=name, word=word, limit=choice.rules.limits_of(name).get(meaning, np.nan))
+    if choice.amounts and table.column(choice.amounts).reason == "cumulative":
+        yield tr("{name} is a running total, so each class has what it gained there.", name=choice.amounts)
+    yield from _interval_notes(table, names)
+
+
+def _interval_notes(table: Table, names: Sequence[str]) -> Iterator[str]:
     """Each with an example from the column itself."""
     for name in names:
         bounds = table.column(name).bounds

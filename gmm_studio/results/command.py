@@ -75,7 +75,7 @@ def _arranging(arrangement: Arrangement) -> list[str]:
 
 def _asking(run: Run, truth: str | None, certainty: float, questions: Questions) -> list[str]:
     if run.mixture.d > 1:
-        questions = Questions(questions.outcomes)
+        questions = replace(questions, cutoff=None, cutoffs=frozenset())
     words = _declared(Recipe(questions=questions), "questions")
     if truth:
         words += ["--truth", _typed(truth)]
@@ -116,7 +116,7 @@ def _source(table: Table) -> list[str]:
     for flag, value in options.items():
         if value is not None:
             words += [flag, _typed(str(value))]
-    return [*words, *stacking]
+    return [*words, *["--uncompensated"] * asked.uncompensated, *stacking]
 
 
 def _fitting(run: Run) -> list[str]:

@@ -104,7 +104,7 @@ def outcome_blocks(subject: Subject) -> Iterator[Block]:
         outcomes = []
         for name in subject.questions.outcomes:
             try:
-                outcomes.append(outcome_of(run, name))
+                outcomes.append(outcome_of(run, name, subject.questions))
             except UserError as error:
                 yield Paragraph(str(error), "warning")
         if outcomes:

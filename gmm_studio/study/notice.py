@@ -19,6 +19,7 @@ class Fix:
     resume: bool = False
     act: Callable[[], object] | None = None  # for a fix that is outside the study
     reopen: Literal["preview", "stack"] | None = None  # the table itself is to change
+    words_of: str = ""  # a column whose words the user is to explain
 
 
 @dataclass(frozen=True, eq=False)

@@ -9,7 +9,7 @@ import numpy as np
 
 from gmm_studio.arrays import Array
 from gmm_studio.data.samples import SAMPLES
-from gmm_studio.data.table import Table
+from gmm_studio.data.table import Column, Kind, Table
 from gmm_studio.messages import UserError
 from gmm_studio.mixture import Agreement, Mixture, agreement_in, cross_table
 from gmm_studio.study.notice import Fix
@@ -17,7 +17,7 @@ from gmm_studio.study.page import Page
 from gmm_studio.study.preparation.conditions import coded
 from gmm_studio.study.preparation.prepared import Prepared
 from gmm_studio.study.recipe.choice import Choice, with_default_columns
-from gmm_studio.study.recipe.questions import Questions
+from gmm_studio.study.recipe.questions import KINDS, Questions
 from gmm_studio.study.recipe.settings import Settings, SweepPlan
 from gmm_studio.study.runs.changes import Changes
 from gmm_studio.study.runs.outcomes import check_outcome
@@ -215,7 +215,7 @@ class Study:
         if role in ("groups", "split", "controls"):
             coded(self.table, name)
         if role == "outcome":
-            check_outcome(self.table, name)
+            check_outcome(self.table, name, self.questions)
         outcomes = (*(one for one in self.questions.outcomes if one != name), *[name] * (role == "outcome"))
         fitted = set(self.choice.columns) | {name} if role == "fit" else set(self.choice.columns) - {name}
         columns = self.choice.columns
@@ -231,6 +231,20 @@ class Study:
         return study.choosing(
             columns=columns, counts=counts, weights=weights, by=by, separately=separately, anchor=anchor
         )
+
+    def column(self, name: str) -> Column:
+        """With the kind that the user has given it."""
+        return self.questions.column(self.table, name)
+
+    def with_kind(self, name: str, kind: str) -> "Study":
+        """`kind` is a key of KINDS. The column's tick follows, unless it has another role."""
+        kinds = {entry for entry in self.questions.kinds if entry[0] != name}
+        if KINDS[kind] is not self.table.column(name).kind:
+            kinds.add((name, kind))
+        study = replace(self, questions=replace(self.questions, kinds=frozenset(kinds)))
+        if self.role(name) not in ("fit", "ignore"):
+            return study
+        return study.with_role(name, "fit" if KINDS[kind] is Kind.NUMBER else "ignore")
 
     def role(self, name: str) -> str:
         roles: dict[str | None, str] = {

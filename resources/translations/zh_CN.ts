@@ -47,12 +47,40 @@
    <translation>第 {row} 行有 {found} 个单元格，应为 {expected} 个。请检查该行、分隔符和表头行。</translation>
   </message>
   <message>
-   <source>A line has over {most:,} characters, so this is not a table that can be read.</source>
-   <translation>有一行超过了 {most:,} 个字符，因此这不是可以读取的表格。</translation>
+   <source>The values of this line do not stand under the names: {line}</source>
+   <translation>这一行的数值没有对齐在列名之下：{line}</translation>
   </message>
   <message>
-   <source>There is no encoding called {encoding}.</source>
-   <translation>没有名为 {encoding} 的编码。</translation>
+   <source>The FCS file is damaged: {cause}.</source>
+   <translation>FCS 文件已损坏：{cause}。</translation>
+  </message>
+  <message>
+   <source>The FCS file holds histograms, and not a list of events. Export it in list mode.</source>
+   <translation>该 FCS 文件保存的是直方图，而不是事件列表。请以列表模式导出。</translation>
+  </message>
+  <message>
+   <source>The FCS file's values are text, or packed into parts of bytes. Export it again as FCS 3.1.</source>
+   <translation>该 FCS 文件的数值为文本，或未按整字节存放。请重新导出为 FCS 3.1。</translation>
+  </message>
+  <message>
+   <source>The FCS file is damaged: it gives two places for its events.</source>
+   <translation>FCS 文件已损坏：它给出了两个事件数据位置。</translation>
+  </message>
+  <message>
+   <source>The FCS file is damaged: it declares {declared:,} events, and holds {held:,}.</source>
+   <translation>FCS 文件已损坏：它声明有 {declared:,} 个事件，实际有 {held:,} 个。</translation>
+  </message>
+  <message>
+   <source>The FCS file's byte order, {order}, does not suit its values.</source>
+   <translation>FCS 文件的字节序 {order} 与其数值不符。</translation>
+  </message>
+  <message>
+   <source>The FCS file's spillover matrix cannot be undone. Read the file without compensation.</source>
+   <translation>FCS 文件的溢出矩阵不可逆。请不做补偿读取该文件。</translation>
+  </message>
+  <message>
+   <source>A line has over {most:,} characters, so this is not a table that can be read.</source>
+   <translation>有一行超过了 {most:,} 个字符，因此这不是可以读取的表格。</translation>
   </message>
   <message>
    <source>The text is not all in {encoding}. Choose its encoding.</source>
@@ -69,6 +97,10 @@
   <message>
    <source>The file cannot be split into cells at line {line}: a quotation mark is not closed or is out of place.</source>
    <translation>无法在第 {line} 行拆分单元格：有引号未闭合或位置不对。</translation>
+  </message>
+  <message>
+   <source>{name} is a GraphPad Prism file. In Prism, open the data table and use File → Export to save it as CSV.</source>
+   <translation>{name} 是 GraphPad Prism 文件。请在 Prism 中打开数据表，用 File → Export 另存为 CSV。</translation>
   </message>
   <message>
    <source>{name} holds R data. In R, save the table with write.csv.</source>
@@ -135,6 +167,106 @@
    <translation>正在读取第 {count:,} 行</translation>
   </message>
   <message>
+   <source>measurement</source>
+   <translation>测量值</translation>
+  </message>
+  <message>
+   <source>answer</source>
+   <translation>作答</translation>
+  </message>
+  <message>
+   <source>identifier</source>
+   <translation>编号</translation>
+  </message>
+  <message>
+   <source>date</source>
+   <translation>日期</translation>
+  </message>
+  <message>
+   <source>position</source>
+   <translation>位置</translation>
+  </message>
+  <message>
+   <source>error</source>
+   <translation>误差</translation>
+  </message>
+  <message>
+   <source>text</source>
+   <translation>文本</translation>
+  </message>
+  <message>
+   <source>classes</source>
+   <translation>分组区间</translation>
+  </message>
+  <message>
+   <source>class limit</source>
+   <translation>组限</translation>
+  </message>
+  <message>
+   <source>you have said so</source>
+   <translation>由您指定</translation>
+  </message>
+  <message>
+   <source>its name says so</source>
+   <translation>根据列名判断</translation>
+  </message>
+  <message>
+   <source>the file says so</source>
+   <translation>文件中如此声明</translation>
+  </message>
+  <message>
+   <source>every value has a label</source>
+   <translation>每个值都有标签</translation>
+  </message>
+  <message>
+   <source>it has only two or three values</source>
+   <translation>只有两三个取值</translation>
+  </message>
+  <message>
+   <source>it counts upwards</source>
+   <translation>数值逐行递增</translation>
+  </message>
+  <message>
+   <source>it is the rows' own numbers, with no name</source>
+   <translation>是没有列名的行号</translation>
+  </message>
+  <message>
+   <source>its numbers have leading zeros</source>
+   <translation>数字带有前导零</translation>
+  </message>
+  <message>
+   <source>its values look like dates</source>
+   <translation>数值像日期</translation>
+  </message>
+  <message>
+   <source>its values look like times of day</source>
+   <translation>数值像一天中的时刻</translation>
+  </message>
+  <message>
+   <source>its values are spread evenly, like places in a picture</source>
+   <translation>数值均匀分布，像图像中的位置</translation>
+  </message>
+  <message>
+   <source>it is a survey tool's own record</source>
+   <translation>是问卷工具自己的记录</translation>
+  </message>
+  <message>
+   <source>it is named as the error of {other}</source>
+   <translation>列名表明它是 {other} 的误差</translation>
+  </message>
+  <message>
+   <source>it is nearly empty</source>
+   <translation>几乎为空</translation>
+  </message>
+  <message>
+   <source>it gives the upper ends of the classes in {other}</source>
+   <translation>是 {other} 各组段的上限</translation>
+  </message>
+  <message>
+   <source>it is a running total over {other}</source>
+   <translation>是按 {other} 的累计值</translation>
+  </message>
+  <message>
    <source>There is no table {number}: the last is {count}.</source>
    <translation>没有第 {number} 个表格：最后一个是第 {count} 个。</translation>
   </message>
@@ -157,10 +289,6 @@
   <message>
    <source>The file cannot be read: {cause}.</source>
    <translation>无法读取该文件：{cause}。</translation>
-  </message>
-  <message>
-   <source>The FCS file is damaged: {cause}.</source>
-   <translation>FCS 文件已损坏：{cause}。</translation>
   </message>
   <message>
    <source>commas</source>
@@ -223,8 +351,24 @@
    <translation>工作表中的错误单元格（{count:,}）按空值读取。</translation>
   </message>
   <message>
+   <source>The file has further data sets, and only the first is read.</source>
+   <translation>文件中还有其他数据集，只读取了第一个。</translation>
+  </message>
+  <message>
+   <source>The file's own spillover matrix is applied to {count} channels.</source>
+   <translation>已对 {count} 个通道应用文件自带的溢出矩阵。</translation>
+  </message>
+  <message>
+   <source>The file's spillover matrix is not applied.</source>
+   <translation>未应用文件的溢出矩阵。</translation>
+  </message>
+  <message>
    <source>Opening the file</source>
    <translation>正在打开文件</translation>
+  </message>
+  <message>
+   <source>There is no encoding called {encoding}.</source>
+   <translation>没有名为 {encoding} 的编码。</translation>
   </message>
   <message>
    <source>Pasted table</source>
@@ -535,6 +679,30 @@
    <translation>忽略此列</translation>
   </message>
   <message>
+   <source>Measurement</source>
+   <translation>测量值</translation>
+  </message>
+  <message>
+   <source>Answer: its numbers stand for categories</source>
+   <translation>作答：数字代表类别</translation>
+  </message>
+  <message>
+   <source>Identifier or counter</source>
+   <translation>编号或计数器</translation>
+  </message>
+  <message>
+   <source>Date or time of day</source>
+   <translation>日期或时刻</translation>
+  </message>
+  <message>
+   <source>Position</source>
+   <translation>位置</translation>
+  </message>
+  <message>
+   <source>Error of another column</source>
+   <translation>另一列的误差</translation>
+  </message>
+  <message>
    <source>As recorded</source>
    <translation>原始值</translation>
   </message>
@@ -587,6 +755,10 @@
    <translation>已筛选</translation>
   </message>
   <message>
+   <source>Kind: {kind}</source>
+   <translation>类型：{kind}</translation>
+  </message>
+  <message>
    <source>Scale</source>
    <translation>尺度</translation>
   </message>
@@ -601,6 +773,18 @@
   <message>
    <source>Filter…</source>
    <translation>筛选…</translation>
+  </message>
+  <message>
+   <source>Because {reason}</source>
+   <translation>依据：{reason}</translation>
+  </message>
+  <message>
+   <source>Words…</source>
+   <translation>文字…</translation>
+  </message>
+  <message>
+   <source>Steps of a dilution series</source>
+   <translation>倍比稀释的各级</translation>
   </message>
   <message>
    <source>Take every number as it is</source>
@@ -1823,6 +2007,14 @@
    <translation>列名所在的行；没有表头则为 0</translation>
   </message>
   <message>
+   <source>Compensate</source>
+   <translation>荧光补偿</translation>
+  </message>
+  <message>
+   <source>Apply the file's own spillover matrix</source>
+   <translation>应用文件自带的溢出矩阵</translation>
+  </message>
+  <message>
    <source>Preview</source>
    <translation>预览</translation>
   </message>
@@ -1833,10 +2025,6 @@
   <message>
    <source>As it is read</source>
    <translation>读取结果</translation>
-  </message>
-  <message>
-   <source>Numbers: {ranges}</source>
-   <translation>数值：{ranges}</translation>
   </message>
   <message>
    <source>{name} has no column of numbers.</source>
@@ -1883,36 +2071,52 @@
    <translation>每个步骤保存当时的运行、视图和播放位置。保存项目即可交给他人。</translation>
   </message>
   <message>
+   <source>Nothing was measured</source>
+   <translation>未测量</translation>
+  </message>
+  <message>
+   <source>Below the lower limit</source>
+   <translation>低于下限</translation>
+  </message>
+  <message>
+   <source>Above the upper limit</source>
+   <translation>高于上限</translation>
+  </message>
+  <message>
+   <source>Lower limit</source>
+   <translation>下限</translation>
+  </message>
+  <message>
+   <source>Upper limit</source>
+   <translation>上限</translation>
+  </message>
+  <message>
+   <source>Words in {name}</source>
+   <translation>{name} 中的文字</translation>
+  </message>
+  <message>
+   <source>What this word means</source>
+   <translation>这个词的含义</translation>
+  </message>
+  <message>
+   <source>The end of the range that the instrument can measure</source>
+   <translation>仪器可测范围的端点</translation>
+  </message>
+  <message>
+   <source>A value past a limit still counts in the groups' shares.</source>
+   <translation>超出界限的值仍计入各组的占比。</translation>
+  </message>
+  <message>
    <source>The window can open only on the main thread of a program with widgets.</source>
    <translation>窗口只能在带有控件的程序的主线程中打开。</translation>
   </message>
   <message>
-   <source>number</source>
-   <translation>数值</translation>
-  </message>
-  <message>
-   <source>text</source>
-   <translation>文本</translation>
-  </message>
-  <message>
-   <source>date</source>
-   <translation>日期</translation>
-  </message>
-  <message>
-   <source>id</source>
-   <translation>编号</translation>
-  </message>
-  <message>
-   <source>codes</source>
-   <translation>代码</translation>
-  </message>
-  <message>
-   <source>classes</source>
-   <translation>分组区间</translation>
-  </message>
-  <message>
    <source>{kind}, {count:,} missing</source>
    <translation>{kind}，缺失 {count:,}</translation>
+  </message>
+  <message>
+   <source>{name}: {text}</source>
+   <translation>{name}：{text}</translation>
   </message>
   <message>
    <source>{share:.0%} of its variance lies between the groups</source>
@@ -2995,12 +3199,44 @@
    <translation>方法</translation>
   </message>
   <message>
+   <source>In {name}, “{word}” is a value below {limit:.12g}.</source>
+   <translation>在 {name} 中，“{word}”是低于 {limit:.12g} 的值。</translation>
+  </message>
+  <message>
+   <source>In {name}, “{word}” is a value above {limit:.12g}.</source>
+   <translation>在 {name} 中，“{word}”是高于 {limit:.12g} 的值。</translation>
+  </message>
+  <message>
+   <source>In {name}, “{word}” is a missing value.</source>
+   <translation>在 {name} 中，“{word}”是缺失值。</translation>
+  </message>
+  <message>
+   <source>To fit: {ranges}</source>
+   <translation>将拟合：{ranges}</translation>
+  </message>
+  <message>
+   <source>Not ticked: {names}</source>
+   <translation>未勾选：{names}</translation>
+  </message>
+  <message>
    <source>It is a frequency table: {amounts} says how common each {name} is.</source>
    <translation>这是一张频数表：{amounts} 表示每个 {name} 出现的多少。</translation>
   </message>
   <message>
    <source>Rows with no number to fit ({count:,}) are skipped, such as row {row}.</source>
    <translation>没有可拟合数值的行（{count:,}）被跳过，如第 {row} 行。</translation>
+  </message>
+  <message>
+   <source>In {name}, “{cell}” is read as {value}.</source>
+   <translation>在 {name} 中，“{cell}”读作 {value}。</translation>
+  </message>
+  <message>
+   <source>{name} is a dilution series: {value:g} is some value from {low:g} to {high:g}.</source>
+   <translation>{name} 是倍比稀释系列：{value:g} 表示 {low:g} 到 {high:g} 之间的某个值。</translation>
+  </message>
+  <message>
+   <source>{name} is a running total, so each class has what it gained there.</source>
+   <translation>{name} 是累计值，因此每个组段取其增量。</translation>
   </message>
   <message>
    <source>below {value:.12g}</source>
@@ -3049,10 +3285,6 @@
   <message>
    <source>The model has changed. It was {before}, and is now {now}.</source>
    <translation>模型变了：原来是 {before}，现在是 {now}。</translation>
-  </message>
-  <message>
-   <source>{name}: {text}</source>
-   <translation>{name}：{text}</translation>
   </message>
   <message>
    <source>heavy tails</source>
@@ -3525,6 +3757,14 @@
   <message>
    <source>Columns that were empty, constant or copies of others were not fitted ({names}).</source>
    <translation>空列、常数列或与其他列重复的列（{names}）未参与拟合。</translation>
+  </message>
+  <message>
+   <source>The fluorescence channels were compensated with the spillover matrix in the FCS file.</source>
+   <translation>荧光通道已用 FCS 文件中的溢出矩阵进行补偿。</translation>
+  </message>
+  <message>
+   <source>The fluorescence channels were not compensated.</source>
+   <translation>荧光通道未做补偿。</translation>
   </message>
   <message>
    <source>Censored values and classes entered the likelihood as the probabilities of their intervals.</source>
@@ -4811,6 +5051,14 @@
    <translation>{name} 中有 {count:,} 个单元格不是数值，例如第 {row} 行的“{example}”。它们按空值处理。</translation>
   </message>
   <message>
+   <source>{name} has cells that are not numbers ({count:,}), such as “{example}” in row {row}, which seems to lie past a limit. They are left out until that limit is given, and the groups' shares will be wrong without them.</source>
+   <translation>{name} 有不是数字的单元格（{count:,} 个），例如第 {row} 行的“{example}”，它似乎表示超出界限。给出该界限之前它们不参与拟合，各组的占比会因此出错。</translation>
+  </message>
+  <message>
+   <source>Say what they mean…</source>
+   <translation>说明其含义…</translation>
+  </message>
+  <message>
    <source>Show the rows</source>
    <translation>显示这些行</translation>
   </message>
@@ -4833,6 +5081,14 @@
   <message>
    <source>{name} only repeats {others}, so it is not fitted.</source>
    <translation>{name} 只是重复了 {others}，因此不参与拟合。</translation>
+  </message>
+  <message>
+   <source>The filter on {column} cuts through group {name} at {cut:.12g}. That pushes its mean away from the cut, and makes its SD and its share too small.</source>
+   <translation>对 {column} 的筛选在 {cut:.12g} 处切过了组 {name}。这会使其均值偏离切点，并使其标准差和占比偏小。</translation>
+  </message>
+  <message>
+   <source>Remove the filter</source>
+   <translation>取消筛选</translation>
   </message>
   <message>
    <source>Stray rows ({count}) lie far from all the others and distort the fit, such as row {row}, where {name} is {value}.</source>
@@ -4873,6 +5129,10 @@
   <message>
    <source>Group {name} lies almost wholly past a limit of {column}, so its centre and spread there are guesses.</source>
    <translation>组 {name} 几乎完全位于 {column} 的界限之外，所以它在该列的中心和离散程度只是猜测。</translation>
+  </message>
+  <message>
+   <source>These rows cannot tell how large the background is on this scale: they allow both {low} and {high}, since strays that lie under the groups cannot be seen. Do not report its share.</source>
+   <translation>在此尺度上，这些行无法确定背景有多大：{low} 和 {high} 都有可能，因为落在各组之下的离散点是看不见的。请勿报告其占比。</translation>
   </message>
   <message>
    <source>Use fewer groups</source>
@@ -4967,8 +5227,12 @@
    <translation>是界限</translation>
   </message>
   <message>
-   <source>{share} of the cells of {name} hold {value:.12g}, which looks like a code for a missing value.</source>
-   <translation>{name} 中有 {share} 的单元格为 {value:.12g}，看起来是表示缺失的代码。</translation>
+   <source>{share} of the cells of {name} hold {value}, which looks like a code for a missing value.</source>
+   <translation>{name} 有 {share} 的单元格为 {value}，它像是缺失值代码。</translation>
+  </message>
+  <message>
+   <source>{share} of the cells of {name} hold {value}, which look like codes for missing values.</source>
+   <translation>{name} 有 {share} 的单元格为 {value}，它们像是缺失值代码。</translation>
   </message>
   <message>
    <source>It means missing</source>
@@ -5001,6 +5265,10 @@
   <message>
    <source>Labelling the rows</source>
    <translation>正在标注各行</translation>
+  </message>
+  <message>
+   <source>The model and this file differ in whether a spillover matrix was applied. Read the file in the other way.</source>
+   <translation>模型与此文件在是否应用溢出矩阵上不一致。请换一种方式读取该文件。</translation>
   </message>
   <message>
    <source>{table} lacks columns that the model needs: {names}.</source>
@@ -5233,6 +5501,10 @@
   <message>
    <source>The lower limit of {name} must be below its upper limit.</source>
    <translation>{name} 的下限必须低于其上限。</translation>
+  </message>
+  <message>
+   <source>“{word}” lies past a limit of {name}, so give that limit too.</source>
+   <translation>“{word}”超出了 {name} 的界限，请同时给出该界限。</translation>
   </message>
   <message>
    <source>{name} is {values}</source>

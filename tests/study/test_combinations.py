@@ -134,7 +134,7 @@ def test_the_table_of_models_is_saved_and_marks_the_row_that_the_results_are_of(
 
 @pytest.mark.parametrize(("rows", "is_refused"), [(150, True), (5_000, False)])
 def test_a_background_on_a_scale_is_refused_where_the_rows_cannot_tell_its_share(rows, is_refused):
-    rng = np.random.default_rng(0)
+    rng = np.random.default_rng(1)
     source = rng.choice(3, rows, p=[0.55, 0.3, 0.15])
     values = np.where(source == 2, rng.uniform(2, 200, rows), rng.lognormal(2.3 + 1.35 * source, 0.3))
     run = fitted(study_of(values, starts=8, background=True).with_scale("a", "log")).run

@@ -208,7 +208,7 @@ def test_what_a_workbook_merges_hides_and_formats(cli, tmp_path):
         sheet.write("F27", True)
         sheet.write_blank("XFD1048576", None, book.add_format({"bold": True}))
     table = finish(read_table(path))
-    assert (default_columns(table), table.cells_of("site", 11, 3)) == (("a", "b"), ["north", "south", "south"])
+    assert (default_columns(table), table.cells_of("site", 11, 3)) == (("a", "b", "took"), ["north", "south", "south"])
     said = cli("fit", path, "-k", 1, "--labels", tmp_path / "l.xlsx")
     for words in ("hidden rows (1)", "at first: twice", "error cells (2)", "(1) are skipped, such as row 27"):
         assert words in said

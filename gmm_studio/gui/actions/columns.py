@@ -7,10 +7,12 @@ from functools import partial
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QInputDialog, QMenu, QWidget
 
+from gmm_studio.data.kinds import KIND_TITLES, reason_for
 from gmm_studio.gui.dialogs.filtering import FilterDialog
 from gmm_studio.gui.session.session import Session
 from gmm_studio.gui.widgets import menu_text, typed_number
 from gmm_studio.messages import mark, tr
+from gmm_studio.study.recipe.questions import KINDS
 from gmm_studio.study.runs.outcomes import could_be_outcome
 from gmm_studio.study.study import Study
 from gmm_studio.study.wording import SCALE_TITLES
@@ -27,6 +29,14 @@ ROLES = {
     "ignore": (mark("Ignore"), mark("Ignore this column")),
 }
 ROLES_OF_NUMBERS = "fit", "counts", "weights"
+KIND_HINTS = {
+    "measurement": mark("Measurement"),
+    "answer": mark("Answer: its numbers stand for categories"),
+    "identifier": mark("Identifier or counter"),
+    "date": mark("Date or time of day"),
+    "position": mark("Position"),
+    "error": mark("Error of another column"),
+}
 SCALE_HINTS = {
     "none": mark("As recorded"),
     "log": mark("Log: for values above 0 that span decades"),
@@ -64,14 +74,28 @@ class ColumnMenu(QMenu):
                 self, tr(title), study.role(name) == role, partial(Study.with_role, name=name, role=role)
             )
             action.setEnabled(has_numbers or role not in ROLES_OF_NUMBERS)
-            action.setVisible(role != "outcome" or could_be_outcome(study.table.column(name)))
+            action.setVisible(role != "outcome" or could_be_outcome(study.column(name)))
         self.addSeparator()
+        if has_numbers:
+            self._offer_kinds(
+                self.addMenu(menu_text(tr("Kind: {kind}", kind=tr(KIND_TITLES[study.column(name).kind]))))
+            )
         if name in study.choice.columns:
             self._offer_scales(self.addMenu(tr("Scale")))
             if len(study.choice.columns) > 1:
                 self._offer_all_scales(self.addMenu(tr("Scale of every ticked column")))
             self._offer_rules(self.addMenu(tr("Special values")))
         self.addAction(tr("Filter…"), lambda: FilterDialog(self._window, session, name).open())
+
+    def _offer_kinds(self, menu: QMenu) -> None:
+        column = self.session.study.column(self.name)
+        if reason := reason_for(column):
+            menu.addAction(menu_text(tr("Because {reason}", reason=reason))).setEnabled(False)
+            menu.addSeparator()
+        for word, kind in KINDS.items():
+            self._offer(
+                menu, tr(KIND_HINTS[word]), column.kind is kind, partial(Study.with_kind, name=self.name, kind=word)
+            )
 
     def _offer_scales(self, menu: QMenu) -> None:
         current = self.session.study.choice.scale_of(self.name)
@@ -87,7 +111,13 @@ class ColumnMenu(QMenu):
     def _offer_rules(self, menu: QMenu) -> None:
         for field, (title, _) in RULES.items():
             menu.addAction(tr(title), partial(_ask_for_rule, self._window, self.session, self.name, field))
+        table = self.session.study.table
         choice = self.session.study.choice
+        if table.words_in(self.name):
+            menu.addAction(tr("Words…"), lambda: self.session.explaining.emit(self.name))
+        is_series = choice.rules.step_of(table, self.name) != 1
+        steps = choice.rules.plus("steps", (self.name, 1.0 if is_series else table.column(self.name).step or 2.0))
+        self._offer(menu, tr("Steps of a dilution series"), is_series, partial(Study.choosing, rules=steps))
         others = [name for name in choice.columns if name != self.name]
         plain = replace(choice.rules.for_columns(others), missing=frozenset())
         if plain != choice.rules:

@@ -17,6 +17,7 @@ from gmm_studio.gui.actions.projects import Projects
 from gmm_studio.gui.dialogs import files
 from gmm_studio.gui.dialogs.generating import GeneratingDialog
 from gmm_studio.gui.dialogs.reading import PREVIEW_ROWS, ReadingDialog
+from gmm_studio.gui.dialogs.words import WordsDialog
 from gmm_studio.gui.session import edits
 from gmm_studio.gui.session.document import Piece
 from gmm_studio.gui.session.lessons import end_lesson
@@ -51,6 +52,7 @@ class Opening:
         self.session = projects.session
         self.preferences = projects.preferences
         self.session.reopening.connect(lambda how: self.stack() if how == "stack" else self.reread())
+        self.session.explaining.connect(lambda name: WordsDialog(window, self.session, name).open())
 
     def ask(self) -> None:
         if path := files.ask_to_open(

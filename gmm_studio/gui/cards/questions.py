@@ -81,7 +81,7 @@ class OutcomeControls(Controls):
         study = self.session.study
         self.menu.clear()
         for one in study.table.columns:
-            if could_be_outcome(one) and study.role(one.name) in ("ignore", "outcome"):
+            if could_be_outcome(study.column(one.name)) and study.role(one.name) in ("ignore", "outcome"):
                 action = self.menu.addAction(menu_text(one.name), partial(self._toggle, one.name))
                 action.setCheckable(True)
                 action.setChecked(study.role(one.name) == "outcome")

@@ -17,7 +17,8 @@ from gmm_studio.gui.dialogs.sheet import SheetView
 from gmm_studio.gui.panels.row_model import RowModel
 from gmm_studio.gui.widgets import Chooser, column, plain_text, row, spin
 from gmm_studio.gui.worker import Job
-from gmm_studio.messages import UserError, number, tr
+from gmm_studio.messages import UserError, tr
+from gmm_studio.results.cells import reading_preview
 
 PREVIEW_ROWS = 2_000
 MORE_ENCODINGS = ["big5", "shift_jis", "cp949", "mac-roman", "cp437"]
@@ -84,6 +85,12 @@ class ReadingDialog(Dialog):
             field.setMinimumWidth(150)
             form.addRow(field.accessibleName(), field)
         self.sheet.setEnabled(False)
+        self.compensate = widgets.check(
+            tr("Compensate"), tr("Apply the file's own spillover matrix"), lambda on: self._set(uncompensated=not on)
+        )
+        self.compensate.setChecked(not options.uncompensated)
+        self.compensate.hide()
+        form.addRow(self.compensate)
         self.message = plain_text(str(doubt or ""), wrap=True)
         self.preview = QTableView(showGrid=False)
         self.preview.setAccessibleName(tr("Preview"))
@@ -122,23 +129,18 @@ class ReadingDialog(Dialog):
         self.lane.start(Job(table_in(layout.table(), self.source, self.options), self._show, failed=self._refuse))
 
     def _show(self, table: Table) -> None:
-        ranges = [
-            f"{one.name} {number(found.min())} … {number(found.max())}"
-            for one in table.columns[:40]
-            if one.kind == "number" and one.values is not None and len(found := one.values[one.values == one.values])
-        ]
-        numbers = (
-            tr("Numbers: {ranges}", ranges="; ".join(ranges[:4]))
-            if ranges
-            else tr("{name} has no column of numbers.", name=table.name)
-        )
-        self._say("hint" if ranges else "warning", f"{how_read(table)}\n{numbers}", table)
-        self.ok.setEnabled(bool(ranges))
+        has_numbers = any(column.values is not None for column in table.columns)
+        lines = reading_preview(table) if has_numbers else [tr("{name} has no column of numbers.", name=table.name)]
+        self._say("hint" if has_numbers else "warning", "\n".join(filter(None, [how_read(table), *lines])), table)
+        self.ok.setEnabled(has_numbers)
         self.sheet.offer([(None, tr("Automatic")), *((name, name) for name in table.sheets)])
         self.sheet.pick(self.options.sheet)
         self.sheet.setEnabled(bool(table.sheets))
-        for field in (self.encoding, self.separator):
-            field.setEnabled(table.reading.separator is not None)
+        self.encoding.setEnabled(table.reading.encoding is not None)
+        self.separator.setEnabled(table.reading.separator is not None)
+        for field in (self.decimal, self.header):
+            field.setEnabled(table.reading.header_row is not None)
+        self.compensate.setVisible(bool(table.found.keys() & {"compensated", "uncompensated"}))
 
     def _refuse(self, error: UserError) -> None:
         self._say("warning", str(error), None)

@@ -7,12 +7,13 @@ from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelInd
 from PySide6.QtGui import QContextMenuEvent, QKeyEvent, QPainter
 from PySide6.QtWidgets import QHeaderView, QStyle, QStyledItemDelegate, QStyleOptionViewItem, QTreeView
 
+from gmm_studio.data.kinds import KIND_TITLES, reason_for
 from gmm_studio.data.table import Column, Kind
 from gmm_studio.gui import theme
 from gmm_studio.gui.actions.columns import ColumnMenu, column_tags
 from gmm_studio.gui.session.session import Session
 from gmm_studio.gui.widgets import described, tip
-from gmm_studio.messages import mark, tr
+from gmm_studio.messages import tr
 from gmm_studio.study.recipe.choice import RowSet
 from gmm_studio.study.runs.run import Run
 from gmm_studio.study.study import Study
@@ -21,24 +22,16 @@ Index = QModelIndex | QPersistentModelIndex
 ROOT = QModelIndex()
 Role = Qt.ItemDataRole
 NAME, MENU = range(2)
-KINDS = {
-    Kind.NUMBER: mark("number"),
-    Kind.TEXT: mark("text"),
-    Kind.DATE: mark("date"),
-    Kind.ID: mark("id"),
-    Kind.CODES: mark("codes"),
-    Kind.CLASSES: mark("classes"),
-}
 
 
 def summary(column: Column) -> str:
     missing = column.missing + (column.text_cells.count if column.text_cells else 0)
-    kind = tr(KINDS[column.kind])
+    kind = tr(KIND_TITLES[column.kind])
     return tr("{kind}, {count:,} missing", kind=kind, count=missing) if missing else kind
 
 
 def _roles(study: Study) -> tuple[object, ...]:
-    return replace(study.choice, left_out=RowSet()), study.truth, study.row_names, study.questions.outcomes
+    return replace(study.choice, left_out=RowSet()), study.truth, study.row_names, study.questions
 
 
 def _separations(run: Run | None) -> dict[str, float]:
@@ -82,6 +75,9 @@ class ColumnModel(QAbstractTableModel):
     def columnCount(self, parent: Index = ROOT) -> int:
         return 2
 
+    def column(self, index: Index) -> Column:
+        return self.study.column(self.shown[index.row()].name)
+
     def _ticked(self, index: Index) -> bool | None:
         column = self.shown[index.row()]
         return (
@@ -89,7 +85,7 @@ class ColumnModel(QAbstractTableModel):
         )
 
     def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
-        column = self.shown[index.row()]
+        column = self.column(index)
         if role == Role.CheckStateRole and (ticked := self._ticked(index)) is not None:
             return Qt.CheckState.Checked if ticked else Qt.CheckState.Unchecked
         if role == Role.DisplayRole and index.column() == MENU:
@@ -98,6 +94,8 @@ class ColumnModel(QAbstractTableModel):
             return Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
         if role in (Role.ToolTipRole, Role.AccessibleTextRole):
             lines = [column.name, summary(column), " · ".join(column_tags(self.study, column.name))]
+            if reason := reason_for(column):
+                lines[1] = tr("{name}: {text}", name=lines[1], text=reason)
             if (share := self.separations.get(column.name)) is not None:
                 lines.append(tr("{share:.0%} of its variance lies between the groups", share=share))
             if index.column() == MENU:
@@ -127,7 +125,7 @@ class NameDelegate(QStyledItemDelegate):
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         super().paint(painter, option, index)
-        column = self._model.shown[index.row()]
+        column = self._model.column(index)
         colours = theme.current()
         metrics = option.fontMetrics
         box = QRectF(option.rect).adjusted(
@@ -154,10 +152,13 @@ class NameDelegate(QStyledItemDelegate):
         painter.setPen(colours.colour("faint"))
         text = summary(column)
         if bars and painter.fontMetrics().horizontalAdvance(text) > box.width():
-            text = text.partition(tr(", "))[2]  # the histogram already says that it is a number
+            text = text.partition(tr(", "))[2]  # the histogram already says that it is a measurement
+        if reason := reason_for(column):
+            text = reason if bars else tr("{name}: {text}", name=tr(KIND_TITLES[column.kind]), text=reason)
         if (share := self._model.separations.get(column.name)) is not None:
             text = tr("separates {share:.0%}", share=share)
-        painter.drawText(box, Qt.AlignmentFlag.AlignBottom, text)
+        elided = painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, int(box.width()))
+        painter.drawText(box, Qt.AlignmentFlag.AlignBottom, elided)
         painter.restore()
 
 

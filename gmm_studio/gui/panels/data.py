@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QLineEdit, QListWidget, QListWidgetItem, QMenu, QWidget
+from PySide6.QtWidgets import QLineEdit, QListWidget, QListWidgetItem, QMenu, QSizePolicy, QWidget
 
 from gmm_studio.data.table import Kind
 from gmm_studio.gui import widgets
@@ -16,6 +16,7 @@ from gmm_studio.messages import tr
 from gmm_studio.study.storage.project import EXTENSION
 
 MANY_COLUMNS = 9
+LINES_UNDER_LIST = 7
 MOST_RECENT_IN_VIEW = 4
 
 
@@ -98,24 +99,33 @@ class DataPanel(QWidget):
         self.columns = ColumnList(session)
         self.recent = RecentList(opening)
         self.recent_part = widgets.boxed(column(plain_text(tr("Recent"), "heading"), self.recent, spacing=2))
-        layout = column(
-            self.openers,
-            source.title,
-            row(source.reading, source.change, grow=source.reading),
-            source.meanings,
-            self.tools,
-            self.columns,
+        following = column(
             self.components,
             self.standardize,
             row(self.each, None),
             row(self.stack, None),
+            source.meanings,
             source.status,
             row(source.leave, source.bring, spacing=3),
             source.unfilter,
             None,
+        )
+        # What a tick changes stands under the list, in room of its own, so that the list never moves.
+        self.under_list = widgets.scrolling(widgets.boxed(following))
+        self.under_list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.under_list.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+        self.under_list.setMinimumHeight(LINES_UNDER_LIST * self.fontMetrics().height())
+        layout = column(
+            self.openers,
+            source.title,
+            row(source.reading, source.change, grow=source.reading),
+            self.tools,
+            self.columns,
+            self.under_list,
             self.recent_part,
         )
         layout.setStretchFactor(self.columns, 100)
+        layout.setStretchFactor(self.under_list, 1)
         self.setLayout(layout)
         session.changed.connect(self.refresh)
         source.refresh()
@@ -126,7 +136,7 @@ class DataPanel(QWidget):
         listed = {
             one.name
             for one in self.columns.columns.shown
-            if not on or (one.kind is Kind.NUMBER and study.role(one.name) == "ignore")
+            if not on or (study.column(one.name).kind is Kind.NUMBER and study.role(one.name) == "ignore")
         }
         wanted = set(study.choice.columns) | listed if on else set(study.choice.columns) - listed
         self.session.edit(study.choosing(columns=tuple(one.name for one in study.table.columns if one.name in wanted)))

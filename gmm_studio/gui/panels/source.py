@@ -56,11 +56,10 @@ class SourceParts(QObject):
         choice = session.study.choice
         prepared = session.shown.prepared
         selected = len(session.interaction.selected)
-        from_text = not table.sample and table.reading.header_row is not None
         self.title.setText(tr("{name}, {rows:,} rows", name=table.name, rows=table.data_rows))
-        show_text(self.reading, how_read(table) if from_text else "")
+        show_text(self.reading, how_read(table))
         show_text(self.meanings, _meanings(table, choice, language()))
-        self.change.setVisible(from_text and table.source is not None)
+        self.change.setVisible(bool(self.reading.text()) and table.source is not None)
         is_partial = not choice.is_series and prepared and prepared.data.rows < table.data_rows
         parts = [
             tr("Using {count:,} rows", count=prepared.data.rows) if prepared and is_partial else "",

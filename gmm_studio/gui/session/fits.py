@@ -170,6 +170,8 @@ class Fits(QObject):
             fix.act()
         elif fix.reopen:
             session.reopening.emit(fix.reopen)
+        elif fix.words_of:
+            session.explaining.emit(fix.words_of)
         elif fix.show is not None:
             session.viewing.select(fix.show)
             if session.interaction.place == "results":

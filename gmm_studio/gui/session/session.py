@@ -44,6 +44,7 @@ class Session(QObject):
     said = Signal(str)  # a passing confirmation
     wanted = Signal(str)  # a card to scroll to; or "playback", when the keys should drive the playhead
     reopening = Signal(str)  # a notice asks for the table to be read in another way
+    explaining = Signal(str)  # a notice asks what the words in this column mean
     leaving = Signal()  # the views are about to be deleted
 
     def __init__(self, study: Study) -> None:

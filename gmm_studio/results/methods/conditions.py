@@ -57,7 +57,7 @@ def question_sentences(run: Run, questions: Questions) -> Iterator[str]:
     outcomes = []
     for name in questions.outcomes:
         with suppress(UserError):
-            outcomes.append(outcome_of(run, name))
+            outcomes.append(outcome_of(run, name, questions))
     if outcomes:
         names = ", ".join(outcome.name for outcome in outcomes)
         yield tr("The groups were compared on {names} with BCH weights (Bolck, Croon and Hagenaars 2004).", names=names)

@@ -8,7 +8,7 @@ import numpy as np
 from gmm_studio import __version__
 from gmm_studio.messages import mark, percent, tr
 from gmm_studio.mixture import BEST_OF_MANY, PROPORTIONAL, SAME_SCORE, Ending, Scale, Search
-from gmm_studio.results.cells import interval_notes
+from gmm_studio.results.cells import value_notes
 from gmm_studio.results.methods.conditions import conditions_sentences, question_sentences
 from gmm_studio.results.methods.finding import finding_sentences
 from gmm_studio.results.series import series_summary
@@ -140,9 +140,13 @@ def _rows(run: Run) -> Iterator[str]:
 def _intervals(run: Run) -> Iterator[str]:
     prepared = run.prepared
     data = prepared.data
+    if "compensated" in prepared.table.found:
+        yield tr("The fluorescence channels were compensated with the spillover matrix in the FCS file.")
+    if "uncompensated" in prepared.table.found:
+        yield tr("The fluorescence channels were not compensated.")
+    yield from value_notes(prepared.table, prepared.choice, prepared.columns)
     if not data.most_intervals:
         return
-    yield from interval_notes(prepared.table, prepared.columns)
     yield tr("Censored values and classes entered the likelihood as the probabilities of their intervals.")
     if data.most_intervals > 1 and not run.family.is_upright:
         yield tr(

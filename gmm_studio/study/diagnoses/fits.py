@@ -21,6 +21,7 @@ from gmm_studio.mixture import (
     skewed_columns,
     unsettled_background,
 )
+from gmm_studio.study.diagnoses.filters import cut_group
 from gmm_studio.study.notice import Fix, NameOf, Notice
 from gmm_studio.study.preparation.prepared import scales_of
 from gmm_studio.study.runs.groups import groups_of
@@ -291,6 +292,7 @@ CHECKS: list[Callable[[Run], Notice | None]] = [
     _collapsed,
     _few_rows,
     _past_a_limit,
+    cut_group,
     _unsettled_background,
     _skewed,
     _twins,

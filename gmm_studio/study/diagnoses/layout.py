@@ -20,6 +20,8 @@ def layout_notices(table: Table, columns: tuple[str, ...]) -> Iterator[Notice]:
             number=table.reading.block,
         )
         yield Notice("layout", message, (Fix(Message("Choose a table…"), reopen="preview"),))
+    if "data sets" in table.found:
+        yield Notice("layout", Message("The file has further data sets, and only the first is read."))
     if lengths := _uneven_lengths(table, columns):
         message = Message(
             "The columns have from {fewest:,} to {most:,} values, so they may be separate samples. "

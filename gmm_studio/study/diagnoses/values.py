@@ -3,11 +3,12 @@
 import math
 import re
 from collections.abc import Iterator
+from itertools import takewhile
 
 import numpy as np
 
 from gmm_studio.arrays import Array
-from gmm_studio.messages import Message, percent
+from gmm_studio.messages import Message, mark, percent
 from gmm_studio.mixture import Observations
 from gmm_studio.study.notice import Fix, Notice
 from gmm_studio.study.recipe.cells import CellRules
@@ -22,7 +23,11 @@ MOST_PILES = 3
 ARCS = 36
 # Of each arc to each other. It is never 0, so the least crowded arc is the middle of an empty stretch.
 _NEARNESS = np.exp(12 * np.cos(2 * np.pi / ARCS * np.subtract.outer(np.arange(ARCS), np.arange(ARCS))))
-_CODE = re.compile(r"-?(9{2,}(\.9+)?|9{2,}[78]|8{3,}|7{3,}|3276[78]|65535)|-[19]")
+_CODE = re.compile(r"-?(9{2,}(\.9+)?|9{2,}[4-8]|8{3,}|7{3,}|6{3,}|3276[78]|65535)|-[19]")
+# These are ordinary values too, so they count only far from a short scale of whole numbers, or beside another code.
+_SHORT_CODE = re.compile(r"-?([6-9]|55|66|77|88|9[5-8])|-[2-5]")
+LONGEST_SCALE = 11  # values, as from 0 to 10
+MOST_CODES = 6
 _CIRCLES = {  # each full turn, with the names that hint at it; degrees need none
     360.0: re.compile(""),
     24.0: re.compile(r"(?i)hour|time|clock|(^|[\W_])(h|hr|zt|ct)($|[\W_])|时"),
@@ -34,29 +39,29 @@ def value_notices(data: Observations, columns: tuple[str, ...], choice: Choice) 
     if choice.weights:  # they say nothing of how often a value was written down
         return
     rows = data.thinned(JUDGED_CELLS)
-    by_code: dict[float, list[int]] = {}
+    by_codes: dict[tuple[float, ...], list[int]] = {}
     others = []
     for column, name in enumerate(columns):
         exact = ~np.isnan(rows.recorded[column]) & ~rows.is_interval[column]
         distinct, places = np.unique(rows.recorded[column, exact], return_inverse=True)
         times = np.bincount(places, rows.row_counts[exact])
         piles = _piles(times)
-        codes = [end for end in {0, len(distinct) - 1} if _is_code(distinct, times, end, end in piles)]
-        for end in codes:
-            by_code.setdefault(float(distinct[end]), []).append(column)
+        codes = _codes(distinct, times, piles)
+        if codes:
+            by_codes.setdefault(tuple(distinct[codes].tolist()), []).append(column)
         for place in sorted(set(piles) - set(codes)):
             side = {0: "lower_limits", len(distinct) - 1: "upper_limits"}.get(place)
             others.append(_pile(data, column, name, float(distinct[place]), side, choice.rules))
         if len(distinct) and all(wrap[0] != name for wrap in choice.rules.wraps):
             others += _circle(distinct, times, name, choice.rules)
-    for code, own in by_code.items():
-        yield _code(data, own, [columns[column] for column in own], code, choice.rules)
+    if by_codes:
+        yield _code_notice(data, columns, by_codes, choice.rules)
     yield from others
 
 
-def _share_of(data: Observations, columns: list[int], value: float) -> str:
+def _share_of(data: Observations, columns: list[int], values: list[float]) -> str:
     cells = data.recorded[columns]
-    own = (cells == value) & ~data.is_interval[columns]
+    own = np.isin(cells, values) & ~data.is_interval[columns]
     return percent(float((own @ data.row_counts).sum() / (~np.isnan(cells) @ data.row_counts).sum()))
 
 
@@ -77,16 +82,33 @@ def _piles(times: Array) -> list[int]:
     return [place for place in found if times[place] >= max(LEAST_PILE_CELLS, LEAST_PILE * times.sum())]
 
 
-def _is_code(distinct: Array, times: Array, end: int, is_pile: bool) -> bool:
-    """Whether the least or the greatest value is a usual code, and stands clear of all the rest."""
-    if len(distinct) < 5 or not _CODE.fullmatch(text := f"{distinct[end]:.12g}"):
+def _codes(distinct: Array, times: Array, piles: list[int]) -> list[int]:
+    """The places of the usual codes for missing that stand together at either end, clear of all the other values."""
+    found: list[int] = []
+    for order in (np.arange(len(distinct)), np.arange(len(distinct))[::-1]):
+        texts = [f"{value:.12g}" for value in distinct[order[:MOST_CODES]]]
+        run = len(list(takewhile(lambda text: _CODE.fullmatch(text) or _SHORT_CODE.fullmatch(text), texts)))
+        tried = (order[:count] for count in range(min(run, len(distinct) - 2), 0, -1))
+        found += next((own.tolist() for own in tried if _stand_clear(distinct, times, own, piles)), [])
+    return sorted(set(found))
+
+
+def _stand_clear(distinct: Array, times: Array, places: Array, piles: list[int]) -> bool:
+    codes = distinct[places]
+    rest = np.delete(distinct, places)
+    texts = [f"{code:.12g}" for code in codes]
+    gap = np.abs(rest - codes[-1]).min()
+    is_common = times[places].sum() >= 3
+    is_scale = len(rest) <= LONGEST_SCALE and (np.diff(rest) == 1).all() and times.sum() >= 5 * len(distinct)
+    if not is_scale and (len(rest) < 4 or (len(codes) == 1 and not _CODE.fullmatch(texts[0]))):
         return False
-    rest = np.delete(distinct, end)
-    gap = np.abs(rest - distinct[end]).min()
-    if distinct[end] < 0 <= rest.min() and (is_pile or gap > 3 * np.median(np.diff(rest))) and times[end] >= 3:
-        return is_pile or distinct[end] < -1 or gap > np.ptp(rest) / 4
-    is_unmistakable = len(text) >= 3
-    return bool(gap > np.ptp(rest) / 2 and (times[end] >= 3 or is_unmistakable))
+    if codes.max() < 0 <= rest.min() and is_common:
+        is_pile = places[0] in piles
+        has_hole = np.diff([*codes, rest[0]]).max() > (1 if is_scale else 3) * np.median(np.diff(rest))
+        return bool(is_pile or (has_hole and (is_scale or codes[0] < -1 or gap > np.ptp(rest) / 4)))
+    is_unmistakable = all(len(text) >= 3 for text in texts)
+    is_far = gap > np.ptp(rest) / (2 if len(codes) == 1 else 4) and gap > 2 * is_scale
+    return bool(is_far and (is_common or is_unmistakable))
 
 
 def _fix(text: Message, rules: CellRules, field: str, *entries: tuple[object, ...]) -> Fix:
@@ -98,7 +120,7 @@ def _pile(data: Observations, column: int, name: str, value: float, side: str | 
         "{share} of {name} is exactly {value:.12g}. No bell fits such a pile, so say what it means.",
         name=name,
         value=value,
-        share=_share_of(data, [column], value),
+        share=_share_of(data, [column], [value]),
     )
     fixes = (
         _fix(Message("A group"), rules, "apart", (name, value)),
@@ -107,14 +129,20 @@ def _pile(data: Observations, column: int, name: str, value: float, side: str | 
     return Notice("pile", message, (_fix(Message("A limit"), rules, side, (name, value)), *fixes) if side else fixes)
 
 
-def _code(data: Observations, columns: list[int], names: list[str], code: float, rules: CellRules) -> Notice:
+def _code_notice(
+    data: Observations, columns: tuple[str, ...], by_codes: dict[tuple[float, ...], list[int]], rules: CellRules
+) -> Notice:
+    places = sorted(column for own in by_codes.values() for column in own)
+    codes = sorted({code for own in by_codes for code in own})
+    entries = [(columns[column], code) for own, holders in by_codes.items() for column in holders for code in own]
+    one = mark("{share} of the cells of {name} hold {value}, which looks like a code for a missing value.")
+    several = mark("{share} of the cells of {name} hold {value}, which look like codes for missing values.")
     message = Message(
-        "{share} of the cells of {name} hold {value:.12g}, which looks like a code for a missing value.",
-        name=", ".join(names),
-        value=code,
-        share=_share_of(data, columns, code),
+        several if len(codes) > 1 else one,
+        name=", ".join(columns[column] for column in places),
+        value=", ".join(f"{code:.12g}" for code in codes),
+        share=_share_of(data, places, codes),
     )
-    entries = [(name, code) for name in names]
     return Notice("missing_code", message, (_fix(Message("It means missing"), rules, "missing_in", *entries),))
 
 

@@ -10,6 +10,7 @@ from gmm_studio.messages import Message, Progress, UserError
 from gmm_studio.mixture import FULL, Ending, Family, Fit, GroupedMixture, History, Step, Transform, score_of
 from gmm_studio.study.jobs.fitting import conclude
 from gmm_studio.study.jobs.sweeps import check_tails
+from gmm_studio.study.notice import Fix, FixableError
 from gmm_studio.study.preparation.prepared import as_saved, scales_of
 from gmm_studio.study.recipe.cells import CellRules, cells_of, rows_with_numbers, set_apart
 from gmm_studio.study.recipe.choice import Choice
@@ -31,6 +32,7 @@ class SavedModel:
     family: Family = FULL
     by: str | None = None  # the column of a split
     level_weights: dict[str, Array] = field(default_factory=dict)  # (C) for each of its levels
+    compensated: bool = False  # the fitted values were, by an FCS file's spillover matrix
 
     def weights_in(self, level: str) -> Array:
         """(C). Capitals do not matter unless they tell two levels apart. One that is new gets the overall shares."""
@@ -47,16 +49,20 @@ class SavedModel:
             transforms=prepared.transforms,
             grouped=replace(run.grouped, mixture=replace(run.mixture, priors=None)),
             names=run.names,
-            rules=prepared.choice.rules,
+            rules=prepared.choice.rules.spelt_out(prepared.table, prepared.columns),
             family=run.family,
             by=prepared.choice.by,
             level_weights=dict(zip(levels, run.mixture.priors)) if levels else {},
+            compensated="compensated" in prepared.table.found,
         )
 
 
 def applied_run(model: SavedModel, file_name: str, table: Table) -> Work[Run]:
     """Columns are matched by name."""
     yield Progress(Message("Labelling the rows"))
+    _check_table(model, table)
+    exact = [(name, 1.0) for name in model.columns if table.column(name).step]  # unless the model has its steps
+    model = replace(model, rules=model.rules.plus("steps", *exact).plus("steps", *model.rules.steps))
     choice = Choice(model.columns, rules=model.rules, by=model.by)
     choice = replace(choice, **choice.scale_fields(scales_of(model.columns, model.transforms)))
     prepared = yield from as_saved(table, choice, model.columns, _usable_rows(model, table), model.transforms)
@@ -80,11 +86,19 @@ def applied_run(model: SavedModel, file_name: str, table: Table) -> Work[Run]:
     return (yield from conclude(Run(prepared, fit, Origin(settings, applied=file_name), groups)))
 
 
-def _usable_rows(model: SavedModel, table: Table) -> Array:
+def _check_table(model: SavedModel, table: Table) -> None:
+    if ("uncompensated" if model.compensated else "compensated") in table.found:
+        raise FixableError(
+            "The model and this file differ in whether a spillover matrix was applied. Read the file in the other way.",
+            Fix(Message("Change…"), reopen="preview"),
+        )
     if missing := [name for name in filter(None, (*model.columns, model.by)) if name not in table]:
         raise UserError(
             "{table} lacks columns that the model needs: {names}.", table=table.name, names=", ".join(missing)
         )
+
+
+def _usable_rows(model: SavedModel, table: Table) -> Array:
     used = set_apart(table, model.rules, table.is_data)[1]
     rows = rows_with_numbers(table, model.columns, model.rules, used)
     if not len(rows):

@@ -17,7 +17,7 @@ from gmm_studio.study.diagnoses.layout import layout_notices
 from gmm_studio.study.diagnoses.values import value_notices
 from gmm_studio.study.notice import Fix, FixableError, Notice
 from gmm_studio.study.preparation.conditions import NO_CONDITIONS, Conditions, conditions_of
-from gmm_studio.study.recipe.cells import ApartGroup, cells_of, rows_with_numbers, set_apart
+from gmm_studio.study.recipe.cells import ApartGroup, cells_of, check_words, rows_with_numbers, set_apart
 from gmm_studio.study.recipe.choice import MOST_FITTED_COLUMNS, Choice
 from gmm_studio.work import Work
 
@@ -133,7 +133,7 @@ def as_saved(
                 for notice in today.notices
                 if notice.code not in ("text_cells", "layout")
             }
-    text_notices = text_cell_notices(table, _read_columns(choice), wanted_rows(table, choice))
+    text_notices = text_cell_notices(table, _read_columns(choice), choice.rules, wanted_rows(table, choice))
     left_aside = [reasons[name] for name in dropped if name in reasons]
     notices = (*layout_notices(table, columns), *text_notices, *value_notices(data, columns, choice), *left_aside)
     return Prepared(table, choice, columns, rows, data, notices, _rows_in_use(table, choice)[0], conditions)
@@ -179,12 +179,13 @@ def prepare(table: Table, choice: Choice) -> Work[Prepared]:
     yield progress
     _check_choice(table, choice)
     _check_limits(choice)
+    check_words(choice.rules)
     _check_amounts(table, choice, wanted_rows(table, choice))
     apart, used = _rows_in_use(table, choice)
     for group in apart:
         if not len(group.rows):
             raise UserError("No row has {value} in the column {name}.", value=f"{group.value:g}", name=group.column)
-    text_notices = tuple(text_cell_notices(table, _read_columns(choice), used))
+    text_notices = tuple(text_cell_notices(table, _read_columns(choice), choice.rules, used))
     dropped = empty_columns(table, choice, used)
     while True:
         columns = tuple(name for name in choice.columns if name not in dropped)

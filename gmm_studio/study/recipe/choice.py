@@ -114,18 +114,18 @@ class Choice:
 
 
 def default_columns(table: Table, *taken: str | None) -> tuple[str, ...]:
-    """The measurements. Classes or codes are used only if there is no other, and ids or dates if there is nothing else.
+    """The measurements. Classes, answers or positions are used only if there is none, and the rest only if alone.
 
     A few numbers beside a long table are notes.
     """
     free = [column for column in table.columns if column.values is not None and column.name not in taken]
     counts = {column.name: table.data_rows - column.missing for column in free}
     fewest = 1 if max(counts.values(), default=0) < 10 * FEWEST_VALUES else FEWEST_VALUES
-    shown = [column for column in free if not column.hidden and counts[column.name] >= fewest]
-    for kind in (Kind.NUMBER, Kind.CLASSES, Kind.CODES):
+    shown = [one for one in free if not one.hidden and one.reason != "sparse" and counts[one.name] >= fewest]
+    for kind in (Kind.NUMBER, Kind.CLASSES, Kind.ANSWER, Kind.POSITION):
         if names := tuple(column.name for column in shown if column.kind is kind):
             return names
-    is_alone = len(table.columns) - sum(map(bool, taken)) == 1
+    is_alone = len(table.columns) - sum(map(bool, taken)) == 1 or [one.reason for one in free] == ["clock"]
     return (free[0].name,) if free and is_alone else ()
 
 
@@ -139,7 +139,9 @@ def with_default_columns(choice: Choice, table: Table, *taken: str | None) -> Ch
             return replace(choice, columns=(value,))
     found = frequencies_in(table)
     if not found or {found.values, found.amounts} & set(taken) or choice.amounts not in (None, found.amounts):
-        return replace(choice, columns=default_columns(table, choice.amounts, *taken))
+        columns = default_columns(table, choice.amounts, *taken)
+        series = {name for name in columns if choice.rules.step_of(table, name) != 1}  # its steps are even on a log
+        return replace(choice, columns=columns, logs=choice.logs | (series - choice.powers - choice.asinhs))
     if choice.amounts:
         return replace(choice, columns=(found.values,))
     if found.are_counts:

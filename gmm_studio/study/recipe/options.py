@@ -13,10 +13,10 @@ import msgspec
 
 from gmm_studio.messages import mark, tr
 from gmm_studio.mixture import BEST_OF_MANY, SINGLE_STARTS, Ending
-from gmm_studio.study.recipe.cells import ColumnValues, Number, Wraps
+from gmm_studio.study.recipe.cells import ColumnValues, Number, Steps, Words, Wraps
 from gmm_studio.study.recipe.choice import Choice
 from gmm_studio.study.recipe.filters import Ranges, Values
-from gmm_studio.study.recipe.questions import Questions, RuleText
+from gmm_studio.study.recipe.questions import KINDS, Kinds, Questions, RuleText
 from gmm_studio.study.recipe.settings import Settings
 
 
@@ -99,7 +99,7 @@ def _with_field(owner: Any, path: list[str], value: object) -> Any:
 
 
 OPTIONS = [
-    Option("columns", "choice.columns", tuple[str, ...], "default: the numeric ones, less ids and dates", "COL"),
+    Option("columns", "choice.columns", tuple[str, ...], "default: the measurements", "COL"),
     Option(
         "only",
         "choice.only",
@@ -181,6 +181,22 @@ OPTIONS = [
         repeats=True,
     ),
     Option(
+        "word",
+        "choice.rules.words",
+        Words,
+        "what a text among the numbers means: below or above the limit, or missing",
+        ("COL", "TEXT", "MEANING"),
+        repeats=True,
+    ),
+    Option(
+        "steps",
+        "choice.rules.steps",
+        Steps,
+        "each value is a step of a dilution series, which reaches to RATIO times it; 1 takes it as exact",
+        ("COL", "RATIO"),
+        repeats=True,
+    ),
+    Option(
         "apart",
         "choice.rules.apart",
         ColumnValues,
@@ -253,6 +269,7 @@ OPTIONS = [
         bounds=(0, 10**6),
     ),
     Option("max-iter", "settings.stopping.cap", int, "default 10000", "N", bounds=(0, 10**7)),
+    Option("kind", "questions.kinds", Kinds, f"what a column is: {', '.join(KINDS)}", ("COL", "KIND"), repeats=True),
     Option("outcomes", "questions.outcomes", tuple[str, ...], "compare the groups on these unfitted columns", "COL"),
     Option("cutoff", "questions.cutoff", RuleText | None, "a threshold: a number, sd:3 or specificity:0.99", "RULE"),
     Option(

@@ -2,15 +2,25 @@
 
 import re
 from dataclasses import dataclass, replace
-from typing import Annotated
+from typing import Annotated, Literal
 
 from msgspec import Meta
 
+from gmm_studio.data.table import Column, Kind, Table
 from gmm_studio.messages import UserError
 
 _NUMBER = r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d{1,2})?"
 RULE = re.compile(rf"^((sd:)?{_NUMBER}|specificity:0?\.\d*[1-9]\d*)$")
 RuleText = Annotated[str, Meta(pattern=RULE.pattern, max_length=40)]
+KINDS = {
+    "measurement": Kind.NUMBER,
+    "answer": Kind.ANSWER,
+    "identifier": Kind.ID,
+    "date": Kind.DATE,
+    "position": Kind.POSITION,
+    "error": Kind.ERROR,
+}
+Kinds = frozenset[tuple[str, Literal["measurement", "answer", "identifier", "date", "position", "error"]]]
 
 
 @dataclass(frozen=True)
@@ -40,6 +50,13 @@ class Questions:
     outcomes: tuple[str, ...] = ()
     cutoff: str | None = None  # the rule for any column that has none of its own
     cutoffs: frozenset[tuple[str, str]] = frozenset()  # by column
+    kinds: frozenset[tuple[str, str]] = frozenset()  # where the user has overruled the reader, as a key of KINDS
+
+    def column(self, table: Table, name: str) -> Column:
+        """With the kind that the user has given it."""
+        column = table.column(name)
+        said = dict(sorted(self.kinds)).get(name)
+        return replace(column, kind=KINDS[said], reason="user") if said and column.values is not None else column
 
     def rule_for(self, column: str) -> CutoffRule | None:
         text = dict(sorted(self.cutoffs)).get(column, self.cutoff)

@@ -4,14 +4,16 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from gmm_studio.data.columns import is_named_like_an_id_or_date
+from gmm_studio.data.kinds import is_named_like_an_id_or_date
 from gmm_studio.data.table import Column, Kind, Table
 from gmm_studio.messages import UserError
 from gmm_studio.mixture import Comparison, bch_weights, compare_categories, compare_numbers
 from gmm_studio.study.preparation.conditions import levels_among
+from gmm_studio.study.recipe.questions import NO_QUESTIONS, Questions
 from gmm_studio.study.runs.run import Run
 
 MOST_CATEGORIES = 20
+MAY_BE_MEASURED = "name", "survey", "clock"  # such as a month, or the time that a survey took
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,31 +23,39 @@ class Outcome:
     name: str
     comparison: Comparison
     categories: list[str]
+    of_numbers: Comparison | None  # the means, which answers that are written as numbers have too
 
 
 def could_be_outcome(column: Column) -> bool:
-    return column.kind not in (Kind.ID, Kind.DATE) and not is_named_like_an_id_or_date(column.name)
+    if column.reason == "user":
+        return column.kind not in (Kind.ID, Kind.DATE)
+    is_plainly_none = column.kind in (Kind.ID, Kind.DATE) and column.reason not in MAY_BE_MEASURED
+    return not is_plainly_none and not is_named_like_an_id_or_date(column.name)
 
 
-def check_outcome(table: Table, name: str) -> None:
-    column = table.column(name)
+def has_means(column: Column) -> bool:
+    return column.values is not None and column.kind not in (Kind.ANSWER, Kind.CLASSES)
+
+
+def check_outcome(table: Table, name: str, questions: Questions) -> None:
+    column = questions.column(table, name)
     if not could_be_outcome(column):
         raise UserError("{name} holds ids or dates, which the groups cannot be compared on.", name=name)
-    if column.kind is Kind.NUMBER and column.bounds is not None:
+    if has_means(column) and column.bounds is not None:
         raise UserError("{name} has cells that are limits, which have no mean.", name=name)
     is_varied = table.count_different(name, 10_000) > 2 * MOST_CATEGORIES
-    if column.kind is not Kind.NUMBER and (is_varied or len(table.levels(name)[0]) > MOST_CATEGORIES):
+    if not has_means(column) and (is_varied or len(table.levels(name)[0]) > MOST_CATEGORIES):
         raise UserError(
             "{name} has over {most} different values, too many to compare on.", name=name, most=MOST_CATEGORIES
         )
 
 
-def outcome_of(run: Run, name: str) -> Outcome:
+def outcome_of(run: Run, name: str, questions: Questions = NO_QUESTIONS) -> Outcome:
     """Raises UserError, with the reason, if the groups cannot be compared on it."""
     prepared = run.prepared
     table = prepared.table
     groups = len(run.groups)
-    check_outcome(table, name)
+    check_outcome(table, name, questions)
     if groups < 2:
         raise UserError("There is only one group, so there is nothing to compare on {name}.", name=name)
     weights = bch_weights(run.labels.sums)
@@ -55,14 +65,17 @@ def outcome_of(run: Run, name: str) -> Outcome:
     counts = prepared.data.row_counts
     weighted = prepared.data.stats.weighted
     categories: list[str] = []
-    if table.column(name).kind is Kind.NUMBER:
+    of_numbers = None
+    if table.column(name).values is not None:
         values = prepared.choice.rules.numbers(table, name)[prepared.rows]
         filled = ~np.isnan(values)
-        comparison = compare_numbers(weights, groups, labels[filled], values[filled], counts[filled], weighted)
+        of_numbers = compare_numbers(weights, groups, labels[filled], values[filled], counts[filled], weighted)
+    if has_means(questions.column(table, name)):
+        comparison = of_numbers
     else:
         filled = table.levels(name)[1][prepared.rows] >= 0
         categories, codes = levels_among(table, name, prepared.rows[filled])
         comparison = compare_categories(weights, groups, labels[filled], codes, counts[filled], weighted)
     if comparison is None:
         raise UserError("Some group has too few values of {name}, or they are all the same.", name=name)
-    return Outcome(name, comparison, categories)
+    return Outcome(name, comparison, categories, of_numbers)

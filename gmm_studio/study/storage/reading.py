@@ -91,6 +91,7 @@ def table_from_record(record: TableRecord, archive: Archive, folder: Path) -> Wo
         text = TextCells(saved.strays.count, saved.strays.example, saved.strays.row) if saved.strays else None
         bounds = archive.get_if_any(saved.bounds)
         require(bounds is None or bounds.shape == (2, len(is_data)))
+        require((saved.example or 0) < max(len(is_data), 1))
         column = Column(
             name=saved.name,
             heading=saved.heading,
@@ -103,17 +104,23 @@ def table_from_record(record: TableRecord, archive: Archive, folder: Path) -> Wo
             bounds=bounds,
             class_gap=saved.class_gap,
             hidden=saved.hidden,
+            reason=saved.reason,
+            partner=saved.partner,
+            example=saved.example,
+            step=saved.step,
+            words=tuple(saved.words),
         )
         columns.append(column)
     shape = len(is_data), len(columns)
+    is_fcs = ".fcs" in (record.file or "").lower()
     return Table(
         name=record.name,
         columns=tuple(columns),
         cells=cells.gathered(shape),
         is_data=is_data,
         first_row=record.first_row,
-        reading=_read_options(record.reading),
-        asked=_read_options(record.asked),
+        reading=_read_options(record.reading, is_fcs),
+        asked=_read_options(record.asked, is_fcs),
         path=_source(record, folder),
         fingerprint=record.fingerprint,
         sample=record.sample,
@@ -133,7 +140,7 @@ def _source(record: TableRecord, folder: Path) -> Path | None:
     return earlier if is_relative and os.path.isfile(earlier) else folder / name
 
 
-def _read_options(record: ReadingOptionsRecord) -> ReadOptions:
+def _read_options(record: ReadingOptionsRecord, is_fcs: bool) -> ReadOptions:
     return ReadOptions(
         record.sheet,
         record.encoding,
@@ -142,6 +149,7 @@ def _read_options(record: ReadingOptionsRecord) -> ReadOptions:
         record.header_row,
         tuple(record.stack),
         record.block,
+        is_fcs if record.uncompensated is None else record.uncompensated,
     )
 
 

@@ -23,7 +23,7 @@ class TextCellsRecord(Struct):
 class ColumnRecord(Struct):
     name: str
     heading: str
-    kind: Literal["number", "text", "date", "id", "classes", "codes"]
+    kind: Literal["number", "text", "date", "id", "classes", "class end", "codes", "position", "error"]
     values: str | None
     missing: int
     strays: TextCellsRecord | None
@@ -33,6 +33,11 @@ class ColumnRecord(Struct):
     bounds: str | None = None
     class_gap: float | None = None
     hidden: bool = False
+    reason: str = ""
+    partner: str = ""
+    example: Place | None = None
+    step: Annotated[float, Meta(ge=0.001, le=1000)] | None = None
+    words: list[tuple[str, str]] = []
 
 
 class ReadingOptionsRecord(Struct):
@@ -43,6 +48,7 @@ class ReadingOptionsRecord(Struct):
     header_row: int | None
     stack: list[str] = []
     block: int | None = None
+    uncompensated: bool | None = None  # None from a version that never compensated
 
 
 class TableRecord(Struct):

@@ -84,6 +84,11 @@ def table_record(table: Table, archive: Archive, folder: Path) -> Work[TableReco
             bounds=archive.put_if_any(column.bounds),
             class_gap=column.class_gap,
             hidden=column.hidden,
+            reason=column.reason,
+            partner=column.partner,
+            example=column.example,
+            step=column.step,
+            words=list(column.words),
         )
         columns.append(record)
     typed = typed_columns_as_bytes(table)
@@ -123,6 +128,7 @@ def _reading(options: ReadOptions) -> ReadingOptionsRecord:
         options.header_row,
         list(options.stack),
         options.block,
+        options.uncompensated,
     )
 
 
