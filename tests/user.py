@@ -64,7 +64,7 @@ class User:
         """Picks an entry, by the way to it through any submenus."""
         menu = ColumnMenu(self.window, self.session, name)
         for text in texts[:-1]:
-            menu = next(sub for sub in menu.findChildren(QMenu) if sub.title() == text)
+            menu = next(sub for sub in menu.findChildren(QMenu) if sub.title().startswith(text))
         next(action for action in menu.actions() if action.text().startswith(texts[-1])).trigger()
 
     def until(self, done):

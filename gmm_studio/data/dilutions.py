@@ -5,11 +5,15 @@ import re
 import numpy as np
 
 from gmm_studio.arrays import Array
+from gmm_studio.messages import UserError
 
 RATIOS = 2, 3, 4
 ROUNDING = 0.1  # of a step, as where 0.0625 is written 0.06
 FEWEST_STEPS = 4
+MOST_STEPS = 200
 ROWS_PER_STEP = 3
+_DOSE = re.compile(r"(?i)dos(e|age)|conc|剂量|浓度")
+_TITRE = re.compile(r"(?i)tit(re|er)|滴度|效价")
 _INHIBITORY = re.compile(r"(?i:(^|[\W_])(mic|mbc)\d*($|[\W_])|inhibitory|抑菌)|MIC")
 
 
@@ -19,7 +23,10 @@ def step_of(name: str, found: Array) -> float | None:
     A titre is the last dilution that reacted, so the truth lies above it. An MIC is the first concentration that
     stopped growth, so the truth lies below it, and the ratio is under 1.
     """
-    distinct = np.unique(found[:: max(len(found) // 5_000, 1)])
+    distinct, times = np.unique(found[:: max(len(found) // 5_000, 1)], return_counts=True)
+    is_a_design = _DOSE.search(name) or len(set(times)) == 1  # such values were set, and are exact
+    if is_a_design and not (_TITRE.search(name) or _INHIBITORY.search(name)):
+        return None
     distinct = distinct[distinct != 0]
     if not FEWEST_STEPS <= len(distinct) <= len(found) / ROWS_PER_STEP or distinct[0] < 0:
         return None
@@ -39,14 +46,20 @@ def as_steps(values: Array, ends: Array, ratio: float) -> Array:
     is_step = is_number & (values > 0)
     if not is_step.any():
         return ends
-    least = values[is_step].min()
-    most = values[is_step].max()
-    ends[:, is_step] = np.outer(sorted([1, ratio]), values[is_step])
-    values[is_step] *= np.sqrt(ratio)
-    bottom = ends[0, is_step].min()
-    below = (is_number & ~is_step) | (np.isinf(ends[0]) & (ends[1] == least))
-    ends[:, below] = [[-np.inf], [bottom]]
-    values[below] = bottom
-    above = np.isinf(ends[1]) & (ends[0] == most)
-    ends[0, above] = values[above] = ends[1, is_step].max()
+    if len(np.unique(values[is_step])) > MOST_STEPS:
+        raise UserError("A dilution series can have at most {most} different values.", most=MOST_STEPS)
+    distinct, places = np.unique(values[is_step], return_inverse=True)
+    reaches = distinct * ratio
+    nearest = distinct[np.abs(np.log(reaches[:, None] / distinct)).argmin(1)]
+    is_rounded = np.abs(np.log(nearest / reaches)) < ROUNDING * abs(np.log(ratio))  # 0.12 is the half of 0.25
+    low, high = steps = np.sort([distinct, np.where(is_rounded, nearest, reaches)], 0)
+    ends[:, is_step] = steps[:, places]
+    values[is_step] = np.sqrt(low * high)[places]
+    half = np.sqrt(max(ratio, 1 / ratio))
+    below = (is_number & ~is_step) | (np.isinf(ends[0]) & (ends[1] == distinct[0]))
+    ends[:, below] = [[-np.inf], [low[0]]]
+    values[below] = low[0] / half
+    above = np.isinf(ends[1]) & (ends[0] == distinct[-1])
+    ends[0, above] = high[-1]
+    values[above] = high[-1] * half
     return ends

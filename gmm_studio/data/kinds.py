@@ -60,8 +60,9 @@ _TIME_NAME = re.compile(r"(?i)time|(^|[\W_])(day|epoch|unix|when|created|ts|zeit
 # The rest are matched with a name's `words_of`.
 _COUNTER = re.compile(r"\b(number|num|no|frame|slice|event|label|parent|image|object|roi|track|field|tile|scan)\b")
 _CLASS = re.compile(
-    r"\b(cluster|class|classification|call|group|label|category|gate|population|flag|status|type|batch|sex|gender"
-    r"|site|plate|replicate|rep|treatment|condition|species|race|ethnicity|region)( no| number| code)?$|类别|分组|性别"
+    r"\b(cluster|class|classification|call|group|label|category|gate|population|flag|status|type|batch|gender"
+    r"|site|plate|replicate|rep|treatment|condition|species|race|ethnicity|region)( no| number| code)?$"
+    r"|^sex\b|类别|分组|性别"
 )
 _CALENDAR = {  # each with its greatest value
     re.compile(r"(^|^\w+ )(month|mon|monat|mois)$|^月份?$"): 12,
@@ -154,7 +155,8 @@ def _why_an_identifier(heading: str, words: str, text: pl.Series, head: Array) -
         return ""
     is_named = bool(_COUNTER.search(words)) and not words.startswith(("number of", "no of", "num of"))
     rises = (steps > 0).mean() > MOSTLY or ((steps >= 0).all() and head[0] <= 1)
-    return "counting" if (steps == 1).mean() > MOSTLY or (is_named and rises) else ""
+    restarts_alike = len(np.unique(head[1:][steps < 0])) <= 2  # a person's age in a panel rises by 1 too
+    return "counting" if ((steps == 1).mean() > MOSTLY and restarts_alike) or (is_named and rises) else ""
 
 
 def judged_together(columns: Sequence[Column]) -> list[Column]:
@@ -207,5 +209,6 @@ def _owner_of(column: Column, measured: dict[str, Column], before: Column | None
     if rest == words or np.nanmin(column.values) < 0 or words in _MAY_BE_MEASURED:
         return None
     bare = " ".join(_QUALIFIERS.sub(" ", rest).split())
-    owner = measured.get(rest) or measured.get(bare) or (None if bare else before)
+    is_a_count = not (np.nan_to_num(column.values) % 1).any() and (words == "errors" or column.kind is Kind.ANSWER)
+    owner = measured.get(rest) or measured.get(bare) or (None if bare or is_a_count else before)
     return None if owner is column else owner

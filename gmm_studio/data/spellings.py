@@ -65,7 +65,7 @@ def _are_dilutions(sample: pl.Series) -> bool:
     """1:40 is also a minute and forty seconds, but then not every time would begin with 1, or double."""
     ratios = sample.str.extract(_RATIO, 2).drop_nulls().cast(pl.Float64).to_numpy()
     are_times = (sample.str.contains(_CLOCK) & ~sample.str.contains(_RATIO)).any()
-    return not are_times and bool(ratios.max() >= 60 or step_of("", ratios))
+    return not are_times and bool(ratios.max() >= 60 or step_of("titre", ratios))
 
 
 def _from_clock(name: str, text: pl.Series) -> Plain:

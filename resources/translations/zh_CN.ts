@@ -99,6 +99,10 @@
    <translation>无法在第 {line} 行拆分单元格：有引号未闭合或位置不对。</translation>
   </message>
   <message>
+   <source>A dilution series can have at most {most} different values.</source>
+   <translation>倍比稀释系列最多只能有 {most} 个不同的值。</translation>
+  </message>
+  <message>
    <source>{name} is a GraphPad Prism file. In Prism, open the data table and use File → Export to save it as CSV.</source>
    <translation>{name} 是 GraphPad Prism 文件。请在 Prism 中打开数据表，用 File → Export 另存为 CSV。</translation>
   </message>
@@ -6131,8 +6135,8 @@
    <translation>勾选“占比相等”。</translation>
   </message>
   <message>
-   <source>Now the border is halfway, so each row is likeliest under the nearest mean. But rows near the border are still blends, and pull on both means.</source>
-   <translation>现在边界在正中，所以每一行最可能属于最近的均值。但边界附近的行仍是混合色，同时拉动两个均值。</translation>
+   <source>Made to hold half of the rows, the small group's circle has moved into the large group. The border is now halfway between the means. But rows near it are still blends, and pull on both.</source>
+   <translation>被迫容纳一半的行之后，小组的圆移进了大组。现在边界位于两个均值的正中。但边界附近的行仍是混合的，同时拉动两个均值。</translation>
   </message>
   <message>
    <source>Slide from Soft to Hard.</source>

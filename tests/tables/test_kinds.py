@@ -45,6 +45,8 @@ def whole(low, high):
         ("days to flowering", whole(1, 31), Kind.NUMBER),
         ("number of eggs", np.sort(whole(0, 9)), Kind.NUMBER),
         ("CopyNumber", whole(0, 9), Kind.NUMBER),
+        ("experience", np.repeat(whole(1, 30)[:12], 10) + np.arange(ROWS) % 10, Kind.NUMBER),
+        ("Errors", whole(0, 9), Kind.NUMBER),
         ("duration", SMALL, Kind.NUMBER),
         ("texture_sd", SMALL, Kind.NUMBER),
         ("StdDev", SMALL, Kind.NUMBER),

@@ -43,8 +43,12 @@ def test_a_titre_is_the_step_above_it(prefix):
 
 
 def test_an_mic_is_the_step_below_it():
-    study = study_in("drug", *["<=0.03", "0.06", "0.12", "0.25", "0.5", ">0.5"] * 4)
-    assert ends_of(study)[:6] == [[-INF, 0.03], [0.03, 0.06], [0.06, 0.12], [0.125, 0.25], [0.25, 0.5], [0.5, INF]]
+    study = study_in("drug MIC", *["<=0.03", "0.06", "0.12", "0.25", "0.5", ">0.5"] * 4)
+    assert ends_of(study)[:6] == [[-INF, 0.03], [0.03, 0.06], [0.06, 0.12], [0.12, 0.25], [0.25, 0.5], [0.5, INF]]
+
+
+def test_doses_that_double_are_exact():
+    assert prepared_of(study_in("level", *["10", "20", "40", "80"] * 5)).data.bounds is None
 
 
 def test_titres_give_the_true_prevalence_and_a_model_keeps_their_steps():

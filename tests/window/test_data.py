@@ -7,6 +7,7 @@ from user import LEFT, PLAIN
 
 from gmm_studio.assets import asset
 from gmm_studio.gui.dialogs.reading import ReadingDialog
+from gmm_studio.gui.dialogs.words import WordsDialog
 from gmm_studio.mixture.transforms import Scale
 
 
@@ -125,3 +126,37 @@ def test_a_tick_label_is_whole_or_absent_at_the_right_edge(user, high, label):
     *others, last = axis.tickStrings(places, 1, 1)
     assert all(others)
     assert last.replace(",", "") == label
+
+
+def test_words_and_kinds_are_explained_by_pointing(user, tmp_path):
+    cycles = [*np.linspace(20, 30, 20).round(2), *["Undetermined"] * 10]
+    (path := tmp_path / "t.csv").write_text("ct,sex\n" + "".join(f"{ct},{row % 2}\n" for row, ct in enumerate(cycles)))
+    user.open(path)
+    user.column_menu("ct", "Special values", "Words")
+    dialog = user.window.findChild(WordsDialog)
+    user.choose(dialog.meanings["Undetermined"], "Above")
+    user.click(dialog.ok)
+    assert "give that limit" in dialog.message.text()
+    dialog.limits["upper_limits"].setText("40")
+    user.click(dialog.ok)
+    user.settle()
+    assert user.session.shown.prepared.data.is_interval.sum() == 10
+    user.column_menu("sex", "Kind", "Measurement")
+    assert user.session.study.choice.columns == ("ct", "sex")
+
+
+def test_a_tick_never_moves_the_list(user, tmp_path):
+    rows = np.random.default_rng(0).normal(5, 1, (30, 25)).round(2).astype(str)
+    rows[:9, -2:] = "<3", ""
+    (path := tmp_path / "t.csv").write_text("\n".join(map(",".join, [[f"m{place}" for place in range(25)], *rows])))
+    user.open(path)
+    panel = user.window.watch.data
+    user.click(panel.none)
+    panel.columns.scrollToBottom()
+    places = set()
+    for row in (24, 23, 22, 23, 22, 24):
+        user.click_cell(panel.columns, row, 0, edge=True)
+        user.settle()
+        corner = panel.columns.visualRect(panel.columns.model().index(24, 0)).topLeft()
+        places.add(panel.columns.viewport().mapTo(user.window, corner).toTuple())
+    assert len(places) == 1

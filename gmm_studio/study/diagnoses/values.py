@@ -25,7 +25,7 @@ ARCS = 36
 _NEARNESS = np.exp(12 * np.cos(2 * np.pi / ARCS * np.subtract.outer(np.arange(ARCS), np.arange(ARCS))))
 _CODE = re.compile(r"-?(9{2,}(\.9+)?|9{2,}[4-8]|8{3,}|7{3,}|6{3,}|3276[78]|65535)|-[19]")
 # These are ordinary values too, so they count only far from a short scale of whole numbers, or beside another code.
-_SHORT_CODE = re.compile(r"-?([6-9]|55|66|77|88|9[5-8])|-[2-5]")
+_SHORT_CODE = re.compile(r"-?([7-9]|55|66|77|88|9[5-8])|-[2-6]")
 LONGEST_SCALE = 11  # values, as from 0 to 10
 MOST_CODES = 6
 _CIRCLES = {  # each full turn, with the names that hint at it; degrees need none
