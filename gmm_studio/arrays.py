@@ -45,3 +45,23 @@ def normalise(densities: Array, counts: Array | None) -> Array:
     of_rows = top + np.log(totals)
     densities *= np.divide(1.0 if counts is None else counts, totals, out=totals)[:, None]
     return of_rows.sum(-1) if counts is None else np.vecdot(of_rows, counts)
+
+
+def invert_each(matrices: Array) -> Array:
+    """Inverts (S, K, M, M, B) in place, and returns the log determinants (S, K, B) that they had.
+
+    For many small matrices, elimination along the rows is several times quicker than LAPACK.
+    """
+    if matrices.shape[2] == 1:
+        return -np.log(np.reciprocal(matrices, out=matrices))[:, :, 0, 0]
+    log_determinants = np.zeros(matrices[:, :, 0, 0].shape)
+    for j in range(matrices.shape[2]):
+        pivot = np.maximum(matrices[:, :, j, j], 1e-300)[:, :, None]
+        log_determinants += np.log(pivot[:, :, 0])
+        column = matrices[:, :, :, j].copy()
+        row = matrices[:, :, j] / pivot
+        matrices -= column[:, :, :, None] * row[:, :, None]
+        matrices[:, :, j] = row
+        matrices[:, :, :, j] = -column / pivot
+        matrices[:, :, j, j] = 1 / pivot[:, :, 0]
+    return log_determinants

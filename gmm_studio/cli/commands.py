@@ -175,6 +175,8 @@ def _analysed(run: Run, study: Study, options: argparse.Namespace) -> Work[Run]:
     if run.partition != labelled:
         run = yield from conclude(run)
     threshold_of(run, study.questions)  # refuses a rule that gives no value
+    if study.questions.reference > len(run.groups):
+        raise UserError("--reference names a group that the fit does not have.")
     if options.kmeans or options.same_start:
         start = KMeansStart.SAME if options.same_start else KMeansStart.OWN
         run = run.analysed(kmeans=(yield from kmeans_beside(run, start)))

@@ -72,6 +72,7 @@ def study_from(table: Table, options: argparse.Namespace) -> Study:
             recipe = option.set_in(recipe, value)
     kinds = [recipe.questions.column(table, name) for name, _ in recipe.questions.kinds]
     choice = _choice(table.with_columns(kinds), recipe.choice, options)
+    choice = replace(choice, kinds=choice.tidied(recipe.questions.kinds).kinds)
     study = Study(
         table, choice, _settings(recipe.settings, options), options.truth, plan=plan_from(options) or SweepPlan()
     )
@@ -85,18 +86,25 @@ def _choice(table: Table, choice: Choice, options: argparse.Namespace) -> Choice
         raise UserError("A column that --only names cannot also have --keep, --drop or --range.")
     if not choice.columns:
         unticked = SAMPLES[table.sample].unticked if table.sample else ()
-        others = options.truth, choice.by, choice.anchor, *(options.outcomes or ()), *unticked
+        asked = *(options.outcomes or ()), *(options.predictors or ())
+        others = options.truth, *(name for name in choice.named if name != choice.amounts), *asked, *unticked
         kept_by_value = [name for name, value in choice.all_filters.keep if value]
         choice = with_default_columns(choice, table, *others, *kept_by_value)
     columns = choice.columns
     if len(set(columns)) < len(columns) or choice.amounts in columns:
         raise UserError("A column can be used only once among --columns, --counts and --weights.")
     for name in sorted(choice.rules.columns):
-        if table.column(name).name not in columns:
+        if table.column(name).name not in choice.modelled:
             raise UserError("{name} is given a limit or a special value, but is not a fitted column.", name=name)
     for entries in (choice.rules.lower_limits, choice.rules.upper_limits, choice.rules.wraps, choice.rules.steps):
         if len({entry[0] for entry in entries}) < len(entries):
             raise UserError("A column can have only one --lower-limit, one --upper-limit, one --wrap and one --steps.")
+    for name, source in sorted(choice.errors):
+        table.numbers(source)
+        if table.column(name).name not in columns or len(dict(choice.errors)) < len(choice.errors):
+            raise UserError("--errors must name each fitted column at most once, and {name} does not suit.", name=name)
+    if (choice.own_slopes and not choice.adjust) or (getattr(options, "errors-are") and not choice.errors):
+        raise UserError("--slopes needs --adjust, and --errors-are needs --errors.")
     scaled = [*choice.logs, *choice.powers, *choice.asinhs]
     for flag, names in (("--log", choice.logs), ("--power", choice.powers), ("--asinh", choice.asinhs)):
         for name in sorted(names):
@@ -120,9 +128,15 @@ def _check_conditions(study: Study, options: argparse.Namespace) -> None:
         coded(study.table, name)
     for name in questions.outcomes:
         check_outcome(study.table, name, questions)
-    roles = [*choice.columns, *filter(None, (choice.by, choice.anchor)), *questions.outcomes]
+    roles = [*choice.named, *questions.outcomes]
+    for name in (*roles, *questions.predictors):
+        study.table.column(name)
+    if repeated := [name for name in questions.predictors if name in (*choice.columns, *choice.categories)]:
+        raise UserError("{name} is fitted, so it cannot predict the groups too.", name=repeated[0])
     if len(set(roles)) < len(roles):
-        raise UserError("A column can be used only once among --columns, --by, --anchor and --outcomes.")
+        raise UserError(
+            "A column can be used only once among --columns, --by, --anchor, --outcomes and the other roles."
+        )
     if options.groups and (not options.find or choice.is_series):
         raise UserError("--groups takes one of the groupings of --find, so it needs that, and one fit.")
     if choice.separately and not choice.by:

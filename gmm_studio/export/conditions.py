@@ -48,4 +48,13 @@ def outcome_as_json(run: Run, name: str, questions: Questions) -> dict[str, Any]
         found |= {"categories": outcome.categories, "shares": comparison.estimates.tolist()}
     if (means := outcome.of_numbers) and means.standard_errors is not None:
         found |= {"means": means.estimates.tolist(), "standard_errors": means.standard_errors.tolist()}
+    found |= {
+        "statistic": comparison.statistic,
+        "degrees_of_freedom": list(comparison.freedom),
+        "effect_size": comparison.effect,
+        "pairs": [
+            {"groups": [pair.first + 1, pair.second + 1], "effect_size": pair.effect, "p_value": pair.p_value}
+            for pair in comparison.pairs
+        ],
+    }
     return {**found, "p_value": comparison.p_value, "observations": round(comparison.rows)}

@@ -12,13 +12,16 @@ from msgspec import Meta, Struct
 
 from gmm_studio import __version__
 from gmm_studio.data.reading import read_bytes
+from gmm_studio.export.roles import parameters_as_json
 from gmm_studio.files import format_of, write_whole
 from gmm_studio.messages import UserError
-from gmm_studio.mixture import FAMILIES, FULL, PROPORTIONAL, GroupedMixture, Scale, family_of
+from gmm_studio.mixture import FAMILIES, FULL, PROPORTIONAL, GroupedMixture, Mixture, Scale, family_of
 from gmm_studio.study.jobs.applying import SavedModel
+from gmm_studio.study.preparation.covariates import Covariate
+from gmm_studio.study.preparation.roles import Design, Question
 from gmm_studio.study.recipe.cells import CellRules
 from gmm_studio.study.runs.run import Run
-from gmm_studio.study.written import TransformRecord, checked_mixture, mixture_as_lists, parsed_json, transforms_as_json
+from gmm_studio.study.written import TransformRecord, checked_mixture, parsed_json, transforms_as_json
 from gmm_studio.work import Work
 
 FORMAT = 3  # it has format 2's keys, and some that would change the labels if they were ignored
@@ -52,14 +55,14 @@ def model_document(run: Run) -> dict[str, Any]:
     """In the oldest format that can hold it, so that older programs can use it too."""
     transforms = run.prepared.transforms
     only_logs = all(transform.kind in (Scale.NONE, Scale.LOG) for transform in transforms)
-    rules = run.prepared.choice.rules.for_columns(run.prepared.columns)
+    saved = SavedModel.of(run)
+    rules = saved.rules.for_columns(saved.choice.modelled)
     rules = replace(rules, apart=run.prepared.choice.rules.apart)  # its column may have nothing else to fit
-    rules = rules.spelt_out(run.prepared.table, run.prepared.columns)
-    is_compensated = "compensated" in run.prepared.table.found
     levels = run.prepared.conditions.levels
     is_plain = only_logs and run.mixture.is_plain and not run.grouped.has_joins and not rules and not levels
     mixture = run.mixture.components(run.published_components)
-    is_newer = (mixture.strays and not mixture.strays.is_even) or rules.words or rules.steps or is_compensated
+    has_blend = mixture.strays and not mixture.strays.is_even
+    is_newer = any([has_blend, rules.words, rules.steps, saved.compensated, run.fit.data.roles])
     is_plain = is_plain and not is_newer
     document = {
         "format": 1 if is_plain else 3 if is_newer else 2,
@@ -71,14 +74,18 @@ def model_document(run: Run) -> dict[str, Any]:
         "standardized": run.prepared.choice.standardize,
         "covariance": run.family.code,
         "names": component_names(run),
-        **mixture_as_lists(mixture),
+        **parameters_as_json(mixture, saved.design),
     }
     if not is_plain:
         document["groups"] = groups_as_json(run)
         cells = msgspec.to_builtins(rules, order="deterministic")
         document["cells"] = {key: entries for key, entries in cells.items() if entries or key not in NEWER_RULES}
-    if is_compensated:
+    if saved.compensated:
         document["compensated"] = True
+    if saved.errors:
+        document |= {"errors": sorted(saved.errors), "errors_are": saved.errors_are}
+    if saved.design.adjusters:
+        document |= {"adjusters": msgspec.to_builtins(saved.design.adjusters), "own_slopes": saved.own_slopes}
     if levels:
         document["by"] = {"column": run.prepared.choice.by, "levels": dict(zip(levels, mixture.priors.tolist()))}
     return document
@@ -106,8 +113,14 @@ class _SplitV2(Struct):
     levels: dict[str, list[Annotated[float, Meta(ge=0, le=1.000001)]]]
 
 
+class _CategoryV3(Struct):
+    """Its probabilities are the mixture's."""
+
+    levels: tuple[str, ...]
+
+
 class _ModelV2(Struct):
-    """Format 2's keys, apart from the mixture's."""
+    """The keys of formats 2 and 3, apart from the mixture's."""
 
     columns: list[str]
     transforms: list[TransformRecord]
@@ -115,6 +128,11 @@ class _ModelV2(Struct):
     cells: CellRules = CellRules()
     by: _SplitV2 | None = None
     compensated: bool = False
+    errors: frozenset[tuple[str, str]] = frozenset()
+    errors_are: Literal["sd", "2sd", "percent", "variance"] = "sd"
+    adjusters: tuple[Covariate, ...] = ()
+    own_slopes: bool = False
+    categories: dict[str, _CategoryV3] = {}
 
 
 def _as_format_2(document: Any) -> _ModelV2:
@@ -146,14 +164,30 @@ def model_from(document: Any, file_name: str) -> SavedModel:
         has_shares = all(
             one.shape == mixture.class_weights.shape and abs(one.sum() - 1) < 0.011 for one in levels.values()
         )
-        if len(saved.columns) == len(saved.transforms) == mixture.d and has_every_component and has_box and has_shares:
-            transforms = tuple(record.transform() for record in saved.transforms)
-            names = [group.name for group in saved.groups]
-            grouped = GroupedMixture(mixture, partition)
+        design = Design(saved.adjusters, tuple(Question(name, one.levels) for name, one in saved.categories.items()))
+        has_columns = len(saved.columns) == len(saved.transforms) == mixture.d
+        if has_columns and has_every_component and has_box and has_shares and _suits(design, mixture):
             code = document.get("covariance")
-            family = family_of(code) if code in (*FAMILIES, PROPORTIONAL.code) else FULL
-            by = saved.by.column if saved.by else None
             return SavedModel(
-                tuple(saved.columns), transforms, grouped, names, saved.cells, family, by, levels, saved.compensated
+                columns=tuple(saved.columns),
+                transforms=tuple(record.transform() for record in saved.transforms),
+                grouped=GroupedMixture(mixture, partition),
+                names=[group.name for group in saved.groups],
+                rules=saved.cells,
+                family=family_of(code) if code in (*FAMILIES, PROPORTIONAL.code) else FULL,
+                by=saved.by.column if saved.by else None,
+                level_weights=levels,
+                compensated=saved.compensated,
+                errors=saved.errors,
+                errors_are=saved.errors_are,
+                own_slopes=saved.own_slopes,
+                design=design,
             )
     raise UserError("{name} is damaged, or is not a GMM Studio model.", name=file_name)
+
+
+def _suits(design: Design, mixture: Mixture) -> bool:
+    entries = [len(one.centres) for one in design.adjusters]
+    has_entries = entries == [max(len(one.levels) - 1, 1) for one in design.adjusters]
+    has_slopes = sum(entries) == (0 if mixture.slopes is None else mixture.slopes.shape[-1])
+    return has_entries and has_slopes and (not design.answers or design.answers in mixture.added)

@@ -8,6 +8,7 @@ import numpy as np
 from gmm_studio.arrays import Array
 from gmm_studio.export.conditions import by_as_json, outcome_as_json, threshold_as_json
 from gmm_studio.export.model import component_names, groups_as_json
+from gmm_studio.export.roles import parameters_as_json, predictors_as_json, role_intervals_as_json, slopes_as_json
 from gmm_studio.mixture import (
     Criteria,
     GroupedMixture,
@@ -30,7 +31,7 @@ from gmm_studio.study.runs.series import Member, Series
 from gmm_studio.study.runs.sweep import Sweep
 from gmm_studio.study.runs.thresholds import usable_threshold
 from gmm_studio.study.study import Study, against
-from gmm_studio.study.written import mixture_as_lists, transforms_as_json
+from gmm_studio.study.written import transforms_as_json
 from gmm_studio.work import finish
 
 MOST_READINGS = 3
@@ -102,10 +103,12 @@ def result(run: Run, truth: str | None, certainty: float, questions: Questions =
         found["threshold"] = threshold_as_json(threshold)
     if questions.outcomes:
         found["outcomes"] = {name: outcome_as_json(run, name, questions) for name in questions.outcomes}
+    if questions.predictors:
+        found["predictors"] = predictors_as_json(run, questions)
     if run.mixture.d == 1:
         found |= _cutoffs(run, certainty)
     if run.intervals:
-        found["intervals"] = _intervals(run, run.intervals)
+        found["intervals"] = _intervals(run, run.intervals) | role_intervals_as_json(run)
     if truth:
         found["truth"] = _scores(run, truth, run.labels.winners)
     if run.kmeans:
@@ -164,7 +167,8 @@ def _fit(run: Run) -> dict[str, Any]:
         "covariance": run.family.code,
         "free_parameters": fit.free_parameters,
         "tails": None,
-        **mixture_as_lists(mixture),
+        **parameters_as_json(mixture, prepared.design),
+        **({} if mixture.slopes is None else slopes_as_json(mixture.slopes, prepared.design)),
         "background": shares[len(run.groups)] if fit.model.background else None,  # of all the rows, as the groups' are
         "sizes": [round(size) for size in _component_sizes(run).tolist()],
         "groups": groups,

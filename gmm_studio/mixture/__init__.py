@@ -11,6 +11,7 @@ from gmm_studio.mixture.analysis.cutoffs import (
     Cutoff,
     costs,
     cutoffs,
+    cutoffs_in,
     deviations_above,
     grey_zone,
     nearest_cutoff,
@@ -21,18 +22,29 @@ from gmm_studio.mixture.analysis.group_test import MOST_SIMULATED_ROWS, GroupTes
 from gmm_studio.mixture.analysis.hardening import Concessions, hardened_run, sharpened
 from gmm_studio.mixture.analysis.hills import count_hills
 from gmm_studio.mixture.analysis.landscape import SAME_HEIGHT, UNSETTLED, Basins, Parameter, Plane, basins, heights
+from gmm_studio.mixture.analysis.latent_classes import dependent_pairs, is_identified
 from gmm_studio.mixture.analysis.model_table import KTest, ModelRow, against_one_fewer, model_row, searched_row
 from gmm_studio.mixture.analysis.new_rows import NewRows, new_rows, with_shares
 from gmm_studio.mixture.analysis.outcomes import SHUFFLES, Comparison, bch_weights, compare_categories, compare_numbers
 from gmm_studio.mixture.analysis.outliers import end_a_long_tail, outliers
+from gmm_studio.mixture.analysis.predictors import Regression, membership_regression
 from gmm_studio.mixture.analysis.second_opinion import second_opinion
-from gmm_studio.mixture.analysis.shares import EqualShares, equal_shares, wilson_interval
+from gmm_studio.mixture.analysis.shares import Z_95, EqualShares, equal_shares, wilson_interval
 from gmm_studio.mixture.analysis.skew import skewed_columns
 from gmm_studio.mixture.analysis.weights import effective_rows
+from gmm_studio.mixture.appearance import adjusted, for_kmeans
 from gmm_studio.mixture.blocks import own_threads
 from gmm_studio.mixture.covariances import Rule, floored
 from gmm_studio.mixture.criteria import CLOSE, Criteria, criteria_of, icl_charge, sabic
-from gmm_studio.mixture.density import log_terms, normalised, posterior, row_blocks, row_terms, squared_distances
+from gmm_studio.mixture.density import (
+    component_distances,
+    log_terms,
+    normalised,
+    posterior,
+    row_blocks,
+    row_terms,
+    squared_distances,
+)
 from gmm_studio.mixture.distribution import LEAST_TAILS, MOST_TAILS, radius, standard_quantiles
 from gmm_studio.mixture.em.collapse import collapsed, is_degenerate
 from gmm_studio.mixture.em.loop import Ending, Step, Stopping
@@ -59,6 +71,7 @@ from gmm_studio.mixture.kmeans import (
 from gmm_studio.mixture.model import Model, describe, draw
 from gmm_studio.mixture.observations import Observations, observe
 from gmm_studio.mixture.parameters import Batch, Mixture
+from gmm_studio.mixture.roles import Roles
 from gmm_studio.mixture.search.comparison import compare_models
 from gmm_studio.mixture.search.direct import Strategy, search_again, search_model, with_exact_scales
 from gmm_studio.mixture.search.optima import BEST_OF_MANY, SAME_SCORE, Search, with_head_start
@@ -71,5 +84,6 @@ from gmm_studio.mixture.status import Status, Task
 from gmm_studio.mixture.strata import Strata
 from gmm_studio.mixture.strays import Strays
 from gmm_studio.mixture.terms.added import AddedTerm
+from gmm_studio.mixture.terms.answers import Answers
 from gmm_studio.mixture.terms.shares import NEVER
 from gmm_studio.mixture.transforms import MOST_POWER, Scale, Transform, first_asinh, first_power, logged_columns

@@ -29,7 +29,7 @@ class ColumnStats:
     def ratio(self) -> float:
         """Of the widest column to the narrowest."""
         lengths = self.spread / self.unit
-        return float(lengths.max() / lengths.min())
+        return float(lengths.max() / lengths.min()) if len(lengths) else 1.0
 
     def in_order(self, columns: Array) -> "ColumnStats":
         arrays = {name: getattr(self, name)[columns] for name in ("centre", "spread", "floor", "unit", "step", "least")}

@@ -21,8 +21,10 @@ def log_joint(scores: Sequence[Scored], batch: Batch, block: Block) -> Array:
     return total
 
 
-def rows_at_once(batch: Batch, part: Block) -> int:
+def rows_at_once(batch: Batch, part: Block, has_errors: bool) -> int:
     """As many as keep a block's arrays in the cache."""
+    if has_errors:
+        return max(BLOCK_VALUES // (batch.weights.size * (batch.d**2 + 3)), 8)
     if isinstance(part, HiddenRows):
         return max(BLOCK_VALUES // (batch.weights.size * (len(part.columns) ** 2 + batch.d)), 8)
     return block_rows(batch.weights.size * max(batch.d, 4) + batch.d**2 // 2)
@@ -34,7 +36,7 @@ def row_terms(mixture: Mixture, data: Observations) -> Array:
     found = np.empty((mixture.classes, data.rows))
     for part in data.parts:
         scorers = [term.scorer(batch, data, part) for term in terms_of(mixture)]
-        size = rows_at_once(batch, part)
+        size = rows_at_once(batch, part, data.roles.errors is not None)
         for start in range(0, part.size, size):
             block = part.take(slice(start, start + size))
             found[:, block.places] = log_joint([score(block) for score in scorers], batch, block)[0]
@@ -56,7 +58,7 @@ def normalised(terms: Array) -> tuple[Array, Array]:
 
 
 def row_blocks(mixture: Mixture, rows: int) -> Iterator[slice]:
-    size = block_rows(2 * mixture.means.size)
+    size = block_rows(2 * mixture.k * max(mixture.d, 1))
     return (slice(start, start + size) for start in range(0, rows, size))
 
 
@@ -71,6 +73,18 @@ def squared_distances(mixture: Mixture, points: Array) -> Array:
     for some in row_blocks(mixture, points.shape[1]):
         scaled = whiten @ (points[:, some] - mixture.means[..., None])
         np.einsum("kdb,kdb->kb", scaled, scaled, out=distances[:, some])
+    return distances
+
+
+def component_distances(mixture: Mixture, other: Mixture) -> Array:
+    """(K, K′): how unlike each component is to each of another mixture's, in its means, slopes and added terms."""
+    distances = squared_distances(mixture, other.means.T)
+    pairs = [(own, other.added[term]) for term, own in mixture.added.items()]
+    if mixture.slopes is not None:
+        units = np.abs(mixture.slopes).max(0) + 1e-300
+        pairs.append((mixture.slopes / units, other.slopes / units))
+    for own, theirs in pairs:
+        distances += np.square(own[: mixture.k, None] - theirs[: other.k]).reshape(*distances.shape, -1).sum(-1)
     return distances
 
 

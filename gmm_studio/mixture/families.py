@@ -83,6 +83,11 @@ class Family:
         return self.volume is not self.shape or self.needs_axes
 
     @property
+    def suits_errors(self) -> bool:
+        """Whether its M-step has a closed form with known errors: all is shared, or nothing is."""
+        return self.is_shared or self.is_unconstrained or self.is_round
+
+    @property
     def products(self) -> Products:
         if self.is_upright:
             return Products.DIAGONAL
@@ -195,4 +200,4 @@ def family_of(code: str) -> Family:
 
 
 def families_for(d: int) -> list[Family]:
-    return [FULL, TIED] if d == 1 else list(FAMILIES.values())
+    return [FULL, TIED][: d + 1] if d <= 1 else list(FAMILIES.values())

@@ -10,7 +10,7 @@ from gmm_studio.mixture.density import squared_distances
 from gmm_studio.mixture.observations import Observations, Pattern
 from gmm_studio.mixture.parameters import Mixture
 from gmm_studio.mixture.search.sampling import SearchSample
-from gmm_studio.mixture.search.starts import Metric, lloyd, seed_rows
+from gmm_studio.mixture.search.starts import Cloud, Metric, lloyd, seed_rows
 from gmm_studio.work import Work
 
 CAP = 500
@@ -61,7 +61,7 @@ def hardened(mixture: Mixture, distance: float) -> Mixture:
 def best_centres(data: Observations, k: int, seed: int) -> Array:
     """Of several k-means++ starts (K, D), the one that ends lowest on a sample."""
     sample = SearchSample(data, seed)
-    cloud = sample.cloud
+    cloud = Cloud(sample.rows)
     points = cloud.seen(Metric.RAW)
     seeds = seed_rows(points, cloud.fractions, k, sample.affordable(k, STARTS, 10), sample.rng)
     members, centres = lloyd(points, cloud.fractions, points.T[seeds], 60)

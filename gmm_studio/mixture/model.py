@@ -17,10 +17,12 @@ from gmm_studio.mixture.terms.added import AddedTerm
 from gmm_studio.mixture.terms.background import Background
 from gmm_studio.mixture.terms.measurements import Measurements
 from gmm_studio.mixture.terms.shares import Shares, first_priors
+from gmm_studio.mixture.terms.slopes import with_first_slopes
 from gmm_studio.mixture.terms.term import Rows, Term
 
 FIRST_TAILS = 8.0  # heavy enough to discount strays at once, and near enough to normal to keep a normal fit's grouping
 FIRST_BACKGROUND = 0.05
+STEADYING = 0.1
 
 
 @dataclass(frozen=True)
@@ -35,15 +37,37 @@ class Model:
     holds: Holds = Holds()
     levels: int = 1  # each has weights of its own
     added: tuple[AddedTerm, ...] = ()
-    logs: tuple[
-        int, ...
-    ] = ()  # the columns that are fitted as logarithms, which tells one of Find's models from another
+    logs: tuple[int, ...] = ()  # the columns that are logarithms, which tells one of Find's models from another
     prior: bool = False  # for a search, which it keeps from fitting a handful of rows. No reported fit has it
+    errors: bool = False  # these three and `added` follow from the data's roles
+    adjusters: int = 0
+    own_slopes: bool = False
+
+    def over(self, data: Observations) -> "Model":
+        """With what these rows' roles call for."""
+        roles = data.roles
+        return replace(
+            self,
+            added=tuple(roles.cells),
+            errors=roles.errors is not None,
+            adjusters=len(data.design) - 1,
+            own_slopes=roles.own_slopes,
+        )
 
     def terms(self, passes: int = EXACT) -> list[Term]:
         """As the M-step needs them."""
         shares = Shares(self.levels, self.holds)
-        measurements = Measurements(self.family, self.holds, self.heavy_tails, self.prior, passes)
+        measurements = Measurements(
+            self.family,
+            self.holds,
+            self.heavy_tails,
+            self.prior,
+            passes,
+            None,
+            self.errors,
+            self.own_slopes,
+            self.adjusters,
+        )
         return [shares, measurements, *[Background()] * self.background, *self.added]
 
     @property
@@ -65,7 +89,9 @@ class Model:
 
     def completed(self, start: P, data: Observations) -> P:
         """The start with just this model's parts. One that it lacks gets its usual first value."""
-        start = self._with_parts(start, data)
+        start = with_first_slopes(self._with_parts(start, data), data)
+        if start.added.keys() - self.added:
+            start = replace(start, added={})
         if not data.strata:
             return start if start.priors is None else replace(start, priors=None)
         if start.priors is not None and start.priors.shape[-2:] == (data.strata.count, start.classes):
@@ -104,6 +130,22 @@ def over_rows(mixture: P, data: Observations) -> P:
     if not mixture.strays:
         return mixture
     return replace(mixture, strays=replace(mixture.strays.able_to_fit(data), box=data.limits))
+
+
+def steadied(mixture: Mixture, data: Observations, levels: int) -> Mixture:
+    """As a start for other rows like these. EM would take too long to leave a share, a spread or a probability of 0."""
+    if levels > 1:
+        priors = mixture.priors.copy()
+        priors[:levels] += STEADYING * (mixture.class_weights - priors[:levels])
+        mixture = replace(mixture, priors=priors)
+    if data.roles.errors is not None:
+        mixture = replace(mixture, covariances=mixture.covariances + STEADYING * usual_errors(data))
+    return replace(mixture, added={term: term.steadied(own) for term, own in mixture.added.items()})
+
+
+def usual_errors(data: Observations) -> Array:
+    """(D, D): the covariance of a middling row's errors."""
+    return np.diag(np.median(data.thinned(2_000).error_variances, 1))
 
 
 def draw(mixture: Mixture, count: int, rng: Generator, strata: Array | None = None) -> Rows:

@@ -1,13 +1,13 @@
 """The numbers that are fitted, with their counts, their gaps, their rounding and their scales."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field, fields, replace
+from dataclasses import dataclass, fields, replace
 from functools import cached_property
 
 import numpy as np
 
 from gmm_studio.arrays import Array
 from gmm_studio.mixture.columns import ColumnStats, measure
+from gmm_studio.mixture.roles import Roles
 from gmm_studio.mixture.strata import Strata
 from gmm_studio.mixture.transforms import Transform
 
@@ -85,7 +85,7 @@ Block = Pattern | HiddenRows
 
 @dataclass(frozen=True, eq=False)
 class Observations:
-    """Rows to fit or to label. NaN is an empty cell, and no row is wholly empty.
+    """Rows to fit or to label. NaN is an empty cell, and only a row with answers can lack every value.
 
     A cell that is an interval has bounds. Its value only stands in for it: the limit, or the middle of a class.
     """
@@ -97,7 +97,7 @@ class Observations:
     recorded: Array  # (D, N), before the transforms; the same array as `values` if there are none
     bounds: Array | None = None  # (2, D, N), as recorded: the low and high ends, or NaN; None if no cell has any
     strata: Strata | None = None
-    extras: Mapping[str, Array] = field(default_factory=dict)  # the cells (..., N) of each added term, by its name
+    roles: Roles = Roles()
 
     @property
     def d(self) -> int:
@@ -187,6 +187,22 @@ class Observations:
         """What turns a log-likelihood of the fitted values into one of the recorded values."""
         return float((self.log_slopes * self.row_counts).sum()) if any(self.transforms) else 0.0
 
+    @cached_property
+    def error_variances(self) -> Array:
+        """(D, N), on the fitted scale. In a column that has errors, none is smaller than the rounding."""
+        errors = self.roles.errors
+        if errors is None:
+            return np.zeros(self.values.shape)
+        log_slopes = [np.nan_to_num(one.log_slope(column)) for one, column in zip(self.transforms, self.recorded)]
+        variances = np.square(errors * np.exp(log_slopes))
+        return np.maximum(variances, (self.stats.floor * errors.any(1))[:, None])
+
+    @cached_property
+    def design(self) -> Array:
+        """(1 + P, N): ones, and then any adjusters."""
+        ones = np.broadcast_to(1.0, (1, self.rows))
+        return ones if self.roles.adjusters is None else np.vstack([ones, self.roles.adjusters])
+
     @property
     def exact_cells(self) -> Array:
         """(D): the count of each column's cells that are numbers."""
@@ -258,8 +274,9 @@ class Observations:
         recorded = values if self.recorded is self.values else taken(self.recorded)
         bounds = None if self.bounds is None else taken(self.bounds)
         strata = self.strata and self.strata.take(rows)
-        extras = {name: taken(cells) for name, cells in self.extras.items()}
-        return Observations(values, counts, self.stats, self.transforms, recorded, bounds, strata, extras)
+        return Observations(
+            values, counts, self.stats, self.transforms, recorded, bounds, strata, self.roles.taken(taken)
+        )
 
     def thinned(self, most: int) -> "Observations":
         """Rows at even steps: from `most` to twice as many, or all if there are no more."""
@@ -272,14 +289,15 @@ class Observations:
         transforms = tuple(self.transforms[i] for i in columns)
         bounds = None if self.bounds is None else self.bounds[:, columns]
         stats = self.stats.in_order(columns)
-        return replace(self, values=values, stats=stats, transforms=transforms, recorded=recorded, bounds=bounds)
+        roles = self.roles.in_order(columns)
+        return Observations(values, self.counts, stats, transforms, recorded, bounds, self.strata, roles)
 
     def rescaled(self, transforms: tuple[Transform, ...]) -> "Observations":
         """The same rows on other scales."""
         if transforms == self.transforms:
             return self
         rescaled = observe(self.recorded, self.counts, self.stats.standardized, transforms, self.bounds, self.stats)
-        return replace(rescaled, strata=self.strata, extras=self.extras)
+        return replace(rescaled, strata=self.strata, roles=self.roles)
 
 
 def _hidden_rows(data: Observations, places: Array) -> HiddenRows:
@@ -318,7 +336,7 @@ def observe(
     transforms = transforms or (Transform(),) * len(recorded)
     if any(transforms):
         values = np.stack([one.forward(column) for one, column in zip(transforms, recorded)])
-    centre, spread, floor, steps = np.array([measure(column, counts) for column in values]).T.copy()
+    centre, spread, floor, steps = np.array([measure(column, counts) for column in values]).reshape(-1, 4).T.copy()
     if earlier:
         steps = earlier.step
         least = earlier.least

@@ -21,8 +21,8 @@ FARTHEST_STRETCH = 30  # in logs; past it a covariance on the new scale would ov
 class Parameters:
     """What a mixture and a batch share. A batch's arrays have one more leading axis, S.
 
-    `priors` and `added` are of the components as they are. Whatever adds or drops a component leaves them out, and
-    EM gives them first values again.
+    `priors` are of the components as they are. Whatever adds or drops a component leaves them out, and EM gives them
+    first values again.
     """
 
     weights: Array  # (K); with the background's they add up to 1
@@ -35,6 +35,7 @@ class Parameters:
     # levels together.
     priors: Any = None
     added: Mapping["AddedTerm", Array] = field(default_factory=dict)  # each added term's parameters, (C, ...)
+    slopes: Any = None  # (K, D, P): how the means move with the adjusters; the means are at the adjusters' own
 
     @property
     def k(self) -> int:
@@ -60,9 +61,17 @@ class Parameters:
     @property
     def plain(self) -> Self:
         """The components alone, made normal."""
-        if self.is_plain and self.priors is None and not self.added:
+        if self.is_plain and self.priors is None:
             return self
-        return type(self)(self.weights / self.weights.sum(-1, keepdims=True), self.means, self.covariances)
+        weights = self.weights / self.weights.sum(-1, keepdims=True)
+        added = {term: array.take(range(self.k), weights.ndim - 1) for term, array in self.added.items()}
+        return type(self)(weights, self.means, self.covariances, added=added, slopes=self.slopes)
+
+    def centres_at(self, design: Array | None) -> Array:
+        """(K, D, B), in rows whose design (1 + P, B) is 1 and their adjusters. With no slopes it is (K, D, 1)."""
+        if self.slopes is None or design is None:
+            return self.means[..., None]
+        return self.means[..., None] + self.slopes @ design[1:]
 
     @property
     def class_weights(self) -> Array:
@@ -77,6 +86,7 @@ class Parameters:
             means=self.means[..., columns],
             covariances=self.covariances[..., columns, :][..., columns],
             strays=self.strays and self.strays.marginal(columns),
+            slopes=None if self.slopes is None else self.slopes[..., columns, :],
         )
 
     def projected(self, basis: Array, origin: Array) -> Self:
@@ -87,21 +97,22 @@ class Parameters:
             reach = np.linalg.norm(basis * (strays.box[1] - strays.box[0]), axis=1) / 2
             strays = Strays.even(np.stack([middle - reach, middle + reach]), self.weights.shape[:-1])
         means = (self.means - origin) @ basis.T
-        return replace(self, means=means, covariances=basis @ self.covariances @ basis.T, strays=strays)
+        slopes = None if self.slopes is None else basis @ self.slopes
+        return replace(self, means=means, covariances=basis @ self.covariances @ basis.T, strays=strays, slopes=slopes)
 
     @property
     def _arrays(self) -> list[Any]:
         """All that differs between the members of a batch. What the model lacks is None."""
         blend = self.strays and self.strays.blend
         own = self.weights, self.means, self.covariances, self.tails, self.background, blend, self.priors
-        return [*own, *self.added.values()]
+        return [*own, self.slopes, *self.added.values()]
 
     def _rebuilt(self, kind: type[P], arrays: Sequence[Any]) -> P:
         """The inverse of `_arrays`."""
-        weights, means, covariances, tails, background, blend, priors, *added = arrays
+        weights, means, covariances, tails, background, blend, priors, slopes, *added = arrays
         strays = None if blend is None or not self.strays else Strays(self.strays.box, self.strays.transforms, blend)
         of_terms = {term: array for term, array in zip(self.added, added) if array is not None}
-        return kind(weights, means, covariances, tails, background, strays, priors, of_terms)
+        return kind(weights, means, covariances, tails, background, strays, priors, of_terms, slopes)
 
 
 @dataclass(frozen=True, eq=False)
@@ -115,7 +126,7 @@ class Mixture(Parameters):
         return self is other or (len(own) == len(theirs) and all(map(np.array_equal, own, theirs)))
 
     def __hash__(self) -> int:
-        return hash(self.means.tobytes())
+        return hash(self.means.tobytes() + self.weights.tobytes())
 
     def components(self, chosen: Array | Sequence[int]) -> "Mixture":
         """These components, in this order, with the weights that they have now."""
@@ -128,7 +139,8 @@ class Mixture(Parameters):
             means=self.means[places],
             covariances=self.covariances[places],
             priors=self.priors[:, classes] if has_all and self.priors is not None else None,
-            added={term: array[classes] for term, array in self.added.items()} if has_all else {},
+            added={term: array[classes] for term, array in self.added.items()},
+            slopes=None if self.slopes is None else self.slopes[places],
         )
 
     def in_stratum(self, stratum: int) -> "Mixture":
@@ -140,15 +152,25 @@ class Mixture(Parameters):
         return replace(self, weights=own[: self.k], background=background, priors=None)
 
     def with_components(self, more: "Mixture") -> "Mixture":
-        """The components of `more` after these, with the weights that they have now."""
+        """The components of `more` after these, with the weights that they have now. What they lack is the average."""
+
+        def joined(own: Array, theirs: Array | None) -> Array:
+            new = self._averaged(own).repeat(more.k, 0) if theirs is None else theirs[: more.k]
+            return np.concatenate([own[: self.k], new, own[self.k :]])
+
         return replace(
             self,
             weights=np.concatenate([self.weights, more.weights]),
             means=np.concatenate([self.means, more.means]),
             covariances=np.concatenate([self.covariances, more.covariances]),
             priors=None,
-            added={},
+            added={term: joined(array, more.added.get(term)) for term, array in self.added.items()},
+            slopes=None if self.slopes is None else joined(self.slopes, more.slopes),
         )
+
+    def _averaged(self, array: Array) -> Array:
+        """(1, ...), over the components of (C, ...)."""
+        return np.average(array[: self.k], 0, self.weights)[None]
 
     def with_relative_weights(self, weights: Array) -> "Mixture":
         """The components share what the background leaves, in these proportions (K)."""
@@ -160,9 +182,14 @@ class Mixture(Parameters):
         mean = shares @ self.means
         offsets = self.means - mean
         covariance = np.tensordot(shares, self.covariances + outer(offsets, offsets), 1)
-        weight = self.weights.sum()
         return replace(
-            self, weights=weight[None], means=mean[None], covariances=covariance[None], priors=None, added={}
+            self,
+            weights=self.weights.sum()[None],
+            means=mean[None],
+            covariances=covariance[None],
+            priors=None,
+            added={term: np.concatenate([self._averaged(own), own[self.k :]]) for term, own in self.added.items()},
+            slopes=None if self.slopes is None else self._averaged(self.slopes),
         )
 
     def towards(self, other: "Mixture", fraction: float) -> "Mixture":
@@ -188,7 +215,9 @@ class Mixture(Parameters):
                 log_stretch[:, column] = after.log_slope(recorded) - before.log_slope(recorded)
         stretch = np.exp(log_stretch.clip(-FARTHEST_STRETCH, FARTHEST_STRETCH))
         strays = self.strays and self.strays.on_scales(old, new)
-        return replace(self, means=means, covariances=self.covariances * outer(stretch, stretch), strays=strays)
+        covariances = self.covariances * outer(stretch, stretch)
+        slopes = None if self.slopes is None else self.slopes * stretch[..., None]
+        return replace(self, means=means, covariances=covariances, strays=strays, slopes=slopes)
 
     def as_batch(self) -> "Batch":
         return self._rebuilt(Batch, [None if array is None else np.asarray(array)[None] for array in self._arrays])

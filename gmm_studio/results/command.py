@@ -74,8 +74,9 @@ def _arranging(arrangement: Arrangement) -> list[str]:
 
 
 def _asking(run: Run, truth: str | None, certainty: float, questions: Questions) -> list[str]:
-    if run.mixture.d > 1:
+    if run.mixture.d != 1:
         questions = replace(questions, cutoff=None, cutoffs=frozenset())
+    questions = replace(questions, kinds=questions.kinds | run.prepared.choice.kinds)
     words = _declared(Recipe(questions=questions), "questions")
     if truth:
         words += ["--truth", _typed(truth)]

@@ -16,7 +16,7 @@ from gmm_studio.study.notice import Fix
 from gmm_studio.study.page import Page
 from gmm_studio.study.preparation.conditions import coded
 from gmm_studio.study.preparation.prepared import Prepared
-from gmm_studio.study.recipe.choice import Choice, with_default_columns
+from gmm_studio.study.recipe.choice import Choice, errors_look_like, with_default_columns
 from gmm_studio.study.recipe.questions import KINDS, Questions
 from gmm_studio.study.recipe.settings import Settings, SweepPlan
 from gmm_studio.study.runs.changes import Changes
@@ -123,12 +123,9 @@ class Study:
 
     def choosing(self, **changes: Any) -> "Study":
         """A change of columns or scales drops what was placed on them: the true mixture and a start set by hand."""
-        choice = replace(self.choice, **changes)
-        choice = replace(choice, rules=choice.rules.for_columns(choice.columns), **choice.scale_fields({}))
-        old = self.choice
-        if all(
-            attrgetter(part)(choice) == attrgetter(part)(old) for part in ("space", "cofactor", "rules.wraps", "each")
-        ):
+        choice = replace(self.choice, **changes).tidied(self.questions.kinds)
+        ground = attrgetter("space", "cofactor", "rules.wraps", "each", "adjust", "kinds", "categories")
+        if ground(choice) == ground(self.choice):
             return replace(self, choice=choice)
         settings = self.settings.searching() if self.settings.given else self.settings
         return replace(self, choice=choice, settings=settings, source=None)
@@ -205,32 +202,51 @@ class Study:
         return replace(self.choice, **scales), replace(self.settings, **parts)
 
     def with_role(self, name: str, role: str) -> "Study":
-        """A column has one role, and every role but "fit" and "outcome" has one column."""
+        """A column has one role, and of the roles in `holder`, each has one column."""
 
         def holder(current: str | None, wanted: str) -> str | None:
             if role == wanted:
                 return name
             return None if current == name else current
 
-        if role in ("groups", "split", "controls"):
+        def holders(current: tuple[str, ...], wanted: str) -> tuple[str, ...]:
+            return (*(one for one in current if one != name), *[name] * (role == wanted))
+
+        if role in ("groups", "split", "controls", "category"):
             coded(self.table, name)
         if role == "outcome":
             check_outcome(self.table, name, self.questions)
-        outcomes = (*(one for one in self.questions.outcomes if one != name), *[name] * (role == "outcome"))
+        outcomes = holders(self.questions.outcomes, "outcome")
+        predictors = holders(self.questions.predictors, "predictor")
         fitted = set(self.choice.columns) | {name} if role == "fit" else set(self.choice.columns) - {name}
         columns = self.choice.columns
         if fitted != set(columns):
             columns = tuple(column.name for column in self.table.columns if column.name in fitted)
         study = replace(self, truth=holder(self.truth, "groups"), row_names=holder(self.row_names, "name"))
-        study = replace(study, questions=replace(self.questions, outcomes=outcomes))
+        study = replace(study, questions=replace(self.questions, outcomes=outcomes, predictors=predictors))
         counts = None if role == "weights" else holder(self.choice.counts, "counts")
         weights = None if role == "counts" else holder(self.choice.weights, "weights")
         by = holder(self.choice.by, "split")
         anchor = holder(self.choice.anchor, "controls")
         separately = self.choice.separately and by is not None
         return study.choosing(
-            columns=columns, counts=counts, weights=weights, by=by, separately=separately, anchor=anchor
+            columns=columns,
+            counts=counts,
+            weights=weights,
+            by=by,
+            separately=separately,
+            anchor=anchor,
+            errors=frozenset(pair for pair in self.choice.errors if pair[1] != name),
+            adjust=holders(self.choice.adjust, "adjust"),
+            categories=holders(self.choice.categories, "category"),
         )
+
+    def with_errors(self, name: str, source: str) -> "Study":
+        """`source` holds the errors of the fitted column `name`."""
+        study = self if self.role(source) == "error" else self.with_role(source, "ignore")
+        others = {pair for pair in study.choice.errors if pair[0] != name}
+        kind = study.choice.errors_are if others else errors_look_like(source)
+        return study.choosing(errors=frozenset({*others, (name, source)}), errors_are=kind)
 
     def column(self, name: str) -> Column:
         """With the kind that the user has given it."""
@@ -243,7 +259,7 @@ class Study:
             kinds.add((name, kind))
         study = replace(self, questions=replace(self.questions, kinds=frozenset(kinds)))
         if self.role(name) not in ("fit", "ignore"):
-            return study
+            return study.choosing()
         return study.with_role(name, "fit" if KINDS[kind] is Kind.NUMBER else "ignore")
 
     def role(self, name: str) -> str:
@@ -254,6 +270,10 @@ class Study:
             self.truth: "groups",
             self.choice.counts: "counts",
             self.choice.weights: "weights",
+            **dict.fromkeys(dict(self.choice.errors).values(), "error"),
+            **dict.fromkeys(self.choice.adjust, "adjust"),
+            **dict.fromkeys(self.choice.categories, "category"),
+            **dict.fromkeys(self.questions.predictors, "predictor"),
         }
         if name in self.choice.columns:
             return "fit"

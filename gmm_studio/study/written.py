@@ -10,7 +10,7 @@ from msgspec import Struct
 
 from gmm_studio.arrays import Array, diagonal, outer
 from gmm_studio.messages import UserError
-from gmm_studio.mixture import LEAST_TAILS, MOST_POWER, AddedTerm, Mixture, Scale, Strays, Transform, describe
+from gmm_studio.mixture import LEAST_TAILS, MOST_POWER, AddedTerm, Answers, Mixture, Scale, Strays, Transform, describe
 
 
 def mixture_as_lists(mixture: Mixture) -> dict[str, Any]:
@@ -26,26 +26,35 @@ def checked_mixture(given: Any) -> Mixture:
         tails, background = (None if given.get(key) is None else float(given[key]) for key in ("tails", "background"))
         box = None if background is None or given.get("box") is None else np.array(given["box"], float)
         blend = None if given.get("blend") is None else np.array(given["blend"], float)
-        added = {AddedTerm.from_key(key): np.array(given[key], float) for key in given if ":" in key}
-    except (KeyError, TypeError, ValueError, IndexError, OverflowError):
+        slopes = None if given.get("coefficients") is None else np.array(given["coefficients"], float)
+        added = _answers_in(given) | {
+            AddedTerm.from_key(key): np.array(given[key], float) for key in given if ":" in key
+        }
+    except (KeyError, TypeError, ValueError, IndexError, OverflowError, AttributeError):
         raise UserError("The parameters must hold weights, means and covariances, as lists of numbers.") from None
     if means.ndim == 1 and covariances.size == means.size:
         means = means[:, None]
         covariances = covariances.reshape(-1, 1, 1)
     k, d = means.shape if means.ndim == 2 else (0, 0)
-    if not k * d or weights.shape != (k,) or covariances.shape != (k, d, d):
+    if k and not d and added:  # it has only categories
+        covariances = np.zeros((k, 0, 0))
+    elif not d:
+        k = 0
+    if not k or weights.shape != (k,) or covariances.shape != (k, d, d):
         raise UserError("The parameters must have K weights, K×D means and K×D×D covariances.")
     in_range = all((np.abs(part) < limit).all() for part, limit in ((weights, 2), (means, 1e101), (covariances, 1e203)))
     good_tails = tails is None or LEAST_TAILS <= tails <= 1e6
     good_box = box is None or (box.shape == (2, d) and np.isfinite(box).all() and (box[0] < box[1]).all())
-    if not (in_range and good_tails and good_box):
+    good_slopes = slopes is None or (slopes.ndim == 3 and slopes.shape[:2] == (k, d) and (np.abs(slopes) < 1e200).all())
+    good_answers = all(_are_probabilities(term, own, k + (background is not None)) for term, own in added.items())
+    if not (in_range and good_tails and good_box and good_slopes and good_answers):
         raise UserError("The parameters hold a value that is missing or out of range.")
     if background and "rows_used" in given:  # in a result, its share is of more rows than the weights are
         background = 1 - weights.sum()
     total = weights.sum() + (background or 0)
     if weights.min() <= 0 or not (background is None or background > 0) or not abs(total - 1) <= 0.011:
         raise UserError("The weights must be above 0 and add up to 1.")
-    if not _is_positive_definite(covariances):
+    if d and not _is_positive_definite(covariances):
         raise UserError("Each covariance must be symmetric, with a spread above 0 in every direction.")
     total = total if abs(total - 1) > 1e-12 else 1  # so that saved weights come back to the last digit
     symmetric = (covariances + covariances.mT) / 2
@@ -54,7 +63,24 @@ def checked_mixture(given: Any) -> Mixture:
         strays = Strays(strays.box, checked_transforms(given.get("blend_scales")), blend)
         if not strays.is_possible:
             raise UserError("The parameters hold a value that is missing or out of range.")
-    return Mixture(weights / total, means, symmetric, tails, background and background / total, strays, added=added)
+    background = background and background / total
+    return Mixture(weights / total, means, symmetric, tails, background, strays, added=added, slopes=slopes)
+
+
+def _answers_in(given: Any) -> dict[AddedTerm, Array]:
+    """From `categories`, as a result or a model has them."""
+    tables = [
+        np.array([*one["probabilities"], *filter(None, [one.get("background")])], float)
+        for one in dict(given.get("categories") or {}).values()
+    ]
+    return {Answers.of([one.shape[1] for one in tables]): np.maximum(np.hstack(tables), 1e-300)} if tables else {}
+
+
+def _are_probabilities(term: AddedTerm, parameters: Array, classes: int) -> bool:
+    if not isinstance(term, Answers):
+        return True
+    has_shape = parameters.shape == (classes, term.counts.sum())
+    return has_shape and parameters.min() > 0 and np.allclose(term.totals(parameters), 1, atol=0.011)
 
 
 def _is_positive_definite(covariances: Array) -> bool:

@@ -21,14 +21,18 @@ from gmm_studio.study.jobs.analyses import group_test_of, intervals_of
 from gmm_studio.study.jobs.fitting import fit_run
 from gmm_studio.study.preparation.prepared import prepare
 from gmm_studio.study.recipe.choice import Choice
+from gmm_studio.study.recipe.questions import Questions
 from gmm_studio.study.recipe.settings import Settings
 from gmm_studio.study.runs.outcomes import outcome_of
+from gmm_studio.study.runs.predictors import prediction_of
 from gmm_studio.work import finish
 
 ROWS = 300
 SHARE = 0.35  # of the upper group, among the two
 GAP = 4.5  # between the groups, in their spreads
 STRAYS = 0.15
+SLOPE = 0.8  # spreads, for one SD of the dose
+LOG_ODDS = 0.7
 STARTS = 12
 RESAMPLES = 39  # the fewest that give a 95% interval
 SIMULATIONS = 19  # and a test at 5%
@@ -97,7 +101,27 @@ def apart(design):
     design.choose(rules=design.choice.rules.plus("apart", ("x", 0.0)))
 
 
-PARTS = {part.__name__: part for part in (tails, background, log, power, limit, empty, weights, split, controls, apart)}
+def errors(design):
+    design.choose(errors=frozenset({("x", "error")}))
+
+
+def adjust(design):
+    design.choose(adjust=("dose",))
+
+
+def answers(design):
+    design.choose(categories=("fever", "pain"))
+
+
+def predictors(design):
+    """They change no fit. `measured` asks about one that has no effect, and one that has."""
+
+
+PARTS = {
+    part.__name__: part
+    for part in (tails, background, log, power, limit, empty, weights, split, controls, apart)
+    + (errors, adjust, answers, predictors)
+}
 
 
 def designed(parts, seed):
@@ -112,8 +136,17 @@ def designed(parts, seed):
     noise = rng.standard_normal((2, ROWS))
     if "tails" in parts:
         noise /= np.sqrt(rng.chisquare(5, ROWS) / 5)
+    extra = np.random.default_rng([seed, 1])
+    dose = extra.standard_normal(ROWS)
+    error = extra.uniform(0.2, 1, ROWS) * ("errors" in parts)
+    z = (
+        noise[0]
+        + GAP * source
+        + SLOPE * (dose - dose.mean()) * ("adjust" in parts)
+        + error * extra.standard_normal(ROWS)
+    )
     x = np.where(source == 2, rng.uniform(*design.recorded(np.array([-6, 10])), ROWS), 0)
-    x += (source < 2) * design.recorded(noise[0] + GAP * source)
+    x += (source < 2) * design.recorded(z)
     design.columns = {
         "x": x,
         "y": np.where(source == 2, rng.uniform(-6, 8, ROWS), noise[1] + 2 * source),
@@ -122,6 +155,11 @@ def designed(parts, seed):
         "control": np.where(is_control, "low", ""),
         "age": rng.normal(50, 10, ROWS),
         "smoker": rng.choice(["yes", "no"], ROWS, p=[0.3, 0.7]),
+        "dose": dose,
+        "error": error * (design.recorded(z + 1e-3) - design.recorded(z)) / 1e-3,
+        "fever": np.where(extra.random(ROWS) < 0.2 + 0.5 * (source == 1), "yes", "no"),
+        "pain": np.where(extra.random(ROWS) < 0.6 - 0.3 * (source == 1), "yes", "no"),
+        "exposure": extra.normal(LOG_ODDS * (source == 1)),  # which gives that log odds ratio for one unit
     }
     for part in parts:
         PARTS[part](design)
@@ -145,9 +183,12 @@ def measured(parts, seed):
     """One table's errors, and whether each interval missed and each test raised an alarm."""
     threadpool_limits(1)
     design, shares = designed(parts, seed)
-    prepared = finish(prepare(table_of(design), design.choice))
-    with patch("gmm_studio.study.jobs.fitting.diagnose", no_notices):
-        run = finish(fit_run(prepared, design.settings))
+    try:
+        prepared = finish(prepare(table_of(design), design.choice))
+        with patch("gmm_studio.study.jobs.fitting.diagnose", no_notices):
+            run = finish(fit_run(prepared, design.settings))
+    except UserError:
+        return {}, {}, {}
     errors = {"share": run.whole_shares[1] - shares[1]}
     if "background" in parts:
         errors["background"] = run.whole_shares[2] - shares[2]
@@ -165,6 +206,14 @@ def measured(parts, seed):
     limits = {name: run.whole_limits[place] for place, name in enumerate(errors, 1)}
     limits["median"] = run.prepared.original(run.intervals.quantiles[1, 0, 1])
     truths = {"share": shares[1], "background": shares[2], "median": design.recorded(GAP)}
+    if "adjust" in parts and not design.parts & {"log", "power"}:
+        limits["slope"], truths["slope"] = run.intervals.slopes[0, 0, 0], SLOPE
+    if "answers" in parts:
+        limits["answer"], truths["answer"] = run.intervals.answers[1, 1], 0.7
+    if "predictors" in parts:
+        idle, real = prediction_of(run, Questions(predictors=("age", "exposure"))).effects(0)
+        alarms["predictor"] = idle.p_value <= 0.05
+        limits["odds ratio"], truths["odds ratio"] = real.limits[0, 1], np.exp(LOG_ODDS)
     return errors, {name: not low <= truths[name] <= high for name, (low, high) in limits.items()}, alarms
 
 

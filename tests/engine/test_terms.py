@@ -14,6 +14,7 @@ from gmm_studio.mixture.em import _fused
 from gmm_studio.mixture.em.steps import m_step, term_by_term
 from gmm_studio.mixture.model import terms_of
 from gmm_studio.mixture.parameters import Batch
+from gmm_studio.mixture.roles import Roles
 from gmm_studio.study.written import mixture_as_lists
 from gmm_studio.work import finish
 
@@ -45,7 +46,7 @@ def test_a_term_from_outside_is_fitted_described_and_sampled(parts):
     eggs = rng.poisson(np.where(upper, 12, 3))
     term = Counts("eggs")
     model = Model(2, FULL, added=(term,), **parts)
-    fit = finish(fit_mixture(replace(observe(values), extras={"eggs": eggs}), model, Strategy(starts=4)))
+    fit = finish(fit_mixture(replace(observe(values), roles=Roles(cells={term: eggs})), model, Strategy(starts=4)))
     rates = fit.mixture.added[term]
 
     np.testing.assert_allclose(rates[:2], [3, 12], rtol=0.06)
@@ -57,7 +58,7 @@ def test_a_term_from_outside_is_fitted_described_and_sampled(parts):
     assert json.loads(json.dumps(mixture_as_lists(fit.mixture)))["Counts:eggs"] == rates.tolist()
 
     rows = draw(fit.mixture, 20_000, rng)
-    np.testing.assert_allclose([rows.extras["eggs"][rows.source == k].mean() for k in (0, 1)], rates[:2], rtol=0.03)
+    np.testing.assert_allclose([rows.extras[term][rows.source == k].mean() for k in (0, 1)], rates[:2], rtol=0.03)
 
 
 @pytest.mark.parametrize("code", ["VVV", "EEE", "VVI"])

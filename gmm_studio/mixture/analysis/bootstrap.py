@@ -8,7 +8,7 @@ import numpy as np
 
 from gmm_studio.arrays import Array
 from gmm_studio.mixture.agreement import best_matching
-from gmm_studio.mixture.analysis.cutoffs import Cutoff, cutoffs
+from gmm_studio.mixture.analysis.cutoffs import Cutoff, cutoffs, cutoffs_in
 from gmm_studio.mixture.analysis.shares import wilson_interval
 from gmm_studio.mixture.analysis.weights import effective_rows
 from gmm_studio.mixture.density import posterior
@@ -19,9 +19,9 @@ from gmm_studio.mixture.em.scales import fit_scales
 from gmm_studio.mixture.fitting import Fit
 from gmm_studio.mixture.grouped import GroupedMixture, Partition, one_each
 from gmm_studio.mixture.holds import Holds
+from gmm_studio.mixture.model import steadied
 from gmm_studio.mixture.observations import Observations
 from gmm_studio.mixture.parameters import Batch, Mixture
-from gmm_studio.mixture.search.optima import with_room_to_grow
 from gmm_studio.mixture.search.sampling import distinct, resampled_counts
 from gmm_studio.mixture.status import Status, Task
 from gmm_studio.mixture.transforms import Transform
@@ -32,6 +32,8 @@ RESAMPLE = Stopping(tolerance=1e-4)
 RESAMPLED_VALUES = 40_000  # of rows, columns and components at once; with small tables the calls cost most
 MATCHING_ROWS = 1_000
 SUMMARY_LEVELS = np.array([0.025, 0.5, 0.975])
+
+Refit = tuple[Mixture, tuple[Transform, ...], bool]  # with its scales, and whether it failed
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,6 +59,8 @@ class Intervals:
     level_weights: Array | None = None  # (L, K, 2); this and the next are there only with a split
     level_shares: Array | None = None  # (L, C, 2)
     whole_shares: Array | None = None  # (C + A, 2): of all the rows, where A groups of them are set apart
+    slopes: Array | None = None  # (G, D, P, 2)
+    answers: Array | None = None  # (G, F, 2)
 
     @property
     def weights_use_all(self) -> bool:
@@ -70,21 +74,9 @@ def bootstrap(
     """The intervals; or, if most resamples failed, how many did. `apart` sizes the groups that were set apart."""
     rng = np.random.default_rng(seed)
     rows = fit.data if fit.data.stats.weighted else distinct(fit.data)
-    probe = rows.thinned(MATCHING_ROWS)
-    k = fit.model.k
-    responsibilities = posterior(fit.mixture, probe)[0][:k]
-    every: list[Mixture] = []
-    usable: list[tuple[Mixture, tuple[Transform, ...]]] = []
-    at_once = 1 if fit.model.scales else max(RESAMPLED_VALUES // (rows.values.size * k), 1)
-    for done in range(0, resamples, at_once):
-        counts = np.array([resampled_counts(rows, rng) for _ in range(min(at_once, resamples - done))])
-        status = Status(Task.RESAMPLE, done / resamples, done + 1, resamples)
-        for mixture, transforms, failed in (yield from reported(_refits(rows, counts, fit), status)):
-            own = posterior(mixture, probe.rescaled(transforms))[0][:k]
-            mixture = mixture.components(_matching(responsibilities @ own.T, fit.model.holds))
-            every.append(mixture)
-            if not failed:
-                usable.append((mixture, transforms))
+    found = yield from refits(rows, fit, resamples, rng)
+    every = [mixture for mixture, _, _ in found]
+    usable = [(mixture, transforms) for mixture, transforms, failed in found if not failed]
     if len(usable) < max(2, resamples // 2):
         return resamples - len(usable)
     intervals = yield from _intervals(fit, partition, every, usable)
@@ -96,12 +88,26 @@ def bootstrap(
     return replace(intervals, whole_shares=_limits(np.hstack([shares * fractions[:, :1], fractions[:, 1:]])))
 
 
-def _refits(rows: Observations, counts: Array, fit: Fit) -> Work[list[tuple[Mixture, tuple[Transform, ...], bool]]]:
-    """For each resample (S, N): its fit, its scales, and whether it failed. One with scales to fit comes alone."""
+def refits(rows: Observations, fit: Fit, resamples: int, rng: np.random.Generator) -> Work[list[Refit]]:
+    """Of resamples of these rows, each with its components in the order of the fit's."""
+    probe = rows.thinned(MATCHING_ROWS)
+    k = fit.model.k
+    responsibilities = posterior(fit.mixture, probe)[0][:k]
+    found = []
+    at_once = 1 if fit.model.scales else max(RESAMPLED_VALUES // (rows.rows * max(rows.d, 1) * k), 1)
+    for done in range(0, resamples, at_once):
+        counts = np.array([resampled_counts(rows, rng) for _ in range(min(at_once, resamples - done))])
+        status = Status(Task.RESAMPLE, done / resamples, done + 1, resamples)
+        for mixture, transforms, failed in (yield from reported(_refitted(rows, counts, fit), status)):
+            own = posterior(mixture, probe.rescaled(transforms))[0][:k]
+            found.append((mixture.components(_matching(responsibilities @ own.T, fit.model.holds)), transforms, failed))
+    return found
+
+
+def _refitted(rows: Observations, counts: Array, fit: Fit) -> Work[list[Refit]]:
+    """For each resample's counts (S, N). One with scales to fit comes alone."""
     model = fit.model
-    start = fit.mixture
-    if model.levels > 1:  # a share near 0 would take EM too long to leave
-        start = replace(start, priors=with_room_to_grow(start, model.levels))
+    start = steadied(fit.mixture, rows, model.levels)
     if start.strays:
         start = replace(start, strays=start.strays.steadied(rows))
     resamples: Array | None = counts
@@ -133,7 +139,7 @@ def _intervals(
     fit: Fit, partition: Partition, every: list[Mixture], usable: list[tuple[Mixture, tuple[Transform, ...]]]
 ) -> Work[Intervals]:
     data = fit.data
-    own_cutoffs = cutoffs(GroupedMixture(fit.mixture, partition), *data.limits[:, 0]) if data.d == 1 else []
+    own_cutoffs = cutoffs_in(GroupedMixture(fit.mixture, partition), data)
     places: list[list[float]] = [[] for _ in own_cutoffs]
     quantiles = []
     for mixture, transforms in usable:
@@ -142,7 +148,7 @@ def _intervals(
             _moved(grouped.quantiles(column, SUMMARY_LEVELS), transforms[column], data.transforms[column])
             for column in range(data.d)
         ]
-        quantiles.append(np.stack(by_column, 1))
+        quantiles.append(np.reshape(by_column, (data.d, len(partition), len(SUMMARY_LEVELS))).swapaxes(0, 1))
         others = _cutoffs_on_own_scale(grouped, transforms[0], data) if own_cutoffs else []
         for own, found in zip(own_cutoffs, places):
             same = [other.value for other in others if (other.below, other.above) == (own.below, own.above)]
@@ -151,6 +157,9 @@ def _intervals(
         yield None
     batch = Batch.of([mixture.on_scales(transforms, data.transforms) for mixture, transforms in usable])
     parameters = [[transforms[column].parameter for column in fit.model.scales] for _, transforms in usable]
+    summaries = [
+        GroupedMixture(batch.member(place), partition).summary for place in range(batch.size if data.roles else 0)
+    ]
     is_split = fit.model.levels > 1
     return Intervals(
         weights=_limits([mixture.weights for mixture in every]),
@@ -167,7 +176,23 @@ def _intervals(
         scales=_limits(parameters) if fit.model.scales else None,
         level_weights=_level_limits(fit, one_each(fit.model.k), every)[:, : fit.model.k] if is_split else None,
         level_shares=_level_limits(fit, partition, every) if is_split else None,
+        slopes=None if batch.slopes is None else _limits([one.slopes for one in summaries]),
+        answers=_answer_limits(fit, partition, summaries),
     )
+
+
+def _answer_limits(fit: Fit, partition: Partition, summaries: list[Mixture]) -> Array | None:
+    """(G, F, 2), and never narrower than if every label were known, for the reason that `_level_limits` gives."""
+    if not fit.model.added:
+        return None
+    term = fit.model.added[0]
+    own = GroupedMixture(fit.mixture, partition).summary
+    limits = _limits([one.added[term][: own.k] for one in summaries])
+    return _widest(limits, wilson_interval(own.added[term][: own.k], own.weights[:, None] * fit.data.total))
+
+
+def _widest(first: Array, second: Array) -> Array:
+    return np.stack([np.minimum(first[..., 0], second[..., 0]), np.maximum(first[..., 1], second[..., 1])], -1)
 
 
 def _level_limits(fit: Fit, partition: Partition, every: list[Mixture]) -> Array:
@@ -183,8 +208,7 @@ def _level_limits(fit: Fit, partition: Partition, every: list[Mixture]) -> Array
     rows = strata.totals(fit.data.counts)
     if fit.data.stats.weighted:
         rows = effective_rows(posterior(fit.mixture, fit.data)[0], fit.data.row_counts, strata.codes, strata.count)
-    known = wilson_interval(shares, rows[:levels, None])
-    return np.stack([np.minimum(limits[..., 0], known[..., 0]), np.maximum(limits[..., 1], known[..., 1])], -1)
+    return _widest(limits, wilson_interval(shares, rows[:levels, None]))
 
 
 def _moved(places: Any, old: Transform, new: Transform) -> Any:

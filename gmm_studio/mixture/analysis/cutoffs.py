@@ -8,6 +8,7 @@ import numpy as np
 
 from gmm_studio.arrays import Array
 from gmm_studio.mixture.grouped import GroupedMixture
+from gmm_studio.mixture.observations import Observations
 from gmm_studio.mixture.parameters import Mixture
 
 PLACES_PER_COMPONENT = 121
@@ -31,6 +32,11 @@ class Costs:
     sensitivity: float
     specificity: float
     error_rate: float
+
+
+def cutoffs_in(grouped: GroupedMixture, data: Observations) -> list[Cutoff]:
+    """At the adjusters' means. There are none where a label rests on more than the one adjusted value."""
+    return cutoffs(grouped, *data.limits[:, 0]) if data.d == 1 and data.roles.have_one_border else []
 
 
 def cutoffs(grouped: GroupedMixture, low: float, high: float) -> list[Cutoff]:

@@ -7,6 +7,7 @@ import numpy as np
 
 from gmm_studio.arrays import Array, weighted_quantiles
 from gmm_studio.mixture.analysis.simulation import simulated
+from gmm_studio.mixture.appearance import adjusted, blurred
 from gmm_studio.mixture.em.loop import Stopping, last_step
 from gmm_studio.mixture.fitting import Fit
 from gmm_studio.mixture.grouped import GroupedMixture
@@ -56,14 +57,16 @@ def check_fit(fit: Fit, seed: int, simulations: int = SIMULATED_TABLES) -> Work[
         mixture = (yield from last_step(data, mixture, fit.model, REFIT)).mixture
     least = 1 / data.total
     levels = np.unique((1 / (1 + np.exp(-_LOGITS))).clip(least / 2, 1 - least / 2))
-    observed = _quantiles(data, levels)
-    own = _departures(mixture, observed, levels)
+    grouped, seen = _as_seen(mixture, data)
+    observed = _quantiles(seen, levels)
+    own = _departures(grouped, observed, levels)
     simulated_departures = []
     for done in range(simulations):
         table = simulated(data, mixture, rng)
         status = Status(Task.SIMULATE, done / simulations, done + 1, simulations)
         refit = yield from reported(last_step(table, mixture, fit.model, REFIT), status)
-        simulated_departures.append(_departures(refit.mixture, _quantiles(table, levels), levels))
+        its_groups, its_rows = _as_seen(refit.mixture, table)
+        simulated_departures.append(_departures(its_groups, _quantiles(its_rows, levels), levels))
 
     # The data are scaled along with the simulated tables, so that under the model their rank is uniform.
     departures = np.array([own, *simulated_departures])  # (1 + simulations, D, P)
@@ -71,7 +74,6 @@ def check_fit(fit: Fit, seed: int, simulations: int = SIMULATED_TABLES) -> Work[
     spread = departures.std(0) + 1e-9
     largest = np.abs((departures - centre) / spread).max((1, 2))
     critical = np.sort(largest[1:])[math.ceil(0.95 * (simulations + 1)) - 1]
-    grouped = GroupedMixture.of(mixture)
 
     def places(shifts: Array) -> Array:
         shifted = np.sin((np.arcsin(np.sqrt(levels)) + shifts).clip(0, np.pi / 2)) ** 2
@@ -96,6 +98,10 @@ def check_fit(fit: Fit, seed: int, simulations: int = SIMULATED_TABLES) -> Work[
     )
 
 
+def _as_seen(mixture: Mixture, data: Observations) -> tuple[GroupedMixture, Observations]:
+    return blurred(GroupedMixture.of(mixture), data), adjusted(mixture, data)
+
+
 def _quantiles(data: Observations, levels: Array) -> Array:
     """(D, P), of the rows that the shares are of."""
     data = data.unanchored
@@ -107,16 +113,15 @@ def _quantiles(data: Observations, levels: Array) -> Array:
     return np.array(found)
 
 
-def _departures(mixture: Mixture, quantiles: Array, levels: Array) -> Array:
+def _departures(grouped: GroupedMixture, quantiles: Array, levels: Array) -> Array:
     """(D, P): how far the mixture's share below each quantile is from its level, on a scale that evens the noise."""
-    grouped = GroupedMixture.of(mixture)
     below = np.array([grouped.shares @ grouped.cdf(column, values) for column, values in enumerate(quantiles)])
     return np.arcsin(np.sqrt(below.clip(0, 1))) - np.arcsin(np.sqrt(levels))
 
 
 def quantile_pairs(fit: Fit, column: int) -> Array:
     """The mixture's quantiles beside the data's, (P, 2): evenly spread, and closer together in the tails."""
-    data = fit.data.unanchored
+    grouped, data = _as_seen(fit.mixture, fit.data.unanchored)
     values = data.values[column]
     filled = ~np.isnan(values)
     counts = data.row_counts[filled]
@@ -124,5 +129,5 @@ def quantile_pairs(fit: Fit, column: int) -> Array:
     even = np.linspace(1, total, int(min(total, 300)))
     tails = np.geomspace(1, max(total / 100, 1), 25).round()
     levels = (np.unique(np.concatenate([even.round(), tails, total + 1 - tails])) - 0.5) / total
-    expected = GroupedMixture.of(fit.mixture).overall_quantiles(column, levels)
+    expected = grouped.overall_quantiles(column, levels)
     return np.column_stack([expected, weighted_quantiles(values[filled], counts, levels)])

@@ -15,10 +15,11 @@ from gmm_studio.mixture.observations import Observations
 from gmm_studio.mixture.parameters import Batch, Mixture
 from gmm_studio.mixture.search.brief import SampleOptimum, best_from
 from gmm_studio.mixture.search.direct import Strategy, search_model
+from gmm_studio.mixture.search.memberships import cloud_of
 from gmm_studio.mixture.search.moves import grown
 from gmm_studio.mixture.search.multistart import Round
 from gmm_studio.mixture.search.sampling import distinct
-from gmm_studio.mixture.search.starts import Cloud, varied
+from gmm_studio.mixture.search.starts import varied
 from gmm_studio.mixture.status import Status, Task
 from gmm_studio.mixture.terms.term import EMPTY
 from gmm_studio.work import Work, reported
@@ -106,9 +107,9 @@ def _briefly(data: Observations, fit: Fit, rng: Generator) -> Work[tuple[float, 
         return best_from(rows, held, model, ROUNDS, scale_steps=SCALE_STEPS)
 
     rows = distinct(data)
-    fewer = yield from best(rows, fit.model, Batch.of([fit.mixture.plain, varied(Cloud(rows), k, 4, rng)]))
+    fewer = yield from best(rows, fit.model, Batch.of([fit.mixture.plain, varied(cloud_of(rows), k, 4, rng)]))
     rows = fewer.rows
-    starts = Batch.of([grown(fewer.mixture, rows, 8, rng), varied(Cloud(rows), k + 1, 5, rng)])
+    starts = Batch.of([grown(fewer.mixture, rows, 8, rng), varied(cloud_of(rows), k + 1, 5, rng)])
     more = yield from best(rows, replace(fit.model, k=k + 1), starts)
     return fewer.original, -np.inf if more.optimum.degenerate else more.original
 

@@ -52,7 +52,7 @@ def hardened_run(data: Observations, start: Mixture, family: Family, concessions
     for _ in range(CAP):
         shares = sharpened(normalised(log_terms(steps[-1], data.values))[0], concessions.hardness)
         before = current
-        current = m_step(before, model.terms(), statistics_given(data, before, shares[None]), data.stats)
+        current = m_step(before, model.terms(), statistics_given(data, before, shares[None], model.terms()), data.stats)
         steps.append(current.member(0))
         if parameter_change(before, current) <= (1e-12 if concessions.hardness == 1 else SETTLED):
             break

@@ -4,7 +4,9 @@ Bolck, Croon and Hagenaars' (2004) weights undo the mislabelling that the model 
 any background, which takes part in the weights and not in the comparison.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import combinations
+from typing import NamedTuple
 
 import numpy as np
 
@@ -18,6 +20,15 @@ LEAST_EXPECTED = 5  # in a cell, for the usual chi-square test
 SHUFFLES = 1_999
 
 
+class Pair(NamedTuple):
+    """Two of the groups. Holm's (1979) correction has allowed for the other pairs."""
+
+    first: int
+    second: int
+    effect: float  # Cohen's d for means, and Cramér's V for categories
+    p_value: float
+
+
 @dataclass(frozen=True, eq=False)
 class Comparison:
     """Each group's mean (G) with its standard error (G); or its share (G, J) of each of J categories."""
@@ -26,6 +37,10 @@ class Comparison:
     standard_errors: Array | None
     p_value: float
     rows: float
+    statistic: float  # F for means, and χ² for categories
+    freedom: tuple[float, ...]
+    effect: float  # η² for means, and Cramér's V for categories
+    pairs: tuple[Pair, ...] = ()  # with three groups or more
     shuffles: int = 0  # if the p-value is from shuffled tables
 
 
@@ -43,7 +58,7 @@ def compare_numbers(
 
     None if some group has too few rows, or no spread, to be compared.
     """
-    from scipy.special import fdtrc
+    from scipy.special import fdtrc, stdtr
 
     classes = len(weights)
     variances = counts**2 if weighted else counts  # of each row's contribution, in its value's own variance
@@ -68,8 +83,36 @@ def compare_numbers(
     differences = contrasts @ means
     wald = differences @ np.linalg.solve(spread, differences)
     # Against F and not chi-square, since a small group knows its own variance poorly.
-    p_value = fdtrc(groups - 1, rows[:groups].min() - 1, wald / (groups - 1))
-    return Comparison(means, np.sqrt(covariance.diagonal()), float(p_value), float(sizes.sum()))
+    freedom = groups - 1, float(rows[:groups].min() - 1)
+    statistic = float(wald / freedom[0])
+
+    squares = np.bincount(labels, counts * (values - means.mean()) ** 2, classes) @ pulls
+    spreads = np.maximum(squares - (means - means.mean()) ** 2, 1e-300)  # each group's variance
+    between = totals @ (means - np.average(means, weights=totals)) ** 2
+    pairs = []
+    for i, j in combinations(range(groups), 2):
+        gap = means[j] - means[i]
+        error = np.sqrt(covariance[i, i] + covariance[j, j] - 2 * covariance[i, j])
+        pooled = np.sqrt(np.average(spreads[[i, j]], weights=totals[[i, j]]))
+        pairs.append(Pair(i, j, float(gap / pooled), float(2 * stdtr(rows[[i, j]].min() - 1, -abs(gap) / error))))
+    return Comparison(
+        estimates=means,
+        standard_errors=np.sqrt(covariance.diagonal()),
+        p_value=float(fdtrc(*freedom, statistic)),
+        rows=float(sizes.sum()),
+        statistic=statistic,
+        freedom=freedom,
+        effect=float(between / (between + totals @ spreads)),
+        pairs=_holm(pairs),
+    )
+
+
+def _holm(pairs: list[Pair]) -> tuple[Pair, ...]:
+    """With one pair, its test is the overall one."""
+    raw = np.array([pair.p_value for pair in pairs])
+    order = np.argsort(raw)
+    corrected = np.maximum.accumulate(raw[order] * np.arange(len(raw), 0, -1)).clip(max=1)[np.argsort(order)]
+    return tuple(pair._replace(p_value=float(p)) for pair, p in zip(pairs, corrected)) if len(pairs) > 1 else ()
 
 
 def compare_categories(
@@ -77,8 +120,39 @@ def compare_categories(
 ) -> Comparison | None:
     """From rows (N) that each have one of J categories.
 
-    Groups that are alike give labels that are alike, and the other way round, so the test needs no weights.
+    Groups that are alike give labels that are alike, and the other way round, so the test needs no weights. That is not
+    so of one pair among others, whose labels the rest leak into. A pair has Wald's test of its corrected shares.
     """
+    from scipy.special import chdtrc
+
+    if not (overall := _independence(weights, groups, labels, codes, counts, weighted)):
+        return None
+    shares = overall.estimates
+    table = cross_table(labels, codes, (len(weights), shares.shape[1]), counts)
+    squares = cross_table(labels, codes, table.shape, counts**2) if weighted else table
+    totals = (table.sum(1) @ weights)[:groups]
+    pulls = weights[:, :groups] / totals
+    pairs = []
+    for i, j in combinations(range(groups), 2):
+        common = np.average(shares[[i, j]], 0, totals[[i, j]])
+        offsets = np.eye(len(common)) - common  # (J, J): of a row in each category, if the two are alike
+        covariance = (offsets.T * ((pulls[:, j] - pulls[:, i]) ** 2 @ squares)) @ offsets
+        gap = shares[j] - shares[i]
+        statistic = gap @ np.linalg.pinv(covariance, rtol=1e-9, hermitian=True) @ gap
+        freedom = max(np.count_nonzero(common) - 1, 1)
+        pairs.append(Pair(i, j, _cramers_v(shares[[i, j]] * totals[[i, j], None]), float(chdtrc(freedom, statistic))))
+    return replace(overall, pairs=_holm(pairs))
+
+
+def _cramers_v(table: Array) -> float:
+    table = table[:, table.any(0)]
+    expected = np.outer(table.sum(1), table.sum(0)) / table.sum()
+    return float(np.sqrt((np.square(table - expected) / expected).sum() / table.sum() / max(min(table.shape) - 1, 1)))
+
+
+def _independence(
+    weights: Array, groups: int, labels: Array, codes: Array, counts: Array, weighted: bool
+) -> Comparison | None:
     from scipy.special import chdtrc
 
     table = cross_table(labels, codes, (len(weights), codes.max(initial=0) + 1), counts)
@@ -93,14 +167,16 @@ def compare_categories(
         return ((counts - expected) ** 2 / expected).sum((-2, -1))
 
     freedom = (observed.shape[0] - 1) * (observed.shape[1] - 1)
+    statistic = float(pearson(observed))
     if weighted:
         own = labels < groups
         statistic = homogeneity(np.eye(table.shape[1])[codes[own]].T, counts[own], labels[own], groups)
-        return Comparison(shares, None, float(chdtrc(freedom, statistic)), float(table.sum()))
-    if expected.min() >= LEAST_EXPECTED:
-        return Comparison(shares, None, float(chdtrc(freedom, pearson(observed))), float(table.sum()))
-    beaten = (pearson(_shuffled(observed.astype(np.int64))) >= pearson(observed) - 1e-9).sum()
-    return Comparison(shares, None, float(beaten + 1) / (SHUFFLES + 1), float(table.sum()), SHUFFLES)
+    p_value = float(chdtrc(freedom, statistic))
+    found = Comparison(shares, None, p_value, float(table.sum()), statistic, (freedom,), _cramers_v(corrected))
+    if weighted or expected.min() >= LEAST_EXPECTED:
+        return found
+    beaten = (pearson(_shuffled(observed.astype(np.int64))) >= statistic - 1e-9).sum()
+    return replace(found, p_value=float(beaten + 1) / (SHUFFLES + 1), shuffles=SHUFFLES)
 
 
 def _shuffled(table: Array) -> Array:

@@ -10,17 +10,31 @@ from gmm_studio.mixture.density import posterior
 from gmm_studio.mixture.model import draw
 from gmm_studio.mixture.observations import Observations
 from gmm_studio.mixture.parameters import Mixture
-from gmm_studio.mixture.strata import Strata
 
 
 def simulated(data: Observations, mixture: Mixture, rng: Generator) -> Observations:
     """A table from the mixture that is as long as the data, and rounded and gappy as they are."""
-    rows, counts, strata = _design(data)
+    places, counts = _design(data)
+    rows = len(places)
+    like = data.take(places)
+    strata = like.strata
     if counts is None:
-        values, _, _, extras = draw(mixture, rows, rng, strata.codes if strata else None)
+        values, source, _, cells = draw(mixture, rows, rng, strata.codes if strata else None)
     else:  # a weight may go with a group, so each row's group is drawn from what is known of that row
         by_row = replace(mixture, priors=posterior(mixture, data)[0].T)
-        values, _, _, extras = draw(by_row, rows, rng, np.arange(rows))
+        values, source, _, cells = draw(by_row, rows, rng, np.arange(rows))
+    roles = replace(
+        like.roles, cells={term: term.with_gaps_of(cells[term], own) for term, own in like.roles.cells.items()}
+    )
+    in_groups = source < mixture.k
+    if roles.adjusters is not None:
+        values[:, in_groups] += np.einsum(
+            "ndp,pn->dn", mixture.slopes[source[in_groups]], roles.adjusters[:, in_groups]
+        )
+    if roles.errors is not None:
+        values += in_groups * np.sqrt(like.error_variances) * rng.standard_normal(values.shape)
+        slopes = [transform.slope_at(column) for transform, column in zip(data.transforms, values)]
+        roles = replace(roles, errors=np.sqrt(like.error_variances) / slopes)  # the same on the fitted scale
     recorded = np.empty(values.shape)
     for column, (transform, step) in enumerate(zip(data.transforms, data.stats.step)):
         unreachable = ~transform.reaches(values[column])
@@ -38,21 +52,15 @@ def simulated(data: Observations, mixture: Mixture, rng: Generator) -> Observati
     values = recorded
     if any(data.transforms):
         values = np.stack([transform.forward(column) for transform, column in zip(data.transforms, recorded)])
-    return Observations(values, counts, data.stats, data.transforms, recorded, bounds, strata, extras)
+    return Observations(values, counts, data.stats, data.transforms, recorded, bounds, strata, roles)
 
 
-def _design(data: Observations) -> tuple[int, Array | None, Strata | None]:
-    """The number of rows to draw, with their survey weights and their strata."""
-    if data.stats.weighted:
-        return data.rows, data.counts, data.strata
+def _design(data: Observations) -> tuple[Array, Array | None]:
+    """For each row to draw, the data's row whose stratum and roles it takes; and any survey weights."""
+    if data.stats.weighted or data.counts is None:
+        return np.arange(data.rows), data.counts
     rows = round(data.total)
-    if not data.strata or data.counts is None:
-        return rows, None, data.strata
-    return (
-        rows,
-        None,
-        data.strata.take(np.searchsorted(data.counts.cumsum(), (np.arange(rows) + 0.5) * data.total / rows)),
-    )
+    return np.searchsorted(data.counts.cumsum(), (np.arange(rows) + 0.5) * data.total / rows), None
 
 
 def _as_intervals(data: Observations, recorded: Array, rng: Generator) -> Array:

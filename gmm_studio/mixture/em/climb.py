@@ -51,9 +51,8 @@ class Climb:
         self.batch = m_step(before, self.terms, self.statistics, self.data.stats)
         products = Products.ALL if self.model.holds.spreads or self.at_floor.any() else self.model.family.products
         self.statistics = expect(self.data, self.batch, products, self.resamples)
-        # Unlike the rest of the step, the one for ν can overshoot.
-        if self.model.heavy_tails and (fell := self.log_likelihood < scores).any():
-            self.batch = replace(self.batch, tails=np.where(fell, before.tails, self.batch.tails))
+        if (self.model.heavy_tails or self.model.errors) and (fell := self.log_likelihood < scores).any():
+            self.batch = _without_risky_steps(before, self.batch, fell)
             theirs = None if self.resamples is None else self.resamples[fell]
             for name, sums in expect(self.data, self.batch.take(fell), products, theirs).items():
                 self.statistics[name][fell] = sums
@@ -88,6 +87,14 @@ class Climb:
                 self.keep(~is_settled)
             yield 1 - len(going) / len(scores)
         return ends, scores
+
+
+def _without_risky_steps(before: Batch, after: Batch, fell: Array) -> Batch:
+    """The step for ν can overshoot, and so can the means', which known errors weight by the earlier spreads."""
+    if after.tails is not None:
+        return replace(after, tails=np.where(fell, before.tails, after.tails))
+    slopes = None if after.slopes is None else np.where(fell[:, None, None, None], before.slopes, after.slopes)
+    return replace(after, means=np.where(fell[:, None, None], before.means, after.means), slopes=slopes)
 
 
 def remaining_gain(gain: Array, earlier: Array) -> Array:

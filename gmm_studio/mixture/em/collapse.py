@@ -7,6 +7,7 @@ import numpy as np
 from gmm_studio.arrays import Array, diagonal, outer, whitening
 from gmm_studio.mixture.covariances import CONDITION
 from gmm_studio.mixture.families import UPRIGHT_ROWS, Family
+from gmm_studio.mixture.model import usual_errors
 from gmm_studio.mixture.observations import Observations
 from gmm_studio.mixture.parameters import Batch, Mixture
 
@@ -28,7 +29,11 @@ def collapsed(batch: Batch, family: Family, data: Observations) -> Array:
     sizes = batch.weights * data.total
     if data.strata and batch.priors is not None:
         sizes = (data.strata.totals(data.counts) @ batch.priors)[..., : batch.k]
-    needed = family.rows_needed(batch.d)
+    needed = family.rows_needed(batch.d) + data.roles.own_slopes * (len(data.design) - 1)
+    if not batch.d:
+        return sizes <= needed
+    if data.roles.errors is not None:  # a component may have no spread of its own
+        batch = replace(batch, covariances=batch.covariances + usual_errors(data))
     too_few = sizes <= needed
     if data.total < data.stats.whole and too_few.any():  # a sample may hold a rare, far group at a small weight
         too_few &= ~(_isolated(batch, data) & (batch.weights * data.stats.whole > needed))

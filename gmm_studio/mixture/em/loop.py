@@ -63,12 +63,14 @@ def parameter_change(before: Batch, after: Batch) -> float:
     ]
     if after.priors is not None:
         moves.append(after.priors - before.priors)
+    if after.slopes is not None:
+        moves.append((after.slopes - before.slopes) / spreads[..., None])
     if after.tails is not None:
         moves.append(1 / after.tails - 1 / before.tails)
     if after.strays and before.strays:
         moves.append((after.strays.blend - before.strays.blend) * after.background[:, None, None])
     moves += [after.added[term] - before.added[term] for term in after.added]
-    return float(max(np.abs(move).max() for move in moves))
+    return float(max(np.abs(move).max(initial=0) for move in moves))
 
 
 def run_em(data: Observations, start: Mixture, model: Model, stopping: Stopping) -> Iterator[Step]:

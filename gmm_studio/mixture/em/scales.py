@@ -117,7 +117,7 @@ def scale_scores(data: Observations, mixture: Mixture, model: Model) -> Work[tup
 
 def _row_scores(data: Observations, mixture: Mixture, model: Model) -> tuple[Array, Array]:
     """Each row's derivatives: by the scale parameters (P, N), and by the places and widths (P, nuisance, N)."""
-    if data.hidden:
+    if data.hidden or data.roles.move_the_values:
         return _row_scores_by_differences(data, mixture, model)
     k = mixture.k
     responsibilities = posterior(mixture, data)[0]
@@ -156,7 +156,7 @@ def _strays_score(strays: Strays, data: Observations, column: int) -> Array:
 
 
 def _row_scores_by_differences(data: Observations, mixture: Mixture, model: Model) -> tuple[Array, Array]:
-    """The same, for rows with intervals or rare patterns. Each component's term depends on its own parameters alone."""
+    """The same, for rows with intervals, rare patterns or roles. A component's term has only its own parameters."""
     k = mixture.k
     terms = row_terms(mixture, data)
     responsibilities = normalised(terms.copy())[0]

@@ -60,21 +60,27 @@ def term_by_term(data: Observations, batch: Batch, terms: Sequence[Term], resamp
             block = part.take(rows)
             return e_step(batch, scorers, block, block.counts if resamples is None else resamples[:, block.places])
 
-        return sum_blocks(of_block, part.size, rows_at_once(batch, part))
+        return sum_blocks(of_block, part.size, rows_at_once(batch, part, data.roles.errors is not None))
 
     return added(map(of_part, data.parts))
 
 
-def statistics_given(data: Observations, batch: Batch, responsibilities: Array) -> Statistics:
+def statistics_given(data: Observations, batch: Batch, responsibilities: Array, terms: Sequence[Term]) -> Statistics:
     """What the E-step would give, had it found these responsibilities (S, C, N)."""
     counted = responsibilities * data.row_counts
 
     def of_part(part: Block) -> Statistics:
-        own = counted[..., part.places]
-        statistics = {"sizes": own.sum(-1)}
-        for term in terms_of(batch):
-            statistics |= term.scorer(batch, data, part)(part).statistics(own)
-        return statistics
+        scorers = [term.scorer(batch, data, part) for term in terms]
+
+        def of_block(rows: slice) -> Statistics:
+            block = part.take(rows)
+            own = counted[..., block.places]
+            statistics = {"sizes": own.sum(-1)}
+            for score in scorers:
+                statistics |= score(block).statistics(own)
+            return statistics
+
+        return sum_blocks(of_block, part.size, rows_at_once(batch, part, data.roles.errors is not None))
 
     return added(map(of_part, data.parts))
 

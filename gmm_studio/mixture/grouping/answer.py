@@ -40,6 +40,13 @@ def chances(evidence: Mapping[int, Evidence | None]) -> dict[int, float]:
     return found
 
 
+def chances_by_bic(bics: Mapping[int, float]) -> dict[int, float]:
+    """For classes of answers alone, which have no shape to mistake. BIC is too sure, so its gaps are halved."""
+    best = min(bics.values())
+    odds = {count: math.exp((best - bic) / 4) if bic > best else 1.0 for count, bic in bics.items()}
+    return {count: own / sum(odds.values()) for count, own in odds.items()}
+
+
 def confidence_in(groupings: Sequence[Grouping]) -> Confidence | None:
     """Of the first. None for those of an older project, which measured no chances."""
     first = groupings[0]

@@ -8,14 +8,15 @@ from gmm_studio.arrays import Array
 from gmm_studio.mixture.density import posterior
 from gmm_studio.mixture.grouping.survey import LEAST_ROWS
 from gmm_studio.mixture.grouping.votes import overlaps
-from gmm_studio.mixture.model import Model, over_rows
+from gmm_studio.mixture.model import Model, over_rows, steadied
 from gmm_studio.mixture.observations import Observations
 from gmm_studio.mixture.parameters import Batch, Mixture
+from gmm_studio.mixture.search.memberships import cloud_of
 from gmm_studio.mixture.search.multistart import MultiStart, Round
 from gmm_studio.mixture.search.optima import Search
 from gmm_studio.mixture.search.optimum import Optimum
 from gmm_studio.mixture.search.sampling import FAR_ROWS, SearchSample, distinct
-from gmm_studio.mixture.search.starts import Cloud, varied
+from gmm_studio.mixture.search.starts import varied
 from gmm_studio.mixture.status import Status, Task
 from gmm_studio.work import Work, reported
 
@@ -33,8 +34,8 @@ def approach(data: Observations, optimum: Optimum, model: Model, seed: int) -> W
     count = FRESH_STARTS if model.k > 1 else 1
     # If no fresh start comes here, the same centres with equal shares and one wide shape often do.
     wide = np.broadcast_to(2 * np.tensordot(final.plain.weights, final.covariances, 1), final.covariances.shape)
-    blurred = Mixture(np.full(model.k, 1 / model.k), final.means, wide)
-    starts = Batch.of([varied(Cloud(rows), model.k, count, sample.rng), blurred, final.plain])
+    blurred = replace(steadied(final.plain, rows, 1), weights=np.full(model.k, 1 / model.k), covariances=wide)
+    starts = Batch.of([varied(cloud_of(rows), model.k, count, sample.rng), blurred, final.plain])
     work = MultiStart(rows, starts, model).run(ROUNDS)
     *ends, goal = yield from reported(work, Status(Task.STARTS, None, count))
 

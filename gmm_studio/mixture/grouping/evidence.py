@@ -2,14 +2,17 @@
 
 import math
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import combinations
 from typing import NamedTuple
 
 import numpy as np
 
+from gmm_studio.mixture.appearance import adjusted, shifts_of
 from gmm_studio.mixture.criteria import CLOSE
 from gmm_studio.mixture.density import posterior
 from gmm_studio.mixture.distribution import standard_cdf, standard_quantiles
+from gmm_studio.mixture.em.loop import Stopping, last_step
 from gmm_studio.mixture.em.steps import score_of
 from gmm_studio.mixture.families import FULL, Family
 from gmm_studio.mixture.grouping.one_shape import along_a_curve
@@ -20,11 +23,13 @@ from gmm_studio.mixture.observations import Observations, observe
 from gmm_studio.mixture.parameters import Mixture
 from gmm_studio.mixture.search.brief import SampleOptimum
 from gmm_studio.mixture.separation import variance_between
+from gmm_studio.work import finish
 
 MANY = 6
 WEAKEST_PAIRS = 2
 NO_CONFUSION = 0.003  # below it, groups are simply apart
 NO_GAIN = 10  # in BIC
+AS_ONE = Stopping(tolerance=0.01, cap=20)
 
 
 class Evidence(NamedTuple):
@@ -82,25 +87,34 @@ def _as_numbers(fit: SampleOptimum, rng: np.random.Generator) -> Observations:
     if rows.bounds is None:
         return rows
     winners = posterior(mixture, rows)[0].argmax(0)
-    centres = mixture.means[winners].T
+    centres = mixture.means[winners].T + shifts_of(mixture, rows)
     spreads = mixture.spreads[winners].T
     hidden = rows.is_interval
     low, high = standard_cdf(((rows.fitted_bounds - centres) / spreads)[:, hidden], None)
     levels = (low + (high - low) * rng.random(len(low))).clip(1e-9, 1 - 1e-9)
     values = rows.values.copy()
     values[hidden] = centres[hidden] + spreads[hidden] * standard_quantiles(levels, None)
-    return observe(values, rows.counts)
+    return replace(observe(values, rows.counts), roles=rows.roles)
 
 
 def _margin(rows: Observations, components: Mixture, family: Family) -> float:
     """Of these components over one population, in BIC on these rows."""
-    if rows.rows <= 3 * rows.d + 10 or rows.total < 4:
+    if rows.rows <= 3 * rows.d + 10 or rows.total < 4 or not rows.d:
         return 0.0
     components = components.with_relative_weights(components.weights)
-    extra = Model(components.k, family).free_parameters(rows.d) - Model(1, FULL).free_parameters(rows.d)
+    one = Model(1, FULL).over(rows)
+    extra = replace(one, k=components.k, family=family).free_parameters(rows.d) - one.free_parameters(rows.d)
     own = score_of(rows, components) - extra * math.log(rows.total) / 2
     leading = np.argsort(-variance_between(components))
-    rivals = [along_a_curve(rows.values, rows.row_counts, leading)]
+    rivals = []
+    of_answers = 0.0
+    if rows.roles:  # the rivals know only values, so they get the adjusted ones, and one class's answers
+        whole = finish(last_step(rows, components.pooled(), one, AS_ONE))
+        rivals.append(whole.log_likelihood)
+        for term, cells in rows.roles.cells.items():
+            of_answers += term.log_density(whole.mixture.added[term][None], cells)[0, 0] @ rows.row_counts
+        rows = adjusted(whole.mixture, rows)
+    rivals.append(along_a_curve(rows.values, rows.row_counts, leading) + of_answers)
     if any(rows.transforms):
-        rivals.append(along_a_curve(rows.recorded, rows.row_counts, leading) - rows.log_jacobian)
+        rivals.append(along_a_curve(rows.recorded, rows.row_counts, leading) - rows.log_jacobian + of_answers)
     return math.asinh(2 * (own - max(rivals)) / CLOSE)

@@ -15,18 +15,18 @@ from gmm_studio.mixture.density import posterior
 from gmm_studio.mixture.distribution import log_heights
 from gmm_studio.mixture.families import DIAGONAL, FULL, PROPORTIONAL, TIED, Family
 from gmm_studio.mixture.grouped import GroupedMixture, in_component_order, one_each
-from gmm_studio.mixture.grouping.answer import chances
+from gmm_studio.mixture.grouping.answer import chances, chances_by_bic
 from gmm_studio.mixture.grouping.evidence import Evidence, evidence_for, whole_margin
 from gmm_studio.mixture.grouping.finishing import Finished, Finisher
 from gmm_studio.mixture.grouping.grouping import Grouping
 from gmm_studio.mixture.grouping.stability import Stability, stability_of
 from gmm_studio.mixture.grouping.survey import Survey, bic_of
 from gmm_studio.mixture.grouping.votes import Vote, in_order_of_merit, votes_by_count
-from gmm_studio.mixture.model import Model
+from gmm_studio.mixture.model import Model, usual_errors
 from gmm_studio.mixture.observations import Observations
 from gmm_studio.mixture.search.brief import for_every_row
-from gmm_studio.mixture.search.optimum import ModelOptimum, Optimum
-from gmm_studio.mixture.search.parts import Part, preferred
+from gmm_studio.mixture.search.optimum import ModelOptimum, Optimum, component_order
+from gmm_studio.mixture.search.parts import Part, parts_for, preferred
 from gmm_studio.mixture.search.sampling import SearchSample
 from gmm_studio.mixture.status import Status, Task
 from gmm_studio.work import Work, reported
@@ -60,7 +60,8 @@ def find_groups(
 ) -> Work[Findings]:
     """Yields a Status, or the Findings so far. `required` has the parts that every model must have."""
     sample = SearchSample(data, seed, fill_in=True)
-    plain = [PROPORTIONAL] if PROPORTIONAL in families else [TIED, FULL, DIAGONAL][: 2 + (data.d > 1)]
+    explore = parts_for(data) & set(explore)
+    plain = [PROPORTIONAL] if PROPORTIONAL in families else [TIED, FULL, DIAGONAL][: 1 + data.d]
     survey = Survey(sample, Part.SCALES in explore, plain)
     early: list[Grouping] = []
     for item in survey.run(ks.start, ks.stop - 1):
@@ -83,7 +84,7 @@ def measured_groupings(finisher: Finisher, ks: range) -> Work[dict[int, Measured
 
     def measure(finished: Finished) -> Work[None]:
         count = len(finished.partition)
-        finished = _numbered(finished, finisher.sample.columns[0])
+        finished = _numbered(finished, finisher.sample.columns)
         stability = yield from stability_of(finished, votes[count], survey, finisher.sample.columns)
         if known := found.get(count):
             evidence = known.evidence and known.evidence._replace(stability=stability.overall)
@@ -122,7 +123,10 @@ def measured_groupings(finisher: Finisher, ks: range) -> Work[dict[int, Measured
 
 def _group_like_strays(finished: Finished) -> int | None:
     """The sparsest of those that are thinly spread, and over another group too, as that one's strays would be."""
+    if Part.BACKGROUND not in parts_for(finished.fit.rows):
+        return None
     summary = GroupedMixture(finished.fit.mixture.plain, finished.partition).summary
+    summary = replace(summary, covariances=summary.covariances + usual_errors(finished.fit.rows))
     whiten = whitening(summary.covariances)
     heights = log_heights(whiten, None)
     offsets = summary.means[None] - summary.means[:, None]  # (G, G, D): from each group to every other
@@ -141,6 +145,9 @@ def _last_group_is_strays(finer: Finished, coarser: Finished) -> bool:
 
 def _by_chance(found: dict[int, Measured]) -> list[tuple[int, float]]:
     """Each number with its chance, the likeliest first."""
+    if not next(iter(found.values())).finished.fit.rows.d:
+        by_bic = chances_by_bic({count: one.finished.fit.bic for count, one in found.items()})
+        return sorted(by_bic.items(), key=lambda pair: -pair[1])
     evidence = {
         count: one.evidence
         for count, one in found.items()
@@ -149,10 +156,10 @@ def _by_chance(found: dict[int, Measured]) -> list[tuple[int, float]]:
     return sorted((dict.fromkeys(found, 0.0) | chances(evidence)).items(), key=lambda pair: -pair[1])
 
 
-def _numbered(finished: Finished, first_column: int) -> Finished:
+def _numbered(finished: Finished, columns: Array) -> Finished:
     """As any searched fit is: by the means in the data's first column."""
     optimum = finished.fit.optimum
-    order = np.argsort(optimum.final.means[:, first_column], kind="stable")
+    order = component_order(optimum.final.marginal(columns))
     optimum = replace(optimum, start=optimum.start.components(order), final=optimum.final.components(order))
     partition = in_component_order(np.argsort(order)[list(group)].tolist() for group in finished.partition)
     return replace(finished, fit=replace(finished.fit, optimum=optimum), partition=partition)

@@ -167,7 +167,7 @@ class Finisher:
     def _for_strays(self, model: Model, rows: Observations, start: Mixture) -> Iterator[Change]:
         if self.survey.has_idle_columns and not self.survey.has_strays:
             return  # either part would only mend the shape of a column that has no groups
-        if Part.TAILS in self.explore and not model.heavy_tails and rows.most_intervals <= 1:
+        if Part.TAILS in self.explore and not model.heavy_tails:
             yield replace(model, heavy_tails=True), rows, start
         has_room = self.survey.has_strays or rows.total >= ROWS_FOR_A_BACKGROUND * rows.d
         if Part.BACKGROUND in self.explore and not model.background and has_room:

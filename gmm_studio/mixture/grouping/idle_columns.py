@@ -22,7 +22,7 @@ LEAST_ROWS_TO_JUDGE = 80  # so that each pair of bins expects five
 def idle_columns(rows: Observations) -> Array:
     """(D): those that are one population by themselves, and go with no other column. Never all of them."""
     none = np.zeros(rows.d, bool)
-    if rows.d == 1 or rows.total < LEAST_ROWS_TO_JUDGE:
+    if rows.d == 1 or rows.roles or rows.total < LEAST_ROWS_TO_JUDGE:
         return none
     is_idle = ~_go_with_another(rows) & ~rows.is_interval.any(1)
     for column in np.flatnonzero(is_idle):
@@ -72,6 +72,4 @@ def made_normal(rows: Observations, columns: Array) -> Observations:
     values = rows.values.copy()
     values[columns] = low + (high - low) * (1 + z / z.max()) / 2
     recorded = np.stack([one.inverse(column) for one, column in zip(rows.transforms, values)])
-    return replace(
-        observe(recorded, rows.counts, True, rows.transforms, rows.bounds), strata=rows.strata, extras=rows.extras
-    )
+    return replace(observe(recorded, rows.counts, True, rows.transforms, rows.bounds), strata=rows.strata)

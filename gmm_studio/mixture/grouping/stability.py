@@ -11,7 +11,7 @@ from gmm_studio.mixture.grouped import GroupedMixture
 from gmm_studio.mixture.grouping.finishing import Finished
 from gmm_studio.mixture.grouping.survey import Survey, bic_of
 from gmm_studio.mixture.grouping.votes import Vote, overlaps, rand_index, says_of
-from gmm_studio.mixture.model import Model
+from gmm_studio.mixture.model import Model, steadied
 from gmm_studio.mixture.observations import Observations
 from gmm_studio.mixture.parameters import Batch
 from gmm_studio.mixture.search.multistart import ROUGH_PASSES
@@ -60,8 +60,8 @@ def stability_of(finished: Finished, votes: Sequence[Vote], survey: Survey, colu
     mixture = replace(finished.fit.mixture.plain, tails=finished.fit.mixture.tails)
     labels = GroupedMixture(mixture, finished.partition).posterior(rows)[0].argmax(0)
     resamples = np.array([resampled_counts(rows, survey.rng) for _ in range(STABILITY_RESAMPLES)])
-    model = Model(mixture.k, finished.fit.model.family, finished.fit.model.heavy_tails, prior=True)
-    climb = Climb(rows, Batch.of([mixture] * STABILITY_RESAMPLES), model, ROUGH_PASSES, resamples)
+    model = Model(mixture.k, finished.fit.model.family, finished.fit.model.heavy_tails, prior=True).over(rows)
+    climb = Climb(rows, Batch.of([steadied(mixture, rows, 1)] * STABILITY_RESAMPLES), model, ROUGH_PASSES, resamples)
     for _ in range(RESAMPLE_ITERATIONS):
         climb.step()
         yield None
@@ -85,5 +85,5 @@ def stability_of(finished: Finished, votes: Sequence[Vote], survey: Survey, colu
         )
         witnesses.append(Witness(grouped, tuple(view.transforms[column] for column in columns)))
     overall = float(np.average(indices, weights=says))
-    stride = -(-len(witnesses) * mixture.covariances.size // MOST_PANEL_VALUES)
+    stride = len(witnesses) * mixture.covariances.size // MOST_PANEL_VALUES + 1
     return Stability(overall, tuple(np.average(jaccards, 0, says).tolist()), tuple(witnesses[::stride]))

@@ -14,11 +14,12 @@ from gmm_studio.mixture.model import Model
 from gmm_studio.mixture.observations import Observations, observe
 from gmm_studio.mixture.parameters import Batch
 from gmm_studio.mixture.search.brief import SampleOptimum, best_from
+from gmm_studio.mixture.search.memberships import cloud_of
 from gmm_studio.mixture.search.moves import grown
 from gmm_studio.mixture.search.multistart import Round
 from gmm_studio.mixture.search.parts import first_scale
 from gmm_studio.mixture.search.sampling import FAR_ROWS, SearchSample, distinct
-from gmm_studio.mixture.search.starts import Cloud, from_columns, varied
+from gmm_studio.mixture.search.starts import from_columns, varied
 from gmm_studio.mixture.status import Status, Task
 from gmm_studio.mixture.transforms import Scale, Transform
 from gmm_studio.work import Work, reported
@@ -54,7 +55,9 @@ class Survey:
         self.rng = sample.rng
         rows = _untied(sample.rows, self.rng)
         scales = _scales(sample.rows, may_rescale)
-        is_stray = np.logical_and.reduce([_are_far(rows.rescaled(one)) for one in scales])
+        is_stray = np.zeros(rows.rows, bool)
+        if not rows.roles:  # or a far row may only have a large error, or an unusual adjuster
+            is_stray = np.logical_and.reduce([_are_far(rows.rescaled(one)) for one in scales])
         if rows.strata:
             is_stray &= ~rows.strata.is_anchored
         self.has_strays = bool(is_stray.any())
@@ -72,7 +75,7 @@ class Survey:
 
     def run(self, lowest: int, highest: int) -> Work[None]:
         """Yields each number of components when it is done. It goes on from 1, so that each can be judged."""
-        clouds = [Cloud(rows) for rows in self.views]
+        clouds = [cloud_of(rows) for rows in self.views]
         anchors = self.rows.strata.anchors if self.rows.strata else 0
         first = max(anchors, 1)
         best_k = first
@@ -86,7 +89,7 @@ class Survey:
                 if k == 2 and rows.d > 1:  # among many columns that have no groups, K-Means misses the one that has
                     fresh.append(from_columns(cloud, COLUMN_STARTS))
                 for family in self.families:
-                    model = Model(k, family, prior=True)
+                    model = Model(k, family, prior=True).over(rows)
                     fewer = [
                         one.mixture for one in self.fits if one.rows is rows and one.model == replace(model, k=k - 1)
                     ]
@@ -110,7 +113,7 @@ def bic_of(fit: SampleOptimum) -> float:
 
 def _untied(sample: Observations, rng: Generator) -> Observations:
     """Each value moved at random within its rounding or its class, so that no step of a coarse column is a group."""
-    most = max(SURVEY_VALUES // sample.d, LEAST_ROWS)
+    most = max(SURVEY_VALUES // max(sample.d, 1), LEAST_ROWS)
     rows = sample if sample.rows <= most else distinct(sample, most, FAR_ROWS)
     counts = rows.row_counts * min(most / rows.total, 1)
     copies = np.maximum(counts.round(), 1).astype(int)
@@ -126,7 +129,7 @@ def _untied(sample: Observations, rng: Generator) -> Observations:
         bounds = np.where(in_class, np.nan, bounds) if rows.is_past_a_limit.any() else None
     untied = observe(recorded, rows.counts, True, rows.transforms, bounds)
     strata = rows.strata.pooled() if rows.strata and rows.strata.anchors else None
-    return replace(untied, strata=strata, extras=rows.extras)
+    return replace(untied, strata=strata, roles=rows.roles)
 
 
 def _scales(rows: Observations, may_rescale: bool) -> list[tuple[Transform, ...]]:

@@ -42,7 +42,8 @@ def votes_by_count(survey: Survey) -> dict[int, list[Vote]]:
     found = defaultdict(list)
     for fit in survey.fits:
         responsibilities = posterior(fit.mixture, fit.rows)[0]
-        joins = _joined_down(responsibilities, fit.rows.row_counts) if fit in best.values() else ()
+        can_join = fit in best.values() and fit.rows.d and not fit.model.own_slopes  # lines and classes are not pieces
+        joins = _joined_down(responsibilities, fit.rows.row_counts) if can_join else ()
         is_convinced = bic_of(fit) < bic_of(fewest[fit.rows, fit.model.family])
         for partition in (one_each(fit.model.k), *joins):
             labels = by_group(responsibilities, partition).argmax(0)

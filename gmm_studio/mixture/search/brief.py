@@ -56,6 +56,8 @@ class SampleOptimum:
 
     def with_own_shapes(self) -> Mixture:
         """Its components with the covariances of their own rows, as a start for any other family."""
+        if self.rows.roles.move_the_values or not self.rows.d:
+            return self.mixture
         batch = self.mixture.as_batch()
         sizes, _, means, scatter = (part[0] for part in moments(batch, expect(self.rows, batch), self.rows.stats))
         blend = OWN_SHAPE * scatter / sizes[:, None, None] + (1 - OWN_SHAPE) * self.mixture.covariances

@@ -12,12 +12,13 @@ from gmm_studio.mixture.model import Model
 from gmm_studio.mixture.observations import Observations
 from gmm_studio.mixture.parameters import Batch, Mixture
 from gmm_studio.mixture.search.brief import SampleOptimum, best_from, for_every_row
+from gmm_studio.mixture.search.memberships import cloud_of
 from gmm_studio.mixture.search.moves import grown, rearranged
 from gmm_studio.mixture.search.multistart import Round
 from gmm_studio.mixture.search.optimum import ModelOptimum
 from gmm_studio.mixture.search.parts import preferred
 from gmm_studio.mixture.search.sampling import SearchSample
-from gmm_studio.mixture.search.starts import Cloud, varied
+from gmm_studio.mixture.search.starts import varied
 from gmm_studio.mixture.status import Status, Task
 from gmm_studio.work import Work, reported
 
@@ -85,7 +86,7 @@ class _Comparison:
 
     def _starts(self, model: Model, rows: Observations, most_fresh: int) -> Batch:
         sample = self.sample
-        cloud = sample.cloud if rows is sample.rows else Cloud(rows)
+        cloud = sample.cloud if rows is sample.rows else cloud_of(rows)
         if model.k == 1:
             return varied(cloud, 1, 1, sample.rng)
         starts: list[Mixture | Batch] = [*self._best_groupings(model.k, rows, NEIGHBOURS)]
@@ -110,7 +111,7 @@ class _Comparison:
             rows = before.rows
             count = sample.affordable(model.k, 24, 6)
             starts: list[Mixture | Batch] = [
-                varied(Cloud(rows), model.k, count, sample.rng),
+                varied(cloud_of(rows), model.k, count, sample.rng),
                 rearranged(before.mixture, rows, count, sample.rng),
                 before.optimum.start.plain,
                 *self._best_groupings(model.k, rows, len(families)),

@@ -11,6 +11,7 @@ from gmm_studio.mixture.em.steps import score_of
 from gmm_studio.mixture.model import Model, over_rows
 from gmm_studio.mixture.observations import Observations
 from gmm_studio.mixture.parameters import Mixture
+from gmm_studio.mixture.search.memberships import cloud_of
 from gmm_studio.mixture.search.optima import (
     BEST_OF_MANY,
     HEAD_START_ROWS,
@@ -21,7 +22,7 @@ from gmm_studio.mixture.search.optima import (
 )
 from gmm_studio.mixture.search.optimum import ModelOptimum, Optimum
 from gmm_studio.mixture.search.sampling import SAMPLE_ROWS, distinct
-from gmm_studio.mixture.search.starts import Cloud, varied
+from gmm_studio.mixture.search.starts import varied
 from gmm_studio.mixture.status import Status, Task
 from gmm_studio.mixture.transforms import Scale
 from gmm_studio.work import Work, reported
@@ -74,7 +75,7 @@ def _first_guesses(sample: Observations, model: Model) -> Work[list[Observations
 
     A power takes in the first and the last as special cases, and must not end below either.
     """
-    whole = varied(Cloud(sample), 1, 1, np.random.default_rng(0)).member(0)
+    whole = varied(cloud_of(sample), 1, 1, np.random.default_rng(0)).member(0)
     straightened = yield from fit_scales(sample, whole, replace(model, k=1), 0.01, 4)
     logs = tuple(
         replace(one, parameter=0.0) if column in model.scales and one.kind is Scale.BOX_COX else one

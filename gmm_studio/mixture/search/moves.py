@@ -10,6 +10,7 @@ from gmm_studio.mixture.covariances import floored
 from gmm_studio.mixture.density import log_peaks, posterior
 from gmm_studio.mixture.observations import Observations
 from gmm_studio.mixture.parameters import Batch, Mixture
+from gmm_studio.mixture.search.memberships import with_one_split
 from gmm_studio.mixture.search.starts import LEAST_WEIGHT
 
 # Each pair of odds is cumulative. They are even-handed, since no one move helps on every table.
@@ -96,6 +97,8 @@ def _one_more(mixture: Mixture, data: Observations, chances: Array, rng: Generat
 def grown(mixture: Mixture, data: Observations, count: int, rng: Generator) -> Batch:
     """Starts with one component more."""
     mixture = mixture.plain
+    if data.roles:
+        return with_one_split(mixture, data, count, rng, merging=False)
     chances = _row_chances(mixture, data)
     starts = [_one_more(mixture, data, chances, rng) for _ in range(count)]
     return Batch.of([*starts, *_on_the_worst_row(mixture, mixture, data, rng)])
@@ -113,6 +116,8 @@ def _on_the_worst_row(base: Mixture, fitted: Mixture, data: Observations, rng: G
 def rearranged(mixture: Mixture, data: Observations, count: int, rng: Generator) -> Batch:
     """Split-and-merge starts with the same number of components. Components that overlap are merged most often."""
     mixture = mixture.plain
+    if data.roles:
+        return with_one_split(mixture, data, max(count, 1), rng, merging=True)
     first, second, overlap = overlaps(mixture, data)
     odds = np.sqrt(overlap) + 0.02
     chances = _row_chances(mixture, data)

@@ -9,9 +9,9 @@ from gmm_studio.mixture.density import posterior
 from gmm_studio.mixture.em.acceleration import anderson
 from gmm_studio.mixture.em.loop import Stopping, last_step
 from gmm_studio.mixture.families import Proportional
-from gmm_studio.mixture.model import Model, over_rows
+from gmm_studio.mixture.model import Model, over_rows, steadied
 from gmm_studio.mixture.observations import Observations
-from gmm_studio.mixture.parameters import Batch, Mixture
+from gmm_studio.mixture.parameters import Batch
 from gmm_studio.mixture.search.moves import rearranged
 from gmm_studio.mixture.search.multistart import MultiStart, Round
 from gmm_studio.mixture.search.optimum import Optimum
@@ -32,7 +32,6 @@ CLOSE_ON_SAMPLE = 3  # optima this near the best could overtake it on every row
 HEAD_START_ROWS = 60_000
 MANY_EMPTY_CELLS = 2_000
 CREEPING = 60  # iterations
-STEADYING = 0.1
 
 
 @dataclass(frozen=True, eq=False)
@@ -154,18 +153,11 @@ def restored(
     return optimum
 
 
-def with_room_to_grow(mixture: Mixture, levels: int) -> Array:
-    """Its priors (T, C), with each level's moved a little towards the overall weights."""
-    priors = mixture.priors.copy()
-    priors[:levels] += STEADYING * (mixture.class_weights - priors[:levels])
-    return priors
-
-
 def on_every_row(data: Observations, optimum: Optimum, model: Model, iterations: int) -> Work[Optimum]:
     """A fit to a sample falls short on the whole, the more so the more parameters it has, so it may iterate first."""
     final = over_rows(optimum.final, data)
-    if model.levels > 1:  # a share that a sample put at 0 could never grow
-        final = replace(final, priors=with_room_to_grow(final, model.levels))
+    if model.levels > 1 or model.added:
+        final = steadied(final, data, model.levels)
         iterations += 4
     step = yield from last_step(data, final, model, Stopping(tolerance=1e-3, cap=iterations))
     start = over_rows(optimum.start, data)
@@ -174,7 +166,7 @@ def on_every_row(data: Observations, optimum: Optimum, model: Model, iterations:
 
 def with_head_start(data: Observations, optimum: Optimum, model: Model) -> Work[Optimum]:
     """Where EM creeps and each iteration is dear, from many rows or many empty cells, most of the way is skipped."""
-    if data.strata or isinstance(model.family, Proportional):  # a leap knows neither
+    if data.strata or data.roles or isinstance(model.family, Proportional):  # a leap knows none of these
         return optimum
     if data.rows > 4 * HEAD_START_ROWS:
         stages = [distinct(data, HEAD_START_ROWS), data]

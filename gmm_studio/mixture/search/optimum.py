@@ -62,8 +62,11 @@ class ModelOptimum(Optimum):
 
 
 def component_order(mixture: Mixture) -> Array:
-    """A searched fit is numbered by the first column's means."""
-    return np.argsort(mixture.means[:, 0], kind="stable")
+    """A searched fit is numbered by the first column's means; with none, by how high its answers are."""
+    if mixture.d:
+        return np.argsort(mixture.means[:, 0], kind="stable")
+    probabilities = next(iter(mixture.added.values()))[: mixture.k]
+    return np.argsort(probabilities @ np.arange(probabilities.shape[1]), kind="stable")
 
 
 def best_of(optima: Iterable[Optimum]) -> Optimum:

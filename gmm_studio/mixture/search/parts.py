@@ -33,6 +33,17 @@ class Part(StrEnum):
     BACKGROUND = "background"
 
 
+def parts_for(data: Observations) -> frozenset[Part]:
+    """Those that a search may try on these rows. A wide component's rows have answers or a line, and strays do not."""
+    roles = data.roles
+    possible = {
+        Part.SCALES: True,
+        Part.TAILS: data.most_intervals <= 1 and roles.errors is None,
+        Part.BACKGROUND: not roles.own_slopes and not roles.cells,
+    }
+    return frozenset(part for part, is_possible in possible.items() if is_possible and data.d)
+
+
 def handicap(model: Model) -> float:
     """In BIC. An added part must win clearly, so that the plainer model takes a close call.
 
@@ -75,9 +86,7 @@ def with_one_more_part(base: Model, data: Observations) -> dict[Part, Model]:
         Part.TAILS: replace(base, heavy_tails=True),
         Part.BACKGROUND: replace(base, background=True),
     }
-    if data.most_intervals > 1:
-        del variants[Part.TAILS]
-    return {part: variant for part, variant in variants.items() if variant != base}
+    return {part: variant for part, variant in variants.items() if variant != base and part in parts_for(data)}
 
 
 def without_idle_powers(fit: SampleOptimum, required: Collection[int]) -> Work[tuple[Transform, ...]]:

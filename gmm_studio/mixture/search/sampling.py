@@ -9,7 +9,7 @@ from numpy.random import Generator
 from gmm_studio.arrays import Array
 from gmm_studio.mixture.blocks import block_rows
 from gmm_studio.mixture.observations import Observations
-from gmm_studio.mixture.search.starts import Cloud
+from gmm_studio.mixture.search.memberships import cloud_of
 
 SAMPLE_ROWS = 4_000
 SAMPLE_ROWS_PER_COLUMN = 100
@@ -17,6 +17,8 @@ FAR_ROWS = 150  # always in a search's sample, so that a rare, distant group is
 LANDMARKS = 48  # so few that a group too rare for the sample is seldom among them
 DONORS = 600
 AFFORDABLE_COST = 5_000  # components times rows, at which a search still gets all the starts that it asks for
+ROLE_COST = 3  # more, for a row with roles
+ERROR_COST = 1.5  # for each cell of a row's own covariance
 HIDDEN_COST = 6  # of a row with an interval, against a row of numbers
 
 
@@ -33,7 +35,7 @@ class SearchSample:
         self.filled_in = bool(self.rows.has_rare_pattern.any() or (fill_in and not self.rows.complete))
         if self.filled_in:
             self.rows = filled_from_neighbours(self.rows)
-        self.cloud = Cloud(self.rows)
+        self.cloud = cloud_of(self.rows)
         self.rng = np.random.default_rng(seed)
 
     @property
@@ -51,7 +53,8 @@ class SearchSample:
     def affordable(self, k: int, most: int, least: int) -> int:
         """How many starts to run at once; fewer where each costs more."""
         d = self.rows.d
-        per_row = 1 + d * d / 60
+        roles = self.rows.roles
+        per_row = 1 + d * d * (ERROR_COST if roles.errors is not None else 1 / 60) + ROLE_COST * bool(roles)
         per_pattern = 60 + d**3 / 8
         rows = self.rows.rows + HIDDEN_COST * self.rows.is_interval.sum()
         cost = k * (rows * per_row + len(self.rows.patterns) * per_pattern)
@@ -74,9 +77,9 @@ def canonical(data: Observations, most: int = SAMPLE_ROWS, far: int = 0) -> tupl
     key = np.zeros(data.rows)
     for place, column in enumerate(columns):
         key += scaled[column] * np.sin(1.0 + place) / (1.0 + place)
-    for cells in data.extras.values():
-        flat = np.nan_to_num(cells.reshape(-1, data.rows), nan=np.e)
-        key += np.cos(1.0 + np.arange(len(flat))) @ flat
+    others = (line for array in data.roles.in_order(columns).arrays for line in array.reshape(-1, data.rows))
+    for place, line in enumerate(others):
+        key += np.nan_to_num(line / (np.nanmax(np.abs(line)) or 1), nan=np.e) * np.cos(1.0 + place)
     if data.strata:  # rows of different strata are different rows, and a sample takes its share of each
         key += data.strata.codes * (np.ptp(key) + 1)
     order = np.argsort(key)
@@ -85,7 +88,7 @@ def canonical(data: Observations, most: int = SAMPLE_ROWS, far: int = 0) -> tupl
     rows = order[firsts]
     counts = np.add.reduceat(data.row_counts[order], firsts)
     if len(rows) > most:
-        kept = _farthest(data, rows, counts, far) if far else np.zeros(0, int)
+        kept = _farthest(data, rows, counts, far) if far and data.d else np.zeros(0, int)
         picks, counts = _thinned(counts, most, kept)
         rows = rows[picks]
     return data.take(rows, counts).in_order(columns), np.argsort(columns)
@@ -154,7 +157,8 @@ def quick_sample(data: Observations, most: int) -> Observations:
 
 def count_distinct(data: Observations, enough: int) -> int:
     """How many different rows there are; counting may stop once there are `enough`."""
-    head = np.nan_to_num(data.values[:, : 50 * enough], nan=np.inf)
+    lines = [data.values, *(array.reshape(-1, data.rows) for array in data.roles.arrays)]
+    head = np.nan_to_num(np.vstack([line[:, : 50 * enough] for line in lines]), nan=np.inf)
     count = np.unique(head, axis=1).shape[1]
     return count if count >= enough else distinct(replace(data, strata=None)).rows
 

@@ -16,7 +16,7 @@ from gmm_studio.mixture.terms.term import EMPTY, EVERY_CLASS, Rows, Scored, Scor
 
 @dataclass(frozen=True)
 class AddedTerm(Term):
-    """Its cells are `data.extras[name]`, (..., N), and its parameters are `mixture.added[term]`, (C, ...).
+    """Its cells are `data.roles.cells[term]`, (..., N), and its parameters are `mixture.added[term]`, (C, ...).
 
     It needs no start of its own: its first parameters are estimated from the responsibilities that the other terms
     give the rows.
@@ -52,9 +52,17 @@ class AddedTerm(Term):
     def cells(self, parameters: Array, rng: Generator) -> Array:
         """Random cells (..., N), from the parameters (N, ...) of each row's own class."""
 
+    def steadied(self, parameters: Array) -> Array:
+        """Moved off any boundary that EM could not leave, for a start on other rows."""
+        return parameters
+
+    def with_gaps_of(self, cells: Array, others: Array) -> Array:
+        """Random cells, emptied where the others (..., N) are empty."""
+        return cells
+
     def scorer(self, batch: Batch, data: Observations, part: Block) -> Scorer:
         def score(block: Block) -> Scored:
-            cells = data.extras[self.name][..., block.places]
+            cells = data.roles.cells[self][..., block.places]
 
             def statistics(responsibilities: Array) -> Statistics:
                 return {self.key: responsibilities @ self.features(cells).T}
@@ -69,7 +77,7 @@ class AddedTerm(Term):
         return replace(batch, added={**batch.added, self: self.estimate(means)})
 
     def draw(self, mixture: Mixture, rows: Rows, rng: Generator) -> Rows:
-        return rows._replace(extras={**rows.extras, self.name: self.cells(mixture.added[self][rows.source], rng)})
+        return rows._replace(extras={**rows.extras, self: self.cells(mixture.added[self][rows.source], rng)})
 
     def describe(self, mixture: Mixture) -> dict[str, Any]:
         return {self.key: mixture.added[self].tolist()}

@@ -9,9 +9,8 @@ from typing import Any
 
 import numpy as np
 
-from gmm_studio.arrays import Array, diagonal, whitening
+from gmm_studio.arrays import Array, diagonal, invert_each, whitening
 from gmm_studio.mixture.distribution import (
-    TINY,
     Truncated,
     log_falloff,
     log_peak,
@@ -19,21 +18,23 @@ from gmm_studio.mixture.distribution import (
     row_weights,
     truncated,
 )
-from gmm_studio.mixture.observations import Block, HiddenRows
+from gmm_studio.mixture.observations import Block, HiddenRows, Observations
 from gmm_studio.mixture.parameters import Batch
 from gmm_studio.mixture.terms.patterns import tails_statistics
+from gmm_studio.mixture.terms.slopes import design_statistics
 from gmm_studio.mixture.terms.term import Scored, Statistics
 
 NUDGE = 1e-4  # of log ν, for its derivative
 
 
 class HiddenScorer:
-    """The batch is in scaled units. `spread` (D) brings its log densities back to the columns' units."""
+    """The batch is in scaled units, and its log densities are brought back to the columns' own."""
 
-    def __init__(self, scaled: Batch, spread: Array) -> None:
+    def __init__(self, scaled: Batch, data: Observations) -> None:
         self.batch = scaled
+        self.data = data
         self.tails = None if scaled.tails is None else scaled.tails[:, None, None]
-        self.log_spread = np.log(spread)
+        self.log_spread = np.log(data.stats.spread)
         whiten = whitening(scaled.covariances)
         self.precision = whiten.mT @ whiten
         self.log_heights = np.log(diagonal(whiten)).sum(-1)
@@ -42,16 +43,19 @@ class HiddenScorer:
         assert isinstance(rows, HiddenRows)
         s, k, d = self.batch.means.shape
         each = np.arange(rows.size)
-        offsets = (rows.values - self.batch.means[..., None]) * rows.known  # (S, K, D, B)
+        design = None if self.batch.slopes is None else self.data.design[:, rows.places]
+        centres = self.batch.centres_at(design)
+        offsets = (rows.values - centres) * rows.known  # (S, K, D, B)
         pulls = self.precision @ offsets
         hidden_pulls = pulls[:, :, rows.columns, each]
 
         # Given the numbers, the hidden cells lie at `shifts` from their means, with the covariance `residual`.
         residual = np.ascontiguousarray(self.precision[:, :, rows.columns[:, None], rows.columns])  # (S, K, M, M, B)
-        log_volumes = _invert(residual)
+        log_volumes = invert_each(residual)
         shifts = -np.einsum("skijb,skjb->skib", residual, hidden_pulls)
         distances = np.maximum((offsets * pulls).sum(2) + (shifts * hidden_pulls).sum(2), 0)
-        ends = rows.bounds[:, None, None] - self.batch.means[:, :, rows.columns[: rows.bounds.shape[1]]]
+        cut_centres = np.broadcast_to(centres, offsets.shape)[:, :, rows.columns[: rows.bounds.shape[1]], each]
+        ends = rows.bounds[:, None, None] - cut_centres
         seen = d - len(rows.columns)
         if self.tails is None:
             log_density = log_peak(seen, None) + log_falloff(distances, seen, None)
@@ -69,28 +73,12 @@ class HiddenScorer:
             left = np.bincount(cells.ravel(), (residual * own[:, :, None, None]).ravel(), s * k * d * d)
             second = weighted @ offsets.mT + left.reshape(s, k, d, d)
             moments = {"masses": weights.sum(-1), "first": weighted.sum(-1), "second": second}
+            if design is not None:
+                moments |= design_statistics(weights, weighted, design)
             return moments if self.tails is None else moments | tails_statistics(own, tails_score)
 
         log_density += self.log_heights[..., None] - log_volumes / 2 - self.log_spread @ rows.known
         return Scored(slice(k), log_density, statistics)
-
-
-def _invert(matrices: Array) -> Array:
-    """Inverts (S, K, M, M, B) in place, and returns the log determinants (S, K, B) that they had.
-
-    For many small matrices, elimination along the rows is several times quicker than LAPACK.
-    """
-    log_determinants = np.zeros(matrices[:, :, 0, 0].shape)
-    for j in range(matrices.shape[2]):
-        pivot = np.maximum(matrices[:, :, j, j], TINY)[:, :, None]
-        log_determinants += np.log(pivot[:, :, 0])
-        column = matrices[:, :, :, j].copy()
-        row = matrices[:, :, j] / pivot
-        matrices -= column[:, :, :, None] * row[:, :, None]
-        matrices[:, :, j] = row
-        matrices[:, :, :, j] = -column / pivot
-        matrices[:, :, j, j] = 1 / pivot[:, :, 0]
-    return log_determinants
 
 
 def _cut(shifts: Array, residual: Array, place: int, ends: Array, weights: Any, tails: Any) -> Truncated:

@@ -14,9 +14,11 @@ from gmm_studio.mixture.families import FULL, Family, Products, Proportional
 from gmm_studio.mixture.holds import Holds, as_mask
 from gmm_studio.mixture.observations import Block, HiddenRows, Observations
 from gmm_studio.mixture.parameters import Batch, Mixture
+from gmm_studio.mixture.terms.errors import ErrorScorer, updated_with_errors
 from gmm_studio.mixture.terms.hidden import HiddenScorer
 from gmm_studio.mixture.terms.patterns import PatternScorer
-from gmm_studio.mixture.terms.term import EMPTY, Rows, Scorer, Statistics, Term
+from gmm_studio.mixture.terms.slopes import regressed
+from gmm_studio.mixture.terms.term import EMPTY, Rows, Scored, Scorer, Statistics, Term, no_statistics
 
 LARGEST_TAILS_STEP = 0.7  # in log ν, so ν at most doubles or halves
 
@@ -44,15 +46,29 @@ class Measurements(Term):
     prior: bool = False  # each covariance is drawn towards the pooled one
     passes: int = EXACT  # of an iterative estimate of the covariances
     products: Products | None = None  # the expanded form to score in, if it keeps its digits; None for the direct one
+    errors: bool = False  # the rows' values have known ones
+    own_slopes: bool = False
+    adjusters: int = 0
 
     def scorer(self, batch: Batch, data: Observations, part: Block) -> Scorer:
+        if not batch.d:  # the rows have only answers
+            return lambda _: Scored(slice(0), 0.0, no_statistics)
         scaled = in_scaled_units(batch, data.stats)
+        if data.roles.errors is not None:
+            return ErrorScorer(scaled, data)
         if isinstance(part, HiddenRows):
-            return HiddenScorer(scaled, data.stats.spread)
-        return PatternScorer(scaled, data.stats.spread, part.columns, self.products)
+            return HiddenScorer(scaled, data)
+        return PatternScorer(scaled, data, part.columns, self.products)
 
     def updated(self, batch: Batch, statistics: Statistics, columns: ColumnStats) -> Batch:
+        if not batch.d:
+            return batch
+        if self.errors:
+            return updated_with_errors(batch, statistics, columns, self.family, self.own_slopes)
         sizes, masses, means, scatter = moments(batch, statistics, columns)
+        if batch.slopes is not None:
+            batch, scatter = regressed(batch, statistics, columns, self.own_slopes)
+            means = batch.means
         if self.holds.means:
             held = np.where(as_mask(self.holds.means, batch.k)[:, None], batch.means, means)
             scatter = scatter + masses[..., None, None] * outer(means - held, means - held)
@@ -89,9 +105,12 @@ class Measurements(Term):
         return (tails * np.exp(step.clip(-LARGEST_TAILS_STEP, LARGEST_TAILS_STEP))).clip(LEAST_TAILS, MOST_TAILS)
 
     def free_parameters(self, k: int, classes: int, d: int) -> int:
+        if not d:
+            return 0
         means = (k - len(self.holds.means)) * d
+        slopes = (k if self.own_slopes else 1) * d * self.adjusters
         covariances = self.family.parameters(k - len(self.holds.spreads), d)
-        return means + covariances + (self.heavy_tails and not self.holds.tails)
+        return means + slopes + covariances + (self.heavy_tails and not self.holds.tails)
 
     def draw(self, mixture: Mixture, rows: Rows, rng: Generator) -> Rows:
         values = standard_draws(mixture.d, len(rows.source), mixture.tails, rng)
@@ -102,13 +121,17 @@ class Measurements(Term):
 
     def describe(self, mixture: Mixture) -> dict[str, Any]:
         described = {"means": mixture.means.tolist(), "covariances": mixture.covariances.tolist()}
+        if mixture.slopes is not None:
+            described["coefficients"] = mixture.slopes.tolist()
         return described if mixture.tails is None else described | {"tails": float(mixture.tails)}
 
 
 def in_scaled_units(batch: Batch, columns: ColumnStats) -> Batch:
     """The components alone, centred and scaled as a block's values are."""
     means = (batch.means - columns.centre) / columns.spread
-    return Batch(batch.weights, means, batch.covariances / outer(columns.spread, columns.spread), batch.tails)
+    covariances = batch.covariances / outer(columns.spread, columns.spread)
+    slopes = None if batch.slopes is None else batch.slopes / columns.spread[:, None]
+    return Batch(batch.weights, means, covariances, batch.tails, slopes=slopes)
 
 
 def moments(batch: Batch, statistics: Statistics, columns: ColumnStats) -> Moments:
@@ -143,6 +166,8 @@ def _with_prior(scatter: Array, sizes: Array) -> Array:
 
 def constrained(batch: Batch, family: Family, columns: ColumnStats, passes: int = EXACT) -> Batch:
     """The nearest mixtures that obey the family."""
+    if not batch.d:
+        return batch
     covariances = floored(batch.covariances, columns.floor)[0]
     scatter = covariances * batch.weights[..., None, None]
     if isinstance(family, Proportional):

@@ -7,9 +7,10 @@ import numpy as np
 from gmm_studio.arrays import Array, whitening
 from gmm_studio.mixture.distribution import log_falloff, log_heights, row_weights, tails_score
 from gmm_studio.mixture.families import Products
-from gmm_studio.mixture.observations import Block, Pattern
+from gmm_studio.mixture.observations import Block, Observations, Pattern
 from gmm_studio.mixture.parameters import Batch
 from gmm_studio.mixture.terms import quadratic
+from gmm_studio.mixture.terms.slopes import design_statistics
 from gmm_studio.mixture.terms.term import Scored, Statistics
 
 # A block's squared distances (S, K, B), and the way from its rows' weights (S, K, B) to the moments.
@@ -17,17 +18,24 @@ Distances = tuple[Array, Callable[[Array], Statistics]]
 
 
 class PatternScorer:
-    """The batch is in scaled units. `spread` (D) brings its log densities back to the columns' units."""
+    """The batch is in scaled units, and its log densities are brought back to the columns' own."""
 
-    def __init__(self, scaled: Batch, spread: Array, filled: Array, products: Products | None) -> None:
+    def __init__(self, scaled: Batch, data: Observations, filled: Array, products: Products | None) -> None:
+        self.data = data
         self.whole = scaled
         self.filled = filled
         self.seen = seen = scaled if len(filled) == scaled.d else scaled.marginal(filled)
         self.tails = None if seen.tails is None else seen.tails[:, None, None]
         self.whiten = whitening(seen.covariances)
-        self.heights = log_heights(self.whiten, seen.tails) - np.log(spread[filled]).sum()
+        self.heights = log_heights(self.whiten, seen.tails) - np.log(data.stats.spread[filled]).sum()
         self.distances = self._direct
-        if products and not quadratic.is_wide(seen.d, products) and quadratic.keeps_digits(seen, self.whiten):
+        can_expand = seen.d and seen.slopes is None
+        if (
+            products
+            and can_expand
+            and not quadratic.is_wide(seen.d, products)
+            and quadratic.keeps_digits(seen, self.whiten)
+        ):
             self.distances = self._expanded
             self.products = Products.ALL if products is Products.POOLED else products
             self.coefficients = -2 * quadratic.coefficients(seen.means, self.whiten.mT @ self.whiten, self.products)
@@ -52,12 +60,14 @@ class PatternScorer:
 
     def _direct(self, block: Pattern) -> Distances:
         """Subtracts each mean before squaring, so it loses no digits."""
-        offsets = block.values - self.seen.means[..., None]
+        design = None if self.seen.slopes is None else self.data.design[:, block.places]
+        offsets = block.values - self.seen.centres_at(design)
         work = self.whiten @ offsets
 
         def moments(weights: Array) -> Statistics:
             np.multiply(offsets, weights[:, :, None], out=work)
-            return {"masses": weights.sum(-1), "first": work.sum(-1), "second": work @ offsets.mT}
+            found = {"masses": weights.sum(-1), "first": work.sum(-1), "second": work @ offsets.mT}
+            return found if design is None else found | design_statistics(weights, work, design)
 
         return np.einsum("skdb,skdb->skb", work, work), moments
 
@@ -79,7 +89,8 @@ class PatternScorer:
         left = self.whole.covariances - regression @ across
         first = (regression @ moments["first"][..., None])[..., 0]
         second = regression @ moments["second"] @ regression.mT + responsibilities.sum(-1)[..., None, None] * left
-        return moments | {"first": first, "second": second}
+        across_design = {"across": regression @ moments["across"]} if "across" in moments else {}
+        return moments | {"first": first, "second": second} | across_design
 
 
 def tails_statistics(responsibilities: Array, scores: Array) -> Statistics:

@@ -34,7 +34,7 @@ class Rows(NamedTuple):
     values: Array  # (D, N)
     source: Array  # (N): the class that each came from
     strata: Array | None  # (N)
-    extras: Mapping[str, Array]  # by the added term's name
+    extras: Mapping[Any, Array]  # each added term's cells
 
 
 class Term(ABC):

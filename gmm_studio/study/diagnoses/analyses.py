@@ -14,9 +14,9 @@ STEADY_RESAMPLES = 100  # with fewer, each limit rests on the two or three most 
 
 
 def kmeans_scales(prepared: Prepared) -> Notice | None:
-    stats = prepared.data.stats
+    stats = prepared.for_kmeans.stats
     variances = (stats.spread / stats.unit) ** 2
-    if prepared.data.d == 1 or variances.max() < DOMINANT * variances.sum():
+    if len(variances) == 1 or variances.max() < DOMINANT * variances.sum():
         return None
     name = prepared.columns[int(variances.argmax())]
     message = Message("K-Means sees little but {name}, whose numbers vary far more than the other columns'.", name=name)

@@ -80,7 +80,7 @@ def redundant_columns(data: Observations, columns: tuple[str, ...], choice: Choi
 def _copies(data: Observations, columns: tuple[str, ...], choice: Choice) -> dict[str, Notice]:
     values = data.values[:, :: max(1, data.rows // 20_000)]
     values = values[:, ~np.isnan(values).any(0)]
-    if values.shape[1] < data.d + 3:
+    if not data.d or values.shape[1] < data.d + 3:
         return {}
     rounding = np.sqrt(data.stats.floor) / data.stats.spread
     scaled = (values - values.mean(1, keepdims=True)) / data.stats.spread[:, None]

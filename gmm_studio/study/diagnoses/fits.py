@@ -15,7 +15,9 @@ from gmm_studio.mixture import (
     Part,
     bhattacharyya,
     collapsed,
+    dependent_pairs,
     end_a_long_tail,
+    is_identified,
     outliers,
     second_opinion,
     skewed_columns,
@@ -44,7 +46,7 @@ def diagnose(run: Run) -> Work[tuple[Notice, ...]]:
             found.append(notice)
         yield None
     codes = {notice.code for notice in (*found, *run.prepared.notices)}
-    if codes & {"collapsed", "not_converged", "pile", "missing_code", "circular"}:  # to be mended first
+    if codes & {"collapsed", "not_converged", "pile", "missing_code", "circular", "categories"}:  # to be mended first
         return tuple(found)
     if "outlier" in codes and not end_a_long_tail(run.prepared.data, _strays(run)):
         return tuple(found)
@@ -60,7 +62,7 @@ def _strays(run: Run) -> Array:
 
 def _is_plain(run: Run) -> bool:
     """Whether each group is one normal component, and every row is meant to belong to one."""
-    return run.mixture.is_plain and not run.grouped.has_joins
+    return run.mixture.is_plain and not run.grouped.has_joins and not run.fit.data.roles
 
 
 def _was_found(run: Run) -> bool:
@@ -197,12 +199,14 @@ def _simpler(run: Run) -> tuple[Fix, ...]:
     fixes = []
     if run.mixture.k > max(len(run.prepared.conditions.anchors), 1):
         fixes.append(Fix(Message("Use fewer groups"), settings={"k": run.mixture.k - 1}))
-        if not run.family.is_shared:
+        if run.mixture.d and not run.family.is_shared:
             fixes.append(Fix(Message("Use a simpler shape"), settings={"covariance": TIED.code}))
     return tuple(fixes)
 
 
 def _twins(run: Run) -> Notice | None:
+    if not run.fit.data.roles.have_one_border:  # they may differ in their lines or their answers
+        return None
     for i, j in combinations(range(run.mixture.k), 2):
         apart = run.grouped.group_of(i) != run.grouped.group_of(j)
         if apart and bhattacharyya(run.mixture.components([i, j])) < TWIN_DISTANCE:
@@ -219,6 +223,37 @@ def _not_converged(run: Run) -> Notice | None:
     further = replace(stopping, cap=max(stopping.cap, last.iteration + FURTHER_ITERATIONS))
     message = Message("The fit was still changing when it stopped at iteration {count}.", count=last.iteration)
     return Notice("not_converged", message, (Fix(Message("Continue"), settings={"stopping": further}, resume=True),))
+
+
+def _unidentified(run: Run) -> Notice | None:
+    term = run.prepared.design.answers
+    if not term or run.mixture.d or is_identified(term, run.mixture.k):
+        return None
+    message = Message(
+        "These questions are too few to tell {k} groups apart, however many rows there are: quite different shares "
+        "and probabilities fit equally well.",
+        k=run.mixture.k,
+    )
+    return Notice("unidentified", message, _simpler(run)[:1])
+
+
+def _dependent_answers(run: Run) -> Notice | None:
+    design = run.prepared.design
+    if not design.answers or not (pairs := dependent_pairs(design.answers, run.mixture, run.fit.data)):
+        return None
+    one, other = (design.questions[place].name for place in pairs[0])
+    message = Message(
+        "The answers to {one} and {other} still go together within the groups, which the model does not allow for. "
+        "Either a group is missing, or the two ask much the same thing.",
+        one=one,
+        other=other,
+    )
+    rest = tuple(name for name in run.prepared.choice.categories if name != other)
+    fixes = (
+        Fix(Message("Fit {count} groups", count=run.mixture.k + 1), settings={"k": run.mixture.k + 1}),
+        Fix(Message("Leave out {name}", name=other), choice={"categories": rest}),
+    )
+    return Notice("dependent_answers", message, fixes)
 
 
 def _second_crossing(run: Run) -> Notice | None:
@@ -263,6 +298,7 @@ def _another_part(run: Run) -> Work[Notice | None]:
         or run.family is PROPORTIONAL
         or run.fit.model.holds
         or run.grouped.has_joins
+        or not run.fit.data.roles.have_one_border
         or not (opinion := (yield from second_opinion(run.fit)))
     ):
         return None
@@ -296,6 +332,8 @@ CHECKS: list[Callable[[Run], Notice | None]] = [
     _unsettled_background,
     _skewed,
     _twins,
+    _unidentified,
+    _dependent_answers,
     _second_crossing,
     _overlap,
 ]

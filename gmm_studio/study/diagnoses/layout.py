@@ -35,7 +35,7 @@ def layout_notices(table: Table, columns: tuple[str, ...]) -> Iterator[Notice]:
 def _uneven_lengths(table: Table, columns: tuple[str, ...]) -> list[int]:
     """Of columns that are filled from the top and end far apart; otherwise empty. Rows with names are not samples."""
     missing = [table.column(name).missing for name in columns]
-    if max(missing) - min(missing) < FEWEST_LACKING or any(
+    if max(missing, default=0) - min(missing, default=0) < FEWEST_LACKING or any(
         one.kind is Kind.TEXT and not one.missing for one in table.columns
     ):
         return []

@@ -2,6 +2,8 @@
 
 from enum import Enum
 
+import numpy as np
+
 from gmm_studio.arrays import Array
 from gmm_studio.messages import Message, Progress, UserError
 from gmm_studio.mixture import (
@@ -36,12 +38,15 @@ class KMeansStart(Enum):
 
 def kmeans_beside(run: Run, start: KMeansStart) -> Work[KMeansRun]:
     """With one cluster for each group. The run need not have ended."""
-    data = run.prepared.data
+    if not run.mixture.d:
+        raise UserError("K-Means needs measurements, and these are only categories.")
+    data = run.prepared.for_kmeans
     progress = Progress(Message("Running K-Means"))
     yield progress
     same = start is KMeansStart.SAME
     if same:
-        centres = GroupedMixture(run.fit.step_on(0, data.transforms).mixture, run.partition).centres
+        centres = GroupedMixture(run.fit.step_on(0, run.prepared.transforms).mixture, run.partition).centres
+        centres = np.pad(centres, ((0, 0), (0, data.d - run.mixture.d)))  # at the adjusters' means
     else:
         centres = best_centres(data, len(run.groups), run.settings.seed)
     steps = []
@@ -52,7 +57,9 @@ def kmeans_beside(run: Run, start: KMeansStart) -> Work[KMeansRun]:
     if labels := run.analyses.labels:
         return matched_kmeans(kmeans, labels.winners, kmeans.labels, data.counts)
     some = slice(None, None, max(1, data.rows // MATCHING_STRIDE_ROWS))
-    labels = yield from reported(GroupedMixture(run.fit.goal, run.partition).classify(data.take(some)), progress)
+    labels = yield from reported(
+        GroupedMixture(run.fit.goal, run.partition).classify(run.fit.data.take(some)), progress
+    )
     return matched_kmeans(kmeans, labels.winners, kmeans.labels[some], data.row_counts[some])
 
 
@@ -90,4 +97,6 @@ def group_test_of(run: Run, simulations: int) -> Work[GroupTest]:
 
 
 def fit_check_of(run: Run) -> Work[FitCheck]:
+    if not run.mixture.d:
+        raise UserError("This check is of measurements, and these are only categories.")
     return narrated(check_fit(run.fit, run.settings.seed))

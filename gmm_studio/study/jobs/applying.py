@@ -9,10 +9,11 @@ from gmm_studio.data.table import Table
 from gmm_studio.messages import Message, Progress, UserError
 from gmm_studio.mixture import FULL, Ending, Family, Fit, GroupedMixture, History, Step, Transform, score_of
 from gmm_studio.study.jobs.fitting import conclude
-from gmm_studio.study.jobs.sweeps import check_tails
+from gmm_studio.study.jobs.sweeps import check_parts
 from gmm_studio.study.notice import Fix, FixableError
 from gmm_studio.study.preparation.prepared import as_saved, scales_of
-from gmm_studio.study.recipe.cells import CellRules, cells_of, rows_with_numbers, set_apart
+from gmm_studio.study.preparation.roles import NO_DESIGN, Design, usable_rows
+from gmm_studio.study.recipe.cells import CellRules, cells_of, set_apart
 from gmm_studio.study.recipe.choice import Choice
 from gmm_studio.study.recipe.settings import Settings
 from gmm_studio.study.runs.groups import Group
@@ -33,6 +34,24 @@ class SavedModel:
     by: str | None = None  # the column of a split
     level_weights: dict[str, Array] = field(default_factory=dict)  # (C) for each of its levels
     compensated: bool = False  # the fitted values were, by an FCS file's spillover matrix
+    errors: frozenset[tuple[str, str]] = frozenset()  # these two as in a Choice
+    errors_are: str = "sd"
+    own_slopes: bool = False
+    design: Design = NO_DESIGN
+
+    @property
+    def choice(self) -> Choice:
+        choice = Choice(
+            self.columns,
+            rules=self.rules,
+            by=self.by,
+            errors=self.errors,
+            errors_are=self.errors_are,
+            adjust=tuple(one.name for one in self.design.adjusters),
+            own_slopes=self.own_slopes,
+            categories=tuple(one.name for one in self.design.questions),
+        )
+        return replace(choice, **choice.scale_fields(scales_of(self.columns, self.transforms)))
 
     def weights_in(self, level: str) -> Array:
         """(C). Capitals do not matter unless they tell two levels apart. One that is new gets the overall shares."""
@@ -54,6 +73,10 @@ class SavedModel:
             by=prepared.choice.by,
             level_weights=dict(zip(levels, run.mixture.priors)) if levels else {},
             compensated="compensated" in prepared.table.found,
+            errors=frozenset(pair for pair in prepared.choice.errors if pair[0] in prepared.columns),
+            errors_are=prepared.choice.errors_are,
+            own_slopes=run.fit.model.own_slopes,
+            design=prepared.design,
         )
 
 
@@ -63,11 +86,10 @@ def applied_run(model: SavedModel, file_name: str, table: Table) -> Work[Run]:
     _check_table(model, table)
     exact = [(name, 1.0) for name in model.columns if table.column(name).step]  # unless the model has its steps
     model = replace(model, rules=model.rules.plus("steps", *exact).plus("steps", *model.rules.steps))
-    choice = Choice(model.columns, rules=model.rules, by=model.by)
-    choice = replace(choice, **choice.scale_fields(scales_of(model.columns, model.transforms)))
-    prepared = yield from as_saved(table, choice, model.columns, _usable_rows(model, table), model.transforms)
+    rows = _usable_rows(model, table)
+    prepared = yield from as_saved(table, model.choice, model.columns, rows, model.transforms, design=model.design)
     mixture = model.grouped.mixture
-    check_tails(prepared.data, mixture.tails is not None)
+    check_parts(prepared.data, mixture.tails is not None, False)
     settings = Settings(
         k=mixture.k,
         covariance=model.family.code,
@@ -92,7 +114,7 @@ def _check_table(model: SavedModel, table: Table) -> None:
             "The model and this file differ in whether a spillover matrix was applied. Read the file in the other way.",
             Fix(Message("Change…"), reopen="preview"),
         )
-    if missing := [name for name in filter(None, (*model.columns, model.by)) if name not in table]:
+    if missing := [name for name in model.choice.named if name not in table]:
         raise UserError(
             "{table} lacks columns that the model needs: {names}.", table=table.name, names=", ".join(missing)
         )
@@ -100,7 +122,7 @@ def _check_table(model: SavedModel, table: Table) -> None:
 
 def _usable_rows(model: SavedModel, table: Table) -> Array:
     used = set_apart(table, model.rules, table.is_data)[1]
-    rows = rows_with_numbers(table, model.columns, model.rules, used)
+    rows = usable_rows(table, model.choice, model.columns, used, model.design)
     if not len(rows):
         raise UserError("{name} has no rows of data.", name=table.name)
     recorded = cells_of(table, model.columns, model.rules, rows)[0]

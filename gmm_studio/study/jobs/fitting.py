@@ -31,7 +31,7 @@ from gmm_studio.mixture import (
 from gmm_studio.study.diagnoses.applied import applied_notices
 from gmm_studio.study.diagnoses.fits import diagnose
 from gmm_studio.study.jobs.analyses import KMeansStart, kmeans_beside, matched_kmeans
-from gmm_studio.study.jobs.sweeps import check_k, check_tails, usable_families
+from gmm_studio.study.jobs.sweeps import check_k, check_parts, usable_families
 from gmm_studio.study.preparation.prepared import Prepared
 from gmm_studio.study.recipe.settings import Settings
 from gmm_studio.study.runs.groups import GroupedFit, Groups, Joins, groups_of, inherited, named_by_anchors, regrouped
@@ -59,7 +59,7 @@ def fit_run(
     prepared: Prepared, settings: Settings, extras: Extras = NO_EXTRAS, joins: Joins | None = None
 ) -> Work[Run]:
     check_k(prepared, settings.k)
-    check_tails(prepared.data, settings.heavy_tails)
+    check_parts(prepared.data, settings.heavy_tails, settings.background)
     if settings.given:
         _check_start_columns(prepared, settings.given)
     prepared = on_scales_of_start(prepared, settings.given_scales)
@@ -75,6 +75,8 @@ def fit_run(
 def _check_holds(model: Model) -> None:
     if model.levels > 1 and (model.holds.weights or model.holds.background):
         raise UserError("A share cannot be held while each level has shares of its own.")
+    if (model.errors or model.adjusters) and (model.holds.means or model.holds.spreads):
+        raise UserError("A mean or a spread cannot be held while there are errors or adjusters.")
     if model.family is PROPORTIONAL and (model.holds.means or model.holds.spreads):
         raise UserError("A mean or a spread cannot be held while spreads grow with the means.")
 
@@ -94,6 +96,8 @@ def _check_start_columns(prepared: Prepared, given: Mixture) -> None:
             count=prepared.data.d,
             names=", ".join(prepared.columns),
         )
+    if not given.d and prepared.design.answers not in given.added:
+        raise UserError("The start must give the probability of every answer in the categories.")
 
 
 def _check_start_place(prepared: Prepared, given: Mixture) -> None:

@@ -58,8 +58,9 @@ def repeated(study: Study, table: Table, forget_lost_rows: bool = False) -> Work
 
 
 def _check_columns(study: Study, choice: Choice, table: Table) -> None:
-    roles = choice.amounts, choice.by, choice.anchor, study.truth
-    needed = [*choice.columns, *filter(None, roles), *choice.all_filters.columns, *study.questions.outcomes]
+    questions = study.questions
+    needed = [*choice.named, *choice.all_filters.columns, *questions.outcomes, *questions.predictors]
+    needed += filter(None, [study.truth])
     if missing := [name for name in dict.fromkeys(needed) if name not in table]:
         raise UserError(
             "{table} lacks columns that the analysis needs: {names}.", table=table.name, names=", ".join(missing)

@@ -27,6 +27,8 @@ def fit_series(series: Series, earlier: Series | None = None) -> Work[Series]:
         raise UserError(
             "Levels with their own bells must share one axis, which a fitted scale would not give. Use Log."
         )
+    if series.choice.categories or (series.choice.adjust and series.choice.splits_components):
+        raise UserError("Categories cannot go with separate fits, nor adjusters with a separate fit for each level.")
     before = dict(earlier.fitted) if earlier else {}
     for column in dict.fromkeys(member.slot.column for member in series.members):
         slots = [member.slot for member in series.members if member.slot.column == column]

@@ -19,6 +19,8 @@ ROWS_FOR_A_SHAPE = 3  # for each of D + 1
 
 def split_group(run: Run, place: int, extras: Extras = NO_EXTRAS) -> Work[Run]:
     """Find on that group's rows alone, and then EM on all of them, with its parts in its place."""
+    if run.fit.data.roles:
+        raise UserError("A group cannot be split with errors, adjusters or categories. Fit one group more instead.")
     name = run.names[place]
     others = [group for group in run.groups if group is not run.groups[place]]
     kept = [component for group in others for component in group.components]

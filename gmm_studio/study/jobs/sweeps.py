@@ -11,6 +11,7 @@ from gmm_studio.mixture import (
     count_distinct,
     families_for,
     find_groups,
+    is_identified,
 )
 from gmm_studio.study.notice import Fix, FixableError
 from gmm_studio.study.preparation.prepared import Prepared
@@ -36,7 +37,11 @@ def check_k(prepared: Prepared, k: int) -> None:
         raise UserError("{k} groups cannot be found: the data have only {count} different rows.", k=k, count=count)
 
 
-def check_tails(data: Observations, heavy_tails: bool) -> None:
+def check_parts(data: Observations, heavy_tails: bool, background: bool) -> None:
+    if heavy_tails and data.roles.errors is not None:
+        raise UserError("Heavy tails cannot be combined with known errors.")
+    if not data.d and (heavy_tails or background):
+        raise UserError("Heavy tails and a background need measurements, and these are only categories.")
     if heavy_tails and data.most_intervals > 1:
         raise UserError("Heavy tails cannot be fitted to rows with limits or classes in more than one column.")
 
@@ -44,6 +49,12 @@ def check_tails(data: Observations, heavy_tails: bool) -> None:
 def usable_families(families: list[Family], prepared: Prepared) -> list[Family]:
     if PROPORTIONAL in families and (any(prepared.transforms) or prepared.range_of()[0] < 0):
         raise UserError("Spreads can grow with the means only for values of 0 or more, as they were recorded.")
+    if PROPORTIONAL in families and prepared.data.roles.move_the_values:
+        raise UserError("Spreads cannot grow with the means while there are errors or adjusters.")
+    if prepared.data.roles.errors is not None:
+        families = [family for family in families if family.suits_errors]
+        if not families:
+            raise UserError("With known errors, the shape must be full, tied, upright or round.")
     usable = [family for family in families if prepared.data.stats.ratio <= family.widest_ratio]
     if not usable:
         raise UserError(
@@ -59,12 +70,16 @@ def sweep_models(prepared: Prepared, settings: Settings, plan: SweepPlan) -> Wor
     data = prepared.data
     lowest = min(max(plan.lowest, len(prepared.conditions.anchors)), plan.most)
     check_k(prepared, lowest)
-    check_tails(data, settings.heavy_tails)
+    check_parts(data, settings.heavy_tails, settings.background)
     own = settings.family(data.d)
     is_proportional = own is PROPORTIONAL  # it is asked for by name, and means nothing on another scale
     families = usable_families(families_for(data.d) if plan.every_family and not is_proportional else [own], prepared)
     explore = plan.explore - {Part.SCALES} if is_proportional else plan.explore
     highest = min(plan.most, MOST_COMPONENTS, count_distinct(data, plan.most))
+    if prepared.design.answers and not data.d:
+        highest = next(
+            k for k in range(lowest, highest + 1) if k == highest or not is_identified(prepared.design.answers, k + 1)
+        )
     ks = range(lowest, highest + 1)
     required = settings.model(prepared)
 

@@ -11,14 +11,16 @@ import numpy as np
 from gmm_studio.arrays import Array
 from gmm_studio.data.table import Table
 from gmm_studio.messages import Message, Progress, UserError, number
-from gmm_studio.mixture import Observations, Scale, Transform, first_asinh, first_power, observe
+from gmm_studio.mixture import Observations, Scale, Transform, first_asinh, first_power, for_kmeans, observe
 from gmm_studio.study.diagnoses.columns import empty_columns, redundant_columns, text_cell_notices
 from gmm_studio.study.diagnoses.layout import layout_notices
+from gmm_studio.study.diagnoses.roles import role_notices
 from gmm_studio.study.diagnoses.values import value_notices
 from gmm_studio.study.notice import Fix, FixableError, Notice
 from gmm_studio.study.preparation.conditions import NO_CONDITIONS, Conditions, conditions_of
-from gmm_studio.study.recipe.cells import ApartGroup, cells_of, check_words, rows_with_numbers, set_apart
-from gmm_studio.study.recipe.choice import MOST_FITTED_COLUMNS, Choice
+from gmm_studio.study.preparation.roles import NO_DESIGN, Design, check_roles, design_of, roles_of, usable_rows
+from gmm_studio.study.recipe.cells import ApartGroup, cells_of, check_words, set_apart
+from gmm_studio.study.recipe.choice import MOST_FITTED_COLUMNS, Choice, answer_columns
 from gmm_studio.work import Work
 
 
@@ -34,6 +36,11 @@ class Prepared:
     notices: tuple[Notice, ...]
     apart: tuple[ApartGroup, ...] = ()
     conditions: Conditions = Conditions()
+    design: Design = Design()
+
+    @cached_property
+    def for_kmeans(self) -> Observations:
+        return for_kmeans(self.data)
 
     def counts_of(self, rows: Array) -> Array:
         """Of any of the table's rows, on the scale of the observations' own."""
@@ -110,6 +117,7 @@ def as_saved(
     rows: Array,
     transforms: tuple[Transform, ...],
     saved: Conditions = NO_CONDITIONS,
+    design: Design = NO_DESIGN,
 ) -> Work[Prepared]:
     """Exactly these rows and columns, whatever today's checks would make of them. The checks only lend their words."""
     recorded, bounds = cells_of(table, columns, choice.rules, rows)
@@ -122,7 +130,8 @@ def as_saved(
         weighted=bool(choice.weights),
     )
     conditions, strata = conditions_of(table, choice, rows, saved)
-    data = replace(data, strata=strata)
+    check_roles(choice, bounds is not None)
+    data = replace(data, strata=strata, roles=roles_of(table, choice, design, columns, rows))
     reasons: dict[str, Notice] = {}
     dropped = [name for name in choice.columns if name not in columns]
     if dropped:
@@ -131,12 +140,21 @@ def as_saved(
             reasons = {
                 str(notice.message.arguments["name"]): notice
                 for notice in today.notices
-                if notice.code not in ("text_cells", "layout")
+                if notice.code in ("empty_column", "constant_column", "copied_column")
             }
     text_notices = text_cell_notices(table, _read_columns(choice), choice.rules, wanted_rows(table, choice))
     left_aside = [reasons[name] for name in dropped if name in reasons]
-    notices = (*layout_notices(table, columns), *text_notices, *value_notices(data, columns, choice), *left_aside)
-    return Prepared(table, choice, columns, rows, data, notices, _rows_in_use(table, choice)[0], conditions)
+    notices = (
+        *layout_notices(table, columns),
+        *text_notices,
+        *_value_notices(table, data, columns, choice),
+        *left_aside,
+    )
+    return Prepared(table, choice, columns, rows, data, notices, _rows_in_use(table, choice)[0], conditions, design)
+
+
+def _value_notices(table: Table, data: Observations, columns: tuple[str, ...], choice: Choice) -> list[Notice]:
+    return [*value_notices(data, columns, choice), *role_notices(table, data, columns, choice)]
 
 
 def _read_columns(choice: Choice) -> list[str]:
@@ -189,10 +207,10 @@ def prepare(table: Table, choice: Choice) -> Work[Prepared]:
     dropped = empty_columns(table, choice, used)
     while True:
         columns = tuple(name for name in choice.columns if name not in dropped)
-        if not columns:
+        if dropped and not columns and not choice.categories:
             reason = next(iter(dropped.values())).message
             raise UserError(reason.template, **reason.arguments)
-        rows = rows_with_numbers(table, columns, choice.rules, used)
+        rows = usable_rows(table, choice, columns, used)
         own_counts = _counts(table, choice, rows, rows)
         if choice.weights and len(rows) > 1 and own_counts is not None and own_counts.sum() < 2:
             raise UserError("One row has nearly all of the weight, so there is nothing to fit.")
@@ -209,11 +227,14 @@ def prepare(table: Table, choice: Choice) -> Work[Prepared]:
             notices = (
                 *layout_notices(table, columns),
                 *text_notices,
-                *value_notices(data, columns, choice),
+                *_value_notices(table, data, columns, choice),
                 *dropped.values(),
             )
             conditions, strata = conditions_of(table, choice, rows)
-            return Prepared(table, choice, columns, rows, replace(data, strata=strata), notices, apart, conditions)
+            check_roles(replace(choice, columns=columns), bounds is not None)
+            design = design_of(table, choice, rows, data.row_counts)
+            data = replace(data, strata=strata, roles=roles_of(table, choice, design, columns, rows))
+            return Prepared(table, choice, columns, rows, data, notices, apart, conditions, design)
         dropped |= redundant
 
 
@@ -231,15 +252,23 @@ def with_every_column(table: Table, choice: Choice) -> Work[Prepared]:
 
 
 def check_table(table: Table) -> None:
-    if all(column.values is None for column in table.columns):
+    if all(column.values is None for column in table.columns) and not answer_columns(table):
         raise UserError("{name} has no column of numbers.", name=table.name)
 
 
 def _check_choice(table: Table, choice: Choice) -> None:
-    check_table(table)
+    if not choice.categories:
+        check_table(table)
     if not table.rows:
         raise UserError("The canvas is empty. Drag over it to paint points.")
-    if not choice.columns:
+    if not choice.columns and not choice.categories:
+        if not any(column.values is not None for column in table.columns):
+            answers = answer_columns(table, *choice.named)
+            raise FixableError(
+                "{name} has no column of numbers. Its answers can be fitted as categories.",
+                Fix(Message("Treat as categories"), choice=choice.as_categories(answers)),
+                name=table.name,
+            )
         raise UserError("No column is chosen. Choose one or more columns of numbers to fit.")
     if len(choice.columns) > MOST_FITTED_COLUMNS:
         raise UserError(

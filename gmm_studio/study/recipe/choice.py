@@ -1,6 +1,7 @@
 """Which part of a table is fitted, and on what scale."""
 
-from collections.abc import Mapping
+import re
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -15,6 +16,7 @@ from gmm_studio.study.recipe.filters import Filters
 
 MOST_FITTED_COLUMNS = 200
 FEWEST_VALUES = 3
+MOST_ANSWERS = 20  # of one column of categories
 
 
 @dataclass(frozen=True)
@@ -61,6 +63,38 @@ class Choice:
     separately: bool = False  # each level has components of its own, and not only shares
     each: bool = False  # each column is a fit of its own
     anchor: str | None = None  # the column whose filled cells name their rows' groups
+    errors: frozenset[tuple[str, str]] = frozenset()  # a fitted column, and the one that holds its errors
+    errors_are: str = "sd"
+    adjust: tuple[str, ...] = ()
+    own_slopes: bool = False
+    categories: tuple[str, ...] = ()
+    kinds: frozenset[tuple[str, str]] = frozenset()  # those of `Questions.kinds` that are of adjusters
+
+    @property
+    def modelled(self) -> tuple[str, ...]:
+        """The columns whose cells the rules apply to."""
+        return (*self.columns, *self.adjust, *self.categories)
+
+    @property
+    def named(self) -> list[str]:
+        """Every column that has a role here. One column may hold the errors of several."""
+        others = self.amounts, self.by, self.anchor, *sorted({source for _, source in self.errors})
+        return [*self.modelled, *filter(None, others)]
+
+    def tidied(self, kinds: Collection[tuple[str, str]]) -> "Choice":
+        """Without what was said of columns that have lost their roles, and with the kinds that bear on the fit."""
+        return replace(
+            self,
+            rules=self.rules.for_columns(self.modelled),
+            errors=frozenset(pair for pair in self.errors if pair[0] in self.columns),
+            kinds=frozenset(pair for pair in kinds if pair[0] in self.adjust),
+            **self.scale_fields({}),
+        )
+
+    def as_categories(self, names: Collection[str]) -> dict[str, Any]:
+        """The fields to change so that these columns are fitted as categories."""
+        columns = tuple(name for name in self.columns if name not in names)
+        return {"columns": columns, "categories": (*self.categories, *names), "each": False}
 
     @property
     def splits_shares(self) -> bool:
@@ -109,8 +143,25 @@ class Choice:
 
     def has_same_rows(self, other: "Choice") -> bool:
         """Whether it differs at most in its scales, so that likelihoods of the recorded values can be compared."""
-        fields = "columns", "counts", "weights", "rules", "left_out", "only", "filters", "by", "anchor"
+        fields: tuple[str, ...] = "columns", "counts", "weights", "rules", "left_out", "only", "filters", "by", "anchor"
+        fields += "errors", "errors_are", "adjust", "categories"
         return all(getattr(self, field) == getattr(other, field) for field in fields)
+
+
+def errors_look_like(name: str) -> str:
+    """What a column's name says that its errors are."""
+    patterns = {"2sd": r"2\s*(σ|s(e|d|igma)?\b)", "percent": r"%|percent|pct", "variance": r"\bvar(iance)?\b"}
+    return next(
+        (kind for kind, pattern in patterns.items() if re.search(pattern, name.lower().replace("_", " "))), "sd"
+    )
+
+
+def answer_columns(table: Table, *taken: str | None) -> list[str]:
+    """Those of words that could be fitted as categories, if there are enough for latent classes."""
+    most = min(MOST_ANSWERS, table.data_rows / 4)
+    texts = [one.name for one in table.columns if one.kind is Kind.TEXT and one.name not in taken]
+    found = [name for name in texts if 1 < table.count_different(name, 10_000) <= most]
+    return found if len(found) > 1 else []
 
 
 def default_columns(table: Table, *taken: str | None) -> tuple[str, ...]:
@@ -140,6 +191,8 @@ def with_default_columns(choice: Choice, table: Table, *taken: str | None) -> Ch
     found = frequencies_in(table)
     if not found or {found.values, found.amounts} & set(taken) or choice.amounts not in (None, found.amounts):
         columns = default_columns(table, choice.amounts, *taken)
+        if choice.categories:  # there is something to fit already
+            columns = tuple(name for name in columns if table.column(name).kind is Kind.NUMBER)
         series = {name for name in columns if choice.rules.step_of(table, name) != 1}  # its steps are even on a log
         return replace(choice, columns=columns, logs=choice.logs | (series - choice.powers - choice.asinhs))
     if choice.amounts:

@@ -1,4 +1,4 @@
-"""What is asked of any fit, and changes none: a threshold, and the columns to compare the groups on."""
+"""What is asked of any fit, and changes none: a threshold, outcomes and predictors."""
 
 import re
 from dataclasses import dataclass, replace
@@ -51,6 +51,8 @@ class Questions:
     cutoff: str | None = None  # the rule for any column that has none of its own
     cutoffs: frozenset[tuple[str, str]] = frozenset()  # by column
     kinds: frozenset[tuple[str, str]] = frozenset()  # where the user has overruled the reader, as a key of KINDS
+    predictors: tuple[str, ...] = ()
+    reference: int = 1  # the group that their odds are against
 
     def column(self, table: Table, name: str) -> Column:
         """With the kind that the user has given it."""

@@ -41,8 +41,8 @@ class Settings:
 
     def family(self, d: int) -> Family:
         family = family_of(self.covariance)
-        if d == 1:
-            return family.one_column
+        if d <= 1:
+            return family.one_column if d else FULL
         return FULL if family is PROPORTIONAL else family
 
     def model(self, prepared: Prepared) -> Model:
@@ -50,7 +50,9 @@ class Settings:
         levels = max(len(prepared.conditions.levels), 1)
         family = self.family(prepared.data.d)
         logs = logged_columns(prepared.transforms)
-        return Model(self.k, family, self.heavy_tails, self.background, scales, self.holds, levels, logs=logs)
+        return Model(self.k, family, self.heavy_tails, self.background, scales, self.holds, levels, logs=logs).over(
+            prepared.data
+        )
 
     @property
     def strategy(self) -> Strategy:

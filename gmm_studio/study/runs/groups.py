@@ -14,11 +14,11 @@ from gmm_studio.mixture import (
     Partition,
     Transform,
     best_matching,
+    component_distances,
     cross_table,
     in_component_order,
     matched_pairs,
     one_each,
-    squared_distances,
 )
 from gmm_studio.study.preparation.prepared import Prepared
 
@@ -59,7 +59,7 @@ class Joins(NamedTuple):
     def partition_for(self, mixture: Mixture, transforms: tuple[Transform, ...]) -> Partition:
         """The same groups, in their own order. EM's last iterations may have changed the order of the components."""
         near = self.grouped.mixture.on_scales(self.transforms, transforms)
-        places = best_matching(-np.log1p(squared_distances(near, mixture.means.T))).tolist()
+        places = best_matching(-np.log1p(component_distances(near, mixture))).tolist()
         return tuple(tuple(sorted(places[one] for one in components)) for components in self.grouped.partition)
 
     def groups_for(self, mixture: Mixture, transforms: tuple[Transform, ...]) -> Groups:
@@ -122,13 +122,18 @@ class GroupedFit:
         transforms = self.prepared.transforms
         if prepared.table is self.prepared.table:
             return self
-        if prepared.columns != self.prepared.columns:
+        if prepared.columns != self.prepared.columns or not _are_alike(prepared, self.prepared):
             return None
         if any(
             one.needs_positive and np.nanmin(values) <= 0 for one, values in zip(transforms, prepared.data.recorded)
         ):
             return None
         return replace(self, prepared=prepared.rescaled(transforms))
+
+
+def _are_alike(one: Prepared, other: Prepared) -> bool:
+    """Whether a mixture for the roles of one suits those of the other."""
+    return one.design.questions == other.design.questions and len(one.data.design) == len(other.data.design)
 
 
 def named_by_anchors(groups: Groups, prepared: Prepared, mixture: Mixture) -> Groups:

@@ -27,9 +27,11 @@ from gmm_studio.mixture import (
     Mixture,
     ModelRow,
     NewRows,
+    Observations,
     Partition,
+    adjusted,
     criteria_of,
-    cutoffs,
+    cutoffs_in,
     icl_charge,
     in_component_order,
     is_degenerate,
@@ -322,6 +324,11 @@ class Run:
         return None if limits is None else limits[:, self.classes_in_order]
 
     @cached_property
+    def adjusted(self) -> Observations:
+        """The rows as they would be at the adjusters' means."""
+        return adjusted(self.mixture, self.prepared.data)
+
+    @cached_property
     def disagreements(self) -> float:
         """The rows that K-Means labels otherwise."""
         assert self.kmeans
@@ -329,7 +336,7 @@ class Run:
 
     @cached_property
     def cutoffs(self) -> list[Cutoff]:
-        return cutoffs(self.grouped, *self.prepared.range_of()) if self.mixture.d == 1 else []
+        return cutoffs_in(self.grouped, self.prepared.data)
 
     @cached_property
     def notices(self) -> tuple[Notice, ...]:

@@ -44,14 +44,15 @@ class Slot:
             changes["rules"] = CellRules(
                 **{field: getattr(kept, field) | entries for field, entries in vars(own["rules"]).items()}
             )
+        if "errors" in own:
+            changes["errors"] = choice.errors | own["errors"]
         if "columns" in own:
             changes["columns"] = others
         return changes
 
     def choice_within(self, choice: Choice) -> Choice:
         if self.column:
-            choice = replace(choice, columns=(self.column,), each=False, rules=choice.rules.for_columns([self.column]))
-            choice = replace(choice, **choice.scale_fields({}))
+            choice = replace(choice, columns=(self.column,), each=False).tidied(choice.kinds)
         if self.level is not None and choice.by:
             only = Filters(keep=frozenset({(choice.by, EMPTY_CELL if self.level == NO_LEVEL else self.level)}))
             choice = replace(choice, **choice.filter_fields(choice.by, only), by=None, separately=False)

@@ -51,7 +51,7 @@ class Threshold:
     def sides(self) -> tuple[Array, Array, Array]:
         """The labelled rows (N), ascending; whether each is above (N); and whether that is known (N)."""
         prepared = self.run.prepared
-        data = prepared.data
+        data = self.run.adjusted
         values = data.recorded[0]
         above = values > self.value
         known = np.ones(data.rows, bool)
@@ -101,6 +101,8 @@ def threshold_of(run: Run, questions: Questions) -> Threshold | None:
 
 @lru_cache(maxsize=1)
 def _threshold(run: Run, rule: CutoffRule) -> Threshold:
+    if run.fit.model.own_slopes:
+        raise UserError("A threshold cannot be set while each group has a line of its own.")
     if rule.kind == "value":
         return Threshold(run, rule, rule.number)
     place = (deviations_above if rule.kind == "sd" else with_specificity)(run.grouped, rule.number)

@@ -45,7 +45,9 @@ from gmm_studio.mixture import (
 )
 from gmm_studio.study.jobs.fitting import conclude
 from gmm_studio.study.preparation.conditions import Conditions
+from gmm_studio.study.preparation.covariates import Covariate
 from gmm_studio.study.preparation.prepared import Prepared, as_saved
+from gmm_studio.study.preparation.roles import Design, Question
 from gmm_studio.study.recipe.choice import Choice, RowSet
 from gmm_studio.study.recipe.options import OPTIONS, Recipe
 from gmm_studio.study.recipe.settings import Settings, SweepPlan
@@ -158,13 +160,14 @@ def _test(record: GroupTestRecord) -> GroupTest:
 
 
 def _k_test(record: KTestRecord, own: Model) -> KTest:
-    model = Model(
+    model = replace(
+        own,
+        holds=Holds(),
         k=record.test.k + 1,
         family=family_of(record.covariance),
         heavy_tails=record.heavy_tails,
         background=record.background,
         scales=tuple(record.fitted_scales),
-        levels=own.levels,
         logs=own.logs if record.logs is None else tuple(record.logs),
     )
     return KTest(model, _test(record.test))
@@ -245,8 +248,10 @@ class RunReader:
         for option in OPTIONS:
             if option.name in record.options:
                 recipe = option.set_in(recipe, option.checked(record.options[option.name]))
-        require(all(name in self.table for name in (*recipe.choice.columns, *recipe.questions.outcomes)))
-        return recipe
+        choice = recipe.choice
+        questions = recipe.questions
+        require(all(name in self.table for name in (*choice.modelled, *questions.outcomes, *questions.predictors)))
+        return replace(recipe, choice=replace(choice, kinds=choice.tidied(questions.kinds).kinds))
 
     def run(self, record: RunRecord) -> Work[Run]:
         recipe = self.recipe(record.recipe)
@@ -281,7 +286,7 @@ class RunReader:
         sweep = (yield from self._sweep(record.sweep, record)) if record.sweep else None
         test = record.test
         analyses = Analyses(
-            kmeans=self._kmeans(record.kmeans, data) if record.kmeans else None,
+            kmeans=self._kmeans(record.kmeans, prepared.for_kmeans) if record.kmeans else None,
             intervals=self._intervals(record.intervals, final) if record.intervals else None,
             test=_test(test) if test else None,
             model_rows=tuple(_model_row(one, model, sweep) for one in record.model_rows),
@@ -293,7 +298,8 @@ class RunReader:
 
     def _observations(self, run: RunRecord, choice: Choice, saved: list[TransformRecord]) -> Work[Prepared]:
         transforms = _scales(saved)
-        key = choice, transforms
+        design = Design(tuple(Covariate(*one) for one in run.adjusters), tuple(Question(*one) for one in run.questions))
+        key = choice, transforms, design
         if key not in self._prepared:
             rows = self.archive.get(run.rows).astype(np.int64)
             require(
@@ -303,7 +309,7 @@ class RunReader:
             )
             conditions = Conditions(tuple(run.levels), tuple(run.anchors))
             self._prepared[key] = yield from as_saved(
-                self.table, choice, tuple(run.columns), rows, transforms, conditions
+                self.table, choice, tuple(run.columns), rows, transforms, conditions, design
             )
         return self._prepared[key]
 
@@ -323,6 +329,7 @@ class RunReader:
             strays=strays,
             priors=self.archive.get_if_any(record.priors),
             added={AddedTerm.from_key(key): get(member) for key, member in record.added.items()},
+            slopes=self.archive.get_if_any(record.slopes),
         )
         require(batch.covariances.shape == (*shape, d, d) and batch.means.shape == (*shape, d))
         require(np.isfinite(np.linalg.cholesky(batch.covariances)).all() and np.isfinite(batch.means).all())
@@ -359,7 +366,7 @@ class RunReader:
             scales=tuple(record.fitted_scales),
             levels=levels,
             logs=logged_columns(transforms),
-        )
+        ).over(data)
         scores = Criteria(record.criteria.bic, record.criteria.icl, record.criteria.aic)
         log_jacobian = data.log_jacobian if record.log_jacobian is None else record.log_jacobian
         return ModelOptimum.of(optimum, model, scores, transforms, log_jacobian)
@@ -404,6 +411,8 @@ class RunReader:
             level_weights=archive.get_if_any(record.level_weights),
             level_shares=archive.get_if_any(record.level_shares),
             whole_shares=archive.get_if_any(record.whole_shares),
+            slopes=archive.get_if_any(record.slopes),
+            answers=archive.get_if_any(record.answers),
         )
         require(intervals.weights.shape == (mixture.k, 2))
         require(intervals.means.shape == intervals.spreads.shape == (*mixture.means.shape, 2))

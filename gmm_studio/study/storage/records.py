@@ -156,6 +156,8 @@ class IntervalsRecord(Struct):
     level_weights: str | None = None
     level_shares: str | None = None
     whole_shares: str | None = None
+    slopes: str | None = None
+    answers: str | None = None
 
 
 class GroupTestRecord(Struct):
@@ -208,6 +210,7 @@ class MixturesRecord(Struct):
     blend: str | None = None  # without it, the background is even on the fitted scale
     blend_scales: list[TransformRecord] = []
     added: dict[str, str] = {}
+    slopes: str | None = None
 
 
 class OptimumRecord(Struct):
@@ -300,6 +303,8 @@ class RunRecord(Struct):
     levels: list[str] = []  # with the anchors, the order of the rows of the priors
     anchors: list[str] = []
     member: Literal["", "column", "level"] = ""
+    adjusters: list[tuple[str, tuple[str, ...], tuple[float, ...]]] = []  # each one's name, levels and centres
+    questions: list[tuple[str, tuple[str, ...]]] = []  # each category's name and answers
 
 
 class MemberRecord(Struct):

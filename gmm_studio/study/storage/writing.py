@@ -161,6 +161,7 @@ def _model_row(row: ModelRow, run: Run) -> ModelRowRecord:
 def recipe_record(
     choice: Choice, settings: Settings, archive: Archive, questions: Questions = NO_QUESTIONS
 ) -> RecipeRecord:
+    questions = replace(questions, kinds=questions.kinds | choice.kinds)
     holds = settings.holds
     by_component = sorted(holds.weights), sorted(holds.means), sorted(holds.spreads)
     return RecipeRecord(
@@ -201,6 +202,7 @@ def _mixtures(mixtures: list[Mixture], archive: Archive) -> MixturesRecord:
         blend=archive.put(strays.blend) if strays else None,
         blend_scales=_transforms(strays.transforms) if strays else [],
         added={term.key: archive.put(parameters) for term, parameters in batch.added.items()},
+        slopes=archive.put_if_any(batch.slopes),
     )
 
 
@@ -208,6 +210,7 @@ def _optimum(optimum: Optimum, archive: Archive) -> OptimumRecord:
     start = optimum.start
     if start.priors is None:  # or the end would lose its own
         start = replace(start, priors=optimum.final.priors)
+    start = replace(start, added=start.added or optimum.final.added)
     mixtures = _mixtures([start, optimum.final], archive)
     return OptimumRecord(mixtures, optimum.log_likelihood, optimum.reached, optimum.degenerate)
 
@@ -276,6 +279,8 @@ def _intervals(intervals: Intervals, archive: Archive) -> IntervalsRecord:
         level_weights=archive.put_if_any(intervals.level_weights),
         level_shares=archive.put_if_any(intervals.level_shares),
         whole_shares=archive.put_if_any(intervals.whole_shares),
+        slopes=archive.put_if_any(intervals.slopes),
+        answers=archive.put_if_any(intervals.answers),
     )
 
 
@@ -302,6 +307,8 @@ def run_record(run: Run, archive: Archive) -> RunRecord:
         applied=run.origin.applied,
         levels=list(run.prepared.conditions.levels),
         anchors=list(run.prepared.conditions.anchors),
+        adjusters=[(one.name, one.levels, one.centres) for one in run.prepared.design.adjusters],
+        questions=[(one.name, one.levels) for one in run.prepared.design.questions],
         member=run.origin.member,  # type: ignore[arg-type]
         k_tests=[*map(_k_test, analyses.k_tests)],
         grouping=run.sweep.groupings.index(run.origin.grouping) if run.sweep and run.origin.grouping else None,

@@ -1,0 +1,79 @@
+"""Adjusters, categories and predictors, as the JSON result and a saved model give them."""
+
+from typing import Any
+
+import numpy as np
+
+from gmm_studio.arrays import Array
+from gmm_studio.messages import UserError
+from gmm_studio.mixture import Mixture
+from gmm_studio.results.predictors import unbounded_note
+from gmm_studio.study.preparation.covariates import spans_of
+from gmm_studio.study.preparation.roles import Design
+from gmm_studio.study.recipe.questions import Questions
+from gmm_studio.study.runs.predictors import Effect, prediction_of, reference_in
+from gmm_studio.study.runs.run import Run
+from gmm_studio.study.written import mixture_as_lists
+
+
+def parameters_as_json(mixture: Mixture, design: Design) -> dict[str, Any]:
+    """With the answers' probabilities under their columns' names."""
+    found = mixture_as_lists(mixture)
+    if term := design.answers:
+        probabilities = np.array(found.pop(term.key))
+        found["categories"] = {}
+        for one, span in zip(design.questions, term.spans):
+            own = {"levels": list(one.levels), "probabilities": probabilities[: mixture.k, span].tolist()}
+            if mixture.background is not None:
+                own["background"] = probabilities[-1, span].tolist()
+            found["categories"][one.name] = own
+    return found
+
+
+def slopes_as_json(slopes: Array, design: Design) -> dict[str, Any]:
+    """From (K, D, P, ...). A level's shift is from the first level."""
+    found: dict[str, Any] = {"slopes": {}, "shifts": {}}
+    for one, span in zip(design.adjusters, spans_of(design.adjusters)):
+        own = np.moveaxis(slopes[:, :, span], 2, 0)
+        if one.levels:
+            found["shifts"][one.name] = dict(zip(one.levels, [np.zeros(own[0].shape).tolist(), *own.tolist()]))
+        else:
+            found["slopes"][one.name] = own[0].tolist()
+    return found
+
+
+def role_intervals_as_json(run: Run) -> dict[str, Any]:
+    """By group."""
+    intervals = run.intervals
+    design = run.prepared.design
+    found: dict[str, Any] = {}
+    if intervals and intervals.slopes is not None:
+        found |= slopes_as_json(intervals.slopes[run.order], design)
+    if intervals and intervals.answers is not None and design.answers:
+        limits = intervals.answers[run.order]
+        spans = zip(design.questions, design.answers.spans)
+        found["categories"] = {one.name: limits[:, span].tolist() for one, span in spans}
+    return found
+
+
+def predictors_as_json(run: Run, questions: Questions) -> dict[str, Any]:
+    try:
+        effects = prediction_of(run, questions).effects(reference_in(run, questions))
+    except UserError as error:
+        return {name: {"error": str(error)} for name in questions.predictors}
+    return {effect.covariate.name: _effect(effect) for effect in effects}
+
+
+def _effect(effect: Effect) -> dict[str, Any]:
+    if effect.is_unbounded:
+        return {"error": unbounded_note(effect)}
+    entries = [
+        {"odds_ratios": ratios, "intervals": limits}
+        for ratios, limits in zip(effect.odds_ratios.tolist(), effect.limits.tolist())
+    ]
+    test = {"statistic": effect.statistic, "degrees_of_freedom": effect.freedom, "p_value": effect.p_value}
+    if not effect.covariate.levels:
+        return entries[0] | test
+    count = effect.odds_ratios.shape[1]
+    first = {"odds_ratios": [1.0] * count, "intervals": [[1.0, 1.0]] * count}
+    return {"levels": dict(zip(effect.covariate.levels, [first, *entries])), **test}

@@ -1,0 +1,48 @@
+"""What rows carry besides their measurements: known errors, adjusters, and the cells of added terms."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING
+
+from gmm_studio.arrays import Array
+
+if TYPE_CHECKING:
+    from gmm_studio.mixture.terms.added import AddedTerm
+
+
+@dataclass(frozen=True, eq=False)
+class Roles:
+    """It is false if it has nothing."""
+
+    errors: Array | None = None  # (D, N): each value's SD, in the recorded units; 0 in a column that has none
+    adjusters: Array | None = None  # (P, N), centred. The components' means move with them
+    own_slopes: bool = False  # each component has its own, and not those of all
+    cells: Mapping["AddedTerm", Array] = field(default_factory=dict)  # (..., N)
+
+    def __bool__(self) -> bool:
+        return bool(self.move_the_values or self.cells)
+
+    @property
+    def move_the_values(self) -> bool:
+        """Whether a component's density at a row depends on more than the row's values."""
+        return self.errors is not None or self.adjusters is not None
+
+    @property
+    def have_one_border(self) -> bool:
+        """Whether the same adjusted values get the same label in every row."""
+        return self.errors is None and not self.own_slopes and not self.cells
+
+    @property
+    def arrays(self) -> list[Array]:
+        """Each as (..., N)."""
+        return [array for array in (self.errors, self.adjusters, *self.cells.values()) if array is not None]
+
+    def taken(self, take: Callable[[Array], Array]) -> "Roles":
+        """With the rows that `take` picks from the last axis."""
+        if not self:
+            return self
+        errors, adjusters = (None if array is None else take(array) for array in (self.errors, self.adjusters))
+        return Roles(errors, adjusters, self.own_slopes, {term: take(cells) for term, cells in self.cells.items()})
+
+    def in_order(self, columns: Array) -> "Roles":
+        return self if self.errors is None else replace(self, errors=self.errors[columns])

@@ -1,0 +1,73 @@
+"""Categories: each class has a probability of each answer, and within a class the questions are independent."""
+
+from collections.abc import Sequence
+from functools import cached_property
+
+import numpy as np
+from numpy.random import Generator
+
+from gmm_studio.arrays import Array
+from gmm_studio.mixture.terms.added import AddedTerm
+
+LEAST = 1e-12  # of a probability, so that an answer that no fitted row of a class gave still has a logarithm
+STEADYING = 0.05
+
+
+class Answers(AddedTerm):
+    """Σ log p(answer | k), over Q questions with F answers between them.
+
+    Its cells (F, N) are 1 for each answer that a row gave, so an empty cell is all 0. Its parameters are the
+    probabilities (C, F). Its name lists how many answers each question has.
+    """
+
+    @staticmethod
+    def of(counts: Sequence[int]) -> "Answers":
+        return Answers(",".join(map(str, counts)))
+
+    @cached_property
+    def counts(self) -> Array:
+        """(Q)."""
+        return np.array(self.name.split(","), int)
+
+    @cached_property
+    def firsts(self) -> Array:
+        """(Q): where each question's answers begin."""
+        return np.cumsum(self.counts) - self.counts
+
+    @property
+    def spans(self) -> list[slice]:
+        return [slice(first, first + count) for first, count in zip(self.firsts.tolist(), self.counts.tolist())]
+
+    def totals(self, values: Array) -> Array:
+        """(..., F): for each answer, the sum over its question."""
+        return np.add.reduceat(values, self.firsts, -1).repeat(self.counts, -1)
+
+    def encoded(self, codes: Array) -> Array:
+        """The cells, from each answer's place (Q, N) among those of its question; −1 is empty."""
+        places = np.concatenate([np.arange(count) for count in self.counts])
+        return (codes.repeat(self.counts, 0) == places[:, None]).view(np.uint8)
+
+    def log_density(self, parameters: Array, cells: Array) -> Array:
+        s, c, f = parameters.shape
+        return (np.log(parameters).reshape(s * c, f) @ cells).reshape(s, c, -1)
+
+    def features(self, cells: Array) -> Array:
+        return cells
+
+    def estimate(self, means: Array) -> Array:
+        return (means + LEAST) / self.totals(means + LEAST)
+
+    def steadied(self, parameters: Array) -> Array:
+        return parameters + STEADYING * (1 / self.counts.repeat(self.counts) - parameters)
+
+    def cells(self, parameters: Array, rng: Generator) -> Array:
+        codes = [
+            (parameters[:, span].cumsum(1)[:, :-1] <= rng.random((len(parameters), 1))).sum(1) for span in self.spans
+        ]
+        return self.encoded(np.array(codes))
+
+    def with_gaps_of(self, cells: Array, others: Array) -> Array:
+        return cells * self.totals(others.T).T.astype(np.uint8)
+
+    def free_parameters(self, k: int, classes: int, d: int) -> int:
+        return classes * int((self.counts - 1).sum())

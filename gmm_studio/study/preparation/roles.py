@@ -1,0 +1,124 @@
+"""From the columns that hold errors, adjusters and categories to the engine's roles."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from gmm_studio.arrays import Array
+from gmm_studio.data.table import Column, Table
+from gmm_studio.messages import Message, UserError
+from gmm_studio.mixture import Answers, Roles
+from gmm_studio.study.notice import Fix, FixableError
+from gmm_studio.study.preparation.covariates import (
+    Covariate,
+    codes_in,
+    covariates_of,
+    entries_of,
+    filled_rows,
+    has_levels,
+)
+from gmm_studio.study.recipe.cells import rows_with_numbers
+from gmm_studio.study.recipe.choice import MOST_ANSWERS, Choice
+from gmm_studio.study.recipe.questions import Questions
+
+MOST_COEFFICIENTS = 300  # of one component
+
+
+@dataclass(frozen=True)
+class Question:
+    """A column of categories, and its answers in order."""
+
+    name: str
+    levels: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Design:
+    """What the fitted rows settled, and any other table must follow."""
+
+    adjusters: tuple[Covariate, ...] = ()
+    questions: tuple[Question, ...] = ()
+
+    @property
+    def answers(self) -> Answers | None:
+        return Answers.of([len(one.levels) for one in self.questions]) if self.questions else None
+
+
+NO_DESIGN = Design()
+
+
+def _adjusters(table: Table, choice: Choice) -> list[Column]:
+    return [Questions(kinds=choice.kinds).column(table, name) for name in choice.adjust]
+
+
+def usable_rows(
+    table: Table, choice: Choice, columns: tuple[str, ...], used: Array, design: Design | None = None
+) -> Array:
+    """Of the rows that are used (a mask), those with a number or an answer to fit, and with every adjuster."""
+    are_levels = (
+        [bool(one.levels) for one in design.adjusters] if design else map(has_levels, _adjusters(table, choice))
+    )
+    for name, as_levels in zip(choice.adjust, are_levels):
+        used = used & filled_rows(table, choice.rules, name, as_levels)
+    rows = rows_with_numbers(table, columns, choice.rules, used)
+    for name in choice.categories:
+        rows = np.union1d(rows, np.flatnonzero(used & filled_rows(table, choice.rules, name, as_levels=True)))
+    return rows
+
+
+def design_of(table: Table, choice: Choice, rows: Array, counts: Array) -> Design:
+    questions = []
+    for name in choice.categories:
+        levels, codes = table.levels(name)
+        given = np.unique(codes[rows[filled_rows(table, choice.rules, name, as_levels=True)[rows]]])
+        if not 0 < len(given) <= MOST_ANSWERS:
+            raise UserError(
+                "{name} cannot be a category: it needs from 1 to {most} answers.", name=name, most=MOST_ANSWERS
+            )
+        questions.append(Question(name, tuple(levels[code] for code in given)))
+    adjusters = covariates_of(table, choice.rules, _adjusters(table, choice), rows, counts)
+    if len(choice.columns) * (1 + sum(len(one.centres) for one in adjusters)) > MOST_COEFFICIENTS:
+        raise UserError("So many columns cannot be adjusted at once. Fit each on its own, or fewer of them.")
+    return Design(tuple(adjusters), tuple(questions))
+
+
+def roles_of(table: Table, choice: Choice, design: Design, columns: tuple[str, ...], rows: Array) -> Roles:
+    roles = Roles()
+    if dict(choice.errors).keys() & set(columns):
+        roles = replace(roles, errors=np.array([_errors(table, choice, name, rows) for name in columns]))
+    if design.adjusters:
+        entries = entries_of(design.adjusters, table, choice.rules, rows)
+        roles = replace(roles, adjusters=entries, own_slopes=choice.own_slopes)
+    if term := design.answers:
+        codes = [codes_in(table, choice.rules, one.name, one.levels, rows) for one in design.questions]
+        roles = replace(roles, cells={term: term.encoded(np.array(codes))})
+    return roles
+
+
+def _errors(table: Table, choice: Choice, name: str, rows: Array) -> Array:
+    """(N): SDs in the column's units. An empty cell gets the usual one, in case a search fills it in."""
+    if not (source := dict(choice.errors).get(name)):
+        return np.zeros(len(rows))
+    values = choice.rules.numbers(table, name)[rows]
+    given = table.numbers(source)[rows]
+    is_filled = ~np.isnan(values)
+    if (wrong := rows[is_filled & ~(given >= 0)]).size:
+        raise FixableError(
+            "An error must be a number of 0 or more, but row {row} of {name} holds “{value}”.",
+            Fix(Message("Leave those rows out"), choice={"left_out": choice.left_out.plus(wrong)}),
+            name=source,
+            row=table.first_row + int(wrong[0]),
+            value=table.cell(source, int(wrong[0])).strip(),
+        )
+    given = np.where(is_filled, given, np.nan)
+    as_sds = {"sd": given, "2sd": given / 2, "percent": np.abs(values) * given / 100, "variance": np.sqrt(given)}
+    errors = as_sds[choice.errors_are]
+    return np.where(is_filled, errors, np.median(errors[is_filled]) if is_filled.any() else 0)
+
+
+def check_roles(choice: Choice, has_intervals: bool) -> None:
+    """Of one fit's choice."""
+    if choice.errors and has_intervals:
+        raise UserError("Known errors cannot be combined with limits, classes or dilution steps.")
+    if choice.adjust and not choice.columns:
+        raise UserError("Adjusting needs a measurement to adjust. Tick one.")

@@ -1,0 +1,97 @@
+"""The columns that predict which group a row is in."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+
+from gmm_studio.arrays import Array
+from gmm_studio.messages import UserError
+from gmm_studio.mixture import Z_95, Fit, Partition, Regression, membership_regression
+from gmm_studio.study.preparation.covariates import (
+    Covariate,
+    covariates_of,
+    entries_of,
+    filled_rows,
+    has_levels,
+    spans_of,
+)
+from gmm_studio.study.preparation.prepared import Prepared
+from gmm_studio.study.recipe.questions import Questions
+from gmm_studio.study.runs.groups import partition_of
+from gmm_studio.study.runs.run import Run
+from gmm_studio.work import finish
+
+ROWS_PER_COEFFICIENT = 3
+
+
+@dataclass(frozen=True, eq=False)
+class Effect:
+    """One predictor's, with the others held equal. A level's odds are against those of the first level."""
+
+    covariate: Covariate
+    span: slice  # of its entries in the design
+    odds_ratios: Array  # (entries, G)
+    limits: Array  # (entries, G, 2)
+    statistic: float
+    freedom: int
+    p_value: float
+    is_unbounded: bool  # it parts some groups perfectly, so none of the figures means anything
+
+
+@dataclass(frozen=True, eq=False)
+class Prediction:
+    """Of the rows that have every predictor. Controls are left out."""
+
+    regression: Regression
+    covariates: list[Covariate]
+    entries: Array  # (P, N), centred
+    counts: Array  # (N)
+
+    def effects(self, reference: int) -> list[Effect]:
+        regression = self.regression
+        logs, errors = (array.T for array in regression.against(reference))
+        ratios = np.exp(logs.clip(-200, 200))
+        limits = np.exp((logs[..., None] + Z_95 * errors[..., None] * [-1, 1]).clip(-200, 200))
+        return [
+            Effect(
+                one, span, ratios[span], limits[span], *regression.wald(span), bool(regression.is_unbounded[span].any())
+            )
+            for one, span in zip(self.covariates, spans_of(self.covariates, first=1))
+        ]
+
+
+def reference_in(run: Run, questions: Questions) -> int:
+    """The place of the group that the odds are against."""
+    return questions.reference - 1 if questions.reference <= len(run.groups) else 0
+
+
+def prediction_of(run: Run, questions: Questions) -> Prediction:
+    """Raises UserError, with the reason, if there is none."""
+    if len(run.groups) < 2:
+        raise UserError("There is only one group, so there is nothing to predict.")
+    if run.origin.applied:
+        raise UserError("Predictors need groups that were fitted to these rows, and not a saved model's.")
+    asked = Questions(predictors=questions.predictors, kinds=questions.kinds)
+    return _prediction(run.prepared, run.fit, partition_of(run.groups), asked, run.settings.seed)
+
+
+@lru_cache(maxsize=2)
+def _prediction(prepared: Prepared, fit: Fit, partition: Partition, questions: Questions, seed: int) -> Prediction:
+    table = prepared.table
+    rules = prepared.choice.rules
+    columns = [questions.column(table, name) for name in questions.predictors]
+    is_usable = ~fit.data.strata.is_anchored if fit.data.strata else np.ones(fit.data.rows, bool)
+    for column in columns:
+        is_usable &= filled_rows(table, rules, column.name, has_levels(column))[prepared.rows]
+    places = np.flatnonzero(is_usable)
+    rows = prepared.rows[places]
+    counts = fit.data.row_counts[places]
+    too_few = UserError("Too few rows have all of {names} to predict from.", names=", ".join(questions.predictors))
+    if not len(rows):
+        raise too_few
+    covariates = covariates_of(table, rules, columns, rows, counts)
+    entries = entries_of(covariates, table, rules, rows)
+    if counts.sum() < ROWS_PER_COEFFICIENT * (len(entries) + 1) * (len(partition) - 1):
+        raise too_few
+    return Prediction(finish(membership_regression(fit, partition, places, entries, seed)), covariates, entries, counts)
