@@ -2,14 +2,14 @@
 
 import math
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
 _translate: Callable[[str], str] = str
 _language = "en"
 _COUNTED = re.compile(
     r"(?P<before>(?<=here )(?:are|were) )?(?P<count>\{\w+(?::[^}]*)?\})(?P<noun>(?: [a-z]+)?? (?:row|column|cell|group"
-    r"|bell|hill|component|table|model|start|resample|number|parameter|value|point|dimension|panel|plate|fit))s\b"
+    r"|observation|iteration|component|table|model|start|resample|number|parameter|value|point|dimension|panel|plate|fit))s\b"
     r"(?P<after> (?:are|were)\b)?"
 )
 
@@ -85,6 +85,12 @@ def number(value: float, spread: float | None = None) -> str:
         digits = decimals + math.floor(math.log10(abs(value) or scale))
         return f"{value:.{min(max(digits, 1), 15)}e}"
     return f"{value:z.{max(decimals, 0)}f}"
+
+
+def listed(names: Iterable[str]) -> str:
+    """As in “a, b and c”."""
+    *others, last = [*names] or [""]
+    return tr("{others} and {last}", others=tr(", ").join(others), last=last) if others else last
 
 
 def percent(share: float) -> str:

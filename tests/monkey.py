@@ -61,8 +61,9 @@ class Monkey:
 
     def toggle_column(self):
         study = self.session.study
-        name = self.any(one.name for one in study.table.columns if one.values is not None)
-        self.session.edit(study.with_role(name, "ignore" if name in study.choice.columns else "fit"))
+        if names := [one.name for one in study.table.columns if one.values is not None]:
+            name = self.any(names)
+            self.session.edit(study.with_role(name, "ignore" if name in study.choice.columns else "fit"))
 
     def rescale(self):
         study = self.session.study
@@ -82,7 +83,23 @@ class Monkey:
         study = self.session.study
         name = self.any(one.name for one in study.table.columns)
         with self.session.attempt():
-            self.session.edit(study.with_role(name, self.any(["split", "split", "controls", "outcome"])))
+            self.session.edit(
+                study.with_role(
+                    name, self.any(["split", "split", "controls", "outcome", "adjust", "category", "predictor"])
+                )
+            )
+
+    def use_roles(self):
+        sample = self.any(["ages", "marker", "lines", "symptoms"])
+        self.window.opening.sample(sample)
+        study = self.session.study
+        if study.table.sample == sample == "ages":
+            self.session.edit(study.with_errors("age", "age 2σ"))
+        elif study.table.sample == sample:
+            study = study.with_role(
+                "x" if sample == "lines" else "age", "predictor" if sample == "symptoms" else "adjust"
+            )
+            self.session.edit(study.choosing(own_slopes=sample == "lines"))
 
     def make_a_series(self):
         field = self.any(["each", "separately"])
@@ -122,7 +139,12 @@ class Monkey:
             (
                 2,
                 lambda: self.command(
-                    "Remove the bell", "Leave out the selected rows", "Bring rows back", "Zoom in", "Zoom out"
+                    "Add a component",
+                    "Remove the component",
+                    "Leave out the selected rows",
+                    "Bring rows back",
+                    "Zoom in",
+                    "Zoom out",
                 ),
             ),
             (1, lambda: edits.toggle_hold(session, self.any(["weights", "means", "spreads"]), 0)),
@@ -134,6 +156,7 @@ class Monkey:
             (1, self.join),
             (2, lambda: session.viewing.look(insight=self.any([None, None, None, *INSIGHTS]))),
             (1.5, self.give_a_role),
+            (1.5, self.use_roles),
             (1.5, self.make_a_series),
             (1, self.give_a_value_a_meaning),
             (1, self.export),

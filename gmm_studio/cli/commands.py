@@ -35,7 +35,7 @@ from gmm_studio.study.runs.series import Member, Series
 from gmm_studio.study.runs.thresholds import threshold_of
 from gmm_studio.study.storage.project import EXTENSION, Project, open_project, save_project
 from gmm_studio.study.study import Study
-from gmm_studio.study.view import View
+from gmm_studio.study.view import View, projections_for
 from gmm_studio.work import T, Work, finish
 
 OUTPUTS = {
@@ -202,7 +202,7 @@ def fit(options: argparse.Namespace) -> None:
     study = _do(_fitted(study, options))
     run = study.run
     assert run
-    projection = "pair" if run.mixture.d <= 2 else "separating"
+    projection = projections_for(run.prepared)[0] if run.mixture.d <= 2 else "separating"
     view = View(projection, overlay=bool(run.kmeans), same_start=options.same_start, certainty=options.certainty)
     study = replace(study, cards=frozenset({"kmeans"} if run.kmeans else ()))
     _deliver(study, view, options)

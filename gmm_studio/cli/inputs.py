@@ -85,7 +85,10 @@ def _choice(table: Table, choice: Choice, options: argparse.Namespace) -> Choice
     if choice.only and choice.only[0] in choice.filters.columns:
         raise UserError("A column that --only names cannot also have --keep, --drop or --range.")
     if not choice.columns:
-        unticked = SAMPLES[table.sample].unticked if table.sample else ()
+        sample = SAMPLES.get(table.sample or "")
+        unticked = sample.unticked if sample else ()
+        if sample and not choice.categories:
+            choice = replace(choice, categories=sample.categories)
         asked = *(options.outcomes or ()), *(options.predictors or ())
         others = options.truth, *(name for name in choice.named if name != choice.amounts), *asked, *unticked
         kept_by_value = [name for name, value in choice.all_filters.keep if value]

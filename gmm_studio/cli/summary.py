@@ -11,12 +11,16 @@ from gmm_studio.results.facts import facts
 from gmm_studio.results.groupings import grouping_listing
 from gmm_studio.results.levels import controls_note, level_listing
 from gmm_studio.results.models import model_listing, model_notes
+from gmm_studio.results.parameters import parameter_notes, parameters, whole_share_cells
 from gmm_studio.results.precision import NO_BREAK
+from gmm_studio.results.roles import moving_cutoffs
 from gmm_studio.results.series import series_blocks, series_verdict
 from gmm_studio.results.subject import Subject
 from gmm_studio.results.verdicts import choice_of_model, fit_verdict, meaning
 from gmm_studio.study.jobs.model_choice import rows_for, tabled
 from gmm_studio.study.runs.run import Run
+
+PRINTED_WHOLE = "changes", "slopes", "answers", "levels", "threshold", "predictors", "outcomes"
 
 
 def _width(text: str) -> int:
@@ -44,8 +48,8 @@ def _as_text(blocks: Iterable[Block]) -> Iterator[str]:
 
 
 def summary(subject: Subject) -> str:
-    """The cards on conditions are printed as they are. The rest of a run is put more briefly."""
-    keys = [key for key in keys_for(subject) if key in ("changes", "levels", "threshold", "outcomes")]
+    """Some cards are printed as they are. The rest of a run is put more briefly."""
+    keys = [key for key in keys_for(subject) if key in PRINTED_WHOLE]
     answers = [text for key in keys for text in _as_text(card_of(key, subject).blocks)]
     if subject.series:
         parts = [*_as_text(series_verdict(subject.series)), *_as_text(series_blocks(subject)), *answers]
@@ -67,10 +71,11 @@ def _of_one_run(subject: Subject) -> Iterator[str]:
         rows = rows_for(run, tabled(run, None))
         yield _aligned(model_listing(run, rows))
         yield " ".join(model_notes(run, rows))
-    yield _aligned(tables.parameters(run))
-    yield f"{tables.interval_note(run)} {controls_note(run)}".strip()
+    yield _aligned(parameters(run))
+    yield " ".join(filter(None, [*parameter_notes(run), tables.interval_note(run), controls_note(run)]))
     if run.cutoffs:
         yield _aligned(tables.cutoff_listing(run, subject.view.certainty))
+        yield from map(_aligned, moving_cutoffs(run))
     if run.analyses.test:
         yield meaning(run)
     if run.analyses.check:
@@ -83,7 +88,7 @@ def _of_one_run(subject: Subject) -> Iterator[str]:
 
 def shares_summary(run: Run) -> str:
     """Of rows that a saved model has labelled."""
-    shares = zip(run.class_names, tables.whole_share_cells(run))
+    shares = zip(run.class_names, whole_share_cells(run))
     parts = [_aligned(Listing(["Group", "Share of these rows (95% interval)"], [*map(list, shares)]))]
     if run.prepared.conditions.levels:
         parts.append(_aligned(level_listing(run)))

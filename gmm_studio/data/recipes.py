@@ -1,4 +1,4 @@
-"""Simulated tables for the manual's recipes. Their truth is in the constants here."""
+"""Simulated tables for the manual's recipes and the lessons. Their truth is in the constants here."""
 
 import numpy as np
 from numpy.random import Generator
@@ -26,6 +26,24 @@ COFACTOR = 150
 
 SCALES = "anxiety", "low mood", "stress", "support", "coping", "activity"
 PROFILES = (0.5, (12, 11, 14, 27, 26, 24), 62), (0.3, (21, 16, 24, 24, 19, 22), 53), (0.2, (25, 26, 25, 14, 15, 13), 41)
+
+POPULATION_AGES = (0.6, 412.0, 0.0), (0.4, 436.0, 5.0)  # the share, the age in Ma, and the population's own SD
+
+ODDS_RATIO_PER_YEAR = 1.06
+
+DRIFT_PER_YEAR = 0.08
+PLATE_SHIFTS = {"P1": 0.0, "P2": 1.5, "P3": -1.0}
+
+SYMPTOMS = "cough", "fever", "short of breath", "nausea", "diarrhoea", "cramps", "headache", "tiredness"
+CLASSES = (  # the share at the age of 50, its log odds' change in a year, and each symptom's probability
+    (0.5, 0.0, (0.1, 0.05, 0.05, 0.05, 0.05, 0.1, 0.2, 0.2)),
+    (0.3, 0.04, (0.9, 0.7, 0.75, 0.1, 0.05, 0.1, 0.5, 0.8)),
+    (0.2, -0.03, (0.1, 0.5, 0.05, 0.85, 0.8, 0.8, 0.4, 0.7)),
+)
+
+COINS = {"A": 0.8, "B": 0.35}  # the chance of heads
+TOSSES = tuple(f"toss {number}" for number in range(1, 11))
+LINES = {"A": (1.0, 0.8), "B": (9.0, -0.8)}  # the intercept and the slope
 
 
 def antibodies(rng: Generator) -> Columns:
@@ -74,3 +92,58 @@ def scores(rng: Generator) -> Columns:
         "wellbeing": rng.normal(np.array(outcomes)[kinds], 10).round(),
         "employed": np.where(rng.random(len(kinds)) < np.array([0.8, 0.7, 0.5])[kinds], "yes", "no").tolist(),
     }
+
+
+def ages(rng: Generator) -> Columns:
+    """Zircon grains, each dated with an error of its own. The younger population has one true age."""
+    shares, means, spreads = np.array(POPULATION_AGES).T
+    kinds = rng.choice(len(shares), 160, p=shares)
+    errors = np.exp(rng.normal(1.2, 0.55, len(kinds)))
+    dated = rng.normal(rng.normal(means[kinds], spreads[kinds]), errors)
+    return {
+        "grain": [f"Z{place + 1}" for place in range(len(kinds))],
+        "age": dated.round(1),
+        "age 2σ": (2 * errors).round(1),
+    }
+
+
+def serosurvey(rng: Generator) -> Columns:
+    """The odds of being positive rise with age. Levels are log-normal."""
+    years = rng.integers(1, 71, 900)
+    odds = 0.08 * ODDS_RATIO_PER_YEAR**years
+    is_positive = rng.random(len(years)) < odds / (1 + odds)
+    levels = np.exp(np.where(is_positive, rng.normal(4.8, 0.75, len(years)), rng.normal(2.6, 0.6, len(years))))
+    return {"antibody": levels.round(1), "age": years}
+
+
+def marker(rng: Generator) -> Columns:
+    """A third of the people have a raised marker, which age and the plate blur."""
+    years = rng.integers(20, 81, 600)
+    plates = rng.choice(list(PLATE_SHIFTS), len(years)).tolist()
+    is_raised = rng.random(len(years)) < 1 / 3
+    drift = DRIFT_PER_YEAR * years + np.array([PLATE_SHIFTS[plate] for plate in plates])
+    return {"marker": rng.normal(5 + 2.8 * is_raised + drift, 0.7).round(2), "age": years, "plate": plates}
+
+
+def symptoms(rng: Generator) -> Columns:
+    """Three latent classes, whose shares change with age. A few answers are missing."""
+    shares, slopes, probabilities = map(np.array, zip(*CLASSES))
+    years = rng.integers(18, 86, 800)
+    kinds = (np.log(shares) + np.outer(years - 50, slopes) + rng.gumbel(size=(len(years), len(shares)))).argmax(1)
+    answers = np.where(rng.random((len(years), len(SYMPTOMS))) < probabilities[kinds], "yes", "no")
+    answers[rng.random(answers.shape) < 0.02] = ""
+    return {"age": years, **dict(zip(SYMPTOMS, answers.T.tolist()))}
+
+
+def coins(rng: Generator) -> Columns:
+    """In each row one of two coins is picked, and tossed ten times."""
+    picked = rng.choice(list(COINS), 300).tolist()
+    are_heads = rng.random((len(TOSSES), len(picked))) < [COINS[coin] for coin in picked]
+    return {**dict(zip(TOSSES, np.where(are_heads, "heads", "tails").tolist())), "coin": picked}
+
+
+def lines(rng: Generator) -> Columns:
+    picked = rng.choice(list(LINES), 300).tolist()
+    intercepts, slopes = np.array([LINES[line] for line in picked]).T
+    x = rng.uniform(0, 10, len(picked))
+    return {"x": x.round(2), "y": rng.normal(intercepts + slopes * x, 0.5).round(2), "line": picked}

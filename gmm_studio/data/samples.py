@@ -48,6 +48,7 @@ class Sample:
     preset: bool = False  # listed under Make data, not under Samples
     make: Callable[[Generator], Mapping[str, Array | list[str]]] | None = None  # the whole table, for a recipe
     unticked: tuple[str, ...] = ()
+    categories: tuple[str, ...] = ()
 
 
 def _generated(title: str, *shapes: Blob, preset: bool = True) -> Sample:
@@ -89,6 +90,19 @@ SAMPLES = {
     "cohorts": Sample(mark("Fish lengths by month (simulated)"), 3, None, make=recipes.cohorts),
     "cells": Sample(mark("Cells with six markers (simulated)"), 4, None, make=recipes.cells),
     "scores": Sample(mark("Six scale scores (simulated)"), 3, None, make=recipes.scores, unticked=("wellbeing",)),
+    "ages": Sample(mark("Zircon ages with errors (simulated)"), 2, None, make=recipes.ages),
+    "serosurvey": Sample(mark("Antibodies by age (simulated)"), 2, None, make=recipes.serosurvey, unticked=("age",)),
+    "marker": Sample(mark("A marker that drifts (simulated)"), 2, None, make=recipes.marker, unticked=("age",)),
+    "symptoms": Sample(
+        mark("Eight yes/no symptoms (simulated)"),
+        3,
+        None,
+        make=recipes.symptoms,
+        unticked=("age",),
+        categories=recipes.SYMPTOMS,
+    ),
+    "coins": Sample(mark("Two coins"), 2, "coin", preset=True, make=recipes.coins, categories=recipes.TOSSES),
+    "lines": Sample(mark("Two crossing lines"), 2, "line", preset=True, make=recipes.lines),
 }
 
 

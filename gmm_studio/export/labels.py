@@ -14,8 +14,8 @@ from gmm_studio.export.workbook import write_workbook
 from gmm_studio.files import format_of, replacing, write_whole
 from gmm_studio.results.blocks import Listing
 from gmm_studio.results.facts import facts
+from gmm_studio.results.parameters import parameters
 from gmm_studio.results.series import series_listing
-from gmm_studio.results.tables import parameters
 from gmm_studio.study.recipe.questions import NO_QUESTIONS, Questions
 from gmm_studio.study.runs.run import Run
 from gmm_studio.study.runs.thresholds import usable_threshold
@@ -36,7 +36,7 @@ class Labelling:
     @staticmethod
     def of(run: Run, kmeans: bool = True, questions: Questions = NO_QUESTIONS) -> "Labelling":
         parts = _columns(run, kmeans, questions)
-        return Labelling(Extended(run.prepared.table, parts), (parameters(run), facts(run)))
+        return Labelling(Extended(run.prepared.table, parts), (parameters(run, one_number_a_cell=True), facts(run)))
 
     @staticmethod
     def of_study(study: Study, kmeans: bool = True) -> "Labelling":

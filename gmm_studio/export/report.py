@@ -8,7 +8,7 @@ from string import Template
 
 from gmm_studio.assets import asset
 from gmm_studio.files import write_whole
-from gmm_studio.messages import language, mark, tr
+from gmm_studio.messages import language, tr
 from gmm_studio.results.blocks import Card, Illustration, Listing, Paragraph
 from gmm_studio.results.markup import block_html, tag
 from gmm_studio.study.runs.run import Run
@@ -43,9 +43,8 @@ def _section(card: Card, pictures: Pictures) -> str:
 
 
 def write_report(run: Run, cards: list[Card], pictures: Pictures, path: Path) -> Work[None]:
-    template = mark("t mixture of {name}") if run.fit.model.heavy_tails else mark("Gaussian mixture of {name}")
     page = Template(asset("report.html").read_text("utf-8")).substitute(
-        title=escape(tr(template, name=run.prepared.table.name)),
+        title=escape(tr("Groups in {name}", name=run.prepared.table.name)),
         body="".join(_section(card, pictures) for card in cards if card.blocks),
         language=language(),
     )

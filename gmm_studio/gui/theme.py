@@ -110,4 +110,7 @@ _DARK_STYLE = """
 QCheckBox::indicator:unchecked, QAbstractItemView::indicator:unchecked {{
     width: 11px; height: 11px; border: 1px solid {faint}; background: {paper};
 }}
+QFrame[kind="card"] QLineEdit {{ border: 1px solid {faint}; border-radius: 3px; padding: 2px; }}
+QFrame[kind="card"] QLineEdit:focus {{ border-color: {primary}; }}
+QFrame[kind="card"] QSpinBox QLineEdit {{ border: none; padding: 0; }}
 """

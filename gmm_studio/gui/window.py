@@ -132,10 +132,11 @@ class MainWindow(QMainWindow):
         QTimer.singleShot(0, self, self._rebuild)
 
     def _retitle(self) -> None:
-        """During a lesson it still names the user's own work, which is what Save saves."""
         document = self.session.desk.own
-        self.setWindowTitle(f"{document.piece.name.replace('[*]', '[*][*]')}[*] – GMM Studio")
-        self.setWindowModified(bool(document.unsaved))
+        lesson = self.lessons.lesson
+        name = tr("Lesson: {title}", title=tr(lesson.title)) if lesson else document.piece.name
+        self.setWindowTitle(f"{name.replace('[*]', '[*][*]')}[*] – GMM Studio")
+        self.setWindowModified(bool(document.unsaved) and not lesson)
 
     def changeEvent(self, event: QEvent) -> None:
         """Coming back from another program is when the source is likely to have changed."""

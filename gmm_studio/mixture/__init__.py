@@ -27,12 +27,12 @@ from gmm_studio.mixture.analysis.model_table import KTest, ModelRow, against_one
 from gmm_studio.mixture.analysis.new_rows import NewRows, new_rows, with_shares
 from gmm_studio.mixture.analysis.outcomes import SHUFFLES, Comparison, bch_weights, compare_categories, compare_numbers
 from gmm_studio.mixture.analysis.outliers import end_a_long_tail, outliers
-from gmm_studio.mixture.analysis.predictors import Regression, membership_regression
+from gmm_studio.mixture.analysis.predictors import FIRST_STEP_RESAMPLES, Regression, membership_regression
 from gmm_studio.mixture.analysis.second_opinion import second_opinion
 from gmm_studio.mixture.analysis.shares import Z_95, EqualShares, equal_shares, wilson_interval
 from gmm_studio.mixture.analysis.skew import skewed_columns
 from gmm_studio.mixture.analysis.weights import effective_rows
-from gmm_studio.mixture.appearance import adjusted, for_kmeans
+from gmm_studio.mixture.appearance import adjusted, blurred, for_kmeans, shifts_of
 from gmm_studio.mixture.blocks import own_threads
 from gmm_studio.mixture.covariances import Rule, floored
 from gmm_studio.mixture.criteria import CLOSE, Criteria, criteria_of, icl_charge, sabic

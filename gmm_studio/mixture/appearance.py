@@ -9,22 +9,29 @@ from gmm_studio.mixture.density import posterior
 from gmm_studio.mixture.grouped import GroupedMixture
 from gmm_studio.mixture.observations import Observations, observe
 from gmm_studio.mixture.parameters import Mixture
+from gmm_studio.mixture.terms.slopes import overall_slopes
 
 ERROR_SIZES = 12  # that stand for all of them
 
 
-def shifts_of(mixture: Mixture, data: Observations) -> Array:
-    """(D, N): how far the adjusters move each row, by the slopes of its likeliest component."""
-    adjusters = data.roles.adjusters
-    if adjusters is None or mixture.slopes is None:
+def shifts_of(mixture: Mixture | None, data: Observations, but: slice = slice(0)) -> Array:
+    """(D, N): how far the adjusters, but for these, move each row.
+
+    That is by the slopes of its likeliest component; or before a fit, by those of all the rows.
+    """
+    if data.roles.adjusters is None:
         return np.zeros(data.values.shape)
+    adjusters = data.roles.adjusters.copy()
+    adjusters[but] = 0
+    if mixture is None or mixture.slopes is None:
+        return overall_slopes(data) @ adjusters
     if not data.roles.own_slopes:
         return mixture.slopes[0] @ adjusters
     winners = posterior(mixture, data)[0][: mixture.k].argmax(0)
     return np.einsum("ndp,pn->dn", mixture.slopes[winners], adjusters)
 
 
-def adjusted(mixture: Mixture, data: Observations) -> Observations:
+def adjusted(mixture: Mixture | None, data: Observations) -> Observations:
     """The rows as they would be at the adjusters' means."""
     if data.roles.adjusters is None:
         return data

@@ -27,9 +27,9 @@ UPRIGHT_ROWS = 4  # each variance is of one column, so they need no more rows in
 class Products(Enum):
     """The second moments that an M-step needs."""
 
-    ALL = "each bell's whole scatter"
+    ALL = "each component's whole scatter"
     DIAGONAL = "variances only"
-    POOLED = "the scatter summed over bells"
+    POOLED = "the scatter summed over components"
 
 
 @dataclass(frozen=True)

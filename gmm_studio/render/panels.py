@@ -13,6 +13,7 @@ from gmm_studio.scene.axes import Axis
 
 TICK = 0.33  # its length, in ems
 MOST_TITLE_LINES = 3
+LONGEST_WORD = 8  # heights of a line; a longer one is cut short, and never broken
 MOST_NAME_LENGTH = 0.3  # of a panel's height, for names that stand on end
 
 
@@ -36,7 +37,8 @@ class PanelGrid:
 
 def ticks_along(axis: Axis, length: float, theme: Theme, upright: bool) -> list[tuple[float, str]]:
     """As many ticks as there is room to read."""
-    found = axis.ticks(length / (theme.font_pixels * (4.2 if upright else 6.5)))
+    room = (2.2 if axis.names else 3.2) if upright else 6.5  # ems; an axis of names gives two for each that is asked
+    found = axis.ticks(length / (theme.font_pixels * room))
     if len(found) < 2:  # one tick gives no scale
         found = axis.ticks(3.6)
     widest = max((len(text) for _, text in found), default=0)
@@ -70,9 +72,10 @@ class _Surround:
         self.turned = True
         line = metrics_for(theme).height()
         ticks = axis.ticks(width / line / 2.2)
-        lines = int(np.clip(width / len(ticks) / line, 1, MOST_TITLE_LINES))
-        length = max(height * MOST_NAME_LENGTH / (1 - MOST_NAME_LENGTH), 4 * line)
-        return [(place, fitted(name, theme, round(length), lines)) for place, name in ticks]
+        usual = height * MOST_NAME_LENGTH / (1 - MOST_NAME_LENGTH)
+        length = max(usual, min(longest_word, LONGEST_WORD * line))
+        lines = int(np.clip(width / len(ticks) / line, 1, MOST_TITLE_LINES)) if longest_word <= length else 1
+        return [(place, fitted(name, theme, math.ceil(length), lines)) for place, name in ticks]
 
     @property
     def _numbers_width(self) -> float:

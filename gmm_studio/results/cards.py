@@ -22,7 +22,11 @@ from gmm_studio.results.means import heat_map
 from gmm_studio.results.methods.paragraph import methods, series_methods
 from gmm_studio.results.methods.references import cited_in
 from gmm_studio.results.models import model_listing, model_notes, posterior_listing
-from gmm_studio.results.questions import outcome_blocks, threshold_blocks
+from gmm_studio.results.outcomes import outcome_blocks
+from gmm_studio.results.parameters import parameter_notes, parameters
+from gmm_studio.results.predictors import predictor_blocks
+from gmm_studio.results.questions import threshold_blocks
+from gmm_studio.results.roles import answer_blocks, answers_height, moving_cutoffs, slope_blocks
 from gmm_studio.results.series import series_blocks, series_verdict
 from gmm_studio.results.subject import Subject
 from gmm_studio.results.verdicts import choice_of_model, fit_verdict, meaning, verdict, verdict_sentences
@@ -54,18 +58,22 @@ def _verdict(subject: Subject) -> Blocks:
 def _groups(subject: Subject) -> Blocks:
     run = subject.run
     is_wide = len({slot.column for slot, _ in subject.fitted}) > 1
-    yield Illustration("plot", _plot_height(subject), beside=not is_wide)
+    yield Illustration("plot", _plot_height(subject), beside=not is_wide and run.mixture.d > 0)
     if subject.series:
         yield from series_blocks(subject)
         return
-    yield tables.parameters(run)
+    yield parameters(run)
     if parts := tables.added_parts(run):
         yield Listing([], [[name, value] for name, value in parts.items()])
-    yield Paragraph(f"{tables.interval_note(run)} {controls_note(run)}".strip(), "note")
+    yield Paragraph(
+        " ".join(filter(None, [*parameter_notes(run), tables.interval_note(run), controls_note(run)])), "note"
+    )
 
 
 def _plot_height(subject: Subject) -> float:
     """A stack of panels needs more."""
+    if subject.view.projection_for(subject.run.prepared) == "answers":
+        return answers_height(subject.run)
     slots = len({slot.level for slot, _ in subject.fitted})
     levels = max(slots, len(subject.run.prepared.conditions.levels)) if subject.view.panels or subject.series else 1
     return float(np.clip(20 + 24 * levels, 105, 190)) if subject.run.mixture.d == 1 else 105
@@ -78,10 +86,11 @@ def _means(subject: Subject) -> Blocks:
 def _cutoffs(subject: Subject) -> Blocks:
     run = subject.run
     if not run.cutoffs:
-        yield Paragraph(tr("One group wins everywhere, so there is no cut-off."))
+        yield Paragraph(tr("Every value gets the same label, so there is no cut-off."))
         return
     threshold = usable_threshold(run, subject.questions)
     yield tables.cutoff_listing(run, subject.view.certainty, threshold.place if threshold else None)
+    yield from moving_cutoffs(run)
     yield Paragraph(tables.rates_note(run), "note")
 
 
@@ -102,7 +111,12 @@ def _models(subject: Subject) -> Blocks:
 
 def _certainty(subject: Subject) -> Blocks:
     run = subject.run
-    yield Paragraph(tr("Entropy is {value:.3f}; it is 1 where no label is in doubt.", value=run.labels.sums.entropy))
+    yield Paragraph(
+        tr(
+            "Entropy is {value:.3f}. It is 1 if every label is certain, and 0 if all are guesses.",
+            value=run.labels.sums.entropy,
+        )
+    )
     yield posterior_listing(run)
     yield Paragraph(
         tr("Average posterior probabilities: how likely the rows with each label are to be in each group."), "note"
@@ -110,7 +124,7 @@ def _certainty(subject: Subject) -> Blocks:
 
 
 def _profile(subject: Subject) -> Blocks:
-    yield Illustration("profile", 85, beside=True)
+    yield Illustration("profile", 85)
     yield heat_map(subject.run)
     yield Paragraph(tr("Red is above a column's overall mean and blue below; deeper is farther, in its SDs."), "note")
     if (separations := subject.run.separations) is not None:
@@ -200,8 +214,17 @@ def _was_fitted(subject: Subject) -> bool:
 
 def _has_other_columns(subject: Subject) -> bool:
     choice = subject.series.choice if subject.series else subject.run.prepared.choice
-    used = {*choice.columns, choice.amounts, choice.by, choice.anchor, subject.truth, subject.row_names}
+    used = {*choice.named, *subject.questions.predictors, subject.truth, subject.row_names}
     return any(one.name not in used and could_be_outcome(one) for one in subject.run.prepared.table.columns)
+
+
+def _has_one_border(subject: Subject) -> bool:
+    return subject.run.mixture.d == 1 and subject.run.fit.data.roles.have_one_border and len(subject.run.groups) > 1
+
+
+def _can_check(subject: Subject) -> bool:
+    run = subject.run
+    return run.mixture.d > 0 and (bool(run.prepared.data.exact_cells.all()) or _was_fitted(subject))
 
 
 def _can_cross(subject: Subject) -> bool:
@@ -216,17 +239,18 @@ class CardKind:
     blocks: Callable[[Subject], Blocks]
     applies: Callable[[Subject], object] = _always
     reported: bool = True
+    question: str = ""  # what it asks while it has nothing to show
     of_series: bool = False  # it can speak for a whole series, and not only for one run
 
 
-CARDS = {
+CARDS = {  # what a paper reports comes first, and then what checks it
     "verdict": CardKind(mark("Verdict"), _verdict, of_series=True),
     "changes": CardKind(mark("What changed"), change_blocks, lambda subject: subject.changes, of_series=True),
     "groups": CardKind(mark("The groups"), _groups, of_series=True),
-    "groupings": CardKind(
-        mark("Other groupings"),
-        grouping_blocks,
-        lambda subject: subject.run.sweep and len(subject.run.sweep.groupings) > 1,
+    "profile": CardKind(mark("Profile"), _profile, lambda subject: subject.run.mixture.d > 1),
+    "answers": CardKind(mark("Answers"), answer_blocks, lambda subject: subject.run.prepared.design.questions),
+    "slopes": CardKind(
+        mark("Slopes"), slope_blocks, lambda subject: subject.run.prepared.design.adjusters, of_series=True
     ),
     "levels": CardKind(
         mark("Shares by level"), level_blocks, lambda subject: subject.run.prepared.conditions.levels, of_series=True
@@ -237,24 +261,50 @@ CARDS = {
         lambda subject: subject.series and subject.series.choice.splits_components,
         of_series=True,
     ),
-    "threshold": CardKind(
-        mark("Threshold"), threshold_blocks, lambda subject: subject.run.mixture.d == 1, of_series=True
+    "predictors": CardKind(
+        mark("Who is in which group"), predictor_blocks, lambda subject: subject.questions.predictors, of_series=True
     ),
-    "outcomes": CardKind(mark("Outcomes"), outcome_blocks, _has_other_columns, of_series=True),
-    "cutoffs": CardKind(mark("Cut-offs"), _cutoffs, lambda subject: subject.run.mixture.d == 1),
+    "cutoffs": CardKind(mark("Cut-offs"), _cutoffs, _has_one_border),
+    "threshold": CardKind(
+        mark("Threshold"),
+        threshold_blocks,
+        lambda subject: subject.run.mixture.d == 1,
+        question=mark("Count the rows above a threshold?"),
+        of_series=True,
+    ),
+    "outcomes": CardKind(
+        mark("Outcomes"),
+        outcome_blocks,
+        _has_other_columns,
+        question=mark("Do the groups differ in another column?"),
+        of_series=True,
+    ),
+    "crossed": CardKind(
+        mark("Against a column"), _crossed, _can_cross, question=mark("Do the groups match labels that you have?")
+    ),
+    "methods": CardKind(mark("Methods"), _methods, of_series=True),
+    "groupings": CardKind(
+        mark("Other groupings"),
+        grouping_blocks,
+        lambda subject: subject.run.sweep and len(subject.run.sweep.groupings) > 1,
+    ),
     "models": CardKind(mark("Choice of model"), _models, _was_fitted),
     "certainty": CardKind(mark("How sure the labels are"), _certainty, lambda subject: subject.run.grouped.classes > 1),
-    "profile": CardKind(mark("Profile"), _profile, lambda subject: subject.run.mixture.d > 1),
-    "fit": CardKind(
-        mark("Does it fit?"), _fit, lambda subject: subject.run.prepared.data.exact_cells.all() or _was_fitted(subject)
-    ),
-    "crossed": CardKind(mark("Against a column"), _crossed, _can_cross),
+    "fit": CardKind(mark("Does it fit?"), _fit, _can_check),
     "rows": CardKind(mark("Doubtful rows"), _odd_rows, reported=False),
-    "kmeans": CardKind(mark("EM beside K-Means"), _kmeans, _was_fitted, reported=False),
+    "kmeans": CardKind(
+        mark("EM beside K-Means"),
+        _kmeans,
+        lambda subject: _was_fitted(subject) and subject.run.mixture.d,
+        reported=False,
+    ),
     "convergence": CardKind(mark("Convergence"), _convergence, _was_fitted, reported=False),
-    "insight": CardKind(mark("Why EM works"), _insight, lambda subject: subject.view.insight and _was_fitted(subject)),
+    "insight": CardKind(
+        mark("Why EM works"),
+        _insight,
+        lambda subject: subject.view.insight_for(subject.run.prepared) and _was_fitted(subject),
+    ),
     "data": CardKind(mark("Data and settings"), _facts),
-    "methods": CardKind(mark("Methods"), _methods, of_series=True),
 }
 
 

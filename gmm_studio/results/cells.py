@@ -61,7 +61,7 @@ def cell_notes(table: Table, choice: Choice) -> Iterator[str]:
 
 
 def _skipped_note(table: Table, choice: Choice) -> str:
-    is_empty = table.is_data & bool(choice.columns)
+    is_empty = table.is_data & bool(choice.columns and not choice.categories)
     for name in choice.columns:
         if is_empty.any():
             is_empty &= np.isnan(choice.rules.numbers(table, name)) & np.isnan(table.numbers(name))

@@ -36,6 +36,9 @@ def facts(run: Run) -> Listing:
         tr("Rows left out by hand"): left_out and f"{len(choice.left_out):,}: {left_out}",
         tr("Only rows in which"): "; ".join(choice.all_filters.descriptions),
         tr("Columns"): ", ".join(prepared.columns),
+        tr("Categories"): ", ".join(choice.categories),
+        tr("Known errors"): ", ".join(source for _, source in sorted(choice.errors)),
+        tr("Adjusted for"): ", ".join(choice.adjust),
         tr("Split by"): choice.by,
         tr("Controls"): choice.anchor,
         tr("Logarithms"): ", ".join(name for name in prepared.columns if name in choice.logs),
@@ -43,7 +46,7 @@ def facts(run: Run) -> Listing:
         tr("Counts"): choice.counts and f"{choice.counts} ({prepared.data.total:,.0f})",
         tr("Weights"): choice.weights and f"{choice.weights} (n = {prepared.data.total:,.1f})",
         tr("Components"): str(run.mixture.k),
-        tr("Shape"): f"{family_title(run.family, run.mixture.d)}, {run.family.code}",
+        tr("Shape"): run.mixture.d and f"{family_title(run.family, run.mixture.d)}, {run.family.code}",
         **added_parts(run),
         tr("Start"): was_fitted and _start_text(run),
         tr("Outcome"): run.outcome,
@@ -51,7 +54,7 @@ def facts(run: Run) -> Listing:
         "BIC": was_fitted
         and tr("{bic:.2f}, with {count} free parameters", bic=run.original_criteria.bic, count=run.fit.free_parameters),
     }
-    return Listing([], [[name, value] for name, value in found.items() if value])
+    return Listing([], [[name, value] for name, value in found.items() if isinstance(value, str) and value])
 
 
 def _start_text(run: Run) -> str:
@@ -76,11 +79,14 @@ def run_title(run: Run, place: int) -> str:
     columns = [
         f"{name} ({scale_text(transform)})" if transform else name
         for name, transform in zip(prepared.columns, prepared.transforms)
-    ]
+    ] + list(choice.categories)
     parts = [
         tr("Run {n}: K = {k}, log L {score:.2f}", n=place + 1, k=run.mixture.k, score=run.fit.log_likelihood_original),
         ", ".join(columns[:4]) + (f" +{len(columns) - 4}" if len(columns) > 4 else ""),
         *choice.all_filters.descriptions,
+        tr("known errors") if choice.errors else "",
+        tr("adjusted for {names}", names=", ".join(choice.adjust)) if choice.adjust else "",
+        tr("a line for each group") if run.fit.model.own_slopes else "",
         tr("split by {name}", name=choice.by) if choice.by else "",
         tr("controls from {name}", name=choice.anchor) if choice.anchor else "",
         run.origin.applied,

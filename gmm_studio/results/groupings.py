@@ -53,8 +53,8 @@ def _what_is_clear(sweep: Sweep) -> str:
     if finer:
         return tr("A finer grouping is stable too, and fits better: see {count}.", count=finer[0].count)
     if first.count == 1:
-        return tr("No split into more holds up.")
-    return tr("They recur under other models, and in resampled rows.")
+        return tr("No split into more groups is convincing.")
+    return tr("The same groups come up with other models, and when the rows are resampled.")
 
 
 def _what_else_it_may_be(sweep: Sweep) -> str:
@@ -82,7 +82,7 @@ def grouping_hint(grouping: Grouping) -> str:
     if not grouping.stability:
         return groups
     return tr(
-        "{groups}. The bar is its stability, {value:.2f}: how well it recurs under other models and in resampled rows.",
+        "{groups}. The bar is its stability, {value:.2f}: how well other models, and resampled rows, agree.",
         groups=groups,
         value=grouping.stability.overall,
     )
@@ -95,7 +95,7 @@ def grouping_blocks(subject: Subject) -> Iterator[Block]:
     yield grouping_listing(sweep, subject.run)
     yield Paragraph(
         tr(
-            "Stability is how well a grouping recurs under other models and in resampled rows, from 0 to 1. Chance is "
+            "Stability is how well other models, and resampled rows, give the same grouping, from 0 to 1. Chance is "
             "a rough estimate that this is the number, from a score fitted to tables of known groups. More than one "
             "grouping can be true, as with species and the sexes within them."
         ),

@@ -1,11 +1,13 @@
 """The shares of each level, where the levels have common components."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
 
 from gmm_studio.messages import tr
+from gmm_studio.mixture import cutoffs_in
 from gmm_studio.results.blocks import Block, Illustration, Listing, Paragraph
 from gmm_studio.results.precision import as_shares, estimate, p_statement
 from gmm_studio.results.subject import Subject
@@ -32,7 +34,18 @@ def level_listing(run: Run) -> Listing:
     overall = [None] * run.grouped.classes if run.share_limits is None else run.share_limits
     rows.append([tr("All"), f"{run.level_sizes.sum():,.0f}", *map(partial(estimate, show), run.shares, overall)])
     headings = [str(run.prepared.choice.by), tr("Rows"), *run.class_names[: run.grouped.classes]]
+    if run.cutoffs and len(run.groups) == 2 and not run.origin.applied:
+        headings.append(tr("Cut-off"))
+        rows = [[*row, cell] for row, cell in zip(rows, _cutoff_cells(run))]
     return Listing(headings, rows, strong=len(rows) - 1)
+
+
+def _cutoff_cells(run: Run) -> Iterator[str]:
+    """Each level's, where its own shares put the change of label, and last the overall one."""
+    levels = range(len(run.prepared.conditions.levels))
+    for mixture in (*map(run.mixture.in_stratum, levels), run.mixture):
+        cuts = cutoffs_in(replace(run.grouped, mixture=mixture), run.prepared.data)
+        yield "; ".join(run.prepared.place_text(cut.value) for cut in cuts) or "–"
 
 
 def equal_shares_verdict(run: Run) -> str:
@@ -51,7 +64,9 @@ def equal_shares_verdict(run: Run) -> str:
             "There is no good evidence that the shares differ by {name} (χ² = {chi:.1f}, df = {freedom}, {p}).", **words
         )
     return (
-        f"{sentence} {tr('The test is of the bells, before they were joined.')}" if run.grouped.has_joins else sentence
+        f"{sentence} {tr('The test is of the components, before they were joined.')}"
+        if run.grouped.has_joins
+        else sentence
     )
 
 
@@ -59,7 +74,7 @@ def level_notes(run: Run) -> Iterator[str]:
     if run.origin.applied:
         yield tr("These are this table's own shares, with 95% intervals. The labels follow the saved model's.")
     else:
-        yield tr("The bells are common to all levels, and the shares allow for their overlap.")
+        yield tr("Each group is taken to be the same in every level. The shares allow for the overlap.")
     if run.prepared.apart:
         yield tr("Rows that are set apart are not counted.")
     if run.level_limits is not None and run.intervals:
@@ -72,7 +87,8 @@ def controls_note(run: Run) -> str:
         return ""
     count = data.strata.totals(data.counts)[data.strata.levels :].sum()
     return tr(
-        "The controls ({count:,.0f}) shape their bells and have labels, but do not count in the shares.", count=count
+        "The controls ({count:,.0f}) help to place their groups and have labels, but do not count in the shares.",
+        count=count,
     )
 
 

@@ -34,13 +34,15 @@ def _cell(listing: Listing, row: int | None, column: int, text: str) -> str:
     """`row` is None for the heading."""
     content = escape(text)
     if not listing.is_words(column) and row is not None:
-        content = re.sub(r" (\(.*\))$", r' <span class="interval">\1</span>', content)
+        content = re.sub(r" (\((?![-+\d.e]+\)).*\))$", r' <span class="interval">\1</span>', content)
     if row is not None and listing.links:
         kind = "first" if column == 0 else "rest"
         content = f'<a class="{kind}" href="{escape(listing.links[row])}">{content}</a>'
     if row is not None and row == listing.strong:
         content = f"<b>{content}</b>"
     style = _shade(listing.shades[row][column]) if row is not None and listing.shades else ""
+    if style:  # Qt would paint the shade again behind the text
+        content = f'<span style="background-color: transparent;">{content}</span>'
     if looks_like_a_formula(text):
         style += r"mso-number-format: '\@';"
     name = "th" if row is None else "td"

@@ -43,5 +43,5 @@ def suggested_names(run: Run) -> list[str]:
             tr(mark("high {name}") if scores[column] > 0 else mark("low {name}"), name=run.prepared.columns[column])
             for column in sorted(notable)
         ]
-        names.append(tr(", ").join(parts) or tr("middling"))
+        names.append(tr(", ").join(parts) or tr("average"))
     return [name if names.count(name) == 1 else f"{name} {place + 1}" for place, name in enumerate(names)]

@@ -15,7 +15,12 @@ SCORES = "AIC", "BIC", "SABIC", "ICL"
 
 
 def _model_text(model: Model) -> str:
-    parts = {"t": model.heavy_tails, tr("log"): model.logs, tr("scales"): model.scales, tr("strays"): model.background}
+    parts = {
+        "t": model.heavy_tails,
+        tr("log"): model.logs,
+        tr("scales"): model.scales,
+        tr("background"): model.background,
+    }
     return " + ".join([model.family.code, *(name for name, present in parts.items() if present)])
 
 
@@ -53,7 +58,6 @@ def model_notes(run: Run, rows: list[ModelRow]) -> Iterator[str]:
         ("t", tr("heavy tails"), any(row.model.heavy_tails for row in rows)),
         (tr("log"), tr("logarithms"), any(row.model.logs for row in rows)),
         (tr("scales"), tr("fitted scales"), any(row.model.scales for row in rows)),
-        (tr("strays"), tr("background"), any(row.model.background for row in rows)),
     ):
         if is_used:
             meanings[name] = meaning
@@ -66,20 +70,23 @@ def model_notes(run: Run, rows: list[ModelRow]) -> Iterator[str]:
         )
     if run.grouped.has_joins:
         yield tr("Its entropy, ICL and smallest share are those of its {count} groups.", count=len(run.groups))
-    yield tr("Lower criteria are better. Smallest is the least share of rows that a bell wins.")
+    yield tr("Lower criteria are better. Smallest is the share of the rows that the rarest label has.")
     if any(row.model.scales for row in rows) or any(run.prepared.transforms):
         yield tr("The scores are of the values as recorded.")
     if run.sweep and run.sweep.plan.is_find:
-        yield tr("Find tried different models at each K. For BIC's choice among all shapes, use Latent profiles.")
+        yield tr(
+            "Find weighs stability as well as BIC, so its answer need not have the lowest BIC here. To choose by BIC "
+            "alone, press Latent profiles."
+        )
     if run.sweep:
-        yield tr("The table's models were searched again in full. The rest of the chart has the brief search's scores.")
+        yield tr("The models in the table were fitted from more starts than the others in the chart.")
     if any(not row.settled and not row.degenerate for row in rows):
         yield tr("† Not run to convergence, so its scores may be a little too high.")
     if any(row.degenerate for row in rows):
-        yield tr("‡ A bell collapsed, so its scores mean nothing.")
+        yield tr("‡ A component collapsed, so its scores mean nothing.")
     if tests := [one.test for one in run.analyses.k_tests if one.model in {row.model for row in rows}]:
         yield tr(
-            "p is from the bootstrap test against the same model with one bell fewer, on {count} simulated tables.",
+            "p is from a bootstrap test against the same model with one component fewer ({count} simulations).",
             count=min(test.simulations for test in tests),
         )
     if d > 1:

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -31,15 +32,27 @@ def as_places(prepared: Prepared, column: int, places: Any, spreads: Any) -> Sho
     A component's tail can run past the end of a power's range, where there is no value to give.
     """
     transform = prepared.transforms[column]
+    spreads = np.maximum(spreads, _least_telling(prepared, column))
     least = float(np.min(spreads / transform.slope_at(np.asarray(places))))
     return lambda place: number(float(transform.inverse(place)), least) if transform.reaches(place) else "–"
+
+
+def as_spreads(prepared: Prepared, column: int, spreads: Array) -> Show:
+    return partial(number, spread=max(spreads.min(), _least_telling(prepared, column)))
+
+
+def _least_telling(prepared: Prepared, column: int) -> float:
+    """With known errors a group's own spread can be 0, and digits far finer than the errors mean nothing."""
+    if prepared.data.roles.errors is None:
+        return 0
+    return float(np.sqrt(np.nanmedian(prepared.data.thinned(1_000).error_variances[column])))
 
 
 def span(low: str, high: str) -> str:
     return tr("{low} to {high}", low=low, high=high)
 
 
-def estimate(show: Show, value: float, limits: Array | None, held: bool = False) -> str:
+def estimate(show: Show, value: float, limits: Any, held: bool = False) -> str:
     """A value, with its interval if there are intervals. One that was held is no estimate, and has none."""
     if limits is None:
         return show(value)
@@ -49,6 +62,10 @@ def estimate(show: Show, value: float, limits: Array | None, held: bool = False)
 
 def p_statement(p: float) -> str:
     return "p < 0.001" if p < 0.001 else f"p = {p:.3f}"
+
+
+def p_cell(p: float) -> str:
+    return "<0.001" if p < 0.001 else f"{p:.3f}"
 
 
 def shown_quantiles(

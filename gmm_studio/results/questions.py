@@ -1,15 +1,14 @@
-"""The answers about a threshold and about outcomes."""
+"""The answers about a threshold."""
 
 from collections.abc import Iterator
 
-from gmm_studio.messages import UserError, number, tr
+from gmm_studio.messages import UserError, tr
 from gmm_studio.mixture import costs, nearest_cutoff
 from gmm_studio.results.blocks import Block, Listing, Paragraph
-from gmm_studio.results.precision import estimate, p_statement
+from gmm_studio.results.precision import estimate
 from gmm_studio.results.series import slot_cells, slot_headings
 from gmm_studio.results.subject import Subject
 from gmm_studio.study.recipe.questions import CutoffRule
-from gmm_studio.study.runs.outcomes import Outcome, outcome_of
 from gmm_studio.study.runs.run import Run
 from gmm_studio.study.runs.thresholds import Prevalence, Threshold, threshold_of
 
@@ -73,46 +72,11 @@ def threshold_blocks(subject: Subject) -> Iterator[Block]:
     )
     if is_unclear:
         notes.append(tr("Unclear rows are intervals that reach across it, and are not counted."))
+    if subject.run.prepared.design.adjusters:
+        notes.append(tr("The threshold is for the adjusted values, and so moves with the adjusters."))
     if subject.run.prepared.conditions.anchors:
         notes.append(tr("Controls are not counted."))
     yield Paragraph(" ".join(notes), "note")
-
-
-def outcome_listing(run: Run, outcomes: list[Outcome]) -> Listing:
-    rows = []
-    for outcome in outcomes:
-        found = outcome.comparison
-        ending = [f"{found.rows:,.0f}", p_statement(found.p_value).removeprefix("p ").removeprefix("= ")]
-        if found.standard_errors is not None:
-            digits = 10 * found.standard_errors.min()
-            cells = [
-                f"{number(mean, digits)} ({number(error, digits)})"
-                for mean, error in zip(found.estimates, found.standard_errors)
-            ]
-            rows.append([tr("{name}, mean (SE)", name=outcome.name), *cells, *ending])
-        for place, category in enumerate(outcome.categories):
-            cells = [f"{share:.1%}" for share in found.estimates[:, place]]
-            rows.append([f"{outcome.name}: {category}", *cells, *(["", ""] if place else ending)])
-    return Listing([tr("Outcome"), *run.names, tr("Rows"), "p"], rows)
-
-
-def outcome_blocks(subject: Subject) -> Iterator[Block]:
-    if not subject.questions.outcomes:
-        return
-    for slot, run in subject.fitted:
-        yield Paragraph(slot.title, "heading")
-        outcomes = []
-        for name in subject.questions.outcomes:
-            try:
-                outcomes.append(outcome_of(run, name, subject.questions))
-            except UserError as error:
-                yield Paragraph(str(error), "warning")
-        if outcomes:
-            yield outcome_listing(run, outcomes)
-    yield Paragraph(
-        tr("Means and percentages allow for wrong labels (BCH weights). p tests that the groups do not differ."),
-        "note",
-    )
 
 
 def threshold_line(threshold: Threshold) -> str:

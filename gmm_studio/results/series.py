@@ -8,9 +8,10 @@ from gmm_studio.arrays import Array
 from gmm_studio.messages import number, tr
 from gmm_studio.results.blocks import Block, Listing, Paragraph
 from gmm_studio.results.levels import controls_note
+from gmm_studio.results.parameters import has_moments
 from gmm_studio.results.precision import as_places, as_shares, estimate
 from gmm_studio.results.subject import Subject
-from gmm_studio.results.tables import has_moments, interval_note
+from gmm_studio.results.tables import interval_note
 from gmm_studio.results.verdicts import choice_of_model
 from gmm_studio.study.runs.run import Run
 from gmm_studio.study.runs.series import Member, Series, Slot
@@ -102,9 +103,9 @@ def series_summary(series: Series) -> Iterator[str]:
     else:
         yield tr("Each level of {name} was fitted on its own.", name=choice.by)
     if not series.plan:
-        yield tr("The number of components, {k}, was set by hand.", k=series.settings.k)
+        yield tr("The number of groups, {k}, was set by hand.", k=series.settings.k)
     elif choice.splits_components:
-        yield tr("The levels have the number of bells and the shape with the least BIC in total.")
+        yield tr("The levels have the number of groups and the shape with the lowest BIC in total.")
     if choice.splits_components:
         is_line = series.runs[0].mixture.d == 1
         yield (

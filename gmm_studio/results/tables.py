@@ -1,116 +1,20 @@
 """Results as small tables of text, for the window, the terminal, the workbook and the report alike."""
 
-from functools import partial
-
 import numpy as np
 
 from gmm_studio.arrays import Array
 from gmm_studio.messages import number, tr
 from gmm_studio.mixture import Agreement, Cutoff, Intervals, Scale, costs, grey_zone, nearest_cutoff
 from gmm_studio.results.blocks import Listing
-from gmm_studio.results.precision import as_places, as_shares, estimate, shown_quantiles, span
+from gmm_studio.results.precision import as_places, estimate, span
 from gmm_studio.study.preparation.conditions import coded
 from gmm_studio.study.runs.run import Run
 from gmm_studio.study.study import against
 from gmm_studio.study.wording import family_title
 
 LISTED_ROWS = 8
-LEAST_SHOWN = 0.001  # a new table may well have none of a group, which needs no more decimals
 RARE = 0.05  # in simulations, the intervals of a group this small covered too seldom, but for its share
 NO_RATES = ["–"] * 3
-
-
-def parameters(run: Run) -> Listing:
-    """One column for each group, one for the background, and one for the total."""
-    prepared = run.prepared
-    sizes = [*run.sizes, *prepared.apart_sizes]
-    has_total = len(sizes) > 1
-    total = [as_shares(run.shares)(1)]
-    counts = [f"{size:,.0f}" for size in (*sizes, prepared.whole)]
-    rows = [
-        [tr("Share"), *_shares(run), *[""] * len(prepared.apart), *total],
-        [tr("Effective rows") if prepared.choice.weights else tr("Rows"), *counts],
-    ]
-    if prepared.apart:
-        rows[0][0] = tr("Share of the fitted rows")
-        rows.insert(0, [tr("Share of all rows"), *whole_share_cells(run), *total])
-    if run.origin.applied:
-        rows.append([tr("Share in the saved model"), *map(as_shares(run.grouped.shares), run.grouped.shares)])
-    if stabilities := run.group_stabilities:
-        rows.append([tr("Stability"), *(f"{one:.2f}" for one in stabilities)])
-    if run.grouped.has_joins:
-        rows.append([tr("Components"), *(str(len(group.components)) for group in run.groups)])
-    for column in range(run.mixture.d):
-        rows += _moments(run, column) if has_moments(run, column) else _median_and_range(run, column)
-    headings = [tr("Group"), *run.class_names, *[tr("Total")] * has_total]
-    return Listing(headings, [(row + [""] * len(headings))[: len(headings)] for row in rows])
-
-
-def has_moments(run: Run, column: int) -> bool:
-    """Whether a mean and an SD describe each group in this column, or in its logarithm."""
-    is_normal = run.mixture.tails is None and not run.grouped.has_joins
-    return is_normal and run.prepared.transforms[column].kind in (Scale.NONE, Scale.LOG)
-
-
-def whole_share_cells(run: Run) -> list[str]:
-    """Of each group, any background, and any group that is set apart."""
-    shares = run.whole_shares
-    limits = [None] * len(shares) if run.whole_limits is None else run.whole_limits
-    return [*map(partial(estimate, as_shares(shares.clip(LEAST_SHOWN))), shares, limits)]
-
-
-def _shares(run: Run) -> list[str]:
-    model = run.fit.model
-    shares = run.shares
-    limits = run.share_limits
-    show = as_shares(shares.clip(LEAST_SHOWN if run.origin.applied else 0))
-    if limits is None or len(shares) == 1:
-        return [*map(show, shares)]
-    held = [set(group.components) <= model.holds.weights for group in run.groups] + [model.holds.background]
-    return [
-        estimate(show, share, pair, one or not model.free_weights) for share, pair, one in zip(shares, limits, held)
-    ]
-
-
-def _moments(run: Run, column: int) -> list[list[str]]:
-    """Of groups that are one normal component each. For a logged column the centre is the geometric mean."""
-    intervals = run.intervals
-    holds = run.fit.model.holds
-    name = run.prepared.columns[column]
-    if run.prepared.transforms[column]:
-        means = [tr("Geometric mean of {name}", name=name)]
-        deviations = [tr("SD of log {name}", name=name)]
-    else:
-        means = [tr("Mean of {name}", name=name)]
-        deviations = [tr("SD of {name}", name=name)]
-    centres = run.mixture.means[:, column]
-    spreads = run.mixture.spreads[:, column]
-    show_mean = as_places(run.prepared, column, centres, spreads)
-    show_spread = partial(number, spread=spreads.min())
-    for component in run.published_components:
-        mean_limits = intervals.means[component, column] if intervals else None
-        spread_limits = intervals.spreads[component, column] if intervals else None
-        means.append(estimate(show_mean, centres[component], mean_limits, component in holds.means))
-        deviations.append(estimate(show_spread, spreads[component], spread_limits, component in holds.spreads))
-    return [means, deviations]
-
-
-def _median_and_range(run: Run, column: int) -> list[list[str]]:
-    """These mean the same on any scale and for any shape, as a mean and a spread do not."""
-    name = run.prepared.columns[column]
-    intervals = run.intervals
-    rows = [
-        [tr("2.5th percentile of {name}", name=name)],
-        [tr("Median of {name}", name=name)],
-        [tr("97.5th percentile of {name}", name=name)],
-    ]
-    show, every = shown_quantiles(run.prepared, run.grouped, column)
-    for group, place, quantiles in zip(run.groups, run.order, every):
-        centre_held = len(group.components) == 1 and group.components[0] in run.fit.model.holds.means
-        for level, (row, value) in enumerate(zip(rows, quantiles)):
-            limits = None if not intervals or intervals.quantiles is None else intervals.quantiles[place, column, level]
-            row.append(estimate(show, value, limits, centre_held and level == 1))
-    return [rows[1], rows[0], rows[2]]
 
 
 def cutoff_listing(run: Run, certainty: float, threshold: float | None = None) -> Listing:
@@ -139,7 +43,9 @@ def cutoff_listing(run: Run, certainty: float, threshold: float | None = None) -
 def rates_note(run: Run) -> str:
     note = tr("The rates are what the model expects if values above the line are called positive.")
     if run.prepared.conditions.levels:
-        note += " " + tr("The cut-off is for the overall shares; each level's labels follow its own.")
+        note += " " + tr(
+            "This cut-off is for the overall shares. Each level's labels follow its own, under Shares by level."
+        )
     return f"{note} {tr('They leave the background out.')}" if run.fit.model.background else note
 
 
@@ -224,7 +130,7 @@ def lowest(values: Array) -> Array:
 
 def row_listing(run: Run, places: Array, row_names: str | None) -> Listing:
     table = run.prepared.table
-    shown = [*filter(None, [row_names]), *run.prepared.columns[:4]]
+    shown = [*filter(None, [row_names]), *run.prepared.choice.modelled[:4]]
     rows = [
         [
             str(table.first_row + row),
@@ -245,7 +151,7 @@ def added_parts(run: Run) -> dict[str, str]:
     found = {}
     if model.heavy_tails:
         limits = intervals.tails if intervals else None
-        found[tr("Degrees of freedom of the t bells")] = estimate(
+        found[tr("Degrees of freedom of the t distributions")] = estimate(
             "{:.3g}".format, run.mixture.tails, limits, model.holds.tails
         )
     for column, (name, transform) in enumerate(zip(run.prepared.columns, run.prepared.transforms)):
@@ -266,14 +172,14 @@ def method_comparison(run: Run, truth: str | None) -> Listing:
     assert run.kmeans
     moves = run.kmeans.steps
     if run.grouped.has_joins:
-        assumes = tr("Each group is one or more bells, with their own weights")
+        assumes = tr("Each group is one or more components, with their own weights")
     else:
-        assumes = tr("Each group is a bell with its own weight")
+        assumes = tr("Each group is a component with its own weight")
     rows = [
         [tr("Assumes"), assumes, tr("Groups are round and alike in size")],
         [
             tr("Assignment"),
-            tr("Soft: each row is shared by probability"),
+            tr("Soft: each row has a probability of each group"),
             tr("Hard: each row goes to the nearest centre"),
         ],
         [

@@ -2,7 +2,7 @@
 
 import math
 
-from gmm_studio.messages import tr
+from gmm_studio.messages import listed, tr
 from gmm_studio.mixture import CLOSE, GroupTest, ModelOptimum
 from gmm_studio.results.groupings import answer_of, groups_in_words
 from gmm_studio.study.runs.run import Run
@@ -10,13 +10,16 @@ from gmm_studio.study.runs.sweep import Sweep
 from gmm_studio.study.wording import family_title, parts_title
 
 MOST_RIVALS = 3
+MOST_NAMED = 8
 
 
 def model_name(optimum: ModelOptimum, sweep: Sweep) -> str:
     """Find's models count components, since it may join them."""
     model = optimum.model
     shape = family_title(model.family, sweep.prepared.data.d)
-    if sweep.plan.is_find:
+    if not sweep.prepared.data.d:
+        name = tr("one group") if model.k == 1 else tr("{count} groups", count=model.k)
+    elif sweep.plan.is_find:
         name = tr("one component") if model.k == 1 else tr("{k} components, “{shape}”", k=model.k, shape=shape)
     else:
         name = tr("one group") if model.k == 1 else tr("{k} groups, “{shape}”", k=model.k, shape=shape)
@@ -45,7 +48,7 @@ def verdict_sentences(sweep: Sweep, criterion: str = "bic") -> list[str]:
     return [
         tr("{criterion} chooses {model}.", criterion=criterion.upper(), model=model_name(best, sweep)),
         _rivals(sweep, order, criterion),
-        tr("This counts components: a skewed or curved group can take several.") if best.k > 1 else "",
+        tr("A skewed or curved group can be counted as several.") if best.k > 1 and sweep.prepared.data.d else "",
         _set_aside(sweep, best, criterion),
         _edge(sweep, best),
     ]
@@ -72,8 +75,8 @@ def _set_aside(sweep: Sweep, best: ModelOptimum, criterion: str) -> str:
     if not better:
         return ""
     return tr(
-        "Models that scored better ({count}) were set aside, because a bell in each had collapsed onto tied values "
-        "or too few rows.",
+        "Models that scored better ({count}) were set aside: in each, a group had shrunk onto tied values or a few "
+        "rows.",
         count=len(better),
     )
 
@@ -83,11 +86,11 @@ def _edge(sweep: Sweep, best: ModelOptimum) -> str:
     if least == most:
         return ""
     if best.k == most:
-        return tr("It has the most bells that were tried ({k}), so there may be more.", k=most)
+        return tr("No more than {k} were tried, so there may be more.", k=most)
     if best.k == least > 1:
-        return tr("It has the fewest bells that were tried ({k}), so there may be fewer.", k=least)
+        return tr("No fewer than {k} were tried, so there may be fewer.", k=least)
     if not any(one.k > best.k for one in sweep.ranked()):
-        return tr("Every model with more bells collapsed, so more groups are not ruled out.")
+        return tr("Every model with more components collapsed, so more groups are not ruled out.")
     return ""
 
 
@@ -102,7 +105,7 @@ def choice_of_model(run: Run) -> list[str]:
     elif sweep:
         return [*filter(None, verdict_sentences(sweep))]
     else:
-        return [tr("The number of components, {k}, was set by hand.", k=run.mixture.k)]
+        return [tr("The number of groups, {k}, was set by hand.", k=run.mixture.k)]
     if not sweep or not sweep.complete:
         return [lead]
     return [lead, tr("The program's own answer was: {answer}", answer=verdict_sentences(sweep)[0])]
@@ -128,13 +131,13 @@ def meaning(run: Run) -> str:
     words = {"more": test.k + 1, "k": test.k, "p": p_text(test), "count": test.simulations}
     if test.p_value <= 0.05:
         sentence = tr(
-            "{more} bells fit better than {k} by more than chance explains ({p}, from {count} simulated "
-            "tables). That can mean another group, or a group that is not bell-shaped.",
+            "{more} components fit better than {k} by more than chance explains ({p}, from {count} simulated "
+            "tables). That can mean another group, or a group that is not normal.",
             **words,
         )
     else:
         sentence = tr(
-            "The data give no good evidence for {more} bells over {k} ({p}, from {count} simulated tables). "
+            "The data give no good evidence for {more} components over {k} ({p}, from {count} simulated tables). "
             "That does not prove that there are only {k}.",
             **words,
         )
@@ -154,17 +157,15 @@ def fit_verdict(run: Run) -> str:
     check = run.analyses.check
     assert check
     if check.fits:
-        sentence = tr(
-            "It fits, as far as single columns show: all of them stay within the band of {count} simulated tables.",
-            count=check.simulations,
-        )
+        sentence = tr("Yes, as far as single columns show: each is spread as the model predicts.")
     else:
         names = [name for name, outside in zip(run.prepared.columns, check.outside) if outside.any()]
+        p = check.p_value
         sentence = tr(
-            "It does not quite fit: the values of {names} leave the band of {count} simulated tables, as happens by "
-            "chance 1 time in 20.",
-            names=", ".join(names[:8]),
-            count=check.simulations,
+            "Not fully. The values of {names} are not spread as the model predicts ({p}). Its means and shares may "
+            "be off: try another scale, heavy tails or more groups.",
+            names=listed(names[:MOST_NAMED] + [tr("others")] * (len(names) > MOST_NAMED)),
+            p=f"p ≤ {p:.2g}" if p * (check.simulations + 1) < 1.5 else f"p = {p:.2g}",
         )
     if check.rows < round(run.prepared.data.total):
         sentence += " " + tr("A random {count:,} rows were checked.", count=check.rows)

@@ -9,6 +9,7 @@ from gmm_studio.arrays import Array
 from gmm_studio.mixture import Scale, Transform
 
 LOG = Transform(Scale.LOG)
+MOST_OVERSHOOT = 0.3  # of the range, in the recorded units
 ROUND_MULTIPLES = (1,), (5, 3), (2,), (1.5, 4, 7), (1.2, 2.5, 6, 8)  # from the roundest
 
 
@@ -102,4 +103,8 @@ def around(title: str, values: Array, margin: float = 0.06, scale: Transform | N
     finite = np.asarray(values, float)[np.isfinite(values)]
     low, high = (float(finite.min()), float(finite.max())) if finite.size else (0.0, 1.0)
     room = margin * (high - low) if high - low > 1e-13 * abs(high) else abs(high) * 0.05 or 1.0
-    return Axis(title, low - room, high + room, scale or Transform(), key=key)
+    top = high + room
+    if scale and high > low and scale.reaches(np.array([low, high])).all():  # there a little room can be a long way
+        least, most = scale.inverse(np.array([low, high]))
+        top = min(top, float(scale.forward(most + MOST_OVERSHOOT * (most - least))))
+    return Axis(title, low - room, top, scale or Transform(), key=key)

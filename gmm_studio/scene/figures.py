@@ -3,11 +3,14 @@
 import math
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import partial
 
 from gmm_studio.messages import mark
 from gmm_studio.scene.charts.groupings import splitting
 from gmm_studio.scene.charts.levels import level_means, level_shares
 from gmm_studio.scene.charts.model_choice import model_choice
+from gmm_studio.scene.charts.outcomes import outcome_chart
+from gmm_studio.scene.charts.predictors import share_curves
 from gmm_studio.scene.charts.profile import profile
 from gmm_studio.scene.charts.quantiles import quantiles
 from gmm_studio.scene.charts.timeline import likelihood, traces
@@ -15,7 +18,7 @@ from gmm_studio.scene.insights.views import shown_figure
 from gmm_studio.scene.page import dressed
 from gmm_studio.scene.playhead import last_position, pace, where
 from gmm_studio.scene.plot.panels import main_figure
-from gmm_studio.scene.plot.projection import Projections
+from gmm_studio.scene.plot.projections import Projections
 from gmm_studio.scene.plot.request import PlotRequest, key_positions, side_by_side, strip
 from gmm_studio.scene.primitives import Figure
 from gmm_studio.study.page import Page
@@ -62,7 +65,9 @@ def _profile(request: PlotRequest, run: Run, size: Size) -> Figure:
 
 
 def _shares(request: PlotRequest, run: Run, size: Size) -> Figure:
-    return level_shares(request.series.fitted if request.series else [(Slot(), run)], request.grey)
+    return level_shares(
+        request.series.fitted if request.series else [(Slot(), run)], request.view.share_of, request.grey
+    )
 
 
 def _means(request: PlotRequest, run: Run, size: Size) -> Figure:
@@ -70,12 +75,16 @@ def _means(request: PlotRequest, run: Run, size: Size) -> Figure:
     return level_means(request.series, request.grey)
 
 
+def _viewed(projection: str, request: PlotRequest, run: Run, size: Size) -> Figure:
+    return main_figure(replace(request, view=replace(request.view, projection=projection)), size)
+
+
 FIGURES = {
     "plot": FigureKind(mark("The plot as shown"), lambda request, run, size: main_figure(request, size)),
     "insight": FigureKind(
         mark("Why EM works"),
         lambda request, run, size: shown_figure(request, size),
-        lambda request, run: request.view.insight,
+        lambda request, run: request.view.insight_for(run.prepared),
     ),
     "groupings": FigureKind(mark("How the groups split"), _groupings, lambda _, run: run.sweep and run.sweep.groupings),
     "strip": FigureKind(mark("A strip of iterations"), _strip),
@@ -87,10 +96,26 @@ FIGURES = {
     "likelihood": FigureKind(mark("Log-likelihood"), lambda request, run, size: likelihood(run, request.ghosts, None)),
     "traces": FigureKind(
         mark("Traces"),
-        lambda request, run, size: traces(run, request.palette, request.view.x % run.mixture.d, None),
+        lambda request, run, size: traces(run, request.palette, request.view.columns(run.mixture.d)[0], None),
     ),
     "models": FigureKind(mark("Number of groups"), _choice, lambda request, run: run.sweep),
     "profile": FigureKind(mark("Profile"), _profile, lambda request, run: run.mixture.d > 1),
+    "trend": FigureKind(
+        mark("Against the adjuster"), partial(_viewed, "trend"), lambda request, run: run.prepared.design.adjusters
+    ),
+    "answers": FigureKind(
+        mark("Answers"), partial(_viewed, "answers"), lambda request, run: run.prepared.design.questions
+    ),
+    "predictors": FigureKind(
+        mark("Shares by predictor"),
+        lambda request, run, size: share_curves(run, request.questions, request.view.share_of, request.grey),
+        lambda request, run: request.questions.predictors and run.finished,
+    ),
+    "outcomes": FigureKind(
+        mark("Outcomes"),
+        lambda request, run, size: outcome_chart(run, request.questions, request.grey),
+        lambda request, run: request.questions.outcomes and run.finished,
+    ),
     "shares": FigureKind(mark("Shares by level"), _shares, lambda request, run: run.prepared.conditions.levels),
     "means": FigureKind(
         mark("Means by level"), _means, lambda request, run: request.series and request.series.choice.splits_components
@@ -98,6 +123,7 @@ FIGURES = {
     "quantiles": FigureKind(
         mark("Does it fit?"),
         lambda request, run, size: quantiles(run, request.view.first_quantile % run.mixture.d),
+        lambda request, run: run.mixture.d,
     ),
 }
 

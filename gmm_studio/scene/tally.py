@@ -31,7 +31,7 @@ def tally(request: PlotRequest, snapshot: Snapshot, truth: str | None) -> Tally:
     data = prepared.data
     run = request.run
     grouped = GroupedMixture(snapshot.step.mixture, partition_of(request.groups))
-    stride = 1 if request.exact else max(1, data.rows * data.d // SAMPLE_VALUES)
+    stride = 1 if request.exact else max(1, data.rows * len(prepared.choice.modelled) // SAMPLE_VALUES)
     some = slice(None, None, stride)
     rows = data.take(some)
     counts = rows.row_counts * (data.total / rows.total)
@@ -40,7 +40,8 @@ def tally(request: PlotRequest, snapshot: Snapshot, truth: str | None) -> Tally:
     else:
         winners = finish(grouped.classify(rows)).winners
     centres = snapshot.kmeans.assigning if snapshot.kmeans else None
-    clusters = None if centres is None else nearest_centres(centres, rows.values, data.stats.unit)
+    seen = prepared.for_kmeans
+    clusters = None if centres is None else nearest_centres(centres, seen.values[:, some], seen.stats.unit)
 
     def scored(labels: Array | None) -> Agreement | None:
         if truth is None or labels is None:

@@ -16,7 +16,7 @@ from gmm_studio.study.notice import Fix
 from gmm_studio.study.page import Page
 from gmm_studio.study.preparation.conditions import coded
 from gmm_studio.study.preparation.prepared import Prepared
-from gmm_studio.study.recipe.choice import Choice, errors_look_like, with_default_columns
+from gmm_studio.study.recipe.choice import MOST_ANSWERS, Choice, errors_look_like, with_default_columns
 from gmm_studio.study.recipe.questions import KINDS, Questions
 from gmm_studio.study.recipe.settings import Settings, SweepPlan
 from gmm_studio.study.runs.changes import Changes
@@ -60,6 +60,7 @@ class Study:
         if not sample:
             return Study(table, choice)
         choice = replace(choice, columns=tuple(name for name in choice.columns if name not in sample.unticked))
+        choice = replace(choice, categories=sample.categories)
         return Study(table, choice, Settings(k=sample.k), sample.truth)
 
     @property
@@ -247,6 +248,21 @@ class Study:
         others = {pair for pair in study.choice.errors if pair[0] != name}
         kind = study.choice.errors_are if others else errors_look_like(source)
         return study.choosing(errors=frozenset({*others, (name, source)}), errors_are=kind)
+
+    def answered_alike(self, name: str) -> list[str]:
+        """The columns with no other role whose answers are all among this one's, as a questionnaire's items are."""
+
+        def answers(name: str) -> set[str] | None:
+            has_few = 1 < self.table.count_different(name, 10_000) <= MOST_ANSWERS
+            return {level.casefold() for level in self.table.levels(name)[0]} if has_few else None
+
+        if not (own := answers(name)):
+            return []
+        free = [one.name for one in self.table.columns if self.role(one.name) in ("fit", "ignore", "category")]
+        return [other for other in free if (theirs := answers(other)) and theirs <= own]
+
+    def with_categories(self, names: list[str]) -> "Study":
+        return self.choosing(**self.choice.as_categories(names))
 
     def column(self, name: str) -> Column:
         """With the kind that the user has given it."""

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from gmm_studio.messages import mark
 from gmm_studio.mixture import Concessions
+from gmm_studio.study.preparation.prepared import Prepared
 
 PROJECTIONS = {
     "pair": mark("Two columns"),
@@ -12,8 +13,27 @@ PROJECTIONS = {
     "principal": mark("Principal components"),
     "separating": mark("Best separation"),
     "turned": mark("Turn the cloud"),
+    "trend": mark("Against the adjuster"),
+    "answers": mark("Answers"),
 }
 INSIGHTS = {"landscape": mark("The landscape"), "climb": mark("The climb"), "bridge": mark("From EM to K-Means")}
+
+
+def projections_for(prepared: Prepared) -> list[str]:
+    """The keys of PROJECTIONS that suit these data, the most telling first."""
+    d = prepared.data.d
+    design = prepared.design
+    suits = {
+        "trend": design.adjusters,
+        "pair": d > 1,
+        "column": d,
+        "matrix": d > 1,
+        "principal": d > 1,
+        "separating": d > 1,
+        "turned": d > 2,
+        "answers": design.questions,
+    }
+    return [key for key, does in suits.items() if does]
 
 
 @dataclass(frozen=True)
@@ -40,13 +60,27 @@ class View:
     map_axes: tuple[tuple[str, int, int], ...] = ()  # the landscape's two parameters; empty for two means
     basins: bool = False  # the landscape's starts are tinted
     concessions: Concessions = Concessions()
+    adjuster: int = 0  # the one that is across
+    share_of: int | None = None  # the number of the group whose share is charted; 0 for all, and None to suit the fit
 
     @property
     def shows_kmeans(self) -> bool:
         return self.overlay or self.compare
 
+    def projection_for(self, prepared: Prepared) -> str:
+        """Its own, or the nearest that these data have. K-Means sees the adjusters, so beside it they are drawn."""
+        possible = projections_for(prepared)
+        if "trend" in possible and self.shows_kmeans:
+            return "trend"
+        return self.projection if self.projection in possible else possible[0]
+
+    def insight_for(self, prepared: Prepared) -> str | None:
+        """The views of why EM works are of plain measurements."""
+        return None if prepared.data.roles else self.insight
+
     def columns(self, d: int) -> tuple[int, int]:
         """The two columns on show, of `d` fitted ones."""
+        d = max(d, 1)
         x = self.x % d
         y = self.y % d
         return x, y if y != x else (x + 1) % d

@@ -44,6 +44,8 @@ TASKS = {
 def family_title(family: Family, d: int) -> str:
     if family is PROPORTIONAL:
         return tr("SD ∝ mean")
+    if d == 0:
+        return tr("Latent classes")
     if d == 1:
         return tr("Own spread") if family.own_volume else tr("Equal spread")
     return tr(FAMILY_TITLES.get(family.code, family.code))

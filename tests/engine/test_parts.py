@@ -30,7 +30,7 @@ from gmm_studio.mixture.model import Model, draw
 from gmm_studio.mixture.observations import observe
 from gmm_studio.mixture.transforms import Scale, Transform
 from gmm_studio.results.methods.paragraph import methods
-from gmm_studio.results.tables import parameters
+from gmm_studio.results.parameters import parameters
 from gmm_studio.study.storage.project import Project, open_project, save_project
 from gmm_studio.work import finish
 
@@ -191,6 +191,6 @@ def test_a_subclass_of_family_can_be_fitted_and_saved(monkeypatch, tmp_path):
 def test_the_table_gives_the_median_and_the_range_of_a_t_component():
     run = run_of(stats.t(4, 10, 2).rvs(800, random_state=0), k=1, heavy_tails=True)
     component = stats.t(run.mixture.tails, run.mixture.means[0, 0], run.mixture.spreads[0, 0])
-    shown = {name: float(value) for name, value in parameters(run).rows[2:]}
-    levels = {"Median of a": 0.5, "2.5th percentile of a": 0.025, "97.5th percentile of a": 0.975}
+    shown = {name: float(value) for name, value in parameters(run, one_number_a_cell=True).rows[2:]}
+    levels = {"a, median": 0.5, "a, 2.5th percentile": 0.025, "a, 97.5th percentile": 0.975}
     assert shown == pytest.approx({name: component.ppf(level) for name, level in levels.items()}, abs=0.01)

@@ -13,12 +13,13 @@ from gmm_studio.mixture.model import draw
 from gmm_studio.mixture.transforms import Scale, Transform
 from gmm_studio.scene.axes import Axis
 from gmm_studio.scene.charts.profile import profile
-from gmm_studio.scene.explanation import arithmetic, explain
+from gmm_studio.scene.explanation.example import arithmetic
+from gmm_studio.scene.explanation.steps import explain
 from gmm_studio.scene.figures import figures_for, make_figure
 from gmm_studio.scene.plot.layers import LAYERS, compose
-from gmm_studio.scene.plot.projection import Projections
+from gmm_studio.scene.plot.projections import Projections
 from gmm_studio.scene.plot.request import PlotRequest, matrix
-from gmm_studio.scene.primitives import Annotation, Curve, Picture, Points
+from gmm_studio.scene.primitives import Annotation, Curve, Points
 from gmm_studio.study.jobs.fitting import with_partition
 from gmm_studio.study.page import Page
 from gmm_studio.study.view import PROJECTIONS, View
@@ -176,7 +177,7 @@ def run_with_gaps():
     return run_of(values, kmeans=True, k=3)
 
 
-@pytest.mark.parametrize("projection", PROJECTIONS)
+@pytest.mark.parametrize("projection", [key for key in PROJECTIONS if key not in ("trend", "answers")])
 def test_no_layer_of_any_figure_holds_infinity_or_nan(run_with_gaps, projection):
     everything = frozenset(layer.key for layer in LAYERS if not layer.default)
     request = request_of(run_with_gaps, 1.3, projection=projection, overlay=True, toggled=everything)
@@ -189,16 +190,23 @@ def test_no_layer_of_any_figure_holds_infinity_or_nan(run_with_gaps, projection)
     ]
     assert all(np.isfinite(item.xy).all() for item in items if isinstance(item, Points))
     assert not any(np.isinf(item.xy).any() for item in items if isinstance(item, Curve))
-    assert any(isinstance(item, Picture) for item in items) == (projection != "column")
+    assert any(isinstance(item, Points) for item in items)
 
 
-def test_the_caption_speaks_of_borders_only_where_they_are_drawn():
-    run = run_of("iris")
-    assert "Borders" in scene_of(request_of(run)).caption
-    pairs = matrix(request_of(run, projection="matrix"), SIZE).scenes[0]
-    assert "all 4 columns" in pairs.caption and "Borders" not in pairs.caption
-    line = scene_of(request_of(run, projection="column", toggled=frozenset({"boundaries", "borders"})))
-    assert "all 4 columns" in line.caption and "Borders" not in line.caption
+def test_only_the_classifier_is_shaded():
+    for sample, is_whole in (("faithful", True), ("iris", False)):
+        scene = scene_of(request_of(run_of(sample)))
+        assert bool(scene.named("regions")) == bool(scene.named("boundaries")) == is_whole
+        assert ("all 4 columns" in scene.caption) != is_whole
+
+
+def test_tied_rows_show_their_number_and_the_axes_keep_to_the_scale():
+    values = np.random.default_rng(0).binomial(5, 0.5, (2, 500)) + 1
+    scene = scene_of(request_of(run_of(values, k=1)))
+    places, counts = np.unique(values.T, axis=0, return_counts=True)
+    sizes = {tuple(xy): dots.size for dots in scene.named("rows") for xy in dots.xy}
+    assert np.corrcoef([sizes[tuple(place)] ** 2 for place in places], counts)[0, 1] > 0.98
+    assert f"up to {counts.max()}" in scene.caption and 0 < scene.x.low < scene.x.high < 7
 
 
 def test_cells_that_share_their_colours_match_those_that_do_not():

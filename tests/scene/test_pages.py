@@ -18,7 +18,7 @@ from gmm_studio.render.pages import figure_on, pixels_of, theme_of, write_figure
 from gmm_studio.render.painter import labels_in
 from gmm_studio.scene.figures import figures_for, make_figure
 from gmm_studio.scene.plot.layers import compose
-from gmm_studio.scene.plot.projection import Projections
+from gmm_studio.scene.plot.projections import Projections
 from gmm_studio.scene.plot.request import PlotRequest
 from gmm_studio.study.page import PRESETS, AxisStyle, Page
 from gmm_studio.study.study import Study

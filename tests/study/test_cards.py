@@ -17,8 +17,9 @@ from gmm_studio.results.cards import card_of, keys_for
 from gmm_studio.results.markup import as_delimited, as_html
 from gmm_studio.results.means import heat_map, suggested_names
 from gmm_studio.results.models import posterior_listing
+from gmm_studio.results.parameters import parameters
 from gmm_studio.results.subject import Subject
-from gmm_studio.results.tables import crossed, parameters
+from gmm_studio.results.tables import crossed
 from gmm_studio.study.jobs.applying import SavedModel, applied_run
 from gmm_studio.study.storage.project import Project, open_project, save_project
 from gmm_studio.study.study import Study
@@ -32,7 +33,7 @@ def decimals(cell):
 @pytest.mark.parametrize("scale", ["none", "log", "power"])
 def test_a_row_has_one_precision_and_the_totals_add_up(scale):
     run = with_intervals(fitted(study_of("iris", starts=8).with_scale("Petal.Width", scale)).run, 4)
-    listing = parameters(run)
+    listing = parameters(run, one_number_a_cell=True)
     for name, *cells in listing.rows:
         assert len(set().union(*(decimals(cell) for cell in cells if cell))) == 1, name
     assert (listing.headings[-1], listing.rows[0][-1], listing.rows[1][-1]) == ("Total", "100.0%", "150")
@@ -96,12 +97,23 @@ def test_users_text_stays_text_in_a_cards_files_and_numbers_are_numbers(tmp_path
     assert shares[1:] == pytest.approx([*run.mixture.weights, 1], abs=0.0005)
 
 
+def test_the_groups_are_given_as_papers_give_them():
+    study = study_of("faithful", k=1).with_scale("waiting", "log")
+    eruptions, waiting = (study.table.numbers(name) for name in study.choice.columns)
+    logs = np.log(waiting)
+    assert parameters(fitted(study).run).rows[2:] == [
+        ["eruptions, mean (SD)", f"{eruptions.mean():.2f} ({eruptions.std():.2f})"],
+        ["waiting, geometric mean (geometric SD)", f"{np.exp(logs.mean()):.1f} ({np.exp(logs.std()):.3f})"],
+        ["Correlation of eruptions and waiting", f"{np.corrcoef(eruptions, logs)[0, 1]:.2f}"],
+    ]
+
+
 def test_the_report_has_the_ticked_cards_and_no_others(cli, tmp_path):
     def sections(*options):
         cli("fit", "--sample", "faithful", "--max-iter", 2, "--report", tmp_path / "r.html", *options)
         return re.findall('<section id="(.*?)"', (tmp_path / "r.html").read_text("utf-8"))
 
-    assert sections() == ["verdict", "groups", "models", "certainty", "profile", "fit", "data", "methods"]
+    assert sections() == ["verdict", "groups", "profile", "methods", "models", "certainty", "fit", "data"]
     assert sections("--cards", "convergence", "kmeans") == ["kmeans", "convergence"]
     assert 'id="player"' in (tmp_path / "r.html").read_text("utf-8")
 

@@ -168,7 +168,7 @@ def test_with_four_groups_the_false_crossing_is_the_one_named():
     run = run_of(draw(source, 3000, np.random.default_rng(0)).values, k=4, start="given", given=source)
     (notice,) = [one for one in run.notices if one.code == "second_crossing"]
     assert [cut.rising for cut in run.cutoffs] == [True, True, True, False]
-    assert f"here at {run.prepared.place_text(run.cutoffs[3].value)}, is" in str(notice.message)
+    assert f"cut-off at {run.prepared.place_text(run.cutoffs[3].value)} usually" in str(notice.message)
     assert str(notice.message).startswith("Group 3 ")
     rates = [details["sensitivity"] for details in result(run, None, 0.9)["cutoff_details"]]
     assert [rate is None for rate in rates] == [False, False, False, True]

@@ -18,7 +18,7 @@ from gmm_studio.messages import Message
 from gmm_studio.results.command import command_for
 from gmm_studio.results.methods.paragraph import methods
 from gmm_studio.scene.plot import layers
-from gmm_studio.scene.plot.projection import Projections
+from gmm_studio.scene.plot.projections import Projections
 from gmm_studio.scene.plot.request import PlotRequest
 from gmm_studio.scene.primitives import Annotation
 from gmm_studio.study.diagnoses import fits

@@ -31,7 +31,7 @@ def test_a_filter_in_the_fit_the_methods_the_project_and_the_command(cli, tmp_pa
     found = cli("fit", "t.csv", "--columns", "x", "-k", 1, *shlex.split(options), "--save", "p.gmmstudio", "--json")
     run = finish(open_project(tmp_path / "p.gmmstudio")).study.run
     assert run.prepared.data.values[0].tolist() == kept
-    assert f"Only rows in which {words} were used." in methods(run)
+    assert f"Only observations in which {words} were used." in methods(run)
     assert cli(*command_for(run, None, 0.9)[1:], "--json") == found
 
 

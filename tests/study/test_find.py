@@ -57,7 +57,10 @@ def nested():
 def test_clean_normal_groups_are_clear_and_get_nothing_added(seed):
     run = found(two_components(np.random.default_rng(seed), 6, 1 + seed))
     assert (run.fit.model.added_parts, run.mixture.k, run.sweep.confidence) == (0, 2, Confidence.CLEAR)
-    assert choice_of_model(run) == ["Two groups.", "They recur under other models, and in resampled rows."]
+    assert choice_of_model(run) == [
+        "Two groups.",
+        "The same groups come up with other models, and when the rows are resampled.",
+    ]
     assert min(run.group_stabilities) > 0.95
 
 
@@ -263,7 +266,10 @@ def test_the_verdict_is_two_sentences_that_follow_from_the_evidence(
 
 
 def test_one_normal_group_is_said_plainly():
-    assert verdict(found(np.random.default_rng(0).normal(size=400)).sweep) == "One group. No split into more holds up."
+    assert (
+        verdict(found(np.random.default_rng(0).normal(size=400)).sweep)
+        == "One group. No split into more groups is convincing."
+    )
 
 
 def test_two_overlapping_groups_that_fit_better_are_never_just_one():
@@ -282,12 +288,12 @@ def test_the_methods_give_the_rule_the_starts_and_any_choice(nested):
     run = nested[0]
     search = run.fit.search
     text = methods(run)
-    assert f"was {len(run.groups)}, and that answer was rated {run.sweep.confidence}" in text
-    assert f"of {search.starts} fresh starts, {search.optima[0].reached} reached" in text
-    assert search.optima[0].reached > 0 and "authors" not in text
-    assert any("Find tried different models" in note for note in model_notes(run, [run.model_row]))
+    assert f"selected {len(run.groups)} groups, and rated that answer as {run.sweep.confidence}" in text
+    assert f"{search.optima[0].reached} of {search.starts} new starts" in text
+    assert search.optima[0].reached > 0 and "We selected" not in text and "instead" not in text
+    assert any("need not have the lowest BIC" in note for note in model_notes(run, [run.model_row]))
     other = finish(play_grouping(run.sweep, run.sweep.grouping_into(3)))
-    assert "chose the partition into 3" in methods(other)
+    assert "partition into 3 groups instead" in methods(other)
     assert choice_of_model(other) == ["Three groups, as you chose.", "The program's own answer was: Four groups."]
 
 
@@ -295,7 +301,7 @@ def test_latent_profiles_are_normal_components_by_bic():
     sweep = swept(study_of(np.random.default_rng(1).lognormal(0, 0.7, 600)), (1, 4))
     run = finish(play_first(sweep))
     assert (run.fit.model.added_parts, len(run.groups), sweep.groupings) == (0, run.mixture.k, ())
-    assert run.mixture.k > 1 and "This counts components" in verdict(sweep)
+    assert run.mixture.k > 1 and "counted as several" in verdict(sweep)
 
 
 def test_the_verdict_says_when_the_answer_is_at_the_edge():

@@ -12,7 +12,8 @@ from gmm_studio.mixture.em.loop import Stopping
 from gmm_studio.mixture.holds import Holds
 from gmm_studio.results.methods.paragraph import methods
 from gmm_studio.results.methods.references import cited_in
-from gmm_studio.results.tables import agreement_text, crossed, parameters
+from gmm_studio.results.parameters import parameters
+from gmm_studio.results.tables import agreement_text, crossed
 from gmm_studio.results.verdicts import meaning, p_text
 from gmm_studio.study.jobs.fitting import play_first, play_model, with_partition
 from gmm_studio.study.recipe.choice import RowSet
@@ -23,15 +24,15 @@ def test_a_plain_fit():
     run = run_of("faithful", seed=7)
     text = methods(run)
     for words in (
-        "a Gaussian mixture with 2 components (covariance model VVV",
-        "eruptions, waiting (n = 272)",
+        "a Gaussian mixture with 2 components (unconstrained covariances; model VVV",
+        "eruptions and waiting (n = 272)",
         f"from {run.fit.search.starts} starts (of varied kinds; seed 7)",
         "The non-degenerate solution with the highest likelihood was kept.",
-        f"converged at iteration {run.steps.last.iteration},",
+        f"converged after {run.steps.last.iteration} iterations,",
         f"was {scipy_score(run.mixture, run.prepared.data.values):.2f} and BIC {run.criteria.bic:.2f} (−2 log L + 11 ",
     ):
         assert words in text
-    assert not re.search("authors|dropped|held|compared|bootstrap|standard", text)
+    assert not re.search("We selected|manually|dropped|held|compared|bootstrap|standard", text)
     assert [reference.split()[0] for reference in cited_in(text)] == ["Celeux", "Dempster,"]
 
 
@@ -60,9 +61,9 @@ def test_only_a_choice_is_called_the_authors():
     sweep = swept(study_of("faithful"), (1, 3))
     first, second = (finish(play_model(sweep, optimum)) for optimum in sweep.optima[:2])
     assert methods(reordered(first, [1, 0])) == methods(first)
-    assert "authors" not in methods(first)
-    assert "selected by the authors" in methods(second)
-    assert "The authors grouped the components into 1" in methods(finish(with_partition(first, ((0, 1),))))
+    assert "We selected" not in methods(first)
+    assert "We selected the reported model" in methods(second)
+    assert "We merged the components into 1 group." in methods(finish(with_partition(first, ((0, 1),))))
 
 
 def test_standardised_scores_can_be_worked_out_from_z_scores():
@@ -80,8 +81,8 @@ def test_every_row_that_was_not_fitted_is_accounted_for():
     counts[20:22] = 0
     study = study_of([*values, counts]).choosing(columns=("a", "b"), counts="c", left_out=RowSet.of([50]))
     text = methods(fitted(study).run)
-    for words in ("100 rows, 94 were", "fitting (1)", "zero or missing (2)", "fitted column (3)", "missing values (5)"):
-        assert words in text
+    assert "100 observations, 94 were" in text and "Incomplete observations (n = 5)" in text
+    assert re.findall(r"(\d+) observations? (?:was|were) (?:excluded|dropped)", text) == ["1", "2", "3"]
 
 
 def test_failed_resamples_and_a_p_that_is_only_a_bound():
@@ -97,8 +98,8 @@ def test_a_held_value_is_named_and_has_no_interval():
     start = line_mixture([0.5, 0.5], [64, 70], [2, 2])
     run = with_intervals(run_of("heights", start="given", given=start, holds=Holds(means=frozenset({1}))), 10)
     assert "held at their starting values: the mean of component 2." in methods(run)
-    free, held = parameters(run).rows[2][1:3]
-    assert "to" in free and held == "70.00 (held)"
+    free, held = parameters(run).rows[3][1:3]
+    assert "to" in free and held == "held"
 
 
 def test_each_added_part_is_described_and_cited():

@@ -9,7 +9,7 @@ from scipy.stats import norm
 
 from gmm_studio.mixture.em.loop import Stopping
 from gmm_studio.scene.plot.layers import compose
-from gmm_studio.scene.plot.projection import Projections
+from gmm_studio.scene.plot.projections import Projections
 from gmm_studio.scene.plot.request import PlotRequest
 from gmm_studio.study.jobs.fitting import resume
 from gmm_studio.study.storage.project import Project, open_project, save_project

@@ -12,10 +12,11 @@ from gmm_studio.data.reading import read_table, table_of
 from gmm_studio.messages import UserError
 from gmm_studio.results.command import command_for
 from gmm_studio.results.methods.paragraph import methods
-from gmm_studio.scene.explanation import explain
+from gmm_studio.scene.explanation.steps import explain
 from gmm_studio.scene.plot.bars import bars
 from gmm_studio.scene.plot.layers import compose
-from gmm_studio.scene.plot.projection import Projections, column_projection
+from gmm_studio.scene.plot.projection import column_projection
+from gmm_studio.scene.plot.projections import Projections
 from gmm_studio.scene.plot.request import PlotRequest
 from gmm_studio.study.recipe.cells import CellRules
 from gmm_studio.study.storage.project import open_project
@@ -128,9 +129,15 @@ def test_special_values_reach_the_labels_the_model_the_project_and_the_command(c
     assert cli("export", "p.gmmstudio", "--json") == first
     run = finish(open_project(Path("p.gmmstudio"))).study.run
     assert cli(*command_for(run, "kind", 0.9)[1:], "--json") == first
-    for words in ("600 rows, 540 were", "a is 0 formed a group", "missing: -999.", "b at or above 13", "“<4.5” is a"):
+    for words in (
+        "600 observations, 540 were",
+        "a is 0 formed a group",
+        "missing: -999.",
+        "b at or above 13",
+        "“<4.5” is a",
+    ):
         assert words in methods(run)
-    assert "no number" not in methods(run)
+    assert "for lack of" not in methods(run)
 
 
 @pytest.mark.parametrize(
@@ -157,7 +164,7 @@ def test_classes_have_their_own_bars_and_a_limit_has_a_mark():
     run = fitted(study_of(two_groups()).choosing(rules=CellRules(lower_limits=frozenset({("a", 5.0)})))).run
     scene = compose(PlotRequest(Projections(run.prepared), View(), run, 0).context((600, 400)))
     share = np.mean(two_groups() <= 5)
-    assert scene.named("limit")[1].text == f"{share:.0%} below 5"
+    assert scene.named("limit")[-1].text == f"<5: {share:.0%}"
     edges, heights = bars(column_projection(run.prepared))
     assert heights @ np.diff(edges) == pytest.approx(1 - share)
 

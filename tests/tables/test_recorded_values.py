@@ -156,7 +156,11 @@ def test_a_running_total_is_a_frequency_table(name):
 def test_several_codes_for_missing_are_found_together(scale, missing):
     answers = np.random.default_rng(0).integers(scale[0], scale[1] + 1, 300)
     notices = prepared_of(study_of(np.append(answers, missing * 6).astype(float))).notices
-    found = [sorted(code for _, code in one.fixes[0].choice["rules"].missing_in) for one in notices]
+    found = [
+        sorted(code for _, code in one.fixes[0].choice["rules"].missing_in)
+        for one in notices
+        if one.code != "categories"
+    ]
     assert found == [missing] * bool(missing)
 
 

@@ -18,7 +18,7 @@ def test_find_joins_the_moons_and_the_menu_parts_them(user):
     assert results.finding.text().startswith("Two groups")
     assert [key.text for key in user.plot.shown.legend[:2]] == ["1", "2"]
     user.session.viewing.select_component(run.groups[0].components[0])
-    user.pick(results.menu, "Part its bells")
+    user.pick(results.menu, "Undo its joins")
     assert len(user.finish().groups) == 1 + len(run.groups[0].components)
     assert results.finding.text().endswith("as you joined the components.")
     user.menu("Undo")
@@ -111,7 +111,7 @@ def test_a_log_of_values_below_zero_offers_a_scale_that_can_take_them(user):
     assert median == pytest.approx(5 * np.sinh(5), rel=0.15)
 
 
-@pytest.mark.parametrize(("k", "words"), [(1, "does not quite fit"), (2, "It fits")])
+@pytest.mark.parametrize(("k", "words"), [(1, "Not fully"), (2, "Yes, as far")])
 def test_does_it_fit_gives_a_verdict(user, k, words):
     user.open_values(draw(line_mixture([0.5, 0.5], [0, 5], [1, 1]), 300, np.random.default_rng(1)).values)
     user.window.watch.parameters.k.setValue(k)
@@ -137,4 +137,4 @@ def test_a_limit_can_be_declared(user, monkeypatch):
     user.column_menu("height", "Special values", "Lower limit…")
     run = user.fit()
     assert run.prepared.data.is_interval.sum() == (run.prepared.table.numbers("height") <= 62).sum()
-    assert user.plot.shown.named("limit")[1].text.endswith("below 62")
+    assert user.plot.shown.named("limit")[-1].text.startswith("<62: ")

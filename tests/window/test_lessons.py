@@ -187,7 +187,40 @@ def not_a_group(user):
     assert len(run.groups) == 2 and accuracy(run, "group", run.labels.winners) > 0.98
 
 
-CLAIMS = heights, steps, kmeans, optimum, collapse, how_many, never_falls, hard_em, not_a_group
+def two_coins(user):
+    def heads(mixture):
+        return mixture.added[run.prepared.design.answers][:, ::2].mean(1)
+
+    run = user.session.shown.finished
+    assert heads(run.steps[0].mixture) == near([0.6, 0.5])
+    yield
+    assert "responsibilities" in user.window.watch.drawer.pages["explain"].sentence.text()
+    yield
+    yield
+    assert -np.diff(heads(run.steps[1].mixture)) > 0.1
+    yield
+    yield
+    assert heads(run.mixture) == near([0.8, 0.35], abs=0.02)
+    yield
+    yield
+    assert accuracy(run, "coin", run.labels.winners) > 0.9
+
+
+def two_lines(user):
+    yield
+    run = user.session.shown.finished
+    assert accuracy(run, "line", run.labels.winners) > 0.9
+    yield
+    yield
+    run = user.session.shown.finished
+    assert accuracy(run, "line", run.kmeans.labels) < 0.6 and user.plot.shown.named("borders")
+    yield
+    yield
+    run = user.session.shown.finished
+    assert accuracy(run, "line", run.labels.winners) < 0.6
+
+
+CLAIMS = heights, steps, kmeans, optimum, collapse, how_many, never_falls, hard_em, not_a_group, two_coins, two_lines
 
 
 @pytest.mark.every_start

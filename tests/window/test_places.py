@@ -76,7 +76,7 @@ def test_a_card_is_copied_as_a_table_and_ticks_names_and_figure_settings_are_sav
     )
     study = finish(open_project(tmp_path / "p.gmmstudio")).study
     assert (study.run.names[0], study.cards) == ("setosa", {"kmeans"})
-    assert study.page == PRESETS["one-column"].with_axis(AxisStyle("column:Sepal.Length", low=3))
+    assert study.page == PRESETS["one-column"].with_axis(AxisStyle("Separating direction 1", low=3))
 
 
 def test_a_recent_project_is_one_click_from_the_start(start, tmp_path):

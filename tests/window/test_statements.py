@@ -20,7 +20,7 @@ def test_a_replay_says_which_iteration_each_number_is_from(user):
     run = user.fit()
     results = user.window.watch.result
     last = run.steps.last.iteration
-    assert f"settled at iteration {last}" in results.outcome.text()
+    assert f"Converged at iteration {last}" in results.outcome.text()
     user.session.player.seek(3)
     user.settle()
     assert results.scores.text().startswith(f"Iteration 3: log-likelihood {run.steps[3].log_likelihood:.3f}")

@@ -19,8 +19,12 @@ from gmm_studio.study.wording import SCALE_TITLES
 
 ROLES = {
     "fit": (mark("Fit"), mark("Fit this column")),
+    "category": (mark("Category"), mark("Category: fit its answers, such as yes and no")),
+    "adjust": (mark("Adjuster"), mark("Adjust for it: the groups' means move with it")),
+    "error": (mark("Error"), mark("Error of a column")),
     "split": (mark("Split"), mark("Split by this column: a result for each of its levels")),
     "controls": (mark("Controls"), mark("Controls: a filled cell names its row's group")),
+    "predictor": (mark("Predictor"), mark("Predicts membership: odds ratios, and shares along it")),
     "outcome": (mark("Outcome"), mark("Outcome: compare the groups on it")),
     "groups": (mark("Known"), mark("Known groups, to compare with")),
     "counts": (mark("Counts"), mark("Counts: how often each row occurred")),
@@ -29,6 +33,7 @@ ROLES = {
     "ignore": (mark("Ignore"), mark("Ignore this column")),
 }
 ROLES_OF_NUMBERS = "fit", "counts", "weights"
+ROLES_OF_VARIABLES = "outcome", "predictor", "category"  # which an id or a date cannot have
 KIND_HINTS = {
     "measurement": mark("Measurement"),
     "answer": mark("Answer: its numbers stand for categories"),
@@ -70,11 +75,17 @@ class ColumnMenu(QMenu):
         study = session.study
         has_numbers = study.table.column(name).values is not None
         for role, (_, title) in ROLES.items():
+            if role == "error":
+                self._offer_errors(self.addMenu(tr(title)))
+                continue
             action = self._offer(
                 self, tr(title), study.role(name) == role, partial(Study.with_role, name=name, role=role)
             )
             action.setEnabled(has_numbers or role not in ROLES_OF_NUMBERS)
-            action.setVisible(role != "outcome" or could_be_outcome(study.column(name)))
+            action.setVisible(role not in ROLES_OF_VARIABLES or could_be_outcome(study.column(name)))
+            if role == "category" and len(alike := study.answered_alike(name)) > 1:
+                text = tr("Categories: all {count} columns with these answers", count=len(alike))
+                self._offer(self, text, False, partial(Study.with_categories, names=alike))
         self.addSeparator()
         if has_numbers:
             self._offer_kinds(
@@ -86,6 +97,14 @@ class ColumnMenu(QMenu):
                 self._offer_all_scales(self.addMenu(tr("Scale of every ticked column")))
             self._offer_rules(self.addMenu(tr("Special values")))
         self.addAction(tr("Filter…"), lambda: FilterDialog(self._window, session, name).open())
+
+    def _offer_errors(self, menu: QMenu) -> None:
+        study = self.session.study
+        others = [name for name in study.choice.columns if name != self.name]
+        menu.setEnabled(bool(others) and study.table.column(self.name).values is not None)
+        for name in others:
+            is_set = (name, self.name) in study.choice.errors
+            self._offer(menu, name, is_set, partial(Study.with_errors, name=name, source=self.name))
 
     def _offer_kinds(self, menu: QMenu) -> None:
         column = self.session.study.column(self.name)

@@ -41,13 +41,13 @@ def fill_group_menu(menu: QMenu, fits: Fits, analyst: Analyst, parent: QWidget, 
     if run := session.shown.finished:
         _offer_styles(menu, analyst, run, run.grouped.group_of(component), parent)
         menu.addSeparator()
-        can_split = not (run.origin.applied or run.origin.member or run.family is PROPORTIONAL)
+        can_split = not (run.origin.applied or run.origin.member or run.family is PROPORTIONAL or run.fit.data.roles)
         _offer(menu, tr("Split this group"), partial(fits.split, run.grouped.group_of(component)), can_split)
         _offer_joins(menu, analyst, run, component, selected)
         menu.addSeparator()
     _offer_holds(menu, session, component)
     menu.addSeparator()
-    _offer(menu, tr("Remove the bell"), partial(edits.remove_component, session), mixture.k > 1)
+    _offer(menu, tr("Remove the component"), partial(edits.remove_component, session), mixture.k > 1)
 
 
 def _offer_styles(menu: QMenu, analyst: Analyst, run: Run, place: int, parent: QWidget) -> None:
@@ -70,7 +70,7 @@ def _offer_styles(menu: QMenu, analyst: Analyst, run: Run, place: int, parent: Q
 def _offer_joins(menu: QMenu, analyst: Analyst, run: Run, component: int, selected: Collection[int]) -> None:
     own = run.groups[run.grouped.group_of(component)]
     together = joined(run.partition, {component, *selected})
-    _offer(menu, tr("Join the selected bells"), partial(analyst.regroup, together), together != run.partition)
+    _offer(menu, tr("Join the selected groups"), partial(analyst.regroup, together), together != run.partition)
     others = menu.addMenu(tr("Join with"))
     others.setEnabled(len(run.groups) > 1)
     for group, name in zip(run.groups, run.names):
@@ -78,17 +78,20 @@ def _offer_joins(menu: QMenu, analyst: Analyst, run: Run, component: int, select
             _offer(others, name, partial(analyst.regroup, joined(run.partition, {component, *group.components})))
     rest = [components for components in run.partition if components != own.components]
     parted = in_component_order([*rest, *((one,) for one in own.components)])
-    _offer(menu, tr("Part its bells"), partial(analyst.regroup, parted), len(own.components) > 1)
+    _offer(menu, tr("Undo its joins"), partial(analyst.regroup, parted), len(own.components) > 1)
 
 
 def _offer_holds(menu: QMenu, session: Session, component: int) -> None:
     settings = session.study.settings
     by_component = {"weights": tr("Hold its share"), "means": tr("Hold its mean"), "spreads": tr("Hold its spread")}
+    choice = session.study.choice
+    are_plain = choice.columns and not (choice.errors or choice.adjust)
     for part, text in by_component.items():
         _offer(
             menu,
             text,
             partial(edits.toggle_hold, session, part, component),
+            enabled=are_plain or part == "weights",
             ticked=component in getattr(settings.holds, part),
         )
     prepared = session.shown.prepared

@@ -39,7 +39,7 @@ class Helping:
             [tr("Pan"), tr("Drag the background")],
             [tr("Zoom"), tr("Turn the wheel")],
             [tr("Select rows"), tr("Shift and drag")],
-            [tr("Add a bell"), tr("Double-click")],
+            [tr("Add a component"), tr("Double-click")],
         ]
         html = (
             tag("h3", tr("Keyboard"))

@@ -161,8 +161,8 @@ class Menus(QMenuBar):
         add(menu, tr("Bring rows back"), partial(edits.bring_back, session), "Ctrl+Shift+D", has_left_out)
         add(menu, tr("Select no rows"), partial(session.viewing.select, NO_ROWS), "Ctrl+Shift+A", has_selection)
         menu.addSeparator()
-        add(menu, tr("Add a bell"), partial(edits.add_central_component, session), "Ins", self._has_data)
-        add(menu, tr("Remove the bell"), partial(edits.remove_component, session), "Del", has_component)
+        add(menu, tr("Add a component"), partial(edits.add_central_component, session), "Ins", self._has_data)
+        add(menu, tr("Remove the component"), partial(edits.remove_component, session), "Del", has_component)
         menu.addSeparator()
         for place, (tool, (title, _)) in enumerate(TOOLS.items(), 1):
             add(menu, tr(title), partial(session.viewing.use, tool), f"Ctrl+{place}", on=partial(is_in_use, tool))

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QBoxLayout, QFrame, QMenu, QSizePolicy
 from gmm_studio.gui.actions.menus import Actions
 from gmm_studio.gui.cards.charts import CardChart, ModelChart
 from gmm_studio.gui.cards.controls import CONTROLS
-from gmm_studio.gui.widgets import HtmlView, button, column, plain_text, row
+from gmm_studio.gui.widgets import HtmlView, button, column, plain_text, row, set_kind
 from gmm_studio.messages import tr
 from gmm_studio.results.blocks import Block, Card, Illustration, Listing
 from gmm_studio.results.cards import CARDS
@@ -68,8 +68,10 @@ class CardView(QFrame):
         self.before.anchorClicked.connect(self._follow)
         self.after.anchorClicked.connect(self._follow)
         self.pair = row(column(self.after, None), spacing=14)
-        head = row(plain_text(self.card.title, "title"), None, self.copy, self.export, spacing=2)
-        self.setLayout(column(head, *filter(None, [self.controls]), self.before, self.pair, margin=14, spacing=8))
+        self.title = plain_text(self.card.title, "title")
+        head = row(self.title, None, self.copy, self.export, spacing=2)
+        self.top = column(head, *filter(None, [self.controls]), spacing=8)
+        self.setLayout(column(self.top, self.before, self.pair, margin=14, spacing=8))
         self._fill()
 
     def _export_figure(self) -> None:
@@ -111,7 +113,18 @@ class CardView(QFrame):
         self.export.setEnabled(bool(parts))
         self.export_tables.setVisible(has_words)
         self.export_figure.setVisible(chart is not None)
+        self._ask("" if parts else CARDS[self.card.key].question)
         self._arrange()
+
+    def _ask(self, question: str) -> None:
+        """With nothing to show, the card is one line: a question, and the control that answers it."""
+        self.title.setText(tr(question) if question else self.card.title)
+        set_kind(self.title, "" if question else "title")
+        self.top.setDirection(QBoxLayout.Direction.LeftToRight if question else QBoxLayout.Direction.TopToBottom)
+        if self.controls:
+            self.top.setStretchFactor(self.controls, bool(question))
+        self.copy.setVisible(not question)
+        self.export.setVisible(not question)
 
     def _chart_for(self, figure: str) -> CardChart:
         if not self.chart:

@@ -12,11 +12,14 @@ from gmm_studio.gui.cards.following import Controls
 from gmm_studio.gui.cards.names import NameFields
 from gmm_studio.gui.cards.questions import OutcomeControls, ThresholdControls
 from gmm_studio.gui.panels.finding import PlanParts
+from gmm_studio.gui.session.analyses import lacks_intervals
+from gmm_studio.gui.session.session import Session
 from gmm_studio.gui.widgets import Chooser, button, column, plain_text, row
 from gmm_studio.messages import tr
 from gmm_studio.mixture import families_for
 from gmm_studio.results.means import suggested_names
 from gmm_studio.results.verdicts import scored_name
+from gmm_studio.scene.charts.estimates import charted_group
 from gmm_studio.scene.charts.quantiles import MOST_PANELS
 from gmm_studio.study.jobs.model_choice import scores_of, tabled, untested
 from gmm_studio.study.page import PROFILE_OPTIONS
@@ -35,7 +38,7 @@ class IntervalControls(Controls):
         self.setLayout(self.line)
 
     def refresh(self, run: Run | None) -> None:
-        are_lacking = any(not own.intervals for _, own in self.session.study.fitted)
+        are_lacking = any(lacks_intervals(own) for _, own in self.session.study.fitted)
         self.intervals.setEnabled(self.analyst.can("intervals") and are_lacking)
 
 
@@ -49,7 +52,54 @@ class GroupControls(IntervalControls):
 
     def refresh(self, run: Run | None) -> None:
         super().refresh(run)
-        self.names.setVisible(run is not None and (run.mixture.d == 1 or self.session.study.choice.is_series))
+        self.names.setVisible(run is not None and (run.mixture.d <= 1 or self.session.study.choice.is_series))
+
+
+class ShareChooser(Chooser):
+    """Which group's share a chart shows."""
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(
+            tr("Chart"), tr("The group whose share is charted"), lambda number: session.viewing.look(share_of=number)
+        )
+        self.session = session
+        self.snug()
+
+    def follow(self, run: Run | None) -> None:
+        if run:
+            groups = [(number, tr("Chart of group {name}", name=name)) for number, name in enumerate(run.names, 1)]
+            self.offer([(0, tr("Chart of all groups")), *groups])
+            group = charted_group(run, self.session.view.share_of)
+            self.pick(0 if group is None else group + 1)
+
+
+class LevelControls(IntervalControls):
+    def __init__(self, actions: Actions) -> None:
+        super().__init__(actions)
+        self.share_of = ShareChooser(self.session)
+        self.line.insertWidget(1, self.share_of)
+
+    def refresh(self, run: Run | None) -> None:
+        super().refresh(run)
+        self.share_of.follow(run)
+
+
+class PredictorControls(Controls):
+    def __init__(self, actions: Actions) -> None:
+        super().__init__(actions)
+        self.share_of = ShareChooser(self.session)
+        self.reference = Chooser(tr("Reference group"), tr("The group that the odds are against"), self._refer).snug()
+        self.setLayout(row(self.share_of, plain_text(tr("Reference group")), self.reference, None))
+
+    def _refer(self, number: int) -> None:
+        study = self.session.study
+        self.session.edit(replace(study, questions=replace(study.questions, reference=number)))
+
+    def refresh(self, run: Run | None) -> None:
+        self.share_of.follow(run)
+        self.share_of.setVisible(not self.session.study.choice.is_series)
+        self.reference.offer(enumerate(run.names if run else (), 1))
+        self.reference.pick(self.session.study.questions.reference)
 
 
 class CutoffControls(Controls):
@@ -83,7 +133,7 @@ class ModelControls(Controls):
         )
         self.test_each = button(
             tr("Test each K"),
-            tr("The bootstrap test of each model in the table against one bell fewer. It can take minutes."),
+            tr("The bootstrap test of each model in the table against one component fewer. It can take minutes."),
             self.analyst.test_each,
         )
         hint = tr("BIC charges for each parameter. ICL also charges for overlap. AIC charges least.")
@@ -179,18 +229,21 @@ class CrossControls(Controls):
         super().__init__(actions)
         hint = tr("Count the groups against the values of another column")
         self.across = Chooser(tr("Cross with"), hint, lambda name: self.session.viewing.look(across=name)).snug()
-        self.setLayout(row(plain_text(tr("Cross with")), self.across, None))
+        self.setLayout(row(self.across, None))
 
     def refresh(self, run: Run | None) -> None:
         study = self.session.study
         others = [one.name for one in study.table.columns if one.kind is not Kind.NUMBER and one.name != study.truth]
-        self.across.offer([(None, study.truth or tr("nothing")), *zip(others, others)])
+        self.across.offer([(None, study.truth or tr("Choose a column")), *zip(others, others)])
         self.across.pick(self.session.view.across)
 
 
 CONTROLS: dict[str, Callable[[Actions], Controls]] = {
     "groups": GroupControls,
-    "levels": IntervalControls,
+    "levels": LevelControls,
+    "slopes": IntervalControls,
+    "answers": IntervalControls,
+    "predictors": PredictorControls,
     "threshold": ThresholdControls,
     "outcomes": OutcomeControls,
     "cutoffs": CutoffControls,

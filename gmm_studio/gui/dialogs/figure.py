@@ -67,11 +67,8 @@ class FigureDialog(Dialog):
 
     def _list_layers(self) -> None:
         request = self.request
-        is_line = request.view.projection == "column" or request.projections.prepared.data.d == 1
-        for layer in LAYERS:
-            if layer.applies(is_line, request.source is not None) and (
-                request.view.shows_kmeans or not layer.of_kmeans
-            ):
+        for layer in request.layers:
+            if request.view.shows_kmeans or not layer.of_kmeans:
                 item = QListWidgetItem(tr(layer.title), self.layers)
                 item.setData(Qt.ItemDataRole.UserRole, layer.key)
                 item.setCheckState(Qt.CheckState.Checked if layer.is_on(request.view) else Qt.CheckState.Unchecked)

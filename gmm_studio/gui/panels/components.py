@@ -11,9 +11,9 @@ from gmm_studio.gui.panels.columns import ROOT, Index, Role
 from gmm_studio.gui.session import edits
 from gmm_studio.gui.session.analyses import LONGEST_NAME, Analyst
 from gmm_studio.gui.widgets import tip, typed_number
-from gmm_studio.messages import UserError, number, tr
+from gmm_studio.messages import UserError, tr
 from gmm_studio.mixture import GroupedMixture, Mixture
-from gmm_studio.results.precision import as_places, as_shares, shown_quantiles, span
+from gmm_studio.results.precision import as_places, as_shares, as_spreads, shown_quantiles, span
 from gmm_studio.scene.plot.request import PlotRequest
 from gmm_studio.scene.tally import Tally
 from gmm_studio.study.preparation.prepared import Prepared
@@ -69,7 +69,9 @@ class ComponentModel(QAbstractTableModel):
         palette = request.palette
         self.column = column
         self._has_medians = (
-            mixture.tails is not None or len(request.groups) < mixture.k or bool(prepared.transforms[column])
+            mixture.tails is not None
+            or len(request.groups) < mixture.k
+            or any(prepared.transforms[column : column + 1])
         )
         sizes = [f"≈{size:,.0f}" if counts.estimated else f"{size:,.0f}" for size in counts.sizes]
         grouped = GroupedMixture(mixture, partition_of(request.groups))
@@ -85,7 +87,7 @@ class ComponentModel(QAbstractTableModel):
                     Line((one,), place, "", [INDENT + names[one], *of_components[one], ""]) for one in group.components
                 ]
         if grouped.has_background:
-            cells = [tr("Strays"), *of_groups[-1], sizes[-1]]
+            cells = [tr("Background"), *of_groups[-1], sizes[-1]]
             lines.append(Line((), len(request.groups), palette.colours[-1], cells))
         headings = self._headings_for(self._has_medians)
         if prepared.choice.weights:  # an effective number, and no count of rows
@@ -97,7 +99,9 @@ class ComponentModel(QAbstractTableModel):
 
     def _described(self, prepared: Prepared, grouped: GroupedMixture) -> list[list[str]]:
         """Each group's share, centre and spread, in the column's own units; and then any background's share."""
-        if self._has_medians:
+        if not prepared.columns:
+            places = [["", ""]] * grouped.count
+        elif self._has_medians:
             show, quantiles = shown_quantiles(prepared, grouped, self.column)
             roughly = shown_quantiles(prepared, grouped, self.column, roughly=True)[0]
             places = [[show(median), span(roughly(low), roughly(high))] for low, median, high in quantiles]
@@ -105,7 +109,9 @@ class ComponentModel(QAbstractTableModel):
             means = grouped.centres[:, self.column]
             spreads = grouped.summary.spreads[:, self.column]
             show = as_places(prepared, self.column, means, spreads)
-            places = [[show(mean), number(spread, spreads.min())] for mean, spread in zip(means, spreads)]
+            places = [
+                [show(mean), as_spreads(prepared, self.column, spreads)(spread)] for mean, spread in zip(means, spreads)
+            ]
         shares = map(as_shares(grouped.shares), grouped.shares)
         return [[share, *own] for share, own in zip(shares, [*places, ["", ""]])]
 
@@ -132,11 +138,11 @@ class ComponentModel(QAbstractTableModel):
         if role == Role.DisplayRole:
             return self._headings[section]
         hints = (
-            tr("Double-click a name to change it. Ctrl+click selects several bells, to join them."),
+            tr("Double-click a name to change it. Ctrl+click selects several groups, to join them."),
             tr("The share of the whole (mixing proportion)"),
             tr("The centre, in the column's own units"),
             tr("The values between which 95% of it lies") if self._has_medians else tr("The standard deviation"),
-            tr("How many rows the group wins"),
+            tr("How many rows are labelled with it"),
         )
         return tip(hints[section]) if role == Role.ToolTipRole else None
 

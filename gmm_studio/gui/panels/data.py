@@ -12,9 +12,15 @@ from gmm_studio.gui.panels.columns import ColumnList
 from gmm_studio.gui.panels.source import SourceParts
 from gmm_studio.gui.session.session import Session
 from gmm_studio.gui.widgets import Chooser, button, column, described, plain_text, row, tip
-from gmm_studio.messages import tr
+from gmm_studio.messages import mark, tr
 from gmm_studio.study.storage.project import EXTENSION
 
+ERROR_TITLES = {
+    "sd": mark("Errors are 1σ"),
+    "2sd": mark("Errors are 2σ"),
+    "percent": mark("Errors are 1σ, in percent"),
+    "variance": mark("Errors are variances"),
+}
 MANY_COLUMNS = 9
 LINES_UNDER_LIST = 7
 MOST_RECENT_IN_VIEW = 4
@@ -92,15 +98,31 @@ class DataPanel(QWidget):
         )
         self.components = Chooser(
             tr("Levels"),
-            tr("Common bells suit a prevalence at several sites. Own bells suit groups that move, such as cohorts."),
+            tr(
+                "The same groups suit a prevalence at several sites. Separate fits suit groups that move, like cohorts."
+            ),
             lambda own: session.edit(session.study.choosing(separately=own)),
-            [(False, tr("Levels share their bells")), (True, tr("Each level has its own bells"))],
+            [(False, tr("The same groups in every level")), (True, tr("A separate fit for each level"))],
+        )
+        self.slopes = Chooser(
+            tr("Slopes"),
+            tr("One slope keeps the groups parallel. A line for each is a mixture of regressions."),
+            lambda own: session.edit(session.study.choosing(own_slopes=own)),
+            [(False, tr("One slope for all groups")), (True, tr("A line for each group"))],
+        )
+        self.errors_are = Chooser(
+            tr("Errors"),
+            tr("What the numbers in the column of errors are"),
+            lambda kind: session.edit(session.study.choosing(errors_are=kind)),
+            [(kind, tr(title)) for kind, title in ERROR_TITLES.items()],
         )
         self.columns = ColumnList(session)
         self.recent = RecentList(opening)
         self.recent_part = widgets.boxed(column(plain_text(tr("Recent"), "heading"), self.recent, spacing=2))
         following = column(
             self.components,
+            self.slopes,
+            self.errors_are,
             self.standardize,
             row(self.each, None),
             row(self.stack, None),
@@ -153,9 +175,15 @@ class DataPanel(QWidget):
         self.standardize.setChecked(choice.standardize)
         self.standardize.setVisible(len(choice.columns) > 1 and not choice.each)
         self.each.setChecked(choice.each)
-        self.each.setVisible(choice.each or (len(choice.columns) > 1 and not session.desk.in_lesson))
+        self.each.setVisible(
+            choice.each or (len(choice.columns) > 1 and not (choice.categories or session.desk.in_lesson))
+        )
         self.stack.setVisible(can_stack(session.study) and not (choice.each or choice.by or session.desk.in_lesson))
         self.components.pick(choice.separately)
         self.components.setVisible(choice.by is not None)
+        self.slopes.pick(choice.own_slopes)
+        self.slopes.setVisible(bool(choice.adjust))
+        self.errors_are.pick(choice.errors_are)
+        self.errors_are.setVisible(bool(choice.errors))
         self.recent.show_paths(self.preferences.recent)
         self.recent_part.setVisible(bool(self.recent.paths) and not session.desk.in_lesson)

@@ -53,7 +53,7 @@ def _traces(request: PlotRequest) -> Figure:
     run = request.run
     assert run and request.snapshot
     now = request.snapshot.step
-    scenes = traces(run, request.palette, request.view.x % run.mixture.d, now).scenes
+    scenes = traces(run, request.palette, request.view.columns(run.mixture.d)[0], now).scenes
     untitled = tuple(scene and replace(scene, x=replace(scene.x, title="")) for scene in scenes)
     return Figure(untitled, len(scenes), legend_place="none")
 

@@ -15,7 +15,8 @@ from gmm_studio.mixture import GroupedMixture
 from gmm_studio.render.formulas import formula_image
 from gmm_studio.results.blocks import Listing
 from gmm_studio.results.markup import table_html, tag
-from gmm_studio.scene.explanation import FLOW, Explanation, arithmetic, explain, from_log
+from gmm_studio.scene.explanation.example import arithmetic, from_log
+from gmm_studio.scene.explanation.steps import FLOW, Explanation, explain
 from gmm_studio.scene.plot.request import PlotRequest
 from gmm_studio.study.runs.groups import component_names, partition_of
 
@@ -122,15 +123,14 @@ def row_html(request: PlotRequest) -> str:
         lines.append([name, f"{weight:.4f}", from_log(sums.log_densities[component]), from_log(term), share])
         if sums.distances is not None and group < len(sums.distances):
             lines[-1].append(_pointed(number(sums.distances[group]), group == sums.distances.argmin()))
-    component_symbol = "N" if mixture.tails is None else "t"
-    first = tr("Bell") if grouped.has_joins else tr("Group")
-    headings = [first, "π", f"{component_symbol}(x | μ, Σ)", f"π × {component_symbol}", tr("Responsibility")]
+    density = tr("Density") if mixture.d else tr("Probability of its answers")
+    headings = [tr("Component"), tr("Weight π"), density, tr("Product"), tr("Responsibility")]
     if sums.distances is not None:
         headings.append(tr("K-Means distance"))
     row = int(prepared.rows[place])
     words = {
         "row": prepared.table.first_row + row,
-        "cells": "; ".join(prepared.table.cell(name, row) or "–" for name in prepared.columns[:8]),
+        "cells": "; ".join(prepared.table.cell(name, row) or "–" for name in prepared.choice.modelled[:10]),
     }
     if winner == grouped.count:
         title = tr("Row {row} ({cells}) goes to the background.", **words)

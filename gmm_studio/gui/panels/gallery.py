@@ -16,7 +16,7 @@ from gmm_studio.messages import tr
 from gmm_studio.mixture import GroupedMixture, Optimum
 from gmm_studio.render.colours import Theme
 from gmm_studio.render.layout import paint_figure
-from gmm_studio.scene.plot.projection import Projections
+from gmm_studio.scene.plot.projections import Projections
 from gmm_studio.scene.plot.request import PlotRequest, thumbnail
 from gmm_studio.study.preparation.prepared import Prepared
 from gmm_studio.study.runs.run import Run

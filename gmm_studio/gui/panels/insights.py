@@ -27,9 +27,9 @@ HARDNESS_STEPS = 20
 MOST_OFFERED = 1_300  # more than any fit that has a map
 SURVEY = "basins"
 COMPARISON = (
-    (mark("Each bell has its own shape"), mark("All are round and alike")),
-    (mark("Each bell has its own share"), mark("All count the same")),
-    (mark("Each row is shared out"), mark("Each row goes to one")),
+    (mark("Each group has its own shape"), mark("All are round and alike")),
+    (mark("Each group has its own share"), mark("All count the same")),
+    (mark("Each row has probabilities"), mark("Each row has one label")),
 )
 
 
@@ -84,13 +84,15 @@ class BridgeControls(QWidget):
         super().__init__()
         self.session = session
         self.round = widgets.check(
-            tr("Round and equal shapes"), tr("Every bell is the same circle"), partial(self._set, "round_shapes")
+            tr("Round and equal shapes"), tr("Every group is the same circle"), partial(self._set, "round_shapes")
         )
-        self.equal = widgets.check(tr("Equal shares"), tr("No bell weighs more"), partial(self._set, "equal_shares"))
+        self.equal = widgets.check(
+            tr("Equal shares"), tr("All groups have the same share"), partial(self._set, "equal_shares")
+        )
         slider = QSlider(Qt.Orientation.Horizontal)
         slider.setMaximum(HARDNESS_STEPS)
         slider.setPageStep(5)
-        self.hardness = described(slider, tr("Soft to hard"), tr("How much of a row its likeliest bell takes"))
+        self.hardness = described(slider, tr("Soft to hard"), tr("How far the responsibilities are pushed to 0 and 1"))
         self.hardness.valueChanged.connect(lambda value: self._set("hardness", value / HARDNESS_STEPS))
         sliding = widgets.boxed(row(plain_text(tr("Soft")), self.hardness, plain_text(tr("Hard")), grow=self.hardness))
         grid = QGridLayout(self)

@@ -10,9 +10,16 @@ from PySide6.QtWidgets import QFrame
 from gmm_studio.gui import widgets
 from gmm_studio.gui.session.fits import Fits
 from gmm_studio.gui.widgets import button, column, plain_text, row
-from gmm_studio.messages import Message, UserError, tr
+from gmm_studio.messages import Message, UserError, mark, tr
 from gmm_studio.study.notice import Fix, Notice, problem_notice
 from gmm_studio.study.runs.series import Series
+
+DRAGGING = {
+    "column": mark("Drag a mean, or its square handles, to set another start."),
+    "pair": mark("Drag a mean, or its square handles, to set another start."),
+    "trend": mark("Drag a dot on a line to set another start."),
+    "answers": mark("Drag the edge between two answers to set another start."),
+}
 
 
 class Scope(Enum):
@@ -70,19 +77,14 @@ class NoticeBox(QFrame):
                 "paint": tr("Drag over the plot to paint points. Your file is not changed."),
                 "erase": tr("Drag over the plot to erase points. Your file is not changed."),
             }[session.interaction.tool]
-        d = shown.prepared.data.d if shown.prepared else 1
-        has_handles = d == 1 or session.view.projection in ("pair", "column")
+        kind = session.view.projection_for(shown.prepared) if shown.prepared else "column"
         if session.fitting.busy and not shown.live and not shown.finished and not session.sweep:
             return tr("Searching for the best place to start.")
         if session.sweep and not session.sweep.complete and session.fitting.busy and not shown.live:
             return tr("Comparing models.")
-        if shown.draft and not has_handles:
-            return tr("To move a group by hand, view one or two columns. Then fit from here.")
+        dragging = tr(DRAGGING.get(kind, mark("To move a group by hand, view one or two columns.")))
         if shown.draft:
-            return tr(
-                "Drag a mean or its square handles. Double-click adds a bell, and Delete removes one. "
-                "Then fit from here."
-            )
+            return f"{dragging} {tr('Insert adds a component, and Delete removes one. Then fit from here.')}"
         run = shown.run
         if not run:
             return tr("Press Fit, and watch EM find the groups in these data.") if shown.prepared else ""
@@ -91,16 +93,16 @@ class NoticeBox(QFrame):
             return tr("Press Fit to refit the saved model to this table.")
         if shown.live or session.player.playing:
             return tr(
-                "EM takes turns: it shares the rows among the groups (E-step), "
-                "then refits each group to its share (M-step)."
+                "EM takes turns: it works out how likely each row is to be in each group (E-step), and then refits the "
+                "groups (M-step)."
             )
         if not is_current:
             return tr("The settings have changed since this fit. Press Fit to use them.")
         if session.view.panels and (session.study.shown_series or run.prepared.conditions.levels):
             return tr("Step through the run with ← and →. Click a panel for a single plot, with handles to drag.")
-        if not has_handles:
-            return tr("Step through the run with ← and →. To move a group by hand, view one or two columns.")
-        return tr("Step through the run with ← and →, or drag a mean to try another start.")
+        if run.grouping:
+            return tr("Click a number above to see that grouping. Results has the tables, figures and methods.")
+        return f"{tr('Step through the run with ← and →.')} {dragging}"
 
     def _problem(self) -> Notice | None:
         session = self.session

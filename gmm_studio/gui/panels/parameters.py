@@ -15,7 +15,7 @@ from gmm_studio.gui.session import edits
 from gmm_studio.gui.session.fits import Fits
 from gmm_studio.gui.widgets import Chooser, button, column, plain_text, row, set_quietly, show_text, spin
 from gmm_studio.messages import tr
-from gmm_studio.mixture import FULL, PROPORTIONAL, Ending, Family, Model, families_for
+from gmm_studio.mixture import BEST_OF_MANY, FULL, PROPORTIONAL, Ending, Family, Model, families_for
 from gmm_studio.render.colours import LIGHT
 from gmm_studio.render.layout import paint_figure
 from gmm_studio.scene.primitives import Figure
@@ -37,7 +37,7 @@ def _family_icon(family: Family, d: int) -> QIcon:
 
 
 def _shapes_for(d: int) -> list[Family]:
-    return [*families_for(d), PROPORTIONAL] if d == 1 else families_for(d)
+    return [*families_for(d), PROPORTIONAL] if d == 1 else families_for(d) if d else [FULL]
 
 
 def _shape_hint(family: Family, d: int) -> str:
@@ -91,13 +91,15 @@ class ParameterPanel(QWidget):
         self.rule = Chooser(tr("Stop when"), tr("What must stop changing"), lambda rule: self._stop(rule=rule), rules)
         self.tolerance = Chooser(
             tr("Tolerance"),
-            tr("How small a change counts as none. With 0, EM runs to the cap."),
+            tr("How small a change counts as none. With 0, EM runs every iteration."),
             lambda value: self._stop(tolerance=value),
         )
-        self.cap = spin(tr("Cap"), tr("The most iterations to run"), 0, 10**7, lambda cap: self._stop(cap=cap))
+        self.cap = spin(
+            tr("Most iterations"), tr("The most iterations to run"), 0, 10**7, lambda cap: self._stop(cap=cap)
+        )
         self.heavy_tails = widgets.check(
             tr("Heavy tails"),
-            tr("Student t bells, which are not pulled out of shape by far rows"),
+            tr("Student t distributions, which are not pulled out of shape by far rows"),
             lambda on: self._set(heavy_tails=on),
         )
         self.background = widgets.check(
@@ -113,22 +115,24 @@ class ParameterPanel(QWidget):
         self.more = widgets.tool(
             "next",
             tr("More"),
-            tr("Heavy tails, a background, the seed, the stopping rule and what Find tries"),
+            tr("The start, heavy tails, a background, the seed, the stopping rule and what Find tries"),
             self._unfold,
         )
         self.more.setText(tr("More"))
         self.more.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
         self.fit = button(tr("Fit"), tr("Run EM and watch it converge"), self._press, "primary")
-        form = _form(self.shape, self.start)
+        form = _form(self.shape)
+        self.start_row = widgets.boxed(_form(self.start))
         self.k_title = plain_text()
         form.insertRow(0, self.k_title, row(self.k, self.find_k, grow=self.k))
         self.setLayout(
             column(
                 form,
                 row(self.overlay, None, self.more),
+                self.start_row,
                 self.advanced,
-                self.parts,
                 self.fit,
+                self.parts,
             )
         )
         self.session.changed.connect(self.refresh)
@@ -173,8 +177,16 @@ class ParameterPanel(QWidget):
         """Only when they come into view: all 14 at once would hold up the opening of a table."""
         families = _shapes_for(self._columns)
         for place in places:
-            if self.shape.itemIcon(place).isNull():
+            if self._columns and self.shape.itemIcon(place).isNull():
                 self.shape.setItemIcon(place, _family_icon(families[place], self._columns))
+
+    def _folded_away(self) -> str:
+        """What the next fit would otherwise have unseen."""
+        settings = self.session.study.settings
+        parts = parts_title(Model(1, FULL, settings.heavy_tails, settings.background))
+        is_usual = settings.start == BEST_OF_MANY or self.session.desk.in_lesson
+        start = "" if is_usual else tr("Start: {kind}", kind=tr(START_TITLES[settings.start]))
+        return " · ".join(filter(None, [parts and tr("With {parts}", parts=parts), start]))
 
     def refresh(self) -> None:
         session = self.session
@@ -205,12 +217,13 @@ class ParameterPanel(QWidget):
         ):
             set_quietly(box, value)
         self.overlay.setChecked(session.view.overlay)
+        has_only_answers = bool(session.study.choice.categories) and not d
+        for control in (self.shape, self.overlay, self.plan.every):
+            control.setEnabled(not has_only_answers)
         self.heavy_tails.setChecked(settings.heavy_tails)
         self.background.setChecked(settings.background)
-        parts = (
-            parts_title(Model(1, FULL, settings.heavy_tails, settings.background)) if self.advanced.isHidden() else ""
-        )
-        show_text(self.parts, parts and tr("With {parts}", parts=parts))  # or the next fit would have them unseen
+        self.start_row.setVisible(not self.advanced.isHidden() or session.desk.in_lesson)
+        show_text(self.parts, self._folded_away() if self.advanced.isHidden() else "")
         self.starts.setEnabled(not settings.given)
         self.find_k.setEnabled(session.can_fit)
         self.fit.setText(

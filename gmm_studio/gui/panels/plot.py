@@ -20,14 +20,14 @@ from gmm_studio.gui.widgets import Chooser, button, column, plain_text, row, sho
 from gmm_studio.messages import mark, tr
 from gmm_studio.render.legend import legend_for, paint_symbols
 from gmm_studio.render.text import metrics_for
-from gmm_studio.scene.plot.layers import LAYERS
 from gmm_studio.scene.plot.panels import MOST_PANELS_IN_VIEW, arranged, cells_of_request, main_figure
-from gmm_studio.scene.plot.request import matrix_columns
+from gmm_studio.scene.plot.request import PlotRequest, matrix_columns
 from gmm_studio.scene.plot.turning import as_turn, between, frame_of, separating_frame
 from gmm_studio.scene.primitives import Figure, Key
-from gmm_studio.study.view import INSIGHTS, PROJECTIONS
+from gmm_studio.study.view import INSIGHTS, PROJECTIONS, projections_for
 
 GLIDE_MS = 1_500
+FOR_WIDE_FITS = "matrix", "principal", "separating"
 TOOLS = {
     "move": (mark("Move"), mark("Drag a mean to move it, or the background to pan. The wheel zooms.")),
     "select": (mark("Select rows"), mark("Drag to select rows. Shift and drag does this with any tool.")),
@@ -38,14 +38,13 @@ TOOLS = {
 
 def fill_layer_menu(menu: QMenu, session: Session) -> None:
     menu.clear()
-    is_line = session.view.projection == "column" or bool(session.shown.prepared and session.shown.prepared.data.d == 1)
-    for layer in LAYERS:
-        if layer.applies(is_line, session.study.source is not None):
-            action = menu.addAction(tr(layer.title))
-            action.setCheckable(True)
-            action.setChecked(layer.is_on(session.view))
-            action.setEnabled(session.view.shows_kmeans or not layer.of_kmeans)
-            action.triggered.connect(lambda _, key=layer.key: session.viewing.toggle_layer(key))
+    request = session.plot_request()
+    for layer in request.layers if request else ():
+        action = menu.addAction(tr(layer.title))
+        action.setCheckable(True)
+        action.setChecked(layer.is_on(session.view))
+        action.setEnabled(session.view.shows_kmeans or not layer.of_kmeans)
+        action.triggered.connect(lambda _, key=layer.key: session.viewing.toggle_layer(key))
 
 
 class LegendStrip(QWidget):
@@ -90,6 +89,11 @@ class PlotPanel(QWidget):
         self.projection = Chooser(tr("View"), tr("How to look at the data"), self._choose_view).snug()
         self.across = Chooser(tr("Across"), tr("The column on the horizontal axis"), partial(self._choose, "x"))
         self.up = Chooser(tr("Up"), tr("The column on the vertical axis"), partial(self._choose, "y"))
+        self.adjuster = Chooser(
+            tr("Adjuster"),
+            tr("The adjuster on the horizontal axis"),
+            lambda place: session.viewing.look(adjuster=place),
+        ).snug()
         self.first = Chooser(
             tr("Panels"), tr("Which panels to show"), lambda first: session.viewing.look(first_panel=first)
         ).snug()
@@ -114,12 +118,14 @@ class PlotPanel(QWidget):
         self.insight: InsightPanel | None = None
         self.matrix = Chart(tr("Panels"))  # all pairs, or one for each level or column
         self.pages = QStackedWidget()
-        self.pages.addWidget(widgets.boxed(column(self.legend, self.plot, self.caption, grow=self.plot, spacing=0)))
+        self.single = widgets.boxed(column(self.legend, self.plot, self.caption, grow=self.plot, spacing=0))
+        self.pages.addWidget(self.single)
         self.pages.addWidget(self.matrix)
         bar = row(
             self.projection,
             self.across,
             self.up,
+            self.adjuster,
             self.first,
             self.glide,
             None,
@@ -151,6 +157,7 @@ class PlotPanel(QWidget):
             is_chosen_over_panels = "panels" in dict(self.projection.options)
             self.session.viewing.look(
                 projection=kind,
+                overlay=self.session.view.overlay and (kind == "trend" or not self.session.study.choice.adjust),
                 compare=False,
                 insight=None,
                 panels=self.session.view.panels and not is_chosen_over_panels,
@@ -168,13 +175,10 @@ class PlotPanel(QWidget):
         """Choosing the other axis' column swaps the two."""
         x = self.across.value
         y = self.up.value
-        self.session.viewing.look(
-            **(
-                {"x": column, "y": x if column == y else y}
-                if axis == "x"
-                else {"x": y if column == x else x, "y": column}
-            )
-        )
+        if axis == "x":
+            self.session.viewing.look(x=column, y=x if column == y else y)
+        else:
+            self.session.viewing.look(x=y if column == x else x, y=column)
 
     def _plan_matrix(self) -> Callable[[], Figure] | None:
         request = self.session.plot_request()
@@ -199,46 +203,69 @@ class PlotPanel(QWidget):
         show_text(self.caption, scene.caption if scene else "")
 
     def refresh(self) -> None:
-        session = self.session
+        request = self.session.plot_request()
+        self._offer_views(request)
+        self._offer_axes(request)
+        self._show_page(request)
+
+    def _offer_views(self, request: PlotRequest | None) -> None:
         view = self.session.view
-        names = session.shown.prepared.columns if session.shown.prepared else ()
-        kinds = [kind for kind in PROJECTIONS if len(names) > 2 or kind in ("pair", "column", view.projection)]
-        titles = {kind: PROJECTIONS[kind] for kind in (kinds if len(names) > 1 else ["column"])}
-        request = session.plot_request()
-        has_panels = bool(request and request.has_panels)
-        if request and request.can_have_panels:
+        if not request:
+            self.projection.offer([(view.projection, tr(PROJECTIONS[view.projection]))])
+            return
+        prepared = request.at_rest.prepared
+        own = view.projection_for(prepared)
+        is_wide = prepared.data.d > 2
+        kinds = [kind for kind in projections_for(prepared) if is_wide or kind == own or kind not in FOR_WIDE_FITS]
+        titles = {kind: PROJECTIONS[kind] for kind in kinds}
+        if request.can_have_panels and prepared.data.d:
             titles["panels"] = mark("A panel for each")
-        titles["compare"] = mark("EM beside K-Means")
-        titles |= INSIGHTS
-        count = len(cells_of_request(request)) if request and has_panels else 0
+        if prepared.data.d:
+            titles["compare"] = mark("EM beside K-Means")
+        if not prepared.data.roles:
+            titles |= INSIGHTS
+        self.projection.offer((kind, tr(title)) for kind, title in titles.items())
+        self.projection.pick(
+            "compare" if view.compare else request.insight or ("panels" if request.has_panels else own)
+        )
+
+    def _offer_axes(self, request: PlotRequest | None) -> None:
+        session = self.session
+        view = session.view
+        prepared = session.shown.prepared
+        names = prepared.columns if prepared else ()
+        kind = view.projection_for(prepared) if prepared else None
+        kinds_with = ("pair", "column", "trend"), ("pair",)
+        for chooser, place, kinds in zip((self.across, self.up), view.columns(len(names)), kinds_with):
+            chooser.offer(enumerate(names))
+            chooser.pick(place)
+            chooser.setVisible(len(names) > 1 and kind in kinds)
+        self.adjuster.offer(enumerate(prepared.choice.adjust if prepared else ()))
+        self.adjuster.pick(view.adjuster % max(self.adjuster.count(), 1))
+        self.adjuster.setVisible(kind == "trend" and self.adjuster.count() > 1)
+        count = len(cells_of_request(request)) if request and request.has_panels else 0
         firsts = range(0, count, MOST_PANELS_IN_VIEW)
         self.first.offer((first, f"{first + 1}–{min(first + MOST_PANELS_IN_VIEW, count)}") for first in firsts)
         self.first.pick(view.first_panel)
         self.first.setVisible(len(firsts) > 1)
-        self.projection.offer((kind, tr(title)) for kind, title in titles.items())
-        self.projection.pick(
-            "compare" if view.compare else view.insight or ("panels" if has_panels else view.projection)
-        )
-        self.glide.setVisible(view.projection == "turned" and len(names) > 2 and not view.insight)
+        self.glide.setVisible(kind == "turned" and not view.insight)
         self.glide.setEnabled(session.shown.run is not None and session.shown.k > 1)
-        for chooser, place, projections in zip(
-            (self.across, self.up), view.columns(max(len(names), 1)), (("pair", "column"), ("pair",))
-        ):
-            chooser.offer(enumerate(names))
-            chooser.pick(place)
-            chooser.setVisible(len(names) > 1 and view.projection in projections)
-        is_matrix = has_panels or bool(request and request.is_matrix)
-        if view.compare and not self.compare:
-            self.compare = ComparePanel(session)
-            self.pages.addWidget(self.compare)
-        if view.insight and not self.insight:
-            self.insight = InsightPanel(self.fits)
-            self.pages.addWidget(self.insight)
-        special = self.compare if view.compare else self.insight if view.insight else None
-        self.pages.setCurrentIndex(self.pages.indexOf(special) if special else int(is_matrix))
-        is_matrix |= special is not None and special is self.insight
+
+    def _show_page(self, request: PlotRequest | None) -> None:
+        session = self.session
+        data = request.at_rest.prepared.data if request else None
+        page: QWidget = self.matrix if request and (request.has_panels or request.is_matrix) else self.single
+        if session.view.compare and data and data.d:
+            page = self.compare = self.compare or ComparePanel(session)
+        elif request and request.insight:
+            page = self.insight = self.insight or InsightPanel(self.fits)
+        if self.pages.indexOf(page) < 0:
+            self.pages.addWidget(page)
+        self.pages.setCurrentWidget(page)
+        takes_the_mouse = page in (self.single, self.compare)
+        can_paint = not data or (data.d <= 2 and not data.roles)
         for name, one in self.tools.items():
             one.setCheckable(True)
             one.setChecked(name == session.interaction.tool)
-            one.setEnabled(not is_matrix and (name in ("move", "select") or len(names) <= 2))
-        self.home.setEnabled(not is_matrix)
+            one.setEnabled(takes_the_mouse and (name in ("move", "select") or can_paint))
+        self.home.setEnabled(takes_the_mouse)

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QHeaderView, QLineEdit, QMenu, QStyledItemDelegate
 from gmm_studio.gui import widgets
 from gmm_studio.gui.actions.groups import fill_group_menu
 from gmm_studio.gui.panels.columns import Index, Role
-from gmm_studio.gui.panels.components import NAME, ComponentModel
+from gmm_studio.gui.panels.components import MEAN, NAME, ROWS, SPREAD, ComponentModel
 from gmm_studio.gui.panels.strip import GroupingStrip
 from gmm_studio.gui.redraw import Redraw
 from gmm_studio.gui.session import edits
@@ -33,6 +33,7 @@ from gmm_studio.study.study import Study
 from gmm_studio.study.teaching.editing import with_tails
 
 ICON_WIDTH = 22
+LEAST_NAME_WIDTH = 60
 
 
 class CheckedEntry(QStyledItemDelegate):
@@ -81,7 +82,9 @@ class ResultPanel(QWidget):
         self.components = ComponentModel(self, analyst)
         self.table = QTableView(showGrid=False, wordWrap=False)
         self._set_up_table()
-        hint = tr("The t bells' degrees of freedom. The fewer, the heavier the tails. Type a number to start from it.")
+        hint = tr(
+            "The t distributions' degrees of freedom. The fewer, the heavier the tails. Type a number to start from it."
+        )
         self.tails = widgets.described(QLineEdit(), tr("Degrees of freedom"), hint)
         self.tails.setMaximumWidth(self.fontMetrics().horizontalAdvance("0" * 8))
         self.tails.editingFinished.connect(self._tails_typed)
@@ -193,11 +196,17 @@ class ResultPanel(QWidget):
         self.alone.setEnabled(shown.finished is not None)
         self._show_finding()
         self.which.offer(enumerate(shown.prepared.columns if shown.prepared else ()))
-        self.which_row.setVisible(shown.k > 0 and len(self.which.options) > 1)
+        self.which_row.setVisible(shown.k > 0 and len(self.which.options) > 1 and not self._is_brief)
         self.table.setVisible(shown.k > 0)
         self.group.setEnabled(shown.k > 0)
         self.labels.setEnabled(shown.finished is not None)
         self._follow_selection()
+
+    @property
+    def _is_brief(self) -> bool:
+        """After Find the answer and the groups are the news. Results has the model's details."""
+        shown = self.session.shown
+        return bool(shown.run and shown.run.origin.grouping and not shown.draft)
 
     def _show_finding(self) -> None:
         """While models are being compared it is the answer so far."""
@@ -239,18 +248,19 @@ class ResultPanel(QWidget):
             self.components.clear()
             self.tails_row.hide()
             show_text(self.scores, "")
-            self.outcome.setText(tr("Nothing has been fitted yet."))
+            show_text(self.outcome, tr("Nothing has been fitted yet."))
             return
         request, snapshot, counts = made
         mixture = snapshot.quoted
-        self.components.show(request, mixture, counts, max(self.which.currentIndex(), 0) % mixture.d)
+        self.components.show(request, mixture, counts, max(self.which.currentIndex(), 0) % max(mixture.d, 1))
         self._size_table()
         self._follow_selection()
-        self.tails_row.setVisible(mixture.tails is not None)
+        self.tails_row.setVisible(mixture.tails is not None and not self._is_brief)
         if mixture.tails is not None and not self.tails.isModified():
             self.tails.setText(f"{mixture.tails:.3g}")
         show_text(self.scores, "\n".join(self._score_lines(request, snapshot.step, counts)))
-        self.outcome.setText(_outcome(request, snapshot.step))
+        has_ended = request.run is not None and snapshot.step is request.run.steps.last
+        show_text(self.outcome, "" if self._is_brief and has_ended else _outcome(request, snapshot.step))
 
     def _score_lines(self, request: PlotRequest, step: Step, counts: Tally) -> Iterator[str]:
         is_rough = request.draft and not self.session.is_small
@@ -258,7 +268,7 @@ class ResultPanel(QWidget):
         score = f"≈{value:.0f}" if is_rough else f"{value:.3f}"
         if request.run and not request.draft and step is not request.run.steps.last:
             yield tr("Iteration {i}: log-likelihood {value}", i=step.iteration, value=score)
-        else:
+        elif not self._is_brief:
             yield tr("Log-likelihood {value}", value=score)
         yield from apart_notes(request.projections.prepared)
         if threshold := None if request.draft else usable_threshold(request.run, request.questions):
@@ -275,18 +285,23 @@ class ResultPanel(QWidget):
         table = self.table
         model = self.components
         width_of = self.fontMetrics().horizontalAdvance
-        needs = []
-        for part in range(model.columnCount()):
+        d = model.mixture.d if model.mixture else 1
+        hidden = (MEAN, SPREAD) if not d or (d > 1 and self._is_brief) else ()
+        needs = {}
+        for part in (part for part in range(model.columnCount()) if part not in hidden):
             icons = [bool(line.colour) if part == NAME else model.is_held(line, part) for line in model.lines]
             cells = max(width_of(line.cells[part]) + ICON_WIDTH * icon for line, icon in zip(model.lines, icons))
             heading = width_of(model.headerData(part, Qt.Orientation.Horizontal))
-            needs.append(min(max(cells, heading) + 7, 120))
-        spare = table.viewport().width() - sum(needs)
-        if spare < 0:  # a name can be cut short, and a number cannot
-            cut = min(-spare, max(needs[NAME] - 60, 0))
-            needs[NAME] -= cut
-            spare += cut
-        for part, need in enumerate(needs):
+            needs[part] = max(cells, heading) + 9
+        room = table.viewport().width()
+        if sum(needs.values()) > room:  # the share says as much, and leaves a name more room
+            del needs[ROWS]
+        overrun = max(sum(needs.values()) - room, 0)
+        needs[NAME] -= min(overrun, max(needs[NAME] - LEAST_NAME_WIDTH, 0))  # a name can be cut, and a number cannot
+        spare = room - sum(needs.values())
+        for part in range(model.columnCount()):
+            table.setColumnHidden(part, part not in needs)
+        for part, need in needs.items():
             table.setColumnWidth(part, need + max(spare, 0) // len(needs))
         bar = table.horizontalScrollBar().sizeHint().height() if spare < 0 else 0
         table.setMaximumHeight(table.horizontalHeader().height() + table.verticalHeader().length() + 4 + bar)

@@ -90,6 +90,7 @@ class GroupingStrip(QListWidget):
             session.view.projection,
             session.view.x,
             session.view.y,
+            session.view.adjuster,
         )
 
     def _plan(self) -> Callable[[], list[Cell]] | None:
@@ -101,7 +102,7 @@ class GroupingStrip(QListWidget):
         colours = theme.current()
 
         def cells() -> list[Cell]:
-            projection = request.at_rest.of_view(request.view, replace(request, position=math.inf).goal)
+            projection = replace(request, position=math.inf).projection
             figures = {one: grouping_thumbnail(sweep, one, projection, run) for one in sweep.by_count}
             return [(one, _picture(figure, one, colours)) for one, figure in figures.items()]
 

@@ -98,7 +98,7 @@ class ResultsPlace(QWidget):
     def _show(self, cards: list[Card] | None) -> None:
         shown = {card.key: card for card in cards or ()}
         for place, key in enumerate(CARDS):
-            self.contents.item(place).setHidden(key not in shown)
+            self.contents.item(place).setHidden(key not in shown or not (shown[key].blocks or key == "kmeans"))
         self.empty.setVisible(not shown)
         for key, card in shown.items():
             if key not in self.cards:

@@ -25,6 +25,7 @@ from gmm_studio.scene.primitives import Curve, Scene
 from gmm_studio.study.teaching.synthetic import check_paintable
 
 BLANK = Scene(Axis("x", 0, 17), Axis("y", 0, 10.5))
+HANDLE_CURSORS = {"line": Qt.CursorShape.SizeVerCursor, "answer": Qt.CursorShape.SizeHorCursor}
 MakeContext = Callable[[PlotRequest, tuple[int, int]], PlotContext]
 
 
@@ -80,7 +81,7 @@ class LivePlot(Canvas):
         if session.interaction.tool in ("paint", "erase") and self.shown:
             if context:
                 check_paintable(context.projection.prepared)
-                if not context.projection.shows_all or context.projection.columns is None:
+                if context.data.roles or not context.projection.shows_all or context.projection.columns is None:
                     raise UserError("To paint, show the view of the columns themselves.")
             return Brush(session, context, self.frame.box, self.area, session.interaction.tool == "erase")
         if not context:
@@ -127,8 +128,8 @@ class LivePlot(Canvas):
     def _cursor(self, point: QPointF) -> Qt.CursorShape:
         if self.session.interaction.tool != "move":
             return Qt.CursorShape.CrossCursor
-        if self.context and handle_at(self.context, self.frame.to_data(point)):
-            return Qt.CursorShape.SizeAllCursor
+        if self.context and (handle := handle_at(self.context, self.frame.to_data(point))):
+            return HANDLE_CURSORS.get(handle.kind, Qt.CursorShape.SizeAllCursor)
         return Qt.CursorShape.SizeHorCursor if self._on_cutoff(point) else Qt.CursorShape.ArrowCursor
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
@@ -152,7 +153,9 @@ class LivePlot(Canvas):
             self.mousePressEvent(event)
         elif columns and event.button() == Qt.MouseButton.LeftButton and self.frame.rect.contains(event.position()):
             self.session.viewing.select(NO_ROWS)
-            edits.add_component(self.session, columns, self.frame.to_data(event.position())[: len(columns)])
+            place = self.frame.to_data(event.position())
+            is_trend = self.context and self.context.projection.kind == "trend"
+            edits.add_component(self.session, columns, place[1:] if is_trend else place[: len(columns)])
 
     def _row_at(self, point: QPointF) -> int | None:
         x, y = self.frame.to_data(point)
@@ -174,7 +177,7 @@ class LivePlot(Canvas):
         study = self.session.study
         table = prepared.table
         row = int(prepared.rows[place])
-        names = dict.fromkeys(filter(None, [study.row_names, *prepared.columns[:8], study.truth]))
+        names = dict.fromkeys(filter(None, [study.row_names, *prepared.choice.modelled[:10], study.truth]))
         lines = [tr("Row {row}", row=table.first_row + row), *(f"{name}: {table.cell(name, row)}" for name in names)]
         if context.snapshot:
             grouped = context.grouped(context.snapshot.step.mixture)

@@ -26,13 +26,18 @@ from gmm_studio.study.runs.run import KMeansRun, Run
 from gmm_studio.work import Work
 
 RESAMPLES = 500
+FIRST_LOOKS = 100, 250  # resamples after which the intervals are shown, while they firm up
 SIMULATIONS = 199
 LONGEST_NAME = 80
 
 
+def lacks_intervals(run: Run) -> bool:
+    return not run.intervals or run.intervals.resamples < RESAMPLES
+
+
 def wanted_kmeans(session: Session) -> KMeansStart | None:
     has_card = session.interaction.place == "results" and is_ticked("kmeans", session.study.cards)
-    if not (session.view.shows_kmeans or has_card):
+    if not (session.view.shows_kmeans or has_card) or not session.study.choice.columns:
         return None
     return KMeansStart.SAME if session.view.same_start else KMeansStart.OWN
 
@@ -54,8 +59,8 @@ class Analyst(QObject):
         """For every fit of a series."""
         if self.session.shown.finished:
             for _, run in self.session.study.fitted:
-                if not run.intervals:
-                    self._analyse(run, "intervals", intervals_of(run, RESAMPLES))
+                if lacks_intervals(run):
+                    self._analyse(run, "intervals", intervals_of(run, RESAMPLES, FIRST_LOOKS))
 
     def test(self) -> None:
         if run := self.session.shown.finished:
@@ -120,10 +125,12 @@ class Analyst(QObject):
             session.fitting.start(Job(with_partition(run, partition), done))
 
     def _analyse(self, run: Run, name: str, work: Work[Any], undoable: bool = True) -> None:
-        def done(found: object) -> None:
-            self.session.edit_run(run, lambda run: run.analysed(**{name: found}), undoable)
+        """What the work yields on its way is shown too, and one Undo takes it all back."""
 
-        self.session.analysing.enqueue(Job(work, done, name=name))
+        def show(found: object) -> None:
+            self.session.edit_run(run, lambda run: run.analysed(**{name: found}), undoable, merge=work)
+
+        self.session.analysing.enqueue(Job(work, show, show, name=name))
 
     def _is_new(self, name: str, key: object) -> bool:
         is_new = self._tried.get(name) != key
@@ -147,7 +154,7 @@ class Analyst(QObject):
             for place, model in enumerate(missing):  # a job for each, so that they arrive one by one
                 work = model_row_of(run, model, place / len(missing))
                 session.analysing.enqueue(Job(work, add_row, name="model_rows"))
-        lacks_check = run and in_results and not run.analyses.check
+        lacks_check = run and in_results and run.mixture.d and not run.analyses.check
         if self._is_new("check", run.fit if run and lacks_check else None) and run:
             self._analyse(run, "check", fit_check_of(run), undoable=False)
         start = wanted_kmeans(session)

@@ -63,8 +63,10 @@ def begin_by_hand(session: Session) -> None:
     k = session.study.settings.k
     if prepared and not (mixture and mixture.k == k):
         mixture = None
-        for place in np.linspace(*prepared.range_of(), k + 2)[1:-1]:
-            mixture = with_component(mixture, prepared.data, [0], place)
+        data = prepared.data
+        low, high = data.limits[:, :1]
+        for place in np.linspace(low, high, k + 2)[1:-1]:
+            mixture = with_component(mixture, data, [0][: data.d], place)
     if mixture:
         set_start(session, mixture)
 
@@ -79,7 +81,7 @@ def add_component(session: Session, columns: list[int], place: Array) -> None:
 
 def add_central_component(session: Session) -> None:
     if prepared := shown_data(session):
-        add_component(session, [0], prepared.data.stats.centre[:1])
+        add_component(session, [0][: prepared.data.d], prepared.data.stats.centre[:1])
 
 
 def remove_component(session: Session) -> None:

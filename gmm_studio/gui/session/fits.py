@@ -204,6 +204,8 @@ class Fits(QObject):
             is_first = not session.shown.live
             session.show_live(run)
             if is_first:
+                if not session.study.runs and run.mixture.k > 1 and not run.settings.given:
+                    session.viewing.open_on_the_groups(run.mixture.d)
                 session.player.seek(len(replacing.steps) - 1 if replacing else 0)
                 session.player.play()
                 session.wanted.emit("playback")

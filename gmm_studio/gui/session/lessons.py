@@ -134,6 +134,7 @@ class LessonPlayer(QObject):
             fitted = "sweep" if run.sweep else "fit"
         return {
             "truth": study.truth,
+            "own_slopes": study.choice.own_slopes,
             "k": settings.k,
             "covariance": settings.family(len(study.choice.columns)).code,
             "start": settings.start,

@@ -17,7 +17,7 @@ from gmm_studio.gui.session.viewing import Viewing
 from gmm_studio.gui.worker import Job, Lane
 from gmm_studio.messages import UserError
 from gmm_studio.scene.playhead import last_position
-from gmm_studio.scene.plot.projection import Projections
+from gmm_studio.scene.plot.projections import Projections
 from gmm_studio.scene.plot.request import PlotRequest
 from gmm_studio.study.notice import Notice, problem_notice
 from gmm_studio.study.preparation.prepared import Prepared, prepare
@@ -132,7 +132,8 @@ class Session(QObject):
         """Whether drawing can keep up with the mouse on the window's own thread."""
         prepared = self._prepared
         has_panels = self.study.choice.is_series or (prepared and prepared.conditions.levels)
-        return not prepared or (prepared.data.values.size <= SMALL and not (has_panels and self.view.panels))
+        cells = prepared.data.rows * len(prepared.choice.modelled) if prepared else 0
+        return not prepared or (cells <= SMALL and not (has_panels and self.view.panels))
 
     @property
     def can_fit(self) -> bool:
@@ -355,7 +356,7 @@ class Session(QObject):
         known = [run for run in study.runs if run.prepared.matches(study.table, choice)]
         if run := study.run or next(iter(known), None):
             self._prepared = run.prepared
-        elif study.table.rows * len(choice.columns) > SMALL:
+        elif study.table.rows * len(choice.modelled) > SMALL:
             self.preparing.start(Job(prepare(study.table, choice), self._take_prepared, failed=self._obstructed))
         else:
             try:

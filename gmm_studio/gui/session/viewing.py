@@ -11,7 +11,7 @@ from gmm_studio.scene.plot.request import Box
 from gmm_studio.study.view import View
 
 SETTLE_MS = 180
-OF_THE_AXES = {"projection", "x", "y", "compare", "insight"}  # a change to one of these undoes a zoom
+OF_THE_AXES = {"projection", "x", "y", "adjuster", "compare", "insight"}  # a change to one of these undoes a zoom
 
 
 class Viewing(QObject):
@@ -36,6 +36,12 @@ class Viewing(QObject):
         self.view = replace(view or earlier, **changes)
         self.view_changed.emit(earlier)
         self.changed.emit()
+
+    def open_on_the_groups(self, d: int) -> None:
+        """The first two columns of many may show nothing of them. A view that the user has chosen stays."""
+        view = self.view
+        if d > 2 and (view.projection, view.x, view.y) == (View().projection, View().x, View().y):
+            self.look(projection="separating")
 
     def turn_to(self, turn: tuple[float, ...]) -> None:
         self.view = replace(self.view, turn=turn)

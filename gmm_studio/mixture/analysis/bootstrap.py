@@ -69,27 +69,48 @@ class Intervals:
 
 
 def bootstrap(
-    fit: Fit, partition: Partition, resamples: int, seed: int, apart: Sequence[float] = ()
+    fit: Fit, partition: Partition, resamples: int, seed: int, apart: Sequence[float] = (), stages: Sequence[int] = ()
 ) -> Work[Intervals | int]:
-    """The intervals; or, if most resamples failed, how many did. `apart` sizes the groups that were set apart."""
+    """The intervals; or, if most resamples failed, how many did. `apart` sizes the groups that were set apart.
+
+    Once as many resamples as each of `stages` are done, it yields the intervals so far.
+    """
     rng = np.random.default_rng(seed)
     rows = fit.data if fit.data.stats.weighted else distinct(fit.data)
-    found = yield from refits(rows, fit, resamples, rng)
+    found: list[Refit] = []
+    for stage in stages:
+        found += yield from refits(rows, fit, stage - len(found), rng, len(found), resamples)
+        if isinstance(so_far := (yield from _summed_up(fit, partition, found, apart, seed)), Intervals):
+            yield so_far
+    found += yield from refits(rows, fit, resamples - len(found), rng, len(found), resamples)
+    return (yield from _summed_up(fit, partition, found, apart, seed))
+
+
+def _summed_up(
+    fit: Fit, partition: Partition, found: list[Refit], apart: Sequence[float], seed: int
+) -> Work[Intervals | int]:
     every = [mixture for mixture, _, _ in found]
     usable = [(mixture, transforms) for mixture, transforms, failed in found if not failed]
-    if len(usable) < max(2, resamples // 2):
-        return resamples - len(usable)
+    if len(usable) < max(2, len(found) // 2):
+        return len(found) - len(usable)
     intervals = yield from _intervals(fit, partition, every, usable)
     if not len(apart):
         return intervals
     sizes = np.append(fit.data.total, apart)
-    fractions = rng.multinomial(round(sizes.sum()), sizes / sizes.sum(), resamples) / round(sizes.sum())
+    draws = np.random.default_rng([seed, 1]).multinomial(round(sizes.sum()), sizes / sizes.sum(), len(found))
+    fractions = draws / round(sizes.sum())
     shares = np.array([GroupedMixture(mixture, partition).shares for mixture in every])
     return replace(intervals, whole_shares=_limits(np.hstack([shares * fractions[:, :1], fractions[:, 1:]])))
 
 
-def refits(rows: Observations, fit: Fit, resamples: int, rng: np.random.Generator) -> Work[list[Refit]]:
-    """Of resamples of these rows, each with its components in the order of the fit's."""
+def refits(
+    rows: Observations, fit: Fit, resamples: int, rng: np.random.Generator, before: int = 0, total: int = 0
+) -> Work[list[Refit]]:
+    """Of resamples of these rows, each with its components in the order of the fit's.
+
+    Their progress counts from `before` to `total`, if they are part of more.
+    """
+    total = total or resamples
     probe = rows.thinned(MATCHING_ROWS)
     k = fit.model.k
     responsibilities = posterior(fit.mixture, probe)[0][:k]
@@ -97,7 +118,7 @@ def refits(rows: Observations, fit: Fit, resamples: int, rng: np.random.Generato
     at_once = 1 if fit.model.scales else max(RESAMPLED_VALUES // (rows.rows * max(rows.d, 1) * k), 1)
     for done in range(0, resamples, at_once):
         counts = np.array([resampled_counts(rows, rng) for _ in range(min(at_once, resamples - done))])
-        status = Status(Task.RESAMPLE, done / resamples, done + 1, resamples)
+        status = Status(Task.RESAMPLE, (before + done) / total, before + done + 1, total)
         for mixture, transforms, failed in (yield from reported(_refitted(rows, counts, fit), status)):
             own = posterior(mixture, probe.rescaled(transforms))[0][:k]
             found.append((mixture.components(_matching(responsibilities @ own.T, fit.model.holds)), transforms, failed))

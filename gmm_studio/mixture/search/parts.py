@@ -37,7 +37,7 @@ def parts_for(data: Observations) -> frozenset[Part]:
     """Those that a search may try on these rows. A wide component's rows have answers or a line, and strays do not."""
     roles = data.roles
     possible = {
-        Part.SCALES: True,
+        Part.SCALES: roles.errors is None,
         Part.TAILS: data.most_intervals <= 1 and roles.errors is None,
         Part.BACKGROUND: not roles.own_slopes and not roles.cells,
     }

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from contextlib import suppress
 
-from gmm_studio.messages import UserError, tr
+from gmm_studio.messages import UserError, listed, tr
 from gmm_studio.mixture import SHUFFLES
 from gmm_studio.results.precision import p_statement
 from gmm_studio.results.questions import rule_sentence, threshold_text
@@ -18,14 +18,14 @@ def conditions_sentences(run: Run) -> Iterator[str]:
     conditions = run.prepared.conditions
     if conditions.levels:
         yield tr(
-            "The components were common to the levels of {name} ({count}), and each level had its own weights.",
+            "The components were common to the levels of {name} ({count}), and each had its own mixing proportions.",
             name=choice.by,
             count=len(conditions.levels),
         )
     if conditions.anchors:
         yield tr(
-            "Rows whose group was known from {name} ({groups}) were assigned to their component, and were left out of "
-            "the weights.",
+            "Observations whose group was known from {name} ({groups}) were assigned to their component, and did "
+            "not count in the mixing proportions.",
             name=choice.anchor,
             groups=", ".join(conditions.anchors),
         )
@@ -36,7 +36,7 @@ def question_sentences(run: Run, questions: Questions) -> Iterator[str]:
     weighted = run.prepared.data.stats.weighted
     if test := run.analyses.equal_shares:
         yield tr(
-            "{test} of equal weights in all levels gave χ² = {chi:.1f}, df = {freedom}, {p}.",
+            "{test} of equal proportions in all levels gave χ² = {chi:.1f}, df = {freedom}, {p}.",
             test=tr("A score test") if weighted else tr("A likelihood-ratio test"),
             chi=test.statistic,
             freedom=test.freedom,
@@ -58,16 +58,24 @@ def question_sentences(run: Run, questions: Questions) -> Iterator[str]:
     for name in questions.outcomes:
         with suppress(UserError):
             outcomes.append(outcome_of(run, name, questions))
-    if outcomes:
-        names = ", ".join(outcome.name for outcome in outcomes)
-        yield tr("The groups were compared on {names} with BCH weights (Bolck, Croon and Hagenaars 2004).", names=names)
-    if any(not outcome.categories for outcome in outcomes):
-        yield tr("Means had sandwich standard errors, and a Wald test referred to F.")
-    if any(outcome.categories for outcome in outcomes):
-        yield tr("Categories were tested by Pearson's χ² on the labels.")
+    if means := [outcome.name for outcome in outcomes if not outcome.categories]:
+        yield tr(
+            "The groups' means of {names} were compared by the BCH method, which corrects for misclassification "
+            "(Bolck, Croon and Hagenaars 2004; Vermunt 2010; Bakk, Tekle and Vermunt 2013), with robust standard "
+            "errors and an F test.",
+            names=listed(means),
+        )
+    if categories := [outcome.name for outcome in outcomes if outcome.categories]:
+        yield tr(
+            "The groups' percentages of {names} were corrected for misclassification (Bolck, Croon and Hagenaars "
+            "2004), and its association with the labels was tested by Pearson's χ².",
+            names=listed(categories),
+        )
+    if any(outcome.comparison.pairs for outcome in outcomes):
+        yield tr("Pairs of groups were compared by Wald tests, corrected for the number of pairs (Holm 1979).")
     if shuffled := [outcome.name for outcome in outcomes if outcome.comparison.shuffles]:
         yield tr(
-            "For {names}, where counts were small, p came from {count:,} random tables.",
+            "For {names}, where counts were small, p was estimated from {count:,} permutations.",
             names=", ".join(shuffled),
             count=SHUFFLES,
         )

@@ -15,39 +15,46 @@ def finding_sentences(run: Run, sweep: Sweep) -> Iterator[str]:
     if not sweep.complete or not first.stability:
         yield tr("The number of groups was chosen among mixtures by BIC (Schwarz 1978; seed {seed}).", **words)
     else:
+        yield from _method(sweep, words)
         yield tr(
-            "For each number of groups from {low} to {high}, we took the partition that agreed best with those of "
-            "several mixture models, fitted to a sample of the rows with regularised covariances (Fraley and Raftery "
-            "2007; seed {seed}), either directly or by merging the components most often confused (Hennig 2010).",
-            **words,
-        )
-        yield tr(
-            "Its stability was its mean adjusted Rand index (Hubert and Arabie 1985) with the other models' partitions "
-            "and with {count} bootstrap refits.",
-            count=STABILITY_RESAMPLES,
-        )
-        yield tr(
-            "The chance that all groups of a partition are distinct was scored from their number, its stability, its "
-            "gain in BIC (Schwarz 1978), its overlap, its smallest group, and its fit against one skewed, flat or "
-            "curved population, with weights calibrated on tables of known groups."
-        )
-        yield tr(
-            "The number most likely to be the finest such partition was {count}, and that answer was rated {rating}.",
+            "This procedure selected {count} groups, and rated that answer as {rating}.",
             count=first.count,
             rating=tr(RATINGS[sweep.confidence or Confidence.UNCLEAR]),
         )
     if not run.origin.grouping:
-        yield tr("The model reported here was selected by the authors from among those that were tried.")
+        yield tr("We selected the reported model from among those that were tried.")
     elif run.origin.grouping is not first:
-        yield tr("The authors chose the partition into {count} instead.", count=run.origin.grouping.count)
+        yield tr("We report the partition into {count} groups instead.", count=run.origin.grouping.count)
     if run.grouping and run.grouping.stability and run.grouping.count > 1:
         yield tr("The stability of the reported partition was {value:.2f}.", value=run.grouping.stability.overall)
     if run.origin.grouping and (found := run.fit.search) and run.mixture.k > 1:
         yield tr(
-            "Its model was refitted by maximum likelihood; of {starts} fresh starts, {reached} reached the same fit.",
+            "Its model was refitted by maximum likelihood; {reached} of {starts} new starts gave the same solution.",
             starts=found.starts,
             reached=found.optima[0].reached,
         )
+
+
+def _method(sweep: Sweep, words: dict[str, int]) -> Iterator[str]:
+    yield tr(
+        "To choose the number of groups, we took for each number from {low} to {high} the partition that agreed best "
+        "across several mixture models (seed {seed}).",
+        **words,
+    )
+    if sweep.prepared.data.d:
+        yield tr(
+            "These were fitted with regularised covariances (Fraley and Raftery 2007), and overlapping components "
+            "could be merged (Hennig 2010)."
+        )
+    yield tr(
+        "A partition's stability was its mean adjusted Rand index (Hubert and Arabie 1985) with those of the other "
+        "models and of {count} bootstrap refits.",
+        count=STABILITY_RESAMPLES,
+    )
+    yield tr(
+        "Partitions were ranked by a score, calibrated on data with known groups, that combines stability, BIC "
+        "(Schwarz 1978), overlap, group size and the gain over a single population."
+    )
 
 
 RATINGS = {Confidence.CLEAR: mark("clear"), Confidence.LIKELY: mark("likely"), Confidence.UNCLEAR: mark("unclear")}

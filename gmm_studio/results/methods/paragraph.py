@@ -6,11 +6,12 @@ from dataclasses import replace
 import numpy as np
 
 from gmm_studio import __version__
-from gmm_studio.messages import mark, percent, tr
-from gmm_studio.mixture import BEST_OF_MANY, PROPORTIONAL, SAME_SCORE, Ending, Scale, Search
+from gmm_studio.messages import listed, mark, percent, tr
+from gmm_studio.mixture import BEST_OF_MANY, PROPORTIONAL, SAME_SCORE, Ending, Family, Rule, Scale, Search
 from gmm_studio.results.cells import value_notes
 from gmm_studio.results.methods.conditions import conditions_sentences, question_sentences
 from gmm_studio.results.methods.finding import finding_sentences
+from gmm_studio.results.methods.roles import predictor_sentences, role_sentences
 from gmm_studio.results.series import series_summary
 from gmm_studio.results.tables import failed_resamples
 from gmm_studio.results.verdicts import holds_in_test, joined_by_hand, p_text
@@ -22,29 +23,30 @@ from gmm_studio.study.recipe.questions import NO_QUESTIONS, Questions
 from gmm_studio.study.runs.groups import component_names
 from gmm_studio.study.runs.run import Run
 from gmm_studio.study.runs.series import Series
-from gmm_studio.study.wording import family_title
 
 MOST_DESCRIBED = 4  # fits of a series
 START_PHRASES = {
-    "best": mark("K-Means on the scaled columns"),
+    "best": mark("K-Means on the scaled variables"),
     "kmeans++": mark("k-means++"),
     "kmeans": mark("K-Means"),
-    "random": mark("random rows"),
+    "random": mark("random observations"),
 }
 
 
 def methods(run: Run, questions: Questions = NO_QUESTIONS) -> str:
     if run.origin.applied:
         return tr(
-            "Each row was assigned to the group with the highest posterior probability under a mixture model that had "
-            "been fitted earlier ({name}), in GMM Studio {version}.",
+            "Each observation was assigned to the group with the highest posterior probability under a mixture model "
+            "that had been fitted earlier ({name}), in GMM Studio {version}.",
             name=run.origin.applied,
             version=__version__,
         )
-    of_the_data = _model, conditions_sentences, _rows, _options, _intervals, _scales
+    of_the_data = _model, role_sentences, conditions_sentences, _rows, _options, _intervals, _scales
     of_the_fit = _comparison, _starts, _holds, _outcome, _scores, _labels, _analyses
     sentences = [sentence for part in (*of_the_data, *of_the_fit) for sentence in part(run)]
-    return " ".join(filter(None, [*sentences, *question_sentences(run, questions)]))
+    return " ".join(
+        filter(None, [*sentences, *question_sentences(run, questions), *predictor_sentences(run, questions)])
+    )
 
 
 def series_methods(series: Series, questions: Questions) -> list[str]:
@@ -61,17 +63,25 @@ def _model(run: Run) -> Iterator[str]:
     words = {
         "k": model.k,
         "code": model.family.code,
-        "shape": family_title(model.family, run.mixture.d),
-        "columns": ", ".join(run.prepared.columns),
+        "shape": _constraints(model.family, run.mixture.d),
+        "columns": listed(run.prepared.columns),
         "n": run.prepared.data.total,
         "version": __version__,
     }
+    if not run.mixture.d:
+        yield tr(
+            "We fitted a latent class model (Goodman 1974) with K = {k} to {names} (n = {n:,.0f}), using the EM "
+            "algorithm (Dempster, Laird and Rubin 1977) in GMM Studio {version}.",
+            names=listed(run.prepared.choice.categories),
+            **words,
+        )
+        return
     mixture = tr("a mixture of Student t distributions") if model.heavy_tails else tr("a Gaussian mixture")
     components = tr("one component") if model.k == 1 else tr("{k} components", k=model.k)
     if model.family is PROPORTIONAL:
         words["rule"] = tr("SDs in proportion to the means")
     else:
-        words["rule"] = tr("covariance model {code}, “{shape}”; Celeux and Govaert 1995", **words)
+        words["rule"] = tr("{shape}; model {code} of Celeux and Govaert 1995", **words)
     yield tr(
         "We fitted {mixture} with {components} ({rule}) to "
         "{columns} (n = {n:,.0f}), using the EM algorithm (Dempster, Laird and Rubin 1977) in GMM Studio {version}.",
@@ -85,12 +95,32 @@ def _model(run: Run) -> Iterator[str]:
         )
     if model.background:
         yield tr(
-            "A further component, uniform over the range of the data, took {share} of the fitted rows as "
+            "A further component, uniform over the range of the data, took {share} of the observations as "
             "background (Banfield and Raftery 1993).",
             share=percent(run.mixture.background),
         )
         if run.mixture.strays and not run.mixture.strays.is_even:
             yield from _blend(run)
+
+
+def _constraints(family: Family, d: int) -> str:
+    """In the terms that papers use for mclust's letters."""
+    if d <= 1:
+        return tr("unequal variances") if family.own_volume else tr("equal variances")
+    words = {Rule.EQUAL: tr("equal"), Rule.VARIES: tr("varying")}
+    volume, shape, orientation = (words.get(rule) for rule in (family.volume, family.shape, family.orientation))
+    if not shape:
+        return tr("spherical covariances of {volume} volume", volume=volume)
+    if not orientation:
+        return tr("diagonal covariances of {volume} volume and {shape} shape", volume=volume, shape=shape)
+    if family.code in ("EEE", "VVV"):
+        return tr("a common covariance matrix") if family.is_shared else tr("unconstrained covariances")
+    return tr(
+        "covariances of {volume} volume, {shape} shape and {orientation} orientation",
+        volume=volume,
+        shape=shape,
+        orientation=orientation,
+    )
 
 
 def _blend(run: Run) -> Iterator[str]:
@@ -111,30 +141,33 @@ def _rows(run: Run) -> Iterator[str]:
     uncounted = int((eligible & ~(table.numbers(choice.amounts) > 0)).sum()) if choice.amounts else 0
     empty = int(eligible.sum()) - uncounted - prepared.data.rows - sum(len(group.rows) for group in prepared.apart)
     if prepared.data.rows < table.data_rows:
-        yield tr("Of the table's {rows:,} rows, {used:,} were fitted.", rows=table.data_rows, used=prepared.data.rows)
+        yield tr("Of {rows:,} observations, {used:,} were analysed.", rows=table.data_rows, used=prepared.data.rows)
     if choice.filters:
-        yield tr("Only rows in which {conditions} were used.", conditions=tr(" and ").join(choice.filters.descriptions))
+        yield tr(
+            "Only observations in which {conditions} were used.",
+            conditions=tr(" and ").join(choice.filters.descriptions),
+        )
     if by_hand:
-        yield tr("Rows were excluded by hand before fitting ({count:,}).", count=by_hand)
+        yield tr("{count:,} observations were excluded manually before fitting.", count=by_hand)
     if uncounted:
-        yield tr("Rows whose count or weight was zero or missing ({count:,}) were dropped.", count=uncounted)
-    if empty:
-        yield tr("Rows with no number in any fitted column ({count:,}) were dropped.", count=empty)
+        yield tr("{count:,} observations were dropped for a zero or missing count or weight.", count=uncounted)
+    if empty and choice.adjust:
+        yield tr("{count:,} observations were dropped for lack of a covariate or of any value.", count=empty)
+    elif empty:
+        yield tr("{count:,} observations were dropped for lack of any value.", count=empty)
     for notice in prepared.notices:
         if notice.code == "text_cells":
             yield tr(
-                "Cells of {name} that held text, such as “{example}”, were treated as missing ({count:,}).",
+                "Non-numeric entries of {name}, such as “{example}”, were treated as missing (n = {count:,}).",
                 **notice.message.arguments,
             )
     if not prepared.data.complete:
         yield tr(
-            "Rows with some missing values ({count:,}) were kept, and treated within EM as missing at random.",
+            "Incomplete observations (n = {count:,}) were kept, and their missing values treated as missing at random.",
             count=int(np.isnan(prepared.data.values).any(0).sum()),
         )
     if idle := [name for name in choice.columns if name not in prepared.columns]:
-        yield tr(
-            "Columns that were empty, constant or copies of others were not fitted ({names}).", names=", ".join(idle)
-        )
+        yield tr("Variables that were empty, constant or redundant were omitted ({names}).", names=", ".join(idle))
 
 
 def _intervals(run: Run) -> Iterator[str]:
@@ -150,7 +183,7 @@ def _intervals(run: Run) -> Iterator[str]:
     yield tr("Censored values and classes entered the likelihood as the probabilities of their intervals.")
     if data.most_intervals > 1 and not run.family.is_upright:
         yield tr(
-            "In rows with several of them ({count:,}), that probability was approximated (Mendell and Elston 1974).",
+            "Where an observation had several (n = {count:,}), that was approximated (Mendell and Elston 1974).",
             count=int((data.is_interval.sum(0) > 1).sum()),
         )
 
@@ -206,16 +239,16 @@ def _comparison(run: Run) -> Iterator[str]:
     if not sweep.complete:
         yield tr("The comparison was stopped before its end.")
     if run.origin.picked:
-        yield tr("The model reported here was selected by the authors from among them.")
+        yield tr("We selected the reported model from among them.")
     else:
-        yield tr("The model with the lowest BIC was searched again in full, and is reported.")
+        yield tr("The model with the lowest BIC was refitted from further starts, and is reported.")
 
 
 def _starts(run: Run) -> Iterator[str]:
     settings = run.settings
     found = run.fit.search
     if settings.given:
-        yield tr("EM started from parameters set by the authors.")
+        yield tr("EM was started from manually chosen parameters.")
     if not found or run.origin.grouping:
         return
     kind = tr(START_PHRASES[settings.start])
@@ -225,7 +258,7 @@ def _starts(run: Run) -> Iterator[str]:
     kind = tr("of varied kinds") if settings.start == BEST_OF_MANY else kind
     count = tr("several") if found.starts is None else f"{found.starts:,}"
     yield tr(
-        "EM was run from {count} starts ({kind}; seed {seed}), and the more promising runs were carried on.",
+        "EM was run from {count} starts ({kind}; seed {seed}), of which the more promising were continued.",
         count=count,
         kind=kind,
         seed=settings.seed,
@@ -236,11 +269,13 @@ def _starts(run: Run) -> Iterator[str]:
             count=found.moves,
         )
     if found.sample_rows:
-        yield tr("That search used {count:,} of the rows; the final run used all.", count=found.sample_rows)
+        yield tr(
+            "That search used {count:,} of the observations, and the final run all of them.", count=found.sample_rows
+        )
     if found.starts and run.prepared.data.has_rare_pattern.any():
-        yield tr("The search was free to fill missing values from similar rows; the final run filled none.")
+        yield tr("Missing values could be imputed during that search, but not in the final run.")
     if run.origin.picked and not run.sweep:
-        yield tr("The fit reported here was selected by the authors from those that the search found.")
+        yield tr("We selected the reported solution from among those found.")
     elif _is_the_best_found(run, found):
         yield tr("The non-degenerate solution with the highest likelihood was kept.")
 
@@ -277,14 +312,14 @@ def _outcome(run: Run) -> Iterator[str]:
     count = run.steps.last.iteration
     if run.fit.ending is Ending.LIKELIHOOD:
         yield tr(
-            "EM converged at iteration {count}, when the log-likelihood was estimated to be within {tolerance:.2g} of "
-            "its limit.",
+            "EM converged after {count} iterations, with the log-likelihood within an estimated {tolerance:.2g} of its "
+            "limit.",
             count=count,
             tolerance=stopping.enough(run.prepared.data),
         )
     elif run.fit.ending is Ending.PARAMETERS:
         yield tr(
-            "EM converged at iteration {count}, when no parameter changed by {tolerance:.2g} or more.",
+            "EM converged after {count} iterations, when no parameter changed by {tolerance:.2g} or more.",
             count=count,
             tolerance=stopping.tolerance,
         )
@@ -292,7 +327,7 @@ def _outcome(run: Run) -> Iterator[str]:
         yield tr("EM was stopped at iteration {count}, without meeting a rule for convergence.", count=count)
     if components := collapsed_components(run):
         yield tr(
-            "The solution is degenerate: component {name} collapsed onto tied values or too few rows, so its "
+            "The solution is degenerate: component {name} collapsed onto tied values or too few points, so its "
             "likelihood is inflated.",
             name=component_names(run.groups)[components[0]],
         )
@@ -319,16 +354,18 @@ def _scores(run: Run) -> Iterator[str]:
 
 def _labels(run: Run) -> Iterator[str]:
     if joined_by_hand(run):
-        yield tr("The authors grouped the components into {count}.", count=len(run.groups))
+        yield tr("We merged the components into {count} groups.", count=len(run.groups))
     elif run.grouped.has_joins:
         yield tr(
-            "The components were joined into {count} groups, as in that partition.",
+            "The components were merged into {count} groups, as in that partition.",
             count=len(run.groups),
         )
     if run.fit.model.background:
-        yield tr("Each row was assigned to the group, or the background, with the highest posterior probability.")
+        yield tr(
+            "Each observation was assigned to the group, or the background, with the highest posterior probability."
+        )
     elif len(run.groups) > 1:
-        yield tr("Each row was assigned to the group with the highest posterior probability.")
+        yield tr("Each observation was assigned to the group with the highest posterior probability.")
     if run.cutoffs:
         yield tr("Cut-offs are the values at which the most probable group changes.")
 
@@ -344,13 +381,13 @@ def _analyses(run: Run) -> Iterator[str]:
     if tests := run.analyses.k_tests:
         yield tr(
             "Models were tested against the same with one component fewer by a parametric bootstrap likelihood-ratio "
-            "test (McLachlan 1987), on {count} simulated tables each.",
+            "test (McLachlan 1987), on {count} simulated data sets each.",
             count=min(one.test.simulations for one in tests),
         )
     if test := run.analyses.test:
         yield tr(
             "A parametric bootstrap likelihood-ratio test (McLachlan 1987) of {k} against {more} components, on "
-            "{count} simulated tables, gave {p}.",
+            "{count} simulated data sets, gave {p}.",
             k=test.k,
             more=test.k + 1,
             count=test.simulations,

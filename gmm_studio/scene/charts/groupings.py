@@ -13,7 +13,7 @@ from gmm_studio.mixture import Grouping, Observations, cross_table
 from gmm_studio.scene.axes import Axis, around
 from gmm_studio.scene.palette import Palette
 from gmm_studio.scene.plot.projection import Projection
-from gmm_studio.scene.primitives import Figure, Fill, Item, Points, Scene, pairs
+from gmm_studio.scene.primitives import Figure, Fill, Item, Picture, Points, Scene, pairs
 from gmm_studio.study.preparation.prepared import Prepared
 from gmm_studio.study.runs.groups import groups_of
 from gmm_studio.study.runs.run import Run
@@ -33,9 +33,13 @@ def _labels(grouping: Grouping, rows: Observations) -> Array:
     return grouping.grouped.posterior(rows.rescaled(grouping.optimum.transforms))[0].argmax(0)
 
 
+def _drawn(prepared: Prepared) -> Array:
+    return np.arange(0, prepared.data.rows, max(prepared.data.rows // DRAWN_ROWS, 1))
+
+
 @lru_cache(maxsize=1)
 def _rows_of(prepared: Prepared) -> Observations:
-    return prepared.data.thinned(DRAWN_ROWS)
+    return prepared.data.take(_drawn(prepared))
 
 
 def _palette(grouping: Grouping, run: Run | None, grey: bool = False) -> Palette:
@@ -51,12 +55,13 @@ def _palette(grouping: Grouping, run: Run | None, grey: bool = False) -> Palette
 
 def grouping_thumbnail(sweep: Sweep, grouping: Grouping, projection: Projection, run: Run | None) -> Figure:
     """The same rows in the same view for every grouping, so that only their colours differ."""
-    rows = _rows_of(sweep.prepared)
-    labels = _labels(grouping, rows)
     palette = _palette(grouping, run)
-    values = rows.rescaled(projection.prepared.transforms).values
-    seen = ~np.isnan(values[projection.columns or slice(None)]).any(0)
-    places, labels, counts = projection.locate(np.nan_to_num(values[:, seen].T)), labels[seen], rows.row_counts[seen]
+    if projection.kind == "answers":
+        return _answers_thumbnail(grouping, projection.prepared, palette)
+    rows = _rows_of(sweep.prepared)
+    places = np.column_stack([along[_drawn(sweep.prepared)] for along in projection.places])
+    seen = ~np.isnan(places).any(1)
+    places, labels, counts = places[seen], _labels(grouping, rows)[seen], rows.row_counts[seen]
     x, *rest = (
         replace(around("", np.quantile(one, [0.002, 0.998]) if len(one) else one), bare=True) for one in places.T
     )
@@ -71,6 +76,17 @@ def grouping_thumbnail(sweep: Sweep, grouping: Grouping, projection: Projection,
     outline = np.repeat(edges, 2)
     items = [Fill(pairs(outline, np.pad(top.repeat(2), 1)), colour, 1.0) for top, colour in zip(tops, palette.colours)]
     return Figure((Scene(x, Axis("", 0, 1.05 * tops.max() or 1, bare=True), tuple(items[::-1])),))
+
+
+def _answers_thumbnail(grouping: Grouping, prepared: Prepared, palette: Palette) -> Figure:
+    """A column for each group and a line for each question, as deep as the last answer is likely."""
+    term = prepared.design.answers
+    assert term
+    chances = grouping.grouped.summary.added[term][: grouping.count, [span.stop - 1 for span in term.spans]].T[::-1]
+    colours = np.broadcast_to(palette.rgb[: grouping.count], (*chances.shape, 3))
+    picture = Picture(np.dstack([colours, 25 + 230 * chances]).astype(np.uint8), (0, 1, 0, 1))
+    axis = Axis("", -0.05, 1.05, bare=True)
+    return Figure((Scene(axis, axis, (picture,)),))
 
 
 def splitting(sweep: Sweep, run: Run, grey: bool = False) -> Figure:

@@ -1,64 +1,48 @@
 """Charts across the levels of a split: each group's share, or each group's mean."""
 
+from dataclasses import replace
+
 import numpy as np
 
-from gmm_studio.arrays import Array
 from gmm_studio.messages import tr
-from gmm_studio.scene.axes import Axis, around
+from gmm_studio.scene.axes import around
+from gmm_studio.scene.charts.estimates import (
+    ACROSS,
+    charted_group,
+    marker_keys,
+    named_axis,
+    points_with_bars,
+    share_axis,
+)
 from gmm_studio.scene.charts.profile import ONE_SD_LEVELS
 from gmm_studio.scene.charts.quantiles import MOST_PANELS
 from gmm_studio.scene.palette import Palette
 from gmm_studio.scene.plot.projection import column_title
-from gmm_studio.scene.primitives import Curve, Figure, Item, Key, Points, Scene, broken, pairs
+from gmm_studio.scene.primitives import Figure, Scene
 from gmm_studio.study.runs.run import Run
 from gmm_studio.study.runs.series import Series, Slot
 
-ACROSS = 3  # panels, where there is one for each column
 
-
-def _followed(
-    values: Array, ends: Array | None, palette: Palette, joined: bool, hollow: Array | None = None
-) -> list[Item]:
-    """Values (L, G), NaN where there is none, with the ends (L, G, 2) of their bars. `hollow` (L) marks doubts."""
-    items: list[Item] = []
-    groups = values.shape[1]
-    hollow = np.zeros(len(values), bool) if hollow is None else hollow
-    for group, own in enumerate(values.T):
-        colour = palette.colours[group]
-        x = np.arange(len(own)) + (group - (groups - 1) / 2) * (0 if joined else min(0.5 / groups, 0.14))
-        filled = ~np.isnan(own)
-        if ends is not None:
-            items.append(Curve(broken([pairs(*bar) for bar in zip(x, ends[:, group])]), colour, 1.5, name="bars"))
-        if joined:
-            items.append(Curve(pairs(x, own)[filled], colour, 2, palette.dash(group)))
-        items.append(Points(pairs(x, own)[filled & ~hollow], colour, 9, palette.marker(group), name="estimates"))
-        items.append(Points(pairs(x, own)[filled & hollow], colour, 9, "halo", name="doubtful"))
-    return items
-
-
-def _levels_axis(title: str | None, names: tuple[str, ...]) -> Axis:
-    return Axis(title or "", -0.5, len(names) - 0.5, names=names, key="levels")
-
-
-def _keys(palette: Palette) -> tuple[Key, ...]:
-    return tuple(
-        Key(name, colour, palette.marker(place))
-        for place, (name, colour) in enumerate(zip(palette.names, palette.colours))
-    )
-
-
-def level_shares(fitted: list[tuple[Slot, Run]], grey: bool) -> Figure:
+def level_shares(fitted: list[tuple[Slot, Run]], share_of: int | None, grey: bool) -> Figure:
     """A panel for each run, which has common components."""
     scenes = []
     for slot, run in fitted[:MOST_PANELS]:
         palette = Palette.of(run.groups, run.fit.model.background, grey=grey)
+        group = charted_group(run, share_of)
+        is_shown = np.array([group in (None, place) for place in range(run.grouped.classes)])
+        shares = np.where(is_shown, 100 * run.level_shares, np.nan)
         limits = None if run.level_limits is None else 100 * run.level_limits
-        items = _followed(100 * run.level_shares, limits, palette, joined=False)
-        top = 100 * run.level_shares.max() if limits is None else limits.max()
-        y = Axis(tr("Share, %"), -3, 103 if len(fitted) > 1 else 1.06 * top, least=0, key="share")
-        x = _levels_axis(run.prepared.choice.by, run.prepared.conditions.levels)
+        highest = (shares if limits is None else limits)[:, is_shown].max()
+        names = [
+            f"{name} (n\u00a0=\u00a0{size:,.0f})" for name, size in zip(run.prepared.conditions.levels, run.level_sizes)
+        ]
+        x = named_axis(run.prepared.choice.by, tuple(names) if len(fitted) == 1 else run.prepared.conditions.levels)
+        y = share_axis(run, group, highest)
+        keys = marker_keys(palette) if group is None else ()
         caption = "" if limits is None else tr("Bars are 95% intervals.")
-        scenes.append(Scene(x, y, tuple(items), _keys(palette), slot.title, caption))
+        scenes.append(Scene(x, y, tuple(points_with_bars(shares, limits, palette)), keys, slot.title, caption))
+    common = max((scene.y for scene in scenes), key=lambda axis: axis.high)
+    scenes = [replace(scene, y=replace(common, title=scene.y.title)) for scene in scenes]
     return Figure(tuple(scenes), min(len(scenes), ACROSS))
 
 
@@ -77,13 +61,15 @@ def level_means(series: Series, grey: bool) -> Figure:
         column = widest.prepared.columns.index(name)
         palette = Palette.of(widest.groups, grey=grey)
         doubtful = np.array([bool(one.doubts) for one in members])
-        items = _followed(bands[..., 1], bands[..., ::2], palette, joined=True, hollow=doubtful)
-        x = _levels_axis(series.choice.by, tuple(str(one.slot.level) for one in members))
+        items = points_with_bars(bands[..., 1], bands[..., ::2], palette, joined=True, hollow=doubtful)
+        x = named_axis(series.choice.by, tuple(str(one.slot.level) for one in members))
         y = around(
             column_title(widest.prepared, column), bands, scale=widest.prepared.transforms[column], key=f"mean:{name}"
         )
-        caption = tr("Each group's median and middle 68%, which for a normal bell are its mean and one SD each way.")
+        caption = tr(
+            "Each group's median and middle 68%, which for a normal distribution are its mean and one SD each way."
+        )
         if doubtful.any():
             caption += " " + tr("Hollow points are of doubtful fits.")
-        scenes.append(Scene(x, y, tuple(items), _keys(palette), caption=caption))
+        scenes.append(Scene(x, y, tuple(items), marker_keys(palette), caption=caption))
     return Figure(tuple(scenes), min(len(scenes), ACROSS))

@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from gmm_studio.arrays import Array
 from gmm_studio.messages import tr
 from gmm_studio.mixture import ModelOptimum, one_each
 from gmm_studio.scene.axes import Axis, around
@@ -36,6 +35,10 @@ def _line_of(optimum: ModelOptimum, sweep: Sweep) -> str:
     return family_title(optimum.model.family, sweep.prepared.data.d)
 
 
+def _is_shown(optimum: ModelOptimum, run: Run | None) -> bool:
+    return run is not None and optimum.model == run.fit.model
+
+
 def model_choice(sweep: Sweep, view: View, shown: Run | None = None, grey: bool = False) -> Figure:
     criterion = view.criterion
     order = charted(sweep, view, shown)
@@ -43,9 +46,14 @@ def model_choice(sweep: Sweep, view: View, shown: Run | None = None, grey: bool 
     palette = Palette.of(groups_of(one_each(PICKED_OUT)), shapes=True, grey=grey)
     items: list[Item] = []
     keys = []
+    picked = [
+        score for one, score in order.items() if _line_of(one, sweep) in titles[:PICKED_OUT] or _is_shown(one, shown)
+    ]
+    y = around(tr("{criterion} (lower is better)", criterion=criterion.upper()), np.array(picked), key=criterion)
     for place, title in enumerate(titles):
         scores = {one.k: order[one] for one in reversed(order) if _line_of(one, sweep) == title}
         line = np.array([[k, scores.get(k, np.nan)] for k in range(min(scores), max(scores) + 1)])
+        line[line[:, 1] > y.high, 1] = np.nan
         is_picked = place < PICKED_OUT
         colour = palette.colours[place] if is_picked else "faint"
         marker = palette.marker(place) if is_picked else "dot"
@@ -60,7 +68,7 @@ def model_choice(sweep: Sweep, view: View, shown: Run | None = None, grey: bool 
     if order:
         chosen = sweep.optima[0] if criterion == "bic" else next(iter(order))
         for one, score in order.items():
-            if one is chosen or (shown and one.model == shown.fit.model):
+            if one is chosen or _is_shown(one, shown):
                 items.append(Points(pairs(one.k, score), "ink" if one is chosen else "accent", 17, "halo"))
     least, most = sweep.tried if sweep.complete else (sweep.plan.lowest, sweep.plan.most)
     x = Axis(
@@ -70,14 +78,5 @@ def model_choice(sweep: Sweep, view: View, shown: Run | None = None, grey: bool 
         whole=True,
         key="k",
     )
-    y = around(tr("{criterion} (lower is better)", criterion=criterion.upper()), _contested(order), key=criterion)
-    return Figure((Scene(x, y, tuple(items), tuple(keys)),))
-
-
-def _contested(order: dict[ModelOptimum, float]) -> Array:
-    """The scores that the axis must hold. The contest is among the best, so hopeless models may run off the top."""
-    scores = np.array(list(order.values()))
-    if len(order) <= 20:
-        return scores
-    best_by_k = {one.k: order[one] for one in reversed(order)}
-    return scores[scores <= max(np.quantile(scores, 0.5), np.quantile(list(best_by_k.values()), 0.8))]
+    caption = tr("Models that are far behind are not drawn.") if max(order.values(), default=0) > y.high else ""
+    return Figure((Scene(x, y, tuple(items), tuple(keys), caption=caption),))

@@ -64,5 +64,5 @@ def _words(run: Run, page: Page) -> tuple[str, str]:
     if run.mixture.tails is None and not run.grouped.has_joins and not any(run.prepared.transforms):
         title = tr("Mean") if page.profile_units else tr("SDs from the overall mean")
         return title, tr("Each group's mean, with one SD above and below.") if page.profile_bands else ""
-    title = tr("Median") if page.profile_units else tr("Spreads from the overall centre")
+    title = tr("Median") if page.profile_units else tr("SDs from the overall centre")
     return title, tr("Each group's median and middle 68%.") if page.profile_bands else ""

@@ -33,7 +33,7 @@ def _panel(run: Run, column: int) -> Scene:
         edges = np.concatenate([pairs(xy[:, 0], check.low[column]), pairs(xy[:, 0], check.high[column])[::-1]])
         items.insert(0, Fill(edges, COLOURS[0], 0.18, "band"))
         items.append(Points(xy[check.outside[column]], "accent", 7, name="outside"))
-        caption = tr("In 95% of tables simulated from the fit, every point of every column stays within the band.")
+        caption = tr("Where the model fits, the points stay in the band. Red points lie outside it.")
     return Scene(
         x,
         replace(x, title=tr("Observed"), key="observed"),

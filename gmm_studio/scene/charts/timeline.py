@@ -1,20 +1,21 @@
 """Charts by iteration: the likelihood, and the traces of the parameters."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
 
 from gmm_studio.arrays import Array
 from gmm_studio.messages import tr
-from gmm_studio.mixture import Batch, Step
+from gmm_studio.mixture import Batch, Step, Transform
 from gmm_studio.scene.axes import LOG, Axis, around
 from gmm_studio.scene.palette import Palette
 from gmm_studio.scene.primitives import Annotation, Curve, Figure, Item, Key, Points, Scene, pairs
 from gmm_studio.study.runs.run import Run
 
 MOST_POINTS = 240
+TRACED_QUESTIONS = 2
 
 
 def _places(run: Run) -> list[int]:
@@ -83,36 +84,47 @@ def legend_of(palette: Palette, groups: int) -> tuple[Key, ...]:
     return tuple(Key(palette.names[group], palette.colours[group], dash=palette.dash(group)) for group in range(groups))
 
 
+Trace = tuple[str, Array, Transform | None]  # a title, the values (steps, K) and their scale
+
+
+def _of_a_column(run: Run, batch: Batch, column: int) -> Iterator[Trace]:
+    name = run.prepared.columns[column]
+    scale = run.prepared.transforms[column]
+    centre = tr("Median of {name}", name=name) if scale and scale != LOG else tr("Mean of {name}", name=name)
+    spread = tr("SD of {name}", name=name) if run.mixture.tails is None else tr("Scale parameter of {name}", name=name)
+    yield centre, batch.means[..., column], scale
+    if adjusters := run.prepared.design.adjusters:
+        yield tr("Slope with {name}", name=adjusters[0].name), batch.slopes[..., column, 0], None
+    yield tr("Spread on the fitted scale") if scale else spread, batch.spreads[..., column], None
+
+
+def _of_the_answers(run: Run, batch: Batch) -> Iterator[Trace]:
+    design = run.prepared.design
+    assert design.answers
+    for question, span in zip(design.questions[:TRACED_QUESTIONS], design.answers.spans):
+        yield f"{question.name}: {question.levels[-1]}", batch.added[design.answers][:, : batch.k, span.stop - 1], None
+
+
 def traces(run: Run, palette: Palette, column: int, now: Step | None) -> Figure:
     """A line for each component, in its group's colour."""
     steps = [run.fit.step_on(place, run.prepared.transforms) for place in _places(run)]
     x = _iterations(run.steps.last.iteration)
     iterations = np.array([step.iteration for step in steps])
-    name = run.prepared.columns[column]
-    scale = run.prepared.transforms[column]
     batch = Batch.of([step.mixture for step in steps])
-    centre = tr("Mean of {name}", name=name)
-    spread = tr("SD of {name}", name=name) if run.mixture.tails is None else tr("Width in {name}", name=name)
-    if scale == LOG:
-        spread = tr("Width on its scale")
-    elif scale:
-        centre = tr("Median of {name}", name=name)
-        spread = tr("Width on its scale")
+    own = _of_a_column(run, batch, column) if batch.d else _of_the_answers(run, batch)
     groups = [run.grouped.group_of(component) for component in range(batch.k)]
     scenes = []
-    for title, values, own_scale in (
-        (tr("Share"), batch.weights, None),
-        (centre, batch.means[..., column], scale),
-        (spread, batch.spreads[..., column], None),
-    ):
+    for title, values, scale in ((tr("Share"), batch.weights, None), *own):
         lines = zip(values.T, groups)
         items = tuple(
             Curve(pairs(iterations, line), palette.colours[group], 2, palette.dash(group)) for line, group in lines
         )
-        scenes.append(Scene(x, around("", values, scale=own_scale), items, legend_of(palette, len(run.groups)), title))
+        scenes.append(Scene(x, around("", values, scale=scale), items, legend_of(palette, len(run.groups)), title))
     if run.fit.scales_move and column in run.fit.model.scales:
+        name = run.prepared.columns[column]
         parameters = np.array([(step.transforms or run.prepared.transforms)[column].parameter for step in steps])
-        title = tr("Power of {name}", name=name) if scale.is_power else tr("asinh cofactor of {name}", name=name)
+        is_power = run.prepared.transforms[column].is_power
+        title = tr("Power of {name}", name=name) if is_power else tr("asinh cofactor of {name}", name=name)
         scenes.append(Scene(x, around("", parameters), (Curve(pairs(iterations, parameters), "ink", 2),), title=title))
     scenes.append(_changes(run, steps[1:], x))
     if now:

@@ -56,6 +56,6 @@ def bridge(request: PlotRequest, run: Run, size: Size) -> Figure:
     sentences = [_verdict(concessions), sample_note(sample, data)]
     model = run.fit.model
     if model.added_parts or model.holds or data.strata or data.most_intervals:
-        sentences.append(tr("Here the bells are normal and free, and every row is a plain value of one table."))
+        sentences.append(tr("Here the groups are normal and free, and every row is a plain value of one table."))
     title = tr("Run again from the start: its iteration {i} of {total}", i=place, total=last)
     return Figure((replace(scene, title=title, caption=" ".join(filter(None, [*sentences, scene.caption]))),))

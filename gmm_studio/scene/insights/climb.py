@@ -56,14 +56,14 @@ def _has_its_top(climb: Bound) -> bool:
 def _story(climb: Bound, is_expecting: bool) -> Iterator[str]:
     if not _has_its_top(climb):
         yield tr(
-            "The start breaks the Shape's rule, or a bell is at its narrowest, so this step misses the bound's top."
+            "The start breaks the Shape's rule, or a group is at its narrowest, so this step misses the bound's top."
         )
     elif is_expecting:
         yield tr("The E-step raises the bound until it touches the log-likelihood. It is never above it.")
     else:
         yield tr("The M-step goes to the bound's top. The log-likelihood is at least as high there, so it cannot fall.")
         if climb.places[climb.log_likelihood.argmax()] >= CREEPING:
-            yield tr("The bound is far narrower than the curve, as it is where bells overlap: EM creeps.")
+            yield tr("The bound is far narrower than the curve, as it is where groups overlap: EM creeps.")
 
 
 def _heights(gains: Array, top: float) -> Axis:

@@ -33,4 +33,4 @@ def only_words(text: str) -> Figure:
 def beside_the_components(scene: Scene, request: PlotRequest, size: Size) -> Figure:
     alone = replace(request, view=replace(request.view, overlay=False), box=None)
     components = compose(alone.context((size[0] // 2, size[1]), small=True))
-    return Figure((scene, replace(components, legend=(), caption="", title=tr("The bells"))), 2)
+    return Figure((scene, replace(components, legend=(), caption="", title=tr("The groups"))), 2)

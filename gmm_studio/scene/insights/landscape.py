@@ -29,9 +29,9 @@ CONTOURS = 9
 HEIGHT_COLOUR = "#2a9d8f"
 TINTS = HEIGHT_COLOUR, COLOURS[7], COLOURS[4], COLOURS[6], UNLABELLED  # from the highest top
 TITLES = {
-    "mean": mark("Mean of bell {bell}, {column}"),
-    "spread": mark("Spread of bell {bell}, {column}"),
-    "share": mark("Share of bell {bell}"),
+    "mean": mark("Mean of component {name}, {column}"),
+    "spread": mark("Spread of component {name}, {column}"),
+    "share": mark("Share of component {name}"),
 }
 
 
@@ -54,7 +54,7 @@ def parameter_title(parameter: Parameter, run: Run) -> str:
     """A component has its group's name, where each is a group."""
     names = {group.components[0]: name for group, name in zip(run.groups, run.names) if not run.grouped.has_joins}
     column = run.prepared.columns[parameter.column]
-    return tr(TITLES[parameter.part], bell=names.get(parameter.component, parameter.component + 1), column=column)
+    return tr(TITLES[parameter.part], name=names.get(parameter.component, parameter.component + 1), column=column)
 
 
 def map_axes(run: Run, view: View) -> tuple[Parameter, Parameter]:
@@ -193,7 +193,7 @@ def _caption(terrain: Terrain, view: View, found: Basins | None) -> str:
     else:
         sentences.append(tr("The other parameters are held at this iteration's, so the map shifts as EM moves them."))
     if terrain.plane.is_mirrored:
-        sentences.append(tr("Across the diagonal the two bells swap names: the same fits, in a mirror."))
+        sentences.append(tr("Across the diagonal the two components swap names: the same fits, in a mirror."))
     return " ".join([*sentences, sample_note(sample_of(data), data)]).strip()
 
 

@@ -13,8 +13,8 @@ MAKERS = {"landscape": landscape, "climb": climb, "bridge": bridge}
 
 
 def shown_figure(request: PlotRequest, size: Size) -> Figure:
-    if not request.view.insight:
+    if not (insight := request.view.insight_for(request.at_rest.prepared)):
         return main_figure(request, size)
     if not request.run or request.draft or request.run.origin.applied:
         return only_words(tr("Fit first, and this view follows the run."))
-    return MAKERS[request.view.insight](request, request.run, size)
+    return MAKERS[insight](request, request.run, size)

@@ -20,16 +20,16 @@ def bars(projection: Projection) -> tuple[Array, Array]:
 
 
 def _bars(projection: Projection) -> tuple[Array, Array]:
-    """Values past a limit have no place on the axis. They get no bar, but count in the total, as in the curves.
+    """Values past a limit have a block of their own. They count in the total, as they do in the curves.
 
     Controls are left out of both, since the curves have the shares of the other rows.
     """
-    data = projection.prepared.data.unanchored
+    data = projection.seen.unanchored
     column = projection.column
     width = projection.bin_width
     drawn = ~np.isnan(data.values[column])
     total = drawn @ data.row_counts
-    edges = _class_edges(data, column)
+    edges = class_edges(data, column)
     if edges is None and data.bounds is not None:
         drawn &= ~data.is_past_a_limit[column]
     values = data.values[column, drawn]
@@ -55,7 +55,7 @@ def _typed_edges(values: Array, width: float) -> Array:
     return (first + np.arange(last - first + 2) - 1e-9) * width
 
 
-def _class_edges(data: Observations, column: int) -> Array | None:
+def class_edges(data: Observations, column: int) -> Array | None:
     """Where every cell is one of a few classes that do not overlap. An open class is drawn about its stand-in."""
     filled = ~np.isnan(data.values[column])
     if not data.is_interval[column, filled].all():

@@ -37,6 +37,7 @@ class PlotContext:
     selected_component: int | None = None  # its handles show
     exact: bool = True  # False lets a moving frame colour a subsample
     small: bool = False  # a thumbnail, or one cell of many
+    is_panel: bool = False  # small, but a figure of its own, whose lines need their values
     is_on_other_scales: bool = False  # the components are of a step on other scales
     disagree_widely: bool = False  # EM and K-Means do, at their ends
     page: Page | None = None  # if it is drawn for export
@@ -81,14 +82,20 @@ class PlotContext:
 
     @cached_property
     def territory(self) -> GroupedMixture | None:
-        """The mixture on the projection that draws the regions; they move with the colours, not with the curves."""
+        """The mixture on the projection that draws the regions; they move with the colours, not with the curves.
+
+        There is none on a view that hides something that the labels rest on, where it would contradict the colours.
+        """
         if self.method == "kmeans":
             return self.kmeans_territory
-        return self.grouped(self.projection.show(self.em.colouring)) if self.em and self.em.colouring else None
+        if not (self.em and self.em.colouring and self.projection.shows_all):
+            return None
+        return self.grouped(self.projection.show(self.em.colouring))
 
     @cached_property
     def kmeans_territory(self) -> GroupedMixture | None:
-        if not self.kmeans or self.kmeans.assigning is None:
+        sees_all = len(self.projection.basis) == self.projection.prepared.for_kmeans.d
+        if not self.kmeans or self.kmeans.assigning is None or not sees_all:
             return None
         return GroupedMixture.of(hardened(self.kmeans_as_mixture(self.kmeans.assigning), HARD_DISTANCE))
 
@@ -116,7 +123,8 @@ class PlotContext:
     def clusters(self, rows: Observations) -> Array | None:
         if not self.kmeans or self.kmeans.assigning is None:
             return None
-        return nearest_centres(self.kmeans.assigning, rows.values, rows.stats.unit)
+        values = np.vstack([rows.values, rows.design[1:]])
+        return nearest_centres(self.kmeans.assigning, values, self.projection.prepared.for_kmeans.stats.unit)
 
     @property
     def marks_disputes(self) -> bool:

@@ -12,6 +12,7 @@ from gmm_studio.scene.plot.context import PlotContext
 from gmm_studio.scene.primitives import Annotation, Curve, Item, Points, broken
 
 OUTLINES = (0.5, 2.2), (0.95, 1.3)  # the share that each holds, and its width
+LINE_HEIGHT = 17  # of a name, in screen points
 FEW_COMPONENTS = 3  # their ellipses cost too little to spare in a moving frame
 
 
@@ -31,7 +32,7 @@ def outlines(context: PlotContext) -> Iterator[Item]:
                 yield Curve(line, "paper", width + 1.8, alpha=0.7, fleeting=fleeting)
             yield Curve(line, colour, width, dash, name=f"ellipse {share * 100:.0f}", fleeting=fleeting)
         if len(components) > 1 and context.selected_component in components:  # or its handles would float on nothing
-            yield Curve(ellipse(curves.mixture, context.selected_component, 0.95), colour, 1, (3, 3), name="bell")
+            yield Curve(ellipse(curves.mixture, context.selected_component, 0.95), colour, 1, (3, 3), name="joined")
 
 
 def _wide_ellipses(mixture: Mixture) -> Array:
@@ -80,7 +81,7 @@ def centres(context: PlotContext) -> Iterator[Item]:
 
 
 def circles(context: PlotContext) -> Iterator[Item]:
-    if context.kmeans:
+    if context.kmeans and not context.projection.prepared.design.adjusters:
         yield Curve(
             _wide_ellipses(context.kmeans_as_mixture(context.kmeans.centres)), "ink", 1.2, (1, 2), name="circles"
         )
@@ -92,8 +93,14 @@ def spokes(context: PlotContext) -> Iterator[Item]:
     if not projection.reach:
         return
     tips = 0.9 * projection.reach * (projection.basis * context.data.stats.spread).T
-    for column in np.argsort(-np.linalg.norm(tips, axis=1))[:8].tolist():
+    line = LINE_HEIGHT * (context.y.high - context.y.low) / context.size[1]
+    highest = {1: np.inf, -1: np.inf}  # on each side, where the next name may go
+    for column in sorted(np.argsort(-np.linalg.norm(tips, axis=1))[:8].tolist(), key=lambda column: -tips[column, 1]):
         x, y = tips[column].tolist()
+        side = 1 if x > 0 else -1
+        height = min(y, highest[side])
+        highest[side] = height - line
         yield Curve(np.array([[0, 0], [x, y]]), "faint", 1, alpha=0.8, name="spoke")
         if not context.small:
-            yield Annotation(x, y, projection.prepared.columns[column], "faint", (1 if x > 0 else -1, 0))
+            yield Curve(np.array([[x, y], [x, height]]), "faint", 1, (1, 2))
+            yield Annotation(x, height, projection.prepared.columns[column], "faint", (side, 0), "spoke")

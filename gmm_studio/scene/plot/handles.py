@@ -8,6 +8,7 @@ import numpy as np
 from gmm_studio.arrays import Array, outer
 from gmm_studio.messages import mark, tr
 from gmm_studio.mixture import Holds, Mixture, log_terms, radius
+from gmm_studio.scene.plot import answers, trends
 from gmm_studio.scene.plot.context import PlotContext
 from gmm_studio.scene.plot.one_column import ceiling
 from gmm_studio.scene.plot.part_handles import (
@@ -29,10 +30,10 @@ PART_TITLES = {"tails": mark("Tails"), "background": mark("Background"), "scale"
 class Handle:
     """A place on the plot that belongs to component `k`, or that shows while it is selected."""
 
-    kind: str  # mean, height, width or axis; or a key of PART_TITLES
+    kind: str  # mean, height, width, axis, line or answer; or a key of PART_TITLES
     k: int
     place: Array
-    axis: int = 0  # of a scale
+    axis: int = 0  # of a scale; or which of a line's grips, or which answer
 
 
 def _zoom(context: PlotContext) -> Array:
@@ -41,6 +42,11 @@ def _zoom(context: PlotContext) -> Array:
 
 
 def handles(context: PlotContext) -> list[Handle]:
+    if context.projection.kind == "answers":
+        return [Handle("answer", k, place, answer) for k, answer, place in answers.grips(context)]
+    if context.projection.kind == "trend":
+        grips = trends.grips(context) if context.em else np.zeros((0, 0, 2))
+        return [Handle("line", k, grips[k, grip], grip) for k, grip in np.ndindex(grips.shape[:2])]
     if not context.curves or context.projection.columns is None:
         return []
     shown = context.curves.mixture
@@ -74,6 +80,10 @@ def handle_at(context: PlotContext, place: Array, reach: float = 10) -> Handle |
 
 def dragged(context: PlotContext, handle: Handle, place: Array, holds: Holds) -> Mixture:
     """The mixture on show, with the handle moved to this place."""
+    if handle.kind == "answer":
+        return answers.with_grip_at(context, handle.k, handle.axis, place[0] - handle.place[0])
+    if handle.kind == "line":
+        return trends.with_grip_at(context, handle.k, handle.axis, place[1])
     assert context.snapshot and context.curves and context.projection.columns is not None
     mixture = context.snapshot.curves
     shown = context.curves.mixture
@@ -113,7 +123,7 @@ def _turned_block(shown: Mixture, handle: Handle, place: Array, zoom: Array) -> 
 
 
 def handle_items(context: PlotContext) -> Iterator[Item]:
-    if context.selected_component is None:
+    if context.selected_component is None or context.projection.kind in ("trend", "answers"):
         return
     found = [one for one in handles(context) if one.kind != "mean"]
     if places := [one.place for one in found if one.kind not in PART_TITLES]:

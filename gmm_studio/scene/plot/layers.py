@@ -5,10 +5,12 @@ from dataclasses import dataclass
 
 from gmm_studio.messages import mark, tr
 from gmm_studio.scene.palette import KMEANS_DASH
-from gmm_studio.scene.plot import ellipses, one_column, territory
+from gmm_studio.scene.plot import answers, ellipses, error_bars, one_column, territory, trends
 from gmm_studio.scene.plot.context import PlotContext
 from gmm_studio.scene.plot.handles import handle_items
-from gmm_studio.scene.plot.rows import MOST_MARKERS, row_items
+from gmm_studio.scene.plot.piles import piles
+from gmm_studio.scene.plot.projection import Projection
+from gmm_studio.scene.plot.rows import MOST_MARKERS, row_items, ties_of
 from gmm_studio.scene.primitives import Item, Key, Scene
 from gmm_studio.study.view import View
 
@@ -22,7 +24,7 @@ def _part_of_another(context: PlotContext) -> Iterator[Item]:
 
 @dataclass(frozen=True)
 class Layer:
-    """A switch under Layers, and what it draws with one column and with two."""
+    """A switch under Layers, and what it draws on each kind of projection."""
 
     key: str
     title: str
@@ -30,12 +32,22 @@ class Layer:
     on_plane: Draw | None
     default: bool = True
     of_kmeans: bool = False
+    on_trend: Draw | None = None
+    on_answers: Draw | None = None
 
-    def draw(self, is_line: bool) -> Draw | None:
-        return self.on_line if is_line else self.on_plane
+    def draw(self, projection: Projection) -> Draw | None:
+        ways = {"line": self.on_line, "plane": self.on_plane, "trend": self.on_trend, "answers": self.on_answers}
+        return ways[projection.kind]
 
-    def applies(self, is_line: bool, has_source: bool) -> bool:
-        return self.draw(is_line) is not None and (self.key != "source" or has_source)
+    def applies(self, projection: Projection, has_source: bool) -> bool:
+        """Whether it could draw anything there."""
+        needs = {
+            "source": has_source,
+            "errors": projection.prepared.data.roles.errors is not None,
+            "limits": projection.prepared.data.bounds is not None or projection.prepared.apart,
+        }
+        needs |= dict.fromkeys(("regions", "uncertainty", "grey zone", "responsibilities"), projection.shows_all)
+        return self.draw(projection) is not None and bool(needs.get(self.key, True))
 
     def is_on(self, view: View) -> bool:
         return self.default != (self.key in view.toggled)
@@ -46,31 +58,56 @@ LAYERS = [
     Layer("uncertainty", mark("Uncertainty"), None, territory.uncertainty, default=False),
     Layer("grey zone", mark("Grey zone"), one_column.grey_zones, None, default=False),
     Layer("histogram", mark("Histogram"), one_column.histogram, None),
-    Layer("limits", mark("Limits"), one_column.limit_marks, None),
+    Layer("limits", mark("Rows past a limit or set apart"), one_column.pile_blocks, None),
+    Layer("bands", mark("Bands"), None, None, on_trend=trends.bands),
+    Layer("errors", mark("Error bars"), error_bars.on_line, error_bars.on_plane, on_trend=error_bars.on_plane),
     Layer("contours", mark("Density contours"), None, territory.density_contours, default=False),
-    Layer("rows", mark("Rows"), one_column.rug, row_items),
+    Layer("rows", mark("Rows"), one_column.rug, row_items, on_trend=row_items, on_answers=answers.row_ticks),
     Layer("shapes", mark("Shapes as well as colours"), _part_of_another, _part_of_another, default=False),
     Layer("source", mark("True groups"), one_column.true_curves, ellipses.true_ellipses),
-    Layer("boundaries", mark("Boundaries and cut-offs"), one_column.cutoff_lines, territory.boundaries),
-    Layer("components", mark("Each bell's curve or ellipse"), one_column.curves, ellipses.outlines),
+    Layer(
+        "boundaries",
+        mark("Boundaries and cut-offs"),
+        one_column.cutoff_lines,
+        territory.boundaries,
+        on_trend=trends.cutoff_lines,
+    ),
+    Layer(
+        "components",
+        mark("Each group's curve or outline"),
+        one_column.curves,
+        ellipses.outlines,
+        on_trend=trends.lines,
+        on_answers=answers.bars,
+    ),
     Layer("sum", mark("Sum of the curves"), one_column.total, None),
     Layer("responsibilities", mark("Responsibility curves"), one_column.responsibility_strip, None, default=False),
     Layer("trails", mark("Trails"), None, ellipses.trails),
     Layer("lasting trails", mark("Trails at the end too"), None, _part_of_another, default=False),
-    Layer("borders", mark("K-Means borders"), one_column.kmeans_borders, territory.kmeans_borders, of_kmeans=True),
+    Layer(
+        "borders",
+        mark("K-Means borders"),
+        one_column.kmeans_borders,
+        territory.kmeans_borders,
+        of_kmeans=True,
+        on_trend=trends.kmeans_borders,
+    ),
     Layer("circles", mark("K-Means circles"), None, ellipses.circles, default=False, of_kmeans=True),
     Layer("disagreement", mark("Rows where K-Means disagrees"), _part_of_another, _part_of_another, of_kmeans=True),
-    Layer("means", mark("Means"), one_column.mean_marks, ellipses.means),
-    Layer("centres", mark("K-Means centres"), one_column.kmeans_centres, ellipses.centres, of_kmeans=True),
+    Layer("means", mark("Means"), one_column.mean_marks, ellipses.means, on_trend=trends.grip_marks),
+    Layer(
+        "centres",
+        mark("K-Means centres"),
+        one_column.kmeans_centres,
+        ellipses.centres,
+        of_kmeans=True,
+        on_trend=ellipses.centres,
+    ),
 ]
 
 
 def compose(context: PlotContext) -> Scene:
-    on = {
-        layer.key: draw
-        for layer in LAYERS
-        if layer.is_on(context.view) and (draw := layer.draw(context.projection.is_line))
-    }
+    on = {layer.key: draw for layer in LAYERS if layer.is_on(context.view) and (draw := layer.draw(context.projection))}
     items = tuple(item for draw in [*on.values(), ellipses.spokes, handle_items] for item in draw(context))
     return Scene(
         context.x, context.y, items, _legend(context, {item.name for item in items}), caption=_caption(context, on)
@@ -94,6 +131,7 @@ def _legend(context: PlotContext, drawn: set[str]) -> tuple[Key, ...]:
         "centres": Key(tr("K-Means centre"), marker="cross"),
         "borders": Key(tr("K-Means border"), dash=KMEANS_DASH),
         "disagreement": Key(tr("They disagree"), marker="ring"),
+        "own": Key(tr("Without the errors"), "faint", dash=one_column.OWN_DASH),
         "source": Key(tr("True groups"), "faint"),
     }
     return (*keys, *(key for name, key in known.items() if name in drawn))
@@ -102,8 +140,17 @@ def _legend(context: PlotContext, drawn: set[str]) -> tuple[Key, ...]:
 def _caption(context: PlotContext, on: Container[str]) -> str:
     projection = context.projection
     prepared = projection.prepared
+    if projection.kind == "answers":
+        return answers.caption(context)
     sentences = []
-    if context.curves and not projection.is_line and "components" in on:
+    if context.em and "bands" in on:
+        sentences.append(tr("A band holds 95% of its group."))
+    if "errors" in on and prepared.data.roles.errors is not None and not context.small:
+        sentences.append(tr("Error bars reach one SD each way."))
+    if not projection.is_line and "rows" in on and (ties := ties_of(projection)):
+        sentences.append(tr("A dot's area shows how many rows lie on it: up to {count:,.0f}.", count=ties.counts.max()))
+    if context.em and projection.kind == "plane" and "components" in on:
+        assert context.curves
         lines = tr("Outlines") if context.curves.has_joins else tr("Ellipses")
         template = (
             mark("{lines} hold 95% of each group.")
@@ -111,25 +158,27 @@ def _caption(context: PlotContext, on: Container[str]) -> str:
             else mark("{lines} hold 50% and 95% of each group.")
         )
         sentences.append(tr(template, lines=lines))
-    if context.snapshot and not projection.shows_all:
-        sentences.append(tr("Rows are coloured from all {count} columns.", count=prepared.data.d))
-        if "regions" in on or "boundaries" in on or (context.kmeans and "borders" in on):
-            sentences.append(tr("Borders show who would win on this view alone."))
+    fitted = prepared.data.d + len(prepared.design.questions)
+    if context.snapshot and len(projection.basis) < fitted:
+        sentences.append(tr("Rows are coloured from all {count} columns.", count=fitted))
     if context.em and context.kmeans and context.disagree_widely:
         sentences.append(tr("K-Means disagrees on too many rows to mark."))
     if context.marks_disputes and not projection.is_line and prepared.data.rows > MOST_MARKERS:
         sentences.append(tr("In crowded views, rows where K-Means disagrees are dark grey."))
-    if context.em and prepared.data.strata and prepared.conditions.levels:
+    if context.em and prepared.data.strata and prepared.conditions.levels and not context.is_panel:
         sentences.append(tr("The curves and borders have the overall shares, and the rows' colours their own level's."))
     if projection.is_line and prepared.conditions.anchors:
         sentences.append(tr("Controls are not in the bars."))
     if context.is_on_other_scales:
-        sentences.append(tr("The axes have the final scales, so this step's bells are drawn approximately."))
+        sentences.append(tr("The axes have the final scales, so this step's curves are drawn approximately."))
     if left_out := len(prepared.choice.left_out):
         sentences.append(tr("Rows were excluded by hand before fitting ({count:,}).", count=left_out))
-    if prepared.data.most_intervals and not context.small:
+    has_blocks = projection.is_line and "limits" in on and piles(projection)
+    if has_blocks:
+        sentences.append(tr("A dotted block holds rows that are past a limit, or set apart."))
+    if prepared.data.most_intervals and not (context.small or projection.is_line):
         sentences.append(tr("A value that is an interval is drawn at its limit or its middle."))
-    for group in prepared.apart:
+    for group in prepared.apart if not has_blocks else ():
         sentences.append(tr("Rows with {name} are a group of their own, and are not drawn.", name=group.name))
     if not prepared.data.complete:
         sentences.extend(_about_empty_cells(context))

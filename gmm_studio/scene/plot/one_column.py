@@ -6,12 +6,13 @@ from dataclasses import replace
 import numpy as np
 
 from gmm_studio.arrays import Array
-from gmm_studio.messages import mark, percent, tr
-from gmm_studio.mixture import Cutoff, GroupedMixture, Mixture, cutoffs, grey_zone, log_terms
+from gmm_studio.messages import tr
+from gmm_studio.mixture import Cutoff, GroupedMixture, Mixture, blurred, cutoffs, grey_zone, log_terms
 from gmm_studio.scene.axes import LOG, Axis
 from gmm_studio.scene.palette import KMEANS_DASH, UNLABELLED, rgb
 from gmm_studio.scene.plot.bars import bars
 from gmm_studio.scene.plot.context import PlotContext
+from gmm_studio.scene.plot.piles import piles
 from gmm_studio.scene.plot.projection import Projection
 from gmm_studio.scene.primitives import Annotation, Curve, Fill, Item, Points, broken, pairs
 from gmm_studio.study.view import View
@@ -23,41 +24,42 @@ STRIP_TOP = -0.14
 STRIP_BOTTOM = -0.4
 
 MOST_HEADROOM = 1.7
+TALLEST_PILE = 1.6  # against the tallest bar; one that is cut short still has its share written on it
+COLOURED_ROWS = 3_000
+OWN_DASH = 4, 2
 
 
 def ceiling(projection: Projection) -> float:
-    return 1.25 * float(bars(projection)[1].max() or 1 / np.ptp(projection.prepared.range_of(projection.column)))
+    tallest = float(bars(projection)[1].max() or 1 / np.ptp(projection.prepared.range_of(projection.column)))
+    return 1.25 * max([tallest, *(min(pile.height, TALLEST_PILE * tallest) for pile in piles(projection))])
 
 
-def limit_marks(context: PlotContext) -> Iterator[Item]:
-    """A line at the commonest limit on each side, with the share of the values that lie past it."""
-    projection = context.projection
-    data = projection.prepared.data.unanchored
-    column = projection.column
-    if (
-        data.bounds is None
-        or projection.prepared.table.column(projection.prepared.columns[column]).class_gap is not None
-    ):
-        return
-    total = ~np.isnan(data.values[column]) @ data.row_counts
-    top = ceiling(projection)
-    templates = mark("{share} below {value}"), mark("{share} above {value}")
-    for ends, template, inwards in zip(data.bounds[:, column], templates, (1, -1)):
-        past = np.isinf(ends)
-        if past.any():
-            places, which = np.unique(data.values[column, past], return_inverse=True)
-            counts = np.bincount(which, data.row_counts[past])
-            x = places[counts.argmax()]
-            value = f"{projection.prepared.original(x, column):.6g}"
-            text = tr(template, share=percent(counts.max() / total), value=value)
-            yield Curve(np.array([[x, 0], [x, 0.9 * top]]), "faint", 1.2, (2, 3), name="limit")
-            if not context.small:
-                yield Annotation(x, 0.87 * top, text, side=(inwards, 0), name="limit")
+def with_room_for_piles(axis: Axis, projection: Projection) -> Axis:
+    room = 0.02 * (axis.high - axis.low)
+    ends = [end for pile in piles(projection) for end in (pile.left - room, pile.right + room)]
+    return replace(axis, low=min([axis.low, *ends]), high=max([axis.high, *ends]))
+
+
+def pile_blocks(context: PlotContext) -> Iterator[Item]:
+    """Outlined, so that none is taken for a bar, and labelled with its share."""
+    top = ceiling(context.projection) / 1.25
+    middle = (context.x.low + context.x.high) / 2
+    for pile in piles(context.projection):
+        edges = np.array([pile.left, pile.right])
+        height = min(pile.height, top)
+        rows = pile.rows[:: len(pile.rows) // COLOURED_ROWS + 1]
+        shares = _shared_out(context, rows, np.zeros(len(rows), int), 1) if len(rows) else None
+        yield from _stacked(context, edges, np.array([height]), shares, "limit")
+        yield Curve(pairs(edges[[0, 0, 1, 1]], height * np.array([0, 1, 1, 0])), "faint", 1, (2, 2), name="limit")
+        if not context.small:
+            inwards = 1 if pile.left < middle else -1
+            yield Annotation(edges[int(inwards < 0)], height, pile.text, side=(inwards, 1), name="limit")
 
 
 def density_axis(projection: Projection, view: View, counts: bool = False) -> Axis:
     top = ceiling(projection)
-    bottom = STRIP_BOTTOM - 0.03 if "responsibilities" in view.toggled else RINGS - 0.025
+    has_strip = "responsibilities" in view.toggled or projection.prepared.data.roles.errors is not None
+    bottom = STRIP_BOTTOM - 0.03 if has_strip else RINGS - 0.025
     scale = projection.axes[0].scale
     if counts:
         data = projection.prepared.data.unanchored
@@ -94,19 +96,40 @@ def _outline(edges: Array, heights: Array) -> Array:
     return pairs(np.repeat(edges, 2)[1:-1], np.repeat(heights, 2))
 
 
+def _shared_out(context: PlotContext, rows: Array, places: Array, count: int) -> Array | None:
+    """(C, count): each group's share of these rows (N) in each of their places (N). None while they have no colours."""
+    data = context.data.take(rows)
+    if context.method == "kmeans" and (clusters := context.clusters(data)) is not None:
+        responsibilities = np.eye(len(context.groups))[clusters].T
+    elif context.em and context.em.colouring:
+        responsibilities = context.grouped(context.em.colouring).posterior(data)[0]
+    else:
+        return None
+    sums = np.array([np.bincount(places, (own + 1e-9) * data.row_counts, count) for own in responsibilities]) + 1e-300
+    return sums / sums.sum(0)
+
+
+def _stacked(context: PlotContext, edges: Array, heights: Array, shares: Array | None, name: str) -> Iterator[Item]:
+    is_plain = shares is None or context.palette.shapes
+    tops = heights[None] if shares is None or is_plain else np.cumsum(shares, 0) * heights
+    for top, bottom, colour in zip(tops, [heights * 0, *tops], (UNLABELLED,) if is_plain else context.palette.colours):
+        yield Fill(np.concatenate([_outline(edges, top), _outline(edges, bottom)[::-1]]), colour, 0.3, name)
+
+
 def histogram(context: PlotContext) -> Iterator[Item]:
-    edges, heights = bars(context.projection)
-    colouring = context.territory if context.projection.shows_all and not context.palette.shapes else None
-    tops = heights[None]
-    colours: tuple[str, ...] = (UNLABELLED,)
-    if colouring:  # each bar is shared out as its rows are
-        responsibilities = colouring.responsibilities_at((edges[None, 1:] + edges[None, :-1]) / 2)
+    """Each bar is shared out as its rows are."""
+    projection = context.projection
+    edges, heights = bars(projection)
+    if context.territory:
+        shares = context.territory.responsibilities_at((edges[None, 1:] + edges[None, :-1]) / 2)
         if context.method == "kmeans":
-            responsibilities = (responsibilities == responsibilities.max(0)).astype(float)
-        tops = np.cumsum(responsibilities, 0) * heights
-        colours = context.palette.colours
-    for top, bottom, colour in zip(tops, [heights * 0, *tops], colours):
-        yield Fill(np.concatenate([_outline(edges, top), _outline(edges, bottom)[::-1]]), colour, 0.3, "histogram")
+            shares = (shares == shares.max(0)).astype(float)
+        yield from _stacked(context, edges, heights, shares, "histogram")
+    else:
+        rows = np.arange(0, context.data.rows, context.data.rows // COLOURED_ROWS + 1)
+        rows = rows[~np.isnan(projection.places[0][rows])]
+        places = np.digitize(projection.places[0][rows], edges[1:-1])
+        yield from _stacked(context, edges, heights, _shared_out(context, rows, places, len(heights)), "histogram")
     if not context.small:
         between = np.minimum(heights, np.roll(heights, -1))
         yield Curve(
@@ -115,27 +138,36 @@ def histogram(context: PlotContext) -> Iterator[Item]:
     yield Curve(pairs(np.array([context.x.low, context.x.high]), 0), "faint", 0.8)
 
 
+def _as_seen(context: PlotContext) -> GroupedMixture:
+    """The groups that the bars follow, which any errors blur."""
+    assert context.em
+    return blurred(context.grouped(context.em.curves), context.data).marginal(context.projection.column)
+
+
 def curves(context: PlotContext) -> Iterator[Item]:
     if not (shown := context.curves):
         return
     x = _places(context, shown)
     width = 1.4 if context.small else 2.4
-    for group, (height, colour) in enumerate(zip(_heights(shown, x), context.palette.colours)):
+    for group, (height, colour) in enumerate(zip(_heights(_as_seen(context), x), context.palette.colours)):
         yield Curve(pairs(x, height), colour, width, context.palette.dash(group), name="component")
-    if shown.has_joins and not context.small:
+    if context.data.roles.errors is not None and not context.small:
+        for height, colour in zip(_heights(shown, x)[: shown.count], context.palette.colours):
+            yield Curve(pairs(x, np.minimum(height, context.y.high)), colour, 1.4, OWN_DASH, name="own")
+    elif shown.has_joins and not context.small:
         of_components = np.exp(log_terms(shown.mixture, x[None]))
         for component in (
             component for components in shown.partition if len(components) > 1 for component in components
         ):
             yield Curve(
-                pairs(x, of_components[component]), context.component_colours[component], 1, (3, 3), 0.8, name="bell"
+                pairs(x, of_components[component]), context.component_colours[component], 1, (3, 3), 0.8, name="joined"
             )
 
 
 def total(context: PlotContext) -> Iterator[Item]:
     if context.curves and context.curves.classes > 1:
         x = _places(context, context.curves)
-        yield Curve(pairs(x, _heights(context.curves, x).sum(0)), "ink", 1 if context.small else 1.4, name="sum")
+        yield Curve(pairs(x, _heights(_as_seen(context), x).sum(0)), "ink", 1 if context.small else 1.4, name="sum")
 
 
 def true_curves(context: PlotContext) -> Iterator[Item]:
@@ -153,7 +185,7 @@ def mean_marks(context: PlotContext) -> Iterator[Item]:
     top = ceiling(context.projection)
     colours = np.array([rgb(colour) for colour in context.component_colours], np.uint8)
     yield Points(pairs(places, 0), colours, 12, "mean", name="means")
-    for components, heights, name in zip(shown.partition, _heights(shown, places), context.palette.names):
+    for components, heights, name in zip(shown.partition, _heights(_as_seen(context), places), context.palette.names):
         tallest = max(components, key=heights.__getitem__)
         yield Annotation(places[tallest], float(np.clip(heights[tallest], 0.22 * top, 0.9 * top)) * 0.45, name)
 
@@ -196,11 +228,14 @@ def _lines(
     context: PlotContext, places: list[float], height: float, colour: str, dash: tuple[float, ...], name: str
 ) -> Iterator[Item]:
     projection = context.projection
-    y = height * (ceiling(projection) if context.small else context.y.high)
+    y = height * (0.85 * ceiling(projection) if context.small else context.y.high)
     for x in places:
         yield Curve(pairs(x, np.array([0, y])), colour, 1.3, dash, name=name)
+        text = projection.prepared.place_text(x, projection.column)
         if not context.small:
-            yield Annotation(x, y, projection.prepared.place_text(x, projection.column), colour, (0, 1), name)
+            yield Annotation(x, y, text, colour, (0, 1), name)
+        elif context.is_panel:
+            yield Annotation(x, y, text, colour, (1, -1), name)
 
 
 def cutoff_lines(context: PlotContext) -> Iterator[Item]:

@@ -3,7 +3,7 @@
 import math
 from dataclasses import dataclass, replace
 
-from gmm_studio.messages import tr
+from gmm_studio.messages import percent, tr
 from gmm_studio.scene.axes import Axis
 from gmm_studio.scene.page import styled
 from gmm_studio.scene.plot.context import PlotContext
@@ -16,6 +16,7 @@ from gmm_studio.study.view import View
 
 MOST_PANELS_IN_VIEW = 24
 MOST_STACKED = 8  # panels of one column under one another
+HEADROOM = 1.3  # over a histogram, for its name
 MOST_WITH_TICKS = 5  # rows of histograms that each have room for a scale
 
 
@@ -36,9 +37,8 @@ def cells_of_request(request: PlotRequest) -> list[Cell]:
     else:
         assert request.run
         has_ended = request.place >= len(request.run.steps) - 1
-        view = replace(
-            request.view, overlay=False, projection="column" if request.view.projection == "column" else "pair"
-        )
+        projection = request.view.projection if request.view.projection in ("column", "trend") else "pair"
+        view = replace(request.view, overlay=False, projection=projection)
         common = replace(request, view=view, position=math.inf if has_ended else request.position, selected=None)
         members = [
             (
@@ -67,7 +67,7 @@ def arranged(request: PlotRequest) -> tuple[list[Cell | None], int]:
     for cell in cells:
         by_column.setdefault(cell.slot.column, []).append(cell)
     stacks = list(by_column.values())
-    is_line = request.view.projection == "column" or request.at_rest.prepared.data.d == 1
+    is_line = request.view.projection_for(request.at_rest.prepared) == "column"
     if len(stacks) == 1 and is_line:
         height = math.ceil(len(cells) / math.ceil(len(cells) / MOST_STACKED))
         stacks = [cells[start : start + height] for start in range(0, len(cells), height)]
@@ -79,7 +79,7 @@ def arranged(request: PlotRequest) -> tuple[list[Cell | None], int]:
 
 
 def _context(cell: Cell, size: tuple[int, int]) -> PlotContext:
-    context = replace(cell.request, box=None).context(size, small=True)
+    context = replace(replace(cell.request, box=None).context(size, small=True), is_panel=True)
     if cell.level is None:
         return context
     projection = context.projection.of_level(cell.level)
@@ -90,6 +90,20 @@ def _context(cell: Cell, size: tuple[int, int]) -> PlotContext:
     return replace(context, projection=projection, snapshot=snapshot, y=y, selected=None)
 
 
+def _title(cell: Cell, context: PlotContext) -> str:
+    """With its n, and of two groups the second's share, which is the prevalence."""
+    title = cell.title.strip()
+    if title == "?":
+        return title
+    title = f"{title} (n = {context.data.unanchored.total:,.0f})"
+    if not context.em or len(context.groups) != 2:
+        return title
+    mixture = context.em.quoted if cell.level is None else context.em.quoted.in_stratum(cell.level)
+    share = percent(context.grouped(mixture).shares[1])
+    group = context.groups[1].name or tr("in group 2")
+    return f"{title}: {share} {group}"
+
+
 def _spanning(axes: list[Axis]) -> Axis:
     return replace(axes[0], low=min(axis.low for axis in axes), high=max(axis.high for axis in axes))
 
@@ -98,7 +112,7 @@ def _on_common_axes(context: PlotContext, peers: list[PlotContext]) -> PlotConte
     """Panels of the same column have the same axis."""
     x = _spanning([context.x, *(peer.x for peer in peers if peer.x.key == context.x.key)])
     if context.projection.is_line:
-        return replace(context, x=x, y=replace(context.y, low=max(context.y.low, 0)))
+        return replace(context, x=x, y=replace(context.y, low=max(context.y.low, 0), high=HEADROOM * context.y.high))
     return replace(context, x=x, y=_spanning([context.y, *(peer.y for peer in peers if peer.y.key == context.y.key)]))
 
 
@@ -121,7 +135,7 @@ def panel_figure(request: PlotRequest, size: tuple[int, int]) -> Figure:
             is_titled = place == rows // 2 * across
             title = y.title if rows == 1 or y.factor != 1 else tr("Density")  # a longer one would not fit a low panel
             y = replace(y, title=title if is_titled else "", bare=rows > MOST_WITH_TICKS)
-        name = [Annotation(x.low, y.high, cell.title.strip(), side=(1, -1), name="title")] if cell.title else []
+        name = [Annotation(x.low, y.high, _title(cell, context), side=(1, -1), name="title")] if cell.title else []
         scenes.append(replace(scene, x=x, y=y, items=(*scene.items, *name)))
     caption = _caption(request, Figure(tuple(scenes)).caption)
     return Figure(tuple(scene and replace(scene, caption=caption) for scene in scenes), across)

@@ -8,14 +8,25 @@ import numpy as np
 
 from gmm_studio.arrays import Array
 from gmm_studio.messages import tr
-from gmm_studio.mixture import Mixture, Scale, Transform, fisher_directions, floored, principal_directions
-from gmm_studio.scene.axes import Axis, around
-from gmm_studio.scene.plot.turning import Turn, frame_of
-from gmm_studio.study.page import Page
+from gmm_studio.mixture import (
+    Mixture,
+    Observations,
+    Scale,
+    Transform,
+    adjusted,
+    fisher_directions,
+    floored,
+    principal_directions,
+)
+from gmm_studio.scene.axes import LOG, Axis, around
+from gmm_studio.study.preparation.conditions import levels_among
 from gmm_studio.study.preparation.prepared import Prepared
-from gmm_studio.study.view import View
+from gmm_studio.study.recipe.cells import ApartGroup
 
-LIKE_SCALES = 3  # two axes whose spans are within this factor get the same scale
+# How far an axis may run past its data. Scores and amounts have ends, and look wrong drawn far beyond them.
+STRETCH_OF_AMOUNTS = 1.2
+STRETCH_OF_SIGNED = 2.4
+STRETCH_FOR_KMEANS = 3
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,6 +41,17 @@ class Projection:
     bin_width: float | None = None  # of a line's histogram, if one was typed
     whole: "Projection | None" = None  # of all the rows, if this is of one level
     reach: float | None = None  # of a cloud that turns: its radius, so that the axes hold still
+    goal: Mixture | None = None  # whose slopes adjust the values, so that the rows hold still while a run plays
+
+    @property
+    def kind(self) -> str:
+        """Which layers draw it."""
+        return "line" if self.is_line else "plane"
+
+    @cached_property
+    def seen(self) -> Observations:
+        """The rows where they are drawn. Their colours come from the prepared ones."""
+        return adjusted(self.goal, self.prepared.data)
 
     @property
     def is_line(self) -> bool:
@@ -38,12 +60,12 @@ class Projection:
     @property
     def shows_all(self) -> bool:
         """Whether no direction of the data is hidden, so that what is drawn is the classifier itself."""
-        return len(self.basis) == self.prepared.data.d
+        return len(self.basis) == self.prepared.data.d and self.prepared.data.roles.have_one_border
 
     @cached_property
     def places(self) -> list[Array]:
         """Each observation's coordinates. An empty cell is NaN on its own axis, and the centre in a blend."""
-        values = self.prepared.data.values
+        values = self.seen.values
         if self.columns is not None:
             return [values[column] for column in self.columns]
         return list(self.basis @ np.nan_to_num(values - self.origin[:, None], copy=False))
@@ -79,18 +101,25 @@ class Projection:
             assert prepared.data.strata
             own = np.flatnonzero(prepared.data.strata.codes == level)
             part = replace(prepared, rows=prepared.rows[own], data=replace(prepared.data.take(own), strata=None))
+            part = replace(part, apart=_apart_in(prepared, level))
             self.remembered["level", level] = replace(self, prepared=part, whole=self)
         return self.remembered["level", level]
 
-    def home(self, aspect: float) -> list[Axis]:
-        """Columns of like size get equal scales, so that round is round and K-Means' borders look square-on."""
-        if self.is_line or self.axes[0].scale.kind is not self.axes[1].scale.kind:
+    def home(self, aspect: float, insists: bool) -> list[Axis]:
+        """Columns get equal scales where that costs little room, so that round is round and borders look square-on.
+
+        K-Means `insists`, since its borders are right angles only on those.
+        """
+        if self.is_line or any(axis.scale not in (Transform(), LOG) for axis in self.axes):
             return self.axes
         unit = self.prepared.data.stats.unit[self.columns] if self.columns else np.ones(2)
         width, height = ((axis.high - axis.low) / length for axis, length in zip(self.axes, unit))
-        if not 1 / LIKE_SCALES < height / width < LIKE_SCALES:
-            return self.axes
         stretch = aspect * height / width
+        are_signed = all(axis.low < -0.1 * axis.high < 0 for axis in self.axes)
+        most_stretch = STRETCH_FOR_KMEANS if insists else STRETCH_OF_SIGNED if are_signed else STRETCH_OF_AMOUNTS
+        is_affordable = self.reach or max(stretch, 1 / stretch) < most_stretch
+        if self.axes[0].scale != self.axes[1].scale or not is_affordable:
+            return self.axes
         return [_widened(axis, max(factor, 1)) for axis, factor in zip(self.axes, (stretch, 1 / stretch))]
 
     def show(self, mixture: Mixture) -> Mixture:
@@ -103,6 +132,15 @@ class Projection:
 
     def locate(self, points: Array) -> Array:
         return (points - self.origin) @ self.basis.T
+
+
+def _apart_in(prepared: Prepared, level: int) -> tuple[ApartGroup, ...]:
+    assert prepared.choice.by
+    found = []
+    for group in prepared.apart:
+        names, codes = levels_among(prepared.table, prepared.choice.by, group.rows)
+        found.append(replace(group, rows=group.rows[np.array(names)[codes] == prepared.conditions.levels[level]]))
+    return tuple(found)
 
 
 def _ends(places: Array) -> Array:
@@ -129,6 +167,8 @@ def column_title(prepared: Prepared, column: int) -> str:
 def column_projection(prepared: Prepared, *columns: int) -> Projection:
     d = prepared.data.d
     titles = tuple(column_title(prepared, column) for column in columns)
+    if prepared.design.adjusters:
+        titles = tuple(tr("{name}, adjusted", name=title) for title in titles)
     return Projection(prepared, np.eye(d)[list(columns)], np.zeros(d), titles, list(columns))
 
 
@@ -148,75 +188,3 @@ def principal_projection(prepared: Prepared) -> Projection:
 def separating_projection(prepared: Prepared, mixture: Mixture) -> Projection:
     directions, origin = fisher_directions(mixture, prepared.data.stats.spread)
     return _blend(prepared, directions, origin, tuple(tr("Separating direction {n}", n=n) for n in (1, 2)))
-
-
-class Projections:
-    """The projections of one set of data, each made once."""
-
-    def __init__(self, prepared: Prepared, page: Page | None = None) -> None:
-        """`page` may give the histograms' bins."""
-        self.prepared = prepared
-        self._page = page or Page()
-        self._made: dict[object, Projection] = {}
-        self._rescaled: Projections | None = None
-        self._turned: tuple[Turn, Projection] | None = None
-        self._members: dict[Prepared, Projections] = {}
-
-    def on_scales(self, transforms: tuple[Transform, ...]) -> "Projections":
-        """Of the same rows. The last is kept, since every view asks for it in turn."""
-        if transforms == self.prepared.transforms:
-            return self
-        other = self._rescaled
-        if other is None or other.prepared.transforms != transforms:
-            other = self._rescaled = Projections(self.prepared.rescaled(transforms), self._page)
-        return other
-
-    def of_member(self, prepared: Prepared) -> "Projections":
-        """Those of another fit of the same series."""
-        if prepared is self.prepared:
-            return self
-        if prepared not in self._members:
-            self._members[prepared] = Projections(prepared, self._page)
-        return self._members[prepared]
-
-    def of_columns(self, *columns: int) -> Projection:
-        if columns not in self._made:
-            width = self._page.axis(f"column:{self.prepared.columns[columns[0]]}").bin_width
-            self._made[columns] = replace(column_projection(self.prepared, *columns), bin_width=width)
-        return self._made[columns]
-
-    @cached_property
-    def _radius(self) -> float:
-        """Of the cloud in its three widest directions."""
-        sample = self.prepared.data.thinned(20_000)
-        return 1.05 * float(np.linalg.norm(frame_of((), sample) @ np.nan_to_num(sample.scaled()), axis=0).max())
-
-    def of_turn(self, turn: Turn) -> Projection:
-        last = self._turned
-        if last is None or last[0] != turn:
-            stats = self.prepared.data.stats
-            basis = frame_of(turn, self.prepared.data)[:2] / stats.spread
-            titles = tr("Across, in SDs"), tr("Up, in SDs")
-            last = self._turned = turn, Projection(self.prepared, basis, stats.centre, titles, reach=self._radius)
-        return last[1]
-
-    def of_view(self, view: View, mixture: Mixture | None) -> Projection:
-        """The separating view is that of `mixture`. It is a run's goal, not its step, so that the axes hold still."""
-        d = self.prepared.data.d
-        x, y = view.columns(d)
-        if d == 1 or view.projection == "column":
-            return self.of_columns(x)
-        if view.projection == "turned" and d > 2:
-            return self.of_turn(view.turn)
-        if view.projection in ("pair", "matrix", "turned"):
-            return self.of_columns(x, y)
-        if view.projection != "separating" or (mixture and mixture.k == 1):
-            mixture = None
-        made = self._made
-        if mixture not in made:
-            made = {key: projection for key, projection in made.items() if not isinstance(key, Mixture)}
-            made[mixture] = (
-                separating_projection(self.prepared, mixture) if mixture else principal_projection(self.prepared)
-            )
-            self._made = made
-        return made[mixture]

@@ -8,19 +8,20 @@ import numpy as np
 
 from gmm_studio.arrays import Array
 from gmm_studio.messages import tr
-from gmm_studio.mixture import GroupedMixture, Mixture, Step, one_each, variance_between, with_shares
+from gmm_studio.mixture import GroupedMixture, Mixture, Step, blurred, one_each, variance_between, with_shares
 from gmm_studio.scene.axes import Axis
 from gmm_studio.scene.page import styled
 from gmm_studio.scene.palette import Palette
 from gmm_studio.scene.playhead import Snapshot, last_position, scales_at, snapshot_at, where
 from gmm_studio.scene.plot.context import MOST_MARKED, PlotContext
-from gmm_studio.scene.plot.layers import compose
-from gmm_studio.scene.plot.one_column import density_axis, with_room_for
-from gmm_studio.scene.plot.projection import Projection, Projections
+from gmm_studio.scene.plot.layers import LAYERS, Layer, compose
+from gmm_studio.scene.plot.one_column import density_axis, with_room_for, with_room_for_piles
+from gmm_studio.scene.plot.projection import Projection
+from gmm_studio.scene.plot.projections import Projections
 from gmm_studio.scene.primitives import Figure, Scene
 from gmm_studio.study.page import Page
 from gmm_studio.study.recipe.questions import NO_QUESTIONS, Questions
-from gmm_studio.study.runs.groups import Groups, groups_of
+from gmm_studio.study.runs.groups import Groups, groups_of, names_of
 from gmm_studio.study.runs.run import Run
 from gmm_studio.study.runs.series import Series
 from gmm_studio.study.runs.thresholds import usable_threshold
@@ -69,7 +70,11 @@ class PlotRequest:
 
     @cached_property
     def projections(self) -> Projections:
-        """On the scales at the playhead. K-Means knows only the last, so beside it the axes hold still."""
+        return self._on_scales.for_goal(self.goal)
+
+    @cached_property
+    def _on_scales(self) -> Projections:
+        """Those at the playhead. K-Means knows only the last, so beside it the axes hold still."""
         if self.draft or not self.run or not self.run.fit.scales_move or self.view.shows_kmeans:
             return self.at_rest
         return self.at_rest.on_scales(scales_at(self.run, self.place, self.view.half_steps))
@@ -114,7 +119,7 @@ class PlotRequest:
         if not self.run or self.run.prepared.transforms != self.at_rest.prepared.transforms:
             return None
         goal = self.run.mixture if self.run.settings.given and self.run.finished else self.run.fit.goal
-        return goal.on_scales(self.run.prepared.transforms, self.projections.prepared.transforms)
+        return goal.on_scales(self.run.prepared.transforms, self._on_scales.prepared.transforms)
 
     @staticmethod
     def of(study: Study, view: View) -> "PlotRequest":
@@ -135,6 +140,10 @@ class PlotRequest:
         )
 
     @property
+    def insight(self) -> str | None:
+        return self.view.insight_for(self.at_rest.prepared)
+
+    @property
     def can_have_panels(self) -> bool:
         return bool(self.series or self.at_rest.prepared.conditions.levels)
 
@@ -142,27 +151,42 @@ class PlotRequest:
     def has_panels(self) -> bool:
         """A start is set by hand on the single plot."""
         view = self.view
-        return self.can_have_panels and view.panels and not (view.compare or view.insight or self.draft)
+        has_rows = view.projection_for(self.at_rest.prepared) != "answers"  # the levels share their probabilities
+        return self.can_have_panels and has_rows and view.panels and not (view.compare or self.insight or self.draft)
 
     @property
     def is_matrix(self) -> bool:
-        return self.view.projection == "matrix" and self.at_rest.prepared.data.d > 1 and not self.view.compare
+        return self.view.projection_for(self.at_rest.prepared) == "matrix" and not self.view.compare
+
+    @property
+    def projection(self) -> Projection:
+        return self.projections.of_view(self.view, self.goal, tuple(names_of(self.groups)))
+
+    @property
+    def layers(self) -> list[Layer]:
+        """Those that could draw something in this view."""
+        return [layer for layer in LAYERS if layer.applies(self.projection, self.source is not None)]
 
     def context(
         self, size: tuple[int, int], projection: Projection | None = None, method: str = "em", small: bool = False
     ) -> PlotContext:
         """On the view's own projection, zoomed as the user left it, unless another is given."""
         box = None if projection else self.box
-        projection = projection or self.projections.of_view(self.view, self.goal)
+        projection = projection or self.projection
         size = max(size[0], 10), max(size[1], 10)
-        x, *rest = projection.axes if small else projection.home(size[0] / size[1])
+        is_about_kmeans = self.view.shows_kmeans or self.view.insight == "bridge"
+        x, *rest = projection.axes if small else projection.home(size[0] / size[1], is_about_kmeans)
+        if not rest:
+            x = with_room_for_piles(x, projection)
         y = (
             rest[0]
             if rest
             else density_axis(projection, View() if small else self.view, bool(self.page and self.page.counts))
         )
         if not rest and not small and (goal := self.goal):
-            y = with_room_for(y, projection.show(goal))
+            y = with_room_for(
+                y, blurred(GroupedMixture.of(goal), projection.prepared.data).marginal(projection.column).mixture
+            )
         if box:
             x = replace(x, low=box[0], high=box[1])
             y = replace(y, low=box[2], high=box[3]) if rest else y
@@ -239,6 +263,8 @@ def thumbnail(projection: Projection, grouped: GroupedMixture, size: tuple[int, 
     draft = Step(0, grouped.mixture, 0.0)
     groups = groups_of(grouped.partition)
     request = PlotRequest(Projections(projection.prepared), view, draft=draft, exact=False, draft_groups=groups)
+    if projection.kind == "answers":
+        projection = request.projections.of_answers(tuple(names_of(groups)))
     scene = compose(request.context(size, projection, small=True))
     return Figure((Scene(bare(scene.x), bare(scene.y), scene.items),))
 

@@ -7,10 +7,14 @@ import numpy as np
 
 from gmm_studio.arrays import Array
 from gmm_studio.scene.plot.context import PlotContext
+from gmm_studio.scene.plot.projection import Projection
 from gmm_studio.scene.primitives import Item, Picture, Points, pairs
 from gmm_studio.study.page import POINTS_PER_INCH, Page
 
 MOST_MARKERS = 3_000
+TIED_ROWS = 100_000
+MOST_TIES = 1_500
+ROWS_PER_TIE = 1.3
 CHUNK = 32_768
 FINEST_DPI = 300  # of a printed raster; more only makes the file larger
 MOST_PRINTED_CELLS = 4_000_000
@@ -26,6 +30,16 @@ class Bins:
     counts: Array
     examples: Array  # one row from each occupied cell
     shape: tuple[int, int]
+
+
+@dataclass(frozen=True, eq=False)
+class Ties:
+    """The T different places that the rows lie on."""
+
+    xy: Array  # (T, 2)
+    counts: Array  # (T)
+    rows: Array  # (N): all of them, or a sample
+    places: Array  # (N)
 
 
 def _cell_side(context: PlotContext, stride: int) -> float:
@@ -67,9 +81,10 @@ def bins_for(context: PlotContext, stride: int) -> Bins:
 
 def row_items(context: PlotContext) -> Iterator[Item]:
     data = context.projection.prepared.data
-    whole_model = (
-        context.projection.shows_all and data.complete and not data.strata
-    )  # then any one row speaks for its cell
+    if ties := ties_of(context.projection):
+        yield from _tied_markers(context, ties)
+        return
+    whole_model = context.projection.shows_all and data.complete and not data.strata  # then a row speaks for its cell
     affordable = 4_000 if context.small else 16_000
     cost = data.rows * (1 + data.d**2 / 700) * (0.6 + len(context.palette.colours) / 10)
     stride = 1 if context.exact or whole_model else max(1, int(cost // affordable))
@@ -103,6 +118,45 @@ def _markers(context: PlotContext, rows: Array) -> Iterator[Item]:
         yield Points(
             xy[these], colours[these].astype(np.uint8), size * scale, context.palette.marker(kind), 0.85, "rows"
         )
+
+
+def ties_of(projection: Projection) -> Ties | None:
+    """None unless the rows lie on few places, and many on the same."""
+    if "ties" not in projection.remembered:
+        x, y = projection.places
+        data = projection.prepared.data
+        rows = np.arange(0, data.rows, data.rows // TIED_ROWS + 1)
+        rows = rows[~np.isnan(x[rows] + y[rows])]
+        distinct, places = np.unique(x[rows] + 1j * y[rows], return_inverse=True)
+        counts = np.bincount(places, data.row_counts[rows]) * (data.rows // TIED_ROWS + 1)
+        are_tied = 0 < len(distinct) <= min(MOST_TIES, len(rows) / ROWS_PER_TIE)
+        projection.remembered["ties"] = (
+            Ties(pairs(distinct.real, distinct.imag), counts, rows, places) if are_tied else None
+        )
+    return projection.remembered["ties"]
+
+
+def _tied_markers(context: PlotContext, ties: Ties) -> Iterator[Item]:
+    """One dot for each place, with an area that goes with its count, and the mean colour of its rows."""
+    firsts = np.unique(ties.places, return_index=True)[1]
+    some = np.union1d(firsts, np.arange(0, len(ties.rows), len(ties.rows) // MOST_MARKERS + 1))
+    rows = context.data.take(ties.rows[some])
+    places = ties.places[some]
+    colours, winners = context.paint(rows)
+    means = np.array([np.bincount(places, channel) for channel in colours.T]).T / np.bincount(places)[:, None]
+    largest = np.clip(min(context.size) / np.sqrt(len(ties.xy)) * 0.55, 6, 30)
+    sizes = np.maximum(largest * np.sqrt(ties.counts / ties.counts.max()), 2 if context.small else 3.5).round()
+    kinds = np.zeros(len(sizes), int)
+    if winners is not None and context.palette.shapes:
+        kinds[places] = winners
+    for kind, size in sorted(set(zip(kinds.tolist(), sizes.tolist())), key=lambda pair: -pair[1]):
+        these = (kinds == kind) & (sizes == size)
+        yield Points(ties.xy[these], means[these].astype(np.uint8), size, context.palette.marker(kind), 0.85, "rows")
+    if (disputed := context.disputed(rows, winners)).any():
+        yield Points(ties.xy[np.unique(places[disputed])], "ink", 9, "ring", 0.7, "disagreement")
+    if context.selected is not None and len(context.selected):
+        xy = np.unique(pairs(*(along[context.selected] for along in context.projection.places)), axis=0)
+        yield Points(xy[~np.isnan(xy).any(1)], "accent", 6 if context.small else 11, "halo", name="selected")
 
 
 def _block_colours(context: PlotContext, rows: Array) -> Array:

@@ -52,7 +52,7 @@ def subset(prepared: Prepared) -> Notice | None:
         return None
     message = Message(
         "Only the rows in which {filter} were fitted. If the same groups occur elsewhere, split by {name} instead: all "
-        "the rows then shape the bells, and a rare group's share is far more reliable.",
+        "the rows then define the groups, and a rare group's share is far more reliable.",
         filter=choice.all_filters.description(names[0]),
         name=names[0],
     )

@@ -188,7 +188,7 @@ def _unsettled_background(run: Run) -> Notice | None:
         return None
     message = Message(
         "These rows cannot tell how large the background is on this scale: they allow both {low} and {high}, "
-        "since strays that lie under the groups cannot be seen. Do not report its share.",
+        "since stray rows that lie under the groups cannot be seen. Do not report its share.",
         low=percent(shares[0]),
         high=percent(shares[1]),
     )
@@ -267,8 +267,8 @@ def _second_crossing(run: Run) -> Notice | None:
     suspects = [group for cut in falling for group in (cut.below, cut.above) if group in twice]
     wide = max(suspects, key=lambda group: run.grouped.summary.spreads[group, 0])
     message = Message(
-        "Group {name} is so wide that it wins on both sides of a narrower one. A crossing of that kind, here at "
-        "{values}, is usually an effect of the bell shapes and not a real threshold.",
+        "Group {name} is so wide that values on both sides of a narrower group get its label. The cut-off at "
+        "{values} usually comes only from the shape of the normal curves, and is no real threshold.",
         name=NameOf(max(run.groups[wide].components, key=lambda component: run.mixture.spreads[component, 0])),
         values=", ".join(run.prepared.place_text(cut.value) for cut in falling if wide in (cut.below, cut.above)),
     )
@@ -310,7 +310,7 @@ def _another_part(run: Run) -> Work[Notice | None]:
     code, part, action = {
         Part.TAILS: ("heavy_tails", Message("With heavy tails"), Message("Use heavy tails")),
         Part.SCALES: ("scale", Message("On a fitted scale"), Message("Fit the scale")),
-        Part.BACKGROUND: ("background", Message("With a background for strays"), Message("Add a background")),
+        Part.BACKGROUND: ("background", Message("With a background for stray rows"), Message("Add a background")),
     }[opinion.part]
     if k == run.mixture.k:
         template = mark("{part}, the fit is clearly better, and about {share} of the rows change label.")

@@ -117,7 +117,7 @@ def _fix(text: Message, rules: CellRules, field: str, *entries: tuple[object, ..
 
 def _pile(data: Observations, column: int, name: str, value: float, side: str | None, rules: CellRules) -> Notice:
     message = Message(
-        "{share} of {name} is exactly {value:.12g}. No bell fits such a pile, so say what it means.",
+        "{share} of {name} is exactly {value:.12g}. No smooth curve fits such a pile, so say what it means.",
         name=name,
         value=value,
         share=_share_of(data, [column], [value]),

@@ -70,9 +70,9 @@ def matched_kmeans(kmeans: KMeansRun, winners: Array, clusters: Array, counts: A
     return kmeans.renumbered(best_matching(without_background))
 
 
-def intervals_of(run: Run, resamples: int) -> Work[Intervals]:
+def intervals_of(run: Run, resamples: int, stages: tuple[int, ...] = ()) -> Work[Intervals]:
     found = yield from narrated(
-        bootstrap(run.fit, run.partition, resamples, run.settings.seed, run.prepared.apart_sizes.tolist())
+        bootstrap(run.fit, run.partition, resamples, run.settings.seed, run.prepared.apart_sizes.tolist(), stages)
     )
     if isinstance(found, int):
         raise UserError(

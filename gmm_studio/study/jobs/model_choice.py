@@ -95,7 +95,7 @@ def k_test_of(run: Run, model: Model, simulations: int) -> Work[KTest]:
     def worded(item: object) -> Progress:
         is_simulating = isinstance(item, Status) and item.task is Task.SIMULATE
         fraction = item.fraction if isinstance(item, Status) and is_simulating else 0
-        return Progress(Message("Testing {k} bells against {fewer}", k=model.k, fewer=model.k - 1), fraction)
+        return Progress(Message("Testing {k} components against {fewer}", k=model.k, fewer=model.k - 1), fraction)
 
     row = yield from model_row_of(run, model)
     score = -math.inf if row.degenerate else row.log_likelihood

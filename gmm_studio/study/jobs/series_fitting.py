@@ -25,7 +25,7 @@ def fit_series(series: Series, earlier: Series | None = None) -> Work[Series]:
         series.choice.powers or (series.choice.asinhs and not series.choice.cofactor)
     ):
         raise UserError(
-            "Levels with their own bells must share one axis, which a fitted scale would not give. Use Log."
+            "Separate fits of the levels must share one axis, which a fitted scale would not give. Use Log."
         )
     if series.choice.categories or (series.choice.adjust and series.choice.splits_components):
         raise UserError("Categories cannot go with separate fits, nor adjusters with a separate fit for each level.")

@@ -52,6 +52,8 @@ def usable_families(families: list[Family], prepared: Prepared) -> list[Family]:
     if PROPORTIONAL in families and prepared.data.roles.move_the_values:
         raise UserError("Spreads cannot grow with the means while there are errors or adjusters.")
     if prepared.data.roles.errors is not None:
+        if prepared.fitted_scales:  # errors that grow with the values would bend it, and bias the shares
+            raise UserError("A scale cannot be fitted with known errors. Use the recorded values, or their logarithm.")
         families = [family for family in families if family.suits_errors]
         if not families:
             raise UserError("With known errors, the shape must be full, tied, upright or round.")

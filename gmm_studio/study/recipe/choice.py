@@ -87,6 +87,7 @@ class Choice:
             self,
             rules=self.rules.for_columns(self.modelled),
             errors=frozenset(pair for pair in self.errors if pair[0] in self.columns),
+            own_slopes=self.own_slopes and bool(self.adjust),
             kinds=frozenset(pair for pair in kinds if pair[0] in self.adjust),
             **self.scale_fields({}),
         )
@@ -94,7 +95,7 @@ class Choice:
     def as_categories(self, names: Collection[str]) -> dict[str, Any]:
         """The fields to change so that these columns are fitted as categories."""
         columns = tuple(name for name in self.columns if name not in names)
-        return {"columns": columns, "categories": (*self.categories, *names), "each": False}
+        return {"columns": columns, "categories": tuple(dict.fromkeys((*self.categories, *names))), "each": False}
 
     @property
     def splits_shares(self) -> bool:

@@ -48,9 +48,9 @@ from gmm_studio.study.runs.groups import GroupedFit, Groups, Joins, component_na
 from gmm_studio.study.runs.sweep import Sweep
 
 ENDINGS = {
-    Ending.LIKELIHOOD: mark("The likelihood settled at iteration {count}."),
-    Ending.PARAMETERS: mark("The parameters settled at iteration {count}."),
-    Ending.CAP: mark("Stopped by the cap at iteration {count}."),
+    Ending.LIKELIHOOD: mark("Converged at iteration {count}."),
+    Ending.PARAMETERS: mark("The parameters converged at iteration {count}."),
+    Ending.CAP: mark("Not converged: stopped at the limit of {count} iterations."),
     Ending.STOPPED: mark("Stopped by you at iteration {count}."),
 }
 

@@ -72,6 +72,8 @@ def view_record(view: View) -> ViewRecord:
         round_shapes=view.concessions.round_shapes,
         equal_shares=view.concessions.equal_shares,
         hardness=view.concessions.hardness,
+        adjuster=view.adjuster,
+        share_of=view.share_of,
     )
 
 
@@ -97,4 +99,6 @@ def view_from_record(record: ViewRecord) -> View:
         map_axes=tuple(record.map_axes),
         basins=record.basins,
         concessions=Concessions(record.round_shapes, record.equal_shares, record.hardness),
+        adjuster=record.adjuster,
+        share_of=record.share_of,
     )

@@ -68,7 +68,7 @@ class TableRecord(Struct):
 
 
 class ViewRecord(Struct):
-    projection: Literal["pair", "column", "matrix", "principal", "separating", "turned"]
+    projection: Literal["pair", "column", "matrix", "principal", "separating", "turned", "trend", "answers"]
     x: Place
     y: Place
     toggled: list[str]
@@ -91,6 +91,8 @@ class ViewRecord(Struct):
     round_shapes: bool = False
     equal_shares: bool = False
     hardness: Annotated[float, Meta(ge=0, le=1)] = 0
+    adjuster: Place = 0
+    share_of: Place | None = None
 
 
 class AxisRecord(Struct):

@@ -11,7 +11,7 @@ SMALL = 40_000  # values; work on no more than this keeps up with the mouse, and
 
 @lru_cache(maxsize=1)
 def _sample(prepared: Prepared) -> Observations:
-    return prepared.data.thinned(SMALL // prepared.data.d)
+    return prepared.data.thinned(SMALL // len(prepared.choice.modelled))
 
 
 @lru_cache(maxsize=1)

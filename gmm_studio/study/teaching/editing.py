@@ -72,6 +72,10 @@ def with_component(mixture: Mixture | None, data: Observations, columns: list[in
     """With one more component of average weight, at this place in these columns and at the centre of the others."""
     upright = np.diag((data.stats.spread / 3) ** 2)
     new = with_mean(Mixture(np.ones(1), data.stats.centre[None], upright[None]), 0, columns, place)
+    rng = np.random.default_rng(mixture.k if mixture else 0)  # components with the same answers could never part
+    for term, cells in data.roles.cells.items():
+        overall = term.features(cells) @ data.row_counts
+        new = replace(new, added={**new.added, term: term.estimate(overall * rng.uniform(0.5, 2, len(overall)))[None]})
     if mixture is None:
         return new
     if mixture.k == MOST_COMPONENTS:
@@ -81,7 +85,7 @@ def with_component(mixture: Mixture | None, data: Observations, columns: list[in
 
 def without_component(mixture: Mixture, k: int, holds: Holds) -> tuple[Mixture, Holds]:
     if mixture.k == 1:
-        raise UserError("The last bell cannot be removed.")
+        raise UserError("The last component cannot be removed.")
     kept = [component for component in range(mixture.k) if component != k]
     rest = mixture.components(kept)
     return rest.with_relative_weights(rest.weights), holds.renumbered(

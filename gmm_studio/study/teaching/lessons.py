@@ -1,10 +1,10 @@
 """Lessons, which are data files: each step is some text, a state of the window, and a task.
 
 A state has any of these keys, and inherits the rest from the step before and its solution:
-sample, columns, truth, k, covariance, start, seed, given, fitted ("fit", "sweep" or false), position, overlay,
-compare, half_steps, layers, insight, basins, round_shapes, equal_shares, hardness, row, drawer and notices. A task's
-`solution` is a state too. The task is done when the window matches it; `any` lists the keys for which the learner's own
-choice will do.
+sample, columns, adjust, own_slopes, truth, k, covariance, start, seed, given, fitted ("fit", "sweep" or false),
+position, overlay, compare, half_steps, layers, insight, basins, round_shapes, equal_shares, hardness, row, drawer and
+notices. A task's `solution` is a state too. The task is done when the window matches it; `any` lists the keys for which
+the learner's own choice will do.
 """
 
 import json
@@ -13,7 +13,7 @@ from functools import cache
 from typing import Any
 
 from gmm_studio.assets import asset
-from gmm_studio.data.samples import sample_table
+from gmm_studio.data.samples import SAMPLES, sample_table
 from gmm_studio.data.table import Table
 from gmm_studio.messages import mark
 from gmm_studio.mixture import Concessions
@@ -50,7 +50,7 @@ class Lesson:
 @cache
 def lessons() -> list[Lesson]:
     found = []
-    for path in sorted(asset("lessons").glob("*.json")):
+    for path in sorted(asset("lessons").glob("*.json"), key=lambda path: int(path.name.partition("-")[0])):
         written = json.loads(path.read_bytes())
         steps = []
         state: State = {}
@@ -76,7 +76,12 @@ def study_at(stop: Stop, present: Study) -> Study:
 def study_in(state: State, present: Study) -> Study:
     """The study that a state asks for, keeping the table and the runs if the sample is the same."""
     table: Table = present.table if present.table.sample == state["sample"] else sample_table(state["sample"])
-    choice = Choice(tuple(state.get("columns", default_columns(table))))
+    choice = Choice(
+        tuple(state.get("columns", default_columns(table))),
+        adjust=tuple(state.get("adjust", ())),
+        own_slopes=state.get("own_slopes", False),
+        categories=SAMPLES[state["sample"]].categories,
+    )
     settings = Settings(
         state.get("k", 2), state.get("covariance", "VVV"), state.get("start", "best"), seed=state.get("seed", 0)
     )

@@ -1,0 +1,107 @@
+"""The tables of slopes, of cut-offs that move, and of the answers' probabilities."""
+
+from collections.abc import Iterator
+from functools import partial
+
+import numpy as np
+
+from gmm_studio.arrays import Array
+from gmm_studio.messages import number, tr
+from gmm_studio.results.blocks import Block, Illustration, Listing, Paragraph
+from gmm_studio.results.precision import as_places, estimate
+from gmm_studio.results.subject import Subject
+from gmm_studio.results.tables import interval_note
+from gmm_studio.scene.axes import Axis
+from gmm_studio.study.preparation.covariates import Covariate, spans_of
+from gmm_studio.study.runs.run import Run
+
+PLACES_ALONG = 5  # of an adjuster, at which a cut-off is given
+
+
+def entry_titles(covariate: Covariate) -> list[str]:
+    if not covariate.levels:
+        return [tr("{name}, for each unit", name=covariate.name)]
+    first, *others = covariate.levels
+    return [tr("{name}: {level} against {first}", name=covariate.name, level=level, first=first) for level in others]
+
+
+def slope_listing(run: Run) -> Listing:
+    prepared = run.prepared
+    shown = slice(None) if run.fit.model.own_slopes else slice(1)
+    slopes = run.grouped.summary.slopes[shown]
+    limits = None if not run.intervals or run.intervals.slopes is None else run.intervals.slopes[run.order][shown]
+    titles = [title for one in prepared.design.adjusters for title in entry_titles(one)]
+    entry_spreads = prepared.data.design[1:].std(1)
+    rows = []
+    for column, name in enumerate(prepared.columns):
+        outcome = tr("{name}, on its fitted scale", name=name) if prepared.transforms[column] else name
+        for entry, title in enumerate(titles):
+            show = partial(number, spread=prepared.data.stats.spread[column] / entry_spreads[entry])
+            pairs = [None] * len(slopes) if limits is None else limits[:, column, entry]
+            rows.append([outcome, title, *map(partial(estimate, show), slopes[:, column, entry], pairs)])
+    groups = run.names if run.fit.model.own_slopes else [tr("All groups")]
+    return Listing([tr("Change in"), tr("With"), *groups], rows, words=(0, 1))
+
+
+def slope_blocks(subject: Subject) -> Iterator[Block]:
+    if not subject.series and subject.view.projection_for(subject.run.prepared) != "trend":  # or it is shown already
+        yield Illustration("trend", 85)
+    for slot, run in subject.fitted:
+        yield Paragraph(slot.title, "heading")
+        yield slope_listing(run)
+    are_several = len(subject.run.prepared.design.adjusters) > 1
+    others = tr("Each change is with the other adjusters held equal.") if are_several else ""
+    yield Paragraph(f"{others} {interval_note(subject.run)}".strip(), "note")
+
+
+def moving_cutoffs(run: Run) -> Iterator[Listing]:
+    """For each adjuster, with any others at their averages."""
+    prepared = run.prepared
+    adjusters = prepared.design.adjusters
+    show = as_places(prepared, 0, [cut.value for cut in run.cutoffs], prepared.data.stats.spread[0])
+    for one, span in zip(adjusters, spans_of(adjusters)):
+        names, entries = _places_along(one, prepared.data.design[1:][span])
+        rises = run.mixture.slopes[0, 0, span] @ entries
+        rows = [
+            [f"{run.names[cut.below]} | {run.names[cut.above]}", *map(show, cut.value + rises)] for cut in run.cutoffs
+        ]
+        yield Listing([tr("Cut-off, by {name}", name=one.name), *names], rows)
+
+
+def _places_along(covariate: Covariate, entries: Array) -> tuple[list[str], Array]:
+    """Its levels, or round values within its range: their names, and their centred entries (entries, places)."""
+    centres = np.array(covariate.centres)[:, None]
+    if covariate.levels:
+        return list(covariate.levels), np.eye(len(covariate.levels))[1:] - centres
+    values = entries + centres
+    ticks = Axis("", values.min(), values.max()).ticks(PLACES_ALONG)
+    return [text for _, text in ticks], np.array([[value for value, _ in ticks]]) - centres
+
+
+def answer_listing(run: Run) -> Listing:
+    """Of two answers, the second's probability says it all."""
+    design = run.prepared.design
+    assert design.answers
+    probabilities = run.grouped.summary.added[design.answers][: len(run.groups)]
+    limits = None if not run.intervals or run.intervals.answers is None else run.intervals.answers[run.order]
+    rows = []
+    for question, span in zip(design.questions, design.answers.spans):
+        answers = list(enumerate(question.levels, span.start))
+        for answer, level in answers[-1:] if len(answers) == 2 else answers:
+            pairs = [None] * len(probabilities) if limits is None else limits[:, answer]
+            cells = map(partial(estimate, "{:.0%}".format), probabilities[:, answer], pairs)
+            rows.append([question.name, level, *cells])
+    return Listing([tr("Question"), tr("Answer"), *run.names], rows, words=(0, 1))
+
+
+def answer_blocks(subject: Subject) -> Iterator[Block]:
+    run = subject.run
+    if subject.view.projection_for(run.prepared) != "answers":
+        yield Illustration("answers", answers_height(run))
+    yield answer_listing(run)
+    note = tr("Each figure is the probability that a member of the group gives that answer.")
+    yield Paragraph(f"{note} {interval_note(run)}".strip(), "note")
+
+
+def answers_height(run: Run) -> float:
+    return float(np.clip(32 + 7 * len(run.prepared.design.questions), 60, 220))

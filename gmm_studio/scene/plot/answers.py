@@ -1,0 +1,108 @@
+"""Each group's probabilities of the answers, as bars. The last answer fills a bar from the left."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from gmm_studio.arrays import Array
+from gmm_studio.messages import tr
+from gmm_studio.mixture import Answers, Mixture
+from gmm_studio.scene.palette import UNLABELLED
+from gmm_studio.scene.plot.context import PlotContext
+from gmm_studio.scene.plot.role_views import STRIP
+from gmm_studio.scene.primitives import Annotation, Curve, Fill, Item, Points, pairs
+
+WIDTH = 0.9  # of a bar, against the room for a group
+HEIGHT = 0.74
+PALEST, DEEPEST = 0.1, 0.7
+LETTER = 7.2, 15  # a character's width and height in screen points, roughly
+MOST_TICKS = 400
+LEAST_DRAGGED = 0.01
+
+
+def _term(context: PlotContext) -> Answers:
+    term = context.projection.prepared.design.answers
+    assert term
+    return term
+
+
+def _probabilities(context: PlotContext) -> Array:
+    """(G, F); before a fit, those of all the rows."""
+    term = _term(context)
+    if context.em:
+        return context.grouped(context.em.curves).summary.added[term][: len(context.groups)]
+    return term.estimate(context.data.roles.cells[term] @ context.data.row_counts)[None]
+
+
+def _edges(group: int, probabilities: Array) -> Array:
+    """(answers + 1), from the left."""
+    return group + WIDTH * (np.append(0, np.cumsum(probabilities[::-1])) - 0.5)
+
+
+def _label(texts: tuple[str, str], left: float, right: float, y: float, zoom: float) -> Iterator[Item]:
+    """The first that there is room for."""
+    letters = (right - left) * zoom / LETTER[0] - 2
+    if fitting := [text for text in texts if len(text) <= letters]:
+        yield Annotation((left + right) / 2, y, fitting[0], name="answer")
+
+
+def bars(context: PlotContext) -> Iterator[Item]:
+    questions = context.projection.prepared.design.questions
+    points = np.array(context.size) / (context.x.high - context.x.low, context.y.high - context.y.low)
+    has_room = not context.small and points[1] >= LETTER[1]
+    colours = context.palette.colours if context.em else (UNLABELLED,)
+    for group, (own, colour) in enumerate(zip(_probabilities(context), colours)):
+        for place, (question, span) in enumerate(zip(questions, _term(context).spans)):
+            y = len(questions) - 1 - place
+            edges = _edges(group, own[span])
+            depths = np.linspace(DEEPEST, PALEST, len(question.levels))
+            for left, right, depth, level in zip(edges, edges[1:], depths, reversed(question.levels)):
+                corners = pairs(np.array([left, right, right, left]), y + HEIGHT * np.array([-0.5, -0.5, 0.5, 0.5]))
+                yield Fill(corners, colour, depth, "answer")
+                if has_room and len(question.levels) != 2:
+                    yield from _label((f"{level}: {(right - left) / WIDTH:.0%}", level), left, right, y, points[0])
+            if has_room and len(question.levels) == 2:
+                texts = f"{question.levels[1]}: {own[span][1]:.0%}", f"{own[span][1]:.0%}"
+                yield from _label(texts, edges[0], edges[-1], y, points[0])
+
+
+def row_ticks(context: PlotContext) -> Iterator[Item]:
+    if context.small:
+        return
+    across = context.projection.places[0]
+    rows = np.arange(0, len(across), max(len(across) // MOST_TICKS, 1))
+    colours = context.paint(context.data.take(rows))[0].astype(np.uint8)
+    yield Curve(pairs(np.array([context.x.low, context.x.high]), STRIP + 0.52), "grid", 1)
+    yield Points(pairs(across[rows], STRIP), colours, 16, "tick", name="rows")
+    if context.selected is not None and len(context.selected):
+        yield Points(pairs(across[context.selected[:MOST_TICKS]], STRIP), "accent", 24, "tick", name="selected")
+
+
+def caption(context: PlotContext) -> str:
+    if context.small:
+        return ""
+    return tr("In each bar, the last answer is darkest. Each tick below is a row, in the colour of its group.")
+
+
+def grips(context: PlotContext) -> Iterator[tuple[int, int, Array]]:
+    """A component, one of the F answers, and the place at which that one meets the answer before it."""
+    if not context.em or context.grouped(context.em.curves).has_joins:
+        return
+    spans = _term(context).spans
+    for group, own in enumerate(_probabilities(context)):
+        for place, span in enumerate(spans):
+            for answer, x in zip(range(span.stop - 1, span.start, -1), _edges(group, own[span])[1:]):
+                yield context.groups[group].components[0], answer, np.array([x, len(spans) - 1 - place])
+
+
+def with_grip_at(context: PlotContext, k: int, answer: int, shift: float) -> Mixture:
+    """The two answers that meet there trade their probability."""
+    assert context.em
+    mixture = context.em.curves
+    term = _term(context)
+    probabilities = mixture.added[term].copy()
+    both = probabilities[k, answer - 1 : answer + 1].sum()
+    own = np.clip(probabilities[k, answer] + shift / WIDTH, LEAST_DRAGGED * both, (1 - LEAST_DRAGGED) * both)
+    probabilities[k, answer - 1 : answer + 1] = both - own, own
+    return replace(mixture, added={term: probabilities})

@@ -1,0 +1,132 @@
+"""Which projection a view has, each made once."""
+
+from dataclasses import replace
+from functools import cached_property
+
+import numpy as np
+
+from gmm_studio.messages import tr
+from gmm_studio.mixture import Mixture, Transform
+from gmm_studio.scene.plot.projection import (
+    Projection,
+    column_projection,
+    column_title,
+    principal_projection,
+    separating_projection,
+)
+from gmm_studio.scene.plot.role_views import AnswerChart, Trend
+from gmm_studio.scene.plot.turning import Turn, frame_of
+from gmm_studio.study.page import Page
+from gmm_studio.study.preparation.prepared import Prepared
+from gmm_studio.study.view import View
+
+
+class Projections:
+    """The projections of one set of data, each made once."""
+
+    def __init__(self, prepared: Prepared, page: Page | None = None, goal: Mixture | None = None) -> None:
+        """`page` may give the histograms' bins. `goal` is as in a Projection."""
+        self._goal = goal
+        self._for_goal: Projections | None = None
+        self.prepared = prepared
+        self._page = page or Page()
+        self._made: dict[object, Projection] = {}
+        self._rescaled: Projections | None = None
+        self._turned: tuple[Turn, Projection] | None = None
+        self._members: dict[Prepared, Projections] = {}
+
+    def on_scales(self, transforms: tuple[Transform, ...]) -> "Projections":
+        """Of the same rows. The last is kept, since every view asks for it in turn."""
+        if transforms == self.prepared.transforms:
+            return self
+        other = self._rescaled
+        if other is None or other.prepared.transforms != transforms:
+            other = self._rescaled = Projections(self.prepared.rescaled(transforms), self._page)
+        return other
+
+    def for_goal(self, goal: Mixture | None) -> "Projections":
+        """Where the rows' places depend on it. The last is kept."""
+        if not (self.prepared.design.adjusters or self.prepared.design.questions) or goal is None:
+            return self
+        other = self._for_goal
+        if other is None or other._goal != goal:
+            other = self._for_goal = Projections(self.prepared, self._page, goal)
+        return other
+
+    def of_member(self, prepared: Prepared) -> "Projections":
+        """Those of another fit of the same series."""
+        if prepared is self.prepared:
+            return self
+        if prepared not in self._members:
+            self._members[prepared] = Projections(prepared, self._page)
+        return self._members[prepared]
+
+    def of_columns(self, *columns: int) -> Projection:
+        if columns not in self._made:
+            width = self._page.axis(f"column:{self.prepared.columns[columns[0]]}").bin_width
+            self._made[columns] = replace(column_projection(self.prepared, *columns), bin_width=width, goal=self._goal)
+        return self._made[columns]
+
+    @cached_property
+    def _radius(self) -> float:
+        """Of the cloud in its three widest directions."""
+        sample = self.prepared.data.thinned(20_000)
+        return 1.05 * float(np.linalg.norm(frame_of((), sample) @ np.nan_to_num(sample.scaled()), axis=0).max())
+
+    def of_turn(self, turn: Turn) -> Projection:
+        last = self._turned
+        if last is None or last[0] != turn:
+            stats = self.prepared.data.stats
+            basis = frame_of(turn, self.prepared.data)[:2] / stats.spread
+            titles = tr("Across, in SDs"), tr("Up, in SDs")
+            last = self._turned = (
+                turn,
+                Projection(self.prepared, basis, stats.centre, titles, reach=self._radius, goal=self._goal),
+            )
+        return last[1]
+
+    def of_trend(self, column: int, adjuster: int) -> Projection:
+        key = "trend", column, adjuster
+        if key not in self._made:
+            title = column_title(self.prepared, column)
+            if len(self.prepared.design.adjusters) > 1:
+                title = tr("{name}, adjusted for the others", name=title)
+            d = self.prepared.data.d
+            basis = np.eye(d)[[column]]
+            self._made[key] = Trend(
+                self.prepared, basis, np.zeros(d), (title,), [column], goal=self._goal, adjuster=adjuster
+            )
+        return self._made[key]
+
+    def of_answers(self, headings: tuple[str, ...]) -> Projection:
+        key = "answers", headings
+        if key not in self._made:
+            d = self.prepared.data.d
+            self._made[key] = AnswerChart(
+                self.prepared, np.zeros((0, d)), np.zeros(d), (), goal=self._goal, headings=headings
+            )
+        return self._made[key]
+
+    def of_view(self, view: View, mixture: Mixture | None, names: tuple[str, ...] = ()) -> Projection:
+        """`mixture` is a run's goal, so that the separating view holds still. `names` are its groups'."""
+        x, y = view.columns(self.prepared.data.d)
+        match view.projection_for(self.prepared):
+            case "column":
+                return self.of_columns(x)
+            case "pair" | "matrix":
+                return self.of_columns(x, y)
+            case "turned":
+                return self.of_turn(view.turn)
+            case "trend":
+                return self.of_trend(x, view.adjuster % len(self.prepared.design.adjusters))
+            case "answers":
+                return self.of_answers(names or (tr("All rows"),))
+        if view.projection != "separating" or (mixture and mixture.k == 1):
+            mixture = None
+        made = self._made
+        if mixture not in made:
+            made = {key: projection for key, projection in made.items() if not isinstance(key, Mixture)}
+            blend = separating_projection(self.prepared, mixture) if mixture else principal_projection(self.prepared)
+            made[mixture] = replace(blend, goal=self._goal)
+            self._made = made
+        return made[mixture]
