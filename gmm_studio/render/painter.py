@@ -1,5 +1,6 @@
 """Paints a scene's items with a QPainter. The live plot and every export go through here, so they cannot disagree."""
 
+import math
 from dataclasses import dataclass
 from functools import cache, cached_property
 
@@ -14,6 +15,8 @@ from gmm_studio.render.labels import paint_labels, place_labels
 from gmm_studio.render.text import Text
 from gmm_studio.scene.primitives import Annotation, Curve, Fill, Item, Picture, Points
 
+HAIRLINE = 1.5  # in a moving frame a thinner line is one point wide, which Qt draws several times as fast
+CHANNELS = np.array([1 << 16, 1 << 8, 1], np.uint32)  # red, green and blue in a pixel
 FAR = 30_000  # points beyond the frame; Qt slows down badly on larger coordinates
 _CORNERS = {
     "triangle": [(0, -0.68), (0.62, 0.42), (-0.62, 0.42)],
@@ -85,7 +88,9 @@ def _polygon(xy: Array) -> QPolygonF:
 
 
 def _curve(painter: QPainter, curve: Curve, frame: Frame, theme: Theme) -> None:
-    painter.setPen(pen_for(theme.colour(curve.colour, curve.alpha), curve.width * theme.weight, curve.dash))
+    width = curve.width * theme.weight
+    is_hairline = curve.fleeting and width < HAIRLINE
+    painter.setPen(pen_for(theme.colour(curve.colour, curve.alpha), 1 if is_hairline else width, curve.dash))
     painter.setBrush(Qt.BrushStyle.NoBrush)
     xy = frame.to_surface(curve.xy)
     edges = [0, len(xy)]
@@ -93,7 +98,7 @@ def _curve(painter: QPainter, curve: Curve, frame: Frame, theme: Theme) -> None:
         gaps = np.concatenate([[True], np.isnan(xy).any(1), [True]])
         edges = np.flatnonzero(gaps[1:] != gaps[:-1]).tolist()
     for start, end in zip(edges[::2], edges[1::2]):
-        if curve.fleeting and not curve.dash:  # Qt smooths separate segments twice as fast as one long line
+        if curve.fleeting and not (curve.dash or is_hairline):  # Qt smooths separate segments twice as fast
             painter.drawLines(
                 [QLineF(*ends) for ends in np.hstack([xy[start : end - 1], xy[start + 1 : end]]).tolist()]
             )
@@ -113,6 +118,9 @@ def _points(painter: QPainter, points: Points, frame: Frame, theme: Theme) -> No
     if isinstance(points.colour, str):
         paint_markers(painter, xy, points.marker, size, theme.colour(points.colour, points.alpha), theme)
         return
+    if points.fleeting and points.marker == "dot":
+        _stamp_dots(painter, xy, points, size, frame.rect)
+        return
     # Changing the brush costs more than drawing a dot, so like colours are drawn together.
     codes = (points.colour.astype(np.int32) >> 2) @ (1 << 12, 1 << 6, 1)
     order = np.argsort(codes, kind="stable")
@@ -120,6 +128,26 @@ def _points(painter: QPainter, points: Points, frame: Frame, theme: Theme) -> No
         red, green, blue = points.colour[same[0]].tolist()
         colour = QColor(red, green, blue, round(255 * points.alpha))
         paint_markers(painter, xy[same], points.marker, size, colour, theme)
+
+
+def _stamp_dots(painter: QPainter, xy: Array, points: Points, size: float, rect: QRectF) -> None:
+    """As one picture, to the nearest pixel. Qt takes ten times as long over thousands of round dots."""
+    ratio = painter.device().devicePixelRatioF()
+    margin = math.ceil(size * ratio / 2)
+    width, height = (math.ceil(length * ratio) + 2 * margin + 1 for length in (rect.width(), rect.height()))
+    across, up = (np.rint((xy - (rect.left(), rect.top())) * ratio).astype(int) + margin).T
+    inside = (across >= margin) & (across < width - margin) & (up >= margin) & (up < height - margin)
+    centres = (up * width + across)[inside]
+    colours = np.asarray(points.colour)[inside].astype(np.uint32)
+    rows, columns = np.mgrid[-margin : margin + 1, -margin : margin + 1].reshape(2, -1)
+    cover = (size * ratio / 2 + 0.5 - np.hypot(rows, columns)).clip(0, 1)
+    pixels = np.zeros(width * height, np.uint32)
+    for place in np.argsort(cover)[np.sort(cover) > 0]:  # the middles last, so that no rim hides one
+        alpha = round(255 * points.alpha * cover[place])
+        pixels[centres + rows[place] * width + columns[place]] = (colours * alpha >> 8) @ CHANNELS | alpha << 24
+    image = QImage(pixels.data, width, height, 4 * width, QImage.Format.Format_ARGB32_Premultiplied)
+    image.setDevicePixelRatio(ratio)
+    painter.drawImage(rect.topLeft() - QPointF(margin + 0.5, margin + 0.5) / ratio, image)
 
 
 def paint_markers(painter: QPainter, xy: Array, marker: str, size: float, colour: QColor, theme: Theme) -> None:

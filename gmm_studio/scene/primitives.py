@@ -44,6 +44,7 @@ class Points:
     marker: str = "dot"
     alpha: float = 1.0
     name: str = ""
+    fleeting: bool = False
 
 
 @dataclass(frozen=True, eq=False)
@@ -120,7 +121,10 @@ class Figure:
 
 
 def pairs(x: Array | float, y: Array | float) -> Array:
-    return np.column_stack(np.broadcast_arrays(np.atleast_1d(x), np.atleast_1d(y))).astype(float)
+    xy = np.empty((np.broadcast(x, y).size, 2))
+    xy[:, 0] = x
+    xy[:, 1] = y
+    return xy
 
 
 def broken(lines: list[Array]) -> Array:

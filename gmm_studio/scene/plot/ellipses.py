@@ -5,13 +5,14 @@ from collections.abc import Iterator
 import numpy as np
 
 from gmm_studio.arrays import Array
-from gmm_studio.mixture import Mixture, ellipse
+from gmm_studio.mixture import Mixture, ellipse, radius
 from gmm_studio.scene.palette import rgb
 from gmm_studio.scene.playhead import Phase
 from gmm_studio.scene.plot.context import PlotContext
 from gmm_studio.scene.primitives import Annotation, Curve, Item, Points, broken
 
 OUTLINES = (0.5, 2.2), (0.95, 1.3)  # the share that each holds, and its width
+ROUGH_CIRCLE = np.array([(np.cos(angle), np.sin(angle)) for angle in np.linspace(0, 2 * np.pi, 21)])
 LINE_HEIGHT = 17  # of a name, in screen points
 FEW_COMPONENTS = 3  # their ellipses cost too little to spare in a moving frame
 
@@ -19,7 +20,10 @@ FEW_COMPONENTS = 3  # their ellipses cost too little to spare in a moving frame
 def outlines(context: PlotContext) -> Iterator[Item]:
     if not (curves := context.curves):
         return
-    fleeting = not context.exact and curves.mixture.k > FEW_COMPONENTS
+    fleeting = not context.exact and (context.small or curves.mixture.k > FEW_COMPONENTS)
+    if fleeting and context.small and not curves.has_joins:
+        yield from _rough_ellipses(context, curves.mixture)
+        return
     for group, components in enumerate(curves.partition):
         colour = context.palette.colours[group]
         dash = context.palette.dash(group)
@@ -33,6 +37,13 @@ def outlines(context: PlotContext) -> Iterator[Item]:
             yield Curve(line, colour, width, dash, name=f"ellipse {share * 100:.0f}", fleeting=fleeting)
         if len(components) > 1 and context.selected_component in components:  # or its handles would float on nothing
             yield Curve(ellipse(curves.mixture, context.selected_component, 0.95), colour, 1, (3, 3), name="joined")
+
+
+def _rough_ellipses(context: PlotContext, mixture: Mixture) -> Iterator[Item]:
+    """All at once, for a frame of many cells."""
+    arms = np.linalg.cholesky(mixture.covariances) * radius(OUTLINES[-1][0], mixture.tails)
+    for line, colour in zip(mixture.means[:, None] + ROUGH_CIRCLE @ arms.mT, context.component_colours):
+        yield Curve(line, colour, 1, name="ellipse 95", fleeting=True)
 
 
 def _wide_ellipses(mixture: Mixture) -> Array:

@@ -106,9 +106,12 @@ LAYERS = [
 ]
 
 
-def compose(context: PlotContext) -> Scene:
+def compose(context: PlotContext, with_words: bool = True) -> Scene:
+    """Of many cells, one has the legend and the caption for all."""
     on = {layer.key: draw for layer in LAYERS if layer.is_on(context.view) and (draw := layer.draw(context.projection))}
     items = tuple(item for draw in [*on.values(), ellipses.spokes, handle_items] for item in draw(context))
+    if not with_words:
+        return Scene(context.x, context.y, items)
     return Scene(
         context.x, context.y, items, _legend(context, {item.name for item in items}), caption=_caption(context, on)
     )

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import pairwise
 
 import numpy as np
 
@@ -79,7 +80,9 @@ def with_room_for(axis: Axis, mixture: Mixture) -> Axis:
 
 def _places(context: PlotContext, grouped: GroupedMixture) -> Array:
     """Even steps across the view, and close ones about each component so that a narrow peak is not missed."""
-    close = grouped.telling_places(0, 21 if context.small and not context.exact else 61)
+    if context.small and not context.exact:
+        return np.linspace(context.x.low, context.x.high, 60)
+    close = grouped.telling_places(0, 61)
     even = np.linspace(context.x.low, context.x.high, 60 if context.small else 200)
     return np.union1d(even, close[(close > context.x.low) & (close < context.x.high)])
 
@@ -98,22 +101,23 @@ def _outline(edges: Array, heights: Array) -> Array:
 
 def _shared_out(context: PlotContext, rows: Array, places: Array, count: int) -> Array | None:
     """(C, count): each group's share of these rows (N) in each of their places (N). None while they have no colours."""
-    data = context.data.take(rows)
-    if context.method == "kmeans" and (clusters := context.clusters(data)) is not None:
+    if context.method == "kmeans" and (clusters := context.clusters(context.data.take(rows))) is not None:
         responsibilities = np.eye(len(context.groups))[clusters].T
     elif context.em and context.em.colouring:
-        responsibilities = context.grouped(context.em.colouring).posterior(data)[0]
+        responsibilities = context.grouped(context.em.colouring).posterior(context.data.take(rows))[0]
     else:
         return None
-    sums = np.array([np.bincount(places, (own + 1e-9) * data.row_counts, count) for own in responsibilities]) + 1e-300
+    counts = context.data.row_counts[rows]
+    sums = np.array([np.bincount(places, (own + 1e-9) * counts, count) for own in responsibilities]) + 1e-300
     return sums / sums.sum(0)
 
 
 def _stacked(context: PlotContext, edges: Array, heights: Array, shares: Array | None, name: str) -> Iterator[Item]:
     is_plain = shares is None or context.palette.shapes
     tops = heights[None] if shares is None or is_plain else np.cumsum(shares, 0) * heights
-    for top, bottom, colour in zip(tops, [heights * 0, *tops], (UNLABELLED,) if is_plain else context.palette.colours):
-        yield Fill(np.concatenate([_outline(edges, top), _outline(edges, bottom)[::-1]]), colour, 0.3, name)
+    outlines = [_outline(edges, top) for top in (heights * 0, *tops)]
+    for (bottom, top), colour in zip(pairwise(outlines), (UNLABELLED,) if is_plain else context.palette.colours):
+        yield Fill(np.concatenate([top, bottom[::-1]]), colour, 0.3, name)
 
 
 def histogram(context: PlotContext) -> Iterator[Item]:
@@ -125,6 +129,8 @@ def histogram(context: PlotContext) -> Iterator[Item]:
         if context.method == "kmeans":
             shares = (shares == shares.max(0)).astype(float)
         yield from _stacked(context, edges, heights, shares, "histogram")
+    elif context.painted is not None:  # a moving frame of many cells
+        yield from _stacked(context, edges, heights, None, "histogram")
     else:
         rows = np.arange(0, context.data.rows, context.data.rows // COLOURED_ROWS + 1)
         rows = rows[~np.isnan(projection.places[0][rows])]
@@ -149,8 +155,9 @@ def curves(context: PlotContext) -> Iterator[Item]:
         return
     x = _places(context, shown)
     width = 1.4 if context.small else 2.4
+    is_rough = context.small and not context.exact
     for group, (height, colour) in enumerate(zip(_heights(_as_seen(context), x), context.palette.colours)):
-        yield Curve(pairs(x, height), colour, width, context.palette.dash(group), name="component")
+        yield Curve(pairs(x, height), colour, width, context.palette.dash(group), name="component", fleeting=is_rough)
     if context.data.roles.errors is not None and not context.small:
         for height, colour in zip(_heights(shown, x)[: shown.count], context.palette.colours):
             yield Curve(pairs(x, np.minimum(height, context.y.high)), colour, 1.4, OWN_DASH, name="own")

@@ -224,7 +224,7 @@ def matrix(request: PlotRequest, size: tuple[int, int]) -> Figure:
     columns = matrix_columns(request)
     count = len(columns)
     scenes = list[Scene | None]()
-    hidden = {"regions", "boundaries", "trails", "disagreement"}
+    hidden = {"regions", "boundaries", "trails", "disagreement", *([] if request.exact else ["means", "sum"])}
     plain = replace(
         request, view=replace(request.view, toggled=request.view.toggled - {"uncertainty", "contours"} | hidden)
     )
@@ -236,7 +236,7 @@ def matrix(request: PlotRequest, size: tuple[int, int]) -> Figure:
                 continue
             projection = request.projections.of_columns(*([across] if place == row else [across, up]))
             context = plain.context((size[0] // count, size[1] // count), projection, small=True)
-            scene = compose(replace(context, painted=painted))
+            scene = compose(replace(context, painted=painted), with_words=(row, place) == (1, 0))
             x = scene.x if row == count - 1 else bare(scene.x)
             y = (
                 replace(scene.y, title=scene.x.title, bare=True, key="")

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import product
 
 import numpy as np
 
@@ -12,6 +13,7 @@ from gmm_studio.scene.primitives import Item, Picture, Points, pairs
 from gmm_studio.study.page import POINTS_PER_INCH, Page
 
 MOST_MARKERS = 3_000
+FEW_MARKERS = 400  # a moving frame has time to draw each with care
 TIED_ROWS = 100_000
 MOST_TIES = 1_500
 ROWS_PER_TIE = 1.3
@@ -85,13 +87,14 @@ def row_items(context: PlotContext) -> Iterator[Item]:
         yield from _tied_markers(context, ties)
         return
     whole_model = context.projection.shows_all and data.complete and not data.strata  # then a row speaks for its cell
-    affordable = 4_000 if context.small else 16_000
+    affordable = 2_500 if context.small else 16_000
     cost = data.rows * (1 + data.d**2 / 700) * (0.6 + len(context.palette.colours) / 10)
     stride = 1 if context.exact or whole_model else max(1, int(cost // affordable))
     bins = bins_for(context, stride)
     if stride > 1 and len(bins.rows) <= MOST_MARKERS // 5:  # zoomed in: there is time for more of them
         bins = bins_for(context, stride := stride // 4 + 1)
-    if len(bins.rows) * stride <= (MOST_MARKERS // 5 if context.small else MOST_MARKERS):
+    most = MOST_MARKERS // 5 if context.small else MOST_MARKERS
+    if len(bins.rows) * stride <= most:
         yield from _markers(context, bins.rows)
     elif context.page:
         yield _printed_dots(context, context.page, bins, _cell_colours(context, bins, whole_model))
@@ -113,11 +116,11 @@ def _markers(context: PlotContext, rows: Array) -> Iterator[Item]:
     kinds = winners if winners is not None and context.palette.shapes else np.zeros(len(rows), int)
     if (disputed := context.disputed(values, winners)).any():  # underneath, so that a crowd of rings hides no colour
         yield Points(xy[disputed], "ink", size * 1.55, "ring", 0.7, "disagreement")
-    for kind, scale in sorted(set(zip(kinds.tolist(), sizes.tolist()))):
+    for kind, scale in product(np.unique(kinds).tolist(), np.unique(sizes).tolist()):
         these = (kinds == kind) & (sizes == scale)
-        yield Points(
-            xy[these], colours[these].astype(np.uint8), size * scale, context.palette.marker(kind), 0.85, "rows"
-        )
+        marker = context.palette.marker(kind)
+        fleeting = not context.exact and these.sum() > FEW_MARKERS
+        yield Points(xy[these], colours[these].astype(np.uint8), size * scale, marker, 0.85, "rows", fleeting)
 
 
 def ties_of(projection: Projection) -> Ties | None:
