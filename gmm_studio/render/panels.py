@@ -8,11 +8,12 @@ from PySide6.QtCore import QLineF, QRectF
 
 from gmm_studio.render.colours import Theme
 from gmm_studio.render.painter import Frame
-from gmm_studio.render.text import Text, Wrapped, fitted, metrics_for, words_of
+from gmm_studio.render.text import Style, Text, Wrapped, fitted, metrics_for, words_of
 from gmm_studio.scene.axes import Axis
 
 TICK = 0.33  # its length, in ems
 MOST_TITLE_LINES = 3
+SMALLEST_NAMES = 0.8  # of the usual type, to keep them from standing on end
 LONGEST_WORD = 8  # heights of a line; a longer one is cut short, and never broken
 MOST_NAME_LENGTH = 0.3  # of a panel's height, for names that stand on end
 
@@ -67,8 +68,9 @@ class _Surround:
         axis = self.panel.x
         room = width / len(axis.names) - theme.font_pixels / 2
         longest_word = max(fitted(word, theme).width for name in axis.names for word in words_of(name) or [""])
-        if longest_word <= room:
-            return [(place, fitted(name, theme, math.ceil(room), 4)) for place, name in enumerate(axis.names)]
+        if longest_word * SMALLEST_NAMES <= room:
+            style = Style(1 if longest_word <= room else SMALLEST_NAMES)
+            return [(place, fitted(name, theme, math.ceil(room), 4, style)) for place, name in enumerate(axis.names)]
         self.turned = True
         line = metrics_for(theme).height()
         ticks = axis.ticks(width / line / 2.2)
@@ -124,7 +126,8 @@ class _Surround:
 def _add_if_clear(grid: PanelGrid, words: list[Text], area: QRectF) -> None:
     """A tick keeps its mark and loses its number, where that would run off the page or into another."""
     boxes = [text.box.adjusted(0.01, 0.01, -0.01, -0.01) for text in words]
-    if all(area.contains(box) and not any(box.intersects(other.box) for other in grid.texts) for box in boxes):
+    others = [other.box.adjusted(-1, 0, 1, 0) for other in grid.texts]  # two numbers that touch read as one
+    if all(area.contains(box) and not any(box.intersects(other) for other in others) for box in boxes):
         grid.texts += words
 
 

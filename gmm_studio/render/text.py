@@ -1,6 +1,7 @@
 """Type in figures: fonts, wrapping, and lines of text with their boxes."""
 
 import re
+import unicodedata
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -96,11 +97,11 @@ def fitted(text: str, theme: Theme, room: float = 1e6, most_lines: int = 1, styl
         own = Style(style.scale * factor, style.bold, style.colour)
         metrics = metrics_for(theme, own)
         lines = _wrapped(text, metrics, room)
-        if len(lines) <= most_lines:
+        if len(lines) <= most_lines and all(metrics.horizontalAdvance(line.strip()) <= room for line in lines):
             break
     else:
-        rest = "".join(lines[most_lines - 1 :])
-        lines = [*lines[: most_lines - 1], metrics.elidedText(rest, Qt.TextElideMode.ElideMiddle, room)]
+        lines = [*lines[: most_lines - 1], "".join(lines[most_lines - 1 :])]
+        lines = [metrics.elidedText(line.strip(), Qt.TextElideMode.ElideMiddle, room) for line in lines if line]
     lines = [line.strip() for line in lines]
     return Wrapped(tuple(lines), tuple(map(metrics.horizontalAdvance, lines)), metrics.height(), own)
 
@@ -111,10 +112,11 @@ def words_of(text: str) -> list[str]:
 
 
 def _wrapped(text: str, metrics: QFontMetricsF, room: float) -> list[str]:
-    """A word is broken only if it is longer than a line."""
+    """A word that is longer than a line has one to itself. Only a script without spaces breaks anywhere."""
     lines: list[str] = []
     for word in words_of(text):
-        for piece in [word] if metrics.horizontalAdvance(word.rstrip()) <= room else word:
+        is_unspaced = any(unicodedata.east_asian_width(letter) == "W" for letter in word)
+        for piece in word if is_unspaced and metrics.horizontalAdvance(word.rstrip()) > room else [word]:
             if lines and metrics.horizontalAdvance((lines[-1] + piece).rstrip()) <= room:
                 lines[-1] += piece
             else:

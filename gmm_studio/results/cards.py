@@ -1,6 +1,5 @@
 """The cards of Results. The report is those of them that are ticked."""
 
-import math
 import shlex
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
@@ -30,7 +29,6 @@ from gmm_studio.results.roles import answer_blocks, answers_height, moving_cutof
 from gmm_studio.results.series import series_blocks, series_verdict
 from gmm_studio.results.subject import Subject
 from gmm_studio.results.verdicts import choice_of_model, fit_verdict, meaning, verdict, verdict_sentences
-from gmm_studio.scene.charts.quantiles import MOST_PANELS, PANELS_ACROSS
 from gmm_studio.study.jobs.model_choice import rows_for
 from gmm_studio.study.runs.outcomes import could_be_outcome
 from gmm_studio.study.runs.sweep import Sweep
@@ -137,7 +135,7 @@ def _fit(subject: Subject) -> Blocks:
     run = subject.run
     if run.analyses.check:
         yield Paragraph(fit_verdict(run))
-    yield Illustration("quantiles", 25 + 42 * math.ceil(min(run.mixture.d, MOST_PANELS) / PANELS_ACROSS))
+    yield Illustration("quantiles", 25 + 42 * (1 + (run.mixture.d > 3) + (run.mixture.d > 6)))
 
 
 def _crossed(subject: Subject) -> Blocks:

@@ -491,6 +491,30 @@
    <translation>六个量表得分（模拟）</translation>
   </message>
   <message>
+   <source>Zircon ages with errors (simulated)</source>
+   <translation>带误差的锆石年龄（模拟）</translation>
+  </message>
+  <message>
+   <source>Antibodies by age (simulated)</source>
+   <translation>各年龄的抗体水平（模拟）</translation>
+  </message>
+  <message>
+   <source>A marker that drifts (simulated)</source>
+   <translation>随年龄和板漂移的标志物（模拟）</translation>
+  </message>
+  <message>
+   <source>Eight yes/no symptoms (simulated)</source>
+   <translation>八个是/否症状（模拟）</translation>
+  </message>
+  <message>
+   <source>Two coins</source>
+   <translation>两枚硬币</translation>
+  </message>
+  <message>
+   <source>Two crossing lines</source>
+   <translation>两条相交的直线</translation>
+  </message>
+  <message>
    <source>There is no sample called {name}. The samples are: {names}.</source>
    <translation>没有名为 {name} 的示例。可用的示例有：{names}。</translation>
   </message>
@@ -555,12 +579,8 @@
    <translation>{name} 已损坏，或不是 GMM Studio 模型。</translation>
   </message>
   <message>
-   <source>t mixture of {name}</source>
-   <translation>{name} 的 t 混合模型</translation>
-  </message>
-  <message>
-   <source>Gaussian mixture of {name}</source>
-   <translation>{name} 的高斯混合模型</translation>
+   <source>Groups in {name}</source>
+   <translation>{name} 中的分组</translation>
   </message>
   <message>
    <source>Play</source>
@@ -619,6 +639,30 @@
    <translation>拟合此列</translation>
   </message>
   <message>
+   <source>Category</source>
+   <translation>分类变量</translation>
+  </message>
+  <message>
+   <source>Category: fit its answers, such as yes and no</source>
+   <translation>分类变量：拟合其作答，例如“是”和“否”</translation>
+  </message>
+  <message>
+   <source>Adjuster</source>
+   <translation>协变量</translation>
+  </message>
+  <message>
+   <source>Adjust for it: the groups' means move with it</source>
+   <translation>按它校正：各组的均值随它变化</translation>
+  </message>
+  <message>
+   <source>Error</source>
+   <translation>误差</translation>
+  </message>
+  <message>
+   <source>Error of a column</source>
+   <translation>某一列的误差</translation>
+  </message>
+  <message>
    <source>Split</source>
    <translation>拆分</translation>
   </message>
@@ -633,6 +677,14 @@
   <message>
    <source>Controls: a filled cell names its row's group</source>
    <translation>对照：非空单元格给出该行所属的组</translation>
+  </message>
+  <message>
+   <source>Predictor</source>
+   <translation>预测变量</translation>
+  </message>
+  <message>
+   <source>Predicts membership: odds ratios, and shares along it</source>
+   <translation>预测所属组：优势比，以及占比随它的变化</translation>
   </message>
   <message>
    <source>Outcome</source>
@@ -664,7 +716,7 @@
   </message>
   <message>
    <source>Weights: shares or percentages, which need not be whole</source>
-   <translation>权数：份额或百分比，不必是整数</translation>
+   <translation>权数：比例或百分比，不必是整数</translation>
   </message>
   <message>
    <source>Name</source>
@@ -757,6 +809,10 @@
   <message>
    <source>Filtered</source>
    <translation>已筛选</translation>
+  </message>
+  <message>
+   <source>Categories: all {count} columns with these answers</source>
+   <translation>分类变量：作答相同的全部 {count} 列</translation>
   </message>
   <message>
    <source>Kind: {kind}</source>
@@ -871,8 +927,8 @@
    <translation>拆分这一组</translation>
   </message>
   <message>
-   <source>Remove the bell</source>
-   <translation>删除钟形</translation>
+   <source>Remove the component</source>
+   <translation>删除该分量</translation>
   </message>
   <message>
    <source>Rename the group</source>
@@ -895,16 +951,16 @@
    <translation>下移</translation>
   </message>
   <message>
-   <source>Join the selected bells</source>
-   <translation>合并所选的钟形</translation>
+   <source>Join the selected groups</source>
+   <translation>合并所选的组</translation>
   </message>
   <message>
    <source>Join with</source>
    <translation>合并到</translation>
   </message>
   <message>
-   <source>Part its bells</source>
-   <translation>拆开其钟形</translation>
+   <source>Undo its joins</source>
+   <translation>取消合并</translation>
   </message>
   <message>
    <source>Hold its share</source>
@@ -955,8 +1011,8 @@
    <translation>按住 Shift 拖动</translation>
   </message>
   <message>
-   <source>Add a bell</source>
-   <translation>添加钟形</translation>
+   <source>Add a component</source>
+   <translation>添加分量</translation>
   </message>
   <message>
    <source>Double-click</source>
@@ -1323,6 +1379,30 @@
    <translation>对 500 次重抽样分别拟合，看每个数可能偏差多少</translation>
   </message>
   <message>
+   <source>Chart</source>
+   <translation>图表</translation>
+  </message>
+  <message>
+   <source>The group whose share is charted</source>
+   <translation>图中显示哪一组的占比</translation>
+  </message>
+  <message>
+   <source>Chart of group {name}</source>
+   <translation>第 {name} 组的图</translation>
+  </message>
+  <message>
+   <source>Chart of all groups</source>
+   <translation>所有组的图</translation>
+  </message>
+  <message>
+   <source>Reference group</source>
+   <translation>参照组</translation>
+  </message>
+  <message>
+   <source>The group that the odds are against</source>
+   <translation>计算优势时所对照的组</translation>
+  </message>
+  <message>
    <source>Grey zone: under {certainty:.0%} sure</source>
    <translation>灰区：把握低于 {certainty:.0%}</translation>
   </message>
@@ -1359,8 +1439,8 @@
    <translation>检验每个 K</translation>
   </message>
   <message>
-   <source>The bootstrap test of each model in the table against one bell fewer. It can take minutes.</source>
-   <translation>对表中每个模型与少一个钟形的模型做自助法检验。可能需要几分钟。</translation>
+   <source>The bootstrap test of each model in the table against one component fewer. It can take minutes.</source>
+   <translation>用自助法检验表中每个模型是否优于少一个分量的模型。可能需要几分钟。</translation>
   </message>
   <message>
    <source>BIC charges for each parameter. ICL also charges for overlap. AIC charges least.</source>
@@ -1415,8 +1495,8 @@
    <translation>交叉列</translation>
   </message>
   <message>
-   <source>nothing</source>
-   <translation>无</translation>
+   <source>Choose a column</source>
+   <translation>选择一列</translation>
   </message>
   <message>
    <source>Type a name for this group</source>
@@ -2183,16 +2263,16 @@
    <translation>占比</translation>
   </message>
   <message>
-   <source>Strays</source>
-   <translation>离散点</translation>
+   <source>Background</source>
+   <translation>背景</translation>
   </message>
   <message>
-   <source>Double-click a name to change it. Ctrl+click selects several bells, to join them.</source>
-   <translation>双击名称可以修改。按住 Ctrl 点击可选中多个钟形，以便合并。</translation>
+   <source>Double-click a name to change it. Ctrl+click selects several groups, to join them.</source>
+   <translation>双击名称即可修改。按住 Ctrl 单击可选中多个组，以便合并。</translation>
   </message>
   <message>
    <source>The share of the whole (mixing proportion)</source>
-   <translation>占总体的份额（混合比例）</translation>
+   <translation>占总体的比例（混合比例）</translation>
   </message>
   <message>
    <source>The centre, in the column's own units</source>
@@ -2207,8 +2287,8 @@
    <translation>标准差</translation>
   </message>
   <message>
-   <source>How many rows the group wins</source>
-   <translation>归入该组的行数</translation>
+   <source>How many rows are labelled with it</source>
+   <translation>被标为该组的行数</translation>
   </message>
   <message>
    <source>On this scale the values must be above 0.</source>
@@ -2217,6 +2297,22 @@
   <message>
    <source>Type two values, such as {example}.</source>
    <translation>请输入两个数值，例如 {example}。</translation>
+  </message>
+  <message>
+   <source>Errors are 1σ</source>
+   <translation>误差为 1σ</translation>
+  </message>
+  <message>
+   <source>Errors are 2σ</source>
+   <translation>误差为 2σ</translation>
+  </message>
+  <message>
+   <source>Errors are 1σ, in percent</source>
+   <translation>误差为 1σ，以百分比计</translation>
+  </message>
+  <message>
+   <source>Errors are variances</source>
+   <translation>误差为方差</translation>
   </message>
   <message>
    <source>Recent</source>
@@ -2287,16 +2383,40 @@
    <translation>水平</translation>
   </message>
   <message>
-   <source>Common bells suit a prevalence at several sites. Own bells suit groups that move, such as cohorts.</source>
-   <translation>共用钟形适合多个地点的阳性率；各自的钟形适合会移动的组，如年龄组。</translation>
+   <source>The same groups suit a prevalence at several sites. Separate fits suit groups that move, like cohorts.</source>
+   <translation>相同的组适合比较多个地点的阳性率。分别拟合适合会移动的组，例如同龄群。</translation>
   </message>
   <message>
-   <source>Levels share their bells</source>
-   <translation>各水平共用钟形</translation>
+   <source>The same groups in every level</source>
+   <translation>各水平的组相同</translation>
   </message>
   <message>
-   <source>Each level has its own bells</source>
-   <translation>每个水平有自己的钟形</translation>
+   <source>A separate fit for each level</source>
+   <translation>每个水平分别拟合</translation>
+  </message>
+  <message>
+   <source>Slopes</source>
+   <translation>斜率</translation>
+  </message>
+  <message>
+   <source>One slope keeps the groups parallel. A line for each is a mixture of regressions.</source>
+   <translation>共用斜率时各组平行。每组各有一条直线，即混合回归模型。</translation>
+  </message>
+  <message>
+   <source>One slope for all groups</source>
+   <translation>各组共用斜率</translation>
+  </message>
+  <message>
+   <source>A line for each group</source>
+   <translation>每组一条直线</translation>
+  </message>
+  <message>
+   <source>Errors</source>
+   <translation>误差</translation>
+  </message>
+  <message>
+   <source>What the numbers in the column of errors are</source>
+   <translation>误差列中的数字表示什么</translation>
   </message>
   <message>
    <source>Traces</source>
@@ -2335,8 +2455,24 @@
    <translation>拟合之后，这里会代入数字讲解每一步。</translation>
   </message>
   <message>
-   <source>Bell</source>
-   <translation>钟形</translation>
+   <source>Density</source>
+   <translation>密度</translation>
+  </message>
+  <message>
+   <source>Probability of its answers</source>
+   <translation>其作答的概率</translation>
+  </message>
+  <message>
+   <source>Component</source>
+   <translation>分量</translation>
+  </message>
+  <message>
+   <source>Weight π</source>
+   <translation>权重 π</translation>
+  </message>
+  <message>
+   <source>Product</source>
+   <translation>乘积</translation>
   </message>
   <message>
    <source>Responsibility</source>
@@ -2411,28 +2547,28 @@
    <translation>排序</translation>
   </message>
   <message>
-   <source>Each bell has its own shape</source>
-   <translation>每个钟形有自己的形状</translation>
+   <source>Each group has its own shape</source>
+   <translation>每组有自己的形状</translation>
   </message>
   <message>
    <source>All are round and alike</source>
    <translation>全是同样的圆形</translation>
   </message>
   <message>
-   <source>Each bell has its own share</source>
-   <translation>每个钟形有自己的占比</translation>
+   <source>Each group has its own share</source>
+   <translation>每组有自己的占比</translation>
   </message>
   <message>
    <source>All count the same</source>
    <translation>全都同等看待</translation>
   </message>
   <message>
-   <source>Each row is shared out</source>
-   <translation>每一行被分摊</translation>
+   <source>Each row has probabilities</source>
+   <translation>每行有各组的概率</translation>
   </message>
   <message>
-   <source>Each row goes to one</source>
-   <translation>每一行只归一个</translation>
+   <source>Each row has one label</source>
+   <translation>每行只有一个标签</translation>
   </message>
   <message>
    <source>The parameter on the horizontal axis</source>
@@ -2455,24 +2591,24 @@
    <translation>圆形且大小相同</translation>
   </message>
   <message>
-   <source>Every bell is the same circle</source>
-   <translation>每个钟形都是同一个圆</translation>
+   <source>Every group is the same circle</source>
+   <translation>每组都是同样的圆</translation>
   </message>
   <message>
    <source>Equal shares</source>
    <translation>占比相等</translation>
   </message>
   <message>
-   <source>No bell weighs more</source>
-   <translation>没有哪个钟形权重更大</translation>
+   <source>All groups have the same share</source>
+   <translation>所有组的占比相同</translation>
   </message>
   <message>
    <source>Soft to hard</source>
    <translation>从软到硬</translation>
   </message>
   <message>
-   <source>How much of a row its likeliest bell takes</source>
-   <translation>最可能的钟形分得一行的多少</translation>
+   <source>How far the responsibilities are pushed to 0 and 1</source>
+   <translation>把响应度推向 0 和 1 的程度</translation>
   </message>
   <message>
    <source>Soft</source>
@@ -2519,6 +2655,18 @@
    <translation>完成</translation>
   </message>
   <message>
+   <source>Drag a mean, or its square handles, to set another start.</source>
+   <translation>拖动均值或其方形控制点，可设置新的初值。</translation>
+  </message>
+  <message>
+   <source>Drag a dot on a line to set another start.</source>
+   <translation>拖动直线上的圆点，可设置新的初值。</translation>
+  </message>
+  <message>
+   <source>Drag the edge between two answers to set another start.</source>
+   <translation>拖动两个答案之间的边界，可设置新的初值。</translation>
+  </message>
+  <message>
    <source>Fix</source>
    <translation>修正</translation>
   </message>
@@ -2555,12 +2703,12 @@
    <translation>正在比较模型。</translation>
   </message>
   <message>
-   <source>To move a group by hand, view one or two columns. Then fit from here.</source>
-   <translation>如需手动移动某一组，请切换到单列或两列视图，然后从这里拟合。</translation>
+   <source>To move a group by hand, view one or two columns.</source>
+   <translation>要手动移动某一组，请查看一列或两列。</translation>
   </message>
   <message>
-   <source>Drag a mean or its square handles. Double-click adds a bell, and Delete removes one. Then fit from here.</source>
-   <translation>拖动均值或其方形控制点。双击可添加钟形，按 Delete 可删除钟形。然后从这里拟合。</translation>
+   <source>Insert adds a component, and Delete removes one. Then fit from here.</source>
+   <translation>按 Insert 添加分量，按 Delete 删除分量。然后从这里拟合。</translation>
   </message>
   <message>
    <source>Press Fit, and watch EM find the groups in these data.</source>
@@ -2571,8 +2719,8 @@
    <translation>按“拟合”可用此表重新拟合已保存的模型。</translation>
   </message>
   <message>
-   <source>EM takes turns: it shares the rows among the groups (E-step), then refits each group to its share (M-step).</source>
-   <translation>EM 交替进行两步：先把各行分给各组（E 步），再按所分份额重新拟合每一组（M 步）。</translation>
+   <source>EM takes turns: it works out how likely each row is to be in each group (E-step), and then refits the groups (M-step).</source>
+   <translation>EM 交替进行两步：先计算每行属于各组的概率（E 步），再重新拟合各组（M 步）。</translation>
   </message>
   <message>
    <source>The settings have changed since this fit. Press Fit to use them.</source>
@@ -2583,12 +2731,12 @@
    <translation>用 ← 和 → 逐步查看。点击一个面板可单独显示，并带有可拖动的手柄。</translation>
   </message>
   <message>
-   <source>Step through the run with ← and →. To move a group by hand, view one or two columns.</source>
-   <translation>用 ← 和 → 逐步查看。如需手动移动某一组，请切换到单列或两列视图。</translation>
+   <source>Click a number above to see that grouping. Results has the tables, figures and methods.</source>
+   <translation>点击上方的数字可查看该分组。“结果”中有表格、图和方法说明。</translation>
   </message>
   <message>
-   <source>Step through the run with ← and →, or drag a mean to try another start.</source>
-   <translation>用 ← 和 → 逐步查看，或拖动均值尝试其他初值。</translation>
+   <source>Step through the run with ← and →.</source>
+   <translation>用 ← 和 → 逐步查看。</translation>
   </message>
   <message>
    <source>These fits are doubtful or failed: {names}.</source>
@@ -2663,12 +2811,12 @@
    <translation>容差</translation>
   </message>
   <message>
-   <source>How small a change counts as none. With 0, EM runs to the cap.</source>
-   <translation>小于多少的变化视为不变。设为 0 时，EM 一直运行到上限。</translation>
+   <source>How small a change counts as none. With 0, EM runs every iteration.</source>
+   <translation>变化小于多少视为不变。设为 0 时，EM 会运行全部迭代。</translation>
   </message>
   <message>
-   <source>Cap</source>
-   <translation>上限</translation>
+   <source>Most iterations</source>
+   <translation>最大迭代次数</translation>
   </message>
   <message>
    <source>The most iterations to run</source>
@@ -2679,12 +2827,8 @@
    <translation>厚尾</translation>
   </message>
   <message>
-   <source>Student t bells, which are not pulled out of shape by far rows</source>
-   <translation>t 分布的钟形，不会被远处的行拉得变形</translation>
-  </message>
-  <message>
-   <source>Background</source>
-   <translation>背景</translation>
+   <source>Student t distributions, which are not pulled out of shape by far rows</source>
+   <translation>学生 t 分布，不会被远处的行拉变形</translation>
   </message>
   <message>
    <source>An even background that takes stray rows. They are drawn in grey, and labelled 0.</source>
@@ -2695,12 +2839,16 @@
    <translation>更多</translation>
   </message>
   <message>
-   <source>Heavy tails, a background, the seed, the stopping rule and what Find tries</source>
-   <translation>厚尾、背景、随机种子、停止规则以及查找的范围</translation>
+   <source>The start, heavy tails, a background, the seed, the stopping rule and what Find tries</source>
+   <translation>初值、厚尾、背景、随机种子、停止规则，以及“查找”尝试的范围</translation>
   </message>
   <message>
    <source>Run EM and watch it converge</source>
    <translation>运行 EM 并观察它收敛</translation>
+  </message>
+  <message>
+   <source>Start: {kind}</source>
+   <translation>初值：{kind}</translation>
   </message>
   <message>
    <source>With {parts}</source>
@@ -2755,6 +2903,10 @@
    <translation>纵轴上的列</translation>
   </message>
   <message>
+   <source>The adjuster on the horizontal axis</source>
+   <translation>横轴上的协变量</translation>
+  </message>
+  <message>
    <source>Panels</source>
    <translation>面板</translation>
   </message>
@@ -2807,8 +2959,8 @@
    <translation>表格所描述的列</translation>
   </message>
   <message>
-   <source>The t bells' degrees of freedom. The fewer, the heavier the tails. Type a number to start from it.</source>
-   <translation>t 钟形的自由度。越小，尾部越厚。输入一个数即可从它开始。</translation>
+   <source>The t distributions' degrees of freedom. The fewer, the heavier the tails. Type a number to start from it.</source>
+   <translation>t 分布的自由度。自由度越小，尾部越厚。输入数字可将其作为初值。</translation>
   </message>
   <message>
    <source>Degrees of freedom</source>
@@ -3075,6 +3227,10 @@
    <translation>请输入一个普通的数，例如 12.5。</translation>
   </message>
   <message>
+   <source>Lesson: {title}</source>
+   <translation>课程：{title}</translation>
+  </message>
+  <message>
    <source>The window will close once the file is written.</source>
    <translation>文件写入完成后，窗口将会关闭。</translation>
   </message>
@@ -3083,16 +3239,20 @@
    <translation>内存不足，无法完成此操作。</translation>
   </message>
   <message>
-   <source>One group wins everywhere, so there is no cut-off.</source>
-   <translation>同一组处处占优，因此没有界值。</translation>
+   <source>{others} and {last}</source>
+   <translation>{others}和{last}</translation>
+  </message>
+  <message>
+   <source>Every value gets the same label, so there is no cut-off.</source>
+   <translation>所有取值的标签都相同，因此没有界值。</translation>
   </message>
   <message>
    <source>Only models of the shape {code} are listed, beside the one in use.</source>
    <translation>除正在使用的模型外，只列出形状为 {code} 的模型。</translation>
   </message>
   <message>
-   <source>Entropy is {value:.3f}; it is 1 where no label is in doubt.</source>
-   <translation>熵为 {value:.3f}；所有标签都毫无疑问时为 1。</translation>
+   <source>Entropy is {value:.3f}. It is 1 if every label is certain, and 0 if all are guesses.</source>
+   <translation>熵为 {value:.3f}。所有标签都确定时为 1，全靠猜测时为 0。</translation>
   </message>
   <message>
    <source>Average posterior probabilities: how likely the rows with each label are to be in each group.</source>
@@ -3147,8 +3307,12 @@
    <translation>各组概况</translation>
   </message>
   <message>
-   <source>Other groupings</source>
-   <translation>其他分组</translation>
+   <source>Profile</source>
+   <translation>剖面图</translation>
+  </message>
+  <message>
+   <source>Answers</source>
+   <translation>作答</translation>
   </message>
   <message>
    <source>Shares by level</source>
@@ -3159,12 +3323,40 @@
    <translation>各水平的均值</translation>
   </message>
   <message>
-   <source>Outcomes</source>
-   <translation>结局</translation>
+   <source>Who is in which group</source>
+   <translation>谁属于哪一组</translation>
   </message>
   <message>
    <source>Cut-offs</source>
    <translation>界值</translation>
+  </message>
+  <message>
+   <source>Count the rows above a threshold?</source>
+   <translation>要统计高于某个阈值的行吗？</translation>
+  </message>
+  <message>
+   <source>Outcomes</source>
+   <translation>结局</translation>
+  </message>
+  <message>
+   <source>Do the groups differ in another column?</source>
+   <translation>各组在其他列上有差异吗？</translation>
+  </message>
+  <message>
+   <source>Against a column</source>
+   <translation>与某列对照</translation>
+  </message>
+  <message>
+   <source>Do the groups match labels that you have?</source>
+   <translation>这些组与你已有的标签一致吗？</translation>
+  </message>
+  <message>
+   <source>Methods</source>
+   <translation>方法</translation>
+  </message>
+  <message>
+   <source>Other groupings</source>
+   <translation>其他分组</translation>
   </message>
   <message>
    <source>Choice of model</source>
@@ -3175,16 +3367,8 @@
    <translation>标签的把握</translation>
   </message>
   <message>
-   <source>Profile</source>
-   <translation>剖面图</translation>
-  </message>
-  <message>
    <source>Does it fit?</source>
    <translation>拟合得好吗？</translation>
-  </message>
-  <message>
-   <source>Against a column</source>
-   <translation>与某列对照</translation>
   </message>
   <message>
    <source>Doubtful rows</source>
@@ -3197,10 +3381,6 @@
   <message>
    <source>Data and settings</source>
    <translation>数据与设置</translation>
-  </message>
-  <message>
-   <source>Methods</source>
-   <translation>方法</translation>
   </message>
   <message>
    <source>In {name}, “{word}” is a value below {limit:.12g}.</source>
@@ -3335,6 +3515,18 @@
    <translation>仅限满足条件的行</translation>
   </message>
   <message>
+   <source>Categories</source>
+   <translation>分类变量</translation>
+  </message>
+  <message>
+   <source>Known errors</source>
+   <translation>已知误差</translation>
+  </message>
+  <message>
+   <source>Adjusted for</source>
+   <translation>校正变量</translation>
+  </message>
+  <message>
    <source>Split by</source>
    <translation>拆分依据</translation>
   </message>
@@ -3377,6 +3569,18 @@
   <message>
    <source>Run {n}: K = {k}, log L {score:.2f}</source>
    <translation>运行 {n}：K = {k}，log L {score:.2f}</translation>
+  </message>
+  <message>
+   <source>known errors</source>
+   <translation>已知误差</translation>
+  </message>
+  <message>
+   <source>adjusted for {names}</source>
+   <translation>按{names}校正</translation>
+  </message>
+  <message>
+   <source>a line for each group</source>
+   <translation>每组一条直线</translation>
   </message>
   <message>
    <source>split by {name}</source>
@@ -3471,12 +3675,12 @@
    <translation>更细的分组同样稳定，而且拟合更好：请看 {count} 组。</translation>
   </message>
   <message>
-   <source>No split into more holds up.</source>
-   <translation>分成更多组都站不住脚。</translation>
+   <source>No split into more groups is convincing.</source>
+   <translation>没有令人信服的更细分组。</translation>
   </message>
   <message>
-   <source>They recur under other models, and in resampled rows.</source>
-   <translation>换用其他模型或对各行重抽样，这些组依然出现。</translation>
+   <source>The same groups come up with other models, and when the rows are resampled.</source>
+   <translation>换用其他模型或对各行重抽样，都得到同样的组。</translation>
   </message>
   <message>
    <source>Two groups fit these rows better, but may be only parts of one: see 2.</source>
@@ -3499,12 +3703,12 @@
    <translation>没有尝试更少的组数，因此可能更少。</translation>
   </message>
   <message>
-   <source>{groups}. The bar is its stability, {value:.2f}: how well it recurs under other models and in resampled rows.</source>
-   <translation>{groups}。横条表示其稳定性，为 {value:.2f}：即换用其他模型或对各行重抽样时，它重现的程度。</translation>
+   <source>{groups}. The bar is its stability, {value:.2f}: how well other models, and resampled rows, agree.</source>
+   <translation>{groups}。横条是其稳定性 {value:.2f}：其他模型和重抽样结果与它一致的程度。</translation>
   </message>
   <message>
-   <source>Stability is how well a grouping recurs under other models and in resampled rows, from 0 to 1. Chance is a rough estimate that this is the number, from a score fitted to tables of known groups. More than one grouping can be true, as with species and the sexes within them.</source>
-   <translation>稳定性是换用其他模型或对各行重抽样时，一种分组重现的程度，取值从 0 到 1。可能性是对“组数恰为此数”的粗略估计，其评分是用组别已知的表拟合的。可以有不止一种分组是真实的，例如物种，以及物种内部的性别。</translation>
+   <source>Stability is how well other models, and resampled rows, give the same grouping, from 0 to 1. Chance is a rough estimate that this is the number, from a score fitted to tables of known groups. More than one grouping can be true, as with species and the sexes within them.</source>
+   <translation>稳定性指其他模型和重抽样给出同一分组的程度，取值 0 到 1。可能性是组数正确的粗略估计，来自在已知分组的表格上拟合的评分。真实的分组可以不止一种，例如物种及其内部的性别。</translation>
   </message>
   <message>
    <source>Stability</source>
@@ -3515,6 +3719,10 @@
    <translation>可能性</translation>
   </message>
   <message>
+   <source>Cut-off</source>
+   <translation>界值</translation>
+  </message>
+  <message>
    <source>The shares differ by {name} (χ² = {chi:.1f}, df = {freedom}, {p}).</source>
    <translation>占比随 {name} 而不同（χ² = {chi:.1f}，df = {freedom}，{p}）。</translation>
   </message>
@@ -3523,16 +3731,16 @@
    <translation>没有充分证据表明占比随 {name} 而不同（χ² = {chi:.1f}，df = {freedom}，{p}）。</translation>
   </message>
   <message>
-   <source>The test is of the bells, before they were joined.</source>
-   <translation>该检验针对合并之前的钟形。</translation>
+   <source>The test is of the components, before they were joined.</source>
+   <translation>该检验针对合并之前的各分量。</translation>
   </message>
   <message>
    <source>These are this table's own shares, with 95% intervals. The labels follow the saved model's.</source>
    <translation>这些是此表自身的占比及其 95% 区间。标签则依据已保存模型的占比。</translation>
   </message>
   <message>
-   <source>The bells are common to all levels, and the shares allow for their overlap.</source>
-   <translation>所有水平共用这些钟形，占比已考虑它们的重叠。</translation>
+   <source>Each group is taken to be the same in every level. The shares allow for the overlap.</source>
+   <translation>假定每一组在各水平中都相同。占比已考虑各组的重叠。</translation>
   </message>
   <message>
    <source>Rows that are set apart are not counted.</source>
@@ -3543,8 +3751,8 @@
    <translation>括号内为 {count} 次自助重抽样给出的 95% 区间。</translation>
   </message>
   <message>
-   <source>The controls ({count:,.0f}) shape their bells and have labels, but do not count in the shares.</source>
-   <translation>对照（{count:,.0f}）参与决定其钟形并有标签，但不计入占比。</translation>
+   <source>The controls ({count:,.0f}) help to place their groups and have labels, but do not count in the shares.</source>
+   <translation>对照（{count:,.0f} 行）帮助确定所在组的位置，也有标签，但不计入占比。</translation>
   </message>
   <message>
    <source>high {name}</source>
@@ -3555,20 +3763,20 @@
    <translation>{name} 低</translation>
   </message>
   <message>
-   <source>middling</source>
-   <translation>居中</translation>
+   <source>average</source>
+   <translation>中等</translation>
   </message>
   <message>
-   <source>The components were common to the levels of {name} ({count}), and each level had its own weights.</source>
-   <translation>各分量为 {name} 的所有水平（{count} 个）所共用，每个水平有自己的权重。</translation>
+   <source>The components were common to the levels of {name} ({count}), and each had its own mixing proportions.</source>
+   <translation>{name} 的各水平（{count} 个）共用相同的分量，但各有自己的混合比例。</translation>
   </message>
   <message>
-   <source>Rows whose group was known from {name} ({groups}) were assigned to their component, and were left out of the weights.</source>
-   <translation>由 {name} 已知所属组（{groups}）的行被归入其分量，且不计入权重。</translation>
+   <source>Observations whose group was known from {name} ({groups}) were assigned to their component, and did not count in the mixing proportions.</source>
+   <translation>由 {name}（{groups}）已知所属组的观测被归入相应分量，且不计入混合比例。</translation>
   </message>
   <message>
-   <source>{test} of equal weights in all levels gave χ² = {chi:.1f}, df = {freedom}, {p}.</source>
-   <translation>对各水平权重是否相等做{test}，结果为 χ² = {chi:.1f}，df = {freedom}，{p}。</translation>
+   <source>{test} of equal proportions in all levels gave χ² = {chi:.1f}, df = {freedom}, {p}.</source>
+   <translation>对各水平混合比例相等的{test}得到 χ² = {chi:.1f}，df = {freedom}，{p}。</translation>
   </message>
   <message>
    <source>A score test</source>
@@ -3595,20 +3803,20 @@
    <translation>高于阈值（{value}）的数值所占比例附有得分区间（Wilson 1927）。</translation>
   </message>
   <message>
-   <source>The groups were compared on {names} with BCH weights (Bolck, Croon and Hagenaars 2004).</source>
-   <translation>用 BCH 权重（Bolck, Croon and Hagenaars 2004）在 {names} 上比较各组。</translation>
+   <source>The groups' means of {names} were compared by the BCH method, which corrects for misclassification (Bolck, Croon and Hagenaars 2004; Vermunt 2010; Bakk, Tekle and Vermunt 2013), with robust standard errors and an F test.</source>
+   <translation>各组{names}的均值采用校正错分的 BCH 方法比较（Bolck, Croon and Hagenaars 2004; Vermunt 2010; Bakk, Tekle and Vermunt 2013），使用稳健标准误和 F 检验。</translation>
   </message>
   <message>
-   <source>Means had sandwich standard errors, and a Wald test referred to F.</source>
-   <translation>均值采用三明治标准误，Wald 检验参照 F 分布。</translation>
+   <source>The groups' percentages of {names} were corrected for misclassification (Bolck, Croon and Hagenaars 2004), and its association with the labels was tested by Pearson's χ².</source>
+   <translation>各组{names}的百分比已校正错分（Bolck, Croon and Hagenaars 2004），其与分组标签的关联采用 Pearson χ² 检验。</translation>
   </message>
   <message>
-   <source>Categories were tested by Pearson's χ² on the labels.</source>
-   <translation>类别用标签上的 Pearson χ² 检验。</translation>
+   <source>Pairs of groups were compared by Wald tests, corrected for the number of pairs (Holm 1979).</source>
+   <translation>组间两两比较采用 Wald 检验，并作多重比较校正（Holm 1979）。</translation>
   </message>
   <message>
-   <source>For {names}, where counts were small, p came from {count:,} random tables.</source>
-   <translation>{names} 的计数较小，其 p 值来自 {count:,} 个随机列联表。</translation>
+   <source>For {names}, where counts were small, p was estimated from {count:,} permutations.</source>
+   <translation>{names} 的频数较小，其 p 值由 {count:,} 次置换估计。</translation>
   </message>
   <message>
    <source>These tests and intervals allowed for the effect of the survey weights (Rao and Scott 1981).</source>
@@ -3619,36 +3827,40 @@
    <translation>组数是按 BIC 在多个混合模型中选出的（Schwarz 1978；随机种子 {seed}）。</translation>
   </message>
   <message>
-   <source>For each number of groups from {low} to {high}, we took the partition that agreed best with those of several mixture models, fitted to a sample of the rows with regularised covariances (Fraley and Raftery 2007; seed {seed}), either directly or by merging the components most often confused (Hennig 2010).</source>
-   <translation>对从 {low} 到 {high} 的每个组数，我们选取与多个混合模型的划分最为一致的划分。这些模型用正则化的协方差对行的样本进行拟合（Fraley and Raftery 2007；随机种子 {seed}），其划分或直接得到，或通过合并最易混淆的分量得到（Hennig 2010）。</translation>
+   <source>This procedure selected {count} groups, and rated that answer as {rating}.</source>
+   <translation>该方法选出 {count} 个组，并将这一结果评为“{rating}”。</translation>
   </message>
   <message>
-   <source>Its stability was its mean adjusted Rand index (Hubert and Arabie 1985) with the other models' partitions and with {count} bootstrap refits.</source>
-   <translation>其稳定性是它与其他模型的划分以及 {count} 次自助法重新拟合之间调整兰德指数（Hubert and Arabie 1985）的均值。</translation>
+   <source>We selected the reported model from among those that were tried.</source>
+   <translation>我们从尝试过的模型中选定了所报告的模型。</translation>
   </message>
   <message>
-   <source>The chance that all groups of a partition are distinct was scored from their number, its stability, its gain in BIC (Schwarz 1978), its overlap, its smallest group, and its fit against one skewed, flat or curved population, with weights calibrated on tables of known groups.</source>
-   <translation>一种划分中各组确实彼此有别的可能性，依据其组数、稳定性、BIC 的改善（Schwarz 1978）、重叠程度、最小的组，以及它相对于单一的偏斜、平坦或弯曲总体的拟合优度来评分；各项权重在组别已知的表上校准。</translation>
-  </message>
-  <message>
-   <source>The number most likely to be the finest such partition was {count}, and that answer was rated {rating}.</source>
-   <translation>最有可能是此类划分中最细者的组数为 {count}，该结论被评为“{rating}”。</translation>
-  </message>
-  <message>
-   <source>The model reported here was selected by the authors from among those that were tried.</source>
-   <translation>此处报告的模型由作者从尝试过的模型中选出。</translation>
-  </message>
-  <message>
-   <source>The authors chose the partition into {count} instead.</source>
-   <translation>作者改选了分为 {count} 组的划分。</translation>
+   <source>We report the partition into {count} groups instead.</source>
+   <translation>我们改为报告分成 {count} 组的划分。</translation>
   </message>
   <message>
    <source>The stability of the reported partition was {value:.2f}.</source>
    <translation>所报告划分的稳定性为 {value:.2f}。</translation>
   </message>
   <message>
-   <source>Its model was refitted by maximum likelihood; of {starts} fresh starts, {reached} reached the same fit.</source>
-   <translation>其模型用最大似然法重新拟合；在 {starts} 个新的起点中，有 {reached} 个到达了同一拟合。</translation>
+   <source>Its model was refitted by maximum likelihood; {reached} of {starts} new starts gave the same solution.</source>
+   <translation>其模型经极大似然法重新拟合；{starts} 个新初值中有 {reached} 个得到相同的解。</translation>
+  </message>
+  <message>
+   <source>To choose the number of groups, we took for each number from {low} to {high} the partition that agreed best across several mixture models (seed {seed}).</source>
+   <translation>为确定组数，我们对 {low} 至 {high} 的每个组数，选取在多个混合模型间最一致的划分（随机种子 {seed}）。</translation>
+  </message>
+  <message>
+   <source>These were fitted with regularised covariances (Fraley and Raftery 2007), and overlapping components could be merged (Hennig 2010).</source>
+   <translation>这些模型采用正则化协方差拟合（Fraley and Raftery 2007），相互重叠的分量可以合并（Hennig 2010）。</translation>
+  </message>
+  <message>
+   <source>A partition's stability was its mean adjusted Rand index (Hubert and Arabie 1985) with those of the other models and of {count} bootstrap refits.</source>
+   <translation>划分的稳定性是它与其他模型及 {count} 次自助重拟合所得划分的平均调整兰德指数（Hubert and Arabie 1985）。</translation>
+  </message>
+  <message>
+   <source>Partitions were ranked by a score, calibrated on data with known groups, that combines stability, BIC (Schwarz 1978), overlap, group size and the gain over a single population.</source>
+   <translation>各划分按一个在已知分组数据上校准的评分排序，该评分综合了稳定性、BIC（Schwarz 1978）、重叠程度、组的大小以及相对单一总体的改进。</translation>
   </message>
   <message>
    <source>clear</source>
@@ -3663,24 +3875,28 @@
    <translation>不明确</translation>
   </message>
   <message>
-   <source>K-Means on the scaled columns</source>
-   <translation>在缩放后的各列上做 K-Means</translation>
+   <source>K-Means on the scaled variables</source>
+   <translation>对标准化变量做 K-Means</translation>
   </message>
   <message>
    <source>k-means++</source>
    <translation>k-means++</translation>
   </message>
   <message>
-   <source>random rows</source>
-   <translation>随机选取的行</translation>
+   <source>random observations</source>
+   <translation>随机选取的观测</translation>
   </message>
   <message>
-   <source>Each row was assigned to the group with the highest posterior probability under a mixture model that had been fitted earlier ({name}), in GMM Studio {version}.</source>
-   <translation>在 GMM Studio {version} 中，依据先前拟合的混合模型（{name}），将每一行分配给后验概率最高的组。</translation>
+   <source>Each observation was assigned to the group with the highest posterior probability under a mixture model that had been fitted earlier ({name}), in GMM Studio {version}.</source>
+   <translation>在 GMM Studio {version} 中，依据先前拟合的混合模型（{name}），将每个观测归入后验概率最大的组。</translation>
   </message>
   <message>
    <source>The first fit is described as an example.</source>
    <translation>以第一个拟合为例加以说明。</translation>
+  </message>
+  <message>
+   <source>We fitted a latent class model (Goodman 1974) with K = {k} to {names} (n = {n:,.0f}), using the EM algorithm (Dempster, Laird and Rubin 1977) in GMM Studio {version}.</source>
+   <translation>我们在 GMM Studio {version} 中用 EM 算法（Dempster, Laird and Rubin 1977）对{names}（n = {n:,.0f}）拟合了 K = {k} 的潜在类别模型（Goodman 1974）。</translation>
   </message>
   <message>
    <source>a mixture of Student t distributions</source>
@@ -3703,8 +3919,8 @@
    <translation>标准差与均值成比例</translation>
   </message>
   <message>
-   <source>covariance model {code}, “{shape}”; Celeux and Govaert 1995</source>
-   <translation>协方差模型 {code}，“{shape}”；Celeux and Govaert 1995</translation>
+   <source>{shape}; model {code} of Celeux and Govaert 1995</source>
+   <translation>{shape}；Celeux and Govaert 1995 的 {code} 模型</translation>
   </message>
   <message>
    <source>We fitted {mixture} with {components} ({rule}) to {columns} (n = {n:,.0f}), using the EM algorithm (Dempster, Laird and Rubin 1977) in GMM Studio {version}.</source>
@@ -3715,8 +3931,44 @@
    <translation>各分量共用自由度 {tails:.3g}（Peel and McLachlan 2000）。</translation>
   </message>
   <message>
-   <source>A further component, uniform over the range of the data, took {share} of the fitted rows as background (Banfield and Raftery 1993).</source>
-   <translation>另有一个在数据范围内均匀分布的分量，将参与拟合的行中的 {share} 作为背景（Banfield and Raftery 1993）。</translation>
+   <source>A further component, uniform over the range of the data, took {share} of the observations as background (Banfield and Raftery 1993).</source>
+   <translation>另有一个在数据范围内均匀分布的分量作为背景，占观测的 {share}（Banfield and Raftery 1993）。</translation>
+  </message>
+  <message>
+   <source>unequal variances</source>
+   <translation>方差不等</translation>
+  </message>
+  <message>
+   <source>equal variances</source>
+   <translation>方差相等</translation>
+  </message>
+  <message>
+   <source>equal</source>
+   <translation>相等</translation>
+  </message>
+  <message>
+   <source>varying</source>
+   <translation>可变</translation>
+  </message>
+  <message>
+   <source>spherical covariances of {volume} volume</source>
+   <translation>球形协方差，体积{volume}</translation>
+  </message>
+  <message>
+   <source>diagonal covariances of {volume} volume and {shape} shape</source>
+   <translation>对角协方差，体积{volume}、形状{shape}</translation>
+  </message>
+  <message>
+   <source>a common covariance matrix</source>
+   <translation>共用协方差矩阵</translation>
+  </message>
+  <message>
+   <source>unconstrained covariances</source>
+   <translation>无约束协方差</translation>
+  </message>
+  <message>
+   <source>covariances of {volume} volume, {shape} shape and {orientation} orientation</source>
+   <translation>协方差的体积{volume}、形状{shape}、方向{orientation}</translation>
   </message>
   <message>
    <source>It was a fitted blend of two such densities, one on the fitted scale and one in the recorded units.</source>
@@ -3727,40 +3979,44 @@
    <translation>它位于各限值之外的部分经估计得到，且不超过限值之内的部分。</translation>
   </message>
   <message>
-   <source>Of the table's {rows:,} rows, {used:,} were fitted.</source>
-   <translation>表中共 {rows:,} 行，其中 {used:,} 行参与拟合。</translation>
+   <source>Of {rows:,} observations, {used:,} were analysed.</source>
+   <translation>{rows:,} 个观测中有 {used:,} 个纳入分析。</translation>
   </message>
   <message>
-   <source>Only rows in which {conditions} were used.</source>
-   <translation>仅使用了满足以下条件的行：{conditions}。</translation>
+   <source>Only observations in which {conditions} were used.</source>
+   <translation>仅使用满足{conditions}的观测。</translation>
   </message>
   <message>
    <source> and </source>
    <translation> 且 </translation>
   </message>
   <message>
-   <source>Rows were excluded by hand before fitting ({count:,}).</source>
-   <translation>拟合前人工排除了 {count:,} 行。</translation>
+   <source>{count:,} observations were excluded manually before fitting.</source>
+   <translation>拟合前人工排除了 {count:,} 个观测。</translation>
   </message>
   <message>
-   <source>Rows whose count or weight was zero or missing ({count:,}) were dropped.</source>
-   <translation>计数或权数为零或缺失的行（{count:,} 行）已剔除。</translation>
+   <source>{count:,} observations were dropped for a zero or missing count or weight.</source>
+   <translation>{count:,} 个观测因频数或权数为零或缺失而被剔除。</translation>
   </message>
   <message>
-   <source>Rows with no number in any fitted column ({count:,}) were dropped.</source>
-   <translation>所拟合的各列均无数值的行（{count:,} 行）已剔除。</translation>
+   <source>{count:,} observations were dropped for lack of a covariate or of any value.</source>
+   <translation>{count:,} 个观测因缺少协变量或没有任何数值而被剔除。</translation>
   </message>
   <message>
-   <source>Cells of {name} that held text, such as “{example}”, were treated as missing ({count:,}).</source>
-   <translation>{name} 中含文字的单元格（如“{example}”，共 {count:,} 个）按缺失处理。</translation>
+   <source>{count:,} observations were dropped for lack of any value.</source>
+   <translation>{count:,} 个观测因没有任何数值而被剔除。</translation>
   </message>
   <message>
-   <source>Rows with some missing values ({count:,}) were kept, and treated within EM as missing at random.</source>
-   <translation>含部分缺失值的行（{count:,} 行）予以保留，在 EM 中按随机缺失处理。</translation>
+   <source>Non-numeric entries of {name}, such as “{example}”, were treated as missing (n = {count:,}).</source>
+   <translation>{name} 中的非数值记录（如“{example}”）按缺失处理（n = {count:,}）。</translation>
   </message>
   <message>
-   <source>Columns that were empty, constant or copies of others were not fitted ({names}).</source>
-   <translation>空列、常数列或与其他列重复的列（{names}）未参与拟合。</translation>
+   <source>Incomplete observations (n = {count:,}) were kept, and their missing values treated as missing at random.</source>
+   <translation>不完整的观测（n = {count:,}）予以保留，其缺失值按随机缺失处理。</translation>
+  </message>
+  <message>
+   <source>Variables that were empty, constant or redundant were omitted ({names}).</source>
+   <translation>全空、恒定或冗余的变量未纳入（{names}）。</translation>
   </message>
   <message>
    <source>The fluorescence channels were compensated with the spillover matrix in the FCS file.</source>
@@ -3775,8 +4031,8 @@
    <translation>删失值和分组区间以其区间的概率计入似然。</translation>
   </message>
   <message>
-   <source>In rows with several of them ({count:,}), that probability was approximated (Mendell and Elston 1974).</source>
-   <translation>对含多个区间的行（{count:,} 行），该概率采用近似计算（Mendell and Elston 1974）。</translation>
+   <source>Where an observation had several (n = {count:,}), that was approximated (Mendell and Elston 1974).</source>
+   <translation>一个观测含多个区间时（n = {count:,}），该概率采用近似计算（Mendell and Elston 1974）。</translation>
   </message>
   <message>
    <source>estimated with the mixture</source>
@@ -3823,16 +4079,16 @@
    <translation>比较在完成之前被停止。</translation>
   </message>
   <message>
-   <source>The model reported here was selected by the authors from among them.</source>
-   <translation>此处报告的模型由作者从中选定。</translation>
+   <source>We selected the reported model from among them.</source>
+   <translation>我们从中选定了所报告的模型。</translation>
   </message>
   <message>
-   <source>The model with the lowest BIC was searched again in full, and is reported.</source>
-   <translation>对 BIC 最低的模型又做了完整搜索，此处报告其结果。</translation>
+   <source>The model with the lowest BIC was refitted from further starts, and is reported.</source>
+   <translation>BIC 最低的模型经更多初值重新拟合后予以报告。</translation>
   </message>
   <message>
-   <source>EM started from parameters set by the authors.</source>
-   <translation>EM 从作者设定的参数开始。</translation>
+   <source>EM was started from manually chosen parameters.</source>
+   <translation>EM 从人工选定的参数开始。</translation>
   </message>
   <message>
    <source>EM was run from one start ({kind}; seed {seed}).</source>
@@ -3847,24 +4103,24 @@
    <translation>若干</translation>
   </message>
   <message>
-   <source>EM was run from {count} starts ({kind}; seed {seed}), and the more promising runs were carried on.</source>
-   <translation>EM 从 {count} 个初值开始运行（{kind}；随机种子 {seed}），其中较有希望的继续迭代。</translation>
+   <source>EM was run from {count} starts ({kind}; seed {seed}), of which the more promising were continued.</source>
+   <translation>EM 从 {count} 个初值开始运行（{kind}；随机种子 {seed}），其中较有希望者继续迭代。</translation>
   </message>
   <message>
    <source>Another {count:,} starts were made by splitting and merging components of the best fits.</source>
    <translation>另有 {count:,} 个初值由最优拟合的分量经拆分与合并得到。</translation>
   </message>
   <message>
-   <source>That search used {count:,} of the rows; the final run used all.</source>
-   <translation>该搜索使用了其中 {count:,} 行；最终的运行使用了全部行。</translation>
+   <source>That search used {count:,} of the observations, and the final run all of them.</source>
+   <translation>该搜索使用了 {count:,} 个观测，最终拟合使用全部观测。</translation>
   </message>
   <message>
-   <source>The search was free to fill missing values from similar rows; the final run filled none.</source>
-   <translation>搜索时允许用相似的行填补缺失值；最终的运行未作任何填补。</translation>
+   <source>Missing values could be imputed during that search, but not in the final run.</source>
+   <translation>搜索过程中可对缺失值插补，最终拟合不作插补。</translation>
   </message>
   <message>
-   <source>The fit reported here was selected by the authors from those that the search found.</source>
-   <translation>此处报告的拟合由作者从搜索所得的结果中选出。</translation>
+   <source>We selected the reported solution from among those found.</source>
+   <translation>我们从找到的解中选定了所报告的解。</translation>
   </message>
   <message>
    <source>The non-degenerate solution with the highest likelihood was kept.</source>
@@ -3895,20 +4151,20 @@
    <translation>以下参数固定为其初值：{parameters}。</translation>
   </message>
   <message>
-   <source>EM converged at iteration {count}, when the log-likelihood was estimated to be within {tolerance:.2g} of its limit.</source>
-   <translation>EM 在第 {count} 次迭代时收敛，此时估计对数似然与其极限之差在 {tolerance:.2g} 以内。</translation>
+   <source>EM converged after {count} iterations, with the log-likelihood within an estimated {tolerance:.2g} of its limit.</source>
+   <translation>EM 经 {count} 次迭代收敛，此时对数似然与其极限的差估计不超过 {tolerance:.2g}。</translation>
   </message>
   <message>
-   <source>EM converged at iteration {count}, when no parameter changed by {tolerance:.2g} or more.</source>
-   <translation>EM 在第 {count} 次迭代时收敛，此时所有参数的变化都小于 {tolerance:.2g}。</translation>
+   <source>EM converged after {count} iterations, when no parameter changed by {tolerance:.2g} or more.</source>
+   <translation>EM 经 {count} 次迭代收敛，此时所有参数的变化均小于 {tolerance:.2g}。</translation>
   </message>
   <message>
    <source>EM was stopped at iteration {count}, without meeting a rule for convergence.</source>
    <translation>EM 在第 {count} 次迭代时被停止，未满足收敛规则。</translation>
   </message>
   <message>
-   <source>The solution is degenerate: component {name} collapsed onto tied values or too few rows, so its likelihood is inflated.</source>
-   <translation>该解是退化的：分量 {name} 坍缩到了相同的取值或过少的行上，因此其似然偏高。</translation>
+   <source>The solution is degenerate: component {name} collapsed onto tied values or too few points, so its likelihood is inflated.</source>
+   <translation>该解是退化的：分量 {name} 坍缩到相同的取值或过少的点上，因此其似然被夸大。</translation>
   </message>
   <message>
    <source>For the values as recorded, the log-likelihood was {value:.2f} and BIC {bic:.2f} (−2 log L + {count} ln n).</source>
@@ -3919,20 +4175,20 @@
    <translation>按标准化后的值计，二者为 {value:.2f} 和 {bic:.2f}。</translation>
   </message>
   <message>
-   <source>The authors grouped the components into {count}.</source>
-   <translation>作者把各分量归并为 {count} 组。</translation>
+   <source>We merged the components into {count} groups.</source>
+   <translation>我们将各分量合并为 {count} 个组。</translation>
   </message>
   <message>
-   <source>The components were joined into {count} groups, as in that partition.</source>
-   <translation>按照该划分，各分量被合并为 {count} 组。</translation>
+   <source>The components were merged into {count} groups, as in that partition.</source>
+   <translation>各分量按该划分合并为 {count} 个组。</translation>
   </message>
   <message>
-   <source>Each row was assigned to the group, or the background, with the highest posterior probability.</source>
-   <translation>每一行归入后验概率最高的组或背景。</translation>
+   <source>Each observation was assigned to the group, or the background, with the highest posterior probability.</source>
+   <translation>每个观测被归入后验概率最大的组或背景。</translation>
   </message>
   <message>
-   <source>Each row was assigned to the group with the highest posterior probability.</source>
-   <translation>每一行归入后验概率最高的组。</translation>
+   <source>Each observation was assigned to the group with the highest posterior probability.</source>
+   <translation>每个观测被归入后验概率最大的组。</translation>
   </message>
   <message>
    <source>Cut-offs are the values at which the most probable group changes.</source>
@@ -3943,20 +4199,64 @@
    <translation>95% 区间取自 {count} 次非参数自助重抽样（Efron 1979）的百分位数，每次均从所报告的解开始拟合。</translation>
   </message>
   <message>
-   <source>Models were tested against the same with one component fewer by a parametric bootstrap likelihood-ratio test (McLachlan 1987), on {count} simulated tables each.</source>
-   <translation>各模型与少一个分量的同类模型做了参数自助法似然比检验（McLachlan 1987），每个使用 {count} 个模拟表。</translation>
+   <source>Models were tested against the same with one component fewer by a parametric bootstrap likelihood-ratio test (McLachlan 1987), on {count} simulated data sets each.</source>
+   <translation>各模型与少一个分量的同类模型采用参数自助似然比检验比较（McLachlan 1987），每次模拟 {count} 个数据集。</translation>
   </message>
   <message>
-   <source>A parametric bootstrap likelihood-ratio test (McLachlan 1987) of {k} against {more} components, on {count} simulated tables, gave {p}.</source>
-   <translation>基于 {count} 张模拟表，对 {k} 个与 {more} 个分量作参数自助似然比检验（McLachlan 1987），得 {p}。</translation>
+   <source>A parametric bootstrap likelihood-ratio test (McLachlan 1987) of {k} against {more} components, on {count} simulated data sets, gave {p}.</source>
+   <translation>{k} 个与 {more} 个分量的参数自助似然比检验（McLachlan 1987，模拟 {count} 个数据集）得到 {p}。</translation>
+  </message>
+  <message>
+   <source>one SD</source>
+   <translation>一倍标准差</translation>
+  </message>
+  <message>
+   <source>two SDs</source>
+   <translation>两倍标准差</translation>
+  </message>
+  <message>
+   <source>one SD as a percentage of the value</source>
+   <translation>以数值百分比表示的一倍标准差</translation>
+  </message>
+  <message>
+   <source>a variance</source>
+   <translation>方差</translation>
+  </message>
+  <message>
+   <source>Each value of {names} had a known, independent, normal measurement error ({sources}, given as {kind}), whose variance was added to that of its component (Bovy, Hogg and Roweis 2011).</source>
+   <translation>{names}的每个数值都带有已知、独立的正态测量误差（{sources}，以{kind}给出），其方差被加到所在分量的方差上（Bovy, Hogg and Roweis 2011）。</translation>
+  </message>
+  <message>
+   <source>The errors were carried to the transformed scale by the delta method.</source>
+   <translation>误差通过 delta 方法换算到变换后的尺度。</translation>
+  </message>
+  <message>
+   <source>Each component had its own linear regression on {names} (DeSarbo and Cron 1988).</source>
+   <translation>每个分量各有对{names}的线性回归（DeSarbo and Cron 1988）。</translation>
+  </message>
+  <message>
+   <source>The components' means depended linearly on {names}, with coefficients common to all.</source>
+   <translation>各分量的均值线性依赖于{names}，系数为各分量共用。</translation>
+  </message>
+  <message>
+   <source>The categorical variables {names} were modelled too, as independent within each component (Goodman 1974).</source>
+   <translation>分类变量{names}也纳入模型，并假定在每个分量内相互独立（Goodman 1974）。</translation>
+  </message>
+  <message>
+   <source>Missing answers were treated as missing at random.</source>
+   <translation>缺失的作答按随机缺失处理。</translation>
+  </message>
+  <message>
+   <source>Group membership was regressed on {names} (n = {count:,.0f}) in a second step (Bakk and Kuha 2018): a multinomial logistic regression with the components held as fitted and group {reference} as the reference.</source>
+   <translation>第二步将所属组对{names}（n = {count:,.0f}）作回归（Bakk and Kuha 2018）：固定已拟合的分量，以第 {reference} 组为参照作多项 logistic 回归。</translation>
+  </message>
+  <message>
+   <source>Its Wald tests and intervals included the variance of the first step, from {count} bootstrap resamples.</source>
+   <translation>其 Wald 检验和置信区间包含第一步的方差，该方差由 {count} 次自助重抽样估计。</translation>
   </message>
   <message>
    <source>scales</source>
    <translation>尺度</translation>
-  </message>
-  <message>
-   <source>strays</source>
-   <translation>离散点</translation>
   </message>
   <message>
    <source>Model</source>
@@ -3995,32 +4295,32 @@
    <translation>其熵、ICL 和最小占比均按它的 {count} 个组计算。</translation>
   </message>
   <message>
-   <source>Lower criteria are better. Smallest is the least share of rows that a bell wins.</source>
-   <translation>各准则越低越好。最小占比是各钟形赢得的行所占比例中最小的一个。</translation>
+   <source>Lower criteria are better. Smallest is the share of the rows that the rarest label has.</source>
+   <translation>准则值越低越好。“最小”是最少见的标签所占的行比例。</translation>
   </message>
   <message>
    <source>The scores are of the values as recorded.</source>
    <translation>各得分均针对原始记录值。</translation>
   </message>
   <message>
-   <source>Find tried different models at each K. For BIC's choice among all shapes, use Latent profiles.</source>
-   <translation>“查找”在各 K 下尝试的模型并不相同。若要看 BIC 在所有形状中的选择，请使用“潜在剖面”。</translation>
+   <source>Find weighs stability as well as BIC, so its answer need not have the lowest BIC here. To choose by BIC alone, press Latent profiles.</source>
+   <translation>“查找”同时考虑稳定性和 BIC，因此其结果的 BIC 未必是这里最低的。若只按 BIC 选择，请点击“潜在剖面”。</translation>
   </message>
   <message>
-   <source>The table's models were searched again in full. The rest of the chart has the brief search's scores.</source>
-   <translation>表中的模型又经过了完整搜索。图中其余的点是简短搜索的得分。</translation>
+   <source>The models in the table were fitted from more starts than the others in the chart.</source>
+   <translation>表中的模型比图中其余模型使用了更多的初值。</translation>
   </message>
   <message>
    <source>† Not run to convergence, so its scores may be a little too high.</source>
    <translation>† 未运行至收敛，其得分可能略高。</translation>
   </message>
   <message>
-   <source>‡ A bell collapsed, so its scores mean nothing.</source>
-   <translation>‡ 有钟形发生坍缩，其得分没有意义。</translation>
+   <source>‡ A component collapsed, so its scores mean nothing.</source>
+   <translation>‡ 有分量坍缩，因此其评分没有意义。</translation>
   </message>
   <message>
-   <source>p is from the bootstrap test against the same model with one bell fewer, on {count} simulated tables.</source>
-   <translation>p 来自与少一个钟形的同类模型的自助法检验，使用 {count} 个模拟表。</translation>
+   <source>p is from a bootstrap test against the same model with one component fewer ({count} simulations).</source>
+   <translation>p 来自与少一个分量的同类模型相比的自助检验（模拟 {count} 次）。</translation>
   </message>
   <message>
    <source>The usual latent profile models are EEI (equal variances, no covariances), VVI (own variances, no covariances), EEE (equal variances and covariances) and VVV (own variances and covariances).</source>
@@ -4031,12 +4331,148 @@
    <translation>标签</translation>
   </message>
   <message>
-   <source>{low} to {high}</source>
-   <translation>{low} 至 {high}</translation>
+   <source>{name}, mean (SE)</source>
+   <translation>{name}，均值（标准误）</translation>
+  </message>
+  <message>
+   <source>Test</source>
+   <translation>检验</translation>
+  </message>
+  <message>
+   <source>Effect size</source>
+   <translation>效应量</translation>
+  </message>
+  <message>
+   <source>{one} against {other}</source>
+   <translation>{one} 对 {other}</translation>
+  </message>
+  <message>
+   <source>Pair of groups</source>
+   <translation>比较的两组</translation>
+  </message>
+  <message>
+   <source>p, corrected</source>
+   <translation>校正后 p</translation>
+  </message>
+  <message>
+   <source>The figures allow for uncertain labels. p tests that the groups do not differ.</source>
+   <translation>这些数字已考虑标签的不确定性。p 检验各组无差异的假设。</translation>
+  </message>
+  <message>
+   <source>η² is the share of the variance that lies between the groups.</source>
+   <translation>η² 是组间方差占总方差的比例。</translation>
+  </message>
+  <message>
+   <source>d is Cohen's: the difference of two means, in SDs.</source>
+   <translation>d 是 Cohen's d：两个均值之差，以标准差为单位。</translation>
+  </message>
+  <message>
+   <source>V is Cramér's, from 0 for no association to 1.</source>
+   <translation>V 是 Cramér's V，从 0（无关联）到 1。</translation>
+  </message>
+  <message>
+   <source>A pair's p has Holm's correction for the number of pairs.</source>
+   <translation>两两比较的 p 已按比较次数作 Holm 校正。</translation>
   </message>
   <message>
    <source>held</source>
    <translation>已固定</translation>
+  </message>
+  <message>
+   <source>Total</source>
+   <translation>合计</translation>
+  </message>
+  <message>
+   <source>The spreads are the groups' own, with the measurement errors taken out.</source>
+   <translation>这里的离散程度是各组自身的，已扣除测量误差。</translation>
+  </message>
+  <message>
+   <source>The values are adjusted to the average of {names}.</source>
+   <translation>数值已校正到{names}的平均水平。</translation>
+  </message>
+  <message>
+   <source>The {count} strongest correlations are listed.</source>
+   <translation>仅列出最强的 {count} 个相关。</translation>
+  </message>
+  <message>
+   <source>Correlations are on the fitted scales.</source>
+   <translation>相关系数是在拟合尺度上计算的。</translation>
+  </message>
+  <message>
+   <source>Share of all rows</source>
+   <translation>占全部行的比例</translation>
+  </message>
+  <message>
+   <source>Share of the fitted rows</source>
+   <translation>占已拟合行的比例</translation>
+  </message>
+  <message>
+   <source>Effective rows</source>
+   <translation>有效行数</translation>
+  </message>
+  <message>
+   <source>Share in the saved model</source>
+   <translation>已保存模型中的占比</translation>
+  </message>
+  <message>
+   <source>{name}, {centre} ({spread})</source>
+   <translation>{name}，{centre}（{spread}）</translation>
+  </message>
+  <message>
+   <source>middle 95%</source>
+   <translation>中间 95%</translation>
+  </message>
+  <message>
+   <source>95% interval of the {statistic}</source>
+   <translation>{statistic}的 95% 置信区间</translation>
+  </message>
+  <message>
+   <source>geometric mean</source>
+   <translation>几何均值</translation>
+  </message>
+  <message>
+   <source>mean</source>
+   <translation>均值</translation>
+  </message>
+  <message>
+   <source>geometric SD</source>
+   <translation>几何标准差</translation>
+  </message>
+  <message>
+   <source>median</source>
+   <translation>中位数</translation>
+  </message>
+  <message>
+   <source>2.5th percentile</source>
+   <translation>第 2.5 百分位数</translation>
+  </message>
+  <message>
+   <source>97.5th percentile</source>
+   <translation>第 97.5 百分位数</translation>
+  </message>
+  <message>
+   <source>Correlation of {one} and {other}</source>
+   <translation>{one} 与 {other} 的相关系数</translation>
+  </message>
+  <message>
+   <source>{low} to {high}</source>
+   <translation>{low} 至 {high}</translation>
+  </message>
+  <message>
+   <source>{name} separates some of the groups perfectly: at some of its values a group has no rows. Its odds ratio is then 0 or infinite, and is not given.</source>
+   <translation>{name} 把某些组完全分开：在它的某些取值上，有的组没有任何行。此时优势比为 0 或无穷大，故不给出。</translation>
+  </message>
+  <message>
+   <source>Odds ratio (95% interval)</source>
+   <translation>优势比（95% 置信区间）</translation>
+  </message>
+  <message>
+   <source>The {count:,.0f} rows that have every predictor were used.</source>
+   <translation>使用了所有预测变量都不缺失的 {count:,.0f} 行。</translation>
+  </message>
+  <message>
+   <source>An odds ratio above 1 makes the first group of its column more likely, with any other predictors held equal. The figures allow for uncertain labels. p tests that the predictor makes no difference.</source>
+   <translation>优势比大于 1，表示在其他预测变量不变时，更可能属于该列中的前一组。这些数字已考虑标签的不确定性。p 检验该预测变量没有作用的假设。</translation>
   </message>
   <message>
    <source>The threshold was set by hand.</source>
@@ -4075,16 +4511,12 @@
    <translation>不确定的行是跨过阈值的区间，不计入。</translation>
   </message>
   <message>
+   <source>The threshold is for the adjusted values, and so moves with the adjusters.</source>
+   <translation>阈值针对校正后的数值，因此随协变量变化。</translation>
+  </message>
+  <message>
    <source>Controls are not counted.</source>
    <translation>对照不计入。</translation>
-  </message>
-  <message>
-   <source>{name}, mean (SE)</source>
-   <translation>{name}，均值（标准误）</translation>
-  </message>
-  <message>
-   <source>Means and percentages allow for wrong labels (BCH weights). p tests that the groups do not differ.</source>
-   <translation>均值和百分比已考虑标签可能有误（BCH 权重）。p 检验的是各组没有差别。</translation>
   </message>
   <message>
    <source>Your threshold, {value}: {count:,.0f} rows above</source>
@@ -4093,6 +4525,50 @@
   <message>
    <source>{line}; sensitivity {sensitivity:.1%}, specificity {specificity:.1%}</source>
    <translation>{line}；灵敏度 {sensitivity:.1%}，特异度 {specificity:.1%}</translation>
+  </message>
+  <message>
+   <source>{name}, for each unit</source>
+   <translation>{name}，每增加一个单位</translation>
+  </message>
+  <message>
+   <source>{name}: {level} against {first}</source>
+   <translation>{name}：{level} 对 {first}</translation>
+  </message>
+  <message>
+   <source>{name}, on its fitted scale</source>
+   <translation>{name}（拟合尺度）</translation>
+  </message>
+  <message>
+   <source>All groups</source>
+   <translation>所有组</translation>
+  </message>
+  <message>
+   <source>Change in</source>
+   <translation>变化的量</translation>
+  </message>
+  <message>
+   <source>With</source>
+   <translation>随</translation>
+  </message>
+  <message>
+   <source>Each change is with the other adjusters held equal.</source>
+   <translation>每个变化都是在其他协变量不变时的变化。</translation>
+  </message>
+  <message>
+   <source>Cut-off, by {name}</source>
+   <translation>按 {name} 的界值</translation>
+  </message>
+  <message>
+   <source>Question</source>
+   <translation>问题</translation>
+  </message>
+  <message>
+   <source>Answer</source>
+   <translation>答案</translation>
+  </message>
+  <message>
+   <source>Each figure is the probability that a member of the group gives that answer.</source>
+   <translation>每个数字是该组成员给出该答案的概率。</translation>
   </message>
   <message>
    <source>Each column was fitted on its own in each level of {name}.</source>
@@ -4107,12 +4583,12 @@
    <translation>{name} 的每个水平分别拟合。</translation>
   </message>
   <message>
-   <source>The number of components, {k}, was set by hand.</source>
-   <translation>分量数 {k} 是手动设定的。</translation>
+   <source>The number of groups, {k}, was set by hand.</source>
+   <translation>组数 {k} 是手动设定的。</translation>
   </message>
   <message>
-   <source>The levels have the number of bells and the shape with the least BIC in total.</source>
-   <translation>各水平采用 BIC 总和最小的钟形个数和形状。</translation>
+   <source>The levels have the number of groups and the shape with the lowest BIC in total.</source>
+   <translation>各水平采用总 BIC 最低的组数和形状。</translation>
   </message>
   <message>
    <source>Groups are matched by the order of their means.</source>
@@ -4143,50 +4619,6 @@
    <translation>? 标出存疑的拟合，原因见结论。</translation>
   </message>
   <message>
-   <source>Effective rows</source>
-   <translation>有效行数</translation>
-  </message>
-  <message>
-   <source>Share of the fitted rows</source>
-   <translation>占已拟合行的比例</translation>
-  </message>
-  <message>
-   <source>Share of all rows</source>
-   <translation>占全部行的份额</translation>
-  </message>
-  <message>
-   <source>Share in the saved model</source>
-   <translation>已保存模型中的占比</translation>
-  </message>
-  <message>
-   <source>Total</source>
-   <translation>合计</translation>
-  </message>
-  <message>
-   <source>Geometric mean of {name}</source>
-   <translation>{name} 的几何均值</translation>
-  </message>
-  <message>
-   <source>SD of log {name}</source>
-   <translation>log {name} 的标准差</translation>
-  </message>
-  <message>
-   <source>SD of {name}</source>
-   <translation>{name} 的标准差</translation>
-  </message>
-  <message>
-   <source>2.5th percentile of {name}</source>
-   <translation>{name} 的第 2.5 百分位数</translation>
-  </message>
-  <message>
-   <source>Median of {name}</source>
-   <translation>{name} 的中位数</translation>
-  </message>
-  <message>
-   <source>97.5th percentile of {name}</source>
-   <translation>{name} 的第 97.5 百分位数</translation>
-  </message>
-  <message>
    <source>Your threshold</source>
    <translation>你的阈值</translation>
   </message>
@@ -4197,10 +4629,6 @@
   <message>
    <source>Between</source>
    <translation>相邻组</translation>
-  </message>
-  <message>
-   <source>Cut-off</source>
-   <translation>界值</translation>
   </message>
   <message>
    <source>Sensitivity</source>
@@ -4219,8 +4647,8 @@
    <translation>这些比率是把高于此线的值判为阳性时模型的预期。</translation>
   </message>
   <message>
-   <source>The cut-off is for the overall shares; each level's labels follow its own.</source>
-   <translation>分界值对应总体占比；各水平的标签依其自身的占比而定。</translation>
+   <source>This cut-off is for the overall shares. Each level's labels follow its own, under Shares by level.</source>
+   <translation>此界值对应总体占比。各水平的标签依据其自己的界值，见“各水平的占比”。</translation>
   </message>
   <message>
    <source>They leave the background out.</source>
@@ -4267,8 +4695,8 @@
    <translation>行</translation>
   </message>
   <message>
-   <source>Degrees of freedom of the t bells</source>
-   <translation>t 钟形的自由度</translation>
+   <source>Degrees of freedom of the t distributions</source>
+   <translation>t 分布的自由度</translation>
   </message>
   <message>
    <source>Power of {name}</source>
@@ -4279,12 +4707,12 @@
    <translation>{name} 的 asinh 系数</translation>
   </message>
   <message>
-   <source>Each group is one or more bells, with their own weights</source>
-   <translation>每组由一个或多个钟形构成，各有权重</translation>
+   <source>Each group is one or more components, with their own weights</source>
+   <translation>每组由一个或多个分量组成，各有权重</translation>
   </message>
   <message>
-   <source>Each group is a bell with its own weight</source>
-   <translation>每组呈钟形，各有权重</translation>
+   <source>Each group is a component with its own weight</source>
+   <translation>每组是一个有自己权重的分量</translation>
   </message>
   <message>
    <source>Assumes</source>
@@ -4299,8 +4727,8 @@
    <translation>分配</translation>
   </message>
   <message>
-   <source>Soft: each row is shared by probability</source>
-   <translation>软分配：每行按概率分给各组</translation>
+   <source>Soft: each row has a probability of each group</source>
+   <translation>软分配：每行有属于各组的概率</translation>
   </message>
   <message>
    <source>Hard: each row goes to the nearest centre</source>
@@ -4351,12 +4779,12 @@
    <translation>对照 {name}</translation>
   </message>
   <message>
-   <source>{k} components, “{shape}”</source>
-   <translation>{k} 个分量，“{shape}”</translation>
-  </message>
-  <message>
    <source>one group</source>
    <translation>一个组</translation>
+  </message>
+  <message>
+   <source>{k} components, “{shape}”</source>
+   <translation>{k} 个分量，“{shape}”</translation>
   </message>
   <message>
    <source>{k} groups, “{shape}”</source>
@@ -4379,8 +4807,8 @@
    <translation>{criterion} 选择了{model}。</translation>
   </message>
   <message>
-   <source>This counts components: a skewed or curved group can take several.</source>
-   <translation>这里数的是分量：偏斜或弯曲的一组可能要用好几个。</translation>
+   <source>A skewed or curved group can be counted as several.</source>
+   <translation>偏斜或弯曲的组可能被算作几个。</translation>
   </message>
   <message>
    <source>{model} ({gap:.1f} behind)</source>
@@ -4395,20 +4823,20 @@
    <translation>其他数目的最佳拟合落后 {gap:.0f} 分。</translation>
   </message>
   <message>
-   <source>Models that scored better ({count}) were set aside, because a bell in each had collapsed onto tied values or too few rows.</source>
-   <translation>有 {count} 个得分更好的模型被搁置，因为它们都有钟形坍缩到了相同的取值或过少的行上。</translation>
+   <source>Models that scored better ({count}) were set aside: in each, a group had shrunk onto tied values or a few rows.</source>
+   <translation>评分更好的 {count} 个模型已被排除：它们各有一组收缩到相同的取值或少数几行上。</translation>
   </message>
   <message>
-   <source>It has the most bells that were tried ({k}), so there may be more.</source>
-   <translation>它的钟形数是所尝试的最大值（{k}），所以可能还有更多。</translation>
+   <source>No more than {k} were tried, so there may be more.</source>
+   <translation>最多只尝试了 {k} 个，因此可能还有更多。</translation>
   </message>
   <message>
-   <source>It has the fewest bells that were tried ({k}), so there may be fewer.</source>
-   <translation>它的钟形数是所尝试的最小值（{k}），所以可能更少。</translation>
+   <source>No fewer than {k} were tried, so there may be fewer.</source>
+   <translation>最少只尝试到 {k} 个，因此可能更少。</translation>
   </message>
   <message>
-   <source>Every model with more bells collapsed, so more groups are not ruled out.</source>
-   <translation>钟形更多的模型全部坍缩，所以不能排除还有更多的组。</translation>
+   <source>Every model with more components collapsed, so more groups are not ruled out.</source>
+   <translation>分量更多的模型全部坍缩，因此不能排除有更多的组。</translation>
   </message>
   <message>
    <source>{groups}, as you joined the components.</source>
@@ -4423,12 +4851,12 @@
    <translation>程序自己的结论是：{answer}</translation>
   </message>
   <message>
-   <source>{more} bells fit better than {k} by more than chance explains ({p}, from {count} simulated tables). That can mean another group, or a group that is not bell-shaped.</source>
-   <translation>{more} 个钟形比 {k} 个拟合得更好，且超出了偶然所能解释的程度（{p}，基于 {count} 张模拟表）。这可能意味着还有一组，也可能是某一组不呈钟形。</translation>
+   <source>{more} components fit better than {k} by more than chance explains ({p}, from {count} simulated tables). That can mean another group, or a group that is not normal.</source>
+   <translation>{more} 个分量比 {k} 个拟合得更好，且不能用偶然解释（{p}，基于 {count} 个模拟表格）。这可能意味着还有一组，也可能是某组不服从正态分布。</translation>
   </message>
   <message>
-   <source>The data give no good evidence for {more} bells over {k} ({p}, from {count} simulated tables). That does not prove that there are only {k}.</source>
-   <translation>数据没有提供充分证据支持 {more} 个而非 {k} 个钟形（{p}，基于 {count} 张模拟表）。这并不证明只有 {k} 个。</translation>
+   <source>The data give no good evidence for {more} components over {k} ({p}, from {count} simulated tables). That does not prove that there are only {k}.</source>
+   <translation>数据没有充分证据支持 {more} 个分量优于 {k} 个（{p}，基于 {count} 个模拟表格）。这并不证明只有 {k} 个。</translation>
   </message>
   <message>
    <source>The held parameters stayed held in both models.</source>
@@ -4439,16 +4867,32 @@
    <translation>已固定的参数在两个模型中都被放开。</translation>
   </message>
   <message>
-   <source>It fits, as far as single columns show: all of them stay within the band of {count} simulated tables.</source>
-   <translation>就单列而言，拟合良好：各列都在 {count} 张模拟表给出的带内。</translation>
+   <source>Yes, as far as single columns show: each is spread as the model predicts.</source>
+   <translation>就单列来看，拟合良好：每一列的分布都与模型的预测相符。</translation>
   </message>
   <message>
-   <source>It does not quite fit: the values of {names} leave the band of {count} simulated tables, as happens by chance 1 time in 20.</source>
-   <translation>拟合得不太好：{names} 的取值超出了 {count} 张模拟表给出的带；纯属偶然时，20 次中会出现 1 次。</translation>
+   <source>Not fully. The values of {names} are not spread as the model predicts ({p}). Its means and shares may be off: try another scale, heavy tails or more groups.</source>
+   <translation>不完全吻合。{names}的分布与模型的预测不符（{p}）。其均值和占比可能有偏差：请尝试其他尺度、厚尾或更多的组。</translation>
+  </message>
+  <message>
+   <source>others</source>
+   <translation>其他列</translation>
   </message>
   <message>
    <source>A random {count:,} rows were checked.</source>
    <translation>检查的是随机抽取的 {count:,} 行。</translation>
+  </message>
+  <message>
+   <source>Share, %</source>
+   <translation>占比，%</translation>
+  </message>
+  <message>
+   <source>{name}, %</source>
+   <translation>{name}（%）</translation>
+  </message>
+  <message>
+   <source>Share of group {name}, %</source>
+   <translation>第 {name} 组的占比（%）</translation>
   </message>
   <message>
    <source>Number of groups</source>
@@ -4459,20 +4903,20 @@
    <translation>每一列是一种分组，每个色块是一组，高度即其占比。色带表示各行的去向。</translation>
   </message>
   <message>
-   <source>Share, %</source>
-   <translation>占比，%</translation>
-  </message>
-  <message>
    <source>Bars are 95% intervals.</source>
    <translation>误差线为 95% 区间。</translation>
   </message>
   <message>
-   <source>Each group's median and middle 68%, which for a normal bell are its mean and one SD each way.</source>
-   <translation>各组的中位数和中间 68%；对正态钟形即均值及其两侧各一个标准差。</translation>
+   <source>Each group's median and middle 68%, which for a normal distribution are its mean and one SD each way.</source>
+   <translation>各组的中位数和中间 68%；对正态分布而言，即均值及上下各一个标准差。</translation>
   </message>
   <message>
    <source>Hollow points are of doubtful fits.</source>
    <translation>空心点来自存疑的拟合。</translation>
+  </message>
+  <message>
+   <source>{criterion} (lower is better)</source>
+   <translation>{criterion}（越低越好）</translation>
   </message>
   <message>
    <source>Others</source>
@@ -4483,8 +4927,36 @@
    <translation>分量数</translation>
   </message>
   <message>
-   <source>{criterion} (lower is better)</source>
-   <translation>{criterion}（越低越好）</translation>
+   <source>Models that are far behind are not drawn.</source>
+   <translation>远远落后的模型未画出。</translation>
+  </message>
+  <message>
+   <source>No outcome can be compared.</source>
+   <translation>没有可比较的结局。</translation>
+  </message>
+  <message>
+   <source>The line through a mean is its 95% interval.</source>
+   <translation>穿过均值的线是其 95% 置信区间。</translation>
+  </message>
+  <message>
+   <source>% of the group</source>
+   <translation>占该组的百分比</translation>
+  </message>
+  <message>
+   <source>No predictor has an odds ratio to show.</source>
+   <translation>没有可显示优势比的预测变量。</translation>
+  </message>
+  <message>
+   <source>Bands and bars are 95% intervals.</source>
+   <translation>色带和误差线为 95% 置信区间。</translation>
+  </message>
+  <message>
+   <source>The other predictors are held at their averages.</source>
+   <translation>其他预测变量固定在其平均水平。</translation>
+  </message>
+  <message>
+   <source>Each dot is the share among rows with similar values.</source>
+   <translation>每个圆点是取值相近的各行中的占比。</translation>
   </message>
   <message>
    <source>Columns, best separating first</source>
@@ -4499,36 +4971,48 @@
    <translation>各组的均值，上下各一个标准差。</translation>
   </message>
   <message>
-   <source>Spreads from the overall centre</source>
-   <translation>距总体中心的标准差数</translation>
+   <source>SDs from the overall centre</source>
+   <translation>与总体中心相差的标准差数</translation>
   </message>
   <message>
    <source>Each group's median and middle 68%.</source>
    <translation>各组的中位数和中间 68%。</translation>
   </message>
   <message>
-   <source>Expected from the mixture</source>
-   <translation>混合模型的期望值</translation>
+   <source>Expected</source>
+   <translation>期望值</translation>
   </message>
   <message>
    <source>Where the mixture fits, the points follow the line.</source>
    <translation>混合模型拟合良好之处，各点贴近直线。</translation>
   </message>
   <message>
-   <source>In 95% of tables simulated from the fit, every point of every column stays within the band.</source>
-   <translation>按拟合结果模拟的表中，有 95% 的表每一列的每个点都在带内。</translation>
+   <source>Where the model fits, the points stay in the band. Red points lie outside it.</source>
+   <translation>模型吻合时，各点位于色带内。红点落在色带之外。</translation>
   </message>
   <message>
    <source>Observed</source>
    <translation>观测值</translation>
   </message>
   <message>
-   <source>Width in {name}</source>
-   <translation>{name} 上的宽度</translation>
+   <source>Median of {name}</source>
+   <translation>{name} 的中位数</translation>
   </message>
   <message>
-   <source>Width on its scale</source>
-   <translation>在其尺度上的宽度</translation>
+   <source>SD of {name}</source>
+   <translation>{name} 的标准差</translation>
+  </message>
+  <message>
+   <source>Scale parameter of {name}</source>
+   <translation>{name} 的尺度参数</translation>
+  </message>
+  <message>
+   <source>Slope with {name}</source>
+   <translation>随 {name} 的斜率</translation>
+  </message>
+  <message>
+   <source>Spread on the fitted scale</source>
+   <translation>拟合尺度上的离散程度</translation>
   </message>
   <message>
    <source>tolerance</source>
@@ -4559,36 +5043,64 @@
    <translation>5 标注</translation>
   </message>
   <message>
-   <source>Guess a weight, a mean and a spread for each group. These are group {group}'s, for {name}.</source>
-   <translation>为每一组猜测权重、均值和标准差。下面是第 {group} 组在 {name} 上的值。</translation>
+   <source>Guess each component's weight, and its probability p of each answer a.</source>
+   <translation>先猜测每个分量的权重，以及它给出每个答案 a 的概率 p。</translation>
   </message>
   <message>
-   <source>Share each row among the groups, by how well each explains it. This is group {group}'s share of row {row}.</source>
-   <translation>按各组对每一行的解释程度，把该行分给各组。下面是第 {group} 组在第 {row} 行所占的份额。</translation>
+   <source>Guess each component's weight, its spread, and its line, with the slope b along the adjuster z.</source>
+   <translation>先猜测每个分量的权重、离散程度和直线，b 是沿协变量 z 的斜率。</translation>
   </message>
   <message>
-   <source>Refit each group to its shares, with far rows counting for less. These are group {group}'s, for {name}.</source>
-   <translation>按份额重新拟合每一组，远处的行占的分量较小。下面是第 {group} 组在 {name} 上的值。</translation>
+   <source>Guess each component's weight, mean and spread. A row's own error e widens the spread for it.</source>
+   <translation>先猜测每个分量的权重、均值和离散程度。每行自身的误差 e 会加大它的离散程度。</translation>
   </message>
   <message>
-   <source>Bend the scale if that helps, and refit each group to its shares. These are group {group}'s, for {name}.</source>
-   <translation>如有帮助则调整尺度，再按份额重新拟合各组。以下是组 {group} 在 {name} 上的数值。</translation>
+   <source>Guess each component's weight, mean and spread.</source>
+   <translation>先猜测每个分量的权重、均值和离散程度。</translation>
   </message>
   <message>
-   <source>Refit each group to its shares, within the shape's rule and what is held. These are group {group}'s, for {name}.</source>
-   <translation>在形状约束和固定参数之内，按份额重新拟合每一组。下面是第 {group} 组在 {name} 上的值。</translation>
+   <source>These are component {group}'s, for {name}.</source>
+   <translation>下面是分量 {group} 在 {name} 上的数值。</translation>
   </message>
   <message>
-   <source>Refit each group to its shares. These are group {group}'s, for {name}.</source>
-   <translation>按份额重新拟合每一组。下面是第 {group} 组在 {name} 上的值。</translation>
+   <source>Work out each row's responsibilities: the probability that each component made it. This is component {group}'s, for row {row}.</source>
+   <translation>计算每行的响应度，即它来自各分量的后验概率。下面是分量 {group} 对第 {row} 行的响应度。</translation>
+  </message>
+  <message>
+   <source>Refit each component, with each row weighted by its responsibility.</source>
+   <translation>以响应度为各行的权重，重新拟合每个分量。</translation>
+  </message>
+  <message>
+   <source>A probability is the weighted fraction that gave the answer.</source>
+   <translation>概率就是给出该答案的加权比例。</translation>
+  </message>
+  <message>
+   <source>Far rows count for less.</source>
+   <translation>远处的行权重较小。</translation>
+  </message>
+  <message>
+   <source>The scale bends too, if that helps.</source>
+   <translation>如果有帮助，尺度也会随之弯曲。</translation>
+  </message>
+  <message>
+   <source>Imprecise rows count for less.</source>
+   <translation>不精确的行权重较小。</translation>
+  </message>
+  <message>
+   <source>A line is a weighted least-squares fit.</source>
+   <translation>直线由加权最小二乘法拟合。</translation>
+  </message>
+  <message>
+   <source>The shape's rule is kept, and so is anything held.</source>
+   <translation>形状的约束和已固定的参数保持不变。</translation>
   </message>
   <message>
    <source>Repeat until nothing changes. The likelihood never falls. Tick Half-steps to see the E-step and the M-step apart.</source>
    <translation>重复直到不再变化。似然从不下降。勾选“半步”可以分别观察 E 步和 M 步。</translation>
   </message>
   <message>
-   <source>Give each row to the group with its largest share. This is row {row}.</source>
-   <translation>把每一行归入份额最大的组。下面是第 {row} 行。</translation>
+   <source>Give each row to the group with the highest responsibility. This is row {row}.</source>
+   <translation>把每行归入响应度最大的组。下面是第 {row} 行。</translation>
   </message>
   <message>
    <source>The plot as shown</source>
@@ -4601,6 +5113,14 @@
   <message>
    <source>A strip of iterations</source>
    <translation>多次迭代的组图</translation>
+  </message>
+  <message>
+   <source>Against the adjuster</source>
+   <translation>对协变量作图</translation>
+  </message>
+  <message>
+   <source>Shares by predictor</source>
+   <translation>占比随预测变量的变化</translation>
   </message>
   <message>
    <source>This is K-Means, from EM's first means.</source>
@@ -4623,8 +5143,8 @@
    <translation>各单元格都有数值的行太少。</translation>
   </message>
   <message>
-   <source>Here the bells are normal and free, and every row is a plain value of one table.</source>
-   <translation>这里的钟形是正态且不受固定的，每一行都当作同一表格中的普通数值。</translation>
+   <source>Here the groups are normal and free, and every row is a plain value of one table.</source>
+   <translation>这里各组都是无约束的正态分布，每行都按同一表格中的普通数值处理。</translation>
   </message>
   <message>
    <source>Run again from the start: its iteration {i} of {total}</source>
@@ -4643,8 +5163,8 @@
    <translation>M 步</translation>
   </message>
   <message>
-   <source>The start breaks the Shape's rule, or a bell is at its narrowest, so this step misses the bound's top.</source>
-   <translation>起点不符合所选形状，或某个钟形已窄到下限，所以这一步没有落在下界的顶点。</translation>
+   <source>The start breaks the Shape's rule, or a group is at its narrowest, so this step misses the bound's top.</source>
+   <translation>初值不符合形状的约束，或某组已达到最窄，因此这一步没有到达下界的顶点。</translation>
   </message>
   <message>
    <source>The E-step raises the bound until it touches the log-likelihood. It is never above it.</source>
@@ -4655,8 +5175,8 @@
    <translation>M 步走到下界的顶点。那里的对数似然至少同样高，所以它不会下降。</translation>
   </message>
   <message>
-   <source>The bound is far narrower than the curve, as it is where bells overlap: EM creeps.</source>
-   <translation>下界比曲线窄得多，钟形重叠时就是如此：EM 只能缓慢爬行。</translation>
+   <source>The bound is far narrower than the curve, as it is where groups overlap: EM creeps.</source>
+   <translation>下界比曲线窄得多，各组重叠时就是如此：EM 收敛很慢。</translation>
   </message>
   <message>
    <source>Gain in log-likelihood</source>
@@ -4687,20 +5207,16 @@
    <translation>根据 {total:,} 行中的 {count:,} 行计算。</translation>
   </message>
   <message>
-   <source>The bells</source>
-   <translation>钟形</translation>
+   <source>Mean of component {name}, {column}</source>
+   <translation>分量 {name} 的均值，{column}</translation>
   </message>
   <message>
-   <source>Mean of bell {bell}, {column}</source>
-   <translation>钟形 {bell} 的均值，{column}</translation>
+   <source>Spread of component {name}, {column}</source>
+   <translation>分量 {name} 的标准差，{column}</translation>
   </message>
   <message>
-   <source>Spread of bell {bell}, {column}</source>
-   <translation>钟形 {bell} 的离散度，{column}</translation>
-  </message>
-  <message>
-   <source>Share of bell {bell}</source>
-   <translation>钟形 {bell} 的占比</translation>
+   <source>Share of component {name}</source>
+   <translation>分量 {name} 的占比</translation>
   </message>
   <message>
    <source>Running EM from every start</source>
@@ -4743,8 +5259,8 @@
    <translation>其他参数固定为本次迭代的值，所以 EM 移动它们时，地形也随之变化。</translation>
   </message>
   <message>
-   <source>Across the diagonal the two bells swap names: the same fits, in a mirror.</source>
-   <translation>越过对角线，两个钟形互换名称：同样的拟合，互为镜像。</translation>
+   <source>Across the diagonal the two components swap names: the same fits, in a mirror.</source>
+   <translation>对角线两侧，两个分量互换名称：是同样的拟合，互为镜像。</translation>
   </message>
   <message>
    <source>The map is drawn for fits of up to {most} columns.</source>
@@ -4787,6 +5303,10 @@
    <translation>迭代 {i} / {total}</translation>
   </message>
   <message>
+   <source>In each bar, the last answer is darkest. Each tick below is a row, in the colour of its group.</source>
+   <translation>每个条形中，最后一个答案颜色最深。下方每条短线是一行，颜色表示其所属组。</translation>
+  </message>
+  <message>
    <source>That bin width would give over {most:,} bars. Type a larger one.</source>
    <translation>该组距会产生超过 {most:,} 个条形。请输入更大的值。</translation>
   </message>
@@ -4807,8 +5327,16 @@
    <translation>直方图</translation>
   </message>
   <message>
-   <source>Limits</source>
-   <translation>界限</translation>
+   <source>Rows past a limit or set apart</source>
+   <translation>超出界限或单列的行</translation>
+  </message>
+  <message>
+   <source>Bands</source>
+   <translation>分布带</translation>
+  </message>
+  <message>
+   <source>Error bars</source>
+   <translation>误差线</translation>
   </message>
   <message>
    <source>Density contours</source>
@@ -4827,8 +5355,8 @@
    <translation>边界和界值</translation>
   </message>
   <message>
-   <source>Each bell's curve or ellipse</source>
-   <translation>钟形的曲线和椭圆</translation>
+   <source>Each group's curve or outline</source>
+   <translation>各组的曲线或轮廓</translation>
   </message>
   <message>
    <source>Sum of the curves</source>
@@ -4883,6 +5411,22 @@
    <translation>两者不一致</translation>
   </message>
   <message>
+   <source>Without the errors</source>
+   <translation>扣除误差后</translation>
+  </message>
+  <message>
+   <source>A band holds 95% of its group.</source>
+   <translation>色带包含该组的 95%。</translation>
+  </message>
+  <message>
+   <source>Error bars reach one SD each way.</source>
+   <translation>误差线向两侧各延伸一个标准差。</translation>
+  </message>
+  <message>
+   <source>A dot's area shows how many rows lie on it: up to {count:,.0f}.</source>
+   <translation>圆点的面积表示该处的行数：最多 {count:,.0f} 行。</translation>
+  </message>
+  <message>
    <source>Outlines</source>
    <translation>轮廓线</translation>
   </message>
@@ -4903,10 +5447,6 @@
    <translation>各行的颜色依据全部 {count} 列。</translation>
   </message>
   <message>
-   <source>Borders show who would win on this view alone.</source>
-   <translation>边界表示仅凭此视图时哪一组占优。</translation>
-  </message>
-  <message>
    <source>K-Means disagrees on too many rows to mark.</source>
    <translation>K-Means 不一致的行太多，未予标出。</translation>
   </message>
@@ -4923,8 +5463,16 @@
    <translation>直方图不含对照。</translation>
   </message>
   <message>
-   <source>The axes have the final scales, so this step's bells are drawn approximately.</source>
-   <translation>坐标轴采用最终尺度，因此这一步的钟形曲线是近似绘制的。</translation>
+   <source>The axes have the final scales, so this step's curves are drawn approximately.</source>
+   <translation>坐标轴采用最终的尺度，因此这一步的曲线是近似画出的。</translation>
+  </message>
+  <message>
+   <source>Rows were excluded by hand before fitting ({count:,}).</source>
+   <translation>拟合前人工排除了 {count:,} 行。</translation>
+  </message>
+  <message>
+   <source>A dotted block holds rows that are past a limit, or set apart.</source>
+   <translation>虚线方块中是超出界限或单列的行。</translation>
   </message>
   <message>
    <source>A value that is an interval is drawn at its limit or its middle.</source>
@@ -4947,14 +5495,6 @@
    <translation>在此处有空单元格的 {count:,} 行未绘出。</translation>
   </message>
   <message>
-   <source>{share} below {value}</source>
-   <translation>{share} 低于 {value}</translation>
-  </message>
-  <message>
-   <source>{share} above {value}</source>
-   <translation>{share} 高于 {value}</translation>
-  </message>
-  <message>
    <source>Count</source>
    <translation>计数</translation>
   </message>
@@ -4971,12 +5511,12 @@
    <translation>此尺度上的密度</translation>
   </message>
   <message>
-   <source>Density</source>
-   <translation>密度</translation>
-  </message>
-  <message>
    <source>Responsibility, 0 to 1</source>
    <translation>响应度，0 至 1</translation>
+  </message>
+  <message>
+   <source>in group 2</source>
+   <translation>属于第 2 组</translation>
   </message>
   <message>
    <source>? marks a doubtful fit.</source>
@@ -4987,12 +5527,20 @@
    <translation>共有 {count} 个面板，每次显示 {most} 个。</translation>
   </message>
   <message>
+   <source>past a limit</source>
+   <translation>超出界限</translation>
+  </message>
+  <message>
    <source>{name}, power scale</source>
    <translation>{name}，幂尺度</translation>
   </message>
   <message>
    <source>{name}, asinh scale</source>
    <translation>{name}，asinh 尺度</translation>
+  </message>
+  <message>
+   <source>{name}, adjusted</source>
+   <translation>{name}（校正后）</translation>
   </message>
   <message>
    <source>Principal component {n} ({share:.0%})</source>
@@ -5011,8 +5559,20 @@
    <translation>纵向（标准差）</translation>
   </message>
   <message>
+   <source>{name}, adjusted for the others</source>
+   <translation>{name}（已校正其他协变量）</translation>
+  </message>
+  <message>
    <source>{count} of the {total} columns are shown.</source>
    <translation>显示了 {total} 列中的 {count} 列。</translation>
+  </message>
+  <message>
+   <source>Probability of “{answer}”</source>
+   <translation>回答“{answer}”的概率</translation>
+  </message>
+  <message>
+   <source>Probability of each answer</source>
+   <translation>各答案的概率</translation>
   </message>
   <message>
    <source>K-Means sees little but {name}, whose numbers vary far more than the other columns'.</source>
@@ -5031,8 +5591,8 @@
    <translation>{count} 次重抽样只能给出粗略的 95% 区间。请用 500 次以上。</translation>
   </message>
   <message>
-   <source>Only the rows in which {filter} were fitted. If the same groups occur elsewhere, split by {name} instead: all the rows then shape the bells, and a rare group's share is far more reliable.</source>
-   <translation>只拟合了满足 {filter} 的行。如果别处也有同样的组，请改为按 {name} 拆分：这样所有行都参与决定钟形，稀少组的占比会可靠得多。</translation>
+   <source>Only the rows in which {filter} were fitted. If the same groups occur elsewhere, split by {name} instead: all the rows then define the groups, and a rare group's share is far more reliable.</source>
+   <translation>只拟合了满足{filter}的行。如果别处也有同样的组，请改为按 {name} 拆分：这样所有行都用于确定各组，稀有组的占比会可靠得多。</translation>
   </message>
   <message>
    <source>Split by {name}</source>
@@ -5135,8 +5695,8 @@
    <translation>组 {name} 几乎完全位于 {column} 的界限之外，所以它在该列的中心和离散程度只是猜测。</translation>
   </message>
   <message>
-   <source>These rows cannot tell how large the background is on this scale: they allow both {low} and {high}, since strays that lie under the groups cannot be seen. Do not report its share.</source>
-   <translation>在此尺度上，这些行无法确定背景有多大：{low} 和 {high} 都有可能，因为落在各组之下的离散点是看不见的。请勿报告其占比。</translation>
+   <source>These rows cannot tell how large the background is on this scale: they allow both {low} and {high}, since stray rows that lie under the groups cannot be seen. Do not report its share.</source>
+   <translation>在此尺度上，这些行无法确定背景有多大：{low} 和 {high} 都说得通，因为落在各组之下的离群行无法看到。请勿报告其占比。</translation>
   </message>
   <message>
    <source>Use fewer groups</source>
@@ -5155,8 +5715,24 @@
    <translation>继续</translation>
   </message>
   <message>
-   <source>Group {name} is so wide that it wins on both sides of a narrower one. A crossing of that kind, here at {values}, is usually an effect of the bell shapes and not a real threshold.</source>
-   <translation>组 {name} 太宽，在一个较窄组的两侧都占优。这类交点（这里位于 {values}）通常是钟形形状造成的，并非真正的界值。</translation>
+   <source>These questions are too few to tell {k} groups apart, however many rows there are: quite different shares and probabilities fit equally well.</source>
+   <translation>问题太少，无论有多少行都无法识别 {k} 个组：差别很大的占比和概率拟合得同样好。</translation>
+  </message>
+  <message>
+   <source>The answers to {one} and {other} still go together within the groups, which the model does not allow for. Either a group is missing, or the two ask much the same thing.</source>
+   <translation>{one} 和 {other} 的作答在组内仍然相关，而模型假定局部独立。要么少了一个组，要么这两个问题问的几乎是同一件事。</translation>
+  </message>
+  <message>
+   <source>Fit {count} groups</source>
+   <translation>拟合 {count} 个组</translation>
+  </message>
+  <message>
+   <source>Leave out {name}</source>
+   <translation>不使用 {name}</translation>
+  </message>
+  <message>
+   <source>Group {name} is so wide that values on both sides of a narrower group get its label. The cut-off at {values} usually comes only from the shape of the normal curves, and is no real threshold.</source>
+   <translation>第 {name} 组太宽，以致较窄一组两侧的数值都被标为该组。{values} 处的界值通常只是正态曲线的形状造成的，并非真实的阈值。</translation>
   </message>
   <message>
    <source>Use equal spreads</source>
@@ -5183,8 +5759,8 @@
    <translation>拟合尺度</translation>
   </message>
   <message>
-   <source>With a background for strays</source>
-   <translation>为离群行加上背景后</translation>
+   <source>With a background for stray rows</source>
+   <translation>加入容纳离群行的背景后</translation>
   </message>
   <message>
    <source>Add a background</source>
@@ -5215,8 +5791,24 @@
    <translation>各列的数值个数从 {fewest:,} 到 {most:,} 不等，可能是各自独立的样本。若是如此，同一行的数值并不相关联。</translation>
   </message>
   <message>
-   <source>{share} of {name} is exactly {value:.12g}. No bell fits such a pile, so say what it means.</source>
-   <translation>{name} 中有 {share} 恰好等于 {value:.12g}。钟形无法拟合这样的堆积，请说明它的含义。</translation>
+   <source>{names} has only a few different values, so the groups may be just those values. Answers are better fitted as categories.</source>
+   <translation>{names} 只有少数几种取值，因此各组可能只是这些取值。作答更适合作为分类变量拟合。</translation>
+  </message>
+  <message>
+   <source>Treat as categories</source>
+   <translation>作为分类变量</translation>
+  </message>
+  <message>
+   <source>{source} seems to hold the errors of {name}. Without them the groups look wider than they are, and imprecise values can pass for a group.</source>
+   <translation>{source} 似乎是 {name} 的误差。不考虑误差，各组会显得比实际更宽，不精确的数值还可能被当成一组。</translation>
+  </message>
+  <message>
+   <source>Allow for the errors</source>
+   <translation>考虑这些误差</translation>
+  </message>
+  <message>
+   <source>{share} of {name} is exactly {value:.12g}. No smooth curve fits such a pile, so say what it means.</source>
+   <translation>{name} 中有 {share} 恰好等于 {value:.12g}。光滑曲线无法拟合这样的堆积，请说明它的含义。</translation>
   </message>
   <message>
    <source>A group</source>
@@ -5251,6 +5843,10 @@
    <translation>在此切开</translation>
   </message>
   <message>
+   <source>K-Means needs measurements, and these are only categories.</source>
+   <translation>K-Means 需要测量值，而这里只有分类变量。</translation>
+  </message>
+  <message>
    <source>Running K-Means</source>
    <translation>正在运行 K-Means</translation>
   </message>
@@ -5265,6 +5861,10 @@
   <message>
    <source>Every weight is held, so there is none left for another group. Let one go, and test again.</source>
    <translation>所有权重都已固定，没有余量留给另一组。请放开一个后再检验。</translation>
+  </message>
+  <message>
+   <source>This check is of measurements, and these are only categories.</source>
+   <translation>此检查针对测量值，而这里只有分类变量。</translation>
   </message>
   <message>
    <source>Labelling the rows</source>
@@ -5287,12 +5887,20 @@
    <translation>每个水平各有占比时，不能固定占比。</translation>
   </message>
   <message>
+   <source>A mean or a spread cannot be held while there are errors or adjusters.</source>
+   <translation>存在误差或协变量时，不能固定均值或离散程度。</translation>
+  </message>
+  <message>
    <source>A mean or a spread cannot be held while spreads grow with the means.</source>
    <translation>离散度随均值增大时，不能固定均值或离散度。</translation>
   </message>
   <message>
    <source>The start has {given} columns, but the fit has {count}: {names}.</source>
    <translation>初值有 {given} 列，而拟合有 {count} 列：{names}。</translation>
+  </message>
+  <message>
+   <source>The start must give the probability of every answer in the categories.</source>
+   <translation>初值必须给出分类变量中每个答案的概率。</translation>
   </message>
   <message>
    <source>The start is far from the data. Give it in the columns' own units.</source>
@@ -5311,16 +5919,20 @@
    <translation>正在完成模型表</translation>
   </message>
   <message>
-   <source>Testing {k} bells against {fewer}</source>
-   <translation>正在检验 {k} 个钟形对 {fewer} 个</translation>
+   <source>Testing {k} components against {fewer}</source>
+   <translation>正在检验 {k} 个分量是否优于 {fewer} 个</translation>
   </message>
   <message>
    <source>{table} lacks columns that the analysis needs: {names}.</source>
    <translation>{table} 缺少分析所需的列：{names}。</translation>
   </message>
   <message>
-   <source>Levels with their own bells must share one axis, which a fitted scale would not give. Use Log.</source>
-   <translation>各有钟形的水平必须共用一个坐标轴，拟合出的尺度做不到这一点。请用对数。</translation>
+   <source>Separate fits of the levels must share one axis, which a fitted scale would not give. Use Log.</source>
+   <translation>各水平分别拟合时必须共用坐标轴，而拟合的尺度做不到。请使用对数。</translation>
+  </message>
+  <message>
+   <source>Categories cannot go with separate fits, nor adjusters with a separate fit for each level.</source>
+   <translation>分类变量不能与分别拟合同用，协变量也不能与各水平分别拟合同用。</translation>
   </message>
   <message>
    <source>Fitting {name}</source>
@@ -5329,6 +5941,10 @@
   <message>
    <source>Comparing models for {name}</source>
    <translation>正在为 {name} 比较模型</translation>
+  </message>
+  <message>
+   <source>A group cannot be split with errors, adjusters or categories. Fit one group more instead.</source>
+   <translation>存在误差、协变量或分类变量时不能拆分某一组。请改为多拟合一组。</translation>
   </message>
   <message>
    <source>Find sees no groups within group {name}.</source>
@@ -5347,12 +5963,16 @@
    <translation>{name} 给出了 {count} 个组，多于要拟合的 {k} 个。</translation>
   </message>
   <message>
-   <source>Fit {count} groups</source>
-   <translation>拟合 {count} 个组</translation>
-  </message>
-  <message>
    <source>{k} groups cannot be found: the data have only {count} different rows.</source>
    <translation>无法找出 {k} 个组：数据中只有 {count} 个不同的行。</translation>
+  </message>
+  <message>
+   <source>Heavy tails cannot be combined with known errors.</source>
+   <translation>厚尾不能与已知误差同用。</translation>
+  </message>
+  <message>
+   <source>Heavy tails and a background need measurements, and these are only categories.</source>
+   <translation>厚尾和背景需要测量值，而这里只有分类变量。</translation>
   </message>
   <message>
    <source>Heavy tails cannot be fitted to rows with limits or classes in more than one column.</source>
@@ -5361,6 +5981,18 @@
   <message>
    <source>Spreads can grow with the means only for values of 0 or more, as they were recorded.</source>
    <translation>只有按原样记录且不小于 0 的数值，离散度才能随均值增大。</translation>
+  </message>
+  <message>
+   <source>Spreads cannot grow with the means while there are errors or adjusters.</source>
+   <translation>存在误差或协变量时，离散程度不能随均值增长。</translation>
+  </message>
+  <message>
+   <source>A scale cannot be fitted with known errors. Use the recorded values, or their logarithm.</source>
+   <translation>存在已知误差时不能拟合尺度。请使用原始数值或其对数。</translation>
+  </message>
+  <message>
+   <source>With known errors, the shape must be full, tied, upright or round.</source>
+   <translation>存在已知误差时，形状必须是完全、共用、对角或球形。</translation>
   </message>
   <message>
    <source>The columns' scales are too far apart for this shape. Standardise them, or choose another shape.</source>
@@ -5415,10 +6047,6 @@
    <translation>否则最能区分各组的列排在前面</translation>
   </message>
   <message>
-   <source>Bands</source>
-   <translation>分布带</translation>
-  </message>
-  <message>
    <source>Show each group's spread about its line</source>
    <translation>显示各组在其折线周围的离散程度</translation>
   </message>
@@ -5437,6 +6065,26 @@
   <message>
    <source>Every row has a group in {name}, so none is left to estimate the shares from.</source>
    <translation>每一行在 {name} 中都已有所属的组，没有剩下的行可用来估计占比。</translation>
+  </message>
+  <message>
+   <source>The model knows no “{value}” in {name}. It knows: {levels}.</source>
+   <translation>模型不认识 {name} 中的“{value}”。它认识的有：{levels}。</translation>
+  </message>
+  <message>
+   <source>{name} has cells that are limits, which have no mean.</source>
+   <translation>{name} 含有表示界限的单元格，无法求均值。</translation>
+  </message>
+  <message>
+   <source>{name} has the same value in every row, so it explains nothing.</source>
+   <translation>{name} 在每一行的取值都相同，因此不能解释任何差异。</translation>
+  </message>
+  <message>
+   <source>With {name} there are over {most} numbers and levels to allow for.</source>
+   <translation>加上 {name} 后，需要考虑的数值和水平超过 {most} 个。</translation>
+  </message>
+  <message>
+   <source>{name} follows from {others}, so their effects cannot be told apart.</source>
+   <translation>{name} 可由 {others} 推出，因此无法区分它们的效应。</translation>
   </message>
   <message>
    <source>Set the zeros apart</source>
@@ -5475,6 +6123,10 @@
    <translation>画布是空的。在上面拖动以绘制点。</translation>
   </message>
   <message>
+   <source>{name} has no column of numbers. Its answers can be fitted as categories.</source>
+   <translation>{name} 没有数值列。其中的作答可以作为分类变量拟合。</translation>
+  </message>
+  <message>
    <source>No column is chosen. Choose one or more columns of numbers to fit.</source>
    <translation>尚未选择任何列。请选择一个或多个数值列进行拟合。</translation>
   </message>
@@ -5505,6 +6157,26 @@
   <message>
    <source>The lower limit of {name} must be below its upper limit.</source>
    <translation>{name} 的下限必须低于其上限。</translation>
+  </message>
+  <message>
+   <source>{name} cannot be a category: it needs from 1 to {most} answers.</source>
+   <translation>{name} 不能作为分类变量：它需要有 1 到 {most} 种答案。</translation>
+  </message>
+  <message>
+   <source>So many columns cannot be adjusted at once. Fit each on its own, or fewer of them.</source>
+   <translation>不能同时校正这么多列。请逐列拟合，或减少列数。</translation>
+  </message>
+  <message>
+   <source>An error must be a number of 0 or more, but row {row} of {name} holds “{value}”.</source>
+   <translation>误差必须是不小于 0 的数，但 {name} 的第 {row} 行是“{value}”。</translation>
+  </message>
+  <message>
+   <source>Known errors cannot be combined with limits, classes or dilution steps.</source>
+   <translation>已知误差不能与界限、组段或稀释梯度同用。</translation>
+  </message>
+  <message>
+   <source>Adjusting needs a measurement to adjust. Tick one.</source>
+   <translation>校正需要有被校正的测量值。请勾选一列。</translation>
   </message>
   <message>
    <source>“{word}” lies past a limit of {name}, so give that limit too.</source>
@@ -5539,8 +6211,8 @@
    <translation>至少 {value:.12g}</translation>
   </message>
   <message>
-   <source>Only rows in which {value[0]} is {value[1]} were used.</source>
-   <translation>仅使用了 {value[0]} 为 {value[1]} 的行。</translation>
+   <source>Only observations in which {value[0]} is {value[1]} were used.</source>
+   <translation>仅使用 {value[0]} 为 {value[1]} 的观测。</translation>
   </message>
   <message>
    <source>Each row was counted as many times as {value} gives.</source>
@@ -5567,8 +6239,8 @@
    <translation>{value[0]} 中大于或等于 {value[1]} 的值按在该处删失处理。</translation>
   </message>
   <message>
-   <source>Rows in which {value[0]} is {value[1]} formed a group of their own, and were not fitted.</source>
-   <translation>{value[0]} 为 {value[1]} 的行自成一组，未参与拟合。</translation>
+   <source>Observations in which {value[0]} is {value[1]} formed a group of their own.</source>
+   <translation>{value[0]} 为 {value[1]} 的观测单独成为一组。</translation>
   </message>
   <message>
    <source>{value[0]} was treated as circular, and {value[1]} was added to its values below {value[2]}.</source>
@@ -5579,8 +6251,8 @@
    <translation>对 {value} 取了自然对数。</translation>
   </message>
   <message>
-   <source>Each column was divided by its standard deviation (with n as the divisor of the variance).</source>
-   <translation>每一列都除以了其标准差（方差以 n 为分母）。</translation>
+   <source>Each variable was divided by its standard deviation (computed with the divisor n).</source>
+   <translation>各变量均除以其标准差（以 n 为除数计算）。</translation>
   </message>
   <message>
    <source>A threshold is a number, or like sd:3 or specificity:0.99. “{text}” is not.</source>
@@ -5603,10 +6275,6 @@
    <translation>{name} 是编号或日期，不能用来比较各组。</translation>
   </message>
   <message>
-   <source>{name} has cells that are limits, which have no mean.</source>
-   <translation>{name} 含有表示界限的单元格，无法求均值。</translation>
-  </message>
-  <message>
    <source>{name} has over {most} different values, too many to compare on.</source>
    <translation>{name} 的不同取值超过 {most} 个，太多，无法比较。</translation>
   </message>
@@ -5623,16 +6291,28 @@
    <translation>某一组的 {name} 数值太少，或者全都相同。</translation>
   </message>
   <message>
-   <source>The likelihood settled at iteration {count}.</source>
-   <translation>似然在 {count} 次迭代后趋于稳定。</translation>
+   <source>There is only one group, so there is nothing to predict.</source>
+   <translation>只有一个组，因此没有可预测的内容。</translation>
   </message>
   <message>
-   <source>The parameters settled at iteration {count}.</source>
-   <translation>参数在 {count} 次迭代后趋于稳定。</translation>
+   <source>Predictors need groups that were fitted to these rows, and not a saved model's.</source>
+   <translation>预测变量需要用这些行拟合出的组，而不是已保存模型的组。</translation>
   </message>
   <message>
-   <source>Stopped by the cap at iteration {count}.</source>
-   <translation>达到 {count} 次迭代的上限后停止。</translation>
+   <source>Too few rows have all of {names} to predict from.</source>
+   <translation>{names} 均不缺失的行太少，无法预测。</translation>
+  </message>
+  <message>
+   <source>Converged at iteration {count}.</source>
+   <translation>在第 {count} 次迭代收敛。</translation>
+  </message>
+  <message>
+   <source>The parameters converged at iteration {count}.</source>
+   <translation>参数在第 {count} 次迭代收敛。</translation>
+  </message>
+  <message>
+   <source>Not converged: stopped at the limit of {count} iterations.</source>
+   <translation>未收敛：达到 {count} 次迭代的上限后停止。</translation>
   </message>
   <message>
    <source>Stopped by you at iteration {count}.</source>
@@ -5653,6 +6333,10 @@
   <message>
    <source>Find has no sound grouping into {count}. It has these numbers of groups: {counts}.</source>
    <translation>“查找”没有分为 {count} 组的可靠分组。现有的组数为：{counts}。</translation>
+  </message>
+  <message>
+   <source>A threshold cannot be set while each group has a line of its own.</source>
+   <translation>每组各有一条直线时不能设置阈值。</translation>
   </message>
   <message>
    <source>These tails are so heavy that the group has no SD. Set the threshold by its specificity.</source>
@@ -5695,8 +6379,8 @@
    <translation>标准差必须大于 0，且与数据的量级相当。</translation>
   </message>
   <message>
-   <source>The last bell cannot be removed.</source>
-   <translation>不能删除最后一个钟形。</translation>
+   <source>The last component cannot be removed.</source>
+   <translation>不能删除最后一个分量。</translation>
   </message>
   <message>
    <source>Generated data</source>
@@ -5859,6 +6543,10 @@
    <translation>标准差 ∝ 均值</translation>
   </message>
   <message>
+   <source>Latent classes</source>
+   <translation>潜在类别</translation>
+  </message>
+  <message>
    <source>Own spread</source>
    <translation>方差各异</translation>
   </message>
@@ -5919,8 +6607,8 @@
    <translation>把“形状”设为“方差相等”，再拟合一次。</translation>
   </message>
   <message>
-   <source>The curves cross near 67 inches, so that is where the label changes. A person of just that height is as likely to belong to either group. The responsibility curves show each group's share at every height.</source>
-   <translation>两条曲线在 67 英寸附近相交，标签就在那里改变。恰好这么高的人属于两组的可能性相同。响应度曲线给出每个身高处各组所占的份额。</translation>
+   <source>The curves cross near 67 inches, so that is where the label changes. A person of just that height is as likely to belong to either group. The responsibility curves show each group's probability at every height.</source>
+   <translation>两条曲线在约 67 英寸处相交，标签就在这里改变。恰好这个身高的人属于两组的可能性相同。响应度曲线显示每个身高上各组的概率。</translation>
   </message>
   <message>
    <source>Under Layers, tick “Responsibility curves”.</source>
@@ -5939,32 +6627,32 @@
    <translation>E 步与 M 步</translation>
   </message>
   <message>
-   <source>Each point is one eruption of the Old Faithful geyser. The two ellipses are a poor first guess, and the points are grey because none has been shared out yet. The E-step asks how well each ellipse explains each point.</source>
-   <translation>每个点是老忠实间歇泉的一次喷发。两个椭圆是一个很差的初始猜测；各点是灰色的，因为还没有分配。E 步要问的是：每个椭圆对每个点解释得有多好？</translation>
+   <source>Each point is one eruption of the Old Faithful geyser. The two ellipses are a poor first guess, and the points are grey because none has a group yet. The E-step asks how well each ellipse explains each point.</source>
+   <translation>每个点是老忠实间歇泉的一次喷发。两个椭圆是很差的初始猜测；点是灰色的，因为它们还没有所属的组。E 步要问：每个椭圆能多好地解释每个点？</translation>
   </message>
   <message>
    <source>Step forward once (→). The points take colour, and the ellipses stay still.</source>
    <translation>前进一步（→）。各点着上颜色，椭圆保持不动。</translation>
   </message>
   <message>
-   <source>A point between the ellipses has a blended colour: it belongs partly to each. These shares are the responsibilities, and for each point they add up to 1. The M-step now refits each ellipse to its share of the points.</source>
-   <translation>位于两个椭圆之间的点呈混合色：它部分属于每一组。这些份额就是响应度，对每个点而言总和为 1。接下来，M 步按各自分得的份额重新拟合每个椭圆。</translation>
+   <source>A point between the ellipses has a blended colour: it belongs partly to each. These probabilities are the responsibilities, and for each point they add up to 1. The M-step now refits each ellipse, with each point weighted by its responsibility.</source>
+   <translation>两个椭圆之间的点是混合色：它部分地属于两者。这些概率就是响应度，每个点的响应度之和为 1。接下来 M 步以响应度为各点的权重，重新拟合每个椭圆。</translation>
   </message>
   <message>
    <source>Step forward again. The ellipses move, and the colours stay still.</source>
    <translation>再前进一步。椭圆移动，颜色保持不变。</translation>
   </message>
   <message>
-   <source>The ellipses have moved, so the shares are out of date, and the E-step must be done again. For one point it is a small sum: each group's weight times its density there, divided by the total.</source>
-   <translation>椭圆移动之后，原来的份额已经过时，必须再做一次 E 步。对单个点而言计算很简单：每组的权重乘以它在该点的密度，再除以总和。</translation>
+   <source>The ellipses have moved, so the responsibilities are out of date, and the E-step must be done again. For one point it is a small sum: each group's weight times its density there, divided by the total.</source>
+   <translation>椭圆移动了，响应度已经过时，必须再做一次 E 步。对一个点来说计算很简单：每组的权重乘以它在该点的密度，再除以总和。</translation>
   </message>
   <message>
    <source>Click any point to see its arithmetic.</source>
    <translation>单击任意一个点，查看它的计算过程。</translation>
   </message>
   <message>
-   <source>That is all of EM: share, refit, repeat. No round ever lowers the likelihood, so the curve below can only climb. In the end one group holds the short eruptions, about 36% of them, and the other the long ones.</source>
-   <translation>这就是期望最大化的全部：分配、重新拟合、重复。每一轮都不会降低似然，所以下方的曲线只升不降。最终，一组包含约占 36% 的短时喷发，另一组包含长时喷发。</translation>
+   <source>That is all of EM: weigh the points, refit, repeat. No round ever lowers the likelihood, so the curve below can only climb. In the end one group holds the short eruptions, about 36% of them, and the other the long ones.</source>
+   <translation>EM 的全部内容就是：给各点加权、重新拟合、重复。任何一轮都不会降低似然，所以下方的曲线只会上升。最后一组是短喷发，约占 36%，另一组是长喷发。</translation>
   </message>
   <message>
    <source>Press Space to play the rest, or End to jump there.</source>
@@ -6003,8 +6691,8 @@
    <translation>糟糕的初值与局部最优</translation>
   </message>
   <message>
-   <source>Anyone can see three blobs here. But this start puts two bells on one blob, and leaves the third to cover the other two.</source>
-   <translation>谁都看得出这里有三个点团。但这个初值把两个钟形放在同一个点团上，让第三个钟形去覆盖另外两个点团。</translation>
+   <source>Anyone can see three blobs here. But this start puts two components on one blob, and leaves the third to cover the other two.</source>
+   <translation>谁都能看出这里有三个点团。但这个初值把两个分量放在同一个点团上，让第三个去覆盖另外两个。</translation>
   </message>
   <message>
    <source>Press “Fit from here”, and see whether EM recovers.</source>
@@ -6019,20 +6707,20 @@
    <translation>把挤在一起的两个均值之一拖到上方的点团上，再从那里拟合。</translation>
   </message>
   <message>
-   <source>With a bell on each blob, the log-likelihood reaches −1705, about 100 higher. The earlier run stays as a grey curve below. The usual start guards against this trap by racing many starts and keeping the best.</source>
-   <translation>每个点团各有一个钟形时，对数似然达到 −1705，高出约 100。之前的运行以灰色曲线留在下方。默认的初值方式让许多初值相互竞争并保留最优者，以此避开这个陷阱。</translation>
+   <source>With a component on each blob, the log-likelihood reaches −1705, about 100 higher. The earlier run stays as a grey curve below. The usual start guards against this trap by racing many starts and keeping the best.</source>
+   <translation>每个点团各有一个分量时，对数似然达到 −1705，高出约 100。先前的运行以灰色曲线留在下方。默认的初值方法会让许多初值竞争并保留最好的，以避开这个陷阱。</translation>
   </message>
   <message>
    <source>Set Start to “Best of many”, and fit again.</source>
    <translation>把“初值”设为“多初值择优”，再拟合一次。</translation>
   </message>
   <message>
-   <source>A bell collapses</source>
-   <translation>钟形坍缩</translation>
+   <source>A component collapses</source>
+   <translation>分量的坍缩</translation>
   </message>
   <message>
-   <source>This start has a third, narrow bell on the tallest person in the list, at 79 inches. The narrower a bell is, the higher its peak, so EM can gain by shrinking it onto that one row.</source>
-   <translation>这个初值在名单中最高的人（79 英寸）身上放了第三个很窄的钟形。钟形越窄，峰就越高，所以 EM 把它收缩到这一行上就能提高似然。</translation>
+   <source>This start has a third, narrow component on the tallest person in the list, at 79 inches. The narrower it is, the higher its peak, so EM can gain by shrinking it onto that one row.</source>
+   <translation>这个初值在名单中最高的人（79 英寸）处放了第三个很窄的分量。分量越窄，峰就越高，所以 EM 把它收缩到这一行上就能获益。</translation>
   </message>
   <message>
    <source>Press “Fit from here”, and watch the third SD in the Result table.</source>
@@ -6043,8 +6731,8 @@
    <translation>第三组现在只含一行，它的标准差已降到数据舍入精度所允许的下限。如果没有下限，似然会无限增大。共用的标准差则无法收缩到单独一行上。</translation>
   </message>
   <message>
-   <source>The spike is gone, but a group with under 1% of the rows says little. A collapse is usually a sign of too many bells. The usual start never lets a collapsed fit win if there is another.</source>
-   <translation>尖峰消失了，但行数不足 1% 的组说明不了什么。坍缩通常表明钟形太多。只要还有别的结果，默认的初值方式就不会让坍缩的拟合胜出。</translation>
+   <source>The spike is gone, but a group with under 1% of the rows says little. A collapse is usually a sign of too many components. The usual start never lets a collapsed fit win if there is another.</source>
+   <translation>尖峰消失了，但不到 1% 行数的组说明不了什么。坍缩通常表明分量太多。只要还有别的结果，默认的初值方法就不会选中坍缩的拟合。</translation>
   </message>
   <message>
    <source>Set Groups to 2, and fit again.</source>
@@ -6063,16 +6751,16 @@
    <translation>把“组数”设为 6，再拟合一次。</translation>
   </message>
   <message>
-   <source>The likelihood rose, yet the new bells only trace accidents of this sample. More groups always fit better. BIC therefore charges each model for its parameters, and the lowest score wins.</source>
-   <translation>似然上升了，但新增的钟形只是在描摹这个样本的偶然起伏。组数越多，拟合总是越好。因此 BIC 按参数个数惩罚每个模型，得分最低者胜出。</translation>
+   <source>The likelihood rose, yet the new components only trace accidents of this sample. More groups always fit better. BIC therefore charges each model for its parameters, and the lowest score wins.</source>
+   <translation>似然升高了，但新增的分量只是在描摹这个样本的偶然起伏。组越多，拟合总是越好。因此 BIC 按参数个数对模型加以惩罚，得分最低者胜出。</translation>
   </message>
   <message>
    <source>Press “Find” beside Groups. It compares many models, and BIC is part of its evidence.</source>
    <translation>按“组数”旁边的“查找”。它会比较许多模型，BIC 是它的依据之一。</translation>
   </message>
   <message>
-   <source>Find chose three groups, and BIC made them round and of one size, which is how the blobs were made. Here each blob really is a bell. The last lesson shows data where that is not so.</source>
-   <translation>“查找”选了三组，BIC 又判定它们是大小相同的圆形，这些团块正是这样生成的。这里每个团块确实是一个钟形。最后一课会展示并非如此的数据。</translation>
+   <source>Find chose three groups, and BIC made them round and of one size, which is how the blobs were made. Here each blob really is one normal distribution. Lesson 9 shows data where that is not so.</source>
+   <translation>“查找”选出了三个组，BIC 判定它们是大小相同的圆形，这些点团正是这样生成的。这里每个点团确实是一个正态分布。第 9 课会展示并非如此的数据。</translation>
   </message>
   <message>
    <source>To check the labels, change the role of “group” to known groups.</source>
@@ -6091,8 +6779,8 @@
    <translation>按一次 →，进行 E 步。</translation>
   </message>
   <message>
-   <source>The E-step shared out the rows, and that raised the bound until it touches the curve just where we stand. No bell has moved yet.</source>
-   <translation>E 步把各行分摊出去，这把下界抬高，直到它恰在我们所站之处碰到曲线。钟形都还没有动。</translation>
+   <source>The E-step worked out the responsibilities, and that raised the bound until it touches the curve just where we stand. No component has moved yet.</source>
+   <translation>E 步算出了响应度，这使下界升高，恰好在当前位置与曲线相切。还没有任何分量移动。</translation>
   </message>
   <message>
    <source>Press → again, for the M-step.</source>
@@ -6119,16 +6807,16 @@
    <translation>K-Means 即硬 EM</translation>
   </message>
   <message>
-   <source>EM gives each of these groups its own shape and share, and shares out each doubtful row. The borders curve. K-Means is EM with those three freedoms taken away.</source>
-   <translation>EM 让每个组有自己的形状和占比，并把每个不确定的行分摊出去。边界是弯的。拿走这三种自由，EM 就是 K-Means。</translation>
+   <source>EM gives each of these groups its own shape and share, and gives each doubtful row a probability of each. The borders curve. K-Means is EM with those three freedoms taken away.</source>
+   <translation>EM 让每一组有自己的形状和占比，并为每个存疑的行给出属于各组的概率。边界是弯的。K-Means 就是去掉这三种自由的 EM。</translation>
   </message>
   <message>
    <source>Under the plot, tick “Round and equal shapes”.</source>
    <translation>在图的下方勾选“圆形且大小相同”。</translation>
   </message>
   <message>
-   <source>Both bells are now the same circle, and the border is straight. It is not yet halfway between the means, since the larger group's share pushes it away.</source>
-   <translation>现在两个钟形是同一个圆，边界变直了。它还不在两个均值的正中，因为大组的占比把它推开了。</translation>
+   <source>Both groups are now the same circle, and the border is straight. It is not yet halfway between the means, since the larger group's share pushes it away.</source>
+   <translation>两组现在是同样的圆，边界成了直线。它还不在两个均值的正中间，因为较大一组的占比把它推开了。</translation>
   </message>
   <message>
    <source>Tick “Equal shares”.</source>
@@ -6151,32 +6839,84 @@
    <translation>取消勾选“占比相等”，看看什么恢复了。</translation>
   </message>
   <message>
-   <source>When a bell is not a group</source>
-   <translation>钟形何时不是一个组</translation>
+   <source>When a component is not a group</source>
+   <translation>分量不等于组</translation>
   </message>
   <message>
-   <source>Here are two curved groups, and two bells. A bell is an ellipse, and cannot bend, so one of them covers a whole moon and half of the other.</source>
-   <translation>这里有两个弯曲的组和两个钟形。钟形是椭圆，不能弯曲，所以其中一个盖住了一整个月牙和另一个月牙的一半。</translation>
+   <source>Here are two curved groups, and two components. Each is an ellipse, and cannot bend, so one of them covers a whole moon and half of the other.</source>
+   <translation>这里有两个弯曲的组和两个分量。每个分量是椭圆，不能弯曲，所以其中一个覆盖了一整个月牙和另一个的一半。</translation>
   </message>
   <message>
    <source>Set Groups to 8, and fit again.</source>
    <translation>把组数设为 8，再拟合一次。</translation>
   </message>
   <message>
-   <source>Eight bells follow the curves, and their BIC is far better. But there are not eight groups. A score only says how many bells it takes to draw the shape.</source>
-   <translation>八个钟形贴合了曲线，BIC 也好得多。但这里并没有八个组。得分只说明画出这个形状需要多少个钟形。</translation>
+   <source>Eight components follow the curves, and their BIC is far better. But there are not eight groups. A score only says how many components it takes to draw the shape.</source>
+   <translation>八个分量贴合了曲线，BIC 也好得多。但这里并没有八个组。评分只说明画出这个形状需要多少个分量。</translation>
   </message>
   <message>
    <source>Under Layers, tick “Density contours”.</source>
    <translation>在“图层”下勾选“密度等高线”。</translation>
   </message>
   <message>
-   <source>Along each moon the bells make one ridge, and between the moons lies a valley. Bells that share many rows belong together. Find joins them, and keeps the grouping that holds up best.</source>
-   <translation>沿着每个月牙，钟形连成一道山脊，两个月牙之间是一道低谷。共有许多行的钟形属于同一组。“查找”把它们合并起来，并保留最站得住脚的分组。</translation>
+   <source>Along each moon the components overlap, and between the moons there is a gap. Components that overlap belong together. Find joins them, and keeps the grouping that holds up best.</source>
+   <translation>沿着每个月牙，各分量相互重叠，而两个月牙之间有空隙。重叠的分量属于同一组。“查找”把它们合并，并保留最可靠的分组。</translation>
   </message>
   <message>
    <source>Press Find.</source>
    <translation>按“查找”。</translation>
+  </message>
+  <message>
+   <source>In each row, someone picked one of two bent coins and tossed it ten times, without noting which coin. If we knew the coins' chances of heads, we could guess each row's coin. If we knew each row's coin, we could count its heads. EM starts from a guess: 60% and 50%.</source>
+   <translation>每一行中，有人从两枚不均匀的硬币里选一枚抛了十次，却没记下是哪一枚。如果知道两枚硬币出正面的概率，就能猜每行用的是哪枚；如果知道每行用的是哪枚，就能数出它的正面。EM 从一个猜测开始：60% 和 50%。</translation>
+  </message>
+  <message>
+   <source>Step forward once (→), for the E-step. The ticks under the bars take colour.</source>
+   <translation>前进一步（→），进行 E 步。条形下方的短线会染上颜色。</translation>
+  </message>
+  <message>
+   <source>A row with many heads leans to coin 1, and one with few to coin 2. No row is certain. The M-step now counts each coin's heads, and each row counts by its responsibility.</source>
+   <translation>正面多的行偏向硬币 1，正面少的偏向硬币 2。没有哪一行是确定的。接下来 M 步统计每枚硬币的正面，每行按其响应度计数。</translation>
+  </message>
+  <message>
+   <source>Step forward again, and watch the bars move apart.</source>
+   <translation>再前进一步，看两组条形逐渐拉开。</translation>
+  </message>
+  <message>
+   <source>Better chances give better guesses, which give better chances. Here each toss has a bar of its own, as each question of a survey would. This model is called latent class analysis.</source>
+   <translation>更准的概率带来更准的猜测，更准的猜测又带来更准的概率。这里每次抛掷各有一个条形，就像问卷中的每个问题。这种模型叫做潜在类别分析。</translation>
+  </message>
+  <message>
+   <source>Press Space to play the rest.</source>
+   <translation>按空格键播放余下的部分。</translation>
+  </message>
+  <message>
+   <source>One coin shows heads about 80% of the time and the other about 35%, just as they were made. EM was never told a single row's coin.</source>
+   <translation>一枚硬币约 80% 出正面，另一枚约 35%，与生成数据时一致。EM 从未被告知任何一行用的是哪枚硬币。</translation>
+  </message>
+  <message>
+   <source>To check the labels, change the role of “coin” to known groups.</source>
+   <translation>要核对标签，请把“coin”的角色改为已知分组。</translation>
+  </message>
+  <message>
+   <source>Here y follows x along one of two lines. With x as an adjuster and a line for each group, a component is a line with scatter about it. This start has two nearly flat lines.</source>
+   <translation>这里 y 沿两条直线之一随 x 变化。以 x 为协变量且每组一条直线时，一个分量就是一条直线及其周围的散布。这个初值是两条几乎水平的直线。</translation>
+  </message>
+  <message>
+   <source>Press “Fit from here”, and watch the lines swing into place.</source>
+   <translation>点击“从这里拟合”，看直线转到正确的位置。</translation>
+  </message>
+  <message>
+   <source>Each M-step is a least-squares line, with each row weighted by its responsibility. Over 90% of the labels are right. The doubtful rows lie where the lines cross, and nothing could tell those apart.</source>
+   <translation>每个 M 步都是以响应度为权重的最小二乘直线。90% 以上的标签是正确的。存疑的行位于两线相交处，任何方法都无法区分它们。</translation>
+  </message>
+  <message>
+   <source>K-Means does little better than a coin toss. It looks for rows that lie near a centre, and both lines have the same centre. EM can use any model of a group, but it must be the right one.</source>
+   <translation>K-Means 比抛硬币好不了多少。它寻找靠近某个中心的行，而两条直线的中心相同。EM 可以使用任何组模型，但必须选对。</translation>
+  </message>
+  <message>
+   <source>Under the columns, choose “One slope for all groups”, and fit again: parallel lines cannot follow a cross.</source>
+   <translation>在列的下方选择“各组共用斜率”，再拟合一次：平行线无法描述交叉。</translation>
   </message>
  </context>
 </TS>

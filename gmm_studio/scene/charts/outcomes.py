@@ -1,6 +1,7 @@
 """The groups on each outcome."""
 
 from contextlib import suppress
+from dataclasses import replace
 
 import numpy as np
 
@@ -16,6 +17,7 @@ from gmm_studio.study.runs.outcomes import Outcome, outcome_of
 from gmm_studio.study.runs.run import Run
 
 MOST_PANELS = 6
+LONGEST_TICK = 6  # characters
 BARS_WIDTH = 0.8  # of the room for a category
 
 
@@ -39,7 +41,10 @@ def _means(outcome: Outcome, palette: Palette) -> Scene:
         items.append(Points(pairs(group, mean), colour, 9, palette.marker(group), name="estimates"))
     y = around(tr("Mean of {name}", name=outcome.name), ends, 0.12, key=f"outcome:{outcome.name}")
     caption = tr("The line through a mean is its 95% interval.")
-    return Scene(named_axis(tr("Group"), palette.names, "groups"), y, tuple(items), caption=caption)
+    x = named_axis(tr("Group"), palette.names, "groups")
+    if max(map(len, palette.names)) > LONGEST_TICK:  # the legend names them
+        x = replace(x, names=tuple(str(number) for number in range(1, len(ends) + 1)))
+    return Scene(x, y, tuple(items), marker_keys(palette), caption=caption)
 
 
 def _shares(outcome: Outcome, palette: Palette) -> Scene:

@@ -1,5 +1,6 @@
 """Each column's quantiles against the mixture's."""
 
+import math
 from dataclasses import replace
 
 import numpy as np
@@ -19,13 +20,17 @@ PANELS_ACROSS = 4
 def quantiles(run: Run, first: int = 0) -> Figure:
     """With the simulated band, once the run has been checked."""
     scenes = [_panel(run, column) for column in range(first, min(run.mixture.d, first + MOST_PANELS))]
-    return Figure(tuple(scenes), min(len(scenes), PANELS_ACROSS))
+    across = len(scenes) if len(scenes) <= 3 else min(math.ceil(math.sqrt(len(scenes))), PANELS_ACROSS)
+    for place, scene in enumerate(scenes):  # the axes' titles stand once, along the edges
+        x = scene.x if place >= len(scenes) - across else replace(scene.x, title="")
+        scenes[place] = replace(scene, x=x, y=replace(scene.y, title="") if place % across else scene.y)
+    return Figure(tuple(scenes), across)
 
 
 def _panel(run: Run, column: int) -> Scene:
     check = run.analyses.check
     xy = pairs(check.expected[column], check.observed[column]) if check else quantile_pairs(run.fit, column)
-    x = around(tr("Expected from the mixture"), xy, scale=run.prepared.transforms[column], key="expected")
+    x = around(tr("Expected"), xy, scale=run.prepared.transforms[column], key="expected")
     ends = np.array([x.low, x.high])
     items: list[Item] = [Curve(pairs(ends, ends), "faint", 1.2), Points(xy, "ink", 4.5, alpha=0.7, name="quantiles")]
     caption = tr("Where the mixture fits, the points follow the line.")

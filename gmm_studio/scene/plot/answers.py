@@ -1,5 +1,6 @@
 """Each group's probabilities of the answers, as bars. The last answer fills a bar from the left."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -43,7 +44,7 @@ def _edges(group: int, probabilities: Array) -> Array:
 def _label(texts: tuple[str, str], left: float, right: float, y: float, zoom: float) -> Iterator[Item]:
     """The first that there is room for."""
     letters = (right - left) * zoom / LETTER[0] - 2
-    if fitting := [text for text in texts if len(text) <= letters]:
+    if fitting := [text for text in texts if len(re.sub(r"\d+%$", "00%", text)) <= letters]:
         yield Annotation((left + right) / 2, y, fitting[0], name="answer")
 
 

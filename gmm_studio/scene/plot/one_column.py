@@ -51,8 +51,10 @@ def pile_blocks(context: PlotContext) -> Iterator[Item]:
         rows = pile.rows[:: len(pile.rows) // COLOURED_ROWS + 1]
         shares = _shared_out(context, rows, np.zeros(len(rows), int), 1) if len(rows) else None
         yield from _stacked(context, edges, np.array([height]), shares, "limit")
-        yield Curve(pairs(edges[[0, 0, 1, 1]], height * np.array([0, 1, 1, 0])), "faint", 1, (2, 2), name="limit")
-        if not context.small:
+        yield Curve(pairs(edges[[0, 0, 1, 1]], height * np.array([0, 1, 1, 0])), "ink", 1, (2, 2), name="limit")
+        if context.is_panel:
+            yield Annotation(edges.mean(), height, pile.text.rpartition(":")[0], "faint", (0, 1), "limit")
+        elif not context.small:
             inwards = 1 if pile.left < middle else -1
             yield Annotation(edges[int(inwards < 0)], height, pile.text, side=(inwards, 1), name="limit")
 

@@ -110,7 +110,8 @@ class Projection:
 
         K-Means `insists`, since its borders are right angles only on those.
         """
-        if self.is_line or any(axis.scale not in (Transform(), LOG) for axis in self.axes):
+        is_a_blend = self.columns is None and not self.reach
+        if self.is_line or is_a_blend or any(axis.scale not in (Transform(), LOG) for axis in self.axes):
             return self.axes
         unit = self.prepared.data.stats.unit[self.columns] if self.columns else np.ones(2)
         width, height = ((axis.high - axis.low) / length for axis, length in zip(self.axes, unit))

@@ -127,7 +127,10 @@ class AnswerChart(Projection):
     @cached_property
     def axes(self) -> list[Axis]:
         names = tuple(_shortened(one.name) for one in reversed(self.prepared.design.questions))
-        across = Axis(tr("Probability of each answer"), -0.5, len(self.headings) - 0.5, names=self.headings)
+        answers = {one.levels for one in self.prepared.design.questions}
+        is_yes_or_no = len(answers) == 1 and len(levels := answers.pop()) == 2
+        title = tr("Probability of “{answer}”", answer=levels[1]) if is_yes_or_no else tr("Probability of each answer")
+        across = Axis(title, -0.5, len(self.headings) - 0.5, names=self.headings)
         return [across, Axis("", STRIP - 0.5, len(names) - 0.4, names=names)]
 
     def home(self, aspect: float, insists: bool) -> list[Axis]:
