@@ -1,4 +1,4 @@
-"""Builds dist/gmm-studio, tries it, and packs it as an archive."""
+"""Builds dist/gmm-studio, tries it, and packs it as an archive; on Windows, also as an installer."""
 
 import os
 import platform
@@ -8,6 +8,7 @@ import sys
 import tempfile
 from pathlib import Path
 
+from installer import build_installer, try_installer
 from PySide6.QtGui import QImage, QPainter
 from PySide6.QtSvg import QSvgRenderer
 from smoke import try_bundle
@@ -74,6 +75,10 @@ def main() -> None:
     name = DIST / f"gmm-studio-{__version__}-{platform.system()}-{platform.machine()}".lower()
     archive = shutil.make_archive(str(name), "zip" if os.name == "nt" else "gztar", DIST, folder.name)
     print(f"{folder} holds {size / 1e6:.0f} MB; packed as {archive} ({Path(archive).stat().st_size / 1e6:.0f} MB)")
+    if os.name == "nt" and shutil.which("makensis"):
+        try_installer(build_installer(folder))
+    elif os.name == "nt":
+        print("There is no installer, since NSIS's makensis is not on the PATH.")
 
 
 if __name__ == "__main__":

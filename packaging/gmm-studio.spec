@@ -1,5 +1,6 @@
 # One PyInstaller spec for Linux, Windows and macOS. bundle.py runs it on a wheel install.
 import json
+import os
 import re
 import sys
 from pathlib import Path
@@ -26,13 +27,16 @@ for package in ("gmm_studio_resources", "ziamath", "ziafont", "latex2mathml", "c
     data += collect_data_files(package)
 hidden = ["gmm_studio_resources", "ziamath.fonts", "ziafont.fonts", *collect_submodules("chardet")]
 hidden += ["_polars_runtime_compat", *collect_submodules("pyreadstat"), *collect_submodules("narwhals._polars")]
-found = Analysis(["entry.py"], datas=data, hiddenimports=hidden, excludes=UNUSED_MODULES)
+hooks = list(filter(None, [os.environ.get("BUNDLE_RUNTIME_HOOK")]))  # wine.py has one, for its trial alone
+found = Analysis(["entry.py"], datas=data, hiddenimports=hidden, excludes=UNUSED_MODULES, runtime_hooks=hooks)
 binaries, files = ([one for one in group if not UNUSED_FILES.search(one[0])] for group in (found.binaries, found.datas))
 Path(icon).with_name("binaries.json").write_text(json.dumps([source for _, source, _ in binaries]))
 
-# It is a console program so that `fit` can print; on Windows a double-click hides the console.
-program = EXE(PYZ(found.pure), found.scripts, exclude_binaries=True, name="gmm-studio", hide_console="hide-early", icon=icon)
-folder = COLLECT(program, binaries, files, name="gmm-studio")
+modules = PYZ(found.pure)
+programs = [EXE(modules, found.scripts, exclude_binaries=True, name="gmm-studio", icon=icon)]
+if sys.platform == "win32":  # where a program either has a console or can print to none
+    programs.append(EXE(modules, found.scripts, exclude_binaries=True, name="GMM Studio", console=False, icon=icon))
+folder = COLLECT(*programs, binaries, files, name="gmm-studio")
 if sys.platform == "darwin":
     documents = [
         {"CFBundleTypeName": "GMM Studio project", "CFBundleTypeExtensions": ["gmmstudio"], "CFBundleTypeRole": "Editor"},

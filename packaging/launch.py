@@ -5,6 +5,7 @@ python3 packaging/launch.py               open the window; other arguments go to
 python3 packaging/launch.py test          lint, types, import contracts and tests
 python3 packaging/launch.py bench         measure speed and memory
 python3 packaging/launch.py bundle        build and try the program that needs no Python
+python3 packaging/launch.py wine          try the launcher, the tests, the bundle and the installer under Wine
 python3 packaging/launch.py screenshots   make the manual's pictures again
 python3 packaging/launch.py translations  list new strings in the .ts file, and compile it
 """
@@ -33,6 +34,7 @@ TASKS = {
     ),
     "bench": ("test", [["tests/benchmarks/run.py"]]),
     "bundle": ("bundle", [["packaging/bundle.py"]]),
+    "wine": ("", [["packaging/wine.py"]]),
     "screenshots": ("", [["packaging/screenshots.py"]]),
     "translations": ("", [["packaging/translations.py"]]),
 }
@@ -63,6 +65,23 @@ def install(extra: str) -> None:
     stamp.write_text(" ".join([*(done if done[:1] == [wanted] else [wanted]), extra]))
 
 
+def provide_libraries(window: bool) -> None:
+    """Installs what Qt needs of Linux where that is allowed, and otherwise ends by saying how to."""
+    sys.path.insert(0, str(ROOT))
+    from gmm_studio.system_libraries import advice, install_commands, missing_fonts, missing_libraries
+
+    qt = next(VENV.glob("lib/python*/site-packages/PySide6/Qt"))
+    lacking = missing_libraries(qt, window) + missing_fonts()
+    if lacking and os.geteuid() == 0:
+        say(f"Installing what Qt needs: {', '.join(lacking)}")
+        for command in install_commands(lacking):
+            subprocess.call(command, stdout=sys.stderr, env=os.environ | {"DEBIAN_FRONTEND": "noninteractive"})
+        lacking = missing_libraries(qt, window) + missing_fonts()
+    if lacking:
+        say(advice(lacking))
+        sys.exit(2)
+
+
 def main(arguments: list[str]) -> int:
     if sys.version_info < (3, 11):  # noqa: UP036
         sys.exit("GMM Studio needs Python 3.11 or later.")
@@ -72,10 +91,7 @@ def main(arguments: list[str]) -> int:
     pictures = any(word.startswith(("--plot", "--animation", "--report")) for word in arguments)
     on_screen = (window or task == "bench") and bool({"DISPLAY", "WAYLAND_DISPLAY"} & set(os.environ))
     if sys.platform == "linux" and (task or pictures or on_screen):
-        from system_libraries import provide
-
-        if not provide(VENV, window=on_screen or task == "bundle", say=say):
-            return 2
+        provide_libraries(window=on_screen or task == "bundle")
     if not task:
         return subprocess.call([shutil.which("gmm-studio", path=BIN) or "gmm-studio", *arguments])
     *checks, last = TASKS[task][1]

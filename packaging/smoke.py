@@ -14,6 +14,8 @@ from pathlib import Path
 import polars as pl
 import pyreadstat
 
+WINDOW_PROGRAM = "GMM Studio.exe" if os.name == "nt" else "gmm-studio"
+WINDOWED = 2  # the subsystem in an executable's header, for a program with no console
 WINDOWS_NEEDS = "SYSTEMROOT", "TEMP", "TMP", "USERPROFILE", "LOCALAPPDATA", "PROCESSOR_ARCHITECTURE"
 STARTS = {
     "labels.xlsx": b"PK",
@@ -110,7 +112,15 @@ def try_bundle(built: Path) -> None:
         expect(not list(built.rglob("libreadline*")), "it holds no GPL readline")
         runtimes = {path.name for path in built.rglob("_polars_runtime_*") if path.is_dir()}
         expect(runtimes == {"_polars_runtime_compat"}, "it holds only the polars that needs no AVX2")
-        try_window(program, folder, environment)
+        (folder / "身高.csv").write_text("身高\n150\n161\n175\n", "utf-8")
+        expect("身高".encode() in run("fit", "身高.csv", "-k", "1"), "it prints Chinese names into a pipe")
+        window = program.with_name(WINDOW_PROGRAM)
+        if os.name == "nt":
+            import pefile  # type: ignore[import-not-found]
+
+            header = pefile.PE(data=window.read_bytes(), fast_load=True).OPTIONAL_HEADER
+            expect(header.Subsystem == WINDOWED, "the window's program has no console")
+        try_window(window, folder, environment)
 
 
 if __name__ == "__main__":

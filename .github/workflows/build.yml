@@ -14,7 +14,7 @@ jobs:
       fail-fast: false
       matrix:
         # A Linux bundle starts only where glibc is at least as new as the builder's.
-        system: [ubuntu-22.04, windows-latest, macos-latest]
+        system: [ubuntu-24.04, windows-latest, macos-latest]
     runs-on: ${{ matrix.system }}
     timeout-minutes: 45
     steps:
@@ -27,6 +27,11 @@ jobs:
         run: >-
           sudo apt-get update && sudo apt-get install -y xvfb xdotool ffmpeg libegl1 libgl1 libxkbcommon-x11-0
           libxcb-cursor0 libxcb-icccm4 libxcb-image0 libxcb-keysyms1 libxcb-render-util0 libxcb-shape0
+      - name: Install NSIS, for the installer
+        if: runner.os == 'Windows'
+        run: |
+          choco install nsis --no-progress -y
+          Add-Content $env:GITHUB_PATH "${env:ProgramFiles(x86)}\NSIS"
       - name: Test
         run: python packaging/launch.py test
       - name: Build and try the bundle

@@ -1,5 +1,6 @@
 """The entry point."""
 
+import errno
 import gc
 import io
 import os
@@ -10,12 +11,16 @@ from gmm_studio.cli.arguments import PARSERS, window_parser
 from gmm_studio.display import check_display
 from gmm_studio.messages import UserError
 
+CLOSED_PIPE = (errno.EPIPE, errno.EINVAL) if os.name == "nt" else (errno.EPIPE,)
+
 
 def main(arguments: Sequence[str] | None = None) -> int:
     words = list(sys.argv[1:] if arguments is None else arguments)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")  # a column's name must not fail on a narrow console
+            # Windows would give a pipe or a file its ANSI code page, which has few of the world's letters.
+            encoding = "utf-8" if os.name == "nt" and "PYTHONIOENCODING" not in os.environ else None
+            stream.reconfigure(encoding=encoding, errors="backslashreplace")
     try:
         if words and words[0] in PARSERS:
             options = PARSERS[words[0]]().parse(words[1:])
@@ -25,6 +30,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
             gc.freeze()  # or each collection would walk the libraries again, many times for a long file
             with own_threads():
                 getattr(commands, words[0])(options)
+            print(end="", flush=True)  # so that a closed pipe is met here, and not on the way out
             return 0
         return _window(words)
     except UserError as error:
@@ -33,7 +39,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
         print("gmm-studio: There is not enough memory for this.", file=sys.stderr)
     except KeyboardInterrupt:
         return 130
-    except BrokenPipeError:
+    except OSError as error:
+        if error.errno not in CLOSED_PIPE or error.filename:
+            raise
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 0
     return 2

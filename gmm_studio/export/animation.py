@@ -60,8 +60,14 @@ def _mp4(draw: Draw, count: int, path: Path) -> Work[None]:
     command = ["ffmpeg", "-y", "-loglevel", "error", *source, *target]
     # A bundle points LD_LIBRARY_PATH at its own libraries, which are not the ones that ffmpeg was built with.
     own = {"LD_LIBRARY_PATH": os.environ.get("LD_LIBRARY_PATH_ORIG", "")} if getattr(sys, "frozen", False) else {}
+    no_console = getattr(subprocess, "CREATE_NO_WINDOW", 0)
     with subprocess.Popen(
-        command, env=os.environ | own, stdin=subprocess.PIPE, stderr=subprocess.PIPE, bufsize=0
+        command,
+        env=os.environ | own,
+        stdin=subprocess.PIPE,
+        stderr=subprocess.PIPE,
+        bufsize=0,
+        creationflags=no_console,
     ) as ffmpeg:
         assert ffmpeg.stdin
         try:
@@ -70,7 +76,7 @@ def _mp4(draw: Draw, count: int, path: Path) -> Work[None]:
                 for _ in range(HOLD_FRAMES if number == count - 1 else 1):
                     ffmpeg.stdin.write(frame)
                 yield number
-        except BrokenPipeError:
+        except OSError:  # on Windows a closed pipe is no BrokenPipeError
             pass  # ffmpeg has ended, and says why below
         complaint = ffmpeg.communicate()[1]
     if ffmpeg.returncode:

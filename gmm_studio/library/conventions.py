@@ -2,6 +2,7 @@
 
 import inspect
 import sys
+import warnings
 from typing import Any, Self
 
 
@@ -33,7 +34,18 @@ class Estimator:
 
         return Tags("density_estimator", TargetTags(required=False), input_tags=InputTags(allow_nan=True))
 
-    def _not_fitted(self) -> Exception:
-        """scikit-learn's own error where that is in use. It is a ValueError too."""
-        kind = getattr(sys.modules.get("sklearn.exceptions"), "NotFittedError", ValueError)
-        return kind(f"This {type(self).__name__} is not fitted yet. Call fit first.")
+    def _check_fitted(self) -> None:
+        """With scikit-learn's own error where that is in use. It is a ValueError too."""
+        if self.__sklearn_is_fitted__():
+            return
+        if validation := sys.modules.get("sklearn.utils.validation"):
+            validation.check_is_fitted(self)
+        raise ValueError(f"This {type(self).__name__} is not fitted yet. Call fit first.")
+
+    def __sklearn_is_fitted__(self) -> bool:
+        raise NotImplementedError
+
+    def _warn(self, text: str, of_convergence: bool = False) -> None:
+        """Scripts filter scikit-learn's own kind, which is a UserWarning too."""
+        theirs = getattr(sys.modules.get("sklearn.exceptions"), "ConvergenceWarning", UserWarning)
+        warnings.warn(text, theirs if of_convergence else UserWarning, stacklevel=3)

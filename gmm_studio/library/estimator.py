@@ -1,40 +1,46 @@
 """The engine, in scikit-learn's manner."""
 
 import os
-import warnings
+from collections.abc import Mapping
 from dataclasses import replace
-from numbers import Integral
+from numbers import Integral, Real
 from pathlib import Path
-from typing import Any, Literal, Self
+from typing import Literal, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from gmm_studio.arrays import Array
-from gmm_studio.data.table import numbers_table
-from gmm_studio.export.model import model_document, model_from, read_document, write_document
-from gmm_studio.library.conventions import Estimator
-from gmm_studio.library.inputs import as_a_guest, names_in, numbers_in, plain_names, weights_in
-from gmm_studio.mixture import FAMILIES, Model, Scale, Stopping, criteria_of, draw, normalised, row_blocks
+from gmm_studio.export.model import model_document, model_from, read_document
+from gmm_studio.export.result import study_result
+from gmm_studio.library.fitted import OF_THE_FIT, FittedMixture
+from gmm_studio.library.inputs import any_table, as_a_guest, names_in, numbers_as_table, plain_names
+from gmm_studio.library.roles import asked_of
+from gmm_studio.library.starts import Starts
+from gmm_studio.mixture import FAMILIES, Stopping
 from gmm_studio.study.jobs.applying import SavedModel
-from gmm_studio.study.jobs.fitting import fit_run, play_first
-from gmm_studio.study.jobs.sweeps import sweep_models
-from gmm_studio.study.preparation.prepared import with_every_column
-from gmm_studio.study.recipe.choice import Choice
+from gmm_studio.study.jobs.fitting import fit_run, play_first, play_grouping
+from gmm_studio.study.jobs.sweeps import check_k, sweep_models
+from gmm_studio.study.preparation.prepared import Prepared, with_every_column
+from gmm_studio.study.recipe.questions import NO_QUESTIONS, Questions
 from gmm_studio.study.recipe.settings import Settings, SweepPlan
 from gmm_studio.study.runs.run import Run
-from gmm_studio.work import finish
+from gmm_studio.study.study import Study
+from gmm_studio.study.view import View
+from gmm_studio.work import Work, finish
 
 SHAPES = {name: code for code, family in FAMILIES.items() for name in (code, family.alias) if name}
-ALARMING = {"collapsed", "not_converged"}  # these are Python warnings too
 WEIGHT = "\0weight"  # a name that no column has
 
 
-class GaussianMixture(Estimator):
+class GaussianMixture(FittedMixture):
     """A Gaussian mixture, fitted by EM from the best of many starts. The manual's page on Python has the details.
 
     `n_components="find"` chooses the number of groups, the shape, tails, scales and a background, as Find does.
     """
+
+    lower_bound_: float
+    warnings_: dict[str, str]
 
     def __init__(
         self,
@@ -48,6 +54,16 @@ class GaussianMixture(Estimator):
         tol: float = 1e-5,
         max_iter: int = 10_000,
         random_state: int | np.random.RandomState | np.random.Generator | None = None,
+        reg_covar: float = 0.0,
+        init_params: str | None = None,
+        weights_init: ArrayLike | None = None,
+        means_init: ArrayLike | None = None,
+        precisions_init: ArrayLike | None = None,
+        warm_start: bool = False,
+        verbose: int = 0,
+        verbose_interval: int = 10,
+        n_groups: int | None = None,
+        roles: Mapping[str, str] | None = None,
     ) -> None:
         self.n_components = n_components
         self.covariance_type = covariance_type
@@ -58,52 +74,70 @@ class GaussianMixture(Estimator):
         self.tol = tol
         self.max_iter = max_iter
         self.random_state = random_state
+        self.reg_covar = reg_covar
+        self.init_params = init_params
+        self.weights_init = weights_init
+        self.means_init = means_init
+        self.precisions_init = precisions_init
+        self.warm_start = warm_start
+        self.verbose = verbose
+        self.verbose_interval = verbose_interval
+        self.n_groups = n_groups
+        self.roles = roles
 
     def fit(self, X: ArrayLike, y: object = None, sample_weight: ArrayLike | None = None) -> Self:
         """X is (N, D), with NaN for empty cells. Whole weights are counts; of others, only the ratios matter."""
-        settings = self._settings()
-        values = numbers_in(X)
-        names = names_in(X)
-        if len(values) < 2:
-            raise ValueError("At least two rows are needed, and there is 1 sample.")
-        if names and len(set(names)) < len(names):
-            raise ValueError("Two columns have the same name.")
-        columns = dict(zip(names or plain_names(values.shape[1]), values.T))
-        choice = Choice(tuple(columns))
-        if sample_weight is not None:
-            columns[WEIGHT] = weights_in(sample_weight, len(values))
-            choice = replace(choice, weights=WEIGHT) if (columns[WEIGHT] % 1).any() else replace(choice, counts=WEIGHT)
+        self._check_parameters()
+        before = vars(self).get("lower_bound_") if self.warm_start else None
         with as_a_guest():
-            prepared = finish(with_every_column(numbers_table("X", columns), choice))
-            if self.n_components == "find":
-                sweep = finish(sweep_models(prepared, settings, SweepPlan(highest=self.max_components)))
-                run = finish(play_first(sweep))
-            else:
-                run = finish(fit_run(prepared, settings))
-        self._take(run, list(choice.columns), names is not None)
-        for code in ALARMING & self.warnings_.keys():
-            warnings.warn(self.warnings_[code], stacklevel=2)
+            prepared, questions = self._prepared(X, sample_weight)
+            work = self._found(prepared) if self.n_components == "find" else self._fitted(prepared)
+            run = finish(work, self._report)
+            inputs = [column.name for column in prepared.table.columns if column.name != WEIGHT]
+            self._take(run, inputs, bool(self.roles or names_in(X)), questions)
+        if before is not None and abs(self.lower_bound_ - before) * prepared.data.total < self.tol:
+            self.converged_ = True  # a fit of an iteration or two cannot tell that by itself
+            self.warnings_.pop("not_converged", None)
+        if self.verbose:
+            print(f"{run.outcome} The mean log-likelihood is {self.lower_bound_:.5f}.")
+        if "collapsed" in self.warnings_:
+            self._warn(self.warnings_["collapsed"])
+        if "not_converged" in self.warnings_ and self.max_iter:
+            self._warn(f"EM did not converge. {self.warnings_['not_converged']}", of_convergence=True)
         return self
 
-    def _seed(self) -> int:
-        state = self.random_state
-        if isinstance(state, np.random.RandomState | np.random.Generator):
-            return int.from_bytes(state.bytes(3))
-        return int(state or 0)
+    def fit_predict(self, X: ArrayLike, y: object = None, sample_weight: ArrayLike | None = None) -> Array:
+        return self.fit(X, sample_weight=sample_weight).predict(X)
 
-    def _settings(self) -> Settings:
-        k = 1 if self.n_components == "find" else self.n_components
-        wholes = {"n_components": k, "max_components": self.max_components, "n_init": self.n_init or 1}
-        for name, value in (wholes | {"max_iter": self.max_iter + 1}).items():
-            if not isinstance(value, Integral) or int(value) < 1:
-                raise ValueError(f"{name} cannot be {getattr(self, name)!r}.")
+    def _check_parameters(self) -> None:
+        least = {"n_components": 1, "max_components": 1, "max_iter": 0, "verbose": 0, "verbose_interval": 1}
+        least |= {name: 1 for name in ("n_init", "n_groups") if getattr(self, name) is not None}
+        for name, lowest in least.items():
+            value = getattr(self, name)
+            if not (isinstance(value, Integral) and int(value) >= lowest) and (name, value) != ("n_components", "find"):
+                raise ValueError(f"{name} cannot be {value!r}.")
+        for name in ("tol", "reg_covar"):
+            if not (isinstance(value := getattr(self, name), Real) and 0 <= float(value) < np.inf):
+                raise ValueError(f"{name} must be 0 or more.")
+        self._code()
+        if self.n_components == "find" and (self._starts or self.warm_start or self.reg_covar):
+            raise ValueError('n_components="find" chooses its own starts, and takes no reg_covar.')
+        if self.n_groups and self.n_components != "find":
+            raise ValueError('n_groups needs n_components="find".')
+
+    def _code(self) -> str:
         if self.covariance_type not in SHAPES:
             raise ValueError(f"covariance_type must be one of: {', '.join(sorted(SHAPES))}.")
-        if not self.tol >= 0:
-            raise ValueError("tol must be 0 or more.")
+        return SHAPES[self.covariance_type]
+
+    @property
+    def _starts(self) -> Starts:
+        return Starts(self.init_params, self.weights_init, self.means_init, self.precisions_init, self.covariance_type)
+
+    def _settings(self) -> Settings:
         return Settings(
-            k=int(k),
-            covariance=SHAPES[self.covariance_type],
+            k=1 if self.n_components == "find" else int(self.n_components),
+            covariance=self._code(),
             starts=self.n_init,
             seed=self._seed(),
             stopping=Stopping(tolerance=self.tol, cap=self.max_iter),
@@ -111,144 +145,81 @@ class GaussianMixture(Estimator):
             background=self.background,
         )
 
-    def _take(self, run: Run, inputs: list[str], are_named: bool) -> None:
+    def _prepared(self, X: ArrayLike, sample_weight: ArrayLike | None) -> tuple[Prepared, Questions]:
+        weights = {} if sample_weight is None else {WEIGHT: sample_weight}
+        table = any_table(X, weights) if self.roles else numbers_as_table(X, weights)
+        choice, questions = asked_of(table, {**(self.roles or {}), **dict.fromkeys(weights, "ignore")})
+        if weights:
+            are_counts = not (table.numbers(WEIGHT) % 1).any()
+            choice = replace(choice, counts=WEIGHT) if are_counts else replace(choice, weights=WEIGHT)
+        if self.reg_covar and choice.errors:
+            raise ValueError("reg_covar cannot go with known errors, which keep a component from collapsing.")
+        prepared = finish(with_every_column(table, choice, may_be_constant=self.reg_covar > 0))
+        stats = replace(prepared.data.stats, ridge=float(self.reg_covar))
+        return replace(prepared, data=replace(prepared.data, stats=stats)), questions
+
+    def _fitted(self, prepared: Prepared) -> Work[Run]:
+        settings = self._settings()
+        check_k(prepared, settings.k)
+        if self.warm_start and self.__sklearn_is_fitted__():
+            saved = self._model()
+            if (start := saved.grouped.mixture).k != settings.k or any(saved.transforms):
+                raise ValueError("warm_start needs a last fit with this n_components, and with no scales.")
+        elif self._starts:
+            start = self._starts.best(prepared, settings)
+        else:
+            return fit_run(prepared, settings)
+        return fit_run(prepared, replace(settings, start="given", given=start))
+
+    def _found(self, prepared: Prepared) -> Work[Run]:
+        sweep = yield from sweep_models(prepared, self._settings(), SweepPlan(highest=self.max_components))
+        if not self.n_groups:
+            return (yield from play_first(sweep))
+        return (yield from play_grouping(sweep, sweep.grouping_into(self.n_groups)))
+
+    def _report(self, item: object) -> None:
+        if self.verbose and isinstance(item, Run) and item.steps.last.iteration % self.verbose_interval == 0:
+            score = item.fit.log_likelihood_original / item.prepared.data.total
+            print(f"Iteration {item.steps.last.iteration}" + f": {score:.5f}" * (self.verbose > 1))
+
+    def _take(self, run: Run, inputs: list[str], are_named: bool, questions: Questions = NO_QUESTIONS) -> None:
         """`inputs` are the columns that X will have."""
-        self._adopt(model_document(run), inputs, are_named)
-        self._free_parameters = run.fit.free_parameters
+        prepared = run.prepared
+        self._adopt(
+            model_document(run), inputs, are_named, "full" if self.n_components == "find" else self.covariance_type
+        )
         self.converged_ = run.fit.converged
         self.n_iter_ = run.steps.last.iteration
-        self.lower_bound_ = run.fit.log_likelihood_original / run.prepared.data.total
+        scores = [(step.log_likelihood + prepared.data.log_jacobian) / prepared.data.total for step in run.steps]
+        self.lower_bound_ = scores[-1]
+        self.lower_bounds_ = scores[1:]
         self.warnings_ = {notice.code: str(notice.message) for notice in run.warnings}
-
-    def _adopt(self, document: dict[str, Any], inputs: list[str] | None, are_named: bool) -> None:
-        self._document = document
-        self._saved = saved = model_from(document, "The model")
-        self._inputs = inputs or list(saved.columns)
-        mixture = saved.grouped.mixture
-        model = Model(mixture.k, saved.family, mixture.tails is not None, mixture.background is not None)
-        fitted_scales = sum(one.kind not in (Scale.NONE, Scale.LOG) for one in saved.transforms)
-        self._free_parameters = model.free_parameters(mixture.d) + fitted_scales
-        self.n_features_in_ = len(self._inputs)
-        vars(self).pop("feature_names_in_", None)
-        if are_named:
-            self.feature_names_in_ = np.array(self._inputs, object)
-        self.weights_ = mixture.weights
-        self.means_ = mixture.means
-        self.covariances_ = self._compact(mixture.covariances)
-        self.precisions_ = self._compact(np.linalg.inv(mixture.covariances))
-        self.groups_ = [list(components) for components in saved.grouped.partition]
-        self.scales_ = [transform.kind.value for transform in saved.transforms]
-
-    def _compact(self, matrices: Array) -> Array:
-        """(K, D, D), in the shape that scikit-learn has for the `covariance_type`."""
-        diagonals = matrices.diagonal(axis1=1, axis2=2)
-        shapes = {"tied": matrices[0], "diag": diagonals, "spherical": diagonals[:, 0]}
-        return matrices if self.n_components == "find" else shapes.get(self.covariance_type, matrices)
-
-    def __sklearn_is_fitted__(self) -> bool:
-        return hasattr(self, "_saved")
-
-    def _model(self) -> SavedModel:
-        if not self.__sklearn_is_fitted__():
-            raise self._not_fitted()
-        return self._saved
-
-    def _recorded(self, X: Any) -> Array:
-        """The model's columns (D, N): by name if both sides have names, and otherwise by place."""
-        columns = list(self._model().columns)
-        if (names := names_in(X)) and hasattr(self, "feature_names_in_"):
-            if missing := [name for name in columns if name not in names]:
-                raise ValueError(f"X lacks columns that the model needs: {', '.join(missing)}.")
-            return numbers_in(X[columns]).T
-        values = numbers_in(X)
-        if values.shape[1] != self.n_features_in_:
-            expected = f"GaussianMixture is expecting {self.n_features_in_} features as input"
-            raise ValueError(f"X has {values.shape[1]} features, but {expected}.")
-        return values.T[[self._inputs.index(name) for name in columns]]
-
-    def _posterior(self, X: ArrayLike) -> tuple[Array, Array]:
-        """Probabilities (N, C) and log densities (N). An empty row has the overall shares, and a density of 1."""
-        saved = self._model()
-        if saved.rules or saved.by:
-            raise ValueError("This model has special values or a split. Label rows with `gmm-studio apply`.")
-        recorded = self._recorded(X)
-        for name, transform, values in zip(saved.columns, saved.transforms, recorded):
-            if transform.needs_positive and (values <= 0).any():
-                raise ValueError(f"The model's scale for {name} needs values above 0.")
-        probabilities = np.tile(saved.grouped.shares, (recorded.shape[1], 1))
-        log_densities = np.zeros(recorded.shape[1])
-        rows = np.flatnonzero(~np.isnan(recorded).all(0))
-        with as_a_guest():
-            for block in row_blocks(saved.grouped.mixture, len(rows)):
-                part = recorded[:, rows[block]]
-                scaled = np.stack([one.forward(column) for one, column in zip(saved.transforms, part)])
-                shares, densities = normalised(saved.grouped.log_densities(scaled))
-                slopes = [one.log_slope(column) for one, column in zip(saved.transforms, part) if one]
-                probabilities[rows[block]] = shares.T
-                log_densities[rows[block]] = densities + np.nansum(slopes, 0)
-        return probabilities, log_densities
-
-    def predict_proba(self, X: ArrayLike) -> Array:
-        """(N, G), with one more column for a background."""
-        return self._posterior(X)[0]
-
-    def predict(self, X: ArrayLike) -> Array:
-        """(N): each row's group from 0, or −1 for the background."""
-        winners = self.predict_proba(X).argmax(1)
-        return np.where(winners == len(self.groups_), -1, winners)
-
-    def fit_predict(self, X: ArrayLike, y: object = None, sample_weight: ArrayLike | None = None) -> Array:
-        return self.fit(X, sample_weight=sample_weight).predict(X)
-
-    def score_samples(self, X: ArrayLike) -> Array:
-        """(N): the log density of each row, as it was recorded."""
-        return self._posterior(X)[1]
-
-    def score(self, X: ArrayLike, y: object = None, sample_weight: ArrayLike | None = None) -> float:
-        scores = self.score_samples(X)
-        weights = None if sample_weight is None else weights_in(sample_weight, len(scores))
-        return float(np.average(scores, weights=weights))
-
-    def bic(self, X: ArrayLike) -> float:
-        scores = self.score_samples(X)
-        rows = int((~np.isnan(self._recorded(X)).all(0)).sum())
-        return criteria_of(float(scores.sum()), self._free_parameters, rows, 0).bic
-
-    def aic(self, X: ArrayLike) -> float:
-        scores = self.score_samples(X)
-        return criteria_of(float(scores.sum()), self._free_parameters, len(scores), 0).aic
-
-    def sample(self, n_samples: int = 1) -> tuple[Array, Array]:
-        """Rows (N, D) in the recorded units, and the group that each came from."""
-        saved = self._model()
-        mixture = saved.grouped.mixture
-        rng = np.random.default_rng(None if self.random_state is None else self._seed())
-        values, components, *_ = draw(mixture, n_samples, rng)
-        groups = np.array([*map(saved.grouped.group_of, range(mixture.k)), -1])
-        return np.column_stack([one.inverse(column) for one, column in zip(saved.transforms, values)]), groups[
-            components
-        ]
-
-    def save(self, path: str | os.PathLike[str]) -> None:
-        """As the model file (.json) that the window and `gmm-studio apply` read."""
-        self._model()
-        with as_a_guest():
-            finish(write_document(self._document, Path(path)))
+        study = Study(prepared.table, prepared.choice, run.settings, runs=(run,), current=run, questions=questions)
+        self.result_ = study_result(study, View().certainty)
 
     @classmethod
     def load(cls, path: str | os.PathLike[str]) -> Self:
         with as_a_guest():
             document = read_document(Path(path))
             loaded = cls._like(model_from(document, Path(path).name))
-            loaded._adopt(document, None, document["columns"] != plain_names(len(document["columns"])))
+        record = document.pop("fit", None)
+        are_named = document["columns"] != plain_names(len(document["columns"])) or not document["columns"]
+        loaded._adopt(document, None, are_named, "full")
+        if isinstance(record, dict):
+            vars(loaded).update({name: record[name[:-1]] for name in OF_THE_FIT if name[:-1] in record})
         return loaded
 
     @classmethod
     def _like(cls, saved: SavedModel) -> Self:
         mixture = saved.grouped.mixture
+        choice = saved.choice
+        roles = {source: f"{choice.errors_are} of {name}" for name, source in choice.errors}
+        roles |= dict.fromkeys(choice.adjust, "regress" if choice.own_slopes else "adjust")
+        roles |= dict.fromkeys(choice.categories, "category")
         return cls(
             mixture.k,
             covariance_type=saved.family.code if saved.family.code in SHAPES else "full",
             heavy_tails=mixture.tails is not None,
             background=mixture.background is not None,
+            roles=roles or None,
         )

@@ -9,9 +9,12 @@ import numpy as np
 from gmm_studio.arrays import Array
 from gmm_studio.data.numbers import LARGEST
 from gmm_studio.data.reading import table_of
-from gmm_studio.data.table import Table
+from gmm_studio.data.table import Table, numbers_table
 from gmm_studio.messages import UserError
 from gmm_studio.mixture import own_threads
+
+TIMES = "date", "time", "duration", "period"  # how the names of their types begin, in numpy, pandas and polars
+EMPTY = "None", "nan", "<NA>", "NaT"  # what an empty cell reads as, in a column of objects
 
 
 @contextmanager
@@ -37,9 +40,16 @@ def numbers_in(data: Any) -> Array:
     """(N, D), with NaN for empty cells."""
     if hasattr(data, "toarray"):
         raise TypeError("Sparse data are not supported. Use toarray().")
+    kinds = data.dtypes if hasattr(data, "columns") else [getattr(data, "dtype", "")]
+    if any(str(kind).lower().startswith(TIMES) for kind in kinds):
+        raise ValueError("Dates and times cannot be fitted. Turn them into numbers, in the unit that you mean.")
+    if isinstance(data, np.ma.MaskedArray) and data.dtype.kind != "c":
+        data = np.ma.filled(data.astype(float), np.nan)
     if hasattr(data, "fillna") and hasattr(data, "columns"):  # pandas' own NA is no float
         data = data.to_numpy(float, na_value=np.nan)
     values = np.asarray(data)
+    if values.dtype.kind in "mM":
+        return numbers_in(values)
     if values.dtype.kind == "c":
         raise ValueError("Complex data not supported.")
     values = values.astype(float, copy=False)
@@ -64,16 +74,34 @@ def weights_in(weights: Any, rows: int) -> Array:
     return found
 
 
-def any_table(data: Any) -> Table:
+def numbers_as_table(data: Any, weights: Mapping[str, Any]) -> Table:
+    """`weights` may give one further column."""
+    values = numbers_in(data)
+    names = names_in(data)
+    if len(values) < 2:
+        raise ValueError("At least two rows are needed, and there is 1 sample.")
+    if names and len(set(names)) < len(names):
+        raise ValueError("Two columns have the same name.")
+    columns = dict(zip(names or plain_names(values.shape[1]), values.T))
+    return numbers_table("X", columns | {name: weights_in(own, len(values)) for name, own in weights.items()})
+
+
+def any_table(data: Any, weights: Mapping[str, Any] | None = None) -> Table:
     """With its text columns too."""
+    columns: dict[str, Array | list[str]]
     if isinstance(data, Mapping) or hasattr(data, "columns"):
         keys = list(getattr(data, "columns", data))
         names = keys if all(isinstance(key, str) for key in keys) else plain_names(len(keys))
-        return table_of("data", {name: _cells(data[key]) for name, key in zip(names, keys)})
-    values = numbers_in(np.reshape(data, (-1, 1)) if np.ndim(data) == 1 else data)
-    return table_of("data", dict(zip(plain_names(values.shape[1]), values.T)))
+        columns = {name: _cells(data[key]) for name, key in zip(names, keys)}
+    else:
+        values = numbers_in(np.reshape(data, (-1, 1)) if np.ndim(data) == 1 else data)
+        columns = dict(zip(plain_names(values.shape[1]), values.T))
+    rows = len(next(iter(columns.values()), ()))
+    return table_of("data", columns | {name: weights_in(own, rows) for name, own in (weights or {}).items()})
 
 
 def _cells(column: Any) -> Array | list[str]:
     cells = np.asarray(column)
-    return cells if cells.dtype.kind in "iuf" else ["" if cell is None else str(cell) for cell in cells]
+    if cells.dtype.kind in "iuf":
+        return np.ma.filled(column.astype(float), np.nan) if isinstance(column, np.ma.MaskedArray) else cells
+    return ["" if text in EMPTY and not isinstance(cell, str) else text for cell, text in zip(cells, map(str, cells))]

@@ -37,7 +37,11 @@ def show(data: Any, model: GaussianMixture | str | os.PathLike[str] | None = Non
         return None
     result = GaussianMixture._like(SavedModel.of(last))
     is_plain = last.prepared.table is table and names == plain_names(len(names))
-    result._take(last, names if is_plain else list(last.prepared.columns), not is_plain)
+    result._take(
+        last,
+        names if is_plain else last.prepared.choice.named if last.fit.data.roles else list(last.prepared.columns),
+        not is_plain,
+    )
     return result
 
 

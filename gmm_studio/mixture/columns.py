@@ -24,6 +24,7 @@ class ColumnStats:
     standardized: bool
     whole: float  # the total count of all the rows, of which a subsample has fewer
     weighted: bool = False  # the counts are survey weights: each row was seen once, whatever it counts for
+    ridge: float = 0.0  # added to every variance at each M-step; only scikit-learn's `reg_covar` asks for one
 
     @property
     def ratio(self) -> float:

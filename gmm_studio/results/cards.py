@@ -1,6 +1,5 @@
 """The cards of Results. The report is those of them that are ticked."""
 
-import shlex
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
@@ -27,6 +26,7 @@ from gmm_studio.results.predictors import predictor_blocks
 from gmm_studio.results.questions import threshold_blocks
 from gmm_studio.results.roles import answer_blocks, answers_height, moving_cutoffs, slope_blocks
 from gmm_studio.results.series import series_blocks, series_verdict
+from gmm_studio.results.shells import as_line
 from gmm_studio.results.subject import Subject
 from gmm_studio.results.verdicts import choice_of_model, fit_verdict, meaning, verdict, verdict_sentences
 from gmm_studio.study.jobs.model_choice import rows_for
@@ -199,7 +199,7 @@ def _methods(subject: Subject) -> Blocks:
         yield Paragraph(tr("First save the labels as {name}; they hold the data.", name=UNSAVED_TABLE))
     if SAVED_MODEL in command and not run.origin.applied:
         yield Paragraph(tr("First export the model as {name}; the fit starts from it.", name=SAVED_MODEL))
-    yield Paragraph(shlex.join(command), "command")
+    yield Paragraph(as_line(command), "command")
 
 
 def _always(subject: Subject) -> bool:

@@ -10,6 +10,7 @@ from gmm_studio.arrays import Array
 from gmm_studio.data.delimited import NO_SEPARATOR
 from gmm_studio.data.table import Table
 from gmm_studio.mixture import BEST_OF_MANY, PROPORTIONAL, Ending, Part, Stopping, component_order
+from gmm_studio.results.shells import is_quotable
 from gmm_studio.study.jobs.series_fitting import as_first_fitted
 from gmm_studio.study.recipe.choice import Choice
 from gmm_studio.study.recipe.options import OPTIONS, Recipe
@@ -47,7 +48,7 @@ def series_command(series: Series, truth: str | None, certainty: float, question
         words += _sweeping(series.plan, settings)
     else:
         words += ["-k", str(settings.k), "--covariance", settings.covariance]
-    return _unless_too_long([*words, *_asking(series.runs[0], truth, certainty, questions), *_arranging(arrangement)])
+    return _if_typable([*words, *_asking(series.runs[0], truth, certainty, questions), *_arranging(arrangement)])
 
 
 def command_for(run: Run, truth: str | None, certainty: float, questions: Questions = NO_QUESTIONS) -> list[str]:
@@ -55,13 +56,13 @@ def command_for(run: Run, truth: str | None, certainty: float, questions: Questi
     table = run.prepared.table
     if run.origin.applied:
         source = _source(replace(table, sample=None))
-        return ["gmm-studio", "apply", run.origin.applied, *source, "--labels", "labelled.csv"]
+        return _if_typable(["gmm-studio", "apply", run.origin.applied, *source, "--labels", "labelled.csv"])
     words = ["gmm-studio", "fit", *_source(table), *_fitting(run), *_asking(run, truth, certainty, questions)]
-    return _unless_too_long([*words, *_arranging(Arrangement(names=run.names if run.has_names else None))])
+    return _if_typable([*words, *_arranging(Arrangement(names=run.names if run.has_names else None))])
 
 
-def _unless_too_long(words: list[str]) -> list[str]:
-    return words if len(" ".join(words)) <= LONGEST_COMMAND else FROM_THE_PROJECT
+def _if_typable(words: list[str]) -> list[str]:
+    return words if len(" ".join(words)) <= LONGEST_COMMAND and is_quotable(words) else FROM_THE_PROJECT
 
 
 def _arranging(arrangement: Arrangement) -> list[str]:

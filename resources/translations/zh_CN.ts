@@ -559,6 +559,10 @@
    <translation>没有可用于打开窗口的显示器。如需在无显示器时拟合，请参阅：gmm-studio fit --help</translation>
   </message>
   <message>
+   <source>The window cannot open. {advice}</source>
+   <translation>无法打开窗口。{advice}</translation>
+  </message>
+  <message>
    <source>An MP4 needs the program ffmpeg, which was not found. Install it, or save a GIF.</source>
    <translation>导出 MP4 需要 ffmpeg，但未找到该程序。请安装它，或改存为 GIF。</translation>
   </message>

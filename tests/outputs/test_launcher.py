@@ -1,9 +1,9 @@
-import runpy
+import sys
 from pathlib import Path
 
 import pytest
 
-LIBRARIES = runpy.run_path(str(Path(__file__).parents[2] / "packaging" / "system_libraries.py"))
+from gmm_studio.system_libraries import debian_package, window_plugins
 
 
 @pytest.mark.parametrize(
@@ -17,24 +17,26 @@ LIBRARIES = runpy.run_path(str(Path(__file__).parents[2] / "packaging" / "system
     ],
 )
 def test_a_missing_library_names_its_debian_package(library, package):
-    assert LIBRARIES["debian_package"](library) == package
+    assert debian_package(library) == package
 
 
-def test_without_the_right_to_install_it_prints_the_line(monkeypatch, capsys):
-    provide = LIBRARIES["provide"]
-    monkeypatch.setitem(provide.__globals__, "missing", lambda *_: ["libEGL.so.1"])
-    monkeypatch.setattr("os.geteuid", lambda: 1000, raising=False)
-    monkeypatch.setattr("shutil.which", lambda name: name == "apt-get")
-    assert not provide(Path(), window=True, say=print)
-    assert "sudo apt-get install -y --no-install-recommends libegl1" in capsys.readouterr().err
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux lacks libraries")
+def test_the_window_names_the_libraries_that_are_missing(cli, monkeypatch, tmp_path):
+    for name, text in {"ldd": "echo 'libxcb-cursor.so.0 => not found'", "apt-get": ""}.items():
+        (tmp_path / name).write_text(f"#!/bin/sh\n{text}\n")
+        (tmp_path / name).chmod(0o755)
+    monkeypatch.setenv("PATH", str(tmp_path))
+    said = cli(status=2)
+    assert (
+        "lacks: libxcb-cursor.so.0" in said and "sudo apt-get install -y --no-install-recommends libxcb-cursor0" in said
+    )
 
 
 def test_wayland_needs_no_x11_plugin(monkeypatch, tmp_path):
-    plugins = LIBRARIES["window_plugins"]
     (tmp_path / "plugins" / "platforms").mkdir(parents=True)
     (tmp_path / "plugins" / "platforms" / "libqwayland.so").touch()
     monkeypatch.delenv("QT_QPA_PLATFORM")
     monkeypatch.setenv("WAYLAND_DISPLAY", "wayland-0")
-    assert [Path(one).name for one in plugins(tmp_path)] == ["libqwayland.so"]
+    assert [Path(one).name for one in window_plugins(tmp_path)] == ["libqwayland.so"]
     monkeypatch.delenv("WAYLAND_DISPLAY")
-    assert [Path(one).name for one in plugins(tmp_path)] == ["libqxcb.so"]
+    assert [Path(one).name for one in window_plugins(tmp_path)] == ["libqxcb.so"]

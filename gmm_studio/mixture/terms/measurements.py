@@ -188,6 +188,8 @@ def _covariances(
         scatter = safe * own
     square = outer(columns.unit, columns.unit)
     estimate = family.estimate(scatter / square, sizes, previous / square, passes) * square
+    if columns.ridge:
+        estimate = estimate + columns.ridge * np.eye(estimate.shape[-1])
     covariances, at_floor = floored((estimate + estimate.mT) / 2, columns.floor)
     if singular is not None and family.own_shape:
         at_floor = at_floor | singular

@@ -11,7 +11,7 @@ from gmm_studio.mixture import FULL, Ending, Family, Fit, GroupedMixture, Histor
 from gmm_studio.study.jobs.fitting import conclude
 from gmm_studio.study.jobs.sweeps import check_parts
 from gmm_studio.study.notice import Fix, FixableError
-from gmm_studio.study.preparation.prepared import as_saved, scales_of
+from gmm_studio.study.preparation.prepared import Prepared, as_saved, scales_of
 from gmm_studio.study.preparation.roles import NO_DESIGN, Design, usable_rows
 from gmm_studio.study.recipe.cells import CellRules, cells_of, set_apart
 from gmm_studio.study.recipe.choice import Choice
@@ -80,14 +80,18 @@ class SavedModel:
         )
 
 
-def applied_run(model: SavedModel, file_name: str, table: Table) -> Work[Run]:
+def prepared_for(model: SavedModel, table: Table) -> Work[Prepared]:
     """Columns are matched by name."""
-    yield Progress(Message("Labelling the rows"))
     _check_table(model, table)
     exact = [(name, 1.0) for name in model.columns if table.column(name).step]  # unless the model has its steps
     model = replace(model, rules=model.rules.plus("steps", *exact).plus("steps", *model.rules.steps))
     rows = _usable_rows(model, table)
-    prepared = yield from as_saved(table, model.choice, model.columns, rows, model.transforms, design=model.design)
+    return as_saved(table, model.choice, model.columns, rows, model.transforms, design=model.design)
+
+
+def applied_run(model: SavedModel, file_name: str, table: Table) -> Work[Run]:
+    yield Progress(Message("Labelling the rows"))
+    prepared = yield from prepared_for(model, table)
     mixture = model.grouped.mixture
     check_parts(prepared.data, mixture.tails is not None, False)
     settings = Settings(

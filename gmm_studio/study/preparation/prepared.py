@@ -238,17 +238,18 @@ def prepare(table: Table, choice: Choice) -> Work[Prepared]:
         dropped |= redundant
 
 
-def with_every_column(table: Table, choice: Choice) -> Work[Prepared]:
+def with_every_column(table: Table, choice: Choice, may_be_constant: bool = False) -> Work[Prepared]:
     """For a caller that needs each column in the result. A copy of others stays, and one with no spread is refused."""
     prepared = yield from prepare(table, choice)
     if prepared.columns == choice.columns:
         return prepared
     for name in choice.columns:
         values = table.numbers(name)[prepared.rows]
-        if not np.fmax.reduce(values) > np.fmin.reduce(values):
+        least, most = np.fmin.reduce(values), np.fmax.reduce(values)
+        if not (most >= least if may_be_constant else most > least):
             raise UserError("{name} has no two different values, so it cannot be fitted.", name=name)
     plain = (Transform(),) * len(choice.columns)
-    return (yield from as_saved(table, choice, choice.columns, prepared.rows, plain))
+    return (yield from as_saved(table, choice, choice.columns, prepared.rows, plain, design=prepared.design))
 
 
 def check_table(table: Table) -> None:

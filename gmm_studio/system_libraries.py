@@ -1,12 +1,10 @@
-"""Finds the Linux libraries that Qt needs and this machine lacks, and installs them where that is allowed."""
+"""The Linux libraries that Qt needs and this machine lacks. The launcher uses this before anything is installed."""
 
 import os
 import re
 import shlex
 import shutil
 import subprocess
-import sys
-from collections.abc import Callable
 from pathlib import Path
 
 # Debian names a package after its library, except for these.
@@ -35,16 +33,19 @@ def window_plugins(qt: Path) -> list[str]:
     return wayland if uses_wayland and wayland else ["plugins/platforms/libqxcb.so"]
 
 
-def missing(venv: Path, window: bool) -> list[str]:
-    qt = next(venv.glob("lib/python*/site-packages/PySide6/Qt"))
+def missing_libraries(qt: Path, window: bool) -> list[str]:
+    """`qt` is PySide6's folder of that name."""
     parts = ["lib/libQt6Widgets.so.6", "lib/libQt6OpenGL.so.6", "plugins/platforms/libqoffscreen.so"]
     if window:
         parts += window_plugins(qt)
     report = subprocess.run(["ldd", *(qt / part for part in parts)], capture_output=True, text=True).stdout
+    return sorted(set(re.findall(r"(\S+) => not found", report)))
+
+
+def missing_fonts() -> list[str]:
     folders = (Path("/usr/share/fonts"), Path("/usr/local/share/fonts"), Path.home() / ".local/share/fonts")
     has_font = any(next(folder.rglob("*.[ot]t[fc]"), None) for folder in folders) or not shutil.which("apt-get")
-    libraries = sorted(set(re.findall(r"(\S+) => not found", report)))
-    return libraries if has_font else [*libraries, FONT]
+    return [] if has_font else [FONT]
 
 
 def install_commands(libraries: list[str]) -> list[list[str]]:
@@ -55,17 +56,7 @@ def install_commands(libraries: list[str]) -> list[list[str]]:
     return [[Path(manager).name, "install", "-y", *(f"{name}()(64bit)" for name in libraries)]] if manager else []
 
 
-def provide(venv: Path, window: bool, say: Callable[[str], None]) -> bool:
-    """Says whether everything is there now."""
-    libraries = missing(venv, window)
-    if libraries and os.geteuid() == 0:
-        say(f"Installing what Qt needs: {', '.join(libraries)}")
-        for command in install_commands(libraries):
-            subprocess.call(command, stdout=sys.stderr, env=os.environ | {"DEBIAN_FRONTEND": "noninteractive"})
-        libraries = missing(venv, window)
-    if libraries:
-        say(f"Qt needs, and this machine lacks: {', '.join(libraries)}")
-        if commands := install_commands(libraries):
-            say("Run this line, and then start again:")
-            print(" && ".join(shlex.join(["sudo", *command]) for command in commands), file=sys.stderr)
-    return not libraries
+def advice(libraries: list[str]) -> str:
+    lacks = f"Qt needs, and this machine lacks: {', '.join(libraries)}"
+    line = " && ".join(shlex.join(["sudo", *command]) for command in install_commands(libraries))
+    return f"{lacks}\nRun this line, and then start again:\n{line}" if line else lacks
