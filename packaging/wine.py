@@ -19,9 +19,10 @@ HOME = ROOT / "build" / "wine"
 PYTHON = HOME / "python"
 WHEELS = HOME / "wheels"
 CHECKOUT = HOME / "checkout"
+INSTALLED = CHECKOUT / ".venv" / "Scripts" / "python.exe"
 TOOLS = "wine", "x86_64-w64-mingw32-ld", "makensis", "Xvfb", "xdotool", "micromamba"
 PACKAGES = "wine wine64 fonts-wine binutils-mingw-w64-x86-64 nsis xvfb xdotool"
-VERSION = "3.12"
+VERSION = "3.11"  # later ones copy files with CopyFile2, which Wine 8 lacks
 QT = "PySide6-Essentials==6.8.3"  # later ones need icuuc.dll, which Wine 8 lacks
 ONLY_ON_WINDOWS = "colorama", "pefile", "pywin32-ctypes", "tzdata"  # pip judges markers by this machine
 WITHOUT_WHEELS = "liac-arff", "flowio"  # pure Python, so a wheel made here serves there
@@ -67,7 +68,6 @@ def download_wheels() -> None:
 
 def make_python() -> None:
     run("micromamba", "create", "-qyp", PYTHON, "--platform", "win-64", "-c", "conda-forge", f"python={VERSION}", "pip")
-    (PYTHON / "DLLs" / "_wmi.pyd").unlink()  # Wine's WMI hangs it
 
 
 def make_prefix() -> None:
@@ -105,7 +105,9 @@ def try_launcher(*arguments: str) -> None:
 
 
 def try_tests(*arguments: str) -> None:
-    python("packaging/launch.py", "test", *arguments)
+    """Without mypy, since the types that come with this older Qt are incomplete."""
+    python("-c", "from runpy import run_path; run_path('packaging/launch.py')['install']('test')")
+    python("-m", "pytest", "-q", "-n", "auto", "--maxprocesses", "4", *arguments, program=INSTALLED)
 
 
 def try_bundle() -> None:
@@ -115,7 +117,7 @@ def try_bundle() -> None:
 def try_installer() -> None:
     """NSIS usually makes a 32-bit installer, which a 64-bit Wine cannot start."""
     setup = build_installer(CHECKOUT / "dist" / "gmm-studio", "-XTarget amd64-unicode")
-    python("packaging/installer.py", windows_path(setup), program=CHECKOUT / ".venv" / "Scripts" / "python.exe")
+    python("packaging/installer.py", windows_path(setup), program=INSTALLED)
 
 
 STEPS = {"launcher": try_launcher, "tests": try_tests, "bundle": try_bundle, "installer": try_installer}

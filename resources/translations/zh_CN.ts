@@ -1819,16 +1819,16 @@
    <translation>快速入门</translation>
   </message>
   <message>
-   <source>Opening tables</source>
-   <translation>打开表格</translation>
+   <source>Opening your table</source>
+   <translation>打开你的表格</translation>
   </message>
   <message>
-   <source>Limits, classes and special values</source>
-   <translation>界限、分组区间和特殊值</translation>
+   <source>Detection limits, titres and codes</source>
+   <translation>检出限、滴度与代码</translation>
   </message>
   <message>
-   <source>Fitting and warnings</source>
-   <translation>拟合与警告</translation>
+   <source>Fitting and watching</source>
+   <translation>拟合与观察</translation>
   </message>
   <message>
    <source>Finding the groups</source>
@@ -1839,16 +1839,36 @@
    <translation>地点、月份与标记</translation>
   </message>
   <message>
-   <source>Five recipes</source>
-   <translation>五个范例</translation>
+   <source>Errors, trends and answers</source>
+   <translation>误差、趋势与回答</translation>
+  </message>
+  <message>
+   <source>Recipes</source>
+   <translation>操作示例</translation>
+  </message>
+  <message>
+   <source>Results, figures and reports</source>
+   <translation>结果、图形和报告</translation>
   </message>
   <message>
    <source>Seeing how EM works</source>
    <translation>看懂 EM</translation>
   </message>
   <message>
-   <source>Results, figures and reports</source>
-   <translation>结果、图形和报告</translation>
+   <source>The method</source>
+   <translation>方法</translation>
+  </message>
+  <message>
+   <source>How often it is right</source>
+   <translation>正确率</translation>
+  </message>
+  <message>
+   <source>Files, columns and labels</source>
+   <translation>文件、列与标签</translation>
+  </message>
+  <message>
+   <source>Warnings</source>
+   <translation>警告</translation>
   </message>
   <message>
    <source>The command line</source>
@@ -1861,10 +1881,6 @@
   <message>
    <source>Saved files</source>
    <translation>保存的文件</translation>
-  </message>
-  <message>
-   <source>The method</source>
-   <translation>方法</translation>
   </message>
   <message>
    <source>Speed</source>
@@ -1881,6 +1897,14 @@
   <message>
    <source>Contents</source>
    <translation>目录</translation>
+  </message>
+  <message>
+   <source>How to</source>
+   <translation>操作指南</translation>
+  </message>
+  <message>
+   <source>Reference</source>
+   <translation>参考</translation>
   </message>
   <message>
    <source>Greyscale</source>
@@ -2215,12 +2239,12 @@
    <translation>点击以设置角色、尺度和筛选</translation>
   </message>
   <message>
-   <source>, </source>
-   <translation>，</translation>
-  </message>
-  <message>
    <source>separates {share:.0%}</source>
    <translation>区分度 {share:.0%}</translation>
+  </message>
+  <message>
+   <source>, </source>
+   <translation>，</translation>
   </message>
   <message>
    <source>Columns to fit</source>
@@ -2391,12 +2415,12 @@
    <translation>相同的组适合比较多个地点的阳性率。分别拟合适合会移动的组，例如同龄群。</translation>
   </message>
   <message>
-   <source>The same groups in every level</source>
-   <translation>各水平的组相同</translation>
+   <source>One fit for all levels</source>
+   <translation>各水平共用一个拟合</translation>
   </message>
   <message>
-   <source>A separate fit for each level</source>
-   <translation>每个水平分别拟合</translation>
+   <source>A fit for each level</source>
+   <translation>每个水平单独拟合</translation>
   </message>
   <message>
    <source>Slopes</source>

@@ -2,7 +2,6 @@ import html
 import json
 import os
 import re
-import shlex
 import shutil
 import subprocess
 import sys
@@ -15,6 +14,7 @@ import polars as pl
 import pytest
 from builders import fitted, found, line_mixture, reordered, run_of, scipy_shares, study_of
 from PIL import Image
+from shell import shell_words
 
 from gmm_studio.assets import asset
 from gmm_studio.data.reading import read_table
@@ -173,7 +173,7 @@ def test_the_report_is_self_contained_and_its_command_repeats_it(cli, tmp_path, 
     assert "<script>" not in page and 'id="kmeans"' in page and 'id="player"' not in page
     assert not re.search(r'(src|href)="(?!data:)', page)
     assert f"{first['log_likelihood_original']:.2f}" in page
-    command = shlex.split(html.unescape(re.search('<pre id="command">(.*?)</pre>', page)[1]))
+    command = shell_words(html.unescape(re.search('<pre id="command">(.*?)</pre>', page)[1]))
     assert cli(*command[1:], "--json") == first
 
 

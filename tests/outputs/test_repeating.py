@@ -1,11 +1,11 @@
 """The command that repeats a result gives the same labels, whatever the settings were."""
 
-import shlex
 from pathlib import Path
 
 import numpy as np
 import polars as pl
 import pytest
+from shell import shell_words
 
 from gmm_studio.results.cards import card_of
 from gmm_studio.results.subject import Subject
@@ -35,7 +35,7 @@ def table(tmp_path, monkeypatch):
 def command_in(path):
     project = finish(open_project(Path(path)))
     text = card_of("methods", Subject.of(project.study, project.study.run, project.view)).blocks[-1].text
-    return shlex.split(text)[1:]
+    return shell_words(text)[1:]
 
 
 @pytest.mark.parametrize("layout", range(len(LAYOUTS)))

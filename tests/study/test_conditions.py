@@ -1,11 +1,10 @@
 """Splits, series, thresholds, outcomes and newer tables, through the command line."""
 
-import shlex
-
 import numpy as np
 import polars as pl
 import pytest
 from scipy.stats import norm
+from shell import shell_words
 
 from gmm_studio.data.ordering import natural_order
 from gmm_studio.results.cards import card_of
@@ -108,7 +107,7 @@ def test_each_column_is_the_fit_of_it_alone_and_a_failure_stops_no_other(cli, su
     assert cli("export", tmp_path / "p.gmmstudio", "--json") == found
     subject = subject_in(tmp_path / "p.gmmstudio")
     assert "1 of the 3 could not be fitted" in words_of("verdict", subject)
-    command = shlex.split(card_of("methods", subject).blocks[-1].text)
+    command = shell_words(card_of("methods", subject).blocks[-1].text)
     command[command.index("survey.csv")] = survey
     assert cli(*command[1:], "--json")["each"] == found["each"]
 

@@ -1,6 +1,5 @@
 """Errors, adjusters, categories and predictors, from the command line to every output."""
 
-import shlex
 from dataclasses import replace
 from pathlib import Path
 
@@ -9,6 +8,7 @@ import polars as pl
 import pytest
 from builders import codes, fitted, run_of, study_of
 from scipy import stats
+from shell import shell_words
 
 from gmm_studio.data import recipes
 from gmm_studio.data.reading import table_of
@@ -46,7 +46,7 @@ def test_the_project_the_model_and_the_command_give_the_same_labels(cli, tmp_pat
     project = finish(open_project(Path("p.gmmstudio")))
     subject = Subject.of(project.study, project.study.run, project.view)
     assert "nan" not in str([card_of(key, subject) for key in keys_for(subject)])
-    cli(*shlex.split(card_of("methods", subject).blocks[-1].text)[1:], "--labels", "repeated.csv")
+    cli(*shell_words(card_of("methods", subject).blocks[-1].text)[1:], "--labels", "repeated.csv")
     cli("export", "p.gmmstudio", "--labels", "exported.csv")
     cli("apply", "model.json", "t.csv", "--labels", "applied.csv")
     first = pl.read_csv("first.csv")

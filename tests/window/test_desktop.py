@@ -20,7 +20,7 @@ from PySide6.QtWidgets import (
 from gmm_studio.assets import asset
 from gmm_studio.gui.app import open_if_asked, report_errors
 from gmm_studio.gui.dialogs.information import ErrorReport, Notes
-from gmm_studio.gui.dialogs.manual import PAGES, Manual
+from gmm_studio.gui.dialogs.manual import GUIDES, REFERENCE, Manual
 from gmm_studio.gui.session.state import DRAWERS
 from gmm_studio.gui.worker import Job, work_of
 
@@ -156,8 +156,8 @@ def test_help(user):
     user.rows.setFocus()
     user.menu("Help on this panel")
     manual = user.window.findChild(Manual)
-    assert manual.contents.currentItem().text() == "Opening tables"
-    for page in PAGES:
+    assert manual.contents.currentItem().text() == "Opening your table"
+    for page in GUIDES | REFERENCE:
         manual.turn_to(page)
         assert len(manual.reader.toPlainText()) > 400 and "$$" not in manual.reader.toPlainText()
         for target in re.findall(r"\]\(([^)#]+)", asset("docs", f"{page}.md").read_text("utf-8")):

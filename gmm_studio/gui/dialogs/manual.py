@@ -3,9 +3,9 @@
 import re
 from typing import Any
 
-from PySide6.QtCore import QUrl
+from PySide6.QtCore import Qt, QUrl
 from PySide6.QtGui import QImage, QTextCursor, QTextDocument, QTextTable
-from PySide6.QtWidgets import QListWidget, QTextBrowser, QWidget
+from PySide6.QtWidgets import QListWidget, QListWidgetItem, QTextBrowser, QWidget
 
 from gmm_studio.assets import asset
 from gmm_studio.gui import theme
@@ -14,24 +14,31 @@ from gmm_studio.gui.widgets import column, row
 from gmm_studio.messages import language, mark, tr
 from gmm_studio.render.formulas import formula_image
 
-PAGES = {
+GUIDES = {
     "quick-start": mark("Quick start"),
-    "tables": mark("Opening tables"),
-    "values": mark("Limits, classes and special values"),
-    "fitting": mark("Fitting and warnings"),
+    "tables": mark("Opening your table"),
+    "values": mark("Detection limits, titres and codes"),
+    "fitting": mark("Fitting and watching"),
     "groups": mark("Finding the groups"),
     "conditions": mark("Sites, months and markers"),
-    "recipes": mark("Five recipes"),
+    "roles": mark("Errors, trends and answers"),
+    "recipes": mark("Recipes"),
+    "publishing": mark("Results, figures and reports"),
     "learning": mark("Seeing how EM works"),
     "m-step": mark("Where the M-step comes from"),
-    "publishing": mark("Results, figures and reports"),
+    "method": mark("The method"),
+}
+REFERENCE = {
+    "accuracy": mark("How often it is right"),
+    "reading": mark("Files, columns and labels"),
+    "warnings": mark("Warnings"),
     "command-line": mark("The command line"),
     "python": mark("From Python"),
     "formats": mark("Saved files"),
-    "method": mark("The method"),
     "performance": mark("Speed"),
     "architecture": mark("For developers"),
 }
+PAGE = Qt.ItemDataRole.UserRole
 PICTURE_WIDTH = 680
 
 
@@ -86,17 +93,29 @@ class Manual(Dialog):
         super().__init__(parent, tr("GMM Studio manual"))
         self.contents = QListWidget()
         self.reader = Reader()
+        self._items: dict[str, QListWidgetItem] = {}
         self.contents.setSpacing(2)
         self.contents.setAccessibleName(tr("Contents"))
-        self.contents.addItems([tr(title) for title in PAGES.values()])
+        self._list(tr("How to"), GUIDES)
+        self._list(tr("Reference"), REFERENCE)
         self.contents.setFixedWidth(self.contents.sizeHintForColumn(0) + 20)
-        self.contents.currentRowChanged.connect(lambda place: self.reader.show_page(list(PAGES)[place]))
+        self.contents.currentItemChanged.connect(lambda item: self.reader.show_page(item.data(PAGE)))
         self.reader.anchorClicked.connect(lambda link: self.turn_to(link.fileName().split(".")[0]))
         body = row(self.contents, self.reader, grow=self.reader)
         self.setLayout(column(body, self.buttons, grow=body, margin=8))
         self.resize(1000, 640)
         self.turn_to(page)
 
+    def _list(self, heading: str, pages: dict[str, str]) -> None:
+        font = self.contents.font()
+        font.setBold(True)
+        item = QListWidgetItem(heading, self.contents)
+        item.setFont(font)
+        item.setFlags(Qt.ItemFlag.NoItemFlags)
+        for page, title in pages.items():
+            self._items[page] = QListWidgetItem(tr(title), self.contents)
+            self._items[page].setData(PAGE, page)
+
     def turn_to(self, page: str) -> None:
-        if page in PAGES:
-            self.contents.setCurrentRow(list(PAGES).index(page))
+        if page in self._items:
+            self.contents.setCurrentItem(self._items[page])

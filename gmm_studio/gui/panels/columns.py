@@ -123,6 +123,15 @@ class NameDelegate(QStyledItemDelegate):
     def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
         return QSize(100, 2 * option.fontMetrics.height() + 4)
 
+    def _finding(self, column: Column) -> str:
+        """What has been found out about the column, which matters more than its histogram."""
+        if (share := self._model.separations.get(column.name)) is not None:
+            return tr("separates {share:.0%}", share=share)
+        reason = reason_for(column)
+        if reason and column.kind is not Kind.NUMBER:
+            return tr("{name}: {text}", name=tr(KIND_TITLES[column.kind]), text=reason)
+        return reason or ""
+
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         super().paint(painter, option, index)
         column = self._model.column(index)
@@ -138,7 +147,18 @@ class NameDelegate(QStyledItemDelegate):
             Qt.AlignmentFlag.AlignTop,
             metrics.elidedText(column.name, Qt.TextElideMode.ElideMiddle, int(box.width())),
         )
+        font = painter.font()
+        font.setPointSizeF(font.pointSizeF() * 0.88)
+        painter.setFont(font)
+        painter.setPen(colours.colour("faint"))
         bars = column.histogram if column.kind is Kind.NUMBER else ()
+        finding = self._finding(column)
+        text = finding or summary(column)
+        if bars and painter.fontMetrics().horizontalAdvance(text) > box.width() - 2 * len(bars) - 4:
+            if finding:
+                bars = ()
+            else:
+                text = text.partition(tr(", "))[2]  # the histogram already says that it is a measurement
         for place, count in enumerate(bars):
             height = (metrics.height() - 4) * count / max(bars) + 1 if count else 0
             painter.fillRect(
@@ -146,17 +166,6 @@ class NameDelegate(QStyledItemDelegate):
             )
         if bars:
             box.setLeft(box.left() + 2 * len(bars) + 4)
-        font = painter.font()
-        font.setPointSizeF(font.pointSizeF() * 0.88)
-        painter.setFont(font)
-        painter.setPen(colours.colour("faint"))
-        text = summary(column)
-        if bars and painter.fontMetrics().horizontalAdvance(text) > box.width():
-            text = text.partition(tr(", "))[2]  # the histogram already says that it is a measurement
-        if reason := reason_for(column):
-            text = reason if bars else tr("{name}: {text}", name=tr(KIND_TITLES[column.kind]), text=reason)
-        if (share := self._model.separations.get(column.name)) is not None:
-            text = tr("separates {share:.0%}", share=share)
         elided = painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, int(box.width()))
         painter.drawText(box, Qt.AlignmentFlag.AlignBottom, elided)
         painter.restore()

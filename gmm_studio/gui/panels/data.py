@@ -102,7 +102,7 @@ class DataPanel(QWidget):
                 "The same groups suit a prevalence at several sites. Separate fits suit groups that move, like cohorts."
             ),
             lambda own: session.edit(session.study.choosing(separately=own)),
-            [(False, tr("The same groups in every level")), (True, tr("A separate fit for each level"))],
+            [(False, tr("One fit for all levels")), (True, tr("A fit for each level"))],
         )
         self.slopes = Chooser(
             tr("Slopes"),
