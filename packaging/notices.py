@@ -47,12 +47,8 @@ def crates(package: metadata.Distribution) -> list[str]:
 
 
 def notices(binaries: list[str]) -> Iterator[tuple[str, str]]:
-    yield (
-        "Python",
-        Path(sysconfig.get_path("stdlib") if sys.platform != "win32" else sys.base_prefix, "LICENSE.txt").read_text(
-            "utf-8"
-        ),
-    )
+    folder = Path(sys.base_prefix if sys.platform == "win32" else sysconfig.get_path("stdlib"))
+    yield "Python", min(folder.glob("LICENSE*.txt")).read_text("utf-8")  # conda's is LICENSE_PYTHON.txt
     offer = QT.format(version=metadata.version("PySide6-Essentials"))
     yield "Qt and PySide6", "\n\n".join([offer, licence("LGPL-3.0"), licence("GPL-3.0")])
     yield "ICU, which Qt carries", f"{ICU}\n\n{licence('MIT')}"

@@ -134,7 +134,8 @@ def _fitting(run: Run) -> list[str]:
         numbers = np.arange(run.mixture.k)
         recipe = Recipe(run.prepared.choice, replace(settings, start=BEST_OF_MANY, starts=None))
         start = _start_of(run)
-        if len(start) > LONGEST_START and run.fit.converged:  # EM then has nowhere to go from the saved model
+        is_awkward = len(start) > LONGEST_START or not is_quotable([start])
+        if is_awkward and run.fit.converged:  # EM then has nowhere to go from the saved model
             start = SAVED_MODEL
             numbers = np.argsort(run.published_components)
         words = ["--covariance", run.family.code, "--start", start, *_holding(run, numbers, hold_scales=was_stopped)]

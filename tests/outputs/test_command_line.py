@@ -22,7 +22,7 @@ from gmm_studio.export.model import write_model
 from gmm_studio.export.result import result
 from gmm_studio.mixture.em.loop import Ending, Stopping
 from gmm_studio.mixture.holds import Holds
-from gmm_studio.results.command import SAVED_MODEL, command_for
+from gmm_studio.results.command import FROM_THE_PROJECT, SAVED_MODEL, command_for
 from gmm_studio.study.jobs.fitting import play_optimum, with_partition
 from gmm_studio.study.study import Study
 from gmm_studio.study.written import mixture_as_lists
@@ -195,6 +195,9 @@ def test_the_command_repeats_runs_that_were_made_by_hand(cli, tmp_path, monkeypa
     monkeypatch.chdir(tmp_path)
     for run in picked_runs():
         command = command_for(run, None, 0.9)
+        if os.name == "nt" and not run.fit.converged:  # its start has quotes, which no line for two shells can hold
+            assert command == FROM_THE_PROJECT
+            continue
         finish(write_model(run, Path(SAVED_MODEL)))
         again = cli(*command[1:], "--json")
         first = result(run, None, 0.9)

@@ -1,10 +1,11 @@
 """Filters choose the rows that they say."""
 
+import os
 import shlex
 
 import pytest
 
-from gmm_studio.results.command import command_for
+from gmm_studio.results.command import FROM_THE_PROJECT, command_for
 from gmm_studio.results.methods.paragraph import methods
 from gmm_studio.study.storage.project import open_project
 from gmm_studio.work import finish
@@ -32,7 +33,10 @@ def test_a_filter_in_the_fit_the_methods_the_project_and_the_command(cli, tmp_pa
     run = finish(open_project(tmp_path / "p.gmmstudio")).study.run
     assert run.prepared.data.values[0].tolist() == kept
     assert f"Only observations in which {words} were used." in methods(run)
-    assert cli(*command_for(run, None, 0.9)[1:], "--json") == found
+    if os.name == "nt" and "''" in options:  # PowerShell drops an empty word
+        assert command_for(run, None, 0.9) == FROM_THE_PROJECT
+    else:
+        assert cli(*command_for(run, None, 0.9)[1:], "--json") == found
 
 
 @pytest.mark.parametrize(

@@ -2,6 +2,7 @@ import csv
 import errno
 import io
 import os
+import sys
 import zipfile
 from pathlib import Path
 
@@ -144,7 +145,7 @@ def test_a_cancelled_write_leaves_nothing(tmp_path):
     assert not list(tmp_path.iterdir())
 
 
-@pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs a device that is always full")
+@pytest.mark.skipif(sys.platform != "linux", reason="needs a device that is always full")
 @pytest.mark.parametrize("name", ["out.csv", "out.xlsx", "out.parquet"])
 def test_a_full_disk_gets_a_message_in_every_format(tmp_path, monkeypatch, name):
     labelling = labelling_of(TRICKY, columns=("x",))

@@ -150,7 +150,7 @@ def test_a_cancelled_figure_leaves_the_earlier_file(user, tmp_path):
 def test_a_rename_is_instant_and_the_running_bootstrap_goes_on(user, monkeypatch):
     renamed = threading.Event()
 
-    def held_back(run, resamples):
+    def held_back(run, *_):
         renamed.wait()
         return (yield from intervals_of(run, 40))
 
