@@ -27,7 +27,7 @@ TASKS = {
         [
             ["-m", "ruff", "check", "."],
             ["-m", "ruff", "format", "--check", "."],
-            ["-m", "mypy"],
+            ["-m", "mypy", "-n", "auto"],
             ["-c", "from importlinter.cli import lint_imports_command as run; run()"],
             ["-m", "pytest", "-q", "-n", "auto", "--maxprocesses", "4"],
         ],

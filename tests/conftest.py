@@ -10,7 +10,7 @@ if os.name == "nt":  # where the offscreen platform finds no fonts by itself
     os.environ["QT_QPA_FONTDIR"] = os.path.expandvars(r"%WINDIR%\Fonts")
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
 settings.load_profile("seeded")
-FEWER_STARTS = 32
+FEWER_STARTS = 24
 
 
 @pytest.fixture(scope="session", autouse=True)

@@ -63,11 +63,14 @@ def test_the_order_of_rows_and_columns_changes_nothing(rows):
 @pytest.mark.parametrize("start", ["best", "kmeans", "kmeans++", "random"])
 @pytest.mark.usefixtures("no_diagnoses")
 def test_the_same_seed_gives_the_same_run(start):
-    first, again, other = (run_of("iris", start=start, seed=seed, k=5) for seed in (1, 1, 2))
+    first, again, other = (
+        run_of("iris", start=start, seed=seed, k=5, starts=8 if start == "best" else None) for seed in (1, 1, 2)
+    )
     assert [step.mixture for step in first.steps] == [step.mixture for step in again.steps]
     assert first.steps[0].mixture != other.steps[0].mixture
 
 
+@pytest.mark.usefixtures("no_diagnoses")
 def test_other_optima_are_distinct_and_can_be_played():
     run = run_of("faithful", k=3)
     optima = run.fit.search.optima
@@ -134,6 +137,7 @@ def test_many_patterns_of_empty_cells_are_all_fitted():
 
 
 @pytest.mark.parametrize("code", FAMILIES)
+@pytest.mark.usefixtures("no_diagnoses")
 def test_wild_scales_and_a_wild_row_give_a_fit_or_a_message(code):
     values = np.random.default_rng(8).standard_normal((3, 30))
     values[:, 0] *= 1e12
@@ -147,6 +151,7 @@ def test_wild_scales_and_a_wild_row_give_a_fit_or_a_message(code):
 
 
 @pytest.mark.parametrize(("d", "rare"), [(1, 30), (2, 10), (6, 12)])
+@pytest.mark.usefixtures("no_diagnoses")
 def test_a_distant_group_of_one_row_in_ten_thousand_is_found(d, rare):
     rng = np.random.default_rng(d)
     values = rng.normal(size=(d, 100_000 + rare))

@@ -191,6 +191,7 @@ def picked_runs():
     yield fitted(study_of("faithful", background=True).with_scale("waiting", "power")).run
 
 
+@pytest.mark.usefixtures("no_diagnoses")
 def test_the_command_repeats_runs_that_were_made_by_hand(cli, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     for run in picked_runs():

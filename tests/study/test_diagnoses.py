@@ -158,6 +158,7 @@ def test_a_long_history_is_thinned_but_keeps_its_ends(monkeypatch):
     assert len(set(np.diff(iterations[:-1]))) == 1
 
 
+@pytest.mark.every_start
 def test_too_few_rows_for_the_columns():
     values = np.random.default_rng(0).standard_normal((12, 60)) + 2 * (np.arange(60) % 2)
     assert mended(study_of(values), "few_rows").labels.winners.tolist() == [0, 1] * 30

@@ -96,7 +96,12 @@ def test_parquet_from_pandas(cli, tmp_path):
 
 
 def test_npy_with_many_fields_dates_and_chinese_names(tmp_path):
-    fields = [("身高", "f8"), ("体重", "f8"), ("day", "M8[D]"), *((f"note {place}", "U1") for place in range(900))]
+    fields = [
+        ("身高", "f8"),
+        ("体重", "f8"),
+        ("day", "M8[D]"),
+        *((f"note {place}", "U1") for place in range(560)),
+    ]  # a header past numpy's usual limit
     array = np.zeros(4, fields)
     array["身高"], array["体重"] = FRAME["a"], FRAME["b"]
     with open(tmp_path / "t.npy", "wb") as file:

@@ -1,4 +1,5 @@
 import gc
+from functools import partial
 
 import pytest
 from PySide6.QtCore import QEvent, Qt
@@ -8,6 +9,13 @@ from user import User
 from gmm_studio.gui.language import apply_language
 from gmm_studio.gui.preferences import Preferences
 from gmm_studio.gui.window import MainWindow
+from gmm_studio.study.jobs import analyses
+
+
+@pytest.fixture(autouse=True)
+def fewer_simulated_tables(monkeypatch):
+    """Results starts this check whenever it opens. The engine's tests are of the check itself."""
+    monkeypatch.setattr(analyses, "check_fit", partial(analyses.check_fit, simulations=19))
 
 
 @pytest.fixture
@@ -35,6 +43,7 @@ def start(qtbot, tmp_path):
     QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
     apply_language("en")
     gc.collect()
+    gc.freeze()  # so that the next collection need not go through all that has been imported
     assert not [widget for widget in QApplication.topLevelWidgets() if widget.isVisible()]
 
 
