@@ -3915,6 +3915,30 @@
    <translation>随机选取的观测</translation>
   </message>
   <message>
+   <source>A power transformation (Box and Cox 1964), {how} and rescaled to keep the geometric mean, was applied to {columns}.</source>
+   <translation>对 {columns} 作幂变换（Box and Cox 1964），幂次{how}，并重新缩放以保持几何均值不变。</translation>
+  </message>
+  <message>
+   <source>{name} (λ = {value:z.3f})</source>
+   <translation>{name}（λ = {value:z.3f}）</translation>
+  </message>
+  <message>
+   <source>A power transformation (Yeo and Johnson 2000), {how}, was applied to {columns}.</source>
+   <translation>对 {columns} 作幂变换（Yeo and Johnson 2000），幂次{how}。</translation>
+  </message>
+  <message>
+   <source>{name} (λ = {value:z.3f}, about {centre:.4g} and in units of {width:.4g})</source>
+   <translation>{name}（λ = {value:z.3f}，中心为 {centre:.4g}，单位为 {width:.4g}）</translation>
+  </message>
+  <message>
+   <source>The transformation asinh(x / c), with the cofactor c {how}, was applied to {columns}.</source>
+   <translation>对 {columns} 作 asinh(x / c) 变换，辅因子 c {how}。</translation>
+  </message>
+  <message>
+   <source>{name} (c = {value:.4g})</source>
+   <translation>{name}（c = {value:.4g}）</translation>
+  </message>
+  <message>
    <source>Each observation was assigned to the group with the highest posterior probability under a mixture model that had been fitted earlier ({name}), in GMM Studio {version}.</source>
    <translation>在 GMM Studio {version} 中，依据先前拟合的混合模型（{name}），将每个观测归入后验概率最大的组。</translation>
   </message>
@@ -4069,18 +4093,6 @@
   <message>
    <source>fixed beforehand</source>
    <translation>事先固定</translation>
-  </message>
-  <message>
-   <source>{name} was transformed by the power {value:z.3f} (Box and Cox 1964), {how}, and rescaled to leave its geometric mean unchanged, with slope 1 there.</source>
-   <translation>对 {name} 作了幂为 {value:z.3f} 的变换（Box and Cox 1964；{how}），并加以缩放，使其几何均值不变且该处斜率为 1。</translation>
-  </message>
-  <message>
-   <source>{name} was transformed by the power {value:z.3f} (Yeo and Johnson 2000), {how}, about {centre:.4g} and in units of {width:.4g}.</source>
-   <translation>对 {name} 作了幂为 {value:z.3f} 的变换（Yeo and Johnson 2000；{how}），以 {centre:.4g} 为中心、{width:.4g} 为单位。</translation>
-  </message>
-  <message>
-   <source>{name} was transformed by asinh(x / {value:.4g}), with the cofactor {how}.</source>
-   <translation>对 {name} 作了 asinh(x / {value:.4g}) 变换，其系数{how}。</translation>
   </message>
   <message>
    <source>We compared {count} models with K = {low} by BIC (Schwarz 1978; seed {seed}).</source>

@@ -102,11 +102,19 @@ def test_a_held_value_is_named_and_has_no_interval():
     assert "to" in free and held == "held"
 
 
+def test_columns_on_one_kind_of_scale_share_a_sentence():
+    study = study_of("iris", starts=1).choosing(cofactor=5.0)
+    first, second, third, fourth = study.choice.columns
+    text = methods(fitted(study.choosing(asinhs=frozenset({first, second}), logs=frozenset({third, fourth}))).run)
+    assert f"c fixed beforehand, was applied to {first} (c = 5) and {second} (c = 5)." in text
+    assert f"logarithms were taken of {third} and {fourth}." in text
+
+
 def test_each_added_part_is_described_and_cited():
     run = fitted(study_of("faithful", heavy_tails=True, background=True).with_scale("waiting", "power")).run
     text = methods(run)
     assert f"{run.mixture.tails:.3g} degrees of freedom" in text
-    assert f"waiting was transformed by the power {run.prepared.transforms[1].parameter:.3f}" in text
+    assert f"applied to waiting (λ = {run.prepared.transforms[1].parameter:.3f})." in text
     assert {"Banfield", "Box", "Peel"} <= {reference.split()[0] for reference in cited_in(text)}
 
 

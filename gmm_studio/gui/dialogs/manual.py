@@ -82,7 +82,9 @@ class Reader(QTextBrowser):
                 self.formulas[int(url.fileName())].strip(), colours.ink, round(colours.font_pixels * 1.4)
             )
         image = QImage(asset("docs", url.path()))
-        image.setDevicePixelRatio(max(image.width() / PICTURE_WIDTH, 1))
+        pixels = min(round(PICTURE_WIDTH * self.devicePixelRatioF()), image.width())
+        image = image.scaledToWidth(pixels, Qt.TransformationMode.SmoothTransformation)  # the page's own is jagged
+        image.setDevicePixelRatio(max(pixels / PICTURE_WIDTH, 1))
         return image
 
 

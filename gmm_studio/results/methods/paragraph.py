@@ -7,7 +7,7 @@ import numpy as np
 
 from gmm_studio import __version__
 from gmm_studio.messages import listed, mark, percent, tr
-from gmm_studio.mixture import BEST_OF_MANY, PROPORTIONAL, SAME_SCORE, Ending, Family, Rule, Scale, Search
+from gmm_studio.mixture import BEST_OF_MANY, PROPORTIONAL, SAME_SCORE, Ending, Family, Rule, Scale, Search, Transform
 from gmm_studio.results.cells import value_notes
 from gmm_studio.results.methods.conditions import conditions_sentences, question_sentences
 from gmm_studio.results.methods.finding import finding_sentences
@@ -30,6 +30,24 @@ START_PHRASES = {
     "kmeans++": mark("k-means++"),
     "kmeans": mark("K-Means"),
     "random": mark("random observations"),
+}
+
+SCALE_SENTENCES = {  # the sentence, and each column's part of it
+    Scale.BOX_COX: (
+        mark(
+            "A power transformation (Box and Cox 1964), {how} and rescaled to keep the geometric mean, was applied to "
+            "{columns}."
+        ),
+        mark("{name} (λ = {value:z.3f})"),
+    ),
+    Scale.YEO_JOHNSON: (
+        mark("A power transformation (Yeo and Johnson 2000), {how}, was applied to {columns}."),
+        mark("{name} (λ = {value:z.3f}, about {centre:.4g} and in units of {width:.4g})"),
+    ),
+    Scale.ASINH: (
+        mark("The transformation asinh(x / c), with the cofactor c {how}, was applied to {columns}."),
+        mark("{name} (c = {value:.4g})"),
+    ),
 }
 
 
@@ -196,25 +214,19 @@ def _options(run: Run) -> Iterator[str]:
 
 
 def _scales(run: Run) -> Iterator[str]:
+    """One sentence for all the columns that were treated alike."""
+    alike: dict[tuple[Scale, bool], dict[str, Transform]] = {}
     for column, (name, transform) in enumerate(zip(run.prepared.columns, run.prepared.transforms)):
-        how = tr("estimated with the mixture") if column in run.fit.model.scales else tr("fixed beforehand")
-        words = {"name": name, "how": how, "value": transform.parameter}
-        if transform.kind is Scale.BOX_COX:
-            yield tr(
-                "{name} was transformed by the power {value:z.3f} (Box and Cox 1964), {how}, and rescaled to leave "
-                "its geometric mean unchanged, with slope 1 there.",
-                **words,
+        alike.setdefault((transform.kind, column in run.fit.model.scales), {})[name] = transform
+    for (kind, is_fitted), columns in alike.items():
+        how = tr("estimated with the mixture") if is_fitted else tr("fixed beforehand")
+        if kind in SCALE_SENTENCES:
+            sentence, item = SCALE_SENTENCES[kind]
+            items = (
+                tr(item, name=name, value=one.parameter, centre=one.centre, width=one.width)
+                for name, one in columns.items()
             )
-        elif transform.kind is Scale.YEO_JOHNSON:
-            yield tr(
-                "{name} was transformed by the power {value:z.3f} (Yeo and Johnson 2000), {how}, about {centre:.4g} "
-                "and in units of {width:.4g}.",
-                centre=transform.centre,
-                width=transform.width,
-                **words,
-            )
-        elif transform.kind is Scale.ASINH:
-            yield tr("{name} was transformed by asinh(x / {value:.4g}), with the cofactor {how}.", **words)
+            yield tr(sentence, how=how, columns=listed(items))
 
 
 def _comparison(run: Run) -> Iterator[str]:

@@ -11,7 +11,7 @@ from typing import Any, Literal
 
 import msgspec
 
-from gmm_studio.messages import mark, tr
+from gmm_studio.messages import listed, mark, tr
 from gmm_studio.mixture import BEST_OF_MANY, SINGLE_STARTS, Ending
 from gmm_studio.study.recipe.cells import ColumnValues, Number, Steps, Words, Wraps
 from gmm_studio.study.recipe.choice import Choice
@@ -88,7 +88,7 @@ class Option:
         if not self.sentence or value == self.default:
             return ""
         return " ".join(
-            tr(self.sentence, value=self.typed(one) if isinstance(one, tuple) else ", ".join(self.typed(one)))
+            tr(self.sentence, value=self.typed(one) if isinstance(one, tuple) else listed(self.typed(one)))
             for one in self.uses(value)
         )
 
