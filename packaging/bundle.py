@@ -20,7 +20,8 @@ ROOT = HERE.parent
 BUILD = ROOT / "build" / "bundle"
 DIST = ROOT / "dist"
 ICON = ROOT / "resources" / "icons" / "gmm-studio.svg"
-STRIPPED = "_polars*/*.so", "libpython*", "python3*/lib-dynload/*.so", "regex/*.so", "python_calamine/*.so"
+STRIPPED = ["libpython*", "python3*/lib-dynload/*.so"]
+STRIPPED += [f"{package}/*.so" for package in ("_polars*", "regex", "python_calamine", "pyreadstat")]
 
 
 def run(*command: object) -> None:

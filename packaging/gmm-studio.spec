@@ -15,7 +15,7 @@ UNUSED_MODULES += ["readline", "sklearn", "pandas"]  # readline is under the GPL
 UNUSED_MODULES += ["_polars_runtime_32"]  # it needs AVX2; the bundle has the runtime that does not
 UNUSED_MODULES += [f"PySide6.Qt{name}" for name in ("Network", "Qml", "Quick", "DBus", "Sql", "Designer", "Help")]
 UNUSED_FILES = re.compile(
-    r"Qt6?(Quick|Qml|Pdf|Network|VirtualKeyboard|EglF[Ss])|opengl32sw|libqgtk3|_avif|libavif"
+    r"Qt6?(Quick|Qml|Pdf|Network|VirtualKeyboard|EglF[Ss])|opengl32sw|libqgtk3|_avif|libavif|strips\.gif"
     r"|plugins[/\\](tls|networkinformation|egldeviceintegrations|generic)|libq(eglfs|linuxfb|vnc|vkkhr|minimal)"
     r"|Qt[/\\]translations[/\\](?!qtbase_zh_CN)|PySide6[/\\]translations[/\\](?!qtbase_zh_CN)"
     r"|lib(gtk-3|gdk|cairo|pango|atk|atspi|epoxy|pixman|harfbuzz\.|thai|datrie|fribidi|graphite)"
