@@ -58,6 +58,7 @@ def test_a_questionnaire_and_its_bars(user):
     gaps = np.abs(run.mixture.added[term][:, None, 1::2] - np.array(truth)).max(2)
     assert len(run.groups) == 3 and gaps.min(0).max() < 0.12
     assert not user.window.watch.parameters.overlay.isEnabled() and user.window.watch.result.strip.count() > 2
+    assert "only categories" in user.drawer("methods").toPlainText()
     assert user.drawer("traces").figure.scenes[1].title == "cough: yes"
     handle = handles(user.plot.context)[0]
     user.drag(handle.place, [0, handle.place[1]])

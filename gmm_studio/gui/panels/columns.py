@@ -154,7 +154,7 @@ class NameDelegate(QStyledItemDelegate):
         bars = column.histogram if column.kind is Kind.NUMBER else ()
         finding = self._finding(column)
         text = finding or summary(column)
-        if bars and painter.fontMetrics().horizontalAdvance(text) > box.width() - 2 * len(bars) - 4:
+        if bars and painter.fontMetrics().horizontalAdvance(text) >= box.width() - 2 * len(bars) - 4:
             if finding:
                 bars = ()
             else:

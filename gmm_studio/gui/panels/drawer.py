@@ -75,6 +75,8 @@ class MethodsPage(HtmlView):
         run = self.session.shown.finished
         if run and run.kmeans:
             return partial(_comparison, run, self.session.study.truth, language())
+        if run and not run.mixture.d:
+            return partial(tag, "i", tr("K-Means needs measurements, and these are only categories."))
         return partial(tag, "i", tr("Fit with K-Means overlaid, and the two are compared here."))
 
 

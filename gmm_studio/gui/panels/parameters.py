@@ -121,13 +121,14 @@ class ParameterPanel(QWidget):
         self.more.setText(tr("More"))
         self.more.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
         self.fit = button(tr("Fit"), tr("Run EM and watch it converge"), self._press, "primary")
-        form = _form(self.shape)
+        shape_title = plain_text(tr("Shape"))
+        shape_title.setMinimumWidth(self.fontMetrics().horizontalAdvance(tr("Groups")))
         self.start_row = widgets.boxed(_form(self.start))
         self.k_title = plain_text()
-        form.insertRow(0, self.k_title, row(self.k, self.find_k, grow=self.k))
         self.setLayout(
             column(
-                form,
+                row(self.k_title, self.k, self.find_k, grow=self.k),  # no form, where "Components" would cut the shape
+                row(shape_title, self.shape, grow=self.shape),
                 row(self.overlay, None, self.more),
                 self.start_row,
                 self.advanced,
