@@ -44,7 +44,7 @@ def _section(card: Card, pictures: Pictures) -> str:
 
 def write_report(run: Run, cards: list[Card], pictures: Pictures, path: Path) -> Work[None]:
     page = Template(asset("report.html").read_text("utf-8")).substitute(
-        title=escape(tr("Groups in {name}", name=run.prepared.table.name)),
+        title=escape(tr("Groups in “{name}”", name=run.prepared.table.name)),
         body="".join(_section(card, pictures) for card in cards if card.blocks),
         language=language(),
     )

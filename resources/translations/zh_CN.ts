@@ -583,8 +583,8 @@
    <translation>{name} 已损坏，或不是 GMM Studio 模型。</translation>
   </message>
   <message>
-   <source>Groups in {name}</source>
-   <translation>{name} 中的分组</translation>
+   <source>Groups in “{name}”</source>
+   <translation>“{name}”中的分组</translation>
   </message>
   <message>
    <source>Play</source>
@@ -2461,6 +2461,10 @@
   <message>
    <source>EM and K-Means</source>
    <translation>EM 与 K-Means</translation>
+  </message>
+  <message>
+   <source>K-Means needs measurements, and these are only categories.</source>
+   <translation>K-Means 需要测量值，而这里只有分类变量。</translation>
   </message>
   <message>
    <source>Fit with K-Means overlaid, and the two are compared here.</source>
@@ -5599,8 +5603,8 @@
    <translation>纵向（标准差）</translation>
   </message>
   <message>
-   <source>{name}, adjusted for the others</source>
-   <translation>{name}（已校正其他协变量）</translation>
+   <source>{name}, adjusted for {others}</source>
+   <translation>{name}（已校正 {others}）</translation>
   </message>
   <message>
    <source>{count} of the {total} columns are shown.</source>
@@ -5881,10 +5885,6 @@
   <message>
    <source>Cut it there</source>
    <translation>在此切开</translation>
-  </message>
-  <message>
-   <source>K-Means needs measurements, and these are only categories.</source>
-   <translation>K-Means 需要测量值，而这里只有分类变量。</translation>
   </message>
   <message>
    <source>Running K-Means</source>

@@ -39,6 +39,7 @@ def test_a_marker_is_adjusted_and_its_line_can_be_dragged(user):
     user.column_menu("plate", "Adjust")
     run = user.fit()
     assert np.diff(run.mixture.means[:, 0]) == near(2.8, abs=0.15)
+    assert user.plot.context.y.title == "marker, adjusted for plate"
     left, right = (one.place for one in handles(user.plot.context)[:2])
     user.drag(right, right + [0, 2])
     moved = [one.place for one in handles(user.plot.context)[:2]]

@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from gmm_studio.messages import tr
+from gmm_studio.messages import listed, tr
 from gmm_studio.mixture import Mixture, Transform
 from gmm_studio.scene.plot.projection import (
     Projection,
@@ -89,8 +89,8 @@ class Projections:
         key = "trend", column, adjuster
         if key not in self._made:
             title = column_title(self.prepared, column)
-            if len(self.prepared.design.adjusters) > 1:
-                title = tr("{name}, adjusted for the others", name=title)
+            if others := [one.name for place, one in enumerate(self.prepared.design.adjusters) if place != adjuster]:
+                title = tr("{name}, adjusted for {others}", name=title, others=listed(others))
             d = self.prepared.data.d
             basis = np.eye(d)[[column]]
             self._made[key] = Trend(
