@@ -7,7 +7,7 @@ import numpy as np
 
 from gmm_studio.mixture.em.collapse import is_degenerate
 from gmm_studio.mixture.em.loop import Ending, Step, Stopping, run_em
-from gmm_studio.mixture.em.moving_scales import can_move, with_moving_scales
+from gmm_studio.mixture.em.scales import watch_scales
 from gmm_studio.mixture.history import History
 from gmm_studio.mixture.model import Model
 from gmm_studio.mixture.observations import Observations
@@ -21,6 +21,7 @@ from gmm_studio.mixture.transforms import Transform
 from gmm_studio.work import Work, reported
 
 SAME_END = 0.005  # a replay whose scales move must end this near, as they are less closely settled by their own rule
+MOST_MOVING_VALUES = 20_000  # every frame transforms all of them again
 REPLAYED_OPTIMA = 3
 LOOSEST_REPLAY = 1e-3  # with a looser tolerance, the user has asked to stop short
 
@@ -125,13 +126,17 @@ def replay(
     return _in_component_order(climbed)
 
 
+def _can_move(data: Observations, model: Model, stopping: Stopping) -> bool:
+    return bool(model.scales and stopping.cap and data.values.size <= MOST_MOVING_VALUES)
+
+
 def _moving(
     data: Observations, model: Model, stopping: Stopping, start: Mixture, found: Search | None
 ) -> Work[Fit | None]:
     """The whole climb at once, since only its end says which scales the fit is on."""
-    if not can_move(data, model, stopping):
+    if not _can_move(data, model, stopping):
         return None
-    if not (climbed := (yield from reported(with_moving_scales(data, start, model, stopping), Status(Task.SCALES)))):
+    if not (climbed := (yield from reported(watch_scales(data, start, model, stopping), Status(Task.SCALES)))):
         return None
     data, steps = climbed
     return Fit(data, model, History.of(steps), steps[-1].mixture, found)
@@ -141,7 +146,7 @@ def _from_first_guesses(
     data: Observations, model: Model, stopping: Stopping, optimum: Optimum, found: Search | None
 ) -> Work[Fit | None]:
     """The climb to an optimum with the scales moving too, if they get there."""
-    if optimum.degenerate or not can_move(data, model, stopping):
+    if optimum.degenerate or not _can_move(data, model, stopping):
         return None
     guesses = tuple(one.first_guess if column in model.scales else one for column, one in enumerate(data.transforms))
     first = data.rescaled(guesses)

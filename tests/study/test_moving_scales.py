@@ -46,7 +46,7 @@ def test_each_step_scores_the_recorded_values_on_its_own_power(study):
 
 
 def test_it_ends_where_fitting_the_scales_first_does(study, monkeypatch):
-    monkeypatch.setattr("gmm_studio.mixture.em.moving_scales.MOST_MOVING_VALUES", 0)
+    monkeypatch.setattr("gmm_studio.mixture.fitting.MOST_MOVING_VALUES", 0)
     still = fitted(skewed_study()).run
     assert not still.fit.scales_move
     assert study.run.fit.log_likelihood_original == pytest.approx(still.fit.log_likelihood_original, abs=0.005)

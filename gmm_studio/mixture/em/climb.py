@@ -1,6 +1,7 @@
 """EM's loop: an M-step and an E-step, again and again, for S mixtures side by side."""
 
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
@@ -97,7 +98,7 @@ def _without_risky_steps(before: Batch, after: Batch, fell: Array) -> Batch:
     return replace(after, means=np.where(fell[:, None, None], before.means, after.means), slopes=slopes)
 
 
-def remaining_gain(gain: Array, earlier: Array) -> Array:
+def remaining_gain(gain: Any, earlier: Any) -> Array:
     """Aitken's estimate (S) of the last gain plus all that is still to come; infinite while the gains grow."""
     with np.errstate(all="ignore"):
         rate = gain / earlier

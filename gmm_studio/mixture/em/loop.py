@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import StrEnum
+from typing import Any
 
 import numpy as np
 
@@ -38,6 +39,14 @@ class Stopping:
     def enough(self, data: Observations) -> float:
         """Rounding error in the total grows with the rows, and so does the cost of each further iteration."""
         return self.tolerance * max(1.0, data.total / TOLERANCE_ROWS)
+
+    def ending(self, iteration: int, change: float, remaining_gain: Any, enough: float) -> Ending | None:
+        """After an iteration that moved the parameters by `change`; None if EM goes on."""
+        if self.rule is Ending.PARAMETERS:
+            is_settled = change < self.tolerance
+        else:
+            is_settled = remaining_gain < enough or (enough > 0 and change < STANDSTILL)
+        return self.rule if is_settled else Ending.CAP if iteration == self.cap else None
 
 
 @dataclass(frozen=True, eq=False)
@@ -82,11 +91,7 @@ def run_em(data: Observations, start: Mixture, model: Model, stopping: Stopping)
         before = climb.batch
         climb.step()
         change = parameter_change(before, climb.batch)
-        if stopping.rule is Ending.PARAMETERS:
-            settled = change < stopping.tolerance
-        else:
-            settled = climb.remaining_gains[0] < enough or (enough > 0 and change < STANDSTILL)
-        ending = stopping.rule if settled else Ending.CAP if iteration == stopping.cap else None
+        ending = stopping.ending(iteration, change, climb.remaining_gains[0], enough)
         yield Step(iteration, climb.batch.member(0), float(climb.log_likelihood[0]), change, ending)
         if ending:
             return

@@ -8,28 +8,22 @@ import numpy as np
 from numpy.random import Generator
 
 from gmm_studio.arrays import Array
-from gmm_studio.mixture.families import Family
+from gmm_studio.mixture.families import FULL, Family
 from gmm_studio.mixture.grouping.idle_columns import idle_columns, made_normal
 from gmm_studio.mixture.model import Model
 from gmm_studio.mixture.observations import Observations, observe
-from gmm_studio.mixture.parameters import Batch
-from gmm_studio.mixture.search.brief import SampleOptimum, best_from
-from gmm_studio.mixture.search.memberships import cloud_of
-from gmm_studio.mixture.search.moves import grown
+from gmm_studio.mixture.search.brief import SampleOptimum
 from gmm_studio.mixture.search.multistart import Round
 from gmm_studio.mixture.search.parts import first_scale
 from gmm_studio.mixture.search.sampling import FAR_ROWS, SearchSample, distinct
-from gmm_studio.mixture.search.starts import from_columns, varied
+from gmm_studio.mixture.search.sweep import Effort, ModelSweep
 from gmm_studio.mixture.status import Status, Task
 from gmm_studio.mixture.transforms import Scale, Transform
 from gmm_studio.work import Work, reported
 
 SURVEY_VALUES = 3_000  # rows times columns; but never under LEAST_ROWS rows
 LEAST_ROWS = 1_000
-FRESH_STARTS = 4
-GROWN_STARTS = 2
-COLUMN_STARTS = 2
-ROUNDS = Round(99, 8), Round(1, 24)
+LIGHT = Effort(starts=4, rounds=lambda starts: [Round(starts, 8), Round(1, 24)])
 ALWAYS_UP_TO = 5  # components
 PAST_THE_BEST = 2  # more components are tried for as long as BIC has gained this recently
 ORDINARY = 0.85  # the share of the rows against whose neighbours the others' are measured
@@ -69,41 +63,30 @@ class Survey:
             tuple(own if idle else new for own, new, idle in zip(rows.transforms, one, is_idle)) for one in scales
         ]
         self.views = [self.rows.rescaled(one) for one in dict.fromkeys(scales)]
-        self.families = families
-        self.fits: list[SampleOptimum] = []
         self.least = least_group(self.rows.rows)
+        self._sweep = ModelSweep(sample, self.views, Model(1, FULL, prior=True).over(self.rows), families, LIGHT)
+
+    @property
+    def fits(self) -> list[SampleOptimum]:
+        return list(self._sweep.fits.values())
 
     def run(self, lowest: int, highest: int) -> Work[None]:
         """Yields each number of components when it is done. It goes on from 1, so that each can be judged."""
-        clouds = [cloud_of(rows) for rows in self.views]
         anchors = self.rows.strata.anchors if self.rows.strata else 0
         first = max(anchors, 1)
         best_k = first
         for k in range(first, highest + 1):
-            if k > max(lowest, first) and (
-                k * self.least > self.rows.rows or k > max(ALWAYS_UP_TO, best_k + PAST_THE_BEST)
-            ):
+            is_needless = k > max(ALWAYS_UP_TO, best_k + PAST_THE_BEST)
+            if k > max(lowest, first) and (is_needless or k * self.least > self.rows.rows):
                 return
-            for rows, cloud in zip(self.views, clouds):
-                fresh = [varied(cloud, k, FRESH_STARTS if k > 1 else 1, self.rng)]
-                if k == 2 and rows.d > 1:  # among many columns that have no groups, K-Means misses the one that has
-                    fresh.append(from_columns(cloud, COLUMN_STARTS))
-                for family in self.families:
-                    model = Model(k, family, prior=True).over(rows)
-                    fewer = [
-                        one.mixture for one in self.fits if one.rows is rows and one.model == replace(model, k=k - 1)
-                    ]
-                    starts = Batch.of([*fresh, *(grown(one, rows, GROWN_STARTS, self.rng) for one in fewer)])
-                    work = best_from(rows, starts, model, ROUNDS)
-                    self.fits.append((yield from reported(work, Status(Task.SWEEP, 0.5 * k / (k + 2), k))))
+            yield from reported(self._sweep.add(k), Status(Task.SWEEP, 0.5 * k / (k + 2), k))
             best_k = min(self.fits, key=bic_of).model.k
             yield k
 
     def on(self, transforms: tuple[Transform, ...]) -> Observations:
         """Its rows on these scales."""
-        return next((view for view in self.views if view.transforms == transforms), None) or self.rows.rescaled(
-            transforms
-        )
+        known = {view.transforms: view for view in self.views}
+        return known.get(transforms) or self.rows.rescaled(transforms)
 
 
 def bic_of(fit: SampleOptimum) -> float:

@@ -6,7 +6,7 @@ import numpy as np
 
 from gmm_studio.mixture.em.collapse import is_degenerate
 from gmm_studio.mixture.em.loop import Stopping
-from gmm_studio.mixture.em.scales import Scaled, fit_scales
+from gmm_studio.mixture.em.scales import ScaleClimb, fit_scales
 from gmm_studio.mixture.em.steps import score_of
 from gmm_studio.mixture.model import Model, over_rows
 from gmm_studio.mixture.observations import Observations
@@ -106,14 +106,14 @@ def search_again(data: Observations, known: ModelOptimum, strategy: Strategy) ->
     return rows, replace(found, optima=(own,) if model.scales else (own, *found.optima[: MOST_OPTIMA - 1]))
 
 
-def best_scales(data: Observations, start: Mixture, model: Model) -> Work[Scaled]:
+def best_scales(data: Observations, start: Mixture, model: Model) -> Work[ScaleClimb]:
     """The scales at the optimum that this start leads to: found on a sample, and finished on every row."""
     status = Status(Task.SCALES)
     sample = data.thinned(HEAD_START_ROWS // 4)
     if sample is not data:
         rough = yield from reported(fit_scales(sample, start, model, SCALE_TOLERANCE, 40), status)
         data = data.rescaled(rough.data.transforms)
-        return (yield from reported(fit_scales(data, rough.mixture, model, SCALE_TOLERANCE, 8, most_steps=4), status))
+        return (yield from reported(fit_scales(data, rough.mixture, model, SCALE_TOLERANCE, 8, most_moves=4), status))
     return (yield from reported(fit_scales(data, start, model, SCALE_TOLERANCE, 60), status))
 
 
