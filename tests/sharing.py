@@ -7,7 +7,7 @@ from dataclasses import fields, is_dataclass
 
 import numpy as np
 
-from gmm_studio.mixture.fitting import Fit
+from gmm_studio.mixture import Fit
 
 
 def _essence(value):

@@ -15,10 +15,7 @@ from gmm_studio.mixture import (
     Grouping,
     Intervals,
     ModelRow,
-    costs,
     count_hills,
-    grey_zone,
-    sabic,
 )
 from gmm_studio.results.series import member_warnings
 from gmm_studio.results.tables import agreement_with
@@ -174,7 +171,7 @@ def _fit(run: Run) -> dict[str, Any]:
         "groups": groups,
         "log_likelihood": fit.log_likelihood,
         **_criteria(run.criteria),
-        "sabic": sabic(fit.log_likelihood, fit.free_parameters, prepared.data.total),
+        "sabic": run.model_row.sabic + 2 * prepared.data.log_jacobian,
         "entropy": run.labels.sums.entropy,
         "average_posteriors": [None if np.isnan(mean) else mean for mean in own_posteriors],
         "log_likelihood_original": fit.log_likelihood_original,
@@ -218,8 +215,8 @@ def _cutoffs(run: Run, certainty: float) -> dict[str, Any]:
     prepared = run.prepared
     details = []
     for cut in run.cutoffs:
-        zone = grey_zone(run.grouped, cut, certainty, *prepared.range_of())
-        rates = costs(run.grouped, cut, cut.value)
+        zone = cut.grey_zone(certainty, *prepared.range_of())
+        rates = cut.costs(cut.value)
         details.append(
             {
                 "grey_zone": prepared.original(np.array(zone)).tolist(),

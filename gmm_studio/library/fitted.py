@@ -14,7 +14,7 @@ from gmm_studio.export.model import model_from, write_document
 from gmm_studio.library.conventions import Estimator
 from gmm_studio.library.inputs import any_table, as_a_guest, names_in, numbers_in, plain_names, weights_in
 from gmm_studio.library.matrices import covariances_from, fitted_matrices, shaped
-from gmm_studio.mixture import Model, Scale, criteria_of, draw, normalised, row_blocks
+from gmm_studio.mixture import Criteria, Model, Scale, draw, row_blocks
 from gmm_studio.study.jobs.applying import SavedModel, prepared_for
 from gmm_studio.work import finish
 
@@ -165,11 +165,11 @@ class FittedMixture(Estimator):
 
     def bic(self, X: ArrayLike) -> float:
         _, scores, rows = self._posterior(X)
-        return criteria_of(float(scores.sum()), self._n_parameters(), rows, 0).bic
+        return Criteria.of(float(scores.sum()), self._n_parameters(), rows).bic
 
     def aic(self, X: ArrayLike) -> float:
         _, scores, rows = self._posterior(X)
-        return criteria_of(float(scores.sum()), self._n_parameters(), rows, 0).aic
+        return Criteria.of(float(scores.sum()), self._n_parameters(), rows).aic
 
     def sample(self, n_samples: int = 1) -> tuple[Array, Array]:
         """Rows (N, D) in the recorded units, and the group that each came from."""
@@ -214,7 +214,7 @@ def _plainly(saved: SavedModel, recorded: Array) -> tuple[int, Array, Parts]:
         for block in row_blocks(saved.grouped.mixture, len(rows)):
             part = recorded[:, rows[block]]
             scaled = np.stack([one.forward(column) for one, column in zip(saved.transforms, part)])
-            responsibilities, densities = normalised(saved.grouped.log_densities(scaled))
+            responsibilities, densities = saved.grouped.posterior_at(scaled)
             yield block, responsibilities, densities + _log_jacobians(saved, part)
 
     return recorded.shape[1], rows, parts()

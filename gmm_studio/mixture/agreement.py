@@ -15,6 +15,13 @@ class Agreement:
     ari: float | None
     accuracy: float | None
 
+    @staticmethod
+    def of(table: Array) -> "Agreement":
+        if not table.any():
+            return Agreement(table, None, None)
+        right = sum(table[cell] for cell in matched_pairs(table))
+        return Agreement(table, adjusted_rand_index(table), float(right / table.sum()))
+
 
 def cross_table(first: Array, second: Array, shape: tuple[int, int], weights: Array | None) -> Array:
     """Rows counted by pair of labels. A negative label in `first` leaves the row out."""
@@ -46,10 +53,3 @@ def adjusted_rand_index(table: Array) -> float:
     chance = in_rows * in_columns / everything if everything else 0.0
     room = (in_rows + in_columns) / 2 - chance
     return (pairs(table) - chance) / room if room else 1.0
-
-
-def agreement_in(table: Array) -> Agreement:
-    if not table.any():
-        return Agreement(table, None, None)
-    right = sum(table[cell] for cell in matched_pairs(table))
-    return Agreement(table, adjusted_rand_index(table), float(right / table.sum()))

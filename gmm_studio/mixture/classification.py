@@ -7,6 +7,8 @@ import numpy as np
 
 from gmm_studio.arrays import Array
 
+WORST_CONDITION = 50  # of the matrix of mislabelling; past it the weights are mostly noise
+
 
 @dataclass(frozen=True, eq=False)
 class Classification:
@@ -30,6 +32,13 @@ class Classification:
         """As latent profile papers give it: 1 is perfect separation, and 0 none. One class has no such thing."""
         classes = len(self.posteriors)
         return 1 - self.uncertainty / (self.sizes.sum() * math.log(classes)) if classes > 1 else None
+
+    @property
+    def bch_weights(self) -> Array | None:
+        """(C, C): how much a row with each label counts for each class. None if the labels say too little."""
+        truly = self.posteriors.sum(0)
+        mislabelling = self.posteriors.T / np.maximum(truly, 1e-300)[:, None]  # P(label | class)
+        return np.linalg.inv(mislabelling) if np.linalg.cond(mislabelling) < WORST_CONDITION else None
 
     def plus(self, responsibilities: Array, winners: Array, counts: Array | None) -> "Classification":
         """With a block of rows added: their responsibilities (C, B), winners (B) and counts (B)."""

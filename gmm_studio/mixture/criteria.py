@@ -19,15 +19,16 @@ class Criteria:
     icl: float
     aic: float
 
+    @staticmethod
+    def of(log_likelihood: float, parameters: int, rows: float, charge: float = 0.0) -> "Criteria":
+        """`charge` is ICL's."""
+        bic = parameters * math.log(rows) - 2 * log_likelihood
+        return Criteria(bic, bic + 2 * charge, 2 * parameters - 2 * log_likelihood)
+
     def original(self, log_jacobian: float) -> "Criteria":
         """Of the recorded values, so that fits on different scales can be compared."""
         shift = -2 * log_jacobian
         return Criteria(self.bic + shift, self.icl + shift, self.aic + shift)
-
-
-def criteria_of(log_likelihood: float, parameters: int, rows: float, charge: float) -> Criteria:
-    bic = parameters * math.log(rows) - 2 * log_likelihood
-    return Criteria(bic, bic + 2 * charge, 2 * parameters - 2 * log_likelihood)
 
 
 def sabic(log_likelihood: float, parameters: int, rows: float) -> float:

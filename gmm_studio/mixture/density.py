@@ -1,16 +1,16 @@
 """A mixture evaluated at rows or at points. C counts the components, and then any background."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 import numpy as np
 
 from gmm_studio.arrays import Array, whitening
-from gmm_studio.mixture.blocks import BLOCK_VALUES, block_rows
+from gmm_studio.mixture.blocks import BLOCK_VALUES, added, block_rows, sum_blocks
 from gmm_studio.mixture.distribution import log_falloff, log_heights
 from gmm_studio.mixture.model import terms_of
 from gmm_studio.mixture.observations import Block, HiddenRows, Observations, by_pattern
 from gmm_studio.mixture.parameters import Batch, Mixture, Parameters
-from gmm_studio.mixture.terms.term import Scored
+from gmm_studio.mixture.terms.term import Scored, Statistics, Term
 
 
 def log_joint(scores: Sequence[Scored], batch: Batch, block: Block) -> Array:
@@ -21,7 +21,24 @@ def log_joint(scores: Sequence[Scored], batch: Batch, block: Block) -> Array:
     return total
 
 
-def rows_at_once(batch: Batch, part: Block, has_errors: bool) -> int:
+def sum_scored(
+    data: Observations, batch: Batch, terms: Sequence[Term], of_block: Callable[[Sequence[Scored], Block], Statistics]
+) -> Statistics:
+    """Has the terms score every block of rows, and adds up what `of_block` makes of that."""
+
+    def of_part(part: Block) -> Statistics:
+        scorers = [term.scorer(batch, data, part) for term in terms]
+
+        def of_rows(rows: slice) -> Statistics:
+            block = part.take(rows)
+            return of_block([score(block) for score in scorers], block)
+
+        return sum_blocks(of_rows, part.size, _rows_at_once(batch, part, data.roles.errors is not None))
+
+    return added(map(of_part, data.parts))
+
+
+def _rows_at_once(batch: Batch, part: Block, has_errors: bool) -> int:
     """As many as keep a block's arrays in the cache."""
     if has_errors:
         return max(BLOCK_VALUES // (batch.weights.size * (batch.d**2 + 3)), 8)
@@ -34,12 +51,12 @@ def row_terms(mixture: Mixture, data: Observations) -> Array:
     """log p(row, k) of every row, as (C, N)."""
     batch = mixture.as_batch()
     found = np.empty((mixture.classes, data.rows))
-    for part in data.parts:
-        scorers = [term.scorer(batch, data, part) for term in terms_of(mixture)]
-        size = rows_at_once(batch, part, data.roles.errors is not None)
-        for start in range(0, part.size, size):
-            block = part.take(slice(start, start + size))
-            found[:, block.places] = log_joint([score(block) for score in scorers], batch, block)[0]
+
+    def keep(scores: Sequence[Scored], block: Block) -> Statistics:
+        found[:, block.places] = log_joint(scores, batch, block)[0]
+        return {}
+
+    sum_scored(data, batch, terms_of(mixture), keep)
     return found
 
 

@@ -55,8 +55,10 @@ def tails_score(falloff: Array, weights: Array, d: int, tails: Array) -> Array:
     return score
 
 
-def radius(share: float, tails: float | None = None) -> float:
-    """The Mahalanobis radius that holds this share of a component on a plane."""
+def radius(share: float, tails: float | None = None, d: int = 2) -> float:
+    """The Mahalanobis radius that holds this share of a component on a plane, or on a line."""
+    if d == 1:
+        return float(standard_quantiles(np.array((1 + share) / 2), tails))
     if tails is None:
         return math.sqrt(-2 * math.log(1 - share))
     return math.sqrt(tails * ((1 - share) ** (-2 / tails) - 1))

@@ -1,82 +1,28 @@
 """Fitting a model: a search for the best start, and an exact replay of EM from it."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 
-from gmm_studio.mixture.em.collapse import is_degenerate
-from gmm_studio.mixture.em.loop import Ending, Step, Stopping, run_em
+from gmm_studio.mixture.em.loop import Stopping, run_em
 from gmm_studio.mixture.em.scales import watch_scales
+from gmm_studio.mixture.fit import Fit
 from gmm_studio.mixture.history import History
 from gmm_studio.mixture.model import Model
 from gmm_studio.mixture.observations import Observations
 from gmm_studio.mixture.parameters import Mixture
-from gmm_studio.mixture.search.direct import ARRIVED, Strategy, best_scales, search_model
+from gmm_studio.mixture.search.direct import ARRIVED, Strategy, best_scales, search_again, search_model
 from gmm_studio.mixture.search.optima import BEST_OF_MANY, Search
-from gmm_studio.mixture.search.optimum import Optimum, component_order
+from gmm_studio.mixture.search.optimum import ModelOptimum, Optimum, component_order
 from gmm_studio.mixture.status import Status, Task
 from gmm_studio.mixture.terms.measurements import constrained
-from gmm_studio.mixture.transforms import Transform
 from gmm_studio.work import Work, reported
 
 SAME_END = 0.005  # a replay whose scales move must end this near, as they are less closely settled by their own rule
 MOST_MOVING_VALUES = 20_000  # every frame transforms all of them again
 REPLAYED_OPTIMA = 3
 LOOSEST_REPLAY = 1e-3  # with a looser tolerance, the user has asked to stop short
-
-
-@dataclass(frozen=True, eq=False)
-class Fit:
-    """One climb of EM, so far. It keeps parameters, never N×K responsibilities."""
-
-    data: Observations  # on the scales of the last step
-    model: Model
-    steps: History
-    goal: Mixture  # where the climb is expected to end
-    search: Search | None = None
-
-    @property
-    def mixture(self) -> Mixture:
-        return self.steps.last.mixture
-
-    @property
-    def ending(self) -> Ending | None:
-        """None while it is running."""
-        return self.steps.last.ending
-
-    @property
-    def converged(self) -> bool:
-        return self.ending in (Ending.LIKELIHOOD, Ending.PARAMETERS)
-
-    @property
-    def log_likelihood(self) -> float:
-        return self.steps.last.log_likelihood
-
-    @property
-    def log_likelihood_original(self) -> float:
-        return self.log_likelihood + self.data.log_jacobian
-
-    @property
-    def free_parameters(self) -> int:
-        return self.model.free_parameters(self.data.d)
-
-    @property
-    def scales_move(self) -> bool:
-        return bool(self.steps[0].transforms)
-
-    def scales_at(self, place: int) -> tuple[Transform, ...]:
-        return self.steps[place].transforms or self.data.transforms
-
-    def step_on(self, place: int, transforms: tuple[Transform, ...]) -> Step:
-        """A kept step, with its components carried to these scales. That is exact only on its own."""
-        step = self.steps[place]
-        own = self.scales_at(place)
-        return step if own == transforms else replace(step, mixture=step.mixture.on_scales(own, transforms))
-
-    def stopped(self) -> "Fit":
-        """Ended where it is now, unless it has ended already."""
-        return self if self.ending else replace(self, steps=self.steps.with_ending(Ending.STOPPED))
 
 
 def fit_mixture(data: Observations, model: Model, strategy: Strategy) -> Work[Fit]:
@@ -95,6 +41,12 @@ def fit_mixture(data: Observations, model: Model, strategy: Strategy) -> Work[Fi
         return (yield from _climb(data, model, strategy.stopping, start, start, None))
     data, found = yield from search_model(data, model, strategy)
     return (yield from replay(data, model, strategy, found.optima, found))
+
+
+def fit_compared(data: Observations, known: ModelOptimum, strategy: Strategy, direct: Strategy) -> Work[Fit]:
+    """One of a comparison's models, searched again by the `direct` strategy."""
+    data, found = yield from search_again(data, known, direct)
+    return (yield from replay(data, known.model, strategy, found.optima, found))
 
 
 def replay(
@@ -121,7 +73,7 @@ def replay(
             stopping = replace(stopping, cap=optimum.iterations_left)
         climbed = yield from _climb(data, model, stopping, start, optimum.final, found)
         arrived = climbed.log_likelihood > optimum.log_likelihood - ARRIVED
-        if not climbed.converged or (arrived and not is_degenerate(climbed.mixture, model.family, data)):
+        if not climbed.converged or (arrived and not climbed.collapsed):
             break
     return _in_component_order(climbed)
 
@@ -155,7 +107,7 @@ def _from_first_guesses(
         return None
     start = constrained(start.as_batch(), model.family, first.stats).member(0)
     moved = yield from _moving(first, model, stopping, start, found)
-    if not moved or is_degenerate(moved.mixture, model.family, moved.data):
+    if not moved or moved.collapsed:
         return None
     shortfall = optimum.log_likelihood + data.log_jacobian - moved.log_likelihood_original
     return moved if abs(shortfall) < SAME_END else None

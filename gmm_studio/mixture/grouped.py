@@ -107,6 +107,25 @@ class GroupedMixture:
         """(G, D)."""
         return self.summary.means
 
+    @property
+    def deviations(self) -> Array:
+        """(G, D): standard deviations. They are infinite if the tails are too heavy to have any."""
+        mixture = self.mixture
+        if mixture.tails is None:
+            return self.summary.spreads
+        if mixture.tails <= 2:
+            return np.full(self.centres.shape, np.inf)
+        widened = replace(mixture, covariances=mixture.covariances * mixture.tails / (mixture.tails - 2))
+        return replace(self, mixture=widened).summary.spreads
+
+    def with_shares(self, shares: Array) -> Mixture:
+        """The mixture with these shares (C). The components of a group keep their ratios."""
+        mixture = self.mixture
+        shares = np.maximum(shares, 1e-12)
+        factors = (shares / self.shares)[[self.group_of(component) for component in range(mixture.k)]]
+        background = float(shares[-1]) if self.has_background else None
+        return replace(mixture, weights=mixture.weights * factors, background=background, priors=None)
+
     def group_of(self, component: int) -> int:
         return next(place for place, components in enumerate(self.partition) if component in components)
 
@@ -128,13 +147,17 @@ class GroupedMixture:
         of_groups = [np.logaddexp.reduce(terms[list(components)]) for components in self.partition]
         return np.stack([*of_groups, *terms[self.mixture.k :]])
 
-    def responsibilities_at(self, points: Array) -> Array:
-        """(C, N), at points (D, N) that are not rows of the table, such as those of a grid."""
-        return normalised(self.log_densities(points))[0]
+    def posterior_at(self, points: Array) -> tuple[Array, Array]:
+        """As `posterior`, at points (D, N) that are not rows of the table, such as those of a grid."""
+        return normalised(self.log_densities(points))
+
+    def log_joint(self, data: Observations) -> Array:
+        """log p(row, group), as (C, N)."""
+        return self._by_group(row_terms(self.mixture, data))
 
     def posterior(self, data: Observations) -> tuple[Array, Array]:
         """Responsibilities (C, N) and log p(x) (N). Callers pass a block of rows when there are many."""
-        return normalised(self._by_group(row_terms(self.mixture, data)))
+        return normalised(self.log_joint(data))
 
     def classify(self, data: Observations) -> Work[Labels]:
         winners = np.empty(data.rows, np.int16)

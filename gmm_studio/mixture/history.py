@@ -32,6 +32,10 @@ class History(Sequence[Step]):
             return [self[one] for one in place]
         return self.last if place == self._count else self._kept[place]
 
+    @property
+    def nbytes(self) -> int:
+        return len(self) * _bytes_of(self.last)
+
     def with_ending(self, ending: Ending | None) -> "History":
         return replace(self, last=replace(self.last, ending=ending))
 
@@ -42,7 +46,11 @@ class History(Sequence[Step]):
         if self.last.iteration % stride:
             return History(kept, len(kept), step, stride)
         kept.append(self.last)
-        if len(kept) > 2 and len(kept) * (step.mixture.covariances.nbytes + STEP_OVERHEAD) > MOST_BYTES:
+        if len(kept) > 2 and len(kept) * _bytes_of(step) > MOST_BYTES:
             kept = kept[::2]
             stride = stride * 2
         return History(kept, len(kept), step, stride)
+
+
+def _bytes_of(step: Step) -> int:
+    return step.mixture.covariances.nbytes + STEP_OVERHEAD

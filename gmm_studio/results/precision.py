@@ -9,7 +9,7 @@ import numpy as np
 
 from gmm_studio.arrays import Array
 from gmm_studio.messages import number, tr
-from gmm_studio.mixture import SUMMARY_LEVELS, GroupedMixture
+from gmm_studio.mixture import GroupedMixture, Intervals
 from gmm_studio.study.preparation.prepared import Prepared
 
 NO_BREAK = "\u00a0"
@@ -75,6 +75,6 @@ def shown_quantiles(
 
     `roughly` drops a digit or two, for a narrow table.
     """
-    quantiles = grouped.quantiles(column, SUMMARY_LEVELS)
+    quantiles = grouped.quantiles(column, Intervals.LEVELS)
     spreads = (quantiles[:, -1] - quantiles[:, 0]) / 4
     return as_places(prepared, column, quantiles[:, 1], spreads * (ROUGHER if roughly else 1)), quantiles

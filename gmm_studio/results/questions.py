@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 
 from gmm_studio.messages import UserError, tr
-from gmm_studio.mixture import costs, nearest_cutoff
 from gmm_studio.results.blocks import Block, Listing, Paragraph
 from gmm_studio.results.precision import estimate
 from gmm_studio.results.series import slot_cells, slot_headings
@@ -85,7 +84,7 @@ def threshold_line(threshold: Threshold) -> str:
     run = threshold.run
     line = tr("Your threshold, {value}: {count:,.0f} rows above", value=threshold_text(threshold), count=whole.above)
     place = threshold.place
-    if place is None or not run.cutoffs or not (rates := costs(run.grouped, nearest_cutoff(run.cutoffs, place), place)):
+    if place is None or not run.cutoffs or not (rates := run.nearest_cutoff(place).costs(place)):
         return line
     return tr(
         "{line}; sensitivity {sensitivity:.1%}, specificity {specificity:.1%}",

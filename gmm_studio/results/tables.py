@@ -4,7 +4,7 @@ import numpy as np
 
 from gmm_studio.arrays import Array
 from gmm_studio.messages import number, tr
-from gmm_studio.mixture import Agreement, Cutoff, Intervals, Scale, costs, grey_zone, nearest_cutoff
+from gmm_studio.mixture import Agreement, Cutoff, Intervals, Scale
 from gmm_studio.results.blocks import Listing
 from gmm_studio.results.precision import as_places, estimate, span
 from gmm_studio.study.preparation.conditions import coded
@@ -21,7 +21,7 @@ def cutoff_listing(run: Run, certainty: float, threshold: float | None = None) -
     prepared = run.prepared
 
     def rates(cut: Cutoff, value: float) -> list[str]:
-        found = costs(run.grouped, cut, value)
+        found = cut.costs(value)
         return (
             [f"{rate:.1%}" for rate in (found.sensitivity, found.specificity, found.error_rate)] if found else NO_RATES
         )
@@ -30,11 +30,11 @@ def cutoff_listing(run: Run, certainty: float, threshold: float | None = None) -
     show = as_places(prepared, 0, [cut.value for cut in run.cutoffs], prepared.data.stats.spread[0])
     for place, cut in enumerate(run.cutoffs):
         value = estimate(show, cut.value, run.intervals.cutoffs[place] if run.intervals else None)
-        low, high = grey_zone(run.grouped, cut, certainty, *prepared.range_of())
+        low, high = cut.grey_zone(certainty, *prepared.range_of())
         between = f"{run.names[cut.below]} | {run.names[cut.above]}"
         rows.append([between, value, span(show(low), show(high)), *rates(cut, cut.value)])
     if threshold is not None and run.cutoffs:
-        nearest = nearest_cutoff(run.cutoffs, threshold)
+        nearest = run.nearest_cutoff(threshold)
         rows.append([tr("Your threshold"), show(threshold), "", *rates(nearest, threshold)])
     zone = tr("Under {certainty:.0%} sure", certainty=certainty)
     return Listing([tr("Between"), tr("Cut-off"), zone, tr("Sensitivity"), tr("Specificity"), tr("Error rate")], rows)

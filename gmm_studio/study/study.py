@@ -11,7 +11,7 @@ from gmm_studio.arrays import Array
 from gmm_studio.data.samples import SAMPLES
 from gmm_studio.data.table import Column, Kind, Table
 from gmm_studio.messages import UserError
-from gmm_studio.mixture import Agreement, Mixture, agreement_in, cross_table
+from gmm_studio.mixture import Agreement, Mixture, cross_table
 from gmm_studio.study.notice import Fix
 from gmm_studio.study.page import Page
 from gmm_studio.study.preparation.conditions import coded
@@ -307,4 +307,4 @@ def against(prepared: Prepared, name: str, labels: Array, k: int, stride: int = 
     for group in prepared.apart:
         own = np.zeros(len(group.rows), int)
         tables.append(cross_table(codes[group.rows], own, (len(levels), 1), prepared.counts_of(group.rows)))
-    return agreement_in(np.hstack(tables))
+    return Agreement.of(np.hstack(tables))

@@ -8,8 +8,8 @@ from scipy.stats import binom, norm
 from sklearn.cluster import KMeans
 from sklearn.metrics import adjusted_rand_score
 
-from gmm_studio.mixture import agreement_in, best_matching, cross_table
-from gmm_studio.mixture.analysis.cutoffs import costs, cutoffs, grey_zone
+from gmm_studio.mixture import Agreement, best_matching, cross_table
+from gmm_studio.mixture.analysis.cutoffs import cutoffs
 from gmm_studio.mixture.analysis.goodness import check_fit
 from gmm_studio.mixture.grouped import GroupedMixture
 from gmm_studio.mixture.holds import Holds
@@ -44,7 +44,7 @@ def test_agreement_equals_independent_answers(seed, groups, clusters):
     rng = np.random.default_rng(seed)
     truth = rng.integers(groups, size=60)
     labels = rng.integers(clusters, size=60)
-    found = agreement_in(cross_table(truth, labels, (groups, clusters), None))
+    found = Agreement.of(cross_table(truth, labels, (groups, clusters), None))
     assert found.ari == pytest.approx(adjusted_rand_score(truth, labels))
     assert found.accuracy == pytest.approx(found.table[linear_sum_assignment(-found.table)].sum() / 60)
     gain = rng.random((groups, groups))
@@ -63,10 +63,10 @@ def test_costs_and_grey_zone():
     mixture = GroupedMixture.of(line_mixture([0.7, 0.3], [0, 3], [1, 1]))
     (cut,) = cutoffs(mixture, -5, 8)
     assert cut.value == pytest.approx(1.5 + np.log(7 / 3) / 3)
-    found = costs(mixture, cut, 2.0)
+    found = cut.costs(2.0)
     assert (found.sensitivity, found.specificity) == pytest.approx((norm.sf(2, 3), norm.cdf(2)))
     assert found.error_rate == pytest.approx(0.3 * norm.cdf(2, 3) + 0.7 * norm.sf(2))
-    assert grey_zone(mixture, cut, 0.9, -5, 8) == pytest.approx(cut.value + np.log(9) / 3 * np.array([-1, 1]))
+    assert cut.grey_zone(0.9, -5, 8) == pytest.approx(cut.value + np.log(9) / 3 * np.array([-1, 1]))
 
 
 def test_intervals_of_separate_groups_match_the_textbook():

@@ -8,7 +8,7 @@ from builders import fitted, run_of, scipy_score, scipy_shares, scipy_terms, som
 from sklearn.cluster import KMeans
 
 from gmm_studio.mixture.analysis.bound import bound_at
-from gmm_studio.mixture.analysis.hardening import Concessions, hardened_run
+from gmm_studio.mixture.analysis.hardening import Concessions
 from gmm_studio.mixture.em.loop import Stopping, last_step
 from gmm_studio.mixture.model import draw
 from gmm_studio.scene.insights.landscape import terrain_of
@@ -117,9 +117,7 @@ def test_the_soft_end_is_em_and_the_hard_end_is_kmeans(standardize):
     run = fitted(study_of(values, k=3, start="kmeans++").choosing(standardize=standardize)).run
     data = run.prepared.data
     start = run.steps[0].mixture
-    np.testing.assert_allclose(
-        hardened_run(data, start, run.family, Concessions())[4].means, run.steps[4].mixture.means
-    )
+    np.testing.assert_allclose(Concessions().run(data, start, run.family)[4].means, run.steps[4].mixture.means)
     unit = data.stats.unit
     expected = KMeans(3, init=start.means / unit, n_init=1, tol=0).fit(values.T / unit).labels_
     request = request_of(run, insight="bridge", concessions=Concessions(True, True, 1))

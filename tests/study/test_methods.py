@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from builders import fitted, line_mixture, reordered, run_of, scipy_score, study_of, swept, with_intervals, with_test
 
-from gmm_studio.mixture import agreement_in
+from gmm_studio.mixture import Agreement
 from gmm_studio.mixture.analysis.group_test import GroupTest
 from gmm_studio.mixture.em.loop import Stopping
 from gmm_studio.mixture.holds import Holds
@@ -122,5 +122,5 @@ def test_only_known_groups_can_be_right():
     run = run_of("penguins")
     assert "right" in crossed(run, "species", known=True)[0][0]
     assert "right" not in crossed(run, "island", known=False)[0][0]
-    empty = agreement_in(np.zeros((2, 2)))
+    empty = Agreement.of(np.zeros((2, 2)))
     assert agreement_text(empty, known=True) == "no fitted row has a value to compare with"

@@ -4,7 +4,6 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
-from gmm_studio.mixture import STEP_OVERHEAD
 from gmm_studio.study.study import Study
 from gmm_studio.study.view import View
 
@@ -122,8 +121,7 @@ def _size(studies: Iterable[Study], sizes: dict[int, int] | None = None) -> int:
         sizes[id(study.table)] = study.table.rows * len(study.table.columns) * BYTES_PER_CELL
         for run in (*study.runs, *(study.series.runs if study.series else ())):
             sizes[id(run.prepared)] = run.prepared.data.values.nbytes * 3
-            steps = len(run.steps) * (run.mixture.covariances.nbytes + STEP_OVERHEAD)
-            sizes[id(run.fit)] = run.prepared.data.rows * BYTES_PER_LABEL + steps
+            sizes[id(run.fit)] = run.prepared.data.rows * BYTES_PER_LABEL + run.steps.nbytes
     return sum(sizes.values())
 
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from gmm_studio.mixture.em.climb import Climb
-from gmm_studio.mixture.fitting import Fit
+from gmm_studio.mixture.fit import Fit
 from gmm_studio.mixture.parameters import Batch
 from gmm_studio.mixture.strays import Piece
 

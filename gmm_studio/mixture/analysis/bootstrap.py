@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 
@@ -16,7 +16,7 @@ from gmm_studio.mixture.em.climb import Climb
 from gmm_studio.mixture.em.collapse import collapsed
 from gmm_studio.mixture.em.loop import Stopping
 from gmm_studio.mixture.em.scales import fit_scales
-from gmm_studio.mixture.fitting import Fit
+from gmm_studio.mixture.fit import Fit
 from gmm_studio.mixture.grouped import GroupedMixture, Partition, one_each
 from gmm_studio.mixture.holds import Holds
 from gmm_studio.mixture.model import steadied
@@ -27,12 +27,9 @@ from gmm_studio.mixture.status import Status, Task
 from gmm_studio.mixture.transforms import Transform
 from gmm_studio.work import Work, reported
 
-LEAST_FOR_95 = 39  # with fewer, not even the extremes make a 95% interval
 RESAMPLE = Stopping(tolerance=1e-4)
 RESAMPLED_VALUES = 40_000  # of rows, columns and components at once; with small tables the calls cost most
 MATCHING_ROWS = 1_000
-SUMMARY_LEVELS = np.array([0.025, 0.5, 0.975])
-
 Refit = tuple[Mixture, tuple[Transform, ...], bool]  # with its scales, and whether it failed
 
 
@@ -44,6 +41,8 @@ class Intervals:
     about. Everything else comes from the resamples that neither collapsed nor failed to converge.
     """
 
+    LEVELS: ClassVar[Array] = np.array([0.025, 0.5, 0.975])  # of the quantiles that sum up a group
+
     weights: Array  # (K, 2)
     means: Array  # (K, D, 2)
     spreads: Array  # (K, D, 2)
@@ -53,7 +52,7 @@ class Intervals:
     failed: int
     partition: Partition  # the groups that the cut-offs and the next two are of
     shares: Array | None = None  # (C, 2); this and the next are None in a project of format 1
-    quantiles: Array | None = None  # (G, D, SUMMARY_LEVELS, 2)
+    quantiles: Array | None = None  # (G, D, LEVELS, 2)
     tails: Array | None = None  # (2)
     scales: Array | None = None  # (fitted scales, 2)
     level_weights: Array | None = None  # (L, K, 2); this and the next are there only with a split
@@ -166,10 +165,10 @@ def _intervals(
     for mixture, transforms in usable:
         grouped = GroupedMixture(mixture, partition)
         by_column = [
-            _moved(grouped.quantiles(column, SUMMARY_LEVELS), transforms[column], data.transforms[column])
+            _moved(grouped.quantiles(column, Intervals.LEVELS), transforms[column], data.transforms[column])
             for column in range(data.d)
         ]
-        quantiles.append(np.reshape(by_column, (data.d, len(partition), len(SUMMARY_LEVELS))).swapaxes(0, 1))
+        quantiles.append(np.reshape(by_column, (data.d, len(partition), len(Intervals.LEVELS))).swapaxes(0, 1))
         others = _cutoffs_on_own_scale(grouped, transforms[0], data) if own_cutoffs else []
         for own, found in zip(own_cutoffs, places):
             same = [other.value for other in others if (other.below, other.above) == (own.below, own.above)]

@@ -1,7 +1,7 @@
 """With one column: where the winning group changes, and what a threshold costs. The background takes no part."""
 
 import math
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field
 from itertools import combinations, pairwise
 
 import numpy as np
@@ -16,6 +16,15 @@ SECTIONS = 64  # each pass narrows a crossing by this factor
 
 
 @dataclass(frozen=True)
+class Costs:
+    """What the model expects of the rule "above the threshold is the upper group"."""
+
+    sensitivity: float
+    specificity: float
+    error_rate: float
+
+
+@dataclass(frozen=True)
 class Cutoff:
     """A value at which the most probable group changes."""
 
@@ -23,15 +32,38 @@ class Cutoff:
     below: int  # the group that wins just below it
     above: int
     rising: bool  # whether the group above it has the higher centre; if not, a wide group is winning in a far tail
+    grouped: GroupedMixture = field(compare=False, repr=False)  # without any background
 
+    def costs(self, threshold: float) -> Costs | None:
+        """The upper group is every group above the one that wins below it. A far-tail crossing has no costs."""
+        if not self.rising:
+            return None
+        grouped = self.grouped
+        centres = grouped.centres[:, 0]
+        upper = centres > centres[self.below]
+        below = grouped.shares * grouped.cdf(0, np.array([threshold]))[:, 0]
+        positive = grouped.shares[upper].sum()
+        negative = grouped.shares[~upper].sum()
+        missed = below[upper].sum()
+        false_alarms = negative - below[~upper].sum()
+        return Costs(float(1 - missed / positive), float(1 - false_alarms / negative), float(missed + false_alarms))
 
-@dataclass(frozen=True)
-class Costs:
-    """What the model expects of the rule "above the threshold is the upper group"."""
+    def grey_zone(self, certainty: float, low: float, high: float) -> tuple[float, float]:
+        """The stretch about it, within the range, in which no group reaches the certainty."""
 
-    sensitivity: float
-    specificity: float
-    error_rate: float
+        def edge(limit: float) -> float:
+            near = self.value
+            far = limit
+            for _ in range(5):
+                places = np.linspace(near, far, 400)
+                sure = np.flatnonzero(self.grouped.posterior_at(places[None])[0].max(0) >= certainty)
+                if not len(sure):
+                    break
+                near = places[max(sure[0] - 1, 0)]
+                far = places[sure[0]]
+            return float(far)
+
+        return edge(low), edge(high)
 
 
 def cutoffs_in(grouped: GroupedMixture, data: Observations) -> list[Cutoff]:
@@ -50,7 +82,7 @@ def cutoffs(grouped: GroupedMixture, low: float, high: float) -> list[Cutoff]:
     winners = _winners(grouped, (edges[1:] + edges[:-1]) / 2).tolist()
     centres = grouped.centres[:, 0]
     return [
-        Cutoff(float(x), below, above, bool(centres[below] < centres[above]))
+        Cutoff(float(x), below, above, bool(centres[below] < centres[above]), grouped)
         for x, (below, above) in zip(edges[1:], pairwise(winners))
         if below != above
     ]
@@ -88,64 +120,3 @@ def _crossings(grouped: GroupedMixture, low: float, high: float) -> list[float]:
         after = places[changes + 1]
         places = np.linspace(before, after, SECTIONS + 1).T.ravel()
     return ((before + after) / 2).tolist()
-
-
-def costs(grouped: GroupedMixture, cutoff: Cutoff, threshold: float) -> Costs | None:
-    """The upper group is every group above the one that wins below the cut-off. A far-tail crossing has no costs."""
-    if not cutoff.rising:
-        return None
-    grouped = grouped.without_background()
-    centres = grouped.centres[:, 0]
-    upper = centres > centres[cutoff.below]
-    below = grouped.shares * grouped.cdf(0, np.array([threshold]))[:, 0]
-    positive = grouped.shares[upper].sum()
-    negative = grouped.shares[~upper].sum()
-    missed = below[upper].sum()
-    false_alarms = negative - below[~upper].sum()
-    return Costs(float(1 - missed / positive), float(1 - false_alarms / negative), float(missed + false_alarms))
-
-
-def grey_zone(
-    grouped: GroupedMixture, cutoff: Cutoff, certainty: float, low: float, high: float
-) -> tuple[float, float]:
-    """The stretch about a cut-off, within the range, in which no group reaches the certainty."""
-    grouped = grouped.without_background()
-
-    def edge(limit: float) -> float:
-        near = cutoff.value
-        far = limit
-        for _ in range(5):
-            places = np.linspace(near, far, 400)
-            sure = np.flatnonzero(grouped.responsibilities_at(places[None]).max(0) >= certainty)
-            if not len(sure):
-                break
-            near = places[max(sure[0] - 1, 0)]
-            far = places[sure[0]]
-        return float(far)
-
-    return edge(low), edge(high)
-
-
-def lowest_group(grouped: GroupedMixture) -> int:
-    return int(grouped.centres[:, 0].argmin())
-
-
-def deviations_above(grouped: GroupedMixture, count: float) -> float | None:
-    """The lowest group's mean plus this many of its standard deviations. None if its tails are too heavy for one."""
-    mixture = grouped.mixture
-    if mixture.tails is not None:
-        if mixture.tails <= 2:
-            return None
-        mixture = replace(mixture, covariances=mixture.covariances * mixture.tails / (mixture.tails - 2))
-    own = mixture.components(grouped.partition[lowest_group(grouped)]).pooled()
-    return float(own.means[0, 0] + count * own.spreads[0, 0])
-
-
-def with_specificity(grouped: GroupedMixture, specificity: float) -> float:
-    """The value below which this share of the lowest group lies."""
-    return float(grouped.quantiles(0, np.array([specificity]))[lowest_group(grouped), 0])
-
-
-def nearest_cutoff(cuts: list[Cutoff], place: float) -> Cutoff:
-    """The one that a threshold there stands in for."""
-    return min(cuts, key=lambda cut: (not cut.rising, abs(cut.value - place)))

@@ -9,7 +9,7 @@ from gmm_studio.arrays import Array, weighted_quantiles
 from gmm_studio.mixture.analysis.simulation import simulated
 from gmm_studio.mixture.appearance import adjusted, blurred
 from gmm_studio.mixture.em.loop import Stopping, last_step
-from gmm_studio.mixture.fitting import Fit
+from gmm_studio.mixture.fit import Fit
 from gmm_studio.mixture.grouped import GroupedMixture
 from gmm_studio.mixture.observations import Observations
 from gmm_studio.mixture.parameters import Mixture

@@ -8,7 +8,7 @@ from numpy.random import Generator
 from gmm_studio.mixture.agreement import best_matching
 from gmm_studio.mixture.analysis.simulation import simulated
 from gmm_studio.mixture.density import squared_distances
-from gmm_studio.mixture.fitting import Fit
+from gmm_studio.mixture.fit import Fit
 from gmm_studio.mixture.holds import Holds
 from gmm_studio.mixture.model import Model
 from gmm_studio.mixture.observations import Observations
@@ -24,7 +24,6 @@ from gmm_studio.mixture.status import Status, Task
 from gmm_studio.mixture.terms.term import EMPTY
 from gmm_studio.work import Work, reported
 
-MOST_SIMULATED_ROWS = 200_000
 PLAINLY_LARGE = 0.15  # of a p-value
 WITHIN_REACH = 4  # of the ratio; a direct search seldom adds more to what a brief one finds
 SCALE_STEPS = 30

@@ -31,29 +31,29 @@ class Concessions:
     def is_kmeans(self) -> bool:
         return self.round_shapes and self.equal_shares and self.hardness == 1
 
+    def sharpened(self, responsibilities: Array) -> Array:
+        """(K, N), raised to the power 1 / (1 − hardness) and shared out again. At 1 the winner takes all."""
+        if self.hardness == 1:
+            return (np.arange(len(responsibilities))[:, None] == responsibilities.argmax(0)).astype(float)
+        powers = (responsibilities / responsibilities.max(0)) ** (1 / (1 - self.hardness))
+        return powers / powers.sum(0)
 
-def sharpened(responsibilities: Array, hardness: float) -> Array:
-    """(K, N), raised to the power 1 / (1 − hardness) and shared out again. At 1 the winner takes all."""
-    if hardness == 1:
-        return (np.arange(len(responsibilities))[:, None] == responsibilities.argmax(0)).astype(float)
-    powers = (responsibilities / responsibilities.max(0)) ** (1 / (1 - hardness))
-    return powers / powers.sum(0)
-
-
-def hardened_run(data: Observations, start: Mixture, family: Family, concessions: Concessions) -> list[Mixture]:
-    """The start and every iteration, of normal components. No cell may be empty."""
-    start = start.plain
-    model = Model(start.k, FAMILIES["EII"] if concessions.round_shapes else family)
-    if concessions.equal_shares:
-        start = replace(start, weights=np.full(start.k, 1 / start.k))
-        model = replace(model, holds=Holds(weights=frozenset(range(start.k))))
-    current = constrained(start.as_batch(), model.family, data.stats) if concessions.round_shapes else start.as_batch()
-    steps = [current.member(0)]
-    for _ in range(CAP):
-        shares = sharpened(normalised(log_terms(steps[-1], data.values))[0], concessions.hardness)
-        before = current
-        current = m_step(before, model.terms(), statistics_given(data, before, shares[None], model.terms()), data.stats)
-        steps.append(current.member(0))
-        if parameter_change(before, current) <= (1e-12 if concessions.hardness == 1 else SETTLED):
-            break
-    return steps
+    def run(self, data: Observations, start: Mixture, family: Family) -> list[Mixture]:
+        """The start and every iteration, of normal components. No cell may be empty."""
+        start = start.plain
+        model = Model(start.k, FAMILIES["EII"] if self.round_shapes else family)
+        if self.equal_shares:
+            start = replace(start, weights=np.full(start.k, 1 / start.k))
+            model = replace(model, holds=Holds(weights=frozenset(range(start.k))))
+        current = constrained(start.as_batch(), model.family, data.stats) if self.round_shapes else start.as_batch()
+        steps = [current.member(0)]
+        for _ in range(CAP):
+            shares = self.sharpened(normalised(log_terms(steps[-1], data.values))[0])
+            before = current
+            current = m_step(
+                before, model.terms(), statistics_given(data, before, shares[None], model.terms()), data.stats
+            )
+            steps.append(current.member(0))
+            if parameter_change(before, current) <= (1e-12 if self.hardness == 1 else SETTLED):
+                break
+        return steps

@@ -50,6 +50,24 @@ class Parameter(NamedTuple):
         return replace(mixture, covariances=mixture.covariances * stretch[:, :, None] * stretch[:, None, :])
 
 
+@dataclass(frozen=True, eq=False)
+class Basins:
+    """The optima are in falling order of height. One fit under two labellings counts as two."""
+
+    ends: Array  # (Y, X): each start's optimum, or UNSETTLED
+    optima: list[Mixture]
+    log_likelihoods: list[float]
+
+    @property
+    def ranks(self) -> Array:
+        """Each optimum's place among the different heights. One fit has one, under any labelling."""
+        return np.append(0, np.cumsum(-np.diff(self.log_likelihoods) > SAME_HEIGHT))[: len(self.optima)]
+
+    @property
+    def all_settled(self) -> bool:
+        return bool((self.ends != UNSETTLED).all())
+
+
 @dataclass(frozen=True)
 class Plane:
     """The mixtures that differ from `held` in two parameters.
@@ -74,7 +92,35 @@ class Plane:
             mixture = mixture.components(order)
         return self.y.set_in(self.x.set_in(mixture, x), y)
 
-    def batches(self, places: Array) -> list[Batch]:
+    def heights(self, data: Observations, xs: Array, ys: Array) -> Array:
+        """The log-likelihood (Y, X)."""
+        is_symmetric = self.is_mirrored and np.array_equal(xs, ys)
+        wanted = np.tri(len(xs), dtype=bool) if is_symmetric else np.ones((len(ys), len(xs)), bool)
+        found = np.zeros(wanted.shape)
+        batches = self._batches(_places(xs, ys)[wanted.ravel()])
+        found[wanted] = np.concatenate([expect(data, batch)["log_likelihood"] for batch in batches])
+        return np.where(wanted, found, found.T) if is_symmetric else found
+
+    def basins(self, data: Observations, model: Model, xs: Array, ys: Array) -> Work[Basins]:
+        """Yields the fraction that is done."""
+        batches = self._batches(_places(xs, ys))
+        climbs = []
+        for done, batch in enumerate(batches):
+            work = Climb(data, batch, model).to_the_end(SETTLED, MOST_ITERATIONS, LEAST_ITERATIONS)
+            climbs.append((yield from mapped(work, partial(_overall, done, len(batches)))))
+        finals = Batch.of([final for final, _ in climbs])
+        scores = np.concatenate([own for _, own in climbs])
+        places = finals.means / data.stats.spread
+        ends = np.full(len(scores), UNSETTLED)
+        leaders: list[int] = []
+        for start in np.argsort(-scores)[: np.isfinite(scores).sum()].tolist():
+            if ends[start] == UNSETTLED:
+                is_near = np.abs(places - places[start]).max((1, 2)) < 0.25
+                ends[(ends == UNSETTLED) & is_near & (scores > scores[start] - SAME_HEIGHT)] = len(leaders)
+                leaders.append(start)
+        return Basins(ends.reshape(len(ys), len(xs)), [*map(finals.member, leaders)], scores[leaders].tolist())
+
+    def _batches(self, places: Array) -> list[Batch]:
         """Of places (P, 2)."""
         mixtures = [self.at(*place) for place in places.tolist()]
         return [Batch.of(mixtures[start : start + BATCH]) for start in range(0, len(mixtures), BATCH)]
@@ -82,45 +128,6 @@ class Plane:
 
 def _places(xs: Array, ys: Array) -> Array:
     return np.stack(np.meshgrid(xs, ys), -1).reshape(-1, 2)
-
-
-def heights(data: Observations, plane: Plane, xs: Array, ys: Array) -> Array:
-    """The log-likelihood (Y, X)."""
-    is_symmetric = plane.is_mirrored and np.array_equal(xs, ys)
-    wanted = np.tri(len(xs), dtype=bool) if is_symmetric else np.ones((len(ys), len(xs)), bool)
-    found = np.zeros(wanted.shape)
-    batches = plane.batches(_places(xs, ys)[wanted.ravel()])
-    found[wanted] = np.concatenate([expect(data, batch)["log_likelihood"] for batch in batches])
-    return np.where(wanted, found, found.T) if is_symmetric else found
-
-
-@dataclass(frozen=True, eq=False)
-class Basins:
-    """The optima are in falling order of height. One fit under two labellings counts as two."""
-
-    ends: Array  # (Y, X): each start's optimum, or UNSETTLED
-    optima: list[Mixture]
-    log_likelihoods: list[float]
-
-
-def basins(data: Observations, model: Model, plane: Plane, xs: Array, ys: Array) -> Work[Basins]:
-    """Yields the fraction that is done."""
-    batches = plane.batches(_places(xs, ys))
-    climbs = []
-    for done, batch in enumerate(batches):
-        work = Climb(data, batch, model).to_the_end(SETTLED, MOST_ITERATIONS, LEAST_ITERATIONS)
-        climbs.append((yield from mapped(work, partial(_overall, done, len(batches)))))
-    finals = Batch.of([final for final, _ in climbs])
-    scores = np.concatenate([own for _, own in climbs])
-    places = finals.means / data.stats.spread
-    ends = np.full(len(scores), UNSETTLED)
-    leaders: list[int] = []
-    for start in np.argsort(-scores)[: np.isfinite(scores).sum()].tolist():
-        if ends[start] == UNSETTLED:
-            is_near = np.abs(places - places[start]).max((1, 2)) < 0.25
-            ends[(ends == UNSETTLED) & is_near & (scores > scores[start] - SAME_HEIGHT)] = len(leaders)
-            leaders.append(start)
-    return Basins(ends.reshape(len(ys), len(xs)), [*map(finals.member, leaders)], scores[leaders].tolist())
 
 
 def _overall(done: int, batches: int, fraction: Any) -> float:

@@ -3,11 +3,12 @@
 from dataclasses import dataclass, replace
 
 from gmm_studio.mixture.analysis.group_test import GroupTest, one_more_group
-from gmm_studio.mixture.criteria import Criteria, criteria_of, icl_charge, sabic
-from gmm_studio.mixture.em.collapse import is_degenerate
-from gmm_studio.mixture.em.loop import Ending, Stopping, last_step
+from gmm_studio.mixture.criteria import Criteria, sabic
+from gmm_studio.mixture.em.loop import Stopping, last_step
+from gmm_studio.mixture.fit import Fit
 from gmm_studio.mixture.fitting import fit_mixture
 from gmm_studio.mixture.grouped import GroupedMixture, Labels
+from gmm_studio.mixture.history import History
 from gmm_studio.mixture.model import Model
 from gmm_studio.mixture.observations import Observations
 from gmm_studio.mixture.search.direct import Strategy, search_again
@@ -32,6 +33,22 @@ class ModelRow:
     settled: bool = True  # EM converged
     degenerate: bool = False
 
+    @staticmethod
+    def of(fit: Fit, labels: Labels, groups: int) -> "ModelRow":
+        data = fit.data
+        original = fit.log_likelihood_original
+        return ModelRow(
+            model=fit.model,
+            log_likelihood=original,
+            parameters=fit.free_parameters,
+            criteria=fit.criteria(labels).original(data.log_jacobian),
+            sabic=sabic(original, fit.free_parameters, data.total),
+            entropy=labels.sums.entropy,
+            smallest=float(labels.sums.sizes[:groups].min() / data.total),
+            settled=fit.converged,
+            degenerate=bool(fit.collapsed),
+        )
+
 
 @dataclass(frozen=True)
 class KTest:
@@ -39,21 +56,6 @@ class KTest:
 
     model: Model
     test: GroupTest
-
-
-def model_row(data: Observations, model: Model, log_likelihood: float, labels: Labels, groups: int) -> ModelRow:
-    """Of a fit that is sound. `log_likelihood` is on the data's own scales."""
-    original = log_likelihood + data.log_jacobian
-    parameters = model.free_parameters(data.d)
-    return ModelRow(
-        model=model,
-        log_likelihood=original,
-        parameters=parameters,
-        criteria=criteria_of(original, parameters, data.total, icl_charge(labels.certainty, data)),
-        sabic=sabic(original, parameters, data.total),
-        entropy=labels.sums.entropy,
-        smallest=float(labels.sums.sizes[:groups].min() / data.total),
-    )
 
 
 def searched_row(data: Observations, known: ModelOptimum, strategy: Strategy) -> Work[ModelRow]:
@@ -64,9 +66,8 @@ def searched_row(data: Observations, known: ModelOptimum, strategy: Strategy) ->
     stopping = SETTLING if data.values.size <= SETTLED_VALUES and not best.degenerate else Stopping(cap=0)
     step = yield from last_step(rows, best.final, model, stopping)
     labels = yield from GroupedMixture.of(step.mixture).classify(rows)
-    row = model_row(rows, model, step.log_likelihood, labels, model.k)
-    degenerate = best.degenerate or is_degenerate(step.mixture, model.family, rows)
-    return replace(row, settled=step.ending is not Ending.CAP, degenerate=degenerate)
+    row = ModelRow.of(Fit(rows, model, History.of([step]), step.mixture), labels, model.k)
+    return replace(row, degenerate=row.degenerate or best.degenerate)
 
 
 def against_one_fewer(

@@ -52,18 +52,9 @@ def new_rows(grouped: GroupedMixture, data: Observations, seed: int) -> Work[New
         of_levels.append((yield from _shares(densities[:, own], rows.row_counts[own])))
     level_shares = np.array([one for one, _ in of_levels]).reshape(-1, len(shares))
     level_limits = np.array([one for _, one in of_levels]).reshape(-1, len(shares), 2)
-    differs = _differences(with_shares(overall, shares), overall.mixture, data, np.random.default_rng(seed))
+    differs = _differences(overall.with_shares(shares), overall.mixture, data, np.random.default_rng(seed))
     unlike_columns = tuple(np.flatnonzero(differs[:-1]).tolist())
     return NewRows(shares, limits, level_shares, level_limits, unlike_columns, bool(differs.any()))
-
-
-def with_shares(grouped: GroupedMixture, shares: Array) -> Mixture:
-    """The mixture with these shares (C). The components of a group keep their ratios."""
-    mixture = grouped.mixture
-    shares = np.maximum(shares, 1e-12)
-    factors = (shares / grouped.shares)[[grouped.group_of(component) for component in range(mixture.k)]]
-    background = float(shares[-1]) if grouped.has_background else None
-    return replace(mixture, weights=mixture.weights * factors, background=background, priors=None)
 
 
 def _stepped(shares: Array, densities: Array, counts: Array) -> Array:

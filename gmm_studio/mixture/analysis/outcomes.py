@@ -13,9 +13,7 @@ import numpy as np
 from gmm_studio.arrays import Array
 from gmm_studio.mixture.agreement import cross_table
 from gmm_studio.mixture.analysis.weights import homogeneity
-from gmm_studio.mixture.classification import Classification
 
-WORST_CONDITION = 50  # of the matrix of mislabelling; past it the weights are mostly noise
 LEAST_EXPECTED = 5  # in a cell, for the usual chi-square test
 SHUFFLES = 1_999
 
@@ -42,13 +40,6 @@ class Comparison:
     effect: float  # η² for means, and Cramér's V for categories
     pairs: tuple[Pair, ...] = ()  # with three groups or more
     shuffles: int = 0  # if the p-value is from shuffled tables
-
-
-def bch_weights(sums: Classification) -> Array | None:
-    """(C, C): how much a row with each label counts for each class. None if the labels say too little."""
-    truly = sums.posteriors.sum(0)
-    mislabelling = sums.posteriors.T / np.maximum(truly, 1e-300)[:, None]  # P(label | class)
-    return np.linalg.inv(mislabelling) if np.linalg.cond(mislabelling) < WORST_CONDITION else None
 
 
 def compare_numbers(

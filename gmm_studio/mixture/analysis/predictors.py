@@ -10,7 +10,7 @@ import numpy as np
 
 from gmm_studio.arrays import Array
 from gmm_studio.mixture.analysis.bootstrap import refits
-from gmm_studio.mixture.fitting import Fit
+from gmm_studio.mixture.fit import Fit
 from gmm_studio.mixture.grouped import GroupedMixture, Partition
 from gmm_studio.mixture.observations import Observations
 from gmm_studio.mixture.parameters import Mixture

@@ -4,9 +4,9 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from gmm_studio.mixture.agreement import cross_table, matched_pairs
+from gmm_studio.mixture.agreement import Agreement, cross_table
 from gmm_studio.mixture.density import posterior
-from gmm_studio.mixture.fitting import Fit
+from gmm_studio.mixture.fit import Fit
 from gmm_studio.mixture.model import Model, over_rows
 from gmm_studio.mixture.observations import Observations
 from gmm_studio.mixture.parameters import Batch, Mixture
@@ -62,7 +62,7 @@ def _relabelled(mixture: Mixture, rows: Observations, other: SampleOptimum) -> f
     winners = posterior(mixture, rows)[0].argmax(0)
     theirs = posterior(other.mixture, other.rows)[0].argmax(0)
     table = cross_table(winners, theirs, (mixture.k + 1, other.mixture.k + 1), rows.counts)
-    return float(1 - sum(table[cell] for cell in matched_pairs(table)) / rows.total)
+    return 1 - (Agreement.of(table).accuracy or 0)
 
 
 def _best_going_down(rows: Observations, starts: Batch, model: Model) -> Work[SampleOptimum]:

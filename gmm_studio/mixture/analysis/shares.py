@@ -9,7 +9,7 @@ from gmm_studio.arrays import Array
 from gmm_studio.mixture.analysis.weights import homogeneity
 from gmm_studio.mixture.density import posterior
 from gmm_studio.mixture.em.scales import fit_scales
-from gmm_studio.mixture.fitting import Fit
+from gmm_studio.mixture.fit import Fit
 from gmm_studio.work import Work
 
 Z_95 = 1.959963984540054

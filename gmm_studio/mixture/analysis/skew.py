@@ -6,7 +6,7 @@ import numpy as np
 
 from gmm_studio.mixture.em.steps import score_of
 from gmm_studio.mixture.families import FULL
-from gmm_studio.mixture.fitting import Fit
+from gmm_studio.mixture.fit import Fit
 from gmm_studio.mixture.grouping.one_shape import normal_score, skewness, straightened
 from gmm_studio.mixture.model import Model
 

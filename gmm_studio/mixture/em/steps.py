@@ -11,23 +11,25 @@ from collections.abc import Sequence
 import numpy as np
 
 from gmm_studio.arrays import Array, normalise
-from gmm_studio.mixture.blocks import added, sum_blocks
 from gmm_studio.mixture.columns import ColumnStats
-from gmm_studio.mixture.density import log_joint, rows_at_once
+from gmm_studio.mixture.density import log_joint, sum_scored
 from gmm_studio.mixture.em import _fused
 from gmm_studio.mixture.families import Products
 from gmm_studio.mixture.model import terms_of
 from gmm_studio.mixture.observations import Block, Observations
 from gmm_studio.mixture.parameters import Batch, Mixture
-from gmm_studio.mixture.terms.term import Scorer, Statistics, Term
+from gmm_studio.mixture.terms.term import Scored, Statistics, Term
 
 
-def e_step(batch: Batch, scorers: Sequence[Scorer], block: Block, counts: Array | None) -> Statistics:
-    """For one block of B rows."""
-    scores = [score(block) for score in scorers]
+def e_step(batch: Batch, scores: Sequence[Scored], block: Block, counts: Array | None) -> Statistics:
+    """For one block of B rows, which each term has scored."""
     responsibilities = log_joint(scores, batch, block)  # (S, C, B)
     log_likelihood = normalise(responsibilities, counts)
-    statistics = {"log_likelihood": log_likelihood, "sizes": responsibilities.sum(-1)}
+    return {"log_likelihood": log_likelihood, **_statistics(scores, responsibilities)}
+
+
+def _statistics(scores: Sequence[Scored], responsibilities: Array) -> Statistics:
+    statistics = {"sizes": responsibilities.sum(-1)}
     for score in scores:
         statistics |= score.statistics(responsibilities)
     return statistics
@@ -53,36 +55,16 @@ def expect(
 def term_by_term(data: Observations, batch: Batch, terms: Sequence[Term], resamples: Array | None = None) -> Statistics:
     """The E-step of every row, for any terms."""
 
-    def of_part(part: Block) -> Statistics:
-        scorers = [term.scorer(batch, data, part) for term in terms]
+    def of_block(scores: Sequence[Scored], block: Block) -> Statistics:
+        return e_step(batch, scores, block, block.counts if resamples is None else resamples[:, block.places])
 
-        def of_block(rows: slice) -> Statistics:
-            block = part.take(rows)
-            return e_step(batch, scorers, block, block.counts if resamples is None else resamples[:, block.places])
-
-        return sum_blocks(of_block, part.size, rows_at_once(batch, part, data.roles.errors is not None))
-
-    return added(map(of_part, data.parts))
+    return sum_scored(data, batch, terms, of_block)
 
 
 def statistics_given(data: Observations, batch: Batch, responsibilities: Array, terms: Sequence[Term]) -> Statistics:
     """What the E-step would give, had it found these responsibilities (S, C, N)."""
     counted = responsibilities * data.row_counts
-
-    def of_part(part: Block) -> Statistics:
-        scorers = [term.scorer(batch, data, part) for term in terms]
-
-        def of_block(rows: slice) -> Statistics:
-            block = part.take(rows)
-            own = counted[..., block.places]
-            statistics = {"sizes": own.sum(-1)}
-            for score in scorers:
-                statistics |= score(block).statistics(own)
-            return statistics
-
-        return sum_blocks(of_block, part.size, rows_at_once(batch, part, data.roles.errors is not None))
-
-    return added(map(of_part, data.parts))
+    return sum_scored(data, batch, terms, lambda scores, block: _statistics(scores, counted[..., block.places]))
 
 
 def score_of(data: Observations, mixture: Mixture) -> float:

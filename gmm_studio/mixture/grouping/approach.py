@@ -1,4 +1,4 @@
-"""A start from which EM reaches one of Find's groupings, so that it can be watched."""
+"""One of Find's groupings as a fit that can be watched, from a start that leads to it."""
 
 from dataclasses import replace
 
@@ -6,14 +6,18 @@ import numpy as np
 
 from gmm_studio.arrays import Array
 from gmm_studio.mixture.density import posterior
+from gmm_studio.mixture.fit import Fit
+from gmm_studio.mixture.fitting import replay
+from gmm_studio.mixture.grouping.grouping import Grouping
 from gmm_studio.mixture.grouping.survey import LEAST_ROWS
 from gmm_studio.mixture.grouping.votes import overlaps
 from gmm_studio.mixture.model import Model, over_rows, steadied
 from gmm_studio.mixture.observations import Observations
 from gmm_studio.mixture.parameters import Batch, Mixture
+from gmm_studio.mixture.search.direct import Strategy, with_exact_scales
 from gmm_studio.mixture.search.memberships import cloud_of
 from gmm_studio.mixture.search.multistart import MultiStart, Round
-from gmm_studio.mixture.search.optima import Search
+from gmm_studio.mixture.search.optima import Search, with_head_start
 from gmm_studio.mixture.search.optimum import Optimum
 from gmm_studio.mixture.search.sampling import FAR_ROWS, SearchSample, distinct
 from gmm_studio.mixture.search.starts import varied
@@ -26,7 +30,15 @@ SAME_GROUPS = 0.9  # the least Jaccard index of any component with its match
 SAME_HEIGHT = 1.0  # in log-likelihood, after so few iterations
 
 
-def approach(data: Observations, optimum: Optimum, model: Model, seed: int) -> Work[Search]:
+def fit_grouping(data: Observations, grouping: Grouping, strategy: Strategy) -> Work[Fit]:
+    model = grouping.optimum.model
+    data, exact = yield from with_exact_scales(data.rescaled(grouping.optimum.transforms), model, grouping.optimum)
+    found = yield from _approach(data, exact, model, strategy.seed)
+    first = yield from with_head_start(data, found.optima[0], model)
+    return (yield from replay(data, model, strategy, [first], found))
+
+
+def _approach(data: Observations, optimum: Optimum, model: Model, seed: int) -> Work[Search]:
     """The optimum with such a start, and with how many fresh starts reached it. The data are on its scales."""
     sample = SearchSample(data, seed, fill_in=True)
     rows = sample.rows if sample.rows.rows <= LEAST_ROWS else distinct(sample.rows, LEAST_ROWS, FAR_ROWS)

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from gmm_studio.mixture.covariances import floored
-from gmm_studio.mixture.criteria import criteria_of, icl_charge
+from gmm_studio.mixture.criteria import Criteria, icl_charge
 from gmm_studio.mixture.density import posterior
 from gmm_studio.mixture.em.collapse import is_degenerate
 from gmm_studio.mixture.em.scales import fit_scales
@@ -94,5 +94,5 @@ def for_every_row(sample: SearchSample, found: SampleOptimum, iterations: int) -
     optimum = yield from restored(sample, data, found.optimum, model, iterations)
     certainty = posterior(found.mixture, found.rows)[0].max(0)
     charge = icl_charge(certainty, found.rows) * data.total / found.rows.total
-    scores = criteria_of(optimum.log_likelihood, model.free_parameters(data.d), data.total, charge)
+    scores = Criteria.of(optimum.log_likelihood, model.free_parameters(data.d), data.total, charge)
     return ModelOptimum.of(optimum, model, scores, data.transforms, data.log_jacobian)

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from gmm_studio.messages import UserError, listed, tr
-from gmm_studio.mixture import SHUFFLES
 from gmm_studio.results.precision import p_statement
 from gmm_studio.results.questions import rule_sentence, threshold_text
 from gmm_studio.study.recipe.questions import Questions
@@ -73,11 +72,11 @@ def question_sentences(run: Run, questions: Questions) -> Iterator[str]:
         )
     if any(outcome.comparison.pairs for outcome in outcomes):
         yield tr("Pairs of groups were compared by Wald tests, corrected for the number of pairs (Holm 1979).")
-    if shuffled := [outcome.name for outcome in outcomes if outcome.comparison.shuffles]:
+    if shuffled := {one.name: one.comparison.shuffles for one in outcomes if one.comparison.shuffles}:
         yield tr(
             "For {names}, where counts were small, p was estimated from {count:,} permutations.",
             names=", ".join(shuffled),
-            count=SHUFFLES,
+            count=max(shuffled.values()),
         )
     if weighted and (test or threshold or outcomes):
         yield tr("These tests and intervals allowed for the effect of the survey weights (Rao and Scott 1981).")

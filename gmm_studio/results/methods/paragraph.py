@@ -7,7 +7,7 @@ import numpy as np
 
 from gmm_studio import __version__
 from gmm_studio.messages import listed, mark, percent, tr
-from gmm_studio.mixture import BEST_OF_MANY, PROPORTIONAL, SAME_SCORE, Ending, Family, Rule, Scale, Search, Transform
+from gmm_studio.mixture import BEST_OF_MANY, PROPORTIONAL, Ending, Family, Rule, Scale, Transform
 from gmm_studio.results.cells import value_notes
 from gmm_studio.results.methods.conditions import conditions_sentences, question_sentences
 from gmm_studio.results.methods.finding import finding_sentences
@@ -288,14 +288,8 @@ def _starts(run: Run) -> Iterator[str]:
         yield tr("Missing values could be imputed during that search, but not in the final run.")
     if run.origin.picked and not run.sweep:
         yield tr("We selected the reported solution from among those found.")
-    elif _is_the_best_found(run, found):
+    elif run.fit.is_the_best_found and not collapsed_components(run):
         yield tr("The non-degenerate solution with the highest likelihood was kept.")
-
-
-def _is_the_best_found(run: Run, found: Search) -> bool:
-    best = found.optima[0]
-    arrived = run.fit.log_likelihood > best.log_likelihood - SAME_SCORE
-    return arrived and run.fit.converged and not best.degenerate and not collapsed_components(run)
 
 
 def _holds(run: Run) -> Iterator[str]:

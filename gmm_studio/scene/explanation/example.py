@@ -8,7 +8,7 @@ import numpy as np
 
 from gmm_studio.arrays import Array
 from gmm_studio.messages import number
-from gmm_studio.mixture import NEVER, Mixture, Step, centre_distances, posterior, row_terms
+from gmm_studio.mixture import NEVER, GroupedMixture, Mixture, Step, centre_distances
 from gmm_studio.scene.plot.request import PlotRequest
 from gmm_studio.study.runs.groups import component_names
 
@@ -33,10 +33,11 @@ def arithmetic(request: PlotRequest, mixture: Mixture, place: int) -> RowArithme
     if centres is not None:
         seen = request.projections.prepared.for_kmeans
         distances = np.sqrt(centre_distances(centres, seen.values[:, [place]], seen.stats.unit)[:, 0])
-    responsibilities, log_sum = posterior(mixture, row)
-    terms = row_terms(mixture, row)[:, 0]
+    responsibilities, log_sum = GroupedMixture.of(mixture).posterior(row)
+    terms = GroupedMixture.of(mixture).log_joint(row)[:, 0]
     own = mixture.in_stratum(row.strata.codes[0]) if row.strata else mixture
-    log_densities = row_terms(replace(mixture, priors=None), row)[:, 0] - np.log(mixture.class_weights)
+    overall = GroupedMixture.of(replace(mixture, priors=None))
+    log_densities = overall.log_joint(row)[:, 0] - np.log(mixture.class_weights)
     return RowArithmetic(own.class_weights, log_densities, terms, float(log_sum[0]), responsibilities[:, 0], distances)
 
 

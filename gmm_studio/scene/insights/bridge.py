@@ -7,7 +7,7 @@ from functools import lru_cache
 import numpy as np
 
 from gmm_studio.messages import tr
-from gmm_studio.mixture import Concessions, Family, Mixture, Observations, Step, hardened_run
+from gmm_studio.mixture import Concessions, Family, Mixture, Observations, Step
 from gmm_studio.scene.insights.common import Size, only_words, sample_note
 from gmm_studio.scene.plot.layers import compose
 from gmm_studio.scene.plot.request import PlotRequest
@@ -25,7 +25,7 @@ def _complete_sample(data: Observations) -> Observations:
 
 @lru_cache(maxsize=32)
 def _steps(data: Observations, start: Mixture, family: Family, concessions: Concessions) -> list[Mixture]:
-    return hardened_run(_complete_sample(data), start, family, concessions)
+    return concessions.run(_complete_sample(data), start, family)
 
 
 def _verdict(concessions: Concessions) -> str:

@@ -10,7 +10,7 @@ import numpy as np
 
 from gmm_studio.arrays import Array
 from gmm_studio.messages import Message, Progress, mark, tr
-from gmm_studio.mixture import SAME_HEIGHT, UNSETTLED, Basins, Model, Parameter, Plane, basins, heights
+from gmm_studio.mixture import Basins, Model, Parameter, Plane
 from gmm_studio.scene.axes import Axis
 from gmm_studio.scene.insights.common import Size, beside_the_components, only_words, sample_note, sample_of
 from gmm_studio.scene.palette import COLOURS, UNLABELLED, rgb
@@ -101,7 +101,7 @@ class Terrain:
     @cached_property
     def heights(self) -> Array:
         """(Y, X)."""
-        return heights(sample_of(self.prepared.data), self.plane, *self.grid)
+        return self.plane.heights(sample_of(self.prepared.data), *self.grid)
 
     @cached_property
     def contours(self) -> Array:
@@ -111,7 +111,7 @@ class Terrain:
         return broken([np.asarray(line) for level in levels for line in generator.lines(level)])
 
     def survey(self) -> Work[None]:
-        work = basins(sample_of(self.prepared.data), self.model, self.plane, *self.starts)
+        work = self.plane.basins(sample_of(self.prepared.data), self.model, *self.starts)
         try:
             while True:
                 yield Progress(Message("Running EM from every start"), next(work))
@@ -139,24 +139,21 @@ def _shading(terrain: Terrain, box: tuple[float, float, float, float]) -> Pictur
     return Picture(rgba.astype(np.uint8), tuple(np.add(box, [-half_x, half_x, -half_y, half_y])), True, "heights")
 
 
-def _ranks(found: Basins) -> Array:
-    """Each optimum's place among the different heights. One fit has one, under any labelling."""
-    return np.append(0, np.cumsum(-np.diff(found.log_likelihoods) > SAME_HEIGHT))[: len(found.optima)]
-
-
 def _tints(found: Basins, plane: Plane, box: tuple[float, float, float, float]) -> Iterator[Item]:
     """A mirror image is a paler shade."""
     places = np.array([[plane.x.of(one), plane.y.of(one)] for one in found.optima]).reshape(-1, 2)
-    ranks = np.minimum(_ranks(found), len(TINTS) - 1)
+    ranks = np.minimum(found.ranks, len(TINTS) - 1)
     is_pale = plane.is_mirrored & (places[:, 0] > places[:, 1])
     shades = [[*rgb(TINTS[rank]), 60 if pale else 130] for rank, pale in zip(ranks, is_pale)]
-    yield Picture(np.array([*shades, [0] * 4], np.uint8)[found.ends], box, name="basins")  # UNSETTLED takes the last
+    yield Picture(
+        np.array([*shades, [0] * 4], np.uint8)[found.ends], box, name="basins"
+    )  # unsettled ones take the last
     for rank, colour in enumerate(TINTS[:-1]):
         yield Points(places[ranks == rank], colour, 11, "triangle", name="optima")
 
 
 def _tint_keys(found: Basins, log_jacobian: float) -> Iterator[Key]:
-    scores = np.array(found.log_likelihoods)[np.unique(_ranks(found), return_index=True)[1]] + log_jacobian
+    scores = np.array(found.log_likelihoods)[np.unique(found.ranks, return_index=True)[1]] + log_jacobian
     for rank, (score, colour) in enumerate(zip(scores, TINTS[:-1])):
         template = mark("Lower top: {score:.1f}") if rank else mark("Highest top: {score:.1f}")
         yield Key(tr(template, score=score), colour, "triangle")
@@ -185,7 +182,7 @@ def _caption(terrain: Terrain, view: View, found: Basins | None) -> str:
     if found:
         sentences = [tr("Each start has the colour of the top that EM takes it to.")]
         sentences += [tr("Pale starts end below the mirror.")] * terrain.plane.is_mirrored
-        sentences += [tr("Blank starts had not settled.")] * bool((found.ends == UNSETTLED).any())
+        sentences += [tr("Blank starts had not settled.")] * (not found.all_settled)
     else:
         sentences = [tr("Stronger colour is a higher log-likelihood.")]
     if view.basins:

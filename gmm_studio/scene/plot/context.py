@@ -6,7 +6,15 @@ from functools import cached_property
 import numpy as np
 
 from gmm_studio.arrays import Array
-from gmm_studio.mixture import GroupedMixture, Mixture, Observations, as_mixture, hardened, nearest_centres, sharpened
+from gmm_studio.mixture import (
+    Concessions,
+    GroupedMixture,
+    Mixture,
+    Observations,
+    as_mixture,
+    hardened,
+    nearest_centres,
+)
 from gmm_studio.scene.axes import Axis
 from gmm_studio.scene.palette import UNLABELLED, Palette, rgb
 from gmm_studio.scene.playhead import KMeansSnapshot, Phase, Snapshot
@@ -112,7 +120,7 @@ class PlotContext:
             return plain, None
         responsibilities = self.grouped(self.em.colouring).posterior(rows)[0]
         if self.hardness:
-            responsibilities = sharpened(responsibilities, self.hardness)
+            responsibilities = Concessions(hardness=self.hardness).sharpened(responsibilities)
         colours = responsibilities.T @ self.palette.rgb
         if self.em.fade < 1:
             earlier = self.em.fading_from

@@ -7,7 +7,7 @@ import numpy as np
 
 from gmm_studio.arrays import Array, outer
 from gmm_studio.messages import mark, tr
-from gmm_studio.mixture import Holds, Mixture, log_terms, radius
+from gmm_studio.mixture import GroupedMixture, Holds, Mixture, radius
 from gmm_studio.scene.plot import answers, trends
 from gmm_studio.scene.plot.context import PlotContext
 from gmm_studio.scene.plot.one_column import ceiling
@@ -61,7 +61,7 @@ def handles(context: PlotContext) -> list[Handle]:
     found += [Handle("scale", k, place, axis) for axis, place in scale_places(context)]
     if context.projection.is_line:
         places = shown.means[k, 0] + shown.spreads[k, 0] * np.array([0, -1, 1])
-        peak, shoulder, _ = np.exp(log_terms(shown, places[None])[k])
+        peak, shoulder, _ = np.exp(GroupedMixture.of(shown).log_densities(places[None])[k])
         shoulder = min(shoulder, 0.8 * ceiling(context.projection))
         found += [Handle("width", k, np.array([side, shoulder])) for side in places[1:]]
         return [*found, Handle("height", k, np.array([places[0], peak]))]

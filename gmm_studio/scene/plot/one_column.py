@@ -8,7 +8,7 @@ import numpy as np
 
 from gmm_studio.arrays import Array
 from gmm_studio.messages import tr
-from gmm_studio.mixture import Cutoff, GroupedMixture, Mixture, blurred, cutoffs, grey_zone, log_terms
+from gmm_studio.mixture import Cutoff, GroupedMixture, Mixture, blurred, cutoffs
 from gmm_studio.scene.axes import LOG, Axis
 from gmm_studio.scene.palette import KMEANS_DASH, UNLABELLED, rgb
 from gmm_studio.scene.plot.bars import bars
@@ -76,7 +76,7 @@ def density_axis(projection: Projection, view: View, counts: bool = False) -> Ax
 
 def with_room_for(axis: Axis, mixture: Mixture) -> Axis:
     """A narrow component can stand higher than any bar. A spike runs off the top, or it would flatten the rest."""
-    peak = np.exp(log_terms(mixture, mixture.means.T)).sum(0).max()
+    peak = np.exp(GroupedMixture.of(mixture).log_densities(mixture.means.T)).sum(0).max()
     return replace(axis, high=float(np.clip(1.15 * peak, axis.high, MOST_HEADROOM * axis.high)))
 
 
@@ -127,7 +127,7 @@ def histogram(context: PlotContext) -> Iterator[Item]:
     projection = context.projection
     edges, heights = bars(projection)
     if context.territory:
-        shares = context.territory.responsibilities_at((edges[None, 1:] + edges[None, :-1]) / 2)
+        shares = context.territory.posterior_at((edges[None, 1:] + edges[None, :-1]) / 2)[0]
         if context.method == "kmeans":
             shares = (shares == shares.max(0)).astype(float)
         yield from _stacked(context, edges, heights, shares, "histogram")
@@ -164,7 +164,7 @@ def curves(context: PlotContext) -> Iterator[Item]:
         for height, colour in zip(_heights(shown, x)[: shown.count], context.palette.colours):
             yield Curve(pairs(x, np.minimum(height, context.y.high)), colour, 1.4, OWN_DASH, name="own")
     elif shown.has_joins and not context.small:
-        of_components = np.exp(log_terms(shown.mixture, x[None]))
+        of_components = np.exp(GroupedMixture.of(shown.mixture).log_densities(x[None]))
         for component in (
             component for components in shown.partition if len(components) > 1 for component in components
         ):
@@ -260,9 +260,7 @@ def grey_zones(context: PlotContext) -> Iterator[Item]:
     if context.em and context.territory and context.projection.shows_all:
         heights = np.array([0, 0, 0.94, 0.94]) * ceiling(context.projection)
         for cut in _cutoffs(context, context.territory):
-            low, high = grey_zone(
-                context.territory, cut, context.view.certainty, *context.projection.prepared.range_of()
-            )
+            low, high = cut.grey_zone(context.view.certainty, *context.projection.prepared.range_of())
             yield Fill(pairs(np.array([low, high, high, low]), heights), "faint", 0.16, "grey zone")
 
 
@@ -285,7 +283,7 @@ def responsibility_strip(context: PlotContext) -> Iterator[Item]:
     x = _places(context, context.territory)
     ends = np.array([context.x.low, context.x.high])
     yield Curve(broken([pairs(ends, bottom), pairs(ends, top)]), "grid", 1)
-    for group, responsibility in enumerate(context.territory.responsibilities_at(x[None])):
+    for group, responsibility in enumerate(context.territory.posterior_at(x[None])[0]):
         line = pairs(x, bottom + responsibility * (top - bottom))
         yield Curve(line, context.palette.colours[group], 2, context.palette.dash(group), name="responsibility")
     yield Annotation(context.x.low, (top + bottom) / 2, tr("Responsibility, 0 to 1"), "faint", (1, 0))

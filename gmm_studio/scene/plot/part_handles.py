@@ -9,12 +9,11 @@ from gmm_studio.arrays import Array, weighted_quantiles
 from gmm_studio.mixture import (
     LEAST_TAILS,
     MOST_TAILS,
+    GroupedMixture,
     Mixture,
     Transform,
-    log_terms,
     radius,
     squared_distances,
-    standard_quantiles,
 )
 from gmm_studio.scene.axes import Axis
 from gmm_studio.scene.plot.context import PlotContext
@@ -39,19 +38,12 @@ def _solved(rising: Callable[[float], float], wanted: float, low: float, high: f
     return (low + high) / 2
 
 
-def _reach(d: int, tails: float) -> float:
-    """The Mahalanobis distance that holds TAILS_SHARE of a t component."""
-    if d == 2:
-        return radius(TAILS_SHARE, tails)
-    return float(standard_quantiles(np.array((1 + TAILS_SHARE) / 2), tails))
-
-
 def tails_place(shown: Mixture, k: int) -> Array:
     """On the edge of the component's middle 95%; on a plane, halfway between the two axes' handles."""
-    reach = _reach(shown.d, shown.tails)
+    reach = radius(TAILS_SHARE, shown.tails, shown.d)
     if shown.d == 1:
         x = shown.means[k] + reach * shown.spreads[k]
-        return np.append(x, np.exp(log_terms(shown, x[None])[k]))
+        return np.append(x, np.exp(GroupedMixture.of(shown).log_densities(x[None])[k]))
     return shown.means[k] + np.linalg.cholesky(shown.covariances[k]) @ np.full(2, reach / math.sqrt(2))
 
 
@@ -59,7 +51,7 @@ def tails_through(shown: Mixture, k: int, place: Array) -> float:
     """The degrees of freedom that put that edge at this place."""
     distance = math.sqrt(squared_distances(shown, place[: shown.d, None])[k, 0])
     ends = math.log(LEAST_TAILS), math.log(MOST_TAILS)
-    return math.exp(_solved(lambda log_tails: -_reach(shown.d, math.exp(log_tails)), -distance, *ends))
+    return math.exp(_solved(lambda log_tails: -radius(TAILS_SHARE, math.exp(log_tails), shown.d), -distance, *ends))
 
 
 def _background_handle(line: Mixture) -> Array:

@@ -8,7 +8,7 @@ import numpy as np
 
 from gmm_studio.arrays import Array
 from gmm_studio.messages import tr
-from gmm_studio.mixture import GroupedMixture, Mixture, Step, blurred, one_each, variance_between, with_shares
+from gmm_studio.mixture import GroupedMixture, Mixture, Step, blurred, one_each, variance_between
 from gmm_studio.scene.axes import Axis
 from gmm_studio.scene.page import styled
 from gmm_studio.scene.palette import Palette
@@ -94,7 +94,7 @@ class PlotRequest:
             return None
         snapshot = snapshot_at(run, self.place, self.view.half_steps, self.projections.prepared.transforms)
         if run.analyses.new_rows:  # rows that a saved model has labelled have shares of their own
-            return replace(snapshot, counted=with_shares(run.grouped, run.shares))
+            return replace(snapshot, counted=run.grouped.with_shares(run.shares))
         return snapshot
 
     @property

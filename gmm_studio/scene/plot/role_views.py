@@ -7,7 +7,7 @@ import numpy as np
 
 from gmm_studio.arrays import Array
 from gmm_studio.messages import tr
-from gmm_studio.mixture import Mixture, posterior, shifts_of
+from gmm_studio.mixture import GroupedMixture, Mixture, shifts_of
 from gmm_studio.scene.axes import Axis, around
 from gmm_studio.scene.plot.projection import Projection
 from gmm_studio.study.preparation.covariates import Covariate, spans_of
@@ -119,7 +119,7 @@ class AnswerChart(Projection):
         data = self.prepared.data
         order = np.arange(data.rows)
         if self.goal and data.rows <= ORDERED_ROWS:
-            responsibilities = posterior(self.goal, data)[0]
+            responsibilities = GroupedMixture.of(self.goal).posterior(data)[0]
             order = np.lexsort((np.arange(len(responsibilities)) @ responsibilities, responsibilities.argmax(0)))
         across = (np.argsort(order) + 0.5) / data.rows * (len(self.headings) - 0.1) - 0.45
         return [across, np.full(data.rows, STRIP)]

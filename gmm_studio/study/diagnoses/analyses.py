@@ -3,13 +3,14 @@
 from collections import Counter
 
 from gmm_studio.messages import Message
-from gmm_studio.mixture import LEAST_FOR_95, Intervals
+from gmm_studio.mixture import Intervals
 from gmm_studio.study.notice import Fix, Notice
 from gmm_studio.study.preparation.conditions import MOST_LEVELS
 from gmm_studio.study.preparation.prepared import Prepared
 from gmm_studio.study.recipe.filters import Filters
 
 DOMINANT = 0.98  # of the total variance
+LEAST_FOR_95 = 39  # with fewer, not even the extremes make a 95% interval
 STEADY_RESAMPLES = 100  # with fewer, each limit rests on the two or three most extreme
 
 

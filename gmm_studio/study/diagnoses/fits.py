@@ -14,7 +14,6 @@ from gmm_studio.mixture import (
     TIED,
     Part,
     bhattacharyya,
-    collapsed,
     dependent_pairs,
     end_a_long_tail,
     is_identified,
@@ -121,7 +120,7 @@ def _rows_of(run: Run, component: int) -> float:
 
 def collapsed_components(run: Run) -> list[int]:
     """A spread that is held is the user's word that the component is narrow."""
-    flagged = np.flatnonzero(collapsed(run.mixture.as_batch(), run.family, run.prepared.data)[0]).tolist()
+    flagged = run.fit.collapsed
     return [
         component
         for component in flagged

@@ -7,7 +7,6 @@ import numpy as np
 from gmm_studio.arrays import Array
 from gmm_studio.messages import Message, Progress, UserError
 from gmm_studio.mixture import (
-    MOST_SIMULATED_ROWS,
     FitCheck,
     GroupedMixture,
     GroupTest,
@@ -26,6 +25,7 @@ from gmm_studio.study.runs.run import KMeansRun, Run
 from gmm_studio.study.wording import narrated
 from gmm_studio.work import Work, reported
 
+MOST_SIMULATED_ROWS = 200_000
 MATCHING_STRIDE_ROWS = 20_000
 
 

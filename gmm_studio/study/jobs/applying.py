@@ -7,7 +7,7 @@ import numpy as np
 from gmm_studio.arrays import Array
 from gmm_studio.data.table import Table
 from gmm_studio.messages import Message, Progress, UserError
-from gmm_studio.mixture import FULL, Ending, Family, Fit, GroupedMixture, History, Step, Transform, score_of
+from gmm_studio.mixture import FULL, Family, Fit, GroupedMixture, Transform
 from gmm_studio.study.jobs.fitting import conclude
 from gmm_studio.study.jobs.sweeps import check_parts
 from gmm_studio.study.notice import Fix, FixableError
@@ -105,8 +105,7 @@ def applied_run(model: SavedModel, file_name: str, table: Table) -> Work[Run]:
     )
     if levels := prepared.conditions.levels:
         mixture = replace(mixture, priors=np.array([model.weights_in(level) for level in levels]))
-    step = Step(0, mixture, score_of(prepared.data, mixture), ending=Ending.CAP)
-    fit = Fit(prepared.data, settings.model(prepared), History.of([step]), mixture)
+    fit = Fit.unmoved(prepared.data, settings.model(prepared), mixture)
     names = ["" if name == str(place + 1) else name for place, name in enumerate(model.names)]
     groups = tuple(Group(tuple(sorted(components)), name) for components, name in zip(model.grouped.partition, names))
     return (yield from conclude(Run(prepared, fit, Origin(settings, applied=file_name), groups)))

@@ -17,16 +17,14 @@ from gmm_studio.mixture import (
     Optimum,
     Partition,
     Transform,
-    approach,
     equal_shares,
+    fit_compared,
+    fit_grouping,
     fit_mixture,
     new_rows,
     one_each,
     replay,
     resume_fit,
-    search_again,
-    with_exact_scales,
-    with_head_start,
 )
 from gmm_studio.study.diagnoses.applied import applied_notices
 from gmm_studio.study.diagnoses.fits import diagnose
@@ -126,28 +124,16 @@ def play_first(sweep: Sweep, extras: Extras = NO_EXTRAS) -> Work[Run]:
 def play_model(sweep: Sweep, optimum: ModelOptimum, extras: Extras = NO_EXTRAS) -> Work[Run]:
     """One of a sweep's models, searched again in full as the table of models does."""
     settings = _settings_for(sweep, optimum.model)
-
-    def work() -> Work[Fit]:
-        data, found = yield from search_again(sweep.prepared.data, optimum, settings.direct_search)
-        return (yield from replay(data, optimum.model, settings.strategy, found.optima, found))
-
+    work = fit_compared(sweep.prepared.data, optimum, settings.strategy, settings.direct_search)
     picked = optimum is not sweep.optima[0] or not sweep.complete or sweep.plan.is_find
-    return _recorded(work(), sweep.prepared, Origin(settings, sweep, picked), None, extras)
+    return _recorded(work, sweep.prepared, Origin(settings, sweep, picked), None, extras)
 
 
 def play_grouping(sweep: Sweep, grouping: Grouping, extras: Extras = NO_EXTRAS) -> Work[Run]:
-    model = grouping.optimum.model
-    settings = _settings_for(sweep, model)
-
-    def work() -> Work[Fit]:
-        data = sweep.prepared.data.rescaled(grouping.optimum.transforms)
-        data, exact = yield from with_exact_scales(data, model, grouping.optimum)
-        found = yield from approach(data, exact, model, settings.seed)
-        first = yield from with_head_start(data, found.optima[0], model)
-        return (yield from replay(data, model, settings.strategy, [first], found))
-
+    settings = _settings_for(sweep, grouping.optimum.model)
+    work = fit_grouping(sweep.prepared.data, grouping, settings.strategy)
     origin = Origin(settings, sweep, picked=grouping is not sweep.groupings[0], grouping=grouping)
-    return _recorded(work(), sweep.prepared, origin, Joins.of(grouping), extras)
+    return _recorded(work, sweep.prepared, origin, Joins.of(grouping), extras)
 
 
 def _settings_for(sweep: Sweep, model: Model) -> Settings:

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from gmm_studio.messages import Message, Progress, UserError
-from gmm_studio.mixture import Strategy, best_matching, criteria_of, search_model
+from gmm_studio.mixture import Criteria, Strategy, best_matching, search_model
 from gmm_studio.study.jobs.fitting import Extras, fit_run, play_first
 from gmm_studio.study.jobs.sweeps import sweep_models
 from gmm_studio.study.preparation.prepared import prepare
@@ -84,7 +84,7 @@ def _fewer_will_do(run: Run) -> Work[bool]:
     fewer = replace(run.fit.model, k=run.mixture.k - 1)
     rows, found = yield from search_model(data, fewer, Strategy(starts=FEWER_STARTS, seed=run.settings.seed))
     best = found.optima[0]
-    bic = criteria_of(best.log_likelihood + rows.log_jacobian, fewer.free_parameters(data.d), data.total, 0).bic
+    bic = Criteria.of(best.log_likelihood + rows.log_jacobian, fewer.free_parameters(data.d), data.total).bic
     return not best.degenerate and bic < run.original_criteria.bic
 
 

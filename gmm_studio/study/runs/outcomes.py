@@ -7,7 +7,7 @@ import numpy as np
 from gmm_studio.data.kinds import is_named_like_an_id_or_date
 from gmm_studio.data.table import Column, Kind, Table
 from gmm_studio.messages import UserError
-from gmm_studio.mixture import Comparison, bch_weights, compare_categories, compare_numbers
+from gmm_studio.mixture import Comparison, compare_categories, compare_numbers
 from gmm_studio.study.preparation.conditions import levels_among
 from gmm_studio.study.recipe.questions import NO_QUESTIONS, Questions
 from gmm_studio.study.runs.run import Run
@@ -58,7 +58,7 @@ def outcome_of(run: Run, name: str, questions: Questions = NO_QUESTIONS) -> Outc
     check_outcome(table, name, questions)
     if groups < 2:
         raise UserError("There is only one group, so there is nothing to compare on {name}.", name=name)
-    weights = bch_weights(run.labels.sums)
+    weights = run.labels.sums.bch_weights
     if weights is None:
         raise UserError("The labels are too uncertain for the groups to be compared on {name}.", name=name)
     labels = run.labels.winners

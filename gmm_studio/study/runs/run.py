@@ -30,12 +30,8 @@ from gmm_studio.mixture import (
     Observations,
     Partition,
     adjusted,
-    criteria_of,
     cutoffs_in,
-    icl_charge,
     in_component_order,
-    is_degenerate,
-    model_row,
     one_each,
     variance_between,
     wilson_interval,
@@ -244,9 +240,7 @@ class Run:
 
     @cached_property
     def criteria(self) -> Criteria:
-        data = self.prepared.data
-        charge = icl_charge(self.labels.certainty, data)
-        return criteria_of(self.fit.log_likelihood, self.fit.free_parameters, data.total, charge)
+        return self.fit.criteria(self.labels)
 
     @property
     def original_criteria(self) -> Criteria:
@@ -256,9 +250,7 @@ class Run:
     @cached_property
     def model_row(self) -> ModelRow:
         """Its row in the table of models, which so agrees with every other result."""
-        fit = self.fit
-        row = model_row(fit.data, fit.model, fit.log_likelihood, self.labels, len(self.groups))
-        return replace(row, settled=fit.converged, degenerate=is_degenerate(self.mixture, self.family, fit.data))
+        return ModelRow.of(self.fit, self.labels, len(self.groups))
 
     @cached_property
     def sizes(self) -> Array:
@@ -337,6 +329,10 @@ class Run:
     @cached_property
     def cutoffs(self) -> list[Cutoff]:
         return cutoffs_in(self.grouped, self.prepared.data)
+
+    def nearest_cutoff(self, place: float) -> Cutoff:
+        """The one that a threshold there stands in for."""
+        return min(self.cutoffs, key=lambda cut: (not cut.rising, abs(cut.value - place)))
 
     @cached_property
     def notices(self) -> tuple[Notice, ...]:

@@ -7,7 +7,7 @@ import numpy as np
 
 from gmm_studio.arrays import Array
 from gmm_studio.messages import UserError
-from gmm_studio.mixture import deviations_above, effective_rows, wilson_interval, with_specificity
+from gmm_studio.mixture import effective_rows, wilson_interval
 from gmm_studio.study.preparation.conditions import are_controls, levels_among
 from gmm_studio.study.recipe.questions import CutoffRule, Questions
 from gmm_studio.study.runs.run import Run
@@ -105,8 +105,12 @@ def _threshold(run: Run, rule: CutoffRule) -> Threshold:
         raise UserError("A threshold cannot be set while each group has a line of its own.")
     if rule.kind == "value":
         return Threshold(run, rule, rule.number)
-    place = (deviations_above if rule.kind == "sd" else with_specificity)(run.grouped, rule.number)
-    if place is None:
+    lowest = run.grouped.centres[:, 0].argmin()
+    if rule.kind != "sd":
+        place = run.grouped.quantiles(0, np.array([rule.number]))[lowest, 0]
+    elif np.isfinite(deviation := run.grouped.deviations[lowest, 0]):
+        place = run.grouped.centres[lowest, 0] + rule.number * deviation
+    else:
         raise UserError("These tails are so heavy that the group has no SD. Set the threshold by its specificity.")
     if not run.prepared.transforms[0].reaches(place):
         raise UserError("That rule puts the threshold past every value that the fitted scale can have.")

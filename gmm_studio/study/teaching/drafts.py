@@ -2,7 +2,7 @@
 
 from functools import lru_cache
 
-from gmm_studio.mixture import Observations, Step, score_of
+from gmm_studio.mixture import Fit, Observations, Step
 from gmm_studio.study.preparation.prepared import Prepared
 from gmm_studio.study.recipe.settings import Settings
 
@@ -18,6 +18,7 @@ def _sample(prepared: Prepared) -> Observations:
 def scored_start(prepared: Prepared, settings: Settings) -> Step:
     """On large data the score is estimated from a sample, so that it can follow the mouse."""
     assert settings.given
-    start = settings.model(prepared).completed(settings.given, prepared.data)
+    model = settings.model(prepared)
+    start = model.completed(settings.given, prepared.data)
     sample = _sample(prepared)
-    return Step(0, start, score_of(sample, start) * prepared.data.total / sample.total)
+    return Step(0, start, Fit.unmoved(sample, model, start).log_likelihood * prepared.data.total / sample.total)

@@ -6,7 +6,14 @@ import numpy as np
 
 from gmm_studio.arrays import Array, whitening
 from gmm_studio.messages import UserError
-from gmm_studio.mixture import LEAST_TAILS, MOST_TAILS, SUMMARY_LEVELS, Holds, Mixture, Observations, standard_quantiles
+from gmm_studio.mixture import (
+    LEAST_TAILS,
+    MOST_TAILS,
+    Holds,
+    Mixture,
+    Observations,
+    radius,
+)
 from gmm_studio.study.recipe.settings import MOST_COMPONENTS
 
 
@@ -52,7 +59,7 @@ def with_spread(mixture: Mixture, k: int, column: int, spread: float) -> Mixture
 
 def with_range(mixture: Mixture, k: int, column: int, low: float, high: float) -> Mixture:
     """With the middle 95% of a component between these fitted values."""
-    reach = standard_quantiles(SUMMARY_LEVELS, mixture.tails)[-1]
+    reach = radius(0.95, mixture.tails, d=1)
     centred = with_mean(mixture, k, [column], np.array([(low + high) / 2]))
     return with_spread(centred, k, column, (high - low) / (2 * reach))
 
