@@ -54,21 +54,26 @@ class Model:
             own_slopes=roles.own_slopes,
         )
 
-    def terms(self, passes: int = EXACT) -> list[Term]:
+    def terms(self, passes: int = EXACT, stride: float = 1.0) -> list[Term]:
         """As the M-step needs them."""
         shares = Shares(self.levels, self.holds)
         measurements = Measurements(
-            self.family,
-            self.holds,
-            self.heavy_tails,
-            self.prior,
-            passes,
-            None,
-            self.errors,
-            self.own_slopes,
-            self.adjusters,
+            family=self.family,
+            holds=self.holds,
+            heavy_tails=self.heavy_tails,
+            prior=self.prior,
+            passes=passes,
+            errors=self.errors,
+            own_slopes=self.own_slopes,
+            adjusters=self.adjusters,
+            stride=stride,
         )
         return [shares, measurements, *[Background()] * self.background, *self.added]
+
+    @property
+    def shorter_strides(self) -> tuple[float, ...]:
+        """To try in turn if an M-step lowers the likelihood, which only a scoring step can."""
+        return (0.4, 0.1, 0.0) if self.errors else (0.0,) * self.heavy_tails
 
     @property
     def added_parts(self) -> int:

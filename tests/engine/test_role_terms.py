@@ -99,6 +99,24 @@ def test_a_spread_of_zero_is_reached_and_is_sound():
     assert fit.mixture.means.item() == pytest.approx(np.average(values, weights=errors**-2))
 
 
+@pytest.mark.parametrize("seed", range(4))
+def test_a_group_that_is_flat_in_one_direction_reaches_the_maximum_in_few_iterations(seed):
+    rng = np.random.default_rng(seed)
+    errors = rng.lognormal(0, 0.7, (2, 60))
+    values = np.outer([1, 2], rng.standard_normal(60)) + errors * rng.standard_normal((2, 60))
+    fit = best_fit(replace(observe(values), roles=Roles(errors)), k=1)
+
+    def misfit(parameters):
+        factor = np.array([[parameters[2], 0], parameters[3:]])
+        matrices = factor @ factor.T + errors.T[..., None] ** 2 * np.eye(2)
+        offsets = values.T - parameters[:2]
+        distances = np.vecdot(offsets, np.linalg.solve(matrices, offsets[..., None])[..., 0])
+        return (distances + np.linalg.slogdet(2 * np.pi * matrices)[1]).sum() / 2
+
+    assert fit.log_likelihood == pytest.approx(-minimize(misfit, [0, 0, 1, 1, 1]).fun, abs=1e-3)
+    assert len(fit.steps) < 60
+
+
 def test_errors_follow_a_change_of_scale():
     values = np.random.default_rng(0).lognormal(3, 0.5, (1, 50))
     data = replace(observe(values), roles=Roles(0.1 * values)).rescaled((Transform(Scale.LOG),))

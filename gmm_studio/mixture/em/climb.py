@@ -1,6 +1,5 @@
 """EM's loop: an M-step and an E-step, again and again, for S mixtures side by side."""
 
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -12,6 +11,7 @@ from gmm_studio.mixture.families import Products
 from gmm_studio.mixture.model import Model, terms_of
 from gmm_studio.mixture.observations import Observations
 from gmm_studio.mixture.parameters import Batch
+from gmm_studio.mixture.terms.term import Statistics
 from gmm_studio.work import Work
 
 
@@ -26,6 +26,7 @@ class Climb:
         self.data = data
         self.model = model
         self.terms = model.terms(passes)
+        self._more_careful = [model.terms(passes, stride) for stride in model.shorter_strides]
         self.batch = with_added_terms(data, model.completed(starts, data), model)
         self.statistics = expect(data, self.batch, Products.ALL, resamples)  # a start need not obey the family
         self.gains = np.full(starts.size, np.nan)  # in the last iteration
@@ -48,22 +49,25 @@ class Climb:
 
     def step(self) -> None:
         before = self.batch
-        scores = self.log_likelihood
-        self.batch = m_step(before, self.terms, self.statistics, self.data.stats)
+        statistics = self.statistics
+        self.batch = m_step(before, self.terms, statistics, self.data.stats)
         products = Products.ALL if self.model.holds.spreads or self.at_floor.any() else self.model.family.products
         self.statistics = expect(self.data, self.batch, products, self.resamples)
-        if (self.model.heavy_tails or self.model.errors) and (fell := self.log_likelihood < scores).any():
-            self.batch = _without_risky_steps(before, self.batch, fell)
+        for terms in self._more_careful:
+            if not (fell := self.log_likelihood < statistics["log_likelihood"]).any():
+                break
+            shorter = m_step(before.take(fell), terms, _taken(statistics, fell), self.data.stats)
+            self.batch.overwrite(fell, shorter)
             theirs = None if self.resamples is None else self.resamples[fell]
-            for name, sums in expect(self.data, self.batch.take(fell), products, theirs).items():
+            for name, sums in expect(self.data, shorter, products, theirs).items():
                 self.statistics[name][fell] = sums
         self._earlier_gains = self.gains
-        self.gains = self.log_likelihood - scores
+        self.gains = self.log_likelihood - statistics["log_likelihood"]
 
     def keep(self, members: Array) -> None:
         """Goes on with only these, given by place or by mask."""
         self.batch = self.batch.take(members)
-        self.statistics = {name: sums[members] for name, sums in self.statistics.items()}
+        self.statistics = _taken(self.statistics, members)
         self.gains = self.gains[members]
         self._earlier_gains = self._earlier_gains[members]
         self.resamples = None if self.resamples is None else self.resamples[members]
@@ -90,12 +94,8 @@ class Climb:
         return ends, scores
 
 
-def _without_risky_steps(before: Batch, after: Batch, fell: Array) -> Batch:
-    """The step for ν can overshoot, and so can the means', which known errors weight by the earlier spreads."""
-    if after.tails is not None:
-        return replace(after, tails=np.where(fell, before.tails, after.tails))
-    slopes = None if after.slopes is None else np.where(fell[:, None, None, None], before.slopes, after.slopes)
-    return replace(after, means=np.where(fell[:, None, None], before.means, after.means), slopes=slopes)
+def _taken(statistics: Statistics, members: Array) -> Statistics:
+    return {name: sums[members] for name, sums in statistics.items()}
 
 
 def remaining_gain(gain: Any, earlier: Any) -> Array:

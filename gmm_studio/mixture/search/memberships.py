@@ -14,7 +14,7 @@ from gmm_studio.mixture.search.starts import POOLED_SHARE, Cloud, Metric
 from gmm_studio.mixture.terms.slopes import overall_slopes
 
 DOUBT = 0.03  # of every row's membership, so that no start calls an answer impossible
-STEPS_WITH_ERRORS = 3  # each goes only halfway to the spreads
+STEPS_WITH_ERRORS = 2  # the first finds the means, and the second the spreads about them
 
 
 def cloud_of(data: Observations) -> Cloud:

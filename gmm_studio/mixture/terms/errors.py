@@ -1,7 +1,7 @@
 """Measurements with known errors: a row of component k has the covariance Σₖ + Eₙ, where Eₙ is diagonal.
 
-Plain EM for this model creeps wherever Σₖ is small beside the errors, and never reaches 0. So the means are fitted by
-weighted least squares, and Σₖ by the multiplicative step of Zhou, Hu, Zhou and Lange (2019), which does.
+Plain EM for this model creeps wherever Σₖ is small beside the errors, and never reaches 0. So the M-step is one of
+Fisher scoring, as is usual for variance components: weighted least squares for the means, and a like step for Σₖ.
 """
 
 from dataclasses import replace
@@ -30,57 +30,80 @@ class ErrorScorer:
 
     def __call__(self, block: Block) -> Scored:
         batch = self.batch
-        stats = self.data.stats
         s, k, d = batch.means.shape
-        values = self.data.values[:, block.places]
-        filled = ~np.isnan(values)
-        both = filled[:, None] & filled
-        design = self.data.design[:, block.places]
-        errors = np.where(filled, self.data.error_variances[:, block.places] / stats.spread[:, None] ** 2, 1)
-
-        own = batch.covariances[..., None] if filled.all() else batch.covariances[..., None] * both
-        precision = own + np.eye(d)[..., None] * errors  # (S, K, D, D, B)
-        log_volumes = invert_each(precision)
-        if not filled.all():
+        values, errors, filled, design, log_units = self._cells(block)
+        both = None if filled.all() else filled[:, None] & filled
+        own = batch.covariances[..., None] if both is None else batch.covariances[..., None] * both
+        precision = own + errors  # (S, K, D, D, B)
+        distances = invert_each(precision)
+        if both is not None:
             precision *= both
-        offsets = np.nan_to_num((values - stats.centre[:, None]) / stats.spread[:, None]) - batch.centres_at(design)
-        pulls = np.einsum("skijb,skjb->skib", precision, offsets)
-        distances = np.einsum("skib,skib->skb", pulls, offsets)
+        offsets = values - batch.centres_at(design)
+        pulls = precision[:, :, 0] * offsets if d == 1 else np.einsum("skijb,skjb->skib", precision, offsets)
+        offsets *= pulls
+        distances += offsets[:, :, 0] if d == 1 else offsets.sum(2)
+        distances += log_units
+        distances *= -0.5
 
         def statistics(responsibilities: Array) -> Statistics:
             own = responsibilities[:, :k, None]
             weighted = pulls * own
-            products = (design[:, None] * design).reshape(-1, block.size)
-            information = (precision.reshape(s, k, d * d, -1) * own) @ products.T
+            flat = precision.reshape(s, k, d * d, -1)
+            counted = flat * own
+            information = counted @ (design[:, None] * design).reshape(-1, block.size).T
             information = information.reshape(s, k, d, d, len(design), len(design)).transpose(0, 1, 4, 2, 5, 3)
-            return {"information": information, "gradient": design @ weighted.mT, "pulls": weighted @ pulls.mT}
+            return {
+                "information": information,
+                "gradient": design @ weighted.mT,
+                "pulls": weighted @ pulls.mT,
+                "curvatures": np.vecdot(counted[:, :, :: d + 1], flat[:, :, :: d + 1]),
+            }
 
-        distances += log_volumes
-        distances += (LOG_2PI + 2 * np.log(stats.spread)) @ filled
-        distances *= -0.5
         return Scored(slice(k), distances, statistics)
+
+    def _cells(self, block: Block) -> tuple[Array, ...]:
+        """The scaled values (D, B), errors (D, D, B), which are filled (D, B), the design, and what units add (B)."""
+        data = self.data
+        spread = data.stats.spread[:, None]
+        values = data.values[:, block.places]
+        filled = ~np.isnan(values)
+        scaled = np.where(filled, (values - data.stats.centre[:, None]) / spread, 0)
+        errors = np.eye(data.d)[..., None] * np.where(filled, data.error_variances[:, block.places] / spread**2, 1)
+        return scaled, errors, filled, data.design[:, block.places], (LOG_2PI + 2 * np.log(spread[:, 0])) @ filled
 
 
 def updated_with_errors(
-    batch: Batch, statistics: Statistics, columns: ColumnStats, family: Family, own_slopes: bool
+    batch: Batch, statistics: Statistics, columns: ColumnStats, family: Family, own_slopes: bool, stride: float
 ) -> Batch:
-    """The new Σ solves Σ′ M Σ′ = T, where M sums the rows' precisions and T their expected squares."""
-    to_units = outer(columns.spread / columns.unit, columns.spread / columns.unit)  # in which the family's rule holds
-    scaled = batch.covariances / outer(columns.spread, columns.spread)
-    precisions = (statistics["information"][:, :, 0, :, 0] + EMPTY * np.eye(batch.d)) / to_units
-    squares = scaled @ statistics["pulls"] @ scaled * to_units
+    """After this fraction of a scoring step. With P a row's precision, the gradient by Σ sums P r rᵀ P − P."""
+    lengths = columns.spread / columns.unit  # the family's rule holds in the columns' units
+    square = outer(lengths, lengths)
+    sizes = statistics["sizes"][:, : batch.k, None] + EMPTY
+    sums = [
+        sizes,
+        batch.covariances / outer(columns.unit, columns.unit) * sizes[..., None],
+        statistics["information"][:, :, 0, :, 0] / square + EMPTY * np.eye(batch.d),
+        statistics["pulls"] / square,
+        statistics["curvatures"] / lengths**4 + EMPTY,
+    ]
     if family.is_shared:
-        precisions, squares = (sums.sum(1, keepdims=True).repeat(batch.k, 1) for sums in (precisions, squares))
+        sums = [one.sum(1, keepdims=True).repeat(batch.k, 1) for one in sums]
+    sizes, scatter, precisions, pulls, curvatures = sums
+    now = scatter / sizes[..., None]
     if family.is_upright:
-        sums = diagonal(squares), diagonal(precisions)
-        above, below = (one.sum(-1, keepdims=True) for one in sums) if family.is_round else sums
-        estimate = np.sqrt(np.maximum(above, 0) / below)[..., None] * np.eye(batch.d)
+        parts = diagonal(now), diagonal(pulls - precisions), curvatures
+        variances, gradient, curvatures = (one.mean(-1, keepdims=True) if family.is_round else one for one in parts)
+        estimate = np.maximum(variances + stride * gradient / curvatures, 0)[..., None] * np.eye(batch.d)
     else:
+        # The information is taken from the mean precision, and raised by as much as the rows' precisions vary.
+        reach = (diagonal(precisions) ** 2 / curvatures).min(-1)[..., None, None]
         root, inverse_root = _roots(precisions)
-        estimate = inverse_root @ _roots(root @ squares @ root)[0] @ inverse_root
+        whitened = root @ now @ root + stride * reach * (inverse_root @ pulls @ inverse_root - np.eye(batch.d))
+        values, axes = np.linalg.eigh(whitened)
+        estimate = inverse_root @ (axes * np.maximum(values, 0)[..., None, :]) @ axes.mT @ inverse_root
     estimate = (estimate + estimate.mT) / 2 * outer(columns.unit, columns.unit)
     covariances = floored(estimate, columns.floor * UNDER_THE_FLOOR)[0]
-    steps = coefficient_steps(statistics["information"], statistics["gradient"], own_slopes)
+    steps = stride * coefficient_steps(statistics["information"], statistics["gradient"], own_slopes)
     return replace(stepped(batch, steps, columns), covariances=covariances, at_floor=None)
 
 

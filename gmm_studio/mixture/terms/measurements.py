@@ -49,6 +49,7 @@ class Measurements(Term):
     errors: bool = False  # the rows' values have known ones
     own_slopes: bool = False
     adjusters: int = 0
+    stride: float = 1.0  # of the scoring steps, for ν or with errors; a whole one can overshoot
 
     def scorer(self, batch: Batch, data: Observations, part: Block) -> Scorer:
         if not batch.d:  # the rows have only answers
@@ -64,7 +65,7 @@ class Measurements(Term):
         if not batch.d:
             return batch
         if self.errors:
-            return updated_with_errors(batch, statistics, columns, self.family, self.own_slopes)
+            return updated_with_errors(batch, statistics, columns, self.family, self.own_slopes, self.stride)
         sizes, masses, means, scatter = moments(batch, statistics, columns)
         if batch.slopes is not None:
             batch, scatter = regressed(batch, statistics, columns, self.own_slopes)
@@ -102,7 +103,8 @@ class Measurements(Term):
         if tails is None or self.holds.tails:
             return tails
         step = statistics["tails_score"] / (statistics["tails_information"] + EMPTY)
-        return (tails * np.exp(step.clip(-LARGEST_TAILS_STEP, LARGEST_TAILS_STEP))).clip(LEAST_TAILS, MOST_TAILS)
+        step = self.stride * step.clip(-LARGEST_TAILS_STEP, LARGEST_TAILS_STEP)
+        return (tails * np.exp(step)).clip(LEAST_TAILS, MOST_TAILS)
 
     def free_parameters(self, k: int, classes: int, d: int) -> int:
         if not d:
