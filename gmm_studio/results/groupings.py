@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from gmm_studio.messages import mark, tr
-from gmm_studio.mixture import CLOSE, Confidence, Grouping, two_fit_better
+from gmm_studio.mixture import CLOSE, Confidence, Grouping, Stability, two_fit_better
 from gmm_studio.results.blocks import Block, Illustration, Listing, Paragraph
 from gmm_studio.results.subject import Subject
 from gmm_studio.study.runs.run import Run
@@ -81,6 +81,8 @@ def grouping_hint(grouping: Grouping) -> str:
     groups = groups_in_words(grouping.count)
     if not grouping.stability:
         return groups
+    if grouping.count == 1:
+        return tr("{groups}.", groups=groups) + " " + _stability_of_one(grouping.stability)
     return tr(
         "{groups}. The bar is its stability, {value:.2f}: how well other models, and resampled rows, agree.",
         groups=groups,
@@ -100,6 +102,16 @@ def grouping_blocks(subject: Subject) -> Iterator[Block]:
             "grouping can be true, as with species and the sexes within them."
         ),
         "note",
+    )
+    if (fewest := sweep.by_count[0]).count == 1 and fewest.stability:
+        yield Paragraph(_stability_of_one(fewest.stability), "note")
+
+
+def _stability_of_one(stability: Stability) -> str:
+    return tr(
+        "For one group, stability is the share of the models that needed only one component: {value:.2f}. It can be "
+        "low where there is one group, since a skewed or curved group takes several components.",
+        value=stability.overall,
     )
 
 

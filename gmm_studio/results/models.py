@@ -14,14 +14,19 @@ from gmm_studio.study.wording import family_title
 SCORES = "AIC", "BIC", "SABIC", "ICL"
 
 
-def _model_text(model: Model) -> str:
+def _shape_code(model: Model, run: Run) -> str:
+    """Answers alone have no covariances."""
+    return model.family.code if run.mixture.d else "LCA"
+
+
+def _model_text(model: Model, run: Run) -> str:
     parts = {
         "t": model.heavy_tails,
         tr("log"): model.logs,
         tr("scales"): model.scales,
         tr("background"): model.background,
     }
-    return " + ".join([model.family.code, *(name for name, present in parts.items() if present)])
+    return " + ".join([_shape_code(model, run), *(name for name, present in parts.items() if present)])
 
 
 def model_listing(run: Run, rows: list[ModelRow]) -> Listing:
@@ -32,7 +37,7 @@ def model_listing(run: Run, rows: list[ModelRow]) -> Listing:
     for row in rows:
         scores = row.criteria.aic, row.criteria.bic, row.sabic, row.criteria.icl
         flag = " ‡" if row.degenerate else "" if row.settled else " †"
-        line = [str(row.model.k), _model_text(row.model) + flag, f"{row.log_likelihood:.1f}", str(row.parameters)]
+        line = [str(row.model.k), _model_text(row.model, run) + flag, f"{row.log_likelihood:.1f}", str(row.parameters)]
         line += [f"{score:.1f}" for score in scores]
         line += ["–" if row.entropy is None else f"{row.entropy:.3f}", show(row.smallest)]
         if has_tests:
@@ -52,8 +57,7 @@ def _p_cell(test: GroupTest) -> str:
 
 def model_notes(run: Run, rows: list[ModelRow]) -> Iterator[str]:
     d = run.mixture.d
-    families = dict.fromkeys(row.model.family for row in rows)
-    meanings = {family.code: family_title(family, d) for family in families}
+    meanings = {_shape_code(row.model, run): family_title(row.model.family, d) for row in rows}
     for name, meaning, is_used in (
         ("t", tr("heavy tails"), any(row.model.heavy_tails for row in rows)),
         (tr("log"), tr("logarithms"), any(row.model.logs for row in rows)),
@@ -65,7 +69,7 @@ def model_notes(run: Run, rows: list[ModelRow]) -> Iterator[str]:
     if any(row.model == run.fit.model for row in rows) and len(rows) > 1:
         yield tr(
             "The other results are of the row in bold: {model}, K = {k}.",
-            model=_model_text(run.fit.model),
+            model=_model_text(run.fit.model, run),
             k=run.mixture.k,
         )
     if run.grouped.has_joins:

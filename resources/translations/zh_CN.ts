@@ -3743,6 +3743,10 @@
    <translation>稳定性指其他模型和重抽样给出同一分组的程度，取值 0 到 1。可能性是组数正确的粗略估计，来自在已知分组的表格上拟合的评分。真实的分组可以不止一种，例如物种及其内部的性别。</translation>
   </message>
   <message>
+   <source>For one group, stability is the share of the models that needed only one component: {value:.2f}. It can be low where there is one group, since a skewed or curved group takes several components.</source>
+   <translation>只有一组时，稳定性是只需一个分量的模型所占的比例：{value:.2f}。偏斜或弯曲的一组也需要多个分量，所以即使确实只有一组，它也可能很低。</translation>
+  </message>
+  <message>
    <source>Stability</source>
    <translation>稳定性</translation>
   </message>

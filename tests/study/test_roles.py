@@ -15,6 +15,7 @@ from gmm_studio.data.reading import table_of
 from gmm_studio.data.samples import sample_table
 from gmm_studio.results.cards import card_of, keys_for
 from gmm_studio.results.methods.paragraph import methods
+from gmm_studio.results.models import model_listing
 from gmm_studio.results.outcomes import outcome_listing, pair_listing
 from gmm_studio.results.parameters import parameters
 from gmm_studio.results.roles import answer_listing, moving_cutoffs, slope_listing
@@ -92,6 +93,7 @@ def test_one_class_has_the_columns_own_percentages():
         given = [text for row in range(table.rows) if (text := table.cell(name, row))]
         assert cell == f"{given.count(level) / len(given):.0%}"
     assert "latent class model" in methods(run) and "Missing answers" in methods(run)
+    assert model_listing(run, [run.model_row]).rows[0][1] == "LCA"
 
 
 def test_columns_with_the_same_answers_are_found():

@@ -41,16 +41,16 @@ def compare_models(
     effort = Effort(STARTS, partial(_rounds, FIRST_ITERATIONS), NEIGHBOURS)
     sweep = ModelSweep(sample, [sample.rows], required.with_columns_at(sample.columns), families, effort)
     optima: dict[Model, ModelOptimum] = {}  # by the models in the sample's order of columns
-    scored: set[SampleOptimum] = set()
     for work, status, last in _stages(sweep, ks, optima):
-        yield from reported(work, status)
-        for fit in [fit for fit in sweep.fits.values() if fit not in scored]:
-            scored.add(fit)
+        for fit in work:
+            if not isinstance(fit, SampleOptimum):
+                yield status
+                continue
             iterations = last // 10 if fit.original > sweep.needed(fit.model) else 0
             optimum = (yield from reported(for_every_row(sample, fit, iterations), status)).numbered()
             # It may have been better on the sample alone.
             optima[fit.model] = preferred([optimum, optima.get(fit.model, optimum)])[0]
-        yield tuple(preferred(optima.values()))
+            yield tuple(preferred(optima.values()))
     return tuple(preferred(optima.values()))
 
 
@@ -88,8 +88,8 @@ def _search_again(sweep: ModelSweep, model: Model, last: int) -> Work[None]:
     starts = Batch.of([fresh, moved, before.optimum.start.plain, *sweep.as_starts(sweep.ranked(model.k), rows)])
     yield from sweep.race(model, view, rows, starts, partial(_rounds, last))
     after = sweep.fits[model, view]
-    if after is before:
-        sweep.fits[model, view] = replace(before)  # a leader still gets its longer run on every row
+    if after is before and sample.is_rough:
+        yield before  # a leader still gets its longer run on every row
     if after.original > before.original + 1:  # it may suit other families too
         start = Batch.of(sweep.as_starts([after], after.rows))
         for other in (replace(model, family=family) for family in sweep.families if family != model.family):

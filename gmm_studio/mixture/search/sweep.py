@@ -87,11 +87,12 @@ class ModelSweep:
         starts: Batch,
         rounds: Callable[[int], Sequence[Round]],
     ) -> Work[None]:
-        """Of starts on the scales of these rows. The winner is kept, if it is the model's best so far."""
+        """Of starts on the scales of these rows. The winner is kept and yielded, if it is the model's best so far."""
         new = yield from best_from(rows, starts, model, rounds(starts.size), self.needed(model) - rows.log_jacobian)
         old = self.fits.get((model, view))
         if not old or (new.optimum.degenerate, -new.original) < (old.optimum.degenerate, -old.original - IMPROVEMENT):
             self.fits[model, view] = new
+            yield new
 
     def ranked(self, k: int | None = None) -> list[SampleOptimum]:
         """The sound fits by BIC, with this many components or any."""
