@@ -48,13 +48,19 @@ def finished_searches(tmp_path_factory, worker_id):
 
 @pytest.fixture(autouse=True)
 def share_finished_searches(request, monkeypatch, finished_searches):
-    """The engine's tests search for themselves. Most others need some good fit, which fewer starts give."""
+    """The engine's tests search for themselves. Most others need some good fit, which fewer starts give.
+
+    A second opinion costs more than the fit. It is tested with the engine and the study, and elsewhere where marked.
+    """
     from sharing import shared
 
     from gmm_studio.mixture.search import direct, optima
     from gmm_studio.study.diagnoses import fits
 
-    monkeypatch.setattr(fits, "second_opinion", shared(fits.second_opinion, finished_searches))
+    if request.path.parent.name in ("engine", "study") or request.node.get_closest_marker("second_opinion"):
+        monkeypatch.setattr(fits, "second_opinion", shared(fits.second_opinion, finished_searches))
+    else:
+        monkeypatch.setattr(fits, "second_opinion", lambda fit: iter(()))
     if request.path.parent.name != "engine" and not request.node.get_closest_marker("host"):
         starts = optima.BATCH if request.node.get_closest_marker("every_start") else FEWER_STARTS
         monkeypatch.setattr(direct, "search_optima", shared(direct.search_optima, finished_searches, starts))

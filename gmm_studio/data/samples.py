@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import cache, partial
 
 import numpy as np
 from numpy.random import Generator
@@ -106,6 +106,7 @@ SAMPLES = {
 }
 
 
+@cache
 def sample_table(name: str) -> Table:
     if name not in SAMPLES:
         raise UserError(

@@ -30,7 +30,7 @@ def log_peak(d: int, tails: Any) -> Any:
 
 def log_heights(whiten: Array, tails: Any) -> Array:
     """(..., K): each component's log density at its centre, from its whitening (..., K, D, D)."""
-    return np.log(diagonal(whiten)).sum(-1) + np.expand_dims(log_peak(whiten.shape[-1], tails), -1)
+    return np.log(diagonal(whiten)).sum(-1) + np.asarray(log_peak(whiten.shape[-1], tails))[..., None]
 
 
 def log_falloff(distances: Array, d: int, tails: Any) -> Array:

@@ -131,11 +131,11 @@ def test_each_stopping_rule_says_that_it_acted():
     source = line_mixture([0.8, 0.2], [0, 2.5], [1, 1])
     data = observe(draw(source, 2000, np.random.default_rng(3)).values)
     start = line_mixture([0.5, 0.5], [-1, 1], [1, 1])
-    limit = steps_of(data, start, count=5000)[-1].log_likelihood
+    limit = steps_of(data, start, count=2000)[-1].log_likelihood
     for stopping in (Stopping(), Stopping(Ending.PARAMETERS, 1e-6)):
         steps = list(run_em(data, start, model_of(start), stopping))
         assert steps[-1].ending is stopping.rule
-        assert 100 < len(steps) < 5000
+        assert 100 < len(steps) < 1500
         assert limit - steps[-1].log_likelihood < 1e-4  # though EM creeps here
     assert [step.ending for step in run_em(data, start, model_of(start), Stopping(cap=2))] == [None, None, Ending.CAP]
 

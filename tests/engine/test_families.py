@@ -9,6 +9,7 @@ from gmm_studio.study.wording import family_named
 
 K = 3
 D = 3
+UPPER = np.triu_indices(D, 1)
 
 
 def cost(covariances, scatter, sizes):
@@ -28,13 +29,12 @@ def built(code, numbers):
         )
         at += copies * size
     assert at == len(numbers)
-    covariances = []
-    for volume, shape, angles in zip(*parts):
-        skew = np.zeros((D, D))
-        skew[np.triu_indices(D, 1)] = angles
-        axes = expm(skew - skew.T)
-        covariances.append(axes * np.exp(volume + np.append(shape, -shape.sum())) @ axes.T)
-    return np.array(covariances)
+    volumes, shapes, angles = parts
+    skews = np.zeros((K, D, D))
+    skews[:, *UPPER] = angles
+    axes = expm(skews - skews.mT)
+    lengths = np.exp(volumes + np.column_stack([shapes, -shapes.sum(1)]))
+    return axes * lengths[:, None] @ axes.mT
 
 
 @pytest.mark.parametrize("code", FAMILIES)

@@ -3,6 +3,7 @@ import pytest
 from builders import codes, fitted, line_mixture, run_of, some_mixture, steps_of, study_of, swept
 
 from gmm_studio.messages import UserError
+from gmm_studio.mixture import Stopping
 from gmm_studio.mixture.families import FAMILIES
 from gmm_studio.mixture.model import draw
 from gmm_studio.mixture.observations import observe
@@ -53,7 +54,7 @@ def test_the_order_of_rows_and_columns_changes_nothing(rows):
     rng = np.random.default_rng(1)
     values = draw(some_mixture(3, 3, rng, 1.0), rows, rng).values
     order = rng.permutation(rows)
-    settings = {"k": 4, "starts": 3}  # so few that luck would show
+    settings = {"k": 4, "starts": 3, "stopping": Stopping(cap=100)}  # so few that luck would show
     plain = run_of(values, **settings)
     mixed = run_of(values[[2, 0, 1]][:, order], **settings)
     assert mixed.steps.last.log_likelihood == pytest.approx(plain.steps.last.log_likelihood, abs=1e-6)
@@ -179,4 +180,4 @@ def test_rounding_outlasts_an_odd_cell_and_a_logarithm(seed):
     rng = np.random.default_rng(seed)
     odd = study_of(np.append(rng.normal(10, 1.5, 500).round(), 10.01))
     logged = study_of(rng.lognormal(1.7, 0.5, 800).round().clip(1)).with_scale("a", "log")
-    assert [swept(study, every_family=True).optima[0].k for study in (odd, logged)] == [1, 1]
+    assert [swept(study, (1, 6), every_family=True).optima[0].k for study in (odd, logged)] == [1, 1]

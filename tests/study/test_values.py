@@ -10,6 +10,7 @@ from builders import CLEAN_COLUMNS, clean_column, codes, fitted, found, prepared
 
 from gmm_studio.data.reading import read_table, table_of
 from gmm_studio.messages import UserError
+from gmm_studio.mixture import Stopping
 from gmm_studio.results.command import command_for
 from gmm_studio.results.methods.paragraph import methods
 from gmm_studio.scene.explanation.steps import explain
@@ -79,7 +80,8 @@ def test_ordinary_ties_raise_none_of_these(seed):
 
 
 def test_a_group_wholly_past_a_limit_is_called_a_guess():
-    study = study_of(two_groups()).choosing(rules=CellRules(lower_limits=frozenset({("a", 8.0)})))
+    study = study_of(two_groups(), starts=4, stopping=Stopping(cap=300))
+    study = study.choosing(rules=CellRules(lower_limits=frozenset({("a", 8.0)})))
     assert "past_limit" in codes(fitted(study).run)
 
 

@@ -100,7 +100,7 @@ def test_npy_with_many_fields_dates_and_chinese_names(tmp_path):
         ("身高", "f8"),
         ("体重", "f8"),
         ("day", "M8[D]"),
-        *((f"note {place}", "U1") for place in range(560)),
+        *((f"note {place} " + "n" * 200, "U1") for place in range(60)),
     ]  # a header past numpy's usual limit
     array = np.zeros(4, fields)
     array["身高"], array["体重"] = FRAME["a"], FRAME["b"]

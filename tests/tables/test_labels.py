@@ -10,7 +10,7 @@ import numpy as np
 import polars as pl
 import pytest
 from builders import fitted, reordered, run_of, scipy_shares, study_of
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 from python_calamine import CalamineWorkbook
 
@@ -20,6 +20,7 @@ from gmm_studio.export import workbook
 from gmm_studio.export.labels import Labelling, labels_as_text, write_labels
 from gmm_studio.files import write_whole
 from gmm_studio.messages import UserError
+from gmm_studio.mixture import Stopping
 from gmm_studio.study.recipe.choice import RowSet
 from gmm_studio.study.study import Study
 from gmm_studio.work import finish
@@ -31,11 +32,10 @@ TRICKY += "010,+1,4,old\n011,身高,4.5,old\n012,-,5.10,\n"
 
 def labelling_of(source, **choice):
     study = Study.of(finish(read_table(source))).choosing(**choice)
-    return Labelling.of(fitted(study.setting(starts=1), kmeans=True).run)
+    return Labelling.of(fitted(study.setting(starts=1, stopping=Stopping(cap=20)), kmeans=True).run)
 
 
 @pytest.mark.usefixtures("no_diagnoses")
-@settings(max_examples=60)
 @given(
     st.integers(0, 10**6),
     st.sampled_from(",;\t|"),

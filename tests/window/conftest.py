@@ -1,21 +1,31 @@
 import gc
-from functools import partial
+from dataclasses import replace
 
 import pytest
 from PySide6.QtCore import QEvent, Qt
 from PySide6.QtWidgets import QApplication
+from sharing import shared
 from user import User
 
 from gmm_studio.gui.language import apply_language
 from gmm_studio.gui.preferences import Preferences
 from gmm_studio.gui.window import MainWindow
+from gmm_studio.mixture.analysis import model_table
 from gmm_studio.study.jobs import analyses
 
 
 @pytest.fixture(autouse=True)
-def fewer_simulated_tables(monkeypatch):
-    """Results starts this check whenever it opens. The engine's tests are of the check itself."""
-    monkeypatch.setattr(analyses, "check_fit", partial(analyses.check_fit, simulations=19))
+def lighter_results(monkeypatch, finished_searches):
+    """Results checks the fit and finishes the table of models whenever it opens. Other tests are of those figures."""
+    monkeypatch.setattr(model_table, "SETTLING", replace(model_table.SETTLING, cap=30))
+    check = shared(analyses.check_fit, finished_searches)
+    monkeypatch.setattr(analyses, "check_fit", lambda fit, seed: check(fit, seed, 19))
+
+
+@pytest.fixture(autouse=True)
+def fewer_frames(monkeypatch):
+    """The playhead keeps its pace. Each frame is painted at the worker's cost."""
+    monkeypatch.setattr("gmm_studio.gui.session.player.TICK_MS", 100)
 
 
 @pytest.fixture

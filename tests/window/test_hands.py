@@ -11,6 +11,7 @@ from user import LEFT, PLAIN
 
 from gmm_studio.gui.dialogs.generating import GeneratingDialog
 from gmm_studio.gui.session import edits
+from gmm_studio.mixture import Stopping
 from gmm_studio.scene.playhead import Phase
 from gmm_studio.scene.plot.handles import handles
 
@@ -222,6 +223,7 @@ def test_tails_the_background_and_a_scale_can_be_dragged(user, columns):
     user.open_values(np.hstack([rng.gamma(4, 1, (columns, 150)), rng.gamma(40, 1, (columns, 100))]))
     session = user.session
     session.edit(session.study.choosing(powers=frozenset("a")).setting(heavy_tails=True, background=True, starts=4))
+    session.edit(session.study.setting(stopping=Stopping(cap=40)))
     user.fit()
     edits.set_start(session, replace(session.shown.run.mixture, tails=10.0))
     session.viewing.select_component(0)

@@ -92,8 +92,9 @@ class Player(QObject):
         last, growing, half_steps = self._reach()
         rate = pace(self.position, half_steps) if self._target is None else self.stride / STEP_SECONDS
         goal = last if self._target is None else min(self._target, last)
-        self._position = min(self.position + rate * seconds, goal)
+        before = self.position
+        self._position = min(before + rate * seconds, goal)
         if self._position >= goal and not (growing and self._target is None):
             self.seek(goal)
-        else:
+        elif self._position != before:  # while it waits for the fit, a redraw would only slow that
             self.moved.emit()
