@@ -8,7 +8,7 @@ from gmm_studio.results.blocks import Block, Listing, Paragraph
 from gmm_studio.results.cards import card_of, keys_for
 from gmm_studio.results.cells import reading_line
 from gmm_studio.results.facts import facts
-from gmm_studio.results.groupings import grouping_listing
+from gmm_studio.results.groupings import grouping_listing, one_group_note
 from gmm_studio.results.levels import controls_note, level_listing
 from gmm_studio.results.models import model_listing, model_notes
 from gmm_studio.results.parameters import parameter_notes, parameters, whole_share_cells
@@ -67,6 +67,8 @@ def _of_one_run(subject: Subject) -> Iterator[str]:
         yield " ".join(choice_of_model(run))
     if run.sweep and len(run.sweep.groupings) > 1:
         yield _aligned(grouping_listing(run.sweep, run))
+        if note := one_group_note(run.sweep):
+            yield note
     if run.analyses.model_rows:
         rows = rows_for(run, tabled(run, None))
         yield _aligned(model_listing(run, rows))

@@ -106,20 +106,23 @@ SAMPLES = {
 }
 
 
-@cache
 def sample_table(name: str) -> Table:
     if name not in SAMPLES:
         raise UserError(
             "There is no sample called {name}. The samples are: {names}.", name=name, names=", ".join(SAMPLES)
         )
+    title = tr(SAMPLES[name].title)
+    return replace(_table(name), name=title, sample=name, path=None, source=None, asked=ReadOptions())
+
+
+@cache
+def _table(name: str) -> Table:
     sample = SAMPLES[name]
     if sample.make:
-        table = table_of(name, sample.make(np.random.default_rng(7)))
-    elif sample.generate:
+        return table_of(name, sample.make(np.random.default_rng(7)))
+    if sample.generate:
         groups = sample.generate(rng=np.random.default_rng(7))
         x, y = np.concatenate(groups, axis=1).round(3)
         labels = [chr(ord("A") + place) for place, group in enumerate(groups) for _ in group.T]
-        table = table_of(name, {"x": x, "y": y, "group": labels})
-    else:
-        table = finish(read_table(asset("samples", f"{name}.csv"), ReadOptions(None, "utf-8", ",", ".", 1)))
-    return replace(table, name=tr(sample.title), sample=name, path=None, source=None, asked=ReadOptions())
+        return table_of(name, {"x": x, "y": y, "group": labels})
+    return finish(read_table(asset("samples", f"{name}.csv"), ReadOptions(None, "utf-8", ",", ".", 1)))

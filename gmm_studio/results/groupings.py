@@ -32,6 +32,11 @@ def answer_of(sweep: Sweep) -> list[str]:
     words = {"groups": groups_in_words(first.count), "other": others[0].count if others else first.count}
     if sweep.confidence is None:
         return [tr("{groups}.", **words), tr("Press Find again to learn how sure that is.")]
+    if first.is_like_a_trait:
+        return [
+            tr("{groups}, or levels of one trait.", **words),
+            tr("A trait that varies smoothly from row to row, as an ability does, explains these answers better."),
+        ]
     if sweep.confidence is Confidence.CLEAR:
         return [tr("{groups}.", **words), _what_is_clear(sweep)]
     if sweep.confidence is Confidence.LIKELY or not others:
@@ -54,6 +59,8 @@ def _what_is_clear(sweep: Sweep) -> str:
         return tr("A finer grouping is stable too, and fits better: see {count}.", count=finer[0].count)
     if first.count == 1:
         return tr("No split into more groups is convincing.")
+    if not sweep.prepared.data.d:
+        return tr("The same groups come up when the rows are resampled.")
     return tr("The same groups come up with other models, and when the rows are resampled.")
 
 
@@ -64,6 +71,8 @@ def _what_else_it_may_be(sweep: Sweep) -> str:
     if first.count == 1 and two_fit_better(sweep.groupings):
         return tr("Two groups fit these rows better, but may be only parts of one: see 2.")
     if first.count > 1 and not first.is_stable:
+        if not sweep.prepared.data.d:
+            return tr("When the rows are resampled, many of them go to other groups.")
         return tr("Other models put many of the rows in other groups.")
     return tr("The next likeliest number is {count}.", count=others[0].count) if others else ""
 
@@ -81,6 +90,8 @@ def grouping_hint(grouping: Grouping) -> str:
     groups = groups_in_words(grouping.count)
     if not grouping.stability:
         return groups
+    if not grouping.optimum.final.d:
+        return tr("{groups}. The bar is its stability, {value:.2f}.", groups=groups, value=grouping.stability.overall)
     if grouping.count == 1:
         return tr("{groups}.", groups=groups) + " " + _stability_of_one(grouping.stability)
     return tr(
@@ -95,16 +106,26 @@ def grouping_blocks(subject: Subject) -> Iterator[Block]:
     assert sweep
     yield Illustration("groupings", 75, beside=True)
     yield grouping_listing(sweep, subject.run)
-    yield Paragraph(
-        tr(
-            "Stability is how well other models, and resampled rows, give the same grouping, from 0 to 1. Chance is "
-            "a rough estimate that this is the number, from a score fitted to tables of known groups. More than one "
-            "grouping can be true, as with species and the sexes within them."
-        ),
-        "note",
+    yield Paragraph(" ".join(filter(None, [_what_the_figures_are(sweep), one_group_note(sweep)])), "note")
+
+
+def _what_the_figures_are(sweep: Sweep) -> str:
+    if not sweep.prepared.data.d:
+        return tr(
+            "Stability is how well resampled rows give the same grouping, from 0 to 1. Chance is a rough estimate, "
+            "from BIC, that this is the number if the rows fall into classes at all."
+        )
+    return tr(
+        "Stability is how well other models, and resampled rows, give the same grouping, from 0 to 1. Chance is "
+        "a rough estimate that this is the number, from a score fitted to tables of known groups. More than one "
+        "grouping can be true, as with species and the sexes within them."
     )
-    if (fewest := sweep.by_count[0]).count == 1 and fewest.stability:
-        yield Paragraph(_stability_of_one(fewest.stability), "note")
+
+
+def one_group_note(sweep: Sweep) -> str:
+    """Where the answer is one group, and its stability seems to deny that."""
+    first = sweep.groupings[0]
+    return _stability_of_one(first.stability) if first.count == 1 and first.stability and not first.is_stable else ""
 
 
 def _stability_of_one(stability: Stability) -> str:

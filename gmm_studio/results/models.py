@@ -77,7 +77,7 @@ def model_notes(run: Run, rows: list[ModelRow]) -> Iterator[str]:
     yield tr("Lower criteria are better. Smallest is the share of the rows that the rarest label has.")
     if any(row.model.scales for row in rows) or any(run.prepared.transforms):
         yield tr("The scores are of the values as recorded.")
-    if run.sweep and run.sweep.plan.is_find:
+    if run.sweep and run.sweep.plan.is_find and d:
         yield tr(
             "Find weighs stability as well as BIC, so its answer need not have the lowest BIC here. To choose by BIC "
             "alone, press Latent profiles."

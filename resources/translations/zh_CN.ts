@@ -3683,6 +3683,14 @@
    <translation>再按一次“查找”，即可知道这有多大把握。</translation>
   </message>
   <message>
+   <source>{groups}, or levels of one trait.</source>
+   <translation>{groups}，或是同一特质的不同水平。</translation>
+  </message>
+  <message>
+   <source>A trait that varies smoothly from row to row, as an ability does, explains these answers better.</source>
+   <translation>一个在各行之间连续变化的特质（如能力）能更好地解释这些回答。</translation>
+  </message>
+  <message>
    <source>{groups}, probably.</source>
    <translation>很可能是{groups}。</translation>
   </message>
@@ -3711,12 +3719,20 @@
    <translation>没有令人信服的更细分组。</translation>
   </message>
   <message>
+   <source>The same groups come up when the rows are resampled.</source>
+   <translation>对各行重抽样后，得到的仍是这些组。</translation>
+  </message>
+  <message>
    <source>The same groups come up with other models, and when the rows are resampled.</source>
    <translation>换用其他模型或对各行重抽样，都得到同样的组。</translation>
   </message>
   <message>
    <source>Two groups fit these rows better, but may be only parts of one: see 2.</source>
    <translation>两组对这些行拟合更好，但可能只是同一组的两部分：请看 2 组。</translation>
+  </message>
+  <message>
+   <source>When the rows are resampled, many of them go to other groups.</source>
+   <translation>对各行重抽样后，许多行被分到了别的组。</translation>
   </message>
   <message>
    <source>Other models put many of the rows in other groups.</source>
@@ -3735,8 +3751,16 @@
    <translation>没有尝试更少的组数，因此可能更少。</translation>
   </message>
   <message>
+   <source>{groups}. The bar is its stability, {value:.2f}.</source>
+   <translation>{groups}。横条是它的稳定性：{value:.2f}。</translation>
+  </message>
+  <message>
    <source>{groups}. The bar is its stability, {value:.2f}: how well other models, and resampled rows, agree.</source>
    <translation>{groups}。横条是其稳定性 {value:.2f}：其他模型和重抽样结果与它一致的程度。</translation>
+  </message>
+  <message>
+   <source>Stability is how well resampled rows give the same grouping, from 0 to 1. Chance is a rough estimate, from BIC, that this is the number if the rows fall into classes at all.</source>
+   <translation>稳定性是重抽样后得到同一分组的程度，取值从 0 到 1。可能性是根据 BIC 作出的粗略估计：如果各行确实分成若干类，组数是这个数的可能有多大。</translation>
   </message>
   <message>
    <source>Stability is how well other models, and resampled rows, give the same grouping, from 0 to 1. Chance is a rough estimate that this is the number, from a score fitted to tables of known groups. More than one grouping can be true, as with species and the sexes within them.</source>
@@ -3897,6 +3921,18 @@
   <message>
    <source>Partitions were ranked by a score, calibrated on data with known groups, that combines stability, BIC (Schwarz 1978), overlap, group size and the gain over a single population.</source>
    <translation>各划分按一个在已知分组数据上校准的评分排序，该评分综合了稳定性、BIC（Schwarz 1978）、重叠程度、组的大小以及相对单一总体的改进。</translation>
+  </message>
+  <message>
+   <source>Models with {low} to {high} classes were compared by BIC (Schwarz 1978; seed {seed}).</source>
+   <translation>用 BIC 比较了含 {low} 至 {high} 个类别的模型（Schwarz 1978；随机种子 {seed}）。</translation>
+  </message>
+  <message>
+   <source>A partition's stability was its mean adjusted Rand index (Hubert and Arabie 1985) with those of {count} bootstrap refits.</source>
+   <translation>划分的稳定性是它与 {count} 次自助重拟合所得划分的平均调整兰德指数（Hubert and Arabie 1985）。</translation>
+  </message>
+  <message>
+   <source>A model with one continuous latent trait (Bock 1972) had a better BIC than any of these.</source>
+   <translation>含一个连续潜在特质的模型（Bock 1972）的 BIC 优于以上所有模型。</translation>
   </message>
   <message>
    <source>clear</source>

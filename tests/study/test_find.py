@@ -13,7 +13,7 @@ from gmm_studio.messages import UserError
 from gmm_studio.mixture import Confidence, Scale
 from gmm_studio.mixture.grouping.answer import chances
 from gmm_studio.mixture.grouping.evidence import Evidence
-from gmm_studio.results.groupings import answer_of, grouping_hint
+from gmm_studio.results.groupings import answer_of, grouping_hint, one_group_note
 from gmm_studio.results.methods.paragraph import methods
 from gmm_studio.results.models import model_notes
 from gmm_studio.results.verdicts import choice_of_model, verdict
@@ -58,6 +58,7 @@ def test_the_low_stability_of_one_skewed_group_is_explained():
     first = run.sweep.groupings[0]
     assert (first.count, first.stability.overall < 0.75) == (1, True)
     assert f"needed only one component: {first.stability.overall:.2f}" in grouping_hint(first)
+    assert one_group_note(run.sweep) in grouping_hint(first) and one_group_note(run.sweep)
 
 
 @pytest.mark.parametrize("seed", range(3))

@@ -6,14 +6,17 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 import pytest
-from builders import codes, fitted, run_of, study_of
+from builders import codes, fitted, found, run_of, study_of
 from scipy import stats
 from shell import shell_words
 
 from gmm_studio.data import recipes
 from gmm_studio.data.reading import table_of
 from gmm_studio.data.samples import sample_table
+from gmm_studio.mixture import Confidence
+from gmm_studio.mixture.grouping.one_trait import trait_bic
 from gmm_studio.results.cards import card_of, keys_for
+from gmm_studio.results.groupings import answer_of
 from gmm_studio.results.methods.paragraph import methods
 from gmm_studio.results.models import model_listing
 from gmm_studio.results.outcomes import outcome_listing, pair_listing
@@ -94,6 +97,35 @@ def test_one_class_has_the_columns_own_percentages():
         assert cell == f"{given.count(level) / len(given):.0%}"
     assert "latent class model" in methods(run) and "Missing answers" in methods(run)
     assert model_listing(run, [run.model_row]).rows[0][1] == "LCA"
+
+
+def test_levels_of_an_ability_are_not_called_clear_groups(cli, tmp_path):
+    """Section 6 of the LSAT (Bock and Lieberman 1970), whose two-parameter logistic model has log L = −2466.65."""
+    counts = [3, 6, 2, 11, 1, 1, 3, 4, 1, 8, 0, 16, 0, 3, 2, 15]
+    counts += [10, 29, 14, 81, 3, 28, 15, 80, 16, 56, 21, 173, 11, 61, 28, 298]
+    answers = np.array(list(np.ndindex(2, 2, 2, 2, 2))).repeat(counts, 0)
+    pl.DataFrame(answers, list("abcde")).write_csv(tmp_path / "t.csv")
+    cli(
+        "fit", tmp_path / "t.csv", "--categories", *"abcde", "--find", "--tol", 0.01, "--save", tmp_path / "p.gmmstudio"
+    )
+    run = finish(open_project(tmp_path / "p.gmmstudio")).study.run
+    of_a_trait = finish(trait_bic(run.prepared.design.answers, run.prepared.data))
+    assert of_a_trait == near(2 * 2466.65 + 10 * np.log(1000), abs=0.1)
+    assert (run.sweep.confidence, answer_of(run.sweep)[0]) == (
+        Confidence.UNCLEAR,
+        "Two groups, or levels of one trait.",
+    )
+    assert "(Bock 1972) had a better BIC" in methods(run)
+
+
+def test_real_classes_are_clear_and_said_to_be_chosen_by_bic():
+    run = found("symptoms")
+    assert answer_of(run.sweep) == ["Three groups.", "The same groups come up when the rows are resampled."]
+    assert run.sweep.groupings[0].optimum is run.sweep.ranked()[0]
+    assert "classes were compared by BIC" in methods(run) and "Bock" not in methods(run)
+    first, *others = run.sweep.groupings
+    unsteady = replace(first, stability=replace(first.stability, overall=0.5))
+    assert "many of them go to other groups" in answer_of(replace(run.sweep, groupings=(unsteady, *others)))[1]
 
 
 def test_columns_with_the_same_answers_are_found():

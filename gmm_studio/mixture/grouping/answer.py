@@ -52,6 +52,8 @@ def confidence_in(groupings: Sequence[Grouping]) -> Confidence | None:
     first = groupings[0]
     if first.chance is None or not first.stability:
         return None
+    if first.is_like_a_trait:
+        return Confidence.UNCLEAR
     is_steady = not two_fit_better(groupings) if first.count == 1 else first.is_stable
     had_no_rival = first.count == min(one.count for one in groupings) > 1  # fewer were not allowed
     if first.chance >= CLEAR and is_steady and not had_no_rival:

@@ -19,6 +19,7 @@ from gmm_studio.mixture.grouping.answer import chances, chances_by_bic
 from gmm_studio.mixture.grouping.evidence import Evidence, evidence_for, whole_margin
 from gmm_studio.mixture.grouping.finishing import Finished, Finisher
 from gmm_studio.mixture.grouping.grouping import Grouping
+from gmm_studio.mixture.grouping.one_trait import trait_bic
 from gmm_studio.mixture.grouping.stability import Stability, stability_of
 from gmm_studio.mixture.grouping.survey import Survey, bic_of
 from gmm_studio.mixture.grouping.votes import Vote, in_order_of_merit, votes_by_count
@@ -29,6 +30,7 @@ from gmm_studio.mixture.search.optimum import ModelOptimum, Optimum, component_o
 from gmm_studio.mixture.search.parts import Part, parts_for, preferred
 from gmm_studio.mixture.search.sampling import SearchSample
 from gmm_studio.mixture.status import Status, Task
+from gmm_studio.mixture.terms.answers import Answers
 from gmm_studio.work import Work, reported
 
 MOST_REFINED = 3
@@ -180,11 +182,16 @@ def _findings(finisher: Finisher, found: dict[int, Measured]) -> Work[Findings]:
     ranked = _by_chance(found)
     shades = _shades({count: one.finished for count, one in found.items()}, ranked[0][0], finisher.survey)
     is_small = sample.data.values.size <= SCORED_VALUES
+    of_a_trait = math.inf
+    if not sample.rows.d and isinstance(term := finisher.required.added[0], Answers):
+        of_a_trait = yield from trait_bic(term, sample.rows)
     groupings = []
     for count, chance in ranked:
         one = found[count]
+        is_like_a_trait = count > 1 and of_a_trait < one.finished.fit.bic
         optimum = yield from for_every_row(sample, one.finished.fit, EXACT_ITERATIONS * is_small)
-        groupings.append(Grouping(optimum, one.finished.partition, one.stability, chance, shades[count]))
+        grouping = Grouping(optimum, one.finished.partition, one.stability, chance, shades[count])
+        groupings.append(replace(grouping, is_like_a_trait=is_like_a_trait))
     used = {one.finished.fit.model for one in found.values()}
     others = {one.model: one for one in sorted(finisher.tried, key=lambda one: -one.bic) if one.model not in used}
     optima = [one.optimum for one in groupings]

@@ -21,6 +21,7 @@ from gmm_studio.work import Work
 
 STABILITY_RESAMPLES = 6
 RESAMPLE_ITERATIONS = 12
+ANSWER_ITERATIONS = 100  # classes of answers have no other model to try them, and EM moves them slowly
 EVENNESS = 2  # a poor model that disagrees says little against a grouping
 REFITS_SAY = 0.5  # against that of the other models. A refit starts at the answer, so it is the milder trial
 MOST_PANEL_VALUES = 1_000_000  # of covariances; a project keeps them
@@ -62,7 +63,7 @@ def stability_of(finished: Finished, votes: Sequence[Vote], survey: Survey, colu
     resamples = np.array([resampled_counts(rows, survey.rng) for _ in range(STABILITY_RESAMPLES)])
     model = Model(mixture.k, finished.fit.model.family, finished.fit.model.heavy_tails, prior=True).over(rows)
     climb = Climb(rows, Batch.of([steadied(mixture, rows, 1)] * STABILITY_RESAMPLES), model, ROUGH_PASSES, resamples)
-    for _ in range(RESAMPLE_ITERATIONS):
+    for _ in range(RESAMPLE_ITERATIONS if rows.d else ANSWER_ITERATIONS):
         climb.step()
         yield None
     rest = sorted((vote for vote in votes if vote is not finished.vote), key=lambda vote: bic_of(vote.fit))

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from gmm_studio.messages import mark, tr
-from gmm_studio.mixture import STABILITY_RESAMPLES, Confidence
+from gmm_studio.mixture import STABILITY_RESAMPLES, Confidence, Grouping
 from gmm_studio.study.runs.run import Run
 from gmm_studio.study.runs.sweep import Sweep
 
@@ -15,7 +15,7 @@ def finding_sentences(run: Run, sweep: Sweep) -> Iterator[str]:
     if not sweep.complete or not first.stability:
         yield tr("The number of groups was chosen among mixtures by BIC (Schwarz 1978; seed {seed}).", **words)
     else:
-        yield from _method(sweep, words)
+        yield from _method(words) if sweep.prepared.data.d else _method_for_answers(first, words)
         yield tr(
             "This procedure selected {count} groups, and rated that answer as {rating}.",
             count=first.count,
@@ -35,17 +35,16 @@ def finding_sentences(run: Run, sweep: Sweep) -> Iterator[str]:
         )
 
 
-def _method(sweep: Sweep, words: dict[str, int]) -> Iterator[str]:
+def _method(words: dict[str, int]) -> Iterator[str]:
     yield tr(
         "To choose the number of groups, we took for each number from {low} to {high} the partition that agreed best "
         "across several mixture models (seed {seed}).",
         **words,
     )
-    if sweep.prepared.data.d:
-        yield tr(
-            "These were fitted with regularised covariances (Fraley and Raftery 2007), and overlapping components "
-            "could be merged (Hennig 2010)."
-        )
+    yield tr(
+        "These were fitted with regularised covariances (Fraley and Raftery 2007), and overlapping components "
+        "could be merged (Hennig 2010)."
+    )
     yield tr(
         "A partition's stability was its mean adjusted Rand index (Hubert and Arabie 1985) with those of the other "
         "models and of {count} bootstrap refits.",
@@ -55,6 +54,17 @@ def _method(sweep: Sweep, words: dict[str, int]) -> Iterator[str]:
         "Partitions were ranked by a score, calibrated on data with known groups, that combines stability, BIC "
         "(Schwarz 1978), overlap, group size and the gain over a single population."
     )
+
+
+def _method_for_answers(first: Grouping, words: dict[str, int]) -> Iterator[str]:
+    yield tr("Models with {low} to {high} classes were compared by BIC (Schwarz 1978; seed {seed}).", **words)
+    yield tr(
+        "A partition's stability was its mean adjusted Rand index (Hubert and Arabie 1985) with those of {count} "
+        "bootstrap refits.",
+        count=STABILITY_RESAMPLES,
+    )
+    if first.is_like_a_trait:
+        yield tr("A model with one continuous latent trait (Bock 1972) had a better BIC than any of these.")
 
 
 RATINGS = {Confidence.CLEAR: mark("clear"), Confidence.LIKELY: mark("likely"), Confidence.UNCLEAR: mark("unclear")}

@@ -9,6 +9,10 @@ REFERENCES = {
         "three-step approaches. Sociological Methodology 43, 272–311."
     ),
     "Banfield and Raftery 1993": "Model-based Gaussian and non-Gaussian clustering. Biometrics 49, 803–821.",
+    "Bock 1972": (
+        "Estimating item parameters and latent ability when responses are scored in two or more nominal categories. "
+        "Psychometrika 37, 29–51."
+    ),
     "Bolck, Croon and Hagenaars 2004": (
         "Estimating latent structure models with categorical variables: one-step versus three-step estimators. "
         "Political Analysis 12, 3–27."

@@ -379,7 +379,8 @@ class RunReader:
             require({len(saved.of_groups), *(one.grouped.count for one in witnesses)} == {len(partition)})
             stability = Stability(saved.overall, tuple(saved.of_groups), witnesses)
         require(len(record.shades) in (0, len(partition)))
-        return Grouping(optimum, partition, stability, record.chance, tuple(record.shades), record.hills)
+        shades = tuple(record.shades)
+        return Grouping(optimum, partition, stability, record.chance, shades, record.hills, record.like_a_trait)
 
     def _witness(self, record: WitnessRecord, d: int) -> Witness:
         (mixture,) = self._mixtures(record.mixture, d)

@@ -264,6 +264,7 @@ class GroupingRecord(Struct):
     stability: StabilityRecord | None = None
     chance: float | None = None
     shades: list[Place] = []
+    like_a_trait: bool = False
 
 
 class SweepRecord(Struct):

@@ -223,7 +223,13 @@ def _search(found: Search, archive: Archive) -> SearchRecord:
 def _grouping(grouping: Grouping, sweep: Sweep, archive: Archive) -> GroupingRecord:
     place = sweep.optima.index(grouping.optimum)
     record = GroupingRecord(
-        place, _partition(grouping.partition), grouping.hills, None, grouping.chance, [*grouping.shades]
+        place,
+        _partition(grouping.partition),
+        grouping.hills,
+        None,
+        grouping.chance,
+        [*grouping.shades],
+        grouping.is_like_a_trait,
     )
     if stability := grouping.stability:
         witnesses = [
