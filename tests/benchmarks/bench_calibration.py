@@ -136,15 +136,11 @@ def designed(parts, seed):
     noise = rng.standard_normal((2, ROWS))
     if "tails" in parts:
         noise /= np.sqrt(rng.chisquare(5, ROWS) / 5)
-    extra = np.random.default_rng([seed, 1])
-    dose = extra.standard_normal(ROWS)
-    error = extra.uniform(0.2, 1, ROWS) * ("errors" in parts)
-    z = (
-        noise[0]
-        + GAP * source
-        + SLOPE * (dose - dose.mean()) * ("adjust" in parts)
-        + error * extra.standard_normal(ROWS)
-    )
+    # With one seed for all, every table would be tested against the same simulated ones, and their errors would add.
+    design.settings = replace(design.settings, seed=int(rng.integers(2**20)))
+    dose = rng.standard_normal(ROWS)
+    error = rng.uniform(0.2, 1, ROWS) * ("errors" in parts)
+    z = noise[0] + GAP * source + SLOPE * (dose - dose.mean()) * ("adjust" in parts) + error * rng.standard_normal(ROWS)
     x = np.where(source == 2, rng.uniform(*design.recorded(np.array([-6, 10])), ROWS), 0)
     x += (source < 2) * design.recorded(z)
     design.columns = {
@@ -157,9 +153,9 @@ def designed(parts, seed):
         "smoker": rng.choice(["yes", "no"], ROWS, p=[0.3, 0.7]),
         "dose": dose,
         "error": error * (design.recorded(z + 1e-3) - design.recorded(z)) / 1e-3,
-        "fever": np.where(extra.random(ROWS) < 0.2 + 0.5 * (source == 1), "yes", "no"),
-        "pain": np.where(extra.random(ROWS) < 0.6 - 0.3 * (source == 1), "yes", "no"),
-        "exposure": extra.normal(LOG_ODDS * (source == 1)),  # which gives that log odds ratio for one unit
+        "fever": np.where(rng.random(ROWS) < 0.2 + 0.5 * (source == 1), "yes", "no"),
+        "pain": np.where(rng.random(ROWS) < 0.6 - 0.3 * (source == 1), "yes", "no"),
+        "exposure": rng.normal(LOG_ODDS * (source == 1)),  # which gives that log odds ratio for one unit
     }
     for part in parts:
         PARTS[part](design)
