@@ -21,7 +21,7 @@ from gmm_studio.mixture.analysis.outliers import end_a_long_tail, outliers
 from gmm_studio.mixture.analysis.predictors import FIRST_STEP_RESAMPLES, Regression, membership_regression
 from gmm_studio.mixture.analysis.second_opinion import second_opinion
 from gmm_studio.mixture.analysis.shares import Z_95, EqualShares, equal_shares, wilson_interval
-from gmm_studio.mixture.analysis.skew import skewed_columns
+from gmm_studio.mixture.analysis.skew import curved_adjuster, skewed_columns
 from gmm_studio.mixture.analysis.weights import effective_rows
 from gmm_studio.mixture.appearance import adjusted, blurred, for_kmeans, shifts_of
 from gmm_studio.mixture.blocks import own_threads

@@ -5803,6 +5803,10 @@
    <translation>问题太少，无论有多少行都无法识别 {k} 个组：差别很大的占比和概率拟合得同样好。</translation>
   </message>
   <message>
+   <source>The values bend or fan out along {name}. One group that does so fits them better than this model of straight lines, so its slopes and any groups may mislead.</source>
+   <translation>数值随 {name} 弯曲或呈扇形散开。这样的单一一组比这个直线模型拟合得更好，所以它的斜率和分组可能有误导性。</translation>
+  </message>
+  <message>
    <source>The answers to {one} and {other} still go together within the groups, which the model does not allow for. Either a group is missing, or the two ask much the same thing.</source>
    <translation>{one} 和 {other} 的作答在组内仍然相关，而模型假定局部独立。要么少了一个组，要么这两个问题问的几乎是同一件事。</translation>
   </message>

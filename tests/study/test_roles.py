@@ -32,6 +32,10 @@ from gmm_studio.work import finish
 
 near = pytest.approx
 
+TRENDS = {
+    "lines": {"columns": ("y",), "adjust": ("x",), "own_slopes": True},
+    "marker": {"columns": ("marker",), "adjust": ("age", "plate")},
+}
 ROLES = {
     "ages": ["--errors", "age", "age 2σ", "--errors-are", "2sd", "-k", 2],
     "marker": ["--columns", "marker", "--adjust", "age", "plate", "-k", 2, "--order", 2, 1],
@@ -87,6 +91,21 @@ def test_the_slopes_are_least_squares_and_the_cut_off_moves_with_them():
     assert np.polyfit(ages, cuts, 1)[0] == near(recipes.DRIFT_PER_YEAR, abs=0.005)
     shifts = np.array(by_plate.rows[0][1:], float) - [recipes.PLATE_SHIFTS[name] for name in by_plate.headings[1:]]
     assert np.ptp(shifts) < 0.2
+
+
+@pytest.mark.parametrize("shape", ["curve", "fan"])
+def test_one_group_that_is_not_straight_is_not_cut_into_lines(shape):
+    rng = np.random.default_rng(0)
+    x = rng.uniform(0, 10, 200)
+    y = rng.normal(np.exp(-x / 3), 0.02) if shape == "curve" else rng.normal(x, 0.1 + x / 3)
+    run = found(study_of([y, x]).choosing(columns=("a",), adjust=("b",), own_slopes=True), highest=3)
+    assert (len(run.groups), "curved_trend" in codes(run)) == (1, True)
+
+
+@pytest.mark.parametrize("sample", TRENDS)
+def test_straight_trends_are_not_called_curved(sample):
+    run = found(Study.of(sample_table(sample)).choosing(**TRENDS[sample]), highest=3)
+    assert (len(run.groups), "curved_trend" in codes(run)) == (2, False)
 
 
 def test_one_class_has_the_columns_own_percentages():

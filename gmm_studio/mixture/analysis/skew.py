@@ -1,13 +1,14 @@
-"""Whether one skewed population explains the data as well as several groups do."""
+"""Whether one population, skewed or along a curve, explains the data as well as a fit does."""
 
 import math
 
 import numpy as np
 
+from gmm_studio.mixture.criteria import CLOSE
 from gmm_studio.mixture.em.steps import score_of
 from gmm_studio.mixture.families import FULL
 from gmm_studio.mixture.fit import Fit
-from gmm_studio.mixture.grouping.one_shape import normal_score, skewness, straightened
+from gmm_studio.mixture.grouping.one_shape import about_trends, normal_score, skewness, straightened
 from gmm_studio.mixture.model import Model
 
 LEAST_SKEWNESS = 0.5
@@ -35,3 +36,16 @@ def skewed_columns(fit: Fit, optima: list[int]) -> list[int]:
     lead = score_of(sample, fit.mixture) - normal_score(straight, counts) - log_jacobian
     extra_parameters = fit.free_parameters - Model(1, FULL).free_parameters(d) - len(skewed)
     return skewed if 2 * lead < max(extra_parameters, 0) * math.log(sample.total) else []
+
+
+def curved_adjuster(fit: Fit) -> int | None:
+    """The place among the adjusters of one along which a single curved population clearly has the better BIC."""
+    sample = fit.data.thinned(MOST_ROWS_TRIED)
+    sample = sample.take(np.flatnonzero(~(np.isnan(sample.values) | sample.is_interval).any(0)))
+    roles = sample.roles
+    if roles.adjusters is None or roles.errors is not None or roles.cells or sample.rows < 3 * sample.d + 20:
+        return None
+    extra_parameters = fit.free_parameters - Model(1, FULL).over(sample).free_parameters(sample.d)
+    own = score_of(sample, fit.mixture) - max(extra_parameters, 0) * math.log(sample.total) / 2
+    trends = about_trends(sample.values, sample.row_counts, roles.adjusters)
+    return max((place for place in trends if 2 * (trends[place] - own) > CLOSE), key=trends.__getitem__, default=None)

@@ -15,7 +15,7 @@ from gmm_studio.mixture.distribution import standard_cdf, standard_quantiles
 from gmm_studio.mixture.em.loop import Stopping, last_step
 from gmm_studio.mixture.em.steps import score_of
 from gmm_studio.mixture.families import FULL, Family
-from gmm_studio.mixture.grouping.one_shape import along_a_curve
+from gmm_studio.mixture.grouping.one_shape import about_trends, along_a_curve
 from gmm_studio.mixture.grouping.survey import Survey, bic_of
 from gmm_studio.mixture.grouping.votes import Vote, by_group, confusions
 from gmm_studio.mixture.model import Model
@@ -113,6 +113,9 @@ def _margin(rows: Observations, components: Mixture, family: Family) -> float:
         rivals.append(whole.log_likelihood)
         for term, cells in rows.roles.cells.items():
             of_answers += term.log_density(whole.mixture.added[term][None], cells)[0, 0] @ rows.row_counts
+        if rows.roles.adjusters is not None:
+            trends = about_trends(rows.values, rows.row_counts, rows.roles.adjusters)
+            rivals += [score + of_answers for score in trends.values()]
         rows = adjusted(whole.mixture, rows)
     rivals.append(along_a_curve(rows.values, rows.row_counts, leading) + of_answers)
     if any(rows.transforms):

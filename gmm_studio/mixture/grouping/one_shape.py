@@ -51,22 +51,46 @@ def several_normals(places: Array, counts: Array, start: Array) -> float:
 def along_a_curve(values: Array, counts: Array, leading: Array) -> float:
     """One of the `leading` columns is such a population, and the others and their spread change smoothly with it."""
     charge = math.log(counts.sum()) / 2
-    roots = np.sqrt(counts)
     best = _heavy(values, counts) - charge
     for column in leading[:MOST_LEADING_COLUMNS]:
         own = on_a_line(values[column], counts, charge)
         others = np.delete(values, column, 0)
         if not len(others):
             return own
-        ranks = (np.argsort(np.argsort(values[column])) + 0.5) / len(counts)
-        powers = legvander(2 * ranks - 1, max(CURVE_DEGREES))
-        basis = np.linalg.qr(powers * roots[:, None])[0] / roots[:, None]  # orthonormal under the counts
+        basis = _smooth_basis(values[column], counts)
         for degree in (one for one in CURVE_DEGREES if ROWS_PER_DEGREE * one < len(counts)):
             terms = basis[:, : degree + 1]
             residuals = others - (others * counts) @ terms @ terms.T
             about_the_curve = _about_a_curve(residuals, counts, basis[:, : SPREAD_DEGREE + 1], charge)
             best = max(best, own + about_the_curve - (degree - 1) * len(others) * charge)
     return best
+
+
+def about_trends(values: Array, counts: Array, adjusters: Array) -> dict[int, float]:
+    """For each of the adjusters (P, N) that is a number: the values, and their spread, change smoothly with it.
+
+    Straight slopes are not charged for.
+    """
+    charge = math.log(counts.sum()) / 2
+    roots = np.sqrt(counts)
+    numbers = [place for place, adjuster in enumerate(adjusters) if len(np.unique(adjuster)) > SPREAD_DEGREE]
+    best = dict.fromkeys(numbers[:MOST_LEADING_COLUMNS], -math.inf)
+    for place in best:
+        basis = _smooth_basis(adjusters[place], counts)
+        for degree in (one for one in (0, *CURVE_DEGREES) if ROWS_PER_DEGREE * one < len(counts)):
+            terms = np.hstack([basis[:, : degree + 1], adjusters.T])
+            residuals = values - (terms @ np.linalg.lstsq(terms * roots[:, None], (values * roots).T)[0]).T
+            about_the_curve = _about_a_curve(residuals, counts, basis[:, : SPREAD_DEGREE + 1], charge)
+            best[place] = max(best[place], about_the_curve - degree * len(values) * charge)
+    return best
+
+
+def _smooth_basis(column: Array, counts: Array) -> Array:
+    """(N, degrees): polynomials in the column's ranks, orthonormal under the counts. Ties share a rank."""
+    roots = np.sqrt(counts)[:, None]
+    in_order = np.sort(column)
+    ranks = (np.searchsorted(in_order, column) + np.searchsorted(in_order, column, "right")) / (2 * len(counts))
+    return np.linalg.qr(legvander(2 * ranks - 1, max(CURVE_DEGREES)) * roots)[0] / roots
 
 
 def _about_a_curve(residuals: Array, counts: Array, basis: Array, charge: float) -> float:

@@ -14,6 +14,7 @@ from gmm_studio.mixture import (
     TIED,
     Part,
     bhattacharyya,
+    curved_adjuster,
     dependent_pairs,
     end_a_long_tail,
     is_identified,
@@ -236,6 +237,18 @@ def _unidentified(run: Run) -> Notice | None:
     return Notice("unidentified", message, _simpler(run)[:1])
 
 
+def _curved_trend(run: Run) -> Notice | None:
+    if (place := curved_adjuster(run.fit)) is None:
+        return None
+    names = [one.name for one in run.prepared.design.adjusters for _ in one.centres]
+    message = Message(
+        "The values bend or fan out along {name}. One group that does so fits them better than this model of straight "
+        "lines, so its slopes and any groups may mislead.",
+        name=names[place],
+    )
+    return Notice("curved_trend", message)
+
+
 def _dependent_answers(run: Run) -> Notice | None:
     design = run.prepared.design
     if not design.answers or not (pairs := dependent_pairs(design.answers, run.mixture, run.fit.data)):
@@ -333,6 +346,7 @@ CHECKS: list[Callable[[Run], Notice | None]] = [
     _twins,
     _unidentified,
     _dependent_answers,
+    _curved_trend,
     _second_crossing,
     _overlap,
 ]
