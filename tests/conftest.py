@@ -64,7 +64,9 @@ def share_finished_searches(request, monkeypatch, finished_searches):
     if request.path.parent.name != "engine" and not request.node.get_closest_marker("host"):
         starts = optima.BATCH if request.node.get_closest_marker("every_start") else FEWER_STARTS
         monkeypatch.setattr(direct, "search_optima", shared(direct.search_optima, finished_searches, starts))
-        monkeypatch.setattr(optima, "BATCH", starts)
+        if starts == FEWER_STARTS:
+            monkeypatch.setattr(optima, "BATCH", FEWER_STARTS)
+            monkeypatch.setattr(optima, "MOST_MOVES", 1)
 
 
 @pytest.fixture

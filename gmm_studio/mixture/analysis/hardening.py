@@ -46,13 +46,12 @@ class Concessions:
             start = replace(start, weights=np.full(start.k, 1 / start.k))
             model = replace(model, holds=Holds(weights=frozenset(range(start.k))))
         current = constrained(start.as_batch(), model.family, data.stats) if self.round_shapes else start.as_batch()
+        terms = model.terms()
         steps = [current.member(0)]
         for _ in range(CAP):
             shares = self.sharpened(normalised(log_terms(steps[-1], data.values))[0])
             before = current
-            current = m_step(
-                before, model.terms(), statistics_given(data, before, shares[None], model.terms()), data.stats
-            )
+            current = m_step(before, terms, statistics_given(data, before, shares[None], terms), data.stats)
             steps.append(current.member(0))
             if parameter_change(before, current) <= (1e-12 if self.hardness == 1 else SETTLED):
                 break

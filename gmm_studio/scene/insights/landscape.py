@@ -145,9 +145,8 @@ def _tints(found: Basins, plane: Plane, box: tuple[float, float, float, float]) 
     ranks = np.minimum(found.ranks, len(TINTS) - 1)
     is_pale = plane.is_mirrored & (places[:, 0] > places[:, 1])
     shades = [[*rgb(TINTS[rank]), 60 if pale else 130] for rank, pale in zip(ranks, is_pale)]
-    yield Picture(
-        np.array([*shades, [0] * 4], np.uint8)[found.ends], box, name="basins"
-    )  # unsettled ones take the last
+    shades.append([0] * 4)  # for the starts that had not settled
+    yield Picture(np.array(shades, np.uint8)[found.ends], box, name="basins")
     for rank, colour in enumerate(TINTS[:-1]):
         yield Points(places[ranks == rank], colour, 11, "triangle", name="optima")
 
