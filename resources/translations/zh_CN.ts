@@ -3903,8 +3903,8 @@
    <translation>所报告划分的稳定性为 {value:.2f}。</translation>
   </message>
   <message>
-   <source>Its model was refitted by maximum likelihood; {reached} of {starts} new starts gave the same solution.</source>
-   <translation>其模型经极大似然法重新拟合；{starts} 个新初值中有 {reached} 个得到相同的解。</translation>
+   <source>Its model was refitted by maximum likelihood. In short runs, {reached} of {starts} new starts gave the same solution.</source>
+   <translation>该模型用最大似然法重新拟合。在较短的运行中，{starts} 个新起点里有 {reached} 个得到了同一个解。</translation>
   </message>
   <message>
    <source>To choose the number of groups, we took for each number from {low} to {high} the partition that agreed best across several mixture models (seed {seed}).</source>
@@ -5804,7 +5804,7 @@
   </message>
   <message>
    <source>The values bend or fan out along {name}. One group that does so fits them better than this model of straight lines, so its slopes and any groups may mislead.</source>
-   <translation>数值随 {name} 弯曲或呈扇形散开。这样的单一一组比这个直线模型拟合得更好，所以它的斜率和分组可能有误导性。</translation>
+   <translation>数值随 {name} 弯曲或呈扇形散开。用一个这样的组来拟合，比这个直线模型更好，所以它的斜率和分组可能有误导性。</translation>
   </message>
   <message>
    <source>The answers to {one} and {other} still go together within the groups, which the model does not allow for. Either a group is missing, or the two ask much the same thing.</source>

@@ -29,7 +29,8 @@ def finding_sentences(run: Run, sweep: Sweep) -> Iterator[str]:
         yield tr("The stability of the reported partition was {value:.2f}.", value=run.grouping.stability.overall)
     if run.origin.grouping and (found := run.fit.search) and run.mixture.k > 1:
         yield tr(
-            "Its model was refitted by maximum likelihood; {reached} of {starts} new starts gave the same solution.",
+            "Its model was refitted by maximum likelihood. In short runs, {reached} of {starts} new starts gave the "
+            "same solution.",
             starts=found.starts,
             reached=found.optima[0].reached,
         )
