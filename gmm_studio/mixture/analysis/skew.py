@@ -40,12 +40,13 @@ def skewed_columns(fit: Fit, optima: list[int]) -> list[int]:
 
 def curved_adjuster(fit: Fit) -> int | None:
     """The place among the adjusters of one along which a single curved population clearly has the better BIC."""
+    if not fit.model.adjusters or fit.model.errors or fit.model.added:
+        return None
     sample = fit.data.thinned(MOST_ROWS_TRIED)
     sample = sample.take(np.flatnonzero(~(np.isnan(sample.values) | sample.is_interval).any(0)))
-    roles = sample.roles
-    if roles.adjusters is None or roles.errors is not None or roles.cells or sample.rows < 3 * sample.d + 20:
+    if sample.rows < 3 * sample.d + 20:
         return None
     extra_parameters = fit.free_parameters - Model(1, FULL).over(sample).free_parameters(sample.d)
     own = score_of(sample, fit.mixture) - max(extra_parameters, 0) * math.log(sample.total) / 2
-    trends = about_trends(sample.values, sample.row_counts, roles.adjusters)
+    trends = about_trends(sample.values, sample.row_counts, sample.design[1:])
     return max((place for place in trends if 2 * (trends[place] - own) > CLOSE), key=trends.__getitem__, default=None)
