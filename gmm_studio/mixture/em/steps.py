@@ -20,6 +20,10 @@ from gmm_studio.mixture.observations import Block, Observations
 from gmm_studio.mixture.parameters import Batch, Mixture
 from gmm_studio.mixture.terms.term import Scored, Statistics, Term
 
+FEW_VALUES = (
+    6_000  # of mixtures, components and cells; with fewer, the quicker forms take longer to set up than they save
+)
+
 
 def e_step(batch: Batch, scores: Sequence[Scored], block: Block, counts: Array | None) -> Statistics:
     """For one block of B rows, which each term has scored."""
@@ -48,6 +52,8 @@ def expect(
 
     With `resamples` (S, N), each mixture counts the rows in its own way.
     """
+    if batch.weights.size * data.values.size < FEW_VALUES:
+        return term_by_term(data, batch, terms_of(batch), resamples)
     quicker = _fused.statistics(data, batch, products) if resamples is None else None
     return quicker or term_by_term(data, batch, terms_of(batch, products), resamples)
 
