@@ -14,7 +14,6 @@ from gmm_studio.gui.session import edits
 from gmm_studio.gui.session.state import DRAWERS
 from gmm_studio.mixture.em.loop import Stopping
 from gmm_studio.mixture.families import FAMILIES
-from gmm_studio.mixture.grouped import joined
 from gmm_studio.scene.plot.handles import handles
 from gmm_studio.scene.plot.layers import LAYERS
 from gmm_studio.study.teaching.lessons import lessons
@@ -108,7 +107,7 @@ class Monkey:
 
     def join(self):
         if run := self.session.shown.finished:
-            self.window.analyst.regroup(joined(run.partition, {0, self.any(range(run.mixture.k))}))
+            self.window.analyst.regroup(run.partition.joined({0, self.any(range(run.mixture.k))}))
 
     def sort(self):
         if place := self.window.places.get("table"):

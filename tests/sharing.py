@@ -27,7 +27,7 @@ def shared(work, folder, setting=None):
     """The same Work. The first to finish it leaves its result in the folder, for every process of the run."""
 
     def remembered(*arguments):
-        path = folder / hashlib.sha256(repr((work.__name__, setting, _essence(arguments))).encode()).hexdigest()
+        path = folder / hashlib.sha256(repr((work.__qualname__, setting, _essence(arguments))).encode()).hexdigest()
         if path.exists():
             yield None
             return pickle.loads(path.read_bytes())

@@ -48,9 +48,9 @@ def _whole_table(options: argparse.Namespace) -> Work[Table]:
         )
         reading = replace(reading, uncompensated=options.uncompensated)
         return (yield from read_table(options.file, reading))
-    except AmbiguousFile as doubt:
-        flags = " or ".join(f"--{option}" for option in doubt.options)
-        raise UserError("{doubt} Give it with {flags}.", doubt=doubt, flags=flags) from None
+    except AmbiguousFile as error:
+        flags = " or ".join(f"--{option}" for option in error.options)
+        raise UserError("{doubt} Give it with {flags}.", doubt=error, flags=flags) from None
 
 
 def study_from(table: Table, options: argparse.Namespace) -> Study:

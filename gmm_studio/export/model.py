@@ -15,7 +15,7 @@ from gmm_studio.data.reading import read_bytes
 from gmm_studio.export.roles import parameters_as_json
 from gmm_studio.files import format_of, write_whole
 from gmm_studio.messages import UserError
-from gmm_studio.mixture import FAMILIES, FULL, PROPORTIONAL, GroupedMixture, Mixture, Scale, family_of
+from gmm_studio.mixture import FAMILIES, FULL, PROPORTIONAL, Family, GroupedMixture, Mixture, Partition, Scale
 from gmm_studio.study.jobs.applying import SavedModel
 from gmm_studio.study.preparation.covariates import Covariate
 from gmm_studio.study.preparation.roles import Design, Question
@@ -157,7 +157,7 @@ def model_from(document: Any, file_name: str) -> SavedModel:
             raise UserError("{name} was saved by a newer GMM Studio. Update to open it.", name=file_name)
         saved = _as_format_2(document)
         mixture = checked_mixture(document)
-        partition = tuple(tuple(number - 1 for number in group.components) for group in saved.groups)
+        partition = Partition(tuple(number - 1 for number in group.components) for group in saved.groups)
         has_every_component = sorted(sum(partition, ())) == list(range(mixture.k))
         has_box = mixture.background is None or mixture.strays is not None
         levels = {name: np.array(weights) for name, weights in saved.by.levels.items()} if saved.by else {}
@@ -174,7 +174,7 @@ def model_from(document: Any, file_name: str) -> SavedModel:
                 grouped=GroupedMixture(mixture, partition),
                 names=[group.name for group in saved.groups],
                 rules=saved.cells,
-                family=family_of(code) if code in (*FAMILIES, PROPORTIONAL.code) else FULL,
+                family=Family.of(code) if code in (*FAMILIES, PROPORTIONAL.code) else FULL,
                 by=saved.by.column if saved.by else None,
                 level_weights=levels,
                 compensated=saved.compensated,

@@ -15,7 +15,7 @@ from gmm_studio.mixture import (
     Grouping,
     Intervals,
     ModelRow,
-    count_hills,
+    Separation,
 )
 from gmm_studio.results.series import member_warnings
 from gmm_studio.results.tables import agreement_with
@@ -288,7 +288,7 @@ def _selection(sweep: Sweep, truth: str | None) -> dict[str, Any]:
         for one in sweep.optima
     ]
     readings = [
-        {"groups": one.count, "k": one.optimum.k, "hills": one.hills or count_hills(one.optimum.final)}
+        {"groups": one.count, "k": one.optimum.k, "hills": one.hills or Separation(one.optimum.final).hills}
         for one in sweep.groupings[:MOST_READINGS]
     ]
     found = {"verdict": verdict(sweep), "models": models, "readings": readings}

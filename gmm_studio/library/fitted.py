@@ -14,7 +14,7 @@ from gmm_studio.export.model import model_from, write_document
 from gmm_studio.library.conventions import Estimator
 from gmm_studio.library.inputs import any_table, as_a_guest, names_in, numbers_in, plain_names, weights_in
 from gmm_studio.library.matrices import covariances_from, fitted_matrices, shaped
-from gmm_studio.mixture import Criteria, Model, Scale, draw, row_blocks
+from gmm_studio.mixture import Criteria, Model, Scale, draw
 from gmm_studio.study.jobs.applying import SavedModel, prepared_for
 from gmm_studio.work import finish
 
@@ -211,7 +211,7 @@ def _plainly(saved: SavedModel, recorded: Array) -> tuple[int, Array, Parts]:
     rows = np.flatnonzero(~np.isnan(recorded).all(0))
 
     def parts() -> Parts:
-        for block in row_blocks(saved.grouped.mixture, len(rows)):
+        for block in saved.grouped.mixture.row_blocks(len(rows)):
             part = recorded[:, rows[block]]
             scaled = np.stack([one.forward(column) for one, column in zip(saved.transforms, part)])
             responsibilities, densities = saved.grouped.posterior_at(scaled)
@@ -225,7 +225,7 @@ def _with_roles(saved: SavedModel, frame: Any) -> tuple[int, Array, Parts]:
     prepared = finish(prepared_for(saved, table))
 
     def parts() -> Parts:
-        for block in row_blocks(saved.grouped.mixture, prepared.data.rows):
+        for block in saved.grouped.mixture.row_blocks(prepared.data.rows):
             part = prepared.data.take(block)
             responsibilities, densities = saved.grouped.posterior(part)
             yield block, responsibilities, densities + _log_jacobians(saved, part.recorded)

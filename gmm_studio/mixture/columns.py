@@ -1,10 +1,11 @@
 """What a column's values say about its size and its rounding."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
-from gmm_studio.arrays import Array
+from gmm_studio.arrays import Array, outer
 
 SMALLEST_RELATIVE_SPREAD = 1e-7  # of a component against its column; float64 cannot resolve a variance much below it
 ROWS_PER_VALUE = 3  # with this many for each different value, a column is plainly rounded
@@ -31,6 +32,16 @@ class ColumnStats:
         """Of the widest column to the narrowest."""
         lengths = self.spread / self.unit
         return float(lengths.max() / lengths.min()) if len(lengths) else 1.0
+
+    @cached_property
+    def spread_squared(self) -> Array:
+        """(D, D): what turns a covariance of scaled values into one of the columns' own."""
+        return outer(self.spread, self.spread)
+
+    @cached_property
+    def unit_squared(self) -> Array:
+        """(D, D)."""
+        return outer(self.unit, self.unit)
 
     def in_order(self, columns: Array) -> "ColumnStats":
         arrays = {name: getattr(self, name)[columns] for name in ("centre", "spread", "floor", "unit", "step", "least")}

@@ -2,18 +2,19 @@
 
 import math
 from dataclasses import dataclass
+from typing import ClassVar
 
 import numpy as np
 
 from gmm_studio.arrays import Array
 from gmm_studio.mixture.observations import Observations
 
-CLOSE = 6  # a smaller gap in BIC is less than strong evidence (Kass and Raftery, 1995)
-
 
 @dataclass(frozen=True)
 class Criteria:
     """Lower is better. ICL is BIC plus twice the sum of −log of each row's winning responsibility, as in mclust."""
+
+    CLOSE: ClassVar[int] = 6  # a smaller gap in BIC is less than strong evidence (Kass and Raftery, 1995)
 
     bic: float
     icl: float

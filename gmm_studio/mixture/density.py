@@ -1,6 +1,6 @@
 """A mixture evaluated at rows or at points. C counts the components, and then any background."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
@@ -74,11 +74,6 @@ def normalised(terms: Array) -> tuple[Array, Array]:
     return terms, top + np.log(total)
 
 
-def row_blocks(mixture: Mixture, rows: int) -> Iterator[slice]:
-    size = block_rows(2 * mixture.k * max(mixture.d, 1))
-    return (slice(start, start + size) for start in range(0, rows, size))
-
-
 def squared_distances(mixture: Mixture, points: Array) -> Array:
     """Squared Mahalanobis distances (K, N), over the filled cells of the points (D, N)."""
     distances = np.empty((mixture.k, points.shape[1]))
@@ -87,21 +82,9 @@ def squared_distances(mixture: Mixture, points: Array) -> Array:
             distances[:, rows] = squared_distances(mixture.marginal(columns), points[np.ix_(columns, rows)])
         return distances
     whiten = whitening(mixture.covariances)
-    for some in row_blocks(mixture, points.shape[1]):
+    for some in mixture.row_blocks(points.shape[1]):
         scaled = whiten @ (points[:, some] - mixture.means[..., None])
         np.einsum("kdb,kdb->kb", scaled, scaled, out=distances[:, some])
-    return distances
-
-
-def component_distances(mixture: Mixture, other: Mixture) -> Array:
-    """(K, K′): how unlike each component is to each of another mixture's, in its means, slopes and added terms."""
-    distances = squared_distances(mixture, other.means.T)
-    pairs = [(own, other.added[term]) for term, own in mixture.added.items()]
-    if mixture.slopes is not None:
-        units = np.abs(mixture.slopes).max(0) + 1e-300
-        pairs.append((mixture.slopes / units, other.slopes / units))
-    for own, theirs in pairs:
-        distances += np.square(own[: mixture.k, None] - theirs[: other.k]).reshape(*distances.shape, -1).sum(-1)
     return distances
 
 

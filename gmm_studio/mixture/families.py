@@ -133,6 +133,15 @@ class Family:
             axes, lengths = shared_axes(self.volume, scatter, sizes, passes, previous)
         return (axes * lengths[..., None, :]) @ axes.mT
 
+    @staticmethod
+    def of(code: str) -> "Family":
+        """Raises KeyError if there is none. The proportional one is chosen only by name, never by a sweep."""
+        return PROPORTIONAL if code == PROPORTIONAL.code else FAMILIES[code]
+
+    @staticmethod
+    def all_for(d: int) -> "list[Family]":
+        return [FULL, TIED][: d + 1] if d <= 1 else list(FAMILIES.values())
+
 
 class Proportional(Family):
     """For one column of positive values: each component's spread is one common fraction of its mean, as in cohorts."""
@@ -192,12 +201,3 @@ FAMILIES = {family.code: family for family in (FULL, TIED, DIAGONAL, SPHERICAL, 
 
 
 PROPORTIONAL = Proportional("CV", Rule.VARIES, Rule.VARIES, Rule.VARIES, "proportional")
-
-
-def family_of(code: str) -> Family:
-    """Raises KeyError if there is none. The proportional one is chosen only by name, never by a sweep."""
-    return PROPORTIONAL if code == PROPORTIONAL.code else FAMILIES[code]
-
-
-def families_for(d: int) -> list[Family]:
-    return [FULL, TIED][: d + 1] if d <= 1 else list(FAMILIES.values())

@@ -14,7 +14,7 @@ from gmm_studio.mixture.observations import Observations
 from gmm_studio.mixture.parameters import Mixture
 from gmm_studio.mixture.search.direct import ARRIVED, Strategy, best_scales, search_again, search_model
 from gmm_studio.mixture.search.optima import BEST_OF_MANY, Search
-from gmm_studio.mixture.search.optimum import ModelOptimum, Optimum, component_order
+from gmm_studio.mixture.search.optimum import ModelOptimum, Optimum
 from gmm_studio.mixture.status import Status, Task
 from gmm_studio.mixture.terms.measurements import constrained
 from gmm_studio.work import Work, reported
@@ -100,7 +100,7 @@ def _from_first_guesses(
     """The climb to an optimum with the scales moving too, if they get there."""
     if optimum.degenerate or not _can_move(data, model, stopping):
         return None
-    guesses = tuple(one.first_guess if column in model.scales else one for column, one in enumerate(data.transforms))
+    guesses = model.first_guesses(data.transforms)
     first = data.rescaled(guesses)
     start = optimum.start.on_scales(data.transforms, guesses)
     if first.stats.ratio > model.family.widest_ratio or not np.abs(start.means).max() < 1e100:
@@ -114,7 +114,7 @@ def _from_first_guesses(
 
 
 def _in_component_order(climbed: Fit) -> Fit:
-    order = component_order(climbed.mixture)
+    order = climbed.mixture.component_order
     if (order == np.arange(len(order))).all():
         return climbed
     steps = [replace(step, mixture=step.mixture.components(order)) for step in climbed.steps]

@@ -4,7 +4,6 @@ Nothing here assumes that a group is normal. C counts the groups, and the backgr
 """
 
 import math
-from collections.abc import Collection, Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property, reduce
 
@@ -13,32 +12,17 @@ import numpy as np
 
 from gmm_studio.arrays import Array, weighted_quantiles
 from gmm_studio.mixture.classification import Classification
-from gmm_studio.mixture.density import log_terms, normalised, row_blocks, row_terms
+from gmm_studio.mixture.density import log_terms, normalised, row_terms, squared_distances
 from gmm_studio.mixture.distribution import radius, standard_cdf, standard_quantiles
 from gmm_studio.mixture.observations import Observations
 from gmm_studio.mixture.parameters import Mixture
+from gmm_studio.mixture.partition import Partition
 from gmm_studio.work import Work
 
-Partition = tuple[tuple[int, ...], ...]  # the components of each group
 OUTLINE_GRID = 90  # points a side; finer ones change no pixel
+ERROR_SIZES = 12  # that stand for all the known errors
 _TURN = np.linspace(0, 2 * np.pi, 97)
 _CIRCLE = np.stack([np.cos(_TURN), np.sin(_TURN)], 1)
-
-
-def one_each(k: int) -> Partition:
-    return tuple((component,) for component in range(k))
-
-
-def in_component_order(partition: Iterable[Iterable[int]]) -> Partition:
-    """The one spelling of a partition that does not depend on the order of its groups."""
-    return tuple(sorted(tuple(sorted(components)) for components in partition))
-
-
-def joined(partition: Partition, components: Collection[int]) -> Partition:
-    """With every group that holds one of these components made one, in component order."""
-    touched = [group for group in partition if set(group) & set(components)]
-    rest = [group for group in partition if group not in touched]
-    return in_component_order([*rest, sum(touched, ())])
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,7 +45,7 @@ class GroupedMixture:
     @staticmethod
     def of(mixture: Mixture) -> "GroupedMixture":
         """Each component a group."""
-        return GroupedMixture(mixture, one_each(mixture.k))
+        return GroupedMixture(mixture, Partition.one_each(mixture.k))
 
     @property
     def count(self) -> int:
@@ -142,7 +126,7 @@ class GroupedMixture:
         return self._by_group(log_terms(self.mixture, points))
 
     def _by_group(self, terms: Array) -> Array:
-        if self.partition == one_each(self.mixture.k):
+        if self.partition == Partition.one_each(self.mixture.k):
             return terms
         of_groups = [np.logaddexp.reduce(terms[list(components)]) for components in self.partition]
         return np.stack([*of_groups, *terms[self.mixture.k :]])
@@ -159,12 +143,16 @@ class GroupedMixture:
         """Responsibilities (C, N) and log p(x) (N). Callers pass a block of rows when there are many."""
         return normalised(self.log_joint(data))
 
+    def winners(self, data: Observations) -> Array:
+        """(N): each row's likeliest class."""
+        return self.log_joint(data).argmax(0)
+
     def classify(self, data: Observations) -> Work[Labels]:
         winners = np.empty(data.rows, np.int16)
         certainty = np.empty(data.rows)
         log_densities = np.empty(data.rows, np.float32)
         sums = Classification(np.zeros((self.classes, self.classes)), 0.0)
-        for rows in row_blocks(self.mixture, data.rows):
+        for rows in self.mixture.row_blocks(data.rows):
             block = data.take(rows)
             responsibilities, log_density = self.posterior(block)
             winners[rows] = responsibilities.argmax(0)
@@ -193,9 +181,7 @@ class GroupedMixture:
         found = of_components[[components[0] for components in self.partition]]
         for place, components in enumerate(self.partition):
             if len(components) > 1:
-                group = GroupedMixture(
-                    mixture.components(components), (tuple(range(len(components))),)
-                ).without_background()
+                group = GroupedMixture.of(mixture.components(components)).without_background()
                 found[place] = group.overall_quantiles(column, levels)
         return found
 
@@ -217,18 +203,38 @@ class GroupedMixture:
         """Closed lines (P, 2) round the densest places that hold this share of a group, for a mixture on a plane."""
         components = self.partition[group]
         if len(components) == 1:
-            return [ellipse(self.mixture, components[0], share)]
+            return [self.ellipse(components[0], share)]
         own = self.without_background().mixture.components(components)
-        corners = np.concatenate([ellipse(own, k, 1 - (1 - share) / 5) for k in range(own.k)])
+        corners = np.concatenate([self.ellipse(k, 1 - (1 - share) / 5) for k in components])
         x, y = np.linspace(corners.min(0), corners.max(0), OUTLINE_GRID).T
         height = np.logaddexp.reduce(log_terms(own, np.stack(np.meshgrid(x, y)).reshape(2, -1)))
         contours = contourpy.contour_generator(x, y, height.reshape(len(y), len(x)), line_type="Separate")
         return list(contours.lines(_level_holding(own, share)))  # type: ignore[arg-type]
 
+    def blurred(self, data: Observations) -> "GroupedMixture":
+        """The groups as the rows show them, through their errors. Each column is right, though not their tilt."""
+        if data.roles.errors is None:
+            return self
+        mixture = self.mixture
+        levels = (np.arange(ERROR_SIZES) + 0.5) / ERROR_SIZES
+        variances = np.nanquantile(data.thinned(20_000).error_variances, levels, axis=1)  # (sizes, D)
+        copies = mixture.components(np.repeat(np.arange(mixture.k), ERROR_SIZES))
+        errors = np.tile(variances, (mixture.k, 1))[..., None] * np.eye(mixture.d)
+        copies = replace(copies, weights=copies.weights / ERROR_SIZES, covariances=copies.covariances + errors)
+        sizes = range(ERROR_SIZES)
+        groups = (tuple(k * ERROR_SIZES + size for k in group for size in sizes) for group in self.partition)
+        return GroupedMixture(copies, Partition(groups))
 
-def ellipse(mixture: Mixture, k: int, share: float) -> Array:
-    """The line (P, 2) that holds this share of one component on a plane."""
-    return mixture.means[k] + radius(share, mixture.tails) * _CIRCLE @ np.linalg.cholesky(mixture.covariances[k]).T
+    def hardened(self, distance: float) -> "GroupedMixture":
+        """Equal components narrowed alike until the farthest are this squared distance apart. That moves no border."""
+        mixture = self.mixture
+        narrowing = np.clip(squared_distances(mixture, mixture.means.T).max() / distance, 1e-12, 1)
+        return replace(self, mixture=replace(mixture, covariances=mixture.covariances * narrowing))
+
+    def ellipse(self, k: int, share: float) -> Array:
+        """The line (P, 2) that holds this share of one component on a plane."""
+        mixture = self.mixture
+        return mixture.means[k] + radius(share, mixture.tails) * _CIRCLE @ np.linalg.cholesky(mixture.covariances[k]).T
 
 
 def _level_holding(mixture: Mixture, share: float, per_component: int = 400) -> float:

@@ -1,5 +1,6 @@
 """What is fitted."""
 
+import math
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -19,6 +20,7 @@ from gmm_studio.mixture.terms.measurements import Measurements
 from gmm_studio.mixture.terms.shares import Shares, first_priors
 from gmm_studio.mixture.terms.slopes import with_first_slopes
 from gmm_studio.mixture.terms.term import Rows, Term
+from gmm_studio.mixture.transforms import Transform
 
 FIRST_TAILS = 8.0  # heavy enough to discount strays at once, and near enough to normal to keep a normal fit's grouping
 FIRST_BACKGROUND = 0.05
@@ -91,6 +93,13 @@ class Model:
     def free_parameters(self, d: int) -> int:
         of_terms = (term.free_parameters(self.k, self.k + self.background, d) for term in self.terms())
         return sum(of_terms) + len(self.scales)
+
+    def bic_charge(self, data: Observations) -> float:
+        return self.free_parameters(data.d) * math.log(data.total)
+
+    def first_guesses(self, transforms: tuple[Transform, ...]) -> tuple[Transform, ...]:
+        """These scales as they were before any was fitted."""
+        return tuple(one.first_guess if column in self.scales else one for column, one in enumerate(transforms))
 
     def completed(self, start: P, data: Observations) -> P:
         """The start with just this model's parts. One that it lacks gets its usual first value."""

@@ -1,12 +1,14 @@
 """The parameters of one mixture, and of a batch of them. C counts the components, and then any background."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any, Self, TypeVar
 
 import numpy as np
 
 from gmm_studio.arrays import Array, diagonal, outer
+from gmm_studio.mixture.blocks import block_rows
+from gmm_studio.mixture.covariances import floored
 from gmm_studio.mixture.strays import Strays
 from gmm_studio.mixture.transforms import Transform
 
@@ -113,6 +115,10 @@ class Parameters:
         strays = None if blend is None or not self.strays else Strays(self.strays.box, self.strays.transforms, blend)
         of_terms = {term: array for term, array in zip(self.added, added) if array is not None}
         return kind(weights, means, covariances, tails, background, strays, priors, of_terms, slopes)
+
+    def floored(self, floor: Array) -> Self:
+        """With no variance, in any direction, below the floor (D)."""
+        return replace(self, covariances=floored(self.covariances, floor)[0])
 
 
 @dataclass(frozen=True, eq=False)
@@ -221,6 +227,18 @@ class Mixture(Parameters):
 
     def as_batch(self) -> "Batch":
         return self._rebuilt(Batch, [None if array is None else np.asarray(array)[None] for array in self._arrays])
+
+    @property
+    def component_order(self) -> Array:
+        """A searched fit is numbered by the first column's means; with none, by how high its answers are."""
+        if self.d:
+            return np.argsort(self.means[:, 0], kind="stable")
+        probabilities = next(iter(self.added.values()))[: self.k]
+        return np.argsort(probabilities @ np.arange(probabilities.shape[1]), kind="stable")
+
+    def row_blocks(self, rows: int) -> Iterator[slice]:
+        size = block_rows(2 * self.k * max(self.d, 1))
+        return (slice(start, start + size) for start in range(0, rows, size))
 
 
 @dataclass(frozen=True, eq=False)

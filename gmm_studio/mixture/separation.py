@@ -1,45 +1,82 @@
-"""How far apart a fit's groups are, and the directions in which that shows."""
+"""How far apart a mixture's components are, and the directions in which that shows."""
+
+from dataclasses import dataclass
+from itertools import combinations
 
 import numpy as np
 
 from gmm_studio.arrays import Array, outer, whitening
-from gmm_studio.mixture.observations import Observations
+from gmm_studio.mixture.density import log_terms, squared_distances
+from gmm_studio.mixture.grouped import GroupedMixture
 from gmm_studio.mixture.parameters import Mixture
+from gmm_studio.mixture.partition import Partition
 
-DIRECTION_ROWS = 50_000
-
-
-def variance_between(mixture: Mixture) -> Array:
-    """For each column (D), the share of its variance that lies between the components."""
-    components = mixture.plain
-    return 1 - components.weights @ components.spreads**2 / components.pooled().spreads[0] ** 2
+NO_VALLEY = 0.1  # a dip in the log density that no plot shows
+_ALONG = 1 / (1 + np.exp(np.linspace(9, -9, 61)))  # close together near both ends, where a narrow component's peak is
 
 
-def bhattacharyya(pair: Mixture) -> float:
-    """The distance between two components, by their centres and matrices."""
-    middle = pair.covariances.mean(0)
-    gap = pair.means[0] - pair.means[1]
-    volumes = np.linalg.slogdet(middle)[1] - np.linalg.slogdet(pair.covariances)[1].mean()
-    return gap @ np.linalg.solve(middle, gap) / 8 + volumes / 2
+@dataclass(frozen=True)
+class Separation:
+    """Any background takes no part."""
+
+    mixture: Mixture
+
+    @property
+    def variance_between(self) -> Array:
+        """For each column (D), the share of its variance that lies between the components."""
+        components = self.mixture.plain
+        return 1 - components.weights @ components.spreads**2 / components.pooled().spreads[0] ** 2
+
+    def bhattacharyya(self, i: int, j: int) -> float:
+        """The distance between two components, by their centres and matrices."""
+        pair = self.mixture.components([i, j])
+        middle = pair.covariances.mean(0)
+        gap = pair.means[0] - pair.means[1]
+        volumes = np.linalg.slogdet(middle)[1] - np.linalg.slogdet(pair.covariances)[1].mean()
+        return gap @ np.linalg.solve(middle, gap) / 8 + volumes / 2
+
+    def from_those_of(self, other: Mixture) -> Array:
+        """(K, K′): how unlike each component is to each of another mixture's, in its means, slopes and added terms."""
+        mixture = self.mixture
+        distances = squared_distances(mixture, other.means.T)
+        pairs = [(own, other.added[term]) for term, own in mixture.added.items()]
+        if mixture.slopes is not None:
+            units = np.abs(mixture.slopes).max(0) + 1e-300
+            pairs.append((mixture.slopes / units, other.slopes / units))
+        for own, theirs in pairs:
+            distances += np.square(own[: mixture.k, None] - theirs[: other.k]).reshape(*distances.shape, -1).sum(-1)
+        return distances
+
+    def fisher_directions(self, spread: Array) -> tuple[Array, Array]:
+        """Of the standardised columns: the directions (2, D) that best separate the components, and the mean."""
+        components = self.mixture.plain
+        square = outer(spread, spread)
+        whole = components.pooled()
+        whiten = whitening(np.tensordot(components.weights, components.covariances, 1) / square)
+        total = whiten @ (whole.covariances[0] / square) @ whiten.T
+        # Where the means leave a choice, as with two groups, the direction in which the shapes differ most is taken.
+        shapes = whiten @ (components.covariances / square) @ whiten.T - np.eye(components.d)
+        axes = np.linalg.eigh(total + 1e-6 * np.tensordot(components.weights, shapes @ shapes, 1))[1]
+        return axes.T[::-1][:2] @ whiten, whole.means[0]
+
+    @property
+    def hills(self) -> int:
+        """How many sets of components have no valley between them in the fitted density."""
+        components = GroupedMixture.of(self.mixture).without_background().mixture
+        hills = Partition.one_each(components.k)
+        for pair in combinations(range(components.k), 2):
+            heights = _ridge(components.components(pair))
+            lower_peaks = np.minimum(np.maximum.accumulate(heights), np.maximum.accumulate(heights[::-1])[::-1])
+            if (lower_peaks - heights).max() < NO_VALLEY:
+                hills = hills.joined(pair)
+        return len(hills)
 
 
-def principal_directions(data: Observations) -> tuple[Array, Array, Array]:
-    """Of the standardised columns: the first two directions (2, D), their shares of variance (2), and the mean (D)."""
-    sample = data.thinned(DIRECTION_ROWS)
-    scaled = np.nan_to_num(sample.scaled())
-    variances, axes = np.linalg.eigh(np.cov(scaled, aweights=sample.row_counts))
-    mean = data.stats.centre + np.average(scaled, 1, sample.row_counts) * data.stats.spread
-    return axes.T[::-1][:2], variances[::-1][:2] / variances.sum(), mean
-
-
-def fisher_directions(mixture: Mixture, spread: Array) -> tuple[Array, Array]:
-    """Of the standardised columns: the directions (2, D) that best separate the components, and the mean."""
-    components = mixture.plain
-    square = outer(spread, spread)
-    whole = components.pooled()
-    whiten = whitening(np.tensordot(components.weights, components.covariances, 1) / square)
-    total = whiten @ (whole.covariances[0] / square) @ whiten.T
-    # Where the means leave a choice, as with two groups, the direction in which the shapes differ most is taken.
-    shapes = whiten @ (components.covariances / square) @ whiten.T - np.eye(components.d)
-    axes = np.linalg.eigh(total + 1e-6 * np.tensordot(components.weights, shapes @ shapes, 1))[1]
-    return axes.T[::-1][:2] @ whiten, whole.means[0]
+def _ridge(two: Mixture) -> Array:
+    """The log density (P) along Ray and Lindsay's (2005) ridgeline, which holds every peak and pass of a pair."""
+    unit = two.spreads.max(0)
+    precisions = np.linalg.inv(two.covariances / outer(unit, unit))
+    blends = (1 - _ALONG)[:, None, None] * precisions[0] + _ALONG[:, None, None] * precisions[1]
+    pull = _ALONG[:, None] * (precisions[1] @ ((two.means[1] - two.means[0]) / unit))
+    ridge = two.means[0] + np.linalg.solve(blends, pull[..., None])[..., 0] * unit
+    return np.logaddexp.reduce(log_terms(two, ridge.T))

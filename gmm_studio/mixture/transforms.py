@@ -4,13 +4,12 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 
 from gmm_studio.arrays import Array, weighted_quantiles
 
-MOST_POWER = 4.0  # in either direction; past it the powers of ordinary data overflow or all round to one value
 MOST_EXPONENT = 230.0  # keeps a transformed value under 1e100
 COFACTOR_RANGE = 100.0  # a fitted cofactor stays within this factor of the first guess
 
@@ -32,6 +31,10 @@ class Transform:
     The two powers are anchored: they leave `centre` where it is, with slope 1, and a power of 1 changes nothing. So
     fitted values stay in the column's own units near its middle, and no digits are lost to a large offset.
     """
+
+    MOST_POWER: ClassVar[float] = (
+        4.0  # in either direction; past it the powers of ordinary data overflow or all round to one value
+    )
 
     kind: Scale = Scale.NONE
     parameter: float = 0.0  # the power λ, or asinh's cofactor
@@ -113,7 +116,7 @@ class Transform:
         if self.kind is Scale.ASINH:
             cofactor = self.parameter * math.exp(step)
             return replace(self, parameter=min(max(cofactor, self.width / COFACTOR_RANGE), self.width * COFACTOR_RANGE))
-        return replace(self, parameter=min(max(self.parameter + step, -MOST_POWER), MOST_POWER))
+        return replace(self, parameter=min(max(self.parameter + step, -Transform.MOST_POWER), Transform.MOST_POWER))
 
     @property
     def first_guess(self) -> "Transform":
@@ -129,6 +132,25 @@ class Transform:
             return math.log(other.parameter / self.parameter)
         return other.parameter - self.parameter
 
+    @staticmethod
+    def first_power(values: Array, counts: Array) -> "Transform":
+        """A power of 1 for a column's filled values (N): Box–Cox if all are positive, and otherwise Yeo–Johnson."""
+        if values.min() > 0:
+            return Transform(Scale.BOX_COX, 1.0, float(np.exp(np.average(np.log(values), weights=counts))))
+        low, middle, high = weighted_quantiles(values, counts, [0.16, 0.5, 0.84]).tolist()
+        return Transform(Scale.YEO_JOHNSON, 1.0, middle, (high - low) / 2 or float(np.ptp(values)) or 1.0)
+
+    @staticmethod
+    def first_asinh(values: Array, counts: Array, cofactor: float | None = None) -> "Transform":
+        """asinh for a column's filled values (N). Values below zero are noise about it, so their size is the guess."""
+        if cofactor is None:
+            noise = values < 0 if (values < 0).sum() >= 10 else values != 0
+            level = 0.9 if values[noise].max(initial=0) <= 0 else 0.05
+            cofactor = (
+                float(weighted_quantiles(np.abs(values[noise]), counts[noise], [level])[0]) if noise.any() else 1.0
+            )
+        return Transform(Scale.ASINH, cofactor, width=cofactor)
+
 
 def _exp(logs: Any) -> Any:
     return np.exp(np.clip(logs, -3 * MOST_EXPONENT, 3 * MOST_EXPONENT))
@@ -143,23 +165,6 @@ def _unbend(bent: Any, power: float) -> Any:
     if not power:
         return np.clip(bent, -MOST_EXPONENT, MOST_EXPONENT)
     return np.clip(np.log1p(np.maximum(power * bent, 1e-15 - 1)) / power, -MOST_EXPONENT, MOST_EXPONENT)
-
-
-def first_power(values: Array, counts: Array) -> Transform:
-    """A power of 1 for a column's filled values (N): Box–Cox if they are all positive, and otherwise Yeo–Johnson."""
-    if values.min() > 0:
-        return Transform(Scale.BOX_COX, 1.0, float(np.exp(np.average(np.log(values), weights=counts))))
-    low, middle, high = weighted_quantiles(values, counts, [0.16, 0.5, 0.84]).tolist()
-    return Transform(Scale.YEO_JOHNSON, 1.0, middle, (high - low) / 2 or float(np.ptp(values)) or 1.0)
-
-
-def first_asinh(values: Array, counts: Array, cofactor: float | None = None) -> Transform:
-    """asinh for a column's filled values (N). Values below zero are noise about it, so their size is the guess."""
-    if cofactor is None:
-        noise = values < 0 if (values < 0).sum() >= 10 else values != 0
-        level = 0.9 if values[noise].max(initial=0) <= 0 else 0.05
-        cofactor = float(weighted_quantiles(np.abs(values[noise]), counts[noise], [level])[0]) if noise.any() else 1.0
-    return Transform(Scale.ASINH, cofactor, width=cofactor)
 
 
 def logged_columns(transforms: Sequence[Transform]) -> tuple[int, ...]:

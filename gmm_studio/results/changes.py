@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from gmm_studio.messages import number, tr
-from gmm_studio.mixture import family_of
+from gmm_studio.mixture import Family
 from gmm_studio.results.blocks import Block, Listing, Paragraph
 from gmm_studio.results.subject import Subject
 from gmm_studio.study.runs.changes import Changes, Outline, estimates_of, outlines_of
@@ -58,7 +58,7 @@ def _changed_models(subject: Subject, changes: Changes) -> Iterator[Paragraph]:
 def _named(model: Outline, d: int) -> str:
     clauses = [
         f"K = {model.k}",
-        f"“{family_title(family_of(model.covariance), d)}”",
+        f"“{family_title(Family.of(model.covariance), d)}”",
         tr("heavy tails") if model.heavy_tails else "",
         tr("background") if model.background else "",
         tr("another scale for {names}", names=tr(", ").join(model.scaled)) if model.scaled else "",

@@ -9,7 +9,7 @@ import numpy as np
 from gmm_studio.arrays import Array
 from gmm_studio.data.delimited import NO_SEPARATOR
 from gmm_studio.data.table import Table
-from gmm_studio.mixture import BEST_OF_MANY, PROPORTIONAL, Ending, Part, Stopping, component_order
+from gmm_studio.mixture import BEST_OF_MANY, PROPORTIONAL, Ending, Part, Stopping
 from gmm_studio.results.shells import is_quotable
 from gmm_studio.study.jobs.series_fitting import as_first_fitted
 from gmm_studio.study.recipe.choice import Choice
@@ -127,7 +127,7 @@ def _fitting(run: Run) -> list[str]:
     sweep = run.sweep
     was_stopped = run.fit.ending is Ending.STOPPED
     is_found = run.grouping if sweep and sweep.plan.is_find else not run.origin.picked
-    numbers = np.argsort(component_order(run.mixture))  # as a search would number the components
+    numbers = np.argsort(run.mixture.component_order)  # as a search would number the components
     if settings.given or was_stopped or not is_found:
         if was_stopped:
             settings = replace(settings, stopping=Stopping(tolerance=0, cap=run.steps.last.iteration))

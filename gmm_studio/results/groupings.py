@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from gmm_studio.messages import mark, tr
-from gmm_studio.mixture import CLOSE, Confidence, Grouping, Stability, two_fit_better
+from gmm_studio.mixture import Confidence, Criteria, Grouping, Stability, two_fit_better
 from gmm_studio.results.blocks import Block, Illustration, Listing, Paragraph
 from gmm_studio.results.subject import Subject
 from gmm_studio.study.runs.run import Run
@@ -53,7 +53,7 @@ def _what_is_clear(sweep: Sweep) -> str:
     finer = [
         one
         for one in sweep.groupings
-        if one.count > first.count and one.is_stable and one.optimum.score() < first.optimum.score() - CLOSE
+        if one.count > first.count and one.is_stable and one.optimum.score() < first.optimum.score() - Criteria.CLOSE
     ]
     if finer:
         return tr("A finer grouping is stable too, and fits better: see {count}.", count=finer[0].count)

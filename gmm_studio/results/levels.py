@@ -7,7 +7,7 @@ from functools import partial
 import numpy as np
 
 from gmm_studio.messages import tr
-from gmm_studio.mixture import cutoffs_in
+from gmm_studio.mixture import Cutoff
 from gmm_studio.results.blocks import Block, Illustration, Listing, Paragraph
 from gmm_studio.results.precision import as_shares, estimate, p_statement
 from gmm_studio.results.subject import Subject
@@ -44,7 +44,7 @@ def _cutoff_cells(run: Run) -> Iterator[str]:
     """Each level's, where its own shares put the change of label, and last the overall one."""
     levels = range(len(run.prepared.conditions.levels))
     for mixture in (*map(run.mixture.in_stratum, levels), run.mixture):
-        cuts = cutoffs_in(replace(run.grouped, mixture=mixture), run.prepared.data)
+        cuts = Cutoff.within(replace(run.grouped, mixture=mixture), run.prepared.data)
         yield "; ".join(run.prepared.place_text(cut.value) for cut in cuts) or "–"
 
 

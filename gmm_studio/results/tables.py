@@ -4,9 +4,10 @@ import numpy as np
 
 from gmm_studio.arrays import Array
 from gmm_studio.messages import number, tr
-from gmm_studio.mixture import Agreement, Cutoff, Intervals, Scale
+from gmm_studio.mixture import Cutoff, Intervals, Scale
 from gmm_studio.results.blocks import Listing
 from gmm_studio.results.precision import as_places, estimate, span
+from gmm_studio.stats.agreement import Agreement
 from gmm_studio.study.preparation.conditions import coded
 from gmm_studio.study.runs.run import Run
 from gmm_studio.study.study import against

@@ -3,7 +3,7 @@
 import math
 
 from gmm_studio.messages import listed, tr
-from gmm_studio.mixture import CLOSE, GroupTest, ModelOptimum
+from gmm_studio.mixture import Criteria, GroupTest, ModelOptimum
 from gmm_studio.results.groupings import answer_of, groups_in_words
 from gmm_studio.study.runs.run import Run
 from gmm_studio.study.runs.sweep import Sweep
@@ -61,7 +61,7 @@ def _rivals(sweep: Sweep, order: list[ModelOptimum], criterion: str) -> str:
     close = [
         tr("{model} ({gap:.1f} behind)", model=model_name(one, sweep), gap=gap)
         for one, gap in gaps.items()
-        if gap < CLOSE
+        if gap < Criteria.CLOSE
     ]
     if close:
         return tr("Too close to rule out: {rivals}.", rivals="; ".join(close[:MOST_RIVALS]))

@@ -13,7 +13,7 @@ import numpy as np
 
 from gmm_studio.arrays import Array
 from gmm_studio.messages import tr
-from gmm_studio.mixture import KMeansStep, Mixture, Step, Transform
+from gmm_studio.mixture import KMeans, Mixture, Step, Transform
 from gmm_studio.study.runs.run import Run
 
 TRAIL_POINTS = 80
@@ -34,7 +34,7 @@ class KMeansSnapshot:
     """K-Means at the playhead."""
 
     centres: Array  # (G, D), as drawn
-    assigning: Array | None  # the centres that the rows were last assigned to; None before the first assignment
+    assigning: KMeans | None  # the centres that the rows were last assigned to; None before the first assignment
     trail: Array  # (T, G, D)
     inertia: float
 
@@ -115,16 +115,16 @@ def _phase_at(run: Run, position: float, half_steps: bool) -> Phase:
     return Phase.EXPECT if 0 < position % 1 <= 0.5 else Phase.MAXIMISE
 
 
-def _kmeans_at(moves: Sequence[KMeansStep], position: float, glide: float, half_steps: bool) -> KMeansSnapshot:
+def _kmeans_at(moves: Sequence[KMeans], position: float, glide: float, half_steps: bool) -> KMeansSnapshot:
     whole = math.floor(position)
 
-    def move(number: int) -> KMeansStep:
+    def move(number: int) -> KMeans:
         return moves[min(number, len(moves) - 1)]
 
     centres = move(whole).centres * (1 - glide) + move(whole + 1).centres * glide
-    assigning: Array | None = centres
+    assigning: KMeans | None = replace(move(whole), centres=centres)
     if half_steps:
-        assigning = move(math.ceil(position) - 1).centres if position else None
+        assigning = replace(move(whole), centres=move(math.ceil(position) - 1).centres) if position else None
     trail = np.array([*(moves[i].centres for i in _thinned(min(whole, len(moves) - 1))), centres])
     return KMeansSnapshot(centres, assigning, trail, move(whole).inertia)
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from gmm_studio.mixture import Family, Mixture, Rule, ellipse
+from gmm_studio.mixture import Family, GroupedMixture, Mixture, Rule
 from gmm_studio.scene.axes import Axis
 from gmm_studio.scene.palette import COLOURS
 from gmm_studio.scene.primitives import Curve, Fill, Item, Scene, pairs
@@ -27,6 +27,7 @@ def family_picture(family: Family, d: int) -> Scene:
         else:
             turn = np.array([[np.cos(angle), -np.sin(angle)], [np.sin(angle), np.cos(angle)]])
             axes = turn * (size * stretch, size / stretch)
-            line = ellipse(Mixture(np.ones(1), np.array([[centre, 0]]), (axes @ axes.T)[None]), 0, 0.95)
+            component = Mixture(np.ones(1), np.array([[centre, 0]]), (axes @ axes.T)[None])
+            line = GroupedMixture.of(component).ellipse(0, 0.95)
         items += [Fill(line, colour, 0.3), Curve(line, colour, 1.2)]
     return Scene(Axis("", -2.1, 2.1, bare=True), Axis("", -1.05, 1.05, bare=True), tuple(items))

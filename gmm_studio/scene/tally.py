@@ -5,9 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from gmm_studio.arrays import Array
-from gmm_studio.mixture import Agreement, GroupedMixture, nearest_centres
+from gmm_studio.mixture import GroupedMixture
 from gmm_studio.scene.playhead import Snapshot
 from gmm_studio.scene.plot.request import PlotRequest
+from gmm_studio.stats.agreement import Agreement
 from gmm_studio.study.runs.groups import partition_of
 from gmm_studio.study.study import against
 from gmm_studio.work import finish
@@ -39,9 +40,9 @@ def tally(request: PlotRequest, snapshot: Snapshot, truth: str | None) -> Tally:
         winners = run.labels.winners[some]
     else:
         winners = finish(grouped.classify(rows)).winners
-    centres = snapshot.kmeans.assigning if snapshot.kmeans else None
+    kmeans = snapshot.kmeans.assigning if snapshot.kmeans else None
     seen = prepared.for_kmeans
-    clusters = None if centres is None else nearest_centres(centres, seen.values[:, some], seen.stats.unit)
+    clusters = None if kmeans is None else kmeans.clusters(seen.values[:, some], seen.stats.unit)
 
     def scored(labels: Array | None) -> Agreement | None:
         if truth is None or labels is None:

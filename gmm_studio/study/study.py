@@ -11,7 +11,8 @@ from gmm_studio.arrays import Array
 from gmm_studio.data.samples import SAMPLES
 from gmm_studio.data.table import Column, Kind, Table
 from gmm_studio.messages import UserError
-from gmm_studio.mixture import Agreement, Mixture, cross_table
+from gmm_studio.mixture import Mixture
+from gmm_studio.stats.agreement import Agreement, cross_table
 from gmm_studio.study.notice import Fix
 from gmm_studio.study.page import Page
 from gmm_studio.study.preparation.conditions import coded

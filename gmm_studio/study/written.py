@@ -10,7 +10,7 @@ from msgspec import Struct
 
 from gmm_studio.arrays import Array, diagonal, outer
 from gmm_studio.messages import UserError
-from gmm_studio.mixture import LEAST_TAILS, MOST_POWER, AddedTerm, Answers, Mixture, Scale, Strays, Transform, describe
+from gmm_studio.mixture import LEAST_TAILS, AddedTerm, Answers, Mixture, Scale, Strays, Transform, describe
 
 
 def mixture_as_lists(mixture: Mixture) -> dict[str, Any]:
@@ -120,7 +120,7 @@ class TransformRecord(Struct):
             raise ValueError("not a scale")
         if kind is Scale.ASINH:
             return Transform(kind, self.parameter, width=self.parameter)
-        if self.centre is None or not (abs(self.centre) < 1e101 and abs(self.parameter) <= MOST_POWER):
+        if self.centre is None or not (abs(self.centre) < 1e101 and abs(self.parameter) <= Transform.MOST_POWER):
             raise ValueError("not a power")
         return Transform(kind, self.parameter, self.centre, self.width or 1.0)
 

@@ -16,7 +16,7 @@ from threadpoolctl import threadpool_limits
 
 from gmm_studio.data.reading import read_table
 from gmm_studio.messages import UserError
-from gmm_studio.mixture.analysis.background import unsettled_background
+from gmm_studio.mixture import Diagnostics
 from gmm_studio.study.jobs.analyses import group_test_of, intervals_of
 from gmm_studio.study.jobs.fitting import fit_run
 from gmm_studio.study.preparation.prepared import prepare
@@ -188,7 +188,7 @@ def measured(parts, seed):
     errors = {"share": run.whole_shares[1] - shares[1]}
     if "background" in parts:
         errors["background"] = run.whole_shares[2] - shares[2]
-    if unsettled_background(run.fit):  # the program refuses these shares by name
+    if Diagnostics(run.fit).unsettled_background():  # the program refuses these shares by name
         return {}, {}, {}
     alarms = {"third group": finish(group_test_of(run, SIMULATIONS)).p_value <= 0.05}
     if run.analyses.equal_shares:

@@ -5,13 +5,10 @@ from functools import partial
 
 import numpy as np
 
-from gmm_studio.mixture import Strategy
-from gmm_studio.mixture.analysis.bootstrap import bootstrap
-from gmm_studio.mixture.analysis.cutoffs import cutoffs
-from gmm_studio.mixture.analysis.group_test import one_more_group
+from gmm_studio.mixture import Cutoff, GroupTest, Intervals, Partition, Strategy
 from gmm_studio.mixture.families import FULL
 from gmm_studio.mixture.fitting import fit_mixture
-from gmm_studio.mixture.grouped import GroupedMixture, one_each
+from gmm_studio.mixture.grouped import GroupedMixture
 from gmm_studio.mixture.model import Model, draw
 from gmm_studio.mixture.observations import observe
 from gmm_studio.mixture.parameters import Mixture
@@ -27,19 +24,19 @@ def covered(share, gap, rows, seed):
     """Whether the intervals hold the second weight, the means, the spreads and the cut-off. NaN if there are none."""
     source = Mixture(np.array([1 - share, share]), np.array([[0.0], [gap]]), np.array([[[1.0]], [[1.69]]]))
     found = fitted(source, rows, seed)
-    intervals = finish(bootstrap(found, one_each(2), 199, seed))
+    intervals = finish(Intervals.by_bootstrap(found, Partition.one_each(2), 199, seed))
     if isinstance(intervals, int):
         return [np.nan] * 4
-    own = cutoffs(GroupedMixture.of(found.mixture), *found.data.limits[:, 0])
+    own = Cutoff.between(GroupedMixture.of(found.mixture), *found.data.limits[:, 0])
     main = [limits for cut, limits in zip(own, intervals.cutoffs) if cut.below == 0]
-    truths = share, source.means, source.spreads, cutoffs(GroupedMixture.of(source), 0, gap)[0].value
+    truths = share, source.means, source.spreads, Cutoff.between(GroupedMixture.of(source), 0, gap)[0].value
     limits = intervals.weights[1], intervals.means, intervals.spreads, main[0] if main else np.full(2, np.nan)
     return [np.mean((one[..., 0] <= truth) & (truth <= one[..., 1])) for truth, one in zip(truths, limits)]
 
 
 def false_alarm(seed):
     found = fitted(Mixture(np.ones(1), np.zeros((1, 1)), np.ones((1, 1, 1))), 150, seed)
-    return finish(one_more_group(found, 39, Strategy(seed=seed + 10_000))).p_value <= 0.05
+    return finish(GroupTest.of(found, 39, Strategy(seed=seed + 10_000))).p_value <= 0.05
 
 
 def main(tables="200"):

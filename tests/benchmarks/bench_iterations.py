@@ -6,14 +6,14 @@ from itertools import islice
 
 import numpy as np
 from measuring import cloud, seconds
-from sklearn.cluster import KMeans
+from sklearn import cluster
 from sklearn.mixture import GaussianMixture
 from threadpoolctl import threadpool_limits
 
+from gmm_studio.mixture import KMeans
 from gmm_studio.mixture.blocks import core_count
 from gmm_studio.mixture.em.loop import Stopping, run_em
 from gmm_studio.mixture.families import FAMILIES
-from gmm_studio.mixture.kmeans import run_kmeans
 from gmm_studio.mixture.model import Model
 from gmm_studio.mixture.observations import observe
 from gmm_studio.mixture.parameters import Mixture
@@ -63,7 +63,7 @@ def main():
             f"{slow / fast:.1f} times faster ({others})"
         )
         if (count, d) == (1_000_000, 2):
-            slow, model = theirs(partial(KMeans, k, init=rows[:k], n_init=1, tol=0), rows)
-            fast, steps = per_step(run_kmeans(data, rows[:k]))
+            slow, model = theirs(partial(cluster.KMeans, k, init=rows[:k], n_init=1, tol=0), rows)
+            fast, steps = per_step(KMeans(rows[:k]).steps(data))
             np.testing.assert_allclose(steps[1].inertia, model.inertia_, rtol=1e-9)
             print(f"K-Means on the same: {fast * 1000:.1f} ms against {slow * 1000:.1f} ms")

@@ -4,7 +4,8 @@ from builders import some_mixture
 from scipy.linalg import expm
 from scipy.optimize import minimize
 
-from gmm_studio.mixture.families import FAMILIES, families_for
+from gmm_studio.mixture import Family
+from gmm_studio.mixture.families import FAMILIES
 from gmm_studio.study.wording import family_named
 
 K = 3
@@ -69,5 +70,5 @@ def test_names():
         "VII",
         "VEV",
     ]
-    assert [family.code for family in families_for(1)] == ["VVV", "EEE"]
-    assert len(families_for(2)) == 14
+    assert [family.code for family in Family.all_for(1)] == ["VVV", "EEE"]
+    assert len(Family.all_for(2)) == 14

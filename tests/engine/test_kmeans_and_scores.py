@@ -5,18 +5,16 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.optimize import linear_sum_assignment
 from scipy.stats import binom, norm
-from sklearn.cluster import KMeans
+from sklearn import cluster
 from sklearn.metrics import adjusted_rand_score
 
-from gmm_studio.mixture import Agreement, best_matching, cross_table
-from gmm_studio.mixture.analysis.cutoffs import cutoffs
-from gmm_studio.mixture.analysis.goodness import check_fit
+from gmm_studio.mixture import Cutoff, FitCheck, KMeans
 from gmm_studio.mixture.grouped import GroupedMixture
 from gmm_studio.mixture.holds import Holds
-from gmm_studio.mixture.kmeans import run_kmeans
 from gmm_studio.mixture.model import draw
 from gmm_studio.mixture.observations import observe
 from gmm_studio.results.verdicts import meaning
+from gmm_studio.stats.agreement import Agreement, best_matching, cross_table
 from gmm_studio.work import finish
 
 seeds = st.integers(0, 10**6)
@@ -27,15 +25,15 @@ def test_kmeans_equals_scikit_learn(standardize):
     rng = np.random.default_rng(0)
     values = draw(some_mixture(4, 3, rng), 30_000, rng).values * [[1], [30], [0.1]] + 1000
     unit = values.std(1) if standardize else np.ones(3)
-    steps = list(run_kmeans(observe(values, standardize=standardize), values.T[:4]))
-    theirs = KMeans(4, init=values.T[:4] / unit, n_init=1, tol=0, max_iter=500).fit(values.T / unit)
+    steps = list(KMeans(values.T[:4]).steps(observe(values, standardize=standardize)))
+    theirs = cluster.KMeans(4, init=values.T[:4] / unit, n_init=1, tol=0, max_iter=500).fit(values.T / unit)
     np.testing.assert_allclose(steps[-1].centres / unit, theirs.cluster_centers_)
     assert steps[-1].inertia == pytest.approx(theirs.inertia_)
     assert (np.diff([step.inertia for step in steps]) <= 1e-9 * steps[0].inertia).all()
 
 
 def test_a_row_that_ties_counts_once_and_an_empty_cluster_stays():
-    steps = list(run_kmeans(observe(np.array([[-1.0, 0, 1]])), np.array([[-1.0], [1], [50]])))
+    steps = list(KMeans(np.array([[-1.0], [1], [50]])).steps(observe(np.array([[-1.0, 0, 1]]))))
     np.testing.assert_allclose(steps[-1].centres[:, 0], [-0.5, 1, 50])
 
 
@@ -56,12 +54,14 @@ def test_cutoffs_are_every_change_of_winner(seed, k):
     mixture = some_mixture(k, 1, np.random.default_rng(seed))
     grid = np.linspace(-8, 8, 32_001)
     changes = grid[np.flatnonzero(np.diff(scipy_shares(mixture, grid[None]).argmax(0)))]
-    np.testing.assert_allclose([cut.value for cut in cutoffs(GroupedMixture.of(mixture), -8, 8)], changes, atol=1e-3)
+    np.testing.assert_allclose(
+        [cut.value for cut in Cutoff.between(GroupedMixture.of(mixture), -8, 8)], changes, atol=1e-3
+    )
 
 
 def test_costs_and_grey_zone():
     mixture = GroupedMixture.of(line_mixture([0.7, 0.3], [0, 3], [1, 1]))
-    (cut,) = cutoffs(mixture, -5, 8)
+    (cut,) = Cutoff.between(mixture, -5, 8)
     assert cut.value == pytest.approx(1.5 + np.log(7 / 3) / 3)
     found = cut.costs(2.0)
     assert (found.sensitivity, found.specificity) == pytest.approx((norm.sf(2, 3), norm.cdf(2)))
@@ -121,7 +121,7 @@ def test_the_group_test_keeps_what_is_held():
 @pytest.mark.usefixtures("no_diagnoses")
 def test_a_table_from_the_model_leaves_the_band_about_one_time_in_twenty():
     def fits(values):
-        return finish(check_fit(run_of(values, k=1).fit, 1000, 39)).fits
+        return finish(FitCheck.of(run_of(values, k=1).fit, 1000, 39)).fits
 
     rng = np.random.default_rng(0)
     assert 1 <= sum(not fits(rng.normal(size=150)) for _ in range(60)) <= 8

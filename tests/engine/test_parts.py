@@ -22,7 +22,7 @@ from scipy import stats
 from scipy.optimize import minimize
 from scipy.special import logsumexp
 
-from gmm_studio.mixture.analysis.cutoffs import cutoffs
+from gmm_studio.mixture import Cutoff
 from gmm_studio.mixture.covariances import Rule
 from gmm_studio.mixture.families import FAMILIES, Family
 from gmm_studio.mixture.grouped import GroupedMixture
@@ -167,7 +167,7 @@ def test_a_joined_group_sums_its_components():
     quantiles = grouped.quantiles(0, levels)[0]
     below = 0.4 * stats.t.cdf(quantiles, 5) + 0.6 * stats.t.cdf(quantiles, 5, 2, 2)
     np.testing.assert_allclose(below, levels, atol=1e-3)
-    (cut,) = cutoffs(grouped, -3, 12)
+    (cut,) = Cutoff.between(grouped, -3, 12)
     assert scipy_shares(mixture, np.array([[cut.value]]))[2, 0] == pytest.approx(0.5)
 
 

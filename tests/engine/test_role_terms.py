@@ -8,9 +8,20 @@ from scipy.optimize import minimize
 from scipy.special import expit, logsumexp
 from scipy.stats import multivariate_normal, multivariate_t, norm
 
-from gmm_studio.mixture import FULL, TIED, Answers, Model, Roles, Strategy, family_of, fit_mixture, observe, one_each
-from gmm_studio.mixture.analysis.latent_classes import dependent_pairs, is_identified
-from gmm_studio.mixture.analysis.predictors import membership_regression
+from gmm_studio.mixture import (
+    FULL,
+    TIED,
+    Answers,
+    Diagnostics,
+    Family,
+    Model,
+    Partition,
+    Regression,
+    Roles,
+    Strategy,
+    fit_mixture,
+    observe,
+)
 from gmm_studio.mixture.analysis.simulation import simulated
 from gmm_studio.mixture.em.steps import score_of
 from gmm_studio.mixture.transforms import Scale, Transform
@@ -73,7 +84,7 @@ def best_fit(data, k=2, family=FULL, **parts):
 )
 def test_the_likelihood_is_right_never_falls_and_ends_at_a_maximum(parts, code, parameters):
     data = rows_with(parts.split())
-    fit = best_fit(data, family=family_of(code), heavy_tails="tails" in parts)
+    fit = best_fit(data, family=Family.of(code), heavy_tails="tails" in parts)
     mixture = fit.mixture
     assert (fit.converged, fit.free_parameters) == (True, parameters)
     assert fit.log_likelihood == pytest.approx(row_by_row(mixture, data))
@@ -155,7 +166,7 @@ def test_a_simulated_table_has_the_fitted_lines_answers_and_gaps():
 )
 def test_which_latent_class_models_are_identified(counts, k, expected):
     """Goodman (1974) gives the third: it has a degree of freedom to spare, and is still not identified."""
-    assert is_identified(Answers.of(counts), k) == expected
+    assert Answers.of(counts).can_identify(k) == expected
 
 
 @pytest.mark.parametrize("has_a_copy", [False, True])
@@ -165,7 +176,7 @@ def test_answers_that_go_together_within_the_classes_are_named(has_a_copy):
     codes[5] = np.where(has_a_copy & (rng.random(600) < 0.9), codes[2], codes[5])
     term = Answers.of([2] * 8)
     data = replace(observe(np.zeros((0, 600))), roles=Roles(cells={term: term.encoded(codes.astype(int))}))
-    assert dependent_pairs(term, best_fit(data).mixture, data)[:1] == [(2, 5)] * has_a_copy
+    assert Diagnostics(best_fit(data)).dependent_pairs(term)[:1] == [(2, 5)] * has_a_copy
 
 
 def predicted(slope, gap):
@@ -173,7 +184,7 @@ def predicted(slope, gap):
     age = rng.standard_normal((1, 400))
     values = rng.normal(gap * (rng.random(400) < expit(slope * age)))
     fit = best_fit(observe(values), family=TIED)
-    return fit, age, finish(membership_regression(fit, one_each(2), np.arange(400), age, 0))
+    return fit, age, finish(Regression.of(fit, Partition.one_each(2), np.arange(400), age, 0))
 
 
 def test_the_second_step_is_the_maximum_with_the_groups_held():

@@ -9,9 +9,7 @@ from scipy.optimize import minimize
 from scipy.special import logsumexp
 from scipy.stats import binomtest, chi2_contingency, fisher_exact, norm, ttest_ind
 
-from gmm_studio.mixture import Strategy
-from gmm_studio.mixture.analysis.outcomes import compare_categories, compare_numbers
-from gmm_studio.mixture.analysis.shares import equal_shares, wilson_interval
+from gmm_studio.mixture import Comparison, EqualShares, Strategy
 from gmm_studio.mixture.em.loop import Stopping, run_em
 from gmm_studio.mixture.families import FULL, PROPORTIONAL
 from gmm_studio.mixture.fitting import fit_mixture
@@ -19,6 +17,7 @@ from gmm_studio.mixture.model import Model, draw
 from gmm_studio.mixture.observations import observe
 from gmm_studio.mixture.strata import Strata
 from gmm_studio.mixture.strays import Strays
+from gmm_studio.stats.proportions import wilson_interval
 from gmm_studio.work import finish
 
 
@@ -72,7 +71,7 @@ def test_the_fit_and_the_test_agree_with_a_general_optimiser():
     assert found.log_likelihood == pytest.approx(-own.fun, abs=1e-3)
     np.testing.assert_allclose(found.mixture.priors[:, 1], 1 / (1 + np.exp(-own.x[4:])), atol=2e-3)
     assert found.model.free_parameters(1) == len(own.x)
-    test = finish(equal_shares(found))
+    test = finish(EqualShares.of(found))
     assert (test.statistic, test.freedom) == (pytest.approx(2 * (common.fun - own.fun), abs=0.01), 2)
 
 
@@ -108,14 +107,14 @@ def test_with_sure_labels_outcomes_are_compared_as_usual():
     rng = np.random.default_rng(4)
     labels = np.repeat([0, 1], 400)
     values = rng.normal(0.15 * labels, 1 + labels)
-    found = compare_numbers(np.eye(2), 2, labels, values, np.ones(800))
+    found = Comparison.of_numbers(np.eye(2), 2, labels, values, np.ones(800))
     parts = values.reshape(2, 400)
     np.testing.assert_allclose(found.estimates, parts.mean(1))
     np.testing.assert_allclose(found.standard_errors, parts.std(1, ddof=1) / 20)
     assert found.p_value == pytest.approx(ttest_ind(*parts, equal_var=False).pvalue, rel=0.02)
 
     def of_table(table):
-        return compare_categories(np.eye(2), 2, *np.indices(table.shape).reshape(2, -1), table.ravel()).p_value
+        return Comparison.of_categories(np.eye(2), 2, *np.indices(table.shape).reshape(2, -1), table.ravel()).p_value
 
     large = np.array([[30.0, 20, 10], [15, 25, 20]])
     assert of_table(large) == pytest.approx(chi2_contingency(large).pvalue)

@@ -9,7 +9,7 @@ from builders import scipy_terms, some_mixture
 from scipy.special import logsumexp
 from scipy.stats import poisson
 
-from gmm_studio.mixture import FULL, AddedTerm, Model, Strategy, describe, draw, family_of, fit_mixture, observe
+from gmm_studio.mixture import FULL, AddedTerm, Family, Model, Strategy, describe, draw, fit_mixture, observe
 from gmm_studio.mixture.em import _fused
 from gmm_studio.mixture.em.steps import m_step, term_by_term
 from gmm_studio.mixture.model import terms_of
@@ -68,7 +68,7 @@ def test_a_fused_kernel_gives_the_general_step(code, d, apart, counted):
     rng = np.random.default_rng(d)
     source = some_mixture(3, d, rng, apart)
     data = observe(draw(source, 5_000, rng).values, rng.integers(1, 4, 5_000) * 1.0 if counted else None)
-    model = Model(3, family_of(code))
+    model = Model(3, Family.of(code))
     batch = Batch.of([source, replace(source, means=source.means + 0.3)])
     batch = m_step(batch, model.terms(), term_by_term(data, batch, terms_of(batch)), data.stats)  # in the family
 

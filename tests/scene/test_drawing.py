@@ -7,12 +7,11 @@ from builders import fitted, line_mixture, prepared_of, run_of, scipy_shares, sc
 from scipy.spatial import cKDTree
 from scipy.stats import chi2
 
-from gmm_studio.mixture import variance_between
-from gmm_studio.mixture.analysis.goodness import quantile_pairs
+from gmm_studio.mixture import FitCheck
 from gmm_studio.mixture.model import draw
+from gmm_studio.mixture.separation import Separation
 from gmm_studio.mixture.transforms import Scale, Transform
 from gmm_studio.scene.axes import Axis
-from gmm_studio.scene.charts.profile import profile
 from gmm_studio.scene.explanation.example import arithmetic
 from gmm_studio.scene.explanation.steps import explain
 from gmm_studio.scene.figures import figures_for, make_figure
@@ -79,12 +78,8 @@ def test_ellipses_are_the_exact_marginals_and_rows_take_the_full_models_colours(
 def test_the_separating_view_separates_better_than_any_pair():
     run = run_of("penguins")
     projections = Projections(run.prepared)
-    assert (
-        variance_between(projections.of_view(View("separating"), run.mixture).show(run.mixture))[0]
-        > variance_between(run.mixture).max()
-    )
-    names = profile(run, request_of(run).palette, run.mixture, Page()).scenes[0].x.names
-    assert names[0] == run.prepared.columns[variance_between(run.mixture).argmax()]
+    shown = projections.of_view(View("separating"), run.mixture).show(run.mixture)
+    assert Separation(shown).variance_between[0] > Separation(run.mixture).variance_between.max()
 
 
 def test_kmeans_borders_are_equidistant_and_disputed_rows_are_ringed():
@@ -146,7 +141,7 @@ def test_the_explanation_holds_the_iterations_own_numbers():
     assert float(variance.rpartition("=")[2]) == pytest.approx(np.cov(x[0], aweights=shares[1], bias=True), rel=1e-3)
     sums = arithmetic(request, run.steps[2].mixture, 4)
     np.testing.assert_allclose(sums.log_terms, scipy_terms(run.steps[2].mixture, x)[:, 4])
-    np.testing.assert_allclose(sums.distances, np.abs(request.snapshot.kmeans.assigning[:, 0] - x[0, 4]))
+    np.testing.assert_allclose(sums.distances, np.abs(request.snapshot.kmeans.assigning.centres[:, 0] - x[0, 4]))
 
 
 def test_many_rows_are_a_raster_that_keeps_a_lone_one_and_zooming_brings_markers_back():
@@ -166,7 +161,7 @@ def test_many_rows_are_a_raster_that_keeps_a_lone_one_and_zooming_brings_markers
 def test_quantiles_follow_the_line_only_where_the_mixture_fits():
     for k, fits in ((2, True), (1, False)):
         run = run_of("faithful", k=k)
-        expected, observed = quantile_pairs(run.fit, 0).T
+        expected, observed = FitCheck.quantile_pairs(run.fit, 0).T
         assert (np.abs(expected - observed).mean() < 0.1) == fits
 
 

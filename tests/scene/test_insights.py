@@ -7,7 +7,7 @@ import pytest
 from builders import fitted, run_of, scipy_score, scipy_shares, scipy_terms, some_mixture, study_of
 from sklearn.cluster import KMeans
 
-from gmm_studio.mixture.analysis.bound import bound_at
+from gmm_studio.mixture import Bound
 from gmm_studio.mixture.analysis.hardening import Concessions
 from gmm_studio.mixture.em.loop import Stopping, last_step
 from gmm_studio.mixture.model import draw
@@ -59,7 +59,7 @@ def test_the_bound_touches_never_exceeds_and_has_its_top_at_the_next_iterate(set
             assert (abs(bound - curve)[along == 0] < 1e-8) == (part >= 0.5)
         assert along[bound.argmax()] == 1 and "cannot fall" in scene.caption
         before, after = run.steps[place : place + 2]
-        reached = bound_at(run.prepared.data, run.fit.model, before.mixture).after
+        reached = Bound.of(run.prepared.data, run.fit.model, before.mixture).after
         np.testing.assert_allclose(reached.covariances, after.mixture.covariances, rtol=1e-6, atol=1e-9)
         np.testing.assert_allclose(reached.means, after.mixture.means)
         if "heavy_tails" not in settings:
@@ -70,7 +70,7 @@ def test_the_bound_is_jensens():
     values = cloud()
     run = run_of(values, k=3, start="random", stopping=Stopping(cap=3))
     before = run.steps[1].mixture
-    climb = bound_at(run.prepared.data, run.fit.model, before)
+    climb = Bound.of(run.prepared.data, run.fit.model, before)
     shares = scipy_shares(before, values)
     for place in (0.5, 1.5):
         terms = scipy_terms(before.towards(climb.after, place), values)

@@ -8,11 +8,11 @@ from builders import fitted, run_of, study_of, swept, with_intervals, with_test
 from scipy.stats import chi2_contingency, kstest
 
 from gmm_studio.export.result import result
-from gmm_studio.mixture import family_of
-from gmm_studio.mixture.analysis.weights import effective_rows, homogeneity
+from gmm_studio.mixture import Family
 from gmm_studio.results.facts import facts
 from gmm_studio.results.methods.paragraph import methods
 from gmm_studio.results.models import model_listing
+from gmm_studio.stats.weights import effective_rows, homogeneity
 from gmm_studio.study.diagnoses.fits import _unsettled_background
 from gmm_studio.study.jobs.fitting import play_first
 from gmm_studio.study.jobs.model_choice import k_test_of, model_row_of, rows_for, tabled, with_table_of_models
@@ -127,7 +127,7 @@ def test_the_table_of_models_is_saved_and_marks_the_row_that_the_results_are_of(
     opened = finish(open_project(tmp_path / "p.gmmstudio")).study.run
     listing = model_listing(opened, rows_for(opened, models))
     assert listing == model_listing(run, rows_for(run, models))
-    assert run.family is not family_of("EEI")
+    assert run.family is not Family.of("EEI")
     assert sorted(row[1] for row in listing.rows) == sorted(["EEI"] * 3 + [run.family.code])
     assert listing.rows[listing.strong][1] == run.family.code
 

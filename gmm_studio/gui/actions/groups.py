@@ -12,7 +12,7 @@ from gmm_studio.gui.session.fits import Fits
 from gmm_studio.gui.session.session import Session
 from gmm_studio.gui.widgets import menu_text
 from gmm_studio.messages import tr
-from gmm_studio.mixture import PROPORTIONAL, in_component_order, joined
+from gmm_studio.mixture import PROPORTIONAL, Partition
 from gmm_studio.scene.palette import Palette
 from gmm_studio.study.runs.run import Run
 
@@ -69,15 +69,15 @@ def _offer_styles(menu: QMenu, analyst: Analyst, run: Run, place: int, parent: Q
 
 def _offer_joins(menu: QMenu, analyst: Analyst, run: Run, component: int, selected: Collection[int]) -> None:
     own = run.groups[run.grouped.group_of(component)]
-    together = joined(run.partition, {component, *selected})
+    together = run.partition.joined({component, *selected})
     _offer(menu, tr("Join the selected groups"), partial(analyst.regroup, together), together != run.partition)
     others = menu.addMenu(tr("Join with"))
     others.setEnabled(len(run.groups) > 1)
     for group, name in zip(run.groups, run.names):
         if group is not own:
-            _offer(others, name, partial(analyst.regroup, joined(run.partition, {component, *group.components})))
+            _offer(others, name, partial(analyst.regroup, run.partition.joined({component, *group.components})))
     rest = [components for components in run.partition if components != own.components]
-    parted = in_component_order([*rest, *((one,) for one in own.components)])
+    parted = Partition.in_component_order([*rest, *((one,) for one in own.components)])
     _offer(menu, tr("Undo its joins"), partial(analyst.regroup, parted), len(own.components) > 1)
 
 

@@ -109,8 +109,8 @@ class Opening:
         elif table.path:  # it came in a project
             self._preview(table.path, table.asked, None)
 
-    def _preview(self, source: Path | str, options: ReadOptions, doubt: UserError | None) -> None:
-        ReadingDialog(self.window, source, options, doubt, partial(self.open, source)).open()
+    def _preview(self, source: Path | str, options: ReadOptions, ambiguity: UserError | None) -> None:
+        ReadingDialog(self.window, source, options, ambiguity, partial(self.open, source)).open()
 
     def sample(self, name: str) -> None:
         self.session.loading.cancel()

@@ -16,7 +16,7 @@ from gmm_studio.gui.session.analyses import lacks_intervals
 from gmm_studio.gui.session.session import Session
 from gmm_studio.gui.widgets import Chooser, button, column, plain_text, row
 from gmm_studio.messages import tr
-from gmm_studio.mixture import families_for
+from gmm_studio.mixture import Family
 from gmm_studio.results.means import suggested_names
 from gmm_studio.results.verdicts import scored_name
 from gmm_studio.scene.charts.estimates import charted_group
@@ -174,7 +174,7 @@ class ModelControls(Controls):
             self.models.pick(next((one for one in order if run and one.model == run.fit.model), None))
             tried = {one.model.family for one in sweep.optima}
             d = sweep.prepared.data.d
-            shapes = [(one.code, f"{one.code}: {family_title(one, d)}") for one in families_for(d) if one in tried]
+            shapes = [(one.code, f"{one.code}: {family_title(one, d)}") for one in Family.all_for(d) if one in tried]
             self.shape.offer([(None, tr("The best tried at each K")), *shapes])
             self.shape.pick(view.table_shape)
 

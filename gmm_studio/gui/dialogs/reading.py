@@ -32,7 +32,7 @@ class ReadingDialog(Dialog):
         parent: QWidget,
         source: Path | str,
         options: ReadOptions,
-        doubt: UserError | None,
+        ambiguity: UserError | None,
         read: Callable[[ReadOptions], object],
         most_rows: int | None = PREVIEW_ROWS,
     ) -> None:
@@ -91,12 +91,12 @@ class ReadingDialog(Dialog):
         self.compensate.setChecked(not options.uncompensated)
         self.compensate.hide()
         form.addRow(self.compensate)
-        self.message = plain_text(str(doubt or ""), wrap=True)
+        self.message = plain_text(str(ambiguity or ""), wrap=True)
         self.preview = QTableView(showGrid=False, wordWrap=False)
         self.preview.setAccessibleName(tr("Preview"))
         self.preview.horizontalHeader().setMaximumSectionSize(200)
         self.preview.horizontalHeader().setResizeContentsPrecision(12)
-        self.banner = widgets.framed("warning" if doubt else "hint", row(self.message, margin=8))
+        self.banner = widgets.framed("warning" if ambiguity else "hint", row(self.message, margin=8))
         self.whole = SheetView()
         self.whole.picked.connect(lambda place: self._set(block=place))
         self.whole_part = widgets.boxed(

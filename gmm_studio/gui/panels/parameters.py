@@ -15,7 +15,7 @@ from gmm_studio.gui.session import edits
 from gmm_studio.gui.session.fits import Fits
 from gmm_studio.gui.widgets import Chooser, button, column, plain_text, row, set_quietly, show_text, spin
 from gmm_studio.messages import tr
-from gmm_studio.mixture import BEST_OF_MANY, FULL, PROPORTIONAL, Ending, Family, Model, families_for
+from gmm_studio.mixture import BEST_OF_MANY, FULL, PROPORTIONAL, Ending, Family, Model
 from gmm_studio.render.colours import LIGHT
 from gmm_studio.render.layout import paint_figure
 from gmm_studio.scene.primitives import Figure
@@ -37,7 +37,7 @@ def _family_icon(family: Family, d: int) -> QIcon:
 
 
 def _shapes_for(d: int) -> list[Family]:
-    return [*families_for(d), PROPORTIONAL] if d == 1 else families_for(d) if d else [FULL]
+    return [*Family.all_for(d), PROPORTIONAL] if d == 1 else Family.all_for(d) if d else [FULL]
 
 
 def _shape_hint(family: Family, d: int) -> str:

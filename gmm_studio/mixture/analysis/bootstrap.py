@@ -7,24 +7,25 @@ from typing import Any, ClassVar
 import numpy as np
 
 from gmm_studio.arrays import Array
-from gmm_studio.mixture.agreement import best_matching
-from gmm_studio.mixture.analysis.cutoffs import Cutoff, cutoffs, cutoffs_in
-from gmm_studio.mixture.analysis.shares import wilson_interval
-from gmm_studio.mixture.analysis.weights import effective_rows
+from gmm_studio.mixture.analysis.cutoffs import Cutoff
 from gmm_studio.mixture.density import posterior
 from gmm_studio.mixture.em.climb import Climb
 from gmm_studio.mixture.em.collapse import collapsed
 from gmm_studio.mixture.em.loop import Stopping
 from gmm_studio.mixture.em.scales import fit_scales
 from gmm_studio.mixture.fit import Fit
-from gmm_studio.mixture.grouped import GroupedMixture, Partition, one_each
+from gmm_studio.mixture.grouped import GroupedMixture
 from gmm_studio.mixture.holds import Holds
 from gmm_studio.mixture.model import steadied
 from gmm_studio.mixture.observations import Observations
 from gmm_studio.mixture.parameters import Batch, Mixture
+from gmm_studio.mixture.partition import Partition
 from gmm_studio.mixture.search.sampling import distinct, resampled_counts
 from gmm_studio.mixture.status import Status, Task
 from gmm_studio.mixture.transforms import Transform
+from gmm_studio.stats.agreement import best_matching
+from gmm_studio.stats.proportions import wilson_interval
+from gmm_studio.stats.weights import effective_rows
 from gmm_studio.work import Work, reported
 
 RESAMPLE = Stopping(tolerance=1e-4)
@@ -66,23 +67,28 @@ class Intervals:
         """Format 1 left the failed resamples out of the weights too."""
         return self.shares is not None
 
+    @staticmethod
+    def by_bootstrap(
+        fit: Fit,
+        partition: Partition,
+        resamples: int,
+        seed: int,
+        apart: Sequence[float] = (),
+        stages: Sequence[int] = (),
+    ) -> "Work[Intervals | int]":
+        """The intervals; or, if most resamples failed, how many did. `apart` sizes the groups that were set apart.
 
-def bootstrap(
-    fit: Fit, partition: Partition, resamples: int, seed: int, apart: Sequence[float] = (), stages: Sequence[int] = ()
-) -> Work[Intervals | int]:
-    """The intervals; or, if most resamples failed, how many did. `apart` sizes the groups that were set apart.
-
-    Once as many resamples as each of `stages` are done, it yields the intervals so far.
-    """
-    rng = np.random.default_rng(seed)
-    rows = fit.data if fit.data.stats.weighted else distinct(fit.data)
-    found: list[Refit] = []
-    for stage in stages:
-        found += yield from refits(rows, fit, stage - len(found), rng, len(found), resamples)
-        if isinstance(so_far := (yield from _summed_up(fit, partition, found, apart, seed)), Intervals):
-            yield so_far
-    found += yield from refits(rows, fit, resamples - len(found), rng, len(found), resamples)
-    return (yield from _summed_up(fit, partition, found, apart, seed))
+        Once as many resamples as each of `stages` are done, it yields the intervals so far.
+        """
+        rng = np.random.default_rng(seed)
+        rows = fit.data if fit.data.stats.weighted else distinct(fit.data)
+        found: list[Refit] = []
+        for stage in stages:
+            found += yield from refits(rows, fit, stage - len(found), rng, len(found), resamples)
+            if isinstance(so_far := (yield from _summed_up(fit, partition, found, apart, seed)), Intervals):
+                yield so_far
+        found += yield from refits(rows, fit, resamples - len(found), rng, len(found), resamples)
+        return (yield from _summed_up(fit, partition, found, apart, seed))
 
 
 def _summed_up(
@@ -159,7 +165,7 @@ def _intervals(
     fit: Fit, partition: Partition, every: list[Mixture], usable: list[tuple[Mixture, tuple[Transform, ...]]]
 ) -> Work[Intervals]:
     data = fit.data
-    own_cutoffs = cutoffs_in(GroupedMixture(fit.mixture, partition), data)
+    own_cutoffs = Cutoff.within(GroupedMixture(fit.mixture, partition), data)
     places: list[list[float]] = [[] for _ in own_cutoffs]
     quantiles = []
     for mixture, transforms in usable:
@@ -194,7 +200,9 @@ def _intervals(
         quantiles=_limits(quantiles),
         tails=None if batch.tails is None else _limits(batch.tails),
         scales=_limits(parameters) if fit.model.scales else None,
-        level_weights=_level_limits(fit, one_each(fit.model.k), every)[:, : fit.model.k] if is_split else None,
+        level_weights=_level_limits(fit, Partition.one_each(fit.model.k), every)[:, : fit.model.k]
+        if is_split
+        else None,
         level_shares=_level_limits(fit, partition, every) if is_split else None,
         slopes=None if batch.slopes is None else _limits([one.slopes for one in summaries]),
         answers=_answer_limits(fit, partition, summaries),
@@ -238,5 +246,5 @@ def _moved(places: Any, old: Transform, new: Transform) -> Any:
 def _cutoffs_on_own_scale(grouped: GroupedMixture, transform: Transform, data: Observations) -> list[Cutoff]:
     """A resample's cut-offs, on the data's scale. They may have moved out of the data's range."""
     low, high = _moved(data.limits[:, 0], data.transforms[0], transform)
-    found = cutoffs(grouped, 2 * low - high, 2 * high - low)
+    found = Cutoff.between(grouped, 2 * low - high, 2 * high - low)
     return [replace(one, value=float(_moved(one.value, transform, data.transforms[0]))) for one in found]

@@ -29,6 +29,22 @@ class Bound:
     def at(self, place: float, curve: Array) -> float:
         return float(np.interp(place, self.places, curve))
 
+    @staticmethod
+    def of(data: Observations, model: Model, before: Mixture, earlier: Mixture | None = None) -> "Bound | None":
+        """None if the step is too small to see. The tails and the scales stay as they are."""
+        statistics = expect(data, before.as_batch())
+        after = _with_rest_of(m_step(before.as_batch(), model.terms(), statistics, data.stats).member(0), before)
+        score = statistics["log_likelihood"][0]
+        promised = lower_bound(data, before, after.as_batch())[0] - score
+        if abs(promised) < LEAST_GAIN * (abs(score) + data.total):
+            return None
+        # Near an optimum both are parabolas, and the two gains then give the place of the higher top.
+        rate = (score_of(data, after) - score) / promised - 1
+        length = float(np.clip(1.5 / max(1 - rate, 1 / LONGEST), SHORTEST, LONGEST))
+        places, line = _line(data, model, before, after, length)
+        older = lower_bound(data, earlier, line) if earlier and _with_rest_of(earlier, before) == earlier else None
+        return Bound(places, expect(data, line)["log_likelihood"], lower_bound(data, before, line), older, after)
+
 
 def lower_bound(data: Observations, touching: Mixture, others: Batch) -> Array:
     """(S): the bound that the E-step at `touching` makes. It is Q, raised to meet the log-likelihood there."""
@@ -70,19 +86,3 @@ def _line(data: Observations, model: Model, before: Mixture, after: Mixture, len
         inside = np.flatnonzero([place not in (0, 1) for place in along])
         line.overwrite(inside, constrained(line.take(inside), model.family, data.stats))
     return np.array(list(along)), line
-
-
-def bound_at(data: Observations, model: Model, before: Mixture, earlier: Mixture | None = None) -> Bound | None:
-    """None if the step is too small to see. The tails and the scales stay as they are."""
-    statistics = expect(data, before.as_batch())
-    after = _with_rest_of(m_step(before.as_batch(), model.terms(), statistics, data.stats).member(0), before)
-    score = statistics["log_likelihood"][0]
-    promised = lower_bound(data, before, after.as_batch())[0] - score
-    if abs(promised) < LEAST_GAIN * (abs(score) + data.total):
-        return None
-    # Near an optimum both are parabolas, and the two gains then give the place of the higher top.
-    rate = (score_of(data, after) - score) / promised - 1
-    length = float(np.clip(1.5 / max(1 - rate, 1 / LONGEST), SHORTEST, LONGEST))
-    places, line = _line(data, model, before, after, length)
-    older = lower_bound(data, earlier, line) if earlier and _with_rest_of(earlier, before) == earlier else None
-    return Bound(places, expect(data, line)["log_likelihood"], lower_bound(data, before, line), older, after)

@@ -65,27 +65,29 @@ class Cutoff:
 
         return edge(low), edge(high)
 
+    @staticmethod
+    def within(grouped: GroupedMixture, data: Observations) -> "list[Cutoff]":
+        """At the adjusters' means. There are none where a label rests on more than the one adjusted value."""
+        return Cutoff.between(grouped, *data.limits[:, 0]) if data.d == 1 and data.roles.have_one_border else []
 
-def cutoffs_in(grouped: GroupedMixture, data: Observations) -> list[Cutoff]:
-    """At the adjusters' means. There are none where a label rests on more than the one adjusted value."""
-    return cutoffs(grouped, *data.limits[:, 0]) if data.d == 1 and data.roles.have_one_border else []
-
-
-def cutoffs(grouped: GroupedMixture, low: float, high: float) -> list[Cutoff]:
-    grouped = grouped.without_background()
-    mixture = grouped.mixture
-    if mixture.is_plain and not grouped.has_joins:
-        roots = {x for pair in combinations(range(mixture.k), 2) for x in _normal_crossings(mixture.components(pair))}
-    else:
-        roots = set(_crossings(grouped, low, high))
-    edges = np.array([low, *sorted(x for x in roots if low < x < high), high])
-    winners = _winners(grouped, (edges[1:] + edges[:-1]) / 2).tolist()
-    centres = grouped.centres[:, 0]
-    return [
-        Cutoff(float(x), below, above, bool(centres[below] < centres[above]), grouped)
-        for x, (below, above) in zip(edges[1:], pairwise(winners))
-        if below != above
-    ]
+    @staticmethod
+    def between(grouped: GroupedMixture, low: float, high: float) -> "list[Cutoff]":
+        grouped = grouped.without_background()
+        mixture = grouped.mixture
+        if mixture.is_plain and not grouped.has_joins:
+            roots = {
+                x for pair in combinations(range(mixture.k), 2) for x in _normal_crossings(mixture.components(pair))
+            }
+        else:
+            roots = set(_crossings(grouped, low, high))
+        edges = np.array([low, *sorted(x for x in roots if low < x < high), high])
+        winners = _winners(grouped, (edges[1:] + edges[:-1]) / 2).tolist()
+        centres = grouped.centres[:, 0]
+        return [
+            Cutoff(float(x), below, above, bool(centres[below] < centres[above]), grouped)
+            for x, (below, above) in zip(edges[1:], pairwise(winners))
+            if below != above
+        ]
 
 
 def _winners(grouped: GroupedMixture, places: Array) -> Array:

@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.random import Generator
 
-from gmm_studio.mixture.agreement import best_matching
 from gmm_studio.mixture.analysis.simulation import simulated
 from gmm_studio.mixture.density import squared_distances
 from gmm_studio.mixture.fit import Fit
@@ -22,6 +21,7 @@ from gmm_studio.mixture.search.sampling import distinct
 from gmm_studio.mixture.search.starts import varied
 from gmm_studio.mixture.status import Status, Task
 from gmm_studio.mixture.terms.term import EMPTY
+from gmm_studio.stats.agreement import best_matching
 from gmm_studio.work import Work, reported
 
 PLAINLY_LARGE = 0.15  # of a p-value
@@ -45,43 +45,45 @@ class GroupTest:
         """Whether no simulated table did, so that more simulations might give a smaller p."""
         return self.p_value * (self.simulations + 1) < 1.5
 
+    @staticmethod
+    def of(fit: Fit, simulations: int, strategy: Strategy, larger: float | None = None) -> "Work[GroupTest]":
+        """The fit's K against K + 1, with scales of their own in every table.
 
-def one_more_group(fit: Fit, simulations: int, strategy: Strategy, larger: float | None = None) -> Work[GroupTest]:
-    """`larger` is the log-likelihood of the recorded values under K + 1 components, if a direct search has found it.
+        `larger` is the log-likelihood of the recorded values under K + 1, if a direct search has found it.
 
-    Each model has scales of its own in every table. The data's ratio is from a direct search. The comparison is fair
-    only between tables that were searched alike, and a direct search of them all would take minutes. So all get a brief
-    one, which settles a p that is plainly large; otherwise those that come near the data get a direct one too.
-    """
-    k = fit.model.k
-    seeds = np.random.SeedSequence(strategy.seed).spawn(simulations + 1)
-    searching = Status(Task.SWEEP, None, k + 1)
-    fewer, more = yield from reported(_briefly(fit.data, fit, np.random.default_rng(seeds[-1])), searching)
-    brief = _ratio(fewer, more)
-    if larger is None:
-        larger = max(more, (yield from reported(_directly(fit.data, fit, strategy), searching)))
-    observed = _ratio(fit.log_likelihood_original if fit.converged else fewer, larger)
+        The data's ratio is from a direct search. The comparison is fair only between tables that were searched alike,
+        and a direct search of them all would take minutes. So all get a brief one, which settles a p that is plainly
+        large; otherwise those that come near the data get a direct one too.
+        """
+        k = fit.model.k
+        seeds = np.random.SeedSequence(strategy.seed).spawn(simulations + 1)
+        searching = Status(Task.SWEEP, None, k + 1)
+        fewer, more = yield from reported(_briefly(fit.data, fit, np.random.default_rng(seeds[-1])), searching)
+        brief = _ratio(fewer, more)
+        if larger is None:
+            larger = max(more, (yield from reported(_directly(fit.data, fit, strategy), searching)))
+        observed = _ratio(fit.log_likelihood_original if fit.converged else fewer, larger)
 
-    def status(done: int) -> Status:
-        return Status(Task.SIMULATE, done / simulations, done + 1, simulations)
+        def status(done: int) -> Status:
+            return Status(Task.SIMULATE, done / simulations, done + 1, simulations)
 
-    def table(place: int) -> tuple[Observations, Generator]:
-        rng = np.random.default_rng(seeds[place])
-        return simulated(fit.data, fit.mixture, rng), rng
+        def table(place: int) -> tuple[Observations, Generator]:
+            rng = np.random.default_rng(seeds[place])
+            return simulated(fit.data, fit.mixture, rng), rng
 
-    scores = []
-    for place in range(simulations):
-        rows, rng = table(place)
-        scores.append((yield from reported(_briefly(rows, fit, rng), status(place))))
-    ratios = np.array([_ratio(*pair) for pair in scores])
-    if (ratios >= observed).mean() > PLAINLY_LARGE:
-        beaten = (ratios >= min(brief, observed)).sum()
-    else:
-        for place in np.flatnonzero((observed - WITHIN_REACH < ratios) & (ratios < observed)).tolist():
-            more = yield from reported(_directly(table(place)[0], fit, strategy), status(place))
-            ratios[place] = _ratio(scores[place][0], more)
-        beaten = (ratios >= observed).sum()
-    return GroupTest(k, observed, float(beaten + 1) / (simulations + 1), simulations)
+        scores = []
+        for place in range(simulations):
+            rows, rng = table(place)
+            scores.append((yield from reported(_briefly(rows, fit, rng), status(place))))
+        ratios = np.array([_ratio(*pair) for pair in scores])
+        if (ratios >= observed).mean() > PLAINLY_LARGE:
+            beaten = (ratios >= min(brief, observed)).sum()
+        else:
+            for place in np.flatnonzero((observed - WITHIN_REACH < ratios) & (ratios < observed)).tolist():
+                more = yield from reported(_directly(table(place)[0], fit, strategy), status(place))
+                ratios[place] = _ratio(scores[place][0], more)
+            beaten = (ratios >= observed).sum()
+        return GroupTest(k, observed, float(beaten + 1) / (simulations + 1), simulations)
 
 
 def _ratio(fewer: float, more: float) -> float:

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 
-from gmm_studio.mixture.analysis.group_test import GroupTest, one_more_group
+from gmm_studio.mixture.analysis.group_test import GroupTest
 from gmm_studio.mixture.criteria import Criteria, sabic
 from gmm_studio.mixture.em.loop import Stopping, last_step
 from gmm_studio.mixture.fit import Fit
@@ -49,6 +49,18 @@ class ModelRow:
             degenerate=bool(fit.collapsed),
         )
 
+    @staticmethod
+    def searched(data: Observations, known: ModelOptimum, strategy: Strategy) -> "Work[ModelRow]":
+        """A comparison searches most of its models briefly, and a published table should not."""
+        model = known.model
+        rows, found = yield from search_again(data, known, strategy)
+        best = found.optima[0]
+        stopping = SETTLING if data.values.size <= SETTLED_VALUES and not best.degenerate else Stopping(cap=0)
+        step = yield from last_step(rows, best.final, model, stopping)
+        labels = yield from GroupedMixture.of(step.mixture).classify(rows)
+        row = ModelRow.of(Fit(rows, model, History.of([step]), step.mixture), labels, model.k)
+        return replace(row, degenerate=row.degenerate or best.degenerate)
+
 
 @dataclass(frozen=True)
 class KTest:
@@ -57,23 +69,11 @@ class KTest:
     model: Model
     test: GroupTest
 
-
-def searched_row(data: Observations, known: ModelOptimum, strategy: Strategy) -> Work[ModelRow]:
-    """A comparison searches most of its models briefly, and a published table should not."""
-    model = known.model
-    rows, found = yield from search_again(data, known, strategy)
-    best = found.optima[0]
-    stopping = SETTLING if data.values.size <= SETTLED_VALUES and not best.degenerate else Stopping(cap=0)
-    step = yield from last_step(rows, best.final, model, stopping)
-    labels = yield from GroupedMixture.of(step.mixture).classify(rows)
-    row = ModelRow.of(Fit(rows, model, History.of([step]), step.mixture), labels, model.k)
-    return replace(row, degenerate=row.degenerate or best.degenerate)
-
-
-def against_one_fewer(
-    data: Observations, model: Model, log_likelihood: float, simulations: int, strategy: Strategy
-) -> Work[KTest]:
-    """`log_likelihood` is that of the model's row. The smaller model gets a direct fit, with scales of its own."""
-    first = tuple(one.first_guess if column in model.scales else one for column, one in enumerate(data.transforms))
-    null = yield from fit_mixture(data.rescaled(first), replace(model, k=model.k - 1), strategy)
-    return KTest(model, (yield from one_more_group(null, simulations, strategy, log_likelihood)))
+    @staticmethod
+    def of(
+        data: Observations, model: Model, log_likelihood: float, simulations: int, strategy: Strategy
+    ) -> "Work[KTest]":
+        """`log_likelihood` is that of the model's row. The smaller model gets a direct fit, with scales of its own."""
+        first = model.first_guesses(data.transforms)
+        null = yield from fit_mixture(data.rescaled(first), replace(model, k=model.k - 1), strategy)
+        return KTest(model, (yield from GroupTest.of(null, simulations, strategy, log_likelihood)))

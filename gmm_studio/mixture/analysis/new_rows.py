@@ -39,22 +39,22 @@ class NewRows:
     unlike_columns: tuple[int, ...]  # those in which the groups' rows lie otherwise than the mixture says
     is_unlike: bool  # in those, or in how likely whole rows are
 
-
-def new_rows(grouped: GroupedMixture, data: Observations, seed: int) -> Work[NewRows]:
-    overall = replace(grouped, mixture=replace(grouped.mixture, priors=None))
-    rows = distinct(data, MOST_ROWS) if data.rows > MOST_ROWS else data
-    densities = overall.posterior(rows)[0] / overall.shares[:, None] + 1e-300  # each row's, but for a factor
-    shares, limits = yield from _shares(densities, rows.row_counts)
-    of_levels = []
-    for level in range(rows.strata.levels if rows.strata else 0):
-        assert rows.strata
-        own = rows.strata.codes == level
-        of_levels.append((yield from _shares(densities[:, own], rows.row_counts[own])))
-    level_shares = np.array([one for one, _ in of_levels]).reshape(-1, len(shares))
-    level_limits = np.array([one for _, one in of_levels]).reshape(-1, len(shares), 2)
-    differs = _differences(overall.with_shares(shares), overall.mixture, data, np.random.default_rng(seed))
-    unlike_columns = tuple(np.flatnonzero(differs[:-1]).tolist())
-    return NewRows(shares, limits, level_shares, level_limits, unlike_columns, bool(differs.any()))
+    @staticmethod
+    def of(grouped: GroupedMixture, data: Observations, seed: int) -> "Work[NewRows]":
+        overall = replace(grouped, mixture=replace(grouped.mixture, priors=None))
+        rows = distinct(data, MOST_ROWS) if data.rows > MOST_ROWS else data
+        densities = overall.posterior(rows)[0] / overall.shares[:, None] + 1e-300  # each row's, but for a factor
+        shares, limits = yield from _shares(densities, rows.row_counts)
+        of_levels = []
+        for level in range(rows.strata.levels if rows.strata else 0):
+            assert rows.strata
+            own = rows.strata.codes == level
+            of_levels.append((yield from _shares(densities[:, own], rows.row_counts[own])))
+        level_shares = np.array([one for one, _ in of_levels]).reshape(-1, len(shares))
+        level_limits = np.array([one for _, one in of_levels]).reshape(-1, len(shares), 2)
+        differs = _differences(overall.with_shares(shares), overall.mixture, data, np.random.default_rng(seed))
+        unlike_columns = tuple(np.flatnonzero(differs[:-1]).tolist())
+        return NewRows(shares, limits, level_shares, level_limits, unlike_columns, bool(differs.any()))
 
 
 def _stepped(shares: Array, densities: Array, counts: Array) -> Array:

@@ -11,8 +11,8 @@ from typing import NamedTuple
 import numpy as np
 
 from gmm_studio.arrays import Array
-from gmm_studio.mixture.agreement import cross_table
-from gmm_studio.mixture.analysis.weights import homogeneity
+from gmm_studio.stats.agreement import cross_table
+from gmm_studio.stats.weights import homogeneity
 
 LEAST_EXPECTED = 5  # in a cell, for the usual chi-square test
 SHUFFLES = 1_999
@@ -41,61 +41,92 @@ class Comparison:
     pairs: tuple[Pair, ...] = ()  # with three groups or more
     shuffles: int = 0  # if the p-value is from shuffled tables
 
+    @staticmethod
+    def of_numbers(
+        weights: Array, groups: int, labels: Array, values: Array, counts: Array, weighted: bool = False
+    ) -> "Comparison | None":
+        """From rows (N) that all have a value. The errors are sandwich estimates, and the test is Wald's.
 
-def compare_numbers(
-    weights: Array, groups: int, labels: Array, values: Array, counts: Array, weighted: bool = False
-) -> Comparison | None:
-    """From rows (N) that all have a value. The errors are sandwich estimates, and the test is Wald's.
+        None if some group has too few rows, or no spread, to be compared.
+        """
+        from scipy.special import fdtrc, stdtr
 
-    None if some group has too few rows, or no spread, to be compared.
-    """
-    from scipy.special import fdtrc, stdtr
+        classes = len(weights)
+        variances = counts**2 if weighted else counts  # of each row's contribution, in its value's own variance
+        sizes = np.bincount(labels, counts, classes)
+        rows = sizes**2 / np.maximum(np.bincount(labels, variances, classes), 1e-300) if weighted else sizes
+        totals = (sizes @ weights)[:groups]
+        if rows[:groups].min() < 2 or totals.min() <= 0:
+            return None
+        pulls = weights[:, :groups] / totals  # (C, G)
+        label_means = np.bincount(labels, counts * values, classes) / np.maximum(sizes, 1e-300)
+        means = (sizes * label_means) @ pulls
+        within = (values - label_means[labels]) * np.sqrt(rows / np.maximum(rows - 1, 1))[labels]
+        first, second = (np.bincount(labels, variances * within**power, classes) for power in (1, 2))
+        gaps = pulls * (label_means[:, None] - means)
+        across = pulls.T @ (first[:, None] * gaps)
+        between = gaps.T @ (np.bincount(labels, variances, classes)[:, None] * gaps)
+        covariance = pulls.T @ (second[:, None] * pulls) + across + across.T + between
+        contrasts = np.diff(np.eye(groups), axis=0)
+        spread = contrasts @ covariance @ contrasts.T
+        if np.linalg.matrix_rank(spread) < groups - 1 or not np.ptp(values):
+            return None
+        differences = contrasts @ means
+        wald = differences @ np.linalg.solve(spread, differences)
+        # Against F and not chi-square, since a small group knows its own variance poorly.
+        freedom = groups - 1, float(rows[:groups].min() - 1)
+        statistic = float(wald / freedom[0])
 
-    classes = len(weights)
-    variances = counts**2 if weighted else counts  # of each row's contribution, in its value's own variance
-    sizes = np.bincount(labels, counts, classes)
-    rows = sizes**2 / np.maximum(np.bincount(labels, variances, classes), 1e-300) if weighted else sizes
-    totals = (sizes @ weights)[:groups]
-    if rows[:groups].min() < 2 or totals.min() <= 0:
-        return None
-    pulls = weights[:, :groups] / totals  # (C, G)
-    label_means = np.bincount(labels, counts * values, classes) / np.maximum(sizes, 1e-300)
-    means = (sizes * label_means) @ pulls
-    within = (values - label_means[labels]) * np.sqrt(rows / np.maximum(rows - 1, 1))[labels]
-    first, second = (np.bincount(labels, variances * within**power, classes) for power in (1, 2))
-    gaps = pulls * (label_means[:, None] - means)
-    across = pulls.T @ (first[:, None] * gaps)
-    between = gaps.T @ (np.bincount(labels, variances, classes)[:, None] * gaps)
-    covariance = pulls.T @ (second[:, None] * pulls) + across + across.T + between
-    contrasts = np.diff(np.eye(groups), axis=0)
-    spread = contrasts @ covariance @ contrasts.T
-    if np.linalg.matrix_rank(spread) < groups - 1 or not np.ptp(values):
-        return None
-    differences = contrasts @ means
-    wald = differences @ np.linalg.solve(spread, differences)
-    # Against F and not chi-square, since a small group knows its own variance poorly.
-    freedom = groups - 1, float(rows[:groups].min() - 1)
-    statistic = float(wald / freedom[0])
+        squares = np.bincount(labels, counts * (values - means.mean()) ** 2, classes) @ pulls
+        spreads = np.maximum(squares - (means - means.mean()) ** 2, 1e-300)  # each group's variance
+        between = totals @ (means - np.average(means, weights=totals)) ** 2
+        pairs = []
+        for i, j in combinations(range(groups), 2):
+            gap = means[j] - means[i]
+            error = np.sqrt(covariance[i, i] + covariance[j, j] - 2 * covariance[i, j])
+            pooled = np.sqrt(np.average(spreads[[i, j]], weights=totals[[i, j]]))
+            pairs.append(Pair(i, j, float(gap / pooled), float(2 * stdtr(rows[[i, j]].min() - 1, -abs(gap) / error))))
+        return Comparison(
+            estimates=means,
+            standard_errors=np.sqrt(covariance.diagonal()),
+            p_value=float(fdtrc(*freedom, statistic)),
+            rows=float(sizes.sum()),
+            statistic=statistic,
+            freedom=freedom,
+            effect=float(between / (between + totals @ spreads)),
+            pairs=_holm(pairs),
+        )
 
-    squares = np.bincount(labels, counts * (values - means.mean()) ** 2, classes) @ pulls
-    spreads = np.maximum(squares - (means - means.mean()) ** 2, 1e-300)  # each group's variance
-    between = totals @ (means - np.average(means, weights=totals)) ** 2
-    pairs = []
-    for i, j in combinations(range(groups), 2):
-        gap = means[j] - means[i]
-        error = np.sqrt(covariance[i, i] + covariance[j, j] - 2 * covariance[i, j])
-        pooled = np.sqrt(np.average(spreads[[i, j]], weights=totals[[i, j]]))
-        pairs.append(Pair(i, j, float(gap / pooled), float(2 * stdtr(rows[[i, j]].min() - 1, -abs(gap) / error))))
-    return Comparison(
-        estimates=means,
-        standard_errors=np.sqrt(covariance.diagonal()),
-        p_value=float(fdtrc(*freedom, statistic)),
-        rows=float(sizes.sum()),
-        statistic=statistic,
-        freedom=freedom,
-        effect=float(between / (between + totals @ spreads)),
-        pairs=_holm(pairs),
-    )
+    @staticmethod
+    def of_categories(
+        weights: Array, groups: int, labels: Array, codes: Array, counts: Array, weighted: bool = False
+    ) -> "Comparison | None":
+        """From rows (N) that each have one of J categories.
+
+        Groups that are alike give labels that are alike, and the other way round, so the test needs no weights. That is
+        not so of a pair among others, whose labels the rest leak into. A pair has Wald's test of its corrected shares.
+        """
+        from scipy.special import chdtrc
+
+        if not (overall := _independence(weights, groups, labels, codes, counts, weighted)):
+            return None
+        shares = overall.estimates
+        table = cross_table(labels, codes, (len(weights), shares.shape[1]), counts)
+        squares = cross_table(labels, codes, table.shape, counts**2) if weighted else table
+        totals = (table.sum(1) @ weights)[:groups]
+        pulls = weights[:, :groups] / totals
+        pairs = []
+        for i, j in combinations(range(groups), 2):
+            common = np.average(shares[[i, j]], 0, totals[[i, j]])
+            offsets = np.eye(len(common)) - common  # (J, J): of a row in each category, if the two are alike
+            covariance = (offsets.T * ((pulls[:, j] - pulls[:, i]) ** 2 @ squares)) @ offsets
+            gap = shares[j] - shares[i]
+            statistic = gap @ np.linalg.pinv(covariance, rtol=1e-9, hermitian=True) @ gap
+            freedom = max(np.count_nonzero(common) - 1, 1)
+            pairs.append(
+                Pair(i, j, _cramers_v(shares[[i, j]] * totals[[i, j], None]), float(chdtrc(freedom, statistic)))
+            )
+        return replace(overall, pairs=_holm(pairs))
 
 
 def _holm(pairs: list[Pair]) -> tuple[Pair, ...]:
@@ -104,35 +135,6 @@ def _holm(pairs: list[Pair]) -> tuple[Pair, ...]:
     order = np.argsort(raw)
     corrected = np.maximum.accumulate(raw[order] * np.arange(len(raw), 0, -1)).clip(max=1)[np.argsort(order)]
     return tuple(pair._replace(p_value=float(p)) for pair, p in zip(pairs, corrected)) if len(pairs) > 1 else ()
-
-
-def compare_categories(
-    weights: Array, groups: int, labels: Array, codes: Array, counts: Array, weighted: bool = False
-) -> Comparison | None:
-    """From rows (N) that each have one of J categories.
-
-    Groups that are alike give labels that are alike, and the other way round, so the test needs no weights. That is not
-    so of one pair among others, whose labels the rest leak into. A pair has Wald's test of its corrected shares.
-    """
-    from scipy.special import chdtrc
-
-    if not (overall := _independence(weights, groups, labels, codes, counts, weighted)):
-        return None
-    shares = overall.estimates
-    table = cross_table(labels, codes, (len(weights), shares.shape[1]), counts)
-    squares = cross_table(labels, codes, table.shape, counts**2) if weighted else table
-    totals = (table.sum(1) @ weights)[:groups]
-    pulls = weights[:, :groups] / totals
-    pairs = []
-    for i, j in combinations(range(groups), 2):
-        common = np.average(shares[[i, j]], 0, totals[[i, j]])
-        offsets = np.eye(len(common)) - common  # (J, J): of a row in each category, if the two are alike
-        covariance = (offsets.T * ((pulls[:, j] - pulls[:, i]) ** 2 @ squares)) @ offsets
-        gap = shares[j] - shares[i]
-        statistic = gap @ np.linalg.pinv(covariance, rtol=1e-9, hermitian=True) @ gap
-        freedom = max(np.count_nonzero(common) - 1, 1)
-        pairs.append(Pair(i, j, _cramers_v(shares[[i, j]] * totals[[i, j], None]), float(chdtrc(freedom, statistic))))
-    return replace(overall, pairs=_holm(pairs))
 
 
 def _cramers_v(table: Array) -> float:

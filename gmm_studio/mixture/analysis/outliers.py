@@ -1,6 +1,7 @@
 """Rows so far from all the others that they take a component, or stretch one."""
 
 import math
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -21,11 +22,27 @@ SUSPECTS = 200  # the least likely rows
 ORDINARY_SPREADS = 5  # a small upper group can reach this far; a slipped decimal point goes much farther
 
 
-def outliers(data: Observations, mixture: Mixture, labels: Labels) -> Array:
-    """Their places among the observations. The mixture is a plain one, and the labels are by component."""
-    found = np.union1d(_beyond_a_gap(data), _far_from_every_component(data, mixture, labels)).astype(int)
-    few = data.row_counts[found].sum() <= max(3, MOST_SHARE * data.total)
-    return found if few and len(found) and not _is_long_tail(data, found) else found[:0]
+@dataclass(frozen=True, eq=False)
+class Outliers:
+    """Those of a fit. There may be none."""
+
+    data: Observations
+    places: Array  # among its rows
+
+    @staticmethod
+    def of(data: Observations, mixture: Mixture, labels: Labels) -> "Outliers":
+        """The mixture is a plain one, and the labels are by component."""
+        found = np.union1d(_beyond_a_gap(data), _far_from_every_component(data, mixture, labels)).astype(int)
+        few = data.row_counts[found].sum() <= max(3, MOST_SHARE * data.total)
+        return Outliers(data, found if few and len(found) and not _is_long_tail(data, found) else found[:0])
+
+    @property
+    def end_a_long_tail(self) -> bool:
+        """Whether logarithms would halve their distance from the other rows, and make it ordinary."""
+        values = self.data.values
+        can_be_logged = np.nanmin(values, axis=1) > 0  # (D,)
+        logged = np.log(values, where=can_be_logged[:, None], out=values.copy())
+        return _farthest(logged, self.places) < min(ORDINARY_SPREADS, _farthest(values, self.places) / 2)
 
 
 def _beyond_a_gap(data: Observations) -> Array:
@@ -86,13 +103,6 @@ def _is_long_tail(data: Observations, places: Array) -> bool:
         if two_spreads > 1 and symmetric:
             return bool(np.log(odd.max()) < middle + 2.6 * two_spreads)
     return False
-
-
-def end_a_long_tail(data: Observations, places: Array) -> bool:
-    """Whether logarithms would halve these rows' distance from the others, and make it ordinary."""
-    can_be_logged = np.nanmin(data.values, axis=1) > 0  # (D,)
-    logged = np.log(data.values, where=can_be_logged[:, None], out=data.values.copy())
-    return _farthest(logged, places) < min(ORDINARY_SPREADS, _farthest(data.values, places) / 2)
 
 
 def _farthest(values: Array, places: Array) -> float:

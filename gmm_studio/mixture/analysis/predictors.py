@@ -5,19 +5,20 @@ no row's group is taken as known. A row's design is 1 and its P predictors, U in
 """
 
 from dataclasses import dataclass, replace
+from typing import ClassVar
 
 import numpy as np
 
 from gmm_studio.arrays import Array
 from gmm_studio.mixture.analysis.bootstrap import refits
 from gmm_studio.mixture.fit import Fit
-from gmm_studio.mixture.grouped import GroupedMixture, Partition
+from gmm_studio.mixture.grouped import GroupedMixture
 from gmm_studio.mixture.observations import Observations
 from gmm_studio.mixture.parameters import Mixture
+from gmm_studio.mixture.partition import Partition
 from gmm_studio.mixture.search.sampling import SAMPLE_ROWS
 from gmm_studio.work import Work
 
-FIRST_STEP_RESAMPLES = 24  # enough for what is a small part of the variance
 MOST_ITERATIONS = 100
 SETTLED = 1e-9  # of the log-likelihood
 RIDGE = 1e-6  # keeps finite the coefficient of a predictor that parts the groups perfectly
@@ -27,6 +28,8 @@ UNBOUNDED = 15  # a standard error this large, for one SD of a predictor, is suc
 @dataclass(frozen=True, eq=False)
 class Regression:
     """The log odds of each group against the first. The first's own are 0, and so is their variance."""
+
+    FIRST_STEP_RESAMPLES: ClassVar[int] = 24  # enough for what is a small part of the variance
 
     coefficients: Array  # (G, U)
     covariance: Array  # (G, U, G, U)
@@ -57,38 +60,36 @@ class Regression:
         gradient = slopes[:, :, None] * design
         return shares, np.sqrt(np.einsum("ghub,huiv,givb->gb", gradient, self.covariance, gradient).clip(0))
 
+    @staticmethod
+    def of(fit: Fit, partition: Partition, places: Array, predictors: Array, seed: int) -> "Work[Regression]":
+        """For these of the fit's rows (N), with their centred predictors (P, N).
 
-def membership_regression(
-    fit: Fit, partition: Partition, places: Array, predictors: Array, seed: int
-) -> Work[Regression]:
-    """For these of the fit's rows (N), with their centred predictors (P, N).
+        The variance is that of the second step, plus what it gains when the groups are fitted to resampled rows.
+        """
+        rows = fit.data.take(places)
+        spreads = np.append(1, predictors.std(1))
+        design = np.vstack([np.ones(rows.rows), predictors]) / spreads[:, None]
+        start = np.zeros((len(partition), len(design)))
+        coefficients, covariance, memberships = yield from _second_step(fit.mixture, partition, rows, design, start)
+        is_unbounded = covariance.diagonal().reshape(-1, len(design)).max(0) > UNBOUNDED**2
 
-    The variance is that of the second step, plus what it gains when the groups are fitted to resampled rows.
-    """
-    rows = fit.data.take(places)
-    spreads = np.append(1, predictors.std(1))
-    design = np.vstack([np.ones(rows.rows), predictors]) / spreads[:, None]
-    start = np.zeros((len(partition), len(design)))
-    coefficients, covariance, memberships = yield from _second_step(fit.mixture, partition, rows, design, start)
-    is_unbounded = covariance.diagonal().reshape(-1, len(design)).max(0) > UNBOUNDED**2
+        sample = fit.data.thinned(SAMPLE_ROWS)
+        some = np.arange(0, rows.rows, max(rows.rows // SAMPLE_ROWS, 1))
+        others = []
+        for mixture, transforms, failed in (
+            yield from refits(sample, fit, Regression.FIRST_STEP_RESAMPLES, np.random.default_rng(seed))
+        ):
+            if not failed:
+                own = rows.take(some).rescaled(transforms)
+                others.append(
+                    (yield from _second_step(mixture, partition, own, design[:, some], coefficients))[0][1:].ravel()
+                )
+        if len(others) > 2:
+            covariance = covariance + np.cov(others, rowvar=False) * sample.total / fit.data.total
 
-    sample = fit.data.thinned(SAMPLE_ROWS)
-    some = np.arange(0, rows.rows, max(rows.rows // SAMPLE_ROWS, 1))
-    others = []
-    for mixture, transforms, failed in (
-        yield from refits(sample, fit, FIRST_STEP_RESAMPLES, np.random.default_rng(seed))
-    ):
-        if not failed:
-            own = rows.take(some).rescaled(transforms)
-            others.append(
-                (yield from _second_step(mixture, partition, own, design[:, some], coefficients))[0][1:].ravel()
-            )
-    if len(others) > 2:
-        covariance = covariance + np.cov(others, rowvar=False) * sample.total / fit.data.total
-
-    whole = np.zeros((*start.shape, *start.shape))
-    whole[1:, :, 1:] = covariance.reshape(whole[1:, :, 1:].shape)
-    return Regression(coefficients / spreads, whole / spreads / spreads[:, None, None], is_unbounded, memberships)
+        whole = np.zeros((*start.shape, *start.shape))
+        whole[1:, :, 1:] = covariance.reshape(whole[1:, :, 1:].shape)
+        return Regression(coefficients / spreads, whole / spreads / spreads[:, None, None], is_unbounded, memberships)
 
 
 def _shares(coefficients: Array, design: Array) -> Array:

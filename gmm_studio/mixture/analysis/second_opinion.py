@@ -4,7 +4,6 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from gmm_studio.mixture.agreement import Agreement, cross_table
 from gmm_studio.mixture.density import posterior
 from gmm_studio.mixture.fit import Fit
 from gmm_studio.mixture.model import Model, over_rows
@@ -15,6 +14,7 @@ from gmm_studio.mixture.search.moves import grown, shrunk
 from gmm_studio.mixture.search.multistart import Round
 from gmm_studio.mixture.search.parts import Part, is_spurious, with_first_scales, with_one_more_part
 from gmm_studio.mixture.search.sampling import quick_sample
+from gmm_studio.stats.agreement import Agreement, cross_table
 from gmm_studio.work import Work
 
 OPINION_ROWS = 1_500

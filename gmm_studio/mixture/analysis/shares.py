@@ -1,27 +1,16 @@
-"""Shares: an interval for a counted one, and the test of whether the levels of a split have the same."""
+"""The test of whether the levels of a split have the same shares."""
 
 from dataclasses import dataclass, replace
-from typing import Any
 
 import numpy as np
 
-from gmm_studio.arrays import Array
-from gmm_studio.mixture.analysis.weights import homogeneity
 from gmm_studio.mixture.density import posterior
 from gmm_studio.mixture.em.scales import fit_scales
 from gmm_studio.mixture.fit import Fit
+from gmm_studio.stats.weights import homogeneity
 from gmm_studio.work import Work
 
-Z_95 = 1.959963984540054
 POOLED_FIT = 1e-3, 2_000  # the tolerance, and the most iterations
-
-
-def wilson_interval(shares: Any, rows: Any) -> Array:
-    """Wilson's (1927) 95% interval (..., 2) for shares that were counted among this many rows."""
-    pull = Z_95**2 / rows
-    middle = (shares + pull / 2) / (1 + pull)
-    reach = np.sqrt(pull * np.maximum(shares * (1 - shares), 0) + pull**2 / 4) / (1 + pull)
-    return np.stack([middle - reach, middle + reach], -1).clip(0, 1)
 
 
 @dataclass(frozen=True)
@@ -32,23 +21,25 @@ class EqualShares:
     freedom: int
     p_value: float
 
+    @staticmethod
+    def of(fit: Fit) -> "Work[EqualShares | None]":
+        """None if there is nothing to test. The mixture is refitted with one set of weights, and its scales free."""
+        from scipy.special import chdtrc
 
-def equal_shares(fit: Fit) -> Work[EqualShares | None]:
-    """None if there is nothing to test. The mixture is fitted again under one set of weights, with its scales free."""
-    from scipy.special import chdtrc
-
-    model = fit.model
-    strata = fit.data.strata
-    if not strata or model.levels == 1 or not model.free_weights or not fit.converged:
-        return None
-    start = replace(fit.mixture, priors=np.vstack([fit.mixture.class_weights, fit.mixture.priors[model.levels :]]))
-    null = replace(model, levels=1)
-    pooled = yield from fit_scales(replace(fit.data, strata=strata.pooled()), start, null, *POOLED_FIT)
-    if fit.data.stats.weighted:  # their likelihood ratio is not χ²
-        free = np.flatnonzero(~strata.is_anchored)
-        rows = pooled.data.take(free)
-        statistic = homogeneity(posterior(pooled.mixture, rows)[0], rows.row_counts, strata.codes[free], model.levels)
-    else:
-        statistic = max(2 * (fit.log_likelihood_original - pooled.original), 0.0)
-    freedom = model.free_weights - null.free_weights
-    return EqualShares(statistic, freedom, float(chdtrc(freedom, statistic)))
+        model = fit.model
+        strata = fit.data.strata
+        if not strata or model.levels == 1 or not model.free_weights or not fit.converged:
+            return None
+        start = replace(fit.mixture, priors=np.vstack([fit.mixture.class_weights, fit.mixture.priors[model.levels :]]))
+        null = replace(model, levels=1)
+        pooled = yield from fit_scales(replace(fit.data, strata=strata.pooled()), start, null, *POOLED_FIT)
+        if fit.data.stats.weighted:  # their likelihood ratio is not χ²
+            free = np.flatnonzero(~strata.is_anchored)
+            rows = pooled.data.take(free)
+            statistic = homogeneity(
+                posterior(pooled.mixture, rows)[0], rows.row_counts, strata.codes[free], model.levels
+            )
+        else:
+            statistic = max(2 * (fit.log_likelihood_original - pooled.original), 0.0)
+        freedom = model.free_weights - null.free_weights
+        return EqualShares(statistic, freedom, float(chdtrc(freedom, statistic)))

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from gmm_studio.arrays import Array, diagonal, outer, whitening
-from gmm_studio.mixture.density import normalised, posterior, row_blocks, row_terms, squared_distances
+from gmm_studio.mixture.density import normalised, posterior, row_terms, squared_distances
 from gmm_studio.mixture.distribution import row_weights
 from gmm_studio.mixture.model import Model
 from gmm_studio.mixture.observations import Observations, by_pattern
@@ -35,7 +35,7 @@ def scale_scores(data: Observations, mixture: Mixture, model: Model) -> Work[tup
     if sample is data:
         return efficient @ data.row_counts, information
     gradient = np.zeros(len(model.scales))
-    for rows in row_blocks(mixture, data.rows):
+    for rows in mixture.row_blocks(data.rows):
         block = data.take(rows)
         scores, nuisance = _row_scores(block, mixture, model)
         gradient += (scores - (slopes @ nuisance)[:, 0]) @ block.row_counts

@@ -52,8 +52,8 @@ class ScaleClimb:
         transforms, hoped = yield from self._proposal(largest)
         if hoped < enough:
             return False
-        carried = self.mixture.on_scales(self.data.transforms, transforms)
-        trial = ScaleClimb(self.data.rescaled(transforms), carried, self.model, self.settling)
+        rescaled = self.mixture.on_scales(self.data.transforms, transforms)
+        trial = ScaleClimb(self.data.rescaled(transforms), rescaled, self.model, self.settling)
         yield from trial.settle()
         gain = trial.original - self.original
         if not gain > 0:
@@ -116,9 +116,9 @@ def watch_scales(
             yield from climb.settle()
         # The gain of a move says nothing of the rate at which plain EM closes in.
         gain = np.nan if has_moved else climb.original - before.log_likelihood
-        carried = before.mixture.on_scales(before.transforms, now)
+        rescaled = before.mixture.on_scales(before.transforms, now)
         of_scales = (abs(old.step_to(new)) for old, new in zip(before.transforms, now))
-        change = max(parameter_change(carried.as_batch(), climb.mixture.as_batch()), *of_scales)
+        change = max(parameter_change(rescaled.as_batch(), climb.mixture.as_batch()), *of_scales)
         ending = stopping.ending(iteration, change, remaining_gain(np.float64(gain), earlier_gain), enough)
         steps.append(Step(iteration, climb.mixture, climb.original, change, ending, now))
         if ending:

@@ -26,6 +26,20 @@ class Confidence(StrEnum):
     LIKELY = "likely"
     UNCLEAR = "unclear"
 
+    @staticmethod
+    def of(groupings: Sequence[Grouping]) -> "Confidence | None":
+        """Of the first. None for those of an older project, which measured no chances."""
+        first = groupings[0]
+        if first.chance is None or not first.stability:
+            return None
+        if first.is_like_a_trait:
+            return Confidence.UNCLEAR
+        is_steady = not two_fit_better(groupings) if first.count == 1 else first.is_stable
+        had_no_rival = first.count == min(one.count for one in groupings) > 1  # fewer were not allowed
+        if first.chance >= CLEAR and is_steady and not had_no_rival:
+            return Confidence.CLEAR
+        return Confidence.LIKELY if first.chance >= LIKELY else Confidence.UNCLEAR
+
 
 def chances(evidence: Mapping[int, Evidence | None]) -> dict[int, float]:
     """Of each number of groups. The least has no evidence, and is what is left if no other is real."""
@@ -45,20 +59,6 @@ def chances_by_bic(bics: Mapping[int, float]) -> dict[int, float]:
     best = min(bics.values())
     odds = {count: math.exp((best - bic) / 4) if bic > best else 1.0 for count, bic in bics.items()}
     return {count: own / sum(odds.values()) for count, own in odds.items()}
-
-
-def confidence_in(groupings: Sequence[Grouping]) -> Confidence | None:
-    """Of the first. None for those of an older project, which measured no chances."""
-    first = groupings[0]
-    if first.chance is None or not first.stability:
-        return None
-    if first.is_like_a_trait:
-        return Confidence.UNCLEAR
-    is_steady = not two_fit_better(groupings) if first.count == 1 else first.is_stable
-    had_no_rival = first.count == min(one.count for one in groupings) > 1  # fewer were not allowed
-    if first.chance >= CLEAR and is_steady and not had_no_rival:
-        return Confidence.CLEAR
-    return Confidence.LIKELY if first.chance >= LIKELY else Confidence.UNCLEAR
 
 
 def two_fit_better(groupings: Sequence[Grouping]) -> bool:

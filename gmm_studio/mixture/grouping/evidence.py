@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from gmm_studio.mixture.appearance import adjusted, shifts_of
-from gmm_studio.mixture.criteria import CLOSE
+from gmm_studio.mixture.criteria import Criteria
 from gmm_studio.mixture.density import posterior
 from gmm_studio.mixture.distribution import standard_cdf, standard_quantiles
 from gmm_studio.mixture.em.loop import Stopping, last_step
@@ -22,7 +22,7 @@ from gmm_studio.mixture.model import Model
 from gmm_studio.mixture.observations import Observations, observe
 from gmm_studio.mixture.parameters import Mixture
 from gmm_studio.mixture.search.brief import SampleOptimum
-from gmm_studio.mixture.separation import variance_between
+from gmm_studio.mixture.separation import Separation
 from gmm_studio.work import finish
 
 MANY = 6
@@ -105,7 +105,7 @@ def _margin(rows: Observations, components: Mixture, family: Family) -> float:
     one = Model(1, FULL).over(rows)
     extra = replace(one, k=components.k, family=family).free_parameters(rows.d) - one.free_parameters(rows.d)
     own = score_of(rows, components) - extra * math.log(rows.total) / 2
-    leading = np.argsort(-variance_between(components))
+    leading = np.argsort(-Separation(components).variance_between)
     rivals = []
     of_answers = 0.0
     if rows.roles:  # the rivals know only values, so they get the adjusted ones, and one class's answers
@@ -120,4 +120,4 @@ def _margin(rows: Observations, components: Mixture, family: Family) -> float:
     rivals.append(along_a_curve(rows.values, rows.row_counts, leading) + of_answers)
     if any(rows.transforms):
         rivals.append(along_a_curve(rows.recorded, rows.row_counts, leading) - rows.log_jacobian + of_answers)
-    return math.asinh(2 * (own - max(rivals)) / CLOSE)
+    return math.asinh(2 * (own - max(rivals)) / Criteria.CLOSE)

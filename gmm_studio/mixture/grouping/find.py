@@ -9,12 +9,11 @@ from typing import NamedTuple
 import numpy as np
 
 from gmm_studio.arrays import Array, whitening
-from gmm_studio.mixture.agreement import cross_table, matched_pairs
 from gmm_studio.mixture.criteria import Criteria
 from gmm_studio.mixture.density import posterior
 from gmm_studio.mixture.distribution import log_heights
 from gmm_studio.mixture.families import DIAGONAL, FULL, PROPORTIONAL, TIED, Family
-from gmm_studio.mixture.grouped import GroupedMixture, in_component_order, one_each
+from gmm_studio.mixture.grouped import GroupedMixture
 from gmm_studio.mixture.grouping.answer import chances, chances_by_bic
 from gmm_studio.mixture.grouping.evidence import Evidence, evidence_for, whole_margin
 from gmm_studio.mixture.grouping.finishing import Finished, Finisher
@@ -25,12 +24,14 @@ from gmm_studio.mixture.grouping.survey import Survey, bic_of
 from gmm_studio.mixture.grouping.votes import Vote, in_order_of_merit, votes_by_count
 from gmm_studio.mixture.model import Model, usual_errors
 from gmm_studio.mixture.observations import Observations
+from gmm_studio.mixture.partition import Partition
 from gmm_studio.mixture.search.brief import for_every_row
-from gmm_studio.mixture.search.optimum import ModelOptimum, Optimum, component_order
+from gmm_studio.mixture.search.optimum import ModelOptimum, Optimum
 from gmm_studio.mixture.search.parts import Part, parts_for, preferred
 from gmm_studio.mixture.search.sampling import SearchSample
 from gmm_studio.mixture.status import Status, Task
 from gmm_studio.mixture.terms.answers import Answers
+from gmm_studio.stats.agreement import cross_table, matched_pairs
 from gmm_studio.work import Work, reported
 
 MOST_REFINED = 3
@@ -100,7 +101,7 @@ def measured_groupings(finisher: Finisher, ks: range) -> Work[dict[int, Measured
             yield from reported(measure(finished), status)
     if not found:  # the least number that was asked for is more than the rows can bear
         fit = min((one for one in survey.fits if one.model.k == ks.start), key=bic_of)
-        votes[ks.start] = [Vote(fit, one_each(ks.start), posterior(fit.mixture, fit.rows)[0].argmax(0))]
+        votes[ks.start] = [Vote(fit, Partition.one_each(ks.start), posterior(fit.mixture, fit.rows)[0].argmax(0))]
         yield from measure((yield from finisher.closest(votes[ks.start])))
     refined: set[int] = set()
     for _ in range(MOST_REFINED):
@@ -161,9 +162,9 @@ def _by_chance(found: dict[int, Measured]) -> list[tuple[int, float]]:
 def _numbered(finished: Finished, columns: Array) -> Finished:
     """As any searched fit is: by the means in the data's first column."""
     optimum = finished.fit.optimum
-    order = component_order(optimum.final.marginal(columns))
+    order = optimum.final.marginal(columns).component_order
     optimum = replace(optimum, start=optimum.start.components(order), final=optimum.final.components(order))
-    partition = in_component_order(np.argsort(order)[list(group)].tolist() for group in finished.partition)
+    partition = Partition.in_component_order(np.argsort(order)[list(group)].tolist() for group in finished.partition)
     return replace(finished, fit=replace(finished.fit, optimum=optimum), partition=partition)
 
 
@@ -174,7 +175,7 @@ def _at_first_sight(survey: Survey, k: int, sample: SearchSample) -> Grouping:
     transforms = tuple(fit.rows.transforms[column] for column in sample.columns)
     scores = Criteria(*[bic_of(fit)] * 3)
     optimum = ModelOptimum.of(Optimum(mixture, mixture, fit.original).numbered(), fit.model, scores, transforms, 0.0)
-    return Grouping(optimum, one_each(k))
+    return Grouping(optimum, Partition.one_each(k))
 
 
 def _findings(finisher: Finisher, found: dict[int, Measured]) -> Work[Findings]:
@@ -206,7 +207,7 @@ def _shades(finished: dict[int, Finished], first: int, survey: Survey) -> dict[i
     def labels(count: int) -> Array:
         fit = finished[count].fit
         grouped = GroupedMixture(fit.mixture.plain, finished[count].partition)
-        return grouped.posterior(survey.on(fit.rows.transforms))[0].argmax(0)
+        return grouped.winners(survey.on(fit.rows.transforms))
 
     found = {first: tuple(range(first))}
     finer = [count for count in sorted(finished) if count >= first]

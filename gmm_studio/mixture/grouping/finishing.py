@@ -7,14 +7,15 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from gmm_studio.arrays import Array
-from gmm_studio.mixture.criteria import CLOSE
+from gmm_studio.mixture.criteria import Criteria
 from gmm_studio.mixture.families import DIAGONAL, FULL, TIED, Family
-from gmm_studio.mixture.grouped import GroupedMixture, Partition, one_each
+from gmm_studio.mixture.grouped import GroupedMixture
 from gmm_studio.mixture.grouping.survey import Survey, bic_of
 from gmm_studio.mixture.grouping.votes import SAME_SPLIT, Vote, overlaps, rand_index
 from gmm_studio.mixture.model import Model, over_rows
 from gmm_studio.mixture.observations import Observations
 from gmm_studio.mixture.parameters import Mixture
+from gmm_studio.mixture.partition import Partition
 from gmm_studio.mixture.search.brief import SampleOptimum, best_from
 from gmm_studio.mixture.search.multistart import Round
 from gmm_studio.mixture.search.parts import (
@@ -26,7 +27,7 @@ from gmm_studio.mixture.search.parts import (
     without_idle_powers,
 )
 from gmm_studio.mixture.search.sampling import SearchSample
-from gmm_studio.mixture.transforms import Scale, Transform, first_power, logged_columns
+from gmm_studio.mixture.transforms import Scale, Transform, logged_columns
 from gmm_studio.work import Work, finish
 
 TRIED_VOTES = 3
@@ -102,7 +103,7 @@ class Finisher:
             summary = GroupedMixture(best.fit.mixture, best.partition).summary
             model = replace(best.fit.model, k=summary.k, background=self.required.background)
             changes = [(model, best.fit.rows, summary), *self._for_strays(model, best.fit.rows, summary)]
-            best = yield from self._best_of(best, changes, one_each(summary.k))
+            best = yield from self._best_of(best, changes, Partition.one_each(summary.k))
         for step in (self._other_parts, self._other_parts, self._plainer, self._other_families):
             changes = [change for change in step(best.fit) if change[0] not in seen]
             seen.update(model for model, _, _ in changes)
@@ -126,7 +127,7 @@ class Finisher:
         model = replace(finer.fit.model, k=start.k, background=True)
         was_strays = self._labels(finer.fit, finer.partition) == group
         vote = finer.vote.without(int(np.bincount(finer.vote.labels, was_strays).argmax()))
-        coarser = yield from self._fitted(vote, one_each(start.k), model, finer.fit.rows, start, SETTLING)
+        coarser = yield from self._fitted(vote, Partition.one_each(start.k), model, finer.fit.rows, start, SETTLING)
         return coarser if coarser.is_sound else None
 
     def _without_background(self, best: Finished, votes: Sequence[Vote]) -> Work[Finished]:
@@ -136,9 +137,9 @@ class Finisher:
         if not same:
             return best
         other = yield from self.closest([min(same, key=lambda vote: bic_of(vote.fit))])
-        return other if other.score < best.score + CLOSE else best
+        return other if other.score < best.score + Criteria.CLOSE else best
 
-    def _best_of(self, best: Finished, changes: Iterable[Change], partition: Partition = ()) -> Work[Finished]:
+    def _best_of(self, best: Finished, changes: Iterable[Change], partition: Partition | None = None) -> Work[Finished]:
         """The changes have its partition, unless another is given."""
         partition = partition or best.partition
         for model, rows, start in changes:
@@ -179,7 +180,7 @@ class Finisher:
         is_settled = self.sample.rows.transforms[column] or self.survey.views[0].transforms[column]
         if is_settled or own.kind not in (Scale.NONE, Scale.LOG):
             return own
-        return replace(first_power(*rows.filled(column)), parameter=0.0) if own else first_scale(rows, column)
+        return replace(Transform.first_power(*rows.filled(column)), parameter=0.0) if own else first_scale(rows, column)
 
     def _plainer(self, fit: SampleOptimum) -> Iterator[Change]:
         """A power that does not pay for itself gives way to the logarithm or to none. So may a part that came early."""
@@ -208,7 +209,7 @@ class Finisher:
         """The log-likelihood on these rows at which the model would be preferred."""
         if model.scales != best.fit.model.scales or not best.is_sound:
             return -np.inf
-        charge = model.free_parameters(rows.d) * math.log(rows.total) + handicap(model)
+        charge = model.bic_charge(rows) + handicap(model)
         return (charge - best.score) / 2 - rows.log_jacobian
 
     def _fitted(
@@ -232,4 +233,4 @@ class Finisher:
     def _labels(self, fit: SampleOptimum, partition: Partition) -> Array:
         """Of the survey's rows (N)."""
         grouped = GroupedMixture(replace(fit.mixture, priors=None), partition)
-        return grouped.posterior(self.survey.on(fit.rows.transforms))[0].argmax(0)
+        return grouped.winners(self.survey.on(fit.rows.transforms))

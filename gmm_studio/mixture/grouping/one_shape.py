@@ -10,7 +10,7 @@ import numpy as np
 from numpy.polynomial.legendre import legvander
 
 from gmm_studio.arrays import Array, normalise, weighted_quantiles
-from gmm_studio.mixture.criteria import CLOSE
+from gmm_studio.mixture.criteria import Criteria
 from gmm_studio.mixture.distribution import log_falloff, log_peak, row_weights
 
 POWERS = np.array([-1, -0.5, -0.25, 0, 0.15, 0.33, 0.5])
@@ -99,7 +99,7 @@ def _about_a_curve(residuals: Array, counts: Array, basis: Array, charge: float)
     cost = len(residuals) * (np.log(spreads) @ counts) + SPREAD_DEGREE * charge
     steady = normal_score(residuals, counts)
     fanned = normal_score(residuals / spreads, counts) - cost
-    if fanned < steady + CLOSE or len(residuals) > 1:
+    if fanned < steady + Criteria.CLOSE or len(residuals) > 1:
         return max(steady, fanned)
     return max(fanned, _flat(residuals[0] / spreads, counts) - cost - charge)
 

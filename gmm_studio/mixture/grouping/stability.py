@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from typing import ClassVar
 
 import numpy as np
 
@@ -14,12 +15,12 @@ from gmm_studio.mixture.grouping.votes import Vote, overlaps, rand_index, says_o
 from gmm_studio.mixture.model import Model, steadied
 from gmm_studio.mixture.observations import Observations
 from gmm_studio.mixture.parameters import Batch
+from gmm_studio.mixture.partition import Partition
 from gmm_studio.mixture.search.multistart import ROUGH_PASSES
 from gmm_studio.mixture.search.sampling import resampled_counts
 from gmm_studio.mixture.transforms import Transform
 from gmm_studio.work import Work
 
-STABILITY_RESAMPLES = 6
 RESAMPLE_ITERATIONS = 12
 ANSWER_ITERATIONS = 100  # classes of answers have no other model to try them, and EM moves them slowly
 EVENNESS = 2  # a poor model that disagrees says little against a grouping
@@ -39,6 +40,8 @@ class Witness:
 class Stability:
     """Each figure is a mean over the witnesses, from 0 to 1."""
 
+    RESAMPLES: ClassVar[int] = 6
+
     overall: float  # of the adjusted Rand index
     of_groups: tuple[float, ...]  # of each group's Jaccard index with its match
     witnesses: tuple[Witness, ...]
@@ -46,7 +49,7 @@ class Stability:
     def of_rows(self, data: Observations, groups: Array) -> Array:
         """(N): the share of the witnesses that put each row in the given group (N)."""
         views = {transforms: data.rescaled(transforms) for transforms in {one.transforms for one in self.witnesses}}
-        agree = [one.grouped.posterior(views[one.transforms])[0].argmax(0) == groups for one in self.witnesses]
+        agree = [one.grouped.winners(views[one.transforms]) == groups for one in self.witnesses]
         return np.mean(agree, 0) if agree else np.ones(data.rows)
 
 
@@ -59,21 +62,19 @@ def stability_of(finished: Finished, votes: Sequence[Vote], survey: Survey, colu
         return Stability(share, (share,), ())
     rows = survey.on(finished.fit.rows.transforms)
     mixture = replace(finished.fit.mixture.plain, tails=finished.fit.mixture.tails)
-    labels = GroupedMixture(mixture, finished.partition).posterior(rows)[0].argmax(0)
-    resamples = np.array([resampled_counts(rows, survey.rng) for _ in range(STABILITY_RESAMPLES)])
+    labels = GroupedMixture(mixture, finished.partition).winners(rows)
+    resamples = np.array([resampled_counts(rows, survey.rng) for _ in range(Stability.RESAMPLES)])
     model = Model(mixture.k, finished.fit.model.family, finished.fit.model.heavy_tails, prior=True).over(rows)
-    climb = Climb(rows, Batch.of([steadied(mixture, rows, 1)] * STABILITY_RESAMPLES), model, ROUGH_PASSES, resamples)
+    climb = Climb(rows, Batch.of([steadied(mixture, rows, 1)] * Stability.RESAMPLES), model, ROUGH_PASSES, resamples)
     for _ in range(RESAMPLE_ITERATIONS if rows.d else ANSWER_ITERATIONS):
         climb.step()
         yield None
     rest = sorted((vote for vote in votes if vote is not finished.vote), key=lambda vote: bic_of(vote.fit))
     by_rank = says_of(rest, EVENNESS)
-    says = np.append(by_rank / (by_rank.sum() or 1), np.full(STABILITY_RESAMPLES, REFITS_SAY / STABILITY_RESAMPLES))
+    says = np.append(by_rank / (by_rank.sum() or 1), np.full(Stability.RESAMPLES, REFITS_SAY / Stability.RESAMPLES))
     others = [(vote.fit.mixture, vote.partition, vote.fit.rows, vote.labels) for vote in rest]
-    for refit in map(climb.batch.member, range(STABILITY_RESAMPLES)):
-        others.append(
-            (refit, finished.partition, rows, GroupedMixture(refit, finished.partition).posterior(rows)[0].argmax(0))
-        )
+    for refit in map(climb.batch.member, range(Stability.RESAMPLES)):
+        others.append((refit, finished.partition, rows, GroupedMixture(refit, finished.partition).winners(rows)))
     indices = []
     jaccards = []
     witnesses = []
@@ -82,7 +83,7 @@ def stability_of(finished: Finished, votes: Sequence[Vote], survey: Survey, colu
         indices.append(max(rand_index(labels, theirs), 0))
         jaccards.append(jaccard)
         grouped = GroupedMixture(
-            replace(other, priors=None).marginal(columns), tuple(partition[match] for match in matches)
+            replace(other, priors=None).marginal(columns), Partition(partition[match] for match in matches)
         )
         witnesses.append(Witness(grouped, tuple(view.transforms[column] for column in columns)))
     overall = float(np.average(indices, weights=says))

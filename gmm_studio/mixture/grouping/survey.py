@@ -1,6 +1,5 @@
 """A quick look at the data through a few plain models, at each number of components."""
 
-import math
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -91,7 +90,7 @@ class Survey:
 
 def bic_of(fit: SampleOptimum) -> float:
     """The prior keeps a small component's likelihood honest, so even a fit with one counts."""
-    return fit.model.free_parameters(fit.rows.d) * math.log(fit.rows.total) - 2 * fit.original
+    return fit.model.bic_charge(fit.rows) - 2 * fit.original
 
 
 def _untied(sample: Observations, rng: Generator) -> Observations:

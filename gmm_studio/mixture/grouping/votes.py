@@ -7,12 +7,12 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from gmm_studio.arrays import Array
-from gmm_studio.mixture.agreement import adjusted_rand_index, best_matching, cross_table
-from gmm_studio.mixture.criteria import CLOSE
+from gmm_studio.mixture.criteria import Criteria
 from gmm_studio.mixture.density import posterior
-from gmm_studio.mixture.grouped import Partition, joined, one_each
 from gmm_studio.mixture.grouping.survey import Survey, bic_of
+from gmm_studio.mixture.partition import Partition
 from gmm_studio.mixture.search.brief import SampleOptimum
+from gmm_studio.stats.agreement import adjusted_rand_index, best_matching, cross_table
 
 SAME_SPLIT = 0.9  # the ARI at which two votes are one answer
 EVENNESS = 5  # so that a few close fits, joined through a wide component, cannot outvote all the rest
@@ -30,7 +30,7 @@ class Vote:
 
     def without(self, group: int) -> "Vote":
         """That group's rows get the label past the last, which is no group."""
-        partition = self.partition[:group] + self.partition[group + 1 :]
+        partition = Partition(self.partition[:group] + self.partition[group + 1 :])
         labels = np.where(self.labels == group, len(partition), self.labels - (self.labels > group))
         return replace(self, partition=partition, labels=labels)
 
@@ -45,7 +45,7 @@ def votes_by_count(survey: Survey) -> dict[int, list[Vote]]:
         can_join = fit in best.values() and fit.rows.d and not fit.model.own_slopes  # lines and classes are not pieces
         joins = _joined_down(responsibilities, fit.rows.row_counts) if can_join else ()
         is_convinced = bic_of(fit) < bic_of(fewest[fit.rows, fit.model.family])
-        for partition in (one_each(fit.model.k), *joins):
+        for partition in (Partition.one_each(fit.model.k), *joins):
             labels = by_group(responsibilities, partition).argmax(0)
             if np.bincount(labels, minlength=len(partition)).min() >= survey.least or len(partition) == 1:
                 found[len(partition)].append(Vote(fit, partition, labels, is_convinced))
@@ -68,11 +68,11 @@ def confusions(responsibilities: Array, counts: Array) -> Array:
 
 def _joined_down(responsibilities: Array, counts: Array) -> Iterator[Partition]:
     """Joins the two groups that are most often confused, again and again (Hennig 2010), until two are left."""
-    partition = one_each(len(responsibilities))
+    partition = Partition.one_each(len(responsibilities))
     while len(partition) > 2:
         shared = confusions(by_group(responsibilities, partition), counts)
         first, second = np.unravel_index(shared.argmax(), shared.shape)
-        partition = joined(partition, partition[first] + partition[second])
+        partition = partition.joined(partition[first] + partition[second])
         yield partition
 
 
@@ -99,7 +99,7 @@ def in_order_of_merit(votes: Sequence[Vote]) -> list[Vote]:
         fit = votes[place].fit
         if not is_consensus[place]:
             return 1, -support[place]
-        return 0, fit.model.k > len(votes[place].partition), bic_of(fit) + CLOSE * any(fit.rows.transforms)
+        return 0, fit.model.k > len(votes[place].partition), bic_of(fit) + Criteria.CLOSE * any(fit.rows.transforms)
 
     return [votes[place] for place in sorted(range(len(votes)), key=merit)]
 

@@ -6,7 +6,6 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from gmm_studio.mixture.covariances import floored
 from gmm_studio.mixture.criteria import Criteria, icl_charge
 from gmm_studio.mixture.density import posterior
 from gmm_studio.mixture.em.collapse import is_degenerate
@@ -47,8 +46,7 @@ class SampleOptimum:
     @property
     def bic(self) -> float:
         """On the sample; infinite if it collapsed."""
-        charge = self.model.free_parameters(self.rows.d) * math.log(self.rows.total)
-        return math.inf if self.optimum.degenerate else charge - 2 * self.original
+        return math.inf if self.optimum.degenerate else self.model.bic_charge(self.rows) - 2 * self.original
 
     def on(self, rows: Observations) -> Mixture:
         """On the scales of these rows."""
@@ -61,7 +59,7 @@ class SampleOptimum:
         batch = self.mixture.as_batch()
         sizes, _, means, scatter = (part[0] for part in moments(batch, expect(self.rows, batch), self.rows.stats))
         blend = OWN_SHAPE * scatter / sizes[:, None, None] + (1 - OWN_SHAPE) * self.mixture.covariances
-        own = replace(self.mixture, means=means, covariances=floored(blend, self.rows.stats.floor)[0])
+        own = replace(self.mixture, means=means, covariances=blend).floored(self.rows.stats.floor)
         return own.with_relative_weights(sizes)
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 
-from gmm_studio.mixture.criteria import CLOSE
+from gmm_studio.mixture.criteria import Criteria
 from gmm_studio.mixture.families import Family
 from gmm_studio.mixture.model import Model
 from gmm_studio.mixture.observations import Observations
@@ -67,13 +67,13 @@ def _stages(
         due = [
             model
             for model, gap in list(gaps.items())[:CONTENDERS]
-            if model.k > 1 and tries[model] < (gap < CLOSE) + (gap < CONTENDING)
+            if model.k > 1 and tries[model] < (gap < Criteria.CLOSE) + (gap < CONTENDING)
         ]
         if not due:
             return
         model = min(due, key=tries.__getitem__)
         tries[model] += 1
-        last = CLOSE_ITERATIONS if gaps[model] < CLOSE else CONTENDING_ITERATIONS
+        last = CLOSE_ITERATIONS if gaps[model] < Criteria.CLOSE else CONTENDING_ITERATIONS
         yield _search_again(sweep, model, last), Status(Task.LEADERS, 0.8 + turn / (15 * CONTENDERS)), last
 
 

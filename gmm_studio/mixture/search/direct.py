@@ -1,6 +1,7 @@
 """The search for one model's best fit, with its scales. Whatever is reported of a model has been through this."""
 
 from dataclasses import dataclass, replace
+from typing import ClassVar
 
 import numpy as np
 
@@ -22,7 +23,7 @@ from gmm_studio.mixture.search.optima import (
 )
 from gmm_studio.mixture.search.optimum import ModelOptimum, Optimum
 from gmm_studio.mixture.search.sampling import SAMPLE_ROWS, distinct
-from gmm_studio.mixture.search.starts import varied
+from gmm_studio.mixture.search.starts import SINGLE_STARTS, varied
 from gmm_studio.mixture.status import Status, Task
 from gmm_studio.mixture.transforms import Scale
 from gmm_studio.work import Work, reported
@@ -35,7 +36,9 @@ SCALE_TOLERANCE = 1e-4
 class Strategy:
     """Where EM starts and when it stops."""
 
-    kind: str = BEST_OF_MANY  # or a key of SINGLE_STARTS; a given start overrides it
+    KINDS: ClassVar[tuple[str, ...]] = (BEST_OF_MANY, *SINGLE_STARTS)
+
+    kind: str = BEST_OF_MANY  # a given start overrides it
     starts: int | None = None
     seed: int = 0
     stopping: Stopping = Stopping()
@@ -96,7 +99,7 @@ def search_again(data: Observations, known: ModelOptimum, strategy: Strategy) ->
     """A direct search for a model of a comparison, which searched it only briefly. The better of the two leads."""
     model = known.model
     rows, own = yield from with_exact_scales(data.rescaled(known.transforms), model, known)
-    first = tuple(one.first_guess if column in model.scales else one for column, one in enumerate(known.transforms))
+    first = model.first_guesses(known.transforms)
     data, found = yield from search_model(data.rescaled(first), model, strategy)
     best = found.optima[0]
     gain = best.log_likelihood + data.log_jacobian - own.log_likelihood - rows.log_jacobian

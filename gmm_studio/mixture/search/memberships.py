@@ -13,7 +13,7 @@ from gmm_studio.mixture.parameters import Batch, Mixture
 from gmm_studio.mixture.search.starts import POOLED_SHARE, Cloud, Metric
 from gmm_studio.mixture.terms.slopes import overall_slopes
 
-DOUBT = 0.03  # of every row's membership, so that no start calls an answer impossible
+SMOOTHING = 0.03  # of every row's membership, so that no start calls an answer impossible
 STEPS_WITH_ERRORS = 2  # the first finds the means, and the second the spreads about them
 
 
@@ -54,7 +54,7 @@ class RoleCloud(Cloud):
     def from_clusters(self, members: Array) -> Batch:
         data = self.data
         s, k, _ = members.shape
-        members = (1 - DOUBT) * members + DOUBT / k
+        members = (1 - SMOOTHING) * members + SMOOTHING / k
         model = Model(k, FULL).over(data)
         whole = np.tile(np.diag(data.stats.spread**2), (s, k, 1, 1))
         batch = Batch(np.full((s, k), 1 / k), np.tile(data.stats.centre, (s, k, 1)), whole)

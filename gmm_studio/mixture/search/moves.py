@@ -1,12 +1,9 @@
 """New starts near a good fit: merge or drop a component, and split or add another. They are plain normal mixtures."""
 
-from dataclasses import replace
-
 import numpy as np
 from numpy.random import Generator
 
 from gmm_studio.arrays import Array, outer
-from gmm_studio.mixture.covariances import floored
 from gmm_studio.mixture.density import log_peaks, posterior
 from gmm_studio.mixture.observations import Observations
 from gmm_studio.mixture.parameters import Batch, Mixture
@@ -37,8 +34,7 @@ def as_start(mixture: Mixture) -> Mixture:
 
 def merged(mixture: Mixture, i: int, j: int, data: Observations) -> Mixture:
     """With two components made one, which comes last."""
-    both = mixture.components([i, j]).pooled()
-    both = replace(both, covariances=floored(both.covariances, data.stats.floor)[0])
+    both = mixture.components([i, j]).pooled().floored(data.stats.floor)
     return without(mixture, i, j).with_components(both)
 
 
@@ -59,10 +55,9 @@ def _split(mixture: Mixture, k: int, data: Observations, rng: Generator) -> Mixt
         covariances = np.stack([covariance * 0.3, covariance * 1.7])
     else:
         if kind < ANY_AXIS_SPLIT:
-            spread = data.stats.spread
-            lengths, axes = np.linalg.eigh(covariance / outer(spread, spread))
+            lengths, axes = np.linalg.eigh(covariance / data.stats.spread_squared)
             axis = -1 if kind < LONGEST_AXIS_SPLIT else rng.integers(mixture.d)
-            reach = axes[:, axis] * np.sqrt(max(lengths[axis], 0)) * spread
+            reach = axes[:, axis] * np.sqrt(max(lengths[axis], 0)) * data.stats.spread
         else:
             direction = rng.standard_normal(mixture.d)
             reach = np.linalg.cholesky(covariance) @ direction / np.linalg.norm(direction)

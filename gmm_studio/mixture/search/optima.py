@@ -82,7 +82,7 @@ def _rounds(count: int) -> list[Round]:
 def _split_and_merge(
     sample: SearchSample, model: Model, ends: list[Optimum], count: int
 ) -> Work[tuple[list[Optimum], int]]:
-    """The trials with those of the moves, and how many moves there were."""
+    """The ends with those of the moves, and how many moves there were."""
     most_idle = {2: 1, 3: 2}.get(model.k, 4)  # more components can be rearranged in more ways
     idle = 0
     moves = 0
@@ -103,7 +103,7 @@ def _split_and_merge(
 
 
 def distinct_optima(sample: SearchSample, ends: list[Optimum], most: int) -> list[Optimum]:
-    """Trials grouped by the way that they share out the rows, best first."""
+    """The ends grouped by the way that they share out the rows, best first."""
     probe = sample.rows.take(slice(None, None, max(1, sample.rows.rows // COMPARED_ROWS)))
     kinds: list[list[Optimum]] = []
     responsibilities: dict[Optimum, Array] = {}

@@ -4,9 +4,6 @@ from collections.abc import Iterable
 from dataclasses import dataclass, fields, replace
 from typing import Self
 
-import numpy as np
-
-from gmm_studio.arrays import Array
 from gmm_studio.mixture.criteria import Criteria
 from gmm_studio.mixture.model import Model
 from gmm_studio.mixture.parameters import Mixture
@@ -28,7 +25,7 @@ class Optimum:
     iterations_left: int | None = None
 
     def numbered(self) -> Self:
-        order = component_order(self.final)
+        order = self.final.component_order
         return replace(self, start=self.start.components(order), final=self.final.components(order))
 
 
@@ -59,14 +56,6 @@ class ModelOptimum(Optimum):
     def score(self, criterion: str = "bic") -> float:
         """Comparable across scales. Rounding lets families that tie, as at K = 1, keep their order."""
         return round(getattr(self.original, criterion), 4)
-
-
-def component_order(mixture: Mixture) -> Array:
-    """A searched fit is numbered by the first column's means; with none, by how high its answers are."""
-    if mixture.d:
-        return np.argsort(mixture.means[:, 0], kind="stable")
-    probabilities = next(iter(mixture.added.values()))[: mixture.k]
-    return np.argsort(probabilities @ np.arange(probabilities.shape[1]), kind="stable")
 
 
 def best_of(optima: Iterable[Optimum]) -> Optimum:

@@ -8,14 +8,14 @@ from enum import StrEnum
 import numpy as np
 
 from gmm_studio.arrays import diagonal, weighted_quantiles
-from gmm_studio.mixture.criteria import CLOSE
+from gmm_studio.mixture.criteria import Criteria
 from gmm_studio.mixture.density import log_peaks, log_terms, row_terms
 from gmm_studio.mixture.em.scale_scores import scale_scores
 from gmm_studio.mixture.model import Model
 from gmm_studio.mixture.observations import Observations
 from gmm_studio.mixture.search.brief import SampleOptimum
 from gmm_studio.mixture.search.optimum import ModelOptimum
-from gmm_studio.mixture.transforms import Scale, Transform, first_asinh, first_power
+from gmm_studio.mixture.transforms import Scale, Transform
 from gmm_studio.work import Work
 
 MOST_SCALED_COLUMNS = 30  # each costs a parameter and a regression, and beyond this none has been seen to pay
@@ -50,7 +50,7 @@ def handicap(model: Model) -> float:
     A background must do so twice over, since its box is fitted to the data and no criterion charges for that. A fitted
     scale must beat the logarithm as clearly as that must beat the recorded values.
     """
-    return CLOSE * (model.added_parts + model.background + bool(model.scales))
+    return Criteria.CLOSE * (model.added_parts + model.background + bool(model.scales))
 
 
 def preferred(optima: Iterable[ModelOptimum], criterion: str = "bic") -> list[ModelOptimum]:
@@ -66,8 +66,8 @@ def first_scale(data: Observations, column: int) -> Transform:
     if values.min() < 0 < values.max():
         bottom, top = weighted_quantiles(values, counts, [0.01, 0.99])
         if 0 < -bottom * MARKER_RANGE < top and (values < 0).mean() > 0.03:
-            return first_asinh(values, counts)
-    return first_power(values, counts)
+            return Transform.first_asinh(values, counts)
+    return Transform.first_power(values, counts)
 
 
 def with_first_scales(rows: Observations, columns: tuple[int, ...]) -> Observations:
@@ -111,7 +111,7 @@ def _background_is_the_data(fit: SampleOptimum) -> bool:
     assert mixture.strays
     height = np.log(mixture.background) + mixture.strays.log_density(mixture.means.T)
     even = row_terms(replace(mixture, background=1.0, priors=None), data)[-1] @ data.row_counts
-    charge = fit.model.free_parameters(data.d) * math.log(data.total) / 2
+    charge = fit.model.bic_charge(data) / 2
     return bool(
         (log_peaks(mixture) < height + math.log(STANDS_OUT)).any() or fit.optimum.log_likelihood - charge < even
     )

@@ -45,8 +45,7 @@ class Cloud:
         return self.points * (lengths / lengths.max())[:, None]
 
     def _in_data_units(self, weights: Array, means: Array, covariances: Array) -> Batch:
-        spread = self.stats.spread
-        return Batch(weights, means * spread + self.stats.centre, covariances * outer(spread, spread))
+        return Batch(weights, means * self.stats.spread + self.stats.centre, covariances * self.stats.spread_squared)
 
     def around(self, rows: Array, width: float) -> Batch:
         """Equal components centred on the given rows (S, K), with `width` times the covariance of all the rows."""

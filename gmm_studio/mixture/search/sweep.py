@@ -1,6 +1,5 @@
 """The search over models. Find makes a light one, and the comparison by BIC a thorough one."""
 
-import math
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import cache
@@ -118,7 +117,7 @@ class ModelSweep:
     def _charge(self, model: Model) -> float:
         """BIC's on all the rows, scaled down to the sample."""
         data = self.sample.data
-        return model.free_parameters(data.d) * math.log(data.total) * self.sample.rows.total / data.total
+        return model.bic_charge(data) * self.sample.rows.total / data.total
 
     def _bic(self, fit: SampleOptimum) -> float:
         return self._charge(fit.model) - 2 * fit.original

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 from numpy.random import Generator
 
-from gmm_studio.arrays import Array
+from gmm_studio.arrays import Array, normalise
 from gmm_studio.mixture.terms.added import AddedTerm
 
 LEAST = 1e-12  # of a probability, so that an answer that no fitted row of a class gave still has a logarithm
@@ -71,3 +71,22 @@ class Answers(AddedTerm):
 
     def free_parameters(self, k: int, classes: int, d: int) -> int:
         return classes * int((self.counts - 1).sum())
+
+    def can_identify(self, k: int) -> bool:
+        """Whether endless rows of these answers alone could tell all the parameters of K classes (Goodman 1974).
+
+        That is so if the rows' scores at ordinary parameters span them all.
+        """
+        thirds = [np.prod(self.counts[start::3], dtype=float) for start in range(3)]
+        if k == 1 or sum(min(patterns, k) for patterns in thirds) >= 2 * k + 2:  # Allman, Matias and Rhodes (2009)
+            return True
+        parameters = k - 1 + self.free_parameters(k, k, 0)
+        if parameters >= np.prod(self.counts, dtype=float):
+            return False
+        rng = np.random.default_rng(0)
+        probabilities = self.estimate(rng.uniform(0.05, 1, (k, self.counts.sum())))
+        cells = self.encoded(rng.integers(self.counts[:, None], size=(len(self.counts), 10 * parameters)))
+        shares = self.log_density(probabilities[None], cells)
+        normalise(shares, None)
+        scores = shares[0, :, None] * (cells - probabilities[..., None])
+        return np.linalg.matrix_rank(np.vstack([shares[0] - 1 / k, *scores])) >= parameters

@@ -81,7 +81,7 @@ def updated_with_errors(
     sizes = statistics["sizes"][:, : batch.k, None] + EMPTY
     sums = [
         sizes,
-        batch.covariances / outer(columns.unit, columns.unit) * sizes[..., None],
+        batch.covariances / columns.unit_squared * sizes[..., None],
         statistics["information"][:, :, 0, :, 0] / square + EMPTY * np.eye(batch.d),
         statistics["pulls"] / square,
         statistics["curvatures"] / lengths**4 + EMPTY,
@@ -101,7 +101,7 @@ def updated_with_errors(
         whitened = root @ now @ root + stride * reach * (inverse_root @ pulls @ inverse_root - np.eye(batch.d))
         values, axes = np.linalg.eigh(whitened)
         estimate = inverse_root @ (axes * np.maximum(values, 0)[..., None, :]) @ axes.mT @ inverse_root
-    estimate = (estimate + estimate.mT) / 2 * outer(columns.unit, columns.unit)
+    estimate = (estimate + estimate.mT) / 2 * columns.unit_squared
     covariances = floored(estimate, columns.floor * UNDER_THE_FLOOR)[0]
     steps = stride * coefficient_steps(statistics["information"], statistics["gradient"], own_slopes)
     return replace(stepped(batch, steps, columns), covariances=covariances, at_floor=None)

@@ -131,7 +131,7 @@ class Measurements(Term):
 def in_scaled_units(batch: Batch, columns: ColumnStats) -> Batch:
     """The components alone, centred and scaled as a block's values are."""
     means = (batch.means - columns.centre) / columns.spread
-    covariances = batch.covariances / outer(columns.spread, columns.spread)
+    covariances = batch.covariances / columns.spread_squared
     slopes = None if batch.slopes is None else batch.slopes / columns.spread[:, None]
     return Batch(batch.weights, means, covariances, batch.tails, slopes=slopes)
 
@@ -141,7 +141,7 @@ def moments(batch: Batch, statistics: Statistics, columns: ColumnStats) -> Momen
     sizes = statistics["sizes"][:, : batch.k]
     masses = statistics["masses"]
     first = statistics["first"] * columns.spread
-    second = statistics["second"] * outer(columns.spread, columns.spread)
+    second = statistics["second"] * columns.spread_squared
     empty = masses < EMPTY
     if empty.any():  # it keeps its place and shape, with no weight to speak of
         sizes = np.where(empty, EMPTY, sizes)
@@ -175,7 +175,7 @@ def constrained(batch: Batch, family: Family, columns: ColumnStats, passes: int 
     if isinstance(family, Proportional):
         means = np.maximum(batch.means, np.sqrt(columns.floor))
         means, variances = family.means_and_variances(batch.weights, batch.weights, means, scatter, batch, 1)
-        return replace(batch, means=means, covariances=floored(variances, columns.floor)[0])
+        return replace(batch, means=means, covariances=variances).floored(columns.floor)
     return replace(batch, covariances=_covariances(scatter, batch.weights, covariances, family, columns, passes)[0])
 
 
@@ -188,7 +188,7 @@ def _covariances(
         own = sizes[..., None, None]
         safe, singular = floored(scatter / own, columns.floor * 1e-6)  # far under the floor, so it changes no estimate
         scatter = safe * own
-    square = outer(columns.unit, columns.unit)
+    square = columns.unit_squared
     estimate = family.estimate(scatter / square, sizes, previous / square, passes) * square
     if columns.ridge:
         estimate = estimate + columns.ridge * np.eye(estimate.shape[-1])

@@ -7,7 +7,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from gmm_studio.arrays import Array, diagonal, outer
+from gmm_studio.arrays import Array, diagonal
 from gmm_studio.mixture.columns import ColumnStats
 from gmm_studio.mixture.observations import Observations
 from gmm_studio.mixture.parameters import Batch, P
@@ -49,7 +49,7 @@ def stepped(batch: Batch, steps: Array, columns: ColumnStats) -> Batch:
 
 def regressed(batch: Batch, statistics: Statistics, columns: ColumnStats, own_slopes: bool) -> tuple[Batch, Array]:
     """With the best coefficients for the present covariances, and the scatter (S, K, D, D) about those lines."""
-    square = outer(columns.spread, columns.spread)
+    square = columns.spread_squared
     precision = np.linalg.inv(batch.covariances / square)
     design = statistics["design"]
     across = statistics["across"]

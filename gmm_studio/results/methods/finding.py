@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from gmm_studio.messages import mark, tr
-from gmm_studio.mixture import STABILITY_RESAMPLES, Confidence, Grouping
+from gmm_studio.mixture import Confidence, Grouping, Stability
 from gmm_studio.study.runs.run import Run
 from gmm_studio.study.runs.sweep import Sweep
 
@@ -49,7 +49,7 @@ def _method(words: dict[str, int]) -> Iterator[str]:
     yield tr(
         "A partition's stability was its mean adjusted Rand index (Hubert and Arabie 1985) with those of the other "
         "models and of {count} bootstrap refits.",
-        count=STABILITY_RESAMPLES,
+        count=Stability.RESAMPLES,
     )
     yield tr(
         "Partitions were ranked by a score, calibrated on data with known groups, that combines stability, BIC "
@@ -62,7 +62,7 @@ def _method_for_answers(first: Grouping, words: dict[str, int]) -> Iterator[str]
     yield tr(
         "A partition's stability was its mean adjusted Rand index (Hubert and Arabie 1985) with those of {count} "
         "bootstrap refits.",
-        count=STABILITY_RESAMPLES,
+        count=Stability.RESAMPLES,
     )
     if first.is_like_a_trait:
         yield tr("A model with one continuous latent trait (Bock 1972) had a better BIC than any of these.")

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from gmm_studio.messages import UserError, listed, mark, tr
-from gmm_studio.mixture import FIRST_STEP_RESAMPLES
+from gmm_studio.mixture import Regression
 from gmm_studio.study.recipe.questions import Questions
 from gmm_studio.study.runs.predictors import prediction_of, reference_in
 from gmm_studio.study.runs.run import Run
@@ -59,5 +59,5 @@ def predictor_sentences(run: Run, questions: Questions) -> Iterator[str]:
     )
     yield tr(
         "Its Wald tests and intervals included the variance of the first step, from {count} bootstrap resamples.",
-        count=FIRST_STEP_RESAMPLES,
+        count=Regression.FIRST_STEP_RESAMPLES,
     )

@@ -9,11 +9,12 @@ import numpy as np
 
 from gmm_studio.arrays import Array
 from gmm_studio.messages import tr
-from gmm_studio.mixture import Grouping, Observations, cross_table
+from gmm_studio.mixture import Grouping, Observations
 from gmm_studio.scene.axes import Axis, around
 from gmm_studio.scene.palette import Palette
 from gmm_studio.scene.plot.projection import Projection
 from gmm_studio.scene.primitives import Figure, Fill, Item, Picture, Points, Scene, pairs
+from gmm_studio.stats.agreement import cross_table
 from gmm_studio.study.preparation.prepared import Prepared
 from gmm_studio.study.runs.groups import groups_of
 from gmm_studio.study.runs.run import Run
@@ -30,7 +31,7 @@ _EASE = (1 - np.cos(np.linspace(0, np.pi, 17))) / 2
 @lru_cache(maxsize=64)
 def _labels(grouping: Grouping, rows: Observations) -> Array:
     """(N), with G for the background."""
-    return grouping.grouped.posterior(rows.rescaled(grouping.optimum.transforms))[0].argmax(0)
+    return grouping.grouped.winners(rows.rescaled(grouping.optimum.transforms))
 
 
 def _drawn(prepared: Prepared) -> Array:

@@ -3,7 +3,7 @@
 import numpy as np
 
 from gmm_studio.messages import tr
-from gmm_studio.mixture import ModelOptimum, one_each
+from gmm_studio.mixture import ModelOptimum, Partition
 from gmm_studio.scene.axes import Axis, around
 from gmm_studio.scene.palette import Palette
 from gmm_studio.scene.primitives import Curve, Figure, Item, Key, Points, Scene, pairs
@@ -43,7 +43,7 @@ def model_choice(sweep: Sweep, view: View, shown: Run | None = None, grey: bool 
     criterion = view.criterion
     order = charted(sweep, view, shown)
     titles = list(dict.fromkeys(_line_of(one, sweep) for one in order))
-    palette = Palette.of(groups_of(one_each(PICKED_OUT)), shapes=True, grey=grey)
+    palette = Palette.of(groups_of(Partition.one_each(PICKED_OUT)), shapes=True, grey=grey)
     items: list[Item] = []
     keys = []
     picked = [

@@ -6,12 +6,12 @@ from dataclasses import replace
 import numpy as np
 
 from gmm_studio.messages import UserError, tr
-from gmm_studio.mixture import Z_95
 from gmm_studio.scene.axes import Axis, around
 from gmm_studio.scene.charts.estimates import ACROSS, marker_keys, named_axis
 from gmm_studio.scene.insights.common import only_words
 from gmm_studio.scene.palette import Palette
 from gmm_studio.scene.primitives import Curve, Figure, Fill, Item, Points, Scene, pairs
+from gmm_studio.stats.proportions import Z_95
 from gmm_studio.study.recipe.questions import Questions
 from gmm_studio.study.runs.outcomes import Outcome, outcome_of
 from gmm_studio.study.runs.run import Run

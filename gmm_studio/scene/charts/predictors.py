@@ -6,7 +6,6 @@ import numpy as np
 
 from gmm_studio.arrays import Array, weighted_quantiles
 from gmm_studio.messages import UserError, tr
-from gmm_studio.mixture import Z_95
 from gmm_studio.scene.axes import around
 from gmm_studio.scene.charts.estimates import (
     ACROSS,
@@ -19,6 +18,7 @@ from gmm_studio.scene.charts.estimates import (
 from gmm_studio.scene.insights.common import only_words
 from gmm_studio.scene.palette import Palette
 from gmm_studio.scene.primitives import Curve, Figure, Fill, Item, Points, Scene, pairs
+from gmm_studio.stats.proportions import Z_95
 from gmm_studio.study.recipe.questions import Questions
 from gmm_studio.study.runs.predictors import Effect, Prediction, prediction_of
 from gmm_studio.study.runs.run import Run

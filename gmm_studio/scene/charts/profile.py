@@ -6,7 +6,7 @@ import numpy as np
 
 from gmm_studio.arrays import Array
 from gmm_studio.messages import tr
-from gmm_studio.mixture import GroupedMixture, Mixture, variance_between
+from gmm_studio.mixture import GroupedMixture, Mixture, Separation
 from gmm_studio.scene.axes import Axis, around
 from gmm_studio.scene.charts.timeline import legend_of
 from gmm_studio.scene.palette import Palette
@@ -26,7 +26,11 @@ def _bands(grouped: GroupedMixture) -> Array:
 
 
 def profile(run: Run, palette: Palette, now: Mixture, page: Page) -> Figure:
-    order = np.arange(now.d) if page.profile_in_order else np.argsort(-variance_between(run.mixture), kind="stable")
+    order = (
+        np.arange(now.d)
+        if page.profile_in_order
+        else np.argsort(-Separation(run.mixture).variance_between, kind="stable")
+    )
     whole = run.mixture.plain.pooled()
     count = len(run.groups)
 

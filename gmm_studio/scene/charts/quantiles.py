@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from gmm_studio.messages import tr
-from gmm_studio.mixture import quantile_pairs
+from gmm_studio.mixture import FitCheck
 from gmm_studio.scene.axes import around
 from gmm_studio.scene.palette import COLOURS
 from gmm_studio.scene.plot.projection import column_title
@@ -29,7 +29,7 @@ def quantiles(run: Run, first: int = 0) -> Figure:
 
 def _panel(run: Run, column: int) -> Scene:
     check = run.analyses.check
-    xy = pairs(check.expected[column], check.observed[column]) if check else quantile_pairs(run.fit, column)
+    xy = pairs(check.expected[column], check.observed[column]) if check else FitCheck.quantile_pairs(run.fit, column)
     x = around(tr("Expected"), xy, scale=run.prepared.transforms[column], key="expected")
     ends = np.array([x.low, x.high])
     items: list[Item] = [Curve(pairs(ends, ends), "faint", 1.2), Points(xy, "ink", 4.5, alpha=0.7, name="quantiles")]

@@ -8,7 +8,7 @@ import numpy as np
 
 from gmm_studio.arrays import Array
 from gmm_studio.messages import number
-from gmm_studio.mixture import NEVER, GroupedMixture, Mixture, Step, centre_distances
+from gmm_studio.mixture import NEVER, GroupedMixture, Mixture, Step
 from gmm_studio.scene.plot.request import PlotRequest
 from gmm_studio.study.runs.groups import component_names
 
@@ -28,11 +28,11 @@ class RowArithmetic:
 def arithmetic(request: PlotRequest, mixture: Mixture, place: int) -> RowArithmetic:
     row = request.projections.prepared.data.take([place])
     snapshot = request.snapshot
-    centres = snapshot.kmeans.assigning if snapshot and snapshot.kmeans else None
+    kmeans = snapshot.kmeans.assigning if snapshot and snapshot.kmeans else None
     distances = None
-    if centres is not None:
+    if kmeans:
         seen = request.projections.prepared.for_kmeans
-        distances = np.sqrt(centre_distances(centres, seen.values[:, [place]], seen.stats.unit)[:, 0])
+        distances = np.sqrt(kmeans.squared_distances(seen.values[:, [place]], seen.stats.unit)[:, 0])
     responsibilities, log_sum = GroupedMixture.of(mixture).posterior(row)
     terms = GroupedMixture.of(mixture).log_joint(row)[:, 0]
     own = mixture.in_stratum(row.strata.codes[0]) if row.strata else mixture

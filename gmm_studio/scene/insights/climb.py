@@ -8,7 +8,7 @@ import numpy as np
 
 from gmm_studio.arrays import Array
 from gmm_studio.messages import tr
-from gmm_studio.mixture import Bound, bound_at
+from gmm_studio.mixture import Bound
 from gmm_studio.scene.axes import Axis
 from gmm_studio.scene.insights.common import Size, beside_the_components, only_words, sample_note, sample_of
 from gmm_studio.scene.plot.request import PlotRequest
@@ -18,7 +18,7 @@ from gmm_studio.study.runs.run import Run
 BOUND_COLOUR = "#8566d1"
 BOUND_DASH = (5.0, 2.0)
 CREEPING = 3  # steps to the top of the log-likelihood
-_climb = lru_cache(maxsize=8)(bound_at)
+_climb = lru_cache(maxsize=8)(Bound.of)
 
 
 def _step_at(run: Run, position: float) -> tuple[int, float]:

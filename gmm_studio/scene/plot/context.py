@@ -9,11 +9,9 @@ from gmm_studio.arrays import Array
 from gmm_studio.mixture import (
     Concessions,
     GroupedMixture,
+    KMeans,
     Mixture,
     Observations,
-    as_mixture,
-    hardened,
-    nearest_centres,
 )
 from gmm_studio.scene.axes import Axis
 from gmm_studio.scene.palette import UNLABELLED, Palette, rgb
@@ -105,11 +103,11 @@ class PlotContext:
         sees_all = len(self.projection.basis) == self.projection.prepared.for_kmeans.d
         if not self.kmeans or self.kmeans.assigning is None or not sees_all:
             return None
-        return GroupedMixture.of(hardened(self.kmeans_as_mixture(self.kmeans.assigning), HARD_DISTANCE))
+        return GroupedMixture.of(self.kmeans_as_mixture(self.kmeans.assigning.centres)).hardened(HARD_DISTANCE)
 
     def kmeans_as_mixture(self, centres: Array) -> Mixture:
         assert self.kmeans
-        return self.projection.show(as_mixture(centres, self.kmeans.inertia, self.data))
+        return self.projection.show(KMeans(centres, self.kmeans.inertia).as_mixture(self.data))
 
     def paint(self, rows: Observations) -> tuple[Array, Array | None]:
         """The colours (N, 3) of these rows, from the full model, and their labels (N) if they have any."""
@@ -132,7 +130,7 @@ class PlotContext:
         if not self.kmeans or self.kmeans.assigning is None:
             return None
         values = np.vstack([rows.values, rows.design[1:]])
-        return nearest_centres(self.kmeans.assigning, values, self.projection.prepared.for_kmeans.stats.unit)
+        return self.kmeans.assigning.clusters(values, self.projection.prepared.for_kmeans.stats.unit)
 
     @property
     def marks_disputes(self) -> bool:

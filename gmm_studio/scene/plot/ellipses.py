@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from gmm_studio.arrays import Array
-from gmm_studio.mixture import Mixture, ellipse, radius
+from gmm_studio.mixture import GroupedMixture, Mixture, radius
 from gmm_studio.scene.palette import rgb
 from gmm_studio.scene.playhead import Phase
 from gmm_studio.scene.plot.context import PlotContext
@@ -36,7 +36,7 @@ def outlines(context: PlotContext) -> Iterator[Item]:
                 yield Curve(line, "paper", width + 1.8, alpha=0.7, fleeting=fleeting)
             yield Curve(line, colour, width, dash, name=f"ellipse {share * 100:.0f}", fleeting=fleeting)
         if len(components) > 1 and context.selected_component in components:  # or its handles would float on nothing
-            yield Curve(ellipse(curves.mixture, context.selected_component, 0.95), colour, 1, (3, 3), name="joined")
+            yield Curve(curves.ellipse(context.selected_component, 0.95), colour, 1, (3, 3), name="joined")
 
 
 def _rough_ellipses(context: PlotContext, mixture: Mixture) -> Iterator[Item]:
@@ -47,7 +47,7 @@ def _rough_ellipses(context: PlotContext, mixture: Mixture) -> Iterator[Item]:
 
 
 def _wide_ellipses(mixture: Mixture) -> Array:
-    return broken([ellipse(mixture, k, 0.95) for k in range(mixture.k)])
+    return broken([GroupedMixture.of(mixture).ellipse(k, 0.95) for k in range(mixture.k)])
 
 
 def true_ellipses(context: PlotContext) -> Iterator[Item]:

@@ -8,7 +8,7 @@ import numpy as np
 
 from gmm_studio.arrays import Array
 from gmm_studio.messages import tr
-from gmm_studio.mixture import Cutoff, GroupedMixture, Mixture, blurred, cutoffs
+from gmm_studio.mixture import Cutoff, GroupedMixture, Mixture
 from gmm_studio.scene.axes import LOG, Axis
 from gmm_studio.scene.palette import KMEANS_DASH, UNLABELLED, rgb
 from gmm_studio.scene.plot.bars import bars
@@ -149,7 +149,7 @@ def histogram(context: PlotContext) -> Iterator[Item]:
 def _as_seen(context: PlotContext) -> GroupedMixture:
     """The groups that the bars follow, which any errors blur."""
     assert context.em
-    return blurred(context.grouped(context.em.curves), context.data).marginal(context.projection.column)
+    return context.grouped(context.em.curves).blurred(context.data).marginal(context.projection.column)
 
 
 def curves(context: PlotContext) -> Iterator[Item]:
@@ -230,7 +230,7 @@ def rug(context: PlotContext) -> Iterator[Item]:
 
 
 def _cutoffs(context: PlotContext, grouped: GroupedMixture | None) -> list[Cutoff]:
-    return cutoffs(grouped, *context.projection.prepared.range_of(context.projection.column)) if grouped else []
+    return Cutoff.between(grouped, *context.projection.prepared.range_of(context.projection.column)) if grouped else []
 
 
 def _lines(

@@ -12,11 +12,9 @@ from gmm_studio.mixture import (
     Mixture,
     Observations,
     Scale,
+    Separation,
     Transform,
     adjusted,
-    fisher_directions,
-    floored,
-    principal_directions,
 )
 from gmm_studio.scene.axes import LOG, Axis, around
 from gmm_studio.study.preparation.conditions import levels_among
@@ -24,6 +22,7 @@ from gmm_studio.study.preparation.prepared import Prepared
 from gmm_studio.study.recipe.cells import ApartGroup
 
 # How far an axis may run past its data. Scores and amounts have ends, and look wrong drawn far beyond them.
+DIRECTION_ROWS = 50_000
 STRETCH_OF_AMOUNTS = 1.2
 STRETCH_OF_SIGNED = 2.4
 STRETCH_FOR_KMEANS = 3
@@ -129,7 +128,7 @@ class Projection:
         shown = mixture.projected(self.basis, self.origin)
         # A blend can see a component edge on, and rounding must not leave it with no width at all.
         spans = np.array([axis.high - axis.low for axis in self.axes])
-        return replace(shown, covariances=floored(shown.covariances, spans**2 * 1e-14)[0])
+        return shown.floored(spans**2 * 1e-14)
 
     def locate(self, points: Array) -> Array:
         return (points - self.origin) @ self.basis.T
@@ -181,11 +180,20 @@ def _blend(prepared: Prepared, directions: Array, origin: Array, titles: tuple[s
 
 def principal_projection(prepared: Prepared) -> Projection:
     """Of the standardised columns, so that no column leads just through its units."""
-    directions, shares, origin = principal_directions(prepared.data)
+    directions, shares, origin = _principal_directions(prepared.data)
     titles = tuple(tr("Principal component {n} ({share:.0%})", n=n + 1, share=shares[n]) for n in range(2))
     return _blend(prepared, directions, origin, titles)
 
 
 def separating_projection(prepared: Prepared, mixture: Mixture) -> Projection:
-    directions, origin = fisher_directions(mixture, prepared.data.stats.spread)
+    directions, origin = Separation(mixture).fisher_directions(prepared.data.stats.spread)
     return _blend(prepared, directions, origin, tuple(tr("Separating direction {n}", n=n) for n in (1, 2)))
+
+
+def _principal_directions(data: Observations) -> tuple[Array, Array, Array]:
+    """Of the standardised columns: the first two directions (2, D), their shares of variance (2), and the mean (D)."""
+    sample = data.thinned(DIRECTION_ROWS)
+    scaled = np.nan_to_num(sample.scaled())
+    variances, axes = np.linalg.eigh(np.cov(scaled, aweights=sample.row_counts))
+    mean = data.stats.centre + np.average(scaled, 1, sample.row_counts) * data.stats.spread
+    return axes.T[::-1][:2], variances[::-1][:2] / variances.sum(), mean

@@ -8,7 +8,7 @@ import numpy as np
 
 from gmm_studio.arrays import Array
 from gmm_studio.messages import tr
-from gmm_studio.mixture import GroupedMixture, Mixture, Step, blurred, one_each, variance_between
+from gmm_studio.mixture import GroupedMixture, Mixture, Partition, Separation, Step
 from gmm_studio.scene.axes import Axis
 from gmm_studio.scene.page import styled
 from gmm_studio.scene.palette import Palette
@@ -100,7 +100,7 @@ class PlotRequest:
     @property
     def groups(self) -> Groups:
         if self.draft and not (self.run and self.run.mixture.k == self.draft.mixture.k):
-            return self.draft_groups or groups_of(one_each(self.draft.mixture.k))
+            return self.draft_groups or groups_of(Partition.one_each(self.draft.mixture.k))
         return self.run.groups if self.run else ()
 
     def recorded_score(self, step: Step) -> float:
@@ -185,7 +185,7 @@ class PlotRequest:
         )
         if not rest and not small and (goal := self.goal):
             y = with_room_for(
-                y, blurred(GroupedMixture.of(goal), projection.prepared.data).marginal(projection.column).mixture
+                y, GroupedMixture.of(goal).blurred(projection.prepared.data).marginal(projection.column).mixture
             )
         if box:
             x = replace(x, low=box[0], high=box[1])
@@ -217,7 +217,7 @@ def matrix_columns(request: PlotRequest) -> list[int]:
     d = request.projections.prepared.data.d
     if d <= MOST_MATRIX_COLUMNS or not request.goal:
         return list(range(min(d, MOST_MATRIX_COLUMNS)))
-    return sorted(np.argsort(-variance_between(request.goal))[:MOST_MATRIX_COLUMNS].tolist())
+    return sorted(np.argsort(-Separation(request.goal).variance_between)[:MOST_MATRIX_COLUMNS].tolist())
 
 
 def matrix(request: PlotRequest, size: tuple[int, int]) -> Figure:

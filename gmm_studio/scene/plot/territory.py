@@ -109,8 +109,8 @@ def kmeans_borders(context: PlotContext) -> Iterator[Item]:
 def uncertainty(context: PlotContext) -> Iterator[Item]:
     if context.em and context.territory:
         field = field_of(context, context.territory)
-        doubt = np.minimum(1 - field.responsibilities().max(0), 0.6)
-        yield _picture(field, np.full(3, 120), doubt * 300, "uncertainty")
+        uncertainty = np.minimum(1 - field.responsibilities().max(0), 0.6)
+        yield _picture(field, np.full(3, 120), uncertainty * 300, "uncertainty")
 
 
 def density_contours(context: PlotContext) -> Iterator[Item]:

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from gmm_studio.arrays import Array
-from gmm_studio.mixture import GroupedMixture, Mixture, as_mixture, cutoffs_in, hardened
+from gmm_studio.mixture import Cutoff, GroupedMixture, Mixture
 from gmm_studio.scene.palette import KMEANS_DASH
 from gmm_studio.scene.plot.context import HARD_DISTANCE, PlotContext
 from gmm_studio.scene.plot.role_views import Trend
@@ -56,7 +56,7 @@ def cutoff_lines(context: PlotContext) -> Iterator[Item]:
         return
     trend = _trend(context)
     rises = trend.rises(mixture)[0]
-    for cut in cutoffs_in(context.grouped(mixture), context.data):
+    for cut in Cutoff.within(context.grouped(mixture), context.data):
         if cut.rising:
             yield Curve(pairs(trend.course[0], cut.value + rises), "ink", 1.3, alpha=0.75, name="boundaries")
     if context.threshold is not None:
@@ -69,9 +69,9 @@ def kmeans_borders(context: PlotContext) -> Iterator[Item]:
     data = trend.prepared.for_kmeans
     if not context.kmeans or context.kmeans.assigning is None or data.d > 2 or trend.covariate.levels:
         return
-    clusters = as_mixture(context.kmeans.assigning, context.kmeans.inertia, data).marginal([1, 0])
-    clusters = hardened(replace(clusters, means=trend.locate(context.kmeans.assigning)), HARD_DISTANCE)
-    borders = field_of(context, GroupedMixture.of(clusters)).borders(clusters.k)
+    clusters = context.kmeans.assigning.as_mixture(data).marginal([1, 0])
+    clusters = replace(clusters, means=trend.locate(context.kmeans.assigning.centres))
+    borders = field_of(context, GroupedMixture.of(clusters).hardened(HARD_DISTANCE)).borders(clusters.k)
     yield Curve(borders, "ink", 1.0 if context.small else 1.6, KMEANS_DASH, name="borders")
 
 

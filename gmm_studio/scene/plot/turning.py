@@ -3,7 +3,7 @@
 import numpy as np
 
 from gmm_studio.arrays import Array
-from gmm_studio.mixture import Mixture, Observations, fisher_directions
+from gmm_studio.mixture import Mixture, Observations, Separation
 
 Turn = tuple[float, ...]  # a frame, flattened
 
@@ -42,7 +42,7 @@ def turned(frame: Array, across: float, up: float) -> Array:
 
 def separating_frame(frame: Array, mixture: Mixture, data: Observations) -> Array:
     """On the plane that best separates the components, lying as nearly as it can as `frame` does."""
-    plane = _squared_up(fisher_directions(mixture, data.stats.spread)[0])
+    plane = _squared_up(Separation(mixture).fisher_directions(data.stats.spread)[0])
     left, _, right = np.linalg.svd(frame[:2] @ plane.T)
     plane = left @ right @ plane
     rests = _principal(data)[:3]

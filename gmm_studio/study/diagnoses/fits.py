@@ -6,22 +6,16 @@ from itertools import combinations
 
 import numpy as np
 
-from gmm_studio.arrays import Array
 from gmm_studio.messages import Message, mark, percent
 from gmm_studio.mixture import (
     DIAGONAL,
     PROPORTIONAL,
     TIED,
+    Diagnostics,
+    Outliers,
     Part,
-    bhattacharyya,
-    curved_adjuster,
-    dependent_pairs,
-    end_a_long_tail,
-    is_identified,
-    outliers,
+    Separation,
     second_opinion,
-    skewed_columns,
-    unsettled_background,
 )
 from gmm_studio.study.diagnoses.filters import cut_group
 from gmm_studio.study.notice import Fix, NameOf, Notice
@@ -48,7 +42,7 @@ def diagnose(run: Run) -> Work[tuple[Notice, ...]]:
     codes = {notice.code for notice in (*found, *run.prepared.notices)}
     if codes & {"collapsed", "not_converged", "pile", "missing_code", "circular", "categories"}:  # to be mended first
         return tuple(found)
-    if "outlier" in codes and not end_a_long_tail(run.prepared.data, _strays(run)):
+    if "outlier" in codes and not _outliers(run).end_a_long_tail:
         return tuple(found)
     # The first advice for a long tail must be a scale, and not to leave its end out.
     found.sort(key=lambda notice: notice.code == "outlier")
@@ -56,8 +50,8 @@ def diagnose(run: Run) -> Work[tuple[Notice, ...]]:
     return (notice, *found) if notice else tuple(found)
 
 
-def _strays(run: Run) -> Array:
-    return outliers(run.prepared.data, run.mixture, run.labels)
+def _outliers(run: Run) -> Outliers:
+    return Outliers.of(run.prepared.data, run.mixture, run.labels)
 
 
 def _is_plain(run: Run) -> bool:
@@ -72,7 +66,7 @@ def _was_found(run: Run) -> bool:
 def _outlier(run: Run) -> Notice | None:
     prepared = run.prepared
     data = prepared.data
-    if not _is_plain(run) or not len(places := _strays(run)):
+    if not _is_plain(run) or not len(places := _outliers(run).places):
         return None
     rows = prepared.rows[places]
     offsets = np.abs(data.values[:, places[0]] - data.stats.centre) / data.stats.spread
@@ -94,7 +88,7 @@ def _skewed(run: Run) -> Notice | None:
     if len(run.groups) == 1 or not run.fit.converged or not _is_plain(run) or prepared.data.most_intervals:
         return None
     as_recorded = [column for column, transform in enumerate(prepared.transforms) if not transform]
-    columns = skewed_columns(run.fit, as_recorded)
+    columns = Diagnostics(run.fit).skewed_columns(as_recorded)
     if not columns:
         return None
     message = Message(
@@ -184,7 +178,7 @@ def _past_a_limit(run: Run) -> Notice | None:
 
 
 def _unsettled_background(run: Run) -> Notice | None:
-    if not run.fit.converged or not (shares := unsettled_background(run.fit)):
+    if not run.fit.converged or not (shares := Diagnostics(run.fit).unsettled_background()):
         return None
     message = Message(
         "These rows cannot tell how large the background is on this scale: they allow both {low} and {high}, "
@@ -209,7 +203,7 @@ def _twins(run: Run) -> Notice | None:
         return None
     for i, j in combinations(range(run.mixture.k), 2):
         apart = run.grouped.group_of(i) != run.grouped.group_of(j)
-        if apart and bhattacharyya(run.mixture.components([i, j])) < TWIN_DISTANCE:
+        if apart and Separation(run.mixture).bhattacharyya(i, j) < TWIN_DISTANCE:
             message = Message("Groups {one} and {other} are nearly the same.", one=NameOf(i), other=NameOf(j))
             return Notice("duplicate", message, _simpler(run))
     return None
@@ -227,7 +221,7 @@ def _not_converged(run: Run) -> Notice | None:
 
 def _unidentified(run: Run) -> Notice | None:
     term = run.prepared.design.answers
-    if not term or run.mixture.d or is_identified(term, run.mixture.k):
+    if not term or run.mixture.d or term.can_identify(run.mixture.k):
         return None
     message = Message(
         "These questions are too few to tell {k} groups apart, however many rows there are: quite different shares "
@@ -238,7 +232,7 @@ def _unidentified(run: Run) -> Notice | None:
 
 
 def _curved_trend(run: Run) -> Notice | None:
-    if (place := curved_adjuster(run.fit)) is None:
+    if (place := Diagnostics(run.fit).curved_adjuster()) is None:
         return None
     names = [one.name for one in run.prepared.design.adjusters for _ in one.centres]
     message = Message(
@@ -251,7 +245,7 @@ def _curved_trend(run: Run) -> Notice | None:
 
 def _dependent_answers(run: Run) -> Notice | None:
     design = run.prepared.design
-    if not design.answers or not (pairs := dependent_pairs(design.answers, run.mixture, run.fit.data)):
+    if not design.answers or not (pairs := Diagnostics(run.fit).dependent_pairs(design.answers)):
         return None
     one, other = (design.questions[place].name for place in pairs[0])
     message = Message(

@@ -6,20 +6,8 @@ import numpy as np
 
 from gmm_studio.arrays import Array
 from gmm_studio.messages import Message, Progress, UserError
-from gmm_studio.mixture import (
-    FitCheck,
-    GroupedMixture,
-    GroupTest,
-    Intervals,
-    best_centres,
-    best_matching,
-    bootstrap,
-    check_fit,
-    cross_table,
-    nearest_centres,
-    one_more_group,
-    run_kmeans,
-)
+from gmm_studio.mixture import FitCheck, GroupedMixture, GroupTest, Intervals, KMeans
+from gmm_studio.stats.agreement import best_matching, cross_table
 from gmm_studio.study.jobs.sweeps import check_k
 from gmm_studio.study.runs.run import KMeansRun, Run
 from gmm_studio.study.wording import narrated
@@ -46,14 +34,14 @@ def kmeans_beside(run: Run, start: KMeansStart) -> Work[KMeansRun]:
     same = start is KMeansStart.SAME
     if same:
         centres = GroupedMixture(run.fit.step_on(0, run.prepared.transforms).mixture, run.partition).centres
-        centres = np.pad(centres, ((0, 0), (0, data.d - run.mixture.d)))  # at the adjusters' means
+        first = KMeans(np.pad(centres, ((0, 0), (0, data.d - run.mixture.d))))  # at the adjusters' means
     else:
-        centres = best_centres(data, len(run.groups), run.settings.seed)
+        first = KMeans.best_start(data, len(run.groups), run.settings.seed)
     steps = []
-    for step in run_kmeans(data, centres):
+    for step in first.steps(data):
         steps.append(step)
         yield progress
-    kmeans = KMeansRun(tuple(steps), nearest_centres(steps[-1].centres, data.values, data.stats.unit), same)
+    kmeans = KMeansRun(tuple(steps), steps[-1].clusters(data.values, data.stats.unit), same)
     if labels := run.analyses.labels:
         return matched_kmeans(kmeans, labels.winners, kmeans.labels, data.counts)
     some = slice(None, None, max(1, data.rows // MATCHING_STRIDE_ROWS))
@@ -72,7 +60,9 @@ def matched_kmeans(kmeans: KMeansRun, winners: Array, clusters: Array, counts: A
 
 def intervals_of(run: Run, resamples: int, stages: tuple[int, ...] = ()) -> Work[Intervals]:
     found = yield from narrated(
-        bootstrap(run.fit, run.partition, resamples, run.settings.seed, run.prepared.apart_sizes.tolist(), stages)
+        Intervals.by_bootstrap(
+            run.fit, run.partition, resamples, run.settings.seed, run.prepared.apart_sizes.tolist(), stages
+        )
     )
     if isinstance(found, int):
         raise UserError(
@@ -93,10 +83,10 @@ def group_test_of(run: Run, simulations: int) -> Work[GroupTest]:
     check_testable(run)
     if len(run.fit.model.holds.weights) == run.mixture.k:
         raise UserError("Every weight is held, so there is none left for another group. Let one go, and test again.")
-    return (yield from narrated(one_more_group(run.fit, simulations, run.settings.direct_search)))
+    return (yield from narrated(GroupTest.of(run.fit, simulations, run.settings.direct_search)))
 
 
 def fit_check_of(run: Run) -> Work[FitCheck]:
     if not run.mixture.d:
         raise UserError("This check is of measurements, and these are only categories.")
-    return narrated(check_fit(run.fit, run.settings.seed))
+    return narrated(FitCheck.of(run.fit, run.settings.seed))

@@ -8,21 +8,20 @@ import numpy as np
 from gmm_studio.messages import Message, Progress, UserError
 from gmm_studio.mixture import (
     PROPORTIONAL,
+    EqualShares,
     Fit,
     GroupedMixture,
     Grouping,
     Mixture,
     Model,
     ModelOptimum,
+    NewRows,
     Optimum,
     Partition,
     Transform,
-    equal_shares,
     fit_compared,
     fit_grouping,
     fit_mixture,
-    new_rows,
-    one_each,
     replay,
     resume_fit,
 )
@@ -187,7 +186,7 @@ def _recorded(work: Work[Fit], prepared: Prepared, origin: Origin, joins: Joins 
 
 
 def _groups(prepared: Prepared, mixture: Mixture, joins: Joins | None, extras: Extras) -> Groups:
-    own = joins.groups_for(mixture, prepared.transforms) if joins else groups_of(one_each(mixture.k))
+    own = joins.groups_for(mixture, prepared.transforms) if joins else groups_of(Partition.one_each(mixture.k))
     new = GroupedFit(prepared, mixture, own)
     groups = inherited(extras.earlier, new, keep_joins=joins is None) if extras.earlier else new.groups
     return named_by_anchors(groups, prepared, mixture)
@@ -205,14 +204,14 @@ def conclude(run: Run) -> Work[Run]:
         kmeans = None
     if run.origin.applied:  # the other checks are of a fit
         new = yield from reported(
-            new_rows(GroupedMixture(run.mixture, run.partition), data, run.settings.seed), progress
+            NewRows.of(GroupedMixture(run.mixture, run.partition), data, run.settings.seed), progress
         )
         notices = tuple(applied_notices(run.prepared, run.mixture, new))
         return run.analysed(labels=labels, kmeans=kmeans, new_rows=new, notices=notices)
     run = replace(run, fit=run.fit.stopped()).analysed(labels=labels, kmeans=kmeans)
     if run.fit.model.levels > 1 and not run.analyses.equal_shares:
         testing = Progress(Message("Testing whether the shares are equal"))
-        run = run.analysed(equal_shares=(yield from reported(equal_shares(run.fit), testing)))
+        run = run.analysed(equal_shares=(yield from reported(EqualShares.of(run.fit), testing)))
     return run.analysed(notices=(yield from reported(diagnose(run), Progress(Message("Checking the fit")))))
 
 

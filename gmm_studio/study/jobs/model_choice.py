@@ -10,9 +10,7 @@ from gmm_studio.mixture import (
     ModelRow,
     Status,
     Task,
-    against_one_fewer,
     preferred,
-    searched_row,
 )
 from gmm_studio.study.jobs.analyses import check_testable
 from gmm_studio.study.runs.run import Run
@@ -63,7 +61,7 @@ def model_row_of(run: Run, model: Model, progress: float | None = None) -> Work[
         return rows[0]
     known = _compared(run, model)
     assert known
-    work = searched_row(run.fit.data, known, run.settings.direct_search)
+    work = ModelRow.searched(run.fit.data, known, run.settings.direct_search)
     return (yield from reported(work, Progress(Message("Finishing the table of models"), progress)))
 
 
@@ -99,7 +97,7 @@ def k_test_of(run: Run, model: Model, simulations: int) -> Work[KTest]:
 
     row = yield from model_row_of(run, model)
     score = -math.inf if row.degenerate else row.log_likelihood
-    return (yield from mapped(against_one_fewer(data, model, score, simulations, run.settings.direct_search), worded))
+    return (yield from mapped(KTest.of(data, model, score, simulations, run.settings.direct_search), worded))
 
 
 def with_k_test(run: Run, test: KTest) -> Run:

@@ -6,7 +6,8 @@ from dataclasses import replace
 import numpy as np
 
 from gmm_studio.messages import Message, Progress, UserError
-from gmm_studio.mixture import Criteria, Strategy, best_matching, search_model
+from gmm_studio.mixture import Criteria, Strategy, search_model
+from gmm_studio.stats.agreement import best_matching
 from gmm_studio.study.jobs.fitting import Extras, fit_run, play_first
 from gmm_studio.study.jobs.sweeps import sweep_models
 from gmm_studio.study.preparation.prepared import prepare

@@ -5,7 +5,17 @@ from dataclasses import replace
 import numpy as np
 
 from gmm_studio.messages import Message, Progress, UserError
-from gmm_studio.mixture import FULL, TIED, GroupedMixture, Grouping, Model, count_distinct, find_groups, observe
+from gmm_studio.mixture import (
+    FULL,
+    TIED,
+    GroupedMixture,
+    Grouping,
+    Model,
+    Partition,
+    count_distinct,
+    find_groups,
+    observe,
+)
 from gmm_studio.study.jobs.fitting import NO_EXTRAS, Extras, fit_run
 from gmm_studio.study.recipe.settings import MOST_COMPONENTS
 from gmm_studio.study.runs.groups import Joins
@@ -43,7 +53,7 @@ def split_group(run: Run, place: int, extras: Extras = NO_EXTRAS) -> Work[Run]:
         given=start,
         given_scales=run.prepared.transforms,
     )
-    joins = Joins(GroupedMixture(start, tuple(partition)), run.prepared.transforms, tuple(shades))
+    joins = Joins(GroupedMixture(start, Partition(partition)), run.prepared.transforms, tuple(shades))
     return (yield from fit_run(run.prepared, settings, extras, joins))
 
 

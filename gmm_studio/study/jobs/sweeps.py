@@ -9,9 +9,7 @@ from gmm_studio.mixture import (
     Part,
     compare_models,
     count_distinct,
-    families_for,
     find_groups,
-    is_identified,
 )
 from gmm_studio.study.notice import Fix, FixableError
 from gmm_studio.study.preparation.prepared import Prepared
@@ -75,12 +73,12 @@ def sweep_models(prepared: Prepared, settings: Settings, plan: SweepPlan) -> Wor
     check_parts(data, settings.heavy_tails, settings.background)
     own = settings.family(data.d)
     is_proportional = own is PROPORTIONAL  # it is asked for by name, and means nothing on another scale
-    families = usable_families(families_for(data.d) if plan.every_family and not is_proportional else [own], prepared)
+    families = usable_families(Family.all_for(data.d) if plan.every_family and not is_proportional else [own], prepared)
     explore = plan.explore - {Part.SCALES} if is_proportional else plan.explore
     highest = min(plan.most, MOST_COMPONENTS, count_distinct(data, plan.most))
     if prepared.design.answers and not data.d:
         highest = next(
-            k for k in range(lowest, highest + 1) if k == highest or not is_identified(prepared.design.answers, k + 1)
+            k for k in range(lowest, highest + 1) if k == highest or not prepared.design.answers.can_identify(k + 1)
         )
     ks = range(lowest, highest + 1)
     required = settings.model(prepared)

@@ -11,7 +11,7 @@ import numpy as np
 from gmm_studio.arrays import Array
 from gmm_studio.data.table import Table
 from gmm_studio.messages import Message, Progress, UserError, number
-from gmm_studio.mixture import Observations, Scale, Transform, first_asinh, first_power, for_kmeans, observe
+from gmm_studio.mixture import KMeans, Observations, Scale, Transform, observe
 from gmm_studio.study.diagnoses.columns import empty_columns, redundant_columns, text_cell_notices
 from gmm_studio.study.diagnoses.layout import layout_notices
 from gmm_studio.study.diagnoses.roles import role_notices
@@ -40,7 +40,7 @@ class Prepared:
 
     @cached_property
     def for_kmeans(self) -> Observations:
-        return for_kmeans(self.data)
+        return KMeans.rows_of(self.data)
 
     def counts_of(self, rows: Array) -> Array:
         """Of any of the table's rows, on the scale of the observations' own."""
@@ -170,7 +170,9 @@ def _first_transforms(
         filled = ~np.isnan(values)
         own = np.ones(filled.sum()) if counts is None else counts[filled]
         return (
-            first_power(values[filled], own) if scale == "power" else first_asinh(values[filled], own, choice.cofactor)
+            Transform.first_power(values[filled], own)
+            if scale == "power"
+            else Transform.first_asinh(values[filled], own, choice.cofactor)
         )
 
     return tuple(first(choice.scale_of(name), values) for name, values in zip(columns, recorded))

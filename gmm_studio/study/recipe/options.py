@@ -12,7 +12,7 @@ from typing import Any, Literal
 import msgspec
 
 from gmm_studio.messages import listed, mark, tr
-from gmm_studio.mixture import BEST_OF_MANY, SINGLE_STARTS, Ending
+from gmm_studio.mixture import Ending, Strategy
 from gmm_studio.study.recipe.cells import ColumnValues, Number, Steps, Words, Wraps
 from gmm_studio.study.recipe.choice import Choice
 from gmm_studio.study.recipe.filters import Ranges, Values
@@ -273,7 +273,7 @@ OPTIONS = [
         "settings.start",
         Literal["best", "kmeans++", "kmeans", "random", "given"],
         "the kind of start",
-        words={kind: kind for kind in (BEST_OF_MANY, *SINGLE_STARTS)},
+        words={kind: kind for kind in Strategy.KINDS},
     ),
     Option("starts", "settings.starts", int | None, "how many starts to try", "N", bounds=(1, 100_000)),
     Option("seed", "settings.seed", int, "the same seed gives the same run", "S", bounds=(0, 2**31 - 1)),

@@ -14,7 +14,6 @@ from gmm_studio.mixture import (
     Stopping,
     Strategy,
     Transform,
-    family_of,
     logged_columns,
 )
 from gmm_studio.study.preparation.prepared import Prepared
@@ -40,7 +39,7 @@ class Settings:
     given_scales: tuple[Transform, ...] = ()  # those that `given` is on; empty for the first guesses
 
     def family(self, d: int) -> Family:
-        family = family_of(self.covariance)
+        family = Family.of(self.covariance)
         if d <= 1:
             return family.one_column if d else FULL
         return FULL if family is PROPORTIONAL else family

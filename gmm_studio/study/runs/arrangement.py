@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from gmm_studio.messages import UserError
-from gmm_studio.mixture import joined, one_each
+from gmm_studio.mixture import Partition
 from gmm_studio.study.runs.groups import Group, Groups, named_by_anchors, names_of, partition_of
 from gmm_studio.study.runs.run import Run
 
@@ -19,18 +19,18 @@ class Arrangement(NamedTuple):
 
 def rearranged_groups(run: Run, arrangement: Arrangement) -> Groups:
     joins, order, names = arrangement
-    partition = one_each(run.mixture.k) if joins else partition_of(run.groups)
+    partition = Partition.one_each(run.mixture.k) if joins else partition_of(run.groups)
     for components in joins:
         if max(components) >= run.mixture.k:
             raise UserError(
                 "--join names component {number}, and there are only {k}.", number=max(components) + 1, k=run.mixture.k
             )
-        partition = joined(partition, components)
+        partition = partition.joined(components)
     count = len(partition)
     if order:
         if sorted(order) != list(range(1, count + 1)):
             raise UserError("--order must give each of the numbers from 1 to {count} once.", count=count)
-        partition = tuple(partition[number - 1] for number in order)
+        partition = Partition(partition[number - 1] for number in order)
     if names and len(names) != count:
         raise UserError("--names gives {count} names for {k} groups.", count=len(names), k=count)
     shades = {group.components: group.shade for group in run.groups} if not joins else {}

@@ -7,19 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from gmm_studio.arrays import Array
-from gmm_studio.mixture import (
-    GroupedMixture,
-    Grouping,
-    Mixture,
-    Partition,
-    Transform,
-    best_matching,
-    component_distances,
-    cross_table,
-    in_component_order,
-    matched_pairs,
-    one_each,
-)
+from gmm_studio.mixture import GroupedMixture, Grouping, Mixture, Partition, Separation, Transform
+from gmm_studio.stats.agreement import best_matching, cross_table, matched_pairs
 from gmm_studio.study.preparation.prepared import Prepared
 
 MATCHED_ROWS = 5_000
@@ -59,8 +48,8 @@ class Joins(NamedTuple):
     def partition_for(self, mixture: Mixture, transforms: tuple[Transform, ...]) -> Partition:
         """The same groups, in their own order. EM's last iterations may have changed the order of the components."""
         near = self.grouped.mixture.on_scales(self.transforms, transforms)
-        places = best_matching(-np.log1p(component_distances(near, mixture))).tolist()
-        return tuple(tuple(sorted(places[one] for one in components)) for components in self.grouped.partition)
+        places = best_matching(-np.log1p(Separation(near).from_those_of(mixture))).tolist()
+        return Partition(tuple(sorted(places[one] for one in components)) for components in self.grouped.partition)
 
     def groups_for(self, mixture: Mixture, transforms: tuple[Transform, ...]) -> Groups:
         """In component order."""
@@ -69,7 +58,7 @@ class Joins(NamedTuple):
 
 
 def partition_of(groups: Groups) -> Partition:
-    return tuple(group.components for group in groups)
+    return Partition(group.components for group in groups)
 
 
 def names_of(groups: Groups) -> list[str]:
@@ -94,7 +83,7 @@ def regrouped(groups: Groups, partition: Partition) -> Groups:
         name = next((group.name for group in heirs if group.name), "")
         colour = next((group.colour for group in heirs if group.colour), "")
         found.append(Group(components, name, colour))
-    if partition_of(groups) == in_component_order(partition_of(groups)):
+    if partition_of(groups) == Partition.in_component_order(partition_of(groups)):
         return tuple(found)
     order = list(component_names(groups))
     return tuple(sorted(found, key=lambda group: min(map(order.index, group.components))))
@@ -110,12 +99,7 @@ class GroupedFit:
 
     def winners(self, partition: Partition, table_rows: Array) -> Array:
         rows = self.prepared.data.take(self.prepared.places(table_rows))
-        return (
-            GroupedMixture(replace(self.mixture, priors=None), partition)
-            .without_background()
-            .posterior(rows)[0]
-            .argmax(0)
-        )
+        return GroupedMixture(replace(self.mixture, priors=None), partition).without_background().winners(rows)
 
     def on(self, prepared: Prepared) -> "GroupedFit | None":
         """The same groups for rows of a newer table, if the mixture can be applied to them."""
@@ -156,7 +140,7 @@ def inherited(old: GroupedFit, new: GroupedFit, keep_joins: bool) -> Groups:
 
     With `keep_joins`, components are joined as before if every one of them has its match.
     """
-    is_unedited = old.groups == groups_of(one_each(old.mixture.k))
+    is_unedited = old.groups == groups_of(Partition.one_each(old.mixture.k))
     if is_unedited or old.prepared.table is not new.prepared.table:
         return new.groups
     rows = new.prepared.rows[:: max(1, len(new.prepared.rows) // MATCHED_ROWS)]
@@ -165,17 +149,19 @@ def inherited(old: GroupedFit, new: GroupedFit, keep_joins: bool) -> Groups:
         return new.groups
     groups = new.groups
     if keep_joins and len(old.groups) < old.mixture.k == new.mixture.k:
-        components = _matches(old, one_each(old.mixture.k), new, one_each(new.mixture.k), rows)
+        components = _matches(old, Partition.one_each(old.mixture.k), new, Partition.one_each(new.mixture.k), rows)
         if len(components) == new.mixture.k:
             groups = groups_of(
-                in_component_order([components[component] for component in group.components] for group in old.groups)
+                Partition.in_component_order(
+                    [components[component] for component in group.components] for group in old.groups
+                )
             )
     matches = _matches(old, partition_of(old.groups), new, partition_of(groups), rows)
     named = {
         place: replace(groups[place], name=old.groups[before].name, colour=old.groups[before].colour)
         for before, place in matches.items()
     }
-    was_reordered = partition_of(old.groups) != in_component_order(partition_of(old.groups))
+    was_reordered = partition_of(old.groups) != Partition.in_component_order(partition_of(old.groups))
     order = [*named, *(place for place in range(len(groups)) if place not in named)]
     return tuple(named.get(place, groups[place]) for place in (order if was_reordered else sorted(order)))
 

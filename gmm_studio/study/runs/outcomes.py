@@ -7,7 +7,7 @@ import numpy as np
 from gmm_studio.data.kinds import is_named_like_an_id_or_date
 from gmm_studio.data.table import Column, Kind, Table
 from gmm_studio.messages import UserError
-from gmm_studio.mixture import Comparison, compare_categories, compare_numbers
+from gmm_studio.mixture import Comparison
 from gmm_studio.study.preparation.conditions import levels_among
 from gmm_studio.study.recipe.questions import NO_QUESTIONS, Questions
 from gmm_studio.study.runs.run import Run
@@ -69,13 +69,13 @@ def outcome_of(run: Run, name: str, questions: Questions = NO_QUESTIONS) -> Outc
     if table.column(name).values is not None:
         values = prepared.choice.rules.numbers(table, name)[prepared.rows]
         filled = ~np.isnan(values)
-        of_numbers = compare_numbers(weights, groups, labels[filled], values[filled], counts[filled], weighted)
+        of_numbers = Comparison.of_numbers(weights, groups, labels[filled], values[filled], counts[filled], weighted)
     if has_means(questions.column(table, name)):
         comparison = of_numbers
     else:
         filled = table.levels(name)[1][prepared.rows] >= 0
         categories, codes = levels_among(table, name, prepared.rows[filled])
-        comparison = compare_categories(weights, groups, labels[filled], codes, counts[filled], weighted)
+        comparison = Comparison.of_categories(weights, groups, labels[filled], codes, counts[filled], weighted)
     if comparison is None:
         raise UserError("Some group has too few values of {name}, or they are all the same.", name=name)
     return Outcome(name, comparison, categories, of_numbers)

@@ -7,7 +7,8 @@ import numpy as np
 
 from gmm_studio.arrays import Array
 from gmm_studio.messages import UserError
-from gmm_studio.mixture import Z_95, Fit, Partition, Regression, membership_regression
+from gmm_studio.mixture import Fit, Partition, Regression
+from gmm_studio.stats.proportions import Z_95
 from gmm_studio.study.preparation.covariates import (
     Covariate,
     covariates_of,
@@ -94,4 +95,4 @@ def _prediction(prepared: Prepared, fit: Fit, partition: Partition, questions: Q
     entries = entries_of(covariates, table, rules, rows)
     if counts.sum() < ROWS_PER_COEFFICIENT * (len(entries) + 1) * (len(partition) - 1):
         raise too_few
-    return Prediction(finish(membership_regression(fit, partition, places, entries, seed)), covariates, entries, counts)
+    return Prediction(finish(Regression.of(fit, partition, places, entries, seed)), covariates, entries, counts)

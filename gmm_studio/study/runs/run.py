@@ -21,7 +21,7 @@ from gmm_studio.mixture import (
     GroupTest,
     History,
     Intervals,
-    KMeansStep,
+    KMeans,
     KTest,
     Labels,
     Mixture,
@@ -29,13 +29,10 @@ from gmm_studio.mixture import (
     NewRows,
     Observations,
     Partition,
+    Separation,
     adjusted,
-    cutoffs_in,
-    in_component_order,
-    one_each,
-    variance_between,
-    wilson_interval,
 )
+from gmm_studio.stats.proportions import wilson_interval
 from gmm_studio.study.diagnoses.analyses import few_resamples, kmeans_scales, subset
 from gmm_studio.study.notice import NameOf, Notice
 from gmm_studio.study.preparation.prepared import Prepared
@@ -67,7 +64,7 @@ class Origin:
 class KMeansRun:
     """K-Means on the same rows, with as many clusters as there are groups, numbered to match them."""
 
-    steps: tuple[KMeansStep, ...]
+    steps: tuple[KMeans, ...]
     labels: Array  # (N)
     same_start: bool
 
@@ -162,7 +159,7 @@ class Run:
     @cached_property
     def partition(self) -> Partition:
         """In component order."""
-        return in_component_order(partition_of(self.groups))
+        return Partition.in_component_order(partition_of(self.groups))
 
     @cached_property
     def order(self) -> Array:
@@ -180,7 +177,7 @@ class Run:
     @property
     def first_partition(self) -> Partition:
         """As the program gave it."""
-        return in_component_order(self.found_partition or one_each(self.mixture.k))
+        return Partition.in_component_order(self.found_partition or Partition.one_each(self.mixture.k))
 
     @property
     def grouping(self) -> Grouping | None:
@@ -202,7 +199,7 @@ class Run:
     @property
     def separations(self) -> Array | None:
         """(D): the share of each column's variance that lies between the groups."""
-        return variance_between(self.grouped.summary) if len(self.groups) > 1 else None
+        return Separation(self.grouped.summary).variance_between if len(self.groups) > 1 else None
 
     @property
     def is_reordered(self) -> bool:
@@ -328,7 +325,7 @@ class Run:
 
     @cached_property
     def cutoffs(self) -> list[Cutoff]:
-        return cutoffs_in(self.grouped, self.prepared.data)
+        return Cutoff.within(self.grouped, self.prepared.data)
 
     def nearest_cutoff(self, place: float) -> Cutoff:
         """The one that a threshold there stands in for."""

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 
 from gmm_studio.messages import UserError
-from gmm_studio.mixture import Confidence, Grouping, Model, ModelOptimum, confidence_in
+from gmm_studio.mixture import Confidence, Grouping, Model, ModelOptimum
 from gmm_studio.study.preparation.prepared import Prepared
 from gmm_studio.study.recipe.settings import Settings, SweepPlan
 
@@ -36,7 +36,7 @@ class Sweep:
 
     @property
     def confidence(self) -> Confidence | None:
-        return confidence_in(self.groupings) if self.groupings else None
+        return Confidence.of(self.groupings) if self.groupings else None
 
     def without_given_logs(self, model: Model) -> Model:
         """For naming what Find added: every model has the logarithms that the user chose."""

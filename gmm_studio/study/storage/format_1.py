@@ -184,7 +184,7 @@ def _run(old: RunV1, table: TableRecord, archive: Archive) -> RunRecord:
         mixtures=MixturesRecord(*old.mixtures),
         steps=old.steps,
         ending=old.ending,
-        groups=[GroupRecord([bell], group.name, group.colour) for bell, group in enumerate(old.groups)],
+        groups=[GroupRecord([component], group.name, group.colour) for component, group in enumerate(old.groups)],
         picked=old.picked and _was_picked(old, archive),
         search=search,
         sweep=sweep,

@@ -15,6 +15,7 @@ from gmm_studio.mixture import (
     Batch,
     Criteria,
     Ending,
+    Family,
     Fit,
     GroupedMixture,
     Grouping,
@@ -22,7 +23,7 @@ from gmm_studio.mixture import (
     History,
     Holds,
     Intervals,
-    KMeansStep,
+    KMeans,
     KTest,
     Mixture,
     Model,
@@ -38,10 +39,7 @@ from gmm_studio.mixture import (
     Strays,
     Transform,
     Witness,
-    family_of,
     logged_columns,
-    nearest_centres,
-    one_each,
 )
 from gmm_studio.study.jobs.fitting import conclude
 from gmm_studio.study.preparation.conditions import Conditions
@@ -164,7 +162,7 @@ def _k_test(record: KTestRecord, own: Model) -> KTest:
         own,
         holds=Holds(),
         k=record.test.k + 1,
-        family=family_of(record.covariance),
+        family=Family.of(record.covariance),
         heavy_tails=record.heavy_tails,
         background=record.background,
         scales=tuple(record.fitted_scales),
@@ -218,7 +216,7 @@ def _on_scales(step: Step, last: tuple[Transform, ...], parameters: list[float])
 
 
 def _checked_partition(saved: Iterable[Iterable[int]], k: int) -> Partition:
-    partition = tuple(tuple(sorted(components)) for components in saved)
+    partition = Partition(tuple(sorted(components)) for components in saved)
     require(all(partition) and sorted(sum(partition, ())) == list(range(k)))
     return partition
 
@@ -237,7 +235,7 @@ class RunReader:
         by_component = frozenset(held.weights), frozenset(held.means), frozenset(held.spreads)
         settings = Settings(
             k=record.k,
-            covariance=family_of(record.covariance).code,
+            covariance=Family.of(record.covariance).code,
             given=checked_mixture(record.given) if record.given else None,
             holds=Holds(*by_component, held.tails, held.background, held.scales),
             given_scales=_scales(record.given_scales),
@@ -360,7 +358,7 @@ class RunReader:
         transforms = _scales(record.transforms)
         model = Model(
             k=final.k,
-            family=family_of(record.covariance),
+            family=Family.of(record.covariance),
             heavy_tails=final.tails is not None,
             background=final.strays is not None,
             scales=tuple(record.fitted_scales),
@@ -390,9 +388,9 @@ class RunReader:
         )
 
     def _kmeans(self, record: KMeansRecord, data: Observations) -> KMeansRun:
-        steps = tuple(map(KMeansStep, self.archive.get(record.centres), record.inertia))
+        steps = tuple(map(KMeans, self.archive.get(record.centres), record.inertia))
         require(steps[-1].centres.shape[1] == data.d)
-        return KMeansRun(steps, nearest_centres(steps[-1].centres, data.values, data.stats.unit), record.same_start)
+        return KMeansRun(steps, steps[-1].clusters(data.values, data.stats.unit), record.same_start)
 
     def _intervals(self, record: IntervalsRecord, mixture: Mixture) -> Intervals:
         archive = self.archive
@@ -404,7 +402,7 @@ class RunReader:
             cutoffs_found=archive.get(record.cutoffs_found),
             resamples=record.resamples,
             failed=record.failed,
-            partition=_checked_partition(record.partition or one_each(mixture.k), mixture.k),
+            partition=_checked_partition(record.partition or Partition.one_each(mixture.k), mixture.k),
             shares=archive.get_if_any(record.shares),
             quantiles=archive.get_if_any(record.quantiles),
             tails=archive.get_if_any(record.tails),

@@ -1,7 +1,7 @@
 """A series and the changes since the last table, to their records and back."""
 
 from gmm_studio.messages import Message, mark
-from gmm_studio.mixture import family_of
+from gmm_studio.mixture import Family
 from gmm_studio.study.runs.changes import Changes, Estimate, Outline
 from gmm_studio.study.runs.series import Member, Series, Slot
 from gmm_studio.study.storage.archive import Archive, require
@@ -42,5 +42,5 @@ def changes_record(changes: Changes) -> ChangesRecord:
 def changes_from_record(record: ChangesRecord) -> Changes:
     before = tuple(Estimate(*one) for one in record.before)
     models = tuple(Outline(*one) for one in record.models_before)
-    require(all(family_of(one.covariance) for one in models))
+    require(all(Family.of(one.covariance) for one in models))
     return Changes(record.rows_before, record.added, record.removed, before, models)

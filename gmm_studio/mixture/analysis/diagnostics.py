@@ -1,0 +1,122 @@
+"""What a fit may be missing: one skewed or curved population, another size of background, or linked answers."""
+
+import math
+from dataclasses import dataclass, replace
+from itertools import combinations
+
+import numpy as np
+
+from gmm_studio.mixture.criteria import Criteria
+from gmm_studio.mixture.density import posterior
+from gmm_studio.mixture.em.climb import Climb
+from gmm_studio.mixture.em.steps import score_of
+from gmm_studio.mixture.families import FULL
+from gmm_studio.mixture.fit import Fit
+from gmm_studio.mixture.grouping.one_shape import about_trends, normal_score, skewness, straightened
+from gmm_studio.mixture.model import Model
+from gmm_studio.mixture.parameters import Batch
+from gmm_studio.mixture.strays import Piece
+from gmm_studio.mixture.terms.answers import Answers
+
+LEAST_SKEWNESS = 0.5
+SKEWNESS_BY_CHANCE = 7  # over √n: about three standard errors
+MOST_ROWS_TRIED = 5_000
+BACKGROUND_ROWS = 2_000
+BACKGROUND_ITERATIONS = 60
+RULED_OUT = 10  # a gap in BIC that is very strong evidence (Kass and Raftery, 1995)
+FAR_APART = 0.05  # between two shares
+CHANCE = 0.01  # that any pair of independent questions is named
+LEAST_ASSOCIATION = 0.1  # Cohen's w; in a large table a smaller one is significant, and harmless
+
+
+@dataclass(frozen=True)
+class Diagnostics:
+    """Each is worked out only when it is asked for."""
+
+    fit: Fit
+
+    def skewed_columns(self, candidates: list[int]) -> list[int]:
+        """The columns whose straightening lets a single normal group match the mixture's BIC; empty if none do."""
+        fit = self.fit
+        sample = fit.data.thinned(MOST_ROWS_TRIED)
+        sample = sample.take(np.flatnonzero(~np.isnan(sample.values).any(0)))
+        d = sample.d
+        if sample.rows < 3 * d + 10:
+            return []
+        counts = sample.row_counts
+        least = max(LEAST_SKEWNESS, SKEWNESS_BY_CHANCE / math.sqrt(sample.total))
+        skewed = [column for column in candidates if skewness(sample.values[column], counts) > least]
+        if not skewed:
+            return []
+        straight = sample.values.copy()
+        log_jacobian = 0.0
+        for column in skewed:
+            straight[column], stretch = straightened(sample.values[column], counts)
+            log_jacobian += stretch
+        lead = score_of(sample, fit.mixture) - normal_score(straight, counts) - log_jacobian
+        extra_parameters = fit.free_parameters - Model(1, FULL).free_parameters(d) - len(skewed)
+        return skewed if 2 * lead < max(extra_parameters, 0) * math.log(sample.total) else []
+
+    def curved_adjuster(self) -> int | None:
+        """The place among the adjusters of one along which a single curved population clearly has the better BIC."""
+        fit = self.fit
+        if not fit.model.adjusters or fit.model.errors or fit.model.added:
+            return None
+        sample = fit.data.thinned(MOST_ROWS_TRIED)
+        sample = sample.take(np.flatnonzero(~(np.isnan(sample.values) | sample.is_interval).any(0)))
+        if sample.rows < 3 * sample.d + 20:
+            return None
+        extra_parameters = fit.free_parameters - Model(1, FULL).over(sample).free_parameters(sample.d)
+        own = score_of(sample, fit.mixture) - max(extra_parameters, 0) * math.log(sample.total) / 2
+        trends = about_trends(sample.values, sample.row_counts, sample.design[1:])
+        return max(
+            (place for place in trends if 2 * (trends[place] - own) > Criteria.CLOSE),
+            key=trends.__getitem__,
+            default=None,
+        )
+
+    def unsettled_background(self) -> tuple[float, float] | None:
+        """The two shares, if strays that are even as recorded and even on the fitted scale both fit, and disagree.
+
+        Strays under the groups cannot be seen. If the rest lie on one side, their number follows from that choice.
+        """
+        fit = self.fit
+        strays = fit.mixture.strays
+        if not strays or not any(strays.transforms) or fit.model.holds.background:
+            return None
+        starts = [fit.mixture]
+        for piece in (Piece.FITTED, Piece.RECORDED):
+            blend = strays.blend.copy()
+            blend[:, : Piece.BELOW] = 0  # EM never moves a piece from 0
+            blend[:, piece] = 1 - blend.sum(1)
+            starts.append(replace(fit.mixture, strays=replace(strays, blend=blend)))
+        rows = fit.data.thinned(BACKGROUND_ROWS)
+        climb = Climb(rows, Batch.of(starts), fit.model)
+        for _ in range(BACKGROUND_ITERATIONS):
+            climb.step()
+        gaps = 2 * (climb.log_likelihood.max() - climb.log_likelihood) * (fit.data.total / rows.total)  # as in BIC
+        shares = climb.batch.background[gaps < RULED_OUT]
+        return (float(shares.min()), float(shares.max())) if np.ptp(shares) > FAR_APART else None
+
+    def dependent_pairs(self, term: Answers) -> list[tuple[int, int]]:
+        """The pairs of questions whose cross-table the classes do not explain, the worst first."""
+        from scipy.special import chdtrc
+
+        mixture = self.fit.mixture
+        rows = self.fit.data.thinned(50_000)
+        cells = rows.roles.cells[term]
+        probabilities = mixture.added[term]
+        counted = posterior(mixture, rows)[0] * rows.row_counts
+        observed = (cells * rows.row_counts) @ cells.T
+        has_answer = np.add.reduceat(cells, term.firsts).astype(float)
+        sizes = (counted[:, None] * has_answer) @ has_answer.T  # (C, Q, Q): of the rows that answer both
+        pairs = list(combinations(range(len(term.counts)), 2))
+        spans = term.spans
+        found = {}
+        for i, j in pairs:
+            expected = (probabilities[:, spans[i]].T * sizes[:, i, j]) @ probabilities[:, spans[j]]
+            statistic = (np.square(observed[spans[i], spans[j]] - expected) / np.maximum(expected, 1)).sum()
+            is_large = statistic > LEAST_ASSOCIATION**2 * expected.sum()
+            if is_large and (p := chdtrc((term.counts[i] - 1) * (term.counts[j] - 1), statistic)) < CHANCE / len(pairs):
+                found[i, j] = p
+        return sorted(found, key=found.__getitem__)

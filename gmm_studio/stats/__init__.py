@@ -1,0 +1,1 @@
+"""Statistics of counts and labels that know nothing of mixtures."""
