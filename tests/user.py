@@ -76,8 +76,7 @@ class User:
 
         def calm():
             QApplication.processEvents()
-            views = self.window.centralWidget().findChildren(Redraw)
-            return not session.busy and all(view.settled for view in views)
+            return not session.busy and all(view.settled for view in self.window.centralWidget().findChildren(Redraw))
 
         self.until(calm)
 

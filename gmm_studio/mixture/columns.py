@@ -39,6 +39,11 @@ class ColumnStats:
         return outer(self.spread, self.spread)
 
     @cached_property
+    def log_volume(self) -> float:
+        """What turns a log density of scaled values into one of the columns' own."""
+        return float(np.log(self.spread).sum())
+
+    @cached_property
     def unit_squared(self) -> Array:
         """(D, D)."""
         return outer(self.unit, self.unit)

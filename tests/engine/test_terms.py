@@ -64,10 +64,11 @@ def test_a_term_from_outside_is_fitted_described_and_sampled(parts):
 @pytest.mark.parametrize("code", ["VVV", "EEE", "VVI"])
 @pytest.mark.parametrize(("d", "apart"), [(1, 3), (1, 40), (3, 3), (30, 1)])
 @pytest.mark.parametrize("counted", [False, True])
-def test_a_fused_kernel_gives_the_general_step(code, d, apart, counted):
+@pytest.mark.parametrize("rows", [60, 5_000])
+def test_a_fused_kernel_gives_the_general_step(code, d, apart, counted, rows):
     rng = np.random.default_rng(d)
     source = some_mixture(3, d, rng, apart)
-    data = observe(draw(source, 5_000, rng).values, rng.integers(1, 4, 5_000) * 1.0 if counted else None)
+    data = observe(draw(source, rows, rng).values, rng.integers(1, 4, rows) * 1.0 if counted else None)
     model = Model(3, Family.of(code))
     batch = Batch.of([source, replace(source, means=source.means + 0.3)])
     batch = m_step(batch, model.terms(), term_by_term(data, batch, terms_of(batch)), data.stats)  # in the family

@@ -30,14 +30,27 @@ def statistics(data: Observations, batch: Batch, products: Products) -> Statisti
         whiten = np.eye(batch.d) / scaled.spreads[..., None]
     else:
         whiten = whitening(scaled.covariances)
-    peaks = np.log(batch.weights) + log_heights(whiten, None) - np.log(data.stats.spread).sum()
-    if quadratic.is_wide(batch.d, products):
+    peaks = np.log(batch.weights) + log_heights(whiten, None) - data.stats.log_volume
+    if not quadratic.pays(batch, data):
+        found = _small(rows, scaled.means, whiten, peaks)
+    elif quadratic.is_wide(batch.d, products):
         found = _wide(rows, scaled.means, whiten, peaks)
     elif not quadratic.keeps_digits(scaled, whiten):
         return None
     else:
         found = _expanded(rows, scaled.means, whiten, peaks, products)
     return found | {"sizes": found["masses"]}
+
+
+def _small(pattern: Pattern, means: Array, whiten: Array, peaks: Array) -> Statistics:
+    """Every row at once, in as few calls as can be. On a small table the calls take longer than the arithmetic."""
+    offsets = pattern.values - means[..., None]  # (S, K, D, N)
+    work = whiten * offsets if len(pattern.values) == 1 else whiten @ offsets
+    responsibilities = peaks[..., None] - np.square(work, out=work).sum(2) / 2
+    log_likelihood = normalise(responsibilities, pattern.counts)
+    np.multiply(offsets, responsibilities[:, :, None], out=work)
+    moments = {"masses": responsibilities.sum(-1), "first": work.sum(-1), "second": work @ offsets.mT}
+    return moments | {"log_likelihood": log_likelihood}
 
 
 def _wide(pattern: Pattern, means: Array, whiten: Array, peaks: Array) -> Statistics:

@@ -18,11 +18,8 @@ from gmm_studio.mixture.families import Products
 from gmm_studio.mixture.model import terms_of
 from gmm_studio.mixture.observations import Block, Observations
 from gmm_studio.mixture.parameters import Batch, Mixture
+from gmm_studio.mixture.terms import quadratic
 from gmm_studio.mixture.terms.term import Scored, Statistics, Term
-
-FEW_VALUES = (
-    6_000  # of mixtures, components and cells; with fewer, the quicker forms take longer to set up than they save
-)
 
 
 def e_step(batch: Batch, scores: Sequence[Scored], block: Block, counts: Array | None) -> Statistics:
@@ -52,10 +49,9 @@ def expect(
 
     With `resamples` (S, N), each mixture counts the rows in its own way.
     """
-    if batch.weights.size * data.values.size < FEW_VALUES:
-        return term_by_term(data, batch, terms_of(batch), resamples)
-    quicker = _fused.statistics(data, batch, products) if resamples is None else None
-    return quicker or term_by_term(data, batch, terms_of(batch, products), resamples)
+    if resamples is None and (quicker := _fused.statistics(data, batch, products)):
+        return quicker
+    return term_by_term(data, batch, terms_of(batch, products if quadratic.pays(batch, data) else None), resamples)
 
 
 def term_by_term(data: Observations, batch: Batch, terms: Sequence[Term], resamples: Array | None = None) -> Statistics:

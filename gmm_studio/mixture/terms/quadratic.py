@@ -6,12 +6,17 @@ import numpy as np
 
 from gmm_studio.arrays import Array, outer
 from gmm_studio.mixture.families import Products
-from gmm_studio.mixture.observations import Pattern
+from gmm_studio.mixture.observations import Observations, Pattern
 from gmm_studio.mixture.parameters import Batch
 from gmm_studio.mixture.terms.term import Statistics
 
 WIDE = 24  # columns, from which the products of all pairs cost more than they save
+FEW_VALUES = 12_000  # of mixtures, components and cells; with fewer, setting the form up costs more than it saves
 LARGEST_CANCELLATION = 1e7  # the expanded form loses this factor of precision at most
+
+
+def pays(batch: Batch, data: Observations) -> bool:
+    return batch.weights.size * data.values.size >= FEW_VALUES
 
 
 def is_wide(d: int, products: Products) -> bool:
