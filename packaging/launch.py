@@ -29,7 +29,7 @@ TASKS = {
             ["-m", "ruff", "format", "--check", "."],
             ["-m", "mypy", "-n", "auto"],
             ["-c", "from importlinter.cli import lint_imports_command as run; run()"],
-            ["-m", "pytest", "-q", "-n", "auto", "--maxprocesses", "4"],
+            ["-m", "pytest", "-q", "-n", "auto", "--maxprocesses", "4", "--dist", "worksteal"],
         ],
     ),
     "bench": ("test", [["tests/benchmarks/run.py"]]),

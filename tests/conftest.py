@@ -52,8 +52,9 @@ def share_finished_searches(request, monkeypatch, finished_searches):
 
     A second opinion costs more than the fit. It is tested with the engine and the study, and elsewhere where marked.
     """
-    from sharing import shared
+    from sharing import shared, shared_steps
 
+    from gmm_studio.mixture import fitting
     from gmm_studio.mixture.search import direct, optima
     from gmm_studio.study.diagnoses import fits
 
@@ -64,9 +65,11 @@ def share_finished_searches(request, monkeypatch, finished_searches):
     if request.path.parent.name != "engine" and not request.node.get_closest_marker("host"):
         starts = optima.BATCH if request.node.get_closest_marker("every_start") else FEWER_STARTS
         monkeypatch.setattr(direct, "search_optima", shared(direct.search_optima, finished_searches, starts))
+        monkeypatch.setattr(fitting, "run_em", shared_steps(fitting.run_em, finished_searches))
         if starts == FEWER_STARTS:
             monkeypatch.setattr(optima, "BATCH", FEWER_STARTS)
             monkeypatch.setattr(optima, "MOST_MOVES", 1)
+            monkeypatch.setattr(optima, "ROUND_ITERATIONS", optima.ROUND_ITERATIONS[:4])
 
 
 @pytest.fixture

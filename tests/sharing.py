@@ -23,18 +23,41 @@ def _essence(value):
     return [*map(_essence, value)] if isinstance(value, (list, tuple)) else value
 
 
+def _path(folder, *key):
+    return folder / hashlib.sha256(repr(_essence(key)).encode()).hexdigest()
+
+
+def _keep(path, result):
+    draft = path.with_suffix(f".{os.getpid()}-{id(result)}")
+    draft.write_bytes(pickle.dumps(result))
+    draft.replace(path)
+
+
 def shared(work, folder, setting=None):
     """The same Work. The first to finish it leaves its result in the folder, for every process of the run."""
 
     def remembered(*arguments):
-        path = folder / hashlib.sha256(repr((work.__qualname__, setting, _essence(arguments))).encode()).hexdigest()
-        if path.exists():
+        if (path := _path(folder, work.__qualname__, setting, arguments)).exists():
             yield None
             return pickle.loads(path.read_bytes())
         result = yield from work(*arguments)
-        draft = path.with_suffix(f".{os.getpid()}-{id(arguments)}")
-        draft.write_bytes(pickle.dumps(result))
-        draft.replace(path)
+        _keep(path, result)
         return result
+
+    return remembered
+
+
+def shared_steps(iterator, folder):
+    """As `shared`, for an iterator whose items are the result. They still come one at a time."""
+
+    def remembered(*arguments):
+        if (path := _path(folder, iterator.__qualname__, arguments)).exists():
+            yield from pickle.loads(path.read_bytes())
+            return
+        steps = []
+        for step in iterator(*arguments):
+            steps.append(step)
+            yield step
+        _keep(path, steps)
 
     return remembered

@@ -3,7 +3,6 @@
 import re
 from collections import Counter
 from dataclasses import dataclass
-from functools import cache
 
 import numpy as np
 import polars as pl
@@ -57,7 +56,7 @@ class Head:
         bare = _bare(rows)
         self.filled, self.number, self.text = (
             np.array([[bool(test(cell)) for cell in row] for row in bare])
-            for test in (str.strip, cache(looks_numeric), cache(looks_like_text))
+            for test in (str.strip, looks_numeric, looks_like_text)
         )
         used = np.flatnonzero(self.filled.any(1))
         self.top = int(used[0]) if len(used) else 0

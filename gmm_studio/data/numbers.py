@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 import polars as pl
@@ -39,9 +40,11 @@ def _pattern(decimal: str) -> str:
 
 _PATTERNS = {mark: _pattern(mark) for mark in ".,"}
 _EITHER = re.compile("|".join(_PATTERNS.values()))
+REMEMBERED_CELLS = 30_000  # each guess at a file's layout asks about its first cells again
 _DIGIT = re.compile(r"\d")
 
 
+@lru_cache(maxsize=REMEMBERED_CELLS)
 def looks_numeric(cell: str) -> bool:
     """A limit such as <0.5 counts."""
     cell = cell.strip()

@@ -6,6 +6,7 @@ orientation are Equal across components, Vary, or are the Identity. Other module
 
 from dataclasses import dataclass
 from enum import Enum
+from functools import cached_property
 
 import numpy as np
 
@@ -58,7 +59,7 @@ class Family:
     def is_round(self) -> bool:
         return self.shape is Rule.IDENTITY
 
-    @property
+    @cached_property
     def is_upright(self) -> bool:
         return self.orientation is Rule.IDENTITY
 
@@ -72,12 +73,12 @@ class Family:
         """Whether each variance is simply that of the component's own rows."""
         return self.own_volume and self.own_shape and (self.own_tilt or self.is_upright)
 
-    @property
+    @cached_property
     def needs_axes(self) -> bool:
         """Whether components share a shape without its tilt, or a tilt without its shape."""
         return not self.is_upright and self.orientation is not self.shape
 
-    @property
+    @cached_property
     def needs_full_rank(self) -> bool:
         """Whether the estimate divides by a volume or an axis length, which a flat scatter does not have."""
         return self.volume is not self.shape or self.needs_axes
@@ -87,7 +88,7 @@ class Family:
         """Whether its M-step has a closed form with known errors: all is shared, or nothing is."""
         return self.is_shared or self.is_unconstrained or self.is_round
 
-    @property
+    @cached_property
     def products(self) -> Products:
         if self.is_upright:
             return Products.DIAGONAL

@@ -274,3 +274,9 @@ class Batch(Parameters):
         for array, values in zip(self._arrays, new._arrays):
             if array is not None:
                 array[members] = values
+
+    def updated(self, **parameters: Any) -> "Batch":
+        """For the M-step. `dataclasses.replace` would take a tenth of an iteration on a small table."""
+        batch = object.__new__(Batch)
+        vars(batch).update(vars(self), **parameters)
+        return batch

@@ -34,8 +34,8 @@ def test_the_short_cut_ends_where_plain_em_does(code):
 
 def test_a_creeping_fit_of_many_rows_gets_the_same_answer_in_few_iterations(monkeypatch):
     values = draw(line_mixture([0.6, 0.4], [0, 2], [1, 1]), 20_000, np.random.default_rng(0)).values
-    plain = run_of(values).steps.last
+    plain = run_of(values, starts=4).steps.last
     monkeypatch.setattr(optima, "HEAD_START_ROWS", 4_500)
-    quick = run_of(values).steps.last
+    quick = run_of(values, starts=4).steps.last
     assert quick.iteration < plain.iteration / 10
     assert quick.log_likelihood == pytest.approx(plain.log_likelihood, abs=1e-3)

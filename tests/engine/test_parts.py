@@ -48,9 +48,11 @@ TRANSFORMS = [
 def observed_score(mixture, values, counts):
     """Each row is scored by the marginal of its filled columns."""
     total = 0
-    for row, count in zip(values.T, counts):
-        filled = np.flatnonzero(~np.isnan(row))
-        total += count * scipy_score(mixture.marginal(filled), row[filled, None])
+    is_filled = ~np.isnan(values)
+    for filled in np.unique(is_filled, axis=1).T:
+        own = (filled[:, None] == is_filled).all(0)
+        terms = scipy_terms(mixture.marginal(np.flatnonzero(filled)), values[filled][:, own])
+        total += logsumexp(terms, 0) @ counts[own]
     return total
 
 

@@ -50,7 +50,8 @@ def test_em_follows_the_strips_and_kmeans_cuts_them():
 
 @pytest.mark.parametrize("rows", [150, 9_000])
 @pytest.mark.usefixtures("no_diagnoses")
-def test_the_order_of_rows_and_columns_changes_nothing(rows):
+def test_the_order_of_rows_and_columns_changes_nothing(rows, monkeypatch):
+    monkeypatch.setattr("gmm_studio.mixture.search.optima.MOST_MOVES", 2)
     rng = np.random.default_rng(1)
     values = draw(some_mixture(3, 3, rng, 1.0), rows, rng).values
     order = rng.permutation(rows)

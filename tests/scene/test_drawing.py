@@ -169,7 +169,7 @@ def test_quantiles_follow_the_line_only_where_the_mixture_fits():
 def run_with_gaps():
     values = prepared_of(study_of("iris")).data.values.copy()
     values[np.arange(40) % 4, np.arange(40)] = np.nan
-    return run_of(values, kmeans=True, k=3)
+    return run_of(values, kmeans=True, k=3, starts=8)
 
 
 @pytest.mark.parametrize("projection", [key for key in PROJECTIONS if key not in ("trend", "answers")])

@@ -31,6 +31,7 @@ COMPARED_ROWS = 400
 CLOSE_ON_SAMPLE = 3  # optima this near the best could overtake it on every row
 HEAD_START_ROWS = 60_000
 MANY_EMPTY_CELLS = 2_000
+ROUND_ITERATIONS = 12, 24, 60, 150, 300, 900
 CREEPING = 60  # iterations
 
 
@@ -76,7 +77,7 @@ def search_optima(
 def _rounds(count: int) -> list[Round]:
     """Each round keeps fewer runs for longer, so that the rounds cost about the same."""
     kept = count, count // 2 + 1, count // 4 + 1, count // 6 + 1, 6, 3
-    return [*map(Round, kept, (12, 24, 60, 150, 300, 900))]
+    return [*map(Round, kept, ROUND_ITERATIONS)]
 
 
 def _split_and_merge(

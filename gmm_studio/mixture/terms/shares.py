@@ -1,6 +1,6 @@
 """The shares: one set of weights, or a set for each level, with the rows of an anchor all in one component."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -56,7 +56,7 @@ class Shares(Term):
             priors = batch.priors.copy()
             priors[:, : self.levels] = np.where(is_overall, weights[:, None], sizes / np.maximum(totals, EMPTY))
         background = None if batch.background is None else weights[:, -1]
-        return replace(batch, weights=weights[:, : batch.k], background=background, priors=priors)
+        return batch.updated(weights=weights[:, : batch.k], background=background, priors=priors)
 
     def _weights(self, batch: Batch, sizes: Array) -> Array:
         """πₖ = Nₖ / N, as (S, C). Those that are free share what the held ones leave."""
