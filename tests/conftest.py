@@ -69,7 +69,6 @@ def share_finished_searches(request, monkeypatch, finished_searches):
         if starts == FEWER_STARTS:
             monkeypatch.setattr(optima, "BATCH", FEWER_STARTS)
             monkeypatch.setattr(optima, "MOST_MOVES", 1)
-            monkeypatch.setattr(optima, "ROUND_ITERATIONS", optima.ROUND_ITERATIONS[:4])
 
 
 @pytest.fixture
