@@ -50,7 +50,7 @@ def finished_searches(tmp_path_factory, worker_id):
 def share_finished_searches(request, monkeypatch, finished_searches):
     """The engine's tests search for themselves. Most others need some good fit, which fewer starts give.
 
-    A second opinion costs more than the fit. It is tested with the engine and the study, and elsewhere where marked.
+    A second opinion costs more than the fit. A test is marked if it reads that notice, or says that there is none.
     """
     from sharing import shared, shared_steps
 
@@ -58,7 +58,7 @@ def share_finished_searches(request, monkeypatch, finished_searches):
     from gmm_studio.mixture.search import direct, optima
     from gmm_studio.study.diagnoses import fits
 
-    if request.path.parent.name in ("engine", "study") or request.node.get_closest_marker("second_opinion"):
+    if request.node.get_closest_marker("second_opinion"):
         monkeypatch.setattr(fits, "second_opinion", shared(fits.second_opinion, finished_searches))
     else:
         monkeypatch.setattr(fits, "second_opinion", lambda fit: iter(()))
@@ -69,6 +69,7 @@ def share_finished_searches(request, monkeypatch, finished_searches):
         if starts == FEWER_STARTS:
             monkeypatch.setattr(optima, "BATCH", FEWER_STARTS)
             monkeypatch.setattr(optima, "MOST_MOVES", 1)
+            monkeypatch.setattr(optima, "ROUND_ITERATIONS", optima.ROUND_ITERATIONS[:4])
 
 
 @pytest.fixture

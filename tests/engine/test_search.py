@@ -101,6 +101,7 @@ def test_the_sweep_is_at_least_as_good_as_mclust(sample, k, code, mclust):
     assert "Too close to rule out" in verdict(comparison)
 
 
+@pytest.mark.second_opinion
 def test_a_small_distant_group_is_a_group():
     values = np.append(np.random.default_rng(3).normal(0, 1, 400), np.random.default_rng(4).normal(15, 0.02, 12))
     run = run_of(values)

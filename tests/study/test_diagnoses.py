@@ -13,6 +13,8 @@ from gmm_studio.mixture.transforms import Scale
 from gmm_studio.study.jobs.fitting import resume
 from gmm_studio.work import finish
 
+pytestmark = pytest.mark.second_opinion
+
 TWO = line_mixture([0.6, 0.4], [10, 17], [1, 1.2])
 
 

@@ -1,5 +1,6 @@
 """The manual's "Where to add things", followed line by line. A family is in test_parts.py, a term in test_terms.py."""
 
+import ast
 import json
 import re
 from pathlib import Path
@@ -74,6 +75,7 @@ def test_a_plot_layer(monkeypatch):
     assert layers.compose(request.context((600, 400))).named("origin")
 
 
+@pytest.mark.second_opinion
 def test_a_warning(monkeypatch):
     monkeypatch.setattr(fits, "CHECKS", [*fits.CHECKS, lambda run: Notice("always", Message("Always."))])
     assert result(run_of("blobs"), None, 0.9)["warnings"] == [{"code": "always", "message": "Always."}]
@@ -85,3 +87,15 @@ def test_a_lesson(monkeypatch, tmp_path):
     monkeypatch.setattr(lesson_files, "asset", lambda _: tmp_path)
     (lesson,) = lesson_files.lessons.__wrapped__()
     assert lesson_files.study_in(lesson.steps[0].state, study_of("blobs")).settings.k == 4
+
+
+def test_the_engine_offers_no_name_that_the_program_does_not_use():
+    package = Path(gmm_studio.__file__).parent
+
+    def imported(path, door):
+        statements = [one for one in ast.walk(ast.parse(path.read_text("utf-8"))) if isinstance(one, ast.ImportFrom)]
+        return {name.name for one in statements if one.module.startswith(door) for name in one.names}
+
+    users = [path for path in package.rglob("*.py") if "mixture" not in path.relative_to(package).parts]
+    used = set().union(*(imported(path, "gmm_studio.mixture") for path in users))
+    assert imported(package / "mixture" / "__init__.py", "gmm_studio.mixture") == used
