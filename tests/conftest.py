@@ -72,6 +72,15 @@ def share_finished_searches(request, monkeypatch, finished_searches):
             monkeypatch.setattr(optima, "ROUND_ITERATIONS", optima.ROUND_ITERATIONS[:4])
 
 
+@pytest.fixture(scope="class", params=["direct", "expanded"])
+def either_form(request):
+    """Small tables are scored in the direct form. A test with this is run in the form of large ones too."""
+    with pytest.MonkeyPatch.context() as patch:
+        if request.param == "expanded":
+            patch.setattr("gmm_studio.mixture.terms.quadratic.FEW_VALUES", 0)
+        yield
+
+
 @pytest.fixture
 def no_diagnoses(monkeypatch):
     """For tests of many fits that read no notice. Diagnosing refits the table several times."""

@@ -275,7 +275,7 @@ class Batch(Parameters):
             if array is not None:
                 array[members] = values
 
-    def updated(self, **parameters: Any) -> "Batch":
+    def with_parameters(self, **parameters: Any) -> "Batch":
         """For the M-step. `dataclasses.replace` would take a tenth of an iteration on a small table."""
         batch = object.__new__(Batch)
         vars(batch).update(vars(self), **parameters)

@@ -35,7 +35,7 @@ class Separation:
         volumes = np.linalg.slogdet(middle)[1] - np.linalg.slogdet(pair.covariances)[1].mean()
         return gap @ np.linalg.solve(middle, gap) / 8 + volumes / 2
 
-    def from_those_of(self, other: Mixture) -> Array:
+    def distances_to(self, other: Mixture) -> Array:
         """(K, K′): how unlike each component is to each of another mixture's, in its means, slopes and added terms."""
         mixture = self.mixture
         distances = squared_distances(mixture, other.means.T)

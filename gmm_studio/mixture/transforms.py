@@ -32,9 +32,8 @@ class Transform:
     fitted values stay in the column's own units near its middle, and no digits are lost to a large offset.
     """
 
-    MOST_POWER: ClassVar[float] = (
-        4.0  # in either direction; past it the powers of ordinary data overflow or all round to one value
-    )
+    # In either direction. Past it the powers of ordinary data overflow, or all round to one value.
+    MOST_POWER: ClassVar[float] = 4.0
 
     kind: Scale = Scale.NONE
     parameter: float = 0.0  # the power λ, or asinh's cofactor
@@ -116,7 +115,7 @@ class Transform:
         if self.kind is Scale.ASINH:
             cofactor = self.parameter * math.exp(step)
             return replace(self, parameter=min(max(cofactor, self.width / COFACTOR_RANGE), self.width * COFACTOR_RANGE))
-        return replace(self, parameter=min(max(self.parameter + step, -Transform.MOST_POWER), Transform.MOST_POWER))
+        return replace(self, parameter=min(max(self.parameter + step, -self.MOST_POWER), self.MOST_POWER))
 
     @property
     def first_guess(self) -> "Transform":
@@ -146,9 +145,8 @@ class Transform:
         if cofactor is None:
             noise = values < 0 if (values < 0).sum() >= 10 else values != 0
             level = 0.9 if values[noise].max(initial=0) <= 0 else 0.05
-            cofactor = (
-                float(weighted_quantiles(np.abs(values[noise]), counts[noise], [level])[0]) if noise.any() else 1.0
-            )
+            sizes = np.abs(values[noise])
+            cofactor = float(weighted_quantiles(sizes, counts[noise], [level])[0]) if len(sizes) else 1.0
         return Transform(Scale.ASINH, cofactor, width=cofactor)
 
 

@@ -63,6 +63,7 @@ def test_steps_equal_scikit_learn(code, rows, d):
     assert Model(3, FAMILIES[code]).free_parameters(d) == theirs._n_parameters()
 
 
+@pytest.mark.usefixtures("either_form")
 @given(seeds, st.sampled_from(list(FAMILIES)), st.integers(1, 4), st.integers(1, 4), st.booleans())
 def test_likelihood_never_falls_and_shares_sum_to_one(seed, code, k, d, gaps):
     rng = np.random.default_rng(seed)
@@ -76,6 +77,7 @@ def test_likelihood_never_falls_and_shares_sum_to_one(seed, code, k, d, gaps):
         assert steps[-1].log_likelihood == pytest.approx(scipy_score(steps[-1].mixture, values))
 
 
+@pytest.mark.usefixtures("either_form")
 @given(seeds, st.sampled_from([1e-30, 1e-9, 1e12]), st.sampled_from([0, 1e9]))
 def test_units_and_offset_change_nothing(seed, unit, offset):
     rng = np.random.default_rng(seed)
@@ -90,6 +92,7 @@ def test_units_and_offset_change_nothing(seed, unit, offset):
     assert other.log_likelihood + 200 * np.log(unit) == pytest.approx(plain.log_likelihood, abs=1e-3)
 
 
+@pytest.mark.usefixtures("either_form")
 def test_tight_clusters_far_apart_keep_their_digits():
     source = line_mixture([0.5, 0.5], [0, 1e6], [1, 1])
     values, labels, *_ = draw(source, 500, np.random.default_rng(0))
@@ -97,6 +100,7 @@ def test_tight_clusters_far_apart_keep_their_digits():
     np.testing.assert_allclose(spreads, [values[0, labels == k].std() for k in range(2)], rtol=1e-9)
 
 
+@pytest.mark.usefixtures("either_form")
 def test_counts_equal_repeated_rows():
     rng = np.random.default_rng(1)
     source = some_mixture(2, 2, rng)
@@ -140,6 +144,7 @@ def test_each_stopping_rule_says_that_it_acted():
     assert [step.ending for step in run_em(data, start, model_of(start), Stopping(cap=2))] == [None, None, Ending.CAP]
 
 
+@pytest.mark.usefixtures("either_form")
 @pytest.mark.parametrize("code", FAMILIES)
 def test_empty_and_collapsing_components_stay_finite(code):
     values = np.hstack([np.random.default_rng(4).standard_normal((2, 80)), [[9, 9, 9], [9, 9, 9]]])
@@ -149,6 +154,7 @@ def test_empty_and_collapsing_components_stay_finite(code):
         assert np.isfinite(responsibilities(step.mixture, values)).all()
 
 
+@pytest.mark.usefixtures("either_form")
 def test_a_step_with_holds_is_the_exact_maximum():
     start = line_mixture([0.2, 0.5, 0.3], [-3, 0.5, 3], [1, 1.5, 0.7])
     values = draw(start, 300, np.random.default_rng(5)).values * 1.2

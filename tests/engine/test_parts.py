@@ -56,6 +56,7 @@ def observed_score(mixture, values, counts):
     return total
 
 
+@pytest.mark.usefixtures("either_form")
 @pytest.mark.parametrize("code", FAMILIES)
 @pytest.mark.parametrize(("tails", "background"), [(True, False), (False, True), (True, True)])
 def test_the_likelihood_is_scipys_and_never_falls_with_counts_and_empty_cells(code, tails, background):

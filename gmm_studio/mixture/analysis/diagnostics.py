@@ -69,11 +69,8 @@ class Diagnostics:
         extra_parameters = fit.free_parameters - Model(1, FULL).over(sample).free_parameters(sample.d)
         own = score_of(sample, fit.mixture) - max(extra_parameters, 0) * math.log(sample.total) / 2
         trends = about_trends(sample.values, sample.row_counts, sample.design[1:])
-        return max(
-            (place for place in trends if 2 * (trends[place] - own) > Criteria.CLOSE),
-            key=trends.__getitem__,
-            default=None,
-        )
+        better = [place for place in trends if 2 * (trends[place] - own) > Criteria.CLOSE]
+        return max(better, key=trends.__getitem__, default=None)
 
     def unsettled_background(self) -> tuple[float, float] | None:
         """The two shares, if strays that are even as recorded and even on the fitted scale both fit, and disagree.

@@ -51,7 +51,8 @@ def expect(
     """
     if resamples is None and (quicker := _fused.statistics(data, batch, products)):
         return quicker
-    return term_by_term(data, batch, terms_of(batch, products if quadratic.pays(batch, data) else None), resamples)
+    expanded = products if quadratic.pays(batch, data) else None
+    return term_by_term(data, batch, terms_of(batch, expanded), resamples)
 
 
 def term_by_term(data: Observations, batch: Batch, terms: Sequence[Term], resamples: Array | None = None) -> Statistics:

@@ -40,7 +40,7 @@ class Witness:
 class Stability:
     """Each figure is a mean over the witnesses, from 0 to 1."""
 
-    RESAMPLES: ClassVar[int] = 6
+    RESAMPLES: ClassVar[int] = 6  # that are refitted, as witnesses
 
     overall: float  # of the adjusted Rand index
     of_groups: tuple[float, ...]  # of each group's Jaccard index with its match

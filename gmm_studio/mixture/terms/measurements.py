@@ -82,7 +82,7 @@ class Measurements(Term):
         else:
             covariances, at_floor = self._unheld_covariances(scatter, sizes, batch.covariances, columns)
         tails = self._tails(batch.tails, statistics)
-        return batch.updated(means=means, covariances=covariances, tails=tails, at_floor=at_floor.max(-1))
+        return batch.with_parameters(means=means, covariances=covariances, tails=tails, at_floor=at_floor.max(-1))
 
     def _unheld_covariances(
         self, scatter: Array, sizes: Array, previous: Array, columns: ColumnStats

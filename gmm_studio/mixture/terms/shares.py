@@ -56,7 +56,7 @@ class Shares(Term):
             priors = batch.priors.copy()
             priors[:, : self.levels] = np.where(is_overall, weights[:, None], sizes / np.maximum(totals, EMPTY))
         background = None if batch.background is None else weights[:, -1]
-        return batch.updated(weights=weights[:, : batch.k], background=background, priors=priors)
+        return batch.with_parameters(weights=weights[:, : batch.k], background=background, priors=priors)
 
     def _weights(self, batch: Batch, sizes: Array) -> Array:
         """πₖ = Nₖ / N, as (S, C). Those that are free share what the held ones leave."""

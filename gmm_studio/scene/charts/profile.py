@@ -26,11 +26,8 @@ def _bands(grouped: GroupedMixture) -> Array:
 
 
 def profile(run: Run, palette: Palette, now: Mixture, page: Page) -> Figure:
-    order = (
-        np.arange(now.d)
-        if page.profile_in_order
-        else np.argsort(-Separation(run.mixture).variance_between, kind="stable")
-    )
+    separations = Separation(run.mixture).variance_between
+    order = np.arange(now.d) if page.profile_in_order else np.argsort(-separations, kind="stable")
     whole = run.mixture.plain.pooled()
     count = len(run.groups)
 

@@ -48,7 +48,7 @@ class Joins(NamedTuple):
     def partition_for(self, mixture: Mixture, transforms: tuple[Transform, ...]) -> Partition:
         """The same groups, in their own order. EM's last iterations may have changed the order of the components."""
         near = self.grouped.mixture.on_scales(self.transforms, transforms)
-        places = best_matching(-np.log1p(Separation(near).from_those_of(mixture))).tolist()
+        places = best_matching(-np.log1p(Separation(near).distances_to(mixture))).tolist()
         return Partition(tuple(sorted(places[one] for one in components)) for components in self.grouped.partition)
 
     def groups_for(self, mixture: Mixture, transforms: tuple[Transform, ...]) -> Groups:
