@@ -16,7 +16,7 @@ from gmm_studio.mixture.parameters import Mixture, P, Parameters
 from gmm_studio.mixture.strays import Strays
 from gmm_studio.mixture.terms.added import AddedTerm
 from gmm_studio.mixture.terms.background import Background
-from gmm_studio.mixture.terms.measurements import Measurements
+from gmm_studio.mixture.terms.measurements import Measurements, Prior
 from gmm_studio.mixture.terms.shares import Shares, first_priors
 from gmm_studio.mixture.terms.slopes import with_first_slopes
 from gmm_studio.mixture.terms.term import Rows, Term
@@ -40,7 +40,7 @@ class Model:
     levels: int = 1  # each has weights of its own
     added: tuple[AddedTerm, ...] = ()
     logs: tuple[int, ...] = ()  # the columns that are logarithms, which tells one of Find's models from another
-    prior: bool = False  # for a search, which it keeps from fitting a handful of rows. No reported fit has it
+    prior: Prior | None = None
     errors: bool = False  # these three and `added` follow from the data's roles
     adjusters: int = 0
     own_slopes: bool = False
@@ -71,6 +71,13 @@ class Model:
             stride=stride,
         )
         return [shares, measurements, *[Background()] * self.background, *self.added]
+
+    @property
+    def products(self) -> Products:
+        """The second moments that its M-step needs. A prior and held spreads treat each component by itself."""
+        if self.holds.spreads or (self.prior and self.family.products is Products.POOLED):
+            return Products.ALL
+        return self.family.products
 
     @property
     def shorter_strides(self) -> tuple[float, ...]:

@@ -5,16 +5,33 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from builders import scipy_terms, some_mixture
+from builders import line_mixture, scipy_terms, some_mixture
 from scipy.special import logsumexp
 from scipy.stats import poisson
 
-from gmm_studio.mixture import FULL, AddedTerm, Family, Model, Strategy, describe, draw, fit_mixture, observe
+from gmm_studio.mixture import (
+    FAMILIES,
+    FULL,
+    TIED,
+    AddedTerm,
+    Family,
+    Holds,
+    Mixture,
+    Model,
+    Strategy,
+    describe,
+    draw,
+    fit_mixture,
+    observe,
+)
 from gmm_studio.mixture.em import _fused
+from gmm_studio.mixture.em.climb import Climb
 from gmm_studio.mixture.em.steps import m_step, term_by_term
 from gmm_studio.mixture.model import terms_of
 from gmm_studio.mixture.parameters import Batch
 from gmm_studio.mixture.roles import Roles
+from gmm_studio.mixture.terms import quadratic
+from gmm_studio.mixture.terms.measurements import Prior
 from gmm_studio.study.written import mixture_as_lists
 from gmm_studio.work import finish
 
@@ -79,3 +96,55 @@ def test_a_fused_kernel_gives_the_general_step(code, d, apart, counted, rows):
     ours, theirs = (m_step(batch, model.terms(), statistics, data.stats) for statistics in (fused, general))
     for name in ("weights", "means", "covariances"):
         np.testing.assert_allclose(getattr(ours, name), getattr(theirs, name), atol=1e-8)
+
+
+@pytest.mark.parametrize("code", FAMILIES)
+@pytest.mark.parametrize(
+    "rule",
+    [
+        {"prior": Prior.POOLING},
+        {"prior": Prior.SPARING},
+        {"holds": Holds(means=frozenset({0}), spreads=frozenset({1}))},
+    ],
+)
+def test_the_moments_that_a_model_asks_for_give_the_climb_that_all_of_them_would(monkeypatch, code, rule):
+    rng = np.random.default_rng(0)
+    source = replace(some_mixture(3, 3, rng), weights=np.array([0.7, 0.22, 0.08]))
+    data = observe(draw(source, 200, rng).values)
+
+    def climbed(few_values):
+        monkeypatch.setattr(quadratic, "FEW_VALUES", few_values)
+        climb = Climb(data, source.as_batch(), Model(3, Family.of(code), **rule))
+        for _ in range(4):
+            climb.step()
+        return climb
+
+    direct, expanded = climbed(np.inf), climbed(0)
+    np.testing.assert_allclose(expanded.batch.covariances, direct.batch.covariances, rtol=1e-6, atol=1e-9)
+    np.testing.assert_allclose(expanded.log_likelihood, direct.log_likelihood)
+
+
+def test_the_sparing_prior_widens_a_shared_covariance_only_for_a_small_far_component():
+    def widening(sizes):
+        values = np.random.default_rng(0).normal(np.repeat([0, 30], sizes))
+        start = line_mixture([0.5, 0.5], [0, 30], [1, 1]).as_batch()
+        climbs = [Climb(observe(values[None]), start, Model(2, TIED, prior=prior)) for prior in Prior]
+        for climb in climbs:
+            climb.step()
+        pooling, sparing = (climb.batch.covariances[0, 0, 0, 0] for climb in climbs)
+        return sparing - pooling
+
+    assert widening([100, 100]) == pytest.approx(0, abs=1e-9)
+    # The prior has 1.5 rows, and the five lie about 30 from the centre.
+    assert widening([195, 5]) == pytest.approx((195 / 196.5 - 5 / 6.5) * 5 * 30**2 / 200, rel=0.05)
+
+
+@pytest.mark.usefixtures("either_form")
+@pytest.mark.parametrize("code", ["VVI", "EVI", "VEI"])
+def test_an_upright_component_with_fewer_rows_than_columns_is_not_at_the_floor(code):
+    rng = np.random.default_rng(0)
+    source = Mixture(np.full(2, 0.5), np.outer([0, 9], np.ones(12)), np.tile(np.eye(12), (2, 1, 1)))
+    climb = Climb(observe(rng.normal(source.means.repeat(8, 0).T)), source.as_batch(), Model(2, Family.of(code)))
+    for _ in range(2):
+        climb.step()
+        assert not climb.at_floor.any()

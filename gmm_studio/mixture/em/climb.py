@@ -26,6 +26,7 @@ class Climb:
         self.data = data
         self.model = model
         self.terms = model.terms(passes)
+        self._products = model.products
         self._more_careful = [model.terms(passes, stride) for stride in model.shorter_strides]
         self.batch = with_added_terms(data, model.completed(starts, data), model)
         self.statistics = expect(data, self.batch, Products.ALL, resamples)  # a start need not obey the family
@@ -51,7 +52,7 @@ class Climb:
         before = self.batch
         statistics = self.statistics
         self.batch = m_step(before, self.terms, statistics, self.data.stats)
-        products = Products.ALL if self.model.holds.spreads or self.at_floor.any() else self.model.family.products
+        products = Products.ALL if self.at_floor.any() else self._products
         self.statistics = expect(self.data, self.batch, products, self.resamples)
         for terms in self._more_careful:
             if not (fell := self.log_likelihood < statistics["log_likelihood"]).any():

@@ -17,6 +17,7 @@ from gmm_studio.mixture.search.parts import first_scale
 from gmm_studio.mixture.search.sampling import FAR_ROWS, SearchSample, distinct
 from gmm_studio.mixture.search.sweep import Effort, ModelSweep
 from gmm_studio.mixture.status import Status, Task
+from gmm_studio.mixture.terms.measurements import Prior
 from gmm_studio.mixture.transforms import Scale, Transform
 from gmm_studio.work import Work, reported
 
@@ -63,7 +64,9 @@ class Survey:
         ]
         self.views = [self.rows.rescaled(one) for one in dict.fromkeys(scales)]
         self.least = least_group(self.rows.rows)
-        self._sweep = ModelSweep(sample, self.views, Model(1, FULL, prior=True).over(self.rows), families, LIGHT)
+        self._sweep = ModelSweep(
+            sample, self.views, Model(1, FULL, prior=Prior.SPARING).over(self.rows), families, LIGHT
+        )
 
     @property
     def fits(self) -> list[SampleOptimum]:

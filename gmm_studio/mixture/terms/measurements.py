@@ -1,6 +1,7 @@
 """The measurements: a normal or Student t density for each component, with the covariances of one family."""
 
 from dataclasses import dataclass, replace
+from enum import Enum
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -23,6 +24,14 @@ from gmm_studio.mixture.terms.term import EMPTY, Rows, Scored, Scorer, Statistic
 LARGEST_TAILS_STEP = 0.7  # in log ν, so ν at most doubles or halves
 
 
+class Prior(Enum):
+    """For a search, which it keeps from fitting a handful of rows. No reported fit has one."""
+
+    POOLING = "each covariance is drawn towards the pooled one"
+    # With this, Find's first answer is right for more real tables.
+    SPARING = "as well as that, a small component far from the centre widens a tied covariance"
+
+
 class Moments(NamedTuple):
     """Of each component's own rows."""
 
@@ -43,7 +52,7 @@ class Measurements(Term):
     family: Family = FULL
     holds: Holds = Holds()
     heavy_tails: bool = False
-    prior: bool = False  # each covariance is drawn towards the pooled one
+    prior: Prior | None = None
     passes: int = EXACT  # of an iterative estimate of the covariances
     products: Products | None = None  # the expanded form to score in, if it keeps its digits; None for the direct one
     errors: bool = False  # the rows' values have known ones
@@ -75,7 +84,8 @@ class Measurements(Term):
             scatter = scatter + masses[..., None, None] * outer(means - held, means - held)
             means = held
         if self.prior:
-            scatter = _with_prior(scatter, sizes)
+            is_sparing = self.prior is Prior.SPARING and self.family.products is Products.POOLED
+            scatter = _with_prior(scatter, sizes, means - columns.centre if is_sparing else None)
         if isinstance(self.family, Proportional):
             means, variances = self.family.means_and_variances(sizes, masses, means, scatter, batch, self.passes)
             covariances, at_floor = floored(variances, columns.floor)
@@ -152,10 +162,11 @@ def moments(batch: Batch, statistics: Statistics, columns: ColumnStats) -> Momen
     return Moments(sizes, masses, batch.means + shift, second - outer(shift, first))
 
 
-def _with_prior(scatter: Array, sizes: Array) -> Array:
+def _with_prior(scatter: Array, sizes: Array, offsets: Array | None) -> Array:
     """The scatter (S, K, D, D) as if each component had a few more rows, spread as the average component's are.
 
     The pooled covariance is in turn drawn towards its diagonal, which matters only with few rows for the columns.
+    Given the means' offsets (S, K, D) from the centre, a smaller component also adds some of its scatter about that.
     """
     d = scatter.shape[-1]
     rows = (d + 2) / 2
@@ -163,7 +174,12 @@ def _with_prior(scatter: Array, sizes: Array) -> Array:
     total = sizes.sum(1, keepdims=True)
     pooled = scatter.sum(1, keepdims=True) / total
     pooled = (total * pooled + rows * pooled * np.eye(d)) / (total + rows)
-    return (scatter + rows * pooled) * (sizes / (sizes + rows))
+    own_part = sizes / (sizes + rows)
+    drawn = (scatter + rows * pooled) * own_part
+    if offsets is None:
+        return drawn
+    about_the_centre = scatter + sizes * outer(offsets, offsets)
+    return drawn + (own_part.max(1, keepdims=True) - own_part) * about_the_centre
 
 
 def constrained(batch: Batch, family: Family, columns: ColumnStats, passes: int = EXACT) -> Batch:
@@ -186,6 +202,8 @@ def _covariances(
     singular = None
     if family.needs_full_rank:
         own = sizes[..., None, None]
+        if family.is_upright:  # it is flat only if some one column is
+            scatter = scatter * np.eye(scatter.shape[-1])
         safe, singular = floored(scatter / own, columns.floor * 1e-6)  # far under the floor, so it changes no estimate
         scatter = safe * own
     square = columns.unit_squared
