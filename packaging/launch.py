@@ -15,7 +15,6 @@ import os
 import shutil
 import subprocess
 import sys
-from collections.abc import Sequence
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -28,6 +27,7 @@ TASKS = {
         [
             ["-m", "ruff", "check", "."],
             ["-m", "ruff", "format", "--check", "."],
+            ["-m", "mypy", "-n", "auto"],
             ["-c", "from importlinter.cli import lint_imports_command as run; run()"],
             ["-m", "pytest", "-q", "-n", "auto", "--maxprocesses", "4", "--dist", "worksteal"],
         ],
@@ -38,8 +38,6 @@ TASKS = {
     "screenshots": ("", [["packaging/screenshots.py"]]),
     "translations": ("", [["packaging/translations.py"]]),
 }
-# Each runs beside its task's last step, at a low priority. Tests that wait for the window leave that much time spare.
-BESIDE = {"test": ["-m", "mypy"]}
 
 
 def say(text: str) -> None:
@@ -84,11 +82,6 @@ def provide_libraries(window: bool) -> None:
         sys.exit(2)
 
 
-def started(step: list[str], prefix: Sequence[str] = ()) -> subprocess.Popen[bytes]:
-    say(" ".join(step[1:] if step[0] == "-m" else ["import contracts"] if step[0] == "-c" else step))
-    return subprocess.Popen([*prefix, PYTHON, *step], cwd=ROOT)
-
-
 def main(arguments: list[str]) -> int:
     if sys.version_info < (3, 11):  # noqa: UP036
         sys.exit("GMM Studio needs Python 3.11 or later.")
@@ -102,14 +95,11 @@ def main(arguments: list[str]) -> int:
     if not task:
         return subprocess.call([shutil.which("gmm-studio", path=BIN) or "gmm-studio", *arguments])
     *checks, last = TASKS[task][1]
-    for step in checks:
-        if status := started(step).wait():
+    for step in [*checks, last + arguments[1:]]:
+        say(" ".join(step[1:] if step[0] == "-m" else ["import contracts"] if step[0] == "-c" else step))
+        if status := subprocess.call([PYTHON, *step], cwd=ROOT):
             return status
-    beside = [started(BESIDE[task], ["nice", "-n", "19"] if os.name == "posix" else [])] if task in BESIDE else []
-    statuses = [process.wait() for process in (started(last + arguments[1:]), *beside)]
-    if any(statuses[1:]):
-        say(f"This step failed, and its output is above: {' '.join(BESIDE[task][1:])}")
-    return max(statuses, key=abs)
+    return 0
 
 
 if __name__ == "__main__":
