@@ -118,8 +118,16 @@ class User:
         return self.finish()
 
     def finish(self):
-        self.until(lambda: not any(lane.busy for lane in self.session.lanes))
-        self.session.player.seek(math.inf)
+        """Watches the first frames of a fit, and then only waits for its end. Each frame is at the worker's cost."""
+        player = self.session.player
+
+        def has_ended():
+            if player.playing and player.position > 0:
+                player.pause()
+            return not any(lane.busy for lane in self.session.lanes)
+
+        self.until(has_ended)
+        player.seek(math.inf)
         self.settle()
         return self.session.shown.finished
 

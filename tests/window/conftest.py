@@ -24,8 +24,9 @@ def lighter_results(monkeypatch, finished_searches):
 
 @pytest.fixture(autouse=True)
 def fewer_frames(monkeypatch):
-    """The playhead keeps its pace. Each frame is painted at the worker's cost."""
+    """Playback keeps its pace, and a glide takes two frames."""
     monkeypatch.setattr("gmm_studio.gui.session.player.TICK_MS", 100)
+    monkeypatch.setattr("gmm_studio.gui.session.player.STEP_SECONDS", 0.15)
 
 
 @pytest.fixture
