@@ -64,9 +64,9 @@ class Survey:
         ]
         self.views = [self.rows.rescaled(one) for one in dict.fromkeys(scales)]
         self.least = least_group(self.rows.rows)
-        self._sweep = ModelSweep(
-            sample, self.views, Model(1, FULL, prior=Prior.SPARING).over(self.rows), families, LIGHT
-        )
+        # The sparing prior has been judged only on tables of plain numbers.
+        prior = Prior.POOLING if rows.roles or rows.strata or rows.most_intervals else Prior.SPARING
+        self._sweep = ModelSweep(sample, self.views, Model(1, FULL, prior=prior).over(self.rows), families, LIGHT)
 
     @property
     def fits(self) -> list[SampleOptimum]:
