@@ -47,21 +47,26 @@ def finished_searches(tmp_path_factory, worker_id):
 
 
 @pytest.fixture(autouse=True)
-def share_finished_searches(request, monkeypatch, finished_searches):
-    """The engine's tests search for themselves. Most others need some good fit, which fewer starts give.
+def second_opinion_where_marked(request, monkeypatch, finished_searches):
+    """It costs more than the fit. A test is marked if it reads that notice, or says that there is none."""
+    from sharing import shared
 
-    A second opinion costs more than the fit. A test is marked if it reads that notice, or says that there is none.
-    """
-    from sharing import shared, shared_steps
-
-    from gmm_studio.mixture import fitting
-    from gmm_studio.mixture.search import direct, optima
     from gmm_studio.study.diagnoses import fits
 
     if request.node.get_closest_marker("second_opinion"):
         monkeypatch.setattr(fits, "second_opinion", shared(fits.second_opinion, finished_searches))
     else:
         monkeypatch.setattr(fits, "second_opinion", lambda fit: iter(()))
+
+
+@pytest.fixture(autouse=True)
+def share_finished_searches(request, monkeypatch, finished_searches):
+    """The engine's tests search for themselves. Most others need some good fit, which a shorter search gives."""
+    from sharing import shared, shared_steps
+
+    from gmm_studio.mixture import fitting
+    from gmm_studio.mixture.search import direct, optima
+
     if request.path.parent.name != "engine" and not request.node.get_closest_marker("host"):
         starts = optima.BATCH if request.node.get_closest_marker("every_start") else FEWER_STARTS
         monkeypatch.setattr(direct, "search_optima", shared(direct.search_optima, finished_searches, starts))

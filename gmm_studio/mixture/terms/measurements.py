@@ -84,8 +84,7 @@ class Measurements(Term):
             scatter = scatter + masses[..., None, None] * outer(means - held, means - held)
             means = held
         if self.prior:
-            is_sparing = self.prior is Prior.SPARING and self.family.products is Products.POOLED
-            scatter = _with_prior(scatter, sizes, means - columns.centre if is_sparing else None)
+            scatter = self._with_prior(scatter, sizes, means - columns.centre)
         if isinstance(self.family, Proportional):
             means, variances = self.family.means_and_variances(sizes, masses, means, scatter, batch, self.passes)
             covariances, at_floor = floored(variances, columns.floor)
@@ -93,6 +92,26 @@ class Measurements(Term):
             covariances, at_floor = self._unheld_covariances(scatter, sizes, batch.covariances, columns)
         tails = self._tails(batch.tails, statistics)
         return batch.with_parameters(means=means, covariances=covariances, tails=tails, at_floor=at_floor.max(-1))
+
+    def _with_prior(self, scatter: Array, sizes: Array, offsets: Array) -> Array:
+        """The scatter (S, K, D, D) as if each component had a few more rows, spread as the average component's are.
+
+        The pooled covariance is in turn drawn towards its diagonal, which matters only with few rows for the columns.
+        `offsets` (S, K, D) are of the means from the columns' centres.
+        """
+        d = scatter.shape[-1]
+        rows = (d + 2) / 2
+        sizes = sizes[..., None, None]
+        total = sizes.sum(1, keepdims=True)
+        pooled = scatter.sum(1, keepdims=True) / total
+        pooled = (total * pooled + rows * pooled * np.eye(d)) / (total + rows)
+        own_part = sizes / (sizes + rows)
+        drawn = (scatter + rows * pooled) * own_part
+        is_tied = self.family.is_shared and not self.family.is_upright
+        if self.prior is Prior.POOLING or not is_tied:
+            return drawn
+        about_the_centre = scatter + sizes * outer(offsets, offsets)
+        return drawn + (own_part.max(1, keepdims=True) - own_part) * about_the_centre
 
     def _unheld_covariances(
         self, scatter: Array, sizes: Array, previous: Array, columns: ColumnStats
@@ -160,26 +179,6 @@ def moments(batch: Batch, statistics: Statistics, columns: ColumnStats) -> Momen
         second[empty] = batch.covariances[empty] * EMPTY
     shift = first / masses[..., None]
     return Moments(sizes, masses, batch.means + shift, second - outer(shift, first))
-
-
-def _with_prior(scatter: Array, sizes: Array, offsets: Array | None) -> Array:
-    """The scatter (S, K, D, D) as if each component had a few more rows, spread as the average component's are.
-
-    The pooled covariance is in turn drawn towards its diagonal, which matters only with few rows for the columns.
-    Given the means' offsets (S, K, D) from the centre, a smaller component also adds some of its scatter about that.
-    """
-    d = scatter.shape[-1]
-    rows = (d + 2) / 2
-    sizes = sizes[..., None, None]
-    total = sizes.sum(1, keepdims=True)
-    pooled = scatter.sum(1, keepdims=True) / total
-    pooled = (total * pooled + rows * pooled * np.eye(d)) / (total + rows)
-    own_part = sizes / (sizes + rows)
-    drawn = (scatter + rows * pooled) * own_part
-    if offsets is None:
-        return drawn
-    about_the_centre = scatter + sizes * outer(offsets, offsets)
-    return drawn + (own_part.max(1, keepdims=True) - own_part) * about_the_centre
 
 
 def constrained(batch: Batch, family: Family, columns: ColumnStats, passes: int = EXACT) -> Batch:

@@ -184,9 +184,8 @@ class PlotRequest:
             else density_axis(projection, View() if small else self.view, bool(self.page and self.page.counts))
         )
         if not rest and not small and (goal := self.goal):
-            y = with_room_for(
-                y, GroupedMixture.of(goal).blurred(projection.prepared.data).marginal(projection.column).mixture
-            )
+            as_seen = GroupedMixture.of(goal).blurred(projection.prepared.data)
+            y = with_room_for(y, as_seen.marginal(projection.column).mixture)
         if box:
             x = replace(x, low=box[0], high=box[1])
             y = replace(y, low=box[2], high=box[3]) if rest else y

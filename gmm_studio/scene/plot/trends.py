@@ -71,7 +71,8 @@ def kmeans_borders(context: PlotContext) -> Iterator[Item]:
         return
     clusters = context.kmeans.assigning.as_mixture(data).marginal([1, 0])
     clusters = replace(clusters, means=trend.locate(context.kmeans.assigning.centres))
-    borders = field_of(context, GroupedMixture.of(clusters).hardened(HARD_DISTANCE)).borders(clusters.k)
+    territory = GroupedMixture.of(clusters).hardened(HARD_DISTANCE)
+    borders = field_of(context, territory).borders(clusters.k)
     yield Curve(borders, "ink", 1.0 if context.small else 1.6, KMEANS_DASH, name="borders")
 
 

@@ -73,7 +73,8 @@ def sweep_models(prepared: Prepared, settings: Settings, plan: SweepPlan) -> Wor
     check_parts(data, settings.heavy_tails, settings.background)
     own = settings.family(data.d)
     is_proportional = own is PROPORTIONAL  # it is asked for by name, and means nothing on another scale
-    families = usable_families(Family.all_for(data.d) if plan.every_family and not is_proportional else [own], prepared)
+    wanted = Family.all_for(data.d) if plan.every_family and not is_proportional else [own]
+    families = usable_families(wanted, prepared)
     explore = plan.explore - {Part.SCALES} if is_proportional else plan.explore
     highest = min(plan.most, MOST_COMPONENTS, count_distinct(data, plan.most))
     if prepared.design.answers and not data.d:
