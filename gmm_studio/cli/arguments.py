@@ -96,7 +96,8 @@ def _declared(add: Callable[..., object], option: Option) -> None:
         action = "append" if option.repeats else "store"
         details = {"nargs": len(option.metavar), "metavar": option.metavar, "action": action}
     else:
-        details = {"nargs": None if option.default is None else "+", "metavar": option.metavar}
+        several = "*" if option.name == "columns" else "+"  # there may be only categories
+        details = {"nargs": None if option.default is None else several, "metavar": option.metavar}
     add(option.flag, dest=option.name, help=option.help, **details)
 
 
@@ -126,6 +127,7 @@ def _reading(parser: argparse.ArgumentParser) -> None:
     add("--decimal", choices=[".", ","], metavar="MARK", help="a point or a comma")
     add("--encoding", help="such as utf-8, utf-16, cp1252 or gb18030")
     add("--header-row", type=_bounded(int, 0, 10**6), metavar="N", help="counted from 1; 0 for no header")
+    add("--as-written", action="store_true", help="decide and ask nothing: take every cell as the number that it is")
     add("--uncompensated", action="store_true", help="do not apply an FCS file's own spillover matrix")
 
 

@@ -10,7 +10,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from gmm_studio.cli.inputs import plan_from, study_from, table_from
-from gmm_studio.cli.summary import shares_summary, summary
+from gmm_studio.cli.summary import shares_summary, summary, warning_lines
 from gmm_studio.data.reading import read_table
 from gmm_studio.export import labels, report
 from gmm_studio.export.animation import check_animation
@@ -220,5 +220,5 @@ def apply(options: argparse.Namespace) -> None:
     _do(labels.write_labels(labelling, options.labels))
     print(f"Labelled {len(labelling.extended.parts[0].rows):,} of {table.data_rows:,} rows in {options.labels}.")
     print(shares_summary(run).replace("\xa0", " "))
-    for notice in run.warnings:
-        print(f"Warning: {notice.message}", file=sys.stderr)
+    for line in warning_lines(run.warnings()):
+        print(line, file=sys.stderr)

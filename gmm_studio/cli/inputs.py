@@ -9,18 +9,20 @@ import numpy as np
 
 from gmm_studio.data.reading import read_bytes, read_table
 from gmm_studio.data.samples import SAMPLES, sample_table
-from gmm_studio.data.stacking import stacked
+from gmm_studio.data.stacking import stacked, stacked_if_evident
 from gmm_studio.data.table import AmbiguousFile, ReadOptions, Table
 from gmm_studio.export.model import MOST_BYTES
 from gmm_studio.messages import UserError
 from gmm_studio.mixture import FULL, PROPORTIONAL, Holds, Part, Scale, Transform
-from gmm_studio.results.command import SEPARATOR_WORDS
+from gmm_studio.results.command import SEPARATOR_WORDS, flags_of
+from gmm_studio.results.shells import as_line
+from gmm_studio.study.decisions.listing import first_choice
 from gmm_studio.study.preparation.conditions import coded
 from gmm_studio.study.preparation.prepared import scales_of
-from gmm_studio.study.recipe.choice import Choice, RowSet, with_default_columns
+from gmm_studio.study.recipe.choice import Choice, RowSet
 from gmm_studio.study.recipe.options import OPTIONS, Recipe
 from gmm_studio.study.recipe.questions import CutoffRule
-from gmm_studio.study.recipe.settings import Settings, SweepPlan
+from gmm_studio.study.recipe.settings import MOST_COMPONENTS, Settings, SweepPlan
 from gmm_studio.study.runs.outcomes import check_outcome
 from gmm_studio.study.storage.project import EXTENSION, open_project
 from gmm_studio.study.study import Study
@@ -31,7 +33,17 @@ from gmm_studio.work import Work
 
 def table_from(options: argparse.Namespace) -> Work[Table]:
     table = yield from _whole_table(options)
+    table = table.as_written() if options.as_written else table
     return stacked(table, tuple(options.stack)) if options.stack else table
+
+
+def _stacked_unless_named(table: Table, options: argparse.Namespace) -> Table:
+    """Options that name any of the samples, or that fit each on its own, have said how the table is to be taken."""
+    evident = stacked_if_evident(table)
+    named = {str(word) for option in OPTIONS for word in np.ravel(getattr(options, option.name) or [])} | {
+        options.truth
+    }
+    return table if options.each or named & set(evident.asked.stack) else evident
 
 
 def _whole_table(options: argparse.Namespace) -> Work[Table]:
@@ -54,6 +66,7 @@ def _whole_table(options: argparse.Namespace) -> Work[Table]:
 
 
 def study_from(table: Table, options: argparse.Namespace) -> Study:
+    table = _stacked_unless_named(table, options)
     if options.truth:
         coded(table, options.truth)
     for rule in filter(None, [options.cutoff, *(entry[1] for entry in getattr(options, "cutoff-in") or ())]):
@@ -71,33 +84,52 @@ def study_from(table: Table, options: argparse.Namespace) -> Study:
                 ) from None
             recipe = option.set_in(recipe, value)
     kinds = [recipe.questions.column(table, name) for name, _ in recipe.questions.kinds]
-    choice = _choice(table.with_columns(kinds), recipe.choice, options)
+    recipe = replace(recipe, settings=_settings(recipe.settings, options))
+    choice = _choice(table.with_columns(kinds) if kinds else table, recipe, options)
     choice = replace(choice, kinds=choice.tidied(recipe.questions.kinds).kinds)
-    study = Study(
-        table, choice, _settings(recipe.settings, options), options.truth, plan=plan_from(options) or SweepPlan()
-    )
+    study = Study(table, choice, recipe.settings, options.truth, plan=plan_from(options) or SweepPlan())
     study = replace(study, questions=recipe.questions)
     _check_conditions(study, options)
+    _check_no_question_is_open(study)
     return study if options.start is None else _with_start(study, options)
 
 
-def _choice(table: Table, choice: Choice, options: argparse.Namespace) -> Choice:
-    if choice.only and choice.only[0] in choice.filters.columns:
+def _check_no_question_is_open(study: Study) -> None:
+    if not (question := study.decisions.question):
+        return
+    decision = question.decision
+    ways = {str(reading.button): reading.says for reading in decision.readings}
+    ways[str(question.fixes[-1].text)] = Choice(as_written=frozenset({decision.column}))
+    lines = (f"\n  {title}: {as_line(flags_of(Recipe(says), 'choice'))}" for title, says in ways.items())
+    raise UserError("{question}{ways}", question=question, ways="".join(lines))
+
+
+def _choice(table: Table, recipe: Recipe, options: argparse.Namespace) -> Choice:
+    given = recipe.choice
+    if given.only and given.only[0] in given.filters.columns:
         raise UserError("A column that --only names cannot also have --keep, --drop or --range.")
-    if not choice.columns:
-        sample = SAMPLES.get(table.sample or "")
-        unticked = sample.unticked if sample else ()
-        if sample and not choice.categories:
-            choice = replace(choice, categories=sample.categories)
-        asked = *(options.outcomes or ()), *(options.predictors or ())
-        others = options.truth, *(name for name in choice.named if name != choice.amounts), *asked, *unticked
-        kept_by_value = [name for name, value in choice.all_filters.keep if value]
-        choice = with_default_columns(choice, table, *others, *kept_by_value)
+    for name in (
+        *given.named,
+        *given.rules.columns,
+        *given.rules.sources,
+        *given.as_written,
+        *recipe.questions.columns,
+    ):
+        table.column(name)
+    if options.as_written:
+        given = replace(given, as_written=frozenset(column.name for column in table.columns))
+    sample = SAMPLES.get(table.sample or "")
+    taken = [options.truth, *recipe.questions.columns, *(name for name, value in given.all_filters.keep if value)]
+    taken += [*sample.unticked, sample.truth] if sample else []
+    settings = replace(recipe.settings, holds=_holds(options.hold, MOST_COMPONENTS))
+    choice = first_choice(table, given, settings, taken, has_columns=options.columns is not None)
+    if getattr(options, "errors-are"):
+        choice = replace(choice, errors_are=given.errors_are)
     columns = choice.columns
     if len(set(columns)) < len(columns) or choice.amounts in columns:
         raise UserError("A column can be used only once among --columns, --counts and --weights.")
-    for name in sorted(choice.rules.columns):
-        if table.column(name).name not in choice.modelled:
+    for name in sorted(given.rules.columns):
+        if name not in (columns if name in dict(given.rules.apart) else (*choice.read, *recipe.questions.columns)):
             raise UserError("{name} is given a limit or a special value, but is not a fitted column.", name=name)
     for entries in (choice.rules.lower_limits, choice.rules.upper_limits, choice.rules.wraps, choice.rules.steps):
         if len({entry[0] for entry in entries}) < len(entries):
@@ -130,7 +162,7 @@ def _check_conditions(study: Study, options: argparse.Namespace) -> None:
     for name in filter(None, (choice.by, choice.anchor)):
         coded(study.table, name)
     for name in questions.outcomes:
-        check_outcome(study.table, name, questions)
+        check_outcome(study.table, name, questions, choice.rules)
     roles = [*choice.named, *questions.outcomes]
     for name in (*roles, *questions.predictors):
         study.table.column(name)

@@ -1,12 +1,11 @@
 """A run as text for the terminal."""
 
 import unicodedata
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 from gmm_studio.results import tables
 from gmm_studio.results.blocks import Block, Listing, Paragraph
 from gmm_studio.results.cards import card_of, keys_for
-from gmm_studio.results.cells import reading_line
 from gmm_studio.results.facts import facts
 from gmm_studio.results.groupings import grouping_listing, one_group_note
 from gmm_studio.results.levels import controls_note, level_listing
@@ -18,6 +17,7 @@ from gmm_studio.results.series import series_blocks, series_verdict
 from gmm_studio.results.subject import Subject
 from gmm_studio.results.verdicts import choice_of_model, fit_verdict, meaning
 from gmm_studio.study.jobs.model_choice import rows_for, tabled
+from gmm_studio.study.notice import Notice
 from gmm_studio.study.runs.run import Run
 
 PRINTED_WHOLE = "changes", "slopes", "answers", "levels", "threshold", "predictors", "outcomes"
@@ -54,15 +54,21 @@ def summary(subject: Subject) -> str:
     if subject.series:
         parts = [*_as_text(series_verdict(subject.series)), *_as_text(series_blocks(subject)), *answers]
     else:
-        warnings = "\n".join(f"Warning: {notice.message}" for notice in subject.run.warnings)
+        warnings = "\n".join(warning_lines(subject.warnings))
         parts = [*_of_one_run(subject), *answers, warnings]
     return "\n\n".join(filter(None, parts))
+
+
+def warning_lines(notices: Sequence[Notice]) -> list[str]:
+    done = [str(notice.message) for notice in notices if notice.is_done]
+    way_back = ["To take the table as it is written, give --as-written."] if done else []
+    return [*done, *way_back, *(f"Warning: {notice.message}" for notice in notices if not notice.is_done)]
 
 
 def _of_one_run(subject: Subject) -> Iterator[str]:
     run = subject.run
     yield _aligned(facts(run))
-    yield reading_line(run.prepared.table, run.prepared.choice)
+    yield subject.reading
     if run.sweep:
         yield " ".join(choice_of_model(run))
     if run.sweep and len(run.sweep.groupings) > 1:

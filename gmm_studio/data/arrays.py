@@ -80,12 +80,12 @@ def _plain(column: Array) -> Array:
 
 def _as_clock(durations: pl.Series) -> pl.Series:
     """As h:mm:ss, which is how a spreadsheet or a text file has them."""
-    milliseconds = pl.first().dt.total_milliseconds()
-    length = milliseconds.abs()
-    minutes, seconds = ((length // unit % 60).cast(pl.String).str.zfill(2) for unit in (60_000, 1_000))
-    fraction = (length % 1_000 / 1_000).cast(pl.String).str.strip_prefix("0").str.strip_suffix(".0")
-    sign = pl.when(milliseconds < 0).then(pl.lit("-")).otherwise(pl.lit(""))
-    clock = pl.concat_str(sign, length // 3_600_000, pl.lit(":"), minutes, pl.lit(":"), seconds, fraction)
+    nanoseconds = pl.first().dt.total_nanoseconds().abs() % 10**9
+    length = pl.first().abs().dt.total_seconds()
+    minutes, seconds = ((length // unit % 60).cast(pl.String).str.zfill(2) for unit in (60, 1))
+    fraction = ("." + nanoseconds.cast(pl.String).str.zfill(9)).str.strip_chars_end("0").str.strip_suffix(".")
+    sign = pl.when(pl.first().to_physical() < 0).then(pl.lit("-")).otherwise(pl.lit(""))
+    clock = pl.concat_str(sign, length // 3_600, pl.lit(":"), minutes, pl.lit(":"), seconds, fraction)
     return durations.to_frame().select(clock).to_series()
 
 

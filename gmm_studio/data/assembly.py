@@ -73,7 +73,7 @@ def assemble(name: str, grid: Grid) -> Work[Table]:
 
 def _as_declared(column: Column, bare: Plain, grid: Grid, place: int) -> Column:
     """With what the file, or the way that the cells are written, says of it."""
-    column = replace(column, hidden=place in grid.hidden)
+    column = replace(column, hidden=place in grid.hidden, codes=grid.codes.get(place, ()))
     if column.values is None:
         return column
     kind, reason = bare.kind or (column.kind, column.reason)

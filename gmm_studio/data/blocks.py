@@ -128,7 +128,7 @@ class Cutter:
         pieces: list[Piece] = []
         areas: list[Area] = []
         top = area.top
-        for bottom in [*sorted({*self._breaks(area), *titled_repeats(self.cells, area)}), area.bottom]:
+        for bottom in [*sorted({*self._breaks(area), *titles_within(self.cells, self.filled, area)}), area.bottom]:
             piece = self.piece(replace(area, top=top, bottom=bottom))
             yield None
             if not piece.rows:
@@ -169,16 +169,27 @@ class Cutter:
         return Area(area.top + rows[0], area.top + rows[-1] + 1, area.left + columns[0], area.left + columns[-1] + 1)
 
 
-def titled_repeats(cells: pl.DataFrame, area: Area) -> list[int]:
-    """The rows of titles that stand, with no blank row, between rows of numbers and the same header again."""
+def titles_within(cells: pl.DataFrame, filled: Array, area: Area) -> list[int]:
+    """The rows of titles that stand, with no blank row, between rows of numbers and another header."""
     part = cells[area.slices]
+    fill = filled[area.slices].sum(1, dtype=np.int16)
+    lone = 1 + np.flatnonzero((fill[:-3] > 1) & (fill[1:-2] == 1) & (fill[2:-1] > 1))[:MOST_PIECES]
+
+    def has_numbers(row: int) -> bool:
+        return any(looks_numeric(cell or "") for cell in part.row(row))
+
+    titles = [row for row in lone.tolist() if [*map(has_numbers, range(row - 1, row + 3))] == [1, 0, 0, 1]]
+    return [area.top + row for row in (*titles, *_above_the_same_header(part))]
+
+
+def _above_the_same_header(part: pl.DataFrame) -> list[int]:
     head = Head(head_rows(part, HEAD_CELLS // 10))
     if (header := head.find().row) is None or not head.numeric.any():
         return []
     columns = np.flatnonzero(head.numeric).tolist()
     again = (part.to_series(columns[-1]) == head.rows[header][columns[-1]]).arg_true()
     return [
-        area.top + row - 1
+        row - 1
         for row in again.filter(again > header + 2).head(MOST_PIECES)
         if part.row(row) == part.row(header)
         and any(part.row(row - 1))

@@ -43,7 +43,7 @@ def _as_classes(table: Table, column: Column, rows: Array, ends: Array, gap: flo
     widths = np.diff(ends, axis=0)
     bounds = _spread_over(table, rows, ends)
     values = stand_ins(bounds, widths[np.isfinite(widths)].min() / 2)
-    return replace(column, kind=Kind.CLASSES, reason="", values=values, bounds=bounds, class_gap=gap, step=None)
+    return replace(column, kind=Kind.CLASSES, reason="", values=values, bounds=bounds, class_gap=gap)
 
 
 def _from_limits(table: Table, lower: Column, upper: Column) -> list[Column]:
@@ -76,7 +76,7 @@ def _from_running_total(table: Table, sizes: Column, total: Column) -> list[Colu
     if not is_evident or (np.diff(below) < 0).any() or below[0] < 0 or below[0] == below[-1]:
         return []
     gains = np.diff(np.append(below[:-1], max(whole, below[-1])), prepend=0).round(12)
-    amounts = replace(total, kind=Kind.NUMBER, reason="cumulative", partner=sizes.name, step=None)
+    amounts = replace(total, kind=Kind.NUMBER, reason="cumulative", partner=sizes.name)
     amounts = replace(amounts, values=_spread_over(table, rows, gains))
     if sizes.kind is Kind.CLASSES:
         return [amounts]

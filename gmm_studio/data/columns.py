@@ -6,7 +6,6 @@ import numpy as np
 import polars as pl
 
 from gmm_studio.arrays import Array
-from gmm_studio.data.dilutions import step_of
 from gmm_studio.data.intervals import read_intervals
 from gmm_studio.data.kinds import is_named_like_an_id_or_date, kind_of
 from gmm_studio.data.numbers import to_numbers
@@ -56,10 +55,7 @@ def describe(
         column = _described(name, heading, text, intervals.values, rest, is_data, unit)
         if column.values is not None:
             kind = Kind.NUMBER if intervals.class_gap is None else Kind.CLASSES
-            step = column.step if intervals.class_gap is None else None
-            return replace(
-                column, kind=kind, reason="", bounds=intervals.bounds, class_gap=intervals.class_gap, step=step
-            )
+            return replace(column, kind=kind, reason="", bounds=intervals.bounds, class_gap=intervals.class_gap)
     return _described(name, heading, text, values, text_cells, is_data, unit)
 
 
@@ -77,10 +73,10 @@ def _described(
     report = (
         TextCells(len(text_cells), text[int(text_cells[0])].strip(), int(text_cells[0])) if len(text_cells) else None
     )
-    kind, reason = kind_of(name, heading, text, found)
+    kind, reason = kind_of(name, text, found)
     column = Column(name, heading, kind, values, missing, report, unit, _histogram(found), reason=reason)
     sides = tuple((word, side) for word in words if (side := side_of(word)))
-    return replace(column, step=step_of(name, found), words=sides)
+    return replace(column, words=sides)
 
 
 def _histogram(found: Array) -> tuple[int, ...]:

@@ -1,11 +1,9 @@
-"""FCS files, by the ISAC standard, versions 2.0 to 3.2. flowio reads their keywords, and the events are read here."""
+"""FCS files, by the ISAC standard, versions 2.0 to 3.2."""
 
-import io
 import math
-import struct
+import re
 from collections.abc import Mapping
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 import polars as pl
@@ -14,7 +12,7 @@ from gmm_studio.arrays import Array
 from gmm_studio.data.arrays import grid_of
 from gmm_studio.data.grid import Grid
 from gmm_studio.data.limits import check_size
-from gmm_studio.data.table import Kind, ReadOptions
+from gmm_studio.data.table import AmbiguousFile, Kind, ReadOptions
 from gmm_studio.messages import UserError
 from gmm_studio.work import Work
 
@@ -23,66 +21,94 @@ Keywords = Mapping[str, str]  # in lower case, and without their $
 
 def read_fcs(content: bytes, options: ReadOptions, most_rows: int | None) -> Work[Grid]:
     """The first data set, on linear scales."""
-    import flowio
-
     try:
-        flow = flowio.FlowData(io.BytesIO(content), only_text=True, nextdata_offset=0, ignore_offset_discrepancy=True)
-        check_size(flow.event_count, flow.channel_count)
+        keywords = _keywords(content)
+        check_size(int(keywords.get("tot", 0)), int(keywords["par"]))
         yield None
-        keywords = {key.strip(): value.strip() for key, value in flow.text.items()}
-        stored = _stored_values(content, flow, keywords, most_rows)
+        stored = _stored_values(content, keywords, most_rows)
         channels = [_linear(values, number, keywords) for number, values in enumerate(stored, 1)]
-        spillover = _spillover(keywords, [name.strip() for name in flow.pnn_labels])
-    except (flowio.exceptions.FlowIOException, ValueError, LookupError, EOFError, struct.error) as error:
+    except (ValueError, LookupError) as error:
         raise UserError("The FCS file is damaged: {cause}.", cause=error) from None
+    numbers = range(1, len(channels) + 1)
+    labels = [keywords.get(f"p{number}n", f"P{number}") for number in numbers]  # optional before FCS 3.1
     found = {"data sets": int(keywords.get("nextdata", "0").strip("0") != "")}
-    if spillover:
-        found["uncompensated" if options.uncompensated else "compensated"] = len(spillover[0])
-    if spillover and not options.uncompensated:
-        _compensate(channels, *spillover)
-    markers = [marker.strip() for marker in flow.pns_labels]
+    try:
+        if spillover := _spillover(keywords, labels):
+            found["uncompensated" if options.uncompensated else "compensated"] = len(spillover[0])
+        if spillover and not options.uncompensated:
+            _compensate(channels, *spillover)
+    except ValueError:
+        if not options.uncompensated:
+            raise AmbiguousFile(
+                "The FCS file's spillover matrix cannot be undone. Read the file without compensation.", "uncompensated"
+            ) from None
+        found["uncompensated"] = len(channels)
+    markers = [keywords.get(f"p{number}s", "") for number in numbers]
     names = [
-        marker if marker and markers.count(marker) == 1 else f"{marker} {channel}".strip()
-        for marker, channel in zip(markers, flow.pnn_labels)
+        marker if marker and markers.count(marker) == 1 else f"{marker} {label}".strip()
+        for marker, label in zip(markers, labels)
     ]
     grid = yield from grid_of(pl.DataFrame({f"c{place}": one for place, one in enumerate(channels)}), names)
-    kinds = {} if flow.time_index is None else {flow.time_index: Kind.DATE}
+    kinds = {place: Kind.DATE for place, label in enumerate(labels) if label.lower() == "time"}
     return replace(grid, reading=ReadOptions(uncompensated=options.uncompensated), kinds=kinds, found=found)
+
+
+def _keywords(content: bytes) -> Keywords:
+    """Of the TEXT segment, and of any supplemental one.
+
+    flowio is not used for this: it skips the second, and refuses a file that lacks keywords which are optional.
+    """
+    first, last = int(content[10:18]), int(content[18:26])
+    delimiter = content[first : first + 1]
+    primary = _pairs(content[first : last + 1], delimiter)
+    first, last = (int(primary.get(key) or 0) for key in ("beginstext", "endstext"))
+    return _pairs(content[first : last + 1] if first else b"", delimiter) | primary
+
+
+def _pairs(segment: bytes, delimiter: bytes) -> dict[str, str]:
+    """A delimiter that is doubled belongs to its word."""
+    mark = re.escape(delimiter)
+    found = re.findall(b"(?:[^%b]|%b%b)+" % (mark, mark, mark), segment.removeprefix(delimiter))
+    words = [word.replace(2 * delimiter, delimiter) for word in found]
+    encoding = "utf-8" if segment.decode(errors="ignore").encode() == segment else "latin-1"  # before FCS 3.1
+    texts = [word.decode(encoding).strip() for word in words]
+    return {key.lstrip("$").lower(): value for key, value in zip(texts[::2], texts[1::2])}
 
 
 def _type_of(number: int, keywords: Keywords) -> str:
     return keywords.get(f"p{number}datatype", keywords["datatype"]).upper()
 
 
-def _stored_values(content: bytes, flow: Any, keywords: Keywords, most_rows: int | None) -> list[Array]:
+def _stored_values(content: bytes, keywords: Keywords, most_rows: int | None) -> list[Array]:
     """Each channel's (N)."""
-    numbers = range(1, flow.channel_count + 1)
+    numbers = range(1, int(keywords["par"]) + 1)
     if keywords.get("mode", "L").upper() != "L":
         raise UserError("The FCS file holds histograms, and not a list of events. Export it in list mode.")
     if any(_type_of(one, keywords) not in "IFD" or int(keywords[f"p{one}b"]) % 8 for one in numbers):
         raise UserError("The FCS file's values are text, or packed into parts of bytes. Export it again as FCS 3.1.")
     edges = np.cumsum([0, *(int(keywords[f"p{one}b"]) // 8 for one in numbers)])
-    start = _start_of_events(flow, keywords, int(edges[-1]))
-    events = np.frombuffer(content, np.uint8, flow.event_count * edges[-1], start).reshape(-1, edges[-1])[:most_rows]
+    start, count = _place_of_events(content, keywords, max(int(edges[-1]), 1))
+    check_size(count, len(numbers))
+    events = np.frombuffer(content, np.uint8, count * edges[-1], start).reshape(-1, edges[-1])[:most_rows]
     return [_decoded(events[:, edges[one - 1] : edges[one]], one, keywords) for one in numbers]
 
 
-def _start_of_events(flow: Any, keywords: Keywords, event_bytes: int) -> int:
-    """The header and the keywords both place them. Many cytometers put the end a byte or two too far."""
-    places = [(flow.header["data_start"], flow.header["data_stop"])]
+def _place_of_events(content: bytes, keywords: Keywords, event_bytes: int) -> tuple[int, int]:
+    """Their start and their count. The header and the keywords both place them, and the end is often a byte too far."""
+    places = [(int(content[26:34].strip() or 0), int(content[34:42].strip() or 0))]
     if "begindata" in keywords:
         places.append((int(keywords["begindata"]), int(keywords["enddata"])))
     places = [(start, (last + 1 - start)) for start, last in places if start]
-    starts = {start for start, size in places if 0 <= size - flow.event_count * event_bytes < max(event_bytes, 2)}
+    held = places[-1][1] // event_bytes
+    count = int(keywords.get("tot", held))  # optional in FCS 2.0
+    starts = {start for start, size in places if 0 <= size - count * event_bytes < max(event_bytes, 2)}
     if len(starts) > 1:
         raise UserError("The FCS file is damaged: it gives two places for its events.")
     if not starts:
         raise UserError(
-            "The FCS file is damaged: it declares {declared:,} events, and holds {held:,}.",
-            declared=flow.event_count,
-            held=places[-1][1] // event_bytes,
+            "The FCS file is damaged: it declares {declared:,} events, and holds {held:,}.", declared=count, held=held
         )
-    return starts.pop()
+    return starts.pop(), count
 
 
 def _decoded(cells: Array, number: int, keywords: Keywords) -> Array:
@@ -107,7 +133,7 @@ def _decoded(cells: Array, number: int, keywords: Keywords) -> Array:
 def _linear(values: Array, number: int, keywords: Keywords) -> Array:
     """A log amplifier applies only to whole numbers, and a gain only where there is none."""
     decades, at_zero = map(float, keywords.get(f"p{number}e", "0,0").split(","))
-    if keywords[f"p{number}n"].lower() == "time":
+    if keywords.get(f"p{number}n", "").lower() == "time":
         return values * float(keywords.get("timestep") or 1)
     if decades and _type_of(number, keywords) == "I":
         return (at_zero or 1) * 10 ** (decades * values / float(keywords[f"p{number}r"]))
@@ -130,6 +156,6 @@ def _spillover(keywords: Keywords, channels: list[str]) -> tuple[list[int], Arra
 
 def _compensate(channels: list[Array], places: list[int], matrix: Array) -> None:
     if not np.isfinite(matrix).all() or np.linalg.matrix_rank(matrix) < len(places):
-        raise UserError("The FCS file's spillover matrix cannot be undone. Read the file without compensation.")
+        raise ValueError("the matrix has no inverse")
     for place, values in zip(places, np.linalg.solve(matrix.T, [channels[place] for place in places])):
         channels[place] = values.astype(np.float32)

@@ -17,7 +17,7 @@ from gmm_studio.data.grid import Grid, gather
 from gmm_studio.data.limits import check_size
 from gmm_studio.data.numbers import looks_numeric
 from gmm_studio.data.table import AmbiguousFile, ReadOptions
-from gmm_studio.data.units import UNIT, common_unit
+from gmm_studio.data.units import UNIT, common_unit, number_in
 from gmm_studio.messages import UserError
 from gmm_studio.work import Work
 
@@ -139,8 +139,8 @@ def _one_column(lines: list[str], body: list[str], options: ReadOptions) -> bool
     if (unit := common_unit(body)) and (
         common_unit(lines[:1] * 2) or len(re.sub(r"\(.*\)", "", lines[0]).split()) == 1
     ):
-        body = [line.removesuffix(unit).strip() for line in body]
-        lines = [line.removesuffix(unit).strip() for line in lines]
+        body = [number_in(line, unit) for line in body]
+        lines = [number_in(line, unit) for line in lines]
     numbers = [line for line in body if looks_numeric(line)]
     if not numbers or len(numbers) < 0.8 * len(body):
         return False

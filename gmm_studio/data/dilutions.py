@@ -1,7 +1,5 @@
 """Titres and MICs, whose values are the steps of a dilution series."""
 
-import re
-
 import numpy as np
 
 from gmm_studio.arrays import Array
@@ -11,29 +9,16 @@ RATIOS = 2, 3, 4
 ROUNDING = 0.1  # of a step, as where 0.0625 is written 0.06
 FEWEST_STEPS = 4
 MOST_STEPS = 200
-ROWS_PER_STEP = 3
-_DOSE = re.compile(r"(?i)dos(e|age)|conc|剂量|浓度")
-_TITRE = re.compile(r"(?i)tit(re|er)|滴度|效价")
-_INHIBITORY = re.compile(r"(?i:(^|[\W_])(mic|mbc)\d*($|[\W_])|inhibitory|抑菌)|MIC")
 
 
-def step_of(name: str, found: Array) -> float | None:
-    """The ratio of each step's far end to its recorded value, if the filled values (N) are those of a series.
-
-    A titre is the last dilution that reacted, so the truth lies above it. An MIC is the first concentration that
-    stopped growth, so the truth lies below it, and the ratio is under 1.
-    """
-    distinct, times = np.unique(found[:: max(len(found) // 5_000, 1)], return_counts=True)
-    is_a_design = _DOSE.search(name) or len(set(times)) == 1  # such values were set, and are exact
-    if is_a_design and not (_TITRE.search(name) or _INHIBITORY.search(name)):
-        return None
-    distinct = distinct[distinct != 0]
-    if not FEWEST_STEPS <= len(distinct) <= len(found) / ROWS_PER_STEP or distinct[0] < 0:
+def ratio_of(distinct: Array) -> int | None:
+    """Of each step to the one before, if these ascending values (V), all above 0, are those of a series."""
+    if len(distinct) < FEWEST_STEPS:
         return None
     for ratio in RATIOS:
         gaps = np.diff(np.log(distinct)) / np.log(ratio)
         if np.abs(gaps - gaps.round()).max() < ROUNDING and gaps.min() > 0.5 and np.median(gaps) < 1.5:
-            return 1 / ratio if _INHIBITORY.search(name) or distinct[0] < 1 else float(ratio)
+            return ratio
     return None
 
 

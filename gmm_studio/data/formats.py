@@ -11,7 +11,7 @@ from functools import partial
 from pathlib import PurePosixPath
 from typing import IO
 
-from gmm_studio.data import catalogues
+from gmm_studio.data import catalogues, markup
 from gmm_studio.data.arrays import read_npy, read_parquet
 from gmm_studio.data.cytometry import read_fcs
 from gmm_studio.data.delimited import read_delimited
@@ -49,6 +49,8 @@ FORMATS = [
     Format(rb"HEADER RECORD\*{7}LIB", partial(read_package, "read_xport"), (".xpt",)),
     Format(rb"FCS\d\.\d    ", read_fcs, (".fcs",)),
     Format(rb"(?i)(\xef\xbb\xbf)?(\s*+%.*+)*+\s*@relation\s", read_arff, (".arff",)),
+    Format(markup.XML_START, markup.read_xml, (".xml",)),
+    Format(markup.HTML_START, markup.read_html, (".html", ".htm")),
     Format(catalogues.START, catalogues.read_catalogue, (".tbl",)),
     Format(b"", read_delimited, (".csv", ".tsv", ".txt", ".dat", ".tab", ".prn", ".cat", ".tbl", ".xls")),
 ]

@@ -29,6 +29,7 @@ class Grid:
     hidden: frozenset[int] = frozenset()
     kinds: dict[int, Kind] = field(default_factory=dict)  # where the file says
     labels: dict[int, pl.Series] = field(default_factory=dict)  # the words for a column's codes
+    codes: dict[int, tuple[float, ...]] = field(default_factory=dict)  # those whose words say "missing"
     found: dict[str, int] = field(default_factory=dict)  # as in a Table
 
 

@@ -9,13 +9,15 @@ import polars as pl
 
 from gmm_studio.arrays import Array
 from gmm_studio.data.numbers import looks_like_text, looks_numeric
-from gmm_studio.data.units import UNIT, common_unit
+from gmm_studio.data.units import UNIT, common_unit, number_in
+from gmm_studio.data.words import side_of
 
 HEAD_ROWS = 1_000
 HEAD_CELLS = 30_000
 MOST_SETTINGS = 40  # rows, that run into the header with no blank one between
 MOST_DESCRIBING = 6  # rows between the header and the data
 _COMMENT = re.compile(r"\s*(#|%\s|//)")
+_FORMULA_ERROR = re.compile(r"\s*#([^\W\da-z]|[/_¡¿0])+[!?]\s*|\s*#(N/?[AVD]|##+)\s*")  # such as #DIV/0!
 _NUMBERED = re.compile(r"(?i)\s*#\s*(?:col(?:umn)?\.?\s*)?(\d+)[\s:.)=-]+([^\s,;]+)")
 _TAG = re.compile(
     r'(?i)\{".*\}|<\w{3,4}>|continuous|discrete|string|numeric|real|double|integer|(u?int|float)\d*|avg|smp'
@@ -36,16 +38,20 @@ class Header:
 
 
 def head_rows(cells: pl.DataFrame, budget: int = HEAD_CELLS) -> list[list[str]]:
-    """The top left corner."""
+    """The top left corner. A formula's error is a missing value, though it begins as a comment does."""
     corner = cells[:, :300]
     count = min(HEAD_ROWS, max(budget // max(corner.width, 1), 12))
-    return [[cell or "" for cell in row] for row in corner.head(count).iter_rows()]
+    return [[_as_value(cell or "") for cell in row] for row in corner.head(count).iter_rows()]
+
+
+def _as_value(cell: str) -> str:
+    return "NA" if "#" in cell and _FORMULA_ERROR.fullmatch(cell) else cell
 
 
 def _bare(rows: list[list[str]]) -> list[list[str]]:
     """Without the unit that a column has in every cell."""
     units = [common_unit(column[len(column) // 2 :][-24:]) for column in zip(*rows)]
-    return [[cell.strip().removesuffix(unit) or cell for cell, unit in zip(row, units)] for row in rows]
+    return [[number_in(cell, unit) for cell, unit in zip(row, units)] for row in rows]
 
 
 class Head:
@@ -230,6 +236,8 @@ class Head:
     def _first_data(self, data: Array, numbers: Array, words: Array, fill: Array) -> int:
         """The first row of data, passing over a block of settings such as `Gain, 4`."""
         first = int(data.argmax()) if data.any() else int(self.body[0])
+        while first + 2 < len(self.rows) // 2 and self._are_names(first - 1) and self._are_names(first + 1):
+            first += 2  # one row of values between two rows of names is a setting
         for row in range(first + 1, len(self.rows) // 2):
             if self.rows[row] in self.rows[:first]:
                 break  # the header again: what came before it was data
@@ -240,6 +248,12 @@ class Head:
             if is_like_names and (not fill[row - 1] or self._ends_settings(row, first)):
                 return row + 1 + int(data[row + 1 :].argmax())
         return first
+
+    def _are_names(self, row: int) -> bool:
+        """Whether each of several columns of numbers has a word of its own, which none has again."""
+        words = {cell.strip() for cell, is_word in zip(self.rows[row], self.text[row] & self.numeric) if is_word}
+        is_again = any(words <= {cell.strip() for cell in line} for line in self.rows[row + 1 :])
+        return row >= 0 and len(words) == self.numeric.sum() > 1 and not is_again and not any(map(side_of, words))
 
     def _ends_settings(self, row: int, first: int) -> bool:
         """Whether a row of words is the header, and not a named row of data that has a remark for its value."""

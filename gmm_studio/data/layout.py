@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from gmm_studio.arrays import Array
-from gmm_studio.data.blocks import Area, tables_in, titled_repeats
+from gmm_studio.data.blocks import Area, tables_in, titles_within
 from gmm_studio.data.grid import Grid, filled_in
 from gmm_studio.data.plates import Plate, are_one_measurement, plates_in, wells_of
 from gmm_studio.messages import UserError
@@ -45,11 +45,16 @@ class Layout:
         if reading.header_row:
             return [block for block in blocks if block.area.bottom > reading.header_row][:1]
         enough = min(max((block.rows for block in blocks), default=0) / 4, PLENTY)
-        first = [block for block in blocks if block.rows >= enough][:1]
+        first = sorted((block for block in blocks if block.rows >= enough), key=self._is_no_result)[:1]
         plates = [block.plate for block in blocks if block.plate]
         if first and first[0].plate and are_one_measurement(plates):
             return [block for block in blocks if block.plate]
         return first
+
+    def _is_no_result(self, block: Block) -> bool:
+        """Instruments print their set-up and their raw readings before the table that they title Results."""
+        title = self.grid.cells.item(block.area.top, block.area.left) or ""
+        return title.strip("[] ").lower() != "results"
 
     @property
     def is_more_than_a_table(self) -> bool:
@@ -98,7 +103,7 @@ def layout_of(grid: Grid) -> Work[Layout]:
     yield None
     plates = plates_in(grid.cells, filled) if grid.reading.header_row is None else []
     blocks = [Block(plate.area, len(plate.wells), plate) for plate in plates]
-    if _has_gaps(filled) or titled_repeats(grid.cells, Area(0, grid.cells.height, 0, grid.cells.width)):
+    if _has_gaps(filled) or titles_within(grid.cells, filled, Area(0, grid.cells.height, 0, grid.cells.width)):
         tables = yield from tables_in(grid.cells, filled)
         blocks += [Block(area, rows) for area, rows in tables if not any(area.meets(one.area) for one in plates)]
     return Layout(grid, sorted(blocks, key=lambda block: (block.area.top, block.area.left)), filled)

@@ -16,6 +16,9 @@ from gmm_studio.data.numbers import looks_numeric
 MOST_COLUMNS = {8: 12, 16: 24}  # by the number of rows
 _LETTERS = string.ascii_uppercase[: max(MOST_COLUMNS) + 1]
 MOST_READINGS = 12  # lines under one letter
+_WELL = re.compile(r"\s*[A-P][0-2]?\d\s*")
+FEWEST_IN_A_ROW = 24  # wells, that make a plate of one row
+MOST_ROWS_OF_WELLS = 100  # that are looked at
 MOST_LETTERS = 20_000  # cells that hold just A; a column with more is data
 
 
@@ -38,7 +41,22 @@ def plates_in(cells: pl.DataFrame, filled: Array) -> list[Plate]:
         for row in firsts if len(firsts) <= MOST_LETTERS else ():
             if plate := _plate_at(cells, filled, row, column):
                 found.append(plate)
+    for row in np.flatnonzero(filled[:-1].sum(1, dtype=np.int16) >= FEWEST_IN_A_ROW)[:MOST_ROWS_OF_WELLS].tolist():
+        if plate := _plate_across(cells, row):
+            found.append(plate)
     return sorted(found, key=lambda plate: (plate.area.top, plate.area.left))
+
+
+def _plate_across(cells: pl.DataFrame, row: int) -> Plate | None:
+    """The wells' names over one row of readings. With more rows it is a table, such as one of kinetics."""
+    wells = {column: name.strip() for column, name in enumerate(cells.row(row)) if _WELL.fullmatch(name or "")}
+    if len(set(wells.values())) < max(len(wells), FEWEST_IN_A_ROW):
+        return None
+    readings, further = ([_text(cells, line, column) for column in wells] for line in (row + 1, row + 2))
+    if not _holds_numbers(readings) or _holds_numbers(further):
+        return None
+    places = np.array([[[row + 1, column] for column in wells]])
+    return Plate(Area(row, row + 2, min(wells), max(wells) + 1), "", list(wells.values()), places, ("",))
 
 
 def _text(cells: pl.DataFrame, row: int, column: int) -> str:

@@ -34,6 +34,16 @@ _TIMES: dict[str, tuple[date, Formats]] = {
     "read_sas7bdat": (date(1960, 1, 1), _SAS_TIMES),
     "read_xport": (date(1960, 1, 1), _SAS_TIMES),
 }
+# Formats of dates that are left as their numbers: Stata's count weeks, months and so on, and SAS has very many.
+_OTHER_DATES = re.compile(
+    r"%-?t[wmqhyb]|DAY|DOWNAME|JUL|MM?YY|MON(NAME|TH)|QTR|WEEK|YEAR|YY[MQW]|NENGO|MINGUO|[HP]D(ATE|JUL)|HEBDATE|WKDAY"
+    r"|DT(DATE|MONYY|WKDATX|YEAR|YYQC)|MDYAMPM|NLDAT|[EBI]S?8601D|EURDF|WORDDAT"
+)
+_NO_ANSWER = re.compile(
+    r"(?i)missing|refus|don.?t know|do not know|unknown|no (answer|response|data)|skipped|^\W*(n/?a|dk)\W*$"
+    r"|not (applicable|answered|ascertained|asked|available|measured|recorded|stated)|inapplicable"
+    r"|fehlend|keine angabe|缺失"
+)
 FARTHEST_SECONDS = 5e10  # from 1970: about 1,600 years
 
 _QUOTED = r"""'(?:\\.|[^'\\\n])*'|"(?:\\.|[^"\\\n])*\""""
@@ -61,17 +71,24 @@ def read_package(reader: str, content: bytes, options: ReadOptions, most_rows: i
             frame = frame.with_columns(_as_times(frame[column.name], shown_as, reader))
     grid = yield from grid_of(frame, frame.columns)
     labels = {}
+    kinds = {}
+    codes_for_missing = {}
     for place, column in enumerate(frame):
+        if _OTHER_DATES.match(about.original_variable_types.get(column.name) or ""):
+            kinds[place] = Kind.DATE
         if column.dtype.is_float():  # these packages keep whole numbers as floats too
             grid.cells.replace_column(place, grid.cells.to_series(place).str.strip_suffix(".0"))
         known = about.variable_value_labels.get(column.name, {})
         codes = column.drop_nulls().unique().to_list() if known else []
+        if column.dtype.is_numeric():
+            codes_for_missing[place] = tuple(float(code) for code in codes if _NO_ANSWER.search(known.get(code, "")))
         if codes and all(code in known for code in codes):  # with some unlabelled, it is a scale with named ends
             labels[place] = column.replace_strict({code: known[code] for code in codes}, return_dtype=pl.String)
     # Stata says nothing of its encoding before version 14, whose files are UTF-8.
     is_unicode = re.match(rb"<stata_dta><header><release>1(1[89]|[2-9])", content)
     encoding = options.encoding or about.file_encoding or ("utf-8" if is_unicode else "cp1252")
-    return replace(grid, reading=ReadOptions(encoding=encoding.lower()), labels=labels)
+    reading = ReadOptions(encoding=encoding.lower())
+    return replace(grid, reading=reading, labels=labels, kinds=kinds, codes=codes_for_missing)
 
 
 def _as_times(column: pl.Series, shown_as: str, reader: str) -> pl.Series:

@@ -132,7 +132,7 @@ def how_read(table: Table) -> str:
         parts.append(tr("the wells of {count} plates", count=count) if count > 1 else tr("the wells of a plate"))
     if reading.header_row not in (None, 1):
         parts.append(tr("header in row {row}", row=reading.header_row) if reading.header_row else tr("no header"))
-    if table.asked.stack:
+    if table.asked.stack and not table.found.keys() & {"samples", "classes"}:
         parts.append(tr("{count} columns stacked", count=len(table.asked.stack)))
     sentences = [tr("Read as: {how}.", how=", ".join(parts))] if parts else []
     if table.left_aside:

@@ -48,7 +48,6 @@ class Sample:
     preset: bool = False  # listed under Make data, not under Samples
     make: Callable[[Generator], Mapping[str, Array | list[str]]] | None = None  # the whole table, for a recipe
     unticked: tuple[str, ...] = ()
-    categories: tuple[str, ...] = ()
 
 
 def _generated(title: str, *shapes: Blob, preset: bool = True) -> Sample:
@@ -99,9 +98,8 @@ SAMPLES = {
         None,
         make=recipes.symptoms,
         unticked=("age",),
-        categories=recipes.SYMPTOMS,
     ),
-    "coins": Sample(mark("Two coins"), 2, "coin", preset=True, make=recipes.coins, categories=recipes.TOSSES),
+    "coins": Sample(mark("Two coins"), 2, "coin", preset=True, make=recipes.coins),
     "lines": Sample(mark("Two crossing lines"), 2, "line", preset=True, make=recipes.lines),
 }
 

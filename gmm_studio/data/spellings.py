@@ -1,4 +1,4 @@
-"""Numbers in a dress that a whole column shares: 1:40, 3:26:14, (10,12], "7 - Always" and *2.3."""
+"""Numbers in a dress that a whole column shares: 1:40, 3:26:14, (10,12], "7 - Always", *2.3, 162 H and ND<10."""
 
 import re
 from typing import NamedTuple
@@ -6,7 +6,8 @@ from typing import NamedTuple
 import numpy as np
 import polars as pl
 
-from gmm_studio.data.dilutions import step_of
+from gmm_studio.data.dilutions import ratio_of
+from gmm_studio.data.kinds import is_a_clock
 from gmm_studio.data.numbers import ABOVE_MARKS, BELOW_MARKS
 from gmm_studio.data.table import Kind, is_missing
 from gmm_studio.data.units import without_unit
@@ -20,8 +21,14 @@ _END = r"([-+]?(?:[0-9.]+(?:[eE][-+]?[0-9]+)?|[iI]nf))"
 _BRACKETS = rf"^\s*[(\[\]]\s*{_END}\s*[,;]\s*{_END}\s*[)\]\[]\s*$"
 _LABELLED = r"^\s*(-?[0-9]{1,3})\s*(?:[-–=:.)]\s*\p{L}.*|\(\p{L}.*\))\s*$|^\s*\p{L}[^0-9]*[(=]\s*([0-9]{1,3})\)?\s*$"
 _MARKED = r"^\s*[*~≈]+\s*([0-9][0-9.,]*)\s*$|^\s*([0-9][0-9.,]*)\s*[*†]+\s*$"  # extrapolated, or with a footnote
+_FLAGGED = r"^\s*([<>]?[0-9][0-9.,]*)\s*[(\[]?(?:HH?|LL?|J|[↑↓!]+|(?i:high|low|hi|lo))[)\]]?\*?\s*$"  # by a laboratory
+_NOT_FOUND = r"(?i:n\.?d\.?|b[dq]l|b?l?lo[dqr]|blq|mdl|[dr]l|not detected)"
+_WORDED_LIMIT = (
+    rf"^\s*{_NOT_FOUND}\s*[(\[,]?\s*<\s*([0-9.,]+)[)\]]?\s*$"
+    rf"|^\s*(?:<\s*)?{_NOT_FOUND}\s*[(\[=:]\s*([0-9.,]+)[)\]]?\s*$"
+    rf"|^\s*<\s*([0-9.,]+)\s*[(\[]?(?:U|{_NOT_FOUND})[)\]]?\s*$"
+)
 _OF_THE_DAY = re.compile(r"(?i)start|clock|stamp|of day|arriv|depart|onset|acqui|时刻")
-_A_LENGTH = re.compile(r"(?i)dur|elaps|finish|pace|latenc|split|lap|net|chip|total|result|时长|用时|成绩")
 
 
 class Plain(NamedTuple):
@@ -51,10 +58,23 @@ def plain(name: str, text: pl.Series) -> Plain:
         return _from_brackets(text)
     if share(_LABELLED) and (labelled := _without_labels(text)):
         return labelled
-    bare, unit = without_unit(text)
-    if (example := _first(bare, _MARKED)) is not None:
-        return Plain(bare.str.replace(_MARKED, "${1}${2}"), unit, example=example)
-    return Plain(bare, unit)
+    marks = {_WORDED_LIMIT: "<${1}${2}${3}"}
+    if sample.str.contains(r"^\s*[0-9][0-9.,]*\s*$").any():  # with none bare, H and L are units or parts of names
+        marks[_FLAGGED] = "${1}"
+    text, flagged = _without(marks, text)
+    text, unit, converted = without_unit(text)
+    text, marked = _without({_MARKED: "${1}${2}"}, text)
+    return Plain(text, unit, example=next((row for row in (converted, flagged, marked) if row is not None), None))
+
+
+def _without(marks: dict[str, str], text: pl.Series) -> tuple[pl.Series, int | None]:
+    """With each pattern replaced, and a row that is now a plain number."""
+    example = None
+    for pattern, kept in marks.items():
+        if (row := _first(text, pattern)) is not None:
+            text = text.str.replace(pattern, kept)
+            example = example if text[row].startswith(("<", ">")) else row
+    return text, example
 
 
 def _first(text: pl.Series, pattern: str) -> int | None:
@@ -65,7 +85,7 @@ def _are_dilutions(sample: pl.Series) -> bool:
     """1:40 is also a minute and forty seconds, but then not every time would begin with 1, or double."""
     ratios = sample.str.extract(_RATIO, 2).drop_nulls().cast(pl.Float64).to_numpy()
     are_times = (sample.str.contains(_CLOCK) & ~sample.str.contains(_RATIO)).any()
-    return not are_times and bool(ratios.max() >= 60 or step_of("titre", ratios))
+    return not are_times and bool(ratios.max() >= 60 or ratio_of(np.unique(ratios)))
 
 
 def _from_clock(name: str, text: pl.Series) -> Plain:
@@ -79,10 +99,10 @@ def _from_clock(name: str, text: pl.Series) -> Plain:
         values = first.fill_null(0) + values / 60
     values = values.zip_with(~text.str.contains("-").fill_null(False), -values)
     found = values.drop_nulls().to_numpy()
-    is_padded = text.str.contains(r"^\s*0[0-9]:").any() or found.min() >= 10
-    seems_of_the_day = _OF_THE_DAY.search(name) or (is_padded and not _A_LENGTH.search(name))
+    is_a_working_day = text.str.contains(r"^\s*0[0-9]:").any() and found.min() >= 6 and found.max() >= 12
+    seems_of_the_day = _OF_THE_DAY.search(name) or is_a_working_day or is_a_clock(found)
     kind = (Kind.DATE, "clock") if seems_of_the_day and found.max() < 24 else None
-    rewritten = values.round(9).cast(pl.String).fill_null(text)
+    rewritten = values.round_sig_figs(14).cast(pl.String).fill_null(text)
     return Plain(rewritten, "h" if has_hours else "", kind, _first(text, _CLOCK), has_points=True)
 
 

@@ -1,16 +1,23 @@
 """Columns that are samples of one measurement, put under one another."""
 
+import re
 from dataclasses import replace
+from itertools import pairwise
 
 import numpy as np
 import polars as pl
 
 from gmm_studio.arrays import Array
 from gmm_studio.data.columns import describe, unique_names
-from gmm_studio.data.kinds import is_named_like_an_id_or_date
+from gmm_studio.data.frequencies import frequencies_in
 from gmm_studio.data.limits import check_size
 from gmm_studio.data.table import Column, Kind, Table
 from gmm_studio.messages import UserError
+
+PACKED = 0.97  # of a sample's rows, down to its last value
+MUCH_SHORTER = 0.8
+FEWEST_LACKING = 4  # rows
+BY_CHANCE = 3  # standard errors of a correlation
 
 
 def stacked_names(table: Table, names: tuple[str, ...]) -> tuple[str, str]:
@@ -62,23 +69,47 @@ def _repeated(column: Column, rows: Array) -> Column:
     return replace(column, values=values, bounds=bounds, example=None)
 
 
-def class_column(table: Table) -> str | None:
-    """Of a stacked table whose cells were counts, with classes down and samples across: the classes' column."""
-    if not table.asked.stack:
-        return None
-    *others, _, value = table.columns
-    counts = table.numbers(value.name)
-    if not ((counts >= 0) & (counts % 1 == 0)).all():
-        return None
-    return next((column.name for column in others if _holds_classes(column)), None)
+def side_by_side(table: Table) -> tuple[str, ...]:
+    """The columns, if they are plainly samples of one measurement. They then end at different rows."""
+    columns = [one for one in table.columns if one.reason not in ("counting", "unnamed")]
+    if (
+        len(columns) < 2
+        or any(one.kind is not Kind.NUMBER for one in columns)
+        or not any(one.missing for one in columns)
+    ):
+        return ()
+    names = tuple(one.name for one in columns)
+    data_rows = np.flatnonzero(table.is_data)
+    filled = [np.searchsorted(data_rows, table.filled_among(name, data_rows)) for name in names]
+    lengths = [int(rows.max(initial=-1)) + 1 for rows in filled]
+    are_packed = all(len(rows) and not rows[0] and len(rows) >= PACKED * (rows[-1] + 1) for rows in filled)
+    is_ragged = len(set(lengths)) > 2 or min(lengths) < min(MUCH_SHORTER * max(lengths), max(lengths) - FEWEST_LACKING)
+    units = {one.unit or "".join(re.findall(r"[(\[].*", one.name)) for one in columns}
+    if not are_packed or not is_ragged or len(units) > 1:
+        return ()
+    samples = [table.numbers(name)[data_rows] for name in names]
+    ranges = np.array([np.nanquantile(values, [0.02, 0.98]) for values in samples])
+    meets = (ranges[:, None, 0] <= ranges[:, 1]) & (ranges[:, None, 1] >= ranges[:, 0])
+    are_alike = (meets.sum(1) > 1).mean() > 0.5  # a length and an age need not even meet
+    are_paired = np.mean([_go_together(*pair) for pair in pairwise(samples)]) >= 0.5
+    return names if are_alike and not are_paired else ()
 
 
-def _holds_classes(column: Column) -> bool:
-    """Written as classes, or as midpoints in even steps. Rows numbered from 0 or 1 are not classes."""
-    if column.kind is Kind.CLASSES:
-        return True
-    if column.values is None or is_named_like_an_id_or_date(column.name):
+def _go_together(first: Array, second: Array) -> bool:
+    """Whether the cells of one row are related. Two samples that are each in order only seem so."""
+    both = np.stack([first, second])[:, ~np.isnan(first + second)]
+    if both.shape[1] < 4 or not np.ptp(both, axis=1).all() or (np.diff(both) >= 0).all():
         return False
-    distinct = np.unique(column.values[~np.isnan(column.values)])
-    steps = np.diff(distinct)
-    return len(steps) >= 4 and np.allclose(steps, steps[0]) and not (steps[0] == 1 and distinct[0] <= 1)
+    correlations: Array = np.asarray(np.corrcoef(both.argsort().argsort()))
+    return bool(abs(correlations[0, 1]) > BY_CHANCE / np.sqrt(both.shape[1]))
+
+
+def stacked_if_evident(table: Table) -> Table:
+    """Samples side by side, whether as their values or as their amounts in each class."""
+    if table.asked.stack or table.asked.as_written:
+        return table
+    frequencies = frequencies_in(table)
+    names = frequencies.amounts if frequencies else side_by_side(table)
+    if len(names) < 2:
+        return table
+    return replace(stacked(table, names), found=table.found | {"classes" if frequencies else "samples": len(names)})

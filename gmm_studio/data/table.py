@@ -1,5 +1,7 @@
 """A table: every cell as the text that was saved, and beside it the numbers that the text means."""
 
+import re
+import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
@@ -17,6 +19,8 @@ MISSING = [
     *("-", "--", "---", "–", "—", ".", "?", "*", "\\n", "k.a.", "#nv", "无", "缺失", "(blank)"),
 ]
 MOST_LISTED_WORDS = 12
+MOST_RESPELT = 1_000  # levels; a column with more holds names
+_CASE_MATTERS = re.compile(r"(?:(.)\1)+|[^fmny]")  # genotypes such as Aa and AaBb, and alleles
 
 
 class Kind(StrEnum):
@@ -31,6 +35,7 @@ class Kind(StrEnum):
     ANSWER = "codes"  # numbers that stand for categories
     POSITION = "position"
     ERROR = "error"  # of another column
+    WEIGHT = "weight"  # of its row, in a survey
 
 
 @dataclass(frozen=True)
@@ -45,6 +50,7 @@ class ReadOptions:
     stack: tuple[str, ...] = ()  # columns to put under one another, once the table is read
     block: int | None = None  # which of the sheet's tables, from 1
     uncompensated: bool = False  # an FCS file's spillover matrix is not applied
+    as_written: bool = False  # no two spellings are one level, and no columns are stacked unasked
 
 
 class AmbiguousFile(UserError):
@@ -82,7 +88,7 @@ class Column:
     reason: str = ""  # for its kind, as a key of `kinds.REASONS`
     partner: str = ""  # the column that the reason speaks of
     example: int | None = None  # a row whose cell, such as 1:40, is not plainly its number
-    step: float | None = None  # of a dilution series: the ratio of a step's far end to its recorded value
+    codes: tuple[float, ...] = ()  # those that the file's own labels call missing
     words: tuple[tuple[str, str], ...] = ()  # those that seem to stand for a value past a limit, each with its side
 
 
@@ -119,7 +125,7 @@ class Table:
         return {column.name: place for place, column in enumerate(self.columns)}
 
     @cached_property
-    def _levels(self) -> dict[str, tuple[list[str], Array]]:
+    def _levels(self) -> dict[tuple[str, bool], tuple[list[str], Array]]:
         return {}
 
     def __contains__(self, name: str) -> bool:
@@ -170,12 +176,19 @@ class Table:
         cells = self.text(name).filter(pl.Series(np.isnan(self.numbers(name)) & self.is_data))
         return commonest(cells, MOST_LISTED_WORDS)
 
+    def commonest_in(self, name: str, most: int) -> dict[str, int]:
+        return commonest(self.text(name).filter(pl.Series(self.is_data)), most)
+
     def has_word(self, name: str, word: str) -> Array:
         """(rows)."""
         return (self.text(name).str.strip_chars() == word).fill_null(False).to_numpy() & self.is_data
 
     def count_different(self, name: str, first_rows: int) -> int:
         return self.text(name).head(first_rows).n_unique()
+
+    def has_unique_rows(self, names: Sequence[str]) -> bool:
+        cells = self.cells[:, [*map(self.place, names)]].filter(pl.Series(self.is_data))
+        return not cells.is_duplicated().any()
 
     def text_order(self, name: str, descending: bool) -> Array:
         """The rows sorted by their text, with empty cells last."""
@@ -188,15 +201,53 @@ class Table:
 
     def levels(self, name: str) -> tuple[list[str], Array]:
         """The column's different values in order, and each row's place among them: −1 where it has none."""
-        if name not in self._levels:
+        if not (respelt := self.respelt(name)):
+            return self.written_levels(name)
+        if (name, True) not in self._levels:
+            written, codes = self.written_levels(name)
+            levels = [level for level in written if level not in respelt]
+            places = np.array([*(levels.index(respelt.get(level, level)) for level in written), -1], np.int32)
+            self._levels[name, True] = levels, places[codes]
+        return self._levels[name, True]
+
+    def written_levels(self, name: str) -> tuple[list[str], Array]:
+        """As `levels`, with every spelling apart."""
+        if (name, False) not in self._levels:
             text = self.text(name).str.strip_chars()
             found = text.filter(pl.Series(self.is_data)).unique().drop_nulls()
             # "None" and "nil" are ordinary names for a group, though not for a number.
             found = found.filter(~is_missing(found) | found.str.to_lowercase().is_in(["none", "nil", "无"]))
             found = pl.DataFrame({"n": found.cast(pl.Float64, strict=False), "t": found}).sort("n", "t")["t"]
             codes = text.cast(pl.Enum(found), strict=False).to_physical().cast(pl.Int32).fill_null(-1).to_numpy()
-            self._levels[name] = found.to_list(), np.where(self.is_data, codes, -1)
-        return self._levels[name]
+            self._levels[name, False] = found.to_list(), np.where(self.is_data, codes, -1)
+        return self._levels[name, False]
+
+    def respelt(self, name: str) -> dict[str, str]:
+        """Each rarer spelling of a level, such as BISCOE, with its commonest one."""
+        written, codes = self.written_levels(name)
+        if self.asked.as_written or len(written) > MOST_RESPELT or len({*map(folded, written)}) == len(written):
+            return {}
+        usual: dict[str, str] = {}
+        for place in np.argsort(-np.bincount(codes + 1)[1:], kind="stable"):
+            usual.setdefault(folded(written[place]), written[place])
+        return {level: usual[folded(level)] for level in written if usual[folded(level)] != level}
+
+    def level_of(self, name: str, value: str) -> int:
+        """The place among the column's levels of a value in any of its spellings."""
+        levels = self.levels(name)[0]
+        level = self.respelt(name).get(value, value)
+        if level not in levels:
+            raise UserError("No row has {value} in the column {name}.", value=value, name=name)
+        return levels.index(level)
+
+    def as_written(self) -> "Table":
+        return replace(self, asked=replace(self.asked, as_written=True))
+
+
+def folded(level: str) -> str:
+    """The same for spellings that differ only in capitals, in spaces, or in how an accent is encoded."""
+    composed = " ".join(unicodedata.normalize("NFC", level).split())
+    return composed if _CASE_MATTERS.fullmatch(composed.casefold()) else composed.casefold()
 
 
 def commonest(text: pl.Series, most: int) -> dict[str, int]:

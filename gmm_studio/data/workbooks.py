@@ -29,6 +29,7 @@ _LOCKED = re.compile(
     "EncryptedPackage".encode("utf-16-le") + rb"|\x09\x08(\x08\x00.{8}|\x10\x00.{16})(\x86\0\0\0)?\x2f\0", re.DOTALL
 )
 ODS_MANIFEST = "META-INF/manifest.xml"
+Merged = list[tuple[tuple[int, int], tuple[int, int]]]  # the first and the last cell of each range
 
 
 def read_workbook(content: bytes, options: ReadOptions, most_rows: int | None) -> Work[Grid]:
@@ -41,7 +42,8 @@ def read_workbook(content: bytes, options: ReadOptions, most_rows: int | None) -
         archive = zipfile.ZipFile(io.BytesIO(content)) if content.startswith(b"PK") else None
         if archive:
             check_bytes(sum(member.file_size for member in archive.infolist()), MOST_WORKBOOK_BYTES)
-        if archive and ODS_MANIFEST in archive.namelist() and b"encryption-data" in archive.read(ODS_MANIFEST):
+        is_ods = archive is not None and ODS_MANIFEST in archive.namelist()  # calamine knows no merged cells there
+        if archive and is_ods and b"encryption-data" in archive.read(ODS_MANIFEST):
             raise locked
         members = sheet_members(archive) if archive else {}
         book = calamine.CalamineWorkbook.from_filelike(io.BytesIO(content))
@@ -50,11 +52,11 @@ def read_workbook(content: bytes, options: ReadOptions, most_rows: int | None) -
         shown = [one.name for one in sheets if one.visible == calamine.SheetVisibleEnum.Visible]
         best = None
         most = -1.0
-        for name in _wanted(options.sheet, names, shown):
+        for name in sheets_to_try(options.sheet, names, shown):
             yield Progress(Message("Reading the sheet {name}", name=name))
             if archive and name in members:
                 yield from check_sheet_size(archive, members[name])
-            sheet = book.get_sheet_by_name(name)
+            sheet = book.get_sheet_by_name(name, load_merged_cells=not is_ods)
             if sheet.end and (found := _numbers_in(sheet)) > most:
                 best = sheet
                 most = found
@@ -65,7 +67,7 @@ def read_workbook(content: bytes, options: ReadOptions, most_rows: int | None) -
         raise locked from None
     except (calamine.CalamineError, zipfile.BadZipFile, zlib.error, ParseError, KeyError, EOFError) as error:
         raise UserError("The file is damaged, or is not a workbook: {cause}.", cause=error) from None
-    cells, real = yield from _cells_of(best, most_rows)
+    cells, real = yield from _cells_of(best, [] if is_ods else best.merged_cell_ranges, most_rows)
     return Grid(
         cells,
         ReadOptions(best.name, decimal=options.decimal, header_row=options.header_row),
@@ -76,7 +78,7 @@ def read_workbook(content: bytes, options: ReadOptions, most_rows: int | None) -
     )
 
 
-def _wanted(asked: str | None, names: list[str], shown: list[str]) -> list[str]:
+def sheets_to_try(asked: str | None, names: list[str], shown: list[str]) -> list[str]:
     if asked is None:
         return shown or names
     if asked not in names:
@@ -84,25 +86,25 @@ def _wanted(asked: str | None, names: list[str], shown: list[str]) -> list[str]:
     return [asked]
 
 
-def _cells_of(sheet: Any, most_rows: int | None) -> Work[tuple[pl.DataFrame, Array]]:
+def _cells_of(sheet: Any, merged: Merged, most_rows: int | None) -> Work[tuple[pl.DataFrame, Array]]:
     """From the sheet's first row and its first filled column; and which of them are stored as numbers."""
     height = min(sheet.end[0] + 1, most_rows or sheet.end[0] + 1)
     check_size(height, sheet.width)
     real = np.zeros((height, sheet.width), bool)
 
     def rows() -> Iterator[list[str]]:
-        for place, row in enumerate(islice(_unmerged(sheet), height)):
+        for place, row in enumerate(islice(_unmerged(sheet, merged), height)):
             real[place] = [type(cell) in (int, float) for cell in row]
             yield [_text(cell) for cell in row]
 
     return (yield from gather(rows(), lambda count: count / height)), real
 
 
-def _unmerged(sheet: Any) -> Iterator[list[object]]:
+def _unmerged(sheet: Any, merged: Merged) -> Iterator[list[object]]:
     """A merged cell fills its range, unless it is a title or a note that has its row to itself."""
     left = sheet.start[1]
     starting: dict[int, list[tuple[int, int, int]]] = {}
-    for (top, first), (bottom, last) in sheet.merged_cell_ranges or ():
+    for (top, first), (bottom, last) in merged:
         if left <= first < left + sheet.width:
             starting.setdefault(top, []).append((bottom, first - left, min(last - left + 1, sheet.width)))
     running: list[tuple[int, int, int, object]] = []
@@ -131,8 +133,9 @@ def _text(cell: object) -> str:
     if isinstance(cell, datetime.datetime) and cell.time() == datetime.time():
         return str(cell.date())
     if isinstance(cell, datetime.timedelta):
-        minutes, seconds = divmod(round(abs(cell).total_seconds()), 60)
-        return f"{'-' * (cell.days < 0)}{minutes // 60}:{minutes % 60:02}:{seconds:02}"
+        minutes, seconds = divmod(abs(cell).total_seconds(), 60)
+        clock = f"{minutes // 60:.0f}:{minutes % 60:02.0f}:{seconds:09.6f}".rstrip("0").removesuffix(".")
+        return "-" * (cell.days < 0) + clock
     return str(cell)
 
 

@@ -2,7 +2,6 @@
 
 import json
 from contextlib import suppress
-from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -15,7 +14,7 @@ from gmm_studio.data.reading import read_bytes
 from gmm_studio.export.roles import parameters_as_json
 from gmm_studio.files import format_of, write_whole
 from gmm_studio.messages import UserError
-from gmm_studio.mixture import FAMILIES, FULL, PROPORTIONAL, Family, GroupedMixture, Mixture, Partition, Scale
+from gmm_studio.mixture import FAMILIES, FULL, PROPORTIONAL, Family, GroupedMixture, Mixture, Partition
 from gmm_studio.study.jobs.applying import SavedModel
 from gmm_studio.study.preparation.covariates import Covariate
 from gmm_studio.study.preparation.roles import Design, Question
@@ -24,8 +23,7 @@ from gmm_studio.study.runs.run import Run
 from gmm_studio.study.written import TransformRecord, checked_mixture, parsed_json, transforms_as_json
 from gmm_studio.work import Work
 
-FORMAT = 3  # it has format 2's keys, and some that would change the labels if they were ignored
-NEWER_RULES = "words", "steps"
+FORMAT = 4
 MOST_BYTES = 200_000_000
 
 
@@ -52,34 +50,21 @@ def write_document(document: dict[str, Any], path: Path) -> Work[None]:
 
 
 def model_document(run: Run) -> dict[str, Any]:
-    """In the oldest format that can hold it, so that older programs can use it too."""
-    transforms = run.prepared.transforms
-    only_logs = all(transform.kind in (Scale.NONE, Scale.LOG) for transform in transforms)
     saved = SavedModel.of(run)
-    rules = saved.rules.for_columns(saved.choice.modelled)
-    rules = replace(rules, apart=run.prepared.choice.rules.apart)  # its column may have nothing else to fit
     levels = run.prepared.conditions.levels
-    is_plain = only_logs and run.mixture.is_plain and not run.grouped.has_joins and not rules and not levels
     mixture = run.mixture.components(run.published_components)
-    has_blend = mixture.strays and not mixture.strays.is_even
-    is_newer = any([has_blend, rules.words, rules.steps, saved.compensated, run.fit.data.roles])
-    is_plain = is_plain and not is_newer
     document = {
-        "format": 1 if is_plain else 3 if is_newer else 2,
+        "format": FORMAT,
         "program": f"GMM Studio {__version__}",
         "columns": run.prepared.columns,
-        "transforms": [transform.kind.value for transform in transforms]
-        if is_plain
-        else transforms_as_json(transforms),
+        "transforms": transforms_as_json(saved.transforms),
         "standardized": run.prepared.choice.standardize,
         "covariance": run.family.code,
         "names": component_names(run),
         **parameters_as_json(mixture, saved.design),
+        "groups": groups_as_json(run),
+        "cells": msgspec.to_builtins(saved.rules, order="deterministic"),
     }
-    if not is_plain:
-        document["groups"] = groups_as_json(run)
-        cells = msgspec.to_builtins(rules, order="deterministic")
-        document["cells"] = {key: entries for key, entries in cells.items() if entries or key not in NEWER_RULES}
     if saved.compensated:
         document["compensated"] = True
     if saved.errors:
@@ -120,7 +105,7 @@ class _CategoryV3(Struct):
 
 
 class _ModelV2(Struct):
-    """The keys of formats 2 and 3, apart from the mixture's."""
+    """The keys of format 2 and later, apart from the mixture's."""
 
     columns: list[str]
     transforms: list[TransformRecord]
@@ -136,7 +121,7 @@ class _ModelV2(Struct):
 
 
 def _as_format_2(document: Any) -> _ModelV2:
-    if document["format"] in (2, 3):
+    if document["format"] > 1:
         return msgspec.convert(document, _ModelV2)
     old = msgspec.convert(document, _ModelV1)
     groups = [_GroupV2(str(name), [place + 1]) for place, name in enumerate(old.names)]

@@ -125,7 +125,7 @@ def result(run: Run, truth: str | None, certainty: float, questions: Questions =
         found["model_table"] = [_model_row(row, run) for row in rows_for(run, tabled(run, None))]
     if check := run.analyses.check:
         found["fit_check"] = {"fits": check.fits, "p_value": check.p_value, "verdict": fit_verdict(run)}
-    found["warnings"] = [{"code": one.code, "message": str(one.message)} for one in run.warnings]
+    found["warnings"] = [{"code": one.code, "message": str(one.message)} for one in run.warnings(truth, questions)]
     return found
 
 

@@ -38,8 +38,7 @@ def write_workbook(extended: Extended, notes: tuple[Listing, ...], path: Path) -
     bold = book.add_format({"bold": True})
     date = book.add_format({"num_format": "yyyy-mm-dd"})
     date_and_time = book.add_format({"num_format": "yyyy-mm-dd hh:mm:ss"})
-    time = book.add_format({"num_format": "hh:mm:ss"})
-    duration = book.add_format({"num_format": "[h]:mm:ss"})
+    clock = cache(lambda pattern: book.add_format({"num_format": pattern}))
     sheet = book.add_worksheet(tr("Labels"))
     sheet.freeze_panes(1, 0)
     for place, heading in enumerate(extended.headings):
@@ -52,7 +51,8 @@ def write_workbook(extended: Extended, notes: tuple[Listing, ...], path: Path) -
             elif isinstance(cell, datetime.datetime):
                 sheet.write_datetime(row + 1, place, cell, date if cell.time() == datetime.time() else date_and_time)
             elif isinstance(cell, datetime.timedelta):
-                sheet.write_datetime(row + 1, place, cell, duration if cell.days else time)
+                pattern = ("[h]:mm:ss" if cell.days else "hh:mm:ss") + ".000" * bool(cell.microseconds)
+                sheet.write_datetime(row + 1, place, cell, clock(pattern))
             elif isinstance(cell, bool):
                 sheet.write_boolean(row + 1, place, cell)
             elif cell is not None:

@@ -147,7 +147,7 @@ class GaussianMixture(FittedMixture):
 
     def _prepared(self, X: ArrayLike, sample_weight: ArrayLike | None) -> tuple[Prepared, Questions]:
         weights = {} if sample_weight is None else {WEIGHT: sample_weight}
-        table = any_table(X, weights) if self.roles else numbers_as_table(X, weights)
+        table = any_table(X, weights).as_written() if self.roles else numbers_as_table(X, weights)
         choice, questions = asked_of(table, {**(self.roles or {}), **dict.fromkeys(weights, "ignore")})
         if weights:
             are_counts = not (table.numbers(WEIGHT) % 1).any()
@@ -193,7 +193,7 @@ class GaussianMixture(FittedMixture):
         scores = [(step.log_likelihood + prepared.data.log_jacobian) / prepared.data.total for step in run.steps]
         self.lower_bound_ = scores[-1]
         self.lower_bounds_ = scores[1:]
-        self.warnings_ = {notice.code: str(notice.message) for notice in run.warnings}
+        self.warnings_ = {notice.code: str(notice.message) for notice in run.warnings()}
         study = Study(prepared.table, prepared.choice, run.settings, runs=(run,), current=run, questions=questions)
         self.result_ = study_result(study, View().certainty)
 

@@ -128,8 +128,8 @@ class FittedMixture(Estimator):
             raise ValueError(f"X has {values.shape[1]} features, but {expected}.")
         return values.T[[self._inputs.index(name) for name in columns]]
 
-    def _posterior(self, X: ArrayLike) -> tuple[Array, Array, int]:
-        """Probabilities (N, C), log densities (N), and how many rows have anything to go by.
+    def _posterior(self, X: ArrayLike) -> tuple[Array, Array, Array]:
+        """Probabilities (N, C), log densities (N), and the rows that have anything to go by.
 
         The others have the overall shares, and a density of 1.
         """
@@ -143,7 +143,7 @@ class FittedMixture(Estimator):
             for block, responsibilities, densities in parts:
                 probabilities[rows[block]] = responsibilities.T
                 log_densities[rows[block]] = densities
-        return probabilities, log_densities, len(rows)
+        return probabilities, log_densities, rows
 
     def predict_proba(self, X: ArrayLike) -> Array:
         """(N, G), with one more column for a background."""
@@ -159,17 +159,18 @@ class FittedMixture(Estimator):
         return self._posterior(X)[1]
 
     def score(self, X: ArrayLike, y: object = None, sample_weight: ArrayLike | None = None) -> float:
-        scores = self.score_samples(X)
-        weights = None if sample_weight is None else weights_in(sample_weight, len(scores))
-        return float(np.average(scores, weights=weights))
+        """The mean log density of the rows that have anything to go by."""
+        _, scores, rows = self._posterior(X)
+        weights = None if sample_weight is None else weights_in(sample_weight, len(scores))[rows]
+        return float(np.average(scores[rows], weights=weights)) if len(rows) else np.nan
 
     def bic(self, X: ArrayLike) -> float:
         _, scores, rows = self._posterior(X)
-        return Criteria.of(float(scores.sum()), self._n_parameters(), rows).bic
+        return Criteria.of(float(scores.sum()), self._n_parameters(), len(rows)).bic
 
     def aic(self, X: ArrayLike) -> float:
         _, scores, rows = self._posterior(X)
-        return Criteria.of(float(scores.sum()), self._n_parameters(), rows).aic
+        return Criteria.of(float(scores.sum()), self._n_parameters(), len(rows)).aic
 
     def sample(self, n_samples: int = 1) -> tuple[Array, Array]:
         """Rows (N, D) in the recorded units, and the group that each came from."""
@@ -222,7 +223,7 @@ def _plainly(saved: SavedModel, recorded: Array) -> tuple[int, Array, Parts]:
 
 def _with_roles(saved: SavedModel, frame: Any) -> tuple[int, Array, Parts]:
     table = any_table(frame)
-    prepared = finish(prepared_for(saved, table))
+    prepared = finish(prepared_for(saved, table, saved.choice))
 
     def parts() -> Parts:
         for block in saved.grouped.mixture.row_blocks(prepared.data.rows):

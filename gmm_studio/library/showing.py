@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from gmm_studio.data.reading import read_table
+from gmm_studio.data.stacking import stacked_if_evident
 from gmm_studio.export.model import read_model
 from gmm_studio.library.estimator import GaussianMixture
 from gmm_studio.library.inputs import any_table, as_a_guest, plain_names
@@ -26,9 +27,10 @@ def show(data: Any, model: GaussianMixture | str | os.PathLike[str] | None = Non
     with as_a_guest():
         is_file = isinstance(data, str | os.PathLike)
         table = finish(read_table(Path(data))) if is_file else any_table(data)
-        check_table(table)
+        table = stacked_if_evident(table) if model is None else table
         names = [column.name for column in table.columns]
         study = Study.of(table)
+        check_table(table, study.choice)
         if model is not None:
             run = finish(applied_run(_saved(model, names), "GaussianMixture", table))
             study = study.with_run(run).showing(run)

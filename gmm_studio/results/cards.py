@@ -10,7 +10,7 @@ from gmm_studio.data.table import Kind
 from gmm_studio.messages import UserError, mark, tr
 from gmm_studio.results import tables
 from gmm_studio.results.blocks import Block, Card, Illustration, Listing, Paragraph
-from gmm_studio.results.cells import apart_notes, reading_line
+from gmm_studio.results.cells import apart_notes
 from gmm_studio.results.changes import change_blocks
 from gmm_studio.results.command import SAVED_MODEL, SAVED_PROJECT, UNSAVED_TABLE, command_for, series_command
 from gmm_studio.results.facts import facts
@@ -49,8 +49,8 @@ def _verdict(subject: Subject) -> Blocks:
         answer, *rest = choice_of_model(run)
         yield Paragraph(answer, "lead")
         yield Paragraph(" ".join([*rest, *(apart_notes(run.prepared) if run.sweep else ()), run.outcome]))
-    for notice in run.warnings:
-        yield Paragraph(str(notice.message), "warning")
+    for notice in subject.warnings:
+        yield Paragraph(str(notice.message), "note" if notice.is_done else "warning")
 
 
 def _groups(subject: Subject) -> Blocks:
@@ -179,7 +179,7 @@ def _facts(subject: Subject) -> Blocks:
     prepared = subject.run.prepared
     sample = SAMPLES.get(prepared.table.sample or "")
     yield facts(subject.run)
-    yield Paragraph(f"{sample and sample.credit or ''} {reading_line(prepared.table, prepared.choice)}".strip(), "note")
+    yield Paragraph(f"{sample and sample.credit or ''} {subject.reading}".strip(), "note")
 
 
 def _methods(subject: Subject) -> Blocks:

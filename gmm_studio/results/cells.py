@@ -1,19 +1,23 @@
 """How a table's cells were understood, in words."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import replace
 
 import numpy as np
 
-from gmm_studio.data.frequencies import frequencies_in
 from gmm_studio.data.kinds import reason_for
 from gmm_studio.data.reading import how_read
+from gmm_studio.data.stacking import stacked_if_evident
 from gmm_studio.data.table import Table
 from gmm_studio.messages import mark, number, percent, tr
+from gmm_studio.study.decisions.decision import some_of
+from gmm_studio.study.decisions.listing import Decisions, first_choice
 from gmm_studio.study.preparation.prepared import Prepared
-from gmm_studio.study.recipe.choice import Choice, with_default_columns
+from gmm_studio.study.recipe.choice import Choice
 from gmm_studio.study.recipe.options import OPTIONS, Recipe
 
 MOST_PREVIEWED = 5
+MOST_LEFT_OUT = 12
 WORD_NOTES = {
     "below": mark("In {name}, “{word}” is a value below {limit:.12g}."),
     "above": mark("In {name}, “{word}” is a value above {limit:.12g}."),
@@ -21,40 +25,37 @@ WORD_NOTES = {
 }
 
 
-def reading_line(table: Table, choice: Choice) -> str:
-    """How the file was read, and what its cells are taken to mean."""
-    return " ".join(filter(None, [how_read(table), *cell_notes(table, choice)]))
+def reading_line(table: Table, choice: Choice, taken: Collection[str | None] = ()) -> str:
+    """How the file was read, what its cells are taken to mean, and which columns that are not `taken` are left out."""
+    return " ".join(filter(None, [how_read(table), *cell_notes(table, choice), _left_out(table, choice, taken)]))
+
+
+def _left_out(table: Table, choice: Choice, taken: Collection[str | None]) -> str:
+    used = {*choice.named, *choice.rules.sources, *taken}
+    reasons = [f"{one.name} ({reason_for(one)})" for one in table.columns if reason_for(one) and one.name not in used]
+    return tr("Not fitted: {names}.", names=some_of(reasons, MOST_LEFT_OUT)) if reasons else ""
 
 
 def reading_preview(table: Table) -> list[str]:
     """What would be fitted at first, what would not and why, and how the cells are taken."""
-    choice = with_default_columns(Choice(), table)
-    ranges = [
-        f"{name} {number(np.nanmin(table.numbers(name)))} … {number(np.nanmax(table.numbers(name)))}"
-        for name in choice.columns[:MOST_PREVIEWED]
-    ]
-    others = [one for one in table.columns if reason_for(one) and one.name not in (*choice.columns, choice.amounts)]
-    reasons = [f"{one.name} ({reason_for(one)})" for one in others[:MOST_PREVIEWED]]
+    table = stacked_if_evident(table)
+    choice = first_choice(table)
+    numbers = {name: choice.rules.numbers(table, name) for name in choice.columns[: MOST_PREVIEWED + 1]}
+    ranges = [f"{name} {number(np.nanmin(own))} … {number(np.nanmax(own))}" for name, own in numbers.items()]
+    done = [str(notice.message) for notice in Decisions(table, choice).notices if notice.is_done]
     return [
-        tr("To fit: {ranges}", ranges="; ".join(ranges + ["…"] * (len(ranges) < len(choice.columns))))
-        if ranges
-        else "",
-        tr("Not ticked: {names}", names="; ".join(reasons + ["…"] * (len(reasons) < len(others)))) if others else "",
-        " ".join(list(filter(None, cell_notes(table, choice)))[:MOST_PREVIEWED]),
+        tr("To fit: {ranges}", ranges=some_of(ranges, MOST_PREVIEWED)) if ranges else "",
+        _left_out(table, choice, ()),
+        " ".join([*done, *filter(None, cell_notes(table, choice))][:MOST_PREVIEWED]),
     ]
 
 
 def cell_notes(table: Table, choice: Choice) -> Iterator[str]:
-    found = frequencies_in(table) if choice.amounts else None
-    if found and (choice.columns, choice.amounts) == ((found.values,), found.amounts):
-        yield tr(
-            "It is a frequency table: {amounts} says how common each {name} is.",
-            amounts=found.amounts,
-            name=found.values,
-        )
+    """But for what the decisions say."""
     yield _skipped_note(table, choice)
+    choice = Decisions(table, choice).by_hand
     yield from value_notes(table, choice, choice.columns)
-    recipe = Recipe(choice)
+    recipe = Recipe(replace(choice, rules=choice.rules.for_columns(choice.read)))
     for option in OPTIONS:
         if option.field.startswith(("choice.rules.", "choice.weights")):
             yield option.said(option.value_in(recipe))
@@ -79,7 +80,7 @@ def value_notes(table: Table, choice: Choice, names: Sequence[str]) -> Iterator[
             cell = table.cell(name, column.example).strip()
             amount = f"{table.numbers(name)[column.example]:.5g} {column.unit}".strip()
             yield tr("In {name}, “{cell}” is read as {value}.", name=name, cell=cell, value=amount)
-        if (ratio := choice.rules.step_of(table, name)) != 1:
+        if (ratio := choice.rules.step_of(name)) != 1:
             value = float(np.nanmax(table.numbers(name)))
             low, high = sorted([value, value * ratio])
             yield tr(

@@ -11,6 +11,8 @@ from gmm_studio.data.delimited import NO_SEPARATOR
 from gmm_studio.data.table import Table
 from gmm_studio.mixture import BEST_OF_MANY, PROPORTIONAL, Ending, Part, Stopping
 from gmm_studio.results.shells import is_quotable
+from gmm_studio.study.decisions.decision import Standing
+from gmm_studio.study.decisions.listing import Decisions
 from gmm_studio.study.jobs.series_fitting import as_first_fitted
 from gmm_studio.study.recipe.choice import Choice
 from gmm_studio.study.recipe.options import OPTIONS, Recipe
@@ -42,7 +44,12 @@ def series_command(series: Series, truth: str | None, certainty: float, question
         gives(arrangement, *pair) for pair in pairs
     ):
         return FROM_THE_PROJECT
-    words = ["gmm-studio", "fit", *_source(series.table), *_declared(Recipe(series.choice, settings))]
+    words = [
+        "gmm-studio",
+        "fit",
+        *_source(series.table),
+        *_spelt_out(series.table, Recipe(series.choice, settings), questions),
+    ]
     words += _left_out(series.table, series.choice)
     if series.plan:
         words += _sweeping(series.plan, settings)
@@ -57,7 +64,13 @@ def command_for(run: Run, truth: str | None, certainty: float, questions: Questi
     if run.origin.applied:
         source = _source(replace(table, sample=None))
         return _if_typable(["gmm-studio", "apply", run.origin.applied, *source, "--labels", "labelled.csv"])
-    words = ["gmm-studio", "fit", *_source(table), *_fitting(run), *_asking(run, truth, certainty, questions)]
+    words = [
+        "gmm-studio",
+        "fit",
+        *_source(table),
+        *_fitting(run, questions),
+        *_asking(run, truth, certainty, questions),
+    ]
     return _if_typable([*words, *_arranging(Arrangement(names=run.names if run.has_names else None))])
 
 
@@ -78,7 +91,7 @@ def _asking(run: Run, truth: str | None, certainty: float, questions: Questions)
     if run.mixture.d != 1:
         questions = replace(questions, cutoff=None, cutoffs=frozenset())
     questions = replace(questions, kinds=questions.kinds | run.prepared.choice.kinds)
-    words = _declared(Recipe(questions=questions), "questions")
+    words = flags_of(Recipe(questions=questions), "questions")
     if truth:
         words += ["--truth", _typed(truth)]
     if run.kmeans:
@@ -89,6 +102,10 @@ def _asking(run: Run, truth: str | None, certainty: float, questions: Questions)
         words += ["--test-groups", str(run.analyses.test.simulations)]
     if run.analyses.k_tests:
         words += ["--test-each", str(run.analyses.k_tests[0].test.simulations)]
+    elif run.analyses.model_rows:
+        words += ["--model-table"]
+    if run.analyses.check:
+        words += ["--check-fit"]
     if certainty != USUAL_CERTAINTY:
         words += ["--certainty", str(certainty)]
     return words
@@ -100,6 +117,7 @@ def _typed(text: str) -> str:
 
 def _source(table: Table) -> list[str]:
     stacking = ["--stack", *map(_typed, table.asked.stack)] if table.asked.stack else []
+    stacking += ["--as-written"] * table.asked.as_written
     if table.sample:
         return ["--sample", table.sample, *stacking]
     if not table.path:  # a table made in the program has no file, but its exported labels hold every cell
@@ -121,7 +139,7 @@ def _source(table: Table) -> list[str]:
     return [*words, *["--uncompensated"] * asked.uncompensated, *stacking]
 
 
-def _fitting(run: Run) -> list[str]:
+def _fitting(run: Run, questions: Questions) -> list[str]:
     """Repeats the search or the sweep where that leads to this run, and otherwise gives its start."""
     settings = run.settings
     sweep = run.sweep
@@ -149,10 +167,22 @@ def _fitting(run: Run) -> list[str]:
     joins = [] if "--find" in words else sorted(one for one in components if len(one) > 1)
     order = [sorted(components).index(one) + 1 for one in components]
     arrangement = Arrangement(joins, None if order == sorted(order) else order)
-    return [*_declared(recipe), *_left_out(run.prepared.table, run.prepared.choice), *words, *_arranging(arrangement)]
+    table = run.prepared.table
+    return [*_spelt_out(table, recipe, questions), *_left_out(table, recipe.choice), *words, *_arranging(arrangement)]
 
 
-def _declared(recipe: Recipe, topic: str | None = None) -> list[str]:
+def _spelt_out(table: Table, recipe: Recipe, questions: Questions) -> list[str]:
+    """Every decision that was taken is given as its option, and none that was not may be taken again."""
+    choice = recipe.choice
+    declined = {
+        one.column for one in Decisions(table, choice, questions.columns).open if one.standing is not Standing.NOTED
+    }
+    rules = choice.rules.for_columns([*choice.read, *questions.columns])
+    choice = replace(choice, rules=rules, as_written=frozenset(() if table.asked.as_written else declined))
+    return ["--columns"] * (not choice.columns) + flags_of(replace(recipe, choice=choice))
+
+
+def flags_of(recipe: Recipe, topic: str | None = None) -> list[str]:
     words = []
     for option in OPTIONS:
         value = option.value_in(recipe)

@@ -93,7 +93,7 @@ def run_title(run: Run, place: int) -> str:
         tr("{count:,} left out", count=len(choice.left_out)) if len(choice.left_out) else "",
         tr("counts from {name}", name=choice.counts) if choice.counts else "",
         tr("weights from {name}", name=choice.weights) if choice.weights else "",
-        tr("limits or special values") if choice.rules else "",
+        tr("limits or special values") if choice.rules.for_columns(choice.read) else "",
         tr("heavy tails") if run.fit.model.heavy_tails else "",
         tr("background") if run.fit.model.background else "",
     ]

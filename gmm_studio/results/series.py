@@ -13,6 +13,7 @@ from gmm_studio.results.precision import as_places, as_shares, estimate
 from gmm_studio.results.subject import Subject
 from gmm_studio.results.tables import interval_note
 from gmm_studio.results.verdicts import choice_of_model
+from gmm_studio.study.decisions.listing import Decisions
 from gmm_studio.study.runs.run import Run
 from gmm_studio.study.runs.series import Member, Series, Slot
 
@@ -130,7 +131,12 @@ def series_verdict(series: Series) -> Iterator[Block]:
         if run.sweep:
             yield Paragraph(tr("{name}: {text}", name=slot.title, text=" ".join(choice_of_model(run))))
     warnings = [text for member in series.members for text in member_warnings(member)]
-    warnings += dict.fromkeys(str(notice.message) for run in series.runs for notice in run.prepared.notices)
+    of_the_table = [
+        *Decisions(series.table, series.choice).notices,
+        *(one for run in series.runs for one in run.prepared.notices),
+    ]
+    warnings += dict.fromkeys(str(notice.message) for notice in of_the_table if not notice.is_done)
+    yield from (Paragraph(str(notice.message), "note") for notice in of_the_table if notice.is_done)
     for text in warnings[:MOST_WARNINGS]:
         yield Paragraph(text, "warning")
     if len(warnings) > MOST_WARNINGS:

@@ -3,7 +3,9 @@
 from dataclasses import dataclass
 
 from gmm_studio.mixture import Model
+from gmm_studio.results.cells import reading_line
 from gmm_studio.study.jobs.model_choice import tabled
+from gmm_studio.study.notice import Notice
 from gmm_studio.study.recipe.questions import NO_QUESTIONS, Questions
 from gmm_studio.study.runs.changes import Changes
 from gmm_studio.study.runs.run import Run
@@ -41,3 +43,12 @@ class Subject:
     @property
     def models(self) -> list[Model]:
         return tabled(self.run, self.view.table_shape, self.view.criterion)
+
+    @property
+    def warnings(self) -> tuple[Notice, ...]:
+        return self.run.warnings(self.truth, self.questions)
+
+    @property
+    def reading(self) -> str:
+        prepared = self.run.prepared
+        return reading_line(prepared.table, prepared.choice, (self.truth, self.row_names, *self.questions.columns))

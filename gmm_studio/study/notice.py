@@ -6,6 +6,7 @@ from typing import Any, Literal
 
 from gmm_studio.arrays import Array
 from gmm_studio.messages import Message, UserError
+from gmm_studio.study.recipe.choice import Choice
 
 
 @dataclass(frozen=True, eq=False)
@@ -18,7 +19,8 @@ class Fix:
     settings: dict[str, Any] = field(default_factory=dict)
     resume: bool = False
     act: Callable[[], object] | None = None  # for a fix that is outside the study
-    reopen: Literal["preview", "stack"] | None = None  # the table itself is to change
+    whole: Choice | None = None  # in place of `choice`: the study's next, whichever member of a series is on show
+    reopen: Literal["preview", "stack", "as written"] | None = None  # the table itself is to change
     words_of: str = ""  # a column whose words the user is to explain
 
 
@@ -29,6 +31,7 @@ class Notice:
     code: str
     message: Message
     fixes: tuple[Fix, ...] = ()
+    is_done: bool = False  # it says what the program did, and its one fix undoes that
 
 
 @dataclass(frozen=True)

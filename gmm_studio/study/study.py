@@ -13,11 +13,13 @@ from gmm_studio.data.table import Column, Kind, Table
 from gmm_studio.messages import UserError
 from gmm_studio.mixture import Mixture
 from gmm_studio.stats.agreement import Agreement, cross_table
+from gmm_studio.study.decisions.listing import Decisions, first_choice
+from gmm_studio.study.decisions.roles import errors_look_like
 from gmm_studio.study.notice import Fix
 from gmm_studio.study.page import Page
 from gmm_studio.study.preparation.conditions import coded
 from gmm_studio.study.preparation.prepared import Prepared
-from gmm_studio.study.recipe.choice import MOST_ANSWERS, Choice, errors_look_like, with_default_columns
+from gmm_studio.study.recipe.choice import MOST_ANSWERS, Choice
 from gmm_studio.study.recipe.questions import KINDS, Questions
 from gmm_studio.study.recipe.settings import Settings, SweepPlan
 from gmm_studio.study.runs.changes import Changes
@@ -53,16 +55,14 @@ class Study:
     @staticmethod
     def of(table: Table) -> "Study":
         sample = SAMPLES.get(table.sample or "")
-        choice = with_default_columns(Choice(), table)
-        if table.asked.stack:
-            return Study(table, replace(choice, by=table.columns[-2].name, separately=True))
-        if "plates" in table.found:
-            return Study(table, choice, row_names="well")
-        if not sample:
-            return Study(table, choice)
-        choice = replace(choice, columns=tuple(name for name in choice.columns if name not in sample.unticked))
-        choice = replace(choice, categories=sample.categories)
-        return Study(table, choice, Settings(k=sample.k), sample.truth)
+        if sample:
+            choice = first_choice(table, taken=[*sample.unticked, sample.truth or ""])
+            return Study(table, choice, Settings(k=sample.k), sample.truth)
+        return Study(table, first_choice(table), row_names="well" if "plates" in table.found else None)
+
+    @cached_property
+    def decisions(self) -> Decisions:
+        return Decisions(self.table, self.choice, self.questions.columns)
 
     @property
     def run(self) -> Run | None:
@@ -126,6 +126,7 @@ class Study:
     def choosing(self, **changes: Any) -> "Study":
         """A change of columns or scales drops what was placed on them: the true mixture and a start set by hand."""
         choice = replace(self.choice, **changes).tidied(self.questions.kinds)
+        choice = replace(self.decisions, choice=choice).settled(self.settings, before=self.decisions)
         ground = attrgetter("space", "cofactor", "rules.wraps", "each", "adjust", "kinds", "categories")
         if ground(choice) == ground(self.choice):
             return replace(self, choice=choice)
@@ -151,7 +152,7 @@ class Study:
         return replace(self, settings=replace(settings, holds=holds))
 
     def fixed(self, fix: Fix) -> "Study":
-        changes = self.slot.changes_within(self.choice, fix.choice)
+        changes = vars(fix.whole) if fix.whole else self.slot.changes_within(self.choice, fix.choice)
         return self.choosing(**changes).setting(**fix.settings)
 
     def with_run(self, run: Run, replacing: Run | None = None) -> "Study":
@@ -217,7 +218,7 @@ class Study:
         if role in ("groups", "split", "controls", "category"):
             coded(self.table, name)
         if role == "outcome":
-            check_outcome(self.table, name, self.questions)
+            check_outcome(self.table, name, self.questions, self.choice.rules)
         outcomes = holders(self.questions.outcomes, "outcome")
         predictors = holders(self.questions.predictors, "predictor")
         fitted = set(self.choice.columns) | {name} if role == "fit" else set(self.choice.columns) - {name}

@@ -7,6 +7,8 @@ from functools import partial
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QInputDialog, QMenu, QWidget
 
+from gmm_studio.data.codes import Tally
+from gmm_studio.data.dilutions import ratio_of
 from gmm_studio.data.kinds import KIND_TITLES, reason_for
 from gmm_studio.gui.dialogs.filtering import FilterDialog
 from gmm_studio.gui.session.session import Session
@@ -95,6 +97,7 @@ class ColumnMenu(QMenu):
             self._offer_scales(self.addMenu(tr("Scale")))
             if len(study.choice.columns) > 1:
                 self._offer_all_scales(self.addMenu(tr("Scale of every ticked column")))
+        if has_numbers and name in (*study.choice.read, *study.questions.columns):
             self._offer_rules(self.addMenu(tr("Special values")))
         self.addAction(tr("Filter…"), lambda: FilterDialog(self._window, session, name).open())
 
@@ -134,11 +137,11 @@ class ColumnMenu(QMenu):
         choice = self.session.study.choice
         if table.words_in(self.name):
             menu.addAction(tr("Words…"), lambda: self.session.explaining.emit(self.name))
-        is_series = choice.rules.step_of(table, self.name) != 1
-        steps = choice.rules.plus("steps", (self.name, 1.0 if is_series else table.column(self.name).step or 2.0))
+        is_series = choice.rules.step_of(self.name) != 1
+        values = Tally.of(choice.rules.numbers(table, self.name)).values
+        steps = choice.rules.plus("steps", (self.name, 1.0 if is_series else ratio_of(values[values > 0]) or 2.0))
         self._offer(menu, tr("Steps of a dilution series"), is_series, partial(Study.choosing, rules=steps))
-        others = [name for name in choice.columns if name != self.name]
-        plain = replace(choice.rules.for_columns(others), missing=frozenset())
+        plain = replace(choice.rules.for_columns(choice.rules.columns - {self.name}), missing=frozenset())
         if plain != choice.rules:
             self._offer(menu, tr("Take every number as it is"), False, partial(Study.choosing, rules=plain))
 

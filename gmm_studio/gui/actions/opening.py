@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QApplication, QMenu, QWidget
 from gmm_studio.data.formats import EXTENSIONS
 from gmm_studio.data.reading import AUTOMATIC, read_table
 from gmm_studio.data.samples import SAMPLES, sample_table
-from gmm_studio.data.stacking import stacked
+from gmm_studio.data.stacking import stacked, stacked_if_evident
 from gmm_studio.data.table import AmbiguousFile, ReadOptions
 from gmm_studio.gui.actions.projects import Projects
 from gmm_studio.gui.dialogs import files
@@ -34,9 +34,9 @@ from gmm_studio.work import Work
 
 
 def _study_of(source: Path | str, options: ReadOptions) -> Work[Study]:
-    table = yield from read_table(source, options)
-    check_table(table)
-    return Study.of(table)
+    study = Study.of(stacked_if_evident((yield from read_table(source, options))))
+    check_table(study.table, study.choice)
+    return study
 
 
 def can_stack(study: Study) -> bool:
@@ -51,7 +51,8 @@ class Opening:
         self.projects = projects
         self.session = projects.session
         self.preferences = projects.preferences
-        self.session.reopening.connect(lambda how: self.stack() if how == "stack" else self.reread())
+        ways = {"stack": self.stack, "preview": self.reread, "as written": self.take_as_written}
+        self.session.reopening.connect(lambda how: ways[how]())
         self.session.explaining.connect(lambda name: WordsDialog(window, self.session, name).open())
 
     def ask(self) -> None:
@@ -68,13 +69,24 @@ class Opening:
         study = self.session.study
 
         def make() -> Study:
-            return replace(
-                Study.of(stacked(study.table, study.choice.columns)),
-                settings=study.settings.searching(),
-                page=study.page,
-            )
+            table = stacked(study.table, study.choice.columns)
+            split = Study.of(table).choosing(by=table.columns[-2].name, separately=True)
+            return replace(split, settings=study.settings.searching(), page=study.page)
 
         self.session.loading.start(Job(work_of(make, Progress(Message("Preparing the data"))), self.adopt))
+
+    def take_as_written(self) -> None:
+        """With every spelling apart, and with the columns side by side again if they were stacked unasked."""
+        study = self.session.study
+        table = study.table
+        if not table.found.keys() & {"samples", "classes"}:
+            self.adopt(replace(study, table=table.as_written(), runs=(), current=None, series=None, tour=()))
+        elif table.sample:
+            self.adopt(Study.of(sample_table(table.sample).as_written()))
+        elif source := table.source or table.path:
+            self.open(source, replace(table.asked, stack=(), as_written=True))
+        else:
+            self.session.report_problem(UserError("Only the stacked table was kept. Open or paste it again."))
 
     def open(self, source: Path | str, options: ReadOptions = AUTOMATIC) -> None:
         """The file at a Path, or the text of a str. What is open stays open until the new table has been read."""
@@ -114,7 +126,7 @@ class Opening:
 
     def sample(self, name: str) -> None:
         self.session.loading.cancel()
-        self.adopt(Study.of(sample_table(name)))
+        self.adopt(Study.of(stacked_if_evident(sample_table(name))))
 
     def canvas(self) -> None:
         self.adopt(blank_canvas())

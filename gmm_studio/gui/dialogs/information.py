@@ -30,7 +30,7 @@ LICENCES = {
     "scipy": "BSD-3-Clause",
     "msgspec": "BSD-3-Clause",
     "pyreadstat": "Apache-2.0",
-    "flowio": "BSD-3-Clause",
+    "lxml": "BSD-3-Clause",
     "liac-arff": "MIT",
 }
 

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QFormLayout, QTableView, QWidget
 from gmm_studio.data.delimited import ENCODINGS
 from gmm_studio.data.layout import Layout
 from gmm_studio.data.reading import SEPARATOR_NAMES, how_read, read_sheet, read_table, table_in
-from gmm_studio.data.table import ReadOptions, Table
+from gmm_studio.data.table import AmbiguousFile, ReadOptions, Table
 from gmm_studio.gui import widgets
 from gmm_studio.gui.dialogs.dialog import Dialog
 from gmm_studio.gui.dialogs.sheet import SheetView
@@ -146,6 +146,8 @@ class ReadingDialog(Dialog):
 
     def _refuse(self, error: UserError) -> None:
         self._say("warning", str(error), None)
+        if isinstance(error, AmbiguousFile) and "uncompensated" in error.options:
+            self.compensate.show()
         if self.options.decimal is None:  # the cells are still worth seeing while the question is open
             guess = read_table(self.source, replace(self.options, decimal="."), PREVIEW_ROWS)
             self.lane.start(Job(guess, lambda table: self._say("warning", str(error), table), failed=lambda _: None))

@@ -10,7 +10,7 @@ from gmm_studio.gui import widgets
 from gmm_studio.gui.actions.opening import Opening, can_stack
 from gmm_studio.gui.panels.columns import ColumnList
 from gmm_studio.gui.panels.source import SourceParts
-from gmm_studio.gui.session.session import Session
+from gmm_studio.gui.session.fits import Fits
 from gmm_studio.gui.widgets import Chooser, button, column, described, plain_text, row, tip
 from gmm_studio.messages import mark, tr
 from gmm_studio.study.storage.project import EXTENSION
@@ -56,9 +56,9 @@ class RecentList(QListWidget):
 class DataPanel(QWidget):
     """The left side of Watch."""
 
-    def __init__(self, session: Session, opening: Opening) -> None:
+    def __init__(self, fits: Fits, opening: Opening) -> None:
         super().__init__()
-        self.session = session
+        self.session = session = fits.session
         self.preferences = opening.preferences
         self.setProperty("manual", "tables")
         samples = QMenu(self)
@@ -67,7 +67,7 @@ class DataPanel(QWidget):
         self.open = button(tr("Open…"), hint, opening.ask)
         self.samples = button(tr("Samples"), tr("Tables to try"), samples)
         self.openers = widgets.boxed(row(self.open, self.samples))
-        self.source = source = SourceParts(self, session, opening)
+        self.source = source = SourceParts(self, fits, opening)
         self.search = described(
             QLineEdit(placeholderText=tr("Find a column"), clearButtonEnabled=True),
             tr("Find a column"),
@@ -141,6 +141,7 @@ class DataPanel(QWidget):
             self.openers,
             source.title,
             row(source.reading, source.change, grow=source.reading),
+            source.decisions,
             self.tools,
             self.columns,
             self.under_list,

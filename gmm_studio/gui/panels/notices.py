@@ -47,7 +47,7 @@ class NoticeBox(QFrame):
         self.text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.buttons = [
             button(tr("Fix"), tr("Apply this fix. Undo takes it back."), partial(self._fix, place))
-            for place in range(3)
+            for place in range(4)
         ]
         self.next = widgets.tool("next", tr("Next notice"), tr("Next notice"), self._next)
         self.next.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
@@ -116,10 +116,11 @@ class NoticeBox(QFrame):
         run = session.shown.finished
         if self.scope is Scope.NOTHING or self._is_quiet():
             return []
-        notices = [*(session.shown.prepared.notices if session.shown.prepared else ())]
+        notices = [notice for notice in session.study.decisions.notices if not notice.is_done]
+        notices += session.shown.prepared.notices if session.shown.prepared else ()
         is_at_rest = not session.player.playing and session.interaction.tool == "move"
         if run and self.scope is Scope.EVERYTHING and is_at_rest and session.study.is_set_for(run):
-            notices += run.notices
+            notices += run.notices_beside(session.study.truth)
             notices += self._of_the_series()
         return notices
 
@@ -141,9 +142,9 @@ class NoticeBox(QFrame):
         notices = [problem] if problem else self._warnings()
         if session.offer:
             notices.insert(1 if problem else 0, session.offer)
-        if notices != self.notices:
-            self.notices = notices
+        if [str(one.message) for one in notices] != [str(one.message) for one in self.notices]:
             self._place = 0
+        self.notices = notices
         notice = notices[self._place] if notices else None
         has_hints = self.scope is Scope.EVERYTHING and not session.desk.in_lesson
         self.text.setText(str(notice.message) if notice else self._hint() if has_hints else "")

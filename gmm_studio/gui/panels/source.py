@@ -8,8 +8,9 @@ from PySide6.QtWidgets import QWidget
 from gmm_studio.data.reading import how_read
 from gmm_studio.data.table import Table
 from gmm_studio.gui.actions.opening import Opening
+from gmm_studio.gui.panels.decisions import DecisionLines
 from gmm_studio.gui.session import edits
-from gmm_studio.gui.session.session import Session
+from gmm_studio.gui.session.fits import Fits
 from gmm_studio.gui.widgets import button, plain_text, show_text
 from gmm_studio.messages import language, tr
 from gmm_studio.results.cells import cell_notes
@@ -28,9 +29,10 @@ def _meanings(table: Table, choice: Choice, language: str) -> str:
 class SourceParts(QObject):
     """Labels and buttons that follow the session. Whoever makes them lays them out."""
 
-    def __init__(self, parent: QWidget, session: Session, opening: Opening) -> None:
+    def __init__(self, parent: QWidget, fits: Fits, opening: Opening) -> None:
         super().__init__(parent)
-        self.session = session
+        self.session = session = fits.session
+        self.decisions = DecisionLines(fits)
         self.title = plain_text(kind="heading", wrap=True)
         self.reading = plain_text(kind="faint", wrap=True)
         self.meanings = plain_text(kind="faint", wrap=True)
@@ -57,6 +59,7 @@ class SourceParts(QObject):
         prepared = session.shown.prepared
         selected = len(session.interaction.selected)
         self.title.setText(tr("{name}, {rows:,} rows", name=table.name, rows=table.data_rows))
+        self.decisions.refresh()
         show_text(self.reading, how_read(table))
         show_text(self.meanings, _meanings(table, choice, language()))
         self.change.setVisible(bool(self.reading.text()) and table.source is not None)

@@ -15,7 +15,7 @@ class TablePlace(QWidget):
     def __init__(self, actions: Actions) -> None:
         super().__init__()
         self.setProperty("manual", "tables")
-        self.source = source = SourceParts(self, actions.session, actions.opening)
+        self.source = source = SourceParts(self, actions.fits, actions.opening)
         self.notices = NoticeBox(actions.fits, Scope.DATA)
         self.rows = RowTable(actions.session)
         source.title.setWordWrap(False)
@@ -24,6 +24,8 @@ class TablePlace(QWidget):
         head.setStretchFactor(source.reading, 20)
         foot = row(source.status, None, source.leave, source.bring, source.unfilter)
         foot.setStretchFactor(source.status, 20)
-        self.setLayout(column(head, source.meanings, self.notices, self.rows, foot, grow=self.rows, margin=8))
+        self.setLayout(
+            column(head, source.decisions, source.meanings, self.notices, self.rows, foot, grow=self.rows, margin=8)
+        )
         source.refresh()
         self.setFocusProxy(self.rows)

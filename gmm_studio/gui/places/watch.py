@@ -28,7 +28,7 @@ class WatchPlace(QSplitter):
         self._presenting = presenting
         lessons = actions.lessons
         self.lesson = LessonBar(session, lessons)
-        self.data = DataPanel(session, actions.opening)
+        self.data = DataPanel(actions.fits, actions.opening)
         self.plot = PlotPanel(actions.fits)
         self.timeline = Timeline(session)
         self.drawer = Drawer(actions)

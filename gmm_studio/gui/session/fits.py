@@ -55,6 +55,8 @@ class Fits(QObject):
     def fit(self) -> None:
         session = self.session
         study = session.study
+        if study.decisions.question:
+            return
         if study.choice.is_series and not study.settings.given:
             self._fit_series(None)
         elif prepared := session.shown.prepared:
@@ -132,6 +134,8 @@ class Fits(QObject):
     def _compare(self, plan: SweepPlan) -> None:
         """Plays the answer that comes first."""
         session = self.session
+        if session.study.decisions.question:
+            return
         if session.study.choice.is_series:
             self._fit_series(plan)
             return

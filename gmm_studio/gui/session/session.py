@@ -116,7 +116,7 @@ class Session(QObject):
     @property
     def obstacle(self) -> UserError | None:
         """Why the chosen data cannot be fitted."""
-        return self._obstacle
+        return self._obstacle or self.study.decisions.question
 
     @property
     def offer(self) -> Notice | None:
@@ -139,6 +139,8 @@ class Session(QObject):
     def can_fit(self) -> bool:
         """A series goes on past a column that cannot be fitted."""
         choice = self.study.choice
+        if self.study.decisions.question:
+            return False
         return bool(self._shown.prepared or (choice.each and choice.columns) or len(self.study.slots) > 1)
 
     @property

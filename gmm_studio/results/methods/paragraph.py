@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
@@ -15,6 +16,7 @@ from gmm_studio.results.methods.roles import predictor_sentences, role_sentences
 from gmm_studio.results.series import series_summary
 from gmm_studio.results.tables import failed_resamples
 from gmm_studio.results.verdicts import holds_in_test, joined_by_hand, p_text
+from gmm_studio.study.decisions.listing import Decisions
 from gmm_studio.study.diagnoses.fits import collapsed_components
 from gmm_studio.study.preparation.prepared import wanted_rows
 from gmm_studio.study.recipe.choice import RowSet
@@ -59,7 +61,9 @@ def methods(run: Run, questions: Questions = NO_QUESTIONS) -> str:
             name=run.origin.applied,
             version=__version__,
         )
-    of_the_data = _model, role_sentences, conditions_sentences, _rows, _options, _intervals, _scales
+    decisions = Decisions(run.prepared.table, run.prepared.choice, questions.columns)
+    of_the_cells = partial(_cells, decisions=decisions)
+    of_the_data = _model, role_sentences, conditions_sentences, _rows, of_the_cells, _intervals, _scales
     of_the_fit = _comparison, _starts, _holds, _outcome, _scores, _labels, _analyses
     sentences = [sentence for part in (*of_the_data, *of_the_fit) for sentence in part(run)]
     return " ".join(
@@ -195,7 +199,6 @@ def _intervals(run: Run) -> Iterator[str]:
         yield tr("The fluorescence channels were compensated with the spillover matrix in the FCS file.")
     if "uncompensated" in prepared.table.found:
         yield tr("The fluorescence channels were not compensated.")
-    yield from value_notes(prepared.table, prepared.choice, prepared.columns)
     if not data.most_intervals:
         return
     yield tr("Censored values and classes entered the likelihood as the probabilities of their intervals.")
@@ -206,11 +209,15 @@ def _intervals(run: Run) -> Iterator[str]:
         )
 
 
-def _options(run: Run) -> Iterator[str]:
+def _cells(run: Run, decisions: Decisions) -> Iterator[str]:
+    """What the program decided, with its evidence, and then what the user said."""
     prepared = run.prepared
-    fitted = replace(prepared.choice, columns=prepared.columns)
-    recipe = Recipe(replace(fitted, **fitted.scale_fields({})), run.settings)
-    return (option.said(option.value_in(recipe)) for option in OPTIONS)
+    yield from (str(notice.message) for notice in decisions.notices if notice.is_done)
+    choice = replace(decisions.by_hand, columns=prepared.columns)
+    rules = choice.rules.for_columns([*prepared.choice.read, *decisions.others])
+    recipe = Recipe(replace(choice, rules=rules, **choice.scale_fields({})), run.settings)
+    yield from (option.said(option.value_in(recipe)) for option in OPTIONS)
+    yield from value_notes(prepared.table, choice, prepared.columns)
 
 
 def _scales(run: Run) -> Iterator[str]:

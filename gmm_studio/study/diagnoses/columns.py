@@ -6,7 +6,7 @@ import numpy as np
 
 from gmm_studio.arrays import Array
 from gmm_studio.data.table import Table
-from gmm_studio.messages import Message, UserError, mark
+from gmm_studio.messages import Message, UserError
 from gmm_studio.mixture import Observations
 from gmm_studio.study.notice import Fix, Notice
 from gmm_studio.study.recipe.cells import CellRules
@@ -14,14 +14,6 @@ from gmm_studio.study.recipe.choice import Choice
 
 UNEXPLAINED = 1e-3  # of a column's variance; a copy leaves less
 EXACT_COPY = 1e-24  # what rounding in float64 leaves
-
-_NOT_NUMBERS = mark(
-    "{name} has cells that are not numbers ({count:,}), such as “{example}” in row {row}. They are treated as empty."
-)
-_PAST_A_LIMIT = mark(
-    "{name} has cells that are not numbers ({count:,}), such as “{example}” in row {row}, which seems to lie past a "
-    "limit. They are left out until that limit is given, and the groups' shares will be wrong without them."
-)
 
 
 def text_cell_notices(table: Table, names: list[str], rules: CellRules, used: Array) -> Iterator[Notice]:
@@ -33,14 +25,13 @@ def text_cell_notices(table: Table, names: list[str], rules: CellRules, used: Ar
             is_unread &= ~table.has_word(name, word)
         rows = table.filled_among(name, np.flatnonzero(is_unread))
         if len(rows):
-            past_a_limit = [word for word, _ in table.column(name).words if table.has_word(name, word)[rows].any()]
-            example = rows[table.has_word(name, past_a_limit[0])[rows].argmax() if past_a_limit else 0]
             message = Message(
-                _PAST_A_LIMIT if past_a_limit else _NOT_NUMBERS,
+                "{name} has cells that are not numbers ({count:,}), such as “{example}” in row {row}. They are treated "
+                "as empty.",
                 name=name,
                 count=len(rows),
-                example=table.cell(name, int(example)).strip()[:60],
-                row=table.first_row + int(example),
+                example=table.cell(name, int(rows[0])).strip()[:60],
+                row=table.first_row + int(rows[0]),
             )
             explain = Fix(Message("Say what they mean…"), words_of=name)
             yield Notice("text_cells", message, (Fix(Message("Show the rows"), show=rows), explain))

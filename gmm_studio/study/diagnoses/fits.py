@@ -6,6 +6,8 @@ from itertools import combinations
 
 import numpy as np
 
+from gmm_studio.data.samples import SAMPLES
+from gmm_studio.data.table import Kind
 from gmm_studio.messages import Message, mark, percent
 from gmm_studio.mixture import (
     DIAGONAL,
@@ -17,6 +19,8 @@ from gmm_studio.mixture import (
     Separation,
     second_opinion,
 )
+from gmm_studio.stats.agreement import cross_table
+from gmm_studio.study.decisions.listing import Decisions
 from gmm_studio.study.diagnoses.filters import cut_group
 from gmm_studio.study.notice import Fix, NameOf, Notice
 from gmm_studio.study.preparation.prepared import scales_of
@@ -30,6 +34,10 @@ NEARLY_ALL = 0.9
 TWIN_DISTANCE = 0.03  # Bhattacharyya; two equal spreads half a spread apart
 ROWS_FOR_A_TILT = 3  # for each of D + 1
 FURTHER_ITERATIONS = 10_000
+REPEATS = 0.95  # of the rows, whose group follows from a column
+MOST_REPEATED = 50  # levels
+ROWS_PER_LEVEL = 10
+JUDGED_ROWS = 20_000
 
 
 def diagnose(run: Run) -> Work[tuple[Notice, ...]]:
@@ -39,7 +47,7 @@ def diagnose(run: Run) -> Work[tuple[Notice, ...]]:
         if notice := check(run):
             found.append(notice)
         yield None
-    codes = {notice.code for notice in (*found, *run.prepared.notices)}
+    codes = {one.code for one in found} | {one.code for one in Decisions(run.prepared.table, run.prepared.choice).open}
     if codes & {"collapsed", "not_converged", "pile", "missing_code", "circular", "categories"}:  # to be mended first
         return tuple(found)
     if "outlier" in codes and not _outliers(run).end_a_long_tail:
@@ -296,6 +304,33 @@ def _overlap(run: Run) -> Notice | None:
     return Notice("overlap", message, (Fix(Message("Show the rows"), show=run.prepared.rows[unsure]),))
 
 
+def _repeats_a_column(run: Run) -> Notice | None:
+    """As where a long table has several analytes in one column of values."""
+    prepared = run.prepared
+    table = prepared.table
+    sample = SAMPLES.get(table.sample or "")
+    known = *prepared.choice.named, sample and sample.truth
+    some = slice(None, None, max(prepared.data.rows // JUDGED_ROWS, 1))
+    for column in table.columns if len(run.groups) > 1 and run.sizes.max() < NEARLY_ALL * run.sizes.sum() else ():
+        name = column.name
+        if column.kind is not Kind.TEXT or name in known or table.count_different(name, JUDGED_ROWS) > MOST_REPEATED:
+            continue
+        levels, codes = table.levels(name)
+        shape = len(levels) + 1, run.grouped.classes
+        counts = cross_table(codes[prepared.rows[some]] + 1, run.labels.winners[some], shape, None)[1:]
+        share = counts.max(1).sum() / len(prepared.rows[some])
+        if share >= REPEATS and counts.sum() >= ROWS_PER_LEVEL * counts.any(1).sum():
+            message = Message(
+                "The groups only repeat the column {name}: it gives the group of {share} of the rows. To look for "
+                "groups within its values, fit each on its own.",
+                name=name,
+                share=percent(share),
+            )
+            each = Fix(Message("Fit each on its own"), choice={"by": name, "separately": True})
+            return Notice("repeats", message, () if prepared.choice.by else (each,))
+    return None
+
+
 def _another_part(run: Run) -> Work[Notice | None]:
     """Whether tails, a scale or a background would change the story. Find has tried them already."""
     if (
@@ -330,6 +365,7 @@ def _another_part(run: Run) -> Work[Notice | None]:
 
 CHECKS: list[Callable[[Run], Notice | None]] = [
     _outlier,
+    _repeats_a_column,
     _not_converged,
     _collapsed,
     _few_rows,

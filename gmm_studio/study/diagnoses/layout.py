@@ -1,15 +1,14 @@
 """A sheet that may not be the one table that it was taken for."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 
-import numpy as np
-
+from gmm_studio.data.stacking import side_by_side
 from gmm_studio.data.table import Kind, Table
-from gmm_studio.messages import Message
+from gmm_studio.messages import Message, mark
 from gmm_studio.study.notice import Fix, Notice
+from gmm_studio.study.recipe.choice import Choice
 
-MUCH_SHORTER = 0.8
-FEWEST_LACKING = 5  # rows
+AS_WRITTEN = (Fix(Message("Undo"), reopen="as written"),)
 
 
 def layout_notices(table: Table, columns: tuple[str, ...]) -> Iterator[Notice]:
@@ -22,24 +21,32 @@ def layout_notices(table: Table, columns: tuple[str, ...]) -> Iterator[Notice]:
         yield Notice("layout", message, (Fix(Message("Choose a table…"), reopen="preview"),))
     if "data sets" in table.found:
         yield Notice("layout", Message("The file has further data sets, and only the first is read."))
-    if lengths := _uneven_lengths(table, columns):
+    if len(columns) > 1 and set(columns) <= set(side_by_side(table)):
         message = Message(
-            "The columns have from {fewest:,} to {most:,} values, so they may be separate samples. "
-            "If they are, the values in one row do not belong together.",
-            fewest=min(lengths),
-            most=max(lengths),
+            "The columns end at different rows, so they may be separate samples. "
+            "If they are, the values in one row do not belong together."
         )
         yield Notice("layout", message, (Fix(Message("Stack them"), reopen="stack"),))
 
 
-def _uneven_lengths(table: Table, columns: tuple[str, ...]) -> list[int]:
-    """Of columns that are filled from the top and end far apart; otherwise empty. Rows with names are not samples."""
-    missing = [table.column(name).missing for name in columns]
-    if max(missing, default=0) - min(missing, default=0) < FEWEST_LACKING or any(
-        one.kind is Kind.TEXT and not one.missing for one in table.columns
-    ):
-        return []
-    filled = [np.flatnonzero(~np.isnan(table.numbers(name)[table.is_data])) for name in columns]
-    lengths = [len(rows) for rows in filled]
-    are_packed = all(len(rows) and len(rows) >= 0.9 * (rows[-1] + 1) for rows in filled)
-    return lengths if are_packed and min(lengths) < MUCH_SHORTER * max(lengths) else []
+def reading_notices(table: Table, choice: Choice, others: Collection[str]) -> Iterator[Notice]:
+    """What was done to the table itself. `others` are columns that are used outside the fit."""
+    stacked = {
+        "samples": mark("The {count} columns end at different rows, so they are samples of one measurement."),
+        "classes": mark("The {count} columns say how common each class is, in as many samples."),
+    }
+    for kind in stacked.keys() & table.found.keys():
+        evidence = Message(stacked[kind], count=table.found[kind])
+        message = Message("{evidence} {done}", evidence=evidence, done=Message("They were stacked."))
+        yield Notice("layout", message, AS_WRITTEN, is_done=True)
+    used = [*choice.named, *choice.all_filters.columns, *others]
+    for name in dict.fromkeys(name for name in used if table.column(name).kind is Kind.TEXT):
+        if respelt := table.respelt(name):
+            rare, usual = next(iter(respelt.items()))
+            message = Message(
+                "In {name}, spellings such as “{rare}” and “{usual}” were taken as one.",
+                name=name,
+                rare=rare,
+                usual=usual,
+            )
+            yield Notice("spellings", message, AS_WRITTEN, is_done=True)

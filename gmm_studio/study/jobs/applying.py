@@ -8,6 +8,8 @@ from gmm_studio.arrays import Array
 from gmm_studio.data.table import Table
 from gmm_studio.messages import Message, Progress, UserError
 from gmm_studio.mixture import FULL, Family, Fit, GroupedMixture, Transform
+from gmm_studio.study.decisions.decision import Standing
+from gmm_studio.study.decisions.listing import Decisions
 from gmm_studio.study.jobs.fitting import conclude
 from gmm_studio.study.jobs.sweeps import check_parts
 from gmm_studio.study.notice import Fix, FixableError
@@ -19,6 +21,8 @@ from gmm_studio.study.recipe.settings import Settings
 from gmm_studio.study.runs.groups import Group
 from gmm_studio.study.runs.run import Origin, Run
 from gmm_studio.work import Work
+
+FARTHEST_MEMBER = 5  # spreads from a component's centre
 
 
 @dataclass(frozen=True)
@@ -63,12 +67,15 @@ class SavedModel:
     def of(run: Run) -> "SavedModel":
         prepared = run.prepared
         levels = prepared.conditions.levels
+        rules = prepared.choice.rules.spelt_out(prepared.table, prepared.columns)
         return SavedModel(
             columns=prepared.columns,
             transforms=prepared.transforms,
             grouped=replace(run.grouped, mixture=replace(run.mixture, priors=None)),
             names=run.names,
-            rules=prepared.choice.rules.spelt_out(prepared.table, prepared.columns),
+            rules=replace(
+                rules.for_columns(prepared.choice.read), apart=rules.apart
+            ),  # its column may hold nothing else
             family=run.family,
             by=prepared.choice.by,
             level_weights=dict(zip(levels, run.mixture.priors)) if levels else {},
@@ -80,18 +87,36 @@ class SavedModel:
         )
 
 
-def prepared_for(model: SavedModel, table: Table) -> Work[Prepared]:
-    """Columns are matched by name."""
+def prepared_for(model: SavedModel, table: Table, choice: Choice) -> Work[Prepared]:
+    """Columns are matched by name. `choice` is the model's own, with any more that these cells need."""
     _check_table(model, table)
-    exact = [(name, 1.0) for name in model.columns if table.column(name).step]  # unless the model has its steps
-    model = replace(model, rules=model.rules.plus("steps", *exact).plus("steps", *model.rules.steps))
-    rows = _usable_rows(model, table)
-    return as_saved(table, model.choice, model.columns, rows, model.transforms, design=model.design)
+    rows = _usable_rows(model, table, choice)
+    return as_saved(table, choice, model.columns, rows, model.transforms, design=model.design)
+
+
+def _choice_for(model: SavedModel, table: Table) -> Choice:
+    """A code or a limit that the fitted table lacked is still one. A value that the model has a group for is not."""
+    _check_table(model, table)
+    choice = model.choice
+    mixture = model.grouped.mixture
+    for decision in () if table.asked.as_written else Decisions(table, choice).of_cells:
+        reading = decision.readings[0]
+        is_known = any(
+            np.any(np.abs(transform.forward(np.array(code)) - means) < FARTHEST_MEMBER * spreads)
+            for name, transform, means, spreads in zip(
+                model.columns, model.transforms, mixture.means.T, mixture.spreads.T
+            )
+            for column, code in reading.says.rules.missing_in
+            if column == name and (code > 0 or not transform.needs_positive)
+        )
+        if decision.standing is Standing.SETTLED and decision.is_open_in(choice) and not is_known:
+            choice = decision.take(choice, reading)
+    return choice
 
 
 def applied_run(model: SavedModel, file_name: str, table: Table) -> Work[Run]:
     yield Progress(Message("Labelling the rows"))
-    prepared = yield from prepared_for(model, table)
+    prepared = yield from prepared_for(model, table, _choice_for(model, table))
     mixture = model.grouped.mixture
     check_parts(prepared.data, mixture.tails is not None, False)
     settings = Settings(
@@ -117,18 +142,18 @@ def _check_table(model: SavedModel, table: Table) -> None:
             "The model and this file differ in whether a spillover matrix was applied. Read the file in the other way.",
             Fix(Message("Change…"), reopen="preview"),
         )
-    if missing := [name for name in model.choice.named if name not in table]:
+    if missing := [name for name in (*model.choice.named, *model.rules.sources) if name not in table]:
         raise UserError(
             "{table} lacks columns that the model needs: {names}.", table=table.name, names=", ".join(missing)
         )
 
 
-def _usable_rows(model: SavedModel, table: Table) -> Array:
-    used = set_apart(table, model.rules, table.is_data)[1]
-    rows = usable_rows(table, model.choice, model.columns, used, model.design)
+def _usable_rows(model: SavedModel, table: Table, choice: Choice) -> Array:
+    used = set_apart(table, choice.rules, table.is_data)[1]
+    rows = usable_rows(table, choice, model.columns, used, model.design)
     if not len(rows):
         raise UserError("{name} has no rows of data.", name=table.name)
-    recorded = cells_of(table, model.columns, model.rules, rows)[0]
+    recorded = cells_of(table, model.columns, choice.rules, rows)[0]
     for name, transform, values in zip(model.columns, model.transforms, recorded):
         if transform.needs_positive and (low := np.flatnonzero(values <= 0)).size:
             raise UserError(

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from gmm_studio.data.matching import matching_rows
 from gmm_studio.data.table import Table
 from gmm_studio.messages import Message, Progress, UserError
+from gmm_studio.study.decisions.listing import Decisions
 from gmm_studio.study.jobs.analyses import KMeansStart, group_test_of, intervals_of
 from gmm_studio.study.jobs.applying import SavedModel, applied_run
 from gmm_studio.study.jobs.fitting import Extras, fit_run, play_first, play_grouping
@@ -40,6 +41,10 @@ def repeated(study: Study, table: Table, forget_lost_rows: bool = False) -> Work
         )
     _check_columns(study, asked, table)
     choice = replace(asked, left_out=_same_rows(study.table, asked.left_out, table, forget_lost_rows))
+    others = study.questions.columns
+    choice = Decisions(table, choice, others).settled(study.settings, before=Decisions(study.table, asked, others))
+    if (question := Decisions(table, choice, others).question) and not study.decisions.question:
+        raise UserError("{evidence} Open the new table, and say how to take it.", **question.arguments)
     names = study.row_names if study.row_names and study.row_names in table else None
     fresh = replace(
         study, table=table, choice=choice, row_names=names, runs=(), current=None, series=None, source=None, tour=()
@@ -59,7 +64,8 @@ def repeated(study: Study, table: Table, forget_lost_rows: bool = False) -> Work
 
 def _check_columns(study: Study, choice: Choice, table: Table) -> None:
     questions = study.questions
-    needed = [*choice.named, *choice.all_filters.columns, *questions.outcomes, *questions.predictors]
+    needed = [*choice.named, *choice.all_filters.columns, *questions.columns]
+    needed += choice.rules.for_columns(needed).sources
     needed += filter(None, [study.truth])
     if missing := [name for name in dict.fromkeys(needed) if name not in table]:
         raise UserError(

@@ -7,7 +7,7 @@ from itertools import accumulate, pairwise
 import numpy as np
 
 from gmm_studio.arrays import Array
-from gmm_studio.data.table import Column, Kind, Table
+from gmm_studio.data.table import Column, Kind, Table, folded
 from gmm_studio.messages import UserError
 from gmm_studio.study.preparation.conditions import coded, levels_among
 from gmm_studio.study.recipe.cells import CellRules
@@ -40,7 +40,9 @@ def filled_rows(table: Table, rules: CellRules, name: str, as_levels: bool) -> A
     column = table.column(name)
     if not as_levels:
         return ~np.isnan(rules.numbers(table, name))
-    has_level = coded(table, name)[1] >= 0
+    has_level = table.written_levels(name)[1] >= 0
+    if has_level.any():  # a batch of new rows may leave a question out
+        coded(table, name)
     if column.values is None:
         return has_level
     return has_level & (np.isnan(column.values) | ~np.isnan(rules.numbers(table, name)))
@@ -48,10 +50,12 @@ def filled_rows(table: Table, rules: CellRules, name: str, as_levels: bool) -> A
 
 def codes_in(table: Table, rules: CellRules, name: str, levels: Sequence[str], rows: Array) -> Array:
     """Each row's place (N) among these levels, or −1. Capitals matter only where they tell two levels apart."""
-    own, codes = coded(table, name)
+    own, codes = table.written_levels(name)
     codes = np.where(filled_rows(table, rules, name, as_levels=True), codes, -1)[rows]
-    places = {level.casefold(): place for place, level in enumerate(levels)}
-    found = np.array([levels.index(one) if one in levels else places.get(one.casefold(), -1) for one in own] + [-1])
+    places = {folded(level).casefold(): place for place, level in enumerate(levels)}
+    found = np.array(
+        [levels.index(one) if one in levels else places.get(folded(one).casefold(), -1) for one in own] + [-1]
+    )
     if (unknown := (codes >= 0) & (found[codes] < 0)).any():
         raise UserError(
             "The model knows no “{value}” in {name}. It knows: {levels}.",
@@ -69,7 +73,7 @@ def covariates_of(
     found: list[Covariate] = []
     for column in columns:
         name = column.name
-        if column.bounds is not None and column.kind is not Kind.CLASSES and not has_levels(column):
+        if column.kind is not Kind.CLASSES and rules.has_limits(table, name) and not has_levels(column):
             raise UserError("{name} has cells that are limits, which have no mean.", name=name)
         levels = tuple(levels_among(table, name, rows)[0]) if has_levels(column) else ()
         entries = Covariate(name, levels, (0.0,) * max(len(levels) - 1, not levels)).entries(table, rules, rows)

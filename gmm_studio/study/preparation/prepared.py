@@ -14,13 +14,11 @@ from gmm_studio.messages import Message, Progress, UserError, number
 from gmm_studio.mixture import KMeans, Observations, Scale, Transform, observe
 from gmm_studio.study.diagnoses.columns import empty_columns, redundant_columns, text_cell_notices
 from gmm_studio.study.diagnoses.layout import layout_notices
-from gmm_studio.study.diagnoses.roles import role_notices
-from gmm_studio.study.diagnoses.values import value_notices
 from gmm_studio.study.notice import Fix, FixableError, Notice
 from gmm_studio.study.preparation.conditions import NO_CONDITIONS, Conditions, conditions_of
 from gmm_studio.study.preparation.roles import NO_DESIGN, Design, check_roles, design_of, roles_of, usable_rows
 from gmm_studio.study.recipe.cells import ApartGroup, cells_of, check_words, set_apart
-from gmm_studio.study.recipe.choice import MOST_FITTED_COLUMNS, Choice, answer_columns
+from gmm_studio.study.recipe.choice import MOST_FITTED_COLUMNS, Choice
 from gmm_studio.work import Work
 
 
@@ -144,21 +142,12 @@ def as_saved(
             }
     text_notices = text_cell_notices(table, _read_columns(choice), choice.rules, wanted_rows(table, choice))
     left_aside = [reasons[name] for name in dropped if name in reasons]
-    notices = (
-        *layout_notices(table, columns),
-        *text_notices,
-        *_value_notices(table, data, columns, choice),
-        *left_aside,
-    )
+    notices = *layout_notices(table, columns), *text_notices, *left_aside
     return Prepared(table, choice, columns, rows, data, notices, _rows_in_use(table, choice)[0], conditions, design)
 
 
-def _value_notices(table: Table, data: Observations, columns: tuple[str, ...], choice: Choice) -> list[Notice]:
-    return [*value_notices(data, columns, choice), *role_notices(table, data, columns, choice)]
-
-
 def _read_columns(choice: Choice) -> list[str]:
-    return [*choice.columns, choice.amounts] if choice.amounts else list(choice.columns)
+    return [*choice.columns, *choice.adjust, *filter(None, [choice.amounts])]
 
 
 def _first_transforms(
@@ -226,12 +215,7 @@ def prepare(table: Table, choice: Choice) -> Work[Prepared]:
         yield progress
         redundant = redundant_columns(data, columns, choice)
         if not redundant:
-            notices = (
-                *layout_notices(table, columns),
-                *text_notices,
-                *_value_notices(table, data, columns, choice),
-                *dropped.values(),
-            )
+            notices = *layout_notices(table, columns), *text_notices, *dropped.values()
             conditions, strata = conditions_of(table, choice, rows)
             check_roles(replace(choice, columns=columns), bounds is not None)
             design = design_of(table, choice, rows, data.row_counts)
@@ -254,24 +238,16 @@ def with_every_column(table: Table, choice: Choice, may_be_constant: bool = Fals
     return (yield from as_saved(table, choice, choice.columns, prepared.rows, plain, design=prepared.design))
 
 
-def check_table(table: Table) -> None:
-    if all(column.values is None for column in table.columns) and not answer_columns(table):
+def check_table(table: Table, choice: Choice) -> None:
+    if all(column.values is None for column in table.columns) and not choice.categories:
         raise UserError("{name} has no column of numbers.", name=table.name)
 
 
 def _check_choice(table: Table, choice: Choice) -> None:
-    if not choice.categories:
-        check_table(table)
+    check_table(table, choice)
     if not table.rows:
         raise UserError("The canvas is empty. Drag over it to paint points.")
     if not choice.columns and not choice.categories:
-        if not any(column.values is not None for column in table.columns):
-            answers = answer_columns(table, *choice.named)
-            raise FixableError(
-                "{name} has no column of numbers. Its answers can be fitted as categories.",
-                Fix(Message("Treat as categories"), choice=choice.as_categories(answers)),
-                name=table.name,
-            )
         raise UserError("No column is chosen. Choose one or more columns of numbers to fit.")
     if len(choice.columns) > MOST_FITTED_COLUMNS:
         raise UserError(
@@ -282,14 +258,8 @@ def _check_choice(table: Table, choice: Choice) -> None:
 
 
 def wanted_rows(table: Table, choice: Choice) -> Array:
-    used = table.is_data & choice.filters.mask(table)
+    used = table.is_data & choice.all_filters.mask(table)
     used[choice.left_out.rows] = False
-    if choice.only:
-        name, value = choice.only
-        levels, codes = table.levels(name)
-        if value not in levels:
-            raise UserError("No row has {value} in the column {name}.", value=value, name=name)
-        used &= codes == levels.index(value)
     if not used.any():
         raise UserError("Every row is left out.")
     return used

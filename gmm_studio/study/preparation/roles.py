@@ -100,7 +100,7 @@ def _errors(table: Table, choice: Choice, name: str, rows: Array) -> Array:
     if not (source := dict(choice.errors).get(name)):
         return np.zeros(len(rows))
     values = choice.rules.numbers(table, name)[rows]
-    given = table.numbers(source)[rows]
+    given = choice.rules.numbers(table, source)[rows]
     is_filled = ~np.isnan(values)
     if (wrong := rows[is_filled & ~(given >= 0)]).size:
         raise FixableError(

@@ -1,4 +1,4 @@
-"""What the user has said that some values mean: a limit, a missing value, a group, or a turn of a circle."""
+"""What some values mean: a limit, a missing value, another unit, a group, or a turn of a circle."""
 
 from collections.abc import Collection
 from dataclasses import dataclass, replace
@@ -10,6 +10,7 @@ from msgspec import Meta
 from gmm_studio.arrays import Array
 from gmm_studio.data.dilutions import as_steps
 from gmm_studio.data.table import Table
+from gmm_studio.data.units import MOST_UNITS, power_between
 from gmm_studio.messages import UserError
 
 Number = Annotated[float, Meta(ge=-1e100, le=1e100)]
@@ -17,6 +18,8 @@ ColumnValues = frozenset[tuple[str, Number]]
 Words = frozenset[tuple[str, str, Literal["below", "above", "missing"]]]
 Steps = frozenset[tuple[str, Annotated[float, Meta(ge=0.001, le=1000)]]]
 Wraps = frozenset[tuple[str, Annotated[float, Meta(gt=0, le=1e100)], Number]]
+Marks = frozenset[tuple[str, str, str, Literal["below", "above"]]]
+Units = frozenset[tuple[str, str, str]]
 
 
 @dataclass(frozen=True)
@@ -30,7 +33,10 @@ class CellRules:
     apart: ColumnValues = frozenset()
     wraps: Wraps = frozenset()  # a full turn, and the place at which the circle is cut
     words: Words = frozenset()  # a text among the numbers, and the limit that it lies past
-    steps: Steps = frozenset()  # the ratio of a dilution series, as in a Column; 1 takes the numbers as exact
+    steps: Steps = frozenset()  # the ratio of a step's far end to its recorded value; 1 takes the numbers as exact
+    marks: Marks = frozenset()  # another column, the text in it that makes a value a limit, and on which side
+    negative_limits: frozenset[tuple[str]] = frozenset()  # −5 stands for <5
+    units: Units = frozenset()  # the column of each value's unit, and the unit that all are put into
 
     def __bool__(self) -> bool:
         return any(vars(self).values())
@@ -42,6 +48,11 @@ class CellRules:
     @property
     def columns(self) -> set[str]:
         return {entry[0] for entries in self._by_column.values() for entry in entries}
+
+    @property
+    def sources(self) -> list[str]:
+        """The columns that say what other columns' cells mean."""
+        return sorted({entry[1] for entry in (*self.marks, *self.units)})
 
     def for_columns(self, names: Collection[str]) -> "CellRules":
         kept = {
@@ -62,6 +73,13 @@ class CellRules:
         sides = {"below": self.lower_limits, "above": self.upper_limits}
         return {side: limit for side, entries in sides.items() for limit in _of(entries, name)}
 
+    def speaks_of(self, name: str, value: float) -> bool:
+        """Whether this value of a column is anything but the number that it seems."""
+        limits = self.limits_of(name)
+        is_past_a_limit = not limits.get("below", -np.inf) < value < limits.get("above", np.inf)
+        is_named = value in (*self.missing, *_of(self.missing_in | self.apart, name))
+        return is_named or is_past_a_limit or (value < 0 and (name,) in self.negative_limits)
+
     def meanings(self, table: Table, name: str) -> dict[str, str]:
         """Of a column's words: as the user has said, or else as they seem, once the limit that they need is given."""
         limits = self.limits_of(name)
@@ -70,26 +88,65 @@ class CellRules:
         said = {word: meaning for column, word, meaning in sorted(self.words) if column == name}
         return {word: side for word, side in seeming.items() if side in limits} | said
 
-    def step_of(self, table: Table, name: str) -> float:
+    def step_of(self, name: str) -> float:
         """The ratio of a column's dilution series; 1 if it is not one."""
-        return next(iter(_of(self.steps, name)), table.column(name).step or 1)
+        return next(iter(_of(self.steps, name)), 1)
+
+    def has_limits(self, table: Table, name: str) -> bool:
+        """Whether some cells have no number of their own, as <5 and <LOD have not."""
+        own = self.for_columns([name])
+        has_words = {*own.meanings(table, name).values()} - {"missing"}
+        return bool(has_words or own.marks or own.negative_limits) or table.column(name).bounds is not None
+
+    def has_intervals(self, table: Table, name: str) -> bool:
+        """Once it is fitted."""
+        return bool(self.limits_of(name)) or self.step_of(name) != 1 or self.has_limits(table, name)
 
     def spelt_out(self, table: Table, names: Collection[str]) -> "CellRules":
-        """With all that the reader has guessed of these columns, so that another table is taken in the same way."""
+        """With what each word of these columns is taken for, so that another table is taken in the same way."""
         words = {(name, word, meaning) for name in names for word, meaning in self.meanings(table, name).items()}
-        steps = {(name, self.step_of(table, name)) for name in names}
-        return replace(self.plus("words", *words), steps=frozenset(one for one in steps if one[1] != 1))
+        return self.plus("words", *words)
 
     def numbers(self, table: Table, name: str) -> Array:
-        """A column's numbers (N), without the codes for missing. A word that lies past a limit has that limit."""
+        """A column's numbers (N), without the codes for missing. A value that lies past a limit has that limit."""
+        return self.cells(table, name)[0]
+
+    def cells(self, table: Table, name: str) -> tuple[Array, Array | None]:
+        """The numbers (N), and the ends (2, N) of the cells that are written or marked as intervals."""
         values = table.numbers(name)
-        if codes := [*self.missing, *_of(self.missing_in, name)]:
-            values = np.where(np.isin(values, codes) & _are_exact(table, name), np.nan, values)
-        limits = self.limits_of(name)
-        for word, meaning in self.meanings(table, name).items():
+        ends = table.column(name).bounds
+        own = self.for_columns([name])
+        if codes := {*own.missing, *_of(own.missing_in, name)} - {*_of(own.apart, name)}:
+            values = np.where(np.isin(values, [*codes]) & _are_exact(table, name), np.nan, values)
+        if own.negative_limits:
+            ends = _as_limits(-values, ends, values < 0, "below")
+            values = np.abs(values)
+        for _, source, text, side in sorted(own.marks):
+            ends = _as_limits(values, ends, table.has_word(source, text) & ~np.isnan(values), side)
+        for _, source, unit in own.units:
+            factors = _factors(table, source, unit)
+            values = values * factors
+            ends = None if ends is None else ends * factors
+        limits = own.limits_of(name)
+        for word, meaning in own.meanings(table, name).items():
             if meaning in limits:
                 values = np.where(table.has_word(name, word) & np.isnan(values), limits[meaning], values)
-        return values
+        return values, ends
+
+
+def _as_limits(limits: Array, ends: Array | None, rows: Array, side: str) -> Array:
+    """The ends (2, N), with the cells of these rows (a mask) lying past their limits (N)."""
+    beyond = np.full(len(limits), np.inf)
+    own = (-beyond, limits) if side == "below" else (limits, beyond)
+    return np.where(rows, own, np.nan if ends is None else ends)
+
+
+def _factors(table: Table, source: str, unit: str) -> Array:
+    """(N): what puts each row's value into this unit. One in a unit of another kind stays as it is."""
+    factors = np.ones(table.rows)
+    for written in table.commonest_in(source, MOST_UNITS):
+        factors[table.has_word(source, written)] = 10.0 ** (power_between(written, unit) or 0)
+    return factors
 
 
 def check_words(rules: CellRules) -> None:
@@ -124,7 +181,7 @@ def set_apart(table: Table, rules: CellRules, used: Array) -> tuple[tuple[ApartG
     """The groups among the rows that are used (a mask), and the mask of the rest."""
     groups = []
     for name, value in sorted(rules.apart):
-        own = used & (table.numbers(name) == value) & _are_exact(table, name)
+        own = used & (rules.numbers(table, name) == value) & _are_exact(table, name)
         groups.append(ApartGroup(name, value, np.flatnonzero(own)))
         used = used & ~own
     return tuple(groups), used
@@ -143,12 +200,12 @@ def cells_of(table: Table, columns: tuple[str, ...], rules: CellRules, rows: Arr
     values = np.empty((len(columns), len(rows)))
     bounds = None
     for place, (name, own) in enumerate(zip(columns, values)):
-        np.take(rules.numbers(table, name), rows, out=own, mode="clip")
-        written = table.column(name).bounds
+        numbers, written = rules.cells(table, name)
+        np.take(numbers, rows, out=own, mode="clip")
         ends = None if written is None else written[:, rows]
         for side, limit in rules.limits_of(name).items():
             ends = _with_limit(own, ends, limit, is_upper=side == "above")
-        if (ratio := rules.step_of(table, name)) != 1:
+        if (ratio := rules.step_of(name)) != 1:
             ends = as_steps(own, np.full((2, len(own)), np.nan) if ends is None else ends, ratio)
         for turn, cut in (entry[1:] for entry in rules.wraps if entry[0] == name):
             shifts = np.where(own < cut, turn, 0)

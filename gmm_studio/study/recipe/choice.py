@@ -1,6 +1,5 @@
 """Which part of a table is fitted, and on what scale."""
 
-import re
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
@@ -8,14 +7,10 @@ from typing import Any
 import numpy as np
 
 from gmm_studio.arrays import Array
-from gmm_studio.data.frequencies import frequencies_in
-from gmm_studio.data.stacking import class_column
-from gmm_studio.data.table import Kind, Table
 from gmm_studio.study.recipe.cells import CellRules
 from gmm_studio.study.recipe.filters import Filters
 
 MOST_FITTED_COLUMNS = 200
-FEWEST_VALUES = 3
 MOST_ANSWERS = 20  # of one column of categories
 
 
@@ -69,11 +64,24 @@ class Choice:
     own_slopes: bool = False
     categories: tuple[str, ...] = ()
     kinds: frozenset[tuple[str, str]] = frozenset()  # those of `Questions.kinds` that are of adjusters
+    as_written: frozenset[str] = frozenset()  # the columns of which nothing is decided or asked
+    decided: frozenset[tuple[str, str, str]] = frozenset()  # the keys of the Decisions that have been taken
+
+    def plus(self, part: "Choice") -> "Choice":
+        """With all that another says."""
+        return _joined(self, part, is_adding=True)
+
+    def minus(self, part: "Choice") -> "Choice":
+        return _joined(self, part, is_adding=False)
 
     @property
     def modelled(self) -> tuple[str, ...]:
-        """The columns whose cells the rules apply to."""
         return (*self.columns, *self.adjust, *self.categories)
+
+    @property
+    def read(self) -> tuple[str, ...]:
+        """The columns whose cells the rules apply to."""
+        return (*self.modelled, *sorted({source for _, source in self.errors}))
 
     @property
     def named(self) -> list[str]:
@@ -82,10 +90,13 @@ class Choice:
         return [*self.modelled, *filter(None, others)]
 
     def tidied(self, kinds: Collection[tuple[str, str]]) -> "Choice":
-        """Without what was said of columns that have lost their roles, and with the kinds that bear on the fit."""
+        """Without what belonged to roles that columns have lost, and with the kinds that bear on the fit.
+
+        What a column's cells mean stays, since they mean the same in any role.
+        """
         return replace(
             self,
-            rules=self.rules.for_columns(self.modelled),
+            rules=replace(self.rules, apart=self.rules.for_columns(self.columns).apart),
             errors=frozenset(pair for pair in self.errors if pair[0] in self.columns),
             own_slopes=self.own_slopes and bool(self.adjust),
             kinds=frozenset(pair for pair in kinds if pair[0] in self.adjust),
@@ -149,55 +160,15 @@ class Choice:
         return all(getattr(self, field) == getattr(other, field) for field in fields)
 
 
-def errors_look_like(name: str) -> str:
-    """What a column's name says that its errors are."""
-    patterns = {"2sd": r"2\s*(σ|s(e|d|igma)?\b)", "percent": r"%|percent|pct", "variance": r"\bvar(iance)?\b"}
-    return next(
-        (kind for kind, pattern in patterns.items() if re.search(pattern, name.lower().replace("_", " "))), "sd"
-    )
-
-
-def answer_columns(table: Table, *taken: str | None) -> list[str]:
-    """Those of words that could be fitted as categories, if there are enough for latent classes."""
-    most = min(MOST_ANSWERS, table.data_rows / 4)
-    texts = [one.name for one in table.columns if one.kind is Kind.TEXT and one.name not in taken]
-    found = [name for name in texts if 1 < table.count_different(name, 10_000) <= most]
-    return found if len(found) > 1 else []
-
-
-def default_columns(table: Table, *taken: str | None) -> tuple[str, ...]:
-    """The measurements. Classes, answers or positions are used only if there is none, and the rest only if alone.
-
-    A few numbers beside a long table are notes.
-    """
-    free = [column for column in table.columns if column.values is not None and column.name not in taken]
-    counts = {column.name: table.data_rows - column.missing for column in free}
-    fewest = 1 if max(counts.values(), default=0) < 10 * FEWEST_VALUES else FEWEST_VALUES
-    shown = [one for one in free if not one.hidden and one.reason != "sparse" and counts[one.name] >= fewest]
-    for kind in (Kind.NUMBER, Kind.CLASSES, Kind.ANSWER, Kind.POSITION):
-        if names := tuple(column.name for column in shown if column.kind is kind):
-            return names
-    is_alone = len(table.columns) - sum(map(bool, taken)) == 1 or [one.reason for one in free] == ["clock"]
-    return (free[0].name,) if free and is_alone else ()
-
-
-def with_default_columns(choice: Choice, table: Table, *taken: str | None) -> Choice:
-    """An evident frequency table is taken as one, and so is one that was stacked."""
-    if table.asked.stack:
-        value = table.columns[-1].name
-        if choice.amounts in (None, value) and (classes := class_column(table)):
-            return replace(choice, columns=(classes,), counts=None if choice.weights else value)
-        if not choice.amounts:
-            return replace(choice, columns=(value,))
-    found = frequencies_in(table)
-    if not found or {found.values, found.amounts} & set(taken) or choice.amounts not in (None, found.amounts):
-        columns = default_columns(table, choice.amounts, *taken)
-        if choice.categories:  # there is something to fit already
-            columns = tuple(name for name in columns if table.column(name).kind is Kind.NUMBER)
-        series = {name for name in columns if choice.rules.step_of(table, name) != 1}  # its steps are even on a log
-        return replace(choice, columns=columns, logs=choice.logs | (series - choice.powers - choice.asinhs))
-    if choice.amounts:
-        return replace(choice, columns=(found.values,))
-    if found.are_counts:
-        return replace(choice, columns=(found.values,), counts=found.amounts)
-    return replace(choice, columns=(found.values,), weights=found.amounts)
+def _joined(whole: Any, part: Any, is_adding: bool) -> Any:
+    """Of two Choices, or of any field of theirs."""
+    if isinstance(part, Choice | CellRules | Filters):
+        blank = vars(type(part)())
+        said = {name: value for name, value in vars(part).items() if value != blank[name]}
+        changes = {name: _joined(getattr(whole, name), value, is_adding) for name, value in said.items()}
+        return replace(whole, **{name: blank[name] if value is None else value for name, value in changes.items()})
+    if isinstance(part, frozenset):
+        return whole | part if is_adding else whole - part
+    if isinstance(part, tuple):
+        return tuple(dict.fromkeys(whole + part)) if is_adding else tuple(one for one in whole if one not in part)
+    return part if is_adding else None if whole == part else whole

@@ -82,12 +82,8 @@ def _having(table: Table, name: str, entries: Values) -> Array:
     found = np.zeros(table.rows, bool)
     if not entries:
         return found
-    levels, codes = table.levels(name)
-    places = {level: place for place, level in enumerate(levels)} | {EMPTY_CELL: -1}
-    for _, value in sorted(entries):
-        if value not in places:
-            raise UserError("No row has {value} in the column {name}.", value=value, name=name)
-    return np.isin(codes, [places[value] for _, value in entries])
+    places = [-1 if value == EMPTY_CELL else table.level_of(name, value) for _, value in sorted(entries)]
+    return np.isin(table.levels(name)[1], places)
 
 
 def _within(table: Table, name: str, low: float, high: float) -> Array:

@@ -13,7 +13,7 @@ import msgspec
 
 from gmm_studio.messages import listed, mark, tr
 from gmm_studio.mixture import Ending, Strategy
-from gmm_studio.study.recipe.cells import ColumnValues, Number, Steps, Words, Wraps
+from gmm_studio.study.recipe.cells import ColumnValues, Marks, Number, Steps, Units, Words, Wraps
 from gmm_studio.study.recipe.choice import Choice
 from gmm_studio.study.recipe.filters import Ranges, Values
 from gmm_studio.study.recipe.questions import KINDS, Kinds, Questions, RuleText
@@ -149,7 +149,7 @@ OPTIONS = [
         "missing",
         "choice.rules.missing",
         frozenset[Number],
-        "codes that mean missing, in any fitted column",
+        "codes that mean missing, in any column",
         "V",
         sentence=mark("These values were treated as missing: {value}."),
     ),
@@ -196,6 +196,34 @@ OPTIONS = [
         ("COL", "RATIO"),
         repeats=True,
     ),
+    Option(
+        "limit-where",
+        "choice.rules.marks",
+        Marks,
+        "where the column FLAGS holds TEXT, the value of COL is a limit, and the truth lies below or above it",
+        ("COL", "FLAGS", "TEXT", "SIDE"),
+        sentence=mark("Values of {value[0]} were treated as censored where {value[1]} is “{value[2]}”."),
+        repeats=True,
+    ),
+    Option(
+        "negative-limits",
+        "choice.rules.negative_limits",
+        frozenset[tuple[str]],
+        "in this column, -5 means <5",
+        ("COL",),
+        sentence=mark("Negative values of {value[0]} were treated as detection limits."),
+        repeats=True,
+    ),
+    Option(
+        "units",
+        "choice.rules.units",
+        Units,
+        "the column UNITS holds each value's metric unit; all are put into UNIT",
+        ("COL", "UNITS", "UNIT"),
+        sentence=mark("Values of {value[0]} were converted to {value[2]} from the units in {value[1]}."),
+        repeats=True,
+    ),
+    Option("as-written-in", "choice.as_written", frozenset[str], "decide and ask nothing of these columns", "COL"),
     Option(
         "apart",
         "choice.rules.apart",

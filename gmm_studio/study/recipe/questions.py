@@ -54,6 +54,10 @@ class Questions:
     predictors: tuple[str, ...] = ()
     reference: int = 1  # the group that their odds are against
 
+    @property
+    def columns(self) -> tuple[str, ...]:
+        return (*self.outcomes, *self.predictors)
+
     def column(self, table: Table, name: str) -> Column:
         """With the kind that the user has given it."""
         column = table.column(name)

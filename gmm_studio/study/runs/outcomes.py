@@ -9,11 +9,13 @@ from gmm_studio.data.table import Column, Kind, Table
 from gmm_studio.messages import UserError
 from gmm_studio.mixture import Comparison
 from gmm_studio.study.preparation.conditions import levels_among
+from gmm_studio.study.preparation.covariates import filled_rows
+from gmm_studio.study.recipe.cells import CellRules
 from gmm_studio.study.recipe.questions import NO_QUESTIONS, Questions
 from gmm_studio.study.runs.run import Run
 
 MOST_CATEGORIES = 20
-MAY_BE_MEASURED = "name", "survey", "clock"  # such as a month, or the time that a survey took
+MAY_BE_MEASURED = "name", "survey", "clock", "rising"  # such as a month, or the time that a survey took
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,11 +39,11 @@ def has_means(column: Column) -> bool:
     return column.values is not None and column.kind not in (Kind.ANSWER, Kind.CLASSES)
 
 
-def check_outcome(table: Table, name: str, questions: Questions) -> None:
+def check_outcome(table: Table, name: str, questions: Questions, rules: CellRules) -> None:
     column = questions.column(table, name)
     if not could_be_outcome(column):
         raise UserError("{name} holds ids or dates, which the groups cannot be compared on.", name=name)
-    if has_means(column) and column.bounds is not None:
+    if has_means(column) and rules.has_limits(table, name):
         raise UserError("{name} has cells that are limits, which have no mean.", name=name)
     is_varied = table.count_different(name, 10_000) > 2 * MOST_CATEGORIES
     if not has_means(column) and (is_varied or len(table.levels(name)[0]) > MOST_CATEGORIES):
@@ -55,7 +57,8 @@ def outcome_of(run: Run, name: str, questions: Questions = NO_QUESTIONS) -> Outc
     prepared = run.prepared
     table = prepared.table
     groups = len(run.groups)
-    check_outcome(table, name, questions)
+    rules = prepared.choice.rules
+    check_outcome(table, name, questions, rules)
     if groups < 2:
         raise UserError("There is only one group, so there is nothing to compare on {name}.", name=name)
     weights = run.labels.sums.bch_weights
@@ -67,13 +70,13 @@ def outcome_of(run: Run, name: str, questions: Questions = NO_QUESTIONS) -> Outc
     categories: list[str] = []
     of_numbers = None
     if table.column(name).values is not None:
-        values = prepared.choice.rules.numbers(table, name)[prepared.rows]
+        values = rules.numbers(table, name)[prepared.rows]
         filled = ~np.isnan(values)
         of_numbers = Comparison.of_numbers(weights, groups, labels[filled], values[filled], counts[filled], weighted)
     if has_means(questions.column(table, name)):
         comparison = of_numbers
     else:
-        filled = table.levels(name)[1][prepared.rows] >= 0
+        filled = filled_rows(table, rules, name, as_levels=True)[prepared.rows]
         categories, codes = levels_among(table, name, prepared.rows[filled])
         comparison = Comparison.of_categories(weights, groups, labels[filled], codes, counts[filled], weighted)
     if comparison is None:

@@ -33,9 +33,11 @@ from gmm_studio.mixture import (
     adjusted,
 )
 from gmm_studio.stats.proportions import wilson_interval
+from gmm_studio.study.decisions.listing import Decisions
 from gmm_studio.study.diagnoses.analyses import few_resamples, kmeans_scales, subset
 from gmm_studio.study.notice import NameOf, Notice
 from gmm_studio.study.preparation.prepared import Prepared
+from gmm_studio.study.recipe.questions import NO_QUESTIONS, Questions
 from gmm_studio.study.recipe.settings import Settings
 from gmm_studio.study.runs.groups import GroupedFit, Groups, Joins, component_names, names_of, partition_of
 from gmm_studio.study.runs.sweep import Sweep
@@ -348,6 +350,11 @@ class Run:
         later = (kmeans_scales(self.prepared) if self.kmeans else None, few_resamples(self.intervals))
         return tuple(filter(None, (first, *found, *later)))
 
-    @property
-    def warnings(self) -> tuple[Notice, ...]:
-        return self.prepared.notices + self.notices
+    def warnings(self, truth: str | None = None, questions: Questions = NO_QUESTIONS) -> tuple[Notice, ...]:
+        """Of the table and of the fit."""
+        decisions = Decisions(self.prepared.table, self.prepared.choice, questions.columns)
+        return (*decisions.notices, *self.prepared.notices, *self.notices_beside(truth))
+
+    def notices_beside(self, truth: str | None) -> list[Notice]:
+        """It is no news that the groups repeat the known ones."""
+        return [one for one in self.notices if one.code != "repeats" or one.message.arguments["name"] != truth]

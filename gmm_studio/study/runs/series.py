@@ -17,7 +17,13 @@ from gmm_studio.study.recipe.settings import Settings, SweepPlan
 from gmm_studio.study.runs.groups import Groups, partition_of
 from gmm_studio.study.runs.run import Run
 
-HARMLESS = {"second_crossing", "scales", "few_resamples", "subset"}  # warnings that cast no doubt on a fit's groups
+HARMLESS = {
+    "second_crossing",
+    "scales",
+    "few_resamples",
+    "subset",
+    "repeats",
+}  # warnings that cast no doubt on a fit's groups
 
 
 @dataclass(frozen=True)

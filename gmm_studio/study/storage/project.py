@@ -32,13 +32,31 @@ from gmm_studio.study.written import checked_mixture, mixture_as_lists
 from gmm_studio.work import Work, reported
 
 EXTENSION = ".gmmstudio"
-FORMAT = 3
+FORMAT = 4
 MOST_UNPACKED_BYTES = 4_000_000_000
+
+
+def from_format_3(saved: Any, _: Archive) -> DocumentRecord:
+    """A dilution series was then a fact about its column, and is now among the options of each recipe."""
+    steps = {column["name"]: column["step"] for column in saved["table"]["columns"] if column.get("step")}
+
+    def spell_out(node: Any) -> None:
+        if isinstance(node, dict) and isinstance(options := node.get("options"), dict):
+            fitted = {name: ratio for name, ratio in steps.items() if name in options.get("columns", ())}
+            options["steps"] = list((fitted | dict(options.get("steps", ()))).items())
+        for child in node.values() if isinstance(node, dict) else node if isinstance(node, list) else ():
+            spell_out(child)
+
+    spell_out(saved)
+    return msgspec.convert(saved, DocumentRecord)
+
+
 # Each gives the records of the present format.
 LOADERS: dict[int, Callable[[Any, Archive], DocumentRecord]] = {
     1: from_format_1,
-    2: lambda saved, _: msgspec.convert(saved, DocumentRecord),
-    3: lambda saved, _: msgspec.convert(saved, DocumentRecord),
+    2: from_format_3,
+    3: from_format_3,
+    4: lambda saved, _: msgspec.convert(saved, DocumentRecord),
 }
 _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, LookupError, TypeError, ValueError, AttributeError, RuntimeError)
 

@@ -107,7 +107,7 @@ def table_from_record(record: TableRecord, archive: Archive, folder: Path) -> Wo
             reason=saved.reason,
             partner=saved.partner,
             example=saved.example,
-            step=saved.step,
+            codes=saved.codes,
             words=tuple(saved.words),
         )
         columns.append(column)
@@ -150,6 +150,7 @@ def _read_options(record: ReadingOptionsRecord, is_fcs: bool) -> ReadOptions:
         tuple(record.stack),
         record.block,
         is_fcs if record.uncompensated is None else record.uncompensated,
+        record.as_written,
     )
 
 
@@ -242,13 +243,13 @@ class RunReader:
         )
         require(left_out.max(initial=0) < max(self.table.rows, 1))
         require(all(component < record.k for components in by_component for component in components))
-        recipe = Recipe(Choice(left_out=RowSet.of(left_out)), settings)
+        recipe = Recipe(Choice(left_out=RowSet.of(left_out), decided=record.decided), settings)
         for option in OPTIONS:
             if option.name in record.options:
                 recipe = option.set_in(recipe, option.checked(record.options[option.name]))
         choice = recipe.choice
         questions = recipe.questions
-        require(all(name in self.table for name in (*choice.modelled, *questions.outcomes, *questions.predictors)))
+        require(all(name in self.table for name in (*choice.modelled, *questions.columns, *choice.rules.sources)))
         return replace(recipe, choice=replace(choice, kinds=choice.tidied(questions.kinds).kinds))
 
     def run(self, record: RunRecord) -> Work[Run]:

@@ -1,6 +1,6 @@
 """The records of project.json. A str that stands for an array is the name of a member of the archive.
 
-Formats 2 and 3 are read with these, and format 1 with some, so a record may only gain fields that have defaults.
+Formats from 2 on are read with these, and format 1 with some, so a record may only gain fields that have defaults.
 """
 
 from typing import Annotated, Any, Literal
@@ -23,7 +23,7 @@ class TextCellsRecord(Struct):
 class ColumnRecord(Struct):
     name: str
     heading: str
-    kind: Literal["number", "text", "date", "id", "classes", "class end", "codes", "position", "error"]
+    kind: Literal["number", "text", "date", "id", "classes", "class end", "codes", "position", "error", "weight"]
     values: str | None
     missing: int
     strays: TextCellsRecord | None
@@ -36,7 +36,7 @@ class ColumnRecord(Struct):
     reason: str = ""
     partner: str = ""
     example: Place | None = None
-    step: Annotated[float, Meta(ge=0.001, le=1000)] | None = None
+    codes: tuple[float, ...] = ()
     words: list[tuple[str, str]] = []
 
 
@@ -49,6 +49,7 @@ class ReadingOptionsRecord(Struct):
     stack: list[str] = []
     block: int | None = None
     uncompensated: bool | None = None  # None from a version that never compensated
+    as_written: bool = True  # as it was up to format 3
 
 
 class TableRecord(Struct):
@@ -199,6 +200,7 @@ class RecipeRecord(Struct):
     given: dict[str, Any] | None
     given_scales: list[TransformRecord]
     holds: HoldsRecord
+    decided: frozenset[tuple[str, str, str]] = frozenset()
 
 
 class MixturesRecord(Struct):

@@ -87,7 +87,7 @@ def table_record(table: Table, archive: Archive, folder: Path) -> Work[TableReco
             reason=column.reason,
             partner=column.partner,
             example=column.example,
-            step=column.step,
+            codes=column.codes,
             words=list(column.words),
         )
         columns.append(record)
@@ -129,6 +129,7 @@ def _reading(options: ReadOptions) -> ReadingOptionsRecord:
         list(options.stack),
         options.block,
         options.uncompensated,
+        options.as_written,
     )
 
 
@@ -172,6 +173,7 @@ def recipe_record(
         given=mixture_as_lists(settings.given) if settings.given else None,
         given_scales=_transforms(settings.given_scales),
         holds=HoldsRecord(*by_component, holds.tails, holds.background, holds.scales),
+        decided=choice.decided,
     )
 
 

@@ -13,11 +13,11 @@ from functools import cache
 from typing import Any
 
 from gmm_studio.assets import asset
-from gmm_studio.data.samples import SAMPLES, sample_table
+from gmm_studio.data.samples import sample_table
 from gmm_studio.data.table import Table
 from gmm_studio.messages import mark
 from gmm_studio.mixture import Concessions
-from gmm_studio.study.recipe.choice import Choice, default_columns
+from gmm_studio.study.recipe.choice import Choice
 from gmm_studio.study.recipe.settings import Settings
 from gmm_studio.study.study import Study
 from gmm_studio.study.teaching.tour import Stop
@@ -76,11 +76,12 @@ def study_at(stop: Stop, present: Study) -> Study:
 def study_in(state: State, present: Study) -> Study:
     """The study that a state asks for, keeping the table and the runs if the sample is the same."""
     table: Table = present.table if present.table.sample == state["sample"] else sample_table(state["sample"])
+    first = Study.of(table).choice
     choice = Choice(
-        tuple(state.get("columns", default_columns(table))),
+        tuple(state.get("columns", first.columns)),
         adjust=tuple(state.get("adjust", ())),
         own_slopes=state.get("own_slopes", False),
-        categories=SAMPLES[state["sample"]].categories,
+        categories=first.categories,
     )
     settings = Settings(
         state.get("k", 2), state.get("covariance", "VVV"), state.get("start", "best"), seed=state.get("seed", 0)

@@ -10,6 +10,7 @@ from gmm_studio.data.table import empty_table
 from gmm_studio.messages import UserError, tr
 from gmm_studio.mixture import Mixture, draw
 from gmm_studio.study.preparation.prepared import Prepared
+from gmm_studio.study.recipe.cells import CellRules
 from gmm_studio.study.recipe.choice import Choice, RowSet
 from gmm_studio.study.recipe.filters import Filters
 from gmm_studio.study.recipe.settings import Settings
@@ -37,7 +38,7 @@ def blank_canvas() -> Study:
 def check_paintable(prepared: Prepared) -> None:
     if prepared.data.strata:
         raise UserError("Painted points would have no level and no known group. Stop splitting and anchoring first.")
-    if prepared.choice.rules or prepared.data.most_intervals:
+    if prepared.choice.rules.for_columns(prepared.columns) or prepared.data.most_intervals:
         raise UserError("Painting needs plain numbers, with no limits, classes or special values.")
     if prepared.data.d > 2 or prepared.data.rows > MOST_PAINTED_ROWS or prepared.choice.amounts:
         raise UserError(
@@ -62,7 +63,7 @@ def painted(study: Study, prepared: Prepared | None, added: Array, erased: Array
     if truth:
         cells[truth] = [study.table.cell(truth, row) for row in kept.tolist()] + [""] * added.shape[1]
     choice = replace(study.choice, columns=prepared.columns, left_out=RowSet(), only=None, filters=Filters())
-    choice = replace(choice, by=None, anchor=None, each=False)
+    choice = replace(choice, by=None, anchor=None, each=False, rules=CellRules())
     choice = replace(choice, **choice.scale_fields({}))
     table = table_of(tr("Painted data"), cells)
     return Study(table, choice, study.settings, truth, source=study.source, plan=study.plan)
