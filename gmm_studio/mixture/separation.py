@@ -65,18 +65,34 @@ class Separation:
         components = GroupedMixture.of(self.mixture).without_background().mixture
         hills = Partition.one_each(components.k)
         for pair in combinations(range(components.k), 2):
-            heights = _ridge(components.components(pair))
+            two = components.components(pair)
+            heights = np.logaddexp.reduce(log_terms(two, _ridgeline(two)))
             lower_peaks = np.minimum(np.maximum.accumulate(heights), np.maximum.accumulate(heights[::-1])[::-1])
             if (lower_peaks - heights).max() < NO_VALLEY:
                 hills = hills.joined(pair)
         return len(hills)
 
+    def peaks(self, dip: float) -> list[int]:
+        """The components on top of those peaks from which the log density falls by `dip` on the way to any higher."""
+        components = self.mixture.plain
 
-def _ridge(two: Mixture) -> Array:
-    """The log density (P) along Ray and Lindsay's (2005) ridgeline, which holds every peak and pass of a pair."""
+        def heights(points: Array) -> Array:
+            return np.logaddexp.reduce(log_terms(components, points))
+
+        tops = heights(components.means.T)
+        passes = np.diag(tops)
+        for i, j in combinations(range(components.k), 2):
+            passes[i, j] = passes[j, i] = heights(_ridgeline(components.components((i, j)))).min()
+        for by_way_of in range(components.k):  # the highest pass may lie beyond other components
+            passes = np.maximum(passes, np.minimum(passes[:, [by_way_of]], passes[by_way_of]))
+        to_higher = np.where(tops > tops[:, None], passes, -np.inf).max(1)
+        return np.flatnonzero(tops - to_higher > dip).tolist()
+
+
+def _ridgeline(two: Mixture) -> Array:
+    """Points (D, P) along Ray and Lindsay's (2005) curve, which holds every peak and pass of a pair."""
     unit = two.spreads.max(0)
     precisions = np.linalg.inv(two.covariances / outer(unit, unit))
     blends = (1 - _ALONG)[:, None, None] * precisions[0] + _ALONG[:, None, None] * precisions[1]
     pull = _ALONG[:, None] * (precisions[1] @ ((two.means[1] - two.means[0]) / unit))
-    ridge = two.means[0] + np.linalg.solve(blends, pull[..., None])[..., 0] * unit
-    return np.logaddexp.reduce(log_terms(two, ridge.T))
+    return (two.means[0] + np.linalg.solve(blends, pull[..., None])[..., 0] * unit).T

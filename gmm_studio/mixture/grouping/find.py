@@ -8,10 +8,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gmm_studio.arrays import Array, whitening
+from gmm_studio.arrays import Array
 from gmm_studio.mixture.criteria import Criteria
 from gmm_studio.mixture.density import posterior
-from gmm_studio.mixture.distribution import log_heights
 from gmm_studio.mixture.families import DIAGONAL, FULL, PROPORTIONAL, TIED, Family
 from gmm_studio.mixture.grouped import GroupedMixture
 from gmm_studio.mixture.grouping.answer import chances, chances_by_bic
@@ -19,6 +18,7 @@ from gmm_studio.mixture.grouping.evidence import Evidence, evidence_for, whole_m
 from gmm_studio.mixture.grouping.finishing import Finished, Finisher
 from gmm_studio.mixture.grouping.grouping import Grouping
 from gmm_studio.mixture.grouping.one_trait import trait_bic
+from gmm_studio.mixture.grouping.peaks import MOST_STRAYS, Peaks, lies_over
 from gmm_studio.mixture.grouping.stability import Stability, stability_of
 from gmm_studio.mixture.grouping.survey import Survey, bic_of
 from gmm_studio.mixture.grouping.votes import Vote, in_order_of_merit, votes_by_count
@@ -35,9 +35,6 @@ from gmm_studio.stats.agreement import cross_table, matched_pairs
 from gmm_studio.work import Work, reported
 
 MOST_REFINED = 3
-SPARSER = 4  # times the volume of the group that it lies over
-WITHIN = 1.5  # squared distance for each column. An even spread has 1 on average, and 3 at its edge
-MOST_STRAYS = 0.3
 SCORED_VALUES = 200_000  # with more, scoring every model on every row would take longer than finding them did
 EXACT_ITERATIONS = 3  # on every row, where the sample only stands in for them
 
@@ -56,6 +53,7 @@ class Measured:
     finished: Finished
     stability: Stability
     evidence: Evidence | None  # None for the least number
+    joins_peaks: bool
 
 
 def find_groups(
@@ -80,10 +78,14 @@ def find_groups(
 def measured_groupings(finisher: Finisher, ks: range) -> Work[dict[int, Measured]]:
     """By their numbers. The likeliest is refined, and so is the one below it if that may explain a group as strays."""
     survey = finisher.survey
-    votes = {count: in_order_of_merit(own) for count, own in sorted(votes_by_count(survey).items()) if count in ks}
-    found: dict[int, Measured] = {}
-
     whole = whole_margin(survey)
+    peaks = Peaks.of(survey) if whole >= 0 else Peaks()  # the pieces of one curve have dips at its bends
+    votes = {
+        count: sorted(in_order_of_merit(own), key=lambda vote: peaks.are_joined_by(vote.labels))
+        for count, own in sorted(votes_by_count(survey).items())
+        if count in ks
+    }
+    found: dict[int, Measured] = {}
 
     def measure(finished: Finished) -> Work[None]:
         count = len(finished.partition)
@@ -93,7 +95,8 @@ def measured_groupings(finisher: Finisher, ks: range) -> Work[dict[int, Measured
             evidence = known.evidence and known.evidence._replace(stability=stability.overall)
         else:
             evidence = evidence_for(finished.vote, survey, stability.overall, whole) if found else None
-        found[count] = Measured(finished, stability, evidence)
+        joins_peaks = peaks.are_joined_by(finisher.labels(finished.fit, finished.partition))
+        found[count] = Measured(finished, stability, evidence, joins_peaks)
 
     for done, own in enumerate(votes.values()):
         status = Status(Task.STABILITY, 0.5 + 0.3 * done / len(votes))
@@ -130,12 +133,8 @@ def _group_like_strays(finished: Finished) -> int | None:
         return None
     summary = GroupedMixture(finished.fit.mixture.plain, finished.partition).summary
     summary = replace(summary, covariances=summary.covariances + usual_errors(finished.fit.rows))
-    whiten = whitening(summary.covariances)
-    heights = log_heights(whiten, None)
-    offsets = summary.means[None] - summary.means[:, None]  # (G, G, D): from each group to every other
-    is_within = np.square(offsets @ whiten.mT).sum(-1) < WITHIN * summary.d
-    is_sparser = heights[:, None] < heights - math.log(SPARSER)
-    return min(np.flatnonzero((is_within & is_sparser).any(1)).tolist(), key=heights.item, default=None)
+    volumes = np.linalg.slogdet(summary.covariances)[1]
+    return max(np.flatnonzero(lies_over(summary).any(1)).tolist(), key=volumes.item, default=None)
 
 
 def _last_group_is_strays(finer: Finished, coarser: Finished) -> bool:
@@ -151,11 +150,13 @@ def _by_chance(found: dict[int, Measured]) -> list[tuple[int, float]]:
     if not next(iter(found.values())).finished.fit.rows.d:
         by_bic = chances_by_bic({count: one.finished.fit.bic for count, one in found.items()})
         return sorted(by_bic.items(), key=lambda pair: -pair[1])
+    allowed = {count: own for count, own in found.items() if not own.joins_peaks} or found
     evidence = {
-        count: one.evidence
-        for count, one in found.items()
-        if count - 1 not in found or not _last_group_is_strays(one.finished, found[count - 1].finished)
+        count: own.evidence
+        for count, own in allowed.items()
+        if count - 1 not in allowed or not _last_group_is_strays(own.finished, allowed[count - 1].finished)
     }
+    evidence[min(evidence)] = None
     return sorted((dict.fromkeys(found, 0.0) | chances(evidence)).items(), key=lambda pair: -pair[1])
 
 

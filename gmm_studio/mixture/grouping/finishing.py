@@ -125,7 +125,7 @@ class Finisher:
         )
         start = rest.with_relative_weights(rest.weights)
         model = replace(finer.fit.model, k=start.k, background=True)
-        was_strays = self._labels(finer.fit, finer.partition) == group
+        was_strays = self.labels(finer.fit, finer.partition) == group
         vote = finer.vote.without(int(np.bincount(finer.vote.labels, was_strays).argmax()))
         coarser = yield from self._fitted(vote, Partition.one_each(start.k), model, finer.fit.rows, start, SETTLING)
         return coarser if coarser.is_sound else None
@@ -227,10 +227,10 @@ class Finisher:
         if fit.optimum.degenerate or is_spurious(fit, self.required):
             return Finished(fit, partition, vote, 0.0)
         self.tried.append(fit)
-        labels = self._labels(fit, partition)
+        labels = self.labels(fit, partition)
         return Finished(fit, partition, vote, float(overlaps(vote.labels, labels, len(partition))[1].min()))
 
-    def _labels(self, fit: SampleOptimum, partition: Partition) -> Array:
+    def labels(self, fit: SampleOptimum, partition: Partition) -> Array:
         """Of the survey's rows (N)."""
         grouped = GroupedMixture(replace(fit.mixture, priors=None), partition)
         return grouped.winners(self.survey.on(fit.rows.transforms))

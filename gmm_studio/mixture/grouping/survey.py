@@ -47,6 +47,7 @@ class Survey:
 
     def __init__(self, sample: SearchSample, may_rescale: bool, families: Sequence[Family]) -> None:
         self.rng = sample.rng
+        self.steps = sample.rows.stats.step  # (D): to which each column was rounded
         rows = _untied(sample.rows, self.rng)
         scales = _scales(sample.rows, may_rescale)
         is_stray = np.zeros(rows.rows, bool)

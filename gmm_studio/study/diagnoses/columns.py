@@ -13,6 +13,7 @@ from gmm_studio.study.recipe.cells import CellRules
 from gmm_studio.study.recipe.choice import Choice
 
 UNEXPLAINED = 1e-3  # of a column's variance; a copy leaves less
+MANY_VALUES = 100  # so many are never in one order by chance
 EXACT_COPY = 1e-24  # what rounding in float64 leaves
 
 
@@ -76,6 +77,7 @@ def _copies(data: Observations, columns: tuple[str, ...], choice: Choice) -> dic
     rounding = np.sqrt(data.stats.floor) / data.stats.spread
     scaled = (values - values.mean(1, keepdims=True)) / data.stats.spread[:, None]
     products = scaled @ scaled.T / scaled.shape[1]
+    ranks = [np.unique(column, return_inverse=True)[1] for column in values]
     kept = [0]
     found = {}
     for place in range(1, data.d):
@@ -84,13 +86,22 @@ def _copies(data: Observations, columns: tuple[str, ...], choice: Choice) -> dic
         # All that a rounded copy adds is the rounding.
         noise = 1.5 * (rounding[place] ** 2 + slopes**2 @ rounding[kept] ** 2)
         is_explained = left < products[place, place] * UNEXPLAINED and left < max(noise, EXACT_COPY)
+        sources = [other for other in kept if _are_in_one_order(ranks[other], ranks[place])]
         if is_explained and _typical_fit(scaled[place], left):
-            others = ", ".join(columns[i] for i, slope in zip(kept, slopes) if abs(slope) > 0.02 * np.abs(slopes).max())
+            sources = [other for other, slope in zip(kept, slopes) if abs(slope) > 0.02 * np.abs(slopes).max()]
+        if sources:
+            others = ", ".join(columns[other] for other in sources)
             message = Message("{name} only repeats {others}, so it is not fitted.", name=columns[place], others=others)
             found[columns[place]] = _untick("copied_column", message, columns[place], choice)
         else:
             kept.append(place)
     return found
+
+
+def _are_in_one_order(first: Array, second: Array) -> bool:
+    """Of two columns' ranks (N). One is then worked out from the other, as by a logarithm or a calibration curve."""
+    is_alike = np.array_equal(first, second) or np.array_equal(first, second.max() - second)
+    return is_alike and first.max() >= MANY_VALUES
 
 
 def _typical_fit(column: Array, left: float) -> bool:
