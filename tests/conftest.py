@@ -10,7 +10,6 @@ if os.name == "nt":  # where the offscreen platform finds no fonts by itself
     os.environ["QT_QPA_FONTDIR"] = os.path.expandvars(r"%WINDIR%\Fonts")
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
 settings.load_profile("seeded")
-FEWER_STARTS = 24
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -38,45 +37,6 @@ def collect_between_tests():
     gc.collect(1)
 
 
-@pytest.fixture(scope="session")
-def finished_searches(tmp_path_factory, worker_id):
-    base = tmp_path_factory.getbasetemp()
-    folder = (base if worker_id == "master" else base.parent) / "searches"
-    folder.mkdir(exist_ok=True)
-    return folder
-
-
-@pytest.fixture(autouse=True)
-def second_opinion_where_marked(request, monkeypatch, finished_searches):
-    """It costs more than the fit. A test is marked if it reads that notice, or says that there is none."""
-    from sharing import shared
-
-    from gmm_studio.study.diagnoses import fits
-
-    if request.node.get_closest_marker("second_opinion"):
-        monkeypatch.setattr(fits, "second_opinion", shared(fits.second_opinion, finished_searches))
-    else:
-        monkeypatch.setattr(fits, "second_opinion", lambda fit: iter(()))
-
-
-@pytest.fixture(autouse=True)
-def share_finished_searches(request, monkeypatch, finished_searches):
-    """The engine's tests search for themselves. Most others need some good fit, which a shorter search gives."""
-    from sharing import shared, shared_steps
-
-    from gmm_studio.mixture import fitting
-    from gmm_studio.mixture.search import direct, optima
-
-    if request.path.parent.name != "engine" and not request.node.get_closest_marker("host"):
-        starts = optima.BATCH if request.node.get_closest_marker("every_start") else FEWER_STARTS
-        monkeypatch.setattr(direct, "search_optima", shared(direct.search_optima, finished_searches, starts))
-        monkeypatch.setattr(fitting, "run_em", shared_steps(fitting.run_em, finished_searches))
-        if starts == FEWER_STARTS:
-            monkeypatch.setattr(optima, "BATCH", FEWER_STARTS)
-            monkeypatch.setattr(optima, "MOST_MOVES", 1)
-            monkeypatch.setattr(optima, "ROUND_ITERATIONS", optima.ROUND_ITERATIONS[:4])
-
-
 @pytest.fixture(scope="class", params=["direct", "expanded"])
 def either_form(request):
     """Small tables are scored in the direct form. A test with this is run in the form of large ones too."""
@@ -84,17 +44,6 @@ def either_form(request):
         if request.param == "expanded":
             patch.setattr("gmm_studio.mixture.terms.quadratic.FEW_VALUES", 0)
         yield
-
-
-@pytest.fixture
-def no_diagnoses(monkeypatch):
-    """For tests of many fits that read no notice. Diagnosing refits the table several times."""
-
-    def nothing_found(run):
-        yield
-        return ()
-
-    monkeypatch.setattr("gmm_studio.study.jobs.fitting.diagnose", nothing_found)
 
 
 @pytest.fixture

@@ -12,6 +12,7 @@ from gmm_studio.data.table import ReadOptions
 from gmm_studio.data.writing import Added, Extended
 from gmm_studio.export.workbook import write_workbook
 from gmm_studio.files import format_of, replacing, write_whole
+from gmm_studio.messages import UserError
 from gmm_studio.results.blocks import Listing
 from gmm_studio.results.facts import facts
 from gmm_studio.results.parameters import parameters
@@ -54,6 +55,8 @@ class Labelling:
 
 def _columns(run: Run, kmeans: bool, questions: Questions) -> list[Added]:
     """Groups that are set apart are numbered after the fitted ones."""
+    if not run.is_identified:
+        raise UserError("The answers cannot determine this many groups, so there are no labels. Fit fewer groups.")
     prepared = run.prepared
     apart = prepared.apart
     headings = ["cluster", *(f"p_{group + 1}" for group in range(len(run.groups) + len(apart)))]

@@ -14,7 +14,7 @@ from gmm_studio.data.reading import read_bytes
 from gmm_studio.export.roles import parameters_as_json
 from gmm_studio.files import format_of, write_whole
 from gmm_studio.messages import UserError
-from gmm_studio.mixture import FAMILIES, FULL, PROPORTIONAL, Family, GroupedMixture, Mixture, Partition
+from gmm_studio.mixture import FAMILIES, FULL, PROPORTIONAL, Family, GroupedMixture, Mixture, Odds, Partition
 from gmm_studio.study.jobs.applying import SavedModel
 from gmm_studio.study.preparation.covariates import Covariate
 from gmm_studio.study.preparation.roles import Design, Question
@@ -64,6 +64,7 @@ def model_document(run: Run) -> dict[str, Any]:
         **parameters_as_json(mixture, saved.design),
         "groups": groups_as_json(run),
         "cells": msgspec.to_builtins(saved.rules, order="deterministic"),
+        "misfit": saved.misfit,
     }
     if saved.compensated:
         document["compensated"] = True
@@ -118,6 +119,7 @@ class _ModelV2(Struct):
     adjusters: tuple[Covariate, ...] = ()
     own_slopes: bool = False
     categories: dict[str, _CategoryV3] = {}
+    misfit: tuple[float, ...] = ()
 
 
 def _as_format_2(document: Any) -> _ModelV2:
@@ -167,6 +169,7 @@ def model_from(document: Any, file_name: str) -> SavedModel:
                 errors_are=saved.errors_are,
                 own_slopes=saved.own_slopes,
                 design=design,
+                misfit=saved.misfit if len(saved.misfit) == mixture.d + 1 else (),
             )
     raise UserError("{name} is damaged, or is not a GMM Studio model.", name=file_name)
 
@@ -175,4 +178,6 @@ def _suits(design: Design, mixture: Mixture) -> bool:
     entries = [len(one.centres) for one in design.adjusters]
     has_entries = entries == [max(len(one.levels) - 1, 1) for one in design.adjusters]
     has_slopes = sum(entries) == (0 if mixture.slopes is None else mixture.slopes.shape[-1])
-    return has_entries and has_slopes and (not design.answers or design.answers in mixture.added)
+    odds = Odds.within(mixture)
+    has_odds = not odds or odds.adjusters == sum(entries) < mixture.added[odds].shape[1]
+    return has_entries and has_slopes and has_odds and (not design.answers or design.answers in mixture.added)

@@ -125,8 +125,29 @@ def result(run: Run, truth: str | None, certainty: float, questions: Questions =
         found["model_table"] = [_model_row(row, run) for row in rows_for(run, tabled(run, None))]
     if check := run.analyses.check:
         found["fit_check"] = {"fits": check.fits, "p_value": check.p_value, "verdict": fit_verdict(run)}
+    _withhold(found, run)
     found["warnings"] = [{"code": one.code, "message": str(one.message)} for one in run.warnings(truth, questions)]
     return found
+
+
+def _withhold(found: dict[str, Any], run: Run) -> None:
+    """Puts null for each number that the rows do not determine."""
+
+    def without(values: Any, mask: Any) -> Any:
+        return np.where(mask, np.array(None), np.array(values, object)).tolist()
+
+    intervals = found.get("intervals", {})
+    is_past = run.is_past_a_limit[[run.grouped.group_of(component) for component in run.published_components]]  # (K, D)
+    if is_past.any():
+        found["means"] = without(found["means"], is_past)
+        found["covariances"] = without(found["covariances"], is_past[:, None] | is_past[..., None])
+        intervals |= {key: without(intervals[key], is_past[..., None]) for key in ("means", "spreads") if intervals}
+    if not run.is_identified:
+        for part in (found, *found["groups"], *found["categories"].values()):
+            keys = part.keys() & {"weights", "sizes", "weight", "size", "probabilities"}
+            part |= {key: without(part[key], True) for key in keys}
+        for key in ("intervals", "by", "outcomes", "predictors"):
+            found.pop(key, None)
 
 
 def _data(run: Run) -> dict[str, Any]:
@@ -188,13 +209,16 @@ def _criteria(scores: Criteria) -> dict[str, float]:
 
 
 def _model_row(row: ModelRow, run: Run) -> dict[str, Any]:
+    """Its scores are on the run's own scales, as the result's are."""
+    log_jacobian = run.fit.data.log_jacobian
     return {
         "k": row.model.k,
         "covariance": row.model.family.code,
-        "log_likelihood": row.log_likelihood,
+        "log_likelihood": row.log_likelihood - log_jacobian,
         "free_parameters": row.parameters,
-        **_criteria(row.criteria),
-        "sabic": row.sabic,
+        **_criteria(row.criteria.original(-log_jacobian)),
+        "sabic": row.sabic + 2 * log_jacobian,
+        "bic_original": row.criteria.bic,
         "entropy": row.entropy,
         "smallest": row.smallest,
         "converged": row.settled,
@@ -230,7 +254,7 @@ def _cutoffs(run: Run, certainty: float) -> dict[str, Any]:
         "cutoff_details": details,
     }
     if run.intervals:
-        limits = prepared.original(run.intervals.cutoffs)
+        limits = prepared.original(run.cutoff_limits)
         found["cutoff_intervals"] = [None if np.isnan(pair).any() else pair.tolist() for pair in limits]
     return found
 

@@ -7,7 +7,7 @@ import numpy as np
 from gmm_studio.arrays import Array
 from gmm_studio.messages import UserError
 from gmm_studio.mixture import Mixture
-from gmm_studio.results.predictors import unbounded_note
+from gmm_studio.results.predictors import unbounded_notes
 from gmm_studio.study.preparation.covariates import spans_of
 from gmm_studio.study.preparation.roles import Design
 from gmm_studio.study.recipe.questions import Questions
@@ -58,22 +58,22 @@ def role_intervals_as_json(run: Run) -> dict[str, Any]:
 
 def predictors_as_json(run: Run, questions: Questions) -> dict[str, Any]:
     try:
-        effects = prediction_of(run, questions).effects(reference_in(run, questions))
+        prediction = prediction_of(run, questions)
     except UserError as error:
         return {name: {"error": str(error)} for name in questions.predictors}
-    return {effect.covariate.name: _effect(effect) for effect in effects}
+    effects = prediction.effects(reference_in(run, questions))
+    found = {effect.covariate.name: _effect(effect) for effect in effects if not effect.is_unbounded}
+    return found | {name: {"error": note} for name, note in unbounded_notes(prediction).items()}
 
 
 def _effect(effect: Effect) -> dict[str, Any]:
-    if effect.is_unbounded:
-        return {"error": unbounded_note(effect)}
     entries = [
         {"odds_ratios": ratios, "intervals": limits}
         for ratios, limits in zip(effect.odds_ratios.tolist(), effect.limits.tolist())
     ]
     test = {"statistic": effect.statistic, "degrees_of_freedom": effect.freedom, "p_value": effect.p_value}
     if not effect.covariate.levels:
-        return entries[0] | test
+        return entries[0] | {"per": effect.step} | test
     count = effect.odds_ratios.shape[1]
     first = {"odds_ratios": [1.0] * count, "intervals": [[1.0, 1.0]] * count}
     return {"levels": dict(zip(effect.covariate.levels, [first, *entries])), **test}

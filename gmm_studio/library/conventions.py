@@ -3,6 +3,7 @@
 import inspect
 import sys
 import warnings
+from itertools import chain
 from typing import Any, Self
 
 
@@ -44,6 +45,19 @@ class Estimator:
 
     def __sklearn_is_fitted__(self) -> bool:
         raise NotImplementedError
+
+    def _check_names(self, names: list[str], needed: list[str], must_be_in_order: bool) -> None:
+        """In scikit-learn's words, which its checks look for. Columns beyond those that were fitted are allowed."""
+        fitted = list(vars(self)["feature_names_in_"])
+        if missing := sorted({*needed} - {*names}):
+            lists = {"unseen at fit time": sorted({*names} - {*fitted}), "seen at fit time, yet now missing": missing}
+            lines = [[f"Feature names {kind}:", *(f"- {name}" for name in own)] for kind, own in lists.items() if own]
+            cause = "\n".join(chain(*lines))
+        elif must_be_in_order and names != fitted and sorted(names) == sorted(fitted):
+            cause = "Feature names must be in the same order as they were in fit."
+        else:
+            return
+        raise ValueError(f"The feature names should match those that were passed during fit.\n{cause}\n")
 
     def _warn(self, text: str, of_convergence: bool = False) -> None:
         """Scripts filter scikit-learn's own kind, which is a UserWarning too."""

@@ -119,8 +119,7 @@ class FittedMixture(Estimator):
         """The model's columns (D, N): by name if both sides have names, and otherwise by place."""
         columns = list(self._saved.columns)
         if (names := names_in(X)) and hasattr(self, "feature_names_in_"):
-            if missing := [name for name in columns if name not in names]:
-                raise ValueError(f"X lacks columns that the model needs: {', '.join(missing)}.")
+            self._check_names(names, columns, must_be_in_order="result_" in vars(self))
             return numbers_in(X[columns]).T
         values = numbers_in(X)
         if values.shape[1] != self.n_features_in_:

@@ -44,6 +44,7 @@ from gmm_studio.mixture.partition import Partition
 from gmm_studio.mixture.roles import Roles
 from gmm_studio.mixture.search.comparison import compare_models
 from gmm_studio.mixture.search.direct import Strategy, search_model
+from gmm_studio.mixture.search.moving_shares import with_shares_moving_if_better
 from gmm_studio.mixture.search.optima import BEST_OF_MANY, Search
 from gmm_studio.mixture.search.optimum import ModelOptimum, Optimum
 from gmm_studio.mixture.search.parts import Part, preferred
@@ -52,7 +53,8 @@ from gmm_studio.mixture.separation import Separation
 from gmm_studio.mixture.status import Status, Task
 from gmm_studio.mixture.strata import Strata
 from gmm_studio.mixture.strays import Strays
-from gmm_studio.mixture.terms.added import AddedTerm
+from gmm_studio.mixture.terms.added import AddedTerm, NamedTerm
 from gmm_studio.mixture.terms.answers import Answers
+from gmm_studio.mixture.terms.odds import Odds
 from gmm_studio.mixture.terms.shares import NEVER
 from gmm_studio.mixture.transforms import Scale, Transform, logged_columns

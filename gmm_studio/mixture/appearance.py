@@ -42,5 +42,5 @@ def adjusted(mixture: Mixture | None, data: Observations) -> Observations:
     if bounds is not None:
         ends = data.fitted_bounds - shifts
         bounds = np.where(np.isinf(ends), ends, [*map(as_recorded, np.where(np.isinf(ends), values, ends))])
-    roles = replace(data.roles, adjusters=None, own_slopes=False)
+    roles = replace(data.roles, adjusters=None, own_slopes=False, move_the_shares=False)
     return replace(data, values=values, recorded=as_recorded(values), bounds=bounds, roles=roles)

@@ -14,9 +14,10 @@ from gmm_studio.mixture.holds import Holds
 from gmm_studio.mixture.observations import Observations
 from gmm_studio.mixture.parameters import Mixture, P, Parameters
 from gmm_studio.mixture.strays import Strays
-from gmm_studio.mixture.terms.added import AddedTerm
+from gmm_studio.mixture.terms.added import NamedTerm
 from gmm_studio.mixture.terms.background import Background
 from gmm_studio.mixture.terms.measurements import Measurements, Prior
+from gmm_studio.mixture.terms.odds import Odds
 from gmm_studio.mixture.terms.shares import Shares, first_priors
 from gmm_studio.mixture.terms.slopes import with_first_slopes
 from gmm_studio.mixture.terms.term import Rows, Term
@@ -38,7 +39,7 @@ class Model:
     scales: tuple[int, ...] = ()  # the columns whose transform has its parameter fitted
     holds: Holds = Holds()
     levels: int = 1  # each has weights of its own
-    added: tuple[AddedTerm, ...] = ()
+    added: tuple[NamedTerm, ...] = ()
     logs: tuple[int, ...] = ()  # the columns that are logarithms, which tells one of Find's models from another
     prior: Prior | None = None
     errors: bool = False  # these three and `added` follow from the data's roles
@@ -50,7 +51,7 @@ class Model:
         roles = data.roles
         return replace(
             self,
-            added=tuple(roles.cells),
+            added=(*roles.cells, *[Odds(str(len(data.design) - 1))] * roles.move_the_shares),
             errors=roles.errors is not None,
             adjusters=len(data.design) - 1,
             own_slopes=roles.own_slopes,

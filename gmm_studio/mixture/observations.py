@@ -292,6 +292,11 @@ class Observations:
         roles = self.roles.in_order(columns)
         return Observations(values, self.counts, stats, transforms, recorded, bounds, self.strata, roles)
 
+    def with_moving_shares(self, moving: bool) -> "Observations":
+        """As `Roles.move_the_shares` says."""
+        is_so = self.roles.move_the_shares == moving
+        return self if is_so else replace(self, roles=replace(self.roles, move_the_shares=moving))
+
     def rescaled(self, transforms: tuple[Transform, ...]) -> "Observations":
         """The same rows on other scales."""
         if transforms == self.transforms:

@@ -13,7 +13,7 @@ from gmm_studio.mixture.strays import Strays
 from gmm_studio.mixture.transforms import Transform
 
 if TYPE_CHECKING:
-    from gmm_studio.mixture.terms.added import AddedTerm
+    from gmm_studio.mixture.terms.added import NamedTerm
 
 P = TypeVar("P", bound="Parameters")
 FARTHEST_STRETCH = 30  # in logs; past it a covariance on the new scale would overflow
@@ -36,7 +36,7 @@ class Parameters:
     # (T, C): each stratum's own weights. An anchor's are all on one component. `weights` are then those of all the
     # levels together.
     priors: Any = None
-    added: Mapping["AddedTerm", Array] = field(default_factory=dict)  # each added term's parameters, (C, ...)
+    added: Mapping["NamedTerm", Array] = field(default_factory=dict)  # each added term's parameters, (C, ...)
     slopes: Any = None  # (K, D, P): how the means move with the adjusters; the means are at the adjusters' own
 
     @property
@@ -153,9 +153,12 @@ class Mixture(Parameters):
         """With that stratum's weights for all rows. None is quite 0, so that each has a logarithm."""
         if self.priors is None:
             return self
-        own = np.maximum(self.priors[stratum], 1e-300)
-        background = None if self.background is None else float(own[-1])
-        return replace(self, weights=own[: self.k], background=background, priors=None)
+        return self.with_class_weights(np.maximum(self.priors[stratum], 1e-300))
+
+    def with_class_weights(self, weights: Array) -> "Mixture":
+        """(C), for all rows."""
+        background = None if self.background is None else float(weights[-1])
+        return replace(self, weights=weights[: self.k], background=background, priors=None)
 
     def with_components(self, more: "Mixture") -> "Mixture":
         """The components of `more` after these, with the weights that they have now. What they lack is the average."""

@@ -17,6 +17,7 @@ class Roles:
     errors: Array | None = None  # (D, N): each value's SD, in the recorded units; 0 in a column that has none
     adjusters: Array | None = None  # (P, N), centred. The components' means move with them
     own_slopes: bool = False  # each component has its own, and not those of all
+    move_the_shares: bool = False  # the adjusters do that too
     cells: Mapping["AddedTerm", Array] = field(default_factory=dict)  # (..., N)
 
     def __bool__(self) -> bool:
@@ -30,7 +31,7 @@ class Roles:
     @property
     def have_one_border(self) -> bool:
         """Whether the same adjusted values get the same label in every row."""
-        return self.errors is None and not self.own_slopes and not self.cells
+        return self.errors is None and not (self.own_slopes or self.move_the_shares or self.cells)
 
     @property
     def arrays(self) -> list[Array]:
@@ -42,7 +43,8 @@ class Roles:
         if not self:
             return self
         errors, adjusters = (None if array is None else take(array) for array in (self.errors, self.adjusters))
-        return Roles(errors, adjusters, self.own_slopes, {term: take(cells) for term, cells in self.cells.items()})
+        cells = {term: take(own) for term, own in self.cells.items()}
+        return replace(self, errors=errors, adjusters=adjusters, cells=cells)
 
     def in_order(self, columns: Array) -> "Roles":
         return self if self.errors is None else replace(self, errors=self.errors[columns])

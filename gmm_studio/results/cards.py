@@ -83,6 +83,9 @@ def _means(subject: Subject) -> Blocks:
 
 def _cutoffs(subject: Subject) -> Blocks:
     run = subject.run
+    if not run.cutoffs and run.is_past_a_limit.any():
+        yield Paragraph(tr("A group lies past a limit, so the cut-off beside it cannot be estimated."))
+        return
     if not run.cutoffs:
         yield Paragraph(tr("Every value gets the same label, so there is no cut-off."))
         return
@@ -306,6 +309,9 @@ CARDS = {  # what a paper reports comes first, and then what checks it
 }
 
 
+NEED_TRUE_GROUPS = "levels", "predictors", "outcomes", "crossed", "certainty", "rows"
+
+
 def is_ticked(key: str, toggled: frozenset[str]) -> bool:
     return CARDS[key].reported != (key in toggled)
 
@@ -321,7 +327,8 @@ def card_of(key: str, subject: Subject) -> Card:
 
 
 def keys_for(subject: Subject) -> list[str]:
-    return [key for key, kind in CARDS.items() if (kind.of_series or not subject.series) and kind.applies(subject)]
+    keys = [key for key, kind in CARDS.items() if (kind.of_series or not subject.series) and kind.applies(subject)]
+    return [key for key in keys if subject.run.is_identified or key not in NEED_TRUE_GROUPS]
 
 
 def cards_so_far(sweep: Sweep, criterion: str) -> list[Card]:

@@ -1,7 +1,7 @@
 """The table of the groups, as papers give it."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from itertools import combinations
 
@@ -45,7 +45,10 @@ class Statistic:
     @property
     def brackets(self) -> list[str]:
         assert self.limits is not None
-        return [tr("held") if held else span(*map(self.show, pair)) for pair, held in zip(self.limits, self.held)]
+        return [
+            "–" if np.isnan(value) else tr("held") if held else span(*map(self.show, pair))
+            for value, pair, held in zip(self.values, self.limits, self.held)
+        ]
 
 
 def parameters(run: Run, one_number_a_cell: bool = False) -> Listing:
@@ -90,7 +93,8 @@ def _sizes(run: Run) -> Iterator[list[str]]:
     title = tr("Share of the fitted rows") if prepared.apart else tr("Share")
     yield [title, *_shares(run), *[""] * len(prepared.apart), total]
     counts = [f"{size:,.0f}" for size in (*run.sizes, *prepared.apart_sizes, prepared.whole)]
-    yield [tr("Effective rows") if prepared.choice.weights else tr("Rows"), *counts]
+    if run.is_identified:
+        yield [tr("Effective rows") if prepared.choice.weights else tr("Rows"), *counts]
     if run.origin.applied:
         yield [tr("Share in the saved model"), *map(as_shares(run.grouped.shares), run.grouped.shares)]
     if stabilities := run.group_stabilities:
@@ -122,7 +126,8 @@ def _rows_together(run: Run, column: int) -> Iterator[list[str]]:
         centre=centre.title,
         spread=others[0].title if len(others) == 1 else tr("middle 95%"),
     )
-    yield [title, *(f"{cell} ({spread.replace(' ', NO_BREAK)})" for cell, spread in zip(centre.cells, spreads))]
+    cells = [f"{cell} ({spread.replace(' ', NO_BREAK)})" for cell, spread in zip(centre.cells, spreads)]
+    yield [title, *np.where(np.isnan(centre.values), tr("past the limit"), cells).tolist()]
     for one in statistics:
         if one.limits is not None:
             yield [INDENT + tr("95% interval of the {statistic}", statistic=one.title), *one.brackets]
@@ -136,7 +141,8 @@ def _rows_apart(run: Run, column: int) -> Iterator[list[str]]:
 
 
 def _statistics(run: Run, column: int) -> list[Statistic]:
-    return _moments(run, column) if has_moments(run, column) else _median_and_range(run, column)
+    found = _moments(run, column) if has_moments(run, column) else _median_and_range(run, column)
+    return [replace(statistic, values=run.withheld(statistic.values, column)) for statistic in found]
 
 
 def _moments(run: Run, column: int) -> list[Statistic]:
@@ -198,4 +204,5 @@ def _correlations(run: Run) -> Iterator[list[str]]:
     names = run.prepared.columns
     for i, j in sorted(sorted(_pairs(run), key=lambda pair: -strengths[pair])[:MOST_CORRELATIONS]):
         title = tr("Correlation of {one} and {other}", one=names[i], other=names[j])
-        yield [title, *(f"{value:z.2f}" for value in correlations[:, i, j])]
+        own = run.withheld(run.withheld(correlations[:, i, j], i), j)
+        yield [title, *("–" if np.isnan(value) else f"{value:z.2f}" for value in own)]

@@ -23,7 +23,7 @@ def as_shares(shares: Any) -> Show:
     """Percentages with one decimal, or as many as the smallest needs to show at all."""
     least = np.min(shares, initial=1, where=np.asarray(shares) > 0)
     decimals = min(max(math.ceil(-math.log10(100 * least)), 1), MOST_SHARE_DECIMALS)
-    return lambda share: f"{share:.{decimals}%}"
+    return lambda share: "–" if np.isnan(share) else f"{share:.{decimals}%}"
 
 
 def as_places(prepared: Prepared, column: int, places: Any, spreads: Any) -> Show:
@@ -54,7 +54,7 @@ def span(low: str, high: str) -> str:
 
 def estimate(show: Show, value: float, limits: Any, held: bool = False) -> str:
     """A value, with its interval if there are intervals. One that was held is no estimate, and has none."""
-    if limits is None:
+    if limits is None or np.isnan(value):
         return show(value)
     bracket = tr("held") if held else span(show(limits[0]), show(limits[1]))
     return f"{show(value)} ({bracket.replace(' ', NO_BREAK)})"

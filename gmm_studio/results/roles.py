@@ -1,12 +1,15 @@
 """The tables of slopes, of cut-offs that move, and of the answers' probabilities."""
 
+from collections import defaultdict
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
 
 from gmm_studio.arrays import Array
 from gmm_studio.messages import number, tr
+from gmm_studio.mixture import Cutoff, Odds
 from gmm_studio.results.blocks import Block, Illustration, Listing, Paragraph
 from gmm_studio.results.precision import as_places, estimate
 from gmm_studio.results.subject import Subject
@@ -15,10 +18,13 @@ from gmm_studio.scene.axes import Axis
 from gmm_studio.study.preparation.covariates import Covariate, spans_of
 from gmm_studio.study.runs.run import Run
 
+AVERAGED_ROWS = 5_000
 PLACES_ALONG = 5  # of an adjuster, at which a cut-off is given
 
 
-def entry_titles(covariate: Covariate) -> list[str]:
+def entry_titles(covariate: Covariate, step: float = 1.0) -> list[str]:
+    if step != 1:
+        return [tr("{name}, for each {step:,g}", name=covariate.name, step=step)]
     if not covariate.levels:
         return [tr("{name}, for each unit", name=covariate.name)]
     first, *others = covariate.levels
@@ -49,6 +55,9 @@ def slope_blocks(subject: Subject) -> Iterator[Block]:
     for slot, run in subject.fitted:
         yield Paragraph(slot.title, "heading")
         yield slope_listing(run)
+        if odds := Odds.within(run.mixture):
+            yield Paragraph(tr("The shares change too, and the slopes and labels allow for that."))
+            yield from moving_shares(run, odds)
     are_several = len(subject.run.prepared.design.adjusters) > 1
     others = tr("Each change is with the other adjusters held equal.") if are_several else ""
     yield Paragraph(f"{others} {interval_note(subject.run)}".strip(), "note")
@@ -68,6 +77,31 @@ def moving_cutoffs(run: Run) -> Iterator[Listing]:
         yield Listing([tr("Cut-off, by {name}", name=one.name), *names], rows)
 
 
+def moving_shares(run: Run, odds: Odds) -> Iterator[Listing]:
+    """For each adjuster, averaged over the rows with their other adjusters as they are. With one column, a cut-off."""
+    prepared = run.prepared
+    rows = prepared.data.unanchored.thinned(AVERAGED_ROWS)
+    adjusters = prepared.design.adjusters
+    for covariate, span in zip(adjusters, spans_of(adjusters)):
+        names, entries = _places_along(covariate, prepared.data.design[1:][span])
+        lines: dict[str, dict[int, str]] = defaultdict(dict)
+        for place, entry in enumerate(entries.T):
+            moved = rows.design[1:].copy()
+            moved[span] = entry[:, None]
+            weights = odds.shares(run.mixture, replace(rows, roles=replace(rows.roles, adjusters=moved)))
+            weights = np.average(weights, 1, rows.row_counts).clip(1e-300)
+            means = run.mixture.centres_at(np.append(1, moved.mean(1))[:, None])[..., 0]
+            there = replace(run.grouped, mixture=replace(run.mixture.with_class_weights(weights), means=means))
+            for name, share in zip(run.class_names, there.shares):
+                lines[tr("Share of {name}", name=name)][place] = f"{share:.0%}"
+            has_cutoffs = rows.d == 1 and rows.roles.errors is None and not rows.roles.cells
+            for cut in Cutoff.between(there, *prepared.range_of()) if has_cutoffs else ():
+                title = tr("Cut-off {below} | {above}", below=run.names[cut.below], above=run.names[cut.above])
+                lines[title][place] = prepared.place_text(cut.value)
+        cells = [[title, *(line.get(place, "–") for place in range(len(names)))] for title, line in lines.items()]
+        yield Listing([covariate.name, *names], cells)
+
+
 def _places_along(covariate: Covariate, entries: Array) -> tuple[list[str], Array]:
     """Its levels, or round values within its range: their names, and their centred entries (entries, places)."""
     centres = np.array(covariate.centres)[:, None]
@@ -83,20 +117,25 @@ def answer_listing(run: Run) -> Listing:
     design = run.prepared.design
     assert design.answers
     probabilities = run.grouped.summary.added[design.answers][: len(run.groups)]
+    probabilities = np.where(run.is_identified, probabilities, np.nan)
     limits = None if not run.intervals or run.intervals.answers is None else run.intervals.answers[run.order]
     rows = []
     for question, span in zip(design.questions, design.answers.spans):
         answers = list(enumerate(question.levels, span.start))
         for answer, level in answers[-1:] if len(answers) == 2 else answers:
             pairs = [None] * len(probabilities) if limits is None else limits[:, answer]
-            cells = map(partial(estimate, "{:.0%}".format), probabilities[:, answer], pairs)
+            cells = map(partial(estimate, as_whole_percent), probabilities[:, answer], pairs)
             rows.append([question.name, level, *cells])
     return Listing([tr("Question"), tr("Answer"), *run.names], rows, words=(0, 1))
 
 
+def as_whole_percent(share: float) -> str:
+    return "–" if np.isnan(share) else f"{share:.0%}"
+
+
 def answer_blocks(subject: Subject) -> Iterator[Block]:
     run = subject.run
-    if subject.view.projection_for(run.prepared) != "answers":
+    if subject.view.projection_for(run.prepared) != "answers" and run.is_identified:
         yield Illustration("answers", answers_height(run))
     yield answer_listing(run)
     note = tr("Each figure is the probability that a member of the group gives that answer.")

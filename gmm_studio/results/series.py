@@ -40,6 +40,7 @@ def slot_cells(slot: Slot) -> list[str]:
 def _centres(run: Run, column: int) -> list[tuple[float, Array | None]]:
     """Each group's median on the fitted scale, which for one component is its mean, with its interval."""
     medians = run.grouped.quantiles(column, np.array([0.5]))[:, 0]
+    medians = run.withheld(medians, column)
     if not run.intervals or run.intervals.quantiles is None:
         return [(median, None) for median in medians]
     return list(zip(medians, run.intervals.quantiles[run.order, column, 1]))
@@ -87,7 +88,7 @@ def _cells_of_column(run: Run, name: str, peers: list[Run], with_spread: bool) -
     places = np.concatenate([summary.means[:, own] for summary, own in summaries])
     spread = np.median(np.concatenate([summary.spreads[:, own] for summary, own in summaries]))
     show = as_places(run.prepared, column, places, spread)
-    spreads = run.grouped.summary.spreads[:, column]
+    spreads = run.withheld(run.grouped.summary.spreads[:, column], column)
     return [
         [estimate(show, centre, limits), *[number(own, spread)] * with_spread]
         for (centre, limits), own in zip(_centres(run, column), spreads)

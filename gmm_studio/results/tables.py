@@ -30,7 +30,7 @@ def cutoff_listing(run: Run, certainty: float, threshold: float | None = None) -
     rows = []
     show = as_places(prepared, 0, [cut.value for cut in run.cutoffs], prepared.data.stats.spread[0])
     for place, cut in enumerate(run.cutoffs):
-        value = estimate(show, cut.value, run.intervals.cutoffs[place] if run.intervals else None)
+        value = estimate(show, cut.value, None if run.cutoff_limits is None else run.cutoff_limits[place])
         low, high = cut.grey_zone(certainty, *prepared.range_of())
         between = f"{run.names[cut.below]} | {run.names[cut.above]}"
         rows.append([between, value, span(show(low), show(high)), *rates(cut, cut.value)])

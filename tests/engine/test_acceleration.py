@@ -13,8 +13,6 @@ from gmm_studio.mixture.search import optima
 from gmm_studio.mixture.terms.measurements import constrained
 from gmm_studio.work import finish
 
-pytestmark = pytest.mark.usefixtures("no_diagnoses")
-
 
 @pytest.mark.parametrize("code", FAMILIES)
 def test_the_short_cut_ends_where_plain_em_does(code):

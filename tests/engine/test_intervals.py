@@ -17,8 +17,6 @@ from gmm_studio.mixture.observations import observe
 from gmm_studio.mixture.parameters import Mixture
 from gmm_studio.study.recipe.cells import CellRules
 
-pytestmark = pytest.mark.usefixtures("no_diagnoses")
-
 
 def censored(values, lows, highs):
     """Observations of the values (D, N) with each column cut off at its limits (D)."""

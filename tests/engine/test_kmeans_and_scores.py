@@ -118,7 +118,6 @@ def test_the_group_test_keeps_what_is_held():
     assert with_test(one, 1).analyses.test.statistic == pytest.approx(2 * (two - one.fit.log_likelihood), abs=0.5)
 
 
-@pytest.mark.usefixtures("no_diagnoses")
 def test_a_table_from_the_model_leaves_the_band_about_one_time_in_twenty():
     def fits(values):
         return finish(FitCheck.of(run_of(values, k=1).fit, 1000, 39)).fits

@@ -18,7 +18,6 @@ BEST_KNOWN = [("heights", 2, -2405.255), ("faithful", 3, -1114.44), ("iris", 3, 
 
 @pytest.mark.parametrize("seed", range(4))
 @pytest.mark.parametrize(("sample", "k", "best"), BEST_KNOWN)
-@pytest.mark.usefixtures("no_diagnoses")
 def test_the_default_reaches_the_best_known_fit(sample, k, best, seed):
     run = run_of(sample, k=k, seed=seed)
     assert run.steps.last.log_likelihood == pytest.approx(best, abs=0.01)
@@ -28,7 +27,6 @@ def test_the_default_reaches_the_best_known_fit(sample, k, best, seed):
 
 
 @pytest.mark.parametrize("seed", range(6))
-@pytest.mark.usefixtures("no_diagnoses")
 def test_groups_hidden_behind_a_shared_size_factor_are_found(seed):
     rng = np.random.default_rng(seed)
     size = np.outer(*[rng.uniform(4, 9, 5)] * 2)
@@ -49,7 +47,6 @@ def test_em_follows_the_strips_and_kmeans_cuts_them():
 
 
 @pytest.mark.parametrize("rows", [150, 9_000])
-@pytest.mark.usefixtures("no_diagnoses")
 def test_the_order_of_rows_and_columns_changes_nothing(rows, monkeypatch):
     monkeypatch.setattr("gmm_studio.mixture.search.optima.MOST_MOVES", 2)
     rng = np.random.default_rng(1)
@@ -63,7 +60,6 @@ def test_the_order_of_rows_and_columns_changes_nothing(rows, monkeypatch):
 
 
 @pytest.mark.parametrize("start", ["best", "kmeans", "kmeans++", "random"])
-@pytest.mark.usefixtures("no_diagnoses")
 def test_the_same_seed_gives_the_same_run(start):
     first, again, other = (
         run_of("iris", start=start, seed=seed, k=5, starts=8 if start == "best" else None) for seed in (1, 1, 2)
@@ -72,7 +68,6 @@ def test_the_same_seed_gives_the_same_run(start):
     assert first.steps[0].mixture != other.steps[0].mixture
 
 
-@pytest.mark.usefixtures("no_diagnoses")
 def test_other_optima_are_distinct_and_can_be_played():
     run = run_of("faithful", k=3)
     optima = run.fit.search.optima
@@ -101,7 +96,6 @@ def test_the_sweep_is_at_least_as_good_as_mclust(sample, k, code, mclust):
     assert "Too close to rule out" in verdict(comparison)
 
 
-@pytest.mark.second_opinion
 def test_a_small_distant_group_is_a_group():
     values = np.append(np.random.default_rng(3).normal(0, 1, 400), np.random.default_rng(4).normal(15, 0.02, 12))
     run = run_of(values)
@@ -140,7 +134,6 @@ def test_many_patterns_of_empty_cells_are_all_fitted():
 
 
 @pytest.mark.parametrize("code", FAMILIES)
-@pytest.mark.usefixtures("no_diagnoses")
 def test_wild_scales_and_a_wild_row_give_a_fit_or_a_message(code):
     values = np.random.default_rng(8).standard_normal((3, 30))
     values[:, 0] *= 1e12
@@ -154,7 +147,6 @@ def test_wild_scales_and_a_wild_row_give_a_fit_or_a_message(code):
 
 
 @pytest.mark.parametrize(("d", "rare"), [(1, 30), (2, 10), (6, 12)])
-@pytest.mark.usefixtures("no_diagnoses")
 def test_a_distant_group_of_one_row_in_ten_thousand_is_found(d, rare):
     rng = np.random.default_rng(d)
     values = rng.normal(size=(d, 100_000 + rare))

@@ -36,7 +36,6 @@ KEYS = (
 KEYS += " iterations converged cutoffs cutoff_intervals truth kmeans warnings"
 
 
-@pytest.mark.every_start
 def test_the_json_has_every_promised_key(cli):
     found = cli("fit", "--sample", "heights", "--truth", "sex", "--kmeans", "--bootstrap", 10, "--json")
     assert set(KEYS.split()) <= set(found)
@@ -191,7 +190,6 @@ def picked_runs():
     yield fitted(study_of("faithful", background=True).with_scale("waiting", "power")).run
 
 
-@pytest.mark.usefixtures("no_diagnoses")
 def test_the_command_repeats_runs_that_were_made_by_hand(cli, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     for run in picked_runs():

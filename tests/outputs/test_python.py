@@ -31,7 +31,6 @@ X = FRAME.to_numpy()
 
 
 @pytest.mark.filterwarnings("ignore::UserWarning")
-@pytest.mark.usefixtures("no_diagnoses")
 def test_scikit_learns_own_checks():
     results = check_estimator(GaussianMixture(2, n_init=2), on_fail=None, on_skip=None)
     assert {one["check_name"]: str(one["exception"])[:200] for one in results if one["status"] == "failed"} == {}

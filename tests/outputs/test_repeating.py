@@ -12,8 +12,6 @@ from gmm_studio.results.subject import Subject
 from gmm_studio.study.storage.project import open_project
 from gmm_studio.work import finish
 
-pytestmark = pytest.mark.usefixtures("no_diagnoses")
-
 LAYOUTS = [[], ["--each"], ["--by", "site"], ["--by", "site", "--separately"]]
 MODELS = [
     ["-k", 3, "--starts", 4, "--order", 3, 1, 2, "--names", "x", "y", "z"],

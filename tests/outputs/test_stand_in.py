@@ -13,8 +13,6 @@ from gmm_studio.assets import asset
 from gmm_studio.data import recipes
 from gmm_studio.library.estimator import GaussianMixture
 
-pytestmark = pytest.mark.usefixtures("no_diagnoses")
-
 X = pl.read_csv(asset("samples", "faithful.csv")).to_numpy()
 PRECISIONS = {"full": [np.eye(2) / 9] * 2, "tied": np.eye(2) / 9, "diag": [[1, 0.1]] * 2, "spherical": [0.1, 0.2]}
 ATTRIBUTES = "weights_", "means_", "covariances_", "precisions_", "precisions_cholesky_"

@@ -91,7 +91,6 @@ def test_kmeans_borders_are_equidistant_and_disputed_rows_are_ringed():
     np.testing.assert_array_equal(scene.named("disagreement")[0].xy, disputed)
 
 
-@pytest.mark.every_start
 def test_one_column_is_on_the_density_scale():
     run = run_of("heights")
     scene = scene_of(request_of(run))

@@ -21,8 +21,6 @@ from gmm_studio.study.runs.outcomes import outcome_of
 from gmm_studio.study.storage.project import Project, open_project, save_project
 from gmm_studio.work import finish
 
-pytestmark = pytest.mark.usefixtures("no_diagnoses")
-
 
 def oversampled(rng, rows=400):
     """The upper group is a tenth of the population and half of the sample. Nothing goes with the site or the age."""

@@ -13,8 +13,6 @@ from gmm_studio.mixture.transforms import Scale
 from gmm_studio.study.jobs.fitting import resume
 from gmm_studio.work import finish
 
-pytestmark = pytest.mark.second_opinion
-
 TWO = line_mixture([0.6, 0.4], [10, 17], [1, 1.2])
 
 
@@ -160,7 +158,6 @@ def test_a_long_history_is_thinned_but_keeps_its_ends(monkeypatch):
     assert len(set(np.diff(iterations[:-1]))) == 1
 
 
-@pytest.mark.every_start
 def test_too_few_rows_for_the_columns():
     values = np.random.default_rng(0).standard_normal((12, 60)) + 2 * (np.arange(60) % 2)
     assert mended(study_of(values), "few_rows").labels.winners.tolist() == [0, 1] * 30

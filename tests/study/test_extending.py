@@ -75,7 +75,6 @@ def test_a_plot_layer(monkeypatch):
     assert layers.compose(request.context((600, 400))).named("origin")
 
 
-@pytest.mark.second_opinion
 def test_a_warning(monkeypatch):
     monkeypatch.setattr(fits, "CHECKS", [*fits.CHECKS, lambda run: Notice("always", Message("Always."))])
     assert result(run_of("blobs"), None, 0.9)["warnings"] == [{"code": "always", "message": "Always."}]

@@ -10,8 +10,6 @@ from gmm_studio.results.methods.paragraph import methods
 from gmm_studio.study.storage.project import open_project
 from gmm_studio.work import finish
 
-pytestmark = pytest.mark.usefixtures("no_diagnoses")
-
 TEXT = "site,age,x\nnorth,10,1\nnorth,25,2\neast,30,4\n,40,7\nwest,,11\nwest,<5,16\nNA,61,22\neast,70,29\n"
 
 

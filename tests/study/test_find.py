@@ -335,7 +335,6 @@ def test_the_verdict_counts_better_models_that_collapsed():
         ("background", 2, lambda rng: np.hstack([two_components(rng, 6, 2), rng.uniform(-15, 21, (2, 90))])),
     ],
 )
-@pytest.mark.second_opinion
 def test_after_a_plain_fit_a_notice_offers_the_part_that_changes_the_story(code, k, draw):
     study = fitted(study_of(draw(np.random.default_rng(0)), k=k))
     (notice,) = [one for one in study.run.notices if one.code == code]

@@ -16,8 +16,6 @@ from gmm_studio.study.storage.project import Project, open_project, save_project
 from gmm_studio.study.view import View
 from gmm_studio.work import finish
 
-pytestmark = pytest.mark.usefixtures("no_diagnoses")
-
 
 def skewed_study(**settings):
     rng = np.random.default_rng(1)

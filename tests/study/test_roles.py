@@ -44,7 +44,6 @@ ROLES = {
 }
 
 
-@pytest.mark.usefixtures("no_diagnoses")
 @pytest.mark.parametrize("sample", ROLES)
 def test_the_project_the_model_and_the_command_give_the_same_labels(cli, tmp_path, monkeypatch, sample):
     monkeypatch.chdir(tmp_path)

@@ -118,7 +118,7 @@ def test_a_stricter_check_of_columns_would_not_change_an_old_project(monkeypatch
     "name",
     [
         *["parts", "cells", "found", "levels", "series", "strays", "bent", "apart", "applied"],
-        pytest.param("tested", marks=pytest.mark.every_start),  # its table of models is searched again
+        "tested",  # its table of models is searched again
     ],
 )
 def test_format_2_gives_its_saved_result_and_labels(cli, name, tmp_path):

@@ -35,7 +35,6 @@ def only_notice(study):
     return notice
 
 
-@pytest.mark.second_opinion
 def test_a_pile_is_named_with_its_share_and_can_be_a_limit():
     values = two_groups().clip(5)
     study = study_of(values)
@@ -54,7 +53,6 @@ def test_a_pile_in_the_middle_is_no_limit():
 
 
 @pytest.mark.parametrize(("code", "count"), [(-999, 30), (9999, 1), (-99, 2), (99, 5), (-1, 30)])
-@pytest.mark.second_opinion
 def test_a_code_is_named_and_can_mean_missing(code, count):
     values = np.stack([two_groups(), two_groups(1)])
     values[0, :count] = code
@@ -66,7 +64,6 @@ def test_a_code_is_named_and_can_mean_missing(code, count):
 
 
 @pytest.mark.parametrize(("name", "turn", "start"), [("a", 360, 0), ("a", 360, -180), ("hour", 24, 0)])
-@pytest.mark.second_opinion
 def test_a_circle_is_cut_at_its_emptiest_place(name, turn, start):
     along = np.random.default_rng(0).normal(np.repeat([0, 0.3], 300), 0.03) % 1
     study = Study.of(table_of("made", {name: (start + turn * along).round(2)}))
@@ -120,7 +117,6 @@ def awkward(tmp_path, monkeypatch):
     return ["t.csv", "--apart", "a", 0, "--missing", -999, "--upper-limit", "b", 13, "--truth", "kind", "--kmeans"]
 
 
-@pytest.mark.second_opinion
 def test_special_values_reach_the_labels_the_model_the_project_and_the_command(cli, awkward):
     first = cli("fit", *awkward, "--labels", "fit.csv", "--model", "m.json", "--save", "p.gmmstudio", "--json")
     assert first["groups"][2] == {"name": "a = 0", "components": [], "weight": 0.1, "size": 60}

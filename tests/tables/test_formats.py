@@ -14,7 +14,6 @@ import pytest
 from gmm_studio.data import formats
 from gmm_studio.data.reading import how_read, read_table
 from gmm_studio.messages import UserError
-from gmm_studio.study.recipe.choice import default_columns
 from gmm_studio.work import finish
 
 FRAME = pl.DataFrame({"a": [1.5, 2.25, 4.0, 8.5], "b": [7.5, 99.0, 3.5, 6.0], "sex": [1.0, 2, 2, 1]})
@@ -38,7 +37,7 @@ def zipped(**members):
 
 
 def assert_whole(table, names=("a", "b")):
-    assert default_columns(table) == names
+    assert first_choice(table).columns == names
     assert [table.numbers(name).tolist() for name in names] == [FRAME["a"].to_list(), FRAME["b"].to_list()]
 
 

@@ -6,7 +6,7 @@ import pytest
 from gmm_studio.data.kinds import reason_for
 from gmm_studio.data.reading import table_of
 from gmm_studio.data.table import Kind
-from gmm_studio.study.recipe.choice import default_columns
+from gmm_studio.study.decisions.listing import first_choice
 from gmm_studio.study.study import Study
 
 ROWS = 120
@@ -58,20 +58,20 @@ def whole(low, high):
 def test_only_a_measurement_is_ticked_and_the_rest_say_why(name, values, kind):
     table = table_of("t", {"age": NORMAL, name: values})
     assert table.column(name).kind is kind
-    assert default_columns(table) == (("age", name) if kind is Kind.NUMBER else ("age",))
+    assert first_choice(table).columns == (("age", name) if kind is Kind.NUMBER else ("age",))
     assert bool(reason_for(table.column(name))) == (kind is not Kind.NUMBER)
 
 
 def test_bare_x_and_y_are_positions_only_if_even_and_beside_a_measurement():
-    assert default_columns(table_of("t", {"X": EVEN[0], "Y": EVEN[1], "Area": NORMAL})) == ("Area",)
-    assert default_columns(table_of("t", {"X": EVEN[0], "Y": EVEN[1]})) == ("X", "Y")
-    assert default_columns(table_of("t", {"x": NORMAL, "y": SMALL, "z": EVEN[0]})) == ("x", "y", "z")
+    assert first_choice(table_of("t", {"X": EVEN[0], "Y": EVEN[1], "Area": NORMAL})).columns == ("Area",)
+    assert first_choice(table_of("t", {"X": EVEN[0], "Y": EVEN[1]})).columns == ("X", "Y")
+    assert first_choice(table_of("t", {"x": NORMAL, "y": SMALL, "z": EVEN[0]})).columns == ("x", "y", "z")
 
 
 def test_a_surveys_own_records_and_a_nearly_empty_column_are_not_ticked():
     records = {"StartDate": ["2030-01-02"] * ROWS, "Progress": whole(90, 100), "Duration (in seconds)": whole(99, 900)}
     rare = np.where(np.arange(ROWS) % 12, np.nan, SMALL)
-    assert default_columns(table_of("t", {**records, "Q1": NORMAL, "Q2": rare})) == ("Q1",)
+    assert first_choice(table_of("t", {**records, "Q1": NORMAL, "Q2": rare})).columns == ("Q1",)
 
 
 def test_a_change_of_kind_moves_the_tick_and_makes_an_outcome_a_category(cli, tmp_path):

@@ -35,7 +35,6 @@ def labelling_of(source, **choice):
     return Labelling.of(fitted(study.setting(starts=1, stopping=Stopping(cap=20)), kmeans=True).run)
 
 
-@pytest.mark.usefixtures("no_diagnoses")
 @given(
     st.integers(0, 10**6),
     st.sampled_from(",;\t|"),

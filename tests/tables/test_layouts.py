@@ -13,7 +13,7 @@ from python_calamine import CalamineWorkbook
 from gmm_studio.data.reading import how_read, read_table
 from gmm_studio.data.table import ReadOptions
 from gmm_studio.messages import UserError
-from gmm_studio.study.recipe.choice import default_columns
+from gmm_studio.study.decisions.listing import first_choice
 from gmm_studio.work import finish
 
 RNG = np.random.default_rng(0)
@@ -59,7 +59,7 @@ def read(request, tmp_path):
 
 
 def ticked(table):
-    return np.array([table.numbers(name)[table.is_data] for name in default_columns(table)]).T
+    return np.array([table.numbers(name)[table.is_data] for name in first_choice(table).columns]).T
 
 
 ONE_TABLE = {
@@ -100,7 +100,7 @@ ONE_TABLE = {
 @pytest.mark.parametrize("name", ONE_TABLE)
 def test_the_table_alone_is_read(read, name):
     table = read(ONE_TABLE[name])
-    assert (default_columns(table), "tables" in table.found) == (("a", "b"), False)
+    assert (first_choice(table).columns, "tables" in table.found) == (("a", "b"), False)
     np.testing.assert_array_equal(ticked(table), VALUES)
 
 
@@ -126,7 +126,7 @@ def test_the_first_of_several_is_read_and_any_can_be_chosen(read, name):
 
 def test_names_can_be_numbers(read):
     table = read([["sample", 450, 600], *ROWS])
-    assert (default_columns(table), table.data_rows) == (("450", "600"), 24)
+    assert (first_choice(table).columns, table.data_rows) == (("450", "600"), 24)
     assert read([["S", 150, 60], *ROWS]).data_rows == 25
 
 
@@ -164,7 +164,7 @@ def test_two_readings_of_one_plate_are_not_pooled(read):
     header, *first = plate(WELLS[0], "red")
     second = [["", *row[1:]] for row in plate(WELLS[1], "blue")[1:]]
     paired = read([header, *(row for pair in zip(first, second) for row in pair)])
-    assert default_columns(paired) == ("red", "blue")
+    assert first_choice(paired).columns == ("red", "blue")
     np.testing.assert_array_equal(ticked(paired), WELLS.reshape(2, 96).T)
 
 
@@ -208,7 +208,10 @@ def test_what_a_workbook_merges_hides_and_formats(cli, tmp_path):
         sheet.write("F27", True)
         sheet.write_blank("XFD1048576", None, book.add_format({"bold": True}))
     table = finish(read_table(path))
-    assert (default_columns(table), table.cells_of("site", 11, 3)) == (("a", "b", "took"), ["north", "south", "south"])
+    assert (first_choice(table).columns, table.cells_of("site", 11, 3)) == (
+        ("a", "b", "took"),
+        ["north", "south", "south"],
+    )
     said = cli("fit", path, "-k", 1, "--labels", tmp_path / "l.xlsx")
     for words in ("hidden rows (1)", "at first: twice", "error cells (2)", "(1) are skipped, such as row 27"):
         assert words in said

@@ -10,7 +10,7 @@ from gmm_studio.data import limits, workbooks
 from gmm_studio.data.reading import how_read, read_table
 from gmm_studio.data.table import AmbiguousFile, ReadOptions
 from gmm_studio.messages import UserError
-from gmm_studio.study.recipe.choice import default_columns
+from gmm_studio.study.decisions.listing import first_choice
 from gmm_studio.work import finish
 
 RNG = np.random.default_rng(0)
@@ -37,7 +37,7 @@ def read(tmp_path):
 
 
 def assert_clean(table, names=("a", "b")):
-    assert (default_columns(table), table.data_rows) == (names, 24)
+    assert (first_choice(table).columns, table.data_rows) == (names, 24)
     for name, values in zip(names, (A, B)):
         np.testing.assert_allclose(table.numbers(name)[table.is_data], values)
 

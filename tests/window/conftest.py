@@ -1,25 +1,13 @@
 import gc
-from dataclasses import replace
 
 import pytest
 from PySide6.QtCore import QEvent, Qt
 from PySide6.QtWidgets import QApplication
-from sharing import shared
 from user import User
 
 from gmm_studio.gui.language import apply_language
 from gmm_studio.gui.preferences import Preferences
 from gmm_studio.gui.window import MainWindow
-from gmm_studio.mixture import FitCheck
-from gmm_studio.mixture.analysis import model_table
-
-
-@pytest.fixture(autouse=True)
-def lighter_results(monkeypatch, finished_searches):
-    """Results checks the fit and finishes the table of models whenever it opens. Other tests are of those figures."""
-    monkeypatch.setattr(model_table, "SETTLING", replace(model_table.SETTLING, cap=30))
-    check = shared(FitCheck.of, finished_searches)
-    monkeypatch.setattr(FitCheck, "of", lambda fit, seed: check(fit, seed, 19))
 
 
 @pytest.fixture(autouse=True)

@@ -68,7 +68,6 @@ def test_a_joined_group_has_the_rows_and_its_components_have_none(user):
     assert cells[0][1] == f"{run.mixture.weights[:2].sum():.1%}"
 
 
-@pytest.mark.second_opinion
 def test_a_notice_offers_the_background_and_strays_turn_grey(user):
     rng = np.random.default_rng(0)
     groups = rng.normal(0, 1, (2, 400)) + np.repeat([0, 6], 200)

@@ -15,8 +15,6 @@ from gmm_studio.mixture import Stopping
 from gmm_studio.scene.playhead import Phase
 from gmm_studio.scene.plot.handles import handles
 
-pytestmark = pytest.mark.usefixtures("no_diagnoses")
-
 
 def handle(user, kind):
     return next(one.place for one in handles(user.plot.context) if one.kind == kind)

@@ -223,7 +223,6 @@ def two_lines(user):
 CLAIMS = heights, steps, kmeans, optimum, collapse, how_many, never_falls, hard_em, not_a_group, two_coins, two_lines
 
 
-@pytest.mark.every_start
 @pytest.mark.parametrize(("number", "claims"), list(enumerate(CLAIMS)))
 def test_a_lesson_is_true_and_gives_the_users_work_back(user, number, claims):
     user.sample("iris")

@@ -6,8 +6,6 @@ import pytest
 from gmm_studio.data import recipes
 from gmm_studio.scene.plot.handles import handles
 
-pytestmark = pytest.mark.usefixtures("no_diagnoses")
-
 near = pytest.approx
 
 

@@ -77,6 +77,11 @@ class ComponentModel(QAbstractTableModel):
         grouped = GroupedMixture(mixture, partition_of(request.groups))
         of_groups = self._described(prepared, grouped)
         of_components = self._described(prepared, GroupedMixture.of(mixture))
+        run = self.session.shown.finished
+        if run and mixture == run.mixture and len(run.groups) == grouped.count:  # on the way there, all is a guess
+            for cells, is_past in zip(of_groups, run.is_past_a_limit):
+                cells[0] = cells[0] if run.is_identified else "–"
+                cells[1:] = ["–", "–"] if is_past[column : column + 1].any() else cells[1:]
         names = component_names(request.groups)
         lines = []
         for place, (group, name) in enumerate(zip(request.groups, names_of(request.groups))):

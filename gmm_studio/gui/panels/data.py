@@ -110,6 +110,12 @@ class DataPanel(QWidget):
             lambda own: session.edit(session.study.choosing(own_slopes=own)),
             [(False, tr("One slope for all groups")), (True, tr("A line for each group"))],
         )
+        self.shares = Chooser(
+            tr("Shares"),
+            tr("A group may be commoner at some values of an adjuster. If that is ignored, the slopes are biased."),
+            lambda own: session.edit(session.study.choosing(fixed_shares=own)),
+            [(False, tr("Shares move if that fits better")), (True, tr("The same shares throughout"))],
+        )
         self.errors_are = Chooser(
             tr("Errors"),
             tr("What the numbers in the column of errors are"),
@@ -122,6 +128,7 @@ class DataPanel(QWidget):
         following = column(
             self.components,
             self.slopes,
+            self.shares,
             self.errors_are,
             self.standardize,
             row(self.each, None),
@@ -184,6 +191,8 @@ class DataPanel(QWidget):
         self.components.setVisible(choice.by is not None)
         self.slopes.pick(choice.own_slopes)
         self.slopes.setVisible(bool(choice.adjust))
+        self.shares.pick(choice.fixed_shares)
+        self.shares.setVisible(bool(choice.adjust))
         self.errors_are.pick(choice.errors_are)
         self.errors_are.setVisible(bool(choice.errors))
         self.recent.show_paths(self.preferences.recent)

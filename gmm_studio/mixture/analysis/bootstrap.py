@@ -6,7 +6,7 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from gmm_studio.arrays import Array
+from gmm_studio.arrays import Array, diagonal
 from gmm_studio.mixture.analysis.cutoffs import Cutoff
 from gmm_studio.mixture.density import posterior
 from gmm_studio.mixture.em.climb import Climb
@@ -16,15 +16,16 @@ from gmm_studio.mixture.em.scales import fit_scales
 from gmm_studio.mixture.fit import Fit
 from gmm_studio.mixture.grouped import GroupedMixture
 from gmm_studio.mixture.holds import Holds
-from gmm_studio.mixture.model import steadied
+from gmm_studio.mixture.model import steadied, usual_errors
 from gmm_studio.mixture.observations import Observations
 from gmm_studio.mixture.parameters import Batch, Mixture
 from gmm_studio.mixture.partition import Partition
 from gmm_studio.mixture.search.sampling import distinct, resampled_counts
 from gmm_studio.mixture.status import Status, Task
+from gmm_studio.mixture.terms.answers import Answers
 from gmm_studio.mixture.transforms import Transform
 from gmm_studio.stats.agreement import best_matching
-from gmm_studio.stats.proportions import wilson_interval
+from gmm_studio.stats.proportions import Z_95, wilson_interval
 from gmm_studio.stats.weights import effective_rows
 from gmm_studio.work import Work, reported
 
@@ -204,16 +205,34 @@ def _intervals(
         if is_split
         else None,
         level_shares=_level_limits(fit, partition, every) if is_split else None,
-        slopes=None if batch.slopes is None else _limits([one.slopes for one in summaries]),
+        slopes=None if batch.slopes is None else _slope_limits(fit, partition, summaries),
         answers=_answer_limits(fit, partition, summaries),
     )
 
 
+def _slope_limits(fit: Fit, partition: Partition, summaries: list[Mixture]) -> Array:
+    """(G, D, P, 2), and never narrower than least squares would give if every label were known.
+
+    A level with one row has that same row in every resample, which alone would hide how little it shows.
+    """
+    grouped = GroupedMixture(fit.mixture, partition)
+    own = grouped.summary
+    design = fit.data.design
+    weights = grouped.posterior(fit.data)[0][: own.k] * fit.data.row_counts
+    products = (design * weights[:, None]) @ design.T  # (G, U, U)
+    about_means = products[:, 1:, 1:] - products[:, 1:, :1] * products[:, :1, 1:] / products[:, :1, :1]
+    variances = diagonal(own.covariances + usual_errors(fit.data))
+    information = about_means[:, None] / variances[..., None, None]  # (G, D, P, P)
+    information = information if fit.model.own_slopes else information.sum(0, keepdims=True)
+    errors = np.sqrt(diagonal(np.linalg.pinv(information, hermitian=True)))
+    least = own.slopes[..., None] + Z_95 * errors[..., None] * [-1, 1]
+    return _widest(_limits([summary.slopes for summary in summaries]), least)
+
+
 def _answer_limits(fit: Fit, partition: Partition, summaries: list[Mixture]) -> Array | None:
     """(G, F, 2), and never narrower than if every label were known, for the reason that `_level_limits` gives."""
-    if not fit.model.added:
+    if not (term := next((term for term in fit.model.added if isinstance(term, Answers)), None)):
         return None
-    term = fit.model.added[0]
     own = GroupedMixture(fit.mixture, partition).summary
     limits = _limits([one.added[term][: own.k] for one in summaries])
     return _widest(limits, wilson_interval(own.added[term][: own.k], own.weights[:, None] * fit.data.total))

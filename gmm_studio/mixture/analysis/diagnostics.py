@@ -60,7 +60,7 @@ class Diagnostics:
     def curved_adjuster(self) -> int | None:
         """The place among the adjusters of one along which a single curved population clearly has the better BIC."""
         fit = self.fit
-        if not fit.model.adjusters or fit.model.errors or fit.model.added:
+        if not fit.model.adjusters or fit.model.errors or fit.data.roles.cells:
             return None
         sample = fit.data.thinned(MOST_ROWS_TRIED)
         sample = sample.take(np.flatnonzero(~(np.isnan(sample.values) | sample.is_interval).any(0)))

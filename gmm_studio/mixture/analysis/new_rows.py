@@ -4,6 +4,7 @@ C counts the groups, and then any background.
 """
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -15,6 +16,7 @@ from gmm_studio.mixture.grouped import GroupedMixture
 from gmm_studio.mixture.observations import Observations
 from gmm_studio.mixture.parameters import Mixture
 from gmm_studio.mixture.search.sampling import distinct
+from gmm_studio.mixture.terms.odds import Odds
 from gmm_studio.work import Work
 
 MOST_ROWS = 50_000  # their intervals are under half a point wide
@@ -40,8 +42,9 @@ class NewRows:
     is_unlike: bool  # in those, or in how likely whole rows are
 
     @staticmethod
-    def of(grouped: GroupedMixture, data: Observations, seed: int) -> "Work[NewRows]":
-        overall = replace(grouped, mixture=replace(grouped.mixture, priors=None))
+    def of(grouped: GroupedMixture, data: Observations, seed: int, misfit: Sequence[float]) -> "Work[NewRows]":
+        """`misfit` is as `misfit_of` gave it for the fitted rows. An older model has none."""
+        overall = replace(grouped, mixture=replace(Odds.left_out(grouped.mixture), priors=None))
         rows = distinct(data, MOST_ROWS) if data.rows > MOST_ROWS else data
         densities = overall.posterior(rows)[0] / overall.shares[:, None] + 1e-300  # each row's, but for a factor
         shares, limits = yield from _shares(densities, rows.row_counts)
@@ -52,9 +55,16 @@ class NewRows:
             of_levels.append((yield from _shares(densities[:, own], rows.row_counts[own])))
         level_shares = np.array([one for one, _ in of_levels]).reshape(-1, len(shares))
         level_limits = np.array([one for _, one in of_levels]).reshape(-1, len(shares), 2)
-        differs = _differences(overall.with_shares(shares), overall.mixture, data, np.random.default_rng(seed))
+        gaps, by_chance = _gaps(overall.with_shares(shares), overall.mixture, data, np.random.default_rng(seed))
+        differs = gaps > np.maximum(np.maximum(by_chance, LEAST_GAP), np.add(misfit or 0, by_chance / 2))
         unlike_columns = tuple(np.flatnonzero(differs[:-1]).tolist())
         return NewRows(shares, limits, level_shares, level_limits, unlike_columns, bool(differs.any()))
+
+    @staticmethod
+    def misfit_of(mixture: Mixture, data: Observations) -> tuple[float, ...]:
+        """(D + 1): how far the fitted rows themselves are from it. New rows are unlike them only if well beyond."""
+        overall = replace(Odds.left_out(mixture), priors=None)
+        return tuple(_gaps(overall, overall, data, np.random.default_rng(0))[0].round(3).tolist())
 
 
 def _stepped(shares: Array, densities: Array, counts: Array) -> Array:
@@ -94,8 +104,8 @@ def _shares(densities: Array, counts: Array) -> Work[tuple[Array, Array]]:
     return shares, outside
 
 
-def _differences(own: Mixture, saved: Mixture, data: Observations, rng: np.random.Generator) -> Array:
-    """(D + 1): whether the rows differ from simulated ones, in each column and then in how likely they are.
+def _gaps(own: Mixture, saved: Mixture, data: Observations, rng: np.random.Generator) -> Array:
+    """(2, D + 1): `_gap` between the rows and simulated ones, in each column and then in how likely they are.
 
     The simulated rows have the new shares of the groups, but the saved share of strays: rows that have moved away
     from their group would otherwise pass for background.
@@ -111,15 +121,15 @@ def _differences(own: Mixture, saved: Mixture, data: Observations, rng: np.rando
         nearest = responsibilities[: expected.k].argmax(0)
         return np.vstack([(some.values - expected.means[nearest].T) / expected.spreads[nearest].T, log_density])
 
-    return np.array([*map(_differ, features(rows), features(drawn))])
+    return np.transpose([*map(_gap, features(rows), features(drawn))])
 
 
-def _differ(first: Array, second: Array) -> bool:
-    """By Kolmogorov and Smirnov's gap between two sets of values, if it is both significant and large."""
+def _gap(first: Array, second: Array) -> tuple[float, float]:
+    """Kolmogorov and Smirnov's between two sets of values, and the most that chance would make it."""
     first, second = (np.sort(values[~np.isnan(values)].round(9)) for values in (first, second))
     if not len(first) or not len(second):
-        return False
+        return 0, 1
     places = np.concatenate([first, second])
     below = [np.searchsorted(values, places, "right") / len(values) for values in (first, second)]
     by_chance = KOLMOGOROV * math.sqrt(1 / len(first) + 1 / len(second))
-    return bool(np.abs(below[0] - below[1]).max() > max(LEAST_GAP, by_chance))
+    return np.abs(below[0] - below[1]).max(), by_chance

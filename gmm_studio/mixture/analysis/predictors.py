@@ -17,6 +17,7 @@ from gmm_studio.mixture.observations import Observations
 from gmm_studio.mixture.parameters import Mixture
 from gmm_studio.mixture.partition import Partition
 from gmm_studio.mixture.search.sampling import SAMPLE_ROWS
+from gmm_studio.mixture.terms.odds import Odds
 from gmm_studio.work import Work
 
 MOST_ITERATIONS = 100
@@ -105,7 +106,7 @@ def _second_step(
 
     Newton's steps, made shorter until they gain. Any background keeps its share in every row.
     """
-    grouped = GroupedMixture(replace(mixture, priors=None), partition)
+    grouped = GroupedMixture(replace(Odds.left_out(mixture), priors=None), partition)
     count = grouped.count
     responsibilities = grouped.posterior(rows)[0]
     densities = responsibilities[:count] / grouped.without_background().shares[:, None]  # but for a factor in each row

@@ -10,6 +10,7 @@ from gmm_studio.mixture.density import posterior
 from gmm_studio.mixture.model import draw
 from gmm_studio.mixture.observations import Observations
 from gmm_studio.mixture.parameters import Mixture
+from gmm_studio.mixture.terms.odds import Odds
 
 
 def simulated(data: Observations, mixture: Mixture, rng: Generator) -> Observations:
@@ -18,11 +19,12 @@ def simulated(data: Observations, mixture: Mixture, rng: Generator) -> Observati
     rows = len(places)
     like = data.take(places)
     strata = like.strata
-    if counts is None:
+    odds = Odds.within(mixture)
+    if counts is None and not odds:
         values, source, _, cells = draw(mixture, rows, rng, strata.codes if strata else None)
-    else:  # a weight may go with a group, so each row's group is drawn from what is known of that row
-        by_row = replace(mixture, priors=posterior(mixture, data)[0].T)
-        values, source, _, cells = draw(by_row, rows, rng, np.arange(rows))
+    else:  # a weight may go with a group, so each row's group is then drawn from all that is known of that row
+        shares = odds.shares(mixture, like) if odds and counts is None else posterior(mixture, data)[0]
+        values, source, _, cells = draw(replace(mixture, priors=shares.T), rows, rng, np.arange(rows))
     roles = replace(
         like.roles, cells={term: term.with_gaps_of(cells[term], own) for term, own in like.roles.cells.items()}
     )

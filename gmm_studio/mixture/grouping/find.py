@@ -8,9 +8,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gmm_studio.arrays import Array
+from gmm_studio.arrays import Array, whitening
 from gmm_studio.mixture.criteria import Criteria
 from gmm_studio.mixture.density import posterior
+from gmm_studio.mixture.distribution import log_heights
 from gmm_studio.mixture.families import DIAGONAL, FULL, PROPORTIONAL, TIED, Family
 from gmm_studio.mixture.grouped import GroupedMixture
 from gmm_studio.mixture.grouping.answer import chances, chances_by_bic
@@ -18,7 +19,7 @@ from gmm_studio.mixture.grouping.evidence import Evidence, evidence_for, whole_m
 from gmm_studio.mixture.grouping.finishing import Finished, Finisher
 from gmm_studio.mixture.grouping.grouping import Grouping
 from gmm_studio.mixture.grouping.one_trait import trait_bic
-from gmm_studio.mixture.grouping.peaks import MOST_STRAYS, Peaks, lies_over
+from gmm_studio.mixture.grouping.peaks import Peaks
 from gmm_studio.mixture.grouping.stability import Stability, stability_of
 from gmm_studio.mixture.grouping.survey import Survey, bic_of
 from gmm_studio.mixture.grouping.votes import Vote, in_order_of_merit, votes_by_count
@@ -35,6 +36,9 @@ from gmm_studio.stats.agreement import cross_table, matched_pairs
 from gmm_studio.work import Work, reported
 
 MOST_REFINED = 3
+SPARSER = 4  # times the volume of the component that it lies over
+WITHIN = 1.5  # squared distance for each column. An even spread has 1 on average, and 3 at its edge
+MOST_STRAYS = 0.3
 SCORED_VALUES = 200_000  # with more, scoring every model on every row would take longer than finding them did
 EXACT_ITERATIONS = 3  # on every row, where the sample only stands in for them
 
@@ -133,8 +137,12 @@ def _group_like_strays(finished: Finished) -> int | None:
         return None
     summary = GroupedMixture(finished.fit.mixture.plain, finished.partition).summary
     summary = replace(summary, covariances=summary.covariances + usual_errors(finished.fit.rows))
-    volumes = np.linalg.slogdet(summary.covariances)[1]
-    return max(np.flatnonzero(lies_over(summary).any(1)).tolist(), key=volumes.item, default=None)
+    whiten = whitening(summary.covariances)
+    heights = log_heights(whiten, None)
+    offsets = summary.means[None] - summary.means[:, None]  # (G, G, D): from each group to every other
+    is_within = np.square(offsets @ whiten.mT).sum(-1) < WITHIN * summary.d
+    is_sparser = heights[:, None] < heights - math.log(SPARSER)
+    return min(np.flatnonzero((is_within & is_sparser).any(1)).tolist(), key=heights.item, default=None)
 
 
 def _last_group_is_strays(finer: Finished, coarser: Finished) -> bool:

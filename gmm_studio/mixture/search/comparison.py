@@ -1,22 +1,24 @@
 """Every number of components with every covariance family, compared by BIC: a sweep, and then its leaders again."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 
-from gmm_studio.mixture.criteria import Criteria
+from gmm_studio.mixture.criteria import Criteria, icl_charge
+from gmm_studio.mixture.density import posterior
 from gmm_studio.mixture.families import Family
 from gmm_studio.mixture.model import Model
 from gmm_studio.mixture.observations import Observations
 from gmm_studio.mixture.parameters import Batch
 from gmm_studio.mixture.search.brief import SampleOptimum, for_every_row
+from gmm_studio.mixture.search.direct import Strategy, search_again
 from gmm_studio.mixture.search.memberships import cloud_of
 from gmm_studio.mixture.search.moves import rearranged
 from gmm_studio.mixture.search.multistart import Round
 from gmm_studio.mixture.search.optimum import ModelOptimum
 from gmm_studio.mixture.search.parts import preferred
-from gmm_studio.mixture.search.sampling import SearchSample
+from gmm_studio.mixture.search.sampling import SAMPLE_ROWS, SearchSample
 from gmm_studio.mixture.search.starts import varied
 from gmm_studio.mixture.search.sweep import LEAST_STARTS, Effort, ModelSweep
 from gmm_studio.mixture.status import Status, Task
@@ -34,10 +36,10 @@ CLOSE_ITERATIONS = 300
 
 
 def compare_models(
-    data: Observations, required: Model, ks: Sequence[int], families: Sequence[Family], seed: int
+    data: Observations, required: Model, ks: Sequence[int], families: Sequence[Family], direct: Strategy
 ) -> Work[tuple[ModelOptimum, ...]]:
     """Every model, the best first. Yields a Status, or the same tuple so far. All have the parts of `required`."""
-    sample = SearchSample(data, seed)
+    sample = SearchSample(data, direct.seed)
     effort = Effort(STARTS, partial(_rounds, FIRST_ITERATIONS), NEIGHBOURS)
     sweep = ModelSweep(sample, [sample.rows], required.with_columns_at(sample.columns), families, effort)
     optima: dict[Model, ModelOptimum] = {}  # by the models in the sample's order of columns
@@ -51,7 +53,38 @@ def compare_models(
             # It may have been better on the sample alone.
             optima[fit.model] = preferred([optimum, optima.get(fit.model, optimum)])[0]
             yield tuple(preferred(optima.values()))
-    return tuple(preferred(optima.values()))
+    return (yield from reported(_with_rivals_in_full(data, optima.values(), direct), Status(Task.LEADERS, 0.95)))
+
+
+def _with_rivals_in_full(
+    data: Observations, optima: Iterable[ModelOptimum], direct: Strategy
+) -> Work[tuple[ModelOptimum, ...]]:
+    """The table of models searches the best at each K in full, so any that might then come first is searched now.
+
+    Those are the close ones, and the one with a component more, which may be too narrow for a brief search to find.
+    """
+    ranked = preferred(optima)
+    searched: set[int] = set()
+    while True:
+        first = ranked[0]
+        by_k = {optimum.k: optimum for optimum in reversed(ranked)}
+        rivals = [
+            optimum
+            for k, optimum in by_k.items()
+            if k != first.k and k not in searched
+            if k == first.k + 1 or (k > 1 and optimum.score() < first.score() + Criteria.CLOSE)
+        ]
+        if not rivals:
+            return tuple(ranked)
+        known = rivals[0]
+        searched.add(known.k)
+        rows, found = yield from search_again(data, known, direct)
+        best = found.optima[0]
+        charge = icl_charge(posterior(best.final, sample := rows.thinned(SAMPLE_ROWS))[0].max(0), sample)
+        parameters = known.model.free_parameters(rows.d)
+        scores = Criteria.of(best.log_likelihood, parameters, rows.total, charge * rows.total / sample.total)
+        better = ModelOptimum.of(best, known.model, scores, rows.transforms, rows.log_jacobian)
+        ranked = preferred(preferred([better, known])[0] if optimum is known else optimum for optimum in ranked)
 
 
 def _stages(

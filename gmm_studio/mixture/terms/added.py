@@ -15,8 +15,8 @@ from gmm_studio.mixture.terms.term import EMPTY, EVERY_CLASS, Rows, Scored, Scor
 
 
 @dataclass(frozen=True)
-class AddedTerm(Term):
-    """Its cells are `data.roles.cells[term]`, (..., N), and its parameters are `mixture.added[term]`, (C, ...).
+class NamedTerm(Term):
+    """Its parameters are `mixture.added[term]`, (C, ...).
 
     It needs no start of its own: its first parameters are estimated from the responsibilities that the other terms
     give the rows.
@@ -30,11 +30,23 @@ class AddedTerm(Term):
         return f"{type(self).__name__}:{self.name}"
 
     @staticmethod
-    def from_key(key: str) -> "AddedTerm":
+    def from_key(key: str) -> "NamedTerm":
         """Raises KeyError if there is no such kind of term."""
-        kinds: dict[str, Any] = {one.__name__: one for one in AddedTerm.__subclasses__()}
+        kinds: dict[str, Any] = {one.__name__: one for base in (NamedTerm, AddedTerm) for one in base.__subclasses__()}
         kind, _, name = key.partition(":")
         return kinds[kind](name)
+
+    def steadied(self, parameters: Array) -> Array:
+        """Moved off any boundary that EM could not leave, for a start on other rows."""
+        return parameters
+
+    def describe(self, mixture: Mixture) -> dict[str, Any]:
+        return {self.key: mixture.added[self].tolist()}
+
+
+@dataclass(frozen=True)
+class AddedTerm(NamedTerm):
+    """One with cells of its own, which are `data.roles.cells[term]`, (..., N)."""
 
     @abstractmethod
     def log_density(self, parameters: Array, cells: Array) -> Array:
@@ -51,10 +63,6 @@ class AddedTerm(Term):
     @abstractmethod
     def cells(self, parameters: Array, rng: Generator) -> Array:
         """Random cells (..., N), from the parameters (N, ...) of each row's own class."""
-
-    def steadied(self, parameters: Array) -> Array:
-        """Moved off any boundary that EM could not leave, for a start on other rows."""
-        return parameters
 
     def with_gaps_of(self, cells: Array, others: Array) -> Array:
         """Random cells, emptied where the others (..., N) are empty."""
@@ -78,6 +86,3 @@ class AddedTerm(Term):
 
     def draw(self, mixture: Mixture, rows: Rows, rng: Generator) -> Rows:
         return rows._replace(extras={**rows.extras, self: self.cells(mixture.added[self][rows.source], rng)})
-
-    def describe(self, mixture: Mixture) -> dict[str, Any]:
-        return {self.key: mixture.added[self].tolist()}

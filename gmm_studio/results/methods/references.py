@@ -27,6 +27,10 @@ REFERENCES = {
         "Maximum likelihood from incomplete data via the EM algorithm. "
         "Journal of the Royal Statistical Society B 39, 1–38."
     ),
+    "Dayton and Macready 1988": (
+        "Dayton, C. M. and Macready, G. B. (1988). Concomitant-variable latent-class models. Journal of the American "
+        "Statistical Association 83, 173–178."
+    ),
     "DeSarbo and Cron 1988": (
         "A maximum likelihood methodology for clusterwise linear regression. Journal of Classification 5, 249–282."
     ),

@@ -34,6 +34,11 @@ def role_sentences(run: Run) -> Iterator[str]:
         own = mark("Each component had its own linear regression on {names} (DeSarbo and Cron 1988).")
         common = mark("The components' means depended linearly on {names}, with coefficients common to all.")
         yield tr(own if run.fit.model.own_slopes else common, names=listed(choice.adjust))
+    if prepared.data.roles.move_the_shares:
+        yield tr(
+            "The shares depended on them too, by a multinomial logistic regression (Dayton and Macready 1988), since "
+            "that lowered BIC."
+        )
     if choice.categories and run.mixture.d:
         yield tr(
             "The categorical variables {names} were modelled too, as independent within each component (Goodman 1974).",
@@ -53,7 +58,7 @@ def predictor_sentences(run: Run, questions: Questions) -> Iterator[str]:
     yield tr(
         "Group membership was regressed on {names} (n = {count:,.0f}) in a second step (Bakk and Kuha 2018): "
         "a multinomial logistic regression with the components held as fitted and group {reference} as the reference.",
-        names=listed(questions.predictors),
+        names=listed(covariate.name for covariate in prediction.covariates),
         count=prediction.counts.sum(),
         reference=run.names[reference_in(run, questions)],
     )

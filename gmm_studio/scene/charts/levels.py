@@ -57,7 +57,8 @@ def level_means(series: Series, grey: bool) -> Figure:
         bands = np.full((len(runs), len(widest.groups), 3), np.nan)
         for own, run in zip(bands, runs):
             if run:
-                own[: len(run.groups)] = run.grouped.quantiles(run.prepared.columns.index(name), ONE_SD_LEVELS)
+                column = run.prepared.columns.index(name)
+                own[: len(run.groups)] = run.withheld(run.grouped.quantiles(column, ONE_SD_LEVELS), column)
         column = widest.prepared.columns.index(name)
         palette = Palette.of(widest.groups, grey=grey)
         doubtful = np.array([bool(one.doubts) for one in members])

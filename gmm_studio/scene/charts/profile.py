@@ -37,7 +37,7 @@ def profile(run: Run, palette: Palette, now: Mixture, page: Page) -> Figure:
             bands = np.stack([run.prepared.original(bands[..., column], column) for column in range(now.d)], -1)
         else:
             bands = (bands - whole.means) / whole.spreads
-        return bands[..., order]
+        return np.where(run.is_past_a_limit, np.nan, bands)[..., order]
 
     items: list[Item] = []
     for group, (low, middle, high) in enumerate(heights(now).swapaxes(0, 1)):

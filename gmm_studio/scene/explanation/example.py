@@ -133,7 +133,7 @@ class Example:
         """A component's weight times its density. `row` is a subscript, or empty."""
         mixture = self.step.mixture
         roles = self.prepared.data.roles
-        text = f"\\pi_{k}\\,"
+        text = f"\\pi_{k}" + (f"(z{row})" if roles.move_the_shares else "\\,")
         if mixture.d:
             centre = f"\\mu_{k}" + (f"+b_{k}z{row}" if roles.adjusters is not None else "")
             spread = f"\\Sigma_{k}" + (f"+e{row}^2" if roles.errors is not None else "")

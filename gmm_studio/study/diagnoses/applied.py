@@ -13,15 +13,15 @@ MOST_NAMED = 6
 def applied_notices(prepared: Prepared, mixture: Mixture, found: NewRows) -> Iterator[Notice]:
     if found.unlike_columns:
         message = Message(
-            "These rows do not resemble those that the model was fitted to: within the groups, {names} is higher, "
-            "lower or spread otherwise. The labels and the shares may be wrong.",
+            "These rows do not resemble the model's: within the groups, {names} is higher, lower or spread otherwise. "
+            "The labels and the shares may be wrong.",
             names=", ".join(prepared.columns[column] for column in found.unlike_columns[:MOST_NAMED]),
         )
         yield Notice("unlike", message)
     elif found.is_unlike:
         message = Message(
-            "These rows do not resemble those that the model was fitted to: they lie nearer to the groups' centres, "
-            "or farther from them. The labels and the shares may be wrong."
+            "These rows do not resemble the model's: they lie nearer to the groups' centres, or farther from them. "
+            "The labels and the shares may be wrong."
         )
         yield Notice("unlike", message)
     levels = prepared.conditions.levels

@@ -25,12 +25,11 @@ from gmm_studio.study.diagnoses.filters import cut_group
 from gmm_studio.study.notice import Fix, NameOf, Notice
 from gmm_studio.study.preparation.prepared import scales_of
 from gmm_studio.study.runs.groups import groups_of
-from gmm_studio.study.runs.run import Run
+from gmm_studio.study.runs.run import NEARLY_ALL, Run
 from gmm_studio.work import Work, finish
 
 SURE = 0.8
 MANY_GUESSES = 0.2
-NEARLY_ALL = 0.9
 TWIN_DISTANCE = 0.03  # Bhattacharyya; two equal spreads half a spread apart
 ROWS_FOR_A_TILT = 3  # for each of D + 1
 FURTHER_ITERATIONS = 10_000
@@ -168,20 +167,13 @@ def _few_rows(run: Run) -> Notice | None:
 
 
 def _past_a_limit(run: Run) -> Notice | None:
-    data = run.prepared.data
-    if data.bounds is None:
-        return None
-    for name, is_open in zip(run.prepared.columns, data.is_past_a_limit):
-        past = np.bincount(run.labels.winners, is_open * data.row_counts, run.grouped.classes)
-        for group, count, size in zip(run.groups, past, run.sizes):
-            if count > NEARLY_ALL * size:
-                message = Message(
-                    "Group {name} lies almost wholly past a limit of {column}, so its centre and spread there "
-                    "are guesses.",
-                    name=NameOf(group.components[0]),
-                    column=name,
-                )
-                return Notice("past_limit", message)
+    for group, column in np.argwhere(run.is_past_a_limit):
+        message = Message(
+            "Group {name} lies almost wholly past a limit of {column}, so its centre and spread there are not given.",
+            name=NameOf(run.groups[group].components[0]),
+            column=run.prepared.columns[column],
+        )
+        return Notice("past_limit", message)
     return None
 
 
@@ -228,12 +220,11 @@ def _not_converged(run: Run) -> Notice | None:
 
 
 def _unidentified(run: Run) -> Notice | None:
-    term = run.prepared.design.answers
-    if not term or run.mixture.d or term.can_identify(run.mixture.k):
+    if run.is_identified:
         return None
     message = Message(
         "These questions are too few to tell {k} groups apart, however many rows there are: quite different shares "
-        "and probabilities fit equally well.",
+        "and probabilities fit equally well, so none are given.",
         k=run.mixture.k,
     )
     return Notice("unidentified", message, _simpler(run)[:1])

@@ -1,5 +1,6 @@
 """Labelling a table with a saved model, as a run in which nothing is fitted."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -7,7 +8,7 @@ import numpy as np
 from gmm_studio.arrays import Array
 from gmm_studio.data.table import Table
 from gmm_studio.messages import Message, Progress, UserError
-from gmm_studio.mixture import FULL, Family, Fit, GroupedMixture, Transform
+from gmm_studio.mixture import FULL, Family, Fit, GroupedMixture, NewRows, Odds, Transform
 from gmm_studio.study.decisions.decision import Standing
 from gmm_studio.study.decisions.listing import Decisions
 from gmm_studio.study.jobs.fitting import conclude
@@ -42,6 +43,7 @@ class SavedModel:
     errors_are: str = "sd"
     own_slopes: bool = False
     design: Design = NO_DESIGN
+    misfit: tuple[float, ...] = ()  # as NewRows measures it
 
     @property
     def choice(self) -> Choice:
@@ -58,10 +60,21 @@ class SavedModel:
         return replace(choice, **choice.scale_fields(scales_of(self.columns, self.transforms)))
 
     def weights_in(self, level: str) -> Array:
-        """(C). Capitals do not matter unless they tell two levels apart. One that is new gets the overall shares."""
+        """(C). A level that is new gets the overall shares."""
+        return self.level_weights.get(self._spelling_of(level), self.grouped.mixture.class_weights)
+
+    def odds_in(self, levels: Sequence[str], odds: Odds) -> Array:
+        """The coefficients (C, U) for these levels. One that is new gets the mean intercept."""
+        coefficients = self.grouped.mixture.added[odds].T
+        intercepts = dict(zip(self.level_weights, coefficients))
+        usual = np.mean(list(intercepts.values()), 0)
+        own = [intercepts.get(self._spelling_of(level), usual) for level in levels]
+        return np.array([*own, *coefficients[-odds.adjusters :]]).T
+
+    def _spelling_of(self, level: str) -> str:
+        """Capitals do not matter, unless they tell two of the model's levels apart."""
         alike = [name for name in self.level_weights if name.casefold() == level.casefold()]
-        known = alike[0] if len(alike) == 1 else level
-        return self.level_weights.get(known, self.grouped.mixture.class_weights)
+        return alike[0] if len(alike) == 1 else level
 
     @staticmethod
     def of(run: Run) -> "SavedModel":
@@ -84,6 +97,7 @@ class SavedModel:
             errors_are=prepared.choice.errors_are,
             own_slopes=run.fit.model.own_slopes,
             design=prepared.design,
+            misfit=run.origin.misfit if run.origin.applied else NewRows.misfit_of(run.mixture, prepared.data),
         )
 
 
@@ -118,6 +132,8 @@ def applied_run(model: SavedModel, file_name: str, table: Table) -> Work[Run]:
     yield Progress(Message("Labelling the rows"))
     prepared = yield from prepared_for(model, table, _choice_for(model, table))
     mixture = model.grouped.mixture
+    odds = Odds.within(mixture)
+    prepared = prepared.with_data(prepared.data.with_moving_shares(bool(odds)))
     check_parts(prepared.data, mixture.tails is not None, False)
     settings = Settings(
         k=mixture.k,
@@ -130,10 +146,12 @@ def applied_run(model: SavedModel, file_name: str, table: Table) -> Work[Run]:
     )
     if levels := prepared.conditions.levels:
         mixture = replace(mixture, priors=np.array([model.weights_in(level) for level in levels]))
+        if odds:
+            mixture = replace(mixture, added={**mixture.added, odds: model.odds_in(levels, odds)})
     fit = Fit.unmoved(prepared.data, settings.model(prepared), mixture)
     names = ["" if name == str(place + 1) else name for place, name in enumerate(model.names)]
     groups = tuple(Group(tuple(sorted(components)), name) for components, name in zip(model.grouped.partition, names))
-    return (yield from conclude(Run(prepared, fit, Origin(settings, applied=file_name), groups)))
+    return (yield from conclude(Run(prepared, fit, Origin(settings, applied=file_name, misfit=model.misfit), groups)))
 
 
 def _check_table(model: SavedModel, table: Table) -> None:

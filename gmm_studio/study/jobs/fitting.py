@@ -28,7 +28,7 @@ from gmm_studio.mixture import (
 from gmm_studio.study.diagnoses.applied import applied_notices
 from gmm_studio.study.diagnoses.fits import diagnose
 from gmm_studio.study.jobs.analyses import KMeansStart, kmeans_beside, matched_kmeans
-from gmm_studio.study.jobs.sweeps import check_k, check_parts, usable_families
+from gmm_studio.study.jobs.sweeps import check_k, check_parts, usable_families, with_shares_settled
 from gmm_studio.study.preparation.prepared import Prepared
 from gmm_studio.study.recipe.settings import Settings
 from gmm_studio.study.runs.groups import GroupedFit, Groups, Joins, groups_of, inherited, named_by_anchors, regrouped
@@ -62,8 +62,9 @@ def fit_run(
     prepared = on_scales_of_start(prepared, settings.given_scales)
     if settings.given:
         _check_start_place(prepared, settings.given)
+    usable_families([settings.family(prepared.data.d)], prepared)
+    prepared = yield from with_shares_settled(prepared, settings, [settings.k])
     model = settings.model(prepared)
-    usable_families([model.family], prepared)
     _check_holds(model)
     work = fit_mixture(prepared.data, model, settings.strategy)
     return (yield from _recorded(work, prepared, Origin(settings), joins, extras))
@@ -204,7 +205,7 @@ def conclude(run: Run) -> Work[Run]:
         kmeans = None
     if run.origin.applied:  # the other checks are of a fit
         new = yield from reported(
-            NewRows.of(GroupedMixture(run.mixture, run.partition), data, run.settings.seed), progress
+            NewRows.of(GroupedMixture(run.mixture, run.partition), data, run.settings.seed, run.origin.misfit), progress
         )
         notices = tuple(applied_notices(run.prepared, run.mixture, new))
         return run.analysed(labels=labels, kmeans=kmeans, new_rows=new, notices=notices)

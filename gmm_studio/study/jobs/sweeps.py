@@ -1,15 +1,20 @@
 """The job that compares many models, and the checks of what can be fitted."""
 
+from collections.abc import Sequence
+from dataclasses import replace
+
 from gmm_studio.messages import Message, UserError
 from gmm_studio.mixture import (
     PROPORTIONAL,
     Family,
     Findings,
     Observations,
+    Odds,
     Part,
     compare_models,
     count_distinct,
     find_groups,
+    with_shares_moving_if_better,
 )
 from gmm_studio.study.notice import Fix, FixableError
 from gmm_studio.study.preparation.prepared import Prepared
@@ -63,6 +68,17 @@ def usable_families(families: list[Family], prepared: Prepared) -> list[Family]:
     return usable
 
 
+def with_shares_settled(prepared: Prepared, settings: Settings, ks: Sequence[int]) -> Work[Prepared]:
+    """With shares that move with the adjusters, if they may and that fits better. A given start says so itself."""
+    data = prepared.data
+    if not prepared.design.adjusters or prepared.choice.fixed_shares or settings.holds:
+        return prepared.with_data(data.with_moving_shares(False))
+    if settings.given:
+        return prepared.with_data(data.with_moving_shares(bool(Odds.within(settings.given))))
+    work = with_shares_moving_if_better(data, settings.model(prepared), ks, settings.seed)
+    return prepared.with_data((yield from narrated(work)))
+
+
 def sweep_models(prepared: Prepared, settings: Settings, plan: SweepPlan) -> Work[Sweep]:
     """Yields the Sweep so far."""
     prepared = prepared.unfitted()
@@ -82,6 +98,10 @@ def sweep_models(prepared: Prepared, settings: Settings, plan: SweepPlan) -> Wor
             k for k in range(lowest, highest + 1) if k == highest or not prepared.design.answers.can_identify(k + 1)
         )
     ks = range(lowest, highest + 1)
+    prepared = yield from with_shares_settled(
+        prepared, settings if own in families else replace(settings, covariance=families[0].code), ks[:3]
+    )
+    data = prepared.data
     required = settings.model(prepared)
 
     def so_far(item: object) -> object:
@@ -90,7 +110,7 @@ def sweep_models(prepared: Prepared, settings: Settings, plan: SweepPlan) -> Wor
         return Sweep(prepared, settings, plan, item, complete=False) if isinstance(item, tuple) else item
 
     if not plan.is_find:
-        work = compare_models(data, required, ks, families, settings.seed)
+        work = compare_models(data, required, ks, families, settings.direct_search)
         return Sweep(prepared, settings, plan, (yield from mapped(narrated(work), so_far)))
     found = yield from mapped(narrated(find_groups(data, required, ks, families, explore, settings.seed)), so_far)
     return Sweep(prepared, settings, plan, found.optima, found.groupings)

@@ -62,6 +62,7 @@ class Choice:
     errors_are: str = "sd"
     adjust: tuple[str, ...] = ()
     own_slopes: bool = False
+    fixed_shares: bool = False  # the adjusters may not move them, even where that fits better
     categories: tuple[str, ...] = ()
     kinds: frozenset[tuple[str, str]] = frozenset()  # those of `Questions.kinds` that are of adjusters
     as_written: frozenset[str] = frozenset()  # the columns of which nothing is decided or asked
@@ -99,6 +100,7 @@ class Choice:
             rules=replace(self.rules, apart=self.rules.for_columns(self.columns).apart),
             errors=frozenset(pair for pair in self.errors if pair[0] in self.columns),
             own_slopes=self.own_slopes and bool(self.adjust),
+            fixed_shares=self.fixed_shares and bool(self.adjust),
             kinds=frozenset(pair for pair in kinds if pair[0] in self.adjust),
             **self.scale_fields({}),
         )

@@ -277,6 +277,7 @@ OPTIONS = [
         "with --adjust: one slope for all (default), or a line for each group",
         words={"shared": False, "each": True},
     ),
+    Option("fixed-shares", "choice.fixed_shares", bool, "with --adjust: never let the shares move with them too"),
     Option("categories", "choice.categories", tuple[str, ...], "fit these columns as answers", "COL"),
     Option("power", "choice.powers", frozenset[str], "fit a power of each of these columns", "COL"),
     Option("asinh", "choice.asinhs", frozenset[str], "fit asinh(x / C) of these columns", "COL"),

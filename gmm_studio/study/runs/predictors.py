@@ -1,6 +1,8 @@
 """The columns that predict which group a row is in."""
 
-from dataclasses import dataclass
+import math
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
 from functools import lru_cache
 
 import numpy as np
@@ -23,6 +25,7 @@ from gmm_studio.study.runs.groups import partition_of
 from gmm_studio.study.runs.run import Run
 from gmm_studio.work import finish
 
+USUAL_SPREADS = 0.1, 1_000
 ROWS_PER_COEFFICIENT = 3
 
 
@@ -37,6 +40,7 @@ class Effect:
     statistic: float
     freedom: int
     p_value: float
+    step: float  # of a number: the rise that the odds ratios are for, which is 1 unless its units are extreme
     is_unbounded: bool  # it parts some groups perfectly, so none of the figures means anything
 
 
@@ -48,18 +52,25 @@ class Prediction:
     covariates: list[Covariate]
     entries: Array  # (P, N), centred
     counts: Array  # (N)
+    left_out: tuple[str, ...] = ()  # each parts the groups by itself, and would leave nothing for the rest to explain
 
     def effects(self, reference: int) -> list[Effect]:
         regression = self.regression
         logs, errors = (array.T for array in regression.against(reference))
-        ratios = np.exp(logs.clip(-200, 200))
-        limits = np.exp((logs[..., None] + Z_95 * errors[..., None] * [-1, 1]).clip(-200, 200))
-        return [
-            Effect(
-                one, span, ratios[span], limits[span], *regression.wald(span), bool(regression.is_unbounded[span].any())
-            )
-            for one, span in zip(self.covariates, spans_of(self.covariates, first=1))
-        ]
+        found = []
+        for covariate, span in zip(self.covariates, spans_of(self.covariates, first=1)):
+            step = 1.0 if covariate.levels else _step_for(self.entries[span.start - 1].std())
+            reach = Z_95 * errors[span, :, None] * [-1, 1]
+            with np.errstate(over="ignore"):  # only those of an unbounded one, which are not shown
+                ratios, limits = np.exp(step * logs[span]), np.exp(step * (logs[span, :, None] + reach))
+            is_unbounded = bool(regression.is_unbounded[span].any())
+            found.append(Effect(covariate, span, ratios, limits, *regression.wald(span), step, is_unbounded))
+        return found
+
+
+def _step_for(spread: float) -> float:
+    """A power of ten. An odds ratio for a unit far from the predictor's SD would be astronomical, or 1.000."""
+    return 1.0 if USUAL_SPREADS[0] <= spread <= USUAL_SPREADS[1] else 10.0 ** math.floor(math.log10(spread))
 
 
 def reference_in(run: Run, questions: Questions) -> int:
@@ -95,4 +106,13 @@ def _prediction(prepared: Prepared, fit: Fit, partition: Partition, questions: Q
     entries = entries_of(covariates, table, rules, rows)
     if counts.sum() < ROWS_PER_COEFFICIENT * (len(entries) + 1) * (len(partition) - 1):
         raise too_few
-    return Prediction(finish(Regression.of(fit, partition, places, entries, seed)), covariates, entries, counts)
+    prediction = Prediction(finish(Regression.of(fit, partition, places, entries, seed)), covariates, entries, counts)
+
+    def of_only(names: Iterable[str]) -> Prediction:
+        return _prediction(prepared, fit, partition, replace(questions, predictors=tuple(names)), seed)
+
+    blamed = [effect.covariate.name for effect in prediction.effects(0) if effect.is_unbounded]
+    guilty = tuple(name for name in blamed if len(blamed) > 1 and of_only([name]).effects(0)[0].is_unbounded)
+    if 0 < len(guilty) < len(blamed):
+        return replace(of_only(name for name in questions.predictors if name not in guilty), left_out=guilty)
+    return prediction

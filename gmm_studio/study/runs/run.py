@@ -49,6 +49,8 @@ ENDINGS = {
     Ending.STOPPED: mark("Stopped by you at iteration {count}."),
 }
 
+NEARLY_ALL = 0.9
+
 
 @dataclass(frozen=True, eq=False)
 class Origin:
@@ -60,6 +62,7 @@ class Origin:
     applied: str = ""  # the file of a saved model, which labels these rows and was not fitted to them
     member: str = ""  # "column" or "level", if it is the fit of one of those in a series
     grouping: Grouping | None = None  # the one of Find's that was played
+    misfit: tuple[float, ...] = ()  # of the saved model to its own rows
 
 
 @dataclass(frozen=True, eq=False)
@@ -260,7 +263,27 @@ class Run:
     def shares(self) -> Array:
         """(C), of the fitted rows. Rows that a saved model has labelled have their own."""
         new = self.analyses.new_rows
-        return new.shares[self.classes_in_order] if new else self.grouped.shares
+        return np.where(self.is_identified, new.shares[self.classes_in_order] if new else self.grouped.shares, np.nan)
+
+    @cached_property
+    def is_identified(self) -> bool:
+        """Whether the answers can determine this many classes. If not, their shares and probabilities are withheld."""
+        term = self.prepared.design.answers
+        return not term or self.mixture.d > 0 or term.can_identify(self.mixture.k)
+
+    @cached_property
+    def is_past_a_limit(self) -> Array:
+        """(G, D): where so much of a group lies past a limit that its centre and spread are withheld."""
+        data = self.prepared.data
+        count = len(self.groups)
+        if data.bounds is None:
+            return np.zeros((count, data.d), bool)
+        past = [np.bincount(self.labels.winners, cells * data.row_counts, count) for cells in data.is_past_a_limit]
+        return np.transpose(past)[:count] > NEARLY_ALL * self.sizes[:count, None]
+
+    def withheld(self, values: Array, column: int) -> Array:
+        """Figures (G, ...) of the groups in one column, with NaN for those that lie past a limit."""
+        return np.where(self.is_past_a_limit[:, column], np.nan, values.T).T
 
     @property
     def share_limits(self) -> Array | None:
@@ -327,7 +350,18 @@ class Run:
 
     @cached_property
     def cutoffs(self) -> list[Cutoff]:
-        return Cutoff.within(self.grouped, self.prepared.data)
+        return list(self._cutoffs.values())
+
+    @cached_property
+    def _cutoffs(self) -> dict[int, Cutoff]:
+        """By their places in the intervals. One beside a group that lies past a limit would be a guess."""
+        found = enumerate(Cutoff.within(self.grouped, self.prepared.data))
+        return {place: cut for place, cut in found if not self.is_past_a_limit[[cut.below, cut.above]].any()}
+
+    @property
+    def cutoff_limits(self) -> Array | None:
+        """(cut-offs, 2): their intervals."""
+        return self.intervals.cutoffs[list(self._cutoffs)] if self.intervals else None
 
     def nearest_cutoff(self, place: float) -> Cutoff:
         """The one that a threshold there stands in for."""

@@ -11,7 +11,6 @@ from gmm_studio.data.limits import check_size
 from gmm_studio.data.storage import CellGatherer, typed_columns_from_bytes
 from gmm_studio.data.table import Column, Kind, ReadOptions, Table, TextCells
 from gmm_studio.mixture import (
-    AddedTerm,
     Batch,
     Criteria,
     Ending,
@@ -29,7 +28,9 @@ from gmm_studio.mixture import (
     Model,
     ModelOptimum,
     ModelRow,
+    NamedTerm,
     Observations,
+    Odds,
     Optimum,
     Part,
     Partition,
@@ -291,14 +292,15 @@ class RunReader:
             model_rows=tuple(_model_row(one, model, sweep) for one in record.model_rows),
             k_tests=tuple(_k_test(one, model) for one in record.k_tests),
         )
-        origin = Origin(recipe.settings, sweep, record.picked, record.applied, record.member)
+        origin = Origin(recipe.settings, sweep, record.picked, record.applied, record.member, misfit=record.misfit)
         run = Run(prepared, fit, origin, groups, analyses)
         return (yield from conclude(replace(run, origin=replace(origin, grouping=_grouping_played(run, record)))))
 
     def _observations(self, run: RunRecord, choice: Choice, saved: list[TransformRecord]) -> Work[Prepared]:
         transforms = _scales(saved)
         design = Design(tuple(Covariate(*one) for one in run.adjusters), tuple(Question(*one) for one in run.questions))
-        key = choice, transforms, design
+        moving = any(isinstance(NamedTerm.from_key(key), Odds) for key in run.mixtures.added)
+        key = choice, transforms, design, moving
         if key not in self._prepared:
             rows = self.archive.get(run.rows).astype(np.int64)
             require(
@@ -307,9 +309,8 @@ class RunReader:
                 and rows[-1] < self.table.rows
             )
             conditions = Conditions(tuple(run.levels), tuple(run.anchors))
-            self._prepared[key] = yield from as_saved(
-                self.table, choice, tuple(run.columns), rows, transforms, conditions, design
-            )
+            prepared = yield from as_saved(self.table, choice, tuple(run.columns), rows, transforms, conditions, design)
+            self._prepared[key] = prepared.with_data(prepared.data.with_moving_shares(moving))
         return self._prepared[key]
 
     def _mixtures(self, record: MixturesRecord, d: int) -> list[Mixture]:
@@ -327,7 +328,7 @@ class RunReader:
             background=self.archive.get_if_any(record.background),
             strays=strays,
             priors=self.archive.get_if_any(record.priors),
-            added={AddedTerm.from_key(key): get(member) for key, member in record.added.items()},
+            added={NamedTerm.from_key(key): get(member) for key, member in record.added.items()},
             slopes=self.archive.get_if_any(record.slopes),
         )
         require(batch.covariances.shape == (*shape, d, d) and batch.means.shape == (*shape, d))

@@ -302,6 +302,7 @@ class RunRecord(Struct):
     test: GroupTestRecord | None
     step_scales: str | None = None  # (steps, columns): each transform's parameter, where they move
     applied: str = ""
+    misfit: tuple[float, ...] = ()
     k_tests: list[KTestRecord] = []
     grouping: Place | Literal["by its groups"] | None = "by its groups"  # format 2 did not say which was played
     model_rows: list[ModelRowRecord] = []

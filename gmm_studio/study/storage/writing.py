@@ -313,6 +313,7 @@ def run_record(run: Run, archive: Archive) -> RunRecord:
         intervals=_intervals(analyses.intervals, archive) if analyses.intervals else None,
         test=_test(test) if test else None,
         applied=run.origin.applied,
+        misfit=run.origin.misfit,
         levels=list(run.prepared.conditions.levels),
         anchors=list(run.prepared.conditions.anchors),
         adjusters=[(one.name, one.levels, one.centres) for one in run.prepared.design.adjusters],
