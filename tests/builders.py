@@ -129,8 +129,13 @@ def run_of(source, kmeans=False, **settings):
     return fitted(study_of(source, **settings), kmeans).run
 
 
+def said(study):
+    """What the program has done to the table, or offers to."""
+    return " ".join(str(notice.message) for notice in study.decisions.notices)
+
+
 def codes(run):
-    return [notice.code for notice in run.warnings]
+    return [notice.code for notice in run.warnings()]
 
 
 CLEAN_COLUMNS = {

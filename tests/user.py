@@ -5,7 +5,7 @@ import math
 import numpy as np
 from PySide6.QtCore import QPoint, Qt, QTimer
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit, QMenu, QMessageBox
+from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit, QMenu, QMessageBox, QPushButton
 
 from gmm_studio.gui.actions.columns import ColumnMenu
 from gmm_studio.gui.dialogs.filtering import FilterDialog
@@ -28,6 +28,14 @@ class User:
     @property
     def notice(self):
         return self.window.watch.notices.text.text()
+
+    @property
+    def decisions(self):
+        return self.window.watch.data.source.decisions.texts
+
+    def undo_decision(self, place):
+        self.click(self.window.watch.data.source.decisions.area.widget().findChildren(QPushButton)[place])
+        self.settle()
 
     @property
     def rows(self):

@@ -11,7 +11,7 @@ from gmm_studio.data.table import Column, Kind, Table
 
 MOST_ROWS = 5_000
 MOST_TALLIED_ROWS = 200_000
-NEARLY_NONE = 0.03  # of the peak, at both ends of a distribution that its name does not give away
+NEARLY_NONE = 0.1  # of the peak, at both ends of a distribution that its name does not give away
 _FREQUENCY = re.compile(r"(?i)^(abs\w*\W*)?(freq|freqs|frequency|frequencies|häufigkeit|effectifs?|频数|频次)\W*$")
 _COUNT = re.compile(r"(?i)^(counts?|n|f|number|anzahl|数量|人数|个数)\W*$|^(number|no\.?) of ")
 _DERIVED = re.compile(r"(?i)%|percent|cumul|^cum\b|^cum_|proportion|relative|百分比|累计")

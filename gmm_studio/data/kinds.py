@@ -148,8 +148,11 @@ def kind_of(name: str, text: pl.Series, found: Array) -> tuple[Kind, str]:
     if tally.are_whole and not _thins_out(tally):
         if 0 <= tally.values[0] <= tally.values[-1] <= _CALENDAR.get(subject.rpartition(" ")[2], -1):
             return Kind.DATE, "name"
-        if _CLASS.search(subject) and len(tally.values) <= min(len(head) / 3, MOST_CODES):
-            return Kind.ANSWER, "name"
+        if _CLASS.search(subject) and len(tally.values) <= len(head) / 3:
+            if len(tally.values) <= MOST_CODES:
+                return Kind.ANSWER, "name"
+            if np.median(np.diff(tally.values)) > 1:  # counts that repeat so often would leave no gaps
+                return Kind.ID, "name"
     if reason := _why_an_identifier(name, text, head):
         return Kind.ID, reason
     distinct = tally.values.tolist()
@@ -212,7 +215,7 @@ def _why_an_identifier(name: str, text: pl.Series, head: Array) -> str:
     steps = np.diff(head)
     distinct = np.unique(head)
     is_unique = len(distinct) == len(head)
-    is_in_order = len(distinct) > MOSTLY * len(head) and (steps > 0).mean() > MOSTLY
+    is_in_order = len(distinct) > MOSTLY * len(head) and (steps > 0).sum() > MOSTLY * len(steps)
     if _IDENTIFIER.search(subject_of(name)) and (is_whole or is_in_order):
         return "name"
     if not is_whole:
@@ -304,7 +307,11 @@ def _are_errors_of(column: Column, owner: Column) -> bool:
     values = values[~np.isnan(values)]
     usual = np.median(np.repeat(errors.values, errors.times))
     words = _key(column.name)
-    is_a_count = errors.are_whole and (errors.values[0] == 0 or "errors" in words or column.kind is Kind.ANSWER)
+    is_plural = "errors" in words
+    has_none = errors.values[0] == 0
+    is_a_count = (is_plural and has_none) or (
+        errors.are_whole and (has_none or is_plural or column.kind is Kind.ANSWER)
+    )
     if errors.values[0] < 0 or is_a_count or not len(values):
         return False
     if _SPREAD.search(words) and not re.search(r"\b[12] ?s", words):

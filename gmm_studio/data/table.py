@@ -215,8 +215,10 @@ class Table:
         if (name, False) not in self._levels:
             text = self.text(name).str.strip_chars()
             found = text.filter(pl.Series(self.is_data)).unique().drop_nulls()
-            # "None" and "nil" are ordinary names for a group, though not for a number.
-            found = found.filter(~is_missing(found) | found.str.to_lowercase().is_in(["none", "nil", "无"]))
+            # These are ordinary names for a group, though not for a number. Na is sodium beside other elements.
+            names = ["none", "nil", "无"]
+            is_sodium = (found == "Na") & found.is_in(["K", "Ca", "Mg", "Cl"]).any()
+            found = found.filter(~is_missing(found) | found.str.to_lowercase().is_in(names) | is_sodium)
             found = pl.DataFrame({"n": found.cast(pl.Float64, strict=False), "t": found}).sort("n", "t")["t"]
             codes = text.cast(pl.Enum(found), strict=False).to_physical().cast(pl.Int32).fill_null(-1).to_numpy()
             self._levels[name, False] = found.to_list(), np.where(self.is_data, codes, -1)

@@ -78,7 +78,7 @@ def without_unit(text: pl.Series) -> tuple[pl.Series, str, int | None]:
     unit = common_unit(text.gather_every(max(len(text) // JUDGED_CELLS, 1)).to_list())
     if not unit:
         return text, "", None
-    written = text.str.extract(r"\d\s*([^\d\s][^\s]*)\s*$")
+    written = text.str.extract(r"\d\s*([^\d\s.,][^\s]*)\s*$")
     example = None
     for other in commonest(written, MOST_UNITS):
         if (power := power_between(other, unit)) is not None:

@@ -142,6 +142,9 @@ def _withhold(found: dict[str, Any], run: Run) -> None:
         found["means"] = without(found["means"], is_past)
         found["covariances"] = without(found["covariances"], is_past[:, None] | is_past[..., None])
         intervals |= {key: without(intervals[key], is_past[..., None]) for key in ("means", "spreads") if intervals}
+    if np.isnan(found["background"] or 0):
+        found["background"] = None
+        intervals |= {"background": None} if intervals else {}
     if not run.is_identified:
         for part in (found, *found["groups"], *found["categories"].values()):
             keys = part.keys() & {"weights", "sizes", "weight", "size", "probabilities"}

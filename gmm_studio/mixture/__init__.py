@@ -53,7 +53,7 @@ from gmm_studio.mixture.separation import Separation
 from gmm_studio.mixture.status import Status, Task
 from gmm_studio.mixture.strata import Strata
 from gmm_studio.mixture.strays import Strays
-from gmm_studio.mixture.terms.added import AddedTerm, NamedTerm
+from gmm_studio.mixture.terms.added import NamedTerm
 from gmm_studio.mixture.terms.answers import Answers
 from gmm_studio.mixture.terms.odds import Odds
 from gmm_studio.mixture.terms.shares import NEVER

@@ -12,6 +12,7 @@ from gmm_studio.mixture.parameters import Mixture
 from gmm_studio.mixture.partition import Partition
 
 NO_VALLEY = 0.1  # a dip in the log density that no plot shows
+KERNEL = 0.25  # of a component's covariance, for counting the rows near a place
 _ALONG = 1 / (1 + np.exp(np.linspace(9, -9, 61)))  # close together near both ends, where a narrow component's peak is
 
 
@@ -72,8 +73,11 @@ class Separation:
                 hills = hills.joined(pair)
         return len(hills)
 
-    def peaks(self, dip: float) -> list[int]:
-        """The components on top of those peaks from which the log density falls by `dip` on the way to any higher."""
+    def peaks(self, dip: float, values: Array) -> list[int]:
+        """The components on top of those peaks from which the log density falls by `dip` on the way to any higher.
+
+        The values (D, N) must show the dip too, since the pieces of one curved group have dips at their bends.
+        """
         components = self.mixture.plain
 
         def heights(points: Array) -> Array:
@@ -82,7 +86,15 @@ class Separation:
         tops = heights(components.means.T)
         passes = np.diag(tops)
         for i, j in combinations(range(components.k), 2):
-            passes[i, j] = passes[j, i] = heights(_ridgeline(components.components((i, j)))).min()
+            two = components.components((i, j))
+            ridge = _ridgeline(two)
+            along = heights(ridge)
+            places = np.vstack([two.means, ridge[:, along.argmin()]])
+            narrower = two.covariances[np.linalg.slogdet(two.covariances)[1].argmin()]
+            kernels = Mixture(np.full(3, 1 / 3), places, np.tile(KERNEL * narrower, (3, 1, 1)))
+            *at_tops, at_pass = np.logaddexp.reduce(log_terms(kernels, values), axis=1)
+            seen = min(tops[i], tops[j]) + min(at_pass - min(at_tops), 0)
+            passes[i, j] = passes[j, i] = max(along.min(), seen)
         for by_way_of in range(components.k):  # the highest pass may lie beyond other components
             passes = np.maximum(passes, np.minimum(passes[:, [by_way_of]], passes[by_way_of]))
         to_higher = np.where(tops > tops[:, None], passes, -np.inf).max(1)

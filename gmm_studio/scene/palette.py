@@ -1,5 +1,6 @@
 """One colour for each group, and a marker and a dash that tell it apart without colour."""
 
+import math
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -42,7 +43,10 @@ class Palette:
 
     def with_shares(self, shares: Array) -> "Palette":
         """For a legend that gives them."""
-        return replace(self, names=tuple(f"{name} ({share:.1%})" for name, share in zip(self.names, shares)))
+        pairs = zip(self.names, shares)
+        return replace(
+            self, names=tuple(name if math.isnan(share) else f"{name} ({share:.1%})" for name, share in pairs)
+        )
 
     def _is_background(self, place: int) -> bool:
         return self.has_background and place == len(self.names) - 1

@@ -55,6 +55,10 @@
    <translation>FCS 文件已损坏：{cause}。</translation>
   </message>
   <message>
+   <source>The FCS file's spillover matrix cannot be undone. Read the file without compensation.</source>
+   <translation>FCS 文件的溢出矩阵不可逆。请不做补偿读取该文件。</translation>
+  </message>
+  <message>
    <source>The FCS file holds histograms, and not a list of events. Export it in list mode.</source>
    <translation>该 FCS 文件保存的是直方图，而不是事件列表。请以列表模式导出。</translation>
   </message>
@@ -73,10 +77,6 @@
   <message>
    <source>The FCS file's byte order, {order}, does not suit its values.</source>
    <translation>FCS 文件的字节序 {order} 与其数值不符。</translation>
-  </message>
-  <message>
-   <source>The FCS file's spillover matrix cannot be undone. Read the file without compensation.</source>
-   <translation>FCS 文件的溢出矩阵不可逆。请不做补偿读取该文件。</translation>
   </message>
   <message>
    <source>A line has over {most:,} characters, so this is not a table that can be read.</source>
@@ -195,6 +195,10 @@
    <translation>误差</translation>
   </message>
   <message>
+   <source>weight</source>
+   <translation>权重</translation>
+  </message>
+  <message>
    <source>text</source>
    <translation>文本</translation>
   </message>
@@ -229,6 +233,14 @@
   <message>
    <source>it counts upwards</source>
    <translation>数值逐行递增</translation>
+  </message>
+  <message>
+   <source>it gives each row a number of its own</source>
+   <translation>它给每一行一个各不相同的编号</translation>
+  </message>
+  <message>
+   <source>it only rises, as a clock does</source>
+   <translation>它像时钟一样只增不减</translation>
   </message>
   <message>
    <source>it is the rows' own numbers, with no name</source>
@@ -289,6 +301,14 @@
   <message>
    <source>The file holds {size:,} MB, and the limit is {most:,} MB.</source>
    <translation>文件有 {size:,} MB，而上限为 {most:,} MB。</translation>
+  </message>
+  <message>
+   <source>The file is damaged, or is not a workbook: {cause}.</source>
+   <translation>文件已损坏，或不是工作簿：{cause}。</translation>
+  </message>
+  <message>
+   <source>The sheet is empty.</source>
+   <translation>工作表是空的。</translation>
   </message>
   <message>
    <source>The file cannot be read: {cause}.</source>
@@ -531,20 +551,16 @@
    <translation>{name} 列不是数值列。</translation>
   </message>
   <message>
+   <source>No row has {value} in the column {name}.</source>
+   <translation>{name} 列中没有取值为 {value} 的行。</translation>
+  </message>
+  <message>
    <source>The workbook is protected by a password. Save a copy without one.</source>
    <translation>工作簿有密码保护。请另存一份不带密码的副本。</translation>
   </message>
   <message>
    <source>Reading the sheet {name}</source>
    <translation>正在读取工作表 {name}</translation>
-  </message>
-  <message>
-   <source>The sheet is empty.</source>
-   <translation>工作表是空的。</translation>
-  </message>
-  <message>
-   <source>The file is damaged, or is not a workbook: {cause}.</source>
-   <translation>文件已损坏，或不是工作簿：{cause}。</translation>
   </message>
   <message>
    <source>There is no sheet called {name}. The sheets are: {names}.</source>
@@ -573,6 +589,10 @@
   <message>
    <source>ffmpeg could not write the video: {cause}</source>
    <translation>ffmpeg 无法写入视频：{cause}</translation>
+  </message>
+  <message>
+   <source>The answers cannot determine this many groups, so there are no labels. Fit fewer groups.</source>
+   <translation>这些回答无法确定这么多组，因此没有标签。请减少组数。</translation>
   </message>
   <message>
    <source>{name} was saved by a newer GMM Studio. Update to open it.</source>
@@ -1311,6 +1331,10 @@
    <translation>正在准备数据</translation>
   </message>
   <message>
+   <source>Only the stacked table was kept. Open or paste it again.</source>
+   <translation>只保留了堆叠后的表格。请重新打开或粘贴。</translation>
+  </message>
+  <message>
    <source>There is nothing to paste. Copy some cells in a spreadsheet first.</source>
    <translation>没有可粘贴的内容。请先在电子表格中复制一些单元格。</translation>
   </message>
@@ -1823,8 +1847,8 @@
    <translation>打开你的表格</translation>
   </message>
   <message>
-   <source>Detection limits, titres and codes</source>
-   <translation>检出限、滴度与代码</translation>
+   <source>Codes, limits and titres</source>
+   <translation>代码、界限与滴度</translation>
   </message>
   <message>
    <source>Fitting and watching</source>
@@ -1869,6 +1893,10 @@
   <message>
    <source>Warnings</source>
    <translation>警告</translation>
+  </message>
+  <message>
+   <source>Changes</source>
+   <translation>更新说明</translation>
   </message>
   <message>
    <source>The command line</source>
@@ -2439,12 +2467,32 @@
    <translation>每组一条直线</translation>
   </message>
   <message>
+   <source>Shares</source>
+   <translation>占比</translation>
+  </message>
+  <message>
+   <source>A group may be commoner at some values of an adjuster. If that is ignored, the slopes are biased.</source>
+   <translation>某个组可能在协变量的某些取值处更常见。若忽略这一点，斜率会有偏差。</translation>
+  </message>
+  <message>
+   <source>Shares move if that fits better</source>
+   <translation>拟合更好时允许占比变化</translation>
+  </message>
+  <message>
+   <source>The same shares throughout</source>
+   <translation>占比始终不变</translation>
+  </message>
+  <message>
    <source>Errors</source>
    <translation>误差</translation>
   </message>
   <message>
    <source>What the numbers in the column of errors are</source>
    <translation>误差列中的数字表示什么</translation>
+  </message>
+  <message>
+   <source>Take these cells as they are written</source>
+   <translation>按原样读取这些单元格</translation>
   </message>
   <message>
    <source>Traces</source>
@@ -3275,6 +3323,10 @@
    <translation>{others}和{last}</translation>
   </message>
   <message>
+   <source>A group lies past a limit, so the cut-off beside it cannot be estimated.</source>
+   <translation>有一个组位于界限之外，因此无法估计它旁边的界值。</translation>
+  </message>
+  <message>
    <source>Every value gets the same label, so there is no cut-off.</source>
    <translation>所有取值的标签都相同，因此没有界值。</translation>
   </message>
@@ -3427,16 +3479,12 @@
    <translation>在 {name} 中，“{word}”是缺失值。</translation>
   </message>
   <message>
+   <source>Not fitted: {names}.</source>
+   <translation>未拟合：{names}。</translation>
+  </message>
+  <message>
    <source>To fit: {ranges}</source>
    <translation>将拟合：{ranges}</translation>
-  </message>
-  <message>
-   <source>Not ticked: {names}</source>
-   <translation>未勾选：{names}</translation>
-  </message>
-  <message>
-   <source>It is a frequency table: {amounts} says how common each {name} is.</source>
-   <translation>这是一张频数表：{amounts} 表示每个 {name} 出现的多少。</translation>
   </message>
   <message>
    <source>Rows with no number to fit ({count:,}) are skipped, such as row {row}.</source>
@@ -4323,6 +4371,10 @@
    <translation>各分量的均值线性依赖于{names}，系数为各分量共用。</translation>
   </message>
   <message>
+   <source>The shares depended on them too, by a multinomial logistic regression (Dayton and Macready 1988), since that lowered BIC.</source>
+   <translation>占比也通过多项逻辑回归依赖于它们（Dayton and Macready 1988），因为这降低了 BIC。</translation>
+  </message>
+  <message>
    <source>The categorical variables {names} were modelled too, as independent within each component (Goodman 1974).</source>
    <translation>分类变量{names}也纳入模型，并假定在每个分量内相互独立（Goodman 1974）。</translation>
   </message>
@@ -4507,6 +4559,10 @@
    <translation>中间 95%</translation>
   </message>
   <message>
+   <source>past the limit</source>
+   <translation>超出界限</translation>
+  </message>
+  <message>
    <source>95% interval of the {statistic}</source>
    <translation>{statistic}的 95% 置信区间</translation>
   </message>
@@ -4545,6 +4601,14 @@
   <message>
    <source>{name} separates some of the groups perfectly: at some of its values a group has no rows. Its odds ratio is then 0 or infinite, and is not given.</source>
    <translation>{name} 把某些组完全分开：在它的某些取值上，有的组没有任何行。此时优势比为 0 或无穷大，故不给出。</translation>
+  </message>
+  <message>
+   <source>Alone or together, {names} separate the groups perfectly, so {name} gets no odds ratio.</source>
+   <translation>{names}单独或共同地把各组完全分开，因此{name}没有优势比。</translation>
+  </message>
+  <message>
+   <source>The other predictors were fitted without it.</source>
+   <translation>其他预测变量是在不含它的情况下拟合的。</translation>
   </message>
   <message>
    <source>Odds ratio (95% interval)</source>
@@ -4611,6 +4675,10 @@
    <translation>{line}；灵敏度 {sensitivity:.1%}，特异度 {specificity:.1%}</translation>
   </message>
   <message>
+   <source>{name}, for each {step:,g}</source>
+   <translation>{name}，每 {step:,g}</translation>
+  </message>
+  <message>
    <source>{name}, for each unit</source>
    <translation>{name}，每增加一个单位</translation>
   </message>
@@ -4635,12 +4703,24 @@
    <translation>随</translation>
   </message>
   <message>
+   <source>The shares change too, and the slopes and labels allow for that.</source>
+   <translation>占比也随之变化，斜率和标签已考虑到这一点。</translation>
+  </message>
+  <message>
    <source>Each change is with the other adjusters held equal.</source>
    <translation>每个变化都是在其他协变量不变时的变化。</translation>
   </message>
   <message>
    <source>Cut-off, by {name}</source>
    <translation>按 {name} 的界值</translation>
+  </message>
+  <message>
+   <source>Share of {name}</source>
+   <translation>{name} 的占比</translation>
+  </message>
+  <message>
+   <source>Cut-off {below} | {above}</source>
+   <translation>界值 {below} | {above}</translation>
   </message>
   <message>
    <source>Question</source>
@@ -5659,6 +5739,230 @@
    <translation>各答案的概率</translation>
   </message>
   <message>
+   <source>{name} has negative values ({count:,}), such as {value:.12g}, though its others start at {least:.12g}.</source>
+   <translation>{name} 含有负值（{count:,} 个），如 {value:.12g}，而其余值从 {least:.12g} 开始。</translation>
+  </message>
+  <message>
+   <source>Each was fitted as a value below that limit, such as &lt;{limit:.12g}.</source>
+   <translation>每个都按低于该界限的值拟合，如 &lt;{limit:.12g}。</translation>
+  </message>
+  <message>
+   <source>Below a limit</source>
+   <translation>低于界限</translation>
+  </message>
+  <message>
+   <source>In {name}, the file's own labels say that {value} ({count:,} cells) is no answer.</source>
+   <translation>在 {name} 中，文件自带的标签说明 {value}（{count:,} 个单元格）表示没有回答。</translation>
+  </message>
+  <message>
+   <source>In {name}, {value} ({count:,} cells) stands clear of all the other values.</source>
+   <translation>在 {name} 中，{value}（{count:,} 个单元格）远离所有其他值。</translation>
+  </message>
+  <message>
+   <source>{name} holds {value}, as if a decimal point had slipped: its other values run from {low:.12g} to {high:.12g}.</source>
+   <translation>{name} 含有 {value}，像是小数点错位：其余值在 {low:.12g} 到 {high:.12g} 之间。</translation>
+  </message>
+  <message>
+   <source>{name} holds {value}, far from its other values, which run from {low:.12g} to {high:.12g}.</source>
+   <translation>{name} 含有 {value}，远离其余值；其余值在 {low:.12g} 到 {high:.12g} 之间。</translation>
+  </message>
+  <message>
+   <source>In {name}, “{word}” ({count:,} cells) stands for a value past a limit.</source>
+   <translation>在 {name} 中，“{word}”（{count:,} 个单元格）表示超出界限的值。</translation>
+  </message>
+  <message>
+   <source>In {name}, “{word}” ({count:,} cells) may mean not detected, or not measured.</source>
+   <translation>在 {name} 中，“{word}”（{count:,} 个单元格）可能表示未检出，也可能表示未测量。</translation>
+  </message>
+  <message>
+   <source>“{text}” in {source} marks values of {name} as limits ({count:,} cells).</source>
+   <translation>{source} 中的“{text}”把 {name} 的值标记为界限（{count:,} 个单元格）。</translation>
+  </message>
+  <message>
+   <source>They are limits</source>
+   <translation>它们是界限</translation>
+  </message>
+  <message>
+   <source>Each was fitted as a value past its limit.</source>
+   <translation>每个都按超出其界限的值拟合。</translation>
+  </message>
+  <message>
+   <source>{source} gives {name} in {units}.</source>
+   <translation>{source} 给出 {name} 的单位：{units}。</translation>
+  </message>
+  <message>
+   <source>All were converted to {unit}.</source>
+   <translation>已全部换算为 {unit}。</translation>
+  </message>
+  <message>
+   <source>Convert them</source>
+   <translation>换算它们</translation>
+  </message>
+  <message>
+   <source>It means missing</source>
+   <translation>它表示缺失</translation>
+  </message>
+  <message>
+   <source>Those cells were treated as missing.</source>
+   <translation>这些单元格已按缺失处理。</translation>
+  </message>
+  <message>
+   <source>Those rows formed a group of their own.</source>
+   <translation>这些行自成一组。</translation>
+  </message>
+  <message>
+   <source>A group of its own</source>
+   <translation>自成一组</translation>
+  </message>
+  <message>
+   <source>They were fitted as values of at most {limit:.12g}.</source>
+   <translation>它们按不超过 {limit:.12g} 的值拟合。</translation>
+  </message>
+  <message>
+   <source>They were fitted as values of at least {limit:.12g}.</source>
+   <translation>它们按不低于 {limit:.12g} 的值拟合。</translation>
+  </message>
+  <message>
+   <source>Above a limit</source>
+   <translation>高于界限</translation>
+  </message>
+  <message>
+   <source>Take it as written</source>
+   <translation>按原样读取</translation>
+  </message>
+  <message>
+   <source>{evidence} {done}</source>
+   <translation>{evidence}{done}</translation>
+  </message>
+  <message>
+   <source>{evidence} It is taken as written.</source>
+   <translation>{evidence}现按原样读取。</translation>
+  </message>
+  <message>
+   <source>They were allowed for, as one SD.</source>
+   <translation>已按一个标准差计入。</translation>
+  </message>
+  <message>
+   <source>They were allowed for, as two SDs.</source>
+   <translation>已按两个标准差计入。</translation>
+  </message>
+  <message>
+   <source>They were allowed for, as one SD in percent.</source>
+   <translation>已按以百分比表示的一个标准差计入。</translation>
+  </message>
+  <message>
+   <source>They were allowed for, as variances.</source>
+   <translation>已按方差计入。</translation>
+  </message>
+  <message>
+   <source>The cells of {name} hold only a few different answers.</source>
+   <translation>{name} 的单元格只有少数几种回答。</translation>
+  </message>
+  <message>
+   <source>They were fitted as categories.</source>
+   <translation>它们按类别拟合。</translation>
+  </message>
+  <message>
+   <source>Treat as categories</source>
+   <translation>作为分类变量</translation>
+  </message>
+  <message>
+   <source>This is a frequency table: {name} says how common each row is.</source>
+   <translation>这是频数表：{name} 表示每一行有多常见。</translation>
+  </message>
+  <message>
+   <source>{name} holds a survey's weights.</source>
+   <translation>{name} 是调查的抽样权重。</translation>
+  </message>
+  <message>
+   <source>Each row was counted that often.</source>
+   <translation>每一行按该次数计入。</translation>
+  </message>
+  <message>
+   <source>The rows were weighted by it.</source>
+   <translation>各行已按它加权。</translation>
+  </message>
+  <message>
+   <source>Use it so</source>
+   <translation>就这样使用</translation>
+  </message>
+  <message>
+   <source>{source} holds the errors of {name}.</source>
+   <translation>{source} 是 {name} 的误差。</translation>
+  </message>
+  <message>
+   <source>Allow for the errors</source>
+   <translation>考虑这些误差</translation>
+  </message>
+  <message>
+   <source>{source} holds the errors of {name}, but some rows have none.</source>
+   <translation>{source} 是 {name} 的误差，但有些行没有误差。</translation>
+  </message>
+  <message>
+   <source>Fit those that have one</source>
+   <translation>只拟合有误差的行</translation>
+  </message>
+  <message>
+   <source>{source} gives {name} in units that cannot be converted: {units}.</source>
+   <translation>{source} 给出的 {name} 的单位无法互相换算：{units}。</translation>
+  </message>
+  <message>
+   <source>Fit each unit apart</source>
+   <translation>每种单位分别拟合</translation>
+  </message>
+  <message>
+   <source>Each unit had a fit of its own.</source>
+   <translation>每种单位各自拟合。</translation>
+  </message>
+  <message>
+   <source>{share} of {name} is exactly {value:.12g}. No smooth curve fits such a pile.</source>
+   <translation>{name} 中有 {share} 恰好等于 {value:.12g}。平滑曲线无法拟合这样的堆积。</translation>
+  </message>
+  <message>
+   <source>{share} of {name} is exactly {value:.12g}, apart from all its other values.</source>
+   <translation>{name} 中有 {share} 恰好等于 {value:.12g}，并与其他所有值分开。</translation>
+  </message>
+  <message>
+   <source>The values of {name} run to a pile at {value:.12g} ({share}), and stop there.</source>
+   <translation>{name} 的值堆积在 {value:.12g}（{share}），并止于此处。</translation>
+  </message>
+  <message>
+   <source>The values of {name} rise {ratio}-fold, as a dilution series does.</source>
+   <translation>{name} 的值按 {ratio} 倍递增，如同稀释系列。</translation>
+  </message>
+  <message>
+   <source>Each was fitted as its whole step: {top:g} is from {low:g} to {high:g}.</source>
+   <translation>每个值按其整个梯度拟合：{top:g} 表示 {low:g} 到 {high:g}。</translation>
+  </message>
+  <message>
+   <source>Titres</source>
+   <translation>滴度</translation>
+  </message>
+  <message>
+   <source>The steps of {name} are even on a logarithm.</source>
+   <translation>{name} 的梯度在对数尺度上是等距的。</translation>
+  </message>
+  <message>
+   <source>Fit the logarithm</source>
+   <translation>拟合对数</translation>
+  </message>
+  <message>
+   <source>That was fitted.</source>
+   <translation>因此拟合其对数。</translation>
+  </message>
+  <message>
+   <source>{name} seems to wrap round after {turn:.3g}, which cuts a group in two.</source>
+   <translation>{name} 似乎在 {turn:.3g} 之后绕回，把一个组切成了两半。</translation>
+  </message>
+  <message>
+   <source>A full turn was added to its values below {cut:g}, its emptiest place.</source>
+   <translation>已给低于 {cut:g}（最空的位置）的值加上一整圈。</translation>
+  </message>
+  <message>
+   <source>It is a circle</source>
+   <translation>它是环形的</translation>
+  </message>
+  <message>
    <source>K-Means sees little but {name}, whose numbers vary far more than the other columns'.</source>
    <translation>K-Means 几乎只看得到 {name}，因为它的数值变化远大于其他各列。</translation>
   </message>
@@ -5683,12 +5987,12 @@
    <translation>按 {name} 拆分</translation>
   </message>
   <message>
-   <source>These rows do not resemble those that the model was fitted to: within the groups, {names} is higher, lower or spread otherwise. The labels and the shares may be wrong.</source>
-   <translation>这些行与拟合该模型所用的行不相像：在各组之内，{names} 偏高、偏低或离散程度不同。标签和占比可能有误。</translation>
+   <source>These rows do not resemble the model's: within the groups, {names} is higher, lower or spread otherwise. The labels and the shares may be wrong.</source>
+   <translation>这些行与模型的行不相似：在各组内，{names}偏高、偏低或离散程度不同。标签和占比可能有误。</translation>
   </message>
   <message>
-   <source>These rows do not resemble those that the model was fitted to: they lie nearer to the groups' centres, or farther from them. The labels and the shares may be wrong.</source>
-   <translation>这些行与拟合该模型所用的行不相像：它们离各组中心更近或更远。标签和占比可能有误。</translation>
+   <source>These rows do not resemble the model's: they lie nearer to the groups' centres, or farther from them. The labels and the shares may be wrong.</source>
+   <translation>这些行与模型的行不相似：它们离各组中心更近或更远。标签和占比可能有误。</translation>
   </message>
   <message>
    <source>The model has no shares for {levels} in {name}, so those rows were labelled with its overall shares.</source>
@@ -5697,10 +6001,6 @@
   <message>
    <source>{name} has cells that are not numbers ({count:,}), such as “{example}” in row {row}. They are treated as empty.</source>
    <translation>{name} 中有 {count:,} 个单元格不是数值，例如第 {row} 行的“{example}”。它们按空值处理。</translation>
-  </message>
-  <message>
-   <source>{name} has cells that are not numbers ({count:,}), such as “{example}” in row {row}, which seems to lie past a limit. They are left out until that limit is given, and the groups' shares will be wrong without them.</source>
-   <translation>{name} 有不是数字的单元格（{count:,} 个），例如第 {row} 行的“{example}”，它似乎表示超出界限。给出该界限之前它们不参与拟合，各组的占比会因此出错。</translation>
   </message>
   <message>
    <source>Say what they mean…</source>
@@ -5751,10 +6051,6 @@
    <translation>单个偏态总体对数据的解释不亚于这 {k} 个组，因此这些组可能并不存在。长尾出现在 {names}。</translation>
   </message>
   <message>
-   <source>Fit the logarithm</source>
-   <translation>拟合对数</translation>
-  </message>
-  <message>
    <source>Fit one skewed group</source>
    <translation>拟合一个偏斜的组</translation>
   </message>
@@ -5775,12 +6071,12 @@
    <translation>使用更简单的形状</translation>
   </message>
   <message>
-   <source>Group {name} lies almost wholly past a limit of {column}, so its centre and spread there are guesses.</source>
-   <translation>组 {name} 几乎完全位于 {column} 的界限之外，所以它在该列的中心和离散程度只是猜测。</translation>
+   <source>Group {name} lies almost wholly past a limit of {column}, so its centre and spread there are not given.</source>
+   <translation>组 {name} 几乎全部位于 {column} 的界限之外，因此不给出它在该列的中心和离散程度。</translation>
   </message>
   <message>
-   <source>These rows cannot tell how large the background is on this scale: they allow both {low} and {high}, since stray rows that lie under the groups cannot be seen. Do not report its share.</source>
-   <translation>在此尺度上，这些行无法确定背景有多大：{low} 和 {high} 都说得通，因为落在各组之下的离群行无法看到。请勿报告其占比。</translation>
+   <source>These rows cannot tell how large the background is on this scale: they allow both {low} and {high}, since stray rows that lie under the groups cannot be seen. So its share is not given.</source>
+   <translation>这些行无法确定背景在此尺度上有多大：{low} 和 {high} 都有可能，因为位于各组之下的离群行是看不见的。因此不给出它的占比。</translation>
   </message>
   <message>
    <source>Use fewer groups</source>
@@ -5799,8 +6095,8 @@
    <translation>继续</translation>
   </message>
   <message>
-   <source>These questions are too few to tell {k} groups apart, however many rows there are: quite different shares and probabilities fit equally well.</source>
-   <translation>问题太少，无论有多少行都无法识别 {k} 个组：差别很大的占比和概率拟合得同样好。</translation>
+   <source>These questions are too few to tell {k} groups apart, however many rows there are: quite different shares and probabilities fit equally well, so none are given.</source>
+   <translation>无论有多少行，这些问题都太少，不足以区分 {k} 个组：差别很大的占比和概率拟合得同样好，因此都不给出。</translation>
   </message>
   <message>
    <source>The values bend or fan out along {name}. One group that does so fits them better than this model of straight lines, so its slopes and any groups may mislead.</source>
@@ -5829,6 +6125,10 @@
   <message>
    <source>The groups overlap: {share} of the rows are less than {sure} sure of their label.</source>
    <translation>各组相互重叠：{share} 的行对其标签的把握低于 {sure}。</translation>
+  </message>
+  <message>
+   <source>The groups only repeat the column {name}: it gives the group of {share} of the rows. To look for groups within its values, fit each on its own.</source>
+   <translation>这些组只是重复了 {name} 列：它决定了 {share} 的行所属的组。要在它的各个取值内部寻找分组，请分别拟合。</translation>
   </message>
   <message>
    <source>With heavy tails</source>
@@ -5875,60 +6175,24 @@
    <translation>选择表格…</translation>
   </message>
   <message>
-   <source>The columns have from {fewest:,} to {most:,} values, so they may be separate samples. If they are, the values in one row do not belong together.</source>
-   <translation>各列的数值个数从 {fewest:,} 到 {most:,} 不等，可能是各自独立的样本。若是如此，同一行的数值并不相关联。</translation>
+   <source>The columns end at different rows, so they may be separate samples. If they are, the values in one row do not belong together.</source>
+   <translation>各列结束于不同的行，因此可能是不同的样本。若是如此，同一行中的值并不属于同一个体。</translation>
   </message>
   <message>
-   <source>{names} has only a few different values, so the groups may be just those values. Answers are better fitted as categories.</source>
-   <translation>{names} 只有少数几种取值，因此各组可能只是这些取值。作答更适合作为分类变量拟合。</translation>
+   <source>The {count} columns end at different rows, so they are samples of one measurement.</source>
+   <translation>这 {count} 列结束于不同的行，因此它们是同一种测量的不同样本。</translation>
   </message>
   <message>
-   <source>Treat as categories</source>
-   <translation>作为分类变量</translation>
+   <source>The {count} columns say how common each class is, in as many samples.</source>
+   <translation>这 {count} 列表示每个组段在各个样本中有多常见。</translation>
   </message>
   <message>
-   <source>{source} seems to hold the errors of {name}. Without them the groups look wider than they are, and imprecise values can pass for a group.</source>
-   <translation>{source} 似乎是 {name} 的误差。不考虑误差，各组会显得比实际更宽，不精确的数值还可能被当成一组。</translation>
+   <source>They were stacked.</source>
+   <translation>已将它们堆叠。</translation>
   </message>
   <message>
-   <source>Allow for the errors</source>
-   <translation>考虑这些误差</translation>
-  </message>
-  <message>
-   <source>{share} of {name} is exactly {value:.12g}. No smooth curve fits such a pile, so say what it means.</source>
-   <translation>{name} 中有 {share} 恰好等于 {value:.12g}。光滑曲线无法拟合这样的堆积，请说明它的含义。</translation>
-  </message>
-  <message>
-   <source>A group</source>
-   <translation>是一组</translation>
-  </message>
-  <message>
-   <source>Missing</source>
-   <translation>是缺失</translation>
-  </message>
-  <message>
-   <source>A limit</source>
-   <translation>是界限</translation>
-  </message>
-  <message>
-   <source>{share} of the cells of {name} hold {value}, which looks like a code for a missing value.</source>
-   <translation>{name} 有 {share} 的单元格为 {value}，它像是缺失值代码。</translation>
-  </message>
-  <message>
-   <source>{share} of the cells of {name} hold {value}, which look like codes for missing values.</source>
-   <translation>{name} 有 {share} 的单元格为 {value}，它们像是缺失值代码。</translation>
-  </message>
-  <message>
-   <source>It means missing</source>
-   <translation>它表示缺失</translation>
-  </message>
-  <message>
-   <source>{name} seems to wrap round after {turn:.3g}, which cuts a group in two. Cutting the circle at {cut:g}, its emptiest place, adds a full turn to the values below that.</source>
-   <translation>{name} 似乎每 {turn:.3g} 循环一周，因而有一组被切成了两半。在最稀疏的 {cut:g} 处切开圆周，会给低于它的值加上一整周。</translation>
-  </message>
-  <message>
-   <source>Cut it there</source>
-   <translation>在此切开</translation>
+   <source>In {name}, spellings such as “{rare}” and “{usual}” were taken as one.</source>
+   <translation>在 {name} 中，“{rare}”和“{usual}”这类写法被视为同一个。</translation>
   </message>
   <message>
    <source>Running K-Means</source>
@@ -6005,6 +6269,10 @@
   <message>
    <source>Testing {k} components against {fewer}</source>
    <translation>正在检验 {k} 个分量是否优于 {fewer} 个</translation>
+  </message>
+  <message>
+   <source>{evidence} Open the new table, and say how to take it.</source>
+   <translation>{evidence}请打开新表格，并说明如何读取。</translation>
   </message>
   <message>
    <source>{table} lacks columns that the analysis needs: {names}.</source>
@@ -6187,10 +6455,6 @@
    <translation>排除那些行</translation>
   </message>
   <message>
-   <source>No row has {value} in the column {name}.</source>
-   <translation>{name} 列中没有取值为 {value} 的行。</translation>
-  </message>
-  <message>
    <source>One row has nearly all of the weight, so there is nothing to fit.</source>
    <translation>几乎全部权重都集中在一行上，因此没有可拟合的内容。</translation>
   </message>
@@ -6205,10 +6469,6 @@
   <message>
    <source>The canvas is empty. Drag over it to paint points.</source>
    <translation>画布是空的。在上面拖动以绘制点。</translation>
-  </message>
-  <message>
-   <source>{name} has no column of numbers. Its answers can be fitted as categories.</source>
-   <translation>{name} 没有数值列。其中的作答可以作为分类变量拟合。</translation>
   </message>
   <message>
    <source>No column is chosen. Choose one or more columns of numbers to fit.</source>
@@ -6321,6 +6581,18 @@
   <message>
    <source>Values of {value[0]} at or above {value[1]} were treated as censored there.</source>
    <translation>{value[0]} 中大于或等于 {value[1]} 的值按在该处删失处理。</translation>
+  </message>
+  <message>
+   <source>Values of {value[0]} were treated as censored where {value[1]} is “{value[2]}”.</source>
+   <translation>当 {value[1]} 为“{value[2]}”时，{value[0]} 的值按删失处理。</translation>
+  </message>
+  <message>
+   <source>Negative values of {value[0]} were treated as detection limits.</source>
+   <translation>{value[0]} 的负值按检出限处理。</translation>
+  </message>
+  <message>
+   <source>Values of {value[0]} were converted to {value[2]} from the units in {value[1]}.</source>
+   <translation>{value[0]} 的值已由 {value[1]} 中的单位换算为 {value[2]}。</translation>
   </message>
   <message>
    <source>Observations in which {value[0]} is {value[1]} formed a group of their own.</source>

@@ -20,7 +20,7 @@ from gmm_studio.mixture.observations import observe
 from gmm_studio.mixture.parameters import Mixture
 
 sys.path.insert(0, str(Path(__file__).parent.parent))
-from builders import CLEAN_COLUMNS, clean_column, prepared_of, study_of  # noqa: E402
+from builders import CLEAN_COLUMNS, clean_column, study_of  # noqa: E402
 
 from gmm_studio.mixture.model import draw
 
@@ -46,9 +46,7 @@ def false_alarms():
     """Seeds below 100 are for tuning."""
     tables = list(product(CLEAN_COLUMNS, range(100, 120)))
     raised = Counter(
-        (notice.code, kind)
-        for kind, seed in tables
-        for notice in prepared_of(study_of(clean_column(kind, seed))).notices
+        (notice.code, kind) for kind, seed in tables for notice in study_of(clean_column(kind, seed)).decisions.notices
     )
     print(f"notices on {len(tables)} clean tables: {dict(raised)}")
 

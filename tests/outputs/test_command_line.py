@@ -173,7 +173,9 @@ def test_the_report_is_self_contained_and_its_command_repeats_it(cli, tmp_path, 
     assert not re.search(r'(src|href)="(?!data:)', page)
     assert f"{first['log_likelihood_original']:.2f}" in page
     command = shell_words(html.unescape(re.search('<pre id="command">(.*?)</pre>', page)[1]))
-    assert cli(*command[1:], "--json") == first
+    again = cli(*command[1:], "--json")
+    assert again.keys() - first.keys() == {"model_table", "fit_check"}  # which the report has worked out
+    assert {key: again[key] for key in first} == first
 
 
 def picked_runs():
@@ -222,7 +224,7 @@ def test_a_model_labels_new_rows_as_the_manuals_scikit_learn_lines_do(cli, tmp_p
     assert set(out["cluster_name"]) == {"short", "long"}
     frame.drop("waiting").write_csv("short.csv")
     assert "needs: waiting" in cli("apply", "model.json", "short.csv", "--labels", "out.csv", status=2)
-    Path("new.json").write_text('{"format": 4}')
+    Path("new.json").write_text('{"format": 99}')
     assert "newer" in cli("apply", "new.json", "rest.csv", "--labels", "out.csv", status=2)
 
 
@@ -250,20 +252,19 @@ def test_a_column_that_looks_like_an_option_is_repeated_by_the_command(cli, tmp_
 
 
 @pytest.mark.parametrize(
-    ("options", "model_format"),
+    "options",
     [
-        ([], 1),
-        (["--tails", "heavy"], 2),
-        (["--background"], 2),
-        (["--power", "waiting"], 2),
-        (["--asinh", "eruptions", "--cofactor", 2], 2),
-        (["-k", 3, "--join", "2+3", "--order", 2, 1], 2),
+        [],
+        ["--tails", "heavy"],
+        ["--background"],
+        ["--power", "waiting"],
+        ["--asinh", "eruptions", "--cofactor", 2],
+        ["-k", 3, "--join", "2+3", "--order", 2, 1],
     ],
 )
-def test_a_saved_model_gives_the_fits_labels_and_claims_format_1_only_if_plain(cli, tmp_path, options, model_format):
+def test_a_saved_model_gives_the_fits_labels(cli, tmp_path, options):
     cli("fit", FAITHFUL, *options, "--model", tmp_path / "m.json", "--labels", tmp_path / "fit.csv")
     cli("apply", tmp_path / "m.json", FAITHFUL, "--labels", tmp_path / "applied.csv")
-    assert json.loads((tmp_path / "m.json").read_text())["format"] == model_format
     assert (tmp_path / "applied.csv").read_bytes() == (tmp_path / "fit.csv").read_bytes()
 
 

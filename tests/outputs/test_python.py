@@ -62,7 +62,20 @@ def test_counts_are_repeats_and_empty_cells_are_the_command_lines(cli, tmp_path)
     model = GaussianMixture(2).fit(gappy)
     expected = cli("fit", tmp_path / "t.csv", "--json")
     assert (model.means_.tolist(), model.bic(gappy)) == (expected["means"], pytest.approx(expected["bic"]))
-    np.testing.assert_array_equal(model.predict(gappy[::, ::-1]), model.predict(gappy))
+    np.testing.assert_array_equal(model.predict(gappy.with_columns(other=1)), model.predict(gappy))
+    with pytest.raises(ValueError, match="same order"):
+        model.predict(gappy[::, ::-1])
+
+
+def test_a_wholly_empty_row_is_no_part_of_the_score():
+    model = GaussianMixture(2).fit(X)
+    assert model.score(np.vstack([X, np.full((100, 2), np.nan)])) == pytest.approx(model.score(X))
+
+
+def test_scikit_learns_check_of_column_names():
+    from sklearn.utils.estimator_checks import check_dataframe_column_names_consistency
+
+    check_dataframe_column_names_consistency("GaussianMixture", GaussianMixture(n_init=1))
 
 
 def test_find_and_the_model_file(cli, tmp_path):

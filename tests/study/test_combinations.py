@@ -12,6 +12,7 @@ from gmm_studio.mixture import Family
 from gmm_studio.results.facts import facts
 from gmm_studio.results.methods.paragraph import methods
 from gmm_studio.results.models import model_listing
+from gmm_studio.results.parameters import parameters
 from gmm_studio.stats.weights import effective_rows, homogeneity
 from gmm_studio.study.diagnoses.fits import _unsettled_background
 from gmm_studio.study.jobs.fitting import play_first
@@ -141,5 +142,7 @@ def test_a_background_on_a_scale_is_refused_where_the_rows_cannot_tell_its_share
     if is_refused:
         low, high = (float(notice.message.arguments[end].rstrip("%")) for end in ("low", "high"))
         assert low - 3 < 15 < high
+        assert result(run, None, 0.9)["background"] is None
+        assert parameters(run).rows[0][3] == "–"
     else:
         assert run.mixture.background == pytest.approx(0.15, abs=0.02)

@@ -22,7 +22,7 @@ def two(seed=0, rows=400):
 
 def mended(study, code, fix=-1):
     """The run after the notice's fix."""
-    notice = next(one for one in fitted(study, kmeans=True).run.warnings if one.code == code)
+    notice = next(one for one in fitted(study, kmeans=True).run.warnings() if one.code == code)
     return fitted(study.fixed(notice.fixes[fix]), kmeans=True).run
 
 
@@ -43,7 +43,7 @@ def test_nothing_fires_on_the_samples(sample):
     assert codes(run_of(sample)) == []
 
 
-@pytest.mark.parametrize("typos", [[170.3], [-40], [1e9], [165, 171, 180], [31]])
+@pytest.mark.parametrize("typos", [[-20], [60, 61, 63], [31]])
 def test_strays_are_found_and_can_be_left_out(typos):
     study = study_of(np.append(two(), typos))
     run = mended(study, "outlier")
@@ -72,7 +72,7 @@ def test_a_stray_that_only_shows_across_columns():
 def test_one_skewed_population(seed):
     rng = np.random.default_rng(seed)
     study = study_of(rng.lognormal(1, 0.5 + seed / 6, 600) if seed < 4 else rng.gamma(2, 3, 600), k=3)
-    notices = {notice.code: notice for notice in fitted(study).run.warnings}
+    notices = {notice.code: notice for notice in fitted(study).run.warnings()}
     assert "outlier" not in notices
     assert prepared_of(study.fixed(notices["skewed"].fixes[-1])).transforms[0].kind is Scale.LOG
 

@@ -320,7 +320,7 @@ def test_the_verdict_says_when_the_answer_is_at_the_edge():
 
 
 def test_the_verdict_counts_better_models_that_collapsed():
-    sweep = swept(study_of(np.append(np.random.default_rng(0).normal(0, 1, 200).round(3), [0.5] * 40)), (1, 3))
+    sweep = swept(study_of(np.append(np.random.default_rng(0).normal(0, 1, 200).round(3), [0.0] * 100)), (1, 3))
     best = sweep.optima[0]
     better = [one for one in sweep.optima if one.criteria.bic < best.criteria.bic]
     assert better and f"scored better ({len(better)}) were set aside" in verdict(sweep)

@@ -63,7 +63,7 @@ def test_everything_comes_back(tmp_path):
 @pytest.mark.parametrize(
     ("change", "words"),
     [
-        (lambda document, members: document.update(format=4), "newer"),
+        (lambda document, members: document.update(format=99), "newer"),
         (lambda document, members: document.pop("runs"), "damaged"),
         (lambda document, members: document["recipe"].update(covariance="XYZ"), "damaged"),
         (lambda document, members: document["runs"][0].update(groups=[]), "damaged"),

@@ -90,7 +90,8 @@ def test_export_writes_the_saved_labels_and_model(cli, name, tmp_path):
         written = re.sub(rb",[^,\n]*\r\n", b"\r\n", written)
     assert written == (FOLDER / f"{name}.labels.csv").read_bytes()
     saved = json.loads((FOLDER / f"{name}.model.json").read_text())
-    del saved["program"]
+    del saved["program"], saved["format"]
+    saved["transforms"] = [{"kind": kind} for kind in saved["transforms"]]
     assert_kept(saved, json.loads((tmp_path / "out.json").read_text()))
 
 
@@ -133,3 +134,20 @@ def test_format_2_gives_its_saved_result_and_labels(cli, name, tmp_path):
     saved = finish(read_table(Path(f"{stem}.labels.csv"))).numbers("p_1")
     was_fitted = ~np.isnan(saved)
     np.testing.assert_allclose(finish(read_table(labels)).numbers("p_1")[was_fitted], saved[was_fitted], atol=1e-8)
+
+
+@pytest.mark.parametrize("name", ["codes", "titres", "words", "errors", "adjusted", "answers", "logged"])
+def test_format_3_gives_its_saved_result_and_labels_though_the_defaults_have_changed(cli, name, tmp_path):
+    stem = FOLDER.with_name("format-3") / name
+    labels = tmp_path / "out.csv"
+    found = cli("export", f"{stem}.gmmstudio", "--json", "--labels", labels)
+    saved = without_corrected(json.loads(Path(f"{stem}.result.json").read_text()))
+    for old, new in zip(saved.pop("model_table", ()), found.get("model_table", ()), strict=True):
+        assert new["bic_original"] == pytest.approx(old["bic"])  # which was not on the scale of the result's own bic
+    assert_kept(saved, found)
+    assert labels.read_bytes() == Path(f"{stem}.labels.csv").read_bytes()
+    finish(save_project(finish(open_project(Path(f"{stem}.gmmstudio"))), tmp_path / "new.gmmstudio"))
+    assert cli("export", tmp_path / "new.gmmstudio", "--json") == found
+    cli("apply", f"{stem}.model.json", f"{stem}.gmmstudio", "--labels", labels)
+    saved = finish(read_table(Path(f"{stem}.labels.csv"))).numbers("p_1")
+    np.testing.assert_allclose(finish(read_table(labels)).numbers("p_1"), saved, atol=1e-8)

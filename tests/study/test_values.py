@@ -1,16 +1,14 @@
-"""Piles, codes, circles and weights: the notices, their fixes, and every way out."""
+"""Limits, values set apart and weights, as the user gives them."""
 
-import json
 from pathlib import Path
 
 import numpy as np
 import polars as pl
 import pytest
-from builders import CLEAN_COLUMNS, clean_column, codes, fitted, found, prepared_of, study_of
+from builders import fitted, found, prepared_of, study_of
 
-from gmm_studio.data.reading import read_table, table_of
+from gmm_studio.data.reading import read_table
 from gmm_studio.messages import UserError
-from gmm_studio.mixture import Stopping
 from gmm_studio.results.command import command_for
 from gmm_studio.results.methods.paragraph import methods
 from gmm_studio.scene.explanation.steps import explain
@@ -30,59 +28,14 @@ def two_groups(seed=0):
     return np.random.default_rng(seed).normal(np.repeat([5, 12], 300), 1).round(2)
 
 
-def only_notice(study):
-    (notice,) = prepared_of(study).notices
-    return notice
-
-
-def test_a_pile_is_named_with_its_share_and_can_be_a_limit():
-    values = two_groups().clip(5)
-    study = study_of(values)
-    notice = only_notice(study)
-    assert notice.code == "pile"
-    assert str(notice.message).startswith(f"{np.mean(values == 5):.0%} of a is exactly 5.")
-    assert [str(fix.text) for fix in notice.fixes] == ["A limit", "A group", "Missing"]
-    run = fitted(study.fixed(notice.fixes[0])).run
-    assert (codes(run), run.sizes.sum()) == ([], 600)
-    np.testing.assert_allclose(run.mixture.means[:, 0], [5, 12], atol=0.2)
-
-
-def test_a_pile_in_the_middle_is_no_limit():
-    notice = only_notice(study_of(np.append(two_groups(), [8.0] * 60)))
-    assert [str(fix.text) for fix in notice.fixes] == ["A group", "Missing"]
-
-
-@pytest.mark.parametrize(("code", "count"), [(-999, 30), (9999, 1), (-99, 2), (99, 5), (-1, 30)])
-def test_a_code_is_named_and_can_mean_missing(code, count):
-    values = np.stack([two_groups(), two_groups(1)])
-    values[0, :count] = code
-    study = study_of(values)
-    notice = only_notice(study)
-    assert notice.code == "missing_code" and f"of a hold {code}," in str(notice.message)
-    run = fitted(study.fixed(notice.fixes[0])).run
-    assert (codes(run), np.isnan(run.prepared.data.values).sum()) == ([], count)
-
-
-@pytest.mark.parametrize(("name", "turn", "start"), [("a", 360, 0), ("a", 360, -180), ("hour", 24, 0)])
-def test_a_circle_is_cut_at_its_emptiest_place(name, turn, start):
-    along = np.random.default_rng(0).normal(np.repeat([0, 0.3], 300), 0.03) % 1
-    study = Study.of(table_of("made", {name: (start + turn * along).round(2)}))
-    notice = only_notice(study)
-    assert notice.code == "circular"
-    run = fitted(study.fixed(notice.fixes[0])).run
-    assert (codes(run), run.sizes.tolist()) == ([], [300, 300])
-
-
-@pytest.mark.parametrize("seed", range(3))
-def test_ordinary_ties_raise_none_of_these(seed):
-    for kind in CLEAN_COLUMNS:
-        assert prepared_of(study_of(clean_column(kind, seed))).notices == (), kind
-
-
-def test_a_group_wholly_past_a_limit_is_called_a_guess():
-    study = study_of(two_groups(), starts=4, stopping=Stopping(cap=300))
-    study = study.choosing(rules=CellRules(lower_limits=frozenset({("a", 8.0)})))
-    assert "past_limit" in codes(fitted(study).run)
+def test_a_group_wholly_past_a_limit_has_no_centre_spread_or_cut_off(cli, tmp_path):
+    pl.DataFrame({"a": two_groups()}).write_csv(tmp_path / "t.csv")
+    words = "fit", tmp_path / "t.csv", "--lower-limit", "a", 8, "--starts", 4, "--max-iter", 300
+    found = cli(*words, "--json")
+    assert "past_limit" in [one["code"] for one in found["warnings"]]
+    assert (found["means"][0], found["covariances"][0], found["cutoffs"]) == ([None], [[None]], [])
+    assert (found["weights"][0], found["means"][1][0]) == pytest.approx((0.5, 12), abs=0.1)
+    assert "past the limit" in cli(*words)
 
 
 def test_weights_count_by_their_ratios_and_n_is_their_effective_number():
@@ -127,7 +80,6 @@ def test_special_values_reach_the_labels_the_model_the_project_and_the_command(c
     np.testing.assert_allclose(labels.select("p_1", "p_2", "p_3").sum_horizontal(), 1)
     cli("apply", "m.json", "t.csv", "--labels", "applied.csv")
     assert pl.read_csv("applied.csv", infer_schema_length=None).equals(labels.drop("kmeans_cluster"))
-    assert json.loads(Path("m.json").read_text())["format"] == 2
     assert cli("export", "p.gmmstudio", "--json") == first
     run = finish(open_project(Path("p.gmmstudio"))).study.run
     assert cli(*command_for(run, "kind", 0.9)[1:], "--json") == first

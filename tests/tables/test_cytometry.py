@@ -86,3 +86,25 @@ def test_spillover_is_undone_unless_declined_and_a_model_reads_as_it_was_fitted(
         table = finish(open_project(tmp_path / "p.gmmstudio")).study.table
         assert ("is not applied" if flags else "is applied to 2 channels") in how_read(table)
         assert "resemble" not in cli("apply", tmp_path / "m.json", path, "--labels", tmp_path / "l.csv")
+
+
+MIXED = stored("<f4", VALUES @ [[1, 0.25], [0.5, 1]])
+
+
+def test_a_matrix_in_the_supplemental_text_is_applied(read):
+    more = b"|$SPILLOVER|2,A,B,1,0.25,0.5,1|"
+    start = 1024 + len(MIXED)
+    table = read(fcs(MIXED, BEGINSTEXT=start, ENDSTEXT=start + len(more) - 1) + more)
+    assert table.numbers("A") == pytest.approx(VALUES[:, 0])
+
+
+def test_an_older_file_may_lack_its_count_and_its_names(read):
+    table = read(fcs(stored("<f4"), TOT=None, P1N=None, P2N=None).replace(b"FCS3.1", b"FCS2.0"))
+    np.testing.assert_array_equal([table.numbers("P1"), table.numbers("P2")], VALUES.T)
+
+
+@pytest.mark.parametrize("matrix", ["2,A,B,1,1,1,1", "2,A,B,1,0.5", "two"])
+def test_a_broken_matrix_does_not_block_the_uncompensated_values(cli, tmp_path, matrix):
+    (path := tmp_path / "t.fcs").write_bytes(fcs(stored("<f4"), SPILLOVER=matrix))
+    assert "without compensation" in cli("fit", path, "-k", 1, status=2)
+    assert cli("fit", path, "-k", 1, "--uncompensated", "--json")["means"] == [pytest.approx(VALUES.mean(0))]

@@ -3,6 +3,7 @@
 import gzip
 import io
 import zipfile
+from datetime import timedelta
 from pathlib import Path
 
 import flowio
@@ -10,10 +11,12 @@ import numpy as np
 import polars as pl
 import pyreadstat
 import pytest
+import xlsxwriter
 
 from gmm_studio.data import formats
 from gmm_studio.data.reading import how_read, read_table
 from gmm_studio.messages import UserError
+from gmm_studio.study.decisions.listing import first_choice
 from gmm_studio.work import finish
 
 FRAME = pl.DataFrame({"a": [1.5, 2.25, 4.0, 8.5], "b": [7.5, 99.0, 3.5, 6.0], "sex": [1.0, 2, 2, 1]})
@@ -137,3 +140,50 @@ def test_a_legacy_encoding_is_called_a_guess(read, encoding, names):
 def test_a_refusal_names_the_cause(read, content, words):
     with pytest.raises(UserError, match=words):
         read(content, "t")
+
+
+def test_html_and_xml_named_xls(read):
+    rows = [("a", "b"), *FRAME.drop("sex").rows()]
+    html = "".join(f"<tr><td>{a}</td><td>&nbsp;{b}</td></tr>" for a, b in rows)
+    assert_whole(read(f'<html><body><table><tr><td colspan="2">Plate 1</td></tr>{html}</table>'.encode(), "t.xls"))
+    xml = "".join(f"<Row><Cell><Data>{a}</Data></Cell><Cell><Data>{b}</Data></Cell></Row>" for a, b in rows)
+    space = "urn:schemas-microsoft-com:office:spreadsheet"
+    sheet = f'<Worksheet ss:Name="S"><Table>{xml}</Table></Worksheet>'
+    assert_whole(
+        read(f'<?xml version="1.0"?><Workbook xmlns="{space}" xmlns:ss="{space}">{sheet}</Workbook>'.encode(), "t.xls")
+    )
+
+
+@pytest.mark.parametrize(("kind", "shown_as"), [*(("dta", f"%t{unit}") for unit in "mqwy"), ("xport", "YYQ6.")])
+def test_a_date_in_any_format_is_not_fitted(tmp_path, kind, shown_as):
+    path = tmp_path / f"t.{'xpt' if kind == 'xport' else kind}"
+    frame = FRAME.drop("sex").with_columns(seen=pl.Series([700.0, 655, 731, 690]))
+    getattr(pyreadstat, f"write_{kind}")(frame, path, variable_format={"seen": shown_as})
+    assert_whole(finish(read_table(path)))
+
+
+def test_a_value_that_is_labelled_missing_is_not_fitted(cli, tmp_path):
+    pyreadstat.write_sav(FRAME, tmp_path / "t.sav", variable_value_labels={"b": {99: "Missing"}})
+    found = cli("fit", tmp_path / "t.sav", "--columns", "b", "-k", 1, "--json")
+    assert (found["rows_used"], [one["code"] for one in found["warnings"]]) == (3, ["outlier"])
+
+
+@pytest.mark.parametrize("extension", ["xlsx", "parquet"])
+def test_a_duration_keeps_its_fractions_of_a_second(cli, tmp_path, extension):
+    seconds = np.array([10.78, 11.204, 9.58, 12.031]) + (extension == "parquet") * 2.5e-4
+    times = [timedelta(seconds=one) for one in seconds]
+    if extension == "parquet":
+        pl.DataFrame({"run": times}).write_parquet(path := tmp_path / "t.parquet")
+    else:
+        with xlsxwriter.Workbook(path := tmp_path / "t.xlsx") as book:
+            sheet = book.add_worksheet()
+            sheet.write(0, 0, "run")
+            sheet.write_column(1, 0, times, book.add_format({"num_format": "[h]:mm:ss.000"}))
+    found = cli("fit", path, "-k", 1, "--labels", tmp_path / "l.csv", "--json")
+    assert found["means"] == [[pytest.approx(seconds.mean() / 3600, rel=1e-7)]]
+    assert pl.read_csv(tmp_path / "l.csv")["run"][0].startswith("0:00:10.78")
+
+
+def test_an_error_in_the_first_cell_is_no_header(read):
+    table = read(b"ratio\n#DIV/0!\n1.5\n2.5\n4\n", "t.csv")
+    assert (table.columns[0].name, table.data_rows) == ("ratio", 4)

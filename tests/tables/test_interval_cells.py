@@ -2,11 +2,10 @@
 
 import numpy as np
 import pytest
-from builders import prepared_of
+from builders import prepared_of, said
 
 from gmm_studio.data.reading import read_table
 from gmm_studio.data.table import Kind
-from gmm_studio.results.cells import reading_line
 from gmm_studio.study.study import Study
 from gmm_studio.work import finish
 
@@ -100,7 +99,7 @@ HUMP = [1, 3, 9, 20, 31, 22, 11, 4, 1, 1]
 def test_an_evident_frequency_table_is_fitted_as_one_and_says_so(headings, first):
     study = study_from_text(headings, first, HUMP)
     assert (study.choice.columns, prepared_of(study).data.total) == (("length",), sum(HUMP))
-    assert "It is a frequency table" in reading_line(study.table, study.choice)
+    assert "This is a frequency table" in said(study)
 
 
 @pytest.mark.parametrize(

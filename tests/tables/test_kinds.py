@@ -35,10 +35,14 @@ def whole(low, high):
         ("Centroid X µm", EVEN[0], Kind.POSITION),
         ("Location_Center_Y", EVEN[0], Kind.POSITION),
         ("X_IMAGE", EVEN[0], Kind.POSITION),
+        ("fish.id", 1992 + np.arange(ROWS) / 1e4, Kind.ID),
+        ("location", 1_000 + 70 * (np.arange(ROWS) * 7 % 37), Kind.ID),
+        ("Time", np.arange(ROWS) * 0.37, Kind.DATE),
+        ("SampleDate", 37_000 + whole(0, 900), Kind.DATE),
         ("Latitude", NORMAL, Kind.POSITION),
         *(
             (name, SMALL, Kind.ERROR)
-            for name in ("age_err", "e_age", "ageSE", "Age 2σ", "±1s", "Error", "age error (%)")
+            for name in ("age_err", "e_age", "ageSE", "Age 2σ", "±1s", "Error", "age error (%)", "s[age]")
         ),
         # These only look like the others.
         ("rating", whole(1, 5), Kind.NUMBER),
@@ -52,6 +56,11 @@ def whole(low, high):
         ("StdDev", SMALL, Kind.NUMBER),
         ("error", SMALL - 1, Kind.NUMBER),
         ("x", EVEN[0], Kind.NUMBER),
+        *(
+            (name, (NORMAL[::-1] / 2).round(), Kind.NUMBER)
+            for name in ("Barthel index", "income per year", "colonies per plate", "Days of treatment", "Stroop errors")
+        ),
+        *((name, SMALL, Kind.NUMBER) for name in ("P300 lat", "Se", "NO", "BX", "Time")),
     ],
     ids=lambda one: one if isinstance(one, str) else "",
 )

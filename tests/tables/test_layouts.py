@@ -130,9 +130,10 @@ def test_names_can_be_numbers(read):
     assert read([["S", 150, 60], *ROWS]).data_rows == 25
 
 
-def test_a_cell_in_another_unit_is_reported(read):
-    table = read([NAMES, *([name, f"{a} cm", b] for name, a, b in ROWS), ["S", "1.8 m", 60]])
+def test_a_cell_in_another_unit_is_converted_if_metric_and_otherwise_reported(read):
+    table = read([NAMES, *([name, f"{a} cm", b] for name, a, b in ROWS), ["S", "1.8 m", 60], ["T", "6 ft", 60]])
     assert (table.column("a").unit, table.column("a").text_cells.count) == ("cm", 1)
+    assert table.numbers("a")[table.is_data][-2] == 180
 
 
 def test_plates_are_a_row_for_each_well(read):
@@ -185,7 +186,6 @@ def test_warnings_labels_and_the_project(cli, tmp_path):
     assert pl.read_csv(tmp_path / "l.csv").select(NAMES).rows() == list(map(tuple, OTHER))
     cli("export", tmp_path / "p.gmmstudio", "--report", tmp_path / "r.html")
     assert all(words in (tmp_path / "r.html").read_text("utf-8") for words in ("table 2 of 2", "--block 2"))
-    assert codes(saved([["a", "b"], *BARE[:10], *([a, ""] for a, _ in BARE[10:])], "commas", tmp_path)) == ["layout"]
     assert codes(saved([["a", "b"], *([a, b if a > 170 else ""] for a, b in BARE)], "commas", tmp_path)) == []
 
 
@@ -215,7 +215,9 @@ def test_what_a_workbook_merges_hides_and_formats(cli, tmp_path):
     said = cli("fit", path, "-k", 1, "--labels", tmp_path / "l.xlsx")
     for words in ("hidden rows (1)", "at first: twice", "error cells (2)", "(1) are skipped, such as row 27"):
         assert words in said
-    first = CalamineWorkbook.from_path(tmp_path / "l.xlsx").get_sheet_by_index(0).to_python()[1]
+    first = (
+        CalamineWorkbook.from_path(tmp_path / "l.xlsx").get_sheet_by_index(0, load_merged_cells=False).to_python()[1]
+    )
     assert first[4] is True and first[5:7] == [datetime.time(9, 2), datetime.timedelta(hours=30)]
 
 

@@ -4,14 +4,14 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from builders import codes, fitted, prepared_of, study_of
+from builders import codes, fitted, prepared_of, said, study_of
 
 from gmm_studio.data.reading import read_table
 from gmm_studio.export.model import model_document, model_from
 from gmm_studio.messages import UserError
-from gmm_studio.results.cells import reading_line
 from gmm_studio.results.methods.paragraph import methods
 from gmm_studio.study.jobs.applying import applied_run
+from gmm_studio.study.recipe.choice import Choice
 from gmm_studio.study.recipe.filters import Filters
 from gmm_studio.study.storage.project import Project, open_project, save_project
 from gmm_studio.study.study import Study
@@ -38,7 +38,7 @@ def test_a_titre_is_the_step_above_it(prefix):
     study = study_in("titre", *cells * 4)
     assert ends_of(study)[:6] == [[-INF, 10], [10, 20], [20, 40], [40, 80], [80, 160], [160, INF]]
     assert study.choice.logs == {"titre"}
-    assert "80 is some value from 80 to 160" in reading_line(study.table, study.choice)
+    assert "80 is from 80 to 160" in said(study)
     assert prepared_of(ruled(study, "steps", "titre", 1.0)).data.is_interval.sum() == 8
 
 
@@ -60,7 +60,6 @@ def test_titres_give_the_true_prevalence_and_a_model_keeps_their_steps():
     assert run.mixture.weights[1] == pytest.approx(0.3, abs=0.015)
     document = model_document(run)
     few = applied_run(model_from(document, "m"), "m", study_in("titre", "40", "80").table)
-    assert document["format"] == 3
     assert finish(few).prepared.data.bounds[:, 0].T.tolist() == [[40, 80], [80, 160]]
 
 
@@ -81,8 +80,9 @@ def censored(*words):
 )
 def test_a_word_lies_past_the_limit_once_that_is_given(word, limit, ends):
     study = censored(word)
-    assert "seems to lie past a limit" in str(prepared_of(study).notices[0].message)
-    study = ruled(study, limit, "x", 40.0 if limit == "upper_limits" else 2.0)
+    assert word in said(study)
+    as_written = Study(study.table, Choice(columns=("x",)))
+    study = ruled(as_written, limit, "x", 40.0 if limit == "upper_limits" else 2.0)
     assert (ends_of(study)[0], prepared_of(study).notices) == (ends, ())
 
 
@@ -100,7 +100,7 @@ def test_the_user_says_what_a_word_means(tmp_path):
 
 
 def test_a_column_that_an_older_project_kept_has_no_words_read_into_it():
-    study = ruled(censored("<LOD"), "lower_limits", "x", 2.0)
+    study = ruled(Study(censored("<LOD").table, Choice(columns=("x",))), "lower_limits", "x", 2.0)
     older = study.table.with_columns([replace(study.table.column("x"), words=())])
     assert prepared_of(replace(study, table=older)).data.rows == 20
 
@@ -155,13 +155,8 @@ def test_a_running_total_is_a_frequency_table(name):
 )
 def test_several_codes_for_missing_are_found_together(scale, missing):
     answers = np.random.default_rng(0).integers(scale[0], scale[1] + 1, 300)
-    notices = prepared_of(study_of(np.append(answers, missing * 6).astype(float))).notices
-    found = [
-        sorted(code for _, code in one.fixes[0].choice["rules"].missing_in)
-        for one in notices
-        if one.code != "categories"
-    ]
-    assert found == [missing] * bool(missing)
+    study = study_of(np.append(answers, missing * 6).astype(float))
+    assert sorted(code for _, code in study.choice.rules.missing_in) == missing
 
 
 @pytest.mark.parametrize(("low", "is_cut"), [(9, True), (15, False), (0, False)])

@@ -1,4 +1,5 @@
 import numpy as np
+import polars as pl
 import pytest
 from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QUrl
 from PySide6.QtGui import QDropEvent
@@ -110,12 +111,12 @@ def test_a_click_in_the_preview_picks_another_table(user, tmp_path):
     assert user.session.study.table.numbers("x")[0] == 100
 
 
-def test_columns_of_different_lengths_offer_to_be_stacked(user):
+def test_columns_of_different_lengths_are_stacked_with_a_way_back(user):
     user.open("a,b\n" + "".join(f"{i * 7 % 11}.5,{i * i % 13 if i < 12 else ''}\n" for i in range(30)))
-    assert "separate samples" in user.notice
-    user.click(user.window.watch.notices.buttons[0])
-    user.settle()
+    assert "samples of one measurement" in user.decisions[0]
     assert (user.session.study.table.data_rows, user.session.study.choice.by) == (42, "sample")
+    user.undo_decision(0)
+    assert (user.session.study.table.data_rows, user.session.study.choice.columns) == (30, ("a", "b"))
 
 
 @pytest.mark.parametrize(("high", "label"), [(10_001, ""), (10_900, "10000")])
@@ -135,6 +136,7 @@ def test_words_and_kinds_are_explained_by_pointing(user, tmp_path):
     user.column_menu("ct", "Special values", "Words")
     dialog = user.window.findChild(WordsDialog)
     user.choose(dialog.meanings["Undetermined"], "Above")
+    dialog.limits["upper_limits"].setText("")
     user.click(dialog.ok)
     assert "give that limit" in dialog.message.text()
     dialog.limits["upper_limits"].setText("40")
@@ -160,3 +162,39 @@ def test_a_tick_never_moves_the_list(user, tmp_path):
         corner = panel.columns.visualRect(panel.columns.model().index(24, 0)).topLeft()
         places.add(panel.columns.viewport().mapTo(user.window, corner).toTuple())
     assert len(places) == 1
+
+
+def serum(word):
+    """38% positive, with a limit in words and a code for missing. Also whether each row is positive."""
+    rng = np.random.default_rng(0)
+    is_positive = np.arange(400) < 152
+    values = rng.normal(np.where(is_positive, 12, 4), 1.2).round(2)
+    cells = [word if value < 3.5 else str(value) for value in values]
+    return "\n".join(
+        ["sample,IgG", *(f"s{row},{cell}" for row, cell in enumerate([*cells, *["-999"] * 20]))]
+    ), is_positive
+
+
+def test_a_file_with_codes_and_limits_is_labelled_rightly_by_open_fit_and_labels(user, tmp_path):
+    text, is_positive = serum("<LOD")
+    (tmp_path / "t.csv").write_text(text)
+    user.open(tmp_path / "t.csv")
+    assert ["-999" in line for line in user.decisions] == [True, False] and "<LOD" in user.decisions[1]
+    user.fit()
+    user.answer_file_dialog(tmp_path / "labels.csv")
+    user.click(user.window.watch.result.labels)
+    user.settle()
+    labels = pl.read_csv(tmp_path / "labels.csv", infer_schema_length=None)["cluster"].to_list()
+    assert labels == [*(1 + is_positive), *[None] * 20]
+    user.undo_decision(1)
+    assert len(user.decisions) == 1 and "<LOD" in user.notice
+    assert user.session.shown.prepared.data.rows == 400 - text.count("<LOD")
+
+
+def test_a_doubtful_word_is_asked_about_before_anything_is_fitted(user):
+    user.open(serum("ND")[0])
+    assert "not detected, or not measured" in user.notice
+    assert not user.window.watch.parameters.fit.isEnabled()
+    user.click(next(button for button in user.window.watch.notices.buttons if button.text() == "Below a limit"))
+    user.settle()
+    assert user.fit().shares[1] == pytest.approx(0.38, abs=0.005)

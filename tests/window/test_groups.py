@@ -121,13 +121,12 @@ def test_does_it_fit_gives_a_verdict(user, k, words):
 
 def test_a_pile_of_zeros_becomes_a_group_and_the_scale_menu_takes_that_back(user):
     user.open_values(np.append(np.zeros(100), np.random.default_rng(0).normal(np.repeat([4, 12], 150), 1)))
-    assert "25% of a is exactly 0" in user.notice
-    user.click(user.window.watch.notices.buttons[1])
+    assert "25% of a is exactly 0" in user.decisions[0]
     run = user.fit()
     rows = user.rows.rows
     assert (run.sizes.tolist(), rows.index(0, 0).data(), rows.index(100, 0).data()) == ([150, 150], "a = 0", "1")
     assert "a = 0 (25% of all)" in user.window.watch.result.scores.text()
-    assert "group of their own" in user.window.watch.data.source.meanings.text()
+    assert "group of their own" in user.decisions[0]
     user.column_menu("a", "Special values", "Take every number as it is")
     assert user.session.shown.prepared.data.rows == 400
 

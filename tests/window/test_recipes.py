@@ -40,8 +40,6 @@ def test_antigens_at_sites(user):
 
 def test_cohorts_over_months(user):
     user.sample("cohorts")
-    user.click(user.window.watch.data.stack)
-    user.settle()
     user.window.watch.parameters.k.setValue(3)
     user.choose(user.window.watch.parameters.shape, "SD ∝ mean")
     user.fit()

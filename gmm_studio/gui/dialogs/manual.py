@@ -17,7 +17,7 @@ from gmm_studio.render.formulas import formula_image
 GUIDES = {
     "quick-start": mark("Quick start"),
     "tables": mark("Opening your table"),
-    "values": mark("Detection limits, titres and codes"),
+    "values": mark("Codes, limits and titres"),
     "fitting": mark("Fitting and watching"),
     "groups": mark("Finding the groups"),
     "conditions": mark("Sites, months and markers"),
@@ -32,6 +32,7 @@ REFERENCE = {
     "accuracy": mark("How often it is right"),
     "reading": mark("Files, columns and labels"),
     "warnings": mark("Warnings"),
+    "changelog": mark("Changes"),
     "command-line": mark("The command line"),
     "python": mark("From Python"),
     "formats": mark("Saved files"),

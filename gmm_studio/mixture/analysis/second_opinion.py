@@ -35,6 +35,8 @@ class Opinion:
 def second_opinion(fit: Fit) -> Work[Opinion | None]:
     """A part earns the credit only for what another number of components would not do without it."""
     rows = quick_sample(fit.data, OPINION_ROWS)
+    if np.equal(*rows.limits).any():  # a constant column, which only the Python door fits
+        return None
     own = over_rows(fit.mixture, rows)
     smaller = yield from _best_going_down(rows, own.as_batch(), fit.model)
     more = replace(fit.model, k=fit.model.k + 1)

@@ -114,16 +114,15 @@ def measured_groupings(finisher: Finisher, ks: range) -> Work[dict[int, Measured
     for _ in range(MOST_REFINED):
         first = _by_chance(found)[0][0]
         due = [count for count in (first, first - 1) if count not in refined and count in found]
-        sparse = _group_like_strays(found[first].finished)
-        if not due or (due[0] < first and sparse is None):
+        if not due or (due[0] < first and _group_like_strays(found[first].finished) is None):
             break
         count = due[0]
         refined.add(count)
         status = Status(Task.VARIANTS, 0.8 + 0.04 * len(refined))
         finished = found[count].finished
-        if count < first and sparse is not None:
-            other = yield from reported(finisher.with_group_as_strays(found[first].finished, sparse), status)
-            if other and _last_group_is_strays(found[first].finished, other):
+        if (finer := found.get(count + 1)) and (sparse := _group_like_strays(finer.finished)) is not None:
+            other = yield from reported(finisher.with_group_as_strays(finer.finished, sparse), status)
+            if other and _last_group_is_strays(finer.finished, other):
                 finished = other
                 evidence = found[count].evidence and evidence_for(other.vote, survey, math.nan, whole)  # measured next
                 found[count] = replace(found[count], evidence=evidence)

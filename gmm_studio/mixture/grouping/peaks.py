@@ -10,7 +10,7 @@ from gmm_studio.mixture.density import posterior
 from gmm_studio.mixture.grouping.survey import Survey, bic_of
 from gmm_studio.mixture.separation import Separation
 
-DEEP_DIP = math.log(3)  # two like groups have one from 3.8 SDs apart
+DEEP_DIP = math.log(3)  # two like groups have one from about 4 SDs apart
 PEAK_ROWS = 20  # fewer may be apart by chance
 PEAK_ROWS_PER_COLUMN = 5
 
@@ -36,7 +36,8 @@ class Peaks:
             low, high = np.quantile(own, [0.25, 0.75], axis=1)
             return bool((high - low > survey.steps).all())  # or it is a value that people round to, such as 30 minutes
 
-        return Peaks(tuple(winners == top for top in Separation(mixture).peaks(DEEP_DIP) if is_well_seen(top)))
+        tops = Separation(mixture).peaks(DEEP_DIP, rows.values)
+        return Peaks(tuple(winners == top for top in tops if is_well_seen(top)))
 
     def are_joined_by(self, labels: Array) -> bool:
         """Whether one of the groups (N) has most of the rows of two of them."""

@@ -33,6 +33,8 @@ ROWS_PER_SLIP = 100
 FEWEST_BESIDE_A_SLIP = 50
 SLIP = 0.55  # of a decade: the least gap between a slipped value and the rest
 NARROW = 0.6  # of a decade: the most that the rest may span. Wider values have true extremes
+STRAY = 20  # times the range of all the other values. True extremes, such as a plague year's deaths, reach 10
+BULK = 1 / 3  # of that range, which the middle 90% must span. A longer tail has true extremes
 MOST_LIMITS = 6  # different ones, in one column
 _SIGNS = {**dict.fromkeys(["<", "<=", "≤", "＜"], "below"), **dict.fromkeys([">", ">=", "≥", "＞"], "above")}
 _NOT_FOUND = re.compile(r"(?i)uj?|n\.?d\.?|b[dq]l|blq|<\s*[a-z]+")
@@ -52,7 +54,7 @@ def cell_decisions(table: Table, name: str) -> list[Decision]:
         return found
     choice = Choice()
     values, tally = exact_cells(table, choice, name)
-    for decide in (_negative_limits, _codes, _marks, _units, _slips, _words):
+    for decide in (_negative_limits, _codes, _marks, _units, _slips, _strays, _words):
         if not len(tally.values):
             break
         if new := list(decide(table, column, values, tally)):
@@ -167,6 +169,36 @@ def _has_slipped(value: float, rest: Tally) -> bool:
     return bool(
         mended and is_far and (not rest.are_whole or value % 1 or (value > most and mended[0].round(6) % 1 == 0))
     )
+
+
+def _strays(table: Table, column: Column, values: Array, tally: Tally) -> Iterator[Decision]:
+    """A few values so far from the rest that each would take a component. Several close together are a rare group."""
+    rows = tally.times.sum()
+    if column.kind is not Kind.NUMBER or rows < FEWEST_BESIDE_A_SLIP:
+        return
+    most = min(1 + rows // ROWS_PER_SLIP, MOST_SLIPS)
+    running = tally.times.cumsum()
+    low, high = tally.values[np.searchsorted(running, [most + 1, rows - most])]
+    is_far = np.abs(tally.values - tally.values.clip(low, high)) > STRAY * (high - low)
+    strays = tally.values[is_far].tolist()
+    rest = tally.without(strays)
+    if not strays or len(rest.values) < 8 or len(strays) < tally.times[is_far].sum():
+        return
+    reach = np.ptp(rest.values)
+    gaps = np.abs(strays - np.clip(strays, rest.values[0], rest.values[-1]))
+    bulk = np.ptp(tally.values[np.searchsorted(running, [0.05 * rows, 0.95 * rows])])
+    if gaps.min() < STRAY * reach or bulk < BULK * reach or (np.diff(strays) < reach).any():
+        return
+    name = column.name
+    evidence = Message(
+        "{name} holds {value}, far from its other values, which run from {low:.12g} to {high:.12g}.",
+        name=name,
+        value=in_words(strays),
+        low=rest.values[0],
+        high=rest.values[-1],
+    )
+    reading = as_missing(name, table.numbers(name)[np.isin(values, strays)].tolist())
+    yield Decision("outlier", name, evidence, (reading,), lambda own: own.rules.speaks_of(name, strays[0]), topic="far")
 
 
 def _words(table: Table, column: Column, values: Array, tally: Tally) -> Iterator[Decision]:

@@ -29,6 +29,7 @@ IMPOSSIBLE = 3.5  # SDs from 0 to the mean of the other values
 SELDOM = 0.1  # of the cells
 FEWEST_ZEROS = 3
 SUBSTITUTED = 1.3, 2.1  # a value under a limit is often written as that limit over √2 or over 2
+FIRST_DILUTIONS = 1, 10, 20, 50, 100
 ARCS = 36
 # Of each arc to each other. It is never 0, so the least crowded arc is the middle of an empty stretch.
 _NEARNESS = np.exp(12 * np.cos(2 * np.pi / ARCS * np.subtract.outer(np.arange(ARCS), np.arange(ARCS))))
@@ -38,6 +39,7 @@ _CIRCLES = {  # each full turn, with the names that bear it out
     24.0: re.compile(r"\b(hour|hr|zt|ct|hod|tod)\b|clock|of day|(onset|peak|bed|wake|arrival|start|local) ?time|时"),
     2 * math.pi: re.compile(rf"\brad|{_ANGLE}"),
 }
+_SIGNAL = re.compile(r"(?i)intens|lfq|ibaq|area|abund|signal|peak|强度")
 _DOSE = re.compile(r"(?i)dos(e|age)|conc|剂量|浓度")
 _TITRE = re.compile(r"(?i:tit(re|er)|dilution|neutrali|滴度|效价)|(?<![A-Za-z])(HA?I|PRNT|V?NT|MN|IFA|MAT)(?![A-Za-z])")
 _INHIBITORY = re.compile(r"(?i:(^|[\W_])(mic|mbc)\d*($|[\W_])|inhibitory|抑菌)|MIC")
@@ -52,12 +54,12 @@ def shape_decisions(table: Table, column: Column, tally: Tally, is_alone: bool) 
     if circle := list(_circle(column.name, tally)):
         return circle
     piles = tally.piles
-    if 0 not in piles and _is_no_reading(tally):
+    if 0 not in piles and _is_no_reading(column.name, tally):
         piles = [0.0, *piles]
     return [_pile(column.name, tally, value, is_alone) for value in piles]
 
 
-def _is_no_reading(tally: Tally) -> bool:
+def _is_no_reading(name: str, tally: Tally) -> bool:
     """Whether 0 is, as a blood pressure of 0 is, or an intensity of 0 among millions."""
     rest = tally.without([0])
     if tally.values[0] != 0 or tally.times[0] < FEWEST_ZEROS or len(rest.values) < 20:
@@ -65,11 +67,13 @@ def _is_no_reading(tally: Tally) -> bool:
     mean = np.average(rest.values, weights=rest.times)
     spread = np.sqrt(np.average((rest.values - mean) ** 2, weights=rest.times))
     is_impossible = mean > IMPOSSIBLE * spread and rest.values[0] > spread and tally.share_of([0]) < SELDOM
-    return bool(is_impossible or _are_intensities(rest))
+    return bool(is_impossible or _are_intensities(name, rest))
 
 
-def _are_intensities(rest: Tally) -> bool:
-    return bool(rest.values[0] > INTENSITY and rest.values[-1] > 100 * rest.values[0])
+def _are_intensities(name: str, rest: Tally) -> bool:
+    """Sums of money are as large and as spread, and can truly be 0, but are seldom in the millions."""
+    span_decades = rest.values[0] > INTENSITY and rest.values[-1] > 100 * rest.values[0]
+    return bool(span_decades and (_SIGNAL.search(name) or np.median(rest.values) > INTENSITY**2))
 
 
 def _pile(name: str, tally: Tally, value: float, is_alone: bool) -> Decision:
@@ -90,15 +94,16 @@ def _pile(name: str, tally: Tally, value: float, is_alone: bool) -> Decision:
         evidence = Message("{share} of {name} is exactly {value:.12g}. No smooth curve fits such a pile.", **words)
         return decision(evidence, Standing.NOTED, group, missing)
     apart = Message("{share} of {name} is exactly {value:.12g}, apart from all its other values.", **words)
-    if value == 0 and _is_no_reading(tally) and (not is_alone or value not in tally.piles or _are_intensities(rest)):
+    may_be_a_group = is_alone and value in tally.piles and not _are_intensities(name, rest)
+    if value == 0 and _is_no_reading(name, tally) and not may_be_a_group:
         return decision(apart, Standing.SETTLED, missing, group)
     if starts_at(rest, value) if side == "below" else starts_at(Tally(-rest.values[::-1], rest.times[::-1]), -value):
         evidence = Message("The values of {name} run to a pile at {value:.12g} ({share}), and stop there.", **words)
         if value == 0:  # no rain is a true amount, and a signal that was cut off at 0 is not
             standing = Standing.DOUBTFUL if is_alone and share >= MATTERS else Standing.NOTED
             return decision(evidence, standing, group, limit)
-        is_the_whole = side == "above" and value in (1, 100) and not is_alone
-        return decision(evidence, Standing.NOTED if is_the_whole else Standing.SETTLED, limit, group, missing)
+        is_a_true_top = side == "above" and (value in (1, 100) or share > 0.5) and not is_alone
+        return decision(evidence, Standing.NOTED if is_a_true_top else Standing.SETTLED, limit, group, missing)
     if value > 0 and SUBSTITUTED[0] < rest.values[0] / value < SUBSTITUTED[1] and _starts_abruptly(rest):
         return decision(apart, Standing.SETTLED, as_past_a_limit(name, side, float(rest.values[0])), group, missing)
     # Among several columns, setting its rows apart would leave their other values unfitted.
@@ -124,6 +129,11 @@ def _dilutions(table: Table, column: Column, tally: Tally) -> Decision | None:
     if not (ratio := ratio_of(steps.values)) or (is_a_design and not is_named and not is_dressed):
         return None
     are_plain_powers = not ((np.log(steps.values) / np.log(ratio)).round(6) % 1).any()
+    passes_a_round_dilution = any(
+        not (np.log(steps.values[0] / one) / np.log(ratio)).round(6) % 1 for one in FIRST_DILUTIONS
+    )
+    if not (is_named or is_dressed or passes_a_round_dilution or steps.values[0] < 1):
+        return None
     standing = Standing.SETTLED
     if are_plain_powers and not is_named and not is_dressed:  # as ploidy, cells and sizes of memory are
         if steps.values[0] <= ratio:

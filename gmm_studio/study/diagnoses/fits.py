@@ -182,7 +182,7 @@ def _unsettled_background(run: Run) -> Notice | None:
         return None
     message = Message(
         "These rows cannot tell how large the background is on this scale: they allow both {low} and {high}, "
-        "since stray rows that lie under the groups cannot be seen. Do not report its share.",
+        "since stray rows that lie under the groups cannot be seen. So its share is not given.",
         low=percent(shares[0]),
         high=percent(shares[1]),
     )

@@ -261,9 +261,11 @@ class Run:
 
     @property
     def shares(self) -> Array:
-        """(C), of the fitted rows. Rows that a saved model has labelled have their own."""
+        """(C), of the fitted rows, with NaN where they cannot tell. Rows labelled by a saved model have their own."""
         new = self.analyses.new_rows
-        return np.where(self.is_identified, new.shares[self.classes_in_order] if new else self.grouped.shares, np.nan)
+        is_known = np.full(self.grouped.classes, self.is_identified)
+        is_known[len(self.groups) :] &= all(notice.code != "background_unknown" for notice in self.analyses.notices)
+        return np.where(is_known, new.shares[self.classes_in_order] if new else self.grouped.shares, np.nan)
 
     @cached_property
     def is_identified(self) -> bool:
