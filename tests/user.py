@@ -5,7 +5,7 @@ import math
 import numpy as np
 from PySide6.QtCore import QPoint, Qt, QTimer
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit, QMenu, QMessageBox, QPushButton
+from PySide6.QtWidgets import QApplication, QFileDialog, QLabel, QLineEdit, QMenu, QMessageBox
 
 from gmm_studio.gui.actions.columns import ColumnMenu
 from gmm_studio.gui.dialogs.filtering import FilterDialog
@@ -34,7 +34,10 @@ class User:
         return self.window.watch.data.source.decisions.texts
 
     def undo_decision(self, place):
-        self.click(self.window.watch.data.source.decisions.area.widget().findChildren(QPushButton)[place])
+        line = self.window.watch.data.source.decisions.widget().findChildren(QLabel)[place]
+        line.setFocus()
+        line.focusNextPrevChild(True)
+        self.press(Qt.Key.Key_Return, line)
         self.settle()
 
     @property

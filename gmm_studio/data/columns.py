@@ -6,6 +6,7 @@ import numpy as np
 import polars as pl
 
 from gmm_studio.arrays import Array
+from gmm_studio.data.codes import Tally
 from gmm_studio.data.intervals import read_intervals
 from gmm_studio.data.kinds import is_named_like_an_id_or_date, kind_of
 from gmm_studio.data.numbers import to_numbers
@@ -81,5 +82,6 @@ def _described(
 
 def _histogram(found: Array) -> tuple[int, ...]:
     sample = found[:: max(1, len(found) // 20_000)]
+    sample = sample[~np.isin(sample, Tally.of(sample).codes)]
     places = (sample - sample.min()) / (np.ptp(sample) or 1) * HISTOGRAM_BARS
     return tuple(np.bincount(np.minimum(places.astype(int), HISTOGRAM_BARS - 1), minlength=HISTOGRAM_BARS).tolist())

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from gmm_studio.arrays import Array
-from gmm_studio.data.table import Table
+from gmm_studio.data.table import Table, folded
 from gmm_studio.messages import Message, Progress, UserError
 from gmm_studio.mixture import FULL, Family, Fit, GroupedMixture, NewRows, Odds, Transform
 from gmm_studio.study.decisions.decision import Standing
@@ -130,6 +130,9 @@ def _choice_for(model: SavedModel, table: Table) -> Choice:
 
 def applied_run(model: SavedModel, file_name: str, table: Table) -> Work[Run]:
     yield Progress(Message("Labelling the rows"))
+    levels = [model.level_weights, *(one.levels for one in (*model.design.adjusters, *model.design.questions))]
+    if any(len({*map(folded, own)}) < len(own) for own in levels):  # the model tells spellings apart
+        table = table.as_written()
     prepared = yield from prepared_for(model, table, _choice_for(model, table))
     mixture = model.grouped.mixture
     odds = Odds.within(mixture)
