@@ -1,6 +1,7 @@
 """Small array helpers. In shapes, N counts rows, D columns, K components, G groups, S mixtures and B a block's rows."""
 
 from collections.abc import Sequence
+from enum import Enum
 from typing import Any
 
 import numpy as np
@@ -65,3 +66,22 @@ def invert_each(matrices: Array) -> Array:
         matrices[:, :, :, j] = -column / pivot
         matrices[:, :, j, j] = 1 / pivot[:, :, 0]
     return log_determinants
+
+
+class Link(Enum):
+    """The range of a parameter, with the scale on which it has no bounds."""
+
+    PLAIN = "any number"
+    LOG = "above 0"
+    LOGIT = "from 0 to 1"
+
+    def forward(self, values: Array) -> Array:
+        if self is Link.PLAIN:
+            return values
+        return np.log(np.maximum(values, 1e-300)) - np.log(np.maximum(1 - values, 1e-16) if self is Link.LOGIT else 1)
+
+    def inverse(self, values: Array) -> Array:
+        if self is Link.PLAIN:
+            return values
+        grown = np.exp(np.minimum(values, 700))
+        return grown / (1 + grown) if self is Link.LOGIT else grown

@@ -10,7 +10,7 @@ from typing import Any, NoReturn
 from gmm_studio import __version__
 from gmm_studio.results.command import LIKE_AN_OPTION
 from gmm_studio.study.page import PRESETS
-from gmm_studio.study.recipe.options import OPTIONS, Option
+from gmm_studio.study.recipe.options import Option, all_options
 from gmm_studio.study.recipe.settings import MOST_COMPONENTS
 from gmm_studio.study.view import INSIGHTS
 
@@ -194,7 +194,7 @@ def fit_parser() -> Parser:
     add("--test-each", type=_bounded(int, 19, 100_000), metavar="N", help="add a test of each K against K - 1 to it")
     add("--check-fit", action="store_true", help="compare each column with tables simulated from the fit")
     add("--certainty", type=_bounded(float, 0.5, 0.999), default=0.9, metavar="P", help="of the grey zone (0.9)")
-    for option in OPTIONS:
+    for option in all_options():
         _declared({"choice": add_to_data, "settings": add_to_model, "questions": add}[option.topic], option)
     _reading(parser)
     _outputs(parser)

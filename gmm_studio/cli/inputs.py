@@ -20,7 +20,7 @@ from gmm_studio.study.decisions.listing import first_choice
 from gmm_studio.study.preparation.conditions import coded
 from gmm_studio.study.preparation.prepared import scales_of
 from gmm_studio.study.recipe.choice import Choice, RowSet
-from gmm_studio.study.recipe.options import OPTIONS, Recipe
+from gmm_studio.study.recipe.options import Recipe, all_options
 from gmm_studio.study.recipe.questions import CutoffRule
 from gmm_studio.study.recipe.settings import MOST_COMPONENTS, Settings, SweepPlan
 from gmm_studio.study.runs.outcomes import check_outcome
@@ -40,7 +40,7 @@ def table_from(options: argparse.Namespace) -> Work[Table]:
 def _stacked_unless_named(table: Table, options: argparse.Namespace) -> Table:
     """Options that name any of the samples, or that fit each on its own, have said how the table is to be taken."""
     evident = stacked_if_evident(table)
-    named = {str(word) for option in OPTIONS for word in np.ravel(getattr(options, option.name) or [])} | {
+    named = {str(word) for option in all_options() for word in np.ravel(getattr(options, option.name) or [])} | {
         options.truth
     }
     return table if options.each or named & set(evident.asked.stack) else evident
@@ -72,7 +72,7 @@ def study_from(table: Table, options: argparse.Namespace) -> Study:
     for rule in filter(None, [options.cutoff, *(entry[1] for entry in getattr(options, "cutoff-in") or ())]):
         CutoffRule.of(rule)
     recipe = Recipe()
-    for option in OPTIONS:
+    for option in all_options():
         if (typed := getattr(options, option.name)) is not None:
             try:
                 value = option.checked(option.words[typed] if option.words else typed)
@@ -166,7 +166,7 @@ def _check_conditions(study: Study, options: argparse.Namespace) -> None:
     roles = [*choice.named, *questions.outcomes]
     for name in (*roles, *questions.predictors):
         study.table.column(name)
-    if repeated := [name for name in questions.predictors if name in (*choice.columns, *choice.categories)]:
+    if repeated := [name for name in questions.predictors if name in set(choice.modelled) - set(choice.adjust)]:
         raise UserError("{name} is fitted, so it cannot predict the groups too.", name=repeated[0])
     if len(set(roles)) < len(roles):
         raise UserError(

@@ -17,9 +17,11 @@ from gmm_studio.messages import UserError
 from gmm_studio.mixture import FAMILIES, FULL, PROPORTIONAL, Family, GroupedMixture, Mixture, Odds, Partition
 from gmm_studio.study.jobs.applying import SavedModel
 from gmm_studio.study.preparation.covariates import Covariate
-from gmm_studio.study.preparation.roles import Design, Question
+from gmm_studio.study.preparation.roles import Design
+from gmm_studio.study.preparation.terms import ROLES, Categories, TermColumns
 from gmm_studio.study.recipe.cells import CellRules
 from gmm_studio.study.runs.run import Run
+from gmm_studio.study.storage.archive import converted
 from gmm_studio.study.written import TransformRecord, checked_mixture, parsed_json, transforms_as_json
 from gmm_studio.work import Work
 
@@ -72,6 +74,8 @@ def model_document(run: Run) -> dict[str, Any]:
         document |= {"errors": sorted(saved.errors), "errors_are": saved.errors_are}
     if saved.design.adjusters:
         document |= {"adjusters": msgspec.to_builtins(saved.design.adjusters), "own_slopes": saved.own_slopes}
+    if terms := [columns for columns in saved.design.terms if not columns.levels]:
+        document["terms"] = msgspec.to_builtins(terms, enc_hook=lambda term: term.key)
     if levels:
         document["by"] = {"column": run.prepared.choice.by, "levels": dict(zip(levels, mixture.priors.tolist()))}
     return document
@@ -119,12 +123,13 @@ class _ModelV2(Struct):
     adjusters: tuple[Covariate, ...] = ()
     own_slopes: bool = False
     categories: dict[str, _CategoryV3] = {}
+    terms: tuple[TermColumns, ...] = ()  # but for the categories
     misfit: tuple[float, ...] = ()
 
 
 def _as_format_2(document: Any) -> _ModelV2:
     if document["format"] > 1:
-        return msgspec.convert(document, _ModelV2)
+        return converted(document, _ModelV2)
     old = msgspec.convert(document, _ModelV1)
     groups = [_GroupV2(str(name), [place + 1]) for place, name in enumerate(old.names)]
     return _ModelV2(old.columns, [TransformRecord(kind) for kind in old.transforms], groups)
@@ -145,13 +150,14 @@ def model_from(document: Any, file_name: str) -> SavedModel:
         saved = _as_format_2(document)
         mixture = checked_mixture(document)
         partition = Partition(tuple(number - 1 for number in group.components) for group in saved.groups)
-        has_every_component = sorted(sum(partition, ())) == list(range(mixture.k))
+        has_every_component = partition.is_of(mixture.k)
         has_box = mixture.background is None or mixture.strays is not None
         levels = {name: np.array(weights) for name, weights in saved.by.levels.items()} if saved.by else {}
         has_shares = all(
             one.shape == mixture.class_weights.shape and abs(one.sum() - 1) < 0.011 for one in levels.values()
         )
-        design = Design(saved.adjusters, tuple(Question(name, one.levels) for name, one in saved.categories.items()))
+        answers = {name: category.levels for name, category in saved.categories.items()}
+        design = Design(saved.adjusters, (Categories.of(answers), *saved.terms) if answers else saved.terms)
         has_columns = len(saved.columns) == len(saved.transforms) == mixture.d
         if has_columns and has_every_component and has_box and has_shares and _suits(design, mixture):
             code = document.get("covariance")
@@ -180,4 +186,9 @@ def _suits(design: Design, mixture: Mixture) -> bool:
     has_slopes = sum(entries) == (0 if mixture.slopes is None else mixture.slopes.shape[-1])
     odds = Odds.within(mixture)
     has_odds = not odds or odds.adjusters == sum(entries) < mixture.added[odds].shape[1]
-    return has_entries and has_slopes and has_odds and (not design.answers or design.answers in mixture.added)
+    return (
+        has_entries
+        and has_slopes
+        and has_odds
+        and all(own.term in mixture.added and own.role in ROLES for own in design.terms)
+    )

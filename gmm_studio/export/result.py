@@ -15,7 +15,6 @@ from gmm_studio.mixture import (
     Grouping,
     Intervals,
     ModelRow,
-    Separation,
 )
 from gmm_studio.results.series import member_warnings
 from gmm_studio.results.tables import agreement_with
@@ -30,8 +29,6 @@ from gmm_studio.study.runs.thresholds import usable_threshold
 from gmm_studio.study.study import Study, against
 from gmm_studio.study.written import transforms_as_json
 from gmm_studio.work import finish
-
-MOST_READINGS = 3
 
 
 def study_result(study: Study, certainty: float) -> dict[str, Any]:
@@ -314,11 +311,7 @@ def _selection(sweep: Sweep, truth: str | None) -> dict[str, Any]:
         }
         for one in sweep.optima
     ]
-    readings = [
-        {"groups": one.count, "k": one.optimum.k, "hills": one.hills or Separation(one.optimum.final).hills}
-        for one in sweep.groupings[:MOST_READINGS]
-    ]
-    found = {"verdict": verdict(sweep), "models": models, "readings": readings}
+    found = {"verdict": verdict(sweep), "models": models}
     if not sweep.groupings:
         return found
     return found | {

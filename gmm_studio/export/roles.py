@@ -10,6 +10,7 @@ from gmm_studio.mixture import Mixture
 from gmm_studio.results.predictors import unbounded_notes
 from gmm_studio.study.preparation.covariates import spans_of
 from gmm_studio.study.preparation.roles import Design
+from gmm_studio.study.preparation.terms import ROLES
 from gmm_studio.study.recipe.questions import Questions
 from gmm_studio.study.runs.predictors import Effect, prediction_of, reference_in
 from gmm_studio.study.runs.run import Run
@@ -17,16 +18,12 @@ from gmm_studio.study.written import mixture_as_lists
 
 
 def parameters_as_json(mixture: Mixture, design: Design) -> dict[str, Any]:
-    """With the answers' probabilities under their columns' names."""
+    """With each term's under its role and its columns' names."""
     found = mixture_as_lists(mixture)
-    if term := design.answers:
-        probabilities = np.array(found.pop(term.key))
-        found["categories"] = {}
-        for one, span in zip(design.questions, term.spans):
-            own = {"levels": list(one.levels), "probabilities": probabilities[: mixture.k, span].tolist()}
-            if mixture.background is not None:
-                own["background"] = probabilities[-1, span].tolist()
-            found["categories"][one.name] = own
+    for columns in design.terms:
+        found[columns.role] = ROLES[columns.role].parameters(columns, mixture.added[columns.term], mixture.k)
+    if design.answers:  # which `categories` gives in full
+        del found[design.answers.key]
     return found
 
 
@@ -49,10 +46,9 @@ def role_intervals_as_json(run: Run) -> dict[str, Any]:
     found: dict[str, Any] = {}
     if intervals and intervals.slopes is not None:
         found |= slopes_as_json(intervals.slopes[run.order], design)
-    if intervals and intervals.answers is not None and design.answers:
-        limits = intervals.answers[run.order]
-        spans = zip(design.questions, design.answers.spans)
-        found["categories"] = {one.name: limits[:, span].tolist() for one, span in spans}
+    for columns in design.terms:
+        if intervals:
+            found[columns.role] = ROLES[columns.role].by_column(columns, intervals.terms[columns.term.key][run.order])
     return found
 
 

@@ -2,9 +2,10 @@
 
 from collections.abc import Callable, Iterable
 from html import escape
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 from PySide6.QtCore import QSignalBlocker, Qt, Signal
+from PySide6.QtGui import QAction, QStandardItemModel
 from PySide6.QtWidgets import (
     QBoxLayout,
     QCheckBox,
@@ -45,6 +46,14 @@ def described(widget: W, name: str, hint: str) -> W:
     widget.setAccessibleName(name)
     widget.setToolTip(tip(hint))
     return widget
+
+
+def block(control: QWidget | QAction, reason: object) -> None:
+    """Disables it, with the reason for its tooltip; or with no reason, gives both back."""
+    if control.property("hint") is None:
+        control.setProperty("hint", control.toolTip())
+    control.setEnabled(not reason)
+    control.setToolTip(tip(str(reason)) if reason else control.property("hint"))
 
 
 def _clickable(widget: W, name: str, hint: str) -> W:
@@ -128,6 +137,9 @@ class Chooser(QComboBox):
 
     def pick(self, value: object) -> None:
         self.setCurrentIndex(next((place for place, (one, _) in enumerate(self.options) if one == value), 0))
+
+    def allow(self, place: int, is_allowed: bool) -> None:
+        cast(QStandardItemModel, self.model()).item(place).setEnabled(is_allowed)
 
     def showPopup(self) -> None:
         self.opening.emit()

@@ -22,6 +22,7 @@ from gmm_studio.study.jobs.applying import SavedModel
 from gmm_studio.study.jobs.fitting import fit_run, play_first, play_grouping
 from gmm_studio.study.jobs.sweeps import check_k, sweep_models
 from gmm_studio.study.preparation.prepared import Prepared, with_every_column
+from gmm_studio.study.preparation.terms import ROLES
 from gmm_studio.study.recipe.questions import NO_QUESTIONS, Questions
 from gmm_studio.study.recipe.settings import Settings, SweepPlan
 from gmm_studio.study.runs.run import Run
@@ -215,7 +216,7 @@ class GaussianMixture(FittedMixture):
         choice = saved.choice
         roles = {source: f"{choice.errors_are} of {name}" for name, source in choice.errors}
         roles |= dict.fromkeys(choice.adjust, "regress" if choice.own_slopes else "adjust")
-        roles |= dict.fromkeys(choice.categories, "category")
+        roles |= {name: ROLES[key].word for key, name in choice.roles}
         return cls(
             mixture.k,
             covariance_type=saved.family.code if saved.family.code in SHAPES else "full",

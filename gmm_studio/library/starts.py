@@ -37,7 +37,7 @@ class Starts:
 
         def height(start: Mixture) -> float:
             strategy = replace(settings, given=start).strategy
-            return finish(fit_mixture(prepared.data, settings.model(prepared), strategy)).log_likelihood
+            return finish(fit_mixture(prepared.data, prepared.model(settings), strategy)).log_likelihood
 
         return max(starts, key=height) if len(starts) > 1 else starts[0]
 
@@ -59,7 +59,7 @@ class Starts:
         if len(given) == 3:
             return Mixture(**given)
         unmoved = replace(settings, start=KINDS[self.kind or "kmeans"], starts=1, stopping=Stopping(cap=0))
-        start = finish(fit_mixture(prepared.data, settings.model(prepared), unmoved.strategy)).mixture.plain
+        start = finish(fit_mixture(prepared.data, prepared.model(settings), unmoved.strategy)).mixture.plain
         if self.kind == "random":
             start = _from_random_responsibilities(start, prepared, np.random.default_rng(settings.seed))
         return replace(start, **given)

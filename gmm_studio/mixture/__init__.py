@@ -33,13 +33,13 @@ from gmm_studio.mixture.grouping.answer import Confidence, two_fit_better
 from gmm_studio.mixture.grouping.approach import fit_grouping
 from gmm_studio.mixture.grouping.find import Findings, find_groups
 from gmm_studio.mixture.grouping.grouping import Grouping
-from gmm_studio.mixture.grouping.stability import Stability, Witness
+from gmm_studio.mixture.grouping.stability import Stability
 from gmm_studio.mixture.history import History
 from gmm_studio.mixture.holds import Holds
 from gmm_studio.mixture.kmeans import KMeans
 from gmm_studio.mixture.model import Model, describe, draw
 from gmm_studio.mixture.observations import Observations, observe
-from gmm_studio.mixture.parameters import Batch, Mixture
+from gmm_studio.mixture.parameters import Batch, Mixture, Named
 from gmm_studio.mixture.partition import Partition
 from gmm_studio.mixture.roles import Roles
 from gmm_studio.mixture.search.comparison import compare_models
@@ -53,8 +53,8 @@ from gmm_studio.mixture.separation import Separation
 from gmm_studio.mixture.status import Status, Task
 from gmm_studio.mixture.strata import Strata
 from gmm_studio.mixture.strays import Strays
-from gmm_studio.mixture.terms.added import NamedTerm
 from gmm_studio.mixture.terms.answers import Answers
+from gmm_studio.mixture.terms.cells import CellTerm
 from gmm_studio.mixture.terms.odds import Odds
 from gmm_studio.mixture.terms.shares import NEVER
 from gmm_studio.mixture.transforms import Scale, Transform, logged_columns

@@ -4,7 +4,6 @@ A covariance is volume × orientation × shape × orientationᵀ. A code's three
 orientation are Equal across components, Vary, or are the Identity. Other modules ask a family by its named properties.
 """
 
-from dataclasses import dataclass
 from enum import Enum
 from functools import cached_property
 
@@ -33,15 +32,18 @@ class Products(Enum):
     POOLED = "the scatter summed over components"
 
 
-@dataclass(frozen=True)
 class Family:
     """A rule for the components' covariances. A subclass can add to it by overriding `estimate` and `parameters`."""
 
-    code: str
-    volume: Rule
-    shape: Rule
-    orientation: Rule
-    alias: str = ""  # scikit-learn's name
+    def __init__(self, code: str, alias: str = "", rules: str = "") -> None:
+        """`alias` is scikit-learn's name. `rules` are mclust's letters, where the code is not made of them."""
+        self.code = code
+        self.alias = alias
+        self.volume, self.shape, self.orientation = map(Rule, rules or code)
+
+    def __reduce__(self) -> tuple[object, ...]:
+        """There is one of each, also after pickling."""
+        return Family.of, (self.code,)
 
     @property
     def own_volume(self) -> bool:
@@ -188,17 +190,12 @@ class Proportional(Family):
         return means[..., None], (squared_fraction(means) * means**2)[..., None, None]
 
 
-def _family(code: str, alias: str = "") -> Family:
-    volume, shape, orientation = map(Rule, code)
-    return Family(code, volume, shape, orientation, alias)
-
-
-FULL = _family("VVV", "full")
-TIED = _family("EEE", "tied")
-DIAGONAL = _family("VVI", "diag")
-SPHERICAL = _family("VII", "spherical")
-_OTHERS = map(_family, ["EII", "EEI", "VEI", "EVI", "VEE", "EVE", "VVE", "EEV", "VEV", "EVV"])
+FULL = Family("VVV", "full")
+TIED = Family("EEE", "tied")
+DIAGONAL = Family("VVI", "diag")
+SPHERICAL = Family("VII", "spherical")
+_OTHERS = map(Family, ["EII", "EEI", "VEI", "EVI", "VEE", "EVE", "VVE", "EEV", "VEV", "EVV"])
 FAMILIES = {family.code: family for family in (FULL, TIED, DIAGONAL, SPHERICAL, *_OTHERS)}
 
 
-PROPORTIONAL = Proportional("CV", Rule.VARIES, Rule.VARIES, Rule.VARIES, "proportional")
+PROPORTIONAL = Proportional("CV", "proportional", "VVV")

@@ -2,7 +2,7 @@
 
 import math
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 from numpy.random import Generator
@@ -12,20 +12,18 @@ from gmm_studio.mixture.covariances import EXACT
 from gmm_studio.mixture.families import Family, Products
 from gmm_studio.mixture.holds import Holds
 from gmm_studio.mixture.observations import Observations
-from gmm_studio.mixture.parameters import Mixture, P, Parameters
+from gmm_studio.mixture.parameters import Batch, Mixture, Named, P, Parameters
 from gmm_studio.mixture.strays import Strays
-from gmm_studio.mixture.terms.added import NamedTerm
 from gmm_studio.mixture.terms.background import Background
 from gmm_studio.mixture.terms.measurements import Measurements, Prior
 from gmm_studio.mixture.terms.odds import Odds
 from gmm_studio.mixture.terms.shares import Shares, first_priors
 from gmm_studio.mixture.terms.slopes import with_first_slopes
-from gmm_studio.mixture.terms.term import Rows, Term
+from gmm_studio.mixture.terms.term import Coordinates, Rows, Term
 from gmm_studio.mixture.transforms import Transform
 
 FIRST_TAILS = 8.0  # heavy enough to discount strays at once, and near enough to normal to keep a normal fit's grouping
 FIRST_BACKGROUND = 0.05
-STEADYING = 0.1
 
 
 @dataclass(frozen=True)
@@ -39,7 +37,7 @@ class Model:
     scales: tuple[int, ...] = ()  # the columns whose transform has its parameter fitted
     holds: Holds = Holds()
     levels: int = 1  # each has weights of its own
-    added: tuple[NamedTerm, ...] = ()
+    added: tuple[Named, ...] = ()
     logs: tuple[int, ...] = ()  # the columns that are logarithms, which tells one of Find's models from another
     prior: Prior | None = None
     errors: bool = False  # these three and `added` follow from the data's roles
@@ -71,7 +69,7 @@ class Model:
             adjusters=self.adjusters,
             stride=stride,
         )
-        return [shares, measurements, *[Background()] * self.background, *self.added]
+        return [shares, measurements, *[Background()] * self.background, *cast(list[Term], self.added)]
 
     @property
     def products(self) -> Products:
@@ -144,7 +142,7 @@ class Model:
 def terms_of(mixture: Parameters, products: Products | None = None) -> list[Term]:
     """As scoring, drawing and describing need them, which is without the rules of a model."""
     background = [] if mixture.background is None else [Background()]
-    return [Shares(), Measurements(products=products), *background, *mixture.added]
+    return [Shares(), Measurements(products=products), *background, *cast(list[Term], mixture.added)]
 
 
 def over_rows(mixture: P, data: Observations) -> P:
@@ -155,19 +153,36 @@ def over_rows(mixture: P, data: Observations) -> P:
 
 
 def steadied(mixture: Mixture, data: Observations, levels: int) -> Mixture:
-    """As a start for other rows like these. EM would take too long to leave a share, a spread or a probability of 0."""
-    if levels > 1:
-        priors = mixture.priors.copy()
-        priors[:levels] += STEADYING * (mixture.class_weights - priors[:levels])
-        mixture = replace(mixture, priors=priors)
-    if data.roles.errors is not None:
-        mixture = replace(mixture, covariances=mixture.covariances + STEADYING * usual_errors(data))
-    return replace(mixture, added={term: term.steadied(own) for term, own in mixture.added.items()})
+    """As a start for other rows like these."""
+    for term in (Shares(levels), *terms_of(mixture)[1:]):
+        mixture = term.steadied(mixture, data)
+    return mixture
 
 
-def usual_errors(data: Observations) -> Array:
-    """(D, D): the covariance of a middling row's errors."""
-    return np.diag(np.median(data.thinned(2_000).error_variances, 1))
+class Packing:
+    """All of a mixture's parameters as one vector (P), whatever its terms. A vector has room for more than are free."""
+
+    def __init__(self, model: Model, mixture: Mixture, data: Observations) -> None:
+        self.terms = model.terms()
+        self.data = data
+        self.origin = mixture.as_batch()
+        self.shapes = {name: array.shape[1:] for name, array in self._coordinates(self.origin).items()}
+
+    def _coordinates(self, batch: Batch) -> Coordinates:
+        return {name: array for term in self.terms for name, array in term.coordinates(batch, self.data).items()}
+
+    def vectors(self, batch: Batch) -> Array:
+        """(S, P)."""
+        return np.hstack([array.reshape(batch.size, -1) for array in self._coordinates(batch).values()])
+
+    def batch(self, vectors: Array) -> Batch:
+        """The mixtures of the model that are nearest to these (S, P)."""
+        parts = np.split(vectors, np.cumsum([math.prod(shape) for shape in self.shapes.values()]), 1)
+        coordinates = {name: part.reshape(len(part), *shape) for (name, shape), part in zip(self.shapes.items(), parts)}
+        batch = self.origin.take(np.zeros(len(vectors), int))
+        for term in self.terms:
+            batch = term.at(batch, coordinates, self.data)
+        return batch
 
 
 def draw(mixture: Mixture, count: int, rng: Generator, strata: Array | None = None) -> Rows:

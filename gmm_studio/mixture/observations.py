@@ -197,6 +197,11 @@ class Observations:
         variances = np.square(errors * np.exp(log_slopes))
         return np.maximum(variances, (self.stats.floor * errors.any(1))[:, None])
 
+    @property
+    def usual_errors(self) -> Array:
+        """(D, D): the covariance of a middling row's errors."""
+        return np.diag(np.median(self.thinned(2_000).error_variances, 1))
+
     @cached_property
     def design(self) -> Array:
         """(1 + P, N): ones, and then any adjusters."""

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING, Any, Self, TypeVar
+from typing import Any, ClassVar, Self, TypeVar
 
 import numpy as np
 
@@ -12,11 +12,37 @@ from gmm_studio.mixture.covariances import floored
 from gmm_studio.mixture.strays import Strays
 from gmm_studio.mixture.transforms import Transform
 
-if TYPE_CHECKING:
-    from gmm_studio.mixture.terms.added import NamedTerm
-
 P = TypeVar("P", bound="Parameters")
 FARTHEST_STRETCH = 30  # in logs; past it a covariance on the new scale would overflow
+
+
+class Named:
+    """A term that keeps its parameters, (C, ...), under its own name in `mixture.added`."""
+
+    kinds: ClassVar[dict[str, type["Named"]]] = {}
+
+    def __init__(self, name: str) -> None:
+        self.name = name
+        self.key = f"{type(self).__name__}:{name}"  # as files have it
+
+    def __init_subclass__(cls) -> None:
+        Named.kinds[cls.__name__] = cls
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Named) and self.key == other.key
+
+    def __hash__(self) -> int:
+        return hash(self.key)
+
+    @staticmethod
+    def from_key(key: str) -> "Named":
+        """Raises KeyError if there is no such kind of term."""
+        kind, _, name = key.partition(":")
+        return Named.kinds[kind](name)
+
+    def heights(self, parameters: Array) -> Array:
+        """(C): by which components are numbered where nothing is measured."""
+        return parameters.reshape(len(parameters), -1)[:, 0]
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,7 +62,7 @@ class Parameters:
     # (T, C): each stratum's own weights. An anchor's are all on one component. `weights` are then those of all the
     # levels together.
     priors: Any = None
-    added: Mapping["NamedTerm", Array] = field(default_factory=dict)  # each added term's parameters, (C, ...)
+    added: Mapping[Named, Array] = field(default_factory=dict)  # each added term's parameters, (C, ...)
     slopes: Any = None  # (K, D, P): how the means move with the adjusters; the means are at the adjusters' own
 
     @property
@@ -233,11 +259,11 @@ class Mixture(Parameters):
 
     @property
     def component_order(self) -> Array:
-        """A searched fit is numbered by the first column's means; with none, by how high its answers are."""
+        """A searched fit is numbered by the first column's means; with none, by its first added term."""
         if self.d:
             return np.argsort(self.means[:, 0], kind="stable")
-        probabilities = next(iter(self.added.values()))[: self.k]
-        return np.argsort(probabilities @ np.arange(probabilities.shape[1]), kind="stable")
+        term, parameters = next(iter(self.added.items()))
+        return np.argsort(term.heights(parameters[: self.k]), kind="stable")
 
     def row_blocks(self, rows: int) -> Iterator[slice]:
         size = block_rows(2 * self.k * max(self.d, 1))

@@ -20,3 +20,7 @@ class Partition(tuple[tuple[int, ...], ...]):
         touched = [group for group in self if set(group) & set(components)]
         rest = [group for group in self if group not in touched]
         return Partition.in_component_order([*rest, sum(touched, ())])
+
+    def is_of(self, k: int) -> bool:
+        """Whether it puts each of K components in one group, and has no empty group."""
+        return all(self) and sorted(sum(self, ())) == list(range(k))

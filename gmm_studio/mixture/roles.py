@@ -2,12 +2,9 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING
+from typing import Any
 
 from gmm_studio.arrays import Array
-
-if TYPE_CHECKING:
-    from gmm_studio.mixture.terms.added import AddedTerm
 
 
 @dataclass(frozen=True, eq=False)
@@ -18,7 +15,7 @@ class Roles:
     adjusters: Array | None = None  # (P, N), centred. The components' means move with them
     own_slopes: bool = False  # each component has its own, and not those of all
     move_the_shares: bool = False  # the adjusters do that too
-    cells: Mapping["AddedTerm", Array] = field(default_factory=dict)  # (..., N)
+    cells: Mapping[Any, Array] = field(default_factory=dict)  # (..., N), for each CellTerm
 
     def __bool__(self) -> bool:
         return bool(self.move_the_values or self.cells)

@@ -7,12 +7,10 @@ import numpy as np
 
 from gmm_studio.arrays import Array, outer, whitening
 from gmm_studio.mixture.density import log_terms, squared_distances
-from gmm_studio.mixture.grouped import GroupedMixture
 from gmm_studio.mixture.parameters import Mixture
-from gmm_studio.mixture.partition import Partition
 
-NO_VALLEY = 0.1  # a dip in the log density that no plot shows
 KERNEL = 0.25  # of a component's covariance, for counting the rows near a place
+BLURRING = 1.6  # about how many times shallower a dip looks through that
 _ALONG = 1 / (1 + np.exp(np.linspace(9, -9, 61)))  # close together near both ends, where a narrow component's peak is
 
 
@@ -60,19 +58,6 @@ class Separation:
         axes = np.linalg.eigh(total + 1e-6 * np.tensordot(components.weights, shapes @ shapes, 1))[1]
         return axes.T[::-1][:2] @ whiten, whole.means[0]
 
-    @property
-    def hills(self) -> int:
-        """How many sets of components have no valley between them in the fitted density."""
-        components = GroupedMixture.of(self.mixture).without_background().mixture
-        hills = Partition.one_each(components.k)
-        for pair in combinations(range(components.k), 2):
-            two = components.components(pair)
-            heights = np.logaddexp.reduce(log_terms(two, _ridgeline(two)))
-            lower_peaks = np.minimum(np.maximum.accumulate(heights), np.maximum.accumulate(heights[::-1])[::-1])
-            if (lower_peaks - heights).max() < NO_VALLEY:
-                hills = hills.joined(pair)
-        return len(hills)
-
     def peaks(self, dip: float, values: Array) -> list[int]:
         """The components on top of those peaks from which the log density falls by `dip` on the way to any higher.
 
@@ -93,7 +78,7 @@ class Separation:
             narrower = two.covariances[np.linalg.slogdet(two.covariances)[1].argmin()]
             kernels = Mixture(np.full(3, 1 / 3), places, np.tile(KERNEL * narrower, (3, 1, 1)))
             *at_tops, at_pass = np.logaddexp.reduce(log_terms(kernels, values), axis=1)
-            seen = min(tops[i], tops[j]) + min(at_pass - min(at_tops), 0)
+            seen = min(tops[i], tops[j]) + min(BLURRING * (at_pass - min(at_tops)), 0)
             passes[i, j] = passes[j, i] = max(along.min(), seen)
         for by_way_of in range(components.k):  # the highest pass may lie beyond other components
             passes = np.maximum(passes, np.minimum(passes[:, [by_way_of]], passes[by_way_of]))

@@ -24,7 +24,7 @@ from gmm_studio.results.outcomes import outcome_blocks
 from gmm_studio.results.parameters import parameter_notes, parameters
 from gmm_studio.results.predictors import predictor_blocks
 from gmm_studio.results.questions import threshold_blocks
-from gmm_studio.results.roles import answer_blocks, answers_height, moving_cutoffs, slope_blocks
+from gmm_studio.results.roles import answer_blocks, answers_height, moving_cutoffs, slope_blocks, term_blocks
 from gmm_studio.results.series import series_blocks, series_verdict
 from gmm_studio.results.shells import as_line
 from gmm_studio.results.subject import Subject
@@ -61,6 +61,7 @@ def _groups(subject: Subject) -> Blocks:
         yield from series_blocks(subject)
         return
     yield parameters(run)
+    yield from term_blocks(run, "groups")
     if parts := tables.added_parts(run):
         yield Listing([], [[name, value] for name, value in parts.items()])
     yield Paragraph(

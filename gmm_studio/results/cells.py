@@ -14,7 +14,7 @@ from gmm_studio.study.decisions.decision import some_of
 from gmm_studio.study.decisions.listing import Decisions, first_choice
 from gmm_studio.study.preparation.prepared import Prepared
 from gmm_studio.study.recipe.choice import Choice
-from gmm_studio.study.recipe.options import OPTIONS, Recipe
+from gmm_studio.study.recipe.options import Recipe, all_options
 
 MOST_PREVIEWED = 5
 MOST_LEFT_OUT = 12
@@ -56,13 +56,13 @@ def cell_notes(table: Table, choice: Choice) -> Iterator[str]:
     choice = Decisions(table, choice).by_hand
     yield from value_notes(table, choice, choice.columns)
     recipe = Recipe(replace(choice, rules=choice.rules.for_columns(choice.read)))
-    for option in OPTIONS:
+    for option in all_options():
         if option.field.startswith(("choice.rules.", "choice.weights")):
             yield option.said(option.value_in(recipe))
 
 
 def _skipped_note(table: Table, choice: Choice) -> str:
-    is_empty = table.is_data & bool(choice.columns and not choice.categories)
+    is_empty = table.is_data & bool(choice.columns and not choice.roles)
     for name in choice.columns:
         if is_empty.any():
             is_empty &= np.isnan(choice.rules.numbers(table, name)) & np.isnan(table.numbers(name))

@@ -15,7 +15,7 @@ from gmm_studio.study.decisions.decision import Standing
 from gmm_studio.study.decisions.listing import Decisions
 from gmm_studio.study.jobs.series_fitting import as_first_fitted
 from gmm_studio.study.recipe.choice import Choice
-from gmm_studio.study.recipe.options import OPTIONS, Recipe
+from gmm_studio.study.recipe.options import Recipe, all_options
 from gmm_studio.study.recipe.questions import NO_QUESTIONS, Questions
 from gmm_studio.study.recipe.settings import Settings, SweepPlan
 from gmm_studio.study.runs.arrangement import Arrangement, arrangement_between, gives
@@ -184,7 +184,7 @@ def _spelt_out(table: Table, recipe: Recipe, questions: Questions) -> list[str]:
 
 def flags_of(recipe: Recipe, topic: str | None = None) -> list[str]:
     words = []
-    for option in OPTIONS:
+    for option in all_options():
         value = option.value_in(recipe)
         if topic in (None, option.topic) and (value != option.default or option.name == "seed"):
             for use in option.uses(value):

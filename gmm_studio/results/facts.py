@@ -79,7 +79,7 @@ def run_title(run: Run, place: int) -> str:
     columns = [
         f"{name} ({scale_text(transform)})" if transform else name
         for name, transform in zip(prepared.columns, prepared.transforms)
-    ] + list(choice.categories)
+    ] + [name for _, name in choice.roles]
     parts = [
         tr("Run {n}: K = {k}, log L {score:.2f}", n=place + 1, k=run.mixture.k, score=run.fit.log_likelihood_original),
         ", ".join(columns[:4]) + (f" +{len(columns) - 4}" if len(columns) > 4 else ""),

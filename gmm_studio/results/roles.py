@@ -7,7 +7,7 @@ from functools import partial
 
 import numpy as np
 
-from gmm_studio.arrays import Array
+from gmm_studio.arrays import Array, Link
 from gmm_studio.messages import number, tr
 from gmm_studio.mixture import Cutoff, Odds
 from gmm_studio.results.blocks import Block, Illustration, Listing, Paragraph
@@ -16,6 +16,7 @@ from gmm_studio.results.subject import Subject
 from gmm_studio.results.tables import interval_note
 from gmm_studio.scene.axes import Axis
 from gmm_studio.study.preparation.covariates import Covariate, spans_of
+from gmm_studio.study.preparation.terms import ROLES, TermColumns
 from gmm_studio.study.runs.run import Run
 
 AVERAGED_ROWS = 5_000
@@ -112,21 +113,25 @@ def _places_along(covariate: Covariate, entries: Array) -> tuple[list[str], Arra
     return [text for _, text in ticks], np.array([[value for value, _ in ticks]]) - centres
 
 
-def answer_listing(run: Run) -> Listing:
-    """Of two answers, the second's probability says it all."""
-    design = run.prepared.design
-    assert design.answers
-    probabilities = run.grouped.summary.added[design.answers][: len(run.groups)]
-    probabilities = np.where(run.is_identified, probabilities, np.nan)
-    limits = None if not run.intervals or run.intervals.answers is None else run.intervals.answers[run.order]
+def term_listing(run: Run, columns: TermColumns) -> Listing:
+    role, term = ROLES[columns.role], columns.term
+    values = np.where(run.is_identified, run.grouped.summary.added[term][: len(run.groups)], np.nan)
+    limits = run.intervals.terms[term.key][run.order] if run.intervals else None
+    show = as_whole_percent if term.link is Link.LOGIT else number
     rows = []
-    for question, span in zip(design.questions, design.answers.spans):
-        answers = list(enumerate(question.levels, span.start))
-        for answer, level in answers[-1:] if len(answers) == 2 else answers:
-            pairs = [None] * len(probabilities) if limits is None else limits[:, answer]
-            cells = map(partial(estimate, as_whole_percent), probabilities[:, answer], pairs)
-            rows.append([question.name, level, *cells])
-    return Listing([tr("Question"), tr("Answer"), *run.names], rows, words=(0, 1))
+    for place, name, label in role.entries(columns):
+        pairs = [None] * len(values) if limits is None else limits[:, place]
+        rows.append(
+            [name, label if columns.levels else tr(label), *map(partial(estimate, show), values[:, place], pairs)]
+        )
+    return Listing([*map(tr, role.headings), *run.names], rows, words=(0, 1))
+
+
+def term_blocks(run: Run, card: str) -> Iterator[Block]:
+    for columns in run.prepared.design.terms:
+        if (role := ROLES[columns.role]).card == card:
+            yield term_listing(run, columns)
+            yield Paragraph(role.note and tr(role.note), "note")
 
 
 def as_whole_percent(share: float) -> str:
@@ -137,9 +142,8 @@ def answer_blocks(subject: Subject) -> Iterator[Block]:
     run = subject.run
     if subject.view.projection_for(run.prepared) != "answers" and run.is_identified:
         yield Illustration("answers", answers_height(run))
-    yield answer_listing(run)
-    note = tr("Each figure is the probability that a member of the group gives that answer.")
-    yield Paragraph(f"{note} {interval_note(run)}".strip(), "note")
+    yield from term_blocks(run, "answers")
+    yield Paragraph(interval_note(run), "note")
 
 
 def answers_height(run: Run) -> float:

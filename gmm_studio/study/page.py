@@ -1,6 +1,9 @@
 """How figures are drawn for export. A project keeps it, so that several figures match."""
 
 from dataclasses import dataclass, replace
+from typing import Annotated
+
+from msgspec import Meta
 
 from gmm_studio.messages import UserError, mark
 
@@ -27,20 +30,20 @@ class AxisStyle:
     title: str = ""
     low: float | None = None
     high: float | None = None
-    bin_width: float | None = None  # of a column's histogram, on the fitted scale
+    bin_width: Annotated[float, Meta(gt=0)] | None = None  # of a column's histogram, on the fitted scale
 
 
 @dataclass(frozen=True)
 class Page:
     """A figure's size in print, its type and lines, and what it shows."""
 
-    width_mm: float = 170
-    height_mm: float = 115
-    dpi: int = 300
-    font_size: float = 9
-    line_width: float = 1.4  # of the main curves, in points; other lines and the markers follow
+    width_mm: Annotated[float, Meta(ge=40, le=1000)] = 170
+    height_mm: Annotated[float, Meta(ge=40, le=1000)] = 115
+    dpi: Annotated[int, Meta(ge=50, le=1200)] = 300
+    font_size: Annotated[float, Meta(ge=5, le=30)] = 9
+    line_width: Annotated[float, Meta(ge=0.2, le=6)] = 1.4  # of the main curves, in points; the others follow
     font: str = ""  # a family; empty for the system's
-    legend: str = "top"
+    legend: Annotated[str, Meta(pattern="^(top|bottom|right|top left|top right|none)$")] = "top"
     title: str = ""
     caption: bool = False
     grey: bool = False

@@ -19,6 +19,7 @@ from gmm_studio.study.notice import Fix
 from gmm_studio.study.page import Page
 from gmm_studio.study.preparation.conditions import coded
 from gmm_studio.study.preparation.prepared import Prepared
+from gmm_studio.study.preparation.terms import ROLES
 from gmm_studio.study.recipe.choice import MOST_ANSWERS, Choice
 from gmm_studio.study.recipe.questions import KINDS, Questions
 from gmm_studio.study.recipe.settings import Settings, SweepPlan
@@ -127,7 +128,7 @@ class Study:
         """A change of columns or scales drops what was placed on them: the true mixture and a start set by hand."""
         choice = replace(self.choice, **changes).tidied(self.questions.kinds)
         choice = replace(self.decisions, choice=choice).settled(self.settings, before=self.decisions)
-        ground = attrgetter("space", "cofactor", "rules.wraps", "each", "adjust", "kinds", "categories")
+        ground = attrgetter("space", "cofactor", "rules.wraps", "each", "adjust", "kinds", "roles")
         if ground(choice) == ground(self.choice):
             return replace(self, choice=choice)
         settings = self.settings.searching() if self.settings.given else self.settings
@@ -241,7 +242,9 @@ class Study:
             anchor=anchor,
             errors=frozenset(pair for pair in self.choice.errors if pair[1] != name),
             adjust=holders(self.choice.adjust, "adjust"),
-            categories=holders(self.choice.categories, "category"),
+            roles=tuple(
+                (key, own) for key, kind in ROLES.items() for own in holders(self.choice.columns_with(key), kind.word)
+            ),
         )
 
     def with_errors(self, name: str, source: str) -> "Study":
@@ -264,7 +267,7 @@ class Study:
         return [other for other in free if (theirs := answers(other)) and theirs <= own]
 
     def with_categories(self, names: list[str]) -> "Study":
-        return self.choosing(**self.choice.as_categories(names))
+        return self.choosing(**self.choice.role_fields("categories", names))
 
     def column(self, name: str) -> Column:
         """With the kind that the user has given it."""
@@ -290,7 +293,7 @@ class Study:
             self.choice.weights: "weights",
             **dict.fromkeys(dict(self.choice.errors).values(), "error"),
             **dict.fromkeys(self.choice.adjust, "adjust"),
-            **dict.fromkeys(self.choice.categories, "category"),
+            **{column: ROLES[key].word for key, column in self.choice.roles},
             **dict.fromkeys(self.questions.predictors, "predictor"),
         }
         if name in self.choice.columns:

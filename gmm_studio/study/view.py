@@ -1,11 +1,16 @@
 """How the study is looked at. Saved with a project, but not part of undo."""
 
 from dataclasses import dataclass
+from typing import Annotated
+
+from msgspec import Meta
 
 from gmm_studio.messages import mark
 from gmm_studio.mixture import Concessions
 from gmm_studio.study.preparation.prepared import Prepared
+from gmm_studio.study.recipe.combinations import Feature, obstacle
 
+Place = Annotated[int, Meta(ge=0)]
 PROJECTIONS = {
     "pair": mark("Two columns"),
     "column": mark("One column"),
@@ -47,21 +52,23 @@ class View:
     overlay: bool = False
     same_start: bool = False
     half_steps: bool = False
-    criterion: str = "bic"
-    first_quantile: int = 0  # the first column on the page of Q–Q plots
-    certainty: float = 0.9  # of the grey zone
+    criterion: Annotated[str, Meta(pattern="^(bic|icl|aic)$")] = "bic"
+    first_quantile: Place = 0  # the first column on the page of Q–Q plots
+    certainty: Annotated[float, Meta(ge=0.5, lt=1)] = 0.9  # of the grey zone
     panels: bool = True  # one for each level or column, where there are any
-    first_panel: int = 0
+    first_panel: Place = 0
     compare: bool = False  # EM beside K-Means
     table_shape: str | None = None  # the family in the table of models; None for the best at each K
     across: str | None = None  # the column that the groups are counted against, if not the known groups
     turn: tuple[float, ...] = ()  # how the cloud lies; empty for the principal components
-    insight: str | None = None  # a key of INSIGHTS, if one is on show in the plot's place
+    insight: Annotated[str, Meta(pattern="^(landscape|climb|bridge)$")] | None = (
+        None  # a key of INSIGHTS, if one is on show in the plot's place
+    )
     map_axes: tuple[tuple[str, int, int], ...] = ()  # the landscape's two parameters; empty for two means
     basins: bool = False  # the landscape's starts are tinted
     concessions: Concessions = Concessions()
-    adjuster: int = 0  # the one that is across
-    share_of: int | None = None  # the number of the group whose share is charted; 0 for all, and None to suit the fit
+    adjuster: Place = 0  # the one that is across
+    share_of: Place | None = None  # the number of the group whose share is charted; 0 for all, and None to suit the fit
 
     @property
     def shows_kmeans(self) -> bool:
@@ -76,7 +83,7 @@ class View:
 
     def insight_for(self, prepared: Prepared) -> str | None:
         """The views of why EM works are of plain measurements."""
-        return None if prepared.data.roles else self.insight
+        return None if obstacle(prepared.features, [Feature.INSIGHTS]) else self.insight
 
     def columns(self, d: int) -> tuple[int, int]:
         """The two columns on show, of `d` fitted ones."""

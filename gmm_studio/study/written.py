@@ -10,7 +10,7 @@ from msgspec import Struct
 
 from gmm_studio.arrays import Array, diagonal, outer
 from gmm_studio.messages import UserError
-from gmm_studio.mixture import LEAST_TAILS, Answers, Mixture, NamedTerm, Scale, Strays, Transform, describe
+from gmm_studio.mixture import LEAST_TAILS, Answers, Mixture, Named, Scale, Strays, Transform, describe
 
 
 def mixture_as_lists(mixture: Mixture) -> dict[str, Any]:
@@ -27,9 +27,7 @@ def checked_mixture(given: Any) -> Mixture:
         box = None if background is None or given.get("box") is None else np.array(given["box"], float)
         blend = None if given.get("blend") is None else np.array(given["blend"], float)
         slopes = None if given.get("coefficients") is None else np.array(given["coefficients"], float)
-        added = _answers_in(given) | {
-            NamedTerm.from_key(key): np.array(given[key], float) for key in given if ":" in key
-        }
+        added = _answers_in(given) | {Named.from_key(key): np.array(given[key], float) for key in given if ":" in key}
     except (KeyError, TypeError, ValueError, IndexError, OverflowError, AttributeError):
         raise UserError("The parameters must hold weights, means and covariances, as lists of numbers.") from None
     if means.ndim == 1 and covariances.size == means.size:
@@ -67,7 +65,7 @@ def checked_mixture(given: Any) -> Mixture:
     return Mixture(weights / total, means, symmetric, tails, background, strays, added=added, slopes=slopes)
 
 
-def _answers_in(given: Any) -> dict[NamedTerm, Array]:
+def _answers_in(given: Any) -> dict[Named, Array]:
     """From `categories`, as a result or a model has them."""
     tables = [
         np.array([*one["probabilities"], *filter(None, [one.get("background")])], float)
@@ -76,7 +74,7 @@ def _answers_in(given: Any) -> dict[NamedTerm, Array]:
     return {Answers.of([one.shape[1] for one in tables]): np.maximum(np.hstack(tables), 1e-300)} if tables else {}
 
 
-def _are_probabilities(term: NamedTerm, parameters: Array, classes: int) -> bool:
+def _are_probabilities(term: Named, parameters: Array, classes: int) -> bool:
     if not isinstance(term, Answers):
         return len(parameters) == classes and bool((np.abs(parameters) < 1e200).all())
     has_shape = parameters.shape == (classes, term.counts.sum())

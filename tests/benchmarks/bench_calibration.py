@@ -110,7 +110,7 @@ def adjust(design):
 
 
 def answers(design):
-    design.choose(categories=("fever", "pain"))
+    design.choose(roles=(("categories", "fever"), ("categories", "pain")))
 
 
 def predictors(design):

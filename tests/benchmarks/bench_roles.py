@@ -67,13 +67,18 @@ def main():
     source = rng.choice(4, ROWS, p=[0.4, 0.3, 0.2, 0.1])
     items = (rng.random((20, ROWS)) < rng.uniform(0.1, 0.9, (20, 4))[:, source]).astype(int)
     columns = {f"q{place}": item for place, item in enumerate(items)}
-    ours("20 yes/no answers", columns, Choice(categories=tuple(columns)), 4)
+    ours("20 yes/no answers", columns, Choice(roles=Choice().roles_with("categories", columns)), 4)
     stepmix(items, "binary", 4)
 
     source = source.clip(max=2)
     marker = rng.normal(2.0 * source).round(4)
     columns = {f"q{place}": item for place, item in enumerate(items[:6])}
-    ours("a marker and 6 answers", columns | {"y": marker}, Choice(("y",), categories=tuple(columns)), 3)
+    ours(
+        "a marker and 6 answers",
+        columns | {"y": marker},
+        Choice(("y",), roles=Choice().roles_with("categories", columns)),
+        3,
+    )
     blocks = {"y": {"model": "gaussian_diag", "n_columns": 1}, "q": {"model": "binary", "n_columns": 6}}
     stepmix(np.vstack([marker, items[:6]]), blocks, 3)
 

@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from builders import line_mixture, scipy_terms, some_mixture
+from counting import Counts
 from scipy.special import logsumexp
 from scipy.stats import poisson
 
@@ -13,7 +14,6 @@ from gmm_studio.mixture import (
     FAMILIES,
     FULL,
     TIED,
-    AddedTerm,
     Family,
     Holds,
     Mixture,
@@ -27,7 +27,7 @@ from gmm_studio.mixture import (
 from gmm_studio.mixture.em import _fused
 from gmm_studio.mixture.em.climb import Climb
 from gmm_studio.mixture.em.steps import m_step, term_by_term
-from gmm_studio.mixture.model import terms_of
+from gmm_studio.mixture.model import Packing, terms_of
 from gmm_studio.mixture.parameters import Batch
 from gmm_studio.mixture.roles import Roles
 from gmm_studio.mixture.terms import quadratic
@@ -36,46 +36,29 @@ from gmm_studio.study.written import mixture_as_lists
 from gmm_studio.work import finish
 
 
-class Counts(AddedTerm):
-    """A Poisson count in each row. Its parameters are the rates (C)."""
-
-    def log_density(self, parameters, cells):
-        return poisson.logpmf(cells, parameters[..., None])
-
-    def features(self, cells):
-        return cells[None]
-
-    def estimate(self, means):
-        return means[..., 0] + 1e-12
-
-    def cells(self, parameters, rng):
-        return rng.poisson(parameters)
-
-    def free_parameters(self, k, classes, d):
-        return classes
-
-
 @pytest.mark.parametrize("parts", [{}, {"heavy_tails": True, "background": True}])
 def test_a_term_from_outside_is_fitted_described_and_sampled(parts):
     rng = np.random.default_rng(0)
     upper = rng.random(1_000) < 0.4
     values = rng.normal(2.0 * upper)[None]
     eggs = rng.poisson(np.where(upper, 12, 3))
-    term = Counts("eggs")
+    term = Counts("1")
     model = Model(2, FULL, added=(term,), **parts)
-    fit = finish(fit_mixture(replace(observe(values), roles=Roles(cells={term: eggs})), model, Strategy(starts=4)))
-    rates = fit.mixture.added[term]
+    fit = finish(
+        fit_mixture(replace(observe(values), roles=Roles(cells={term: eggs[None]})), model, Strategy(starts=4))
+    )
+    rates = fit.mixture.added[term][:, 0]
 
     np.testing.assert_allclose(rates[:2], [3, 12], rtol=0.06)
     joint = scipy_terms(fit.mixture, values) + poisson.logpmf(eggs, rates[:, None])
     assert fit.log_likelihood == pytest.approx(logsumexp(joint, 0).sum())
     assert fit.free_parameters == replace(model, added=()).free_parameters(1) + len(rates)
 
-    assert describe(fit.mixture)["Counts:eggs"] == rates.tolist()
-    assert json.loads(json.dumps(mixture_as_lists(fit.mixture)))["Counts:eggs"] == rates.tolist()
+    assert describe(fit.mixture)["Counts:1"] == rates[:, None].tolist()
+    assert json.loads(json.dumps(mixture_as_lists(fit.mixture)))["Counts:1"] == rates[:, None].tolist()
 
     rows = draw(fit.mixture, 20_000, rng)
-    np.testing.assert_allclose([rows.extras[term][rows.source == k].mean() for k in (0, 1)], rates[:2], rtol=0.03)
+    np.testing.assert_allclose([rows.extras[term][0, rows.source == k].mean() for k in (0, 1)], rates[:2], rtol=0.03)
 
 
 @pytest.mark.parametrize("code", ["VVV", "EEE", "VVI"])
@@ -148,3 +131,23 @@ def test_an_upright_component_with_fewer_rows_than_columns_is_not_at_the_floor(c
     for _ in range(2):
         climb.step()
         assert not climb.at_floor.any()
+
+
+@pytest.mark.parametrize("code", FAMILIES)
+@pytest.mark.parametrize(
+    "parts",
+    [{}, {"heavy_tails": True, "background": True}, {"holds": Holds(frozenset({0}), frozenset({1}), frozenset({2}))}],
+)
+def test_a_vector_comes_back_whole_and_can_move_in_as_many_ways_as_bic_charges_for(code, parts):
+    rng = np.random.default_rng(0)
+    source = some_mixture(3, 2, rng)
+    term = Counts("1")
+    data = replace(observe(draw(source, 300, rng).values), roles=Roles(cells={term: rng.poisson(3, (1, 300))}))
+    model = Model(3, Family.of(code), **parts).over(data)
+    climb = Climb(data, source.as_batch(), model)
+    climb.step()
+    packing = Packing(model, climb.batch.member(0), data)
+    vector = packing.vectors(climb.batch)
+    np.testing.assert_allclose(packing.vectors(packing.batch(vector)), vector, atol=1e-5)
+    moves = packing.vectors(packing.batch(vector + 1e-3 * np.eye(vector.size))) - packing.vectors(packing.batch(vector))
+    assert np.linalg.matrix_rank(moves / 1e-3, 0.05) == model.free_parameters(2)

@@ -1,13 +1,15 @@
-"""The manual's "Where to add things", followed line by line. A family is in test_parts.py, a term in test_terms.py."""
+"""The manual's "Where to add things", followed line by line. A family is in test_parts.py."""
 
 import ast
 import json
 import re
 from pathlib import Path
 
+import numpy as np
 import polars as pl
 import pytest
 from builders import run_of, study_of
+from counting import Tallies
 
 import gmm_studio
 from gmm_studio.assets import asset
@@ -24,6 +26,8 @@ from gmm_studio.scene.plot.request import PlotRequest
 from gmm_studio.scene.primitives import Annotation
 from gmm_studio.study.diagnoses import fits
 from gmm_studio.study.notice import Notice
+from gmm_studio.study.preparation.terms import ROLES
+from gmm_studio.study.recipe.combinations import CLASHES
 from gmm_studio.study.recipe.options import OPTIONS, Option
 from gmm_studio.study.storage.project import open_project
 from gmm_studio.study.teaching import lessons as lesson_files
@@ -54,6 +58,32 @@ def test_an_option(cli, tmp_path, own_option):
     assert run.prepared.choice.standardize
     assert "--z-scores" in command_for(run, None, 0.9)
     assert "We took z-scores." in methods(run)
+
+
+@pytest.mark.parametrize("columns", [["x"], []])
+def test_a_term_is_fitted_bootstrapped_reported_saved_and_reopened(cli, monkeypatch, tmp_path, columns):
+    monkeypatch.setitem(ROLES, "tallies", Tallies())
+    monkeypatch.chdir(tmp_path)
+    rng = np.random.default_rng(0)
+    is_upper = rng.random(400) < 0.4
+    pl.DataFrame({"x": rng.normal(3.0 * is_upper), "eggs": rng.poisson(np.where(is_upper, 14, 3))}).write_csv("t.csv")
+    saved = "--report", "r.html", "--save", "p.gmmstudio", "--model", "m.json", "--labels", "fit.csv"
+    first = cli(
+        "fit", "t.csv", "--columns", *columns, "--tallies", "eggs", "--starts", 4, "--bootstrap", 40, *saved, "--json"
+    )
+    rates, limits = first["tallies"]["eggs"], np.array(first["intervals"]["tallies"]["eggs"])
+    assert rates == pytest.approx([3, 14], rel=0.08)
+    assert (limits[:, 0] < rates).all() and (limits[:, 1] > rates).all() and np.ptp(limits, axis=1).max() < 2
+    page = Path("r.html").read_text("utf-8")
+    assert "eggs followed a Poisson law." in page and f"{rates[1]:.1f}" in page and "--tallies eggs" in page
+    assert cli("export", "p.gmmstudio", "--json") == first
+    cli("apply", "m.json", "t.csv", "--labels", "applied.csv")
+    assert Path("applied.csv").read_bytes() == Path("fit.csv").read_bytes()
+
+
+def test_the_manuals_table_of_clashes_is_the_programs():
+    lines = [f"| {first.value} | {'; '.join(other.value for other in others)} |" for first, others in CLASHES.items()]
+    assert "|---|---|\n" + "\n".join(lines) + "\n\n" in asset("docs", "roles.md").read_text("utf-8")
 
 
 def test_a_file_format(monkeypatch, tmp_path):

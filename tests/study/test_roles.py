@@ -21,7 +21,7 @@ from gmm_studio.results.methods.paragraph import methods
 from gmm_studio.results.models import model_listing
 from gmm_studio.results.outcomes import outcome_listing, pair_listing
 from gmm_studio.results.parameters import parameters
-from gmm_studio.results.roles import answer_listing, moving_cutoffs, slope_listing
+from gmm_studio.results.roles import moving_cutoffs, slope_listing, term_listing
 from gmm_studio.results.subject import Subject
 from gmm_studio.scene.charts.predictors import share_curves
 from gmm_studio.study.recipe.questions import Questions
@@ -70,7 +70,7 @@ def test_a_population_of_one_age_has_no_spread_and_its_errors_are_offered():
 
 
 def test_a_fitted_scale_is_refused_with_errors(cli):
-    assert "cannot be fitted with known errors" in cli(
+    assert "known errors, and a fitted scale" in cli(
         "fit", "--sample", "ages", *ROLES["ages"], "--power", "age", status=2
     )
 
@@ -110,7 +110,7 @@ def test_straight_trends_are_not_called_curved(sample):
 def test_one_class_has_the_columns_own_percentages():
     run = run_of("symptoms", k=1)
     table = run.prepared.table
-    for name, level, cell in answer_listing(run).rows:
+    for name, level, cell in term_listing(run, run.prepared.design.terms[0]).rows:
         given = [text for row in range(table.rows) if (text := table.cell(name, row))]
         assert cell == f"{given.count(level) / len(given):.0%}"
     assert "latent class model" in methods(run) and "Missing answers" in methods(run)

@@ -22,7 +22,7 @@ WORDING = {"version", "message", "verdict", "meaning"}  # may improve; the numbe
 def assert_kept(saved, found, path=""):
     """Everything saved is still there. New keys may have joined it."""
     if isinstance(saved, dict):
-        for key in saved.keys() - WORDING:
+        for key in saved.keys() - WORDING - {"readings"}:  # which `groupings` has replaced
             assert_kept(saved[key], found[key], f"{path}/{key}")
     elif isinstance(saved, list):
         assert len(found) == len(saved), path

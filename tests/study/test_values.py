@@ -51,7 +51,7 @@ def test_weights_count_by_their_ratios_and_n_is_their_effective_number():
 def test_heavy_tails_with_limits_in_two_columns_are_refused_by_name():
     rules = CellRules(lower_limits=frozenset({("a", 5.0), ("b", 5.0)}))
     study = study_of([two_groups(), two_groups(1)]).choosing(rules=rules)
-    with pytest.raises(UserError, match="Heavy tails cannot"):
+    with pytest.raises(UserError, match="heavy tails, and limits"):
         fitted(study.setting(heavy_tails=True))
     run = found(study, highest=3)
     assert len(run.groups) == 2 and "Mendell and Elston" in methods(run)

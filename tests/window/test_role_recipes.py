@@ -48,7 +48,7 @@ def test_a_marker_is_adjusted_and_its_line_can_be_dragged(user):
 
 def test_a_questionnaire_and_its_bars(user):
     user.sample("symptoms")
-    user.session.edit(user.session.study.choosing(categories=()))
+    user.session.edit(user.session.study.choosing(roles=()))
     user.column_menu("cough", "Categories: all 8")
     user.column_menu("age", "Predicts")
     run = user.find()

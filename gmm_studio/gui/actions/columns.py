@@ -12,8 +12,10 @@ from gmm_studio.data.dilutions import ratio_of
 from gmm_studio.data.kinds import KIND_TITLES, reason_for
 from gmm_studio.gui.dialogs.filtering import FilterDialog
 from gmm_studio.gui.session.session import Session
-from gmm_studio.gui.widgets import menu_text, typed_number
+from gmm_studio.gui.widgets import block, menu_text, typed_number
 from gmm_studio.messages import mark, tr
+from gmm_studio.study.preparation import terms
+from gmm_studio.study.recipe.combinations import Feature, obstacle
 from gmm_studio.study.recipe.questions import KINDS
 from gmm_studio.study.runs.outcomes import could_be_outcome
 from gmm_studio.study.study import Study
@@ -21,7 +23,6 @@ from gmm_studio.study.wording import SCALE_TITLES
 
 ROLES = {
     "fit": (mark("Fit"), mark("Fit this column")),
-    "category": (mark("Category"), mark("Category: fit its answers, such as yes and no")),
     "adjust": (mark("Adjuster"), mark("Adjust for it: the groups' means move with it")),
     "error": (mark("Error"), mark("Error of a column")),
     "split": (mark("Split"), mark("Split by this column: a result for each of its levels")),
@@ -58,10 +59,14 @@ RULES = {
 }
 
 
+def _roles() -> dict[str, tuple[str, str]]:
+    return {"fit": ROLES["fit"]} | {role.word: (role.tag, role.title) for role in terms.ROLES.values()} | ROLES
+
+
 def column_tags(study: Study, name: str) -> list[str]:
     """Its role, and then its scale and its filter if it has them."""
     scale = study.choice.scale_of(name)
-    tags = [tr(ROLES[study.role(name)][0]), "" if scale == "none" else tr(SCALE_TITLES[scale])]
+    tags = [tr(_roles()[study.role(name)][0]), "" if scale == "none" else tr(SCALE_TITLES[scale])]
     return [*filter(None, tags), *[tr("Filtered")] * (name in study.choice.all_filters.columns)]
 
 
@@ -74,16 +79,19 @@ class ColumnMenu(QMenu):
         self.name = name
         self._window = parent.window()
         self.aboutToHide.connect(self.deleteLater)
+        self.setToolTipsVisible(True)
         study = session.study
         has_numbers = study.table.column(name).values is not None
-        for role, (_, title) in ROLES.items():
+        for role, (_, title) in _roles().items():
             if role == "error":
                 self._offer_errors(self.addMenu(tr(title)))
                 continue
             action = self._offer(
                 self, tr(title), study.role(name) == role, partial(Study.with_role, name=name, role=role)
             )
-            action.setEnabled(has_numbers or role not in ROLES_OF_NUMBERS)
+            feature = Feature.ADJUSTERS if role == "adjust" else None if role in ROLES else Feature.TERMS
+            block(action, feature and obstacle(session.features - {Feature.EACH_COLUMN}, [feature]))
+            action.setEnabled(action.isEnabled() and (has_numbers or role not in ROLES_OF_NUMBERS))
             action.setVisible(role not in ROLES_OF_VARIABLES or could_be_outcome(study.column(name)))
             if role == "category" and len(alike := study.answered_alike(name)) > 1:
                 text = tr("Categories: all {count} columns with these answers", count=len(alike))
@@ -104,7 +112,8 @@ class ColumnMenu(QMenu):
     def _offer_errors(self, menu: QMenu) -> None:
         study = self.session.study
         others = [name for name in study.choice.columns if name != self.name]
-        menu.setEnabled(bool(others) and study.table.column(self.name).values is not None)
+        block(menu.menuAction(), reason := obstacle(self.session.features, [Feature.ERRORS]))
+        menu.setEnabled(not reason and bool(others) and study.table.column(self.name).values is not None)
         for name in others:
             is_set = (name, self.name) in study.choice.errors
             self._offer(menu, name, is_set, partial(Study.with_errors, name=name, source=self.name))

@@ -183,9 +183,7 @@ class DataPanel(QWidget):
         self.standardize.setChecked(choice.standardize)
         self.standardize.setVisible(len(choice.columns) > 1 and not choice.each)
         self.each.setChecked(choice.each)
-        self.each.setVisible(
-            choice.each or (len(choice.columns) > 1 and not (choice.categories or session.desk.in_lesson))
-        )
+        self.each.setVisible(choice.each or (len(choice.columns) > 1 and not (choice.roles or session.desk.in_lesson)))
         self.stack.setVisible(can_stack(session.study) and not (choice.each or choice.by or session.desk.in_lesson))
         self.components.pick(choice.separately)
         self.components.setVisible(choice.by is not None)

@@ -20,6 +20,7 @@ from gmm_studio.render.colours import LIGHT
 from gmm_studio.render.layout import paint_figure
 from gmm_studio.scene.primitives import Figure
 from gmm_studio.scene.shapes import family_picture
+from gmm_studio.study.recipe.combinations import Feature, features_of, obstacle
 from gmm_studio.study.recipe.settings import MOST_COMPONENTS
 from gmm_studio.study.wording import START_TITLES, family_title, parts_title
 
@@ -210,19 +211,26 @@ class ParameterPanel(QWidget):
         tolerances = sorted({*TOLERANCES, settings.stopping.tolerance}, reverse=True)
         self.tolerance.offer((value, f"{value:g}") for value in tolerances)
         self.tolerance.pick(settings.stopping.tolerance)
-        for box, value in (
+        for field, value in (
             (self.k, settings.k),
             (self.seed, settings.seed),
             (self.starts, settings.starts or 0),
             (self.cap, settings.stopping.cap),
         ):
-            set_quietly(box, value)
+            set_quietly(field, value)
         self.overlay.setChecked(session.view.overlay)
-        has_only_answers = bool(session.study.choice.categories) and not d
-        for control in (self.shape, self.overlay, self.plan.every):
-            control.setEnabled(not has_only_answers)
+        features = session.features
+        for control in (self.shape, self.plan.every):
+            control.setEnabled(Feature.NO_MEASUREMENT not in features)
+        for place, family in enumerate(families):
+            with_it = features_of(session.study.shown_choice, replace(settings, covariance=family.code))
+            is_possible = not obstacle(features, with_it & {Feature.PROPORTIONAL, Feature.PARTLY_SHARED_SHAPE})
+            self.shape.allow(place, is_possible)
         self.heavy_tails.setChecked(settings.heavy_tails)
         self.background.setChecked(settings.background)
+        boxes = {Feature.KMEANS: self.overlay, Feature.TAILS: self.heavy_tails, Feature.BACKGROUND: self.background}
+        for feature, box in boxes.items():
+            widgets.block(box, None if box.isChecked() else obstacle(features, [feature]))
         self.start_row.setVisible(not self.advanced.isHidden() or session.desk.in_lesson)
         show_text(self.parts, self._folded_away() if self.advanced.isHidden() else "")
         self.starts.setEnabled(not settings.given)

@@ -22,6 +22,7 @@ from gmm_studio.scene.plot.request import PlotRequest
 from gmm_studio.study.notice import Notice, problem_notice
 from gmm_studio.study.preparation.prepared import Prepared, prepare
 from gmm_studio.study.recipe.choice import Choice
+from gmm_studio.study.recipe.combinations import Feature, features_of
 from gmm_studio.study.runs.run import Run
 from gmm_studio.study.runs.series import Slot
 from gmm_studio.study.runs.sweep import Sweep
@@ -134,6 +135,12 @@ class Session(QObject):
         has_panels = self.study.choice.is_series or (prepared and prepared.conditions.levels)
         cells = prepared.data.rows * len(prepared.choice.modelled) if prepared else 0
         return not prepared or (cells <= SMALL and not (has_panels and self.view.panels))
+
+    @property
+    def features(self) -> set[Feature]:
+        """Of the next fit."""
+        prepared = self.shown.prepared
+        return features_of(self.study.choice, self.study.settings, prepared.data if prepared else None)
 
     @property
     def can_fit(self) -> bool:

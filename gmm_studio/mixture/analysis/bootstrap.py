@@ -1,12 +1,12 @@
 """Intervals by the nonparametric bootstrap."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any, ClassVar
 
 import numpy as np
 
-from gmm_studio.arrays import Array, diagonal
+from gmm_studio.arrays import Array, Link, diagonal
 from gmm_studio.mixture.analysis.cutoffs import Cutoff
 from gmm_studio.mixture.density import posterior
 from gmm_studio.mixture.em.climb import Climb
@@ -16,13 +16,13 @@ from gmm_studio.mixture.em.scales import fit_scales
 from gmm_studio.mixture.fit import Fit
 from gmm_studio.mixture.grouped import GroupedMixture
 from gmm_studio.mixture.holds import Holds
-from gmm_studio.mixture.model import steadied, usual_errors
+from gmm_studio.mixture.model import steadied
 from gmm_studio.mixture.observations import Observations
 from gmm_studio.mixture.parameters import Batch, Mixture
 from gmm_studio.mixture.partition import Partition
 from gmm_studio.mixture.search.sampling import distinct, resampled_counts
 from gmm_studio.mixture.status import Status, Task
-from gmm_studio.mixture.terms.answers import Answers
+from gmm_studio.mixture.terms.cells import CellTerm
 from gmm_studio.mixture.transforms import Transform
 from gmm_studio.stats.agreement import best_matching
 from gmm_studio.stats.proportions import Z_95, wilson_interval
@@ -32,7 +32,7 @@ from gmm_studio.work import Work, reported
 RESAMPLE = Stopping(tolerance=1e-4)
 RESAMPLED_VALUES = 40_000  # of rows, columns and components at once; with small tables the calls cost most
 MATCHING_ROWS = 1_000
-Refit = tuple[Mixture, tuple[Transform, ...], bool]  # with its scales, and whether it failed
+Resample = tuple[Mixture, tuple[Transform, ...], bool]  # with its scales, and whether it failed
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,7 +61,7 @@ class Intervals:
     level_shares: Array | None = None  # (L, C, 2)
     whole_shares: Array | None = None  # (C + A, 2): of all the rows, where A groups of them are set apart
     slopes: Array | None = None  # (G, D, P, 2)
-    answers: Array | None = None  # (G, F, 2)
+    terms: dict[str, Array] = field(default_factory=dict)  # (G, F, 2), by the key of each CellTerm
 
     @property
     def weights_use_all(self) -> bool:
@@ -83,7 +83,7 @@ class Intervals:
         """
         rng = np.random.default_rng(seed)
         rows = fit.data if fit.data.stats.weighted else distinct(fit.data)
-        found: list[Refit] = []
+        found: list[Resample] = []
         for stage in stages:
             found += yield from refits(rows, fit, stage - len(found), rng, len(found), resamples)
             if isinstance(so_far := (yield from _summed_up(fit, partition, found, apart, seed)), Intervals):
@@ -93,7 +93,7 @@ class Intervals:
 
 
 def _summed_up(
-    fit: Fit, partition: Partition, found: list[Refit], apart: Sequence[float], seed: int
+    fit: Fit, partition: Partition, found: list[Resample], apart: Sequence[float], seed: int
 ) -> Work[Intervals | int]:
     every = [mixture for mixture, _, _ in found]
     usable = [(mixture, transforms) for mixture, transforms, failed in found if not failed]
@@ -111,7 +111,7 @@ def _summed_up(
 
 def refits(
     rows: Observations, fit: Fit, resamples: int, rng: np.random.Generator, before: int = 0, total: int = 0
-) -> Work[list[Refit]]:
+) -> Work[list[Resample]]:
     """Of resamples of these rows, each with its components in the order of the fit's.
 
     Their progress counts from `before` to `total`, if they are part of more.
@@ -131,7 +131,7 @@ def refits(
     return found
 
 
-def _refitted(rows: Observations, counts: Array, fit: Fit) -> Work[list[Refit]]:
+def _refitted(rows: Observations, counts: Array, fit: Fit) -> Work[list[Resample]]:
     """For each resample's counts (S, N). One with scales to fit comes alone."""
     model = fit.model
     start = steadied(fit.mixture, rows, model.levels)
@@ -206,7 +206,7 @@ def _intervals(
         else None,
         level_shares=_level_limits(fit, partition, every) if is_split else None,
         slopes=None if batch.slopes is None else _slope_limits(fit, partition, summaries),
-        answers=_answer_limits(fit, partition, summaries),
+        terms={term.key: _term_limits(fit, term, partition, summaries) for term in data.roles.cells},
     )
 
 
@@ -221,7 +221,7 @@ def _slope_limits(fit: Fit, partition: Partition, summaries: list[Mixture]) -> A
     weights = grouped.posterior(fit.data)[0][: own.k] * fit.data.row_counts
     products = (design * weights[:, None]) @ design.T  # (G, U, U)
     about_means = products[:, 1:, 1:] - products[:, 1:, :1] * products[:, :1, 1:] / products[:, :1, :1]
-    variances = diagonal(own.covariances + usual_errors(fit.data))
+    variances = diagonal(own.covariances + fit.data.usual_errors)
     information = about_means[:, None] / variances[..., None, None]  # (G, D, P, P)
     information = information if fit.model.own_slopes else information.sum(0, keepdims=True)
     errors = np.sqrt(diagonal(np.linalg.pinv(information, hermitian=True)))
@@ -229,12 +229,12 @@ def _slope_limits(fit: Fit, partition: Partition, summaries: list[Mixture]) -> A
     return _widest(_limits([summary.slopes for summary in summaries]), least)
 
 
-def _answer_limits(fit: Fit, partition: Partition, summaries: list[Mixture]) -> Array | None:
-    """(G, F, 2), and never narrower than if every label were known, for the reason that `_level_limits` gives."""
-    if not (term := next((term for term in fit.model.added if isinstance(term, Answers)), None)):
-        return None
+def _term_limits(fit: Fit, term: CellTerm, partition: Partition, summaries: list[Mixture]) -> Array:
+    """(G, F, 2). A probability's are never narrower than if every label were known, as in `_level_limits`."""
     own = GroupedMixture(fit.mixture, partition).summary
-    limits = _limits([one.added[term][: own.k] for one in summaries])
+    limits = _limits([summary.added[term][: own.k] for summary in summaries])
+    if term.link is not Link.LOGIT:
+        return limits
     return _widest(limits, wilson_interval(own.added[term][: own.k], own.weights[:, None] * fit.data.total))
 
 

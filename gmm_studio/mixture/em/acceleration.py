@@ -1,30 +1,28 @@
 """A short cut to the optimum that EM is creeping towards, by Anderson's extrapolation from its last few steps."""
 
-from dataclasses import replace
-
 import numpy as np
 
-from gmm_studio.arrays import Array, outer
+from gmm_studio.arrays import Array
 from gmm_studio.mixture.em.steps import expect, m_step
-from gmm_studio.mixture.model import Model
+from gmm_studio.mixture.model import Model, Packing
 from gmm_studio.mixture.observations import Observations
 from gmm_studio.mixture.parameters import Mixture
 from gmm_studio.work import Work
 
 MEMORY = 25  # steps
 MOST_STEPS = 150
-Move = tuple[Array, Array]  # the flattened parameters before and after an iteration
+FARTHEST_LEAP = 5  # in any one coordinate
 
 
 def anderson(data: Observations, start: Mixture, model: Model, enough: float) -> Work[Mixture]:
     """The result of an M-step, and so of the family. Ends when two steps in a row gain less than `enough`."""
-    units = Mixture(np.sqrt(start.weights), start.spreads, outer(start.spreads, start.spreads))
-    trial = stepped = start
+    packing = Packing(model, start, data)
+    trial = stepped = start.as_batch()
     score = -np.inf
     quiet = 0
-    trail: list[Move] = []
+    trail: list[Array] = []  # the vectors (2, P) before and after each iteration
     for _ in range(MOST_STEPS):
-        statistics = expect(data, trial.as_batch())
+        statistics = expect(data, trial)
         yield None
         gain = statistics["log_likelihood"][0] - score
         if trial is not stepped and not gain > -enough:  # the leap overshot: go on from the plain step
@@ -33,34 +31,17 @@ def anderson(data: Observations, start: Mixture, model: Model, enough: float) ->
             continue
         score = statistics["log_likelihood"][0]
         quiet = quiet + 1 if gain < enough else 0
-        stepped = m_step(trial.as_batch(), model.terms(), statistics, data.stats).member(0)
+        stepped = m_step(trial, model.terms(), statistics, data.stats)
         if quiet == 2:
             break
-        trail = [*trail[-MEMORY:], (_flat(trial, units), _flat(stepped, units))]
-        trial = _leap(trail, units, stepped) or stepped
-    return stepped
+        trail = [*trail[-MEMORY:], np.vstack([packing.vectors(trial), packing.vectors(stepped)])]
+        trial = stepped if len(trail) < 3 else packing.batch(_leap(trail)[None])
+    return stepped.member(0)
 
 
-def _flat(mixture: Mixture, units: Mixture) -> Array:
-    weights = mixture.weights / units.weights
-    means = mixture.means / units.means
-    factors = np.linalg.cholesky(mixture.covariances / units.covariances)  # so that no leap makes a variance negative
-    return np.concatenate([weights, means.ravel(), factors.ravel()])
-
-
-def _leap(trail: list[Move], units: Mixture, stepped: Mixture) -> Mixture | None:
-    """The blend of the steps' ends from which EM should move least, if that is a mixture at all."""
-    if len(trail) < 3:
-        return None
+def _leap(trail: list[Array]) -> Array:
+    """(P): the blend of the steps' ends from which EM should move least."""
     before, after = np.moveaxis(np.array(trail), 1, 0)
     moves = after - before
     blend = np.linalg.lstsq(np.diff(moves, axis=0).T, moves[-1], rcond=1e-8)[0]
-    flat = after[-1] - blend @ np.diff(after, axis=0)
-    weights, means, factors = np.split(flat, [units.k, units.k + units.means.size])
-    factors = factors.reshape(units.covariances.shape)
-    covariances = factors @ factors.mT
-    if not (weights.min() > 0 and np.linalg.eigvalsh(covariances).min() > 1e-9):
-        return None
-    means = means.reshape(units.means.shape) * units.means
-    leapt = replace(stepped, means=means, covariances=covariances * units.covariances)
-    return leapt.with_relative_weights(weights * units.weights)
+    return after[-1] - (blend @ np.diff(after, axis=0)).clip(-FARTHEST_LEAP, FARTHEST_LEAP)

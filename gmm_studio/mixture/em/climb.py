@@ -1,6 +1,6 @@
 """EM's loop: an M-step and an E-step, again and again, for S mixtures side by side."""
 
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 
@@ -11,7 +11,7 @@ from gmm_studio.mixture.families import Products
 from gmm_studio.mixture.model import Model, terms_of
 from gmm_studio.mixture.observations import Observations
 from gmm_studio.mixture.parameters import Batch
-from gmm_studio.mixture.terms.term import Statistics
+from gmm_studio.mixture.terms.term import Statistics, Term
 from gmm_studio.work import Work
 
 
@@ -109,7 +109,7 @@ def remaining_gain(gain: Any, earlier: Any) -> Array:
 
 def with_added_terms(data: Observations, starts: Batch, model: Model) -> Batch:
     """A term that the starts lack is estimated from the responsibilities that the others give."""
-    if not (lacking := [term for term in model.added if term not in starts.added]):
+    if not (lacking := [cast(Term, term) for term in model.added if term not in starts.added]):
         return starts
     statistics = term_by_term(data, starts, [*terms_of(starts), *lacking])
     return m_step(starts, lacking, statistics, data.stats)

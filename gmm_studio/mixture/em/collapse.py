@@ -7,7 +7,6 @@ import numpy as np
 from gmm_studio.arrays import Array, diagonal, outer, whitening
 from gmm_studio.mixture.covariances import CONDITION
 from gmm_studio.mixture.families import UPRIGHT_ROWS, Family
-from gmm_studio.mixture.model import usual_errors
 from gmm_studio.mixture.observations import Observations
 from gmm_studio.mixture.parameters import Batch, Mixture
 
@@ -33,7 +32,7 @@ def collapsed(batch: Batch, family: Family, data: Observations) -> Array:
     if not batch.d:
         return sizes <= needed
     if data.roles.errors is not None:  # a component may have no spread of its own
-        batch = replace(batch, covariances=batch.covariances + usual_errors(data))
+        batch = replace(batch, covariances=batch.covariances + data.usual_errors)
     too_few = sizes <= needed
     if data.total < data.stats.whole and too_few.any():  # a sample may hold a rare, far group at a small weight
         too_few &= ~(_isolated(batch, data) & (batch.weights * data.stats.whole > needed))

@@ -23,7 +23,7 @@ from gmm_studio.mixture.grouping.peaks import Peaks
 from gmm_studio.mixture.grouping.stability import Stability, stability_of
 from gmm_studio.mixture.grouping.survey import Survey, bic_of
 from gmm_studio.mixture.grouping.votes import Vote, in_order_of_merit, votes_by_count
-from gmm_studio.mixture.model import Model, usual_errors
+from gmm_studio.mixture.model import Model
 from gmm_studio.mixture.observations import Observations
 from gmm_studio.mixture.partition import Partition
 from gmm_studio.mixture.search.brief import for_every_row
@@ -135,7 +135,7 @@ def _group_like_strays(finished: Finished) -> int | None:
     if Part.BACKGROUND not in parts_for(finished.fit.rows):
         return None
     summary = GroupedMixture(finished.fit.mixture.plain, finished.partition).summary
-    summary = replace(summary, covariances=summary.covariances + usual_errors(finished.fit.rows))
+    summary = replace(summary, covariances=summary.covariances + finished.fit.rows.usual_errors)
     whiten = whitening(summary.covariances)
     heights = log_heights(whiten, None)
     offsets = summary.means[None] - summary.means[:, None]  # (G, G, D): from each group to every other

@@ -23,7 +23,6 @@ class Grouping:
     stability: Stability | None = None
     chance: float | None = None  # that this is the number
     shades: tuple[int, ...] = ()  # each group's place in the palette, which stays with its rows as groups split
-    hills: int | None = None  # as format 2 counted them
     is_like_a_trait: bool = False  # of answers alone: one continuous trait has a better BIC
 
     @property

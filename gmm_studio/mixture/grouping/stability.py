@@ -30,7 +30,7 @@ MOST_PANEL_VALUES = 1_000_000  # of covariances; a project keeps them
 
 
 @dataclass(frozen=True, eq=False)
-class Witness:
+class Refit:
     """Another fit, with its groups in the order of the grouping's own that they match."""
 
     grouped: GroupedMixture
@@ -39,23 +39,23 @@ class Witness:
 
 @dataclass(frozen=True, eq=False)
 class Stability:
-    """Each figure is a mean over the witnesses, from 0 to 1."""
+    """Each figure is a mean over the refits, from 0 to 1."""
 
-    RESAMPLES: ClassVar[int] = 6  # that are refitted, as witnesses
+    RESAMPLES: ClassVar[int] = 6  # that are refitted
 
     overall: float  # of the adjusted Rand index
     of_groups: tuple[float, ...]  # of each group's Jaccard index with its match
-    witnesses: tuple[Witness, ...]
+    refits: tuple[Refit, ...]
 
     def of_rows(self, data: Observations, groups: Array) -> Array:
-        """(N): the share of the witnesses that put each row in the given group (N)."""
-        views = {transforms: data.rescaled(transforms) for transforms in {one.transforms for one in self.witnesses}}
-        agree = [one.grouped.winners(views[one.transforms]) == groups for one in self.witnesses]
+        """(N): the share of the refits that put each row in the given group (N)."""
+        views = {transforms: data.rescaled(transforms) for transforms in {one.transforms for one in self.refits}}
+        agree = [one.grouped.winners(views[one.transforms]) == groups for one in self.refits]
         return np.mean(agree, 0) if agree else np.ones(data.rows)
 
 
 def stability_of(finished: Finished, votes: Sequence[Vote], survey: Survey, columns: Array) -> Work[Stability]:
-    """`columns` take the survey's columns to the data's order, in which the witnesses are kept."""
+    """`columns` take the survey's columns to the data's order, in which the refits are kept."""
     count = len(finished.partition)
     if count == 1:  # any fit finds one group if told to, so what recurs is that a model asks for no more
         best = {(one.rows, one.model.family): one for one in sorted(survey.fits, key=bic_of, reverse=True)}
@@ -78,7 +78,7 @@ def stability_of(finished: Finished, votes: Sequence[Vote], survey: Survey, colu
         others.append((refit, finished.partition, rows, GroupedMixture(refit, finished.partition).winners(rows)))
     indices = []
     jaccards = []
-    witnesses = []
+    refits = []
     for other, partition, view, theirs in others:
         matches, jaccard = overlaps(labels, theirs, count)
         indices.append(max(rand_index(labels, theirs), 0))
@@ -86,7 +86,7 @@ def stability_of(finished: Finished, votes: Sequence[Vote], survey: Survey, colu
         grouped = GroupedMixture(
             replace(other, priors=None).marginal(columns), Partition(partition[match] for match in matches)
         )
-        witnesses.append(Witness(grouped, tuple(view.transforms[column] for column in columns)))
+        refits.append(Refit(grouped, tuple(view.transforms[column] for column in columns)))
     overall = float(np.average(indices, weights=says))
-    stride = len(witnesses) * mixture.covariances.size // MOST_PANEL_VALUES + 1
-    return Stability(overall, tuple(np.average(jaccards, 0, says).tolist()), tuple(witnesses[::stride]))
+    stride = len(refits) * mixture.covariances.size // MOST_PANEL_VALUES + 1
+    return Stability(overall, tuple(np.average(jaccards, 0, says).tolist()), tuple(refits[::stride]))

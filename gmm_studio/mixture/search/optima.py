@@ -8,7 +8,6 @@ from gmm_studio.arrays import Array
 from gmm_studio.mixture.density import posterior
 from gmm_studio.mixture.em.acceleration import anderson
 from gmm_studio.mixture.em.loop import Stopping, last_step
-from gmm_studio.mixture.families import Proportional
 from gmm_studio.mixture.model import Model, over_rows, steadied
 from gmm_studio.mixture.observations import Observations
 from gmm_studio.mixture.parameters import Batch
@@ -167,7 +166,7 @@ def on_every_row(data: Observations, optimum: Optimum, model: Model, iterations:
 
 def with_head_start(data: Observations, optimum: Optimum, model: Model) -> Work[Optimum]:
     """Where EM creeps and each iteration is dear, from many rows or many empty cells, most of the way is skipped."""
-    if data.strata or data.roles or isinstance(model.family, Proportional):  # a leap knows none of these
+    if data.strata or data.roles:  # the start of a search lacks their parameters
         return optimum
     if data.rows > 4 * HEAD_START_ROWS:
         stages = [distinct(data, HEAD_START_ROWS), data]

@@ -6,19 +6,24 @@ from functools import cached_property
 import numpy as np
 from numpy.random import Generator
 
-from gmm_studio.arrays import Array, normalise
-from gmm_studio.mixture.terms.added import AddedTerm
+from gmm_studio.arrays import Array, Link, normalise
+from gmm_studio.mixture.observations import Observations
+from gmm_studio.mixture.parameters import Batch, Mixture
+from gmm_studio.mixture.terms.cells import CellTerm
+from gmm_studio.mixture.terms.term import Coordinates
 
 LEAST = 1e-12  # of a probability, so that an answer that no fitted row of a class gave still has a logarithm
 STEADYING = 0.05
 
 
-class Answers(AddedTerm):
+class Answers(CellTerm):
     """Σ log p(answer | k), over Q questions with F answers between them.
 
     Its cells (F, N) are 1 for each answer that a row gave, so an empty cell is all 0. Its parameters are the
     probabilities (C, F). Its name lists how many answers each question has.
     """
+
+    link = Link.LOGIT
 
     @staticmethod
     def of(counts: Sequence[int]) -> "Answers":
@@ -57,8 +62,16 @@ class Answers(AddedTerm):
     def estimate(self, means: Array) -> Array:
         return (means + LEAST) / self.totals(means + LEAST)
 
-    def steadied(self, parameters: Array) -> Array:
-        return parameters + STEADYING * (1 / self.counts.repeat(self.counts) - parameters)
+    def at(self, batch: Batch, coordinates: Coordinates, data: Observations) -> Batch:
+        probabilities = self.link.inverse(coordinates[self.key])
+        return self.with_own(batch, probabilities / self.totals(probabilities))
+
+    def steadied(self, mixture: Mixture, data: Observations) -> Mixture:
+        own = mixture.added[self]
+        return self.with_own(mixture, own + STEADYING * (1 / self.counts.repeat(self.counts) - own))
+
+    def heights(self, parameters: Array) -> Array:
+        return parameters @ np.arange(parameters.shape[1])
 
     def cells(self, parameters: Array, rng: Generator) -> Array:
         codes = [

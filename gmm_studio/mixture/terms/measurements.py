@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.random import Generator
 
-from gmm_studio.arrays import Array, outer
+from gmm_studio.arrays import Array, diagonal, outer
 from gmm_studio.mixture.columns import ColumnStats
 from gmm_studio.mixture.covariances import EXACT, floored
 from gmm_studio.mixture.distribution import LEAST_TAILS, MOST_TAILS, standard_draws
@@ -15,11 +15,21 @@ from gmm_studio.mixture.families import FULL, Family, Products, Proportional
 from gmm_studio.mixture.holds import Holds, as_mask
 from gmm_studio.mixture.observations import Block, HiddenRows, Observations
 from gmm_studio.mixture.parameters import Batch, Mixture
-from gmm_studio.mixture.terms.errors import ErrorScorer, updated_with_errors
+from gmm_studio.mixture.terms.errors import UNDER_THE_FLOOR, ErrorScorer, updated_with_errors
 from gmm_studio.mixture.terms.hidden import HiddenScorer
 from gmm_studio.mixture.terms.patterns import PatternScorer
-from gmm_studio.mixture.terms.slopes import regressed
-from gmm_studio.mixture.terms.term import EMPTY, Rows, Scored, Scorer, Statistics, Term, no_statistics
+from gmm_studio.mixture.terms.slopes import regressed, with_first_slopes
+from gmm_studio.mixture.terms.term import (
+    EMPTY,
+    STEADYING,
+    Coordinates,
+    Rows,
+    Scored,
+    Scorer,
+    Statistics,
+    Term,
+    no_statistics,
+)
 
 LARGEST_TAILS_STEP = 0.7  # in log ν, so ν at most doubles or halves
 
@@ -134,6 +144,44 @@ class Measurements(Term):
         step = statistics["tails_score"] / (statistics["tails_information"] + EMPTY)
         step = self.stride * step.clip(-LARGEST_TAILS_STEP, LARGEST_TAILS_STEP)
         return (tails * np.exp(step)).clip(LEAST_TAILS, MOST_TAILS)
+
+    def coordinates(self, batch: Batch, data: Observations) -> Coordinates:
+        """A covariance is its log spreads and its Cholesky factor's other entries, so that none can be negative."""
+        scaled = in_scaled_units(batch, data.stats)
+        factors = np.linalg.cholesky(scaled.covariances)
+        found = {
+            "means": scaled.means,
+            "factors": np.tril(factors, -1) + np.log(diagonal(factors))[..., None] * np.eye(batch.d),
+        }
+        if batch.slopes is not None:
+            found["slopes"] = scaled.slopes * data.design[1:].std(1)
+        return found if batch.tails is None else found | {"tails": np.log(batch.tails)}
+
+    def at(self, batch: Batch, coordinates: Coordinates, data: Observations) -> Batch:
+        if not batch.d:
+            return batch
+        columns = data.stats
+        factors = coordinates["factors"]
+        factors = np.tril(factors, -1) + np.exp(diagonal(factors))[..., None] * np.eye(batch.d)
+        covariances = factors @ factors.mT * columns.spread_squared
+        means = coordinates["means"] * columns.spread + columns.centre
+        means = np.where(as_mask(self.holds.means, batch.k)[:, None], batch.means, means)
+        if isinstance(self.family, Proportional):
+            batch = constrained(replace(batch, means=means, covariances=covariances), self.family, columns)
+        else:
+            under = replace(columns, floor=columns.floor * UNDER_THE_FLOOR**2, ridge=0)  # or a boundary would jump
+            scatter = covariances * batch.weights[..., None, None]
+            covariances = self._unheld_covariances(scatter, batch.weights, batch.covariances, under)[0]
+            batch = replace(batch, means=means, covariances=covariances)
+        if batch.slopes is not None:
+            slopes = coordinates["slopes"] * columns.spread[:, None] / data.design[1:].std(1)
+            batch = with_first_slopes(replace(batch, slopes=slopes), data)
+        if batch.tails is not None and not self.holds.tails:
+            batch = replace(batch, tails=np.exp(coordinates["tails"]).clip(LEAST_TAILS, MOST_TAILS))
+        return batch
+
+    def steadied(self, mixture: Mixture, data: Observations) -> Mixture:
+        return replace(mixture, covariances=mixture.covariances + STEADYING * data.usual_errors)
 
     def free_parameters(self, k: int, classes: int, d: int) -> int:
         if not d:

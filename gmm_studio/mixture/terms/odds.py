@@ -3,7 +3,7 @@
 A row's design is an indicator for each of the L levels, and then its P adjusters: U entries in all.
 """
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 from numpy.random import Generator
@@ -12,14 +12,23 @@ from gmm_studio.arrays import Array, diagonal
 from gmm_studio.mixture.columns import ColumnStats
 from gmm_studio.mixture.observations import Block, Observations
 from gmm_studio.mixture.parameters import Batch, Mixture, P
-from gmm_studio.mixture.terms.added import NamedTerm
+from gmm_studio.mixture.strata import Strata, by_stratum
 from gmm_studio.mixture.terms.shares import Shares
-from gmm_studio.mixture.terms.term import EMPTY, EVERY_CLASS, Rows, Scored, Scorer, Statistics, no_statistics
+from gmm_studio.mixture.terms.term import (
+    EMPTY,
+    EVERY_CLASS,
+    Coordinates,
+    NamedTerm,
+    Rows,
+    Scored,
+    Scorer,
+    Statistics,
+    no_statistics,
+)
 
 RIDGE = 1e-9  # a sample may have no row of some level
 
 
-@dataclass(frozen=True)
 class Odds(NamedTerm):
     """log π(k | z) − log πₖ. It takes the place of the shares, which so remain those of all the rows.
 
@@ -81,7 +90,26 @@ class Odds(NamedTerm):
         design = design + (RIDGE * diagonal(design) + EMPTY)[..., None] * np.eye(design.shape[-1])
         coefficients = self._coefficients(batch).copy()
         coefficients[:, : batch.k] += 2 * np.linalg.solve(design, statistics["odds_gradient"].mT).mT
-        return replace(batch, added={**batch.added, self: coefficients})
+        return self.with_own(batch, coefficients)
+
+    def coordinates(self, batch: Batch, data: Observations) -> Coordinates:
+        return {self.key: batch.added[self][:, : batch.k] * self._spreads(batch, data)}
+
+    def at(self, batch: Batch, coordinates: Coordinates, data: Observations) -> Batch:
+        """The overall shares follow, as the means of the rows' own."""
+        own = coordinates[self.key] / self._spreads(batch, data)
+        design, is_free = self.design(data, own.shape[-1])
+        strata = data.strata or Strata(np.zeros(data.rows, int), 1)
+        sizes = by_stratum(np.exp(log_softmax(own @ design)) * is_free * data.row_counts, strata.codes, strata.count)
+        shares = (batch.class_weights[:, None] if batch.priors is None else batch.priors)[:, : strata.levels].copy()
+        room = shares[..., : batch.k].sum(-1, keepdims=True)
+        shares[..., : batch.k] = room * sizes[:, : strata.levels] / strata.totals(data.counts)[: strata.levels, None]
+        coefficients = np.pad(own - own.mean(1, keepdims=True), ((0, 0), (0, batch.classes - batch.k), (0, 0)))
+        return self.with_own(Shares(strata.levels).with_shares(batch, shares, data), coefficients)
+
+    def _spreads(self, batch: Batch, data: Observations) -> Array:
+        """(U), of the design's entries."""
+        return np.append(np.ones(batch.added[self].shape[-1] - self.adjusters), data.design[1:].std(1))
 
     def free_parameters(self, k: int, classes: int, d: int) -> int:
         return (k - 1) * self.adjusters

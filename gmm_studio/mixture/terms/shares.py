@@ -1,18 +1,29 @@
 """The shares: one set of weights, or a set for each level, with the rows of an anchor all in one component."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 from numpy.random import Generator
 
-from gmm_studio.arrays import Array
+from gmm_studio.arrays import Array, Link
 from gmm_studio.mixture.columns import ColumnStats
 from gmm_studio.mixture.holds import Holds, as_mask
 from gmm_studio.mixture.observations import Block, Observations
 from gmm_studio.mixture.parameters import Batch, Mixture, Parameters
 from gmm_studio.mixture.strata import Strata, by_stratum
-from gmm_studio.mixture.terms.term import EMPTY, EVERY_CLASS, Rows, Scored, Scorer, Statistics, Term, no_statistics
+from gmm_studio.mixture.terms.term import (
+    EMPTY,
+    EVERY_CLASS,
+    STEADYING,
+    Coordinates,
+    Rows,
+    Scored,
+    Scorer,
+    Statistics,
+    Term,
+    no_statistics,
+)
 
 NEVER = -1e15  # the log of a prior of 0; finite, so that differences of it are numbers
 LEAST_BACKGROUND = 1e-12
@@ -70,6 +81,27 @@ class Shares(Term):
         room = weights[:, free].sum(-1, keepdims=True)
         weights[:, free] = sizes[:, free] / sizes[:, free].sum(-1, keepdims=True) * room
         return weights
+
+    def coordinates(self, batch: Batch, data: Observations) -> Coordinates:
+        shares = batch.class_weights[:, None] if batch.priors is None else batch.priors[:, : self.levels]
+        return {"shares": Link.LOG.forward(shares)}
+
+    def at(self, batch: Batch, coordinates: Coordinates, data: Observations) -> Batch:
+        return self.with_shares(batch, Link.LOG.inverse(coordinates["shares"]), data)
+
+    def with_shares(self, batch: Batch, shares: Array, data: Observations) -> Batch:
+        """In these proportions (S, L, C), as far as the holds allow."""
+        sizes = shares / shares.sum(-1, keepdims=True)
+        if data.strata:
+            sizes = sizes * data.strata.totals(data.counts)[: self.levels, None]
+        return self.updated(batch, {"sizes": sizes.sum(1), "stratum_sizes": sizes}, data.stats)
+
+    def steadied(self, mixture: Mixture, data: Observations) -> Mixture:
+        if self.levels == 1:
+            return mixture
+        priors = mixture.priors.copy()
+        priors[: self.levels] += STEADYING * (mixture.class_weights - priors[: self.levels])
+        return replace(mixture, priors=priors)
 
     def _held(self, k: int, classes: int) -> frozenset[int]:
         return self.holds.weights | {k} if self.holds.background and classes > k else self.holds.weights

@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 from numpy.random import Generator
@@ -9,12 +10,13 @@ from numpy.random import Generator
 from gmm_studio.arrays import Array
 from gmm_studio.mixture.columns import ColumnStats
 from gmm_studio.mixture.observations import Block, Observations
-from gmm_studio.mixture.parameters import Batch, Mixture
+from gmm_studio.mixture.parameters import Batch, Mixture, Named, P
 
 # Sums over rows, by name, each with the leading axis S. The E-step gives "log_likelihood" (S) and "sizes" (S, C).
 Statistics = dict[str, Array]
 EMPTY = 1e-100  # the size of a component that has lost every row
 EVERY_CLASS = slice(None)
+STEADYING = 0.1  # of the way from a boundary
 
 
 class Scored(NamedTuple):
@@ -26,6 +28,7 @@ class Scored(NamedTuple):
 
 
 Scorer = Callable[[Block], Scored]
+Coordinates = dict[str, Array]  # by name, each (S, ...)
 
 
 class Rows(NamedTuple):
@@ -59,6 +62,28 @@ class Term(ABC):
     @abstractmethod
     def describe(self, mixture: Mixture) -> dict[str, Any]:
         """Its parameters as plain numbers and lists, under the names that files give them."""
+
+    def coordinates(self, batch: Batch, data: Observations) -> Coordinates:
+        """Its parameters on scales that have no bounds and no units."""
+        return {}
+
+    def at(self, batch: Batch, coordinates: Coordinates, data: Observations) -> Batch:
+        """With the nearest parameters to these that obey its rules. Whatever is held stays as the batch has it."""
+        return batch
+
+    def steadied(self, mixture: Mixture, data: Observations) -> Mixture:
+        """As a start for other rows like these: off any boundary that EM would take too long to leave."""
+        return mixture
+
+
+class NamedTerm(Named, Term):
+    """It needs no start: its first parameters are estimated from the responsibilities that the other terms give."""
+
+    def describe(self, mixture: Mixture) -> dict[str, Any]:
+        return {self.key: mixture.added[self].tolist()}
+
+    def with_own(self, mixture: P, parameters: Array) -> P:
+        return replace(mixture, added={**mixture.added, self: parameters})
 
 
 def no_statistics(_: Array) -> Statistics:

@@ -20,7 +20,7 @@ from gmm_studio.study.decisions.listing import Decisions
 from gmm_studio.study.diagnoses.fits import collapsed_components
 from gmm_studio.study.preparation.prepared import wanted_rows
 from gmm_studio.study.recipe.choice import RowSet
-from gmm_studio.study.recipe.options import OPTIONS, Recipe
+from gmm_studio.study.recipe.options import Recipe, all_options
 from gmm_studio.study.recipe.questions import NO_QUESTIONS, Questions
 from gmm_studio.study.runs.groups import component_names
 from gmm_studio.study.runs.run import Run
@@ -94,7 +94,7 @@ def _model(run: Run) -> Iterator[str]:
         yield tr(
             "We fitted a latent class model (Goodman 1974) with K = {k} to {names} (n = {n:,.0f}), using the EM "
             "algorithm (Dempster, Laird and Rubin 1977) in GMM Studio {version}.",
-            names=listed(run.prepared.choice.categories),
+            names=listed(name for _, name in run.prepared.choice.roles),
             **words,
         )
         return
@@ -216,7 +216,7 @@ def _cells(run: Run, decisions: Decisions) -> Iterator[str]:
     choice = replace(decisions.by_hand, columns=prepared.columns)
     rules = choice.rules.for_columns([*prepared.choice.read, *decisions.others])
     recipe = Recipe(replace(choice, rules=rules, **choice.scale_fields({})), run.settings)
-    yield from (option.said(option.value_in(recipe)) for option in OPTIONS)
+    yield from (option.said(option.value_in(recipe)) for option in all_options())
     yield from value_notes(prepared.table, choice, prepared.columns)
 
 

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from gmm_studio.messages import UserError, listed, mark, tr
 from gmm_studio.mixture import Regression
+from gmm_studio.study.preparation.terms import ROLES
 from gmm_studio.study.recipe.questions import Questions
 from gmm_studio.study.runs.predictors import prediction_of, reference_in
 from gmm_studio.study.runs.run import Run
@@ -39,11 +40,9 @@ def role_sentences(run: Run) -> Iterator[str]:
             "The shares depended on them too, by a multinomial logistic regression (Dayton and Macready 1988), since "
             "that lowered BIC."
         )
-    if choice.categories and run.mixture.d:
-        yield tr(
-            "The categorical variables {names} were modelled too, as independent within each component (Goodman 1974).",
-            names=listed(choice.categories),
-        )
+    for columns in prepared.design.terms:
+        if run.mixture.d or not columns.levels:  # or the paragraph began with them
+            yield tr(ROLES[columns.role].sentence, names=listed(columns.names))
     if (term := prepared.design.answers) and not term.totals(prepared.data.roles.cells[term].T).all():
         yield tr("Missing answers were treated as missing at random.")
 

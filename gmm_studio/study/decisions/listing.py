@@ -22,6 +22,7 @@ from gmm_studio.study.notice import Fix, FixableError, Notice
 from gmm_studio.study.preparation.conditions import MOST_LEVELS
 from gmm_studio.study.recipe.cells import CellRules
 from gmm_studio.study.recipe.choice import Choice
+from gmm_studio.study.recipe.combinations import Feature, features_of, obstacle
 from gmm_studio.study.recipe.filters import Filters
 from gmm_studio.study.recipe.settings import Settings
 
@@ -75,7 +76,7 @@ class Decisions:
         for name in choice.columns if not choice.weights else ():  # they say nothing of how often a value was written
             found += self._of_shape(name)
         found += [logarithm_of(name) for name in choice.columns if choice.rules.step_of(name) != 1]
-        key = "roles", choice.columns, choice.categories, choice.amounts, choice.rules, self._filters
+        key = "roles", choice.columns, choice.roles, choice.amounts, choice.rules, self._filters
         return found + _remembered(self.table, key, lambda: list(self._of_roles()))
 
     @property
@@ -98,7 +99,7 @@ class Decisions:
     def _of_shape(self, name: str) -> list[Decision]:
         table, choice = self.table, self.choice
         column = table.column(name)
-        is_alone = choice.each or len(choice.columns) + len(choice.categories) == 1
+        is_alone = choice.each or len(choice.columns) + len(choice.roles) == 1
         if column.values is None or column.kind is Kind.CLASSES:
             return []
 
@@ -178,7 +179,7 @@ class Decisions:
     @property
     def by_hand(self) -> Choice:
         """The choice without the rules, counts and scales that its decisions tell of themselves."""
-        return reduce(Choice.minus, (replace(reading.says, categories=()) for _, reading in self.taken), self.choice)
+        return reduce(Choice.minus, (replace(reading.says, roles=()) for _, reading in self.taken), self.choice)
 
 
 def _identity(decision: Decision) -> object:
@@ -188,11 +189,9 @@ def _identity(decision: Decision) -> object:
 def _can_be_fitted(table: Table, choice: Choice, settings: Settings) -> bool:
     """Nothing is decided that would have the user's own options refused."""
     limited = sum(choice.rules.has_intervals(table, name) for name in choice.columns)
-    if settings.heavy_tails and limited > 1 and not choice.each:
-        return False
-    has_fitted_scales = choice.powers or (choice.asinhs and not choice.cofactor)
-    is_constrained = settings.heavy_tails or settings.holds or not settings.family(len(choice.columns)).suits_errors
-    return not (choice.errors and (limited or has_fitted_scales or is_constrained))
+    of_the_cells = [Feature.INTERVALS, Feature.SEVERAL_INTERVALS][: min(limited, 1) if choice.each else limited]
+    features = features_of(choice, settings).union(of_the_cells)
+    return not obstacle(features, features & {Feature.ERRORS, *of_the_cells})
 
 
 def _by_wording(decisions: list[Decision]) -> list[list[Decision]]:

@@ -46,7 +46,7 @@ def with_default_columns(
     taken = {*taken, *choice.named, *(frequencies.amounts if frequencies else ())}
     free = [one for one in table.columns if one.name not in taken and not one.hidden]
     measured = _of_kind(table, free, Kind.NUMBER)
-    if choice.categories:  # there is something to fit already
+    if choice.roles:  # there is something to fit already
         return replace(choice, columns=measured)
     if items := _items(table, [one for one in free if one.name not in choice.as_written], measured, bool(frequencies)):
         decision = answers(table, items)
@@ -128,7 +128,12 @@ def answers(table: Table, names: tuple[str, ...]) -> Decision:
     evidence = Message("The cells of {name} hold only a few different answers.", name=some_of(names))
     numeric = tuple(name for name in names if table.column(name).values is not None)
     done = Message("They were fitted as categories.")
-    reading = Reading(Message("Treat as categories"), done, Choice(categories=names), instead=Choice(numeric))
+    reading = Reading(
+        Message("Treat as categories"),
+        done,
+        Choice(roles=Choice().roles_with("categories", names)),
+        instead=Choice(numeric),
+    )
     return Decision(
         "categories", "", evidence, (reading,), lambda own: not set(names) & set(own.columns), Standing.NOTED
     )

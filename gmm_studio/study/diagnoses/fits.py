@@ -256,7 +256,10 @@ def _dependent_answers(run: Run) -> Notice | None:
     rest = tuple(name for name in run.prepared.choice.categories if name != other)
     fixes = (
         Fix(Message("Fit {count} groups", count=run.mixture.k + 1), settings={"k": run.mixture.k + 1}),
-        Fix(Message("Leave out {name}", name=other), choice={"categories": rest}),
+        Fix(
+            Message("Leave out {name}", name=other),
+            choice={"roles": run.prepared.choice.roles_with("categories", rest)},
+        ),
     )
     return Notice("dependent_answers", message, fixes)
 

@@ -9,6 +9,7 @@ from gmm_studio.messages import Message, Progress, UserError
 from gmm_studio.mixture import FitCheck, GroupedMixture, GroupTest, Intervals, KMeans
 from gmm_studio.stats.agreement import best_matching, cross_table
 from gmm_studio.study.jobs.sweeps import check_k
+from gmm_studio.study.recipe.combinations import Feature, check_combination
 from gmm_studio.study.runs.run import KMeansRun, Run
 from gmm_studio.study.wording import narrated
 from gmm_studio.work import Work, reported
@@ -26,8 +27,7 @@ class KMeansStart(Enum):
 
 def kmeans_beside(run: Run, start: KMeansStart) -> Work[KMeansRun]:
     """With one cluster for each group. The run need not have ended."""
-    if not run.mixture.d:
-        raise UserError("K-Means needs measurements, and these are only categories.")
+    check_combination(run.prepared.features, Feature.KMEANS)
     data = run.prepared.for_kmeans
     progress = Progress(Message("Running K-Means"))
     yield progress
@@ -87,6 +87,5 @@ def group_test_of(run: Run, simulations: int) -> Work[GroupTest]:
 
 
 def fit_check_of(run: Run) -> Work[FitCheck]:
-    if not run.mixture.d:
-        raise UserError("This check is of measurements, and these are only categories.")
+    check_combination(run.prepared.features, Feature.FIT_CHECK)
     return narrated(FitCheck.of(run.fit, run.settings.seed))

@@ -12,12 +12,13 @@ from gmm_studio.mixture import FULL, Family, Fit, GroupedMixture, NewRows, Odds,
 from gmm_studio.study.decisions.decision import Standing
 from gmm_studio.study.decisions.listing import Decisions
 from gmm_studio.study.jobs.fitting import conclude
-from gmm_studio.study.jobs.sweeps import check_parts
 from gmm_studio.study.notice import Fix, FixableError
+from gmm_studio.study.preparation.covariates import Covariate
 from gmm_studio.study.preparation.prepared import Prepared, as_saved, scales_of
-from gmm_studio.study.preparation.roles import NO_DESIGN, Design, usable_rows
+from gmm_studio.study.preparation.roles import NO_DESIGN, Design, Question, usable_rows
 from gmm_studio.study.recipe.cells import CellRules, cells_of, set_apart
 from gmm_studio.study.recipe.choice import Choice
+from gmm_studio.study.recipe.combinations import check_combination, features_of
 from gmm_studio.study.recipe.settings import Settings
 from gmm_studio.study.runs.groups import Group
 from gmm_studio.study.runs.run import Origin, Run
@@ -55,7 +56,7 @@ class SavedModel:
             errors_are=self.errors_are,
             adjust=tuple(one.name for one in self.design.adjusters),
             own_slopes=self.own_slopes,
-            categories=tuple(one.name for one in self.design.questions),
+            roles=tuple((columns.role, name) for columns in self.design.terms for name in columns.names),
         )
         return replace(choice, **choice.scale_fields(scales_of(self.columns, self.transforms)))
 
@@ -130,14 +131,14 @@ def _choice_for(model: SavedModel, table: Table) -> Choice:
 
 def applied_run(model: SavedModel, file_name: str, table: Table) -> Work[Run]:
     yield Progress(Message("Labelling the rows"))
-    levels = [model.level_weights, *(one.levels for one in (*model.design.adjusters, *model.design.questions))]
-    if any(len({*map(folded, own)}) < len(own) for own in levels):  # the model tells spellings apart
+    covariates: list[Covariate | Question] = [*model.design.adjusters, *model.design.questions]
+    spellings = [tuple(model.level_weights), *(covariate.levels for covariate in covariates)]
+    if any(len({*map(folded, own)}) < len(own) for own in spellings):  # the model tells them apart
         table = table.as_written()
     prepared = yield from prepared_for(model, table, _choice_for(model, table))
     mixture = model.grouped.mixture
     odds = Odds.within(mixture)
     prepared = prepared.with_data(prepared.data.with_moving_shares(bool(odds)))
-    check_parts(prepared.data, mixture.tails is not None, False)
     settings = Settings(
         k=mixture.k,
         covariance=model.family.code,
@@ -147,11 +148,12 @@ def applied_run(model: SavedModel, file_name: str, table: Table) -> Work[Run]:
         background=mixture.background is not None,
         given_scales=model.transforms,
     )
+    check_combination(features_of(prepared.choice, settings, prepared.data))
     if levels := prepared.conditions.levels:
         mixture = replace(mixture, priors=np.array([model.weights_in(level) for level in levels]))
         if odds:
             mixture = replace(mixture, added={**mixture.added, odds: model.odds_in(levels, odds)})
-    fit = Fit.unmoved(prepared.data, settings.model(prepared), mixture)
+    fit = Fit.unmoved(prepared.data, prepared.model(settings), mixture)
     names = ["" if name == str(place + 1) else name for place, name in enumerate(model.names)]
     groups = tuple(Group(tuple(sorted(components)), name) for components, name in zip(model.grouped.partition, names))
     return (yield from conclude(Run(prepared, fit, Origin(settings, applied=file_name, misfit=model.misfit), groups)))

@@ -7,7 +7,6 @@ import numpy as np
 
 from gmm_studio.messages import Message, Progress, UserError
 from gmm_studio.mixture import (
-    PROPORTIONAL,
     EqualShares,
     Fit,
     GroupedMixture,
@@ -28,8 +27,9 @@ from gmm_studio.mixture import (
 from gmm_studio.study.diagnoses.applied import applied_notices
 from gmm_studio.study.diagnoses.fits import diagnose
 from gmm_studio.study.jobs.analyses import KMeansStart, kmeans_beside, matched_kmeans
-from gmm_studio.study.jobs.sweeps import check_k, check_parts, usable_families, with_shares_settled
+from gmm_studio.study.jobs.sweeps import check_k, usable_families, with_shares_settled
 from gmm_studio.study.preparation.prepared import Prepared
+from gmm_studio.study.recipe.combinations import check_combination, features_of
 from gmm_studio.study.recipe.settings import Settings
 from gmm_studio.study.runs.groups import GroupedFit, Groups, Joins, groups_of, inherited, named_by_anchors, regrouped
 from gmm_studio.study.runs.run import Analyses, Origin, Run
@@ -56,7 +56,7 @@ def fit_run(
     prepared: Prepared, settings: Settings, extras: Extras = NO_EXTRAS, joins: Joins | None = None
 ) -> Work[Run]:
     check_k(prepared, settings.k)
-    check_parts(prepared.data, settings.heavy_tails, settings.background)
+    check_combination(features_of(prepared.choice, settings, prepared.data))
     if settings.given:
         _check_start_columns(prepared, settings.given)
     prepared = on_scales_of_start(prepared, settings.given_scales)
@@ -64,19 +64,9 @@ def fit_run(
         _check_start_place(prepared, settings.given)
     usable_families([settings.family(prepared.data.d)], prepared)
     prepared = yield from with_shares_settled(prepared, settings, [settings.k])
-    model = settings.model(prepared)
-    _check_holds(model)
+    model = prepared.model(settings)
     work = fit_mixture(prepared.data, model, settings.strategy)
     return (yield from _recorded(work, prepared, Origin(settings), joins, extras))
-
-
-def _check_holds(model: Model) -> None:
-    if model.levels > 1 and (model.holds.weights or model.holds.background):
-        raise UserError("A share cannot be held while each level has shares of its own.")
-    if (model.errors or model.adjusters) and (model.holds.means or model.holds.spreads):
-        raise UserError("A mean or a spread cannot be held while there are errors or adjusters.")
-    if model.family is PROPORTIONAL and (model.holds.means or model.holds.spreads):
-        raise UserError("A mean or a spread cannot be held while spreads grow with the means.")
 
 
 def on_scales_of_start(prepared: Prepared, scales: tuple[Transform, ...]) -> Prepared:
@@ -94,8 +84,8 @@ def _check_start_columns(prepared: Prepared, given: Mixture) -> None:
             count=prepared.data.d,
             names=", ".join(prepared.columns),
         )
-    if not given.d and prepared.design.answers not in given.added:
-        raise UserError("The start must give the probability of every answer in the categories.")
+    if not given.d and prepared.data.roles.cells.keys() - given.added:
+        raise UserError("The start must give the parameters of every column, such as the probability of each answer.")
 
 
 def _check_start_place(prepared: Prepared, given: Mixture) -> None:

@@ -11,6 +11,7 @@ from gmm_studio.stats.agreement import best_matching
 from gmm_studio.study.jobs.fitting import Extras, fit_run, play_first
 from gmm_studio.study.jobs.sweeps import sweep_models
 from gmm_studio.study.preparation.prepared import prepare
+from gmm_studio.study.recipe.combinations import Feature, check_combination, features_of
 from gmm_studio.study.recipe.settings import Settings, SweepPlan
 from gmm_studio.study.runs.groups import groups_of
 from gmm_studio.study.runs.run import Run
@@ -22,14 +23,8 @@ FEWER_STARTS = 8
 
 def fit_series(series: Series, earlier: Series | None = None) -> Work[Series]:
     """Fills the members of `series`, whose names follow `earlier`. A member that fails says why, and the rest go on."""
-    if series.choice.splits_components and (
-        series.choice.powers or (series.choice.asinhs and not series.choice.cofactor)
-    ):
-        raise UserError(
-            "Separate fits of the levels must share one axis, which a fitted scale would not give. Use Log."
-        )
-    if series.choice.categories or (series.choice.adjust and series.choice.splits_components):
-        raise UserError("Categories cannot go with separate fits, nor adjusters with a separate fit for each level.")
+    features = features_of(series.choice)
+    check_combination(features, *features & {Feature.EACH_LEVEL, Feature.EACH_COLUMN})
     before = dict(earlier.fitted) if earlier else {}
     for column in dict.fromkeys(member.slot.column for member in series.members):
         slots = [member.slot for member in series.members if member.slot.column == column]

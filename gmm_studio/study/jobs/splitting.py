@@ -17,6 +17,7 @@ from gmm_studio.mixture import (
     observe,
 )
 from gmm_studio.study.jobs.fitting import NO_EXTRAS, Extras, fit_run
+from gmm_studio.study.recipe.combinations import Feature, check_combination
 from gmm_studio.study.recipe.settings import MOST_COMPONENTS
 from gmm_studio.study.runs.groups import Joins
 from gmm_studio.study.runs.run import Run
@@ -29,8 +30,7 @@ ROWS_FOR_A_SHAPE = 3  # for each of D + 1
 
 def split_group(run: Run, place: int, extras: Extras = NO_EXTRAS) -> Work[Run]:
     """Find on that group's rows alone, and then EM on all of them, with its parts in its place."""
-    if run.fit.data.roles:
-        raise UserError("A group cannot be split with errors, adjusters or categories. Fit one group more instead.")
+    check_combination(run.prepared.features, Feature.SPLITTING)
     name = run.names[place]
     others = [group for group in run.groups if group is not run.groups[place]]
     kept = [component for group in others for component in group.components]

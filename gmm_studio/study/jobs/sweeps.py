@@ -8,7 +8,6 @@ from gmm_studio.mixture import (
     PROPORTIONAL,
     Family,
     Findings,
-    Observations,
     Odds,
     Part,
     compare_models,
@@ -18,6 +17,7 @@ from gmm_studio.mixture import (
 )
 from gmm_studio.study.notice import Fix, FixableError
 from gmm_studio.study.preparation.prepared import Prepared
+from gmm_studio.study.recipe.combinations import Feature, check_combination, features_of
 from gmm_studio.study.recipe.settings import MOST_COMPONENTS, Settings, SweepPlan
 from gmm_studio.study.runs.sweep import Sweep
 from gmm_studio.study.wording import narrated
@@ -40,26 +40,10 @@ def check_k(prepared: Prepared, k: int) -> None:
         raise UserError("{k} groups cannot be found: the data have only {count} different rows.", k=k, count=count)
 
 
-def check_parts(data: Observations, heavy_tails: bool, background: bool) -> None:
-    if heavy_tails and data.roles.errors is not None:
-        raise UserError("Heavy tails cannot be combined with known errors.")
-    if not data.d and (heavy_tails or background):
-        raise UserError("Heavy tails and a background need measurements, and these are only categories.")
-    if heavy_tails and data.most_intervals > 1:
-        raise UserError("Heavy tails cannot be fitted to rows with limits or classes in more than one column.")
-
-
 def usable_families(families: list[Family], prepared: Prepared) -> list[Family]:
     if PROPORTIONAL in families and (any(prepared.transforms) or prepared.range_of()[0] < 0):
         raise UserError("Spreads can grow with the means only for values of 0 or more, as they were recorded.")
-    if PROPORTIONAL in families and prepared.data.roles.move_the_values:
-        raise UserError("Spreads cannot grow with the means while there are errors or adjusters.")
-    if prepared.data.roles.errors is not None:
-        if prepared.fitted_scales:  # errors that grow with the values would bend it, and bias the shares
-            raise UserError("A scale cannot be fitted with known errors. Use the recorded values, or their logarithm.")
-        families = [family for family in families if family.suits_errors]
-        if not families:
-            raise UserError("With known errors, the shape must be full, tied, upright or round.")
+    families = [family for family in families if family.suits_errors or Feature.ERRORS not in prepared.features]
     usable = [family for family in families if prepared.data.stats.ratio <= family.widest_ratio]
     if not usable:
         raise UserError(
@@ -75,7 +59,7 @@ def with_shares_settled(prepared: Prepared, settings: Settings, ks: Sequence[int
         return prepared.with_data(data.with_moving_shares(False))
     if settings.given:
         return prepared.with_data(data.with_moving_shares(bool(Odds.within(settings.given))))
-    work = with_shares_moving_if_better(data, settings.model(prepared), ks, settings.seed)
+    work = with_shares_moving_if_better(data, prepared.model(settings), ks, settings.seed)
     return prepared.with_data((yield from narrated(work)))
 
 
@@ -86,10 +70,10 @@ def sweep_models(prepared: Prepared, settings: Settings, plan: SweepPlan) -> Wor
     data = prepared.data
     lowest = min(max(plan.lowest, len(prepared.conditions.anchors)), plan.most)
     check_k(prepared, lowest)
-    check_parts(data, settings.heavy_tails, settings.background)
     own = settings.family(data.d)
     is_proportional = own is PROPORTIONAL  # it is asked for by name, and means nothing on another scale
     wanted = Family.all_for(data.d) if plan.every_family and not is_proportional else [own]
+    check_combination(features_of(prepared.choice, replace(settings, covariance=wanted[0].code), data))
     families = usable_families(wanted, prepared)
     explore = plan.explore - {Part.SCALES} if is_proportional else plan.explore
     highest = min(plan.most, MOST_COMPONENTS, count_distinct(data, plan.most))
@@ -102,7 +86,7 @@ def sweep_models(prepared: Prepared, settings: Settings, plan: SweepPlan) -> Wor
         prepared, settings if own in families else replace(settings, covariance=families[0].code), ks[:3]
     )
     data = prepared.data
-    required = settings.model(prepared)
+    required = prepared.model(settings)
 
     def so_far(item: object) -> object:
         if isinstance(item, Findings):

@@ -11,14 +11,16 @@ import numpy as np
 from gmm_studio.arrays import Array
 from gmm_studio.data.table import Table
 from gmm_studio.messages import Message, Progress, UserError, number
-from gmm_studio.mixture import KMeans, Observations, Scale, Transform, observe
+from gmm_studio.mixture import KMeans, Model, Observations, Scale, Transform, logged_columns, observe
 from gmm_studio.study.diagnoses.columns import empty_columns, redundant_columns, text_cell_notices
 from gmm_studio.study.diagnoses.layout import layout_notices
 from gmm_studio.study.notice import Fix, FixableError, Notice
 from gmm_studio.study.preparation.conditions import NO_CONDITIONS, Conditions, conditions_of
-from gmm_studio.study.preparation.roles import NO_DESIGN, Design, check_roles, design_of, roles_of, usable_rows
+from gmm_studio.study.preparation.roles import NO_DESIGN, Design, design_of, roles_of, usable_rows
 from gmm_studio.study.recipe.cells import ApartGroup, cells_of, check_words, set_apart
 from gmm_studio.study.recipe.choice import MOST_FITTED_COLUMNS, Choice
+from gmm_studio.study.recipe.combinations import Feature, check_combination, features_of
+from gmm_studio.study.recipe.settings import Settings
 from gmm_studio.work import Work
 
 
@@ -37,8 +39,24 @@ class Prepared:
     design: Design = Design()
 
     @cached_property
+    def features(self) -> set[Feature]:
+        return features_of(self.choice, data=self.data)
+
+    @cached_property
     def for_kmeans(self) -> Observations:
         return KMeans.rows_of(self.data)
+
+    def model(self, settings: Settings) -> Model:
+        return Model(
+            k=settings.k,
+            family=settings.family(self.data.d),
+            heavy_tails=settings.heavy_tails,
+            background=settings.background,
+            scales=() if settings.holds.scales else self.fitted_scales,
+            holds=settings.holds,
+            levels=max(len(self.conditions.levels), 1),
+            logs=logged_columns(self.transforms),
+        ).over(self.data)
 
     def counts_of(self, rows: Array) -> Array:
         """Of any of the table's rows, on the scale of the observations' own."""
@@ -128,7 +146,7 @@ def as_saved(
         weighted=bool(choice.weights),
     )
     conditions, strata = conditions_of(table, choice, rows, saved)
-    check_roles(choice, bounds is not None)
+    check_combination(features_of(choice, data=data))
     data = replace(data, strata=strata, roles=roles_of(table, choice, design, columns, rows))
     reasons: dict[str, Notice] = {}
     dropped = [name for name in choice.columns if name not in columns]
@@ -198,7 +216,7 @@ def prepare(table: Table, choice: Choice) -> Work[Prepared]:
     dropped = empty_columns(table, choice, used)
     while True:
         columns = tuple(name for name in choice.columns if name not in dropped)
-        if dropped and not columns and not choice.categories:
+        if dropped and not columns and not choice.roles:
             reason = next(iter(dropped.values())).message
             raise UserError(reason.template, **reason.arguments)
         rows = usable_rows(table, choice, columns, used)
@@ -217,7 +235,7 @@ def prepare(table: Table, choice: Choice) -> Work[Prepared]:
         if not redundant:
             notices = *layout_notices(table, columns), *text_notices, *dropped.values()
             conditions, strata = conditions_of(table, choice, rows)
-            check_roles(replace(choice, columns=columns), bounds is not None)
+            check_combination(features_of(replace(choice, columns=columns).tidied(choice.kinds), data=data))
             design = design_of(table, choice, rows, data.row_counts)
             data = replace(data, strata=strata, roles=roles_of(table, choice, design, columns, rows))
             return Prepared(table, choice, columns, rows, data, notices, apart, conditions, design)
@@ -239,7 +257,7 @@ def with_every_column(table: Table, choice: Choice, may_be_constant: bool = Fals
 
 
 def check_table(table: Table, choice: Choice) -> None:
-    if all(column.values is None for column in table.columns) and not choice.categories:
+    if all(column.values is None for column in table.columns) and not choice.roles:
         raise UserError("{name} has no column of numbers.", name=table.name)
 
 
@@ -247,7 +265,7 @@ def _check_choice(table: Table, choice: Choice) -> None:
     check_table(table, choice)
     if not table.rows:
         raise UserError("The canvas is empty. Drag over it to paint points.")
-    if not choice.columns and not choice.categories:
+    if not choice.columns and not choice.roles:
         raise UserError("No column is chosen. Choose one or more columns of numbers to fit.")
     if len(choice.columns) > MOST_FITTED_COLUMNS:
         raise UserError(

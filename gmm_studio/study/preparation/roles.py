@@ -1,6 +1,7 @@
 """From the columns that hold errors, adjusters and categories to the engine's roles."""
 
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import numpy as np
 
@@ -11,21 +12,20 @@ from gmm_studio.mixture import Answers, Roles
 from gmm_studio.study.notice import Fix, FixableError
 from gmm_studio.study.preparation.covariates import (
     Covariate,
-    codes_in,
     covariates_of,
     entries_of,
     filled_rows,
     has_levels,
 )
+from gmm_studio.study.preparation.terms import ROLES, TermColumns
 from gmm_studio.study.recipe.cells import rows_with_numbers
-from gmm_studio.study.recipe.choice import MOST_ANSWERS, Choice
+from gmm_studio.study.recipe.choice import Choice
 from gmm_studio.study.recipe.questions import Questions
 
 MOST_COEFFICIENTS = 300  # of one component
 
 
-@dataclass(frozen=True)
-class Question:
+class Question(NamedTuple):
     """A column of categories, and its answers in order."""
 
     name: str
@@ -37,11 +37,15 @@ class Design:
     """What the fitted rows settled, and any other table must follow."""
 
     adjusters: tuple[Covariate, ...] = ()
-    questions: tuple[Question, ...] = ()
+    terms: tuple[TermColumns, ...] = ()
+
+    @property
+    def questions(self) -> list[Question]:
+        return [Question(*pair) for columns in self.terms for pair in zip(columns.names, columns.levels)]
 
     @property
     def answers(self) -> Answers | None:
-        return Answers.of([len(one.levels) for one in self.questions]) if self.questions else None
+        return next((columns.term for columns in self.terms if isinstance(columns.term, Answers)), None)
 
 
 NO_DESIGN = Design()
@@ -61,25 +65,18 @@ def usable_rows(
     for name, as_levels in zip(choice.adjust, are_levels):
         used = used & filled_rows(table, choice.rules, name, as_levels)
     rows = rows_with_numbers(table, columns, choice.rules, used)
-    for name in choice.categories:
-        rows = np.union1d(rows, np.flatnonzero(used & filled_rows(table, choice.rules, name, as_levels=True)))
+    for role, name in choice.roles:
+        rows = np.union1d(rows, np.flatnonzero(used & ROLES[role].filled(table, choice, name)))
     return rows
 
 
 def design_of(table: Table, choice: Choice, rows: Array, counts: Array) -> Design:
-    questions = []
-    for name in choice.categories:
-        levels, codes = table.levels(name)
-        given = np.unique(codes[rows[filled_rows(table, choice.rules, name, as_levels=True)[rows]]])
-        if not 0 < len(given) <= MOST_ANSWERS:
-            raise UserError(
-                "{name} cannot be a category: it needs from 1 to {most} answers.", name=name, most=MOST_ANSWERS
-            )
-        questions.append(Question(name, tuple(levels[code] for code in given)))
+    named = {key: choice.columns_with(key) for key in ROLES}
+    terms = tuple(ROLES[key].settled(table, choice, names, rows) for key, names in named.items() if names)
     adjusters = covariates_of(table, choice.rules, _adjusters(table, choice), rows, counts)
     if len(choice.columns) * (1 + sum(len(one.centres) for one in adjusters)) > MOST_COEFFICIENTS:
         raise UserError("So many columns cannot be adjusted at once. Fit each on its own, or fewer of them.")
-    return Design(tuple(adjusters), tuple(questions))
+    return Design(tuple(adjusters), terms)
 
 
 def roles_of(table: Table, choice: Choice, design: Design, columns: tuple[str, ...], rows: Array) -> Roles:
@@ -89,10 +86,7 @@ def roles_of(table: Table, choice: Choice, design: Design, columns: tuple[str, .
     if design.adjusters:
         entries = entries_of(design.adjusters, table, choice.rules, rows)
         roles = replace(roles, adjusters=entries, own_slopes=choice.own_slopes)
-    if term := design.answers:
-        codes = [codes_in(table, choice.rules, one.name, one.levels, rows) for one in design.questions]
-        roles = replace(roles, cells={term: term.encoded(np.array(codes))})
-    return roles
+    return replace(roles, cells={own.term: ROLES[own.role].cells(table, choice, own, rows) for own in design.terms})
 
 
 def _errors(table: Table, choice: Choice, name: str, rows: Array) -> Array:
@@ -114,11 +108,3 @@ def _errors(table: Table, choice: Choice, name: str, rows: Array) -> Array:
     as_sds = {"sd": given, "2sd": given / 2, "percent": np.abs(values) * given / 100, "variance": np.sqrt(given)}
     errors = as_sds[choice.errors_are]
     return np.where(is_filled, errors, np.median(errors[is_filled]) if is_filled.any() else 0)
-
-
-def check_roles(choice: Choice, has_intervals: bool) -> None:
-    """Of one fit's choice."""
-    if choice.errors and has_intervals:
-        raise UserError("Known errors cannot be combined with limits, classes or dilution steps.")
-    if choice.adjust and not choice.columns:
-        raise UserError("Adjusting needs a measurement to adjust. Tick one.")

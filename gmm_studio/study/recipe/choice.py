@@ -63,7 +63,7 @@ class Choice:
     adjust: tuple[str, ...] = ()
     own_slopes: bool = False
     fixed_shares: bool = False  # the adjusters may not move them, even where that fits better
-    categories: tuple[str, ...] = ()
+    roles: tuple[tuple[str, str], ...] = ()  # each a key of `preparation.terms.ROLES`, and a column
     kinds: frozenset[tuple[str, str]] = frozenset()  # those of `Questions.kinds` that are of adjusters
     as_written: frozenset[str] = frozenset()  # the columns of which nothing is decided or asked
     decided: frozenset[tuple[str, str, str]] = frozenset()  # the keys of the Decisions that have been taken
@@ -77,7 +77,7 @@ class Choice:
 
     @property
     def modelled(self) -> tuple[str, ...]:
-        return (*self.columns, *self.adjust, *self.categories)
+        return (*self.columns, *self.adjust, *(name for _, name in self.roles))
 
     @property
     def read(self) -> tuple[str, ...]:
@@ -105,10 +105,23 @@ class Choice:
             **self.scale_fields({}),
         )
 
-    def as_categories(self, names: Collection[str]) -> dict[str, Any]:
-        """The fields to change so that these columns are fitted as categories."""
+    def columns_with(self, role: str) -> tuple[str, ...]:
+        return tuple(name for own, name in self.roles if own == role)
+
+    @property
+    def categories(self) -> tuple[str, ...]:
+        return self.columns_with("categories")
+
+    def roles_with(self, role: str, names: Collection[str]) -> tuple[tuple[str, str], ...]:
+        """`roles`, with just these columns in this one."""
+        pairs = *(pair for pair in self.roles if pair[0] != role), *((role, name) for name in names)
+        return tuple(sorted(pairs, key=lambda pair: pair[0]))
+
+    def role_fields(self, role: str, names: Collection[str]) -> dict[str, Any]:
+        """The fields to change so that these columns have this role too, and are no measurements."""
         columns = tuple(name for name in self.columns if name not in names)
-        return {"columns": columns, "categories": tuple(dict.fromkeys((*self.categories, *names))), "each": False}
+        roles = self.roles_with(role, dict.fromkeys((*self.columns_with(role), *names)))
+        return {"columns": columns, "roles": roles, "each": False}
 
     @property
     def splits_shares(self) -> bool:
@@ -158,7 +171,7 @@ class Choice:
     def has_same_rows(self, other: "Choice") -> bool:
         """Whether it differs at most in its scales, so that likelihoods of the recorded values can be compared."""
         fields: tuple[str, ...] = "columns", "counts", "weights", "rules", "left_out", "only", "filters", "by", "anchor"
-        fields += "errors", "errors_are", "adjust", "categories"
+        fields += "errors", "errors_are", "adjust", "roles"
         return all(getattr(self, field) == getattr(other, field) for field in fields)
 
 

@@ -13,6 +13,7 @@ import msgspec
 
 from gmm_studio.messages import listed, mark, tr
 from gmm_studio.mixture import Ending, Strategy
+from gmm_studio.study.preparation.terms import ROLES
 from gmm_studio.study.recipe.cells import ColumnValues, Marks, Number, Steps, Units, Words, Wraps
 from gmm_studio.study.recipe.choice import Choice
 from gmm_studio.study.recipe.filters import Ranges, Values
@@ -91,6 +92,23 @@ class Option:
             tr(self.sentence, value=self.typed(one) if isinstance(one, tuple) else listed(self.typed(one)))
             for one in self.uses(value)
         )
+
+
+class RoleOption(Option):
+    """The columns that have one of the ROLES."""
+
+    def value_in(self, recipe: Recipe) -> Any:
+        return recipe.choice.columns_with(self.name)
+
+    def set_in(self, recipe: Recipe, value: Any) -> Recipe:
+        return super().set_in(recipe, recipe.choice.roles_with(self.name, value))
+
+
+def all_options() -> list[Option]:
+    return [
+        *OPTIONS,
+        *(RoleOption(key, "choice.roles", tuple[str, ...], role.help, "COL") for key, role in ROLES.items()),
+    ]
 
 
 def _with_field(owner: Any, path: list[str], value: object) -> Any:
@@ -278,7 +296,6 @@ OPTIONS = [
         words={"shared": False, "each": True},
     ),
     Option("fixed-shares", "choice.fixed_shares", bool, "with --adjust: never let the shares move with them too"),
-    Option("categories", "choice.categories", tuple[str, ...], "fit these columns as answers", "COL"),
     Option("power", "choice.powers", frozenset[str], "fit a power of each of these columns", "COL"),
     Option("asinh", "choice.asinhs", frozenset[str], "fit asinh(x / C) of these columns", "COL"),
     Option("cofactor", "choice.cofactor", float | None, "C for --asinh; default: fitted", "C", bounds=(1e-100, 1e100)),

@@ -9,14 +9,11 @@ from gmm_studio.mixture import (
     Family,
     Holds,
     Mixture,
-    Model,
     Part,
     Stopping,
     Strategy,
     Transform,
-    logged_columns,
 )
-from gmm_studio.study.preparation.prepared import Prepared
 
 MOST_COMPONENTS = 30
 USUAL_HIGHEST = 9
@@ -43,15 +40,6 @@ class Settings:
         if d <= 1:
             return family.one_column if d else FULL
         return FULL if family is PROPORTIONAL else family
-
-    def model(self, prepared: Prepared) -> Model:
-        scales = () if self.holds.scales else prepared.fitted_scales
-        levels = max(len(prepared.conditions.levels), 1)
-        family = self.family(prepared.data.d)
-        logs = logged_columns(prepared.transforms)
-        return Model(self.k, family, self.heavy_tails, self.background, scales, self.holds, levels, logs=logs).over(
-            prepared.data
-        )
 
     @property
     def strategy(self) -> Strategy:

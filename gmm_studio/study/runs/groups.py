@@ -2,9 +2,10 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import NamedTuple
+from typing import Annotated, NamedTuple
 
 import numpy as np
+from msgspec import Meta
 
 from gmm_studio.arrays import Array
 from gmm_studio.mixture import GroupedMixture, Grouping, Mixture, Partition, Separation, Transform
@@ -21,7 +22,7 @@ class Group:
 
     components: tuple[int, ...]
     name: str = ""
-    colour: str = ""
+    colour: Annotated[str, Meta(pattern="^(#[0-9a-fA-F]{6})?$")] = ""
     shade: int | None = None  # its place in the palette, if that is not its own place
 
 

@@ -3,42 +3,44 @@
 import io
 import json
 import zipfile
-from typing import Any
+from typing import Any, TypeVar
 
+import msgspec
 import numpy as np
 
 from gmm_studio.arrays import Array
 from gmm_studio.data.limits import check_bytes
+from gmm_studio.mixture import Family, Named, Partition
 
+T = TypeVar("T")
 MOST_JSON_BYTES = 100_000_000
 
 
 class Archive:
-    """Arrays go in and out by the names that `put` gives them."""
+    """In its JSON an array is {"npy": the member that holds it}."""
 
     def __init__(self, opened: zipfile.ZipFile) -> None:
         self.zip = opened
-        self._count = 0
-        self._derived: dict[str, Array] = {}
+        self._members: dict[int, tuple[str, Array]] = {}  # by the array's id, which lasts while it is kept here
 
-    def put(self, array: Array) -> str:
-        """While reading, the array is only kept in memory. That lets an upgrade add one."""
-        self._count += 1
-        if self.zip.mode == "r":
-            name = f"derived/{self._count}"
-            self._derived[name] = array
-            return name
-        name = f"arrays/{self._count}.npy"
-        with self.zip.open(name, "w", force_zip64=True) as member:
-            np.save(member, array, allow_pickle=False)
-        return name
+    def plain(self, value: object) -> Any:
+        """As JSON's own types. Any arrays are written."""
+        return msgspec.to_builtins(value, enc_hook=self._plain, order="deterministic")
 
-    def put_if_any(self, array: Array | None) -> str | None:
-        return None if array is None else self.put(array)
+    def _plain(self, value: Any) -> object:
+        if isinstance(value, Family):
+            return value.code
+        if isinstance(value, Named):
+            return value.key
+        if isinstance(value, np.generic):
+            return value.item()
+        if id(value) not in self._members:
+            self._members[id(value)] = f"arrays/{len(self._members) + 1}.npy", value
+            with self.zip.open(self._members[id(value)][0], "w", force_zip64=True) as member:
+                np.save(member, value, allow_pickle=False)
+        return {"npy": self._members[id(value)][0]}
 
-    def get(self, name: str) -> Array:
-        if name in self._derived:
-            return self._derived[name]
+    def array(self, name: str) -> Array:
         content = self.zip.read(name)
         stream = io.BytesIO(content)
         np.lib.format.read_magic(stream)
@@ -46,12 +48,24 @@ class Archive:
         # Unlike np.load, this cannot be made to set aside more memory than the member holds.
         return np.frombuffer(content, dtype, offset=stream.tell()).reshape(shape, order="F" if fortran else "C")
 
-    def get_if_any(self, name: str | None) -> Array | None:
-        return None if name is None else self.get(name)
-
     def json(self, name: str) -> Any:
         check_bytes(self.zip.getinfo(name).file_size, MOST_JSON_BYTES)
-        return json.loads(self.zip.read(name))
+        return json.loads(
+            self.zip.read(name), object_hook=lambda node: self.array(node["npy"]) if "npy" in node else node
+        )
+
+
+def converted(saved: object, kind: type[T]) -> T:
+    """The inverse of `Archive.plain`. Raises ValueError if it is not of that type."""
+    return msgspec.convert(saved, kind, dec_hook=_from_plain)
+
+
+def _from_plain(kind: Any, saved: Any) -> object:
+    if kind is Family:
+        return Family.of(saved)
+    if kind is Partition:
+        return Partition(converted(saved, list[tuple[int, ...]]))
+    return Named.from_key(saved) if isinstance(saved, str) else saved
 
 
 def require(condition: object) -> None:

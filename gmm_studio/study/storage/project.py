@@ -1,63 +1,37 @@
-"""Saving and opening a project."""
+"""Saving and opening a project. The names of the fields that it holds are the keys of its file."""
 
+import json
 import sys
 import zipfile
 import zlib
-from collections.abc import Callable
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
 
-import msgspec
-import numpy as np
+from msgspec import Struct
 
 from gmm_studio import __version__
 from gmm_studio.data.limits import check_bytes
 from gmm_studio.files import replacing
-from gmm_studio.messages import Message, Progress, UserError
+from gmm_studio.messages import Message, Progress, UserError, mark
+from gmm_studio.mixture import Family, Mixture
 from gmm_studio.study.page import Page
-from gmm_studio.study.recipe.questions import CutoffRule
-from gmm_studio.study.runs.series import Slot
-from gmm_studio.study.storage.archive import Archive, require
-from gmm_studio.study.storage.format_1 import from_format_1
-from gmm_studio.study.storage.looks import page_from_record, page_record, view_from_record, view_record
-from gmm_studio.study.storage.reading import RunReader, plan_from_record, table_from_record
-from gmm_studio.study.storage.records import DocumentRecord
-from gmm_studio.study.storage.series import changes_from_record, changes_record, series_from_record, series_record
-from gmm_studio.study.storage.tour import stop_from_record, stop_record
-from gmm_studio.study.storage.writing import plan_record, recipe_record, run_record, table_record
+from gmm_studio.study.recipe.settings import SweepPlan
+from gmm_studio.study.runs.changes import Changes
+from gmm_studio.study.runs.series import Member, Series, Slot
+from gmm_studio.study.storage.archive import Archive, converted, require
+from gmm_studio.study.storage.migrations import from_format_1, from_format_3
+from gmm_studio.study.storage.runs import RunReader, SavedRecipe, SavedRun, saved_run
+from gmm_studio.study.storage.tables import SavedTable
 from gmm_studio.study.study import Study
+from gmm_studio.study.teaching.tour import Stop
 from gmm_studio.study.view import View
-from gmm_studio.study.written import checked_mixture, mixture_as_lists
 from gmm_studio.work import Work, reported
 
 EXTENSION = ".gmmstudio"
 FORMAT = 4
+MIGRATIONS = {1: from_format_1, 2: from_format_3, 3: from_format_3}
 MOST_UNPACKED_BYTES = 4_000_000_000
-
-
-def from_format_3(saved: Any, _: Archive) -> DocumentRecord:
-    """A dilution series was then a fact about its column, and is now among the options of each recipe."""
-    steps = {column["name"]: column["step"] for column in saved["table"]["columns"] if column.get("step")}
-
-    def spell_out(node: Any) -> None:
-        if isinstance(node, dict) and isinstance(options := node.get("options"), dict):
-            fitted = {name: ratio for name, ratio in steps.items() if name in options.get("columns", ())}
-            options["steps"] = list((fitted | dict(options.get("steps", ()))).items())
-        for child in node.values() if isinstance(node, dict) else node if isinstance(node, list) else ():
-            spell_out(child)
-
-    spell_out(saved)
-    return msgspec.convert(saved, DocumentRecord)
-
-
-# Each gives the records of the present format.
-LOADERS: dict[int, Callable[[Any, Archive], DocumentRecord]] = {
-    1: from_format_1,
-    2: from_format_3,
-    3: from_format_3,
-    4: lambda saved, _: msgspec.convert(saved, DocumentRecord),
-}
+AS_THEY_ARE = "truth", "row_names", "source", "plan", "page", "cards", "focus", "changes"
 _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, LookupError, TypeError, ValueError, AttributeError, RuntimeError)
 
 
@@ -70,50 +44,94 @@ class Project:
     playhead: float = 0  # a position in the current run
 
 
+class SavedMember(Struct):
+    slot: Slot
+    run: SavedRun | None
+    problem: str | None
+    fewer_will_do: bool
+    by_hand: bool
+
+
+class SavedSeries(Struct):
+    recipe: SavedRecipe
+    plan: SweepPlan | None
+    members: list[SavedMember]
+
+
+class SavedStop(Struct):
+    caption: str
+    recipe: SavedRecipe
+    run: int | None  # among the project's runs, and after them those of `tour_runs`
+    view: View
+    playhead: float
+    drawer: str | None
+
+
+class Document(Struct):
+    """project.json. The fields AS_THEY_ARE are a Study's own."""
+
+    format: int
+    program: str
+    table: SavedTable
+    recipe: SavedRecipe
+    runs: list[SavedRun]
+    current: int | None
+    view: View
+    playhead: float
+    tour: list[SavedStop]
+    tour_runs: list[SavedRun]  # those that only the tour still has
+    truth: str | None
+    row_names: str | None
+    source: Mixture | None
+    plan: SweepPlan
+    page: Page
+    cards: frozenset[str] = frozenset()
+    focus: Slot = Slot()
+    changes: Changes | None = None
+    series: SavedSeries | None = None
+
+
 def save_project(project: Project, path: Path) -> Work[None]:
     progress = Progress(Message("Saving {name}", name=path.name))
     with replacing(path) as scratch:
         with zipfile.ZipFile(scratch, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as opened:
-            document = yield from reported(_document(project, Archive(opened), path.absolute().parent), progress)
-            opened.writestr(
-                "project.json", msgspec.json.encode(document, enc_hook=_plain_number, order="deterministic")
-            )
+            archive = Archive(opened)
+            table = yield from reported(SavedTable.of(project.study.table, archive, path.absolute().parent), progress)
+            opened.writestr("project.json", json.dumps(archive.plain(_document(project, table))))
         yield progress
 
 
-def _plain_number(value: np.generic) -> object:
-    return value.item()
-
-
-def _document(project: Project, archive: Archive, folder: Path) -> Work[DocumentRecord]:
-    study = project.study
-    table = yield from table_record(study.table, archive, folder)
-    runs = []
-    kept = list(dict.fromkeys([*study.runs, *(stop.run for stop in study.tour if stop.run)]))
-    for run in kept:
-        runs.append(run_record(run, archive))
-        yield None
-    series = (yield from series_record(study.series, study.focus, archive)) if study.series else None
-    return DocumentRecord(
+def _document(project: Project, table: SavedTable) -> Document:
+    study = replace(project.study, page=replace(project.study.page, title=""))
+    runs = list(dict.fromkeys([*study.runs, *(stop.run for stop in study.tour if stop.run)]))
+    tour = []
+    for stop in study.tour:
+        place = runs.index(stop.run) if stop.run else None
+        recipe = SavedRecipe.of(stop.choice, stop.settings)
+        tour.append(SavedStop(stop.caption, recipe, place, stop.view, stop.playhead, stop.drawer))
+    return Document(
+        **{name: getattr(study, name) for name in AS_THEY_ARE},
         format=FORMAT,
         program=__version__,
         table=table,
-        recipe=recipe_record(study.choice, study.settings, archive, study.questions),
-        series=series,
-        changes=changes_record(study.changes) if study.changes else None,
-        plan=plan_record(study.plan),
-        truth=study.truth,
-        row_names=study.row_names,
-        source=mixture_as_lists(study.source) if study.source else None,
-        runs=runs[: len(study.runs)],
-        tour_runs=runs[len(study.runs) :],
-        tour=[stop_record(stop, kept, archive) for stop in study.tour],
+        recipe=SavedRecipe.of(study.choice, study.settings, study.questions),
+        runs=[*map(saved_run, study.runs)],
         current=study.runs.index(study.current) if study.current in study.runs else None,
-        view=view_record(project.view),
+        view=project.view,
         playhead=min(project.playhead, sys.maxsize),
-        page=page_record(study.page),
-        cards=sorted(study.cards),
+        tour=tour,
+        tour_runs=[*map(saved_run, runs[len(study.runs) :])],
+        series=_saved_series(study.series) if study.series else None,
     )
+
+
+def _saved_series(series: Series) -> SavedSeries:
+    members = []
+    for member in series.members:
+        problem = str(member.problem) if member.problem else None
+        run = saved_run(member.run) if member.run else None
+        members.append(SavedMember(member.slot, run, problem, member.fewer_will_do, member.by_hand))
+    return SavedSeries(SavedRecipe.of(series.choice, series.settings), series.plan, members)
 
 
 def open_project(path: Path) -> Work[Project]:
@@ -124,8 +142,9 @@ def open_project(path: Path) -> Work[Project]:
             saved = archive.json("project.json")
             if saved["format"] > FORMAT:
                 raise UserError("{name} was saved by a newer GMM Studio. Update to open it.", name=path.name)
-            document = LOADERS[saved["format"]](saved, archive)
-            work = _project(document, archive, path.absolute().parent)
+            if saved["format"] < FORMAT:
+                saved = MIGRATIONS[saved["format"]](saved, archive)
+            work = _project(converted(saved, Document), archive, path.absolute().parent)
             return (yield from reported(work, Progress(Message("Opening the file"))))
     except OSError as error:
         raise UserError("{name} cannot be opened: {cause}.", name=str(path), cause=error.strerror or error) from None
@@ -133,34 +152,37 @@ def open_project(path: Path) -> Work[Project]:
         raise UserError("{name} is damaged, or is not a GMM Studio project.", name=path.name) from None
 
 
-def _project(document: DocumentRecord, archive: Archive, folder: Path) -> Work[Project]:
-    table = yield from table_from_record(document.table, archive, folder)
-    reader = RunReader(table, archive)
-    runs = []
-    for record in (*document.runs, *document.tour_runs):
-        runs.append((yield from reader.run(record)))
-    recipe = reader.recipe(document.recipe)
+def _project(document: Document, archive: Archive, folder: Path) -> Work[Project]:
+    table = yield from document.table.table(archive, folder)
     require(all(name is None or name in table for name in (document.truth, document.row_names)))
+    require(all(Family.of(model.covariance) for model in document.changes.models_before) if document.changes else True)
+    reader = RunReader(table)
+    runs = []
+    for saved in (*document.runs, *document.tour_runs):
+        runs.append((yield from reader.run(saved)))
+    tour = []
+    for stop in document.tour:
+        own = stop.recipe.recipe(table)
+        run = None if stop.run is None else runs[stop.run]
+        tour.append(Stop(stop.caption, own.choice, own.settings, run, stop.view, max(stop.playhead, 0), stop.drawer))
     study = Study(
+        **{name: getattr(document, name) for name in AS_THEY_ARE},
+        **vars(document.recipe.recipe(table)),
         table=table,
-        choice=recipe.choice,
-        settings=recipe.settings,
-        truth=document.truth,
-        row_names=document.row_names,
         runs=tuple(runs[: len(document.runs)]),
-        tour=tuple(stop_from_record(one, runs, reader) for one in document.tour),
         current=None if document.current is None else runs[document.current],
-        source=checked_mixture(document.source) if document.source else None,
-        plan=plan_from_record(document.plan),
-        page=page_from_record(document.page) if document.page else Page(),
-        cards=frozenset(document.cards),
-        questions=recipe.questions,
-        series=(yield from series_from_record(document.series, reader)) if document.series else None,
-        focus=Slot(*document.series.focus) if document.series else Slot(),
-        changes=changes_from_record(document.changes) if document.changes else None,
+        tour=tuple(tour),
+        series=(yield from _series(document.series, reader)) if document.series else None,
     )
-    if document.view.threshold is not None and study.run and study.run.mixture.d == 1:  # as earlier versions kept it
-        prepared = study.run.prepared
-        rule = CutoffRule("value", float(prepared.original(document.view.threshold)))
-        study = replace(study, questions=study.questions.with_rule(prepared.columns[0], rule))
-    return Project(study, view_from_record(document.view), max(0.0, document.playhead))
+    return Project(study, document.view, max(document.playhead, 0))
+
+
+def _series(saved: SavedSeries, reader: RunReader) -> Work[Series]:
+    members = []
+    for member in saved.members:
+        run = (yield from reader.run(member.run)) if member.run else None
+        problem = Message(mark("{text}"), text=member.problem) if member.problem else None
+        members.append(Member(member.slot, run, problem, member.fewer_will_do, member.by_hand))
+    require(any(member.run for member in members))
+    recipe = saved.recipe.recipe(reader.table)
+    return Series(reader.table, recipe.choice, recipe.settings, saved.plan, tuple(members))

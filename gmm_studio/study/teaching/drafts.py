@@ -18,7 +18,7 @@ def _sample(prepared: Prepared) -> Observations:
 def scored_start(prepared: Prepared, settings: Settings) -> Step:
     """On large data the score is estimated from a sample, so that it can follow the mouse."""
     assert settings.given
-    model = settings.model(prepared)
+    model = prepared.model(settings)
     start = model.completed(settings.given, prepared.data)
     sample = _sample(prepared)
     return Step(0, start, Fit.unmoved(sample, model, start).log_likelihood * prepared.data.total / sample.total)

@@ -81,7 +81,7 @@ def study_in(state: State, present: Study) -> Study:
         tuple(state.get("columns", first.columns)),
         adjust=tuple(state.get("adjust", ())),
         own_slopes=state.get("own_slopes", False),
-        categories=first.categories,
+        roles=first.roles,
     )
     settings = Settings(
         state.get("k", 2), state.get("covariance", "VVV"), state.get("start", "best"), seed=state.get("seed", 0)

@@ -1,52 +1,21 @@
-"""The way to add a term for columns that are not measurements."""
+"""A term for columns that are not measurements."""
 
 from abc import abstractmethod
-from dataclasses import dataclass, replace
-from typing import Any
 
 import numpy as np
 from numpy.random import Generator
 
-from gmm_studio.arrays import Array
+from gmm_studio.arrays import Array, Link
 from gmm_studio.mixture.columns import ColumnStats
 from gmm_studio.mixture.observations import Block, Observations
 from gmm_studio.mixture.parameters import Batch, Mixture
-from gmm_studio.mixture.terms.term import EMPTY, EVERY_CLASS, Rows, Scored, Scorer, Statistics, Term
+from gmm_studio.mixture.terms.term import EMPTY, EVERY_CLASS, Coordinates, NamedTerm, Rows, Scored, Scorer, Statistics
 
 
-@dataclass(frozen=True)
-class NamedTerm(Term):
-    """Its parameters are `mixture.added[term]`, (C, ...).
+class CellTerm(NamedTerm):
+    """Its cells are `data.roles.cells[term]`, (..., N), and its parameters are (C, F)."""
 
-    It needs no start of its own: its first parameters are estimated from the responsibilities that the other terms
-    give the rows.
-    """
-
-    name: str
-
-    @property
-    def key(self) -> str:
-        """As files name it."""
-        return f"{type(self).__name__}:{self.name}"
-
-    @staticmethod
-    def from_key(key: str) -> "NamedTerm":
-        """Raises KeyError if there is no such kind of term."""
-        kinds: dict[str, Any] = {one.__name__: one for base in (NamedTerm, AddedTerm) for one in base.__subclasses__()}
-        kind, _, name = key.partition(":")
-        return kinds[kind](name)
-
-    def steadied(self, parameters: Array) -> Array:
-        """Moved off any boundary that EM could not leave, for a start on other rows."""
-        return parameters
-
-    def describe(self, mixture: Mixture) -> dict[str, Any]:
-        return {self.key: mixture.added[self].tolist()}
-
-
-@dataclass(frozen=True)
-class AddedTerm(NamedTerm):
-    """One with cells of its own, which are `data.roles.cells[term]`, (..., N)."""
+    link = Link.PLAIN  # the range of its parameters
 
     @abstractmethod
     def log_density(self, parameters: Array, cells: Array) -> Array:
@@ -82,7 +51,13 @@ class AddedTerm(NamedTerm):
 
     def updated(self, batch: Batch, statistics: Statistics, columns: ColumnStats) -> Batch:
         means = statistics[self.key] / np.maximum(statistics["sizes"], EMPTY)[..., None]
-        return replace(batch, added={**batch.added, self: self.estimate(means)})
+        return self.with_own(batch, self.estimate(means))
+
+    def coordinates(self, batch: Batch, data: Observations) -> Coordinates:
+        return {self.key: self.link.forward(batch.added[self])}
+
+    def at(self, batch: Batch, coordinates: Coordinates, data: Observations) -> Batch:
+        return self.with_own(batch, self.link.inverse(coordinates[self.key]))
 
     def draw(self, mixture: Mixture, rows: Rows, rng: Generator) -> Rows:
         return rows._replace(extras={**rows.extras, self: self.cells(mixture.added[self][rows.source], rng)})
