@@ -18,7 +18,7 @@ from gmm_studio.mixture.model import Model
 from gmm_studio.mixture.observations import observe
 from gmm_studio.mixture.parameters import Mixture
 from gmm_studio.study.jobs.analyses import KMeansStart, group_test_of, intervals_of
-from gmm_studio.study.jobs.fitting import Extras, fit_run, play_first
+from gmm_studio.study.jobs.fitting import Extras, fit_run, play
 from gmm_studio.study.jobs.sweeps import sweep_models
 from gmm_studio.study.preparation.prepared import prepare
 from gmm_studio.study.recipe.settings import SweepPlan
@@ -104,7 +104,7 @@ def found(source, highest=5, every_family=False):
     """The run that Find plays."""
     study = source if isinstance(source, Study) else study_of(source)
     sweep = finish(sweep_models(prepared_of(study), study.settings, SweepPlan(1, highest, every_family)))
-    return finish(play_first(sweep))
+    return finish(play(sweep))
 
 
 @cache

@@ -23,7 +23,7 @@ from gmm_studio.results.subject import Subject
 from gmm_studio.scene.page import FIGURE_FORMATS
 from gmm_studio.study.jobs.analyses import KMeansStart, fit_check_of, group_test_of, intervals_of, kmeans_beside
 from gmm_studio.study.jobs.applying import applied_run
-from gmm_studio.study.jobs.fitting import conclude, fit_run, play_first, play_grouping
+from gmm_studio.study.jobs.fitting import conclude, fit_run, play
 from gmm_studio.study.jobs.model_choice import k_test_of, tabled, untested, with_k_test, with_table_of_models
 from gmm_studio.study.jobs.repeating import repeated, with_analyses
 from gmm_studio.study.jobs.series_fitting import fit_series
@@ -160,9 +160,7 @@ def _fitted(study: Study, options: argparse.Namespace) -> Work[Study]:
     prepared = yield from prepare(study.table, study.choice)
     if plan := plan_from(options):
         sweep = yield from sweep_models(prepared, study.settings, plan)
-        run = yield from (
-            play_grouping(sweep, sweep.grouping_into(options.groups)) if options.groups else play_first(sweep)
-        )
+        run = yield from play(sweep, sweep.grouping_into(options.groups) if options.groups else None)
     else:
         run = yield from fit_run(prepared, study.settings)
     run = yield from _analysed(run, study, options)
@@ -202,7 +200,7 @@ def fit(options: argparse.Namespace) -> None:
     study = _do(_fitted(study, options))
     run = study.run
     assert run
-    projection = projections_for(run.prepared)[0] if run.mixture.d <= 2 else "separating"
+    projection = "separating" if run.mixture.d > 2 else projections_for(run.prepared)[0]
     view = View(projection, overlay=bool(run.kmeans), same_start=options.same_start, certainty=options.certainty)
     study = replace(study, cards=frozenset({"kmeans"} if run.kmeans else ()))
     _deliver(study, view, options)

@@ -34,7 +34,6 @@ ENCODINGS = [
     "cp1251",
     "gb18030",
 ]
-_PLAIN = bytes(range(1, 128))
 SEPARATORS = [",", ";", "\t", "|", " "]
 NO_SEPARATOR = "\x1f"  # a control character that text does not hold, so each line is one cell
 HEAD_LINES = 1_000  # instruments write long preambles
@@ -75,8 +74,7 @@ def encoding_of(content: bytes) -> str:
     import chardet
 
     candidates = ["ascii", *ENCODINGS, locale.getencoding()]
-    telling = len(content.rstrip(_PLAIN)) + 1  # the ASCII after that is the same in every candidate
-    found = chardet.detect(content, max_bytes=telling, include_encodings=candidates, compat_names=False)
+    found = chardet.detect(content, max_bytes=len(content) + 1, include_encodings=candidates, compat_names=False)
     if found["encoding"] is None:
         raise UserError("This is not a table: it is a binary file of a kind that GMM Studio does not read.")
     return "utf-8" if found["encoding"] == "ascii" else found["encoding"]
@@ -173,7 +171,7 @@ def _rows(lines: Iterator[str], separator: str, head: list[str]) -> Iterator[lis
     single = sum(f"{separator}'" in line or line.startswith("'") for line in head) > len(head) / 2 and all(
         line.count("'") % 2 == 0 and '"' not in line for line in head
     )
-    csv.field_size_limit(max(csv.field_size_limit(), LONGEST_LINE))
+    usual_limit = csv.field_size_limit(LONGEST_LINE)
     reader = csv.reader(
         lines, delimiter=separator, quotechar="'" if single else '"', skipinitialspace=padded, strict=True
     )
@@ -184,6 +182,8 @@ def _rows(lines: Iterator[str], separator: str, head: list[str]) -> Iterator[lis
             "The file cannot be split into cells at line {line}: a quotation mark is not closed or is out of place.",
             line=reader.line_num,
         ) from None
+    finally:
+        csv.field_size_limit(usual_limit)  # it is the whole process's
 
 
 def _column_edges(head: list[str]) -> list[int] | None:

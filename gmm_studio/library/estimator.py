@@ -19,7 +19,7 @@ from gmm_studio.library.roles import asked_of
 from gmm_studio.library.starts import Starts
 from gmm_studio.mixture import FAMILIES, Stopping
 from gmm_studio.study.jobs.applying import SavedModel
-from gmm_studio.study.jobs.fitting import fit_run, play_first, play_grouping
+from gmm_studio.study.jobs.fitting import fit_run, play
 from gmm_studio.study.jobs.sweeps import check_k, sweep_models
 from gmm_studio.study.preparation.prepared import Prepared, with_every_column
 from gmm_studio.study.preparation.terms import ROLES
@@ -175,8 +175,8 @@ class GaussianMixture(FittedMixture):
     def _found(self, prepared: Prepared) -> Work[Run]:
         sweep = yield from sweep_models(prepared, self._settings(), SweepPlan(highest=self.max_components))
         if not self.n_groups:
-            return (yield from play_first(sweep))
-        return (yield from play_grouping(sweep, sweep.grouping_into(self.n_groups)))
+            return (yield from play(sweep))
+        return (yield from play(sweep, sweep.grouping_into(self.n_groups)))
 
     def _report(self, item: object) -> None:
         if self.verbose and isinstance(item, Run) and item.steps.last.iteration % self.verbose_interval == 0:

@@ -49,14 +49,18 @@ def _rows_at_once(batch: Batch, part: Block, has_errors: bool) -> int:
 
 def row_terms(mixture: Mixture, data: Observations) -> Array:
     """log p(row, k) of every row, as (C, N)."""
-    batch = mixture.as_batch()
-    found = np.empty((mixture.classes, data.rows))
+    return batch_terms(mixture.as_batch(), data)[0]
+
+
+def batch_terms(batch: Batch, data: Observations) -> Array:
+    """The same for S mixtures, as (S, C, N)."""
+    found = np.empty((batch.size, batch.classes, data.rows))
 
     def keep(scores: Sequence[Scored], block: Block) -> Statistics:
-        found[:, block.places] = log_joint(scores, batch, block)[0]
+        found[..., block.places] = log_joint(scores, batch, block)
         return {}
 
-    sum_scored(data, batch, terms_of(mixture), keep)
+    sum_scored(data, batch, terms_of(batch), keep)
     return found
 
 

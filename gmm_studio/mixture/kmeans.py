@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -14,6 +15,9 @@ from gmm_studio.mixture.search.starts import Cloud, Metric, lloyd, seed_rows
 
 CAP = 500
 STARTS = 24
+MANY_ROWS = 50_000
+MOVES_AHEAD = 12  # like the last, for which the rows far from any border are set aside
+SMALL_MOVE = 0.02  # of the widest column's spread; before that, most rows would be near a border
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,13 +51,15 @@ class KMeans:
         stats = data.stats
         stretch = (stats.spread / stats.unit) ** 2
         scaled = (self.centres - stats.centre) / stats.spread
+        assigners = [_Assigner(pattern, stretch[pattern.columns]) for pattern in data.patterns]
         for _ in range(CAP + 1):
             sums = np.zeros(scaled.shape)
             sizes = np.zeros(scaled.shape)
             inertia = 0.0
-            for pattern in data.patterns:
+            for pattern, assigner in zip(data.patterns, assigners):
                 seen = pattern.columns
-                size, total = _assign(pattern, scaled[:, seen], stretch[seen])
+                of_clusters = assigner.sums(scaled[:, seen])
+                size, total = of_clusters[:, 0], of_clusters[:, 1:]
                 sums[:, seen] += total
                 sizes[:, seen] += size[:, None]
                 within = (size[:, None] * scaled[:, seen] - 2 * total) * scaled[:, seen]
@@ -86,21 +92,58 @@ class KMeans:
         return Mixture(np.full(k, 1 / k), self.centres, np.tile(np.diag(variance * data.stats.unit**2), (k, 1, 1)))
 
 
-def _assign(pattern: Pattern, centres: Array, stretch: Array) -> tuple[Array, Array]:
-    """Each cluster's size (K) and the sum of its rows (K, D)."""
-    pull = centres * stretch
-    coefficients = np.column_stack([-(pull * centres).sum(1) / 2, pull])
+class _Assigner:
+    """Once the centres move little, a row far from every border cannot change its cluster, and is summed only once."""
 
-    def block(rows: slice) -> dict[str, Array]:
-        values = pattern.with_ones[:, rows]
-        nearness = coefficients @ values
-        members = nearness == nearness.max(0)
-        if np.count_nonzero(members) > values.shape[1]:  # a tie goes to the first centre
-            members &= np.cumsum(members, 0) == 1
-        np.copyto(nearness, members)
-        if pattern.counts is not None:
-            nearness *= pattern.counts[rows]
-        return {"sums": row_products(nearness, values)}
+    def __init__(self, pattern: Pattern, stretch: Array) -> None:
+        self.pattern = self.near = pattern
+        self.stretch = stretch
+        self.of_the_far: Any = 0
+        self.last: Any = np.inf
+        self.anchor: Any = np.inf  # the centres when the far rows were set aside
+        self.reach = 0.0  # how far they may move from there
 
-    sums = sum_blocks(block, pattern.size, block_rows(sum(centres.shape)))["sums"]
-    return sums[:, 0], sums[:, 1:]
+    def sums(self, centres: Array) -> Array:
+        """(K, 1 + D): each cluster's size, and the sum of its rows."""
+
+        def farthest_from(others: Array) -> float:
+            return np.sqrt(np.square(centres - others) @ self.stretch).max()
+
+        if self.pattern.size >= MANY_ROWS and farthest_from(self.anchor) >= self.reach:
+            self.near, self.of_the_far, self.reach = self.pattern, 0, 0.0
+            if (move := farthest_from(self.last)) < SMALL_MOVE * np.sqrt(self.stretch.max()):
+                self._set_aside(centres, MOVES_AHEAD * move)
+        self.last = centres
+        return self.of_the_far + self._assigned(self.near, centres)
+
+    def _set_aside(self, centres: Array, reach: float) -> None:
+        pattern = self.pattern
+        is_near = np.empty(pattern.size, bool)
+        whole = self._assigned(pattern, centres, is_near, reach)
+        places = np.flatnonzero(is_near)
+        counts = None if pattern.counts is None else pattern.counts[places]
+        self.near = Pattern(places, pattern.columns, pattern.with_ones.take(places, 1), counts)
+        self.of_the_far = whole - self._assigned(self.near, centres)
+        self.anchor, self.reach = centres, reach
+
+    def _assigned(self, pattern: Pattern, centres: Array, is_near: Array | None = None, reach: float = 0) -> Array:
+        """`is_near` (N) is filled with whether a second centre is less than twice `reach` farther than the first."""
+        pull = centres * self.stretch
+        coefficients = np.column_stack([-(pull * centres).sum(1) / 2, pull])
+
+        def block(rows: slice) -> dict[str, Array]:
+            values = pattern.with_ones[:, rows]
+            nearness = coefficients @ values  # half of: the row's squared length, less its squared distance
+            best = nearness.max(0)
+            if is_near is not None:
+                distances = np.sqrt(np.maximum(self.stretch @ np.square(values[1:]) - 2 * best, 0))
+                is_near[rows] = (nearness >= best - 2 * reach * (distances + reach)).sum(0, np.int8) > 1
+            members = nearness == best
+            if np.count_nonzero(members) > values.shape[1]:  # a tie goes to the first centre
+                members &= np.cumsum(members, 0) == 1
+            np.copyto(nearness, members)
+            if pattern.counts is not None:
+                nearness *= pattern.counts[rows]
+            return {"sums": row_products(nearness, values)}
+
+        return sum_blocks(block, pattern.size, block_rows(sum(centres.shape)))["sums"]

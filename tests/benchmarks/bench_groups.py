@@ -20,7 +20,7 @@ from sklearn.mixture import GaussianMixture
 from threadpoolctl import threadpool_limits
 
 from gmm_studio.data.reading import table_of
-from gmm_studio.study.jobs.fitting import play_first
+from gmm_studio.study.jobs.fitting import play
 from gmm_studio.study.jobs.sweeps import sweep_models
 from gmm_studio.study.preparation.prepared import prepare
 from gmm_studio.study.recipe.choice import Choice
@@ -67,7 +67,7 @@ def scored(case):
     columns = {f"x{place}": column for place, column in enumerate(values)}
     began = time.process_time()
     prepared = finish(prepare(table_of("made", columns), Choice(tuple(columns))))
-    run = finish(play_first(finish(sweep_models(prepared, Settings(), SweepPlan()))))
+    run = finish(play(finish(sweep_models(prepared, Settings(), SweepPlan()))))
     marks = {"tables": 1, "Find's seconds": time.process_time() - began}
     marks["Find"] = is_right(len(run.groups), run.labels.winners)
     marks[f"called {run.sweep.confidence}"] = 1

@@ -1,3 +1,5 @@
+from itertools import islice
+
 import numpy as np
 import pytest
 from builders import codes, line_mixture, run_of, scipy_shares, some_mixture, with_intervals, with_test
@@ -125,3 +127,15 @@ def test_a_table_from_the_model_leaves_the_band_about_one_time_in_twenty():
     rng = np.random.default_rng(0)
     assert 1 <= sum(not fits(rng.normal(size=150)) for _ in range(60)) <= 8
     assert sum(fits(rng.standard_t(2, 300)) for _ in range(5)) == 0
+
+
+def test_setting_far_rows_aside_changes_no_step_of_kmeans():
+    rng = np.random.default_rng(0)
+    values = rng.normal(size=(2, 60_000)) * [[1], [1.7]]
+    steps = list(islice(KMeans(values.T[:4]).steps(observe(values)), 60))
+    centres = values.T[:4]
+    for step in steps:
+        np.testing.assert_allclose(step.centres, centres, atol=1e-10)
+        nearest = np.square(values.T[:, None] - centres).sum(-1).argmin(1)
+        centres = np.array([values[:, nearest == k].mean(1) for k in range(4)])
+    assert len(steps) > 30

@@ -15,7 +15,7 @@ from gmm_studio.results.models import model_listing
 from gmm_studio.results.parameters import parameters
 from gmm_studio.stats.weights import effective_rows, homogeneity
 from gmm_studio.study.diagnoses.fits import _unsettled_background
-from gmm_studio.study.jobs.fitting import play_first
+from gmm_studio.study.jobs.fitting import play
 from gmm_studio.study.jobs.model_choice import k_test_of, model_row_of, rows_for, tabled, with_table_of_models
 from gmm_studio.study.recipe.cells import CellRules
 from gmm_studio.study.runs.outcomes import outcome_of
@@ -111,7 +111,7 @@ def test_the_methods_speak_of_controls_only_where_there_are_some():
 
 def test_a_row_of_the_table_of_models_is_as_good_as_a_direct_fit():
     values = np.random.default_rng(0).gamma(6, size=(5, 200)).round(1)
-    run = finish(play_first(swept(study_of(values, covariance="EEI"), (5, 6))))
+    run = finish(play(swept(study_of(values, covariance="EEI"), (5, 6))))
     for model in tabled(run, None):
         direct = run_of(values, k=model.k, covariance="EEI")
         assert finish(model_row_of(run, model)).log_likelihood > direct.fit.log_likelihood - 0.01
@@ -119,7 +119,7 @@ def test_a_row_of_the_table_of_models_is_as_good_as_a_direct_fit():
 
 def test_the_table_of_models_is_saved_and_marks_the_row_that_the_results_are_of(tmp_path):
     study = study_of("faithful")
-    run = finish(play_first(swept(study, (1, 3), every_family=True)))
+    run = finish(play(swept(study, (1, 3), every_family=True)))
     models = tabled(run, "EEI")
     run = finish(with_table_of_models(run, models))
     finish(save_project(Project(replace(study, runs=(run,), current=run)), tmp_path / "p.gmmstudio"))

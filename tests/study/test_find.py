@@ -18,7 +18,7 @@ from gmm_studio.results.methods.paragraph import methods
 from gmm_studio.results.models import model_notes
 from gmm_studio.results.verdicts import choice_of_model, verdict
 from gmm_studio.scene.palette import Palette
-from gmm_studio.study.jobs.fitting import play_first, play_grouping, play_model
+from gmm_studio.study.jobs.fitting import play
 from gmm_studio.study.jobs.splitting import split_group
 from gmm_studio.study.jobs.sweeps import sweep_models
 from gmm_studio.study.recipe.cells import CellRules
@@ -144,7 +144,7 @@ def test_typos_are_not_a_group():
 def test_strays_become_a_background_of_about_their_share():
     rng = np.random.default_rng(0)
     run = found(np.hstack([two_components(rng, 7, 2), rng.uniform(-15, 22, (2, 60))]), every_family=True)
-    assert all(never_falls(finish(play_model(run.sweep, one))) for one in run.sweep.optima[:3])
+    assert all(never_falls(finish(play(run.sweep, one))) for one in run.sweep.optima[:3])
     assert (len(run.groups), run.mixture.background) == (2, pytest.approx(60 / 660, abs=0.02))
     assert adjusted_rand_score(np.repeat([0, 1, 2], [300, 300, 60]), run.labels.winners) > 0.97
 
@@ -209,7 +209,7 @@ def test_both_true_groupings_are_offered_and_stable_and_a_forced_one_is_not(nest
     run, sexes = nested
     for count, truth in ((2, sexes // 2), (4, sexes)):
         grouping = run.sweep.grouping_into(count)
-        assert adjusted_rand_score(truth, finish(play_grouping(run.sweep, grouping)).labels.winners) > 0.97
+        assert adjusted_rand_score(truth, finish(play(run.sweep, grouping)).labels.winners) > 0.97
         assert grouping.is_stable
     assert run.sweep.grouping_into(5).stability.overall < run.sweep.grouping_into(4).stability.overall - 0.05
     with pytest.raises(UserError, match="no sound grouping into 20"):
@@ -220,7 +220,7 @@ def test_a_colour_stays_with_its_rows_as_groups_split(nested):
     sweep = nested[0].sweep
 
     def shades(count):
-        run = finish(play_grouping(sweep, sweep.grouping_into(count)))
+        run = finish(play(sweep, sweep.grouping_into(count)))
         return np.array(Palette.of(run.groups).colours)[run.labels.winners]
 
     coarse, fine = shades(2), shades(4)
@@ -239,7 +239,7 @@ def test_a_row_between_two_groups_is_less_stable_than_one_at_a_centre():
 
 def test_splitting_a_group_finds_what_is_within_it_and_leaves_the_other(nested):
     run, sexes = nested
-    species = finish(play_grouping(run.sweep, run.sweep.grouping_into(2)))
+    species = finish(play(run.sweep, run.sweep.grouping_into(2)))
     split = finish(split_group(species, 0))
     assert adjusted_rand_score(sexes.clip(0, 2), split.labels.winners) > 0.97
     with pytest.raises(UserError, match="no groups within"):
@@ -300,14 +300,14 @@ def test_the_methods_give_the_rule_the_starts_and_any_choice(nested):
     assert f"{search.optima[0].reached} of {search.starts} new starts" in text
     assert search.optima[0].reached > 0 and "We selected" not in text and "instead" not in text
     assert any("need not have the lowest BIC" in note for note in model_notes(run, [run.model_row]))
-    other = finish(play_grouping(run.sweep, run.sweep.grouping_into(3)))
+    other = finish(play(run.sweep, run.sweep.grouping_into(3)))
     assert "partition into 3 groups instead" in methods(other)
     assert choice_of_model(other) == ["Three groups, as you chose.", "The program's own answer was: Four groups."]
 
 
 def test_latent_profiles_are_normal_components_by_bic():
     sweep = swept(study_of(np.random.default_rng(1).lognormal(0, 0.7, 600)), (1, 4))
-    run = finish(play_first(sweep))
+    run = finish(play(sweep))
     assert (run.fit.model.added_parts, len(run.groups), sweep.groupings) == (0, run.mixture.k, ())
     assert run.mixture.k > 1 and "counted as several" in verdict(sweep)
 

@@ -15,7 +15,7 @@ from gmm_studio.results.parameters import parameters
 from gmm_studio.results.tables import agreement_text, crossed
 from gmm_studio.results.verdicts import meaning, p_text
 from gmm_studio.stats.agreement import Agreement
-from gmm_studio.study.jobs.fitting import play_first, play_model, with_partition
+from gmm_studio.study.jobs.fitting import play, with_partition
 from gmm_studio.study.recipe.choice import RowSet
 from gmm_studio.work import finish
 
@@ -54,12 +54,12 @@ def test_a_fit_that_was_cut_short_is_not_called_converged_or_best():
 
 def test_the_range_is_the_one_that_was_tried():
     sweep = swept(study_of([1, 2, 3] * 20))
-    assert "with 1 to 3 components" in methods(finish(play_first(sweep)))
+    assert "with 1 to 3 components" in methods(finish(play(sweep)))
 
 
 def test_only_a_choice_is_called_the_authors():
     sweep = swept(study_of("faithful"), (1, 3))
-    first, second = (finish(play_model(sweep, optimum)) for optimum in sweep.optima[:2])
+    first, second = (finish(play(sweep, optimum)) for optimum in sweep.optima[:2])
     assert methods(reordered(first, [1, 0])) == methods(first)
     assert "We selected" not in methods(first)
     assert "We selected the reported model" in methods(second)

@@ -1,5 +1,6 @@
 """Packed files, other programs' formats, and the kinds that are refused by name."""
 
+import csv
 import gzip
 import io
 import zipfile
@@ -111,8 +112,10 @@ def test_npy_with_many_fields_dates_and_chinese_names(tmp_path):
     assert_whole(finish(read_table(tmp_path / "t.npy")), ("身高", "体重"))
 
 
-def test_a_very_long_cell(read):
+def test_a_very_long_cell_leaves_the_processs_own_limit_as_it_was(read):
+    before = csv.field_size_limit()
     assert_whole(read(FRAME.with_columns(sex=pl.Series(["w " * 200_000, "x", "y", "z"])).write_csv().encode(), "t.csv"))
+    assert csv.field_size_limit() == before
 
 
 @pytest.mark.parametrize(("encoding", "names"), [("cp1251", ("рост", "вес")), ("cp1250", ("długość", "ciężar"))])

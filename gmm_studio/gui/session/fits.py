@@ -19,9 +19,7 @@ from gmm_studio.study.jobs.fitting import (
     Extras,
     conclude,
     fit_run,
-    play_first,
-    play_grouping,
-    play_model,
+    play,
     play_optimum,
     resume,
 )
@@ -153,7 +151,7 @@ class Fits(QObject):
 
     def pick(self, optimum: ModelOptimum) -> None:
         if sweep := self.session.sweep:
-            self._watch(play_model(sweep, optimum, self._extras), adopt=True, sweep=sweep)
+            self._watch(play(sweep, optimum, self._extras), adopt=True, sweep=sweep)
 
     def pick_grouping(self, grouping: Grouping) -> None:
         """One that has been played before comes back with its names and analyses."""
@@ -165,7 +163,7 @@ class Fits(QObject):
             session.abandon()
             session.edit(session.study.showing(played[-1]))
         else:
-            self._watch(play_grouping(sweep, grouping, self._extras), adopt=True, sweep=sweep)
+            self._watch(play(sweep, grouping, self._extras), adopt=True, sweep=sweep)
 
     def apply(self, fix: Fix) -> None:
         session = self.session
@@ -230,7 +228,7 @@ class Fits(QObject):
 
     def _swept(self, sweep: Sweep) -> None:
         self.session.show_sweep(sweep)
-        self._watch(play_first(sweep, self._extras), adopt=True, sweep=sweep)
+        self._watch(play(sweep, None, self._extras), adopt=True, sweep=sweep)
 
     def _leave_the_table(self) -> None:
         """It is the one place from which nothing of a fit can be seen."""

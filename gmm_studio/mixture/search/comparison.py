@@ -26,6 +26,7 @@ from gmm_studio.work import Work, reported
 
 CONTENDERS = 8  # the models that get a longer search
 CONTENDING = 25  # and the gap in BIC within which they must be
+FEW_COLUMNS = 2
 STARTS = 24
 NEIGHBOURS = 3
 # The iterations in a search's last round. A model with too many components creeps for hundreds, to gain a point.
@@ -61,7 +62,7 @@ def _with_rivals_in_full(
 ) -> Work[tuple[ModelOptimum, ...]]:
     """The table of models searches the best at each K in full, so any that might then come first is searched now.
 
-    Those are the close ones, and the one with a component more, which may be too narrow for a brief search to find.
+    Those are the close ones, and in few columns the one with a component more, which a brief search misses if narrow.
     """
     ranked = preferred(optima)
     searched: set[int] = set()
@@ -72,7 +73,8 @@ def _with_rivals_in_full(
             optimum
             for k, optimum in by_k.items()
             if k != first.k and k not in searched
-            if k == first.k + 1 or (k > 1 and optimum.score() < first.score() + Criteria.CLOSE)
+            if (k == first.k + 1 and data.d <= FEW_COLUMNS)
+            or (k > 1 and optimum.score() < first.score() + Criteria.CLOSE)
         ]
         if not rivals:
             return tuple(ranked)

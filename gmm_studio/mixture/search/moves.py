@@ -4,7 +4,7 @@ import numpy as np
 from numpy.random import Generator
 
 from gmm_studio.arrays import Array, outer
-from gmm_studio.mixture.density import log_peaks, posterior
+from gmm_studio.mixture.density import log_peaks, log_terms, posterior
 from gmm_studio.mixture.observations import Observations
 from gmm_studio.mixture.parameters import Batch, Mixture
 from gmm_studio.mixture.search.memberships import with_one_split
@@ -69,7 +69,7 @@ def _split(mixture: Mixture, k: int, data: Observations, rng: Generator) -> Mixt
 def _added(mixture: Mixture, data: Observations, chances: Array, rng: Generator) -> Mixture:
     """A small component on one row, shaped like the component that owns the row now."""
     row = data.take([rng.choice(data.rows, p=chances)])
-    owner = posterior(mixture, row)[0].argmax()
+    owner = log_terms(mixture, row.values).argmax()
     mean = np.where(np.isnan(row.values[:, 0]), mixture.means[owner], row.values[:, 0])
     narrow = mixture.covariances[owner] * rng.choice(ADDED_WIDTHS)
     return mixture.with_components(Mixture(mixture.weights[[owner]] * ADDED_WEIGHT, mean[None], narrow[None]))

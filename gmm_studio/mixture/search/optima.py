@@ -4,8 +4,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from gmm_studio.arrays import Array
-from gmm_studio.mixture.density import posterior
+from gmm_studio.arrays import Array, normalise
+from gmm_studio.mixture.density import batch_terms
 from gmm_studio.mixture.em.acceleration import anderson
 from gmm_studio.mixture.em.loop import Stopping, last_step
 from gmm_studio.mixture.model import Model, over_rows, steadied
@@ -106,12 +106,14 @@ def distinct_optima(sample: SearchSample, ends: list[Optimum], most: int) -> lis
     """The ends grouped by the way that they share out the rows, best first."""
     probe = sample.rows.take(slice(None, None, max(1, sample.rows.rows // COMPARED_ROWS)))
     kinds: list[list[Optimum]] = []
-    responsibilities: dict[Optimum, Array] = {}
+    joint = batch_terms(Batch.of([end.final for end in ends]), probe)
+    normalise(joint, None)
+    responsibilities = dict(zip(ends, joint))
     for end in sorted(ends, key=lambda one: (one.degenerate, -one.log_likelihood)):
         near = [kind for kind in kinds if _as_good(end, kind[0])]
         if not near and len(kinds) == most:
             break
-        own = responsibilities[end] = posterior(end.final, probe)[0]
+        own = responsibilities[end]
         twins = next((kind for kind in near if _alike(own, responsibilities[kind[0]])), None)
         if twins is not None:
             twins.append(end)

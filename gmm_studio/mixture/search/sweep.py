@@ -55,6 +55,9 @@ class ModelSweep:
         self.families = families
         self.effort = effort
         self.fits: dict[tuple[Model, Observations], SampleOptimum] = {}  # the best so far, by model and view
+        # BIC's on all the rows, scaled down to the sample.
+        self._charge = cache(lambda model: model.bic_charge(sample.data) * sample.rows.total / sample.data.total)
+        self._bic = cache(lambda fit: self._charge(fit.model) - 2 * fit.original)
         self._own_shapes = cache(lambda fit: fit.with_own_shapes().plain)
 
     def add(self, k: int) -> Work[None]:
@@ -113,11 +116,3 @@ class ModelSweep:
         if not self.effort.neighbours:
             return self.families
         return [FULL, TIED, *(fit.model.family for fit in self.ranked()[:1])]
-
-    def _charge(self, model: Model) -> float:
-        """BIC's on all the rows, scaled down to the sample."""
-        data = self.sample.data
-        return model.bic_charge(data) * self.sample.rows.total / data.total
-
-    def _bic(self, fit: SampleOptimum) -> float:
-        return self._charge(fit.model) - 2 * fit.original

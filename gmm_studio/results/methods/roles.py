@@ -41,7 +41,7 @@ def role_sentences(run: Run) -> Iterator[str]:
             "that lowered BIC."
         )
     for columns in prepared.design.terms:
-        if run.mixture.d or not columns.levels:  # or the paragraph began with them
+        if run.mixture.d or not columns.levels:  # a latent class model has begun with its answers
             yield tr(ROLES[columns.role].sentence, names=listed(columns.names))
     if (term := prepared.design.answers) and not term.totals(prepared.data.roles.cells[term].T).all():
         yield tr("Missing answers were treated as missing at random.")

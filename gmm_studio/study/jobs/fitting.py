@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 
@@ -12,7 +13,6 @@ from gmm_studio.mixture import (
     GroupedMixture,
     Grouping,
     Mixture,
-    Model,
     ModelOptimum,
     NewRows,
     Optimum,
@@ -104,37 +104,21 @@ def play_optimum(run: Run, optimum: Optimum, extras: Extras = NO_EXTRAS) -> Work
     return _recorded(work, run.prepared, Origin(run.settings, picked=optimum is not found.optima[0]), None, extras)
 
 
-def play_first(sweep: Sweep, extras: Extras = NO_EXTRAS) -> Work[Run]:
-    """Find's first answer, or the model that came first."""
-    if sweep.groupings:
-        return play_grouping(sweep, sweep.groupings[0], extras)
-    return play_model(sweep, sweep.optima[0], extras)
-
-
-def play_model(sweep: Sweep, optimum: ModelOptimum, extras: Extras = NO_EXTRAS) -> Work[Run]:
-    """One of a sweep's models, searched again in full as the table of models does."""
-    settings = _settings_for(sweep, optimum.model)
-    work = fit_compared(sweep.prepared.data, optimum, settings.strategy, settings.direct_search)
-    picked = optimum is not sweep.optima[0] or not sweep.complete or sweep.plan.is_find
-    return _recorded(work, sweep.prepared, Origin(settings, sweep, picked), None, extras)
-
-
-def play_grouping(sweep: Sweep, grouping: Grouping, extras: Extras = NO_EXTRAS) -> Work[Run]:
-    settings = _settings_for(sweep, grouping.optimum.model)
-    work = fit_grouping(sweep.prepared.data, grouping, settings.strategy)
-    origin = Origin(settings, sweep, picked=grouping is not sweep.groupings[0], grouping=grouping)
-    return _recorded(work, sweep.prepared, origin, Joins.of(grouping), extras)
-
-
-def _settings_for(sweep: Sweep, model: Model) -> Settings:
-    return replace(
-        sweep.settings,
-        k=model.k,
-        covariance=model.family.code,
-        starts=None,
-        heavy_tails=model.heavy_tails,
-        background=model.background,
-    )
+def play(sweep: Sweep, chosen: Grouping | ModelOptimum | None = None, extras: Extras = NO_EXTRAS) -> Work[Run]:
+    """One of Find's groupings; or one of a sweep's models, searched again in full. Without either, what came first."""
+    first = (sweep.groupings or sweep.optima)[0]
+    chosen = chosen or first
+    grouping = chosen if isinstance(chosen, Grouping) else None
+    optimum = chosen.optimum if isinstance(chosen, Grouping) else chosen
+    model = optimum.model
+    parts: dict[str, Any] = {"heavy_tails": model.heavy_tails, "background": model.background}
+    settings = replace(sweep.settings, k=model.k, covariance=model.family.code, starts=None, **parts)
+    if grouping:
+        work = fit_grouping(sweep.prepared.data, grouping, settings.strategy)
+    else:
+        work = fit_compared(sweep.prepared.data, optimum, settings.strategy, settings.direct_search)
+    origin = Origin(settings, sweep, picked=chosen is not first or not sweep.complete, grouping=grouping)
+    return _recorded(work, sweep.prepared, origin, Joins.of(grouping) if grouping else None, extras)
 
 
 def resume(run: Run, settings: Settings) -> Work[Run]:

@@ -10,7 +10,7 @@ from gmm_studio.messages import Message, Progress, UserError
 from gmm_studio.study.decisions.listing import Decisions
 from gmm_studio.study.jobs.analyses import KMeansStart, group_test_of, intervals_of
 from gmm_studio.study.jobs.applying import SavedModel, applied_run
-from gmm_studio.study.jobs.fitting import Extras, fit_run, play_first, play_grouping
+from gmm_studio.study.jobs.fitting import Extras, fit_run, play
 from gmm_studio.study.jobs.model_choice import k_test_of, tabled, untested, with_k_test
 from gmm_studio.study.jobs.series_fitting import fit_series
 from gmm_studio.study.jobs.sweeps import sweep_models
@@ -85,8 +85,8 @@ def _run_again(old: Run, fresh: Study) -> Work[Run]:
         sweep = yield from sweep_models(prepared, old.sweep.settings, old.sweep.plan)
         chosen = old.origin.grouping.count if old.origin.grouping and old.origin.picked else None
         if same := [one for one in sweep.groupings if one.count == chosen]:
-            return (yield from play_grouping(sweep, same[0], extras))
-        run = yield from play_first(sweep, extras)
+            return (yield from play(sweep, same[0], extras))
+        run = yield from play(sweep, None, extras)
     else:
         run = yield from fit_run(prepared, old.settings, extras)
     return run

@@ -8,7 +8,7 @@ import numpy as np
 from gmm_studio.messages import Message, Progress, UserError
 from gmm_studio.mixture import Criteria, Strategy, search_model
 from gmm_studio.stats.agreement import best_matching
-from gmm_studio.study.jobs.fitting import Extras, fit_run, play_first
+from gmm_studio.study.jobs.fitting import Extras, fit_run, play
 from gmm_studio.study.jobs.sweeps import sweep_models
 from gmm_studio.study.preparation.prepared import prepare
 from gmm_studio.study.recipe.combinations import Feature, check_combination, features_of
@@ -65,7 +65,7 @@ def _member(
             extras = Extras(member="level")
         if plan:
             sweep = yield from sweep_models(prepared, settings, plan)
-            return Member(slot, (yield from play_first(sweep, extras)))
+            return Member(slot, (yield from play(sweep, None, extras)))
         run = yield from fit_run(prepared, settings, extras)
         return Member(slot, run, fewer_will_do=(yield from _fewer_will_do(run)))
     except UserError as error:
