@@ -11,7 +11,7 @@ from user import LEFT, PLAIN
 from gmm_studio.data.samples import SAMPLES
 from gmm_studio.export.labels import Labelling, write_labels
 from gmm_studio.gui.session import edits
-from gmm_studio.gui.session.state import DRAWERS
+from gmm_studio.gui.session.viewing import DRAWERS
 from gmm_studio.mixture.em.loop import Stopping
 from gmm_studio.mixture.families import FAMILIES
 from gmm_studio.scene.plot.handles import handles

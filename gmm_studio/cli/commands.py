@@ -111,7 +111,7 @@ def _deliver(study: Study, view: View, options: argparse.Namespace) -> None:
     if options.save:
         _do(save_project(Project(study, view, math.inf), options.save))
     if options.plot or options.animation or options.report:
-        from gmm_studio.render.headless import write_pictures
+        from gmm_studio.render.publishing import write_pictures
 
         _do(write_pictures(study, view, options.plot, options.animation, options.report))
     if options.json:

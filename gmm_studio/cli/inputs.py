@@ -14,8 +14,7 @@ from gmm_studio.data.table import AmbiguousFile, ReadOptions, Table
 from gmm_studio.export.model import MOST_BYTES
 from gmm_studio.messages import UserError
 from gmm_studio.mixture import FULL, PROPORTIONAL, Holds, Part, Scale, Transform
-from gmm_studio.results.command import SEPARATOR_WORDS, flags_of
-from gmm_studio.results.shells import as_line
+from gmm_studio.results.command import SEPARATOR_WORDS, as_line, flags_of
 from gmm_studio.study.decisions.listing import first_choice
 from gmm_studio.study.preparation.conditions import coded
 from gmm_studio.study.preparation.prepared import scales_of

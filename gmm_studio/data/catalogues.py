@@ -1,8 +1,7 @@
 """IPAC tables, in which bars part the names, and the values stand under them with none."""
 
 from gmm_studio.data.delimited import encoding_of
-from gmm_studio.data.grid import Grid, gather
-from gmm_studio.data.limits import check_size
+from gmm_studio.data.grid import Grid, check_size, gather
 from gmm_studio.data.table import ReadOptions
 from gmm_studio.messages import UserError
 from gmm_studio.work import Work

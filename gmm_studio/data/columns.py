@@ -7,11 +7,10 @@ import polars as pl
 
 from gmm_studio.arrays import Array
 from gmm_studio.data.codes import Tally
-from gmm_studio.data.intervals import read_intervals
+from gmm_studio.data.intervals import MOST_WORDS, read_intervals, side_of
 from gmm_studio.data.kinds import is_named_like_an_id_or_date, kind_of
 from gmm_studio.data.numbers import to_numbers
 from gmm_studio.data.table import Column, Kind, TextCells, commonest
-from gmm_studio.data.words import MOST_WORDS, side_of
 
 _DATE = r"^\s*(\d{4}[-/.年]\d{1,2}[-/.月]\d{1,2}|\d{1,2}[-/.]\d{1,2}[-/.]\d{2,4}|\d{1,2}:\d{2}|\d{1,2}[- ][A-Za-z]{3})"
 FEWEST_AMONG_WORDS = 8  # different numbers, that make a column of mostly words a measurement

@@ -10,8 +10,7 @@ import polars as pl
 
 from gmm_studio.arrays import Array
 from gmm_studio.data.arrays import grid_of
-from gmm_studio.data.grid import Grid
-from gmm_studio.data.limits import check_size
+from gmm_studio.data.grid import Grid, check_size
 from gmm_studio.data.table import AmbiguousFile, Kind, ReadOptions
 from gmm_studio.messages import UserError
 from gmm_studio.work import Work

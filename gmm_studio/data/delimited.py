@@ -13,8 +13,7 @@ from statistics import median
 import polars as pl
 
 from gmm_studio.data.apostrophes import without_apostrophes
-from gmm_studio.data.grid import Grid, gather
-from gmm_studio.data.limits import check_size
+from gmm_studio.data.grid import Grid, check_size, gather
 from gmm_studio.data.numbers import looks_numeric
 from gmm_studio.data.table import AmbiguousFile, ReadOptions
 from gmm_studio.data.units import UNIT, common_unit, number_in

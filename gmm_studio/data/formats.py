@@ -15,12 +15,10 @@ from gmm_studio.data import catalogues, markup
 from gmm_studio.data.arrays import read_npy, read_parquet
 from gmm_studio.data.cytometry import read_fcs
 from gmm_studio.data.delimited import read_delimited
-from gmm_studio.data.grid import Grid
-from gmm_studio.data.limits import MOST_FILE_BYTES, check_bytes
+from gmm_studio.data.grid import MOST_FILE_BYTES, Grid, check_bytes
 from gmm_studio.data.programs import read_arff, read_package
 from gmm_studio.data.table import ReadOptions
-from gmm_studio.data.workbooks import read_workbook
-from gmm_studio.data.xlsx import members_of
+from gmm_studio.data.workbooks import members_of, read_workbook
 from gmm_studio.messages import Message, Progress, UserError, mark
 from gmm_studio.work import Work
 

@@ -1,4 +1,4 @@
-"""What every format's reader returns: all rows as text, before anything is known about headers or numbers."""
+"""A file's cells as text, and the most that a table may hold."""
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
@@ -7,12 +7,32 @@ from itertools import islice, zip_longest
 import polars as pl
 
 from gmm_studio.arrays import Array
-from gmm_studio.data.limits import check_size
 from gmm_studio.data.table import Kind, ReadOptions
-from gmm_studio.messages import Message, Progress
+from gmm_studio.messages import Message, Progress, UserError
 from gmm_studio.work import Work
 
+MOST_ROWS = 20_000_000
+MOST_COLUMNS = 5_000
+MOST_CELLS = 100_000_000
+MOST_FILE_BYTES = 2_000_000_000
+MOST_WORKBOOK_BYTES = 1_000_000_000
 BATCH_CELLS = 20_000
+
+
+def check_size(rows: int, columns: int, cells: int | None = None) -> None:
+    if rows > MOST_ROWS + 1:
+        raise UserError("The table has more than {most:,} rows, which is the limit.", most=MOST_ROWS)
+    if columns > MOST_COLUMNS:
+        raise UserError("The table has more than {most:,} columns, which is the limit.", most=MOST_COLUMNS)
+    if (rows * columns if cells is None else cells) > MOST_CELLS:
+        raise UserError("The table has more than {most:,} cells, which is the limit.", most=MOST_CELLS)
+
+
+def check_bytes(size: int, most: int) -> None:
+    if size > most:
+        raise UserError(
+            "The file holds {size:,} MB, and the limit is {most:,} MB.", size=size // 10**6, most=most // 10**6
+        )
 
 
 @dataclass(frozen=True, eq=False)

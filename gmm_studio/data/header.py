@@ -8,9 +8,9 @@ import numpy as np
 import polars as pl
 
 from gmm_studio.arrays import Array
+from gmm_studio.data.intervals import side_of
 from gmm_studio.data.numbers import looks_like_text, looks_numeric
 from gmm_studio.data.units import UNIT, common_unit, number_in
-from gmm_studio.data.words import side_of
 
 HEAD_ROWS = 1_000
 HEAD_CELLS = 30_000

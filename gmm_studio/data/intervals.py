@@ -1,5 +1,6 @@
-"""Cells that give an interval for a number: limits such as <0.5, and classes such as 10-12 or 40+."""
+"""Cells that stand for an interval: limits in signs or in words, classes, and the steps of a dilution series."""
 
+import re
 from dataclasses import dataclass
 
 import numpy as np
@@ -7,7 +8,23 @@ import polars as pl
 
 from gmm_studio.arrays import Array
 from gmm_studio.data.numbers import ABOVE_MARKS, BELOW_MARKS, RANGE, to_numbers
+from gmm_studio.messages import UserError
 
+MOST_WORDS = 6  # different ones; a column with more, and mostly words, is text
+
+_ALONE = r"^\W*(too )?({})( ?(range|flow|load|limit))?\W*$"  # "low volume" and "under review" are no values
+# In order. "either" is no signal at all, which is below a concentration's limit and above a cycle count's.
+_SIDES = {
+    "below": re.compile(r"(?i)[<≤＜]|below|低于|" + _ALONE.format("under|low|b?l?lo[dq]|b[dq]l|blq|mdl|trace")),
+    "above": re.compile(r"(?i)[>≥＞]|above|satur|高于|" + _ALONE.format("over|high|u?uloq|aql|alq|tntc")),
+    "either": re.compile(
+        r"(?i)undet|no ?(c[tqp]|amp|signal)|no[nt].?detect|未检出|阴性|" + _ALONE.format(r"n\.?d|neg(ative)?")
+    ),
+}
+RATIOS = 2, 3, 4
+ROUNDING = 0.1  # of a step, as where 0.0625 is written 0.06
+FEWEST_STEPS = 4
+MOST_STEPS = 200
 _BELOW = rf"^\s*(?:{BELOW_MARKS})\s*(.+)$"
 _ABOVE = rf"^\s*(?:{ABOVE_MARKS})\s*(.+)$"
 _AND_MORE = r"^\s*(.*[0-9])\s*\+\s*$"
@@ -15,6 +32,50 @@ _INCLUSIVE = r"[=≤≥≦≧+]"
 _LIKE_A_CODE = r"(?:^|[^0-9.,])0[0-9]"
 _LIKE_A_MEASURE = r"[.,]|to|至"
 LEAST_CLASSES = 3
+
+
+def side_of(word: str) -> str:
+    """Which limit a word seems to speak of: "below", "above", "either", or "" for none."""
+    return next((side for side, pattern in _SIDES.items() if pattern.search(word)), "")
+
+
+def ratio_of(distinct: Array) -> int | None:
+    """Of each step to the one before, if these ascending values (V), all above 0, are those of a series."""
+    if len(distinct) < FEWEST_STEPS:
+        return None
+    for ratio in RATIOS:
+        gaps = np.diff(np.log(distinct)) / np.log(ratio)
+        if np.abs(gaps - gaps.round()).max() < ROUNDING and gaps.min() > 0.5 and np.median(gaps) < 1.5:
+            return ratio
+    return None
+
+
+def as_steps(values: Array, ends: Array, ratio: float) -> Array:
+    """The ends (2, N) with each number made its step. The values (N) move to the middles, in place.
+
+    A 0, and a cell such as >1280 beside a plain 1280, begin where the steps leave off.
+    """
+    is_number = np.isnan(ends[0]) & ~np.isnan(values)
+    is_step = is_number & (values > 0)
+    if not is_step.any():
+        return ends
+    if len(np.unique(values[is_step])) > MOST_STEPS:
+        raise UserError("A dilution series can have at most {most} different values.", most=MOST_STEPS)
+    distinct, places = np.unique(values[is_step], return_inverse=True)
+    reaches = distinct * ratio
+    nearest = distinct[np.abs(np.log(reaches[:, None] / distinct)).argmin(1)]
+    is_rounded = np.abs(np.log(nearest / reaches)) < ROUNDING * abs(np.log(ratio))  # 0.12 is the half of 0.25
+    low, high = steps = np.sort([distinct, np.where(is_rounded, nearest, reaches)], 0)
+    ends[:, is_step] = steps[:, places]
+    values[is_step] = np.sqrt(low * high)[places]
+    half = np.sqrt(max(ratio, 1 / ratio))
+    below = (is_number & ~is_step) | (np.isinf(ends[0]) & (ends[1] == distinct[0]))
+    ends[:, below] = [[-np.inf], [low[0]]]
+    values[below] = low[0] / half
+    above = np.isinf(ends[1]) & (ends[0] == distinct[-1])
+    ends[0, above] = high[-1]
+    values[above] = high[-1] * half
+    return ends
 
 
 @dataclass(frozen=True, eq=False)

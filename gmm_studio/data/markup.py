@@ -6,8 +6,7 @@ from itertools import islice
 from typing import Any, NamedTuple
 
 from gmm_studio.data.delimited import encoding_of
-from gmm_studio.data.grid import Grid, gather
-from gmm_studio.data.limits import MOST_COLUMNS, check_bytes, check_size
+from gmm_studio.data.grid import MOST_COLUMNS, Grid, check_bytes, check_size, gather
 from gmm_studio.data.table import ReadOptions
 from gmm_studio.data.workbooks import sheets_to_try
 from gmm_studio.messages import UserError

@@ -9,8 +9,7 @@ import polars as pl
 
 from gmm_studio.data.arrays import grid_of
 from gmm_studio.data.delimited import encoding_of
-from gmm_studio.data.grid import Grid
-from gmm_studio.data.limits import check_size
+from gmm_studio.data.grid import Grid, check_size
 from gmm_studio.data.table import Kind, ReadOptions
 from gmm_studio.messages import UserError
 from gmm_studio.work import Work

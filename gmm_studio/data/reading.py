@@ -12,9 +12,8 @@ from gmm_studio.data.arrays import grid_of
 from gmm_studio.data.assembly import assemble
 from gmm_studio.data.delimited import NO_SEPARATOR, read_delimited
 from gmm_studio.data.formats import read_grid
-from gmm_studio.data.grid import Grid
+from gmm_studio.data.grid import MOST_FILE_BYTES, Grid, check_bytes
 from gmm_studio.data.layout import Layout, layout_of
-from gmm_studio.data.limits import MOST_FILE_BYTES, check_bytes
 from gmm_studio.data.stacking import stacked
 from gmm_studio.data.table import ReadOptions, Table
 from gmm_studio.messages import Message, Progress, UserError, mark, tr

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 import polars as pl
 
-from gmm_studio.data.dilutions import ratio_of
+from gmm_studio.data.intervals import ratio_of
 from gmm_studio.data.kinds import is_a_clock
 from gmm_studio.data.numbers import ABOVE_MARKS, BELOW_MARKS
 from gmm_studio.data.table import Kind, is_missing

@@ -10,7 +10,7 @@ import polars as pl
 from gmm_studio.arrays import Array
 from gmm_studio.data.columns import describe, unique_names
 from gmm_studio.data.frequencies import frequencies_in
-from gmm_studio.data.limits import check_size
+from gmm_studio.data.grid import check_size
 from gmm_studio.data.table import Column, Kind, Table
 from gmm_studio.messages import UserError
 

@@ -9,8 +9,7 @@ from string import Template
 from gmm_studio.assets import asset
 from gmm_studio.files import write_whole
 from gmm_studio.messages import language, tr
-from gmm_studio.results.blocks import Card, Illustration, Listing, Paragraph
-from gmm_studio.results.markup import block_html, tag
+from gmm_studio.results.blocks import Card, Illustration, Listing, Paragraph, block_html, tag
 from gmm_studio.study.runs.run import Run
 from gmm_studio.work import Work
 

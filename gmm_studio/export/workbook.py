@@ -1,6 +1,7 @@
-"""Labels as an xlsx workbook, with a second sheet for the components and the settings."""
+"""Results as a workbook, and one card as a file."""
 
 import datetime
+import io
 import re
 from collections.abc import Iterable, Iterator
 from functools import cache
@@ -10,8 +11,9 @@ from typing import Any
 from gmm_studio.data.table import Kind, Table
 from gmm_studio.data.workbooks import sheet_names
 from gmm_studio.data.writing import Extended
+from gmm_studio.files import format_of, write_whole
 from gmm_studio.messages import UserError, tr
-from gmm_studio.results.blocks import Block, Listing, Paragraph
+from gmm_studio.results.blocks import Block, Card, Listing, Paragraph, as_delimited
 from gmm_studio.work import Work
 
 MOST_ROWS = 1_048_575
@@ -20,6 +22,7 @@ _KEEP_AS_TEXT = re.compile(r"^\s*[-+]?0\d|^\s*\+|^\s*-?\d{16,}\s*$|[^-−+\d.,eE
 _SHOWN_NUMBER = re.compile(r"-?(0|[1-9]\d{0,2}(,\d{3})+|[1-9]\d{0,8})(?P<decimals>\.\d+)?(?P<percent>%?)")
 _ISO_DATE = re.compile(r"(19|[2-9]\d)\d\d-\d\d-\d\d( \d\d:\d\d:\d\d(\.\d{3}(000)?)?)?")
 _TIME = re.compile(r"(\d{1,6}):([0-5]\d):([0-5]\d(?:\.\d+)?)")
+CARD_FORMATS = (".xlsx", ".csv")
 
 
 def write_workbook(extended: Extended, notes: tuple[Listing, ...], path: Path) -> Work[None]:
@@ -124,3 +127,14 @@ def write_blocks(book: Any, name: str, blocks: Iterable[Block]) -> None:
                         sheet.write_string(row, place, cell, style(bold=is_heading, align=align))
                 row += 1
             row += 1
+
+
+def write_card(card: Card, path: Path) -> Work[None]:
+    if format_of(path, CARD_FORMATS) == ".csv":
+        return write_whole(path, as_delimited(card.blocks, ",").encode("utf-8-sig"))
+    import xlsxwriter
+
+    file = io.BytesIO()
+    with xlsxwriter.Workbook(file, {"in_memory": True}) as book:
+        write_blocks(book, card.key, card.blocks)
+    return write_whole(path, file.getvalue())

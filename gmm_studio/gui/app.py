@@ -15,7 +15,7 @@ from PySide6.QtGui import QFileOpenEvent
 from PySide6.QtWidgets import QApplication
 
 from gmm_studio import __version__
-from gmm_studio.gui.dialogs.information import ErrorReport
+from gmm_studio.gui.dialogs.manual import ErrorReport
 from gmm_studio.gui.preferences import Preferences, home_folder
 from gmm_studio.gui.window import MainWindow
 

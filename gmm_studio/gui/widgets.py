@@ -26,7 +26,7 @@ from PySide6.QtWidgets import (
 
 from gmm_studio.data.numbers import LARGEST
 from gmm_studio.gui import theme
-from gmm_studio.gui.icons import icon
+from gmm_studio.gui.theme import icon
 from gmm_studio.messages import UserError
 
 W = TypeVar("W", bound=QWidget)

@@ -14,8 +14,7 @@ from gmm_studio.arrays import Array
 from gmm_studio.export.model import model_document, model_from, read_document
 from gmm_studio.export.result import study_result
 from gmm_studio.library.fitted import OF_THE_FIT, FittedMixture
-from gmm_studio.library.inputs import any_table, as_a_guest, names_in, numbers_as_table, plain_names
-from gmm_studio.library.roles import asked_of
+from gmm_studio.library.inputs import any_table, as_a_guest, asked_of, names_in, numbers_as_table, plain_names
 from gmm_studio.library.starts import Starts
 from gmm_studio.mixture import FAMILIES, Stopping
 from gmm_studio.study.jobs.applying import SavedModel

@@ -13,7 +13,7 @@ from gmm_studio.arrays import Array
 from gmm_studio.export.model import model_from, write_document
 from gmm_studio.library.conventions import Estimator
 from gmm_studio.library.inputs import any_table, as_a_guest, names_in, numbers_in, plain_names, weights_in
-from gmm_studio.library.matrices import covariances_from, fitted_matrices, shaped
+from gmm_studio.library.starts import covariances_from, fitted_matrices, shaped
 from gmm_studio.mixture import Criteria, Model, Scale, draw
 from gmm_studio.study.jobs.applying import SavedModel, prepared_for
 from gmm_studio.work import finish

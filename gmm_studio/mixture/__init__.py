@@ -8,10 +8,9 @@ from gmm_studio.mixture.analysis.bound import Bound
 from gmm_studio.mixture.analysis.cutoffs import Cutoff
 from gmm_studio.mixture.analysis.diagnostics import Diagnostics
 from gmm_studio.mixture.analysis.goodness import FitCheck
-from gmm_studio.mixture.analysis.group_test import GroupTest
 from gmm_studio.mixture.analysis.hardening import Concessions
 from gmm_studio.mixture.analysis.landscape import Basins, Parameter, Plane
-from gmm_studio.mixture.analysis.model_table import KTest, ModelRow
+from gmm_studio.mixture.analysis.model_table import GroupTest, KTest, ModelRow
 from gmm_studio.mixture.analysis.new_rows import NewRows
 from gmm_studio.mixture.analysis.outcomes import Comparison
 from gmm_studio.mixture.analysis.outliers import Outliers
@@ -26,22 +25,20 @@ from gmm_studio.mixture.density import squared_distances
 from gmm_studio.mixture.distribution import LEAST_TAILS, MOST_TAILS, radius
 from gmm_studio.mixture.em.loop import Ending, Step, Stopping
 from gmm_studio.mixture.families import DIAGONAL, FAMILIES, FULL, PROPORTIONAL, TIED, Family
-from gmm_studio.mixture.fit import Fit
+from gmm_studio.mixture.fit import Fit, History
 from gmm_studio.mixture.fitting import fit_compared, fit_mixture, replay, resume_fit
-from gmm_studio.mixture.grouped import GroupedMixture, Labels
+from gmm_studio.mixture.grouped import GroupedMixture, Labels, Partition
 from gmm_studio.mixture.grouping.answer import Confidence, two_fit_better
 from gmm_studio.mixture.grouping.approach import fit_grouping
 from gmm_studio.mixture.grouping.find import Findings, find_groups
 from gmm_studio.mixture.grouping.grouping import Grouping
 from gmm_studio.mixture.grouping.stability import Stability
-from gmm_studio.mixture.history import History
 from gmm_studio.mixture.holds import Holds
 from gmm_studio.mixture.kmeans import KMeans
 from gmm_studio.mixture.model import Model, describe, draw
 from gmm_studio.mixture.observations import Observations, observe
 from gmm_studio.mixture.parameters import Batch, Mixture, Named
-from gmm_studio.mixture.partition import Partition
-from gmm_studio.mixture.roles import Roles
+from gmm_studio.mixture.roles import Roles, Strata
 from gmm_studio.mixture.search.comparison import compare_models
 from gmm_studio.mixture.search.direct import Strategy, search_model
 from gmm_studio.mixture.search.moving_shares import with_shares_moving_if_better
@@ -51,10 +48,9 @@ from gmm_studio.mixture.search.parts import Part, preferred
 from gmm_studio.mixture.search.sampling import count_distinct
 from gmm_studio.mixture.separation import Separation
 from gmm_studio.mixture.status import Status, Task
-from gmm_studio.mixture.strata import Strata
 from gmm_studio.mixture.strays import Strays
 from gmm_studio.mixture.terms.answers import Answers
-from gmm_studio.mixture.terms.cells import CellTerm
 from gmm_studio.mixture.terms.odds import Odds
 from gmm_studio.mixture.terms.shares import NEVER
+from gmm_studio.mixture.terms.term import CellTerm
 from gmm_studio.mixture.transforms import Scale, Transform, logged_columns

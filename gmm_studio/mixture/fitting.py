@@ -7,8 +7,7 @@ import numpy as np
 
 from gmm_studio.mixture.em.loop import Stopping, run_em
 from gmm_studio.mixture.em.scales import watch_scales
-from gmm_studio.mixture.fit import Fit
-from gmm_studio.mixture.history import History
+from gmm_studio.mixture.fit import Fit, History
 from gmm_studio.mixture.model import Model
 from gmm_studio.mixture.observations import Observations
 from gmm_studio.mixture.parameters import Mixture

@@ -4,6 +4,7 @@ Nothing here assumes that a group is normal. C counts the groups, and the backgr
 """
 
 import math
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property, reduce
 
@@ -11,18 +12,81 @@ import contourpy
 import numpy as np
 
 from gmm_studio.arrays import Array, weighted_quantiles
-from gmm_studio.mixture.classification import Classification
 from gmm_studio.mixture.density import log_terms, normalised, row_terms, squared_distances
 from gmm_studio.mixture.distribution import radius, standard_cdf, standard_quantiles
 from gmm_studio.mixture.observations import Observations
 from gmm_studio.mixture.parameters import Mixture
-from gmm_studio.mixture.partition import Partition
 from gmm_studio.work import Work
 
+WORST_CONDITION = 50  # of the matrix of mislabelling; past it the weights are mostly noise
 OUTLINE_GRID = 90  # points a side; finer ones change no pixel
 ERROR_SIZES = 12  # that stand for all the known errors
 _TURN = np.linspace(0, 2 * np.pi, 97)
 _CIRCLE = np.stack([np.cos(_TURN), np.sin(_TURN)], 1)
+
+
+class Partition(tuple[tuple[int, ...], ...]):
+    """The components of each group."""
+
+    @staticmethod
+    def one_each(k: int) -> "Partition":
+        return Partition((component,) for component in range(k))
+
+    @staticmethod
+    def in_component_order(groups: Iterable[Iterable[int]]) -> "Partition":
+        """The one spelling of a partition that does not depend on the order of its groups."""
+        return Partition(sorted(tuple(sorted(components)) for components in groups))
+
+    def joined(self, components: Collection[int]) -> "Partition":
+        """With every group that holds one of these components made one, in component order."""
+        touched = [group for group in self if set(group) & set(components)]
+        rest = [group for group in self if group not in touched]
+        return Partition.in_component_order([*rest, sum(touched, ())])
+
+    def is_of(self, k: int) -> bool:
+        """Whether it puts each of K components in one group, and has no empty group."""
+        return all(self) and sorted(sum(self, ())) == list(range(k))
+
+
+@dataclass(frozen=True, eq=False)
+class Classification:
+    """Sums over the rows."""
+
+    posteriors: Array  # (C, C): for the rows that each class wins, the sum of their responsibilities for every class
+    uncertainty: float  # Σ −p ln p
+
+    @property
+    def sizes(self) -> Array:
+        """(C): the rows that each class wins."""
+        return self.posteriors.sum(1)
+
+    @property
+    def average_posteriors(self) -> Array:
+        """(C, C), with rows that add up to 1; NaN for a class that wins no row."""
+        return self.posteriors / np.where(self.sizes > 0, self.sizes, np.nan)[:, None]
+
+    @property
+    def entropy(self) -> float | None:
+        """As latent profile papers give it: 1 is perfect separation, and 0 none. One class has no such thing."""
+        classes = len(self.posteriors)
+        return 1 - self.uncertainty / (self.sizes.sum() * math.log(classes)) if classes > 1 else None
+
+    @property
+    def bch_weights(self) -> Array | None:
+        """(C, C): how much a row with each label counts for each class. None if the labels say too little."""
+        truly = self.posteriors.sum(0)
+        mislabelling = self.posteriors.T / np.maximum(truly, 1e-300)[:, None]  # P(label | class)
+        return np.linalg.inv(mislabelling) if np.linalg.cond(mislabelling) < WORST_CONDITION else None
+
+    def plus(self, responsibilities: Array, winners: Array, counts: Array | None) -> "Classification":
+        """With a block of rows added: their responsibilities (C, B), winners (B) and counts (B)."""
+        counted = responsibilities if counts is None else responsibilities * counts
+        posteriors = np.array([np.bincount(winners, own, len(counted)) for own in counted]).T
+        uncertainty = -float(np.vdot(counted, np.log(responsibilities + 1e-300)))
+        return Classification(self.posteriors + posteriors, self.uncertainty + uncertainty)
+
+    def in_order(self, classes: Array) -> "Classification":
+        return Classification(self.posteriors[np.ix_(classes, classes)], self.uncertainty)
 
 
 @dataclass(frozen=True, eq=False)

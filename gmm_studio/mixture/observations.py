@@ -7,8 +7,7 @@ import numpy as np
 
 from gmm_studio.arrays import Array
 from gmm_studio.mixture.columns import ColumnStats, measure
-from gmm_studio.mixture.roles import Roles
-from gmm_studio.mixture.strata import Strata
+from gmm_studio.mixture.roles import Roles, Strata
 from gmm_studio.mixture.transforms import Transform
 
 FEW_PATTERNS = 3  # of empty cells; each costs as much as a small table

@@ -1,23 +1,27 @@
 """The exports that need pictures: the animation and the report."""
 
+import sys
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
+from PySide6.QtGui import QGuiApplication
+
 from gmm_studio.export import animation, report
 from gmm_studio.files import format_of
 from gmm_studio.messages import Message, Progress
-from gmm_studio.render.pages import figure_on, measured_size, pixels_of, png_of
+from gmm_studio.render.pages import figure_on, measured_size, pixels_of, png_of, write_figure
 from gmm_studio.results.blocks import Illustration
 from gmm_studio.results.cards import card_of, is_ticked, keys_for
 from gmm_studio.results.subject import Subject
-from gmm_studio.scene.figures import animation_frame, animation_positions, for_results, make_figure
+from gmm_studio.scene.figures import animation_frame, animation_positions, figures_for, for_results, make_figure
 from gmm_studio.scene.plot.request import PlotRequest, key_positions
 from gmm_studio.study.jobs.analyses import KMeansStart, fit_check_of, kmeans_beside
 from gmm_studio.study.jobs.model_choice import with_table_of_models
 from gmm_studio.study.page import SCREEN_LINE, Page
 from gmm_studio.study.runs.run import Run
 from gmm_studio.study.study import Study
+from gmm_studio.study.view import View
 from gmm_studio.work import Work
 
 FILM = Page(200, 132, 112, 10, SCREEN_LINE)
@@ -68,3 +72,18 @@ def publish_report(request: PlotRequest, study: Study, path: Path) -> Work[None]
             frames.append((figure.title, png_of(figure, FILM)))
             yield progress
     yield from report.write_report(run, cards, report.Pictures(charts, frames), path)
+
+
+def write_pictures(
+    study: Study, view: View, plot: Path | None, animation: Path | None, report: Path | None
+) -> Work[None]:
+    assert study.run
+    if not QGuiApplication.instance():  # fonts need one; Qt keeps it alive
+        QGuiApplication(["gmm-studio", "-platform", "offscreen"] if sys.platform == "linux" else ["gmm-studio"])
+    request = PlotRequest.of(study, view)
+    if plot:
+        yield from write_figure(partial(make_figure, figures_for(request)[0], request, study.page), study.page, plot)
+    if animation:
+        yield from publish_animation(request, animation)
+    if report:
+        yield from publish_report(request, study, report)

@@ -1,7 +1,20 @@
-"""What a card of results is made of. The window, the report, the clipboard and the terminal each show these."""
+"""What a card of results is made of, and its HTML and plain text."""
 
+import csv
+import io
+import re
+from collections.abc import Iterable
 from dataclasses import dataclass
+from html import escape
 from typing import Literal
+
+from gmm_studio.results.precision import NO_BREAK
+
+HOT = 214, 69, 55
+COLD = 49, 120, 198
+DEEPEST_SHADE = 0.62  # text must still be readable on it, in either theme
+_NUMBER = re.compile(r"[-+]?[\d.,]+(e[-+]?\d+)?%?( \([-+\d.,e%\s\w]+\))?")
+_FORMULA = re.compile(r"\s*[-+=@]")
 
 
 @dataclass(frozen=True)
@@ -46,3 +59,81 @@ class Card:
     key: str
     title: str
     blocks: tuple[Block, ...]
+
+
+def tag(name: str, text: str) -> str:
+    return f"<{name}>{escape(text)}</{name}>"
+
+
+def _shade(strength: float) -> str:
+    red, green, blue = HOT if strength > 0 else COLD
+    return f"background-color: rgba({red}, {green}, {blue}, {abs(strength) * DEEPEST_SHADE:.2f});"
+
+
+def looks_like_a_formula(cell: str) -> bool:
+    """To a spreadsheet that it is pasted into."""
+    return bool(_FORMULA.match(cell) and not _NUMBER.fullmatch(cell))
+
+
+def _cell(listing: Listing, row: int | None, column: int, text: str) -> str:
+    """`row` is None for the heading."""
+    content = escape(text)
+    if not listing.is_words(column) and row is not None:
+        content = re.sub(r" (\((?![-+\d.e]+\)).*\))$", r' <span class="interval">\1</span>', content)
+    if row is not None and listing.links:
+        kind = "first" if column == 0 else "rest"
+        content = f'<a class="{kind}" href="{escape(listing.links[row])}">{content}</a>'
+    if row is not None and row == listing.strong:
+        content = f"<b>{content}</b>"
+    style = _shade(listing.shades[row][column]) if row is not None and listing.shades else ""
+    if style:  # Qt would paint the shade again behind the text
+        content = f'<span style="background-color: transparent;">{content}</span>'
+    if looks_like_a_formula(text):
+        style += r"mso-number-format: '\@';"
+    name = "th" if row is None else "td"
+    attributes = ' align="left"' if listing.is_words(column) else ' align="right" class="number"'
+    return f"<{name}{attributes}" + (f' style="{style}"' if style else "") + f">{content}</{name}>"
+
+
+def table_html(listing: Listing) -> str:
+    numbered: list[tuple[int | None, list[str]]] = [(None, listing.headings), *enumerate(listing.rows)]
+    rows = (
+        "".join(_cell(listing, row, column, text) for column, text in enumerate(cells))
+        for row, cells in numbered
+        if cells
+    )
+    return '<table cellspacing="0">' + "".join(f"<tr>{row}</tr>" for row in rows) + "</table>"
+
+
+def block_html(block: Listing | Paragraph) -> str:
+    if isinstance(block, Listing):
+        return table_html(block)
+    if block.kind == "heading":
+        return tag("h3", block.text)
+    if block.kind == "command":
+        return f'<pre id="command">{escape(block.text)}</pre>'
+    return f'<p class="{block.kind}">{escape(block.text)}</p>'
+
+
+def as_html(blocks: Iterable[Block]) -> str:
+    """Without the charts."""
+    return "".join(block_html(block) for block in blocks if not isinstance(block, Illustration))
+
+
+def as_cells(blocks: Iterable[Block]) -> list[list[str]]:
+    """As rows of a sheet, with an empty one after each block but a heading. Charts are left out."""
+    rows: list[list[str]] = []
+    for block in blocks:
+        if isinstance(block, Listing):
+            rows += [*filter(None, [block.headings]), *block.rows, []]
+        elif isinstance(block, Paragraph):
+            rows += [[block.text]] if block.kind == "heading" else [[block.text], []]
+    return [[cell.replace(NO_BREAK, " ") for cell in row] for row in rows[:-1]]
+
+
+def as_delimited(blocks: Iterable[Block], separator: str) -> str:
+    """An apostrophe keeps a spreadsheet from taking a name for a formula."""
+    text = io.StringIO()
+    rows = ([f"'{cell}" if looks_like_a_formula(cell) else cell for cell in row] for row in as_cells(blocks))
+    csv.writer(text, delimiter=separator, lineterminator="\n").writerows(rows)
+    return text.getvalue()

@@ -12,21 +12,19 @@ from gmm_studio.results import tables
 from gmm_studio.results.blocks import Block, Card, Illustration, Listing, Paragraph
 from gmm_studio.results.cells import apart_notes
 from gmm_studio.results.changes import change_blocks
-from gmm_studio.results.command import SAVED_MODEL, SAVED_PROJECT, UNSAVED_TABLE, command_for, series_command
+from gmm_studio.results.command import SAVED_MODEL, SAVED_PROJECT, UNSAVED_TABLE, as_line, command_for, series_command
 from gmm_studio.results.facts import facts
 from gmm_studio.results.groupings import grouping_blocks
 from gmm_studio.results.levels import controls_note, level_blocks
-from gmm_studio.results.means import heat_map
 from gmm_studio.results.methods.paragraph import methods, series_methods
 from gmm_studio.results.methods.references import cited_in
 from gmm_studio.results.models import model_listing, model_notes, posterior_listing
-from gmm_studio.results.outcomes import outcome_blocks
 from gmm_studio.results.parameters import parameter_notes, parameters
 from gmm_studio.results.predictors import predictor_blocks
-from gmm_studio.results.questions import threshold_blocks
+from gmm_studio.results.profile import heat_map
+from gmm_studio.results.questions import outcome_blocks, threshold_blocks
 from gmm_studio.results.roles import answer_blocks, answers_height, moving_cutoffs, slope_blocks, term_blocks
 from gmm_studio.results.series import series_blocks, series_verdict
-from gmm_studio.results.shells import as_line
 from gmm_studio.results.subject import Subject
 from gmm_studio.results.verdicts import choice_of_model, fit_verdict, meaning, verdict, verdict_sentences
 from gmm_studio.study.jobs.model_choice import rows_for

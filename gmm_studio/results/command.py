@@ -1,7 +1,9 @@
 """The `gmm-studio fit` command that repeats a run."""
 
 import json
+import os
 import re
+import shlex
 from dataclasses import replace
 
 import numpy as np
@@ -10,7 +12,6 @@ from gmm_studio.arrays import Array
 from gmm_studio.data.delimited import NO_SEPARATOR
 from gmm_studio.data.table import Table
 from gmm_studio.mixture import BEST_OF_MANY, PROPORTIONAL, Ending, Part, Stopping
-from gmm_studio.results.shells import is_quotable
 from gmm_studio.study.decisions.decision import Standing
 from gmm_studio.study.decisions.listing import Decisions
 from gmm_studio.study.jobs.series_fitting import as_first_fitted
@@ -24,6 +25,9 @@ from gmm_studio.study.runs.series import Series
 from gmm_studio.study.view import View
 from gmm_studio.study.written import mixture_as_lists, transforms_as_json
 
+_BARE = re.compile(r"--?[a-z][a-z-]*|-?\d[\d.e+-]*|\w[\w./:+-]*")
+# Within double quotes, cmd or PowerShell still acts on these. PowerShell also drops an empty word.
+_ACTIVE = re.compile(r'["“”„$`!\x00-\x1f]|\\$|^$')
 SEPARATOR_WORDS = {"comma": ",", "semicolon": ";", "tab": "\t", "space": " ", "bar": "|", "none": NO_SEPARATOR}
 UNSAVED_TABLE = "labels.csv"
 SAVED_MODEL = "model.json"
@@ -33,6 +37,17 @@ LONGEST_START = 300  # characters
 LONGEST_COMMAND = 1_000
 USUAL_CERTAINTY = View().certainty
 LIKE_AN_OPTION = re.compile(r"\\*-(-|h$|k($|[\d=]))")  # such a word is typed with one more backslash before it
+
+
+def is_quotable(words: list[str], system: str = os.name) -> bool:
+    """On Windows one line must serve both cmd and PowerShell. cmd expands whatever lies between two percent signs."""
+    return system != "nt" or (not any(map(_ACTIVE.search, words)) and "".join(words).count("%") < 2)
+
+
+def as_line(words: list[str], system: str = os.name) -> str:
+    if system != "nt":
+        return shlex.join(words)
+    return " ".join(word if _BARE.fullmatch(word) else f'"{word}"' for word in words)
 
 
 def series_command(series: Series, truth: str | None, certainty: float, questions: Questions) -> list[str]:

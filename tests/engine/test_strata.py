@@ -15,7 +15,7 @@ from gmm_studio.mixture.families import FULL, PROPORTIONAL
 from gmm_studio.mixture.fitting import fit_mixture
 from gmm_studio.mixture.model import Model, draw
 from gmm_studio.mixture.observations import observe
-from gmm_studio.mixture.strata import Strata
+from gmm_studio.mixture.roles import Strata
 from gmm_studio.mixture.strays import Strays
 from gmm_studio.stats.proportions import wilson_interval
 from gmm_studio.work import finish

@@ -7,7 +7,7 @@ import sys
 
 import pytest
 
-from gmm_studio.results.shells import as_line, is_quotable
+from gmm_studio.results.command import as_line, is_quotable
 
 NAMES = ["身高.csv", "body mass (g)", "a&b|c>d", "fat %", "it's", "-log10(p)", "x^2", "a,b;c", "@home", "#1", "--json"]
 ACTIVE = ["$HOME", "%PATH%", 'say "no"', "“quoted”", "`id`", "hi!", "line\nbreak", "ends\\", ""]

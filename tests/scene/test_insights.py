@@ -14,9 +14,8 @@ from gmm_studio.mixture.model import draw
 from gmm_studio.scene.insights.landscape import terrain_of
 from gmm_studio.scene.insights.views import shown_figure
 from gmm_studio.scene.plot.projection import separating_projection
-from gmm_studio.scene.plot.projections import Projections
+from gmm_studio.scene.plot.projections import Projections, as_turn, frame_of, separating_frame, turned
 from gmm_studio.scene.plot.request import PlotRequest
-from gmm_studio.scene.plot.turning import as_turn, frame_of, separating_frame, turned
 from gmm_studio.study.view import View
 from gmm_studio.work import finish
 

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from builders import fitted, line_mixture, reordered, run_of, scipy_score, study_of, swept, with_intervals, with_test
 
-from gmm_studio.mixture.analysis.group_test import GroupTest
+from gmm_studio.mixture.analysis.model_table import GroupTest
 from gmm_studio.mixture.em.loop import Stopping
 from gmm_studio.mixture.holds import Holds
 from gmm_studio.results.methods.paragraph import methods

@@ -19,8 +19,8 @@ from gmm_studio.results.cards import card_of, keys_for
 from gmm_studio.results.groupings import answer_of
 from gmm_studio.results.methods.paragraph import methods
 from gmm_studio.results.models import model_listing
-from gmm_studio.results.outcomes import outcome_listing, pair_listing
 from gmm_studio.results.parameters import parameters
+from gmm_studio.results.questions import outcome_listing, pair_listing
 from gmm_studio.results.roles import moving_cutoffs, slope_listing, term_listing
 from gmm_studio.results.subject import Subject
 from gmm_studio.scene.charts.predictors import share_curves

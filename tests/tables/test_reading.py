@@ -6,7 +6,8 @@ import polars as pl
 import pytest
 import xlsxwriter
 
-from gmm_studio.data import limits, workbooks
+from gmm_studio.data import grid as limits
+from gmm_studio.data import workbooks
 from gmm_studio.data.reading import how_read, read_table
 from gmm_studio.data.table import AmbiguousFile, ReadOptions
 from gmm_studio.messages import UserError

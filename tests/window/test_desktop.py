@@ -19,9 +19,8 @@ from PySide6.QtWidgets import (
 
 from gmm_studio.assets import asset
 from gmm_studio.gui.app import open_if_asked, report_errors
-from gmm_studio.gui.dialogs.information import ErrorReport, Notes
-from gmm_studio.gui.dialogs.manual import GUIDES, REFERENCE, Manual
-from gmm_studio.gui.session.state import DRAWERS
+from gmm_studio.gui.dialogs.manual import GUIDES, REFERENCE, ErrorReport, Manual, Notes
+from gmm_studio.gui.session.viewing import DRAWERS
 from gmm_studio.gui.worker import Job, work_of
 
 

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QAbstractButton, QComboBox, QLabel, QListWidget, Q
 
 from gmm_studio.assets import asset
 from gmm_studio.gui.language import apply_language
-from gmm_studio.gui.session.state import DRAWERS
+from gmm_studio.gui.session.viewing import DRAWERS
 from gmm_studio.messages import tr
 
 TOOL = runpy.run_path(str(Path(__file__).parents[2] / "packaging" / "translations.py"))

@@ -8,7 +8,7 @@ from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QInputDialog, QMenu, QWidget
 
 from gmm_studio.data.codes import Tally
-from gmm_studio.data.dilutions import ratio_of
+from gmm_studio.data.intervals import ratio_of
 from gmm_studio.data.kinds import KIND_TITLES, reason_for
 from gmm_studio.gui.dialogs.filtering import FilterDialog
 from gmm_studio.gui.session.session import Session

@@ -10,13 +10,12 @@ from PySide6.QtCore import QMimeData
 from PySide6.QtWidgets import QApplication, QWidget
 
 from gmm_studio.export.animation import animation_formats
-from gmm_studio.export.card import CARD_FORMATS, write_card
 from gmm_studio.export.labels import FORMATS, Labelling, labels_as_text, write_labels
 from gmm_studio.export.model import write_model
-from gmm_studio.export.workbook import check_no_sheets_are_lost
+from gmm_studio.export.workbook import CARD_FORMATS, check_no_sheets_are_lost, write_card
 from gmm_studio.files import same_file
 from gmm_studio.gui.actions.projects import stem_of
-from gmm_studio.gui.dialogs import files
+from gmm_studio.gui.dialogs.dialog import ask_to_open, ask_to_save
 from gmm_studio.gui.dialogs.figure import FigureDialog
 from gmm_studio.gui.preferences import Preferences
 from gmm_studio.gui.session.session import Session
@@ -24,8 +23,7 @@ from gmm_studio.gui.worker import work_of
 from gmm_studio.messages import Message, Progress, UserError, tr
 from gmm_studio.render.pages import Make, figure_on, image_of, write_figure
 from gmm_studio.render.publishing import publish_animation, publish_report
-from gmm_studio.results.blocks import Card, Listing
-from gmm_studio.results.markup import as_delimited, as_html
+from gmm_studio.results.blocks import Card, Listing, as_delimited, as_html
 from gmm_studio.scene.figures import figures_for, for_results, make_figure
 from gmm_studio.scene.page import FIGURE_FORMATS
 from gmm_studio.study.notice import Notice
@@ -59,7 +57,7 @@ class Exporting:
             return (yield from write(path))
 
         name = f"{stem_of(session.study.table)} {what}"
-        if path := files.ask_to_save(self.window, self.preferences, title, name, extensions):
+        if path := ask_to_save(self.window, self.preferences, title, name, extensions):
             session.write(work(path), partial(self._saved, path))
         return path is not None
 
@@ -144,4 +142,4 @@ class Exporting:
             self._save(tr("Save the model"), tr("model"), (".json",), partial(write_model, run))
 
     def ask_for_model(self) -> Path | None:
-        return files.ask_to_open(self.window, self.preferences, tr("Choose the model"), tr("Saved model"), [".json"])
+        return ask_to_open(self.window, self.preferences, tr("Choose the model"), tr("Saved model"), [".json"])

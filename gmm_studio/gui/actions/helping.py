@@ -3,11 +3,9 @@
 from PySide6.QtGui import QCursor
 from PySide6.QtWidgets import QApplication, QWidget
 
-from gmm_studio.gui.dialogs.information import Notes, about_html
-from gmm_studio.gui.dialogs.manual import Manual
+from gmm_studio.gui.dialogs.manual import Manual, Notes, about_html
 from gmm_studio.messages import tr
-from gmm_studio.results.blocks import Listing
-from gmm_studio.results.markup import table_html, tag
+from gmm_studio.results.blocks import Listing, table_html, tag
 
 
 class Helping:

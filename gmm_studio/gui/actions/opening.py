@@ -14,7 +14,7 @@ from gmm_studio.data.samples import SAMPLES, sample_table
 from gmm_studio.data.stacking import stacked, stacked_if_evident
 from gmm_studio.data.table import AmbiguousFile, ReadOptions
 from gmm_studio.gui.actions.projects import Projects
-from gmm_studio.gui.dialogs import files
+from gmm_studio.gui.dialogs.dialog import ask_to_open
 from gmm_studio.gui.dialogs.generating import GeneratingDialog
 from gmm_studio.gui.dialogs.reading import PREVIEW_ROWS, ReadingDialog
 from gmm_studio.gui.dialogs.words import WordsDialog
@@ -56,13 +56,13 @@ class Opening:
         self.session.explaining.connect(lambda name: WordsDialog(window, self.session, name).open())
 
     def ask(self) -> None:
-        if path := files.ask_to_open(
+        if path := ask_to_open(
             self.window, self.preferences, tr("Open"), tr("Tables and projects"), [*EXTENSIONS, EXTENSION]
         ):
             self.open(path)
 
     def ask_for_table(self) -> Path | None:
-        return files.ask_to_open(self.window, self.preferences, tr("Open"), tr("Tables"), EXTENSIONS)
+        return ask_to_open(self.window, self.preferences, tr("Open"), tr("Tables"), EXTENSIONS)
 
     def stack(self) -> None:
         """The ticked columns become the levels of a split, in a table of their own."""

@@ -8,11 +8,9 @@ from PySide6.QtWidgets import QWidget
 
 from gmm_studio.data.table import Table
 from gmm_studio.files import stamp_of
-from gmm_studio.gui.dialogs import files
-from gmm_studio.gui.dialogs.dialog import ask
+from gmm_studio.gui.dialogs.dialog import ask, ask_to_save
 from gmm_studio.gui.preferences import Preferences
-from gmm_studio.gui.session.desk import Look
-from gmm_studio.gui.session.document import Piece
+from gmm_studio.gui.session.document import Look, Piece
 from gmm_studio.gui.session.session import Session
 from gmm_studio.gui.worker import Job
 from gmm_studio.messages import tr
@@ -67,7 +65,7 @@ class Projects:
     def save_as(self, piece: Piece | None = None, then: Then | None = None) -> None:
         piece = piece or self.session.desk.own.piece
         name = piece.path.stem if piece.path else stem_of(piece.study.table)
-        if path := files.ask_to_save(self.window, self.preferences, tr("Save the project"), name, (EXTENSION,)):
+        if path := ask_to_save(self.window, self.preferences, tr("Save the project"), name, (EXTENSION,)):
             self._write(piece, path, then)
 
     def _write(self, piece: Piece, path: Path, then: Then | None) -> None:

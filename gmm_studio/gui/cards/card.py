@@ -10,9 +10,8 @@ from gmm_studio.gui.cards.charts import CardChart, ModelChart
 from gmm_studio.gui.cards.controls import CONTROLS
 from gmm_studio.gui.widgets import HtmlView, button, column, plain_text, row, set_kind
 from gmm_studio.messages import tr
-from gmm_studio.results.blocks import Block, Card, Illustration, Listing
+from gmm_studio.results.blocks import Block, Card, Illustration, Listing, as_html
 from gmm_studio.results.cards import CARDS
-from gmm_studio.results.markup import as_html
 
 PIXELS_PER_MM = 3.4  # of a chart's height
 LEAST_CHART_WIDTH = 270

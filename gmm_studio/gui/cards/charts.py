@@ -8,7 +8,7 @@ from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtWidgets import QToolTip
 
 from gmm_studio.gui import theme
-from gmm_studio.gui.plots.chart import Chart
+from gmm_studio.gui.plots.canvas import Chart
 from gmm_studio.gui.redraw import Redraw
 from gmm_studio.gui.session.fits import Fits
 from gmm_studio.gui.session.session import Session

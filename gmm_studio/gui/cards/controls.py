@@ -11,15 +11,15 @@ from gmm_studio.gui.actions.menus import Actions
 from gmm_studio.gui.cards.following import Controls
 from gmm_studio.gui.cards.names import NameFields
 from gmm_studio.gui.cards.questions import OutcomeControls, ThresholdControls
-from gmm_studio.gui.panels.finding import PlanParts
+from gmm_studio.gui.panels.strip import PlanParts
 from gmm_studio.gui.session.analyses import lacks_intervals
 from gmm_studio.gui.session.session import Session
 from gmm_studio.gui.widgets import Chooser, button, column, plain_text, row
 from gmm_studio.messages import tr
 from gmm_studio.mixture import Family
-from gmm_studio.results.means import suggested_names
+from gmm_studio.results.profile import suggested_names
 from gmm_studio.results.verdicts import scored_name
-from gmm_studio.scene.charts.estimates import charted_group
+from gmm_studio.scene.charts.levels import charted_group
 from gmm_studio.scene.charts.quantiles import MOST_PANELS
 from gmm_studio.study.jobs.model_choice import scores_of, tabled, untested
 from gmm_studio.study.page import PROFILE_OPTIONS

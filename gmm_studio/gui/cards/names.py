@@ -7,8 +7,8 @@ from PySide6.QtWidgets import QGridLayout, QLineEdit
 
 from gmm_studio.gui.actions.menus import Actions
 from gmm_studio.gui.cards.following import Controls
-from gmm_studio.gui.icons import icon
 from gmm_studio.gui.session.analyses import LONGEST_NAME
+from gmm_studio.gui.theme import icon
 from gmm_studio.gui.widgets import described
 from gmm_studio.messages import tr
 from gmm_studio.scene.palette import Palette

@@ -4,26 +4,217 @@ import re
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
+from typing import Any
 
-from PySide6.QtCore import Qt, QTimer
-from PySide6.QtGui import QImage, QPixmap, QResizeEvent
-from PySide6.QtWidgets import QDialogButtonBox, QLineEdit, QListWidget, QListWidgetItem, QSizePolicy, QWidget
+from PySide6.QtCore import QSignalBlocker, Qt, QTimer
+from PySide6.QtGui import QFontDatabase, QImage, QPixmap, QResizeEvent
+from PySide6.QtWidgets import (
+    QDialogButtonBox,
+    QDoubleSpinBox,
+    QFormLayout,
+    QGridLayout,
+    QLineEdit,
+    QListWidget,
+    QListWidgetItem,
+    QSizePolicy,
+    QWidget,
+)
 
 from gmm_studio.gui import widgets
 from gmm_studio.gui.dialogs.dialog import Dialog
-from gmm_studio.gui.dialogs.page_form import PageForm
-from gmm_studio.gui.widgets import Chooser, button, column, described, plain_text, row
+from gmm_studio.gui.widgets import Chooser, button, column, described, plain_text, row, set_quietly, spin, typed_number
 from gmm_studio.gui.worker import Job, work_of
-from gmm_studio.messages import UserError, tr
+from gmm_studio.messages import UserError, mark, tr
 from gmm_studio.render.pages import Make, figure_on, image_of
+from gmm_studio.scene.axes import Axis
 from gmm_studio.scene.figures import FIGURES, figures_for, make_figure
 from gmm_studio.scene.plot.layers import LAYERS
 from gmm_studio.scene.plot.request import PlotRequest
 from gmm_studio.scene.primitives import Figure
-from gmm_studio.study.page import MM_PER_INCH, Page
+from gmm_studio.study.page import LEGEND_PLACES, MM_PER_INCH, PRESET_TITLES, PROFILE_OPTIONS, Page
 
+SWITCHES = {
+    "grey": (mark("Greyscale"), mark("Tell the groups apart by shape and dash, for print")),
+    "caption": (mark("Caption"), mark("The note under the figure")),
+    "counts": (mark("Counts, not density"), mark("What the histogram's axis reads in")),
+    **PROFILE_OPTIONS,
+}
 Deliver = Callable[[Make, Page], bool]  # says whether the user went through with it
 MOST_IN_A_STRIP = 16
+
+
+def _typed(field: QLineEdit) -> float | None:
+    return typed_number(field.text()) if field.text().strip() else None
+
+
+class AxisFields:
+    """The title and the limits of whichever axis is across, or up."""
+
+    def __init__(self, form: QFormLayout, name: str, changed: Callable[[], None]) -> None:
+        self.axis = Axis("", 0, 1)
+        self.title = described(QLineEdit(), name, tr("The axis' label"))
+        hint = tr("The axis' limit, in the units of its ticks. It applies to every figure that has this axis.")
+        self.low, self.high = (described(QLineEdit(placeholderText=end), end, hint) for end in (tr("From"), tr("To")))
+        for field in (self.low, self.high):
+            field.setMaximumWidth(60)
+        self.row = widgets.boxed(row(self.title, self.low, self.high, grow=self.title, spacing=3))
+        form.addRow(name, self.row)
+        for field in (self.title, self.low, self.high):
+            field.textEdited.connect(changed)
+
+    def follow(self, axis: Axis, page: Page) -> None:
+        """What is being typed is left alone, unless it is now another axis."""
+        if axis.key != self.axis.key:
+            style = page.axis(axis.key)
+            self.title.setText(style.title)
+            for field, end in ((self.low, style.low), (self.high, style.high)):
+                field.setText("" if end is None else f"{end:.12g}")
+        self.axis = axis
+        self.title.setPlaceholderText(axis.title)
+        self.title.setEnabled(bool(axis.title))
+        self.row.setEnabled(bool(axis.key))
+        for field in (self.low, self.high):
+            field.setEnabled(not axis.names)
+
+    def put_on(self, page: Page) -> Page:
+        low, high = _typed(self.low), _typed(self.high)
+        if low is not None and high is not None and low >= high:
+            raise UserError("An axis must run from a lower value to a higher one.")
+        if any(end is not None and self.axis.place_of(end) is None for end in (low, high)):
+            raise UserError("On this scale the limits must be above 0.")
+        style = replace(page.axis(self.axis.key), title=self.title.text(), low=low, high=high)
+        return page.with_axis(style) if self.axis.key else page
+
+
+class PageForm(QWidget):
+    """Holds a page, and calls `changed` after each edit. While a field cannot be used, `problem` says why."""
+
+    def __init__(self, page: Page, changed: Callable[[], None]) -> None:
+        super().__init__()
+        self.page = page
+        self.problem: UserError | None = None
+        self._changed = changed
+        self.form = form = QFormLayout(self)
+        form.setContentsMargins(0, 0, 0, 0)
+        presets = [*((name, tr(title)) for name, title in PRESET_TITLES.items()), (None, tr("Your own"))]
+        self.preset = Chooser(tr("Made for"), tr("Sets the size, the type and the lines"), self._use_preset, presets)
+        units = [(1.0, tr("mm")), (MM_PER_INCH, tr("inches"))]
+        self.unit = Chooser(tr("Unit"), tr("The unit of the size"), lambda _: self._show(), units).snug()
+        self.wide = self._decimal(tr("Width"), tr("Width"), "width_mm")
+        self.high = self._decimal(tr("Height"), tr("Height"), "height_mm")
+        hint = tr("Dots per inch of a PNG or a TIFF. Journals ask for 300 or more.")
+        self.dpi = spin(tr("Resolution"), hint, 50, 1200, partial(self._set, "dpi"), page.dpi)
+        self.dpi.setSuffix(" dpi")
+        families = dict.fromkeys(filter(None, [page.font, *QFontDatabase.families()]))
+        fonts = [("", tr("The system's")), *zip(families, families)]
+        self.font_family = Chooser(tr("Font"), tr("The typeface"), partial(self._set, "font"), fonts)
+        self.font_size = self._decimal(
+            tr("Font size"), tr("In points, at the figure's printed size"), "font_size", (5, 30)
+        )
+        hint = tr("Of the main curves, in points. Other lines and the dots follow.")
+        self.line_width = self._decimal(tr("Line width"), hint, "line_width", (0.2, 6))
+        self.line_width.setSingleStep(0.1)
+        places = [(place, tr(title)) for place, title in LEGEND_PLACES.items()]
+        self.legend = Chooser(tr("Legend"), tr("Where the legend goes"), partial(self._set, "legend"), places)
+        self.title = described(QLineEdit(), tr("Title"), tr("A title above the figure"))
+        self.title.textEdited.connect(partial(self._set, "title"))
+        hint = tr("In the column's units; on a log, power or asinh scale, in that scale's")
+        self.bin_width = described(QLineEdit(placeholderText=tr("Automatic")), tr("Bin width"), hint)
+        self.bin_width.textEdited.connect(self._read_axes)
+        form.addRow(tr("Made for"), self.preset)
+        form.addRow(tr("Size"), row(self.wide, plain_text("×"), self.high, self.unit, spacing=3))
+        form.addRow(tr("Font"), row(self.font_family, self.font_size, grow=self.font_family, spacing=3))
+        form.addRow(tr("Line width"), row(self.line_width, plain_text(tr("Resolution")), self.dpi))
+        form.addRow(tr("Legend"), self.legend)
+        form.addRow(tr("Title"), self.title)
+        self.across = AxisFields(form, tr("Across"), self._read_axes)
+        self.up = AxisFields(form, tr("Up"), self._read_axes)
+        form.addRow(tr("Bin width"), self.bin_width)
+        self.switches = {
+            field: widgets.check(tr(title), tr(hint), partial(self._set, field))
+            for field, (title, hint) in SWITCHES.items()
+        }
+        grid = QGridLayout()
+        for field, cell in zip(self.switches, ((0, 0), (0, 1), (1, 1), (2, 0), (2, 1), (3, 0), (1, 0))):
+            grid.addWidget(self.switches[field], *cell)
+        form.addRow(grid)
+        self._show()
+
+    def _decimal(self, name: str, hint: str, field: str, points: tuple[float, float] | None = None) -> QDoubleSpinBox:
+        """A length in the chosen unit, unless it is given a range in points."""
+        box = described(QDoubleSpinBox(decimals=1), name, hint)
+        box.setKeyboardTracking(False)
+        if points:
+            box.setRange(*points)
+            box.setSuffix(" pt")
+        box.valueChanged.connect(lambda value: self._set(field, value * (1 if points else self.unit.value)))
+        return box
+
+    def _set(self, field: str, value: Any) -> None:
+        changes: dict[str, Any] = {field: min(max(value, 40), 1000) if field.endswith("_mm") else value}
+        self.page = replace(self.page, **changes)
+        self.preset.pick(self.page.preset)
+        self._changed()
+
+    def _use_preset(self, name: str | None) -> None:
+        if name:
+            self.page = self.page.with_preset(name)
+            self._show()
+            self._changed()
+
+    def _read_axes(self) -> None:
+        self.problem = None
+        try:
+            page = self.up.put_on(self.across.put_on(self.page))
+            if self._is_histogram:
+                width = _typed(self.bin_width)
+                if width is not None and width <= 0:
+                    raise UserError("A bin width must be above 0.")
+                page = page.with_axis(replace(page.axis(self.across.axis.key), bin_width=width))
+            self.page = page
+        except UserError as error:
+            self.problem = error
+        self._changed()
+
+    @property
+    def _is_histogram(self) -> bool:
+        return self.up.axis.key.startswith(("density:", "count:"))
+
+    def _show(self) -> None:
+        page = self.page
+        unit = self.unit.value
+        for box, length in ((self.wide, page.width_mm), (self.high, page.height_mm)):
+            with QSignalBlocker(box):
+                box.setDecimals(1 if unit == 1 else 2)
+                box.setRange(40 / unit, 1000 / unit)
+                box.setValue(length / unit)
+        for box, value in ((self.font_size, page.font_size), (self.line_width, page.line_width)):
+            set_quietly(box, value)
+        set_quietly(self.dpi, page.dpi)
+        self.preset.pick(page.preset)
+        self.font_family.pick(page.font)
+        self.legend.pick(page.legend)
+        for field, switch in self.switches.items():
+            switch.setChecked(getattr(page, field))
+
+    def follow(self, figure: Figure) -> None:
+        """Offers the fields that this figure has a use for."""
+        scene = figure.scenes[(len(figure.scenes) - 1) // figure.columns * figure.columns]  # the bottom left
+        assert scene
+        if scene.x.key != self.across.axis.key:
+            width = self.page.axis(scene.x.key).bin_width
+            self.bin_width.setText(f"{width:.12g}" if width else "")
+        self.across.follow(scene.x, self.page)
+        self.up.follow(scene.y, self.page)
+        self.form.setRowVisible(self.bin_width, self._is_histogram)
+        self.switches["counts"].setVisible(self._is_histogram)
+        for field in ("profile_units", "profile_in_order", "profile_bands"):
+            self.switches[field].setVisible(scene.x.key == "profile")
+
+    def interpret(self) -> None:
+        """Takes up numbers that are typed but not yet entered."""
+        for box in (self.wide, self.high, self.dpi, self.font_size, self.line_width):
+            box.interpretText()
 
 
 class FigureDialog(Dialog):

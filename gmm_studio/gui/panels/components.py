@@ -6,10 +6,10 @@ from typing import Any
 import numpy as np
 from PySide6.QtCore import QAbstractTableModel, QObject, Qt
 
-from gmm_studio.gui.icons import icon
 from gmm_studio.gui.panels.columns import ROOT, Index, Role
 from gmm_studio.gui.session import edits
 from gmm_studio.gui.session.analyses import LONGEST_NAME, Analyst
+from gmm_studio.gui.theme import icon
 from gmm_studio.gui.widgets import tip, typed_number
 from gmm_studio.messages import UserError, tr
 from gmm_studio.mixture import GroupedMixture, Mixture

@@ -10,13 +10,13 @@ from PySide6.QtWidgets import QListWidget, QSizePolicy, QStackedWidget, QWidget
 from gmm_studio.gui.actions.menus import Actions
 from gmm_studio.gui.panels.explain import ExplainPanel, RowPage
 from gmm_studio.gui.panels.gallery import Gallery
-from gmm_studio.gui.plots.chart import Chart
+from gmm_studio.gui.plots.canvas import Chart
 from gmm_studio.gui.redraw import Redraw
 from gmm_studio.gui.session.session import Session
-from gmm_studio.gui.session.state import DRAWERS
+from gmm_studio.gui.session.viewing import DRAWERS
 from gmm_studio.gui.widgets import HtmlView, described, row
 from gmm_studio.messages import language, tr
-from gmm_studio.results.markup import table_html, tag
+from gmm_studio.results.blocks import table_html, tag
 from gmm_studio.results.tables import method_comparison
 from gmm_studio.scene.charts.timeline import traces
 from gmm_studio.scene.plot.request import PlotRequest

@@ -13,8 +13,7 @@ from gmm_studio.gui.widgets import HtmlView, button, column, plain_text, row
 from gmm_studio.messages import number, tr
 from gmm_studio.mixture import GroupedMixture
 from gmm_studio.render.formulas import formula_image
-from gmm_studio.results.blocks import Listing
-from gmm_studio.results.markup import table_html, tag
+from gmm_studio.results.blocks import Listing, table_html, tag
 from gmm_studio.scene.explanation.example import arithmetic, from_log
 from gmm_studio.scene.explanation.steps import FLOW, Explanation, explain
 from gmm_studio.scene.plot.request import PlotRequest

@@ -9,7 +9,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtWidgets import QFrame, QGridLayout, QSlider, QWidget
 
 from gmm_studio.gui import theme, widgets
-from gmm_studio.gui.plots.chart import Chart
+from gmm_studio.gui.plots.canvas import Chart
 from gmm_studio.gui.redraw import Redraw
 from gmm_studio.gui.session import edits
 from gmm_studio.gui.session.fits import Fits

@@ -9,17 +9,16 @@ from PySide6.QtGui import QIcon, QPainter, QPixmap
 from PySide6.QtWidgets import QFormLayout, QWidget
 
 from gmm_studio.gui import widgets
-from gmm_studio.gui.icons import icon
-from gmm_studio.gui.panels.finding import PlanParts
+from gmm_studio.gui.panels.strip import PlanParts
 from gmm_studio.gui.session import edits
 from gmm_studio.gui.session.fits import Fits
+from gmm_studio.gui.theme import icon
 from gmm_studio.gui.widgets import Chooser, button, column, plain_text, row, set_quietly, show_text, spin
 from gmm_studio.messages import tr
 from gmm_studio.mixture import BEST_OF_MANY, FULL, PROPORTIONAL, Ending, Family, Model
 from gmm_studio.render.colours import LIGHT
 from gmm_studio.render.layout import paint_figure
-from gmm_studio.scene.primitives import Figure
-from gmm_studio.scene.shapes import family_picture
+from gmm_studio.scene.primitives import Figure, family_picture
 from gmm_studio.study.recipe.combinations import Feature, features_of, obstacle
 from gmm_studio.study.recipe.settings import MOST_COMPONENTS
 from gmm_studio.study.wording import START_TITLES, family_title, parts_title

@@ -11,7 +11,7 @@ from gmm_studio.arrays import Array
 from gmm_studio.gui import theme, widgets
 from gmm_studio.gui.panels.compare import ComparePanel
 from gmm_studio.gui.panels.insights import InsightPanel
-from gmm_studio.gui.plots.chart import Chart
+from gmm_studio.gui.plots.canvas import Chart
 from gmm_studio.gui.plots.live import LivePlot
 from gmm_studio.gui.redraw import Redraw
 from gmm_studio.gui.session.fits import Fits
@@ -21,8 +21,8 @@ from gmm_studio.messages import mark, tr
 from gmm_studio.render.legend import legend_for, paint_symbols
 from gmm_studio.render.text import metrics_for
 from gmm_studio.scene.plot.panels import MOST_PANELS_IN_VIEW, arranged, cells_of_request, main_figure
+from gmm_studio.scene.plot.projections import as_turn, between, frame_of, separating_frame
 from gmm_studio.scene.plot.request import PlotRequest, matrix_columns
-from gmm_studio.scene.plot.turning import as_turn, between, frame_of, separating_frame
 from gmm_studio.scene.primitives import Figure, Key
 from gmm_studio.study.view import INSIGHTS, PROJECTIONS, projections_for
 

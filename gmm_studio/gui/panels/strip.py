@@ -1,17 +1,19 @@
-"""Find's groupings as a strip of thumbnails, each with its stability. A click plays one."""
+"""Find's answer, and the strip of its groupings."""
 
 import math
 from collections.abc import Callable
 from dataclasses import replace
+from typing import Any
 
-from PySide6.QtCore import QRectF, QSize, Qt
+from PySide6.QtCore import QObject, QRectF, QSize, Qt
 from PySide6.QtGui import QIcon, QImage, QPainter, QPixmap
-from PySide6.QtWidgets import QListWidget, QListWidgetItem
+from PySide6.QtWidgets import QListWidget, QListWidgetItem, QWidget
 
-from gmm_studio.gui import theme
+from gmm_studio.gui import theme, widgets
 from gmm_studio.gui.redraw import Redraw
 from gmm_studio.gui.session.fits import Fits
-from gmm_studio.gui.widgets import tip
+from gmm_studio.gui.session.session import Session
+from gmm_studio.gui.widgets import set_quietly, spin, tip
 from gmm_studio.messages import tr
 from gmm_studio.mixture import Grouping
 from gmm_studio.render.colours import Theme
@@ -19,10 +21,38 @@ from gmm_studio.render.layout import paint_figure
 from gmm_studio.results.groupings import grouping_hint
 from gmm_studio.scene.charts.groupings import grouping_thumbnail
 from gmm_studio.scene.primitives import Figure
+from gmm_studio.study.recipe.settings import MOST_COMPONENTS
 
 CELL = QSize(46, 46)
 BAR_HEIGHT = 5
 Cell = tuple[Grouping, QImage]
+
+
+class PlanParts(QObject):
+    """Controls that follow the study's plan. Whoever makes them lays them out."""
+
+    def __init__(self, parent: QWidget, session: Session) -> None:
+        super().__init__(parent)
+        self.session = session
+        self.highest = spin(tr("Find up to"), tr("The most components to try"), 0, MOST_COMPONENTS, self._set_highest)
+        self.highest.setSpecialValueText(tr("Automatic"))
+        self.every = widgets.check(
+            tr("All shapes"), tr("Try every shape, not just the chosen one"), lambda on: self._set(every_family=on)
+        )
+        session.changed.connect(self.refresh)
+        self.refresh()
+
+    def _set(self, **changes: Any) -> None:
+        study = self.session.study
+        self.session.edit(replace(study, plan=replace(study.plan, **changes)), merge=self)
+
+    def _set_highest(self, highest: int) -> None:
+        self._set(highest=highest or None, lowest=min(self.session.study.plan.lowest, highest or 1))
+
+    def refresh(self) -> None:
+        plan = self.session.study.plan
+        set_quietly(self.highest, plan.highest or 0)
+        self.every.setChecked(plan.every_family)
 
 
 def _picture(figure: Figure, grouping: Grouping, colours: Theme) -> QImage:

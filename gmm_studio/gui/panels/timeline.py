@@ -9,8 +9,8 @@ from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QAbstractSlider, QSizePolicy, QToolButton, QWidget
 
 from gmm_studio.gui import theme, widgets
-from gmm_studio.gui.icons import icon
 from gmm_studio.gui.session.session import Session
+from gmm_studio.gui.theme import icon
 from gmm_studio.gui.widgets import Chooser, described, plain_text, row, tool
 from gmm_studio.messages import tr
 from gmm_studio.render.painter import Frame, paint_items

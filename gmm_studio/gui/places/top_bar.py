@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QMenuBar, QSizePolicy, QWidget
 from gmm_studio.gui import widgets
 from gmm_studio.gui.panels.status import StatusLine
 from gmm_studio.gui.session.fits import Fits
-from gmm_studio.gui.session.state import PLACES
+from gmm_studio.gui.session.viewing import PLACES
 from gmm_studio.gui.widgets import button, row
 from gmm_studio.messages import mark, tr
 

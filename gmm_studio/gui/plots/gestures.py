@@ -8,11 +8,10 @@ from gmm_studio.arrays import Array
 from gmm_studio.gui.session import edits
 from gmm_studio.gui.session.session import Session
 from gmm_studio.scene.plot.context import PlotContext
-from gmm_studio.scene.plot.handles import Handle, dragged
-from gmm_studio.scene.plot.part_handles import bent_scales
+from gmm_studio.scene.plot.handles import Handle, bent_scales, dragged
+from gmm_studio.scene.plot.projections import as_turn, frame_of, turned
 from gmm_studio.scene.plot.request import Box
 from gmm_studio.scene.plot.rows import rows_within
-from gmm_studio.scene.plot.turning import as_turn, frame_of, turned
 from gmm_studio.scene.primitives import Curve, Fill, Item, Points, pairs
 from gmm_studio.study.recipe.questions import CutoffRule
 

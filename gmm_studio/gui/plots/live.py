@@ -12,7 +12,7 @@ from gmm_studio.gui.plots.gestures import Brush, Gesture, Lasso, Pull, Spin, Thr
 from gmm_studio.gui.redraw import Redraw
 from gmm_studio.gui.session import edits
 from gmm_studio.gui.session.session import Session
-from gmm_studio.gui.session.state import NO_ROWS
+from gmm_studio.gui.session.viewing import NO_ROWS
 from gmm_studio.gui.widgets import tip
 from gmm_studio.messages import UserError, tr
 from gmm_studio.scene.axes import Axis

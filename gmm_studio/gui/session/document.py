@@ -1,9 +1,12 @@
 """The study, the ones before it, and which of them are not saved."""
 
+import math
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
+from gmm_studio.study.storage.project import Project
 from gmm_studio.study.study import Study
 from gmm_studio.study.view import View
 
@@ -132,3 +135,39 @@ def _affordable(studies: list[Study]) -> int:
         if _size([study], sizes) > MOST_UNDO_BYTES:
             return max(count, 1)
     return len(studies)
+
+
+class Look(NamedTuple):
+    """How a document is being looked at."""
+
+    view: View
+    position: float
+
+
+class Desk:
+    """Nothing in a lesson can touch the user's work, or its undo steps."""
+
+    def __init__(self, study: Study) -> None:
+        self.document = self.own = Document(study)
+        self._own_look = Look(View(), 0)
+
+    @property
+    def in_lesson(self) -> bool:
+        return self.document is not self.own
+
+    def lend(self, study: Study, look: Look) -> None:
+        if not self.in_lesson:
+            self._own_look = look
+        self.document = Document(study)
+
+    def take_back(self) -> Look:
+        self.document = self.own
+        return self._own_look
+
+    def project_of(self, piece: Piece, look: Look) -> Project:
+        """`look` is at the document on show."""
+        if piece is self.document.piece:
+            return Project(piece.study, *look)
+        if piece is self.own.piece:
+            return Project(piece.study, *self._own_look)
+        return Project(piece.study, piece.view, math.inf)

@@ -7,7 +7,7 @@ import numpy as np
 
 from gmm_studio.arrays import Array
 from gmm_studio.gui.session.session import Session
-from gmm_studio.gui.session.state import NO_ROWS
+from gmm_studio.gui.session.viewing import NO_ROWS
 from gmm_studio.mixture import Holds, Mixture, Transform
 from gmm_studio.scene.plot.request import Box
 from gmm_studio.study.preparation.prepared import Prepared

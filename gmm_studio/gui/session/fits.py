@@ -11,7 +11,7 @@ from PySide6.QtCore import QObject
 from gmm_studio.export.model import read_model
 from gmm_studio.gui.session.analyses import wanted_kmeans
 from gmm_studio.gui.session.session import Session
-from gmm_studio.gui.session.state import NO_ROWS
+from gmm_studio.gui.session.viewing import NO_ROWS
 from gmm_studio.gui.worker import Job, Lane
 from gmm_studio.mixture import Grouping, ModelOptimum, Optimum, Part
 from gmm_studio.study.jobs.applying import applied_run

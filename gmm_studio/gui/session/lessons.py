@@ -7,10 +7,10 @@ import numpy as np
 from PySide6.QtCore import QObject
 
 from gmm_studio.data.samples import sample_table
-from gmm_studio.gui.session.desk import Look
+from gmm_studio.gui.session.document import Look
 from gmm_studio.gui.session.fits import Fits
 from gmm_studio.gui.session.session import Session
-from gmm_studio.gui.session.state import DRAWERS, NO_ROWS
+from gmm_studio.gui.session.viewing import DRAWERS, NO_ROWS
 from gmm_studio.messages import Message
 from gmm_studio.study.notice import Fix, Notice
 from gmm_studio.study.study import Study

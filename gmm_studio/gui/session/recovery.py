@@ -8,8 +8,7 @@ from pathlib import Path
 from PySide6.QtCore import QLockFile, QObject, QTimer
 
 from gmm_studio.files import stamp_of
-from gmm_studio.gui.session.desk import Look
-from gmm_studio.gui.session.document import Piece
+from gmm_studio.gui.session.document import Look, Piece
 from gmm_studio.gui.session.session import Session
 from gmm_studio.gui.worker import Job, Lane
 from gmm_studio.messages import Message, UserError

@@ -9,11 +9,9 @@ from typing import Any, Final
 from PySide6.QtCore import QObject, Signal
 
 from gmm_studio.data.table import Table
-from gmm_studio.gui.session.desk import Desk, Look
-from gmm_studio.gui.session.document import Document, Piece
+from gmm_studio.gui.session.document import Desk, Document, Look, Piece
 from gmm_studio.gui.session.player import Player
-from gmm_studio.gui.session.state import NO_ROWS, Interaction, OnShow, on_show
-from gmm_studio.gui.session.viewing import Viewing
+from gmm_studio.gui.session.viewing import NO_ROWS, Interaction, OnShow, Viewing, on_show
 from gmm_studio.gui.worker import Job, Lane
 from gmm_studio.messages import UserError
 from gmm_studio.scene.playhead import last_position
@@ -27,7 +25,7 @@ from gmm_studio.study.runs.run import Run
 from gmm_studio.study.runs.series import Slot
 from gmm_studio.study.runs.sweep import Sweep
 from gmm_studio.study.study import Study
-from gmm_studio.study.teaching.drafts import SMALL
+from gmm_studio.study.teaching.editing import SMALL
 from gmm_studio.study.view import View
 from gmm_studio.work import Work, finish
 

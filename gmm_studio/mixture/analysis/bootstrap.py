@@ -14,19 +14,17 @@ from gmm_studio.mixture.em.collapse import collapsed
 from gmm_studio.mixture.em.loop import Stopping
 from gmm_studio.mixture.em.scales import fit_scales
 from gmm_studio.mixture.fit import Fit
-from gmm_studio.mixture.grouped import GroupedMixture
+from gmm_studio.mixture.grouped import GroupedMixture, Partition
 from gmm_studio.mixture.holds import Holds
 from gmm_studio.mixture.model import steadied
 from gmm_studio.mixture.observations import Observations
 from gmm_studio.mixture.parameters import Batch, Mixture
-from gmm_studio.mixture.partition import Partition
 from gmm_studio.mixture.search.sampling import distinct, resampled_counts
 from gmm_studio.mixture.status import Status, Task
-from gmm_studio.mixture.terms.cells import CellTerm
+from gmm_studio.mixture.terms.term import CellTerm
 from gmm_studio.mixture.transforms import Transform
 from gmm_studio.stats.agreement import best_matching
-from gmm_studio.stats.proportions import Z_95, wilson_interval
-from gmm_studio.stats.weights import effective_rows
+from gmm_studio.stats.proportions import Z_95, effective_rows, wilson_interval
 from gmm_studio.work import Work, reported
 
 RESAMPLE = Stopping(tolerance=1e-4)

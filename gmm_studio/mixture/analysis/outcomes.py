@@ -12,7 +12,7 @@ import numpy as np
 
 from gmm_studio.arrays import Array
 from gmm_studio.stats.agreement import cross_table
-from gmm_studio.stats.weights import homogeneity
+from gmm_studio.stats.proportions import homogeneity
 
 LEAST_EXPECTED = 5  # in a cell, for the usual chi-square test
 SHUFFLES = 1_999

@@ -12,10 +12,9 @@ import numpy as np
 from gmm_studio.arrays import Array
 from gmm_studio.mixture.analysis.bootstrap import refits
 from gmm_studio.mixture.fit import Fit
-from gmm_studio.mixture.grouped import GroupedMixture
+from gmm_studio.mixture.grouped import GroupedMixture, Partition
 from gmm_studio.mixture.observations import Observations
 from gmm_studio.mixture.parameters import Mixture
-from gmm_studio.mixture.partition import Partition
 from gmm_studio.mixture.search.sampling import SAMPLE_ROWS
 from gmm_studio.mixture.terms.odds import Odds
 from gmm_studio.work import Work

@@ -7,7 +7,7 @@ import numpy as np
 from gmm_studio.mixture.density import posterior
 from gmm_studio.mixture.em.scales import fit_scales
 from gmm_studio.mixture.fit import Fit
-from gmm_studio.stats.weights import homogeneity
+from gmm_studio.stats.proportions import homogeneity
 from gmm_studio.work import Work
 
 POOLED_FIT = 1e-3, 2_000  # the tolerance, and the most iterations

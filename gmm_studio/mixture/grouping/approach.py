@@ -15,12 +15,11 @@ from gmm_studio.mixture.model import Model, over_rows, steadied
 from gmm_studio.mixture.observations import Observations
 from gmm_studio.mixture.parameters import Batch, Mixture
 from gmm_studio.mixture.search.direct import Strategy, with_exact_scales
-from gmm_studio.mixture.search.memberships import cloud_of
 from gmm_studio.mixture.search.multistart import MultiStart, Round
 from gmm_studio.mixture.search.optima import Search, with_head_start
 from gmm_studio.mixture.search.optimum import Optimum
 from gmm_studio.mixture.search.sampling import FAR_ROWS, SearchSample, distinct
-from gmm_studio.mixture.search.starts import varied
+from gmm_studio.mixture.search.starts import cloud_of, varied
 from gmm_studio.mixture.status import Status, Task
 from gmm_studio.work import Work, reported
 

@@ -13,7 +13,7 @@ from gmm_studio.mixture.criteria import Criteria
 from gmm_studio.mixture.density import posterior
 from gmm_studio.mixture.distribution import log_heights
 from gmm_studio.mixture.families import DIAGONAL, FULL, PROPORTIONAL, TIED, Family
-from gmm_studio.mixture.grouped import GroupedMixture
+from gmm_studio.mixture.grouped import GroupedMixture, Partition
 from gmm_studio.mixture.grouping.answer import chances, chances_by_bic
 from gmm_studio.mixture.grouping.evidence import Evidence, evidence_for, whole_margin
 from gmm_studio.mixture.grouping.finishing import Finished, Finisher
@@ -25,7 +25,6 @@ from gmm_studio.mixture.grouping.survey import Survey, bic_of
 from gmm_studio.mixture.grouping.votes import Vote, in_order_of_merit, votes_by_count
 from gmm_studio.mixture.model import Model
 from gmm_studio.mixture.observations import Observations
-from gmm_studio.mixture.partition import Partition
 from gmm_studio.mixture.search.brief import for_every_row
 from gmm_studio.mixture.search.optimum import ModelOptimum, Optimum
 from gmm_studio.mixture.search.parts import Part, parts_for, preferred

@@ -9,13 +9,12 @@ import numpy as np
 from gmm_studio.arrays import Array
 from gmm_studio.mixture.criteria import Criteria
 from gmm_studio.mixture.families import DIAGONAL, FULL, TIED, Family
-from gmm_studio.mixture.grouped import GroupedMixture
+from gmm_studio.mixture.grouped import GroupedMixture, Partition
 from gmm_studio.mixture.grouping.survey import Survey, bic_of
 from gmm_studio.mixture.grouping.votes import SAME_SPLIT, Vote, overlaps, rand_index
 from gmm_studio.mixture.model import Model, over_rows
 from gmm_studio.mixture.observations import Observations
 from gmm_studio.mixture.parameters import Mixture
-from gmm_studio.mixture.partition import Partition
 from gmm_studio.mixture.search.brief import SampleOptimum, best_from
 from gmm_studio.mixture.search.multistart import Round
 from gmm_studio.mixture.search.parts import (

@@ -2,9 +2,8 @@
 
 from dataclasses import dataclass
 
-from gmm_studio.mixture.grouped import GroupedMixture
+from gmm_studio.mixture.grouped import GroupedMixture, Partition
 from gmm_studio.mixture.grouping.stability import Stability
-from gmm_studio.mixture.partition import Partition
 from gmm_studio.mixture.search.optimum import ModelOptimum
 
 STABLE = 0.75  # Hennig (2007) asks this much of a cluster

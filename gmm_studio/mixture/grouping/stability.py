@@ -8,14 +8,13 @@ import numpy as np
 
 from gmm_studio.arrays import Array
 from gmm_studio.mixture.em.climb import Climb
-from gmm_studio.mixture.grouped import GroupedMixture
+from gmm_studio.mixture.grouped import GroupedMixture, Partition
 from gmm_studio.mixture.grouping.finishing import Finished
 from gmm_studio.mixture.grouping.survey import Survey, bic_of
 from gmm_studio.mixture.grouping.votes import Vote, overlaps, rand_index, says_of
 from gmm_studio.mixture.model import Model, steadied
 from gmm_studio.mixture.observations import Observations
 from gmm_studio.mixture.parameters import Batch
-from gmm_studio.mixture.partition import Partition
 from gmm_studio.mixture.search.multistart import ROUGH_PASSES
 from gmm_studio.mixture.search.sampling import resampled_counts
 from gmm_studio.mixture.terms.measurements import Prior

@@ -9,8 +9,8 @@ import numpy as np
 from gmm_studio.arrays import Array
 from gmm_studio.mixture.criteria import Criteria
 from gmm_studio.mixture.density import posterior
+from gmm_studio.mixture.grouped import Partition
 from gmm_studio.mixture.grouping.survey import Survey, bic_of
-from gmm_studio.mixture.partition import Partition
 from gmm_studio.mixture.search.brief import SampleOptimum
 from gmm_studio.stats.agreement import adjusted_rand_index, best_matching, cross_table
 

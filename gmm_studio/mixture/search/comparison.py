@@ -13,13 +13,12 @@ from gmm_studio.mixture.observations import Observations
 from gmm_studio.mixture.parameters import Batch
 from gmm_studio.mixture.search.brief import SampleOptimum, for_every_row
 from gmm_studio.mixture.search.direct import Strategy, search_again
-from gmm_studio.mixture.search.memberships import cloud_of
 from gmm_studio.mixture.search.moves import rearranged
 from gmm_studio.mixture.search.multistart import Round
 from gmm_studio.mixture.search.optimum import ModelOptimum
 from gmm_studio.mixture.search.parts import preferred
 from gmm_studio.mixture.search.sampling import SAMPLE_ROWS, SearchSample
-from gmm_studio.mixture.search.starts import varied
+from gmm_studio.mixture.search.starts import cloud_of, varied
 from gmm_studio.mixture.search.sweep import LEAST_STARTS, Effort, ModelSweep
 from gmm_studio.mixture.status import Status, Task
 from gmm_studio.work import Work, reported

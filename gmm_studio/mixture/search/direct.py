@@ -12,7 +12,6 @@ from gmm_studio.mixture.em.steps import score_of
 from gmm_studio.mixture.model import Model, over_rows
 from gmm_studio.mixture.observations import Observations
 from gmm_studio.mixture.parameters import Mixture
-from gmm_studio.mixture.search.memberships import cloud_of
 from gmm_studio.mixture.search.optima import (
     BEST_OF_MANY,
     HEAD_START_ROWS,
@@ -23,7 +22,7 @@ from gmm_studio.mixture.search.optima import (
 )
 from gmm_studio.mixture.search.optimum import ModelOptimum, Optimum
 from gmm_studio.mixture.search.sampling import SAMPLE_ROWS, distinct
-from gmm_studio.mixture.search.starts import SINGLE_STARTS, varied
+from gmm_studio.mixture.search.starts import SINGLE_STARTS, cloud_of, varied
 from gmm_studio.mixture.status import Status, Task
 from gmm_studio.mixture.transforms import Scale
 from gmm_studio.work import Work, reported

@@ -7,8 +7,7 @@ from gmm_studio.arrays import Array, outer
 from gmm_studio.mixture.density import log_peaks, log_terms, posterior
 from gmm_studio.mixture.observations import Observations
 from gmm_studio.mixture.parameters import Batch, Mixture
-from gmm_studio.mixture.search.memberships import with_one_split
-from gmm_studio.mixture.search.starts import LEAST_WEIGHT
+from gmm_studio.mixture.search.starts import LEAST_WEIGHT, with_one_split
 
 # Each pair of odds is cumulative. They are even-handed, since no one move helps on every table.
 NESTED_SPLIT = 0.12  # one component inside the other

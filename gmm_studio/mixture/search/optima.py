@@ -6,8 +6,7 @@ import numpy as np
 
 from gmm_studio.arrays import Array, normalise
 from gmm_studio.mixture.density import batch_terms
-from gmm_studio.mixture.em.acceleration import anderson
-from gmm_studio.mixture.em.loop import Stopping, last_step
+from gmm_studio.mixture.em.loop import Stopping, anderson, last_step
 from gmm_studio.mixture.model import Model, over_rows, steadied
 from gmm_studio.mixture.observations import Observations
 from gmm_studio.mixture.parameters import Batch

@@ -10,7 +10,7 @@ import numpy as np
 from gmm_studio.arrays import diagonal, weighted_quantiles
 from gmm_studio.mixture.criteria import Criteria
 from gmm_studio.mixture.density import log_peaks, log_terms, row_terms
-from gmm_studio.mixture.em.scale_scores import scale_scores
+from gmm_studio.mixture.em.scales import scale_scores
 from gmm_studio.mixture.model import Model
 from gmm_studio.mixture.observations import Observations
 from gmm_studio.mixture.search.brief import SampleOptimum

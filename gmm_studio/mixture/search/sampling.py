@@ -9,7 +9,7 @@ from numpy.random import Generator
 from gmm_studio.arrays import Array
 from gmm_studio.mixture.blocks import block_rows
 from gmm_studio.mixture.observations import Observations
-from gmm_studio.mixture.search.memberships import cloud_of
+from gmm_studio.mixture.search.starts import cloud_of
 
 SAMPLE_ROWS = 4_000
 SAMPLE_ROWS_PER_COLUMN = 100

@@ -12,11 +12,10 @@ from gmm_studio.mixture.model import Model
 from gmm_studio.mixture.observations import Observations
 from gmm_studio.mixture.parameters import Batch, Mixture
 from gmm_studio.mixture.search.brief import SampleOptimum, best_from
-from gmm_studio.mixture.search.memberships import cloud_of
 from gmm_studio.mixture.search.moves import grown
 from gmm_studio.mixture.search.multistart import Round
 from gmm_studio.mixture.search.sampling import SearchSample
-from gmm_studio.mixture.search.starts import from_columns, varied
+from gmm_studio.mixture.search.starts import cloud_of, from_columns, varied
 from gmm_studio.work import Work
 
 LEAST_STARTS = 6

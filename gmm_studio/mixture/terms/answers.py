@@ -9,8 +9,7 @@ from numpy.random import Generator
 from gmm_studio.arrays import Array, Link, normalise
 from gmm_studio.mixture.observations import Observations
 from gmm_studio.mixture.parameters import Batch, Mixture
-from gmm_studio.mixture.terms.cells import CellTerm
-from gmm_studio.mixture.terms.term import Coordinates
+from gmm_studio.mixture.terms.term import CellTerm, Coordinates
 
 LEAST = 1e-12  # of a probability, so that an answer that no fitted row of a class gave still has a logarithm
 STEADYING = 0.05

@@ -12,7 +12,7 @@ from gmm_studio.arrays import Array, diagonal
 from gmm_studio.mixture.columns import ColumnStats
 from gmm_studio.mixture.observations import Block, Observations
 from gmm_studio.mixture.parameters import Batch, Mixture, P
-from gmm_studio.mixture.strata import Strata, by_stratum
+from gmm_studio.mixture.roles import Strata, by_stratum
 from gmm_studio.mixture.terms.shares import Shares
 from gmm_studio.mixture.terms.term import (
     EMPTY,

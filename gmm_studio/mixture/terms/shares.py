@@ -11,7 +11,7 @@ from gmm_studio.mixture.columns import ColumnStats
 from gmm_studio.mixture.holds import Holds, as_mask
 from gmm_studio.mixture.observations import Block, Observations
 from gmm_studio.mixture.parameters import Batch, Mixture, Parameters
-from gmm_studio.mixture.strata import Strata, by_stratum
+from gmm_studio.mixture.roles import Strata, by_stratum
 from gmm_studio.mixture.terms.term import (
     EMPTY,
     EVERY_CLASS,

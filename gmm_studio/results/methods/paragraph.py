@@ -10,9 +10,13 @@ from gmm_studio import __version__
 from gmm_studio.messages import listed, mark, percent, tr
 from gmm_studio.mixture import BEST_OF_MANY, PROPORTIONAL, Ending, Family, Rule, Scale, Transform
 from gmm_studio.results.cells import value_notes
-from gmm_studio.results.methods.conditions import conditions_sentences, question_sentences
+from gmm_studio.results.methods.conditions import (
+    conditions_sentences,
+    predictor_sentences,
+    question_sentences,
+    role_sentences,
+)
 from gmm_studio.results.methods.finding import finding_sentences
-from gmm_studio.results.methods.roles import predictor_sentences, role_sentences
 from gmm_studio.results.series import series_summary
 from gmm_studio.results.tables import failed_resamples
 from gmm_studio.results.verdicts import holds_in_test, joined_by_hand, p_text

@@ -7,7 +7,7 @@ import numpy as np
 
 from gmm_studio.messages import UserError, tr
 from gmm_studio.scene.axes import Axis, around
-from gmm_studio.scene.charts.estimates import ACROSS, marker_keys, named_axis
+from gmm_studio.scene.charts.levels import ACROSS, marker_keys, named_axis
 from gmm_studio.scene.insights.common import only_words
 from gmm_studio.scene.palette import Palette
 from gmm_studio.scene.primitives import Curve, Figure, Fill, Item, Points, Scene, pairs

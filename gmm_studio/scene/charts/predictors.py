@@ -7,7 +7,7 @@ import numpy as np
 from gmm_studio.arrays import Array, weighted_quantiles
 from gmm_studio.messages import UserError, tr
 from gmm_studio.scene.axes import around
-from gmm_studio.scene.charts.estimates import (
+from gmm_studio.scene.charts.levels import (
     ACROSS,
     charted_group,
     marker_keys,

@@ -17,7 +17,7 @@ from gmm_studio.study.decisions import roles
 from gmm_studio.study.decisions.cells import cell_decisions, exact_cells, first_readings
 from gmm_studio.study.decisions.decision import Decision, Reading, Standing, some_of
 from gmm_studio.study.decisions.shapes import logarithm_of, shape_decisions
-from gmm_studio.study.diagnoses.layout import reading_notices
+from gmm_studio.study.diagnoses.columns import reading_notices
 from gmm_studio.study.notice import Fix, FixableError, Notice
 from gmm_studio.study.preparation.conditions import MOST_LEVELS
 from gmm_studio.study.recipe.cells import CellRules

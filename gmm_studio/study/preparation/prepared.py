@@ -12,8 +12,7 @@ from gmm_studio.arrays import Array
 from gmm_studio.data.table import Table
 from gmm_studio.messages import Message, Progress, UserError, number
 from gmm_studio.mixture import KMeans, Model, Observations, Scale, Transform, logged_columns, observe
-from gmm_studio.study.diagnoses.columns import empty_columns, redundant_columns, text_cell_notices
-from gmm_studio.study.diagnoses.layout import layout_notices
+from gmm_studio.study.diagnoses.columns import empty_columns, layout_notices, redundant_columns, text_cell_notices
 from gmm_studio.study.notice import Fix, FixableError, Notice
 from gmm_studio.study.preparation.conditions import NO_CONDITIONS, Conditions, conditions_of
 from gmm_studio.study.preparation.roles import NO_DESIGN, Design, design_of, roles_of, usable_rows

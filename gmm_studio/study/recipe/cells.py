@@ -8,7 +8,7 @@ import numpy as np
 from msgspec import Meta
 
 from gmm_studio.arrays import Array
-from gmm_studio.data.dilutions import as_steps
+from gmm_studio.data.intervals import as_steps
 from gmm_studio.data.table import Table
 from gmm_studio.data.units import MOST_UNITS, power_between
 from gmm_studio.messages import UserError

@@ -9,7 +9,7 @@ import msgspec
 import numpy as np
 
 from gmm_studio.arrays import Array
-from gmm_studio.data.limits import check_bytes
+from gmm_studio.data.grid import check_bytes
 from gmm_studio.mixture import Family, Named, Partition
 
 T = TypeVar("T")

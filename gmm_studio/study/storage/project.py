@@ -10,7 +10,7 @@ from pathlib import Path
 from msgspec import Struct
 
 from gmm_studio import __version__
-from gmm_studio.data.limits import check_bytes
+from gmm_studio.data.grid import check_bytes
 from gmm_studio.files import replacing
 from gmm_studio.messages import Message, Progress, UserError, mark
 from gmm_studio.mixture import Family, Mixture
