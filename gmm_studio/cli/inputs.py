@@ -226,7 +226,7 @@ def _with_start(study: Study, options: argparse.Namespace) -> Study:
 def _scales_of_start(written: dict[str, Any], study: Study) -> tuple[Transform, ...]:
     """A model of format 1 lists its scales as words. Those are not taken up: --log says what is logged."""
     listed = written.get("transforms")
-    if not isinstance(listed, list) or not any(isinstance(one, dict) for one in listed):
+    if not isinstance(listed, list) or not any(isinstance(entry, dict) for entry in listed):
         return ()
     transforms = checked_transforms(listed)
     if len(transforms) != len(study.choice.columns):
@@ -241,7 +241,7 @@ def _holds(held: list[tuple[str, int | None]], k: int) -> Holds:
     if any(component is not None and component >= k for _, component in held):
         raise UserError("--hold names a component that --start does not have.")
     fields: dict[str, Any] = {
-        part: True if component is None else frozenset(other for one, other in held if one == part)
+        part: True if component is None else frozenset(other for kind, other in held if kind == part)
         for part, component in held
     }
     return Holds(**fields)

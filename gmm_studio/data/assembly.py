@@ -88,15 +88,15 @@ def _decimal_marks(found: list[Evidence], grid: Grid) -> tuple[list[str], str]:
     """Each column's mark, and the file's. A column's own cells decide first, then the other columns'."""
     if grid.reading.decimal:
         return [grid.reading.decimal] * len(found), grid.reading.decimal
-    points, commas = (any(one.mark == mark for one in found) for mark in ".,")
-    for one in found:
+    points, commas = (any(own.mark == mark for own in found) for mark in ".,")
+    for own in found:
         # 1.234 is taken at face value, except where semicolons or other columns hint at decimal commas.
-        hinted = "," in (one.doubtful or "") or commas or grid.reading.separator == ";"
-        if one.doubtful and not one.mark and points == commas and hinted:
+        hinted = "," in (own.doubtful or "") or commas or grid.reading.separator == ";"
+        if own.doubtful and not own.mark and points == commas and hinted:
             raise AmbiguousFile(
                 "{example} may have a decimal mark or a thousands separator. Choose the decimal mark.",
                 "decimal",
-                example=one.doubtful,
+                example=own.doubtful,
             )
-    common = "," if sum(one.comma for one in found) > sum(one.point for one in found) else "."
-    return [one.mark or common for one in found], common
+    common = "," if sum(own.comma for own in found) > sum(own.point for own in found) else "."
+    return [own.mark or common for own in found], common

@@ -134,14 +134,14 @@ class Cutter:
             if not piece.rows:
                 continue  # titles, which go with what follows
             top = bottom
-            last = max((place for place, one in enumerate(pieces) if one.headings), default=len(pieces) - 1)
+            last = max((place for place, piece in enumerate(pieces) if piece.headings), default=len(pieces) - 1)
             if pieces and _continues(pieces[last], piece):
                 areas[last:] = [areas[last].joined(piece.area)]
                 del pieces[last + 1 :]
             else:
                 pieces.append(piece)
                 areas.append(piece.area)
-        return [one if one.area == whole else self.piece(whole) for one, whole in zip(pieces, areas)]
+        return [piece if piece.area == whole else self.piece(whole) for piece, whole in zip(pieces, areas)]
 
     def _across(self, piece: Piece) -> list[Area]:
         area = piece.area

@@ -47,7 +47,7 @@ def read_fcs(content: bytes, options: ReadOptions, most_rows: int | None) -> Wor
         marker if marker and markers.count(marker) == 1 else f"{marker} {label}".strip()
         for marker, label in zip(markers, labels)
     ]
-    grid = yield from grid_of(pl.DataFrame({f"c{place}": one for place, one in enumerate(channels)}), names)
+    grid = yield from grid_of(pl.DataFrame({f"c{place}": channel for place, channel in enumerate(channels)}), names)
     kinds = {place: Kind.DATE for place, label in enumerate(labels) if label.lower() == "time"}
     return replace(grid, reading=ReadOptions(uncompensated=options.uncompensated), kinds=kinds, found=found)
 
@@ -83,13 +83,13 @@ def _stored_values(content: bytes, keywords: Keywords, most_rows: int | None) ->
     numbers = range(1, int(keywords["par"]) + 1)
     if keywords.get("mode", "L").upper() != "L":
         raise UserError("The FCS file holds histograms, and not a list of events. Export it in list mode.")
-    if any(_type_of(one, keywords) not in "IFD" or int(keywords[f"p{one}b"]) % 8 for one in numbers):
+    if any(_type_of(number, keywords) not in "IFD" or int(keywords[f"p{number}b"]) % 8 for number in numbers):
         raise UserError("The FCS file's values are text, or packed into parts of bytes. Export it again as FCS 3.1.")
-    edges = np.cumsum([0, *(int(keywords[f"p{one}b"]) // 8 for one in numbers)])
+    edges = np.cumsum([0, *(int(keywords[f"p{number}b"]) // 8 for number in numbers)])
     start, count = _place_of_events(content, keywords, max(int(edges[-1]), 1))
     check_size(count, len(numbers))
     events = np.frombuffer(content, np.uint8, count * edges[-1], start).reshape(-1, edges[-1])[:most_rows]
-    return [_decoded(events[:, edges[one - 1] : edges[one]], one, keywords) for one in numbers]
+    return [_decoded(events[:, edges[number - 1] : edges[number]], number, keywords) for number in numbers]
 
 
 def _place_of_events(content: bytes, keywords: Keywords, event_bytes: int) -> tuple[int, int]:

@@ -114,22 +114,24 @@ def _all_of(name: str, stream: IO[bytes]) -> Work[bytes]:
 def _only_table(name: str, archive: zipfile.ZipFile) -> zipfile.ZipInfo | None:
     """None for a workbook, which is a zip too. A read-me beside the table does not count."""
     names = members_of(archive)
-    if names.keys() & {"content.xml", "mimetype"} or any(one.startswith("xl/") for one in names):
+    if names.keys() & {"content.xml", "mimetype"} or any(name.startswith("xl/") for name in names):
         return None
-    if "document.json" in names and any(one.startswith("data/") for one in names):
+    if "document.json" in names and any(name.startswith("data/") for name in names):
         raise UserError(PRISM, name=name)
     files = [
-        one for one in archive.infolist() if not one.is_dir() and not re.search(r"(^|/)(\.|__MACOSX)", one.filename)
+        member
+        for member in archive.infolist()
+        if not member.is_dir() and not re.search(r"(^|/)(\.|__MACOSX)", member.filename)
     ]
     tables = [
-        one
-        for one in files
-        if PurePosixPath(one.filename).suffix.lower() in _OWN_EXTENSIONS
-        and not re.search(r"(?i)read.?me|licen[cs]e", one.filename)
+        file
+        for file in files
+        if PurePosixPath(file.filename).suffix.lower() in _OWN_EXTENSIONS
+        and not re.search(r"(?i)read.?me|licen[cs]e", file.filename)
     ]
     tables = files if len(files) == 1 else tables
     if len(tables) != 1:
-        listed = ", ".join(one.filename for one in (tables or files)[:5])
+        listed = ", ".join(member.filename for member in (tables or files)[:5])
         raise UserError(
             "{name} must hold just one table, but holds: {names}. Unpack it first.", name=name, names=listed
         )

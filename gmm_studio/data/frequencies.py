@@ -81,20 +81,27 @@ def _are_wholes(totals: Array) -> bool:
 
 def _tallied(table: Table, numeric: list[Column]) -> Frequencies | None:
     """In long form: no two rows have the same values, and a column is named for how often each occurred."""
-    named = [one for one in numeric if _FREQUENCY.search(one.name) or _COUNT.search(one.name)]
+    named = [column for column in numeric if _FREQUENCY.search(column.name) or _COUNT.search(column.name)]
     if len(named) != 1 or named[0].bounds is not None:
         return None
     name = named[0].name
     counts = np.nan_to_num(table.numbers(name))
-    different = {one: table.count_different(one.name, table.rows) for one in table.columns if one.name != name}
-    others = [one for one, count in different.items() if one.kind is not Kind.ID or count < table.data_rows]
-    if (counts % 1).any() or counts.min() < 0 or not others or not table.has_unique_rows([one.name for one in others]):
+    different = {
+        column: table.count_different(column.name, table.rows) for column in table.columns if column.name != name
+    }
+    others = [column for column, count in different.items() if column.kind is not Kind.ID or count < table.data_rows]
+    if (
+        (counts % 1).any()
+        or counts.min() < 0
+        or not others
+        or not table.has_unique_rows([other.name for other in others])
+    ):
         return None
-    if any(different[one] > table.data_rows / 2 + 1 for one in others):
+    if any(different[other] > table.data_rows / 2 + 1 for other in others):
         return None  # its rows are things, and not the cells of a table of counts
-    measured = [one for one in others if one.kind in (Kind.NUMBER, Kind.CLASSES)]
+    measured = [other for other in others if other.kind in (Kind.NUMBER, Kind.CLASSES)]
     if len(measured) != 1:
-        are_answers = len(others) > 2 and all(different[one] <= 8 and one.kind is not Kind.DATE for one in others)
+        are_answers = len(others) > 2 and all(different[other] <= 8 and other.kind is not Kind.DATE for other in others)
         is_evident = _FREQUENCY.search(name) or (are_answers and len(measured) in (0, len(others)))
         return Frequencies("", (name,), are_counts=True) if is_evident else None
     if _IN_SEQUENCE.search(measured[0].name):
@@ -110,10 +117,10 @@ def _once_stacked(table: Table) -> Frequencies | None:
     """Of a table that had classes down and samples across."""
     *others, sample, value = table.columns
     amounts = np.nan_to_num(table.numbers(value.name))
-    classes = [one for one in others if one.values is not None and not is_named_like_an_id_or_date(one.name)]
+    classes = [other for other in others if other.values is not None and not is_named_like_an_id_or_date(other.name)]
     if amounts.min() < 0 or not classes:
         return None
-    if not (amounts % 1).any() and (own := [one for one in classes if _holds_classes(table, one)]):
+    if not (amounts % 1).any() and (own := [column for column in classes if _holds_classes(table, column)]):
         return Frequencies(own[0].name, (value.name,), are_counts=True)
     are_shares = _are_wholes(np.bincount(table.written_levels(sample.name)[1], amounts))
     return Frequencies(classes[0].name, (value.name,), are_counts=False) if are_shares else None

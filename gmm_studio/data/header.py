@@ -131,7 +131,7 @@ class Head:
         if above[-2:] != [first - 2, first - 1] or not self.text[first - 2 : first, self.numeric].all():
             return None
         upper, lower = ([cell.strip() for cell in self.rows[row]] for row in above[-2:])
-        names = tuple(f"{one} {other}".strip() for one, other in zip(upper, lower))
+        names = tuple(f"{above} {other}".strip() for above, other in zip(upper, lower))
         is_needed = max(len(set(upper)), len(set(lower))) < len(set(names)) and len(set(upper)) > 1
         is_about_the_upper = self._units(first - 1, first - 2) or self._describes(first - 1, first - 2)
         return Header(first - 1, first, names=names) if is_needed and not is_about_the_upper else None

@@ -239,15 +239,15 @@ def _why_an_identifier(name: str, text: pl.Series, head: Array) -> str:
 
 def judged_together(columns: Sequence[Column]) -> list[Column]:
     """With the kinds that only the other columns reveal."""
-    measured = {_key(one.name): one for one in columns if one.kind is Kind.NUMBER}
-    is_survey = sum(bool(_SURVEY.search(words_of(one.name))) for one in columns) >= 2
+    measured = {_key(column.name): column for column in columns if column.kind is Kind.NUMBER}
+    is_survey = sum(bool(_SURVEY.search(words_of(column.name))) for column in columns) >= 2
     positions = _pairs_of_positions(list(measured.values()))
     fullest = max(map(_filled, measured.values()), default=0)
     found: list[Column] = []
     for column in columns:
         words = words_of(column.name)
         if column.kind in (Kind.NUMBER, Kind.ANSWER) and column.reason not in ("declared", "labelled"):
-            before = next((one for one in reversed(found) if one.kind is Kind.NUMBER), None)
+            before = next((other for other in reversed(found) if other.kind is Kind.NUMBER), None)
             if is_survey and (_SURVEY.search(words) or _IN_A_SURVEY.search(words)):
                 column = replace(column, kind=Kind.ID, reason="survey")
             elif (owner := _owner_of(column, measured, before)) and _are_errors_of(column, owner):
@@ -274,11 +274,11 @@ def _pairs_of_positions(measured: list[Column]) -> dict[Column, str]:
     """Short names count only in pairs, since lat is a latency too and BX a field. Each with its reason."""
 
     def named(pattern: re.Pattern[str], farthest: float) -> list[Column]:
-        own = (one for one in measured if pattern.search(words_of(one.name)))
-        return [one for one in own if np.nanmax(np.abs(_numbers(one))) <= farthest]
+        own = (column for column in measured if pattern.search(words_of(column.name)))
+        return [column for column in own if np.nanmax(np.abs(_numbers(column))) <= farthest]
 
     latitudes, longitudes = named(_LATITUDE, 90), named(_LONGITUDE, 360)
-    axes = [one for one in named(_AXIS, np.inf) if np.nanmin(_numbers(one)) >= 0 and is_even(_numbers(one))]
+    axes = [axis for axis in named(_AXIS, np.inf) if np.nanmin(_numbers(axis)) >= 0 and is_even(_numbers(axis))]
     found = dict.fromkeys(axes, "spread") if len(measured) > len(axes) >= 2 else {}
     return found | (dict.fromkeys(latitudes + longitudes, "name") if latitudes and longitudes else {})
 

@@ -59,7 +59,8 @@ class Layout:
     @property
     def is_more_than_a_table(self) -> bool:
         return any(
-            one.plate or one.area != Area(0, self.grid.cells.height, 0, self.grid.cells.width) for one in self.blocks
+            block.plate or block.area != Area(0, self.grid.cells.height, 0, self.grid.cells.width)
+            for block in self.blocks
         )
 
     def table(self) -> Grid:
@@ -105,7 +106,7 @@ def layout_of(grid: Grid) -> Work[Layout]:
     blocks = [Block(plate.area, len(plate.wells), plate) for plate in plates]
     if _has_gaps(filled) or titles_within(grid.cells, filled, Area(0, grid.cells.height, 0, grid.cells.width)):
         tables = yield from tables_in(grid.cells, filled)
-        blocks += [Block(area, rows) for area, rows in tables if not any(area.meets(one.area) for one in plates)]
+        blocks += [Block(area, rows) for area, rows in tables if not any(area.meets(plate.area) for plate in plates)]
     return Layout(grid, sorted(blocks, key=lambda block: (block.area.top, block.area.left)), filled)
 
 

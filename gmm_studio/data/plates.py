@@ -80,7 +80,9 @@ def _plate_at(cells: pl.DataFrame, filled: Array, row: int, column: int) -> Plat
     if columns < 3:
         return None
     step = next((step for step in range(1, MOST_READINGS + 1) if _text(cells, row + step, column) == "B"), 0)
-    letters = list(takewhile(lambda one: _text(cells, row + step * one[0], column) == one[1], enumerate(_LETTERS)))
+    letters = list(
+        takewhile(lambda offset: _text(cells, row + step * offset[0], column) == offset[1], enumerate(_LETTERS))
+    )
     if columns > MOST_COLUMNS.get(len(letters), 0) or column + columns >= cells.width:
         return None
     corners = np.array([[row + step * down, column + 1 + across] for down, _ in letters for across in range(columns)])

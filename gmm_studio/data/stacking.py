@@ -51,7 +51,7 @@ def stacked(table: Table, names: tuple[str, ...]) -> Table:
     return replace(
         table,
         columns=(*columns, replace(measured, kind=Kind.NUMBER, reason="")),
-        cells=pl.DataFrame([one.alias(f"c{place}") for place, one in enumerate(cells)]),
+        cells=pl.DataFrame([cell.alias(f"c{place}") for place, cell in enumerate(cells)]),
         is_data=is_data,
         first_row=2,
         asked=replace(table.asked, stack=names),
@@ -71,20 +71,20 @@ def _repeated(column: Column, rows: Array) -> Column:
 
 def side_by_side(table: Table) -> tuple[str, ...]:
     """The columns, if they are plainly samples of one measurement. They then end at different rows."""
-    columns = [one for one in table.columns if one.reason not in ("counting", "unnamed")]
+    columns = [column for column in table.columns if column.reason not in ("counting", "unnamed")]
     if (
         len(columns) < 2
-        or any(one.kind is not Kind.NUMBER for one in columns)
-        or not any(one.missing for one in columns)
+        or any(column.kind is not Kind.NUMBER for column in columns)
+        or not any(column.missing for column in columns)
     ):
         return ()
-    names = tuple(one.name for one in columns)
+    names = tuple(column.name for column in columns)
     data_rows = np.flatnonzero(table.is_data)
     filled = [np.searchsorted(data_rows, table.filled_among(name, data_rows)) for name in names]
     lengths = [int(rows.max(initial=-1)) + 1 for rows in filled]
     are_packed = all(len(rows) and not rows[0] and len(rows) >= PACKED * (rows[-1] + 1) for rows in filled)
     is_ragged = len(set(lengths)) > 2 or min(lengths) < min(MUCH_SHORTER * max(lengths), max(lengths) - FEWEST_LACKING)
-    units = {one.unit or "".join(re.findall(r"[(\[].*", one.name)) for one in columns}
+    units = {column.unit or "".join(re.findall(r"[(\[].*", column.name)) for column in columns}
     if not are_packed or not is_ragged or len(units) > 1:
         return ()
     samples = [table.numbers(name)[data_rows] for name in names]

@@ -40,7 +40,7 @@ def _metric(part: str) -> tuple[str, int]:
 
 def power_between(unit: str, target: str) -> int | None:
     """The power of ten that turns a value in one unit into the other; None unless only their prefixes differ."""
-    own, wanted = ([_metric(part.strip()) for part in one.split("/")] for one in (unit, target))
+    own, wanted = ([_metric(part.strip()) for part in written.split("/")] for written in (unit, target))
     if [base for base, _ in own] != [base for base, _ in wanted]:
         return None
     above, *below = (first - second for (_, first), (_, second) in zip(own, wanted))

@@ -131,9 +131,9 @@ def read_workbook(content: bytes, options: ReadOptions, most_rows: int | None) -
             raise locked
         members = sheet_members(archive) if archive else {}
         book = calamine.CalamineWorkbook.from_filelike(io.BytesIO(content))
-        sheets = [one for one in book.sheets_metadata if one.typ == calamine.SheetTypeEnum.WorkSheet]
-        names = [one.name for one in sheets]
-        shown = [one.name for one in sheets if one.visible == calamine.SheetVisibleEnum.Visible]
+        sheets = [sheet for sheet in book.sheets_metadata if sheet.typ == calamine.SheetTypeEnum.WorkSheet]
+        names = [sheet.name for sheet in sheets]
+        shown = [sheet.name for sheet in sheets if sheet.visible == calamine.SheetVisibleEnum.Visible]
         best = None
         most = -1.0
         for name in sheets_to_try(options.sheet, names, shown):

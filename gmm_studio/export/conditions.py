@@ -34,7 +34,7 @@ def threshold_as_json(threshold: Threshold) -> dict[str, Any]:
 
     *levels, whole = threshold.prevalences
     found = {"value": threshold.value, **counts(whole)}
-    return found | {"levels": {one.level: counts(one) for one in levels}} if levels else found
+    return found | {"levels": {level.level: counts(level) for level in levels}} if levels else found
 
 
 def outcome_as_json(run: Run, name: str, questions: Questions) -> dict[str, Any]:

@@ -154,7 +154,7 @@ def model_from(document: Any, file_name: str) -> SavedModel:
         has_box = mixture.background is None or mixture.strays is not None
         levels = {name: np.array(weights) for name, weights in saved.by.levels.items()} if saved.by else {}
         has_shares = all(
-            one.shape == mixture.class_weights.shape and abs(one.sum() - 1) < 0.011 for one in levels.values()
+            level.shape == mixture.class_weights.shape and abs(level.sum() - 1) < 0.011 for level in levels.values()
         )
         answers = {name: category.levels for name, category in saved.categories.items()}
         design = Design(saved.adjusters, (Categories.of(answers), *saved.terms) if answers else saved.terms)
@@ -181,8 +181,8 @@ def model_from(document: Any, file_name: str) -> SavedModel:
 
 
 def _suits(design: Design, mixture: Mixture) -> bool:
-    entries = [len(one.centres) for one in design.adjusters]
-    has_entries = entries == [max(len(one.levels) - 1, 1) for one in design.adjusters]
+    entries = [len(adjuster.centres) for adjuster in design.adjusters]
+    has_entries = entries == [max(len(adjuster.levels) - 1, 1) for adjuster in design.adjusters]
     has_slopes = sum(entries) == (0 if mixture.slopes is None else mixture.slopes.shape[-1])
     odds = Odds.within(mixture)
     has_odds = not odds or odds.adjusters == sum(entries) < mixture.added[odds].shape[1]

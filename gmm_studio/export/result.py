@@ -62,9 +62,9 @@ def study_result(study: Study, certainty: float) -> dict[str, Any]:
 
 def _doubts(members: Sequence[Member]) -> list[dict[str, str]]:
     return [
-        {"code": "failed" if not one.run else "doubtful", "message": text}
-        for one in members
-        for text in member_warnings(one)
+        {"code": "failed" if not member.run else "doubtful", "message": text}
+        for member in members
+        for text in member_warnings(member)
     ]
 
 
@@ -123,7 +123,9 @@ def result(run: Run, truth: str | None, certainty: float, questions: Questions =
     if check := run.analyses.check:
         found["fit_check"] = {"fits": check.fits, "p_value": check.p_value, "verdict": fit_verdict(run)}
     _withhold(found, run)
-    found["warnings"] = [{"code": one.code, "message": str(one.message)} for one in run.warnings(truth, questions)]
+    found["warnings"] = [
+        {"code": warning.code, "message": str(warning.message)} for warning in run.warnings(truth, questions)
+    ]
     return found
 
 
@@ -200,7 +202,7 @@ def _fit(run: Run) -> dict[str, Any]:
         "iterations": run.steps.last.iteration,
         "converged": fit.converged,
         "stopped_by": str(fit.ending),
-        "optima": [{"log_likelihood": one.log_likelihood, "starts": one.reached} for one in optima],
+        "optima": [{"log_likelihood": optimum.log_likelihood, "starts": optimum.reached} for optimum in optima],
     }
 
 
@@ -223,7 +225,7 @@ def _model_row(row: ModelRow, run: Run) -> dict[str, Any]:
         "smallest": row.smallest,
         "converged": row.settled,
         "collapsed": row.degenerate,
-        "p_value": next((one.test.p_value for one in run.analyses.k_tests if one.model == row.model), None),
+        "p_value": next((test.test.p_value for test in run.analyses.k_tests if test.model == row.model), None),
     }
 
 
@@ -299,23 +301,23 @@ def _kmeans(run: Run, kmeans: KMeansRun, truth: str | None) -> dict[str, Any]:
 def _selection(sweep: Sweep, truth: str | None) -> dict[str, Any]:
     models = [
         {
-            "k": one.k,
-            "covariance": one.model.family.code,
-            **_criteria(one.criteria),
-            "collapsed": one.degenerate,
-            "bic_original": one.original.bic,
-            "heavy_tails": one.model.heavy_tails,
-            "background": one.model.background,
-            "scales": [sweep.prepared.columns[column] for column in one.model.scales],
-            "log": [sweep.prepared.columns[column] for column in one.model.logs],
+            "k": optimum.k,
+            "covariance": optimum.model.family.code,
+            **_criteria(optimum.criteria),
+            "collapsed": optimum.degenerate,
+            "bic_original": optimum.original.bic,
+            "heavy_tails": optimum.model.heavy_tails,
+            "background": optimum.model.background,
+            "scales": [sweep.prepared.columns[column] for column in optimum.model.scales],
+            "log": [sweep.prepared.columns[column] for column in optimum.model.logs],
         }
-        for one in sweep.optima
+        for optimum in sweep.optima
     ]
     found = {"verdict": verdict(sweep), "models": models}
     if not sweep.groupings:
         return found
     return found | {
-        "groupings": [_grouping(one, sweep, truth) for one in sweep.by_count],
+        "groupings": [_grouping(grouping, sweep, truth) for grouping in sweep.by_count],
         "confidence": sweep.confidence,
     }
 

@@ -30,12 +30,14 @@ def parameters_as_json(mixture: Mixture, design: Design) -> dict[str, Any]:
 def slopes_as_json(slopes: Array, design: Design) -> dict[str, Any]:
     """From (K, D, P, ...). A level's shift is from the first level."""
     found: dict[str, Any] = {"slopes": {}, "shifts": {}}
-    for one, span in zip(design.adjusters, spans_of(design.adjusters)):
+    for adjuster, span in zip(design.adjusters, spans_of(design.adjusters)):
         own = np.moveaxis(slopes[:, :, span], 2, 0)
-        if one.levels:
-            found["shifts"][one.name] = dict(zip(one.levels, [np.zeros(own[0].shape).tolist(), *own.tolist()]))
+        if adjuster.levels:
+            found["shifts"][adjuster.name] = dict(
+                zip(adjuster.levels, [np.zeros(own[0].shape).tolist(), *own.tolist()])
+            )
         else:
-            found["slopes"][one.name] = own[0].tolist()
+            found["slopes"][adjuster.name] = own[0].tolist()
     return found
 
 

@@ -82,10 +82,10 @@ def _palette(theme: Theme) -> QPalette:
         "#ffffff": (role.HighlightedText,),
         "#6db8f2" if theme is DARK else "#1565a6": (role.Link,),
     }.items():
-        for one in roles:
-            palette.setColor(one, QColor(colour))
-    for one in (role.WindowText, role.Text, role.ButtonText):
-        palette.setColor(QPalette.ColorGroup.Disabled, one, theme.colour("faint", 0.6))
+        for part in roles:
+            palette.setColor(part, QColor(colour))
+    for part in (role.WindowText, role.Text, role.ButtonText):
+        palette.setColor(QPalette.ColorGroup.Disabled, part, theme.colour("faint", 0.6))
     return palette
 
 

@@ -112,7 +112,7 @@ class FittedMixture(Estimator):
             own_slopes=saved.own_slopes,
             added=tuple(mixture.added),
         )
-        fitted_scales = sum(one.kind not in (Scale.NONE, Scale.LOG) for one in saved.transforms)
+        fitted_scales = sum(transform.kind not in (Scale.NONE, Scale.LOG) for transform in saved.transforms)
         return model.free_parameters(mixture.d) + fitted_scales
 
     def _recorded(self, X: Any) -> Array:
@@ -182,7 +182,7 @@ class FittedMixture(Estimator):
         rng = np.random.default_rng(None if self.random_state is None else self._seed())
         values, components, *_ = draw(mixture, n_samples, rng)
         groups = np.array([*map(saved.grouped.group_of, range(mixture.k)), -1])
-        recorded = [one.inverse(column) for one, column in zip(saved.transforms, values)]
+        recorded = [transform.inverse(column) for transform, column in zip(saved.transforms, values)]
         return np.column_stack(recorded), groups[components]
 
     def save(self, path: str | os.PathLike[str]) -> None:
@@ -201,7 +201,9 @@ def _has_roles(saved: SavedModel) -> bool:
 
 
 def _log_jacobians(saved: SavedModel, recorded: Array) -> Any:
-    return np.nansum([one.log_slope(column) for one, column in zip(saved.transforms, recorded) if one], 0)
+    return np.nansum(
+        [transform.log_slope(column) for transform, column in zip(saved.transforms, recorded) if transform], 0
+    )
 
 
 def _plainly(saved: SavedModel, recorded: Array) -> tuple[int, Array, Parts]:
@@ -213,7 +215,7 @@ def _plainly(saved: SavedModel, recorded: Array) -> tuple[int, Array, Parts]:
     def parts() -> Parts:
         for block in saved.grouped.mixture.row_blocks(len(rows)):
             part = recorded[:, rows[block]]
-            scaled = np.stack([one.forward(column) for one, column in zip(saved.transforms, part)])
+            scaled = np.stack([transform.forward(column) for transform, column in zip(saved.transforms, part)])
             responsibilities, densities = saved.grouped.posterior_at(scaled)
             yield block, responsibilities, densities + _log_jacobians(saved, part)
 

@@ -82,7 +82,7 @@ class Starts:
     covariance_type: str
 
     def __bool__(self) -> bool:
-        return any(one is not None for one in (self.kind, self.weights, self.means, self.precisions))
+        return any(part is not None for part in (self.kind, self.weights, self.means, self.precisions))
 
     def best(self, prepared: Prepared, settings: Settings) -> Mixture:
         """Of `settings.starts`, the one from which EM ends highest."""

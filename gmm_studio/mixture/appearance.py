@@ -35,7 +35,7 @@ def adjusted(mixture: Mixture | None, data: Observations) -> Observations:
     shifts = shifts_of(mixture, data)
 
     def as_recorded(values: Array) -> Array:
-        return np.stack([one.inverse(column) for one, column in zip(data.transforms, values)])
+        return np.stack([transform.inverse(column) for transform, column in zip(data.transforms, values)])
 
     values = data.values - shifts
     bounds = data.bounds

@@ -128,7 +128,7 @@ def _disjoint_pairs(d: int) -> list[tuple[Array, Array]]:
     """Every pair of axes once, in rounds within which no axis appears twice."""
     p, q = np.triu_indices(d, 1)
     rounds = (p + q) % d
-    return [(p[rounds == one], q[rounds == one]) for one in np.unique(rounds)]
+    return [(p[rounds == number], q[rounds == number]) for number in np.unique(rounds)]
 
 
 def floored(covariances: Array, floor: Array) -> tuple[Array, Array]:

@@ -40,7 +40,7 @@ class History(Sequence[Step]):
     def __getitem__(self, index: Any) -> Any:
         place = range(len(self))[index]
         if isinstance(place, range):
-            return [self[one] for one in place]
+            return [self[index] for index in place]
         return self.last if place == self._count else self._kept[place]
 
     @property

@@ -62,8 +62,8 @@ def replay(
         return moved
     attempts = []
     if strategy.kind == BEST_OF_MANY and 0 < strategy.stopping.tolerance <= LOOSEST_REPLAY:
-        usable = [one for one in optima[:REPLAYED_OPTIMA] if not one.degenerate]
-        attempts = [(one, start) for one in usable for start in (one.start, one.final)]
+        usable = [optimum for optimum in optima[:REPLAYED_OPTIMA] if not optimum.degenerate]
+        attempts = [(candidate, start) for candidate in usable for start in (candidate.start, candidate.final)]
     for optimum, start in [*attempts, (optima[0], optima[0].start)]:
         if model.added_parts:  # the start may be from another family or scale, and the first step would then fall
             start = constrained(start.as_batch(), model.family, data.stats).member(0)

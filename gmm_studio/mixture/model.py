@@ -105,7 +105,9 @@ class Model:
 
     def first_guesses(self, transforms: tuple[Transform, ...]) -> tuple[Transform, ...]:
         """These scales as they were before any was fitted."""
-        return tuple(one.first_guess if column in self.scales else one for column, one in enumerate(transforms))
+        return tuple(
+            transform.first_guess if column in self.scales else transform for column, transform in enumerate(transforms)
+        )
 
     def completed(self, start: P, data: Observations) -> P:
         """The start with just this model's parts. One that it lacks gets its usual first value."""

@@ -37,7 +37,7 @@ class HiddenRows:
     def take(self, rows: slice) -> "HiddenRows":
         if not rows.start and rows.stop >= self.size:
             return self
-        return HiddenRows(*(getattr(self, one.name)[..., rows] for one in fields(self)))
+        return HiddenRows(*(getattr(self, field.name)[..., rows] for field in fields(self)))
 
     @cached_property
     def kept(self) -> dict[object, Array]:
@@ -135,7 +135,7 @@ class Observations:
         limits = np.stack([np.nanmin(finite[0], 1), np.nanmax(finite[1], 1)])
         room = PAST_A_LIMIT * np.ptp(limits, axis=0) * self.has_open_ends
         widened = limits + room * [[-1], [1]]
-        reached = np.array([one.reaches(pair) for one, pair in zip(self.transforms, widened.T)]).T
+        reached = np.array([transform.reaches(pair) for transform, pair in zip(self.transforms, widened.T)]).T
         return np.where(reached, widened, limits)
 
     @cached_property
@@ -192,7 +192,9 @@ class Observations:
         errors = self.roles.errors
         if errors is None:
             return np.zeros(self.values.shape)
-        log_slopes = [np.nan_to_num(one.log_slope(column)) for one, column in zip(self.transforms, self.recorded)]
+        log_slopes = [
+            np.nan_to_num(transform.log_slope(column)) for transform, column in zip(self.transforms, self.recorded)
+        ]
         variances = np.square(errors * np.exp(log_slopes))
         return np.maximum(variances, (self.stats.floor * errors.any(1))[:, None])
 
@@ -344,7 +346,7 @@ def observe(
     recorded = values = np.ascontiguousarray(recorded, float)
     transforms = transforms or (Transform(),) * len(recorded)
     if any(transforms):
-        values = np.stack([one.forward(column) for one, column in zip(transforms, recorded)])
+        values = np.stack([transform.forward(column) for transform, column in zip(transforms, recorded)])
     centre, spread, floor, steps = np.array([measure(column, counts) for column in values]).reshape(-1, 4).T.copy()
     if earlier:
         steps = earlier.step
@@ -352,7 +354,9 @@ def observe(
         whole = earlier.whole
         weighted = earlier.weighted
     else:
-        steps = np.array([measure(x, counts)[3] if one else step for one, x, step in zip(transforms, recorded, steps)])
+        steps = np.array(
+            [measure(x, counts)[3] if transform else step for transform, x, step in zip(transforms, recorded, steps)]
+        )
         least = np.fmin.reduce(recorded, 1, initial=np.inf)
         whole = values.shape[1] if counts is None else float(counts.sum())
     unit = spread if standardize else np.ones(len(values))

@@ -154,7 +154,7 @@ class Mixture(Parameters):
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Mixture):
             return False
-        own, theirs = ([*one._arrays, one.strays.box if one.strays else 0] for one in (self, other))
+        own, theirs = ([*mixture._arrays, mixture.strays.box if mixture.strays else 0] for mixture in (self, other))
         return self is other or (len(own) == len(theirs) and all(map(np.array_equal, own, theirs)))
 
     def __hash__(self) -> int:
@@ -285,7 +285,7 @@ class Batch(Parameters):
         """It has only the parameters that all the parts have."""
         batches = [part.as_batch() if isinstance(part, Mixture) else part for part in parts]
         by_parameter = zip(*(batch._arrays for batch in batches))
-        arrays = [None if any(one is None for one in same) else np.concatenate(same) for same in by_parameter]
+        arrays = [None if any(part is None for part in same) else np.concatenate(same) for same in by_parameter]
         return batches[0]._rebuilt(Batch, arrays)
 
     def member(self, place: int) -> Mixture:

@@ -129,7 +129,9 @@ def _profile(subject: Subject) -> Blocks:
     yield Paragraph(tr("Red is above a column's overall mean and blue below; deeper is farther, in its SDs."), "note")
     if (separations := subject.run.separations) is not None:
         names = subject.run.prepared.columns
-        listed = tr(", ").join(f"{names[one]} {separations[one]:.0%}" for one in np.argsort(-separations)[:MOST_LISTED])
+        listed = tr(", ").join(
+            f"{names[column]} {separations[column]:.0%}" for column in np.argsort(-separations)[:MOST_LISTED]
+        )
         yield Paragraph(tr("How much of each column's variance lies between the groups: {listed}.", listed=listed))
 
 
@@ -215,7 +217,7 @@ def _was_fitted(subject: Subject) -> bool:
 def _has_other_columns(subject: Subject) -> bool:
     choice = subject.series.choice if subject.series else subject.run.prepared.choice
     used = {*choice.named, *subject.questions.predictors, subject.truth, subject.row_names}
-    return any(one.name not in used and could_be_outcome(one) for one in subject.run.prepared.table.columns)
+    return any(column.name not in used and could_be_outcome(column) for column in subject.run.prepared.table.columns)
 
 
 def _has_one_border(subject: Subject) -> bool:
@@ -228,7 +230,7 @@ def _can_check(subject: Subject) -> bool:
 
 
 def _can_cross(subject: Subject) -> bool:
-    return bool(subject.truth) or any(one.kind is not Kind.NUMBER for one in subject.run.prepared.table.columns)
+    return bool(subject.truth) or any(column.kind is not Kind.NUMBER for column in subject.run.prepared.table.columns)
 
 
 @dataclass(frozen=True)

@@ -32,7 +32,11 @@ def reading_line(table: Table, choice: Choice, taken: Collection[str | None] = (
 
 def _left_out(table: Table, choice: Choice, taken: Collection[str | None]) -> str:
     used = {*choice.named, *choice.rules.sources, *taken}
-    reasons = [f"{one.name} ({reason_for(one)})" for one in table.columns if reason_for(one) and one.name not in used]
+    reasons = [
+        f"{column.name} ({reason_for(column)})"
+        for column in table.columns
+        if reason_for(column) and column.name not in used
+    ]
     return tr("Not fitted: {names}.", names=some_of(reasons, MOST_LEFT_OUT)) if reasons else ""
 
 

@@ -26,14 +26,14 @@ def change_blocks(subject: Subject) -> Iterator[Block]:
         )
     )
     yield from _changed_models(subject, changes)
-    before = {(one.where, one.group): one for one in changes.before}
-    now = {(one.where, one.group): one for one in estimates_of(subject.fitted)}
+    before = {(estimate.where, estimate.group): estimate for estimate in changes.before}
+    now = {(estimate.where, estimate.group): estimate for estimate in estimates_of(subject.fitted)}
     rows = []
     for key in now | before:
         pair = before.get(key), now.get(key)
-        centres = [one.centre if one else None for one in pair]
+        centres = [estimate.centre if estimate else None for estimate in pair]
         size = max((abs(centre) for centre in centres if centre), default=1) / 10
-        shares = [f"{one.share:.1%}" if one else "–" for one in pair]
+        shares = [f"{estimate.share:.1%}" if estimate else "–" for estimate in pair]
         rows.append([*key, *shares, *("" if centre is None else number(centre, size) for centre in centres)])
     headings = ["", tr("Group"), tr("Share before"), tr("Share now"), tr("Median before"), tr("Median now")]
     first = int(not any(row[0] for row in rows))
@@ -43,7 +43,7 @@ def change_blocks(subject: Subject) -> Iterator[Block]:
 
 
 def _changed_models(subject: Subject, changes: Changes) -> Iterator[Paragraph]:
-    earlier = {one.where: one for one in changes.models_before}
+    earlier = {model.where: model for model in changes.models_before}
     d = subject.run.mixture.d
     for now in outlines_of(subject.fitted):
         if (before := earlier.get(now.where, now)) != now:

@@ -179,8 +179,8 @@ def _fitting(run: Run, questions: Questions) -> list[str]:
         recipe = Recipe(run.prepared.choice, settings)
         words = ["-k", str(run.mixture.k), "--covariance", run.family.code]
     components = [sorted(numbers[list(group.components)].tolist()) for group in run.groups]
-    joins = [] if "--find" in words else sorted(one for one in components if len(one) > 1)
-    order = [sorted(components).index(one) + 1 for one in components]
+    joins = [] if "--find" in words else sorted(component for component in components if len(component) > 1)
+    order = [sorted(components).index(component) + 1 for component in components]
     arrangement = Arrangement(joins, None if order == sorted(order) else order)
     table = run.prepared.table
     return [*_spelt_out(table, recipe, questions), *_left_out(table, recipe.choice), *words, *_arranging(arrangement)]
@@ -190,7 +190,9 @@ def _spelt_out(table: Table, recipe: Recipe, questions: Questions) -> list[str]:
     """Every decision that was taken is given as its option, and none that was not may be taken again."""
     choice = recipe.choice
     declined = {
-        one.column for one in Decisions(table, choice, questions.columns).open if one.standing is not Standing.NOTED
+        decision.column
+        for decision in Decisions(table, choice, questions.columns).open
+        if decision.standing is not Standing.NOTED
     }
     rules = choice.rules.for_columns([*choice.read, *questions.columns])
     choice = replace(choice, rules=rules, as_written=frozenset(() if table.asked.as_written else declined))
@@ -238,7 +240,11 @@ def _holding(run: Run, numbers: Array, hold_scales: bool) -> list[str]:
     """`numbers` (K) are the components' places in the start."""
     holds = run.fit.model.holds
     by_component = {"weight": holds.weights, "mean": holds.means, "spread": holds.spreads}
-    held = [f"{part}:{numbers[one] + 1}" for part, components in by_component.items() for one in sorted(components)]
+    held = [
+        f"{part}:{numbers[component] + 1}"
+        for part, components in by_component.items()
+        for component in sorted(components)
+    ]
     scales = holds.scales or (hold_scales and run.prepared.fitted_scales)
     held += [part for part, on in (("tails", holds.tails), ("background", holds.background), ("scales", scales)) if on]
     return ["--hold", *held] if held else []

@@ -51,9 +51,11 @@ def _what_is_clear(sweep: Sweep) -> str:
     if edge := _at_an_edge(sweep):
         return edge
     finer = [
-        one
-        for one in sweep.groupings
-        if one.count > first.count and one.is_stable and one.optimum.score() < first.optimum.score() - Criteria.CLOSE
+        grouping
+        for grouping in sweep.groupings
+        if grouping.count > first.count
+        and grouping.is_stable
+        and grouping.optimum.score() < first.optimum.score() - Criteria.CLOSE
     ]
     if finer:
         return tr("A finer grouping is stable too, and fits better: see {count}.", count=finer[0].count)
@@ -140,16 +142,16 @@ def grouping_listing(sweep: Sweep, run: Run) -> Listing:
     groupings = sweep.by_count
     rows = [
         [
-            str(one.count),
-            f"{one.stability.overall:.2f}" if one.stability else "–",
-            "–" if one.chance is None else _rough_chance(one.chance),
-            str(one.optimum.k),
+            str(grouping.count),
+            f"{grouping.stability.overall:.2f}" if grouping.stability else "–",
+            "–" if grouping.chance is None else _rough_chance(grouping.chance),
+            str(grouping.optimum.k),
         ]
-        for one in groupings
+        for grouping in groupings
     ]
     headings = [tr("Groups"), tr("Stability"), tr("Chance"), tr("Components")]
     shown = groupings.index(run.grouping) if run.grouping else None
-    return Listing(headings, rows, strong=shown, links=[f"grouping:{one.count}" for one in groupings])
+    return Listing(headings, rows, strong=shown, links=[f"grouping:{grouping.count}" for grouping in groupings])
 
 
 def _rough_chance(chance: float) -> str:

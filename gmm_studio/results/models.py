@@ -30,7 +30,7 @@ def _model_text(model: Model, run: Run) -> str:
 
 
 def model_listing(run: Run, rows: list[ModelRow]) -> Listing:
-    tests = {one.model: one.test for one in run.analyses.k_tests}
+    tests = {test.model: test.test for test in run.analyses.k_tests}
     has_tests = any(row.model in tests for row in rows)
     show = as_shares([row.smallest for row in rows])
     lines = []
@@ -45,7 +45,7 @@ def model_listing(run: Run, rows: list[ModelRow]) -> Listing:
         lines.append(line)
     headings = ["K", tr("Model"), "log L", tr("Parameters"), *SCORES, tr("Entropy"), tr("Smallest"), *["p"] * has_tests]
     own = next((place for place, row in enumerate(rows) if row.model == run.fit.model), None)
-    compared = [one.model for one in run.sweep.optima] if run.sweep else []
+    compared = [optimum.model for optimum in run.sweep.optima] if run.sweep else []
     links = [f"model:{compared.index(row.model)}" for row in rows] if compared else None
     return Listing(headings, lines, words=(0, 1), strong=own, links=links)
 
@@ -88,7 +88,7 @@ def model_notes(run: Run, rows: list[ModelRow]) -> Iterator[str]:
         yield tr("† Not run to convergence, so its scores may be a little too high.")
     if any(row.degenerate for row in rows):
         yield tr("‡ A component collapsed, so its scores mean nothing.")
-    if tests := [one.test for one in run.analyses.k_tests if one.model in {row.model for row in rows}]:
+    if tests := [test.test for test in run.analyses.k_tests if test.model in {row.model for row in rows}]:
         yield tr(
             "p is from a bootstrap test against the same model with one component fewer ({count} simulations).",
             count=min(test.simulations for test in tests),

@@ -98,7 +98,7 @@ def _sizes(run: Run) -> Iterator[list[str]]:
     if run.origin.applied:
         yield [tr("Share in the saved model"), *map(as_shares(run.grouped.shares), run.grouped.shares)]
     if stabilities := run.group_stabilities:
-        yield [tr("Stability"), *(f"{one:.2f}" for one in stabilities)]
+        yield [tr("Stability"), *(f"{stability:.2f}" for stability in stabilities)]
     if run.grouped.has_joins:
         yield [tr("Components"), *(str(len(group.components)) for group in run.groups)]
 
@@ -112,14 +112,15 @@ def _shares(run: Run) -> list[str]:
         return [*map(show, shares)]
     held = [set(group.components) <= model.holds.weights for group in run.groups] + [model.holds.background]
     return [
-        estimate(show, share, pair, one or not model.free_weights) for share, pair, one in zip(shares, limits, held)
+        estimate(show, share, pair, is_held or not model.free_weights)
+        for share, pair, is_held in zip(shares, limits, held)
     ]
 
 
 def _rows_together(run: Run, column: int) -> Iterator[list[str]]:
     """The centre with its spread in brackets, and under that any intervals."""
     centre, *others = statistics = _statistics(run, column)
-    spreads = [span(*cells) if len(cells) > 1 else cells[0] for cells in zip(*(one.cells for one in others))]
+    spreads = [span(*cells) if len(cells) > 1 else cells[0] for cells in zip(*(other.cells for other in others))]
     title = tr(
         "{name}, {centre} ({spread})",
         name=run.prepared.columns[column],
@@ -128,16 +129,16 @@ def _rows_together(run: Run, column: int) -> Iterator[list[str]]:
     )
     cells = [f"{cell} ({spread.replace(' ', NO_BREAK)})" for cell, spread in zip(centre.cells, spreads)]
     yield [title, *np.where(np.isnan(centre.values), tr("past the limit"), cells).tolist()]
-    for one in statistics:
-        if one.limits is not None:
-            yield [INDENT + tr("95% interval of the {statistic}", statistic=one.title), *one.brackets]
+    for statistic in statistics:
+        if statistic.limits is not None:
+            yield [INDENT + tr("95% interval of the {statistic}", statistic=statistic.title), *statistic.brackets]
 
 
 def _rows_apart(run: Run, column: int) -> Iterator[list[str]]:
-    for one in _statistics(run, column):
-        limits = [None] * len(one.values) if one.limits is None else one.limits
-        cells = map(partial(estimate, one.show), one.values, limits, one.held)
-        yield [f"{run.prepared.columns[column]}, {one.title}", *cells]
+    for statistic in _statistics(run, column):
+        limits = [None] * len(statistic.values) if statistic.limits is None else statistic.limits
+        cells = map(partial(estimate, statistic.show), statistic.values, limits, statistic.held)
+        yield [f"{run.prepared.columns[column]}, {statistic.title}", *cells]
 
 
 def _statistics(run: Run, column: int) -> list[Statistic]:
@@ -186,7 +187,7 @@ def _median_and_range(run: Run, column: int) -> list[Statistic]:
             show,
             quantiles[:, level],
             None if limits is None else limits[run.order, column, level],
-            [one and level == 1 for one in held],
+            [is_held and level == 1 for is_held in held],
         )
         for level, title in ((1, tr("median")), (0, tr("2.5th percentile")), (2, tr("97.5th percentile")))
     ]

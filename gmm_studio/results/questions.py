@@ -16,7 +16,7 @@ from gmm_studio.study.runs.thresholds import Prevalence, Threshold, threshold_of
 
 def _test_cells(found: Comparison) -> list[str]:
     statistic, effect = ("χ²", "V") if found.standard_errors is None else ("F", "η²")
-    freedom = ", ".join(f"{one:.0f}" for one in found.freedom)
+    freedom = ", ".join(f"{degrees:.0f}" for degrees in found.freedom)
     return [
         f"{found.rows:,.0f}",
         f"{statistic}({freedom}) = {found.statistic:.1f}",
@@ -129,12 +129,12 @@ def threshold_blocks(subject: Subject) -> Iterator[Block]:
     rows = [
         [
             *slot_cells(slot),
-            *([one.level or tr("All")] if by else []),
+            *([prevalence.level or tr("All")] if by else []),
             threshold_text(threshold),
-            *_prevalence_cells(one),
+            *_prevalence_cells(prevalence),
         ]
         for slot, threshold in thresholds
-        for one in threshold.prevalences
+        for prevalence in threshold.prevalences
     ]
     lead = [*slot_headings(subject.series), *filter(None, [by])]
     headings = [*lead, tr("Threshold"), tr("Rows"), tr("Above"), tr("Prevalence"), tr("Unclear")]

@@ -37,7 +37,7 @@ def slope_listing(run: Run) -> Listing:
     shown = slice(None) if run.fit.model.own_slopes else slice(1)
     slopes = run.grouped.summary.slopes[shown]
     limits = None if not run.intervals or run.intervals.slopes is None else run.intervals.slopes[run.order][shown]
-    titles = [title for one in prepared.design.adjusters for title in entry_titles(one)]
+    titles = [title for adjuster in prepared.design.adjusters for title in entry_titles(adjuster)]
     entry_spreads = prepared.data.design[1:].std(1)
     rows = []
     for column, name in enumerate(prepared.columns):
@@ -69,13 +69,13 @@ def moving_cutoffs(run: Run) -> Iterator[Listing]:
     prepared = run.prepared
     adjusters = prepared.design.adjusters
     show = as_places(prepared, 0, [cut.value for cut in run.cutoffs], prepared.data.stats.spread[0])
-    for one, span in zip(adjusters, spans_of(adjusters)):
-        names, entries = _places_along(one, prepared.data.design[1:][span])
+    for adjuster, span in zip(adjusters, spans_of(adjusters)):
+        names, entries = _places_along(adjuster, prepared.data.design[1:][span])
         rises = run.mixture.slopes[0, 0, span] @ entries
         rows = [
             [f"{run.names[cut.below]} | {run.names[cut.above]}", *map(show, cut.value + rises)] for cut in run.cutoffs
         ]
-        yield Listing([tr("Cut-off, by {name}", name=one.name), *names], rows)
+        yield Listing([tr("Cut-off, by {name}", name=adjuster.name), *names], rows)
 
 
 def moving_shares(run: Run, odds: Odds) -> Iterator[Listing]:

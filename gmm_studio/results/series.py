@@ -83,7 +83,7 @@ def _cells_of_column(run: Run, name: str, peers: list[Run], with_spread: bool) -
         return []
     column = run.prepared.columns.index(name)
     summaries = [
-        (one.grouped.summary, one.prepared.columns.index(name)) for one in peers if name in one.prepared.columns
+        (peer.grouped.summary, peer.prepared.columns.index(name)) for peer in peers if name in peer.prepared.columns
     ]
     places = np.concatenate([summary.means[:, own] for summary, own in summaries])
     spread = np.median(np.concatenate([summary.spreads[:, own] for summary, own in summaries]))
@@ -134,7 +134,7 @@ def series_verdict(series: Series) -> Iterator[Block]:
     warnings = [text for member in series.members for text in member_warnings(member)]
     of_the_table = [
         *Decisions(series.table, series.choice).notices,
-        *(one for run in series.runs for one in run.prepared.notices),
+        *(notice for run in series.runs for notice in run.prepared.notices),
     ]
     warnings += dict.fromkeys(str(notice.message) for notice in of_the_table if not notice.is_done)
     yield from (Paragraph(str(notice.message), "note") for notice in of_the_table if notice.is_done)

@@ -56,11 +56,13 @@ def verdict_sentences(sweep: Sweep, criterion: str = "bic") -> list[str]:
 
 def _rivals(sweep: Sweep, order: list[ModelOptimum], criterion: str) -> str:
     best = order[0]
-    by_k = {one.k: one for one in reversed(order) if one.k != best.k}
-    gaps = {one: one.score(criterion) - best.score(criterion) for one in order if by_k.get(one.k) is one}
+    by_k = {optimum.k: optimum for optimum in reversed(order) if optimum.k != best.k}
+    gaps = {
+        optimum: optimum.score(criterion) - best.score(criterion) for optimum in order if by_k.get(optimum.k) is optimum
+    }
     close = [
-        tr("{model} ({gap:.1f} behind)", model=model_name(one, sweep), gap=gap)
-        for one, gap in gaps.items()
+        tr("{model} ({gap:.1f} behind)", model=model_name(optimum, sweep), gap=gap)
+        for optimum, gap in gaps.items()
         if gap < Criteria.CLOSE
     ]
     if close:
@@ -71,7 +73,9 @@ def _rivals(sweep: Sweep, order: list[ModelOptimum], criterion: str) -> str:
 
 
 def _set_aside(sweep: Sweep, best: ModelOptimum, criterion: str) -> str:
-    better = [one for one in sweep.optima if one.degenerate and one.score(criterion) < best.score(criterion)]
+    better = [
+        optimum for optimum in sweep.optima if optimum.degenerate and optimum.score(criterion) < best.score(criterion)
+    ]
     if not better:
         return ""
     return tr(
@@ -89,7 +93,7 @@ def _edge(sweep: Sweep, best: ModelOptimum) -> str:
         return tr("No more than {k} were tried, so there may be more.", k=most)
     if best.k == least > 1:
         return tr("No fewer than {k} were tried, so there may be fewer.", k=least)
-    if not any(one.k > best.k for one in sweep.ranked()):
+    if not any(optimum.k > best.k for optimum in sweep.ranked()):
         return tr("Every model with more components collapsed, so more groups are not ruled out.")
     return ""
 

@@ -38,7 +38,7 @@ class Axis:
         count = max(count, 2)
         if not self.scale:
             low, high, span = (
-                self.factor * one for one in (max(self.low, self.least), self.high, self.high - self.low)
+                self.factor * end for end in (max(self.low, self.least), self.high, self.high - self.low)
             )
             return [(value / self.factor, text) for value, text in _round_values(low, high, span / count, self.whole)]
         low, high = self.scale.inverse(np.array([self.low, self.high])).tolist()

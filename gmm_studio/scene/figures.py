@@ -132,7 +132,9 @@ def figures_for(request: PlotRequest) -> list[str]:
     """The one that is on show comes first."""
     if not request.run or request.draft:
         return ["plot"]
-    return sorted((key for key, one in FIGURES.items() if one.possible(request, request.run)), key="insight".__ne__)
+    return sorted(
+        (key for key, figure in FIGURES.items() if figure.possible(request, request.run)), key="insight".__ne__
+    )
 
 
 def for_results(request: PlotRequest) -> PlotRequest:

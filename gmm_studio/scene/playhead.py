@@ -59,7 +59,7 @@ class Snapshot:
 
     def in_level(self, level: int) -> "Snapshot":
         """With that level's own shares."""
-        colouring, earlier = (one and one.in_stratum(level) for one in (self.colouring, self.fading_from))
+        colouring, earlier = (mixture and mixture.in_stratum(level) for mixture in (self.colouring, self.fading_from))
         return replace(self, curves=self.curves.in_stratum(level), colouring=colouring, fading_from=earlier)
 
 
@@ -73,7 +73,7 @@ def scales_at(run: Run, position: float, half_steps: bool) -> tuple[Transform, .
     last = len(run.steps) - 1
     before, after = (run.fit.scales_at(min(math.floor(position) + ahead, last)) for ahead in (0, 1))
     glide = _glide(position, half_steps)
-    return tuple(one.towards(other, glide) for one, other in zip(before, after)) if glide else before
+    return tuple(first.towards(other, glide) for first, other in zip(before, after)) if glide else before
 
 
 def snapshot_at(

@@ -29,7 +29,7 @@ def effective_rows(memberships: Array, weights: Array, classes: Array, count: in
     offsets, precision = _spread(memberships, weights)
     leverages = (offsets * (precision @ offsets)).sum(0) + 1e-12  # if all rows are alike, this gives Kish's
     totals, first, second = (
-        np.bincount(classes, one, count) for one in (weights, weights * leverages, weights**2 * leverages)
+        np.bincount(classes, terms, count) for terms in (weights, weights * leverages, weights**2 * leverages)
     )
     return totals * first / np.maximum(second, 1e-300)
 
@@ -38,7 +38,9 @@ def homogeneity(memberships: Array, weights: Array, classes: Array, count: int) 
     """The score statistic for equal shares in every class. For plain rows in one category each, it is Pearson's."""
     rows = effective_rows(memberships, weights, classes, count)
     totals = np.maximum(np.bincount(classes, weights, count), 1e-300)
-    shares = np.array([np.bincount(classes, weights * one, count) for one in memberships]) / totals  # (J, count)
+    shares = (
+        np.array([np.bincount(classes, weights * membership, count) for membership in memberships]) / totals
+    )  # (J, count)
     offsets = shares - (shares @ rows / rows.sum())[:, None]
     return float((offsets * (_spread(memberships, weights)[1] @ offsets)).sum(0) @ rows)
 

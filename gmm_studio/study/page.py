@@ -95,7 +95,7 @@ class Page:
         return next((style for style in self.axes if style.key == key), AxisStyle(key))
 
     def with_axis(self, style: AxisStyle) -> "Page":
-        others = {one for one in self.axes if one.key != style.key}
+        others = {axis for axis in self.axes if axis.key != style.key}
         return replace(self, axes=frozenset(others if style == AxisStyle(style.key) else {*others, style}))
 
 

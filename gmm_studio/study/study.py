@@ -165,7 +165,7 @@ class Study:
             return self._with_own_member(run)
         if not old:
             return replace(self, runs=(*self.runs, run)[-MOST_RUNS:], current=run, changes=None)
-        runs = tuple(run if one is old else one for one in self.runs)
+        runs = tuple(run if kept is old else kept for kept in self.runs)
         return replace(self, runs=runs, current=run if self.current is old else self.current)
 
     def _with_own_member(self, run: Run) -> "Study":
@@ -180,7 +180,11 @@ class Study:
         """The run as it is now, if it is still here."""
         members = self.series.runs if self.series else []
         return next(
-            (one for one in (*self.runs, *members) if one.fit is run.fit and one.origin.member == run.origin.member),
+            (
+                kept
+                for kept in (*self.runs, *members)
+                if kept.fit is run.fit and kept.origin.member == run.origin.member
+            ),
             None,
         )
 
@@ -214,7 +218,7 @@ class Study:
             return None if current == name else current
 
         def holders(current: tuple[str, ...], wanted: str) -> tuple[str, ...]:
-            return (*(one for one in current if one != name), *[name] * (role == wanted))
+            return (*(kept for kept in current if kept != name), *[name] * (role == wanted))
 
         if role in ("groups", "split", "controls", "category"):
             coded(self.table, name)
@@ -263,7 +267,7 @@ class Study:
 
         if not (own := answers(name)):
             return []
-        free = [one.name for one in self.table.columns if self.role(one.name) in ("fit", "ignore", "category")]
+        free = [column.name for column in self.table.columns if self.role(column.name) in ("fit", "ignore", "category")]
         return [other for other in free if (theirs := answers(other)) and theirs <= own]
 
     def with_categories(self, names: list[str]) -> "Study":

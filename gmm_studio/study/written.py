@@ -68,10 +68,10 @@ def checked_mixture(given: Any) -> Mixture:
 def _answers_in(given: Any) -> dict[Named, Array]:
     """From `categories`, as a result or a model has them."""
     tables = [
-        np.array([*one["probabilities"], *filter(None, [one.get("background")])], float)
-        for one in dict(given.get("categories") or {}).values()
+        np.array([*question["probabilities"], *filter(None, [question.get("background")])], float)
+        for question in dict(given.get("categories") or {}).values()
     ]
-    return {Answers.of([one.shape[1] for one in tables]): np.maximum(np.hstack(tables), 1e-300)} if tables else {}
+    return {Answers.of([table.shape[1] for table in tables]): np.maximum(np.hstack(tables), 1e-300)} if tables else {}
 
 
 def _are_probabilities(term: Named, parameters: Array, classes: int) -> bool:

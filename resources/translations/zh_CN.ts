@@ -99,10 +99,6 @@
    <translation>无法在第 {line} 行拆分单元格：有引号未闭合或位置不对。</translation>
   </message>
   <message>
-   <source>A dilution series can have at most {most} different values.</source>
-   <translation>倍比稀释系列最多只能有 {most} 个不同的值。</translation>
-  </message>
-  <message>
    <source>{name} is a GraphPad Prism file. In Prism, open the data table and use File → Export to save it as CSV.</source>
    <translation>{name} 是 GraphPad Prism 文件。请在 Prism 中打开数据表，用 File → Export 另存为 CSV。</translation>
   </message>
@@ -167,8 +163,28 @@
    <translation>{name} 有密码保护。请先解压。</translation>
   </message>
   <message>
+   <source>The table has more than {most:,} rows, which is the limit.</source>
+   <translation>表格超过了 {most:,} 行的上限。</translation>
+  </message>
+  <message>
+   <source>The table has more than {most:,} columns, which is the limit.</source>
+   <translation>表格超过了 {most:,} 列的上限。</translation>
+  </message>
+  <message>
+   <source>The table has more than {most:,} cells, which is the limit.</source>
+   <translation>表格超过了 {most:,} 个单元格的上限。</translation>
+  </message>
+  <message>
+   <source>The file holds {size:,} MB, and the limit is {most:,} MB.</source>
+   <translation>文件有 {size:,} MB，而上限为 {most:,} MB。</translation>
+  </message>
+  <message>
    <source>Reading row {count:,}</source>
    <translation>正在读取第 {count:,} 行</translation>
+  </message>
+  <message>
+   <source>A dilution series can have at most {most} different values.</source>
+   <translation>倍比稀释系列最多只能有 {most} 个不同的值。</translation>
   </message>
   <message>
    <source>measurement</source>
@@ -285,22 +301,6 @@
   <message>
    <source>There is no table {number}: the last is {count}.</source>
    <translation>没有第 {number} 个表格：最后一个是第 {count} 个。</translation>
-  </message>
-  <message>
-   <source>The table has more than {most:,} rows, which is the limit.</source>
-   <translation>表格超过了 {most:,} 行的上限。</translation>
-  </message>
-  <message>
-   <source>The table has more than {most:,} columns, which is the limit.</source>
-   <translation>表格超过了 {most:,} 列的上限。</translation>
-  </message>
-  <message>
-   <source>The table has more than {most:,} cells, which is the limit.</source>
-   <translation>表格超过了 {most:,} 个单元格的上限。</translation>
-  </message>
-  <message>
-   <source>The file holds {size:,} MB, and the limit is {most:,} MB.</source>
-   <translation>文件有 {size:,} MB，而上限为 {most:,} MB。</translation>
   </message>
   <message>
    <source>The file is damaged, or is not a workbook: {cause}.</source>
@@ -661,14 +661,6 @@
   <message>
    <source>Fit this column</source>
    <translation>拟合此列</translation>
-  </message>
-  <message>
-   <source>Category</source>
-   <translation>分类变量</translation>
-  </message>
-  <message>
-   <source>Category: fit its answers, such as yes and no</source>
-   <translation>分类变量：拟合其作答，例如“是”和“否”</translation>
   </message>
   <message>
    <source>Adjuster</source>
@@ -1583,46 +1575,6 @@
    <translation>未参与拟合的列</translation>
   </message>
   <message>
-   <source>Cancel</source>
-   <translation>取消</translation>
-  </message>
-  <message>
-   <source>Close</source>
-   <translation>关闭</translation>
-  </message>
-  <message>
-   <source>Save…</source>
-   <translation>保存…</translation>
-  </message>
-  <message>
-   <source>Figure</source>
-   <translation>图形</translation>
-  </message>
-  <message>
-   <source>Which chart to export</source>
-   <translation>要导出的图</translation>
-  </message>
-  <message>
-   <source>Automatic</source>
-   <translation>自动</translation>
-  </message>
-  <message>
-   <source>Iterations</source>
-   <translation>迭代</translation>
-  </message>
-  <message>
-   <source>Up to 16 iterations, such as 0 1 2 5 20</source>
-   <translation>最多 16 次迭代，例如 0 1 2 5 20</translation>
-  </message>
-  <message>
-   <source>Choose what is drawn</source>
-   <translation>选择要绘制的内容</translation>
-  </message>
-  <message>
-   <source>Copy the figure to the clipboard</source>
-   <translation>把图形复制到剪贴板</translation>
-  </message>
-  <message>
    <source>Comma-separated text</source>
    <translation>逗号分隔的文本</translation>
   </message>
@@ -1671,268 +1623,20 @@
    <translation>GMM Studio 项目</translation>
   </message>
   <message>
+   <source>Cancel</source>
+   <translation>取消</translation>
+  </message>
+  <message>
+   <source>Close</source>
+   <translation>关闭</translation>
+  </message>
+  <message>
    <source>All files</source>
    <translation>所有文件</translation>
   </message>
   <message>
    <source>{name} already exists. Replace it?</source>
    <translation>{name} 已存在。要替换吗？</translation>
-  </message>
-  <message>
-   <source>Filter by {name}</source>
-   <translation>按 {name} 筛选</translation>
-  </message>
-  <message>
-   <source>Filter</source>
-   <translation>筛选</translation>
-  </message>
-  <message>
-   <source>Only the ticked values</source>
-   <translation>仅勾选的值</translation>
-  </message>
-  <message>
-   <source>All but the ticked values</source>
-   <translation>除勾选值以外的全部</translation>
-  </message>
-  <message>
-   <source>Use</source>
-   <translation>使用</translation>
-  </message>
-  <message>
-   <source>Whether a tick keeps a value or drops it</source>
-   <translation>勾选表示保留还是排除该值</translation>
-  </message>
-  <message>
-   <source>Values</source>
-   <translation>值</translation>
-  </message>
-  <message>
-   <source>Tick any number of values</source>
-   <translation>可勾选任意多个值</translation>
-  </message>
-  <message>
-   <source>(empty)</source>
-   <translation>（空）</translation>
-  </message>
-  <message>
-   <source>No limit</source>
-   <translation>不限</translation>
-  </message>
-  <message>
-   <source>The ends count as inside the range</source>
-   <translation>范围包含两个端点</translation>
-  </message>
-  <message>
-   <source>From</source>
-   <translation>从</translation>
-  </message>
-  <message>
-   <source>To</source>
-   <translation>到</translation>
-  </message>
-  <message>
-   <source>No filter</source>
-   <translation>不筛选</translation>
-  </message>
-  <message>
-   <source>Use every value of this column</source>
-   <translation>使用此列的所有值</translation>
-  </message>
-  <message>
-   <source>The range of {name} must run from the lower value to the higher.</source>
-   <translation>{name} 的范围必须从较小值到较大值。</translation>
-  </message>
-  <message>
-   <source>Generate data from a mixture</source>
-   <translation>由混合模型生成数据</translation>
-  </message>
-  <message>
-   <source>Generate</source>
-   <translation>生成</translation>
-  </message>
-  <message>
-   <source>How many columns to make</source>
-   <translation>要生成的列数</translation>
-  </message>
-  <message>
-   <source>One column</source>
-   <translation>单列</translation>
-  </message>
-  <message>
-   <source>Two columns</source>
-   <translation>两列</translation>
-  </message>
-  <message>
-   <source>Groups</source>
-   <translation>组数</translation>
-  </message>
-  <message>
-   <source>How many groups to make</source>
-   <translation>要生成的组数</translation>
-  </message>
-  <message>
-   <source>Rows</source>
-   <translation>行数</translation>
-  </message>
-  <message>
-   <source>How many rows to make</source>
-   <translation>要生成的行数</translation>
-  </message>
-  <message>
-   <source>Seed</source>
-   <translation>随机种子</translation>
-  </message>
-  <message>
-   <source>The same seed gives the same table</source>
-   <translation>相同的种子生成相同的表格</translation>
-  </message>
-  <message>
-   <source>Mean of {name}</source>
-   <translation>{name} 的均值</translation>
-  </message>
-  <message>
-   <source>Spread of {name}</source>
-   <translation>{name} 的标准差</translation>
-  </message>
-  <message>
-   <source>Weight</source>
-   <translation>权重</translation>
-  </message>
-  <message>
-   <source>Correlation</source>
-   <translation>相关系数</translation>
-  </message>
-  <message>
-   <source>Weights are scaled to add up to 1. The true groups are drawn faintly under the fit.</source>
-   <translation>权重会按比例缩放，使总和为 1。真实组以淡色画在拟合结果之下。</translation>
-  </message>
-  <message>
-   <source>Type a number, such as 12.5.</source>
-   <translation>请输入一个数，例如 12.5。</translation>
-  </message>
-  <message>
-   <source>Weights and spreads must be above 0, and correlations between −1 and 1.</source>
-   <translation>权重和标准差必须大于 0，相关系数必须在 −1 与 1 之间。</translation>
-  </message>
-  <message>
-   <source>Watch EM fit a Gaussian mixture to your own table. Free software under the MIT licence.</source>
-   <translation>观察期望最大化（EM）算法如何用高斯混合模型拟合你的表格。本程序是采用 MIT 许可证的自由软件。</translation>
-  </message>
-  <message>
-   <source>Built with</source>
-   <translation>所用组件</translation>
-  </message>
-  <message>
-   <source>Something went wrong</source>
-   <translation>出错了</translation>
-  </message>
-  <message>
-   <source>GMM Studio met an error that it did not expect. Your work is still open. The details are also in {log}.</source>
-   <translation>GMM Studio 遇到了意外错误。你的工作仍然打开着。详细信息也已写入 {log}。</translation>
-  </message>
-  <message>
-   <source>Details</source>
-   <translation>详细信息</translation>
-  </message>
-  <message>
-   <source>Copy the details</source>
-   <translation>复制详细信息</translation>
-  </message>
-  <message>
-   <source>Quick start</source>
-   <translation>快速入门</translation>
-  </message>
-  <message>
-   <source>Opening your table</source>
-   <translation>打开你的表格</translation>
-  </message>
-  <message>
-   <source>Codes, limits and titres</source>
-   <translation>代码、界限与滴度</translation>
-  </message>
-  <message>
-   <source>Fitting and watching</source>
-   <translation>拟合与观察</translation>
-  </message>
-  <message>
-   <source>Finding the groups</source>
-   <translation>找出各组</translation>
-  </message>
-  <message>
-   <source>Sites, months and markers</source>
-   <translation>地点、月份与标记</translation>
-  </message>
-  <message>
-   <source>Errors, trends and answers</source>
-   <translation>误差、趋势与回答</translation>
-  </message>
-  <message>
-   <source>Recipes</source>
-   <translation>操作示例</translation>
-  </message>
-  <message>
-   <source>Results, figures and reports</source>
-   <translation>结果、图形和报告</translation>
-  </message>
-  <message>
-   <source>Seeing how EM works</source>
-   <translation>看懂 EM</translation>
-  </message>
-  <message>
-   <source>The method</source>
-   <translation>方法</translation>
-  </message>
-  <message>
-   <source>How often it is right</source>
-   <translation>正确率</translation>
-  </message>
-  <message>
-   <source>Files, columns and labels</source>
-   <translation>文件、列与标签</translation>
-  </message>
-  <message>
-   <source>Warnings</source>
-   <translation>警告</translation>
-  </message>
-  <message>
-   <source>Changes</source>
-   <translation>更新说明</translation>
-  </message>
-  <message>
-   <source>The command line</source>
-   <translation>命令行</translation>
-  </message>
-  <message>
-   <source>From Python</source>
-   <translation>在 Python 中使用</translation>
-  </message>
-  <message>
-   <source>Saved files</source>
-   <translation>保存的文件</translation>
-  </message>
-  <message>
-   <source>Speed</source>
-   <translation>速度</translation>
-  </message>
-  <message>
-   <source>For developers</source>
-   <translation>开发者指南</translation>
-  </message>
-  <message>
-   <source>GMM Studio manual</source>
-   <translation>GMM Studio 手册</translation>
-  </message>
-  <message>
-   <source>Contents</source>
-   <translation>目录</translation>
-  </message>
-  <message>
-   <source>How to</source>
-   <translation>操作指南</translation>
-  </message>
-  <message>
-   <source>Reference</source>
-   <translation>参考</translation>
   </message>
   <message>
    <source>Greyscale</source>
@@ -1965,6 +1669,14 @@
   <message>
    <source>The axis' limit, in the units of its ticks. It applies to every figure that has this axis.</source>
    <translation>坐标轴的界限，单位与刻度相同。适用于所有含此坐标轴的图。</translation>
+  </message>
+  <message>
+   <source>From</source>
+   <translation>从</translation>
+  </message>
+  <message>
+   <source>To</source>
+   <translation>到</translation>
   </message>
   <message>
    <source>An axis must run from a lower value to a higher one.</source>
@@ -2067,6 +1779,10 @@
    <translation>以该列的单位计；在对数、幂或 asinh 尺度上，以该尺度的单位计</translation>
   </message>
   <message>
+   <source>Automatic</source>
+   <translation>自动</translation>
+  </message>
+  <message>
    <source>Bin width</source>
    <translation>组距</translation>
   </message>
@@ -2085,6 +1801,286 @@
   <message>
    <source>A bin width must be above 0.</source>
    <translation>组距必须大于 0。</translation>
+  </message>
+  <message>
+   <source>Save…</source>
+   <translation>保存…</translation>
+  </message>
+  <message>
+   <source>Figure</source>
+   <translation>图形</translation>
+  </message>
+  <message>
+   <source>Which chart to export</source>
+   <translation>要导出的图</translation>
+  </message>
+  <message>
+   <source>Iterations</source>
+   <translation>迭代</translation>
+  </message>
+  <message>
+   <source>Up to 16 iterations, such as 0 1 2 5 20</source>
+   <translation>最多 16 次迭代，例如 0 1 2 5 20</translation>
+  </message>
+  <message>
+   <source>Choose what is drawn</source>
+   <translation>选择要绘制的内容</translation>
+  </message>
+  <message>
+   <source>Copy the figure to the clipboard</source>
+   <translation>把图形复制到剪贴板</translation>
+  </message>
+  <message>
+   <source>Filter by {name}</source>
+   <translation>按 {name} 筛选</translation>
+  </message>
+  <message>
+   <source>Filter</source>
+   <translation>筛选</translation>
+  </message>
+  <message>
+   <source>Only the ticked values</source>
+   <translation>仅勾选的值</translation>
+  </message>
+  <message>
+   <source>All but the ticked values</source>
+   <translation>除勾选值以外的全部</translation>
+  </message>
+  <message>
+   <source>Use</source>
+   <translation>使用</translation>
+  </message>
+  <message>
+   <source>Whether a tick keeps a value or drops it</source>
+   <translation>勾选表示保留还是排除该值</translation>
+  </message>
+  <message>
+   <source>Values</source>
+   <translation>值</translation>
+  </message>
+  <message>
+   <source>Tick any number of values</source>
+   <translation>可勾选任意多个值</translation>
+  </message>
+  <message>
+   <source>(empty)</source>
+   <translation>（空）</translation>
+  </message>
+  <message>
+   <source>No limit</source>
+   <translation>不限</translation>
+  </message>
+  <message>
+   <source>The ends count as inside the range</source>
+   <translation>范围包含两个端点</translation>
+  </message>
+  <message>
+   <source>No filter</source>
+   <translation>不筛选</translation>
+  </message>
+  <message>
+   <source>Use every value of this column</source>
+   <translation>使用此列的所有值</translation>
+  </message>
+  <message>
+   <source>The range of {name} must run from the lower value to the higher.</source>
+   <translation>{name} 的范围必须从较小值到较大值。</translation>
+  </message>
+  <message>
+   <source>Generate data from a mixture</source>
+   <translation>由混合模型生成数据</translation>
+  </message>
+  <message>
+   <source>Generate</source>
+   <translation>生成</translation>
+  </message>
+  <message>
+   <source>How many columns to make</source>
+   <translation>要生成的列数</translation>
+  </message>
+  <message>
+   <source>One column</source>
+   <translation>单列</translation>
+  </message>
+  <message>
+   <source>Two columns</source>
+   <translation>两列</translation>
+  </message>
+  <message>
+   <source>Groups</source>
+   <translation>组数</translation>
+  </message>
+  <message>
+   <source>How many groups to make</source>
+   <translation>要生成的组数</translation>
+  </message>
+  <message>
+   <source>Rows</source>
+   <translation>行数</translation>
+  </message>
+  <message>
+   <source>How many rows to make</source>
+   <translation>要生成的行数</translation>
+  </message>
+  <message>
+   <source>Seed</source>
+   <translation>随机种子</translation>
+  </message>
+  <message>
+   <source>The same seed gives the same table</source>
+   <translation>相同的种子生成相同的表格</translation>
+  </message>
+  <message>
+   <source>Mean of {name}</source>
+   <translation>{name} 的均值</translation>
+  </message>
+  <message>
+   <source>Spread of {name}</source>
+   <translation>{name} 的标准差</translation>
+  </message>
+  <message>
+   <source>Weight</source>
+   <translation>权重</translation>
+  </message>
+  <message>
+   <source>Correlation</source>
+   <translation>相关系数</translation>
+  </message>
+  <message>
+   <source>Weights are scaled to add up to 1. The true groups are drawn faintly under the fit.</source>
+   <translation>权重会按比例缩放，使总和为 1。真实组以淡色画在拟合结果之下。</translation>
+  </message>
+  <message>
+   <source>Type a number, such as 12.5.</source>
+   <translation>请输入一个数，例如 12.5。</translation>
+  </message>
+  <message>
+   <source>Weights and spreads must be above 0, and correlations between −1 and 1.</source>
+   <translation>权重和标准差必须大于 0，相关系数必须在 −1 与 1 之间。</translation>
+  </message>
+  <message>
+   <source>Quick start</source>
+   <translation>快速入门</translation>
+  </message>
+  <message>
+   <source>Opening your table</source>
+   <translation>打开你的表格</translation>
+  </message>
+  <message>
+   <source>Codes, limits and titres</source>
+   <translation>代码、界限与滴度</translation>
+  </message>
+  <message>
+   <source>Fitting and watching</source>
+   <translation>拟合与观察</translation>
+  </message>
+  <message>
+   <source>Finding the groups</source>
+   <translation>找出各组</translation>
+  </message>
+  <message>
+   <source>Sites, months and markers</source>
+   <translation>地点、月份与标记</translation>
+  </message>
+  <message>
+   <source>Errors, trends and answers</source>
+   <translation>误差、趋势与回答</translation>
+  </message>
+  <message>
+   <source>Recipes</source>
+   <translation>操作示例</translation>
+  </message>
+  <message>
+   <source>Results, figures and reports</source>
+   <translation>结果、图形和报告</translation>
+  </message>
+  <message>
+   <source>Seeing how EM works</source>
+   <translation>看懂 EM</translation>
+  </message>
+  <message>
+   <source>The method</source>
+   <translation>方法</translation>
+  </message>
+  <message>
+   <source>How often it is right</source>
+   <translation>正确率</translation>
+  </message>
+  <message>
+   <source>Files, columns and labels</source>
+   <translation>文件、列与标签</translation>
+  </message>
+  <message>
+   <source>Warnings</source>
+   <translation>警告</translation>
+  </message>
+  <message>
+   <source>Changes</source>
+   <translation>更新说明</translation>
+  </message>
+  <message>
+   <source>The command line</source>
+   <translation>命令行</translation>
+  </message>
+  <message>
+   <source>From Python</source>
+   <translation>在 Python 中使用</translation>
+  </message>
+  <message>
+   <source>Saved files</source>
+   <translation>保存的文件</translation>
+  </message>
+  <message>
+   <source>Speed</source>
+   <translation>速度</translation>
+  </message>
+  <message>
+   <source>For developers</source>
+   <translation>开发者指南</translation>
+  </message>
+  <message>
+   <source>GMM Studio manual</source>
+   <translation>GMM Studio 手册</translation>
+  </message>
+  <message>
+   <source>Contents</source>
+   <translation>目录</translation>
+  </message>
+  <message>
+   <source>How to</source>
+   <translation>操作指南</translation>
+  </message>
+  <message>
+   <source>Reference</source>
+   <translation>参考</translation>
+  </message>
+  <message>
+   <source>Watch EM fit a Gaussian mixture to your own table. Free software under the MIT licence.</source>
+   <translation>观察期望最大化（EM）算法如何用高斯混合模型拟合你的表格。本程序是采用 MIT 许可证的自由软件。</translation>
+  </message>
+  <message>
+   <source>Built with</source>
+   <translation>所用组件</translation>
+  </message>
+  <message>
+   <source>Something went wrong</source>
+   <translation>出错了</translation>
+  </message>
+  <message>
+   <source>GMM Studio met an error that it did not expect. Your work is still open. The details are also in {log}.</source>
+   <translation>GMM Studio 遇到了意外错误。你的工作仍然打开着。详细信息也已写入 {log}。</translation>
+  </message>
+  <message>
+   <source>Details</source>
+   <translation>详细信息</translation>
+  </message>
+  <message>
+   <source>Copy the details</source>
+   <translation>复制详细信息</translation>
+  </message>
+  <message>
+   <source>The whole sheet</source>
+   <translation>整个工作表</translation>
   </message>
   <message>
    <source>How to read the table</source>
@@ -2169,10 +2165,6 @@
   <message>
    <source>{name} has no column of numbers.</source>
    <translation>{name} 中没有数值列。</translation>
-  </message>
-  <message>
-   <source>The whole sheet</source>
-   <translation>整个工作表</translation>
   </message>
   <message>
    <source>This project's steps</source>
@@ -2491,10 +2483,6 @@
    <translation>误差列中的数字表示什么</translation>
   </message>
   <message>
-   <source>Take these cells as they are written</source>
-   <translation>按原样读取这些单元格</translation>
-  </message>
-  <message>
    <source>Traces</source>
    <translation>轨迹图</translation>
   </message>
@@ -2581,22 +2569,6 @@
   <message>
    <source>After a fit, click a row in the plot or the table to see its arithmetic.</source>
    <translation>拟合之后，在图或表格中单击某一行即可查看它的计算过程。</translation>
-  </message>
-  <message>
-   <source>Find up to</source>
-   <translation>最多查找</translation>
-  </message>
-  <message>
-   <source>The most components to try</source>
-   <translation>最多尝试多少个分量</translation>
-  </message>
-  <message>
-   <source>All shapes</source>
-   <translation>所有形状</translation>
-  </message>
-  <message>
-   <source>Try every shape, not just the chosen one</source>
-   <translation>尝试每种形状，而不只是所选的那种</translation>
   </message>
   <message>
    <source>{score:.2f}, {count}×</source>
@@ -3107,6 +3079,10 @@
    <translation>表格的各行</translation>
   </message>
   <message>
+   <source>Take these cells as they are written</source>
+   <translation>按原样读取这些单元格</translation>
+  </message>
+  <message>
    <source>Change…</source>
    <translation>更改…</translation>
   </message>
@@ -3165,6 +3141,22 @@
   <message>
    <source>Fitting…</source>
    <translation>正在拟合…</translation>
+  </message>
+  <message>
+   <source>Find up to</source>
+   <translation>最多查找</translation>
+  </message>
+  <message>
+   <source>The most components to try</source>
+   <translation>最多尝试多少个分量</translation>
+  </message>
+  <message>
+   <source>All shapes</source>
+   <translation>所有形状</translation>
+  </message>
+  <message>
+   <source>Try every shape, not just the chosen one</source>
+   <translation>尝试每种形状，而不只是所选的那种</translation>
   </message>
   <message>
    <source>Groupings</source>
@@ -3863,16 +3855,20 @@
    <translation>对照（{count:,.0f} 行）帮助确定所在组的位置，也有标签，但不计入占比。</translation>
   </message>
   <message>
-   <source>high {name}</source>
-   <translation>{name} 高</translation>
+   <source>one SD</source>
+   <translation>一倍标准差</translation>
   </message>
   <message>
-   <source>low {name}</source>
-   <translation>{name} 低</translation>
+   <source>two SDs</source>
+   <translation>两倍标准差</translation>
   </message>
   <message>
-   <source>average</source>
-   <translation>中等</translation>
+   <source>one SD as a percentage of the value</source>
+   <translation>以数值百分比表示的一倍标准差</translation>
+  </message>
+  <message>
+   <source>a variance</source>
+   <translation>方差</translation>
   </message>
   <message>
    <source>The components were common to the levels of {name} ({count}), and each had its own mixing proportions.</source>
@@ -3929,6 +3925,38 @@
   <message>
    <source>These tests and intervals allowed for the effect of the survey weights (Rao and Scott 1981).</source>
    <translation>这些检验和区间考虑了调查权重的影响（Rao and Scott 1981）。</translation>
+  </message>
+  <message>
+   <source>Each value of {names} had a known, independent, normal measurement error ({sources}, given as {kind}), whose variance was added to that of its component (Bovy, Hogg and Roweis 2011).</source>
+   <translation>{names}的每个数值都带有已知、独立的正态测量误差（{sources}，以{kind}给出），其方差被加到所在分量的方差上（Bovy, Hogg and Roweis 2011）。</translation>
+  </message>
+  <message>
+   <source>The errors were carried to the transformed scale by the delta method.</source>
+   <translation>误差通过 delta 方法换算到变换后的尺度。</translation>
+  </message>
+  <message>
+   <source>Each component had its own linear regression on {names} (DeSarbo and Cron 1988).</source>
+   <translation>每个分量各有对{names}的线性回归（DeSarbo and Cron 1988）。</translation>
+  </message>
+  <message>
+   <source>The components' means depended linearly on {names}, with coefficients common to all.</source>
+   <translation>各分量的均值线性依赖于{names}，系数为各分量共用。</translation>
+  </message>
+  <message>
+   <source>The shares depended on them too, by a multinomial logistic regression (Dayton and Macready 1988), since that lowered BIC.</source>
+   <translation>占比也通过多项逻辑回归依赖于它们（Dayton and Macready 1988），因为这降低了 BIC。</translation>
+  </message>
+  <message>
+   <source>Missing answers were treated as missing at random.</source>
+   <translation>缺失的作答按随机缺失处理。</translation>
+  </message>
+  <message>
+   <source>Group membership was regressed on {names} (n = {count:,.0f}) in a second step (Bakk and Kuha 2018): a multinomial logistic regression with the components held as fitted and group {reference} as the reference.</source>
+   <translation>第二步将所属组对{names}（n = {count:,.0f}）作回归（Bakk and Kuha 2018）：固定已拟合的分量，以第 {reference} 组为参照作多项 logistic 回归。</translation>
+  </message>
+  <message>
+   <source>Its Wald tests and intervals included the variance of the first step, from {count} bootstrap resamples.</source>
+   <translation>其 Wald 检验和置信区间包含第一步的方差，该方差由 {count} 次自助重抽样估计。</translation>
   </message>
   <message>
    <source>The number of groups was chosen among mixtures by BIC (Schwarz 1978; seed {seed}).</source>
@@ -4339,58 +4367,6 @@
    <translation>{k} 个与 {more} 个分量的参数自助似然比检验（McLachlan 1987，模拟 {count} 个数据集）得到 {p}。</translation>
   </message>
   <message>
-   <source>one SD</source>
-   <translation>一倍标准差</translation>
-  </message>
-  <message>
-   <source>two SDs</source>
-   <translation>两倍标准差</translation>
-  </message>
-  <message>
-   <source>one SD as a percentage of the value</source>
-   <translation>以数值百分比表示的一倍标准差</translation>
-  </message>
-  <message>
-   <source>a variance</source>
-   <translation>方差</translation>
-  </message>
-  <message>
-   <source>Each value of {names} had a known, independent, normal measurement error ({sources}, given as {kind}), whose variance was added to that of its component (Bovy, Hogg and Roweis 2011).</source>
-   <translation>{names}的每个数值都带有已知、独立的正态测量误差（{sources}，以{kind}给出），其方差被加到所在分量的方差上（Bovy, Hogg and Roweis 2011）。</translation>
-  </message>
-  <message>
-   <source>The errors were carried to the transformed scale by the delta method.</source>
-   <translation>误差通过 delta 方法换算到变换后的尺度。</translation>
-  </message>
-  <message>
-   <source>Each component had its own linear regression on {names} (DeSarbo and Cron 1988).</source>
-   <translation>每个分量各有对{names}的线性回归（DeSarbo and Cron 1988）。</translation>
-  </message>
-  <message>
-   <source>The components' means depended linearly on {names}, with coefficients common to all.</source>
-   <translation>各分量的均值线性依赖于{names}，系数为各分量共用。</translation>
-  </message>
-  <message>
-   <source>The shares depended on them too, by a multinomial logistic regression (Dayton and Macready 1988), since that lowered BIC.</source>
-   <translation>占比也通过多项逻辑回归依赖于它们（Dayton and Macready 1988），因为这降低了 BIC。</translation>
-  </message>
-  <message>
-   <source>The categorical variables {names} were modelled too, as independent within each component (Goodman 1974).</source>
-   <translation>分类变量{names}也纳入模型，并假定在每个分量内相互独立（Goodman 1974）。</translation>
-  </message>
-  <message>
-   <source>Missing answers were treated as missing at random.</source>
-   <translation>缺失的作答按随机缺失处理。</translation>
-  </message>
-  <message>
-   <source>Group membership was regressed on {names} (n = {count:,.0f}) in a second step (Bakk and Kuha 2018): a multinomial logistic regression with the components held as fitted and group {reference} as the reference.</source>
-   <translation>第二步将所属组对{names}（n = {count:,.0f}）作回归（Bakk and Kuha 2018）：固定已拟合的分量，以第 {reference} 组为参照作多项 logistic 回归。</translation>
-  </message>
-  <message>
-   <source>Its Wald tests and intervals included the variance of the first step, from {count} bootstrap resamples.</source>
-   <translation>其 Wald 检验和置信区间包含第一步的方差，该方差由 {count} 次自助重抽样估计。</translation>
-  </message>
-  <message>
    <source>scales</source>
    <translation>尺度</translation>
   </message>
@@ -4465,50 +4441,6 @@
   <message>
    <source>Label</source>
    <translation>标签</translation>
-  </message>
-  <message>
-   <source>{name}, mean (SE)</source>
-   <translation>{name}，均值（标准误）</translation>
-  </message>
-  <message>
-   <source>Test</source>
-   <translation>检验</translation>
-  </message>
-  <message>
-   <source>Effect size</source>
-   <translation>效应量</translation>
-  </message>
-  <message>
-   <source>{one} against {other}</source>
-   <translation>{one} 对 {other}</translation>
-  </message>
-  <message>
-   <source>Pair of groups</source>
-   <translation>比较的两组</translation>
-  </message>
-  <message>
-   <source>p, corrected</source>
-   <translation>校正后 p</translation>
-  </message>
-  <message>
-   <source>The figures allow for uncertain labels. p tests that the groups do not differ.</source>
-   <translation>这些数字已考虑标签的不确定性。p 检验各组无差异的假设。</translation>
-  </message>
-  <message>
-   <source>η² is the share of the variance that lies between the groups.</source>
-   <translation>η² 是组间方差占总方差的比例。</translation>
-  </message>
-  <message>
-   <source>d is Cohen's: the difference of two means, in SDs.</source>
-   <translation>d 是 Cohen's d：两个均值之差，以标准差为单位。</translation>
-  </message>
-  <message>
-   <source>V is Cramér's, from 0 for no association to 1.</source>
-   <translation>V 是 Cramér's V，从 0（无关联）到 1。</translation>
-  </message>
-  <message>
-   <source>A pair's p has Holm's correction for the number of pairs.</source>
-   <translation>两两比较的 p 已按比较次数作 Holm 校正。</translation>
   </message>
   <message>
    <source>held</source>
@@ -4611,8 +4543,16 @@
    <translation>其他预测变量是在不含它的情况下拟合的。</translation>
   </message>
   <message>
+   <source>{one} against {other}</source>
+   <translation>{one} 对 {other}</translation>
+  </message>
+  <message>
    <source>Odds ratio (95% interval)</source>
    <translation>优势比（95% 置信区间）</translation>
+  </message>
+  <message>
+   <source>Test</source>
+   <translation>检验</translation>
   </message>
   <message>
    <source>The {count:,.0f} rows that have every predictor were used.</source>
@@ -4621,6 +4561,54 @@
   <message>
    <source>An odds ratio above 1 makes the first group of its column more likely, with any other predictors held equal. The figures allow for uncertain labels. p tests that the predictor makes no difference.</source>
    <translation>优势比大于 1，表示在其他预测变量不变时，更可能属于该列中的前一组。这些数字已考虑标签的不确定性。p 检验该预测变量没有作用的假设。</translation>
+  </message>
+  <message>
+   <source>high {name}</source>
+   <translation>{name} 高</translation>
+  </message>
+  <message>
+   <source>low {name}</source>
+   <translation>{name} 低</translation>
+  </message>
+  <message>
+   <source>average</source>
+   <translation>中等</translation>
+  </message>
+  <message>
+   <source>{name}, mean (SE)</source>
+   <translation>{name}，均值（标准误）</translation>
+  </message>
+  <message>
+   <source>Effect size</source>
+   <translation>效应量</translation>
+  </message>
+  <message>
+   <source>Pair of groups</source>
+   <translation>比较的两组</translation>
+  </message>
+  <message>
+   <source>p, corrected</source>
+   <translation>校正后 p</translation>
+  </message>
+  <message>
+   <source>The figures allow for uncertain labels. p tests that the groups do not differ.</source>
+   <translation>这些数字已考虑标签的不确定性。p 检验各组无差异的假设。</translation>
+  </message>
+  <message>
+   <source>η² is the share of the variance that lies between the groups.</source>
+   <translation>η² 是组间方差占总方差的比例。</translation>
+  </message>
+  <message>
+   <source>d is Cohen's: the difference of two means, in SDs.</source>
+   <translation>d 是 Cohen's d：两个均值之差，以标准差为单位。</translation>
+  </message>
+  <message>
+   <source>V is Cramér's, from 0 for no association to 1.</source>
+   <translation>V 是 Cramér's V，从 0（无关联）到 1。</translation>
+  </message>
+  <message>
+   <source>A pair's p has Holm's correction for the number of pairs.</source>
+   <translation>两两比较的 p 已按比较次数作 Holm 校正。</translation>
   </message>
   <message>
    <source>The threshold was set by hand.</source>
@@ -4721,18 +4709,6 @@
   <message>
    <source>Cut-off {below} | {above}</source>
    <translation>界值 {below} | {above}</translation>
-  </message>
-  <message>
-   <source>Question</source>
-   <translation>问题</translation>
-  </message>
-  <message>
-   <source>Answer</source>
-   <translation>答案</translation>
-  </message>
-  <message>
-   <source>Each figure is the probability that a member of the group gives that answer.</source>
-   <translation>每个数字是该组成员给出该答案的概率。</translation>
   </message>
   <message>
    <source>Each column was fitted on its own in each level of {name}.</source>
@@ -5047,18 +5023,6 @@
    <translation>检查的是随机抽取的 {count:,} 行。</translation>
   </message>
   <message>
-   <source>Share, %</source>
-   <translation>占比，%</translation>
-  </message>
-  <message>
-   <source>{name}, %</source>
-   <translation>{name}（%）</translation>
-  </message>
-  <message>
-   <source>Share of group {name}, %</source>
-   <translation>第 {name} 组的占比（%）</translation>
-  </message>
-  <message>
    <source>Number of groups</source>
    <translation>组数</translation>
   </message>
@@ -5077,6 +5041,18 @@
   <message>
    <source>Hollow points are of doubtful fits.</source>
    <translation>空心点来自存疑的拟合。</translation>
+  </message>
+  <message>
+   <source>Share, %</source>
+   <translation>占比，%</translation>
+  </message>
+  <message>
+   <source>{name}, %</source>
+   <translation>{name}（%）</translation>
+  </message>
+  <message>
+   <source>Share of group {name}, %</source>
+   <translation>第 {name} 组的占比（%）</translation>
   </message>
   <message>
    <source>{criterion} (lower is better)</source>
@@ -6031,6 +6007,34 @@
    <translation>{name} 只是重复了 {others}，因此不参与拟合。</translation>
   </message>
   <message>
+   <source>The sheet has {count} tables, and only number {number} was read.</source>
+   <translation>工作表中有 {count} 个表格，只读取了第 {number} 个。</translation>
+  </message>
+  <message>
+   <source>Choose a table…</source>
+   <translation>选择表格…</translation>
+  </message>
+  <message>
+   <source>The columns end at different rows, so they may be separate samples. If they are, the values in one row do not belong together.</source>
+   <translation>各列结束于不同的行，因此可能是不同的样本。若是如此，同一行中的值并不属于同一个体。</translation>
+  </message>
+  <message>
+   <source>The {count} columns end at different rows, so they are samples of one measurement.</source>
+   <translation>这 {count} 列结束于不同的行，因此它们是同一种测量的不同样本。</translation>
+  </message>
+  <message>
+   <source>The {count} columns say how common each class is, in as many samples.</source>
+   <translation>这 {count} 列表示每个组段在各个样本中有多常见。</translation>
+  </message>
+  <message>
+   <source>They were stacked.</source>
+   <translation>已将它们堆叠。</translation>
+  </message>
+  <message>
+   <source>In {name}, spellings such as “{rare}” and “{usual}” were taken as one.</source>
+   <translation>在 {name} 中，“{rare}”和“{usual}”这类写法被视为同一个。</translation>
+  </message>
+  <message>
    <source>The filter on {column} cuts through group {name} at {cut:.12g}. That pushes its mean away from the cut, and makes its SD and its share too small.</source>
    <translation>对 {column} 的筛选在 {cut:.12g} 处切过了组 {name}。这会使其均值偏离切点，并使其标准差和占比偏小。</translation>
   </message>
@@ -6167,34 +6171,6 @@
    <translation>{part}，{k} 组明显比现在的 {before} 组拟合得更好。</translation>
   </message>
   <message>
-   <source>The sheet has {count} tables, and only number {number} was read.</source>
-   <translation>工作表中有 {count} 个表格，只读取了第 {number} 个。</translation>
-  </message>
-  <message>
-   <source>Choose a table…</source>
-   <translation>选择表格…</translation>
-  </message>
-  <message>
-   <source>The columns end at different rows, so they may be separate samples. If they are, the values in one row do not belong together.</source>
-   <translation>各列结束于不同的行，因此可能是不同的样本。若是如此，同一行中的值并不属于同一个体。</translation>
-  </message>
-  <message>
-   <source>The {count} columns end at different rows, so they are samples of one measurement.</source>
-   <translation>这 {count} 列结束于不同的行，因此它们是同一种测量的不同样本。</translation>
-  </message>
-  <message>
-   <source>The {count} columns say how common each class is, in as many samples.</source>
-   <translation>这 {count} 列表示每个组段在各个样本中有多常见。</translation>
-  </message>
-  <message>
-   <source>They were stacked.</source>
-   <translation>已将它们堆叠。</translation>
-  </message>
-  <message>
-   <source>In {name}, spellings such as “{rare}” and “{usual}” were taken as one.</source>
-   <translation>在 {name} 中，“{rare}”和“{usual}”这类写法被视为同一个。</translation>
-  </message>
-  <message>
    <source>Running K-Means</source>
    <translation>正在运行 K-Means</translation>
   </message>
@@ -6209,10 +6185,6 @@
   <message>
    <source>Every weight is held, so there is none left for another group. Let one go, and test again.</source>
    <translation>所有权重都已固定，没有余量留给另一组。请放开一个后再检验。</translation>
-  </message>
-  <message>
-   <source>This check is of measurements, and these are only categories.</source>
-   <translation>此检查针对测量值，而这里只有分类变量。</translation>
   </message>
   <message>
    <source>Labelling the rows</source>
@@ -6231,24 +6203,12 @@
    <translation>模型中 {name} 的尺度要求取值大于 0，但第 {row} 行是 {value:g}。</translation>
   </message>
   <message>
-   <source>A share cannot be held while each level has shares of its own.</source>
-   <translation>每个水平各有占比时，不能固定占比。</translation>
-  </message>
-  <message>
-   <source>A mean or a spread cannot be held while there are errors or adjusters.</source>
-   <translation>存在误差或协变量时，不能固定均值或离散程度。</translation>
-  </message>
-  <message>
-   <source>A mean or a spread cannot be held while spreads grow with the means.</source>
-   <translation>离散度随均值增大时，不能固定均值或离散度。</translation>
-  </message>
-  <message>
    <source>The start has {given} columns, but the fit has {count}: {names}.</source>
    <translation>初值有 {given} 列，而拟合有 {count} 列：{names}。</translation>
   </message>
   <message>
-   <source>The start must give the probability of every answer in the categories.</source>
-   <translation>初值必须给出分类变量中每个答案的概率。</translation>
+   <source>The start must give the parameters of every column, such as the probability of each answer.</source>
+   <translation>初值必须给出每一列的参数，例如每种回答的概率。</translation>
   </message>
   <message>
    <source>The start is far from the data. Give it in the columns' own units.</source>
@@ -6279,24 +6239,12 @@
    <translation>{table} 缺少分析所需的列：{names}。</translation>
   </message>
   <message>
-   <source>Separate fits of the levels must share one axis, which a fitted scale would not give. Use Log.</source>
-   <translation>各水平分别拟合时必须共用坐标轴，而拟合的尺度做不到。请使用对数。</translation>
-  </message>
-  <message>
-   <source>Categories cannot go with separate fits, nor adjusters with a separate fit for each level.</source>
-   <translation>分类变量不能与分别拟合同用，协变量也不能与各水平分别拟合同用。</translation>
-  </message>
-  <message>
    <source>Fitting {name}</source>
    <translation>正在拟合 {name}</translation>
   </message>
   <message>
    <source>Comparing models for {name}</source>
    <translation>正在为 {name} 比较模型</translation>
-  </message>
-  <message>
-   <source>A group cannot be split with errors, adjusters or categories. Fit one group more instead.</source>
-   <translation>存在误差、协变量或分类变量时不能拆分某一组。请改为多拟合一组。</translation>
   </message>
   <message>
    <source>Find sees no groups within group {name}.</source>
@@ -6319,32 +6267,8 @@
    <translation>无法找出 {k} 个组：数据中只有 {count} 个不同的行。</translation>
   </message>
   <message>
-   <source>Heavy tails cannot be combined with known errors.</source>
-   <translation>厚尾不能与已知误差同用。</translation>
-  </message>
-  <message>
-   <source>Heavy tails and a background need measurements, and these are only categories.</source>
-   <translation>厚尾和背景需要测量值，而这里只有分类变量。</translation>
-  </message>
-  <message>
-   <source>Heavy tails cannot be fitted to rows with limits or classes in more than one column.</source>
-   <translation>若某些行在不止一列中含有界限或分组区间，则无法拟合厚尾。</translation>
-  </message>
-  <message>
    <source>Spreads can grow with the means only for values of 0 or more, as they were recorded.</source>
    <translation>只有按原样记录且不小于 0 的数值，离散度才能随均值增大。</translation>
-  </message>
-  <message>
-   <source>Spreads cannot grow with the means while there are errors or adjusters.</source>
-   <translation>存在误差或协变量时，离散程度不能随均值增长。</translation>
-  </message>
-  <message>
-   <source>A scale cannot be fitted with known errors. Use the recorded values, or their logarithm.</source>
-   <translation>存在已知误差时不能拟合尺度。请使用原始数值或其对数。</translation>
-  </message>
-  <message>
-   <source>With known errors, the shape must be full, tied, upright or round.</source>
-   <translation>存在已知误差时，形状必须是完全、共用、对角或球形。</translation>
   </message>
   <message>
    <source>The columns' scales are too far apart for this shape. Standardise them, or choose another shape.</source>
@@ -6503,10 +6427,6 @@
    <translation>{name} 的下限必须低于其上限。</translation>
   </message>
   <message>
-   <source>{name} cannot be a category: it needs from 1 to {most} answers.</source>
-   <translation>{name} 不能作为分类变量：它需要有 1 到 {most} 种答案。</translation>
-  </message>
-  <message>
    <source>So many columns cannot be adjusted at once. Fit each on its own, or fewer of them.</source>
    <translation>不能同时校正这么多列。请逐列拟合，或减少列数。</translation>
   </message>
@@ -6515,16 +6435,108 @@
    <translation>误差必须是不小于 0 的数，但 {name} 的第 {row} 行是“{value}”。</translation>
   </message>
   <message>
-   <source>Known errors cannot be combined with limits, classes or dilution steps.</source>
-   <translation>已知误差不能与界限、组段或稀释梯度同用。</translation>
+   <source>Category</source>
+   <translation>分类变量</translation>
   </message>
   <message>
-   <source>Adjusting needs a measurement to adjust. Tick one.</source>
-   <translation>校正需要有被校正的测量值。请勾选一列。</translation>
+   <source>Category: fit its answers, such as yes and no</source>
+   <translation>分类变量：拟合其作答，例如“是”和“否”</translation>
+  </message>
+  <message>
+   <source>The categorical variables {names} were modelled too, as independent within each component (Goodman 1974).</source>
+   <translation>分类变量{names}也纳入模型，并假定在每个分量内相互独立（Goodman 1974）。</translation>
+  </message>
+  <message>
+   <source>Question</source>
+   <translation>问题</translation>
+  </message>
+  <message>
+   <source>Answer</source>
+   <translation>答案</translation>
+  </message>
+  <message>
+   <source>Each figure is the probability that a member of the group gives that answer.</source>
+   <translation>每个数字是该组成员给出该答案的概率。</translation>
+  </message>
+  <message>
+   <source>{name} cannot be a category: it needs from 1 to {most} answers.</source>
+   <translation>{name} 不能作为分类变量：它需要有 1 到 {most} 种答案。</translation>
   </message>
   <message>
    <source>“{word}” lies past a limit of {name}, so give that limit too.</source>
    <translation>“{word}”超出了 {name} 的界限，请同时给出该界限。</translation>
+  </message>
+  <message>
+   <source>adjusters</source>
+   <translation>协变量校正</translation>
+  </message>
+  <message>
+   <source>categories</source>
+   <translation>类别列</translation>
+  </message>
+  <message>
+   <source>a fit with no measurement</source>
+   <translation>没有测量值的拟合</translation>
+  </message>
+  <message>
+   <source>limits, classes or dilution steps</source>
+   <translation>界限、组段或稀释梯度</translation>
+  </message>
+  <message>
+   <source>limits or classes in several columns of a row</source>
+   <translation>同一行中多列含界限或组段</translation>
+  </message>
+  <message>
+   <source>a background</source>
+   <translation>背景</translation>
+  </message>
+  <message>
+   <source>a fitted scale</source>
+   <translation>拟合的尺度</translation>
+  </message>
+  <message>
+   <source>SD ∝ mean</source>
+   <translation>标准差 ∝ 均值</translation>
+  </message>
+  <message>
+   <source>a shape other than full, tied, upright or round</source>
+   <translation>完全、共用、轴向和圆形以外的形状</translation>
+  </message>
+  <message>
+   <source>a held mean or spread</source>
+   <translation>固定的均值或离散程度</translation>
+  </message>
+  <message>
+   <source>a held share</source>
+   <translation>固定的占比</translation>
+  </message>
+  <message>
+   <source>shares for each level</source>
+   <translation>各水平各自的占比</translation>
+  </message>
+  <message>
+   <source>a fit for each level</source>
+   <translation>逐水平拟合</translation>
+  </message>
+  <message>
+   <source>a fit for each column</source>
+   <translation>逐列拟合</translation>
+  </message>
+  <message>
+   <source>the check of fit</source>
+   <translation>拟合检验</translation>
+  </message>
+  <message>
+   <source>splitting one group</source>
+   <translation>拆分一个组</translation>
+  </message>
+  <message>
+   <source>the views of why EM works</source>
+   <translation>EM 原理视图</translation>
+  </message>
+  <message>
+   <source>These cannot be combined: {first}, and {second}.</source>
+   <translation>以下两者不能同时使用：{first}，与{second}。</translation>
   </message>
   <message>
    <source>{name} is {values}</source>
@@ -6893,10 +6905,6 @@
   <message>
    <source>Simulated table {number} of {total}</source>
    <translation>第 {number} 张模拟表，共 {total} 张</translation>
-  </message>
-  <message>
-   <source>SD ∝ mean</source>
-   <translation>标准差 ∝ 均值</translation>
   </message>
   <message>
    <source>Latent classes</source>

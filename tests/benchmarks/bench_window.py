@@ -11,7 +11,7 @@ from measuring import write_csv
 from PySide6.QtCore import QTimer
 
 from gmm_studio.export.labels import Labelling, write_labels
-from gmm_studio.gui.plots import chart
+from gmm_studio.gui.plots import canvas as chart
 from gmm_studio.gui.session import edits
 from gmm_studio.mixture.em.loop import Stopping
 from gmm_studio.render.pages import write_figure

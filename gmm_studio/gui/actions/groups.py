@@ -77,7 +77,7 @@ def _offer_joins(menu: QMenu, analyst: Analyst, run: Run, component: int, select
         if group is not own:
             _offer(others, name, partial(analyst.regroup, run.partition.joined({component, *group.components})))
     rest = [components for components in run.partition if components != own.components]
-    parted = Partition.in_component_order([*rest, *((one,) for one in own.components)])
+    parted = Partition.in_component_order([*rest, *((component,) for component in own.components)])
     _offer(menu, tr("Undo its joins"), partial(analyst.regroup, parted), len(own.components) > 1)
 
 

@@ -15,7 +15,7 @@ class Helping:
         self.window = window
 
     def manual(self, page: str) -> None:
-        shown = next((one for one in self.window.findChildren(Manual) if one.isVisible()), None) or Manual(
+        shown = next((manual for manual in self.window.findChildren(Manual) if manual.isVisible()), None) or Manual(
             self.window, page
         )
         shown.turn_to(page)

@@ -82,8 +82,8 @@ class ModelChart(CardChart):
         if not session.sweep or not self.frames or not (frame := self.frames[0]):
             return None
         scores = charted(session.sweep, session.view, session.shown.finished)
-        gaps = {one: (frame.point(one.k, score) - at).manhattanLength() for one, score in scores.items()}
-        nearest = min(gaps, key=lambda one: round(gaps[one], 1), default=None)
+        gaps = {optimum: (frame.point(optimum.k, score) - at).manhattanLength() for optimum, score in scores.items()}
+        nearest = min(gaps, key=lambda optimum: round(gaps[optimum], 1), default=None)
         return (nearest, scores[nearest]) if nearest and gaps[nearest] < NEAR else None
 
     def _hover(self, _: int, at: QPointF) -> None:

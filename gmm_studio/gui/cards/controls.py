@@ -105,7 +105,9 @@ class PredictorControls(Controls):
 class CutoffControls(Controls):
     def __init__(self, actions: Actions) -> None:
         super().__init__(actions)
-        zones = [(one, tr("Grey zone: under {certainty:.0%} sure", certainty=one)) for one in CERTAINTIES]
+        zones = [
+            (certainty, tr("Grey zone: under {certainty:.0%} sure", certainty=certainty)) for certainty in CERTAINTIES
+        ]
         hint = tr("Values are in the grey zone where no group is this sure")
         self.certainty = Chooser(tr("Grey zone"), hint, self._zone, zones).snug()
         self.setLayout(row(self.certainty, None))
@@ -170,11 +172,17 @@ class ModelControls(Controls):
         self.criterion.pick(view.criterion)
         if sweep:
             order = scores_of(sweep, view.criterion, run)
-            self.models.offer((one, scored_name(one, score, sweep, view.criterion)) for one, score in order.items())
-            self.models.pick(next((one for one in order if run and one.model == run.fit.model), None))
-            tried = {one.model.family for one in sweep.optima}
+            self.models.offer(
+                (optimum, scored_name(optimum, score, sweep, view.criterion)) for optimum, score in order.items()
+            )
+            self.models.pick(next((optimum for optimum in order if run and optimum.model == run.fit.model), None))
+            tried = {optimum.model.family for optimum in sweep.optima}
             d = sweep.prepared.data.d
-            shapes = [(one.code, f"{one.code}: {family_title(one, d)}") for one in Family.all_for(d) if one in tried]
+            shapes = [
+                (optimum.code, f"{optimum.code}: {family_title(optimum, d)}")
+                for optimum in Family.all_for(d)
+                if optimum in tried
+            ]
             self.shape.offer([(None, tr("The best tried at each K")), *shapes])
             self.shape.pick(view.table_shape)
 
@@ -233,7 +241,11 @@ class CrossControls(Controls):
 
     def refresh(self, run: Run | None) -> None:
         study = self.session.study
-        others = [one.name for one in study.table.columns if one.kind is not Kind.NUMBER and one.name != study.truth]
+        others = [
+            column.name
+            for column in study.table.columns
+            if column.kind is not Kind.NUMBER and column.name != study.truth
+        ]
         self.across.offer([(None, study.truth or tr("Choose a column")), *zip(others, others)])
         self.across.pick(self.session.view.across)
 

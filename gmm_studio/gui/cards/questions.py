@@ -80,11 +80,11 @@ class OutcomeControls(Controls):
     def _fill(self) -> None:
         study = self.session.study
         self.menu.clear()
-        for one in study.table.columns:
-            if could_be_outcome(study.column(one.name)) and study.role(one.name) in ("ignore", "outcome"):
-                action = self.menu.addAction(menu_text(one.name), partial(self._toggle, one.name))
+        for column in study.table.columns:
+            if could_be_outcome(study.column(column.name)) and study.role(column.name) in ("ignore", "outcome"):
+                action = self.menu.addAction(menu_text(column.name), partial(self._toggle, column.name))
                 action.setCheckable(True)
-                action.setChecked(study.role(one.name) == "outcome")
+                action.setChecked(study.role(column.name) == "outcome")
 
     def _toggle(self, name: str) -> None:
         study = self.session.study

@@ -229,7 +229,7 @@ class FigureDialog(Dialog):
         self._due = False
         self._timer = QTimer(self, singleShot=True, interval=60)
         self._timer.timeout.connect(self._draw)
-        charts = [(one, tr(FIGURES[one].title)) for one in figures_for(request)]
+        charts = [(figure, tr(FIGURES[figure].title)) for figure in figures_for(request)]
         self.chart = Chooser(tr("Figure"), tr("Which chart to export"), self._changed, charts)
         self.chart.pick(key)
         self.iterations = described(
@@ -272,7 +272,7 @@ class FigureDialog(Dialog):
         items = (self.layers.item(place) for place in range(self.layers.count()))
         wanted = {item.data(Qt.ItemDataRole.UserRole): item.checkState() == Qt.CheckState.Checked for item in items}
         view = self.request.view
-        toggled = frozenset(one.key for one in LAYERS if wanted.get(one.key, one.is_on(view)) != one.default)
+        toggled = frozenset(layer.key for layer in LAYERS if wanted.get(layer.key, layer.is_on(view)) != layer.default)
         iterations = tuple(map(int, re.findall("[0-9]{1,8}", self.iterations.text())))[:MOST_IN_A_STRIP]
         request = replace(self.request, view=replace(view, toggled=toggled), iterations=iterations)
         return partial(make_figure, self.chart.value, request, page)

@@ -64,7 +64,7 @@ class ColumnModel(QAbstractTableModel):
         if before.table is not self.study.table or search != self._search:
             self.beginResetModel()
             self._search = search
-            self.shown = [one for one in self.study.table.columns if search.casefold() in one.name.casefold()]
+            self.shown = [column for column in self.study.table.columns if search.casefold() in column.name.casefold()]
             self.endResetModel()
         elif self.shown and (_roles(before), separated_before) != (_roles(self.study), self.separations):
             self.dataChanged.emit(self.index(0, 0), self.index(len(self.shown) - 1, MENU))

@@ -89,7 +89,8 @@ class ComponentModel(QAbstractTableModel):
             lines.append(Line(group.components, place, colour, [name, *of_groups[place], sizes[place]]))
             if len(group.components) > 1:
                 lines += [
-                    Line((one,), place, "", [INDENT + names[one], *of_components[one], ""]) for one in group.components
+                    Line((component,), place, "", [INDENT + names[component], *of_components[component], ""])
+                    for component in group.components
                 ]
         if grouped.has_background:
             cells = [tr("Background"), *of_groups[-1], sizes[-1]]

@@ -164,12 +164,14 @@ class DataPanel(QWidget):
     def _tick(self, on: bool) -> None:
         study = self.session.study
         listed = {
-            one.name
-            for one in self.columns.columns.shown
-            if not on or (study.column(one.name).kind is Kind.NUMBER and study.role(one.name) == "ignore")
+            column.name
+            for column in self.columns.columns.shown
+            if not on or (study.column(column.name).kind is Kind.NUMBER and study.role(column.name) == "ignore")
         }
         wanted = set(study.choice.columns) | listed if on else set(study.choice.columns) - listed
-        self.session.edit(study.choosing(columns=tuple(one.name for one in study.table.columns if one.name in wanted)))
+        self.session.edit(
+            study.choosing(columns=tuple(column.name for column in study.table.columns if column.name in wanted))
+        )
 
     def refresh(self) -> None:
         session = self.session

@@ -95,19 +95,19 @@ class Gallery(QWidget):
         if made is not self.made:
             self.made = made
             self.list.clear()
-            for one in made:
-                picture = QIcon(QPixmap.fromImage(one.image))
-                picture.addPixmap(QPixmap.fromImage(one.image), QIcon.Mode.Selected)
-                self.list.addItem(QListWidgetItem(picture, one.text))
+            for entry in made:
+                picture = QIcon(QPixmap.fromImage(entry.image))
+                picture.addPixmap(QPixmap.fromImage(entry.image), QIcon.Mode.Selected)
+                self.list.addItem(QListWidgetItem(picture, entry.text))
         self.list.setCurrentRow(self._place_on_show())
         self.note.setText(self._note())
 
     def _place_on_show(self) -> int:
         run = self.session.shown.run
-        offered = [one.of for one in self.made]
+        offered = [entry.of for entry in self.made]
         if not run or not run.fit.ending or not offered:
             return -1
-        gaps = [abs(one.log_likelihood - run.fit.log_likelihood) for one in offered]
+        gaps = [abs(entry.log_likelihood - run.fit.log_likelihood) for entry in offered]
         return gaps.index(min(gaps))
 
     def _note(self) -> str:

@@ -63,7 +63,7 @@ class MapControls(QWidget):
         if run:
             offered = parameters_of(run)[:MOST_OFFERED]
             for chooser, parameter in zip((self.across, self.up), map_axes(run, session.view)):
-                chooser.offer((one, parameter_title(one, run)) for one in offered)
+                chooser.offer((parameter, parameter_title(parameter, run)) for parameter in offered)
                 chooser.pick(parameter)
         request = session.plot_request()
         terrain = terrain_of(request) if request and session.view.basins and session.shown.finished else None

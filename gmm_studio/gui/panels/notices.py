@@ -142,7 +142,7 @@ class NoticeBox(QFrame):
         notices = [problem] if problem else self._warnings()
         if session.offer:
             notices.insert(1 if problem else 0, session.offer)
-        if [str(one.message) for one in notices] != [str(one.message) for one in self.notices]:
+        if [str(notice.message) for notice in notices] != [str(notice.message) for notice in self.notices]:
             self._place = 0
         self.notices = notices
         notice = notices[self._place] if notices else None

@@ -264,8 +264,8 @@ class PlotPanel(QWidget):
         self.pages.setCurrentWidget(page)
         takes_the_mouse = page in (self.single, self.compare)
         can_paint = not data or (data.d <= 2 and not data.roles)
-        for name, one in self.tools.items():
-            one.setCheckable(True)
-            one.setChecked(name == session.interaction.tool)
-            one.setEnabled(takes_the_mouse and (name in ("move", "select") or can_paint))
+        for name, control in self.tools.items():
+            control.setCheckable(True)
+            control.setChecked(name == session.interaction.tool)
+            control.setEnabled(takes_the_mouse and (name in ("move", "select") or can_paint))
         self.home.setEnabled(takes_the_mouse)

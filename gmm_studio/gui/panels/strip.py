@@ -133,8 +133,8 @@ class GroupingStrip(QListWidget):
 
         def cells() -> list[Cell]:
             projection = replace(request, position=math.inf).projection
-            figures = {one: grouping_thumbnail(sweep, one, projection, run) for one in sweep.by_count}
-            return [(one, _picture(figure, one, colours)) for one, figure in figures.items()]
+            figures = {grouping: grouping_thumbnail(sweep, grouping, projection, run) for grouping in sweep.by_count}
+            return [(grouping, _picture(figure, grouping, colours)) for grouping, figure in figures.items()]
 
         return cells
 

@@ -110,7 +110,7 @@ class Timeline(QWidget):
         self.place.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self.track.setLayout(row(self.place))
         self.place.setContentsMargins(0, 0, 2 * INSET, 3)
-        speeds = [(one, f"{one:g}×") for one in SPEEDS]
+        speeds = [(speed, f"{speed:g}×") for speed in SPEEDS]
         self.speed = Chooser(
             tr("Speed"), tr("The speed of playback"), lambda speed: setattr(player, "speed", speed), speeds
         )

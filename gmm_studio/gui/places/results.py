@@ -41,7 +41,7 @@ class ResultsPlace(QWidget):
         for key, kind in CARDS.items():
             QListWidgetItem(tr(kind.title), self.contents).setData(KEY, key)
         self.contents.setFixedWidth(
-            max(self.fontMetrics().horizontalAdvance(tr(one.title)) for one in CARDS.values()) + 44
+            max(self.fontMetrics().horizontalAdvance(tr(kind.title)) for kind in CARDS.values()) + 44
         )
         self.contents.itemChanged.connect(self._ticked)
         self.contents.itemClicked.connect(lambda item: self.scroll_to(item.data(KEY)))

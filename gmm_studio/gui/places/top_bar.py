@@ -40,5 +40,5 @@ class TopBar(QWidget):
         self.refresh()
 
     def refresh(self) -> None:
-        for place, one in self.places.items():
-            one.setChecked(place == self.session.interaction.place)
+        for place, tab in self.places.items():
+            tab.setChecked(place == self.session.interaction.place)

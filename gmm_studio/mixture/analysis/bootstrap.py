@@ -264,4 +264,4 @@ def _cutoffs_on_own_scale(grouped: GroupedMixture, transform: Transform, data: O
     """A resample's cut-offs, on the data's scale. They may have moved out of the data's range."""
     low, high = _moved(data.limits[:, 0], data.transforms[0], transform)
     found = Cutoff.between(grouped, 2 * low - high, 2 * high - low)
-    return [replace(one, value=float(_moved(one.value, transform, data.transforms[0]))) for one in found]
+    return [replace(cutoff, value=float(_moved(cutoff.value, transform, data.transforms[0]))) for cutoff in found]

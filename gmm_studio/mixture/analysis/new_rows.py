@@ -53,8 +53,8 @@ class NewRows:
             assert rows.strata
             own = rows.strata.codes == level
             of_levels.append((yield from _shares(densities[:, own], rows.row_counts[own])))
-        level_shares = np.array([one for one, _ in of_levels]).reshape(-1, len(shares))
-        level_limits = np.array([one for _, one in of_levels]).reshape(-1, len(shares), 2)
+        level_shares = np.array([part for part, _ in of_levels]).reshape(-1, len(shares))
+        level_limits = np.array([part for _, part in of_levels]).reshape(-1, len(shares), 2)
         gaps, by_chance = _gaps(overall.with_shares(shares), overall.mixture, data, np.random.default_rng(seed))
         differs = gaps > np.maximum(np.maximum(by_chance, LEAST_GAP), np.add(misfit or 0, by_chance / 2))
         unlike_columns = tuple(np.flatnonzero(differs[:-1]).tolist())

@@ -77,7 +77,7 @@ def _rounding_variance(batch: Batch, data: Observations) -> Array:
     if not any(data.transforms):
         return data.stats.floor
     means = batch.means.clip(data.limits[0], data.limits[1])
-    slopes = np.stack([one.slope_at(means[..., column]) for column, one in enumerate(data.transforms)], -1)
+    slopes = np.stack([transform.slope_at(means[..., column]) for column, transform in enumerate(data.transforms)], -1)
     return np.maximum(data.stats.floor, (data.stats.step * slopes) ** 2 / 12)
 
 

@@ -89,7 +89,8 @@ def _strays_score(strays: Strays, data: Observations, column: int) -> Array:
     low = transform.tuned(-NUDGE)
     high = transform.tuned(NUDGE)
     below, above = (
-        strays.on_scales([transform], [one]).log_density(one.forward(data.recorded[[column]])) for one in (low, high)
+        strays.on_scales([transform], [nudged]).log_density(nudged.forward(data.recorded[[column]]))
+        for nudged in (low, high)
     )
     return (above - below) / low.step_to(high)
 
@@ -191,7 +192,7 @@ class ScaleClimb:
         transforms = list(self.data.transforms)
         own = [transforms[column] for column in self.model.scales]
         # A parameter that presses on its bound is left out, or it would spoil the others' steps.
-        free = np.array([one.tuned(slope) != one for one, slope in zip(own, np.sign(gradient))])
+        free = np.array([transform.tuned(slope) != transform for transform, slope in zip(own, np.sign(gradient))])
         steps = np.zeros(len(own))
         steps[free] = self._stride * np.linalg.lstsq(information[np.ix_(free, free)], gradient[free], rcond=1e-9)[0]
         steps /= max(np.abs(steps).max() / (largest * min(self._stride, 1)), 1)

@@ -35,7 +35,7 @@ class Confidence(StrEnum):
         if first.is_like_a_trait:
             return Confidence.UNCLEAR
         is_steady = not two_fit_better(groupings) if first.count == 1 else first.is_stable
-        had_no_rival = first.count == min(one.count for one in groupings) > 1  # fewer were not allowed
+        had_no_rival = first.count == min(grouping.count for grouping in groupings) > 1  # fewer were not allowed
         if first.chance >= CLEAR and is_steady and not had_no_rival:
             return Confidence.CLEAR
         return Confidence.LIKELY if first.chance >= LIKELY else Confidence.UNCLEAR
@@ -63,5 +63,5 @@ def chances_by_bic(bics: Mapping[int, float]) -> dict[int, float]:
 
 def two_fit_better(groupings: Sequence[Grouping]) -> bool:
     """Whether BIC prefers two groups to one, with whatever scale or tails suit one best."""
-    scores = {one.count: one.optimum.score() for one in groupings}
+    scores = {grouping.count: grouping.optimum.score() for grouping in groupings}
     return 1 in scores and scores.get(2, math.inf) < scores[1]

@@ -9,8 +9,8 @@ from gmm_studio.mixture.density import posterior
 from gmm_studio.mixture.fit import Fit
 from gmm_studio.mixture.fitting import replay
 from gmm_studio.mixture.grouping.grouping import Grouping
+from gmm_studio.mixture.grouping.proposals import overlaps
 from gmm_studio.mixture.grouping.survey import LEAST_ROWS
-from gmm_studio.mixture.grouping.votes import overlaps
 from gmm_studio.mixture.model import Model, over_rows, steadied
 from gmm_studio.mixture.observations import Observations
 from gmm_studio.mixture.parameters import Batch, Mixture

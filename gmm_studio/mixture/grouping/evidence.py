@@ -16,8 +16,8 @@ from gmm_studio.mixture.em.loop import Stopping, last_step
 from gmm_studio.mixture.em.steps import score_of
 from gmm_studio.mixture.families import FULL, Family
 from gmm_studio.mixture.grouping.one_shape import about_trends, along_a_curve
+from gmm_studio.mixture.grouping.proposals import Proposal, by_group, confusions
 from gmm_studio.mixture.grouping.survey import Survey, bic_of
-from gmm_studio.mixture.grouping.votes import Vote, by_group, confusions
 from gmm_studio.mixture.model import Model
 from gmm_studio.mixture.observations import Observations, observe
 from gmm_studio.mixture.parameters import Mixture
@@ -44,20 +44,20 @@ class Evidence(NamedTuple):
     whole: float  # the margin by which the best mixture fits all the rows worse than one population does; else 0
 
 
-def evidence_for(vote: Vote, survey: Survey, stability: float, whole: float) -> Evidence:
-    partition = vote.partition
+def evidence_for(proposal: Proposal, survey: Survey, stability: float, whole: float) -> Evidence:
+    partition = proposal.partition
     count = len(partition)
-    responsibilities = posterior(vote.fit.mixture, vote.fit.rows)[0]
-    rows = _as_numbers(vote.fit, survey.rng)
+    responsibilities = posterior(proposal.fit.mixture, proposal.fit.rows)[0]
+    rows = _as_numbers(proposal.fit, survey.rng)
     confused = confusions(by_group(responsibilities, partition), rows.row_counts)
     margins = []
     for pair in sorted(combinations(range(count), 2), key=lambda pair: -confused[pair])[:WEAKEST_PAIRS]:
-        components = vote.fit.mixture.components(partition[pair[0]] + partition[pair[1]])
+        components = proposal.fit.mixture.components(partition[pair[0]] + partition[pair[1]])
         margins.append(
-            _margin(rows.take(np.flatnonzero(np.isin(vote.labels, pair))), components, vote.fit.model.family)
+            _margin(rows.take(np.flatnonzero(np.isin(proposal.labels, pair))), components, proposal.fit.model.family)
         )
-    tied = [one for one in survey.fits if one.model.family.is_shared]
-    smallest = np.bincount(vote.labels, rows.row_counts, count)[:count].min() / rows.total
+    tied = [fit for fit in survey.fits if fit.model.family.is_shared]
+    smallest = np.bincount(proposal.labels, rows.row_counts, count)[:count].min() / rows.total
     return Evidence(
         number=math.log(min(count, MANY)),
         gain=(_gain(survey.fits, count) + _gain(tied or survey.fits, count)) / 2,
@@ -76,7 +76,7 @@ def whole_margin(survey: Survey) -> float:
 
 
 def _gain(fits: Sequence[SampleOptimum], k: int) -> float:
-    bics = {one.model.k: bic_of(one) for one in sorted(fits, key=bic_of, reverse=True)}
+    bics = {fit.model.k: bic_of(fit) for fit in sorted(fits, key=bic_of, reverse=True)}
     return float(np.clip((bics[k - 1] - bics[k]) / (bics[min(bics)] - min(bics.values()) + NO_GAIN), -1, 1))
 
 

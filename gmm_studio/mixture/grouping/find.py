@@ -20,9 +20,9 @@ from gmm_studio.mixture.grouping.finishing import Finished, Finisher
 from gmm_studio.mixture.grouping.grouping import Grouping
 from gmm_studio.mixture.grouping.one_trait import trait_bic
 from gmm_studio.mixture.grouping.peaks import Peaks
+from gmm_studio.mixture.grouping.proposals import Proposal, in_order_of_merit, proposals_by_count
 from gmm_studio.mixture.grouping.stability import Stability, stability_of
 from gmm_studio.mixture.grouping.survey import Survey, bic_of
-from gmm_studio.mixture.grouping.votes import Vote, in_order_of_merit, votes_by_count
 from gmm_studio.mixture.model import Model
 from gmm_studio.mixture.observations import Observations
 from gmm_studio.mixture.search.brief import for_every_row
@@ -83,9 +83,9 @@ def measured_groupings(finisher: Finisher, ks: range) -> Work[dict[int, Measured
     survey = finisher.survey
     whole = whole_margin(survey)
     peaks = Peaks.of(survey) if whole >= 0 else Peaks()  # the pieces of one curve have dips at its bends
-    votes = {
-        count: sorted(in_order_of_merit(own), key=lambda vote: peaks.are_joined_by(vote.labels))
-        for count, own in sorted(votes_by_count(survey).items())
+    proposals = {
+        count: sorted(in_order_of_merit(own), key=lambda proposal: peaks.are_joined_by(proposal.labels))
+        for count, own in sorted(proposals_by_count(survey).items())
         if count in ks
     }
     found: dict[int, Measured] = {}
@@ -93,22 +93,24 @@ def measured_groupings(finisher: Finisher, ks: range) -> Work[dict[int, Measured
     def measure(finished: Finished) -> Work[None]:
         count = len(finished.partition)
         finished = _numbered(finished, finisher.sample.columns)
-        stability = yield from stability_of(finished, votes[count], survey, finisher.sample.columns)
+        stability = yield from stability_of(finished, proposals[count], survey, finisher.sample.columns)
         if known := found.get(count):
             evidence = known.evidence and known.evidence._replace(stability=stability.overall)
         else:
-            evidence = evidence_for(finished.vote, survey, stability.overall, whole) if found else None
+            evidence = evidence_for(finished.proposal, survey, stability.overall, whole) if found else None
         joins_peaks = peaks.are_joined_by(finisher.labels(finished.fit, finished.partition))
         found[count] = Measured(finished, stability, evidence, joins_peaks)
 
-    for done, own in enumerate(votes.values()):
-        status = Status(Task.STABILITY, 0.5 + 0.3 * done / len(votes))
+    for done, own in enumerate(proposals.values()):
+        status = Status(Task.STABILITY, 0.5 + 0.3 * done / len(proposals))
         if finished := (yield from reported(finisher.finished(own), status)):
             yield from reported(measure(finished), status)
     if not found:  # the least number that was asked for is more than the rows can bear
-        fit = min((one for one in survey.fits if one.model.k == ks.start), key=bic_of)
-        votes[ks.start] = [Vote(fit, Partition.one_each(ks.start), posterior(fit.mixture, fit.rows)[0].argmax(0))]
-        yield from measure((yield from finisher.closest(votes[ks.start])))
+        fit = min((fit for fit in survey.fits if fit.model.k == ks.start), key=bic_of)
+        proposals[ks.start] = [
+            Proposal(fit, Partition.one_each(ks.start), posterior(fit.mixture, fit.rows)[0].argmax(0))
+        ]
+        yield from measure((yield from finisher.closest(proposals[ks.start])))
     refined: set[int] = set()
     for _ in range(MOST_REFINED):
         first = _by_chance(found)[0][0]
@@ -123,9 +125,11 @@ def measured_groupings(finisher: Finisher, ks: range) -> Work[dict[int, Measured
             other = yield from reported(finisher.with_group_as_strays(finer.finished, sparse), status)
             if other and _last_group_is_strays(finer.finished, other):
                 finished = other
-                evidence = found[count].evidence and evidence_for(other.vote, survey, math.nan, whole)  # measured next
+                evidence = found[count].evidence and evidence_for(
+                    other.proposal, survey, math.nan, whole
+                )  # measured next
                 found[count] = replace(found[count], evidence=evidence)
-        yield from measure((yield from reported(finisher.refined(finished, votes[count]), status)))
+        yield from measure((yield from reported(finisher.refined(finished, proposals[count]), status)))
     return found
 
 
@@ -154,7 +158,7 @@ def _last_group_is_strays(finer: Finished, coarser: Finished) -> bool:
 def _by_chance(found: dict[int, Measured]) -> list[tuple[int, float]]:
     """Each number with its chance, the likeliest first."""
     if not next(iter(found.values())).finished.fit.rows.d:
-        by_bic = chances_by_bic({count: one.finished.fit.bic for count, one in found.items()})
+        by_bic = chances_by_bic({count: measured.finished.fit.bic for count, measured in found.items()})
         return sorted(by_bic.items(), key=lambda pair: -pair[1])
     allowed = {count: own for count, own in found.items() if not own.joins_peaks} or found
     evidence = {
@@ -177,7 +181,7 @@ def _numbered(finished: Finished, columns: Array) -> Finished:
 
 def _at_first_sight(survey: Survey, k: int, sample: SearchSample) -> Grouping:
     """Only for a picture. Its scores are the survey's own."""
-    fit = min((one for one in survey.fits if one.model.k == k), key=bic_of)
+    fit = min((fit for fit in survey.fits if fit.model.k == k), key=bic_of)
     mixture = fit.mixture.plain.marginal(sample.columns)
     transforms = tuple(fit.rows.transforms[column] for column in sample.columns)
     scores = Criteria(*[bic_of(fit)] * 3)
@@ -188,7 +192,7 @@ def _at_first_sight(survey: Survey, k: int, sample: SearchSample) -> Grouping:
 def _findings(finisher: Finisher, found: dict[int, Measured]) -> Work[Findings]:
     sample = finisher.sample
     ranked = _by_chance(found)
-    shades = _shades({count: one.finished for count, one in found.items()}, ranked[0][0], finisher.survey)
+    shades = _shades({count: measured.finished for count, measured in found.items()}, ranked[0][0], finisher.survey)
     is_small = sample.data.values.size <= SCORED_VALUES
     of_a_trait = math.inf
     if not sample.rows.d and isinstance(term := finisher.required.added[0], Answers):
@@ -200,9 +204,9 @@ def _findings(finisher: Finisher, found: dict[int, Measured]) -> Work[Findings]:
         optimum = yield from for_every_row(sample, one.finished.fit, EXACT_ITERATIONS * is_small)
         grouping = Grouping(optimum, one.finished.partition, one.stability, chance, shades[count])
         groupings.append(replace(grouping, is_like_a_trait=is_like_a_trait))
-    used = {one.finished.fit.model for one in found.values()}
-    others = {one.model: one for one in sorted(finisher.tried, key=lambda one: -one.bic) if one.model not in used}
-    optima = [one.optimum for one in groupings]
+    used = {measured.finished.fit.model for measured in found.values()}
+    others = {fit.model: fit for fit in sorted(finisher.tried, key=lambda fit: -fit.bic) if fit.model not in used}
+    optima = [grouping.optimum for grouping in groupings]
     for fit in others.values() if is_small else ():
         optima.append((yield from for_every_row(sample, fit, 0)).numbered())
     return Findings(tuple(groupings), (optima[0], *preferred(optima[1:])))

@@ -1,4 +1,4 @@
-"""From a vote to a mixture that can be reported: fitted by maximum likelihood, to the values as they were recorded."""
+"""From a proposal to a mixture that can be reported: fitted by maximum likelihood, to the recorded values."""
 
 import math
 from collections.abc import Collection, Iterable, Iterator, Sequence
@@ -10,8 +10,8 @@ from gmm_studio.arrays import Array
 from gmm_studio.mixture.criteria import Criteria
 from gmm_studio.mixture.families import DIAGONAL, FULL, TIED, Family
 from gmm_studio.mixture.grouped import GroupedMixture, Partition
+from gmm_studio.mixture.grouping.proposals import SAME_SPLIT, Proposal, overlaps, rand_index
 from gmm_studio.mixture.grouping.survey import Survey, bic_of
-from gmm_studio.mixture.grouping.votes import SAME_SPLIT, Vote, overlaps, rand_index
 from gmm_studio.mixture.model import Model, over_rows
 from gmm_studio.mixture.observations import Observations
 from gmm_studio.mixture.parameters import Mixture
@@ -29,8 +29,8 @@ from gmm_studio.mixture.search.sampling import SearchSample
 from gmm_studio.mixture.transforms import Scale, Transform, logged_columns
 from gmm_studio.work import Work, finish
 
-TRIED_VOTES = 3
-KEEPS_ITS_GROUPS = 0.6  # the least Jaccard index of any group with the vote's
+TRIED_PROPOSALS = 3
+KEEPS_ITS_GROUPS = 0.6  # the least Jaccard index of any group with the proposal's
 SETTLING = (Round(1, 150),)
 TRYING = Round(1, 5), Round(1, 30)
 ROWS_FOR_A_BACKGROUND = 20  # for each column; with fewer, every row is far from the rest and the box is too small
@@ -40,11 +40,11 @@ Change = tuple[Model, Observations, Mixture]  # another model, the sample on its
 
 @dataclass(frozen=True, eq=False)
 class Finished:
-    """A fit to the search's sample, and how well it has kept the groups of the vote that it came from."""
+    """A fit to the search's sample, and how well it has kept the groups of the proposal that it came from."""
 
     fit: SampleOptimum
     partition: Partition
-    vote: Vote
+    proposal: Proposal
     likeness: float
 
     @property
@@ -74,28 +74,30 @@ class Finisher:
         self.explore = explore
         self.tried: list[SampleOptimum] = []
 
-    def finished(self, votes: Sequence[Vote]) -> Work[Finished | None]:
-        """None if no fit keeps anything like the groups of any of these votes."""
-        closest = yield from self.closest(votes)
+    def finished(self, proposals: Sequence[Proposal]) -> Work[Finished | None]:
+        """None if no fit keeps anything like the groups of any of these proposals."""
+        closest = yield from self.closest(proposals)
         return closest if closest.likeness > KEEPS_ITS_GROUPS / 2 or len(closest.partition) == 1 else None
 
-    def closest(self, votes: Sequence[Vote]) -> Work[Finished]:
-        """The first of these votes whose groups survive. Without the prior, a fit may collapse or wander off."""
+    def closest(self, proposals: Sequence[Proposal]) -> Work[Finished]:
+        """The first of these proposals whose groups survive. Without the prior, a fit may collapse or wander off."""
         ends = []
-        attempts = [(vote, vote.fit.model.family, vote.fit.rows) for vote in votes[:TRIED_VOTES]]
-        for vote, family, view in dict.fromkeys([*attempts, (votes[0], TIED, self.survey.views[0])]):
+        attempts = [
+            (proposal, proposal.fit.model.family, proposal.fit.rows) for proposal in proposals[:TRIED_PROPOSALS]
+        ]
+        for proposal, family, view in dict.fromkeys([*attempts, (proposals[0], TIED, self.survey.views[0])]):
             rows = self.sample.rows.rescaled(view.transforms)
             family = family if family in self.families else self.families[0]
-            model = self._on(rows, replace(self.required, k=vote.fit.model.k, family=family))
-            best = yield from self._fitted(vote, vote.partition, model, rows, vote.fit.on(rows), SETTLING)
+            model = self._on(rows, replace(self.required, k=proposal.fit.model.k, family=family))
+            best = yield from self._fitted(proposal, proposal.partition, model, rows, proposal.fit.on(rows), SETTLING)
             if self.survey.has_strays:
-                best = yield from self._best_of(best, self._for_strays(model, rows, vote.fit.on(rows)))
+                best = yield from self._best_of(best, self._for_strays(model, rows, proposal.fit.on(rows)))
             if best.is_sound:
                 return best
             ends.append(best)
-        return max(ends, key=lambda one: one.likeness)
+        return max(ends, key=lambda end: end.likeness)
 
-    def refined(self, best: Finished, votes: Sequence[Vote]) -> Work[Finished]:
+    def refined(self, best: Finished, proposals: Sequence[Proposal]) -> Work[Finished]:
         """With whichever scales, tails, background and family clearly fit these same groups better."""
         seen = {best.fit.model}
         if best.fit.model.k > len(best.partition):
@@ -108,10 +110,10 @@ class Finisher:
             seen.update(model for model, _, _ in changes)
             best = yield from self._best_of(best, changes)
         fit = best.fit
-        settled = yield from self._fitted(best.vote, best.partition, fit.model, fit.rows, fit.mixture, SETTLING)
+        settled = yield from self._fitted(best.proposal, best.partition, fit.model, fit.rows, fit.mixture, SETTLING)
         best = settled if settled.score < best.score else best
         if best.fit.model.background and not (self.required.background or self.survey.has_strays):
-            return (yield from self._without_background(best, votes))
+            return (yield from self._without_background(best, proposals))
         return best
 
     def with_group_as_strays(self, finer: Finished, group: int) -> Work[Finished | None]:
@@ -125,17 +127,17 @@ class Finisher:
         start = rest.with_relative_weights(rest.weights)
         model = replace(finer.fit.model, k=start.k, background=True)
         was_strays = self.labels(finer.fit, finer.partition) == group
-        vote = finer.vote.without(int(np.bincount(finer.vote.labels, was_strays).argmax()))
-        coarser = yield from self._fitted(vote, Partition.one_each(start.k), model, finer.fit.rows, start, SETTLING)
+        proposal = finer.proposal.without(int(np.bincount(finer.proposal.labels, was_strays).argmax()))
+        coarser = yield from self._fitted(proposal, Partition.one_each(start.k), model, finer.fit.rows, start, SETTLING)
         return coarser if coarser.is_sound else None
 
-    def _without_background(self, best: Finished, votes: Sequence[Vote]) -> Work[Finished]:
+    def _without_background(self, best: Finished, proposals: Sequence[Proposal]) -> Work[Finished]:
         """The groups' own long tails look like strays too, unless each group may have several components."""
-        joined = [vote for vote in votes if vote.fit.model.k > len(vote.partition)]
-        same = [vote for vote in joined if rand_index(vote.labels, best.vote.labels) >= SAME_SPLIT]
+        joined = [proposal for proposal in proposals if proposal.fit.model.k > len(proposal.partition)]
+        same = [proposal for proposal in joined if rand_index(proposal.labels, best.proposal.labels) >= SAME_SPLIT]
         if not same:
             return best
-        other = yield from self.closest([min(same, key=lambda vote: bic_of(vote.fit))])
+        other = yield from self.closest([min(same, key=lambda proposal: bic_of(proposal.fit))])
         return other if other.score < best.score + Criteria.CLOSE else best
 
     def _best_of(self, best: Finished, changes: Iterable[Change], partition: Partition | None = None) -> Work[Finished]:
@@ -143,7 +145,7 @@ class Finisher:
         partition = partition or best.partition
         for model, rows, start in changes:
             needed = self._needed(best, model, rows)
-            other = yield from self._fitted(best.vote, partition, model, rows, start, TRYING, needed)
+            other = yield from self._fitted(best.proposal, partition, model, rows, start, TRYING, needed)
             best = other if other.score < best.score else best
         return best
 
@@ -189,12 +191,12 @@ class Finisher:
         if model.background and not self.required.background:
             yield replace(model, background=False), fit.rows, fit.mixture
         powers = [
-            one
-            for one in (fit, *self.tried)
-            if one.model.k == model.k and set(one.model.scales) - set(self.required.scales)
+            tried
+            for tried in (fit, *self.tried)
+            if tried.model.k == model.k and set(tried.model.scales) - set(self.required.scales)
         ]
         if powers:
-            scaled = min(powers, key=lambda one: one.bic)
+            scaled = min(powers, key=lambda tried: tried.bic)
             rows = scaled.rows.rescaled(finish(without_idle_powers(scaled, self.required.scales)))
             yield self._on(rows, scaled.model), rows, scaled.on(rows)
 
@@ -213,7 +215,7 @@ class Finisher:
 
     def _fitted(
         self,
-        vote: Vote,
+        proposal: Proposal,
         partition: Partition,
         model: Model,
         rows: Observations,
@@ -224,10 +226,10 @@ class Finisher:
         start = over_rows(model.completed(start, rows), rows)
         fit = yield from best_from(rows, start.as_batch(), model, rounds, needed, 0 if needed > -np.inf else 8)
         if fit.optimum.degenerate or is_spurious(fit, self.required):
-            return Finished(fit, partition, vote, 0.0)
+            return Finished(fit, partition, proposal, 0.0)
         self.tried.append(fit)
         labels = self.labels(fit, partition)
-        return Finished(fit, partition, vote, float(overlaps(vote.labels, labels, len(partition))[1].min()))
+        return Finished(fit, partition, proposal, float(overlaps(proposal.labels, labels, len(partition))[1].min()))
 
     def labels(self, fit: SampleOptimum, partition: Partition) -> Array:
         """Of the survey's rows (N)."""

@@ -71,5 +71,5 @@ def made_normal(rows: Observations, columns: Array) -> Observations:
     low, high = rows.limits[:, columns, None]
     values = rows.values.copy()
     values[columns] = low + (high - low) * (1 + z / z.max()) / 2
-    recorded = np.stack([one.inverse(column) for one, column in zip(rows.transforms, values)])
+    recorded = np.stack([transform.inverse(column) for transform, column in zip(rows.transforms, values)])
     return replace(observe(recorded, rows.counts, True, rows.transforms, rows.bounds), strata=rows.strata)

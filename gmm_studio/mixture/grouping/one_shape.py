@@ -58,7 +58,7 @@ def along_a_curve(values: Array, counts: Array, leading: Array) -> float:
         if not len(others):
             return own
         basis = _smooth_basis(values[column], counts)
-        for degree in (one for one in CURVE_DEGREES if ROWS_PER_DEGREE * one < len(counts)):
+        for degree in (degree for degree in CURVE_DEGREES if ROWS_PER_DEGREE * degree < len(counts)):
             terms = basis[:, : degree + 1]
             residuals = others - (others * counts) @ terms @ terms.T
             about_the_curve = _about_a_curve(residuals, counts, basis[:, : SPREAD_DEGREE + 1], charge)
@@ -77,7 +77,7 @@ def about_trends(values: Array, counts: Array, adjusters: Array) -> dict[int, fl
     best = dict.fromkeys(numbers[:MOST_LEADING_COLUMNS], -math.inf)
     for place in best:
         basis = _smooth_basis(adjusters[place], counts)
-        for degree in (one for one in (0, *CURVE_DEGREES) if ROWS_PER_DEGREE * one < len(counts)):
+        for degree in (degree for degree in (0, *CURVE_DEGREES) if ROWS_PER_DEGREE * degree < len(counts)):
             terms = np.hstack([basis[:, : degree + 1], adjusters.T])
             residuals = values - (terms @ np.linalg.lstsq(terms * roots[:, None], (values * roots).T)[0]).T
             about_the_curve = _about_a_curve(residuals, counts, basis[:, : SPREAD_DEGREE + 1], charge)

@@ -10,8 +10,8 @@ from gmm_studio.arrays import Array
 from gmm_studio.mixture.em.climb import Climb
 from gmm_studio.mixture.grouped import GroupedMixture, Partition
 from gmm_studio.mixture.grouping.finishing import Finished
+from gmm_studio.mixture.grouping.proposals import Proposal, overlaps, rand_index, weights_of
 from gmm_studio.mixture.grouping.survey import Survey, bic_of
-from gmm_studio.mixture.grouping.votes import Vote, overlaps, rand_index, says_of
 from gmm_studio.mixture.model import Model, steadied
 from gmm_studio.mixture.observations import Observations
 from gmm_studio.mixture.parameters import Batch
@@ -24,7 +24,7 @@ from gmm_studio.work import Work
 RESAMPLE_ITERATIONS = 12
 ANSWER_ITERATIONS = 100  # classes of answers have no other model to try them, and EM moves them slowly
 EVENNESS = 2  # a poor model that disagrees says little against a grouping
-REFITS_SAY = 0.5  # against that of the other models. A refit starts at the answer, so it is the milder trial
+REFITS_WEIGHT = 0.5  # against that of the other models. A refit starts at the answer, so it is the milder trial
 MOST_PANEL_VALUES = 1_000_000  # of covariances; a project keeps them
 
 
@@ -48,17 +48,17 @@ class Stability:
 
     def of_rows(self, data: Observations, groups: Array) -> Array:
         """(N): the share of the refits that put each row in the given group (N)."""
-        views = {transforms: data.rescaled(transforms) for transforms in {one.transforms for one in self.refits}}
-        agree = [one.grouped.winners(views[one.transforms]) == groups for one in self.refits]
+        views = {transforms: data.rescaled(transforms) for transforms in {refit.transforms for refit in self.refits}}
+        agree = [refit.grouped.winners(views[refit.transforms]) == groups for refit in self.refits]
         return np.mean(agree, 0) if agree else np.ones(data.rows)
 
 
-def stability_of(finished: Finished, votes: Sequence[Vote], survey: Survey, columns: Array) -> Work[Stability]:
+def stability_of(finished: Finished, proposals: Sequence[Proposal], survey: Survey, columns: Array) -> Work[Stability]:
     """`columns` take the survey's columns to the data's order, in which the refits are kept."""
     count = len(finished.partition)
     if count == 1:  # any fit finds one group if told to, so what recurs is that a model asks for no more
-        best = {(one.rows, one.model.family): one for one in sorted(survey.fits, key=bic_of, reverse=True)}
-        share = float(np.mean([one.model.k == 1 for one in best.values()]))
+        best = {(fit.rows, fit.model.family): fit for fit in sorted(survey.fits, key=bic_of, reverse=True)}
+        share = float(np.mean([fit.model.k == 1 for fit in best.values()]))
         return Stability(share, (share,), ())
     rows = survey.on(finished.fit.rows.transforms)
     mixture = replace(finished.fit.mixture.plain, tails=finished.fit.mixture.tails)
@@ -69,10 +69,15 @@ def stability_of(finished: Finished, votes: Sequence[Vote], survey: Survey, colu
     for _ in range(RESAMPLE_ITERATIONS if rows.d else ANSWER_ITERATIONS):
         climb.step()
         yield None
-    rest = sorted((vote for vote in votes if vote is not finished.vote), key=lambda vote: bic_of(vote.fit))
-    by_rank = says_of(rest, EVENNESS)
-    says = np.append(by_rank / (by_rank.sum() or 1), np.full(Stability.RESAMPLES, REFITS_SAY / Stability.RESAMPLES))
-    others = [(vote.fit.mixture, vote.partition, vote.fit.rows, vote.labels) for vote in rest]
+    rest = sorted(
+        (proposal for proposal in proposals if proposal is not finished.proposal),
+        key=lambda proposal: bic_of(proposal.fit),
+    )
+    by_rank = weights_of(rest, EVENNESS)
+    weights = np.append(
+        by_rank / (by_rank.sum() or 1), np.full(Stability.RESAMPLES, REFITS_WEIGHT / Stability.RESAMPLES)
+    )
+    others = [(proposal.fit.mixture, proposal.partition, proposal.fit.rows, proposal.labels) for proposal in rest]
     for refit in map(climb.batch.member, range(Stability.RESAMPLES)):
         others.append((refit, finished.partition, rows, GroupedMixture(refit, finished.partition).winners(rows)))
     indices = []
@@ -86,6 +91,6 @@ def stability_of(finished: Finished, votes: Sequence[Vote], survey: Survey, colu
             replace(other, priors=None).marginal(columns), Partition(partition[match] for match in matches)
         )
         refits.append(Refit(grouped, tuple(view.transforms[column] for column in columns)))
-    overall = float(np.average(indices, weights=says))
+    overall = float(np.average(indices, weights=weights))
     stride = len(refits) * mixture.covariances.size // MOST_PANEL_VALUES + 1
-    return Stability(overall, tuple(np.average(jaccards, 0, says).tolist()), tuple(refits[::stride]))
+    return Stability(overall, tuple(np.average(jaccards, 0, weights).tolist()), tuple(refits[::stride]))

@@ -52,7 +52,7 @@ class Survey:
         scales = _scales(sample.rows, may_rescale)
         is_stray = np.zeros(rows.rows, bool)
         if not rows.roles:  # or a far row may only have a large error, or an unusual adjuster
-            is_stray = np.logical_and.reduce([_are_far(rows.rescaled(one)) for one in scales])
+            is_stray = np.logical_and.reduce([_are_far(rows.rescaled(scale)) for scale in scales])
         if rows.strata:
             is_stray &= ~rows.strata.is_anchored
         self.has_strays = bool(is_stray.any())
@@ -61,9 +61,9 @@ class Survey:
         self.has_idle_columns = bool(is_idle.any())
         self.rows = made_normal(rows, is_idle)
         scales = [
-            tuple(own if idle else new for own, new, idle in zip(rows.transforms, one, is_idle)) for one in scales
+            tuple(own if idle else new for own, new, idle in zip(rows.transforms, scale, is_idle)) for scale in scales
         ]
-        self.views = [self.rows.rescaled(one) for one in dict.fromkeys(scales)]
+        self.views = [self.rows.rescaled(fromkey) for fromkey in dict.fromkeys(scales)]
         self.least = least_group(self.rows.rows)
         # The sparing prior has been judged only on tables of plain numbers.
         prior = Prior.POOLING if rows.roles or rows.strata or rows.most_intervals else Prior.SPARING

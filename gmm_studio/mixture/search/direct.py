@@ -80,8 +80,8 @@ def _first_guesses(sample: Observations, model: Model) -> Work[list[Observations
     whole = varied(cloud_of(sample), 1, 1, np.random.default_rng(0)).member(0)
     straightened = yield from fit_scales(sample, whole, replace(model, k=1), 0.01, 4)
     logs = tuple(
-        replace(one, parameter=0.0) if column in model.scales and one.kind is Scale.BOX_COX else one
-        for column, one in enumerate(sample.transforms)
+        replace(transform, parameter=0.0) if column in model.scales and transform.kind is Scale.BOX_COX else transform
+        for column, transform in enumerate(sample.transforms)
     )
     return [sample, straightened.data, *[sample.rescaled(logs)] * (logs != sample.transforms)]
 

@@ -61,7 +61,7 @@ def search_optima(
     if thorough and count > 1:
         ends, moves = yield from _split_and_merge(sample, model, ends, min(max(count // 3, 8), BATCH))
     leaders = distinct_optima(sample, ends, MOST_OPTIMA)
-    close = [one for one in leaders if one.log_likelihood > leaders[0].log_likelihood - CLOSE_ON_SAMPLE]
+    close = [leader for leader in leaders if leader.log_likelihood > leaders[0].log_likelihood - CLOSE_ON_SAMPLE]
     optima = []
     for leader in leaders:
         contested = len(close) > 1 and leader in close
@@ -94,7 +94,7 @@ def _split_and_merge(
         work = MultiStart(sample.rows, Batch.of(batches), model).run(_rounds(count), bar)
         found = yield from reported(work, Status(Task.MOVES, 0.5 + 0.5 * turn / MOST_MOVES))
         ends = ends + found
-        improved = any(not one.degenerate and one.log_likelihood > bar + SAME_SCORE for one in found)
+        improved = any(not optimum.degenerate and optimum.log_likelihood > bar + SAME_SCORE for optimum in found)
         idle = 0 if improved else idle + 1
         if idle >= most_idle:
             break
@@ -108,7 +108,7 @@ def distinct_optima(sample: SearchSample, ends: list[Optimum], most: int) -> lis
     joint = batch_terms(Batch.of([end.final for end in ends]), probe)
     normalise(joint, None)
     responsibilities = dict(zip(ends, joint))
-    for end in sorted(ends, key=lambda one: (one.degenerate, -one.log_likelihood)):
+    for end in sorted(ends, key=lambda optimum: (optimum.degenerate, -optimum.log_likelihood)):
         near = [kind for kind in kinds if _as_good(end, kind[0])]
         if not near and len(kinds) == most:
             break
@@ -135,10 +135,10 @@ def _alike(first: Array, second: Array) -> bool:
 
 def _optimum(ends: list[Optimum], thinned: bool) -> Optimum:
     """Small data show the longest climb that does not dawdle; large data take the shortest way."""
-    shown = quickest = min(ends, key=lambda one: one.iterations)
+    shown = quickest = min(ends, key=lambda optimum: optimum.iterations)
     if not thinned:
-        brisk = [one for one in ends if one.iterations <= 1.5 * quickest.iterations + 20]
-        shown = max(brisk, key=lambda one: round(one.climb, 6))
+        brisk = [end for end in ends if end.iterations <= 1.5 * quickest.iterations + 20]
+        shown = max(brisk, key=lambda optimum: round(optimum.climb, 6))
     return replace(shown, log_likelihood=ends[0].log_likelihood, reached=len(ends))
 
 

@@ -42,7 +42,7 @@ class ModelOptimum(Optimum):
     def of(
         optimum: Optimum, model: Model, criteria: Criteria, transforms: tuple[Transform, ...], log_jacobian: float
     ) -> "ModelOptimum":
-        own = {one.name: getattr(optimum, one.name) for one in fields(Optimum)}
+        own = {field.name: getattr(optimum, field.name) for field in fields(Optimum)}
         return ModelOptimum(**own, model=model, criteria=criteria, transforms=transforms, log_jacobian=log_jacobian)
 
     @property
@@ -60,4 +60,4 @@ class ModelOptimum(Optimum):
 
 def best_of(optima: Iterable[Optimum]) -> Optimum:
     """A degenerate one wins only if there is no other."""
-    return max(optima, key=lambda one: (not one.degenerate, one.log_likelihood))
+    return max(optima, key=lambda optimum: (not optimum.degenerate, optimum.log_likelihood))

@@ -55,7 +55,7 @@ def handicap(model: Model) -> float:
 
 def preferred(optima: Iterable[ModelOptimum], criterion: str = "bic") -> list[ModelOptimum]:
     """Best first, and degenerate fits last."""
-    return sorted(optima, key=lambda one: (one.degenerate, one.score(criterion) + handicap(one.model)))
+    return sorted(optima, key=lambda optimum: (optimum.degenerate, optimum.score(criterion) + handicap(optimum.model)))
 
 
 def first_scale(data: Observations, column: int) -> Transform:

@@ -119,7 +119,7 @@ def _farthest(data: Observations, rows: Array, counts: Array, number: int) -> Ar
     halves = np.square(landmarks).sum(1, keepdims=True) / 2
     size = block_rows(LANDMARKS)
     blocks = (points(rows[start : start + size]) for start in range(0, len(rows), size))
-    distances = np.concatenate([np.square(one).sum(0) / 2 + (halves - landmarks @ one).min(0) for one in blocks])
+    distances = np.concatenate([np.square(block).sum(0) / 2 + (halves - landmarks @ block).min(0) for block in blocks])
     return np.sort(np.argpartition(distances, -number)[-number:])
 
 

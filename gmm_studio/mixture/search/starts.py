@@ -64,7 +64,7 @@ class Cloud:
         fractions = (members + 1e-9) * self.fractions
         weights = fractions.sum(-1)
         means = fractions @ self.points.T / weights[..., None]
-        second = np.stack([(one[:, None] * self.points) @ self.points.T for one in fractions])
+        second = np.stack([(fraction[:, None] * self.points) @ self.points.T for fraction in fractions])
         covariances = second / weights[..., None, None] - outer(means, means)
         pooled = (covariances * weights[..., None, None]).sum(1, keepdims=True)
         steadied = (1 - POOLED_SHARE) * covariances + POOLED_SHARE * pooled

@@ -87,12 +87,12 @@ def updated_with_errors(
         statistics["curvatures"] / lengths**4 + EMPTY,
     ]
     if family.is_shared:
-        sums = [one.sum(1, keepdims=True).repeat(batch.k, 1) for one in sums]
+        sums = [total.sum(1, keepdims=True).repeat(batch.k, 1) for total in sums]
     sizes, scatter, precisions, pulls, curvatures = sums
     now = scatter / sizes[..., None]
     if family.is_upright:
         parts = diagonal(now), diagonal(pulls - precisions), curvatures
-        variances, gradient, curvatures = (one.mean(-1, keepdims=True) if family.is_round else one for one in parts)
+        variances, gradient, curvatures = (part.mean(-1, keepdims=True) if family.is_round else part for part in parts)
         estimate = np.maximum(variances + stride * gradient / curvatures, 0)[..., None] * np.eye(batch.d)
     else:
         # The information is taken from the mean precision, and raised by as much as the rows' precisions vary.

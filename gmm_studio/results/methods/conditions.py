@@ -82,7 +82,7 @@ def question_sentences(run: Run, questions: Questions) -> Iterator[str]:
         )
     if any(outcome.comparison.pairs for outcome in outcomes):
         yield tr("Pairs of groups were compared by Wald tests, corrected for the number of pairs (Holm 1979).")
-    if shuffled := {one.name: one.comparison.shuffles for one in outcomes if one.comparison.shuffles}:
+    if shuffled := {outcome.name: outcome.comparison.shuffles for outcome in outcomes if outcome.comparison.shuffles}:
         yield tr(
             "For {names}, where counts were small, p was estimated from {count:,} permutations.",
             names=", ".join(shuffled),

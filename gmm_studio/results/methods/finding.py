@@ -10,7 +10,7 @@ from gmm_studio.study.runs.sweep import Sweep
 
 def finding_sentences(run: Run, sweep: Sweep) -> Iterator[str]:
     first = sweep.groupings[0]
-    counts = [one.count for one in sweep.by_count]
+    counts = [grouping.count for grouping in sweep.by_count]
     words = {"low": counts[0], "high": counts[-1], "seed": sweep.settings.seed}
     if not sweep.complete or not first.stability:
         yield tr("The number of groups was chosen among mixtures by BIC (Schwarz 1978; seed {seed}).", **words)

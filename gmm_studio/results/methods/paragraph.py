@@ -234,8 +234,8 @@ def _scales(run: Run) -> Iterator[str]:
         if kind in SCALE_SENTENCES:
             sentence, item = SCALE_SENTENCES[kind]
             items = (
-                tr(item, name=name, value=one.parameter, centre=one.centre, width=one.width)
-                for name, one in columns.items()
+                tr(item, name=name, value=transform.parameter, centre=transform.centre, width=transform.width)
+                for name, transform in columns.items()
             )
             yield tr(sentence, how=how, columns=listed(items))
 
@@ -254,10 +254,10 @@ def _comparison(run: Run) -> Iterator[str]:
         yield tr(
             "We compared {count} models with {low} to {high} components by BIC (Schwarz 1978; seed {seed}).", **words
         )
-    if len(families := {one.model.family for one in sweep.optima}) > 1:
+    if len(families := {optimum.model.family for optimum in sweep.optima}) > 1:
         yield tr("They spanned {count} covariance models.", count=len(families))
     yield tr("Models that fell far behind were not run to convergence.")
-    if degenerate := sum(one.degenerate for one in sweep.optima):
+    if degenerate := sum(optimum.degenerate for optimum in sweep.optima):
         yield tr("Models with a degenerate component ({count}) were ranked last.", count=degenerate)
     if not sweep.complete:
         yield tr("The comparison was stopped before its end.")
@@ -399,7 +399,7 @@ def _analyses(run: Run) -> Iterator[str]:
         yield tr(
             "Models were tested against the same with one component fewer by a parametric bootstrap likelihood-ratio "
             "test (McLachlan 1987), on {count} simulated data sets each.",
-            count=min(one.test.simulations for one in tests),
+            count=min(test.test.simulations for test in tests),
         )
     if test := run.analyses.test:
         yield tr(

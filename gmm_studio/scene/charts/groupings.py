@@ -64,14 +64,15 @@ def grouping_thumbnail(sweep: Sweep, grouping: Grouping, projection: Projection,
     seen = ~np.isnan(places).any(1)
     places, labels, counts = places[seen], _labels(grouping, rows)[seen], rows.row_counts[seen]
     x, *rest = (
-        replace(around("", np.quantile(one, [0.002, 0.998]) if len(one) else one), bare=True) for one in places.T
+        replace(around("", np.quantile(values, [0.002, 0.998]) if len(values) else values), bare=True)
+        for values in places.T
     )
     if rest:
         return Figure((Scene(x, rest[0], (Points(places, palette.rgb[labels].astype(np.uint8), 2.2),)),))
     edges = np.linspace(x.low, x.high, THUMBNAIL_BINS + 1)
     bars = [
-        np.histogram(places[labels == one, 0], edges, weights=counts[labels == one])[0]
-        for one in range(len(palette.colours))
+        np.histogram(places[labels == group, 0], edges, weights=counts[labels == group])[0]
+        for group in range(len(palette.colours))
     ]
     tops = np.cumsum(bars, 0)
     outline = np.repeat(edges, 2)
@@ -95,9 +96,9 @@ def splitting(sweep: Sweep, run: Run, grey: bool = False) -> Figure:
     rows = _rows_of(sweep.prepared)
     fractions = rows.row_counts / rows.total
     groupings = sweep.by_count
-    labels = [_labels(one, rows) for one in groupings]
-    palettes = [_palette(one, run, grey) for one in groupings]
-    bottoms = list(_stacked(labels, fractions, [one.count + 1 for one in groupings]))
+    labels = [_labels(grouping, rows) for grouping in groupings]
+    palettes = [_palette(grouping, run, grey) for grouping in groupings]
+    bottoms = list(_stacked(labels, fractions, [grouping.count + 1 for grouping in groupings]))
     items: list[Item] = []
     for place, (left, right) in enumerate(pairwise(range(len(groupings)))):
         flows = cross_table(labels[left], labels[right], (len(bottoms[left]), len(bottoms[right])), fractions)
@@ -108,7 +109,7 @@ def splitting(sweep: Sweep, run: Run, grey: bool = False) -> Figure:
             items.append(Fill(pairs(sides, low + share * np.array([0, 0, 1, 1])), colour, 1.0, "group"))
         if run.grouping is groupings[place]:
             items.append(Points(pairs(place, 1 + GAP + 0.05), "ink", 9, "wedge", name="shown"))
-    names = tuple(str(one.count) for one in groupings)
+    names = tuple(str(grouping.count) for grouping in groupings)
     x = Axis(tr("Number of groups"), -0.3, len(groupings) - 0.7, names=names)
     caption = tr(
         "Each column is one grouping, and each block a group, as tall as its share. The bands follow the rows."

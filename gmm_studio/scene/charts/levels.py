@@ -45,8 +45,8 @@ def level_means(series: Series, grey: bool) -> Figure:
     """A panel for each column, of a series in which each level has its own components."""
     scenes = []
     for name in series.choice.columns[:MOST_PANELS]:
-        members = [one for one in series.members if one.slot.column in (None, name)]
-        runs = [one.run if one.run and name in one.run.prepared.columns else None for one in members]
+        members = [member for member in series.members if member.slot.column in (None, name)]
+        runs = [member.run if member.run and name in member.run.prepared.columns else None for member in members]
         if not (widest := max(filter(None, runs), key=lambda run: len(run.groups), default=None)):
             continue
         bands = np.full((len(runs), len(widest.groups), 3), np.nan)
@@ -56,9 +56,9 @@ def level_means(series: Series, grey: bool) -> Figure:
                 own[: len(run.groups)] = run.withheld(run.grouped.quantiles(column, ONE_SD_LEVELS), column)
         column = widest.prepared.columns.index(name)
         palette = Palette.of(widest.groups, grey=grey)
-        doubtful = np.array([bool(one.doubts) for one in members])
+        doubtful = np.array([bool(member.doubts) for member in members])
         items = points_with_bars(bands[..., 1], bands[..., ::2], palette, joined=True, hollow=doubtful)
-        x = named_axis(series.choice.by, tuple(str(one.slot.level) for one in members))
+        x = named_axis(series.choice.by, tuple(str(member.slot.level) for member in members))
         y = around(
             column_title(widest.prepared, column), bands, scale=widest.prepared.transforms[column], key=f"mean:{name}"
         )

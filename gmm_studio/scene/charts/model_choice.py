@@ -24,9 +24,13 @@ def charted(sweep: Sweep, view: View, run: Run | None) -> dict[ModelOptimum, flo
     """
     own = run.fit.model if run else None
     scores = scores_of(sweep, view.criterion, run)
-    order = [one for one in scores if view.table_shape in (None, one.model.family.code) or one.model == own]
-    best = {(_line_of(one, sweep), one.k): one for one in reversed(order)}
-    return {one: scores[one] for one in order if best[_line_of(one, sweep), one.k] is one or one.model == own}
+    order = [score for score in scores if view.table_shape in (None, score.model.family.code) or score.model == own]
+    best = {(_line_of(optimum, sweep), optimum.k): optimum for optimum in reversed(order)}
+    return {
+        optimum: scores[optimum]
+        for optimum in order
+        if best[_line_of(optimum, sweep), optimum.k] is optimum or optimum.model == own
+    }
 
 
 def _line_of(optimum: ModelOptimum, sweep: Sweep) -> str:
@@ -42,16 +46,18 @@ def _is_shown(optimum: ModelOptimum, run: Run | None) -> bool:
 def model_choice(sweep: Sweep, view: View, shown: Run | None = None, grey: bool = False) -> Figure:
     criterion = view.criterion
     order = charted(sweep, view, shown)
-    titles = list(dict.fromkeys(_line_of(one, sweep) for one in order))
+    titles = list(dict.fromkeys(_line_of(optimum, sweep) for optimum in order))
     palette = Palette.of(groups_of(Partition.one_each(PICKED_OUT)), shapes=True, grey=grey)
     items: list[Item] = []
     keys = []
     picked = [
-        score for one, score in order.items() if _line_of(one, sweep) in titles[:PICKED_OUT] or _is_shown(one, shown)
+        score
+        for optimum, score in order.items()
+        if _line_of(optimum, sweep) in titles[:PICKED_OUT] or _is_shown(optimum, shown)
     ]
     y = around(tr("{criterion} (lower is better)", criterion=criterion.upper()), np.array(picked), key=criterion)
     for place, title in enumerate(titles):
-        scores = {one.k: order[one] for one in reversed(order) if _line_of(one, sweep) == title}
+        scores = {optimum.k: order[optimum] for optimum in reversed(order) if _line_of(optimum, sweep) == title}
         line = np.array([[k, scores.get(k, np.nan)] for k in range(min(scores), max(scores) + 1)])
         line[line[:, 1] > y.high, 1] = np.nan
         is_picked = place < PICKED_OUT
@@ -67,9 +73,9 @@ def model_choice(sweep: Sweep, view: View, shown: Run | None = None, grey: bool 
             keys.append(Key(title if is_picked else tr("Others"), colour, marker))
     if order:
         chosen = sweep.optima[0] if criterion == "bic" else next(iter(order))
-        for one, score in order.items():
-            if one is chosen or _is_shown(one, shown):
-                items.append(Points(pairs(one.k, score), "ink" if one is chosen else "accent", 17, "halo"))
+        for optimum, score in order.items():
+            if optimum is chosen or _is_shown(optimum, shown):
+                items.append(Points(pairs(optimum.k, score), "ink" if optimum is chosen else "accent", 17, "halo"))
     least, most = sweep.tried if sweep.complete else (sweep.plan.lowest, sweep.plan.most)
     x = Axis(
         tr("Number of components") if sweep.plan.is_find else tr("Number of groups"),

@@ -51,7 +51,7 @@ def share_curves(run: Run, questions: Questions, share_of: int | None, grey: boo
             items = points_with_bars(np.where(is_shown, shares.T, np.nan), limits.swapaxes(0, 1), palette)
         else:
             x = around(covariate.name, places, 0.02, key=f"predictor:{covariate.name}")
-            items = [item for one in groups for item in _curve(places, shares[one], limits[one], palette, one)]
+            items = [item for group in groups for item in _curve(places, shares[group], limits[group], palette, group)]
             items += _dots(prediction, groups, palette) if len(prediction.covariates) == 1 else []
         scenes.append(Scene(x, y, tuple(items), marker_keys(palette) if group is None else (), caption=caption))
     return Figure(tuple(scenes), min(len(scenes), ACROSS))
@@ -91,7 +91,10 @@ def _dots(prediction: Prediction, groups: list[int], palette: Palette) -> list[I
     middles, *sums = (np.bincount(slices, own * counts) for own in (values, *memberships))
     shares = 100 * np.array(sums) / np.maximum(sum(sums), 1e-300)
     x = middles / np.bincount(slices, counts)
-    return [Points(pairs(x, shares[one]), palette.colours[one], 6, palette.marker(one), name="dots") for one in groups]
+    return [
+        Points(pairs(x, shares[group]), palette.colours[group], 6, palette.marker(group), name="dots")
+        for group in groups
+    ]
 
 
 def _caption(prediction: Prediction, effects: list[Effect]) -> Iterator[str]:

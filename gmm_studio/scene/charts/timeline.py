@@ -42,9 +42,9 @@ def likelihood(run: Run, others: Sequence[Run], now: Step | None) -> Figure:
             [[step.iteration, step.log_likelihood + shift] for step in map(one.steps.__getitem__, _places(one))]
         )
 
-    own, *ghosts = lines = [line(one) for one in (run, *others)]
+    own, *ghosts = lines = [line(shown) for shown in (run, *others)]
     # A poor start would flatten everything after it, so iteration 0 may fall off the bottom.
-    ends = np.array([one[[min(1, len(one) - 1), -1], 1] for one in lines])
+    ends = np.array([line[[min(1, len(line) - 1), -1], 1] for line in lines])
     drop = ends.min() - own[0, 1]
     rise = np.ptp(ends)
     bottom = ends.min() - (0.25 * rise if drop > 2 * rise > 1 else drop)
@@ -58,7 +58,7 @@ def likelihood(run: Run, others: Sequence[Run], now: Step | None) -> Figure:
         items.append(
             Points(pairs(now.iteration, max(now.log_likelihood + run.prepared.data.log_jacobian, y.low)), "accent", 8)
         )
-    longest = max(one[-1, 0] for one in lines)
+    longest = max(line[-1, 0] for line in lines)
     x = _iterations(int(min(longest, 3 * run.steps.last.iteration + 10)))
     return Figure((Scene(x, y, tuple(items)),))
 

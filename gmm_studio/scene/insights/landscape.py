@@ -60,8 +60,8 @@ def parameter_title(parameter: Parameter, run: Run) -> str:
 def map_axes(run: Run, view: View) -> tuple[Parameter, Parameter]:
     """Those chosen, if this run has them and they are free of each other; otherwise the first two."""
     offered = parameters_of(run)
-    chosen = [Parameter(*one) for one in view.map_axes if one in offered]
-    is_usable = len(set(chosen)) == 2 and {one.part for one in chosen} != {"share"}
+    chosen = [Parameter(*axis) for axis in view.map_axes if axis in offered]
+    is_usable = len(set(chosen)) == 2 and {parameter.part for parameter in chosen} != {"share"}
     x, y = chosen if is_usable else offered[:2]
     return x, y
 
@@ -141,7 +141,7 @@ def _shading(terrain: Terrain, box: tuple[float, float, float, float]) -> Pictur
 
 def _tints(found: Basins, plane: Plane, box: tuple[float, float, float, float]) -> Iterator[Item]:
     """A mirror image is a paler shade."""
-    places = np.array([[plane.x.of(one), plane.y.of(one)] for one in found.optima]).reshape(-1, 2)
+    places = np.array([[plane.x.of(optimum), plane.y.of(optimum)] for optimum in found.optima]).reshape(-1, 2)
     ranks = np.minimum(found.ranks, len(TINTS) - 1)
     is_pale = plane.is_mirrored & (places[:, 0] > places[:, 1])
     shades = [[*rgb(TINTS[rank]), 60 if pale else 130] for rank, pale in zip(ranks, is_pale)]
@@ -166,7 +166,7 @@ def _path(request: PlotRequest, run: Run, plane: Plane) -> Iterator[Item]:
     places = np.unique(np.geomspace(1, count, 150).round().astype(int) - 1)
     steps = [run.fit.step_on(place, scales).mixture for place in places.tolist()]
     now = snapshot_at(run, request.place, request.view.half_steps).curves
-    *way, here = np.array([[plane.x.of(one), plane.y.of(one)] for one in (*steps, now)])
+    *way, here = np.array([[plane.x.of(step), plane.y.of(step)] for step in (*steps, now)])
     path = np.array(way)
     if plane.is_mirrored:
         yield Curve(path[:, ::-1], "faint", 1.2, (2, 2), name="mirrored path")
@@ -200,7 +200,7 @@ def landscape(request: PlotRequest, run: Run, size: Size) -> Figure:
     if request.view.basins and not terrain.surveyed and request.waits:
         finish(terrain.survey())
     found = terrain.surveyed if request.view.basins else None
-    x, y = (replace(axis, title=parameter_title(one, run)) for axis, one in zip(terrain.axes, (plane.x, plane.y)))
+    x, y = (replace(axis, title=parameter_title(varied, run)) for axis, varied in zip(terrain.axes, (plane.x, plane.y)))
     box = x.low, x.high, y.low, y.high
     items: list[Item] = [*_tints(found, plane, box)] if found else [_shading(terrain, box)]
     items.insert(1, Curve(terrain.contours, "faint", 0.8, name="contours"))

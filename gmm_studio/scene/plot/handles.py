@@ -81,7 +81,7 @@ def handles(context: PlotContext) -> list[Handle]:
 
 def handle_at(context: PlotContext, place: Array, reach: float = 10) -> Handle | None:
     """The nearest, if it is within `reach` screen points."""
-    gaps = {one: float(np.hypot(*((one.place - place) * _zoom(context)))) for one in handles(context)}
+    gaps = {handle: float(np.hypot(*((handle.place - place) * _zoom(context)))) for handle in handles(context)}
     nearest = min(gaps, key=gaps.__getitem__, default=None)
     return nearest if nearest and gaps[nearest] <= reach else None
 
@@ -133,8 +133,8 @@ def _turned_block(shown: Mixture, handle: Handle, place: Array, zoom: Array) -> 
 def handle_items(context: PlotContext) -> Iterator[Item]:
     if context.selected_component is None or context.projection.kind in ("trend", "answers"):
         return
-    found = [one for one in handles(context) if one.kind != "mean"]
-    if places := [one.place for one in found if one.kind not in PART_TITLES]:
+    found = [handle for handle in handles(context) if handle.kind != "mean"]
+    if places := [handle.place for handle in found if handle.kind not in PART_TITLES]:
         yield Points(
             np.array(places), context.component_colours[context.selected_component], 10, "handle", name="handles"
         )

@@ -10,7 +10,7 @@ from gmm_studio.scene.plot.context import PlotContext
 from gmm_studio.scene.plot.handles import handle_items
 from gmm_studio.scene.plot.piles import piles
 from gmm_studio.scene.plot.projection import Projection
-from gmm_studio.scene.plot.rows import MOST_MARKERS, row_items, ties_of
+from gmm_studio.scene.plot.rows import MOST_MARKERS, on_line, on_plane, row_items, ties_of
 from gmm_studio.scene.primitives import Item, Key, Scene
 from gmm_studio.study.view import View
 
@@ -60,7 +60,7 @@ LAYERS = [
     Layer("histogram", mark("Histogram"), one_column.histogram, None),
     Layer("limits", mark("Rows past a limit or set apart"), one_column.pile_blocks, None),
     Layer("bands", mark("Bands"), None, None, on_trend=trends.bands),
-    Layer("errors", mark("Error bars"), rows.on_line, rows.on_plane, on_trend=rows.on_plane),
+    Layer("errors", mark("Error bars"), on_line, on_plane, on_trend=on_plane),
     Layer("contours", mark("Density contours"), None, territory.density_contours, default=False),
     Layer("rows", mark("Rows"), one_column.rug, row_items, on_trend=row_items, on_answers=answers.row_ticks),
     Layer("shapes", mark("Shapes as well as colours"), _part_of_another, _part_of_another, default=False),

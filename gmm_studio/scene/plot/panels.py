@@ -42,12 +42,12 @@ def cells_of_request(request: PlotRequest) -> list[Cell]:
         common = replace(request, view=view, position=math.inf if has_ended else request.position, selected=None)
         members = [
             (
-                one.slot,
-                " ?" * bool(one.doubts),
-                replace(common, run=one.run, at_rest=request.at_rest.of_member(one.run.prepared)),
+                member.slot,
+                " ?" * bool(member.doubts),
+                replace(common, run=member.run, at_rest=request.at_rest.of_member(member.run.prepared)),
             )
-            for one in request.series.members
-            if one.run
+            for member in request.series.members
+            if member.run
         ]
     cells = []
     for slot, flag, own in members:

@@ -126,8 +126,8 @@ class AnswerChart(Projection):
 
     @cached_property
     def axes(self) -> list[Axis]:
-        names = tuple(_shortened(one.name) for one in reversed(self.prepared.design.questions))
-        answers = {one.levels for one in self.prepared.design.questions}
+        names = tuple(_shortened(question.name) for question in reversed(self.prepared.design.questions))
+        answers = {question.levels for question in self.prepared.design.questions}
         is_yes_or_no = len(answers) == 1 and len(levels := answers.pop()) == 2
         title = tr("Probability of “{answer}”", answer=levels[1]) if is_yes_or_no else tr("Probability of each answer")
         across = Axis(title, -0.5, len(self.headings) - 0.5, names=self.headings)

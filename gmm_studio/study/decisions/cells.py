@@ -164,7 +164,7 @@ def _slips(table: Table, column: Column, values: Array, tally: Tally) -> Iterato
 def _has_slipped(value: float, rest: Tally) -> bool:
     """A whole number has no point to move, though it may have gained a 0."""
     least, most = rest.values[[0, -1]]
-    mended = [one for one in value * 10.0 ** np.arange(-3, 4) if least <= one <= most]
+    mended = [moved for moved in value * 10.0 ** np.arange(-3, 4) if least <= moved <= most]
     is_far = max(least - value, value - most) > (most - least) / 3
     return bool(
         mended and is_far and (not rest.are_whole or value % 1 or (value > most and mended[0].round(6) % 1 == 0))
@@ -243,10 +243,10 @@ def _candidates(table: Table, source: Column) -> list[Column]:
     """The measurements that it may speak of: the one in its name, or else the nearest on each side."""
     place = table.place(source.name)
     before, after = (
-        [one for one in side if one.kind is Kind.NUMBER][:1]
+        [other for other in side if other.kind is Kind.NUMBER][:1]
         for side in (table.columns[max(place - 2, 0) : place][::-1], table.columns[place + 1 : place + 3])
     )
-    named = [one for one in before + after if f" {words_of(one.name)} " in f" {words_of(source.name)} "]
+    named = [other for other in before + after if f" {words_of(other.name)} " in f" {words_of(source.name)} "]
     return named or before + after
 
 
@@ -258,7 +258,9 @@ def _marks(table: Table, column: Column, values: Array, tally: Tally) -> Iterato
             continue
         rows = {text: table.has_word(source.name, text) for text in sides}
         text, side = next(iter(sides.items()))
-        rank = {one: _rank_of(table.numbers(one.name), rows[text]) for one in _candidates(table, source)}
+        rank = {
+            candidate: _rank_of(table.numbers(candidate.name), rows[text]) for candidate in _candidates(table, source)
+        }
         if (min if side == "below" else max)(rank, key=rank.__getitem__, default=None) is not column:
             continue
         evidence = Message(
@@ -291,7 +293,7 @@ def _sides_in(table: Table, source: Column, values: Array) -> dict[str, str]:
         return sides
     # Survival data code censoring in either way, so the values must show it: limits repeat, and lie to one side.
     is_inverse = re.search(r"(?<!non )(?<!not )\bdetect(ed)?\b(?! ?limit)", words) is not None
-    for text in (one for one in texts if bool(_YES.fullmatch(one)) != is_inverse):
+    for text in (text for text in texts if bool(_YES.fullmatch(text)) != is_inverse):
         is_marked = table.has_word(source.name, text)
         marked, others = (Tally.of(values[rows]) for rows in (is_marked, ~is_marked))
         is_lower = _rank_of(values, is_marked) < 0.5

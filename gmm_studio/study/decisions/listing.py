@@ -67,7 +67,9 @@ class Decisions:
 
     @property
     def of_cells(self) -> list[Decision]:
-        return [one for name in dict.fromkeys((*self.choice.read, *self.others)) for one in self._of_cells(name)]
+        return [
+            decision for name in dict.fromkeys((*self.choice.read, *self.others)) for decision in self._of_cells(name)
+        ]
 
     @cached_property
     def all(self) -> list[Decision]:
@@ -83,7 +85,7 @@ class Decisions:
     def _filters(self) -> Filters:
         """But for those that a decision on errors has set, which must go on seeing the rows that lack one."""
         filters = self.choice.all_filters
-        ranges = frozenset(one for one in filters.ranges if one[0] not in dict(self.choice.errors).values())
+        ranges = frozenset(bounds for bounds in filters.ranges if bounds[0] not in dict(self.choice.errors).values())
         return replace(filters, ranges=ranges)
 
     @cached_property
@@ -104,7 +106,9 @@ class Decisions:
             return []
 
         def find() -> list[Decision]:
-            of_numbers = first_readings([one for one in self._of_cells(name) if one.code != "text_cells"])
+            of_numbers = first_readings(
+                [decision for decision in self._of_cells(name) if decision.code != "text_cells"]
+            )
             values = exact_cells(table, of_numbers.plus(Choice(rules=CellRules(choice.rules.missing))), name)[0]
             counts = np.nan_to_num(table.numbers(choice.counts)) if choice.counts else None
             used = self._used if counts is None else self._used & (counts > 0)
@@ -127,14 +131,16 @@ class Decisions:
         """The choice with all taken that the file settles. Any that were there `before` stay as the user left them."""
         earlier = before.all if before else []
         seen = {*map(_identity, earlier)}
-        present = {*map(_identity, replace(self, others=[one.column for one in earlier if one.column]).all)}
+        present = {
+            *map(_identity, replace(self, others=[decision.column for decision in earlier if decision.column]).all)
+        }
         choice = self.choice
         for lapsed in earlier:
             is_a_role = lapsed.code in ("categories", "amounts")  # the user may have built on it
             if not is_a_role and _identity(lapsed) not in present and lapsed.taken_in(choice):
                 choice = replace(lapsed.undo(choice), columns=choice.columns)
         # Taking one may bring another, as a dilution series brings its logarithm.
-        while new := [one for one in replace(self, choice=choice).all if _identity(one) not in seen]:
+        while new := [decision for decision in replace(self, choice=choice).all if _identity(decision) not in seen]:
             for due in new:
                 seen.add(_identity(due))
                 if due.standing is Standing.SETTLED and due.column not in choice.as_written and due.is_open_in(choice):
@@ -147,18 +153,22 @@ class Decisions:
 
     @property
     def open(self) -> list[Decision]:
-        return [one for one in self.all if one.is_open_in(self.choice)]
+        return [decision for decision in self.all if decision.is_open_in(self.choice)]
 
     @property
     def taken(self) -> list[tuple[Decision, Reading]]:
-        return [(one, reading) for one in self.all if (reading := one.taken_in(self.choice))]
+        return [(decision, reading) for decision in self.all if (reading := decision.taken_in(self.choice))]
 
     @cached_property
     def question(self) -> Question | None:
         """The first that must be answered before anything is fitted."""
         choice = self.choice
-        asked = (one for one in self.open if one.standing is Standing.DOUBTFUL and one.column not in choice.as_written)
-        return next((Question(one, choice) for one in asked), None)
+        asked = (
+            decision
+            for decision in self.open
+            if decision.standing is Standing.DOUBTFUL and decision.column not in choice.as_written
+        )
+        return next((Question(decision, choice) for decision in asked), None)
 
     @cached_property
     def notices(self) -> list[Notice]:
@@ -197,11 +207,15 @@ def _can_be_fitted(table: Table, choice: Choice, settings: Settings) -> bool:
 def _by_wording(decisions: list[Decision]) -> list[list[Decision]]:
     """The same code in twenty columns is one matter."""
     found: dict[object, list[Decision]] = {}
-    for one in decisions:
+    for decision in decisions:
         is_shared = (
-            len(one.readings) == 1 and one.readings[0].says.rules.missing_in and "count" in one.evidence.arguments
+            len(decision.readings) == 1
+            and decision.readings[0].says.rules.missing_in
+            and "count" in decision.evidence.arguments
         )
-        found.setdefault((one.evidence.template, one.evidence.arguments["value"]) if is_shared else one, []).append(one)
+        found.setdefault(
+            (decision.evidence.template, decision.evidence.arguments["value"]) if is_shared else decision, []
+        ).append(decision)
     return list(found.values())
 
 
@@ -209,13 +223,18 @@ def _evidence(alike: list[Decision]) -> Message:
     first = alike[0].evidence
     if len(alike) == 1:
         return first
-    count = sum(int(str(one.evidence.arguments["count"])) for one in alike)
-    return Message(first.template, **first.arguments | {"name": some_of([one.column for one in alike]), "count": count})
+    count = sum(int(str(decision.evidence.arguments["count"])) for decision in alike)
+    return Message(
+        first.template, **first.arguments | {"name": some_of([decision.column for decision in alike]), "count": count}
+    )
 
 
 def _offers(alike: list[Decision], choice: Choice) -> tuple[Fix, ...]:
     return tuple(
-        Fix(reading.button, whole=reduce(lambda own, one: one.take(own, one.readings[place]), alike, choice))
+        Fix(
+            reading.button,
+            whole=reduce(lambda own, decision: decision.take(own, decision.readings[place]), alike, choice),
+        )
         for place, reading in enumerate(alike[0].readings)
     )
 
@@ -237,5 +256,5 @@ def first_choice(
     choice = given if has_columns else roles.with_default_columns(table, given, frequencies, taken)
     if table.found.keys() & {"samples", "classes"} and not choice.by and len(table.asked.stack) <= MOST_LEVELS:
         choice = replace(choice, by=table.columns[-2].name)
-    measured = [one.name for one in table.columns if one.kind in (Kind.NUMBER, Kind.ANSWER, Kind.ERROR)]
+    measured = [column.name for column in table.columns if column.kind in (Kind.NUMBER, Kind.ANSWER, Kind.ERROR)]
     return Decisions(table, choice, measured).settled(settings)

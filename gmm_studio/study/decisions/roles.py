@@ -44,26 +44,30 @@ def with_default_columns(
     if table.asked.stack and not choice.amounts:
         return replace(choice, columns=(table.columns[-1].name,))
     taken = {*taken, *choice.named, *(frequencies.amounts if frequencies else ())}
-    free = [one for one in table.columns if one.name not in taken and not one.hidden]
+    free = [column for column in table.columns if column.name not in taken and not column.hidden]
     measured = _of_kind(table, free, Kind.NUMBER)
     if choice.roles:  # there is something to fit already
         return replace(choice, columns=measured)
-    if items := _items(table, [one for one in free if one.name not in choice.as_written], measured, bool(frequencies)):
+    if items := _items(
+        table, [column for column in free if column.name not in choice.as_written], measured, bool(frequencies)
+    ):
         decision = answers(table, items)
         return decision.take(replace(choice, columns=measured), decision.readings[0])
     for kind in (Kind.NUMBER, Kind.CLASSES, Kind.ANSWER, Kind.POSITION):
         if names := _of_kind(table, free, kind):
             return replace(choice, columns=names)
-    numeric = [one for one in table.columns if one.values is not None and one.name not in taken]
-    is_alone = len(free) == 1 or [one.reason for one in numeric] in (["clock"], ["rising"])
+    numeric = [column for column in table.columns if column.values is not None and column.name not in taken]
+    is_alone = len(free) == 1 or [column.reason for column in numeric] in (["clock"], ["rising"])
     return replace(choice, columns=(numeric[0].name,) if numeric and is_alone else ())
 
 
 def _of_kind(table: Table, columns: list[Column], kind: Kind) -> tuple[str, ...]:
     """A few numbers beside a long table are notes."""
-    counts = {one: table.data_rows - one.missing for one in columns if one.values is not None}
+    counts = {column: table.data_rows - column.missing for column in columns if column.values is not None}
     fewest = 1 if max(counts.values(), default=0) < 10 * FEWEST_VALUES else FEWEST_VALUES
-    return tuple(one.name for one in counts if one.kind is kind and one.reason != "sparse" and counts[one] >= fewest)
+    return tuple(
+        count.name for count in counts if count.kind is kind and count.reason != "sparse" and counts[count] >= fewest
+    )
 
 
 def answers_in(table: Table, column: Column, rows: float) -> frozenset[str]:
@@ -86,9 +90,11 @@ def answers_in(table: Table, column: Column, rows: float) -> frozenset[str]:
 
 def _items(table: Table, free: list[Column], measured: tuple[str, ...], are_counted: bool) -> tuple[str, ...]:
     """Columns that share one scale of answers. Where nothing is measured and none do, any that have few answers."""
-    scales = {one: own for one in free if (own := answers_in(table, one, np.inf if are_counted else table.data_rows))}
+    scales = {
+        column: own for column in free if (own := answers_in(table, column, np.inf if are_counted else table.data_rows))
+    }
     sets = [
-        [one.name for one, own in scales.items() if own <= scale and 2 * len(own) > len(scale)]
+        [column.name for column, own in scales.items() if own <= scale and 2 * len(own) > len(scale)]
         for scale in set(scales.values())
         if len(scale) <= MOST_STEPS
     ]
@@ -100,11 +106,13 @@ def _items(table: Table, free: list[Column], measured: tuple[str, ...], are_coun
         enough = len(others) / 2 if set(names) & set(measured) else ITEMS_PER_MEASUREMENT * len(others) + 1
         if not others or (len(names) >= enough and _go_together(table, names)):
             items.update(names)
-    has_nothing_else = not items and not measured and not any(one.kind in (Kind.CLASSES, Kind.POSITION) for one in free)
-    are_enough = len(scales) >= FEWEST_ITEMS or (len(scales) > 1 and any(one.values is not None for one in scales))
+    has_nothing_else = (
+        not items and not measured and not any(column.kind in (Kind.CLASSES, Kind.POSITION) for column in free)
+    )
+    are_enough = len(scales) >= FEWEST_ITEMS or (len(scales) > 1 and any(scale.values is not None for scale in scales))
     if (are_counted and len(scales) > 1) or (has_nothing_else and are_enough):
-        items = {one.name for one in scales}
-    return tuple(one.name for one in free if one.name in items)
+        items = {scale.name for scale in scales}
+    return tuple(column.name for column in free if column.name in items)
 
 
 def _go_together(table: Table, names: list[str]) -> bool:
@@ -141,7 +149,7 @@ def answers(table: Table, names: tuple[str, ...]) -> Decision:
 
 def amounts(table: Table, choice: Choice, frequencies: Frequencies | None) -> Iterator[Decision]:
     """Counts or weights that the table has for its rows."""
-    weights = [one.name for one in table.columns if one.kind is Kind.WEIGHT]
+    weights = [column.name for column in table.columns if column.kind is Kind.WEIGHT]
     if frequencies and len(frequencies.amounts) == 1 and frequencies.values in ("", *choice.columns):
         (name,) = frequencies.amounts
         evidence = Message("This is a frequency table: {name} says how common each row is.", name=name)
@@ -168,7 +176,7 @@ def errors_look_like(name: str) -> str:
 
 def errors(table: Table, choice: Choice, used: Array) -> Iterator[Decision]:
     """Those of one kind, since a fit takes only one. `used` is a mask of the rows."""
-    sources = {one.partner: one.name for one in table.columns[::-1] if one.kind is Kind.ERROR}
+    sources = {column.partner: column.name for column in table.columns[::-1] if column.kind is Kind.ERROR}
     pairs = [(name, sources[name]) for name in choice.columns if name in sources]
     if not pairs or any(choice.rules.has_intervals(table, name) for name in choice.columns):
         return

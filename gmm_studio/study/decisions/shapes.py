@@ -130,7 +130,7 @@ def _dilutions(table: Table, column: Column, tally: Tally) -> Decision | None:
         return None
     are_plain_powers = not ((np.log(steps.values) / np.log(ratio)).round(6) % 1).any()
     passes_a_round_dilution = any(
-        not (np.log(steps.values[0] / one) / np.log(ratio)).round(6) % 1 for one in FIRST_DILUTIONS
+        not (np.log(steps.values[0] / dilution) / np.log(ratio)).round(6) % 1 for dilution in FIRST_DILUTIONS
     )
     if not (is_named or is_dressed or passes_a_round_dilution or steps.values[0] < 1):
         return None

@@ -46,7 +46,9 @@ def diagnose(run: Run) -> Work[tuple[Notice, ...]]:
         if notice := check(run):
             found.append(notice)
         yield None
-    codes = {one.code for one in found} | {one.code for one in Decisions(run.prepared.table, run.prepared.choice).open}
+    codes = {own.code for own in found} | {
+        decision.code for decision in Decisions(run.prepared.table, run.prepared.choice).open
+    }
     if codes & {"collapsed", "not_converged", "pile", "missing_code", "circular", "categories"}:  # to be mended first
         return tuple(found)
     if "outlier" in codes and not _outliers(run).end_a_long_tail:
@@ -233,7 +235,7 @@ def _unidentified(run: Run) -> Notice | None:
 def _curved_trend(run: Run) -> Notice | None:
     if (place := Diagnostics(run.fit).curved_adjuster()) is None:
         return None
-    names = [one.name for one in run.prepared.design.adjusters for _ in one.centres]
+    names = [adjuster.name for adjuster in run.prepared.design.adjusters for _ in adjuster.centres]
     message = Message(
         "The values bend or fan out along {name}. One group that does so fits them better than this model of straight "
         "lines, so its slopes and any groups may mislead.",

@@ -54,7 +54,7 @@ class SavedModel:
             by=self.by,
             errors=self.errors,
             errors_are=self.errors_are,
-            adjust=tuple(one.name for one in self.design.adjusters),
+            adjust=tuple(adjuster.name for adjuster in self.design.adjusters),
             own_slopes=self.own_slopes,
             roles=tuple((columns.role, name) for columns in self.design.terms for name in columns.names),
         )

@@ -25,8 +25,10 @@ def tabled(run: Run, shape: str | None, criterion: str = "bic") -> list[Model]:
     own = run.fit.model
     if not run.sweep:
         return [own]
-    optima = [one for one in preferred(run.sweep.optima, criterion) if shape in (None, one.model.family.code)]
-    by_k = {one.k: one.model for one in reversed(optima)}
+    optima = [
+        optimum for optimum in preferred(run.sweep.optima, criterion) if shape in (None, optimum.model.family.code)
+    ]
+    by_k = {optimum.k: optimum.model for optimum in reversed(optima)}
     if shape in (None, own.family.code):
         by_k.pop(own.k, None)
     return sorted([*by_k.values(), own], key=lambda model: model.k)
@@ -41,14 +43,16 @@ def rows_for(run: Run, models: list[Model]) -> list[ModelRow]:
 def _compared(run: Run, model: Model) -> ModelOptimum | None:
     """What the comparison found for a model other than the run's own."""
     optima = run.sweep.optima if run.sweep and model != run.fit.model else ()
-    return next((one for one in optima if one.model == model), None)
+    return next((optimum for optimum in optima if optimum.model == model), None)
 
 
 def scores_of(sweep: Sweep, criterion: str, run: Run | None) -> dict[ModelOptimum, float]:
     """Of the models that did not collapse, lowest first. One that the run's table has is given the table's score."""
     rows = (*run.analyses.model_rows, run.model_row) if run and run.sweep is sweep else ()
     known = {row.model: getattr(row.criteria, criterion) for row in rows if not row.degenerate}
-    scores = {one: round(known.get(one.model, one.score(criterion)), 4) for one in sweep.ranked(criterion)}
+    scores = {
+        optimum: round(known.get(optimum.model, optimum.score(criterion)), 4) for optimum in sweep.ranked(criterion)
+    }
     return dict(sorted(scores.items(), key=lambda pair: pair[1]))
 
 
@@ -66,7 +70,7 @@ def model_row_of(run: Run, model: Model, progress: float | None = None) -> Work[
 
 
 def with_model_row(run: Run, row: ModelRow) -> Run:
-    return run.analysed(model_rows=(*(one for one in run.analyses.model_rows if one.model != row.model), row))
+    return run.analysed(model_rows=(*(known for known in run.analyses.model_rows if known.model != row.model), row))
 
 
 def with_table_of_models(run: Run, models: list[Model]) -> Work[Run]:
@@ -101,4 +105,4 @@ def k_test_of(run: Run, model: Model, simulations: int) -> Work[KTest]:
 
 
 def with_k_test(run: Run, test: KTest) -> Run:
-    return run.analysed(k_tests=(*(one for one in run.analyses.k_tests if one.model != test.model), test))
+    return run.analysed(k_tests=(*(known for known in run.analyses.k_tests if known.model != test.model), test))

@@ -84,7 +84,7 @@ def _run_again(old: Run, fresh: Study) -> Work[Run]:
     if old.sweep and (old.origin.grouping or not old.origin.picked):
         sweep = yield from sweep_models(prepared, old.sweep.settings, old.sweep.plan)
         chosen = old.origin.grouping.count if old.origin.grouping and old.origin.picked else None
-        if same := [one for one in sweep.groupings if one.count == chosen]:
+        if same := [grouping for grouping in sweep.groupings if grouping.count == chosen]:
             return (yield from play(sweep, same[0], extras))
         run = yield from play(sweep, None, extras)
     else:
@@ -112,8 +112,8 @@ def analyses_due(old: Study, fresh: Study) -> Iterator[Due]:
             yield Due(run, "intervals", intervals_of(run, analyses.intervals.resamples))
         if analyses.test:
             yield Due(run, "test", group_test_of(run, analyses.test.simulations))
-        simulations = {one.model.k: one.test.simulations for one in analyses.k_tests}
-        shapes = {one.model.family.code for one in analyses.k_tests}
+        simulations = {test.model.k: test.test.simulations for test in analyses.k_tests}
+        shapes = {test.model.family.code for test in analyses.k_tests}
         for model in untested(run, tabled(run, min(shapes) if len(shapes) == 1 else None)):
             if model.k in simulations:
                 yield Due(run, "k_tests", k_test_of(run, model, simulations[model.k]))

@@ -97,9 +97,9 @@ def _best_for_all(series: Series, slots: list[Slot], plan: SweepPlan) -> Work[Se
             )
         except UserError:
             continue  # its own fit will say why
-        scores = {(one.k, one.model.family.code): one.score() for one in sweep.ranked()}
-        for one in sweep.optima:
-            key = one.k, one.model.family.code
+        scores = {(optimum.k, optimum.model.family.code): optimum.score() for optimum in sweep.ranked()}
+        for optimum in sweep.optima:
+            key = optimum.k, optimum.model.family.code
             # A level too small for this many components is charged its worst sound score, and cannot veto the others.
             totals[key] = totals.get(key, 0) + scores.get(key, max(scores.values(), default=0))
             fits[key] += 1

@@ -54,7 +54,7 @@ def codes_in(table: Table, rules: CellRules, name: str, levels: Sequence[str], r
     codes = np.where(filled_rows(table, rules, name, as_levels=True), codes, -1)[rows]
     places = {folded(level).casefold(): place for place, level in enumerate(levels)}
     found = np.array(
-        [levels.index(one) if one in levels else places.get(folded(one).casefold(), -1) for one in own] + [-1]
+        [levels.index(level) if level in levels else places.get(folded(level).casefold(), -1) for level in own] + [-1]
     )
     if (unknown := (codes >= 0) & (found[codes] < 0)).any():
         raise UserError(
@@ -93,7 +93,7 @@ def _check_independent(covariates: list[Covariate], table: Table, rules: CellRul
     entries = entries_of(covariates, table, rules, rows)
     scaled = entries / np.linalg.norm(entries, axis=1, keepdims=True)
     if np.linalg.eigvalsh(scaled @ scaled.T)[0] < 1e-9:
-        others = ", ".join(one.name for one in covariates[:-1])
+        others = ", ".join(covariate.name for covariate in covariates[:-1])
         raise UserError(
             "{name} follows from {others}, so their effects cannot be told apart.", name=name, others=others
         )
@@ -101,9 +101,12 @@ def _check_independent(covariates: list[Covariate], table: Table, rules: CellRul
 
 def entries_of(covariates: Sequence[Covariate], table: Table, rules: CellRules, rows: Array) -> Array:
     """(P, N)."""
-    return np.vstack([one.entries(table, rules, rows) for one in covariates])
+    return np.vstack([covariate.entries(table, rules, rows) for covariate in covariates])
 
 
 def spans_of(covariates: Sequence[Covariate], first: int = 0) -> list[slice]:
     """Where each one's entries lie among all of them."""
-    return [slice(*ends) for ends in pairwise(accumulate((len(one.centres) for one in covariates), initial=first))]
+    return [
+        slice(*ends)
+        for ends in pairwise(accumulate((len(covariate.centres) for covariate in covariates), initial=first))
+    ]

@@ -122,7 +122,9 @@ class Prepared:
 
 def scales_of(columns: Sequence[str], transforms: Sequence[Transform]) -> dict[str, str]:
     """Each column's key of SCALE_TITLES."""
-    return {name: "power" if one.is_power else one.kind.value for name, one in zip(columns, transforms)}
+    return {
+        name: "power" if transform.is_power else transform.kind.value for name, transform in zip(columns, transforms)
+    }
 
 
 def as_saved(

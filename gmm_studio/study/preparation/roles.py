@@ -60,7 +60,9 @@ def usable_rows(
 ) -> Array:
     """Of the rows that are used (a mask), those with a number or an answer to fit, and with every adjuster."""
     are_levels = (
-        [bool(one.levels) for one in design.adjusters] if design else map(has_levels, _adjusters(table, choice))
+        [bool(adjuster.levels) for adjuster in design.adjusters]
+        if design
+        else map(has_levels, _adjusters(table, choice))
     )
     for name, as_levels in zip(choice.adjust, are_levels):
         used = used & filled_rows(table, choice.rules, name, as_levels)
@@ -74,7 +76,7 @@ def design_of(table: Table, choice: Choice, rows: Array, counts: Array) -> Desig
     named = {key: choice.columns_with(key) for key in ROLES}
     terms = tuple(ROLES[key].settled(table, choice, names, rows) for key, names in named.items() if names)
     adjusters = covariates_of(table, choice.rules, _adjusters(table, choice), rows, counts)
-    if len(choice.columns) * (1 + sum(len(one.centres) for one in adjusters)) > MOST_COEFFICIENTS:
+    if len(choice.columns) * (1 + sum(len(adjuster.centres) for adjuster in adjusters)) > MOST_COEFFICIENTS:
         raise UserError("So many columns cannot be adjusted at once. Fit each on its own, or fewer of them.")
     return Design(tuple(adjusters), terms)
 

@@ -56,7 +56,8 @@ class CellRules:
 
     def for_columns(self, names: Collection[str]) -> "CellRules":
         kept = {
-            field: frozenset(one for one in entries if one[0] in names) for field, entries in self._by_column.items()
+            field: frozenset(entry for entry in entries if entry[0] in names)
+            for field, entries in self._by_column.items()
         }
         return replace(self, **kept)
 
@@ -64,7 +65,7 @@ class CellRules:
         """A column has only one limit on each side, one cut and one ratio."""
         earlier = getattr(self, field)
         if field in ("lower_limits", "upper_limits", "wraps", "steps"):
-            earlier = {one for one in earlier if one[0] not in {entry[0] for entry in entries}}
+            earlier = {decision for decision in earlier if decision[0] not in {entry[0] for entry in entries}}
         changes: dict[str, Any] = {field: frozenset({*earlier, *entries})}
         return replace(self, **changes)
 

@@ -185,5 +185,5 @@ def _joined(whole: Any, part: Any, is_adding: bool) -> Any:
     if isinstance(part, frozenset):
         return whole | part if is_adding else whole - part
     if isinstance(part, tuple):
-        return tuple(dict.fromkeys(whole + part)) if is_adding else tuple(one for one in whole if one not in part)
+        return tuple(dict.fromkeys(whole + part)) if is_adding else tuple(entry for entry in whole if entry not in part)
     return part if is_adding else None if whole == part else whole

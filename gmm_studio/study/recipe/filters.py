@@ -37,7 +37,7 @@ class Filters:
         return sorted({entry[0] for entries in vars(self).values() for entry in entries})
 
     def of_column(self, name: str) -> "Filters":
-        return Filters(*(frozenset(one for one in entries if one[0] == name) for entries in vars(self).values()))
+        return Filters(*(frozenset(entry for entry in entries if entry[0] == name) for entries in vars(self).values()))
 
     def with_column(self, name: str, own: "Filters") -> "Filters":
         """With `own` in place of this column's entries."""

@@ -89,8 +89,8 @@ class Option:
         if not self.sentence or value == self.default:
             return ""
         return " ".join(
-            tr(self.sentence, value=self.typed(one) if isinstance(one, tuple) else listed(self.typed(one)))
-            for one in self.uses(value)
+            tr(self.sentence, value=self.typed(use) if isinstance(use, tuple) else listed(self.typed(use)))
+            for use in self.uses(value)
         )
 
 

@@ -47,10 +47,10 @@ def estimates_of(fitted: list[tuple[Slot, Run]]) -> tuple[Estimate, ...]:
     found = []
     for slot, run in fitted:
         centres = run.prepared.original(run.grouped.quantiles(0, np.array([0.5]))[:, 0]).tolist()
-        found += [Estimate(slot.title, *one) for one in zip(run.names, run.grouped.shares.tolist(), centres)]
+        found += [Estimate(slot.title, *figures) for figures in zip(run.names, run.grouped.shares.tolist(), centres)]
         for place, level in enumerate(run.prepared.conditions.levels):
             where = Slot(slot.column, level).title
-            found += [Estimate(where, *one, None) for one in zip(run.names, run.level_shares[place].tolist())]
+            found += [Estimate(where, *figures, None) for figures in zip(run.names, run.level_shares[place].tolist())]
     return tuple(found)
 
 

@@ -50,7 +50,9 @@ class Joins(NamedTuple):
         """The same groups, in their own order. EM's last iterations may have changed the order of the components."""
         near = self.grouped.mixture.on_scales(self.transforms, transforms)
         places = best_matching(-np.log1p(Separation(near).distances_to(mixture))).tolist()
-        return Partition(tuple(sorted(places[one] for one in components)) for components in self.grouped.partition)
+        return Partition(
+            tuple(sorted(places[component] for component in components)) for components in self.grouped.partition
+        )
 
     def groups_for(self, mixture: Mixture, transforms: tuple[Transform, ...]) -> Groups:
         """In component order."""
@@ -110,7 +112,8 @@ class GroupedFit:
         if prepared.columns != self.prepared.columns or not _are_alike(prepared, self.prepared):
             return None
         if any(
-            one.needs_positive and np.nanmin(values) <= 0 for one, values in zip(transforms, prepared.data.recorded)
+            transform.needs_positive and np.nanmin(values) <= 0
+            for transform, values in zip(transforms, prepared.data.recorded)
         ):
             return None
         return replace(self, prepared=prepared.rescaled(transforms))

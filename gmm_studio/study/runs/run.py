@@ -376,7 +376,8 @@ class Run:
 
         def named(message: Message) -> Message:
             arguments = {
-                key: names[one.component] if isinstance(one, NameOf) else one for key, one in message.arguments.items()
+                key: names[argument.component] if isinstance(argument, NameOf) else argument
+                for key, argument in message.arguments.items()
             }
             return Message(message.template, **arguments)
 
@@ -393,4 +394,6 @@ class Run:
 
     def notices_beside(self, truth: str | None) -> list[Notice]:
         """It is no news that the groups repeat the known ones."""
-        return [one for one in self.notices if one.code != "repeats" or one.message.arguments["name"] != truth]
+        return [
+            notice for notice in self.notices if notice.code != "repeats" or notice.message.arguments["name"] != truth
+        ]

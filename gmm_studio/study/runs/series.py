@@ -118,7 +118,7 @@ class Series:
         return [run for _, run in self.fitted]
 
     def with_member(self, member: Member) -> "Series":
-        return replace(self, members=tuple(member if one.slot == member.slot else one for one in self.members))
+        return replace(self, members=tuple(member if other.slot == member.slot else other for other in self.members))
 
     def with_edit(self, old: Run, new: Run) -> "Series":
         """Across levels a name and a colour belong to a place, so reordering one level's groups matches them anew."""

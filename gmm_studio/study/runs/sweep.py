@@ -27,12 +27,12 @@ class Sweep:
 
     def ranked(self, criterion: str = "bic") -> list[ModelOptimum]:
         """Those that did not collapse, lowest score first."""
-        usable = [one for one in self.optima if not one.degenerate]
-        return sorted(usable, key=lambda one: one.score(criterion))
+        usable = [optimum for optimum in self.optima if not optimum.degenerate]
+        return sorted(usable, key=lambda optimum: optimum.score(criterion))
 
     @property
     def by_count(self) -> list[Grouping]:
-        return sorted(self.groupings, key=lambda one: one.count)
+        return sorted(self.groupings, key=lambda grouping: grouping.count)
 
     @property
     def confidence(self) -> Confidence | None:
@@ -40,14 +40,14 @@ class Sweep:
 
     def without_given_logs(self, model: Model) -> Model:
         """For naming what Find added: every model has the logarithms that the user chose."""
-        return replace(model, logs=tuple(one for one in model.logs if not self.prepared.transforms[one]))
+        return replace(model, logs=tuple(log for log in model.logs if not self.prepared.transforms[log]))
 
     def grouping_into(self, count: int) -> Grouping:
-        for one in self.groupings:
-            if one.count == count:
-                return one
+        for grouping in self.groupings:
+            if grouping.count == count:
+                return grouping
         raise UserError(
             "Find has no sound grouping into {count}. It has these numbers of groups: {counts}.",
             count=count,
-            counts=", ".join(str(one.count) for one in self.by_count),
+            counts=", ".join(str(grouping.count) for grouping in self.by_count),
         )

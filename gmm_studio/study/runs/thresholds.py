@@ -73,7 +73,7 @@ class Threshold:
         """Each level's, if the rows are split, and last that of all."""
         prepared = self.run.prepared
         counted = ~are_controls(prepared.table, prepared.choice, self.sides[0])
-        rows, above, known = (one[counted] for one in self.sides)
+        rows, above, known = (side[counted] for side in self.sides)
         counts = prepared.counts_of(rows)
 
         def prevalence(level: str | None, own: Array) -> Prevalence:

@@ -64,7 +64,7 @@ def lessons() -> list[Lesson]:
 
 def lesson_of(study: Study) -> Lesson:
     return Lesson(
-        mark("This project's steps"), tuple(LessonStep(one.caption, "", {}, {}, (), one) for one in study.tour)
+        mark("This project's steps"), tuple(LessonStep(stop.caption, "", {}, {}, (), stop) for stop in study.tour)
     )
 
 

@@ -14,13 +14,15 @@ from gmm_studio.mixture.grouping.survey import Survey, bic_of
 from gmm_studio.mixture.search.brief import SampleOptimum
 from gmm_studio.stats.agreement import adjusted_rand_index, best_matching, cross_table
 
-SAME_SPLIT = 0.9  # the ARI at which two votes are one answer
+SAME_SPLIT = 0.9  # the ARI at which two proposals are one answer
 EVENNESS = 5  # so that a few close fits, joined through a wide component, cannot outvote all the rest
-UNCONVINCED = 0.2  # of a say. With few rows for their columns, tilted models cut anywhere, and agree with each other
+UNCONVINCED = (
+    0.2  # of its weight. With few rows for their columns, tilted models cut anywhere, and agree with each other
+)
 
 
 @dataclass(frozen=True, eq=False)
-class Vote:
+class Proposal:
     """One of the survey's fits with its components joined into groups, and the group (N) of each survey row."""
 
     fit: SampleOptimum
@@ -28,17 +30,17 @@ class Vote:
     labels: Array
     is_convinced: bool = True  # whether the fit has a better BIC than the same model with no groups
 
-    def without(self, group: int) -> "Vote":
+    def without(self, group: int) -> "Proposal":
         """That group's rows get the label past the last, which is no group."""
         partition = Partition(self.partition[:group] + self.partition[group + 1 :])
         labels = np.where(self.labels == group, len(partition), self.labels - (self.labels > group))
         return replace(self, partition=partition, labels=labels)
 
 
-def votes_by_count(survey: Survey) -> dict[int, list[Vote]]:
+def proposals_by_count(survey: Survey) -> dict[int, list[Proposal]]:
     """For each G: the fits with G components, and each model's best fit joined down to G. None has a tiny group."""
-    best = {(one.rows, one.model.family): one for one in sorted(survey.fits, key=bic_of, reverse=True)}
-    fewest = {(one.rows, one.model.family): one for one in reversed(survey.fits)}
+    best = {(fit.rows, fit.model.family): fit for fit in sorted(survey.fits, key=bic_of, reverse=True)}
+    fewest = {(fit.rows, fit.model.family): fit for fit in reversed(survey.fits)}
     found = defaultdict(list)
     for fit in survey.fits:
         responsibilities = posterior(fit.mixture, fit.rows)[0]
@@ -48,7 +50,7 @@ def votes_by_count(survey: Survey) -> dict[int, list[Vote]]:
         for partition in (Partition.one_each(fit.model.k), *joins):
             labels = by_group(responsibilities, partition).argmax(0)
             if np.bincount(labels, minlength=len(partition)).min() >= survey.least or len(partition) == 1:
-                found[len(partition)].append(Vote(fit, partition, labels, is_convinced))
+                found[len(partition)].append(Proposal(fit, partition, labels, is_convinced))
     return found
 
 
@@ -81,27 +83,29 @@ def rand_index(first: Array, second: Array) -> float:
     return adjusted_rand_index(cross_table(first, second, (first.max() + 1, second.max() + 1), None))
 
 
-def says_of(votes: Sequence[Vote], evenness: int) -> Array:
-    """Of votes in order of BIC. A better model counts for more, but only by rank, since BIC is too sure of itself."""
-    return np.array([(1 if vote.is_convinced else UNCONVINCED) / (rank + evenness) for rank, vote in enumerate(votes)])
+def weights_of(proposals: Sequence[Proposal], evenness: int) -> Array:
+    """In order of BIC. A better model counts for more, but only by rank, since BIC is too sure of itself."""
+    return np.array(
+        [(1 if proposal.is_convinced else UNCONVINCED) / (rank + evenness) for rank, proposal in enumerate(proposals)]
+    )
 
 
-def in_order_of_merit(votes: Sequence[Vote]) -> list[Vote]:
+def in_order_of_merit(proposals: Sequence[Proposal]) -> list[Proposal]:
     """First those that give the split which agrees most with the rest, the plainest and likeliest leading."""
-    votes = sorted(votes, key=lambda vote: bic_of(vote.fit))
-    agreement = np.ones((len(votes), len(votes)))
-    for i, j in zip(*np.triu_indices(len(votes), 1)):
-        agreement[i, j] = agreement[j, i] = rand_index(votes[i].labels, votes[j].labels)
-    support = agreement @ says_of(votes, EVENNESS)
+    proposals = sorted(proposals, key=lambda proposal: bic_of(proposal.fit))
+    agreement = np.ones((len(proposals), len(proposals)))
+    for i, j in zip(*np.triu_indices(len(proposals), 1)):
+        agreement[i, j] = agreement[j, i] = rand_index(proposals[i].labels, proposals[j].labels)
+    support = agreement @ weights_of(proposals, EVENNESS)
     is_consensus = agreement[support.argmax()] >= SAME_SPLIT
 
     def merit(place: int) -> tuple[float, ...]:
-        fit = votes[place].fit
+        fit = proposals[place].fit
         if not is_consensus[place]:
             return 1, -support[place]
-        return 0, fit.model.k > len(votes[place].partition), bic_of(fit) + Criteria.CLOSE * any(fit.rows.transforms)
+        return 0, fit.model.k > len(proposals[place].partition), bic_of(fit) + Criteria.CLOSE * any(fit.rows.transforms)
 
-    return [votes[place] for place in sorted(range(len(votes)), key=merit)]
+    return [proposals[place] for place in sorted(range(len(proposals)), key=merit)]
 
 
 def overlaps(first: Array, second: Array, count: int) -> tuple[Array, Array]:
