@@ -33,6 +33,7 @@ ENCODINGS = [
     "cp1251",
     "gb18030",
 ]
+_PLAIN = bytes(range(1, 128))
 SEPARATORS = [",", ";", "\t", "|", " "]
 NO_SEPARATOR = "\x1f"  # a control character that text does not hold, so each line is one cell
 HEAD_LINES = 1_000  # instruments write long preambles
@@ -73,7 +74,8 @@ def encoding_of(content: bytes) -> str:
     import chardet
 
     candidates = ["ascii", *ENCODINGS, locale.getencoding()]
-    found = chardet.detect(content, max_bytes=len(content) + 1, include_encodings=candidates, compat_names=False)
+    telling = len(content.rstrip(_PLAIN)) + 1  # given the ASCII after that too, chardet takes "Größe" for Chinese
+    found = chardet.detect(content, max_bytes=telling, include_encodings=candidates, compat_names=False)
     if found["encoding"] is None:
         raise UserError("This is not a table: it is a binary file of a kind that GMM Studio does not read.")
     return "utf-8" if found["encoding"] == "ascii" else found["encoding"]

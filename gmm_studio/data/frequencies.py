@@ -11,9 +11,10 @@ from gmm_studio.data.table import Column, Kind, Table
 
 MOST_ROWS = 5_000
 MOST_TALLIED_ROWS = 200_000
-NEARLY_NONE = 0.1  # of the peak, at both ends of a distribution that its name does not give away
+NEARLY_NONE = 0.03  # of the peak, at both ends of a distribution that its names do not give away
 _FREQUENCY = re.compile(r"(?i)^(abs\w*\W*)?(freq|freqs|frequency|frequencies|häufigkeit|effectifs?|频数|频次)\W*$")
 _COUNT = re.compile(r"(?i)^(counts?|n|f|number|anzahl|数量|人数|个数)\W*$|^(number|no\.?) of ")
+_SIZE = re.compile(r"(?i)length|size|diam|class|\bbins?\b|\bmid|体长|粒径")
 _DERIVED = re.compile(r"(?i)%|percent|cumul|^cum\b|^cum_|proportion|relative|百分比|累计")
 _IN_SEQUENCE = re.compile(
     r"(?i)(^|[\W_])(time|t|day|week|month|hour|minute|min|sec|second|step|run|trial|plate|well|dose|frame)s?($|[\W_])"
@@ -63,7 +64,12 @@ def _listed(table: Table, values: Column, amounts: list[Column]) -> Frequencies 
         return None
     if not (y % 1).any() and not _DERIVED.search(names[0]) and (has_classes or _is_even(x)):
         dies_away = y.sum(0)[[0, -1]].max() <= NEARLY_NONE * y.sum(0).max()
-        may_be_counts = _COUNT.search(names[0]) or dies_away or (has_classes and _rises_and_falls(y.sum(0)))
+        may_be_counts = (
+            _COUNT.search(names[0])
+            or _SIZE.search(values.name)
+            or dies_away
+            or (has_classes and _rises_and_falls(y.sum(0)))
+        )
         if (len(names) == 1 and _FREQUENCY.search(names[0])) or (may_be_counts and is_a_distribution):
             return Frequencies(values.name, names, are_counts=True)
     is_a_density = _is_even(x) and _are_wholes(np.abs(np.trapezoid(y, x)))

@@ -11,6 +11,7 @@ from gmm_studio.mixture.analysis.goodness import FitCheck
 from gmm_studio.mixture.analysis.hardening import Concessions
 from gmm_studio.mixture.analysis.landscape import Basins, Parameter, Plane
 from gmm_studio.mixture.analysis.model_table import GroupTest, KTest, ModelRow
+from gmm_studio.mixture.analysis.moving_shares import with_shares_moving_if_better
 from gmm_studio.mixture.analysis.new_rows import NewRows
 from gmm_studio.mixture.analysis.outcomes import Comparison
 from gmm_studio.mixture.analysis.outliers import Outliers
@@ -41,7 +42,6 @@ from gmm_studio.mixture.parameters import Batch, Mixture, Named
 from gmm_studio.mixture.roles import Roles, Strata
 from gmm_studio.mixture.search.comparison import compare_models
 from gmm_studio.mixture.search.direct import Strategy, search_model
-from gmm_studio.mixture.search.moving_shares import with_shares_moving_if_better
 from gmm_studio.mixture.search.optima import BEST_OF_MANY, Search
 from gmm_studio.mixture.search.optimum import ModelOptimum, Optimum
 from gmm_studio.mixture.search.parts import Part, preferred

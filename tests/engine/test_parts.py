@@ -23,7 +23,6 @@ from scipy.optimize import minimize
 from scipy.special import logsumexp
 
 from gmm_studio.mixture import Cutoff
-from gmm_studio.mixture.covariances import Rule
 from gmm_studio.mixture.families import FAMILIES, Family
 from gmm_studio.mixture.grouped import GroupedMixture
 from gmm_studio.mixture.model import Model, draw
@@ -182,7 +181,7 @@ def test_a_subclass_of_family_can_be_fitted_and_saved(monkeypatch, tmp_path):
         def estimate(self, scatter, sizes, previous, passes=0):
             return np.broadcast_to(np.eye(scatter.shape[-1]), scatter.shape).copy()
 
-    monkeypatch.setitem(FAMILIES, "UNIT", UnitComponents("UNIT", Rule.EQUAL, Rule.IDENTITY, Rule.IDENTITY))
+    monkeypatch.setitem(FAMILIES, "UNIT", UnitComponents("UNIT", rules="EII"))
     study = fitted(study_of("blobs", covariance="UNIT"))
     np.testing.assert_allclose(study.run.mixture.spreads, 1)
     assert study.run.fit.free_parameters == 8

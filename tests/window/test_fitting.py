@@ -165,7 +165,7 @@ def test_a_notices_button_applies_its_fix_and_undo_takes_it_back(user):
     user.open("x\n" + "\n".join(map(str, values.round(2))))
     user.fit()
     assert "row 202" in user.notice
-    show, leave, _ = user.window.watch.notices.buttons
+    show, leave, *_ = user.window.watch.notices.buttons
     user.click(show)
     assert user.session.interaction.selected.tolist() == [200]
     user.click(leave)

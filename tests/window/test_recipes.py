@@ -40,6 +40,8 @@ def test_antigens_at_sites(user):
 
 def test_cohorts_over_months(user):
     user.sample("cohorts")
+    user.choose(user.window.watch.data.components, "A fit for each level")
+    user.settle()
     user.window.watch.parameters.k.setValue(3)
     user.choose(user.window.watch.parameters.shape, "SD ∝ mean")
     user.fit()

@@ -90,7 +90,7 @@ def test_labels_never_replace_a_workbook_of_other_sheets(user, tmp_path, monkeyp
     before = (tmp_path / target).read_bytes()
     user.open(tmp_path / "open.xlsx")
     user.fit()
-    monkeypatch.setattr("gmm_studio.gui.dialogs.dialog.ask_to_save", lambda *_: tmp_path / target)
+    monkeypatch.setattr("gmm_studio.gui.actions.exporting.ask_to_save", lambda *_: tmp_path / target)
     user.click(user.window.watch.result.labels)
     user.settle()
     assert target in user.notice

@@ -266,7 +266,7 @@ def _check_choice(table: Table, choice: Choice) -> None:
     check_table(table, choice)
     if not table.rows:
         raise UserError("The canvas is empty. Drag over it to paint points.")
-    if not choice.columns and not choice.roles:
+    if not choice.columns and not any(ROLES[role].has_view for role, _ in choice.roles):
         raise UserError("No column is chosen. Choose one or more columns of numbers to fit.")
     if len(choice.columns) > MOST_FITTED_COLUMNS:
         raise UserError(

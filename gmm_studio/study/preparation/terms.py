@@ -45,6 +45,7 @@ class Role(ABC):
     note: str = ""  # under its table
     card = "groups"  # that has its table
     needs_numbers = True
+    has_view = False  # with none, it cannot be fitted without a measurement
 
     @abstractmethod
     def settled(self, table: Table, choice: Choice, names: tuple[str, ...], rows: Array) -> TermColumns:
@@ -83,6 +84,7 @@ class Categories(Role):
     note = mark("Each figure is the probability that a member of the group gives that answer.")
     card = "answers"
     needs_numbers = False
+    has_view = True
 
     def settled(self, table: Table, choice: Choice, names: tuple[str, ...], rows: Array) -> TermColumns:
         answers = []
