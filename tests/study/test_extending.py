@@ -67,14 +67,12 @@ def test_a_term_is_fitted_bootstrapped_reported_saved_and_reopened(cli, monkeypa
     is_upper = rng.random(400) < 0.4
     pl.DataFrame({"x": rng.normal(3.0 * is_upper), "eggs": rng.poisson(np.where(is_upper, 14, 3))}).write_csv("t.csv")
     saved = "--report", "r.html", "--save", "p.gmmstudio", "--model", "m.json", "--labels", "fit.csv"
-    first = cli(
-        "fit", "t.csv", "--columns", *columns, "--tallies", "eggs", "--starts", 4, "--bootstrap", 40, *saved, "--json"
-    )
+    first = cli("fit", "t.csv", "--tallies", "eggs", "--starts", 4, "--bootstrap", 40, *saved, "--json")
     rates, limits = first["tallies"]["eggs"], np.array(first["intervals"]["tallies"]["eggs"])
     assert rates == pytest.approx([3, 14], rel=0.08)
     assert (limits[:, 0] < rates).all() and (limits[:, 1] > rates).all() and np.ptp(limits, axis=1).max() < 2
     page = Path("r.html").read_text("utf-8")
-    assert "eggs followed a Poisson law." in page and f"<td>eggs</td><td>mean</td>" in page and "--tallies eggs" in page
+    assert "eggs followed a Poisson law." in page and "<td>eggs</td><td>mean</td>" in page and "--tallies eggs" in page
     assert cli("export", "p.gmmstudio", "--json") == first
     cli("apply", "m.json", "t.csv", "--labels", "applied.csv")
     assert Path("applied.csv").read_bytes() == Path("fit.csv").read_bytes()

@@ -16,6 +16,7 @@ from gmm_studio.study.diagnoses.columns import empty_columns, layout_notices, re
 from gmm_studio.study.notice import Fix, FixableError, Notice
 from gmm_studio.study.preparation.conditions import NO_CONDITIONS, Conditions, conditions_of
 from gmm_studio.study.preparation.roles import NO_DESIGN, Design, design_of, roles_of, usable_rows
+from gmm_studio.study.preparation.terms import ROLES
 from gmm_studio.study.recipe.cells import ApartGroup, cells_of, check_words, set_apart
 from gmm_studio.study.recipe.choice import MOST_FITTED_COLUMNS, Choice
 from gmm_studio.study.recipe.combinations import Feature, check_combination, features_of
