@@ -29,8 +29,9 @@ from gmm_studio.mixture.families import DIAGONAL, FAMILIES, FULL, PROPORTIONAL, 
 from gmm_studio.mixture.fit import Fit, History
 from gmm_studio.mixture.fitting import fit_compared, fit_mixture, replay, resume_fit
 from gmm_studio.mixture.grouped import GroupedMixture, Labels, Partition
-from gmm_studio.mixture.grouping.answer import Confidence, two_fit_better
+from gmm_studio.mixture.grouping.answer import Confidence, finer_grouping, hiding_distance, two_fit_better
 from gmm_studio.mixture.grouping.approach import fit_grouping
+from gmm_studio.mixture.grouping.evidence import shows_in_the_values
 from gmm_studio.mixture.grouping.find import Findings, find_groups
 from gmm_studio.mixture.grouping.grouping import Grouping
 from gmm_studio.mixture.grouping.stability import Stability

@@ -96,11 +96,12 @@ def _cutoffs(subject: Subject) -> Blocks:
 
 def _models(subject: Subject) -> Blocks:
     run = subject.run
-    if run.sweep and subject.view.criterion != "bic":
-        yield Paragraph(verdict(run.sweep, subject.view.criterion))
-    if run.sweep and (shape := subject.view.table_shape):
+    sweep = run.sweep if run.sweep and not run.sweep.plan.is_find else None
+    if sweep and subject.view.criterion != "bic":
+        yield Paragraph(verdict(sweep, subject.view.criterion))
+    if sweep and (shape := subject.view.table_shape):
         yield Paragraph(tr("Only models of the shape {code} are listed, beside the one in use.", code=shape))
-    if run.sweep and run.sweep.ranked():
+    if sweep and sweep.ranked():
         yield Illustration("models", 92, beside=True)
     if rows := rows_for(run, subject.models):
         yield model_listing(run, rows)
@@ -336,4 +337,5 @@ def cards_so_far(sweep: Sweep, criterion: str) -> list[Card]:
     """While models are being compared, and there is no run yet."""
     answer, *rest = filter(None, verdict_sentences(sweep, criterion))
     verdict = Card("verdict", tr(CARDS["verdict"].title), (Paragraph(answer, "lead"), Paragraph(" ".join(rest))))
-    return [verdict, Card("models", tr(CARDS["models"].title), (Illustration("models", 92),) * bool(sweep.optima))]
+    has_chart = bool(sweep.optima) and not sweep.plan.is_find
+    return [verdict, Card("models", tr(CARDS["models"].title), (Illustration("models", 92),) * has_chart)]

@@ -45,7 +45,7 @@ def model_listing(run: Run, rows: list[ModelRow]) -> Listing:
         lines.append(line)
     headings = ["K", tr("Model"), "log L", tr("Parameters"), *SCORES, tr("Entropy"), tr("Smallest"), *["p"] * has_tests]
     own = next((place for place, row in enumerate(rows) if row.model == run.fit.model), None)
-    compared = [optimum.model for optimum in run.sweep.optima] if run.sweep else []
+    compared = [optimum.model for optimum in run.sweep.optima] if run.sweep and not run.sweep.plan.is_find else []
     links = [f"model:{compared.index(row.model)}" for row in rows] if compared else None
     return Listing(headings, lines, words=(0, 1), strong=own, links=links)
 
@@ -77,12 +77,14 @@ def model_notes(run: Run, rows: list[ModelRow]) -> Iterator[str]:
     yield tr("Lower criteria are better. Smallest is the share of the rows that the rarest label has.")
     if any(row.model.scales for row in rows) or any(run.prepared.transforms):
         yield tr("The scores are of the values as recorded.")
-    if run.sweep and run.sweep.plan.is_find and d:
+    lowest = min((row for row in rows if not row.degenerate), key=lambda row: row.criteria.bic, default=None)
+    if run.sweep and run.sweep.plan.is_find and lowest and lowest.model.k != run.mixture.k:
         yield tr(
-            "Find weighs stability as well as BIC, so its answer need not have the lowest BIC here. To choose by BIC "
-            "alone, press Latent profiles."
+            "K = {k} has the lowest BIC here, after a longer search than Find's. BIC also counts a group that is not "
+            "normal as several.",
+            k=lowest.model.k,
         )
-    if run.sweep:
+    elif run.sweep and not run.sweep.plan.is_find:
         yield tr("The models in the table were fitted from more starts than the others in the chart.")
     if any(not row.settled and not row.degenerate for row in rows):
         yield tr("† Not run to convergence, so its scores may be a little too high.")

@@ -14,15 +14,10 @@ MOST_NAMED = 8
 
 
 def model_name(optimum: ModelOptimum, sweep: Sweep) -> str:
-    """Find's models count components, since it may join them."""
     model = optimum.model
-    shape = family_title(model.family, sweep.prepared.data.d)
-    if not sweep.prepared.data.d:
-        name = tr("one group") if model.k == 1 else tr("{count} groups", count=model.k)
-    elif sweep.plan.is_find:
-        name = tr("one component") if model.k == 1 else tr("{k} components, “{shape}”", k=model.k, shape=shape)
-    else:
-        name = tr("one group") if model.k == 1 else tr("{k} groups, “{shape}”", k=model.k, shape=shape)
+    name = tr("one group") if model.k == 1 else tr("{count} groups", count=model.k)
+    if model.k > 1 and (d := sweep.prepared.data.d):
+        name = tr("{k} groups, “{shape}”", k=model.k, shape=family_title(model.family, d))
     parts = parts_title(sweep.without_given_logs(model))
     return tr("{model} with {parts}", model=name, parts=parts) if parts else name
 
@@ -39,8 +34,9 @@ def verdict_sentences(sweep: Sweep, criterion: str = "bic") -> list[str]:
     """The answer, and then what should temper it."""
     order = sweep.ranked(criterion)
     if not sweep.complete:
-        return [tr("The comparison is not finished.")]
-    if sweep.groupings and criterion == "bic":
+        so_far = sweep.groupings and tr("{groups}, so far.", groups=groups_in_words(sweep.groupings[0].count))
+        return [so_far or tr("The comparison is not finished.")]
+    if sweep.groupings:
         return answer_of(sweep)
     if not order:
         return [tr("Every model collapsed, so none can be chosen.")]

@@ -6,7 +6,6 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 from gmm_studio.messages import mark
-from gmm_studio.scene.charts.groupings import splitting
 from gmm_studio.scene.charts.levels import level_means, level_shares
 from gmm_studio.scene.charts.model_choice import model_choice
 from gmm_studio.scene.charts.outcomes import outcome_chart
@@ -49,11 +48,6 @@ def _choice(request: PlotRequest, run: Run, size: Size) -> Figure:
     return model_choice(run.sweep, request.view, run, request.grey)
 
 
-def _groupings(request: PlotRequest, run: Run, size: Size) -> Figure:
-    assert run.sweep
-    return splitting(run.sweep, run, request.grey)
-
-
 def _profile(request: PlotRequest, run: Run, size: Size) -> Figure:
     assert request.snapshot
     return profile(
@@ -86,7 +80,6 @@ FIGURES = {
         lambda request, run, size: shown_figure(request, size),
         lambda request, run: request.view.insight_for(run.prepared),
     ),
-    "groupings": FigureKind(mark("How the groups split"), _groupings, lambda _, run: run.sweep and run.sweep.groupings),
     "strip": FigureKind(mark("A strip of iterations"), _strip),
     "compare": FigureKind(
         mark("EM beside K-Means"),
@@ -98,7 +91,9 @@ FIGURES = {
         mark("Traces"),
         lambda request, run, size: traces(run, request.palette, request.view.columns(run.mixture.d)[0], None),
     ),
-    "models": FigureKind(mark("Number of groups"), _choice, lambda request, run: run.sweep),
+    "models": FigureKind(
+        mark("Number of groups"), _choice, lambda request, run: run.sweep and not run.sweep.plan.is_find
+    ),
     "profile": FigureKind(mark("Profile"), _profile, lambda request, run: run.mixture.d > 1),
     "trend": FigureKind(
         mark("Against the adjuster"), partial(_viewed, "trend"), lambda request, run: run.prepared.design.adjusters

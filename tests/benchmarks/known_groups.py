@@ -120,6 +120,30 @@ def moons(rows, d, rng):
     return [arc + rng.normal(0, blur, arc.shape) for arc in arcs]
 
 
+def one_curve(rows, d, rng):
+    x = rng.random(min(rows, 600))
+    bends = x / (rng.uniform(0.1, 0.3) + x), np.tanh(rng.uniform(5, 10) * (x - 0.5)) / 2, np.square(2 * x - 1), x**3
+    return [np.stack([x, bends[rng.integers(len(bends))] + rng.normal(0, rng.uniform(0.02, 0.07), len(x))])]
+
+
+def one_fan(rows, d, rng):
+    x = rng.random(min(rows, 600)) ** rng.uniform(0.5, 1)
+    return [np.stack([x, x * (rng.random(len(x)) if rng.random() < 0.5 else rng.normal(1, 0.5, len(x)))])]
+
+
+def one_count(rows, d, rng):
+    return [rng.poisson(rng.gamma(rng.uniform(2, 20), rng.uniform(0.3, 2), (1, rows)))]
+
+
+def many(rows, d, rng):
+    return components(rng.integers(8, 16), max(d, 2), max(rows, 500), rng.uniform(6, 10), rng)
+
+
+def rare(rows, d, rng):
+    common, few = components(1, d, max(rows, 400), 0, rng)[0], components(1, d, max(rows, 400) // 25, 0, rng)[0]
+    return [common, few + rng.uniform(6, 9) / np.sqrt(d)]
+
+
 KINDS = [
     one_normal,
     one_heavy,
@@ -136,6 +160,11 @@ KINDS = [
     markers,
     boxes,
     moons,
+    one_curve,
+    one_fan,
+    one_count,
+    many,
+    rare,
 ]
 
 

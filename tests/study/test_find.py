@@ -11,18 +11,20 @@ from sklearn.metrics import adjusted_rand_score
 from gmm_studio.data import recipes
 from gmm_studio.messages import UserError
 from gmm_studio.mixture import Confidence, Scale
-from gmm_studio.mixture.grouping.answer import chances
+from gmm_studio.mixture.grouping.answer import Weights, hiding_distance, middle_of
 from gmm_studio.mixture.grouping.evidence import Evidence
-from gmm_studio.results.groupings import answer_of, grouping_hint, one_group_note
+from gmm_studio.results.groupings import answer_of, grouping_hint, next_to_see
 from gmm_studio.results.methods.paragraph import methods
 from gmm_studio.results.models import model_notes
 from gmm_studio.results.verdicts import choice_of_model, verdict
 from gmm_studio.scene.palette import Palette
 from gmm_studio.study.jobs.fitting import play
+from gmm_studio.study.jobs.model_choice import rows_for, tabled, with_table_of_models
 from gmm_studio.study.jobs.splitting import split_group
 from gmm_studio.study.jobs.sweeps import sweep_models
 from gmm_studio.study.recipe.cells import CellRules
 from gmm_studio.study.recipe.settings import SweepPlan
+from gmm_studio.study.runs.sweep import Sweep
 from gmm_studio.work import finish
 
 HALVES = np.repeat([0, 1], 300)
@@ -51,14 +53,6 @@ def nested():
     sexes = np.repeat(range(4), 100)
     centres = np.array([[0, 0, 25, 25], [0, 6, 0, 6]])
     return found(rng.normal(centres[:, sexes])), sexes
-
-
-def test_the_low_stability_of_one_skewed_group_is_explained():
-    run = found(np.random.default_rng(0).gamma(2, size=300))
-    first = run.sweep.groupings[0]
-    assert (first.count, first.stability.overall < 0.75) == (1, True)
-    assert f"needed only one component: {first.stability.overall:.2f}" in grouping_hint(first)
-    assert one_group_note(run.sweep) in grouping_hint(first) and one_group_note(run.sweep)
 
 
 @pytest.mark.parametrize("seed", range(3))
@@ -247,22 +241,27 @@ def test_splitting_a_group_finds_what_is_within_it_and_leaves_the_other(nested):
 
 
 def test_the_chances_add_up_and_a_real_finer_grouping_takes_them():
-    weak = Evidence(number=1, gain=-0.3, balance=-1, confusion=4, stability=0.4, pair=-2, whole=0)
-    strong = Evidence(number=1, gain=0.6, balance=0, confusion=0, stability=1, pair=5, whole=0)
-    assert chances({1: None, 2: weak, 3: weak})[1] > 0.95
-    odds = chances({1: None, 2: strong, 3: strong, 4: weak})
+    def evidence(valley, line, balance, gain):
+        return Evidence(*np.array([[valley], [line], [balance], [1], [0]]), gain, 0, 0)
+
+    weak, strong = evidence(0, -2, -1, -0.3), evidence(2.5, 4, 0, 0.5)
+    assert Weights.fitted().chances({2: weak, 3: weak}, 1)[1] > 0.95
+    odds = Weights.fitted().chances({2: strong, 3: strong, 4: weak}, 1)
     assert (sum(odds.values()), odds[3] > 0.95) == (pytest.approx(1), True)
+
+
+def test_one_group_must_be_likelier_than_all_other_numbers_together():
+    assert (middle_of({1: 0.4, 2: 0.35, 3: 0.25}), middle_of({1: 0.6, 2: 0.3, 3: 0.1})) == (2, 1)
 
 
 @pytest.mark.parametrize(
     ("count", "chance", "stability", "confidence", "sentences"),
     [
-        (2, 0.9, 1.0, "clear", r"Two groups\. A finer grouping is stable too, and fits better: see 4\."),
-        (4, 0.9, 0.5, "likely", r"Four groups, probably\. Other models put many of the rows in other groups\."),
-        (2, 0.6, 1.0, "likely", r"Two groups, probably\. The next likeliest number is 4\."),
+        (2, 0.95, 1.0, "likely", r"Two groups, probably\. A grouping into 4 is stable too, and fits better\."),
+        (4, 0.95, 0.5, "likely", r"Four groups, probably\. Other models put many of the rows in other groups\."),
+        (4, 0.6, 1.0, "likely", r"Four groups, probably\. The next likeliest number is \d\."),
         (2, 0.4, 1.0, "unclear", r"Two groups, or perhaps 4\. These 400 rows cannot settle it\."),
-        (1, 0.9, 1.0, "likely", r"One group, probably\. Two groups fit these rows better.*see 2\."),
-        (5, 0.9, 1.0, "clear", r"Five groups\. No more were tried, so there may be more\."),
+        (5, 0.95, 1.0, "clear", r"Five groups\. No more were tried, so there may be more\."),
     ],
 )
 def test_the_verdict_is_two_sentences_that_follow_from_the_evidence(
@@ -273,11 +272,53 @@ def test_the_verdict_is_two_sentences_that_follow_from_the_evidence(
     assert re.fullmatch(sentences, verdict(sweep))
 
 
-def test_one_normal_group_is_said_plainly():
-    assert (
-        verdict(found(np.random.default_rng(0).normal(size=400)).sweep)
-        == "One group. No split into more groups is convincing."
+@pytest.mark.parametrize(("rows", "confidence"), [(60, "likely"), (200, "likely"), (2000, "clear")])
+def test_one_group_says_what_could_hide_and_is_clear_only_with_many_rows(rows, confidence):
+    sweep = found(np.random.default_rng(0).normal(size=rows)).sweep
+    distance = hiding_distance(sweep.prepared.data)
+    assert (sweep.confidence, next_to_see(sweep).count) == (confidence, 2)
+    assert verdict(sweep) == (
+        f"No separate groups can be seen. With {rows:,} rows, two groups up to {distance} SDs apart could look like this."
     )
+
+
+def test_groups_well_within_the_stated_distance_hide_and_those_beyond_it_show():
+    distance = hiding_distance(prepared_of(study_of(np.arange(200.0) % 97)).data)
+
+    def seen(apart):
+        return sum(
+            len(found(two_components(np.random.default_rng(seed), apart, rows=200)).groups) > 1 for seed in range(6)
+        )
+
+    assert seen(distance - 1) <= 1 and seen(distance + 0.5) >= 5
+
+
+def test_a_power_of_several_columns_is_not_taken_if_the_groups_are_the_same_without_it():
+    run = found(20 / (8 + 0.7 * two_components(np.random.default_rng(0), 6, 2)) ** 3 + 1, every_family=True)
+    assert (len(run.groups), run.fit.model.scales) == (2, ())
+
+
+def test_the_table_has_the_same_model_at_every_number(nested):
+    run = nested[0]
+    assert tabled(run, None) == [replace(run.fit.model, k=k) for k in range(1, 6)]
+    run = finish(with_table_of_models(run, tabled(run, None)))
+    rows = rows_for(run, tabled(run, None))
+    assert not any("lowest BIC" in note for note in model_notes(run, rows))
+    assert any(
+        "K = 4 has the lowest BIC" in note for note in model_notes(finish(play(run.sweep, run.sweep.by_count[1])), rows)
+    )
+
+
+def test_a_number_with_no_grouping_is_named(nested):
+    sweep = replace(nested[0].sweep, groupings=tuple(own for own in nested[0].sweep.groupings if own.count != 3))
+    assert sweep.every_count[3] is None and "collapsed" in grouping_hint(3, None)
+
+
+def test_the_likeliest_grouping_is_there_to_draw_before_find_ends(nested):
+    seen = []
+    sweep = nested[0].sweep
+    finish(sweep_models(sweep.prepared, sweep.settings, sweep.plan), seen.append)
+    assert verdict([item for item in seen if isinstance(item, Sweep)][-1]) == "Four groups, so far."
 
 
 def test_two_overlapping_groups_that_fit_better_are_never_just_one():
@@ -299,7 +340,6 @@ def test_the_methods_give_the_rule_the_starts_and_any_choice(nested):
     assert f"selected {len(run.groups)} groups, and rated that answer as {run.sweep.confidence}" in text
     assert f"{search.optima[0].reached} of {search.starts} new starts" in text
     assert search.optima[0].reached > 0 and "We selected" not in text and "instead" not in text
-    assert any("need not have the lowest BIC" in note for note in model_notes(run, [run.model_row]))
     other = finish(play(run.sweep, run.sweep.grouping_into(3)))
     assert "partition into 3 groups instead" in methods(other)
     assert choice_of_model(other) == ["Three groups, as you chose.", "The program's own answer was: Four groups."]

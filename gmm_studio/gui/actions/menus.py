@@ -224,20 +224,11 @@ class Menus(QMenuBar):
         add = self.commands.add
         session = self.session
         fits = self._actions.fits
-        analyst = self._actions.analyst
         player = session.player
-
-        def analysis(text: str, name: str, start: Callable[[], None], card: str) -> None:
-            add(menu, text, start, when=partial(analyst.can, name)).triggered.connect(
-                lambda: session.viewing.go_to(card)
-            )
 
         add(menu, tr("Fit"), fits.fit, "Ctrl+R", lambda: session.can_fit)
         add(menu, tr("Stop"), partial(stop_work, fits), "Esc", lambda: foremost_lane(session))
         add(menu, tr("Find the groups"), fits.find_groups, "Ctrl+G", lambda: session.can_fit)
-        add(menu, tr("Latent profiles, by BIC"), fits.find_profiles, "Ctrl+Shift+G", lambda: session.can_fit)
-        analysis(tr("Add 95% intervals"), "intervals", analyst.intervals, "groups")
-        analysis(tr("Is there another group?"), "test", analyst.test, "models")
         menu.addSeparator()
         for text, act, key in (
             (tr("Play or pause"), player.toggle, "Space"),

@@ -11,7 +11,6 @@ from gmm_studio.gui.actions.menus import Actions
 from gmm_studio.gui.cards.following import Controls
 from gmm_studio.gui.cards.names import NameFields
 from gmm_studio.gui.cards.questions import OutcomeControls, ThresholdControls
-from gmm_studio.gui.panels.strip import PlanParts
 from gmm_studio.gui.session.analyses import lacks_intervals
 from gmm_studio.gui.session.session import Session
 from gmm_studio.gui.widgets import Chooser, button, column, plain_text, row
@@ -124,17 +123,9 @@ class ModelControls(Controls):
         super().__init__(actions)
         session = self.session
         self.fits = actions.fits
-        self.plan = plan = PlanParts(self, session)
-        self.find_k = button(tr("Find"), tr("Fit many models and compare them"), self._find)
-        hint = tr("Compare plain normal mixtures by BIC, as latent profile papers do")
-        self.profiles = button(tr("Latent profiles"), hint, self.fits.find_profiles)
-        self.test = button(
-            tr("Is there another group?"),
-            tr("Test this number of groups against one more, on 199 simulated tables"),
-            self.analyst.test,
-        )
+        self.find_k = button(tr("Find"), tr("Fit many models and compare them"), self.fits.find_groups)
         self.test_each = button(
-            tr("Test each K"),
+            tr("Add p-values"),
             tr("The bootstrap test of each model in the table against one component fewer. It can take minutes."),
             self.analyst.test_each,
         )
@@ -152,22 +143,16 @@ class ModelControls(Controls):
             tr("Models"), tr("Every model, best first. Choose one to see it, or click its point."), self.fits.pick
         )
         self.of_sweep = widgets.boxed(row(self.criterion, self.models, self.shape.snug(), grow=self.models))
-        up_to = plain_text(plan.highest.accessibleName())
-        first = row(self.find_k, up_to, plan.highest, plan.every, self.profiles, None, self.test_each, self.test)
-        self.setLayout(column(first, self.of_sweep))
-
-    def _find(self) -> None:
-        self.plan.highest.interpretText()
-        self.fits.find_groups()
+        self.setLayout(column(row(self.find_k, self.test_each, None), self.of_sweep))
 
     def refresh(self, run: Run | None) -> None:
         session = self.session
         view = session.view
         sweep = None if session.fitting.busy else session.sweep
         waiting = run and untested(run, tabled(run, view.table_shape, view.criterion))
-        self.test.setEnabled(self.analyst.can("test"))
+        self.find_k.setVisible(session.sweep is None)
         self.test_each.setEnabled(bool(waiting) and self.analyst.can("k_tests"))
-        self.of_sweep.setVisible(session.sweep is not None)
+        self.of_sweep.setVisible(session.sweep is not None and not session.sweep.plan.is_find)
         self.of_sweep.setEnabled(sweep is not None)
         self.criterion.pick(view.criterion)
         if sweep:

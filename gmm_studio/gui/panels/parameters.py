@@ -110,7 +110,7 @@ class ParameterPanel(QWidget):
         self.parts = plain_text(kind="faint", wrap=True)
         stopping = _form(self.seed, self.starts, self.rule, self.tolerance, self.cap, self.plan.highest)
         parts = row(self.heavy_tails, self.background, None)
-        self.advanced = widgets.boxed(column(parts, stopping, self.plan.every))
+        self.advanced = widgets.boxed(column(parts, stopping, row(self.plan.every, self.plan.by_bic, None)))
         self.advanced.hide()
         self.more = widgets.tool(
             "next",

@@ -20,6 +20,7 @@ from gmm_studio.messages import UserError, percent, tr
 from gmm_studio.mixture import Ending, Step
 from gmm_studio.results.cells import apart_notes
 from gmm_studio.results.facts import run_title
+from gmm_studio.results.groupings import next_to_see
 from gmm_studio.results.questions import threshold_line
 from gmm_studio.results.tables import agreement_text
 from gmm_studio.results.verdicts import choice_of_model, verdict_sentences
@@ -66,6 +67,7 @@ class ResultPanel(QWidget):
     def __init__(self, fits: Fits, analyst: Analyst, export_menu: QMenu, export_labels: Callable[[], object]) -> None:
         super().__init__()
         self.session = session = analyst.session
+        self.fits = fits
         self.setProperty("manual", "fitting")
         self._study: Study | None = None
         self._said: object = None
@@ -77,6 +79,7 @@ class ResultPanel(QWidget):
         self.member_row = widgets.boxed(row(self.member, self.alone, grow=self.member))
         self.finding = plain_text(kind="heading", wrap=True)
         self.caveat = plain_text(kind="faint", wrap=True)
+        self.other = button(tr("Show"), tr("See that grouping"), self._show_other)
         self.which = Chooser(tr("Column"), tr("The column that the table describes"), lambda _: self.redraw.request())
         self.which_row = widgets.boxed(row(plain_text(tr("Column"), "faint"), self.which, grow=self.which))
         self.components = ComponentModel(self, analyst)
@@ -109,6 +112,7 @@ class ResultPanel(QWidget):
             self.member_row,
             self.finding,
             self.caveat,
+            row(self.other, None),
             self.strip,
             self.which_row,
             self.table,
@@ -225,6 +229,14 @@ class ResultPanel(QWidget):
         answer, *caveats = [*filter(None, sentences)] or [""]
         show_text(self.finding, answer)
         show_text(self.caveat, " ".join(caveats))
+        other = next_to_see(sweep) if sweep and run and run.grouping and not run.origin.picked else None
+        self.other.setVisible(other is not None)
+        if other:
+            self.other.setText(tr("Show {count} groups", count=other.count))
+
+    def _show_other(self) -> None:
+        if self.session.sweep and (other := next_to_see(self.session.sweep)):
+            self.fits.pick_grouping(other)
 
     def _follow_selection(self) -> None:
         component = self.session.interaction.selected_component
@@ -239,7 +251,7 @@ class ResultPanel(QWidget):
     def _plan(self) -> Callable[[], tuple[PlotRequest, Snapshot, Tally]] | None:
         request = self.session.plot_request()
         truth = self.session.study.truth
-        if not request or not (snapshot := request.snapshot):
+        if not request or request.draft_groups or not (snapshot := request.snapshot):
             return None
         return lambda: (request, snapshot, tally(request, snapshot, truth))
 
@@ -248,7 +260,7 @@ class ResultPanel(QWidget):
             self.components.clear()
             self.tails_row.hide()
             show_text(self.scores, "")
-            show_text(self.outcome, tr("Nothing has been fitted yet."))
+            show_text(self.outcome, "" if self.session.fitting.busy else tr("Nothing has been fitted yet."))
             return
         request, snapshot, counts = made
         mixture = snapshot.quoted

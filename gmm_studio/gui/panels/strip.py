@@ -15,7 +15,7 @@ from gmm_studio.gui.session.fits import Fits
 from gmm_studio.gui.session.session import Session
 from gmm_studio.gui.widgets import set_quietly, spin, tip
 from gmm_studio.messages import tr
-from gmm_studio.mixture import Grouping
+from gmm_studio.mixture import Grouping, Part
 from gmm_studio.render.colours import Theme
 from gmm_studio.render.layout import paint_figure
 from gmm_studio.results.groupings import grouping_hint
@@ -25,7 +25,7 @@ from gmm_studio.study.recipe.settings import MOST_COMPONENTS
 
 CELL = QSize(46, 46)
 BAR_HEIGHT = 5
-Cell = tuple[Grouping, QImage]
+Cell = tuple[int, Grouping | None, QImage]
 
 
 class PlanParts(QObject):
@@ -38,6 +38,11 @@ class PlanParts(QObject):
         self.highest.setSpecialValueText(tr("Automatic"))
         self.every = widgets.check(
             tr("All shapes"), tr("Try every shape, not just the chosen one"), lambda on: self._set(every_family=on)
+        )
+        self.by_bic = widgets.check(
+            tr("By BIC alone"),
+            tr("Find then compares plain normal mixtures by BIC, as latent profile papers do"),
+            lambda on: self._set(explore=frozenset(() if on else Part)),
         )
         session.changed.connect(self.refresh)
         self.refresh()
@@ -53,17 +58,20 @@ class PlanParts(QObject):
         plan = self.session.study.plan
         set_quietly(self.highest, plan.highest or 0)
         self.every.setChecked(plan.every_family)
+        self.by_bic.setChecked(not plan.is_find)
 
 
-def _picture(figure: Figure, grouping: Grouping, colours: Theme) -> QImage:
+def _picture(figure: Figure | None, grouping: Grouping | None, colours: Theme) -> QImage:
     image = QImage(CELL * 2, QImage.Format.Format_RGB32)
     image.setDevicePixelRatio(2)
     image.fill(colours.colour("paper"))
+    if not figure or not grouping:
+        return image
     bar = QRectF(3, CELL.height() - BAR_HEIGHT - 2, CELL.width() - 6, BAR_HEIGHT)
     with QPainter(image) as painter:
         paint_figure(painter, figure, QRectF(0, 0, CELL.width(), bar.top() - 2), colours)
-        painter.fillRect(bar, colours.colour("grid"))
-        if grouping.stability:
+        if grouping.stability and grouping.count > 1:
+            painter.fillRect(bar, colours.colour("grid"))
             bar.setWidth(bar.width() * grouping.stability.overall)
             painter.fillRect(bar, colours.colour("faint"))
     return image
@@ -89,7 +97,7 @@ class GroupingStrip(QListWidget):
         self.horizontalScrollBar().rangeChanged.connect(self._fit_height)
         self.itemClicked.connect(self._play)
         self.itemActivated.connect(self._play)
-        self.groupings: list[Grouping] = []
+        self.groupings: list[Grouping | None] = []
         self.redraw = Redraw(self, self.session, self._plan, self._show, wait=60, slow=True, key=self._depends_on)
         self.session.changed.connect(self.refresh)
         self.session.moved.connect(self.refresh)
@@ -101,7 +109,7 @@ class GroupingStrip(QListWidget):
         self.setVisible(bool(sweep and sweep.groupings and not self.session.study.choice.is_series))
         run = self.session.shown.run
         shown = run.grouping if run and run.sweep is sweep else None
-        place = self.groupings.index(shown) if shown in self.groupings else -1
+        place = self.groupings.index(shown) if shown and shown in self.groupings else -1
         if not self.hasFocus() or place >= 0 and self.session.fitting.busy:
             self.setCurrentRow(place)
 
@@ -133,8 +141,10 @@ class GroupingStrip(QListWidget):
 
         def cells() -> list[Cell]:
             projection = replace(request, position=math.inf).projection
-            figures = {grouping: grouping_thumbnail(sweep, grouping, projection, run) for grouping in sweep.by_count}
-            return [(grouping, _picture(figure, grouping, colours)) for grouping, figure in figures.items()]
+            return [
+                (count, own, _picture(own and grouping_thumbnail(sweep, own, projection, run), own, colours))
+                for count, own in sweep.every_count.items()
+            ]
 
         return cells
 
@@ -143,14 +153,16 @@ class GroupingStrip(QListWidget):
         first = sweep.groupings[0] if sweep and sweep.complete and sweep.groupings else None
         place = self.horizontalScrollBar().value()
         self.clear()
-        self.groupings = [grouping for grouping, _ in cells or ()]
-        for grouping, image in cells or ():
+        self.groupings = [grouping for _, grouping, _ in cells or ()]
+        for count, grouping, image in cells or ():
             picture = QIcon(QPixmap.fromImage(image))
             picture.addPixmap(QPixmap.fromImage(image), QIcon.Mode.Selected)
-            item = QListWidgetItem(picture, str(grouping.count))
-            item.setToolTip(tip(grouping_hint(grouping)))
+            item = QListWidgetItem(picture, str(count))
+            item.setToolTip(tip(grouping_hint(count, grouping)))
+            if not grouping:
+                item.setFlags(Qt.ItemFlag.NoItemFlags)
             font = self.font()
-            font.setBold(grouping is first)
+            font.setBold(bool(first) and grouping is first)
             item.setFont(font)
             self.addItem(item)
         self.doItemsLayout()
@@ -159,4 +171,5 @@ class GroupingStrip(QListWidget):
         self.refresh()
 
     def _play(self, item: QListWidgetItem) -> None:
-        self.fits.pick_grouping(self.groupings[self.row(item)])
+        if grouping := self.groupings[self.row(item)]:
+            self.fits.pick_grouping(grouping)

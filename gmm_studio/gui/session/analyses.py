@@ -9,7 +9,7 @@ from gmm_studio.gui.session.session import Session
 from gmm_studio.gui.worker import Job
 from gmm_studio.mixture import KTest, Model, ModelRow, Partition
 from gmm_studio.results.cards import is_ticked
-from gmm_studio.study.jobs.analyses import KMeansStart, fit_check_of, group_test_of, intervals_of, kmeans_beside
+from gmm_studio.study.jobs.analyses import KMeansStart, fit_check_of, intervals_of, kmeans_beside
 from gmm_studio.study.jobs.fitting import with_partition
 from gmm_studio.study.jobs.model_choice import (
     K_TEST_SIMULATIONS,
@@ -27,7 +27,6 @@ from gmm_studio.work import Work
 
 RESAMPLES = 500
 FIRST_LOOKS = 100, 250  # resamples after which the intervals are shown, while they firm up
-SIMULATIONS = 199
 LONGEST_NAME = 80
 
 
@@ -61,10 +60,6 @@ class Analyst(QObject):
             for _, run in self.session.study.fitted:
                 if lacks_intervals(run):
                     self._analyse(run, "intervals", intervals_of(run, RESAMPLES, FIRST_LOOKS))
-
-    def test(self) -> None:
-        if run := self.session.shown.finished:
-            self._analyse(run, "test", group_test_of(run, SIMULATIONS))
 
     def test_each(self) -> None:
         """A job for each row of the table of models, so that its p-values arrive one by one."""

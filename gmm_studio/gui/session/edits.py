@@ -41,6 +41,8 @@ def set_start(
         study = replace(study, settings=study.run.settings) if study.run and not study.settings.given else study
     elif live := session.shown.live:  # Find may have given it parts that the panel does not have yet
         study = replace(study, choice=prepared.choice, settings=live.settings)
+    elif session.fitting.busy:
+        study = replace(study, choice=prepared.choice)
     session.player.pause()
     session.abandon()
     holds = study.settings.holds if holds is None else holds

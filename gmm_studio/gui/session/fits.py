@@ -13,7 +13,7 @@ from gmm_studio.gui.session.analyses import wanted_kmeans
 from gmm_studio.gui.session.session import Session
 from gmm_studio.gui.session.viewing import NO_ROWS
 from gmm_studio.gui.worker import Job, Lane
-from gmm_studio.mixture import Grouping, ModelOptimum, Optimum, Part
+from gmm_studio.mixture import Grouping, ModelOptimum, Optimum
 from gmm_studio.study.jobs.applying import applied_run
 from gmm_studio.study.jobs.fitting import (
     Extras,
@@ -118,12 +118,7 @@ class Fits(QObject):
             self._watch(play_optimum(run, optimum, self._extras))
 
     def find_groups(self) -> None:
-        plan = self.session.study.plan
-        self._compare(plan if plan.is_find else replace(plan, explore=frozenset(Part)))
-
-    def find_profiles(self) -> None:
-        """Ordinary latent profiles: normal components, by BIC."""
-        self._compare(replace(self.session.study.plan, explore=frozenset()))
+        self._compare(self.session.study.plan)
 
     def split(self, place: int) -> None:
         if run := self.session.shown.finished:
@@ -146,6 +141,7 @@ class Fits(QObject):
             own = prepared if prepared.choice == choice else (yield from prepare(study.table, choice))
             return (yield from sweep_models(own, settings, plan))
 
+        session.viewing.open_on_the_groups(prepared.data.d)
         session.start_fitting(Job(work(), self._swept, session.show_sweep))
         self._leave_the_table()
 

@@ -157,6 +157,13 @@ class Session(QObject):
         shown = self._shown
         if not shown.prepared or not self._projections:
             return None
+        if (
+            self._sweep
+            and self._sweep.groupings
+            and not shown.live
+            and self._sweep is not (shown.run and shown.run.sweep)
+        ):
+            return PlotRequest.of_grouping(self._projections, self.view, self._sweep.groupings[0])
         study = self.study
         places = shown.prepared.places(self.interaction.selected)
         others = [run for run in study.runs if run is not shown.run]

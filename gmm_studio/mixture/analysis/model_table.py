@@ -184,10 +184,10 @@ class ModelRow:
         )
 
     @staticmethod
-    def searched(data: Observations, known: ModelOptimum, strategy: Strategy) -> "Work[ModelRow]":
+    def searched(data: Observations, model: Model, known: ModelOptimum | None, strategy: Strategy) -> "Work[ModelRow]":
         """A comparison searches most of its models briefly, and a published table should not."""
-        model = known.model
-        rows, found = yield from search_again(data, known, strategy)
+        first = data.rescaled(model.first_guesses(data.transforms))
+        rows, found = yield from search_again(data, known, strategy) if known else search_model(first, model, strategy)
         best = found.optima[0]
         stopping = SETTLING if data.values.size <= SETTLED_VALUES and not best.degenerate else Stopping(cap=0)
         step = yield from last_step(rows, best.final, model, stopping)

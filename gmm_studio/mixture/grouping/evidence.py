@@ -1,78 +1,147 @@
 """What is measured of a grouping, to judge whether its groups are really apart."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from itertools import combinations
+from functools import cache
+from itertools import combinations, product
 from typing import NamedTuple
 
 import numpy as np
 
+from gmm_studio.arrays import Array
 from gmm_studio.mixture.appearance import adjusted, shifts_of
 from gmm_studio.mixture.criteria import Criteria
 from gmm_studio.mixture.density import posterior
-from gmm_studio.mixture.distribution import standard_cdf, standard_quantiles
+from gmm_studio.mixture.distribution import TINY, standard_cdf, standard_quantiles
 from gmm_studio.mixture.em.loop import Stopping, last_step
 from gmm_studio.mixture.em.steps import score_of
 from gmm_studio.mixture.families import FULL, Family
-from gmm_studio.mixture.grouping.one_shape import about_trends, along_a_curve
-from gmm_studio.mixture.grouping.proposals import Proposal, by_group, confusions
+from gmm_studio.mixture.grouped import Partition
+from gmm_studio.mixture.grouping.one_shape import about_trends, along_a_curve, on_a_line, several_normals
+from gmm_studio.mixture.grouping.proposals import Proposal, by_group, confusions, rand_index, rank_weights
 from gmm_studio.mixture.grouping.survey import Survey, bic_of
 from gmm_studio.mixture.model import Model
 from gmm_studio.mixture.observations import Observations, observe
 from gmm_studio.mixture.parameters import Mixture
 from gmm_studio.mixture.search.brief import SampleOptimum
 from gmm_studio.mixture.separation import Separation
-from gmm_studio.work import finish
+from gmm_studio.work import Work, finish
 
-MANY = 6
 WEAKEST_PAIRS = 2
-NO_CONFUSION = 0.003  # below it, groups are simply apart
 NO_GAIN = 10  # in BIC
 AS_ONE = Stopping(tolerance=0.01, cap=20)
+KERNELS_APART = 8  # the gap between two components' medians, in widths of the kernel that smooths their rows
+PLAIN_DIP = 2.5  # in log density. Past so deep a dip a small group is as good as a large one
 
 
 class Evidence(NamedTuple):
-    """Where it is of a pair of groups, it is of the least convincing pair. Margins are on a scale like a logarithm."""
+    """For one number of groups. An array has an entry for each proposal.
 
-    number: float  # the log of G, up to MANY: any curved group can be cut into many tidy pieces
+    The first two are of its least convincing pair of groups, along the line that best parts the two.
+    """
+
+    valley: Array  # the log of 1 + the dip in their rows' density, in its standard errors
+    line: Array  # the margin by which two normals fit there better than one population, on a scale like a logarithm
+    balance: Array  # the log of the smallest group's share against an even one, as far as the dip leaves it in doubt
+    agreement: Array  # its mean adjusted Rand index with all of these proposals
+    misfit: Array  # how far its BIC for each row is behind the survey's best
     gain: float  # the share of all that more components gain in BIC which the last of these G brings; −1 to 1
-    balance: float  # the log of the smallest group's share, against an even one
-    confusion: float  # the log of the share of a group's rows that would be taken for another's, against NO_CONFUSION
-    stability: float
-    pair: float  # the margin by which two groups fit their rows better than one population does
     whole: float  # the margin by which the best mixture fits all the rows worse than one population does; else 0
+    columns: float  # the log of D: BIC asks too much of a group in many
 
 
-def evidence_for(proposal: Proposal, survey: Survey, stability: float, whole: float) -> Evidence:
-    partition = proposal.partition
-    count = len(partition)
-    responsibilities = posterior(proposal.fit.mixture, proposal.fit.rows)[0]
-    rows = _as_numbers(proposal.fit, survey.rng)
-    confused = confusions(by_group(responsibilities, partition), rows.row_counts)
-    margins = []
-    for pair in sorted(combinations(range(count), 2), key=lambda pair: -confused[pair])[:WEAKEST_PAIRS]:
-        components = proposal.fit.mixture.components(partition[pair[0]] + partition[pair[1]])
-        margins.append(
-            _margin(rows.take(np.flatnonzero(np.isin(proposal.labels, pair))), components, proposal.fit.model.family)
-        )
-    tied = [fit for fit in survey.fits if fit.model.family.is_shared]
-    smallest = np.bincount(proposal.labels, rows.row_counts, count)[:count].min() / rows.total
-    return Evidence(
-        number=math.log(min(count, MANY)),
-        gain=(_gain(survey.fits, count) + _gain(tied or survey.fits, count)) / 2,
-        balance=math.log(max(smallest, 1e-6) * count),
-        confusion=math.log1p(confused.max() / NO_CONFUSION),
-        stability=stability,
-        pair=min(margins),
-        whole=whole,
-    )
+def shows_in_the_values(rows: Observations) -> bool:
+    """Whether a row's group follows from its adjusted values alone, so that groups are apart only if those are."""
+    return bool(rows.d) and rows.roles.errors is None and not (rows.roles.own_slopes or rows.roles.cells)
 
 
-def whole_margin(survey: Survey) -> float:
-    """`Evidence.whole`, which is the same for every grouping."""
+def evidence_of(survey: Survey, proposals: Mapping[int, Sequence[Proposal]]) -> Work[dict[int, Evidence]]:
+    """For each number but the least, which is what is left if no other is real."""
     best = min(survey.fits, key=bic_of)
-    return min(_margin(_as_numbers(best, survey.rng), best.mixture, best.model.family), 0.0)
+    margin = margin_over_one(_as_numbers(best, survey.rng), best.mixture, best.model.family)
+    whole = math.asinh(min(margin, 0) / Criteria.CLOSE)
+    tied = [fit for fit in survey.fits if fit.model.family.is_shared] or survey.fits
+    lines = cache(lambda fit: _Lines(fit, survey.rng))
+    found = {}
+    for count, own in list(proposals.items())[1:]:
+        agreements = np.eye(len(own))
+        for i, j in combinations(range(len(own)), 2):
+            agreements[i, j] = agreements[j, i] = rand_index(own[i].labels, own[j].labels)
+        traits = []
+        for proposal, agreement in zip(own, agreements @ rank_weights(len(own))):
+            valley, depth, line = lines(proposal.fit).weakest(proposal.partition)
+            smallest = np.bincount(proposal.labels, survey.rows.row_counts).min() / survey.rows.total
+            balance = math.log(smallest * count) * max(1 - depth / PLAIN_DIP, 0)
+            misfit = math.asinh(5 * (bic_of(proposal.fit) - bic_of(best)) / survey.rows.total)
+            traits.append((math.log1p(valley), line, balance, agreement, misfit))
+            yield None
+        gain = (_gain(survey.fits, count) + _gain(tied, count)) / 2
+        found[count] = Evidence._make([*np.transpose(traits), gain, whole, math.log(survey.rows.d)])
+    return found
+
+
+class _Lines:
+    """The rows of each pair of a fit's components, along Fisher's direction between the two."""
+
+    def __init__(self, fit: SampleOptimum, rng: np.random.Generator) -> None:
+        self.mixture = fit.mixture
+        self.rows = adjusted(fit.mixture, _as_numbers(fit, rng))
+        self.winners = posterior(fit.mixture, fit.rows)[0].argmax(0)
+        self.dip = cache(self._dip)
+        self.margin = cache(self._margin)
+
+    def weakest(self, partition: Partition) -> tuple[float, float, float]:
+        """The dip in standard errors and in log density, and the margin, of the pair with the least between groups."""
+        pairs = [tuple(sorted(pair)) for groups in combinations(partition, 2) for pair in product(*groups)]
+        valleys, depths, gaps = np.transpose([self.dip(*pair) for pair in pairs])
+        return valleys.min(), depths.min(), self.margin(*pairs[np.argmin(valleys + gaps / 10)])
+
+    def _along(self, first: int, second: int) -> tuple[Array, Array, Array]:
+        """The places (N) of their rows, the counts (N), and a mask (N) of the first's."""
+        own = (self.winners == first) | (self.winners == second)
+        pair = self.mixture.components([first, second])
+        direction = np.linalg.solve(pair.covariances.sum(0), pair.means[1] - pair.means[0])
+        places = direction @ (self.rows.values[:, own] - pair.means[0][:, None])
+        return places, self.rows.row_counts[own], self.winners[own] == first
+
+    def _dip(self, first: int, second: int) -> tuple[float, float, float]:
+        """In standard errors and in log density, and then the gap between the two in their SDs."""
+        places, counts, is_first = self._along(first, second)
+        if min(is_first.sum(), (~is_first).sum()) < 2:
+            return 0, 0, 0
+        low, high = np.median(places[is_first]), np.median(places[~is_first])
+        gap = abs(high - low) + TINY
+        grid = np.linspace(low, high, 2 * KERNELS_APART + 1)[:, None]
+        heights = np.exp(-np.square(np.minimum(np.abs(grid - places), gap) * KERNELS_APART / gap) / 2) @ counts
+        rims = np.minimum(np.maximum.accumulate(heights), np.maximum.accumulate(heights[::-1])[::-1])
+        falls = 2 * (np.sqrt(rims) - np.sqrt(heights))  # the root of a count has an SD of a half
+        deepest = falls.argmax()
+        spread = (places[is_first].std() + places[~is_first].std()) / 2 + TINY
+        return falls[deepest], math.log((rims[deepest] + 0.5) / (heights[deepest] + 0.5)), gap / spread
+
+    def _margin(self, first: int, second: int) -> float:
+        """The direction was chosen to part them, so each column is charged for."""
+        places, counts, is_first = self._along(first, second)
+        if min(is_first.sum(), (~is_first).sum()) < 2 or not places.std():
+            return -2
+        places = (places - places.mean()) / places.std()
+        as_two = several_normals(places, counts, np.array([is_first, ~is_first]))
+        as_one = on_a_line(places, counts, math.log(counts.sum()) / 2)
+        return math.asinh(2 * (as_two - as_one - 2 - self.rows.d) / Criteria.CLOSE)
+
+
+def has_distinct_groups(proposal: Proposal, rng: np.random.Generator) -> bool:
+    """Whether even the pairs that are most confused fit their rows better than one population does."""
+    partition = proposal.partition
+    fit = proposal.fit
+    rows = _as_numbers(fit, rng)
+    confused = confusions(by_group(posterior(fit.mixture, fit.rows)[0], partition), rows.row_counts)
+    for pair in sorted(combinations(range(len(partition)), 2), key=lambda pair: -confused[pair])[:WEAKEST_PAIRS]:
+        components = fit.mixture.components(partition[pair[0]] + partition[pair[1]])
+        if margin_over_one(rows.take(np.flatnonzero(np.isin(proposal.labels, pair))), components, fit.model.family) < 0:
+            return False
+    return True
 
 
 def _gain(fits: Sequence[SampleOptimum], k: int) -> float:
@@ -97,7 +166,7 @@ def _as_numbers(fit: SampleOptimum, rng: np.random.Generator) -> Observations:
     return replace(observe(values, rows.counts), roles=rows.roles)
 
 
-def _margin(rows: Observations, components: Mixture, family: Family) -> float:
+def margin_over_one(rows: Observations, components: Mixture, family: Family) -> float:
     """Of these components over one population, in BIC on these rows."""
     if rows.rows <= 3 * rows.d + 10 or rows.total < 4 or not rows.d:
         return 0.0
@@ -120,4 +189,4 @@ def _margin(rows: Observations, components: Mixture, family: Family) -> float:
     rivals.append(along_a_curve(rows.values, rows.row_counts, leading) + of_answers)
     if any(rows.transforms):
         rivals.append(along_a_curve(rows.recorded, rows.row_counts, leading) - rows.log_jacobian + of_answers)
-    return math.asinh(2 * (own - max(rivals)) / Criteria.CLOSE)
+    return 2 * (own - max(rivals))

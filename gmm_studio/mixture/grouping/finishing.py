@@ -1,21 +1,23 @@
 """From a proposal to a mixture that can be reported: fitted by maximum likelihood, to the recorded values."""
 
 import math
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 
-from gmm_studio.arrays import Array
+from gmm_studio.arrays import Array, whitening
 from gmm_studio.mixture.criteria import Criteria
+from gmm_studio.mixture.distribution import log_heights
 from gmm_studio.mixture.families import DIAGONAL, FULL, TIED, Family
 from gmm_studio.mixture.grouped import GroupedMixture, Partition
 from gmm_studio.mixture.grouping.proposals import SAME_SPLIT, Proposal, overlaps, rand_index
 from gmm_studio.mixture.grouping.survey import Survey, bic_of
 from gmm_studio.mixture.model import Model, over_rows
 from gmm_studio.mixture.observations import Observations
-from gmm_studio.mixture.parameters import Mixture
+from gmm_studio.mixture.parameters import Batch, Mixture
 from gmm_studio.mixture.search.brief import SampleOptimum, best_from
+from gmm_studio.mixture.search.moves import rearranged
 from gmm_studio.mixture.search.multistart import Round
 from gmm_studio.mixture.search.parts import (
     MOST_SCALED_COLUMNS,
@@ -26,6 +28,8 @@ from gmm_studio.mixture.search.parts import (
     without_idle_powers,
 )
 from gmm_studio.mixture.search.sampling import SearchSample
+from gmm_studio.mixture.search.starts import cloud_of, varied
+from gmm_studio.mixture.search.sweep import LEAST_STARTS
 from gmm_studio.mixture.transforms import Scale, Transform, logged_columns
 from gmm_studio.work import Work, finish
 
@@ -33,6 +37,11 @@ TRIED_PROPOSALS = 3
 KEEPS_ITS_GROUPS = 0.6  # the least Jaccard index of any group with the proposal's
 SETTLING = (Round(1, 150),)
 TRYING = Round(1, 5), Round(1, 30)
+SEARCHING = Round(99, 12), Round(6, 30), Round(2, 150)
+MORE_STARTS = 24
+SPARSER = 4  # times the volume of the component that it lies over
+WITHIN = 1.5  # squared distance for each column. An even spread has 1 on average, and 3 at its edge
+MOST_STRAYS = 0.3
 ROWS_FOR_A_BACKGROUND = 20  # for each column; with fewer, every row is far from the rest and the box is too small
 
 Change = tuple[Model, Observations, Mixture]  # another model, the sample on its scales, and a start
@@ -74,10 +83,28 @@ class Finisher:
         self.explore = explore
         self.tried: list[SampleOptimum] = []
 
-    def finished(self, proposals: Sequence[Proposal]) -> Work[Finished | None]:
-        """None if no fit keeps anything like the groups of any of these proposals."""
-        closest = yield from self.closest(proposals)
-        return closest if closest.likeness > KEEPS_ITS_GROUPS / 2 or len(closest.partition) == 1 else None
+    def for_each_number(self, proposals: Mapping[int, Sequence[Proposal]]) -> Work[dict[int, Finished]]:
+        """But for any at which no fit keeps anything like the groups of a proposal. The least always has one."""
+        found: dict[int, Finished] = {}
+        for count, own in proposals.items():
+            closest = yield from self.closest(own)
+            if closest.likeness > KEEPS_ITS_GROUPS / 2 or not found:
+                found[count] = closest
+        return found
+
+    def searched_again(self, known: Finished) -> Work[Finished]:
+        """From fresh starts and rearranged ones, whatever groups they lead to."""
+        fit = known.fit
+        rng = self.survey.rng
+        count = self.sample.affordable(fit.model.k, MORE_STARTS, LEAST_STARTS)
+        fresh = varied(cloud_of(fit.rows), fit.model.k, count, rng)
+        starts = Batch.of([fresh, rearranged(fit.mixture, fit.rows, count // 2, rng)])
+        other = yield from best_from(fit.rows, starts, fit.model, SEARCHING)
+        if other.bic > fit.bic - 1 or fit.model.k > len(known.partition):
+            return known
+        return Finished(
+            other, known.partition, replace(known.proposal, labels=self.labels(other, known.partition)), 1.0
+        )
 
     def closest(self, proposals: Sequence[Proposal]) -> Work[Finished]:
         """The first of these proposals whose groups survive. Without the prior, a fit may collapse or wander off."""
@@ -116,10 +143,12 @@ class Finisher:
             return (yield from self._without_background(best, proposals))
         return best
 
-    def with_group_as_strays(self, finer: Finished, group: int) -> Work[Finished | None]:
-        """The other groups as they are, and a background in this one's place. None if they do not survive that."""
+    def with_strays_apart(self, finer: Finished) -> Work[Finished | None]:
+        """With a background in place of a group that is only strays, if there is one and that fits better."""
         has_controls = self.survey.rows.strata is not None
         if Part.BACKGROUND not in self.explore or has_controls or finer.fit.model.k > len(finer.partition):
+            return None
+        if (group := _group_like_strays(finer)) is None:
             return None
         rest = finer.fit.mixture.plain.components(
             [own for (own,) in finer.partition if (own,) != finer.partition[group]]
@@ -129,7 +158,8 @@ class Finisher:
         was_strays = self.labels(finer.fit, finer.partition) == group
         proposal = finer.proposal.without(int(np.bincount(finer.proposal.labels, was_strays).argmax()))
         coarser = yield from self._fitted(proposal, Partition.one_each(start.k), model, finer.fit.rows, start, SETTLING)
-        return coarser if coarser.is_sound else None
+        is_better = coarser.fit.mixture.background < MOST_STRAYS and coarser.fit.bic < finer.fit.bic
+        return coarser if coarser.is_sound and is_better else None
 
     def _without_background(self, best: Finished, proposals: Sequence[Proposal]) -> Work[Finished]:
         """The groups' own long tails look like strays too, unless each group may have several components."""
@@ -146,8 +176,16 @@ class Finisher:
         for model, rows, start in changes:
             needed = self._needed(best, model, rows)
             other = yield from self._fitted(best.proposal, partition, model, rows, start, TRYING, needed)
-            best = other if other.score < best.score else best
+            if other.score < best.score and not self._is_needless(other, best):
+                best = other
         return best
+
+    def _is_needless(self, other: Finished, best: Finished) -> bool:
+        """Powers of several columns are hard to report, so they must change the groups or spare a component."""
+        has_more_powers = len(other.fit.model.scales) > len(best.fit.model.scales) and other.fit.rows.d > 1
+        if not has_more_powers or other.fit.model.k < best.fit.model.k:
+            return False
+        return rand_index(self.labels(other.fit, other.partition), self.labels(best.fit, best.partition)) >= SAME_SPLIT
 
     def _on(self, rows: Observations, model: Model) -> Model:
         """With the rows' scales. Any that has a parameter is fitted, unless the user has fixed it."""
@@ -162,7 +200,7 @@ class Finisher:
             rows = self.sample.rows.rescaled(view.transforms)
             yield self._on(rows, model), rows, fit.on(rows)
         yield from self._for_strays(model, fit.rows, fit.mixture)
-        if Part.SCALES in self.explore and fit.rows.d <= MOST_SCALED_COLUMNS:
+        if Part.SCALES in self.explore and fit.rows.d <= (MOST_SCALED_COLUMNS if model.k > 1 else 1):
             rows = fit.rows.rescaled(tuple(self._as_a_power(fit.rows, column) for column in range(fit.rows.d)))
             yield self._on(rows, model), rows, fit.on(rows)
 
@@ -235,3 +273,15 @@ class Finisher:
         """Of the survey's rows (N)."""
         grouped = GroupedMixture(replace(fit.mixture, priors=None), partition)
         return grouped.winners(self.survey.on(fit.rows.transforms))
+
+
+def _group_like_strays(finished: Finished) -> int | None:
+    """The sparsest of those that are thinly spread, and over another group too, as that one's strays would be."""
+    summary = GroupedMixture(finished.fit.mixture.plain, finished.partition).summary
+    summary = replace(summary, covariances=summary.covariances + finished.fit.rows.usual_errors)
+    whiten = whitening(summary.covariances)
+    heights = log_heights(whiten, None)
+    offsets = summary.means[None] - summary.means[:, None]  # (G, G, D): from each group to every other
+    is_within = np.square(offsets @ whiten.mT).sum(-1) < WITHIN * summary.d
+    is_sparser = heights[:, None] < heights - math.log(SPARSER)
+    return min(np.flatnonzero((is_within & is_sparser).any(1)).tolist(), key=heights.item, default=None)

@@ -10,7 +10,7 @@ from gmm_studio.mixture.density import posterior
 from gmm_studio.mixture.distribution import standard_quantiles
 from gmm_studio.mixture.grouping.one_shape import on_a_line, several_normals
 from gmm_studio.mixture.observations import Observations, observe
-from gmm_studio.mixture.search.starts import Cloud, from_columns
+from gmm_studio.mixture.search.starts import Cloud, from_cuts
 
 BINS = 4
 CLUMPS = 7
@@ -36,7 +36,7 @@ def _is_one_population(column: Observations) -> bool:
     counts = column.row_counts
     charge = math.log(column.total) / 2
     as_one = on_a_line(values, counts, charge)
-    halves = posterior(from_columns(Cloud(column), 1).member(0), column)[0]
+    halves = posterior(from_cuts(Cloud(column), column.scaled(), 1).member(0), column)[0]
     stretches = np.digitize(values, np.linspace(values.min(), values.max(), CLUMPS + 1)[1:-1])
     clumps = np.unique(stretches)[:, None] == stretches
     as_two = several_normals(values, counts, halves) - LEAST_GAIN

@@ -16,9 +16,6 @@ from gmm_studio.stats.agreement import adjusted_rand_index, best_matching, cross
 
 SAME_SPLIT = 0.9  # the ARI at which two proposals are one answer
 EVENNESS = 5  # so that a few close fits, joined through a wide component, cannot outvote all the rest
-UNCONVINCED = (
-    0.2  # of its weight. With few rows for their columns, tilted models cut anywhere, and agree with each other
-)
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,7 +25,11 @@ class Proposal:
     fit: SampleOptimum
     partition: Partition
     labels: Array
-    is_convinced: bool = True  # whether the fit has a better BIC than the same model with no groups
+
+    @staticmethod
+    def of(fit: SampleOptimum) -> "Proposal":
+        """Each component a group."""
+        return Proposal(fit, Partition.one_each(fit.model.k), posterior(fit.mixture, fit.rows)[0].argmax(0))
 
     def without(self, group: int) -> "Proposal":
         """That group's rows get the label past the last, which is no group."""
@@ -38,20 +39,18 @@ class Proposal:
 
 
 def proposals_by_count(survey: Survey) -> dict[int, list[Proposal]]:
-    """For each G: the fits with G components, and each model's best fit joined down to G. None has a tiny group."""
+    """For each G, by BIC: the fits with G components, and each model's best joined down. None has a tiny group."""
     best = {(fit.rows, fit.model.family): fit for fit in sorted(survey.fits, key=bic_of, reverse=True)}
-    fewest = {(fit.rows, fit.model.family): fit for fit in reversed(survey.fits)}
     found = defaultdict(list)
-    for fit in survey.fits:
+    for fit in sorted(survey.fits, key=bic_of):
         responsibilities = posterior(fit.mixture, fit.rows)[0]
         can_join = fit in best.values() and fit.rows.d and not fit.model.own_slopes  # lines and classes are not pieces
         joins = _joined_down(responsibilities, fit.rows.row_counts) if can_join else ()
-        is_convinced = bic_of(fit) < bic_of(fewest[fit.rows, fit.model.family])
         for partition in (Partition.one_each(fit.model.k), *joins):
             labels = by_group(responsibilities, partition).argmax(0)
             if np.bincount(labels, minlength=len(partition)).min() >= survey.least or len(partition) == 1:
-                found[len(partition)].append(Proposal(fit, partition, labels, is_convinced))
-    return found
+                found[len(partition)].append(Proposal(fit, partition, labels))
+    return dict(sorted(found.items()))
 
 
 def by_group(responsibilities: Array, partition: Partition) -> Array:
@@ -83,29 +82,24 @@ def rand_index(first: Array, second: Array) -> float:
     return adjusted_rand_index(cross_table(first, second, (first.max() + 1, second.max() + 1), None))
 
 
-def weights_of(proposals: Sequence[Proposal], evenness: int) -> Array:
-    """In order of BIC. A better model counts for more, but only by rank, since BIC is too sure of itself."""
-    return np.array(
-        [(1 if proposal.is_convinced else UNCONVINCED) / (rank + evenness) for rank, proposal in enumerate(proposals)]
-    )
+def rank_weights(count: int) -> Array:
+    """For proposals in order of BIC. A better model counts for more, but only by rank: BIC is too sure of itself."""
+    weights = 1 / (np.arange(count) + EVENNESS)
+    return weights / (weights.sum() or 1)
 
 
-def in_order_of_merit(proposals: Sequence[Proposal]) -> list[Proposal]:
-    """First those that give the split which agrees most with the rest, the plainest and likeliest leading."""
-    proposals = sorted(proposals, key=lambda proposal: bic_of(proposal.fit))
-    agreement = np.ones((len(proposals), len(proposals)))
-    for i, j in zip(*np.triu_indices(len(proposals), 1)):
-        agreement[i, j] = agreement[j, i] = rand_index(proposals[i].labels, proposals[j].labels)
-    support = agreement @ weights_of(proposals, EVENNESS)
-    is_consensus = agreement[support.argmax()] >= SAME_SPLIT
+def in_order_of_merit(proposals: Sequence[Proposal], merits: Array) -> list[Proposal]:
+    """First all that give the same split as the best, the plainest and likeliest leading."""
+    best = proposals[merits.argmax()]
 
-    def merit(place: int) -> tuple[float, ...]:
-        fit = proposals[place].fit
-        if not is_consensus[place]:
-            return 1, -support[place]
-        return 0, fit.model.k > len(proposals[place].partition), bic_of(fit) + Criteria.CLOSE * any(fit.rows.transforms)
+    def key(place: int) -> tuple[float, ...]:
+        proposal = proposals[place]
+        fit = proposal.fit
+        if rand_index(proposal.labels, best.labels) < SAME_SPLIT:
+            return 1, -merits[place]
+        return 0, fit.model.k > len(proposal.partition), bic_of(fit) + Criteria.CLOSE * any(fit.rows.transforms)
 
-    return [proposals[place] for place in sorted(range(len(proposals)), key=merit)]
+    return [proposals[place] for place in sorted(range(len(proposals)), key=key)]
 
 
 def overlaps(first: Array, second: Array, count: int) -> tuple[Array, Array]:

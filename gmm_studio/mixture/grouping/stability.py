@@ -10,7 +10,7 @@ from gmm_studio.arrays import Array
 from gmm_studio.mixture.em.climb import Climb
 from gmm_studio.mixture.grouped import GroupedMixture, Partition
 from gmm_studio.mixture.grouping.finishing import Finished
-from gmm_studio.mixture.grouping.proposals import Proposal, overlaps, rand_index, weights_of
+from gmm_studio.mixture.grouping.proposals import Proposal, overlaps, rand_index, rank_weights
 from gmm_studio.mixture.grouping.survey import Survey, bic_of
 from gmm_studio.mixture.model import Model, steadied
 from gmm_studio.mixture.observations import Observations
@@ -23,7 +23,6 @@ from gmm_studio.work import Work
 
 RESAMPLE_ITERATIONS = 12
 ANSWER_ITERATIONS = 100  # classes of answers have no other model to try them, and EM moves them slowly
-EVENNESS = 2  # a poor model that disagrees says little against a grouping
 REFITS_WEIGHT = 0.5  # against that of the other models. A refit starts at the answer, so it is the milder trial
 MOST_PANEL_VALUES = 1_000_000  # of covariances; a project keeps them
 
@@ -56,10 +55,8 @@ class Stability:
 def stability_of(finished: Finished, proposals: Sequence[Proposal], survey: Survey, columns: Array) -> Work[Stability]:
     """`columns` take the survey's columns to the data's order, in which the refits are kept."""
     count = len(finished.partition)
-    if count == 1:  # any fit finds one group if told to, so what recurs is that a model asks for no more
-        best = {(fit.rows, fit.model.family): fit for fit in sorted(survey.fits, key=bic_of, reverse=True)}
-        share = float(np.mean([fit.model.k == 1 for fit in best.values()]))
-        return Stability(share, (share,), ())
+    if count == 1:
+        return Stability(1.0, (1.0,), ())
     rows = survey.on(finished.fit.rows.transforms)
     mixture = replace(finished.fit.mixture.plain, tails=finished.fit.mixture.tails)
     labels = GroupedMixture(mixture, finished.partition).winners(rows)
@@ -73,10 +70,7 @@ def stability_of(finished: Finished, proposals: Sequence[Proposal], survey: Surv
         (proposal for proposal in proposals if proposal is not finished.proposal),
         key=lambda proposal: bic_of(proposal.fit),
     )
-    by_rank = weights_of(rest, EVENNESS)
-    weights = np.append(
-        by_rank / (by_rank.sum() or 1), np.full(Stability.RESAMPLES, REFITS_WEIGHT / Stability.RESAMPLES)
-    )
+    weights = np.append(rank_weights(len(rest)), np.full(Stability.RESAMPLES, REFITS_WEIGHT / Stability.RESAMPLES))
     others = [(proposal.fit.mixture, proposal.partition, proposal.fit.rows, proposal.labels) for proposal in rest]
     for refit in map(climb.batch.member, range(Stability.RESAMPLES)):
         others.append((refit, finished.partition, rows, GroupedMixture(refit, finished.partition).winners(rows)))

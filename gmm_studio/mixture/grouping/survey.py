@@ -1,13 +1,13 @@
 """A quick look at the data through a few plain models, at each number of components."""
 
-from collections.abc import Sequence
+from collections.abc import Collection
 from dataclasses import replace
 
 import numpy as np
 from numpy.random import Generator
 
 from gmm_studio.arrays import Array
-from gmm_studio.mixture.families import FULL, Family
+from gmm_studio.mixture.families import DIAGONAL, FULL, PROPORTIONAL, TIED, Family
 from gmm_studio.mixture.grouping.idle_columns import idle_columns, made_normal
 from gmm_studio.mixture.model import Model
 from gmm_studio.mixture.observations import Observations, observe
@@ -33,6 +33,11 @@ FAR_ANYWAY = 1.5  # of the middle 80% of a column
 LARGELY_CENSORED = 0.25
 
 
+def survey_rows(d: int) -> int:
+    """The most that are looked at."""
+    return max(SURVEY_VALUES // max(d, 1), LEAST_ROWS)
+
+
 def least_group(rows: int) -> int:
     """The fewest rows that are a group, and not strays."""
     return round(min(max(0.03 * rows, 4), 12))
@@ -45,7 +50,8 @@ class Survey:
     collapse nor fit a handful of rows, and they ignore any split.
     """
 
-    def __init__(self, sample: SearchSample, may_rescale: bool, families: Sequence[Family]) -> None:
+    def __init__(self, sample: SearchSample, may_rescale: bool, allowed: Collection[Family]) -> None:
+        families = [PROPORTIONAL] if PROPORTIONAL in allowed else [TIED, FULL, DIAGONAL][: 1 + sample.rows.d]
         self.rng = sample.rng
         self.steps = sample.rows.stats.step  # (D): to which each column was rounded
         rows = _untied(sample.rows, self.rng)
@@ -63,7 +69,7 @@ class Survey:
         scales = [
             tuple(own if idle else new for own, new, idle in zip(rows.transforms, scale, is_idle)) for scale in scales
         ]
-        self.views = [self.rows.rescaled(fromkey) for fromkey in dict.fromkeys(scales)]
+        self.views = [self.rows.rescaled(scale) for scale in dict.fromkeys(scales)]
         self.least = least_group(self.rows.rows)
         # The sparing prior has been judged only on tables of plain numbers.
         prior = Prior.POOLING if rows.roles or rows.strata or rows.most_intervals else Prior.SPARING
@@ -83,7 +89,9 @@ class Survey:
             if k > max(lowest, first) and (is_needless or k * self.least > self.rows.rows):
                 return
             yield from reported(self._sweep.add(k), Status(Task.SWEEP, 0.5 * k / (k + 2), k))
-            best_k = min(self.fits, key=bic_of).model.k
+            # One shape for all pays least for another component, so it goes on where the others have given up.
+            shared = [fit for fit in self.fits if fit.model.family.is_shared] or self.fits
+            best_k = max(min(fits, key=bic_of).model.k for fits in (self.fits, shared))
             yield k
 
     def on(self, transforms: tuple[Transform, ...]) -> Observations:
@@ -99,7 +107,7 @@ def bic_of(fit: SampleOptimum) -> float:
 
 def _untied(sample: Observations, rng: Generator) -> Observations:
     """Each value moved at random within its rounding or its class, so that no step of a coarse column is a group."""
-    most = max(SURVEY_VALUES // max(sample.d, 1), LEAST_ROWS)
+    most = survey_rows(sample.d)
     rows = sample if sample.rows <= most else distinct(sample, most, FAR_ROWS)
     counts = rows.row_counts * min(most / rows.total, 1)
     copies = np.maximum(counts.round(), 1).astype(int)

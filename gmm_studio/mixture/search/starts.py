@@ -129,17 +129,26 @@ def from_slices(cloud: Cloud, k: int, count: int, rng: Generator) -> Batch:
     return cloud.from_clusters(np.stack(members))
 
 
-def from_columns(cloud: Cloud, count: int) -> Batch:
-    """Two components, cut apart in one column: the `count` columns that one cut splits most cleanly."""
-    order = np.argsort(cloud.points, axis=1)
-    offsets = np.take_along_axis(cloud.points - (cloud.points @ cloud.fractions)[:, None], order, 1)
+def from_cuts(cloud: Cloud, lines: Array, count: int) -> Batch:
+    """Two components, cut apart on one of the lines (L, N): the `count` that one cut splits most cleanly."""
+    order = np.argsort(lines, axis=1)
+    offsets = np.take_along_axis(lines - (lines @ cloud.fractions)[:, None], order, 1)
     fractions = cloud.fractions[order]
     below = fractions.cumsum(1)[:, :-1]
     between = np.square((offsets * fractions).cumsum(1)[:, :-1]) / np.maximum(below * (1 - below), 1e-12)
     explained = between.max(1) / (np.vecdot(fractions, np.square(offsets)) + 1e-300)
-    columns = np.argsort(-explained)[:count]
-    is_above = np.argsort(order[columns], axis=1) > between[columns].argmax(1)[:, None]
+    best = np.argsort(-explained)[:count]
+    is_above = np.argsort(order[best], axis=1) > between[best].argmax(1)[:, None]
     return cloud.from_clusters(np.stack([~is_above, is_above], 1).astype(float))
+
+
+def telling_lines(cloud: Cloud) -> Array:
+    """(3 D, N): the rows along each column, each principal axis and each axis of kurtosis (Peña and Prieto 2001)."""
+    whitened = cloud.seen(Metric.WHITENED)
+    whitened = whitened - (whitened @ cloud.fractions)[:, None]
+    kurtosis = (whitened * np.square(whitened).sum(0) * cloud.fractions) @ whitened.T
+    principal = np.linalg.eigh(cloud.covariance)[1].T @ cloud.points
+    return np.vstack([cloud.points, principal, np.linalg.eigh(kurtosis)[1].T @ whitened])
 
 
 Starter = Callable[[Cloud, int, int, Generator], Batch]

@@ -15,11 +15,11 @@ from gmm_studio.mixture.search.brief import SampleOptimum, best_from
 from gmm_studio.mixture.search.moves import grown
 from gmm_studio.mixture.search.multistart import Round
 from gmm_studio.mixture.search.sampling import SearchSample
-from gmm_studio.mixture.search.starts import cloud_of, from_columns, varied
+from gmm_studio.mixture.search.starts import cloud_of, from_cuts, telling_lines, varied
 from gmm_studio.work import Work
 
 LEAST_STARTS = 6
-COLUMN_STARTS = 2
+CUT_STARTS = 4
 FOLLOWERS_GROWN_STARTS = 2
 IN_REACH = 30  # a model with no hope of coming this near the best BIC is given up after a few iterations
 IMPROVEMENT = 0.01  # in log-likelihood; less is the same optimum again
@@ -67,8 +67,8 @@ class ModelSweep:
         for view in self.views:
             cloud = cloud_of(view)
             fresh = [varied(cloud, k, count, rng)]
-            if k == 2 and view.d > 1:  # among many columns that have no groups, K-Means misses the one that has
-                fresh.append(from_columns(cloud, COLUMN_STARTS))
+            if k == 2 and view.d > 1:  # among many directions that have no groups, K-Means misses the one that has
+                fresh.append(from_cuts(cloud, telling_lines(cloud), CUT_STARTS))
             for family in sorted(self.families, key=lambda family: family not in scouts):
                 model = replace(self.base, k=k, family=family)
                 neighbours = self.ranked(k)[: self.effort.neighbours]

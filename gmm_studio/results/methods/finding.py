@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from gmm_studio.messages import mark, tr
-from gmm_studio.mixture import Confidence, Grouping, Stability
+from gmm_studio.mixture import Confidence, Stability, shows_in_the_values
 from gmm_studio.study.runs.run import Run
 from gmm_studio.study.runs.sweep import Sweep
 
@@ -15,7 +15,7 @@ def finding_sentences(run: Run, sweep: Sweep) -> Iterator[str]:
     if not sweep.complete or not first.stability:
         yield tr("The number of groups was chosen among mixtures by BIC (Schwarz 1978; seed {seed}).", **words)
     else:
-        yield from _method(words) if sweep.prepared.data.d else _method_for_answers(first, words)
+        yield from _method(sweep, words)
         yield tr(
             "This procedure selected {count} groups, and rated that answer as {rating}.",
             count=first.count,
@@ -36,35 +36,36 @@ def finding_sentences(run: Run, sweep: Sweep) -> Iterator[str]:
         )
 
 
-def _method(words: dict[str, int]) -> Iterator[str]:
+def _method(sweep: Sweep, words: dict[str, int]) -> Iterator[str]:
+    data = sweep.prepared.data
+    if shows_in_the_values(data):
+        yield tr(
+            "To choose the number of groups, we took for each number from {low} to {high} the partition that agreed "
+            "best across several mixture models (seed {seed}).",
+            **words,
+        )
+        yield tr(
+            "These were fitted with regularised covariances (Fraley and Raftery 2007), and overlapping components "
+            "could be merged (Hennig 2010)."
+        )
+        yield tr(
+            "Partitions were ranked by a score, calibrated on data with known groups, that combines the dip in density "
+            "between groups, their gain over a single population, their sizes and BIC (Schwarz 1978)."
+        )
+    else:
+        yield tr(
+            "Models with {low} to {high} groups were compared by BIC, after a brief search of each (Schwarz 1978; "
+            "seed {seed}).",
+            **words,
+        )
+        if data.d:
+            yield tr("A model was passed over if one population fitted a pair of its groups better.")
     yield tr(
-        "To choose the number of groups, we took for each number from {low} to {high} the partition that agreed best "
-        "across several mixture models (seed {seed}).",
-        **words,
-    )
-    yield tr(
-        "These were fitted with regularised covariances (Fraley and Raftery 2007), and overlapping components "
-        "could be merged (Hennig 2010)."
-    )
-    yield tr(
-        "A partition's stability was its mean adjusted Rand index (Hubert and Arabie 1985) with those of the other "
+        "A partition's stability was its mean adjusted Rand index (Hubert and Arabie 1985) with those of any other "
         "models and of {count} bootstrap refits.",
         count=Stability.RESAMPLES,
     )
-    yield tr(
-        "Partitions were ranked by a score, calibrated on data with known groups, that combines stability, BIC "
-        "(Schwarz 1978), overlap, group size and the gain over a single population."
-    )
-
-
-def _method_for_answers(first: Grouping, words: dict[str, int]) -> Iterator[str]:
-    yield tr("Models with {low} to {high} classes were compared by BIC (Schwarz 1978; seed {seed}).", **words)
-    yield tr(
-        "A partition's stability was its mean adjusted Rand index (Hubert and Arabie 1985) with those of {count} "
-        "bootstrap refits.",
-        count=Stability.RESAMPLES,
-    )
-    if first.is_like_a_trait:
+    if sweep.groupings[0].is_like_a_trait:
         yield tr("A model with one continuous latent trait (Bock 1972) had a better BIC than any of these.")
 
 

@@ -1,20 +1,16 @@
-"""Find's groupings side by side: a thumbnail of each, and how the groups split from one number to the next."""
+"""Find's groupings side by side, each as a thumbnail."""
 
-from collections.abc import Iterator
 from dataclasses import replace
 from functools import lru_cache
-from itertools import pairwise
 
 import numpy as np
 
 from gmm_studio.arrays import Array
-from gmm_studio.messages import tr
 from gmm_studio.mixture import Grouping, Observations
 from gmm_studio.scene.axes import Axis, around
 from gmm_studio.scene.palette import Palette
 from gmm_studio.scene.plot.projection import Projection
-from gmm_studio.scene.primitives import Figure, Fill, Item, Picture, Points, Scene, pairs
-from gmm_studio.stats.agreement import cross_table
+from gmm_studio.scene.primitives import Figure, Fill, Picture, Points, Scene, pairs
 from gmm_studio.study.preparation.prepared import Prepared
 from gmm_studio.study.runs.groups import groups_of
 from gmm_studio.study.runs.run import Run
@@ -22,10 +18,6 @@ from gmm_studio.study.runs.sweep import Sweep
 
 DRAWN_ROWS = 600
 THUMBNAIL_BINS = 24
-COLUMN_WIDTH = 0.16  # of the way from one number to the next
-GAP = 0.12  # of the height, shared among the gaps between a number's groups
-LEAST_FLOW = 0.004  # of the rows
-_EASE = (1 - np.cos(np.linspace(0, np.pi, 17))) / 2
 
 
 @lru_cache(maxsize=64)
@@ -43,7 +35,7 @@ def _rows_of(prepared: Prepared) -> Observations:
     return prepared.data.take(_drawn(prepared))
 
 
-def _palette(grouping: Grouping, run: Run | None, grey: bool = False) -> Palette:
+def _palette(grouping: Grouping, run: Run | None) -> Palette:
     """The run's own colours, if it is this grouping."""
     groups = groups_of(grouping.partition, grouping.shades)
     if run and run.grouping is grouping:
@@ -51,7 +43,7 @@ def _palette(grouping: Grouping, run: Run | None, grey: bool = False) -> Palette
         groups = tuple(
             replace(groups[place], colour=own[run.grouping_places.index(place)]) for place in range(grouping.count)
         )
-    return Palette.of(groups, background=True, grey=grey)
+    return Palette.of(groups, background=True)
 
 
 def grouping_thumbnail(sweep: Sweep, grouping: Grouping, projection: Projection, run: Run | None) -> Figure:
@@ -89,61 +81,3 @@ def _answers_thumbnail(grouping: Grouping, prepared: Prepared, palette: Palette)
     picture = Picture(np.dstack([colours, 25 + 230 * chances]).astype(np.uint8), (0, 1, 0, 1))
     axis = Axis("", -0.05, 1.05, bare=True)
     return Figure((Scene(axis, axis, (picture,)),))
-
-
-def splitting(sweep: Sweep, run: Run, grey: bool = False) -> Figure:
-    """Each number is a column of its groups, as tall as their shares. Bands follow the rows between the columns."""
-    rows = _rows_of(sweep.prepared)
-    fractions = rows.row_counts / rows.total
-    groupings = sweep.by_count
-    labels = [_labels(grouping, rows) for grouping in groupings]
-    palettes = [_palette(grouping, run, grey) for grouping in groupings]
-    bottoms = list(_stacked(labels, fractions, [grouping.count + 1 for grouping in groupings]))
-    items: list[Item] = []
-    for place, (left, right) in enumerate(pairwise(range(len(groupings)))):
-        flows = cross_table(labels[left], labels[right], (len(bottoms[left]), len(bottoms[right])), fractions)
-        items += _bands(place, flows, bottoms[left], bottoms[right], palettes[right])
-    for place, (own, bottom, palette) in enumerate(zip(labels, bottoms, palettes)):
-        sides = place + COLUMN_WIDTH / 2 * np.array([-1, 1, 1, -1])
-        for low, share, colour in zip(bottom, np.bincount(own, fractions, len(bottom)), palette.colours):
-            items.append(Fill(pairs(sides, low + share * np.array([0, 0, 1, 1])), colour, 1.0, "group"))
-        if run.grouping is groupings[place]:
-            items.append(Points(pairs(place, 1 + GAP + 0.05), "ink", 9, "wedge", name="shown"))
-    names = tuple(str(grouping.count) for grouping in groupings)
-    x = Axis(tr("Number of groups"), -0.3, len(groupings) - 0.7, names=names)
-    caption = tr(
-        "Each column is one grouping, and each block a group, as tall as its share. The bands follow the rows."
-    )
-    return Figure((Scene(x, Axis("", -0.02, 1 + GAP + 0.1, bare=True), tuple(items), caption=caption),))
-
-
-def _stacked(labels: list[Array], fractions: Array, classes: list[int]) -> Iterator[Array]:
-    """Where each class's block begins (C). It goes where its rows were in the column before, so few bands cross."""
-    heights = np.zeros(len(fractions))
-    for own, count in zip(labels, classes):
-        shares = np.bincount(own, fractions, count)
-        middles = np.bincount(own, fractions * heights, count) / np.maximum(shares, 1e-12)
-        middles[-1] = np.inf  # the background goes on top
-        order = np.argsort(middles, kind="stable")
-        gaps = (shares[order] > 0) * GAP / max((shares > 0).sum() - 1, 1)
-        steps = shares[order] + gaps
-        bottoms = np.empty(count)
-        bottoms[order] = steps.cumsum() - steps + GAP / 2 * ((shares > 0).sum() == 1)
-        heights = (bottoms + shares / 2)[own]
-        yield bottoms
-
-
-def _bands(place: int, flows: Array, left: Array, right: Array, palette: Palette) -> Iterator[Fill]:
-    """`flows` (C, C′) are the shares of the rows that go from each class on the left to each on the right."""
-    across = np.linspace(place + COLUMN_WIDTH / 2, place + 1 - COLUMN_WIDTH / 2, len(_EASE))
-    arriving = right.copy()
-    for source in np.argsort(left):
-        leaving = left[source]
-        for target in np.argsort(right):
-            share = flows[source, target]
-            low = leaving + (arriving[target] - leaving) * _EASE
-            if share > LEAST_FLOW:
-                outline = pairs(np.append(across, across[::-1]), np.append(low, low[::-1] + share))
-                yield Fill(outline, palette.colours[target], 0.35, "band")
-            leaving += share
-            arriving[target] += share

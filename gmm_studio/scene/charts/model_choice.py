@@ -18,24 +18,17 @@ PICKED_OUT = 4  # lines in colour; the rest are faint
 
 
 def charted(sweep: Sweep, view: View, run: Run | None) -> dict[ModelOptimum, float]:
-    """The points and their scores, lowest first.
-
-    Find tries different models at each K, so it has one line, through the best of each.
-    """
+    """The points and their scores, lowest first."""
     own = run.fit.model if run else None
     scores = scores_of(sweep, view.criterion, run)
-    order = [score for score in scores if view.table_shape in (None, score.model.family.code) or score.model == own]
-    best = {(_line_of(optimum, sweep), optimum.k): optimum for optimum in reversed(order)}
     return {
-        optimum: scores[optimum]
-        for optimum in order
-        if best[_line_of(optimum, sweep), optimum.k] is optimum or optimum.model == own
+        optimum: score
+        for optimum, score in scores.items()
+        if view.table_shape in (None, optimum.model.family.code) or optimum.model == own
     }
 
 
 def _line_of(optimum: ModelOptimum, sweep: Sweep) -> str:
-    if sweep.plan.is_find:
-        return tr("The best tried at each K")
     return family_title(optimum.model.family, sweep.prepared.data.d)
 
 
@@ -78,7 +71,7 @@ def model_choice(sweep: Sweep, view: View, shown: Run | None = None, grey: bool 
                 items.append(Points(pairs(optimum.k, score), "ink" if optimum is chosen else "accent", 17, "halo"))
     least, most = sweep.tried if sweep.complete else (sweep.plan.lowest, sweep.plan.most)
     x = Axis(
-        tr("Number of components") if sweep.plan.is_find else tr("Number of groups"),
+        tr("Number of groups"),
         least - 0.4,
         most + 0.4,
         whole=True,

@@ -8,7 +8,7 @@ import numpy as np
 
 from gmm_studio.arrays import Array
 from gmm_studio.messages import tr
-from gmm_studio.mixture import GroupedMixture, Mixture, Partition, Separation, Step
+from gmm_studio.mixture import GroupedMixture, Grouping, Mixture, Partition, Separation, Step
 from gmm_studio.scene.axes import Axis
 from gmm_studio.scene.page import styled
 from gmm_studio.scene.palette import Palette
@@ -116,6 +116,8 @@ class PlotRequest:
     @property
     def goal(self) -> Mixture | None:
         """What decides the axes of a view that follows the fit. It stays the same while the run plays."""
+        if self.draft and self.draft_groups:
+            return self.draft.mixture
         if not self.run or self.run.prepared.transforms != self.at_rest.prepared.transforms:
             return None
         goal = self.run.mixture if self.run.settings.given and self.run.finished else self.run.fit.goal
@@ -128,6 +130,14 @@ class PlotRequest:
         return PlotRequest(
             Projections(study.run.prepared), view, study.run, questions=study.questions, series=study.shown_series
         )
+
+    @staticmethod
+    def of_grouping(projections: Projections, view: View, grouping: Grouping) -> "PlotRequest":
+        """Of Find's likeliest so far, before there is a run to play."""
+        optimum = grouping.optimum
+        draft = Step(0, optimum.final, optimum.log_likelihood)
+        groups = groups_of(grouping.partition, grouping.shades)
+        return PlotRequest(projections.on_scales(optimum.transforms), view, draft=draft, draft_groups=groups)
 
     @property
     def threshold(self) -> float | None:

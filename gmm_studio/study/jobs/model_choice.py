@@ -1,6 +1,7 @@
 """The table of models by their number of components, and the jobs that fill it."""
 
 import math
+from dataclasses import replace
 
 from gmm_studio.messages import Message, Progress
 from gmm_studio.mixture import (
@@ -21,10 +22,14 @@ K_TEST_SIMULATIONS = 99
 
 
 def tabled(run: Run, shape: str | None, criterion: str = "bic") -> list[Model]:
-    """By rising K, the best model at each, or that of this shape. The run's own is always among them."""
+    """By rising K. After Find it is the run's own model at each; after BIC, the best at each, or that of this shape."""
     own = run.fit.model
     if not run.sweep:
         return [own]
+    if run.sweep.plan.is_find:
+        known = {row.model.k: row.model for row in (*run.analyses.model_rows, run.model_row)}
+        least, most = run.sweep.tried
+        return [known.get(k, replace(own, k=k)) for k in range(least, most + 1)]
     optima = [
         optimum for optimum in preferred(run.sweep.optima, criterion) if shape in (None, optimum.model.family.code)
     ]
@@ -63,9 +68,7 @@ def lacking(run: Run, models: list[Model]) -> list[Model]:
 def model_row_of(run: Run, model: Model, progress: float | None = None) -> Work[ModelRow]:
     if rows := rows_for(run, [model]):
         return rows[0]
-    known = _compared(run, model)
-    assert known
-    work = ModelRow.searched(run.fit.data, known, run.settings.direct_search)
+    work = ModelRow.searched(run.fit.data, model, _compared(run, model), run.settings.direct_search)
     return (yield from reported(work, Progress(Message("Finishing the table of models"), progress)))
 
 

@@ -35,8 +35,14 @@ class Sweep:
         return sorted(self.groupings, key=lambda grouping: grouping.count)
 
     @property
+    def every_count(self) -> dict[int, Grouping | None]:
+        """From the least number of groups to the most, with None where Find has no sound grouping."""
+        known = {grouping.count: grouping for grouping in self.groupings}
+        return {count: known.get(count) for count in range(min(known, default=1), max(known, default=0) + 1)}
+
+    @property
     def confidence(self) -> Confidence | None:
-        return Confidence.of(self.groupings) if self.groupings else None
+        return Confidence.of(self.groupings, self.prepared.data) if self.groupings else None
 
     def without_given_logs(self, model: Model) -> Model:
         """For naming what Find added: every model has the logarithms that the user chose."""
