@@ -40,7 +40,7 @@ POWER = 0.8
 SHRINKAGE = 3  # of each weight, for a feature in its own SDs
 SHARPNESS = 12  # how much more a proposal is wanted for each unit of its ARI, in logs
 OF_MERIT = "agreement", "balance", "misfit"
-FEATURES = "valley", "line", "balance", "misfit", "gain", "whole", "columns"
+FEATURES = "valley", "line", "balance", "misfit", "gain", "columns"
 
 
 class Case(NamedTuple):

@@ -257,7 +257,7 @@ def test_one_group_must_be_likelier_than_all_other_numbers_together():
 @pytest.mark.parametrize(
     ("count", "chance", "stability", "confidence", "sentences"),
     [
-        (2, 0.95, 1.0, "likely", r"Two groups, probably\. A grouping into 4 is stable too, and fits better\."),
+        (2, 0.95, 1.0, "likely", r"Two groups, probably\. A grouping into 3 is stable too, and fits better\."),
         (4, 0.95, 0.5, "likely", r"Four groups, probably\. Other models put many of the rows in other groups\."),
         (4, 0.6, 1.0, "likely", r"Four groups, probably\. The next likeliest number is \d\."),
         (2, 0.4, 1.0, "unclear", r"Two groups, or perhaps 4\. These 400 rows cannot settle it\."),
@@ -278,7 +278,8 @@ def test_one_group_says_what_could_hide_and_is_clear_only_with_many_rows(rows, c
     distance = hiding_distance(sweep.prepared.data)
     assert (sweep.confidence, next_to_see(sweep).count) == (confidence, 2)
     assert verdict(sweep) == (
-        f"No separate groups can be seen. With {rows:,} rows, two groups up to {distance} SDs apart could look like this."
+        "No separate groups can be seen. "
+        f"With {rows:,} rows, two groups up to {distance} SDs apart could look like this."
     )
 
 

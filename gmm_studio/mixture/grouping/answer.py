@@ -21,7 +21,7 @@ from gmm_studio.mixture.grouping.grouping import Grouping
 from gmm_studio.mixture.grouping.survey import survey_rows
 from gmm_studio.mixture.observations import Observations
 
-CLEAR = 0.9  # of the first answer's chance
+CLEAR = 0.85  # of the first answer's chance
 LIKELY = 0.55
 MUCH_OVERLAP = 2.0  # SDs apart, which leaves no dip. One group is clear only where groups this near would have shown
 DISTANCES = np.arange(10, 81) / 10  # in SDs

@@ -47,7 +47,6 @@ class Evidence(NamedTuple):
     agreement: Array  # its mean adjusted Rand index with all of these proposals
     misfit: Array  # how far its BIC for each row is behind the survey's best
     gain: float  # the share of all that more components gain in BIC which the last of these G brings; −1 to 1
-    whole: float  # the margin by which the best mixture fits all the rows worse than one population does; else 0
     columns: float  # the log of D: BIC asks too much of a group in many
 
 
@@ -60,7 +59,9 @@ def evidence_of(survey: Survey, proposals: Mapping[int, Sequence[Proposal]]) -> 
     """For each number but the least, which is what is left if no other is real."""
     best = min(survey.fits, key=bic_of)
     margin = margin_over_one(_as_numbers(best, survey.rng), best.mixture, best.model.family)
-    whole = math.asinh(min(margin, 0) / Criteria.CLOSE)
+    # The pieces of one curve seem apart at its bends, so lines count for less where one curve beats every mixture.
+    # In many columns it does so cheaply.
+    trust = math.exp(math.asinh(min(margin, 0) / Criteria.CLOSE) / survey.rows.d)
     tied = [fit for fit in survey.fits if fit.model.family.is_shared] or survey.fits
     lines = cache(lambda fit: _Lines(fit, survey.rng))
     found = {}
@@ -74,10 +75,10 @@ def evidence_of(survey: Survey, proposals: Mapping[int, Sequence[Proposal]]) -> 
             smallest = np.bincount(proposal.labels, survey.rows.row_counts).min() / survey.rows.total
             balance = math.log(smallest * count) * max(1 - depth / PLAIN_DIP, 0)
             misfit = math.asinh(5 * (bic_of(proposal.fit) - bic_of(best)) / survey.rows.total)
-            traits.append((math.log1p(valley), line, balance, agreement, misfit))
+            traits.append((trust * math.log1p(valley), min(line, trust * line), balance, agreement, misfit))
             yield None
         gain = (_gain(survey.fits, count) + _gain(tied, count)) / 2
-        found[count] = Evidence._make([*np.transpose(traits), gain, whole, math.log(survey.rows.d)])
+        found[count] = Evidence._make([*np.transpose(traits), gain, math.log(survey.rows.d)])
     return found
 
 

@@ -49,18 +49,17 @@ def find_groups(
     sample = SearchSample(data, seed, fill_in=True)
     explore = parts_for(data) & set(explore)
     survey = Survey(sample, Part.SCALES in explore, families)
+    so_far = []
     for item in survey.run(ks.start, ks.stop - 1):
         if isinstance(item, int) and item in ks:
-            best = {fit.model.k: fit for fit in sorted(survey.fits, key=bic_of, reverse=True) if fit.model.k in ks}
-            yield _so_far([Proposal.of(fit) for fit in sorted(best.values(), key=bic_of)], sample)
-        elif not isinstance(item, int):
-            yield item
+            so_far.append(_best_with(item, survey))
+            item = _so_far(sorted(so_far, key=lambda proposal: bic_of(proposal.fit)), sample)
+        yield None if isinstance(item, int) else item
     finisher = Finisher(sample, survey, required.with_columns_at(sample.columns), families, explore)
 
     # Build
     proposals = {count: own for count, own in proposals_by_count(survey).items() if count in ks}
-    if not proposals:  # the least number that was asked for is more than the rows can bear
-        proposals = {ks.start: [Proposal.of(min((fit for fit in survey.fits if fit.model.k == ks.start), key=bic_of))]}
+    proposals = proposals or {ks.start: [_best_with(ks.start, survey)]}
 
     # Measure
     weights = Weights.fitted()
@@ -72,11 +71,13 @@ def find_groups(
             count: in_order_of_merit(proposals[count], weights.merits(own)) for count, own in evidence.items()
         }
         yield _so_far([proposals[count][0] for count in _ranked(chances, middle_of(chances))], sample)
+    if 2 in ks and 2 not in proposals and any(fit.model.k == 2 for fit in survey.fits):  # one can always ask to see two
+        proposals = dict(sorted({**proposals, 2: [_best_with(2, survey)]}.items()))
     fits = yield from reported(finisher.for_each_number(proposals), Status(Task.STABILITY, 0.6))
 
     # Choose
     if shows_in_the_values(survey.rows):
-        chances = weights.chances({count: evidence[count] for count in list(fits)[1:]}, min(fits))
+        chances = dict.fromkeys(fits, 0.0) | weights.chances({g: evidence[g] for g in fits if g in evidence}, min(fits))
         first = middle_of(chances)
     else:
         chances = yield from reported(_by_bic(fits, finisher), Status(Task.LEADERS, 0.7))
@@ -90,6 +91,10 @@ def find_groups(
     fits[first] = yield from reported(finisher.refined(fits[first], proposals[first]), Status(Task.VARIANTS, 0.8))
     fits = {count: _numbered(fits[count], sample.columns) for count in _ranked(chances, first)}
     return (yield from reported(_findings(finisher, fits, proposals, chances), Status(Task.STABILITY, 0.9)))
+
+
+def _best_with(k: int, survey: Survey) -> Proposal:
+    return Proposal.of(min((fit for fit in survey.fits if fit.model.k == k), key=bic_of))
 
 
 def _ranked(chances: Mapping[int, float], first: int | None = None) -> list[int]:

@@ -84,11 +84,12 @@ class Finisher:
         self.tried: list[SampleOptimum] = []
 
     def for_each_number(self, proposals: Mapping[int, Sequence[Proposal]]) -> Work[dict[int, Finished]]:
-        """But for any at which no fit keeps anything like the groups of a proposal. The least always has one."""
+        """But for any at which no fit keeps anything like the groups of a proposal. The least two stay."""
         found: dict[int, Finished] = {}
         for count, own in proposals.items():
             closest = yield from self.closest(own)
-            if closest.likeness > KEEPS_ITS_GROUPS / 2 or not found:
+            is_the_best_two = count == 2 and not closest.fit.optimum.degenerate
+            if closest.likeness > KEEPS_ITS_GROUPS / 2 or is_the_best_two or not found:
                 found[count] = closest
         return found
 
