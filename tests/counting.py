@@ -21,7 +21,7 @@ class Counts(CellTerm):
     def estimate(self, means):
         return means + 1e-12
 
-    def cells(self, parameters, rng):
+    def cells(self, parameters, like, rng):
         return rng.poisson(parameters).T
 
     def free_parameters(self, k, classes, d):

@@ -105,6 +105,7 @@ def _outputs(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument_group("output; the extension picks the format").add_argument
     for option, kinds in {
         "labels": ".csv, .tsv, .xlsx or .parquet",
+        "subject-labels": "the same, with one line for each subject",
         "model": ".json",
         "plot": ".png, .svg, .pdf or .tiff",
         "animation": ".gif or .mp4",
@@ -188,6 +189,7 @@ def fit_parser() -> Parser:
     add = parser.add_argument_group("more answers").add_argument
     add("--kmeans", action="store_true", help="also run K-Means")
     add("--same-start", action="store_true", help="run K-Means from EM's first means")
+    add("--standard-errors", action="store_true", help="also for a model with many parameters")
     add("--bootstrap", type=_bounded(int, 2, 100_000), metavar="N", help="intervals from N resamples")
     add("--test-groups", type=_bounded(int, 19, 100_000), metavar="N", help="test K against K + 1 on N simulations")
     add("--model-table", action="store_true", help="the scores, entropy and smallest group of the best model at each K")

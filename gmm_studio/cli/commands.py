@@ -21,7 +21,15 @@ from gmm_studio.messages import Progress, UserError
 from gmm_studio.results.cards import CARDS, toggled_for
 from gmm_studio.results.subject import Subject
 from gmm_studio.scene.page import FIGURE_FORMATS
-from gmm_studio.study.jobs.analyses import KMeansStart, fit_check_of, group_test_of, intervals_of, kmeans_beside
+from gmm_studio.study.jobs.analyses import (
+    KMeansStart,
+    fit_check_of,
+    group_test_of,
+    information_of,
+    intervals_of,
+    kmeans_beside,
+    with_standard_errors,
+)
 from gmm_studio.study.jobs.applying import applied_run
 from gmm_studio.study.jobs.fitting import conclude, fit_run, play
 from gmm_studio.study.jobs.model_choice import k_test_of, tabled, untested, with_k_test, with_table_of_models
@@ -40,6 +48,7 @@ from gmm_studio.work import T, Work, finish
 
 OUTPUTS = {
     "labels": labels.FORMATS,
+    "subject_labels": labels.FORMATS,
     "model": (".json",),
     "plot": FIGURE_FORMATS,
     "animation": (".gif", ".mp4"),
@@ -93,8 +102,10 @@ def _check_outputs(options: argparse.Namespace, *sources: Path | None) -> None:
 
 
 def _deliver(study: Study, view: View, options: argparse.Namespace) -> None:
+    for _, run in study.fitted:
+        study = study.with_run(_do(with_standard_errors(run)), replacing=run)
+    assert study.run
     run = study.run
-    assert run
     if options.preset:
         study = replace(study, page=study.page.with_preset(options.preset))
     if options.view:
@@ -105,7 +116,9 @@ def _deliver(study: Study, view: View, options: argparse.Namespace) -> None:
     if options.model and study.shown_series:
         raise UserError("--{flag} is for one fit, so it cannot go with --each or --separately.", flag="model")
     if options.labels:
-        _do(labels.write_labels(labels.Labelling.of_study(study), options.labels))
+        _do(labels.write_labels(labels.Labelling.of_study(study, view.certainty), options.labels))
+    if options.subject_labels:
+        _do(labels.write_labels(labels.Labelling.of_subjects(run), options.subject_labels))
     if options.model:
         _do(write_model(run, options.model))
     if options.save:
@@ -178,6 +191,10 @@ def _analysed(run: Run, study: Study, options: argparse.Namespace) -> Work[Run]:
     if options.kmeans or options.same_start:
         start = KMeansStart.SAME if options.same_start else KMeansStart.OWN
         run = run.analysed(kmeans=(yield from kmeans_beside(run, start)))
+    if study.truth:
+        run.prepared.check_one_value_each(study.truth)
+    if options.standard_errors:
+        run = run.analysed(information=(yield from information_of(run, on_request=True)))
     if options.bootstrap:
         run = run.analysed(intervals=(yield from intervals_of(run, options.bootstrap)))
     if options.test_groups:

@@ -121,7 +121,8 @@ def _choice(table: Table, recipe: Recipe, options: argparse.Namespace) -> Choice
     taken = [options.truth, *recipe.questions.columns, *(name for name, value in given.all_filters.keep if value)]
     taken += [*sample.unticked, sample.truth] if sample else []
     settings = replace(recipe.settings, holds=_holds(options.hold, MOST_COMPONENTS))
-    choice = first_choice(table, given, settings, taken, has_columns=options.columns is not None)
+    is_of_values = bool(options.start or options.cutoff or getattr(options, "cutoff-in") or options.check_fit)
+    choice = first_choice(table, given, settings, taken, options.columns is not None, is_of_values)
     if getattr(options, "errors-are"):
         choice = replace(choice, errors_are=given.errors_are)
     columns = choice.columns
@@ -139,6 +140,10 @@ def _choice(table: Table, recipe: Recipe, options: argparse.Namespace) -> Choice
             raise UserError("--errors must name each fitted column at most once, and {name} does not suit.", name=name)
     if (choice.own_slopes and not choice.adjust) or (getattr(options, "errors-are") and not choice.errors):
         raise UserError("--slopes needs --adjust, and --errors-are needs --errors.")
+    if (choice.poisson or choice.exposure) and not choice.columns_with("events"):
+        raise UserError("--poisson and --exposure need --events.")
+    if options.curve and not choice.time:
+        raise UserError("--curve needs --time.")
     scaled = [*choice.logs, *choice.powers, *choice.asinhs]
     for flag, names in (("--log", choice.logs), ("--power", choice.powers), ("--asinh", choice.asinhs)):
         for name in sorted(names):

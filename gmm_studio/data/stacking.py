@@ -1,6 +1,7 @@
 """Columns that are samples of one measurement, put under one another."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import replace
 from itertools import pairwise
 
@@ -18,6 +19,8 @@ PACKED = 0.97  # of a sample's rows, down to its last value
 MUCH_SHORTER = 0.8
 FEWEST_LACKING = 4  # rows
 BY_CHANCE = 3  # standard errors of a correlation
+_TIMED = re.compile(r"(?P<before>\D*)(?P<time>\d+(\.\d+)?)(?P<after>\D*)")
+_UNIT = re.compile(r"(?<![a-z])(?:(hour|day|week|month|year|age|visit|wave|time)s?|t|h|d|wk|min)(?![a-z])|[天周月年]")
 
 
 def stacked_names(table: Table, names: tuple[str, ...]) -> tuple[str, str]:
@@ -25,6 +28,15 @@ def stacked_names(table: Table, names: tuple[str, ...]) -> tuple[str, str]:
     others = [column.name for column in table.columns if column.name not in names]
     sample, value = unique_names([*others, "sample", "value"])[-2:]
     return sample, value
+
+
+def times_in(names: Sequence[str]) -> tuple[str, Array] | None:
+    """The unit and the times, if the names differ only in those, as week0, week4 and week12 do."""
+    found = [own for name in names if (own := _TIMED.fullmatch(name))]
+    if len(found) < max(len(names), 3) or len({(own["before"], own["after"]) for own in found}) > 1:
+        return None
+    unit = _UNIT.search(f"{found[0]['before']} {found[0]['after']}".lower())
+    return unit and (unit[1] or "time", np.array([float(own["time"]) for own in found]))
 
 
 def stacked(table: Table, names: tuple[str, ...]) -> Table:
@@ -46,8 +58,18 @@ def stacked(table: Table, names: tuple[str, ...]) -> Table:
     if any(table.column(name).bounds is not None for name in names):
         ends = [_bounds(table.column(name), own) for name, own in zip(names, parts)]
         measured = replace(measured, bounds=np.hstack(ends), class_gap=table.column(names[0]).class_gap)
-    columns = [*(_repeated(column, rows) for column in others), Column(sample, sample, Kind.TEXT, None, 0)]
-    cells = [*(table.text(column.name).gather(rows) for column in others), samples, text]
+    columns = [_repeated(column, rows) for column in others]
+    cells = [table.text(column.name).gather(rows) for column in others]
+    if (course := times_in(names)) and not side_by_side(table):
+        unit, times = course
+        new = unique_names([*(column.name for column in others), sample, value, "subject", unit])[-2:]
+        for name, kind, own in zip(
+            new, (Kind.ID, Kind.NUMBER), (rows + table.first_row, times.repeat([*map(len, parts)]))
+        ):
+            columns.append(Column(name, name, kind, own.astype(float), 0))
+            cells.append(pl.Series(own).cast(pl.String).str.strip_suffix(".0"))
+    columns.append(Column(sample, sample, Kind.TEXT, None, 0))
+    cells += [samples, text]
     return replace(
         table,
         columns=(*columns, replace(measured, kind=Kind.NUMBER, reason="")),

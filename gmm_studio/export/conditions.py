@@ -11,7 +11,7 @@ from gmm_studio.study.runs.thresholds import Prevalence, Threshold
 
 def by_as_json(run: Run) -> dict[str, Any]:
     components = run.published_components
-    intervals = run.intervals
+    intervals = run.bootstrap
     levels = {}
     for place, name in enumerate(run.prepared.conditions.levels):
         level = {

@@ -8,6 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from gmm_studio.arrays import Array
+from gmm_studio.data.reading import table_of
 from gmm_studio.data.table import ReadOptions
 from gmm_studio.data.writing import Added, Extended
 from gmm_studio.export.workbook import write_workbook
@@ -21,6 +22,7 @@ from gmm_studio.study.recipe.questions import NO_QUESTIONS, Questions
 from gmm_studio.study.runs.run import Run
 from gmm_studio.study.runs.thresholds import usable_threshold
 from gmm_studio.study.study import Study
+from gmm_studio.study.view import View
 from gmm_studio.work import Work
 
 FORMATS = (".csv", ".tsv", ".xlsx", ".parquet")
@@ -35,25 +37,42 @@ class Labelling:
     notes: tuple[Listing, ...]
 
     @staticmethod
-    def of(run: Run, kmeans: bool = True, questions: Questions = NO_QUESTIONS) -> "Labelling":
-        parts = _columns(run, kmeans, questions)
+    def of(
+        run: Run, kmeans: bool = True, questions: Questions = NO_QUESTIONS, certainty: float = View.certainty
+    ) -> "Labelling":
+        parts = _columns(run, kmeans, questions, certainty)
         return Labelling(Extended(run.prepared.table, parts), (parameters(run, one_number_a_cell=True), facts(run)))
 
     @staticmethod
-    def of_study(study: Study, kmeans: bool = True) -> "Labelling":
+    def of_subjects(run: Run) -> "Labelling":
+        """One line for each."""
+        prepared = run.prepared
+        if not (name := prepared.choice.subject):
+            raise UserError("No column is the subject, so there are only rows to label.")
+        table = table_of(
+            prepared.table.name, {name: [prepared.table.cell(name, row) for row in prepared.rows.tolist()]}
+        )
+        lines = replace(prepared, table=table, rows=np.arange(table.rows), visits=None, of_rows=None)
+        labelling = Labelling.of(run)
+        return replace(
+            labelling, extended=Extended(table, _columns(replace(run, prepared=lines), True, NO_QUESTIONS, 0))
+        )
+
+    @staticmethod
+    def of_study(study: Study, certainty: float, kmeans: bool = True) -> "Labelling":
         """Levels that were fitted apart fill the same columns. Columns that were get their own, named after them."""
         assert study.run
         if not (series := study.shown_series):
-            return Labelling.of(study.run, kmeans, study.questions)
+            return Labelling.of(study.run, kmeans, study.questions, certainty)
         parts = []
         for slot, run in series.fitted:
             prefix = f"{slot.column}_" if slot.column else ""
-            for part in _columns(run, False, study.questions):
+            for part in _columns(run, False, study.questions, certainty):
                 parts.append(replace(part, headings=[prefix + heading for heading in part.headings]))
         return Labelling(Extended(study.table, parts), (series_listing(series),))
 
 
-def _columns(run: Run, kmeans: bool, questions: Questions) -> list[Added]:
+def _columns(run: Run, kmeans: bool, questions: Questions, certainty: float) -> list[Added]:
     """Groups that are set apart are numbered after the fitted ones."""
     if not run.is_identified:
         raise UserError("The answers cannot determine this many groups, so there are no labels. Fit fewer groups.")
@@ -68,17 +87,21 @@ def _columns(run: Run, kmeans: bool, questions: Questions) -> list[Added]:
     words = [*run.names, *(group.name for group in apart), BACKGROUND_NAME] if run.has_names else []
     if words:
         headings.append("cluster_name")
-    rows = np.sort(np.concatenate([prepared.rows, *(group.rows for group in apart)])) if apart else prepared.rows
+    rows = prepared.by_row.rows
+    rows = np.sort(np.concatenate([rows, *(group.rows for group in apart)])) if apart else rows
     parts = [Added(headings, rows, partial(_cells, run, rows, clusters, words), words)]
     if threshold := usable_threshold(run, questions):
         rows, above, known = threshold.sides
         sides = above[known].astype(np.int8)
         parts.append(Added(["above_threshold"], rows[known], lambda stretch: [sides[stretch]]))
     if run.group_stabilities:
-        in_groups = np.flatnonzero(run.labels.winners < len(run.groups))
+        inside = prepared.rows_of(np.flatnonzero(run.labels.winners < len(run.groups)))
         parts.append(
-            Added(["stability"], prepared.rows[in_groups], lambda stretch: [_stabilities(run, in_groups[stretch])])
+            Added(["stability"], inside, lambda stretch: [_stabilities(run, prepared.places(inside[stretch]))])
         )
+    if run.cutoffs:
+        is_grey = (run.labels.certainty < certainty).astype(np.int8)
+        parts.append(Added(["grey_zone"], prepared.rows, lambda stretch: [is_grey[stretch]]))
     return parts
 
 
@@ -98,7 +121,7 @@ def _cells(run: Run, labelled: Array, kmeans: Array | None, words: list[str], st
     members = np.array([np.isin(rows, group.rows) for group in prepared.apart], bool)
     members = members.reshape(len(prepared.apart), len(rows))
     fitted = ~members.any(0)
-    places = np.searchsorted(prepared.rows, rows[fitted])
+    places = prepared.places(rows[fitted])
     of_components = np.zeros((run.grouped.classes, len(rows)))
     of_components[:, fitted] = run.grouped.posterior(prepared.data.take(places))[0]
     responsibilities = np.concatenate([of_components[:count], members, of_components[count:]])

@@ -14,12 +14,14 @@ from gmm_studio.data.reading import read_bytes
 from gmm_studio.export.roles import parameters_as_json
 from gmm_studio.files import format_of, write_whole
 from gmm_studio.messages import UserError
-from gmm_studio.mixture import FAMILIES, FULL, PROPORTIONAL, Family, GroupedMixture, Mixture, Odds, Partition
+from gmm_studio.mixture import FAMILIES, FULL, PROPORTIONAL, Family, GroupedMixture, Mixture, Odds, Partition, Subjects
 from gmm_studio.study.jobs.applying import SavedModel
 from gmm_studio.study.preparation.covariates import Covariate
 from gmm_studio.study.preparation.roles import Design
+from gmm_studio.study.preparation.subjects import degree_of
 from gmm_studio.study.preparation.terms import ROLES, Categories, TermColumns
 from gmm_studio.study.recipe.cells import CellRules
+from gmm_studio.study.recipe.choice import Choice
 from gmm_studio.study.runs.run import Run
 from gmm_studio.study.storage.archive import converted
 from gmm_studio.study.written import TransformRecord, checked_mixture, parsed_json, transforms_as_json
@@ -58,7 +60,7 @@ def model_document(run: Run) -> dict[str, Any]:
     document = {
         "format": FORMAT,
         "program": f"GMM Studio {__version__}",
-        "columns": run.prepared.columns,
+        "columns": saved.columns,
         "transforms": transforms_as_json(saved.transforms),
         "standardized": run.prepared.choice.standardize,
         "covariance": run.family.code,
@@ -70,6 +72,9 @@ def model_document(run: Run) -> dict[str, Any]:
     }
     if saved.compensated:
         document["compensated"] = True
+    if saved.subject:
+        document |= {name: getattr(saved, name) for name in ("subject", "time", "curve")}
+        document["time_centre"] = saved.design.time_centre
     if saved.errors:
         document |= {"errors": sorted(saved.errors), "errors_are": saved.errors_are}
     if saved.design.adjusters:
@@ -125,6 +130,10 @@ class _ModelV2(Struct):
     categories: dict[str, _CategoryV3] = {}
     terms: tuple[TermColumns, ...] = ()  # but for the categories
     misfit: tuple[float, ...] = ()
+    subject: str | None = None
+    time: str | None = None
+    curve: Literal["line", "parabola"] = "line"
+    time_centre: float = 0.0
 
 
 def _as_format_2(document: Any) -> _ModelV2:
@@ -157,8 +166,12 @@ def model_from(document: Any, file_name: str) -> SavedModel:
             level.shape == mixture.class_weights.shape and abs(level.sum() - 1) < 0.011 for level in levels.values()
         )
         answers = {name: category.levels for name, category in saved.categories.items()}
-        design = Design(saved.adjusters, (Categories.of(answers), *saved.terms) if answers else saved.terms)
-        has_columns = len(saved.columns) == len(saved.transforms) == mixture.d
+        design = Design(
+            saved.adjusters, (Categories.of(answers), *saved.terms) if answers else saved.terms, saved.time_centre
+        )
+        each = degree_of(Choice(time=saved.time, curve=saved.curve)) + 1
+        has_residuals = not saved.subject or Subjects(f"{len(saved.columns)},{each}") in mixture.added
+        has_columns = has_residuals and len(saved.columns) == len(saved.transforms) == mixture.d / each
         if has_columns and has_every_component and has_box and has_shares and _suits(design, mixture):
             code = document.get("covariance")
             return SavedModel(
@@ -175,6 +188,9 @@ def model_from(document: Any, file_name: str) -> SavedModel:
                 errors_are=saved.errors_are,
                 own_slopes=saved.own_slopes,
                 design=design,
+                subject=saved.subject,
+                time=saved.time,
+                curve=saved.curve,
                 misfit=saved.misfit if len(saved.misfit) == mixture.d + 1 else (),
             )
     raise UserError("{name} is damaged, or is not a GMM Studio model.", name=file_name)

@@ -8,7 +8,13 @@ import numpy as np
 from gmm_studio.arrays import Array
 from gmm_studio.export.conditions import by_as_json, outcome_as_json, threshold_as_json
 from gmm_studio.export.model import component_names, groups_as_json
-from gmm_studio.export.roles import parameters_as_json, predictors_as_json, role_intervals_as_json, slopes_as_json
+from gmm_studio.export.roles import (
+    parameters_as_json,
+    predictors_as_json,
+    role_intervals_as_json,
+    slopes_as_json,
+    standard_errors_as_json,
+)
 from gmm_studio.mixture import (
     Criteria,
     GroupedMixture,
@@ -22,6 +28,7 @@ from gmm_studio.results.verdicts import fit_verdict, meaning, verdict
 from gmm_studio.study.jobs.model_choice import rows_for, tabled
 from gmm_studio.study.preparation.conditions import coded
 from gmm_studio.study.recipe.questions import NO_QUESTIONS, Questions
+from gmm_studio.study.runs.events import event_cutoffs
 from gmm_studio.study.runs.run import KMeansRun, Run
 from gmm_studio.study.runs.series import Member, Series
 from gmm_studio.study.runs.sweep import Sweep
@@ -101,8 +108,12 @@ def result(run: Run, truth: str | None, certainty: float, questions: Questions =
         found["predictors"] = predictors_as_json(run, questions)
     if run.mixture.d == 1:
         found |= _cutoffs(run, certainty)
-    if run.intervals:
-        found["intervals"] = _intervals(run, run.intervals) | role_intervals_as_json(run)
+    elif cutoffs := event_cutoffs(run.grouped, run.prepared):
+        found["cutoffs"] = [count + 0.5 for count, _, _ in cutoffs]
+    if run.bootstrap:
+        found["intervals"] = _intervals(run, run.bootstrap) | role_intervals_as_json(run)
+    if not run.origin.applied:
+        found["standard_errors"] = standard_errors_as_json(run)
     if truth:
         found["truth"] = _scores(run, truth, run.labels.winners)
     if run.kmeans:
@@ -123,10 +134,20 @@ def result(run: Run, truth: str | None, certainty: float, questions: Questions =
     if check := run.analyses.check:
         found["fit_check"] = {"fits": check.fits, "p_value": check.p_value, "verdict": fit_verdict(run)}
     _withhold(found, run)
+    found = _with_nulls(found)
     found["warnings"] = [
         {"code": warning.code, "message": str(warning.message)} for warning in run.warnings(truth, questions)
     ]
     return found
+
+
+def _with_nulls(value: Any) -> Any:
+    """JSON has no NaN."""
+    if isinstance(value, dict):
+        return {key: _with_nulls(own) for key, own in value.items()}
+    if isinstance(value, list):
+        return [*map(_with_nulls, value)]
+    return None if value != value else value
 
 
 def _withhold(found: dict[str, Any], run: Run) -> None:
@@ -141,8 +162,9 @@ def _withhold(found: dict[str, Any], run: Run) -> None:
         found["means"] = without(found["means"], is_past)
         found["covariances"] = without(found["covariances"], is_past[:, None] | is_past[..., None])
         intervals |= {key: without(intervals[key], is_past[..., None]) for key in ("means", "spreads") if intervals}
+        errors = found.get("standard_errors", {})
+        errors |= {key: without(errors[key], is_past) for key in ("means", "spreads") if errors}
     if np.isnan(found["background"] or 0):
-        found["background"] = None
         intervals |= {"background": None} if intervals else {}
     if not run.is_identified:
         for part in (found, *found["groups"], *found["categories"].values()):
@@ -153,8 +175,9 @@ def _withhold(found: dict[str, Any], run: Run) -> None:
 
 
 def _data(run: Run) -> dict[str, Any]:
-    prepared = run.prepared
+    prepared = run.prepared.by_row
     return {
+        **({"subjects": run.prepared.data.rows} if run.prepared.visits else {}),
         "rows_used": prepared.data.rows,
         "rows_skipped": prepared.table.data_rows - prepared.data.rows,
         "rows_left_out": len(prepared.choice.left_out),
@@ -196,7 +219,7 @@ def _fit(run: Run) -> dict[str, Any]:
         **_criteria(run.criteria),
         "sabic": run.model_row.sabic + 2 * prepared.data.log_jacobian,
         "entropy": run.labels.sums.entropy,
-        "average_posteriors": [None if np.isnan(mean) else mean for mean in own_posteriors],
+        "average_posteriors": own_posteriors,
         "log_likelihood_original": fit.log_likelihood_original,
         "bic_original": run.original_criteria.bic,
         "iterations": run.steps.last.iteration,
@@ -240,7 +263,7 @@ def _component_sizes(run: Run) -> Array:
 def _cutoffs(run: Run, certainty: float) -> dict[str, Any]:
     prepared = run.prepared
     details = []
-    for cut in run.cutoffs:
+    for place, cut in enumerate(run.cutoffs):
         zone = cut.grey_zone(certainty, *prepared.range_of())
         rates = cut.costs(cut.value)
         details.append(
@@ -249,13 +272,14 @@ def _cutoffs(run: Run, certainty: float) -> dict[str, Any]:
                 "sensitivity": rates and rates.sensitivity,
                 "specificity": rates and rates.specificity,
                 "error_rate": rates and rates.error_rate,
+                "intervals": None if run.rate_limits is None else run.rate_limits[place].tolist(),
             }
         )
     found: dict[str, Any] = {
         "cutoffs": [float(prepared.original(cut.value)) for cut in run.cutoffs],
         "cutoff_details": details,
     }
-    if run.intervals:
+    if run.bootstrap:
         limits = prepared.original(run.cutoff_limits)
         found["cutoff_intervals"] = [None if np.isnan(pair).any() else pair.tolist() for pair in limits]
     return found

@@ -1,17 +1,19 @@
 """Adjusters, categories and predictors, as the JSON result and a saved model give them."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 from gmm_studio.arrays import Array
 from gmm_studio.messages import UserError
-from gmm_studio.mixture import Mixture
+from gmm_studio.mixture import Mixture, Partition
 from gmm_studio.results.predictors import unbounded_notes
 from gmm_studio.study.preparation.covariates import spans_of
 from gmm_studio.study.preparation.roles import Design
 from gmm_studio.study.preparation.terms import ROLES
 from gmm_studio.study.recipe.questions import Questions
+from gmm_studio.study.runs.groups import groups_of
 from gmm_studio.study.runs.predictors import Effect, prediction_of, reference_in
 from gmm_studio.study.runs.run import Run
 from gmm_studio.study.written import mixture_as_lists
@@ -43,7 +45,7 @@ def slopes_as_json(slopes: Array, design: Design) -> dict[str, Any]:
 
 def role_intervals_as_json(run: Run) -> dict[str, Any]:
     """By group."""
-    intervals = run.intervals
+    intervals = run.bootstrap
     design = run.prepared.design
     found: dict[str, Any] = {}
     if intervals and intervals.slopes is not None:
@@ -51,6 +53,23 @@ def role_intervals_as_json(run: Run) -> dict[str, Any]:
     for columns in design.terms:
         if intervals:
             found[columns.role] = ROLES[columns.role].by_column(columns, intervals.terms[columns.term.key][run.order])
+    return found
+
+
+def standard_errors_as_json(run: Run) -> dict[str, Any]:
+    """Each in the shape of what it is of, and so by component."""
+    mixture = run.mixture
+    design = run.prepared.design
+    errors = replace(run, groups=groups_of(Partition.one_each(mixture.k))).standard_errors
+
+    def of(name: str, like: Array) -> Array:
+        return errors.get(name, np.full(like.shape, np.nan))[run.published_components]
+
+    found = {name: of(name, getattr(mixture, name)).tolist() for name in ("weights", "means", "spreads")}
+    if mixture.slopes is not None:
+        found |= slopes_as_json(of("slopes", mixture.slopes), design)
+    for columns in design.terms:
+        found[columns.role] = ROLES[columns.role].by_column(columns, of(columns.term.key, mixture.added[columns.term]))
     return found
 
 

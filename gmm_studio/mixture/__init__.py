@@ -3,12 +3,14 @@
 To read EM itself, begin at `em/steps.py`.
 """
 
-from gmm_studio.mixture.analysis.bootstrap import Intervals
+from gmm_studio.mixture.analysis.bootstrap import bootstrap
 from gmm_studio.mixture.analysis.bound import Bound
 from gmm_studio.mixture.analysis.cutoffs import Cutoff
 from gmm_studio.mixture.analysis.diagnostics import Diagnostics
+from gmm_studio.mixture.analysis.estimates import FEW_ROWS, Estimates, Intervals
 from gmm_studio.mixture.analysis.goodness import FitCheck
 from gmm_studio.mixture.analysis.hardening import Concessions
+from gmm_studio.mixture.analysis.information import Information, Obstacle
 from gmm_studio.mixture.analysis.landscape import Basins, Parameter, Plane
 from gmm_studio.mixture.analysis.model_table import GroupTest, KTest, ModelRow
 from gmm_studio.mixture.analysis.moving_shares import with_shares_moving_if_better
@@ -45,13 +47,15 @@ from gmm_studio.mixture.search.comparison import compare_models
 from gmm_studio.mixture.search.direct import Strategy, search_model
 from gmm_studio.mixture.search.optima import BEST_OF_MANY, Search
 from gmm_studio.mixture.search.optimum import ModelOptimum, Optimum
-from gmm_studio.mixture.search.parts import Part, preferred
+from gmm_studio.mixture.search.parts import MOST_BACKGROUND, Part, preferred
 from gmm_studio.mixture.search.sampling import count_distinct
 from gmm_studio.mixture.separation import Separation
 from gmm_studio.mixture.status import Status, Task
 from gmm_studio.mixture.strays import Strays
 from gmm_studio.mixture.terms.answers import Answers
+from gmm_studio.mixture.terms.events import Events
 from gmm_studio.mixture.terms.odds import Odds
 from gmm_studio.mixture.terms.shares import NEVER
+from gmm_studio.mixture.terms.subjects import Subjects
 from gmm_studio.mixture.terms.term import CellTerm
 from gmm_studio.mixture.transforms import Scale, Transform, logged_columns

@@ -30,9 +30,16 @@ class KMeans:
     @staticmethod
     def rows_of(data: Observations) -> Observations:
         """K-Means knows no roles. To it the adjusters are further columns, and then each is in its own SDs."""
-        if data.roles.adjusters is None:
+        if data.roles.adjusters is None and data.d:
             return data
-        return observe(np.vstack([data.values, data.roles.adjusters]), data.counts, standardize=True)
+        return observe(KMeans.values_of(data), data.counts, standardize=bool(data.d))
+
+    @staticmethod
+    def values_of(data: Observations) -> Array:
+        """Where nothing is measured, it has the counts of events."""
+        if data.d:
+            return np.vstack([data.values, data.design[1:]])
+        return np.vstack([term.numbers(cells) for term, cells in data.roles.cells.items()])
 
     @staticmethod
     def best_start(data: Observations, k: int, seed: int) -> "KMeans":

@@ -13,6 +13,7 @@ from gmm_studio.mixture.families import Family, Products
 from gmm_studio.mixture.holds import Holds
 from gmm_studio.mixture.observations import Observations
 from gmm_studio.mixture.parameters import Batch, Mixture, Named, P, Parameters
+from gmm_studio.mixture.roles import Roles
 from gmm_studio.mixture.strays import Strays
 from gmm_studio.mixture.terms.background import Background
 from gmm_studio.mixture.terms.measurements import Measurements, Prior
@@ -187,9 +188,9 @@ class Packing:
         return batch
 
 
-def draw(mixture: Mixture, count: int, rng: Generator, strata: Array | None = None) -> Rows:
-    """Random rows, in these strata (count) if the mixture has any."""
-    rows = Rows(np.zeros((mixture.d, count)), np.zeros(count, int), strata, {})
+def draw(mixture: Mixture, count: int, rng: Generator, strata: Array | None = None, like: Roles | None = None) -> Rows:
+    """Random rows, in these strata (count) if the mixture has any, and with cells like those of these roles."""
+    rows = Rows(np.zeros((mixture.d, count)), np.zeros(count, int), strata, like.cells if like else {})
     for term in terms_of(mixture):
         rows = term.draw(mixture, rows, rng)
     return rows

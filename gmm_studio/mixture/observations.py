@@ -174,6 +174,8 @@ class Observations:
     @cached_property
     def log_slopes(self) -> Array:
         """(N): each row's log Jacobian. An interval has a probability, which no scale changes."""
+        if term := self.roles.subjects:
+            return term.log_slopes(self.roles.cells[term])
         total = np.zeros(self.rows)
         for column, transform in enumerate(self.transforms):
             if transform:

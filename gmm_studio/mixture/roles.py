@@ -67,6 +67,11 @@ class Roles:
         return self.errors is not None or self.adjusters is not None
 
     @property
+    def subjects(self) -> Any:
+        """The term of their repeated measurements, if the rows are subjects."""
+        return next((term for term in self.cells if term.holds_the_measurements), None)
+
+    @property
     def have_one_border(self) -> bool:
         """Whether the same adjusted values get the same label in every row."""
         return self.errors is None and not (self.own_slopes or self.move_the_shares or self.cells)
@@ -85,4 +90,5 @@ class Roles:
         return replace(self, errors=errors, adjusters=adjusters, cells=cells)
 
     def in_order(self, columns: Array) -> "Roles":
-        return self if self.errors is None else replace(self, errors=self.errors[columns])
+        cells = {term: term.in_order(own, columns) for term, own in self.cells.items()}
+        return self if self.errors is None else replace(self, errors=self.errors[columns], cells=cells)

@@ -16,7 +16,7 @@ from gmm_studio.results.cards import card_of, is_ticked, keys_for
 from gmm_studio.results.subject import Subject
 from gmm_studio.scene.figures import animation_frame, animation_positions, figures_for, for_results, make_figure
 from gmm_studio.scene.plot.request import PlotRequest, key_positions
-from gmm_studio.study.jobs.analyses import KMeansStart, fit_check_of, kmeans_beside
+from gmm_studio.study.jobs.analyses import KMeansStart, fit_check_of, kmeans_beside, with_standard_errors
 from gmm_studio.study.jobs.model_choice import with_table_of_models
 from gmm_studio.study.page import SCREEN_LINE, Page
 from gmm_studio.study.runs.run import Run
@@ -37,8 +37,8 @@ def publish_animation(request: PlotRequest, path: Path) -> Work[None]:
 
 
 def _with_what_cards_need(subject: Subject, keys: list[str]) -> Work[Run]:
-    run = subject.run
-    if "fit" in keys and not run.analyses.check and not run.origin.applied:
+    run = yield from with_standard_errors(subject.run)
+    if "fit" in keys and run.mixture.d and not run.analyses.check and not run.origin.applied:
         run = run.analysed(check=(yield from fit_check_of(run)))
     if "models" in keys:
         run = yield from with_table_of_models(run, subject.models)

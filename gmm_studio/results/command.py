@@ -11,7 +11,7 @@ import numpy as np
 from gmm_studio.arrays import Array
 from gmm_studio.data.delimited import NO_SEPARATOR
 from gmm_studio.data.table import Table
-from gmm_studio.mixture import BEST_OF_MANY, PROPORTIONAL, Ending, Part, Stopping
+from gmm_studio.mixture import BEST_OF_MANY, PROPORTIONAL, Ending, Information, Part, Stopping
 from gmm_studio.study.decisions.decision import Standing
 from gmm_studio.study.decisions.listing import Decisions
 from gmm_studio.study.jobs.series_fitting import as_first_fitted
@@ -111,8 +111,10 @@ def _asking(run: Run, truth: str | None, certainty: float, questions: Questions)
         words += ["--truth", _typed(truth)]
     if run.kmeans:
         words += ["--kmeans", "--same-start"] if run.kmeans.same_start else ["--kmeans"]
-    if run.intervals:
-        words += ["--bootstrap", str(run.intervals.resamples)]
+    if run.bootstrap:
+        words += ["--bootstrap", str(run.bootstrap.resamples)]
+    if run.standard_errors and run.fit.free_parameters > Information.AT_ONCE:
+        words += ["--standard-errors"]
     if run.analyses.test:
         words += ["--test-groups", str(run.analyses.test.simulations)]
     if run.analyses.k_tests:

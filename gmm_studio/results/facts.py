@@ -31,11 +31,15 @@ def facts(run: Run) -> Listing:
     found = {
         tr("Table"): table.name,
         tr("Rows fitted") if was_fitted else tr("Rows labelled"): tr(
-            "{used:,} of {rows:,}", used=prepared.data.rows, rows=table.data_rows
+            "{used:,} of {rows:,}", used=prepared.by_row.data.rows, rows=table.data_rows
         ),
         tr("Rows left out by hand"): left_out and f"{len(choice.left_out):,}: {left_out}",
         tr("Only rows in which"): "; ".join(choice.all_filters.descriptions),
-        tr("Columns"): ", ".join(prepared.columns),
+        tr("Columns"): ", ".join(prepared.by_row.columns),
+        tr("Subjects"): choice.subject and f"{choice.subject} ({prepared.data.rows:,})",
+        tr("Time"): choice.time,
+        tr("Events"): ", ".join(choice.columns_with("events")),
+        tr("Exposure"): choice.exposure,
         tr("Categories"): ", ".join(choice.categories),
         tr("Known errors"): ", ".join(source for _, source in sorted(choice.errors)),
         tr("Adjusted for"): ", ".join(choice.adjust),

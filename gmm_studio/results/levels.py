@@ -11,6 +11,7 @@ from gmm_studio.mixture import Cutoff
 from gmm_studio.results.blocks import Block, Illustration, Listing, Paragraph
 from gmm_studio.results.precision import as_shares, estimate, p_statement
 from gmm_studio.results.subject import Subject
+from gmm_studio.results.tables import interval_note
 from gmm_studio.study.runs.run import Run
 
 SIGNIFICANT = 0.05
@@ -77,8 +78,8 @@ def level_notes(run: Run) -> Iterator[str]:
         yield tr("Each group is taken to be the same in every level. The shares allow for the overlap.")
     if run.prepared.apart:
         yield tr("Rows that are set apart are not counted.")
-    if run.level_limits is not None and run.intervals:
-        yield tr("Brackets give 95% intervals from {count} bootstrap resamples.", count=run.intervals.resamples)
+    if not run.origin.applied:
+        yield interval_note(run)
 
 
 def controls_note(run: Run) -> str:

@@ -46,7 +46,7 @@ class Statistic:
     def brackets(self) -> list[str]:
         assert self.limits is not None
         return [
-            "–" if np.isnan(value) else tr("held") if held else span(*map(self.show, pair))
+            tr("held") if held else "–" if np.isnan([value, *pair]).any() else span(*map(self.show, pair))
             for value, pair, held in zip(self.values, self.limits, self.held)
         ]
 
@@ -64,6 +64,10 @@ def parameters(run: Run, one_number_a_cell: bool = False) -> Listing:
 def parameter_notes(run: Run) -> Iterator[str]:
     if run.prepared.choice.errors:
         yield tr("The spreads are the groups' own, with the measurement errors taken out.")
+    if run.prepared.visits:
+        yield tr("The spreads are between subjects, with the scatter of their rows taken out.")
+    if time := run.prepared.choice.time:
+        yield tr("A level is that at {name} = {centre}.", name=time, centre=number(run.prepared.design.time_centre))
     if run.prepared.design.adjusters:
         yield tr("The values are adjusted to the average of {names}.", names=listed(run.prepared.choice.adjust))
     if len(_pairs(run)) > MOST_CORRELATIONS:
@@ -94,7 +98,7 @@ def _sizes(run: Run) -> Iterator[list[str]]:
     yield [title, *_shares(run), *[""] * len(prepared.apart), total]
     counts = [f"{size:,.0f}" for size in (*run.sizes, *prepared.apart_sizes, prepared.whole)]
     if run.is_identified:
-        yield [tr("Effective rows") if prepared.choice.weights else tr("Rows"), *counts]
+        yield [tr("Effective rows") if prepared.choice.weights else prepared.units, *counts]
     if run.origin.applied:
         yield [tr("Share in the saved model"), *map(as_shares(run.grouped.shares), run.grouped.shares)]
     if stabilities := run.group_stabilities:

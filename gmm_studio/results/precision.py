@@ -54,7 +54,7 @@ def span(low: str, high: str) -> str:
 
 def estimate(show: Show, value: float, limits: Any, held: bool = False) -> str:
     """A value, with its interval if there are intervals. One that was held is no estimate, and has none."""
-    if limits is None or np.isnan(value):
+    if limits is None or np.isnan(value) or (np.isnan(limits).any() and not held):
         return show(value)
     bracket = tr("held") if held else span(show(limits[0]), show(limits[1]))
     return f"{show(value)} ({bracket.replace(' ', NO_BREAK)})"

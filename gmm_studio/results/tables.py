@@ -1,10 +1,13 @@
 """Results as small tables of text, for the window, the terminal, the workbook and the report alike."""
 
+from functools import partial
+from typing import Any
+
 import numpy as np
 
 from gmm_studio.arrays import Array
-from gmm_studio.messages import number, tr
-from gmm_studio.mixture import Cutoff, Intervals, Scale
+from gmm_studio.messages import mark, number, tr
+from gmm_studio.mixture import Cutoff, Estimates, Information, Intervals, Obstacle, Scale
 from gmm_studio.results.blocks import Listing
 from gmm_studio.results.precision import as_places, estimate, span
 from gmm_studio.stats.agreement import Agreement
@@ -14,18 +17,23 @@ from gmm_studio.study.study import against
 from gmm_studio.study.wording import family_title
 
 LISTED_ROWS = 8
-RARE = 0.05  # in simulations, the intervals of a group this small covered too seldom, but for its share
+OBSTACLES = {
+    Obstacle.UNFINISHED: mark("There are no standard errors, since the fit has not converged."),
+    Obstacle.COLLAPSED: mark("There are no standard errors, since a group has collapsed."),
+    Obstacle.FLAT: mark("There are no standard errors: quite different parameters fit these rows almost equally well."),
+    Obstacle.LARGE: mark("With over {most} parameters, standard errors are worked out only on request."),
+}
 NO_RATES = ["–"] * 3
 
 
 def cutoff_listing(run: Run, certainty: float, threshold: float | None = None) -> Listing:
     prepared = run.prepared
 
-    def rates(cut: Cutoff, value: float) -> list[str]:
-        found = cut.costs(value)
-        return (
-            [f"{rate:.1%}" for rate in (found.sensitivity, found.specificity, found.error_rate)] if found else NO_RATES
-        )
+    def rates(cut: Cutoff, value: float, limits: Any = (None, None)) -> list[str]:
+        if not (found := cut.costs(value)):
+            return NO_RATES
+        figures = found.sensitivity, found.specificity, found.error_rate
+        return [*map(partial(estimate, "{:.1%}".format), figures, [*limits, None])]
 
     rows = []
     show = as_places(prepared, 0, [cut.value for cut in run.cutoffs], prepared.data.stats.spread[0])
@@ -33,7 +41,8 @@ def cutoff_listing(run: Run, certainty: float, threshold: float | None = None) -
         value = estimate(show, cut.value, None if run.cutoff_limits is None else run.cutoff_limits[place])
         low, high = cut.grey_zone(certainty, *prepared.range_of())
         between = f"{run.names[cut.below]} | {run.names[cut.above]}"
-        rows.append([between, value, span(show(low), show(high)), *rates(cut, cut.value)])
+        limits = (None, None) if run.rate_limits is None else run.rate_limits[place]
+        rows.append([between, value, span(show(low), show(high)), *rates(cut, cut.value, limits)])
     if threshold is not None and run.cutoffs:
         nearest = run.nearest_cutoff(threshold)
         rows.append([tr("Your threshold"), show(threshold), "", *rates(nearest, threshold)])
@@ -67,17 +76,26 @@ def interval_note(run: Run) -> str:
             "The shares and the counts are this table's own, and the rest is the saved model's. Brackets give 95% "
             "intervals, which take the saved groups as exact."
         )
+    information = run.analyses.information
     if not (intervals := run.intervals):
-        return ""
-    sentences = [
-        tr("Brackets give 95% intervals from {count} bootstrap resamples.", count=intervals.resamples),
-        failed_resamples(intervals),
-    ]
-    usable = intervals.resamples - intervals.failed
-    if absent := usable - int(intervals.cutoffs_found.min(initial=usable)):
-        sentences.append(tr("A cut-off did not exist in {count} of them.", count=absent))
-    if run.grouped.shares[: len(run.groups)].min() < RARE:
-        sentences.append(tr("For a group under 5%, all but the share's interval tend to be too narrow."))
+        return (
+            tr(OBSTACLES[information.obstacle], most=Information.AT_ONCE)
+            if information and information.obstacle
+            else ""
+        )
+    sentences = [tr("Brackets give 95% intervals, from the standard errors.")]
+    if run.bootstrap:
+        usable = intervals.resamples - intervals.failed
+        absent = usable - int(intervals.cutoffs_found.min(initial=usable))
+        sentences = [
+            tr("Brackets give 95% intervals from {count} bootstrap resamples.", count=intervals.resamples),
+            failed_resamples(intervals),
+            tr("A cut-off did not exist in {count} of them.", count=absent) if absent else "",
+        ]
+    if Estimates(run.fit, run.partition).is_small.any():
+        sentences.append(tr("A group of under {rows} rows has one only for its share.", rows=FEW_ROWS))
+    elif any(np.isnan(limits).any() for limits in (intervals.spreads, *intervals.terms.values())):
+        sentences.append(tr("A figure at the edge of its range, such as a probability of 0, has none."))
     return " ".join(filter(None, sentences))
 
 
@@ -102,6 +120,7 @@ def agreement_text(scores: Agreement, known: bool) -> str:
 def crossed(run: Run, name: str, known: bool) -> list[tuple[str, Listing]]:
     """Each method's labels counted against a column's values, with a heading."""
     levels = coded(run.prepared.table, name)[0]
+    run.prepared.check_one_value_each(name)
     found = []
     for method, labels in labels_by_method(run):
         scores = agreement_with(run, name, labels)
@@ -155,6 +174,15 @@ def added_parts(run: Run) -> dict[str, str]:
         found[tr("Degrees of freedom of the t distributions")] = estimate(
             "{:.3g}".format, run.mixture.tails, limits, model.holds.tails
         )
+    if term := run.prepared.data.roles.subjects:
+        deviations = np.sqrt(run.mixture.added[term][0])
+        bounds = (
+            np.sqrt(intervals.terms[term.key][run.order[run.shares.argmax()]])
+            if intervals
+            else [None] * len(deviations)
+        )
+        for name, deviation, pair in zip(run.prepared.by_row.columns, deviations, bounds):
+            found[tr("SD of {name} within a subject", name=name)] = estimate(number, deviation, pair)
     for column, (name, transform) in enumerate(zip(run.prepared.columns, run.prepared.transforms)):
         if transform.kind in (Scale.NONE, Scale.LOG):
             continue

@@ -45,7 +45,7 @@ def tally(request: PlotRequest, snapshot: Snapshot, truth: str | None) -> Tally:
     clusters = None if kmeans is None else kmeans.clusters(seen.values[:, some], seen.stats.unit)
 
     def scored(labels: Array | None) -> Agreement | None:
-        if truth is None or labels is None:
+        if truth is None or labels is None or prepared.varies_within_subjects(truth):
             return None
         return against(prepared, truth, labels, grouped.classes, stride)
 

@@ -128,7 +128,19 @@ class Study:
         """A change of columns or scales drops what was placed on them: the true mixture and a start set by hand."""
         choice = replace(self.choice, **changes).tidied(self.questions.kinds)
         choice = replace(self.decisions, choice=choice).settled(self.settings, before=self.decisions)
-        ground = attrgetter("space", "cofactor", "rules.wraps", "each", "adjust", "kinds", "roles")
+        ground = attrgetter(
+            "space",
+            "cofactor",
+            "rules.wraps",
+            "each",
+            "adjust",
+            "kinds",
+            "roles",
+            "subject",
+            "time",
+            "curve",
+            "poisson",
+        )
         if ground(choice) == ground(self.choice):
             return replace(self, choice=choice)
         settings = self.settings.searching() if self.settings.given else self.settings
@@ -236,6 +248,7 @@ class Study:
         weights = None if role == "counts" else holder(self.choice.weights, "weights")
         by = holder(self.choice.by, "split")
         anchor = holder(self.choice.anchor, "controls")
+        others = {field: holder(getattr(self.choice, field), field) for field in ("subject", "time", "exposure")}
         separately = self.choice.separately and by is not None
         return study.choosing(
             columns=columns,
@@ -244,6 +257,7 @@ class Study:
             by=by,
             separately=separately,
             anchor=anchor,
+            **others,
             errors=frozenset(pair for pair in self.choice.errors if pair[1] != name),
             adjust=holders(self.choice.adjust, "adjust"),
             roles=tuple(
@@ -291,6 +305,9 @@ class Study:
         roles: dict[str | None, str] = {
             self.choice.by: "split",
             self.choice.anchor: "controls",
+            self.choice.subject: "subject",
+            self.choice.time: "time",
+            self.choice.exposure: "exposure",
             self.row_names: "name",
             self.truth: "groups",
             self.choice.counts: "counts",

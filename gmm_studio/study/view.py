@@ -20,6 +20,8 @@ PROJECTIONS = {
     "turned": mark("Turn the cloud"),
     "trend": mark("Against the adjuster"),
     "answers": mark("Answers"),
+    "events": mark("Counts of events"),
+    "courses": mark("Trajectories"),
 }
 INSIGHTS = {"landscape": mark("The landscape"), "climb": mark("The climb"), "bridge": mark("From EM to K-Means")}
 
@@ -29,6 +31,7 @@ def projections_for(prepared: Prepared) -> list[str]:
     d = prepared.data.d
     design = prepared.design
     suits = {
+        "courses": prepared.choice.time,
         "trend": design.adjusters,
         "pair": d > 1,
         "column": d,
@@ -36,6 +39,7 @@ def projections_for(prepared: Prepared) -> list[str]:
         "principal": d > 1,
         "separating": d > 1,
         "turned": d > 2,
+        "events": design.events,
         "answers": design.questions,
     }
     return [key for key, does in suits.items() if does]
@@ -45,7 +49,7 @@ def projections_for(prepared: Prepared) -> list[str]:
 class View:
     """Which projection, layers and criterion are on show."""
 
-    projection: str = "pair"
+    projection: str = ""  # empty for the one that suits the data best
     x: int = 0
     y: int = 1
     toggled: frozenset[str] = frozenset()  # the layers that differ from their default

@@ -113,10 +113,16 @@ class Exporting:
 
     def _labelling(self) -> Labelling:
         assert self.session.shown.finished
-        return Labelling.of_study(self.session.study, self.session.view.shows_kmeans)
+        return Labelling.of_study(self.session.study, self.session.view.certainty, self.session.view.shows_kmeans)
 
     def labels(self) -> None:
         self._save(tr("Export the labels"), tr("labels"), FORMATS, partial(write_labels, self._labelling()))
+
+    def subject_labels(self) -> None:
+        if run := self.session.shown.finished:
+            self._save(
+                tr("Export the labels"), tr("subjects"), FORMATS, partial(write_labels, Labelling.of_subjects(run))
+            )
 
     def copy_labels(self) -> None:
         session = self.session

@@ -175,6 +175,12 @@ class Menus(QMenuBar):
         add = self.commands.add
         exporting = self._actions.exporting
         add(menu, tr("Labels…"), exporting.labels, "Ctrl+L", self._has_result)
+        add(
+            menu,
+            tr("Labels, one line for each subject…"),
+            exporting.subject_labels,
+            when=lambda: self._has_result() and self.session.study.choice.subject,
+        )
         add(menu, tr("Figure…"), exporting.figure, "Ctrl+E", self._has_data)
         add(menu, tr("Report…"), exporting.report, when=self._has_result)
         add(menu, tr("Animation…"), exporting.animation, when=self._has_result)

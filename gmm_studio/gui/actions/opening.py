@@ -65,12 +65,13 @@ class Opening:
         return ask_to_open(self.window, self.preferences, tr("Open"), tr("Tables"), EXTENSIONS)
 
     def stack(self) -> None:
-        """The ticked columns become the levels of a split, in a table of their own."""
+        """The ticked columns become the visits of subjects, or else the levels of a split, in a table of their own."""
         study = self.session.study
 
         def make() -> Study:
             table = stacked(study.table, study.choice.columns)
-            split = Study.of(table).choosing(by=table.columns[-2].name, separately=True)
+            split = Study.of(table)
+            split = split if split.choice.time else split.choosing(by=table.columns[-2].name, separately=True)
             return replace(split, settings=study.settings.searching(), page=study.page)
 
         self.session.loading.start(Job(work_of(make, Progress(Message("Preparing the data"))), self.adopt))

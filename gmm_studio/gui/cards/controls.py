@@ -15,7 +15,7 @@ from gmm_studio.gui.session.analyses import lacks_intervals
 from gmm_studio.gui.session.session import Session
 from gmm_studio.gui.widgets import Chooser, button, column, plain_text, row
 from gmm_studio.messages import tr
-from gmm_studio.mixture import Family
+from gmm_studio.mixture import Family, Information, Obstacle
 from gmm_studio.results.profile import suggested_names
 from gmm_studio.results.verdicts import scored_name
 from gmm_studio.scene.charts.levels import charted_group
@@ -32,13 +32,18 @@ class IntervalControls(Controls):
     def __init__(self, actions: Actions) -> None:
         super().__init__(actions)
         hint = tr("Refit 500 resamples of the rows, to see how far each number could be off")
-        self.intervals = button(tr("Add 95% intervals"), hint, self.analyst.intervals)
-        self.line = row(self.intervals, None)
+        self.intervals = button(tr("Bootstrap the intervals"), hint, self.analyst.intervals)
+        hint = tr("They take a while for a model with this many parameters")
+        self.errors = button(tr("Add standard errors"), hint, self.analyst.standard_errors)
+        self.line = row(self.errors, self.intervals, None)
         self.setLayout(self.line)
 
     def refresh(self, run: Run | None) -> None:
         are_lacking = any(lacks_intervals(own) for _, own in self.session.study.fitted)
         self.intervals.setEnabled(self.analyst.can("intervals") and are_lacking)
+        information = run.analyses.information if run and run.fit.free_parameters <= Information.ON_REQUEST else None
+        self.errors.setVisible(information is not None and information.obstacle is Obstacle.LARGE)
+        self.errors.setEnabled(self.analyst.can("information"))
 
 
 class GroupControls(IntervalControls):
@@ -76,7 +81,7 @@ class LevelControls(IntervalControls):
     def __init__(self, actions: Actions) -> None:
         super().__init__(actions)
         self.share_of = ShareChooser(self.session)
-        self.line.insertWidget(1, self.share_of)
+        self.line.insertWidget(2, self.share_of)
 
     def refresh(self, run: Run | None) -> None:
         super().refresh(run)

@@ -50,7 +50,7 @@ class RowModel(QAbstractTableModel):
         used = [run.prepared for run in runs] or [*filter(None, [prepared])]
         self._owners = np.where(table.is_data & (not used), 0, -1).astype(np.int16)
         for place, own in enumerate(used):
-            for rows in (own.rows, *(group.rows for group in own.apart)):
+            for rows in (own.by_row.rows, *(group.rows for group in own.apart)):
                 self._owners[rows] = place
         self.endResetModel()
 
@@ -135,7 +135,8 @@ def sorted_order(table: Table, runs: list[Run], column: int, descending: bool) -
     if column < 0:
         values = np.full(table.rows, np.nan)
         for run in runs:
-            values[run.prepared.rows] = run.labels.winners if column == LABEL else run.labels.certainty
+            rows = run.prepared.by_row.rows
+            values[rows] = (run.labels.winners if column == LABEL else run.labels.certainty)[run.prepared.places(rows)]
             for place, group in enumerate(run.prepared.apart):
                 values[group.rows] = run.grouped.classes + place if column == LABEL else 1
     elif (numbers := table.columns[column].values) is not None:

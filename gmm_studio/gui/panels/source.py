@@ -108,7 +108,7 @@ class SourceParts(QObject):
         session = self.session
         table = session.study.table
         choice = session.study.choice
-        prepared = session.shown.prepared
+        prepared = session.shown.prepared and session.shown.prepared.by_row
         selected = len(session.interaction.selected)
         self.title.setText(tr("{name}, {rows:,} rows", name=table.name, rows=table.data_rows))
         self.decisions.refresh()

@@ -93,7 +93,7 @@ class Lasso:
     def release(self) -> None:
         (left, bottom), (right, top) = np.sort(self.corners, 0)
         self.session.viewing.select(
-            self.context.projection.prepared.rows[rows_within(self.context, left, right, bottom, top)]
+            self.context.projection.prepared.rows_of(rows_within(self.context, left, right, bottom, top))
         )
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+import numpy as np
 from PySide6.QtCore import QEvent, QPointF, Qt, Signal
 from PySide6.QtGui import QHelpEvent, QMouseEvent
 from PySide6.QtWidgets import QToolTip
@@ -145,7 +146,9 @@ class LivePlot(Canvas):
         if clicked and self.context and not isinstance(gesture, Pull | Brush):
             row = self._row_at(event.position())
             self.session.viewing.select_component(None)
-            self.session.viewing.select(NO_ROWS if row is None else self.context.projection.prepared.rows[[row]])
+            self.session.viewing.select(
+                NO_ROWS if row is None else self.context.projection.prepared.rows_of(np.array([row]))
+            )
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         columns = self.context and self.context.em is self.context.snapshot and self.context.projection.columns

@@ -2,14 +2,15 @@
 
 from dataclasses import replace
 from typing import Any
+from weakref import WeakSet
 
 from PySide6.QtCore import QObject
 
 from gmm_studio.gui.session.session import Session
 from gmm_studio.gui.worker import Job
-from gmm_studio.mixture import KTest, Model, ModelRow, Partition
+from gmm_studio.mixture import Fit, KTest, Model, ModelRow, Partition
 from gmm_studio.results.cards import is_ticked
-from gmm_studio.study.jobs.analyses import KMeansStart, fit_check_of, intervals_of, kmeans_beside
+from gmm_studio.study.jobs.analyses import KMeansStart, fit_check_of, information_of, intervals_of, kmeans_beside
 from gmm_studio.study.jobs.fitting import with_partition
 from gmm_studio.study.jobs.model_choice import (
     K_TEST_SIMULATIONS,
@@ -21,6 +22,7 @@ from gmm_studio.study.jobs.model_choice import (
     with_k_test,
     with_model_row,
 )
+from gmm_studio.study.recipe.combinations import Feature, obstacle
 from gmm_studio.study.runs.groups import regrouped
 from gmm_studio.study.runs.run import KMeansRun, Run
 from gmm_studio.work import Work
@@ -31,12 +33,12 @@ LONGEST_NAME = 80
 
 
 def lacks_intervals(run: Run) -> bool:
-    return not run.intervals or run.intervals.resamples < RESAMPLES
+    return not run.bootstrap or run.bootstrap.resamples < RESAMPLES
 
 
 def wanted_kmeans(session: Session) -> KMeansStart | None:
     has_card = session.interaction.place == "results" and is_ticked("kmeans", session.study.cards)
-    if not (session.view.shows_kmeans or has_card) or not session.study.choice.columns:
+    if not (session.view.shows_kmeans or has_card) or obstacle(session.features, [Feature.KMEANS]):
         return None
     return KMeansStart.SAME if session.view.same_start else KMeansStart.OWN
 
@@ -48,6 +50,7 @@ class Analyst(QObject):
         super().__init__(session)
         self.session = session
         self._tried: dict[str, object] = {}  # a job that the user stopped must not start again by itself
+        self._informed: WeakSet[Fit] = WeakSet()
         session.changed.connect(self._catch_up)
 
     def can(self, analysis: str) -> bool:
@@ -60,6 +63,11 @@ class Analyst(QObject):
             for _, run in self.session.study.fitted:
                 if lacks_intervals(run):
                     self._analyse(run, "intervals", intervals_of(run, RESAMPLES, FIRST_LOOKS))
+
+    def standard_errors(self) -> None:
+        """Of a model that is too large to get them unasked."""
+        if run := self.session.shown.finished:
+            self._analyse(run, "information", information_of(run, on_request=True), undoable=False)
 
     def test_each(self) -> None:
         """A job for each row of the table of models, so that its p-values arrive one by one."""
@@ -138,6 +146,10 @@ class Analyst(QObject):
         run = session.shown.finished
         if session.fitting.busy:
             return
+        for _, own in session.study.fitted if run and session.interaction.place == "results" else ():
+            if not (own.analyses.information or own.origin.applied or own.fit in self._informed):
+                self._informed.add(own.fit)
+                self._analyse(own, "information", information_of(own), undoable=False)
         in_results = session.interaction.place == "results" and run and not (run.origin.applied or run.origin.member)
         models = self._tabled(run) if run and in_results else []
         missing = lacking(run, models) if run else []

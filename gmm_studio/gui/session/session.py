@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 from typing import Any, Final
 
+import numpy as np
 from PySide6.QtCore import QObject, Signal
 
 from gmm_studio.data.table import Table
@@ -174,7 +175,7 @@ class Session(QObject):
             position=self.player.position,
             draft=shown.draft,
             box=self.interaction.box,
-            selected=places[places >= 0],
+            selected=np.unique(places[places >= 0]),
             source=study.source if shown.prepared.choice.space == study.choice.space else None,
             selected_component=self.interaction.selected_component,
             questions=study.questions,

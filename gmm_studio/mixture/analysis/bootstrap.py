@@ -1,13 +1,14 @@
 """Intervals by the nonparametric bootstrap."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
-from typing import Any, ClassVar
+import warnings
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
 from gmm_studio.arrays import Array, Link, diagonal
-from gmm_studio.mixture.analysis.cutoffs import Cutoff
+from gmm_studio.mixture.analysis.estimates import Estimates, Intervals
 from gmm_studio.mixture.density import posterior
 from gmm_studio.mixture.em.climb import Climb
 from gmm_studio.mixture.em.collapse import collapsed
@@ -21,7 +22,6 @@ from gmm_studio.mixture.observations import Observations
 from gmm_studio.mixture.parameters import Batch, Mixture
 from gmm_studio.mixture.search.sampling import distinct, resampled_counts
 from gmm_studio.mixture.status import Status, Task
-from gmm_studio.mixture.terms.term import CellTerm
 from gmm_studio.mixture.transforms import Transform
 from gmm_studio.stats.agreement import best_matching
 from gmm_studio.stats.proportions import Z_95, effective_rows, wilson_interval
@@ -33,61 +33,22 @@ MATCHING_ROWS = 1_000
 Resample = tuple[Mixture, tuple[Transform, ...], bool]  # with its scales, and whether it failed
 
 
-@dataclass(frozen=True, eq=False)
-class Intervals:
-    """95% percentile intervals, on the fit's own scale. The last axis of each array is low, high.
+def bootstrap(
+    fit: Fit, partition: Partition, resamples: int, seed: int, apart: Sequence[float] = (), stages: Sequence[int] = ()
+) -> Work[Intervals | int]:
+    """Percentile intervals; or, if most resamples failed, how many did. `apart` sizes the groups that were set apart.
 
-    Weights come from every resample: one in which a rare group nearly vanishes is just what its lower limit is
-    about. Everything else comes from the resamples that neither collapsed nor failed to converge.
+    Once as many resamples as each of `stages` are done, it yields the intervals so far.
     """
-
-    LEVELS: ClassVar[Array] = np.array([0.025, 0.5, 0.975])  # of the quantiles that sum up a group
-
-    weights: Array  # (K, 2)
-    means: Array  # (K, D, 2)
-    spreads: Array  # (K, D, 2)
-    cutoffs: Array  # (cut-offs, 2); NaN for one that never recurred
-    cutoffs_found: Array  # in how many resamples each cut-off existed
-    resamples: int
-    failed: int
-    partition: Partition  # the groups that the cut-offs and the next two are of
-    shares: Array | None = None  # (C, 2); this and the next are None in a project of format 1
-    quantiles: Array | None = None  # (G, D, LEVELS, 2)
-    tails: Array | None = None  # (2)
-    scales: Array | None = None  # (fitted scales, 2)
-    level_weights: Array | None = None  # (L, K, 2); this and the next are there only with a split
-    level_shares: Array | None = None  # (L, C, 2)
-    whole_shares: Array | None = None  # (C + A, 2): of all the rows, where A groups of them are set apart
-    slopes: Array | None = None  # (G, D, P, 2)
-    terms: dict[str, Array] = field(default_factory=dict)  # (G, F, 2), by the key of each CellTerm
-
-    @property
-    def weights_use_all(self) -> bool:
-        """Format 1 left the failed resamples out of the weights too."""
-        return self.shares is not None
-
-    @staticmethod
-    def by_bootstrap(
-        fit: Fit,
-        partition: Partition,
-        resamples: int,
-        seed: int,
-        apart: Sequence[float] = (),
-        stages: Sequence[int] = (),
-    ) -> "Work[Intervals | int]":
-        """The intervals; or, if most resamples failed, how many did. `apart` sizes the groups that were set apart.
-
-        Once as many resamples as each of `stages` are done, it yields the intervals so far.
-        """
-        rng = np.random.default_rng(seed)
-        rows = fit.data if fit.data.stats.weighted else distinct(fit.data)
-        found: list[Resample] = []
-        for stage in stages:
-            found += yield from refits(rows, fit, stage - len(found), rng, len(found), resamples)
-            if isinstance(so_far := (yield from _summed_up(fit, partition, found, apart, seed)), Intervals):
-                yield so_far
-        found += yield from refits(rows, fit, resamples - len(found), rng, len(found), resamples)
-        return (yield from _summed_up(fit, partition, found, apart, seed))
+    rng = np.random.default_rng(seed)
+    rows = fit.data if fit.data.stats.weighted else distinct(fit.data)
+    found: list[Resample] = []
+    for stage in stages:
+        found += yield from refits(rows, fit, stage - len(found), rng, len(found), resamples)
+        if isinstance(so_far := (yield from _summed_up(fit, partition, found, apart, seed)), Intervals):
+            yield so_far
+    found += yield from refits(rows, fit, resamples - len(found), rng, len(found), resamples)
+    return (yield from _summed_up(fit, partition, found, apart, seed))
 
 
 def _summed_up(
@@ -108,13 +69,12 @@ def _summed_up(
 
 
 def refits(
-    rows: Observations, fit: Fit, resamples: int, rng: np.random.Generator, before: int = 0, total: int = 0
+    rows: Observations, fit: Fit, resamples: int, rng: np.random.Generator, before: int, total: int
 ) -> Work[list[Resample]]:
     """Of resamples of these rows, each with its components in the order of the fit's.
 
-    Their progress counts from `before` to `total`, if they are part of more.
+    Their progress counts from `before` to `total`.
     """
-    total = total or resamples
     probe = rows.thinned(MATCHING_ROWS)
     k = fit.model.k
     responsibilities = posterior(fit.mixture, probe)[0][:k]
@@ -156,112 +116,56 @@ def _matching(shared_rows: Array, holds: Holds) -> Array:
 
 
 def _limits(values: Any) -> Array:
-    """(resamples, ...) to (..., 2)."""
-    return np.moveaxis(np.quantile(values, [0.025, 0.975], axis=0, method="weibull"), 0, -1)
+    """(resamples, ...) to (..., 2). A resample that lacks a figure has NaN for it."""
+    values = np.asarray(values)
+    if not values.size:
+        return np.zeros((*values.shape[1:], 2))
+    with warnings.catch_warnings(action="ignore"):  # a figure may never recur
+        return np.moveaxis(np.nanquantile(values, [0.025, 0.975], axis=0, method="weibull"), 0, -1)
 
 
 def _intervals(
     fit: Fit, partition: Partition, every: list[Mixture], usable: list[tuple[Mixture, tuple[Transform, ...]]]
 ) -> Work[Intervals]:
-    data = fit.data
-    own_cutoffs = Cutoff.within(GroupedMixture(fit.mixture, partition), data)
-    places: list[list[float]] = [[] for _ in own_cutoffs]
-    quantiles = []
+    """Shares come from every resample: one in which a rare group nearly vanishes is what its lower limit is about."""
+    estimates = Estimates(fit, partition)
+    of_groups = []
     for mixture, transforms in usable:
-        grouped = GroupedMixture(mixture, partition)
-        by_column = [
-            _moved(grouped.quantiles(column, Intervals.LEVELS), transforms[column], data.transforms[column])
-            for column in range(data.d)
-        ]
-        quantiles.append(np.reshape(by_column, (data.d, len(partition), len(Intervals.LEVELS))).swapaxes(0, 1))
-        others = _cutoffs_on_own_scale(grouped, transforms[0], data) if own_cutoffs else []
-        for own, found in zip(own_cutoffs, places):
-            same = [other.value for other in others if (other.below, other.above) == (own.below, own.above)]
-            if same:
-                found.append(same[np.abs(np.array(same) - own.value).argmin()])
+        of_groups.append(estimates.of_groups(mixture, transforms))
         yield None
-    batch = Batch.of([mixture.on_scales(transforms, data.transforms) for mixture, transforms in usable])
-    parameters = [[transforms[column].parameter for column in fit.model.scales] for _, transforms in usable]
-    summaries = [
-        GroupedMixture(batch.member(place), partition).summary for place in range(batch.size if data.roles else 0)
-    ]
-    is_split = fit.model.levels > 1
-    return Intervals(
-        weights=_limits([mixture.weights for mixture in every]),
-        means=_limits(batch.means),
-        spreads=_limits(batch.spreads),
-        cutoffs=np.array([_limits(found) if found else [np.nan] * 2 for found in places]).reshape(-1, 2),
-        cutoffs_found=np.array([len(found) for found in places]),
-        resamples=len(every),
-        failed=len(every) - len(usable),
-        partition=partition,
-        shares=_limits([GroupedMixture(mixture, partition).shares for mixture in every]),
-        quantiles=_limits(quantiles),
-        tails=None if batch.tails is None else _limits(batch.tails),
-        scales=_limits(parameters) if fit.model.scales else None,
-        level_weights=_level_limits(fit, Partition.one_each(fit.model.k), every)[:, : fit.model.k]
-        if is_split
-        else None,
-        level_shares=_level_limits(fit, partition, every) if is_split else None,
-        slopes=None if batch.slopes is None else _slope_limits(fit, partition, summaries),
-        terms={term.key: _term_limits(fit, term, partition, summaries) for term in data.roles.cells},
-    )
+    kinds = [*map(estimates.of_shares, every)], of_groups
+    limits = {name: _limits([figures[name] for figures in kind]) for kind in kinds for name in kind[0]}
+    for name, least in _with_known_labels(estimates):
+        limits[name] = np.stack([np.minimum(limits[name], least)[..., 0], np.maximum(limits[name], least)[..., 1]], -1)
+    found = np.isfinite([figures["cutoffs"] for figures in of_groups]).sum(0)
+    return estimates.as_intervals(limits, cutoffs_found=found, resamples=len(every), failed=len(every) - len(usable))
 
 
-def _slope_limits(fit: Fit, partition: Partition, summaries: list[Mixture]) -> Array:
-    """(G, D, P, 2), and never narrower than least squares would give if every label were known.
+def _with_known_labels(estimates: Estimates) -> Iterator[tuple[str, Array]]:
+    """No interval is narrower than it would be if every label were known.
 
-    A level with one row has that same row in every resample, which alone would hide how little it shows.
+    A level with no row of a group has none in any resample either, which alone would give an interval of 0 to 0. So it is
+    with an answer that nobody gave, and with the slope of a level that has one row.
     """
-    grouped = GroupedMixture(fit.mixture, partition)
-    own = grouped.summary
-    design = fit.data.design
-    weights = grouped.posterior(fit.data)[0][: own.k] * fit.data.row_counts
-    products = (design * weights[:, None]) @ design.T  # (G, U, U)
-    about_means = products[:, 1:, 1:] - products[:, 1:, :1] * products[:, :1, 1:] / products[:, :1, :1]
-    variances = diagonal(own.covariances + fit.data.usual_errors)
-    information = about_means[:, None] / variances[..., None, None]  # (G, D, P, P)
-    information = information if fit.model.own_slopes else information.sum(0, keepdims=True)
-    errors = np.sqrt(diagonal(np.linalg.pinv(information, hermitian=True)))
-    least = own.slopes[..., None] + Z_95 * errors[..., None] * [-1, 1]
-    return _widest(_limits([summary.slopes for summary in summaries]), least)
-
-
-def _term_limits(fit: Fit, term: CellTerm, partition: Partition, summaries: list[Mixture]) -> Array:
-    """(G, F, 2). A probability's are never narrower than if every label were known, as in `_level_limits`."""
-    own = GroupedMixture(fit.mixture, partition).summary
-    limits = _limits([summary.added[term][: own.k] for summary in summaries])
-    if term.link is not Link.LOGIT:
-        return limits
-    return _widest(limits, wilson_interval(own.added[term][: own.k], own.weights[:, None] * fit.data.total))
-
-
-def _widest(first: Array, second: Array) -> Array:
-    return np.stack([np.minimum(first[..., 0], second[..., 0]), np.maximum(first[..., 1], second[..., 1])], -1)
-
-
-def _level_limits(fit: Fit, partition: Partition, every: list[Mixture]) -> Array:
-    """(L, C, 2), and never narrower than if every label were known.
-
-    A level with no row of a group has none in any resample either, which alone would give an interval of 0 to 0.
-    """
-    assert fit.data.strata
-    levels = fit.model.levels
-    limits = _limits([GroupedMixture(mixture, partition).stratum_shares[:levels] for mixture in every])
-    shares = GroupedMixture(fit.mixture, partition).stratum_shares[:levels]
-    strata = fit.data.strata
-    rows = strata.totals(fit.data.counts)
-    if fit.data.stats.weighted:
-        rows = effective_rows(posterior(fit.mixture, fit.data)[0], fit.data.row_counts, strata.codes, strata.count)
-    return _widest(limits, wilson_interval(shares, rows[:levels, None]))
-
-
-def _moved(places: Any, old: Transform, new: Transform) -> Any:
-    return places if old == new else new.forward(old.inverse(places))
-
-
-def _cutoffs_on_own_scale(grouped: GroupedMixture, transform: Transform, data: Observations) -> list[Cutoff]:
-    """A resample's cut-offs, on the data's scale. They may have moved out of the data's range."""
-    low, high = _moved(data.limits[:, 0], data.transforms[0], transform)
-    found = Cutoff.between(grouped, 2 * low - high, 2 * high - low)
-    return [replace(cutoff, value=float(_moved(cutoff.value, transform, data.transforms[0]))) for cutoff in found]
+    fit = estimates.fit
+    data = fit.data
+    own = estimates.grouped.summary
+    for term in data.roles.cells:
+        if term.link is Link.LOGIT:
+            yield term.key, wilson_interval(own.added[term][: own.k], own.weights[:, None] * data.total)
+    if (strata := data.strata) and fit.model.levels > 1:
+        rows = strata.totals(data.counts)
+        if data.stats.weighted:
+            rows = effective_rows(posterior(fit.mixture, data)[0], data.row_counts, strata.codes, strata.count)
+        shares = estimates.of_shares(fit.mixture)
+        for name in ("level_weights", "level_shares"):
+            yield name, wilson_interval(shares[name], rows[: fit.model.levels, None])
+    if own.slopes is not None:
+        weights = estimates.grouped.posterior(data)[0][: own.k] * data.row_counts
+        products = (data.design * weights[:, None]) @ data.design.T  # (G, U, U)
+        about_means = products[:, 1:, 1:] - products[:, 1:, :1] * products[:, :1, 1:] / products[:, :1, :1]
+        variances = diagonal(own.covariances + data.usual_errors)
+        information = about_means[:, None] / variances[..., None, None]  # (G, D, P, P)
+        information = information if fit.model.own_slopes else information.sum(0, keepdims=True)
+        errors = np.sqrt(diagonal(np.linalg.pinv(information, hermitian=True)))
+        yield "slopes", own.slopes[..., None] + Z_95 * errors[..., None] * [-1, 1]

@@ -5,12 +5,11 @@ no row's group is taken as known. A row's design is 1 and its P predictors, U in
 """
 
 from dataclasses import dataclass, replace
-from typing import ClassVar
 
 import numpy as np
 
 from gmm_studio.arrays import Array
-from gmm_studio.mixture.analysis.bootstrap import refits
+from gmm_studio.mixture.analysis.information import STEP, Information
 from gmm_studio.mixture.fit import Fit
 from gmm_studio.mixture.grouped import GroupedMixture, Partition
 from gmm_studio.mixture.observations import Observations
@@ -29,12 +28,11 @@ UNBOUNDED = 15  # a standard error this large, for one SD of a predictor, is suc
 class Regression:
     """The log odds of each group against the first. The first's own are 0, and so is their variance."""
 
-    FIRST_STEP_RESAMPLES: ClassVar[int] = 24  # enough for what is a small part of the variance
-
     coefficients: Array  # (G, U)
     covariance: Array  # (G, U, G, U)
     is_unbounded: Array  # (U)
     memberships: Array  # (G, N): the rows' responsibilities, now that their predictors are known
+    has_first_step: bool  # in its covariance; it has not if the fit has no standard errors
 
     def against(self, reference: int) -> tuple[Array, Array]:
         """The coefficients (G, U) against another group, and their standard errors."""
@@ -61,10 +59,10 @@ class Regression:
         return shares, np.sqrt(np.einsum("ghub,huiv,givb->gb", gradient, self.covariance, gradient).clip(0))
 
     @staticmethod
-    def of(fit: Fit, partition: Partition, places: Array, predictors: Array, seed: int) -> "Work[Regression]":
+    def of(fit: Fit, partition: Partition, places: Array, predictors: Array) -> "Work[Regression]":
         """For these of the fit's rows (N), with their centred predictors (P, N).
 
-        The variance is that of the second step, plus what it gains when the groups are fitted to resampled rows.
+        The variance is that of the second step, plus what the fit's own standard errors pass on to it.
         """
         rows = fit.data.take(places)
         spreads = np.append(1, predictors.std(1))
@@ -73,23 +71,24 @@ class Regression:
         coefficients, covariance, memberships = yield from _second_step(fit.mixture, partition, rows, design, start)
         is_unbounded = covariance.diagonal().reshape(-1, len(design)).max(0) > UNBOUNDED**2
 
-        sample = fit.data.thinned(SAMPLE_ROWS)
+        information = yield from Information.of(fit, Information.ON_REQUEST)
         some = np.arange(0, rows.rows, max(rows.rows // SAMPLE_ROWS, 1))
-        others = []
-        for mixture, transforms, failed in (
-            yield from refits(sample, fit, Regression.FIRST_STEP_RESAMPLES, np.random.default_rng(seed))
-        ):
-            if not failed:
-                own = rows.take(some).rescaled(transforms)
-                others.append(
-                    (yield from _second_step(mixture, partition, own, design[:, some], coefficients))[0][1:].ravel()
-                )
-        if len(others) > 2:
-            covariance = covariance + np.cov(others, rowvar=False) * sample.total / fit.data.total
-
+        refitted = []
+        for mixture, transforms in ((fit.mixture, fit.data.transforms), *information.along_the_axes):
+            own = rows.take(some).rescaled(transforms)
+            step = yield from _second_step(mixture, partition, own, design[:, some], coefficients)
+            refitted.append(step[0][1:].ravel())
+        slopes = (np.array(refitted) - refitted[0]) / STEP
+        covariance = covariance + slopes.T @ slopes
         whole = np.zeros((*start.shape, *start.shape))
         whole[1:, :, 1:] = covariance.reshape(whole[1:, :, 1:].shape)
-        return Regression(coefficients / spreads, whole / spreads / spreads[:, None, None], is_unbounded, memberships)
+        return Regression(
+            coefficients / spreads,
+            whole / spreads / spreads[:, None, None],
+            is_unbounded,
+            memberships,
+            not information.obstacle,
+        )
 
 
 def _shares(coefficients: Array, design: Array) -> Array:

@@ -21,19 +21,17 @@ def simulated(data: Observations, mixture: Mixture, rng: Generator) -> Observati
     strata = like.strata
     odds = Odds.within(mixture)
     if counts is None and not odds:
-        values, source, _, cells = draw(mixture, rows, rng, strata.codes if strata else None)
+        values, source, _, cells = draw(mixture, rows, rng, strata.codes if strata else None, like.roles)
     else:  # a weight may go with a group, so each row's group is then drawn from all that is known of that row
         shares = odds.shares(mixture, like) if odds and counts is None else posterior(mixture, data)[0]
-        values, source, _, cells = draw(replace(mixture, priors=shares.T), rows, rng, np.arange(rows))
-    roles = replace(
-        like.roles, cells={term: term.with_gaps_of(cells[term], own) for term, own in like.roles.cells.items()}
-    )
+        values, source, _, cells = draw(replace(mixture, priors=shares.T), rows, rng, np.arange(rows), like.roles)
+    roles = replace(like.roles, cells=cells)
     in_groups = source < mixture.k
     if roles.adjusters is not None:
         values[:, in_groups] += np.einsum(
             "ndp,pn->dn", mixture.slopes[source[in_groups]], roles.adjusters[:, in_groups]
         )
-    if roles.errors is not None:
+    if roles.errors is not None and not roles.subjects:
         values += in_groups * np.sqrt(like.error_variances) * rng.standard_normal(values.shape)
         slopes = [transform.slope_at(column) for transform, column in zip(data.transforms, values)]
         roles = replace(roles, errors=np.sqrt(like.error_variances) / slopes)  # the same on the fitted scale

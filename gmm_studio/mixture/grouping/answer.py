@@ -75,7 +75,7 @@ def gain_against_charge(rows: float, d: int, distances: Array) -> Array:
 
 def hiding_distance(data: Observations) -> float | None:
     """In SDs: how far apart two equal groups must be for as many rows to show them four times in five."""
-    if not shows_in_the_values(data):
+    if not shows_in_the_values(data) or data.roles.subjects:  # whose visits blur them further
         return None
     is_unseen = gain_against_charge(min(data.total, survey_rows(data.d)), data.d, DISTANCES) < Weights.fitted().reach
     return float(DISTANCES[is_unseen].max(initial=DISTANCES[0]))

@@ -52,7 +52,8 @@ class Evidence(NamedTuple):
 
 def shows_in_the_values(rows: Observations) -> bool:
     """Whether a row's group follows from its adjusted values alone, so that groups are apart only if those are."""
-    return bool(rows.d) and rows.roles.errors is None and not (rows.roles.own_slopes or rows.roles.cells)
+    roles = rows.roles
+    return bool(roles.subjects or (rows.d and roles.errors is None and not (roles.own_slopes or roles.cells)))
 
 
 def evidence_of(survey: Survey, proposals: Mapping[int, Sequence[Proposal]]) -> Work[dict[int, Evidence]]:
@@ -181,6 +182,8 @@ def margin_over_one(rows: Observations, components: Mixture, family: Family) -> 
     if rows.roles:  # the rivals know only values, so they get the adjusted ones, and one class's answers
         whole = finish(last_step(rows, components.pooled(), one, AS_ONE))
         rivals.append(whole.log_likelihood)
+        if rows.roles.subjects:  # their values only stand in for their visits
+            return 2 * (own - whole.log_likelihood)
         for term, cells in rows.roles.cells.items():
             of_answers += term.log_density(whole.mixture.added[term][None], cells)[0, 0] @ rows.row_counts
         if rows.roles.adjusters is not None:

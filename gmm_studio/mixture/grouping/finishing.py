@@ -41,7 +41,6 @@ SEARCHING = Round(99, 12), Round(6, 30), Round(2, 150)
 MORE_STARTS = 24
 SPARSER = 4  # times the volume of the component that it lies over
 WITHIN = 1.5  # squared distance for each column. An even spread has 1 on average, and 3 at its edge
-MOST_STRAYS = 0.3
 ROWS_FOR_A_BACKGROUND = 20  # for each column; with fewer, every row is far from the rest and the box is too small
 
 Change = tuple[Model, Observations, Mixture]  # another model, the sample on its scales, and a start
@@ -145,9 +144,9 @@ class Finisher:
         return best
 
     def with_strays_apart(self, finer: Finished) -> Work[Finished | None]:
-        """With a background in place of a group that is only strays, if there is one and that fits better."""
+        """With a background or heavy tails in place of a group that is only strays, if that fits better."""
         has_controls = self.survey.rows.strata is not None
-        if Part.BACKGROUND not in self.explore or has_controls or finer.fit.model.k > len(finer.partition):
+        if has_controls or not self.explore or finer.fit.model.k > len(finer.partition):
             return None
         if (group := _group_like_strays(finer)) is None:
             return None
@@ -155,12 +154,17 @@ class Finisher:
             [own for (own,) in finer.partition if (own,) != finer.partition[group]]
         )
         start = rest.with_relative_weights(rest.weights)
-        model = replace(finer.fit.model, k=start.k, background=True)
         was_strays = self.labels(finer.fit, finer.partition) == group
         proposal = finer.proposal.without(int(np.bincount(finer.proposal.labels, was_strays).argmax()))
-        coarser = yield from self._fitted(proposal, Partition.one_each(start.k), model, finer.fit.rows, start, SETTLING)
-        is_better = coarser.fit.mixture.background < MOST_STRAYS and coarser.fit.bic < finer.fit.bic
-        return coarser if coarser.is_sound and is_better else None
+        fewer = replace(finer.fit.model, k=start.k)
+        models = {Part.BACKGROUND: replace(fewer, background=True), Part.TAILS: replace(fewer, heavy_tails=True)}
+        best = finer
+        for model in (model for part, model in models.items() if part in self.explore):
+            other = yield from self._fitted(
+                proposal, Partition.one_each(start.k), model, finer.fit.rows, start, SETTLING
+            )
+            best = other if other.is_sound and other.fit.bic < best.fit.bic else best
+        return None if best is finer else best
 
     def _without_background(self, best: Finished, proposals: Sequence[Proposal]) -> Work[Finished]:
         """The groups' own long tails look like strays too, unless each group may have several components."""

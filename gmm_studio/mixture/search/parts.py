@@ -20,6 +20,7 @@ from gmm_studio.work import Work
 
 MOST_SCALED_COLUMNS = 30  # each costs a parameter and a regression, and beyond this none has been seen to pay
 STANDS_OUT = 3  # times the background's density, that a component's peak must reach
+MOST_BACKGROUND = 1 / 3  # of the rows; more are no strays
 MOST_COARSE_STEPS = 200
 MOST_PROBABILITY = 1.01
 MARKER_RANGE = 8  # a column whose top is this many times its depth below zero is a marker, for asinh
@@ -109,6 +110,8 @@ def _background_is_the_data(fit: SampleOptimum) -> bool:
     mixture = fit.mixture
     data = fit.rows
     assert mixture.strays
+    if mixture.background > MOST_BACKGROUND:
+        return True
     height = np.log(mixture.background) + mixture.strays.log_density(mixture.means.T)
     even = row_terms(replace(mixture, background=1.0, priors=None), data)[-1] @ data.row_counts
     charge = fit.model.bic_charge(data) / 2

@@ -72,14 +72,12 @@ class Answers(CellTerm):
     def heights(self, parameters: Array) -> Array:
         return parameters @ np.arange(parameters.shape[1])
 
-    def cells(self, parameters: Array, rng: Generator) -> Array:
+    def cells(self, parameters: Array, like: Array | None, rng: Generator) -> Array:
         codes = [
             (parameters[:, span].cumsum(1)[:, :-1] <= rng.random((len(parameters), 1))).sum(1) for span in self.spans
         ]
-        return self.encoded(np.array(codes))
-
-    def with_gaps_of(self, cells: Array, others: Array) -> Array:
-        return cells * self.totals(others.T).T.astype(np.uint8)
+        cells = self.encoded(np.array(codes))
+        return cells if like is None else cells * self.totals(like.T).T.astype(np.uint8)
 
     def free_parameters(self, k: int, classes: int, d: int) -> int:
         return classes * int((self.counts - 1).sum())

@@ -5,6 +5,7 @@ Fisher scoring, as is usual for variance components: weighted least squares for 
 """
 
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
@@ -30,7 +31,7 @@ class ErrorScorer:
 
     def __call__(self, block: Block) -> Scored:
         batch = self.batch
-        s, k, d = batch.means.shape
+        k, d = batch.k, batch.d
         values, errors, filled, design, log_units = self._cells(block)
         both = None if filled.all() else filled[:, None] & filled
         own = batch.covariances[..., None] if both is None else batch.covariances[..., None] * both
@@ -45,21 +46,7 @@ class ErrorScorer:
         distances += log_units
         distances *= -0.5
 
-        def statistics(responsibilities: Array) -> Statistics:
-            own = responsibilities[:, :k, None]
-            weighted = pulls * own
-            flat = precision.reshape(s, k, d * d, -1)
-            counted = flat * own
-            information = counted @ (design[:, None] * design).reshape(-1, block.size).T
-            information = information.reshape(s, k, d, d, len(design), len(design)).transpose(0, 1, 4, 2, 5, 3)
-            return {
-                "information": information,
-                "gradient": design @ weighted.mT,
-                "pulls": weighted @ pulls.mT,
-                "curvatures": np.vecdot(counted[:, :, :: d + 1], flat[:, :, :: d + 1]),
-            }
-
-        return Scored(slice(k), distances, statistics)
+        return Scored(slice(k), distances, partial(scoring_statistics, precision, pulls, design))
 
     def _cells(self, block: Block) -> tuple[Array, ...]:
         """The scaled values (D, B), errors (D, D, B), which are filled (D, B), the design, and what units add (B)."""
@@ -70,6 +57,23 @@ class ErrorScorer:
         scaled = np.where(filled, (values - data.stats.centre[:, None]) / spread, 0)
         errors = np.eye(data.d)[..., None] * np.where(filled, data.error_variances[:, block.places] / spread**2, 1)
         return scaled, errors, filled, data.design[:, block.places], (LOG_2PI + 2 * np.log(spread[:, 0])) @ filled
+
+
+def scoring_statistics(precision: Array, pulls: Array, design: Array, responsibilities: Array) -> Statistics:
+    """From the rows' precisions (S, K, D, D, B), those times their offsets (S, K, D, B), and their design (U, B)."""
+    s, k, d, size = pulls.shape
+    own = responsibilities[:, :k, None]
+    weighted = pulls * own
+    flat = precision.reshape(s, k, d * d, -1)
+    counted = flat * own
+    information = counted @ (design[:, None] * design).reshape(-1, size).T
+    information = information.reshape(s, k, d, d, len(design), len(design)).transpose(0, 1, 4, 2, 5, 3)
+    return {
+        "information": information,
+        "gradient": design @ weighted.mT,
+        "pulls": weighted @ pulls.mT,
+        "curvatures": np.vecdot(counted[:, :, :: d + 1], flat[:, :, :: d + 1]),
+    }
 
 
 def updated_with_errors(

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 from enum import Enum
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -74,6 +75,8 @@ class Measurements(Term):
         if not batch.d:  # the rows have only answers
             return lambda _: Scored(slice(0), 0.0, no_statistics)
         scaled = in_scaled_units(batch, data.stats)
+        if subjects := data.roles.subjects:
+            return partial(subjects.measurements, batch, scaled, data)
         if data.roles.errors is not None:
             return ErrorScorer(scaled, data)
         if isinstance(part, HiddenRows):

@@ -95,6 +95,7 @@ class CellTerm(NamedTerm):
     """Its cells are `data.roles.cells[term]`, (..., N), and its parameters are (C, F)."""
 
     link = Link.PLAIN  # the range of its parameters
+    holds_the_measurements = False  # they are then scored from its cells, and the rows' values only stand in
 
     @abstractmethod
     def log_density(self, parameters: Array, cells: Array) -> Array:
@@ -109,12 +110,16 @@ class CellTerm(NamedTerm):
         """The parameters (S, C, ...), from each class's means of the features (S, C, F)."""
 
     @abstractmethod
-    def cells(self, parameters: Array, rng: Generator) -> Array:
-        """Random cells (..., N), from the parameters (N, ...) of each row's own class."""
+    def cells(self, parameters: Array, like: Array | None, rng: Generator) -> Array:
+        """Random cells (..., N), from the parameters (N, ...) of each row's class, with the gaps of those `like` them."""
 
-    def with_gaps_of(self, cells: Array, others: Array) -> Array:
-        """Random cells, emptied where the others (..., N) are empty."""
+    def in_order(self, cells: Array, columns: Array) -> Array:
+        """For the same rows with their measurements in this order (D)."""
         return cells
+
+    def numbers(self, cells: Array) -> Array:
+        """(Q, N): what K-Means can see of them."""
+        return np.zeros((0, cells.shape[-1]))
 
     def scorer(self, batch: Batch, data: Observations, part: Block) -> Scorer:
         def score(block: Block) -> Scored:
@@ -139,4 +144,5 @@ class CellTerm(NamedTerm):
         return self.with_own(batch, self.link.inverse(coordinates[self.key]))
 
     def draw(self, mixture: Mixture, rows: Rows, rng: Generator) -> Rows:
-        return rows._replace(extras={**rows.extras, self: self.cells(mixture.added[self][rows.source], rng)})
+        cells = self.cells(mixture.added[self][rows.source], rows.extras.get(self), rng)
+        return rows._replace(extras={**rows.extras, self: cells})

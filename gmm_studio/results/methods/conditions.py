@@ -3,11 +3,12 @@
 from collections.abc import Iterator
 from contextlib import suppress
 
-from gmm_studio.messages import UserError, listed, mark, tr
-from gmm_studio.mixture import Regression
+from gmm_studio.messages import UserError, listed, mark, number, tr
 from gmm_studio.results.precision import p_statement
 from gmm_studio.results.questions import rule_sentence, threshold_text
+from gmm_studio.study.preparation.prepared import Prepared
 from gmm_studio.study.preparation.terms import ROLES
+from gmm_studio.study.recipe.combinations import Feature
 from gmm_studio.study.recipe.questions import Questions
 from gmm_studio.study.runs.outcomes import outcome_of
 from gmm_studio.study.runs.predictors import prediction_of, reference_in
@@ -51,11 +52,11 @@ def question_sentences(run: Run, questions: Questions) -> Iterator[str]:
             freedom=test.freedom,
             p=p_statement(test.p_value),
         )
-    if run.intervals and conditions.levels:
+    if run.bootstrap and conditions.levels:
         yield tr("Each level kept its size in every resample.")
-    if run.intervals and conditions.anchors:
+    if run.bootstrap and conditions.anchors:
         yield tr("Each group of controls kept its size in every resample.")
-    if run.level_limits is not None:
+    if run.bootstrap and run.level_limits is not None:
         yield tr("A level's interval was widened to the score interval (Wilson 1927) wherever that reached farther.")
     if threshold := usable_threshold(run, questions):
         yield rule_sentence(threshold.rule, run)
@@ -116,10 +117,33 @@ def role_sentences(run: Run) -> Iterator[str]:
             "that lowered BIC."
         )
     for columns in prepared.design.terms:
-        if run.mixture.d or not columns.levels:  # a latent class model has begun with its answers
-            yield tr(ROLES[columns.role].sentence, names=listed(columns.names))
+        if Feature.ONLY_ANSWERS not in prepared.features:  # such a model has begun with its answers
+            yield ROLES[columns.role].phrase(columns)
+    if prepared.visits:
+        yield from _subject_sentences(prepared)
     if (term := prepared.design.answers) and not term.totals(prepared.data.roles.cells[term].T).all():
         yield tr("Missing answers were treated as missing at random.")
+
+
+def _subject_sentences(prepared: Prepared) -> Iterator[str]:
+    choice = prepared.choice
+    yield tr(
+        "The {rows:,} observations were of {count:,} subjects ({name}), each of which belonged to one component.",
+        rows=prepared.by_row.data.rows,
+        count=prepared.data.rows,
+        name=choice.subject,
+    )
+    if choice.time:
+        yield tr(
+            "Each subject had a {curve} of its own over {name}, whose coefficients were normal within its component "
+            "(Verbeke and Lesaffre 1996). The level is that at {name} = {centre}.",
+            curve=tr("parabola") if choice.curve == "parabola" else tr("line"),
+            name=choice.time,
+            centre=number(prepared.design.time_centre),
+        )
+    else:
+        yield tr("A subject's true values were normal within its component.")
+    yield tr("Observations scattered normally about those, with one residual variance for each variable.")
 
 
 def predictor_sentences(run: Run, questions: Questions) -> Iterator[str]:
@@ -136,7 +160,7 @@ def predictor_sentences(run: Run, questions: Questions) -> Iterator[str]:
         count=prediction.counts.sum(),
         reference=run.names[reference_in(run, questions)],
     )
-    yield tr(
-        "Its Wald tests and intervals included the variance of the first step, from {count} bootstrap resamples.",
-        count=Regression.FIRST_STEP_RESAMPLES,
-    )
+    if prediction.regression.has_first_step:
+        yield tr("Its Wald tests and intervals included the variance of the first step, by the delta method.")
+    else:
+        yield tr("Its Wald tests and intervals took the components as exact, since they had no standard errors.")

@@ -90,7 +90,7 @@ def _model(run: Run) -> Iterator[str]:
         "k": model.k,
         "code": model.family.code,
         "shape": _constraints(model.family, run.mixture.d),
-        "columns": listed(run.prepared.columns),
+        "columns": listed(run.prepared.by_row.columns),
         "n": run.prepared.data.total,
         "version": __version__,
     }
@@ -158,7 +158,7 @@ def _blend(run: Run) -> Iterator[str]:
 
 def _rows(run: Run) -> Iterator[str]:
     """Accounts for every row of data that was not fitted, and every column."""
-    prepared = run.prepared
+    prepared = run.prepared.by_row
     table = prepared.table
     choice = prepared.choice
     eligible = wanted_rows(table, replace(choice, left_out=RowSet()))
@@ -177,7 +177,7 @@ def _rows(run: Run) -> Iterator[str]:
         yield tr("{count:,} observations were excluded manually before fitting.", count=by_hand)
     if uncounted:
         yield tr("{count:,} observations were dropped for a zero or missing count or weight.", count=uncounted)
-    if empty and choice.adjust:
+    if empty and (choice.adjust or choice.subject or choice.exposure):
         yield tr("{count:,} observations were dropped for lack of a covariate or of any value.", count=empty)
     elif empty:
         yield tr("{count:,} observations were dropped for lack of any value.", count=empty)
@@ -215,7 +215,7 @@ def _intervals(run: Run) -> Iterator[str]:
 
 def _cells(run: Run, decisions: Decisions) -> Iterator[str]:
     """What the program decided, with its evidence, and then what the user said."""
-    prepared = run.prepared
+    prepared = run.prepared.by_row
     yield from (str(notice.message) for notice in decisions.notices if notice.is_done)
     choice = replace(decisions.by_hand, columns=prepared.columns)
     rules = choice.rules.for_columns([*prepared.choice.read, *decisions.others])
@@ -388,13 +388,20 @@ def _labels(run: Run) -> Iterator[str]:
 
 
 def _analyses(run: Run) -> Iterator[str]:
-    if intervals := run.intervals:
+    if intervals := run.bootstrap:
         yield tr(
             "95% intervals are percentiles of {count} nonparametric bootstrap resamples (Efron 1979), each fitted "
             "from the reported solution.",
             count=intervals.resamples,
         )
         yield failed_resamples(intervals)
+    elif run.intervals:
+        yield tr(
+            "95% intervals are from the observed information, on the log scale for spreads and rates and the logit "
+            "scale for proportions."
+        )
+        if run.prepared.data.stats.weighted:
+            yield tr("They allowed for the weights by a sandwich estimate.")
     if tests := run.analyses.k_tests:
         yield tr(
             "Models were tested against the same with one component fewer by a parametric bootstrap likelihood-ratio "

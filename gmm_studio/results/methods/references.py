@@ -65,6 +65,10 @@ REFERENCES = {
         "Journal of the American Statistical Association 76, 221–230."
     ),
     "Schwarz 1978": "Estimating the dimension of a model. Annals of Statistics 6, 461–464.",
+    "Verbeke and Lesaffre 1996": (
+        "A linear mixed-effects model with heterogeneity in the random-effects population. "
+        "Journal of the American Statistical Association 91, 217–221."
+    ),
     "Vermunt 2010": (
         "Latent class modeling with covariates: two improved three-step approaches. Political Analysis 18, 450–469."
     ),

@@ -129,8 +129,7 @@ class PlotContext:
     def clusters(self, rows: Observations) -> Array | None:
         if not self.kmeans or self.kmeans.assigning is None:
             return None
-        values = np.vstack([rows.values, rows.design[1:]])
-        return self.kmeans.assigning.clusters(values, self.projection.prepared.for_kmeans.stats.unit)
+        return self.kmeans.assigning.clusters(KMeans.values_of(rows), self.projection.prepared.for_kmeans.stats.unit)
 
     @property
     def marks_disputes(self) -> bool:

@@ -100,7 +100,7 @@ class Projection:
             assert prepared.data.strata
             own = np.flatnonzero(prepared.data.strata.codes == level)
             part = replace(prepared, rows=prepared.rows[own], data=replace(prepared.data.take(own), strata=None))
-            part = replace(part, apart=_apart_in(prepared, level))
+            part = replace(part, apart=_apart_in(prepared, level), visits=None, of_rows=None)
             self.remembered["level", level] = replace(self, prepared=part, whole=self)
         return self.remembered["level", level]
 
@@ -157,7 +157,7 @@ def column_title(prepared: Prepared, column: int) -> str:
     """The name, with its unit and with a scale that the ticks alone would not make plain."""
     name = prepared.columns[column]
     transform = prepared.transforms[column]
-    unit = prepared.table.column(name).unit
+    unit = prepared.table.column(name).unit if name in prepared.table else ""
     title = f"{name} ({unit})" if unit else name
     if transform.is_power:
         return tr("{name}, power scale", name=title)

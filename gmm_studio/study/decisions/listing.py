@@ -13,18 +13,20 @@ from gmm_studio.data.codes import Tally
 from gmm_studio.data.frequencies import Frequencies, frequencies_in
 from gmm_studio.data.table import Kind, Table
 from gmm_studio.messages import Message, UserError
-from gmm_studio.study.decisions import roles
+from gmm_studio.study.decisions import designs, roles
 from gmm_studio.study.decisions.cells import cell_decisions, exact_cells, first_readings
 from gmm_studio.study.decisions.decision import Decision, Reading, Standing, some_of
 from gmm_studio.study.decisions.shapes import logarithm_of, shape_decisions
 from gmm_studio.study.diagnoses.columns import reading_notices
 from gmm_studio.study.notice import Fix, FixableError, Notice
 from gmm_studio.study.preparation.conditions import MOST_LEVELS
+from gmm_studio.study.preparation.prepared import prepare
 from gmm_studio.study.recipe.cells import CellRules
 from gmm_studio.study.recipe.choice import Choice
 from gmm_studio.study.recipe.combinations import Feature, features_of, obstacle
 from gmm_studio.study.recipe.filters import Filters
 from gmm_studio.study.recipe.settings import Settings
+from gmm_studio.work import finish
 
 T = TypeVar("T")
 NOTHING_GIVEN = Choice()
@@ -45,6 +47,10 @@ def _remembered(table: Table, key: object, find: Callable[[], T]) -> T:
 
 def frequencies_of(table: Table) -> Frequencies | None:
     return _remembered(table, "frequencies", lambda: frequencies_in(table))
+
+
+def subjects_of(table: Table) -> Decision | None:
+    return _remembered(table, "subjects", lambda: designs.subjects(table))
 
 
 class Question(FixableError):
@@ -78,7 +84,7 @@ class Decisions:
         for name in choice.columns if not choice.weights else ():  # they say nothing of how often a value was written
             found += self._of_shape(name)
         found += [logarithm_of(name) for name in choice.columns if choice.rules.step_of(name) != 1]
-        key = "roles", choice.columns, choice.roles, choice.amounts, choice.rules, self._filters
+        key = "roles", choice.columns, choice.roles, choice.amounts, choice.subject, choice.rules, self._filters
         return found + _remembered(self.table, key, lambda: list(self._of_roles()))
 
     @property
@@ -120,6 +126,8 @@ class Decisions:
     def _of_roles(self) -> Iterator[Decision]:
         table, choice = self.table, self.choice
         yield from roles.errors(table, choice, self._used)
+        yield from designs.events(table, choice)
+        yield from filter(None, [subjects_of(table)])
         if choice.categories:
             yield roles.answers(table, choice.categories)
         lists_its_values = choice.amounts and len(choice.columns) == 1
@@ -136,7 +144,7 @@ class Decisions:
         }
         choice = self.choice
         for lapsed in earlier:
-            is_a_role = lapsed.code in ("categories", "amounts")  # the user may have built on it
+            is_a_role = lapsed.code in ("categories", "amounts", "events", "subjects")  # the user may have built on it
             if not is_a_role and _identity(lapsed) not in present and lapsed.taken_in(choice):
                 choice = replace(lapsed.undo(choice), columns=choice.columns)
         # Taking one may bring another, as a dilution series brings its logarithm.
@@ -189,7 +197,11 @@ class Decisions:
     @property
     def by_hand(self) -> Choice:
         """The choice without the rules, counts and scales that its decisions tell of themselves."""
-        return reduce(Choice.minus, (replace(reading.says, roles=()) for _, reading in self.taken), self.choice)
+        return reduce(
+            Choice.minus,
+            (replace(reading.says, roles=(), subject=None, time=None) for _, reading in self.taken),
+            self.choice,
+        )
 
 
 def _identity(decision: Decision) -> object:
@@ -245,8 +257,11 @@ def first_choice(
     settings: Settings = USUAL_SETTINGS,
     taken: Collection[str] = (),
     has_columns: bool = False,
+    is_of_values: bool = False,
 ) -> Choice:
     """What is fitted with nothing more said than `given`. The columns `taken` have roles outside the fit.
+
+    `is_of_values` if more is asked, such as a threshold, that needs each row's measurements as they are.
 
     The cells of every column are settled at once, so that making one an outcome later does not outdate the fit.
     """
@@ -257,4 +272,26 @@ def first_choice(
     if table.found.keys() & {"samples", "classes"} and not choice.by and len(table.asked.stack) <= MOST_LEVELS:
         choice = replace(choice, by=table.columns[-2].name)
     measured = [column.name for column in table.columns if column.kind in (Kind.NUMBER, Kind.ANSWER, Kind.ERROR)]
-    return Decisions(table, choice, measured).settled(settings)
+    choice = Decisions(table, choice, measured).settled(settings)
+    if is_of_values:
+        return choice
+    if (due := subjects_of(table)) and due.is_open_in(choice):
+        with_subjects = due.take(choice, due.readings[0])
+        keeps_its_columns = with_subjects.columns == choice.columns or (with_subjects.columns and not has_columns)
+        if keeps_its_columns and _subjects_can_be_fitted(table, with_subjects, settings, taken):
+            return with_subjects
+    for due in () if has_columns else designs.events(table, choice):
+        with_events = due.take(choice, due.readings[0])
+        if due.is_open_in(choice) and not obstacle(features_of(with_events, settings)):
+            return with_events
+    return choice
+
+
+def _subjects_can_be_fitted(table: Table, choice: Choice, settings: Settings, others: Collection[str]) -> bool:
+    """`others` are columns with roles outside the fit, which must have one value for each subject."""
+    try:
+        prepared = finish(prepare(table, replace(choice, by=None if choice.separately else choice.by)))
+    except UserError:
+        return False
+    varies = any(name and (name == choice.subject or prepared.varies_within_subjects(name)) for name in others)
+    return not varies and not obstacle(features_of(choice, settings))

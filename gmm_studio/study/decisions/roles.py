@@ -16,6 +16,7 @@ from gmm_studio.messages import Message
 from gmm_studio.stats.agreement import cross_table
 from gmm_studio.study.decisions.cells import units_of
 from gmm_studio.study.decisions.decision import Decision, Reading, Standing, some_of
+from gmm_studio.study.preparation.subjects import varies_within
 from gmm_studio.study.recipe.choice import MOST_ANSWERS, Choice
 from gmm_studio.study.recipe.filters import OPEN_END, Filters
 
@@ -46,7 +47,12 @@ def with_default_columns(
     taken = {*taken, *choice.named, *(frequencies.amounts if frequencies else ())}
     free = [column for column in table.columns if column.name not in taken and not column.hidden]
     measured = _of_kind(table, free, Kind.NUMBER)
-    if choice.roles:  # there is something to fit already
+    if choice.subject:  # what never changes within a subject describes it, and is not what was measured
+        owners = table.levels(choice.subject)[1][table.is_data]
+        measured = tuple(
+            name for name in measured if varies_within(np.nan_to_num(table.numbers(name)[table.is_data]), owners).any()
+        )
+    if choice.roles or choice.subject:  # there is something to fit already
         return replace(choice, columns=measured)
     if items := _items(
         table, [column for column in free if column.name not in choice.as_written], measured, bool(frequencies)

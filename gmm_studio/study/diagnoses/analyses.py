@@ -19,6 +19,8 @@ def kmeans_scales(prepared: Prepared) -> Notice | None:
     variances = (stats.spread / stats.unit) ** 2
     if len(variances) == 1 or variances.max() < DOMINANT * variances.sum():
         return None
+    if not prepared.columns:
+        return None
     name = prepared.columns[int(variances.argmax())]
     message = Message("K-Means sees little but {name}, whose numbers vary far more than the other columns'.", name=name)
     return Notice("scales", message, (Fix(Message("Standardise"), choice={"standardize": True}),))

@@ -11,6 +11,7 @@ from gmm_studio.data.table import Kind
 from gmm_studio.messages import Message, mark, percent
 from gmm_studio.mixture import (
     DIAGONAL,
+    MOST_BACKGROUND,
     PROPORTIONAL,
     TIED,
     Diagnostics,
@@ -191,6 +192,13 @@ def _unsettled_background(run: Run) -> Notice | None:
     return Notice("background_unknown", message)
 
 
+def _mostly_background(run: Run) -> Notice | None:
+    if (share := run.mixture.background or 0) <= MOST_BACKGROUND:
+        return None
+    message = Message("{share} of the rows fit no group, which is too many to be strays.", share=percent(share))
+    return Notice("mostly_background", message, (Fix(Message("Fit without it"), settings={"background": False}),))
+
+
 def _simpler(run: Run) -> tuple[Fix, ...]:
     fixes = []
     if run.mixture.k > max(len(run.prepared.conditions.anchors), 1):
@@ -297,7 +305,9 @@ def _overlap(run: Run) -> Notice | None:
         share=percent(share),
         sure=percent(SURE),
     )
-    return Notice("overlap", message, (Fix(Message("Show the rows"), show=run.prepared.rows[unsure]),))
+    return Notice(
+        "overlap", message, (Fix(Message("Show the rows"), show=run.prepared.rows_of(np.flatnonzero(unsure))),)
+    )
 
 
 def _repeats_a_column(run: Run) -> Notice | None:
@@ -310,6 +320,8 @@ def _repeats_a_column(run: Run) -> Notice | None:
     for column in table.columns if len(run.groups) > 1 and run.sizes.max() < NEARLY_ALL * run.sizes.sum() else ():
         name = column.name
         if column.kind is not Kind.TEXT or name in known or table.count_different(name, JUDGED_ROWS) > MOST_REPEATED:
+            continue
+        if prepared.varies_within_subjects(name):
             continue
         levels, codes = table.levels(name)
         shape = len(levels) + 1, run.grouped.classes
@@ -360,6 +372,7 @@ def _another_part(run: Run) -> Work[Notice | None]:
 
 
 CHECKS: list[Callable[[Run], Notice | None]] = [
+    _mostly_background,
     _outlier,
     _repeats_a_column,
     _not_converged,

@@ -6,7 +6,7 @@ import numpy as np
 
 from gmm_studio.arrays import Array
 from gmm_studio.messages import Message, Progress, UserError
-from gmm_studio.mixture import FitCheck, GroupedMixture, GroupTest, Intervals, KMeans
+from gmm_studio.mixture import FitCheck, GroupedMixture, GroupTest, Information, Intervals, KMeans, bootstrap
 from gmm_studio.stats.agreement import best_matching, cross_table
 from gmm_studio.study.jobs.sweeps import check_k
 from gmm_studio.study.recipe.combinations import Feature, check_combination
@@ -33,8 +33,10 @@ def kmeans_beside(run: Run, start: KMeansStart) -> Work[KMeansRun]:
     yield progress
     same = start is KMeansStart.SAME
     if same:
-        centres = GroupedMixture(run.fit.step_on(0, run.prepared.transforms).mixture, run.partition).centres
-        first = KMeans(np.pad(centres, ((0, 0), (0, data.d - run.mixture.d))))  # at the adjusters' means
+        start = GroupedMixture(run.fit.step_on(0, run.prepared.transforms).mixture, run.partition).summary
+        events = run.prepared.design.events
+        centres = start.added[events.term][:, : data.d] if events and not start.d else start.means
+        first = KMeans(np.pad(centres, ((0, 0), (0, data.d - centres.shape[1]))))  # at the adjusters' means
     else:
         first = KMeans.best_start(data, len(run.groups), run.settings.seed)
     steps = []
@@ -59,11 +61,8 @@ def matched_kmeans(kmeans: KMeansRun, winners: Array, clusters: Array, counts: A
 
 
 def intervals_of(run: Run, resamples: int, stages: tuple[int, ...] = ()) -> Work[Intervals]:
-    found = yield from narrated(
-        Intervals.by_bootstrap(
-            run.fit, run.partition, resamples, run.settings.seed, run.prepared.apart_sizes.tolist(), stages
-        )
-    )
+    apart = run.prepared.apart_sizes.tolist()
+    found = yield from narrated(bootstrap(run.fit, run.partition, resamples, run.settings.seed, apart, stages))
     if isinstance(found, int):
         raise UserError(
             "No intervals: {failed} of {count} resamples collapsed or did not converge. Try fewer groups.",
@@ -71,6 +70,17 @@ def intervals_of(run: Run, resamples: int, stages: tuple[int, ...] = ()) -> Work
             count=resamples,
         )
     return found
+
+
+def information_of(run: Run, on_request: bool = False) -> Work[Information]:
+    work = Information.of(run.fit, Information.ON_REQUEST if on_request else Information.AT_ONCE)
+    return reported(work, Progress(Message("Working out the standard errors")))
+
+
+def with_standard_errors(run: Run) -> Work[Run]:
+    if run.analyses.information or run.origin.applied:
+        return run
+    return run.analysed(information=(yield from information_of(run)))
 
 
 def check_testable(run: Run) -> None:

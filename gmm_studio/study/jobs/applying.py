@@ -8,7 +8,7 @@ import numpy as np
 from gmm_studio.arrays import Array
 from gmm_studio.data.table import Table, folded
 from gmm_studio.messages import Message, Progress, UserError
-from gmm_studio.mixture import FULL, Family, Fit, GroupedMixture, NewRows, Odds, Transform
+from gmm_studio.mixture import FULL, Events, Family, Fit, GroupedMixture, NewRows, Odds, Transform
 from gmm_studio.study.decisions.decision import Standing
 from gmm_studio.study.decisions.listing import Decisions
 from gmm_studio.study.jobs.fitting import conclude
@@ -16,6 +16,7 @@ from gmm_studio.study.notice import Fix, FixableError
 from gmm_studio.study.preparation.covariates import Covariate
 from gmm_studio.study.preparation.prepared import Prepared, as_saved, scales_of
 from gmm_studio.study.preparation.roles import NO_DESIGN, Design, Question, usable_rows
+from gmm_studio.study.preparation.subjects import degree_of
 from gmm_studio.study.recipe.cells import CellRules, cells_of, set_apart
 from gmm_studio.study.recipe.choice import Choice
 from gmm_studio.study.recipe.combinations import check_combination, features_of
@@ -45,9 +46,13 @@ class SavedModel:
     own_slopes: bool = False
     design: Design = NO_DESIGN
     misfit: tuple[float, ...] = ()  # as NewRows measures it
+    subject: str | None = None  # these three as in a Choice
+    time: str | None = None
+    curve: str = "line"
 
     @property
     def choice(self) -> Choice:
+        events = self.design.events
         choice = Choice(
             self.columns,
             rules=self.rules,
@@ -56,6 +61,11 @@ class SavedModel:
             errors_are=self.errors_are,
             adjust=tuple(adjuster.name for adjuster in self.design.adjusters),
             own_slopes=self.own_slopes,
+            exposure=events and events.exposure,
+            poisson=bool(events and Events(events.term.name).is_poisson),
+            subject=self.subject,
+            time=self.time,
+            curve=self.curve,
             roles=tuple((columns.role, name) for columns in self.design.terms for name in columns.names),
         )
         return replace(choice, **choice.scale_fields(scales_of(self.columns, self.transforms)))
@@ -79,7 +89,7 @@ class SavedModel:
 
     @staticmethod
     def of(run: Run) -> "SavedModel":
-        prepared = run.prepared
+        prepared = run.prepared.by_row
         levels = prepared.conditions.levels
         rules = prepared.choice.rules.spelt_out(prepared.table, prepared.columns)
         return SavedModel(
@@ -98,7 +108,10 @@ class SavedModel:
             errors_are=prepared.choice.errors_are,
             own_slopes=run.fit.model.own_slopes,
             design=prepared.design,
-            misfit=run.origin.misfit if run.origin.applied else NewRows.misfit_of(run.mixture, prepared.data),
+            misfit=run.origin.misfit if run.origin.applied else NewRows.misfit_of(run.mixture, run.fit.data),
+            subject=prepared.choice.subject,
+            time=prepared.choice.time,
+            curve=prepared.choice.curve,
         )
 
 
@@ -113,7 +126,7 @@ def _choice_for(model: SavedModel, table: Table) -> Choice:
     """A code or a limit that the fitted table lacked is still one. A value that the model has a group for is not."""
     _check_table(model, table)
     choice = model.choice
-    mixture = model.grouped.mixture
+    mixture = model.grouped.mixture.marginal(np.arange(len(model.columns)) * (degree_of(choice) + 1))
     for decision in () if table.asked.as_written else Decisions(table, choice).of_cells:
         reading = decision.readings[0]
         is_known = any(
@@ -146,7 +159,7 @@ def applied_run(model: SavedModel, file_name: str, table: Table) -> Work[Run]:
         given=mixture,
         heavy_tails=mixture.tails is not None,
         background=mixture.background is not None,
-        given_scales=model.transforms,
+        given_scales=prepared.transforms,
     )
     check_combination(features_of(prepared.choice, settings, prepared.data))
     if levels := prepared.conditions.levels:

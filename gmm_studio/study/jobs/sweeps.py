@@ -43,7 +43,7 @@ def check_k(prepared: Prepared, k: int) -> None:
 def usable_families(families: list[Family], prepared: Prepared) -> list[Family]:
     if PROPORTIONAL in families and (any(prepared.transforms) or prepared.range_of()[0] < 0):
         raise UserError("Spreads can grow with the means only for values of 0 or more, as they were recorded.")
-    families = [family for family in families if family.suits_errors or Feature.ERRORS not in prepared.features]
+    families = [family for family in families if family.suits_errors or prepared.data.roles.errors is None]
     usable = [family for family in families if prepared.data.stats.ratio <= family.widest_ratio]
     if not usable:
         raise UserError(
@@ -77,7 +77,7 @@ def sweep_models(prepared: Prepared, settings: Settings, plan: SweepPlan) -> Wor
     families = usable_families(wanted, prepared)
     explore = plan.explore - {Part.SCALES} if is_proportional else plan.explore
     highest = min(plan.most, MOST_COMPONENTS, count_distinct(data, plan.most))
-    if prepared.design.answers and not data.d:
+    if prepared.design.answers and Feature.ONLY_ANSWERS in prepared.features:
         highest = next(
             k for k in range(lowest, highest + 1) if k == highest or not prepared.design.answers.can_identify(k + 1)
         )

@@ -10,12 +10,13 @@ import numpy as np
 
 from gmm_studio.arrays import Array
 from gmm_studio.data.table import Table
-from gmm_studio.messages import Message, Progress, UserError, number
+from gmm_studio.messages import Message, Progress, UserError, number, tr
 from gmm_studio.mixture import KMeans, Model, Observations, Scale, Transform, logged_columns, observe
 from gmm_studio.study.diagnoses.columns import empty_columns, layout_notices, redundant_columns, text_cell_notices
 from gmm_studio.study.notice import Fix, FixableError, Notice
 from gmm_studio.study.preparation.conditions import NO_CONDITIONS, Conditions, conditions_of
 from gmm_studio.study.preparation.roles import NO_DESIGN, Design, design_of, roles_of, usable_rows
+from gmm_studio.study.preparation.subjects import Visits, check_repeats, varies_within
 from gmm_studio.study.preparation.terms import ROLES
 from gmm_studio.study.recipe.cells import ApartGroup, cells_of, check_words, set_apart
 from gmm_studio.study.recipe.choice import MOST_FITTED_COLUMNS, Choice
@@ -37,6 +38,43 @@ class Prepared:
     apart: tuple[ApartGroup, ...] = ()
     conditions: Conditions = Conditions()
     design: Design = Design()
+    # Where the observations are subjects: their columns are coefficients, and `rows` has each one's first.
+    visits: Visits | None = None
+    of_rows: "Prepared | None" = None
+
+    @property
+    def by_row(self) -> "Prepared":
+        """With the table's own rows and columns."""
+        return self.of_rows or self
+
+    @property
+    def units(self) -> str:
+        """What the observations are, as a heading."""
+        return tr("Subjects") if self.visits else tr("Rows")
+
+    def by_subject(self) -> "Prepared":
+        if not self.choice.subject:
+            return self
+        visits = Visits.of(self.table, self.choice, self.rows, self.design.time_centre)
+        columns = visits.names(self.columns, self.choice.time)
+        data = visits.observations(self.data)
+        whole = replace(self, columns=columns, rows=self.rows[visits.firsts], data=data, visits=visits, of_rows=self)
+        for name in filter(None, [self.choice.by, self.choice.anchor]):
+            whole.check_one_value_each(name)
+        return whole
+
+    def varies_within_subjects(self, name: str) -> bool:
+        return bool(
+            self.visits and varies_within(self.table.levels(name)[1][self.by_row.rows], self.visits.owners).any()
+        )
+
+    def check_one_value_each(self, name: str) -> None:
+        if self.varies_within_subjects(name):
+            raise UserError("{name} must have one value for each subject, but it varies within some.", name=name)
+
+    def rows_of(self, places: Array) -> Array:
+        """All the table's rows of these observations."""
+        return self.by_row.rows[np.isin(self.visits.owners, places)] if self.visits else self.rows[places]
 
     @cached_property
     def features(self) -> set[Feature]:
@@ -100,6 +138,8 @@ class Prepared:
 
     def places(self, rows: Array) -> Array:
         """The observation for each of these table rows; −1 where the row is not fitted."""
+        if self.visits:
+            return np.append(self.visits.owners, -1)[self.by_row.places(rows)]
         places = np.minimum(np.searchsorted(self.rows, rows), len(self.rows) - 1)
         return np.where(self.rows[places] == rows, places, -1)
 
@@ -163,11 +203,17 @@ def as_saved(
     text_notices = text_cell_notices(table, _read_columns(choice), choice.rules, wanted_rows(table, choice))
     left_aside = [reasons[name] for name in dropped if name in reasons]
     notices = *layout_notices(table, columns), *text_notices, *left_aside
-    return Prepared(table, choice, columns, rows, data, notices, _rows_in_use(table, choice)[0], conditions, design)
+    apart = _rows_in_use(table, choice)[0]
+    return Prepared(table, choice, columns, rows, data, notices, apart, conditions, design).by_subject()
 
 
 def _read_columns(choice: Choice) -> list[str]:
-    return [*choice.columns, *choice.adjust, *filter(None, [choice.amounts])]
+    return [
+        *choice.columns,
+        *choice.adjust,
+        *choice.columns_with("events"),
+        *filter(None, [choice.amounts, choice.time, choice.exposure]),
+    ]
 
 
 def _first_transforms(
@@ -240,14 +286,17 @@ def prepare(table: Table, choice: Choice) -> Work[Prepared]:
             check_combination(features_of(replace(choice, columns=columns).tidied(choice.kinds), data=data))
             design = design_of(table, choice, rows, data.row_counts)
             data = replace(data, strata=strata, roles=roles_of(table, choice, design, columns, rows))
-            return Prepared(table, choice, columns, rows, data, notices, apart, conditions, design)
+            prepared = Prepared(table, choice, columns, rows, data, notices, apart, conditions, design).by_subject()
+            if choice.subject:
+                check_repeats(prepared.data, columns, choice)
+            return prepared
         dropped |= redundant
 
 
 def with_every_column(table: Table, choice: Choice, may_be_constant: bool = False) -> Work[Prepared]:
     """For a caller that needs each column in the result. A copy of others stays, and one with no spread is refused."""
     prepared = yield from prepare(table, choice)
-    if prepared.columns == choice.columns:
+    if prepared.by_row.columns == choice.columns:
         return prepared
     for name in choice.columns:
         values = table.numbers(name)[prepared.rows]
@@ -269,6 +318,10 @@ def _check_choice(table: Table, choice: Choice) -> None:
         raise UserError("The canvas is empty. Drag over it to paint points.")
     if not choice.columns and not any(ROLES[role].has_view for role, _ in choice.roles):
         raise UserError("No column is chosen. Choose one or more columns of numbers to fit.")
+    if choice.time and not choice.subject:
+        raise UserError(
+            "{name} is the time of a subject's rows, so another column must be the subject.", name=choice.time
+        )
     if len(choice.columns) > MOST_FITTED_COLUMNS:
         raise UserError(
             "{count:,} columns are chosen, and one fit takes at most {most}.",

@@ -8,7 +8,7 @@ import numpy as np
 from gmm_studio.arrays import Array
 from gmm_studio.data.table import Column, Table
 from gmm_studio.messages import Message, UserError
-from gmm_studio.mixture import Answers, Roles
+from gmm_studio.mixture import Answers, Events, Roles
 from gmm_studio.study.notice import Fix, FixableError
 from gmm_studio.study.preparation.covariates import (
     Covariate,
@@ -38,10 +38,15 @@ class Design:
 
     adjusters: tuple[Covariate, ...] = ()
     terms: tuple[TermColumns, ...] = ()
+    time_centre: float = 0.0  # at which a subject's level is given
 
     @property
     def questions(self) -> list[Question]:
         return [Question(*pair) for columns in self.terms for pair in zip(columns.names, columns.levels)]
+
+    @property
+    def events(self) -> TermColumns | None:
+        return next((columns for columns in self.terms if isinstance(columns.term, Events)), None)
 
     @property
     def answers(self) -> Answers | None:
@@ -66,6 +71,10 @@ def usable_rows(
     )
     for name, as_levels in zip(choice.adjust, are_levels):
         used = used & filled_rows(table, choice.rules, name, as_levels)
+    for name in filter(None, [choice.subject, choice.time]):
+        used = used & (
+            table.levels(name)[1] >= 0 if name == choice.subject else filled_rows(table, choice.rules, name, False)
+        )
     rows = rows_with_numbers(table, columns, choice.rules, used)
     for role, name in choice.roles:
         rows = np.union1d(rows, np.flatnonzero(used & ROLES[role].filled(table, choice, name)))
@@ -78,7 +87,8 @@ def design_of(table: Table, choice: Choice, rows: Array, counts: Array) -> Desig
     adjusters = covariates_of(table, choice.rules, _adjusters(table, choice), rows, counts)
     if len(choice.columns) * (1 + sum(len(adjuster.centres) for adjuster in adjusters)) > MOST_COEFFICIENTS:
         raise UserError("So many columns cannot be adjusted at once. Fit each on its own, or fewer of them.")
-    return Design(tuple(adjusters), terms)
+    centre = float(choice.rules.numbers(table, choice.time)[rows].mean()) if choice.time else 0.0
+    return Design(tuple(adjusters), terms, centre)
 
 
 def roles_of(table: Table, choice: Choice, design: Design, columns: tuple[str, ...], rows: Array) -> Roles:

@@ -2,16 +2,19 @@
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
+from itertools import product
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from gmm_studio.arrays import Array
 from gmm_studio.data.table import Table
-from gmm_studio.messages import UserError, mark
-from gmm_studio.mixture import Answers, CellTerm
+from gmm_studio.messages import UserError, listed, mark, tr
+from gmm_studio.mixture import Answers, CellTerm, Events
 from gmm_studio.study.preparation.covariates import codes_in, filled_rows
 from gmm_studio.study.recipe.choice import MOST_ANSWERS, Choice
+
+MOST_EVENTS = 1e9
 
 
 @dataclass(frozen=True)
@@ -22,6 +25,7 @@ class TermColumns:
     names: tuple[str, ...]
     term: CellTerm
     levels: tuple[tuple[str, ...], ...] = ()  # of each column, if it has any
+    exposure: str | None = None
 
 
 class Entry(NamedTuple):
@@ -50,6 +54,10 @@ class Role(ABC):
     @abstractmethod
     def settled(self, table: Table, choice: Choice, names: tuple[str, ...], rows: Array) -> TermColumns:
         """From the fitted rows."""
+
+    def phrase(self, columns: TermColumns) -> str:
+        """For the methods."""
+        return tr(self.sentence, names=listed(columns.names))
 
     def filled(self, table: Table, choice: Choice, name: str) -> Array:
         """(rows): those that have a cell to fit."""
@@ -124,4 +132,71 @@ class Categories(Role):
         return found
 
 
-ROLES: dict[str, Role] = {role.key: role for role in [Categories()]}
+class EventCounts(Role):
+    key = "events"
+    word = "events"
+    help = "these columns count events: 0, 1, 2 …"
+    tag = mark("Events")
+    title = mark("Events: fit it as a count, such as of eggs or visits")
+    note = mark("A count with the mean m has the variance m + dispersion × m². Without a dispersion it is Poisson.")
+    has_view = True
+
+    def settled(self, table: Table, choice: Choice, names: tuple[str, ...], rows: Array) -> TermColumns:
+        return TermColumns(self.key, names, Events.of(len(names), choice.poisson), exposure=choice.exposure)
+
+    def phrase(self, columns: TermColumns) -> str:
+        dispersed = mark("The counts in {names} were negative binomial, with a dispersion common to all components.")
+        poisson = mark("The counts in {names} were Poisson within each component.")
+        sentence = tr(poisson if Events(columns.term.name).is_poisson else dispersed, names=listed(columns.names))
+        exposure = columns.exposure and tr("Their means were in proportion to {name}.", name=columns.exposure)
+        return f"{sentence} {exposure}" if exposure else sentence
+
+    def filled(self, table: Table, choice: Choice, name: str) -> Array:
+        """With no exposure there is nothing to count."""
+        exposures = choice.rules.numbers(table, choice.exposure) if choice.exposure else np.ones(table.rows)
+        counts = choice.rules.numbers(table, name)
+        return ~np.isnan(counts + exposures) & ((exposures != 0) | (counts != 0))
+
+    def cells(self, table: Table, choice: Choice, columns: TermColumns, rows: Array) -> Array:
+        counts = np.where(
+            [self.filled(table, choice, name)[rows] for name in columns.names],
+            super().cells(table, choice, columns, rows),
+            np.nan,
+        )
+        for name, own in zip(columns.names, np.nan_to_num(counts)):
+            if choice.rules.has_limits(table, name):
+                raise UserError("{name} has cells that are limits, which have no mean.", name=name)
+            whole = mark("Events are counted in whole numbers from 0, but row {row} of {name} holds {value}.")
+            _refuse(whole, table, name, rows[(own % 1 != 0) | (own < 0) | (own > MOST_EVENTS)])
+        exposures = np.ones(len(rows))
+        if name := columns.exposure:
+            exposures = np.where(np.isnan(counts).all(0), 1, choice.rules.numbers(table, name)[rows])
+            positive = mark("An exposure must be above 0, but row {row} of {name} holds {value}.")
+            _refuse(positive, table, name, rows[exposures <= 0])
+        return np.vstack([counts, exposures])
+
+    def entries(self, columns: TermColumns) -> list[Entry]:
+        labels = [mark("mean for each unit of exposure") if columns.exposure else mark("mean"), mark("dispersion")]
+        pairs = product(labels[: 2 - Events(columns.term.name).is_poisson], columns.names)
+        return [Entry(place, name, label) for place, (label, name) in enumerate(pairs)]
+
+    def by_column(self, columns: TermColumns, values: Array) -> dict[str, Any]:
+        found = {}
+        for place, name in enumerate(columns.names):
+            means, *dispersions = values[:, place :: len(columns.names)].swapaxes(0, 1)
+            found[name] = {"means": means.tolist(), "dispersion": dispersions[0][0].tolist() if dispersions else None}
+        return found
+
+    def parameters(self, columns: TermColumns, values: Array, k: int) -> dict[str, Any]:
+        found = self.by_column(columns, values[:k])
+        return {name: own | {"dispersion": own["dispersion"] or 0.0} for name, own in found.items()}
+
+
+def _refuse(template: str, table: Table, name: str, rows: Array) -> None:
+    if len(rows):
+        raise UserError(
+            template, name=name, row=table.first_row + int(rows[0]), value=table.cell(name, int(rows[0])).strip()
+        )
+
+
+ROLES: dict[str, Role] = {role.key: role for role in [Categories(), EventCounts()]}

@@ -64,6 +64,11 @@ class Choice:
     own_slopes: bool = False
     fixed_shares: bool = False  # the adjusters may not move them, even where that fits better
     roles: tuple[tuple[str, str], ...] = ()  # each a key of `preparation.terms.ROLES`, and a column
+    exposure: str | None = None  # over which each row's events were counted
+    poisson: bool = False  # or they are negative binomial
+    subject: str | None = None  # rows that share its value belong to one group
+    time: str | None = None
+    curve: str = "line"
     kinds: frozenset[tuple[str, str]] = frozenset()  # those of `Questions.kinds` that are of adjusters
     as_written: frozenset[str] = frozenset()  # the columns of which nothing is decided or asked
     decided: frozenset[tuple[str, str, str]] = frozenset()  # the keys of the Decisions that have been taken
@@ -82,13 +87,16 @@ class Choice:
     @property
     def read(self) -> tuple[str, ...]:
         """The columns whose cells the rules apply to."""
-        return (*self.modelled, *sorted({source for _, source in self.errors}))
+        return (
+            *self.modelled,
+            *sorted({source for _, source in self.errors}),
+            *filter(None, [self.time, self.exposure]),
+        )
 
     @property
     def named(self) -> list[str]:
         """Every column that has a role here. One column may hold the errors of several."""
-        others = self.amounts, self.by, self.anchor, *sorted({source for _, source in self.errors})
-        return [*self.modelled, *filter(None, others)]
+        return [*self.read, *filter(None, [self.amounts, self.by, self.anchor, self.subject])]
 
     def tidied(self, kinds: Collection[tuple[str, str]]) -> "Choice":
         """Without what belonged to roles that columns have lost, and with the kinds that bear on the fit.
@@ -99,6 +107,8 @@ class Choice:
             self,
             rules=replace(self.rules, apart=self.rules.for_columns(self.columns).apart),
             errors=frozenset(pair for pair in self.errors if pair[0] in self.columns),
+            exposure=self.exposure if self.columns_with("events") else None,
+            poisson=self.poisson and bool(self.columns_with("events")),
             own_slopes=self.own_slopes and bool(self.adjust),
             fixed_shares=self.fixed_shares and bool(self.adjust),
             kinds=frozenset(pair for pair in kinds if pair[0] in self.adjust),
@@ -171,7 +181,7 @@ class Choice:
     def has_same_rows(self, other: "Choice") -> bool:
         """Whether it differs at most in its scales, so that likelihoods of the recorded values can be compared."""
         fields: tuple[str, ...] = "columns", "counts", "weights", "rules", "left_out", "only", "filters", "by", "anchor"
-        fields += "errors", "errors_are", "adjust", "roles"
+        fields += "errors", "errors_are", "adjust", "roles", "exposure", "subject", "time"
         return all(getattr(self, field) == getattr(other, field) for field in fields)
 
 

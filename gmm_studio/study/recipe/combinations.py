@@ -14,7 +14,11 @@ class Feature(Enum):
 
     ERRORS = mark("known errors")
     ADJUSTERS = mark("adjusters")
-    TERMS = mark("categories")
+    TERMS = mark("categories or events")
+    ONLY_ANSWERS = mark("categories alone")
+    SUBJECTS = mark("subjects")
+    AMOUNTS = mark("counts or weights of rows")
+    APART = mark("values set apart")
     NO_MEASUREMENT = mark("a fit with no measurement")
     INTERVALS = mark("limits, classes or dilution steps")
     SEVERAL_INTERVALS = mark("limits or classes in several columns of a row")
@@ -35,18 +39,21 @@ class Feature(Enum):
 
 
 F = Feature
+# Errors that grow with the values would bend a fitted scale, and bias the shares.
+OF_ERRORS = F.TAILS, F.INTERVALS, F.FITTED_SCALE, F.PARTLY_SHARED_SHAPE, F.PROPORTIONAL, F.HELD_PLACE
 CLASHES = {
-    # Errors that grow with the values would bend a fitted scale, and bias the shares.
-    F.ERRORS: (F.TAILS, F.INTERVALS, F.FITTED_SCALE, F.PARTLY_SHARED_SHAPE, F.PROPORTIONAL, F.HELD_PLACE),
+    F.ERRORS: OF_ERRORS,
     F.ADJUSTERS: (F.PROPORTIONAL, F.HELD_PLACE, F.EACH_LEVEL),
     F.TERMS: (F.EACH_LEVEL, F.EACH_COLUMN),
-    F.NO_MEASUREMENT: (F.ADJUSTERS, F.TAILS, F.BACKGROUND, F.KMEANS, F.FIT_CHECK),
+    F.NO_MEASUREMENT: (F.ADJUSTERS, F.TAILS, F.BACKGROUND, F.FIT_CHECK),
+    F.ONLY_ANSWERS: (F.KMEANS,),
+    F.SUBJECTS: (F.ERRORS, F.ADJUSTERS, F.TERMS, F.AMOUNTS, F.APART, F.BACKGROUND, *OF_ERRORS),
     F.TAILS: (F.SEVERAL_INTERVALS,),
     F.PROPORTIONAL: (F.HELD_PLACE,),
     F.SHARES_BY_LEVEL: (F.HELD_SHARE,),
     F.EACH_LEVEL: (F.FITTED_SCALE,),  # the levels must share one axis
-    F.SPLITTING: (F.ERRORS, F.ADJUSTERS, F.TERMS),
-    F.INSIGHTS: (F.ERRORS, F.ADJUSTERS, F.TERMS),
+    F.SPLITTING: (F.ERRORS, F.ADJUSTERS, F.TERMS, F.SUBJECTS),
+    F.INSIGHTS: (F.ERRORS, F.ADJUSTERS, F.TERMS, F.SUBJECTS),
 }
 
 
@@ -60,6 +67,10 @@ def features_of(choice: Choice, settings: Settings | None = None, data: Observat
         F.ADJUSTERS: choice.adjust,
         F.TERMS: choice.roles,
         F.NO_MEASUREMENT: choice.roles and not d,
+        F.ONLY_ANSWERS: choice.categories and not (d or choice.columns_with("events")),
+        F.SUBJECTS: choice.subject,
+        F.AMOUNTS: choice.amounts,
+        F.APART: choice.rules.apart,
         F.INTERVALS: data and data.most_intervals,
         F.SEVERAL_INTERVALS: data and data.most_intervals > 1,
         F.TAILS: settings and settings.heavy_tails,

@@ -59,6 +59,7 @@ def outcome_of(run: Run, name: str, questions: Questions = NO_QUESTIONS) -> Outc
     groups = len(run.groups)
     rules = prepared.choice.rules
     check_outcome(table, name, questions, rules)
+    prepared.check_one_value_each(name)
     if groups < 2:
         raise UserError("There is only one group, so there is nothing to compare on {name}.", name=name)
     weights = run.labels.sums.bch_weights

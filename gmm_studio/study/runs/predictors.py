@@ -85,16 +85,17 @@ def prediction_of(run: Run, questions: Questions) -> Prediction:
     if run.origin.applied:
         raise UserError("Predictors need groups that were fitted to these rows, and not a saved model's.")
     asked = Questions(predictors=questions.predictors, kinds=questions.kinds)
-    return _prediction(run.prepared, run.fit, partition_of(run.groups), asked, run.settings.seed)
+    return _prediction(run.prepared, run.fit, partition_of(run.groups), asked)
 
 
 @lru_cache(maxsize=2)
-def _prediction(prepared: Prepared, fit: Fit, partition: Partition, questions: Questions, seed: int) -> Prediction:
+def _prediction(prepared: Prepared, fit: Fit, partition: Partition, questions: Questions) -> Prediction:
     table = prepared.table
     rules = prepared.choice.rules
     columns = [questions.column(table, name) for name in questions.predictors]
     is_usable = ~fit.data.strata.is_anchored if fit.data.strata else np.ones(fit.data.rows, bool)
     for column in columns:
+        prepared.check_one_value_each(column.name)
         is_usable &= filled_rows(table, rules, column.name, has_levels(column))[prepared.rows]
     places = np.flatnonzero(is_usable)
     rows = prepared.rows[places]
@@ -106,10 +107,10 @@ def _prediction(prepared: Prepared, fit: Fit, partition: Partition, questions: Q
     entries = entries_of(covariates, table, rules, rows)
     if counts.sum() < ROWS_PER_COEFFICIENT * (len(entries) + 1) * (len(partition) - 1):
         raise too_few
-    prediction = Prediction(finish(Regression.of(fit, partition, places, entries, seed)), covariates, entries, counts)
+    prediction = Prediction(finish(Regression.of(fit, partition, places, entries)), covariates, entries, counts)
 
     def of_only(names: Iterable[str]) -> Prediction:
-        return _prediction(prepared, fit, partition, replace(questions, predictors=tuple(names)), seed)
+        return _prediction(prepared, fit, partition, replace(questions, predictors=tuple(names)))
 
     blamed = [effect.covariate.name for effect in prediction.effects(0) if effect.is_unbounded]
     guilty = tuple(name for name in blamed if len(blamed) > 1 and of_only([name]).effects(0)[0].is_unbounded)

@@ -1,7 +1,7 @@
 """A run: the fit, how it was found, its groups, and what has been worked out from it."""
 
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any
 
 import numpy as np
@@ -20,6 +20,7 @@ from gmm_studio.mixture import (
     Grouping,
     GroupTest,
     History,
+    Information,
     Intervals,
     KMeans,
     KTest,
@@ -50,6 +51,8 @@ ENDINGS = {
 }
 
 NEARLY_ALL = 0.9
+
+_estimates = lru_cache(maxsize=32)(Information.estimates)
 
 
 @dataclass(frozen=True, eq=False)
@@ -86,7 +89,8 @@ class Analyses:
     labels: Labels | None = None  # None until the run has finished
     notices: tuple[Notice, ...] = ()
     kmeans: KMeansRun | None = None
-    intervals: Intervals | None = None
+    intervals: Intervals | None = None  # the bootstrap's
+    information: Information | None = None
     test: GroupTest | None = None
     check: FitCheck | None = None
     model_rows: tuple[ModelRow, ...] = ()  # of any of the sweep's models that a table has needed
@@ -235,10 +239,23 @@ class Run:
         return kmeans.renumbered(self.order) if kmeans and self.is_reordered else kmeans
 
     @property
-    def intervals(self) -> Intervals | None:
+    def bootstrap(self) -> Intervals | None:
         """If they are of the groups as they are joined now."""
         intervals = self.analyses.intervals
         return intervals if intervals and intervals.partition == self.partition else None
+
+    @property
+    def standard_errors(self) -> dict[str, Array]:
+        """By the names of the fields of Intervals and the terms' keys. It is empty if there are none."""
+        information = self.analyses.information
+        return _estimates(information, self.partition)[1] if information and not information.obstacle else {}
+
+    @property
+    def intervals(self) -> Intervals | None:
+        """The bootstrap's, or else those from the standard errors."""
+        if self.bootstrap or not self.standard_errors:
+            return self.bootstrap
+        return _estimates(self.analyses.information, self.partition)[0]
 
     @cached_property
     def criteria(self) -> Criteria:
@@ -271,7 +288,9 @@ class Run:
     def is_identified(self) -> bool:
         """Whether the answers can determine this many classes. If not, their shares and probabilities are withheld."""
         term = self.prepared.design.answers
-        return not term or self.mixture.d > 0 or term.can_identify(self.mixture.k)
+        return (
+            not term or self.mixture.d > 0 or len(self.prepared.design.terms) > 1 or term.can_identify(self.mixture.k)
+        )
 
     @cached_property
     def is_past_a_limit(self) -> Array:
@@ -365,6 +384,12 @@ class Run:
         """(cut-offs, 2): their intervals."""
         return self.intervals.cutoffs[list(self._cutoffs)] if self.intervals else None
 
+    @property
+    def rate_limits(self) -> Array | None:
+        """(cut-offs, 2, 2): the intervals of each one's sensitivity and specificity."""
+        rates = self.intervals.rates if self.intervals else None
+        return None if rates is None else rates[list(self._cutoffs)]
+
     def nearest_cutoff(self, place: float) -> Cutoff:
         """The one that a threshold there stands in for."""
         return min(self.cutoffs, key=lambda cut: (not cut.rising, abs(cut.value - place)))
@@ -384,7 +409,7 @@ class Run:
         found = [replace(notice, message=named(notice.message)) for notice in self.analyses.notices]
         is_alone = self.origin.member != "level" and not self.origin.applied and len(self.groups) > 1
         first = subset(self.prepared) if is_alone else None
-        later = (kmeans_scales(self.prepared) if self.kmeans else None, few_resamples(self.intervals))
+        later = (kmeans_scales(self.prepared) if self.kmeans else None, few_resamples(self.bootstrap))
         return tuple(filter(None, (first, *found, *later)))
 
     def warnings(self, truth: str | None = None, questions: Questions = NO_QUESTIONS) -> tuple[Notice, ...]:

@@ -101,6 +101,8 @@ def threshold_of(run: Run, questions: Questions) -> Threshold | None:
 
 @lru_cache(maxsize=1)
 def _threshold(run: Run, rule: CutoffRule) -> Threshold:
+    if run.prepared.visits:
+        raise UserError("A threshold is for single values, and these are subjects with several.")
     if run.fit.model.own_slopes:
         raise UserError("A threshold cannot be set while each group has a line of its own.")
     if rule.kind == "value":

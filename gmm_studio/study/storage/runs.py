@@ -134,18 +134,18 @@ def saved_run(run: Run) -> SavedRun:
     if sweep:
         recipe = SavedRecipe.of(sweep.prepared.choice, sweep.settings)
         saved_sweep = SavedSweep(
-            recipe, sweep.prepared.transforms, sweep.plan, sweep.optima, sweep.groupings, sweep.complete
+            recipe, sweep.prepared.by_row.transforms, sweep.plan, sweep.optima, sweep.groupings, sweep.complete
         )
     if kmeans:
         centres = np.array([step.centres for step in kmeans.steps])
         saved_kmeans = SavedKMeans(centres, [step.inertia for step in kmeans.steps], kmeans.same_start)
     assert run.fit.ending
     return SavedRun(
-        **{name: getattr(prepared, name) for name in ("columns", "transforms", "conditions", "design")},
+        **{name: getattr(prepared.by_row, name) for name in ("columns", "transforms", "conditions", "design")},
         **{name: getattr(origin, name) for name in ("picked", "applied", "misfit", "member")},
         **{name: getattr(analyses, name) for name in ("intervals", "test", "k_tests", "model_rows")},
         recipe=SavedRecipe.of(prepared.choice, run.settings),
-        rows=prepared.rows.astype(np.int32),
+        rows=prepared.by_row.rows.astype(np.int32),
         mixtures=mixtures,
         steps=np.array([[step.iteration, step.log_likelihood, step.change] for step in run.steps]),
         step_scales=step_scales if run.fit.scales_move else None,

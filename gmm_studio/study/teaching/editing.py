@@ -102,8 +102,9 @@ def with_component(mixture: Mixture | None, data: Observations, columns: list[in
     new = with_mean(Mixture(np.ones(1), data.stats.centre[None], upright[None]), 0, columns, place)
     rng = np.random.default_rng(mixture.k if mixture else 0)  # components with the same answers could never part
     for term, cells in data.roles.cells.items():
-        overall = term.features(cells) @ data.row_counts
-        new = replace(new, added={**new.added, term: term.estimate(overall * rng.uniform(0.5, 2, len(overall)))[None]})
+        overall = term.features(cells) @ data.row_counts / data.total
+        if len(overall):
+            new = term.with_own(new, term.estimate(overall * rng.uniform(0.5, 2, len(overall)))[None])
     if mixture is None:
         return new
     if mixture.k == MOST_COMPONENTS:
