@@ -76,7 +76,9 @@ class User:
         menu = ColumnMenu(self.window, self.session, name)
         for text in texts[:-1]:
             menu = next(sub for sub in menu.findChildren(QMenu) if sub.title().startswith(text))
-        next(action for action in menu.actions() if action.text().startswith(texts[-1])).trigger()
+        more = menu.actions()[-1].menu() if len(texts) == 1 else None
+        actions = [*menu.actions(), *(more.actions() if more else ())]
+        next(action for action in actions if action.text().startswith(texts[-1])).trigger()
 
     def until(self, done):
         self.qtbot.waitUntil(lambda: bool(done()), timeout=60_000)

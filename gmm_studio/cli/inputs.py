@@ -186,7 +186,7 @@ def _check_conditions(study: Study, options: argparse.Namespace) -> None:
     for name, _ in sorted(questions.cutoffs):
         study.table.column(name)
     if not is_line and study.settings.covariance == PROPORTIONAL.code:
-        raise UserError("Proportional spreads need a fit of one column, or --each.")
+        raise UserError("Proportional SDs need a fit of one column, or --each.")
     for flag in ("start", "model") if choice.is_series else ():
         if getattr(options, flag):
             raise UserError("--{flag} is for one fit, so it cannot go with --each or --separately.", flag=flag)

@@ -147,3 +147,20 @@ def lines(rng: Generator) -> Columns:
     intercepts, slopes = np.array([LINES[line] for line in picked]).T
     x = rng.uniform(0, 10, len(picked))
     return {"x": x.round(2), "y": rng.normal(intercepts + slopes * x, 0.5).round(2), "line": picked}
+
+
+def eggs(rng: Generator) -> Columns:
+    """Most sheep shed few eggs, and a quarter shed many."""
+    means = np.where(rng.random(400) < 0.25, 14, 1.6)
+    return {"eggs": rng.poisson(means * rng.gamma(12, 1 / 12, len(means)))}
+
+
+def memory(rng: Generator) -> Columns:
+    """A third of the people decline fast. Visits are about a year apart, and some are missed."""
+    is_fast = rng.random(120) < 1 / 3
+    levels = rng.normal(np.where(is_fast, 48, 52), 4)
+    slopes = rng.normal(np.where(is_fast, -3.2, -0.4), 0.45)
+    people, visits = np.nonzero((rng.random((len(levels), 7)) < 0.85) | (np.arange(7) == 0))
+    years = (visits + rng.uniform(-0.2, 0.2, len(visits)) * (visits > 0)).round(1)
+    scores = rng.normal(levels[people] + slopes[people] * years, 1.8).round(1)
+    return {"patient": [f"P{person + 1:03}" for person in people], "year": years, "memory": scores}

@@ -116,6 +116,11 @@ class Table:
     def rows(self) -> int:
         return len(self.is_data)
 
+    @property
+    def is_users_own(self) -> bool:
+        """Whether it was read from a file or pasted, and is not a sample or made in the program."""
+        return not self.sample and (self.path is not None or self.reading != ReadOptions())
+
     @cached_property
     def data_rows(self) -> int:
         return int(self.is_data.sum())

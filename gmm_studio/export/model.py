@@ -15,6 +15,7 @@ from gmm_studio.export.roles import parameters_as_json
 from gmm_studio.files import format_of, write_whole
 from gmm_studio.messages import UserError
 from gmm_studio.mixture import FAMILIES, FULL, PROPORTIONAL, Family, GroupedMixture, Mixture, Odds, Partition, Subjects
+from gmm_studio.study.jobs.analyses import with_standard_errors
 from gmm_studio.study.jobs.applying import SavedModel
 from gmm_studio.study.preparation.covariates import Covariate
 from gmm_studio.study.preparation.roles import Design
@@ -45,7 +46,9 @@ def component_names(run: Run) -> list[str]:
 
 
 def write_model(run: Run, path: Path) -> Work[None]:
-    return write_document(model_document(run), path)
+    if run.cutoffs:
+        run = yield from with_standard_errors(run)
+    yield from write_document(model_document(run), path)
 
 
 def write_document(document: dict[str, Any], path: Path) -> Work[None]:
@@ -70,6 +73,8 @@ def model_document(run: Run) -> dict[str, Any]:
         "cells": msgspec.to_builtins(saved.rules, order="deterministic"),
         "misfit": saved.misfit,
     }
+    if saved.cutoff_limits:
+        document["cutoffs"] = saved.cutoff_limits
     if saved.compensated:
         document["compensated"] = True
     if saved.subject:
@@ -130,6 +135,7 @@ class _ModelV2(Struct):
     categories: dict[str, _CategoryV3] = {}
     terms: tuple[TermColumns, ...] = ()  # but for the categories
     misfit: tuple[float, ...] = ()
+    cutoffs: tuple[tuple[float, float, float], ...] = ()
     subject: str | None = None
     time: str | None = None
     curve: Literal["line", "parabola"] = "line"
@@ -191,6 +197,7 @@ def model_from(document: Any, file_name: str) -> SavedModel:
                 subject=saved.subject,
                 time=saved.time,
                 curve=saved.curve,
+                cutoff_limits=saved.cutoffs,
                 misfit=saved.misfit if len(saved.misfit) == mixture.d + 1 else (),
             )
     raise UserError("{name} is damaged, or is not a GMM Studio model.", name=file_name)

@@ -1,4 +1,4 @@
-"""The report: the ticked cards, as one HTML file that needs nothing else."""
+"""The report: the ticked cards, as a Word document or as one HTML file that needs nothing else."""
 
 import base64
 from dataclasses import dataclass, replace
@@ -7,13 +7,14 @@ from pathlib import Path
 from string import Template
 
 from gmm_studio.assets import asset
+from gmm_studio.export.word import word_document
 from gmm_studio.files import write_whole
 from gmm_studio.messages import language, tr
 from gmm_studio.results.blocks import Card, Illustration, Listing, Paragraph, block_html, tag
 from gmm_studio.study.runs.run import Run
 from gmm_studio.work import Work
 
-FORMATS = (".html", ".htm")
+FORMATS = (".docx", ".html", ".htm")
 
 
 @dataclass(frozen=True)
@@ -42,9 +43,13 @@ def _section(card: Card, pictures: Pictures) -> str:
 
 
 def write_report(run: Run, cards: list[Card], pictures: Pictures, path: Path) -> Work[None]:
+    title = tr("Groups in “{name}”", name=run.prepared.table.name)
+    cards = [card for card in cards if card.blocks]
+    if path.suffix.lower() == ".docx":
+        return write_whole(path, word_document(title, cards, pictures.charts))
     page = Template(asset("report.html").read_text("utf-8")).substitute(
-        title=escape(tr("Groups in “{name}”", name=run.prepared.table.name)),
-        body="".join(_section(card, pictures) for card in cards if card.blocks),
+        title=escape(title),
+        body="".join(_section(card, pictures) for card in cards),
         language=language(),
     )
     return write_whole(path, page.encode())

@@ -81,7 +81,7 @@ class MainWindow(QMainWindow):
         )
         self.menus = Menus(self._actions, self)
         self.top_bar = TopBar(self.menus, self.fits)
-        self.watch = WatchPlace(self._actions, self.menus.export, presenting)
+        self.watch = WatchPlace(self._actions, self.menus.export, self.menus.lessons, presenting)
         if not presenting:
             self.watch.restoreState(QByteArray.fromHex(preferences["panels"].encode()))
         self.places: dict[str, QWidget] = {"watch": self.watch}

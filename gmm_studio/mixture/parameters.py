@@ -57,7 +57,7 @@ class Parameters:
     means: Array  # (K, D)
     covariances: Array  # (K, D, D); of a t component, the scale matrix
     tails: Any = None  # the degrees of freedom that the components share; None if they are normal
-    background: Any = None  # the weight of the background; None if there is none
+    background: Any = None  # the share of the background; None if there is none
     strays: Strays | None = None  # where its rows lie
     # (T, C): each stratum's own weights. An anchor's are all on one component. `weights` are then those of all the
     # levels together.

@@ -38,7 +38,7 @@ def publish_animation(request: PlotRequest, path: Path) -> Work[None]:
 
 def _with_what_cards_need(subject: Subject, keys: list[str]) -> Work[Run]:
     run = yield from with_standard_errors(subject.run)
-    if "fit" in keys and run.mixture.d and not run.analyses.check and not run.origin.applied:
+    if run.mixture.d and not run.analyses.check and not run.origin.applied:
         run = run.analysed(check=(yield from fit_check_of(run)))
     if "models" in keys:
         run = yield from with_table_of_models(run, subject.models)
@@ -65,7 +65,7 @@ def publish_report(request: PlotRequest, study: Study, path: Path) -> Work[None]
         charts[chart.figure] = captioned.caption, png_of(figure, page)
         yield progress
     frames = []
-    if "convergence" in keys:
+    if "convergence" in keys and path.suffix.lower() != ".docx":
         size = measured_size(partial(animation_frame, request, 0), FILM)
         for position in key_positions(run, REPORT_FRAMES):
             figure = animation_frame(request, position, size)

@@ -26,14 +26,25 @@ from gmm_studio.results.questions import outcome_blocks, threshold_blocks
 from gmm_studio.results.roles import answer_blocks, answers_height, moving_cutoffs, slope_blocks, term_blocks
 from gmm_studio.results.series import series_blocks, series_verdict
 from gmm_studio.results.subject import Subject
-from gmm_studio.results.verdicts import choice_of_model, fit_verdict, meaning, verdict, verdict_sentences
+from gmm_studio.results.verdicts import (
+    choice_of_model,
+    count_verdicts,
+    fit_verdict,
+    meaning,
+    verdict,
+    verdict_sentences,
+    worst_news,
+)
+from gmm_studio.scene.charts.profile import MOST_RANKED
 from gmm_studio.study.jobs.model_choice import rows_for
+from gmm_studio.study.notice import gathered
+from gmm_studio.study.recipe.combinations import Feature, obstacle
+from gmm_studio.study.runs.events import event_cutoffs
 from gmm_studio.study.runs.outcomes import could_be_outcome
 from gmm_studio.study.runs.sweep import Sweep
 from gmm_studio.study.runs.thresholds import usable_threshold
 
 Blocks = Iterator[Block]
-MOST_LISTED = 30
 
 
 def _verdict(subject: Subject) -> Blocks:
@@ -47,18 +58,25 @@ def _verdict(subject: Subject) -> Blocks:
         answer, *rest = choice_of_model(run)
         yield Paragraph(answer, "lead")
         yield Paragraph(" ".join([*rest, *(apart_notes(run.prepared) if run.sweep else ()), run.outcome]))
-    for notice in subject.warnings:
+        yield from (Paragraph(sentence, "warning") for sentence in worst_news(run))
+    for notice in gathered(subject.warnings):
         yield Paragraph(str(notice.message), "note" if notice.is_done else "warning")
 
 
 def _groups(subject: Subject) -> Blocks:
     run = subject.run
     is_wide = len({slot.column for slot, _ in subject.fitted}) > 1
-    yield Illustration("plot", _plot_height(subject), beside=not is_wide and run.mixture.d > 0)
+    yield Illustration(
+        "plot", _plot_height(subject), beside=not is_wide and subject.view.projection_for(run.prepared) != "answers"
+    )
     if subject.series:
         yield from series_blocks(subject)
         return
     yield parameters(run)
+    if run.prepared.choice.time:
+        yield Illustration("coefficients", 85)
+    elif run.prepared.design.events and subject.view.projection_for(run.prepared) != "events":
+        yield Illustration("events", 70)
     yield from term_blocks(run, "groups")
     if parts := tables.added_parts(run):
         yield Listing([], [[name, value] for name, value in parts.items()])
@@ -82,6 +100,12 @@ def _means(subject: Subject) -> Blocks:
 
 def _cutoffs(subject: Subject) -> Blocks:
     run = subject.run
+    if counts := event_cutoffs(run.grouped, run.prepared):
+        rows = [
+            [f"{run.names[below]} | {run.names[above]}", f"{count} | {count + 1}"] for count, below, above in counts
+        ]
+        yield Listing([tr("Between"), tr("Cut-off")], rows)
+        return
     if not run.cutoffs and run.is_past_a_limit.any():
         yield Paragraph(tr("A group lies past a limit, so the cut-off beside it cannot be estimated."))
         return
@@ -92,6 +116,8 @@ def _cutoffs(subject: Subject) -> Blocks:
     yield tables.cutoff_listing(run, subject.view.certainty, threshold.place if threshold else None)
     yield from moving_cutoffs(run)
     yield Paragraph(tables.rates_note(run), "note")
+    if any(cut.rising for cut in run.cutoffs):
+        yield Illustration("roc", 75)
 
 
 def _models(subject: Subject) -> Blocks:
@@ -128,19 +154,19 @@ def _profile(subject: Subject) -> Blocks:
     yield Illustration("profile", 85)
     yield heat_map(subject.run)
     yield Paragraph(tr("Red is above a column's overall mean and blue below; deeper is farther, in its SDs."), "note")
-    if (separations := subject.run.separations) is not None:
-        names = subject.run.prepared.columns
-        listed = tr(", ").join(
-            f"{names[column]} {separations[column]:.0%}" for column in np.argsort(-separations)[:MOST_LISTED]
-        )
-        yield Paragraph(tr("How much of each column's variance lies between the groups: {listed}.", listed=listed))
+    if len(subject.run.groups) > 1:
+        yield Illustration("columns", 28 + 4.5 * min(subject.run.mixture.d, MOST_RANKED))
 
 
 def _fit(subject: Subject) -> Blocks:
     run = subject.run
     if run.analyses.check:
         yield Paragraph(fit_verdict(run))
-    yield Illustration("quantiles", 25 + 42 * (1 + (run.mixture.d > 3) + (run.mixture.d > 6)))
+    if run.mixture.d:
+        yield Illustration("quantiles", 25 + 42 * (1 + (run.mixture.d > 3) + (run.mixture.d > 6)))
+    if events := run.prepared.design.events:
+        yield Paragraph(" ".join(sentence for _, sentence in count_verdicts(run)))
+        yield Illustration("rootogram", 25 + 42 * min((len(events.names) + 1) // 2, 4))
 
 
 def _crossed(subject: Subject) -> Blocks:
@@ -156,12 +182,8 @@ def _crossed(subject: Subject) -> Blocks:
 
 def _odd_rows(subject: Subject) -> Blocks:
     run = subject.run
-    for title, values in (
-        (tr("The least certain rows"), run.labels.certainty),
-        (tr("The least likely rows"), run.labels.log_density),
-    ):
-        yield Paragraph(title, "heading")
-        yield tables.row_listing(run, tables.lowest(values), subject.row_names)
+    yield Paragraph(tr("The least certain rows"), "heading")
+    yield tables.row_listing(run, tables.lowest(run.labels.certainty), subject.row_names)
 
 
 def _kmeans(subject: Subject) -> Blocks:
@@ -222,12 +244,15 @@ def _has_other_columns(subject: Subject) -> bool:
 
 
 def _has_one_border(subject: Subject) -> bool:
-    return subject.run.mixture.d == 1 and subject.run.fit.data.roles.have_one_border and len(subject.run.groups) > 1
+    run = subject.run
+    has_one = run.mixture.d == 1 and run.fit.data.roles.have_one_border and len(run.groups) > 1
+    return has_one or bool(event_cutoffs(run.grouped, run.prepared))
 
 
 def _can_check(subject: Subject) -> bool:
     run = subject.run
-    return run.mixture.d > 0 and (bool(run.prepared.data.exact_cells.all()) or _was_fitted(subject))
+    has_values = bool(run.mixture.d or run.prepared.design.events)
+    return has_values and (bool(run.prepared.data.exact_cells.all()) or _was_fitted(subject))
 
 
 def _can_cross(subject: Subject) -> bool:
@@ -250,7 +275,7 @@ CARDS = {  # what a paper reports comes first, and then what checks it
     "verdict": CardKind(mark("Verdict"), _verdict, of_series=True),
     "changes": CardKind(mark("What changed"), change_blocks, lambda subject: subject.changes, of_series=True),
     "groups": CardKind(mark("The groups"), _groups, of_series=True),
-    "profile": CardKind(mark("Profile"), _profile, lambda subject: subject.run.mixture.d > 1),
+    "profile": CardKind(mark("Profile"), _profile, lambda subject: len(subject.run.prepared.by_row.columns) > 1),
     "answers": CardKind(mark("Answers"), answer_blocks, lambda subject: subject.run.prepared.design.questions),
     "slopes": CardKind(
         mark("Slopes"), slope_blocks, lambda subject: subject.run.prepared.design.adjusters, of_series=True
@@ -298,7 +323,7 @@ CARDS = {  # what a paper reports comes first, and then what checks it
     "kmeans": CardKind(
         mark("EM beside K-Means"),
         _kmeans,
-        lambda subject: _was_fitted(subject) and subject.run.mixture.d,
+        lambda subject: _was_fitted(subject) and not obstacle(subject.run.prepared.features, [Feature.KMEANS]),
         reported=False,
     ),
     "convergence": CardKind(mark("Convergence"), _convergence, _was_fitted, reported=False),

@@ -24,7 +24,7 @@ from gmm_studio.results.precision import (
 from gmm_studio.study.runs.run import Run
 
 LEAST_SHOWN = 0.001  # a new table may well have none of a group, which needs no more decimals
-MOST_CORRELATIONS = 10
+MOST_CORRELATIONS = 6
 INDENT = NO_BREAK * 4
 
 
@@ -63,9 +63,9 @@ def parameters(run: Run, one_number_a_cell: bool = False) -> Listing:
 
 def parameter_notes(run: Run) -> Iterator[str]:
     if run.prepared.choice.errors:
-        yield tr("The spreads are the groups' own, with the measurement errors taken out.")
+        yield tr("The SDs are the groups' own, with the measurement errors taken out.")
     if run.prepared.visits:
-        yield tr("The spreads are between subjects, with the scatter of their rows taken out.")
+        yield tr("The SDs are between subjects, with the scatter of their rows taken out.")
     if time := run.prepared.choice.time:
         yield tr("A level is that at {name} = {centre}.", name=time, centre=number(run.prepared.design.time_centre))
     if run.prepared.design.adjusters:
@@ -207,7 +207,10 @@ def _correlations(run: Run) -> Iterator[list[str]]:
     correlations = summary.covariances / (summary.spreads[:, :, None] * summary.spreads[:, None])
     strengths = np.abs(correlations).max(0)
     names = run.prepared.columns
+    is_shared = np.allclose(correlations, correlations[0]) and len(correlations) > 1
     for i, j in sorted(sorted(_pairs(run), key=lambda pair: -strengths[pair])[:MOST_CORRELATIONS]):
         title = tr("Correlation of {one} and {other}", one=names[i], other=names[j])
         own = run.withheld(run.withheld(correlations[:, i, j], i), j)
+        if is_shared:
+            title, own = tr("{figure}, in every group", figure=title), np.fmax.reduce(own, keepdims=True)
         yield [title, *("–" if np.isnan(value) else f"{value:z.2f}" for value in own)]

@@ -140,8 +140,8 @@ def as_whole_percent(share: float) -> str:
 
 def answer_blocks(subject: Subject) -> Iterator[Block]:
     run = subject.run
-    if subject.view.projection_for(run.prepared) != "answers" and run.is_identified:
-        yield Illustration("answers", answers_height(run))
+    if run.is_identified:
+        yield Illustration("classes", 85)
     yield from term_blocks(run, "answers")
     yield Paragraph(interval_note(run), "note")
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from gmm_studio.arrays import Array
 from gmm_studio.messages import mark, number, tr
-from gmm_studio.mixture import Cutoff, Estimates, Information, Intervals, Obstacle, Scale
+from gmm_studio.mixture import FEW_ROWS, Cutoff, Estimates, Information, Intervals, Obstacle, Scale
 from gmm_studio.results.blocks import Listing
 from gmm_studio.results.precision import as_places, estimate, span
 from gmm_studio.stats.agreement import Agreement
@@ -64,7 +64,7 @@ def failed_resamples(intervals: Intervals) -> str:
         return ""
     if intervals.weights_use_all:
         return tr(
-            "Resamples that collapsed or did not converge ({failed}) were used for the weights only.",
+            "Resamples that collapsed or did not converge ({failed}) were used for the shares only.",
             failed=intervals.failed,
         )
     return tr("Resamples that collapsed or did not converge ({failed}) were left out.", failed=intervals.failed)
@@ -201,9 +201,9 @@ def method_comparison(run: Run, truth: str | None) -> Listing:
     assert run.kmeans
     moves = run.kmeans.steps
     if run.grouped.has_joins:
-        assumes = tr("Each group is one or more components, with their own weights")
+        assumes = tr("Each group is one or more components, with their own shares")
     else:
-        assumes = tr("Each group is a component with its own weight")
+        assumes = tr("Each group is a component with its own share")
     rows = [
         [tr("Assumes"), assumes, tr("Groups are round and alike in size")],
         [
@@ -213,7 +213,7 @@ def method_comparison(run: Run, truth: str | None) -> Listing:
         ],
         [
             tr("Update"),
-            tr("Weights, means, covariances ({count} numbers)", count=run.fit.free_parameters),
+            tr("Shares, means, covariances ({count} numbers)", count=run.fit.free_parameters),
             tr("Centres only ({count} numbers)", count=moves[-1].centres.size),
         ],
         [

@@ -1,16 +1,20 @@
 """Results as sentences."""
 
 import math
+from collections.abc import Iterator
 
-from gmm_studio.messages import listed, tr
+from gmm_studio.messages import listed, percent, tr
 from gmm_studio.mixture import Criteria, GroupTest, ModelOptimum
 from gmm_studio.results.groupings import answer_of, groups_in_words
+from gmm_studio.study.runs.events import CountBars
 from gmm_studio.study.runs.run import Run
 from gmm_studio.study.runs.sweep import Sweep
 from gmm_studio.study.wording import family_title, parts_title
 
 MOST_RIVALS = 3
 MOST_NAMED = 8
+MISFIT = 0.01  # the p-value under which counts do not fit
+MANY_STARTS = 5
 
 
 def model_name(optimum: ModelOptimum, sweep: Sweep) -> str:
@@ -98,6 +102,8 @@ def choice_of_model(run: Run) -> list[str]:
     """How the run came by its number of groups. Where the user overruled a verdict, that is said first."""
     sweep = run.sweep
     groups = groups_in_words(len(run.groups))
+    if any(notice.code == "mostly_background" for notice in run.analyses.notices):
+        return [tr("This model does not describe these data.")]
     if joined_by_hand(run):
         lead = tr("{groups}, as you joined the components.", groups=groups)
     elif sweep and run.origin.picked:
@@ -105,7 +111,11 @@ def choice_of_model(run: Run) -> list[str]:
     elif sweep:
         return [*filter(None, verdict_sentences(sweep))]
     else:
-        return [tr("The number of groups, {k}, was set by hand.", k=run.mixture.k)]
+        shares = run.whole_shares[: len(run.groups)]
+        lead = tr("{groups}.", groups=groups)
+        if len(shares) > 1 and run.is_identified:
+            lead = tr("{groups}, with shares of {shares}.", groups=groups, shares=listed([*map(percent, shares)]))
+        return [lead, tr("Their number was set by hand; Find would test it.")]
     if not sweep or not sweep.complete:
         return [lead]
     return [lead, tr("The program's own answer was: {answer}", answer=verdict_sentences(sweep)[0])]
@@ -170,3 +180,30 @@ def fit_verdict(run: Run) -> str:
     if check.rows < round(run.prepared.data.total):
         sentence += " " + tr("A random {count:,} rows were checked.", count=check.rows)
     return sentence
+
+
+def count_verdicts(run: Run) -> Iterator[tuple[bool, str]]:
+    """For each column of counts with enough different values to test: whether it fails, and the sentence."""
+    for bars in CountBars.all_of(run.prepared):
+        if (p := bars.misfit(run.grouped)) is None:
+            continue
+        words = {"name": bars.name, "p": "p < 0.001" if p < 0.001 else f"p = {p:.2g}"}
+        if p < MISFIT:
+            yield True, tr("The counts in {name} differ from what the model expects (χ² test, {p}).", **words)
+        else:
+            yield False, tr("The counts in {name} are about what the model expects (χ² test, {p}).", **words)
+
+
+def worst_news(run: Run) -> Iterator[str]:
+    """What a reader of the verdict alone must not miss."""
+    if run.analyses.check and not run.analyses.check.fits:
+        yield f"{tr('Does it fit?')} {fit_verdict(run)}"
+    yield from (sentence for fails, sentence in count_verdicts(run) if fails)
+    search = run.fit.search
+    if search and search.starts >= MANY_STARTS and run.mixture.k > 1 and (run.grouping or not run.origin.picked):
+        others = search.optima[0].reached - (not run.origin.grouping)
+        if others <= 0:
+            yield tr(
+                "No other start reached this fit ({starts} were tried), so a better one may have been missed.",
+                starts=search.starts,
+            )

@@ -10,8 +10,9 @@ from gmm_studio.scene.charts.levels import level_means, level_shares
 from gmm_studio.scene.charts.model_choice import model_choice
 from gmm_studio.scene.charts.outcomes import outcome_chart
 from gmm_studio.scene.charts.predictors import share_curves
-from gmm_studio.scene.charts.profile import profile
-from gmm_studio.scene.charts.quantiles import quantiles
+from gmm_studio.scene.charts.profile import answer_profile, profile, ranked_columns
+from gmm_studio.scene.charts.quantiles import quantiles, rootograms
+from gmm_studio.scene.charts.roc import roc_curves
 from gmm_studio.scene.charts.timeline import likelihood, traces
 from gmm_studio.scene.insights.views import shown_figure
 from gmm_studio.scene.page import dressed
@@ -95,11 +96,33 @@ FIGURES = {
         mark("Number of groups"), _choice, lambda request, run: run.sweep and not run.sweep.plan.is_find
     ),
     "profile": FigureKind(mark("Profile"), _profile, lambda request, run: run.mixture.d > 1),
+    "columns": FigureKind(
+        mark("Which columns separate the groups"),
+        lambda request, run, size: ranked_columns(run),
+        lambda request, run: run.mixture.d > 1 and len(run.groups) > 1,
+    ),
+    "classes": FigureKind(
+        mark("Profile of the answers"),
+        lambda request, run, size: answer_profile(run, request.palette),
+        lambda request, run: run.prepared.design.questions and run.finished and run.is_identified,
+    ),
+    "roc": FigureKind(
+        mark("ROC curve"), lambda request, run, size: roc_curves(run), lambda request, run: run.finished and run.cutoffs
+    ),
     "trend": FigureKind(
         mark("Against the adjuster"), partial(_viewed, "trend"), lambda request, run: run.prepared.design.adjusters
     ),
     "answers": FigureKind(
         mark("Answers"), partial(_viewed, "answers"), lambda request, run: run.prepared.design.questions
+    ),
+    "events": FigureKind(
+        mark("Counts of events"), partial(_viewed, "events"), lambda request, run: run.prepared.design.events
+    ),
+    "rootogram": FigureKind(
+        mark("Rootogram"), lambda request, run, size: rootograms(run), lambda request, run: run.prepared.design.events
+    ),
+    "coefficients": FigureKind(
+        mark("Level against slope"), partial(_viewed, "pair"), lambda request, run: run.prepared.choice.time
     ),
     "predictors": FigureKind(
         mark("Shares by predictor"),

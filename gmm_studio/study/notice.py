@@ -1,11 +1,11 @@
 """Something that the user should know, and what can be done about it."""
 
-from collections.abc import Callable
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
 from gmm_studio.arrays import Array
-from gmm_studio.messages import Message, UserError
+from gmm_studio.messages import Message, UserError, listed
 from gmm_studio.study.recipe.choice import Choice
 
 
@@ -51,3 +51,19 @@ class FixableError(UserError):
 
 def problem_notice(error: UserError) -> Notice:
     return Notice("problem", error, error.fixes if isinstance(error, FixableError) else ())
+
+
+def gathered(notices: Iterable[Notice]) -> list[Notice]:
+    """Three or more that say the same of different columns are one, with the fixes of the first."""
+    kinds: dict[tuple[str, str], list[Notice]] = {}
+    for notice in notices:
+        kinds.setdefault((notice.code, notice.message.template), []).append(notice)
+    found = []
+    for first, *others in kinds.values():
+        names = [str(other.message.arguments.get("name", "")) for other in others]
+        if len(others) < 2 or not all(names) or first.is_done:
+            found += [first, *others]
+        else:
+            message = Message("{first} Much the same holds for {names}.", first=first.message, names=listed(names))
+            found.append(replace(first, message=message))
+    return found

@@ -113,6 +113,6 @@ PRESET_TITLES = {
 PROFILE_OPTIONS = {
     "profile_units": (mark("Original units"), mark("Each column in its own units. This suits columns on one scale.")),
     "profile_in_order": (mark("Table's order"), mark("Otherwise the columns that separate the groups best come first")),
-    "profile_bands": (mark("Bands"), mark("Show each group's spread about its line")),
+    "profile_bands": (mark("Bands"), mark("Show each group's SD about its line")),
     "shares": (mark("Shares in the legend"), mark("Give each group's share after its name")),
 }

@@ -47,7 +47,7 @@ def family_title(family: Family, d: int) -> str:
     if d == 0:
         return tr("Latent classes")
     if d == 1:
-        return tr("Own spread") if family.own_volume else tr("Equal spread")
+        return tr("Own SD") if family.own_volume else tr("Equal SD")
     return tr(FAMILY_TITLES.get(family.code, family.code))
 
 

@@ -479,7 +479,7 @@
    <translation>大小不等</translation>
   </message>
   <message>
-   <source>Unequal spreads</source>
+   <source>Unequal SDs</source>
    <translation>离散程度不等</translation>
   </message>
   <message>
@@ -987,7 +987,7 @@
    <translation>固定其均值</translation>
   </message>
   <message>
-   <source>Hold its spread</source>
+   <source>Hold its SD</source>
    <translation>固定其标准差</translation>
   </message>
   <message>
@@ -1935,11 +1935,11 @@
    <translation>{name} 的均值</translation>
   </message>
   <message>
-   <source>Spread of {name}</source>
+   <source>SD of {name}</source>
    <translation>{name} 的标准差</translation>
   </message>
   <message>
-   <source>Weight</source>
+   <source>Share</source>
    <translation>权重</translation>
   </message>
   <message>
@@ -1947,7 +1947,7 @@
    <translation>相关系数</translation>
   </message>
   <message>
-   <source>Weights are scaled to add up to 1. The true groups are drawn faintly under the fit.</source>
+   <source>Shares are scaled to add up to 1. The true groups are drawn faintly under the fit.</source>
    <translation>权重会按比例缩放，使总和为 1。真实组以淡色画在拟合结果之下。</translation>
   </message>
   <message>
@@ -1955,7 +1955,7 @@
    <translation>请输入一个数，例如 12.5。</translation>
   </message>
   <message>
-   <source>Weights and spreads must be above 0, and correlations between −1 and 1.</source>
+   <source>Shares and SDs must be above 0, and correlations between −1 and 1.</source>
    <translation>权重和标准差必须大于 0，相关系数必须在 −1 与 1 之间。</translation>
   </message>
   <message>
@@ -2535,7 +2535,7 @@
    <translation>分量</translation>
   </message>
   <message>
-   <source>Weight π</source>
+   <source>Share π</source>
    <translation>权重 π</translation>
   </message>
   <message>
@@ -4287,7 +4287,7 @@
    <translation>保留了似然最高的非退化解。</translation>
   </message>
   <message>
-   <source>the weight of component {name}</source>
+   <source>the share of component {name}</source>
    <translation>分量 {name} 的权重</translation>
   </message>
   <message>
@@ -4295,7 +4295,7 @@
    <translation>分量 {name} 的均值</translation>
   </message>
   <message>
-   <source>the spread of component {name}</source>
+   <source>the SD of component {name}</source>
    <translation>分量 {name} 的离散程度</translation>
   </message>
   <message>
@@ -4303,7 +4303,7 @@
    <translation>自由度</translation>
   </message>
   <message>
-   <source>the weight of the background</source>
+   <source>the share of the background</source>
    <translation>背景的权重</translation>
   </message>
   <message>
@@ -4451,7 +4451,7 @@
    <translation>合计</translation>
   </message>
   <message>
-   <source>The spreads are the groups' own, with the measurement errors taken out.</source>
+   <source>The SDs are the groups' own, with the measurement errors taken out.</source>
    <translation>这里的离散程度是各组自身的，已扣除测量误差。</translation>
   </message>
   <message>
@@ -4795,7 +4795,7 @@
    <translation>其中不含背景。</translation>
   </message>
   <message>
-   <source>Resamples that collapsed or did not converge ({failed}) were used for the weights only.</source>
+   <source>Resamples that collapsed or did not converge ({failed}) were used for the shares only.</source>
    <translation>坍缩或未收敛的重抽样（{failed} 次）仅用于权重。</translation>
   </message>
   <message>
@@ -4847,11 +4847,11 @@
    <translation>{name} 的 asinh 系数</translation>
   </message>
   <message>
-   <source>Each group is one or more components, with their own weights</source>
+   <source>Each group is one or more components, with their own shares</source>
    <translation>每组由一个或多个分量组成，各有权重</translation>
   </message>
   <message>
-   <source>Each group is a component with its own weight</source>
+   <source>Each group is a component with its own share</source>
    <translation>每组是一个有自己权重的分量</translation>
   </message>
   <message>
@@ -4879,7 +4879,7 @@
    <translation>更新</translation>
   </message>
   <message>
-   <source>Weights, means, covariances ({count} numbers)</source>
+   <source>Shares, means, covariances ({count} numbers)</source>
    <translation>权重、均值和协方差（{count} 个数）</translation>
   </message>
   <message>
@@ -5151,7 +5151,7 @@
    <translation>随 {name} 的斜率</translation>
   </message>
   <message>
-   <source>Spread on the fitted scale</source>
+   <source>SD on the fitted scale</source>
    <translation>拟合尺度上的离散程度</translation>
   </message>
   <message>
@@ -5183,19 +5183,19 @@
    <translation>5 标注</translation>
   </message>
   <message>
-   <source>Guess each component's weight, and its probability p of each answer a.</source>
+   <source>Guess each component's share, and its probability p of each answer a.</source>
    <translation>先猜测每个分量的权重，以及它给出每个答案 a 的概率 p。</translation>
   </message>
   <message>
-   <source>Guess each component's weight, its spread, and its line, with the slope b along the adjuster z.</source>
+   <source>Guess each component's share, its SD, and its line, with the slope b along the adjuster z.</source>
    <translation>先猜测每个分量的权重、离散程度和直线，b 是沿协变量 z 的斜率。</translation>
   </message>
   <message>
-   <source>Guess each component's weight, mean and spread. A row's own error e widens the spread for it.</source>
+   <source>Guess each component's share, mean and SD. A row's own error e widens the SD for it.</source>
    <translation>先猜测每个分量的权重、均值和离散程度。每行自身的误差 e 会加大它的离散程度。</translation>
   </message>
   <message>
-   <source>Guess each component's weight, mean and spread.</source>
+   <source>Guess each component's share, mean and SD.</source>
    <translation>先猜测每个分量的权重、均值和离散程度。</translation>
   </message>
   <message>
@@ -5351,7 +5351,7 @@
    <translation>分量 {name} 的均值，{column}</translation>
   </message>
   <message>
-   <source>Spread of component {name}, {column}</source>
+   <source>SD of component {name}, {column}</source>
    <translation>分量 {name} 的标准差，{column}</translation>
   </message>
   <message>
@@ -6075,7 +6075,7 @@
    <translation>使用更简单的形状</translation>
   </message>
   <message>
-   <source>Group {name} lies almost wholly past a limit of {column}, so its centre and spread there are not given.</source>
+   <source>Group {name} lies almost wholly past a limit of {column}, so its centre and SD there are not given.</source>
    <translation>组 {name} 几乎全部位于 {column} 的界限之外，因此不给出它在该列的中心和离散程度。</translation>
   </message>
   <message>
@@ -6123,7 +6123,7 @@
    <translation>第 {name} 组太宽，以致较窄一组两侧的数值都被标为该组。{values} 处的界值通常只是正态曲线的形状造成的，并非真实的阈值。</translation>
   </message>
   <message>
-   <source>Use equal spreads</source>
+   <source>Use equal SDs</source>
    <translation>使用相等的方差</translation>
   </message>
   <message>
@@ -6183,7 +6183,7 @@
    <translation>此检验最多支持 {most:,} 行。行数更多时请依据 BIC。</translation>
   </message>
   <message>
-   <source>Every weight is held, so there is none left for another group. Let one go, and test again.</source>
+   <source>Every share is held, so there is none left for another group. Let one go, and test again.</source>
    <translation>所有权重都已固定，没有余量留给另一组。请放开一个后再检验。</translation>
   </message>
   <message>
@@ -6267,7 +6267,7 @@
    <translation>无法找出 {k} 个组：数据中只有 {count} 个不同的行。</translation>
   </message>
   <message>
-   <source>Spreads can grow with the means only for values of 0 or more, as they were recorded.</source>
+   <source>SDs can grow with the means only for values of 0 or more, as they were recorded.</source>
    <translation>只有按原样记录且不小于 0 的数值，离散度才能随均值增大。</translation>
   </message>
   <message>
@@ -6323,7 +6323,7 @@
    <translation>否则最能区分各组的列排在前面</translation>
   </message>
   <message>
-   <source>Show each group's spread about its line</source>
+   <source>Show each group's SD about its line</source>
    <translation>显示各组在其折线周围的离散程度</translation>
   </message>
   <message>
@@ -6503,7 +6503,7 @@
    <translation>完全、共用、轴向和圆形以外的形状</translation>
   </message>
   <message>
-   <source>a held mean or spread</source>
+   <source>a held mean or SD</source>
    <translation>固定的均值或离散程度</translation>
   </message>
   <message>
@@ -6731,11 +6731,11 @@
    <translation>均值必须是普通的有限数。</translation>
   </message>
   <message>
-   <source>This weight cannot change, since no other weight is free to make up the total.</source>
+   <source>This share cannot change, since no other share is free to make up the total.</source>
    <translation>此权重无法更改，因为没有其他可变的权重来补足总和。</translation>
   </message>
   <message>
-   <source>A weight must be above 0% and below {most:.0%}.</source>
+   <source>A share must be above 0% and below {most:.0%}.</source>
    <translation>权重必须大于 0% 且小于 {most:.0%}。</translation>
   </message>
   <message>
@@ -6743,7 +6743,7 @@
    <translation>自由度必须在 {least:g} 到 {most:g} 之间。</translation>
   </message>
   <message>
-   <source>A spread must be above 0, and of a size like the data's.</source>
+   <source>An SD must be above 0, and of a size like the data's.</source>
    <translation>标准差必须大于 0，且与数据的量级相当。</translation>
   </message>
   <message>
@@ -6911,11 +6911,11 @@
    <translation>潜在类别</translation>
   </message>
   <message>
-   <source>Own spread</source>
+   <source>Own SD</source>
    <translation>方差各异</translation>
   </message>
   <message>
-   <source>Equal spread</source>
+   <source>Equal SD</source>
    <translation>方差相等</translation>
   </message>
   <message>
@@ -6967,7 +6967,7 @@
    <translation>EM 找到了一个约 64 英寸的较矮的组和一个约 70 英寸的较高的组。两组的标准差几乎相同，约为 2.4 英寸。共用一个标准差的模型更简单，拟合得同样好，因此得分更优（BIC 更低）。</translation>
   </message>
   <message>
-   <source>Set Shape to “Equal spread”, and fit again.</source>
+   <source>Set Shape to “Equal SD”, and fit again.</source>
    <translation>把“形状”设为“方差相等”，再拟合一次。</translation>
   </message>
   <message>

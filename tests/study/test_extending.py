@@ -72,7 +72,7 @@ def test_a_term_is_fitted_bootstrapped_reported_saved_and_reopened(cli, monkeypa
     assert rates == pytest.approx([3, 14], rel=0.08)
     assert (limits[:, 0] < rates).all() and (limits[:, 1] > rates).all() and np.ptp(limits, axis=1).max() < 2
     page = Path("r.html").read_text("utf-8")
-    assert "eggs followed a Poisson law." in page and "<td>eggs</td><td>mean</td>" in page and "--tallies eggs" in page
+    assert "eggs followed a Poisson law." in page and ">eggs</td>" in page and "--tallies eggs" in page
     assert cli("export", "p.gmmstudio", "--json") == first
     cli("apply", "m.json", "t.csv", "--labels", "applied.csv")
     assert Path("applied.csv").read_bytes() == Path("fit.csv").read_bytes()

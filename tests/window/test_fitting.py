@@ -186,7 +186,7 @@ def test_the_sweep_fills_its_chart_and_any_point_opens(user):
     assert (run.mixture.k, run.family.code, user.window.watch.parameters.shape.currentText()) == (
         2,
         "EEE",
-        "Equal spread",
+        "Equal SD",
     )
     assert len(sizes) > 5
     assert "2 groups" in user.read_card("verdict")

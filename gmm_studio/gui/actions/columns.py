@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QInputDialog, QMenu, QWidget
 from gmm_studio.data.codes import Tally
 from gmm_studio.data.intervals import ratio_of
 from gmm_studio.data.kinds import KIND_TITLES, reason_for
+from gmm_studio.data.table import Kind
 from gmm_studio.gui.dialogs.filtering import FilterDialog
 from gmm_studio.gui.session.session import Session
 from gmm_studio.gui.widgets import block, menu_text, typed_number
@@ -29,13 +30,19 @@ ROLES = {
     "controls": (mark("Controls"), mark("Controls: a filled cell names its row's group")),
     "predictor": (mark("Predictor"), mark("Predicts membership: odds ratios, and shares along it")),
     "outcome": (mark("Outcome"), mark("Outcome: compare the groups on it")),
+    "subject": (mark("Subject"), mark("Subject: rows with the same value belong together")),
+    "time": (mark("Time"), mark("Time: each subject has a course over it")),
+    "exposure": (mark("Exposure"), mark("Exposure: the time or area in which events were counted")),
     "groups": (mark("Known"), mark("Known groups, to compare with")),
     "counts": (mark("Counts"), mark("Counts: how often each row occurred")),
     "weights": (mark("Weights"), mark("Weights: shares or percentages, which need not be whole")),
     "name": (mark("Name"), mark("The name of each row")),
     "ignore": (mark("Ignore"), mark("Ignore this column")),
 }
-ROLES_OF_NUMBERS = "fit", "counts", "weights"
+ROLES_OF_NUMBERS = "fit", "counts", "weights", "events", "time", "exposure"
+FIRST_OF_NUMBERS = "fit", "outcome", "ignore"  # the rest are under More
+FIRST_OF_OTHERS = "category", "split", "groups", "ignore"
+FEATURES = {"adjust": Feature.ADJUSTERS, "subject": Feature.SUBJECTS}
 ROLES_OF_VARIABLES = "outcome", "predictor", "category"  # which an id or a date cannot have
 KIND_HINTS = {
     "measurement": mark("Measurement"),
@@ -82,32 +89,45 @@ class ColumnMenu(QMenu):
         self.setToolTipsVisible(True)
         study = session.study
         has_numbers = study.table.column(name).values is not None
+        more = QMenu(tr("More"), self)
+        first = FIRST_OF_NUMBERS if study.column(name).kind is Kind.NUMBER else FIRST_OF_OTHERS
         for role, (_, title) in _roles().items():
-            if role == "error":
-                self._offer_errors(self.addMenu(tr(title)))
-                continue
-            action = self._offer(
-                self, tr(title), study.role(name) == role, partial(Study.with_role, name=name, role=role)
-            )
-            feature = Feature.ADJUSTERS if role == "adjust" else None if role in ROLES else Feature.TERMS
-            block(action, feature and obstacle(session.features - {Feature.EACH_COLUMN}, [feature]))
-            action.setEnabled(action.isEnabled() and (has_numbers or role not in ROLES_OF_NUMBERS))
-            action.setVisible(role not in ROLES_OF_VARIABLES or could_be_outcome(study.column(name)))
-            if role == "category" and len(alike := study.answered_alike(name)) > 1:
-                text = tr("Categories: all {count} columns with these answers", count=len(alike))
-                self._offer(self, text, False, partial(Study.with_categories, names=alike))
+            if self._could_have(role):
+                self._offer_role(self if role in (*first, study.role(name)) else more, role, tr(title))
         self.addSeparator()
+        more.addSeparator()
         if has_numbers:
-            self._offer_kinds(
-                self.addMenu(menu_text(tr("Kind: {kind}", kind=tr(KIND_TITLES[study.column(name).kind]))))
-            )
+            kind = tr("Kind: {kind}", kind=tr(KIND_TITLES[study.column(name).kind]))
+            self._offer_kinds(more.addMenu(menu_text(kind)))
         if name in study.choice.columns:
             self._offer_scales(self.addMenu(tr("Scale")))
             if len(study.choice.columns) > 1:
-                self._offer_all_scales(self.addMenu(tr("Scale of every ticked column")))
+                self._offer_all_scales(more.addMenu(tr("Scale of every ticked column")))
         if has_numbers and name in (*study.choice.read, *study.questions.columns):
-            self._offer_rules(self.addMenu(tr("Special values")))
+            self._offer_rules(more.addMenu(tr("Special values")))
         self.addAction(tr("Filter…"), lambda: FilterDialog(self._window, session, name).open())
+        self.addMenu(more)
+
+    def _could_have(self, role: str) -> bool:
+        study = self.session.study
+        column = study.column(self.name)
+        needs: dict[str, object] = {"time": study.choice.subject, "exposure": study.choice.columns_with("events")}
+        needs |= dict.fromkeys(ROLES_OF_VARIABLES, could_be_outcome(column))
+        return bool(needs.get(role, True)) and (column.values is not None or role not in ROLES_OF_NUMBERS)
+
+    def _offer_role(self, menu: QMenu, role: str, title: str) -> None:
+        study = self.session.study
+        if role == "error":
+            self._offer_errors(menu.addMenu(title))
+            return
+        change = partial(Study.with_role, name=self.name, role=role)
+        action = self._offer(menu, title, study.role(self.name) == role, change)
+        feature = FEATURES.get(role) if role in ROLES else Feature.TERMS
+        block(action, feature and obstacle(self.session.features - {Feature.EACH_COLUMN}, [feature]))
+        alike = study.answered_alike(self.name) if role == "category" else []
+        if len(alike) > 1 and not set(alike) <= set(study.choice.categories):
+            text = tr("Categories: all {count} columns with these answers", count=len(alike))
+            self._offer(menu, text, False, partial(Study.with_categories, names=alike))
 
     def _offer_errors(self, menu: QMenu) -> None:
         study = self.session.study

@@ -116,7 +116,10 @@ class Exporting:
         return Labelling.of_study(self.session.study, self.session.view.certainty, self.session.view.shows_kmeans)
 
     def labels(self) -> None:
-        self._save(tr("Export the labels"), tr("labels"), FORMATS, partial(write_labels, self._labelling()))
+        """A workbook's are saved as a workbook."""
+        source = self.session.study.table.path
+        formats = tuple(sorted(FORMATS, key=".xlsx".__ne__)) if source and self.session.study.table.sheets else FORMATS
+        self._save(tr("Export the labels"), tr("labels"), formats, partial(write_labels, self._labelling()))
 
     def subject_labels(self) -> None:
         if run := self.session.shown.finished:
@@ -141,7 +144,7 @@ class Exporting:
     def report(self) -> None:
         if request := self.session.plot_request():
             write = partial(publish_report, request, self.session.study)
-            self._save(tr("Export a report"), tr("report"), (".html",), write)
+            self._save(tr("Export a report"), tr("report"), (".docx", ".html"), write)
 
     def model(self) -> None:
         if run := self.session.shown.finished:

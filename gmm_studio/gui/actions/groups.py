@@ -83,7 +83,7 @@ def _offer_joins(menu: QMenu, analyst: Analyst, run: Run, component: int, select
 
 def _offer_holds(menu: QMenu, session: Session, component: int) -> None:
     settings = session.study.settings
-    by_component = {"weights": tr("Hold its share"), "means": tr("Hold its mean"), "spreads": tr("Hold its spread")}
+    by_component = {"weights": tr("Hold its share"), "means": tr("Hold its mean"), "spreads": tr("Hold its SD")}
     choice = session.study.choice
     are_plain = choice.columns and not (choice.errors or choice.adjust)
     for part, text in by_component.items():

@@ -123,6 +123,9 @@ class Menus(QMenuBar):
         self.session = actions.session
         self.commands = Commands(self, actions.session)
         self.export = QMenu(tr("Export"), self)
+        self.lessons = QMenu(self)
+        for place, lesson in enumerate(lessons(), 1):
+            self.lessons.addAction(f"{place}  {tr(lesson.title)}", partial(actions.lessons.begin, lesson))
         self._file(self.addMenu(tr("&File")))
         self._edit(self.addMenu(tr("&Edit")))
         self._fit(self.addMenu(tr("F&it")))

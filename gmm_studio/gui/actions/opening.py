@@ -40,7 +40,7 @@ def _study_of(source: Path | str, options: ReadOptions) -> Work[Study]:
 
 
 def can_stack(study: Study) -> bool:
-    return len(study.choice.columns) > 1 and not study.table.asked.stack
+    return len(study.choice.columns) > 1 and study.table.is_users_own and not study.table.asked.stack
 
 
 class Opening:

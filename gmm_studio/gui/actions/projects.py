@@ -13,7 +13,7 @@ from gmm_studio.gui.preferences import Preferences
 from gmm_studio.gui.session.document import Look, Piece
 from gmm_studio.gui.session.session import Session
 from gmm_studio.gui.worker import Job
-from gmm_studio.messages import tr
+from gmm_studio.messages import listed, tr
 from gmm_studio.study.storage.project import EXTENSION, Project, open_project, save_project
 from gmm_studio.study.view import View
 
@@ -102,6 +102,8 @@ class Projects:
         detail = tr("A project keeps the data, the settings and the runs.")
         if piece is not document.piece:
             detail = f"{tr('It was set aside when another table was opened.')} {detail}"
+        if len(unsaved) > 1:
+            detail += "\n\n" + tr("Not saved: {names}.", names=listed([own.name for own in unsaved]))
         ask(self.window, tr("Save the work on “{name}”?", name=piece.name), detail, answers)
 
 

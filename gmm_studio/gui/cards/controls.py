@@ -56,7 +56,9 @@ class GroupControls(IntervalControls):
 
     def refresh(self, run: Run | None) -> None:
         super().refresh(run)
-        self.names.setVisible(run is not None and (run.mixture.d <= 1 or self.session.study.choice.is_series))
+        self.names.setVisible(
+            run is not None and (len(run.prepared.by_row.columns) <= 1 or self.session.study.choice.is_series)
+        )
 
 
 class ShareChooser(Chooser):
@@ -120,6 +122,7 @@ class CutoffControls(Controls):
         self.session.viewing.look(certainty=certainty, toggled=self.session.view.toggled | {"grey zone"})
 
     def refresh(self, run: Run | None) -> None:
+        self.certainty.setVisible(bool(run and run.cutoffs))
         self.certainty.pick(self.session.view.certainty)
 
 

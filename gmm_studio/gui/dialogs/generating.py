@@ -36,9 +36,9 @@ class GeneratingDialog(Dialog):
         self.seed = spin(tr("Seed"), tr("The same seed gives the same table"), 0, 10**6, lambda _: None)
         self.table = QTableWidget(12, 6)
         self.table.setAccessibleName(tr("Components"))
-        names = [tr("Mean of {name}", name=axis) for axis in "xy"], [tr("Spread of {name}", name=axis) for axis in "xy"]
+        names = [tr("Mean of {name}", name=axis) for axis in "xy"], [tr("SD of {name}", name=axis) for axis in "xy"]
         self.table.setHorizontalHeaderLabels(
-            [tr("Weight"), names[0][0], names[1][0], names[0][1], names[1][1], tr("Correlation")]
+            [tr("Share"), names[0][0], names[1][0], names[0][1], names[1][1], tr("Correlation")]
         )
         self.table.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
         for k in range(12):
@@ -50,7 +50,7 @@ class GeneratingDialog(Dialog):
             for place, value in enumerate(values):
                 self.table.setItem(k, place, QTableWidgetItem(f"{float(number(value)):g}"))
         self.message = plain_text(
-            tr("Weights are scaled to add up to 1. The true groups are drawn faintly under the fit."),
+            tr("Shares are scaled to add up to 1. The true groups are drawn faintly under the fit."),
             "faint",
             wrap=True,
         )
@@ -85,7 +85,7 @@ class GeneratingDialog(Dialog):
             and (np.abs(cells) < 1e30).all()
             and (d == 1 or (np.abs(cells[:, 5]) < 1).all())
         ):
-            raise UserError("Weights and spreads must be above 0, and correlations between −1 and 1.")
+            raise UserError("Shares and SDs must be above 0, and correlations between −1 and 1.")
         covariances = outer(spreads, spreads) * np.where(np.eye(d), 1, cells[:, 5, None, None])
         return checked_mixture(
             {"weights": cells[:, 0] / cells[:, 0].sum(), "means": cells[:, 1 : 2 * d : 2], "covariances": covariances}

@@ -1,6 +1,7 @@
 """The list of columns: what each holds, and the role that it plays."""
 
 from dataclasses import replace
+from functools import cache, partial
 from typing import Any
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, QPoint, QRectF, QSize, Qt
@@ -8,7 +9,7 @@ from PySide6.QtGui import QContextMenuEvent, QKeyEvent, QPainter
 from PySide6.QtWidgets import QHeaderView, QStyle, QStyledItemDelegate, QStyleOptionViewItem, QTreeView
 
 from gmm_studio.data.kinds import KIND_TITLES, reason_for
-from gmm_studio.data.table import Column, Kind
+from gmm_studio.data.table import Column, Kind, Table
 from gmm_studio.gui import theme
 from gmm_studio.gui.actions.columns import ColumnMenu, column_tags
 from gmm_studio.gui.session.session import Session
@@ -28,6 +29,10 @@ def summary(column: Column) -> str:
     missing = column.missing + (column.text_cells.count if column.text_cells else 0)
     kind = tr(KIND_TITLES[column.kind])
     return tr("{kind}, {count:,} missing", kind=kind, count=missing) if missing else kind
+
+
+def _has_two_words(table: Table, name: str) -> bool:
+    return table.column(name).kind is Kind.TEXT and table.count_different(name, 2_000) == 2
 
 
 def _roles(study: Study) -> tuple[object, ...]:
@@ -54,6 +59,7 @@ class ColumnModel(QAbstractTableModel):
         self.study = session.study
         self.shown = list(self.study.table.columns)
         self._search = ""
+        self._has_two_words = cache(partial(_has_two_words, self.study.table))
         self.separations: dict[str, float] = {}  # of the columns that the run on show has fitted
 
     def follow(self, search: str) -> None:
@@ -64,6 +70,7 @@ class ColumnModel(QAbstractTableModel):
         if before.table is not self.study.table or search != self._search:
             self.beginResetModel()
             self._search = search
+            self._has_two_words = cache(partial(_has_two_words, self.study.table))
             self.shown = [column for column in self.study.table.columns if search.casefold() in column.name.casefold()]
             self.endResetModel()
         elif self.shown and (_roles(before), separated_before) != (_roles(self.study), self.separations):
@@ -76,13 +83,15 @@ class ColumnModel(QAbstractTableModel):
         return 2
 
     def column(self, index: Index) -> Column:
-        return self.study.column(self.shown[index.row()].name)
+        """Words that are fitted, or of which there are only two, are answers."""
+        column = self.study.column(self.shown[index.row()].name)
+        is_answer = column.name in self.study.choice.categories or self._has_two_words(column.name)
+        return replace(column, kind=Kind.ANSWER) if is_answer and column.kind is Kind.TEXT else column
 
     def _ticked(self, index: Index) -> bool | None:
-        column = self.shown[index.row()]
-        return (
-            column.name in self.study.choice.columns if index.column() == NAME and column.values is not None else None
-        )
+        column = self.column(index)
+        can_be_fitted = index.column() == NAME and (column.values is not None or column.kind is Kind.ANSWER)
+        return column.name in self.study.choice.modelled if can_be_fitted else None
 
     def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
         column = self.column(index)
@@ -104,8 +113,9 @@ class ColumnModel(QAbstractTableModel):
         return None
 
     def setData(self, index: Index, value: Any, role: int = Role.EditRole) -> bool:
-        name = self.shown[index.row()].name
-        self.session.edit(self.study.with_role(name, "ignore" if self._ticked(index) else "fit"))
+        column = self.column(index)
+        ticked = "fit" if column.values is not None else "category"
+        self.session.edit(self.study.with_role(column.name, "ignore" if self._ticked(index) else ticked))
         return True
 
     def flags(self, index: Index) -> Qt.ItemFlag:
@@ -203,7 +213,7 @@ class ColumnList(QTreeView):
         self._open_menu(self.indexAt(event.pos()))
 
     def _clicked(self, index: QModelIndex) -> None:
-        if index.column() == MENU or self.columns.shown[index.row()].values is None:
+        if index.column() == MENU or self.columns.data(index, Role.CheckStateRole) is None:
             self._open_menu(index)
 
     def _open_menu(self, index: QModelIndex) -> None:

@@ -122,6 +122,18 @@ class DataPanel(QWidget):
             lambda kind: session.edit(session.study.choosing(errors_are=kind)),
             [(kind, tr(title)) for kind, title in ERROR_TITLES.items()],
         )
+        self.curve = Chooser(
+            tr("Curve"),
+            tr("The shape of each subject's course over time"),
+            lambda curve: session.edit(session.study.choosing(curve=curve)),
+            [("line", tr("A line for each subject")), ("parabola", tr("A parabola for each subject"))],
+        )
+        self.poisson = Chooser(
+            tr("Counts"),
+            tr("A Poisson count has no long tail, so that a tail is taken for another group"),
+            lambda on: session.edit(session.study.choosing(poisson=on)),
+            [(False, tr("Negative binomial counts")), (True, tr("Poisson counts"))],
+        )
         self.columns = ColumnList(session)
         self.recent = RecentList(opening)
         self.recent_part = widgets.boxed(column(plain_text(tr("Recent"), "heading"), self.recent, spacing=2))
@@ -130,6 +142,8 @@ class DataPanel(QWidget):
             self.slopes,
             self.shares,
             self.errors_are,
+            self.curve,
+            self.poisson,
             self.standardize,
             row(self.each, None),
             row(self.stack, None),
@@ -195,5 +209,9 @@ class DataPanel(QWidget):
         self.shares.setVisible(bool(choice.adjust))
         self.errors_are.pick(choice.errors_are)
         self.errors_are.setVisible(bool(choice.errors))
+        self.curve.pick(choice.curve)
+        self.curve.setVisible(choice.time is not None)
+        self.poisson.pick(choice.poisson)
+        self.poisson.setVisible(bool(choice.columns_with("events")))
         self.recent.show_paths(self.preferences.recent)
         self.recent_part.setVisible(bool(self.recent.paths) and not session.desk.in_lesson)

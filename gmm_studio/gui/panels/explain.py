@@ -123,7 +123,7 @@ def row_html(request: PlotRequest) -> str:
         if sums.distances is not None and group < len(sums.distances):
             lines[-1].append(_pointed(number(sums.distances[group]), group == sums.distances.argmin()))
     density = tr("Density") if mixture.d else tr("Probability of its answers")
-    headings = [tr("Component"), tr("Weight π"), density, tr("Product"), tr("Responsibility")]
+    headings = [tr("Component"), tr("Share π"), density, tr("Product"), tr("Responsibility")]
     if sums.distances is not None:
         headings.append(tr("K-Means distance"))
     row = int(prepared.rows[place])

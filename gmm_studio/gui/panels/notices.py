@@ -11,13 +11,15 @@ from gmm_studio.gui import widgets
 from gmm_studio.gui.session.fits import Fits
 from gmm_studio.gui.widgets import button, column, plain_text, row
 from gmm_studio.messages import Message, UserError, mark, tr
-from gmm_studio.study.notice import Fix, Notice, problem_notice
+from gmm_studio.study.notice import Fix, Notice, gathered, problem_notice
 from gmm_studio.study.runs.series import Series
 
 DRAGGING = {
     "column": mark("Drag a mean, or its square handles, to set another start."),
     "pair": mark("Drag a mean, or its square handles, to set another start."),
     "trend": mark("Drag a dot on a line to set another start."),
+    "events": mark("Drag a group's mean along the axis to set another start."),
+    "courses": mark("Drag a mean on the right to set another start."),
     "answers": mark("Drag the edge between two answers to set another start."),
 }
 
@@ -74,8 +76,8 @@ class NoticeBox(QFrame):
         if session.interaction.tool != "move":
             return {
                 "select": tr("Drag over the plot to select rows."),
-                "paint": tr("Drag over the plot to paint points. Your file is not changed."),
-                "erase": tr("Drag over the plot to erase points. Your file is not changed."),
+                "paint": tr("Drag over the plot to paint points."),
+                "erase": tr("Drag over the plot to erase points."),
             }[session.interaction.tool]
         kind = session.view.projection_for(shown.prepared) if shown.prepared else "column"
         if session.fitting.busy and not shown.live and not shown.finished and not session.sweep:
@@ -87,7 +89,7 @@ class NoticeBox(QFrame):
             return f"{dragging} {tr('Insert adds a component, and Delete removes one. Then fit from here.')}"
         run = shown.run
         if not run:
-            return tr("Press Fit, and watch EM find the groups in these data.") if shown.prepared else ""
+            return ""
         is_current = shown.live or session.study.is_set_for(run)
         if run.origin.applied:
             return tr("Press Fit to refit the saved model to this table.")
@@ -122,7 +124,7 @@ class NoticeBox(QFrame):
         if run and self.scope is Scope.EVERYTHING and is_at_rest and session.study.is_set_for(run):
             notices += run.notices_beside(session.study.truth)
             notices += self._of_the_series()
-        return notices
+        return gathered(notices)
 
     def _of_the_series(self) -> list[Notice]:
         series = self.session.study.shown_series

@@ -127,12 +127,12 @@ class ParameterPanel(QWidget):
         self.k_title = plain_text()
         self.setLayout(
             column(
-                row(self.k_title, self.k, self.find_k, grow=self.k),  # no form, where "Components" would cut the shape
+                row(self.k_title, self.k, grow=self.k),  # no form, where "Components" would cut the shape
                 row(shape_title, self.shape, grow=self.shape),
                 row(self.overlay, None, self.more),
                 self.start_row,
                 self.advanced,
-                self.fit,
+                row(self.find_k, self.fit),
                 self.parts,
             )
         )
@@ -234,6 +234,9 @@ class ParameterPanel(QWidget):
         show_text(self.parts, self._folded_away() if self.advanced.isHidden() else "")
         self.starts.setEnabled(not settings.given)
         self.find_k.setEnabled(session.can_fit)
+        finds = session.study.table.is_users_own and not (session.shown.draft or session.fitting.busy)
+        widgets.set_kind(self.find_k, "primary" if finds else "")
+        widgets.set_kind(self.fit, "" if finds else "primary")
         self.fit.setText(
             tr("Stop") if session.fitting.busy else tr("Fit from here") if session.shown.draft else tr("Fit")
         )

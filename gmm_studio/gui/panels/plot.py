@@ -1,6 +1,7 @@
 """The live plot, with the choice of view, the tools and the layers."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import QEasingCurve, QPointF, QVariantAnimation
@@ -20,10 +21,12 @@ from gmm_studio.gui.widgets import Chooser, button, column, plain_text, row, sho
 from gmm_studio.messages import mark, tr
 from gmm_studio.render.legend import legend_for, paint_symbols
 from gmm_studio.render.text import metrics_for
+from gmm_studio.scene.plot.context import PlotContext
 from gmm_studio.scene.plot.panels import MOST_PANELS_IN_VIEW, arranged, cells_of_request, main_figure
 from gmm_studio.scene.plot.projections import as_turn, between, frame_of, separating_frame
 from gmm_studio.scene.plot.request import PlotRequest, matrix_columns
 from gmm_studio.scene.primitives import Figure, Key
+from gmm_studio.study.recipe.combinations import Feature, obstacle
 from gmm_studio.study.view import INSIGHTS, PROJECTIONS, projections_for
 
 GLIDE_MS = 1_500
@@ -45,6 +48,10 @@ def fill_layer_menu(menu: QMenu, session: Session) -> None:
         action.setChecked(layer.is_on(session.view))
         action.setEnabled(session.view.shows_kmeans or not layer.of_kmeans)
         action.triggered.connect(lambda _, key=layer.key: session.viewing.toggle_layer(key))
+
+
+def _of_the_coefficients(request: PlotRequest, size: tuple[int, int]) -> PlotContext:
+    return replace(request, view=replace(request.view, projection="pair"), box=None).context(size)
 
 
 class LegendStrip(QWidget):
@@ -118,7 +125,12 @@ class PlotPanel(QWidget):
         self.insight: InsightPanel | None = None
         self.matrix = Chart(tr("Panels"))  # all pairs, or one for each level or column
         self.pages = QStackedWidget()
-        self.single = widgets.boxed(column(self.legend, self.plot, self.caption, grow=self.plot, spacing=0))
+        self.beside = LivePlot(session, tr("Level against slope"), _of_the_coefficients, is_aside=True)
+        plots = row(self.plot, self.beside, spacing=0)
+        plots.setStretch(0, 3)
+        plots.setStretch(1, 2)
+        both = widgets.boxed(plots)
+        self.single = widgets.boxed(column(self.legend, both, self.caption, grow=both, spacing=0))
         self.pages.addWidget(self.single)
         self.pages.addWidget(self.matrix)
         bar = row(
@@ -211,16 +223,16 @@ class PlotPanel(QWidget):
     def _offer_views(self, request: PlotRequest | None) -> None:
         view = self.session.view
         if not request:
-            self.projection.offer([(view.projection, tr(PROJECTIONS[view.projection]))])
+            self.projection.offer([("pair", tr(PROJECTIONS["pair"]))])
             return
         prepared = request.at_rest.prepared
         own = view.projection_for(prepared)
         is_wide = prepared.data.d > 2
         kinds = [kind for kind in projections_for(prepared) if is_wide or kind == own or kind not in FOR_WIDE_FITS]
         titles = {kind: PROJECTIONS[kind] for kind in kinds}
-        if request.can_have_panels and prepared.data.d:
+        if request.can_have_panels and own != "answers":
             titles["panels"] = mark("A panel for each")
-        if prepared.data.d:
+        if not obstacle(prepared.features, [Feature.KMEANS]):
             titles["compare"] = mark("EM beside K-Means")
         if not prepared.data.roles:
             titles |= INSIGHTS
@@ -235,7 +247,10 @@ class PlotPanel(QWidget):
         prepared = session.shown.prepared
         names = prepared.columns if prepared else ()
         kind = view.projection_for(prepared) if prepared else None
-        kinds_with = ("pair", "column", "trend"), ("pair",)
+        names = prepared.choice.columns_with("events") if prepared and kind == "events" else names
+        self.beside.setVisible(kind == "courses")
+        wide = ("courses",) * (len(names) > 2)
+        kinds_with = ("pair", "column", "trend", "events", *wide), ("pair", *wide)
         for chooser, place, kinds in zip((self.across, self.up), view.columns(len(names)), kinds_with):
             chooser.offer(enumerate(names))
             chooser.pick(place)
@@ -255,7 +270,7 @@ class PlotPanel(QWidget):
         session = self.session
         data = request.at_rest.prepared.data if request else None
         page: QWidget = self.matrix if request and (request.has_panels or request.is_matrix) else self.single
-        if session.view.compare and data and data.d:
+        if session.view.compare and not obstacle(session.features, [Feature.KMEANS]) and data:
             page = self.compare = self.compare or ComparePanel(session)
         elif request and request.insight:
             page = self.insight = self.insight or InsightPanel(self.fits)
@@ -267,5 +282,6 @@ class PlotPanel(QWidget):
         for name, control in self.tools.items():
             control.setCheckable(True)
             control.setChecked(name == session.interaction.tool)
+            control.setVisible(name in ("move", "select") or session.can_paint)
             control.setEnabled(takes_the_mouse and (name in ("move", "select") or can_paint))
         self.home.setEnabled(takes_the_mouse)

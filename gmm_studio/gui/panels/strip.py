@@ -142,7 +142,7 @@ class GroupingStrip(QListWidget):
         def cells() -> list[Cell]:
             projection = replace(request, position=math.inf).projection
             return [
-                (count, own, _picture(own and grouping_thumbnail(sweep, own, projection, run), own, colours))
+                (count, own, _picture(grouping_thumbnail(sweep, own, projection, run) if own else None, own, colours))
                 for count, own in sweep.every_count.items()
             ]
 

@@ -7,6 +7,7 @@ from gmm_studio.gui import widgets
 from gmm_studio.gui.actions.menus import Actions
 from gmm_studio.gui.panels.data import DataPanel
 from gmm_studio.gui.panels.drawer import Drawer
+from gmm_studio.gui.panels.invitations import InvitationBox
 from gmm_studio.gui.panels.lesson import LessonBar
 from gmm_studio.gui.panels.notices import NoticeBox, Scope
 from gmm_studio.gui.panels.parameters import ParameterPanel
@@ -22,7 +23,7 @@ PRESENTING = 1.3  # the panels' growth with the type
 class WatchPlace(QSplitter):
     """In presentation mode the left side is there only for a lesson."""
 
-    def __init__(self, actions: Actions, export_menu: QMenu, presenting: bool) -> None:
+    def __init__(self, actions: Actions, export_menu: QMenu, lesson_menu: QMenu, presenting: bool) -> None:
         super().__init__(childrenCollapsible=False, handleWidth=2)
         self.session = session = actions.session
         self._presenting = presenting
@@ -34,6 +35,7 @@ class WatchPlace(QSplitter):
         self.drawer = Drawer(actions)
         self.parameters = ParameterPanel(actions.fits)
         self.result = ResultPanel(actions.fits, actions.analyst, export_menu, actions.exporting.labels)
+        self.invitations = InvitationBox(actions.fits, lesson_menu)
         self.notices = NoticeBox(
             actions.fits, Scope.EVERYTHING, lambda: session.desk.in_lesson and not lessons.shows_notices
         )
@@ -43,7 +45,7 @@ class WatchPlace(QSplitter):
         self.plot.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         centre = column(self.plot, self.timeline, self.drawer, grow=self.plot, spacing=3)
         centre.setContentsMargins(0, 0, 0, 3)
-        upper = _side(column(self.parameters, self.result, grow=self.result, spacing=10))
+        upper = _side(column(self.parameters, self.invitations, self.result, grow=self.result, spacing=10))
         right = column(upper, self.notices, self.result.buttons, grow=upper, margin=7)
         for part in (self.left, widgets.boxed(centre), widgets.boxed(right)):
             self.addWidget(part)
@@ -53,6 +55,7 @@ class WatchPlace(QSplitter):
         self.setFocusProxy(self.plot.plot)
         session.changed.connect(self.refresh)
         session.wanted.connect(self._wanted)
+        self.invitations.refresh()
         self.drawer.refresh()
         self.refresh()
 

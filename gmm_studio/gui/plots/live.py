@@ -26,7 +26,11 @@ from gmm_studio.scene.primitives import Curve, Scene
 from gmm_studio.study.teaching.synthetic import check_paintable
 
 BLANK = Scene(Axis("x", 0, 17), Axis("y", 0, 10.5))
-HANDLE_CURSORS = {"line": Qt.CursorShape.SizeVerCursor, "answer": Qt.CursorShape.SizeHorCursor}
+HANDLE_CURSORS = {
+    "line": Qt.CursorShape.SizeVerCursor,
+    "answer": Qt.CursorShape.SizeHorCursor,
+    "rate": Qt.CursorShape.SizeHorCursor,
+}
 MakeContext = Callable[[PlotRequest, tuple[int, int]], PlotContext]
 
 
@@ -40,8 +44,12 @@ class LivePlot(Canvas):
 
     drawn = Signal()
 
-    def __init__(self, session: Session, name: str, make_context: MakeContext = PlotRequest.context) -> None:
+    def __init__(
+        self, session: Session, name: str, make_context: MakeContext = PlotRequest.context, is_aside: bool = False
+    ) -> None:
+        """One that `is_aside` has other axes than the main plot, and so does not zoom with it."""
         super().__init__(name)
+        self._is_aside = is_aside
         self.session = session
         self._make_context = make_context
         self.context: PlotContext | None = None
@@ -51,7 +59,7 @@ class LivePlot(Canvas):
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.redraw = Redraw(self, session, self._plan, self._show)
         self.box.sigResized.connect(self._resized)
-        self.zoomed.connect(session.viewing.zoom)
+        self.zoomed.connect(self._resized if is_aside else session.viewing.zoom)
 
     def _resized(self) -> None:
         self.redraw.request()
@@ -72,14 +80,15 @@ class LivePlot(Canvas):
         if self._gesture and _rows_of(self.context) is not _rows_of(made[0] if made else None):
             self._gesture = None  # the data changed under the hand
         self.context, scene = made or (None, None if self.session.study.table.rows else BLANK)
-        self.show_scene(scene, self.session.interaction.box, bool(self.context and self.context.projection.is_line))
+        box = None if self._is_aside else self.session.interaction.box
+        self.show_scene(scene, box, bool(self.context and self.context.projection.is_line))
         self.drawn.emit()
 
     def _begin(self, event: QMouseEvent) -> Gesture | None:
         session = self.session
         context = self.context
         place = self.frame.to_data(event.position())
-        if session.interaction.tool in ("paint", "erase") and self.shown:
+        if session.interaction.tool in ("paint", "erase") and self.shown and session.can_paint:
             if context:
                 check_paintable(context.projection.prepared)
                 if context.data.roles or not context.projection.shows_all or context.projection.columns is None:
@@ -124,7 +133,13 @@ class LivePlot(Canvas):
             return
         if not event.buttons():
             self.viewport().setCursor(self._cursor(event.position()))
+            if self.context and self.context.projection.prepared.visits:
+                self.session.viewing.point_at(self._row_at(event.position()))
         super().mouseMoveEvent(event)
+
+    def leaveEvent(self, event: QEvent) -> None:
+        self.session.viewing.point_at(None)
+        super().leaveEvent(event)
 
     def _cursor(self, point: QPointF) -> Qt.CursorShape:
         if self.session.interaction.tool != "move":
@@ -180,7 +195,8 @@ class LivePlot(Canvas):
         study = self.session.study
         table = prepared.table
         row = int(prepared.rows[place])
-        names = dict.fromkeys(filter(None, [study.row_names, *prepared.choice.modelled[:10], study.truth]))
+        fitted = [prepared.choice.subject] if prepared.visits else prepared.choice.modelled[:10]
+        names = dict.fromkeys(filter(None, [study.row_names, *fitted, study.truth]))
         lines = [tr("Row {row}", row=table.first_row + row), *(f"{name}: {table.cell(name, row)}" for name in names)]
         if context.snapshot:
             grouped = context.grouped(context.snapshot.step.mixture)

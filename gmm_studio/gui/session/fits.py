@@ -118,7 +118,10 @@ class Fits(QObject):
             self._watch(play_optimum(run, optimum, self._extras))
 
     def find_groups(self) -> None:
-        self._compare(self.session.study.plan)
+        if self.session.preparing.busy:
+            self._when_prepared = self.find_groups
+        else:
+            self._compare(self.session.study.plan)
 
     def split(self, place: int) -> None:
         if run := self.session.shown.finished:
@@ -141,7 +144,7 @@ class Fits(QObject):
             own = prepared if prepared.choice == choice else (yield from prepare(study.table, choice))
             return (yield from sweep_models(own, settings, plan))
 
-        session.viewing.open_on_the_groups(prepared.data.d)
+        session.viewing.open_on_the_groups(prepared)
         session.start_fitting(Job(work(), self._swept, session.show_sweep))
         self._leave_the_table()
 
@@ -203,7 +206,7 @@ class Fits(QObject):
             session.show_live(run)
             if is_first:
                 if not session.study.runs and run.mixture.k > 1 and not run.settings.given:
-                    session.viewing.open_on_the_groups(run.mixture.d)
+                    session.viewing.open_on_the_groups(run.prepared)
                 session.player.seek(len(replacing.steps) - 1 if replacing else 0)
                 session.player.play()
                 session.wanted.emit("playback")

@@ -9,6 +9,7 @@ from typing import Any, Final
 import numpy as np
 from PySide6.QtCore import QObject, Signal
 
+from gmm_studio.data.samples import SAMPLES
 from gmm_studio.data.table import Table
 from gmm_studio.gui.session.document import Desk, Document, Look, Piece
 from gmm_studio.gui.session.player import Player
@@ -154,6 +155,18 @@ class Session(QObject):
         """With anything at all, drawing included."""
         return any(lane.busy for lane in (*self.lanes, *self._helpers))
 
+    @property
+    def is_untried(self) -> bool:
+        """Whether there are rows to fit, and nothing has been done with them yet."""
+        is_begun = self.study.runs or self.study.series or self._shown.draft or self.fitting.busy or self.desk.in_lesson
+        return self._shown.prepared is not None and not is_begun and not self.study.decisions.question
+
+    @property
+    def can_paint(self) -> bool:
+        """Invented rows are for made-up data."""
+        table = self.study.table
+        return not (table.is_users_own or (table.sample and SAMPLES[table.sample].credit))
+
     def plot_request(self) -> PlotRequest | None:
         shown = self._shown
         if not shown.prepared or not self._projections:
@@ -167,6 +180,8 @@ class Session(QObject):
             return PlotRequest.of_grouping(self._projections, self.view, self._sweep.groupings[0])
         study = self.study
         places = shown.prepared.places(self.interaction.selected)
+        if (subject := self.interaction.pointed_at) is not None and subject < shown.prepared.data.rows:
+            places = np.append(places, subject)
         others = [run for run in study.runs if run is not shown.run]
         return PlotRequest(
             at_rest=self._projections,

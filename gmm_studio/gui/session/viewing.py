@@ -61,6 +61,7 @@ class Interaction:
 
     selected: Array = field(default_factory=lambda: NO_ROWS)  # rows of the table
     selected_component: int | None = None
+    pointed_at: int | None = None  # the subject under the mouse, which every plot marks
     tool: str = "move"
     box: Box | None = None  # where the plot is zoomed to
     place: str = "watch"  # a key of PLACES
@@ -106,10 +107,11 @@ class Viewing(QObject):
         self.view_changed.emit(earlier)
         self.changed.emit()
 
-    def open_on_the_groups(self, d: int) -> None:
+    def open_on_the_groups(self, prepared: Prepared) -> None:
         """The first two columns of many may show nothing of them. A view that the user has chosen stays."""
         view = self.view
-        if d > 2 and (view.projection, view.x, view.y) == (View().projection, View().x, View().y):
+        is_untouched = (view.projection, view.x, view.y) == (View().projection, View().x, View().y)
+        if prepared.data.d > 2 and is_untouched and view.projection_for(prepared) == "pair":
             self.look(projection="separating")
 
     def turn_to(self, turn: tuple[float, ...]) -> None:
@@ -139,6 +141,11 @@ class Viewing(QObject):
 
     def select(self, rows: Array) -> None:
         self.interact(selected=rows)
+
+    def point_at(self, subject: int | None) -> None:
+        if subject != self.interaction.pointed_at:
+            self.quietly(pointed_at=subject)
+            self.moved.emit()
 
     def select_component(self, component: int | None) -> None:
         self.interact(selected_component=component)

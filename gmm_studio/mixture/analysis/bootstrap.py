@@ -144,8 +144,8 @@ def _intervals(
 def _with_known_labels(estimates: Estimates) -> Iterator[tuple[str, Array]]:
     """No interval is narrower than it would be if every label were known.
 
-    A level with no row of a group has none in any resample either, which alone would give an interval of 0 to 0. So it is
-    with an answer that nobody gave, and with the slope of a level that has one row.
+    A level with no row of a group has none in any resample either, which alone would give an interval of 0 to 0. So
+    it is with an answer that nobody gave, and with the slope of a level that has one row.
     """
     fit = estimates.fit
     data = fit.data

@@ -105,7 +105,7 @@ class Information:
         return here, errors
 
     def estimates(self, partition: Partition) -> tuple[Intervals, Figures]:
-        """The intervals, which are symmetric on each figure's link, and the standard errors of the figures themselves."""
+        """The intervals, which are symmetric on each figure's link, and the figures' own standard errors."""
         estimates = Estimates(self.fit, partition)
 
         def figures(mixture: Mixture, transforms: tuple[Transform, ...]) -> Figures:
@@ -122,7 +122,7 @@ class Information:
 
 
 class _Surface:
-    """The log-likelihood of the recorded values about a fit. An offset (V) is of the packed vector, then of the scales."""
+    """The log-likelihood of the recorded values about a fit. An offset (V) is of the vector, then the scales."""
 
     def __init__(self, fit: Fit) -> None:
         self.fit = fit

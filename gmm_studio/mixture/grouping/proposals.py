@@ -90,7 +90,7 @@ def rank_weights(count: int) -> Array:
 
 def in_order_of_merit(proposals: Sequence[Proposal], merits: Array) -> list[Proposal]:
     """First all that give the same split as the best, the plainest and likeliest leading."""
-    best = proposals[merits.argmax()]
+    best = proposals[int(merits.argmax())]
 
     def key(place: int) -> tuple[float, ...]:
         proposal = proposals[place]

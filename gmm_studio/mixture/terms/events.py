@@ -1,7 +1,7 @@
 """Counts of events: in each class a rate, and about it a Poisson or a negative binomial distribution.
 
-A count with the mean m = rate × exposure has the variance m + d m². The dispersion d is that of all the classes, so that
-a long tail is not taken for groups.
+A count with the mean m = rate × exposure has the variance m + d m². The dispersion d is that of all the classes, so
+that a long tail is not taken for groups.
 """
 
 from functools import cached_property
@@ -78,8 +78,8 @@ class Events(CellTerm):
             size = 1 / parameters[:, :1, self.columns :, None]
             means = parameters[..., : self.columns, None] * cells[-1]
             # The gamma functions are dear, and few counts differ.
-            distinct, places = np.unique(counts, return_inverse=True)
-            places = np.arange(self.columns)[:, None], places.reshape(counts.shape)
+            distinct, inverse = np.unique(counts, return_inverse=True)
+            places = np.arange(self.columns)[:, None], inverse.reshape(counts.shape)
             first = (digamma(distinct + size) - digamma(size))[:, :, *places]
             second = (polygamma(1, distinct + size) - polygamma(1, size))[:, :, *places]
             excess = (means - counts) / (size + means)

@@ -38,8 +38,8 @@ UNSEEN = 1e-10  # of the number of visits: a direction with less is only roundin
 class Subjects(CellTerm):
     """Its parameters are the columns' residual variances (C, Q), the same in every class. Its name is "Q,P".
 
-    Its cells are (D, D + 4, N): R, u, and then the sum of squares, the visits and their log Jacobian. Those three are of
-    a column, and are shared out among its P rows.
+    Its cells are (D, D + 4, N): R, u, and then the sum of squares, the visits and their log Jacobian. Those three are
+    of a column, and are shared out among its P rows.
     """
 
     link = Link.LOG

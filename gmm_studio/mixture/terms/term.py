@@ -111,7 +111,7 @@ class CellTerm(NamedTerm):
 
     @abstractmethod
     def cells(self, parameters: Array, like: Array | None, rng: Generator) -> Array:
-        """Random cells (..., N), from the parameters (N, ...) of each row's class, with the gaps of those `like` them."""
+        """Random cells (..., N), from the parameters (N, ...) of each row's class, with the gaps that `like` has."""
 
     def in_order(self, cells: Array, columns: Array) -> Array:
         """For the same rows with their measurements in this order (D)."""

@@ -307,9 +307,9 @@ def _holds(run: Run) -> Iterator[str]:
     holds = run.fit.model.holds
     names = component_names(run.groups)
     by_part = {
-        mark("the weight of component {name}"): holds.weights,
+        mark("the share of component {name}"): holds.weights,
         mark("the mean of component {name}"): holds.means,
-        mark("the spread of component {name}"): holds.spreads,
+        mark("the SD of component {name}"): holds.spreads,
     }
     held = [
         tr(template, name=names[component])
@@ -319,7 +319,7 @@ def _holds(run: Run) -> Iterator[str]:
     if holds.tails:
         held.append(tr("the degrees of freedom"))
     if holds.background:
-        held.append(tr("the weight of the background"))
+        held.append(tr("the share of the background"))
     if held:
         yield tr("These were held at their starting values: {parameters}.", parameters="; ".join(held))
 

@@ -1,4 +1,4 @@
-"""Each column's quantiles against the mixture's."""
+"""Each column's quantiles against the mixture's, and the rootograms of counts."""
 
 import math
 from dataclasses import replace
@@ -7,10 +7,11 @@ import numpy as np
 
 from gmm_studio.messages import tr
 from gmm_studio.mixture import FitCheck
-from gmm_studio.scene.axes import around
+from gmm_studio.scene.axes import Axis, around
 from gmm_studio.scene.palette import COLOURS
 from gmm_studio.scene.plot.projection import column_title
 from gmm_studio.scene.primitives import Curve, Figure, Fill, Item, Points, Scene, pairs
+from gmm_studio.study.runs.events import CountBars
 from gmm_studio.study.runs.run import Run
 
 MOST_PANELS = 12
@@ -47,3 +48,26 @@ def _panel(run: Run, column: int) -> Scene:
         column_title(run.prepared, column),
         caption,
     )
+
+
+def rootograms(run: Run) -> Figure:
+    """Each bar hangs from the number of rows that is expected (Kleiber and Zeileis 2016)."""
+    caption = tr("Each bar hangs from the expected number of rows. Where the model fits, it ends near 0.")
+    scenes = []
+    for bars in CountBars.all_of(run.prepared)[:MOST_PANELS]:
+        tops = np.sqrt(bars.expected(run.grouped).sum(0))
+        bottoms = tops - np.sqrt(bars.observed())
+        x = Axis(bars.name, bars.edges[0] - 0.3, bars.edges[-1] + 0.3, whole=True, least=0)
+        items: list[Item] = [
+            Fill(
+                pairs(middle + bars.width * np.array([-0.4, 0.4, 0.4, -0.4]), np.repeat(ends, 2)),
+                COLOURS[0],
+                0.35,
+                "bar",
+            )
+            for middle, *ends in zip(bars.middles, bottoms, tops)
+        ]
+        items += [Curve(pairs(np.array([x.low, x.high]), 0), "faint", 1), Curve(pairs(bars.middles, tops), "ink", 1.5)]
+        y = around(tr("Square root of the rows"), np.append(tops, [*bottoms, 0]))
+        scenes.append(Scene(x, y, tuple(items), caption=caption))
+    return Figure(tuple(scenes), min(len(scenes), 2))

@@ -12,6 +12,7 @@ from gmm_studio.mixture import Batch, Step, Transform
 from gmm_studio.scene.axes import LOG, Axis, around
 from gmm_studio.scene.palette import Palette
 from gmm_studio.scene.primitives import Annotation, Curve, Figure, Item, Key, Points, Scene, pairs
+from gmm_studio.study.preparation.terms import ROLES
 from gmm_studio.study.runs.run import Run
 
 MOST_POINTS = 240
@@ -95,14 +96,17 @@ def _of_a_column(run: Run, batch: Batch, column: int) -> Iterator[Trace]:
     yield centre, batch.means[..., column], scale
     if adjusters := run.prepared.design.adjusters:
         yield tr("Slope with {name}", name=adjusters[0].name), batch.slopes[..., column, 0], None
-    yield tr("Spread on the fitted scale") if scale else spread, batch.spreads[..., column], None
+    yield tr("SD on the fitted scale") if scale else spread, batch.spreads[..., column], None
 
 
-def _of_the_answers(run: Run, batch: Batch) -> Iterator[Trace]:
-    design = run.prepared.design
-    assert design.answers
-    for question, span in zip(design.questions[:TRACED_QUESTIONS], design.answers.spans):
-        yield f"{question.name}: {question.levels[-1]}", batch.added[design.answers][:, : batch.k, span.stop - 1], None
+def _of_the_terms(run: Run, batch: Batch) -> Iterator[Trace]:
+    for columns in run.prepared.design.terms:
+        for place, name, label in ROLES[columns.role].entries(columns)[:TRACED_QUESTIONS]:
+            yield (
+                f"{name}: {label if columns.levels else tr(label)}",
+                batch.added[columns.term][:, : batch.k, place],
+                None,
+            )
 
 
 def traces(run: Run, palette: Palette, column: int, now: Step | None) -> Figure:
@@ -111,7 +115,7 @@ def traces(run: Run, palette: Palette, column: int, now: Step | None) -> Figure:
     x = _iterations(run.steps.last.iteration)
     iterations = np.array([step.iteration for step in steps])
     batch = Batch.of([step.mixture for step in steps])
-    own = _of_a_column(run, batch, column) if batch.d else _of_the_answers(run, batch)
+    own = _of_a_column(run, batch, column) if batch.d else _of_the_terms(run, batch)
     groups = [run.grouped.group_of(component) for component in range(batch.k)]
     scenes = []
     for title, values, scale in ((tr("Share"), batch.weights, None), *own):

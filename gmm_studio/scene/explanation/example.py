@@ -9,6 +9,7 @@ import numpy as np
 from gmm_studio.arrays import Array
 from gmm_studio.messages import number
 from gmm_studio.mixture import NEVER, GroupedMixture, Mixture, Step
+from gmm_studio.scene.plot.events import EventChart
 from gmm_studio.scene.plot.request import PlotRequest
 from gmm_studio.study.runs.groups import component_names
 
@@ -72,7 +73,9 @@ class Example:
         self.k = min(k, step.mixture.k - 1)
         self.i = f"{{{self.k + 1}}}"  # as a subscript
         self.column = request.view.columns(prepared.data.d)[0]
-        self.is_of_answers = request.view.projection_for(prepared) == "answers"
+        kind = request.view.projection_for(prepared)
+        self.is_of_answers = kind == "answers"
+        self.bars = request.projection.bars if isinstance(request.projection, EventChart) else None
         place = example_row(request)
         self.sums = arithmetic(request, step.mixture, place)
         self.weight = step.mixture.weights[self.k]
@@ -84,6 +87,8 @@ class Example:
 
     @property
     def _name(self) -> str:
+        if self.bars:
+            return self.bars.name
         if not self.is_of_answers:
             return self.prepared.columns[self.column]
         question = self.prepared.design.questions[0]
@@ -120,6 +125,9 @@ class Example:
         parts = [f"\\pi_{i}={self.weight:.3f}"]
         if self.is_of_answers:
             parts.append(f"p_{i}={self.probability:.3f}")
+        elif self.bars:
+            rate, *dispersion = mixture.added[self.bars.term][self.k, self.bars.column :: self.bars.term.columns]
+            parts += [f"\\lambda_{i}={tex(number(rate))}", *(f"d={tex(number(own))}" for own in dispersion)]
         else:
             parts.append(f"\\mu_{i}={self.mean_text}")
             if mixture.slopes is not None:
@@ -134,12 +142,16 @@ class Example:
         mixture = self.step.mixture
         roles = self.prepared.data.roles
         text = f"\\pi_{k}" + (f"(z{row})" if roles.move_the_shares else "\\,")
+        if self.prepared.visits:
+            return text + f"N(y{row}\\mid X{row}\\mu_{k},X{row}\\Sigma_{k} X{row}^T+s^2I)"
         if mixture.d:
             centre = f"\\mu_{k}" + (f"+b_{k}z{row}" if roles.adjusters is not None else "")
             spread = f"\\Sigma_{k}" + (f"+e{row}^2" if roles.errors is not None else "")
             family = "N" if mixture.tails is None else r"t_\nu"
             text += f"{family}(x{row}\\mid{centre},{spread})"
-        return text + (f"{{\\prod}}_q\\,p_{k}(a_{{{row[1:]}q}})" if roles.cells else "")
+        if self.prepared.design.events:
+            text += f"\\,P(y{row}\\mid\\lambda_{k} t{row})"
+        return text + (f"{{\\prod}}_q\\,p_{k}(a_{{{row[1:]}q}})" if self.prepared.design.answers else "")
 
     @property
     def plus_background(self) -> str:

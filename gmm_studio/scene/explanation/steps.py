@@ -33,13 +33,19 @@ Explained = tuple[str, tuple[str, ...]]
 
 def _start(example: Example) -> Explained:
     if example.is_of_answers:
-        guess = tr("Guess each component's weight, and its probability p of each answer a.")
+        guess = tr("Guess each component's share, and its probability p of each answer a.")
+    elif example.bars:
+        guess = tr(
+            "Guess each component's share, and its rate λ. A row's count y is expected to be λ times its exposure t."
+        )
+    elif example.prepared.visits:
+        guess = tr("Guess each component's share, mean and SD. A subject's rows y scatter by s about its own curve.")
     elif example.prepared.design.adjusters:
-        guess = tr("Guess each component's weight, its spread, and its line, with the slope b along the adjuster z.")
+        guess = tr("Guess each component's share, its SD, and its line, with the slope b along the adjuster z.")
     elif example.prepared.choice.errors:
-        guess = tr("Guess each component's weight, mean and spread. A row's own error e widens the spread for it.")
+        guess = tr("Guess each component's share, mean and SD. A row's own error e widens the SD for it.")
     else:
-        guess = tr("Guess each component's weight, mean and spread.")
+        guess = tr("Guess each component's share, mean and SD.")
     whole = f"p(x)=\\sum_k{example.density('', 'k')}{example.plus_background}"
     return f"{guess} {_whose(example)}", (whole, example.parameters)
 
@@ -83,13 +89,17 @@ def _refitted(example: Example) -> Explained:
     parameters = example.parameters
     if example.is_of_answers:
         return tr("A probability is the weighted fraction that gave the answer."), _of_an_answer(example)
+    if example.bars:
+        rate = r"\lambda_k=\frac{{\sum}_n\gamma_{nk}w_{nk}y_n}{{\sum}_n\gamma_{nk}w_{nk}t_n}"
+        weight = "w_{nk}=1" if example.bars.term.is_poisson else r"w_{nk}=\frac{1}{1+d\lambda_k t_n}"
+        return tr("A rate is the weighted events over the weighted exposure."), (rate, weight, parameters)
     if model.heavy_tails:
         return tr("Far rows count for less."), (r"u_{nk}=\frac{\nu+D}{\nu+d_{nk}^2}", parameters)
     if run.fit.scales_move:
         goal = r"\log L=\sum_n\log p(f_\lambda(x_n))+\sum_n\log f_\lambda'(x_n)"
         return tr("The scale bends too, if that helps."), (goal, parameters)
     is_free = not model.holds and data.complete and not data.most_intervals
-    if data.roles.errors is not None and data.roles.adjusters is None and data.d == 1:
+    if run.prepared.choice.errors and data.roles.adjusters is None and data.d == 1:
         mean = r"\mu_k=\frac{{\sum}_n\gamma_{nk}w_{nk}x_n}{{\sum}_n\gamma_{nk}w_{nk}}"
         return tr("Imprecise rows count for less."), (r"w_{nk}=\frac{1}{\sigma_k^2+e_n^2}", mean, parameters)
     if data.roles.adjusters is not None and data.roles.errors is None and is_free and data.d == 1:

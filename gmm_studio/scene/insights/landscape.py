@@ -30,7 +30,7 @@ HEIGHT_COLOUR = "#2a9d8f"
 TINTS = HEIGHT_COLOUR, COLOURS[7], COLOURS[4], COLOURS[6], UNLABELLED  # from the highest top
 TITLES = {
     "mean": mark("Mean of component {name}, {column}"),
-    "spread": mark("Spread of component {name}, {column}"),
+    "spread": mark("SD of component {name}, {column}"),
     "share": mark("Share of component {name}"),
 }
 

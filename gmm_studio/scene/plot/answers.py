@@ -7,18 +7,15 @@ from dataclasses import replace
 import numpy as np
 
 from gmm_studio.arrays import Array
-from gmm_studio.messages import tr
 from gmm_studio.mixture import Answers, Mixture
 from gmm_studio.scene.palette import UNLABELLED
 from gmm_studio.scene.plot.context import PlotContext
-from gmm_studio.scene.plot.role_views import STRIP
-from gmm_studio.scene.primitives import Annotation, Curve, Fill, Item, Points, pairs
+from gmm_studio.scene.primitives import Annotation, Fill, Item, pairs
 
 WIDTH = 0.9  # of a bar, against the room for a group
 HEIGHT = 0.74
 PALEST, DEEPEST = 0.1, 0.7
 LETTER = 7.2, 15  # a character's width and height in screen points, roughly
-MOST_TICKS = 400
 LEAST_DRAGGED = 0.01
 
 
@@ -68,24 +65,6 @@ def bars(context: PlotContext) -> Iterator[Item]:
                 yield from _label(texts, edges[0], edges[-1], y, points[0])
 
 
-def row_ticks(context: PlotContext) -> Iterator[Item]:
-    if context.small:
-        return
-    across = context.projection.places[0]
-    rows = np.arange(0, len(across), max(len(across) // MOST_TICKS, 1))
-    colours = context.paint(context.data.take(rows))[0].astype(np.uint8)
-    yield Curve(pairs(np.array([context.x.low, context.x.high]), STRIP + 0.52), "grid", 1)
-    yield Points(pairs(across[rows], STRIP), colours, 16, "tick", name="rows")
-    if context.selected is not None and len(context.selected):
-        yield Points(pairs(across[context.selected[:MOST_TICKS]], STRIP), "accent", 24, "tick", name="selected")
-
-
-def caption(context: PlotContext) -> str:
-    if context.small:
-        return ""
-    return tr("In each bar, the last answer is darkest. Each tick below is a row, in the colour of its group.")
-
-
 def grips(context: PlotContext) -> Iterator[tuple[int, int, Array]]:
     """A component, one of the F answers, and the place at which that one meets the answer before it."""
     if not context.em or context.grouped(context.em.curves).has_joins:
@@ -106,4 +85,4 @@ def with_grip_at(context: PlotContext, k: int, answer: int, shift: float) -> Mix
     both = probabilities[k, answer - 1 : answer + 1].sum()
     own = np.clip(probabilities[k, answer] + shift / WIDTH, LEAST_DRAGGED * both, (1 - LEAST_DRAGGED) * both)
     probabilities[k, answer - 1 : answer + 1] = both - own, own
-    return replace(mixture, added={term: probabilities})
+    return replace(mixture, added={**mixture.added, term: probabilities})

@@ -1,11 +1,13 @@
 """Groups and K-Means centres on a plane: outlines, means and trails."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 
 from gmm_studio.arrays import Array
 from gmm_studio.mixture import GroupedMixture, Mixture, radius
+from gmm_studio.scene.axes import Axis
 from gmm_studio.scene.palette import rgb
 from gmm_studio.scene.playhead import Phase
 from gmm_studio.scene.plot.context import PlotContext
@@ -79,7 +81,7 @@ def means(context: PlotContext) -> Iterator[Item]:
     yield Points(
         components.means, colours, 7 if context.small else 10 if curves.has_joins else 13, "mean", name="means"
     )
-    if not context.small:
+    if not context.small and not (context.page and context.page.legend != "none"):  # in print a name would hide rows
         for members, name in zip(curves.partition, context.palette.names):
             x, y = components.means[max(members, key=lambda component: components.weights[component])]
             yield Annotation(x, y, name, side=(1.0, 1.0))
@@ -115,3 +117,14 @@ def spokes(context: PlotContext) -> Iterator[Item]:
         if not context.small:
             yield Curve(np.array([[x, y], [x, height]]), "faint", 1, (1, 2))
             yield Annotation(x, height, projection.prepared.columns[column], "faint", (side, 0), "spoke")
+
+
+def with_room_for_ellipses(axes: tuple[Axis, Axis], shown: Mixture) -> list[Axis]:
+    """In print none is cut off, unless it reaches far beyond the rows."""
+    reach = 1.04 * radius(0.95, shown.tails) * shown.spreads
+    found = []
+    for axis, low, high in zip(axes, (shown.means - reach).min(0), (shown.means + reach).max(0)):
+        room = 0.3 * (axis.high - axis.low)
+        low, high = np.clip([low, high], [axis.low - room, axis.high], [axis.low, axis.high + room]).tolist()
+        found.append(replace(axis, low=low, high=high))
+    return found

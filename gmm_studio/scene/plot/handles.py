@@ -19,9 +19,10 @@ from gmm_studio.mixture import (
     squared_distances,
 )
 from gmm_studio.scene.axes import Axis
-from gmm_studio.scene.plot import answers, trends
+from gmm_studio.scene.plot import answers, events, trends
 from gmm_studio.scene.plot.context import PlotContext
 from gmm_studio.scene.plot.one_column import ceiling
+from gmm_studio.scene.plot.projection import Chart
 from gmm_studio.scene.primitives import Annotation, Curve, Item, Points, pairs
 from gmm_studio.study.teaching.editing import with_block, with_mean, with_spread, with_tails, with_weight
 
@@ -38,7 +39,7 @@ WIDEST_TUNING = 10  # more than any power or log cofactor can move
 class Handle:
     """A place on the plot that belongs to component `k`, or that shows while it is selected."""
 
-    kind: str  # mean, height, width, axis, line or answer; or a key of PART_TITLES
+    kind: str  # mean, height, width, axis, line, rate or answer; or a key of PART_TITLES
     k: int
     place: Array
     axis: int = 0  # of a scale; or which of a line's grips, or which answer
@@ -52,6 +53,8 @@ def _zoom(context: PlotContext) -> Array:
 def handles(context: PlotContext) -> list[Handle]:
     if context.projection.kind == "answers":
         return [Handle("answer", k, place, answer) for k, answer, place in answers.grips(context)]
+    if context.projection.kind == "events":
+        return [Handle("rate", k, place) for k, place in enumerate(events.grips(context) if context.em else ())]
     if context.projection.kind == "trend":
         grips = trends.grips(context) if context.em else np.zeros((0, 0, 2))
         return [Handle("line", k, grips[k, grip], grip) for k, grip in np.ndindex(grips.shape[:2])]
@@ -90,6 +93,8 @@ def dragged(context: PlotContext, handle: Handle, place: Array, holds: Holds) ->
     """The mixture on show, with the handle moved to this place."""
     if handle.kind == "answer":
         return answers.with_grip_at(context, handle.k, handle.axis, place[0] - handle.place[0])
+    if handle.kind == "rate":
+        return events.with_grip_at(context, handle.k, place[0])
     if handle.kind == "line":
         return trends.with_grip_at(context, handle.k, handle.axis, place[1])
     assert context.snapshot and context.curves and context.projection.columns is not None
@@ -131,7 +136,7 @@ def _turned_block(shown: Mixture, handle: Handle, place: Array, zoom: Array) -> 
 
 
 def handle_items(context: PlotContext) -> Iterator[Item]:
-    if context.selected_component is None or context.projection.kind in ("trend", "answers"):
+    if context.selected_component is None or isinstance(context.projection, Chart):
         return
     found = [handle for handle in handles(context) if handle.kind != "mean"]
     if places := [handle.place for handle in found if handle.kind not in PART_TITLES]:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from gmm_studio.messages import mark, tr
 from gmm_studio.scene.palette import KMEANS_DASH
-from gmm_studio.scene.plot import answers, ellipses, one_column, territory, trends
+from gmm_studio.scene.plot import answers, courses, ellipses, events, one_column, territory, trends
 from gmm_studio.scene.plot.context import PlotContext
 from gmm_studio.scene.plot.handles import handle_items
 from gmm_studio.scene.plot.piles import piles
@@ -28,16 +28,12 @@ class Layer:
 
     key: str
     title: str
-    on_line: Draw | None
-    on_plane: Draw | None
+    ways: dict[str, Draw]  # by the projection's kind
     default: bool = True
     of_kmeans: bool = False
-    on_trend: Draw | None = None
-    on_answers: Draw | None = None
 
     def draw(self, projection: Projection) -> Draw | None:
-        ways = {"line": self.on_line, "plane": self.on_plane, "trend": self.on_trend, "answers": self.on_answers}
-        return ways[projection.kind]
+        return self.ways.get(projection.kind)
 
     def applies(self, projection: Projection, has_source: bool) -> bool:
         """Whether it could draw anything there."""
@@ -53,55 +49,80 @@ class Layer:
         return self.default != (self.key in view.toggled)
 
 
+def _on(**ways: Draw) -> dict[str, Draw]:
+    return ways
+
+
+SWITCH = _on(line=_part_of_another, plane=_part_of_another)
 LAYERS = [
-    Layer("regions", mark("Tinted regions"), None, territory.regions),
-    Layer("uncertainty", mark("Uncertainty"), None, territory.uncertainty, default=False),
-    Layer("grey zone", mark("Grey zone"), one_column.grey_zones, None, default=False),
-    Layer("histogram", mark("Histogram"), one_column.histogram, None),
-    Layer("limits", mark("Rows past a limit or set apart"), one_column.pile_blocks, None),
-    Layer("bands", mark("Bands"), None, None, on_trend=trends.bands),
-    Layer("errors", mark("Error bars"), on_line, on_plane, on_trend=on_plane),
-    Layer("contours", mark("Density contours"), None, territory.density_contours, default=False),
-    Layer("rows", mark("Rows"), one_column.rug, row_items, on_trend=row_items, on_answers=answers.row_ticks),
-    Layer("shapes", mark("Shapes as well as colours"), _part_of_another, _part_of_another, default=False),
-    Layer("source", mark("True groups"), one_column.true_curves, ellipses.true_ellipses),
+    Layer("regions", mark("Tinted regions"), _on(plane=territory.regions)),
+    Layer("uncertainty", mark("Uncertainty"), _on(plane=territory.uncertainty), default=False),
+    Layer("grey zone", mark("Grey zone"), _on(line=one_column.grey_zones), default=False),
+    Layer("histogram", mark("Histogram"), _on(line=one_column.histogram, events=events.histogram)),
+    Layer("limits", mark("Rows past a limit or set apart"), _on(line=one_column.pile_blocks)),
+    Layer("bands", mark("Bands"), _on(trend=trends.bands, courses=courses.bands)),
+    Layer("errors", mark("Error bars"), _on(line=on_line, plane=on_plane, trend=on_plane)),
+    Layer("contours", mark("Density contours"), _on(plane=territory.density_contours), default=False),
+    Layer(
+        "rows", mark("Rows"), _on(line=one_column.rug, plane=row_items, trend=row_items, courses=courses.subject_lines)
+    ),
+    Layer("shapes", mark("Shapes as well as colours"), SWITCH, default=False),
+    Layer("source", mark("True groups"), _on(line=one_column.true_curves, plane=ellipses.true_ellipses)),
     Layer(
         "boundaries",
         mark("Boundaries and cut-offs"),
-        one_column.cutoff_lines,
-        territory.boundaries,
-        on_trend=trends.cutoff_lines,
+        _on(
+            line=one_column.cutoff_lines,
+            plane=territory.boundaries,
+            trend=trends.cutoff_lines,
+            events=events.cutoff_lines,
+        ),
     ),
+    Layer("sum", mark("Sum of the curves"), _on(line=one_column.total, events=events.total)),
     Layer(
         "components",
         mark("Each group's curve or outline"),
-        one_column.curves,
-        ellipses.outlines,
-        on_trend=trends.lines,
-        on_answers=answers.bars,
+        _on(
+            line=one_column.curves,
+            plane=ellipses.outlines,
+            trend=trends.lines,
+            answers=answers.bars,
+            events=events.probabilities,
+            courses=courses.mean_curves,
+        ),
     ),
-    Layer("sum", mark("Sum of the curves"), one_column.total, None),
-    Layer("responsibilities", mark("Responsibility curves"), one_column.responsibility_strip, None, default=False),
-    Layer("trails", mark("Trails"), None, ellipses.trails),
-    Layer("lasting trails", mark("Trails at the end too"), None, _part_of_another, default=False),
+    Layer("responsibilities", mark("Responsibility curves"), _on(line=one_column.responsibility_strip), default=False),
+    Layer("trails", mark("Trails"), _on(plane=ellipses.trails)),
+    Layer("lasting trails", mark("Trails at the end too"), _on(plane=_part_of_another), default=False),
     Layer(
         "borders",
         mark("K-Means borders"),
-        one_column.kmeans_borders,
-        territory.kmeans_borders,
+        _on(
+            line=one_column.kmeans_borders,
+            plane=territory.kmeans_borders,
+            trend=trends.kmeans_borders,
+            events=events.kmeans_borders,
+        ),
         of_kmeans=True,
-        on_trend=trends.kmeans_borders,
     ),
-    Layer("circles", mark("K-Means circles"), None, ellipses.circles, default=False, of_kmeans=True),
-    Layer("disagreement", mark("Rows where K-Means disagrees"), _part_of_another, _part_of_another, of_kmeans=True),
-    Layer("means", mark("Means"), one_column.mean_marks, ellipses.means, on_trend=trends.grip_marks),
+    Layer("circles", mark("K-Means circles"), _on(plane=ellipses.circles), default=False, of_kmeans=True),
+    Layer("disagreement", mark("Rows where K-Means disagrees"), SWITCH, of_kmeans=True),
+    Layer(
+        "means",
+        mark("Means"),
+        _on(line=one_column.mean_marks, plane=ellipses.means, trend=trends.grip_marks, events=events.grip_marks),
+    ),
     Layer(
         "centres",
         mark("K-Means centres"),
-        one_column.kmeans_centres,
-        ellipses.centres,
+        _on(
+            line=one_column.kmeans_centres,
+            plane=ellipses.centres,
+            trend=ellipses.centres,
+            events=events.kmeans_centres,
+            courses=courses.kmeans_curves,
+        ),
         of_kmeans=True,
-        on_trend=ellipses.centres,
     ),
 ]
 
@@ -120,7 +141,8 @@ def compose(context: PlotContext, with_words: bool = True) -> Scene:
 def _legend(context: PlotContext, drawn: set[str]) -> tuple[Key, ...]:
     palette = context.palette
     keys = []
-    if context.marks_disputes and context.data.rows <= MOST_MARKERS:  # in every frame, so that it does not flicker
+    has_rings = context.projection.kind in ("line", "plane", "trend") and context.data.rows <= MOST_MARKERS
+    if context.marks_disputes and has_rings:  # in every frame, so that it does not flicker
         drawn |= {"disagreement"}
     if context.em and context.page and context.page.shares:
         palette = palette.with_shares(context.grouped(context.em.quoted).shares)
@@ -133,6 +155,7 @@ def _legend(context: PlotContext, drawn: set[str]) -> tuple[Key, ...]:
         "threshold": Key(tr("Threshold"), "accent"),
         "centres": Key(tr("K-Means centre"), marker="cross"),
         "borders": Key(tr("K-Means border"), dash=KMEANS_DASH),
+        "mean courses": Key(tr("K-Means centre"), dash=KMEANS_DASH),
         "disagreement": Key(tr("They disagree"), marker="ring"),
         "own": Key(tr("Without the errors"), "faint", dash=one_column.OWN_DASH),
         "source": Key(tr("True groups"), "faint"),
@@ -144,8 +167,12 @@ def _caption(context: PlotContext, on: Container[str]) -> str:
     projection = context.projection
     prepared = projection.prepared
     if projection.kind == "answers":
-        return answers.caption(context)
-    sentences = []
+        return "" if context.small else tr("In each bar, the last answer is darkest.")
+    if projection.kind == "events":
+        return events.caption(context)
+    if projection.kind == "courses":
+        return courses.caption(context)
+    sentences = [tr("Each point is a subject.")] if prepared.visits and projection.kind == "plane" else []
     if context.em and "bands" in on:
         sentences.append(tr("A band holds 95% of its group."))
     if "errors" in on and prepared.data.roles.errors is not None and not context.small:

@@ -49,8 +49,8 @@ def pile_blocks(context: PlotContext) -> Iterator[Item]:
         edges = np.array([pile.left, pile.right])
         height = min(pile.height, top)
         rows = pile.rows[:: len(pile.rows) // COLOURED_ROWS + 1]
-        shares = _shared_out(context, rows, np.zeros(len(rows), int), 1) if len(rows) else None
-        yield from _stacked(context, edges, np.array([height]), shares, "limit")
+        shares = shared_out(context, rows, np.zeros(len(rows), int), 1) if len(rows) else None
+        yield from stacked(context, edges, np.array([height]), shares, "limit")
         yield Curve(pairs(edges[[0, 0, 1, 1]], height * np.array([0, 1, 1, 0])), "ink", 1, (2, 2), name="limit")
         if context.is_panel:
             yield Annotation(edges.mean(), height, pile.text.rpartition(":")[0], "faint", (0, 1), "limit")
@@ -101,7 +101,7 @@ def _outline(edges: Array, heights: Array) -> Array:
     return pairs(np.repeat(edges, 2)[1:-1], np.repeat(heights, 2))
 
 
-def _shared_out(context: PlotContext, rows: Array, places: Array, count: int) -> Array | None:
+def shared_out(context: PlotContext, rows: Array, places: Array, count: int) -> Array | None:
     """(C, count): each group's share of these rows (N) in each of their places (N). None while they have no colours."""
     if context.method == "kmeans" and (clusters := context.clusters(context.data.take(rows))) is not None:
         responsibilities = np.eye(len(context.groups))[clusters].T
@@ -114,7 +114,9 @@ def _shared_out(context: PlotContext, rows: Array, places: Array, count: int) ->
     return sums / sums.sum(0)
 
 
-def _stacked(context: PlotContext, edges: Array, heights: Array, shares: Array | None, name: str) -> Iterator[Item]:
+def stacked(
+    context: PlotContext, edges: Array, heights: Array, shares: Array | None, name: str = "histogram"
+) -> Iterator[Item]:
     is_plain = shares is None or context.palette.shapes
     tops = heights[None] if shares is None or is_plain else np.cumsum(shares, 0) * heights
     outlines = [_outline(edges, top) for top in (heights * 0, *tops)]
@@ -130,14 +132,14 @@ def histogram(context: PlotContext) -> Iterator[Item]:
         shares = context.territory.posterior_at((edges[None, 1:] + edges[None, :-1]) / 2)[0]
         if context.method == "kmeans":
             shares = (shares == shares.max(0)).astype(float)
-        yield from _stacked(context, edges, heights, shares, "histogram")
+        yield from stacked(context, edges, heights, shares)
     elif context.painted is not None:  # a moving frame of many cells
-        yield from _stacked(context, edges, heights, None, "histogram")
+        yield from stacked(context, edges, heights, None)
     else:
         rows = np.arange(0, context.data.rows, context.data.rows // COLOURED_ROWS + 1)
         rows = rows[~np.isnan(projection.places[0][rows])]
         places = np.digitize(projection.places[0][rows], edges[1:-1])
-        yield from _stacked(context, edges, heights, _shared_out(context, rows, places, len(heights)), "histogram")
+        yield from stacked(context, edges, heights, shared_out(context, rows, places, len(heights)))
     if not context.small:
         between = np.minimum(heights, np.roll(heights, -1))
         yield Curve(

@@ -37,7 +37,8 @@ def cells_of_request(request: PlotRequest) -> list[Cell]:
     else:
         assert request.run
         has_ended = request.place >= len(request.run.steps) - 1
-        projection = request.view.projection if request.view.projection in ("column", "trend") else "pair"
+        own = request.view.projection_for(request.at_rest.prepared)
+        projection = own if own in ("column", "trend", "courses") else "pair"
         view = replace(request.view, overlay=False, projection=projection)
         common = replace(request, view=view, position=math.inf if has_ended else request.position, selected=None)
         members = [
@@ -84,7 +85,7 @@ def _context(cell: Cell, size: tuple[int, int]) -> PlotContext:
         return context
     projection = context.projection.of_level(cell.level)
     snapshot = context.snapshot and context.snapshot.in_level(cell.level)
-    y = context.y
+    y = projection.axes[1] if projection.kind == "events" else context.y
     if projection.is_line:
         y = styled(density_axis(projection, View(), bool(context.page and context.page.counts)), context.page)
     return replace(context, projection=projection, snapshot=snapshot, y=y, selected=None)

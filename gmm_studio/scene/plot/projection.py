@@ -85,8 +85,8 @@ class Projection:
         scales = [self.prepared.transforms[column] for column in self.columns] if self.columns else [Transform()] * 2
         keys = [f"column:{self.prepared.columns[column]}" for column in self.columns] if self.columns else self.titles
         return [
-            around(title, _ends(places), 0.07, scale, key)
-            for title, places, scale, key in zip(self.titles, self.places, scales, keys)
+            replace(around(title, ends, 0.07, scale, key), least=0 if ends[0] >= 0 else -np.inf)
+            for title, ends, scale, key in zip(self.titles, map(_ends, self.places), scales, keys)
         ]
 
     @cached_property
@@ -133,6 +133,29 @@ class Projection:
     def locate(self, points: Array) -> Array:
         return (points - self.origin) @ self.basis.T
 
+    def owners(self, places: Array) -> Array:
+        """The observations that these of `places` belong to."""
+        return places
+
+
+@dataclass(frozen=True, eq=False)
+class Chart(Projection):
+    """A plane with axes of its own, on which only the layers made for its kind are drawn."""
+
+    @property
+    def is_line(self) -> bool:
+        return False
+
+    @property
+    def shows_all(self) -> bool:
+        return False
+
+    def home(self, aspect: float, insists: bool) -> list[Axis]:
+        return self.axes
+
+    def show(self, mixture: Mixture) -> Mixture:
+        return super().show(mixture) if self.columns else mixture
+
 
 def _apart_in(prepared: Prepared, level: int) -> tuple[ApartGroup, ...]:
     assert prepared.choice.by
@@ -149,8 +172,10 @@ def _ends(places: Array) -> Array:
 
 
 def _widened(axis: Axis, factor: float) -> Axis:
-    extra = (axis.high - axis.low) * (factor - 1) / 2
-    return replace(axis, low=axis.low - extra, high=axis.high + extra)
+    """A column with no negative value is not widened below 0."""
+    extra = (axis.high - axis.low) * (factor - 1)
+    below = extra / 2 if axis.scale else float(np.clip(axis.low - axis.least, 0, extra / 2))
+    return replace(axis, low=axis.low - below, high=axis.high + extra - below)
 
 
 def column_title(prepared: Prepared, column: int) -> str:
@@ -187,7 +212,16 @@ def principal_projection(prepared: Prepared) -> Projection:
 
 def separating_projection(prepared: Prepared, mixture: Mixture) -> Projection:
     directions, origin = Separation(mixture).fisher_directions(prepared.data.stats.spread)
-    return _blend(prepared, directions, origin, tuple(tr("Separating direction {n}", n=n) for n in (1, 2)))
+    # Correlations name a direction: its coefficients can be large on columns that only cancel each other.
+    whole = mixture.plain.pooled()
+    correlations = directions / prepared.data.stats.spread @ whole.covariances[0] / whole.spreads
+    titles = []
+    for n, own in enumerate(correlations * np.sign(directions[[0, 1], np.abs(directions).argmax(1)])[:, None], 1):
+        names = [
+            f"{'+' if own[column] > 0 else '−'} {prepared.columns[column]}" for column in np.argsort(-abs(own))[:2]
+        ]
+        titles.append(tr("Separation {n}: mostly {names}", n=n, names=tr(", ").join(names)))
+    return _blend(prepared, directions, origin, tuple(titles))
 
 
 def _principal_directions(data: Observations) -> tuple[Array, Array, Array]:

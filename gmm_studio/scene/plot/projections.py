@@ -2,13 +2,17 @@
 
 from dataclasses import replace
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
 from gmm_studio.arrays import Array
 from gmm_studio.messages import listed, tr
 from gmm_studio.mixture import Mixture, Observations, Separation, Transform
+from gmm_studio.scene.plot.courses import Courses
+from gmm_studio.scene.plot.events import EventChart
 from gmm_studio.scene.plot.projection import (
+    Chart,
     Projection,
     column_projection,
     column_title,
@@ -18,6 +22,7 @@ from gmm_studio.scene.plot.projection import (
 from gmm_studio.scene.plot.role_views import AnswerChart, Trend
 from gmm_studio.study.page import Page
 from gmm_studio.study.preparation.prepared import Prepared
+from gmm_studio.study.runs.events import CountBars
 from gmm_studio.study.view import View
 
 Turn = tuple[float, ...]  # a frame, flattened
@@ -95,7 +100,7 @@ class Projections:
 
     def for_goal(self, goal: Mixture | None) -> "Projections":
         """Where the rows' places depend on it. The last is kept."""
-        if not (self.prepared.design.adjusters or self.prepared.design.questions) or goal is None:
+        if not self.prepared.design.adjusters or goal is None:
             return self
         other = self._for_goal
         if other is None or other._goal != goal:
@@ -147,13 +152,11 @@ class Projections:
             )
         return self._made[key]
 
-    def of_answers(self, headings: tuple[str, ...]) -> Projection:
-        key = "answers", headings
+    def of_chart(self, kind: type[Chart], **own: Any) -> Projection:
+        key = kind, *own.values()
         if key not in self._made:
             d = self.prepared.data.d
-            self._made[key] = AnswerChart(
-                self.prepared, np.zeros((0, d)), np.zeros(d), (), goal=self._goal, headings=headings
-            )
+            self._made[key] = kind(self.prepared, np.zeros((0, d)), np.zeros(d), (), goal=self._goal, **own)
         return self._made[key]
 
     def of_view(self, view: View, mixture: Mixture | None, names: tuple[str, ...] = ()) -> Projection:
@@ -169,7 +172,11 @@ class Projections:
             case "trend":
                 return self.of_trend(x, view.adjuster % len(self.prepared.design.adjusters))
             case "answers":
-                return self.of_answers(names or (tr("All rows"),))
+                return self.of_chart(AnswerChart, headings=names or (tr("All rows"),))
+            case "events":
+                return self.of_chart(EventChart, counted=view.x % len(CountBars.all_of(self.prepared)))
+            case "courses":
+                return self.of_chart(Courses, measured=x * len(self.prepared.by_row.columns) // self.prepared.data.d)
         if view.projection != "separating" or (mixture and mixture.k == 1):
             mixture = None
         made = self._made

@@ -14,10 +14,12 @@ from gmm_studio.scene.page import styled
 from gmm_studio.scene.palette import Palette
 from gmm_studio.scene.playhead import Snapshot, last_position, scales_at, snapshot_at, where
 from gmm_studio.scene.plot.context import MOST_MARKED, PlotContext
+from gmm_studio.scene.plot.ellipses import with_room_for_ellipses
 from gmm_studio.scene.plot.layers import LAYERS, Layer, compose
 from gmm_studio.scene.plot.one_column import density_axis, with_room_for, with_room_for_piles
 from gmm_studio.scene.plot.projection import Projection
 from gmm_studio.scene.plot.projections import Projections
+from gmm_studio.scene.plot.role_views import AnswerChart
 from gmm_studio.scene.primitives import Figure, Scene
 from gmm_studio.study.page import Page
 from gmm_studio.study.recipe.questions import NO_QUESTIONS, Questions
@@ -196,6 +198,8 @@ class PlotRequest:
         if not rest and not small and (goal := self.goal):
             as_seen = GroupedMixture.of(goal).blurred(projection.prepared.data)
             y = with_room_for(y, as_seen.marginal(projection.column).mixture)
+        if self.page and projection.kind == "plane" and not small and (goal := self.goal):
+            x, y = with_room_for_ellipses((x, y), projection.show(goal))
         if box:
             x = replace(x, low=box[0], high=box[1])
             y = replace(y, low=box[2], high=box[3]) if rest else y
@@ -273,7 +277,7 @@ def thumbnail(projection: Projection, grouped: GroupedMixture, size: tuple[int, 
     groups = groups_of(grouped.partition)
     request = PlotRequest(Projections(projection.prepared), view, draft=draft, exact=False, draft_groups=groups)
     if projection.kind == "answers":
-        projection = request.projections.of_answers(tuple(names_of(groups)))
+        projection = request.projections.of_chart(AnswerChart, headings=tuple(names_of(groups)))
     scene = compose(request.context(size, projection, small=True))
     return Figure((Scene(bare(scene.x), bare(scene.y), scene.items),))
 

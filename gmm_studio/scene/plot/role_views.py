@@ -7,24 +7,22 @@ import numpy as np
 
 from gmm_studio.arrays import Array
 from gmm_studio.messages import tr
-from gmm_studio.mixture import GroupedMixture, Mixture, shifts_of
+from gmm_studio.mixture import Mixture, shifts_of
 from gmm_studio.scene.axes import Axis, around
-from gmm_studio.scene.plot.projection import Projection
+from gmm_studio.scene.plot.projection import Chart
 from gmm_studio.study.preparation.covariates import Covariate, spans_of
 
 JITTER = 0.28  # of the room between two levels
-STRIP = -1.15  # the height at which the rows are drawn under the answers
-ORDERED_ROWS = 20_000
 LONGEST_NAME = 26  # characters; a survey's columns are often named by the whole question
 
 
-def _shortened(name: str) -> str:
+def shortened(name: str) -> str:
     half = LONGEST_NAME // 2
     return name if len(name) <= LONGEST_NAME else f"{name[:half]}…{name[1 - half :]}"
 
 
 @dataclass(frozen=True, eq=False)
-class Trend(Projection):
+class Trend(Chart):
     """A column, which is up, against one adjuster. It is adjusted for any others."""
 
     adjuster: int = 0
@@ -32,14 +30,6 @@ class Trend(Projection):
     @property
     def kind(self) -> str:
         return "trend"
-
-    @property
-    def is_line(self) -> bool:
-        return False
-
-    @property
-    def shows_all(self) -> bool:
-        return False
 
     @property
     def covariate(self) -> Covariate:
@@ -68,9 +58,6 @@ class Trend(Projection):
         key = f"column:{self.prepared.columns[self.column]}"
         return [x, around(self.titles[0], self.places[1], 0.1, self.prepared.transforms[self.column], key)]
 
-    def home(self, aspect: float, insists: bool) -> list[Axis]:
-        return self.axes
-
     @cached_property
     def course(self) -> tuple[Array, Array]:
         """The places (B) that a line runs through, and the adjuster's entries (entries, B) there.
@@ -96,8 +83,8 @@ class Trend(Projection):
 
 
 @dataclass(frozen=True, eq=False)
-class AnswerChart(Projection):
-    """A line of bars for each question, a column of them for each group, and under them a tick for each row."""
+class AnswerChart(Chart):
+    """A line of bars for each question, and a column of them for each group."""
 
     headings: tuple[str, ...] = ("",)
 
@@ -105,36 +92,15 @@ class AnswerChart(Projection):
     def kind(self) -> str:
         return "answers"
 
-    @property
-    def is_line(self) -> bool:
-        return False
-
-    @property
-    def shows_all(self) -> bool:
-        return False
-
     @cached_property
     def places(self) -> list[Array]:
-        """The rows stand in the order that the run will put them in, so that their colours settle into blocks."""
-        data = self.prepared.data
-        order = np.arange(data.rows)
-        if self.goal and data.rows <= ORDERED_ROWS:
-            responsibilities = GroupedMixture.of(self.goal).posterior(data)[0]
-            order = np.lexsort((np.arange(len(responsibilities)) @ responsibilities, responsibilities.argmax(0)))
-        across = (np.argsort(order) + 0.5) / data.rows * (len(self.headings) - 0.1) - 0.45
-        return [across, np.full(data.rows, STRIP)]
+        return [np.full(self.prepared.data.rows, np.nan)] * 2
 
     @cached_property
     def axes(self) -> list[Axis]:
-        names = tuple(_shortened(question.name) for question in reversed(self.prepared.design.questions))
+        names = tuple(shortened(question.name) for question in reversed(self.prepared.design.questions))
         answers = {question.levels for question in self.prepared.design.questions}
         is_yes_or_no = len(answers) == 1 and len(levels := answers.pop()) == 2
         title = tr("Probability of “{answer}”", answer=levels[1]) if is_yes_or_no else tr("Probability of each answer")
         across = Axis(title, -0.5, len(self.headings) - 0.5, names=self.headings)
-        return [across, Axis("", STRIP - 0.5, len(names) - 0.4, names=names)]
-
-    def home(self, aspect: float, insists: bool) -> list[Axis]:
-        return self.axes
-
-    def show(self, mixture: Mixture) -> Mixture:
-        return mixture
+        return [across, Axis("", -0.6, len(names) - 0.4, names=names)]

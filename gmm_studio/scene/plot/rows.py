@@ -240,21 +240,26 @@ def _selection(context: PlotContext, selected: Array, bins: Bins) -> Item:
     return Picture(rgba.reshape(*bins.shape, 4), context.box, name="selected")
 
 
-def rows_within(context: PlotContext, left: float, right: float, bottom: float, top: float) -> Array:
-    """The observations in a box; on a line only its width counts."""
+def _places_within(context: PlotContext, left: float, right: float, bottom: float, top: float) -> Array:
     x, *rest = context.projection.places
     inside = (x >= left) & (x <= right)
-    return np.flatnonzero(inside & (rest[0] >= bottom) & (rest[0] <= top) if rest else inside)
+    has_height = rest and context.projection.kind != "events"
+    return np.flatnonzero(inside & (rest[0] >= bottom) & (rest[0] <= top) if has_height else inside)
+
+
+def rows_within(context: PlotContext, left: float, right: float, bottom: float, top: float) -> Array:
+    """The observations in a box; over bars only its width counts."""
+    return np.unique(context.projection.owners(_places_within(context, left, right, bottom, top)))
 
 
 def nearest_row(context: PlotContext, x: float, y: float, reach: float = 7) -> int | None:
     """The observation under the pointer, if one is within `reach` screen points."""
     dx, dy = ((axis.high - axis.low) / length * reach for axis, length in zip((context.x, context.y), context.size))
-    near = rows_within(context, x - dx, x + dx, y - dy, y + dy)
+    near = _places_within(context, x - dx, x + dx, y - dy, y + dy)
     gaps = sum(
         ((places[near] - at) / scale) ** 2 for places, at, scale in zip(context.projection.places, (x, y), (dx, dy))
     )
-    return int(near[np.argmin(gaps)]) if len(near) else None
+    return int(context.projection.owners(near)[np.argmin(gaps)]) if len(near) else None
 
 
 def on_line(context: PlotContext) -> Iterator[Item]:

@@ -116,7 +116,7 @@ def _subjects_by(table: Table, name: str, rows: Array, owners: Array) -> Decisio
         )
     else:
         return None
-    says = Choice(subject=name, time=time and time.name)
+    says = Choice(subject=name, time=time.name if time else None)
 
     def is_overruled(own: Choice) -> bool:
         return bool(own.subject or {name, says.time} & {*own.named, *own.as_written} - set(own.columns))

@@ -172,7 +172,7 @@ def _few_rows(run: Run) -> Notice | None:
 def _past_a_limit(run: Run) -> Notice | None:
     for group, column in np.argwhere(run.is_past_a_limit):
         message = Message(
-            "Group {name} lies almost wholly past a limit of {column}, so its centre and spread there are not given.",
+            "Group {name} lies almost wholly past a limit of {column}, so its centre and SD there are not given.",
             name=NameOf(run.groups[group].components[0]),
             column=run.prepared.columns[column],
         )
@@ -290,7 +290,7 @@ def _second_crossing(run: Run) -> Notice | None:
         name=NameOf(max(run.groups[wide].components, key=lambda component: run.mixture.spreads[component, 0])),
         values=", ".join(run.prepared.place_text(cut.value) for cut in falling if wide in (cut.below, cut.above)),
     )
-    equal = Fix(Message("Use equal spreads"), settings={"covariance": TIED.code})
+    equal = Fix(Message("Use equal SDs"), settings={"covariance": TIED.code})
     return Notice("second_crossing", message, () if run.family.is_shared else (equal,))
 
 

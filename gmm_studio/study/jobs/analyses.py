@@ -33,9 +33,9 @@ def kmeans_beside(run: Run, start: KMeansStart) -> Work[KMeansRun]:
     yield progress
     same = start is KMeansStart.SAME
     if same:
-        start = GroupedMixture(run.fit.step_on(0, run.prepared.transforms).mixture, run.partition).summary
+        own = GroupedMixture(run.fit.step_on(0, run.prepared.transforms).mixture, run.partition).summary
         events = run.prepared.design.events
-        centres = start.added[events.term][:, : data.d] if events and not start.d else start.means
+        centres = own.added[events.term][:, : data.d] if events and not own.d else own.means
         first = KMeans(np.pad(centres, ((0, 0), (0, data.d - centres.shape[1]))))  # at the adjusters' means
     else:
         first = KMeans.best_start(data, len(run.groups), run.settings.seed)
@@ -92,7 +92,7 @@ def group_test_of(run: Run, simulations: int) -> Work[GroupTest]:
     check_k(run.prepared, run.mixture.k + 1)
     check_testable(run)
     if len(run.fit.model.holds.weights) == run.mixture.k:
-        raise UserError("Every weight is held, so there is none left for another group. Let one go, and test again.")
+        raise UserError("Every share is held, so there is none left for another group. Let one go, and test again.")
     return (yield from narrated(GroupTest.of(run.fit, simulations, run.settings.direct_search)))
 
 

@@ -46,6 +46,7 @@ class SavedModel:
     own_slopes: bool = False
     design: Design = NO_DESIGN
     misfit: tuple[float, ...] = ()  # as NewRows measures it
+    cutoff_limits: tuple[tuple[float, float, float], ...] = ()  # as in an Origin
     subject: str | None = None  # these three as in a Choice
     time: str | None = None
     curve: str = "line"
@@ -61,7 +62,7 @@ class SavedModel:
             errors_are=self.errors_are,
             adjust=tuple(adjuster.name for adjuster in self.design.adjusters),
             own_slopes=self.own_slopes,
-            exposure=events and events.exposure,
+            exposure=events.exposure if events else None,
             poisson=bool(events and Events(events.term.name).is_poisson),
             subject=self.subject,
             time=self.time,
@@ -108,6 +109,11 @@ class SavedModel:
             errors_are=prepared.choice.errors_are,
             own_slopes=run.fit.model.own_slopes,
             design=prepared.design,
+            cutoff_limits=tuple(
+                (cut.value, *ends.tolist())
+                for cut, ends in zip(run.cutoffs, () if run.cutoff_limits is None else run.cutoff_limits)
+                if np.isfinite(ends).all()
+            ),
             misfit=run.origin.misfit if run.origin.applied else NewRows.misfit_of(run.mixture, run.fit.data),
             subject=prepared.choice.subject,
             time=prepared.choice.time,
@@ -169,7 +175,8 @@ def applied_run(model: SavedModel, file_name: str, table: Table) -> Work[Run]:
     fit = Fit.unmoved(prepared.data, prepared.model(settings), mixture)
     names = ["" if name == str(place + 1) else name for place, name in enumerate(model.names)]
     groups = tuple(Group(tuple(sorted(components)), name) for components, name in zip(model.grouped.partition, names))
-    return (yield from conclude(Run(prepared, fit, Origin(settings, applied=file_name, misfit=model.misfit), groups)))
+    origin = Origin(settings, applied=file_name, misfit=model.misfit, cutoff_limits=model.cutoff_limits)
+    return (yield from conclude(Run(prepared, fit, origin, groups)))
 
 
 def _check_table(model: SavedModel, table: Table) -> None:

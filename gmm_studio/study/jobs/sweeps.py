@@ -42,7 +42,7 @@ def check_k(prepared: Prepared, k: int) -> None:
 
 def usable_families(families: list[Family], prepared: Prepared) -> list[Family]:
     if PROPORTIONAL in families and (any(prepared.transforms) or prepared.range_of()[0] < 0):
-        raise UserError("Spreads can grow with the means only for values of 0 or more, as they were recorded.")
+        raise UserError("SDs can grow with the means only for values of 0 or more, as they were recorded.")
     families = [family for family in families if family.suits_errors or prepared.data.roles.errors is None]
     usable = [family for family in families if prepared.data.stats.ratio <= family.widest_ratio]
     if not usable:

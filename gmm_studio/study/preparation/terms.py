@@ -169,10 +169,10 @@ class EventCounts(Role):
             whole = mark("Events are counted in whole numbers from 0, but row {row} of {name} holds {value}.")
             _refuse(whole, table, name, rows[(own % 1 != 0) | (own < 0) | (own > MOST_EVENTS)])
         exposures = np.ones(len(rows))
-        if name := columns.exposure:
-            exposures = np.where(np.isnan(counts).all(0), 1, choice.rules.numbers(table, name)[rows])
+        if exposure := columns.exposure:
+            exposures = np.where(np.isnan(counts).all(0), 1, choice.rules.numbers(table, exposure)[rows])
             positive = mark("An exposure must be above 0, but row {row} of {name} holds {value}.")
-            _refuse(positive, table, name, rows[exposures <= 0])
+            _refuse(positive, table, exposure, rows[exposures <= 0])
         return np.vstack([counts, exposures])
 
     def entries(self, columns: TermColumns) -> list[Entry]:

@@ -27,7 +27,7 @@ class Feature(Enum):
     FITTED_SCALE = mark("a fitted scale")
     PROPORTIONAL = mark("SD ∝ mean")
     PARTLY_SHARED_SHAPE = mark("a shape other than full, tied, upright or round")
-    HELD_PLACE = mark("a held mean or spread")
+    HELD_PLACE = mark("a held mean or SD")
     HELD_SHARE = mark("a held share")
     SHARES_BY_LEVEL = mark("shares for each level")
     EACH_LEVEL = mark("a fit for each level")

@@ -1,7 +1,7 @@
 """What is read off a fit of counts: where its labels change, and how the counts compare with those it expects."""
 
 from dataclasses import dataclass
-from functools import cached_property, partial
+from functools import cached_property
 
 import numpy as np
 
@@ -27,6 +27,15 @@ class CountBars:
         assert self.prepared.design.events
         return Events(self.prepared.design.events.term.name)
 
+    @staticmethod
+    def all_of(prepared: Prepared) -> list["CountBars"]:
+        events = prepared.design.events
+        return [CountBars(prepared, column) for column in range(len(events.names) if events else 0)]
+
+    @property
+    def name(self) -> str:
+        return self.prepared.choice.columns_with("events")[self.column]
+
     @property
     def counts(self) -> Array:
         """(N), with NaN for an empty cell."""
@@ -47,15 +56,24 @@ class CountBars:
     def width(self) -> float:
         return float(self.firsts[1])
 
+    @property
+    def edges(self) -> Array:
+        return np.append(self.firsts, self.firsts[-1] + self.width) - 0.5
+
+    @property
+    def middles(self) -> Array:
+        return self.firsts + (self.width - 1) / 2
+
+    @property
+    def usual_exposure(self) -> float:
+        return float(np.average(self.prepared.data.roles.cells[self.term][-1], weights=self._weights + 1e-300))
+
     def places(self, counts: Array) -> Array:
         return np.minimum(np.nan_to_num(counts) // self.width, len(self.firsts) - 1).astype(int)
 
-    def observed(self, responsibilities: Array | None = None) -> Array:
-        """(V), or shared out by responsibilities (C, N) as (C, V)."""
-        weights = self._weights if responsibilities is None else self._weights * responsibilities
-        return np.apply_along_axis(
-            partial(np.bincount, self.places(self.counts), minlength=len(self.firsts)), -1, weights
-        )
+    def observed(self) -> Array:
+        """(V)."""
+        return np.bincount(self.places(self.counts), self._weights, len(self.firsts))
 
     def expected(self, grouped: GroupedMixture) -> Array:
         """(C, V): each group's rows in each bar."""

@@ -66,6 +66,7 @@ class Origin:
     member: str = ""  # "column" or "level", if it is the fit of one of those in a series
     grouping: Grouping | None = None  # the one of Find's that was played
     misfit: tuple[float, ...] = ()  # of the saved model to its own rows
+    cutoff_limits: tuple[tuple[float, float, float], ...] = ()  # the saved model's cut-offs, each with its interval
 
 
 @dataclass(frozen=True, eq=False)
@@ -382,6 +383,10 @@ class Run:
     @property
     def cutoff_limits(self) -> Array | None:
         """(cut-offs, 2): their intervals."""
+        if saved := self.origin.cutoff_limits:
+            spread = self.mixture.spreads.min()
+            own = [[ends for value, *ends in saved if abs(value - cut.value) < 1e-6 * spread] for cut in self.cutoffs]
+            return np.array([ends[0] if ends else [np.nan] * 2 for ends in own]).reshape(-1, 2)
         return self.intervals.cutoffs[list(self._cutoffs)] if self.intervals else None
 
     @property

@@ -115,6 +115,7 @@ class SavedRun(Struct, kw_only=True):
     picked: bool
     applied: str = ""
     misfit: tuple[float, ...] = ()
+    cutoff_limits: tuple[tuple[float, float, float], ...] = ()
     member: Literal["", "column", "level"] = ""
     kmeans: SavedKMeans | None
     intervals: Intervals | None
@@ -142,7 +143,7 @@ def saved_run(run: Run) -> SavedRun:
     assert run.fit.ending
     return SavedRun(
         **{name: getattr(prepared.by_row, name) for name in ("columns", "transforms", "conditions", "design")},
-        **{name: getattr(origin, name) for name in ("picked", "applied", "misfit", "member")},
+        **{name: getattr(origin, name) for name in ("picked", "applied", "misfit", "cutoff_limits", "member")},
         **{name: getattr(analyses, name) for name in ("intervals", "test", "k_tests", "model_rows")},
         recipe=SavedRecipe.of(prepared.choice, run.settings),
         rows=prepared.by_row.rows.astype(np.int32),
@@ -207,7 +208,16 @@ class RunReader:
             k_tests=tuple(map(on_these_rows, saved.k_tests)),
         )
         grouping = sweep.groupings[saved.grouping] if sweep and saved.grouping is not None else None
-        origin = Origin(recipe.settings, sweep, saved.picked, saved.applied, saved.member, grouping, saved.misfit)
+        origin = Origin(
+            recipe.settings,
+            sweep,
+            saved.picked,
+            saved.applied,
+            saved.member,
+            grouping,
+            saved.misfit,
+            saved.cutoff_limits,
+        )
         fit = Fit(data, model, History.of(steps).with_ending(saved.ending), final, saved.search)
         return (yield from conclude(Run(prepared, fit, origin, saved.groups, analyses)))
 

@@ -54,9 +54,9 @@ def with_weight(mixture: Mixture, k: int, weight: float, holds: Holds) -> Mixtur
     free = np.array([other != k and other not in held for other in range(len(before))])
     room = float(before[free].sum() + before[k])
     if not free.any():
-        raise UserError("This weight cannot change, since no other weight is free to make up the total.")
+        raise UserError("This share cannot change, since no other share is free to make up the total.")
     if not 1e-9 < weight < room - 1e-9:
-        raise UserError("A weight must be above 0% and below {most:.0%}.", most=room)
+        raise UserError("A share must be above 0% and below {most:.0%}.", most=room)
     weights = np.where(free, before / before[free].sum() * (room - weight), before)
     weights[k] = weight
     return replace(
@@ -74,7 +74,7 @@ def with_tails(mixture: Mixture, tails: float) -> Mixture:
 
 def with_spread(mixture: Mixture, k: int, column: int, spread: float) -> Mixture:
     if not 1e-12 < spread / mixture.spreads[k, column] < 1e12:
-        raise UserError("A spread must be above 0, and of a size like the data's.")
+        raise UserError("An SD must be above 0, and of a size like the data's.")
     return with_block(mixture, k, [column], np.array([[spread**2]]))
 
 
