@@ -20,6 +20,7 @@ MISSING = [
 ]
 MOST_LISTED_WORDS = 12
 MOST_RESPELT = 1_000  # levels; a column with more holds names
+_WHOLE = re.compile(r"-?\d+\.0")  # as a column of floats writes it
 _CASE_MATTERS = re.compile(r"(?:(.)\1)+|[^fmny]")  # genotypes such as Aa and AaBb, and alleles
 
 
@@ -207,7 +208,9 @@ class Table:
     def levels(self, name: str) -> tuple[list[str], Array]:
         """The column's different values in order, and each row's place among them: −1 where it has none."""
         if not (respelt := self.respelt(name)):
-            return self.written_levels(name)
+            written, codes = self.written_levels(name)
+            are_whole = all(map(_WHOLE.fullmatch, written))
+            return [level.removesuffix(".0") for level in written] if are_whole else written, codes
         if (name, True) not in self._levels:
             written, codes = self.written_levels(name)
             levels = [level for level in written if level not in respelt]
@@ -243,6 +246,7 @@ class Table:
         """The place among the column's levels of a value in any of its spellings."""
         levels = self.levels(name)[0]
         level = self.respelt(name).get(value, value)
+        level = level if level in levels else level.removesuffix(".0")
         if level not in levels:
             raise UserError("No row has {value} in the column {name}.", value=value, name=name)
         return levels.index(level)
@@ -252,8 +256,9 @@ class Table:
 
 
 def folded(level: str) -> str:
-    """The same for spellings that differ only in capitals, in spaces, or in how an accent is encoded."""
+    """The same for spellings that differ only in capitals, in spaces, in how an accent is encoded, or as 1 and 1.0."""
     composed = " ".join(unicodedata.normalize("NFC", level).split())
+    composed = composed.removesuffix(".0") if _WHOLE.fullmatch(composed) else composed
     return composed if _CASE_MATTERS.fullmatch(composed.casefold()) else composed.casefold()
 
 

@@ -11,7 +11,7 @@ from gmm_studio.gui.session import edits
 from gmm_studio.gui.session.analyses import LONGEST_NAME, Analyst
 from gmm_studio.gui.theme import icon
 from gmm_studio.gui.widgets import tip, typed_number
-from gmm_studio.messages import UserError, tr
+from gmm_studio.messages import UserError, number, tr
 from gmm_studio.mixture import GroupedMixture, Mixture
 from gmm_studio.results.precision import as_places, as_shares, as_spreads, shown_quantiles, span
 from gmm_studio.scene.plot.request import PlotRequest
@@ -98,6 +98,8 @@ class ComponentModel(QAbstractTableModel):
         headings = self._headings_for(self._has_medians)
         if prepared.choice.weights:  # an effective number, and no count of rows
             headings = (*headings[:ROWS], "n")
+        elif prepared.visits:
+            headings = (*headings[:ROWS], prepared.units)
         if headings != self._headings:
             self._headings = headings
             self.headerDataChanged.emit(Qt.Orientation.Horizontal, NAME, ROWS)
@@ -105,7 +107,10 @@ class ComponentModel(QAbstractTableModel):
 
     def _described(self, prepared: Prepared, grouped: GroupedMixture) -> list[list[str]]:
         """Each group's share, centre and spread, in the column's own units; and then any background's share."""
-        if not prepared.columns:
+        if not prepared.columns and (events := prepared.design.events):
+            rates = grouped.summary.added[events.term][: grouped.count, 0]
+            places = [[number(rate, max(rate, 0.5)), ""] for rate in rates]
+        elif not prepared.columns:
             places = [["", ""]] * grouped.count
         elif self._has_medians:
             show, quantiles = shown_quantiles(prepared, grouped, self.column)

@@ -175,7 +175,7 @@ def _caption(context: PlotContext, on: Container[str]) -> str:
     sentences = [tr("Each point is a subject.")] if prepared.visits and projection.kind == "plane" else []
     if context.em and "bands" in on:
         sentences.append(tr("A band holds 95% of its group."))
-    if "errors" in on and prepared.data.roles.errors is not None and not context.small:
+    if "errors" in on and prepared.data.roles.errors is not None and projection.columns and not context.small:
         sentences.append(tr("Error bars reach one SD each way."))
     if not projection.is_line and "rows" in on and (ties := ties_of(projection)):
         sentences.append(tr("A dot's area shows how many rows lie on it: up to {count:,.0f}.", count=ties.counts.max()))

@@ -79,9 +79,20 @@ def subjects(table: Table) -> Decision | None:
         if is_an_id and FEWEST_SUBJECTS <= table.count_different(column.name, len(rows)) <= len(rows) / 2:
             codes = table.levels(column.name)[1]
             own = rows[codes[rows] >= 0]
-            if decision := _subjects_by(table, column.name, own, np.unique(codes[own], return_inverse=True)[1]):
+            owners = np.unique(codes[own], return_inverse=True)[1]
+            if not _counts_within_kinds(table, column, own, owners) and (
+                decision := _subjects_by(table, column.name, own, owners)
+            ):
                 return decision
     return None
+
+
+def _counts_within_kinds(table: Table, column: Column, rows: Array, owners: Array) -> bool:
+    """Whether it may only number the rows of each species or site, so that one number is several individuals."""
+    if _SUBJECT.search(subject_of(column.name)) or column.values is None:
+        return False
+    kinds = [other.name for other in table.columns if other.kind in (Kind.TEXT, Kind.ANSWER)]
+    return any(varies_within(table.levels(name)[1][rows], owners)[owners > 0].mean() > 0.4 for name in kinds)
 
 
 def _subjects_by(table: Table, name: str, rows: Array, owners: Array) -> Decision | None:

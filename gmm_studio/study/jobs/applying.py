@@ -85,7 +85,7 @@ class SavedModel:
 
     def _spelling_of(self, level: str) -> str:
         """Capitals do not matter, unless they tell two of the model's levels apart."""
-        alike = [name for name in self.level_weights if name.casefold() == level.casefold()]
+        alike = [name for name in self.level_weights if folded(name).casefold() == folded(level).casefold()]
         return alike[0] if len(alike) == 1 else level
 
     @staticmethod

@@ -6,7 +6,7 @@ import numpy as np
 
 from gmm_studio.arrays import Array
 from gmm_studio.data.ordering import natural_order
-from gmm_studio.data.table import Table
+from gmm_studio.data.table import Table, folded
 from gmm_studio.messages import UserError
 from gmm_studio.mixture import Strata
 from gmm_studio.study.recipe.choice import Choice
@@ -80,4 +80,7 @@ def _in_order(names: list[str], codes: Array, order: tuple[str, ...]) -> tuple[l
     """Raises ValueError if the order lacks one of the names."""
     if not order:
         return names, codes
-    return list(order), np.array([order.index(name) for name in names])[codes]
+    alike = [*map(folded, order)]
+    return list(order), np.array([order.index(name) if name in order else alike.index(folded(name)) for name in names])[
+        codes
+    ]
