@@ -23,7 +23,7 @@ UNUSED_FILES = re.compile(
 icon = str(Path(workpath).parent.parent / "icon.png")
 
 data = copy_metadata("gmm-studio", recursive=True)  # About reads the versions
-for package in ("gmm_studio_resources", "ziamath", "ziafont", "latex2mathml", "chardet"):
+for package in ("gmm_studio_resources", "ziamath", "ziafont", "latex2mathml", "chardet", "docx"):
     data += collect_data_files(package)
 hidden = ["gmm_studio_resources", "ziamath.fonts", "ziafont.fonts", *collect_submodules("chardet")]
 hidden += ["_polars_runtime_compat", *collect_submodules("pyreadstat"), *collect_submodules("narwhals._polars")]

@@ -54,7 +54,6 @@ def of_finding(window: MainWindow) -> None:
     window.opening.sample("penguins")
     window.fits.find_groups()
     picture(window, "results", "results")
-    picture(window, "groupings", "groupings")
     window.opening.sample("moons")
     window.fits.find_groups()
     picture(window, "find")

@@ -75,7 +75,10 @@ class User:
         """Picks an entry, by the way to it through any submenus."""
         menu = ColumnMenu(self.window, self.session, name)
         for text in texts[:-1]:
-            menu = next(sub for sub in menu.findChildren(QMenu) if sub.title().startswith(text))
+            menu = min(
+                (sub for sub in menu.findChildren(QMenu) if sub.title().startswith(text)),
+                key=lambda sub: len(sub.title()),
+            )
         more = menu.actions()[-1].menu() if len(texts) == 1 else None
         actions = [*menu.actions(), *(more.actions() if more else ())]
         next(action for action in actions if action.text().startswith(texts[-1])).trigger()
@@ -147,6 +150,10 @@ class User:
     def find(self):
         self.click(self.window.watch.parameters.find_k)
         return self.finish()
+
+    def compare_by_bic(self):
+        self.window.watch.parameters.plan.by_bic.click()
+        return self.find()
 
     def open_values(self, values):
         """Pastes values (D, N) as columns a, b and so on."""

@@ -120,7 +120,7 @@ class Table:
     @property
     def is_users_own(self) -> bool:
         """Whether it was read from a file or pasted, and is not a sample or made in the program."""
-        return not self.sample and (self.path is not None or self.reading != ReadOptions())
+        return not self.sample and (self.path is not None or self.reading.encoding is not None)
 
     @cached_property
     def data_rows(self) -> int:

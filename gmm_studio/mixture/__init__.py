@@ -37,6 +37,7 @@ from gmm_studio.mixture.grouping.evidence import shows_in_the_values
 from gmm_studio.mixture.grouping.find import Findings, find_groups
 from gmm_studio.mixture.grouping.grouping import Grouping
 from gmm_studio.mixture.grouping.stability import Stability
+from gmm_studio.mixture.grouping.survey import ALWAYS_UP_TO
 from gmm_studio.mixture.holds import Holds
 from gmm_studio.mixture.kmeans import KMeans
 from gmm_studio.mixture.model import Model, describe, draw

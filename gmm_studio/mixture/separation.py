@@ -1,12 +1,17 @@
 """How far apart a mixture's components are, and the directions in which that shows."""
 
 from dataclasses import dataclass
+from itertools import combinations
 
 import numpy as np
 
 from gmm_studio.arrays import Array, outer, whitening
-from gmm_studio.mixture.density import squared_distances
+from gmm_studio.mixture.density import log_terms, squared_distances
 from gmm_studio.mixture.parameters import Mixture
+
+KERNEL = 0.25  # of a component's covariance, for counting the rows near a place
+BLURRING = 1.6  # about how many times shallower a dip looks through that
+_ALONG = 1 / (1 + np.exp(np.linspace(9, -9, 61)))  # close together near both ends, where a narrow component's peak is
 
 
 @dataclass(frozen=True)
@@ -52,3 +57,39 @@ class Separation:
         shapes = whiten @ (components.covariances / square) @ whiten.T - np.eye(components.d)
         axes = np.linalg.eigh(total + 1e-6 * np.tensordot(components.weights, shapes @ shapes, 1))[1]
         return axes.T[::-1][:2] @ whiten, whole.means[0]
+
+    def peaks(self, dip: float, values: Array) -> list[int]:
+        """The components on top of those peaks from which the log density falls by `dip` on the way to any higher.
+
+        The values (D, N) must show the dip too, since the pieces of one curved group have dips at their bends.
+        """
+        components = self.mixture.plain
+
+        def heights(points: Array) -> Array:
+            return np.logaddexp.reduce(log_terms(components, points))
+
+        tops = heights(components.means.T)
+        passes = np.diag(tops)
+        for i, j in combinations(range(components.k), 2):
+            two = components.components((i, j))
+            ridge = _ridgeline(two)
+            along = heights(ridge)
+            places = np.vstack([two.means, ridge[:, along.argmin()]])
+            narrower = two.covariances[np.linalg.slogdet(two.covariances)[1].argmin()]
+            kernels = Mixture(np.full(3, 1 / 3), places, np.tile(KERNEL * narrower, (3, 1, 1)))
+            *at_tops, at_pass = np.logaddexp.reduce(log_terms(kernels, values), axis=1)
+            seen = min(tops[i], tops[j]) + min(BLURRING * (at_pass - min(at_tops)), 0)
+            passes[i, j] = passes[j, i] = max(along.min(), seen)
+        for by_way_of in range(components.k):  # the highest pass may lie beyond other components
+            passes = np.maximum(passes, np.minimum(passes[:, [by_way_of]], passes[by_way_of]))
+        to_higher = np.where(tops > tops[:, None], passes, -np.inf).max(1)
+        return np.flatnonzero(tops - to_higher > dip).tolist()
+
+
+def _ridgeline(two: Mixture) -> Array:
+    """Points (D, P) along Ray and Lindsay's (2005) curve, which holds every peak and pass of a pair."""
+    unit = two.spreads.max(0)
+    precisions = np.linalg.inv(two.covariances / outer(unit, unit))
+    blends = (1 - _ALONG)[:, None, None] * precisions[0] + _ALONG[:, None, None] * precisions[1]
+    pull = _ALONG[:, None] * (precisions[1] @ ((two.means[1] - two.means[0]) / unit))
+    return (two.means[0] + np.linalg.solve(blends, pull[..., None])[..., 0] * unit).T

@@ -200,7 +200,7 @@ def worst_news(run: Run) -> Iterator[str]:
         yield f"{tr('Does it fit?')} {fit_verdict(run)}"
     yield from (sentence for fails, sentence in count_verdicts(run) if fails)
     search = run.fit.search
-    if search and search.starts >= MANY_STARTS and run.mixture.k > 1 and (run.grouping or not run.origin.picked):
+    if search and (search.starts or 0) >= MANY_STARTS and run.mixture.k > 1 and (run.grouping or not run.origin.picked):
         others = search.optima[0].reached - (not run.origin.grouping)
         if others <= 0:
             yield tr(

@@ -50,3 +50,9 @@ def _spread(memberships: Array, weights: Array) -> tuple[Array, Array]:
     fractions = weights / weights.sum()
     offsets = memberships - (memberships @ fractions)[:, None]
     return offsets, np.linalg.pinv((offsets * fractions) @ offsets.T, rtol=1e-10, hermitian=True)
+
+
+def pearson_p(observed: Array, expected: Array, freedom: int) -> float:
+    from scipy.special import chdtrc
+
+    return float(chdtrc(freedom, (np.square(observed - expected) / np.maximum(expected, 1e-300)).sum()))

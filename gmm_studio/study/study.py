@@ -126,6 +126,8 @@ class Study:
 
     def choosing(self, **changes: Any) -> "Study":
         """A change of columns or scales drops what was placed on them: the true mixture and a start set by hand."""
+        if "columns" in changes:  # a column that becomes a measurement has no other term
+            changes.setdefault("roles", tuple(pair for pair in self.choice.roles if pair[1] not in changes["columns"]))
         choice = replace(self.choice, **changes).tidied(self.questions.kinds)
         choice = replace(self.decisions, choice=choice).settled(self.settings, before=self.decisions)
         ground = attrgetter(

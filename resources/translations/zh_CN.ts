@@ -455,16 +455,32 @@
    <translation>高尔顿身高数据</translation>
   </message>
   <message>
+   <source>The heights of 898 men and women, in inches. Can the two be told apart without their labels?</source>
+   <translation>898 名男女的身高（英寸）。不看性别标签，能把两者分开吗？</translation>
+  </message>
+  <message>
    <source>Old Faithful</source>
    <translation>老忠实间歇泉</translation>
+  </message>
+  <message>
+   <source>The lengths of 272 eruptions of a geyser, and the waits between them, in minutes.</source>
+   <translation>一处间歇泉 272 次喷发的时长及其间隔（分钟）。</translation>
   </message>
   <message>
    <source>Iris flowers</source>
    <translation>鸢尾花</translation>
   </message>
   <message>
+   <source>The sepals and petals of 150 irises of three species, in cm.</source>
+   <translation>三个品种共 150 朵鸢尾花的花萼和花瓣（厘米）。</translation>
+  </message>
+  <message>
    <source>Palmer penguins</source>
    <translation>帕尔默企鹅</translation>
+  </message>
+  <message>
+   <source>The bills, flippers and masses of 344 penguins of three species.</source>
+   <translation>三个物种共 344 只企鹅的喙、鳍肢和体重。</translation>
   </message>
   <message>
    <source>Round blobs</source>
@@ -525,6 +541,14 @@
   <message>
    <source>Eight yes/no symptoms (simulated)</source>
    <translation>八个是/否症状（模拟）</translation>
+  </message>
+  <message>
+   <source>Worm eggs in sheep (simulated)</source>
+   <translation>绵羊的虫卵数（模拟）</translation>
+  </message>
+  <message>
+   <source>Memory over six years (simulated)</source>
+   <translation>六年间的记忆评分（模拟）</translation>
   </message>
   <message>
    <source>Two coins</source>
@@ -589,6 +613,10 @@
   <message>
    <source>ffmpeg could not write the video: {cause}</source>
    <translation>ffmpeg 无法写入视频：{cause}</translation>
+  </message>
+  <message>
+   <source>No column is the subject, so there are only rows to label.</source>
+   <translation>没有一列是个体列，因此只能给各行加标签。</translation>
   </message>
   <message>
    <source>The answers cannot determine this many groups, so there are no labels. Fit fewer groups.</source>
@@ -711,6 +739,30 @@
    <translation>结局：在此列上比较各组</translation>
   </message>
   <message>
+   <source>Subject</source>
+   <translation>个体</translation>
+  </message>
+  <message>
+   <source>Subject: rows with the same value belong together</source>
+   <translation>个体：取值相同的行属于同一个体</translation>
+  </message>
+  <message>
+   <source>Time</source>
+   <translation>时间</translation>
+  </message>
+  <message>
+   <source>Time: each subject has a course over it</source>
+   <translation>时间：每个个体随它有一条轨迹</translation>
+  </message>
+  <message>
+   <source>Exposure</source>
+   <translation>暴露量</translation>
+  </message>
+  <message>
+   <source>Exposure: the time or area in which events were counted</source>
+   <translation>暴露量：计数所覆盖的时间或面积</translation>
+  </message>
+  <message>
    <source>Known</source>
    <translation>已知</translation>
   </message>
@@ -827,8 +879,8 @@
    <translation>已筛选</translation>
   </message>
   <message>
-   <source>Categories: all {count} columns with these answers</source>
-   <translation>分类变量：作答相同的全部 {count} 列</translation>
+   <source>More</source>
+   <translation>更多</translation>
   </message>
   <message>
    <source>Kind: {kind}</source>
@@ -849,6 +901,10 @@
   <message>
    <source>Filter…</source>
    <translation>筛选…</translation>
+  </message>
+  <message>
+   <source>Categories: all {count} columns with these answers</source>
+   <translation>分类变量：作答相同的全部 {count} 列</translation>
   </message>
   <message>
    <source>Because {reason}</source>
@@ -901,6 +957,10 @@
   <message>
    <source>labels</source>
    <translation>标签</translation>
+  </message>
+  <message>
+   <source>subjects</source>
+   <translation>个体</translation>
   </message>
   <message>
    <source>The table is too large for the clipboard. Export the labels to a file.</source>
@@ -1131,6 +1191,10 @@
    <translation>标签…</translation>
   </message>
   <message>
+   <source>Labels, one line for each subject…</source>
+   <translation>标签（每个个体一行）…</translation>
+  </message>
+  <message>
    <source>Figure…</source>
    <translation>图形…</translation>
   </message>
@@ -1189,18 +1253,6 @@
   <message>
    <source>Find the groups</source>
    <translation>找出各组</translation>
-  </message>
-  <message>
-   <source>Latent profiles, by BIC</source>
-   <translation>潜在剖面（按 BIC）</translation>
-  </message>
-  <message>
-   <source>Add 95% intervals</source>
-   <translation>添加 95% 区间</translation>
-  </message>
-  <message>
-   <source>Is there another group?</source>
-   <translation>还有另一组吗？</translation>
   </message>
   <message>
    <source>Play or pause</source>
@@ -1375,6 +1427,10 @@
    <translation>打开另一张表时，它被暂时搁置。</translation>
   </message>
   <message>
+   <source>Not saved: {names}.</source>
+   <translation>尚未保存：{names}。</translation>
+  </message>
+  <message>
    <source>Save the work on “{name}”?</source>
    <translation>要保存对“{name}”所做的工作吗？</translation>
   </message>
@@ -1397,6 +1453,18 @@
   <message>
    <source>Refit 500 resamples of the rows, to see how far each number could be off</source>
    <translation>对 500 次重抽样分别拟合，看每个数可能偏差多少</translation>
+  </message>
+  <message>
+   <source>Bootstrap the intervals</source>
+   <translation>用自助法求区间</translation>
+  </message>
+  <message>
+   <source>They take a while for a model with this many parameters</source>
+   <translation>模型参数较多，需要一些时间</translation>
+  </message>
+  <message>
+   <source>Add standard errors</source>
+   <translation>添加标准误</translation>
   </message>
   <message>
    <source>Chart</source>
@@ -1443,20 +1511,8 @@
    <translation>拟合多个模型并加以比较</translation>
   </message>
   <message>
-   <source>Compare plain normal mixtures by BIC, as latent profile papers do</source>
-   <translation>像潜在剖面分析的论文那样，按 BIC 比较普通的正态混合模型</translation>
-  </message>
-  <message>
-   <source>Latent profiles</source>
-   <translation>潜在剖面</translation>
-  </message>
-  <message>
-   <source>Test this number of groups against one more, on 199 simulated tables</source>
-   <translation>用 199 张模拟表格，检验当前组数与再多一组哪个更合适</translation>
-  </message>
-  <message>
-   <source>Test each K</source>
-   <translation>检验每个 K</translation>
+   <source>Add p-values</source>
+   <translation>添加 p 值</translation>
   </message>
   <message>
    <source>The bootstrap test of each model in the table against one component fewer. It can take minutes.</source>
@@ -1940,7 +1996,7 @@
   </message>
   <message>
    <source>Share</source>
-   <translation>权重</translation>
+   <translation>占比</translation>
   </message>
   <message>
    <source>Correlation</source>
@@ -2307,10 +2363,6 @@
    <translation>组</translation>
   </message>
   <message>
-   <source>Share</source>
-   <translation>占比</translation>
-  </message>
-  <message>
    <source>Background</source>
    <translation>背景</translation>
   </message>
@@ -2481,6 +2533,34 @@
   <message>
    <source>What the numbers in the column of errors are</source>
    <translation>误差列中的数字表示什么</translation>
+  </message>
+  <message>
+   <source>Curve</source>
+   <translation>曲线</translation>
+  </message>
+  <message>
+   <source>The shape of each subject's course over time</source>
+   <translation>每个个体随时间变化的形状</translation>
+  </message>
+  <message>
+   <source>A line for each subject</source>
+   <translation>每个个体一条直线</translation>
+  </message>
+  <message>
+   <source>A parabola for each subject</source>
+   <translation>每个个体一条抛物线</translation>
+  </message>
+  <message>
+   <source>A Poisson count has no long tail, so that a tail is taken for another group</source>
+   <translation>泊松计数没有长尾，因此长尾会被当作另一个组</translation>
+  </message>
+  <message>
+   <source>Negative binomial counts</source>
+   <translation>负二项计数</translation>
+  </message>
+  <message>
+   <source>Poisson counts</source>
+   <translation>泊松计数</translation>
   </message>
   <message>
    <source>Traces</source>
@@ -2675,6 +2755,22 @@
    <translation>EM 为何有效</translation>
   </message>
   <message>
+   <source>Set the columns' roles for this question, and find the groups</source>
+   <translation>按这个问题设置各列的角色，并寻找分组</translation>
+  </message>
+  <message>
+   <source>Lessons on EM</source>
+   <translation>EM 课程</translation>
+  </message>
+  <message>
+   <source>Short lessons, on the plot itself</source>
+   <translation>直接在图上进行的短课</translation>
+  </message>
+  <message>
+   <source>Press Fit, and watch EM find the groups in these data.</source>
+   <translation>点击“拟合”，看 EM 如何找出数据中的各组。</translation>
+  </message>
+  <message>
    <source>Back</source>
    <translation>上一步</translation>
   </message>
@@ -2715,6 +2811,14 @@
    <translation>拖动直线上的圆点，可设置新的初值。</translation>
   </message>
   <message>
+   <source>Drag a group's mean along the axis to set another start.</source>
+   <translation>沿坐标轴拖动某组的均值，可另设起点。</translation>
+  </message>
+  <message>
+   <source>Drag a mean on the right to set another start.</source>
+   <translation>拖动右图中的均值，可另设起点。</translation>
+  </message>
+  <message>
    <source>Drag the edge between two answers to set another start.</source>
    <translation>拖动两个答案之间的边界，可设置新的初值。</translation>
   </message>
@@ -2739,12 +2843,12 @@
    <translation>在图上拖动以选择行。</translation>
   </message>
   <message>
-   <source>Drag over the plot to paint points. Your file is not changed.</source>
-   <translation>在图上拖动以绘制点。你的文件不会被改动。</translation>
+   <source>Drag over the plot to paint points.</source>
+   <translation>在图上拖动以绘制点。</translation>
   </message>
   <message>
-   <source>Drag over the plot to erase points. Your file is not changed.</source>
-   <translation>在图上拖动以擦除点。你的文件不会被改动。</translation>
+   <source>Drag over the plot to erase points.</source>
+   <translation>在图上拖动以擦除点。</translation>
   </message>
   <message>
    <source>Searching for the best place to start.</source>
@@ -2761,10 +2865,6 @@
   <message>
    <source>Insert adds a component, and Delete removes one. Then fit from here.</source>
    <translation>按 Insert 添加分量，按 Delete 删除分量。然后从这里拟合。</translation>
-  </message>
-  <message>
-   <source>Press Fit, and watch EM find the groups in these data.</source>
-   <translation>点击“拟合”，看 EM 如何找出数据中的各组。</translation>
   </message>
   <message>
    <source>Press Fit to refit the saved model to this table.</source>
@@ -2887,10 +2987,6 @@
    <translation>用均匀的背景容纳离群行。它们画成灰色，标签为 0。</translation>
   </message>
   <message>
-   <source>More</source>
-   <translation>更多</translation>
-  </message>
-  <message>
    <source>The start, heavy tails, a background, the seed, the stopping rule and what Find tries</source>
    <translation>初值、厚尾、背景、随机种子、停止规则，以及“查找”尝试的范围</translation>
   </message>
@@ -2979,6 +3075,10 @@
    <translation>图形</translation>
   </message>
   <message>
+   <source>Level against slope</source>
+   <translation>水平对斜率</translation>
+  </message>
+  <message>
    <source>A panel for each</source>
    <translation>每个一个面板</translation>
   </message>
@@ -3007,6 +3107,14 @@
    <translation>把此拟合变为普通的一次运行，并给出全部结果</translation>
   </message>
   <message>
+   <source>Show</source>
+   <translation>显示</translation>
+  </message>
+  <message>
+   <source>See that grouping</source>
+   <translation>查看该分组</translation>
+  </message>
+  <message>
    <source>The column that the table describes</source>
    <translation>表格所描述的列</translation>
   </message>
@@ -3033,6 +3141,10 @@
   <message>
    <source>Earlier runs</source>
    <translation>之前的运行</translation>
+  </message>
+  <message>
+   <source>Show {count} groups</source>
+   <translation>显示 {count} 个组</translation>
   </message>
   <message>
    <source>Nothing has been fitted yet.</source>
@@ -3157,6 +3269,14 @@
   <message>
    <source>Try every shape, not just the chosen one</source>
    <translation>尝试每种形状，而不只是所选的那种</translation>
+  </message>
+  <message>
+   <source>By BIC alone</source>
+   <translation>仅按 BIC</translation>
+  </message>
+  <message>
+   <source>Find then compares plain normal mixtures by BIC, as latent profile papers do</source>
+   <translation>“寻找”将像潜在剖面分析论文那样，按 BIC 比较普通的正态混合模型</translation>
   </message>
   <message>
    <source>Groupings</source>
@@ -3315,6 +3435,14 @@
    <translation>{others}和{last}</translation>
   </message>
   <message>
+   <source>Between</source>
+   <translation>相邻组</translation>
+  </message>
+  <message>
+   <source>Cut-off</source>
+   <translation>界值</translation>
+  </message>
+  <message>
    <source>A group lies past a limit, so the cut-off beside it cannot be estimated.</source>
    <translation>有一个组位于界限之外，因此无法估计它旁边的界值。</translation>
   </message>
@@ -3339,16 +3467,8 @@
    <translation>红色表示高于该列的总体均值，蓝色表示低于；颜色越深，相差的标准差越多。</translation>
   </message>
   <message>
-   <source>How much of each column's variance lies between the groups: {listed}.</source>
-   <translation>各列的方差中来自组间差异的比例：{listed}。</translation>
-  </message>
-  <message>
    <source>The least certain rows</source>
    <translation>最没把握的行</translation>
-  </message>
-  <message>
-   <source>The least likely rows</source>
-   <translation>最不可能出现的行</translation>
   </message>
   <message>
    <source>EM and K-Means disagree on {count:,.0f} of the rows.</source>
@@ -3587,6 +3707,14 @@
    <translation>仅限满足条件的行</translation>
   </message>
   <message>
+   <source>Subjects</source>
+   <translation>个体数</translation>
+  </message>
+  <message>
+   <source>Events</source>
+   <translation>事件数</translation>
+  </message>
+  <message>
    <source>Categories</source>
    <translation>分类变量</translation>
   </message>
@@ -3723,6 +3851,10 @@
    <translation>再按一次“查找”，即可知道这有多大把握。</translation>
   </message>
   <message>
+   <source>No separate groups can be seen.</source>
+   <translation>看不出分开的组。</translation>
+  </message>
+  <message>
    <source>{groups}, or levels of one trait.</source>
    <translation>{groups}，或是同一特质的不同水平。</translation>
   </message>
@@ -3733,10 +3865,6 @@
   <message>
    <source>{groups}, probably.</source>
    <translation>很可能是{groups}。</translation>
-  </message>
-  <message>
-   <source>One wide group, or two.</source>
-   <translation>一个较宽的组，或者两组。</translation>
   </message>
   <message>
    <source>Two groups, or one wide one.</source>
@@ -3751,12 +3879,16 @@
    <translation>仅凭这 {rows:,.0f} 行无法确定。</translation>
   </message>
   <message>
-   <source>A finer grouping is stable too, and fits better: see {count}.</source>
-   <translation>更细的分组同样稳定，而且拟合更好：请看 {count} 组。</translation>
+   <source>With {rows:,.0f} rows, two groups up to {distance:.1f} SDs apart could look like this.</source>
+   <translation>在 {rows:,.0f} 行数据中，相距不超过 {distance:.1f} 个标准差的两个组也可能是这个样子。</translation>
   </message>
   <message>
-   <source>No split into more groups is convincing.</source>
-   <translation>没有令人信服的更细分组。</translation>
+   <source>Groups that are much alike could look like this.</source>
+   <translation>很相似的几个组也可能是这个样子。</translation>
+  </message>
+  <message>
+   <source>Two groups fit these rows better, but may be only parts of one.</source>
+   <translation>两个组拟合得更好，但它们可能只是同一个组的两部分。</translation>
   </message>
   <message>
    <source>The same groups come up when the rows are resampled.</source>
@@ -3767,8 +3899,8 @@
    <translation>换用其他模型或对各行重抽样，都得到同样的组。</translation>
   </message>
   <message>
-   <source>Two groups fit these rows better, but may be only parts of one: see 2.</source>
-   <translation>两组对这些行拟合更好，但可能只是同一组的两部分：请看 2 组。</translation>
+   <source>A grouping into {count} is stable too, and fits better.</source>
+   <translation>分成 {count} 组也是稳定的，而且拟合得更好。</translation>
   </message>
   <message>
    <source>When the rows are resampled, many of them go to other groups.</source>
@@ -3791,36 +3923,20 @@
    <translation>没有尝试更少的组数，因此可能更少。</translation>
   </message>
   <message>
+   <source>{groups}: every such fit collapsed, or had a group of only a few rows.</source>
+   <translation>{groups}：这样的拟合全都塌缩了，或有只含几行的组。</translation>
+  </message>
+  <message>
    <source>{groups}. The bar is its stability, {value:.2f}.</source>
    <translation>{groups}。横条是它的稳定性：{value:.2f}。</translation>
-  </message>
-  <message>
-   <source>{groups}. The bar is its stability, {value:.2f}: how well other models, and resampled rows, agree.</source>
-   <translation>{groups}。横条是其稳定性 {value:.2f}：其他模型和重抽样结果与它一致的程度。</translation>
-  </message>
-  <message>
-   <source>Stability is how well resampled rows give the same grouping, from 0 to 1. Chance is a rough estimate, from BIC, that this is the number if the rows fall into classes at all.</source>
-   <translation>稳定性是重抽样后得到同一分组的程度，取值从 0 到 1。可能性是根据 BIC 作出的粗略估计：如果各行确实分成若干类，组数是这个数的可能有多大。</translation>
-  </message>
-  <message>
-   <source>Stability is how well other models, and resampled rows, give the same grouping, from 0 to 1. Chance is a rough estimate that this is the number, from a score fitted to tables of known groups. More than one grouping can be true, as with species and the sexes within them.</source>
-   <translation>稳定性指其他模型和重抽样给出同一分组的程度，取值 0 到 1。可能性是组数正确的粗略估计，来自在已知分组的表格上拟合的评分。真实的分组可以不止一种，例如物种及其内部的性别。</translation>
-  </message>
-  <message>
-   <source>For one group, stability is the share of the models that needed only one component: {value:.2f}. It can be low where there is one group, since a skewed or curved group takes several components.</source>
-   <translation>只有一组时，稳定性是只需一个分量的模型所占的比例：{value:.2f}。偏斜或弯曲的一组也需要多个分量，所以即使确实只有一组，它也可能很低。</translation>
   </message>
   <message>
    <source>Stability</source>
    <translation>稳定性</translation>
   </message>
   <message>
-   <source>Chance</source>
-   <translation>可能性</translation>
-  </message>
-  <message>
-   <source>Cut-off</source>
-   <translation>界值</translation>
+   <source>Stability is how well the same grouping comes up again, from 0 to 1. More than one grouping can be true, as with species and the sexes within them.</source>
+   <translation>稳定性是同一分组再次出现的程度，取值从 0 到 1。正确的分组可以不止一种，例如物种以及物种内的性别。</translation>
   </message>
   <message>
    <source>The shares differ by {name} (χ² = {chi:.1f}, df = {freedom}, {p}).</source>
@@ -3845,10 +3961,6 @@
   <message>
    <source>Rows that are set apart are not counted.</source>
    <translation>单列出来的行不计入。</translation>
-  </message>
-  <message>
-   <source>Brackets give 95% intervals from {count} bootstrap resamples.</source>
-   <translation>括号内为 {count} 次自助重抽样给出的 95% 区间。</translation>
   </message>
   <message>
    <source>The controls ({count:,.0f}) help to place their groups and have labels, but do not count in the shares.</source>
@@ -3951,12 +4063,40 @@
    <translation>缺失的作答按随机缺失处理。</translation>
   </message>
   <message>
+   <source>The {rows:,} observations were of {count:,} subjects ({name}), each of which belonged to one component.</source>
+   <translation>这 {rows:,} 个观测来自 {count:,} 个个体（{name}），每个个体属于一个分量。</translation>
+  </message>
+  <message>
+   <source>Each subject had a {curve} of its own over {name}, whose coefficients were normal within its component (Verbeke and Lesaffre 1996). The level is that at {name} = {centre}.</source>
+   <translation>每个个体随 {name} 有自己的一条{curve}，其系数在所属分量内服从正态分布（Verbeke and Lesaffre 1996）。水平指 {name} = {centre} 处的值。</translation>
+  </message>
+  <message>
+   <source>parabola</source>
+   <translation>抛物线</translation>
+  </message>
+  <message>
+   <source>line</source>
+   <translation>直线</translation>
+  </message>
+  <message>
+   <source>A subject's true values were normal within its component.</source>
+   <translation>个体的真值在所属分量内服从正态分布。</translation>
+  </message>
+  <message>
+   <source>Observations scattered normally about those, with one residual variance for each variable.</source>
+   <translation>观测值围绕它们呈正态分布，每个变量有一个残差方差。</translation>
+  </message>
+  <message>
    <source>Group membership was regressed on {names} (n = {count:,.0f}) in a second step (Bakk and Kuha 2018): a multinomial logistic regression with the components held as fitted and group {reference} as the reference.</source>
    <translation>第二步将所属组对{names}（n = {count:,.0f}）作回归（Bakk and Kuha 2018）：固定已拟合的分量，以第 {reference} 组为参照作多项 logistic 回归。</translation>
   </message>
   <message>
-   <source>Its Wald tests and intervals included the variance of the first step, from {count} bootstrap resamples.</source>
-   <translation>其 Wald 检验和置信区间包含第一步的方差，该方差由 {count} 次自助重抽样估计。</translation>
+   <source>Its Wald tests and intervals included the variance of the first step, by the delta method.</source>
+   <translation>其 Wald 检验和区间用 delta 法计入了第一步的方差。</translation>
+  </message>
+  <message>
+   <source>Its Wald tests and intervals took the components as exact, since they had no standard errors.</source>
+   <translation>由于分量没有标准误，其 Wald 检验和区间把分量视为精确已知。</translation>
   </message>
   <message>
    <source>The number of groups was chosen among mixtures by BIC (Schwarz 1978; seed {seed}).</source>
@@ -3991,20 +4131,20 @@
    <translation>这些模型采用正则化协方差拟合（Fraley and Raftery 2007），相互重叠的分量可以合并（Hennig 2010）。</translation>
   </message>
   <message>
-   <source>A partition's stability was its mean adjusted Rand index (Hubert and Arabie 1985) with those of the other models and of {count} bootstrap refits.</source>
+   <source>Partitions were ranked by a score, calibrated on data with known groups, that combines the dip in density between groups, their gain over a single population, their sizes and BIC (Schwarz 1978).</source>
+   <translation>各划分按一个在已知分组的数据上校准的评分排序，该评分综合了组间密度的凹陷、相对于单一总体的增益、各组大小和 BIC（Schwarz 1978）。</translation>
+  </message>
+  <message>
+   <source>Models with {low} to {high} groups were compared by BIC, after a brief search of each (Schwarz 1978; seed {seed}).</source>
+   <translation>对含 {low} 至 {high} 个组的模型各作简短搜索后，按 BIC 进行比较（Schwarz 1978；种子 {seed}）。</translation>
+  </message>
+  <message>
+   <source>A model was passed over if one population fitted a pair of its groups better.</source>
+   <translation>若单一总体对某模型的某两个组拟合得更好，则不采用该模型。</translation>
+  </message>
+  <message>
+   <source>A partition's stability was its mean adjusted Rand index (Hubert and Arabie 1985) with those of any other models and of {count} bootstrap refits.</source>
    <translation>划分的稳定性是它与其他模型及 {count} 次自助重拟合所得划分的平均调整兰德指数（Hubert and Arabie 1985）。</translation>
-  </message>
-  <message>
-   <source>Partitions were ranked by a score, calibrated on data with known groups, that combines stability, BIC (Schwarz 1978), overlap, group size and the gain over a single population.</source>
-   <translation>各划分按一个在已知分组数据上校准的评分排序，该评分综合了稳定性、BIC（Schwarz 1978）、重叠程度、组的大小以及相对单一总体的改进。</translation>
-  </message>
-  <message>
-   <source>Models with {low} to {high} classes were compared by BIC (Schwarz 1978; seed {seed}).</source>
-   <translation>用 BIC 比较了含 {low} 至 {high} 个类别的模型（Schwarz 1978；随机种子 {seed}）。</translation>
-  </message>
-  <message>
-   <source>A partition's stability was its mean adjusted Rand index (Hubert and Arabie 1985) with those of {count} bootstrap refits.</source>
-   <translation>划分的稳定性是它与 {count} 次自助重拟合所得划分的平均调整兰德指数（Hubert and Arabie 1985）。</translation>
   </message>
   <message>
    <source>A model with one continuous latent trait (Bock 1972) had a better BIC than any of these.</source>
@@ -4359,6 +4499,14 @@
    <translation>95% 区间取自 {count} 次非参数自助重抽样（Efron 1979）的百分位数，每次均从所报告的解开始拟合。</translation>
   </message>
   <message>
+   <source>95% intervals are from the observed information, on the log scale for spreads and rates and the logit scale for proportions.</source>
+   <translation>95% 区间来自观测信息；标准差和率在对数尺度上计算，比例在 logit 尺度上计算。</translation>
+  </message>
+  <message>
+   <source>They allowed for the weights by a sandwich estimate.</source>
+   <translation>权重的影响用三明治估计加以校正。</translation>
+  </message>
+  <message>
    <source>Models were tested against the same with one component fewer by a parametric bootstrap likelihood-ratio test (McLachlan 1987), on {count} simulated data sets each.</source>
    <translation>各模型与少一个分量的同类模型采用参数自助似然比检验比较（McLachlan 1987），每次模拟 {count} 个数据集。</translation>
   </message>
@@ -4415,8 +4563,8 @@
    <translation>各得分均针对原始记录值。</translation>
   </message>
   <message>
-   <source>Find weighs stability as well as BIC, so its answer need not have the lowest BIC here. To choose by BIC alone, press Latent profiles.</source>
-   <translation>“查找”同时考虑稳定性和 BIC，因此其结果的 BIC 未必是这里最低的。若只按 BIC 选择，请点击“潜在剖面”。</translation>
+   <source>K = {k} has the lowest BIC here, after a longer search than Find's. BIC also counts a group that is not normal as several.</source>
+   <translation>经过比“寻找”更长的搜索，这里 K = {k} 的 BIC 最低。BIC 也会把一个非正态的组算作几个。</translation>
   </message>
   <message>
    <source>The models in the table were fitted from more starts than the others in the chart.</source>
@@ -4453,6 +4601,14 @@
   <message>
    <source>The SDs are the groups' own, with the measurement errors taken out.</source>
    <translation>这里的离散程度是各组自身的，已扣除测量误差。</translation>
+  </message>
+  <message>
+   <source>The SDs are between subjects, with the scatter of their rows taken out.</source>
+   <translation>标准差是个体之间的，已扣除各个体内部各行的散布。</translation>
+  </message>
+  <message>
+   <source>A level is that at {name} = {centre}.</source>
+   <translation>水平指 {name} = {centre} 处的值。</translation>
   </message>
   <message>
    <source>The values are adjusted to the average of {names}.</source>
@@ -4525,6 +4681,10 @@
   <message>
    <source>Correlation of {one} and {other}</source>
    <translation>{one} 与 {other} 的相关系数</translation>
+  </message>
+  <message>
+   <source>{figure}, in every group</source>
+   <translation>{figure}（各组相同）</translation>
   </message>
   <message>
    <source>{low} to {high}</source>
@@ -4759,16 +4919,28 @@
    <translation>? 标出存疑的拟合，原因见结论。</translation>
   </message>
   <message>
+   <source>There are no standard errors, since the fit has not converged.</source>
+   <translation>拟合尚未收敛，因此没有标准误。</translation>
+  </message>
+  <message>
+   <source>There are no standard errors, since a group has collapsed.</source>
+   <translation>有一个组已塌缩，因此没有标准误。</translation>
+  </message>
+  <message>
+   <source>There are no standard errors: quite different parameters fit these rows almost equally well.</source>
+   <translation>没有标准误：相差很大的参数对这些行拟合得几乎一样好。</translation>
+  </message>
+  <message>
+   <source>With over {most} parameters, standard errors are worked out only on request.</source>
+   <translation>参数超过 {most} 个时，只在需要时才计算标准误。</translation>
+  </message>
+  <message>
    <source>Your threshold</source>
    <translation>你的阈值</translation>
   </message>
   <message>
    <source>Under {certainty:.0%} sure</source>
    <translation>把握低于 {certainty:.0%}</translation>
-  </message>
-  <message>
-   <source>Between</source>
-   <translation>相邻组</translation>
   </message>
   <message>
    <source>Sensitivity</source>
@@ -4807,12 +4979,24 @@
    <translation>占比和行数来自此表，其余来自已保存的模型。括号内为 95% 区间，它把已保存的各组视为准确无误。</translation>
   </message>
   <message>
+   <source>Brackets give 95% intervals, from the standard errors.</source>
+   <translation>括号内是由标准误得出的 95% 区间。</translation>
+  </message>
+  <message>
+   <source>Brackets give 95% intervals from {count} bootstrap resamples.</source>
+   <translation>括号内为 {count} 次自助重抽样给出的 95% 区间。</translation>
+  </message>
+  <message>
    <source>A cut-off did not exist in {count} of them.</source>
    <translation>其中 {count} 次不存在某个界值。</translation>
   </message>
   <message>
-   <source>For a group under 5%, all but the share's interval tend to be too narrow.</source>
-   <translation>对于占比不足 5% 的组，除占比外的区间往往偏窄。</translation>
+   <source>A group of under {rows} rows has one only for its share.</source>
+   <translation>不足 {rows} 行的组只给出占比的区间。</translation>
+  </message>
+  <message>
+   <source>A figure at the edge of its range, such as a probability of 0, has none.</source>
+   <translation>位于取值范围边缘的数值（如概率为 0）没有区间。</translation>
   </message>
   <message>
    <source>no fitted row has a value to compare with</source>
@@ -4837,6 +5021,10 @@
   <message>
    <source>Degrees of freedom of the t distributions</source>
    <translation>t 分布的自由度</translation>
+  </message>
+  <message>
+   <source>SD of {name} within a subject</source>
+   <translation>{name} 的个体内标准差</translation>
   </message>
   <message>
    <source>Power of {name}</source>
@@ -4923,16 +5111,16 @@
    <translation>一个组</translation>
   </message>
   <message>
-   <source>{k} components, “{shape}”</source>
-   <translation>{k} 个分量，“{shape}”</translation>
-  </message>
-  <message>
    <source>{k} groups, “{shape}”</source>
    <translation>{k} 个组，“{shape}”</translation>
   </message>
   <message>
    <source>{model} with {parts}</source>
    <translation>{model}，含{parts}</translation>
+  </message>
+  <message>
+   <source>{groups}, so far.</source>
+   <translation>目前是{groups}。</translation>
   </message>
   <message>
    <source>The comparison is not finished.</source>
@@ -4979,12 +5167,24 @@
    <translation>分量更多的模型全部坍缩，因此不能排除有更多的组。</translation>
   </message>
   <message>
+   <source>This model does not describe these data.</source>
+   <translation>这个模型不能描述这些数据。</translation>
+  </message>
+  <message>
    <source>{groups}, as you joined the components.</source>
    <translation>{groups}，由您合并分量而得。</translation>
   </message>
   <message>
    <source>{groups}, as you chose.</source>
    <translation>{groups}，由您选定。</translation>
+  </message>
+  <message>
+   <source>{groups}, with shares of {shares}.</source>
+   <translation>{groups}，占比分别为 {shares}。</translation>
+  </message>
+  <message>
+   <source>Their number was set by hand; Find would test it.</source>
+   <translation>组数是手动设定的；“寻找”可以检验它。</translation>
   </message>
   <message>
    <source>The program's own answer was: {answer}</source>
@@ -5023,12 +5223,16 @@
    <translation>检查的是随机抽取的 {count:,} 行。</translation>
   </message>
   <message>
-   <source>Number of groups</source>
-   <translation>组数</translation>
+   <source>The counts in {name} differ from what the model expects (χ² test, {p}).</source>
+   <translation>{name} 的计数与模型的预期不符（χ² 检验，{p}）。</translation>
   </message>
   <message>
-   <source>Each column is one grouping, and each block a group, as tall as its share. The bands follow the rows.</source>
-   <translation>每一列是一种分组，每个色块是一组，高度即其占比。色带表示各行的去向。</translation>
+   <source>The counts in {name} are about what the model expects (χ² test, {p}).</source>
+   <translation>{name} 的计数与模型的预期大致相符（χ² 检验，{p}）。</translation>
+  </message>
+  <message>
+   <source>No other start reached this fit ({starts} were tried), so a better one may have been missed.</source>
+   <translation>没有别的起点到达这个拟合（共尝试 {starts} 个），因此可能漏掉了更好的拟合。</translation>
   </message>
   <message>
    <source>Bars are 95% intervals.</source>
@@ -5063,8 +5267,8 @@
    <translation>其他</translation>
   </message>
   <message>
-   <source>Number of components</source>
-   <translation>分量数</translation>
+   <source>Number of groups</source>
+   <translation>组数</translation>
   </message>
   <message>
    <source>Models that are far behind are not drawn.</source>
@@ -5107,16 +5311,32 @@
    <translation>与总体均值相差的标准差数</translation>
   </message>
   <message>
-   <source>Each group's mean, with one SD above and below.</source>
-   <translation>各组的均值，上下各一个标准差。</translation>
+   <source>A band reaches one SD above and below its group's mean.</source>
+   <translation>色带为该组均值上下各一个标准差。</translation>
   </message>
   <message>
    <source>SDs from the overall centre</source>
    <translation>与总体中心相差的标准差数</translation>
   </message>
   <message>
-   <source>Each group's median and middle 68%.</source>
-   <translation>各组的中位数和中间 68%。</translation>
+   <source>A band holds the middle 68% of its group.</source>
+   <translation>色带包含该组中间的 68%。</translation>
+  </message>
+  <message>
+   <source>Variance that lies between the groups (%)</source>
+   <translation>组间方差所占比例（%）</translation>
+  </message>
+  <message>
+   <source>{count} of the {total} columns are shown.</source>
+   <translation>显示了 {total} 列中的 {count} 列。</translation>
+  </message>
+  <message>
+   <source>Mean answer</source>
+   <translation>平均回答</translation>
+  </message>
+  <message>
+   <source>Probability of “{answer}”</source>
+   <translation>回答“{answer}”的概率</translation>
   </message>
   <message>
    <source>Expected</source>
@@ -5135,12 +5355,28 @@
    <translation>观测值</translation>
   </message>
   <message>
-   <source>Median of {name}</source>
-   <translation>{name} 的中位数</translation>
+   <source>Each bar hangs from the expected number of rows. Where the model fits, it ends near 0.</source>
+   <translation>每根柱子从预期行数处垂下。模型拟合得好时，柱子的下端接近 0。</translation>
   </message>
   <message>
-   <source>SD of {name}</source>
-   <translation>{name} 的标准差</translation>
+   <source>Square root of the rows</source>
+   <translation>行数的平方根</translation>
+  </message>
+  <message>
+   <source>{groups}: area {area:.3f}</source>
+   <translation>{groups}：面积 {area:.3f}</translation>
+  </message>
+  <message>
+   <source>1 − specificity</source>
+   <translation>1 − 特异度</translation>
+  </message>
+  <message>
+   <source>The dot is the cut-off. The curve is what the model expects, and was not checked against known groups.</source>
+   <translation>圆点是界值。曲线是模型的预期，并未用已知分组验证。</translation>
+  </message>
+  <message>
+   <source>Median of {name}</source>
+   <translation>{name} 的中位数</translation>
   </message>
   <message>
    <source>Scale parameter of {name}</source>
@@ -5187,6 +5423,14 @@
    <translation>先猜测每个分量的权重，以及它给出每个答案 a 的概率 p。</translation>
   </message>
   <message>
+   <source>Guess each component's share, and its rate λ. A row's count y is expected to be λ times its exposure t.</source>
+   <translation>先猜每个分量的占比和率 λ。一行的计数 y 的期望是 λ 乘以其暴露量 t。</translation>
+  </message>
+  <message>
+   <source>Guess each component's share, mean and SD. A subject's rows y scatter by s about its own curve.</source>
+   <translation>先猜每个分量的占比、均值和标准差。个体的各行 y 围绕它自己的曲线散布，标准差为 s。</translation>
+  </message>
+  <message>
    <source>Guess each component's share, its SD, and its line, with the slope b along the adjuster z.</source>
    <translation>先猜测每个分量的权重、离散程度和直线，b 是沿协变量 z 的斜率。</translation>
   </message>
@@ -5213,6 +5457,10 @@
   <message>
    <source>A probability is the weighted fraction that gave the answer.</source>
    <translation>概率就是给出该答案的加权比例。</translation>
+  </message>
+  <message>
+   <source>A rate is the weighted events over the weighted exposure.</source>
+   <translation>率是加权的事件数除以加权的暴露量。</translation>
   </message>
   <message>
    <source>Far rows count for less.</source>
@@ -5247,16 +5495,32 @@
    <translation>当前显示的图形</translation>
   </message>
   <message>
-   <source>How the groups split</source>
-   <translation>各组如何分裂</translation>
-  </message>
-  <message>
    <source>A strip of iterations</source>
    <translation>多次迭代的组图</translation>
   </message>
   <message>
+   <source>Which columns separate the groups</source>
+   <translation>哪些列把各组分开</translation>
+  </message>
+  <message>
+   <source>Profile of the answers</source>
+   <translation>回答的剖面</translation>
+  </message>
+  <message>
+   <source>ROC curve</source>
+   <translation>ROC 曲线</translation>
+  </message>
+  <message>
    <source>Against the adjuster</source>
    <translation>对协变量作图</translation>
+  </message>
+  <message>
+   <source>Counts of events</source>
+   <translation>事件计数</translation>
+  </message>
+  <message>
+   <source>Rootogram</source>
+   <translation>悬挂根图</translation>
   </message>
   <message>
    <source>Shares by predictor</source>
@@ -5443,12 +5707,28 @@
    <translation>迭代 {i} / {total}</translation>
   </message>
   <message>
-   <source>In each bar, the last answer is darkest. Each tick below is a row, in the colour of its group.</source>
-   <translation>每个条形中，最后一个答案颜色最深。下方每条短线是一行，颜色表示其所属组。</translation>
-  </message>
-  <message>
    <source>That bin width would give over {most:,} bars. Type a larger one.</source>
    <translation>该组距会产生超过 {most:,} 个条形。请输入更大的值。</translation>
+  </message>
+  <message>
+   <source>Each thin line is a subject.</source>
+   <translation>每条细线是一个个体。</translation>
+  </message>
+  <message>
+   <source>Only some of the {count:,} are drawn.</source>
+   <translation>{count:,} 个个体中只画出了一部分。</translation>
+  </message>
+  <message>
+   <source>A band holds 95% of its group.</source>
+   <translation>色带包含该组的 95%。</translation>
+  </message>
+  <message>
+   <source>The lines give the rows that each group is expected to have in a bar.</source>
+   <translation>折线是各组在每根柱子中的预期行数。</translation>
+  </message>
+  <message>
+   <source>The last bar holds every count from {count:,.0f}.</source>
+   <translation>最后一根柱子包含 {count:,.0f} 及以上的所有计数。</translation>
   </message>
   <message>
    <source>Tails</source>
@@ -5495,12 +5775,12 @@
    <translation>边界和界值</translation>
   </message>
   <message>
-   <source>Each group's curve or outline</source>
-   <translation>各组的曲线或轮廓</translation>
-  </message>
-  <message>
    <source>Sum of the curves</source>
    <translation>各曲线之和</translation>
+  </message>
+  <message>
+   <source>Each group's curve or outline</source>
+   <translation>各组的曲线或轮廓</translation>
   </message>
   <message>
    <source>Responsibility curves</source>
@@ -5555,8 +5835,12 @@
    <translation>扣除误差后</translation>
   </message>
   <message>
-   <source>A band holds 95% of its group.</source>
-   <translation>色带包含该组的 95%。</translation>
+   <source>In each bar, the last answer is darkest.</source>
+   <translation>每根条形中，最后一个回答颜色最深。</translation>
+  </message>
+  <message>
+   <source>Each point is a subject.</source>
+   <translation>每个点是一个个体。</translation>
   </message>
   <message>
    <source>Error bars reach one SD each way.</source>
@@ -5687,8 +5971,8 @@
    <translation>主成分 {n}（{share:.0%}）</translation>
   </message>
   <message>
-   <source>Separating direction {n}</source>
-   <translation>判别方向 {n}</translation>
+   <source>Separation {n}: mostly {names}</source>
+   <translation>分离方向 {n}：主要是 {names}</translation>
   </message>
   <message>
    <source>Across, in SDs</source>
@@ -5701,14 +5985,6 @@
   <message>
    <source>{name}, adjusted for {others}</source>
    <translation>{name}（已校正 {others}）</translation>
-  </message>
-  <message>
-   <source>{count} of the {total} columns are shown.</source>
-   <translation>显示了 {total} 列中的 {count} 列。</translation>
-  </message>
-  <message>
-   <source>Probability of “{answer}”</source>
-   <translation>回答“{answer}”的概率</translation>
   </message>
   <message>
    <source>Probability of each answer</source>
@@ -5801,6 +6077,42 @@
   <message>
    <source>Above a limit</source>
    <translation>高于界限</translation>
+  </message>
+  <message>
+   <source>The values of {name} are small whole numbers from 0, as counts are.</source>
+   <translation>{name} 的值是从 0 起的小整数，像是计数。</translation>
+  </message>
+  <message>
+   <source>Fit as counts</source>
+   <translation>按计数拟合</translation>
+  </message>
+  <message>
+   <source>They were fitted as counts of events.</source>
+   <translation>已按事件计数拟合。</translation>
+  </message>
+  <message>
+   <source>Each {name} has rows at several values of {time}.</source>
+   <translation>每个 {name} 在 {time} 的多个取值上都有行。</translation>
+  </message>
+  <message>
+   <source>Group the trajectories</source>
+   <translation>对轨迹分组</translation>
+  </message>
+  <message>
+   <source>Their {count:,} trajectories were grouped.</source>
+   <translation>已对这 {count:,} 条轨迹分组。</translation>
+  </message>
+  <message>
+   <source>Rows with the same {name} are much alike: {share} of the variance lies between them.</source>
+   <translation>{name} 相同的行十分相似：{share} 的方差在它们之间。</translation>
+  </message>
+  <message>
+   <source>They are replicates</source>
+   <translation>它们是重复测量</translation>
+  </message>
+  <message>
+   <source>They were taken as replicates of {count:,} subjects.</source>
+   <translation>已把它们当作 {count:,} 个个体的重复测量。</translation>
   </message>
   <message>
    <source>Take it as written</source>
@@ -6083,6 +6395,14 @@
    <translation>这些行无法确定背景在此尺度上有多大：{low} 和 {high} 都有可能，因为位于各组之下的离群行是看不见的。因此不给出它的占比。</translation>
   </message>
   <message>
+   <source>{share} of the rows fit no group, which is too many to be strays.</source>
+   <translation>{share} 的行不属于任何组，这么多不可能只是零星离群点。</translation>
+  </message>
+  <message>
+   <source>Fit without it</source>
+   <translation>不带它拟合</translation>
+  </message>
+  <message>
    <source>Use fewer groups</source>
    <translation>减少组</translation>
   </message>
@@ -6171,12 +6491,48 @@
    <translation>{part}，{k} 组明显比现在的 {before} 组拟合得更好。</translation>
   </message>
   <message>
+   <source>Measurements</source>
+   <translation>测量值</translation>
+  </message>
+  <message>
+   <source>{name}: {text}.</source>
+   <translation>{name}：{text}。</translation>
+  </message>
+  <message>
+   <source>{count} columns</source>
+   <translation>{count} 列</translation>
+  </message>
+  <message>
+   <source>Who follows which course?</source>
+   <translation>谁沿着哪条轨迹？</translation>
+  </message>
+  <message>
+   <source>Are there groups?</source>
+   <translation>有没有分组？</translation>
+  </message>
+  <message>
+   <source>Which classes of answers?</source>
+   <translation>回答分成哪几类？</translation>
+  </message>
+  <message>
+   <source>Where is the cut-off?</source>
+   <translation>界值在哪里？</translation>
+  </message>
+  <message>
+   <source>Does the share differ by {name}?</source>
+   <translation>占比是否因 {name} 而异？</translation>
+  </message>
+  <message>
    <source>Running K-Means</source>
    <translation>正在运行 K-Means</translation>
   </message>
   <message>
    <source>No intervals: {failed} of {count} resamples collapsed or did not converge. Try fewer groups.</source>
    <translation>无法给出区间：{count} 次重抽样中有 {failed} 次坍缩或未收敛。请尝试减少组。</translation>
+  </message>
+  <message>
+   <source>Working out the standard errors</source>
+   <translation>正在计算标准误</translation>
   </message>
   <message>
    <source>This test takes at most {most:,} rows. With more, rely on BIC.</source>
@@ -6275,6 +6631,10 @@
    <translation>各列的量级相差太大，无法使用此形状。请标准化各列，或选择其他形状。</translation>
   </message>
   <message>
+   <source>{first} Much the same holds for {names}.</source>
+   <translation>{first} {names} 的情况也大致如此。</translation>
+  </message>
+  <message>
    <source>Below</source>
    <translation>下方</translation>
   </message>
@@ -6363,6 +6723,10 @@
    <translation>{name} 可由 {others} 推出，因此无法区分它们的效应。</translation>
   </message>
   <message>
+   <source>{name} must have one value for each subject, but it varies within some.</source>
+   <translation>{name} 对每个个体只能有一个值，但它在某些个体内有变化。</translation>
+  </message>
+  <message>
    <source>Set the zeros apart</source>
    <translation>把零值单列成组</translation>
   </message>
@@ -6397,6 +6761,10 @@
   <message>
    <source>No column is chosen. Choose one or more columns of numbers to fit.</source>
    <translation>尚未选择任何列。请选择一个或多个数值列进行拟合。</translation>
+  </message>
+  <message>
+   <source>{name} is the time of a subject's rows, so another column must be the subject.</source>
+   <translation>{name} 是个体各行的时间，因此必须另有一列作为个体。</translation>
   </message>
   <message>
    <source>{count:,} columns are chosen, and one fit takes at most {most}.</source>
@@ -6435,6 +6803,22 @@
    <translation>误差必须是不小于 0 的数，但 {name} 的第 {row} 行是“{value}”。</translation>
   </message>
   <message>
+   <source>A subject can have at most {most} levels and slopes. Fit fewer columns.</source>
+   <translation>一个个体最多有 {most} 个水平和斜率。请少拟合几列。</translation>
+  </message>
+  <message>
+   <source>{name} has only one subject.</source>
+   <translation>{name} 只有一个个体。</translation>
+  </message>
+  <message>
+   <source>No subject has more than {count} rows with {name}, so its scatter cannot be told from the differences between subjects.</source>
+   <translation>没有哪个个体有超过 {count} 行的 {name}，因此无法把它的散布与个体间的差异分开。</translation>
+  </message>
+  <message>
+   <source>{name} has no scatter within any subject. Leave it out, or make it an outcome or a predictor.</source>
+   <translation>{name} 在任何个体内都没有散布。请去掉它，或把它设为结局或预测变量。</translation>
+  </message>
+  <message>
    <source>Category</source>
    <translation>分类变量</translation>
   </message>
@@ -6463,6 +6847,42 @@
    <translation>{name} 不能作为分类变量：它需要有 1 到 {most} 种答案。</translation>
   </message>
   <message>
+   <source>Events: fit it as a count, such as of eggs or visits</source>
+   <translation>事件数：按计数拟合，如虫卵数或就诊次数</translation>
+  </message>
+  <message>
+   <source>A count with the mean m has the variance m + dispersion × m². Without a dispersion it is Poisson.</source>
+   <translation>均值为 m 的计数，其方差为 m + 离散参数 × m²。没有离散参数时即为泊松分布。</translation>
+  </message>
+  <message>
+   <source>The counts in {names} were negative binomial, with a dispersion common to all components.</source>
+   <translation>{names} 的计数服从负二项分布，各分量共用一个离散参数。</translation>
+  </message>
+  <message>
+   <source>The counts in {names} were Poisson within each component.</source>
+   <translation>{names} 的计数在每个分量内服从泊松分布。</translation>
+  </message>
+  <message>
+   <source>Their means were in proportion to {name}.</source>
+   <translation>其均值与 {name} 成正比。</translation>
+  </message>
+  <message>
+   <source>Events are counted in whole numbers from 0, but row {row} of {name} holds {value}.</source>
+   <translation>事件数必须是从 0 起的整数，但 {name} 的第 {row} 行是 {value}。</translation>
+  </message>
+  <message>
+   <source>An exposure must be above 0, but row {row} of {name} holds {value}.</source>
+   <translation>暴露量必须大于 0，但 {name} 的第 {row} 行是 {value}。</translation>
+  </message>
+  <message>
+   <source>mean for each unit of exposure</source>
+   <translation>每单位暴露量的均值</translation>
+  </message>
+  <message>
+   <source>dispersion</source>
+   <translation>离散参数</translation>
+  </message>
+  <message>
    <source>“{word}” lies past a limit of {name}, so give that limit too.</source>
    <translation>“{word}”超出了 {name} 的界限，请同时给出该界限。</translation>
   </message>
@@ -6471,8 +6891,20 @@
    <translation>协变量校正</translation>
   </message>
   <message>
-   <source>categories</source>
-   <translation>类别列</translation>
+   <source>categories or events</source>
+   <translation>类别或事件数</translation>
+  </message>
+  <message>
+   <source>categories alone</source>
+   <translation>仅有类别</translation>
+  </message>
+  <message>
+   <source>counts or weights of rows</source>
+   <translation>行的频数或权重</translation>
+  </message>
+  <message>
+   <source>values set apart</source>
+   <translation>单列出的值</translation>
   </message>
   <message>
    <source>a fit with no measurement</source>
@@ -6703,6 +7135,10 @@
    <translation>“查找”没有分为 {count} 组的可靠分组。现有的组数为：{counts}。</translation>
   </message>
   <message>
+   <source>A threshold is for single values, and these are subjects with several.</source>
+   <translation>阈值适用于单个值，而这里每个个体有多个值。</translation>
+  </message>
+  <message>
    <source>A threshold cannot be set while each group has a line of its own.</source>
    <translation>每组各有一条直线时不能设置阈值。</translation>
   </message>
@@ -6781,6 +7217,10 @@
   <message>
    <source>Turn the cloud</source>
    <translation>旋转点云</translation>
+  </message>
+  <message>
+   <source>Trajectories</source>
+   <translation>轨迹</translation>
   </message>
   <message>
    <source>The climb</source>

@@ -205,7 +205,7 @@ def measured(parts, seed):
     if "adjust" in parts and not design.parts & {"log", "power"}:
         limits["slope"], truths["slope"] = run.intervals.slopes[0, 0, 0], SLOPE
     if "answers" in parts:
-        limits["answer"], truths["answer"] = run.intervals.answers[1, 1], 0.7
+        limits["answer"], truths["answer"] = run.intervals.terms[prepared.design.answers.key][1, 1], 0.7
     if "predictors" in parts:
         idle, real = prediction_of(run, Questions(predictors=("age", "exposure"))).effects(0)
         alarms["predictor"] = idle.p_value <= 0.05

@@ -5,7 +5,8 @@ from functools import partial
 
 import numpy as np
 
-from gmm_studio.mixture import Cutoff, GroupTest, Intervals, Partition, Strategy
+from gmm_studio.mixture import Cutoff, GroupTest, Partition, Strategy
+from gmm_studio.mixture.analysis.bootstrap import bootstrap
 from gmm_studio.mixture.families import FULL
 from gmm_studio.mixture.fitting import fit_mixture
 from gmm_studio.mixture.grouped import GroupedMixture
@@ -24,14 +25,18 @@ def covered(share, gap, rows, seed):
     """Whether the intervals hold the second weight, the means, the spreads and the cut-off. NaN if there are none."""
     source = Mixture(np.array([1 - share, share]), np.array([[0.0], [gap]]), np.array([[[1.0]], [[1.69]]]))
     found = fitted(source, rows, seed)
-    intervals = finish(Intervals.by_bootstrap(found, Partition.one_each(2), 199, seed))
+    intervals = finish(bootstrap(found, Partition.one_each(2), 199, seed))
     if isinstance(intervals, int):
         return [np.nan] * 4
     own = Cutoff.between(GroupedMixture.of(found.mixture), *found.data.limits[:, 0])
     main = [limits for cut, limits in zip(own, intervals.cutoffs) if cut.below == 0]
     truths = share, source.means, source.spreads, Cutoff.between(GroupedMixture.of(source), 0, gap)[0].value
     limits = intervals.weights[1], intervals.means, intervals.spreads, main[0] if main else np.full(2, np.nan)
-    return [np.mean((one[..., 0] <= truth) & (truth <= one[..., 1])) for truth, one in zip(truths, limits)]
+    held = [
+        np.where(np.isnan(one[..., 0]), np.nan, (one[..., 0] <= truth) & (truth <= one[..., 1]))
+        for truth, one in zip(truths, limits)
+    ]
+    return [np.nanmean(own) if np.isfinite(own).any() else np.nan for own in held]
 
 
 def false_alarm(seed):

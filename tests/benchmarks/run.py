@@ -7,7 +7,18 @@ import sys
 from gmm_studio.mixture.blocks import own_threads
 
 USUAL = ["iterations", "defaults", "sweeps", "values", "window", "startup", "scale", "memory"]
-SLOW = ["groups", "weights", "roles", "searches", "coverage", "calibration", "conditions", "scikit_learn", "stress"]
+SLOW = [
+    "groups",
+    "weights",
+    "roles",
+    "searches",
+    "coverage",
+    "errors",
+    "calibration",
+    "conditions",
+    "scikit_learn",
+    "stress",
+]
 
 if __name__ == "__main__":
     if len(sys.argv) > 1:

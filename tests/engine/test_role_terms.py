@@ -184,7 +184,7 @@ def predicted(slope, gap):
     age = rng.standard_normal((1, 400))
     values = rng.normal(gap * (rng.random(400) < expit(slope * age)))
     fit = best_fit(observe(values), family=TIED)
-    return fit, age, finish(Regression.of(fit, Partition.one_each(2), np.arange(400), age, 0))
+    return fit, age, finish(Regression.of(fit, Partition.one_each(2), np.arange(400), age))
 
 
 def test_the_second_step_is_the_maximum_with_the_groups_held():

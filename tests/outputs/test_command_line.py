@@ -23,6 +23,7 @@ from gmm_studio.export.result import result
 from gmm_studio.mixture.em.loop import Ending, Stopping
 from gmm_studio.mixture.holds import Holds
 from gmm_studio.results.command import FROM_THE_PROJECT, SAVED_MODEL, command_for
+from gmm_studio.study.jobs.analyses import with_standard_errors
 from gmm_studio.study.jobs.fitting import play_optimum, with_partition
 from gmm_studio.study.study import Study
 from gmm_studio.study.written import mixture_as_lists
@@ -291,7 +292,7 @@ def test_export_repeats_a_project_on_another_table(cli, tmp_path):
 
 
 def test_the_command_repeats_find(cli):
-    run = found("moons", highest=7)
+    run = finish(with_standard_errors(found("moons", highest=7)))
     assert cli(*command_for(run, None, 0.9)[1:], "--json") == result(run, None, 0.9)
 
 

@@ -96,7 +96,7 @@ def test_a_plot_layer(monkeypatch):
     def origin(context):
         yield Annotation(0, 0, "origin", name="origin")
 
-    monkeypatch.setattr(layers, "LAYERS", [*layers.LAYERS, layers.Layer("origin", "Origin", None, origin)])
+    monkeypatch.setattr(layers, "LAYERS", [*layers.LAYERS, layers.Layer("origin", "Origin", {"plane": origin})])
     run = run_of("blobs")
     request = PlotRequest(Projections(run.prepared), View(), run, 0)
     assert layers.compose(request.context((600, 400))).named("origin")

@@ -242,7 +242,7 @@ def test_splitting_a_group_finds_what_is_within_it_and_leaves_the_other(nested):
 
 def test_the_chances_add_up_and_a_real_finer_grouping_takes_them():
     def evidence(valley, line, balance, gain):
-        return Evidence(*np.array([[valley], [line], [balance], [1], [0]]), gain, 0, 0)
+        return Evidence(*np.array([[valley], [line], [balance], [1], [0]]), gain, 0)
 
     weak, strong = evidence(0, -2, -1, -0.3), evidence(2.5, 4, 0, 0.5)
     assert Weights.fitted().chances({2: weak, 3: weak}, 1)[1] > 0.95
@@ -251,6 +251,7 @@ def test_the_chances_add_up_and_a_real_finer_grouping_takes_them():
 
 
 def test_one_group_must_be_likelier_than_all_other_numbers_together():
+    assert middle_of({1: 0.03, 2: 0.45, 3: 0.16, 4: 0.2, 5: 0.16}) == 2
     assert (middle_of({1: 0.4, 2: 0.35, 3: 0.25}), middle_of({1: 0.6, 2: 0.3, 3: 0.1})) == (2, 1)
 
 

@@ -140,7 +140,7 @@ def test_real_classes_are_clear_and_said_to_be_chosen_by_bic():
     run = found("symptoms")
     assert answer_of(run.sweep) == ["Three groups.", "The same groups come up when the rows are resampled."]
     assert run.sweep.groupings[0].optimum is run.sweep.ranked()[0]
-    assert "classes were compared by BIC" in methods(run) and "Bock" not in methods(run)
+    assert "groups were compared by BIC" in methods(run) and "Bock" not in methods(run)
     first, *others = run.sweep.groupings
     unsteady = replace(first, stability=replace(first.stability, overall=0.5))
     assert "many of them go to other groups" in answer_of(replace(run.sweep, groupings=(unsteady, *others)))[1]

@@ -19,6 +19,16 @@ NAMES = ["limits", "holds", "sweep", "runs"]
 WORDING = {"version", "message", "verdict", "meaning"}  # may improve; the numbers may not change
 
 
+def released_columns(path):
+    """The bytes of a file of labels, without the columns that mark the grey zone."""
+    text = path.read_bytes().decode()
+    lines = [line.split(",") for line in text.split("\r\n")[:-1]]
+    kept = [place for place, name in enumerate(lines[0]) if not name.endswith("grey_zone")]
+    if len(kept) < len(lines[0]):
+        text = "".join(",".join(line[place] for place in kept) + "\r\n" for line in lines)
+    return text.encode()
+
+
 def assert_kept(saved, found, path=""):
     """Everything saved is still there. New keys may have joined it."""
     if isinstance(saved, dict):
@@ -84,7 +94,7 @@ def test_the_very_first_project(cli):
 @pytest.mark.parametrize("name", NAMES)
 def test_export_writes_the_saved_labels_and_model(cli, name, tmp_path):
     cli("export", FOLDER / f"{name}.gmmstudio", "--labels", tmp_path / "out.csv", "--model", tmp_path / "out.json")
-    written = (tmp_path / "out.csv").read_bytes()
+    written = released_columns(tmp_path / "out.csv")
     if name == "limits":  # it has a threshold, whose column comes after those that the release wrote
         assert written.splitlines()[0].endswith(b",above_threshold")
         written = re.sub(rb",[^,\n]*\r\n", b"\r\n", written)
@@ -127,13 +137,21 @@ def test_format_2_gives_its_saved_result_and_labels(cli, name, tmp_path):
     labels = tmp_path / "out.csv"
     found = cli("export", f"{stem}.gmmstudio", "--json", "--labels", labels)
     assert_kept(with_right_values(name, json.loads(Path(f"{stem}.result.json").read_text()), found), found)
-    assert labels.read_bytes() == Path(f"{stem}.labels.csv").read_bytes()
+    assert released_columns(labels) == Path(f"{stem}.labels.csv").read_bytes()
     if name in ("series", "levels"):  # the one has no single model, and a model does not know the other's controls
         return
     cli("apply", f"{stem}.model.json", f"{stem}.gmmstudio", "--labels", labels)
     saved = finish(read_table(Path(f"{stem}.labels.csv"))).numbers("p_1")
     was_fitted = ~np.isnan(saved)
     np.testing.assert_allclose(finish(read_table(labels)).numbers("p_1")[was_fitted], saved[was_fitted], atol=1e-8)
+
+
+def without(saved, *keys):
+    return (
+        {key: without(own, *keys) for key, own in saved.items() if key not in keys}
+        if isinstance(saved, dict)
+        else saved
+    )
 
 
 @pytest.mark.parametrize("name", ["codes", "titres", "words", "errors", "adjusted", "answers", "logged"])
@@ -144,8 +162,11 @@ def test_format_3_gives_its_saved_result_and_labels_though_the_defaults_have_cha
     saved = without_corrected(json.loads(Path(f"{stem}.result.json").read_text()))
     for old, new in zip(saved.pop("model_table", ()), found.get("model_table", ()), strict=True):
         assert new["bic_original"] == pytest.approx(old["bic"])  # which was not on the scale of the result's own bic
+    for name, old in saved.pop("predictors", {}).items():  # the first step's variance came from 24 resamples
+        assert found["predictors"][name]["statistic"] == pytest.approx(old["statistic"], rel=0.1)
+        assert_kept(without(old, "statistic", "p_value", "intervals"), found["predictors"][name])
     assert_kept(saved, found)
-    assert labels.read_bytes() == Path(f"{stem}.labels.csv").read_bytes()
+    assert released_columns(labels) == Path(f"{stem}.labels.csv").read_bytes()
     finish(save_project(finish(open_project(Path(f"{stem}.gmmstudio"))), tmp_path / "new.gmmstudio"))
     assert cli("export", tmp_path / "new.gmmstudio", "--json") == found
     cli("apply", f"{stem}.model.json", f"{stem}.gmmstudio", "--labels", labels)

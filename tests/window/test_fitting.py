@@ -180,9 +180,8 @@ def test_the_sweep_fills_its_chart_and_any_point_opens(user):
     card = user.card("models")
     sizes = set()
     user.session.moved.connect(lambda: user.session.sweep and sizes.add(len(user.session.sweep.optima)))
-    card.controls.plan.highest.setValue(5)
-    user.click(card.controls.profiles)
-    run = user.finish()
+    user.window.watch.parameters.plan.highest.setValue(5)
+    run = user.compare_by_bic()
     assert (run.mixture.k, run.family.code, user.window.watch.parameters.shape.currentText()) == (
         2,
         "EEE",

@@ -52,7 +52,7 @@ def test_split_this_group_and_latent_profiles(user):
     user.pick(user.window.watch.result.menu, "Split this group")
     assert against(run.prepared, "group", user.finish().labels.winners, 3).ari > 0.95
     user.window.watch.parameters.plan.highest.setValue(4)
-    user.menu("Latent profiles, by BIC")
+    user.compare_by_bic()
     assert not user.finish().sweep.groupings
     assert user.window.watch.result.finding.text().startswith("BIC chooses 3 groups")
 

@@ -209,7 +209,7 @@ def test_dragging_the_cutoff_prices_another_threshold(user):
     user.menu("Copy the labels")
     user.settle()
     lines = [line.split("\t") for line in QApplication.clipboard().text().splitlines()[1:]]
-    assert [line[-1] for line in lines] == [str(int(float(line[1]) > value)) for line in lines]
+    assert [line[-2] for line in lines] == [str(int(float(line[1]) > value)) for line in lines]
     QApplication.clipboard().clear()
     assert "Your threshold" in user.window.watch.result.scores.text()
     assert "Your threshold" in user.read_card("cutoffs")

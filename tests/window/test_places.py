@@ -130,8 +130,7 @@ def test_every_control_of_every_card_works_before_anything_is_asked_for(user, sa
 def test_a_click_on_a_row_of_the_table_of_models_plays_that_model(user):
     user.sample("faithful")
     user.window.watch.parameters.plan.highest.setValue(3)
-    user.menu("Latent profiles, by BIC")
-    user.finish()
+    user.compare_by_bic()
     card = user.card("models")
     user.choose(card.controls.shape, "EEI")
     user.settle()

@@ -66,7 +66,7 @@ def test_find_keeps_to_up_to_and_a_project_remembers_it(user, tmp_path):
     panel = user.window.watch.parameters.plan
     panel.highest.setValue(3)
     user.click(panel.every)
-    assert user.find().sweep.tried == (1, 3)
+    assert list(user.find().sweep.every_count) == [1, 2, 3]
     finish(
         save_project(
             user.session.desk.project_of(user.session.document.piece, user.session.look),

@@ -15,6 +15,7 @@ KINDS = {
     ".csv": mark("Comma-separated text"),
     ".tsv": mark("Tab-separated text"),
     ".xlsx": mark("Excel workbook"),
+    ".docx": mark("Word document"),
     ".parquet": mark("Parquet table"),
     ".png": mark("PNG picture"),
     ".svg": mark("SVG drawing"),

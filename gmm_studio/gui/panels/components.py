@@ -163,7 +163,8 @@ class ComponentModel(QAbstractTableModel):
         if not count:
             editable = part == WEIGHT
         else:
-            editable = (part in HELD and count == 1) or (part == NAME and self.session.shown.finished is not None)
+            can_be_held = part == WEIGHT or (part in HELD and bool(self.mixture and self.mixture.d))
+            editable = (can_be_held and count == 1) or (part == NAME and self.session.shown.finished is not None)
         return super().flags(index) | (Qt.ItemFlag.ItemIsEditable if editable else Qt.ItemFlag.NoItemFlags)
 
     def is_held(self, line: Line, part: int) -> bool:

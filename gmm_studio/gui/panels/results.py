@@ -298,7 +298,9 @@ class ResultPanel(QWidget):
         model = self.components
         width_of = self.fontMetrics().horizontalAdvance
         d = model.mixture.d if model.mixture else 1
-        hidden = (MEAN, SPREAD) if not d or (d > 1 and self._is_brief) else ()
+        hidden: tuple[int, ...] = (MEAN, SPREAD) if d > 1 and self._is_brief else ()
+        if not d:  # a count has a mean
+            hidden = tuple(part for part in (MEAN, SPREAD) if not any(line.cells[part] for line in model.lines))
         needs = {}
         for part in (part for part in range(model.columnCount()) if part not in hidden):
             icons = [bool(line.colour) if part == NAME else model.is_held(line, part) for line in model.lines]

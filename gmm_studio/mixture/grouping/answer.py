@@ -113,9 +113,14 @@ def chances_by_bic(bics: Mapping[int, float]) -> dict[int, float]:
 
 
 def middle_of(chances: Mapping[int, float]) -> int:
-    """The finest number that is more likely real than not. One group so wins only against all the rest together."""
+    """The finest number that is more likely real than not, unless other groups are twice as likely as it.
+
+    One group so wins only against all the rest together.
+    """
     counts = sorted(chances)
-    return counts[int(np.searchsorted(np.cumsum([chances[count] for count in counts]), 0.5))]
+    middle = counts[int(np.searchsorted(np.cumsum([chances[count] for count in counts]), 0.5))]
+    likeliest = max(counts[1:] or counts, key=chances.__getitem__)
+    return likeliest if middle > counts[0] and chances[likeliest] > 2 * chances[middle] else middle
 
 
 def finer_grouping(groupings: Sequence[Grouping]) -> Grouping | None:

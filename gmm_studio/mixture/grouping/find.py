@@ -17,6 +17,7 @@ from gmm_studio.mixture.grouping.evidence import evidence_of, has_distinct_group
 from gmm_studio.mixture.grouping.finishing import Finished, Finisher
 from gmm_studio.mixture.grouping.grouping import Grouping
 from gmm_studio.mixture.grouping.one_trait import trait_bic
+from gmm_studio.mixture.grouping.peaks import Peaks
 from gmm_studio.mixture.grouping.proposals import Proposal, in_order_of_merit, proposals_by_count
 from gmm_studio.mixture.grouping.stability import stability_of
 from gmm_studio.mixture.grouping.survey import Survey, bic_of
@@ -64,12 +65,13 @@ def find_groups(
     # Measure
     weights = Weights.fitted()
     evidence = {}
+    peaks = Peaks.of(survey)
     if shows_in_the_values(survey.rows):
         evidence = yield from reported(evidence_of(survey, proposals), Status(Task.STABILITY, 0.5))
         chances = weights.chances(evidence, min(proposals))
-        proposals |= {
-            count: in_order_of_merit(proposals[count], weights.merits(own)) for count, own in evidence.items()
-        }
+        for count, own in evidence.items():
+            ranked = in_order_of_merit(proposals[count], weights.merits(own))
+            proposals[count] = sorted(ranked, key=lambda proposal: peaks.are_joined_by(proposal.labels))
         yield _so_far([proposals[count][0] for count in _ranked(chances, middle_of(chances))], sample)
     if 2 in ks and 2 not in proposals and any(fit.model.k == 2 for fit in survey.fits):  # one can always ask to see two
         proposals = dict(sorted({**proposals, 2: [_best_with(2, survey)]}.items()))
@@ -78,6 +80,12 @@ def find_groups(
     # Choose
     if shows_in_the_values(survey.rows):
         chances = dict.fromkeys(fits, 0.0) | weights.chances({g: evidence[g] for g in fits if g in evidence}, min(fits))
+        apart = [
+            count for count, own in fits.items() if not peaks.are_joined_by(finisher.labels(own.fit, own.partition))
+        ]
+        for count in range(min(fits), min(apart, default=0)):  # what joins two peaks is not the finest real grouping
+            if count in chances:
+                chances |= {apart[0]: chances[apart[0]] + chances[count], count: 0.0}
         first = middle_of(chances)
     else:
         chances = yield from reported(_by_bic(fits, finisher), Status(Task.LEADERS, 0.7))

@@ -6,13 +6,12 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from gmm_studio.arrays import Array, whitening
+from gmm_studio.arrays import Array
 from gmm_studio.mixture.criteria import Criteria
-from gmm_studio.mixture.distribution import log_heights
 from gmm_studio.mixture.families import DIAGONAL, FULL, TIED, Family
 from gmm_studio.mixture.grouped import GroupedMixture, Partition
 from gmm_studio.mixture.grouping.proposals import SAME_SPLIT, Proposal, overlaps, rand_index
-from gmm_studio.mixture.grouping.survey import Survey, bic_of
+from gmm_studio.mixture.grouping.survey import Survey, bic_of, lies_under
 from gmm_studio.mixture.model import Model, over_rows
 from gmm_studio.mixture.observations import Observations
 from gmm_studio.mixture.parameters import Batch, Mixture
@@ -40,7 +39,6 @@ TRYING = Round(1, 5), Round(1, 30)
 SEARCHING = Round(99, 12), Round(6, 30), Round(2, 150)
 MORE_STARTS = 24
 SPARSER = 4  # times the volume of the component that it lies over
-WITHIN = 1.5  # squared distance for each column. An even spread has 1 on average, and 3 at its edge
 ROWS_FOR_A_BACKGROUND = 20  # for each column; with fewer, every row is far from the rest and the box is too small
 
 Change = tuple[Model, Observations, Mixture]  # another model, the sample on its scales, and a start
@@ -284,9 +282,8 @@ def _group_like_strays(finished: Finished) -> int | None:
     """The sparsest of those that are thinly spread, and over another group too, as that one's strays would be."""
     summary = GroupedMixture(finished.fit.mixture.plain, finished.partition).summary
     summary = replace(summary, covariances=summary.covariances + finished.fit.rows.usual_errors)
-    whiten = whitening(summary.covariances)
-    heights = log_heights(whiten, None)
-    offsets = summary.means[None] - summary.means[:, None]  # (G, G, D): from each group to every other
-    is_within = np.square(offsets @ whiten.mT).sum(-1) < WITHIN * summary.d
-    is_sparser = heights[:, None] < heights - math.log(SPARSER)
-    return min(np.flatnonzero((is_within & is_sparser).any(1)).tolist(), key=heights.item, default=None)
+    return max(
+        np.flatnonzero(lies_under(summary, SPARSER).any(1)).tolist(),
+        key=lambda group: np.linalg.slogdet(summary.covariances[group])[1],
+        default=None,
+    )

@@ -2,15 +2,19 @@
 
 from collections.abc import Collection
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 from numpy.random import Generator
 
-from gmm_studio.arrays import Array
+from gmm_studio.arrays import Array, whitening
+from gmm_studio.mixture.density import posterior
+from gmm_studio.mixture.distribution import log_heights
 from gmm_studio.mixture.families import DIAGONAL, FULL, PROPORTIONAL, TIED, Family
 from gmm_studio.mixture.grouping.idle_columns import idle_columns, made_normal
 from gmm_studio.mixture.model import Model
 from gmm_studio.mixture.observations import Observations, observe
+from gmm_studio.mixture.parameters import Mixture
 from gmm_studio.mixture.search.brief import SampleOptimum
 from gmm_studio.mixture.search.multistart import Round
 from gmm_studio.mixture.search.parts import first_scale
@@ -31,6 +35,10 @@ FAR = 3  # times as far from its neighbours as an ordinary row
 SPARSE = 300  # and at under the usual density divided by this
 FAR_ANYWAY = 1.5  # of the middle 80% of a column
 LARGELY_CENSORED = 0.25
+NEARLY_BEST = 30  # in BIC
+WIDER = 4  # times the SD of the components that strays lie under
+MOST_STRAYS = 0.25
+WITHIN = 1.5  # squared distance for each column. An even spread has 1 on average, and 3 at its edge
 
 
 def survey_rows(d: int) -> int:
@@ -62,7 +70,13 @@ class Survey:
         if rows.strata:
             is_stray &= ~rows.strata.is_anchored
         self.has_strays = bool(is_stray.any())
-        rows = rows.take(np.flatnonzero(~is_stray))
+        self._over = partial(self._look_at, sample, scales, families)
+        self._over(rows.take(np.flatnonzero(~is_stray)))
+
+    def _look_at(
+        self, sample: SearchSample, scales: list[tuple[Transform, ...]], families: list[Family], rows: Observations
+    ) -> None:
+        self._unchanged = rows
         is_idle = idle_columns(rows)
         self.has_idle_columns = bool(is_idle.any())
         self.rows = made_normal(rows, is_idle)
@@ -80,7 +94,26 @@ class Survey:
         return list(self._sweep.fits.values())
 
     def run(self, lowest: int, highest: int) -> Work[None]:
-        """Yields each number of components when it is done. It goes on from 1, so that each can be judged."""
+        """Yields each number of components when it is first done."""
+        yield from self._climb(lowest, highest)
+        if (is_stray := self._under_the_groups()) is not None:
+            self.has_strays = True
+            self._over(self._unchanged.take(np.flatnonzero(~is_stray)))
+            yield from (item for item in self._climb(lowest, highest) if not isinstance(item, int))
+
+    def _under_the_groups(self) -> Array | None:
+        """(N): the rows of a thin component that a good fit lays under two others. They are too many to be far."""
+        if self.rows.roles or self.rows.strata or self.rows.most_intervals:
+            return None
+        fits = sorted(self.fits, key=bic_of)
+        for fit in (fit for fit in fits if bic_of(fit) < bic_of(fits[0]) + NEARLY_BEST):
+            is_like_strays = lies_under(fit.mixture, WIDER**fit.mixture.d).sum(1) > 1
+            if 0 < fit.mixture.weights[is_like_strays].sum() < MOST_STRAYS:
+                return is_like_strays[posterior(fit.mixture, fit.rows)[0].argmax(0)]
+        return None
+
+    def _climb(self, lowest: int, highest: int) -> Work[None]:
+        """It goes on from 1, so that each number can be judged."""
         anchors = self.rows.strata.anchors if self.rows.strata else 0
         first = max(anchors, 1)
         best_k = first
@@ -98,6 +131,15 @@ class Survey:
         """Its rows on these scales."""
         known = {view.transforms: view for view in self.views}
         return known.get(transforms) or self.rows.rescaled(transforms)
+
+
+def lies_under(mixture: Mixture, sparser: float) -> Array:
+    """(K, K): where the first component reaches over the second, and has this many times its volume."""
+    whiten = whitening(mixture.covariances)
+    heights = log_heights(whiten, None)
+    offsets = mixture.means[None] - mixture.means[:, None]  # (K, K, D): from each to every other
+    is_within = np.square(offsets @ whiten.mT).sum(-1) < WITHIN * mixture.d
+    return is_within & (heights[:, None] < heights - np.log(sparser))
 
 
 def bic_of(fit: SampleOptimum) -> float:

@@ -25,7 +25,7 @@ from gmm_studio.work import Work, reported
 
 CONTENDERS = 8  # the models that get a longer search
 CONTENDING = 25  # and the gap in BIC within which they must be
-FEW_COLUMNS = 2
+FEW_COLUMNS = 12
 STARTS = 24
 NEIGHBOURS = 3
 # The iterations in a search's last round. A model with too many components creeps for hundreds, to gain a point.

@@ -109,7 +109,7 @@ def bands(context: PlotContext) -> Iterator[Item]:
     summary = context.curves.summary
     residual = summary.added[context.data.roles.subjects][0, courses.measured]
     for mean, covariance, colour in zip(summary.means, summary.covariances, context.palette.colours):
-        reach = BAND * np.sqrt(np.vecdot(design, covariance[courses.span, courses.span] @ design, axis=0) + residual)
+        reach = BAND * np.sqrt((design * (covariance[courses.span, courses.span] @ design)).sum(0) + residual)
         middle = mean[courses.span] @ design
         yield Fill(
             np.concatenate([pairs(times, middle - reach), pairs(times, middle + reach)[::-1]]), colour, 0.1, "band"

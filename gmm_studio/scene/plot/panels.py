@@ -37,8 +37,8 @@ def cells_of_request(request: PlotRequest) -> list[Cell]:
     else:
         assert request.run
         has_ended = request.place >= len(request.run.steps) - 1
-        own = request.view.projection_for(request.at_rest.prepared)
-        projection = own if own in ("column", "trend", "courses") else "pair"
+        kind = request.view.projection_for(request.at_rest.prepared)
+        projection = kind if kind in ("column", "trend", "courses") else "pair"
         view = replace(request.view, overlay=False, projection=projection)
         common = replace(request, view=view, position=math.inf if has_ended else request.position, selected=None)
         members = [

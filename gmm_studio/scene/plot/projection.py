@@ -39,6 +39,7 @@ class Projection:
     columns: list[int] | None = None  # when its axes are simply columns
     bin_width: float | None = None  # of a line's histogram, if one was typed
     whole: "Projection | None" = None  # of all the rows, if this is of one level
+    keys: tuple[str, ...] = ()  # by which a page's settings find a blend's axes, if not by their titles
     reach: float | None = None  # of a cloud that turns: its radius, so that the axes hold still
     goal: Mixture | None = None  # whose slopes adjust the values, so that the rows hold still while a run plays
 
@@ -83,7 +84,11 @@ class Projection:
         if self.reach:
             return [Axis(title, -self.reach, self.reach) for title in self.titles]
         scales = [self.prepared.transforms[column] for column in self.columns] if self.columns else [Transform()] * 2
-        keys = [f"column:{self.prepared.columns[column]}" for column in self.columns] if self.columns else self.titles
+        keys = (
+            [f"column:{self.prepared.columns[column]}" for column in self.columns]
+            if self.columns
+            else self.keys or self.titles
+        )
         return [
             replace(around(title, ends, 0.07, scale, key), least=0 if ends[0] >= 0 else -np.inf)
             for title, ends, scale, key in zip(self.titles, map(_ends, self.places), scales, keys)
@@ -221,7 +226,8 @@ def separating_projection(prepared: Prepared, mixture: Mixture) -> Projection:
             f"{'+' if own[column] > 0 else '−'} {prepared.columns[column]}" for column in np.argsort(-abs(own))[:2]
         ]
         titles.append(tr("Separation {n}: mostly {names}", n=n, names=tr(", ").join(names)))
-    return _blend(prepared, directions, origin, tuple(titles))
+    keys = tuple(tr("Separating direction {n}", n=n) for n in (1, 2))
+    return replace(_blend(prepared, directions, origin, tuple(titles)), keys=keys)
 
 
 def _principal_directions(data: Observations) -> tuple[Array, Array, Array]:

@@ -110,7 +110,7 @@ class SavedModel:
             own_slopes=run.fit.model.own_slopes,
             design=prepared.design,
             cutoff_limits=tuple(
-                (cut.value, *ends.tolist())
+                (cut.value, float(ends[0]), float(ends[1]))
                 for cut, ends in zip(run.cutoffs, () if run.cutoff_limits is None else run.cutoff_limits)
                 if np.isfinite(ends).all()
             ),

@@ -7,6 +7,7 @@ import numpy as np
 
 from gmm_studio.arrays import Array, weighted_quantiles
 from gmm_studio.mixture import Events, GroupedMixture
+from gmm_studio.stats.proportions import pearson_p
 from gmm_studio.study.preparation.prepared import Prepared
 
 MOST_BARS = 120
@@ -92,8 +93,6 @@ class CountBars:
 
     def misfit(self, grouped: GroupedMixture) -> float | None:
         """The p-value of Pearson's χ², with neighbouring bars pooled until enough is expected. None with too few."""
-        from scipy.special import chdtrc
-
         expected = self.expected(grouped).sum(0)
         pools = np.zeros(len(expected), int)
         for place in range(1, len(pools)):
@@ -103,7 +102,7 @@ class CountBars:
             pools[place] = pools[place - 1] + is_full
         seen, hoped = np.bincount(pools, self.observed()), np.bincount(pools, expected)
         freedom = len(seen) - 2 * grouped.mixture.k - (not self.term.is_poisson)
-        return float(chdtrc(freedom, (np.square(seen - hoped) / hoped).sum())) if freedom > 0 else None
+        return pearson_p(seen, hoped, freedom) if freedom > 0 else None
 
 
 def event_cutoffs(grouped: GroupedMixture, prepared: Prepared) -> list[tuple[int, int, int]]:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 
 from gmm_studio.messages import UserError
-from gmm_studio.mixture import Confidence, Grouping, Model, ModelOptimum
+from gmm_studio.mixture import ALWAYS_UP_TO, Confidence, Grouping, Model, ModelOptimum
 from gmm_studio.study.preparation.prepared import Prepared
 from gmm_studio.study.recipe.settings import Settings, SweepPlan
 
@@ -38,7 +38,8 @@ class Sweep:
     def every_count(self) -> dict[int, Grouping | None]:
         """From the least number of groups to the most, with None where Find has no sound grouping."""
         known = {grouping.count: grouping for grouping in self.groupings}
-        return {count: known.get(count) for count in range(min(known, default=1), max(known, default=0) + 1)}
+        tried = min(self.plan.most, ALWAYS_UP_TO) if self.confidence else 0
+        return {count: known.get(count) for count in range(min(known, default=1), max([tried, *known]) + 1)}
 
     @property
     def confidence(self) -> Confidence | None:
