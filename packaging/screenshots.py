@@ -88,6 +88,10 @@ def of_roles(window: MainWindow) -> None:
     window.opening.sample("symptoms")
     window.fits.fit()
     picture(window, "answers")
+    for sample, name in (("eggs", "events"), ("memory", "courses")):
+        window.opening.sample(sample)
+        window.fits.fit()
+        picture(window, name)
 
 
 def of_learning(window: MainWindow) -> None:
