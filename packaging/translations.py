@@ -27,6 +27,7 @@ def source_strings() -> list[str]:
     found = [text for path in files for text in _marked(path)]
     for lesson in lessons():
         found += [lesson.title, *(text for step in lesson.steps for text in (step.text, step.task))]
+        found += [option for step in lesson.steps if step.guess for option in step.guess.options]
     return list(dict.fromkeys(found))
 
 

@@ -109,10 +109,12 @@ def _outputs(parser: argparse.ArgumentParser) -> None:
         "model": ".json",
         "plot": ".png, .svg, .pdf or .tiff",
         "animation": ".gif or .mp4",
-        "report": ".html",
+        "report": ".docx or .html",
+        "worksheet": ".pdf or .xlsx: an exercise and its key",
         "save": ".gmmstudio",
     }.items():
         add(f"--{option}", type=Path, metavar="OUT", help=kinds)
+    add("--variants", type=int, default=1, metavar="N", help="of --worksheet, each with other values")
     add("--view", choices=[*INSIGHTS, "turned"], help="what --plot and --animation show in the plot's place")
     add("--preset", choices=list(PRESETS), help="the size, type and lines of --plot")
     add("--cards", nargs="+", metavar="CARD", help="what --report holds, such as verdict groups kmeans")

@@ -12,7 +12,7 @@ from pathlib import Path
 from gmm_studio.cli.inputs import plan_from, study_from, table_from
 from gmm_studio.cli.summary import shares_summary, summary, warning_lines
 from gmm_studio.data.reading import read_table
-from gmm_studio.export import labels, report
+from gmm_studio.export import labels, report, worksheet
 from gmm_studio.export.animation import check_animation
 from gmm_studio.export.model import read_model, write_model
 from gmm_studio.export.result import study_result
@@ -53,6 +53,7 @@ OUTPUTS = {
     "plot": FIGURE_FORMATS,
     "animation": (".gif", ".mp4"),
     "report": report.FORMATS,
+    "worksheet": worksheet.FORMATS,
     "save": (EXTENSION,),
 }
 
@@ -115,6 +116,12 @@ def _deliver(study: Study, view: View, options: argparse.Namespace) -> None:
         study = replace(study, cards=toggled_for(options.cards))
     if options.model and study.shown_series:
         raise UserError("--{flag} is for one fit, so it cannot go with --each or --separately.", flag="model")
+    if options.worksheet:
+        from gmm_studio.render.publishing import load_fonts
+        from gmm_studio.render.worksheet import write_worksheet
+
+        load_fonts()
+        _do(write_worksheet(run, run.steps.last.iteration, options.variants, options.worksheet))
     if options.labels:
         _do(labels.write_labels(labels.Labelling.of_study(study, view.certainty), options.labels))
     if options.subject_labels:

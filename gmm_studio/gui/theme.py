@@ -8,6 +8,7 @@ from PySide6.QtGui import QColor, QFont, QIcon, QPainter, QPalette, QPixmap
 from PySide6.QtSvg import QSvgRenderer
 from PySide6.QtWidgets import QApplication
 
+from gmm_studio.assets import asset
 from gmm_studio.gui import theme
 from gmm_studio.render.colours import DARK, LIGHT, Theme
 
@@ -66,7 +67,15 @@ def style_widgets() -> None:
     assert isinstance(app, QApplication)
     dark = _current.paper == DARK.paper
     sizes = {"caption_pixels": round(_current.font_pixels * 0.9), "title_pixels": round(_current.font_pixels * 1.3)}
-    app.setStyleSheet((_STYLE + _DARK_STYLE * dark).format(**vars(_current), **sizes))
+    app.setStyleSheet(
+        (_STYLE + _DARK_STYLE * dark).format(**vars(_current), **sizes, tick=asset("icons", "tick.svg").as_posix())
+    )
+
+
+def unstyle_widgets() -> None:
+    app = QApplication.instance()
+    assert isinstance(app, QApplication)
+    app.setStyleSheet("")
 
 
 def _palette(theme: Theme) -> QPalette:
@@ -132,6 +141,9 @@ QLabel[kind="lit"] {{ border-radius: 4px; padding: 4px; background: {primary}; c
 _DARK_STYLE = """
 QCheckBox::indicator:unchecked, QAbstractItemView::indicator:unchecked {{
     width: 11px; height: 11px; border: 1px solid {faint}; background: {paper};
+}}
+QCheckBox::indicator:checked, QAbstractItemView::indicator:checked {{
+    width: 11px; height: 11px; border: 1px solid {faint}; background: {primary}; image: url("{tick}");
 }}
 QFrame[kind="card"] QLineEdit {{ border: 1px solid {faint}; border-radius: 3px; padding: 2px; }}
 QFrame[kind="card"] QLineEdit:focus {{ border-color: {primary}; }}

@@ -61,7 +61,7 @@ def pixels_of(figure: Figure, page: Page) -> Array:
     return np.frombuffer(image.constBits(), np.uint8).reshape(image.height(), image.width(), 4)[..., :3].copy()
 
 
-def _in_memory(write: Callable[[QBuffer], object]) -> bytes:
+def in_memory(write: Callable[[QBuffer], object]) -> bytes:
     """Qt's writers do not report a full disk, so they write to memory and Python writes the file."""
     buffer = QBuffer()
     buffer.open(QBuffer.OpenModeFlag.WriteOnly)
@@ -70,7 +70,7 @@ def _in_memory(write: Callable[[QBuffer], object]) -> bytes:
 
 
 def png_of(figure: Figure, page: Page) -> bytes:
-    return _in_memory(lambda buffer: image_of(figure, page).save(buffer, "PNG"))  # type: ignore[call-overload]
+    return in_memory(lambda buffer: image_of(figure, page).save(buffer, "PNG"))  # type: ignore[call-overload]
 
 
 def svg_of(figure: Figure, page: Page) -> bytes:
@@ -84,7 +84,7 @@ def svg_of(figure: Figure, page: Page) -> bytes:
         svg.setDescription(" ")
         _paint(svg, figure, page)
 
-    return _in_memory(write)
+    return in_memory(write)
 
 
 def pdf_of(figure: Figure, page: Page) -> bytes:
@@ -97,7 +97,7 @@ def pdf_of(figure: Figure, page: Page) -> bytes:
         pdf.setPageMargins(QMarginsF(0, 0, 0, 0))
         _paint(pdf, figure, page)
 
-    return _in_memory(write)
+    return in_memory(write)
 
 
 def tiff_of(figure: Figure, page: Page) -> bytes:

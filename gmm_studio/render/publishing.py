@@ -74,12 +74,17 @@ def publish_report(request: PlotRequest, study: Study, path: Path) -> Work[None]
     yield from report.write_report(run, cards, report.Pictures(charts, frames), path)
 
 
+def load_fonts() -> None:
+    """They need an application, which Qt keeps alive."""
+    if not QGuiApplication.instance():
+        QGuiApplication(["gmm-studio", "-platform", "offscreen"] if sys.platform == "linux" else ["gmm-studio"])
+
+
 def write_pictures(
     study: Study, view: View, plot: Path | None, animation: Path | None, report: Path | None
 ) -> Work[None]:
     assert study.run
-    if not QGuiApplication.instance():  # fonts need one; Qt keeps it alive
-        QGuiApplication(["gmm-studio", "-platform", "offscreen"] if sys.platform == "linux" else ["gmm-studio"])
+    load_fonts()
     request = PlotRequest.of(study, view)
     if plot:
         yield from write_figure(partial(make_figure, figures_for(request)[0], request, study.page), study.page, plot)

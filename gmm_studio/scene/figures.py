@@ -16,7 +16,7 @@ from gmm_studio.scene.charts.roc import roc_curves
 from gmm_studio.scene.charts.timeline import likelihood, traces
 from gmm_studio.scene.insights.views import shown_figure
 from gmm_studio.scene.page import dressed
-from gmm_studio.scene.playhead import last_position, pace, where
+from gmm_studio.scene.playhead import advanced, last_position, where
 from gmm_studio.scene.plot.panels import main_figure
 from gmm_studio.scene.plot.projections import Projections
 from gmm_studio.scene.plot.request import PlotRequest, key_positions, side_by_side, strip
@@ -169,7 +169,16 @@ def for_page(request: PlotRequest, page: Page) -> PlotRequest:
     has_bins = any(style.bin_width for style in page.axes)
     at_rest = Projections(request.at_rest.prepared, page) if has_bins else request.at_rest
     return replace(
-        request, at_rest=at_rest, page=page, style=page, selected=None, selected_component=None, exact=True, waits=True
+        request,
+        at_rest=at_rest,
+        page=page,
+        style=page,
+        guess=None,
+        lit="",
+        selected=None,
+        selected_component=None,
+        exact=True,
+        waits=True,
     )
 
 
@@ -184,7 +193,9 @@ def animation_positions(request: PlotRequest, frames_per_second: int) -> list[fl
     last = last_position(request.run, request.view.overlay, request.view.half_steps)
     positions = [0.0]
     while positions[-1] < last:
-        positions.append(min(positions[-1] + pace(positions[-1], request.view.half_steps) / frames_per_second, last))
+        positions.append(
+            min(advanced(request.run, positions[-1], 1 / frames_per_second, request.view.half_steps), last)
+        )
     return positions
 
 

@@ -8,15 +8,19 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from enum import Enum
+from functools import lru_cache
 
 import numpy as np
 
 from gmm_studio.arrays import Array
 from gmm_studio.messages import tr
-from gmm_studio.mixture import KMeans, Mixture, Step, Transform
+from gmm_studio.mixture import History, KMeans, Mixture, Step, Transform
 from gmm_studio.study.runs.run import Run
 
 TRAIL_POINTS = 80
+RUN_SECONDS = 5.0
+LONGEST_STEP = 1.2  # seconds
+MANY_ROWS = 50_000  # which play in half the time
 
 
 class Phase(Enum):
@@ -102,10 +106,10 @@ def snapshot_at(
     kmeans = None
     if run.kmeans and scales == run.prepared.transforms:
         kmeans = _kmeans_at(run.kmeans.steps, position, glide, half_steps)
-    return Snapshot(step, curves, colouring, _phase_at(run, position, half_steps), before, fade, trail, kmeans)
+    return Snapshot(step, curves, colouring, phase_at(run, position, half_steps), before, fade, trail, kmeans)
 
 
-def _phase_at(run: Run, position: float, half_steps: bool) -> Phase:
+def phase_at(run: Run, position: float, half_steps: bool) -> Phase:
     if position == 0:
         return Phase.START
     if run.fit.ending and position >= len(run.steps) - (0.5 if half_steps else 1):
@@ -134,9 +138,23 @@ def last_position(run: Run, overlay: bool, half_steps: bool) -> float:
     return max(len(run.steps), moves) - 1 + (0.5 if half_steps else 0)
 
 
-def pace(position: float, half_steps: bool) -> float:
-    """Steps a second. The first steps matter most, and a long tail must not drag."""
-    return 0.4 + 0.12 * max(position - 2, 0) ** 1.3 if half_steps else 1.8 + 0.55 * position
+@lru_cache(maxsize=2)
+def _arrivals(steps: History, seconds: float) -> Array:
+    """The time at which each kept step is reached. A step takes the longer, the more it moves."""
+    moves = np.clip([step.change for step in steps][1:], 1e-9, 1) ** 0.8
+    for _ in range(8):  # what the longest steps give up goes to the others
+        moves = np.minimum(seconds * moves / (moves.sum() or 1), LONGEST_STEP)
+    return np.append(0, np.cumsum(moves))
+
+
+def advanced(run: Run | None, position: float, seconds: float, half_steps: bool) -> float:
+    """Where playing for so long leads. Half-steps are for reading, and a run that still grows has no known length."""
+    if half_steps or not run or not run.fit.ending or position >= len(run.steps) - 1:
+        rate = 0.4 + 0.12 * max(position - 2, 0) ** 1.3 if half_steps else 1.8 + 0.55 * position
+        return position + rate * seconds
+    times = _arrivals(run.steps, RUN_SECONDS / (1 + (run.prepared.data.rows > MANY_ROWS)))
+    places = np.arange(len(times))
+    return float(np.interp(np.interp(position, places, times) + seconds, times, places))
 
 
 def _thinned(last: int) -> list[int]:

@@ -667,6 +667,22 @@
    <translation>{name} 中的一些工作表会丢失（{sheets}）。请为标签另取一个文件名。</translation>
   </message>
   <message>
+   <source>Iteration {i}</source>
+   <translation>第 {i} 次迭代</translation>
+  </message>
+  <message>
+   <source>Component</source>
+   <translation>分量</translation>
+  </message>
+  <message>
+   <source>The yellow cells are given. Change one in the key, and the rest follows.</source>
+   <translation>黄色单元格是已知量。在答案中改动其中一个，其余会随之变化。</translation>
+  </message>
+  <message>
+   <source>The start</source>
+   <translation>起点</translation>
+  </message>
+  <message>
    <source>{name} cannot be written: it is read-only, or open in another program.</source>
    <translation>无法写入 {name}：文件为只读，或已在其他程序中打开。</translation>
   </message>
@@ -983,6 +999,14 @@
    <translation>报告</translation>
   </message>
   <message>
+   <source>Export an exercise</source>
+   <translation>导出习题</translation>
+  </message>
+  <message>
+   <source>exercise</source>
+   <translation>习题</translation>
+  </message>
+  <message>
    <source>Save the model</source>
    <translation>保存模型</translation>
   </message>
@@ -1201,6 +1225,10 @@
   <message>
    <source>Report…</source>
    <translation>报告…</translation>
+  </message>
+  <message>
+   <source>Exercise…</source>
+   <translation>习题…</translation>
   </message>
   <message>
    <source>Animation…</source>
@@ -1641,6 +1669,10 @@
   <message>
    <source>Excel workbook</source>
    <translation>Excel 工作簿</translation>
+  </message>
+  <message>
+   <source>Word document</source>
+   <translation>Word 文档</translation>
   </message>
   <message>
    <source>Parquet table</source>
@@ -2223,6 +2255,22 @@
    <translation>{name} 中没有数值列。</translation>
   </message>
   <message>
+   <source>Ask for no guess</source>
+   <translation>不要求猜测</translation>
+  </message>
+  <message>
+   <source>Ask where the means will go</source>
+   <translation>让学生猜均值会移到哪里</translation>
+  </message>
+  <message>
+   <source>Ask for the marked row's responsibility</source>
+   <translation>让学生猜所标记行的责任度</translation>
+  </message>
+  <message>
+   <source>Ask where K-Means will cut</source>
+   <translation>让学生猜 K-Means 会从哪里切开</translation>
+  </message>
+  <message>
    <source>This project's steps</source>
    <translation>本项目的步骤</translation>
   </message>
@@ -2259,6 +2307,14 @@
    <translation>每个步骤保存当时的运行、视图和播放位置。保存项目即可交给他人。</translation>
   </message>
   <message>
+   <source>Guess</source>
+   <translation>猜测</translation>
+  </message>
+  <message>
+   <source>The student guesses, and then steps on to see</source>
+   <translation>学生先猜，再前进一步看结果</translation>
+  </message>
+  <message>
    <source>Nothing was measured</source>
    <translation>未测量</translation>
   </message>
@@ -2293,6 +2349,22 @@
   <message>
    <source>A value past a limit still counts in the groups' shares.</source>
    <translation>超出界限的值仍计入各组的占比。</translation>
+  </message>
+  <message>
+   <source>How many to work through</source>
+   <translation>要演算多少次</translation>
+  </message>
+  <message>
+   <source>Variants</source>
+   <translation>变体数</translation>
+  </message>
+  <message>
+   <source>Each has slightly different values</source>
+   <translation>每个变体的数值略有不同</translation>
+  </message>
+  <message>
+   <source>The file holds the exercise, and then its key. A workbook's key has live formulas.</source>
+   <translation>文件中先是习题，后是答案。工作簿的答案带有可重算的公式。</translation>
   </message>
   <message>
    <source>The window can open only on the main thread of a program with widgets.</source>
@@ -2611,10 +2683,6 @@
    <translation>其作答的概率</translation>
   </message>
   <message>
-   <source>Component</source>
-   <translation>分量</translation>
-  </message>
-  <message>
    <source>Share π</source>
    <translation>权重 π</translation>
   </message>
@@ -2799,6 +2867,22 @@
    <translation>退出课程，回到你自己的工作</translation>
   </message>
   <message>
+   <source>Your guess</source>
+   <translation>你的猜测</translation>
+  </message>
+  <message>
+   <source>What do you expect?</source>
+   <translation>你预计会怎样？</translation>
+  </message>
+  <message>
+   <source>Next lesson</source>
+   <translation>下一课</translation>
+  </message>
+  <message>
+   <source>Finish this lesson, and begin the next</source>
+   <translation>结束本课并开始下一课</translation>
+  </message>
+  <message>
    <source>Finish</source>
    <translation>完成</translation>
   </message>
@@ -2863,8 +2947,8 @@
    <translation>要手动移动某一组，请查看一列或两列。</translation>
   </message>
   <message>
-   <source>Insert adds a component, and Delete removes one. Then fit from here.</source>
-   <translation>按 Insert 添加分量，按 Delete 删除分量。然后从这里拟合。</translation>
+   <source>Insert adds a component, and Delete removes one. Then press → or Space.</source>
+   <translation>Insert 添加分量，Delete 删除分量。然后按 → 或空格。</translation>
   </message>
   <message>
    <source>Press Fit to refit the saved model to this table.</source>
@@ -3276,7 +3360,7 @@
   </message>
   <message>
    <source>Find then compares plain normal mixtures by BIC, as latent profile papers do</source>
-   <translation>“寻找”将像潜在剖面分析论文那样，按 BIC 比较普通的正态混合模型</translation>
+   <translation>“查找”将像潜在剖面分析论文那样，按 BIC 比较普通的正态混合模型</translation>
   </message>
   <message>
    <source>Groupings</source>
@@ -3341,6 +3425,18 @@
   <message>
    <source>Fit first, and the results appear here.</source>
    <translation>请先拟合，结果将显示在这里。</translation>
+  </message>
+  <message>
+   <source>The calculation</source>
+   <translation>计算过程</translation>
+  </message>
+  <message>
+   <source>EM's next iteration from the playhead, row by row</source>
+   <translation>从当前位置起 EM 的下一次迭代，逐行列出</translation>
+  </message>
+  <message>
+   <source>From iteration {i} to the next</source>
+   <translation>从第 {i} 次迭代到下一次</translation>
   </message>
   <message>
    <source>The data at full width, with filters (F6)</source>
@@ -4564,7 +4660,7 @@
   </message>
   <message>
    <source>K = {k} has the lowest BIC here, after a longer search than Find's. BIC also counts a group that is not normal as several.</source>
-   <translation>经过比“寻找”更长的搜索，这里 K = {k} 的 BIC 最低。BIC 也会把一个非正态的组算作几个。</translation>
+   <translation>经过比“查找”更长的搜索，这里 K = {k} 的 BIC 最低。BIC 也会把一个非正态的组算作几个。</translation>
   </message>
   <message>
    <source>The models in the table were fitted from more starts than the others in the chart.</source>
@@ -5184,7 +5280,7 @@
   </message>
   <message>
    <source>Their number was set by hand; Find would test it.</source>
-   <translation>组数是手动设定的；“寻找”可以检验它。</translation>
+   <translation>组数是手动设定的；“查找”可以检验它。</translation>
   </message>
   <message>
    <source>The program's own answer was: {answer}</source>
@@ -5233,6 +5329,46 @@
   <message>
    <source>No other start reached this fit ({starts} were tried), so a better one may have been missed.</source>
    <translation>没有别的起点到达这个拟合（共尝试 {starts} 个），因此可能漏掉了更好的拟合。</translation>
+  </message>
+  <message>
+   <source>A worksheet is of plain normal components, on rows with no gaps, counts, limits or roles.</source>
+   <translation>演算表只适用于普通的正态分量，各行不能有空缺、频数、界限或其他角色。</translation>
+  </message>
+  <message>
+   <source>A worksheet takes one column and up to 4 groups, or two and up to 3, of any shape or a shared one.</source>
+   <translation>演算表适用于一列至多 4 组，或两列至多 3 组，形状为任意或共用。</translation>
+  </message>
+  <message>
+   <source>A worksheet takes at most {most:,} rows.</source>
+   <translation>演算表最多 {most:,} 行。</translation>
+  </message>
+  <message>
+   <source>πN is a component's share times its density, p their sum, and γ = πN / p. Then π = Σγ / n and μ = Σγx / Σγ. dx is x less the new mean.</source>
+   <translation>πN 是分量的占比乘以其密度，p 是它们的和，γ = πN / p。于是 π = Σγ / n，μ = Σγx / Σγ。dx 是 x 减去新的均值。</translation>
+  </message>
+  <message>
+   <source>The variance is shared: all Σγdx² together, over n.</source>
+   <translation>方差是共用的：所有 Σγdx² 之和除以 n。</translation>
+  </message>
+  <message>
+   <source>The variance is Σγdx² / Σγ.</source>
+   <translation>方差是 Σγdx² / Σγ。</translation>
+  </message>
+  <message>
+   <source>The new parameters</source>
+   <translation>新的参数</translation>
+  </message>
+  <message>
+   <source>A worksheet can have from 1 to {most} variants.</source>
+   <translation>演算表可以有 1 至 {most} 个变体。</translation>
+  </message>
+  <message>
+   <source>Exercise</source>
+   <translation>习题</translation>
+  </message>
+  <message>
+   <source>Key</source>
+   <translation>答案</translation>
   </message>
   <message>
    <source>Bars are 95% intervals.</source>
@@ -5483,8 +5619,16 @@
    <translation>形状的约束和已固定的参数保持不变。</translation>
   </message>
   <message>
-   <source>Repeat until nothing changes. The likelihood never falls. Tick Half-steps to see the E-step and the M-step apart.</source>
-   <translation>重复直到不再变化。似然从不下降。勾选“半步”可以分别观察 E 步和 M 步。</translation>
+   <source>Repeat until the gain still to come is under the tolerance ε. The likelihood never falls.</source>
+   <translation>重复，直到剩余的增益小于容差 ε。似然从不下降。</translation>
+  </message>
+  <message>
+   <source>Repeat until no parameter moves by the tolerance ε. The likelihood never falls.</source>
+   <translation>重复，直到没有参数的变动达到容差 ε。似然从不下降。</translation>
+  </message>
+  <message>
+   <source>Tick Half-steps to see the E-step and the M-step apart.</source>
+   <translation>勾选“半步”可以分别观察 E 步和 M 步。</translation>
   </message>
   <message>
    <source>Give each row to the group with the highest responsibility. This is row {row}.</source>
@@ -5783,6 +5927,10 @@
    <translation>各组的曲线或轮廓</translation>
   </message>
   <message>
+   <source>Known groups</source>
+   <translation>已知分组</translation>
+  </message>
+  <message>
    <source>Responsibility curves</source>
    <translation>响应度曲线</translation>
   </message>
@@ -5973,6 +6121,10 @@
   <message>
    <source>Separation {n}: mostly {names}</source>
    <translation>分离方向 {n}：主要是 {names}</translation>
+  </message>
+  <message>
+   <source>Separating direction {n}</source>
+   <translation>分离方向 {n}</translation>
   </message>
   <message>
    <source>Across, in SDs</source>
@@ -7187,6 +7339,42 @@
    <translation>不能删除最后一个分量。</translation>
   </message>
   <message>
+   <source>First guess: drag each red ring to where a mean will go.</source>
+   <translation>先猜一猜：把每个红圈拖到均值将要到达的位置。</translation>
+  </message>
+  <message>
+   <source>First guess the marked row's responsibility for group 1.</source>
+   <translation>先猜一猜所标记的行对第 1 组的责任度。</translation>
+  </message>
+  <message>
+   <source>First guess: drag a line where K-Means will cut.</source>
+   <translation>先猜一猜：在 K-Means 会切开的地方拖出一条线。</translation>
+  </message>
+  <message>
+   <source>First guess:</source>
+   <translation>先猜一猜：</translation>
+  </message>
+  <message>
+   <source>Your means were {gap:.1f} SDs away, on average.</source>
+   <translation>你猜的均值平均相差 {gap:.1f} 个标准差。</translation>
+  </message>
+  <message>
+   <source>It is {truth:.0%}, and you said {guess:.0%}.</source>
+   <translation>实际是 {truth:.0%}，你猜的是 {guess:.0%}。</translation>
+  </message>
+  <message>
+   <source>Your line parts {share:.0%} of the rows from their K-Means cluster.</source>
+   <translation>你的线把 {share:.0%} 的行与它们所在的 K-Means 簇分开了。</translation>
+  </message>
+  <message>
+   <source>You were right.</source>
+   <translation>你猜对了。</translation>
+  </message>
+  <message>
+   <source>It turned out otherwise: {answer}.</source>
+   <translation>结果并非如此：{answer}。</translation>
+  </message>
+  <message>
    <source>Generated data</source>
    <translation>生成的数据</translation>
   </message>
@@ -7403,8 +7591,8 @@
    <translation>点击“拟合”，看两条钟形曲线逐渐稳定。</translation>
   </message>
   <message>
-   <source>EM found a shorter group near 64 inches and a taller one near 70. Their spreads are almost the same, about 2.4 inches. One shared spread is a simpler model that fits as well, and so it scores better (a lower BIC).</source>
-   <translation>EM 找到了一个约 64 英寸的较矮的组和一个约 70 英寸的较高的组。两组的标准差几乎相同，约为 2.4 英寸。共用一个标准差的模型更简单，拟合得同样好，因此得分更优（BIC 更低）。</translation>
+   <source>EM found a shorter group near 64 inches and a taller one near 70. Their SDs are almost the same, about 2.4 inches. One shared SD is a simpler model, and it fits as well.</source>
+   <translation>EM 找到了一个约 64 英寸的较矮组和一个约 70 英寸的较高组。两者的标准差几乎相同，约 2.4 英寸。共用一个标准差是更简单的模型，而且拟合得一样好。</translation>
   </message>
   <message>
    <source>Set Shape to “Equal SD”, and fit again.</source>
@@ -7419,12 +7607,24 @@
    <translation>在“图层”中勾选“响应度曲线”。</translation>
   </message>
   <message>
-   <source>Galton did record each person's sex, and EM has not seen it. Once you reveal it, the Result panel shows that 83% of the labels are right. The rest are mostly tall women and short men, whom height alone cannot place.</source>
-   <translation>高尔顿其实记录了每个人的性别，而 EM 没有看到它。揭晓之后，“结果”面板会显示 83% 的标签是正确的。其余大多是高个子女性和矮个子男性，仅凭身高无法分辨。</translation>
+   <source>Galton did record each person's sex, and EM has not seen it. Reveal it, and dotted lines show the actual women and men.</source>
+   <translation>高尔顿其实记录了每个人的性别，而 EM 并没有看到。把它揭示出来，点线就会画出实际的女性和男性。</translation>
   </message>
   <message>
    <source>In the list of columns, change the role of “sex” to known groups.</source>
    <translation>在列清单中，把“sex”的角色改为已知分组。</translation>
+  </message>
+  <message>
+   <source>About 60% of the labels are right</source>
+   <translation>约 60% 的标签正确</translation>
+  </message>
+  <message>
+   <source>About 80% are right</source>
+   <translation>约 80% 正确</translation>
+  </message>
+  <message>
+   <source>Nearly all are right</source>
+   <translation>几乎全部正确</translation>
   </message>
   <message>
    <source>The E-step and the M-step</source>
@@ -7447,8 +7647,8 @@
    <translation>再前进一步。椭圆移动，颜色保持不变。</translation>
   </message>
   <message>
-   <source>The ellipses have moved, so the responsibilities are out of date, and the E-step must be done again. For one point it is a small sum: each group's weight times its density there, divided by the total.</source>
-   <translation>椭圆移动了，响应度已经过时，必须再做一次 E 步。对一个点来说计算很简单：每组的权重乘以它在该点的密度，再除以总和。</translation>
+   <source>The ellipses have moved, so the responsibilities are out of date, and the E-step must be done again. For one point it is a small sum: each group's share times its density there, divided by the total.</source>
+   <translation>椭圆移动了，责任度已经过时，必须再做一次 E 步。对一个点来说，这只是个小计算：每组的占比乘以它在该处的密度，再除以总和。</translation>
   </message>
   <message>
    <source>Click any point to see its arithmetic.</source>
@@ -7519,28 +7719,44 @@
    <translation>把“初值”设为“多初值择优”，再拟合一次。</translation>
   </message>
   <message>
+   <source>EM finds the three blobs</source>
+   <translation>EM 会找到三个团</translation>
+  </message>
+  <message>
+   <source>EM stays stuck</source>
+   <translation>EM 会卡住</translation>
+  </message>
+  <message>
    <source>A component collapses</source>
    <translation>分量的坍缩</translation>
   </message>
   <message>
-   <source>This start has a third, narrow component on the tallest person in the list, at 79 inches. The narrower it is, the higher its peak, so EM can gain by shrinking it onto that one row.</source>
-   <translation>这个初值在名单中最高的人（79 英寸）处放了第三个很窄的分量。分量越窄，峰就越高，所以 EM 把它收缩到这一行上就能获益。</translation>
+   <source>These are the petal widths of 150 irises, recorded to 0.1 cm, and 29 of them are exactly 0.2. This start has a narrow component there. The narrower it is, the higher its peak.</source>
+   <translation>这是 150 朵鸢尾花的花瓣宽度，精确到 0.1 厘米，其中 29 个正好是 0.2。这个起点在那里放了一个很窄的分量。它越窄，峰就越高。</translation>
   </message>
   <message>
-   <source>Press “Fit from here”, and watch the third SD in the Result table.</source>
-   <translation>按“从这里拟合”，并留意结果表中的第三个标准差。</translation>
+   <source>Press “Fit from here”, and watch the first SD in the Result table.</source>
+   <translation>点击“从这里拟合”，留意“结果”表中的第一个标准差。</translation>
   </message>
   <message>
-   <source>The third group now holds one row, and its spread has fallen to the floor that the rounding of the data allows. Without a floor, the likelihood would grow without limit. A shared spread cannot shrink onto one row.</source>
-   <translation>第三组现在只含一行，它的标准差已降到数据舍入精度所允许的下限。如果没有下限，似然会无限增大。共用的标准差则无法收缩到单独一行上。</translation>
+   <source>The first group now holds one value, and its SD has fallen to the floor that the rounding of the data allows. Without a floor, the likelihood would grow without limit. A shared SD cannot shrink onto one value.</source>
+   <translation>第一组现在只含一个数值，它的标准差已降到数据舍入所允许的下限。若没有下限，似然会无限增大。共用的标准差则不会缩到一个数值上。</translation>
   </message>
   <message>
-   <source>The spike is gone, but a group with under 1% of the rows says little. A collapse is usually a sign of too many components. The usual start never lets a collapsed fit win if there is another.</source>
-   <translation>尖峰消失了，但不到 1% 行数的组说明不了什么。坍缩通常表明分量太多。只要还有别的结果，默认的初值方法就不会选中坍缩的拟合。</translation>
+   <source>The spike is gone, but two components now share one peak. A collapse is usually a sign of too many components. The usual start never lets a collapsed fit win if there is another.</source>
+   <translation>尖峰消失了，但现在有两个分量共用一个峰。塌缩通常说明分量太多。只要还有别的拟合，默认的起点就不会让塌缩的拟合胜出。</translation>
   </message>
   <message>
    <source>Set Groups to 2, and fit again.</source>
    <translation>把“组数”设为 2，再拟合一次。</translation>
+  </message>
+  <message>
+   <source>It shrinks onto that one value</source>
+   <translation>它会缩到那一个数值上</translation>
+  </message>
+  <message>
+   <source>It widens, and fits its neighbours</source>
+   <translation>它会变宽，拟合邻近的值</translation>
   </message>
   <message>
    <source>How many groups?</source>
@@ -7555,12 +7771,12 @@
    <translation>把“组数”设为 6，再拟合一次。</translation>
   </message>
   <message>
-   <source>The likelihood rose, yet the new components only trace accidents of this sample. More groups always fit better. BIC therefore charges each model for its parameters, and the lowest score wins.</source>
-   <translation>似然升高了，但新增的分量只是在描摹这个样本的偶然起伏。组越多，拟合总是越好。因此 BIC 按参数个数对模型加以惩罚，得分最低者胜出。</translation>
+   <source>The likelihood rose, yet the new components only trace accidents of this sample. More groups always fit better. BIC therefore charges for each parameter, and the lowest score wins: it is 3,514 for three groups, and over 3,550 for six.</source>
+   <translation>似然上升了，但新增的分量只是在描摹这个样本的偶然起伏。组越多，拟合总是越好。因此 BIC 对每个参数都要扣分，分数最低者胜出：三个组是 3,514，六个组则超过 3,550。</translation>
   </message>
   <message>
-   <source>Press “Find” beside Groups. It compares many models, and BIC is part of its evidence.</source>
-   <translation>按“组数”旁边的“查找”。它会比较许多模型，BIC 是它的依据之一。</translation>
+   <source>Press Find. It compares many models, and BIC is part of its evidence.</source>
+   <translation>点击“查找”。它会比较许多模型，BIC 是其证据之一。</translation>
   </message>
   <message>
    <source>Find chose three groups, and BIC made them round and of one size, which is how the blobs were made. Here each blob really is one normal distribution. Lesson 9 shows data where that is not so.</source>
@@ -7569,6 +7785,14 @@
   <message>
    <source>To check the labels, change the role of “group” to known groups.</source>
    <translation>要核对标签，请把“group”的角色改为已知分组。</translation>
+  </message>
+  <message>
+   <source>The likelihood falls</source>
+   <translation>似然会下降</translation>
+  </message>
+  <message>
+   <source>The likelihood rises</source>
+   <translation>似然会上升</translation>
   </message>
   <message>
    <source>Why the likelihood never falls</source>
@@ -7607,6 +7831,14 @@
    <translation>在图上方的菜单中选择“似然地形”。</translation>
   </message>
   <message>
+   <source>The likelihood gains less than the bound</source>
+   <translation>似然的增益小于下界的增益</translation>
+  </message>
+  <message>
+   <source>It gains at least as much</source>
+   <translation>似然的增益至少一样多</translation>
+  </message>
+  <message>
    <source>K-Means as hard EM</source>
    <translation>K-Means 即硬 EM</translation>
   </message>
@@ -7643,6 +7875,14 @@
    <translation>取消勾选“占比相等”，看看什么恢复了。</translation>
   </message>
   <message>
+   <source>The border moves into the small group</source>
+   <translation>边界会移入小组</translation>
+  </message>
+  <message>
+   <source>It moves into the large group</source>
+   <translation>边界会移入大组</translation>
+  </message>
+  <message>
    <source>When a component is not a group</source>
    <translation>分量不等于组</translation>
   </message>
@@ -7671,20 +7911,28 @@
    <translation>按“查找”。</translation>
   </message>
   <message>
-   <source>In each row, someone picked one of two bent coins and tossed it ten times, without noting which coin. If we knew the coins' chances of heads, we could guess each row's coin. If we knew each row's coin, we could count its heads. EM starts from a guess: 60% and 50%.</source>
-   <translation>每一行中，有人从两枚不均匀的硬币里选一枚抛了十次，却没记下是哪一枚。如果知道两枚硬币出正面的概率，就能猜每行用的是哪枚；如果知道每行用的是哪枚，就能数出它的正面。EM 从一个猜测开始：60% 和 50%。</translation>
+   <source>Eight components fit far better</source>
+   <translation>八个分量拟合得好得多</translation>
   </message>
   <message>
-   <source>Step forward once (→), for the E-step. The ticks under the bars take colour.</source>
-   <translation>前进一步（→），进行 E 步。条形下方的短线会染上颜色。</translation>
+   <source>They fit no better</source>
+   <translation>并不会更好</translation>
   </message>
   <message>
-   <source>A row with many heads leans to coin 1, and one with few to coin 2. No row is certain. The M-step now counts each coin's heads, and each row counts by its responsibility.</source>
-   <translation>正面多的行偏向硬币 1，正面少的偏向硬币 2。没有哪一行是确定的。接下来 M 步统计每枚硬币的正面，每行按其响应度计数。</translation>
+   <source>In each row, someone picked one of two bent coins and tossed it ten times, without noting which coin. If we knew the coins' chances of tails, we could guess each row's coin. If we knew each row's coin, we could count its tails. EM starts from a guess: 40% and 50%.</source>
+   <translation>每一行里，有人从两枚不均匀的硬币中挑一枚抛十次，却没有记下是哪一枚。若知道两枚硬币出反面的概率，就能猜出每行用的是哪一枚；若知道每行用的是哪一枚，就能数出它的反面。EM 从一个猜测开始：40% 和 50%。</translation>
   </message>
   <message>
-   <source>Step forward again, and watch the bars move apart.</source>
-   <translation>再前进一步，看两组条形逐渐拉开。</translation>
+   <source>Step forward once (→), for the E-step, and read one row's responsibility below.</source>
+   <translation>前进一步（→）做 E 步，并在下方查看一行的责任度。</translation>
+  </message>
+  <message>
+   <source>A row with few tails leans to coin 1, and one with many to coin 2. No row is certain. The M-step now counts each coin's tails, and each row counts by its responsibility.</source>
+   <translation>反面少的行倾向于硬币 1，反面多的倾向于硬币 2。没有哪一行是确定的。M 步现在要数每枚硬币的反面，每行按其责任度计入。</translation>
+  </message>
+  <message>
+   <source>Step forward again, and watch the bars.</source>
+   <translation>再前进一步，留意各条形。</translation>
   </message>
   <message>
    <source>Better chances give better guesses, which give better chances. Here each toss has a bar of its own, as each question of a survey would. This model is called latent class analysis.</source>
@@ -7695,12 +7943,20 @@
    <translation>按空格键播放余下的部分。</translation>
   </message>
   <message>
-   <source>One coin shows heads about 80% of the time and the other about 35%, just as they were made. EM was never told a single row's coin.</source>
-   <translation>一枚硬币约 80% 出正面，另一枚约 35%，与生成数据时一致。EM 从未被告知任何一行用的是哪枚硬币。</translation>
+   <source>One coin shows tails about 20% of the time and the other about 65%, just as they were made. EM was never told a single row's coin.</source>
+   <translation>一枚硬币约 20% 出反面，另一枚约 65%，正与生成时一样。EM 从未得知任何一行用的是哪枚硬币。</translation>
   </message>
   <message>
    <source>To check the labels, change the role of “coin” to known groups.</source>
    <translation>要核对标签，请把“coin”的角色改为已知分组。</translation>
+  </message>
+  <message>
+   <source>The two coins grow more alike</source>
+   <translation>两枚硬币变得更相似</translation>
+  </message>
+  <message>
+   <source>They move apart</source>
+   <translation>两者会分开</translation>
   </message>
   <message>
    <source>Here y follows x along one of two lines. With x as an adjuster and a line for each group, a component is a line with scatter about it. This start has two nearly flat lines.</source>
@@ -7721,6 +7977,14 @@
   <message>
    <source>Under the columns, choose “One slope for all groups”, and fit again: parallel lines cannot follow a cross.</source>
    <translation>在列的下方选择“各组共用斜率”，再拟合一次：平行线无法描述交叉。</translation>
+  </message>
+  <message>
+   <source>K-Means finds the lines too</source>
+   <translation>K-Means 也能找到两条线</translation>
+  </message>
+  <message>
+   <source>K-Means does little better than chance</source>
+   <translation>K-Means 比瞎猜好不了多少</translation>
   </message>
  </context>
 </TS>

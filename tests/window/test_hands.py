@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QApplication
 from user import LEFT, PLAIN
 
 from gmm_studio.gui.dialogs.generating import GeneratingDialog
+from gmm_studio.gui.dialogs.worksheet import WorksheetDialog
 from gmm_studio.gui.session import edits
 from gmm_studio.mixture import Stopping
 from gmm_studio.scene.playhead import Phase
@@ -252,3 +253,25 @@ def test_tails_the_background_and_a_scale_can_be_dragged(user, columns):
     assert session.shown.prepared.transforms[0].parameter < before - 0.1
     dragged_to = session.shown.prepared.transforms
     assert user.fit().fit.scales_at(0) == dragged_to
+
+
+def test_a_start_set_by_hand_is_stepped_at_once_and_becomes_an_exercise(user, tmp_path):
+    user.open_values([1.2, 1.9, 2.4, 3.1, 4.8, 5.5, 6.1, 6.6, 7.9])
+    edits.begin_by_hand(user.session)
+    user.click(user.window.watch.timeline.forward)
+    user.until(lambda: user.session.shown.finished and user.session.player.resting)
+    assert user.session.player.position == 1
+    user.session.viewing.look(half_steps=True)
+    explain = user.drawer("explain")
+    QTest.mouseMove(explain.formulas, [*explain.formulas.boxes()][1].center().toPoint())
+    user.until(lambda: user.plot.shown.named("lit") and user.plot.shown.named("selected"))
+    assert user.plot.shown.named("lit")[0].xy[0, 0] == user.session.shown.run.steps[1].mixture.means[0, 0]
+    user.go_to("table")
+    place = user.window.places["table"]
+    user.click(place.calculation)
+    user.until(lambda: f"{user.session.shown.run.steps[2].mixture.means[0, 0]:.5g}" in place.sheet.toPlainText())
+    user.menu("Exercise…")
+    user.answer_file_dialog(tmp_path / "e.pdf")
+    user.window.findChild(WorksheetDialog).accept()
+    user.settle()
+    assert (tmp_path / "e.pdf").read_bytes().startswith(b"%PDF")

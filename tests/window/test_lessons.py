@@ -39,6 +39,7 @@ def heights(user):
     yield
     assert "right" not in user.window.watch.result.scores.text()
     yield
+    assert [item.text for item in user.plot.shown.named("known")[1::2]] == ["F", "M"]
     assert "83.0% right" in user.window.watch.result.scores.text()
 
 
@@ -95,14 +96,14 @@ def optimum(user):
 
 
 def collapse(user):
-    assert user.session.shown.draft.mixture.means[2, 0] == user.session.shown.prepared.range_of(0)[1] == 79
+    assert (user.session.shown.prepared.data.values == 0.2).sum() == 29
     yield
     yield
     run = user.session.shown.finished
-    assert run.sizes[2] == 1 and run.mixture.spreads[2, 0] == near(0.2 / 12**0.5) and "collapsed" in user.notice
+    assert run.sizes[0] == 29 and run.mixture.spreads[0, 0] == near(0.1 / 12**0.5) and "collapsed" in user.notice
     yield
     run = user.session.shown.finished
-    assert run.mixture.spreads.min() > 2 and run.mixture.weights.min() < 0.01
+    assert run.mixture.spreads.min() > 0.2 and run.mixture.means[:2, 0] == near([0.3, 0.3], abs=0.01)
     yield
     yield
     assert "collapsed" not in codes(user.session.shown.finished)
@@ -110,8 +111,10 @@ def collapse(user):
 
 def how_many(user):
     assert user.session.shown.finished.steps.last.log_likelihood == near(-1705, abs=0.5)
+    assert user.session.shown.finished.criteria.bic == near(3514, abs=0.6)
     yield
     assert user.session.shown.finished.steps.last.log_likelihood > -1700
+    assert user.session.shown.finished.criteria.bic > 3550
     yield
     yield
     assert (user.session.shown.finished.mixture.k, user.session.shown.finished.family.code) == (3, "EII")
@@ -254,3 +257,35 @@ def test_the_learners_own_action_ticks_the_task(user):
     user.fit()
     assert user.window.watch.lesson.task.text().startswith("✓")
     assert len(lessons()) == len(CLAIMS)
+    assert all(any(step.guess for step in lesson.steps) for lesson in lessons())
+
+
+def test_a_guess_is_made_and_then_measured(user):
+    bar = user.window.watch.lesson
+    user.menu("2  The E-step and the M-step")
+    user.settle()
+    bar.slider.setValue(20)
+    assert not bar.gap.text()
+    user.click(bar.solve)
+    user.until(lambda: user.session.player.resting)
+    run = user.session.shown.finished
+    share = scipy_shares(run.steps[0].mixture, run.prepared.data.values[:, [23]])[0, 0]
+    assert bar.gap.text() == f"It is {share:.0%}, and you said 20%."
+    user.click(bar.next)
+    user.settle()
+    for before, after in zip(run.steps[0].mixture.means, run.steps[1].mixture.means):
+        user.drag(before, after)
+    assert not user.session.shown.draft
+    user.click(bar.solve)
+    user.until(lambda: user.session.player.resting and user.plot.shown.named("gap"))
+    assert bar.gap.text() == "Your means were 0.0 SDs away, on average."
+
+
+def test_a_border_along_the_strips_is_not_that_of_kmeans(user):
+    bar = user.window.watch.lesson
+    user.menu("3  Why K-Means cuts long clusters")
+    user.settle()
+    user.drag((-6, -2.1), (6, 4.9))
+    user.click(bar.solve)
+    user.until(bar.gap.text)
+    assert int(bar.gap.text().split("%")[0].split()[-1]) > 20

@@ -186,6 +186,7 @@ class Menus(QMenuBar):
         )
         add(menu, tr("Figure…"), exporting.figure, "Ctrl+E", self._has_data)
         add(menu, tr("Report…"), exporting.report, when=self._has_result)
+        add(menu, tr("Exercise…"), exporting.worksheet, when=self._has_result)
         add(menu, tr("Animation…"), exporting.animation, when=self._has_result)
         add(
             menu,
@@ -239,9 +240,9 @@ class Menus(QMenuBar):
         add(menu, tr("Stop"), partial(stop_work, fits), "Esc", lambda: foremost_lane(session))
         add(menu, tr("Find the groups"), fits.find_groups, "Ctrl+G", lambda: session.can_fit)
         menu.addSeparator()
+        add(menu, tr("Play or pause"), fits.toggle, "Space", lambda: session.shown.k)
+        add(menu, tr("Step forward"), fits.step, "Right", lambda: session.shown.k)
         for text, act, key in (
-            (tr("Play or pause"), player.toggle, "Space"),
-            (tr("Step forward"), partial(player.step, 1), "Right"),
             (tr("Step back"), partial(player.step, -1), "Left"),
             (tr("First step"), partial(player.seek, 0), "Home"),
             (tr("Last step"), partial(player.seek, math.inf), "End"),

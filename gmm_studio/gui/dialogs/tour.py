@@ -1,21 +1,33 @@
 """A teacher's steps: adding what is on show, and wording, ordering and removing them."""
 
 from dataclasses import replace
+from typing import Any
 
 from PySide6.QtWidgets import QListWidget, QPlainTextEdit, QWidget
 
 from gmm_studio.gui.dialogs.dialog import Dialog
 from gmm_studio.gui.session.session import Session
-from gmm_studio.gui.widgets import button, column, described, plain_text, row
-from gmm_studio.messages import tr
+from gmm_studio.gui.widgets import Chooser, button, column, described, plain_text, row
+from gmm_studio.messages import mark, tr
 from gmm_studio.study.teaching.tour import Stop
+
+MOST_SELECTED = 1_000
+GUESSES = {
+    None: mark("Ask for no guess"),
+    "means": mark("Ask where the means will go"),
+    "responsibility": mark("Ask for the marked row's responsibility"),
+    "border": mark("Ask where K-Means will cut"),
+}
 
 
 def stop_on_show(session: Session) -> Stop:
     study = session.study
     run = study.run
     choice = run.prepared.choice if run else study.shown_choice
-    return Stop("", choice, study.settings, run, session.view, session.player.position, session.interaction.drawer)
+    selected = tuple(session.interaction.selected[:MOST_SELECTED].tolist())
+    return Stop(
+        "", choice, study.settings, run, session.view, session.player.position, session.interaction.drawer, selected
+    )
 
 
 class TourDialog(Dialog):
@@ -33,8 +45,11 @@ class TourDialog(Dialog):
         hint = plain_text(
             tr("Each step keeps the run, the view and the playhead. Save the project to hand them on."), "faint", True
         )
+        options = [(kind, tr(title)) for kind, title in GUESSES.items()]
+        self.guess = Chooser(tr("Guess"), tr("The student guesses, and then steps on to see"), self._ask, options)
         left = column(self.list, row(self.earlier, self.remove), grow=self.list)
-        body = row(left, self.caption, grow=self.caption, spacing=10)
+        body = row(left, column(self.caption, self.guess, grow=self.caption), spacing=10)
+        body.setStretch(1, 1)
         self.setLayout(column(hint, body, self.buttons, grow=body, margin=10))
         self.list.currentRowChanged.connect(self._chosen)
         self.caption.textChanged.connect(self._typed)
@@ -56,7 +71,12 @@ class TourDialog(Dialog):
         self.earlier.setEnabled(place > 0)
         self.remove.setEnabled(place >= 0)
         self.caption.setEnabled(place >= 0)
+        self.guess.pick(self.stops[place].guess if place >= 0 else None)
         self.caption.setPlainText(self.stops[place].caption if place >= 0 else "")
+
+    def _ask(self, kind: Any) -> None:
+        if (place := self.list.currentRow()) >= 0:
+            self.stops[place] = replace(self.stops[place], guess=kind)
 
     def _typed(self) -> None:
         if (place := self.list.currentRow()) >= 0:

@@ -1,9 +1,10 @@
 """The Explain tab, and the tab with one row's arithmetic."""
 
-from collections.abc import Callable
+import re
+from collections.abc import Callable, Iterator
 
-from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QImage, QPainter, QPaintEvent
+from PySide6.QtCore import QEvent, QRectF, Qt
+from PySide6.QtGui import QImage, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
 from gmm_studio.gui import theme, widgets
@@ -16,6 +17,7 @@ from gmm_studio.render.formulas import formula_image
 from gmm_studio.results.blocks import Listing, table_html, tag
 from gmm_studio.scene.explanation.example import arithmetic, from_log
 from gmm_studio.scene.explanation.steps import FLOW, Explanation, explain
+from gmm_studio.scene.playhead import phase_at
 from gmm_studio.scene.plot.request import PlotRequest
 from gmm_studio.study.runs.groups import component_names, partition_of
 
@@ -25,11 +27,14 @@ GAP = 28
 class Formulas(QWidget):
     """Formulas flowed into centred lines, and shrunk if they must be."""
 
-    def __init__(self) -> None:
+    def __init__(self, point_at: Callable[[int | None], object]) -> None:
+        """`point_at` is told which one is under the mouse."""
         super().__init__()
         self.images: list[QImage] = []
+        self._point_at = point_at
+        self.setMouseTracking(True)
 
-    def paintEvent(self, event: QPaintEvent) -> None:
+    def boxes(self) -> Iterator[QRectF]:
         lines: list[list[QImage]] = []
         for image in self.images:
             if not lines or _width([*lines[-1], image]) > self.width() * 1.1:
@@ -39,18 +44,26 @@ class Formulas(QWidget):
             return
         heights = [max(image.deviceIndependentSize().height() for image in line) + 4 for line in lines]
         scale = min(1, self.height() / sum(heights), self.width() / max(map(_width, lines)))
+        top = (self.height() - sum(heights) * scale) / 2
+        for line, height in zip(lines, heights):
+            left = (self.width() - (_width(line) - GAP) * scale) / 2
+            for image in line:
+                size = image.deviceIndependentSize() * scale
+                yield QRectF(left, top + (height * scale - size.height()) / 2, size.width(), size.height())
+                left += size.width() + GAP * scale
+            top += height * scale
+
+    def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
-            top = (self.height() - sum(heights) * scale) / 2
-            for line, height in zip(lines, heights):
-                left = (self.width() - (_width(line) - GAP) * scale) / 2
-                for image in line:
-                    size = image.deviceIndependentSize() * scale
-                    painter.drawImage(
-                        QRectF(left, top + (height * scale - size.height()) / 2, size.width(), size.height()), image
-                    )
-                    left += size.width() + GAP * scale
-                top += height * scale
+            for box, image in zip(self.boxes(), self.images):
+                painter.drawImage(box, image)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        self._point_at(next((place for place, box in enumerate(self.boxes()) if box.contains(event.position())), None))
+
+    def leaveEvent(self, event: QEvent) -> None:
+        self._point_at(None)
 
 
 def _width(images: list[QImage]) -> float:
@@ -72,7 +85,7 @@ class ExplainPanel(QWidget):
             flow.addWidget(plain_text(" " if place == len(FLOW) - 1 else "→", "faint"))
         flow.addWidget(button(tr("Why?"), tr("Where the M-step comes from"), show_derivation))
         self.sentence = plain_text(wrap=True)
-        self.formulas = Formulas()
+        self.formulas = Formulas(self._point_at)
         self.shown: Explanation | None = None
         self.setLayout(
             column(
@@ -82,6 +95,25 @@ class ExplainPanel(QWidget):
             )
         )
         self.redraw = Redraw(self, session, self._plan, self._show, wait=60, slow=True)
+        session.moved.connect(self._light)
+
+    def _point_at(self, place: int | None) -> None:
+        formula = self.shown.formulas[place] if self.shown and place is not None else ""
+        symbol = re.match(r"\s*\\(pi|mu|sigma|gamma)", formula.lower())
+        self.session.viewing.point(lit=symbol[1] if symbol else "")
+
+    def _light(self) -> None:
+        """At once, since typesetting lags behind the playhead. The words of another step go meanwhile."""
+        shown = self.session.shown
+        phase = self.shown and self.shown.phase
+        if shown.run and not shown.draft and self.isVisible():
+            phase = phase_at(shown.run, self.session.player.position, self.session.view.half_steps)
+        for own, step in self.steps.items():
+            widgets.set_kind(step, "lit" if own is phase else "step")
+        if self.shown and self.shown.phase is not phase:
+            self.sentence.clear()
+            self.formulas.images = []
+            self.formulas.update()
 
     def _plan(self) -> Callable[[], tuple[Explanation, list[QImage]]] | None:
         request = self.session.plot_request()
@@ -95,12 +127,11 @@ class ExplainPanel(QWidget):
 
     def _show(self, made: tuple[Explanation, list[QImage]] | None) -> None:
         self.shown, self.formulas.images = made or (None, [])
-        for phase, step in self.steps.items():
-            widgets.set_kind(step, "lit" if self.shown and phase is self.shown.phase else "step")
         self.sentence.setText(
             self.shown.sentence if self.shown else tr("Fit first, and each step is explained here with its numbers.")
         )
         self.formulas.update()
+        self._light()
 
 
 def row_html(request: PlotRequest) -> str:

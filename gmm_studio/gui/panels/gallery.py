@@ -13,14 +13,16 @@ from gmm_studio.gui.redraw import Redraw
 from gmm_studio.gui.session.fits import Fits
 from gmm_studio.gui.widgets import column, plain_text
 from gmm_studio.messages import tr
-from gmm_studio.mixture import GroupedMixture, Optimum
+from gmm_studio.mixture import GroupedMixture, Optimum, replay
 from gmm_studio.render.colours import Theme
 from gmm_studio.render.layout import paint_figure
 from gmm_studio.scene.plot.projections import Projections
 from gmm_studio.scene.plot.request import PlotRequest, thumbnail
 from gmm_studio.study.preparation.prepared import Prepared
 from gmm_studio.study.runs.run import Run
+from gmm_studio.work import finish
 
+MOST_REPLAYED_VALUES = 5_000
 SIZE = QSize(140, 100)
 
 
@@ -49,9 +51,14 @@ def _draw(request: PlotRequest, prepared: Prepared, grouped: GroupedMixture, col
 
 
 def _thumbnail(request: PlotRequest, run: Run, optimum: Optimum, colours: Theme) -> Thumbnail:
-    score = optimum.log_likelihood + run.prepared.data.log_jacobian
+    """The search gives up on a loser before its end, so on a small table it is carried on as a click would."""
+    if run.fit.data.values.size <= MOST_REPLAYED_VALUES and run.fit.search and optimum is not run.fit.search.optima[0]:
+        end = finish(replay(run.fit.data, run.fit.model, run.settings.strategy, [optimum]))
+        score, final = end.log_likelihood_original, end.mixture.on_scales(end.data.transforms, run.prepared.transforms)
+    else:
+        score, final = optimum.log_likelihood + run.prepared.data.log_jacobian, optimum.final
     text = tr("{score:.2f}, {count}×", score=score, count=optimum.reached)
-    return Thumbnail(optimum, text, _draw(request, run.prepared, GroupedMixture.of(optimum.final), colours))
+    return Thumbnail(optimum, text, _draw(request, run.prepared, GroupedMixture.of(final), colours))
 
 
 class Gallery(QWidget):

@@ -86,7 +86,7 @@ class NoticeBox(QFrame):
             return tr("Comparing models.")
         dragging = tr(DRAGGING.get(kind, mark("To move a group by hand, view one or two columns.")))
         if shown.draft:
-            return f"{dragging} {tr('Insert adds a component, and Delete removes one. Then fit from here.')}"
+            return f"{dragging} {tr('Insert adds a component, and Delete removes one. Then press → or Space.')}"
         run = shown.run
         if not run:
             return ""
@@ -120,7 +120,8 @@ class NoticeBox(QFrame):
             return []
         notices = [notice for notice in session.study.decisions.notices if not notice.is_done]
         notices += session.shown.prepared.notices if session.shown.prepared else ()
-        is_at_rest = not session.player.playing and session.interaction.tool == "move"
+        has_ended = session.player.position >= session.player.last
+        is_at_rest = has_ended and not session.player.playing and session.interaction.tool == "move"
         if run and self.scope is Scope.EVERYTHING and is_at_rest and session.study.is_set_for(run):
             notices += run.notices_beside(session.study.truth)
             notices += self._of_the_series()

@@ -17,7 +17,7 @@ from gmm_studio.gui.session.analyses import Analyst
 from gmm_studio.gui.session.fits import Fits
 from gmm_studio.gui.widgets import Chooser, button, column, plain_text, row, show_text, typed_number
 from gmm_studio.messages import UserError, percent, tr
-from gmm_studio.mixture import Ending, Step
+from gmm_studio.mixture import Concessions, Ending, Step
 from gmm_studio.results.cells import apart_notes
 from gmm_studio.results.facts import run_title
 from gmm_studio.results.groupings import next_to_see
@@ -201,7 +201,10 @@ class ResultPanel(QWidget):
         self._show_finding()
         self.which.offer(enumerate(shown.prepared.columns if shown.prepared else ()))
         self.which_row.setVisible(shown.k > 0 and len(self.which.options) > 1 and not self._is_brief)
-        self.table.setVisible(shown.k > 0)
+        self.table.setVisible(
+            shown.k > 0
+            and not (self.session.view.insight == "bridge" and self.session.view.concessions != Concessions())
+        )
         self.group.setEnabled(shown.k > 0)
         self.labels.setEnabled(shown.finished is not None)
         self._follow_selection()

@@ -9,6 +9,7 @@ from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QAbstractSlider, QSizePolicy, QToolButton, QWidget
 
 from gmm_studio.gui import theme, widgets
+from gmm_studio.gui.session.fits import Fits
 from gmm_studio.gui.session.session import Session
 from gmm_studio.gui.theme import icon
 from gmm_studio.gui.widgets import Chooser, described, plain_text, row, tool
@@ -93,15 +94,15 @@ class Track(QAbstractSlider):
 class Timeline(QWidget):
     """The player's buttons, the track, and the button that opens the drawer."""
 
-    def __init__(self, session: Session) -> None:
+    def __init__(self, fits: Fits) -> None:
         super().__init__()
-        self.session = session
+        self.session = session = fits.session
         player = session.player
         self.setProperty("manual", "learning")
         self.first = tool("first", tr("First step"), tr("Go to the start (Home)"), lambda: player.seek(0))
         self.back = tool("back", tr("Step back"), tr("Step back (←)"), lambda: player.step(-1))
-        self.play = tool("play", tr("Play or pause"), tr("Play or pause (Space)"), player.toggle)
-        self.forward = tool("forward", tr("Step forward"), tr("Step forward (→)"), lambda: player.step(1))
+        self.play = tool("play", tr("Play or pause"), tr("Play or pause (Space)"), fits.toggle)
+        self.forward = tool("forward", tr("Step forward"), tr("Step forward (→)"), fits.step)
         self.last = tool("last", tr("Last step"), tr("Go to the end (End)"), lambda: player.seek(math.inf))
         self.track = Track(session)
         self.place = plain_text(kind="faint")
@@ -145,9 +146,9 @@ class Timeline(QWidget):
         for control, able in (
             (self.first, position > 0),
             (self.back, position > 0),
-            (self.forward, position < last),
+            (self.forward, position < last or bool(session.shown.draft)),
             (self.last, position < last),
-            (self.play, last > 0 or player.playing),
+            (self.play, last > 0 or player.playing or bool(session.shown.draft)),
         ):
             control.setEnabled(able)
         drawer = session.interaction.drawer

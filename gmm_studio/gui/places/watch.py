@@ -17,6 +17,7 @@ from gmm_studio.gui.panels.timeline import Timeline
 from gmm_studio.gui.widgets import column
 
 SIDE_WIDTHS = 214, 284  # with more, the plot would have under 40% of the smallest window
+LESSON_ROOM = 60
 PRESENTING = 1.3  # the panels' growth with the type
 
 
@@ -27,11 +28,12 @@ class WatchPlace(QSplitter):
         super().__init__(childrenCollapsible=False, handleWidth=2)
         self.session = session = actions.session
         self._presenting = presenting
+        self._was_in_lesson = False
         lessons = actions.lessons
         self.lesson = LessonBar(session, lessons)
         self.data = DataPanel(actions.fits, actions.opening)
         self.plot = PlotPanel(actions.fits)
-        self.timeline = Timeline(session)
+        self.timeline = Timeline(actions.fits)
         self.drawer = Drawer(actions)
         self.parameters = ParameterPanel(actions.fits)
         self.result = ResultPanel(actions.fits, actions.analyst, export_menu, actions.exporting.labels)
@@ -64,6 +66,11 @@ class WatchPlace(QSplitter):
             (self.plot.plot if self.plot.plot.isVisible() else self.timeline).setFocus(Qt.FocusReason.OtherFocusReason)
 
     def refresh(self) -> None:
+        if self._was_in_lesson != (in_lesson := self.session.desk.in_lesson):  # its text needs more room
+            self._was_in_lesson = in_lesson
+            left, centre, right = self.sizes()
+            more = LESSON_ROOM if in_lesson else -LESSON_ROOM
+            self.setSizes([left + more, centre - more, right] if left else self.sizes())
         self.left.setVisible(self.session.desk.in_lesson or not self._presenting)
 
 

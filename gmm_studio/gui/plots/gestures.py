@@ -1,5 +1,6 @@
 """What a drag on the plot does. Each gesture lives from the press to the release."""
 
+from dataclasses import replace
 from typing import Protocol
 
 import numpy as np
@@ -146,6 +147,27 @@ class Spin:
         self.frame = turned(self.frame, *(place - self.last) * 1.5 / self.radius)
         self.last = place
         self.session.viewing.turn_to(as_turn(self.frame))
+        return ()
+
+    def release(self) -> None:
+        pass
+
+
+class Guessing:
+    """Moves the nearest of a student's rings, or draws their border."""
+
+    def __init__(self, session: Session, context: PlotContext, place: Array) -> None:
+        assert context.guess
+        self.session = session
+        self.guess = context.guess
+        self.keeps = np.array([1, not context.projection.is_line])  # on a line, a mean stays on the axis
+        self.points = np.array([place, place] if self.guess.kind == "border" else self.guess.points)
+        spans = context.x.high - context.x.low, context.y.high - context.y.low
+        self.held = 1 if self.guess.kind == "border" else int(np.hypot(*((self.points - place) / spans).T).argmin())
+
+    def move(self, place: Array) -> tuple[Item, ...]:
+        self.points[self.held] = place * self.keeps
+        self.session.viewing.point(guess=replace(self.guess, points=tuple(map(tuple, self.points.tolist()))))
         return ()
 
     def release(self) -> None:

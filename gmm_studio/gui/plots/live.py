@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QToolTip
 
 from gmm_studio.arrays import Array
 from gmm_studio.gui.plots.canvas import Canvas
-from gmm_studio.gui.plots.gestures import Brush, Gesture, Lasso, Pull, Spin, ThresholdDrag
+from gmm_studio.gui.plots.gestures import Brush, Gesture, Guessing, Lasso, Pull, Spin, ThresholdDrag
 from gmm_studio.gui.redraw import Redraw
 from gmm_studio.gui.session import edits
 from gmm_studio.gui.session.session import Session
@@ -96,6 +96,8 @@ class LivePlot(Canvas):
             return Brush(session, context, self.frame.box, self.area, session.interaction.tool == "erase")
         if not context:
             return None
+        if context.guess and context.guess.kind in ("means", "border") and not context.guess.is_revealed:
+            return Guessing(session, context, place)
         if session.interaction.tool == "select" or event.modifiers() & Qt.KeyboardModifier.ShiftModifier:
             return Lasso(session, context, place)
         if handle := handle_at(context, place):
@@ -134,11 +136,11 @@ class LivePlot(Canvas):
         if not event.buttons():
             self.viewport().setCursor(self._cursor(event.position()))
             if self.context and self.context.projection.prepared.visits:
-                self.session.viewing.point_at(self._row_at(event.position()))
+                self.session.viewing.point(pointed_at=self._row_at(event.position()))
         super().mouseMoveEvent(event)
 
     def leaveEvent(self, event: QEvent) -> None:
-        self.session.viewing.point_at(None)
+        self.session.viewing.point(pointed_at=None)
         super().leaveEvent(event)
 
     def _cursor(self, point: QPointF) -> Qt.CursorShape:
@@ -158,7 +160,7 @@ class LivePlot(Canvas):
             gesture.release()
         else:
             super().mouseReleaseEvent(event)
-        if clicked and self.context and not isinstance(gesture, Pull | Brush):
+        if clicked and self.context and not isinstance(gesture, Pull | Brush | Guessing):
             row = self._row_at(event.position())
             self.session.viewing.select_component(None)
             self.session.viewing.select(

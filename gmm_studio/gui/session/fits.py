@@ -42,6 +42,7 @@ class Fits(QObject):
         super().__init__(session)
         self.session = session
         self._when_prepared: Callable[[], None] | None = None
+        self._steps_once = False
         session.changed.connect(self._catch_up)
 
     @property
@@ -66,6 +67,20 @@ class Fits(QObject):
             self._leave_the_table()
         elif session.preparing.busy:
             self._when_prepared = self.fit
+
+    def toggle(self) -> None:
+        """This and `step` first run a start that was set by hand."""
+        if self.session.shown.draft:
+            self.fit()
+        else:
+            self.session.player.toggle()
+
+    def step(self) -> None:
+        if self.session.shown.draft:
+            self.fit()
+            self._steps_once = self.session.fitting.busy
+        else:
+            self.session.player.step(1)
 
     def _fit_series(self, plan: SweepPlan | None) -> None:
         """Its members play together once the last has been fitted. Stop keeps those that have been."""
@@ -200,6 +215,7 @@ class Fits(QObject):
     ) -> None:
         """Plays a run while it is being made. `adopt` puts its settings into the panel when it ends."""
         session = self.session
+        self._steps_once = False
 
         def step(run: Run) -> None:
             is_first = not session.shown.live
@@ -208,13 +224,16 @@ class Fits(QObject):
                 if not session.study.runs and run.mixture.k > 1 and not run.settings.given:
                     session.viewing.open_on_the_groups(run.prepared)
                 session.player.seek(len(replacing.steps) - 1 if replacing else 0)
-                session.player.play()
+                if not self._steps_once:
+                    session.player.play()
                 session.wanted.emit("playback")
                 session.changed.emit()
 
         def done(run: Run) -> None:
             study = session.study.with_run(run, replacing)
             session.keep(study.showing(run) if adopt and not study.choice.is_series else study)
+            if self._steps_once:
+                session.player.step(1)
 
         def stopped() -> None:
             if live := session.shown.live:

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import replace
+from itertools import pairwise
 
 import numpy as np
 from PySide6.QtCore import QObject
@@ -12,9 +13,10 @@ from gmm_studio.gui.session.fits import Fits
 from gmm_studio.gui.session.session import Session
 from gmm_studio.gui.session.viewing import DRAWERS, NO_ROWS
 from gmm_studio.messages import Message
+from gmm_studio.scene.explanation.example import arithmetic, example_row
 from gmm_studio.study.notice import Fix, Notice
 from gmm_studio.study.study import Study
-from gmm_studio.study.teaching.lessons import Lesson, LessonStep, State, lesson_of, study_at, study_in, view_in
+from gmm_studio.study.teaching.lessons import Lesson, LessonStep, State, lesson_of, lessons, study_at, study_in, view_in
 from gmm_studio.study.teaching.tour import Stop
 from gmm_studio.study.view import View
 from gmm_studio.study.written import mixture_as_lists
@@ -42,6 +44,8 @@ class LessonPlayer(QObject):
         self._piece = session.desk.own.piece
         session.changed.connect(self._arrive)
         session.changed.connect(self._offer_the_tour)
+        for signal in (session.changed, session.player.toggled):
+            signal.connect(self._reveal)
 
     @property
     def lesson(self) -> Lesson | None:
@@ -96,6 +100,7 @@ class LessonPlayer(QObject):
             end_lesson(self._session)
             return
         self.place = place
+        self._session.viewing.quietly(guess=None)
         if self.step.stop:
             self._show(self.step.stop)
         else:
@@ -108,7 +113,63 @@ class LessonPlayer(QObject):
         session.edit(study_at(stop, session.study))
         session.viewing.look(stop.view)
         session.viewing.interact(place="watch", tool="move", drawer=stop.drawer if stop.drawer in DRAWERS else None)
+        session.viewing.select(np.array([row for row in stop.selected if row < session.study.table.rows], int))
         session.player.seek(stop.playhead)
+        self._ask()
+
+    def _ask(self) -> None:
+        """The rings begin on the means that are on show, unless the step places them."""
+        guess = self.step.guess
+        request = self._session.plot_request()
+        if guess and guess.kind == "means" and not guess.points and request and request.snapshot:
+            means = np.pad(request.projection.locate(request.snapshot.curves.means), ((0, 0), (0, 1)))[:, :2]
+            guess = replace(guess, points=tuple(map(tuple, means.tolist())))
+        self._session.viewing.interact(guess=guess)
+
+    def _reveal(self) -> None:
+        session = self._session
+        guess = session.interaction.guess
+        if not guess or guess.is_revealed or not self.lesson or self._waiting:
+            return
+        has_gone_on = self.solved
+        if stop := self.step.stop:
+            has_gone_on = (
+                session.view.shows_kmeans if guess.kind == "border" else session.player.position > stop.playhead
+            )
+        if has_gone_on:
+            session.viewing.point(guess=replace(guess, is_revealed=True))
+
+    @property
+    def gap(self) -> str:
+        """Between the student's guess and what happened. It is empty until then, and if they made none."""
+        guess = self._session.interaction.guess
+        request = self._session.plot_request()
+        if not (guess and guess.is_revealed and request) or (guess.value is None and not guess.points):
+            return ""
+        if guess.kind == "choice":
+            return guess.about_a_choice()
+        run, snapshot, projection = request.run, request.snapshot, request.projection
+        if not run or not snapshot or self._session.player.playing:
+            return ""
+        if guess.kind == "means":
+            shown = projection.show(snapshot.curves)
+            return guess.about_means(shown) if shown.k == len(guess.points) else ""
+        if guess.kind == "border":
+            has_clusters = run.kmeans and projection.kind == "plane"
+            return (
+                guess.about_a_border(np.array(projection.places), run.kmeans.labels)
+                if run.kmeans and has_clusters
+                else ""
+            )
+        row = example_row(run, request.selected)
+        return guess.about_a_responsibility(
+            arithmetic(request, snapshot.colouring or snapshot.curves, row).responsibilities[0]
+        )
+
+    @property
+    def following(self) -> Lesson | None:
+        """The lesson after this one."""
+        return next((later for own, later in pairwise(lessons()) if own is self.lesson), None)
 
     def solve(self) -> None:
         self._set(self.step.state | self.step.solution, watch=True)
@@ -188,3 +249,5 @@ class LessonPlayer(QObject):
             session.player.step(1)
         elif not state["watch"]:
             session.player.seek(math.inf if state.get("position") is None else state["position"])
+        if not state["solving"]:
+            self._ask()

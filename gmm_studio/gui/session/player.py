@@ -5,7 +5,8 @@ from collections.abc import Callable
 
 from PySide6.QtCore import QElapsedTimer, QObject, QTimer, Signal
 
-from gmm_studio.scene.playhead import pace
+from gmm_studio.scene.playhead import advanced
+from gmm_studio.study.runs.run import Run
 
 TICK_MS = 16
 STEP_SECONDS = 0.4
@@ -17,13 +18,16 @@ class Player(QObject):
     moved = Signal()
     toggled = Signal()
 
-    def __init__(self, parent: QObject, reach: Callable[[], tuple[float, bool, bool]]) -> None:
+    def __init__(
+        self, parent: QObject, reach: Callable[[], tuple[float, bool, bool]], run: Callable[[], Run | None]
+    ) -> None:
         """`reach` gives the last position, whether more is coming, and whether half-steps are on."""
         super().__init__(parent)
         self.speed = 1.0
         self.playing = False
         self._position = 0.0
         self._reach = reach
+        self._shown = run
         self._target: float | None = None
         self._clock = QElapsedTimer()
         self._timer = QTimer(self, interval=TICK_MS)
@@ -90,10 +94,12 @@ class Player(QObject):
     def _tick(self) -> None:
         seconds = min(self._clock.restart() / 1000, 0.1) * self.speed
         last, growing, half_steps = self._reach()
-        rate = pace(self.position, half_steps) if self._target is None else self.stride / STEP_SECONDS
         goal = last if self._target is None else min(self._target, last)
         before = self.position
-        self._position = min(before + rate * seconds, goal)
+        if self._target is None:
+            self._position = min(advanced(self._shown(), before, seconds, half_steps), goal)
+        else:
+            self._position = min(before + self.stride * seconds / STEP_SECONDS, goal)
         if self._position >= goal and not (growing and self._target is None):
             self.seek(goal)
         elif self._position != before:  # while it waits for the fit, a redraw would only slow that

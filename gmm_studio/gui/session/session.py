@@ -16,6 +16,7 @@ from gmm_studio.gui.session.player import Player
 from gmm_studio.gui.session.viewing import NO_ROWS, Interaction, OnShow, Viewing, on_show
 from gmm_studio.gui.worker import Job, Lane
 from gmm_studio.messages import UserError
+from gmm_studio.scene.explanation.example import example_row
 from gmm_studio.scene.playhead import last_position
 from gmm_studio.scene.plot.projections import Projections
 from gmm_studio.scene.plot.request import PlotRequest
@@ -67,7 +68,7 @@ class Session(QObject):
         self._offer: Notice | None = None
         self._closed = False
         self._helpers: list[Lane] = []
-        self.player: Final = Player(self, lambda: self._reach(self.view))
+        self.player: Final = Player(self, lambda: self._reach(self.view), lambda: self._shown.run)
         self.player.moved.connect(self.viewing.mark_moving)
         self.analysing: Final = Lane(self)
         self.fitting: Final = Lane(self)
@@ -182,6 +183,8 @@ class Session(QObject):
         places = shown.prepared.places(self.interaction.selected)
         if (subject := self.interaction.pointed_at) is not None and subject < shown.prepared.data.rows:
             places = np.append(places, subject)
+        if self.interaction.drawer == "explain" and not len(places):
+            places = np.array([example_row(shown.run)])
         others = [run for run in study.runs if run is not shown.run]
         return PlotRequest(
             at_rest=self._projections,
@@ -194,6 +197,9 @@ class Session(QObject):
             source=study.source if shown.prepared.choice.space == study.choice.space else None,
             selected_component=self.interaction.selected_component,
             questions=study.questions,
+            truth=study.truth,
+            lit=self.interaction.lit,
+            guess=self.interaction.guess if self.desk.in_lesson else None,
             series=study.shown_series if shown.run is study.run else None,
             exact=self.player.resting and not self.viewing.settling.isActive(),
             ghosts=tuple(run for run in others if run.prepared.choice.has_same_rows(study.shown_choice)),

@@ -16,6 +16,7 @@ from gmm_studio.study.preparation.prepared import Prepared
 from gmm_studio.study.runs.run import Run
 from gmm_studio.study.study import Study
 from gmm_studio.study.teaching.editing import scored_start
+from gmm_studio.study.teaching.guesses import Guess
 from gmm_studio.study.view import View
 
 NO_ROWS = np.zeros(0, int)
@@ -62,6 +63,8 @@ class Interaction:
     selected: Array = field(default_factory=lambda: NO_ROWS)  # rows of the table
     selected_component: int | None = None
     pointed_at: int | None = None  # the subject under the mouse, which every plot marks
+    lit: str = ""  # the symbol under the mouse
+    guess: Guess | None = None  # in a lesson
     tool: str = "move"
     box: Box | None = None  # where the plot is zoomed to
     place: str = "watch"  # a key of PLACES
@@ -142,9 +145,10 @@ class Viewing(QObject):
     def select(self, rows: Array) -> None:
         self.interact(selected=rows)
 
-    def point_at(self, subject: int | None) -> None:
-        if subject != self.interaction.pointed_at:
-            self.quietly(pointed_at=subject)
+    def point(self, **changes: Any) -> None:
+        """For what changes as the mouse moves."""
+        if any(getattr(self.interaction, name) != value for name, value in changes.items()):
+            self.quietly(**changes)
             self.moved.emit()
 
     def select_component(self, component: int | None) -> None:

@@ -12,6 +12,7 @@ from gmm_studio.mixture import NEVER, GroupedMixture, Mixture, Step
 from gmm_studio.scene.plot.events import EventChart
 from gmm_studio.scene.plot.request import PlotRequest
 from gmm_studio.study.runs.groups import component_names
+from gmm_studio.study.runs.run import Run
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,11 +57,11 @@ def tex(text: str) -> str:
     return re.sub(r"e\+?(-?)0*(\d+)", r"{\\times}10^{\1\2}", text)
 
 
-def example_row(request: PlotRequest) -> int:
+def example_row(run: Run | None, selected: Array | None = None) -> int:
     """The selected row, or else one that the final fit is unsure of."""
-    if request.selected is not None and len(request.selected):
-        return int(request.selected[0])
-    return int(request.run.labels.certainty[:5_000].argmin()) if request.run and request.run.finished else 0
+    if selected is not None and len(selected):
+        return int(selected[0])
+    return int(run.labels.certainty[:5_000].argmin()) if run and run.finished else 0
 
 
 class Example:
@@ -76,7 +77,7 @@ class Example:
         kind = request.view.projection_for(prepared)
         self.is_of_answers = kind == "answers"
         self.bars = request.projection.bars if isinstance(request.projection, EventChart) else None
-        place = example_row(request)
+        place = example_row(request.run, request.selected)
         self.sums = arithmetic(request, step.mixture, place)
         self.weight = step.mixture.weights[self.k]
         self.words = {

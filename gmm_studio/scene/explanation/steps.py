@@ -134,9 +134,22 @@ def _of_the_textbook(example: Example) -> tuple[str, ...]:
         _of_the_weight(example),
         f"\\mu_{i}=\\frac{{{gammas}\\,x_n}}{{N_{i}}}="
         f"\\frac{{{tex(number(example.mean * example.size))}}}{{{size}}}={example.mean_text}",
-        f"\\sigma_{i}^2=\\frac{{{gammas}(x_n-\\mu_{i})^2}}{{N_{i}}}="
-        f"\\frac{{{tex(number(example.variance * example.size))}}}{{{size}}}={tex(number(example.variance))}",
+        _of_the_spread(example),
     )
+
+
+def _of_the_spread(example: Example) -> str:
+    """With several columns, the matrix of the two on show."""
+    i = example.i
+    gammas = _gammas(example)
+    mixture = example.step.mixture
+    if mixture.d == 1:
+        sums = f"\\frac{{{tex(number(example.variance * example.size))}}}{{{tex(number(example.size))}}}"
+        return f"\\sigma_{i}^2=\\frac{{{gammas}(x_n-\\mu_{i})^2}}{{N_{i}}}={sums}={tex(number(example.variance))}"
+    block = mixture.marginal(list(example.request.view.columns(mixture.d))).covariances[example.k]
+    matrix = "\\\\".join("&".join(tex(number(entry)) for entry in line) for line in block)
+    sums = f"\\frac{{{gammas}(x_n-\\mu_{i})(x_n-\\mu_{i})^T}}{{N_{i}}}"
+    return f"\\Sigma_{i}={sums}=\\begin{{pmatrix}}{matrix}\\end{{pmatrix}}"
 
 
 def _of_an_answer(example: Example) -> tuple[str, ...]:
@@ -162,17 +175,20 @@ def _repeat(example: Example) -> Explained:
     else:
         before = run.steps[max(min(math.floor(example.request.place), len(run.steps) - 1) - 1, 0)]
         watched = f"\\Delta\\log L={tex(f'{step.log_likelihood - before.log_likelihood:.3g}')}"
-    sentence = tr(
-        "Repeat until nothing changes. The likelihood never falls. "
-        "Tick Half-steps to see the E-step and the M-step apart."
-    )
-    return sentence, (f"\\log L=\\sum_n\\log p(x_n)={example.request.recorded_score(step):.3f}", watched)
+    sentence = tr("Repeat until the gain still to come is under the tolerance ε. The likelihood never falls.")
+    tolerance = run.settings.stopping.enough(run.fit.data)
+    if run.settings.stopping.rule is Ending.PARAMETERS:
+        sentence = tr("Repeat until no parameter moves by the tolerance ε. The likelihood never falls.")
+        tolerance = run.settings.stopping.tolerance
+    score = f"\\log L=\\sum_n\\log p(x_n)={example.request.recorded_score(step):.3f}"
+    halves = tr("Tick Half-steps to see the E-step and the M-step apart.")
+    return f"{sentence} {halves}", (score, watched, f"\\varepsilon={tex(f'{tolerance:.3g}')}")
 
 
 def _label(example: Example) -> Explained:
     request = example.request
     grouped = GroupedMixture(example.step.mixture, partition_of(request.groups))
-    row = request.projections.prepared.data.take([example_row(request)])
+    row = request.projections.prepared.data.take([example_row(request.run, request.selected)])
     responsibilities = grouped.posterior(row)[0][:, 0]
     listed = [f"{value:.3f}" for value in responsibilities[:8]]
     if len(responsibilities) > 8:
@@ -202,4 +218,5 @@ def explain(request: PlotRequest, k: int) -> Explanation | None:
     if snapshot.phase is Phase.MAXIMISE and request.run:  # during the glide it gives the numbers that it is heading for
         place = min(math.ceil(request.place), len(request.run.steps) - 1)
         step = request.run.fit.step_on(place, request.projections.prepared.transforms)
-    return Explanation(snapshot.phase, *_EXPLAINERS[snapshot.phase](Example(request, step, k)))
+    sentence, formulas = _EXPLAINERS[snapshot.phase](Example(request, step, k))
+    return Explanation(snapshot.phase, sentence, tuple(part for own in formulas for part in own.split(",\\quad")))

@@ -19,6 +19,7 @@ from gmm_studio.scene.playhead import KMeansSnapshot, Phase, Snapshot
 from gmm_studio.scene.plot.projection import Projection
 from gmm_studio.study.page import Page
 from gmm_studio.study.runs.groups import Groups, partition_of
+from gmm_studio.study.teaching.guesses import Guess
 from gmm_studio.study.view import View
 
 MOST_MARKED = 0.15  # of the rows; where K-Means disagrees on more, marking them would hide the plot
@@ -48,6 +49,9 @@ class PlotContext:
     disagree_widely: bool = False  # EM and K-Means do, at their ends
     page: Page | None = None  # if it is drawn for export
     threshold: float | None = None  # on the axis across
+    truth: str | None = None  # these three as in a PlotRequest
+    lit: str = ""
+    guess: Guess | None = None
     hardness: float = 0.0  # of the rows' colours, from EM's blends to K-Means' all or nothing
     painted: dict[bytes, Array] | None = None  # colours by block of rows, shared among the cells of one frame
 

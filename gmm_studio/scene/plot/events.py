@@ -83,7 +83,7 @@ def probabilities(context: PlotContext) -> Iterator[Item]:
 
 def total(context: PlotContext) -> Iterator[Item]:
     if context.curves and context.curves.classes > 1:
-        yield from _dotted(context, _bars(context).expected(context.curves).sum(0), "ink", None, "sum")
+        yield from _dotted(context, _bars(context).expected(context.curves).sum(0), "faint", None, "sum")
 
 
 def _line(context: PlotContext, count: int, height: float, dash: tuple[float, ...], name: str) -> Iterator[Item]:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from gmm_studio.messages import mark, tr
 from gmm_studio.scene.palette import KMEANS_DASH
-from gmm_studio.scene.plot import answers, courses, ellipses, events, one_column, territory, trends
+from gmm_studio.scene.plot import answers, courses, ellipses, events, one_column, teaching, territory, trends
 from gmm_studio.scene.plot.context import PlotContext
 from gmm_studio.scene.plot.handles import handle_items
 from gmm_studio.scene.plot.piles import piles
@@ -35,10 +35,11 @@ class Layer:
     def draw(self, projection: Projection) -> Draw | None:
         return self.ways.get(projection.kind)
 
-    def applies(self, projection: Projection, has_source: bool) -> bool:
+    def applies(self, projection: Projection, has_source: bool, has_truth: bool) -> bool:
         """Whether it could draw anything there."""
         needs = {
             "source": has_source,
+            "known": has_truth,
             "errors": projection.prepared.data.roles.errors is not None,
             "limits": projection.prepared.data.bounds is not None or projection.prepared.apart,
         }
@@ -91,6 +92,7 @@ LAYERS = [
             courses=courses.mean_curves,
         ),
     ),
+    Layer("known", mark("Known groups"), _on(line=teaching.known_bars, plane=teaching.known_ellipses)),
     Layer("responsibilities", mark("Responsibility curves"), _on(line=one_column.responsibility_strip), default=False),
     Layer("trails", mark("Trails"), _on(plane=ellipses.trails)),
     Layer("lasting trails", mark("Trails at the end too"), _on(plane=_part_of_another), default=False),
@@ -130,7 +132,11 @@ LAYERS = [
 def compose(context: PlotContext, with_words: bool = True) -> Scene:
     """Of many cells, one has the legend and the caption for all."""
     on = {layer.key: draw for layer in LAYERS if layer.is_on(context.view) and (draw := layer.draw(context.projection))}
-    items = tuple(item for draw in [*on.values(), ellipses.spokes, handle_items] for item in draw(context))
+    items = tuple(
+        item
+        for draw in [*on.values(), ellipses.spokes, handle_items, teaching.lit_symbol, teaching.guess_items]
+        for item in draw(context)
+    )
     if not with_words:
         return Scene(context.x, context.y, items)
     return Scene(
@@ -150,7 +156,7 @@ def _legend(context: PlotContext, drawn: set[str]) -> tuple[Key, ...]:
         for k, (name, colour) in enumerate(zip(palette.names, palette.colours)):
             keys.append(Key(name, colour, "" if context.projection.is_line else palette.marker(k), palette.dash(k)))
     known = {
-        "sum": Key(tr("Sum")),
+        "sum": Key(tr("Sum"), "faint"),
         "boundaries": Key(tr("EM boundary")),
         "threshold": Key(tr("Threshold"), "accent"),
         "centres": Key(tr("K-Means centre"), marker="cross"),
@@ -158,6 +164,7 @@ def _legend(context: PlotContext, drawn: set[str]) -> tuple[Key, ...]:
         "mean courses": Key(tr("K-Means centre"), dash=KMEANS_DASH),
         "disagreement": Key(tr("They disagree"), marker="ring"),
         "own": Key(tr("Without the errors"), "faint", dash=one_column.OWN_DASH),
+        "known": Key(tr("Known groups"), dash=teaching.DOTS),
         "source": Key(tr("True groups"), "faint"),
     }
     return (*keys, *(key for name, key in known.items() if name in drawn))

@@ -178,7 +178,7 @@ def curves(context: PlotContext) -> Iterator[Item]:
 def total(context: PlotContext) -> Iterator[Item]:
     if context.curves and context.curves.classes > 1:
         x = _places(context, context.curves)
-        yield Curve(pairs(x, _heights(_as_seen(context), x).sum(0)), "ink", 1 if context.small else 1.4, name="sum")
+        yield Curve(pairs(x, _heights(_as_seen(context), x).sum(0)), "faint", 1 if context.small else 1.4, name="sum")
 
 
 def true_curves(context: PlotContext) -> Iterator[Item]:

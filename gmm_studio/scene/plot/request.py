@@ -28,6 +28,7 @@ from gmm_studio.study.runs.run import Run
 from gmm_studio.study.runs.series import Series
 from gmm_studio.study.runs.thresholds import usable_threshold
 from gmm_studio.study.study import Study
+from gmm_studio.study.teaching.guesses import Guess
 from gmm_studio.study.view import View
 
 MOST_MATRIX_COLUMNS = 6
@@ -55,6 +56,9 @@ class PlotRequest:
     series: Series | None = None  # that the run is a member of
     style: Page = Page()  # what a chart shows, on the screen as well
     iterations: tuple[int, ...] = ()  # those chosen for a strip
+    truth: str | None = None  # the column of known groups
+    lit: str = ""  # the symbol that is pointed at: pi, mu, sigma or gamma
+    guess: Guess | None = None
     draft_groups: Groups = ()  # if the draft is not to have the run's
 
     @property
@@ -130,7 +134,12 @@ class PlotRequest:
         """Of the end of the study's run."""
         assert study.run
         return PlotRequest(
-            Projections(study.run.prepared), view, study.run, questions=study.questions, series=study.shown_series
+            Projections(study.run.prepared),
+            view,
+            study.run,
+            questions=study.questions,
+            series=study.shown_series,
+            truth=study.truth,
         )
 
     @staticmethod
@@ -177,7 +186,7 @@ class PlotRequest:
     @property
     def layers(self) -> list[Layer]:
         """Those that could draw something in this view."""
-        return [layer for layer in LAYERS if layer.applies(self.projection, self.source is not None)]
+        return [layer for layer in LAYERS if layer.applies(self.projection, self.source is not None, bool(self.truth))]
 
     def context(
         self, size: tuple[int, int], projection: Projection | None = None, method: str = "em", small: bool = False
@@ -222,6 +231,9 @@ class PlotRequest:
             disagree_widely=self.disagree_widely,
             page=self.page,
             threshold=self.threshold,
+            truth=self.truth,
+            lit=self.lit,
+            guess=self.guess,
         )
 
 

@@ -6,6 +6,7 @@ import zipfile
 import zlib
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Literal
 
 from msgspec import Struct
 
@@ -24,7 +25,7 @@ from gmm_studio.study.storage.runs import RunReader, SavedRecipe, SavedRun, save
 from gmm_studio.study.storage.tables import SavedTable
 from gmm_studio.study.study import Study
 from gmm_studio.study.teaching.tour import Stop
-from gmm_studio.study.view import View
+from gmm_studio.study.view import Place, View
 from gmm_studio.work import Work, reported
 
 EXTENSION = ".gmmstudio"
@@ -65,6 +66,8 @@ class SavedStop(Struct):
     view: View
     playhead: float
     drawer: str | None
+    selected: tuple[Place, ...] = ()
+    guess: Literal["means", "responsibility", "border"] | None = None
 
 
 class Document(Struct):
@@ -108,7 +111,9 @@ def _document(project: Project, table: SavedTable) -> Document:
     for stop in study.tour:
         place = runs.index(stop.run) if stop.run else None
         recipe = SavedRecipe.of(stop.choice, stop.settings)
-        tour.append(SavedStop(stop.caption, recipe, place, stop.view, stop.playhead, stop.drawer))
+        tour.append(
+            SavedStop(stop.caption, recipe, place, stop.view, stop.playhead, stop.drawer, stop.selected, stop.guess)
+        )
     return Document(
         **{name: getattr(study, name) for name in AS_THEY_ARE},
         format=FORMAT,
@@ -164,7 +169,8 @@ def _project(document: Document, archive: Archive, folder: Path) -> Work[Project
     for stop in document.tour:
         own = stop.recipe.recipe(table)
         run = None if stop.run is None else runs[stop.run]
-        tour.append(Stop(stop.caption, own.choice, own.settings, run, stop.view, max(stop.playhead, 0), stop.drawer))
+        shown = stop.view, max(stop.playhead, 0), stop.drawer, stop.selected, stop.guess
+        tour.append(Stop(stop.caption, own.choice, own.settings, run, *shown))
     study = Study(
         **{name: getattr(document, name) for name in AS_THEY_ARE},
         **vars(document.recipe.recipe(table)),

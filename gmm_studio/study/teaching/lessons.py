@@ -4,13 +4,15 @@ A state has any of these keys, and inherits the rest from the step before and it
 sample, columns, adjust, own_slopes, truth, k, covariance, start, seed, given, fitted ("fit", "sweep" or false),
 position, overlay, compare, half_steps, layers, insight, basins, round_shapes, equal_shares, hardness, row, drawer and
 notices. A task's `solution` is a state too. The task is done when the window matches it; `any` lists the keys for which
-the learner's own choice will do.
+the learner's own choice will do. A step's `guess` has the fields of a Guess.
 """
 
 import json
 from dataclasses import dataclass, replace
 from functools import cache
 from typing import Any
+
+import msgspec
 
 from gmm_studio.assets import asset
 from gmm_studio.data.samples import sample_table
@@ -20,6 +22,7 @@ from gmm_studio.mixture import Concessions
 from gmm_studio.study.recipe.choice import Choice
 from gmm_studio.study.recipe.settings import Settings
 from gmm_studio.study.study import Study
+from gmm_studio.study.teaching.guesses import Guess
 from gmm_studio.study.teaching.tour import Stop
 from gmm_studio.study.view import View
 from gmm_studio.study.written import checked_mixture
@@ -36,6 +39,7 @@ class LessonStep:
     state: State
     solution: State
     any: tuple[str, ...]
+    guess: Guess | None = None
     stop: Stop | None = None  # a teacher's own step has this in place of a state, and no task
 
 
@@ -56,7 +60,10 @@ def lessons() -> list[Lesson]:
         state: State = {}
         for step in written["steps"]:
             state = state | step.get("state", {})
-            steps.append(LessonStep(step["text"], step["task"], state, step["solution"], tuple(step.get("any", ()))))
+            guess = msgspec.convert(step.get("guess"), Guess | None)
+            steps.append(
+                LessonStep(step["text"], step["task"], state, step["solution"], tuple(step.get("any", ())), guess)
+            )
             state = state | step["solution"]
         found.append(Lesson(written["title"], tuple(steps)))
     return found
@@ -64,7 +71,11 @@ def lessons() -> list[Lesson]:
 
 def lesson_of(study: Study) -> Lesson:
     return Lesson(
-        mark("This project's steps"), tuple(LessonStep(stop.caption, "", {}, {}, (), stop) for stop in study.tour)
+        mark("This project's steps"),
+        tuple(
+            LessonStep(stop.caption, "", {}, {}, (), Guess(stop.guess) if stop.guess else None, stop)
+            for stop in study.tour
+        ),
     )
 
 

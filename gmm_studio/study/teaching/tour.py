@@ -1,6 +1,7 @@
 """A teacher's captioned steps through a project."""
 
 from dataclasses import dataclass
+from typing import Literal
 
 from gmm_studio.study.recipe.choice import Choice
 from gmm_studio.study.recipe.settings import Settings
@@ -19,3 +20,5 @@ class Stop:
     view: View
     playhead: float
     drawer: str | None = None
+    selected: tuple[int, ...] = ()  # rows of the table
+    guess: Literal["means", "responsibility", "border"] | None = None  # what the student is asked for first
