@@ -122,6 +122,21 @@ SAMPLES = {
 }
 
 
+COLUMN_NAMES = {  # of the real samples, which axes give in the user's language
+    mark("height"),
+    mark("eruptions"),
+    mark("waiting"),
+    mark("Sepal.Length"),
+    mark("Sepal.Width"),
+    mark("Petal.Length"),
+    mark("Petal.Width"),
+    mark("bill_length_mm"),
+    mark("bill_depth_mm"),
+    mark("flipper_length_mm"),
+    mark("body_mass_g"),
+}
+
+
 def sample_table(name: str) -> Table:
     if name not in SAMPLES:
         raise UserError(

@@ -72,12 +72,6 @@ def style_widgets() -> None:
     )
 
 
-def unstyle_widgets() -> None:
-    app = QApplication.instance()
-    assert isinstance(app, QApplication)
-    app.setStyleSheet("")
-
-
 def _palette(theme: Theme) -> QPalette:
     """Explicit, because many Linux desktops ignore a request for a colour scheme."""
     palette = QPalette(QColor(theme.button), QColor(theme.window))

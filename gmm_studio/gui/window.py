@@ -27,7 +27,7 @@ from gmm_studio.gui.session.lessons import LessonPlayer
 from gmm_studio.gui.session.recovery import Recovery
 from gmm_studio.gui.session.session import Session
 from gmm_studio.gui.session.source import SourceWatch
-from gmm_studio.gui.theme import apply_theme, style_widgets, unstyle_widgets
+from gmm_studio.gui.theme import apply_theme, style_widgets
 from gmm_studio.messages import tr
 from gmm_studio.study.study import Study
 
@@ -68,6 +68,7 @@ class MainWindow(QMainWindow):
         presenting = preferences["presentation"]
         apply_language(preferences["language"])
         apply_theme(preferences["theme"], presenting)
+        self.setFont(QApplication.font())  # under a style sheet, it would hand its children the last theme's
         self._actions = Actions(
             self.session,
             self.fits,
@@ -113,7 +114,6 @@ class MainWindow(QMainWindow):
         assert old
         self.session.drop_views()
         shiboken6.delete(old)
-        unstyle_widgets()  # or new widgets would keep the type size that it had resolved
         self._build()
 
     def _remember_layout(self) -> None:

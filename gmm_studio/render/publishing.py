@@ -1,5 +1,6 @@
 """The exports that need pictures: the animation and the report."""
 
+import math
 import sys
 from dataclasses import replace
 from functools import partial
@@ -28,11 +29,14 @@ FILM = Page(200, 132, 112, 10, SCREEN_LINE)
 REPORT_FRAMES = 24
 
 
-def publish_animation(request: PlotRequest, path: Path) -> Work[None]:
-    positions = animation_positions(request, animation.FRAMES_PER_SECOND)
-    size = measured_size(partial(animation_frame, request, 0), FILM)
+def publish_animation(
+    request: PlotRequest, path: Path, page: Page = FILM, span: tuple[float, float] = (0, math.inf)
+) -> Work[None]:
+    """`span` has the first and the last position."""
+    positions = animation_positions(request, animation.FRAMES_PER_SECOND, *span)
+    size = measured_size(partial(animation_frame, request, 0), page)
     yield from animation.write_animation(
-        lambda number: pixels_of(animation_frame(request, positions[number], size), FILM), len(positions), path
+        lambda number: pixels_of(animation_frame(request, positions[number], size), page), len(positions), path
     )
 
 

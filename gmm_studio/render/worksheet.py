@@ -14,7 +14,7 @@ from gmm_studio.study.runs.run import Run
 from gmm_studio.work import Work
 
 UPRIGHT_COLUMNS = 10
-GRID = '<table cellspacing="0" cellpadding="4" border="1" width="100%" style="border-collapse: collapse;">'
+GRID = '<table cellspacing="0" cellpadding="3" border="1" width="100%" style="border-collapse: collapse;">'
 
 
 def _pdf(own: list[tuple[str, Iteration, bool]], count: int) -> bytes:
@@ -23,7 +23,7 @@ def _pdf(own: list[tuple[str, Iteration, bool]], count: int) -> bytes:
     parts = [tag("h2", title) + as_html(pages(first, count, is_key)) for title, first, is_key in own]
     page = parts[0] + "".join(part.replace("<h2>", '<h2 style="page-break-before: always;">', 1) for part in parts[1:])
     document = QTextDocument()
-    document.setDefaultStyleSheet(f"body {{ font-size: {11 if columns < 16 else 8}px; }}")
+    document.setDefaultStyleSheet(f"body {{ font-size: {10 if columns < 16 else 7}px; }}")
     page = page.replace('<table cellspacing="0">', GRID).replace(' class="number"', f' width="{100 // (columns + 1)}%"')
     document.setHtml(f"<body>{page}</body>")
 

@@ -160,7 +160,10 @@ class Iteration:
 
 
 def _shown(value: float) -> str:
-    return f"{value:z.5g}"
+    """In at most seven characters, as a rule, so that a page holds all the columns."""
+    return (
+        f"{value:z.5g}" if abs(value) >= 1 or not value else f"{value:.4f}" if abs(value) >= 0.001 else f"{value:.1e}"
+    )
 
 
 def parameter_listing(columns: list[Column], is_blank: bool = False) -> Listing:

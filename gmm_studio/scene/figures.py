@@ -188,10 +188,12 @@ def make_figure(key: str, request: PlotRequest, page: Page, size: Size) -> Figur
     return dressed(FIGURES[key].make(request, request.run, size) if request.run else main_figure(request, size), page)
 
 
-def animation_positions(request: PlotRequest, frames_per_second: int) -> list[float]:
+def animation_positions(
+    request: PlotRequest, frames_per_second: int, first: float = 0, last: float = math.inf
+) -> list[float]:
     assert request.run
-    last = last_position(request.run, request.view.overlay, request.view.half_steps)
-    positions = [0.0]
+    last = min(last, last_position(request.run, request.view.overlay, request.view.half_steps))
+    positions = [min(first, last)]
     while positions[-1] < last:
         positions.append(
             min(advanced(request.run, positions[-1], 1 / frames_per_second, request.view.half_steps), last)

@@ -559,6 +559,50 @@
    <translation>两条相交的直线</translation>
   </message>
   <message>
+   <source>height</source>
+   <translation>身高（英寸）</translation>
+  </message>
+  <message>
+   <source>eruptions</source>
+   <translation>喷发时长（分钟）</translation>
+  </message>
+  <message>
+   <source>waiting</source>
+   <translation>间隔（分钟）</translation>
+  </message>
+  <message>
+   <source>Sepal.Length</source>
+   <translation>花萼长（厘米）</translation>
+  </message>
+  <message>
+   <source>Sepal.Width</source>
+   <translation>花萼宽（厘米）</translation>
+  </message>
+  <message>
+   <source>Petal.Length</source>
+   <translation>花瓣长（厘米）</translation>
+  </message>
+  <message>
+   <source>Petal.Width</source>
+   <translation>花瓣宽（厘米）</translation>
+  </message>
+  <message>
+   <source>bill_length_mm</source>
+   <translation>喙长（毫米）</translation>
+  </message>
+  <message>
+   <source>bill_depth_mm</source>
+   <translation>喙厚（毫米）</translation>
+  </message>
+  <message>
+   <source>flipper_length_mm</source>
+   <translation>鳍肢长（毫米）</translation>
+  </message>
+  <message>
+   <source>body_mass_g</source>
+   <translation>体重（克）</translation>
+  </message>
+  <message>
    <source>There is no sample called {name}. The samples are: {names}.</source>
    <translation>没有名为 {name} 的示例。可用的示例有：{names}。</translation>
   </message>
@@ -1659,6 +1703,38 @@
    <translation>未参与拟合的列</translation>
   </message>
   <message>
+   <source>Save…</source>
+   <translation>保存…</translation>
+  </message>
+  <message>
+   <source>From iteration</source>
+   <translation>起始迭代</translation>
+  </message>
+  <message>
+   <source>The first frame</source>
+   <translation>第一帧</translation>
+  </message>
+  <message>
+   <source>To iteration</source>
+   <translation>结束迭代</translation>
+  </message>
+  <message>
+   <source>The last frame</source>
+   <translation>最后一帧</translation>
+  </message>
+  <message>
+   <source>Size</source>
+   <translation>尺寸</translation>
+  </message>
+  <message>
+   <source>In pixels</source>
+   <translation>以像素计</translation>
+  </message>
+  <message>
+   <source>Preview</source>
+   <translation>预览</translation>
+  </message>
+  <message>
    <source>Comma-separated text</source>
    <translation>逗号分隔的文本</translation>
   </message>
@@ -1875,10 +1951,6 @@
    <translation>组距</translation>
   </message>
   <message>
-   <source>Size</source>
-   <translation>尺寸</translation>
-  </message>
-  <message>
    <source>Across</source>
    <translation>横轴</translation>
   </message>
@@ -1889,10 +1961,6 @@
   <message>
    <source>A bin width must be above 0.</source>
    <translation>组距必须大于 0。</translation>
-  </message>
-  <message>
-   <source>Save…</source>
-   <translation>保存…</translation>
   </message>
   <message>
    <source>Figure</source>
@@ -2239,10 +2307,6 @@
    <translation>应用文件自带的溢出矩阵</translation>
   </message>
   <message>
-   <source>Preview</source>
-   <translation>预览</translation>
-  </message>
-  <message>
    <source>The whole sheet. Click a table to read it.</source>
    <translation>整个工作表。点击一个表格即可读取。</translation>
   </message>
@@ -2264,7 +2328,7 @@
   </message>
   <message>
    <source>Ask for the marked row's responsibility</source>
-   <translation>让学生猜所标记行的责任度</translation>
+   <translation>让学生猜所标记行的响应度</translation>
   </message>
   <message>
    <source>Ask where K-Means will cut</source>
@@ -7344,7 +7408,7 @@
   </message>
   <message>
    <source>First guess the marked row's responsibility for group 1.</source>
-   <translation>先猜一猜所标记的行对第 1 组的责任度。</translation>
+   <translation>先猜一猜所标记的行对第 1 组的响应度。</translation>
   </message>
   <message>
    <source>First guess: drag a line where K-Means will cut.</source>
@@ -7648,7 +7712,7 @@
   </message>
   <message>
    <source>The ellipses have moved, so the responsibilities are out of date, and the E-step must be done again. For one point it is a small sum: each group's share times its density there, divided by the total.</source>
-   <translation>椭圆移动了，责任度已经过时，必须再做一次 E 步。对一个点来说，这只是个小计算：每组的占比乘以它在该处的密度，再除以总和。</translation>
+   <translation>椭圆移动了，响应度已经过时，必须再做一次 E 步。对一个点来说，这只是个小计算：每组的占比乘以它在该处的密度，再除以总和。</translation>
   </message>
   <message>
    <source>Click any point to see its arithmetic.</source>
@@ -7924,11 +7988,11 @@
   </message>
   <message>
    <source>Step forward once (→), for the E-step, and read one row's responsibility below.</source>
-   <translation>前进一步（→）做 E 步，并在下方查看一行的责任度。</translation>
+   <translation>前进一步（→）做 E 步，并在下方查看一行的响应度。</translation>
   </message>
   <message>
    <source>A row with few tails leans to coin 1, and one with many to coin 2. No row is certain. The M-step now counts each coin's tails, and each row counts by its responsibility.</source>
-   <translation>反面少的行倾向于硬币 1，反面多的倾向于硬币 2。没有哪一行是确定的。M 步现在要数每枚硬币的反面，每行按其责任度计入。</translation>
+   <translation>反面少的行倾向于硬币 1，反面多的倾向于硬币 2。没有哪一行是确定的。M 步现在要数每枚硬币的反面，每行按其响应度计入。</translation>
   </message>
   <message>
    <source>Step forward again, and watch the bars.</source>

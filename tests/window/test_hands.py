@@ -3,12 +3,14 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from builders import scipy_score, scipy_shares
+from PIL import Image
 from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtGui import QWheelEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 from user import LEFT, PLAIN
 
+from gmm_studio.gui.dialogs.animation import AnimationDialog
 from gmm_studio.gui.dialogs.generating import GeneratingDialog
 from gmm_studio.gui.dialogs.worksheet import WorksheetDialog
 from gmm_studio.gui.session import edits
@@ -275,3 +277,18 @@ def test_a_start_set_by_hand_is_stepped_at_once_and_becomes_an_exercise(user, tm
     user.window.findChild(WorksheetDialog).accept()
     user.settle()
     assert (tmp_path / "e.pdf").read_bytes().startswith(b"%PDF")
+
+
+def test_an_animation_has_the_chosen_size_and_range(user, tmp_path):
+    user.fit()
+    user.menu("Animation…")
+    dialog = user.window.findChild(AnimationDialog)
+    dialog.last.setValue(1)
+    dialog.page.setCurrentIndex(0)
+    user.until(lambda: dialog.chart.figure and dialog.chart.figure.title.startswith("Iteration 1 "))
+    pixels = dialog.page.value.pixels
+    user.answer_file_dialog(tmp_path / "a.gif")
+    dialog.accept()
+    user.settle()
+    with Image.open(tmp_path / "a.gif") as film:
+        assert film.size == pixels and 2 < film.n_frames < 40

@@ -16,6 +16,7 @@ from gmm_studio.export.model import write_model
 from gmm_studio.export.workbook import CARD_FORMATS, check_no_sheets_are_lost, write_card
 from gmm_studio.files import same_file
 from gmm_studio.gui.actions.projects import stem_of
+from gmm_studio.gui.dialogs.animation import AnimationDialog
 from gmm_studio.gui.dialogs.dialog import ask_to_open, ask_to_save
 from gmm_studio.gui.dialogs.figure import FigureDialog
 from gmm_studio.gui.dialogs.worksheet import WorksheetDialog
@@ -140,10 +141,14 @@ class Exporting:
             session.write(labels_as_text(self._labelling()), partial(self._copied, QApplication.clipboard().setText))
 
     def animation(self) -> None:
-        if request := self.session.plot_request():
-            self._save(
-                tr("Export an animation"), tr("animation"), animation_formats(), partial(publish_animation, request)
-            )
+        if not (request := self.session.plot_request()):
+            return
+
+        def save(page: Page, span: tuple[float, float]) -> bool:
+            write = partial(publish_animation, request, page=page, span=span)
+            return self._save(tr("Export an animation"), tr("animation"), animation_formats(), write)
+
+        AnimationDialog(self.window, request, save).open()
 
     def report(self) -> None:
         if request := self.session.plot_request():

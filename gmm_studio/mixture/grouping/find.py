@@ -83,10 +83,10 @@ def find_groups(
         apart = [
             count for count, own in fits.items() if not peaks.are_joined_by(finisher.labels(own.fit, own.partition))
         ]
-        for count in range(min(fits), min(apart, default=0)):  # what joins two peaks is not the finest real grouping
-            if count in chances:
-                chances |= {apart[0]: chances[apart[0]] + chances[count], count: 0.0}
         first = middle_of(chances)
+        if apart and apart[0] > first:  # the peaks overrule the score, so the answer is only as sure as both together
+            first = apart[0]
+            chances[first] = (chances[first] + sum(chances[count] for count in fits if count <= first)) / 2
     else:
         chances = yield from reported(_by_bic(fits, finisher), Status(Task.LEADERS, 0.7))
         first = _ranked(chances)[0]

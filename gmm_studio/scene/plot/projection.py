@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from gmm_studio.arrays import Array
+from gmm_studio.data.samples import COLUMN_NAMES
 from gmm_studio.messages import tr
 from gmm_studio.mixture import (
     Mixture,
@@ -188,7 +189,7 @@ def column_title(prepared: Prepared, column: int) -> str:
     name = prepared.columns[column]
     transform = prepared.transforms[column]
     unit = prepared.table.column(name).unit if name in prepared.table else ""
-    title = f"{name} ({unit})" if unit else name
+    title = f"{name} ({unit})" if unit else tr(name) if prepared.table.sample and name in COLUMN_NAMES else name
     if transform.is_power:
         return tr("{name}, power scale", name=title)
     return tr("{name}, asinh scale", name=title) if transform.kind is Scale.ASINH else title
