@@ -73,10 +73,6 @@ def _groups(subject: Subject) -> Blocks:
         yield from series_blocks(subject)
         return
     yield parameters(run)
-    if run.prepared.choice.time:
-        yield Illustration("coefficients", 85)
-    elif run.prepared.design.events and subject.view.projection_for(run.prepared) != "events":
-        yield Illustration("events", 70)
     yield from term_blocks(run, "groups")
     if parts := tables.added_parts(run):
         yield Listing([], [[name, value] for name, value in parts.items()])
@@ -154,8 +150,14 @@ def _profile(subject: Subject) -> Blocks:
     yield Illustration("profile", 85)
     yield heat_map(subject.run)
     yield Paragraph(tr("Red is above a column's overall mean and blue below; deeper is farther, in its SDs."), "note")
-    if len(subject.run.groups) > 1:
-        yield Illustration("columns", 28 + 4.5 * min(subject.run.mixture.d, MOST_RANKED))
+
+
+def _columns(subject: Subject) -> Blocks:
+    yield Illustration("columns", 28 + 4.5 * min(subject.run.mixture.d, MOST_RANKED))
+
+
+def _coefficients(subject: Subject) -> Blocks:
+    yield Illustration("coefficients", 85)
 
 
 def _fit(subject: Subject) -> Blocks:
@@ -164,9 +166,14 @@ def _fit(subject: Subject) -> Blocks:
         yield Paragraph(fit_verdict(run))
     if run.mixture.d:
         yield Illustration("quantiles", 25 + 42 * (1 + (run.mixture.d > 3) + (run.mixture.d > 6)))
-    if events := run.prepared.design.events:
-        yield Paragraph(" ".join(sentence for _, sentence in count_verdicts(run)))
-        yield Illustration("rootogram", 25 + 42 * min((len(events.names) + 1) // 2, 4))
+    else:
+        yield from _fit_of_counts(subject)
+
+
+def _fit_of_counts(subject: Subject) -> Blocks:
+    yield Paragraph(" ".join(sentence for _, sentence in count_verdicts(subject.run)))
+    columns = len(subject.run.prepared.choice.columns_with("events"))
+    yield Illustration("rootogram", 25 + 42 * min((columns + 1) // 2, 4))
 
 
 def _crossed(subject: Subject) -> Blocks:
@@ -276,6 +283,16 @@ CARDS = {  # what a paper reports comes first, and then what checks it
     "changes": CardKind(mark("What changed"), change_blocks, lambda subject: subject.changes, of_series=True),
     "groups": CardKind(mark("The groups"), _groups, of_series=True),
     "profile": CardKind(mark("Profile"), _profile, lambda subject: len(subject.run.prepared.by_row.columns) > 1),
+    "columns": CardKind(
+        mark("Which columns separate"),
+        _columns,
+        lambda subject: len(subject.run.prepared.by_row.columns) > 2 and len(subject.run.groups) > 1,
+    ),
+    "coefficients": CardKind(
+        mark("Level against slope"),
+        _coefficients,
+        lambda subject: subject.view.projection_for(subject.run.prepared) == "courses",
+    ),
     "answers": CardKind(mark("Answers"), answer_blocks, lambda subject: subject.run.prepared.design.questions),
     "slopes": CardKind(
         mark("Slopes"), slope_blocks, lambda subject: subject.run.prepared.design.adjusters, of_series=True
@@ -319,6 +336,11 @@ CARDS = {  # what a paper reports comes first, and then what checks it
     "models": CardKind(mark("Choice of model"), _models, _was_fitted),
     "certainty": CardKind(mark("How sure the labels are"), _certainty, lambda subject: subject.run.grouped.classes > 1),
     "fit": CardKind(mark("Does it fit?"), _fit, _can_check),
+    "counts": CardKind(
+        mark("Do the counts fit?"),
+        _fit_of_counts,
+        lambda subject: subject.run.mixture.d and subject.run.prepared.design.events,
+    ),
     "rows": CardKind(mark("Doubtful rows"), _odd_rows, reported=False),
     "kmeans": CardKind(
         mark("EM beside K-Means"),

@@ -97,7 +97,7 @@ FIGURES = {
     ),
     "profile": FigureKind(mark("Profile"), _profile, lambda request, run: run.mixture.d > 1),
     "columns": FigureKind(
-        mark("Which columns separate the groups"),
+        mark("Which columns separate"),
         lambda request, run, size: ranked_columns(run),
         lambda request, run: run.mixture.d > 1 and len(run.groups) > 1,
     ),

@@ -3667,6 +3667,10 @@
    <translation>剖面图</translation>
   </message>
   <message>
+   <source>Which columns separate</source>
+   <translation>哪些列区分各组</translation>
+  </message>
+  <message>
    <source>Answers</source>
    <translation>作答</translation>
   </message>
@@ -3725,6 +3729,10 @@
   <message>
    <source>Does it fit?</source>
    <translation>拟合得好吗？</translation>
+  </message>
+  <message>
+   <source>Do the counts fit?</source>
+   <translation>计数拟合得好吗？</translation>
   </message>
   <message>
    <source>Doubtful rows</source>
@@ -5707,10 +5715,6 @@
    <translation>多次迭代的组图</translation>
   </message>
   <message>
-   <source>Which columns separate the groups</source>
-   <translation>哪些列把各组分开</translation>
-  </message>
-  <message>
    <source>Profile of the answers</source>
    <translation>回答的剖面</translation>
   </message>
@@ -6183,8 +6187,8 @@
    <translation>主成分 {n}（{share:.0%}）</translation>
   </message>
   <message>
-   <source>Separation {n}: mostly {names}</source>
-   <translation>分离方向 {n}：主要是 {names}</translation>
+   <source>Mostly {names}</source>
+   <translation>主要是 {names}</translation>
   </message>
   <message>
    <source>Separating direction {n}</source>

@@ -24,7 +24,7 @@ from gmm_studio.work import finish
 
 ROWS = 2_000
 FLEXMIX = """suppressMessages(library(flexmix)); set.seed(1); d <- read.csv(commandArgs(TRUE)[1])
-took <- system.time(f <- stepFlexmix(y ~ x, data = d, k = 3, nrep = 10, verbose = FALSE))[3]; cat(logLik(f), took)"""
+took <- system.time(f <- stepFlexmix({model}, data = d, k = 3, nrep = 10, verbose = FALSE))[3]; cat(logLik(f), took)"""
 
 
 def timed(act):
@@ -51,11 +51,13 @@ def stepmix(values, measurement, k):
         print(f"  StepMix {model.score(values.T) * ROWS:.2f} in {took:.2f} s")
 
 
-def flexmix(x, y):
+def flexmix(x, y, model="y ~ x"):
     if rscript := shutil.which("Rscript"):
         with tempfile.TemporaryDirectory() as folder:
             np.savetxt(path := Path(folder, "t.csv"), np.column_stack([x, y]), "%.6f", ",", header="x,y", comments="")
-            said = subprocess.run([rscript, "-e", FLEXMIX, path], capture_output=True, text=True).stdout.split()
+            said = subprocess.run(
+                [rscript, "-e", FLEXMIX.format(model=model), path], capture_output=True, text=True
+            ).stdout.split()
         if said:
             print(f"  flexmix {float(said[0]):.2f} in {float(said[1]):.2f} s")
 
@@ -87,6 +89,10 @@ def main():
     ours("three lines", {"x": x, "y": y}, Choice(("y",), adjust=("x",), own_slopes=True), 3)
     flexmix(x, y)
     ours("one trend", {"x": x, "y": rng.normal(4.0 * source + x)}, Choice(("y",), adjust=("x",)), 3)
+
+    counts = rng.poisson(np.array([1, 6, 16])[source])
+    ours("three Poisson rates", {"n": counts}, Choice(roles=(("events", "n"),), poisson=True), 3)
+    flexmix(x, counts, "y ~ 1, model = FLXMRglm(family = 'poisson')")
 
     errors = rng.uniform(0.5, 3, ROWS)
     columns = {"y": rng.normal(10.0 * source, np.hypot(errors, source)), "e": errors}

@@ -222,11 +222,11 @@ def separating_projection(prepared: Prepared, mixture: Mixture) -> Projection:
     whole = mixture.plain.pooled()
     correlations = directions / prepared.data.stats.spread @ whole.covariances[0] / whole.spreads
     titles = []
-    for n, own in enumerate(correlations * np.sign(directions[[0, 1], np.abs(directions).argmax(1)])[:, None], 1):
+    for own in correlations * np.sign(directions[[0, 1], np.abs(directions).argmax(1)])[:, None]:
         names = [
             f"{'+' if own[column] > 0 else '−'} {prepared.columns[column]}" for column in np.argsort(-abs(own))[:2]
         ]
-        titles.append(tr("Separation {n}: mostly {names}", n=n, names=tr(", ").join(names)))
+        titles.append(tr("Mostly {names}", names=" ".join(names).removeprefix("+ ")))
     keys = tuple(tr("Separating direction {n}", n=n) for n in (1, 2))
     return replace(_blend(prepared, directions, origin, tuple(titles)), keys=keys)
 
