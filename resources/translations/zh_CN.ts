@@ -2139,8 +2139,8 @@
    <translation>地点、月份与标记</translation>
   </message>
   <message>
-   <source>Errors, trends and answers</source>
-   <translation>误差、趋势与回答</translation>
+   <source>Other roles of a column</source>
+   <translation>列的其他角色</translation>
   </message>
   <message>
    <source>Recipes</source>

@@ -193,3 +193,10 @@ def test_with_known_labels_the_outcome_table_is_the_textbooks():
     welch = [stats.ttest_ind(groups[i], groups[j], equal_var=False).pvalue for i, j in ((0, 1), (0, 2), (1, 2))]
     assert np.argmax(welch) == 0 and outcomes[0].comparison.pairs[0].p_value == near(welch[0], rel=0.3)
     assert "Vermunt 2010; Bakk, Tekle and Vermunt 2013" in methods(run, Questions(outcomes=("score",)))
+
+
+def test_find_does_not_join_distinct_groups_that_have_errors():
+    rng = np.random.default_rng(0)
+    source, errors = rng.choice(3, 400), rng.uniform(0.5, 3, 400)
+    study = Study.of(table_of("t", {"y": rng.normal(10.0 * source, np.hypot(errors, source)), "e": errors}))
+    assert len(found(study.choosing(columns=("y",), errors=frozenset({("y", "e")}))).groups) == 3

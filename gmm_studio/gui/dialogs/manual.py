@@ -35,7 +35,7 @@ GUIDES = {
     "fitting": mark("Fitting and watching"),
     "groups": mark("Finding the groups"),
     "conditions": mark("Sites, months and markers"),
-    "roles": mark("Errors, trends and answers"),
+    "roles": mark("Other roles of a column"),
     "recipes": mark("Recipes"),
     "publishing": mark("Results, figures and reports"),
     "learning": mark("Seeing how EM works"),

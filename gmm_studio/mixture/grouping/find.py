@@ -113,6 +113,8 @@ def _by_bic(fits: dict[int, Finished], finisher: Finisher) -> Work[dict[int, flo
     """Such fits have many optima, so the leader and the one above it are searched again, in place."""
     rng = finisher.survey.rng
     rivals = [count for count, own in fits.items() if count == min(fits) or has_distinct_groups(own.proposal, rng)]
+    # A model whose components are joined has the BIC of those components, which are the answer if they are distinct.
+    rivals = [count for count in rivals if not any(count < other <= fits[count].fit.model.k for other in rivals)]
     searched = {1}
     while True:
         chances = dict.fromkeys(fits, 0.0) | chances_by_bic({count: fits[count].fit.bic for count in rivals})
