@@ -56,7 +56,7 @@ class Monkey:
 
     def export(self):
         if self.session.shown.finished:
-            self.session.write(write_labels(Labelling.of_study(self.session.study), self.folder / "labels.csv"))
+            self.session.write(write_labels(Labelling.of_study(self.session.study, 0.9), self.folder / "labels.csv"))
 
     def toggle_column(self):
         study = self.session.study

@@ -2379,6 +2379,14 @@
    <translation>学生先猜，再前进一步看结果</translation>
   </message>
   <message>
+   <source>Add other tables' steps</source>
+   <translation>加入其他表格的步骤</translation>
+  </message>
+  <message>
+   <source>Begin with the steps of the tables that were open before. The project will then hold those tables too.</source>
+   <translation>先放入之前打开的表格的步骤。项目将同时包含那些表格。</translation>
+  </message>
+  <message>
    <source>Nothing was measured</source>
    <translation>未测量</translation>
   </message>
@@ -3529,18 +3537,6 @@
   <message>
    <source>{name}, {share:.0%} sure</source>
    <translation>{name}，把握 {share:.0%}</translation>
-  </message>
-  <message>
-   <source>Play them</source>
-   <translation>播放</translation>
-  </message>
-  <message>
-   <source>Not now</source>
-   <translation>暂不</translation>
-  </message>
-  <message>
-   <source>This project comes with steps to follow.</source>
-   <translation>本项目附有可跟随的步骤。</translation>
   </message>
   <message>
    <source>Restore it</source>
@@ -6613,6 +6609,10 @@
   <message>
    <source>These rows cannot tell how large the background is on this scale: they allow both {low} and {high}, since stray rows that lie under the groups cannot be seen. So its share is not given.</source>
    <translation>这些行无法确定背景在此尺度上有多大：{low} 和 {high} 都有可能，因为位于各组之下的离群行是看不见的。因此不给出它的占比。</translation>
+  </message>
+  <message>
+   <source>This is a local optimum: another start reached a log-likelihood {gap:.0f} higher.</source>
+   <translation>这是一个局部最优：另一个起点达到的对数似然高出 {gap:.0f}。</translation>
   </message>
   <message>
    <source>{share} of the rows fit no group, which is too many to be strays.</source>

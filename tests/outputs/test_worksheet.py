@@ -2,6 +2,10 @@
 
 import json
 import re
+import shutil
+import subprocess
+import zipfile
+from functools import cache
 
 import numpy as np
 import pytest
@@ -28,9 +32,6 @@ def written(cli, tmp_path, d, name, *words):
 
 def recalculated(path, changes):
     """The key's cells from their formulas alone, as a spreadsheet would work them out."""
-    import zipfile
-    from functools import cache
-
     sheet = zipfile.ZipFile(path).read("xl/worksheets/sheet2.xml").decode()
     cells = {
         name: (formula, value)
@@ -81,3 +82,16 @@ def test_the_first_run_begins_far_from_its_end_and_plays_in_five_seconds():
     run = run_of("heights")
     assert np.abs(run.steps[0].mixture.means - run.mixture.means).mean() > 2
     assert advanced(run, 0, 3.9, False) < len(run.steps) - 1 == advanced(run, 0, 5.1, False)
+
+
+@pytest.mark.skipif(not shutil.which("soffice"), reason="LibreOffice is not installed")
+def test_libreoffice_recalculates_the_key(cli, tmp_path):
+    found = written(cli, tmp_path, 2, "w.xlsx")
+    with zipfile.ZipFile(tmp_path / "w.xlsx") as book, zipfile.ZipFile(tmp_path / "bare.xlsx", "w") as bare:
+        for name in book.namelist():  # without the stored results, so that none can be passed through
+            bare.writestr(name, re.sub(rb"</f><v>[^<]*</v>", b"</f>", book.read(name)))
+    profile = f"-env:UserInstallation={(tmp_path / 'profile').as_uri()}"
+    words = "soffice", profile, "--headless", "--convert-to", "ods", "--outdir", tmp_path, tmp_path / "bare.xlsx"
+    subprocess.run(words, check=True, capture_output=True, timeout=120)
+    last = CalamineWorkbook.from_path(tmp_path / "bare.ods").get_sheet_by_name("Key").to_python()[-1]
+    assert last[1:5] == near([found["weights"][1], *found["means"][1], found["covariances"][1][0][0]])

@@ -181,6 +181,7 @@ def test_the_sweep_fills_its_chart_and_any_point_opens(user):
     sizes = set()
     user.session.moved.connect(lambda: user.session.sweep and sizes.add(len(user.session.sweep.optima)))
     user.window.watch.parameters.plan.highest.setValue(5)
+    user.go_to("watch")
     run = user.compare_by_bic()
     assert (run.mixture.k, run.family.code, user.window.watch.parameters.shape.currentText()) == (
         2,
@@ -228,7 +229,7 @@ def test_the_hint_offers_dragging_only_in_views_with_handles(user, by_hand):
     for view in ("Two columns", "One column", "All pairs", "Principal components", "Best separation"):
         user.choose(user.window.watch.plot.projection, view)
         user.settle()
-        assert ("fit from here" if by_hand else "Step through the run") in user.notice
+        assert ("press → or Space" if by_hand else "Step through the run") in user.notice
         if "drag a mean" in user.notice.lower():
             offered.append(view)
     assert offered == ["Two columns", "One column"]

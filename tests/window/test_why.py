@@ -66,7 +66,7 @@ def test_a_student_plays_a_teachers_steps(start, tmp_path):
     finish(save_project(Project(replace(study, runs=study.runs[1:])), tmp_path / "p.gmmstudio"))
     student = start()
     student.open(tmp_path / "p.gmmstudio")
-    student.click(student.window.watch.notices.buttons[0])
+    student.until(lambda: student.session.desk.in_lesson)
     bar = student.window.watch.lesson
     session = student.session
     for expected in (("Two {bells} <b>", 2, 2, None), ("Three", 3, 3, "climb")):
@@ -74,3 +74,41 @@ def test_a_student_plays_a_teachers_steps(start, tmp_path):
         assert (bar.text.text(), session.shown.k, session.player.position, session.view.insight) == expected
         student.click(bar.next)
     assert (session.desk.in_lesson, len(session.study.runs)) == (False, 1)
+
+
+def test_a_lecture_spans_two_tables_and_keeps_its_row_and_its_question(start, tmp_path):
+    teacher = start()
+    for sample in ("faithful", "heights"):
+        teacher.sample(sample)
+        teacher.fit()
+        teacher.session.player.seek(0)
+        teacher.session.viewing.select(np.array([7]))
+        teacher.menu("Add this as a step…")
+        dialog = next(one for one in teacher.window.findChildren(TourDialog) if one.isVisible())
+        teacher.choose(dialog.guess, "Ask where the means")
+        if dialog.bring.isVisible():
+            teacher.click(dialog.bring)
+        teacher.click(dialog.ok)
+    finish(save_project(Project(teacher.session.study), tmp_path / "p.gmmstudio"))
+    student = start()
+    student.open(tmp_path / "p.gmmstudio")
+    session, bar = student.session, student.window.watch.lesson
+    student.until(lambda: session.desk.in_lesson)
+    for rows in (272, 898):
+        student.settle()
+        assert (session.shown.run.prepared.data.rows, session.interaction.selected.tolist()) == (rows, [7])
+        assert student.plot.shown.named("guess") and not bar.gap.text()
+        session.player.seek(1)
+        assert bar.gap.text().startswith("Your means were")
+        student.click(bar.next)
+
+
+def test_a_rival_fit_plays_to_its_own_score_and_is_called_a_local_optimum(user):
+    user.sample("strips")
+    user.fit()
+    gallery = user.drawer("gallery")
+    rival = gallery.made[1]
+    user.window.fits.play(rival.of)
+    run = user.finish()
+    assert rival.text.startswith(f"{run.fit.log_likelihood:.2f}")
+    assert run.notices[0].code == "local_optimum" and "background" not in [notice.code for notice in run.notices]

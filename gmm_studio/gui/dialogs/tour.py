@@ -47,10 +47,19 @@ class TourDialog(Dialog):
         )
         options = [(kind, tr(title)) for kind, title in GUESSES.items()]
         self.guess = Chooser(tr("Guess"), tr("The student guesses, and then steps on to see"), self._ask, options)
-        left = column(self.list, row(self.earlier, self.remove), grow=self.list)
+        self._others = [piece.study for piece in reversed(session.desk.own.pieces[1:]) if piece.study.tour]
+        self.bring = button(
+            tr("Add other tables' steps"),
+            tr(
+                "Begin with the steps of the tables that were open before. The project will then hold those tables too."
+            ),
+            self._bring,
+        )
+        left = column(self.list, row(self.earlier, self.remove), self.bring, grow=self.list)
         body = row(left, column(self.caption, self.guess, grow=self.caption), spacing=10)
         body.setStretch(1, 1)
         self.setLayout(column(hint, body, self.buttons, grow=body, margin=10))
+        self.bring.setVisible(bool(self._others))
         self.list.currentRowChanged.connect(self._chosen)
         self.caption.textChanged.connect(self._typed)
         self.accepted.connect(lambda: session.edit(replace(session.study, tour=tuple(self.stops))))
@@ -82,6 +91,17 @@ class TourDialog(Dialog):
         if (place := self.list.currentRow()) >= 0:
             self.stops[place] = replace(self.stops[place], caption=self.caption.toPlainText())
             self.list.item(place).setText(self._title(place))
+
+    def _bring(self) -> None:
+        brought = [
+            stop if stop.table else replace(stop, table=study.table, truth=study.truth)
+            for study in self._others
+            for stop in study.tour
+        ]
+        self.list.setCurrentRow(-1)
+        self.stops[:0] = [stop for stop in dict.fromkeys(brought) if stop not in self.stops]
+        self._fill(len(self.stops) - 1)
+        self.bring.hide()
 
     def _move_up(self) -> None:
         place = self.list.currentRow()

@@ -38,9 +38,8 @@ class LessonBar(QFrame):
         head = row(self.title, self.leave, grow=self.title, spacing=2)
         self.prompt = plain_text(kind="heading", wrap=True)
         self.options = Chooser(tr("Your guess"), tr("What do you expect?"), self._guess)
-        self.slider = described(
-            QSlider(Qt.Orientation.Horizontal, maximum=100), tr("Your guess"), tr("What do you expect?")
-        )
+        self.slider = described(QSlider(Qt.Orientation.Horizontal), tr("Your guess"), tr("What do you expect?"))
+        self.slider.setMaximum(100)
         self.slider.valueChanged.connect(lambda value: self._guess(value / 100))
         self.gap = plain_text(wrap=True)
         self.onwards = button(tr("Next lesson"), tr("Finish this lesson, and begin the next"), self._go_on, "primary")

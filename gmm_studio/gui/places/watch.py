@@ -17,7 +17,7 @@ from gmm_studio.gui.panels.timeline import Timeline
 from gmm_studio.gui.widgets import column
 
 SIDE_WIDTHS = 214, 284  # with more, the plot would have under 40% of the smallest window
-LESSON_ROOM = 60
+LESSON_ROOM = 18
 PRESENTING = 1.3  # the panels' growth with the type
 
 

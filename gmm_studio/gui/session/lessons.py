@@ -5,16 +5,14 @@ from dataclasses import replace
 from itertools import pairwise
 
 import numpy as np
-from PySide6.QtCore import QObject
+from PySide6.QtCore import QObject, QTimer
 
 from gmm_studio.data.samples import sample_table
 from gmm_studio.gui.session.document import Look
 from gmm_studio.gui.session.fits import Fits
 from gmm_studio.gui.session.session import Session
 from gmm_studio.gui.session.viewing import DRAWERS, NO_ROWS
-from gmm_studio.messages import Message
 from gmm_studio.scene.explanation.example import arithmetic, example_row
-from gmm_studio.study.notice import Fix, Notice
 from gmm_studio.study.study import Study
 from gmm_studio.study.teaching.lessons import Lesson, LessonStep, State, lesson_of, lessons, study_at, study_in, view_in
 from gmm_studio.study.teaching.tour import Stop
@@ -43,7 +41,7 @@ class LessonPlayer(QObject):
         self._waiting: State | None = None
         self._piece = session.desk.own.piece
         session.changed.connect(self._arrive)
-        session.changed.connect(self._offer_the_tour)
+        session.changed.connect(self._open_the_tour)
         for signal in (session.changed, session.player.toggled):
             signal.connect(self._reveal)
 
@@ -75,24 +73,16 @@ class LessonPlayer(QObject):
 
     def tour(self) -> None:
         """Plays the steps that the project came with."""
-        self._withdraw()
         if (study := self._session.desk.own.study).tour:
             self.begin(lesson_of(study))
 
-    def _offer_the_tour(self) -> None:
-        """When a saved project that has one comes on show."""
-        session = self._session
-        piece = session.desk.own.piece
+    def _open_the_tour(self) -> None:
+        """A saved project that has one opens at its first step."""
+        piece = self._session.desk.own.piece
         if piece is not self._piece:
             self._piece = piece
-            self._withdraw()
-            if piece.study.tour and not session.offer:
-                fixes = Fix(Message("Play them"), act=self.tour), Fix(Message("Not now"), act=self._withdraw)
-                session.ask(Notice("tour", Message("This project comes with steps to follow."), fixes))
-
-    def _withdraw(self) -> None:
-        if self._session.offer and self._session.offer.code == "tour":
-            self._session.ask(None)
+            if piece.study.tour and piece.saved is piece.study:
+                QTimer.singleShot(0, self, self.tour)  # once the opening has ended
 
     def go(self, place: int) -> None:
         assert self.lesson
@@ -110,7 +100,7 @@ class LessonPlayer(QObject):
         session = self._session
         session.abandon()
         session.player.pause()
-        session.edit(study_at(stop, session.study))
+        session.edit(study_at(stop, session.desk.own.study))
         session.viewing.look(stop.view)
         session.viewing.interact(place="watch", tool="move", drawer=stop.drawer if stop.drawer in DRAWERS else None)
         session.viewing.select(np.array([row for row in stop.selected if row < session.study.table.rows], int))

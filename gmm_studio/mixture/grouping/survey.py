@@ -1,6 +1,6 @@
 """A quick look at the data through a few plain models, at each number of components."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 from functools import partial
 
@@ -74,7 +74,7 @@ class Survey:
         self._over(rows.take(np.flatnonzero(~is_stray)))
 
     def _look_at(
-        self, sample: SearchSample, scales: list[tuple[Transform, ...]], families: list[Family], rows: Observations
+        self, sample: SearchSample, scales: list[tuple[Transform, ...]], families: Sequence[Family], rows: Observations
     ) -> None:
         self._unchanged = rows
         is_idle = idle_columns(rows)

@@ -49,7 +49,8 @@ def known_ellipses(context: PlotContext) -> Iterator[Item]:
             own = Mixture(np.ones(1), np.average(places, 1, counts)[None], covariance[None])
             outline = GroupedMixture.of(own).ellipse(0, 0.95)
             yield Curve(outline, "ink", 1.3, DOTS, 0.8, "known")
-            yield Annotation(*outline[outline[:, 1].argmax()], name, side=(0, 1), name="known")
+            x, y = outline[outline[:, 1].argmax()]
+            yield Annotation(x, y, name, side=(0, 1), name="known")
 
 
 def lit_symbol(context: PlotContext) -> Iterator[Item]:

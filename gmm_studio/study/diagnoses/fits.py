@@ -50,7 +50,15 @@ def diagnose(run: Run) -> Work[tuple[Notice, ...]]:
     codes = {own.code for own in found} | {
         decision.code for decision in Decisions(run.prepared.table, run.prepared.choice).open
     }
-    if codes & {"collapsed", "not_converged", "pile", "missing_code", "circular", "categories"}:  # to be mended first
+    if codes & {
+        "local_optimum",
+        "collapsed",
+        "not_converged",
+        "pile",
+        "missing_code",
+        "circular",
+        "categories",
+    }:  # to be mended first
         return tuple(found)
     if "outlier" in codes and not _outliers(run).end_a_long_tail:
         return tuple(found)
@@ -190,6 +198,16 @@ def _unsettled_background(run: Run) -> Notice | None:
         high=percent(shares[1]),
     )
     return Notice("background_unknown", message)
+
+
+def _local_optimum(run: Run) -> Notice | None:
+    search = run.fit.search
+    if not (search and run.origin.picked and run.fit.converged) or run.sweep or run.fit.model.scales:
+        return None
+    if (gap := search.optima[0].log_likelihood - run.fit.log_likelihood) < 1:
+        return None
+    message = Message("This is a local optimum: another start reached a log-likelihood {gap:.0f} higher.", gap=gap)
+    return Notice("local_optimum", message)
 
 
 def _mostly_background(run: Run) -> Notice | None:
@@ -372,6 +390,7 @@ def _another_part(run: Run) -> Work[Notice | None]:
 
 
 CHECKS: list[Callable[[Run], Notice | None]] = [
+    _local_optimum,
     _mostly_background,
     _outlier,
     _repeats_a_column,

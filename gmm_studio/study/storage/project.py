@@ -12,6 +12,7 @@ from msgspec import Struct
 
 from gmm_studio import __version__
 from gmm_studio.data.grid import check_bytes
+from gmm_studio.data.table import Table
 from gmm_studio.files import replacing
 from gmm_studio.messages import Message, Progress, UserError, mark
 from gmm_studio.mixture import Family, Mixture
@@ -68,6 +69,8 @@ class SavedStop(Struct):
     drawer: str | None
     selected: tuple[Place, ...] = ()
     guess: Literal["means", "responsibility", "border"] | None = None
+    truth: str | None = None
+    table: Place | None = None  # among the `tour_tables`
 
 
 class Document(Struct):
@@ -92,6 +95,7 @@ class Document(Struct):
     focus: Slot = Slot()
     changes: Changes | None = None
     series: SavedSeries | None = None
+    tour_tables: list[SavedTable] = []  # those of its stops that are not on the project's own
 
 
 def save_project(project: Project, path: Path) -> Work[None]:
@@ -99,26 +103,33 @@ def save_project(project: Project, path: Path) -> Work[None]:
     with replacing(path) as scratch:
         with zipfile.ZipFile(scratch, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as opened:
             archive = Archive(opened)
-            table = yield from reported(SavedTable.of(project.study.table, archive, path.absolute().parent), progress)
-            opened.writestr("project.json", json.dumps(archive.plain(_document(project, table))))
+            tables = {}
+            for table in dict.fromkeys(
+                [project.study.table, *(stop.table for stop in project.study.tour if stop.table)]
+            ):
+                tables[table] = yield from reported(SavedTable.of(table, archive, path.absolute().parent), progress)
+            opened.writestr("project.json", json.dumps(archive.plain(_document(project, tables))))
         yield progress
 
 
-def _document(project: Project, table: SavedTable) -> Document:
+def _document(project: Project, tables: dict[Table, SavedTable]) -> Document:
     study = replace(project.study, page=replace(project.study.page, title=""))
     runs = list(dict.fromkeys([*study.runs, *(stop.run for stop in study.tour if stop.run)]))
+    others = [table for table in tables if table is not study.table]
     tour = []
     for stop in study.tour:
         place = runs.index(stop.run) if stop.run else None
         recipe = SavedRecipe.of(stop.choice, stop.settings)
+        shown = stop.view, stop.playhead, stop.drawer, stop.selected, stop.guess, stop.truth
         tour.append(
-            SavedStop(stop.caption, recipe, place, stop.view, stop.playhead, stop.drawer, stop.selected, stop.guess)
+            SavedStop(stop.caption, recipe, place, *shown, others.index(stop.table) if stop.table in others else None)
         )
     return Document(
         **{name: getattr(study, name) for name in AS_THEY_ARE},
         format=FORMAT,
         program=__version__,
-        table=table,
+        table=tables[study.table],
+        tour_tables=[tables[table] for table in others],
         recipe=SavedRecipe.of(study.choice, study.settings, study.questions),
         runs=[*map(saved_run, study.runs)],
         current=study.runs.index(study.current) if study.current in study.runs else None,
@@ -162,14 +173,20 @@ def _project(document: Document, archive: Archive, folder: Path) -> Work[Project
     require(all(name is None or name in table for name in (document.truth, document.row_names)))
     require(all(Family.of(model.covariance) for model in document.changes.models_before) if document.changes else True)
     reader = RunReader(table)
+    others = []
+    for other in document.tour_tables:
+        others.append((yield from other.table(archive, folder)))
+    readers = {stop.run: RunReader(others[stop.table]) for stop in document.tour if stop.table is not None}
     runs = []
-    for saved in (*document.runs, *document.tour_runs):
-        runs.append((yield from reader.run(saved)))
+    for place, saved in enumerate((*document.runs, *document.tour_runs)):
+        runs.append((yield from readers.get(place, reader).run(saved)))
     tour = []
     for stop in document.tour:
-        own = stop.recipe.recipe(table)
+        elsewhere = None if stop.table is None else others[stop.table]
+        own = stop.recipe.recipe(elsewhere or table)
+        require(stop.truth is None or stop.truth in (elsewhere or table))
         run = None if stop.run is None else runs[stop.run]
-        shown = stop.view, max(stop.playhead, 0), stop.drawer, stop.selected, stop.guess
+        shown = stop.view, max(stop.playhead, 0), stop.drawer, stop.selected, stop.guess, stop.truth, elsewhere
         tour.append(Stop(stop.caption, own.choice, own.settings, run, *shown))
     study = Study(
         **{name: getattr(document, name) for name in AS_THEY_ARE},

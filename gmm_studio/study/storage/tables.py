@@ -52,7 +52,7 @@ class SavedTable(Struct):
         cells: list[list[str]] = [[] for _ in table.columns]
         for place, column in enumerate(table.columns):
             for start in range(0, table.rows, CELLS_PER_MEMBER):
-                cells[place].append(f"cells/{place}/{start}.json")
+                cells[place].append(f"cells/{len(archive.zip.filelist)}.json")
                 archive.zip.writestr(cells[place][-1], json.dumps(table.cells_of(column.name, start, CELLS_PER_MEMBER)))
                 yield None
             archive.plain(column)  # now, so that the work can be cancelled between columns

@@ -79,8 +79,10 @@ def lesson_of(study: Study) -> Lesson:
     )
 
 
-def study_at(stop: Stop, present: Study) -> Study:
-    study = replace(present, choice=stop.choice, settings=stop.settings, current=stop.run)
+def study_at(stop: Stop, own: Study) -> Study:
+    """`own` is the project's."""
+    study = Study(stop.table, stop.choice, stop.settings, stop.truth) if stop.table else own
+    study = replace(study, choice=stop.choice, settings=stop.settings, current=stop.run)
     return study.with_run(stop.run) if stop.run and stop.run not in study.runs else study
 
 

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
+from gmm_studio.data.table import Table
 from gmm_studio.study.recipe.choice import Choice
 from gmm_studio.study.recipe.settings import Settings
 from gmm_studio.study.runs.run import Run
@@ -22,3 +23,5 @@ class Stop:
     drawer: str | None = None
     selected: tuple[int, ...] = ()  # rows of the table
     guess: Literal["means", "responsibility", "border"] | None = None  # what the student is asked for first
+    truth: str | None = None  # the column of known groups
+    table: Table | None = None  # if it is not the project's own
