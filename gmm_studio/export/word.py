@@ -2,7 +2,10 @@
 
 import io
 import re
+from itertools import zip_longest
 from typing import TYPE_CHECKING
+
+import numpy as np
 
 from gmm_studio.results.blocks import Card, Illustration, Listing, Paragraph
 
@@ -10,6 +13,7 @@ if TYPE_CHECKING:
     from docx.document import Document
 
 TEXT_WIDTH_MM = 170
+MANY_COLUMNS = 8
 STYLES = {"heading": "Heading 2", "note": "Caption", "command": "macro", "warning": "List Bullet"}
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
@@ -20,18 +24,23 @@ def _text(text: str) -> str:
 
 def _add_table(document: "Document", listing: Listing) -> None:
     from docx.enum.text import WD_ALIGN_PARAGRAPH
-    from docx.shared import Pt
+    from docx.shared import Mm, Pt
 
     lines = [*filter(None, [listing.headings]), *listing.rows]
     if not lines:
         return
     table = document.add_table(0, max(map(len, lines)), "Table Grid")
+    lengths = (
+        np.array([max(len(text) for text in cells) for cells in zip_longest(*lines, fillvalue="")]).clip(3, 30) + 3
+    )
+    for own, share in zip(table.columns, lengths / lengths.sum()):
+        own.width = Mm(TEXT_WIDTH_MM * share)
     for place, line in enumerate(lines, -bool(listing.headings)):
         for column, (cell, text) in enumerate(zip(table.add_row().cells, line)):
             paragraph = cell.paragraphs[0]
             paragraph.alignment = WD_ALIGN_PARAGRAPH.LEFT if listing.is_words(column) else WD_ALIGN_PARAGRAPH.RIGHT
             words = paragraph.add_run(_text(text))
-            words.font.size = Pt(9)
+            words.font.size = Pt(9 if len(lengths) < MANY_COLUMNS else 7.5)
             words.bold = place in (-1, listing.strong)
     document.add_paragraph()
 

@@ -4371,8 +4371,16 @@
    <translation>以第一个拟合为例加以说明。</translation>
   </message>
   <message>
-   <source>We fitted a latent class model (Goodman 1974) with K = {k} to {names} (n = {n:,.0f}), using the EM algorithm (Dempster, Laird and Rubin 1977) in GMM Studio {version}.</source>
-   <translation>我们在 GMM Studio {version} 中用 EM 算法（Dempster, Laird and Rubin 1977）对{names}（n = {n:,.0f}）拟合了 K = {k} 的潜在类别模型（Goodman 1974）。</translation>
+   <source>We fitted {model} with K = {k} to {names} (n = {n:,.0f}), using the EM algorithm (Dempster, Laird and Rubin 1977) in GMM Studio {version}.</source>
+   <translation>我们用 GMM Studio {version} 中的 EM 算法（Dempster, Laird and Rubin 1977），对 {names}（n = {n:,.0f}）拟合了 K = {k} 的{model}。</translation>
+  </message>
+  <message>
+   <source>a latent class model (Goodman 1974)</source>
+   <translation>潜在类别模型（Goodman 1974）</translation>
+  </message>
+  <message>
+   <source>a finite mixture</source>
+   <translation>有限混合模型</translation>
   </message>
   <message>
    <source>a mixture of Student t distributions</source>
@@ -4663,7 +4671,7 @@
    <translation>95% 区间取自 {count} 次非参数自助重抽样（Efron 1979）的百分位数，每次均从所报告的解开始拟合。</translation>
   </message>
   <message>
-   <source>95% intervals are from the observed information, on the log scale for spreads and rates and the logit scale for proportions.</source>
+   <source>95% intervals are from the observed information, on the log scale for SDs and rates and the logit scale for proportions.</source>
    <translation>95% 区间来自观测信息；标准差和率在对数尺度上计算，比例在 logit 尺度上计算。</translation>
   </message>
   <message>

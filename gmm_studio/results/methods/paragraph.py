@@ -96,8 +96,9 @@ def _model(run: Run) -> Iterator[str]:
     }
     if not run.mixture.d:
         yield tr(
-            "We fitted a latent class model (Goodman 1974) with K = {k} to {names} (n = {n:,.0f}), using the EM "
+            "We fitted {model} with K = {k} to {names} (n = {n:,.0f}), using the EM "
             "algorithm (Dempster, Laird and Rubin 1977) in GMM Studio {version}.",
+            model=tr("a latent class model (Goodman 1974)") if run.prepared.design.answers else tr("a finite mixture"),
             names=listed(name for _, name in run.prepared.choice.roles),
             **words,
         )
@@ -397,7 +398,7 @@ def _analyses(run: Run) -> Iterator[str]:
         yield failed_resamples(intervals)
     elif run.intervals:
         yield tr(
-            "95% intervals are from the observed information, on the log scale for spreads and rates and the logit "
+            "95% intervals are from the observed information, on the log scale for SDs and rates and the logit "
             "scale for proportions."
         )
         if run.prepared.data.stats.weighted:
