@@ -3303,6 +3303,10 @@
    <translation>显示 {count} 个组</translation>
   </message>
   <message>
+   <source>Show one group</source>
+   <translation>显示一个组</translation>
+  </message>
+  <message>
    <source>Nothing has been fitted yet.</source>
    <translation>尚未进行拟合。</translation>
   </message>

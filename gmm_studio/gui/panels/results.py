@@ -235,7 +235,9 @@ class ResultPanel(QWidget):
         other = next_to_see(sweep) if sweep and run and run.grouping and not run.origin.picked else None
         self.other.setVisible(other is not None)
         if other:
-            self.other.setText(tr("Show {count} groups", count=other.count))
+            self.other.setText(
+                tr("Show {count} groups", count=other.count) if other.count > 1 else tr("Show one group")
+            )
 
     def _show_other(self) -> None:
         if self.session.sweep and (other := next_to_see(self.session.sweep)):

@@ -41,7 +41,9 @@ def known_bars(context: PlotContext) -> Iterator[Item]:
 
 
 def known_ellipses(context: PlotContext) -> Iterator[Item]:
-    """Of each one's own mean and covariance."""
+    """Of each one's own mean and covariance, which say nothing of groups that take several components."""
+    if context.curves and context.curves.has_joins:
+        return
     for name, rows in _known(context):
         places, counts = np.array(context.projection.places)[:, rows], context.data.row_counts[rows]
         covariance = np.cov(places, aweights=counts, bias=True)
