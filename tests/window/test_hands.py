@@ -268,6 +268,9 @@ def test_a_start_set_by_hand_is_stepped_at_once_and_becomes_an_exercise(user, tm
     QTest.mouseMove(explain.formulas, [*explain.formulas.boxes()][1].center().toPoint())
     user.until(lambda: user.plot.shown.named("lit") and user.plot.shown.named("selected"))
     assert user.plot.shown.named("lit")[0].xy[0, 0] == user.session.shown.run.steps[1].mixture.means[0, 0]
+    user.click(user.window.watch.timeline.forward)
+    user.until(lambda: "tolerance" in explain.sentence.text())
+    assert (user.session.player.position, explain.shown.formulas[-1]) == (1, r"\varepsilon=1{\times}10^{-5}")
     user.go_to("table")
     place = user.window.places["table"]
     user.click(place.calculation)

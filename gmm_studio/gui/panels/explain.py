@@ -17,7 +17,7 @@ from gmm_studio.render.formulas import formula_image
 from gmm_studio.results.blocks import Listing, table_html, tag
 from gmm_studio.scene.explanation.example import arithmetic, from_log
 from gmm_studio.scene.explanation.steps import FLOW, Explanation, explain
-from gmm_studio.scene.playhead import phase_at
+from gmm_studio.scene.playhead import Phase, phase_at
 from gmm_studio.scene.plot.request import PlotRequest
 from gmm_studio.study.runs.groups import component_names, partition_of
 
@@ -108,6 +108,7 @@ class ExplainPanel(QWidget):
         phase = self.shown and self.shown.phase
         if shown.run and not shown.draft and self.isVisible():
             phase = phase_at(shown.run, self.session.player.position, self.session.view.half_steps)
+            phase = Phase.REPEAT if self.session.shows_repeat else phase
         for own, step in self.steps.items():
             widgets.set_kind(step, "lit" if own is phase else "step")
         if self.shown and self.shown.phase is not phase:
@@ -118,7 +119,9 @@ class ExplainPanel(QWidget):
     def _plan(self) -> Callable[[], tuple[Explanation, list[QImage]]] | None:
         request = self.session.plot_request()
         colours = theme.current()
-        if not request or not (found := explain(request, self.session.interaction.selected_component or 0)):
+        if not request or not (
+            found := explain(request, self.session.interaction.selected_component or 0, self.session.shows_repeat)
+        ):
             return None
         return lambda: (
             found,

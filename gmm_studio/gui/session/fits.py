@@ -76,11 +76,18 @@ class Fits(QObject):
             self.session.player.toggle()
 
     def step(self) -> None:
-        if self.session.shown.draft:
+        """While Explain shows half-steps, the test for going on is a step too, though nothing moves."""
+        session = self.session
+        position = session.player.position
+        ends_an_iteration = session.view.half_steps and position % 1 == 0 < position < session.player.last
+        if session.shown.draft:
             self.fit()
-            self._steps_once = self.session.fitting.busy
+            self._steps_once = session.fitting.busy
+        elif ends_an_iteration and session.interaction.drawer == "explain" and not session.shows_repeat:
+            session.viewing.point(repeat_at=position)
         else:
-            self.session.player.step(1)
+            session.viewing.quietly(repeat_at=None)
+            session.player.step(1)
 
     def _fit_series(self, plan: SweepPlan | None) -> None:
         """Its members play together once the last has been fitted. Stop keeps those that have been."""

@@ -163,6 +163,10 @@ class Session(QObject):
         return self._shown.prepared is not None and not is_begun and not self.study.decisions.question
 
     @property
+    def shows_repeat(self) -> bool:
+        return self.interaction.repeat_at == self.player.position and not self._shown.draft
+
+    @property
     def can_paint(self) -> bool:
         """Invented rows are for made-up data."""
         table = self.study.table

@@ -63,6 +63,7 @@ class Interaction:
     selected: Array = field(default_factory=lambda: NO_ROWS)  # rows of the table
     selected_component: int | None = None
     pointed_at: int | None = None  # the subject under the mouse, which every plot marks
+    repeat_at: float | None = None  # the position at which Explain has been stepped on to Repeat
     lit: str = ""  # the symbol under the mouse
     guess: Guess | None = None  # in a lesson
     tool: str = "move"

@@ -16,7 +16,7 @@ from gmm_studio.mixture.observations import Observations
 from gmm_studio.mixture.parameters import Batch, Mixture
 from gmm_studio.mixture.search.direct import Strategy, with_exact_scales
 from gmm_studio.mixture.search.multistart import MultiStart, Round
-from gmm_studio.mixture.search.optima import Search, with_head_start
+from gmm_studio.mixture.search.optima import Search, from_afar, with_head_start
 from gmm_studio.mixture.search.optimum import Optimum
 from gmm_studio.mixture.search.sampling import FAR_ROWS, SearchSample, distinct
 from gmm_studio.mixture.search.starts import cloud_of, varied
@@ -34,6 +34,8 @@ def fit_grouping(data: Observations, grouping: Grouping, strategy: Strategy) -> 
     data, exact = yield from with_exact_scales(data.rescaled(grouping.optimum.transforms), model, grouping.optimum)
     found = yield from _approach(data, exact, model, strategy.seed)
     first = yield from with_head_start(data, found.optima[0], model)
+    if not model.scales:
+        first = yield from from_afar(data, first, model, np.random.default_rng(strategy.seed))
     return (yield from replay(data, model, strategy, [first], found))
 
 

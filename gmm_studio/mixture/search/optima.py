@@ -73,8 +73,8 @@ def search_optima(
     best, *rest = sorted(optima, key=lambda optimum: -optimum.log_likelihood)
     if kind == BEST_OF_MANY:
         best = yield from with_head_start(data, best, model)
-    if thorough and not starts and data.values.size <= MOST_WATCHED_VALUES and not (data.roles or data.strata):
-        best = yield from _from_afar(data, best, model, sample.rng)
+    if thorough and not starts:
+        best = yield from from_afar(data, best, model, sample.rng)
     return Search((best, *rest), count, moves, round(sample.rows.total) if sample.thinned else None)
 
 
@@ -82,8 +82,10 @@ def _travel(optimum: Optimum, data: Observations) -> float:
     return float(np.abs((optimum.start.means - optimum.final.means) / data.stats.spread).max(1).mean())
 
 
-def _from_afar(data: Observations, best: Optimum, model: Model, rng: np.random.Generator) -> Work[Optimum]:
+def from_afar(data: Observations, best: Optimum, model: Model, rng: np.random.Generator) -> Work[Optimum]:
     """The same fit from a start that is visibly far from it, if one of a few gets there."""
+    if model.k == 1 or data.values.size > MOST_WATCHED_VALUES or data.roles or data.strata:
+        return best
     if best.degenerate or best.iterations_left or not best.final.is_plain or _travel(best, data) > VISIBLE:
         return best
     k = model.k

@@ -181,8 +181,8 @@ def _repeat(example: Example) -> Explained:
         sentence = tr("Repeat until no parameter moves by the tolerance ε. The likelihood never falls.")
         tolerance = run.settings.stopping.tolerance
     score = f"\\log L=\\sum_n\\log p(x_n)={example.request.recorded_score(step):.3f}"
-    halves = tr("Tick Half-steps to see the E-step and the M-step apart.")
-    return f"{sentence} {halves}", (score, watched, f"\\varepsilon={tex(f'{tolerance:.3g}')}")
+    halves = "" if example.request.view.half_steps else tr("Tick Half-steps to see the E-step and the M-step apart.")
+    return f"{sentence} {halves}".strip(), (score, watched, f"\\varepsilon={tex(f'{tolerance:.3g}')}")
 
 
 def _label(example: Example) -> Explained:
@@ -210,13 +210,14 @@ _EXPLAINERS = {
 }
 
 
-def explain(request: PlotRequest, k: int) -> Explanation | None:
-    """The step at the playhead, for component k."""
+def explain(request: PlotRequest, k: int, repeats: bool = False) -> Explanation | None:
+    """The step at the playhead, for component k; or if it `repeats`, the test that follows that M-step."""
     if not (snapshot := request.snapshot):
         return None
     step = snapshot.step
     if snapshot.phase is Phase.MAXIMISE and request.run:  # during the glide it gives the numbers that it is heading for
         place = min(math.ceil(request.place), len(request.run.steps) - 1)
         step = request.run.fit.step_on(place, request.projections.prepared.transforms)
-    sentence, formulas = _EXPLAINERS[snapshot.phase](Example(request, step, k))
-    return Explanation(snapshot.phase, sentence, tuple(part for own in formulas for part in own.split(",\\quad")))
+    phase = Phase.REPEAT if repeats else snapshot.phase
+    sentence, formulas = _EXPLAINERS[phase](Example(request, step, k))
+    return Explanation(phase, sentence, tuple(part for own in formulas for part in own.split(",\\quad")))
