@@ -3,13 +3,18 @@
 import numpy as np
 import polars as pl
 import pytest
+from builders import found
 from PySide6.QtTest import QTest
 
 from gmm_studio.data import recipes
 from gmm_studio.gui.actions.columns import ColumnMenu
 from gmm_studio.messages import Message
+from gmm_studio.scene.charts.groupings import grouping_thumbnail
 from gmm_studio.scene.plot.handles import handles
+from gmm_studio.scene.plot.projections import Projections
+from gmm_studio.scene.plot.request import PlotRequest
 from gmm_studio.study.notice import Notice, gathered
+from gmm_studio.study.view import View
 
 near = pytest.approx
 
@@ -91,3 +96,14 @@ def test_notices_of_one_kind_are_one():
     notices = [Notice("empty_column", Message("{name} is empty.", name=name)) for name in "abc"]
     assert [str(notice.message) for notice in gathered(notices)] == ["a is empty. Much the same holds for b and c."]
     assert gathered(notices[:2]) == notices[:2]
+
+
+@pytest.mark.parametrize("sample", ["eggs", "memory"])
+def test_a_thumbnail_has_bars_of_counts_or_a_point_for_each_subject(sample):
+    run = found(sample, highest=2)
+    projection = PlotRequest(Projections(run.prepared), View(), run).projection
+    first = grouping_thumbnail(run.sweep, run.grouping, projection, run).scenes[0].items[0]
+    if sample == "eggs":
+        assert first.xy[:, 1].max() > 100
+    else:
+        assert first.xy == near(run.prepared.data.values.T)

@@ -9,7 +9,7 @@ from gmm_studio.arrays import Array
 from gmm_studio.mixture import Grouping, Observations
 from gmm_studio.scene.axes import Axis, around
 from gmm_studio.scene.palette import Palette
-from gmm_studio.scene.plot.projection import Projection
+from gmm_studio.scene.plot.projection import Projection, column_projection
 from gmm_studio.scene.primitives import Figure, Fill, Picture, Points, Scene, pairs
 from gmm_studio.study.preparation.prepared import Prepared
 from gmm_studio.study.runs.groups import groups_of
@@ -51,8 +51,11 @@ def grouping_thumbnail(sweep: Sweep, grouping: Grouping, projection: Projection,
     palette = _palette(grouping, run)
     if projection.kind == "answers":
         return _answers_thumbnail(grouping, projection.prepared, palette)
+    if projection.kind == "courses":  # whose places are visits, and not subjects
+        projection = column_projection(projection.prepared, 0, 1)
+    shown = projection.places[:1] if projection.kind == "events" else projection.places
     rows = _rows_of(sweep.prepared)
-    places = np.column_stack([along[_drawn(sweep.prepared)] for along in projection.places])
+    places = np.column_stack([along[_drawn(sweep.prepared)] for along in shown])
     seen = ~np.isnan(places).any(1)
     places, labels, counts = places[seen], _labels(grouping, rows)[seen], rows.row_counts[seen]
     x, *rest = (

@@ -141,6 +141,6 @@ def with_grip_at(context: PlotContext, k: int, count: float) -> Mixture:
 def caption(context: PlotContext) -> str:
     bars = _bars(context)
     sentences = [tr("The lines give the rows that each group is expected to have in a bar.")] * bool(context.em)
-    if np.nanmax(bars.counts, initial=0) > bars.edges[-1]:
+    if context.em or np.nanmax(bars.counts, initial=0) > bars.edges[-1]:  # the expected tail is in it too
         sentences.append(tr("The last bar holds every count from {count:,.0f}.", count=bars.firsts[-1]))
     return " ".join(sentences)

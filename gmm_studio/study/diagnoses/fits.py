@@ -25,6 +25,7 @@ from gmm_studio.study.decisions.listing import Decisions
 from gmm_studio.study.diagnoses.filters import cut_group
 from gmm_studio.study.notice import Fix, NameOf, Notice
 from gmm_studio.study.preparation.prepared import scales_of
+from gmm_studio.study.recipe.combinations import Feature, obstacle
 from gmm_studio.study.runs.groups import groups_of
 from gmm_studio.study.runs.run import NEARLY_ALL, Run
 from gmm_studio.work import Work, finish
@@ -353,7 +354,8 @@ def _repeats_a_column(run: Run) -> Notice | None:
                 share=percent(share),
             )
             each = Fix(Message("Fit each on its own"), choice={"by": name, "separately": True})
-            return Notice("repeats", message, () if prepared.choice.by else (each,))
+            is_barred = prepared.choice.by or obstacle(prepared.features, [Feature.EACH_LEVEL])
+            return Notice("repeats", message, () if is_barred else (each,))
     return None
 
 
