@@ -176,7 +176,7 @@ def model_from(document: Any, file_name: str) -> SavedModel:
             saved.adjusters, (Categories.of(answers), *saved.terms) if answers else saved.terms, saved.time_centre
         )
         each = degree_of(Choice(time=saved.time, curve=saved.curve)) + 1
-        has_residuals = not saved.subject or Subjects(f"{len(saved.columns)},{each}") in mixture.added
+        has_residuals = not saved.subject or Subjects(f"{len(saved.columns)},{each}") in mixture
         has_columns = has_residuals and len(saved.columns) == len(saved.transforms) == mixture.d / each
         if has_columns and has_every_component and has_box and has_shares and _suits(design, mixture):
             code = document.get("covariance")
@@ -208,10 +208,10 @@ def _suits(design: Design, mixture: Mixture) -> bool:
     has_entries = entries == [max(len(adjuster.levels) - 1, 1) for adjuster in design.adjusters]
     has_slopes = sum(entries) == (0 if mixture.slopes is None else mixture.slopes.shape[-1])
     odds = Odds.within(mixture)
-    has_odds = not odds or odds.adjusters == sum(entries) < mixture.added[odds].shape[1]
+    has_odds = not odds or odds.adjusters == sum(entries) < mixture[odds].shape[1]
     return (
         has_entries
         and has_slopes
         and has_odds
-        and all(own.term in mixture.added and own.role in ROLES for own in design.terms)
+        and all(own.term in mixture and own.role in ROLES for own in design.terms)
     )

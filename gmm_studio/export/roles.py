@@ -23,7 +23,7 @@ def parameters_as_json(mixture: Mixture, design: Design) -> dict[str, Any]:
     """With each term's under its role and its columns' names."""
     found = mixture_as_lists(mixture)
     for columns in design.terms:
-        found[columns.role] = ROLES[columns.role].parameters(columns, mixture.added[columns.term], mixture.k)
+        found[columns.role] = ROLES[columns.role].parameters(columns, mixture[columns.term], mixture.k)
     if design.answers:  # which `categories` gives in full
         del found[design.answers.key]
     return found
@@ -69,7 +69,7 @@ def standard_errors_as_json(run: Run) -> dict[str, Any]:
     if mixture.slopes is not None:
         found |= slopes_as_json(of("slopes", mixture.slopes), design)
     for columns in design.terms:
-        found[columns.role] = ROLES[columns.role].by_column(columns, of(columns.term.key, mixture.added[columns.term]))
+        found[columns.role] = ROLES[columns.role].by_column(columns, of(columns.term.key, mixture[columns.term]))
     return found
 
 

@@ -14,7 +14,7 @@ from gmm_studio.export.model import model_from, write_document
 from gmm_studio.library.conventions import Estimator
 from gmm_studio.library.inputs import any_table, as_a_guest, names_in, numbers_in, plain_names, weights_in
 from gmm_studio.library.starts import covariances_from, fitted_matrices, shaped
-from gmm_studio.mixture import Criteria, Model, Scale, draw
+from gmm_studio.mixture import Criteria, Model, Scale, added_to, draw
 from gmm_studio.study.jobs.applying import SavedModel, prepared_for
 from gmm_studio.work import finish
 
@@ -110,7 +110,7 @@ class FittedMixture(Estimator):
             background=mixture.background is not None,
             adjusters=0 if mixture.slopes is None else mixture.slopes.shape[-1],
             own_slopes=saved.own_slopes,
-            added=tuple(mixture.added),
+            added=tuple(added_to(mixture)),
         )
         fitted_scales = sum(transform.kind not in (Scale.NONE, Scale.LOG) for transform in saved.transforms)
         return model.free_parameters(mixture.d) + fitted_scales

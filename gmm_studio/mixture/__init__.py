@@ -29,10 +29,9 @@ from gmm_studio.mixture.distribution import LEAST_TAILS, MOST_TAILS, radius
 from gmm_studio.mixture.em.loop import Ending, Step, Stopping
 from gmm_studio.mixture.families import DIAGONAL, FAMILIES, FULL, PROPORTIONAL, TIED, Family
 from gmm_studio.mixture.fit import Fit, History
-from gmm_studio.mixture.fitting import fit_compared, fit_mixture, replay, resume_fit
+from gmm_studio.mixture.fitting import fit_mixture, replay, resume_fit
 from gmm_studio.mixture.grouped import GroupedMixture, Labels, Partition
 from gmm_studio.mixture.grouping.answer import Confidence, finer_grouping, hiding_distance, two_fit_better
-from gmm_studio.mixture.grouping.approach import fit_grouping
 from gmm_studio.mixture.grouping.evidence import shows_in_the_values
 from gmm_studio.mixture.grouping.find import Findings, find_groups
 from gmm_studio.mixture.grouping.grouping import Grouping
@@ -40,12 +39,12 @@ from gmm_studio.mixture.grouping.stability import Stability
 from gmm_studio.mixture.grouping.survey import ALWAYS_UP_TO
 from gmm_studio.mixture.holds import Holds
 from gmm_studio.mixture.kmeans import KMeans
-from gmm_studio.mixture.model import Model, describe, draw
+from gmm_studio.mixture.model import Model, added_to, describe, draw
 from gmm_studio.mixture.observations import Observations, observe
 from gmm_studio.mixture.parameters import Batch, Mixture, Named
 from gmm_studio.mixture.roles import Roles, Strata
 from gmm_studio.mixture.search.comparison import compare_models
-from gmm_studio.mixture.search.direct import Strategy, search_model
+from gmm_studio.mixture.search.direct import Strategy
 from gmm_studio.mixture.search.optima import BEST_OF_MANY, Search
 from gmm_studio.mixture.search.optimum import ModelOptimum, Optimum
 from gmm_studio.mixture.search.parts import MOST_BACKGROUND, Part, preferred

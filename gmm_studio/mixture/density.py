@@ -60,7 +60,7 @@ def batch_terms(batch: Batch, data: Observations) -> Array:
         found[..., block.places] = log_joint(scores, batch, block)
         return {}
 
-    sum_scored(data, batch, terms_of(batch), keep)
+    sum_scored(data, batch, terms_of(batch, data), keep)
     return found
 
 

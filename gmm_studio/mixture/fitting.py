@@ -1,4 +1,7 @@
-"""Fitting a model: a search for the best start, and an exact replay of EM from it."""
+"""The three ways to ask for a fit: search for it, replay one that was found, or carry one on.
+
+Each yields a Status while it searches, and then the Fit so far at every iteration.
+"""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -11,8 +14,14 @@ from gmm_studio.mixture.fit import Fit, History
 from gmm_studio.mixture.model import Model
 from gmm_studio.mixture.observations import Observations
 from gmm_studio.mixture.parameters import Mixture
-from gmm_studio.mixture.search.direct import ARRIVED, Strategy, best_scales, search_again, search_model
-from gmm_studio.mixture.search.optima import BEST_OF_MANY, Search
+from gmm_studio.mixture.search.approach import approach
+from gmm_studio.mixture.search.direct import (
+    ARRIVED,
+    Strategy,
+    search_model,
+    with_exact_scales,
+)
+from gmm_studio.mixture.search.optima import BEST_OF_MANY, Search, from_afar, with_head_start
 from gmm_studio.mixture.search.optimum import ModelOptimum, Optimum
 from gmm_studio.mixture.status import Status, Task
 from gmm_studio.mixture.terms.measurements import constrained
@@ -24,32 +33,36 @@ REPLAYED_OPTIMA = 3
 LOOSEST_REPLAY = 1e-3  # with a looser tolerance, the user has asked to stop short
 
 
-def fit_mixture(data: Observations, model: Model, strategy: Strategy) -> Work[Fit]:
-    """Yields a Status while it searches, then the Fit so far at every iteration."""
-    if strategy.given:
-        start = model.completed(strategy.given, data)
-        if start.strays and strategy.stopping.cap:
-            start = replace(start, strays=start.strays.able_to_fit(data))
-        if moved := (yield from _moving(data, model, strategy.stopping, start, None)):
-            yield moved
-            return moved
-        if model.scales and strategy.stopping.cap:
-            scaled = yield from best_scales(data, start, model)
-            start = start.on_scales(data.transforms, scaled.data.transforms)
-            data = scaled.data
-        return (yield from _climb(data, model, strategy.stopping, start, start, None))
-    data, found = yield from search_model(data, model, strategy)
-    return (yield from replay(data, model, strategy, found.optima, found))
+def fit_mixture(data: Observations, model: Model, strategy: Strategy, known: ModelOptimum | None = None) -> Work[Fit]:
+    """From the given start, or else from the best that a search finds. `known` is as for `search_model`."""
+    if not strategy.given:
+        data, found = yield from search_model(data, model, strategy, known)
+        return (yield from _replayed(data, model, strategy, found.optima, found))
+    start = model.completed(strategy.given, data)
+    if start.strays and strategy.stopping.cap:
+        start = start.with_parameters(strays=start.strays.able_to_fit(data))
+    if moved := (yield from _moving(data, model, strategy.stopping, start, None)):
+        yield moved
+        return moved
+    if strategy.stopping.cap:
+        data, scaled = yield from with_exact_scales(data, model, Optimum(start, start, -np.inf))
+        start = scaled.start
+    return (yield from _climb(data, model, strategy.stopping, start, start, None))
 
 
-def fit_compared(data: Observations, known: ModelOptimum, strategy: Strategy, direct: Strategy) -> Work[Fit]:
-    """One of a comparison's models, searched again by the `direct` strategy."""
-    data, found = yield from search_again(data, known, direct)
-    return (yield from replay(data, known.model, strategy, found.optima, found))
+def replay(data: Observations, model: Model, strategy: Strategy, optimum: Optimum, found: Search | None) -> Work[Fit]:
+    """One of the optima that were `found`, on the data's scales. Without its search, a way to it is looked for."""
+    if not found:
+        data, optimum = yield from with_exact_scales(data, model, optimum)
+        found = yield from approach(data, optimum, model, strategy.seed)
+        optimum = yield from with_head_start(data, found.optima[0], model)
+        if not model.scales:
+            optimum = yield from from_afar(data, optimum, model, np.random.default_rng(strategy.seed))
+    return (yield from _replayed(data, model, strategy, [optimum], found))
 
 
-def replay(
-    data: Observations, model: Model, strategy: Strategy, optima: Sequence[Optimum], found: Search | None = None
+def _replayed(
+    data: Observations, model: Model, strategy: Strategy, optima: Sequence[Optimum], found: Search
 ) -> Work[Fit]:
     """Plays the first of the optima from its iteration 0.
 

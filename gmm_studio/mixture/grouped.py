@@ -172,7 +172,7 @@ class GroupedMixture:
         shares = np.maximum(shares, 1e-12)
         factors = (shares / self.shares)[[self.group_of(component) for component in range(mixture.k)]]
         background = float(shares[-1]) if self.has_background else None
-        return replace(mixture, weights=mixture.weights * factors, background=background, priors=None)
+        return mixture.with_parameters(weights=mixture.weights * factors, background=background, priors=None)
 
     def group_of(self, component: int) -> int:
         return next(place for place, components in enumerate(self.partition) if component in components)
@@ -180,7 +180,7 @@ class GroupedMixture:
     def without_background(self) -> "GroupedMixture":
         if not self.has_background:
             return self
-        return replace(self, mixture=replace(self.mixture.plain, tails=self.mixture.tails))
+        return replace(self, mixture=self.mixture.plain.with_parameters(tails=self.mixture.tails))
 
     def marginal(self, column: int) -> "GroupedMixture":
         return replace(self, mixture=self.mixture.marginal([column]))

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any, cast
 
 import numpy as np
@@ -16,11 +17,13 @@ from gmm_studio.mixture.parameters import Batch, Mixture, Named, P, Parameters
 from gmm_studio.mixture.roles import Roles
 from gmm_studio.mixture.strays import Strays
 from gmm_studio.mixture.terms.background import Background
+from gmm_studio.mixture.terms.errors import WithErrors
 from gmm_studio.mixture.terms.measurements import Measurements, Prior
 from gmm_studio.mixture.terms.odds import Odds
 from gmm_studio.mixture.terms.shares import Shares, first_priors
-from gmm_studio.mixture.terms.slopes import with_first_slopes
-from gmm_studio.mixture.terms.term import Coordinates, Rows, Term
+from gmm_studio.mixture.terms.slopes import Slopes, with_first_slopes
+from gmm_studio.mixture.terms.tails import Tails
+from gmm_studio.mixture.terms.term import Coordinates, NamedTerm, Rows, Term
 from gmm_studio.mixture.transforms import Transform
 
 FIRST_TAILS = 8.0  # heavy enough to discount strays at once, and near enough to normal to keep a normal fit's grouping
@@ -58,19 +61,15 @@ class Model:
 
     def terms(self, passes: int = EXACT, stride: float = 1.0) -> list[Term]:
         """As the M-step needs them."""
-        shares = Shares(self.levels, self.holds)
-        measurements = Measurements(
-            family=self.family,
-            holds=self.holds,
-            heavy_tails=self.heavy_tails,
-            prior=self.prior,
-            passes=passes,
-            errors=self.errors,
-            own_slopes=self.own_slopes,
-            adjusters=self.adjusters,
-            stride=stride,
-        )
-        return [shares, measurements, *[Background()] * self.background, *cast(list[Term], self.added)]
+        kind = partial(WithErrors, stride=stride) if self.errors else Measurements
+        return [
+            Shares(self.levels, self.holds),
+            kind(self.family, self.holds, self.prior, passes, own_slopes=self.own_slopes),
+            *[Slopes(self.adjusters, self.own_slopes)] * bool(self.adjusters),
+            *[Tails(self.holds.tails, stride)] * self.heavy_tails,
+            *[Background()] * self.background,
+            *cast(list[Term], self.added),
+        ]
 
     @property
     def products(self) -> Products:
@@ -113,13 +112,13 @@ class Model:
     def completed(self, start: P, data: Observations) -> P:
         """The start with just this model's parts. One that it lacks gets its usual first value."""
         start = with_first_slopes(self._with_parts(start, data), data)
-        if start.added.keys() - self.added:
-            start = replace(start, added={})
+        if any(term not in self.added for term in added_to(start)):
+            start = _without_added(start)
         if not data.strata:
-            return start if start.priors is None else replace(start, priors=None)
+            return start if start.priors is None else start.with_parameters(priors=None)
         if start.priors is not None and start.priors.shape[-2:] == (data.strata.count, start.classes):
             return start
-        return replace(start, priors=first_priors(start, data, data.strata))
+        return start.with_parameters(priors=first_priors(start, data, data.strata))
 
     def _with_parts(self, start: P, data: Observations) -> P:
         if start.is_plain and not (self.heavy_tails or self.background):
@@ -133,31 +132,40 @@ class Model:
 
         tails = first(start.tails, FIRST_TAILS) if self.heavy_tails else None
         if not self.background:
-            return replace(start if start.background is None else start.plain, tails=tails)
+            return (start if start.background is None else start.plain).with_parameters(tails=tails)
         strays = start.strays or Strays.first(data, leading)
         if start.background is not None:
-            return replace(start, tails=tails, strays=strays)
+            return start.with_parameters(tails=tails, strays=strays)
         weights = start.weights * (1 - FIRST_BACKGROUND)
         background = first(None, FIRST_BACKGROUND)
-        return replace(start, weights=weights, tails=tails, background=background, strays=strays, added={})
+        return _without_added(start).with_parameters(weights=weights, tails=tails, background=background, strays=strays)
 
 
-def terms_of(mixture: Parameters, products: Products | None = None) -> list[Term]:
+def added_to(mixture: Parameters) -> list[NamedTerm]:
+    return [term for term in mixture.terms if isinstance(term, NamedTerm)]
+
+
+def _without_added(mixture: P) -> P:
+    return mixture.with_parameters(**{term.key: None for term in added_to(mixture)})
+
+
+def terms_of(mixture: Parameters, data: Observations | None = None, products: Products | None = None) -> list[Term]:
     """As scoring, drawing and describing need them, which is without the rules of a model."""
-    background = [] if mixture.background is None else [Background()]
-    return [Shares(), Measurements(products=products), *background, *cast(list[Term], mixture.added)]
+    measurements = WithErrors() if data and data.roles.errors is not None else Measurements(products=products)
+    others = sorted(mixture.terms, key=lambda term: term.is_by_component)  # one seed, one table, in whatever order
+    return [Shares(), measurements, *(term for term in others if isinstance(term, Term))]
 
 
 def over_rows(mixture: P, data: Observations) -> P:
     """For going on with other rows, such as the whole after a sample: its background then covers those."""
     if not mixture.strays:
         return mixture
-    return replace(mixture, strays=replace(mixture.strays.able_to_fit(data), box=data.limits))
+    return mixture.with_parameters(strays=replace(mixture.strays.able_to_fit(data), box=data.limits))
 
 
 def steadied(mixture: Mixture, data: Observations, levels: int) -> Mixture:
     """As a start for other rows like these."""
-    for term in (Shares(levels), *terms_of(mixture)[1:]):
+    for term in (Shares(levels), *terms_of(mixture, data)[1:]):
         mixture = term.steadied(mixture, data)
     return mixture
 

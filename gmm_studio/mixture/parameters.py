@@ -1,7 +1,9 @@
 """The parameters of one mixture, and of a batch of them. C counts the components, and then any background."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cache, partial
+from operator import itemgetter
 from typing import Any, ClassVar, Self, TypeVar
 
 import numpy as np
@@ -17,16 +19,17 @@ FARTHEST_STRETCH = 30  # in logs; past it a covariance on the new scale would ov
 
 
 class Named:
-    """A term that keeps its parameters, (C, ...), under its own name in `mixture.added`."""
+    """A term that keeps its parameters in the mixture, under its key, and says how they follow the rest.
+
+    Unless it says otherwise, they have a line for each class, (C, ...), and do not depend on the columns.
+    """
 
     kinds: ClassVar[dict[str, type["Named"]]] = {}
-
-    def __init__(self, name: str) -> None:
-        self.name = name
-        self.key = f"{type(self).__name__}:{name}"  # as files have it
+    key: str  # as files have it
+    is_by_component = True
 
     def __init_subclass__(cls) -> None:
-        Named.kinds[cls.__name__] = cls
+        Named.kinds[vars(cls).get("key", cls.__name__)] = cls
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Named) and self.key == other.key
@@ -35,10 +38,39 @@ class Named:
         return hash(self.key)
 
     @staticmethod
+    @cache
     def from_key(key: str) -> "Named":
         """Raises KeyError if there is no such kind of term."""
-        kind, _, name = key.partition(":")
-        return Named.kinds[kind](name)
+        kind, *name = key.split(":", 1)
+        return Named.kinds[kind](*name)
+
+    def with_own(self, mixture: P, parameters: Any) -> P:
+        return mixture.with_parameters(**{self.key: parameters})
+
+    def array_of(self, parameters: Any) -> Any:
+        """The part of them that differs between the members of a batch."""
+        return parameters
+
+    def with_array(self, parameters: Any, array: Any) -> Any:
+        return array
+
+    def for_components(self, parameters: Any, k: int, lines: Callable[[Array], Array], is_reordering: bool) -> Any:
+        """For other components, whose lines are made from these K. None drops them."""
+        return np.concatenate([lines(parameters[:k]), parameters[k:]]) if self.is_by_component else parameters
+
+    def in_columns(self, parameters: Any, columns: Array | Sequence[int]) -> Any:
+        return parameters
+
+    def projected(self, parameters: Any, basis: Array, origin: Array) -> Any:
+        return parameters
+
+    def on_scales(self, parameters: Any, old: Sequence[Transform], new: Sequence[Transform], stretch: Array) -> Any:
+        """`stretch` (K, D) is that of the axes at each component's centre."""
+        return parameters
+
+    def unit(self, parameters: Array) -> Any:
+        """In which two components' lines are compared."""
+        return 1.0
 
     def heights(self, parameters: Array) -> Array:
         """(C): by which components are numbered where nothing is measured."""
@@ -47,23 +79,58 @@ class Named:
 
 @dataclass(frozen=True, eq=False)
 class Parameters:
-    """What a mixture and a batch share. A batch's arrays have one more leading axis, S.
-
-    `priors` are of the components as they are. Whatever adds or drops a component leaves them out, and EM gives them
-    first values again.
-    """
+    """What a mixture and a batch share: the plain model, and any other terms. A batch has a leading axis, S."""
 
     weights: Array  # (K); with the background's they add up to 1
     means: Array  # (K, D)
     covariances: Array  # (K, D, D); of a t component, the scale matrix
-    tails: Any = None  # the degrees of freedom that the components share; None if they are normal
-    background: Any = None  # the share of the background; None if there is none
-    strays: Strays | None = None  # where its rows lie
-    # (T, C): each stratum's own weights. An anchor's are all on one component. `weights` are then those of all the
-    # levels together.
-    priors: Any = None
-    added: Mapping[Named, Array] = field(default_factory=dict)  # each added term's parameters, (C, ...)
-    slopes: Any = None  # (K, D, P): how the means move with the adjusters; the means are at the adjusters' own
+    of_terms: Mapping[str, Any] = field(default_factory=dict)  # by their keys
+
+    def __getitem__(self, term: Named) -> Any:
+        return self.of_terms[term.key]
+
+    def __contains__(self, term: Named) -> bool:
+        return term.key in self.of_terms
+
+    @property
+    def terms(self) -> list[Named]:
+        return [*map(Named.from_key, self.of_terms)]
+
+    def with_parameters(self, **parameters: Any) -> Self:
+        """By field or by key, where None takes a term away. `replace` would cost a tenth of a small iteration."""
+        new = object.__new__(type(self))
+        fields = vars(new)
+        fields.update(vars(self), of_terms=dict(self.of_terms))
+        for name, value in parameters.items():
+            if name in fields:
+                fields[name] = value
+            elif value is None:
+                fields["of_terms"].pop(name, None)
+            else:
+                fields["of_terms"][name] = value
+        return new
+
+    # For reading the terms that change what a component looks like. Each is None where the mixture lacks it.
+
+    @property
+    def tails(self) -> Any:
+        return self.of_terms.get("tails")
+
+    @property
+    def slopes(self) -> Any:
+        return self.of_terms.get("slopes")
+
+    @property
+    def priors(self) -> Any:
+        return self.of_terms.get("priors")
+
+    @property
+    def background(self) -> Any:
+        return self.of_terms.get("background")
+
+    @property
+    def strays(self) -> Strays | None:
+        return self.of_terms.get("strays")
 
     @property
     def k(self) -> int:
@@ -89,11 +156,12 @@ class Parameters:
     @property
     def plain(self) -> Self:
         """The components alone, made normal."""
-        if self.is_plain and self.priors is None:
+        kept = [term for term in self.terms if term.is_by_component]
+        if len(kept) == len(self.of_terms):
             return self
         weights = self.weights / self.weights.sum(-1, keepdims=True)
-        added = {term: array.take(range(self.k), weights.ndim - 1) for term, array in self.added.items()}
-        return type(self)(weights, self.means, self.covariances, added=added, slopes=self.slopes)
+        of_terms = {term.key: self[term].take(range(self.k), weights.ndim - 1) for term in kept}
+        return type(self)(weights, self.means, self.covariances, of_terms)
 
     def centres_at(self, design: Array | None) -> Array:
         """(K, D, B), in rows whose design (1 + P, B) is 1 and their adjusters. With no slopes it is (K, D, 1)."""
@@ -109,38 +177,33 @@ class Parameters:
         return np.concatenate([self.weights, np.expand_dims(self.background, -1)], -1)
 
     def marginal(self, columns: Array | Sequence[int]) -> Self:
-        return replace(
-            self,
+        return self.with_parameters(
             means=self.means[..., columns],
             covariances=self.covariances[..., columns, :][..., columns],
-            strays=self.strays and self.strays.marginal(columns),
-            slopes=None if self.slopes is None else self.slopes[..., columns, :],
+            of_terms={term.key: term.in_columns(self[term], columns) for term in self.terms},
         )
 
     def projected(self, basis: Array, origin: Array) -> Self:
-        """The distribution of `basis @ (x - origin)`. It is exact, but that the strays fill an upright box evenly."""
-        strays = self.strays
-        if strays:
-            middle = basis @ (strays.box.mean(0) - origin)
-            reach = np.linalg.norm(basis * (strays.box[1] - strays.box[0]), axis=1) / 2
-            strays = Strays.even(np.stack([middle - reach, middle + reach]), self.weights.shape[:-1])
-        means = (self.means - origin) @ basis.T
-        slopes = None if self.slopes is None else basis @ self.slopes
-        return replace(self, means=means, covariances=basis @ self.covariances @ basis.T, strays=strays, slopes=slopes)
+        """The distribution of `basis @ (x - origin)`."""
+        return self.with_parameters(
+            means=(self.means - origin) @ basis.T,
+            covariances=basis @ self.covariances @ basis.T,
+            of_terms={term.key: term.projected(self[term], basis, origin) for term in self.terms},
+        )
 
-    @property
-    def _arrays(self) -> list[Any]:
-        """All that differs between the members of a batch. What the model lacks is None."""
-        blend = self.strays and self.strays.blend
-        own = self.weights, self.means, self.covariances, self.tails, self.background, blend, self.priors
-        return [*own, self.slopes, *self.added.values()]
+    def _arrays(self, terms: Sequence[Named]) -> list[Any]:
+        return [self.weights, self.means, self.covariances, *(term.array_of(self[term]) for term in terms)]
 
-    def _rebuilt(self, kind: type[P], arrays: Sequence[Any]) -> P:
-        """The inverse of `_arrays`."""
-        weights, means, covariances, tails, background, blend, priors, slopes, *added = arrays
-        strays = None if blend is None or not self.strays else Strays(self.strays.box, self.strays.transforms, blend)
-        of_terms = {term: array for term, array in zip(self.added, added) if array is not None}
-        return kind(weights, means, covariances, tails, background, strays, priors, of_terms, slopes)
+    def _mapped(self, kind: type[P], change: Callable[..., Any], *others: "Parameters") -> P:
+        """With each array changed, given those of the others too. A term that any of them lacks is left out."""
+        every = self, *others
+        of_terms = {
+            term.key: term.with_array(self[term], change(*(term.array_of(each[term]) for each in every)))
+            for term in self.terms
+            if all(term in other for other in others)
+        }
+        weights, means, covariances = map(change, *((each.weights, each.means, each.covariances) for each in every))
+        return kind(weights, means, covariances, of_terms)
 
     def floored(self, floor: Array) -> Self:
         """With no variance, in any direction, below the floor (D)."""
@@ -152,10 +215,12 @@ class Mixture(Parameters):
     """One mixture. Two are equal if their parameters are."""
 
     def __eq__(self, other: object) -> bool:
-        if not isinstance(other, Mixture):
+        if not isinstance(other, Mixture) or self.of_terms.keys() != other.of_terms.keys():
             return False
-        own, theirs = ([*mixture._arrays, mixture.strays.box if mixture.strays else 0] for mixture in (self, other))
-        return self is other or (len(own) == len(theirs) and all(map(np.array_equal, own, theirs)))
+        mine, theirs = (
+            [*mixture._arrays(self.terms), mixture.strays and mixture.strays.box] for mixture in (self, other)
+        )
+        return self is other or all(map(np.array_equal, mine, theirs))  # type: ignore[arg-type]
 
     def __hash__(self) -> int:
         return hash(self.means.tobytes() + self.weights.tobytes())
@@ -163,17 +228,15 @@ class Mixture(Parameters):
     def components(self, chosen: Array | Sequence[int]) -> "Mixture":
         """These components, in this order, with the weights that they have now."""
         places = np.asarray(chosen, int)
-        classes = np.append(places, np.arange(self.k, self.classes))
-        has_all = len(places) == self.k
-        return replace(
-            self,
-            weights=self.weights[places],
-            means=self.means[places],
-            covariances=self.covariances[places],
-            priors=self.priors[:, classes] if has_all and self.priors is not None else None,
-            added={term: array[classes] for term, array in self.added.items()},
-            slopes=None if self.slopes is None else self.slopes[places],
-        )
+        of_terms = self._terms_for(lambda _, lines: lines[places], is_reordering=len(places) == self.k)
+        return Mixture(self.weights[places], self.means[places], self.covariances[places], of_terms)
+
+    def _terms_for(self, lines: Callable[[Named, Array], Array], is_reordering: bool = False) -> dict[str, Any]:
+        found = {
+            term.key: term.for_components(self[term], self.k, partial(lines, term), is_reordering)
+            for term in self.terms
+        }
+        return {key: parameters for key, parameters in found.items() if parameters is not None}
 
     def in_stratum(self, stratum: int) -> "Mixture":
         """With that stratum's weights for all rows. None is quite 0, so that each has a logarithm."""
@@ -184,32 +247,25 @@ class Mixture(Parameters):
     def with_class_weights(self, weights: Array) -> "Mixture":
         """(C), for all rows."""
         background = None if self.background is None else float(weights[-1])
-        return replace(self, weights=weights[: self.k], background=background, priors=None)
+        return self.with_parameters(weights=weights[: self.k], background=background, priors=None)
 
     def with_components(self, more: "Mixture") -> "Mixture":
         """The components of `more` after these, with the weights that they have now. What they lack is the average."""
 
-        def joined(own: Array, theirs: Array | None) -> Array:
-            new = self._averaged(own).repeat(more.k, 0) if theirs is None else theirs[: more.k]
-            return np.concatenate([own[: self.k], new, own[self.k :]])
+        def joined(term: Named, lines: Array) -> Array:
+            new = more[term][: more.k] if term in more else self._averaged(term, lines).repeat(more.k, 0)
+            return np.concatenate([lines, new])
 
-        return replace(
-            self,
-            weights=np.concatenate([self.weights, more.weights]),
-            means=np.concatenate([self.means, more.means]),
-            covariances=np.concatenate([self.covariances, more.covariances]),
-            priors=None,
-            added={term: joined(array, more.added.get(term)) for term, array in self.added.items()},
-            slopes=None if self.slopes is None else joined(self.slopes, more.slopes),
-        )
+        weights, means, covariances = map(np.concatenate, zip(self._arrays([]), more._arrays([])))
+        return Mixture(weights, means, covariances, self._terms_for(joined))
 
-    def _averaged(self, array: Array) -> Array:
-        """(1, ...), over the components of (C, ...)."""
-        return np.average(array[: self.k], 0, self.weights)[None]
+    def _averaged(self, _: Named, lines: Array) -> Array:
+        """(K, ...) to (1, ...)."""
+        return np.average(lines, 0, self.weights)[None]
 
     def with_relative_weights(self, weights: Array) -> "Mixture":
         """The components share what the background leaves, in these proportions (K)."""
-        return replace(self, weights=weights / weights.sum() * (1 - (self.background or 0)), priors=None)
+        return self.with_parameters(weights=weights / weights.sum() * (1 - (self.background or 0)), priors=None)
 
     def pooled(self) -> "Mixture":
         """One component with the weight, mean and matrix of all of these together."""
@@ -217,23 +273,11 @@ class Mixture(Parameters):
         mean = shares @ self.means
         offsets = self.means - mean
         covariance = np.tensordot(shares, self.covariances + outer(offsets, offsets), 1)
-        return replace(
-            self,
-            weights=self.weights.sum()[None],
-            means=mean[None],
-            covariances=covariance[None],
-            priors=None,
-            added={term: np.concatenate([self._averaged(own), own[self.k :]]) for term, own in self.added.items()},
-            slopes=None if self.slopes is None else self._averaged(self.slopes),
-        )
+        return Mixture(self.weights.sum()[None], mean[None], covariance[None], self._terms_for(self._averaged))
 
     def towards(self, other: "Mixture", fraction: float) -> "Mixture":
         """The mixture this far along the straight way to another of the same model."""
-
-        def between(own: Any, theirs: Any) -> Any:
-            return None if own is None or theirs is None else own * (1 - fraction) + theirs * fraction
-
-        return self._rebuilt(Mixture, [*map(between, self._arrays, other._arrays)])
+        return self._mapped(Mixture, lambda here, there: here * (1 - fraction) + there * fraction, other)
 
     def on_scales(self, old: Sequence[Transform], new: Sequence[Transform]) -> "Mixture":
         """On new scales, with the same centres in recorded units and the same shapes near them."""
@@ -249,21 +293,19 @@ class Mixture(Parameters):
                 means[:, column] = after.forward(recorded)
                 log_stretch[:, column] = after.log_slope(recorded) - before.log_slope(recorded)
         stretch = np.exp(log_stretch.clip(-FARTHEST_STRETCH, FARTHEST_STRETCH))
-        strays = self.strays and self.strays.on_scales(old, new)
-        covariances = self.covariances * outer(stretch, stretch)
-        slopes = None if self.slopes is None else self.slopes * stretch[..., None]
-        return replace(self, means=means, covariances=covariances, strays=strays, slopes=slopes)
+        of_terms = {term.key: term.on_scales(self[term], old, new, stretch) for term in self.terms}
+        return Mixture(self.weights, means, self.covariances * outer(stretch, stretch), of_terms)
 
     def as_batch(self) -> "Batch":
-        return self._rebuilt(Batch, [None if array is None else np.asarray(array)[None] for array in self._arrays])
+        return self._mapped(Batch, lambda array: np.asarray(array)[None])
 
     @property
     def component_order(self) -> Array:
-        """A searched fit is numbered by the first column's means; with none, by its first added term."""
+        """A searched fit is numbered by the first column's means; with none, by its first term."""
         if self.d:
             return np.argsort(self.means[:, 0], kind="stable")
-        term, parameters = next(iter(self.added.items()))
-        return np.argsort(term.heights(parameters[: self.k]), kind="stable")
+        term = next(term for term in self.terms if term.is_by_component)
+        return np.argsort(term.heights(self[term][: self.k]), kind="stable")
 
     def row_blocks(self, rows: int) -> Iterator[slice]:
         size = block_rows(2 * self.k * max(self.d, 1))
@@ -283,29 +325,17 @@ class Batch(Parameters):
     @staticmethod
     def of(parts: Sequence["Mixture | Batch"]) -> "Batch":
         """It has only the parameters that all the parts have."""
-        batches = [part.as_batch() if isinstance(part, Mixture) else part for part in parts]
-        by_parameter = zip(*(batch._arrays for batch in batches))
-        arrays = [None if any(part is None for part in same) else np.concatenate(same) for same in by_parameter]
-        return batches[0]._rebuilt(Batch, arrays)
+        first, *others = (part.as_batch() if isinstance(part, Mixture) else part for part in parts)
+        return first._mapped(Batch, lambda *arrays: np.concatenate(arrays), *others)
 
     def member(self, place: int) -> Mixture:
-        def own(array: Array) -> Any:
-            return float(array[place]) if array.ndim == 1 else array[place]
-
-        return self._rebuilt(Mixture, [None if array is None else own(array) for array in self._arrays])
+        return self._mapped(Mixture, lambda array: float(array[place]) if array.ndim == 1 else array[place])
 
     def take(self, members: Array) -> "Batch":
         """A copy of these members, given by place or by mask."""
-        return self._rebuilt(Batch, [None if array is None else array[members] for array in self._arrays])
+        return self._mapped(Batch, itemgetter(members))
 
     def overwrite(self, members: Array, new: "Batch") -> None:
         """Changes these members in place."""
-        for array, values in zip(self._arrays, new._arrays):
-            if array is not None:
-                array[members] = values
-
-    def with_parameters(self, **parameters: Any) -> "Batch":
-        """For the M-step. `dataclasses.replace` would take a tenth of an iteration on a small table."""
-        batch = object.__new__(Batch)
-        vars(batch).update(vars(self), **parameters)
-        return batch
+        for array, values in zip(self._arrays(self.terms), new._arrays(self.terms)):
+            array[members] = values

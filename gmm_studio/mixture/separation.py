@@ -35,15 +35,13 @@ class Separation:
         return gap @ np.linalg.solve(middle, gap) / 8 + volumes / 2
 
     def distances_to(self, other: Mixture) -> Array:
-        """(K, K′): how unlike each component is to each of another mixture's, in its means, slopes and added terms."""
+        """(K, K′): how unlike each component is to each of another mixture's, in its means and any other terms."""
         mixture = self.mixture
         distances = squared_distances(mixture, other.means.T)
-        pairs = [(own, other.added[term]) for term, own in mixture.added.items()]
-        if mixture.slopes is not None:
-            units = np.abs(mixture.slopes).max(0) + 1e-300
-            pairs.append((mixture.slopes / units, other.slopes / units))
-        for own, theirs in pairs:
-            distances += np.square(own[: mixture.k, None] - theirs[: other.k]).reshape(*distances.shape, -1).sum(-1)
+        for term in mixture.terms:
+            if term.is_by_component:
+                gaps = (mixture[term][: mixture.k, None] - other[term][: other.k]) / term.unit(mixture[term])
+                distances += np.square(gaps).reshape(*distances.shape, -1).sum(-1)
         return distances
 
     def fisher_directions(self, spread: Array) -> tuple[Array, Array]:

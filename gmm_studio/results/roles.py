@@ -115,7 +115,7 @@ def _places_along(covariate: Covariate, entries: Array) -> tuple[list[str], Arra
 
 def term_listing(run: Run, columns: TermColumns) -> Listing:
     role, term = ROLES[columns.role], columns.term
-    values = np.where(run.is_identified, run.grouped.summary.added[term][: len(run.groups)], np.nan)
+    values = np.where(run.is_identified, run.grouped.summary[term][: len(run.groups)], np.nan)
     limits = run.intervals.terms[term.key][run.order] if run.intervals else None
     show = as_whole_percent if term.link is Link.LOGIT else number
     rows = []

@@ -175,7 +175,7 @@ def added_parts(run: Run) -> dict[str, str]:
             "{:.3g}".format, run.mixture.tails, limits, model.holds.tails
         )
     if term := run.prepared.data.roles.subjects:
-        deviations = np.sqrt(run.mixture.added[term][0])
+        deviations = np.sqrt(run.mixture[term][0])
         bounds = (
             np.sqrt(intervals.terms[term.key][run.order[run.shares.argmax()]])
             if intervals

@@ -53,3 +53,12 @@ def adjusted_rand_index(table: Array) -> float:
     chance = in_rows * in_columns / everything if everything else 0.0
     room = (in_rows + in_columns) / 2 - chance
     return (pairs(table) - chance) / room if room else 1.0
+
+
+def jaccard_matches(first: Array, second: Array, count: int) -> tuple[Array, Array]:
+    """For each of G groups in `first` (N): its match in `second`, and their Jaccard index. A label of G is no group."""
+    table = cross_table(first, second, (count + 1, count + 1), None)
+    either = table.sum(1, keepdims=True) + table.sum(0) - table
+    jaccard = (table / np.maximum(either, 1))[:count, :count]
+    matches = best_matching(jaccard)
+    return matches, jaccard[np.arange(count), matches]

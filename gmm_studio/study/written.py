@@ -62,7 +62,8 @@ def checked_mixture(given: Any) -> Mixture:
         if not strays.is_possible:
             raise UserError("The parameters hold a value that is missing or out of range.")
     background = background and background / total
-    return Mixture(weights / total, means, symmetric, tails, background, strays, added=added, slopes=slopes)
+    mixture = Mixture(weights / total, means, symmetric, {term.key: own for term, own in added.items()})
+    return mixture.with_parameters(tails=tails, background=background, strays=strays, slopes=slopes)
 
 
 def _answers_in(given: Any) -> dict[Named, Array]:

@@ -48,12 +48,12 @@ def test_counts_reach_scipys_maximum(seed, poisson):
 
     best = optimize.minimize(lambda vector: -score(vector), [0, 0.4, 2.5, -2])
     assert run.fit.log_likelihood == near(-best.fun, abs=1e-3) and never_falls(run)
-    assert run.mixture.added[run.prepared.design.events.term][:, 0] == near(np.exp(best.x[1:3]), rel=2e-3)
+    assert run.mixture[run.prepared.design.events.term][:, 0] == near(np.exp(best.x[1:3]), rel=2e-3)
 
 
 def test_the_cutoff_of_two_poisson_rates_and_the_bars():
     run = run_on({"n": counts(0)["n"]}, replace(EVENTS, poisson=True))
-    low, high = run.mixture.added[run.prepared.design.events.term][:, 0]
+    low, high = run.mixture[run.prepared.design.events.term][:, 0]
     crossing = (high - low + np.log(run.mixture.weights[0] / run.mixture.weights[1])) / np.log(high / low)
     assert event_cutoffs(run.grouped, run.prepared) == [(int(crossing), 0, 1)]
     bars = CountBars(run.prepared, 0)
@@ -77,7 +77,7 @@ def test_subjects_have_the_likelihood_of_a_mixed_model(seed, time, curve, entrie
     columns, owners = visits(seed)
     run = run_on(columns, Choice(("y",), subject="id", time=time, curve=curve))
     mixture = run.mixture
-    residual = mixture.added[run.prepared.data.roles.subjects][0, 0]
+    residual = mixture[run.prepared.data.roles.subjects][0, 0]
     total = 0
     for owner in range(50):
         own = owners == owner

@@ -1,7 +1,5 @@
 """Cells that are intervals, and rare patterns of empty cells, against scipy."""
 
-from dataclasses import replace
-
 import numpy as np
 import pytest
 from builders import fitted, line_mixture, round_start, some_mixture, steps_of, study_of
@@ -29,7 +27,7 @@ def censored(values, lows, highs):
 
 @pytest.mark.parametrize("tails", [None, 4.0])
 def test_limits_in_one_column_reach_the_maximum_that_an_optimiser_finds(tails):
-    source = replace(line_mixture([0.6, 0.4], [0, 5], [1, 1.3]), tails=tails)
+    source = line_mixture([0.6, 0.4], [0, 5], [1, 1.3]).with_parameters(tails=tails)
     x = draw(source, 800, np.random.default_rng(0)).values[0]
     exact = x[(x >= -0.3) & (x <= 6)]
 

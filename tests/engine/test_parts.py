@@ -1,7 +1,5 @@
 """Heavy tails, a background and fitted scales, against scipy."""
 
-from dataclasses import replace
-
 import numpy as np
 import pytest
 from builders import (
@@ -60,7 +58,7 @@ def observed_score(mixture, values, counts):
 @pytest.mark.parametrize(("tails", "background"), [(True, False), (False, True), (True, True)])
 def test_the_likelihood_is_scipys_and_never_falls_with_counts_and_empty_cells(code, tails, background):
     rng = np.random.default_rng(list(FAMILIES).index(code))
-    source = replace(some_mixture(2, 3, rng), tails=3.0)
+    source = some_mixture(2, 3, rng).with_parameters(tails=3.0)
     values = draw(source, 90, rng).values
     values[1:][rng.random((2, 90)) < 0.15] = np.nan
     counts = rng.integers(1, 4, 90).astype(float)
@@ -75,7 +73,7 @@ def test_the_likelihood_is_scipys_and_never_falls_with_counts_and_empty_cells(co
 @given(seeds, st.sampled_from(list(FAMILIES)), st.sampled_from([None, 1.5, 6.0, 150.0]), st.booleans())
 def test_the_likelihood_never_falls_whatever_the_true_tails(seed, code, tails, background):
     rng = np.random.default_rng(seed)
-    source = replace(some_mixture(3, 2, rng), tails=tails)
+    source = some_mixture(3, 2, rng).with_parameters(tails=tails)
     data = observe(draw(source, 200, rng).values)
     start = Model(3, FAMILIES[code], True, background).completed(round_start(source), data)
     assert np.diff([step.log_likelihood for step in steps_of(data, start, code, 15)]).min() > -1e-7
@@ -142,7 +140,7 @@ def test_a_transform_has_its_inverse_and_its_slope(transform):
 @pytest.mark.parametrize("share", [0.5, 0.95])
 def test_an_outline_holds_the_share_that_it_says(tails, partition, share):
     rng = np.random.default_rng(0)
-    mixture = replace(some_mixture(3, 2, rng, 1.5), tails=tails)
+    mixture = some_mixture(3, 2, rng, 1.5).with_parameters(tails=tails)
     values, source, *_ = draw(mixture, 20_000, rng)
     points = values[:, np.isin(source, partition[0])].T
     crossings = sum(is_inside(line, points) for line in GroupedMixture(mixture, partition).outline(0, share))
@@ -160,7 +158,7 @@ def is_inside(line, points):
 
 
 def test_a_joined_group_sums_its_components():
-    mixture = replace(line_mixture([0.2, 0.3, 0.5], [0, 2, 9], [1, 2, 1]), tails=5.0)
+    mixture = line_mixture([0.2, 0.3, 0.5], [0, 2, 9], [1, 2, 1]).with_parameters(tails=5.0)
     grouped = GroupedMixture(mixture, ((0, 1), (2,)))
     x = np.linspace(-5, 12, 30)[None]
     terms = scipy_terms(mixture, x)

@@ -61,7 +61,7 @@ def row_by_row(mixture, data):
         density = multivariate_normal(*shape) if mixture.tails is None else multivariate_t(*shape, mixture.tails)
         terms[row, k] += density.logpdf(data.values[seen, row])
         if roles.cells:
-            terms[row, k] += np.log(mixture.added[TERM][k][roles.cells[TERM][:, row] > 0]).sum()
+            terms[row, k] += np.log(mixture[TERM][k][roles.cells[TERM][:, row] > 0]).sum()
     return logsumexp(terms, 1).sum()
 
 
@@ -156,7 +156,7 @@ def test_a_simulated_table_has_the_fitted_lines_answers_and_gaps():
     again = finish(fit_mixture(table, fit.model, Strategy(given=fit.mixture))).mixture
     np.testing.assert_allclose(again.slopes, fit.mixture.slopes, atol=0.03)
     np.testing.assert_allclose(again.spreads, fit.mixture.spreads, atol=0.1)
-    np.testing.assert_allclose(again.added[TERM], fit.mixture.added[TERM], atol=0.05)
+    np.testing.assert_allclose(again[TERM], fit.mixture[TERM], atol=0.05)
     assert table.roles.cells[TERM].sum() == 30 * data.roles.cells[TERM].sum()
 
 

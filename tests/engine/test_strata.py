@@ -45,8 +45,8 @@ def test_the_likelihood_is_scipys_and_never_falls(d, parts):
     data = split(values, codes, 3)
     start = replace(round_start(source), **parts)
     if "background" in parts:
-        start = replace(start, weights=0.9 * start.weights, strays=Strays.even(data.limits))
-    start = replace(start, priors=np.tile(start.class_weights, (3, 1)))
+        start = start.with_parameters(weights=0.9 * start.weights, strays=Strays.even(data.limits))
+    start = start.with_parameters(priors=np.tile(start.class_weights, (3, 1)))
     steps = list(run_em(data, start, replace(model_of(start), levels=3), Stopping(tolerance=0, cap=8)))
     scores = [step.log_likelihood for step in steps]
     assert np.diff(scores).min() > -1e-9

@@ -47,7 +47,7 @@ def test_a_term_from_outside_is_fitted_described_and_sampled(parts):
     fit = finish(
         fit_mixture(replace(observe(values), roles=Roles(cells={term: eggs[None]})), model, Strategy(starts=4))
     )
-    rates = fit.mixture.added[term][:, 0]
+    rates = fit.mixture[term][:, 0]
 
     np.testing.assert_allclose(rates[:2], [3, 12], rtol=0.06)
     joint = scipy_terms(fit.mixture, values) + poisson.logpmf(eggs, rates[:, None])
@@ -71,10 +71,10 @@ def test_a_fused_kernel_gives_the_general_step(code, d, apart, counted, rows):
     data = observe(draw(source, rows, rng).values, rng.integers(1, 4, rows) * 1.0 if counted else None)
     model = Model(3, Family.of(code))
     batch = Batch.of([source, replace(source, means=source.means + 0.3)])
-    batch = m_step(batch, model.terms(), term_by_term(data, batch, terms_of(batch)), data.stats)  # in the family
+    batch = m_step(batch, model.terms(), term_by_term(data, batch, terms_of(batch, data)), data.stats)  # in the family
 
     fused = _fused.statistics(data, batch, model.family.products)
-    general = term_by_term(data, batch, terms_of(batch))
+    general = term_by_term(data, batch, terms_of(batch, data))
     np.testing.assert_allclose(fused["log_likelihood"], general["log_likelihood"], rtol=1e-11)
     ours, theirs = (m_step(batch, model.terms(), statistics, data.stats) for statistics in (fused, general))
     for name in ("weights", "means", "covariances"):

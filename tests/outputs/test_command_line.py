@@ -188,7 +188,9 @@ def picked_runs():
     yield replace(capped, fit=replace(capped.fit, steps=capped.steps.with_ending(Ending.STOPPED)))
     start = line_mixture([0.5, 0.5], [70, 62], [2, 2])
     yield run_of("heights", start="given", given=start, holds=Holds(means=frozenset({1})))
-    yield run_of("heights", start="given", given=replace(start, tails=5.0), heavy_tails=True, holds=Holds(tails=True))
+    yield run_of(
+        "heights", start="given", given=start.with_parameters(tails=5.0), heavy_tails=True, holds=Holds(tails=True)
+    )
     yield run_of("iris", start="random", seed=3, stopping=Stopping(Ending.PARAMETERS, 1e-3))
     yield fitted(study_of("faithful", background=True).with_scale("waiting", "power")).run
 

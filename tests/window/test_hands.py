@@ -1,5 +1,3 @@
-from dataclasses import replace
-
 import numpy as np
 import pytest
 from builders import scipy_score, scipy_shares
@@ -226,7 +224,7 @@ def test_tails_the_background_and_a_scale_can_be_dragged(user, columns):
     session.edit(session.study.choosing(powers=frozenset("a")).setting(heavy_tails=True, background=True, starts=4))
     session.edit(session.study.setting(stopping=Stopping(cap=40)))
     user.fit()
-    edits.set_start(session, replace(session.shown.run.mixture, tails=10.0))
+    edits.set_start(session, session.shown.run.mixture.with_parameters(tails=10.0))
     session.viewing.select_component(0)
     user.settle()
 

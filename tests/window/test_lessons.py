@@ -192,7 +192,7 @@ def not_a_group(user):
 
 def two_coins(user):
     def heads(mixture):
-        return mixture.added[run.prepared.design.answers][:, ::2].mean(1)
+        return mixture[run.prepared.design.answers][:, ::2].mean(1)
 
     run = user.session.shown.finished
     assert heads(run.steps[0].mixture) == near([0.6, 0.5])

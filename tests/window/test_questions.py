@@ -65,7 +65,7 @@ def test_classes_of_answers_have_a_line_each(user, tmp_path):
     user.click(buttons["Which classes of answers?"])
     run = user.finish()
     lines = user.card("answers").chart.figure.scenes[0].named("profile")
-    assert np.array([line.xy[:, 1] for line in lines]) == near(run.mixture.added[run.prepared.design.answers][:, 1::2])
+    assert np.array([line.xy[:, 1] for line in lines]) == near(run.mixture[run.prepared.design.answers][:, 1::2])
 
 
 def test_a_rate_can_be_dragged_and_the_fit_returns(user):

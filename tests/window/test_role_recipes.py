@@ -54,13 +54,13 @@ def test_a_questionnaire_and_its_bars(user):
     run = user.find()
     term = run.prepared.design.answers
     truth = sorted(probabilities for _, _, probabilities in recipes.CLASSES)
-    gaps = np.abs(run.mixture.added[term][:, None, 1::2] - np.array(truth)).max(2)
+    gaps = np.abs(run.mixture[term][:, None, 1::2] - np.array(truth)).max(2)
     assert len(run.groups) == 3 and gaps.min(0).max() < 0.12
     assert not user.window.watch.parameters.overlay.isEnabled() and user.window.watch.result.strip.count() > 2
     assert "only categories" in user.drawer("methods").toPlainText()
     assert user.drawer("traces").figure.scenes[1].title == "cough: yes"
     handle = handles(user.plot.context)[0]
     user.drag(handle.place, [0, handle.place[1]])
-    assert user.session.shown.draft.mixture.added[term][handle.k, :2] == near([0.5, 0.5], abs=0.02)
+    assert user.session.shown.draft.mixture[term][handle.k, :2] == near([0.5, 0.5], abs=0.02)
     assert user.fit().fit.log_likelihood == near(run.fit.log_likelihood, abs=0.01)
     assert "short of breath" in user.read_card("answers") and "3 against 1" in user.read_card("predictors")

@@ -108,7 +108,7 @@ class ComponentModel(QAbstractTableModel):
     def _described(self, prepared: Prepared, grouped: GroupedMixture) -> list[list[str]]:
         """Each group's share, centre and spread, in the column's own units; and then any background's share."""
         if not prepared.columns and (events := prepared.design.events):
-            rates = grouped.summary.added[events.term][: grouped.count, 0]
+            rates = grouped.summary[events.term][: grouped.count, 0]
             places = [[number(rate, max(rate, 0.5)), ""] for rate in rates]
         elif not prepared.columns:
             places = [["", ""]] * grouped.count

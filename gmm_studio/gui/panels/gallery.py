@@ -53,7 +53,7 @@ def _draw(request: PlotRequest, prepared: Prepared, grouped: GroupedMixture, col
 def _thumbnail(request: PlotRequest, run: Run, optimum: Optimum, colours: Theme) -> Thumbnail:
     """The search gives up on a loser before its end, so on a small table it is carried on as a click would."""
     if run.fit.data.values.size <= MOST_REPLAYED_VALUES and run.fit.search and optimum is not run.fit.search.optima[0]:
-        end = finish(replay(run.fit.data, run.fit.model, run.settings.strategy, [optimum]))
+        end = finish(replay(run.fit.data, run.fit.model, run.settings.strategy, optimum, run.fit.search))
         score, final = end.log_likelihood_original, end.mixture.on_scales(end.data.transforms, run.prepared.transforms)
     else:
         score, final = optimum.log_likelihood + run.prepared.data.log_jacobian, optimum.final

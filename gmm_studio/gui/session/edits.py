@@ -47,7 +47,9 @@ def set_start(
     session.abandon()
     holds = study.settings.holds if holds is None else holds
     session.edit(
-        study.setting(given=replace(mixture, priors=None), holds=holds, given_scales=scales or prepared.transforms),
+        study.setting(
+            given=mixture.with_parameters(priors=None), holds=holds, given_scales=scales or prepared.transforms
+        ),
         merge,
     )
 

@@ -94,7 +94,7 @@ def _refitted(rows: Observations, counts: Array, fit: Fit) -> Work[list[Resample
     model = fit.model
     start = steadied(fit.mixture, rows, model.levels)
     if start.strays:
-        start = replace(start, strays=start.strays.steadied(rows))
+        start = start.with_parameters(strays=start.strays.steadied(rows))
     resamples: Array | None = counts
     if len(counts) == 1:  # it can then skip the rows that were not drawn
         drawn = np.flatnonzero(counts[0])
@@ -152,7 +152,7 @@ def _with_known_labels(estimates: Estimates) -> Iterator[tuple[str, Array]]:
     own = estimates.grouped.summary
     for term in data.roles.cells:
         if term.link is Link.LOGIT:
-            yield term.key, wilson_interval(own.added[term][: own.k], own.weights[:, None] * data.total)
+            yield term.key, wilson_interval(own[term][: own.k], own.weights[:, None] * data.total)
     if (strata := data.strata) and fit.model.levels > 1:
         rows = strata.totals(data.counts)
         if data.stats.weighted:

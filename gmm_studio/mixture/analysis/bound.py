@@ -1,6 +1,6 @@
 """The log-likelihood and EM's lower bound, along the line of one step."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -65,7 +65,9 @@ def lower_bound(data: Observations, touching: Mixture, others: Batch) -> Array:
 
 def _with_rest_of(mixture: Mixture, other: Mixture) -> Mixture:
     """Only the shares, means and covariances move along the line."""
-    return replace(mixture, tails=other.tails, strays=other.strays, added=other.added)
+    return other.with_class_weights(mixture.class_weights).with_parameters(
+        means=mixture.means, covariances=mixture.covariances, priors=mixture.priors
+    )
 
 
 def _is_possible(mixture: Mixture) -> bool:

@@ -86,7 +86,7 @@ class Diagnostics:
             blend = strays.blend.copy()
             blend[:, : Piece.BELOW] = 0  # EM never moves a piece from 0
             blend[:, piece] = 1 - blend.sum(1)
-            starts.append(replace(fit.mixture, strays=replace(strays, blend=blend)))
+            starts.append(fit.mixture.with_parameters(strays=replace(strays, blend=blend)))
         rows = fit.data.thinned(BACKGROUND_ROWS)
         climb = Climb(rows, Batch.of(starts), fit.model)
         for _ in range(BACKGROUND_ITERATIONS):
@@ -102,7 +102,7 @@ class Diagnostics:
         mixture = self.fit.mixture
         rows = self.fit.data.thinned(50_000)
         cells = rows.roles.cells[term]
-        probabilities = mixture.added[term]
+        probabilities = mixture[term]
         counted = posterior(mixture, rows)[0] * rows.row_counts
         observed = (cells * rows.row_counts) @ cells.T
         has_answer = np.add.reduceat(cells, term.firsts).astype(float)

@@ -92,7 +92,7 @@ class Estimates:
             found["scales"] = np.array([transforms[column].parameter for column in scales])
         if data.roles:
             summary = replace(grouped, mixture=moved).summary
-            found |= {term.key: summary.added[term][: summary.k] for term in data.roles.cells}
+            found |= {term.key: summary[term][: summary.k] for term in data.roles.cells}
             found |= {} if summary.slopes is None else {"slopes": summary.slopes}
         return found
 

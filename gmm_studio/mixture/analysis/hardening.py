@@ -53,6 +53,6 @@ class Concessions:
             before = current
             current = m_step(before, terms, statistics_given(data, before, shares[None], terms), data.stats)
             steps.append(current.member(0))
-            if parameter_change(before, current) <= (1e-12 if self.hardness == 1 else SETTLED):
+            if parameter_change(before, current, terms) <= (1e-12 if self.hardness == 1 else SETTLED):
                 break
         return steps

@@ -5,7 +5,7 @@ matter, and how far to step along each. The information is then the log-likeliho
 """
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from enum import Enum, auto
 from typing import ClassVar
 
@@ -142,7 +142,7 @@ class _Surface:
             transforms[column] = transforms[column].tuned(step)
         batch = self.packing.batch(self.origin + vectors)
         strays = batch.strays and batch.strays.on_scales(self.rows.transforms, transforms)
-        return replace(batch, strays=strays), self.rows.rescaled(tuple(transforms))
+        return batch.with_parameters(strays=strays), self.rows.rescaled(tuple(transforms))
 
     def _each(self, offsets: Array, evaluate: Callable[[Batch, Observations], Array]) -> Work[Array]:
         size = 1 if self.fit.model.scales else max(VALUES_AT_ONCE // (self.rows.rows * self.fit.model.k), 1)

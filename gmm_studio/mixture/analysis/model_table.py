@@ -17,7 +17,7 @@ from gmm_studio.mixture.model import Model
 from gmm_studio.mixture.observations import Observations
 from gmm_studio.mixture.parameters import Batch, Mixture
 from gmm_studio.mixture.search.brief import SampleOptimum, best_from
-from gmm_studio.mixture.search.direct import Strategy, search_again, search_model
+from gmm_studio.mixture.search.direct import Strategy, search_model
 from gmm_studio.mixture.search.moves import grown
 from gmm_studio.mixture.search.multistart import Round
 from gmm_studio.mixture.search.optimum import ModelOptimum
@@ -137,9 +137,9 @@ def _with_holds(starts: Batch, fitted: Mixture, holds: Holds) -> Batch:
         ):
             own[list(components)] = held[list(components)]
         if holds.tails:
-            start = replace(start, tails=fitted.tails)
+            start = start.with_parameters(tails=fitted.tails)
         if holds.background:
-            start = replace(start, background=fitted.background)
+            start = start.with_parameters(background=fitted.background)
         found.append(_with_held_weights(start, fitted, list(holds.weights)))
     return Batch.of(found)
 
@@ -150,7 +150,7 @@ def _with_held_weights(start: Mixture, fitted: Mixture, held: list[int]) -> Mixt
     room = 1 - fitted.weights[held].sum() - (start.background or 0)
     weights *= max(room, EMPTY) / max(weights.sum(), EMPTY)
     weights[held] = fitted.weights[held]
-    return replace(start, weights=weights, priors=None)
+    return start.with_parameters(weights=weights, priors=None)
 
 
 @dataclass(frozen=True)
@@ -187,7 +187,7 @@ class ModelRow:
     def searched(data: Observations, model: Model, known: ModelOptimum | None, strategy: Strategy) -> "Work[ModelRow]":
         """A comparison searches most of its models briefly, and a published table should not."""
         first = data.rescaled(model.first_guesses(data.transforms))
-        rows, found = yield from search_again(data, known, strategy) if known else search_model(first, model, strategy)
+        rows, found = yield from search_model(data if known else first, model, strategy, known)
         best = found.optima[0]
         stopping = SETTLING if data.values.size <= SETTLED_VALUES and not best.degenerate else Stopping(cap=0)
         step = yield from last_step(rows, best.final, model, stopping)

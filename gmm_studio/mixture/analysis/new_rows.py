@@ -44,7 +44,7 @@ class NewRows:
     @staticmethod
     def of(grouped: GroupedMixture, data: Observations, seed: int, misfit: Sequence[float]) -> "Work[NewRows]":
         """`misfit` is as `misfit_of` gave it for the fitted rows. An older model has none."""
-        overall = replace(grouped, mixture=replace(Odds.left_out(grouped.mixture), priors=None))
+        overall = replace(grouped, mixture=Odds.left_out(grouped.mixture).with_parameters(priors=None))
         rows = distinct(data, MOST_ROWS) if data.rows > MOST_ROWS else data
         densities = overall.posterior(rows)[0] / overall.shares[:, None] + 1e-300  # each row's, but for a factor
         shares, limits = yield from _shares(densities, rows.row_counts)
@@ -63,7 +63,7 @@ class NewRows:
     @staticmethod
     def misfit_of(mixture: Mixture, data: Observations) -> tuple[float, ...]:
         """(D + 1): how far the fitted rows themselves are from it. New rows are unlike them only if well beyond."""
-        overall = replace(Odds.left_out(mixture), priors=None)
+        overall = Odds.left_out(mixture).with_parameters(priors=None)
         return tuple(_gaps(overall, overall, data, np.random.default_rng(0))[0].round(3).tolist())
 
 
@@ -110,7 +110,7 @@ def _gaps(own: Mixture, saved: Mixture, data: Observations, rng: np.random.Gener
     The simulated rows have the new shares of the groups, but the saved share of strays: rows that have moved away
     from their group would otherwise pass for background.
     """
-    expected = replace(own, background=saved.background).with_relative_weights(own.weights)
+    expected = own.with_parameters(background=saved.background).with_relative_weights(own.weights)
     rows = replace(data, strata=None)
     if rows.rows > COMPARED_ROWS:
         rows = rows.take(rng.choice(rows.rows, COMPARED_ROWS, replace=False))

@@ -4,7 +4,7 @@ The groups stay as they were fitted. Only their shares are fitted again, as a mu
 no row's group is taken as known. A row's design is 1 and its P predictors, U in all.
 """
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -104,7 +104,7 @@ def _second_step(
 
     Newton's steps, made shorter until they gain. Any background keeps its share in every row.
     """
-    grouped = GroupedMixture(replace(Odds.left_out(mixture), priors=None), partition)
+    grouped = GroupedMixture(Odds.left_out(mixture).with_parameters(priors=None), partition)
     count = grouped.count
     responsibilities = grouped.posterior(rows)[0]
     densities = responsibilities[:count] / grouped.without_background().shares[:, None]  # but for a factor in each row

@@ -30,7 +30,9 @@ class EqualShares:
         strata = fit.data.strata
         if not strata or model.levels == 1 or not model.free_weights or not fit.converged:
             return None
-        start = replace(fit.mixture, priors=np.vstack([fit.mixture.class_weights, fit.mixture.priors[model.levels :]]))
+        start = fit.mixture.with_parameters(
+            priors=np.vstack([fit.mixture.class_weights, fit.mixture.priors[model.levels :]])
+        )
         null = replace(model, levels=1)
         pooled = yield from fit_scales(replace(fit.data, strata=strata.pooled()), start, null, *POOLED_FIT)
         if fit.data.stats.weighted:  # their likelihood ratio is not χ²

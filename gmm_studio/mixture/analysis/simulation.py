@@ -24,7 +24,9 @@ def simulated(data: Observations, mixture: Mixture, rng: Generator) -> Observati
         values, source, _, cells = draw(mixture, rows, rng, strata.codes if strata else None, like.roles)
     else:  # a weight may go with a group, so each row's group is then drawn from all that is known of that row
         shares = odds.shares(mixture, like) if odds and counts is None else posterior(mixture, data)[0]
-        values, source, _, cells = draw(replace(mixture, priors=shares.T), rows, rng, np.arange(rows), like.roles)
+        values, source, _, cells = draw(
+            mixture.with_parameters(priors=shares.T), rows, rng, np.arange(rows), like.roles
+        )
     roles = replace(like.roles, cells=cells)
     in_groups = source < mixture.k
     if roles.adjusters is not None:

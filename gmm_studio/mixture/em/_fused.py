@@ -22,7 +22,7 @@ LARGEST_EXPONENT = 680  # exp overflows at 709
 
 def statistics(data: Observations, batch: Batch, products: Products) -> Statistics | None:
     """None if no kernel suits."""
-    if not (batch.is_plain and batch.priors is None and not data.roles and data.complete) or data.hidden:
+    if batch.of_terms or data.roles or data.hidden or not data.complete:
         return None
     (rows,) = data.patterns
     scaled = in_scaled_units(batch, data.stats)

@@ -109,7 +109,7 @@ def remaining_gain(gain: Any, earlier: Any) -> Array:
 
 def with_added_terms(data: Observations, starts: Batch, model: Model) -> Batch:
     """A term that the starts lack is estimated from the responsibilities that the others give."""
-    if not (lacking := [cast(Term, term) for term in model.added if term not in starts.added]):
+    if not (lacking := [cast(Term, term) for term in model.added if term not in starts]):
         return starts
-    statistics = term_by_term(data, starts, [*terms_of(starts), *lacking])
+    statistics = term_by_term(data, starts, [*terms_of(starts, data), *lacking])
     return m_step(starts, lacking, statistics, data.stats)

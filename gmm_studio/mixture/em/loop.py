@@ -1,18 +1,19 @@
 """EM as a generator of steps, the rules that end it, and a short cut where it creeps."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from typing import Any
 
 import numpy as np
 
-from gmm_studio.arrays import Array, outer
+from gmm_studio.arrays import Array
 from gmm_studio.mixture.em.climb import Climb
 from gmm_studio.mixture.em.steps import expect, m_step
 from gmm_studio.mixture.model import Model, Packing
 from gmm_studio.mixture.observations import Observations
 from gmm_studio.mixture.parameters import Batch, Mixture
+from gmm_studio.mixture.terms.term import Term
 from gmm_studio.mixture.transforms import Transform
 from gmm_studio.work import Work
 
@@ -66,24 +67,9 @@ class Step:
     transforms: tuple[Transform, ...] = ()
 
 
-def parameter_change(before: Batch, after: Batch) -> float:
-    """The largest move of any parameter, with means and covariances measured in the component's own spreads."""
-    spreads = after.spreads
-    moves = [
-        after.weights - before.weights,
-        (after.means - before.means) / spreads,
-        (after.covariances - before.covariances) / outer(spreads, spreads),
-    ]
-    if after.priors is not None:
-        moves.append(after.priors - before.priors)
-    if after.slopes is not None:
-        moves.append((after.slopes - before.slopes) / spreads[..., None])
-    if after.tails is not None:
-        moves.append(1 / after.tails - 1 / before.tails)
-    if after.strays and before.strays:
-        moves.append((after.strays.blend - before.strays.blend) * after.background[:, None, None])
-    moves += [after.added[term] - before.added[term] for term in after.added]
-    return float(max(np.abs(move).max(initial=0) for move in moves))
+def parameter_change(before: Batch, after: Batch, terms: Sequence[Term]) -> float:
+    """The largest move of any parameter."""
+    return float(max(np.abs(move).max(initial=0) for term in terms for move in term.moves(before, after)))
 
 
 def run_em(data: Observations, start: Mixture, model: Model, stopping: Stopping) -> Iterator[Step]:
@@ -94,7 +80,7 @@ def run_em(data: Observations, start: Mixture, model: Model, stopping: Stopping)
     for iteration in range(1, stopping.cap + 1):
         before = climb.batch
         climb.step()
-        change = parameter_change(before, climb.batch)
+        change = parameter_change(before, climb.batch, climb.terms)
         ending = stopping.ending(iteration, change, climb.remaining_gains[0], enough)
         yield Step(iteration, climb.batch.member(0), float(climb.log_likelihood[0]), change, ending)
         if ending:

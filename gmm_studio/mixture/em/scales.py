@@ -114,7 +114,7 @@ def _row_scores_by_differences(data: Observations, mixture: Mixture, model: Mode
         values = data.values.copy()
         values[column] = transforms[column].forward(data.recorded[column])
         moved = replace(data, values=values, transforms=tuple(transforms))
-        boxed = replace(mixture, strays=mixture.strays and mixture.strays.on_scales(data.transforms, transforms))
+        boxed = mixture.with_parameters(strays=mixture.strays and mixture.strays.on_scales(data.transforms, transforms))
         scores.append(sign * (slopes(boxed, moved).sum(0) + (moved.log_slopes - data.log_slopes) / NUDGE))
         moving = slopes(replace(mixture, means=mixture.means + nudge * mixture.spreads))[:k]
         widening = slopes(replace(mixture, covariances=mixture.covariances * outer(1 + nudge, 1 + nudge)))[:k]
@@ -239,7 +239,7 @@ def watch_scales(
         gain = np.nan if has_moved else climb.original - before.log_likelihood
         rescaled = before.mixture.on_scales(before.transforms, now)
         of_scales = (abs(old.step_to(new)) for old, new in zip(before.transforms, now))
-        change = max(parameter_change(rescaled.as_batch(), climb.mixture.as_batch()), *of_scales)
+        change = max(parameter_change(rescaled.as_batch(), climb.mixture.as_batch(), model.terms()), *of_scales)
         ending = stopping.ending(iteration, change, remaining_gain(np.float64(gain), earlier_gain), enough)
         steps.append(Step(iteration, climb.mixture, climb.original, change, ending, now))
         if ending:

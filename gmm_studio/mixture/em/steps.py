@@ -52,7 +52,7 @@ def expect(
     if resamples is None and (quicker := _fused.statistics(data, batch, products)):
         return quicker
     expanded = products if quadratic.pays(batch, data) else None
-    return term_by_term(data, batch, terms_of(batch, expanded), resamples)
+    return term_by_term(data, batch, terms_of(batch, data, expanded), resamples)
 
 
 def term_by_term(data: Observations, batch: Batch, terms: Sequence[Term], resamples: Array | None = None) -> Statistics:

@@ -185,7 +185,7 @@ def margin_over_one(rows: Observations, components: Mixture, family: Family) -> 
         if rows.roles.subjects:  # their values only stand in for their visits
             return 2 * (own - whole.log_likelihood)
         for term, cells in rows.roles.cells.items():
-            of_answers += term.log_density(whole.mixture.added[term][None], cells)[0, 0] @ rows.row_counts
+            of_answers += term.log_density(whole.mixture[term][None], cells)[0, 0] @ rows.row_counts
         if rows.roles.adjusters is not None:
             trends = about_trends(rows.values, rows.row_counts, rows.roles.adjusters)
             rivals += [score + of_answers for score in trends.values()]

@@ -10,7 +10,7 @@ from gmm_studio.arrays import Array
 from gmm_studio.mixture.criteria import Criteria
 from gmm_studio.mixture.families import DIAGONAL, FULL, TIED, Family
 from gmm_studio.mixture.grouped import GroupedMixture, Partition
-from gmm_studio.mixture.grouping.proposals import SAME_SPLIT, Proposal, overlaps, rand_index
+from gmm_studio.mixture.grouping.proposals import SAME_SPLIT, Proposal, rand_index
 from gmm_studio.mixture.grouping.survey import Survey, bic_of, lies_under
 from gmm_studio.mixture.model import Model, over_rows
 from gmm_studio.mixture.observations import Observations
@@ -30,6 +30,7 @@ from gmm_studio.mixture.search.sampling import SearchSample
 from gmm_studio.mixture.search.starts import cloud_of, varied
 from gmm_studio.mixture.search.sweep import LEAST_STARTS
 from gmm_studio.mixture.transforms import Scale, Transform, logged_columns
+from gmm_studio.stats.agreement import jaccard_matches
 from gmm_studio.work import Work, finish
 
 TRIED_PROPOSALS = 3
@@ -270,11 +271,13 @@ class Finisher:
             return Finished(fit, partition, proposal, 0.0)
         self.tried.append(fit)
         labels = self.labels(fit, partition)
-        return Finished(fit, partition, proposal, float(overlaps(proposal.labels, labels, len(partition))[1].min()))
+        return Finished(
+            fit, partition, proposal, float(jaccard_matches(proposal.labels, labels, len(partition))[1].min())
+        )
 
     def labels(self, fit: SampleOptimum, partition: Partition) -> Array:
         """Of the survey's rows (N)."""
-        grouped = GroupedMixture(replace(fit.mixture, priors=None), partition)
+        grouped = GroupedMixture(fit.mixture.with_parameters(priors=None), partition)
         return grouped.winners(self.survey.on(fit.rows.transforms))
 
 

@@ -12,7 +12,7 @@ from gmm_studio.mixture.density import posterior
 from gmm_studio.mixture.grouped import Partition
 from gmm_studio.mixture.grouping.survey import Survey, bic_of
 from gmm_studio.mixture.search.brief import SampleOptimum
-from gmm_studio.stats.agreement import adjusted_rand_index, best_matching, cross_table
+from gmm_studio.stats.agreement import adjusted_rand_index, cross_table
 
 SAME_SPLIT = 0.9  # the ARI at which two proposals are one answer
 EVENNESS = 5  # so that a few close fits, joined through a wide component, cannot outvote all the rest
@@ -100,12 +100,3 @@ def in_order_of_merit(proposals: Sequence[Proposal], merits: Array) -> list[Prop
         return 0, fit.model.k > len(proposal.partition), bic_of(fit) + Criteria.CLOSE * any(fit.rows.transforms)
 
     return [proposals[place] for place in sorted(range(len(proposals)), key=key)]
-
-
-def overlaps(first: Array, second: Array, count: int) -> tuple[Array, Array]:
-    """For each of G groups in `first` (N): its match in `second`, and their Jaccard index. A label of G is no group."""
-    table = cross_table(first, second, (count + 1, count + 1), None)
-    either = table.sum(1, keepdims=True) + table.sum(0) - table
-    jaccard = (table / np.maximum(either, 1))[:count, :count]
-    matches = best_matching(jaccard)
-    return matches, jaccard[np.arange(count), matches]

@@ -1,7 +1,7 @@
 """How well a grouping recurs under other models and in resampled rows."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import ClassVar
 
 import numpy as np
@@ -10,7 +10,7 @@ from gmm_studio.arrays import Array
 from gmm_studio.mixture.em.climb import Climb
 from gmm_studio.mixture.grouped import GroupedMixture, Partition
 from gmm_studio.mixture.grouping.finishing import Finished
-from gmm_studio.mixture.grouping.proposals import Proposal, overlaps, rand_index, rank_weights
+from gmm_studio.mixture.grouping.proposals import Proposal, rand_index, rank_weights
 from gmm_studio.mixture.grouping.survey import Survey, bic_of
 from gmm_studio.mixture.model import Model, steadied
 from gmm_studio.mixture.observations import Observations
@@ -19,6 +19,7 @@ from gmm_studio.mixture.search.multistart import ROUGH_PASSES
 from gmm_studio.mixture.search.sampling import resampled_counts
 from gmm_studio.mixture.terms.measurements import Prior
 from gmm_studio.mixture.transforms import Transform
+from gmm_studio.stats.agreement import jaccard_matches
 from gmm_studio.work import Work
 
 RESAMPLE_ITERATIONS = 12
@@ -58,7 +59,7 @@ def stability_of(finished: Finished, proposals: Sequence[Proposal], survey: Surv
     if count == 1:
         return Stability(1.0, (1.0,), ())
     rows = survey.on(finished.fit.rows.transforms)
-    mixture = replace(finished.fit.mixture.plain, tails=finished.fit.mixture.tails)
+    mixture = finished.fit.mixture.plain.with_parameters(tails=finished.fit.mixture.tails)
     labels = GroupedMixture(mixture, finished.partition).winners(rows)
     resamples = np.array([resampled_counts(rows, survey.rng) for _ in range(Stability.RESAMPLES)])
     model = Model(mixture.k, finished.fit.model.family, finished.fit.model.heavy_tails, prior=Prior.POOLING).over(rows)
@@ -78,11 +79,11 @@ def stability_of(finished: Finished, proposals: Sequence[Proposal], survey: Surv
     jaccards = []
     refits = []
     for other, partition, view, theirs in others:
-        matches, jaccard = overlaps(labels, theirs, count)
+        matches, jaccard = jaccard_matches(labels, theirs, count)
         indices.append(max(rand_index(labels, theirs), 0))
         jaccards.append(jaccard)
         grouped = GroupedMixture(
-            replace(other, priors=None).marginal(columns), Partition(partition[match] for match in matches)
+            other.with_parameters(priors=None).marginal(columns), Partition(partition[match] for match in matches)
         )
         refits.append(Refit(grouped, tuple(view.transforms[column] for column in columns)))
     overall = float(np.average(indices, weights=weights))

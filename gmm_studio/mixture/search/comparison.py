@@ -12,7 +12,7 @@ from gmm_studio.mixture.model import Model
 from gmm_studio.mixture.observations import Observations
 from gmm_studio.mixture.parameters import Batch
 from gmm_studio.mixture.search.brief import SampleOptimum, for_every_row
-from gmm_studio.mixture.search.direct import Strategy, search_again
+from gmm_studio.mixture.search.direct import Strategy, search_model
 from gmm_studio.mixture.search.moves import rearranged
 from gmm_studio.mixture.search.multistart import Round
 from gmm_studio.mixture.search.optimum import ModelOptimum
@@ -79,7 +79,7 @@ def _with_rivals_in_full(
             return tuple(ranked)
         known = rivals[0]
         searched.add(known.k)
-        rows, found = yield from search_again(data, known, direct)
+        rows, found = yield from search_model(data, known.model, direct, known)
         best = found.optima[0]
         charge = icl_charge(posterior(best.final, sample := rows.thinned(SAMPLE_ROWS))[0].max(0), sample)
         parameters = known.model.free_parameters(rows.d)

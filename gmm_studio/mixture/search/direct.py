@@ -7,7 +7,7 @@ import numpy as np
 
 from gmm_studio.mixture.em.collapse import is_degenerate
 from gmm_studio.mixture.em.loop import Stopping
-from gmm_studio.mixture.em.scales import ScaleClimb, fit_scales
+from gmm_studio.mixture.em.scales import fit_scales
 from gmm_studio.mixture.em.steps import score_of
 from gmm_studio.mixture.model import Model, over_rows
 from gmm_studio.mixture.observations import Observations
@@ -44,10 +44,25 @@ class Strategy:
     given: Mixture | None = None
 
 
-def search_model(data: Observations, model: Model, strategy: Strategy) -> Work[tuple[Observations, Search]]:
-    """The optima, and the data on the scales of the best.
+def search_model(
+    data: Observations, model: Model, strategy: Strategy, known: ModelOptimum | None = None
+) -> Work[tuple[Observations, Search]]:
+    """The optima, and the data on the scales of the best. An optimum that is `known` already leads if better."""
+    if not known:
+        return (yield from _search(data, model, strategy))
+    rows, earlier = yield from with_exact_scales(data.rescaled(known.transforms), model, known)
+    data, found = yield from _search(data.rescaled(model.first_guesses(known.transforms)), model, strategy)
+    best = found.optima[0]
+    gain = best.log_likelihood + data.log_jacobian - earlier.log_likelihood - rows.log_jacobian
+    if (not best.degenerate, gain) > (not earlier.degenerate, -ARRIVED):
+        return data, found
+    earlier = yield from with_head_start(rows, earlier, model)
+    return rows, replace(found, optima=(earlier, *found.optima[: 0 if model.scales else MOST_OPTIMA - 1]))
 
-    The best grouping depends on the scale and the scale on the grouping, so the search is run on several first guesses.
+
+def _search(data: Observations, model: Model, strategy: Strategy) -> Work[tuple[Observations, Search]]:
+    """The best grouping depends on the scale and the scale on the grouping, so several first guesses are searched.
+
     A last one, on the scales that came out best, lists the rivals.
     """
 
@@ -94,37 +109,17 @@ def _led_by(own: Optimum, found: Search) -> Search:
     return replace(found, optima=(own.numbered(), *found.optima[: MOST_OPTIMA - 1]))
 
 
-def search_again(data: Observations, known: ModelOptimum, strategy: Strategy) -> Work[tuple[Observations, Search]]:
-    """A direct search for a model of a comparison, which searched it only briefly. The better of the two leads."""
-    model = known.model
-    rows, own = yield from with_exact_scales(data.rescaled(known.transforms), model, known)
-    first = model.first_guesses(known.transforms)
-    data, found = yield from search_model(data.rescaled(first), model, strategy)
-    best = found.optima[0]
-    gain = best.log_likelihood + data.log_jacobian - own.log_likelihood - rows.log_jacobian
-    if (not best.degenerate, gain) > (not own.degenerate, -ARRIVED):
-        return data, found
-    own = yield from with_head_start(rows, own, model)
-    return rows, replace(found, optima=(own,) if model.scales else (own, *found.optima[: MOST_OPTIMA - 1]))
-
-
-def best_scales(data: Observations, start: Mixture, model: Model) -> Work[ScaleClimb]:
-    """The scales at the optimum that this start leads to: found on a sample, and finished on every row."""
-    status = Status(Task.SCALES)
-    sample = data.thinned(HEAD_START_ROWS // 4)
-    if sample is not data:
-        rough = yield from reported(fit_scales(sample, start, model, SCALE_TOLERANCE, 40), status)
-        data = data.rescaled(rough.data.transforms)
-        return (yield from reported(fit_scales(data, rough.mixture, model, SCALE_TOLERANCE, 8, most_moves=4), status))
-    return (yield from reported(fit_scales(data, start, model, SCALE_TOLERANCE, 60), status))
-
-
 def with_exact_scales(data: Observations, model: Model, optimum: Optimum) -> Work[tuple[Observations, Optimum]]:
-    """An optimum whose scales were found roughly, taken to their maximum."""
+    """An optimum whose scales are rough, taken to their maximum. With many rows, most of the way is on a sample."""
     if not model.scales:
         return data, optimum
-    scaled = yield from best_scales(data, optimum.final, model)
-    if is_degenerate(scaled.mixture, model.family, scaled.data):
+    rows, mixture = data, optimum.final
+    sample = data.thinned(HEAD_START_ROWS // 4)
+    for some, iterations, moves in [(data, 60, 60)] if sample is data else [(sample, 40, 60), (data, 8, 4)]:
+        work = fit_scales(some.rescaled(rows.transforms), mixture, model, SCALE_TOLERANCE, iterations, moves)
+        scaled = yield from reported(work, Status(Task.SCALES))
+        rows, mixture = scaled.data, scaled.mixture
+    if is_degenerate(mixture, model.family, rows):
         return data, optimum
-    start = optimum.start.on_scales(data.transforms, scaled.data.transforms)
-    return scaled.data, replace(optimum, start=start, final=scaled.mixture, log_likelihood=scaled.log_likelihood)
+    start = optimum.start.on_scales(data.transforms, rows.transforms)
+    return rows, replace(optimum, start=start, final=mixture, log_likelihood=scaled.log_likelihood)

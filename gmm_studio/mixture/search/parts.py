@@ -113,7 +113,7 @@ def _background_is_the_data(fit: SampleOptimum) -> bool:
     if mixture.background > MOST_BACKGROUND:
         return True
     height = np.log(mixture.background) + mixture.strays.log_density(mixture.means.T)
-    even = row_terms(replace(mixture, background=1.0, priors=None), data)[-1] @ data.row_counts
+    even = row_terms(mixture.with_parameters(background=1.0, priors=None), data)[-1] @ data.row_counts
     charge = fit.model.bic_charge(data) / 2
     return bool(
         (log_peaks(mixture) < height + math.log(STANDS_OUT)).any() or fit.optimum.log_likelihood - charge < even

@@ -223,7 +223,7 @@ class RoleCloud(Cloud):
             batch = m_step(batch, terms, statistics_given(data, batch, members, terms), data.stats)
         pooled = (batch.covariances * batch.weights[..., None, None]).sum(1, keepdims=True)
         covariances = (1 - POOLED_SHARE) * batch.covariances + POOLED_SHARE * pooled
-        return Batch(batch.weights, batch.means, covariances, added=batch.added, slopes=batch.slopes)
+        return batch.with_parameters(covariances=covariances, priors=None, at_floor=None)
 
     def split(self, members: Array, rng: Generator) -> Array:
         """(K, N) to (K + 1, N): one is cut across a random direction, or crosswise, as two crossing lines would be."""

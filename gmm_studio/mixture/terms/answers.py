@@ -66,7 +66,7 @@ class Answers(CellTerm):
         return self.with_own(batch, probabilities / self.totals(probabilities))
 
     def steadied(self, mixture: Mixture, data: Observations) -> Mixture:
-        own = mixture.added[self]
+        own = mixture[self]
         return self.with_own(mixture, own + STEADYING * (1 / self.counts.repeat(self.counts) - own))
 
     def heights(self, parameters: Array) -> Array:

@@ -1,6 +1,7 @@
 """The background: one more class, with an even density, for rows that belong to no group."""
 
-from dataclasses import dataclass, replace
+from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -9,20 +10,44 @@ from numpy.random import Generator
 from gmm_studio.arrays import Array
 from gmm_studio.mixture.columns import ColumnStats
 from gmm_studio.mixture.observations import Block, Observations
-from gmm_studio.mixture.parameters import Batch, Mixture
-from gmm_studio.mixture.strays import Piece
+from gmm_studio.mixture.parameters import Batch, Mixture, Named
+from gmm_studio.mixture.strays import Piece, Strays
 from gmm_studio.mixture.terms.term import EMPTY, Rows, Scored, Scorer, Statistics, Term, no_statistics
+from gmm_studio.mixture.transforms import Transform
 
 LAST_CLASS = slice(-1, None)
 
 
-@dataclass(frozen=True)
-class Background(Term):
-    """log p(x | stray). Its weight is among the shares."""
+class Background(Named, Term):
+    """log p(x | stray). Its parameters are Strays, and its weight is among the shares."""
+
+    key = "strays"
+    is_by_component = False
+
+    def array_of(self, parameters: Strays) -> Array:
+        return parameters.blend
+
+    def with_array(self, parameters: Strays, array: Array) -> Strays:
+        return Strays(parameters.box, parameters.transforms, array)
+
+    def in_columns(self, parameters: Strays, columns: Array | Sequence[int]) -> Strays:
+        return parameters.marginal(columns)
+
+    def projected(self, parameters: Strays, basis: Array, origin: Array) -> Strays:
+        """Only roughly: they fill an upright box evenly."""
+        box = parameters.box
+        middle = basis @ (box.mean(0) - origin)
+        reach = np.linalg.norm(basis * (box[1] - box[0]), axis=1) / 2
+        return Strays.even(np.stack([middle - reach, middle + reach]), parameters.blend.shape[:-2])
+
+    def on_scales(self, parameters: Strays, old: Sequence[Transform], new: Sequence[Transform], stretch: Array) -> Any:
+        return parameters.on_scales(old, new)
+
+    def moves(self, before: Batch, after: Batch) -> list[Array]:
+        return [(after[self].blend - before[self].blend) * after.background[:, None, None]]
 
     def scorer(self, batch: Batch, data: Observations, part: Block) -> Scorer:
-        strays = batch.strays
-        assert strays
+        strays = batch[self]
         if strays.is_even and data.complete and data.bounds is None:
             same_for_all = Scored(LAST_CLASS, -np.log(strays.box[1] - strays.box[0]).sum(), no_statistics)
             return lambda _: same_for_all
@@ -44,9 +69,9 @@ class Background(Term):
         return score
 
     def updated(self, batch: Batch, statistics: Statistics, columns: ColumnStats) -> Batch:
-        strays = batch.strays
-        if not strays or "piece_sizes" not in statistics:
+        if "piece_sizes" not in statistics:
             return batch
+        strays = batch[self]
         sizes = statistics["piece_sizes"] + EMPTY * strays.blend  # (S, D, 4)
         inside = sizes[..., : Piece.BELOW]
         past = sizes[..., Piece.BELOW :]
@@ -57,20 +82,18 @@ class Background(Term):
         pooled = np.concatenate([size, (size + past) / 2, sizes.sum(-1, keepdims=True) / 3], -1).max(-1, keepdims=True)
         inside = pooled * (on_scales / on_scales.sum(-1, keepdims=True))[:, None]
         blend = np.concatenate([inside, np.minimum(past, pooled)], -1)
-        return replace(batch, strays=replace(strays, blend=blend / blend.sum(-1, keepdims=True)))
+        return batch.with_parameters(strays=replace(strays, blend=blend / blend.sum(-1, keepdims=True)))
 
     def free_parameters(self, k: int, classes: int, d: int) -> int:
         """Its box and its blend go uncharged. The search for a model asks more of a background instead."""
         return 0
 
     def draw(self, mixture: Mixture, rows: Rows, rng: Generator) -> Rows:
-        assert mixture.strays
         own = rows.source == mixture.k
-        rows.values[:, own] = mixture.strays.draw(own.sum(), rng)
+        rows.values[:, own] = mixture[self].draw(own.sum(), rng)
         return rows
 
     def describe(self, mixture: Mixture) -> dict[str, Any]:
-        strays = mixture.strays
-        assert strays
-        described = {"background": float(mixture.background), "box": strays.box.tolist()}
+        strays = mixture[self]
+        described = {"box": strays.box.tolist()}
         return described if strays.is_even else described | {"blend": strays.blend.tolist()}

@@ -4,7 +4,7 @@ Plain EM for this model creeps wherever Σₖ is small beside the errors, and ne
 Fisher scoring, as is usual for variance components: weighted least squares for the means, and a like step for Σₖ.
 """
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
@@ -13,13 +13,62 @@ from gmm_studio.arrays import Array, diagonal, invert_each, outer
 from gmm_studio.mixture.columns import ColumnStats
 from gmm_studio.mixture.covariances import TINY, floored
 from gmm_studio.mixture.distribution import LOG_2PI
-from gmm_studio.mixture.families import Family
 from gmm_studio.mixture.observations import Block, Observations
-from gmm_studio.mixture.parameters import Batch
+from gmm_studio.mixture.parameters import Batch, Mixture
+from gmm_studio.mixture.terms.measurements import UNDER_THE_FLOOR, Measurements, in_scaled_units
 from gmm_studio.mixture.terms.slopes import coefficient_steps, stepped
-from gmm_studio.mixture.terms.term import EMPTY, Scored, Statistics
+from gmm_studio.mixture.terms.term import EMPTY, STEADYING, Scored, Scorer, Statistics
 
-UNDER_THE_FLOOR = 1e-6  # the errors keep a component from collapsing, so its own spread may all but vanish
+
+@dataclass(frozen=True)
+class WithErrors(Measurements):
+    """A subject's measurements are known only through its visits, and so are scored by the term that has those."""
+
+    stride: float = 1.0  # of the scoring step, since a whole one can overshoot
+
+    def scorer(self, batch: Batch, data: Observations, part: Block) -> Scorer:
+        scaled = in_scaled_units(batch, data.stats)
+        if subjects := data.roles.subjects:
+            return partial(subjects.measurements, batch, scaled, data)
+        return ErrorScorer(scaled, data)
+
+    def steadied(self, mixture: Mixture, data: Observations) -> Mixture:
+        return replace(mixture, covariances=mixture.covariances + STEADYING * data.usual_errors)
+
+    def updated(self, batch: Batch, statistics: Statistics, columns: ColumnStats) -> Batch:
+        """With P a row's precision, the gradient by Σ sums P r rᵀ P − P."""
+        family = self.family
+        lengths = columns.spread / columns.unit  # the family's rule holds in the columns' units
+        square = outer(lengths, lengths)
+        sizes = statistics["sizes"][:, : batch.k, None] + EMPTY
+        sums = [
+            sizes,
+            batch.covariances / columns.unit_squared * sizes[..., None],
+            statistics["information"][:, :, 0, :, 0] / square + EMPTY * np.eye(batch.d),
+            statistics["pulls"] / square,
+            statistics["curvatures"] / lengths**4 + EMPTY,
+        ]
+        if family.is_shared:
+            sums = [total.sum(1, keepdims=True).repeat(batch.k, 1) for total in sums]
+        sizes, scatter, precisions, pulls, curvatures = sums
+        now = scatter / sizes[..., None]
+        if family.is_upright:
+            parts = diagonal(now), diagonal(pulls - precisions), curvatures
+            variances, gradient, curvatures = (
+                part.mean(-1, keepdims=True) if family.is_round else part for part in parts
+            )
+            estimate = np.maximum(variances + self.stride * gradient / curvatures, 0)[..., None] * np.eye(batch.d)
+        else:
+            # The information is taken from the mean precision, and raised by as much as the rows' precisions vary.
+            reach = (diagonal(precisions) ** 2 / curvatures).min(-1)[..., None, None]
+            root, inverse_root = _roots(precisions)
+            whitened = root @ now @ root + self.stride * reach * (inverse_root @ pulls @ inverse_root - np.eye(batch.d))
+            values, axes = np.linalg.eigh(whitened)
+            estimate = inverse_root @ (axes * np.maximum(values, 0)[..., None, :]) @ axes.mT @ inverse_root
+        estimate = (estimate + estimate.mT) / 2 * columns.unit_squared
+        covariances = floored(estimate, columns.floor * UNDER_THE_FLOOR)[0]
+        steps = self.stride * coefficient_steps(statistics["information"], statistics["gradient"], self.own_slopes)
+        return replace(stepped(batch, steps, columns), covariances=covariances, at_floor=None)
 
 
 class ErrorScorer:
@@ -74,41 +123,6 @@ def scoring_statistics(precision: Array, pulls: Array, design: Array, responsibi
         "pulls": weighted @ pulls.mT,
         "curvatures": np.vecdot(counted[:, :, :: d + 1], flat[:, :, :: d + 1]),
     }
-
-
-def updated_with_errors(
-    batch: Batch, statistics: Statistics, columns: ColumnStats, family: Family, own_slopes: bool, stride: float
-) -> Batch:
-    """After this fraction of a scoring step. With P a row's precision, the gradient by Σ sums P r rᵀ P − P."""
-    lengths = columns.spread / columns.unit  # the family's rule holds in the columns' units
-    square = outer(lengths, lengths)
-    sizes = statistics["sizes"][:, : batch.k, None] + EMPTY
-    sums = [
-        sizes,
-        batch.covariances / columns.unit_squared * sizes[..., None],
-        statistics["information"][:, :, 0, :, 0] / square + EMPTY * np.eye(batch.d),
-        statistics["pulls"] / square,
-        statistics["curvatures"] / lengths**4 + EMPTY,
-    ]
-    if family.is_shared:
-        sums = [total.sum(1, keepdims=True).repeat(batch.k, 1) for total in sums]
-    sizes, scatter, precisions, pulls, curvatures = sums
-    now = scatter / sizes[..., None]
-    if family.is_upright:
-        parts = diagonal(now), diagonal(pulls - precisions), curvatures
-        variances, gradient, curvatures = (part.mean(-1, keepdims=True) if family.is_round else part for part in parts)
-        estimate = np.maximum(variances + stride * gradient / curvatures, 0)[..., None] * np.eye(batch.d)
-    else:
-        # The information is taken from the mean precision, and raised by as much as the rows' precisions vary.
-        reach = (diagonal(precisions) ** 2 / curvatures).min(-1)[..., None, None]
-        root, inverse_root = _roots(precisions)
-        whitened = root @ now @ root + stride * reach * (inverse_root @ pulls @ inverse_root - np.eye(batch.d))
-        values, axes = np.linalg.eigh(whitened)
-        estimate = inverse_root @ (axes * np.maximum(values, 0)[..., None, :]) @ axes.mT @ inverse_root
-    estimate = (estimate + estimate.mT) / 2 * columns.unit_squared
-    covariances = floored(estimate, columns.floor * UNDER_THE_FLOOR)[0]
-    steps = stride * coefficient_steps(statistics["information"], statistics["gradient"], own_slopes)
-    return replace(stepped(batch, steps, columns), covariances=covariances, at_floor=None)
 
 
 def _roots(matrices: Array) -> tuple[Array, Array]:

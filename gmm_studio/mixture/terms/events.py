@@ -61,7 +61,7 @@ class Events(CellTerm):
     def scorer(self, batch: Batch, data: Observations, part: Block) -> Scorer:
         def score(block: Block) -> Scored:
             cells = data.roles.cells[self][..., block.places]
-            parameters = batch.added.get(self)
+            parameters = batch.of_terms.get(self.key)
             log_density = 0.0 if parameters is None else self.log_density(parameters, cells)
             return Scored(EVERY_CLASS, log_density, lambda own: self._statistics(parameters, cells, own))
 
@@ -94,12 +94,12 @@ class Events(CellTerm):
 
     def updated(self, batch: Batch, statistics: Statistics, columns: ColumnStats) -> Batch:
         rates = statistics["events"] / (statistics["exposures"] + EMPTY) + LEAST_RATE
-        if self.is_poisson or self not in batch.added:
+        if self.is_poisson or self not in batch:
             return self.with_own(batch, self._with_dispersions(rates, FIRST_DISPERSION))
         score = statistics["dispersion_score"]
         information = np.abs(statistics["dispersion_bend"]) + np.maximum(-score, 0) + EMPTY
         steps = (score / information).clip(-LARGEST_STEP, LARGEST_STEP)
-        dispersions = batch.added[self][..., self.columns :] * np.exp(-steps)[:, None]
+        dispersions = batch[self][..., self.columns :] * np.exp(-steps)[:, None]
         return self.with_own(batch, self._with_dispersions(rates, dispersions))
 
     def _with_dispersions(self, rates: Array, dispersions: Array | float) -> Array:
@@ -122,7 +122,7 @@ class Events(CellTerm):
         return self.with_own(batch, self._with_dispersions(np.exp(rates), np.exp(dispersions.mean(1, keepdims=True))))
 
     def steadied(self, mixture: Mixture, data: Observations) -> Mixture:
-        own = mixture.added[self]
+        own = mixture[self]
         return self.with_own(mixture, np.maximum(own, 1e-3 * own.max(0)))
 
     def cells(self, parameters: Array, like: Array | None, rng: Generator) -> Array:

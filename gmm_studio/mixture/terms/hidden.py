@@ -20,8 +20,8 @@ from gmm_studio.mixture.distribution import (
 )
 from gmm_studio.mixture.observations import Block, HiddenRows, Observations
 from gmm_studio.mixture.parameters import Batch
-from gmm_studio.mixture.terms.patterns import tails_statistics
 from gmm_studio.mixture.terms.slopes import design_statistics
+from gmm_studio.mixture.terms.tails import tails_statistics
 from gmm_studio.mixture.terms.term import Scored, Statistics
 
 NUDGE = 1e-4  # of log ν, for its derivative

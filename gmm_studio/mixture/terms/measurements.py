@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass, replace
 from enum import Enum
-from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -11,28 +10,25 @@ from numpy.random import Generator
 from gmm_studio.arrays import Array, diagonal, outer
 from gmm_studio.mixture.columns import ColumnStats
 from gmm_studio.mixture.covariances import EXACT, floored
-from gmm_studio.mixture.distribution import LEAST_TAILS, MOST_TAILS, standard_draws
+from gmm_studio.mixture.distribution import standard_draws
 from gmm_studio.mixture.families import FULL, Family, Products, Proportional
 from gmm_studio.mixture.holds import Holds, as_mask
 from gmm_studio.mixture.observations import Block, HiddenRows, Observations
 from gmm_studio.mixture.parameters import Batch, Mixture
-from gmm_studio.mixture.terms.errors import UNDER_THE_FLOOR, ErrorScorer, updated_with_errors
 from gmm_studio.mixture.terms.hidden import HiddenScorer
 from gmm_studio.mixture.terms.patterns import PatternScorer
-from gmm_studio.mixture.terms.slopes import regressed, with_first_slopes
+from gmm_studio.mixture.terms.slopes import regressed
 from gmm_studio.mixture.terms.term import (
     EMPTY,
-    STEADYING,
     Coordinates,
     Rows,
-    Scored,
     Scorer,
     Statistics,
     Term,
-    no_statistics,
+    no_say,
 )
 
-LARGEST_TAILS_STEP = 0.7  # in log ν, so ν at most doubles or halves
+UNDER_THE_FLOOR = 1e-6  # known errors keep a component from collapsing, so its own spread may all but vanish
 
 
 class Prior(Enum):
@@ -57,28 +53,20 @@ class Measurements(Term):
     """log N(x | μₖ, Σₖ).
 
     Its statistics are of the scaled offsets from the present means: "masses" (S, K), "first" (S, K, D) and "second"
-    (S, K, D, D). Heavy tails add "tails_score" and "tails_information" (S), for log ν.
+    (S, K, D, D).
     """
 
     family: Family = FULL
     holds: Holds = Holds()
-    heavy_tails: bool = False
     prior: Prior | None = None
     passes: int = EXACT  # of an iterative estimate of the covariances
     products: Products | None = None  # the expanded form to score in, if it keeps its digits; None for the direct one
-    errors: bool = False  # the rows' values have known ones
     own_slopes: bool = False
-    adjusters: int = 0
-    stride: float = 1.0  # of the scoring steps, for ν or with errors; a whole one can overshoot
 
     def scorer(self, batch: Batch, data: Observations, part: Block) -> Scorer:
         if not batch.d:  # the rows have only answers
-            return lambda _: Scored(slice(0), 0.0, no_statistics)
+            return no_say
         scaled = in_scaled_units(batch, data.stats)
-        if subjects := data.roles.subjects:
-            return partial(subjects.measurements, batch, scaled, data)
-        if data.roles.errors is not None:
-            return ErrorScorer(scaled, data)
         if isinstance(part, HiddenRows):
             return HiddenScorer(scaled, data)
         return PatternScorer(scaled, data, part.columns, self.products)
@@ -86,8 +74,6 @@ class Measurements(Term):
     def updated(self, batch: Batch, statistics: Statistics, columns: ColumnStats) -> Batch:
         if not batch.d:
             return batch
-        if self.errors:
-            return updated_with_errors(batch, statistics, columns, self.family, self.own_slopes, self.stride)
         sizes, masses, means, scatter = moments(batch, statistics, columns)
         if batch.slopes is not None:
             batch, scatter = regressed(batch, statistics, columns, self.own_slopes)
@@ -103,8 +89,7 @@ class Measurements(Term):
             covariances, at_floor = floored(variances, columns.floor)
         else:
             covariances, at_floor = self._unheld_covariances(scatter, sizes, batch.covariances, columns)
-        tails = self._tails(batch.tails, statistics)
-        return batch.with_parameters(means=means, covariances=covariances, tails=tails, at_floor=at_floor.max(-1))
+        return batch.with_parameters(means=means, covariances=covariances, at_floor=at_floor.max(-1))
 
     def _with_prior(self, scatter: Array, sizes: Array, offsets: Array) -> Array:
         """The scatter (S, K, D, D) as if each component had a few more rows, spread as the average component's are.
@@ -140,25 +125,14 @@ class Measurements(Term):
             )
         return covariances, at_floor
 
-    def _tails(self, tails: Array | None, statistics: Statistics) -> Array | None:
-        """One scoring step, since ν has no closed form."""
-        if tails is None or self.holds.tails:
-            return tails
-        step = statistics["tails_score"] / (statistics["tails_information"] + EMPTY)
-        step = self.stride * step.clip(-LARGEST_TAILS_STEP, LARGEST_TAILS_STEP)
-        return (tails * np.exp(step)).clip(LEAST_TAILS, MOST_TAILS)
-
     def coordinates(self, batch: Batch, data: Observations) -> Coordinates:
         """A covariance is its log spreads and its Cholesky factor's other entries, so that none can be negative."""
         scaled = in_scaled_units(batch, data.stats)
         factors = np.linalg.cholesky(scaled.covariances)
-        found = {
+        return {
             "means": scaled.means,
             "factors": np.tril(factors, -1) + np.log(diagonal(factors))[..., None] * np.eye(batch.d),
         }
-        if batch.slopes is not None:
-            found["slopes"] = scaled.slopes * data.design[1:].std(1)
-        return found if batch.tails is None else found | {"tails": np.log(batch.tails)}
 
     def at(self, batch: Batch, coordinates: Coordinates, data: Observations) -> Batch:
         if not batch.d:
@@ -170,29 +144,26 @@ class Measurements(Term):
         means = coordinates["means"] * columns.spread + columns.centre
         means = np.where(as_mask(self.holds.means, batch.k)[:, None], batch.means, means)
         if isinstance(self.family, Proportional):
-            batch = constrained(replace(batch, means=means, covariances=covariances), self.family, columns)
-        else:
-            under = replace(columns, floor=columns.floor * UNDER_THE_FLOOR**2, ridge=0)  # or a boundary would jump
-            scatter = covariances * batch.weights[..., None, None]
-            covariances = self._unheld_covariances(scatter, batch.weights, batch.covariances, under)[0]
-            batch = replace(batch, means=means, covariances=covariances)
-        if batch.slopes is not None:
-            slopes = coordinates["slopes"] * columns.spread[:, None] / data.design[1:].std(1)
-            batch = with_first_slopes(replace(batch, slopes=slopes), data)
-        if batch.tails is not None and not self.holds.tails:
-            batch = replace(batch, tails=np.exp(coordinates["tails"]).clip(LEAST_TAILS, MOST_TAILS))
-        return batch
+            return constrained(replace(batch, means=means, covariances=covariances), self.family, columns)
+        under = replace(columns, floor=columns.floor * UNDER_THE_FLOOR**2, ridge=0)  # or a boundary would jump
+        scatter = covariances * batch.weights[..., None, None]
+        covariances = self._unheld_covariances(scatter, batch.weights, batch.covariances, under)[0]
+        return replace(batch, means=means, covariances=covariances)
 
-    def steadied(self, mixture: Mixture, data: Observations) -> Mixture:
-        return replace(mixture, covariances=mixture.covariances + STEADYING * data.usual_errors)
+    def moves(self, before: Batch, after: Batch) -> list[Array]:
+        """In each component's own spreads."""
+        spreads = after.spreads
+        return [
+            (after.means - before.means) / spreads,
+            (after.covariances - before.covariances) / outer(spreads, spreads),
+        ]
 
     def free_parameters(self, k: int, classes: int, d: int) -> int:
         if not d:
             return 0
         means = (k - len(self.holds.means)) * d
-        slopes = (k if self.own_slopes else 1) * d * self.adjusters
         covariances = self.family.parameters(k - len(self.holds.spreads), d)
-        return means + slopes + covariances + (self.heavy_tails and not self.holds.tails)
+        return means + covariances
 
     def draw(self, mixture: Mixture, rows: Rows, rng: Generator) -> Rows:
         values = standard_draws(mixture.d, len(rows.source), mixture.tails, rng)
@@ -202,18 +173,18 @@ class Measurements(Term):
         return rows._replace(values=values)
 
     def describe(self, mixture: Mixture) -> dict[str, Any]:
-        described = {"means": mixture.means.tolist(), "covariances": mixture.covariances.tolist()}
-        if mixture.slopes is not None:
-            described["coefficients"] = mixture.slopes.tolist()
-        return described if mixture.tails is None else described | {"tails": float(mixture.tails)}
+        return {"means": mixture.means.tolist(), "covariances": mixture.covariances.tolist()}
 
 
 def in_scaled_units(batch: Batch, columns: ColumnStats) -> Batch:
     """The components alone, centred and scaled as a block's values are."""
     means = (batch.means - columns.centre) / columns.spread
     covariances = batch.covariances / columns.spread_squared
+    scaled = Batch(batch.weights, means, covariances)
+    if not batch.of_terms:
+        return scaled
     slopes = None if batch.slopes is None else batch.slopes / columns.spread[:, None]
-    return Batch(batch.weights, means, covariances, batch.tails, slopes=slopes)
+    return scaled.with_parameters(tails=batch.tails, slopes=slopes)
 
 
 def moments(batch: Batch, statistics: Statistics, columns: ColumnStats) -> Moments:

@@ -3,10 +3,7 @@
 A row's design is an indicator for each of the L levels, and then its P adjusters: U entries in all.
 """
 
-from dataclasses import replace
-
 import numpy as np
-from numpy.random import Generator
 
 from gmm_studio.arrays import Array, diagonal
 from gmm_studio.mixture.columns import ColumnStats
@@ -16,14 +13,12 @@ from gmm_studio.mixture.roles import Strata, by_stratum
 from gmm_studio.mixture.terms.shares import Shares
 from gmm_studio.mixture.terms.term import (
     EMPTY,
-    EVERY_CLASS,
     Coordinates,
     NamedTerm,
-    Rows,
     Scored,
     Scorer,
     Statistics,
-    no_statistics,
+    no_say,
 )
 
 RIDGE = 1e-9  # a sample may have no row of some level
@@ -38,11 +33,12 @@ class Odds(NamedTerm):
 
     @staticmethod
     def within(mixture: P) -> "Odds | None":
-        return next((term for term in mixture.added if isinstance(term, Odds)), None)
+        return next((term for term in mixture.terms if isinstance(term, Odds)), None)
 
     @staticmethod
     def left_out(mixture: P) -> P:
-        return replace(mixture, added={term: own for term, own in mixture.added.items() if not isinstance(term, Odds)})
+        odds = Odds.within(mixture)
+        return odds.with_own(mixture, None) if odds else mixture
 
     @property
     def adjusters(self) -> int:
@@ -50,7 +46,7 @@ class Odds(NamedTerm):
 
     def scorer(self, batch: Batch, data: Observations, part: Block) -> Scorer:
         if data.roles.adjusters is None:  # they have been adjusted away
-            return lambda _: Scored(EVERY_CLASS, 0.0, no_statistics)
+            return no_say
         components = slice(batch.k)
         coefficients = self._coefficients(batch)[:, components]
         overall = Shares().scorer(batch, data, part)
@@ -79,8 +75,8 @@ class Odds(NamedTerm):
 
     def _coefficients(self, batch: Batch) -> Array:
         """(S, C, U). At first they give every row its level's shares."""
-        if self in batch.added:
-            return batch.added[self]
+        if self in batch:
+            return batch[self]
         shares = batch.weights[:, None] if batch.priors is None else batch.priors[..., : batch.k]
         return np.pad(np.log(np.maximum(shares, RIDGE)).mT, ((0, 0), (0, batch.classes - batch.k), (0, self.adjusters)))
 
@@ -93,7 +89,7 @@ class Odds(NamedTerm):
         return self.with_own(batch, coefficients)
 
     def coordinates(self, batch: Batch, data: Observations) -> Coordinates:
-        return {self.key: batch.added[self][:, : batch.k] * self._spreads(batch, data)}
+        return {self.key: batch[self][:, : batch.k] * self._spreads(batch, data)}
 
     def at(self, batch: Batch, coordinates: Coordinates, data: Observations) -> Batch:
         """The overall shares follow, as the means of the rows' own."""
@@ -109,18 +105,14 @@ class Odds(NamedTerm):
 
     def _spreads(self, batch: Batch, data: Observations) -> Array:
         """(U), of the design's entries."""
-        return np.append(np.ones(batch.added[self].shape[-1] - self.adjusters), data.design[1:].std(1))
+        return np.append(np.ones(batch[self].shape[-1] - self.adjusters), data.design[1:].std(1))
 
     def free_parameters(self, k: int, classes: int, d: int) -> int:
         return (k - 1) * self.adjusters
 
-    def draw(self, mixture: Mixture, rows: Rows, rng: Generator) -> Rows:
-        """It has no cells. Whoever has the rows' adjusters draws their classes from `shares`."""
-        return rows
-
     def shares(self, mixture: Mixture, data: Observations) -> Array:
-        """(C, N): each row's, before its measurements are seen."""
-        coefficients = mixture.added[self]
+        """(C, N): each row's, before its measurements are seen. Whoever has the rows draws their classes from these."""
+        coefficients = mixture[self]
         design, is_free = self.design(data, coefficients.shape[-1])
         shares = (
             mixture.priors[data.strata.codes] if data.strata else np.tile(mixture.class_weights, (data.rows, 1))

@@ -11,6 +11,7 @@ from gmm_studio.mixture.observations import Block, Observations, Pattern
 from gmm_studio.mixture.parameters import Batch
 from gmm_studio.mixture.terms import quadratic
 from gmm_studio.mixture.terms.slopes import design_statistics
+from gmm_studio.mixture.terms.tails import tails_statistics
 from gmm_studio.mixture.terms.term import Scored, Statistics
 
 # A block's squared distances (S, K, B), and the way from its rows' weights (S, K, B) to the moments.
@@ -91,9 +92,3 @@ class PatternScorer:
         second = regression @ moments["second"] @ regression.mT + responsibilities.sum(-1)[..., None, None] * left
         across_design = {"across": regression @ moments["across"]} if "across" in moments else {}
         return moments | {"first": first, "second": second} | across_design
-
-
-def tails_statistics(responsibilities: Array, scores: Array) -> Statistics:
-    """From each row's derivative by log ν (S, K, B): the total, and the sum of their squares."""
-    counted = responsibilities * scores
-    return {"tails_score": counted.sum((1, 2)), "tails_information": np.vecdot(counted, scores).sum(1)}

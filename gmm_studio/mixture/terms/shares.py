@@ -1,6 +1,7 @@
 """The shares: one set of weights, or a set for each level, with the rows of an anchor all in one component."""
 
-from dataclasses import dataclass, replace
+from collections.abc import Callable
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -10,7 +11,7 @@ from gmm_studio.arrays import Array, Link
 from gmm_studio.mixture.columns import ColumnStats
 from gmm_studio.mixture.holds import Holds, as_mask
 from gmm_studio.mixture.observations import Block, Observations
-from gmm_studio.mixture.parameters import Batch, Mixture, Parameters
+from gmm_studio.mixture.parameters import Batch, Mixture, Named, Parameters
 from gmm_studio.mixture.roles import Strata, by_stratum
 from gmm_studio.mixture.terms.term import (
     EMPTY,
@@ -27,6 +28,26 @@ from gmm_studio.mixture.terms.term import (
 
 NEVER = -1e15  # the log of a prior of 0; finite, so that differences of it are numbers
 LEAST_BACKGROUND = 1e-12
+
+
+class BackgroundShare(Named):
+    """One number."""
+
+    key = "background"
+    is_by_component = False
+
+
+class Priors(Named):
+    """(T, C): each stratum's own weights, where the mixture's are of all the levels. An anchor's are on one component.
+
+    Whatever adds or drops a component leaves them out, and EM gives them first values again.
+    """
+
+    key = "priors"
+    is_by_component = False
+
+    def for_components(self, parameters: Array, k: int, lines: Callable[[Array], Array], is_reordering: bool) -> Any:
+        return np.hstack([lines(parameters.T[:k]).T, parameters[:, k:]]) if is_reordering else None
 
 
 @dataclass(frozen=True)
@@ -101,7 +122,7 @@ class Shares(Term):
             return mixture
         priors = mixture.priors.copy()
         priors[: self.levels] += STEADYING * (mixture.class_weights - priors[: self.levels])
-        return replace(mixture, priors=priors)
+        return mixture.with_parameters(priors=priors)
 
     def _held(self, k: int, classes: int) -> frozenset[int]:
         return self.holds.weights | {k} if self.holds.background and classes > k else self.holds.weights
@@ -117,7 +138,11 @@ class Shares(Term):
         return rows._replace(source=(mixture.priors.cumsum(1)[rows.strata, :-1] <= rng.random((count, 1))).sum(1))
 
     def describe(self, mixture: Mixture) -> dict[str, Any]:
-        return {"weights": mixture.weights.tolist()}
+        background = {} if mixture.background is None else {"background": float(mixture.background)}
+        return {"weights": mixture.weights.tolist()} | background
+
+    def moves(self, before: Batch, after: Batch) -> list[Array]:
+        return [after.weights - before.weights if after.priors is None else after.priors - before.priors]
 
 
 def first_priors(start: Parameters, data: Observations, strata: Strata) -> Array:

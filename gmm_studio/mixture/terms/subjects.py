@@ -27,7 +27,7 @@ from gmm_studio.mixture.terms.term import (
     Scored,
     Scorer,
     Statistics,
-    no_statistics,
+    no_say,
 )
 
 ROOT = np.s_[:, :-4]
@@ -118,7 +118,7 @@ class Subjects(CellTerm):
     def measurements(self, batch: Batch, scaled: Batch, data: Observations, block: Block) -> Scored:
         """log p(visits | k), with the statistics of a scoring step for the components and of EM's for the residuals."""
         cells = data.roles.cells[self]
-        variances = batch.added[self][:, 0] if self in batch.added else self.within(cells)[None]
+        variances = batch[self][:, 0] if self in batch else self.within(cells)[None]
         cells = cells[..., block.places]
         noise = variances.repeat(self.shape[1], -1)[:, None, :, None]  # (S, 1, D, 1)
         root = cells[ROOT] * data.stats.spread[:, None]
@@ -143,7 +143,7 @@ class Subjects(CellTerm):
         return Scored(EVERY_CLASS, log_density, statistics)
 
     def scorer(self, batch: Batch, data: Observations, part: Block) -> Scorer:
-        return lambda _: Scored(EVERY_CLASS, 0.0, no_statistics)
+        return no_say
 
     def log_density(self, parameters: Array, cells: Array) -> Array:
         return np.zeros((*parameters.shape[:2], cells.shape[-1]))
@@ -182,4 +182,4 @@ class Subjects(CellTerm):
         return rows._replace(values=self.stand_ins(cells)[0])
 
     def describe(self, mixture: Mixture) -> dict[str, Any]:
-        return super().describe(mixture) | {"residual_variances": mixture.added[self][0].tolist()}
+        return super().describe(mixture) | {"residual_variances": mixture[self][0].tolist()}

@@ -2,7 +2,6 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping
-from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -11,7 +10,7 @@ from numpy.random import Generator
 from gmm_studio.arrays import Array, Link
 from gmm_studio.mixture.columns import ColumnStats
 from gmm_studio.mixture.observations import Block, Observations
-from gmm_studio.mixture.parameters import Batch, Mixture, Named, P
+from gmm_studio.mixture.parameters import Batch, Mixture, Named
 
 # Sums over rows, by name, each with the leading axis S. The E-step gives "log_likelihood" (S) and "sizes" (S, C).
 Statistics = dict[str, Array]
@@ -44,25 +43,29 @@ class Rows(NamedTuple):
 class Term(ABC):
     """One factor of a row's probability. It keeps only its settings: its parameters are in the mixture."""
 
-    @abstractmethod
     def scorer(self, batch: Batch, data: Observations, part: Block) -> Scorer:
         """For the blocks of one of the data's parts. What they share is worked out here, once."""
+        return no_say
 
-    @abstractmethod
     def updated(self, batch: Batch, statistics: Statistics, columns: ColumnStats) -> Batch:
         """With its own parameters at their most likely values."""
+        return batch
 
     @abstractmethod
     def free_parameters(self, k: int, classes: int, d: int) -> int:
         """How many BIC should charge for."""
 
-    @abstractmethod
     def draw(self, mixture: Mixture, rows: Rows, rng: Generator) -> Rows:
         """With its own part of the rows drawn."""
+        return rows
 
     @abstractmethod
     def describe(self, mixture: Mixture) -> dict[str, Any]:
         """Its parameters as plain numbers and lists, under the names that files give them."""
+
+    @abstractmethod
+    def moves(self, before: Batch, after: Batch) -> list[Array]:
+        """How far its parameters have gone, for the rule that stops when they settle."""
 
     def coordinates(self, batch: Batch, data: Observations) -> Coordinates:
         """Its parameters on scales that have no bounds and no units."""
@@ -80,15 +83,24 @@ class Term(ABC):
 class NamedTerm(Named, Term):
     """It needs no start: its first parameters are estimated from the responsibilities that the other terms give."""
 
-    def describe(self, mixture: Mixture) -> dict[str, Any]:
-        return {self.key: mixture.added[self].tolist()}
+    def __init__(self, name: str) -> None:
+        """The name holds its settings, so that its key is enough to make it again."""
+        self.name = name
+        self.key = f"{type(self).__name__}:{name}"
 
-    def with_own(self, mixture: P, parameters: Array) -> P:
-        return replace(mixture, added={**mixture.added, self: parameters})
+    def describe(self, mixture: Mixture) -> dict[str, Any]:
+        return {self.key: mixture[self].tolist()}
+
+    def moves(self, before: Batch, after: Batch) -> list[Array]:
+        return [after[self] - before[self]]
 
 
 def no_statistics(_: Array) -> Statistics:
     return {}
+
+
+def no_say(_: Block) -> Scored:
+    return Scored(slice(0), 0.0, no_statistics)
 
 
 class CellTerm(NamedTerm):
@@ -128,8 +140,8 @@ class CellTerm(NamedTerm):
             def statistics(responsibilities: Array) -> Statistics:
                 return {self.key: responsibilities @ self.features(cells).T}
 
-            has_started = self in batch.added
-            return Scored(EVERY_CLASS, self.log_density(batch.added[self], cells) if has_started else 0.0, statistics)
+            has_started = self in batch
+            return Scored(EVERY_CLASS, self.log_density(batch[self], cells) if has_started else 0.0, statistics)
 
         return score
 
@@ -138,11 +150,11 @@ class CellTerm(NamedTerm):
         return self.with_own(batch, self.estimate(means))
 
     def coordinates(self, batch: Batch, data: Observations) -> Coordinates:
-        return {self.key: self.link.forward(batch.added[self])}
+        return {self.key: self.link.forward(batch[self])}
 
     def at(self, batch: Batch, coordinates: Coordinates, data: Observations) -> Batch:
         return self.with_own(batch, self.link.inverse(coordinates[self.key]))
 
     def draw(self, mixture: Mixture, rows: Rows, rng: Generator) -> Rows:
-        cells = self.cells(mixture.added[self][rows.source], rows.extras.get(self), rng)
+        cells = self.cells(mixture[self][rows.source], rows.extras.get(self), rng)
         return rows._replace(extras={**rows.extras, self: cells})

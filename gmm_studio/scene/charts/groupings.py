@@ -79,7 +79,7 @@ def _answers_thumbnail(grouping: Grouping, prepared: Prepared, palette: Palette)
     """A column for each group and a line for each question, as deep as the last answer is likely."""
     term = prepared.design.answers
     assert term
-    chances = grouping.grouped.summary.added[term][: grouping.count, [span.stop - 1 for span in term.spans]].T[::-1]
+    chances = grouping.grouped.summary[term][: grouping.count, [span.stop - 1 for span in term.spans]].T[::-1]
     colours = np.broadcast_to(palette.rgb[: grouping.count], (*chances.shape, 3))
     picture = Picture(np.dstack([colours, 25 + 230 * chances]).astype(np.uint8), (0, 1, 0, 1))
     axis = Axis("", -0.05, 1.05, bare=True)

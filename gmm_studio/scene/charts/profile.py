@@ -110,7 +110,7 @@ def answer_profile(run: Run, palette: Palette) -> Figure:
     design = run.prepared.design
     assert design.answers
     count = len(run.groups)
-    probabilities = run.grouped.summary.added[design.answers][:count]
+    probabilities = run.grouped.summary[design.answers][:count]
     spans = design.answers.spans
     answers = {question.levels for question in design.questions}
     is_scale = len(answers) == 1 and len(levels := next(iter(answers))) > 2

@@ -104,7 +104,7 @@ def _of_the_terms(run: Run, batch: Batch) -> Iterator[Trace]:
         for place, name, label in ROLES[columns.role].entries(columns)[:TRACED_QUESTIONS]:
             yield (
                 f"{name}: {label if columns.levels else tr(label)}",
-                batch.added[columns.term][:, : batch.k, place],
+                batch[columns.term][:, : batch.k, place],
                 None,
             )
 

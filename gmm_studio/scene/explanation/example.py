@@ -2,7 +2,7 @@
 
 import math
 import re
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -38,7 +38,7 @@ def arithmetic(request: PlotRequest, mixture: Mixture, place: int) -> RowArithme
     responsibilities, log_sum = GroupedMixture.of(mixture).posterior(row)
     terms = GroupedMixture.of(mixture).log_joint(row)[:, 0]
     own = mixture.in_stratum(row.strata.codes[0]) if row.strata else mixture
-    overall = GroupedMixture.of(replace(mixture, priors=None))
+    overall = GroupedMixture.of(mixture.with_parameters(priors=None))
     log_densities = overall.log_joint(row)[:, 0] - np.log(mixture.class_weights)
     return RowArithmetic(own.class_weights, log_densities, terms, float(log_sum[0]), responsibilities[:, 0], distances)
 
@@ -117,7 +117,7 @@ class Example:
         """Of the first question's last answer."""
         term = self.prepared.design.answers
         assert term
-        return self.step.mixture.added[term][self.k, term.spans[0].stop - 1]
+        return self.step.mixture[term][self.k, term.spans[0].stop - 1]
 
     @property
     def parameters(self) -> str:
@@ -127,7 +127,7 @@ class Example:
         if self.is_of_answers:
             parts.append(f"p_{i}={self.probability:.3f}")
         elif self.bars:
-            rate, *dispersion = mixture.added[self.bars.term][self.k, self.bars.column :: self.bars.term.columns]
+            rate, *dispersion = mixture[self.bars.term][self.k, self.bars.column :: self.bars.term.columns]
             parts += [f"\\lambda_{i}={tex(number(rate))}", *(f"d={tex(number(own))}" for own in dispersion)]
         else:
             parts.append(f"\\mu_{i}={self.mean_text}")

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import replace
 
 import numpy as np
 
@@ -29,7 +28,7 @@ def _probabilities(context: PlotContext) -> Array:
     """(G, F); before a fit, those of all the rows."""
     term = _term(context)
     if context.em:
-        return context.grouped(context.em.curves).summary.added[term][: len(context.groups)]
+        return context.grouped(context.em.curves).summary[term][: len(context.groups)]
     return term.estimate(context.data.roles.cells[term] @ context.data.row_counts)[None]
 
 
@@ -81,8 +80,8 @@ def with_grip_at(context: PlotContext, k: int, answer: int, shift: float) -> Mix
     assert context.em
     mixture = context.em.curves
     term = _term(context)
-    probabilities = mixture.added[term].copy()
+    probabilities = mixture[term].copy()
     both = probabilities[k, answer - 1 : answer + 1].sum()
     own = np.clip(probabilities[k, answer] + shift / WIDTH, LEAST_DRAGGED * both, (1 - LEAST_DRAGGED) * both)
     probabilities[k, answer - 1 : answer + 1] = both - own, own
-    return replace(mixture, added={**mixture.added, term: probabilities})
+    return term.with_own(mixture, probabilities)

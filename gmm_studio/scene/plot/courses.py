@@ -107,7 +107,7 @@ def bands(context: PlotContext) -> Iterator[Item]:
     courses = _courses(context)
     times, design = courses.course
     summary = context.curves.summary
-    residual = summary.added[context.data.roles.subjects][0, courses.measured]
+    residual = summary[context.data.roles.subjects][0, courses.measured]
     for mean, covariance, colour in zip(summary.means, summary.covariances, context.palette.colours):
         reach = BAND * np.sqrt((design * (covariance[courses.span, courses.span] @ design)).sum(0) + residual)
         middle = mean[courses.span] @ design

@@ -1,7 +1,7 @@
 """Counts of events as bars at the whole numbers, with each group's probabilities over them."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
@@ -120,7 +120,7 @@ def grips(context: PlotContext) -> Array:
     assert context.em
     bars = _bars(context)
     mixture = context.em.curves
-    return pairs(mixture.added[bars.term][: mixture.k, bars.column] * bars.usual_exposure, 0)
+    return pairs(mixture[bars.term][: mixture.k, bars.column] * bars.usual_exposure, 0)
 
 
 def grip_marks(context: PlotContext) -> Iterator[Item]:
@@ -133,9 +133,9 @@ def with_grip_at(context: PlotContext, k: int, count: float) -> Mixture:
     assert context.em
     bars = _bars(context)
     mixture = context.em.curves
-    parameters = mixture.added[bars.term].copy()
+    parameters = mixture[bars.term].copy()
     parameters[k, bars.column] = max(count, 0.01) / bars.usual_exposure
-    return replace(mixture, added={**mixture.added, bars.term: parameters})
+    return bars.term.with_own(mixture, parameters)
 
 
 def caption(context: PlotContext) -> str:

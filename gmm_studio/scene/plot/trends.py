@@ -108,4 +108,4 @@ def with_grip_at(context: PlotContext, k: int, grip: int, height: float) -> Mixt
     slopes = mixture.slopes.copy()
     means[k, trend.column] = mean
     slopes[k if context.data.roles.own_slopes else slice(None), trend.column, trend.span] = own
-    return replace(mixture, means=means, slopes=slopes)
+    return mixture.with_parameters(means=means, slopes=slopes)

@@ -35,7 +35,7 @@ def kmeans_beside(run: Run, start: KMeansStart) -> Work[KMeansRun]:
     if same:
         own = GroupedMixture(run.fit.step_on(0, run.prepared.transforms).mixture, run.partition).summary
         events = run.prepared.design.events
-        centres = own.added[events.term][:, : data.d] if events and not own.d else own.means
+        centres = own[events.term][:, : data.d] if events and not own.d else own.means
         first = KMeans(np.pad(centres, ((0, 0), (0, data.d - centres.shape[1]))))  # at the adjusters' means
     else:
         first = KMeans.best_start(data, len(run.groups), run.settings.seed)

@@ -77,7 +77,7 @@ class SavedModel:
 
     def odds_in(self, levels: Sequence[str], odds: Odds) -> Array:
         """The coefficients (C, U) for these levels. One that is new gets the mean intercept."""
-        coefficients = self.grouped.mixture.added[odds].T
+        coefficients = self.grouped.mixture[odds].T
         intercepts = dict(zip(self.level_weights, coefficients))
         usual = np.mean(list(intercepts.values()), 0)
         own = [intercepts.get(self._spelling_of(level), usual) for level in levels]
@@ -96,7 +96,7 @@ class SavedModel:
         return SavedModel(
             columns=prepared.columns,
             transforms=prepared.transforms,
-            grouped=replace(run.grouped, mixture=replace(run.mixture, priors=None)),
+            grouped=replace(run.grouped, mixture=run.mixture.with_parameters(priors=None)),
             names=run.names,
             rules=replace(
                 rules.for_columns(prepared.choice.read), apart=rules.apart
@@ -169,9 +169,9 @@ def applied_run(model: SavedModel, file_name: str, table: Table) -> Work[Run]:
     )
     check_combination(features_of(prepared.choice, settings, prepared.data))
     if levels := prepared.conditions.levels:
-        mixture = replace(mixture, priors=np.array([model.weights_in(level) for level in levels]))
+        mixture = mixture.with_parameters(priors=np.array([model.weights_in(level) for level in levels]))
         if odds:
-            mixture = replace(mixture, added={**mixture.added, odds: model.odds_in(levels, odds)})
+            mixture = odds.with_own(mixture, model.odds_in(levels, odds))
     fit = Fit.unmoved(prepared.data, prepared.model(settings), mixture)
     names = ["" if name == str(place + 1) else name for place, name in enumerate(model.names)]
     groups = tuple(Group(tuple(sorted(components)), name) for components, name in zip(model.grouped.partition, names))

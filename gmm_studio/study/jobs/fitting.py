@@ -18,8 +18,6 @@ from gmm_studio.mixture import (
     Optimum,
     Partition,
     Transform,
-    fit_compared,
-    fit_grouping,
     fit_mixture,
     replay,
     resume_fit,
@@ -84,7 +82,7 @@ def _check_start_columns(prepared: Prepared, given: Mixture) -> None:
             count=prepared.data.d,
             names=", ".join(prepared.columns),
         )
-    if not given.d and prepared.data.roles.cells.keys() - given.added:
+    if not given.d and any(term not in given for term in prepared.data.roles.cells):
         raise UserError("The start must give the parameters of every column, such as the probability of each answer.")
 
 
@@ -100,7 +98,7 @@ def play_optimum(run: Run, optimum: Optimum, extras: Extras = NO_EXTRAS) -> Work
     """One of the end points of a run's search."""
     found = run.fit.search
     assert found
-    work = replay(run.fit.data, run.fit.model, run.settings.strategy, [optimum], found)
+    work = replay(run.fit.data, run.fit.model, run.settings.strategy, optimum, found)
     return _recorded(work, run.prepared, Origin(run.settings, picked=optimum is not found.optima[0]), None, extras)
 
 
@@ -114,9 +112,9 @@ def play(sweep: Sweep, chosen: Grouping | ModelOptimum | None = None, extras: Ex
     parts: dict[str, Any] = {"heavy_tails": model.heavy_tails, "background": model.background}
     settings = replace(sweep.settings, k=model.k, covariance=model.family.code, starts=None, **parts)
     if grouping:
-        work = fit_grouping(sweep.prepared.data, grouping, settings.strategy)
+        work = replay(sweep.prepared.data.rescaled(optimum.transforms), model, settings.strategy, optimum, None)
     else:
-        work = fit_compared(sweep.prepared.data, optimum, settings.strategy, settings.direct_search)
+        work = fit_mixture(sweep.prepared.data, model, settings.strategy, optimum)
     origin = Origin(settings, sweep, picked=chosen is not first or not sweep.complete, grouping=grouping)
     return _recorded(work, sweep.prepared, origin, Joins.of(grouping) if grouping else None, extras)
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from gmm_studio.messages import Message, Progress, UserError
-from gmm_studio.mixture import Criteria, Strategy, search_model
+from gmm_studio.mixture import ModelRow, Strategy
 from gmm_studio.stats.agreement import best_matching
 from gmm_studio.study.jobs.fitting import Extras, fit_run, play
 from gmm_studio.study.jobs.sweeps import sweep_models
@@ -78,10 +78,8 @@ def _fewer_will_do(run: Run) -> Work[bool]:
     if run.mixture.k <= max(len(run.prepared.conditions.anchors), 1):
         return False
     fewer = replace(run.fit.model, k=run.mixture.k - 1)
-    rows, found = yield from search_model(data, fewer, Strategy(starts=FEWER_STARTS, seed=run.settings.seed))
-    best = found.optima[0]
-    bic = Criteria.of(best.log_likelihood + rows.log_jacobian, fewer.free_parameters(data.d), data.total).bic
-    return not best.degenerate and bic < run.original_criteria.bic
+    row = yield from ModelRow.searched(data, fewer, None, Strategy(starts=FEWER_STARTS, seed=run.settings.seed))
+    return not row.degenerate and row.criteria.bic < run.original_criteria.bic
 
 
 def _best_for_all(series: Series, slots: list[Slot], plan: SweepPlan) -> Work[Settings]:

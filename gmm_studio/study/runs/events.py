@@ -84,7 +84,7 @@ class CountBars:
         within = np.unique(np.linspace(0, self.width - 1, 9).round())  # a wide bar is sampled
         counts = (self.firsts[:, None] + within).ravel()
         chances = self.term.probabilities(
-            mixture.added[self.term], self.column, counts, exposures[: 1 + EXPOSURES * bool(np.ptp(exposures))]
+            mixture[self.term], self.column, counts, exposures[: 1 + EXPOSURES * bool(np.ptp(exposures))]
         )
         chances = chances.reshape(len(chances), -1, len(within)).mean(-1) * self.width
         chances[:, -1] = np.maximum(1 - chances[:, :-1].sum(1), 0)
@@ -112,7 +112,7 @@ def event_cutoffs(grouped: GroupedMixture, prepared: Prepared) -> list[tuple[int
         return []
     bars = CountBars(prepared, 0)
     counts = np.arange(min(np.nanmax(bars.counts), 100_000) + 1)
-    logs = bars.term.log_density(grouped.mixture.added[bars.term][None], np.stack([counts, np.ones(len(counts))]))[0]
+    logs = bars.term.log_density(grouped.mixture[bars.term][None], np.stack([counts, np.ones(len(counts))]))[0]
     logs += np.log(grouped.mixture.weights)[:, None]
     winners = np.argmax([np.logaddexp.reduce(logs[list(components)]) for components in grouped.partition], 0)
     return [

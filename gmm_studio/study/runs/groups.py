@@ -102,7 +102,7 @@ class GroupedFit:
 
     def winners(self, partition: Partition, table_rows: Array) -> Array:
         rows = self.prepared.data.take(self.prepared.places(table_rows))
-        return GroupedMixture(replace(self.mixture, priors=None), partition).without_background().winners(rows)
+        return GroupedMixture(self.mixture.with_parameters(priors=None), partition).without_background().winners(rows)
 
     def on(self, prepared: Prepared) -> "GroupedFit | None":
         """The same groups for rows of a newer table, if the mixture can be applied to them."""

@@ -10,7 +10,7 @@ import numpy as np
 
 from gmm_studio.arrays import Array
 from gmm_studio.data.grid import check_bytes
-from gmm_studio.mixture import Family, Named, Partition
+from gmm_studio.mixture import Family, Named, Partition, Strays
 
 T = TypeVar("T")
 MOST_JSON_BYTES = 100_000_000
@@ -50,9 +50,13 @@ class Archive:
 
     def json(self, name: str) -> Any:
         check_bytes(self.zip.getinfo(name).file_size, MOST_JSON_BYTES)
-        return json.loads(
-            self.zip.read(name), object_hook=lambda node: self.array(node["npy"]) if "npy" in node else node
-        )
+        return json.loads(self.zip.read(name), object_hook=self._revived)
+
+    def _revived(self, node: dict[str, Any]) -> object:
+        """A term's parameters have no declared type for `converted` to go by."""
+        if node.keys() == {*Strays.__annotations__}:
+            return converted(node, Strays)
+        return self.array(node["npy"]) if "npy" in node else node
 
 
 def converted(saved: object, kind: type[T]) -> T:

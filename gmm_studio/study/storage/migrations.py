@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from gmm_studio.arrays import Array
-from gmm_studio.mixture import Answers, Batch, Mixture, Named, Strays, Transform, logged_columns
+from gmm_studio.mixture import Answers, Batch, Mixture, Strays, Transform, logged_columns
 from gmm_studio.study.recipe.questions import CutoffRule
 from gmm_studio.study.storage.archive import Archive
 from gmm_studio.study.written import checked_mixture, checked_transforms
@@ -129,9 +129,9 @@ class _Format3:
         strays = Strays.even(own["box"], own["weights"].shape[:1]) if saved.get("box") else None
         if strays and saved.get("blend"):
             strays = Strays(strays.box, checked_transforms(saved["blend_scales"]), own["blend"])
-        added = {Named.from_key(key): self.archive.array(name) for key, name in saved.get("added", {}).items()}
-        names = "weights", "means", "covariances", "tails", "background", "priors", "slopes"
-        return Batch(**{name: own.get(name) for name in names}, strays=strays, added=added)
+        added = {key: self.archive.array(name) for key, name in saved.get("added", {}).items()}
+        parts = {name: own.get(name) for name in ("tails", "background", "priors", "slopes")}
+        return Batch(own["weights"], own["means"], own["covariances"], added).with_parameters(**parts, strays=strays)
 
     def optimum(self, saved: Saved) -> Saved:
         ends = self.batch(saved["start_and_final"])

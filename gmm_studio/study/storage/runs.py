@@ -129,7 +129,7 @@ def saved_run(run: Run) -> SavedRun:
     sweep, kmeans = run.sweep, analyses.kmeans
     mixtures = Batch.of([step.mixture for step in run.steps])
     if run.mixture.strays and mixtures.strays:
-        mixtures = replace(mixtures, strays=replace(run.mixture.strays, blend=mixtures.strays.blend))
+        mixtures = mixtures.with_parameters(strays=replace(run.mixture.strays, blend=mixtures.strays.blend))
     step_scales = np.array([[transform.parameter for transform in step.transforms] for step in run.steps])
     saved_sweep = saved_kmeans = None
     if sweep:
@@ -245,7 +245,7 @@ def _steps(saved: SavedRun) -> list[Step]:
             transforms = tuple(replace(transform, parameter=parameter) for transform, parameter in parameters)
             _check((), 0, transforms)
             strays = step.mixture.strays and step.mixture.strays.on_scales(saved.transforms, transforms)
-            step = replace(step, mixture=replace(step.mixture, strays=strays), transforms=transforms)
+            step = replace(step, mixture=step.mixture.with_parameters(strays=strays), transforms=transforms)
         steps.append(step)
     return steps
 
@@ -279,3 +279,4 @@ def _check(mixtures: Iterable[Mixture | Batch], d: int, transforms: Scales = ())
         require(all(part is None or np.min(part) > 0 for part in (mixture.weights, mixture.tails, mixture.background)))
         require(mixture.strays.is_possible if mixture.strays else mixture.background is None)
         require(mixture.priors is None or mixture.priors.min() >= 0)
+        require(all(np.isfinite(term.array_of(mixture[term])).all() for term in mixture.terms))

@@ -59,8 +59,8 @@ def with_weight(mixture: Mixture, k: int, weight: float, holds: Holds) -> Mixtur
         raise UserError("A share must be above 0% and below {most:.0%}.", most=room)
     weights = np.where(free, before / before[free].sum() * (room - weight), before)
     weights[k] = weight
-    return replace(
-        mixture, weights=weights[: mixture.k], background=float(weights[-1]) if has_background else None, priors=None
+    return mixture.with_parameters(
+        weights=weights[: mixture.k], background=float(weights[-1]) if has_background else None, priors=None
     )
 
 
@@ -69,7 +69,7 @@ def with_tails(mixture: Mixture, tails: float) -> Mixture:
         raise UserError(
             "The degrees of freedom must be from {least:g} to {most:g}.", least=LEAST_TAILS, most=MOST_TAILS
         )
-    return replace(mixture, tails=tails)
+    return mixture.with_parameters(tails=tails)
 
 
 def with_spread(mixture: Mixture, k: int, column: int, spread: float) -> Mixture:

@@ -1,4 +1,4 @@
-"""One of Find's groupings as a fit that can be watched, from a start that leads to it."""
+"""Starts that lead to an optimum which is known already, so that the way there can be watched."""
 
 from dataclasses import replace
 
@@ -6,43 +6,29 @@ import numpy as np
 
 from gmm_studio.arrays import Array
 from gmm_studio.mixture.density import posterior
-from gmm_studio.mixture.fit import Fit
-from gmm_studio.mixture.fitting import replay
-from gmm_studio.mixture.grouping.grouping import Grouping
-from gmm_studio.mixture.grouping.proposals import overlaps
-from gmm_studio.mixture.grouping.survey import LEAST_ROWS
 from gmm_studio.mixture.model import Model, over_rows, steadied
 from gmm_studio.mixture.observations import Observations
 from gmm_studio.mixture.parameters import Batch, Mixture
-from gmm_studio.mixture.search.direct import Strategy, with_exact_scales
 from gmm_studio.mixture.search.multistart import MultiStart, Round
-from gmm_studio.mixture.search.optima import Search, from_afar, with_head_start
+from gmm_studio.mixture.search.optima import Search
 from gmm_studio.mixture.search.optimum import Optimum
 from gmm_studio.mixture.search.sampling import FAR_ROWS, SearchSample, distinct
 from gmm_studio.mixture.search.starts import cloud_of, varied
 from gmm_studio.mixture.status import Status, Task
+from gmm_studio.stats.agreement import jaccard_matches
 from gmm_studio.work import Work, reported
 
 FRESH_STARTS = 12
+MOST_ROWS = 1_000
 ROUNDS = (Round(99, 60),)
 SAME_GROUPS = 0.9  # the least Jaccard index of any component with its match
 SAME_HEIGHT = 1.0  # in log-likelihood, after so few iterations
 
 
-def fit_grouping(data: Observations, grouping: Grouping, strategy: Strategy) -> Work[Fit]:
-    model = grouping.optimum.model
-    data, exact = yield from with_exact_scales(data.rescaled(grouping.optimum.transforms), model, grouping.optimum)
-    found = yield from _approach(data, exact, model, strategy.seed)
-    first = yield from with_head_start(data, found.optima[0], model)
-    if not model.scales:
-        first = yield from from_afar(data, first, model, np.random.default_rng(strategy.seed))
-    return (yield from replay(data, model, strategy, [first], found))
-
-
-def _approach(data: Observations, optimum: Optimum, model: Model, seed: int) -> Work[Search]:
+def approach(data: Observations, optimum: Optimum, model: Model, seed: int) -> Work[Search]:
     """The optimum with such a start, and with how many fresh starts reached it. The data are on its scales."""
     sample = SearchSample(data, seed, fill_in=True)
-    rows = sample.rows if sample.rows.rows <= LEAST_ROWS else distinct(sample.rows, LEAST_ROWS, FAR_ROWS)
+    rows = sample.rows if sample.rows.rows <= MOST_ROWS else distinct(sample.rows, MOST_ROWS, FAR_ROWS)
     final = over_rows(optimum.final.marginal(np.argsort(sample.columns)), rows)
     count = FRESH_STARTS if model.k > 1 else 1
     # If no fresh start comes here, the same centres with equal shares and one wide shape often do.
@@ -59,7 +45,7 @@ def _approach(data: Observations, optimum: Optimum, model: Model, seed: int) -> 
     arrived = {}
     for place, end in enumerate(ends):
         if abs(end.log_likelihood - goal.log_likelihood) < SAME_HEIGHT and not end.degenerate:
-            matches, jaccards = overlaps(wanted, labels(end.final), model.k)
+            matches, jaccards = jaccard_matches(wanted, labels(end.final), model.k)
             if jaccards.min() >= SAME_GROUPS:
                 arrived[place] = end.start.components(matches)
     start = over_rows(next(iter(arrived.values())).marginal(sample.columns), data) if arrived else optimum.final
