@@ -92,7 +92,7 @@ def prepared_of(study):
 
 def fitted(study, kmeans=False):
     run = finish(fit_run(prepared_of(study), study.settings, Extras(KMeansStart.OWN if kmeans else None)))
-    return replace(study, runs=(run,), current=run)
+    return replace(study, history=()).with_run(run)
 
 
 def swept(study, ks=(1, 9), every_family=False):

@@ -31,12 +31,10 @@ from gmm_studio.study.jobs.analyses import (
     with_standard_errors,
 )
 from gmm_studio.study.jobs.applying import applied_run
-from gmm_studio.study.jobs.fitting import conclude, fit_run, play
+from gmm_studio.study.jobs.fitting import conclude
 from gmm_studio.study.jobs.model_choice import k_test_of, tabled, untested, with_k_test, with_table_of_models
 from gmm_studio.study.jobs.repeating import repeated, with_analyses
 from gmm_studio.study.jobs.series_fitting import fit_series
-from gmm_studio.study.jobs.sweeps import sweep_models
-from gmm_studio.study.preparation.prepared import prepare
 from gmm_studio.study.runs.arrangement import Arrangement, rearranged_groups
 from gmm_studio.study.runs.run import Run
 from gmm_studio.study.runs.series import Member, Series
@@ -114,7 +112,7 @@ def _deliver(study: Study, view: View, options: argparse.Namespace) -> None:
         view = replace(view, insight=None, projection="turned") if options.view == "turned" else view
     if options.cards:
         study = replace(study, cards=toggled_for(options.cards))
-    if options.model and study.shown_series:
+    if options.model and study.several:
         raise UserError("--{flag} is for one fit, so it cannot go with --each or --separately.", flag="model")
     if options.worksheet:
         from gmm_studio.render.publishing import load_fonts
@@ -145,9 +143,9 @@ def export(options: argparse.Namespace) -> None:
     project = _do(open_project(options.project))
     study = project.study
     _check_outputs(options, study.table.path)
-    if not (study.current or study.series):
+    if not study.current:
         raise UserError("{name} holds no fit to export.", name=options.project.name)
-    study = _on_its_last_fit(study)
+    study = study.showing(study.current.runs[0])  # the choice of data may have been changed since
     if options.refit:
         fresh = _do(repeated(study, _do(read_table(options.refit, study.table.asked))))
         study = _do(with_analyses(study, fresh))
@@ -157,37 +155,23 @@ def export(options: argparse.Namespace) -> None:
     _deliver(study, project.view, options)
 
 
-def _on_its_last_fit(study: Study) -> Study:
-    """The choice of data may have been changed since."""
-    if study.series and (study.shown_series or not study.current):
-        return replace(study, choice=study.series.choice, settings=study.series.settings)
-    assert study.current
-    return study.showing(study.current)
-
-
 def _fitted(study: Study, options: argparse.Namespace) -> Work[Study]:
-    if study.choice.is_series:
-        series = yield from fit_series(Series.waiting(study.table, study.choice, study.settings, plan_from(options)))
-        for member in series.members:
-            try:
-                run = member.run and (yield from _analysed(member.run, study, options))
-                series = series.with_member(replace(member, run=run))
-            except UserError as error:
-                if len(series.runs) == 1:
-                    raise
-                series = series.with_member(Member(member.slot, problem=error))
-        return study.with_series(series)
-    prepared = yield from prepare(study.table, study.choice)
-    if plan := plan_from(options):
-        sweep = yield from sweep_models(prepared, study.settings, plan)
-        run = yield from play(sweep, sweep.grouping_into(options.groups) if options.groups else None)
-    else:
-        run = yield from fit_run(prepared, study.settings)
-    run = yield from _analysed(run, study, options)
-    return study.with_run(run).showing(run)
+    waiting = Series.waiting(study.table, study.choice, study.settings, plan_from(options))
+    series = yield from fit_series(waiting, groups=options.groups)
+    for member in series.members:
+        try:
+            run = member.run and (yield from _analysed(member.run, study, options))
+            series = series.with_member(replace(member, run=run))
+        except UserError as error:
+            if len(series.runs) == 1:
+                raise
+            series = series.with_member(Member(member.slot, problem=error))
+    return study.with_series(series).showing(series.runs[0])
 
 
 def _analysed(run: Run, study: Study, options: argparse.Namespace) -> Work[Run]:
+    if options.groups and run.sweep:
+        run.sweep.grouping_into(options.groups)  # refuses a number that Find lacks
     labelled = run.partition
     run = replace(run, groups=rearranged_groups(run, Arrangement(options.join, options.order, options.names)))
     if run.partition != labelled:

@@ -12,17 +12,18 @@ from gmm_studio.study.runs.thresholds import Prevalence, Threshold
 def by_as_json(run: Run) -> dict[str, Any]:
     components = run.published_components
     intervals = run.bootstrap
+    shares = run.summary.level_shares[:, : len(run.groups)]
     levels = {}
     for place, name in enumerate(run.prepared.conditions.levels):
         level = {
-            "observations": round(run.level_sizes[place]),
+            "observations": round(run.summary.level_sizes[place]),
             "weights": run.mixture.priors[place, components].tolist(),
             "background": float(run.mixture.priors[place, -1]) if run.fit.model.background else None,
-            "groups": run.level_shares[place, : len(run.groups)].tolist(),
+            "groups": shares.values[place].tolist(),
         }
-        if intervals and intervals.level_weights is not None and run.level_limits is not None:
+        if intervals and intervals.level_weights is not None and shares.limits is not None:
             level["weight_intervals"] = intervals.level_weights[place, components].tolist()
-            level["group_intervals"] = run.level_limits[place, : len(run.groups)].tolist()
+            level["group_intervals"] = shares.limits[place].tolist()
         levels[name] = level
     test = run.analyses.equal_shares
     return {"column": run.prepared.choice.by, "p_value": test.p_value if test else None, "levels": levels}

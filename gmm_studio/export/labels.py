@@ -37,11 +37,8 @@ class Labelling:
     notes: tuple[Listing, ...]
 
     @staticmethod
-    def of(
-        run: Run, kmeans: bool = True, questions: Questions = NO_QUESTIONS, certainty: float = View.certainty
-    ) -> "Labelling":
-        parts = _columns(run, kmeans, questions, certainty)
-        return Labelling(Extended(run.prepared.table, parts), (parameters(run, one_number_a_cell=True), facts(run)))
+    def of(run: Run) -> "Labelling":
+        return Labelling(Extended(run.prepared.table, _columns(run, True, NO_QUESTIONS, View.certainty)), _notes(run))
 
     @staticmethod
     def of_subjects(run: Run) -> "Labelling":
@@ -53,28 +50,28 @@ class Labelling:
             prepared.table.name, {name: [prepared.table.cell(name, row) for row in prepared.rows.tolist()]}
         )
         lines = replace(prepared, table=table, rows=np.arange(table.rows), visits=None, of_rows=None)
-        labelling = Labelling.of(run)
-        return replace(
-            labelling, extended=Extended(table, _columns(replace(run, prepared=lines), True, NO_QUESTIONS, 0))
-        )
+        return Labelling(Extended(table, _columns(replace(run, prepared=lines), True, NO_QUESTIONS, 0)), _notes(run))
 
     @staticmethod
     def of_study(study: Study, certainty: float, kmeans: bool = True) -> "Labelling":
         """Levels that were fitted apart fill the same columns. Columns that were get their own, named after them."""
         assert study.run
-        if not (series := study.shown_series):
-            return Labelling.of(study.run, kmeans, study.questions, certainty)
         parts = []
-        for slot, run in series.fitted:
+        for slot, run in study.fitted:
             prefix = f"{slot.column}_" if slot.column else ""
-            for part in _columns(run, False, study.questions, certainty):
+            for part in _columns(run, kmeans and not study.several, study.questions, certainty):
                 parts.append(replace(part, headings=[prefix + heading for heading in part.headings]))
-        return Labelling(Extended(study.table, parts), (series_listing(series),))
+        notes = (series_listing(study.several),) if study.several else _notes(study.run)
+        return Labelling(Extended(study.table, parts), notes)
+
+
+def _notes(run: Run) -> tuple[Listing, ...]:
+    return parameters(run, one_number_a_cell=True), facts(run)
 
 
 def _columns(run: Run, kmeans: bool, questions: Questions, certainty: float) -> list[Added]:
     """Groups that are set apart are numbered after the fitted ones."""
-    if not run.is_identified:
+    if not run.summary.is_identified:
         raise UserError("The answers cannot determine this many groups, so there are no labels. Fit fewer groups.")
     prepared = run.prepared
     apart = prepared.apart
@@ -99,7 +96,7 @@ def _columns(run: Run, kmeans: bool, questions: Questions, certainty: float) -> 
         parts.append(
             Added(["stability"], inside, lambda stretch: [_stabilities(run, prepared.places(inside[stretch]))])
         )
-    if run.cutoffs:
+    if run.summary.cutoffs:
         is_grey = (run.labels.certainty < certainty).astype(np.int8)
         parts.append(Added(["grey_zone"], prepared.rows, lambda stretch: [is_grey[stretch]]))
     return parts

@@ -46,7 +46,7 @@ def component_names(run: Run) -> list[str]:
 
 
 def write_model(run: Run, path: Path) -> Work[None]:
-    if run.cutoffs:
+    if run.summary.cutoffs:
         run = yield from with_standard_errors(run)
     yield from write_document(model_document(run), path)
 

@@ -40,7 +40,7 @@ from gmm_studio.work import finish
 
 def study_result(study: Study, certainty: float) -> dict[str, Any]:
     assert study.run
-    series = study.shown_series
+    series = study.several
 
     def of_member(member: Member) -> dict[str, Any]:
         if not member.run:
@@ -157,7 +157,9 @@ def _withhold(found: dict[str, Any], run: Run) -> None:
         return np.where(mask, np.array(None), np.array(values, object)).tolist()
 
     intervals = found.get("intervals", {})
-    is_past = run.is_past_a_limit[[run.grouped.group_of(component) for component in run.published_components]]  # (K, D)
+    is_past = run.summary.is_past_a_limit[
+        [run.grouped.group_of(component) for component in run.published_components]
+    ]  # (K, D)
     if is_past.any():
         found["means"] = without(found["means"], is_past)
         found["covariances"] = without(found["covariances"], is_past[:, None] | is_past[..., None])
@@ -166,7 +168,7 @@ def _withhold(found: dict[str, Any], run: Run) -> None:
         errors |= {key: without(errors[key], is_past) for key in ("means", "spreads") if errors}
     if np.isnan(found["background"] or 0):
         intervals |= {"background": None} if intervals else {}
-    if not run.is_identified:
+    if not run.summary.is_identified:
         for part in (found, *found["groups"], *found["categories"].values()):
             keys = part.keys() & {"weights", "sizes", "weight", "size", "probabilities"}
             part |= {key: without(part[key], True) for key in keys}
@@ -193,10 +195,10 @@ def _fit(run: Run) -> dict[str, Any]:
     fit = run.fit
     mixture = run.mixture.components(run.published_components)
     prepared = run.prepared
-    shares = run.whole_shares.tolist()
+    shares = run.summary.whole_shares.values.tolist()
     groups = [
         group | {"weight": share, "size": round(size)}
-        for group, share, size in zip(groups_as_json(run), shares, run.sizes.tolist())
+        for group, share, size in zip(groups_as_json(run), shares, run.summary.sizes.tolist())
     ]
     for group, stability in zip(groups, run.group_stabilities or ()):
         group["stability"] = stability
@@ -255,7 +257,7 @@ def _model_row(row: ModelRow, run: Run) -> dict[str, Any]:
 def _component_sizes(run: Run) -> Array:
     k = run.mixture.k
     if not run.grouped.has_joins:
-        return run.sizes[:k]
+        return run.summary.sizes[:k]
     winners = finish(GroupedMixture.of(run.mixture).classify(run.prepared.data)).winners
     return np.bincount(winners, run.prepared.data.counts, k)[:k]
 
@@ -263,7 +265,7 @@ def _component_sizes(run: Run) -> Array:
 def _cutoffs(run: Run, certainty: float) -> dict[str, Any]:
     prepared = run.prepared
     details = []
-    for place, cut in enumerate(run.cutoffs):
+    for place, cut in enumerate(run.summary.cutoffs):
         zone = cut.grey_zone(certainty, *prepared.range_of())
         rates = cut.costs(cut.value)
         details.append(
@@ -272,23 +274,22 @@ def _cutoffs(run: Run, certainty: float) -> dict[str, Any]:
                 "sensitivity": rates and rates.sensitivity,
                 "specificity": rates and rates.specificity,
                 "error_rate": rates and rates.error_rate,
-                "intervals": None if run.rate_limits is None else run.rate_limits[place].tolist(),
+                "intervals": None if run.summary.rate_limits is None else run.summary.rate_limits[place].tolist(),
             }
         )
     found: dict[str, Any] = {
-        "cutoffs": [float(prepared.original(cut.value)) for cut in run.cutoffs],
+        "cutoffs": [float(prepared.original(cut.value)) for cut in run.summary.cutoffs],
         "cutoff_details": details,
     }
     if run.bootstrap:
-        limits = prepared.original(run.cutoff_limits)
+        limits = prepared.original(run.summary.cutoff_values.limits)
         found["cutoff_intervals"] = [None if np.isnan(pair).any() else pair.tolist() for pair in limits]
     return found
 
 
 def _intervals(run: Run, intervals: Intervals) -> dict[str, Any]:
     components = run.published_components
-    assert run.whole_limits is not None
-    limits = run.whole_limits.tolist()
+    limits = [pair.tolist() for _, pair, _ in run.summary.whole_shares]
     count = len(run.groups)
     return {
         "weights": intervals.weights[components].tolist(),

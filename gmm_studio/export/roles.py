@@ -45,14 +45,13 @@ def slopes_as_json(slopes: Array, design: Design) -> dict[str, Any]:
 
 def role_intervals_as_json(run: Run) -> dict[str, Any]:
     """By group."""
-    intervals = run.bootstrap
     design = run.prepared.design
     found: dict[str, Any] = {}
-    if intervals and intervals.slopes is not None:
-        found |= slopes_as_json(intervals.slopes[run.order], design)
+    if (slopes := run.summary.slopes.limits) is not None:
+        found |= slopes_as_json(slopes, design)
     for columns in design.terms:
-        if intervals:
-            found[columns.role] = ROLES[columns.role].by_column(columns, intervals.terms[columns.term.key][run.order])
+        if (limits := run.summary.of_term(columns.term).limits) is not None:
+            found[columns.role] = ROLES[columns.role].by_column(columns, limits)
     return found
 
 
@@ -60,7 +59,7 @@ def standard_errors_as_json(run: Run) -> dict[str, Any]:
     """Each in the shape of what it is of, and so by component."""
     mixture = run.mixture
     design = run.prepared.design
-    errors = replace(run, groups=groups_of(Partition.one_each(mixture.k))).standard_errors
+    errors = replace(run, groups=groups_of(Partition.one_each(mixture.k))).summary.standard_errors
 
     def of(name: str, like: Array) -> Array:
         return errors.get(name, np.full(like.shape, np.nan))[run.published_components]

@@ -194,7 +194,7 @@ class GaussianMixture(FittedMixture):
         self.lower_bound_ = scores[-1]
         self.lower_bounds_ = scores[1:]
         self.warnings_ = {notice.code: str(notice.message) for notice in run.warnings()}
-        study = Study(prepared.table, prepared.choice, run.settings, runs=(run,), current=run, questions=questions)
+        study = Study(prepared.table, prepared.choice, run.settings, questions=questions).with_run(run)
         self.result_ = study_result(study, View().certainty)
 
     @classmethod

@@ -177,6 +177,10 @@ class GroupedMixture:
     def group_of(self, component: int) -> int:
         return next(place for place, components in enumerate(self.partition) if component in components)
 
+    def places_in(self, other: Partition) -> Array:
+        """(C): each group's place among the same groups in another order, and then the background's."""
+        return np.array([*map(other.index, self.partition), self.count][: self.classes])
+
     def without_background(self) -> "GroupedMixture":
         if not self.has_background:
             return self

@@ -102,17 +102,17 @@ def _cutoffs(subject: Subject) -> Blocks:
         ]
         yield Listing([tr("Between"), tr("Cut-off")], rows)
         return
-    if not run.cutoffs and run.is_past_a_limit.any():
+    if not run.summary.cutoffs and run.summary.is_past_a_limit.any():
         yield Paragraph(tr("A group lies past a limit, so the cut-off beside it cannot be estimated."))
         return
-    if not run.cutoffs:
+    if not run.summary.cutoffs:
         yield Paragraph(tr("Every value gets the same label, so there is no cut-off."))
         return
     threshold = usable_threshold(run, subject.questions)
     yield tables.cutoff_listing(run, subject.view.certainty, threshold.place if threshold else None)
     yield from moving_cutoffs(run)
     yield Paragraph(tables.rates_note(run), "note")
-    if any(cut.rising for cut in run.cutoffs):
+    if any(cut.rising for cut in run.summary.cutoffs):
         yield Illustration("roc", 75)
 
 
@@ -377,7 +377,7 @@ def card_of(key: str, subject: Subject) -> Card:
 
 def keys_for(subject: Subject) -> list[str]:
     keys = [key for key, kind in CARDS.items() if (kind.of_series or not subject.series) and kind.applies(subject)]
-    return [key for key in keys if subject.run.is_identified or key not in NEED_TRUE_GROUPS]
+    return [key for key in keys if subject.run.summary.is_identified or key not in NEED_TRUE_GROUPS]
 
 
 def cards_so_far(sweep: Sweep, criterion: str) -> list[Card]:

@@ -113,7 +113,7 @@ def _asking(run: Run, truth: str | None, certainty: float, questions: Questions)
         words += ["--kmeans", "--same-start"] if run.kmeans.same_start else ["--kmeans"]
     if run.bootstrap:
         words += ["--bootstrap", str(run.bootstrap.resamples)]
-    if run.standard_errors and run.fit.free_parameters > Information.AT_ONCE:
+    if run.summary.standard_errors and run.fit.free_parameters > Information.AT_ONCE:
         words += ["--standard-errors"]
     if run.analyses.test:
         words += ["--test-groups", str(run.analyses.test.simulations)]

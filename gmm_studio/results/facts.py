@@ -4,7 +4,9 @@ from gmm_studio.messages import number, tr
 from gmm_studio.mixture import BEST_OF_MANY, Scale, Transform
 from gmm_studio.results.blocks import Listing
 from gmm_studio.results.tables import added_parts
+from gmm_studio.study.decisions.decision import some_of
 from gmm_studio.study.runs.run import Run
+from gmm_studio.study.runs.series import Series
 from gmm_studio.study.wording import START_TITLES, family_title
 
 LISTED_LEFT_OUT = 50
@@ -76,8 +78,12 @@ def _start_text(run: Run) -> str:
     return tr("{start}, seed {seed}", start=start, seed=settings.seed)
 
 
-def run_title(run: Run, place: int) -> str:
+def series_title(series: Series, place: int) -> str:
     """For the list of runs. Its log-likelihood is that of the recorded values, so a logged fit can be compared."""
+    if not series.is_single:
+        slots = some_of([slot.title for slot, _ in series.fitted], 4)
+        return tr("Run {n}: a fit each for {names}", n=place + 1, names=slots)
+    (run,) = series.runs
     prepared = run.prepared
     choice = prepared.choice
     columns = [

@@ -2,14 +2,13 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from functools import partial
 
 import numpy as np
 
 from gmm_studio.messages import tr
 from gmm_studio.mixture import Cutoff
 from gmm_studio.results.blocks import Block, Illustration, Listing, Paragraph
-from gmm_studio.results.precision import as_shares, estimate, p_statement
+from gmm_studio.results.precision import as_shares, estimates, p_statement
 from gmm_studio.results.subject import Subject
 from gmm_studio.results.tables import interval_note
 from gmm_studio.study.runs.run import Run
@@ -18,24 +17,16 @@ SIGNIFICANT = 0.05
 
 
 def level_listing(run: Run) -> Listing:
-    shares = run.level_shares
-    limits = run.level_limits
-    show = as_shares(np.maximum(shares, 0.001))  # a level may well have none of a group
+    summary = run.summary
+    shares = summary.level_shares
+    show = as_shares(np.maximum(shares.values, 0.001))  # a level may well have none of a group
     rows = [
-        [
-            name,
-            f"{size:,.0f}",
-            *(
-                estimate(show, share, None if limits is None else limits[level, place])
-                for place, share in enumerate(own)
-            ),
-        ]
-        for level, (name, size, own) in enumerate(zip(run.prepared.conditions.levels, run.level_sizes, shares))
+        [name, f"{size:,.0f}", *estimates(show, shares[level])]
+        for level, (name, size) in enumerate(zip(run.prepared.conditions.levels, summary.level_sizes))
     ]
-    overall = [None] * run.grouped.classes if run.share_limits is None else run.share_limits
-    rows.append([tr("All"), f"{run.level_sizes.sum():,.0f}", *map(partial(estimate, show), run.shares, overall)])
+    rows.append([tr("All"), f"{summary.level_sizes.sum():,.0f}", *estimates(show, summary.shares)])
     headings = [str(run.prepared.choice.by), tr("Rows"), *run.class_names[: run.grouped.classes]]
-    if run.cutoffs and len(run.groups) == 2 and not run.origin.applied:
+    if run.summary.cutoffs and len(run.groups) == 2 and not run.origin.applied:
         headings.append(tr("Cut-off"))
         rows = [[*row, cell] for row, cell in zip(rows, _cutoff_cells(run))]
     return Listing(headings, rows, strong=len(rows) - 1)

@@ -1,27 +1,26 @@
 """The table of the groups, as papers give it."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
-from functools import partial
+from dataclasses import dataclass
 from itertools import combinations
 
 import numpy as np
 
 from gmm_studio.arrays import Array
 from gmm_studio.messages import listed, number, tr
-from gmm_studio.mixture import Scale
 from gmm_studio.results.blocks import Listing
 from gmm_studio.results.precision import (
     NO_BREAK,
     Show,
+    as_percentiles,
     as_places,
     as_shares,
     as_spreads,
-    estimate,
-    shown_quantiles,
+    estimates,
     span,
 )
 from gmm_studio.study.runs.run import Run
+from gmm_studio.study.runs.summary import Estimate, Summary
 
 LEAST_SHOWN = 0.001  # a new table may well have none of a group, which needs no more decimals
 MOST_CORRELATIONS = 6
@@ -34,20 +33,17 @@ class Statistic:
 
     title: str
     show: Show
-    values: Array  # (G)
-    limits: Array | None  # (G, 2)
-    held: list[bool]
+    figures: Estimate
 
     @property
     def cells(self) -> list[str]:
-        return [*map(self.show, self.values)]
+        return [*map(self.show, self.figures.values)]
 
     @property
     def brackets(self) -> list[str]:
-        assert self.limits is not None
         return [
-            tr("held") if held else "–" if np.isnan([value, *pair]).any() else span(*map(self.show, pair))
-            for value, pair, held in zip(self.values, self.limits, self.held)
+            tr("held") if is_held else "–" if np.isnan([value, *pair]).any() else span(*map(self.show, pair))
+            for value, pair, is_held in self.figures
         ]
 
 
@@ -76,28 +72,21 @@ def parameter_notes(run: Run) -> Iterator[str]:
         yield tr("Correlations are on the fitted scales.")
 
 
-def has_moments(run: Run, column: int) -> bool:
-    """Whether a mean and an SD describe each group in this column, or in its logarithm."""
-    is_normal = run.mixture.tails is None and not run.grouped.has_joins
-    return is_normal and run.prepared.transforms[column].kind in (Scale.NONE, Scale.LOG)
-
-
 def whole_share_cells(run: Run) -> list[str]:
     """Of each group, any background, and any group that is set apart."""
-    shares = run.whole_shares
-    limits = [None] * len(shares) if run.whole_limits is None else run.whole_limits
-    return [*map(partial(estimate, as_shares(shares.clip(LEAST_SHOWN))), shares, limits)]
+    shares = run.summary.whole_shares
+    return estimates(as_shares(shares.values.clip(LEAST_SHOWN)), shares)
 
 
 def _sizes(run: Run) -> Iterator[list[str]]:
     prepared = run.prepared
-    total = as_shares(run.shares)(1)
+    total = as_shares(run.summary.share_values)(1)
     if prepared.apart:
         yield [tr("Share of all rows"), *whole_share_cells(run), total]
     title = tr("Share of the fitted rows") if prepared.apart else tr("Share")
     yield [title, *_shares(run), *[""] * len(prepared.apart), total]
-    counts = [f"{size:,.0f}" for size in (*run.sizes, *prepared.apart_sizes, prepared.whole)]
-    if run.is_identified:
+    counts = [f"{size:,.0f}" for size in (*run.summary.whole_sizes, prepared.whole)]
+    if run.summary.is_identified:
         yield [tr("Effective rows") if prepared.choice.weights else prepared.units, *counts]
     if run.origin.applied:
         yield [tr("Share in the saved model"), *map(as_shares(run.grouped.shares), run.grouped.shares)]
@@ -108,22 +97,14 @@ def _sizes(run: Run) -> Iterator[list[str]]:
 
 
 def _shares(run: Run) -> list[str]:
-    model = run.fit.model
-    shares = run.shares
-    limits = run.share_limits
-    show = as_shares(shares.clip(LEAST_SHOWN if run.origin.applied else 0))
-    if limits is None or len(shares) == 1:
-        return [*map(show, shares)]
-    held = [set(group.components) <= model.holds.weights for group in run.groups] + [model.holds.background]
-    return [
-        estimate(show, share, pair, is_held or not model.free_weights)
-        for share, pair, is_held in zip(shares, limits, held)
-    ]
+    shares = run.summary.shares
+    show = as_shares(shares.values.clip(LEAST_SHOWN if run.origin.applied else 0))
+    return estimates(show, shares) if run.grouped.classes > 1 else [*map(show, shares.values)]
 
 
 def _rows_together(run: Run, column: int) -> Iterator[list[str]]:
     """The centre with its spread in brackets, and under that any intervals."""
-    centre, *others = statistics = _statistics(run, column)
+    centre, *others = statistics = statistics_of(run.summary, column)
     spreads = [span(*cells) if len(cells) > 1 else cells[0] for cells in zip(*(other.cells for other in others))]
     title = tr(
         "{name}, {centre} ({spread})",
@@ -132,69 +113,39 @@ def _rows_together(run: Run, column: int) -> Iterator[list[str]]:
         spread=others[0].title if len(others) == 1 else tr("middle 95%"),
     )
     cells = [f"{cell} ({spread.replace(' ', NO_BREAK)})" for cell, spread in zip(centre.cells, spreads)]
-    yield [title, *np.where(np.isnan(centre.values), tr("past the limit"), cells).tolist()]
+    yield [title, *np.where(np.isnan(centre.figures.values), tr("past the limit"), cells).tolist()]
     for statistic in statistics:
-        if statistic.limits is not None:
+        if statistic.figures.limits is not None:
             yield [INDENT + tr("95% interval of the {statistic}", statistic=statistic.title), *statistic.brackets]
 
 
 def _rows_apart(run: Run, column: int) -> Iterator[list[str]]:
-    for statistic in _statistics(run, column):
-        limits = [None] * len(statistic.values) if statistic.limits is None else statistic.limits
-        cells = map(partial(estimate, statistic.show), statistic.values, limits, statistic.held)
-        yield [f"{run.prepared.columns[column]}, {statistic.title}", *cells]
+    for statistic in statistics_of(run.summary, column):
+        yield [f"{run.prepared.columns[column]}, {statistic.title}", *estimates(statistic.show, statistic.figures)]
 
 
-def _statistics(run: Run, column: int) -> list[Statistic]:
-    found = _moments(run, column) if has_moments(run, column) else _median_and_range(run, column)
-    return [replace(statistic, values=run.withheld(statistic.values, column)) for statistic in found]
-
-
-def _moments(run: Run, column: int) -> list[Statistic]:
-    """Of groups that are one normal component each. Of a logged column they are geometric."""
-    intervals = run.intervals
-    holds = run.fit.model.holds
-    components = run.published_components
-    means = run.mixture.means[components, column]
-    spreads = run.mixture.spreads[components, column]
-    is_logged = bool(run.prepared.transforms[column])
-    mean = Statistic(
-        tr("geometric mean") if is_logged else tr("mean"),
-        as_places(run.prepared, column, means, spreads),
-        means,
-        intervals.means[components, column] if intervals else None,
-        [component in holds.means for component in components],
-    )
-    spread = Statistic(
-        tr("geometric SD") if is_logged else tr("SD"),
-        _as_factors(spreads) if is_logged else as_spreads(run.prepared, column, spreads),
-        spreads,
-        intervals.spreads[components, column] if intervals else None,
-        [component in holds.spreads for component in components],
-    )
-    return [mean, spread]
+def statistics_of(summary: Summary, column: int, has_moments: bool | None = None) -> list[Statistic]:
+    """The mean and the SD, which of a logged column are geometric; or else the median and the ends of the range."""
+    prepared = summary.prepared
+    if not (summary.has_moments(column) if has_moments is None else has_moments):
+        show = as_percentiles(summary, column)
+        low, medians, high = summary.percentiles(column)
+        titles = {tr("median"): medians, tr("2.5th percentile"): low, tr("97.5th percentile"): high}
+        return [Statistic(title, show, figures) for title, figures in titles.items()]
+    means, spreads = summary.moments(column)
+    widths = summary.grouped.summary.spreads[:, column]
+    show = as_places(prepared, column, summary.grouped.centres[:, column], widths)
+    if prepared.transforms[column]:
+        return [
+            Statistic(tr("geometric mean"), show, means),
+            Statistic(tr("geometric SD"), _as_factors(widths), spreads),
+        ]
+    return [Statistic(tr("mean"), show, means), Statistic(tr("SD"), as_spreads(prepared, column, widths), spreads)]
 
 
 def _as_factors(spreads: Array) -> Show:
     least = max(float(np.expm1(spreads.min())), 0.01)
     return lambda spread: number(float(np.exp(min(spread, 700))), least)
-
-
-def _median_and_range(run: Run, column: int) -> list[Statistic]:
-    """These mean the same on any scale and for any shape, as a mean and a spread do not."""
-    show, quantiles = shown_quantiles(run.prepared, run.grouped, column)
-    limits = run.intervals.quantiles if run.intervals else None
-    held = [len(group.components) == 1 and group.components[0] in run.fit.model.holds.means for group in run.groups]
-    return [
-        Statistic(
-            title,
-            show,
-            quantiles[:, level],
-            None if limits is None else limits[run.order, column, level],
-            [is_held and level == 1 for is_held in held],
-        )
-        for level, title in ((1, tr("median")), (0, tr("2.5th percentile")), (2, tr("97.5th percentile")))
-    ]
 
 
 def _pairs(run: Run) -> list[tuple[int, int]]:
@@ -210,7 +161,7 @@ def _correlations(run: Run) -> Iterator[list[str]]:
     is_shared = np.allclose(correlations, correlations[0]) and len(correlations) > 1
     for i, j in sorted(sorted(_pairs(run), key=lambda pair: -strengths[pair])[:MOST_CORRELATIONS]):
         title = tr("Correlation of {one} and {other}", one=names[i], other=names[j])
-        own = run.withheld(run.withheld(correlations[:, i, j], i), j)
+        own = run.summary.withheld(run.summary.withheld(correlations[:, i, j], i), j)
         if is_shared:
             title, own = tr("{figure}, in every group", figure=title), np.fmax.reduce(own, keepdims=True)
         yield [title, *("–" if np.isnan(value) else f"{value:z.2f}" for value in own)]

@@ -9,8 +9,9 @@ import numpy as np
 
 from gmm_studio.arrays import Array
 from gmm_studio.messages import number, tr
-from gmm_studio.mixture import GroupedMixture, Intervals
+from gmm_studio.mixture import Intervals
 from gmm_studio.study.preparation.prepared import Prepared
+from gmm_studio.study.runs.summary import Estimate, Summary
 
 NO_BREAK = "\u00a0"
 MOST_SHARE_DECIMALS = 4
@@ -60,6 +61,10 @@ def estimate(show: Show, value: float, limits: Any, held: bool = False) -> str:
     return f"{show(value)} ({bracket.replace(' ', NO_BREAK)})"
 
 
+def estimates(show: Show, figures: Estimate) -> list[str]:
+    return [estimate(show, *figure) for figure in figures]
+
+
 def p_statement(p: float) -> str:
     return "p < 0.001" if p < 0.001 else f"p = {p:.3f}"
 
@@ -68,13 +73,7 @@ def p_cell(p: float) -> str:
     return "<0.001" if p < 0.001 else f"{p:.3f}"
 
 
-def shown_quantiles(
-    prepared: Prepared, grouped: GroupedMixture, column: int, roughly: bool = False
-) -> tuple[Show, Array]:
-    """How to show each group's 2.5th, 50th and 97.5th percentiles, and their fitted values (G, 3).
-
-    `roughly` drops a digit or two, for a narrow table.
-    """
-    quantiles = grouped.quantiles(column, Intervals.LEVELS)
-    spreads = (quantiles[:, -1] - quantiles[:, 0]) / 4
-    return as_places(prepared, column, quantiles[:, 1], spreads * (ROUGHER if roughly else 1)), quantiles
+def as_percentiles(summary: Summary, column: int, roughly: bool = False) -> Show:
+    """For the groups' medians and ranges. `roughly` drops a digit or two, for a narrow table."""
+    low, medians, high = summary.grouped.quantiles(column, Intervals.LEVELS).T
+    return as_places(summary.prepared, column, medians, (high - low) / 4 * (ROUGHER if roughly else 1))

@@ -28,7 +28,7 @@ def heat_map(run: Run) -> Listing:
     rows = []
     for column, (name, centres) in enumerate(zip(run.prepared.columns, _centres(run).T)):
         show = as_places(run.prepared, column, centres, run.grouped.summary.spreads[:, column])
-        rows.append([name, *map(show, run.withheld(centres, column))])
+        rows.append([name, *map(show, run.summary.medians(column).values)])
     are_means = not run.grouped.has_joins and not any(run.prepared.transforms)
     shades = [[0.0, *row] for row in (standard_scores(run).T / DEEPEST).clip(-1, 1).tolist()]
     return Listing([tr("Mean") if are_means else tr("Median"), *run.names], rows, shades=shades)

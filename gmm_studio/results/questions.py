@@ -163,7 +163,7 @@ def threshold_line(threshold: Threshold) -> str:
     run = threshold.run
     line = tr("Your threshold, {value}: {count:,.0f} rows above", value=threshold_text(threshold), count=whole.above)
     place = threshold.place
-    if place is None or not run.cutoffs or not (rates := run.nearest_cutoff(place).costs(place)):
+    if place is None or not run.summary.cutoffs or not (rates := run.summary.nearest_cutoff(place).costs(place)):
         return line
     return tr(
         "{line}; sensitivity {sensitivity:.1%}, specificity {specificity:.1%}",

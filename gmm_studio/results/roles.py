@@ -11,7 +11,7 @@ from gmm_studio.arrays import Array, Link
 from gmm_studio.messages import number, tr
 from gmm_studio.mixture import Cutoff, Odds
 from gmm_studio.results.blocks import Block, Illustration, Listing, Paragraph
-from gmm_studio.results.precision import as_places, estimate
+from gmm_studio.results.precision import as_places, estimates
 from gmm_studio.results.subject import Subject
 from gmm_studio.results.tables import interval_note
 from gmm_studio.scene.axes import Axis
@@ -35,8 +35,7 @@ def entry_titles(covariate: Covariate, step: float = 1.0) -> list[str]:
 def slope_listing(run: Run) -> Listing:
     prepared = run.prepared
     shown = slice(None) if run.fit.model.own_slopes else slice(1)
-    slopes = run.grouped.summary.slopes[shown]
-    limits = None if not run.intervals or run.intervals.slopes is None else run.intervals.slopes[run.order][shown]
+    slopes = run.summary.slopes[shown]
     titles = [title for adjuster in prepared.design.adjusters for title in entry_titles(adjuster)]
     entry_spreads = prepared.data.design[1:].std(1)
     rows = []
@@ -44,8 +43,7 @@ def slope_listing(run: Run) -> Listing:
         outcome = tr("{name}, on its fitted scale", name=name) if prepared.transforms[column] else name
         for entry, title in enumerate(titles):
             show = partial(number, spread=prepared.data.stats.spread[column] / entry_spreads[entry])
-            pairs = [None] * len(slopes) if limits is None else limits[:, column, entry]
-            rows.append([outcome, title, *map(partial(estimate, show), slopes[:, column, entry], pairs)])
+            rows.append([outcome, title, *estimates(show, slopes[:, column, entry])])
     groups = run.names if run.fit.model.own_slopes else [tr("All groups")]
     return Listing([tr("Change in"), tr("With"), *groups], rows, words=(0, 1))
 
@@ -68,12 +66,13 @@ def moving_cutoffs(run: Run) -> Iterator[Listing]:
     """For each adjuster, with any others at their averages."""
     prepared = run.prepared
     adjusters = prepared.design.adjusters
-    show = as_places(prepared, 0, [cut.value for cut in run.cutoffs], prepared.data.stats.spread[0])
+    show = as_places(prepared, 0, run.summary.cutoff_values.values, prepared.data.stats.spread[0])
     for adjuster, span in zip(adjusters, spans_of(adjusters)):
         names, entries = _places_along(adjuster, prepared.data.design[1:][span])
         rises = run.mixture.slopes[0, 0, span] @ entries
         rows = [
-            [f"{run.names[cut.below]} | {run.names[cut.above]}", *map(show, cut.value + rises)] for cut in run.cutoffs
+            [f"{run.names[cut.below]} | {run.names[cut.above]}", *map(show, cut.value + rises)]
+            for cut in run.summary.cutoffs
         ]
         yield Listing([tr("Cut-off, by {name}", name=adjuster.name), *names], rows)
 
@@ -115,15 +114,12 @@ def _places_along(covariate: Covariate, entries: Array) -> tuple[list[str], Arra
 
 def term_listing(run: Run, columns: TermColumns) -> Listing:
     role, term = ROLES[columns.role], columns.term
-    values = np.where(run.is_identified, run.grouped.summary[term][: len(run.groups)], np.nan)
-    limits = run.intervals.terms[term.key][run.order] if run.intervals else None
+    figures = run.summary.of_term(term)
     show = as_whole_percent if term.link is Link.LOGIT else number
-    rows = []
-    for place, name, label in role.entries(columns):
-        pairs = [None] * len(values) if limits is None else limits[:, place]
-        rows.append(
-            [name, label if columns.levels else tr(label), *map(partial(estimate, show), values[:, place], pairs)]
-        )
+    rows = [
+        [name, label if columns.levels else tr(label), *estimates(show, figures[:, place])]
+        for place, name, label in role.entries(columns)
+    ]
     return Listing([*map(tr, role.headings), *run.names], rows, words=(0, 1))
 
 
@@ -140,7 +136,7 @@ def as_whole_percent(share: float) -> str:
 
 def answer_blocks(subject: Subject) -> Iterator[Block]:
     run = subject.run
-    if run.is_identified:
+    if run.summary.is_identified:
         yield Illustration("classes", 85)
     yield from term_blocks(run, "answers")
     yield Paragraph(interval_note(run), "note")

@@ -4,12 +4,10 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from gmm_studio.arrays import Array
 from gmm_studio.messages import number, tr
 from gmm_studio.results.blocks import Block, Listing, Paragraph
 from gmm_studio.results.levels import controls_note
-from gmm_studio.results.parameters import has_moments
-from gmm_studio.results.precision import as_places, as_shares, estimate
+from gmm_studio.results.precision import as_places, as_shares, estimates
 from gmm_studio.results.subject import Subject
 from gmm_studio.results.tables import interval_note
 from gmm_studio.results.verdicts import choice_of_model
@@ -37,24 +35,15 @@ def slot_cells(slot: Slot) -> list[str]:
     return [cell for cell in (slot.column, slot.level) if cell is not None]
 
 
-def _centres(run: Run, column: int) -> list[tuple[float, Array | None]]:
-    """Each group's median on the fitted scale, which for one component is its mean, with its interval."""
-    medians = run.grouped.quantiles(column, np.array([0.5]))[:, 0]
-    medians = run.withheld(medians, column)
-    if not run.intervals or run.intervals.quantiles is None:
-        return [(median, None) for median in medians]
-    return list(zip(medians, run.intervals.quantiles[run.order, column, 1]))
-
-
 def series_listing(series: Series) -> Listing:
     """A line for each group of each fit. Where a fit has several columns, each has a centre and an SD."""
     names = [""] if series.choice.each else list(series.choice.columns)
     are_plain = all(
-        has_moments(run, column) and not run.prepared.transforms[column]
+        run.summary.has_moments(column) and not run.prepared.transforms[column]
         for run in series.runs
         for column in range(run.mixture.d)
     )
-    show_share = as_shares(np.concatenate([run.whole_shares for run in series.runs]))
+    show_share = as_shares(np.concatenate([run.summary.whole_shares.values for run in series.runs]))
     rows = []
     for member in series.members:
         lead = slot_cells(member.slot)
@@ -64,10 +53,8 @@ def series_listing(series: Series) -> Listing:
         lead[-1] += f" {DOUBTFUL}" * bool(member.doubts)
         peers = [other for slot, other in series.fitted if slot.column == member.slot.column]
         columns = [_cells_of_column(run, name, peers, are_plain) for name in names]
-        limits = run.whole_limits
-        for place, name in enumerate(run.class_names):
-            share = estimate(show_share, run.whole_shares[place], None if limits is None else limits[place])
-            size = np.append(run.sizes, run.prepared.apart_sizes)[place]
+        shares = estimates(show_share, run.summary.whole_shares)
+        for place, (name, size, share) in enumerate(zip(run.class_names, run.summary.whole_sizes, shares)):
             centres = [cell for own in columns for cell in (own[place] if place < len(own) else [""] * (1 + are_plain))]
             rows.append([*(lead if place == 0 else [""] * len(lead)), name, f"{size:,.0f}", share, *centres])
     kinds = [tr("Mean"), tr("SD")] if are_plain else [tr("Median")]
@@ -88,11 +75,9 @@ def _cells_of_column(run: Run, name: str, peers: list[Run], with_spread: bool) -
     places = np.concatenate([summary.means[:, own] for summary, own in summaries])
     spread = np.median(np.concatenate([summary.spreads[:, own] for summary, own in summaries]))
     show = as_places(run.prepared, column, places, spread)
-    spreads = run.withheld(run.grouped.summary.spreads[:, column], column)
-    return [
-        [estimate(show, centre, limits), *[number(own, spread)] * with_spread]
-        for (centre, limits), own in zip(_centres(run, column), spreads)
-    ]
+    spreads = run.summary.withheld(run.grouped.summary.spreads[:, column], column)
+    centres = estimates(show, run.summary.medians(column))
+    return [[centre, *[number(own, spread)] * with_spread] for centre, own in zip(centres, spreads)]
 
 
 def series_summary(series: Series) -> Iterator[str]:

@@ -28,11 +28,11 @@ class Subject:
 
     @staticmethod
     def of(study: Study, run: Run, view: View) -> "Subject":
-        return Subject(run, study.truth, study.row_names, view, study.questions, study.shown_series, study.changes)
+        return Subject(run, study.truth, study.row_names, view, study.questions, study.several, study.changes)
 
     @property
     def fitted(self) -> list[tuple[Slot, Run]]:
-        return self.series.fitted if self.series else [(Slot(), self.run)]
+        return (self.series or Series.of(self.run)).fitted
 
     @property
     def across(self) -> str | None:

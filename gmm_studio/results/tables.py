@@ -9,7 +9,7 @@ from gmm_studio.arrays import Array
 from gmm_studio.messages import mark, number, tr
 from gmm_studio.mixture import FEW_ROWS, Cutoff, Estimates, Information, Intervals, Obstacle, Scale
 from gmm_studio.results.blocks import Listing
-from gmm_studio.results.precision import as_places, estimate, span
+from gmm_studio.results.precision import as_places, estimate, estimates, span
 from gmm_studio.stats.agreement import Agreement
 from gmm_studio.study.preparation.conditions import coded
 from gmm_studio.study.runs.run import Run
@@ -36,15 +36,15 @@ def cutoff_listing(run: Run, certainty: float, threshold: float | None = None) -
         return [*map(partial(estimate, "{:.1%}".format), figures, [*limits, None])]
 
     rows = []
-    show = as_places(prepared, 0, [cut.value for cut in run.cutoffs], prepared.data.stats.spread[0])
-    for place, cut in enumerate(run.cutoffs):
-        value = estimate(show, cut.value, None if run.cutoff_limits is None else run.cutoff_limits[place])
+    places = run.summary.cutoff_values
+    show = as_places(prepared, 0, places.values, prepared.data.stats.spread[0])
+    for place, (cut, value) in enumerate(zip(run.summary.cutoffs, estimates(show, places))):
         low, high = cut.grey_zone(certainty, *prepared.range_of())
         between = f"{run.names[cut.below]} | {run.names[cut.above]}"
-        limits = (None, None) if run.rate_limits is None else run.rate_limits[place]
+        limits = (None, None) if run.summary.rate_limits is None else run.summary.rate_limits[place]
         rows.append([between, value, span(show(low), show(high)), *rates(cut, cut.value, limits)])
-    if threshold is not None and run.cutoffs:
-        nearest = run.nearest_cutoff(threshold)
+    if threshold is not None and run.summary.cutoffs:
+        nearest = run.summary.nearest_cutoff(threshold)
         rows.append([tr("Your threshold"), show(threshold), "", *rates(nearest, threshold)])
     zone = tr("Under {certainty:.0%} sure", certainty=certainty)
     return Listing([tr("Between"), tr("Cut-off"), zone, tr("Sensitivity"), tr("Specificity"), tr("Error rate")], rows)
@@ -77,7 +77,7 @@ def interval_note(run: Run) -> str:
             "intervals, which take the saved groups as exact."
         )
     information = run.analyses.information
-    if not (intervals := run.intervals):
+    if not (intervals := run.summary.intervals):
         return (
             tr(OBSTACLES[information.obstacle], most=Information.AT_ONCE)
             if information and information.obstacle
@@ -167,7 +167,7 @@ def row_listing(run: Run, places: Array, row_names: str | None) -> Listing:
 
 def added_parts(run: Run) -> dict[str, str]:
     model = run.fit.model
-    intervals = run.intervals
+    intervals = run.summary.intervals
     found = {}
     if model.heavy_tails:
         limits = intervals.tails if intervals else None
@@ -175,14 +175,11 @@ def added_parts(run: Run) -> dict[str, str]:
             "{:.3g}".format, run.mixture.tails, limits, model.holds.tails
         )
     if term := run.prepared.data.roles.subjects:
-        deviations = np.sqrt(run.mixture[term][0])
-        bounds = (
-            np.sqrt(intervals.terms[term.key][run.order[run.shares.argmax()]])
-            if intervals
-            else [None] * len(deviations)
-        )
-        for name, deviation, pair in zip(run.prepared.by_row.columns, deviations, bounds):
-            found[tr("SD of {name} within a subject", name=name)] = estimate(number, deviation, pair)
+        variances = run.summary.of_term(term)[run.grouped.shares.argmax()]  # they are the same in every group
+        for name, cell in zip(
+            run.prepared.by_row.columns, estimates(lambda variance: number(variance**0.5), variances)
+        ):
+            found[tr("SD of {name} within a subject", name=name)] = cell
     for column, (name, transform) in enumerate(zip(run.prepared.columns, run.prepared.transforms)):
         if transform.kind in (Scale.NONE, Scale.LOG):
             continue

@@ -111,9 +111,9 @@ def choice_of_model(run: Run) -> list[str]:
     elif sweep:
         return [*filter(None, verdict_sentences(sweep))]
     else:
-        shares = run.whole_shares[: len(run.groups)]
+        shares = run.summary.whole_shares.values[: len(run.groups)]
         lead = tr("{groups}.", groups=groups)
-        if len(shares) > 1 and run.is_identified:
+        if len(shares) > 1 and run.summary.is_identified:
             lead = tr("{groups}, with shares of {shares}.", groups=groups, shares=listed([*map(percent, shares)]))
         return [lead, tr("Their number was set by hand; Find would test it.")]
     if not sweep or not sweep.complete:

@@ -23,7 +23,7 @@ from gmm_studio.scene.plot.request import PlotRequest, key_positions, side_by_si
 from gmm_studio.scene.primitives import Figure
 from gmm_studio.study.page import Page
 from gmm_studio.study.runs.run import Run
-from gmm_studio.study.runs.series import Slot
+from gmm_studio.study.runs.series import Series
 
 Size = tuple[int, int]
 
@@ -60,9 +60,7 @@ def _profile(request: PlotRequest, run: Run, size: Size) -> Figure:
 
 
 def _shares(request: PlotRequest, run: Run, size: Size) -> Figure:
-    return level_shares(
-        request.series.fitted if request.series else [(Slot(), run)], request.view.share_of, request.grey
-    )
+    return level_shares((request.series or Series.of(run)).fitted, request.view.share_of, request.grey)
 
 
 def _means(request: PlotRequest, run: Run, size: Size) -> Figure:
@@ -104,10 +102,12 @@ FIGURES = {
     "classes": FigureKind(
         mark("Profile of the answers"),
         lambda request, run, size: answer_profile(run, request.palette),
-        lambda request, run: run.prepared.design.questions and run.finished and run.is_identified,
+        lambda request, run: run.prepared.design.questions and run.finished and run.summary.is_identified,
     ),
     "roc": FigureKind(
-        mark("ROC curve"), lambda request, run, size: roc_curves(run), lambda request, run: run.finished and run.cutoffs
+        mark("ROC curve"),
+        lambda request, run, size: roc_curves(run),
+        lambda request, run: run.finished and run.summary.cutoffs,
     ),
     "trend": FigureKind(
         mark("Against the adjuster"), partial(_viewed, "trend"), lambda request, run: run.prepared.design.adjusters

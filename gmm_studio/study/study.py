@@ -29,7 +29,7 @@ from gmm_studio.study.runs.run import Run
 from gmm_studio.study.runs.series import Member, Series, Slot, slots_of
 from gmm_studio.study.teaching.tour import Stop
 
-MOST_RUNS = 10
+MOST_KEPT = 10  # series
 
 
 @dataclass(frozen=True)
@@ -41,14 +41,13 @@ class Study:
     settings: Settings = Settings()
     truth: str | None = None  # the column of known groups
     row_names: str | None = None
-    runs: tuple[Run, ...] = ()
-    current: Run | None = None  # the run last made or chosen; read `run` instead
+    history: tuple[Series, ...] = ()  # a single run is a series of one
+    current: Series | None = None  # the one last made or chosen; read `shown` instead
     source: Mixture | None = None  # what generated the table, if that is known
     plan: SweepPlan = SweepPlan()
     page: Page = Page()
     cards: frozenset[str] = frozenset()  # those whose tick for the report differs from their default
     questions: Questions = Questions()
-    series: Series | None = None  # the last one made; read `shown_series` instead
     focus: Slot = Slot()  # the member of a series that is on show
     changes: Changes | None = None  # since the table before, until the next fit
     tour: tuple[Stop, ...] = ()
@@ -66,24 +65,31 @@ class Study:
         return Decisions(self.table, self.choice, self.questions.columns)
 
     @property
-    def run(self) -> Run | None:
-        """The current run, if it is of the data as they are chosen now. In a series it is the focused member's."""
-        if series := self.shown_series:
-            return dict(series.fitted)[self.slot]
-        return self.current if self.current and self.current.prepared.matches(self.table, self.choice) else None
+    def shown(self) -> Series | None:
+        """The current series, if it is of the data as they are chosen now."""
+        series = self.current
+        return series if series and series.table is self.table and series.choice == self.choice else None
 
     @property
-    def shown_series(self) -> Series | None:
-        series = self.series
-        return series if series and series.table is self.table and series.choice == self.choice else None
+    def several(self) -> Series | None:
+        """`shown`, unless it is a single run."""
+        return self.shown if self.choice.is_series else None
+
+    @property
+    def run(self) -> Run | None:
+        """That of the focused member."""
+        return dict(self.fitted).get(self.slot)
+
+    @property
+    def runs(self) -> tuple[Run, ...]:
+        """The single ones, oldest first."""
+        return tuple(series.runs[0] for series in self.history if series.is_single)
 
     @property
     def slots(self) -> list[Slot]:
         """Those that can be put on show: the fitted ones of a series, or before that all of them."""
-        if series := self.shown_series:
-            return [slot for slot, _ in series.fitted]
         try:
-            return list(slots_of(self.table, self.choice)) if self.choice.is_series else [Slot()]
+            return [slot for slot, _ in self.fitted] or list(slots_of(self.table, self.choice))
         except UserError:  # preparing the whole choice says why
             return [Slot()]
 
@@ -100,29 +106,29 @@ class Study:
     @property
     def fitted(self) -> list[tuple[Slot, Run]]:
         """Every run that the results are of."""
-        if series := self.shown_series:
-            return series.fitted
-        return [(Slot(), self.run)] if self.run else []
+        return self.shown.fitted if self.shown else []
 
     def is_set_for(self, run: Run) -> bool:
         """Whether the settings are still those that the run was made with."""
-        series = self.shown_series
-        return self.settings == (series.settings if series else run.settings)
+        return self.settings == (self.several or run).settings
 
     def focusing(self, slot: Slot) -> "Study":
         """A start set by hand belongs to the member that it was set on."""
-        series = self.shown_series
+        series = self.several
         settings = series.settings if series and self.settings.given else self.settings
         return replace(self, focus=slot, settings=settings.searching() if settings.given else settings)
 
-    def with_series(self, series: Series) -> "Study":
-        return replace(self, series=series, settings=series.settings, changes=None)
+    def with_series(self, series: Series, replacing: Series | None = None) -> "Study":
+        if not replacing:
+            return replace(self, history=(*self.history, series)[-MOST_KEPT:], current=series, changes=None)
+        history = tuple(series if kept is replacing else kept for kept in self.history)
+        return replace(self, history=history, current=series if self.current is replacing else self.current)
 
     def alone(self) -> "Study":
         """With the focused member as an ordinary run."""
         assert self.run
         run = replace(self.run, origin=replace(self.run.origin, member=""))
-        return replace(self, choice=run.prepared.choice).with_run(run).showing(run)
+        return self.with_series(Series.of(run)).showing(run)
 
     def choosing(self, **changes: Any) -> "Study":
         """A change of columns or scales drops what was placed on them: the true mixture and a start set by hand."""
@@ -172,44 +178,40 @@ class Study:
 
     def with_run(self, run: Run, replacing: Run | None = None) -> "Study":
         """`replacing` may since have been renamed or analysed; it is known by its fit."""
-        old = replacing and self.version_of(replacing)
-        if old and self.series and old in self.series.runs:
-            return replace(self, series=self.series.with_edit(old, run))
-        if not old and self.choice.is_series:
-            return self._with_own_member(run)
-        if not old:
-            return replace(self, runs=(*self.runs, run)[-MOST_RUNS:], current=run, changes=None)
-        runs = tuple(run if kept is old else kept for kept in self.runs)
-        return replace(self, runs=runs, current=run if self.current is old else self.current)
+        if old := replacing and self.version_of(replacing):
+            series = self._series_of(old)
+            return self.with_series(series.with_edit(old, run), series)
+        if not self.choice.is_series:
+            return self.with_series(Series.of(run))
+        # The focused member has been fitted again by hand.
+        series = self.shown or Series.waiting(self.table, self.choice, self.settings, None)
+        run = replace(run, origin=replace(run.origin, member=self.slot.kind))
+        old = self.run or run
+        series = series.with_member(Member(self.slot, old, by_hand=True)).with_edit(old, run)
+        return replace(self.with_series(series, self.shown), focus=self.slot, settings=series.settings, changes=None)
 
-    def _with_own_member(self, run: Run) -> "Study":
-        """The focused member has been fitted again by hand."""
-        series = self.shown_series or Series.waiting(self.table, self.choice, self.settings, None)
-        old = self.run
-        run = replace(run, origin=replace(run.origin, member="column" if self.slot.level is None else "level"))
-        series = series.with_member(Member(self.slot, old or run, by_hand=True)).with_edit(old or run, run)
-        return replace(self, focus=self.slot).with_series(series)
+    def _series_of(self, run: Run) -> Series:
+        return next(series for series in reversed(self.history) if run in series.runs)
 
     def version_of(self, run: Run) -> Run | None:
         """The run as it is now, if it is still here."""
-        members = self.series.runs if self.series else []
-        return next(
-            (
-                kept
-                for kept in (*self.runs, *members)
-                if kept.fit is run.fit and kept.origin.member == run.origin.member
-            ),
-            None,
-        )
+        kept = (own for series in self.history for own in series.runs)
+        return next((own for own in kept if own.fit is run.fit and own.origin.member == run.origin.member), None)
 
     def showing(self, run: Run) -> "Study":
-        choice = run.prepared.choice
-        source = self.source if choice.space == self.choice.space else None
-        return replace(self, current=run, choice=choice, settings=run.settings, source=source)
+        """Its series, with the choice and the settings that that was made with."""
+        series = self._series_of(run)
+        source = self.source if series.choice.space == self.choice.space else None
+        return replace(self, current=series, choice=series.choice, settings=series.settings, source=source)
+
+    @property
+    def last_run(self) -> Run | None:
+        """The current single run, even if the choice of data has been changed since."""
+        return self.current.runs[0] if self.current and self.current.is_single else None
 
     def before_find(self) -> tuple[Choice, Settings]:
         """Without the parts that the last Find added, so that the next is free to take them away again."""
-        run = self.current
+        run = self.last_run
         if self.choice.is_series or not run or not run.sweep or not run.sweep.plan.is_find:
             return self.choice, self.settings
         asked = run.sweep.prepared.choice

@@ -3935,6 +3935,10 @@
    <translation>{start}，随机种子 {seed}</translation>
   </message>
   <message>
+   <source>Run {n}: a fit each for {names}</source>
+   <translation>运行 {n}：分别拟合 {names}</translation>
+  </message>
+  <message>
    <source>Run {n}: K = {k}, log L {score:.2f}</source>
    <translation>运行 {n}：K = {k}，log L {score:.2f}</translation>
   </message>
@@ -4831,18 +4835,6 @@
    <translation>{statistic}的 95% 置信区间</translation>
   </message>
   <message>
-   <source>geometric mean</source>
-   <translation>几何均值</translation>
-  </message>
-  <message>
-   <source>mean</source>
-   <translation>均值</translation>
-  </message>
-  <message>
-   <source>geometric SD</source>
-   <translation>几何标准差</translation>
-  </message>
-  <message>
    <source>median</source>
    <translation>中位数</translation>
   </message>
@@ -4853,6 +4845,18 @@
   <message>
    <source>97.5th percentile</source>
    <translation>第 97.5 百分位数</translation>
+  </message>
+  <message>
+   <source>geometric mean</source>
+   <translation>几何均值</translation>
+  </message>
+  <message>
+   <source>geometric SD</source>
+   <translation>几何标准差</translation>
+  </message>
+  <message>
+   <source>mean</source>
+   <translation>均值</translation>
   </message>
   <message>
    <source>Correlation of {one} and {other}</source>

@@ -185,9 +185,9 @@ def measured(parts, seed):
             run = finish(fit_run(prepared, design.settings))
     except UserError:
         return {}, {}, {}
-    errors = {"share": run.whole_shares[1] - shares[1]}
+    errors = {"share": run.summary.whole_shares.values[1] - shares[1]}
     if "background" in parts:
-        errors["background"] = run.whole_shares[2] - shares[2]
+        errors["background"] = run.summary.whole_shares.values[2] - shares[2]
     if Diagnostics(run.fit).unsettled_background():  # the program refuses these shares by name
         return {}, {}, {}
     alarms = {"third group": finish(group_test_of(run, SIMULATIONS)).p_value <= 0.05}
@@ -199,13 +199,13 @@ def measured(parts, seed):
         run = run.analysed(intervals=finish(intervals_of(run, RESAMPLES)))
     except UserError:
         return errors, {}, alarms
-    limits = {name: run.whole_limits[place] for place, name in enumerate(errors, 1)}
-    limits["median"] = run.prepared.original(run.intervals.quantiles[1, 0, 1])
+    limits = {name: run.summary.whole_shares.limits[place] for place, name in enumerate(errors, 1)}
+    limits["median"] = run.prepared.original(run.summary.intervals.quantiles[1, 0, 1])
     truths = {"share": shares[1], "background": shares[2], "median": design.recorded(GAP)}
     if "adjust" in parts and not design.parts & {"log", "power"}:
-        limits["slope"], truths["slope"] = run.intervals.slopes[0, 0, 0], SLOPE
+        limits["slope"], truths["slope"] = run.summary.intervals.slopes[0, 0, 0], SLOPE
     if "answers" in parts:
-        limits["answer"], truths["answer"] = run.intervals.terms[prepared.design.answers.key][1, 1], 0.7
+        limits["answer"], truths["answer"] = run.summary.intervals.terms[prepared.design.answers.key][1, 1], 0.7
     if "predictors" in parts:
         idle, real = prediction_of(run, Questions(predictors=("age", "exposure"))).effects(0)
         alarms["predictor"] = idle.p_value <= 0.05

@@ -33,7 +33,7 @@ def fitted(shares, seed):
 
 def covered(seed):
     run = fitted(SHARES, seed)
-    low, high = run.analysed(intervals=finish(intervals_of(run, 199))).level_limits[:, 1].T
+    low, high = run.analysed(intervals=finish(intervals_of(run, 199))).summary.level_shares.limits[:, 1].T
     return (low <= SHARES) & (high >= SHARES)
 
 

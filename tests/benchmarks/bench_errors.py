@@ -43,23 +43,23 @@ def case(name, rng):
     upper = rng.random(ROWS) < SHARE
     x = rng.normal(GAP * upper)
     usual = {
-        "mean": (lambda run: run.intervals.means[1, 0], GAP),
-        "SD": (lambda run: run.intervals.spreads[1, 0], 1),
+        "mean": (lambda run: run.summary.intervals.means[1, 0], GAP),
+        "SD": (lambda run: run.summary.intervals.spreads[1, 0], 1),
     }
 
     def own(place):
-        return lambda run: next(iter(run.intervals.terms.values()))[1, place]
+        return lambda run: next(iter(run.summary.intervals.terms.values()))[1, place]
 
     if name == "measurements":
         cutoff = GAP / 2 + np.log((1 - SHARE) / SHARE) / GAP
-        return {"x": x}, Choice(("x",)), usual | {"cut-off": (lambda run: run.cutoff_limits[0], cutoff)}
+        return {"x": x}, Choice(("x",)), usual | {"cut-off": (lambda run: run.summary.cutoff_values.limits[0], cutoff)}
     if name == "errors":
         errors = rng.uniform(0.2, 0.8, ROWS)
         return {"x": rng.normal(x, errors), "e": errors}, Choice(("x",), errors=frozenset({("x", "e")})), usual
     if name == "slopes":
         dose = rng.standard_normal(ROWS)
         columns = {"x": x + 0.8 * (dose - dose.mean()), "dose": dose}
-        slope = {"slope": (lambda run: run.intervals.slopes[0, 0, 0], 0.8)}
+        slope = {"slope": (lambda run: run.summary.intervals.slopes[0, 0, 0], 0.8)}
         return columns, Choice(("x",), adjust=("dose",), fixed_shares=True), usual | slope
     if name == "answers":
         columns = {"x": x, "a": np.where(rng.random(ROWS) < 0.2 + 0.5 * upper, "yes", "no").tolist()}
@@ -67,16 +67,16 @@ def case(name, rng):
     if name == "events":
         counts = rng.poisson(np.where(upper, 15, 2) * rng.gamma(10, 0.1, ROWS))
         return {"n": counts}, Choice(roles=(("events", "n"),)), {"rate": (own(0), 15), "dispersion": (own(1), 0.1)}
-    return courses(rng, upper), COURSES, {"slope": (lambda run: run.intervals.means[1, 1], -1.5)}
+    return courses(rng, upper), COURSES, {"slope": (lambda run: run.summary.intervals.means[1, 1], -1.5)}
 
 
 def covered(name, seed):
     threadpool_limits(1)
     columns, choice, figures = case(name, np.random.default_rng(seed))
     run = finish(with_standard_errors(fitted(columns, choice, seed)))
-    if not run.intervals:
+    if not run.summary.intervals:
         return {}
-    figures["share"] = lambda run: run.share_limits[1], SHARE
+    figures["share"] = lambda run: run.summary.shares.limits[1], SHARE
     limits = {figure: (way(run), truth) for figure, (way, truth) in figures.items()}
     return {figure: low <= truth <= high for figure, ((low, high), truth) in limits.items() if not np.isnan(low)}
 

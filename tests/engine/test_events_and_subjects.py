@@ -10,6 +10,8 @@ from scipy.special import expit, logsumexp
 
 from gmm_studio.data.reading import table_of
 from gmm_studio.mixture import Obstacle
+from gmm_studio.mixture.analysis.simulation import simulated
+from gmm_studio.mixture.em.steps import score_of
 from gmm_studio.study.jobs.analyses import with_standard_errors
 from gmm_studio.study.recipe.choice import Choice
 from gmm_studio.study.runs.events import CountBars, event_cutoffs
@@ -89,28 +91,32 @@ def test_subjects_have_the_likelihood_of_a_mixed_model(seed, time, curve, entrie
         total += logsumexp([law.logpdf(columns["y"][own]) for law in laws], b=mixture.weights)
     assert run.original_criteria.bic == near(-2 * total + run.fit.free_parameters * np.log(50), abs=1e-4)
     assert never_falls(run)
+    drawn = simulated(run.fit.data, mixture, np.random.default_rng(seed))  # some have no visit to spare
+    assert np.isfinite(score_of(drawn, mixture))
 
 
 def test_the_standard_errors_of_one_group_are_the_textbooks():
     x = np.random.default_rng(0).normal(5, 2, 200)
-    errors = finish(with_standard_errors(run_on({"x": x}, Choice(("x",)), 1))).standard_errors
+    errors = finish(with_standard_errors(run_on({"x": x}, Choice(("x",)), 1))).summary.standard_errors
     assert (errors["means"].item(), errors["spreads"].item()) == near(
         (x.std() / 200**0.5, x.std() / 400**0.5), rel=1e-3
     )
     n = counts(1)["n"]
     run = finish(with_standard_errors(run_on({"n": n}, replace(EVENTS, poisson=True), 1)))
-    assert run.standard_errors[run.prepared.design.events.term.key].item() == near((n.mean() / 300) ** 0.5, rel=1e-3)
+    assert run.summary.standard_errors[run.prepared.design.events.term.key].item() == near(
+        (n.mean() / 300) ** 0.5, rel=1e-3
+    )
 
 
 def test_a_small_group_has_an_interval_only_for_its_share():
     x = np.random.default_rng(0).normal(np.repeat([0, 9], [290, 10]))
     run = finish(with_standard_errors(run_on({"x": x}, Choice(("x",)))))
-    assert np.isfinite(run.share_limits).all() and np.isfinite(run.intervals.means[0]).all()
-    assert np.isnan(run.intervals.means[1]).all()
+    assert np.isfinite(run.summary.shares.limits).all() and np.isfinite(run.summary.intervals.means[0]).all()
+    assert np.isnan(run.summary.intervals.means[1]).all()
 
 
 def test_a_fit_that_has_not_converged_has_no_standard_errors():
     study = Study.of(table_of("t", {"x": np.random.default_rng(0).normal(np.repeat([0, 2], 100))}))
     run = fitted(study.setting(start="random", stopping=replace(study.settings.stopping, cap=1))).run
     run = finish(with_standard_errors(run))
-    assert (run.analyses.information.obstacle, run.intervals) == (Obstacle.UNFINISHED, None)
+    assert (run.analyses.information.obstacle, run.summary.intervals) == (Obstacle.UNFINISHED, None)

@@ -73,19 +73,19 @@ def test_costs_and_grey_zone():
 
 def test_intervals_of_separate_groups_match_the_textbook():
     run = run_of(draw(line_mixture([0.5, 0.5], [0, 12], [1, 1]), 800, np.random.default_rng(1)).values)
-    found, again = (with_intervals(run, 400).intervals for _ in range(2))
+    found, again = (with_intervals(run, 400).summary.intervals for _ in range(2))
     np.testing.assert_array_equal(found.means, again.means)
     np.testing.assert_allclose(
-        np.ptp(found.means, -1)[:, 0], 3.92 * run.mixture.spreads[:, 0] / np.sqrt(run.sizes), rtol=0.15
+        np.ptp(found.means, -1)[:, 0], 3.92 * run.mixture.spreads[:, 0] / np.sqrt(run.summary.sizes), rtol=0.15
     )
     np.testing.assert_allclose(np.ptp(found.weights, -1), 3.92 * np.sqrt(0.25 / 800), rtol=0.15)
-    assert found.cutoffs[0, 0] < run.cutoffs[0].value < found.cutoffs[0, 1]
+    assert found.cutoffs[0, 0] < run.summary.cutoffs[0].value < found.cutoffs[0, 1]
     assert found.failed == 0
 
 
 def test_resamples_that_lose_a_tiny_group_are_counted():
     run = run_of(np.append(np.random.default_rng(2).normal(0, 1, 100), [10, 10.7, 11.1, 12, 12.4]))
-    assert 0 < with_intervals(run, 100).intervals.failed < 50
+    assert 0 < with_intervals(run, 100).summary.intervals.failed < 50
 
 
 @pytest.mark.parametrize(("gap", "real"), [(0, False), (4, True)])
@@ -98,7 +98,7 @@ def test_the_test_for_one_more_group(gap, real):
 
 def test_resamples_in_which_a_rare_group_nearly_vanishes_count_for_its_share():
     run = run_of(np.append(np.random.default_rng(2).normal(0, 1, 195), [10, 10.7, 11.1, 12, 12.4]))
-    intervals = with_intervals(run, 400).intervals
+    intervals = with_intervals(run, 400).summary.intervals
     assert intervals.failed > 10
     np.testing.assert_array_equal(intervals.shares, intervals.weights)
     assert intervals.weights[1, 0] == pytest.approx(binom.ppf(0.025, 200, 0.025) / 200, abs=0.003)

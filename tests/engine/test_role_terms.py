@@ -96,7 +96,8 @@ def test_the_likelihood_is_right_never_falls_and_ends_at_a_maximum(parts, code, 
             nudges.append({"slopes": rng.normal(0, 0.01, (1 + ("each" in parts), 2, 2))})
         for ((name, nudge),) in map(dict.items, nudges):
             assert (
-                score_of(data, replace(mixture, **{name: getattr(mixture, name) + nudge})) < fit.log_likelihood + 1e-4
+                score_of(data, mixture.with_parameters(**{name: getattr(mixture, name) + nudge}))
+                < fit.log_likelihood + 1e-4
             )
 
 

@@ -99,7 +99,7 @@ def test_the_sweep_is_at_least_as_good_as_mclust(sample, k, code, mclust):
 def test_a_small_distant_group_is_a_group():
     values = np.append(np.random.default_rng(3).normal(0, 1, 400), np.random.default_rng(4).normal(15, 0.02, 12))
     run = run_of(values)
-    assert run.sizes.tolist() == [400, 12]
+    assert run.summary.sizes.tolist() == [400, 12]
     assert codes(run) == []
 
 
@@ -153,7 +153,7 @@ def test_a_distant_group_of_one_row_in_ten_thousand_is_found(d, rare):
     values[0, :50_000] -= 5
     values[:, -rare:] += 14 / d**0.5
     run = run_of(values, k=3)
-    assert (run.labels.winners[-rare:] == 2).all() and run.sizes[2] < 1.5 * rare
+    assert (run.labels.winners[-rare:] == 2).all() and run.summary.sizes[2] < 1.5 * rare
     assert swept(study_of(values), (1, 4)).optima[0].k == 3
 
 

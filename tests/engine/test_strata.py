@@ -43,7 +43,7 @@ def test_the_likelihood_is_scipys_and_never_falls(d, parts):
     values = draw(source, 240, rng).values
     codes = (values[0] + rng.normal(0, 3, 240)).argsort().argsort() // 80
     data = split(values, codes, 3)
-    start = replace(round_start(source), **parts)
+    start = round_start(source).with_parameters(**parts)
     if "background" in parts:
         start = start.with_parameters(weights=0.9 * start.weights, strays=Strays.even(data.limits))
     start = start.with_parameters(priors=np.tile(start.class_weights, (3, 1)))

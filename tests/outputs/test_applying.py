@@ -38,8 +38,8 @@ def applied(path, values):
 def test_a_new_batch_has_its_own_shares_with_intervals(saved):
     run = applied(saved({"x": batch(0.5)}), batch(0.1, 200))
     counted = binomtest(20, 200).proportion_ci(method="wilson")
-    assert run.shares[1] == pytest.approx(0.1)
-    assert run.share_limits[1] == pytest.approx([counted.low, counted.high], abs=0.005)
+    assert run.summary.share_values[1] == pytest.approx(0.1)
+    assert run.summary.shares.limits[1] == pytest.approx([counted.low, counted.high], abs=0.005)
     assert not run.warnings()
     card = card_of("groups", Subject.of(Study.of(run.prepared.table), run, View()))
     rows = {row[0]: row[1:] for block in card.blocks for row in getattr(block, "rows", ())}
@@ -48,8 +48,8 @@ def test_a_new_batch_has_its_own_shares_with_intervals(saved):
 
 def test_where_groups_overlap_its_shares_are_not_pulled_towards_the_old_ones(saved):
     run = applied(saved({"x": batch(0.5, 20_000, apart=2.5)}), batch(0.1, 5_000, apart=2.5))
-    assert run.shares[1] == pytest.approx(0.1, abs=0.015)
-    assert run.sizes[1] / 5_000 > 0.15
+    assert run.summary.share_values[1] == pytest.approx(0.1, abs=0.015)
+    assert run.summary.sizes[1] / 5_000 > 0.15
 
 
 def test_a_batch_that_has_drifted_is_said_to(saved):

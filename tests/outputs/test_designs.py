@@ -98,7 +98,7 @@ def test_a_saved_model_keeps_the_interval_of_its_cutoff(cli):
         "fit", table, "--covariance", "tied", "--bootstrap", 30, "--model", "m.json", "--labels", "l.csv", "--json"
     )
     applied = finish(applied_run(read_model(Path("m.json")), "m.json", finish(read_table(Path(table)))))
-    assert applied.cutoff_limits.tolist() == found["cutoff_intervals"]
+    assert applied.summary.cutoff_values.limits.tolist() == found["cutoff_intervals"]
     labels = pl.read_csv("l.csv")
     assert (labels["grey_zone"] == labels["p_1"].is_between(0.1, 0.9)).all() and labels["grey_zone"].sum() > 5
 

@@ -105,7 +105,7 @@ def test_a_logged_column_reads_in_its_own_units():
     values = np.exp(np.random.default_rng(0).normal(np.repeat([1, 6], 200), 0.7))
     run = fitted(study_of(values).choosing(logs=frozenset("a"))).run
     scene = scene_of(request_of(run))
-    assert float(scene.named("cutoff")[1].text) == pytest.approx(np.exp(run.cutoffs[0].value), rel=1e-3)
+    assert float(scene.named("cutoff")[1].text) == pytest.approx(np.exp(run.summary.cutoffs[0].value), rel=1e-3)
     assert (math.log(100), "100") in scene.x.ticks(6)
 
 

@@ -77,8 +77,8 @@ def test_long_names_and_every_cutoff_are_written_whole(runs, preset):
     for run in runs:
         written = " ".join(text.words for text in laid_out(figure_of(run, page), page)[1]).replace("/ ", "/")
         assert all(name in written for name in run.prepared.columns[:2])
-        assert all(run.prepared.place_text(cut.value) in written for cut in run.cutoffs)
-    assert len(runs[0].cutoffs) >= 4
+        assert all(run.prepared.place_text(cut.value) in written for cut in run.summary.cutoffs)
+    assert len(runs[0].summary.cutoffs) >= 4
 
 
 def test_like_scales_are_equal_on_the_page():

@@ -122,7 +122,7 @@ def test_the_table_of_models_is_saved_and_marks_the_row_that_the_results_are_of(
     run = finish(play(swept(study, (1, 3), every_family=True)))
     models = tabled(run, "EEI")
     run = finish(with_table_of_models(run, models))
-    finish(save_project(Project(replace(study, runs=(run,), current=run)), tmp_path / "p.gmmstudio"))
+    finish(save_project(Project(replace(study, history=()).with_run(run)), tmp_path / "p.gmmstudio"))
     opened = finish(open_project(tmp_path / "p.gmmstudio")).study.run
     listing = model_listing(opened, rows_for(opened, models))
     assert listing == model_listing(run, rows_for(run, models))

@@ -154,7 +154,7 @@ def test_a_circle_is_cut_at_its_emptiest_place(name, turn, start):
     along = (0.3 * IS_UPPER + 0.03 * NOISE[0]) % 1
     study = study_with(**{name: (start + turn * along).round(2)})
     assert "wrap round" in said(study)
-    assert sorted(fitted(study.setting(starts=6)).run.sizes) == [160, 240]
+    assert sorted(fitted(study.setting(starts=6)).run.summary.sizes) == [160, 240]
 
 
 def test_degrees_with_no_telling_name_are_asked_about():

@@ -85,8 +85,8 @@ def test_a_real_minority_in_the_tail_is_not_called_skew():
 
 def test_a_second_crossing_goes_with_equal_spreads():
     study = study_of(draw(line_mixture([0.6, 0.4], [2, 4], [0.3, 2]), 900, np.random.default_rng(0)).values)
-    assert len(fitted(study).run.cutoffs) == 2
-    assert len(mended(study, "second_crossing").cutoffs) == 1
+    assert len(fitted(study).run.summary.cutoffs) == 2
+    assert len(mended(study, "second_crossing").summary.cutoffs) == 1
 
 
 @pytest.mark.parametrize(
@@ -167,8 +167,8 @@ def test_with_four_groups_the_false_crossing_is_the_one_named():
     source = line_mixture([0.3, 0.3, 0.2, 0.2], [0, 8, 20, 22], [1, 1, 3, 0.4])
     run = run_of(draw(source, 3000, np.random.default_rng(0)).values, k=4, start="given", given=source)
     (notice,) = [one for one in run.notices if one.code == "second_crossing"]
-    assert [cut.rising for cut in run.cutoffs] == [True, True, True, False]
-    assert f"cut-off at {run.prepared.place_text(run.cutoffs[3].value)} usually" in str(notice.message)
+    assert [cut.rising for cut in run.summary.cutoffs] == [True, True, True, False]
+    assert f"cut-off at {run.prepared.place_text(run.summary.cutoffs[3].value)} usually" in str(notice.message)
     assert str(notice.message).startswith("Group 3 ")
     rates = [details["sensitivity"] for details in result(run, None, 0.9)["cutoff_details"]]
     assert [rate is None for rate in rates] == [False, False, False, True]

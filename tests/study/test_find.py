@@ -113,8 +113,8 @@ def test_a_column_with_no_groups_changes_nothing_and_is_shown_to_separate_nothin
     run = found([rng.normal(10 + 5 * HALVES), idle(rng)], every_family=True)
     assert (len(run.groups), run.mixture.background) == (2, None)
     assert adjusted_rand_score(HALVES, run.labels.winners) > 0.93
-    assert run.separations[0] == pytest.approx(2.5**2 / (2.5**2 + 1), abs=0.02)
-    assert run.separations[1] < 0.02
+    assert run.summary.separations[0] == pytest.approx(2.5**2 / (2.5**2 + 1), abs=0.02)
+    assert run.summary.separations[1] < 0.02
 
 
 def test_a_column_worked_out_from_the_others_does_no_harm():
@@ -152,7 +152,7 @@ def test_debris_in_many_columns_is_background_though_a_wide_group_could_hold_it(
 
 def test_a_rare_group_is_not_strays():
     rng = np.random.default_rng(0)
-    assert found(np.append(rng.normal(0, 1, 480), rng.normal(7, 0.8, 20))).sizes.tolist() == [480, 20]
+    assert found(np.append(rng.normal(0, 1, 480), rng.normal(7, 0.8, 20))).summary.sizes.tolist() == [480, 20]
 
 
 def test_a_marker_that_goes_below_zero_gets_asinh():
@@ -171,7 +171,7 @@ def test_with_half_the_cells_below_a_limit_the_cutoff_is_positive():
     rules = CellRules(lower_limits=frozenset({("a", 2.5)}))
     run = found(study_of(values).choosing(rules=rules))
     assert run.prepared.transforms[0].needs_positive
-    assert all(run.prepared.original(cut.value) > 0 for cut in run.cutoffs)
+    assert all(run.prepared.original(cut.value) > 0 for cut in run.summary.cutoffs)
 
 
 def test_find_works_with_limits_near_zero():
@@ -227,7 +227,7 @@ def test_a_row_between_two_groups_is_less_stable_than_one_at_a_centre():
     values = two_components(np.random.default_rng(0), 3.5)
     run = found(values)
     stability = run.grouping.stability.of_rows(run.prepared.data, run.labels.winners)
-    distances = np.abs(values[0] - run.prepared.original(run.cutoffs[0].value))
+    distances = np.abs(values[0] - run.prepared.original(run.summary.cutoffs[0].value))
     assert stability[distances > 1.5].mean() > 0.95 > 0.8 > stability[distances < 0.05].mean()
 
 

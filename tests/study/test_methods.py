@@ -88,7 +88,7 @@ def test_every_row_that_was_not_fitted_is_accounted_for():
 def test_failed_resamples_and_a_p_that_is_only_a_bound():
     run = run_of(np.append(np.random.default_rng(2).normal(0, 1, 100), [10, 10.7, 11.1, 12, 12.4]))
     run = with_intervals(run, 100)
-    assert f"did not converge ({run.intervals.failed}) were used for the shares only" in methods(run)
+    assert f"did not converge ({run.summary.intervals.failed}) were used for the shares only" in methods(run)
     tested = with_test(run_of("faithful", k=1), 19)
     assert "gave p ≤ 0.05" in methods(tested) and "p ≤ 0.05" in meaning(tested)
     assert p_text(GroupTest(1, 3.0, 0.1, 19)) == "p = 0.1"

@@ -197,4 +197,4 @@ def test_a_doubtful_word_is_asked_about_before_anything_is_fitted(user):
     assert not user.window.watch.parameters.fit.isEnabled()
     user.click(next(button for button in user.window.watch.notices.buttons if button.text() == "Below a limit"))
     user.settle()
-    assert user.fit().shares[1] == pytest.approx(0.38, abs=0.005)
+    assert user.fit().summary.share_values[1] == pytest.approx(0.38, abs=0.005)

@@ -87,7 +87,7 @@ def test_intervals_the_report_and_a_model_for_another_table(user, tmp_path):
     user.settle()
     assert user.session.interaction.place == "results"
     assert "saved model m.json. Nothing was fitted" in user.read_card("verdict")
-    assert user.session.shown.finished.sizes.tolist() == [1, 1]
+    assert user.session.shown.finished.summary.sizes.tolist() == [1, 1]
     user.answer_file_dialog(tmp_path / "new.csv")
     user.menu("Labels…")
     user.settle()

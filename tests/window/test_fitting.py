@@ -118,7 +118,7 @@ def test_the_plot_follows_a_running_fit_and_stop_keeps_it(user):
     user.click(user.window.watch.parameters.fit)
     count = len(user.session.shown.live.steps)
     run = user.finish()
-    assert (run.fit.ending, len(run.steps), run.sizes.sum()) == (Ending.STOPPED, count, 898)
+    assert (run.fit.ending, len(run.steps), run.summary.sizes.sum()) == (Ending.STOPPED, count, 898)
 
 
 def test_fitting_again_in_mid_fit(user):
@@ -268,7 +268,9 @@ def test_large_data_rest_on_exact_counts(user):
     user.settle()
     run = user.fit()
     user.until(lambda: user.plot.context.exact and "≈" not in user.window.watch.result.components.cells[0][4])
-    assert [cells[4] for cells in user.window.watch.result.components.cells] == [f"{size:,}" for size in run.sizes]
+    assert [cells[4] for cells in user.window.watch.result.components.cells] == [
+        f"{size:,}" for size in run.summary.sizes
+    ]
 
 
 def test_every_shape_has_its_own_picture_when_the_list_opens(user):

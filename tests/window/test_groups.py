@@ -48,7 +48,7 @@ def test_split_this_group_and_latent_profiles(user):
     user.sample("blobs")
     user.window.watch.parameters.k.setValue(2)
     run = user.fit()
-    user.session.viewing.select_component(int(run.sizes.argmax()))
+    user.session.viewing.select_component(int(run.summary.sizes.argmax()))
     user.pick(user.window.watch.result.menu, "Split this group")
     assert against(run.prepared, "group", user.finish().labels.winners, 3).ari > 0.95
     user.window.watch.parameters.plan.highest.setValue(4)
@@ -64,7 +64,7 @@ def test_a_joined_group_has_the_rows_and_its_components_have_none(user):
     user.window.analyst.regroup(((0, 1), (2,)))
     user.finish()
     cells = user.window.watch.result.components.cells
-    assert [line[-1] for line in cells] == [str(run.sizes[:2].sum()), "", "", str(run.sizes[2])]
+    assert [line[-1] for line in cells] == [str(run.summary.sizes[:2].sum()), "", "", str(run.summary.sizes[2])]
     assert cells[0][1] == f"{run.mixture.weights[:2].sum():.1%}"
 
 
@@ -106,7 +106,7 @@ def test_a_log_of_values_below_zero_offers_a_scale_that_can_take_them(user):
     user.click(next(button for button in user.window.watch.notices.buttons if "asinh" in button.text()))
     user.settle()
     run = user.fit()
-    assert run.sizes.tolist() == [200, 200]
+    assert run.summary.sizes.tolist() == [200, 200]
     median = float(user.window.watch.result.components.cells[1][2].replace(",", ""))
     assert median == pytest.approx(5 * np.sinh(5), rel=0.15)
 
@@ -124,7 +124,11 @@ def test_a_pile_of_zeros_becomes_a_group_and_the_scale_menu_takes_that_back(user
     assert "25% of a is exactly 0" in user.decisions[0]
     run = user.fit()
     rows = user.rows.rows
-    assert (run.sizes.tolist(), rows.index(0, 0).data(), rows.index(100, 0).data()) == ([150, 150], "a = 0", "1")
+    assert (run.summary.sizes.tolist(), rows.index(0, 0).data(), rows.index(100, 0).data()) == (
+        [150, 150],
+        "a = 0",
+        "1",
+    )
     assert "a = 0 (25% of all)" in user.window.watch.result.scores.text()
     assert "group of their own" in user.decisions[0]
     user.column_menu("a", "Special values", "Take every number as it is")

@@ -204,7 +204,7 @@ def test_compare_shares_axes_playhead_and_start(user):
 
 
 def test_dragging_the_cutoff_prices_another_threshold(user):
-    user.drag((user.fit().cutoffs[0].value, 0.1), (65, 0.1))
+    user.drag((user.fit().summary.cutoffs[0].value, 0.1), (65, 0.1))
     value = user.session.study.questions.rule_for("height").number
     assert value == pytest.approx(65, abs=0.1)
     user.menu("Copy the labels")

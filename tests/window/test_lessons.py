@@ -33,7 +33,7 @@ def heights(user):
         own.steps.last.log_likelihood, abs=0.1
     )
     yield
-    assert [cut.value for cut in run.cutoffs] == near([67], abs=0.3)
+    assert [cut.value for cut in run.summary.cutoffs] == near([67], abs=0.3)
     yield
     assert len(user.plot.shown.named("responsibility")) == 2
     yield
@@ -84,7 +84,7 @@ def optimum(user):
     assert (
         run.fit.converged
         and run.steps.last.log_likelihood == near(-1809, abs=0.5)
-        and run.sizes.max() == near(300, abs=5)
+        and run.summary.sizes.max() == near(300, abs=5)
     )
     yield
     yield
@@ -100,7 +100,9 @@ def collapse(user):
     yield
     yield
     run = user.session.shown.finished
-    assert run.sizes[0] == 29 and run.mixture.spreads[0, 0] == near(0.1 / 12**0.5) and "collapsed" in user.notice
+    assert (
+        run.summary.sizes[0] == 29 and run.mixture.spreads[0, 0] == near(0.1 / 12**0.5) and "collapsed" in user.notice
+    )
     yield
     run = user.session.shown.finished
     assert run.mixture.spreads.min() > 0.2 and run.mixture.means[:2, 0] == near([0.3, 0.3], abs=0.01)
@@ -169,7 +171,7 @@ def hard_em(user):
     rows = insight(user).named("rows")[0].colour
     assert (
         colours() == 2
-        and np.unique(rows, axis=0, return_counts=True)[1].min() > 1.2 * user.session.shown.finished.sizes.min()
+        and np.unique(rows, axis=0, return_counts=True)[1].min() > 1.2 * user.session.shown.finished.summary.sizes.min()
     )
     yield
     yield
@@ -177,7 +179,7 @@ def hard_em(user):
 
 def not_a_group(user):
     two = user.session.shown.finished
-    in_the_larger = two.labels.winners == two.sizes.argmax()
+    in_the_larger = two.labels.winners == two.summary.sizes.argmax()
     moons = two.prepared.table.levels("group")[1]
     assert sorted(in_the_larger[moons == moon].mean() for moon in (0, 1)) == near([0.5, 1], abs=0.12)
     yield

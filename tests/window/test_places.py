@@ -49,7 +49,7 @@ def test_a_card_is_copied_as_a_table_and_ticks_names_and_figure_settings_are_sav
     run = user.fit()
     user.click(user.card("groups").copy)
     content = QApplication.clipboard().mimeData()
-    assert content.text().splitlines()[2].split("\t") == ["Rows", *map(str, run.sizes), "150"]
+    assert content.text().splitlines()[2].split("\t") == ["Rows", *map(str, run.summary.sizes), "150"]
     assert "<table" in content.html()
     QApplication.clipboard().clear()
 

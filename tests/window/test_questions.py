@@ -41,7 +41,7 @@ def test_a_question_sets_the_roles_and_finds(user, tmp_path):
     assert not user.window.watch.plot.tools["paint"].isVisible()
     assert sum(not action.isSeparator() for action in ColumnMenu(user.window, user.session, "mass").actions()) == 6
     user.click(buttons["Does the share differ by site?"])
-    assert sorted(user.finish().level_shares[:, 1]) == near([0.2, 0.6], abs=0.1) and not box.isVisible()
+    assert sorted(user.finish().summary.level_shares.values[:, 1]) == near([0.2, 0.6], abs=0.1) and not box.isVisible()
     user.card("profile")
     assert "marker" in user.plot.context.x.title
 
@@ -52,9 +52,9 @@ def test_a_cutoff_has_its_grey_zone_and_its_roc_curve(user, tmp_path):
     user.pick(box.menu, "marker")
     box.menu.close()
     run = user.finish()
-    assert run.cutoffs[0].value == near(12.6, abs=0.4) and user.plot.shown.named("grey zone")
+    assert run.summary.cutoffs[0].value == near(12.6, abs=0.4) and user.plot.shown.named("grey zone")
     (scene,) = user.card("cutoffs").chart.figure.scenes
-    costs = run.cutoffs[0].costs(run.cutoffs[0].value)
+    costs = run.summary.cutoffs[0].costs(run.summary.cutoffs[0].value)
     assert scene.named("cutoff")[0].xy[0] == near([1 - costs.specificity, costs.sensitivity])
     assert scene.legend[0].text == "1 | 2: area 1.000"
 

@@ -1,7 +1,5 @@
 """The manual's five recipes, done in the window."""
 
-from dataclasses import replace
-
 import numpy as np
 import polars as pl
 from PySide6.QtCore import Qt
@@ -29,7 +27,7 @@ def test_antigens_at_sites(user):
     user.fit()
     for slot, run in user.session.study.fitted:
         assert run.prepared.conditions.levels == recipes.SITES
-        np.testing.assert_allclose(run.level_shares[:, 1], recipes.PREVALENCES[slot.column], atol=0.09)
+        np.testing.assert_allclose(run.summary.level_shares.values[:, 1], recipes.PREVALENCES[slot.column], atol=0.09)
     assert len(user.window.watch.plot.matrix.figure.scenes) == 12
     type_in(user.card("groups").controls.names.fields[1], "positive")
     assert [run.names for _, run in user.session.study.fitted] == [["negative", "positive"]] * 3
@@ -108,7 +106,7 @@ def test_a_repeat_shows_its_fit_before_its_tests_end(start, tmp_path):
     frame = saved_scores(first, tmp_path)
     endless = first.session.shown.finished.analysed(test=GroupTest(3, 1.0, 0.5, simulations=9_999))
     finish(
-        save_project(Project(replace(first.session.study, runs=(endless,), current=endless)), tmp_path / "p.gmmstudio")
+        save_project(Project(first.session.study.with_run(endless, first.session.study.run)), tmp_path / "p.gmmstudio")
     )
     frame.write_csv(tmp_path / "scores.csv")
     user = reopened(start, tmp_path)

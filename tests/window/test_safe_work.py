@@ -161,7 +161,7 @@ def test_a_rename_is_instant_and_the_running_bootstrap_goes_on(user, monkeypatch
     assert user.session.shown.finished.names[0] == "short"
     renamed.set()
     run = user.finish()
-    assert (run.names[0], run.intervals.resamples, run.fit) == ("short", 40, first.fit)
+    assert (run.names[0], run.summary.intervals.resamples, run.fit) == ("short", 40, first.fit)
 
 
 def test_names_and_colours_follow_their_rows_through_a_refit(user):

@@ -63,7 +63,7 @@ def test_a_student_plays_a_teachers_steps(start, tmp_path):
         dialog.caption.setPlainText(caption)
         teacher.click(dialog.ok)
     study = teacher.session.study
-    finish(save_project(Project(replace(study, runs=study.runs[1:])), tmp_path / "p.gmmstudio"))
+    finish(save_project(Project(replace(study, history=study.history[1:])), tmp_path / "p.gmmstudio"))
     student = start()
     student.open(tmp_path / "p.gmmstudio")
     student.until(lambda: student.session.desk.in_lesson)

@@ -81,7 +81,7 @@ class Opening:
         study = self.session.study
         table = study.table
         if not table.found.keys() & {"samples", "classes"}:
-            self.adopt(replace(study, table=table.as_written(), runs=(), current=None, series=None, tour=()))
+            self.adopt(replace(study, table=table.as_written(), history=(), current=None, tour=()))
         elif table.sample:
             self.adopt(Study.of(sample_table(table.sample).as_written()))
         elif source := table.source or table.path:

@@ -41,7 +41,7 @@ class CardChart(Chart):
             session.sweep,
             session.view,
             study.page,
-            study.series,
+            study.several,
             study.questions,
             self.size(),
         )

@@ -122,7 +122,7 @@ class CutoffControls(Controls):
         self.session.viewing.look(certainty=certainty, toggled=self.session.view.toggled | {"grey zone"})
 
     def refresh(self, run: Run | None) -> None:
-        self.certainty.setVisible(bool(run and run.cutoffs))
+        self.certainty.setVisible(bool(run and run.summary.cutoffs))
         self.certainty.pick(self.session.view.certainty)
 
 

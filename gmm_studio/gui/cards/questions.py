@@ -41,7 +41,7 @@ class ThresholdControls(Controls):
     def _choose(self, kind: str | None) -> None:
         if run := self.session.shown.finished:
             present = usable_threshold(run, self.session.study.questions)
-            place = run.cutoffs[0].value if run.cutoffs else run.grouped.centres[:, 0].mean()
+            place = run.summary.cutoffs[0].value if run.summary.cutoffs else run.grouped.centres[:, 0].mean()
             value = float(threshold_text(present) if present else run.prepared.place_text(place))
             numbers = {"value": value, "sd": 3, "specificity": 0.99}
             edits.set_threshold(self.session, CutoffRule(kind, numbers[kind]) if kind else None)

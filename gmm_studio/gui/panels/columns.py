@@ -40,7 +40,7 @@ def _roles(study: Study) -> tuple[object, ...]:
 
 
 def _separations(run: Run | None) -> dict[str, float]:
-    shares = run.separations if run and run.mixture.d > 1 else None
+    shares = run.summary.separations if run and run.mixture.d > 1 else None
     return {} if not run or shares is None else dict(zip(run.prepared.columns, shares.tolist()))
 
 

@@ -1,6 +1,6 @@
 """The table of components. It follows the playhead, and what is typed into it becomes the next start."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -13,11 +13,13 @@ from gmm_studio.gui.theme import icon
 from gmm_studio.gui.widgets import tip, typed_number
 from gmm_studio.messages import UserError, number, tr
 from gmm_studio.mixture import GroupedMixture, Mixture
-from gmm_studio.results.precision import as_places, as_shares, as_spreads, shown_quantiles, span
+from gmm_studio.results.parameters import statistics_of
+from gmm_studio.results.precision import as_percentiles, as_shares, span
 from gmm_studio.scene.plot.request import PlotRequest
 from gmm_studio.scene.tally import Tally
 from gmm_studio.study.preparation.prepared import Prepared
 from gmm_studio.study.runs.groups import component_names, names_of, partition_of
+from gmm_studio.study.runs.summary import Summary
 from gmm_studio.study.teaching.editing import with_mean, with_range, with_spread, with_weight
 
 NAME, WEIGHT, MEAN, SPREAD, ROWS = range(5)
@@ -75,13 +77,10 @@ class ComponentModel(QAbstractTableModel):
         )
         sizes = [f"≈{size:,.0f}" if counts.estimated else f"{size:,.0f}" for size in counts.sizes]
         grouped = GroupedMixture(mixture, partition_of(request.groups))
-        of_groups = self._described(prepared, grouped)
-        of_components = self._described(prepared, GroupedMixture.of(mixture))
         run = self.session.shown.finished
-        if run and mixture == run.mixture and len(run.groups) == grouped.count:  # on the way there, all is a guess
-            for cells, is_past in zip(of_groups, run.is_past_a_limit):
-                cells[0] = cells[0] if run.is_identified else "–"
-                cells[1:] = ["–", "–"] if is_past[column : column + 1].any() else cells[1:]
+        has_ended = run and run.grouped == grouped
+        of_groups = self._described(run.summary if run and has_ended else Summary(prepared, grouped))
+        of_components = self._described(Summary(prepared, GroupedMixture.of(mixture)))
         names = component_names(request.groups)
         lines = []
         for place, (group, name) in enumerate(zip(request.groups, names_of(request.groups))):
@@ -105,26 +104,23 @@ class ComponentModel(QAbstractTableModel):
             self.headerDataChanged.emit(Qt.Orientation.Horizontal, NAME, ROWS)
         self._take(lines, mixture)
 
-    def _described(self, prepared: Prepared, grouped: GroupedMixture) -> list[list[str]]:
+    def _described(self, summary: Summary) -> list[list[str]]:
         """Each group's share, centre and spread, in the column's own units; and then any background's share."""
-        if not prepared.columns and (events := prepared.design.events):
-            rates = grouped.summary[events.term][: grouped.count, 0]
-            places = [[number(rate, max(rate, 0.5)), ""] for rate in rates]
-        elif not prepared.columns:
-            places = [["", ""]] * grouped.count
-        elif self._has_medians:
-            show, quantiles = shown_quantiles(prepared, grouped, self.column)
-            roughly = shown_quantiles(prepared, grouped, self.column, roughly=True)[0]
-            places = [[show(median), span(roughly(low), roughly(high))] for low, median, high in quantiles]
+        shares = summary.share_values
+        summary = replace(summary, bootstrap=None, information=None)  # there is no room for intervals
+        prepared = summary.prepared
+        if prepared.columns:
+            centre, *spreads = statistics_of(summary, self.column, has_moments=not self._has_medians)
+            widths = spreads[0].cells
+            if self._has_medians:
+                roughly = as_percentiles(summary, self.column, roughly=True)
+                widths = [*map(span, *(map(roughly, end.figures.values) for end in spreads))]
+            places = [[cell, cell if cell == "–" else width] for cell, width in zip(centre.cells, widths)]
+        elif events := prepared.design.events:
+            places = [[number(rate, max(rate, 0.5)), ""] for rate in summary.of_term(events.term).values[:, 0]]
         else:
-            means = grouped.centres[:, self.column]
-            spreads = grouped.summary.spreads[:, self.column]
-            show = as_places(prepared, self.column, means, spreads)
-            places = [
-                [show(mean), as_spreads(prepared, self.column, spreads)(spread)] for mean, spread in zip(means, spreads)
-            ]
-        shares = map(as_shares(grouped.shares), grouped.shares)
-        return [[share, *own] for share, own in zip(shares, [*places, ["", ""]])]
+            places = [["", ""]] * summary.grouped.count
+        return [[as_shares(shares)(share), *own] for share, own in zip(shares, [*places, ["", ""]])]
 
     def _take(self, lines: list[Line], mixture: Mixture | None) -> None:
         rearranged = [line.components for line in lines] != [line.components for line in self.lines]

@@ -100,7 +100,7 @@ class NoticeBox(QFrame):
             )
         if not is_current:
             return tr("The settings have changed since this fit. Press Fit to use them.")
-        if session.view.panels and (session.study.shown_series or run.prepared.conditions.levels):
+        if session.view.panels and (session.study.several or run.prepared.conditions.levels):
             return tr("Step through the run with ← and →. Click a panel for a single plot, with handles to drag.")
         if run.grouping:
             return tr("Click a number above to see that grouping. Results has the tables, figures and methods.")
@@ -128,7 +128,7 @@ class NoticeBox(QFrame):
         return gathered(notices)
 
     def _of_the_series(self) -> list[Notice]:
-        series = self.session.study.shown_series
+        series = self.session.study.several
         if series is not self._series[0]:
             members = series.members if series else ()
             names = [member.slot.title for member in members if member.doubts or member.problem]

@@ -19,7 +19,7 @@ from gmm_studio.gui.widgets import Chooser, button, column, plain_text, row, sho
 from gmm_studio.messages import UserError, percent, tr
 from gmm_studio.mixture import Concessions, Ending, Step
 from gmm_studio.results.cells import apart_notes
-from gmm_studio.results.facts import run_title
+from gmm_studio.results.facts import series_title
 from gmm_studio.results.groupings import next_to_see
 from gmm_studio.results.questions import threshold_line
 from gmm_studio.results.tables import agreement_text
@@ -187,11 +187,14 @@ class ResultPanel(QWidget):
         if study is not self._study:
             self._study = study
             self.refusal.hide()
-        titles: list[tuple[Run | None, str]] = [(run, run_title(run, place)) for place, run in enumerate(study.runs)]
-        if shown.finished not in study.runs:
+        titles: list[tuple[Run | None, str]] = [
+            (series.runs[0], series_title(series, place)) for place, series in enumerate(study.history)
+        ]
+        chosen = study.shown.runs[0] if study.shown and shown.finished else None
+        if not chosen:
             titles.append((None, tr("Earlier runs")))
         self.runs.offer(reversed(titles))
-        self.runs.pick(shown.finished)
+        self.runs.pick(chosen)
         self.runs.setVisible(len(titles) > 1)
         self.member.offer((slot, slot.title) for slot in study.slots)
         self.member.pick(study.slot)

@@ -98,11 +98,8 @@ class Analyst(QObject):
     def name_everywhere(self, place: int, name: str) -> None:
         """In a series, in every fit that has as many groups as the one on show."""
         session = self.session
-        series = session.study.shown_series
-        if series and (run := session.shown.finished):
-            session.edit(replace(session.study, series=series.naming(place, name, len(run.groups))))
-        else:
-            self.restyle(place, name=name)
+        if (series := session.study.shown) and (run := session.shown.finished):
+            session.edit(session.study.with_series(series.naming(place, name, len(run.groups)), series))
 
     def swap(self, place: int, other: int) -> None:
         if run := self.session.shown.finished:

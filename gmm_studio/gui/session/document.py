@@ -35,9 +35,7 @@ class Piece:
         """Settings alone, on a table that is safe on disk, are not work that anyone would miss."""
         study = self.study
         only_here = study.table.rows and not (study.table.path or study.table.sample)
-        return study != self.saved and bool(
-            self.path or study.runs or study.series or only_here or len(study.choice.left_out)
-        )
+        return study != self.saved and bool(self.path or study.history or only_here or len(study.choice.left_out))
 
 
 Revision = tuple[Piece, Study]
@@ -122,7 +120,7 @@ def _size(studies: Iterable[Study], sizes: dict[int, int] | None = None) -> int:
     sizes = {} if sizes is None else sizes
     for study in studies:
         sizes[id(study.table)] = study.table.rows * len(study.table.columns) * BYTES_PER_CELL
-        for run in (*study.runs, *(study.series.runs if study.series else ())):
+        for run in (run for series in study.history for run in series.runs):
             sizes[id(run.prepared)] = run.prepared.data.values.nbytes * 3
             sizes[id(run.fit)] = run.prepared.data.rows * BYTES_PER_LABEL + run.steps.nbytes
     return sum(sizes.values())

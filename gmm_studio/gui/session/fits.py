@@ -48,7 +48,7 @@ class Fits(QObject):
     @property
     def _extras(self) -> Extras:
         study = self.session.study
-        earlier = study.run if study.choice.is_series else study.current
+        earlier = study.run if study.choice.is_series else study.last_run
         return Extras(wanted_kmeans(self.session), earlier.grouped_fit if earlier else None)
 
     def fit(self) -> None:
@@ -96,19 +96,21 @@ class Fits(QObject):
         so_far: list[Series] = []
 
         def work() -> Work[Series]:
-            return (
-                yield from fit_series(Series.waiting(study.table, study.choice, study.settings, plan), study.series)
-            )
+            earlier = next((series for series in reversed(study.history) if not series.is_single), None)
+            return (yield from fit_series(Series.waiting(study.table, study.choice, study.settings, plan), earlier))
+
+        def keep(series: Series) -> None:
+            session.keep(session.study.with_series(series).showing(series.runs[0]))
 
         def done(series: Series) -> None:
-            session.keep(session.study.with_series(series))
+            keep(series)
             session.player.seek(0)
             session.player.play()
             session.wanted.emit("playback")
 
         def stopped() -> None:
             if so_far and so_far[-1].runs:
-                session.keep(session.study.with_series(so_far[-1]))
+                keep(so_far[-1])
 
         session.start_fitting(Job(work(), done, so_far.append, stopped=stopped))
         self._leave_the_table()
@@ -204,7 +206,7 @@ class Fits(QObject):
         else:
             session.viewing.select(NO_ROWS)
             study = session.study.fixed(fix)
-            series = session.study.shown_series
+            series = session.study.several
             if series and series.plan and not fix.settings:
                 session.edit(study)
                 self._compare(series.plan)

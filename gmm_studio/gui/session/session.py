@@ -159,7 +159,7 @@ class Session(QObject):
     @property
     def is_untried(self) -> bool:
         """Whether there are rows to fit, and nothing has been done with them yet."""
-        is_begun = self.study.runs or self.study.series or self._shown.draft or self.fitting.busy or self.desk.in_lesson
+        is_begun = self.study.history or self._shown.draft or self.fitting.busy or self.desk.in_lesson
         return self._shown.prepared is not None and not is_begun and not self.study.decisions.question
 
     @property
@@ -204,7 +204,7 @@ class Session(QObject):
             truth=study.truth,
             lit=self.interaction.lit,
             guess=self.interaction.guess if self.desk.in_lesson else None,
-            series=study.shown_series if shown.run is study.run else None,
+            series=study.several if shown.run is study.run else None,
             exact=self.player.resting and not self.viewing.settling.isActive(),
             ghosts=tuple(run for run in others if run.prepared.choice.has_same_rows(study.shown_choice)),
         )

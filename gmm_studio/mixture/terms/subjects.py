@@ -86,7 +86,7 @@ class Subjects(CellTerm):
 
     def freedom(self, cells: Array) -> Array:
         """(Q, N): each subject's visits beyond those that its coefficients take up."""
-        return self._by_column(cells[VISITS] - cells[ROOT].any(1)).round()
+        return np.abs(self._by_column(cells[VISITS] - cells[ROOT].any(1)).round())  # −0 is refused as negative
 
     def within(self, cells: Array, guess: bool = True) -> Array:
         """(Q): the variances about each subject's own least-squares curve, or where there are none, a guess."""

@@ -56,7 +56,7 @@ def question_sentences(run: Run, questions: Questions) -> Iterator[str]:
         yield tr("Each level kept its size in every resample.")
     if run.bootstrap and conditions.anchors:
         yield tr("Each group of controls kept its size in every resample.")
-    if run.bootstrap and run.level_limits is not None:
+    if run.bootstrap and run.bootstrap.level_shares is not None:
         yield tr("A level's interval was widened to the score interval (Wilson 1927) wherever that reached farther.")
     if threshold := usable_threshold(run, questions):
         yield rule_sentence(threshold.rule, run)

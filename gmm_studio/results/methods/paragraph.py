@@ -384,7 +384,7 @@ def _labels(run: Run) -> Iterator[str]:
         )
     elif len(run.groups) > 1:
         yield tr("Each observation was assigned to the group with the highest posterior probability.")
-    if run.cutoffs:
+    if run.summary.cutoffs:
         yield tr("Cut-offs are the values at which the most probable group changes.")
 
 
@@ -396,7 +396,7 @@ def _analyses(run: Run) -> Iterator[str]:
             count=intervals.resamples,
         )
         yield failed_resamples(intervals)
-    elif run.intervals:
+    elif run.summary.intervals:
         yield tr(
             "95% intervals are from the observed information, on the log scale for SDs and rates and the logit "
             "scale for proportions."

@@ -25,11 +25,13 @@ def level_shares(fitted: list[tuple[Slot, Run]], share_of: int | None, grey: boo
         palette = Palette.of(run.groups, run.fit.model.background, grey=grey)
         group = charted_group(run, share_of)
         is_shown = np.array([group in (None, place) for place in range(run.grouped.classes)])
-        shares = np.where(is_shown, 100 * run.level_shares, np.nan)
-        limits = None if run.level_limits is None else 100 * run.level_limits
+        figures = run.summary.level_shares
+        shares = np.where(is_shown, 100 * figures.values, np.nan)
+        limits = None if figures.limits is None else 100 * figures.limits
         highest = (shares if limits is None else limits)[:, is_shown].max()
         names = [
-            f"{name} (n\u00a0=\u00a0{size:,.0f})" for name, size in zip(run.prepared.conditions.levels, run.level_sizes)
+            f"{name} (n\u00a0=\u00a0{size:,.0f})"
+            for name, size in zip(run.prepared.conditions.levels, run.summary.level_sizes)
         ]
         x = named_axis(run.prepared.choice.by, tuple(names) if len(fitted) == 1 else run.prepared.conditions.levels)
         y = share_axis(run, group, highest)
@@ -53,7 +55,7 @@ def level_means(series: Series, grey: bool) -> Figure:
         for own, run in zip(bands, runs):
             if run:
                 column = run.prepared.columns.index(name)
-                own[: len(run.groups)] = run.withheld(run.grouped.quantiles(column, ONE_SD_LEVELS), column)
+                own[: len(run.groups)] = run.summary.withheld(run.grouped.quantiles(column, ONE_SD_LEVELS), column)
         column = widest.prepared.columns.index(name)
         palette = Palette.of(widest.groups, grey=grey)
         doubtful = np.array([bool(member.doubts) for member in members])

@@ -46,13 +46,13 @@ def profile(run: Run, palette: Palette, now: Mixture, page: Page) -> Figure:
             bands = np.stack([run.prepared.original(bands[..., column], column) for column in range(now.d)], -1)
         else:
             bands = (bands - whole.means) / whole.spreads
-        return np.where(run.is_past_a_limit, np.nan, bands)[..., order]
+        return np.where(run.summary.is_past_a_limit, np.nan, bands)[..., order]
 
     def heights(mixture: Mixture) -> Array:
         return shown(_bands(replace(run.grouped, mixture=mixture)))
 
-    quantiles = run.intervals.quantiles if run.finished and run.intervals else None
-    limits = None if quantiles is None else shown(np.moveaxis(quantiles[run.order, :, 1], -1, 0))
+    of_medians = [run.summary.medians(column).limits for column in range(now.d)] if run.summary.intervals else [None]
+    limits = None if of_medians[0] is None else shown(np.array(of_medians).T)
     items: list[Item] = []
     for group, (low, middle, high) in enumerate(heights(now).swapaxes(0, 1)):
         colour = palette.colours[group]
@@ -72,7 +72,7 @@ def profile(run: Run, palette: Palette, now: Mixture, page: Page) -> Figure:
         caption = f"{caption} {tr('Bars are 95% intervals.')}".strip()
     final = heights(run.mixture)
     y = around(title, final if page.profile_bands else final[1], key=f"profile:{page.profile_units}")
-    legend = legend_of(palette.with_shares(run.shares) if page.shares else palette, count)
+    legend = legend_of(palette.with_shares(run.summary.share_values) if page.shares else palette, count)
     return Figure((Scene(across, y, tuple(items), legend, caption=caption),))
 
 
@@ -87,8 +87,8 @@ def _words(run: Run, page: Page) -> tuple[str, str]:
 
 def ranked_columns(run: Run) -> Figure:
     """The best is on top."""
-    assert run.separations is not None
-    order = np.argsort(-run.separations, kind="stable")[:MOST_RANKED][::-1]
+    assert run.summary.separations is not None
+    order = np.argsort(-run.summary.separations, kind="stable")[:MOST_RANKED][::-1]
     bars = tuple(
         Fill(
             pairs(100 * share * np.array([0, 1, 1, 0]), place + np.array([-0.35, -0.35, 0.35, 0.35])),
@@ -96,7 +96,7 @@ def ranked_columns(run: Run) -> Figure:
             0.7,
             "bar",
         )
-        for place, share in enumerate(run.separations[order])
+        for place, share in enumerate(run.summary.separations[order])
     )
     names = tuple(shortened(run.prepared.columns[column]) for column in order)
     x = Axis(tr("Variance that lies between the groups (%)"), 0, 100)
@@ -110,12 +110,13 @@ def answer_profile(run: Run, palette: Palette) -> Figure:
     design = run.prepared.design
     assert design.answers
     count = len(run.groups)
-    probabilities = run.grouped.summary[design.answers][:count]
+    figures = run.summary.of_term(design.answers)
+    probabilities = figures.values
     spans = design.answers.spans
     answers = {question.levels for question in design.questions}
     is_scale = len(answers) == 1 and len(levels := next(iter(answers))) > 2
     lasts = [span.stop - 1 for span in spans]
-    limits = run.intervals.terms[design.answers.key][run.order][:, lasts] if run.intervals and not is_scale else None
+    limits = None if is_scale else figures[:, lasts].limits
     names = [shortened(question.name) for question in design.questions]
     if is_scale:
         heights = np.transpose([probabilities[:, span] @ np.arange(len(levels)) for span in spans])
@@ -134,4 +135,14 @@ def answer_profile(run: Run, palette: Palette) -> Figure:
         items.append(Points(pairs(x, heights[group]), colour, 7, palette.marker(group)))
     caption = "" if limits is None else tr("Bars are 95% intervals.")
     across = Axis("", -0.5, len(names) - 0.5, names=tuple(names))
-    return Figure((Scene(across, y, tuple(items), legend_of(palette.with_shares(run.shares), count), caption=caption),))
+    return Figure(
+        (
+            Scene(
+                across,
+                y,
+                tuple(items),
+                legend_of(palette.with_shares(run.summary.share_values), count),
+                caption=caption,
+            ),
+        )
+    )

@@ -13,7 +13,7 @@ def roc_curves(run: Run) -> Figure:
     """One for each cut-off between a lower and an upper group."""
     items: list[Item] = [Curve(pairs(np.arange(2), np.arange(2)), "faint", 1, (4, 3))]
     keys = []
-    for cut, colour in zip((cut for cut in run.cutoffs if cut.rising), ("ink", *COLOURS)):
+    for cut, colour in zip((cut for cut in run.summary.cutoffs if cut.rising), ("ink", *COLOURS)):
         costs = [cut.costs(place) for place in (cut.value, *np.sort(cut.grouped.telling_places(0, 121)))]
         own, *others = [(1 - cost.specificity, cost.sensitivity) for cost in costs if cost]
         xy = np.array([(1, 1), *others, (0, 0)])

@@ -100,7 +100,7 @@ class PlotRequest:
             return None
         snapshot = snapshot_at(run, self.place, self.view.half_steps, self.projections.prepared.transforms)
         if run.analyses.new_rows:  # rows that a saved model has labelled have shares of their own
-            return replace(snapshot, counted=run.grouped.with_shares(run.shares))
+            return replace(snapshot, counted=run.grouped.with_shares(run.summary.share_values))
         return snapshot
 
     @property
@@ -138,7 +138,7 @@ class PlotRequest:
             view,
             study.run,
             questions=study.questions,
-            series=study.shown_series,
+            series=study.several,
             truth=study.truth,
         )
 

@@ -27,7 +27,8 @@ from gmm_studio.study.notice import Fix, NameOf, Notice
 from gmm_studio.study.preparation.prepared import scales_of
 from gmm_studio.study.recipe.combinations import Feature, obstacle
 from gmm_studio.study.runs.groups import groups_of
-from gmm_studio.study.runs.run import NEARLY_ALL, Run
+from gmm_studio.study.runs.run import Run
+from gmm_studio.study.runs.summary import NEARLY_ALL
 from gmm_studio.work import Work, finish
 
 SURE = 0.8
@@ -129,7 +130,7 @@ def _rows_of(run: Run, component: int) -> float:
     """Those that it wins; or, as it wins none by itself in a joined group, those that its weight stands for."""
     group = run.grouped.group_of(component)
     is_alone = len(run.groups[group].components) == 1
-    return run.sizes[group] if is_alone else round(run.mixture.weights[component] * run.prepared.data.total)
+    return run.summary.sizes[group] if is_alone else round(run.mixture.weights[component] * run.prepared.data.total)
 
 
 def collapsed_components(run: Run) -> list[int]:
@@ -161,8 +162,8 @@ def _collapsed(run: Run) -> Notice | None:
 def _few_rows(run: Run) -> Notice | None:
     """With barely more rows than columns, a full covariance fits any split of the rows well."""
     d = run.mixture.d
-    smallest = int(run.sizes[: len(run.groups)].argmin())
-    too_few = d + 1 < run.sizes[smallest] < ROWS_FOR_A_TILT * (d + 1)
+    smallest = int(run.summary.sizes[: len(run.groups)].argmin())
+    too_few = d + 1 < run.summary.sizes[smallest] < ROWS_FOR_A_TILT * (d + 1)
     if d < 4 or len(run.groups) == 1 or not run.family.own_tilt or not too_few:
         return None
     upright = replace(run.mixture, covariances=run.mixture.covariances * np.eye(d))
@@ -179,7 +180,7 @@ def _few_rows(run: Run) -> Notice | None:
 
 
 def _past_a_limit(run: Run) -> Notice | None:
-    for group, column in np.argwhere(run.is_past_a_limit):
+    for group, column in np.argwhere(run.summary.is_past_a_limit):
         message = Message(
             "Group {name} lies almost wholly past a limit of {column}, so its centre and SD there are not given.",
             name=NameOf(run.groups[group].components[0]),
@@ -249,7 +250,7 @@ def _not_converged(run: Run) -> Notice | None:
 
 
 def _unidentified(run: Run) -> Notice | None:
-    if run.is_identified:
+    if run.summary.is_identified:
         return None
     message = Message(
         "These questions are too few to tell {k} groups apart, however many rows there are: quite different shares "
@@ -295,7 +296,7 @@ def _dependent_answers(run: Run) -> Notice | None:
 
 def _second_crossing(run: Run) -> Notice | None:
     """The false cut-offs are those at which the group with the lower centre wins above the line."""
-    cuts = run.cutoffs
+    cuts = run.summary.cutoffs
     winners = [cut.below for cut in cuts[:1]] + [cut.above for cut in cuts]
     twice = [group for group in winners if winners.count(group) > 1]
     falling = [cut for cut in cuts if not cut.rising and (cut.below in twice or cut.above in twice)]
@@ -336,7 +337,9 @@ def _repeats_a_column(run: Run) -> Notice | None:
     sample = SAMPLES.get(table.sample or "")
     known = *prepared.choice.named, sample and sample.truth
     some = slice(None, None, max(prepared.data.rows // JUDGED_ROWS, 1))
-    for column in table.columns if len(run.groups) > 1 and run.sizes.max() < NEARLY_ALL * run.sizes.sum() else ():
+    for column in (
+        table.columns if len(run.groups) > 1 and run.summary.sizes.max() < NEARLY_ALL * run.summary.sizes.sum() else ()
+    ):
         name = column.name
         if column.kind is not Kind.TEXT or name in known or table.count_different(name, JUDGED_ROWS) > MOST_REPEATED:
             continue

@@ -24,6 +24,12 @@ class KMeansStart(Enum):
     OWN = "the best of its own starts"
     SAME = "EM's first means"
 
+    @staticmethod
+    def of(run: Run | None) -> "KMeansStart | None":
+        if not run or not run.kmeans:
+            return None
+        return KMeansStart.SAME if run.kmeans.same_start else KMeansStart.OWN
+
 
 def kmeans_beside(run: Run, start: KMeansStart) -> Work[KMeansRun]:
     """With one cluster for each group. The run need not have ended."""

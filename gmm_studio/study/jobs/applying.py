@@ -110,9 +110,9 @@ class SavedModel:
             own_slopes=run.fit.model.own_slopes,
             design=prepared.design,
             cutoff_limits=tuple(
-                (cut.value, float(ends[0]), float(ends[1]))
-                for cut, ends in zip(run.cutoffs, () if run.cutoff_limits is None else run.cutoff_limits)
-                if np.isfinite(ends).all()
+                (float(value), float(ends[0]), float(ends[1]))
+                for value, ends, _ in run.summary.cutoff_values
+                if ends is not None and np.isfinite(ends).all()
             ),
             misfit=run.origin.misfit if run.origin.applied else NewRows.misfit_of(run.mixture, run.fit.data),
             subject=prepared.choice.subject,

@@ -8,17 +8,14 @@ from gmm_studio.data.matching import matching_rows
 from gmm_studio.data.table import Table
 from gmm_studio.messages import Message, Progress, UserError
 from gmm_studio.study.decisions.listing import Decisions
-from gmm_studio.study.jobs.analyses import KMeansStart, group_test_of, intervals_of
+from gmm_studio.study.jobs.analyses import group_test_of, intervals_of
 from gmm_studio.study.jobs.applying import SavedModel, applied_run
-from gmm_studio.study.jobs.fitting import Extras, fit_run, play
 from gmm_studio.study.jobs.model_choice import k_test_of, tabled, untested, with_k_test
 from gmm_studio.study.jobs.series_fitting import fit_series
-from gmm_studio.study.jobs.sweeps import sweep_models
-from gmm_studio.study.preparation.prepared import prepare
 from gmm_studio.study.recipe.choice import Choice, RowSet
 from gmm_studio.study.runs.changes import changes_between
 from gmm_studio.study.runs.run import Run
-from gmm_studio.study.runs.series import Series, Slot
+from gmm_studio.study.runs.series import Series
 from gmm_studio.study.study import Study
 from gmm_studio.work import Work
 
@@ -28,17 +25,16 @@ class LostRows(UserError):
 
 
 def repeated(study: Study, table: Table, forget_lost_rows: bool = False) -> Work[Study]:
-    """The same roles, settings, names and figure. Its run, or its series, is the only one. See `analyses_due`."""
-    series = study.shown_series
-    old = None if series else study.current
-    if series or not old:
-        asked = study.choice
-    else:
-        asked = (
-            old.sweep.prepared.choice
-            if old.sweep and (old.origin.grouping or not old.origin.picked)
-            else old.prepared.choice
-        )
+    """The same roles, settings, names and figure. Its series is the only one. See `analyses_due`."""
+    old = study.current
+    asked, settings, plan = (old.choice, old.settings, old.plan) if old else (study.choice, study.settings, None)
+    groups = None
+    if (run := study.last_run) and run.sweep:
+        if run.origin.grouping or not run.origin.picked:
+            asked, settings = run.sweep.prepared.choice, run.sweep.settings
+            groups = run.origin.grouping.count if run.origin.grouping and run.origin.picked else None
+        else:  # the model was picked from a comparison, and is simply fitted again
+            plan = None
     _check_columns(study, asked, table)
     choice = replace(asked, left_out=_same_rows(study.table, asked.left_out, table, forget_lost_rows))
     others = study.questions.columns
@@ -46,20 +42,15 @@ def repeated(study: Study, table: Table, forget_lost_rows: bool = False) -> Work
     if (question := Decisions(table, choice, others).question) and not study.decisions.question:
         raise UserError("{evidence} Open the new table, and say how to take it.", **question.arguments)
     names = study.row_names if study.row_names and study.row_names in table else None
-    fresh = replace(
-        study, table=table, choice=choice, row_names=names, runs=(), current=None, series=None, source=None, tour=()
-    )
+    fresh = replace(study, table=table, choice=choice, row_names=names, history=(), current=None, source=None, tour=())
     yield Progress(Message("Preparing the data"))
-    if series:
-        fresh = replace(
-            fresh,
-            series=(yield from fit_series(Series.waiting(table, choice, series.settings, series.plan), series)),
-            settings=series.settings,
-        )
-    elif old:
-        run = yield from _run_again(old, fresh)
-        fresh = fresh.with_run(run).showing(run)
-    return replace(fresh, changes=changes_between(study.table, table, _fitted(study)))
+    if old:
+        if run and run.origin.applied:
+            series = Series.of((yield from applied_run(SavedModel.of(run), run.origin.applied, table)))
+        else:
+            series = yield from fit_series(Series.waiting(table, choice, settings, plan), old, groups)
+        fresh = fresh.with_series(series).showing(series.runs[0])
+    return replace(fresh, changes=changes_between(study.table, table, old.fitted if old else []))
 
 
 def _check_columns(study: Study, choice: Choice, table: Table) -> None:
@@ -71,25 +62,6 @@ def _check_columns(study: Study, choice: Choice, table: Table) -> None:
         raise UserError(
             "{table} lacks columns that the analysis needs: {names}.", table=table.name, names=", ".join(missing)
         )
-
-
-def _run_again(old: Run, fresh: Study) -> Work[Run]:
-    if old.origin.applied:
-        return (yield from applied_run(SavedModel.of(old), old.origin.applied, fresh.table))
-    prepared = yield from prepare(fresh.table, fresh.choice)
-    kmeans = None
-    if old.kmeans:
-        kmeans = KMeansStart.SAME if old.kmeans.same_start else KMeansStart.OWN
-    extras = Extras(kmeans, old.grouped_fit.on(prepared))
-    if old.sweep and (old.origin.grouping or not old.origin.picked):
-        sweep = yield from sweep_models(prepared, old.sweep.settings, old.sweep.plan)
-        chosen = old.origin.grouping.count if old.origin.grouping and old.origin.picked else None
-        if same := [grouping for grouping in sweep.groupings if grouping.count == chosen]:
-            return (yield from play(sweep, same[0], extras))
-        run = yield from play(sweep, None, extras)
-    else:
-        run = yield from fit_run(prepared, old.settings, extras)
-    return run
 
 
 class Due(NamedTuple):
@@ -105,7 +77,7 @@ class Due(NamedTuple):
 
 def analyses_due(old: Study, fresh: Study) -> Iterator[Due]:
     """Those that were finished on the earlier table. They can take minutes, so the fit need not wait for them."""
-    earlier = dict(_fitted(old))
+    earlier = dict(old.current.fitted if old.current else ())
     for slot, run in fresh.fitted:
         analyses = earlier.get(slot, next(iter(earlier.values()))).analyses
         if analyses.intervals:
@@ -126,11 +98,6 @@ def with_analyses(old: Study, fresh: Study) -> Work[Study]:
         assert run
         fresh = fresh.with_run(due.added_to(run, found), replacing=run)
     return fresh
-
-
-def _fitted(study: Study) -> list[tuple[Slot, Run]]:
-    """Even if the choice of data has been changed since."""
-    return study.fitted or ([(Slot(), study.current)] if study.current else [])
 
 
 def _same_rows(old: Table, rows: RowSet, new: Table, forget_lost: bool) -> RowSet:

@@ -8,6 +8,7 @@ import numpy as np
 from gmm_studio.messages import Message, Progress, UserError
 from gmm_studio.mixture import ModelRow, Strategy
 from gmm_studio.stats.agreement import best_matching
+from gmm_studio.study.jobs.analyses import KMeansStart
 from gmm_studio.study.jobs.fitting import Extras, fit_run, play
 from gmm_studio.study.jobs.sweeps import sweep_models
 from gmm_studio.study.preparation.prepared import prepare
@@ -21,8 +22,11 @@ from gmm_studio.work import Work, reported
 FEWER_STARTS = 8
 
 
-def fit_series(series: Series, earlier: Series | None = None) -> Work[Series]:
-    """Fills the members of `series`, whose names follow `earlier`. A member that fails says why, and the rest go on."""
+def fit_series(series: Series, earlier: Series | None = None, groups: int | None = None) -> Work[Series]:
+    """Fills the members of `series`, which take after `earlier`. A member that fails says why, and the rest go on.
+
+    Where Find has a grouping into `groups`, that is played in place of its first answer.
+    """
     features = features_of(series.choice)
     check_combination(features, *features & {Feature.EACH_LEVEL, Feature.EACH_COLUMN})
     before = dict(earlier.fitted) if earlier else {}
@@ -37,7 +41,8 @@ def fit_series(series: Series, earlier: Series | None = None) -> Work[Series]:
         for slot in slots:
             done = [member.slot for member in series.members].index(slot)
             progress = Progress(Message("Fitting {name}", name=slot.title), done / len(series.members))
-            member = yield from reported(_member(series, slot, settings, plan, before.get(slot)), progress)
+            work = _member(series, slot, settings, plan, before.get(slot), groups)
+            member = yield from work if series.is_single else reported(work, progress)
             if member.run and slot.level is not None:
                 previous = _matched(member.run, previous) if previous else member.run
                 member = replace(member, run=previous)
@@ -55,19 +60,17 @@ def fit_series(series: Series, earlier: Series | None = None) -> Work[Series]:
 
 
 def _member(
-    series: Series, slot: Slot, settings: Settings, plan: SweepPlan | None, earlier: Run | None
+    series: Series, slot: Slot, settings: Settings, plan: SweepPlan | None, earlier: Run | None, groups: int | None
 ) -> Work[Member]:
     try:
         prepared = yield from prepare(series.table, slot.choice_within(series.choice))
-        if slot.level is None:
-            extras = Extras(earlier=earlier.grouped_fit.on(prepared) if earlier else None, member="column")
-        else:
-            extras = Extras(member="level")
+        looks = earlier.grouped_fit.on(prepared) if earlier and slot.level is None else None
+        extras = Extras(KMeansStart.of(earlier), looks, slot.kind)
         if plan:
             sweep = yield from sweep_models(prepared, settings, plan)
-            return Member(slot, (yield from play(sweep, None, extras)))
+            return Member(slot, (yield from play(sweep, sweep.every_count.get(groups or 0), extras)))
         run = yield from fit_run(prepared, settings, extras)
-        return Member(slot, run, fewer_will_do=(yield from _fewer_will_do(run)))
+        return Member(slot, run, fewer_will_do=not series.is_single and (yield from _fewer_will_do(run)))
     except UserError as error:
         return Member(slot, problem=error)
 

@@ -12,7 +12,7 @@ from gmm_studio.study.runs.series import Slot
 
 
 @dataclass(frozen=True)
-class Estimate:
+class GroupFigures:
     """One group of one fit, or its share in one level."""
 
     where: str  # the column and the level, where there are several
@@ -39,18 +39,23 @@ class Changes:
     rows_before: int
     added: int
     removed: int
-    before: tuple[Estimate, ...]
+    before: tuple[GroupFigures, ...]
     models_before: tuple[Outline, ...] = ()
 
 
-def estimates_of(fitted: list[tuple[Slot, Run]]) -> tuple[Estimate, ...]:
+def estimates_of(fitted: list[tuple[Slot, Run]]) -> tuple[GroupFigures, ...]:
     found = []
     for slot, run in fitted:
         centres = run.prepared.original(run.grouped.quantiles(0, np.array([0.5]))[:, 0]).tolist()
-        found += [Estimate(slot.title, *figures) for figures in zip(run.names, run.grouped.shares.tolist(), centres)]
+        found += [
+            GroupFigures(slot.title, *figures) for figures in zip(run.names, run.grouped.shares.tolist(), centres)
+        ]
         for place, level in enumerate(run.prepared.conditions.levels):
             where = Slot(slot.column, level).title
-            found += [Estimate(where, *figures, None) for figures in zip(run.names, run.level_shares[place].tolist())]
+            found += [
+                GroupFigures(where, *figures, None)
+                for figures in zip(run.names, run.summary.level_shares.values[place].tolist())
+            ]
     return tuple(found)
 
 

@@ -1,7 +1,7 @@
 """A run: the fit, how it was found, its groups, and what has been worked out from it."""
 
 from dataclasses import dataclass, replace
-from functools import cached_property, lru_cache
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -10,7 +10,6 @@ from gmm_studio.arrays import Array
 from gmm_studio.messages import Message, mark, tr
 from gmm_studio.mixture import (
     Criteria,
-    Cutoff,
     Ending,
     EqualShares,
     Family,
@@ -30,10 +29,8 @@ from gmm_studio.mixture import (
     NewRows,
     Observations,
     Partition,
-    Separation,
     adjusted,
 )
-from gmm_studio.stats.proportions import wilson_interval
 from gmm_studio.study.decisions.listing import Decisions
 from gmm_studio.study.diagnoses.analyses import few_resamples, kmeans_scales, subset
 from gmm_studio.study.notice import NameOf, Notice
@@ -41,6 +38,7 @@ from gmm_studio.study.preparation.prepared import Prepared
 from gmm_studio.study.recipe.questions import NO_QUESTIONS, Questions
 from gmm_studio.study.recipe.settings import Settings
 from gmm_studio.study.runs.groups import GroupedFit, Groups, Joins, component_names, names_of, partition_of
+from gmm_studio.study.runs.summary import Summary
 from gmm_studio.study.runs.sweep import Sweep
 
 ENDINGS = {
@@ -49,10 +47,6 @@ ENDINGS = {
     Ending.CAP: mark("Not converged: stopped at the limit of {count} iterations."),
     Ending.STOPPED: mark("Stopped by you at iteration {count}."),
 }
-
-NEARLY_ALL = 0.9
-
-_estimates = lru_cache(maxsize=32)(Information.estimates)
 
 
 @dataclass(frozen=True, eq=False)
@@ -172,11 +166,6 @@ class Run:
         return Partition.in_component_order(partition_of(self.groups))
 
     @cached_property
-    def order(self) -> Array:
-        """(G): each group's place in component order."""
-        return np.array([self.partition.index(group.components) for group in self.groups])
-
-    @cached_property
     def found_partition(self) -> Partition | None:
         """The groups of the grouping that was played, in that one's order, before the user joined or parted any."""
         if not (grouping := self.origin.grouping):
@@ -207,11 +196,6 @@ class Run:
         return [stability.of_groups[place] for place in self.grouping_places] if stability else None
 
     @property
-    def separations(self) -> Array | None:
-        """(D): the share of each column's variance that lies between the groups."""
-        return Separation(self.grouped.summary).variance_between if len(self.groups) > 1 else None
-
-    @property
     def is_reordered(self) -> bool:
         return self.partition != partition_of(self.groups)
 
@@ -226,18 +210,16 @@ class Run:
         assert labels is not None, "a run has labels once it has finished"
         if not self.is_reordered:
             return labels
-        places = np.append(np.argsort(self.order), len(self.groups)).astype(np.int16)
-        return replace(labels, winners=places[labels.winners], sums=labels.sums.in_order(self.classes_in_order))
-
-    @property
-    def classes_in_order(self) -> Array:
-        """(C): each group's place in component order, and then the background's."""
-        return np.append(self.order, len(self.groups))[: self.grouped.classes]
+        order = self.grouped.places_in(self.partition)
+        winners = np.argsort(order).astype(np.int16)[labels.winners]
+        return replace(labels, winners=winners, sums=labels.sums.in_order(order))
 
     @cached_property
     def kmeans(self) -> KMeansRun | None:
         kmeans = self.analyses.kmeans
-        return kmeans.renumbered(self.order) if kmeans and self.is_reordered else kmeans
+        if not kmeans or not self.is_reordered:
+            return kmeans
+        return kmeans.renumbered(self.grouped.places_in(self.partition)[: len(self.groups)])
 
     @property
     def bootstrap(self) -> Intervals | None:
@@ -245,18 +227,20 @@ class Run:
         intervals = self.analyses.intervals
         return intervals if intervals and intervals.partition == self.partition else None
 
-    @property
-    def standard_errors(self) -> dict[str, Array]:
-        """By the names of the fields of Intervals and the terms' keys. It is empty if there are none."""
-        information = self.analyses.information
-        return _estimates(information, self.partition)[1] if information and not information.obstacle else {}
-
-    @property
-    def intervals(self) -> Intervals | None:
-        """The bootstrap's, or else those from the standard errors."""
-        if self.bootstrap or not self.standard_errors:
-            return self.bootstrap
-        return _estimates(self.analyses.information, self.partition)[0]
+    @cached_property
+    def summary(self) -> Summary:
+        analyses = self.analyses
+        return Summary(
+            self.prepared,
+            self.grouped,
+            self.fit.model.holds,
+            self.labels if self.finished else None,
+            self.bootstrap,
+            analyses.information,
+            analyses.new_rows,
+            self.origin.cutoff_limits,
+            is_background_unknown=any(notice.code == "background_unknown" for notice in analyses.notices),
+        )
 
     @cached_property
     def criteria(self) -> Criteria:
@@ -273,93 +257,6 @@ class Run:
         return ModelRow.of(self.fit, self.labels, len(self.groups))
 
     @cached_property
-    def sizes(self) -> Array:
-        """The rows that each group wins, and then the background."""
-        return np.bincount(self.labels.winners, self.prepared.data.counts, self.grouped.classes)
-
-    @property
-    def shares(self) -> Array:
-        """(C), of the fitted rows, with NaN where they cannot tell. Rows labelled by a saved model have their own."""
-        new = self.analyses.new_rows
-        is_known = np.full(self.grouped.classes, self.is_identified)
-        is_known[len(self.groups) :] &= all(notice.code != "background_unknown" for notice in self.analyses.notices)
-        return np.where(is_known, new.shares[self.classes_in_order] if new else self.grouped.shares, np.nan)
-
-    @cached_property
-    def is_identified(self) -> bool:
-        """Whether the answers can determine this many classes. If not, their shares and probabilities are withheld."""
-        term = self.prepared.design.answers
-        return (
-            not term or self.mixture.d > 0 or len(self.prepared.design.terms) > 1 or term.can_identify(self.mixture.k)
-        )
-
-    @cached_property
-    def is_past_a_limit(self) -> Array:
-        """(G, D): where so much of a group lies past a limit that its centre and spread are withheld."""
-        data = self.prepared.data
-        count = len(self.groups)
-        if data.bounds is None:
-            return np.zeros((count, data.d), bool)
-        past = [np.bincount(self.labels.winners, cells * data.row_counts, count) for cells in data.is_past_a_limit]
-        return np.transpose(past)[:count] > NEARLY_ALL * self.sizes[:count, None]
-
-    def withheld(self, values: Array, column: int) -> Array:
-        """Figures (G, ...) of the groups in one column, with NaN for those that lie past a limit."""
-        return np.where(self.is_past_a_limit[:, column], np.nan, values.T).T
-
-    @property
-    def share_limits(self) -> Array | None:
-        """(C, 2): the intervals of `shares`."""
-        if new := self.analyses.new_rows:
-            return new.limits[self.classes_in_order]
-        if not (intervals := self.intervals):
-            return None
-        return (intervals.weights if intervals.shares is None else intervals.shares)[self.classes_in_order]
-
-    @property
-    def whole_shares(self) -> Array:
-        """(C + A): of all the rows, with the A groups that are set apart last."""
-        prepared = self.prepared
-        return np.append(self.shares * (prepared.data.total / prepared.whole), prepared.apart_sizes / prepared.whole)
-
-    @property
-    def whole_limits(self) -> Array | None:
-        """(C + A, 2): the intervals of `whole_shares`."""
-        prepared = self.prepared
-        if (limits := self.share_limits) is None or not prepared.apart:
-            return limits
-        if self.intervals and (whole := self.intervals.whole_shares) is not None:
-            return np.vstack([whole[self.classes_in_order], whole[self.grouped.classes :]])
-        # Without resamples of the whole, the errors of the two factors are taken to be independent.
-        sizes = np.append(prepared.data.total, prepared.apart_sizes)
-        fitted, *apart = wilson_interval(sizes / prepared.whole, prepared.whole)
-        shares = self.shares[:, None]
-        fraction = prepared.data.total / prepared.whole
-        reach = np.hypot((limits - shares) * fraction, shares * (fitted - fraction))
-        return np.vstack([shares * fraction + reach * [-1, 1], *apart]).clip(0, 1)
-
-    @property
-    def level_shares(self) -> Array:
-        """(L, C), of a run with a split."""
-        if new := self.analyses.new_rows:
-            return new.level_shares[:, self.classes_in_order]
-        return self.grouped.stratum_shares[: len(self.prepared.conditions.levels)]
-
-    @property
-    def level_sizes(self) -> Array:
-        """(L)."""
-        data = self.prepared.data
-        assert data.strata
-        return data.strata.totals(data.counts)[: data.strata.levels]
-
-    @property
-    def level_limits(self) -> Array | None:
-        """(L, C, 2): the intervals of `level_shares`."""
-        source = self.analyses.new_rows
-        limits = source.level_limits if source else self.intervals.level_shares if self.intervals else None
-        return None if limits is None else limits[:, self.classes_in_order]
-
-    @cached_property
     def adjusted(self) -> Observations:
         """The rows as they would be at the adjusters' means."""
         return adjusted(self.mixture, self.prepared.data)
@@ -369,35 +266,6 @@ class Run:
         """The rows that K-Means labels otherwise."""
         assert self.kmeans
         return float(self.prepared.data.row_counts[self.kmeans.labels != self.labels.winners].sum())
-
-    @cached_property
-    def cutoffs(self) -> list[Cutoff]:
-        return list(self._cutoffs.values())
-
-    @cached_property
-    def _cutoffs(self) -> dict[int, Cutoff]:
-        """By their places in the intervals. One beside a group that lies past a limit would be a guess."""
-        found = enumerate(Cutoff.within(self.grouped, self.prepared.data))
-        return {place: cut for place, cut in found if not self.is_past_a_limit[[cut.below, cut.above]].any()}
-
-    @property
-    def cutoff_limits(self) -> Array | None:
-        """(cut-offs, 2): their intervals."""
-        if saved := self.origin.cutoff_limits:
-            spread = self.mixture.spreads.min()
-            own = [[ends for value, *ends in saved if abs(value - cut.value) < 1e-6 * spread] for cut in self.cutoffs]
-            return np.array([ends[0] if ends else [np.nan] * 2 for ends in own]).reshape(-1, 2)
-        return self.intervals.cutoffs[list(self._cutoffs)] if self.intervals else None
-
-    @property
-    def rate_limits(self) -> Array | None:
-        """(cut-offs, 2, 2): the intervals of each one's sensitivity and specificity."""
-        rates = self.intervals.rates if self.intervals else None
-        return None if rates is None else rates[list(self._cutoffs)]
-
-    def nearest_cutoff(self, place: float) -> Cutoff:
-        """The one that a threshold there stands in for."""
-        return min(self.cutoffs, key=lambda cut: (not cut.rising, abs(cut.value - place)))
 
     @cached_property
     def notices(self) -> tuple[Notice, ...]:

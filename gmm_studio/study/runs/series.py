@@ -1,4 +1,4 @@
-"""Several fits with the same settings: one for each column, for each level, or for each of both."""
+"""Fits with the same settings: one for each column, for each level, for each of both, or only one."""
 
 from dataclasses import dataclass, replace
 from functools import lru_cache
@@ -17,13 +17,8 @@ from gmm_studio.study.recipe.settings import Settings, SweepPlan
 from gmm_studio.study.runs.groups import Groups, partition_of
 from gmm_studio.study.runs.run import Run
 
-HARMLESS = {
-    "second_crossing",
-    "scales",
-    "few_resamples",
-    "subset",
-    "repeats",
-}  # warnings that cast no doubt on a fit's groups
+# Warnings that cast no doubt on a fit's groups.
+HARMLESS = {"second_crossing", "scales", "few_resamples", "subset", "repeats"}
 
 
 @dataclass(frozen=True)
@@ -36,6 +31,11 @@ class Slot:
     @property
     def title(self) -> str:
         return ", ".join(filter(None, [self.column, self.level]))
+
+    @property
+    def kind(self) -> str:
+        """As an Origin has it."""
+        return "level" if self.level is not None else "column" if self.column else ""
 
     def changes_within(self, choice: Choice, own: dict[str, Any]) -> dict[str, Any]:
         """Changes to this slot's own choice, as changes to the whole that leave the other columns alone."""
@@ -107,7 +107,19 @@ class Series:
     @staticmethod
     def waiting(table: Table, choice: Choice, settings: Settings, plan: SweepPlan | None) -> "Series":
         members = tuple(Member(slot, problem=Message("It has not been fitted.")) for slot in slots_of(table, choice))
-        return Series(table, choice, settings.searching() if settings.given else settings, plan, members)
+        return Series(
+            table, choice, settings.searching() if settings.given and choice.is_series else settings, plan, members
+        )
+
+    @staticmethod
+    def of(run: Run) -> "Series":
+        """A series of one. It has the run's own choice and settings, to which Find may have added."""
+        plan = run.sweep.plan if run.sweep else None
+        return Series(run.prepared.table, run.prepared.choice, run.settings, plan, (Member(Slot(), run),))
+
+    @property
+    def is_single(self) -> bool:
+        return not self.choice.is_series
 
     @property
     def fitted(self) -> list[tuple[Slot, Run]]:
@@ -118,6 +130,8 @@ class Series:
         return [run for _, run in self.fitted]
 
     def with_member(self, member: Member) -> "Series":
+        if self.is_single and member.run:
+            return Series.of(member.run)
         return replace(self, members=tuple(member if other.slot == member.slot else other for other in self.members))
 
     def with_edit(self, old: Run, new: Run) -> "Series":

@@ -35,10 +35,17 @@ class _Format3:
         if (threshold := saved["view"].get("threshold")) is not None and shown and len(shown["columns"]) == 1:
             rule = CutoffRule("value", float(shown["transforms"][0].inverse(threshold)))  # it was on the fitted scale
             recipe["options"]["cutoff-in"] = [*recipe["options"].get("cutoff-in", ()), (shown["columns"][0], rule.text)]
+        history = [
+            {"recipe": run["recipe"], "plan": None, "members": [{"slot": {}, "run": place}]}
+            for place, run in enumerate(runs[: len(saved["runs"])])
+        ]
         if series := saved.get("series"):
             for member in series["members"]:
-                member |= {"slot": member.copy(), "run": member["run"] and self.run(member["run"])}
-            series |= {"recipe": self.recipe(series["recipe"])}
+                runs += [self.run(member["run"])] if member["run"] else []
+                member |= {"slot": member.copy(), "run": member["run"] and len(runs) - 1}
+            history.append(series | {"recipe": self.recipe(series["recipe"])})
+            if not shown or recipe["options"].get("each") or recipe["options"].get("separately"):
+                saved["current"] = len(history) - 1
             saved["focus"] = dict(zip(("column", "level"), series["focus"]))
         if changes := saved.get("changes"):
             changes["before"] = [dict(zip(("where", "group", "share", "centre"), own)) for own in changes["before"]]
@@ -50,8 +57,8 @@ class _Format3:
             "table": self.table(saved["table"]),
             "recipe": recipe,
             "source": saved["source"] and checked_mixture(saved["source"]),
-            "runs": runs[: len(saved["runs"])],
-            "tour_runs": runs[len(saved["runs"]) :],
+            "runs": runs,
+            "history": history,
             "tour": tour,
             "view": _view(saved["view"]),
             "page": saved.get("page") or {},

@@ -19,6 +19,7 @@ from gmm_studio.mixture import Family, Mixture
 from gmm_studio.study.page import Page
 from gmm_studio.study.recipe.settings import SweepPlan
 from gmm_studio.study.runs.changes import Changes
+from gmm_studio.study.runs.run import Run
 from gmm_studio.study.runs.series import Member, Series, Slot
 from gmm_studio.study.storage.archive import Archive, converted, require
 from gmm_studio.study.storage.migrations import from_format_1, from_format_3
@@ -48,10 +49,10 @@ class Project:
 
 class SavedMember(Struct):
     slot: Slot
-    run: SavedRun | None
-    problem: str | None
-    fewer_will_do: bool
-    by_hand: bool
+    run: Place | None  # among the project's
+    problem: str | None = None
+    fewer_will_do: bool = False
+    by_hand: bool = False
 
 
 class SavedSeries(Struct):
@@ -63,7 +64,7 @@ class SavedSeries(Struct):
 class SavedStop(Struct):
     caption: str
     recipe: SavedRecipe
-    run: int | None  # among the project's runs, and after them those of `tour_runs`
+    run: Place | None
     view: View
     playhead: float
     drawer: str | None
@@ -80,12 +81,12 @@ class Document(Struct):
     program: str
     table: SavedTable
     recipe: SavedRecipe
-    runs: list[SavedRun]
-    current: int | None
+    runs: list[SavedRun]  # of the history, and of the tour
+    history: list[SavedSeries]
+    current: Place | None
     view: View
     playhead: float
     tour: list[SavedStop]
-    tour_runs: list[SavedRun]  # those that only the tour still has
     truth: str | None
     row_names: str | None
     source: Mixture | None
@@ -94,7 +95,6 @@ class Document(Struct):
     cards: frozenset[str] = frozenset()
     focus: Slot = Slot()
     changes: Changes | None = None
-    series: SavedSeries | None = None
     tour_tables: list[SavedTable] = []  # those of its stops that are not on the project's own
 
 
@@ -114,7 +114,8 @@ def save_project(project: Project, path: Path) -> Work[None]:
 
 def _document(project: Project, tables: dict[Table, SavedTable]) -> Document:
     study = replace(project.study, page=replace(project.study.page, title=""))
-    runs = list(dict.fromkeys([*study.runs, *(stop.run for stop in study.tour if stop.run)]))
+    kept = [run for series in study.history for run in series.runs]
+    runs = list(dict.fromkeys([*kept, *(stop.run for stop in study.tour if stop.run)]))
     others = [table for table in tables if table is not study.table]
     tour = []
     for stop in study.tour:
@@ -131,21 +132,20 @@ def _document(project: Project, tables: dict[Table, SavedTable]) -> Document:
         table=tables[study.table],
         tour_tables=[tables[table] for table in others],
         recipe=SavedRecipe.of(study.choice, study.settings, study.questions),
-        runs=[*map(saved_run, study.runs)],
-        current=study.runs.index(study.current) if study.current in study.runs else None,
+        runs=[*map(saved_run, runs)],
+        history=[_saved_series(series, runs) for series in study.history],
+        current=study.history.index(study.current) if study.current in study.history else None,
         view=project.view,
         playhead=min(project.playhead, sys.maxsize),
         tour=tour,
-        tour_runs=[*map(saved_run, runs[len(study.runs) :])],
-        series=_saved_series(study.series) if study.series else None,
     )
 
 
-def _saved_series(series: Series) -> SavedSeries:
+def _saved_series(series: Series, runs: list[Run]) -> SavedSeries:
     members = []
     for member in series.members:
         problem = str(member.problem) if member.problem else None
-        run = saved_run(member.run) if member.run else None
+        run = runs.index(member.run) if member.run else None
         members.append(SavedMember(member.slot, run, problem, member.fewer_will_do, member.by_hand))
     return SavedSeries(SavedRecipe.of(series.choice, series.settings), series.plan, members)
 
@@ -178,7 +178,7 @@ def _project(document: Document, archive: Archive, folder: Path) -> Work[Project
         others.append((yield from other.table(archive, folder)))
     readers = {stop.run: RunReader(others[stop.table]) for stop in document.tour if stop.table is not None}
     runs = []
-    for place, saved in enumerate((*document.runs, *document.tour_runs)):
+    for place, saved in enumerate(document.runs):
         runs.append((yield from readers.get(place, reader).run(saved)))
     tour = []
     for stop in document.tour:
@@ -188,24 +188,25 @@ def _project(document: Document, archive: Archive, folder: Path) -> Work[Project
         run = None if stop.run is None else runs[stop.run]
         shown = stop.view, max(stop.playhead, 0), stop.drawer, stop.selected, stop.guess, stop.truth, elsewhere
         tour.append(Stop(stop.caption, own.choice, own.settings, run, *shown))
+    history = tuple(_series(saved, runs, table) for saved in document.history)
     study = Study(
         **{name: getattr(document, name) for name in AS_THEY_ARE},
         **vars(document.recipe.recipe(table)),
         table=table,
-        runs=tuple(runs[: len(document.runs)]),
-        current=None if document.current is None else runs[document.current],
+        history=history,
+        current=None if document.current is None else history[document.current],
         tour=tuple(tour),
-        series=(yield from _series(document.series, reader)) if document.series else None,
     )
     return Project(study, document.view, max(document.playhead, 0))
 
 
-def _series(saved: SavedSeries, reader: RunReader) -> Work[Series]:
+def _series(saved: SavedSeries, runs: list[Run], table: Table) -> Series:
     members = []
     for member in saved.members:
-        run = (yield from reader.run(member.run)) if member.run else None
+        run = None if member.run is None else runs[member.run]
         problem = Message(mark("{text}"), text=member.problem) if member.problem else None
         members.append(Member(member.slot, run, problem, member.fewer_will_do, member.by_hand))
     require(any(member.run for member in members))
-    recipe = saved.recipe.recipe(reader.table)
-    return Series(reader.table, recipe.choice, recipe.settings, saved.plan, tuple(members))
+    recipe = saved.recipe.recipe(table)
+    series = Series(table, recipe.choice, recipe.settings, saved.plan, tuple(members))
+    return Series.of(series.runs[0]) if series.is_single else series

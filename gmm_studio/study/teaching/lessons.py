@@ -82,8 +82,10 @@ def lesson_of(study: Study) -> Lesson:
 def study_at(stop: Stop, own: Study) -> Study:
     """`own` is the project's."""
     study = Study(stop.table, stop.choice, stop.settings, stop.truth) if stop.table else own
-    study = replace(study, choice=stop.choice, settings=stop.settings, current=stop.run)
-    return study.with_run(stop.run) if stop.run and stop.run not in study.runs else study
+    study = replace(study, choice=stop.choice, current=None)
+    if run := stop.run:
+        study = study.showing(run) if run is study.version_of(run) else study.with_run(run)
+    return replace(study, choice=stop.choice, settings=stop.settings)
 
 
 def study_in(state: State, present: Study) -> Study:
