@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from enum import Enum
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -13,6 +14,12 @@ Array = NDArray[Any]
 def diagonal(matrices: Array) -> Array:
     """(..., D, D) to (..., D)."""
     return matrices.diagonal(0, -2, -1)
+
+
+@cache
+def identity(d: int) -> Array:
+    """Read-only. On a small table, making it anew is a fiftieth of an iteration."""
+    return np.broadcast_to(np.eye(d), (d, d))
 
 
 def outer(a: Array, b: Array) -> Array:

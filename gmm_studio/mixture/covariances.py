@@ -5,7 +5,7 @@ from functools import cache
 
 import numpy as np
 
-from gmm_studio.arrays import Array, diagonal, outer
+from gmm_studio.arrays import Array, diagonal, identity, outer
 
 EXACT = 300  # passes allowed to an M-step that has no closed form
 CONDITION = 1e-11  # the least variance in any direction, against the component's own variances
@@ -100,6 +100,8 @@ def shared_axes(volume: Rule, scatter: Array, sizes: Array, passes: int, previou
     axes = np.linalg.eigh(blend + 1e-10 * ratio[:, None, None] * pooled)[1][:, None]
     turned = axes.mT @ scatter @ axes
 
+    unturned = np.tile(np.eye(d), (s, 1, 1, 1))
+
     def lengths() -> Array:
         return axis_lengths(volume, Rule.VARIES, _above_rounding(diagonal(turned)), sizes, sizes, 1)
 
@@ -111,7 +113,7 @@ def shared_axes(volume: Rule, scatter: Array, sizes: Array, passes: int, previou
             across = (gap * turned[..., p, q]).sum(1)
             along = (gap * (turned[..., p, p] - turned[..., q, q])).sum(1)
             angle = np.arctan2(2 * across, along) / 2
-            turn = np.tile(np.eye(d), (s, 1, 1, 1))
+            turn = unturned.copy()
             turn[:, 0, p, p] = turn[:, 0, q, q] = np.cos(angle)
             turn[:, 0, q, p] = np.sin(angle)
             turn[:, 0, p, q] = -np.sin(angle)
@@ -131,13 +133,16 @@ def _disjoint_pairs(d: int) -> list[tuple[Array, Array]]:
     return [(p[rounds == number], q[rounds == number]) for number in np.unique(rounds)]
 
 
-def floored(covariances: Array, floor: Array) -> tuple[Array, Array]:
+def floored(covariances: Array, floor: Array, is_upright: bool = False) -> tuple[Array, Array]:
     """Raises any direction in which a covariance (..., D, D) is below the floor (D), and says which (...) needed it."""
     if len(floor) == 1:
         return np.maximum(covariances, floor), covariances[..., 0, 0] < floor[0]
+    if is_upright:  # the rest of each matrix is then dropped
+        variances = diagonal(covariances)
+        return np.maximum(variances, floor)[..., None] * identity(len(floor)), (variances < floor).any(-1)
     least = np.maximum(floor, CONDITION * diagonal(covariances))
     try:
-        np.linalg.cholesky(covariances - least[..., None] * np.eye(len(floor)))
+        np.linalg.cholesky(covariances - least[..., None] * identity(len(floor)))
         return covariances, np.zeros(covariances.shape[:-2], bool)
     except np.linalg.LinAlgError:
         square = outer(np.sqrt(least), np.sqrt(least))

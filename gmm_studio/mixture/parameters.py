@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache, partial
-from operator import itemgetter
+from operator import attrgetter, itemgetter
 from typing import Any, ClassVar, Self, TypeVar
 
 import numpy as np
@@ -15,6 +15,7 @@ from gmm_studio.mixture.strays import Strays
 from gmm_studio.mixture.transforms import Transform
 
 P = TypeVar("P", bound="Parameters")
+_PLAIN = attrgetter("weights", "means", "covariances")
 FARTHEST_STRETCH = 30  # in logs; past it a covariance on the new scale would overflow
 
 
@@ -192,7 +193,7 @@ class Parameters:
         )
 
     def _arrays(self, terms: Sequence[Named]) -> list[Any]:
-        return [self.weights, self.means, self.covariances, *(term.array_of(self[term]) for term in terms)]
+        return [*_PLAIN(self), *(term.array_of(self[term]) for term in terms)]
 
     def _mapped(self, kind: type[P], change: Callable[..., Any], *others: "Parameters") -> P:
         """With each array changed, given those of the others too. A term that any of them lacks is left out."""
@@ -202,7 +203,7 @@ class Parameters:
             for term in self.terms
             if all(term in other for other in others)
         }
-        weights, means, covariances = map(change, *((each.weights, each.means, each.covariances) for each in every))
+        weights, means, covariances = map(change, *map(_PLAIN, every))
         return kind(weights, means, covariances, of_terms)
 
     def floored(self, floor: Array) -> Self:
@@ -256,7 +257,7 @@ class Mixture(Parameters):
             new = more[term][: more.k] if term in more else self._averaged(term, lines).repeat(more.k, 0)
             return np.concatenate([lines, new])
 
-        weights, means, covariances = map(np.concatenate, zip(self._arrays([]), more._arrays([])))
+        weights, means, covariances = map(np.concatenate, zip(_PLAIN(self), _PLAIN(more)))
         return Mixture(weights, means, covariances, self._terms_for(joined))
 
     def _averaged(self, _: Named, lines: Array) -> Array:
@@ -325,6 +326,8 @@ class Batch(Parameters):
     @staticmethod
     def of(parts: Sequence["Mixture | Batch"]) -> "Batch":
         """It has only the parameters that all the parts have."""
+        if all(isinstance(part, Mixture) for part in parts):
+            return parts[0]._mapped(Batch, lambda *arrays: np.array(arrays), *parts[1:])
         first, *others = (part.as_batch() if isinstance(part, Mixture) else part for part in parts)
         return first._mapped(Batch, lambda *arrays: np.concatenate(arrays), *others)
 

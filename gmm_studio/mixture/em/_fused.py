@@ -5,7 +5,7 @@ Each is tested equal to `steps.term_by_term`, and is here only because it is at 
 
 import numpy as np
 
-from gmm_studio.arrays import Array, diagonal, normalise, whitening
+from gmm_studio.arrays import Array, diagonal, identity, normalise, whitening
 from gmm_studio.mixture.blocks import block_rows, row_products, sum_blocks
 from gmm_studio.mixture.distribution import log_heights
 from gmm_studio.mixture.families import Products
@@ -27,7 +27,9 @@ def statistics(data: Observations, batch: Batch, products: Products) -> Statisti
     (rows,) = data.patterns
     scaled = in_scaled_units(batch, data.stats)
     if products is Products.DIAGONAL:
-        whiten = np.eye(batch.d) / scaled.spreads[..., None]
+        whiten = identity(batch.d) / scaled.spreads[..., None]
+    elif products is Products.POOLED:
+        whiten = whitening(scaled.covariances[:, :1]).repeat(batch.k, 1)
     else:
         whiten = whitening(scaled.covariances)
     peaks = np.log(batch.weights) + log_heights(whiten, None) - data.stats.log_volume

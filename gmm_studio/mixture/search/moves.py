@@ -1,5 +1,7 @@
 """New starts near a good fit: merge or drop a component, and split or add another. They are plain normal mixtures."""
 
+from functools import cache
+
 import numpy as np
 from numpy.random import Generator
 
@@ -115,18 +117,16 @@ def rearranged(mixture: Mixture, data: Observations, count: int, rng: Generator)
     first, second, overlap = overlaps(mixture, data)
     odds = np.sqrt(overlap) + 0.02
     chances = _row_chances(mixture, data)
-    closest = odds.argmax()
-    starts = _on_the_worst_row(merged(mixture, first[closest], second[closest], data), mixture, data, rng)
+    merging = cache(lambda pair: merged(mixture, first[pair], second[pair], data))
+    starts = _on_the_worst_row(merging(odds.argmax()), mixture, data, rng)
     for pair in rng.choice(len(odds), count, p=odds / odds.sum()):
-        i = first[pair]
-        j = second[pair]
         kind = rng.random()
         if kind < SPLIT_THE_MERGED:
-            starts.append(as_start(_split(merged(mixture, i, j, data), mixture.k - 2, data, rng)))
+            starts.append(as_start(_split(merging(pair), mixture.k - 2, data, rng)))
         elif kind < MERGE_NOT_DROP:
-            starts.append(_one_more(merged(mixture, i, j, data), data, chances, rng))
+            starts.append(_one_more(merging(pair), data, chances, rng))
         else:
-            starts.append(_one_more(without(mixture, rng.choice([i, j])), data, chances, rng))
+            starts.append(_one_more(without(mixture, rng.choice([first[pair], second[pair]])), data, chances, rng))
     return Batch.of(starts)
 
 

@@ -27,6 +27,7 @@ LEAST_STARTS = 24
 SAME_SCORE = 0.05  # runs that end this close may be at one optimum
 SAME_ROWS = 0.2  # and are, if no component differs from its match in more than this share of its rows
 COMPARED_ROWS = 400
+COMPARED_AT_ONCE = 24
 CLOSE_ON_SAMPLE = 3  # optima this near the best could overtake it on every row
 HEAD_START_ROWS = 60_000
 MANY_EMPTY_CELLS = 2_000
@@ -138,13 +139,17 @@ def distinct_optima(sample: SearchSample, ends: list[Optimum], most: int) -> lis
     """The ends grouped by the way that they share out the rows, best first."""
     probe = sample.rows.take(slice(None, None, max(1, sample.rows.rows // COMPARED_ROWS)))
     kinds: list[list[Optimum]] = []
-    joint = batch_terms(Batch.of([end.final for end in ends]), probe)
-    normalise(joint, None)
-    responsibilities = dict(zip(ends, joint))
-    for end in sorted(ends, key=lambda optimum: (optimum.degenerate, -optimum.log_likelihood)):
+    ends = sorted(ends, key=lambda optimum: (optimum.degenerate, -optimum.log_likelihood))
+    responsibilities: dict[Optimum, Array] = {}
+    for place, end in enumerate(ends):
         near = [kind for kind in kinds if _as_good(end, kind[0])]
         if not near and len(kinds) == most:
             break
+        if end not in responsibilities:  # most ends are never reached
+            some = ends[place : place + COMPARED_AT_ONCE]
+            joint = batch_terms(Batch.of([optimum.final for optimum in some]), probe)
+            normalise(joint, None)
+            responsibilities.update(zip(some, joint))
         own = responsibilities[end]
         twins = next((kind for kind in near if _alike(own, responsibilities[kind[0]])), None)
         if twins is not None:

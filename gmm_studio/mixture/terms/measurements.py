@@ -223,15 +223,14 @@ def _covariances(
     singular = None
     if family.needs_full_rank:
         own = sizes[..., None, None]
-        if family.is_upright:  # it is flat only if some one column is
-            scatter = scatter * np.eye(scatter.shape[-1])
-        safe, singular = floored(scatter / own, columns.floor * 1e-6)  # far under the floor, so it changes no estimate
+        # Far under the floor, so that it changes no estimate.
+        safe, singular = floored(scatter / own, columns.floor * 1e-6, family.is_upright)
         scatter = safe * own
     square = columns.unit_squared
     estimate = family.estimate(scatter / square, sizes, previous / square, passes) * square
     if columns.ridge:
         estimate = estimate + columns.ridge * np.eye(estimate.shape[-1])
-    covariances, at_floor = floored((estimate + estimate.mT) / 2, columns.floor)
+    covariances, at_floor = floored((estimate + estimate.mT) / 2, columns.floor, family.is_upright)
     if singular is not None and family.own_shape:
         at_floor = at_floor | singular
     return covariances, at_floor
