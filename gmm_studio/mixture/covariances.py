@@ -139,7 +139,7 @@ def floored(covariances: Array, floor: Array, is_upright: bool = False) -> tuple
         return np.maximum(covariances, floor), covariances[..., 0, 0] < floor[0]
     if is_upright:  # the rest of each matrix is then dropped
         variances = diagonal(covariances)
-        return np.maximum(variances, floor)[..., None] * identity(len(floor)), (variances < floor).any(-1)
+        return np.maximum(variances, floor)[..., None] * identity(len(floor)), (variances < floor).max(-1)
     least = np.maximum(floor, CONDITION * diagonal(covariances))
     try:
         np.linalg.cholesky(covariances - least[..., None] * identity(len(floor)))

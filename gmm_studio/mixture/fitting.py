@@ -14,14 +14,14 @@ from gmm_studio.mixture.fit import Fit, History
 from gmm_studio.mixture.model import Model
 from gmm_studio.mixture.observations import Observations
 from gmm_studio.mixture.parameters import Mixture
-from gmm_studio.mixture.search.approach import approach
+from gmm_studio.mixture.search.approach import approach, from_afar
 from gmm_studio.mixture.search.direct import (
     ARRIVED,
     Strategy,
     search_model,
     with_exact_scales,
 )
-from gmm_studio.mixture.search.optima import BEST_OF_MANY, Search, from_afar, with_head_start
+from gmm_studio.mixture.search.optima import BEST_OF_MANY, Search, with_head_start
 from gmm_studio.mixture.search.optimum import ModelOptimum, Optimum
 from gmm_studio.mixture.status import Status, Task
 from gmm_studio.mixture.terms.measurements import constrained
@@ -37,6 +37,9 @@ def fit_mixture(data: Observations, model: Model, strategy: Strategy, known: Mod
     """From the given start, or else from the best that a search finds. `known` is as for `search_model`."""
     if not strategy.given:
         data, found = yield from search_model(data, model, strategy, known)
+        if strategy.kind == BEST_OF_MANY and not strategy.starts:
+            best = yield from from_afar(data, found.optima[0], model, strategy.seed)
+            found = replace(found, optima=(best, *found.optima[1:]))
         return (yield from _replayed(data, model, strategy, found.optima, found))
     start = model.completed(strategy.given, data)
     if start.strays and strategy.stopping.cap:
@@ -56,8 +59,7 @@ def replay(data: Observations, model: Model, strategy: Strategy, optimum: Optimu
         data, optimum = yield from with_exact_scales(data, model, optimum)
         found = yield from approach(data, optimum, model, strategy.seed)
         optimum = yield from with_head_start(data, found.optima[0], model)
-        if not model.scales:
-            optimum = yield from from_afar(data, optimum, model, np.random.default_rng(strategy.seed))
+        optimum = yield from from_afar(data, optimum, model, strategy.seed)
     return (yield from _replayed(data, model, strategy, [optimum], found))
 
 

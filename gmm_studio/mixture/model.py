@@ -18,7 +18,7 @@ from gmm_studio.mixture.roles import Roles
 from gmm_studio.mixture.strays import Strays
 from gmm_studio.mixture.terms.background import Background
 from gmm_studio.mixture.terms.errors import WithErrors
-from gmm_studio.mixture.terms.measurements import Measurements, Prior
+from gmm_studio.mixture.terms.measurements import Measurements
 from gmm_studio.mixture.terms.odds import Odds
 from gmm_studio.mixture.terms.shares import Shares, first_priors
 from gmm_studio.mixture.terms.slopes import Slopes, with_first_slopes
@@ -43,7 +43,7 @@ class Model:
     levels: int = 1  # each has weights of its own
     added: tuple[Named, ...] = ()
     logs: tuple[int, ...] = ()  # the columns that are logarithms, which tells one of Find's models from another
-    prior: Prior | None = None
+    has_prior: bool = False
     errors: bool = False  # these three and `added` follow from the data's roles
     adjusters: int = 0
     own_slopes: bool = False
@@ -64,7 +64,7 @@ class Model:
         kind = partial(WithErrors, stride=stride) if self.errors else Measurements
         return [
             Shares(self.levels, self.holds),
-            kind(self.family, self.holds, self.prior, passes, own_slopes=self.own_slopes),
+            kind(self.family, self.holds, self.has_prior, passes, own_slopes=self.own_slopes),
             *[Slopes(self.adjusters, self.own_slopes)] * bool(self.adjusters),
             *[Tails(self.holds.tails, stride)] * self.heavy_tails,
             *[Background()] * self.background,
@@ -74,7 +74,7 @@ class Model:
     @property
     def products(self) -> Products:
         """The second moments that its M-step needs. A prior and held spreads treat each component by itself."""
-        if self.holds.spreads or (self.prior and self.family.products is Products.POOLED):
+        if self.holds.spreads or (self.has_prior and self.family.products is Products.POOLED):
             return Products.ALL
         return self.family.products
 

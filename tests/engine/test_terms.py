@@ -31,7 +31,6 @@ from gmm_studio.mixture.model import Packing, terms_of
 from gmm_studio.mixture.parameters import Batch
 from gmm_studio.mixture.roles import Roles
 from gmm_studio.mixture.terms import quadratic
-from gmm_studio.mixture.terms.measurements import Prior
 from gmm_studio.study.written import mixture_as_lists
 from gmm_studio.work import finish
 
@@ -85,8 +84,7 @@ def test_a_fused_kernel_gives_the_general_step(code, d, apart, counted, rows):
 @pytest.mark.parametrize(
     "rule",
     [
-        {"prior": Prior.POOLING},
-        {"prior": Prior.SPARING},
+        {"has_prior": True},
         {"holds": Holds(means=frozenset({0}), spreads=frozenset({1}))},
     ],
 )
@@ -111,7 +109,7 @@ def test_the_sparing_prior_widens_a_shared_covariance_only_for_a_small_far_compo
     def widening(sizes):
         values = np.random.default_rng(0).normal(np.repeat([0, 30], sizes))
         start = line_mixture([0.5, 0.5], [0, 30], [1, 1]).as_batch()
-        climbs = [Climb(observe(values[None]), start, Model(2, TIED, prior=prior)) for prior in Prior]
+        climbs = [Climb(observe(values[None]), start, Model(2, TIED, has_prior=has)) for has in (False, True)]
         for climb in climbs:
             climb.step()
         pooling, sparing = (climb.batch.covariances[0, 0, 0, 0] for climb in climbs)

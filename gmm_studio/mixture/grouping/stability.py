@@ -17,7 +17,6 @@ from gmm_studio.mixture.observations import Observations
 from gmm_studio.mixture.parameters import Batch
 from gmm_studio.mixture.search.multistart import ROUGH_PASSES
 from gmm_studio.mixture.search.sampling import resampled_counts
-from gmm_studio.mixture.terms.measurements import Prior
 from gmm_studio.mixture.transforms import Transform
 from gmm_studio.stats.agreement import jaccard_matches
 from gmm_studio.work import Work
@@ -62,7 +61,7 @@ def stability_of(finished: Finished, proposals: Sequence[Proposal], survey: Surv
     mixture = finished.fit.mixture.plain.with_parameters(tails=finished.fit.mixture.tails)
     labels = GroupedMixture(mixture, finished.partition).winners(rows)
     resamples = np.array([resampled_counts(rows, survey.rng) for _ in range(Stability.RESAMPLES)])
-    model = Model(mixture.k, finished.fit.model.family, finished.fit.model.heavy_tails, prior=Prior.POOLING).over(rows)
+    model = Model(mixture.k, finished.fit.model.family, finished.fit.model.heavy_tails, has_prior=True).over(rows)
     climb = Climb(rows, Batch.of([steadied(mixture, rows, 1)] * Stability.RESAMPLES), model, ROUGH_PASSES, resamples)
     for _ in range(RESAMPLE_ITERATIONS if rows.d else ANSWER_ITERATIONS):
         climb.step()

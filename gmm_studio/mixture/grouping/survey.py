@@ -21,7 +21,6 @@ from gmm_studio.mixture.search.parts import first_scale
 from gmm_studio.mixture.search.sampling import FAR_ROWS, SearchSample, distinct
 from gmm_studio.mixture.search.sweep import Effort, ModelSweep
 from gmm_studio.mixture.status import Status, Task
-from gmm_studio.mixture.terms.measurements import Prior
 from gmm_studio.mixture.transforms import Scale, Transform
 from gmm_studio.work import Work, reported
 
@@ -85,9 +84,7 @@ class Survey:
         ]
         self.views = [self.rows.rescaled(scale) for scale in dict.fromkeys(scales)]
         self.least = least_group(self.rows.rows)
-        # The sparing prior has been judged only on tables of plain numbers.
-        prior = Prior.POOLING if rows.roles or rows.strata or rows.most_intervals else Prior.SPARING
-        self._sweep = ModelSweep(sample, self.views, Model(1, FULL, prior=prior).over(self.rows), families, LIGHT)
+        self._sweep = ModelSweep(sample, self.views, Model(1, FULL, has_prior=True).over(self.rows), families, LIGHT)
 
     @property
     def fits(self) -> list[SampleOptimum]:

@@ -10,7 +10,7 @@ from gmm_studio.mixture.model import Model, over_rows, steadied
 from gmm_studio.mixture.observations import Observations
 from gmm_studio.mixture.parameters import Batch, Mixture
 from gmm_studio.mixture.search.multistart import MultiStart, Round
-from gmm_studio.mixture.search.optima import Search
+from gmm_studio.mixture.search.optima import SAME_SCORE, Search
 from gmm_studio.mixture.search.optimum import Optimum
 from gmm_studio.mixture.search.sampling import FAR_ROWS, SearchSample, distinct
 from gmm_studio.mixture.search.starts import cloud_of, varied
@@ -23,6 +23,12 @@ MOST_ROWS = 1_000
 ROUNDS = (Round(99, 60),)
 SAME_GROUPS = 0.9  # the least Jaccard index of any component with its match
 SAME_HEIGHT = 1.0  # in log-likelihood, after so few iterations
+MOST_WATCHED_VALUES = 10_000  # with more, finishing soon matters more than a run to watch
+SCATTERED_STARTS = 8
+FARTHEST_SCATTER = 1.5  # of the data's SDs
+REMEMBERED = np.array([0.1, 0.25, 0.5])  # how much of each row's responsibilities a blurred start keeps
+VISIBLE = 0.8  # of the data's SD, that the means move on average
+SAME_PLACE = 0.1  # of a component's SD
 
 
 def approach(data: Observations, optimum: Optimum, model: Model, seed: int) -> Work[Search]:
@@ -51,3 +57,42 @@ def approach(data: Observations, optimum: Optimum, model: Model, seed: int) -> W
     start = over_rows(next(iter(arrived.values())).marginal(sample.columns), data) if arrived else optimum.final
     reached = sum(place < count for place in arrived)
     return Search((replace(optimum, start=start, reached=reached),), count)
+
+
+def from_afar(data: Observations, best: Optimum, model: Model, seed: int) -> Work[Optimum]:
+    """The same fit from a start that is visibly far from it, if one of a few gets there."""
+    is_large = data.rows * max(data.d, 1) > MOST_WATCHED_VALUES
+    if model.k == 1 or is_large or best.degenerate or best.iterations_left or _travel(best, data) > VISIBLE:
+        return best
+    starts = _blurred(data, best.final) if data.roles else _scattered(data, best.final, np.random.default_rng(seed))
+    work = MultiStart(data, starts, model).run([Round(starts.size, 100 + 2 * best.iterations)])
+    ends = [end.numbered() for end in (yield from reported(work, Status(Task.MOVES, 1)))]
+    same = [end for end in ends if _is_at(end, best)]
+    farthest = max([best, *same], key=lambda end: _travel(end, data)) if data.d else next(iter(same), best)
+    return replace(best, start=farthest.start)
+
+
+def _travel(optimum: Optimum, data: Observations) -> float:
+    return float(np.abs((optimum.start.means - optimum.final.means) / data.stats.spread).max(1, initial=0).mean())
+
+
+def _is_at(end: Optimum, best: Optimum) -> bool:
+    is_as_good = not end.degenerate and abs(best.log_likelihood - end.log_likelihood) < SAME_SCORE
+    return is_as_good and np.allclose(end.final.means, best.final.means, 0, SAME_PLACE * best.final.spreads)
+
+
+def _scattered(data: Observations, final: Mixture, rng: np.random.Generator) -> Batch:
+    """Equal, upright components, each somewhere about one of these."""
+    spread = data.stats.spread
+    moves = rng.uniform(-FARTHEST_SCATTER, FARTHEST_SCATTER, (SCATTERED_STARTS, *final.means.shape))
+    places = (final.means + moves * spread).clip(*data.limits)
+    weights = np.full(final.k, 1 / final.k)
+    covariances = np.tile(np.diag(np.square(spread / 2)), (final.k, 1, 1))
+    return Batch.of([Mixture(weights, means, covariances) for means in places])
+
+
+def _blurred(data: Observations, final: Mixture) -> Batch:
+    """Components that are nearly alike, the likest first. This needs to know nothing of their terms."""
+    responsibilities = posterior(final, data)[0][: final.k]
+    kept = REMEMBERED[:, None, None]
+    return cloud_of(data).from_clusters(kept * responsibilities + (1 - kept) / final.k)

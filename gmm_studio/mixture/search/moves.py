@@ -117,7 +117,7 @@ def rearranged(mixture: Mixture, data: Observations, count: int, rng: Generator)
     first, second, overlap = overlaps(mixture, data)
     odds = np.sqrt(overlap) + 0.02
     chances = _row_chances(mixture, data)
-    merging = cache(lambda pair: merged(mixture, first[pair], second[pair], data))
+    merging = cache(lambda pair: merged(mixture, int(first[pair]), int(second[pair]), data))
     starts = _on_the_worst_row(merging(odds.argmax()), mixture, data, rng)
     for pair in rng.choice(len(odds), count, p=odds / odds.sum()):
         kind = rng.random()

@@ -9,14 +9,13 @@ from gmm_studio.mixture.density import batch_terms
 from gmm_studio.mixture.em.loop import Stopping, anderson, last_step
 from gmm_studio.mixture.model import Model, over_rows, steadied
 from gmm_studio.mixture.observations import Observations
-from gmm_studio.mixture.parameters import Batch, Mixture
+from gmm_studio.mixture.parameters import Batch
 from gmm_studio.mixture.search.moves import rearranged
 from gmm_studio.mixture.search.multistart import MultiStart, Round
 from gmm_studio.mixture.search.optimum import Optimum
 from gmm_studio.mixture.search.sampling import SearchSample, distinct
 from gmm_studio.mixture.search.starts import SINGLE_STARTS, varied
 from gmm_studio.mixture.status import Status, Task
-from gmm_studio.mixture.terms.measurements import constrained
 from gmm_studio.work import Work, reported
 
 BEST_OF_MANY = "best"
@@ -33,9 +32,6 @@ HEAD_START_ROWS = 60_000
 MANY_EMPTY_CELLS = 2_000
 ROUND_ITERATIONS = 12, 24, 60, 150, 300, 900
 CREEPING = 60  # iterations
-MOST_WATCHED_VALUES = 5_000  # with more, finishing soon matters more than a run to watch
-FAR_STARTS = 8
-VISIBLE = 0.8  # of the data's SD, that the means move on average
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,36 +70,7 @@ def search_optima(
     best, *rest = sorted(optima, key=lambda optimum: -optimum.log_likelihood)
     if kind == BEST_OF_MANY:
         best = yield from with_head_start(data, best, model)
-    if thorough and not starts:
-        best = yield from from_afar(data, best, model, sample.rng)
     return Search((best, *rest), count, moves, round(sample.rows.total) if sample.thinned else None)
-
-
-def _travel(optimum: Optimum, data: Observations) -> float:
-    return float(np.abs((optimum.start.means - optimum.final.means) / data.stats.spread).max(1).mean())
-
-
-def from_afar(data: Observations, best: Optimum, model: Model, rng: np.random.Generator) -> Work[Optimum]:
-    """The same fit from a start that is visibly far from it, if one of a few gets there."""
-    if model.k == 1 or data.values.size > MOST_WATCHED_VALUES or data.roles or data.strata:
-        return best
-    if best.degenerate or best.iterations_left or not best.final.is_plain or _travel(best, data) > VISIBLE:
-        return best
-    k = model.k
-    covariances = np.tile(np.diag(np.square(data.stats.spread / 2)), (k, 1, 1))
-    means = best.final.means + rng.uniform(-1.5, 1.5, (FAR_STARTS, k, data.d)) * data.stats.spread
-    starts = Batch.of([Mixture(np.full(k, 1 / k), own.clip(*data.limits), covariances) for own in means])
-    starts = constrained(starts, model.family, data.stats)
-    rounds = [Round(FAR_STARTS, 60 + 2 * best.iterations)]
-    ends = yield from reported(MultiStart(data, starts, model).run(rounds), Status(Task.MOVES, 1))
-    arrived = [
-        end.numbered()
-        for end in ends
-        if abs(best.log_likelihood - end.log_likelihood) < SAME_SCORE and not end.degenerate
-    ]
-    same = [end for end in arrived if np.allclose(end.final.means, best.final.means, 0, 0.1 * best.final.spreads)]
-    shown = max([best, *same], key=lambda end: _travel(end, data))
-    return replace(best, start=shown.start)
 
 
 def _rounds(count: int) -> list[Round]:

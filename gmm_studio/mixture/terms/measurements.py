@@ -1,7 +1,6 @@
 """The measurements: a normal or Student t density for each component, with the covariances of one family."""
 
 from dataclasses import dataclass, replace
-from enum import Enum
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -31,14 +30,6 @@ from gmm_studio.mixture.terms.term import (
 UNDER_THE_FLOOR = 1e-6  # known errors keep a component from collapsing, so its own spread may all but vanish
 
 
-class Prior(Enum):
-    """For a search, which it keeps from fitting a handful of rows. No reported fit has one."""
-
-    POOLING = "each covariance is drawn towards the pooled one"
-    # With this, Find's first answer is right for more real tables.
-    SPARING = "as well as that, a small component far from the centre widens a tied covariance"
-
-
 class Moments(NamedTuple):
     """Of each component's own rows."""
 
@@ -58,7 +49,7 @@ class Measurements(Term):
 
     family: Family = FULL
     holds: Holds = Holds()
-    prior: Prior | None = None
+    has_prior: bool = False  # for a search, which it keeps from fitting a handful of rows. No reported fit has one
     passes: int = EXACT  # of an iterative estimate of the covariances
     products: Products | None = None  # the expanded form to score in, if it keeps its digits; None for the direct one
     own_slopes: bool = False
@@ -82,7 +73,7 @@ class Measurements(Term):
             held = np.where(as_mask(self.holds.means, batch.k)[:, None], batch.means, means)
             scatter = scatter + masses[..., None, None] * outer(means - held, means - held)
             means = held
-        if self.prior:
+        if self.has_prior:
             scatter = self._with_prior(scatter, sizes, means - columns.centre)
         if isinstance(self.family, Proportional):
             means, variances = self.family.means_and_variances(sizes, masses, means, scatter, batch, self.passes)
@@ -105,9 +96,9 @@ class Measurements(Term):
         pooled = (total * pooled + rows * pooled * np.eye(d)) / (total + rows)
         own_part = sizes / (sizes + rows)
         drawn = (scatter + rows * pooled) * own_part
-        is_tied = self.family.is_shared and not self.family.is_upright
-        if self.prior is Prior.POOLING or not is_tied:
+        if not self.family.is_shared or self.family.is_upright:
             return drawn
+        # A small component far from the centre widens a tied covariance. Find is then right for more real tables.
         about_the_centre = scatter + sizes * outer(offsets, offsets)
         return drawn + (own_part.max(1, keepdims=True) - own_part) * about_the_centre
 
