@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from xml.etree import ElementTree
 
-from gmm_studio.gui.language import CONTEXT, LANGUAGES
+from gmm_studio.gui.preferences import CONTEXT, LANGUAGES
 from gmm_studio.study.teaching.lessons import lessons
 
 ROOT = Path(__file__).resolve().parent.parent

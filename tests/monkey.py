@@ -16,8 +16,8 @@ from gmm_studio.mixture.em.loop import Stopping
 from gmm_studio.mixture.families import FAMILIES
 from gmm_studio.scene.plot.handles import handles
 from gmm_studio.scene.plot.layers import LAYERS
+from gmm_studio.study.teaching.editing import generated
 from gmm_studio.study.teaching.lessons import lessons
-from gmm_studio.study.teaching.synthetic import generated
 from gmm_studio.study.view import INSIGHTS, PROJECTIONS
 
 

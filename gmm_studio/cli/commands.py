@@ -115,8 +115,7 @@ def _deliver(study: Study, view: View, options: argparse.Namespace) -> None:
     if options.model and study.several:
         raise UserError("--{flag} is for one fit, so it cannot go with --each or --separately.", flag="model")
     if options.worksheet:
-        from gmm_studio.render.publishing import load_fonts
-        from gmm_studio.render.worksheet import write_worksheet
+        from gmm_studio.render.publishing import load_fonts, write_worksheet
 
         load_fonts()
         _do(write_worksheet(run, run.steps.last.iteration, options.variants, options.worksheet))

@@ -16,13 +16,13 @@ from gmm_studio.messages import UserError
 from gmm_studio.mixture import FULL, PROPORTIONAL, Holds, Part, Scale, Transform
 from gmm_studio.results.command import SEPARATOR_WORDS, as_line, flags_of
 from gmm_studio.study.decisions.listing import first_choice
-from gmm_studio.study.preparation.conditions import coded
+from gmm_studio.study.preparation.covariates import coded
 from gmm_studio.study.preparation.prepared import scales_of
 from gmm_studio.study.recipe.choice import Choice, RowSet
 from gmm_studio.study.recipe.options import Recipe, all_options
 from gmm_studio.study.recipe.questions import CutoffRule
 from gmm_studio.study.recipe.settings import MOST_COMPONENTS, Settings, SweepPlan
-from gmm_studio.study.runs.outcomes import check_outcome
+from gmm_studio.study.runs.questions import check_outcome
 from gmm_studio.study.storage.project import EXTENSION, open_project
 from gmm_studio.study.study import Study
 from gmm_studio.study.wording import family_named

@@ -5,9 +5,9 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from gmm_studio.results.blocks import Block, Listing, Paragraph
 from gmm_studio.results.cards import card_of, keys_for
-from gmm_studio.results.levels import level_listing
 from gmm_studio.results.parameters import whole_share_cells
 from gmm_studio.results.precision import NO_BREAK
+from gmm_studio.results.roles import level_listing
 from gmm_studio.results.subject import Subject
 from gmm_studio.study.notice import Notice
 from gmm_studio.study.runs.run import Run

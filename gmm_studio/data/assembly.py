@@ -6,8 +6,8 @@ import numpy as np
 import polars as pl
 
 from gmm_studio.data.body import body_of, is_bare_total
-from gmm_studio.data.class_tables import with_classes
 from gmm_studio.data.columns import describe, numbers_of, unique_names
+from gmm_studio.data.frequencies import with_classes
 from gmm_studio.data.grid import Grid
 from gmm_studio.data.kinds import judged_together
 from gmm_studio.data.numbers import Evidence, evidence

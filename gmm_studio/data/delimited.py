@@ -86,6 +86,7 @@ def _lines(text: io.TextIOWrapper) -> Iterator[str]:
 
 
 def _separator(head: list[str], options: ReadOptions) -> str:
+    """clevercsv alone misreads decimal commas, rows that end early and quoted line breaks, so it only breaks ties."""
     if declared := re.fullmatch(r'"?sep=(.)"?\s*', head[0]):
         return declared[1]
     lines = [line.strip(" \r\n") for line in head if line.strip() and not line.startswith("#")]

@@ -11,12 +11,12 @@ from functools import partial
 from pathlib import PurePosixPath
 from typing import IO
 
-from gmm_studio.data import catalogues, markup
+from gmm_studio.data import markup
 from gmm_studio.data.arrays import read_npy, read_parquet
 from gmm_studio.data.cytometry import read_fcs
 from gmm_studio.data.delimited import read_delimited
 from gmm_studio.data.grid import MOST_FILE_BYTES, Grid, check_bytes
-from gmm_studio.data.programs import read_arff, read_package
+from gmm_studio.data.programs import CATALOGUE_START, read_arff, read_catalogue, read_package
 from gmm_studio.data.table import ReadOptions
 from gmm_studio.data.workbooks import members_of, read_workbook
 from gmm_studio.messages import Message, Progress, UserError, mark
@@ -49,7 +49,7 @@ FORMATS = [
     Format(rb"(?i)(\xef\xbb\xbf)?(\s*+%.*+)*+\s*@relation\s", read_arff, (".arff",)),
     Format(markup.XML_START, markup.read_xml, (".xml",)),
     Format(markup.HTML_START, markup.read_html, (".html", ".htm")),
-    Format(catalogues.START, catalogues.read_catalogue, (".tbl",)),
+    Format(CATALOGUE_START, read_catalogue, (".tbl",)),
     Format(b"", read_delimited, (".csv", ".tsv", ".txt", ".dat", ".tab", ".prn", ".cat", ".tbl", ".xls")),
 ]
 _OWN_EXTENSIONS = list(dict.fromkeys(extension for kind in FORMATS for extension in kind.extensions))

@@ -6,14 +6,16 @@ from typing import Any
 import numpy as np
 
 from gmm_studio.arrays import Array
-from gmm_studio.export.conditions import by_as_json, outcome_as_json, threshold_as_json
 from gmm_studio.export.model import component_names, groups_as_json
 from gmm_studio.export.roles import (
+    by_as_json,
+    outcome_as_json,
     parameters_as_json,
     predictors_as_json,
     role_intervals_as_json,
     slopes_as_json,
     standard_errors_as_json,
+    threshold_as_json,
 )
 from gmm_studio.mixture import (
     Criteria,
@@ -26,7 +28,7 @@ from gmm_studio.results.series import member_warnings
 from gmm_studio.results.tables import agreement_with
 from gmm_studio.results.verdicts import fit_verdict, meaning, verdict
 from gmm_studio.study.jobs.model_choice import rows_for, tabled
-from gmm_studio.study.preparation.conditions import coded
+from gmm_studio.study.preparation.covariates import coded
 from gmm_studio.study.recipe.questions import NO_QUESTIONS, Questions
 from gmm_studio.study.runs.events import event_cutoffs
 from gmm_studio.study.runs.run import KMeansRun, Run

@@ -1,4 +1,4 @@
-"""What is remembered between starts. A damaged value is the same as none."""
+"""What is remembered between starts, and the language. A damaged value is the same as none."""
 
 import json
 from collections.abc import Callable
@@ -6,10 +6,11 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtCore import QLockFile, QStandardPaths
+from PySide6.QtCore import QCoreApplication, QLibraryInfo, QLocale, QLockFile, QStandardPaths, QTranslator
 
+from gmm_studio.assets import asset
 from gmm_studio.files import write_whole
-from gmm_studio.messages import UserError
+from gmm_studio.messages import UserError, set_translator
 from gmm_studio.work import finish
 
 FORMAT = 1
@@ -24,6 +25,9 @@ DEFAULTS: dict[str, Any] = {
     "geometry": "",
     "panels": "",  # the widths of Watch's sides
 }
+CONTEXT = "GMM Studio"
+LANGUAGES = {"en": "English", "zh_CN": "简体中文"}
+_installed: list[QTranslator] = []
 
 
 def home_folder() -> Path:
@@ -82,3 +86,18 @@ class Preferences:
 def _checked(values: dict[str, Any], key: str) -> Any:
     value = values.get(key)
     return value if type(value) is type(DEFAULTS[key]) else DEFAULTS[key]
+
+
+def apply_language(choice: str) -> None:
+    if choice not in LANGUAGES:
+        choice = "zh_CN" if QLocale.system().language() == QLocale.Language.Chinese else "en"
+    while _installed:
+        QCoreApplication.removeTranslator(_installed.pop())
+    set_translator(str, "en")
+    if choice != "en":
+        qt_folder = QLibraryInfo.path(QLibraryInfo.LibraryPath.TranslationsPath)
+        for name, folder in ((choice, str(asset("translations"))), (f"qtbase_{choice}", qt_folder)):
+            if (translator := QTranslator()).load(name, folder):
+                QCoreApplication.installTranslator(translator)
+                _installed.append(translator)
+        set_translator(lambda text: QCoreApplication.translate(CONTEXT, text), choice.replace("_", "-"))

@@ -136,7 +136,7 @@ class Chooser(QComboBox):
         return True
 
     def pick(self, value: object) -> None:
-        self.setCurrentIndex(next((place for place, (one, _) in enumerate(self.options) if one == value), 0))
+        self.setCurrentIndex(next((place for place, (offered, _) in enumerate(self.options) if offered == value), 0))
 
     def allow(self, place: int, is_allowed: bool) -> None:
         cast(QStandardItemModel, self.model()).item(place).setEnabled(is_allowed)

@@ -15,12 +15,11 @@ from gmm_studio.gui.actions.helping import Helping
 from gmm_studio.gui.actions.menus import Actions, Menus
 from gmm_studio.gui.actions.opening import Opening
 from gmm_studio.gui.actions.projects import Projects
-from gmm_studio.gui.language import apply_language
 from gmm_studio.gui.places.results import ResultsPlace
 from gmm_studio.gui.places.table import TablePlace
 from gmm_studio.gui.places.top_bar import TopBar
 from gmm_studio.gui.places.watch import WatchPlace
-from gmm_studio.gui.preferences import Preferences
+from gmm_studio.gui.preferences import Preferences, apply_language
 from gmm_studio.gui.session.analyses import Analyst
 from gmm_studio.gui.session.fits import Fits
 from gmm_studio.gui.session.lessons import LessonPlayer

@@ -22,7 +22,7 @@ def show(data: Any, model: GaussianMixture | str | os.PathLike[str] | None = Non
     `model` is a fitted GaussianMixture or a model file, to begin with. Returns the fit that was on show at the end, or
     None if there was none.
     """
-    from gmm_studio.gui.guest import visit
+    from gmm_studio.gui.app import visit
 
     with as_a_guest():
         is_file = isinstance(data, str | os.PathLike)

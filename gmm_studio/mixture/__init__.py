@@ -6,20 +6,18 @@ To read EM itself, begin at `em/steps.py`.
 from gmm_studio.mixture.analysis.bootstrap import bootstrap
 from gmm_studio.mixture.analysis.bound import Bound
 from gmm_studio.mixture.analysis.cutoffs import Cutoff
-from gmm_studio.mixture.analysis.diagnostics import Diagnostics
+from gmm_studio.mixture.analysis.diagnostics import Diagnostics, second_opinion
 from gmm_studio.mixture.analysis.estimates import FEW_ROWS, Estimates, Intervals
 from gmm_studio.mixture.analysis.goodness import FitCheck
 from gmm_studio.mixture.analysis.hardening import Concessions
 from gmm_studio.mixture.analysis.information import Information, Obstacle
 from gmm_studio.mixture.analysis.landscape import Basins, Parameter, Plane
 from gmm_studio.mixture.analysis.model_table import GroupTest, KTest, ModelRow
-from gmm_studio.mixture.analysis.moving_shares import with_shares_moving_if_better
 from gmm_studio.mixture.analysis.new_rows import NewRows
 from gmm_studio.mixture.analysis.outcomes import Comparison
 from gmm_studio.mixture.analysis.outliers import Outliers
 from gmm_studio.mixture.analysis.predictors import Regression
-from gmm_studio.mixture.analysis.second_opinion import second_opinion
-from gmm_studio.mixture.analysis.shares import EqualShares
+from gmm_studio.mixture.analysis.shares import EqualShares, with_shares_moving_if_better
 from gmm_studio.mixture.appearance import adjusted, shifts_of
 from gmm_studio.mixture.blocks import own_threads
 from gmm_studio.mixture.covariances import Rule
@@ -34,8 +32,7 @@ from gmm_studio.mixture.grouped import GroupedMixture, Labels, Partition
 from gmm_studio.mixture.grouping.answer import Confidence, finer_grouping, hiding_distance, two_fit_better
 from gmm_studio.mixture.grouping.evidence import shows_in_the_values
 from gmm_studio.mixture.grouping.find import Findings, find_groups
-from gmm_studio.mixture.grouping.grouping import Grouping
-from gmm_studio.mixture.grouping.stability import Stability
+from gmm_studio.mixture.grouping.grouping import Grouping, Stability
 from gmm_studio.mixture.grouping.survey import ALWAYS_UP_TO
 from gmm_studio.mixture.holds import Holds
 from gmm_studio.mixture.kmeans import KMeans
@@ -45,8 +42,8 @@ from gmm_studio.mixture.parameters import Batch, Mixture, Named
 from gmm_studio.mixture.roles import Roles, Strata
 from gmm_studio.mixture.search.comparison import compare_models
 from gmm_studio.mixture.search.direct import Strategy
+from gmm_studio.mixture.search.multistart import ModelOptimum, Optimum
 from gmm_studio.mixture.search.optima import BEST_OF_MANY, Search
-from gmm_studio.mixture.search.optimum import ModelOptimum, Optimum
 from gmm_studio.mixture.search.parts import MOST_BACKGROUND, Part, preferred
 from gmm_studio.mixture.search.sampling import count_distinct
 from gmm_studio.mixture.separation import Separation

@@ -21,8 +21,8 @@ from gmm_studio.mixture.search.direct import (
     search_model,
     with_exact_scales,
 )
+from gmm_studio.mixture.search.multistart import ModelOptimum, Optimum
 from gmm_studio.mixture.search.optima import BEST_OF_MANY, Search, with_head_start
-from gmm_studio.mixture.search.optimum import ModelOptimum, Optimum
 from gmm_studio.mixture.status import Status, Task
 from gmm_studio.mixture.terms.measurements import constrained
 from gmm_studio.work import Work, reported

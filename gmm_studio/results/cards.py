@@ -15,15 +15,20 @@ from gmm_studio.results.changes import change_blocks
 from gmm_studio.results.command import SAVED_MODEL, SAVED_PROJECT, UNSAVED_TABLE, as_line, command_for, series_command
 from gmm_studio.results.facts import facts
 from gmm_studio.results.groupings import grouping_blocks
-from gmm_studio.results.levels import controls_note, level_blocks
 from gmm_studio.results.methods.paragraph import methods, series_methods
 from gmm_studio.results.methods.references import cited_in
 from gmm_studio.results.models import model_listing, model_notes, posterior_listing
-from gmm_studio.results.parameters import parameter_notes, parameters
-from gmm_studio.results.predictors import predictor_blocks
-from gmm_studio.results.profile import heat_map
-from gmm_studio.results.questions import outcome_blocks, threshold_blocks
-from gmm_studio.results.roles import answer_blocks, answers_height, moving_cutoffs, slope_blocks, term_blocks
+from gmm_studio.results.parameters import heat_map, parameter_notes, parameters
+from gmm_studio.results.questions import outcome_blocks, predictor_blocks, threshold_blocks
+from gmm_studio.results.roles import (
+    answer_blocks,
+    answers_height,
+    controls_note,
+    level_blocks,
+    moving_cutoffs,
+    slope_blocks,
+    term_blocks,
+)
 from gmm_studio.results.series import series_blocks, series_verdict
 from gmm_studio.results.subject import Subject
 from gmm_studio.results.verdicts import (
@@ -40,7 +45,7 @@ from gmm_studio.study.jobs.model_choice import rows_for
 from gmm_studio.study.notice import gathered
 from gmm_studio.study.recipe.combinations import Feature, obstacle
 from gmm_studio.study.runs.events import event_cutoffs
-from gmm_studio.study.runs.outcomes import could_be_outcome
+from gmm_studio.study.runs.questions import could_be_outcome
 from gmm_studio.study.runs.sweep import Sweep
 from gmm_studio.study.runs.thresholds import usable_threshold
 

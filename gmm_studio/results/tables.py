@@ -11,7 +11,7 @@ from gmm_studio.mixture import FEW_ROWS, Cutoff, Estimates, Information, Interva
 from gmm_studio.results.blocks import Listing
 from gmm_studio.results.precision import as_places, estimate, estimates, span
 from gmm_studio.stats.agreement import Agreement
-from gmm_studio.study.preparation.conditions import coded
+from gmm_studio.study.preparation.covariates import coded
 from gmm_studio.study.runs.run import Run
 from gmm_studio.study.study import against
 from gmm_studio.study.wording import family_title

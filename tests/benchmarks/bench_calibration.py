@@ -23,8 +23,7 @@ from gmm_studio.study.preparation.prepared import prepare
 from gmm_studio.study.recipe.choice import Choice
 from gmm_studio.study.recipe.questions import Questions
 from gmm_studio.study.recipe.settings import Settings
-from gmm_studio.study.runs.outcomes import outcome_of
-from gmm_studio.study.runs.predictors import prediction_of
+from gmm_studio.study.runs.questions import outcome_of, prediction_of
 from gmm_studio.work import finish
 
 ROWS = 300

@@ -8,7 +8,7 @@ from gmm_studio.data.reading import table_of
 from gmm_studio.study.jobs.analyses import intervals_of
 from gmm_studio.study.jobs.fitting import Extras, fit_run
 from gmm_studio.study.preparation.prepared import prepare
-from gmm_studio.study.runs.outcomes import outcome_of
+from gmm_studio.study.runs.questions import outcome_of
 from gmm_studio.study.study import Study
 from gmm_studio.work import finish
 

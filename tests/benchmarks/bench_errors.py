@@ -15,7 +15,7 @@ from gmm_studio.study.jobs.sweeps import sweep_models
 from gmm_studio.study.preparation.prepared import prepare
 from gmm_studio.study.recipe.choice import Choice
 from gmm_studio.study.recipe.settings import Settings
-from gmm_studio.study.runs.outcomes import outcome_of
+from gmm_studio.study.runs.questions import outcome_of
 from gmm_studio.study.study import Study
 from gmm_studio.work import finish
 

@@ -105,15 +105,15 @@ def test_the_moments_that_a_model_asks_for_give_the_climb_that_all_of_them_would
     np.testing.assert_allclose(expanded.log_likelihood, direct.log_likelihood)
 
 
-def test_the_sparing_prior_widens_a_shared_covariance_only_for_a_small_far_component():
+def test_the_prior_widens_a_shared_covariance_only_for_a_small_far_component():
     def widening(sizes):
         values = np.random.default_rng(0).normal(np.repeat([0, 30], sizes))
         start = line_mixture([0.5, 0.5], [0, 30], [1, 1]).as_batch()
         climbs = [Climb(observe(values[None]), start, Model(2, TIED, has_prior=has)) for has in (False, True)]
         for climb in climbs:
             climb.step()
-        pooling, sparing = (climb.batch.covariances[0, 0, 0, 0] for climb in climbs)
-        return sparing - pooling
+        without, with_prior = (climb.batch.covariances[0, 0, 0, 0] for climb in climbs)
+        return with_prior - without
 
     assert widening([100, 100]) == pytest.approx(0, abs=1e-9)
     # The prior has 1.5 rows, and the five lie about 30 from the centre.

@@ -21,7 +21,6 @@ from threadpoolctl import threadpool_info, threadpool_limits
 
 import gmm_studio
 from gmm_studio.assets import asset
-from gmm_studio.gui import guest
 from gmm_studio.gui.window import MainWindow
 from gmm_studio.library.estimator import GaussianMixture
 from gmm_studio.mixture.model import draw
@@ -145,7 +144,7 @@ def test_a_large_fit_after_a_fork():
 @pytest.fixture
 def shown(qapp, monkeypatch, tmp_path):
     """Calls `show`, does something in its window, and closes that once it is idle."""
-    monkeypatch.setattr(guest, "home_folder", lambda: tmp_path)
+    monkeypatch.setattr("gmm_studio.gui.app.home_folder", lambda: tmp_path)
 
     def run(act, *arguments):
         def window():

@@ -16,8 +16,7 @@ from gmm_studio.mixture.parameters import Mixture
 from gmm_studio.results.blocks import as_delimited, as_html
 from gmm_studio.results.cards import card_of, keys_for
 from gmm_studio.results.models import posterior_listing
-from gmm_studio.results.parameters import parameters
-from gmm_studio.results.profile import heat_map, suggested_names
+from gmm_studio.results.parameters import heat_map, parameters, suggested_names
 from gmm_studio.results.subject import Subject
 from gmm_studio.results.tables import crossed
 from gmm_studio.study.jobs.applying import SavedModel, applied_run

@@ -18,7 +18,7 @@ from gmm_studio.study.diagnoses.fits import _unsettled_background
 from gmm_studio.study.jobs.fitting import play
 from gmm_studio.study.jobs.model_choice import k_test_of, model_row_of, rows_for, tabled, with_table_of_models
 from gmm_studio.study.recipe.cells import CellRules
-from gmm_studio.study.runs.outcomes import outcome_of
+from gmm_studio.study.runs.questions import outcome_of
 from gmm_studio.study.storage.project import Project, open_project, save_project
 from gmm_studio.work import finish
 

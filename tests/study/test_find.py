@@ -18,9 +18,8 @@ from gmm_studio.results.methods.paragraph import methods
 from gmm_studio.results.models import model_notes
 from gmm_studio.results.verdicts import choice_of_model, verdict
 from gmm_studio.scene.palette import Palette
-from gmm_studio.study.jobs.fitting import play
+from gmm_studio.study.jobs.fitting import play, split_group
 from gmm_studio.study.jobs.model_choice import rows_for, tabled, with_table_of_models
-from gmm_studio.study.jobs.splitting import split_group
 from gmm_studio.study.jobs.sweeps import sweep_models
 from gmm_studio.study.recipe.cells import CellRules
 from gmm_studio.study.recipe.settings import SweepPlan

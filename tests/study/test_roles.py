@@ -14,7 +14,7 @@ from gmm_studio.data import recipes
 from gmm_studio.data.reading import table_of
 from gmm_studio.data.samples import sample_table
 from gmm_studio.mixture import Confidence
-from gmm_studio.mixture.grouping.one_trait import trait_bic
+from gmm_studio.mixture.grouping.rivals import trait_bic
 from gmm_studio.results.cards import card_of, keys_for
 from gmm_studio.results.groupings import answer_of
 from gmm_studio.results.methods.paragraph import methods
@@ -25,7 +25,7 @@ from gmm_studio.results.roles import moving_cutoffs, slope_listing, term_listing
 from gmm_studio.results.subject import Subject
 from gmm_studio.scene.charts.predictors import share_curves
 from gmm_studio.study.recipe.questions import Questions
-from gmm_studio.study.runs.outcomes import outcome_of
+from gmm_studio.study.runs.questions import outcome_of
 from gmm_studio.study.storage.project import open_project
 from gmm_studio.study.study import Study
 from gmm_studio.work import finish

@@ -5,8 +5,7 @@ from PySide6.QtCore import QEvent, Qt
 from PySide6.QtWidgets import QApplication
 from user import User
 
-from gmm_studio.gui.language import apply_language
-from gmm_studio.gui.preferences import Preferences
+from gmm_studio.gui.preferences import Preferences, apply_language
 from gmm_studio.gui.window import MainWindow
 
 

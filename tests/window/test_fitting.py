@@ -20,7 +20,7 @@ from gmm_studio.mixture.em.loop import Ending, Stopping
 from gmm_studio.render.colours import LIGHT
 from gmm_studio.render.painter import Frame, paint_items
 from gmm_studio.scene.primitives import Curve, broken
-from gmm_studio.study.teaching.synthetic import generated
+from gmm_studio.study.teaching.editing import generated
 
 Key = Qt.Key
 

@@ -8,9 +8,8 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 from user import LEFT, PLAIN
 
-from gmm_studio.gui.dialogs.animation import AnimationDialog
 from gmm_studio.gui.dialogs.generating import GeneratingDialog
-from gmm_studio.gui.dialogs.worksheet import WorksheetDialog
+from gmm_studio.gui.dialogs.options import AnimationDialog, WorksheetDialog
 from gmm_studio.gui.session import edits
 from gmm_studio.mixture import Stopping
 from gmm_studio.scene.playhead import Phase

@@ -9,7 +9,7 @@ from PySide6.QtTest import QTest
 from gmm_studio.data import recipes
 from gmm_studio.gui.actions.columns import ColumnMenu
 from gmm_studio.messages import Message
-from gmm_studio.scene.charts.groupings import grouping_thumbnail
+from gmm_studio.scene.charts.model_choice import grouping_thumbnail
 from gmm_studio.scene.plot.handles import handles
 from gmm_studio.scene.plot.projections import Projections
 from gmm_studio.scene.plot.request import PlotRequest

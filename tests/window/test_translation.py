@@ -8,7 +8,7 @@ from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QAbstractButton, QComboBox, QLabel, QListWidget, QWidget
 
 from gmm_studio.assets import asset
-from gmm_studio.gui.language import apply_language
+from gmm_studio.gui.preferences import apply_language
 from gmm_studio.gui.session.viewing import DRAWERS
 from gmm_studio.messages import tr
 

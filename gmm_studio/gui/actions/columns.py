@@ -18,7 +18,7 @@ from gmm_studio.messages import mark, tr
 from gmm_studio.study.preparation import terms
 from gmm_studio.study.recipe.combinations import Feature, obstacle
 from gmm_studio.study.recipe.questions import KINDS
-from gmm_studio.study.runs.outcomes import could_be_outcome
+from gmm_studio.study.runs.questions import could_be_outcome
 from gmm_studio.study.study import Study
 from gmm_studio.study.wording import SCALE_TITLES
 

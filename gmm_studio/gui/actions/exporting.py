@@ -16,17 +16,15 @@ from gmm_studio.export.model import write_model
 from gmm_studio.export.workbook import CARD_FORMATS, check_no_sheets_are_lost, write_card
 from gmm_studio.files import same_file
 from gmm_studio.gui.actions.projects import stem_of
-from gmm_studio.gui.dialogs.animation import AnimationDialog
 from gmm_studio.gui.dialogs.dialog import ask_to_open, ask_to_save
 from gmm_studio.gui.dialogs.figure import FigureDialog
-from gmm_studio.gui.dialogs.worksheet import WorksheetDialog
+from gmm_studio.gui.dialogs.options import AnimationDialog, WorksheetDialog
 from gmm_studio.gui.preferences import Preferences
 from gmm_studio.gui.session.session import Session
 from gmm_studio.gui.worker import work_of
 from gmm_studio.messages import Message, Progress, UserError, tr
 from gmm_studio.render.pages import Make, figure_on, image_of, write_figure
-from gmm_studio.render.publishing import publish_animation, publish_report
-from gmm_studio.render.worksheet import write_worksheet
+from gmm_studio.render.publishing import publish_animation, publish_report, write_worksheet
 from gmm_studio.results.blocks import Card, Listing, as_delimited, as_html
 from gmm_studio.results.worksheet import Iteration
 from gmm_studio.scene.figures import figures_for, for_results, make_figure

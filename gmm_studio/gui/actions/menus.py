@@ -16,9 +16,8 @@ from gmm_studio.gui.actions.helping import Helping
 from gmm_studio.gui.actions.opening import Opening, can_stack
 from gmm_studio.gui.actions.projects import Projects
 from gmm_studio.gui.dialogs.tour import TourDialog
-from gmm_studio.gui.language import LANGUAGES
 from gmm_studio.gui.panels.plot import TOOLS, fill_layer_menu
-from gmm_studio.gui.preferences import Preferences
+from gmm_studio.gui.preferences import LANGUAGES, Preferences
 from gmm_studio.gui.session import edits
 from gmm_studio.gui.session.analyses import Analyst
 from gmm_studio.gui.session.fits import Fits, foremost_lane, stop_work

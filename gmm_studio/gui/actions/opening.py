@@ -28,7 +28,7 @@ from gmm_studio.mixture import Mixture
 from gmm_studio.study.preparation.prepared import check_table
 from gmm_studio.study.storage.project import EXTENSION
 from gmm_studio.study.study import Study
-from gmm_studio.study.teaching.synthetic import blank_canvas, generated
+from gmm_studio.study.teaching.editing import blank_canvas, generated
 from gmm_studio.study.view import View
 from gmm_studio.work import Work
 

@@ -8,15 +8,13 @@ from typing import Any
 from gmm_studio.data.table import Kind
 from gmm_studio.gui import widgets
 from gmm_studio.gui.actions.menus import Actions
-from gmm_studio.gui.cards.following import Controls
-from gmm_studio.gui.cards.names import NameFields
-from gmm_studio.gui.cards.questions import OutcomeControls, ThresholdControls
+from gmm_studio.gui.cards.fields import Controls, NameFields, OutcomeControls, ThresholdControls
 from gmm_studio.gui.session.analyses import lacks_intervals
 from gmm_studio.gui.session.session import Session
 from gmm_studio.gui.widgets import Chooser, button, column, plain_text, row
 from gmm_studio.messages import tr
 from gmm_studio.mixture import Family, Information, Obstacle
-from gmm_studio.results.profile import suggested_names
+from gmm_studio.results.parameters import suggested_names
 from gmm_studio.results.verdicts import scored_name
 from gmm_studio.scene.charts.levels import charted_group
 from gmm_studio.scene.charts.quantiles import MOST_PANELS

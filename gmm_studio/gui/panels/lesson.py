@@ -11,7 +11,7 @@ from gmm_studio.gui.session.lessons import LessonPlayer, end_lesson
 from gmm_studio.gui.session.session import Session
 from gmm_studio.gui.widgets import Chooser, button, column, described, plain_text, row, set_quietly, show_text
 from gmm_studio.messages import tr
-from gmm_studio.study.teaching.guesses import PROMPTS
+from gmm_studio.study.teaching.tour import PROMPTS
 
 
 class LessonBar(QFrame):

@@ -4,13 +4,12 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
-from PySide6.QtCore import QEasingCurve, QPointF, QVariantAnimation
+from PySide6.QtCore import QEasingCurve, QPointF, Qt, QVariantAnimation
 from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QMenu, QStackedWidget, QWidget
 
 from gmm_studio.arrays import Array
 from gmm_studio.gui import theme, widgets
-from gmm_studio.gui.panels.compare import ComparePanel
 from gmm_studio.gui.panels.insights import InsightPanel
 from gmm_studio.gui.plots.canvas import Chart
 from gmm_studio.gui.plots.live import LivePlot
@@ -19,12 +18,12 @@ from gmm_studio.gui.session.fits import Fits
 from gmm_studio.gui.session.session import Session
 from gmm_studio.gui.widgets import Chooser, button, column, plain_text, row, show_text, tool
 from gmm_studio.messages import mark, tr
-from gmm_studio.render.legend import legend_for, paint_symbols
+from gmm_studio.render.layout import legend_for, paint_symbols
 from gmm_studio.render.text import metrics_for
 from gmm_studio.scene.plot.context import PlotContext
 from gmm_studio.scene.plot.panels import MOST_PANELS_IN_VIEW, arranged, cells_of_request, main_figure
 from gmm_studio.scene.plot.projections import as_turn, between, frame_of, separating_frame
-from gmm_studio.scene.plot.request import PlotRequest, matrix_columns
+from gmm_studio.scene.plot.request import PlotRequest, em_alone, kmeans_alone, matrix_columns
 from gmm_studio.scene.primitives import Figure, Key
 from gmm_studio.study.recipe.combinations import Feature, obstacle
 from gmm_studio.study.view import INSIGHTS, PROJECTIONS, projections_for
@@ -285,3 +284,32 @@ class PlotPanel(QWidget):
             control.setVisible(name in ("move", "select") or session.can_paint)
             control.setEnabled(takes_the_mouse and (name in ("move", "select") or can_paint))
         self.home.setEnabled(takes_the_mouse)
+
+
+class ComparePanel(QWidget):
+    """One of the plot's views."""
+
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self.session = session
+        self.setProperty("manual", "learning")
+        self.em = LivePlot(session, tr("EM"), em_alone)
+        self.kmeans = LivePlot(session, tr("K-Means"), kmeans_alone)
+        self.same = widgets.check(
+            tr("Start K-Means from EM's first means"),
+            tr("Otherwise K-Means takes the best of its own starts"),
+            lambda on: session.viewing.look(same_start=on),
+        )
+        self.caption = plain_text(kind="caption", wrap=True)
+        sides = row(spacing=0)
+        for plot in (self.em, self.kmeans):
+            title = plain_text(plot.accessibleName(), "heading")
+            title.setAlignment(Qt.AlignmentFlag.AlignCenter)
+            sides.addLayout(column(title, plot, grow=plot, spacing=2), 1)
+        self.setLayout(column(sides, row(self.caption, self.same, grow=self.caption, margin=4), grow=sides, spacing=0))
+        self.em.drawn.connect(lambda: self.caption.setText(self.em.shown.caption if self.em.shown else ""))
+        session.changed.connect(self.refresh)
+        self.refresh()
+
+    def refresh(self) -> None:
+        self.same.setChecked(self.session.view.same_start)

@@ -23,7 +23,7 @@ from gmm_studio.scene.plot.layers import compose
 from gmm_studio.scene.plot.request import PlotRequest
 from gmm_studio.scene.plot.rows import nearest_row
 from gmm_studio.scene.primitives import Curve, Scene
-from gmm_studio.study.teaching.synthetic import check_paintable
+from gmm_studio.study.teaching.editing import check_paintable
 
 BLANK = Scene(Axis("x", 0, 17), Axis("y", 0, 10.5))
 HANDLE_CURSORS = {

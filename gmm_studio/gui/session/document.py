@@ -111,7 +111,7 @@ class Document:
         if piece is self._piece:
             piece.study = study
         else:  # it comes back at its latest state, which has any results that arrived while it was set aside
-            self._set_aside = [one for one in (*self._set_aside, self._piece) if one.unsaved and one is not piece]
+            self._set_aside = [kept for kept in (*self._set_aside, self._piece) if kept.unsaved and kept is not piece]
             self._piece = piece
 
 

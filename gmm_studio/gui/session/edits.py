@@ -13,8 +13,7 @@ from gmm_studio.scene.plot.request import Box
 from gmm_studio.study.preparation.prepared import Prepared
 from gmm_studio.study.recipe.choice import RowSet
 from gmm_studio.study.recipe.questions import CutoffRule
-from gmm_studio.study.teaching.editing import with_component, without_component
-from gmm_studio.study.teaching.synthetic import painted
+from gmm_studio.study.teaching.editing import painted, with_component, without_component
 
 
 def shown_mixture(session: Session) -> Mixture | None:

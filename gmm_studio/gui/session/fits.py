@@ -22,9 +22,9 @@ from gmm_studio.study.jobs.fitting import (
     play,
     play_optimum,
     resume,
+    split_group,
 )
 from gmm_studio.study.jobs.series_fitting import fit_series
-from gmm_studio.study.jobs.splitting import split_group
 from gmm_studio.study.jobs.sweeps import sweep_models
 from gmm_studio.study.notice import Fix
 from gmm_studio.study.preparation.prepared import prepare

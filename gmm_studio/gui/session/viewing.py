@@ -16,7 +16,7 @@ from gmm_studio.study.preparation.prepared import Prepared
 from gmm_studio.study.runs.run import Run
 from gmm_studio.study.study import Study
 from gmm_studio.study.teaching.editing import scored_start
-from gmm_studio.study.teaching.guesses import Guess
+from gmm_studio.study.teaching.tour import Guess
 from gmm_studio.study.view import View
 
 NO_ROWS = np.zeros(0, int)

@@ -19,8 +19,7 @@ from gmm_studio.mixture.parameters import Batch, Mixture
 from gmm_studio.mixture.search.brief import SampleOptimum, best_from
 from gmm_studio.mixture.search.direct import Strategy, search_model
 from gmm_studio.mixture.search.moves import grown
-from gmm_studio.mixture.search.multistart import Round
-from gmm_studio.mixture.search.optimum import ModelOptimum
+from gmm_studio.mixture.search.multistart import ModelOptimum, Round
 from gmm_studio.mixture.search.sampling import distinct
 from gmm_studio.mixture.search.starts import cloud_of, varied
 from gmm_studio.mixture.status import Status, Task

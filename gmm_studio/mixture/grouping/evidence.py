@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import cache
 from itertools import combinations, product
 from typing import NamedTuple
@@ -18,8 +18,8 @@ from gmm_studio.mixture.em.loop import Stopping, last_step
 from gmm_studio.mixture.em.steps import score_of
 from gmm_studio.mixture.families import FULL, Family
 from gmm_studio.mixture.grouped import Partition
-from gmm_studio.mixture.grouping.one_shape import about_trends, along_a_curve, on_a_line, several_normals
 from gmm_studio.mixture.grouping.proposals import Proposal, by_group, confusions, rand_index, rank_weights
+from gmm_studio.mixture.grouping.rivals import about_trends, along_a_curve, on_a_line, several_normals
 from gmm_studio.mixture.grouping.survey import Survey, bic_of
 from gmm_studio.mixture.model import Model
 from gmm_studio.mixture.observations import Observations, observe
@@ -33,6 +33,9 @@ NO_GAIN = 10  # in BIC
 AS_ONE = Stopping(tolerance=0.01, cap=20)
 KERNELS_APART = 8  # the gap between two components' medians, in widths of the kernel that smooths their rows
 PLAIN_DIP = 2.5  # in log density. Past so deep a dip a small group is as good as a large one
+DEEP_DIP = math.log(3)  # two like groups have one from about 4 SDs apart
+PEAK_ROWS = 20  # fewer may be apart by chance
+PEAK_ROWS_PER_COLUMN = 5
 
 
 class Evidence(NamedTuple):
@@ -173,14 +176,14 @@ def margin_over_one(rows: Observations, components: Mixture, family: Family) -> 
     if rows.rows <= 3 * rows.d + 10 or rows.total < 4 or not rows.d:
         return 0.0
     components = components.with_relative_weights(components.weights)
-    one = Model(1, FULL).over(rows)
-    extra = replace(one, k=components.k, family=family).free_parameters(rows.d) - one.free_parameters(rows.d)
+    single = Model(1, FULL).over(rows)
+    extra = replace(single, k=components.k, family=family).free_parameters(rows.d) - single.free_parameters(rows.d)
     own = score_of(rows, components) - extra * math.log(rows.total) / 2
     leading = np.argsort(-Separation(components).variance_between)
     rivals = []
     of_answers = 0.0
-    if rows.roles:  # the rivals know only values, so they get the adjusted ones, and one class's answers
-        whole = finish(last_step(rows, components.pooled(), one, AS_ONE))
+    if rows.roles:  # the rivals know only values, so they get the adjusted ones, and single class's answers
+        whole = finish(last_step(rows, components.pooled(), single, AS_ONE))
         rivals.append(whole.log_likelihood)
         if rows.roles.subjects:  # their values only stand in for their visits
             return 2 * (own - whole.log_likelihood)
@@ -194,3 +197,34 @@ def margin_over_one(rows: Observations, components: Mixture, family: Family) -> 
     if any(rows.transforms):
         rivals.append(along_a_curve(rows.recorded, rows.row_counts, leading) - rows.log_jacobian + of_answers)
     return 2 * (own - max(rivals))
+
+
+@dataclass(frozen=True)
+class Peaks:
+    """Each is a mask (N) of the survey's rows."""
+
+    members: tuple[Array, ...] = ()
+
+    @staticmethod
+    def of(survey: Survey) -> "Peaks":
+        best = min(survey.fits, key=bic_of)
+        rows, mixture = best.rows, best.mixture
+        if not rows.d or rows.roles or rows.most_intervals:  # a dip would be the model's, with no rows to show it
+            return Peaks()
+        winners = posterior(mixture, rows)[0].argmax(0)
+
+        def is_well_seen(component: int) -> bool:
+            own = rows.recorded[:, winners == component]
+            if own.shape[1] < max(PEAK_ROWS, PEAK_ROWS_PER_COLUMN * rows.d):
+                return False
+            low, high = np.quantile(own, [0.25, 0.75], axis=1)
+            return bool((high - low > survey.steps).all())  # or it is a value that people round to, such as 30 minutes
+
+        tops = Separation(mixture).peaks(DEEP_DIP, rows.values)
+        if len(tops) > 1 and margin_over_one(rows, mixture, best.model.family) < 0:
+            return Peaks()  # the pieces of one curve have dips at its bends
+        return Peaks(tuple(winners == top for top in tops if is_well_seen(top)))
+
+    def are_joined_by(self, labels: Array) -> bool:
+        """Whether one of the groups (N) has most of the rows of two of them."""
+        return len({np.bincount(labels[rows]).argmax() for rows in self.members}) < len(self.members)

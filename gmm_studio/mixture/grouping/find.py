@@ -13,18 +13,16 @@ from gmm_studio.mixture.criteria import Criteria
 from gmm_studio.mixture.families import Family
 from gmm_studio.mixture.grouped import GroupedMixture, Partition
 from gmm_studio.mixture.grouping.answer import Weights, chances_by_bic, middle_of
-from gmm_studio.mixture.grouping.evidence import evidence_of, has_distinct_groups, shows_in_the_values
-from gmm_studio.mixture.grouping.finishing import Finished, Finisher
-from gmm_studio.mixture.grouping.grouping import Grouping
-from gmm_studio.mixture.grouping.one_trait import trait_bic
-from gmm_studio.mixture.grouping.peaks import Peaks
+from gmm_studio.mixture.grouping.evidence import Peaks, evidence_of, has_distinct_groups, shows_in_the_values
+from gmm_studio.mixture.grouping.finishing import Finisher, FittedProposal
+from gmm_studio.mixture.grouping.grouping import Grouping, stability_of
 from gmm_studio.mixture.grouping.proposals import Proposal, in_order_of_merit, proposals_by_count
-from gmm_studio.mixture.grouping.stability import stability_of
+from gmm_studio.mixture.grouping.rivals import trait_bic
 from gmm_studio.mixture.grouping.survey import Survey, bic_of
 from gmm_studio.mixture.model import Model
 from gmm_studio.mixture.observations import Observations
 from gmm_studio.mixture.search.brief import for_every_row
-from gmm_studio.mixture.search.optimum import ModelOptimum, Optimum
+from gmm_studio.mixture.search.multistart import ModelOptimum, Optimum
 from gmm_studio.mixture.search.parts import Part, parts_for
 from gmm_studio.mixture.search.sampling import SearchSample
 from gmm_studio.mixture.status import Status, Task
@@ -109,7 +107,7 @@ def _ranked(chances: Mapping[int, float], first: int | None = None) -> list[int]
     return sorted(chances, key=lambda count: (count != first, -chances[count], count))
 
 
-def _by_bic(fits: dict[int, Finished], finisher: Finisher) -> Work[dict[int, float]]:
+def _by_bic(fits: dict[int, FittedProposal], finisher: Finisher) -> Work[dict[int, float]]:
     """Such fits have many optima, so the leader and the one above it are searched again, in place."""
     rng = finisher.survey.rng
     rivals = [count for count, own in fits.items() if count == min(fits) or has_distinct_groups(own.proposal, rng)]
@@ -126,7 +124,7 @@ def _by_bic(fits: dict[int, Finished], finisher: Finisher) -> Work[dict[int, flo
             fits[count] = yield from finisher.searched_again(fits[count])
 
 
-def _numbered(finished: Finished, columns: Array) -> Finished:
+def _numbered(finished: FittedProposal, columns: Array) -> FittedProposal:
     """As any searched fit is: by the means in the data's first column."""
     optimum = finished.fit.optimum
     order = optimum.final.marginal(columns).component_order
@@ -150,7 +148,7 @@ def _so_far(proposals: Sequence[Proposal], sample: SearchSample) -> Findings:
 
 def _findings(
     finisher: Finisher,
-    fits: Mapping[int, Finished],
+    fits: Mapping[int, FittedProposal],
     proposals: Mapping[int, Sequence[Proposal]],
     chances: Mapping[int, float],
 ) -> Work[Findings]:
@@ -169,7 +167,7 @@ def _findings(
     return Findings(tuple(groupings), tuple(grouping.optimum for grouping in groupings))
 
 
-def _shades(finished: Mapping[int, Finished], first: int, survey: Survey) -> dict[int, tuple[int, ...]]:
+def _shades(finished: Mapping[int, FittedProposal], first: int, survey: Survey) -> dict[int, tuple[int, ...]]:
     """The first answer has the palette's first colours. Outwards from it, each group passes its own to its heir."""
 
     def labels(count: int) -> Array:

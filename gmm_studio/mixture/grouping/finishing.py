@@ -46,7 +46,7 @@ Change = tuple[Model, Observations, Mixture]  # another model, the sample on its
 
 
 @dataclass(frozen=True, eq=False)
-class Finished:
+class FittedProposal:
     """A fit to the search's sample, and how well it has kept the groups of the proposal that it came from."""
 
     fit: SampleOptimum
@@ -81,9 +81,9 @@ class Finisher:
         self.explore = explore
         self.tried: list[SampleOptimum] = []
 
-    def for_each_number(self, proposals: Mapping[int, Sequence[Proposal]]) -> Work[dict[int, Finished]]:
+    def for_each_number(self, proposals: Mapping[int, Sequence[Proposal]]) -> Work[dict[int, FittedProposal]]:
         """But for any at which no fit keeps anything like the groups of a proposal. The least two stay."""
-        found: dict[int, Finished] = {}
+        found: dict[int, FittedProposal] = {}
         for count, own in proposals.items():
             closest = yield from self.closest(own)
             is_the_best_two = count == 2 and not closest.fit.optimum.degenerate
@@ -91,7 +91,7 @@ class Finisher:
                 found[count] = closest
         return found
 
-    def searched_again(self, known: Finished) -> Work[Finished]:
+    def searched_again(self, known: FittedProposal) -> Work[FittedProposal]:
         """From fresh starts and rearranged ones, whatever groups they lead to."""
         fit = known.fit
         rng = self.survey.rng
@@ -101,11 +101,11 @@ class Finisher:
         other = yield from best_from(fit.rows, starts, fit.model, SEARCHING)
         if other.bic > fit.bic - 1 or fit.model.k > len(known.partition):
             return known
-        return Finished(
+        return FittedProposal(
             other, known.partition, replace(known.proposal, labels=self.labels(other, known.partition)), 1.0
         )
 
-    def closest(self, proposals: Sequence[Proposal]) -> Work[Finished]:
+    def closest(self, proposals: Sequence[Proposal]) -> Work[FittedProposal]:
         """The first of these proposals whose groups survive. Without the prior, a fit may collapse or wander off."""
         ends = []
         attempts = [
@@ -123,7 +123,7 @@ class Finisher:
             ends.append(best)
         return max(ends, key=lambda end: end.likeness)
 
-    def refined(self, best: Finished, proposals: Sequence[Proposal]) -> Work[Finished]:
+    def refined(self, best: FittedProposal, proposals: Sequence[Proposal]) -> Work[FittedProposal]:
         """With whichever scales, tails, background and family clearly fit these same groups better."""
         seen = {best.fit.model}
         if best.fit.model.k > len(best.partition):
@@ -142,7 +142,7 @@ class Finisher:
             return (yield from self._without_background(best, proposals))
         return best
 
-    def with_strays_apart(self, finer: Finished) -> Work[Finished | None]:
+    def with_strays_apart(self, finer: FittedProposal) -> Work[FittedProposal | None]:
         """With a background or heavy tails in place of a group that is only strays, if that fits better."""
         has_controls = self.survey.rows.strata is not None
         if has_controls or not self.explore or finer.fit.model.k > len(finer.partition):
@@ -165,7 +165,7 @@ class Finisher:
             best = other if other.is_sound and other.fit.bic < best.fit.bic else best
         return None if best is finer else best
 
-    def _without_background(self, best: Finished, proposals: Sequence[Proposal]) -> Work[Finished]:
+    def _without_background(self, best: FittedProposal, proposals: Sequence[Proposal]) -> Work[FittedProposal]:
         """The groups' own long tails look like strays too, unless each group may have several components."""
         joined = [proposal for proposal in proposals if proposal.fit.model.k > len(proposal.partition)]
         same = [proposal for proposal in joined if rand_index(proposal.labels, best.proposal.labels) >= SAME_SPLIT]
@@ -174,7 +174,9 @@ class Finisher:
         other = yield from self.closest([min(same, key=lambda proposal: bic_of(proposal.fit))])
         return other if other.score < best.score + Criteria.CLOSE else best
 
-    def _best_of(self, best: Finished, changes: Iterable[Change], partition: Partition | None = None) -> Work[Finished]:
+    def _best_of(
+        self, best: FittedProposal, changes: Iterable[Change], partition: Partition | None = None
+    ) -> Work[FittedProposal]:
         """The changes have its partition, unless another is given."""
         partition = partition or best.partition
         for model, rows, start in changes:
@@ -184,7 +186,7 @@ class Finisher:
                 best = other
         return best
 
-    def _is_needless(self, other: Finished, best: Finished) -> bool:
+    def _is_needless(self, other: FittedProposal, best: FittedProposal) -> bool:
         """Powers of several columns are hard to report, so they must change the groups or spare a component."""
         has_more_powers = len(other.fit.model.scales) > len(best.fit.model.scales) and other.fit.rows.d > 1
         if not has_more_powers or other.fit.model.k < best.fit.model.k:
@@ -248,7 +250,7 @@ class Finisher:
             if fit.rows.stats.ratio <= family.widest_ratio and (fit.model.k > 1 or family in (FULL, DIAGONAL)):
                 yield replace(fit.model, family=family), fit.rows, start
 
-    def _needed(self, best: Finished, model: Model, rows: Observations) -> float:
+    def _needed(self, best: FittedProposal, model: Model, rows: Observations) -> float:
         """The log-likelihood on these rows at which the model would be preferred."""
         if model.scales != best.fit.model.scales or not best.is_sound:
             return -np.inf
@@ -264,14 +266,14 @@ class Finisher:
         start: Mixture,
         rounds: Sequence[Round],
         needed: float = -np.inf,
-    ) -> Work[Finished]:
+    ) -> Work[FittedProposal]:
         start = over_rows(model.completed(start, rows), rows)
         fit = yield from best_from(rows, start.as_batch(), model, rounds, needed, 0 if needed > -np.inf else 8)
         if fit.optimum.degenerate or is_spurious(fit, self.required):
-            return Finished(fit, partition, proposal, 0.0)
+            return FittedProposal(fit, partition, proposal, 0.0)
         self.tried.append(fit)
         labels = self.labels(fit, partition)
-        return Finished(
+        return FittedProposal(
             fit, partition, proposal, float(jaccard_matches(proposal.labels, labels, len(partition))[1].min())
         )
 
@@ -281,7 +283,7 @@ class Finisher:
         return grouped.winners(self.survey.on(fit.rows.transforms))
 
 
-def _group_like_strays(finished: Finished) -> int | None:
+def _group_like_strays(finished: FittedProposal) -> int | None:
     """The sparsest of those that are thinly spread, and over another group too, as that one's strays would be."""
     summary = GroupedMixture(finished.fit.mixture.plain, finished.partition).summary
     summary = replace(summary, covariances=summary.covariances + finished.fit.rows.usual_errors)

@@ -9,9 +9,8 @@ from gmm_studio.mixture.density import posterior
 from gmm_studio.mixture.model import Model, over_rows, steadied
 from gmm_studio.mixture.observations import Observations
 from gmm_studio.mixture.parameters import Batch, Mixture
-from gmm_studio.mixture.search.multistart import MultiStart, Round
+from gmm_studio.mixture.search.multistart import MultiStart, Optimum, Round
 from gmm_studio.mixture.search.optima import SAME_SCORE, Search
-from gmm_studio.mixture.search.optimum import Optimum
 from gmm_studio.mixture.search.sampling import FAR_ROWS, SearchSample, distinct
 from gmm_studio.mixture.search.starts import cloud_of, varied
 from gmm_studio.mixture.status import Status, Task

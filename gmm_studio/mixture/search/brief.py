@@ -14,9 +14,8 @@ from gmm_studio.mixture.em.steps import expect
 from gmm_studio.mixture.model import Model
 from gmm_studio.mixture.observations import Observations
 from gmm_studio.mixture.parameters import Batch, Mixture
-from gmm_studio.mixture.search.multistart import MultiStart, Round
+from gmm_studio.mixture.search.multistart import ModelOptimum, MultiStart, Optimum, Round, best_of
 from gmm_studio.mixture.search.optima import restored
-from gmm_studio.mixture.search.optimum import ModelOptimum, Optimum, best_of
 from gmm_studio.mixture.search.sampling import SearchSample
 from gmm_studio.mixture.terms.measurements import moments
 from gmm_studio.work import Work

@@ -14,8 +14,7 @@ from gmm_studio.mixture.parameters import Batch
 from gmm_studio.mixture.search.brief import SampleOptimum, for_every_row
 from gmm_studio.mixture.search.direct import Strategy, search_model
 from gmm_studio.mixture.search.moves import rearranged
-from gmm_studio.mixture.search.multistart import Round
-from gmm_studio.mixture.search.optimum import ModelOptimum
+from gmm_studio.mixture.search.multistart import ModelOptimum, Round
 from gmm_studio.mixture.search.parts import preferred
 from gmm_studio.mixture.search.sampling import SAMPLE_ROWS, SearchSample
 from gmm_studio.mixture.search.starts import cloud_of, varied

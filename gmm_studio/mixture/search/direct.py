@@ -12,6 +12,7 @@ from gmm_studio.mixture.em.steps import score_of
 from gmm_studio.mixture.model import Model, over_rows
 from gmm_studio.mixture.observations import Observations
 from gmm_studio.mixture.parameters import Mixture
+from gmm_studio.mixture.search.multistart import ModelOptimum, Optimum
 from gmm_studio.mixture.search.optima import (
     BEST_OF_MANY,
     HEAD_START_ROWS,
@@ -20,7 +21,6 @@ from gmm_studio.mixture.search.optima import (
     search_optima,
     with_head_start,
 )
-from gmm_studio.mixture.search.optimum import ModelOptimum, Optimum
 from gmm_studio.mixture.search.sampling import SAMPLE_ROWS, distinct
 from gmm_studio.mixture.search.starts import SINGLE_STARTS, cloud_of, varied
 from gmm_studio.mixture.status import Status, Task

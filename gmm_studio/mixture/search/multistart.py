@@ -1,18 +1,20 @@
-"""Many EM runs side by side, in which the promising ones are carried on."""
+"""Many EM runs side by side, in which the promising ones are carried on, and where they end."""
 
-from collections.abc import Sequence
-from typing import NamedTuple
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, fields, replace
+from typing import NamedTuple, Self
 
 import numpy as np
 
 from gmm_studio.arrays import Array
+from gmm_studio.mixture.criteria import Criteria
 from gmm_studio.mixture.em.climb import Climb, with_added_terms
 from gmm_studio.mixture.em.collapse import collapsed, heaps
 from gmm_studio.mixture.model import Model
 from gmm_studio.mixture.observations import Observations
-from gmm_studio.mixture.parameters import Batch
-from gmm_studio.mixture.search.optimum import Optimum
+from gmm_studio.mixture.parameters import Batch, Mixture
 from gmm_studio.mixture.terms.measurements import constrained
+from gmm_studio.mixture.transforms import Transform
 from gmm_studio.work import Work
 
 SETTLED_GAIN = 1e-3  # a run with less than this still to gain has ended
@@ -22,6 +24,59 @@ PATIENCE = 60  # iterations before a run can be given up, since EM often stalls 
 OPTIMISM = 3  # times its present pace, at which a run could still catch up
 NEAR_ENOUGH = 2  # in log-likelihood
 ROUGH_PASSES = 1  # of an iterative M-step, which still never lowers the likelihood
+
+
+@dataclass(frozen=True, eq=False)
+class Optimum:
+    """An end point of EM, one start that leads to it, and how many did."""
+
+    start: Mixture
+    final: Mixture
+    log_likelihood: float
+    reached: int = 1
+    degenerate: bool = False
+    climb: float = 0.0  # what that start gained on the way
+    iterations: int = 0  # and how long it took
+    # With very many empty cells the likelihood can rise for ever, towards a flat component, so EM is cut short.
+    iterations_left: int | None = None
+
+    def numbered(self) -> Self:
+        order = self.final.component_order
+        return replace(self, start=self.start.components(order), final=self.final.components(order))
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class ModelOptimum(Optimum):
+    """The best that a comparison of models found for one of them, scored on every row."""
+
+    model: Model
+    criteria: Criteria  # on its own scale
+    transforms: tuple[Transform, ...]
+    log_jacobian: float
+
+    @staticmethod
+    def of(
+        optimum: Optimum, model: Model, criteria: Criteria, transforms: tuple[Transform, ...], log_jacobian: float
+    ) -> "ModelOptimum":
+        own = {field.name: getattr(optimum, field.name) for field in fields(Optimum)}
+        return ModelOptimum(**own, model=model, criteria=criteria, transforms=transforms, log_jacobian=log_jacobian)
+
+    @property
+    def k(self) -> int:
+        return self.model.k
+
+    @property
+    def original(self) -> Criteria:
+        return self.criteria.original(self.log_jacobian)
+
+    def score(self, criterion: str = "bic") -> float:
+        """Comparable across scales. Rounding lets families that tie, as at K = 1, keep their order."""
+        return round(getattr(self.original, criterion), 4)
+
+
+def best_of(optima: Iterable[Optimum]) -> Optimum:
+    """A degenerate one wins only if there is no other."""
+    return max(optima, key=lambda optimum: (not optimum.degenerate, optimum.log_likelihood))
 
 
 class Round(NamedTuple):

@@ -11,8 +11,7 @@ from gmm_studio.mixture.model import Model, over_rows, steadied
 from gmm_studio.mixture.observations import Observations
 from gmm_studio.mixture.parameters import Batch
 from gmm_studio.mixture.search.moves import rearranged
-from gmm_studio.mixture.search.multistart import MultiStart, Round
-from gmm_studio.mixture.search.optimum import Optimum
+from gmm_studio.mixture.search.multistart import MultiStart, Optimum, Round
 from gmm_studio.mixture.search.sampling import SearchSample, distinct
 from gmm_studio.mixture.search.starts import SINGLE_STARTS, varied
 from gmm_studio.mixture.status import Status, Task

@@ -14,7 +14,7 @@ from gmm_studio.mixture.em.scales import scale_scores
 from gmm_studio.mixture.model import Model
 from gmm_studio.mixture.observations import Observations
 from gmm_studio.mixture.search.brief import SampleOptimum
-from gmm_studio.mixture.search.optimum import ModelOptimum
+from gmm_studio.mixture.search.multistart import ModelOptimum
 from gmm_studio.mixture.transforms import Scale, Transform
 from gmm_studio.work import Work
 

@@ -14,8 +14,7 @@ from gmm_studio.mixture.families import FULL, Family, Products, Proportional
 from gmm_studio.mixture.holds import Holds, as_mask
 from gmm_studio.mixture.observations import Block, HiddenRows, Observations
 from gmm_studio.mixture.parameters import Batch, Mixture
-from gmm_studio.mixture.terms.hidden import HiddenScorer
-from gmm_studio.mixture.terms.patterns import PatternScorer
+from gmm_studio.mixture.terms.patterns import HiddenScorer, PatternScorer
 from gmm_studio.mixture.terms.slopes import regressed
 from gmm_studio.mixture.terms.term import (
     EMPTY,

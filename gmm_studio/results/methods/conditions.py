@@ -10,8 +10,7 @@ from gmm_studio.study.preparation.prepared import Prepared
 from gmm_studio.study.preparation.terms import ROLES
 from gmm_studio.study.recipe.combinations import Feature
 from gmm_studio.study.recipe.questions import Questions
-from gmm_studio.study.runs.outcomes import outcome_of
-from gmm_studio.study.runs.predictors import prediction_of, reference_in
+from gmm_studio.study.runs.questions import outcome_of, prediction_of, reference_in
 from gmm_studio.study.runs.run import Run
 from gmm_studio.study.runs.thresholds import usable_threshold
 

@@ -20,7 +20,7 @@ from gmm_studio.scene.palette import Palette
 from gmm_studio.scene.primitives import Curve, Figure, Fill, Item, Points, Scene, pairs
 from gmm_studio.stats.proportions import Z_95
 from gmm_studio.study.recipe.questions import Questions
-from gmm_studio.study.runs.predictors import Effect, Prediction, prediction_of
+from gmm_studio.study.runs.questions import Effect, Prediction, prediction_of
 from gmm_studio.study.runs.run import Run
 
 CURVE_POINTS = 80

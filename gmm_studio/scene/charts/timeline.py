@@ -37,10 +37,10 @@ def _playhead(x: float, y: Axis) -> Curve:
 def likelihood(run: Run, others: Sequence[Run], now: Step | None) -> Figure:
     """Earlier runs on the same rows stay as ghosts. All are of the recorded values, whatever their scales."""
 
-    def line(one: Run) -> Array:
-        shift = one.prepared.data.log_jacobian
+    def line(drawn: Run) -> Array:
+        shift = drawn.prepared.data.log_jacobian
         return np.array(
-            [[step.iteration, step.log_likelihood + shift] for step in map(one.steps.__getitem__, _places(one))]
+            [[step.iteration, step.log_likelihood + shift] for step in map(drawn.steps.__getitem__, _places(drawn))]
         )
 
     own, *ghosts = lines = [line(shown) for shown in (run, *others)]

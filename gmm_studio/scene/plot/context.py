@@ -19,7 +19,7 @@ from gmm_studio.scene.playhead import KMeansSnapshot, Phase, Snapshot
 from gmm_studio.scene.plot.projection import Projection
 from gmm_studio.study.page import Page
 from gmm_studio.study.runs.groups import Groups, partition_of
-from gmm_studio.study.teaching.guesses import Guess
+from gmm_studio.study.teaching.tour import Guess
 from gmm_studio.study.view import View
 
 MOST_MARKED = 0.15  # of the rows; where K-Means disagrees on more, marking them would hide the plot

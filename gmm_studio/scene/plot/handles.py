@@ -143,13 +143,13 @@ def handle_items(context: PlotContext) -> Iterator[Item]:
         yield Points(
             np.array(places), context.component_colours[context.selected_component], 10, "handle", name="handles"
         )
-    for one in (one for one in found if one.kind in PART_TITLES):
-        has_gauge = one.kind == "background" and not context.projection.is_line
+    for grip in (grip for grip in found if grip.kind in PART_TITLES):
+        has_gauge = grip.kind == "background" and not context.projection.is_line
         if has_gauge:
             yield background_gauge(context)
-        yield Points(one.place[None], "ink", 10, "handle", name=f"{one.kind} handle")
-        x, y = one.place
-        yield Annotation(x, y, tr(PART_TITLES[one.kind]), "faint", (-1, 0) if has_gauge else (1, 0.6))
+        yield Points(grip.place[None], "ink", 10, "handle", name=f"{grip.kind} handle")
+        x, y = grip.place
+        yield Annotation(x, y, tr(PART_TITLES[grip.kind]), "faint", (-1, 0) if has_gauge else (1, 0.6))
 
 
 def _between(axis: Axis, fraction: float) -> float:

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from gmm_studio.messages import mark, tr
 from gmm_studio.scene.palette import KMEANS_DASH
 from gmm_studio.scene.plot import answers, courses, ellipses, events, one_column, teaching, territory, trends
+from gmm_studio.scene.plot.bars import piles
 from gmm_studio.scene.plot.context import PlotContext
 from gmm_studio.scene.plot.handles import handle_items
-from gmm_studio.scene.plot.piles import piles
 from gmm_studio.scene.plot.projection import Projection
 from gmm_studio.scene.plot.rows import MOST_MARKERS, on_line, on_plane, row_items, ties_of
 from gmm_studio.scene.primitives import Item, Key, Scene

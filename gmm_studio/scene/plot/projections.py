@@ -143,7 +143,9 @@ class Projections:
         key = "trend", column, adjuster
         if key not in self._made:
             title = column_title(self.prepared, column)
-            if others := [one.name for place, one in enumerate(self.prepared.design.adjusters) if place != adjuster]:
+            if others := [
+                other.name for place, other in enumerate(self.prepared.design.adjusters) if place != adjuster
+            ]:
                 title = tr("{name}, adjusted for {others}", name=title, others=listed(others))
             d = self.prepared.data.d
             basis = np.eye(d)[[column]]

@@ -28,7 +28,7 @@ from gmm_studio.study.runs.run import Run
 from gmm_studio.study.runs.series import Series
 from gmm_studio.study.runs.thresholds import usable_threshold
 from gmm_studio.study.study import Study
-from gmm_studio.study.teaching.guesses import Guess
+from gmm_studio.study.teaching.tour import Guess
 from gmm_studio.study.view import View
 
 MOST_MATRIX_COLUMNS = 6

@@ -19,7 +19,7 @@ from gmm_studio.study.decisions.decision import Decision, Reading, Standing, som
 from gmm_studio.study.decisions.shapes import logarithm_of, shape_decisions
 from gmm_studio.study.diagnoses.columns import reading_notices
 from gmm_studio.study.notice import Fix, FixableError, Notice
-from gmm_studio.study.preparation.conditions import MOST_LEVELS
+from gmm_studio.study.preparation.covariates import MOST_LEVELS
 from gmm_studio.study.preparation.prepared import prepare
 from gmm_studio.study.recipe.cells import CellRules
 from gmm_studio.study.recipe.choice import Choice

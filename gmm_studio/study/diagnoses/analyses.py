@@ -1,17 +1,19 @@
-"""What can mislead in K-Means, the intervals and a filter. These are quick, so a run works them out when asked."""
+"""What can mislead in K-Means, the intervals, a filter, and the labels that a saved model gives."""
 
 from collections import Counter
+from collections.abc import Iterator
 
 from gmm_studio.messages import Message
-from gmm_studio.mixture import Intervals
+from gmm_studio.mixture import Intervals, Mixture, NewRows
 from gmm_studio.study.notice import Fix, Notice
-from gmm_studio.study.preparation.conditions import MOST_LEVELS
+from gmm_studio.study.preparation.covariates import MOST_LEVELS
 from gmm_studio.study.preparation.prepared import Prepared
 from gmm_studio.study.recipe.filters import Filters
 
 DOMINANT = 0.98  # of the total variance
 LEAST_FOR_95 = 39  # with fewer, not even the extremes make a 95% interval
 STEADY_RESAMPLES = 100  # with fewer, each limit rests on the two or three most extreme
+MOST_NAMED = 6
 
 
 def kmeans_scales(prepared: Prepared) -> Notice | None:
@@ -61,3 +63,27 @@ def subset(prepared: Prepared) -> Notice | None:
     )
     changes = choice.filter_fields(names[0], Filters()) | {"by": names[0], "separately": False}
     return Notice("subset", message, (Fix(Message("Split by {name}", name=names[0]), choice=changes),))
+
+
+def applied_notices(prepared: Prepared, mixture: Mixture, found: NewRows) -> Iterator[Notice]:
+    if found.unlike_columns:
+        message = Message(
+            "These rows do not resemble the model's: within the groups, {names} is higher, lower or spread otherwise. "
+            "The labels and the shares may be wrong.",
+            names=", ".join(prepared.columns[column] for column in found.unlike_columns[:MOST_NAMED]),
+        )
+        yield Notice("unlike", message)
+    elif found.is_unlike:
+        message = Message(
+            "These rows do not resemble the model's: they lie nearer to the groups' centres, or farther from them. "
+            "The labels and the shares may be wrong."
+        )
+        yield Notice("unlike", message)
+    levels = prepared.conditions.levels
+    if unseen := [name for place, name in enumerate(levels) if (mixture.priors[place] == mixture.class_weights).all()]:
+        message = Message(
+            "The model has no shares for {levels} in {name}, so those rows were labelled with its overall shares.",
+            levels=", ".join(unseen[:MOST_NAMED]),
+            name=prepared.choice.by,
+        )
+        yield Notice("unseen_level", message)

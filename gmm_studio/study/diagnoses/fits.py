@@ -22,10 +22,10 @@ from gmm_studio.mixture import (
 )
 from gmm_studio.stats.agreement import cross_table
 from gmm_studio.study.decisions.listing import Decisions
-from gmm_studio.study.diagnoses.filters import cut_group
 from gmm_studio.study.notice import Fix, NameOf, Notice
 from gmm_studio.study.preparation.prepared import scales_of
 from gmm_studio.study.recipe.combinations import Feature, obstacle
+from gmm_studio.study.recipe.filters import Filters
 from gmm_studio.study.runs.groups import groups_of
 from gmm_studio.study.runs.run import Run
 from gmm_studio.study.runs.summary import NEARLY_ALL
@@ -40,6 +40,7 @@ REPEATS = 0.95  # of the rows, whose group follows from a column
 MOST_REPEATED = 50  # levels
 ROWS_PER_LEVEL = 10
 JUDGED_ROWS = 20_000
+CUT_OFF = 0.02  # of a fitted group; the true one then lost about twice as much, and its mean moved by a tenth of an SD
 
 
 def diagnose(run: Run) -> Work[tuple[Notice, ...]]:
@@ -394,6 +395,35 @@ def _another_part(run: Run) -> Work[Notice | None]:
     return Notice(code, message, (Fix(action, choice=choice, settings=settings),))
 
 
+def _cut_group(run: Run) -> Notice | None:
+    prepared = run.prepared
+    choice = prepared.choice
+    for name, low, high in sorted(choice.filters.ranges):
+        if name not in prepared.columns:
+            continue
+        column = prepared.columns.index(name)
+        transform = prepared.transforms[column]
+        values = choice.rules.numbers(prepared.table, name)[~choice.filters.of_column(name).mask(prepared.table)]
+        for cut, is_upper in ((low, False), (high, True)):
+            if not (values > cut if is_upper else values < cut).any() or (transform.needs_positive and cut <= 0):
+                continue
+            below = run.grouped.cdf(column, transform.forward(np.array([cut])))[: len(run.groups), 0]
+            lost = 1 - below if is_upper else below
+            if len(choice.filters.of_column(name).ranges) > 1:  # a group may lie wholly in another range
+                lost = np.minimum(lost, 1 - lost)
+            if lost.max() > CUT_OFF:
+                message = Message(
+                    "The filter on {column} cuts through group {name} at {cut:.12g}. That pushes its mean away from "
+                    "the cut, and makes its SD and its share too small.",
+                    column=name,
+                    name=NameOf(run.groups[lost.argmax()].components[0]),
+                    cut=cut,
+                )
+                fix = Fix(Message("Remove the filter"), choice=choice.filter_fields(name, Filters()))
+                return Notice("cut_group", message, (fix,))
+    return None
+
+
 CHECKS: list[Callable[[Run], Notice | None]] = [
     _local_optimum,
     _mostly_background,
@@ -403,7 +433,7 @@ CHECKS: list[Callable[[Run], Notice | None]] = [
     _collapsed,
     _few_rows,
     _past_a_limit,
-    cut_group,
+    _cut_group,
     _unsettled_background,
     _skewed,
     _twins,

@@ -119,9 +119,9 @@ class GroupedFit:
         return replace(self, prepared=prepared.rescaled(transforms))
 
 
-def _are_alike(one: Prepared, other: Prepared) -> bool:
+def _are_alike(first: Prepared, second: Prepared) -> bool:
     """Whether a mixture for the roles of one suits those of the other."""
-    return one.design.questions == other.design.questions and len(one.data.design) == len(other.data.design)
+    return first.design.questions == second.design.questions and len(first.data.design) == len(second.data.design)
 
 
 def named_by_anchors(groups: Groups, prepared: Prepared, mixture: Mixture) -> Groups:

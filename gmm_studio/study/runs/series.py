@@ -8,7 +8,7 @@ import numpy as np
 
 from gmm_studio.data.table import Table
 from gmm_studio.messages import Message
-from gmm_studio.study.preparation.conditions import NO_LEVEL, levels_among
+from gmm_studio.study.preparation.covariates import NO_LEVEL, levels_among
 from gmm_studio.study.preparation.prepared import wanted_rows
 from gmm_studio.study.recipe.cells import CellRules
 from gmm_studio.study.recipe.choice import Choice

@@ -8,7 +8,7 @@ import numpy as np
 from gmm_studio.arrays import Array
 from gmm_studio.messages import UserError
 from gmm_studio.stats.proportions import effective_rows, wilson_interval
-from gmm_studio.study.preparation.conditions import are_controls, levels_among
+from gmm_studio.study.preparation.covariates import are_controls, levels_among
 from gmm_studio.study.recipe.questions import CutoffRule, Questions
 from gmm_studio.study.runs.run import Run
 

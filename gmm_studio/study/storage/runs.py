@@ -31,7 +31,7 @@ from gmm_studio.mixture import (
     Transform,
 )
 from gmm_studio.study.jobs.fitting import conclude
-from gmm_studio.study.preparation.conditions import Conditions
+from gmm_studio.study.preparation.covariates import Conditions
 from gmm_studio.study.preparation.prepared import Prepared, as_saved
 from gmm_studio.study.preparation.roles import Design
 from gmm_studio.study.recipe.choice import Choice, RowSet

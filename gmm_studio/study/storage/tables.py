@@ -7,8 +7,8 @@ from pathlib import Path, PureWindowsPath
 from msgspec import Struct
 
 from gmm_studio.arrays import Array
+from gmm_studio.data.arrays import CellGatherer, typed_columns_as_bytes, typed_columns_from_bytes
 from gmm_studio.data.grid import check_size
-from gmm_studio.data.storage import CellGatherer, typed_columns_as_bytes, typed_columns_from_bytes
 from gmm_studio.data.table import Column, ReadOptions, Table
 from gmm_studio.study.storage.archive import Archive, require
 from gmm_studio.work import Work

@@ -22,8 +22,7 @@ from gmm_studio.mixture import Concessions
 from gmm_studio.study.recipe.choice import Choice
 from gmm_studio.study.recipe.settings import Settings
 from gmm_studio.study.study import Study
-from gmm_studio.study.teaching.guesses import Guess
-from gmm_studio.study.teaching.tour import Stop
+from gmm_studio.study.teaching.tour import Guess, Stop
 from gmm_studio.study.view import View
 from gmm_studio.study.written import checked_mixture
 

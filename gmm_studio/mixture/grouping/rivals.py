@@ -1,6 +1,6 @@
-"""How well one population can explain some rows, if it may be skewed, flat, curved or fan-shaped.
+"""The rivals to groups: one population that is skewed, flat, curved or fan-shaped, or that varies along one trait.
 
-These are rivals to two groups, and are never shown. Each score is a log-likelihood, less half of BIC's charge for each
+They are never shown. Each score is a log-likelihood, less half of BIC's charge for each
 parameter beyond those of one normal distribution. Values are (D, N) with no empty cell, and counts are (N).
 """
 
@@ -12,6 +12,9 @@ from numpy.polynomial.legendre import legvander
 from gmm_studio.arrays import Array, normalise, weighted_quantiles
 from gmm_studio.mixture.criteria import Criteria
 from gmm_studio.mixture.distribution import log_falloff, log_peak, row_weights
+from gmm_studio.mixture.observations import Observations
+from gmm_studio.mixture.terms.answers import Answers
+from gmm_studio.work import Work
 
 POWERS = np.array([-1, -0.5, -0.25, 0, 0.15, 0.33, 0.5])
 SHIFTS = 0.05, 0.3  # how far below the least value the origin is put, against that value's way to the median
@@ -24,6 +27,10 @@ PRIOR_ROWS = 3
 HEAVY_TAILS = 4.0  # degrees of freedom
 HEAVY_ITERATIONS = 5
 MOST_LEADING_COLUMNS = 4
+LEVELS = np.linspace(-4, 4, 31)  # of the trait, which stand for all of them
+MOST_ITERATIONS = 300
+SETTLED = 1e-3  # in log-likelihood
+RIDGE = 1e-6  # an answer may be all but impossible at most levels
 
 
 def on_a_line(values: Array, counts: Array, charge: float) -> float:
@@ -166,3 +173,31 @@ def normal_score(values: Array, counts: Array) -> float:
     offsets = values - (values @ counts / counts.sum())[:, None]
     covariance = (offsets * counts) @ offsets.T / counts.sum()
     return counts.sum() * (log_peak(d, None) - (np.linalg.slogdet(covariance)[1] + d) / 2)
+
+
+def trait_bic(term: Answers, rows: Observations) -> Work[float]:
+    """Of one normal trait, such as an ability, which could be cut into classes that BIC likes.
+
+    This is Bock's (1972) nominal response model. It is fitted by EM in which the T levels are classes with fixed
+    shares, and each M-step is one of Newton's.
+    """
+    cells = rows.roles.cells[term].astype(float)  # (F, N)
+    design = np.stack([np.ones(len(LEVELS)), LEVELS], 1)  # (T, 2)
+    log_shares = -np.square(LEVELS) / 2
+    log_shares -= np.logaddexp.reduce(log_shares)
+    leading = np.linalg.eigh(np.cov(cells, aweights=rows.row_counts))[1][:, -1]
+    coefficients = np.stack([np.log(term.estimate(cells @ rows.row_counts)), leading / np.abs(leading).max()], 1)
+    score = -math.inf
+    for _ in range(MOST_ITERATIONS):
+        odds = np.exp((design @ coefficients.T).clip(-50, 50))
+        probabilities = odds / term.totals(odds)  # (T, F)
+        responsibilities = term.log_density(probabilities[None], cells) + log_shares[:, None]
+        before, score = score, float(normalise(responsibilities, rows.counts)[0])
+        if abs(score - before) < SETTLED:
+            break
+        given = responsibilities[0] @ cells.T
+        expected = term.totals(given) * probabilities
+        information = np.einsum("tf,ti,tj->fij", expected, design, design) + RIDGE * np.eye(2)
+        coefficients += np.linalg.solve(information, ((given - expected).T @ design)[..., None])[..., 0].clip(-1, 1)
+        yield None
+    return term.free_parameters(2, 2, 0) * math.log(rows.total) - 2 * score

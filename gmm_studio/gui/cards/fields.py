@@ -1,26 +1,83 @@
-"""The controls for a threshold and for outcomes."""
+"""The fields on cards: the groups' names, a threshold, and outcomes."""
 
 from functools import partial
 
-from PySide6.QtWidgets import QLineEdit, QMenu
+from PySide6.QtGui import QIcon, QShowEvent
+from PySide6.QtWidgets import QGridLayout, QLineEdit, QMenu, QWidget
 
 from gmm_studio.gui.actions.menus import Actions
-from gmm_studio.gui.cards.following import Controls
 from gmm_studio.gui.session import edits
+from gmm_studio.gui.session.analyses import LONGEST_NAME
+from gmm_studio.gui.theme import icon
 from gmm_studio.gui.widgets import Chooser, button, described, menu_text, plain_text, row, typed_number
 from gmm_studio.messages import UserError, mark, tr
 from gmm_studio.results.questions import threshold_text
+from gmm_studio.scene.palette import Palette
 from gmm_studio.study.recipe.questions import CutoffRule
-from gmm_studio.study.runs.outcomes import could_be_outcome
+from gmm_studio.study.runs.questions import could_be_outcome
 from gmm_studio.study.runs.run import Run
 from gmm_studio.study.runs.thresholds import usable_threshold
 
+NAMES_ACROSS = 4
 THRESHOLD_RULES = {  # the title, and the unit of its number
     None: (mark("No threshold"), ""),
     "value": (mark("A value"), ""),
     "sd": (mark("The lowest group's mean plus"), mark("SD")),
     "specificity": (mark("A specificity of"), "%"),
 }
+
+
+class Controls(QWidget):
+    """They follow the session while they are in view."""
+
+    def __init__(self, actions: Actions) -> None:
+        super().__init__()
+        self.session = actions.session
+        self.analyst = actions.analyst
+        self.session.changed.connect(self._changed)
+
+    def _changed(self) -> None:
+        if self.isVisible():
+            self.refresh(self.session.shown.finished)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._changed()
+
+    def refresh(self, run: Run | None) -> None:
+        raise NotImplementedError
+
+
+class NameFields(Controls):
+    def __init__(self, actions: Actions) -> None:
+        super().__init__(actions)
+        self.fields: list[QLineEdit] = []
+        self.grid = QGridLayout(self)
+        self.grid.setContentsMargins(0, 0, 0, 0)
+
+    def _typed(self, field: QLineEdit) -> None:
+        if field.isModified():
+            field.setModified(False)
+            self.analyst.name_everywhere(self.fields.index(field), field.text().strip())
+
+    def _add(self) -> None:
+        field = described(QLineEdit(maxLength=LONGEST_NAME), tr("Name"), tr("Type a name for this group"))
+        field.addAction(QIcon(), QLineEdit.ActionPosition.LeadingPosition)
+        field.editingFinished.connect(partial(self._typed, field))
+        self.grid.addWidget(field, *divmod(len(self.fields), NAMES_ACROSS))
+        self.fields.append(field)
+
+    def refresh(self, run: Run | None) -> None:
+        if not run:
+            return
+        while len(self.fields) < len(run.groups):
+            self._add()
+        for place, field in enumerate(self.fields):
+            field.setVisible(place < len(run.groups))
+        for place, (field, group, colour) in enumerate(zip(self.fields, run.groups, Palette.of(run.groups).colours), 1):
+            field.setPlaceholderText(tr("Name group {number}", number=place))
+            field.actions()[0].setIcon(icon("swatch", colour))
+            if not field.isModified():
+                field.setText(group.name)
 
 
 class ThresholdControls(Controls):

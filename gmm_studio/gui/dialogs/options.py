@@ -1,4 +1,4 @@
-"""The size of an animation and the part of the run that it shows, with a preview of either end."""
+"""What is asked before an animation or an exercise is written."""
 
 import math
 from collections.abc import Callable
@@ -14,6 +14,7 @@ from gmm_studio.gui.widgets import Chooser, column, plain_text, row, spin
 from gmm_studio.gui.worker import Job, work_of
 from gmm_studio.messages import tr
 from gmm_studio.render.publishing import FILM
+from gmm_studio.results.worksheet import MOST_ITERATIONS, MOST_VARIANTS
 from gmm_studio.scene.figures import animation_frame
 from gmm_studio.scene.plot.request import PlotRequest
 from gmm_studio.study.page import Page
@@ -55,4 +56,21 @@ class AnimationDialog(Dialog):
     def accept(self) -> None:
         first, last = sorted(self._place(own.value()) for own in (self.first, self.last))
         if self._save(self.page.value, (first, math.inf if last == len(self._iterations) - 1 else last)):
+            super().accept()
+
+
+class WorksheetDialog(Dialog):
+    def __init__(self, parent: QWidget, save: Callable[[int, int], object]) -> None:
+        super().__init__(parent, tr("Export an exercise"), tr("Save…"))
+        self._save = save
+        self.iterations = spin(tr("Iterations"), tr("How many to work through"), 1, MOST_ITERATIONS, int, 2)
+        self.variants = spin(tr("Variants"), tr("Each has slightly different values"), 1, MOST_VARIANTS, int)
+        about = plain_text(
+            tr("The file holds the exercise, and then its key. A workbook's key has live formulas."), wrap=True
+        )
+        fields = [row(plain_text(own.accessibleName()), None, own) for own in (self.iterations, self.variants)]
+        self.setLayout(column(about, *fields, self.buttons, margin=12))
+
+    def accept(self) -> None:
+        if self._save(self.iterations.value(), self.variants.value()):
             super().accept()
