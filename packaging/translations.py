@@ -27,7 +27,13 @@ def source_strings() -> list[str]:
     found = [text for path in files for text in _marked(path)]
     for lesson in lessons():
         found += [lesson.title, *(text for step in lesson.steps for text in (step.text, step.task))]
-        found += [option for step in lesson.steps if step.guess for option in step.guess.options]
+        found += [
+            option
+            for step in lesson.steps
+            if step.guess
+            for option in (step.guess.question, *step.guess.options)
+            if option
+        ]
     return list(dict.fromkeys(found))
 
 

@@ -52,6 +52,8 @@ def read_table(source: Path | str, options: ReadOptions = AUTOMATIC, most_rows: 
     grid = layout.table()
     del layout
     table = replace((yield from table_in(grid, source, options)), fingerprint=fingerprint)
+    if isinstance(source, str):  # pasted cells have no spreadsheet whose numbers they could follow
+        table = replace(table, first_row=1)
     return stacked(table, options.stack) if options.stack else table
 
 

@@ -143,7 +143,7 @@ def sample_table(name: str) -> Table:
             "There is no sample called {name}. The samples are: {names}.", name=name, names=", ".join(SAMPLES)
         )
     title = tr(SAMPLES[name].title)
-    return replace(_table(name), name=title, sample=name, path=None, source=None, asked=ReadOptions())
+    return replace(_table(name), name=title, sample=name, path=None, source=None, asked=ReadOptions(), first_row=1)
 
 
 @cache

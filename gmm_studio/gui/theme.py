@@ -66,7 +66,11 @@ def style_widgets() -> None:
     app = QApplication.instance()
     assert isinstance(app, QApplication)
     dark = _current.paper == DARK.paper
-    sizes = {"caption_pixels": round(_current.font_pixels * 0.9), "title_pixels": round(_current.font_pixels * 1.3)}
+    sizes = {
+        "prose_pixels": _current.font_pixels + 1,
+        "caption_pixels": round(_current.font_pixels * 0.9),
+        "title_pixels": round(_current.font_pixels * 1.3),
+    }
     app.setStyleSheet(
         (_STYLE + _DARK_STYLE * dark).format(**vars(_current), **sizes, tick=asset("icons", "tick.svg").as_posix())
     )
@@ -94,6 +98,10 @@ def _palette(theme: Theme) -> QPalette:
 
 _STYLE = """
 QLabel[kind="heading"] {{ font-weight: 600; }}
+QLabel[kind="prose"] {{ font-size: {prose_pixels}px; }}
+QLabel[kind="task"] {{ font-weight: 600; }}
+QLabel[kind="outcome"] {{ background: {warning}; border-radius: 4px; padding: 3px; }}
+QPushButton[kind="onward"] {{ font-weight: 600; }}
 QLabel[kind="faint"] {{ color: {faint}; }}
 QLabel[kind="caption"] {{ color: {faint}; font-size: {caption_pixels}px; }}
 QLabel[kind="title"] {{ font-weight: 600; font-size: {title_pixels}px; }}

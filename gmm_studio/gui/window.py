@@ -117,7 +117,7 @@ class MainWindow(QMainWindow):
 
     def _remember_layout(self) -> None:
         self.preferences.update(geometry=bytes(self.saveGeometry().data()).hex())
-        if not self.preferences["presentation"]:
+        if not self.preferences["presentation"] and not self.session.desk.in_lesson:
             self.preferences.update(panels=bytes(self.watch.saveState().data()).hex())
 
     def prefer(self, **values: object) -> None:

@@ -215,6 +215,8 @@ def _left_out(table: Table, choice: Choice) -> list[str]:
     if not len(choice.left_out):
         return []
     first_row = table.first_row if table.sample or table.path else 2  # exported labels have their header in row 1
+    if table.sample and not table.asked.stack:  # an older project may number it from 2
+        first_row = 1
     rows = choice.left_out.rows + first_row
     spans = np.split(rows, np.flatnonzero(np.diff(rows) > 1) + 1)
     return ["--leave-out", *(f"{span[0]}-{span[-1]}" if len(span) > 1 else str(span[0]) for span in spans)]

@@ -47,10 +47,6 @@
    <translation>第 {row} 行有 {found} 个单元格，应为 {expected} 个。请检查该行、分隔符和表头行。</translation>
   </message>
   <message>
-   <source>The values of this line do not stand under the names: {line}</source>
-   <translation>这一行的数值没有对齐在列名之下：{line}</translation>
-  </message>
-  <message>
    <source>The FCS file is damaged: {cause}.</source>
    <translation>FCS 文件已损坏：{cause}。</translation>
   </message>
@@ -313,6 +309,10 @@
   <message>
    <source>The file cannot be read: {cause}.</source>
    <translation>无法读取该文件：{cause}。</translation>
+  </message>
+  <message>
+   <source>The values of this line do not stand under the names: {line}</source>
+   <translation>这一行的数值没有对齐在列名之下：{line}</translation>
   </message>
   <message>
    <source>commas</source>
@@ -1507,6 +1507,10 @@
    <translation>要保存对“{name}”所做的工作吗？</translation>
   </message>
   <message>
+   <source>The window can open only on the main thread of a program with widgets.</source>
+   <translation>窗口只能在带有控件的程序的主线程中打开。</translation>
+  </message>
+  <message>
    <source>Copy the tables and words, to paste into a word processor or a spreadsheet</source>
    <translation>复制表格和文字，以粘贴到文字处理软件或电子表格中</translation>
   </message>
@@ -1647,14 +1651,6 @@
    <translation>选择一列</translation>
   </message>
   <message>
-   <source>Type a name for this group</source>
-   <translation>为此组输入名称</translation>
-  </message>
-  <message>
-   <source>Name group {number}</source>
-   <translation>为组 {number} 命名</translation>
-  </message>
-  <message>
    <source>No threshold</source>
    <translation>不设阈值</translation>
   </message>
@@ -1673,6 +1669,14 @@
   <message>
    <source>A specificity of</source>
    <translation>特异度为</translation>
+  </message>
+  <message>
+   <source>Type a name for this group</source>
+   <translation>为此组输入名称</translation>
+  </message>
+  <message>
+   <source>Name group {number}</source>
+   <translation>为组 {number} 命名</translation>
   </message>
   <message>
    <source>Threshold</source>
@@ -1701,38 +1705,6 @@
   <message>
    <source>Columns that were not fitted</source>
    <translation>未参与拟合的列</translation>
-  </message>
-  <message>
-   <source>Save…</source>
-   <translation>保存…</translation>
-  </message>
-  <message>
-   <source>From iteration</source>
-   <translation>起始迭代</translation>
-  </message>
-  <message>
-   <source>The first frame</source>
-   <translation>第一帧</translation>
-  </message>
-  <message>
-   <source>To iteration</source>
-   <translation>结束迭代</translation>
-  </message>
-  <message>
-   <source>The last frame</source>
-   <translation>最后一帧</translation>
-  </message>
-  <message>
-   <source>Size</source>
-   <translation>尺寸</translation>
-  </message>
-  <message>
-   <source>In pixels</source>
-   <translation>以像素计</translation>
-  </message>
-  <message>
-   <source>Preview</source>
-   <translation>预览</translation>
   </message>
   <message>
    <source>Comma-separated text</source>
@@ -1951,6 +1923,10 @@
    <translation>组距</translation>
   </message>
   <message>
+   <source>Size</source>
+   <translation>尺寸</translation>
+  </message>
+  <message>
    <source>Across</source>
    <translation>横轴</translation>
   </message>
@@ -1961,6 +1937,10 @@
   <message>
    <source>A bin width must be above 0.</source>
    <translation>组距必须大于 0。</translation>
+  </message>
+  <message>
+   <source>Save…</source>
+   <translation>保存…</translation>
   </message>
   <message>
    <source>Figure</source>
@@ -2235,6 +2215,46 @@
    <translation>复制详细信息</translation>
   </message>
   <message>
+   <source>From iteration</source>
+   <translation>起始迭代</translation>
+  </message>
+  <message>
+   <source>The first frame</source>
+   <translation>第一帧</translation>
+  </message>
+  <message>
+   <source>To iteration</source>
+   <translation>结束迭代</translation>
+  </message>
+  <message>
+   <source>The last frame</source>
+   <translation>最后一帧</translation>
+  </message>
+  <message>
+   <source>In pixels</source>
+   <translation>以像素计</translation>
+  </message>
+  <message>
+   <source>Preview</source>
+   <translation>预览</translation>
+  </message>
+  <message>
+   <source>How many to work through</source>
+   <translation>要演算多少次</translation>
+  </message>
+  <message>
+   <source>Variants</source>
+   <translation>变体数</translation>
+  </message>
+  <message>
+   <source>Each has slightly different values</source>
+   <translation>每个变体的数值略有不同</translation>
+  </message>
+  <message>
+   <source>The file holds the exercise, and then its key. A workbook's key has live formulas.</source>
+   <translation>文件中先是习题，后是答案。工作簿的答案带有可重算的公式。</translation>
+  </message>
+  <message>
    <source>The whole sheet</source>
    <translation>整个工作表</translation>
   </message>
@@ -2423,26 +2443,6 @@
    <translation>超出界限的值仍计入各组的占比。</translation>
   </message>
   <message>
-   <source>How many to work through</source>
-   <translation>要演算多少次</translation>
-  </message>
-  <message>
-   <source>Variants</source>
-   <translation>变体数</translation>
-  </message>
-  <message>
-   <source>Each has slightly different values</source>
-   <translation>每个变体的数值略有不同</translation>
-  </message>
-  <message>
-   <source>The file holds the exercise, and then its key. A workbook's key has live formulas.</source>
-   <translation>文件中先是习题，后是答案。工作簿的答案带有可重算的公式。</translation>
-  </message>
-  <message>
-   <source>The window can open only on the main thread of a program with widgets.</source>
-   <translation>窗口只能在带有控件的程序的主线程中打开。</translation>
-  </message>
-  <message>
    <source>{kind}, {count:,} missing</source>
    <translation>{kind}，缺失 {count:,}</translation>
   </message>
@@ -2473,22 +2473,6 @@
   <message>
    <source>Tick the columns to fit</source>
    <translation>勾选要拟合的列</translation>
-  </message>
-  <message>
-   <source>EM</source>
-   <translation>EM</translation>
-  </message>
-  <message>
-   <source>K-Means</source>
-   <translation>K-Means</translation>
-  </message>
-  <message>
-   <source>Start K-Means from EM's first means</source>
-   <translation>K-Means 从 EM 的初始均值出发</translation>
-  </message>
-  <message>
-   <source>Otherwise K-Means takes the best of its own starts</source>
-   <translation>否则 K-Means 使用自己的最优初值</translation>
   </message>
   <message>
    <source>Median</source>
@@ -2771,12 +2755,12 @@
    <translation>K-Means 距离</translation>
   </message>
   <message>
-   <source>Row {row} ({cells}) goes to the background.</source>
-   <translation>第 {row} 行（{cells}）归入背景。</translation>
+   <source>Row {row} goes to the background.</source>
+   <translation>行 {row} 归入背景。</translation>
   </message>
   <message>
-   <source>Row {row} ({cells}) goes to group {name}.</source>
-   <translation>第 {row} 行（{cells}）归入第 {name} 组。</translation>
+   <source>Row {row} goes to group {name}.</source>
+   <translation>行 {row} 归入第 {name} 组。</translation>
   </message>
   <message>
    <source>Sum</source>
@@ -2889,6 +2873,14 @@
   <message>
    <source>Hard</source>
    <translation>硬</translation>
+  </message>
+  <message>
+   <source>EM</source>
+   <translation>EM</translation>
+  </message>
+  <message>
+   <source>K-Means</source>
+   <translation>K-Means</translation>
   </message>
   <message>
    <source>Why EM works</source>
@@ -3239,6 +3231,14 @@
    <translation>每个一个面板</translation>
   </message>
   <message>
+   <source>Start K-Means from EM's first means</source>
+   <translation>K-Means 从 EM 的初始均值出发</translation>
+  </message>
+  <message>
+   <source>Otherwise K-Means takes the best of its own starts</source>
+   <translation>否则 K-Means 使用自己的最优初值</translation>
+  </message>
+  <message>
    <source>Runs</source>
    <translation>各次运行</translation>
   </message>
@@ -3327,6 +3327,10 @@
    <translation>K-Means 在 {count:,.0f} 行上与 EM 不一致（{share}）</translation>
   </message>
   <message>
+   <source>These numbers are of the run on the plot. The labels, answers and exports are from EM's own.</source>
+   <translation>这些数字属于图中的运行。标签、答案和导出内容仍来自 EM 自己的运行。</translation>
+  </message>
+  <message>
    <source>A start set by hand. It has not been run yet.</source>
    <translation>手动设定的初值，尚未运行。</translation>
   </message>
@@ -3401,18 +3405,6 @@
   <message>
    <source>{count:,} left out</source>
    <translation>已排除 {count:,} 行</translation>
-  </message>
-  <message>
-   <source>Progress</source>
-   <translation>进度</translation>
-  </message>
-  <message>
-   <source>Stop this work (Esc)</source>
-   <translation>停止此任务 (Esc)</translation>
-  </message>
-  <message>
-   <source>Fitting…</source>
-   <translation>正在拟合…</translation>
   </message>
   <message>
    <source>Find up to</source>
@@ -3525,6 +3517,18 @@
   <message>
    <source>The tables and charts of the fit, which are also the report (F8)</source>
    <translation>拟合的表格和图表，也就是报告的内容（F8）</translation>
+  </message>
+  <message>
+   <source>Progress</source>
+   <translation>进度</translation>
+  </message>
+  <message>
+   <source>Stop this work (Esc)</source>
+   <translation>停止此任务 (Esc)</translation>
+  </message>
+  <message>
+   <source>Fitting…</source>
+   <translation>正在拟合…</translation>
   </message>
   <message>
    <source>To paint, show the view of the columns themselves.</source>
@@ -4109,34 +4113,6 @@
   <message>
    <source>Stability is how well the same grouping comes up again, from 0 to 1. More than one grouping can be true, as with species and the sexes within them.</source>
    <translation>稳定性是同一分组再次出现的程度，取值从 0 到 1。正确的分组可以不止一种，例如物种以及物种内的性别。</translation>
-  </message>
-  <message>
-   <source>The shares differ by {name} (χ² = {chi:.1f}, df = {freedom}, {p}).</source>
-   <translation>占比随 {name} 而不同（χ² = {chi:.1f}，df = {freedom}，{p}）。</translation>
-  </message>
-  <message>
-   <source>There is no good evidence that the shares differ by {name} (χ² = {chi:.1f}, df = {freedom}, {p}).</source>
-   <translation>没有充分证据表明占比随 {name} 而不同（χ² = {chi:.1f}，df = {freedom}，{p}）。</translation>
-  </message>
-  <message>
-   <source>The test is of the components, before they were joined.</source>
-   <translation>该检验针对合并之前的各分量。</translation>
-  </message>
-  <message>
-   <source>These are this table's own shares, with 95% intervals. The labels follow the saved model's.</source>
-   <translation>这些是此表自身的占比及其 95% 区间。标签则依据已保存模型的占比。</translation>
-  </message>
-  <message>
-   <source>Each group is taken to be the same in every level. The shares allow for the overlap.</source>
-   <translation>假定每一组在各水平中都相同。占比已考虑各组的重叠。</translation>
-  </message>
-  <message>
-   <source>Rows that are set apart are not counted.</source>
-   <translation>单列出来的行不计入。</translation>
-  </message>
-  <message>
-   <source>The controls ({count:,.0f}) help to place their groups and have labels, but do not count in the shares.</source>
-   <translation>对照（{count:,.0f} 行）帮助确定所在组的位置，也有标签，但不计入占比。</translation>
   </message>
   <message>
    <source>one SD</source>
@@ -4867,42 +4843,6 @@
    <translation>{figure}（各组相同）</translation>
   </message>
   <message>
-   <source>{low} to {high}</source>
-   <translation>{low} 至 {high}</translation>
-  </message>
-  <message>
-   <source>{name} separates some of the groups perfectly: at some of its values a group has no rows. Its odds ratio is then 0 or infinite, and is not given.</source>
-   <translation>{name} 把某些组完全分开：在它的某些取值上，有的组没有任何行。此时优势比为 0 或无穷大，故不给出。</translation>
-  </message>
-  <message>
-   <source>Alone or together, {names} separate the groups perfectly, so {name} gets no odds ratio.</source>
-   <translation>{names}单独或共同地把各组完全分开，因此{name}没有优势比。</translation>
-  </message>
-  <message>
-   <source>The other predictors were fitted without it.</source>
-   <translation>其他预测变量是在不含它的情况下拟合的。</translation>
-  </message>
-  <message>
-   <source>{one} against {other}</source>
-   <translation>{one} 对 {other}</translation>
-  </message>
-  <message>
-   <source>Odds ratio (95% interval)</source>
-   <translation>优势比（95% 置信区间）</translation>
-  </message>
-  <message>
-   <source>Test</source>
-   <translation>检验</translation>
-  </message>
-  <message>
-   <source>The {count:,.0f} rows that have every predictor were used.</source>
-   <translation>使用了所有预测变量都不缺失的 {count:,.0f} 行。</translation>
-  </message>
-  <message>
-   <source>An odds ratio above 1 makes the first group of its column more likely, with any other predictors held equal. The figures allow for uncertain labels. p tests that the predictor makes no difference.</source>
-   <translation>优势比大于 1，表示在其他预测变量不变时，更可能属于该列中的前一组。这些数字已考虑标签的不确定性。p 检验该预测变量没有作用的假设。</translation>
-  </message>
-  <message>
    <source>high {name}</source>
    <translation>{name} 高</translation>
   </message>
@@ -4915,12 +4855,24 @@
    <translation>中等</translation>
   </message>
   <message>
+   <source>{low} to {high}</source>
+   <translation>{low} 至 {high}</translation>
+  </message>
+  <message>
    <source>{name}, mean (SE)</source>
    <translation>{name}，均值（标准误）</translation>
   </message>
   <message>
+   <source>Test</source>
+   <translation>检验</translation>
+  </message>
+  <message>
    <source>Effect size</source>
    <translation>效应量</translation>
+  </message>
+  <message>
+   <source>{one} against {other}</source>
+   <translation>{one} 对 {other}</translation>
   </message>
   <message>
    <source>Pair of groups</source>
@@ -5003,6 +4955,30 @@
    <translation>{line}；灵敏度 {sensitivity:.1%}，特异度 {specificity:.1%}</translation>
   </message>
   <message>
+   <source>{name} separates some of the groups perfectly: at some of its values a group has no rows. Its odds ratio is then 0 or infinite, and is not given.</source>
+   <translation>{name} 把某些组完全分开：在它的某些取值上，有的组没有任何行。此时优势比为 0 或无穷大，故不给出。</translation>
+  </message>
+  <message>
+   <source>Alone or together, {names} separate the groups perfectly, so {name} gets no odds ratio.</source>
+   <translation>{names}单独或共同地把各组完全分开，因此{name}没有优势比。</translation>
+  </message>
+  <message>
+   <source>The other predictors were fitted without it.</source>
+   <translation>其他预测变量是在不含它的情况下拟合的。</translation>
+  </message>
+  <message>
+   <source>Odds ratio (95% interval)</source>
+   <translation>优势比（95% 置信区间）</translation>
+  </message>
+  <message>
+   <source>The {count:,.0f} rows that have every predictor were used.</source>
+   <translation>使用了所有预测变量都不缺失的 {count:,.0f} 行。</translation>
+  </message>
+  <message>
+   <source>An odds ratio above 1 makes the first group of its column more likely, with any other predictors held equal. The figures allow for uncertain labels. p tests that the predictor makes no difference.</source>
+   <translation>优势比大于 1，表示在其他预测变量不变时，更可能属于该列中的前一组。这些数字已考虑标签的不确定性。p 检验该预测变量没有作用的假设。</translation>
+  </message>
+  <message>
    <source>{name}, for each {step:,g}</source>
    <translation>{name}，每 {step:,g}</translation>
   </message>
@@ -5049,6 +5025,34 @@
   <message>
    <source>Cut-off {below} | {above}</source>
    <translation>界值 {below} | {above}</translation>
+  </message>
+  <message>
+   <source>The shares differ by {name} (χ² = {chi:.1f}, df = {freedom}, {p}).</source>
+   <translation>占比随 {name} 而不同（χ² = {chi:.1f}，df = {freedom}，{p}）。</translation>
+  </message>
+  <message>
+   <source>There is no good evidence that the shares differ by {name} (χ² = {chi:.1f}, df = {freedom}, {p}).</source>
+   <translation>没有充分证据表明占比随 {name} 而不同（χ² = {chi:.1f}，df = {freedom}，{p}）。</translation>
+  </message>
+  <message>
+   <source>The test is of the components, before they were joined.</source>
+   <translation>该检验针对合并之前的各分量。</translation>
+  </message>
+  <message>
+   <source>These are this table's own shares, with 95% intervals. The labels follow the saved model's.</source>
+   <translation>这些是此表自身的占比及其 95% 区间。标签则依据已保存模型的占比。</translation>
+  </message>
+  <message>
+   <source>Each group is taken to be the same in every level. The shares allow for the overlap.</source>
+   <translation>假定每一组在各水平中都相同。占比已考虑各组的重叠。</translation>
+  </message>
+  <message>
+   <source>Rows that are set apart are not counted.</source>
+   <translation>单列出来的行不计入。</translation>
+  </message>
+  <message>
+   <source>The controls ({count:,.0f}) help to place their groups and have labels, but do not count in the shares.</source>
+   <translation>对照（{count:,.0f} 行）帮助确定所在组的位置，也有标签，但不计入占比。</translation>
   </message>
   <message>
    <source>Each column was fitted on its own in each level of {name}.</source>
@@ -5935,6 +5939,10 @@
    <translation>该组距会产生超过 {most:,} 个条形。请输入更大的值。</translation>
   </message>
   <message>
+   <source>past a limit</source>
+   <translation>超出界限</translation>
+  </message>
+  <message>
    <source>Each thin line is a subject.</source>
    <translation>每条细线是一个个体。</translation>
   </message>
@@ -6177,10 +6185,6 @@
   <message>
    <source>There are {count} panels, shown {most} at a time.</source>
    <translation>共有 {count} 个面板，每次显示 {most} 个。</translation>
-  </message>
-  <message>
-   <source>past a limit</source>
-   <translation>超出界限</translation>
   </message>
   <message>
    <source>{name}, power scale</source>
@@ -6579,14 +6583,6 @@
    <translation>在 {name} 中，“{rare}”和“{usual}”这类写法被视为同一个。</translation>
   </message>
   <message>
-   <source>The filter on {column} cuts through group {name} at {cut:.12g}. That pushes its mean away from the cut, and makes its SD and its share too small.</source>
-   <translation>对 {column} 的筛选在 {cut:.12g} 处切过了组 {name}。这会使其均值偏离切点，并使其标准差和占比偏小。</translation>
-  </message>
-  <message>
-   <source>Remove the filter</source>
-   <translation>取消筛选</translation>
-  </message>
-  <message>
    <source>Stray rows ({count}) lie far from all the others and distort the fit, such as row {row}, where {name} is {value}.</source>
    <translation>有 {count} 个离群行远离其余各行，扭曲了拟合，例如第 {row} 行，其 {name} 为 {value}。</translation>
   </message>
@@ -6727,6 +6723,14 @@
    <translation>{part}，{k} 组明显比现在的 {before} 组拟合得更好。</translation>
   </message>
   <message>
+   <source>The filter on {column} cuts through group {name} at {cut:.12g}. That pushes its mean away from the cut, and makes its SD and its share too small.</source>
+   <translation>对 {column} 的筛选在 {cut:.12g} 处切过了组 {name}。这会使其均值偏离切点，并使其标准差和占比偏小。</translation>
+  </message>
+  <message>
+   <source>Remove the filter</source>
+   <translation>取消筛选</translation>
+  </message>
+  <message>
    <source>Measurements</source>
    <translation>测量值</translation>
   </message>
@@ -6815,6 +6819,14 @@
    <translation>正在检查拟合</translation>
   </message>
   <message>
+   <source>Find sees no groups within group {name}.</source>
+   <translation>“查找”在第 {name} 组之内没有发现更小的组。</translation>
+  </message>
+  <message>
+   <source>Looking for groups within the group</source>
+   <translation>正在该组之内寻找更小的组</translation>
+  </message>
+  <message>
    <source>Finishing the table of models</source>
    <translation>正在完成模型表</translation>
   </message>
@@ -6837,14 +6849,6 @@
   <message>
    <source>Comparing models for {name}</source>
    <translation>正在为 {name} 比较模型</translation>
-  </message>
-  <message>
-   <source>Find sees no groups within group {name}.</source>
-   <translation>“查找”在第 {name} 组之内没有发现更小的组。</translation>
-  </message>
-  <message>
-   <source>Looking for groups within the group</source>
-   <translation>正在该组之内寻找更小的组</translation>
   </message>
   <message>
    <source>The number of groups must be from 1 to {most}.</source>
@@ -7423,6 +7427,26 @@
    <translation>不能删除最后一个分量。</translation>
   </message>
   <message>
+   <source>Generated data</source>
+   <translation>生成的数据</translation>
+  </message>
+  <message>
+   <source>Painted data</source>
+   <translation>绘制的数据</translation>
+  </message>
+  <message>
+   <source>Painted points would have no level and no known group. Stop splitting and anchoring first.</source>
+   <translation>画出的点既没有水平也没有已知的组。请先取消拆分和对照。</translation>
+  </message>
+  <message>
+   <source>Painting needs plain numbers, with no limits, classes or special values.</source>
+   <translation>绘制数据需要普通的数，不能有界限、分组区间或特殊值。</translation>
+  </message>
+  <message>
+   <source>Painting needs one or two fitted columns, no counts, and at most {most:,} rows.</source>
+   <translation>绘制要求拟合一列或两列、没有频数列，且不超过 {most:,} 行。</translation>
+  </message>
+  <message>
    <source>First guess: drag each red ring to where a mean will go.</source>
    <translation>先猜一猜：把每个红圈拖到均值将要到达的位置。</translation>
   </message>
@@ -7433,10 +7457,6 @@
   <message>
    <source>First guess: drag a line where K-Means will cut.</source>
    <translation>先猜一猜：在 K-Means 会切开的地方拖出一条线。</translation>
-  </message>
-  <message>
-   <source>First guess:</source>
-   <translation>先猜一猜：</translation>
   </message>
   <message>
    <source>Your means were {gap:.1f} SDs away, on average.</source>
@@ -7457,26 +7477,6 @@
   <message>
    <source>It turned out otherwise: {answer}.</source>
    <translation>结果并非如此：{answer}。</translation>
-  </message>
-  <message>
-   <source>Generated data</source>
-   <translation>生成的数据</translation>
-  </message>
-  <message>
-   <source>Painted data</source>
-   <translation>绘制的数据</translation>
-  </message>
-  <message>
-   <source>Painted points would have no level and no known group. Stop splitting and anchoring first.</source>
-   <translation>画出的点既没有水平也没有已知的组。请先取消拆分和对照。</translation>
-  </message>
-  <message>
-   <source>Painting needs plain numbers, with no limits, classes or special values.</source>
-   <translation>绘制数据需要普通的数，不能有界限、分组区间或特殊值。</translation>
-  </message>
-  <message>
-   <source>Painting needs one or two fitted columns, no counts, and at most {most:,} rows.</source>
-   <translation>绘制要求拟合一列或两列、没有频数列，且不超过 {most:,} 行。</translation>
   </message>
   <message>
    <source>All pairs</source>
@@ -7675,16 +7675,16 @@
    <translation>点击“拟合”，看两条钟形曲线逐渐稳定。</translation>
   </message>
   <message>
-   <source>EM found a shorter group near 64 inches and a taller one near 70. Their SDs are almost the same, about 2.4 inches. One shared SD is a simpler model, and it fits as well.</source>
-   <translation>EM 找到了一个约 64 英寸的较矮组和一个约 70 英寸的较高组。两者的标准差几乎相同，约 2.4 英寸。共用一个标准差是更简单的模型，而且拟合得一样好。</translation>
+   <source>EM found a shorter group near 64 inches and a taller one near 70. Their SDs are almost the same, about 2.4 inches, so one shared SD would be a simpler model.</source>
+   <translation>EM 找到了约 64 英寸的较矮组和约 70 英寸的较高组。两组的标准差几乎相同，都约为 2.4 英寸，所以共用一个标准差的模型会更简单。</translation>
   </message>
   <message>
    <source>Set Shape to “Equal SD”, and fit again.</source>
    <translation>把“形状”设为“方差相等”，再拟合一次。</translation>
   </message>
   <message>
-   <source>The curves cross near 67 inches, so that is where the label changes. A person of just that height is as likely to belong to either group. The responsibility curves show each group's probability at every height.</source>
-   <translation>两条曲线在约 67 英寸处相交，标签就在这里改变。恰好这个身高的人属于两组的可能性相同。响应度曲线显示每个身高上各组的概率。</translation>
+   <source>That fits as well. The curves cross near 67 inches, so that is where the label changes. A person of just that height is as likely to belong to either group. The responsibility curves show each group's probability at every height.</source>
+   <translation>它拟合得同样好。两条曲线在约 67 英寸处相交，标签就在这里改变。恰好这个身高的人属于两组的可能性相同。响应度曲线显示每个身高上各组的概率。</translation>
   </message>
   <message>
    <source>Under Layers, tick “Responsibility curves”.</source>
@@ -7699,16 +7699,24 @@
    <translation>在列清单中，把“sex”的角色改为已知分组。</translation>
   </message>
   <message>
-   <source>About 60% of the labels are right</source>
-   <translation>约 60% 的标签正确</translation>
+   <source>First guess: drag the two red rings to where you expect the means.</source>
+   <translation>先猜一猜：把两个红圈拖到你预计的均值位置。</translation>
   </message>
   <message>
-   <source>About 80% are right</source>
-   <translation>约 80% 正确</translation>
+   <source>First guess: how many of the labels are right?</source>
+   <translation>先猜一猜：有多少标签是对的？</translation>
   </message>
   <message>
-   <source>Nearly all are right</source>
-   <translation>几乎全部正确</translation>
+   <source>About 60%</source>
+   <translation>约 60%</translation>
+  </message>
+  <message>
+   <source>About 80%</source>
+   <translation>约 80%</translation>
+  </message>
+  <message>
+   <source>Nearly all</source>
+   <translation>几乎全部</translation>
   </message>
   <message>
    <source>The E-step and the M-step</source>
@@ -7719,16 +7727,16 @@
    <translation>每个点是老忠实间歇泉的一次喷发。两个椭圆是很差的初始猜测；点是灰色的，因为它们还没有所属的组。E 步要问：每个椭圆能多好地解释每个点？</translation>
   </message>
   <message>
-   <source>Step forward once (→). The points take colour, and the ellipses stay still.</source>
-   <translation>前进一步（→）。各点着上颜色，椭圆保持不动。</translation>
+   <source>Step forward once (→), for the E-step.</source>
+   <translation>前进一步（→），执行 E 步。</translation>
   </message>
   <message>
-   <source>A point between the ellipses has a blended colour: it belongs partly to each. These probabilities are the responsibilities, and for each point they add up to 1. The M-step now refits each ellipse, with each point weighted by its responsibility.</source>
-   <translation>两个椭圆之间的点是混合色：它部分地属于两者。这些概率就是响应度，每个点的响应度之和为 1。接下来 M 步以响应度为各点的权重，重新拟合每个椭圆。</translation>
+   <source>The points took colour, and the ellipses stayed still. A point between them belongs partly to each: its responsibilities add up to 1. The M-step now refits each ellipse, with each point weighted by its responsibility.</source>
+   <translation>点有了颜色，椭圆没有动。位于两者之间的点部分属于每一个：它的响应度之和为 1。接下来 M 步重新拟合每个椭圆，每个点按其响应度加权。</translation>
   </message>
   <message>
-   <source>Step forward again. The ellipses move, and the colours stay still.</source>
-   <translation>再前进一步。椭圆移动，颜色保持不变。</translation>
+   <source>Step forward again, for the M-step.</source>
+   <translation>再前进一步，执行 M 步。</translation>
   </message>
   <message>
    <source>The ellipses have moved, so the responsibilities are out of date, and the E-step must be done again. For one point it is a small sum: each group's share times its density there, divided by the total.</source>
@@ -7767,12 +7775,24 @@
    <translation>在图上方的菜单中选择“EM 与 K-Means 对照”。</translation>
   </message>
   <message>
-   <source>K-Means acts as if every group were round and of one size. A mixture that is held to the same rule makes the same mistake: it cuts across the strips too, and agrees with K-Means on more than 85% of the points.</source>
-   <translation>K-Means 相当于假定每一组都是圆形且大小相同。受同样约束的混合模型会犯同样的错误：它也横切条带，并且在 85% 以上的点上与 K-Means 一致。</translation>
+   <source>K-Means acts as if every group were round and of one size. A mixture can be held to the same rule.</source>
+   <translation>K-Means 把每一组都当作大小相同的圆。混合模型也可以受同样的规则约束。</translation>
   </message>
   <message>
    <source>Set Shape to “Round, same size”, and fit again.</source>
    <translation>把“形状”设为“圆形，大小相同”，再拟合一次。</translation>
+  </message>
+  <message>
+   <source>First guess: what will that mixture do?</source>
+   <translation>先猜一猜：这样的混合模型会怎么做？</translation>
+  </message>
+  <message>
+   <source>Follow the strips</source>
+   <translation>顺着条带分</translation>
+  </message>
+  <message>
+   <source>Cut across them</source>
+   <translation>横着切开条带</translation>
   </message>
   <message>
    <source>A bad start and a local optimum</source>
@@ -7803,12 +7823,8 @@
    <translation>把“初值”设为“多初值择优”，再拟合一次。</translation>
   </message>
   <message>
-   <source>EM finds the three blobs</source>
-   <translation>EM 会找到三个团</translation>
-  </message>
-  <message>
-   <source>EM stays stuck</source>
-   <translation>EM 会卡住</translation>
+   <source>First guess: drag each red ring to where its mean will end.</source>
+   <translation>先猜一猜：把每个红圈拖到其均值最终停下的位置。</translation>
   </message>
   <message>
    <source>A component collapses</source>
@@ -7835,20 +7851,32 @@
    <translation>把“组数”设为 2，再拟合一次。</translation>
   </message>
   <message>
-   <source>It shrinks onto that one value</source>
-   <translation>它会缩到那一个数值上</translation>
+   <source>First guess: what will the narrow component do?</source>
+   <translation>先猜一猜：窄的分量会怎样？</translation>
   </message>
   <message>
-   <source>It widens, and fits its neighbours</source>
-   <translation>它会变宽，拟合邻近的值</translation>
+   <source>Shrink onto that one value</source>
+   <translation>缩到那一个值上</translation>
+  </message>
+  <message>
+   <source>Widen, and fit its neighbours</source>
+   <translation>变宽，拟合邻近的值</translation>
   </message>
   <message>
    <source>How many groups?</source>
    <translation>有多少个组？</translation>
   </message>
   <message>
-   <source>Three groups fit these blobs with a log-likelihood of −1705. It is tempting to pick the number of groups with the highest likelihood.</source>
-   <translation>用三个组拟合这些点团，对数似然为 −1705。人们很容易想到：选似然最高的组数不就行了？</translation>
+   <source>EM is told how many groups to look for, and it always finds that many. Here are three blobs. What if we ask for only two?</source>
+   <translation>EM 要找几组是事先告诉它的，它也总会找出那么多组。这里有三团点。如果只要两组会怎样？</translation>
+  </message>
+  <message>
+   <source>Press Fit.</source>
+   <translation>按“拟合”。</translation>
+  </message>
+  <message>
+   <source>With three groups the log-likelihood is −1705, about 100 higher. It is tempting to pick the number of groups with the highest likelihood.</source>
+   <translation>分三组时，对数似然为 −1705，高了约 100。人们很容易想选似然最高的组数。</translation>
   </message>
   <message>
    <source>Set Groups to 6, and fit again.</source>
@@ -7871,20 +7899,32 @@
    <translation>要核对标签，请把“group”的角色改为已知分组。</translation>
   </message>
   <message>
-   <source>The likelihood falls</source>
-   <translation>似然会下降</translation>
+   <source>First guess: what will the likelihood do?</source>
+   <translation>先猜一猜：似然会怎样？</translation>
   </message>
   <message>
-   <source>The likelihood rises</source>
-   <translation>似然会上升</translation>
+   <source>Fall</source>
+   <translation>下降</translation>
+  </message>
+  <message>
+   <source>Rise</source>
+   <translation>上升</translation>
   </message>
   <message>
    <source>Why the likelihood never falls</source>
    <translation>为什么似然从不下降</translation>
   </message>
   <message>
-   <source>The solid curve is the log-likelihood along the way that EM is about to go. It is hard to climb directly. So EM builds a simpler curve, the dashed bound, which is never above it.</source>
-   <translation>实线是沿 EM 将要走的方向上的对数似然。直接攀爬它很难。于是 EM 构造一条更简单的曲线，即虚线所示的下界，它从不高于对数似然。</translation>
+   <source>These are Galton's heights again. The two means of this start are about right, and its SDs are too small. How far does one iteration get?</source>
+   <translation>这里又是高尔顿的身高数据。这个起点的两个均值大致正确，标准差则偏小。一次迭代能走多远？</translation>
+  </message>
+  <message>
+   <source>Press → once.</source>
+   <translation>按一次 →。</translation>
+  </message>
+  <message>
+   <source>The means barely moved. To see why, follow the log-likelihood along the way that EM goes: the solid curve. It is hard to climb directly, so EM builds a simpler one, the dashed bound, which is never above it.</source>
+   <translation>均值几乎没动。要明白原因，请沿 EM 前进的方向看对数似然，即那条实线。直接沿它攀登很难，所以 EM 构造了一条更简单的曲线：虚线下界，它从不高于实线。</translation>
   </message>
   <message>
    <source>Press → once, for the E-step.</source>
@@ -7915,20 +7955,28 @@
    <translation>在图上方的菜单中选择“似然地形”。</translation>
   </message>
   <message>
-   <source>The likelihood gains less than the bound</source>
-   <translation>似然的增益小于下界的增益</translation>
+   <source>First guess: against the bound's gain, what will the likelihood gain?</source>
+   <translation>先猜一猜：与下界的增量相比，似然会增加多少？</translation>
   </message>
   <message>
-   <source>It gains at least as much</source>
-   <translation>似然的增益至少一样多</translation>
+   <source>Less</source>
+   <translation>更少</translation>
+  </message>
+  <message>
+   <source>At least as much</source>
+   <translation>至少一样多</translation>
   </message>
   <message>
    <source>K-Means as hard EM</source>
    <translation>K-Means 即硬 EM</translation>
   </message>
   <message>
-   <source>EM gives each of these groups its own shape and share, and gives each doubtful row a probability of each. The borders curve. K-Means is EM with those three freedoms taken away.</source>
-   <translation>EM 让每一组有自己的形状和占比，并为每个存疑的行给出属于各组的概率。边界是弯的。K-Means 就是去掉这三种自由的 EM。</translation>
+   <source>Here are a large group and a small one, and EM has found both. K-Means also gets two centres.</source>
+   <translation>这里有一大一小两个组，EM 都找到了。K-Means 也有两个中心。</translation>
+  </message>
+  <message>
+   <source>K-Means cut into the large group. EM gives each group its own shape and share, and each doubtful row a probability of each, so its border curves. K-Means is EM with those three freedoms taken away.</source>
+   <translation>K-Means 切进了大组。EM 让每一组有自己的形状和占比，并为每个存疑的行给出属于各组的概率，所以边界是弯的。K-Means 就是去掉这三种自由的 EM。</translation>
   </message>
   <message>
    <source>Under the plot, tick “Round and equal shapes”.</source>
@@ -7959,20 +8007,28 @@
    <translation>取消勾选“占比相等”，看看什么恢复了。</translation>
   </message>
   <message>
-   <source>The border moves into the small group</source>
-   <translation>边界会移入小组</translation>
+   <source>First guess: where will the border move?</source>
+   <translation>先猜一猜：边界会移向哪里？</translation>
   </message>
   <message>
-   <source>It moves into the large group</source>
-   <translation>边界会移入大组</translation>
+   <source>Into the small group</source>
+   <translation>移入小组</translation>
+  </message>
+  <message>
+   <source>Into the large group</source>
+   <translation>移入大组</translation>
   </message>
   <message>
    <source>When a component is not a group</source>
    <translation>分量不等于组</translation>
   </message>
   <message>
-   <source>Here are two curved groups, and two components. Each is an ellipse, and cannot bend, so one of them covers a whole moon and half of the other.</source>
-   <translation>这里有两个弯曲的组和两个分量。每个分量是椭圆，不能弯曲，所以其中一个覆盖了一整个月牙和另一个的一半。</translation>
+   <source>Here are two curved groups. EM is to fit two components to them.</source>
+   <translation>这里有两个弯曲的组。EM 要用两个分量来拟合它们。</translation>
+  </message>
+  <message>
+   <source>Each component is an ellipse, and cannot bend. So one of them covers a whole moon and half of the other.</source>
+   <translation>每个分量都是椭圆，不能弯曲。所以其中一个盖住了一整个月牙和另一个的一半。</translation>
   </message>
   <message>
    <source>Set Groups to 8, and fit again.</source>
@@ -7995,20 +8051,20 @@
    <translation>按“查找”。</translation>
   </message>
   <message>
-   <source>Eight components fit far better</source>
-   <translation>八个分量拟合得好得多</translation>
+   <source>First guess: how will eight components fit?</source>
+   <translation>先猜一猜：八个分量会拟合得怎样？</translation>
   </message>
   <message>
-   <source>They fit no better</source>
-   <translation>并不会更好</translation>
+   <source>Far better</source>
+   <translation>好得多</translation>
   </message>
   <message>
-   <source>In each row, someone picked one of two bent coins and tossed it ten times, without noting which coin. If we knew the coins' chances of tails, we could guess each row's coin. If we knew each row's coin, we could count its tails. EM starts from a guess: 40% and 50%.</source>
-   <translation>每一行里，有人从两枚不均匀的硬币中挑一枚抛十次，却没有记下是哪一枚。若知道两枚硬币出反面的概率，就能猜出每行用的是哪一枚；若知道每行用的是哪一枚，就能数出它的反面。EM 从一个猜测开始：40% 和 50%。</translation>
+   <source>No better</source>
+   <translation>不会更好</translation>
   </message>
   <message>
-   <source>Step forward once (→), for the E-step, and read one row's responsibility below.</source>
-   <translation>前进一步（→）做 E 步，并在下方查看一行的响应度。</translation>
+   <source>In each row, someone picked one of two bent coins and tossed it ten times, without noting which. Knowing the coins, we could guess each row's; knowing each row's, we could count their tails. EM starts from a guess: coin 1 shows tails 40% of the time, and coin 2 shows them 50%.</source>
+   <translation>每一行中，有人从两枚弯曲的硬币里挑一枚抛十次，却没记下是哪一枚。知道硬币的概率，就能猜每行用的是哪枚；知道每行用哪枚，就能数出它们的反面次数。EM 从一个猜测开始：硬币 1 出反面（tails）的概率为 40%，硬币 2 为 50%。</translation>
   </message>
   <message>
    <source>A row with few tails leans to coin 1, and one with many to coin 2. No row is certain. The M-step now counts each coin's tails, and each row counts by its responsibility.</source>
@@ -8035,12 +8091,20 @@
    <translation>要核对标签，请把“coin”的角色改为已知分组。</translation>
   </message>
   <message>
-   <source>The two coins grow more alike</source>
-   <translation>两枚硬币变得更相似</translation>
+   <source>First guess: row 4 has eight tails. How likely is it to be of coin 1?</source>
+   <translation>先猜一猜：第 4 行有八次反面。它来自硬币 1 的可能性有多大？</translation>
   </message>
   <message>
-   <source>They move apart</source>
-   <translation>两者会分开</translation>
+   <source>First guess: what will the two coins' chances do?</source>
+   <translation>先猜一猜：两枚硬币的概率会怎样？</translation>
+  </message>
+  <message>
+   <source>Grow more alike</source>
+   <translation>更加接近</translation>
+  </message>
+  <message>
+   <source>Move apart</source>
+   <translation>相互远离</translation>
   </message>
   <message>
    <source>Here y follows x along one of two lines. With x as an adjuster and a line for each group, a component is a line with scatter about it. This start has two nearly flat lines.</source>
@@ -8061,14 +8125,6 @@
   <message>
    <source>Under the columns, choose “One slope for all groups”, and fit again: parallel lines cannot follow a cross.</source>
    <translation>在列的下方选择“各组共用斜率”，再拟合一次：平行线无法描述交叉。</translation>
-  </message>
-  <message>
-   <source>K-Means finds the lines too</source>
-   <translation>K-Means 也能找到两条线</translation>
-  </message>
-  <message>
-   <source>K-Means does little better than chance</source>
-   <translation>K-Means 比瞎猜好不了多少</translation>
   </message>
  </context>
 </TS>

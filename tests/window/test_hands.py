@@ -262,7 +262,7 @@ def test_a_start_set_by_hand_is_stepped_at_once_and_becomes_an_exercise(user, tm
     assert user.session.player.position == 1
     user.session.viewing.look(half_steps=True)
     explain = user.drawer("explain")
-    QTest.mouseMove(explain.formulas, [*explain.formulas.boxes()][1].center().toPoint())
+    QTest.mouseMove(explain.formulas, dict(explain.formulas.symbols())["μ"].center().toPoint())
     user.until(lambda: user.plot.shown.named("lit") and user.plot.shown.named("selected"))
     assert user.plot.shown.named("lit")[0].xy[0, 0] == user.session.shown.run.steps[1].mixture.means[0, 0]
     user.click(user.window.watch.timeline.forward)

@@ -112,6 +112,9 @@ def collapse(user):
 
 
 def how_many(user):
+    yield
+    assert user.session.shown.finished.steps.last.log_likelihood == near(-1805, abs=15)
+    yield
     assert user.session.shown.finished.steps.last.log_likelihood == near(-1705, abs=0.5)
     assert user.session.shown.finished.criteria.bic == near(3514, abs=0.6)
     yield
@@ -134,6 +137,13 @@ def never_falls(user):
     def gap():
         return (insight(user).named("log-likelihood")[0].xy - insight(user).named("bound")[0].xy)[:, 1].min()
 
+    yield
+    first, second = (step.mixture for step in user.session.shown.finished.steps[:2])
+    assert (
+        second.means == near(first.means, abs=0.25)
+        and (first.spreads < user.session.shown.finished.mixture.spreads).all()
+    )
+    yield
     assert gap() > 1
     yield
     assert gap() == near(0, abs=1e-8)
@@ -160,12 +170,17 @@ def hard_em(user):
     def colours():
         return len(np.unique(insight(user).named("rows")[0].colour, axis=0))
 
+    yield
+    run = user.session.shown.finished
+    assert np.bincount(run.kmeans.labels).min() > 1.2 * run.summary.sizes.min()
+    yield
     assert border()[0] > 0.1
     yield
     assert border()[0] < 0.01 and border()[1] > 0.2
     yield
     yield
     assert border()[1] < 0.02 and colours() > 10
+    assert [cells[1] for cells in user.window.watch.result.components.cells] == ["50.0%", "50.0%"]
     yield
     yield
     rows = insight(user).named("rows")[0].colour
@@ -178,6 +193,8 @@ def hard_em(user):
 
 
 def not_a_group(user):
+    yield
+    yield
     two = user.session.shown.finished
     in_the_larger = two.labels.winners == two.summary.sizes.argmax()
     moons = two.prepared.table.levels("group")[1]
@@ -198,6 +215,7 @@ def two_coins(user):
 
     run = user.session.shown.finished
     assert heads(run.steps[0].mixture) == near([0.6, 0.5])
+    assert run.fit.data.roles.cells[run.prepared.design.answers][1::2, user.session.interaction.selected].sum() == 8
     yield
     assert "responsibilities" in user.window.watch.drawer.pages["explain"].sentence.text()
     yield
@@ -235,6 +253,7 @@ def test_a_lesson_is_true_and_gives_the_users_work_back(user, number, claims):
     lesson = lessons()[number]
     bar = user.window.watch.lesson
     checks = claims(user)
+    places = set()
     user.session.player.seek(3)
     user.menu(f"{number + 1}  {lesson.title}")
     for _ in lesson.steps:
@@ -247,10 +266,11 @@ def test_a_lesson_is_true_and_gives_the_users_work_back(user, number, claims):
             user.finish()
         user.until(lambda: user.session.player.resting)
         user.settle()
-        assert bar.task.text().startswith("✓")
+        assert bar.task.text().startswith("✓") and not bar.words.verticalScrollBar().maximum()
+        places.add(bar.next.mapTo(user.window, bar.next.rect().bottomRight()).toTuple())
         ended = next(checks, "ended")
         user.click(bar.next)
-    assert ended == "ended"
+    assert ended == "ended" and len(places) == 1
     assert (user.session.shown.finished, user.session.player.position, bar.isVisible()) == (own, 3, False)
 
 
@@ -259,7 +279,7 @@ def test_the_learners_own_action_ticks_the_task(user):
     user.fit()
     assert user.window.watch.lesson.task.text().startswith("✓")
     assert len(lessons()) == len(CLAIMS)
-    assert all(any(step.guess for step in lesson.steps) for lesson in lessons())
+    assert all(any(step.guess and step.guess.kind != "choice" for step in lesson.steps) for lesson in lessons())
 
 
 def test_a_guess_is_made_and_then_measured(user):

@@ -9,7 +9,6 @@ from builders import codes
 from gmm_studio.messages import Message
 from gmm_studio.mixture.em.loop import Stopping
 from gmm_studio.render import formulas as drawing
-from gmm_studio.render.formulas import formula_image
 from gmm_studio.study.jobs import fitting
 from gmm_studio.study.notice import Fix
 from gmm_studio.study.storage.project import save_project
@@ -99,9 +98,9 @@ def test_formulas_drawn_by_many_threads_are_those_drawn_by_one(qapp, monkeypatch
     formulas = [rf"\gamma_{{{i}}}=\frac{{{i}}}{{\sum_k \pi_k}}" for i in range(24)]
 
     def draw(latex):
-        return formula_image(latex, "#000000", 14)
+        return drawing.typeset(latex, "#000000", 14)
 
     with ThreadPoolExecutor(6) as pool:
         together = list(pool.map(draw, formulas))
-    formula_image.cache_clear()
+    drawing.typeset.cache_clear()
     assert together == [draw(latex) for latex in formulas]

@@ -25,7 +25,7 @@ from gmm_studio.gui import theme
 from gmm_studio.gui.dialogs.dialog import Dialog
 from gmm_studio.gui.widgets import HtmlView, button, column, plain_text, row
 from gmm_studio.messages import language, mark, tr
-from gmm_studio.render.formulas import formula_image
+from gmm_studio.render.formulas import typeset
 from gmm_studio.results.blocks import Listing, table_html, tag
 
 GUIDES = {
@@ -112,9 +112,9 @@ class Reader(QTextBrowser):
         if kind != QTextDocument.ResourceType.ImageResource.value:
             return None
         if url.scheme() == "formula":
-            return formula_image(
+            return typeset(
                 self.formulas[int(url.fileName())].strip(), colours.ink, round(colours.font_pixels * 1.4)
-            )
+            ).image
         image = QImage(asset("docs", url.path()))
         pixels = min(round(PICTURE_WIDTH * self.devicePixelRatioF()), image.width())
         image = image.scaledToWidth(pixels, Qt.TransformationMode.SmoothTransformation)  # the page's own is jagged

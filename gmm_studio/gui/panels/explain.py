@@ -1,10 +1,9 @@
 """The Explain tab, and the tab with one row's arithmetic."""
 
-import re
 from collections.abc import Callable, Iterator
 
 from PySide6.QtCore import QEvent, QRectF, Qt
-from PySide6.QtGui import QImage, QMouseEvent, QPainter, QPaintEvent
+from PySide6.QtGui import QImage, QMouseEvent, QPainter, QPaintEvent, QTransform
 from PySide6.QtWidgets import QWidget
 
 from gmm_studio.gui import theme, widgets
@@ -13,26 +12,40 @@ from gmm_studio.gui.session.session import Session
 from gmm_studio.gui.widgets import HtmlView, button, column, plain_text, row
 from gmm_studio.messages import number, tr
 from gmm_studio.mixture import GroupedMixture
-from gmm_studio.render.formulas import formula_image
+from gmm_studio.render.formulas import Formula, typeset
 from gmm_studio.results.blocks import Listing, table_html, tag
-from gmm_studio.scene.explanation.example import arithmetic, from_log
+from gmm_studio.scene.explanation.example import arithmetic, from_log, row_title
 from gmm_studio.scene.explanation.steps import FLOW, Explanation, explain
 from gmm_studio.scene.playhead import Phase, phase_at
 from gmm_studio.scene.plot.request import PlotRequest
 from gmm_studio.study.runs.groups import component_names, partition_of
 
 GAP = 28
+REACH = 4  # pixels about a symbol, within which the mouse points at it
+SYMBOLS = {"π": "share", "μ": "mean", "σ": "spread", "Σ": "spread", "γ": "row", "x": "row"}
 
 
 class Formulas(QWidget):
     """Formulas flowed into centred lines, and shrunk if they must be."""
 
-    def __init__(self, point_at: Callable[[int | None], object]) -> None:
-        """`point_at` is told which one is under the mouse."""
+    def __init__(self, session: Session) -> None:
         super().__init__()
-        self.images: list[QImage] = []
-        self._point_at = point_at
+        self.session = session
+        self.typeset: list[Formula] = []
         self.setMouseTracking(True)
+
+    @property
+    def images(self) -> list[QImage]:
+        return [formula.image for formula in self.typeset]
+
+    def symbols(self) -> Iterator[tuple[str, QRectF]]:
+        """Those that stand for something on the plot, with their places here."""
+        for box, formula in zip(self.boxes(), self.typeset):
+            scale = box.width() / formula.image.deviceIndependentSize().width()
+            placed = QTransform(scale, 0, 0, scale, box.left(), box.top())
+            for character, place in formula.characters:
+                if character in SYMBOLS:
+                    yield character, placed.mapRect(place).adjusted(-REACH, -REACH, REACH, REACH)
 
     def boxes(self) -> Iterator[QRectF]:
         lines: list[list[QImage]] = []
@@ -56,14 +69,22 @@ class Formulas(QWidget):
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
+            for character, place in self.symbols():
+                if SYMBOLS[character] == self.session.interaction.lit:
+                    painter.fillRect(place, theme.current().colour("accent", 0.2))
             for box, image in zip(self.boxes(), self.images):
                 painter.drawImage(box, image)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        self._point_at(next((place for place, box in enumerate(self.boxes()) if box.contains(event.position())), None))
+        pointed = (SYMBOLS[character] for character, place in self.symbols() if place.contains(event.position()))
+        self._light(next(pointed, ""))
 
     def leaveEvent(self, event: QEvent) -> None:
-        self._point_at(None)
+        self._light("")
+
+    def _light(self, meaning: str) -> None:
+        self.session.viewing.point(lit=meaning)
+        self.update()
 
 
 def _width(images: list[QImage]) -> float:
@@ -85,7 +106,7 @@ class ExplainPanel(QWidget):
             flow.addWidget(plain_text(" " if place == len(FLOW) - 1 else "→", "faint"))
         flow.addWidget(button(tr("Why?"), tr("Where the M-step comes from"), show_derivation))
         self.sentence = plain_text(wrap=True)
-        self.formulas = Formulas(self._point_at)
+        self.formulas = Formulas(session)
         self.shown: Explanation | None = None
         self.setLayout(
             column(
@@ -96,11 +117,6 @@ class ExplainPanel(QWidget):
         )
         self.redraw = Redraw(self, session, self._plan, self._show, wait=60, slow=True)
         session.moved.connect(self._light)
-
-    def _point_at(self, place: int | None) -> None:
-        formula = self.shown.formulas[place] if self.shown and place is not None else ""
-        symbol = re.match(r"\s*\\(pi|mu|sigma|gamma)", formula.lower())
-        self.session.viewing.point(lit=symbol[1] if symbol else "")
 
     def _light(self) -> None:
         """At once, since typesetting lags behind the playhead. The words of another step go meanwhile."""
@@ -113,10 +129,10 @@ class ExplainPanel(QWidget):
             widgets.set_kind(step, "lit" if own is phase else "step")
         if self.shown and self.shown.phase is not phase:
             self.sentence.clear()
-            self.formulas.images = []
+            self.formulas.typeset = []
             self.formulas.update()
 
-    def _plan(self) -> Callable[[], tuple[Explanation, list[QImage]]] | None:
+    def _plan(self) -> Callable[[], tuple[Explanation, list[Formula]]] | None:
         request = self.session.plot_request()
         colours = theme.current()
         if not request or not (
@@ -125,11 +141,11 @@ class ExplainPanel(QWidget):
             return None
         return lambda: (
             found,
-            [formula_image(text, colours.ink, round(colours.font_pixels * 1.35)) for text in found.formulas],
+            [typeset(text, colours.ink, round(colours.font_pixels * 1.35)) for text in found.formulas],
         )
 
-    def _show(self, made: tuple[Explanation, list[QImage]] | None) -> None:
-        self.shown, self.formulas.images = made or (None, [])
+    def _show(self, made: tuple[Explanation, list[Formula]] | None) -> None:
+        self.shown, self.formulas.typeset = made or (None, [])
         self.sentence.setText(
             self.shown.sentence if self.shown else tr("Fit first, and each step is explained here with its numbers.")
         )
@@ -160,15 +176,11 @@ def row_html(request: PlotRequest) -> str:
     headings = [tr("Component"), tr("Share π"), density, tr("Product"), tr("Responsibility")]
     if sums.distances is not None:
         headings.append(tr("K-Means distance"))
-    row = int(prepared.rows[place])
-    words = {
-        "row": prepared.table.first_row + row,
-        "cells": "; ".join(prepared.table.cell(name, row) or "–" for name in prepared.choice.modelled[:10]),
-    }
+    row = row_title(prepared, place)
     if winner == grouped.count:
-        title = tr("Row {row} ({cells}) goes to the background.", **words)
+        title = tr("Row {row} goes to the background.", row=row)
     else:
-        title = tr("Row {row} ({cells}) goes to group {name}.", name=request.palette.names[winner], **words)
+        title = tr("Row {row} goes to group {name}.", row=row, name=request.palette.names[winner])
     return tag("p", title) + table_html(Listing(headings, [*lines, [tr("Sum"), "1", "", from_log(sums.log_sum), "1"]]))
 
 

@@ -1,5 +1,6 @@
 """The result panel: the runs, the components at the playhead, and how they score."""
 
+import math
 from collections.abc import Callable, Iterator
 from typing import Any
 
@@ -24,6 +25,7 @@ from gmm_studio.results.groupings import next_to_see
 from gmm_studio.results.questions import threshold_line
 from gmm_studio.results.tables import agreement_text
 from gmm_studio.results.verdicts import choice_of_model, verdict_sentences
+from gmm_studio.scene.insights.bridge import rerun
 from gmm_studio.scene.playhead import Snapshot
 from gmm_studio.scene.plot.request import PlotRequest
 from gmm_studio.scene.tally import Tally, tally
@@ -204,10 +206,7 @@ class ResultPanel(QWidget):
         self._show_finding()
         self.which.offer(enumerate(shown.prepared.columns if shown.prepared else ()))
         self.which_row.setVisible(shown.k > 0 and len(self.which.options) > 1 and not self._is_brief)
-        self.table.setVisible(
-            shown.k > 0
-            and not (self.session.view.insight == "bridge" and self.session.view.concessions != Concessions())
-        )
+        self.table.setVisible(shown.k > 0)
         self.group.setEnabled(shown.k > 0)
         self.labels.setEnabled(shown.finished is not None)
         self._follow_selection()
@@ -259,9 +258,17 @@ class ResultPanel(QWidget):
     def _plan(self) -> Callable[[], tuple[PlotRequest, Snapshot, Tally]] | None:
         request = self.session.plot_request()
         truth = self.session.study.truth
-        if not request or request.draft_groups or not (snapshot := request.snapshot):
+        if not request or request.draft_groups or not request.snapshot:
             return None
-        return lambda: (request, snapshot, tally(request, snapshot, truth))
+
+        def made() -> tuple[PlotRequest, Snapshot, Tally]:
+            is_rerun = request.insight == "bridge" and request.view.concessions != Concessions()
+            again = rerun(request, request.run) if is_rerun and request.run and not request.draft else None
+            shown = again[0] if again else request
+            assert shown.snapshot
+            return shown, shown.snapshot, tally(shown, shown.snapshot, truth)
+
+        return made
 
     def _show(self, made: tuple[PlotRequest, Snapshot, Tally] | None) -> None:
         if made is None:
@@ -280,7 +287,8 @@ class ResultPanel(QWidget):
             self.tails.setText(f"{mixture.tails:.3g}")
         show_text(self.scores, "\n".join(self._score_lines(request, snapshot.step, counts)))
         has_ended = request.run is not None and snapshot.step is request.run.steps.last
-        show_text(self.outcome, "" if self._is_brief and has_ended else _outcome(request, snapshot.step))
+        is_news = not self._is_brief if has_ended else not self.session.desk.in_lesson
+        show_text(self.outcome, _outcome(request, snapshot.step) if is_news else "")
 
     def _score_lines(self, request: PlotRequest, step: Step, counts: Tally) -> Iterator[str]:
         is_rough = request.draft and not self.session.is_small
@@ -288,7 +296,7 @@ class ResultPanel(QWidget):
         score = f"≈{value:.0f}" if is_rough else f"{value:.3f}"
         if request.run and not request.draft and step is not request.run.steps.last:
             yield tr("Iteration {i}: log-likelihood {value}", i=step.iteration, value=score)
-        elif not self._is_brief:
+        elif not self._is_brief and not math.isnan(value):
             yield tr("Log-likelihood {value}", value=score)
         yield from apart_notes(request.projections.prepared)
         if threshold := None if request.draft else usable_threshold(request.run, request.questions):
@@ -332,6 +340,8 @@ class ResultPanel(QWidget):
 
 def _outcome(request: PlotRequest, step: Step) -> str:
     run = request.run
+    if math.isnan(step.log_likelihood):
+        return tr("These numbers are of the run on the plot. The labels, answers and exports are from EM's own.")
     if request.draft or not run:
         return tr("A start set by hand. It has not been run yet.")
     if step is run.steps.last or not run.finished:

@@ -17,19 +17,19 @@ from gmm_studio.gui.panels.timeline import Timeline
 from gmm_studio.gui.widgets import column
 
 SIDE_WIDTHS = 214, 284  # with more, the plot would have under 40% of the smallest window
-LESSON_ROOM = 18
+LESSON_ROOM = 150  # more on the right, while the left is put away
 PRESENTING = 1.3  # the panels' growth with the type
 
 
 class WatchPlace(QSplitter):
-    """In presentation mode the left side is there only for a lesson."""
+    """In a lesson and in presentation mode, the left side is there only for a task that needs it."""
 
     def __init__(self, actions: Actions, export_menu: QMenu, lesson_menu: QMenu, presenting: bool) -> None:
         super().__init__(childrenCollapsible=False, handleWidth=2)
         self.session = session = actions.session
         self._presenting = presenting
-        self._was_in_lesson = False
-        lessons = actions.lessons
+        self._usual_sizes: list[int] = []  # during a lesson
+        self._lessons = lessons = actions.lessons
         self.lesson = LessonBar(session, lessons)
         self.data = DataPanel(actions.fits, actions.opening)
         self.plot = PlotPanel(actions.fits)
@@ -42,13 +42,13 @@ class WatchPlace(QSplitter):
             actions.fits, Scope.EVERYTHING, lambda: session.desk.in_lesson and not lessons.shows_notices
         )
 
-        self.left = _side(column(self.lesson, self.data, grow=self.data, margin=7))
+        self.left = _side(column(self.data, grow=self.data, margin=7))
         self.plot.setMinimumSize(440, 200)
         self.plot.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         centre = column(self.plot, self.timeline, self.drawer, grow=self.plot, spacing=3)
         centre.setContentsMargins(0, 0, 0, 3)
         upper = _side(column(self.parameters, self.invitations, self.result, grow=self.result, spacing=10))
-        right = column(upper, self.notices, self.result.buttons, grow=upper, margin=7)
+        right = column(self.lesson, upper, self.notices, self.result.buttons, grow=upper, margin=7)
         for part in (self.left, widgets.boxed(centre), widgets.boxed(right)):
             self.addWidget(part)
         self.setStretchFactor(1, 1)
@@ -66,12 +66,15 @@ class WatchPlace(QSplitter):
             (self.plot.plot if self.plot.plot.isVisible() else self.timeline).setFocus(Qt.FocusReason.OtherFocusReason)
 
     def refresh(self) -> None:
-        if self._was_in_lesson != (in_lesson := self.session.desk.in_lesson):  # its text needs more room
-            self._was_in_lesson = in_lesson
-            left, centre, right = self.sizes()
-            more = LESSON_ROOM if in_lesson else -LESSON_ROOM
-            self.setSizes([left + more, centre - more, right] if left else self.sizes())
-        self.left.setVisible(self.session.desk.in_lesson or not self._presenting)
+        in_lesson = self.session.desk.in_lesson
+        if in_lesson and not self._usual_sizes:
+            self._usual_sizes = left, centre, right = self.sizes()
+            self.setSizes([left, centre - LESSON_ROOM, right + LESSON_ROOM])
+        self.left.setVisible(self._lessons.needs_the_columns if in_lesson else not self._presenting)
+        self.result.buttons.setVisible(not in_lesson)
+        if self._usual_sizes and not in_lesson:
+            self.setSizes(self._usual_sizes)
+            self._usual_sizes = []
 
 
 def _side(layout: QBoxLayout) -> QScrollArea:

@@ -58,6 +58,10 @@ class LessonPlayer(QObject):
     def shows_notices(self) -> bool:
         return bool(self.lesson and self.step.state.get("notices"))
 
+    @property
+    def needs_the_columns(self) -> bool:
+        return bool(self.lesson and self.step.solution.keys() & {"truth", "own_slopes"})
+
     def begin(self, lesson: Lesson) -> None:
         self._lesson = None
         self._waiting = None
@@ -145,12 +149,8 @@ class LessonPlayer(QObject):
             shown = projection.show(snapshot.curves)
             return guess.about_means(shown) if shown.k == len(guess.points) else ""
         if guess.kind == "border":
-            has_clusters = run.kmeans and projection.kind == "plane"
-            return (
-                guess.about_a_border(np.array(projection.places), run.kmeans.labels)
-                if run.kmeans and has_clusters
-                else ""
-            )
+            places = np.array(projection.places)
+            return guess.about_a_border(places, run.kmeans.labels) if run.kmeans and len(places) == 2 else ""
         row = example_row(run, request.selected)
         return guess.about_a_responsibility(
             arithmetic(request, snapshot.colouring or snapshot.curves, row).responsibilities[0]

@@ -11,8 +11,11 @@ from gmm_studio.messages import number
 from gmm_studio.mixture import NEVER, GroupedMixture, Mixture, Step
 from gmm_studio.scene.plot.events import EventChart
 from gmm_studio.scene.plot.request import PlotRequest
+from gmm_studio.study.preparation.prepared import Prepared
 from gmm_studio.study.runs.groups import component_names
 from gmm_studio.study.runs.run import Run
+
+MOST_CELLS = 10
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,6 +67,13 @@ def example_row(run: Run | None, selected: Array | None = None) -> int:
     return int(run.labels.certainty[:5_000].argmin()) if run and run.finished else 0
 
 
+def row_title(prepared: Prepared, place: int) -> str:
+    """Its number in Table, and its cells."""
+    row = int(prepared.rows[place])
+    cells = "; ".join(prepared.table.cell(name, row) or "–" for name in prepared.choice.modelled[:MOST_CELLS])
+    return f"{prepared.table.first_row + row} ({cells})"
+
+
 class Example:
     """One component, one row, and one column or question of a step."""
 
@@ -83,7 +93,7 @@ class Example:
         self.words = {
             "group": component_names(request.groups)[self.k],
             "name": self._name,
-            "row": prepared.table.first_row + prepared.rows[place],
+            "row": row_title(prepared, place),
         }
 
     @property

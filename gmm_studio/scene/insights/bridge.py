@@ -38,24 +38,32 @@ def _verdict(concessions: Concessions) -> str:
     return tr("This lies between EM and K-Means.")
 
 
-def bridge(request: PlotRequest, run: Run, size: Size) -> Figure:
-    """Where it takes more iterations than the run did, the timeline stands for all of them."""
+def rerun(request: PlotRequest, run: Run) -> tuple[PlotRequest, int] | None:
+    """With the run made again as the draft, and its iterations. If those are more, the timeline stands for all."""
     data = run.prepared.data
-    concessions = request.view.concessions
-    sample = _complete_sample(data)
-    if sample.rows <= run.mixture.k:
-        return only_words(tr("Too few rows have every cell filled."))
-    steps = _steps(data, run.fit.step_on(0, run.prepared.transforms).mixture, run.family, concessions)
+    if _complete_sample(data).rows <= run.mixture.k:
+        return None
+    steps = _steps(data, run.fit.step_on(0, run.prepared.transforms).mixture, run.family, request.view.concessions)
     last = len(steps) - 1
     position = min(request.place * max(last / max(len(run.steps) - 1, 1), 1), last)
     place = last if request.place >= len(run.steps) - 1 else math.floor(position + 1e-9)
     mixture = steps[place].towards(steps[min(place + 1, last)], max(position - place, 0))
     view = replace(request.view, overlay=False)
-    drawn = replace(request, view=view, draft=Step(place, mixture, 0.0), box=None, selected_component=None)
+    return replace(request, view=view, draft=Step(place, mixture, math.nan), box=None, selected_component=None), last
+
+
+def bridge(request: PlotRequest, run: Run, size: Size) -> Figure:
+    data = run.prepared.data
+    concessions = request.view.concessions
+    if not (again := rerun(request, run)):
+        return only_words(tr("Too few rows have every cell filled."))
+    drawn, last = again
+    assert drawn.draft
     scene = compose(replace(drawn.context(size), hardness=concessions.hardness))
-    sentences = [_verdict(concessions), sample_note(sample, data)]
+    sentences = [_verdict(concessions), sample_note(_complete_sample(data), data)]
     model = run.fit.model
     if model.added_parts or model.holds or data.strata or data.most_intervals:
         sentences.append(tr("Here the groups are normal and free, and every row is a plain value of one table."))
-    title = tr("Run again from the start: its iteration {i} of {total}", i=place, total=last)
+    title = tr("Run again from the start: its iteration {i} of {total}", i=drawn.draft.iteration, total=last)
+    title = "" if concessions == Concessions() else title
     return Figure((replace(scene, title=title, caption=" ".join(filter(None, [*sentences, scene.caption]))),))

@@ -68,12 +68,12 @@ def lit_symbol(context: PlotContext) -> Iterator[Item]:
         extent = shape[[30, 50]]
     else:
         shape = extent = GroupedMixture.of(shown).ellipse(k, 0.95)
-    if context.lit == "pi":
+    if context.lit == "share":
         yield Fill(shape, "accent", 0.3, "lit")
-    elif context.lit == "sigma":
+    elif context.lit == "spread":
         yield Curve(extent, "accent", 4, name="lit")
     else:
-        rows = context.selected if context.lit == "gamma" and context.selected is not None else None
+        rows = context.selected if context.lit == "row" and context.selected is not None else None
         place = mean if rows is None else np.array(context.projection.places)[:, rows[:1]].ravel()
         yield Points(np.append(place, (0, 0))[None, :2], "accent", 24, "ring", name="lit")
 

@@ -19,7 +19,6 @@ PROMPTS = {
     "means": mark("First guess: drag each red ring to where a mean will go."),
     "responsibility": mark("First guess the marked row's responsibility for group 1."),
     "border": mark("First guess: drag a line where K-Means will cut."),
-    "choice": mark("First guess:"),
 }
 
 
@@ -42,12 +41,13 @@ class Stop:
 
 @dataclass(frozen=True)
 class Guess:
-    """`kind` is a key of PROMPTS."""
+    """`kind` is a key of PROMPTS, or "choice"."""
 
     kind: str
     points: tuple[tuple[float, ...], ...] = ()  # on the plot: the means, or the two ends of a border
     value: float | None = None  # a responsibility, or the place of the option that was chosen
-    options: tuple[str, ...] = ()  # marked for translation
+    question: str = ""  # in place of its kind's prompt. This and the options are marked for translation
+    options: tuple[str, ...] = ()
     answer: int = 0  # the right one's place
     is_revealed: bool = False
 
