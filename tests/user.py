@@ -117,6 +117,14 @@ class User:
         menu.aboutToShow.emit()
         next(action for action in menu.actions() if action.text() == text).trigger()
 
+    def click_in(self, opener, text):
+        """Two clicks: on a button with a menu, and on an entry of that."""
+        menu = opener.menu()
+        self.click(opener)
+        self.until(menu.isVisible)
+        entry = next(action for action in menu.actions() if action.text().startswith(text))
+        QTest.mouseClick(menu, LEFT, PLAIN, menu.actionGeometry(entry).center())
+
     def go_to(self, key):
         self.session.viewing.go_to(key)
         self.settle()

@@ -50,6 +50,7 @@ JUDGED_VALUES = 5_000
 MOST_CODES = 30
 FEWEST_TO_JUDGE = 20  # rows; in fewer, a measurement may have few values or count upwards by chance
 MOSTLY = 0.8
+OFTEN = 0.4
 SPARSE = 0.15  # of the cells that the fullest measurement has
 EVEN = 0.12  # the greatest gap from an even spread; that of a normal sample is about 0.2
 SMALL_ERROR = 0.1  # of its value. A person's own SD is seldom less, and an instrument's seldom more
@@ -153,6 +154,9 @@ def kind_of(name: str, text: pl.Series, found: Array) -> tuple[Kind, str]:
                 return Kind.ANSWER, "name"
             if np.median(np.diff(tally.values)) > 1:  # counts that repeat so often would leave no gaps
                 return Kind.ID, "name"
+        numbers_its_levels = tally.values[0] == 1 and len(tally.values) > max(MOST_CODES, MOSTLY * tally.values[-1])
+        if _CLASS.search(subject) and numbers_its_levels:
+            return Kind.ID, "name"
     if reason := _why_an_identifier(name, text, head):
         return Kind.ID, reason
     distinct = tally.values.tolist()
@@ -234,7 +238,9 @@ def _why_an_identifier(name: str, text: pl.Series, head: Array) -> str:
     rises = is_in_order or ((steps >= 0).all() and not _thins_out(Tally.of(head)))
     restarts_alike = len(np.unique(head[1:][steps < 0])) <= 2  # a person's age in a panel rises by 1 too
     counts_rows = (steps == 1).mean() > MOSTLY and restarts_alike
-    return "counting" if counts_rows or numbers_blocks or (is_named and rises) else ""
+    # A measurement that is sorted, and so close that half its steps are 1, would have ties.
+    counts_with_gaps = (steps > 0).all() and (steps == 1).mean() > OFTEN
+    return "counting" if counts_rows or counts_with_gaps or numbers_blocks or (is_named and rises) else ""
 
 
 def judged_together(columns: Sequence[Column]) -> list[Column]:

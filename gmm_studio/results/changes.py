@@ -58,7 +58,7 @@ def _changed_models(subject: Subject, changes: Changes) -> Iterator[Paragraph]:
 def _named(model: Outline, d: int) -> str:
     clauses = [
         f"K = {model.k}",
-        f"“{family_title(Family.of(model.covariance), d)}”",
+        f"“{family_title(Family.of(model.covariance), d)}”" if d else "",
         tr("heavy tails") if model.heavy_tails else "",
         tr("background") if model.background else "",
         tr("another scale for {names}", names=tr(", ").join(model.scaled)) if model.scaled else "",

@@ -92,6 +92,7 @@ def series_title(series: Series, place: int) -> str:
     ] + [name for _, name in choice.roles]
     parts = [
         tr("Run {n}: K = {k}, log L {score:.2f}", n=place + 1, k=run.mixture.k, score=run.fit.log_likelihood_original),
+        "" if run.origin.applied else f"BIC {run.original_criteria.bic:.0f}",
         ", ".join(columns[:4]) + (f" +{len(columns) - 4}" if len(columns) > 4 else ""),
         *choice.all_filters.descriptions,
         tr("known errors") if choice.errors else "",

@@ -9,14 +9,16 @@ from gmm_studio.mixture import GroupTest, Model, ModelRow
 from gmm_studio.results.blocks import Listing
 from gmm_studio.results.precision import as_shares
 from gmm_studio.study.runs.run import Run
-from gmm_studio.study.wording import family_title
+from gmm_studio.study.view import shape_title
 
 SCORES = "AIC", "BIC", "SABIC", "ICL"
 
 
 def _shape_code(model: Model, run: Run) -> str:
-    """Answers alone have no covariances."""
-    return model.family.code if run.mixture.d else "LCA"
+    """Answers and counts have no covariances."""
+    if run.mixture.d:
+        return model.family.code
+    return "LCA" if not run.prepared.design.events else "P" if run.prepared.choice.poisson else "NB"
 
 
 def _model_text(model: Model, run: Run) -> str:
@@ -57,7 +59,7 @@ def _p_cell(test: GroupTest) -> str:
 
 def model_notes(run: Run, rows: list[ModelRow]) -> Iterator[str]:
     d = run.mixture.d
-    meanings = {_shape_code(row.model, run): family_title(row.model.family, d) for row in rows}
+    meanings = {_shape_code(row.model, run): shape_title(row.model.family, run.prepared) for row in rows}
     for name, meaning, is_used in (
         ("t", tr("heavy tails"), any(row.model.heavy_tails for row in rows)),
         (tr("log"), tr("logarithms"), any(row.model.logs for row in rows)),

@@ -69,6 +69,12 @@ def parameter_notes(run: Run) -> Iterator[str]:
         yield tr("A level is that at {name} = {centre}.", name=time, centre=number(run.prepared.design.time_centre))
     if run.prepared.design.adjusters:
         yield tr("The values are adjusted to the average of {names}.", names=listed(run.prepared.choice.adjust))
+    summary = run.summary
+    columns = enumerate(run.prepared.columns)
+    if names := [name for column, name in columns if not summary.has_moments(column) and summary.stops_at_zero(column)]:
+        yield tr(
+            "The model reaches below 0 in {names}, where no value lies, so ranges are cut there.", names=listed(names)
+        )
     if len(_pairs(run)) > MOST_CORRELATIONS:
         yield tr("The {count} strongest correlations are listed.", count=MOST_CORRELATIONS)
     if _pairs(run) and any(run.prepared.transforms):

@@ -14,7 +14,7 @@ from gmm_studio.stats.agreement import Agreement
 from gmm_studio.study.preparation.covariates import coded
 from gmm_studio.study.runs.run import Run
 from gmm_studio.study.study import against
-from gmm_studio.study.wording import family_title
+from gmm_studio.study.view import shape_title
 
 LISTED_ROWS = 8
 OBSTACLES = {
@@ -218,7 +218,7 @@ def method_comparison(run: Run, truth: str | None) -> Listing:
             tr("Log-likelihood, up to {value:.2f}", value=run.fit.log_likelihood_original),
             tr("Squared distance, down to {value}", value=number(moves[-1].inertia)),
         ],
-        [tr("Cluster shape"), family_title(run.family, run.mixture.d), tr("Round, with straight borders")],
+        [tr("Cluster shape"), shape_title(run.family, run.prepared), tr("Round, with straight borders")],
         [tr("Stops"), run.outcome, tr("When no centre moves: at iteration {count}.", count=len(moves) - 1)],
     ]
     if truth:

@@ -5,10 +5,11 @@ from typing import Annotated
 
 from msgspec import Meta
 
-from gmm_studio.messages import mark
-from gmm_studio.mixture import Concessions
+from gmm_studio.messages import mark, tr
+from gmm_studio.mixture import Concessions, Family
 from gmm_studio.study.preparation.prepared import Prepared
 from gmm_studio.study.recipe.combinations import Feature, obstacle
+from gmm_studio.study.wording import family_title
 
 Place = Annotated[int, Meta(ge=0)]
 PROJECTIONS = {
@@ -24,6 +25,15 @@ PROJECTIONS = {
     "courses": mark("Trajectories"),
 }
 INSIGHTS = {"landscape": mark("The landscape"), "climb": mark("The climb"), "bridge": mark("From EM to K-Means")}
+
+
+def shape_title(family: Family, prepared: Prepared) -> str:
+    """Or, where nothing is measured, what the groups are made of."""
+    if prepared.data.d:
+        return family_title(family, prepared.data.d)
+    if not prepared.design.events:
+        return tr("Latent classes")
+    return tr("Poisson counts") if prepared.choice.poisson else tr("Negative binomial counts")
 
 
 def projections_for(prepared: Prepared) -> list[str]:

@@ -44,8 +44,6 @@ TASKS = {
 def family_title(family: Family, d: int) -> str:
     if family is PROPORTIONAL:
         return tr("SD ∝ mean")
-    if d == 0:
-        return tr("Latent classes")
     if d == 1:
         return tr("Own SD") if family.own_volume else tr("Equal SD")
     return tr(FAMILY_TITLES.get(family.code, family.code))

@@ -2583,30 +2583,6 @@
    <translation>不拟合列出的任何列</translation>
   </message>
   <message>
-   <source>Standardise the columns</source>
-   <translation>标准化各列</translation>
-  </message>
-  <message>
-   <source>Measure each column in its own standard deviations. This matters to K-Means and to the simpler shapes.</source>
-   <translation>以各列自身的标准差为单位。这会影响 K-Means 和较简单的形状。</translation>
-  </message>
-  <message>
-   <source>Fit each on its own</source>
-   <translation>逐列分别拟合</translation>
-  </message>
-  <message>
-   <source>A separate fit of each ticked column, with the same settings</source>
-   <translation>用相同的设置分别拟合每个勾选的列</translation>
-  </message>
-  <message>
-   <source>Stack them</source>
-   <translation>堆叠</translation>
-  </message>
-  <message>
-   <source>The ticked columns are samples of one measurement: put them under one another, and split by sample</source>
-   <translation>勾选的列是同一测量的不同样本：把它们上下相接，并按样本拆分</translation>
-  </message>
-  <message>
    <source>Levels</source>
    <translation>水平</translation>
   </message>
@@ -2647,8 +2623,8 @@
    <translation>某个组可能在协变量的某些取值处更常见。若忽略这一点，斜率会有偏差。</translation>
   </message>
   <message>
-   <source>Shares move if that fits better</source>
-   <translation>拟合更好时允许占比变化</translation>
+   <source>Shares may move</source>
+   <translation>占比可以变化</translation>
   </message>
   <message>
    <source>The same shares throughout</source>
@@ -3135,8 +3111,24 @@
    <translation>用均匀的背景容纳离群行。它们画成灰色，标签为 0。</translation>
   </message>
   <message>
-   <source>The start, heavy tails, a background, the seed, the stopping rule and what Find tries</source>
-   <translation>初值、厚尾、背景、随机种子、停止规则，以及“查找”尝试的范围</translation>
+   <source>Standardise the columns</source>
+   <translation>标准化各列</translation>
+  </message>
+  <message>
+   <source>Measure each column in its own standard deviations. This matters to K-Means and to the simpler shapes.</source>
+   <translation>以各列自身的标准差为单位。这会影响 K-Means 和较简单的形状。</translation>
+  </message>
+  <message>
+   <source>Fit each on its own</source>
+   <translation>逐列分别拟合</translation>
+  </message>
+  <message>
+   <source>A separate fit of each ticked column, with the same settings</source>
+   <translation>用相同的设置分别拟合每个勾选的列</translation>
+  </message>
+  <message>
+   <source>The start, standardising, heavy tails, a background, the seed, the stopping rule and what Find tries</source>
+   <translation>起点、标准化、厚尾、背景、随机种子、停止规则以及“查找”尝试的内容</translation>
   </message>
   <message>
    <source>Run EM and watch it converge</source>
@@ -3153,14 +3145,6 @@
   <message>
    <source>Fit from here</source>
    <translation>从这里拟合</translation>
-  </message>
-  <message>
-   <source>Move</source>
-   <translation>移动</translation>
-  </message>
-  <message>
-   <source>Drag a mean to move it, or the background to pan. The wheel zooms.</source>
-   <translation>拖动均值可移动它，拖动背景可平移。滚轮用于缩放。</translation>
   </message>
   <message>
    <source>Drag to select rows. Shift and drag does this with any tool.</source>
@@ -3467,8 +3451,8 @@
    <translation>分别显示 E 步和 M 步</translation>
   </message>
   <message>
-   <source>The formulas, one row's arithmetic, traces and other fits</source>
-   <translation>公式、单行计算、轨迹和其他拟合</translation>
+   <source>The formulas, half-steps, one row's arithmetic, traces and other fits</source>
+   <translation>公式、半步、单行的算式、轨迹和其他拟合</translation>
   </message>
   <message>
    <source>Tick the cards that the report is to have. Click a name to go to its card.</source>
@@ -4100,7 +4084,7 @@
   </message>
   <message>
    <source>{groups}: every such fit collapsed, or had a group of only a few rows.</source>
-   <translation>{groups}：这样的拟合全都塌缩了，或有只含几行的组。</translation>
+   <translation>{groups}：这样的拟合全都坍缩了，或有只含几行的组。</translation>
   </message>
   <message>
    <source>{groups}. The bar is its stability, {value:.2f}.</source>
@@ -4771,6 +4755,10 @@
    <translation>数值已校正到{names}的平均水平。</translation>
   </message>
   <message>
+   <source>The model reaches below 0 in {names}, where no value lies, so ranges are cut there.</source>
+   <translation>模型在 {names} 上延伸到 0 以下，而那里没有数值，所以范围在 0 处截断。</translation>
+  </message>
+  <message>
    <source>The {count} strongest correlations are listed.</source>
    <translation>仅列出最强的 {count} 个相关。</translation>
   </message>
@@ -5108,7 +5096,7 @@
   </message>
   <message>
    <source>There are no standard errors, since a group has collapsed.</source>
-   <translation>有一个组已塌缩，因此没有标准误。</translation>
+   <translation>有一个组已坍缩，因此没有标准误。</translation>
   </message>
   <message>
    <source>There are no standard errors: quite different parameters fit these rows almost equally well.</source>
@@ -6223,8 +6211,12 @@
    <translation>{name}（已校正 {others}）</translation>
   </message>
   <message>
-   <source>Probability of each answer</source>
-   <translation>各答案的概率</translation>
+   <source>Each bar is the probability of “{answer}”</source>
+   <translation>每个条形是“{answer}”的概率</translation>
+  </message>
+  <message>
+   <source>Each bar has the probabilities of the answers</source>
+   <translation>每个条形给出各个回答的概率</translation>
   </message>
   <message>
    <source>{name} has negative values ({count:,}), such as {value:.12g}, though its others start at {least:.12g}.</source>
@@ -6567,6 +6559,10 @@
    <translation>各列结束于不同的行，因此可能是不同的样本。若是如此，同一行中的值并不属于同一个体。</translation>
   </message>
   <message>
+   <source>Stack them</source>
+   <translation>堆叠</translation>
+  </message>
+  <message>
    <source>The {count} columns end at different rows, so they are samples of one measurement.</source>
    <translation>这 {count} 列结束于不同的行，因此它们是同一种测量的不同样本。</translation>
   </message>
@@ -6683,8 +6679,12 @@
    <translation>各组相互重叠：{share} 的行对其标签的把握低于 {sure}。</translation>
   </message>
   <message>
-   <source>The groups only repeat the column {name}: it gives the group of {share} of the rows. To look for groups within its values, fit each on its own.</source>
-   <translation>这些组只是重复了 {name} 列：它决定了 {share} 的行所属的组。要在它的各个取值内部寻找分组，请分别拟合。</translation>
+   <source>The groups only repeat the column {name}: it gives the group of {share} of the rows.</source>
+   <translation>这些组只是重复了列 {name}：它能给出 {share} 的行所属的组。</translation>
+  </message>
+  <message>
+   <source>Look for groups within its values</source>
+   <translation>在它的各个值内部查找组</translation>
   </message>
   <message>
    <source>With heavy tails</source>
@@ -7503,6 +7503,10 @@
    <translation>从 EM 到 K-Means</translation>
   </message>
   <message>
+   <source>Latent classes</source>
+   <translation>潜在类别</translation>
+  </message>
+  <message>
    <source>Any shape (full)</source>
    <translation>任意形状（完全）</translation>
   </message>
@@ -7617,10 +7621,6 @@
   <message>
    <source>Simulated table {number} of {total}</source>
    <translation>第 {number} 张模拟表，共 {total} 张</translation>
-  </message>
-  <message>
-   <source>Latent classes</source>
-   <translation>潜在类别</translation>
   </message>
   <message>
    <source>Own SD</source>
@@ -7843,8 +7843,8 @@
    <translation>第一组现在只含一个数值，它的标准差已降到数据舍入所允许的下限。若没有下限，似然会无限增大。共用的标准差则不会缩到一个数值上。</translation>
   </message>
   <message>
-   <source>The spike is gone, but two components now share one peak. A collapse is usually a sign of too many components. The usual start never lets a collapsed fit win if there is another.</source>
-   <translation>尖峰消失了，但现在有两个分量共用一个峰。塌缩通常说明分量太多。只要还有别的拟合，默认的起点就不会让塌缩的拟合胜出。</translation>
+   <source>The spike is gone, and the likelihood that it gave. But two components now share one peak. A collapse is usually a sign of too many components. The usual start never lets a collapsed fit win if there is another.</source>
+   <translation>尖峰消失了，它带来的似然也随之消失。但现在有两个分量共用一个峰。坍缩通常说明分量太多。只要还有别的拟合，常规起点就不会让坍缩的拟合胜出。</translation>
   </message>
   <message>
    <source>Set Groups to 2, and fit again.</source>
@@ -7915,16 +7915,16 @@
    <translation>为什么似然从不下降</translation>
   </message>
   <message>
-   <source>These are Galton's heights again. The two means of this start are about right, and its SDs are too small. How far does one iteration get?</source>
-   <translation>这里又是高尔顿的身高数据。这个起点的两个均值大致正确，标准差则偏小。一次迭代能走多远？</translation>
+   <source>These are Galton's heights again. This start is too low, and too narrow. How far does one iteration get?</source>
+   <translation>这里又是高尔顿的身高数据。这个起点偏低，也偏窄。一次迭代能走多远？</translation>
   </message>
   <message>
    <source>Press → once.</source>
    <translation>按一次 →。</translation>
   </message>
   <message>
-   <source>The means barely moved. To see why, follow the log-likelihood along the way that EM goes: the solid curve. It is hard to climb directly, so EM builds a simpler one, the dashed bound, which is never above it.</source>
-   <translation>均值几乎没动。要明白原因，请沿 EM 前进的方向看对数似然，即那条实线。直接沿它攀登很难，所以 EM 构造了一条更简单的曲线：虚线下界，它从不高于实线。</translation>
+   <source>The means went only part of the way. To see why, follow the log-likelihood along the way that EM goes: the solid curve. It is hard to climb directly, so EM builds a simpler one, the dashed bound, which is never above it.</source>
+   <translation>均值只走了一部分路。要明白原因，请沿 EM 前进的方向看对数似然，即那条实线。直接沿它攀登很难，所以 EM 构造了一条更简单的曲线：虚线下界，它从不高于实线。</translation>
   </message>
   <message>
    <source>Press → once, for the E-step.</source>

@@ -175,3 +175,21 @@ def test_rounding_outlasts_an_odd_cell_and_a_logarithm(seed):
     odd = study_of(np.append(rng.normal(10, 1.5, 500).round(), 10.01))
     logged = study_of(rng.lognormal(1.7, 0.5, 800).round().clip(1)).with_scale("a", "log")
     assert [swept(study, (1, 6), every_family=True).optima[0].k for study in (odd, logged)] == [1, 1]
+
+
+@pytest.mark.parametrize(
+    ("sample", "settings"),
+    [
+        ("heights", {}),
+        ("faithful", {"heavy_tails": True}),
+        ("faithful", {"background": True}),
+        ("ages", {}),
+        ("eggs", {}),
+        ("coins", {}),
+    ],
+)
+def test_a_default_run_begins_far_from_where_it_ends_and_that_is_the_best(sample, settings):
+    run = run_of(sample, **settings)
+    first, last = (run.grouped.of(step.mixture).posterior(run.fit.data)[0] for step in (run.steps[0], run.steps.last))
+    assert np.abs(first - last).max(0).mean() > 0.15
+    assert run.fit.is_the_best_found

@@ -71,6 +71,13 @@ def test_a_counter_within_each_species_is_no_subject(cli):
     assert "subjects" not in cli("fit", written(columns), "-k", 1, "--json")
 
 
+@pytest.mark.parametrize(("name", "is_a_subject"), [("animal_id", True), ("species_id", False), ("zipcode", False)])
+def test_the_code_of_a_kind_or_a_place_is_no_subject(cli, name, is_a_subject):
+    rng = np.random.default_rng(0)
+    columns = {name: np.arange(101, 113).repeat(6), "mass": rng.normal(rng.normal(50, 9, 12).repeat(6))}
+    assert ("subjects" in cli("fit", written(columns), "-k", 1, "--json")) == is_a_subject
+
+
 def test_a_wide_table_is_stacked_with_its_times(cli):
     rng = np.random.default_rng(0)
     levels = rng.normal(30, 3, 60)

@@ -15,8 +15,8 @@ from gmm_studio.mixture.model import draw
 from gmm_studio.mixture.parameters import Mixture
 from gmm_studio.results.blocks import as_delimited, as_html
 from gmm_studio.results.cards import card_of, keys_for
-from gmm_studio.results.models import posterior_listing
-from gmm_studio.results.parameters import heat_map, parameters, suggested_names
+from gmm_studio.results.models import model_notes, posterior_listing
+from gmm_studio.results.parameters import heat_map, parameter_notes, parameters, suggested_names
 from gmm_studio.results.subject import Subject
 from gmm_studio.results.tables import crossed
 from gmm_studio.study.jobs.applying import SavedModel, applied_run
@@ -39,6 +39,23 @@ def test_a_row_has_one_precision_and_the_totals_add_up(scale):
     ((_, crossing),) = crossed(run, "Species", known=True)
     counts = np.array([row[1:] for row in crossing.rows], int)
     assert (counts[:-1].sum(0) == counts[-1]).all() and (counts[:, :-1].sum(1) == counts[:, -1]).all()
+
+
+@pytest.mark.parametrize("shift", [0, -1])
+def test_a_range_is_cut_at_zero_only_in_a_column_that_has_nothing_below(shift):
+    values = np.random.default_rng(0).exponential(1, 200) + shift
+    run = run_of([values], k=1, heavy_tails=True)
+    low = run.grouped.quantiles(0, np.array([0.025]))[0, 0]
+    assert low < shift and run.summary.percentiles(0)[0].values[0] == (low if shift else 0)
+    assert any("ranges are cut" in note for note in parameter_notes(run)) == (not shift)
+
+
+@pytest.mark.parametrize(
+    ("poisson", "meaning"), [(False, "NB: Negative binomial counts."), (True, "P: Poisson counts.")]
+)
+def test_a_model_of_counts_is_called_so(poisson, meaning):
+    run = fitted(study_of("eggs", starts=2).choosing(poisson=poisson)).run
+    assert next(model_notes(run, [run.model_row])) == meaning
 
 
 def test_the_table_of_models_agrees_with_scikit_learn(cli):

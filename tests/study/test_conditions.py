@@ -3,13 +3,17 @@
 import numpy as np
 import polars as pl
 import pytest
+from builders import fitted, study_of
 from scipy.stats import norm
 from shell import shell_words
 
 from gmm_studio.data.ordering import natural_order
 from gmm_studio.results.cards import card_of
+from gmm_studio.results.facts import series_title
 from gmm_studio.results.subject import Subject
-from gmm_studio.study.storage.project import open_project
+from gmm_studio.study.jobs.series_fitting import fit_series
+from gmm_studio.study.runs.series import Series
+from gmm_studio.study.storage.project import Project, open_project, save_project
 from gmm_studio.work import finish
 
 QUICK = "--starts", 4, "--json"
@@ -156,3 +160,15 @@ def test_outcomes_undo_the_blurring_by_wrong_labels(cli, tmp_path):
 
 def test_ids_are_no_outcome(cli):
     assert "ids" in cli("fit", "--sample", "scores", "--outcomes", "id", status=2)
+
+
+def test_a_series_and_a_single_run_share_one_history(tmp_path):
+    single = fitted(study_of("faithful", starts=2))
+    each = single.choosing(each=True)
+    series = finish(fit_series(Series.waiting(each.table, each.choice, each.settings, None)))
+    finish(save_project(Project(each.with_series(series)), tmp_path / "p.gmmstudio"))
+    back = finish(open_project(tmp_path / "p.gmmstudio")).study
+    assert [len(own.members) for own in back.history] == [1, 2] and back.run.prepared.columns == ("eruptions",)
+    assert series_title(back.several, 1) == "Run 2: a fit each for eruptions, waiting"
+    earlier = back.showing(back.runs[0])
+    assert (earlier.choice, earlier.several, earlier.run.mixture) == (single.choice, None, single.run.mixture)

@@ -32,6 +32,8 @@ def whole(low, high):
         ("ObjectNumber", np.arange(ROWS) % 25 + 1, Kind.ID),
         ("ImageNumber", np.arange(ROWS) // 25 + 1, Kind.ID),
         ("spot", np.delete(np.arange(ROWS + 10), np.arange(10) * 7), Kind.ID),
+        ("brood", 501 + np.cumsum(1 + (np.arange(ROWS) % 3 == 0) * whole(1, 4)), Kind.ID),
+        ("location", np.random.default_rng(0).permutation(ROWS) % 64 + 1, Kind.ID),
         ("Centroid X µm", EVEN[0], Kind.POSITION),
         ("Location_Center_Y", EVEN[0], Kind.POSITION),
         ("X_IMAGE", EVEN[0], Kind.POSITION),

@@ -50,7 +50,8 @@ def test_ticks_logs_roles_and_filters(user):
     assert [session.study.role(name) for name in ("species", "island", "year")] == ["groups", "ignore", "ignore"]
     user.click_cell(columns, 2, 0, edge=True)
     user.column_menu("body_mass_g", "Scale", "Log")
-    user.click(user.window.watch.data.standardize)
+    user.click(user.window.watch.parameters.more)
+    user.click(user.window.watch.parameters.standardize)
     prepared = session.shown.prepared
     assert (prepared.columns[0], prepared.choice.standardize) == ("bill_depth_mm", True)
     assert [transform.kind for transform in prepared.transforms] == [Scale.NONE, Scale.NONE, Scale.LOG]

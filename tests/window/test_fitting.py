@@ -164,7 +164,7 @@ def test_a_notices_button_applies_its_fix_and_undo_takes_it_back(user):
     values = np.append(np.random.default_rng(0).normal(np.repeat([10, 17], 100), 1), 45)
     user.open("x\n" + "\n".join(map(str, values.round(2))))
     user.fit()
-    assert "row 202" in user.notice
+    assert "row 201" in user.notice
     show, leave, *_ = user.window.watch.notices.buttons
     user.click(show)
     assert user.session.interaction.selected.tolist() == [200]

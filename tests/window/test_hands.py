@@ -6,6 +6,7 @@ from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtGui import QWheelEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
+from python_calamine import CalamineWorkbook
 from user import LEFT, PLAIN
 
 from gmm_studio.gui.dialogs.generating import GeneratingDialog
@@ -153,14 +154,14 @@ def test_a_clicked_row_shows_its_arithmetic(user):
         *(f"{share:.4f}" for share in scipy_shares(run.mixture, values)[:, 0]),
         f"{np.exp(scipy_score(run.mixture, values)):.4g}",
     ]
-    assert all(words in text for words in ("Row 245", *expected, f"{distances[1]:.2f}"))
+    assert all(words in text for words in ("Row 244", *expected, f"{distances[1]:.2f}"))
     assert "waiting: 63" in user.plot.describe(row)
 
 
 def test_the_explain_tab_lights_each_step(user):
     user.fit()
+    user.go_to("explain")
     user.click(user.window.watch.timeline.half)
-    user.click(user.window.watch.timeline.explain)
     panel = user.window.watch.drawer.pages["explain"]
     for position, phase in ((0, Phase.START), (0.5, Phase.EXPECT), (1, Phase.MAXIMISE), (10**6, Phase.LABEL)):
         user.session.player.seek(position)
@@ -277,6 +278,29 @@ def test_a_start_set_by_hand_is_stepped_at_once_and_becomes_an_exercise(user, tm
     user.window.findChild(WorksheetDialog).accept()
     user.settle()
     assert (tmp_path / "e.pdf").read_bytes().startswith(b"%PDF")
+
+
+def test_nine_pasted_values_are_an_exercise_and_its_key_in_ten_clicks(user, tmp_path):
+    values = np.array([1.2, 1.9, 2.4, 3.1, 4.8, 5.5, 6.1, 6.6, 7.9])
+    QApplication.clipboard().setText("\n".join(["x", *map(str, values)]))
+    user.menu("Paste a table")  # clicks 1 and 2
+    user.settle()
+    assert user.session.study.table.first_row == 1
+    for place in (3, 6):  # 3 and 4, each a double one
+        QTest.mouseDClick(user.plot.viewport(), LEFT, PLAIN, user.at((place, 0.1)))
+        user.settle()
+    start = user.session.shown.draft.mixture
+    user.fit()  # 5
+    user.click_in(user.window.watch.result.export, "Exercise…")  # 6 and 7
+    user.answer_file_dialog(tmp_path / "e.xlsx")  # 9
+    user.click(user.window.findChild(WorksheetDialog).ok)  # 8
+    user.settle()
+    book = CalamineWorkbook.from_path(tmp_path / "e.xlsx")
+    assert book.sheet_names == ["Exercise", "Key"]
+    key = book.get_sheet_by_name("Key", load_merged_cells=False).to_python()
+    first = next(place for place, line in enumerate(key) if line[0] == "Component") + 1
+    gammas = scipy_shares(start, values[None]).reshape(2, -1)
+    assert [line[2] for line in key[first : first + 2]] == pytest.approx(gammas @ values / gammas.sum(1))
 
 
 def test_an_animation_has_the_chosen_size_and_range(user, tmp_path):

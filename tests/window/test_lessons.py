@@ -116,7 +116,7 @@ def how_many(user):
     assert user.session.shown.finished.steps.last.log_likelihood == near(-1805, abs=15)
     yield
     assert user.session.shown.finished.steps.last.log_likelihood == near(-1705, abs=0.5)
-    assert user.session.shown.finished.criteria.bic == near(3514, abs=0.6)
+    assert "BIC 3514." in user.window.watch.result.scores.text()
     yield
     assert user.session.shown.finished.steps.last.log_likelihood > -1700
     assert user.session.shown.finished.criteria.bic > 3550
@@ -139,10 +139,9 @@ def never_falls(user):
 
     yield
     first, second = (step.mixture for step in user.session.shown.finished.steps[:2])
-    assert (
-        second.means == near(first.means, abs=0.25)
-        and (first.spreads < user.session.shown.finished.mixture.spreads).all()
-    )
+    last = user.session.shown.finished.mixture
+    assert (first.means < second.means).all() and (second.means < last.means - 0.5).all()
+    assert (first.spreads < last.spreads).all()
     yield
     assert gap() > 1
     yield

@@ -46,6 +46,23 @@ def test_a_question_sets_the_roles_and_finds(user, tmp_path):
     assert "marker" in user.plot.context.x.title
 
 
+def test_a_control_is_shown_only_once_it_has_something_to_act_on(user, tmp_path):
+    watch = user.window.watch
+    opened(user, tmp_path, survey())
+    later = watch.timeline.play, watch.result.export
+    on_request = watch.timeline.half, watch.timeline.speed, watch.plot.home, watch.parameters.standardize
+    assert not any(control.isVisible() for control in (*later, *on_request))
+    user.fit()
+    assert all(control.isVisible() for control in later) and not any(control.isVisible() for control in on_request)
+    user.click(watch.timeline.explain)
+    user.click(watch.parameters.more)
+    user.menu("Zoom in")
+    assert all(control.isVisible() for control in on_request)
+    user.click(watch.parameters.standardize)
+    user.click(watch.parameters.more)
+    assert watch.parameters.parts.text() == "Standardise the columns"
+
+
 def test_a_cutoff_has_its_grey_zone_and_its_roc_curve(user, tmp_path):
     box, buttons = opened(user, tmp_path, survey())
     user.click(buttons["Where is the cut-off?"])

@@ -23,7 +23,8 @@ def test_antigens_at_sites(user):
     user.column_menu("site", "Split")
     user.column_menu("control", "Controls")
     user.column_menu("antigen A", "Scale of every ticked column", "Log")
-    user.click(user.window.watch.data.each)
+    user.click(user.window.watch.parameters.more)
+    user.click(user.window.watch.parameters.each)
     user.fit()
     for slot, run in user.session.study.fitted:
         assert run.prepared.conditions.levels == recipes.SITES

@@ -83,8 +83,8 @@ def test_the_run_list_compares_logged_and_raw_fits_in_the_same_units(user):
     logged = user.fit()
     with_jacobian = logged.fit.log_likelihood - logged.prepared.data.values.sum()
     newest, oldest = (user.window.watch.result.runs.itemText(place) for place in range(2))
-    assert newest.endswith(f"{with_jacobian:.2f} · height (log)")
-    assert oldest.endswith(f"{raw.fit.log_likelihood:.2f} · height")
+    assert f"{with_jacobian:.2f} · BIC" in newest and newest.endswith("height (log)")
+    assert oldest.endswith(f"{raw.fit.log_likelihood:.2f} · BIC {raw.criteria.bic:.0f} · height")
 
 
 def test_formulas_drawn_by_many_threads_are_those_drawn_by_one(qapp, monkeypatch):

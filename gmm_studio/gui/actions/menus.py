@@ -123,8 +123,6 @@ class Menus(QMenuBar):
         self.commands = Commands(self, actions.session)
         self.export = QMenu(tr("Export"), self)
         self.lessons = QMenu(self)
-        for place, lesson in enumerate(lessons(), 1):
-            self.lessons.addAction(f"{place}  {tr(lesson.title)}", partial(actions.lessons.begin, lesson))
         self._file(self.addMenu(tr("&File")))
         self._edit(self.addMenu(tr("&Edit")))
         self._fit(self.addMenu(tr("F&it")))
@@ -226,7 +224,7 @@ class Menus(QMenuBar):
         add(menu, tr("Add a component"), partial(edits.add_central_component, session), "Ins", self._has_data)
         add(menu, tr("Remove the component"), partial(edits.remove_component, session), "Del", has_component)
         menu.addSeparator()
-        for place, (tool, (title, _)) in enumerate(TOOLS.items(), 1):
+        for place, (tool, (title, _)) in enumerate(TOOLS.items(), 2):
             add(menu, tr(title), partial(session.viewing.use, tool), f"Ctrl+{place}", on=partial(is_in_use, tool))
 
     def _fit(self, menu: QMenu) -> None:
@@ -308,7 +306,8 @@ class Menus(QMenuBar):
     def _learn(self, menu: QMenu) -> None:
         add = self.commands.add
         for place, lesson in enumerate(lessons(), 1):
-            add(menu, f"{place}  {tr(lesson.title)}", partial(self._actions.lessons.begin, lesson))
+            add(self.lessons, f"{place}  {tr(lesson.title)}", partial(self._actions.lessons.begin, lesson))
+        menu.addActions(self.lessons.actions())
         menu.addSeparator()
         self._tour(menu)
         menu.addSeparator()

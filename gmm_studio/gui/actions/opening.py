@@ -132,7 +132,7 @@ class Opening:
     def canvas(self) -> None:
         self.adopt(blank_canvas())
         self.session.viewing.go_to("watch")
-        self.session.viewing.use("paint")
+        self.session.viewing.interact(tool="paint")
 
     def generate(self) -> None:
         def make(mixture: Mixture, rows: int, seed: int) -> None:

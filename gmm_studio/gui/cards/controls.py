@@ -170,12 +170,13 @@ class ModelControls(Controls):
             tried = {optimum.model.family for optimum in sweep.optima}
             d = sweep.prepared.data.d
             shapes = [
-                (optimum.code, f"{optimum.code}: {family_title(optimum, d)}")
-                for optimum in Family.all_for(d)
-                if optimum in tried
+                (family.code, f"{family.code}: {family_title(family, d)}")
+                for family in Family.all_for(d)
+                if family in tried
             ]
             self.shape.offer([(None, tr("The best tried at each K")), *shapes])
             self.shape.pick(view.table_shape)
+            self.shape.setVisible(len(shapes) > 1)
 
 
 class ProfileControls(Controls):

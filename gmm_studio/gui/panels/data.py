@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QLineEdit, QListWidget, QListWidgetItem, QMenu, QS
 
 from gmm_studio.data.table import Kind
 from gmm_studio.gui import widgets
-from gmm_studio.gui.actions.opening import Opening, can_stack
+from gmm_studio.gui.actions.opening import Opening
 from gmm_studio.gui.panels.columns import ColumnList
 from gmm_studio.gui.panels.source import SourceParts
 from gmm_studio.gui.session.fits import Fits
@@ -22,7 +22,7 @@ ERROR_TITLES = {
     "variance": mark("Errors are variances"),
 }
 MANY_COLUMNS = 9
-LINES_UNDER_LIST = 7
+LINES_UNDER_LIST = 5
 MOST_RECENT_IN_VIEW = 4
 
 
@@ -79,23 +79,6 @@ class DataPanel(QWidget):
         for small in (self.all, self.none, source.change):
             small.setMaximumWidth(self.fontMetrics().horizontalAdvance(small.text()) + 16)
         self.tools = widgets.boxed(row(self.search, self.all, self.none, grow=self.search, spacing=3))
-        self.standardize = widgets.check(
-            tr("Standardise the columns"),
-            tr(
-                "Measure each column in its own standard deviations. This matters to K-Means and to the simpler shapes."
-            ),
-            lambda on: session.edit(session.study.choosing(standardize=on)),
-        )
-        self.each = widgets.check(
-            tr("Fit each on its own"),
-            tr("A separate fit of each ticked column, with the same settings"),
-            lambda on: session.edit(session.study.choosing(each=on)),
-        )
-        self.stack = button(
-            tr("Stack them"),
-            tr("The ticked columns are samples of one measurement: put them under one another, and split by sample"),
-            opening.stack,
-        )
         self.components = Chooser(
             tr("Levels"),
             tr(
@@ -114,7 +97,7 @@ class DataPanel(QWidget):
             tr("Shares"),
             tr("A group may be commoner at some values of an adjuster. If that is ignored, the slopes are biased."),
             lambda own: session.edit(session.study.choosing(fixed_shares=own)),
-            [(False, tr("Shares move if that fits better")), (True, tr("The same shares throughout"))],
+            [(False, tr("Shares may move")), (True, tr("The same shares throughout"))],
         )
         self.errors_are = Chooser(
             tr("Errors"),
@@ -144,9 +127,6 @@ class DataPanel(QWidget):
             self.errors_are,
             self.curve,
             self.poisson,
-            self.standardize,
-            row(self.each, None),
-            row(self.stack, None),
             source.meanings,
             source.status,
             row(source.leave, source.bring, spacing=3),
@@ -196,11 +176,6 @@ class DataPanel(QWidget):
         self.tools.setVisible(many)
         self.columns.columns.follow(self.search.text() if many else "")
         self.columns.setMaximumHeight(len(table.columns) * (2 * self.fontMetrics().height() + 4) + 4)
-        self.standardize.setChecked(choice.standardize)
-        self.standardize.setVisible(len(choice.columns) > 1 and not choice.each)
-        self.each.setChecked(choice.each)
-        self.each.setVisible(choice.each or (len(choice.columns) > 1 and not (choice.roles or session.desk.in_lesson)))
-        self.stack.setVisible(can_stack(session.study) and not (choice.each or choice.by or session.desk.in_lesson))
         self.components.pick(choice.separately)
         self.components.setVisible(choice.by is not None)
         self.slopes.pick(choice.own_slopes)

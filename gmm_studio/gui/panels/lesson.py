@@ -14,7 +14,7 @@ from gmm_studio.gui.widgets import button, column, described, plain_text, row, s
 from gmm_studio.messages import tr
 from gmm_studio.study.teaching.tour import PROMPTS
 
-LINES = 21
+LINES = 19
 MOST_OPTIONS = 3
 
 
@@ -53,7 +53,7 @@ class LessonBar(QFrame):
         self.slider.setFocusPolicy(Qt.FocusPolicy.TabFocus)  # the arrow keys stay with the playback
         self.gap = plain_text(kind="outcome", wrap=True)
         self.onwards = button(tr("Next lesson"), tr("Finish this lesson, and begin the next"), self._go_on)
-        words = column(self.text, self.prompt, *self.options, self.slider, self.task, self.gap, None, spacing=4)
+        words = column(self.text, self.prompt, *self.options, self.slider, self.task, self.gap, None, spacing=6)
         self.words = widgets.scrolling(widgets.boxed(words))
         head = row(self.title, self.leave, grow=self.title)
         buttons = row(self.solve, self.onwards, None, self.back, self.next, spacing=4)

@@ -107,15 +107,29 @@ class ParameterPanel(QWidget):
             tr("An even background that takes stray rows. They are drawn in grey, and labelled 0."),
             lambda on: self._set(background=on),
         )
+        self.standardize = widgets.check(
+            tr("Standardise the columns"),
+            tr(
+                "Measure each column in its own standard deviations. This matters to K-Means and to the simpler shapes."
+            ),
+            lambda on: self.session.edit(self.session.study.choosing(standardize=on)),
+        )
+        self.each = widgets.check(
+            tr("Fit each on its own"),
+            tr("A separate fit of each ticked column, with the same settings"),
+            lambda on: self.session.edit(self.session.study.choosing(each=on)),
+        )
         self.parts = plain_text(kind="faint", wrap=True)
         stopping = _form(self.seed, self.starts, self.rule, self.tolerance, self.cap, self.plan.highest)
         parts = row(self.heavy_tails, self.background, None)
-        self.advanced = widgets.boxed(column(parts, stopping, row(self.plan.every, self.plan.by_bic, None)))
+        self.advanced = widgets.boxed(
+            column(self.standardize, self.each, parts, stopping, row(self.plan.every, self.plan.by_bic, None))
+        )
         self.advanced.hide()
         self.more = widgets.tool(
             "next",
             tr("More"),
-            tr("The start, heavy tails, a background, the seed, the stopping rule and what Find tries"),
+            tr("The start, standardising, heavy tails, a background, the seed, the stopping rule and what Find tries"),
             self._unfold,
         )
         self.more.setText(tr("More"))
@@ -123,12 +137,13 @@ class ParameterPanel(QWidget):
         self.fit = button(tr("Fit"), tr("Run EM and watch it converge"), self._press, "primary")
         shape_title = plain_text(tr("Shape"))
         shape_title.setMinimumWidth(self.fontMetrics().horizontalAdvance(tr("Groups")))
+        self.shape_row = widgets.boxed(row(shape_title, self.shape, grow=self.shape))
         self.start_row = widgets.boxed(_form(self.start))
         self.k_title = plain_text()
         self.setLayout(
             column(
                 row(self.k_title, self.k, grow=self.k),  # no form, where "Components" would cut the shape
-                row(shape_title, self.shape, grow=self.shape),
+                self.shape_row,
                 row(self.overlay, None, self.more),
                 self.start_row,
                 self.advanced,
@@ -187,7 +202,8 @@ class ParameterPanel(QWidget):
         parts = parts_title(Model(1, FULL, settings.heavy_tails, settings.background))
         is_usual = settings.start == BEST_OF_MANY or self.session.desk.in_lesson
         start = "" if is_usual else tr("Start: {kind}", kind=tr(START_TITLES[settings.start]))
-        return " · ".join(filter(None, [parts and tr("With {parts}", parts=parts), start]))
+        ticked = [box.text() for box in (self.standardize, self.each) if box.isChecked()]
+        return " · ".join(filter(None, [*ticked, parts and tr("With {parts}", parts=parts), start]))
 
     def refresh(self) -> None:
         session = self.session
@@ -218,9 +234,14 @@ class ParameterPanel(QWidget):
         ):
             set_quietly(field, value)
         self.overlay.setChecked(session.view.overlay)
+        choice = session.study.choice
+        self.standardize.setChecked(choice.standardize)
+        self.standardize.setVisible(choice.standardize or (len(choice.columns) > 1 and not choice.each))
+        self.each.setChecked(choice.each)
+        self.each.setVisible(choice.each or (len(choice.columns) > 1 and not choice.roles))
         features = session.features
-        for control in (self.shape, self.plan.every):
-            control.setEnabled(Feature.NO_MEASUREMENT not in features)
+        for control in (self.shape_row, self.plan.every):
+            control.setVisible(Feature.NO_MEASUREMENT not in features)
         for place, family in enumerate(families):
             with_it = features_of(session.study.shown_choice, replace(settings, covariance=family.code))
             is_possible = not obstacle(features, with_it & {Feature.PROPORTIONAL, Feature.PARTLY_SHARED_SHAPE})

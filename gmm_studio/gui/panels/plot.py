@@ -31,7 +31,6 @@ from gmm_studio.study.view import INSIGHTS, PROJECTIONS, projections_for
 GLIDE_MS = 1_500
 FOR_WIDE_FITS = "matrix", "principal", "separating"
 TOOLS = {
-    "move": (mark("Move"), mark("Drag a mean to move it, or the background to pan. The wheel zooms.")),
     "select": (mark("Select rows"), mark("Drag to select rows. Shift and drag does this with any tool.")),
     "paint": (mark("Paint points"), mark("Drag to add points")),
     "erase": (mark("Erase points"), mark("Drag to remove points")),
@@ -140,7 +139,7 @@ class PlotPanel(QWidget):
             self.first,
             self.glide,
             None,
-            row(*self.tools.values(), self.home, spacing=0),
+            row(self.home, *self.tools.values(), spacing=0),
             self.layers,
             margin=3,
         )
@@ -152,6 +151,7 @@ class PlotPanel(QWidget):
         self.matrix.clicked.connect(self._open_cell)
         self.plot.drawn.connect(self._drawn)
         session.changed.connect(self.refresh)
+        session.moved.connect(self._offer_home)
         self.refresh()
 
     def _choose_view(self, kind: str) -> None:
@@ -281,9 +281,12 @@ class PlotPanel(QWidget):
         for name, control in self.tools.items():
             control.setCheckable(True)
             control.setChecked(name == session.interaction.tool)
-            control.setVisible(name in ("move", "select") or session.can_paint)
-            control.setEnabled(takes_the_mouse and (name in ("move", "select") or can_paint))
-        self.home.setEnabled(takes_the_mouse)
+            control.setVisible(name == "select" or session.can_paint)
+            control.setEnabled(takes_the_mouse and (name == "select" or can_paint))
+        self._offer_home()
+
+    def _offer_home(self) -> None:
+        self.home.setVisible(self.session.interaction.box is not None)
 
 
 class ComparePanel(QWidget):

@@ -129,7 +129,6 @@ class ResultPanel(QWidget):
         self.redraw = Redraw(self, session, self._plan, self._show, wait=50)
         session.changed.connect(self.refresh)
         session.moved.connect(self._show_finding)
-        self.refresh()
 
     def _set_up_table(self) -> None:
         table = self.table
@@ -189,6 +188,7 @@ class ResultPanel(QWidget):
         if study is not self._study:
             self._study = study
             self.refusal.hide()
+        self.setVisible(not self.session.is_untried)
         titles: list[tuple[Run | None, str]] = [
             (series.runs[0], series_title(series, place)) for place, series in enumerate(study.history)
         ]
@@ -205,9 +205,10 @@ class ResultPanel(QWidget):
         self.alone.setEnabled(shown.finished is not None)
         self._show_finding()
         self.which.offer(enumerate(shown.prepared.columns if shown.prepared else ()))
-        self.which_row.setVisible(shown.k > 0 and len(self.which.options) > 1 and not self._is_brief)
+        has_room = not (self._is_brief or self.session.desk.in_lesson)
+        self.which_row.setVisible(shown.k > 0 and len(self.which.options) > 1 and has_room)
         self.table.setVisible(shown.k > 0)
-        self.group.setEnabled(shown.k > 0)
+        self.buttons.setVisible(shown.k > 0 and not self.session.desk.in_lesson)
         self.labels.setEnabled(shown.finished is not None)
         self._follow_selection()
 
@@ -297,7 +298,13 @@ class ResultPanel(QWidget):
         if request.run and not request.draft and step is not request.run.steps.last:
             yield tr("Iteration {i}: log-likelihood {value}", i=step.iteration, value=score)
         elif not self._is_brief and not math.isnan(value):
-            yield tr("Log-likelihood {value}", value=score)
+            run = request.run
+            bic = (
+                f" · BIC {run.original_criteria.bic:.1f}"
+                if run and run.finished and not (request.draft or run.origin.applied)
+                else ""
+            )
+            yield tr("Log-likelihood {value}", value=score) + bic
         yield from apart_notes(request.projections.prepared)
         if threshold := None if request.draft else usable_threshold(request.run, request.questions):
             yield threshold_line(threshold)

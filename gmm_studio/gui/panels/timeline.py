@@ -124,7 +124,10 @@ class Timeline(QWidget):
         )
         self._drawer = "explain"
         self.explain = tool(
-            "up", tr("Explain"), tr("The formulas, one row's arithmetic, traces and other fits"), self._toggle
+            "up",
+            tr("Explain"),
+            tr("The formulas, half-steps, one row's arithmetic, traces and other fits"),
+            self._toggle,
         )
         self.explain.setText(tr("Explain"))
         self.explain.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
@@ -132,7 +135,9 @@ class Timeline(QWidget):
         self.setLayout(row(buttons, self.track, self.speed, self.half, self.explain, grow=self.track))
         for signal in (session.changed, session.moved, player.toggled):
             signal.connect(self.refresh)
-        self.refresh()
+        policy = self.sizePolicy()
+        policy.setRetainSizeWhenHidden(True)  # so that the plot does not move under a hand that is setting a start
+        self.setSizePolicy(policy)
 
     def _toggle(self) -> None:
         self.session.viewing.interact(drawer=None if self.session.interaction.drawer else self._drawer)
@@ -157,6 +162,9 @@ class Timeline(QWidget):
         _show_icon(self.explain, "down" if drawer else "up")
         self.track.follow(run)
         self.half.setChecked(session.view.half_steps)
+        self.setVisible(bool(session.shown.k or drawer))
+        self.half.setVisible(bool(drawer or session.view.half_steps))
+        self.speed.setVisible(bool(drawer or player.speed != 1))
         self.place.setText(where(run, position, session.view.half_steps) if run else "")
 
 

@@ -47,7 +47,9 @@ class WatchPlace(QSplitter):
         self.plot.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         centre = column(self.plot, self.timeline, self.drawer, grow=self.plot, spacing=3)
         centre.setContentsMargins(0, 0, 0, 3)
-        upper = _side(column(self.parameters, self.invitations, self.result, grow=self.result, spacing=10))
+        panels = column(self.parameters, self.invitations, self.result, None, spacing=10)
+        panels.setStretchFactor(self.result, 100)
+        upper = _side(panels)
         right = column(self.lesson, upper, self.notices, self.result.buttons, grow=upper, margin=7)
         for part in (self.left, widgets.boxed(centre), widgets.boxed(right)):
             self.addWidget(part)
@@ -57,8 +59,8 @@ class WatchPlace(QSplitter):
         self.setFocusProxy(self.plot.plot)
         session.changed.connect(self.refresh)
         session.wanted.connect(self._wanted)
-        self.invitations.refresh()
-        self.drawer.refresh()
+        for panel in (self.invitations, self.result, self.timeline, self.drawer):  # each may hide, once it has a place
+            panel.refresh()
         self.refresh()
 
     def _wanted(self, key: str) -> None:
@@ -71,7 +73,6 @@ class WatchPlace(QSplitter):
             self._usual_sizes = left, centre, right = self.sizes()
             self.setSizes([left, centre - LESSON_ROOM, right + LESSON_ROOM])
         self.left.setVisible(self._lessons.needs_the_columns if in_lesson else not self._presenting)
-        self.result.buttons.setVisible(not in_lesson)
         if self._usual_sizes and not in_lesson:
             self.setSizes(self._usual_sizes)
             self._usual_sizes = []

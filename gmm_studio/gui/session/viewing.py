@@ -156,7 +156,8 @@ class Viewing(QObject):
         self.interact(selected_component=component)
 
     def use(self, tool: str) -> None:
-        self.interact(tool=tool)
+        """Or puts it down again. With no tool, a drag moves a mean or the view."""
+        self.interact(tool="move" if tool == self.interaction.tool else tool)
 
     def zoom(self, box: Box | None) -> None:
         self.quietly(box=box)

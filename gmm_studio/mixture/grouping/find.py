@@ -90,7 +90,7 @@ def find_groups(
         first = _ranked(chances)[0]
     for finer in (first, first + 1):
         if finer in fits and finer - 1 in fits and (coarser := (yield from finisher.with_strays_apart(fits[finer]))):
-            fits[finer - 1] = coarser
+            fits[finer - 1] = min(coarser, fits[finer - 1], key=lambda own: own.score)  # a scale may do better still
             chances |= {finer - 1: chances[finer - 1] + chances[finer], finer: 0.0}
             first = finer - 1
             break

@@ -29,6 +29,7 @@ COMPARED_AT_ONCE = 24
 CLOSE_ON_SAMPLE = 3  # optima this near the best could overtake it on every row
 HEAD_START_ROWS = 60_000
 MANY_EMPTY_CELLS = 2_000
+MANY_COLUMNS = 12
 ROUND_ITERATIONS = 12, 24, 60, 150, 300, 900
 CREEPING = 60  # iterations
 
@@ -173,9 +174,13 @@ def with_head_start(data: Observations, optimum: Optimum, model: Model) -> Work[
     """Where EM creeps and each iteration is dear, from many rows or many empty cells, most of the way is skipped."""
     if data.strata or data.roles:  # the start of a search lacks their parameters
         return optimum
+    # Too few whole rows leave the covariances to the gappy ones, which can be fitted ever more closely.
+    is_loose = (
+        data.d >= MANY_COLUMNS and not data.complete and np.isfinite(data.values).all(0).sum() <= model.k * data.d
+    )
     if data.rows > 4 * HEAD_START_ROWS:
         stages = [distinct(data, HEAD_START_ROWS), data]
-    elif np.isnan(data.values[:, data.has_rare_pattern]).sum() > MANY_EMPTY_CELLS:
+    elif is_loose or np.isnan(data.values[:, data.has_rare_pattern]).sum() > MANY_EMPTY_CELLS:
         stages = [data]
     else:
         return optimum

@@ -17,8 +17,7 @@ from gmm_studio.study.preparation.prepared import Prepared
 from gmm_studio.study.runs.groups import groups_of
 from gmm_studio.study.runs.run import Run
 from gmm_studio.study.runs.sweep import Sweep
-from gmm_studio.study.view import View
-from gmm_studio.study.wording import family_title
+from gmm_studio.study.view import View, shape_title
 
 PICKED_OUT = 4  # lines in colour; the rest are faint
 DRAWN_ROWS = 600
@@ -37,7 +36,7 @@ def charted(sweep: Sweep, view: View, run: Run | None) -> dict[ModelOptimum, flo
 
 
 def _line_of(optimum: ModelOptimum, sweep: Sweep) -> str:
-    return family_title(optimum.model.family, sweep.prepared.data.d)
+    return shape_title(optimum.model.family, sweep.prepared)
 
 
 def _is_shown(optimum: ModelOptimum, run: Run | None) -> bool:

@@ -1,7 +1,7 @@
 """Each group's probabilities of the answers, as bars. The last answer fills a bar from the left."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
@@ -37,8 +37,9 @@ def _edges(group: int, probabilities: Array) -> Array:
     return group + WIDTH * (np.append(0, np.cumsum(probabilities[::-1])) - 0.5)
 
 
-def _label(texts: tuple[str, str], left: float, right: float, y: float, zoom: float) -> Iterator[Item]:
+def _label(texts: tuple[str, str], ends: Sequence[float] | Array, y: float, zoom: float) -> Iterator[Item]:
     """The first that there is room for."""
+    left, right = ends
     letters = (right - left) * zoom / LETTER[0] - 2
     if fitting := [text for text in texts if len(re.sub(r"\d+%$", "00%", text)) <= letters]:
         yield Annotation((left + right) / 2, y, fitting[0], name="answer")
@@ -48,6 +49,7 @@ def bars(context: PlotContext) -> Iterator[Item]:
     questions = context.projection.prepared.design.questions
     points = np.array(context.size) / (context.x.high - context.x.low, context.y.high - context.y.low)
     has_room = not context.small and points[1] >= LETTER[1]
+    are_alike = len({question.levels for question in questions}) == 1  # and the axis then names the answer
     colours = context.palette.colours if context.em else (UNLABELLED,)
     for group, (own, colour) in enumerate(zip(_probabilities(context), colours)):
         for place, (question, span) in enumerate(zip(questions, _term(context).spans)):
@@ -58,10 +60,12 @@ def bars(context: PlotContext) -> Iterator[Item]:
                 corners = pairs(np.array([left, right, right, left]), y + HEIGHT * np.array([-0.5, -0.5, 0.5, 0.5]))
                 yield Fill(corners, colour, depth, "answer")
                 if has_room and len(question.levels) != 2:
-                    yield from _label((f"{level}: {(right - left) / WIDTH:.0%}", level), left, right, y, points[0])
+                    yield from _label((f"{level}: {(right - left) / WIDTH:.0%}", level), (left, right), y, points[0])
             if has_room and len(question.levels) == 2:
-                texts = f"{question.levels[1]}: {own[span][1]:.0%}", f"{own[span][1]:.0%}"
-                yield from _label(texts, edges[0], edges[-1], y, points[0])
+                share = f"{own[span][1]:.0%}"
+                texts = share if are_alike else f"{question.levels[1]}: {share}", share
+                wider = edges[:2] if own[span][1] > 0.5 else edges[1:]  # so that it hides no edge
+                yield from _label(texts, wider, y, points[0])
 
 
 def grips(context: PlotContext) -> Iterator[tuple[int, int, Array]]:

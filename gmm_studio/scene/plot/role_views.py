@@ -101,6 +101,9 @@ class AnswerChart(Chart):
         names = tuple(shortened(question.name) for question in reversed(self.prepared.design.questions))
         answers = {question.levels for question in self.prepared.design.questions}
         is_yes_or_no = len(answers) == 1 and len(levels := answers.pop()) == 2
-        title = tr("Probability of “{answer}”", answer=levels[1]) if is_yes_or_no else tr("Probability of each answer")
-        across = Axis(title, -0.5, len(self.headings) - 0.5, names=self.headings)
+        title = tr("Each bar is the probability of “{answer}”", answer=levels[1]) if is_yes_or_no else ""
+        groups = tuple(tr("Group {name}", name=name) if name.isdigit() else name for name in self.headings)
+        across = Axis(
+            title or tr("Each bar has the probabilities of the answers"), -0.5, len(groups) - 0.5, names=groups
+        )
         return [across, Axis("", -0.6, len(names) - 0.4, names=names)]

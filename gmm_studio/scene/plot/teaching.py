@@ -86,7 +86,7 @@ def guess_items(context: PlotContext) -> Iterator[Item]:
     if guess.kind == "border":
         yield Curve(points, "accent", 2.5, name="guess")
         return
-    yield Points(points, "accent", 20, "ring", name="guess")
+    yield Points(points, "accent", 28, "ring", name="guess")
     if guess.is_revealed and context.curves and context.curves.mixture.k == len(points):
         truths = np.pad(guess.matched(context.curves.mixture), ((0, 0), (0, 2)))[:, :2]
         yield Curve(broken([*np.stack([points, truths], 1)]), "accent", 2.5, name="gap")

@@ -30,6 +30,7 @@ _SUBJECT = re.compile(
     r"\bid$|^(subj(ect)?|patient|participant|person|individual|child|animal|mouse|rat|chick|bird|plot|tree|donor)"
     r"( no| nr| number| code)?$|编号|受试者"
 )
+_KIND = re.compile(r"^(species|taxon|type|class|category|group|treatment) (id|code)$|zip|post ?code")
 _TIME = re.compile(r"^t$|time|\b(age|visit|wave|occasion|session|hours?|days?|weeks?|months?|years?)\b|时间|天数")
 
 
@@ -76,7 +77,12 @@ def subjects(table: Table) -> Decision | None:
     rows = np.flatnonzero(table.is_data)[:JUDGED_ROWS]
     for column in table.columns:
         is_an_id = column.kind is Kind.ID or (_SUBJECT.search(subject_of(column.name)) and column.kind is not Kind.DATE)
-        if is_an_id and FEWEST_SUBJECTS <= table.count_different(column.name, len(rows)) <= len(rows) / 2:
+        is_a_kind = _KIND.search(words_of(column.name))
+        if (
+            is_an_id
+            and not is_a_kind
+            and FEWEST_SUBJECTS <= table.count_different(column.name, len(rows)) <= len(rows) / 2
+        ):
             codes = table.levels(column.name)[1]
             own = rows[codes[rows] >= 0]
             owners = np.unique(codes[own], return_inverse=True)[1]

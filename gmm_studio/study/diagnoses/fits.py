@@ -352,12 +352,11 @@ def _repeats_a_column(run: Run) -> Notice | None:
         share = counts.max(1).sum() / len(prepared.rows[some])
         if share >= REPEATS and counts.sum() >= ROWS_PER_LEVEL * counts.any(1).sum():
             message = Message(
-                "The groups only repeat the column {name}: it gives the group of {share} of the rows. To look for "
-                "groups within its values, fit each on its own.",
+                "The groups only repeat the column {name}: it gives the group of {share} of the rows.",
                 name=name,
                 share=percent(share),
             )
-            each = Fix(Message("Fit each on its own"), choice={"by": name, "separately": True})
+            each = Fix(Message("Look for groups within its values"), choice={"by": name, "separately": True})
             is_barred = prepared.choice.by or obstacle(prepared.features, [Feature.EACH_LEVEL])
             return Notice("repeats", message, () if is_barred else (each,))
     return None

@@ -195,10 +195,19 @@ class Summary:
 
     def percentiles(self, column: int) -> list[Estimate]:
         """The 2.5th, the median and the 97.5th (G). These mean the same on any scale and for any shape."""
-        values = self.withheld(self.grouped.quantiles(column, Intervals.LEVELS), column)
-        every = Estimate(values, self._limits("quantiles", (self._order[: len(values)], column)))
+        least = self.prepared.transforms[column].forward(0.0) if self.stops_at_zero(column) else -np.inf
+        values = self.withheld(self.grouped.quantiles(column, Intervals.LEVELS), column).clip(least)
+        limits = self._limits("quantiles", (self._order[: len(values)], column))
+        every = Estimate(values, None if limits is None else limits.clip(least))
         is_held = [len(group) == 1 and group[0] in self.holds.means for group in self.grouped.partition]
         return [every[:, 0], replace(every[:, 1], is_held=is_held), every[:, 2]]
+
+    def stops_at_zero(self, column: int) -> bool:
+        """Whether some group's range would be negative in a column that never is."""
+        transform = self.prepared.transforms[column]
+        if transform.needs_positive or self.prepared.data.stats.least[column] < 0:
+            return False
+        return bool(self.grouped.quantiles(column, Intervals.LEVELS).min() < transform.forward(0.0))
 
     def medians(self, column: int) -> Estimate:
         return self.percentiles(column)[1]
