@@ -496,7 +496,7 @@
   </message>
   <message>
    <source>Unequal SDs</source>
-   <translation>离散程度不等</translation>
+   <translation>标准差不等</translation>
   </message>
   <message>
    <source>One inside another</source>
@@ -724,7 +724,7 @@
   </message>
   <message>
    <source>The start</source>
-   <translation>起点</translation>
+   <translation>初值</translation>
   </message>
   <message>
    <source>{name} cannot be written: it is read-only, or open in another program.</source>
@@ -2084,7 +2084,7 @@
   </message>
   <message>
    <source>Shares are scaled to add up to 1. The true groups are drawn faintly under the fit.</source>
-   <translation>权重会按比例缩放，使总和为 1。真实组以淡色画在拟合结果之下。</translation>
+   <translation>占比会按比例缩放，使总和为 1。真实组以淡色画在拟合结果之下。</translation>
   </message>
   <message>
    <source>Type a number, such as 12.5.</source>
@@ -2092,7 +2092,7 @@
   </message>
   <message>
    <source>Shares and SDs must be above 0, and correlations between −1 and 1.</source>
-   <translation>权重和标准差必须大于 0，相关系数必须在 −1 与 1 之间。</translation>
+   <translation>占比和标准差必须大于 0，相关系数必须在 −1 与 1 之间。</translation>
   </message>
   <message>
    <source>Quick start</source>
@@ -2716,7 +2716,7 @@
   </message>
   <message>
    <source>Share π</source>
-   <translation>权重 π</translation>
+   <translation>占比 π</translation>
   </message>
   <message>
    <source>Product</source>
@@ -2731,12 +2731,12 @@
    <translation>K-Means 距离</translation>
   </message>
   <message>
-   <source>Row {row} goes to the background.</source>
-   <translation>行 {row} 归入背景。</translation>
+   <source>Row {row} ({cells}) goes to the background.</source>
+   <translation>第 {row} 行（{cells}）归入背景。</translation>
   </message>
   <message>
-   <source>Row {row} goes to group {name}.</source>
-   <translation>行 {row} 归入第 {name} 组。</translation>
+   <source>Row {row} ({cells}) goes to group {name}.</source>
+   <translation>第 {row} 行（{cells}）归入组 {name}。</translation>
   </message>
   <message>
    <source>Sum</source>
@@ -2816,7 +2816,7 @@
   </message>
   <message>
    <source>Tint the starts</source>
-   <translation>给起点着色</translation>
+   <translation>给初值着色</translation>
   </message>
   <message>
    <source>Round and equal shapes</source>
@@ -2936,11 +2936,11 @@
   </message>
   <message>
    <source>Drag a group's mean along the axis to set another start.</source>
-   <translation>沿坐标轴拖动某组的均值，可另设起点。</translation>
+   <translation>沿坐标轴拖动某组的均值，可另设初值。</translation>
   </message>
   <message>
    <source>Drag a mean on the right to set another start.</source>
-   <translation>拖动右图中的均值，可另设起点。</translation>
+   <translation>拖动右图中的均值，可另设初值。</translation>
   </message>
   <message>
    <source>Drag the edge between two answers to set another start.</source>
@@ -2976,7 +2976,7 @@
   </message>
   <message>
    <source>Searching for the best place to start.</source>
-   <translation>正在寻找最佳的起点。</translation>
+   <translation>正在寻找最佳的初值。</translation>
   </message>
   <message>
    <source>Comparing models.</source>
@@ -3048,7 +3048,7 @@
   </message>
   <message>
    <source>Where EM begins. You can also drag a mean, or double-click the plot.</source>
-   <translation>EM 的起点。也可以拖动均值，或在图上双击。</translation>
+   <translation>EM 的初值。也可以拖动均值，或在图上双击。</translation>
   </message>
   <message>
    <source>Run K-Means on the same data and draw it on top</source>
@@ -3128,7 +3128,7 @@
   </message>
   <message>
    <source>The start, standardising, heavy tails, a background, the seed, the stopping rule and what Find tries</source>
-   <translation>起点、标准化、厚尾、背景、随机种子、停止规则以及“查找”尝试的内容</translation>
+   <translation>初值、标准化、厚尾、背景、随机种子、停止规则以及“查找”尝试的内容</translation>
   </message>
   <message>
    <source>Run EM and watch it converge</source>
@@ -4168,7 +4168,7 @@
   </message>
   <message>
    <source>These tests and intervals allowed for the effect of the survey weights (Rao and Scott 1981).</source>
-   <translation>这些检验和区间考虑了调查权重的影响（Rao and Scott 1981）。</translation>
+   <translation>这些检验和区间考虑了调查权数的影响（Rao and Scott 1981）。</translation>
   </message>
   <message>
    <source>Each value of {names} had a known, independent, normal measurement error ({sources}, given as {kind}), whose variance was added to that of its component (Bovy, Hogg and Roweis 2011).</source>
@@ -4252,7 +4252,7 @@
   </message>
   <message>
    <source>Its model was refitted by maximum likelihood. In short runs, {reached} of {starts} new starts gave the same solution.</source>
-   <translation>该模型用最大似然法重新拟合。在较短的运行中，{starts} 个新起点里有 {reached} 个得到了同一个解。</translation>
+   <translation>该模型用最大似然法重新拟合。在较短的运行中，{starts} 个新初值里有 {reached} 个得到了同一个解。</translation>
   </message>
   <message>
    <source>To choose the number of groups, we took for each number from {low} to {high} the partition that agreed best across several mixture models (seed {seed}).</source>
@@ -4568,7 +4568,7 @@
   </message>
   <message>
    <source>the share of component {name}</source>
-   <translation>分量 {name} 的权重</translation>
+   <translation>分量 {name} 的占比</translation>
   </message>
   <message>
    <source>the mean of component {name}</source>
@@ -4576,7 +4576,7 @@
   </message>
   <message>
    <source>the SD of component {name}</source>
-   <translation>分量 {name} 的离散程度</translation>
+   <translation>分量 {name} 的标准差</translation>
   </message>
   <message>
    <source>the degrees of freedom</source>
@@ -4584,7 +4584,7 @@
   </message>
   <message>
    <source>the share of the background</source>
-   <translation>背景的权重</translation>
+   <translation>背景的占比</translation>
   </message>
   <message>
    <source>These were held at their starting values: {parameters}.</source>
@@ -4644,7 +4644,7 @@
   </message>
   <message>
    <source>They allowed for the weights by a sandwich estimate.</source>
-   <translation>权重的影响用三明治估计加以校正。</translation>
+   <translation>权数的影响用三明治估计加以校正。</translation>
   </message>
   <message>
    <source>Models were tested against the same with one component fewer by a parametric bootstrap likelihood-ratio test (McLachlan 1987), on {count} simulated data sets each.</source>
@@ -4740,7 +4740,7 @@
   </message>
   <message>
    <source>The SDs are the groups' own, with the measurement errors taken out.</source>
-   <translation>这里的离散程度是各组自身的，已扣除测量误差。</translation>
+   <translation>这里的标准差是各组自身的，已扣除测量误差。</translation>
   </message>
   <message>
    <source>The SDs are between subjects, with the scatter of their rows taken out.</source>
@@ -5140,7 +5140,7 @@
   </message>
   <message>
    <source>Resamples that collapsed or did not converge ({failed}) were used for the shares only.</source>
-   <translation>坍缩或未收敛的重抽样（{failed} 次）仅用于权重。</translation>
+   <translation>坍缩或未收敛的重抽样（{failed} 次）仅用于占比。</translation>
   </message>
   <message>
    <source>Resamples that collapsed or did not converge ({failed}) were left out.</source>
@@ -5208,11 +5208,11 @@
   </message>
   <message>
    <source>Each group is one or more components, with their own shares</source>
-   <translation>每组由一个或多个分量组成，各有权重</translation>
+   <translation>每组由一个或多个分量组成，各有占比</translation>
   </message>
   <message>
    <source>Each group is a component with its own share</source>
-   <translation>每组是一个有自己权重的分量</translation>
+   <translation>每组是一个有自己占比的分量</translation>
   </message>
   <message>
    <source>Assumes</source>
@@ -5240,7 +5240,7 @@
   </message>
   <message>
    <source>Shares, means, covariances ({count} numbers)</source>
-   <translation>权重、均值和协方差（{count} 个数）</translation>
+   <translation>占比、均值和协方差（{count} 个数）</translation>
   </message>
   <message>
    <source>Centres only ({count} numbers)</source>
@@ -5404,7 +5404,7 @@
   </message>
   <message>
    <source>No other start reached this fit ({starts} were tried), so a better one may have been missed.</source>
-   <translation>没有别的起点到达这个拟合（共尝试 {starts} 个），因此可能漏掉了更好的拟合。</translation>
+   <translation>没有别的初值到达这个拟合（共尝试 {starts} 个），因此可能漏掉了更好的拟合。</translation>
   </message>
   <message>
    <source>A worksheet is of plain normal components, on rows with no gaps, counts, limits or roles.</source>
@@ -5600,7 +5600,7 @@
   </message>
   <message>
    <source>SD on the fitted scale</source>
-   <translation>拟合尺度上的离散程度</translation>
+   <translation>拟合尺度上的标准差</translation>
   </message>
   <message>
    <source>tolerance</source>
@@ -5632,7 +5632,7 @@
   </message>
   <message>
    <source>Guess each component's share, and its probability p of each answer a.</source>
-   <translation>先猜测每个分量的权重，以及它给出每个答案 a 的概率 p。</translation>
+   <translation>先猜测每个分量的占比，以及它给出每个答案 a 的概率 p。</translation>
   </message>
   <message>
    <source>Guess each component's share, and its rate λ. A row's count y is expected to be λ times its exposure t.</source>
@@ -5644,23 +5644,23 @@
   </message>
   <message>
    <source>Guess each component's share, its SD, and its line, with the slope b along the adjuster z.</source>
-   <translation>先猜测每个分量的权重、离散程度和直线，b 是沿协变量 z 的斜率。</translation>
+   <translation>先猜测每个分量的占比、标准差和直线，b 是沿协变量 z 的斜率。</translation>
   </message>
   <message>
    <source>Guess each component's share, mean and SD. A row's own error e widens the SD for it.</source>
-   <translation>先猜测每个分量的权重、均值和离散程度。每行自身的误差 e 会加大它的离散程度。</translation>
+   <translation>先猜测每个分量的占比、均值和标准差。每行自身的误差 e 会加大它的标准差。</translation>
   </message>
   <message>
    <source>Guess each component's share, mean and SD.</source>
-   <translation>先猜测每个分量的权重、均值和离散程度。</translation>
+   <translation>先猜测每个分量的占比、均值和标准差。</translation>
   </message>
   <message>
    <source>These are component {group}'s, for {name}.</source>
    <translation>下面是分量 {group} 在 {name} 上的数值。</translation>
   </message>
   <message>
-   <source>Work out each row's responsibilities: the probability that each component made it. This is component {group}'s, for row {row}.</source>
-   <translation>计算每行的响应度，即它来自各分量的后验概率。下面是分量 {group} 对第 {row} 行的响应度。</translation>
+   <source>Work out each row's responsibilities: the probability that each component made it. This is component {group}'s, for row {row} ({cells}).</source>
+   <translation>计算每行的响应度，即它来自各分量的后验概率。下面是分量 {group} 对第 {row} 行（{cells}）的响应度。</translation>
   </message>
   <message>
    <source>Refit each component, with each row weighted by its responsibility.</source>
@@ -5707,8 +5707,8 @@
    <translation>勾选“半步”可以分别观察 E 步和 M 步。</translation>
   </message>
   <message>
-   <source>Give each row to the group with the highest responsibility. This is row {row}.</source>
-   <translation>把每行归入响应度最大的组。下面是第 {row} 行。</translation>
+   <source>Give each row to the group with the highest responsibility. This is row {row} ({cells}).</source>
+   <translation>把每行归入响应度最大的组。下面是第 {row} 行（{cells}）。</translation>
   </message>
   <message>
    <source>The plot as shown</source>
@@ -5768,7 +5768,7 @@
   </message>
   <message>
    <source>Run again from the start: its iteration {i} of {total}</source>
-   <translation>从起点重新运行：第 {i} 次迭代，共 {total} 次</translation>
+   <translation>从初值重新运行：第 {i} 次迭代，共 {total} 次</translation>
   </message>
   <message>
    <source>E: it touches</source>
@@ -5840,7 +5840,7 @@
   </message>
   <message>
    <source>Running EM from every start</source>
-   <translation>正在从每个起点运行 EM</translation>
+   <translation>正在从每个初值运行 EM</translation>
   </message>
   <message>
    <source>Lower top: {score:.1f}</source>
@@ -5856,15 +5856,15 @@
   </message>
   <message>
    <source>Each start has the colour of the top that EM takes it to.</source>
-   <translation>每个起点的颜色对应 EM 把它带到的峰。</translation>
+   <translation>每个初值的颜色对应 EM 把它带到的峰。</translation>
   </message>
   <message>
    <source>Pale starts end below the mirror.</source>
-   <translation>浅色起点的终点在镜线下方。</translation>
+   <translation>浅色初值的终点在镜线下方。</translation>
   </message>
   <message>
    <source>Blank starts had not settled.</source>
-   <translation>空白起点尚未稳定。</translation>
+   <translation>空白初值尚未稳定。</translation>
   </message>
   <message>
    <source>Stronger colour is a higher log-likelihood.</source>
@@ -5872,7 +5872,7 @@
   </message>
   <message>
    <source>The contours hold the other parameters at the run's start; EM moves them too.</source>
-   <translation>等高线把其他参数固定在本次运行的起点；EM 也会移动它们。</translation>
+   <translation>等高线把其他参数固定在本次运行的初值；EM 也会移动它们。</translation>
   </message>
   <message>
    <source>The other parameters are held at this iteration's, so the map shifts as EM moves them.</source>
@@ -6388,7 +6388,7 @@
   </message>
   <message>
    <source>{name} holds a survey's weights.</source>
-   <translation>{name} 是调查的抽样权重。</translation>
+   <translation>{name} 是调查的抽样权数。</translation>
   </message>
   <message>
    <source>Each row was counted that often.</source>
@@ -6612,7 +6612,7 @@
   </message>
   <message>
    <source>Group {name} lies almost wholly past a limit of {column}, so its centre and SD there are not given.</source>
-   <translation>组 {name} 几乎全部位于 {column} 的界限之外，因此不给出它在该列的中心和离散程度。</translation>
+   <translation>组 {name} 几乎全部位于 {column} 的界限之外，因此不给出它在该列的中心和标准差。</translation>
   </message>
   <message>
    <source>These rows cannot tell how large the background is on this scale: they allow both {low} and {high}, since stray rows that lie under the groups cannot be seen. So its share is not given.</source>
@@ -6620,7 +6620,7 @@
   </message>
   <message>
    <source>This is a local optimum: another start reached a log-likelihood {gap:.0f} higher.</source>
-   <translation>这是一个局部最优：另一个起点达到的对数似然高出 {gap:.0f}。</translation>
+   <translation>这是一个局部最优：另一个初值达到的对数似然高出 {gap:.0f}。</translation>
   </message>
   <message>
    <source>{share} of the rows fit no group, which is too many to be strays.</source>
@@ -6780,7 +6780,7 @@
   </message>
   <message>
    <source>Every share is held, so there is none left for another group. Let one go, and test again.</source>
-   <translation>所有权重都已固定，没有余量留给另一组。请放开一个后再检验。</translation>
+   <translation>所有占比都已固定，没有余量留给另一组。请放开一个后再检验。</translation>
   </message>
   <message>
    <source>Labelling the rows</source>
@@ -6924,7 +6924,7 @@
   </message>
   <message>
    <source>Show each group's SD about its line</source>
-   <translation>显示各组在其折线周围的离散程度</translation>
+   <translation>显示各组在其折线周围的标准差</translation>
   </message>
   <message>
    <source>Shares in the legend</source>
@@ -6984,7 +6984,7 @@
   </message>
   <message>
    <source>One row has nearly all of the weight, so there is nothing to fit.</source>
-   <translation>几乎全部权重都集中在一行上，因此没有可拟合的内容。</translation>
+   <translation>几乎全部权数都集中在一行上，因此没有可拟合的内容。</translation>
   </message>
   <message>
    <source>At least two rows with numbers are needed; there are {count}.</source>
@@ -7140,7 +7140,7 @@
   </message>
   <message>
    <source>counts or weights of rows</source>
-   <translation>行的频数或权重</translation>
+   <translation>行的频数或权数</translation>
   </message>
   <message>
    <source>values set apart</source>
@@ -7176,7 +7176,7 @@
   </message>
   <message>
    <source>a held mean or SD</source>
-   <translation>固定的均值或离散程度</translation>
+   <translation>固定的均值或标准差</translation>
   </message>
   <message>
    <source>a held share</source>
@@ -7408,11 +7408,11 @@
   </message>
   <message>
    <source>This share cannot change, since no other share is free to make up the total.</source>
-   <translation>此权重无法更改，因为没有其他可变的权重来补足总和。</translation>
+   <translation>此占比无法更改，因为没有其他可变的占比来补足总和。</translation>
   </message>
   <message>
    <source>A share must be above 0% and below {most:.0%}.</source>
-   <translation>权重必须大于 0% 且小于 {most:.0%}。</translation>
+   <translation>占比必须大于 0% 且小于 {most:.0%}。</translation>
   </message>
   <message>
    <source>The degrees of freedom must be from {least:g} to {most:g}.</source>
@@ -7832,7 +7832,7 @@
   </message>
   <message>
    <source>These are the petal widths of 150 irises, recorded to 0.1 cm, and 29 of them are exactly 0.2. This start has a narrow component there. The narrower it is, the higher its peak.</source>
-   <translation>这是 150 朵鸢尾花的花瓣宽度，精确到 0.1 厘米，其中 29 个正好是 0.2。这个起点在那里放了一个很窄的分量。它越窄，峰就越高。</translation>
+   <translation>这是 150 朵鸢尾花的花瓣宽度，精确到 0.1 厘米，其中 29 个正好是 0.2。这个初值在那里放了一个很窄的分量。它越窄，峰就越高。</translation>
   </message>
   <message>
    <source>Press “Fit from here”, and watch the first SD in the Result table.</source>
@@ -7843,8 +7843,8 @@
    <translation>第一组现在只含一个数值，它的标准差已降到数据舍入所允许的下限。若没有下限，似然会无限增大。共用的标准差则不会缩到一个数值上。</translation>
   </message>
   <message>
-   <source>The spike is gone, and the likelihood that it gave. But two components now share one peak. A collapse is usually a sign of too many components. The usual start never lets a collapsed fit win if there is another.</source>
-   <translation>尖峰消失了，它带来的似然也随之消失。但现在有两个分量共用一个峰。坍缩通常说明分量太多。只要还有别的拟合，常规起点就不会让坍缩的拟合胜出。</translation>
+   <source>The start had unequal SDs, so the first step took away the spike, and the likelihood that it gave. But two components now share one peak. A collapse is usually a sign of too many components. The usual start never lets a collapsed fit win if there is another.</source>
+   <translation>初值的标准差并不相等，所以第一步就去掉了尖峰，它带来的似然也随之消失。但现在有两个分量共用一个峰。坍缩通常说明分量太多。只要还有别的拟合，默认的初值方法就不会让坍缩的拟合胜出。</translation>
   </message>
   <message>
    <source>Set Groups to 2, and fit again.</source>
@@ -7915,16 +7915,16 @@
    <translation>为什么似然从不下降</translation>
   </message>
   <message>
-   <source>These are Galton's heights again. This start is too low, and too narrow. How far does one iteration get?</source>
-   <translation>这里又是高尔顿的身高数据。这个起点偏低，也偏窄。一次迭代能走多远？</translation>
+   <source>These are Galton's heights again. Both bells of this start are too narrow. Where does one iteration take them?</source>
+   <translation>这里又是高尔顿的身高数据。初值的两条钟形曲线都太窄。一次迭代会把它们带到哪里？</translation>
   </message>
   <message>
    <source>Press → once.</source>
    <translation>按一次 →。</translation>
   </message>
   <message>
-   <source>The means went only part of the way. To see why, follow the log-likelihood along the way that EM goes: the solid curve. It is hard to climb directly, so EM builds a simpler one, the dashed bound, which is never above it.</source>
-   <translation>均值只走了一部分路。要明白原因，请沿 EM 前进的方向看对数似然，即那条实线。直接沿它攀登很难，所以 EM 构造了一条更简单的曲线：虚线下界，它从不高于实线。</translation>
+   <source>The fit is better, but not yet the best. To see why, follow the log-likelihood along the way that EM goes: the solid curve. It is hard to climb directly, so EM builds a simpler one, the dashed bound, which is never above it.</source>
+   <translation>拟合变好了，但还不是最好。要明白原因，请沿 EM 前进的方向看对数似然，即那条实线。直接沿它攀登很难，所以 EM 构造了一条更简单的曲线：虚线下界，它从不高于实线。</translation>
   </message>
   <message>
    <source>Press → once, for the E-step.</source>

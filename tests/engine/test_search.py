@@ -8,6 +8,7 @@ from gmm_studio.mixture.families import FAMILIES
 from gmm_studio.mixture.model import draw
 from gmm_studio.mixture.observations import observe
 from gmm_studio.mixture.parameters import Mixture
+from gmm_studio.mixture.search.optima import CREEPING
 from gmm_studio.results.verdicts import verdict
 from gmm_studio.study.jobs.fitting import play_optimum
 from gmm_studio.study.study import against
@@ -193,3 +194,11 @@ def test_a_default_run_begins_far_from_where_it_ends_and_that_is_the_best(sample
     first, last = (run.grouped.of(step.mixture).posterior(run.fit.data)[0] for step in (run.steps[0], run.steps.last))
     assert np.abs(first - last).max(0).mean() > 0.15
     assert run.fit.is_the_best_found
+
+
+def test_em_is_cut_short_where_too_few_rows_are_whole_to_bound_it():
+    rng = np.random.default_rng(0)
+    values = rng.standard_normal((14, 24))
+    values[rng.integers(5, size=14), np.arange(14)] = np.nan
+    run = run_of(values, k=1)
+    assert run.steps.last.iteration <= CREEPING

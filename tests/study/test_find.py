@@ -383,3 +383,10 @@ def test_after_a_plain_fit_a_notice_offers_the_part_that_changes_the_story(code,
     assert after.fit.model.added_parts == 1
     assert after.criteria.original(after.prepared.data.log_jacobian).bic < study.run.criteria.bic - 10
     assert code not in codes(after)
+
+
+@pytest.mark.parametrize("seed", [9, 13])  # a background beats a plain bell in these, though a scale beats both
+def test_one_skewed_population_gets_a_scale_and_no_background(seed):
+    values = 0.3 + np.random.default_rng(seed).lognormal(-0.3, 1.2, 170)
+    run = found(values.round(1))
+    assert (len(run.groups), run.mixture.background) == (1, None) and run.prepared.transforms[0]

@@ -106,6 +106,7 @@ def collapse(user):
     yield
     run = user.session.shown.finished
     assert run.mixture.spreads.min() > 0.2 and run.mixture.means[:2, 0] == near([0.3, 0.3], abs=0.01)
+    assert run.steps[1].log_likelihood < run.steps[0].log_likelihood
     yield
     yield
     assert "collapsed" not in codes(user.session.shown.finished)
@@ -138,17 +139,17 @@ def never_falls(user):
         return (insight(user).named("log-likelihood")[0].xy - insight(user).named("bound")[0].xy)[:, 1].min()
 
     yield
-    first, second = (step.mixture for step in user.session.shown.finished.steps[:2])
-    last = user.session.shown.finished.mixture
-    assert (first.means < second.means).all() and (second.means < last.means - 0.5).all()
-    assert (first.spreads < last.spreads).all()
+    run = user.session.shown.finished
+    first, second = run.steps[:2]
+    assert first.log_likelihood < second.log_likelihood < run.fit.log_likelihood - 1
+    assert (first.mixture.spreads < run.mixture.spreads).all()
     yield
     assert gap() > 1
     yield
     assert gap() == near(0, abs=1e-8)
     yield
     yield
-    assert insight(user).named("playhead")[0].xy[0, 1] > insight(user).named("top")[0].xy[0, 1] > 0
+    assert insight(user).named("playhead")[0].xy[0, 1] > 1.1 * insight(user).named("top")[0].xy[0, 1] > 0
     yield
     yield
     assert "EM creeps" in insight(user).caption and 200 <= user.session.shown.finished.steps.last.iteration < 2000

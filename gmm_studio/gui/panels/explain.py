@@ -14,7 +14,7 @@ from gmm_studio.messages import number, tr
 from gmm_studio.mixture import GroupedMixture
 from gmm_studio.render.formulas import Formula, typeset
 from gmm_studio.results.blocks import Listing, table_html, tag
-from gmm_studio.scene.explanation.example import arithmetic, from_log, row_title
+from gmm_studio.scene.explanation.example import arithmetic, from_log, row_words
 from gmm_studio.scene.explanation.steps import FLOW, Explanation, explain
 from gmm_studio.scene.playhead import Phase, phase_at
 from gmm_studio.scene.plot.request import PlotRequest
@@ -176,11 +176,11 @@ def row_html(request: PlotRequest) -> str:
     headings = [tr("Component"), tr("Share π"), density, tr("Product"), tr("Responsibility")]
     if sums.distances is not None:
         headings.append(tr("K-Means distance"))
-    row = row_title(prepared, place)
+    row = row_words(prepared, place)
     if winner == grouped.count:
-        title = tr("Row {row} goes to the background.", row=row)
+        title = tr("Row {row} ({cells}) goes to the background.", **row)
     else:
-        title = tr("Row {row} goes to group {name}.", row=row, name=request.palette.names[winner])
+        title = tr("Row {row} ({cells}) goes to group {name}.", name=request.palette.names[winner], **row)
     return tag("p", title) + table_html(Listing(headings, [*lines, [tr("Sum"), "1", "", from_log(sums.log_sum), "1"]]))
 
 

@@ -24,6 +24,10 @@ SPEEDS = (0.25, 0.5, 1.0, 2.0, 4.0)
 INSET = 7  # so that the playhead shows whole at either end
 
 
+def _likelihood(scene: Scene) -> Curve:
+    return next(item for item in scene.named("likelihood") if isinstance(item, Curve))
+
+
 class Track(QAbstractSlider):
     """A slider whose groove is the climb of the likelihood, with earlier runs in grey."""
 
@@ -42,6 +46,13 @@ class Track(QAbstractSlider):
     def frame(self) -> Frame:
         assert self.scene
         return Frame(QRectF(self.rect()).adjusted(INSET, 3, -INSET, -5), self.scene.box)
+
+    @property
+    def ends_low(self) -> bool:
+        """As the curve does beneath a better run's."""
+        if not self.scene:
+            return False
+        return bool(_likelihood(self.scene).xy[-1, 1] < np.mean(self.scene.box[2:]))
 
     def follow(self, run: Run | None) -> None:
         player = self.session.player
@@ -72,7 +83,7 @@ class Track(QAbstractSlider):
 
     def _items(self, scene: Scene, bottom: float, top: float) -> tuple[Item, ...]:
         position = self.session.player.position
-        curve = next(item for item in scene.named("likelihood") if isinstance(item, Curve))
+        curve = _likelihood(scene)
         now = np.array([[position, np.interp(position, *curve.xy.T)]])
         played = np.vstack([[0, bottom], curve.xy[curve.xy[:, 0] < position], now, [position, bottom]])
         return (
@@ -107,7 +118,6 @@ class Timeline(QWidget):
         self.track = Track(session)
         self.place = plain_text(kind="faint")
         self.place.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
-        self.place.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignBottom)
         self.place.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self.track.setLayout(row(self.place))
         self.place.setContentsMargins(0, 0, 2 * INSET, 3)
@@ -165,6 +175,8 @@ class Timeline(QWidget):
         self.setVisible(bool(session.shown.k or drawer))
         self.half.setVisible(bool(drawer or session.view.half_steps))
         self.speed.setVisible(bool(drawer or player.speed != 1))
+        free = Qt.AlignmentFlag.AlignTop if self.track.ends_low else Qt.AlignmentFlag.AlignBottom
+        self.place.setAlignment(Qt.AlignmentFlag.AlignRight | free)
         self.place.setText(where(run, position, session.view.half_steps) if run else "")
 
 

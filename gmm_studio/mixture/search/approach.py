@@ -24,6 +24,7 @@ SAME_GROUPS = 0.9  # the least Jaccard index of any component with its match
 SAME_HEIGHT = 1.0  # in log-likelihood, after so few iterations
 MOST_WATCHED_VALUES = 10_000  # with more, finishing soon matters more than a run to watch
 SCATTERED_STARTS = 8
+WAY_BACK = 250  # iterations; with fewer, where groups overlap, only the nearest starts arrive
 FARTHEST_SCATTER = 1.5  # of the data's SDs
 REMEMBERED = np.array([0.1, 0.25, 0.5])  # how much of each row's responsibilities a blurred start keeps
 VISIBLE = 0.8  # of the data's SD, that the means move on average
@@ -64,7 +65,7 @@ def from_afar(data: Observations, best: Optimum, model: Model, seed: int) -> Wor
     if model.k == 1 or is_large or best.degenerate or best.iterations_left or _travel(best, data) > VISIBLE:
         return best
     starts = _blurred(data, best.final) if data.roles else _scattered(data, best.final, np.random.default_rng(seed))
-    work = MultiStart(data, starts, model).run([Round(starts.size, 100 + 2 * best.iterations)])
+    work = MultiStart(data, starts, model).run([Round(starts.size, WAY_BACK + 2 * best.iterations)])
     ends = [end.numbered() for end in (yield from reported(work, Status(Task.MOVES, 1)))]
     same = [end for end in ends if _is_at(end, best)]
     farthest = max([best, *same], key=lambda end: _travel(end, data)) if data.d else next(iter(same), best)

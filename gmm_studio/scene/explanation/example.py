@@ -67,11 +67,11 @@ def example_row(run: Run | None, selected: Array | None = None) -> int:
     return int(run.labels.certainty[:5_000].argmin()) if run and run.finished else 0
 
 
-def row_title(prepared: Prepared, place: int) -> str:
+def row_words(prepared: Prepared, place: int) -> dict[str, object]:
     """Its number in Table, and its cells."""
     row = int(prepared.rows[place])
     cells = "; ".join(prepared.table.cell(name, row) or "–" for name in prepared.choice.modelled[:MOST_CELLS])
-    return f"{prepared.table.first_row + row} ({cells})"
+    return {"row": prepared.table.first_row + row, "cells": cells}
 
 
 class Example:
@@ -93,7 +93,7 @@ class Example:
         self.words = {
             "group": component_names(request.groups)[self.k],
             "name": self._name,
-            "row": row_title(prepared, place),
+            **row_words(prepared, place),
         }
 
     @property

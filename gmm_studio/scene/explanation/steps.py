@@ -57,7 +57,7 @@ def _whose(example: Example) -> str:
 def _expect(example: Example) -> Explained:
     sentence = tr(
         "Work out each row's responsibilities: the probability that each component made it. This is component "
-        "{group}'s, for row {row}.",
+        "{group}'s, for row {row} ({cells}).",
         **example.words,
     )
     sums = example.sums
@@ -196,9 +196,9 @@ def _label(example: Example) -> Explained:
     winner = (responsibilities.argmax() + 1) % (grouped.count + 1)  # the background is 0
     arguments = ",\\,".join(listed)
     formula = f"z_n=\\arg\\max_k\\,\\gamma_{{nk}}=\\arg\\max({arguments})={winner}"
-    return tr("Give each row to the group with the highest responsibility. This is row {row}.", **example.words), (
-        formula,
-    )
+    return tr(
+        "Give each row to the group with the highest responsibility. This is row {row} ({cells}).", **example.words
+    ), (formula,)
 
 
 _EXPLAINERS = {

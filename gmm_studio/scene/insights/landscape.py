@@ -15,6 +15,7 @@ from gmm_studio.scene.axes import Axis
 from gmm_studio.scene.insights.common import Size, beside_the_components, only_words, sample_note, sample_of
 from gmm_studio.scene.palette import COLOURS, UNLABELLED, rgb
 from gmm_studio.scene.playhead import snapshot_at
+from gmm_studio.scene.plot.projection import column_title
 from gmm_studio.scene.plot.request import PlotRequest
 from gmm_studio.scene.primitives import Annotation, Curve, Figure, Item, Key, Picture, Points, Scene, broken
 from gmm_studio.study.preparation.prepared import Prepared
@@ -53,7 +54,7 @@ def parameters_of(run: Run) -> list[Parameter]:
 def parameter_title(parameter: Parameter, run: Run) -> str:
     """A component has its group's name, where each is a group."""
     names = {group.components[0]: name for group, name in zip(run.groups, run.names) if not run.grouped.has_joins}
-    column = run.prepared.columns[parameter.column]
+    column = column_title(run.prepared, parameter.column)
     return tr(TITLES[parameter.part], name=names.get(parameter.component, parameter.component + 1), column=column)
 
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -37,7 +38,7 @@ def _edges(group: int, probabilities: Array) -> Array:
     return group + WIDTH * (np.append(0, np.cumsum(probabilities[::-1])) - 0.5)
 
 
-def _label(texts: tuple[str, str], ends: Sequence[float] | Array, y: float, zoom: float) -> Iterator[Item]:
+def _label(texts: tuple[str, str], ends: Sequence[float] | Array, y: float, zoom: float) -> Iterator[Annotation]:
     """The first that there is room for."""
     left, right = ends
     letters = (right - left) * zoom / LETTER[0] - 2
@@ -64,8 +65,9 @@ def bars(context: PlotContext) -> Iterator[Item]:
             if has_room and len(question.levels) == 2:
                 share = f"{own[span][1]:.0%}"
                 texts = share if are_alike else f"{question.levels[1]}: {share}", share
-                wider = edges[:2] if own[span][1] > 0.5 else edges[1:]  # so that it hides no edge
-                yield from _label(texts, wider, y, points[0])
+                within = list(_label(texts, edges[:2], y, points[0]))
+                beside = [replace(label, x=edges[1], side=(1, 0)) for label in _label(texts, edges[1:], y, points[0])]
+                yield from max(within, beside, key=lambda labels: sum(len(label.text) for label in labels))
 
 
 def grips(context: PlotContext) -> Iterator[tuple[int, int, Array]]:
