@@ -147,6 +147,8 @@ QCheckBox::indicator:unchecked, QAbstractItemView::indicator:unchecked {{
 QCheckBox::indicator:checked, QAbstractItemView::indicator:checked {{
     width: 11px; height: 11px; border: 1px solid {faint}; background: {primary}; image: url("{tick}");
 }}
+QRadioButton::indicator {{ width: 10px; height: 10px; border: 1px solid {faint}; border-radius: 6px; }}
+QRadioButton::indicator:checked {{ background: {primary}; }}
 QFrame[kind="card"] QLineEdit {{ border: 1px solid {faint}; border-radius: 3px; padding: 2px; }}
 QFrame[kind="card"] QLineEdit:focus {{ border-color: {primary}; }}
 QFrame[kind="card"] QSpinBox QLineEdit {{ border: none; padding: 0; }}

@@ -6059,8 +6059,8 @@
    <translation>扣除误差后</translation>
   </message>
   <message>
-   <source>In each bar, the last answer is darkest.</source>
-   <translation>每根条形中，最后一个回答颜色最深。</translation>
+   <source>In each bar, the last answer has the strongest colour.</source>
+   <translation>每根条形中，最后一个回答颜色最浓。</translation>
   </message>
   <message>
    <source>Each point is a subject.</source>
@@ -6193,6 +6193,10 @@
   <message>
    <source>Mostly {names}</source>
    <translation>主要是 {names}</translation>
+  </message>
+  <message>
+   <source>Mostly {names}, reversed</source>
+   <translation>主要是 {names}（方向相反）</translation>
   </message>
   <message>
    <source>Separating direction {n}</source>
@@ -6351,7 +6355,7 @@
    <translation>{evidence}{done}</translation>
   </message>
   <message>
-   <source>{evidence} It is taken as written.</source>
+   <source>{evidence} The table is taken as written.</source>
    <translation>{evidence}现按原样读取。</translation>
   </message>
   <message>

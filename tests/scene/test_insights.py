@@ -1,5 +1,6 @@
 """The views of why EM works are exact."""
 
+import re
 from dataclasses import replace
 
 import numpy as np
@@ -162,3 +163,14 @@ def test_the_command_line_draws_each(cli, tmp_path, view):
     )
     own, again, other = ((tmp_path / f"{name}.svg").read_bytes() for name in ("p", "again", "o"))
     assert own == again != other
+
+
+@pytest.mark.parametrize("sample", ["iris", "penguins", "scores"])
+def test_a_separating_axis_rises_and_falls_with_the_columns_that_name_it(sample):
+    run = run_of(sample)
+    projection = separating_projection(run.prepared, run.mixture)
+    for title, places in zip(projection.titles, projection.places):
+        first, sign, second, turned = re.fullmatch("Mostly (.+) ([+−]) (.+?)(, reversed)?", title).groups()
+        values = run.prepared.data.values[[run.prepared.columns.index(name) for name in (first, second)]]
+        signs = np.sign(np.corrcoef(places, values)[0, 1:]) * (-1 if turned else 1)
+        assert signs.tolist() == [1, 1 if sign == "+" else -1]

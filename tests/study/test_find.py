@@ -9,6 +9,7 @@ from builders import codes, fitted, found, found_in, prepared_of, study_of, swep
 from sklearn.metrics import adjusted_rand_score
 
 from gmm_studio.data import recipes
+from gmm_studio.data.reading import table_of
 from gmm_studio.messages import UserError
 from gmm_studio.mixture import Confidence, Scale
 from gmm_studio.mixture.grouping.answer import Weights, hiding_distance, middle_of
@@ -24,6 +25,7 @@ from gmm_studio.study.jobs.sweeps import sweep_models
 from gmm_studio.study.recipe.cells import CellRules
 from gmm_studio.study.recipe.settings import SweepPlan
 from gmm_studio.study.runs.sweep import Sweep
+from gmm_studio.study.study import Study
 from gmm_studio.work import finish
 
 HALVES = np.repeat([0, 1], 300)
@@ -390,3 +392,12 @@ def test_one_skewed_population_gets_a_scale_and_no_background(seed):
     values = 0.3 + np.random.default_rng(seed).lognormal(-0.3, 1.2, 170)
     run = found(values.round(1))
     assert (len(run.groups), run.mixture.background) == (1, None) and run.prepared.transforms[0]
+
+
+def test_starts_that_only_creep_towards_the_fit_are_not_said_to_have_missed_it():
+    rng = np.random.default_rng(5)
+    is_weak = rng.random(1000) < 0.35
+    chances = np.where(is_weak[:, None], [0.85, 0.5, 0.3, 0.6, 0.75], [0.96, 0.82, 0.7, 0.85, 0.92])
+    answers = np.where(rng.random(chances.shape) < chances, "yes", "no")
+    run = found(Study.of(table_of("quiz", dict(zip("abcde", answers.T.tolist())))), 2)
+    assert len(run.groups) == 2 and run.fit.search.optima[0].reached > 0

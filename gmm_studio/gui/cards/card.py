@@ -129,7 +129,7 @@ class CardView(QFrame):
         if not self.chart:
             actions = self._actions
             self.chart = ModelChart(actions.fits) if figure == "models" else CardChart(actions.session, figure)
-            self.pair.insertWidget(0, self.chart, 1)
+            self.pair.insertLayout(0, column(self.chart, None), 1)
         self.chart.key = figure
         return self.chart
 

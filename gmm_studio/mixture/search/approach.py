@@ -19,7 +19,7 @@ from gmm_studio.work import Work, reported
 
 FRESH_STARTS = 12
 MOST_ROWS = 1_000
-ROUNDS = (Round(99, 60),)
+PATIENCE = 60, 600  # iterations; EM creeps where groups overlap, so that a start may just not have arrived yet
 SAME_GROUPS = 0.9  # the least Jaccard index of any component with its match
 SAME_HEIGHT = 1.0  # in log-likelihood, after so few iterations
 MOST_WATCHED_VALUES = 10_000  # with more, finishing soon matters more than a run to watch
@@ -41,22 +41,30 @@ def approach(data: Observations, optimum: Optimum, model: Model, seed: int) -> W
     wide = np.broadcast_to(2 * np.tensordot(final.plain.weights, final.covariances, 1), final.covariances.shape)
     blurred = replace(steadied(final.plain, rows, 1), weights=np.full(model.k, 1 / model.k), covariances=wide)
     starts = Batch.of([varied(cloud_of(rows), model.k, count, sample.rng), blurred, final.plain])
-    work = MultiStart(rows, starts, model).run(ROUNDS)
-    *ends, goal = yield from reported(work, Status(Task.STARTS, None, count))
+    for iterations in PATIENCE if rows.complete else PATIENCE[:1]:
+        work = MultiStart(rows, starts, model).run([Round(starts.size, iterations)])
+        *ends, goal = yield from reported(work, Status(Task.STARTS, None, count))
+        arrived = _arrivals(rows, ends, final, goal.log_likelihood)
+        if reached := sum(place < count for place in arrived):
+            break
+    start = over_rows(next(iter(arrived.values())).marginal(sample.columns), data) if arrived else optimum.final
+    return Search((replace(optimum, start=start, reached=reached),), count)
+
+
+def _arrivals(rows: Observations, ends: list[Optimum], final: Mixture, height: float) -> dict[int, Mixture]:
+    """By place, the starts that ended as high as `final` and with its groups, their components in its order."""
 
     def labels(mixture: Mixture) -> Array:
-        return posterior(mixture, rows)[0][: model.k].argmax(0)
+        return posterior(mixture, rows)[0][: final.k].argmax(0)
 
     wanted = labels(final)
     arrived = {}
     for place, end in enumerate(ends):
-        if abs(end.log_likelihood - goal.log_likelihood) < SAME_HEIGHT and not end.degenerate:
-            matches, jaccards = jaccard_matches(wanted, labels(end.final), model.k)
+        if abs(end.log_likelihood - height) < SAME_HEIGHT and not end.degenerate:
+            matches, jaccards = jaccard_matches(wanted, labels(end.final), final.k)
             if jaccards.min() >= SAME_GROUPS:
                 arrived[place] = end.start.components(matches)
-    start = over_rows(next(iter(arrived.values())).marginal(sample.columns), data) if arrived else optimum.final
-    reached = sum(place < count for place in arrived)
-    return Search((replace(optimum, start=start, reached=reached),), count)
+    return arrived
 
 
 def from_afar(data: Observations, best: Optimum, model: Model, seed: int) -> Work[Optimum]:

@@ -174,7 +174,7 @@ def _caption(context: PlotContext, on: Container[str]) -> str:
     projection = context.projection
     prepared = projection.prepared
     if projection.kind == "answers":
-        return "" if context.small else tr("In each bar, the last answer is darkest.")
+        return "" if context.small else tr("In each bar, the last answer has the strongest colour.")
     if projection.kind == "events":
         return events.caption(context)
     if projection.kind == "courses":

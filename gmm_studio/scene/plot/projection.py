@@ -223,10 +223,12 @@ def separating_projection(prepared: Prepared, mixture: Mixture) -> Projection:
     correlations = directions / prepared.data.stats.spread @ whole.covariances[0] / whole.spreads
     titles = []
     for own in correlations * np.sign(directions[[0, 1], np.abs(directions).argmax(1)])[:, None]:
-        names = [
-            f"{'+' if own[column] > 0 else '−'} {prepared.columns[column]}" for column in np.argsort(-abs(own))[:2]
-        ]
-        titles.append(tr("Mostly {names}", names=" ".join(names).removeprefix("+ ")))
+        first, second = np.argsort(-abs(own))[:2]
+        sign = "+" if own[first] * own[second] > 0 else "−"
+        names = f"{prepared.columns[first]} {sign} {prepared.columns[second]}"
+        titles.append(
+            tr("Mostly {names}", names=names) if own[first] > 0 else tr("Mostly {names}, reversed", names=names)
+        )
     keys = tuple(tr("Separating direction {n}", n=n) for n in (1, 2))
     return replace(_blend(prepared, directions, origin, tuple(titles)), keys=keys)
 

@@ -190,7 +190,7 @@ class Decisions:
             undo = Fix(Message("Undo"), whole=reduce(lambda own, decision: decision.undo(own), alike, choice))
             found.append(Notice(alike[0].code, message, (undo,), is_done=True))
         for alike in _by_wording(self.open):
-            message = Message("{evidence} It is taken as written.", evidence=_evidence(alike))
+            message = Message("{evidence} The table is taken as written.", evidence=_evidence(alike))
             found.append(Notice(alike[0].code, message, _offers(alike, choice)))
         return found
 
