@@ -29,6 +29,7 @@ from gmm_studio.work import Work, reported
 
 SAME_END = 0.005  # a replay whose scales move must end this near, as they are less closely settled by their own rule
 MOST_MOVING_VALUES = 20_000  # every frame transforms all of them again
+MOST_MOVING_SCALES = 8  # more take hundreds of gentle moves, and no plot shows them
 REPLAYED_OPTIMA = 3
 LOOSEST_REPLAY = 1e-3  # with a looser tolerance, the user has asked to stop short
 
@@ -93,7 +94,7 @@ def _replayed(
 
 
 def _can_move(data: Observations, model: Model, stopping: Stopping) -> bool:
-    return bool(model.scales and stopping.cap and data.values.size <= MOST_MOVING_VALUES)
+    return bool(0 < len(model.scales) <= MOST_MOVING_SCALES and stopping.cap and data.values.size <= MOST_MOVING_VALUES)
 
 
 def _moving(

@@ -124,7 +124,7 @@ def _rows_together(run: Run, column: int) -> Iterator[list[str]]:
     cells = [f"{cell} ({spread.replace(' ', NO_BREAK)})" for cell, spread in zip(centre.cells, spreads)]
     yield [title, *np.where(np.isnan(centre.figures.values), tr("past the limit"), cells).tolist()]
     for statistic in statistics:
-        if statistic.figures.limits is not None:
+        if statistic.figures.limits is not None and not np.isnan(statistic.figures.limits).all():
             yield [INDENT + tr("95% interval of the {statistic}", statistic=statistic.title), *statistic.brackets]
 
 

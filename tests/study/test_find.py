@@ -401,3 +401,10 @@ def test_starts_that_only_creep_towards_the_fit_are_not_said_to_have_missed_it()
     answers = np.where(rng.random(chances.shape) < chances, "yes", "no")
     run = found(Study.of(table_of("quiz", dict(zip("abcde", answers.T.tolist())))), 2)
     assert len(run.groups) == 2 and run.fit.search.optima[0].reached > 0
+
+
+@pytest.mark.parametrize("seed", [0, 2])  # in these it stays under a third only until the scale settles
+def test_a_background_never_ends_with_more_rows_than_strays_can_be(seed):
+    rng = np.random.default_rng(seed)
+    values = np.concatenate([rng.lognormal(5.85, 0.11, 76), rng.lognormal(6.2, 0.12, 36), rng.uniform(550, 1570, 33)])
+    assert (found(values.round()).mixture.background or 0) <= 1 / 3

@@ -39,6 +39,7 @@ SETTLING = (Round(1, 150),)
 TRYING = Round(1, 5), Round(1, 30)
 SEARCHING = Round(99, 12), Round(6, 30), Round(2, 150)
 MORE_STARTS = 24
+EMPTY_BACKGROUND = 0.5  # rows
 SPARSER = 4  # times the volume of the component that it lies over
 ROWS_FOR_A_BACKGROUND = 20  # for each column; with fewer, every row is far from the rest and the box is too small
 
@@ -135,12 +136,27 @@ class Finisher:
             changes = [change for change in step(best.fit) if change[0] not in seen]
             seen.update(model for model, _, _ in changes)
             best = yield from self._best_of(best, changes)
-        fit = best.fit
-        settled = yield from self._fitted(best.proposal, best.partition, fit.model, fit.rows, fit.mixture, SETTLING)
-        best = settled if settled.score < best.score else best
+        best = yield from self._settled(best)
         if best.fit.model.background and not (self.required.background or self.survey.has_strays):
             return (yield from self._without_background(best, proposals))
         return best
+
+    def _settled(self, best: FittedProposal) -> Work[FittedProposal]:
+        """A background that was added in a short trial may go on to take a population, or to hold no row at all."""
+
+        def under(model: Model) -> Work[FittedProposal]:
+            return self._fitted(best.proposal, best.partition, model, best.fit.rows, best.fit.mixture, SETTLING)
+
+        settled = yield from under(best.fit.model)
+        fit = settled.fit
+        was_added = fit.model.background and not self.required.background
+        if was_added and (
+            is_spurious(fit, self.required) or fit.mixture.background * fit.rows.total < EMPTY_BACKGROUND
+        ):
+            plain = yield from under(replace(fit.model, background=False))
+            if plain.is_sound:
+                return plain
+        return settled if settled.score < best.score else best
 
     def with_strays_apart(self, finer: FittedProposal) -> Work[FittedProposal | None]:
         """With a background or heavy tails in place of a group that is only strays, if that fits better."""
