@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from gmm_studio.arrays import Array
 from gmm_studio.assets import asset
 from gmm_studio.files import write_whole
 from gmm_studio.messages import language, tr
@@ -23,6 +24,9 @@ if TYPE_CHECKING:
     from docx.document import Document
 
 TEXT_WIDTH_MM = 170
+LETTER_MM = 0.25  # a bold letter's width, for each point of its size
+PADDING_MM = 4
+LONGEST = 30  # letters; more must wrap
 MANY_COLUMNS = 8
 STYLES = {"heading": "Heading 2", "note": "Caption", "command": "macro", "warning": "List Bullet"}
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
@@ -33,6 +37,16 @@ def _text(text: str) -> str:
     return _NOT_IN_XML.sub(" ", text)
 
 
+def _widths(lines: list[list[str]], points: float) -> Array:
+    """In mm. Each column gets room for its longest word, and what is left goes to those with the most words."""
+    columns = list(zip_longest(*lines, fillvalue=""))
+    words = np.array([max(map(len, " ".join(cells).split(" "))) for cells in columns]).clip(1, LONGEST)
+    wishes = np.array([max(map(len, cells)) for cells in columns]).clip(1, LONGEST) - words + 1
+    least = words * points * LETTER_MM + PADDING_MM
+    widths = least + max(TEXT_WIDTH_MM - least.sum(), 0) * wishes / wishes.sum()
+    return widths * TEXT_WIDTH_MM / widths.sum()
+
+
 def _add_table(document: "Document", listing: Listing) -> None:
     from docx.enum.text import WD_ALIGN_PARAGRAPH
     from docx.shared import Mm, Pt
@@ -41,17 +55,15 @@ def _add_table(document: "Document", listing: Listing) -> None:
     if not lines:
         return
     table = document.add_table(0, max(map(len, lines)), "Table Grid")
-    lengths = (
-        np.array([max(len(text) for text in cells) for cells in zip_longest(*lines, fillvalue="")]).clip(3, 30) + 3
-    )
-    for own, share in zip(table.columns, lengths / lengths.sum()):
-        own.width = Mm(TEXT_WIDTH_MM * share)
+    points = 9 if len(table.columns) < MANY_COLUMNS else 7.5
+    for own, width in zip(table.columns, _widths(lines, points)):
+        own.width = Mm(width)
     for place, line in enumerate(lines, -bool(listing.headings)):
         for column, (cell, text) in enumerate(zip(table.add_row().cells, line)):
             paragraph = cell.paragraphs[0]
             paragraph.alignment = WD_ALIGN_PARAGRAPH.LEFT if listing.is_words(column) else WD_ALIGN_PARAGRAPH.RIGHT
             words = paragraph.add_run(_text(text))
-            words.font.size = Pt(9 if len(lengths) < MANY_COLUMNS else 7.5)
+            words.font.size = Pt(points)
             words.bold = place in (-1, listing.strong)
     document.add_paragraph()
 
