@@ -40,7 +40,7 @@ class Monkey:
         self.session.edit(self.session.study.setting(**changes))
 
     def command(self, *names):
-        self.window.menus.commands.named(self.any(names)).trigger()
+        self.any(map(self.window.menus.commands.named, names)).trigger()  # a stale name fails whichever is drawn
 
     def drag(self):
         plot = self.window.watch.plot.plot
@@ -123,7 +123,8 @@ class Monkey:
             (1, lambda: window.opening.adopt(self.large)),
             (9, lambda: self.command("Fit")),
             (2, lambda: self.command("Stop")),
-            (1, lambda: self.command("Find the groups", "Add 95% intervals", "Is there another group?")),
+            (1, lambda: self.command("Find the groups")),
+            (0.5, lambda: self.any([window.analyst.intervals, window.analyst.test_each])()),
             (2, lambda: self.set(k=self.any(range(1, 7)), covariance=self.any(FAMILIES))),
             (1, lambda: self.set(stopping=self.any([Stopping(), Stopping(cap=0), Stopping(tolerance=0)]))),
             (3, lambda: session.player.seek(self.any([0, 1, 2.5, 40, math.inf]))),

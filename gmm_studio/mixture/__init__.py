@@ -24,7 +24,7 @@ from gmm_studio.mixture.covariances import Rule
 from gmm_studio.mixture.criteria import Criteria
 from gmm_studio.mixture.density import squared_distances
 from gmm_studio.mixture.distribution import LEAST_TAILS, MOST_TAILS, radius
-from gmm_studio.mixture.em.loop import Ending, Step, Stopping
+from gmm_studio.mixture.em.loop import Ending, Step, Stopping, run_em
 from gmm_studio.mixture.families import DIAGONAL, FAMILIES, FULL, PROPORTIONAL, TIED, Family
 from gmm_studio.mixture.fit import Fit, History
 from gmm_studio.mixture.fitting import fit_mixture, replay, resume_fit

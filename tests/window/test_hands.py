@@ -1,6 +1,8 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
-from builders import scipy_score, scipy_shares
+from builders import line_mixture, scipy_score, scipy_shares
 from PIL import Image
 from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtGui import QWheelEvent
@@ -316,3 +318,20 @@ def test_an_animation_has_the_chosen_size_and_range(user, tmp_path):
     user.settle()
     with Image.open(tmp_path / "a.gif") as film:
         assert film.size == pixels and 2 < film.n_frames < 40
+
+
+def test_a_start_and_the_landscape_survive_a_change_to_answers(user):
+    user.sample("symptoms")
+    answers = user.session.study.choice
+    user.session.edit(user.session.study.choosing(columns=("age",), roles=()))
+    user.session.viewing.look(insight="landscape")
+    user.fit()
+    user.session.edit(replace(user.session.study, choice=answers))
+    user.fit()
+    assert user.plot.isVisible()
+    user.session.edit(
+        user.session.study.choosing(columns=("age",)).setting(given=line_mixture([1, 1], [30, 60], [9, 9]))
+    )
+    user.session.viewing.look(insight=None, projection="answers")
+    user.settle()
+    assert user.session.shown.prepared.design.answers in user.session.shown.draft.mixture

@@ -149,7 +149,7 @@ class InsightPanel(QWidget):
     def _start_at(self, place: int, point: QPointF) -> None:
         session = self.session
         request = session.plot_request()
-        terrain = terrain_of(request) if request and session.view.insight == "landscape" else None
+        terrain = terrain_of(request) if request and request.insight == "landscape" else None
         frame = self.chart.frames[place]
         if terrain and frame and place == 0 and frame.rect.contains(point):
             with session.attempt():
@@ -157,7 +157,8 @@ class InsightPanel(QWidget):
                 self.fits.fit()
 
     def refresh(self) -> None:
-        insight = self.session.view.insight
+        prepared = self.session.shown.prepared
+        insight = prepared and self.session.view.insight_for(prepared)
         self.map.setVisible(insight == "landscape")
         self.bridge.setVisible(insight == "bridge")
         self.chart.setCursor(Qt.CursorShape.CrossCursor if insight == "landscape" else Qt.CursorShape.ArrowCursor)

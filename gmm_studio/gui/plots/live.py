@@ -96,7 +96,8 @@ class LivePlot(Canvas):
             return Brush(session, context, self.frame.box, self.area, session.interaction.tool == "erase")
         if not context:
             return None
-        if context.guess and context.guess.kind in ("means", "border") and not context.guess.is_revealed:
+        guess = context.guess
+        if guess and (guess.kind == "border" or guess.points) and not guess.is_revealed:
             return Guessing(session, context, place)
         if session.interaction.tool == "select" or event.modifiers() & Qt.KeyboardModifier.ShiftModifier:
             return Lasso(session, context, place)

@@ -12,13 +12,14 @@ from gmm_studio.messages import UserError, tr
 from gmm_studio.mixture import (
     LEAST_TAILS,
     MOST_TAILS,
-    Fit,
     Holds,
     Mixture,
     Observations,
     Step,
+    Stopping,
     draw,
     radius,
+    run_em,
 )
 from gmm_studio.study.preparation.prepared import Prepared
 from gmm_studio.study.recipe.cells import CellRules
@@ -43,7 +44,8 @@ def scored_start(prepared: Prepared, settings: Settings) -> Step:
     model = prepared.model(settings)
     start = model.completed(settings.given, prepared.data)
     sample = _sample(prepared)
-    return Step(0, start, Fit.unmoved(sample, model, start).log_likelihood * prepared.data.total / sample.total)
+    first = next(run_em(sample, start, model, Stopping(cap=0)))  # which has any term that the start lacks
+    return Step(0, first.mixture, first.log_likelihood * prepared.data.total / sample.total)
 
 
 def with_mean(mixture: Mixture, k: int, columns: list[int], values: Array) -> Mixture:
