@@ -30,7 +30,8 @@ OWN_DASH = 4, 2
 
 
 def ceiling(projection: Projection) -> float:
-    tallest = float(bars(projection)[1].max() or 1 / np.ptp(projection.prepared.range_of(projection.column)))
+    width = np.ptp(projection.prepared.range_of(projection.column)) or 1  # a panel may hold a single value
+    tallest = float(bars(projection)[1].max() or 1 / width)
     return 1.25 * max([tallest, *(min(pile.height, TALLEST_PILE * tallest) for pile in piles(projection))])
 
 
