@@ -187,6 +187,8 @@ class Session(QObject):
         places = shown.prepared.places(self.interaction.selected)
         if (subject := self.interaction.pointed_at) is not None and subject < shown.prepared.data.rows:
             places = np.append(places, subject)
+        if shown.prepared.visits:  # several rows are one subject; sorting a large selection would stall the window
+            places = np.unique(places)
         if self.interaction.drawer == "explain" and not len(places):
             places = np.array([example_row(shown.run)])
         others = [run for run in study.runs if run is not shown.run]
@@ -197,7 +199,7 @@ class Session(QObject):
             position=self.player.position,
             draft=shown.draft,
             box=self.interaction.box,
-            selected=np.unique(places[places >= 0]),
+            selected=places[places >= 0],
             source=study.source if shown.prepared.choice.space == study.choice.space else None,
             selected_component=self.interaction.selected_component,
             questions=study.questions,
