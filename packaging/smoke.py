@@ -27,6 +27,7 @@ STARTS = {
     "animation.gif": b"GIF8",
     "animation.mp4": b"\0\0\0",
     "report.html": b"<!doctype",
+    "report.docx": b"PK",
     "model.json": b"{",
     "save.gmmstudio": b"PK",
 }
