@@ -18,7 +18,9 @@ def _shape_code(model: Model, run: Run) -> str:
     """Answers and counts have no covariances."""
     if run.mixture.d:
         return model.family.code
-    return "LCA" if not run.prepared.design.events else "P" if run.prepared.choice.poisson else "NB"
+    if not run.prepared.design.events:
+        return "LCA"
+    return "P" if run.prepared.choice.poisson else "NB"
 
 
 def _model_text(model: Model, run: Run) -> str:

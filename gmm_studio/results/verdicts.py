@@ -102,7 +102,9 @@ def choice_of_model(run: Run) -> list[str]:
     """How the run came by its number of groups. Where the user overruled a verdict, that is said first."""
     sweep = run.sweep
     groups = groups_in_words(len(run.groups))
-    if any(notice.code == "mostly_background" for notice in run.analyses.notices):
+    codes = {notice.code for notice in run.analyses.notices}
+    is_the_programs_answer = sweep and not run.origin.picked
+    if "mostly_background" in codes or ("collapsed" in codes and is_the_programs_answer):
         return [tr("This model does not describe these data.")]
     if joined_by_hand(run):
         lead = tr("{groups}, as you joined the components.", groups=groups)

@@ -178,7 +178,9 @@ def calculation(iteration: Iteration, is_blank: bool = False, most: int = MOST_R
     count = iteration.values.shape[1]
 
     def cell(column: Column, value: float) -> str:
-        return "" if is_blank and column.formula else _shown(value) if column.formula else f"{value:z.10g}"
+        if not column.formula:
+            return f"{value:z.10g}"
+        return "" if is_blank else _shown(value)
 
     rows = [[f"x{_sub(row)}", *(cell(own, own.values[row]) for own in columns)] for row in range(min(count, most))]
     rows += [["…", *[""] * len(columns)]] * (count > most)

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from builders import codes, fitted, found, found_in, prepared_of, study_of, swept
+from builders import codes, fitted, found, found_in, line_mixture, prepared_of, run_of, study_of, swept
 from sklearn.metrics import adjusted_rand_score
 
 from gmm_studio.data import recipes
@@ -19,6 +19,7 @@ from gmm_studio.results.methods.paragraph import methods
 from gmm_studio.results.models import model_notes
 from gmm_studio.results.verdicts import choice_of_model, verdict
 from gmm_studio.scene.palette import Palette
+from gmm_studio.study.jobs.analyses import information_of
 from gmm_studio.study.jobs.fitting import play, split_group
 from gmm_studio.study.jobs.model_choice import rows_for, tabled, with_table_of_models
 from gmm_studio.study.jobs.sweeps import sweep_models
@@ -408,3 +409,29 @@ def test_a_background_never_ends_with_more_rows_than_strays_can_be(seed):
     rng = np.random.default_rng(seed)
     values = np.concatenate([rng.lognormal(5.85, 0.11, 76), rng.lognormal(6.2, 0.12, 36), rng.uniform(550, 1570, 33)])
     assert (found(values.round()).mixture.background or 0) <= 1 / 3
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_nearly_empty_rows_are_no_group(seed):
+    rng = np.random.default_rng(seed)
+    values = rng.standard_normal((7, 600)) + rng.standard_normal(600)
+    values[0] = rng.integers(4, size=600)
+    values[1:, :100] = np.nan
+    run = found(values, 3)
+    assert len(run.groups) == 1 and "collapsed" not in codes(run)
+
+
+def test_a_collapsed_answer_gives_no_number_of_groups():
+    values = np.append(np.zeros(30), np.random.default_rng(0).normal(5, 1, 30))
+    spike = run_of(values, k=2, given=line_mixture([0.5, 0.5], [0, 5], [0.1, 1]))
+    run = found(values[30:], 2)
+    assert "collapsed" in codes(spike)
+    collapsed = run.analysed(notices=spike.analyses.notices)
+    assert choice_of_model(collapsed) == ["This model does not describe these data."] != choice_of_model(run)
+
+
+@pytest.mark.parametrize("values", [np.linspace(0.2, 2.2, 30), np.geomspace(0.01, 10, 200)])
+def test_no_interval_of_a_positive_columns_range_is_negative_or_empty(values):
+    run = run_of(values, k=1)
+    limits = run.analysed(information=finish(information_of(run))).summary.percentiles(0)[0].limits[0]
+    assert np.isnan(limits).all() or 0 <= limits[0] < limits[1]

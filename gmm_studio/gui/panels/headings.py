@@ -38,7 +38,7 @@ class Headings(QHeaderView):
     def needed_width(self, section: int) -> int:
         first = self.model().headerData(section, Qt.Orientation.Horizontal)
         width_of = self.fontMetrics().horizontalAdvance
-        return max(round(1.1 * width_of(first)) + 14, width_of(self.second_line(section))) + 2 * PAD
+        return max(round(1.1 * width_of(first)) + 14, width_of(self.second_line(section)) + 2) + 2 * PAD
 
     def sectionSizeFromContents(self, section: int) -> QSize:
         return QSize(self.defaultSectionSize(), 2 * self.fontMetrics().height() + 12)

@@ -223,7 +223,7 @@ class ResultPanel(QWidget):
         session = self.session
         sweep = session.sweep
         run = None if session.shown.draft else session.shown.run
-        key = sweep, run and (run.origin, run.partition, run.fit.ending)
+        key = sweep, run and (run.origin, run.partition, run.fit.ending, run.finished)
         if key == self._said:
             return
         self._said = key

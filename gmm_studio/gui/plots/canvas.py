@@ -42,7 +42,7 @@ class SceneAxis(pg.AxisItem):
             self.axis = replace(axis, low=0, high=1)
             self.setLabel(escape(axis.title) or " ", color=theme.current().ink)
         if self.orientation == "left":
-            digits = max((len(text) for _, text in axis.ticks(8)), default=3)
+            digits = max((len(text) for count in (8, 20) for _, text in axis.ticks(count)), default=3)
             self.setWidth(theme.current().font_pixels * (2.4 + 0.64 * max(digits, 2)))
         else:
             self.setHeight(theme.current().font_pixels * 3.2)

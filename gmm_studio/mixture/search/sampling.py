@@ -30,7 +30,7 @@ class SearchSample:
         self.data = data
         self._on_scales = data
         most = max(SAMPLE_ROWS, SAMPLE_ROWS_PER_COLUMN * data.d)
-        self.rows, self.columns = canonical(data, most, FAR_ROWS)
+        self.rows, self.columns = canonical(_mostly_measured(data) if fill_in else data, most, FAR_ROWS)
         self.thinned = not math.isclose(self.rows.total, data.total)
         self.filled_in = bool(self.rows.has_rare_pattern.any() or (fill_in and not self.rows.complete))
         if self.filled_in:
@@ -59,6 +59,15 @@ class SearchSample:
         rows = self.rows.rows + HIDDEN_COST * self.rows.is_interval.sum()
         cost = k * (rows * per_row + len(self.rows.patterns) * per_pattern)
         return int(np.clip(most * AFFORDABLE_COST / cost, least, most))
+
+
+def _mostly_measured(data: Observations) -> Observations:
+    """Nearly empty rows would all be filled from the same few neighbours, and look like a tight group."""
+    is_kept = 2 * np.isnan(data.values).sum(0) <= data.d + 1
+    if is_kept.all() or is_kept.mean() < 0.5 or data.roles or data.strata:
+        return data
+    kept = data.take(np.flatnonzero(is_kept))
+    return data if np.isnan(kept.values).all(1).any() else kept
 
 
 def canonical(data: Observations, most: int = SAMPLE_ROWS, far: int = 0) -> tuple[Observations, Array]:

@@ -189,7 +189,8 @@ def column_title(prepared: Prepared, column: int) -> str:
     name = prepared.columns[column]
     transform = prepared.transforms[column]
     unit = prepared.table.column(name).unit if name in prepared.table else ""
-    title = f"{name} ({unit})" if unit else tr(name) if prepared.table.sample and name in COLUMN_NAMES else name
+    translated = tr(name) if prepared.table.sample and name in COLUMN_NAMES else name
+    title = f"{name} ({unit})" if unit else translated
     if transform.is_power:
         return tr("{name}, power scale", name=title)
     return tr("{name}, asinh scale", name=title) if transform.kind is Scale.ASINH else title

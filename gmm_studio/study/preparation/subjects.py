@@ -14,7 +14,9 @@ MOST_COEFFICIENTS = 24  # of one subject
 
 
 def degree_of(choice: Choice) -> int:
-    return 0 if not choice.time else 2 if choice.curve == "parabola" else 1
+    if not choice.time:
+        return 0
+    return 2 if choice.curve == "parabola" else 1
 
 
 def varies_within(codes: Array, owners: Array) -> Array:

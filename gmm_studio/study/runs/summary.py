@@ -195,19 +195,24 @@ class Summary:
 
     def percentiles(self, column: int) -> list[Estimate]:
         """The 2.5th, the median and the 97.5th (G). These mean the same on any scale and for any shape."""
-        least = self.prepared.transforms[column].forward(0.0) if self.stops_at_zero(column) else -np.inf
+        least = self._least(column)
         values = self.withheld(self.grouped.quantiles(column, Intervals.LEVELS), column).clip(least)
         limits = self._limits("quantiles", (self._order[: len(values)], column))
-        every = Estimate(values, None if limits is None else limits.clip(least))
+        if limits is not None:  # one that lies wholly below 0 would look exact
+            limits = np.where(limits[..., 1:] > least, limits.clip(least), np.nan)
+        every = Estimate(values, limits)
         is_held = [len(group) == 1 and group[0] in self.holds.means for group in self.grouped.partition]
         return [every[:, 0], replace(every[:, 1], is_held=is_held), every[:, 2]]
 
     def stops_at_zero(self, column: int) -> bool:
         """Whether some group's range would be negative in a column that never is."""
+        return bool(self.grouped.quantiles(column, Intervals.LEVELS).min() < self._least(column))
+
+    def _least(self, column: int) -> float:
+        """Where 0 is on the fitted scale, if the model can go below it and the column does not."""
         transform = self.prepared.transforms[column]
-        if transform.needs_positive or self.prepared.data.stats.least[column] < 0:
-            return False
-        return bool(self.grouped.quantiles(column, Intervals.LEVELS).min() < transform.forward(0.0))
+        is_open = transform.needs_positive or self.prepared.data.stats.least[column] < 0
+        return -np.inf if is_open else float(transform.forward(0.0))
 
     def medians(self, column: int) -> Estimate:
         return self.percentiles(column)[1]
