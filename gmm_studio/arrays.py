@@ -9,6 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 Array = NDArray[Any]
+LEAST_EXPONENT = -300.0  # exp of it counts for nothing, and exp of far less is 15 times slower
+MANY_MATRICES = 20  # from which LAPACK, inverting them one at a time, is the slower way
 
 
 def diagonal(matrices: Array) -> Array:
@@ -31,7 +33,16 @@ def whitening(covariances: Array) -> Array:
     """Lower triangles W (..., D, D) with W Σ Wᵀ = I."""
     if covariances.shape[-1] == 1:  # with one column, LAPACK's set-up is a tenth of an iteration
         return covariances**-0.5
-    return np.linalg.inv(np.linalg.cholesky(covariances))
+    factors = np.linalg.cholesky(covariances)
+    d = factors.shape[-1]
+    if factors.size < MANY_MATRICES * d * d:
+        return np.linalg.inv(factors)
+    scales = 1 / diagonal(factors)[..., None]
+    factors *= -scales
+    whiten = identity(d) * scales
+    for row in range(1, d):  # forward substitution, in all of them at once
+        whiten[..., row, None, :row] = factors[..., row, None, :row] @ whiten[..., :row, :row]
+    return whiten
 
 
 def weighted_quantiles(values: Array, counts: Array, levels: Array | Sequence[float]) -> Array:
@@ -49,6 +60,7 @@ def normalise(densities: Array, counts: Array | None) -> Array:
     """
     top = densities.max(1)
     densities -= top[:, None]
+    np.maximum(densities, LEAST_EXPONENT, out=densities)
     totals = np.exp(densities, out=densities).sum(1)
     of_rows = top + np.log(totals)
     densities *= np.divide(1.0 if counts is None else counts, totals, out=totals)[:, None]

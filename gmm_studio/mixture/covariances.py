@@ -100,37 +100,42 @@ def shared_axes(volume: Rule, scatter: Array, sizes: Array, passes: int, previou
     axes = np.linalg.eigh(blend + 1e-10 * ratio[:, None, None] * pooled)[1][:, None]
     turned = axes.mT @ scatter @ axes
 
-    unturned = np.tile(np.eye(d), (s, 1, 1, 1))
+    unturned = identity(d).reshape(1, -1).repeat(s, 0)
 
     def lengths() -> Array:
         return axis_lengths(volume, Rule.VARIES, _above_rounding(diagonal(turned)), sizes, sizes, 1)
 
     for _ in range(passes):
         inverse = 1 / lengths()
-        largest = 0.0
-        for p, q in _disjoint_pairs(d):
-            gap = inverse[..., q] - inverse[..., p]
-            across = (gap * turned[..., p, q]).sum(1)
-            along = (gap * (turned[..., p, p] - turned[..., q, q])).sum(1)
-            angle = np.arctan2(2 * across, along) / 2
+        gaps = (inverse[..., None, :] - inverse[..., None]).reshape(s, k, -1)
+        angles = []
+        for corners in _disjoint_pairs(d):
+            pp, pq, qp, qq = corners
+            both = np.vecmat(gaps.take(pq, -1).mT, turned.reshape(s, k, -1).take(corners.T, -1).swapaxes(1, 2))
+            angle = np.arctan2(2 * both[..., 1], both[..., 0] - both[..., 3]) / 2
             turn = unturned.copy()
-            turn[:, 0, p, p] = turn[:, 0, q, q] = np.cos(angle)
-            turn[:, 0, q, p] = np.sin(angle)
-            turn[:, 0, p, q] = -np.sin(angle)
+            turn[:, pp] = turn[:, qq] = np.cos(angle)
+            turn[:, qp] = sine = np.sin(angle)
+            turn[:, pq] = -sine
+            turn = turn.reshape(s, 1, d, d)
             axes = axes @ turn
             turned = turn.mT @ turned @ turn
-            largest = max(largest, np.abs(angle).max())
-        if largest < SETTLED_ANGLE:
+            angles.append(angle)
+        if passes > 1 and np.abs(np.hstack(angles)).max() < SETTLED_ANGLE:
             break
     return axes, lengths()
 
 
 @cache
-def _disjoint_pairs(d: int) -> list[tuple[Array, Array]]:
-    """Every pair of axes once, in rounds within which no axis appears twice."""
+def _disjoint_pairs(d: int) -> list[Array]:
+    """Every pair of axes once, in rounds within which no axis appears twice.
+
+    A round (4, pairs) has the places of the cells pp, pq, qp and qq in a flattened matrix.
+    """
     p, q = np.triu_indices(d, 1)
+    corners = np.array([p, p, q, q]) * d + np.array([p, q, p, q])
     rounds = (p + q) % d
-    return [(p[rounds == number], q[rounds == number]) for number in np.unique(rounds)]
+    return [corners[:, rounds == number] for number in np.unique(rounds)]
 
 
 def floored(covariances: Array, floor: Array, is_upright: bool = False) -> tuple[Array, Array]:
@@ -146,7 +151,10 @@ def floored(covariances: Array, floor: Array, is_upright: bool = False) -> tuple
         return covariances, np.zeros(covariances.shape[:-2], bool)
     except np.linalg.LinAlgError:
         square = outer(np.sqrt(least), np.sqrt(least))
-        values, axes = np.linalg.eigh(covariances / square)
-        low = values[..., 0] < 1
-        raised = (axes * np.maximum(values, 1)[..., None, :]) @ axes.mT * square
-        return np.where(low[..., None, None], (raised + raised.mT) / 2, covariances), low
+        relative = covariances / square
+        low = np.linalg.eigvalsh(relative)[..., 0] < 1
+        values, axes = np.linalg.eigh(relative[low])
+        raised = (axes * np.maximum(values, 1)[..., None, :]) @ axes.mT * square[low]
+        covariances = covariances.copy()
+        covariances[low] = (raised + raised.mT) / 2
+        return covariances, low

@@ -1,10 +1,13 @@
 """How well two ways of grouping the same rows agree."""
 
 from dataclasses import dataclass
+from itertools import permutations
 
 import numpy as np
 
 from gmm_studio.arrays import Array
+
+FEW_TO_PAIR = 6  # every pairing of so few is tried, since the solver takes a third of a second to import
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,6 +40,12 @@ def best_matching(gain: Array) -> Array:
 
 def matched_pairs(table: Array) -> list[tuple[int, int]]:
     """The rows and columns of any table, paired so that the total of their cells is largest."""
+    if max(table.shape) <= FEW_TO_PAIR:
+        size = max(table.shape)
+        square = np.pad(table, [(0, size - length) for length in table.shape])
+        orders = np.array([*permutations(range(size))])
+        best = orders[square[np.arange(size), orders].sum(1).argmax()]
+        return [(row, column) for row, column in enumerate(best.tolist()[: len(table)]) if column < table.shape[1]]
     from scipy.optimize import linear_sum_assignment
 
     rows, columns = linear_sum_assignment(table, maximize=True)

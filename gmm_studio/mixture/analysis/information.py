@@ -153,7 +153,9 @@ class _Surface:
         return np.concatenate(found)
 
     def nearby(self, offsets: Array) -> tuple[Nearby, ...]:
-        return tuple((batch.member(0), rows.transforms) for batch, rows in map(self._at, offsets[:, None]))
+        parts = offsets[:, None] if self.fit.model.scales or not len(offsets) else [offsets]
+        batches = map(self._at, parts)
+        return tuple((batch.member(place), rows.transforms) for batch, rows in batches for place in range(batch.size))
 
     def scores(self) -> Work[tuple[Array, Array]]:
         """Sums (V, V) of the scores' products: with known labels, and of each row's own with its weight squared."""

@@ -5,7 +5,7 @@ Each is tested equal to `steps.term_by_term`, and is here only because it is at 
 
 import numpy as np
 
-from gmm_studio.arrays import Array, diagonal, identity, normalise, whitening
+from gmm_studio.arrays import LEAST_EXPONENT, Array, diagonal, identity, normalise, whitening
 from gmm_studio.mixture.blocks import block_rows, row_products, sum_blocks
 from gmm_studio.mixture.distribution import log_heights
 from gmm_studio.mixture.families import Products
@@ -88,7 +88,7 @@ def _wide(pattern: Pattern, means: Array, whiten: Array, peaks: Array) -> Statis
 def _expanded(pattern: Pattern, means: Array, whiten: Array, peaks: Array, products: Products) -> Statistics:
     """The whole of log p(row, k) is one matrix product."""
     s, k, _ = means.shape
-    precision = whiten.mT @ whiten
+    precision = whiten.mT @ whiten.copy()  # numpy is three times slower when both are one array
     coefficients = quadratic.coefficients(means, precision, products)
     coefficients[..., 0] += peaks
 
@@ -123,7 +123,8 @@ def _normalise_relative(densities: Array, counts: Array | None) -> Array:
     if not highest < LARGEST_EXPONENT:
         return normalise(densities, counts)
     densities[:, 0] = 1
-    np.exp(densities[:, 1:], out=densities[:, 1:])
+    others = densities[:, 1:]
+    np.exp(np.maximum(others, LEAST_EXPONENT, out=others), out=others)
     totals = densities.sum(1)
     log_likelihood = _sum_of_logs(totals, counts, highest + np.log(densities.shape[1] + 1))
     densities *= np.divide(1.0 if counts is None else counts, totals, out=totals)[:, None]

@@ -14,7 +14,7 @@ from gmm_studio.mixture.em.steps import expect
 from gmm_studio.mixture.model import Model
 from gmm_studio.mixture.observations import Observations
 from gmm_studio.mixture.parameters import Batch, Mixture
-from gmm_studio.mixture.search.multistart import ModelOptimum, MultiStart, Optimum, Round, best_of
+from gmm_studio.mixture.search.multistart import ModelOptimum, MultiStart, Optimum, Round
 from gmm_studio.mixture.search.optima import restored
 from gmm_studio.mixture.search.sampling import SearchSample
 from gmm_studio.mixture.terms.measurements import moments
@@ -70,8 +70,8 @@ def best_from(
     needed: float = -np.inf,
     scale_steps: int = 8,
 ) -> Work[SampleOptimum]:
-    """The starts race on the rows' scales, and the winner's are then fitted. `needed` is as for MultiStart."""
-    end = best_of((yield from MultiStart(rows, starts, model).run(rounds, needed=needed)))
+    """The starts race on the rows' scales, and the winner's are then fitted. `needed` is as for `winner`."""
+    end = yield from MultiStart(rows, starts, model).winner(rounds, needed)
     if end.degenerate or not model.scales or not scale_steps:
         return SampleOptimum(model, rows, end)
     scaled = yield from fit_scales(rows, end.final, model, ROUGH, ITERATIONS_PER_SCALE_STEP, scale_steps)

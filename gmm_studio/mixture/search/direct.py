@@ -51,7 +51,9 @@ def search_model(
     if not known:
         return (yield from _search(data, model, strategy))
     rows, earlier = yield from with_exact_scales(data.rescaled(known.transforms), model, known)
-    data, found = yield from _search(data.rescaled(model.first_guesses(known.transforms)), model, strategy)
+    data, found = yield from _search(
+        data.rescaled(model.first_guesses(known.transforms)), model, strategy, earlier.log_likelihood
+    )
     best = found.optima[0]
     gain = best.log_likelihood + data.log_jacobian - earlier.log_likelihood - rows.log_jacobian
     if (not best.degenerate, gain) > (not earlier.degenerate, -ARRIVED):
@@ -60,14 +62,16 @@ def search_model(
     return rows, replace(found, optima=(earlier, *found.optima[: 0 if model.scales else MOST_OPTIMA - 1]))
 
 
-def _search(data: Observations, model: Model, strategy: Strategy) -> Work[tuple[Observations, Search]]:
+def _search(
+    data: Observations, model: Model, strategy: Strategy, known: float = np.inf
+) -> Work[tuple[Observations, Search]]:
     """The best grouping depends on the scale and the scale on the grouping, so several first guesses are searched.
 
     A last one, on the scales that came out best, lists the rivals.
     """
 
     def searched(rows: Observations) -> Work[Search]:
-        return search_optima(rows, model, strategy.seed, strategy.kind, strategy.starts)
+        return search_optima(rows, model, strategy.seed, strategy.kind, strategy.starts, known)
 
     if not model.scales:
         return data, (yield from searched(data))

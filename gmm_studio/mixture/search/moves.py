@@ -1,6 +1,6 @@
 """New starts near a good fit: merge or drop a component, and split or add another. They are plain normal mixtures."""
 
-from functools import cache
+from functools import cache, cached_property
 
 import numpy as np
 from numpy.random import Generator
@@ -19,6 +19,7 @@ ADD_NOT_SPLIT = 0.35
 SPLIT_THE_MERGED = 0.25
 MERGE_NOT_DROP = 0.8
 SPLIT_OFFSET = 0.8  # spreads; the two halves then have the variance of the whole
+NESTED_WIDTHS = np.array([0.3, 1.7])[:, None, None]
 ADDED_WEIGHT = 0.15  # of the component that owns the row
 ADDED_WIDTHS = [0.06, 0.15, 0.4]  # of its covariance
 WORST_EXPLAINED = 0.04  # of the rows
@@ -47,47 +48,76 @@ def overlaps(mixture: Mixture, data: Observations) -> tuple[Array, Array, Array]
     return first, second, shared[first, second] / np.sqrt(shared[first, first] * shared[second, second])
 
 
-def _split(mixture: Mixture, k: int, data: Observations, rng: Generator) -> Mixture:
-    mean = mixture.means[k]
-    covariance = mixture.covariances[k]
-    kind = rng.random()
-    if kind < NESTED_SPLIT:
-        means = np.stack([mean, mean])
-        covariances = np.stack([covariance * 0.3, covariance * 1.7])
-    else:
-        if kind < ANY_AXIS_SPLIT:
-            lengths, axes = np.linalg.eigh(covariance / data.stats.spread_squared)
+def _drawn(odds: Array, rng: Generator) -> int:
+    """What `rng.choice` would give, without its checks, which take longer than the rest of a move."""
+    running = odds.cumsum()
+    return int(running.searchsorted(rng.random() * running[-1], "right"))
+
+
+class _Moves:
+    """Random ways to give one component more to a fit, or to what is left of it."""
+
+    def __init__(self, fitted: Mixture, data: Observations, rng: Generator) -> None:
+        self.fitted = fitted
+        self.data = data
+        self.rng = rng
+
+    @cached_property
+    def _log_density(self) -> Array:
+        return posterior(self.fitted, self.data)[1]
+
+    @cached_property
+    def _row_odds(self) -> Array:
+        """(N): half by count, and half among the rows that the fit explains worst."""
+        data = self.data
+        is_worst = self._log_density <= np.sort(self._log_density)[int(WORST_EXPLAINED * (data.rows - 1))]
+        worst = data.row_counts * is_worst
+        return data.row_counts / data.total + worst / worst.sum()
+
+    def one_more(self, mixture: Mixture) -> Mixture:
+        if self.rng.random() < ADD_NOT_SPLIT:
+            return self._added(mixture, self._row_odds)
+        return self.split(mixture, _drawn(np.sqrt(mixture.weights), self.rng))
+
+    def on_the_worst_row(self, mixture: Mixture) -> list[Mixture]:
+        """In a sample of many rows, a rare group has too little weight to be drawn by chance."""
+        if self.data.total >= self.data.stats.whole:
+            return []
+        return [self._added(mixture, np.arange(self.data.rows) == self._log_density.argmin())]
+
+    def split(self, mixture: Mixture, k: int) -> Mixture:
+        rng = self.rng
+        columns = self.data.stats
+        covariance = mixture.covariances[k]
+        kind = rng.random()
+        if kind < NESTED_SPLIT:
+            reach = np.zeros(mixture.d)
+        elif kind < ANY_AXIS_SPLIT:
+            lengths, axes = np.linalg.eigh(covariance / columns.spread_squared)
             axis = -1 if kind < LONGEST_AXIS_SPLIT else rng.integers(mixture.d)
-            reach = axes[:, axis] * np.sqrt(max(lengths[axis], 0)) * data.stats.spread
+            reach = axes[:, axis] * np.sqrt(max(lengths[axis], 0)) * columns.spread
         else:
             direction = rng.standard_normal(mixture.d)
             reach = np.linalg.cholesky(covariance) @ direction / np.linalg.norm(direction)
-        means = mean + np.array([[-SPLIT_OFFSET], [SPLIT_OFFSET]]) * reach
-        covariances = np.stack([covariance - SPLIT_OFFSET**2 * outer(reach, reach)] * 2)
-    return without(mixture, k).with_components(Mixture(np.full(2, mixture.weights[k] / 2), means, covariances))
+        halves = mixture.components([*range(k), *range(k + 1, mixture.k), k, k])
+        halves.weights[-2:] /= 2
+        halves.means[-2] -= SPLIT_OFFSET * reach
+        halves.means[-1] += SPLIT_OFFSET * reach
+        if kind < NESTED_SPLIT:
+            halves.covariances[-2:] *= NESTED_WIDTHS
+        else:
+            halves.covariances[-2:] -= SPLIT_OFFSET**2 * outer(reach, reach)
+        return as_start(halves)
 
-
-def _added(mixture: Mixture, data: Observations, chances: Array, rng: Generator) -> Mixture:
-    """A small component on one row, shaped like the component that owns the row now."""
-    row = data.take([rng.choice(data.rows, p=chances)])
-    owner = log_terms(mixture, row.values).argmax()
-    mean = np.where(np.isnan(row.values[:, 0]), mixture.means[owner], row.values[:, 0])
-    narrow = mixture.covariances[owner] * rng.choice(ADDED_WIDTHS)
-    return mixture.with_components(Mixture(mixture.weights[[owner]] * ADDED_WEIGHT, mean[None], narrow[None]))
-
-
-def _row_chances(mixture: Mixture, data: Observations) -> Array:
-    """(N): half by count, and half among the rows that the mixture explains worst."""
-    log_density = posterior(mixture, data)[1]
-    worst = data.row_counts * (log_density <= np.quantile(log_density, WORST_EXPLAINED))
-    return (data.row_counts / data.total + worst / worst.sum()) / 2
-
-
-def _one_more(mixture: Mixture, data: Observations, chances: Array, rng: Generator) -> Mixture:
-    if rng.random() < ADD_NOT_SPLIT:
-        return as_start(_added(mixture, data, chances, rng))
-    odds = np.sqrt(mixture.weights)
-    return as_start(_split(mixture, rng.choice(mixture.k, p=odds / odds.sum()), data, rng))
+    def _added(self, mixture: Mixture, row_odds: Array) -> Mixture:
+        """A small component on one row, shaped like the component that owns the row now."""
+        row = self.data.values[:, _drawn(row_odds, self.rng)]
+        owner = log_terms(mixture, row[:, None]).argmax()
+        more = mixture.components([*range(mixture.k), owner])
+        more.weights[-1] *= ADDED_WEIGHT
+        np.copyto(more.means[-1], row, where=~np.isnan(row))
+        more.covariances[-1] *= ADDED_WIDTHS[self.rng.integers(len(ADDED_WIDTHS))]
+        return as_start(more)
 
 
 def grown(mixture: Mixture, data: Observations, count: int, rng: Generator) -> Batch:
@@ -95,18 +125,9 @@ def grown(mixture: Mixture, data: Observations, count: int, rng: Generator) -> B
     mixture = mixture.plain
     if data.roles:
         return with_one_split(mixture, data, count, rng, merging=False)
-    chances = _row_chances(mixture, data)
-    starts = [_one_more(mixture, data, chances, rng) for _ in range(count)]
-    return Batch.of([*starts, *_on_the_worst_row(mixture, mixture, data, rng)])
-
-
-def _on_the_worst_row(base: Mixture, fitted: Mixture, data: Observations, rng: Generator) -> list[Mixture]:
-    """In a sample of many rows, a rare group has too little weight to be drawn by chance."""
-    if data.total >= data.stats.whole:
-        return []
-    chances = np.zeros(data.rows)
-    chances[posterior(fitted, data)[1].argmin()] = 1
-    return [as_start(_added(base, data, chances, rng))]
+    moves = _Moves(mixture, data, rng)
+    starts = [moves.one_more(mixture) for _ in range(count)]
+    return Batch.of([*starts, *moves.on_the_worst_row(mixture)])
 
 
 def rearranged(mixture: Mixture, data: Observations, count: int, rng: Generator) -> Batch:
@@ -116,17 +137,17 @@ def rearranged(mixture: Mixture, data: Observations, count: int, rng: Generator)
         return with_one_split(mixture, data, max(count, 1), rng, merging=True)
     first, second, overlap = overlaps(mixture, data)
     odds = np.sqrt(overlap) + 0.02
-    chances = _row_chances(mixture, data)
+    moves = _Moves(mixture, data, rng)
     merging = cache(lambda pair: merged(mixture, int(first[pair]), int(second[pair]), data))
-    starts = _on_the_worst_row(merging(odds.argmax()), mixture, data, rng)
+    starts = moves.on_the_worst_row(merging(odds.argmax()))
     for pair in rng.choice(len(odds), count, p=odds / odds.sum()):
         kind = rng.random()
         if kind < SPLIT_THE_MERGED:
-            starts.append(as_start(_split(merging(pair), mixture.k - 2, data, rng)))
+            starts.append(moves.split(merging(pair), mixture.k - 2))
         elif kind < MERGE_NOT_DROP:
-            starts.append(_one_more(merging(pair), data, chances, rng))
+            starts.append(moves.one_more(merging(pair)))
         else:
-            starts.append(_one_more(without(mixture, rng.choice([first[pair], second[pair]])), data, chances, rng))
+            starts.append(moves.one_more(without(mixture, (first, second)[rng.integers(2)][pair])))
     return Batch.of(starts)
 
 

@@ -2,13 +2,14 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, fields, replace
+from functools import cached_property
 from typing import NamedTuple, Self
 
 import numpy as np
 
 from gmm_studio.arrays import Array
 from gmm_studio.mixture.criteria import Criteria
-from gmm_studio.mixture.em.climb import Climb, with_added_terms
+from gmm_studio.mixture.em.climb import Climb
 from gmm_studio.mixture.em.collapse import collapsed, heaps
 from gmm_studio.mixture.model import Model
 from gmm_studio.mixture.observations import Observations
@@ -65,7 +66,7 @@ class ModelOptimum(Optimum):
     def k(self) -> int:
         return self.model.k
 
-    @property
+    @cached_property
     def original(self) -> Criteria:
         return self.criteria.original(self.log_jacobian)
 
@@ -94,40 +95,64 @@ class MultiStart:
         self.model = model
         starts = model.completed(starts, data)
         self.starts = starts if model.holds.spreads else constrained(starts, model.family, data.stats, passes=3)
-        self.current = with_added_terms(data, self.starts, model).take(np.arange(starts.size))
-        self.first_scores = np.full(starts.size, np.nan)
-        self.scores = np.full(starts.size, np.nan)
+        self.climb = Climb(data, self.starts, model, ROUGH_PASSES)
+        self.climbing = np.arange(starts.size)  # the starts that the climb still holds
+        self.current = self.climb.batch.take(self.climbing)
+        self.first_scores = self.climb.log_likelihood.copy()
+        self.scores = self.first_scores.copy()
         self.gains = np.full(starts.size, np.nan)  # in the last iteration
         self.iterations = np.zeros(starts.size, int)
         self.ended = np.zeros(starts.size, bool)
         self.at_floor = np.zeros(starts.size, bool)
+        self.degenerate = np.zeros(starts.size, bool)
+        self.judged_at = np.full(starts.size, -1)  # the iteration for which `degenerate` holds
 
-    def run(self, rounds: Sequence[Round], bar: float = -np.inf, needed: float = -np.inf) -> Work[list[Optimum]]:
-        """The runs that settled or lasted to the end.
+    def run(self, rounds: Sequence[Round], bar: float = -np.inf) -> Work[list[Optimum]]:
+        """The runs that settled or lasted to the end. One drops out when it has no hope of the log-likelihood `bar`."""
+        return self._optima((yield from self._race(rounds, bar, -np.inf)))
 
-        A run drops out when it has no hope of the log-likelihood `bar`. All stop early if none has hope of `needed`.
-        """
+    def winner(self, rounds: Sequence[Round], needed: float) -> Work[Optimum]:
+        """The best of those. All stop early if none has hope of the log-likelihood `needed`."""
+        field = yield from self._race(rounds, -np.inf, needed)
+        leader = field[[self.scores[field].argmax()]]
+        return best_of(self._optima(field if self._degenerate(leader).any() else leader))
+
+    def _race(self, rounds: Sequence[Round], bar: float, needed: float) -> Work[Array]:
         field = np.arange(self.starts.size)
         for number, (keep, iterations) in enumerate(rounds):
             if number:
                 if self._hopes(field, PATIENCE / OPTIMISM).max(initial=-np.inf) < needed:
                     break
                 field = self._promising(field, keep, bar, iterations)
-            yield from self._advance(field[~self.ended[field]], iterations)
-        field = np.union1d(field, np.flatnonzero(self.ended))
-        return [self._optimum(i, degenerate) for i, degenerate in zip(field.tolist(), self._degenerate(field).tolist())]
+            yield from self._advance(field, iterations)
+        return np.flatnonzero(self._among(field) | self.ended)
 
-    def _optimum(self, i: int, degenerate: bool) -> Optimum:
-        score = float(self.scores[i])
-        climb = score - self.first_scores[i]
-        return Optimum(self.starts.member(i), self.current.member(i), score, 1, degenerate, climb, self.iterations[i])
+    def _among(self, field: Array) -> Array:
+        return np.bincount(field, minlength=self.starts.size) > 0
+
+    def _optima(self, field: Array) -> list[Optimum]:
+        return [
+            Optimum(
+                start=self.starts.member(i),
+                final=self.current.member(i),
+                log_likelihood=float(self.scores[i]),
+                degenerate=degenerate,
+                climb=self.scores[i] - self.first_scores[i],
+                iterations=self.iterations[i],
+            )
+            for i, degenerate in zip(field.tolist(), self._degenerate(field).tolist())
+        ]
 
     def _degenerate(self, field: Array) -> Array:
-        batch = self.current.take(field)
-        at_floor = self.at_floor[field]
-        if at_floor.any():
-            at_floor = at_floor & ~heaps(batch, self.data).any(-1)
-        return collapsed(batch, self.model.family, self.data).any(-1) | at_floor
+        moved = field[self.judged_at[field] < self.iterations[field]]
+        if len(moved):
+            batch = self.current.take(moved)
+            at_floor = self.at_floor[moved]
+            if at_floor.any():
+                at_floor = at_floor & ~heaps(batch, self.data).any(-1)
+            self.degenerate[moved] = collapsed(batch, self.model.family, self.data).any(-1) | at_floor
+            self.judged_at[moved] = self.iterations[moved]
+        return self.degenerate[field]
 
     def _hopes(self, field: Array, iterations: float) -> Array:
         """The scores after this many more iterations at the present pace."""
@@ -144,29 +169,27 @@ class MultiStart:
         order = np.lexsort((-self._hopes(field, LOOK_AHEAD), degenerate))
         return field[order[~hopeless[order]][:keep]]
 
-    def _advance(self, running: Array, iterations: int) -> Work[None]:
-        if not len(running):
-            return
-        climb = Climb(self.data, self.current.take(running), self.model, ROUGH_PASSES)
-        climb.gains = self.gains[running]
-        self.first_scores[running] = np.where(
-            self.iterations[running], self.first_scores[running], climb.log_likelihood
-        )
+    def _advance(self, field: Array, iterations: int) -> Work[None]:
+        climb = self.climb
+        is_going = (self._among(field) & ~self.ended)[self.climbing]
         for count in range(1, iterations + 1):
+            if not is_going.any():
+                return
+            if not is_going.all():
+                climb.keep(is_going)
+                self.climbing = self.climbing[is_going]
+                is_going = is_going[is_going]
             climb.step()
+            running = self.climbing
             self.iterations[running] += 1
             yield None
             if count % CHECK_EVERY and count < iterations and not climb.at_floor.any():
                 continue
             ended = climb.at_floor | (climb.remaining_gains < SETTLED_GAIN)
-            if not ended.any() and count < iterations:
-                continue
-            self.current.overwrite(running, climb.batch)
-            self.scores[running] = climb.log_likelihood
-            self.gains[running] = climb.gains
-            self.ended[running] = ended
-            self.at_floor[running] = climb.at_floor
-            if ended.all():
-                return
-            running = running[~ended]
-            climb.keep(~ended)
+            if ended.any() or count == iterations:
+                self.current.overwrite(running, climb.batch)
+                self.scores[running] = climb.log_likelihood
+                self.gains[running] = climb.gains
+                self.ended[running] = ended
+                self.at_floor[running] = climb.at_floor
+                is_going = ~ended

@@ -11,7 +11,7 @@ from gmm_studio.mixture.model import Model, over_rows, steadied
 from gmm_studio.mixture.observations import Observations
 from gmm_studio.mixture.parameters import Batch
 from gmm_studio.mixture.search.moves import rearranged
-from gmm_studio.mixture.search.multistart import MultiStart, Optimum, Round
+from gmm_studio.mixture.search.multistart import MultiStart, Optimum, Round, best_of
 from gmm_studio.mixture.search.sampling import SearchSample, distinct
 from gmm_studio.mixture.search.starts import SINGLE_STARTS, varied
 from gmm_studio.mixture.status import Status, Task
@@ -20,6 +20,8 @@ from gmm_studio.work import Work, reported
 BEST_OF_MANY = "best"
 MOST_OPTIMA = 8
 MOST_MOVES = 10  # rounds of split-and-merge
+MOST_IDLE = 1, 2, 4  # of them in a row, at K = 2, 3 and more, since more components have more arrangements
+CONFIRMING = 32  # fresh starts that end where another search did. One idle round is then enough
 BATCH = 256  # starts at once; more gain no speed
 LEAST_STARTS = 24
 SAME_SCORE = 0.05  # runs that end this close may be at one optimum
@@ -45,9 +47,17 @@ class Search:
 
 
 def search_optima(
-    data: Observations, model: Model, seed: int, kind: str = BEST_OF_MANY, starts: int | None = None
+    data: Observations,
+    model: Model,
+    seed: int,
+    kind: str = BEST_OF_MANY,
+    starts: int | None = None,
+    known: float = np.inf,
 ) -> Work[Search]:
-    """Searches on the data's scales as they are. `kind` is BEST_OF_MANY or a key of SINGLE_STARTS."""
+    """Searches on the data's scales as they are. `kind` is BEST_OF_MANY or a key of SINGLE_STARTS.
+
+    `known` is the best log-likelihood that another search found.
+    """
     sample = SearchSample(data, seed)
     yield None
     thorough = kind == BEST_OF_MANY and model.k > 1
@@ -60,7 +70,10 @@ def search_optima(
         ends += yield from reported(work, Status(Task.STARTS, 0.5 * first / count, count))
     moves = 0
     if thorough and count > 1:
-        ends, moves = yield from _split_and_merge(sample, model, ends, min(max(count // 3, 8), BATCH))
+        agreeing = sum(abs(end.log_likelihood - known) < SAME_SCORE for end in ends)
+        is_beaten = best_of(ends).log_likelihood > known + SAME_SCORE
+        most_idle = 1 if agreeing >= CONFIRMING and not is_beaten else MOST_IDLE[min(model.k, 4) - 2]
+        ends, moves = yield from _split_and_merge(sample, model, ends, min(max(count // 3, 8), BATCH), most_idle)
     leaders = distinct_optima(sample, ends, MOST_OPTIMA)
     close = [leader for leader in leaders if leader.log_likelihood > leaders[0].log_likelihood - CLOSE_ON_SAMPLE]
     optima = []
@@ -80,10 +93,9 @@ def _rounds(count: int) -> list[Round]:
 
 
 def _split_and_merge(
-    sample: SearchSample, model: Model, ends: list[Optimum], count: int
+    sample: SearchSample, model: Model, ends: list[Optimum], count: int, most_idle: int
 ) -> Work[tuple[list[Optimum], int]]:
     """The ends with those of the moves, and how many moves there were."""
-    most_idle = {2: 1, 3: 2}.get(model.k, 4)  # more components can be rearranged in more ways
     idle = 0
     moves = 0
     for turn in range(MOST_MOVES):
