@@ -7,7 +7,6 @@ import os
 import sys
 from collections.abc import Sequence
 
-from gmm_studio.cli.arguments import PARSERS, window_parser
 from gmm_studio.display import check_display
 from gmm_studio.messages import UserError
 
@@ -21,18 +20,26 @@ def main(arguments: Sequence[str] | None = None) -> int:
             # Windows would give a pipe or a file its ANSI code page, which has few of the world's letters.
             encoding = "utf-8" if os.name == "nt" and "PYTHONIOENCODING" not in os.environ else None
             stream.reconfigure(encoding=encoding, errors="backslashreplace")
+    gc.disable()  # or each collection would walk the libraries again, as they load and many times after
+    from gmm_studio.cli import commands
+    from gmm_studio.cli.arguments import PARSERS, window_parser
+    from gmm_studio.mixture import own_threads
+
+    gc.freeze()
+    gc.enable()
     try:
         if words and words[0] in PARSERS:
             options = PARSERS[words[0]]().parse(words[1:])
-            from gmm_studio.cli import commands
-            from gmm_studio.mixture import own_threads
-
-            gc.freeze()  # or each collection would walk the libraries again, many times for a long file
             with own_threads():
                 getattr(commands, words[0])(options)
             print(end="", flush=True)  # so that a closed pipe is met here, and not on the way out
             return 0
-        return _window(words)
+        file = window_parser().parse_args(words).file
+        check_display()
+        from gmm_studio.gui.app import run_window
+
+        with own_threads():
+            return run_window(file)
     except UserError as error:
         print(f"gmm-studio: {error}", file=sys.stderr)
     except MemoryError:
@@ -45,13 +52,3 @@ def main(arguments: Sequence[str] | None = None) -> int:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 0
     return 2
-
-
-def _window(words: list[str]) -> int:
-    options = window_parser().parse_args(words)
-    check_display()
-    from gmm_studio.gui.app import run_window
-    from gmm_studio.mixture import own_threads
-
-    with own_threads():
-        return run_window(options.file)

@@ -47,7 +47,7 @@ class KMeans:
         sample = SearchSample(data, seed)
         cloud = Cloud(sample.rows)
         points = cloud.seen(Metric.RAW)
-        seeds = seed_rows(points, cloud.fractions, k, sample.affordable(k, STARTS, 10), sample.rng)
+        seeds = seed_rows(points, cloud.fractions, sample.rng.random((k, sample.affordable(k, STARTS, 10))))
         members, centres = lloyd(points, cloud.fractions, points.T[seeds], 60)
         explained = ((members @ cloud.fractions) * (centres**2).sum(-1)).sum(-1)
         best = explained.round(12).argmax()

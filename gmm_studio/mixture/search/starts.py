@@ -72,28 +72,33 @@ class Cloud:
         return self._in_data_units(weights / weights.sum(-1, keepdims=True), means, steadied)
 
 
-def _pick(chances: Array, rng: Generator) -> Array:
-    """One row (S) for each set of relative chances (S, N)."""
+def _pick(chances: Array, draws: Array) -> Array:
+    """One row (S) for each set of relative chances (S, N), from uniform draws (S)."""
     running = np.cumsum(chances + 1e-300, -1)
-    return (running < rng.random((len(chances), 1)) * running[:, -1:]).sum(-1)
+    return (running < draws[:, None] * running[:, -1:]).sum(-1)
 
 
-def seed_rows(points: Array, fractions: Array, k: int, count: int, rng: Generator, spread_out: bool = True) -> Array:
-    """Different rows (count, K) of the points (D, N): at random, or in proportion to squared distance (k-means++)."""
+def seed_rows(points: Array, fractions: Array, draws: Array, spread_out: bool = True) -> Array:
+    """Different rows (S, K), from uniform draws (K, S): at random, or in proportion to squared distance (k-means++).
+
+    The points are (D, N), or (D, S, N) if each start has its own.
+    """
+    count = draws.shape[1]
     rows = []
-    nearest = np.full((count, points.shape[1]), np.inf)
+    nearest = np.full((count, len(fractions)), np.inf)
     chances = np.broadcast_to(fractions, nearest.shape)
-    for _ in range(k):
-        rows.append(_pick(chances, rng))
-        to_newest = sum((column - column[rows[-1], None]) ** 2 for column in points)
+    columns = [np.broadcast_to(column, nearest.shape) for column in points]
+    for own in draws[:-1]:
+        rows.append(_pick(chances, own))
+        to_newest = sum((column - column[np.arange(count), rows[-1], None]) ** 2 for column in columns)
         nearest = np.minimum(nearest, to_newest)
         chances = fractions * (nearest if spread_out else nearest > 0)
-    return np.stack(rows, 1)
+    return np.stack([*rows, _pick(chances, draws[-1])], 1)
 
 
 def lloyd(points: Array, fractions: Array, centres: Array, iterations: int) -> tuple[Array, Array]:
-    """K-Means on the points (D, N) from each set of centres (S, K, D): the membership (S, K, N) and the centres."""
-    weighted = (points * fractions).T
+    """K-Means on the points ([S,] D, N) from each set of centres (S, K, D): the membership (S, K, N), and centres."""
+    weighted = (points * fractions).mT
     for _ in range(iterations + 1):
         before = centres
         nearness = centres @ points - (centres**2).sum(-1, keepdims=True) / 2
@@ -107,26 +112,24 @@ def lloyd(points: Array, fractions: Array, centres: Array, iterations: int) -> t
 
 def from_kmeans(cloud: Cloud, k: int, count: int, rng: Generator, metric: Metric, iterations: int = 30) -> Batch:
     points = cloud.seen(metric)
-    seeds = seed_rows(points, cloud.fractions, k, count, rng)
+    seeds = seed_rows(points, cloud.fractions, rng.random((k, count)))
     return cloud.from_clusters(lloyd(points, cloud.fractions, points.T[seeds], iterations)[0])
 
 
 def from_rows(cloud: Cloud, k: int, count: int, rng: Generator, spread_out: bool, width: float) -> Batch:
-    return cloud.around(seed_rows(cloud.points, cloud.fractions, k, count, rng, spread_out), width)
+    return cloud.around(seed_rows(cloud.points, cloud.fractions, rng.random((k, count)), spread_out), width)
 
 
 def from_slices(cloud: Cloud, k: int, count: int, rng: Generator) -> Batch:
     """Cuts the whitened cloud across random directions, which finds long groups that lie side by side."""
     points = cloud.seen(Metric.WHITENED)
-    members = []
-    for _ in range(count):
-        lines = rng.standard_normal((4, len(points))) @ points
-        lines = (lines - (lines @ cloud.fractions)[:, None]) / (lines.std(1, keepdims=True) + 1e-300)
-        kurtosis = np.square(np.square(lines)) @ cloud.fractions
-        line = lines[kurtosis.argmin()][None]  # the flattest of a few is the likeliest to be lumpy
-        centres = line.T[seed_rows(line, cloud.fractions, k, 1, rng)]
-        members.append(lloyd(line, cloud.fractions, centres, 4)[0][0])
-    return cloud.from_clusters(np.stack(members))
+    directions, draws = zip(*((rng.standard_normal((4, len(points))), rng.random(k)) for _ in range(count)))
+    lines = np.array(directions) @ points  # (S, 4, N)
+    lines = (lines - (lines @ cloud.fractions)[..., None]) / (lines.std(-1, keepdims=True) + 1e-300)
+    kurtosis = np.square(np.square(lines)) @ cloud.fractions
+    flattest = lines[np.arange(count), kurtosis.argmin(1)]  # it is the likeliest of the few to be lumpy
+    centres = np.take_along_axis(flattest, seed_rows(flattest[None], cloud.fractions, np.transpose(draws)), 1)
+    return cloud.from_clusters(lloyd(flattest[:, None], cloud.fractions, centres[..., None], 4)[0])
 
 
 def from_cuts(cloud: Cloud, lines: Array, count: int) -> Batch:

@@ -4,7 +4,7 @@ from functools import cache
 
 import numpy as np
 
-from gmm_studio.arrays import Array, outer
+from gmm_studio.arrays import Array, identity
 from gmm_studio.mixture.families import Products
 from gmm_studio.mixture.observations import Observations, Pattern
 from gmm_studio.mixture.parameters import Batch
@@ -25,15 +25,15 @@ def is_wide(d: int, products: Products) -> bool:
 
 def keeps_digits(scaled: Batch, whiten: Array) -> bool:
     """Tight components far from the centre would lose theirs, since the form squares before it subtracts."""
-    reach = np.abs(whiten) @ (np.abs(scaled.means) + scaled.spreads)[..., None]
-    return bool(np.square(reach).sum(-2).max() < LARGEST_CANCELLATION)
+    reach = np.matvec(np.abs(whiten), np.abs(scaled.means) + scaled.spreads)
+    return bool(np.vecdot(reach, reach).max() < LARGEST_CANCELLATION)
 
 
 def coefficients(means: Array, precision: Array, products: Products) -> Array:
     """(S, K, F): what multiplies the F features to give −½ of each squared distance."""
     i, j, halves = _pairs(means.shape[-1], products)
-    linear = (precision @ means[..., None])[..., 0]
-    constant = (linear * means).sum(-1, keepdims=True) / -2
+    linear = np.matvec(precision, means)
+    constant = np.vecdot(linear, means, keepdims=True) / -2
     return np.concatenate([constant, linear, precision[..., i, j] * halves], -1)
 
 
@@ -59,16 +59,16 @@ def features(block: Pattern, products: Products) -> Array:
 
 def about_means(of_features: Array, means: Array, products: Products) -> Statistics:
     """Masses, and first and second moments about the means, from the sums (S, K, F) of the features."""
-    s, k, d = means.shape
-    i, j, _ = _pairs(d, products)
+    d = means.shape[-1]
     masses = of_features[..., 0]
     raw = of_features[..., 1 : d + 1]
     first = raw - masses[..., None] * means
-    second = np.zeros((s, k, d, d))
-    second[..., i, j] = second[..., j, i] = of_features[..., d + 1 :]
-    second -= outer(raw, means) + outer(means, first)
     if products is Products.DIAGONAL:
-        second *= np.eye(d)
+        second = (of_features[..., d + 1 :] - (raw + first) * means)[..., None] * identity(d)
+    else:
+        second = np.stack([raw, means], -1) @ np.stack([-means, -first], -2)
+    if products is Products.ALL:
+        second += of_features[..., d + 1 :].take(_pair_of_each_cell(d), -1)
     return {"masses": masses, "first": first, "second": second}
 
 
@@ -80,3 +80,12 @@ def _pairs(d: int, products: Products) -> tuple[Array, Array, Array]:
     else:
         i = j = np.arange(d if products is Products.DIAGONAL else 0)
     return i, j, np.where(i == j, -0.5, -1.0)
+
+
+@cache
+def _pair_of_each_cell(d: int) -> Array:
+    """(D, D): its place among the products of all pairs."""
+    i, j = np.triu_indices(d)
+    places = np.empty((d, d), int)
+    places[i, j] = places[j, i] = np.arange(len(i))
+    return places
