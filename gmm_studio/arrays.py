@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from enum import Enum
-from functools import cache
 from typing import Any
 
 import numpy as np
@@ -18,10 +17,12 @@ def diagonal(matrices: Array) -> Array:
     return matrices.diagonal(0, -2, -1)
 
 
-@cache
-def identity(d: int) -> Array:
-    """Read-only. On a small table, making it anew is a fiftieth of an iteration."""
-    return np.broadcast_to(np.eye(d), (d, d))
+def diagonal_matrices(diagonals: Array) -> Array:
+    """(..., D) to (..., D, D)."""
+    *leading, d = diagonals.shape
+    flat = np.zeros((*leading, d * d))
+    flat[..., :: d + 1] = diagonals
+    return flat.reshape(*leading, d, d)
 
 
 def outer(a: Array, b: Array) -> Array:
@@ -37,9 +38,9 @@ def whitening(covariances: Array) -> Array:
     d = factors.shape[-1]
     if factors.size < MANY_MATRICES * d * d:
         return np.linalg.inv(factors)
-    scales = 1 / diagonal(factors)[..., None]
-    factors *= -scales
-    whiten = identity(d) * scales
+    scales = 1 / diagonal(factors)
+    factors *= -scales[..., None]
+    whiten = diagonal_matrices(scales)
     for row in range(1, d):  # forward substitution, in all of them at once
         whiten[..., row, None, :row] = factors[..., row, None, :row] @ whiten[..., :row, :row]
     return whiten
@@ -60,7 +61,7 @@ def normalise(densities: Array, counts: Array | None) -> Array:
     """
     top = densities.max(1)
     densities -= top[:, None]
-    np.maximum(densities, LEAST_EXPONENT, out=densities)
+    densities.clip(LEAST_EXPONENT, 0, densities)
     totals = np.exp(densities, out=densities).sum(1)
     of_rows = top + np.log(totals)
     densities *= np.divide(1.0 if counts is None else counts, totals, out=totals)[:, None]

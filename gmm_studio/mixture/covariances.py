@@ -5,7 +5,7 @@ from functools import cache
 
 import numpy as np
 
-from gmm_studio.arrays import Array, diagonal, identity, outer
+from gmm_studio.arrays import Array, diagonal, diagonal_matrices, outer
 
 EXACT = 300  # passes allowed to an M-step that has no closed form
 CONDITION = 1e-11  # the least variance in any direction, against the component's own variances
@@ -100,7 +100,7 @@ def shared_axes(volume: Rule, scatter: Array, sizes: Array, passes: int, previou
     axes = np.linalg.eigh(blend + 1e-10 * ratio[:, None, None] * pooled)[1][:, None]
     turned = axes.mT @ scatter @ axes
 
-    unturned = identity(d).reshape(1, -1).repeat(s, 0)
+    unturned = np.eye(d).reshape(1, -1).repeat(s, 0)
 
     def lengths() -> Array:
         return axis_lengths(volume, Rule.VARIES, _above_rounding(diagonal(turned)), sizes, sizes, 1)
@@ -144,10 +144,10 @@ def floored(covariances: Array, floor: Array, is_upright: bool = False) -> tuple
         return np.maximum(covariances, floor), covariances[..., 0, 0] < floor[0]
     if is_upright:  # the rest of each matrix is then dropped
         variances = diagonal(covariances)
-        return np.maximum(variances, floor)[..., None] * identity(len(floor)), (variances < floor).max(-1)
+        return diagonal_matrices(np.maximum(variances, floor)), (variances < floor).any(-1)
     least = np.maximum(floor, CONDITION * diagonal(covariances))
     try:
-        np.linalg.cholesky(covariances - least[..., None] * identity(len(floor)))
+        np.linalg.cholesky(covariances - diagonal_matrices(least))
         return covariances, np.zeros(covariances.shape[:-2], bool)
     except np.linalg.LinAlgError:
         square = outer(np.sqrt(least), np.sqrt(least))

@@ -9,7 +9,7 @@ from functools import cached_property
 
 import numpy as np
 
-from gmm_studio.arrays import Array, diagonal, identity
+from gmm_studio.arrays import Array, diagonal, diagonal_matrices
 from gmm_studio.mixture.covariances import (
     EXACT,
     SETTLED_VOLUMES,
@@ -127,7 +127,7 @@ class Family:
         """
         if self.is_upright:
             variances = axis_lengths(self.volume, self.shape, diagonal(scatter), sizes, diagonal(previous), passes)
-            return variances[..., None] * identity(scatter.shape[-1])
+            return diagonal_matrices(variances)
         if not self.needs_axes:
             return whole_shapes(self.volume, self.shape, scatter, sizes, previous, passes)
         if self.own_tilt:

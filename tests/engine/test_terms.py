@@ -63,7 +63,7 @@ def test_a_term_from_outside_is_fitted_described_and_sampled(parts):
 @pytest.mark.parametrize("code", ["VVV", "EEE", "VVI"])
 @pytest.mark.parametrize(("d", "apart"), [(1, 3), (1, 40), (3, 3), (30, 1)])
 @pytest.mark.parametrize("counted", [False, True])
-@pytest.mark.parametrize("rows", [60, 5_000])
+@pytest.mark.parametrize("rows", [60, 2_000, 5_000])
 def test_a_fused_kernel_gives_the_general_step(code, d, apart, counted, rows):
     rng = np.random.default_rng(d)
     source = some_mixture(3, d, rng, apart)

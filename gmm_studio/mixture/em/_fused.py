@@ -3,11 +3,13 @@
 Each is tested equal to `steps.term_by_term`, and is here only because it is at least 1.4 times faster.
 """
 
+from collections.abc import Callable
+
 import numpy as np
 
-from gmm_studio.arrays import LEAST_EXPONENT, Array, diagonal, identity, normalise, whitening
+from gmm_studio.arrays import LEAST_EXPONENT, Array, diagonal, normalise, whitening
 from gmm_studio.mixture.blocks import block_rows, row_products, sum_blocks
-from gmm_studio.mixture.distribution import log_heights
+from gmm_studio.mixture.distribution import log_heights, log_peak
 from gmm_studio.mixture.families import Products
 from gmm_studio.mixture.observations import Observations, Pattern
 from gmm_studio.mixture.parameters import Batch
@@ -15,6 +17,7 @@ from gmm_studio.mixture.terms import quadratic
 from gmm_studio.mixture.terms.measurements import in_scaled_units
 from gmm_studio.mixture.terms.term import Statistics
 
+LONG = 3_000  # rows
 WIDE_BLOCK_VALUES = 60_000
 NEGLIGIBLE = 1e-20  # of a component's largest responsibility in a block: less than the sums' own rounding
 LARGEST_EXPONENT = 680  # exp overflows at 709
@@ -26,13 +29,14 @@ def statistics(data: Observations, batch: Batch, products: Products) -> Statisti
         return None
     (rows,) = data.patterns
     scaled = in_scaled_units(batch, data.stats)
-    if products is Products.DIAGONAL:
-        whiten = identity(batch.d) / scaled.spreads[..., None]
-    elif products is Products.POOLED:
+    log_weights = np.log(batch.weights) - data.stats.log_volume
+    if products is Products.DIAGONAL and batch.d > 1 and (found := _upright(rows, scaled, log_weights)):
+        return found | {"sizes": found["masses"]}
+    if products is Products.POOLED:
         whiten = whitening(scaled.covariances[:, :1]).repeat(batch.k, 1)
     else:
         whiten = whitening(scaled.covariances)
-    peaks = np.log(batch.weights) + log_heights(whiten, None) - data.stats.log_volume
+    peaks = log_weights + log_heights(whiten, None)
     if not quadratic.pays(batch, data):
         found = _small(rows, scaled.means, whiten, peaks)
     elif quadratic.is_wide(batch.d, products):
@@ -87,34 +91,56 @@ def _wide(pattern: Pattern, means: Array, whiten: Array, peaks: Array) -> Statis
 
 def _expanded(pattern: Pattern, means: Array, whiten: Array, peaks: Array, products: Products) -> Statistics:
     """The whole of log p(row, k) is one matrix product."""
-    s, k, _ = means.shape
     precision = whiten.mT @ whiten.copy()  # numpy is three times slower when both are one array
     coefficients = quadratic.coefficients(means, precision, products)
     coefficients[..., 0] += peaks
+    log_likelihood, of_features = _feature_sums(pattern, coefficients, diagonal(precision), products)
+    moments = quadratic.about_means(of_features, means, products)
+    if products is Products.POOLED:  # the quadratic term is the same for every component, so it is summed once
+        log_likelihood = log_likelihood - (precision[:, 0] * pattern.second_moment).sum((-2, -1)) / 2
+        moments["second"][np.arange(len(means)), moments["masses"].argmax(-1)] += pattern.second_moment
+    return moments | {"log_likelihood": log_likelihood}
 
+
+def _upright(pattern: Pattern, scaled: Batch, log_weights: Array) -> Statistics | None:
+    """The same where the covariances are diagonal, so that no matrix is needed."""
+    precisions = 1 / diagonal(scaled.covariances)
+    linear = precisions * scaled.means
+    squares = np.vecdot(linear, scaled.means)
+    if not squares.max() < quadratic.LARGEST_CANCELLATION:
+        return None
+    constant = log_weights + log_peak(scaled.d, None) + (np.log(precisions).sum(-1) - squares) / 2
+    coefficients = np.concatenate([constant[..., None], linear, precisions / -2], -1)
+    log_likelihood, of_features = _feature_sums(pattern, coefficients, precisions, Products.DIAGONAL)
+    return quadratic.about_means(of_features, scaled.means, Products.DIAGONAL) | {"log_likelihood": log_likelihood}
+
+
+def _feature_sums(pattern: Pattern, coefficients: Array, precisions: Array, products: Products) -> tuple[Array, Array]:
+    """The log-likelihoods (S), and each component's sums of the features (S, K, F). `precisions` are (S, K, D)."""
+    if pattern.size < LONG:
+        return _summed(pattern, coefficients, products, normalise)
     # Most of the time goes on exp. Measuring densities against the component that covers the data best saves one.
-    each = np.arange(s)[:, None]
-    order = np.argsort(diagonal(precision).sum(-1) / 2 - coefficients[..., 0])
-    coefficients = coefficients[each, order]
-    reference = coefficients[:, 0]
-    relative = (coefficients - reference[:, None]).reshape(s * k, -1)
+    order = np.arange(len(coefficients))[:, None], np.argsort(precisions.sum(-1) / 2 - coefficients[..., 0])
+    ordered = coefficients[order]
+    sums = np.empty(coefficients.shape)
+    log_likelihood, sums[order] = _summed(pattern, ordered - ordered[:, :1], products, _normalise_relative)
+    return log_likelihood + np.vecdot(ordered[:, 0], sums.sum(1)), sums
+
+
+def _summed(
+    pattern: Pattern, coefficients: Array, products: Products, normalise: Callable[[Array, Array | None], Array]
+) -> tuple[Array, Array]:
+    s, k, f = coefficients.shape
 
     def of_block(rows: slice) -> Statistics:
         block = pattern.take(rows)
         features = quadratic.features(block, products)
-        flat = relative @ features
-        log_likelihood = _normalise_relative(flat.reshape(s, k, -1), block.counts)
+        flat = coefficients.reshape(s * k, f) @ features
+        log_likelihood = normalise(flat.reshape(s, k, -1), block.counts)
         return {"log_likelihood": log_likelihood, "features": row_products(flat, features)}
 
-    sums = sum_blocks(of_block, pattern.size, block_rows(s * k + relative.shape[1]))
-    of_features = np.empty(coefficients.shape)
-    of_features[each, order] = sums["features"].reshape(s, k, -1)
-    log_likelihood = sums["log_likelihood"] + np.vecdot(reference, of_features.sum(1))
-    moments = quadratic.about_means(of_features, means, products)
-    if products is Products.POOLED:  # the quadratic term is the same for every component, so it is summed once
-        log_likelihood = log_likelihood - (precision[:, 0] * pattern.second_moment).sum((-2, -1)) / 2
-        moments["second"][np.arange(s), moments["masses"].argmax(-1)] += pattern.second_moment
-    return moments | {"log_likelihood": log_likelihood}
+    sums = sum_blocks(of_block, pattern.size, block_rows(s * k + f))
+    return sums["log_likelihood"], sums["features"].reshape(s, k, f)
 
 
 def _normalise_relative(densities: Array, counts: Array | None) -> Array:
@@ -124,7 +150,7 @@ def _normalise_relative(densities: Array, counts: Array | None) -> Array:
         return normalise(densities, counts)
     densities[:, 0] = 1
     others = densities[:, 1:]
-    np.exp(np.maximum(others, LEAST_EXPONENT, out=others), out=others)
+    np.exp(others.clip(LEAST_EXPONENT, highest, others), out=others)
     totals = densities.sum(1)
     log_likelihood = _sum_of_logs(totals, counts, highest + np.log(densities.shape[1] + 1))
     densities *= np.divide(1.0 if counts is None else counts, totals, out=totals)[:, None]

@@ -19,9 +19,18 @@ class Climb:
     """Playback, the search, the bootstrap and the landscape all step one of these."""
 
     def __init__(
-        self, data: Observations, starts: Batch, model: Model, passes: int = EXACT, resamples: Array | None = None
+        self,
+        data: Observations,
+        starts: Batch,
+        model: Model,
+        passes: int = EXACT,
+        resamples: Array | None = None,
+        is_constrained: bool = False,
     ) -> None:
-        """Fewer `passes` make the M-step of some families rough. `resamples` (S, N) give each start its own counts."""
+        """Fewer `passes` make the M-step of some families rough. `resamples` (S, N) give each start its own counts.
+
+        The starts need not obey the family, but the first E-step is quicker if they are known to.
+        """
         self.resamples = resamples
         self.data = data
         self.model = model
@@ -29,7 +38,7 @@ class Climb:
         self._products = model.products
         self._more_careful = [model.terms(passes, stride) for stride in model.shorter_strides]
         self.batch = with_added_terms(data, model.completed(starts, data), model)
-        self.statistics = expect(data, self.batch, Products.ALL, resamples)  # a start need not obey the family
+        self.statistics = expect(data, self.batch, self._products if is_constrained else Products.ALL, resamples)
         self.gains = np.full(starts.size, np.nan)  # in the last iteration
         self._earlier_gains = self.gains
 
@@ -102,9 +111,7 @@ def _taken(statistics: Statistics, members: Array) -> Statistics:
 def remaining_gain(gain: Any, earlier: Any) -> Array:
     """Aitken's estimate (S) of the last gain plus all that is still to come; infinite while the gains grow."""
     with np.errstate(all="ignore"):
-        rate = gain / earlier
-        shrinking = (rate > 0) & (rate < 1)
-        return np.where(gain <= 0, np.abs(gain), np.where(shrinking, gain / (1 - rate), np.inf))
+        return np.where(gain <= 0, -gain, np.where(gain < earlier, gain / (1 - gain / earlier), np.inf))
 
 
 def with_added_terms(data: Observations, starts: Batch, model: Model) -> Batch:

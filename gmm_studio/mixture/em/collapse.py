@@ -9,6 +9,7 @@ from gmm_studio.mixture.covariances import CONDITION
 from gmm_studio.mixture.families import UPRIGHT_ROWS, Family
 from gmm_studio.mixture.observations import Observations
 from gmm_studio.mixture.parameters import Batch, Mixture
+from gmm_studio.mixture.terms.measurements import in_scaled_units
 
 TIED_VARIANCE = 2  # times the floor; one tied value has a variance of 0, and two neighbouring ones at most 3
 COARSE = 50  # times the floor: components whose usual spread is under two steps of the rounding
@@ -40,8 +41,11 @@ def collapsed(batch: Batch, family: Family, data: Observations) -> Array:
     tied = np.linalg.eigvalsh(batch.covariances / outer(least, least))[..., 0] < TIED_VARIANCE
     if tied.any():
         tied &= ~heaps(batch, data)
-    standard = batch.projected(np.diag(1 / data.stats.spread), data.stats.centre)
-    return too_few | tied | _slivers(standard, sizes / max(needed, min(batch.d + 1, UPRIGHT_ROWS)))
+    return (
+        too_few
+        | tied
+        | _slivers(in_scaled_units(batch, data.stats), sizes / max(needed, min(batch.d + 1, UPRIGHT_ROWS)))
+    )
 
 
 def heaps(batch: Batch, data: Observations) -> Array:

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from functools import partial
+from functools import cache, partial
 
 from gmm_studio.mixture.criteria import Criteria, icl_charge
 from gmm_studio.mixture.density import posterior
@@ -16,7 +16,7 @@ from gmm_studio.mixture.search.direct import Strategy, search_model
 from gmm_studio.mixture.search.moves import rearranged
 from gmm_studio.mixture.search.multistart import ModelOptimum, Round
 from gmm_studio.mixture.search.optima import SAME_SCORE
-from gmm_studio.mixture.search.parts import preferred
+from gmm_studio.mixture.search.parts import preferred, rank
 from gmm_studio.mixture.search.sampling import SAMPLE_ROWS, SearchSample
 from gmm_studio.mixture.search.starts import cloud_of, varied
 from gmm_studio.mixture.search.sweep import LEAST_STARTS, Effort, ModelSweep
@@ -43,6 +43,7 @@ def compare_models(
     effort = Effort(STARTS, partial(_rounds, FIRST_ITERATIONS), NEIGHBOURS)
     sweep = ModelSweep(sample, [sample.rows], required.with_columns_at(sample.columns), families, effort)
     optima: dict[Model, ModelOptimum] = {}  # by the models in the sample's order of columns
+    rank_of = cache(rank)
     for work, status, last in _stages(sweep, ks, optima):
         for fit in work:
             if not isinstance(fit, SampleOptimum):
@@ -51,8 +52,8 @@ def compare_models(
             iterations = last // 10 if fit.original > sweep.needed(fit.model) else 0
             optimum = (yield from reported(for_every_row(sample, fit, iterations), status)).numbered()
             # It may have been better on the sample alone.
-            optima[fit.model] = preferred([optimum, optima.get(fit.model, optimum)])[0]
-            yield tuple(preferred(optima.values()))
+            optima[fit.model] = min(optimum, optima.get(fit.model, optimum), key=rank_of)
+            yield tuple(sorted(optima.values(), key=rank_of))
     return (yield from reported(_with_rivals_in_full(data, optima.values(), direct), Status(Task.LEADERS, 0.95)))
 
 
@@ -85,7 +86,7 @@ def _with_rivals_in_full(
         parameters = known.model.free_parameters(rows.d)
         scores = Criteria.of(best.log_likelihood, parameters, rows.total, charge * rows.total / sample.total)
         better = ModelOptimum.of(best, known.model, scores, rows.transforms, rows.log_jacobian)
-        ranked = preferred(preferred([better, known])[0] if optimum is known else optimum for optimum in ranked)
+        ranked = preferred(min(better, known, key=rank) if optimum is known else optimum for optimum in ranked)
 
 
 def _stages(

@@ -63,14 +63,15 @@ class _Moves:
         self.rng = rng
 
     @cached_property
-    def _log_density(self) -> Array:
-        return posterior(self.fitted, self.data)[1]
+    def _posterior(self) -> tuple[Array, Array]:
+        return posterior(self.fitted, self.data)
 
     @cached_property
     def _row_odds(self) -> Array:
         """(N): half by count, and half among the rows that the fit explains worst."""
         data = self.data
-        is_worst = self._log_density <= np.sort(self._log_density)[int(WORST_EXPLAINED * (data.rows - 1))]
+        log_density = self._posterior[1]
+        is_worst = log_density <= np.sort(log_density)[int(WORST_EXPLAINED * (data.rows - 1))]
         worst = data.row_counts * is_worst
         return data.row_counts / data.total + worst / worst.sum()
 
@@ -83,7 +84,7 @@ class _Moves:
         """In a sample of many rows, a rare group has too little weight to be drawn by chance."""
         if self.data.total >= self.data.stats.whole:
             return []
-        return [self._added(mixture, np.arange(self.data.rows) == self._log_density.argmin())]
+        return [self._added(mixture, np.arange(self.data.rows) == self._posterior[1].argmin())]
 
     def split(self, mixture: Mixture, k: int) -> Mixture:
         rng = self.rng
@@ -111,8 +112,9 @@ class _Moves:
 
     def _added(self, mixture: Mixture, row_odds: Array) -> Mixture:
         """A small component on one row, shaped like the component that owns the row now."""
-        row = self.data.values[:, _drawn(row_odds, self.rng)]
-        owner = log_terms(mixture, row[:, None]).argmax()
+        place = _drawn(row_odds, self.rng)
+        row = self.data.values[:, place]
+        owner = (self._posterior[0][:, place] if mixture is self.fitted else log_terms(mixture, row[:, None])).argmax()
         more = mixture.components([*range(mixture.k), owner])
         more.weights[-1] *= ADDED_WEIGHT
         np.copyto(more.means[-1], row, where=~np.isnan(row))

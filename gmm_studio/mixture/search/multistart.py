@@ -94,8 +94,9 @@ class MultiStart:
         self.data = data
         self.model = model
         starts = model.completed(starts, data)
-        self.starts = starts if model.holds.spreads else constrained(starts, model.family, data.stats, passes=3)
-        self.climb = Climb(data, self.starts, model, ROUGH_PASSES)
+        is_free = not model.holds.spreads
+        self.starts = constrained(starts, model.family, data.stats, passes=3) if is_free else starts
+        self.climb = Climb(data, self.starts, model, ROUGH_PASSES, is_constrained=is_free)
         self.climbing = np.arange(starts.size)  # the starts that the climb still holds
         self.current = self.climb.batch.take(self.climbing)
         self.first_scores = self.climb.log_likelihood.copy()

@@ -1,6 +1,7 @@
 """The search for the best fit of one model: varied starts, then split-and-merge moves from the leaders."""
 
 from dataclasses import dataclass, replace
+from functools import cache
 
 import numpy as np
 
@@ -63,18 +64,18 @@ def search_optima(
     thorough = kind == BEST_OF_MANY and model.k > 1
     count = starts or (sample.affordable(model.k, BATCH, LEAST_STARTS) if thorough else 1)
     starter = SINGLE_STARTS.get(kind, varied)
-    ends: list[Optimum] = []
+    ends = _Ends(sample)
     for first in range(0, count, BATCH):
         batch = starter(sample.cloud, model.k, min(BATCH, count - first), sample.rng)
         work = MultiStart(sample.rows, batch, model).run(_rounds(batch.size))
-        ends += yield from reported(work, Status(Task.STARTS, 0.5 * first / count, count))
+        ends.found += yield from reported(work, Status(Task.STARTS, 0.5 * first / count, count))
     moves = 0
     if thorough and count > 1:
-        agreeing = sum(abs(end.log_likelihood - known) < SAME_SCORE for end in ends)
-        is_beaten = best_of(ends).log_likelihood > known + SAME_SCORE
+        agreeing = sum(abs(end.log_likelihood - known) < SAME_SCORE for end in ends.found)
+        is_beaten = best_of(ends.found).log_likelihood > known + SAME_SCORE
         most_idle = 1 if agreeing >= CONFIRMING and not is_beaten else MOST_IDLE[min(model.k, 4) - 2]
-        ends, moves = yield from _split_and_merge(sample, model, ends, min(max(count // 3, 8), BATCH), most_idle)
-    leaders = distinct_optima(sample, ends, MOST_OPTIMA)
+        moves = yield from _split_and_merge(ends, model, min(max(count // 3, 8), BATCH), most_idle)
+    leaders = ends.distinct(MOST_OPTIMA)
     close = [leader for leader in leaders if leader.log_likelihood > leaders[0].log_likelihood - CLOSE_ON_SAMPLE]
     optima = []
     for leader in leaders:
@@ -92,51 +93,61 @@ def _rounds(count: int) -> list[Round]:
     return [*map(Round, kept, ROUND_ITERATIONS)]
 
 
-def _split_and_merge(
-    sample: SearchSample, model: Model, ends: list[Optimum], count: int, most_idle: int
-) -> Work[tuple[list[Optimum], int]]:
-    """The ends with those of the moves, and how many moves there were."""
+def _split_and_merge(ends: "_Ends", model: Model, count: int, most_idle: int) -> Work[int]:
+    """Adds the ends of the moves, and says how many moves there were."""
+    sample = ends.sample
     idle = 0
     moves = 0
     for turn in range(MOST_MOVES):
-        best, *others = distinct_optima(sample, ends, 3)
+        best, *others = ends.distinct(3)
         batches = [rearranged(best.final, sample.rows, count - count // 4 * len(others), sample.rng)]
         batches += [rearranged(other.final, sample.rows, count // 4, sample.rng) for other in others]
         bar = -np.inf if best.degenerate else best.log_likelihood
         moves += sum(batch.size for batch in batches)
         work = MultiStart(sample.rows, Batch.of(batches), model).run(_rounds(count), bar)
         found = yield from reported(work, Status(Task.MOVES, 0.5 + 0.5 * turn / MOST_MOVES))
-        ends = ends + found
+        ends.found += found
         improved = any(not optimum.degenerate and optimum.log_likelihood > bar + SAME_SCORE for optimum in found)
         idle = 0 if improved else idle + 1
         if idle >= most_idle:
             break
-    return ends, moves
+    return moves
 
 
-def distinct_optima(sample: SearchSample, ends: list[Optimum], most: int) -> list[Optimum]:
-    """The ends grouped by the way that they share out the rows, best first."""
-    probe = sample.rows.take(slice(None, None, max(1, sample.rows.rows // COMPARED_ROWS)))
-    kinds: list[list[Optimum]] = []
-    ends = sorted(ends, key=lambda optimum: (optimum.degenerate, -optimum.log_likelihood))
-    responsibilities: dict[Optimum, Array] = {}
-    for place, end in enumerate(ends):
-        near = [kind for kind in kinds if _as_good(end, kind[0])]
-        if not near and len(kinds) == most:
-            break
-        if end not in responsibilities:  # most ends are never reached
-            some = ends[place : place + COMPARED_AT_ONCE]
-            joint = batch_terms(Batch.of([optimum.final for optimum in some]), probe)
+class _Ends:
+    """Where a search's runs have ended so far, grouped by the way that they share out the rows."""
+
+    def __init__(self, sample: SearchSample) -> None:
+        self.sample = sample
+        self.found: list[Optimum] = []
+        self._probe = sample.rows.take(slice(None, None, max(1, sample.rows.rows // COMPARED_ROWS)))
+        self._responsibilities: dict[Optimum, Array] = {}
+        self._alike = cache(lambda *pair: _alike(*map(self._responsibilities_of, pair)))
+
+    def distinct(self, most: int) -> list[Optimum]:
+        """Best first."""
+        kinds: list[list[Optimum]] = []
+        self.found.sort(key=lambda optimum: (optimum.degenerate, -optimum.log_likelihood))
+        for end in self.found:
+            near = [kind for kind in kinds if _as_good(end, kind[0])]
+            if not near and len(kinds) == most:
+                break
+            if twins := next((kind for kind in near if self._alike(end, kind[0])), None):
+                twins.append(end)
+            elif len(kinds) < most:
+                kinds.append([end])
+        all_degenerate = kinds[0][0].degenerate
+        return [_optimum(kind, self.sample.thinned) for kind in kinds if all_degenerate or not kind[0].degenerate]
+
+    def _responsibilities_of(self, end: Optimum) -> Array:
+        """(C, N). Most ends are never compared, so they are worked out when needed, with the next few."""
+        if end not in self._responsibilities:
+            following = self.found[self.found.index(end) :]
+            some = [other for other in following if other not in self._responsibilities][:COMPARED_AT_ONCE]
+            joint = batch_terms(Batch.of([optimum.final for optimum in some]), self._probe)
             normalise(joint, None)
-            responsibilities.update(zip(some, joint))
-        own = responsibilities[end]
-        twins = next((kind for kind in near if _alike(own, responsibilities[kind[0]])), None)
-        if twins is not None:
-            twins.append(end)
-        elif len(kinds) < most:
-            kinds.append([end])
-    all_degenerate = kinds[0][0].degenerate
-    return [_optimum(kind, sample.thinned) for kind in kinds if all_degenerate or not kind[0].degenerate]
+            self._responsibilities.update(zip(some, joint))
+        return self._responsibilities[end]
 
 
 def _as_good(end: Optimum, better: Optimum) -> bool:

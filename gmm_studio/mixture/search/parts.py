@@ -4,6 +4,7 @@ import math
 from collections.abc import Collection, Iterable
 from dataclasses import replace
 from enum import StrEnum
+from functools import partial
 
 import numpy as np
 
@@ -54,9 +55,13 @@ def handicap(model: Model) -> float:
     return Criteria.CLOSE * (model.added_parts + model.background + bool(model.scales))
 
 
+def rank(optimum: ModelOptimum, criterion: str = "bic") -> tuple[bool, float]:
+    """Sorts the best first, and degenerate fits last."""
+    return optimum.degenerate, optimum.score(criterion) + handicap(optimum.model)
+
+
 def preferred(optima: Iterable[ModelOptimum], criterion: str = "bic") -> list[ModelOptimum]:
-    """Best first, and degenerate fits last."""
-    return sorted(optima, key=lambda optimum: (optimum.degenerate, optimum.score(criterion) + handicap(optimum.model)))
+    return sorted(optima, key=partial(rank, criterion=criterion))
 
 
 def first_scale(data: Observations, column: int) -> Transform:

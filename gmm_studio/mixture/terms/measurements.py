@@ -220,7 +220,9 @@ def _covariances(
     estimate = family.estimate(scatter / square, sizes, previous / square, passes) * square
     if columns.ridge:
         estimate = estimate + columns.ridge * np.eye(estimate.shape[-1])
-    covariances, at_floor = floored((estimate + estimate.mT) / 2, columns.floor, family.is_upright)
+    if not family.is_upright:
+        estimate = (estimate + estimate.mT) / 2
+    covariances, at_floor = floored(estimate, columns.floor, family.is_upright)
     if singular is not None and family.own_shape:
         at_floor = at_floor | singular
     return covariances, at_floor

@@ -4,14 +4,14 @@ from functools import cache
 
 import numpy as np
 
-from gmm_studio.arrays import Array, identity
+from gmm_studio.arrays import Array, diagonal_matrices
 from gmm_studio.mixture.families import Products
 from gmm_studio.mixture.observations import Observations, Pattern
 from gmm_studio.mixture.parameters import Batch
 from gmm_studio.mixture.terms.term import Statistics
 
 WIDE = 24  # columns, from which the products of all pairs cost more than they save
-FEW_VALUES = 12_000  # of mixtures, components and cells; with fewer, setting the form up costs more than it saves
+FEW_VALUES = 10_000  # of mixtures, components and cells; with fewer, setting the form up costs more than it saves
 LARGEST_CANCELLATION = 1e7  # the expanded form loses this factor of precision at most
 
 
@@ -64,7 +64,7 @@ def about_means(of_features: Array, means: Array, products: Products) -> Statist
     raw = of_features[..., 1 : d + 1]
     first = raw - masses[..., None] * means
     if products is Products.DIAGONAL:
-        second = (of_features[..., d + 1 :] - (raw + first) * means)[..., None] * identity(d)
+        second = diagonal_matrices(of_features[..., d + 1 :] - (raw + first) * means)
     else:
         second = np.stack([raw, means], -1) @ np.stack([-means, -first], -2)
     if products is Products.ALL:
