@@ -46,6 +46,20 @@ def whitening(covariances: Array) -> Array:
     return whiten
 
 
+def positive_definite(matrices: Array) -> Array:
+    """(..., D, D) to (...). Usually all are, which LAPACK is quick to confirm, but it does not say which are not."""
+    try:
+        np.linalg.cholesky(matrices)
+        return np.ones(matrices.shape[:-2], bool)
+    except np.linalg.LinAlgError:
+        rest = matrices.reshape(-1, *matrices.shape[-2:]).T.copy()
+    found = np.ones(rest.shape[-1], bool)
+    while len(rest):  # elimination, in which every pivot must be positive
+        found &= rest[0, 0] > 0
+        rest = rest[1:, 1:] - rest[1:, :1] * (rest[0, 1:] / np.where(found, rest[0, 0], np.inf))
+    return found.reshape(matrices.shape[:-2])
+
+
 def weighted_quantiles(values: Array, counts: Array, levels: Array | Sequence[float]) -> Array:
     """For each level, the least of the values (N) at or below which that share of the counts (N) lies."""
     order = np.argsort(values)

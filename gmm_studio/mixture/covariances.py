@@ -5,7 +5,7 @@ from functools import cache
 
 import numpy as np
 
-from gmm_studio.arrays import Array, diagonal, diagonal_matrices, outer
+from gmm_studio.arrays import Array, diagonal, diagonal_matrices, outer, positive_definite
 
 EXACT = 300  # passes allowed to an M-step that has no closed form
 CONDITION = 1e-11  # the least variance in any direction, against the component's own variances
@@ -108,34 +108,35 @@ def shared_axes(volume: Rule, scatter: Array, sizes: Array, passes: int, previou
     for _ in range(passes):
         inverse = 1 / lengths()
         gaps = (inverse[..., None, :] - inverse[..., None]).reshape(s, k, -1)
-        angles = []
-        for corners in _disjoint_pairs(d):
-            pp, pq, qp, qq = corners
-            both = np.vecmat(gaps.take(pq, -1).mT, turned.reshape(s, k, -1).take(corners.T, -1).swapaxes(1, 2))
-            angle = np.arctan2(2 * both[..., 1], both[..., 0] - both[..., 3]) / 2
+        angles = [np.zeros((s, 1))]
+        for pp, pq, qp, qq in _disjoint_pairs(d):
+            cells = turned.reshape(s, k, -1)
+            gap = gaps.take(pq, -1)
+            across = np.vecdot(gap, cells.take(pq, -1), axis=1)
+            along = np.vecdot(gap, cells.take(pp, -1) - cells.take(qq, -1), axis=1)
+            angles.append(angle := np.arctan2(2 * across, along) / 2)
             turn = unturned.copy()
             turn[:, pp] = turn[:, qq] = np.cos(angle)
             turn[:, qp] = sine = np.sin(angle)
             turn[:, pq] = -sine
             turn = turn.reshape(s, 1, d, d)
             axes = axes @ turn
-            turned = turn.mT @ turned @ turn
-            angles.append(angle)
+            turned = turn.mT @ (turned.reshape(s, 1, -1, d) @ turn).reshape(s, k, d, d)
         if passes > 1 and np.abs(np.hstack(angles)).max() < SETTLED_ANGLE:
             break
     return axes, lengths()
 
 
 @cache
-def _disjoint_pairs(d: int) -> list[Array]:
+def _disjoint_pairs(d: int) -> list[tuple[Array, ...]]:
     """Every pair of axes once, in rounds within which no axis appears twice.
 
-    A round (4, pairs) has the places of the cells pp, pq, qp and qq in a flattened matrix.
+    A round has the places of the cells pp, pq, qp and qq in a flattened matrix.
     """
     p, q = np.triu_indices(d, 1)
     corners = np.array([p, p, q, q]) * d + np.array([p, q, p, q])
     rounds = (p + q) % d
-    return [corners[:, rounds == number] for number in np.unique(rounds)]
+    return [tuple(corners[:, rounds == number]) for number in np.unique(rounds)]
 
 
 def floored(covariances: Array, floor: Array, is_upright: bool = False) -> tuple[Array, Array]:
@@ -146,15 +147,12 @@ def floored(covariances: Array, floor: Array, is_upright: bool = False) -> tuple
         variances = diagonal(covariances)
         return diagonal_matrices(np.maximum(variances, floor)), (variances < floor).any(-1)
     least = np.maximum(floor, CONDITION * diagonal(covariances))
-    try:
-        np.linalg.cholesky(covariances - diagonal_matrices(least))
-        return covariances, np.zeros(covariances.shape[:-2], bool)
-    except np.linalg.LinAlgError:
-        square = outer(np.sqrt(least), np.sqrt(least))
-        relative = covariances / square
-        low = np.linalg.eigvalsh(relative)[..., 0] < 1
-        values, axes = np.linalg.eigh(relative[low])
-        raised = (axes * np.maximum(values, 1)[..., None, :]) @ axes.mT * square[low]
-        covariances = covariances.copy()
-        covariances[low] = (raised + raised.mT) / 2
+    low = ~positive_definite(covariances - diagonal_matrices(least))
+    if not low.any():
         return covariances, low
+    square = outer(np.sqrt(least[low]), np.sqrt(least[low]))
+    values, axes = np.linalg.eigh(covariances[low] / square)
+    raised = (axes * np.maximum(values, 1)[..., None, :]) @ axes.mT * square
+    covariances = covariances.copy()
+    covariances[low] = (raised + raised.mT) / 2
+    return covariances, low

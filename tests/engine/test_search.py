@@ -5,10 +5,10 @@ from builders import codes, fitted, line_mixture, run_of, some_mixture, steps_of
 from gmm_studio.messages import UserError
 from gmm_studio.mixture import Stopping
 from gmm_studio.mixture.families import FAMILIES
-from gmm_studio.mixture.model import draw
+from gmm_studio.mixture.model import Model, draw
 from gmm_studio.mixture.observations import observe
 from gmm_studio.mixture.parameters import Mixture
-from gmm_studio.mixture.search.optima import CREEPING
+from gmm_studio.mixture.search.optima import CREEPING, search_optima
 from gmm_studio.results.verdicts import verdict
 from gmm_studio.study.jobs.fitting import play_optimum
 from gmm_studio.study.study import against
@@ -202,3 +202,15 @@ def test_em_is_cut_short_where_too_few_rows_are_whole_to_bound_it():
     values[rng.integers(5, size=14), np.arange(14)] = np.nan
     run = run_of(values, k=1)
     assert run.steps.last.iteration <= CREEPING
+
+
+def test_a_search_that_confirms_another_makes_fewer_moves_and_ends_at_the_same_optimum():
+    rng = np.random.default_rng(0)
+    data = observe(draw(some_mixture(4, 2, rng, 6.0), 160, rng).values)
+    model = Model(4, FAMILIES["VVV"])
+    alone = finish(search_optima(data, model, 0))
+    best = alone.optima[0].log_likelihood
+    confirming = finish(search_optima(data, model, 0, known=best))
+    assert confirming.moves < alone.moves
+    assert confirming.optima[0].log_likelihood == pytest.approx(best, abs=0.01)
+    assert finish(search_optima(data, model, 0, known=best - 5)).moves == alone.moves

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from gmm_studio.arrays import Array, diagonal, outer, whitening
+from gmm_studio.arrays import Array, diagonal, diagonal_matrices, positive_definite, whitening
 from gmm_studio.mixture.covariances import CONDITION
 from gmm_studio.mixture.families import UPRIGHT_ROWS, Family
 from gmm_studio.mixture.observations import Observations
@@ -37,8 +37,8 @@ def collapsed(batch: Batch, family: Family, data: Observations) -> Array:
     too_few = sizes <= needed
     if data.total < data.stats.whole and too_few.any():  # a sample may hold a rare, far group at a small weight
         too_few &= ~(_isolated(batch, data) & (batch.weights * data.stats.whole > needed))
-    least = np.sqrt(np.maximum(_rounding_variance(batch, data), CONDITION * diagonal(batch.covariances)))
-    tied = np.linalg.eigvalsh(batch.covariances / outer(least, least))[..., 0] < TIED_VARIANCE
+    least = np.maximum(_rounding_variance(batch, data), CONDITION * diagonal(batch.covariances))
+    tied = ~positive_definite(batch.covariances - diagonal_matrices(TIED_VARIANCE * least))
     if tied.any():
         tied &= ~heaps(batch, data)
     return (
@@ -62,7 +62,7 @@ def heaps(batch: Batch, data: Observations) -> Array:
 def _isolated(batch: Batch, data: Observations) -> Array:
     """(S, K): whether each component's centre lies outside every other component, even with those widened by a step."""
     steps = 12 * _rounding_variance(batch, data)
-    widened = replace(batch, covariances=batch.covariances + steps[..., None] * np.eye(batch.d))
+    widened = replace(batch, covariances=batch.covariances + diagonal_matrices(steps))
     return ~_inside_another(widened)
 
 
@@ -88,11 +88,12 @@ def _rounding_variance(batch: Batch, data: Observations) -> Array:
 def _slivers(batch: Batch, per_parameter: Array) -> Array:
     """(S, K). A few rows that line up or bunch by chance give a high likelihood and no information."""
     within = (batch.covariances * batch.weights[..., None, None]).sum(-3, keepdims=True)
-    whiten = whitening(within)
-    relative = np.linalg.eigvalsh(whiten @ batch.covariances @ whiten.mT)  # (S, K, D), rising
     few = per_parameter < FEW_ROWS
-    thin = relative[..., 0] < np.where(few, THIN_IF_FEW, THIN)
+    thin = ~positive_definite(batch.covariances - np.where(few, THIN_IF_FEW, THIN)[..., None, None] * within)
     if not thin.any():
         return thin
+    whiten = whitening(within)
+    relative = np.ones(batch.means.shape)
+    relative[thin] = np.linalg.eigvalsh((whiten @ batch.covariances @ whiten.mT)[thin])  # rising
     flat = relative[..., 0] < FLAT * relative[..., -1]
     return thin & ((_inside_another(batch) & (per_parameter < SOME_ROWS)) | (flat & few))

@@ -15,7 +15,6 @@ from gmm_studio.mixture.search.brief import SampleOptimum, for_every_row
 from gmm_studio.mixture.search.direct import Strategy, search_model
 from gmm_studio.mixture.search.moves import rearranged
 from gmm_studio.mixture.search.multistart import ModelOptimum, Round
-from gmm_studio.mixture.search.optima import SAME_SCORE
 from gmm_studio.mixture.search.parts import preferred, rank
 from gmm_studio.mixture.search.sampling import SAMPLE_ROWS, SearchSample
 from gmm_studio.mixture.search.starts import cloud_of, varied
@@ -110,7 +109,6 @@ def _stages(
         tries[model] += 1
         last = CLOSE_ITERATIONS if gaps[model] < Criteria.CLOSE else CONTENDING_ITERATIONS
         yield _search_again(sweep, model, last), Status(Task.LEADERS, 0.8 + turn / (15 * CONTENDERS)), last
-        tries[model] += optima[model].score() > scores[model] - SAME_SCORE  # a try that gains nothing is the last
 
 
 def _search_again(sweep: ModelSweep, model: Model, last: int) -> Work[None]:

@@ -216,8 +216,11 @@ def _covariances(
         # Far under the floor, so that it changes no estimate.
         safe, singular = floored(scatter / own, columns.floor * 1e-6, family.is_upright)
         scatter = safe * own
-    square = columns.unit_squared
-    estimate = family.estimate(scatter / square, sizes, previous / square, passes) * square
+    if columns.standardized:
+        square = columns.unit_squared
+        estimate = family.estimate(scatter / square, sizes, previous / square, passes) * square
+    else:
+        estimate = family.estimate(scatter, sizes, previous, passes)
     if columns.ridge:
         estimate = estimate + columns.ridge * np.eye(estimate.shape[-1])
     if not family.is_upright:
