@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QApplication, QDialog
 from gmm_studio.gui.app import make_threads_safe
 from gmm_studio.gui.preferences import Preferences
 from gmm_studio.gui.window import MainWindow
-from gmm_studio.render.publishing import publish_animation
+from gmm_studio.render.pages import publish_animation
 from gmm_studio.work import finish
 
 IMAGES = Path(__file__).resolve().parent.parent / "resources" / "docs" / "images"

@@ -11,12 +11,12 @@ from scipy.stats import multivariate_normal, multivariate_t
 from gmm_studio.data.reading import table_of
 from gmm_studio.data.samples import sample_table
 from gmm_studio.mixture.density import posterior
-from gmm_studio.mixture.em.loop import Stopping, run_em
+from gmm_studio.mixture.em.climb import Stopping, run_em
 from gmm_studio.mixture.families import FAMILIES
-from gmm_studio.mixture.holds import Holds
 from gmm_studio.mixture.model import Model
 from gmm_studio.mixture.observations import observe
 from gmm_studio.mixture.parameters import Mixture
+from gmm_studio.mixture.terms.term import Holds
 from gmm_studio.study.jobs.analyses import KMeansStart, group_test_of, intervals_of
 from gmm_studio.study.jobs.fitting import Extras, fit_run, play
 from gmm_studio.study.jobs.sweeps import sweep_models

@@ -12,7 +12,7 @@ from gmm_studio.data.samples import SAMPLES
 from gmm_studio.export.labels import Labelling, write_labels
 from gmm_studio.gui.session import edits
 from gmm_studio.gui.session.viewing import DRAWERS
-from gmm_studio.mixture.em.loop import Stopping
+from gmm_studio.mixture.em.climb import Stopping
 from gmm_studio.mixture.families import FAMILIES
 from gmm_studio.scene.plot.handles import handles
 from gmm_studio.scene.plot.layers import LAYERS

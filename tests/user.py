@@ -7,8 +7,8 @@ from PySide6.QtCore import QPoint, Qt, QTimer
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QFileDialog, QLabel, QLineEdit, QMenu, QMessageBox
 
-from gmm_studio.gui.actions.columns import ColumnMenu
-from gmm_studio.gui.dialogs.filtering import FilterDialog
+from gmm_studio.gui.actions.context_menus import ColumnMenu
+from gmm_studio.gui.dialogs.values import FilterDialog
 from gmm_studio.gui.redraw import Redraw
 
 LEFT = Qt.MouseButton.LeftButton

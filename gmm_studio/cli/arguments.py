@@ -9,10 +9,9 @@ from typing import Any, NoReturn
 
 from gmm_studio import __version__
 from gmm_studio.results.command import LIKE_AN_OPTION
-from gmm_studio.study.page import PRESETS
 from gmm_studio.study.recipe.options import Option, all_options
 from gmm_studio.study.recipe.settings import MOST_COMPONENTS
-from gmm_studio.study.view import INSIGHTS
+from gmm_studio.study.view import INSIGHTS, PRESETS
 
 _PROTECTED = "\0"  # no word on a command line can hold it
 

@@ -6,19 +6,23 @@ import math
 import shutil
 import sys
 import time
+import unicodedata
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
 from gmm_studio.cli.inputs import plan_from, study_from, table_from
-from gmm_studio.cli.summary import shares_summary, summary, warning_lines
 from gmm_studio.data.reading import read_table
-from gmm_studio.export import labels, report, worksheet
+from gmm_studio.export import labels, report, workbook
 from gmm_studio.export.animation import check_animation
 from gmm_studio.export.model import read_model, write_model
 from gmm_studio.export.result import study_result
 from gmm_studio.files import format_of, same_file
 from gmm_studio.messages import Progress, UserError
-from gmm_studio.results.cards import CARDS, toggled_for
+from gmm_studio.results.blocks import NO_BREAK, Block, Listing, Paragraph
+from gmm_studio.results.cards import CARDS, card_of, keys_for, toggled_for
+from gmm_studio.results.parameters import whole_share_cells
+from gmm_studio.results.roles import level_listing
 from gmm_studio.results.subject import Subject
 from gmm_studio.scene.page import FIGURE_FORMATS
 from gmm_studio.study.jobs.analyses import (
@@ -27,23 +31,29 @@ from gmm_studio.study.jobs.analyses import (
     group_test_of,
     information_of,
     intervals_of,
+    k_test_of,
     kmeans_beside,
+    tabled,
+    untested,
+    with_k_test,
     with_standard_errors,
+    with_table_of_models,
 )
 from gmm_studio.study.jobs.applying import applied_run
 from gmm_studio.study.jobs.fitting import conclude
-from gmm_studio.study.jobs.model_choice import k_test_of, tabled, untested, with_k_test, with_table_of_models
-from gmm_studio.study.jobs.repeating import repeated, with_analyses
-from gmm_studio.study.jobs.series_fitting import fit_series
+from gmm_studio.study.jobs.series_fitting import fit_series, repeated, with_analyses
+from gmm_studio.study.notice import Notice
 from gmm_studio.study.runs.arrangement import Arrangement, rearranged_groups
+from gmm_studio.study.runs.questions import threshold_of
 from gmm_studio.study.runs.run import Run
 from gmm_studio.study.runs.series import Member, Series
-from gmm_studio.study.runs.thresholds import threshold_of
 from gmm_studio.study.storage.project import EXTENSION, Project, open_project, save_project
 from gmm_studio.study.study import Study
 from gmm_studio.study.view import View, projections_for
 from gmm_studio.work import T, Work, finish
 
+WAY_BACK = "To take the table as it is written, give --as-written."
+NOT_PRINTED = "profile", "methods", "certainty", "rows"
 OUTPUTS = {
     "labels": labels.FORMATS,
     "subject_labels": labels.FORMATS,
@@ -51,9 +61,60 @@ OUTPUTS = {
     "plot": FIGURE_FORMATS,
     "animation": (".gif", ".mp4"),
     "report": report.FORMATS,
-    "worksheet": worksheet.FORMATS,
+    "worksheet": workbook.WORKSHEET_FORMATS,
     "save": (EXTENSION,),
 }
+
+
+def _width(text: str) -> int:
+    return sum(1 + (unicodedata.east_asian_width(character) in "WF") for character in text)
+
+
+def _aligned(listing: Listing) -> str:
+    rows = [row for row in (listing.headings, *listing.rows) if row]
+    widths = [max(map(_width, column)) for column in zip(*rows)]
+
+    def padded(column: int, cell: str) -> str:
+        room = " " * (widths[column] - _width(cell))
+        return cell + room if listing.is_words(column) else room + cell
+
+    lines = ("  ".join(padded(column, cell) for column, cell in enumerate(row)).rstrip() for row in rows)
+    return "\n".join(lines).replace(NO_BREAK, " ")
+
+
+def _as_text(blocks: Iterable[Block]) -> Iterator[str]:
+    for block in blocks:
+        if isinstance(block, Listing):
+            yield _aligned(block)
+        elif isinstance(block, Paragraph):
+            yield f"Warning: {block.text}" if block.kind == "warning" else block.text
+
+
+def summary(subject: Subject) -> str:
+    """The cards of Results, without their figures, and without those that only repeat the others here."""
+    analyses = subject.run.analyses
+    keys = [
+        key
+        for key in keys_for(subject)
+        if key not in NOT_PRINTED and (key != "models" or analyses.model_rows or analyses.test)
+    ]
+    parts = [text for key in keys for text in _as_text(card_of(key, subject).blocks)]
+    return "\n\n".join([*parts, *[WAY_BACK] * any(notice.is_done for notice in subject.warnings)])
+
+
+def warning_lines(notices: Sequence[Notice]) -> list[str]:
+    done = [str(notice.message) for notice in notices if notice.is_done]
+    way_back = [WAY_BACK] if done else []
+    return [*done, *way_back, *(f"Warning: {notice.message}" for notice in notices if not notice.is_done)]
+
+
+def shares_summary(run: Run) -> str:
+    """Of rows that a saved model has labelled."""
+    shares = zip(run.class_names, whole_share_cells(run))
+    parts = [_aligned(Listing(["Group", "Share of these rows (95% interval)"], [*map(list, shares)]))]
+    if run.prepared.conditions.levels:
+        parts.append(_aligned(level_listing(run)))
+    return "\n\n".join(parts)
 
 
 def _do(work: Work[T]) -> T:
@@ -115,7 +176,7 @@ def _deliver(study: Study, view: View, options: argparse.Namespace) -> None:
     if options.model and study.several:
         raise UserError("--{flag} is for one fit, so it cannot go with --each or --separately.", flag="model")
     if options.worksheet:
-        from gmm_studio.render.publishing import load_fonts, write_worksheet
+        from gmm_studio.render.pages import load_fonts, write_worksheet
 
         load_fonts()
         _do(write_worksheet(run, run.steps.last.iteration, options.variants, options.worksheet))
@@ -128,7 +189,7 @@ def _deliver(study: Study, view: View, options: argparse.Namespace) -> None:
     if options.save:
         _do(save_project(Project(study, view, math.inf), options.save))
     if options.plot or options.animation or options.report:
-        from gmm_studio.render.publishing import write_pictures
+        from gmm_studio.render.pages import write_pictures
 
         _do(write_pictures(study, view, options.plot, options.animation, options.report))
     if options.json:

@@ -20,8 +20,7 @@ from gmm_studio.study.preparation.covariates import coded
 from gmm_studio.study.preparation.prepared import scales_of
 from gmm_studio.study.recipe.choice import Choice, RowSet
 from gmm_studio.study.recipe.options import Recipe, all_options
-from gmm_studio.study.recipe.questions import CutoffRule
-from gmm_studio.study.recipe.settings import MOST_COMPONENTS, Settings, SweepPlan
+from gmm_studio.study.recipe.settings import MOST_COMPONENTS, CutoffRule, Settings, SweepPlan
 from gmm_studio.study.runs.questions import check_outcome
 from gmm_studio.study.storage.project import EXTENSION, open_project
 from gmm_studio.study.study import Study

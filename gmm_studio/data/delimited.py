@@ -1,4 +1,4 @@
-"""Text files: the encoding, the separator, and the cells between."""
+"""Text files: the encoding, the separator, and the cells between, which may be guarded by an apostrophe."""
 
 import csv
 import io
@@ -12,14 +12,15 @@ from statistics import median
 
 import polars as pl
 
-from gmm_studio.data.apostrophes import without_apostrophes
 from gmm_studio.data.grid import Grid, check_size, gather
-from gmm_studio.data.numbers import looks_numeric
+from gmm_studio.data.numbers import looks_numeric, numeric_cells
 from gmm_studio.data.table import AmbiguousFile, ReadOptions
 from gmm_studio.data.units import UNIT, common_unit, number_in
 from gmm_studio.messages import UserError
 from gmm_studio.work import Work
 
+_FORMULA = r"^\s*[=+@-]|^[\t\r]"
+_HARMLESS = r"^\s*[-+=@]*\s*$|(?i)^\s*[-+](nan|inf|infinity)\s*$"
 # Not Korean's cp949, which claims Western files that have °C and µm.
 ENCODINGS = [
     "utf-8",
@@ -38,6 +39,25 @@ SEPARATORS = [",", ";", "\t", "|", " "]
 NO_SEPARATOR = "\x1f"  # a control character that text does not hold, so each line is one cell
 HEAD_LINES = 1_000  # instruments write long preambles
 LONGEST_LINE = 2_000_000
+
+
+def neutral(text: pl.Series) -> pl.Series:
+    """A leading apostrophe keeps a spreadsheet from running a text cell as a formula. Numbers are left alone."""
+    risky = text.str.contains(_FORMULA).fill_null(False) & text.cast(pl.Float64, strict=False).is_null()
+    if risky.any():
+        harmless = numeric_cells(text) | text.str.contains(_HARMLESS)
+        risky &= ~harmless | text.str.starts_with('="')
+        text = text.zip_with(~risky, "'" + text)
+    return text.replace("", None)
+
+
+def without_apostrophes(text: pl.Series) -> pl.Series:
+    """Undoes `neutral`, so that a file of ours reads as its source did."""
+    marked = text.str.starts_with("'").fill_null(False)
+    if not marked.any():
+        return text
+    bare = text.str.strip_prefix("'")
+    return text.zip_with(~marked | neutral(bare).ne_missing(text), bare)
 
 
 def read_delimited(content: bytes, options: ReadOptions, most_rows: int | None) -> Work[Grid]:

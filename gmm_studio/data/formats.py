@@ -11,14 +11,13 @@ from functools import partial
 from pathlib import PurePosixPath
 from typing import IO
 
-from gmm_studio.data import markup
 from gmm_studio.data.arrays import read_npy, read_parquet
 from gmm_studio.data.cytometry import read_fcs
 from gmm_studio.data.delimited import read_delimited
 from gmm_studio.data.grid import MOST_FILE_BYTES, Grid, check_bytes
 from gmm_studio.data.programs import CATALOGUE_START, read_arff, read_catalogue, read_package
 from gmm_studio.data.table import ReadOptions
-from gmm_studio.data.workbooks import members_of, read_workbook
+from gmm_studio.data.workbooks import HTML_START, XML_START, members_of, read_html, read_workbook, read_xml
 from gmm_studio.messages import Message, Progress, UserError, mark
 from gmm_studio.work import Work
 
@@ -47,8 +46,8 @@ FORMATS = [
     Format(rb"HEADER RECORD\*{7}LIB", partial(read_package, "read_xport"), (".xpt",)),
     Format(rb"FCS\d\.\d    ", read_fcs, (".fcs",)),
     Format(rb"(?i)(\xef\xbb\xbf)?(\s*+%.*+)*+\s*@relation\s", read_arff, (".arff",)),
-    Format(markup.XML_START, markup.read_xml, (".xml",)),
-    Format(markup.HTML_START, markup.read_html, (".html", ".htm")),
+    Format(XML_START, read_xml, (".xml",)),
+    Format(HTML_START, read_html, (".html", ".htm")),
     Format(CATALOGUE_START, read_catalogue, (".tbl",)),
     Format(b"", read_delimited, (".csv", ".tsv", ".txt", ".dat", ".tab", ".prn", ".cat", ".tbl", ".xls")),
 ]

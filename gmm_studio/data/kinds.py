@@ -8,7 +8,7 @@ import numpy as np
 import polars as pl
 
 from gmm_studio.arrays import Array
-from gmm_studio.data.codes import Tally
+from gmm_studio.data.intervals import Tally
 from gmm_studio.data.table import Column, Kind
 from gmm_studio.messages import mark, tr
 

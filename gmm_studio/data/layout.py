@@ -7,7 +7,7 @@ import numpy as np
 from gmm_studio.arrays import Array
 from gmm_studio.data.blocks import Area, tables_in, titles_within
 from gmm_studio.data.grid import Grid, filled_in
-from gmm_studio.data.plates import Plate, are_one_measurement, plates_in, wells_of
+from gmm_studio.data.stacking import Plate, are_one_measurement, plates_in, wells_of
 from gmm_studio.messages import UserError
 from gmm_studio.work import Work
 

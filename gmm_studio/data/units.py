@@ -16,7 +16,7 @@ UNIT = re.compile(
     re.I,
 )
 _MEASURE = re.compile(r"\s*[<>≤≥]?\s*[-+−]?\d(?:[\d.,]*\d)?(?:[eE][-+]?\d+)?(\s*)((?:[^\W\d_]|°)[^\s,;]{0,11})\s*")
-JUDGED_CELLS = 200
+CELLS_FOR_A_UNIT = 200
 MOST_UNITS = 8  # in one column
 
 
@@ -75,7 +75,7 @@ def without_unit(text: pl.Series) -> tuple[pl.Series, str, int | None]:
 
     Cells in any other unit stay text, and so are reported.
     """
-    unit = common_unit(text.gather_every(max(len(text) // JUDGED_CELLS, 1)).to_list())
+    unit = common_unit(text.gather_every(max(len(text) // CELLS_FOR_A_UNIT, 1)).to_list())
     if not unit:
         return text, "", None
     written = text.str.extract(r"\d\s*([^\d\s.,][^\s]*)\s*$")

@@ -10,8 +10,8 @@ import numpy as np
 import polars as pl
 
 from gmm_studio.arrays import Array
-from gmm_studio.data.apostrophes import neutral
 from gmm_studio.data.columns import unique_names
+from gmm_studio.data.delimited import neutral
 from gmm_studio.data.table import Table
 from gmm_studio.messages import Message, Progress
 from gmm_studio.work import Work

@@ -18,9 +18,9 @@ from gmm_studio.results.blocks import Listing
 from gmm_studio.results.facts import facts
 from gmm_studio.results.parameters import parameters
 from gmm_studio.results.series import series_listing
-from gmm_studio.study.recipe.questions import NO_QUESTIONS, Questions
+from gmm_studio.study.recipe.settings import NO_QUESTIONS, Questions
+from gmm_studio.study.runs.questions import usable_threshold
 from gmm_studio.study.runs.run import Run
-from gmm_studio.study.runs.thresholds import usable_threshold
 from gmm_studio.study.study import Study
 from gmm_studio.study.view import View
 from gmm_studio.work import Work

@@ -18,8 +18,7 @@ from gmm_studio.mixture import FAMILIES, FULL, PROPORTIONAL, Family, GroupedMixt
 from gmm_studio.study.jobs.analyses import with_standard_errors
 from gmm_studio.study.jobs.applying import SavedModel
 from gmm_studio.study.preparation.covariates import Covariate
-from gmm_studio.study.preparation.roles import Design
-from gmm_studio.study.preparation.subjects import degree_of
+from gmm_studio.study.preparation.roles import Design, degree_of
 from gmm_studio.study.preparation.terms import ROLES, Categories, TermColumns
 from gmm_studio.study.recipe.cells import CellRules
 from gmm_studio.study.recipe.choice import Choice

@@ -27,14 +27,13 @@ from gmm_studio.mixture import (
 from gmm_studio.results.series import member_warnings
 from gmm_studio.results.tables import agreement_with
 from gmm_studio.results.verdicts import fit_verdict, meaning, verdict
-from gmm_studio.study.jobs.model_choice import rows_for, tabled
+from gmm_studio.study.jobs.analyses import rows_for, tabled
 from gmm_studio.study.preparation.covariates import coded
-from gmm_studio.study.recipe.questions import NO_QUESTIONS, Questions
-from gmm_studio.study.runs.events import event_cutoffs
-from gmm_studio.study.runs.run import KMeansRun, Run
+from gmm_studio.study.recipe.settings import NO_QUESTIONS, Questions
+from gmm_studio.study.runs.questions import usable_threshold
+from gmm_studio.study.runs.run import KMeansRun, Run, Sweep
 from gmm_studio.study.runs.series import Member, Series
-from gmm_studio.study.runs.sweep import Sweep
-from gmm_studio.study.runs.thresholds import usable_threshold
+from gmm_studio.study.runs.summary import event_cutoffs
 from gmm_studio.study.study import Study, against
 from gmm_studio.study.written import transforms_as_json
 from gmm_studio.work import finish

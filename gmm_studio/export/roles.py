@@ -12,11 +12,10 @@ from gmm_studio.results.questions import unbounded_notes
 from gmm_studio.study.preparation.covariates import spans_of
 from gmm_studio.study.preparation.roles import Design
 from gmm_studio.study.preparation.terms import ROLES
-from gmm_studio.study.recipe.questions import Questions
+from gmm_studio.study.recipe.settings import Questions
 from gmm_studio.study.runs.groups import groups_of
-from gmm_studio.study.runs.questions import Effect, outcome_of, prediction_of, reference_in
+from gmm_studio.study.runs.questions import Effect, Prevalence, Threshold, outcome_of, prediction_of, reference_in
 from gmm_studio.study.runs.run import Run
-from gmm_studio.study.runs.thresholds import Prevalence, Threshold
 from gmm_studio.study.written import mixture_as_lists
 
 

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QApplication
 
 from gmm_studio.assets import asset
 from gmm_studio.gui import theme
-from gmm_studio.render.colours import DARK, LIGHT, Theme
+from gmm_studio.render.text import DARK, LIGHT, Theme
 
 _current = LIGHT
 _FILLED = {

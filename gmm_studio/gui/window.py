@@ -11,21 +11,16 @@ from gmm_studio.assets import asset
 from gmm_studio.data.samples import sample_table
 from gmm_studio.gui import widgets
 from gmm_studio.gui.actions.exporting import Exporting
-from gmm_studio.gui.actions.helping import Helping
 from gmm_studio.gui.actions.menus import Actions, Menus
-from gmm_studio.gui.actions.opening import Opening
-from gmm_studio.gui.actions.projects import Projects
-from gmm_studio.gui.places.results import ResultsPlace
-from gmm_studio.gui.places.table import TablePlace
-from gmm_studio.gui.places.top_bar import TopBar
-from gmm_studio.gui.places.watch import WatchPlace
+from gmm_studio.gui.actions.opening import Opening, Projects
+from gmm_studio.gui.dialogs.manual import Helping
+from gmm_studio.gui.places import ResultsPlace, TablePlace, TopBar, WatchPlace
 from gmm_studio.gui.preferences import Preferences, apply_language
 from gmm_studio.gui.session.analyses import Analyst
-from gmm_studio.gui.session.fits import Fits
+from gmm_studio.gui.session.fits import Fits, SourceWatch
 from gmm_studio.gui.session.lessons import LessonPlayer
 from gmm_studio.gui.session.recovery import Recovery
 from gmm_studio.gui.session.session import Session
-from gmm_studio.gui.session.source import SourceWatch
 from gmm_studio.gui.theme import apply_theme, style_widgets
 from gmm_studio.messages import tr
 from gmm_studio.study.study import Study

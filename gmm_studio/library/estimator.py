@@ -14,16 +14,14 @@ from gmm_studio.arrays import Array
 from gmm_studio.export.model import model_document, model_from, read_document
 from gmm_studio.export.result import study_result
 from gmm_studio.library.fitted import OF_THE_FIT, FittedMixture
-from gmm_studio.library.inputs import any_table, as_a_guest, asked_of, names_in, numbers_as_table, plain_names
-from gmm_studio.library.starts import Starts
+from gmm_studio.library.inputs import Starts, any_table, as_a_guest, asked_of, names_in, numbers_as_table, plain_names
 from gmm_studio.mixture import FAMILIES, Stopping
 from gmm_studio.study.jobs.applying import SavedModel
 from gmm_studio.study.jobs.fitting import fit_run, play
 from gmm_studio.study.jobs.sweeps import check_k, sweep_models
 from gmm_studio.study.preparation.prepared import Prepared, with_every_column
 from gmm_studio.study.preparation.terms import ROLES
-from gmm_studio.study.recipe.questions import NO_QUESTIONS, Questions
-from gmm_studio.study.recipe.settings import Settings, SweepPlan
+from gmm_studio.study.recipe.settings import NO_QUESTIONS, Questions, Settings, SweepPlan
 from gmm_studio.study.runs.run import Run
 from gmm_studio.study.study import Study
 from gmm_studio.study.view import View

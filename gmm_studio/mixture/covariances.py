@@ -112,8 +112,8 @@ def shared_axes(volume: Rule, scatter: Array, sizes: Array, passes: int, previou
         for pp, pq, qp, qq in _disjoint_pairs(d):
             cells = turned.reshape(s, k, -1)
             gap = gaps.take(pq, -1)
-            across = np.vecdot(gap, cells.take(pq, -1), axis=1)
-            along = np.vecdot(gap, cells.take(pp, -1) - cells.take(qq, -1), axis=1)
+            across = (gap * cells.take(pq, -1)).sum(1)
+            along = (gap * (cells.take(pp, -1) - cells.take(qq, -1))).sum(1)
             angles.append(angle := np.arctan2(2 * across, along) / 2)
             turn = unturned.copy()
             turn[:, pp] = turn[:, qq] = np.cos(angle)
@@ -145,7 +145,7 @@ def floored(covariances: Array, floor: Array, is_upright: bool = False) -> tuple
         return np.maximum(covariances, floor), covariances[..., 0, 0] < floor[0]
     if is_upright:  # the rest of each matrix is then dropped
         variances = diagonal(covariances)
-        return diagonal_matrices(np.maximum(variances, floor)), (variances < floor).any(-1)
+        return diagonal_matrices(np.maximum(variances, floor)), (variances < floor).max(-1)
     least = np.maximum(floor, CONDITION * diagonal(covariances))
     low = ~positive_definite(covariances - diagonal_matrices(least))
     if not low.any():

@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 
 from gmm_studio.mixture.criteria import Criteria, icl_charge
+from gmm_studio.mixture.em.climb import Ending, Step
 from gmm_studio.mixture.em.collapse import collapsed
-from gmm_studio.mixture.em.loop import Ending, Step
 from gmm_studio.mixture.em.steps import score_of
 from gmm_studio.mixture.grouped import Labels
 from gmm_studio.mixture.model import Model

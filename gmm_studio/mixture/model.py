@@ -11,7 +11,6 @@ from numpy.random import Generator
 from gmm_studio.arrays import Array
 from gmm_studio.mixture.covariances import EXACT
 from gmm_studio.mixture.families import Family, Products
-from gmm_studio.mixture.holds import Holds
 from gmm_studio.mixture.observations import Observations
 from gmm_studio.mixture.parameters import Batch, Mixture, Named, P, Parameters
 from gmm_studio.mixture.roles import Roles
@@ -23,7 +22,7 @@ from gmm_studio.mixture.terms.odds import Odds
 from gmm_studio.mixture.terms.shares import Shares, first_priors
 from gmm_studio.mixture.terms.slopes import Slopes, with_first_slopes
 from gmm_studio.mixture.terms.tails import Tails
-from gmm_studio.mixture.terms.term import Coordinates, NamedTerm, Rows, Term
+from gmm_studio.mixture.terms.term import Coordinates, Holds, NamedTerm, Rows, Term
 from gmm_studio.mixture.transforms import Transform
 
 FIRST_TAILS = 8.0  # heavy enough to discount strays at once, and near enough to normal to keep a normal fit's grouping

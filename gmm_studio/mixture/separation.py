@@ -1,13 +1,15 @@
-"""How far apart a mixture's components are, and the directions in which that shows."""
+"""How far apart components are, and the directions and the terms in which they can be seen apart."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import combinations
 
 import numpy as np
 
 from gmm_studio.arrays import Array, outer, whitening
-from gmm_studio.mixture.density import log_terms, squared_distances
+from gmm_studio.mixture.density import log_terms, posterior, squared_distances
+from gmm_studio.mixture.observations import Observations
 from gmm_studio.mixture.parameters import Mixture
+from gmm_studio.mixture.terms.slopes import overall_slopes
 
 KERNEL = 0.25  # of a component's covariance, for counting the rows near a place
 BLURRING = 1.6  # about how many times shallower a dip looks through that
@@ -91,3 +93,38 @@ def _ridgeline(two: Mixture) -> Array:
     blends = (1 - _ALONG)[:, None, None] * precisions[0] + _ALONG[:, None, None] * precisions[1]
     pull = _ALONG[:, None] * (precisions[1] @ ((two.means[1] - two.means[0]) / unit))
     return (two.means[0] + np.linalg.solve(blends, pull[..., None])[..., 0] * unit).T
+
+
+def shifts_of(mixture: Mixture | None, data: Observations, but: slice = slice(0)) -> Array:
+    """(D, N): how far the adjusters, but for these, move each row.
+
+    That is by the slopes of its likeliest component; or before a fit, by those of all the rows.
+    """
+    if data.roles.adjusters is None:
+        return np.zeros(data.values.shape)
+    adjusters = data.roles.adjusters.copy()
+    adjusters[but] = 0
+    if mixture is None or mixture.slopes is None:
+        return overall_slopes(data) @ adjusters
+    if not data.roles.own_slopes:
+        return mixture.slopes[0] @ adjusters
+    winners = posterior(mixture, data)[0][: mixture.k].argmax(0)
+    return np.einsum("ndp,pn->dn", mixture.slopes[winners], adjusters)
+
+
+def adjusted(mixture: Mixture | None, data: Observations) -> Observations:
+    """The rows as they would be at the adjusters' means."""
+    if data.roles.adjusters is None:
+        return data
+    shifts = shifts_of(mixture, data)
+
+    def as_recorded(values: Array) -> Array:
+        return np.stack([transform.inverse(column) for transform, column in zip(data.transforms, values)])
+
+    values = data.values - shifts
+    bounds = data.bounds
+    if bounds is not None:
+        ends = data.fitted_bounds - shifts
+        bounds = np.where(np.isinf(ends), ends, [*map(as_recorded, np.where(np.isinf(ends), values, ends))])
+    roles = replace(data.roles, adjusters=None, own_slopes=False, move_the_shares=False)
+    return replace(data, values=values, recorded=as_recorded(values), bounds=bounds, roles=roles)

@@ -10,8 +10,7 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter, QPen, QPolygonF
 
 from gmm_studio.arrays import Array
-from gmm_studio.render.colours import Theme
-from gmm_studio.render.text import Text, paint_labels, place_labels
+from gmm_studio.render.text import Text, Theme, paint_labels, place_labels
 from gmm_studio.scene.primitives import Annotation, Curve, Fill, Item, Picture, Points
 
 HAIRLINE = 1.5  # in a moving frame a thinner line is one point wide, which Qt draws several times as fast

@@ -1,19 +1,56 @@
-"""Type in figures: fonts, wrapping, and lines of text with their boxes."""
+"""Ink and type in figures: the colours of each theme, fonts, wrapping, lines of text, and formulas."""
 
 import re
+import threading
 import unicodedata
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
+from typing import Any, NamedTuple
 
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QFont, QFontMetricsF, QPainter
+from PySide6.QtGui import QColor, QFont, QFontMetricsF, QImage, QPainter
+from PySide6.QtSvg import QSvgRenderer
 
-from gmm_studio.render.colours import Theme
 from gmm_studio.scene.primitives import Annotation
 
 SMALLER = 1, 0.88, 0.76  # type is tried at these sizes before anything is cut short
 MOST_LINES_AWAY = 4  # a label that would have to go farther is left out, since it would mislead
+SHARPNESS = 2
+_TYPESETTING = threading.Lock()  # ziamath's fonts keep state, and both the window and a worker typeset
+
+
+@dataclass(frozen=True)
+class Theme:
+    """A colour for each role that a scene or a widget can name, and the size of type and lines."""
+
+    paper: str
+    ink: str
+    faint: str
+    grid: str
+    accent: str
+    window: str
+    button: str
+    primary: str
+    warning: str
+    error: str
+    font_pixels: int = 12  # in plots
+    weight: float = 1.0  # of lines and markers
+    family: str = ""  # of the type in plots; empty for the system's
+
+    def colour(self, name: str, alpha: float = 1.0) -> QColor:
+        colour = QColor(name if name.startswith("#") else getattr(self, name))
+        colour.setAlphaF(alpha)
+        return colour
+
+
+LIGHT = Theme(
+    "#ffffff", "#1d232a", "#5f6b78", "#dde2e7", "#d61f69", "#f3f5f7", "#fbfcfd", "#1769aa", "#fff3d6", "#fde4e1"
+)
+DARK = Theme(
+    "#1b1f24", "#e6e9ed", "#9aa6b2", "#3a424b", "#ff5c9d", "#262b31", "#2b3138", "#2a78b8", "#4a3d1c", "#542a27"
+)
+GREY = replace(LIGHT, ink="#111111", faint="#666666", grid="#dddddd", accent="#777777")
 
 
 @dataclass(frozen=True)
@@ -168,3 +205,36 @@ def paint_labels(painter: QPainter, labels: list[Text], theme: Theme) -> None:
         painter.setBrush(theme.colour("paper", 0.78))
         painter.drawRoundedRect(label.box.adjusted(-pad, 0, pad, 0), pad, pad)
         label.paint(painter, theme)
+
+
+class Formula(NamedTuple):
+    """A picture, and where in it each character stands."""
+
+    image: QImage
+    characters: tuple[tuple[str, QRectF], ...]
+
+
+@lru_cache(maxsize=64)
+def typeset(latex: str, colour: str, pixels: int) -> Formula:
+    with _TYPESETTING:
+        import ziamath
+
+        ziamath.config.svg2 = False  # Qt garbles SVG 2
+        laid_out = ziamath.Latex(latex, size=pixels, color=colour)
+        renderer = QSvgRenderer(laid_out.svg().encode())
+    box = renderer.viewBoxF()
+    image = QImage((box.size() * SHARPNESS).toSize(), QImage.Format.Format_ARGB32_Premultiplied)
+    image.setDevicePixelRatio(SHARPNESS)
+    image.fill(0)
+    with QPainter(image) as painter:
+        renderer.render(painter, QRectF(0, 0, box.width(), box.height()))
+    return Formula(image, tuple(_characters(laid_out.node, -box.left(), -box.top())))
+
+
+def _characters(node: Any, x: float, y: float) -> Iterator[tuple[str, QRectF]]:
+    """ziamath measures a glyph upwards from its baseline, and places a node downwards from its parent."""
+    if character := getattr(node, "char", ""):
+        left, right, bottom, top = node.bbox
+        yield character, QRectF(x + left, y - top, right - left, top - bottom)
+    for child, (across, down) in zip(getattr(node, "nodes", ()), getattr(node, "nodexy", ())):
+        yield from _characters(child, x + across, y + down)

@@ -10,14 +10,11 @@ from gmm_studio.data.table import Kind
 from gmm_studio.messages import UserError, mark, tr
 from gmm_studio.results import tables
 from gmm_studio.results.blocks import Block, Card, Illustration, Listing, Paragraph
-from gmm_studio.results.cells import apart_notes
-from gmm_studio.results.changes import change_blocks
 from gmm_studio.results.command import SAVED_MODEL, SAVED_PROJECT, UNSAVED_TABLE, as_line, command_for, series_command
-from gmm_studio.results.facts import facts
-from gmm_studio.results.groupings import grouping_blocks
+from gmm_studio.results.facts import apart_notes, facts
 from gmm_studio.results.methods.paragraph import methods, series_methods
 from gmm_studio.results.methods.references import cited_in
-from gmm_studio.results.models import model_listing, model_notes, posterior_listing
+from gmm_studio.results.models import grouping_blocks, model_listing, model_notes, posterior_listing
 from gmm_studio.results.parameters import heat_map, parameter_notes, parameters
 from gmm_studio.results.questions import outcome_blocks, predictor_blocks, threshold_blocks
 from gmm_studio.results.roles import (
@@ -32,6 +29,7 @@ from gmm_studio.results.roles import (
 from gmm_studio.results.series import series_blocks, series_verdict
 from gmm_studio.results.subject import Subject
 from gmm_studio.results.verdicts import (
+    change_blocks,
     choice_of_model,
     count_verdicts,
     fit_verdict,
@@ -41,13 +39,12 @@ from gmm_studio.results.verdicts import (
     worst_news,
 )
 from gmm_studio.scene.charts.profile import MOST_RANKED
-from gmm_studio.study.jobs.model_choice import rows_for
+from gmm_studio.study.jobs.analyses import rows_for
 from gmm_studio.study.notice import gathered
 from gmm_studio.study.recipe.combinations import Feature, obstacle
-from gmm_studio.study.runs.events import event_cutoffs
-from gmm_studio.study.runs.questions import could_be_outcome
-from gmm_studio.study.runs.sweep import Sweep
-from gmm_studio.study.runs.thresholds import usable_threshold
+from gmm_studio.study.runs.questions import could_be_outcome, usable_threshold
+from gmm_studio.study.runs.run import Sweep
+from gmm_studio.study.runs.summary import event_cutoffs
 
 Blocks = Iterator[Block]
 

@@ -17,8 +17,7 @@ from gmm_studio.study.decisions.listing import Decisions
 from gmm_studio.study.jobs.series_fitting import as_first_fitted
 from gmm_studio.study.recipe.choice import Choice
 from gmm_studio.study.recipe.options import Recipe, all_options
-from gmm_studio.study.recipe.questions import NO_QUESTIONS, Questions
-from gmm_studio.study.recipe.settings import Settings, SweepPlan
+from gmm_studio.study.recipe.settings import NO_QUESTIONS, Questions, Settings, SweepPlan
 from gmm_studio.study.runs.arrangement import Arrangement, arrangement_between, gives
 from gmm_studio.study.runs.run import Run
 from gmm_studio.study.runs.series import Series

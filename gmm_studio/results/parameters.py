@@ -8,9 +8,9 @@ import numpy as np
 
 from gmm_studio.arrays import Array
 from gmm_studio.messages import listed, mark, number, tr
-from gmm_studio.results.blocks import Listing
-from gmm_studio.results.precision import (
+from gmm_studio.results.blocks import (
     NO_BREAK,
+    Listing,
     Show,
     as_percentiles,
     as_places,

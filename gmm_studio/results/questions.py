@@ -5,15 +5,23 @@ from functools import partial
 
 from gmm_studio.messages import UserError, listed, mark, number, tr
 from gmm_studio.mixture import Comparison
-from gmm_studio.results.blocks import Block, Illustration, Listing, Paragraph
-from gmm_studio.results.precision import estimate, p_cell
+from gmm_studio.results.blocks import Block, Illustration, Listing, Paragraph, estimate, p_cell
 from gmm_studio.results.roles import entry_titles
 from gmm_studio.results.series import slot_cells, slot_headings
 from gmm_studio.results.subject import Subject
-from gmm_studio.study.recipe.questions import CutoffRule
-from gmm_studio.study.runs.questions import Effect, Outcome, Prediction, outcome_of, prediction_of, reference_in
+from gmm_studio.study.recipe.settings import CutoffRule
+from gmm_studio.study.runs.questions import (
+    Effect,
+    Outcome,
+    Prediction,
+    Prevalence,
+    Threshold,
+    outcome_of,
+    prediction_of,
+    reference_in,
+    threshold_of,
+)
 from gmm_studio.study.runs.run import Run
-from gmm_studio.study.runs.thresholds import Prevalence, Threshold, threshold_of
 
 
 def _test_cells(found: Comparison) -> list[str]:

@@ -10,11 +10,19 @@ import numpy as np
 from gmm_studio.arrays import Array, Link
 from gmm_studio.messages import number, tr
 from gmm_studio.mixture import Cutoff, Odds
-from gmm_studio.results.blocks import Block, Illustration, Listing, Paragraph
-from gmm_studio.results.precision import as_places, as_shares, estimates, p_statement
+from gmm_studio.results.blocks import (
+    Block,
+    Illustration,
+    Listing,
+    Paragraph,
+    as_places,
+    as_shares,
+    estimates,
+    p_statement,
+)
 from gmm_studio.results.subject import Subject
 from gmm_studio.results.tables import interval_note
-from gmm_studio.scene.axes import Axis
+from gmm_studio.scene.primitives import Axis
 from gmm_studio.study.preparation.covariates import Covariate, spans_of
 from gmm_studio.study.preparation.terms import ROLES, TermColumns
 from gmm_studio.study.runs.run import Run

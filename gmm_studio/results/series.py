@@ -5,8 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from gmm_studio.messages import number, tr
-from gmm_studio.results.blocks import Block, Listing, Paragraph
-from gmm_studio.results.precision import as_places, as_shares, estimates
+from gmm_studio.results.blocks import Block, Listing, Paragraph, as_places, as_shares, estimates
 from gmm_studio.results.roles import controls_note
 from gmm_studio.results.subject import Subject
 from gmm_studio.results.tables import interval_note

@@ -3,13 +3,12 @@
 from dataclasses import dataclass
 
 from gmm_studio.mixture import Model
-from gmm_studio.results.cells import reading_line
-from gmm_studio.study.jobs.model_choice import tabled
+from gmm_studio.results.facts import reading_line
+from gmm_studio.study.jobs.analyses import tabled
 from gmm_studio.study.notice import Notice
-from gmm_studio.study.recipe.questions import NO_QUESTIONS, Questions
-from gmm_studio.study.runs.changes import Changes
+from gmm_studio.study.recipe.settings import NO_QUESTIONS, Questions
 from gmm_studio.study.runs.run import Run
-from gmm_studio.study.runs.series import Series, Slot
+from gmm_studio.study.runs.series import Changes, Series, Slot
 from gmm_studio.study.study import Study
 from gmm_studio.study.view import View
 

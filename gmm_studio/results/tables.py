@@ -8,9 +8,8 @@ import numpy as np
 from gmm_studio.arrays import Array
 from gmm_studio.messages import mark, number, tr
 from gmm_studio.mixture import FEW_ROWS, Cutoff, Estimates, Information, Intervals, Obstacle, Scale
-from gmm_studio.results.blocks import Listing
-from gmm_studio.results.precision import as_places, estimate, estimates, span
-from gmm_studio.stats.agreement import Agreement
+from gmm_studio.results.blocks import Listing, as_places, estimate, estimates, span
+from gmm_studio.stats import Agreement
 from gmm_studio.study.preparation.covariates import coded
 from gmm_studio.study.runs.run import Run
 from gmm_studio.study.study import against

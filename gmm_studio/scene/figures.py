@@ -6,24 +6,21 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 from gmm_studio.messages import mark
-from gmm_studio.scene.charts.levels import level_means, level_shares
 from gmm_studio.scene.charts.model_choice import model_choice
-from gmm_studio.scene.charts.outcomes import outcome_chart
-from gmm_studio.scene.charts.predictors import share_curves
-from gmm_studio.scene.charts.profile import answer_profile, profile, ranked_columns
+from gmm_studio.scene.charts.profile import answer_profile, level_means, level_shares, profile, ranked_columns
 from gmm_studio.scene.charts.quantiles import quantiles, rootograms
-from gmm_studio.scene.charts.roc import roc_curves
+from gmm_studio.scene.charts.questions import outcome_chart, roc_curves, share_curves
 from gmm_studio.scene.charts.timeline import likelihood, traces
-from gmm_studio.scene.insights.views import shown_figure
+from gmm_studio.scene.insights import shown_figure
 from gmm_studio.scene.page import dressed
 from gmm_studio.scene.playhead import advanced, last_position, where
 from gmm_studio.scene.plot.panels import main_figure
 from gmm_studio.scene.plot.projections import Projections
 from gmm_studio.scene.plot.request import PlotRequest, key_positions, side_by_side, strip
 from gmm_studio.scene.primitives import Figure
-from gmm_studio.study.page import Page
 from gmm_studio.study.runs.run import Run
 from gmm_studio.study.runs.series import Series
+from gmm_studio.study.view import Page
 
 Size = tuple[int, int]
 

@@ -2,9 +2,8 @@
 
 from dataclasses import replace
 
-from gmm_studio.scene.axes import Axis
-from gmm_studio.scene.primitives import Figure, Scene
-from gmm_studio.study.page import Page
+from gmm_studio.scene.primitives import Axis, Figure, Scene
+from gmm_studio.study.view import Page
 
 FIGURE_FORMATS = (".png", ".svg", ".pdf", ".tiff", ".tif")
 

@@ -8,7 +8,7 @@ from gmm_studio.arrays import Array
 from gmm_studio.mixture import GroupedMixture
 from gmm_studio.scene.playhead import Snapshot
 from gmm_studio.scene.plot.request import PlotRequest
-from gmm_studio.stats.agreement import Agreement
+from gmm_studio.stats import Agreement
 from gmm_studio.study.runs.groups import partition_of
 from gmm_studio.study.study import against
 from gmm_studio.work import finish

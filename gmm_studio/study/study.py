@@ -12,22 +12,20 @@ from gmm_studio.data.samples import SAMPLES
 from gmm_studio.data.table import Column, Kind, Table
 from gmm_studio.messages import UserError
 from gmm_studio.mixture import Mixture
-from gmm_studio.stats.agreement import Agreement, cross_table
+from gmm_studio.stats import Agreement, cross_table
 from gmm_studio.study.decisions.listing import Decisions, first_choice
 from gmm_studio.study.decisions.roles import errors_look_like
 from gmm_studio.study.notice import Fix
-from gmm_studio.study.page import Page
 from gmm_studio.study.preparation.covariates import coded
 from gmm_studio.study.preparation.prepared import Prepared
 from gmm_studio.study.preparation.terms import ROLES
 from gmm_studio.study.recipe.choice import MOST_ANSWERS, Choice
-from gmm_studio.study.recipe.questions import KINDS, Questions
-from gmm_studio.study.recipe.settings import Settings, SweepPlan
-from gmm_studio.study.runs.changes import Changes
+from gmm_studio.study.recipe.settings import KINDS, Questions, Settings, SweepPlan
 from gmm_studio.study.runs.questions import check_outcome
 from gmm_studio.study.runs.run import Run
-from gmm_studio.study.runs.series import Member, Series, Slot, slots_of
+from gmm_studio.study.runs.series import Changes, Member, Series, Slot, slots_of
 from gmm_studio.study.teaching.tour import Stop
+from gmm_studio.study.view import Page
 
 MOST_KEPT = 10  # series
 

@@ -21,8 +21,7 @@ from gmm_studio.study.jobs.analyses import group_test_of, intervals_of
 from gmm_studio.study.jobs.fitting import fit_run
 from gmm_studio.study.preparation.prepared import prepare
 from gmm_studio.study.recipe.choice import Choice
-from gmm_studio.study.recipe.questions import Questions
-from gmm_studio.study.recipe.settings import Settings
+from gmm_studio.study.recipe.settings import Questions, Settings
 from gmm_studio.study.runs.questions import outcome_of, prediction_of
 from gmm_studio.work import finish
 

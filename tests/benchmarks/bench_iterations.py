@@ -12,7 +12,7 @@ from threadpoolctl import threadpool_limits
 
 from gmm_studio.mixture import KMeans
 from gmm_studio.mixture.blocks import core_count
-from gmm_studio.mixture.em.loop import Stopping, run_em
+from gmm_studio.mixture.em.climb import Stopping, run_em
 from gmm_studio.mixture.families import FAMILIES
 from gmm_studio.mixture.model import Model
 from gmm_studio.mixture.observations import observe

@@ -6,7 +6,7 @@ from pathlib import Path
 from driving import idle, spin_until, studio
 from measuring import write_csv
 
-from gmm_studio.mixture.em.loop import Stopping
+from gmm_studio.mixture.em.climb import Stopping
 
 
 def megabytes():

@@ -4,8 +4,8 @@ import numpy as np
 from measuring import random_mixture
 from sklearn.mixture import GaussianMixture
 
+from gmm_studio.mixture.em.climb import Stopping, last_step
 from gmm_studio.mixture.em.collapse import is_degenerate
-from gmm_studio.mixture.em.loop import Stopping, last_step
 from gmm_studio.mixture.families import FULL
 from gmm_studio.mixture.model import Model, draw
 from gmm_studio.mixture.observations import observe

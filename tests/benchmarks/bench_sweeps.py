@@ -11,7 +11,7 @@ from gmm_studio.data.samples import sample_table
 from gmm_studio.study.jobs.sweeps import sweep_models
 from gmm_studio.study.preparation.prepared import prepare
 from gmm_studio.study.recipe.settings import SweepPlan
-from gmm_studio.study.runs.sweep import Sweep
+from gmm_studio.study.runs.run import Sweep
 from gmm_studio.study.study import Study
 from gmm_studio.work import finish
 

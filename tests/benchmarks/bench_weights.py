@@ -25,10 +25,16 @@ from threadpoolctl import threadpool_limits
 
 from gmm_studio.assets import asset
 from gmm_studio.mixture import GroupedMixture, observe
-from gmm_studio.mixture.grouping.answer import CLEAR, LIKELY, MUCH_OVERLAP, Weights, gain_against_charge, middle_of
-from gmm_studio.mixture.grouping.evidence import evidence_of
-from gmm_studio.mixture.grouping.proposals import proposals_by_count, rand_index
-from gmm_studio.mixture.grouping.survey import Survey, survey_rows
+from gmm_studio.mixture.grouping.answer import (
+    CLEAR,
+    LIKELY,
+    MUCH_OVERLAP,
+    Weights,
+    evidence_of,
+    gain_against_charge,
+    middle_of,
+)
+from gmm_studio.mixture.grouping.survey import Survey, proposals_by_count, rand_index, survey_rows
 from gmm_studio.mixture.search.sampling import SearchSample
 from gmm_studio.study.recipe.settings import MOST_COMPONENTS
 from gmm_studio.work import finish

@@ -13,12 +13,12 @@ from PySide6.QtCore import QTimer
 from gmm_studio.export.labels import Labelling, write_labels
 from gmm_studio.gui.plots import canvas as chart
 from gmm_studio.gui.session import edits
-from gmm_studio.mixture.em.loop import Stopping
+from gmm_studio.mixture.em.climb import Stopping
 from gmm_studio.render.pages import write_figure
 from gmm_studio.scene.figures import make_figure
-from gmm_studio.study.page import Page
 from gmm_studio.study.storage.project import Project, save_project
 from gmm_studio.study.teaching.editing import with_mean
+from gmm_studio.study.view import Page
 
 
 def frame_rate(window, act):

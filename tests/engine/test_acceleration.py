@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from builders import line_mixture, round_start, run_of, scipy_score, some_mixture, steps_of
 
-from gmm_studio.mixture.em.loop import Stopping, anderson, run_em
+from gmm_studio.mixture.em.climb import Stopping, anderson, run_em
 from gmm_studio.mixture.families import FAMILIES
 from gmm_studio.mixture.model import Model, draw
 from gmm_studio.mixture.observations import observe

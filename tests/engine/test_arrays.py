@@ -3,7 +3,7 @@ import pytest
 from scipy.optimize import linear_sum_assignment
 
 from gmm_studio.arrays import positive_definite, whitening
-from gmm_studio.stats.agreement import matched_pairs
+from gmm_studio.stats import matched_pairs
 
 
 def some_covariances(count, d):

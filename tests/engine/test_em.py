@@ -20,12 +20,12 @@ from scipy.special import logsumexp
 from sklearn.mixture import GaussianMixture
 
 from gmm_studio.mixture import blocks
-from gmm_studio.mixture.em.loop import Ending, Stopping, run_em
+from gmm_studio.mixture.em.climb import Ending, Stopping, run_em
 from gmm_studio.mixture.families import FAMILIES
-from gmm_studio.mixture.holds import Holds
 from gmm_studio.mixture.model import Model, draw
 from gmm_studio.mixture.observations import observe
 from gmm_studio.mixture.parameters import Mixture
+from gmm_studio.mixture.terms.term import Holds
 
 seeds = st.integers(0, 10**6)
 

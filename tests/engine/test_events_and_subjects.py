@@ -14,7 +14,7 @@ from gmm_studio.mixture.analysis.simulation import simulated
 from gmm_studio.mixture.em.steps import score_of
 from gmm_studio.study.jobs.analyses import with_standard_errors
 from gmm_studio.study.recipe.choice import Choice
-from gmm_studio.study.runs.events import CountBars, event_cutoffs
+from gmm_studio.study.runs.summary import CountBars, event_cutoffs
 from gmm_studio.study.study import Study
 from gmm_studio.work import finish
 

@@ -12,11 +12,11 @@ from sklearn.metrics import adjusted_rand_score
 
 from gmm_studio.mixture import Cutoff, FitCheck, KMeans
 from gmm_studio.mixture.grouped import GroupedMixture
-from gmm_studio.mixture.holds import Holds
 from gmm_studio.mixture.model import draw
 from gmm_studio.mixture.observations import observe
+from gmm_studio.mixture.terms.term import Holds
 from gmm_studio.results.verdicts import meaning
-from gmm_studio.stats.agreement import Agreement, best_matching, cross_table
+from gmm_studio.stats import Agreement, best_matching, cross_table
 from gmm_studio.work import finish
 
 seeds = st.integers(0, 10**6)

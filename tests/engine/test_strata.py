@@ -10,14 +10,14 @@ from scipy.special import logsumexp
 from scipy.stats import binomtest, chi2_contingency, fisher_exact, norm, ttest_ind
 
 from gmm_studio.mixture import Comparison, EqualShares, Strategy
-from gmm_studio.mixture.em.loop import Stopping, run_em
+from gmm_studio.mixture.em.climb import Stopping, run_em
 from gmm_studio.mixture.families import FULL, PROPORTIONAL
 from gmm_studio.mixture.fitting import fit_mixture
 from gmm_studio.mixture.model import Model, draw
 from gmm_studio.mixture.observations import observe
 from gmm_studio.mixture.roles import Strata
 from gmm_studio.mixture.strays import Strays
-from gmm_studio.stats.proportions import wilson_interval
+from gmm_studio.stats import wilson_interval
 from gmm_studio.work import finish
 
 

@@ -20,8 +20,8 @@ from gmm_studio.assets import asset
 from gmm_studio.data.reading import read_table
 from gmm_studio.export.model import write_model
 from gmm_studio.export.result import result
-from gmm_studio.mixture.em.loop import Ending, Stopping
-from gmm_studio.mixture.holds import Holds
+from gmm_studio.mixture.em.climb import Ending, Stopping
+from gmm_studio.mixture.terms.term import Holds
 from gmm_studio.results.command import FROM_THE_PROJECT, SAVED_MODEL, command_for
 from gmm_studio.study.jobs.analyses import with_standard_errors
 from gmm_studio.study.jobs.fitting import play_optimum, with_partition

@@ -7,7 +7,7 @@ import numpy as np
 import polars as pl
 import pytest
 
-from gmm_studio.data import recipes
+from gmm_studio.data import samples
 from gmm_studio.data.reading import read_table
 from gmm_studio.export.model import read_model
 from gmm_studio.study.jobs.applying import applied_run
@@ -30,7 +30,7 @@ def codes(found):
     return [warning["code"] for warning in found["warnings"]]
 
 
-@pytest.mark.parametrize(("make", "code"), [(recipes.eggs, "events"), (recipes.memory, "subjects")])
+@pytest.mark.parametrize(("make", "code"), [(samples.eggs, "events"), (samples.memory, "subjects")])
 def test_the_design_is_seen_and_reaches_the_project_the_model_and_the_report(cli, make, code):
     table = written(make(np.random.default_rng(1)))
     files = "--labels", "fit.csv", "--save", "p.gmmstudio", "--model", "m.json", "--report", "r.docx"
@@ -46,7 +46,7 @@ def test_the_design_is_seen_and_reaches_the_project_the_model_and_the_report(cli
 
 
 def test_a_subject_has_one_label_and_one_value_of_an_outcome(cli):
-    columns = dict(recipes.memory(np.random.default_rng(1)))
+    columns = dict(samples.memory(np.random.default_rng(1)))
     columns["mood"] = np.random.default_rng(0).normal(size=len(columns["year"]))
     words = "fit", written(columns), "--columns", "memory", "--subject", "patient", "--time", "year"
     found = cli(*words, "--labels", "rows.csv", "--subject-labels", "subjects.csv", "--json")
@@ -87,7 +87,7 @@ def test_a_wide_table_is_stacked_with_its_times(cli):
 
 
 def test_the_verdict_says_when_counts_do_not_fit(cli):
-    table = written(recipes.eggs(np.random.default_rng(1)))
+    table = written(samples.eggs(np.random.default_rng(1)))
     assert "differ from what the model expects" in cli("fit", table, "-k", 1, "--poisson")
     assert "differ from what the model expects" not in cli("fit", table)
 

@@ -10,7 +10,7 @@ from sklearn import mixture
 from sklearn.exceptions import ConvergenceWarning
 
 from gmm_studio.assets import asset
-from gmm_studio.data import recipes
+from gmm_studio.data import samples
 from gmm_studio.library.estimator import GaussianMixture
 
 X = pl.read_csv(asset("samples", "faithful.csv")).to_numpy()
@@ -108,13 +108,13 @@ def test_find_gives_its_groupings_and_any_one_of_them():
         ("lines", {"x": "regress", "line": "ignore"}, ["--adjust", "x", "--slopes", "each"]),
         (
             "symptoms",
-            {"age": "predictor", **dict.fromkeys(recipes.SYMPTOMS, "category")},
-            ["--categories", *recipes.SYMPTOMS, "--predictors", "age"],
+            {"age": "predictor", **dict.fromkeys(samples.SYMPTOMS, "category")},
+            ["--categories", *samples.SYMPTOMS, "--predictors", "age"],
         ),
     ],
 )
 def test_roles_give_what_the_command_line_gives(cli, tmp_path, sample, roles, flags):
-    frame = pl.DataFrame(getattr(recipes, sample)(np.random.default_rng(0)))
+    frame = pl.DataFrame(getattr(samples, sample)(np.random.default_rng(0)))
     frame.write_csv(tmp_path / "t.csv")
     outputs = "--model", tmp_path / "m.json", "--labels", tmp_path / "l.csv", "--json"
     expected = cli("fit", tmp_path / "t.csv", *flags, "--starts", 4, *outputs)

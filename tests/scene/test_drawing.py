@@ -11,17 +11,14 @@ from gmm_studio.mixture import FitCheck
 from gmm_studio.mixture.model import draw
 from gmm_studio.mixture.separation import Separation
 from gmm_studio.mixture.transforms import Scale, Transform
-from gmm_studio.scene.axes import Axis
-from gmm_studio.scene.explanation.example import arithmetic
-from gmm_studio.scene.explanation.steps import explain
+from gmm_studio.scene.explanation import arithmetic, explain
 from gmm_studio.scene.figures import figures_for, make_figure
 from gmm_studio.scene.plot.layers import LAYERS, compose
 from gmm_studio.scene.plot.projections import Projections
 from gmm_studio.scene.plot.request import PlotRequest, matrix
-from gmm_studio.scene.primitives import Annotation, Curve, Points
+from gmm_studio.scene.primitives import Annotation, Axis, Curve, Points
 from gmm_studio.study.jobs.fitting import with_partition
-from gmm_studio.study.page import Page
-from gmm_studio.study.view import PROJECTIONS, View
+from gmm_studio.study.view import PROJECTIONS, Page, View
 from gmm_studio.work import finish
 
 SIZE = 600, 400

@@ -9,11 +9,10 @@ from builders import fitted, run_of, scipy_score, scipy_shares, scipy_terms, som
 from sklearn.cluster import KMeans
 
 from gmm_studio.mixture import Bound
-from gmm_studio.mixture.analysis.hardening import Concessions
-from gmm_studio.mixture.em.loop import Stopping, last_step
+from gmm_studio.mixture.analysis.insights import Concessions
+from gmm_studio.mixture.em.climb import Stopping, last_step
 from gmm_studio.mixture.model import draw
-from gmm_studio.scene.insights.landscape import terrain_of
-from gmm_studio.scene.insights.views import shown_figure
+from gmm_studio.scene.insights import shown_figure, terrain_of
 from gmm_studio.scene.plot.projection import separating_projection
 from gmm_studio.scene.plot.projections import Projections, as_turn, frame_of, separating_frame, turned
 from gmm_studio.scene.plot.request import PlotRequest

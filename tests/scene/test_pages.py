@@ -20,9 +20,8 @@ from gmm_studio.scene.figures import figures_for, make_figure
 from gmm_studio.scene.plot.layers import compose
 from gmm_studio.scene.plot.projections import Projections
 from gmm_studio.scene.plot.request import PlotRequest
-from gmm_studio.study.page import PRESETS, AxisStyle, Page
 from gmm_studio.study.study import Study
-from gmm_studio.study.view import View
+from gmm_studio.study.view import PRESETS, AxisStyle, Page, View
 from gmm_studio.work import finish
 
 LONG = "Plasma concentration of 25-hydroxyvitamin D at the second visit (nmol/L)"

@@ -13,10 +13,10 @@ from gmm_studio.results.facts import facts
 from gmm_studio.results.methods.paragraph import methods
 from gmm_studio.results.models import model_listing
 from gmm_studio.results.parameters import parameters
-from gmm_studio.stats.proportions import effective_rows, homogeneity
+from gmm_studio.stats import effective_rows, homogeneity
 from gmm_studio.study.diagnoses.fits import _unsettled_background
+from gmm_studio.study.jobs.analyses import k_test_of, model_row_of, rows_for, tabled, with_table_of_models
 from gmm_studio.study.jobs.fitting import play
-from gmm_studio.study.jobs.model_choice import k_test_of, model_row_of, rows_for, tabled, with_table_of_models
 from gmm_studio.study.recipe.cells import CellRules
 from gmm_studio.study.runs.questions import outcome_of
 from gmm_studio.study.storage.project import Project, open_project, save_project

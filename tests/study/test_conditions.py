@@ -7,7 +7,7 @@ from builders import fitted, study_of
 from scipy.stats import norm
 from shell import shell_words
 
-from gmm_studio.data.ordering import natural_order
+from gmm_studio.data.columns import natural_order
 from gmm_studio.results.cards import card_of
 from gmm_studio.results.facts import series_title
 from gmm_studio.results.subject import Subject

@@ -7,7 +7,7 @@ from builders import codes, fitted, line_mixture, prepared_of, run_of, some_mixt
 from gmm_studio.export.result import result
 from gmm_studio.messages import UserError
 from gmm_studio.mixture import fit as history
-from gmm_studio.mixture.em.loop import Stopping
+from gmm_studio.mixture.em.climb import Stopping
 from gmm_studio.mixture.model import draw
 from gmm_studio.mixture.transforms import Scale
 from gmm_studio.study.jobs.fitting import resume

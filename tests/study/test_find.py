@@ -8,24 +8,21 @@ import pytest
 from builders import codes, fitted, found, found_in, line_mixture, prepared_of, run_of, study_of, swept
 from sklearn.metrics import adjusted_rand_score
 
-from gmm_studio.data import recipes
+from gmm_studio.data import samples
 from gmm_studio.data.reading import table_of
 from gmm_studio.messages import UserError
 from gmm_studio.mixture import Confidence, Scale
-from gmm_studio.mixture.grouping.answer import Weights, hiding_distance, middle_of
-from gmm_studio.mixture.grouping.evidence import Evidence
-from gmm_studio.results.groupings import answer_of, grouping_hint, next_to_see
+from gmm_studio.mixture.grouping.answer import Evidence, Weights, hiding_distance, middle_of
 from gmm_studio.results.methods.paragraph import methods
-from gmm_studio.results.models import model_notes
+from gmm_studio.results.models import answer_of, grouping_hint, model_notes, next_to_see
 from gmm_studio.results.verdicts import choice_of_model, verdict
 from gmm_studio.scene.palette import Palette
-from gmm_studio.study.jobs.analyses import information_of
+from gmm_studio.study.jobs.analyses import information_of, rows_for, tabled, with_table_of_models
 from gmm_studio.study.jobs.fitting import play, split_group
-from gmm_studio.study.jobs.model_choice import rows_for, tabled, with_table_of_models
 from gmm_studio.study.jobs.sweeps import sweep_models
 from gmm_studio.study.recipe.cells import CellRules
 from gmm_studio.study.recipe.settings import SweepPlan
-from gmm_studio.study.runs.sweep import Sweep
+from gmm_studio.study.runs.run import Sweep
 from gmm_studio.study.study import Study
 from gmm_studio.work import finish
 
@@ -147,9 +144,9 @@ def test_strays_become_a_background_of_about_their_share():
 
 def test_debris_in_many_columns_is_background_though_a_wide_group_could_hold_it():
     study = study_of("cells")
-    study = study.choosing(asinhs=frozenset(study.choice.columns), cofactor=recipes.COFACTOR)
+    study = study.choosing(asinhs=frozenset(study.choice.columns), cofactor=samples.COFACTOR)
     first = finish(sweep_models(prepared_of(study), study.settings, SweepPlan(1, 6, False))).groupings[0]
-    assert (first.count, first.optimum.final.background) == (len(recipes.POPULATIONS), pytest.approx(0.05, abs=0.01))
+    assert (first.count, first.optimum.final.background) == (len(samples.POPULATIONS), pytest.approx(0.05, abs=0.01))
 
 
 def test_a_rare_group_is_not_strays():

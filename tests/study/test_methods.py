@@ -7,14 +7,14 @@ import pytest
 from builders import fitted, line_mixture, reordered, run_of, scipy_score, study_of, swept, with_intervals, with_test
 
 from gmm_studio.mixture.analysis.model_table import GroupTest
-from gmm_studio.mixture.em.loop import Stopping
-from gmm_studio.mixture.holds import Holds
+from gmm_studio.mixture.em.climb import Stopping
+from gmm_studio.mixture.terms.term import Holds
 from gmm_studio.results.methods.paragraph import methods
 from gmm_studio.results.methods.references import cited_in
 from gmm_studio.results.parameters import parameters
 from gmm_studio.results.tables import agreement_text, crossed
 from gmm_studio.results.verdicts import meaning, p_text
-from gmm_studio.stats.agreement import Agreement
+from gmm_studio.stats import Agreement
 from gmm_studio.study.jobs.fitting import play, with_partition
 from gmm_studio.study.recipe.choice import RowSet
 from gmm_studio.work import finish

@@ -7,7 +7,7 @@ import pytest
 from builders import fitted, study_of
 from scipy.stats import norm
 
-from gmm_studio.mixture.em.loop import Stopping
+from gmm_studio.mixture.em.climb import Stopping
 from gmm_studio.scene.plot.layers import compose
 from gmm_studio.scene.plot.projections import Projections
 from gmm_studio.scene.plot.request import PlotRequest

@@ -10,21 +10,20 @@ from builders import codes, fitted, found, run_of, study_of
 from scipy import stats
 from shell import shell_words
 
-from gmm_studio.data import recipes
+from gmm_studio.data import samples
 from gmm_studio.data.reading import table_of
 from gmm_studio.data.samples import sample_table
 from gmm_studio.mixture import Confidence
 from gmm_studio.mixture.grouping.rivals import trait_bic
 from gmm_studio.results.cards import card_of, keys_for
-from gmm_studio.results.groupings import answer_of
 from gmm_studio.results.methods.paragraph import methods
-from gmm_studio.results.models import model_listing
+from gmm_studio.results.models import answer_of, model_listing
 from gmm_studio.results.parameters import parameters
 from gmm_studio.results.questions import outcome_listing, pair_listing
 from gmm_studio.results.roles import moving_cutoffs, slope_listing, term_listing
 from gmm_studio.results.subject import Subject
-from gmm_studio.scene.charts.predictors import share_curves
-from gmm_studio.study.recipe.questions import Questions
+from gmm_studio.scene.charts.questions import share_curves
+from gmm_studio.study.recipe.settings import Questions
 from gmm_studio.study.runs.questions import outcome_of
 from gmm_studio.study.storage.project import open_project
 from gmm_studio.study.study import Study
@@ -40,14 +39,14 @@ ROLES = {
     "ages": ["--errors", "age", "age 2σ", "--errors-are", "2sd", "-k", 2],
     "marker": ["--columns", "marker", "--adjust", "age", "plate", "-k", 2, "--order", 2, 1],
     "lines": ["--columns", "y", "--adjust", "x", "--slopes", "each", "-k", 2],
-    "symptoms": ["--categories", *recipes.SYMPTOMS, "--predictors", "age", "--reference", 2, "-k", 3],
+    "symptoms": ["--categories", *samples.SYMPTOMS, "--predictors", "age", "--reference", 2, "-k", 3],
 }
 
 
 @pytest.mark.parametrize("sample", ROLES)
 def test_the_project_the_model_and_the_command_give_the_same_labels(cli, tmp_path, monkeypatch, sample):
     monkeypatch.chdir(tmp_path)
-    pl.DataFrame(getattr(recipes, sample)(np.random.default_rng(1))).write_csv("t.csv")
+    pl.DataFrame(getattr(samples, sample)(np.random.default_rng(1))).write_csv("t.csv")
     saved = "--labels", "first.csv", "--model", "model.json", "--save", "p.gmmstudio"
     cli("fit", "t.csv", *ROLES[sample], "--starts", 4, "--bootstrap", 4, *saved)
     project = finish(open_project(Path("p.gmmstudio")))
@@ -87,8 +86,8 @@ def test_the_slopes_are_least_squares_and_the_cut_off_moves_with_them():
 
     by_age, by_plate = moving_cutoffs(fitted(study).run)
     ages, cuts = (np.array(cells[1:], float) for cells in (by_age.headings, by_age.rows[0]))
-    assert np.polyfit(ages, cuts, 1)[0] == near(recipes.DRIFT_PER_YEAR, abs=0.005)
-    shifts = np.array(by_plate.rows[0][1:], float) - [recipes.PLATE_SHIFTS[name] for name in by_plate.headings[1:]]
+    assert np.polyfit(ages, cuts, 1)[0] == near(samples.DRIFT_PER_YEAR, abs=0.005)
+    shifts = np.array(by_plate.rows[0][1:], float) - [samples.PLATE_SHIFTS[name] for name in by_plate.headings[1:]]
     assert np.ptp(shifts) < 0.2
 
 
@@ -147,7 +146,7 @@ def test_real_classes_are_clear_and_said_to_be_chosen_by_bic():
 
 
 def test_columns_with_the_same_answers_are_found():
-    assert Study.of(sample_table("symptoms")).answered_alike("fever") == list(recipes.SYMPTOMS)
+    assert Study.of(sample_table("symptoms")).answered_alike("fever") == list(samples.SYMPTOMS)
 
 
 def test_the_curve_of_prevalence_holds_the_truth():
@@ -156,7 +155,7 @@ def test_the_curve_of_prevalence_holds_the_truth():
     (scene,) = share_curves(run, questions, None, False).scenes
     ages, lows = scene.named("band")[0].xy[:80].T
     highs = scene.named("band")[0].xy[80:, 1][::-1]
-    odds = 0.08 * recipes.ODDS_RATIO_PER_YEAR**ages
+    odds = 0.08 * samples.ODDS_RATIO_PER_YEAR**ages
     assert ((lows < 100 * odds / (1 + odds)) & (100 * odds / (1 + odds) < highs)).all() and (highs - lows).max() < 15
     assert "Bakk and Kuha 2018" in methods(run, questions)
 

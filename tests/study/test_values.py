@@ -11,7 +11,7 @@ from gmm_studio.data.reading import read_table
 from gmm_studio.messages import UserError
 from gmm_studio.results.command import command_for
 from gmm_studio.results.methods.paragraph import methods
-from gmm_studio.scene.explanation.steps import explain
+from gmm_studio.scene.explanation import explain
 from gmm_studio.scene.plot.bars import bars
 from gmm_studio.scene.plot.layers import compose
 from gmm_studio.scene.plot.projection import column_projection

@@ -11,8 +11,7 @@ from gmm_studio.export.model import model_document, model_from
 from gmm_studio.messages import UserError
 from gmm_studio.results.methods.paragraph import methods
 from gmm_studio.study.jobs.applying import applied_run
-from gmm_studio.study.recipe.choice import Choice
-from gmm_studio.study.recipe.filters import Filters
+from gmm_studio.study.recipe.choice import Choice, Filters
 from gmm_studio.study.storage.project import Project, open_project, save_project
 from gmm_studio.study.study import Study
 from gmm_studio.work import finish

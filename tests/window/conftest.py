@@ -12,8 +12,8 @@ from gmm_studio.gui.window import MainWindow
 @pytest.fixture(autouse=True)
 def fewer_frames(monkeypatch):
     """Playback keeps its pace, and a glide takes two frames."""
-    monkeypatch.setattr("gmm_studio.gui.session.player.TICK_MS", 100)
-    monkeypatch.setattr("gmm_studio.gui.session.player.STEP_SECONDS", 0.15)
+    monkeypatch.setattr("gmm_studio.gui.session.viewing.TICK_MS", 100)
+    monkeypatch.setattr("gmm_studio.gui.session.viewing.STEP_SECONDS", 0.15)
 
 
 @pytest.fixture

@@ -8,7 +8,7 @@ from user import LEFT, PLAIN
 
 from gmm_studio.assets import asset
 from gmm_studio.gui.dialogs.reading import ReadingDialog
-from gmm_studio.gui.dialogs.words import WordsDialog
+from gmm_studio.gui.dialogs.values import WordsDialog
 from gmm_studio.mixture.transforms import Scale
 
 

@@ -13,12 +13,12 @@ from PySide6.QtGui import QImage, QPainter
 from PySide6.QtWidgets import QApplication
 
 from gmm_studio.assets import asset
-from gmm_studio.gui.dialogs.figure import FigureDialog
+from gmm_studio.gui.dialogs.exporting import FigureDialog
 from gmm_studio.gui.session import edits
 from gmm_studio.gui.worker import Job, Lane, Worker
-from gmm_studio.mixture.em.loop import Ending, Stopping
-from gmm_studio.render.colours import LIGHT
+from gmm_studio.mixture.em.climb import Ending, Stopping
 from gmm_studio.render.painter import Frame, paint_items
+from gmm_studio.render.text import LIGHT
 from gmm_studio.scene.primitives import Curve, broken
 from gmm_studio.study.teaching.editing import generated
 

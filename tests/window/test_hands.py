@@ -11,8 +11,8 @@ from PySide6.QtWidgets import QApplication
 from python_calamine import CalamineWorkbook
 from user import LEFT, PLAIN
 
+from gmm_studio.gui.dialogs.exporting import AnimationDialog, WorksheetDialog
 from gmm_studio.gui.dialogs.generating import GeneratingDialog
-from gmm_studio.gui.dialogs.options import AnimationDialog, WorksheetDialog
 from gmm_studio.gui.session import edits
 from gmm_studio.mixture import Stopping
 from gmm_studio.scene.playhead import Phase

@@ -6,11 +6,11 @@ from PySide6.QtCore import QPoint, Qt, QUrl
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox, QDialog, QFileDialog, QTabBar
 
-from gmm_studio.gui.dialogs.figure import FigureDialog
+from gmm_studio.gui.dialogs.exporting import FigureDialog
 from gmm_studio.results.cards import CARDS
-from gmm_studio.study.page import PRESETS, AxisStyle
 from gmm_studio.study.storage.project import open_project, save_project
 from gmm_studio.study.teaching.lessons import lessons
+from gmm_studio.study.view import PRESETS, AxisStyle
 from gmm_studio.work import finish
 
 

@@ -6,8 +6,8 @@ import pytest
 from builders import found
 from PySide6.QtTest import QTest
 
-from gmm_studio.data import recipes
-from gmm_studio.gui.actions.columns import ColumnMenu
+from gmm_studio.data import samples
+from gmm_studio.gui.actions.context_menus import ColumnMenu
 from gmm_studio.messages import Message
 from gmm_studio.scene.charts.model_choice import grouping_thumbnail
 from gmm_studio.scene.plot.handles import handles
@@ -77,7 +77,7 @@ def test_a_cutoff_has_its_grey_zone_and_its_roc_curve(user, tmp_path):
 
 
 def test_classes_of_answers_have_a_line_each(user, tmp_path):
-    _, buttons = opened(user, tmp_path, recipes.symptoms(np.random.default_rng(7)))
+    _, buttons = opened(user, tmp_path, samples.symptoms(np.random.default_rng(7)))
     user.window.watch.parameters.plan.highest.setValue(3)
     user.click(buttons["Which classes of answers?"])
     run = user.finish()

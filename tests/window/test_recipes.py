@@ -5,9 +5,9 @@ import polars as pl
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
-from gmm_studio.data import recipes
+from gmm_studio.data import samples
 from gmm_studio.mixture import GroupTest
-from gmm_studio.study.jobs.repeating import analyses_due
+from gmm_studio.study.jobs.series_fitting import analyses_due
 from gmm_studio.study.storage.project import Project, save_project
 from gmm_studio.work import finish
 
@@ -27,8 +27,8 @@ def test_antigens_at_sites(user):
     user.click(user.window.watch.parameters.each)
     user.fit()
     for slot, run in user.session.study.fitted:
-        assert run.prepared.conditions.levels == recipes.SITES
-        np.testing.assert_allclose(run.summary.level_shares.values[:, 1], recipes.PREVALENCES[slot.column], atol=0.09)
+        assert run.prepared.conditions.levels == samples.SITES
+        np.testing.assert_allclose(run.summary.level_shares.values[:, 1], samples.PREVALENCES[slot.column], atol=0.09)
     assert len(user.window.watch.plot.matrix.figure.scenes) == 12
     type_in(user.card("groups").controls.names.fields[1], "positive")
     assert [run.names for _, run in user.session.study.fitted] == [["negative", "positive"]] * 3
@@ -45,8 +45,8 @@ def test_cohorts_over_months(user):
     user.choose(user.window.watch.parameters.shape, "SD ∝ mean")
     user.fit()
     fitted = user.session.study.fitted
-    _, first, growth = np.array(recipes.COHORTS).T
-    assert tuple(slot.level for slot, _ in fitted) == recipes.MONTHS
+    _, first, growth = np.array(samples.COHORTS).T
+    assert tuple(slot.level for slot, _ in fitted) == samples.MONTHS
     means = [run.grouped.centres[:, 0] for _, run in fitted]
     np.testing.assert_allclose(means, first + 2 * np.arange(5)[:, None] * growth, rtol=0.04)
     assert (
@@ -57,7 +57,7 @@ def test_cohorts_over_months(user):
 
 def saved_scores(user, folder):
     """A project whose third row was left out by hand."""
-    frame = pl.DataFrame(recipes.scores(np.random.default_rng(0)))
+    frame = pl.DataFrame(samples.scores(np.random.default_rng(0)))
     frame[:550].write_csv(folder / "scores.csv")
     user.open(folder / "scores.csv")
     user.column_menu("wellbeing", "Outcome")

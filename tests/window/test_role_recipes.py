@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from gmm_studio.data import recipes
+from gmm_studio.data import samples
 from gmm_studio.scene.plot.handles import handles
 
 near = pytest.approx
@@ -14,7 +14,7 @@ def test_ages_with_errors(user):
     user.column_menu("age 2σ", "Error of", "age")
     assert user.window.watch.data.errors_are.currentText() == "Errors are 2σ"
     run = user.find()
-    _, means, spreads = np.array(recipes.POPULATION_AGES).T
+    _, means, spreads = np.array(samples.POPULATION_AGES).T
     assert run.mixture.means[:, 0] == near(means, abs=2) and run.mixture.spreads[:, 0] == near(spreads, abs=1.5)
     assert user.plot.shown.named("errors") and user.plot.shown.named("own")
 
@@ -53,7 +53,7 @@ def test_a_questionnaire_and_its_bars(user):
     user.column_menu("age", "Predicts")
     run = user.find()
     term = run.prepared.design.answers
-    truth = sorted(probabilities for _, _, probabilities in recipes.CLASSES)
+    truth = sorted(probabilities for _, _, probabilities in samples.CLASSES)
     gaps = np.abs(run.mixture[term][:, None, 1::2] - np.array(truth)).max(2)
     assert len(run.groups) == 3 and gaps.min(0).max() < 0.12
     assert not user.window.watch.parameters.overlay.isEnabled() and user.window.watch.result.strip.count() > 2

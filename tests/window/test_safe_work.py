@@ -12,9 +12,9 @@ from gmm_studio.gui.session import analyses
 from gmm_studio.render.pages import write_figure
 from gmm_studio.scene.figures import make_figure
 from gmm_studio.study.jobs.analyses import intervals_of
-from gmm_studio.study.page import Page
 from gmm_studio.study.storage.project import open_project
 from gmm_studio.study.teaching.lessons import lessons
+from gmm_studio.study.view import Page
 from gmm_studio.work import finish
 
 

@@ -7,8 +7,8 @@ import ziamath
 from builders import codes
 
 from gmm_studio.messages import Message
-from gmm_studio.mixture.em.loop import Stopping
-from gmm_studio.render import formulas as drawing
+from gmm_studio.mixture.em.climb import Stopping
+from gmm_studio.render import text as drawing
 from gmm_studio.study.jobs import fitting
 from gmm_studio.study.notice import Fix
 from gmm_studio.study.storage.project import save_project

@@ -2,7 +2,7 @@ import pytest
 from monkey import Monkey
 from PySide6.QtWidgets import QApplication
 
-from gmm_studio.mixture.em.loop import Stopping
+from gmm_studio.mixture.em.climb import Stopping
 
 
 @pytest.mark.parametrize("seed", range(3))

@@ -9,28 +9,34 @@ from typing import Any
 from PySide6.QtCore import QMimeData
 from PySide6.QtWidgets import QApplication, QWidget
 
-from gmm_studio.export import worksheet
+from gmm_studio.export import workbook
 from gmm_studio.export.animation import animation_formats
 from gmm_studio.export.labels import FORMATS, Labelling, labels_as_text, write_labels
 from gmm_studio.export.model import write_model
 from gmm_studio.export.workbook import CARD_FORMATS, check_no_sheets_are_lost, write_card
 from gmm_studio.files import same_file
-from gmm_studio.gui.actions.projects import stem_of
+from gmm_studio.gui.actions.opening import stem_of
 from gmm_studio.gui.dialogs.dialog import ask_to_open, ask_to_save
-from gmm_studio.gui.dialogs.figure import FigureDialog
-from gmm_studio.gui.dialogs.options import AnimationDialog, WorksheetDialog
+from gmm_studio.gui.dialogs.exporting import AnimationDialog, FigureDialog, WorksheetDialog
 from gmm_studio.gui.preferences import Preferences
 from gmm_studio.gui.session.session import Session
 from gmm_studio.gui.worker import work_of
 from gmm_studio.messages import Message, Progress, UserError, tr
-from gmm_studio.render.pages import Make, figure_on, image_of, write_figure
-from gmm_studio.render.publishing import publish_animation, publish_report, write_worksheet
+from gmm_studio.render.pages import (
+    Make,
+    figure_on,
+    image_of,
+    publish_animation,
+    publish_report,
+    write_figure,
+    write_worksheet,
+)
 from gmm_studio.results.blocks import Card, Listing, as_delimited, as_html
 from gmm_studio.results.worksheet import Iteration
 from gmm_studio.scene.figures import figures_for, for_results, make_figure
 from gmm_studio.scene.page import FIGURE_FORMATS
 from gmm_studio.study.notice import Notice
-from gmm_studio.study.page import Page
+from gmm_studio.study.view import Page
 from gmm_studio.work import Work
 
 MOST_COPIED_CELLS = 5_000_000
@@ -159,7 +165,7 @@ class Exporting:
 
         def save(iterations: int, variants: int) -> bool:
             write = partial(write_worksheet, run, iterations, variants)
-            return self._save(tr("Export an exercise"), tr("exercise"), worksheet.FORMATS, write)
+            return self._save(tr("Export an exercise"), tr("exercise"), workbook.WORKSHEET_FORMATS, write)
 
         with self.session.attempt():
             Iteration.of(run)  # a refusal comes before the questions

@@ -12,18 +12,16 @@ from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMenu, QMenuBar
 
 from gmm_studio.gui.actions.exporting import Exporting
-from gmm_studio.gui.actions.helping import Helping
-from gmm_studio.gui.actions.opening import Opening, can_stack
-from gmm_studio.gui.actions.projects import Projects
+from gmm_studio.gui.actions.opening import Opening, Projects, can_stack
+from gmm_studio.gui.dialogs.manual import Helping
 from gmm_studio.gui.dialogs.tour import TourDialog
 from gmm_studio.gui.panels.plot import TOOLS, fill_layer_menu
 from gmm_studio.gui.preferences import LANGUAGES, Preferences
 from gmm_studio.gui.session import edits
 from gmm_studio.gui.session.analyses import Analyst
-from gmm_studio.gui.session.fits import Fits, foremost_lane, stop_work
+from gmm_studio.gui.session.fits import Fits, SourceWatch, foremost_lane, stop_work
 from gmm_studio.gui.session.lessons import LessonPlayer, end_lesson
 from gmm_studio.gui.session.session import Session
-from gmm_studio.gui.session.source import SourceWatch
 from gmm_studio.gui.session.viewing import DRAWERS, NO_ROWS, PLACES
 from gmm_studio.messages import tr
 from gmm_studio.study.teaching.lessons import lessons

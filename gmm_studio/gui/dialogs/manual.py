@@ -1,4 +1,4 @@
-"""The manual, and the other pages of Help."""
+"""The manual, and the other windows of Help."""
 
 import platform
 import re
@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import Qt, QUrl
-from PySide6.QtGui import QImage, QTextCursor, QTextDocument, QTextTable
+from PySide6.QtGui import QCursor, QImage, QTextCursor, QTextDocument, QTextTable
 from PySide6.QtWidgets import (
     QApplication,
     QDialogButtonBox,
@@ -25,7 +25,7 @@ from gmm_studio.gui import theme
 from gmm_studio.gui.dialogs.dialog import Dialog
 from gmm_studio.gui.widgets import HtmlView, button, column, plain_text, row
 from gmm_studio.messages import language, mark, tr
-from gmm_studio.render.formulas import typeset
+from gmm_studio.render.text import typeset
 from gmm_studio.results.blocks import Listing, table_html, tag
 
 GUIDES = {
@@ -199,3 +199,46 @@ class ErrorReport(Dialog):
         self.buttons.addButton(self.copy, QDialogButtonBox.ButtonRole.ActionRole)
         self.setLayout(column(plain_text(text, wrap=True), self.details, self.buttons, grow=self.details, margin=10))
         self.resize(620, 320)
+
+
+class Helping:
+    """The Help menu."""
+
+    def __init__(self, window: QWidget) -> None:
+        self.window = window
+
+    def manual(self, page: str) -> None:
+        shown = next((manual for manual in self.window.findChildren(Manual) if manual.isVisible()), None) or Manual(
+            self.window, page
+        )
+        shown.turn_to(page)
+        shown.show()
+        shown.raise_()
+
+    def on_panel(self) -> None:
+        """The page for the panel under the pointer, or else for the one with the focus."""
+        for widget in (QApplication.widgetAt(QCursor.pos()), self.window.focusWidget()):
+            while widget and not widget.property("manual"):
+                widget = widget.parentWidget()
+            if widget:
+                self.manual(widget.property("manual"))
+                return
+        self.manual("quick-start")
+
+    def shortcuts(self, keys: list[list[str]]) -> None:
+        mouse = [
+            [tr("Pan"), tr("Drag the background")],
+            [tr("Zoom"), tr("Turn the wheel")],
+            [tr("Select rows"), tr("Shift and drag")],
+            [tr("Add a component"), tr("Double-click")],
+        ]
+        html = (
+            tag("h3", tr("Keyboard"))
+            + table_html(Listing([], keys))
+            + tag("h3", tr("Mouse"))
+            + table_html(Listing([], mouse))
+        )
+        Notes(self.window, tr("Keyboard shortcuts"), html).show()
+
+    def about(self) -> None:
+        Notes(self.window, tr("About GMM Studio"), about_html()).show()

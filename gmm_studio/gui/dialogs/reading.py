@@ -20,7 +20,7 @@ from gmm_studio.gui.panels.rows import RowModel
 from gmm_studio.gui.widgets import Chooser, column, plain_text, row, spin
 from gmm_studio.gui.worker import Job
 from gmm_studio.messages import UserError, tr
-from gmm_studio.results.cells import reading_preview
+from gmm_studio.results.facts import reading_preview
 
 Index = QModelIndex | QPersistentModelIndex
 TOP = QModelIndex()

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QHeaderView, QStyle, QStyledItemDelegate, QStyleOp
 from gmm_studio.data.kinds import KIND_TITLES, reason_for
 from gmm_studio.data.table import Column, Kind, Table
 from gmm_studio.gui import theme
-from gmm_studio.gui.actions.columns import ColumnMenu, column_tags
+from gmm_studio.gui.actions.context_menus import ColumnMenu, column_tags
 from gmm_studio.gui.session.session import Session
 from gmm_studio.gui.widgets import described, tip
 from gmm_studio.messages import tr

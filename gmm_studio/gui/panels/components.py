@@ -13,8 +13,8 @@ from gmm_studio.gui.theme import icon
 from gmm_studio.gui.widgets import tip, typed_number
 from gmm_studio.messages import UserError, number, tr
 from gmm_studio.mixture import GroupedMixture, Mixture
+from gmm_studio.results.blocks import as_percentiles, as_shares, span
 from gmm_studio.results.parameters import statistics_of
-from gmm_studio.results.precision import as_percentiles, as_shares, span
 from gmm_studio.scene.plot.request import PlotRequest
 from gmm_studio.scene.tally import Tally
 from gmm_studio.study.preparation.prepared import Prepared

@@ -12,10 +12,9 @@ from gmm_studio.gui.session.session import Session
 from gmm_studio.gui.widgets import HtmlView, button, column, plain_text, row
 from gmm_studio.messages import number, tr
 from gmm_studio.mixture import GroupedMixture
-from gmm_studio.render.formulas import Formula, typeset
+from gmm_studio.render.text import Formula, typeset
 from gmm_studio.results.blocks import Listing, table_html, tag
-from gmm_studio.scene.explanation.example import arithmetic, from_log, row_words
-from gmm_studio.scene.explanation.steps import FLOW, Explanation, explain
+from gmm_studio.scene.explanation import FLOW, Explanation, arithmetic, explain, from_log, row_words
 from gmm_studio.scene.playhead import Phase, phase_at
 from gmm_studio.scene.plot.request import PlotRequest
 from gmm_studio.study.runs.groups import component_names, partition_of

@@ -19,8 +19,7 @@ from gmm_studio.gui.worker import Job
 from gmm_studio.messages import mark, tr
 from gmm_studio.mixture import Parameter
 from gmm_studio.render.layout import panels_size
-from gmm_studio.scene.insights.landscape import map_axes, parameter_title, parameters_of, terrain_of
-from gmm_studio.scene.insights.views import shown_figure
+from gmm_studio.scene.insights import map_axes, parameter_title, parameters_of, shown_figure, terrain_of
 from gmm_studio.scene.primitives import Figure
 
 HARDNESS_STEPS = 20

@@ -16,8 +16,8 @@ from gmm_studio.gui.theme import icon
 from gmm_studio.gui.widgets import Chooser, button, column, plain_text, row, set_quietly, show_text, spin
 from gmm_studio.messages import tr
 from gmm_studio.mixture import BEST_OF_MANY, FULL, PROPORTIONAL, Ending, Family, Model
-from gmm_studio.render.colours import LIGHT
 from gmm_studio.render.layout import paint_figure
+from gmm_studio.render.text import LIGHT
 from gmm_studio.scene.primitives import Figure, family_picture
 from gmm_studio.study.recipe.combinations import Feature, features_of, obstacle
 from gmm_studio.study.recipe.settings import MOST_COMPONENTS

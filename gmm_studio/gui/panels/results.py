@@ -8,7 +8,7 @@ from PySide6.QtCore import QAbstractItemModel, QModelIndex, Qt
 from PySide6.QtWidgets import QHeaderView, QLineEdit, QMenu, QStyledItemDelegate, QTableView, QWidget
 
 from gmm_studio.gui import widgets
-from gmm_studio.gui.actions.groups import fill_group_menu
+from gmm_studio.gui.actions.context_menus import fill_group_menu
 from gmm_studio.gui.panels.columns import Index, Role
 from gmm_studio.gui.panels.components import MEAN, NAME, ROWS, SPREAD, ComponentModel
 from gmm_studio.gui.panels.strip import GroupingStrip
@@ -19,19 +19,18 @@ from gmm_studio.gui.session.fits import Fits
 from gmm_studio.gui.widgets import Chooser, button, column, plain_text, row, show_text, typed_number
 from gmm_studio.messages import UserError, percent, tr
 from gmm_studio.mixture import Concessions, Ending, Step
-from gmm_studio.results.cells import apart_notes
-from gmm_studio.results.facts import series_title
-from gmm_studio.results.groupings import next_to_see
+from gmm_studio.results.facts import apart_notes, series_title
+from gmm_studio.results.models import next_to_see
 from gmm_studio.results.questions import threshold_line
 from gmm_studio.results.tables import agreement_text
 from gmm_studio.results.verdicts import choice_of_model, verdict_sentences
-from gmm_studio.scene.insights.bridge import rerun
+from gmm_studio.scene.insights import rerun
 from gmm_studio.scene.playhead import Snapshot
 from gmm_studio.scene.plot.request import PlotRequest
 from gmm_studio.scene.tally import Tally, tally
+from gmm_studio.study.runs.questions import usable_threshold
 from gmm_studio.study.runs.run import Run
 from gmm_studio.study.runs.series import Slot
-from gmm_studio.study.runs.thresholds import usable_threshold
 from gmm_studio.study.study import Study
 from gmm_studio.study.teaching.editing import with_tails
 

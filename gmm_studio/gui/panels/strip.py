@@ -16,9 +16,9 @@ from gmm_studio.gui.session.session import Session
 from gmm_studio.gui.widgets import set_quietly, spin, tip
 from gmm_studio.messages import tr
 from gmm_studio.mixture import Grouping, Part
-from gmm_studio.render.colours import Theme
 from gmm_studio.render.layout import paint_figure
-from gmm_studio.results.groupings import grouping_hint
+from gmm_studio.render.text import Theme
+from gmm_studio.results.models import grouping_hint
 from gmm_studio.scene.charts.model_choice import grouping_thumbnail
 from gmm_studio.scene.primitives import Figure
 from gmm_studio.study.recipe.settings import MOST_COMPONENTS

@@ -10,12 +10,10 @@ from PySide6.QtGui import QFontMetricsF, QKeyEvent, QMouseEvent, QPainter, QPain
 from PySide6.QtWidgets import QWidget
 
 from gmm_studio.gui import theme
-from gmm_studio.render.layout import paint_figure
+from gmm_studio.render.layout import paint_figure, ticks_along
 from gmm_studio.render.painter import Frame, paint_items
-from gmm_studio.render.panels import ticks_along
 from gmm_studio.render.text import font_for
-from gmm_studio.scene.axes import Axis
-from gmm_studio.scene.primitives import Figure, Item, Scene
+from gmm_studio.scene.primitives import Axis, Figure, Item, Scene
 
 RIGHT_MARGIN = 8
 

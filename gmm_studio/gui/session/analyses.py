@@ -10,11 +10,14 @@ from gmm_studio.gui.session.session import Session
 from gmm_studio.gui.worker import Job
 from gmm_studio.mixture import Fit, KTest, Model, ModelRow, Partition
 from gmm_studio.results.cards import is_ticked
-from gmm_studio.study.jobs.analyses import KMeansStart, fit_check_of, information_of, intervals_of, kmeans_beside
-from gmm_studio.study.jobs.fitting import with_partition
-from gmm_studio.study.jobs.model_choice import (
+from gmm_studio.study.jobs.analyses import (
     K_TEST_SIMULATIONS,
+    KMeansStart,
+    fit_check_of,
+    information_of,
+    intervals_of,
     k_test_of,
+    kmeans_beside,
     lacking,
     model_row_of,
     tabled,
@@ -22,6 +25,7 @@ from gmm_studio.study.jobs.model_choice import (
     with_k_test,
     with_model_row,
 )
+from gmm_studio.study.jobs.fitting import with_partition
 from gmm_studio.study.recipe.combinations import Feature, obstacle
 from gmm_studio.study.runs.groups import regrouped
 from gmm_studio.study.runs.run import KMeansRun, Run

@@ -12,7 +12,7 @@ from gmm_studio.mixture import Holds, Mixture, Transform
 from gmm_studio.scene.plot.request import Box
 from gmm_studio.study.preparation.prepared import Prepared
 from gmm_studio.study.recipe.choice import RowSet
-from gmm_studio.study.recipe.questions import CutoffRule
+from gmm_studio.study.recipe.settings import CutoffRule
 from gmm_studio.study.teaching.editing import painted, with_component, without_component
 
 

@@ -12,7 +12,7 @@ from gmm_studio.gui.session.document import Look
 from gmm_studio.gui.session.fits import Fits
 from gmm_studio.gui.session.session import Session
 from gmm_studio.gui.session.viewing import DRAWERS, NO_ROWS
-from gmm_studio.scene.explanation.example import arithmetic, example_row
+from gmm_studio.scene.explanation import arithmetic, example_row
 from gmm_studio.study.study import Study
 from gmm_studio.study.teaching.lessons import Lesson, LessonStep, State, lesson_of, lessons, study_at, study_in, view_in
 from gmm_studio.study.teaching.tour import Stop

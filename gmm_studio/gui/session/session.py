@@ -12,11 +12,10 @@ from PySide6.QtCore import QObject, Signal
 from gmm_studio.data.samples import SAMPLES
 from gmm_studio.data.table import Table
 from gmm_studio.gui.session.document import Desk, Document, Look, Piece
-from gmm_studio.gui.session.player import Player
-from gmm_studio.gui.session.viewing import NO_ROWS, Interaction, OnShow, Viewing, on_show
+from gmm_studio.gui.session.viewing import NO_ROWS, Interaction, OnShow, Player, Viewing, on_show
 from gmm_studio.gui.worker import Job, Lane
 from gmm_studio.messages import UserError
-from gmm_studio.scene.explanation.example import example_row
+from gmm_studio.scene.explanation import example_row
 from gmm_studio.scene.playhead import last_position
 from gmm_studio.scene.plot.projections import Projections
 from gmm_studio.scene.plot.request import PlotRequest
@@ -24,9 +23,8 @@ from gmm_studio.study.notice import Notice, problem_notice
 from gmm_studio.study.preparation.prepared import Prepared, prepare
 from gmm_studio.study.recipe.choice import Choice
 from gmm_studio.study.recipe.combinations import Feature, features_of
-from gmm_studio.study.runs.run import Run
+from gmm_studio.study.runs.run import Run, Sweep
 from gmm_studio.study.runs.series import Slot
-from gmm_studio.study.runs.sweep import Sweep
 from gmm_studio.study.study import Study
 from gmm_studio.study.teaching.editing import SMALL
 from gmm_studio.study.view import View

@@ -10,21 +10,19 @@ import numpy as np
 from gmm_studio.arrays import Array, Link, diagonal
 from gmm_studio.mixture.analysis.estimates import Estimates, Intervals
 from gmm_studio.mixture.density import posterior
-from gmm_studio.mixture.em.climb import Climb
+from gmm_studio.mixture.em.climb import Climb, Stopping
 from gmm_studio.mixture.em.collapse import collapsed
-from gmm_studio.mixture.em.loop import Stopping
 from gmm_studio.mixture.em.scales import fit_scales
 from gmm_studio.mixture.fit import Fit
 from gmm_studio.mixture.grouped import GroupedMixture, Partition
-from gmm_studio.mixture.holds import Holds
 from gmm_studio.mixture.model import steadied
 from gmm_studio.mixture.observations import Observations
 from gmm_studio.mixture.parameters import Batch, Mixture
 from gmm_studio.mixture.search.sampling import distinct, resampled_counts
 from gmm_studio.mixture.status import Status, Task
+from gmm_studio.mixture.terms.term import Holds
 from gmm_studio.mixture.transforms import Transform
-from gmm_studio.stats.agreement import best_matching
-from gmm_studio.stats.proportions import Z_95, effective_rows, wilson_interval
+from gmm_studio.stats import Z_95, best_matching, effective_rows, wilson_interval
 from gmm_studio.work import Work, reported
 
 RESAMPLE = Stopping(tolerance=1e-4)

@@ -7,12 +7,12 @@ import numpy as np
 
 from gmm_studio.arrays import Array, weighted_quantiles
 from gmm_studio.mixture.analysis.simulation import simulated
-from gmm_studio.mixture.appearance import adjusted
-from gmm_studio.mixture.em.loop import Stopping, last_step
+from gmm_studio.mixture.em.climb import Stopping, last_step
 from gmm_studio.mixture.fit import Fit
 from gmm_studio.mixture.grouped import GroupedMixture
 from gmm_studio.mixture.observations import Observations
 from gmm_studio.mixture.parameters import Mixture
+from gmm_studio.mixture.separation import adjusted
 from gmm_studio.mixture.status import Status, Task
 from gmm_studio.work import Work, reported
 

@@ -22,7 +22,7 @@ from gmm_studio.mixture.observations import Observations
 from gmm_studio.mixture.parameters import Batch, Mixture
 from gmm_studio.mixture.search.sampling import FAR_ROWS, distinct
 from gmm_studio.mixture.transforms import Transform
-from gmm_studio.stats.proportions import Z_95
+from gmm_studio.stats import Z_95
 from gmm_studio.work import Work
 
 NUDGE = 1e-5  # in the vector, for the scores

@@ -8,23 +8,22 @@ from numpy.random import Generator
 from gmm_studio.mixture.analysis.simulation import simulated
 from gmm_studio.mixture.criteria import Criteria, sabic
 from gmm_studio.mixture.density import squared_distances
-from gmm_studio.mixture.em.loop import Stopping, last_step
+from gmm_studio.mixture.em.climb import Stopping, last_step
 from gmm_studio.mixture.fit import Fit, History
 from gmm_studio.mixture.fitting import fit_mixture
 from gmm_studio.mixture.grouped import GroupedMixture, Labels
-from gmm_studio.mixture.holds import Holds
 from gmm_studio.mixture.model import Model
 from gmm_studio.mixture.observations import Observations
 from gmm_studio.mixture.parameters import Batch, Mixture
 from gmm_studio.mixture.search.brief import SampleOptimum, best_from
-from gmm_studio.mixture.search.direct import Strategy, search_model
 from gmm_studio.mixture.search.moves import grown
 from gmm_studio.mixture.search.multistart import ModelOptimum, Round
+from gmm_studio.mixture.search.optima import Strategy, search_model
 from gmm_studio.mixture.search.sampling import distinct
 from gmm_studio.mixture.search.starts import cloud_of, varied
 from gmm_studio.mixture.status import Status, Task
-from gmm_studio.mixture.terms.term import EMPTY
-from gmm_studio.stats.agreement import best_matching
+from gmm_studio.mixture.terms.term import EMPTY, Holds
+from gmm_studio.stats import best_matching
 from gmm_studio.work import Work, reported
 
 PLAINLY_LARGE = 0.15  # of a p-value

@@ -11,8 +11,7 @@ import numpy as np
 from gmm_studio.arrays import Array, diagonal, outer, whitening
 from gmm_studio.mixture.density import normalised, posterior, row_terms, squared_distances
 from gmm_studio.mixture.distribution import row_weights
-from gmm_studio.mixture.em.climb import remaining_gain
-from gmm_studio.mixture.em.loop import Step, Stopping, last_step, parameter_change
+from gmm_studio.mixture.em.climb import Step, Stopping, last_step, parameter_change, remaining_gain
 from gmm_studio.mixture.model import Model
 from gmm_studio.mixture.observations import Observations, by_pattern
 from gmm_studio.mixture.parameters import Mixture

@@ -12,13 +12,19 @@ from gmm_studio.arrays import Array
 from gmm_studio.mixture.criteria import Criteria
 from gmm_studio.mixture.families import Family
 from gmm_studio.mixture.grouped import GroupedMixture, Partition
-from gmm_studio.mixture.grouping.answer import Weights, chances_by_bic, middle_of
-from gmm_studio.mixture.grouping.evidence import Peaks, evidence_of, has_distinct_groups, shows_in_the_values
+from gmm_studio.mixture.grouping.answer import (
+    Peaks,
+    Weights,
+    chances_by_bic,
+    evidence_of,
+    has_distinct_groups,
+    middle_of,
+    shows_in_the_values,
+)
 from gmm_studio.mixture.grouping.finishing import Finisher, FittedProposal
 from gmm_studio.mixture.grouping.grouping import Grouping, stability_of
-from gmm_studio.mixture.grouping.proposals import Proposal, in_order_of_merit, proposals_by_count
 from gmm_studio.mixture.grouping.rivals import trait_bic
-from gmm_studio.mixture.grouping.survey import Survey, bic_of
+from gmm_studio.mixture.grouping.survey import Proposal, Survey, bic_of, in_order_of_merit, proposals_by_count
 from gmm_studio.mixture.model import Model
 from gmm_studio.mixture.observations import Observations
 from gmm_studio.mixture.search.brief import for_every_row
@@ -27,7 +33,7 @@ from gmm_studio.mixture.search.parts import Part, parts_for
 from gmm_studio.mixture.search.sampling import SearchSample
 from gmm_studio.mixture.status import Status, Task
 from gmm_studio.mixture.terms.answers import Answers
-from gmm_studio.stats.agreement import cross_table, matched_pairs
+from gmm_studio.stats import cross_table, matched_pairs
 from gmm_studio.work import Work, reported
 
 SCORED_VALUES = 200_000  # with more, scoring every model on every row would take longer than finding them did

@@ -10,8 +10,7 @@ from gmm_studio.arrays import Array
 from gmm_studio.mixture.criteria import Criteria
 from gmm_studio.mixture.families import DIAGONAL, FULL, TIED, Family
 from gmm_studio.mixture.grouped import GroupedMixture, Partition
-from gmm_studio.mixture.grouping.proposals import SAME_SPLIT, Proposal, rand_index
-from gmm_studio.mixture.grouping.survey import Survey, bic_of, lies_under
+from gmm_studio.mixture.grouping.survey import SAME_SPLIT, Proposal, Survey, bic_of, lies_under, rand_index
 from gmm_studio.mixture.model import Model, over_rows
 from gmm_studio.mixture.observations import Observations
 from gmm_studio.mixture.parameters import Batch, Mixture
@@ -30,7 +29,7 @@ from gmm_studio.mixture.search.sampling import SearchSample
 from gmm_studio.mixture.search.starts import cloud_of, varied
 from gmm_studio.mixture.search.sweep import LEAST_STARTS
 from gmm_studio.mixture.transforms import Scale, Transform, logged_columns
-from gmm_studio.stats.agreement import jaccard_matches
+from gmm_studio.stats import jaccard_matches
 from gmm_studio.work import Work, finish
 
 TRIED_PROPOSALS = 3

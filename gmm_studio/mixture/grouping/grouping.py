@@ -10,15 +10,14 @@ from gmm_studio.arrays import Array
 from gmm_studio.mixture.em.climb import Climb
 from gmm_studio.mixture.grouped import GroupedMixture, Partition
 from gmm_studio.mixture.grouping.finishing import FittedProposal
-from gmm_studio.mixture.grouping.proposals import Proposal, rand_index, rank_weights
-from gmm_studio.mixture.grouping.survey import Survey, bic_of
+from gmm_studio.mixture.grouping.survey import Proposal, Survey, bic_of, rand_index, rank_weights
 from gmm_studio.mixture.model import Model, steadied
 from gmm_studio.mixture.observations import Observations
 from gmm_studio.mixture.parameters import Batch
 from gmm_studio.mixture.search.multistart import ROUGH_PASSES, ModelOptimum
 from gmm_studio.mixture.search.sampling import resampled_counts
 from gmm_studio.mixture.transforms import Transform
-from gmm_studio.stats.agreement import jaccard_matches
+from gmm_studio.stats import jaccard_matches
 from gmm_studio.work import Work
 
 RESAMPLE_ITERATIONS = 12

@@ -1,17 +1,20 @@
-"""A quick look at the data through a few plain models, at each number of components."""
+"""A quick look at the data through a few plain models, and the ways in which those would split the rows into groups."""
 
 import math
-from collections.abc import Collection, Sequence
-from dataclasses import replace
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
 from numpy.random import Generator
 
 from gmm_studio.arrays import Array, whitening
+from gmm_studio.mixture.criteria import Criteria
 from gmm_studio.mixture.density import posterior
 from gmm_studio.mixture.distribution import log_heights, standard_quantiles
 from gmm_studio.mixture.families import DIAGONAL, FULL, PROPORTIONAL, TIED, Family
+from gmm_studio.mixture.grouped import Partition
 from gmm_studio.mixture.grouping.rivals import on_a_line, several_normals
 from gmm_studio.mixture.model import Model
 from gmm_studio.mixture.observations import Observations, observe
@@ -24,6 +27,7 @@ from gmm_studio.mixture.search.starts import Cloud, from_cuts
 from gmm_studio.mixture.search.sweep import Effort, ModelSweep
 from gmm_studio.mixture.status import Status, Task
 from gmm_studio.mixture.transforms import Scale, Transform
+from gmm_studio.stats import adjusted_rand_index, cross_table
 from gmm_studio.work import Work, reported
 
 SURVEY_VALUES = 3_000  # rows times columns; but never under LEAST_ROWS rows
@@ -45,6 +49,8 @@ CLUMPS = 7
 CHANCE = 0.01  # that an idle column seems to go with any of the others
 LEAST_GAIN = 3  # in log-likelihood, of two normals over one population; they have two more parameters
 LEAST_ROWS_TO_JUDGE = 80  # so that each pair of bins expects five
+SAME_SPLIT = 0.9  # the ARI at which two proposals are one answer
+EVENNESS = 5  # so that a few close fits, joined through a wide component, cannot outvote all the rest
 
 
 def survey_rows(d: int) -> int:
@@ -264,3 +270,87 @@ def made_normal(rows: Observations, columns: Array) -> Observations:
     values[columns] = low + (high - low) * (1 + z / z.max()) / 2
     recorded = np.stack([transform.inverse(column) for transform, column in zip(rows.transforms, values)])
     return replace(observe(recorded, rows.counts, True, rows.transforms, rows.bounds), strata=rows.strata)
+
+
+@dataclass(frozen=True, eq=False)
+class Proposal:
+    """One of the survey's fits with its components joined into groups, and the group (N) of each survey row."""
+
+    fit: SampleOptimum
+    partition: Partition
+    labels: Array
+
+    @staticmethod
+    def of(fit: SampleOptimum) -> "Proposal":
+        """Each component a group."""
+        return Proposal(fit, Partition.one_each(fit.model.k), posterior(fit.mixture, fit.rows)[0].argmax(0))
+
+    def without(self, group: int) -> "Proposal":
+        """That group's rows get the label past the last, which is no group."""
+        partition = Partition(self.partition[:group] + self.partition[group + 1 :])
+        labels = np.where(self.labels == group, len(partition), self.labels - (self.labels > group))
+        return replace(self, partition=partition, labels=labels)
+
+
+def proposals_by_count(survey: Survey) -> dict[int, list[Proposal]]:
+    """For each G, by BIC: the fits with G components, and each model's best joined down. None has a tiny group."""
+    best = {(fit.rows, fit.model.family): fit for fit in sorted(survey.fits, key=bic_of, reverse=True)}
+    found = defaultdict(list)
+    for fit in sorted(survey.fits, key=bic_of):
+        responsibilities = posterior(fit.mixture, fit.rows)[0]
+        can_join = fit in best.values() and fit.rows.d and not fit.model.own_slopes  # lines and classes are not pieces
+        joins = _joined_down(responsibilities, fit.rows.row_counts) if can_join else ()
+        for partition in (Partition.one_each(fit.model.k), *joins):
+            labels = by_group(responsibilities, partition).argmax(0)
+            if np.bincount(labels, minlength=len(partition)).min() >= survey.least or len(partition) == 1:
+                found[len(partition)].append(Proposal(fit, partition, labels))
+    return dict(sorted(found.items()))
+
+
+def by_group(responsibilities: Array, partition: Partition) -> Array:
+    """(K, N) to (G, N)."""
+    return np.array([responsibilities[list(components)].sum(0) for components in partition])
+
+
+def confusions(responsibilities: Array, counts: Array) -> Array:
+    """(G, G): for each pair, the expected share of the smaller one's rows that would be taken for the other's."""
+    counted = responsibilities * counts
+    sizes = counted.sum(1) + 1e-300
+    shared = counted @ responsibilities.T / np.minimum(sizes, sizes[:, None])
+    np.fill_diagonal(shared, -1)
+    return shared
+
+
+def _joined_down(responsibilities: Array, counts: Array) -> Iterator[Partition]:
+    """Joins the two groups that are most often confused, again and again (Hennig 2010), until two are left."""
+    partition = Partition.one_each(len(responsibilities))
+    while len(partition) > 2:
+        shared = confusions(by_group(responsibilities, partition), counts)
+        first, second = np.unravel_index(shared.argmax(), shared.shape)
+        partition = partition.joined(partition[first] + partition[second])
+        yield partition
+
+
+def rand_index(first: Array, second: Array) -> float:
+    """The adjusted Rand index of two sets of labels (N)."""
+    return adjusted_rand_index(cross_table(first, second, (first.max() + 1, second.max() + 1), None))
+
+
+def rank_weights(count: int) -> Array:
+    """For proposals in order of BIC. A better model counts for more, but only by rank: BIC is too sure of itself."""
+    weights = 1 / (np.arange(count) + EVENNESS)
+    return weights / (weights.sum() or 1)
+
+
+def in_order_of_merit(proposals: Sequence[Proposal], merits: Array) -> list[Proposal]:
+    """First all that give the same split as the best, the plainest and likeliest leading."""
+    best = proposals[int(merits.argmax())]
+
+    def key(place: int) -> tuple[float, ...]:
+        proposal = proposals[place]
+        fit = proposal.fit
+        if rand_index(proposal.labels, best.labels) < SAME_SPLIT:
+            return 1, -merits[place]
+        return 0, fit.model.k > len(proposal.partition), bic_of(fit) + Criteria.CLOSE * any(fit.rows.transforms)
+
+    return [proposals[place] for place in sorted(range(len(proposals)), key=key)]

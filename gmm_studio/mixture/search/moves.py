@@ -115,7 +115,7 @@ class _Moves:
         place = _drawn(row_odds, self.rng)
         row = self.data.values[:, place]
         owner = (self._posterior[0][:, place] if mixture is self.fitted else log_terms(mixture, row[:, None])).argmax()
-        more = mixture.components([*range(mixture.k), owner])
+        more = mixture.components([*range(mixture.k), int(owner)])
         more.weights[-1] *= ADDED_WEIGHT
         np.copyto(more.means[-1], row, where=~np.isnan(row))
         more.covariances[-1] *= ADDED_WIDTHS[self.rng.integers(len(ADDED_WIDTHS))]

@@ -11,7 +11,6 @@ from gmm_studio.mixture.columns import ColumnStats
 from gmm_studio.mixture.covariances import EXACT, floored
 from gmm_studio.mixture.distribution import standard_draws
 from gmm_studio.mixture.families import FULL, Family, Products, Proportional
-from gmm_studio.mixture.holds import Holds, as_mask
 from gmm_studio.mixture.observations import Block, HiddenRows, Observations
 from gmm_studio.mixture.parameters import Batch, Mixture
 from gmm_studio.mixture.terms.patterns import HiddenScorer, PatternScorer
@@ -19,10 +18,12 @@ from gmm_studio.mixture.terms.slopes import regressed
 from gmm_studio.mixture.terms.term import (
     EMPTY,
     Coordinates,
+    Holds,
     Rows,
     Scorer,
     Statistics,
     Term,
+    as_mask,
     no_say,
 )
 

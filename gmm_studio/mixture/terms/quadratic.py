@@ -33,7 +33,7 @@ def coefficients(means: Array, precision: Array, products: Products) -> Array:
     """(S, K, F): what multiplies the F features to give −½ of each squared distance."""
     i, j, halves = _pairs(means.shape[-1], products)
     linear = np.matvec(precision, means)
-    constant = np.vecdot(linear, means, keepdims=True) / -2
+    constant = np.vecdot(linear, means)[..., None] / -2
     return np.concatenate([constant, linear, precision[..., i, j] * halves], -1)
 
 

@@ -9,7 +9,6 @@ from numpy.random import Generator
 
 from gmm_studio.arrays import Array, Link
 from gmm_studio.mixture.columns import ColumnStats
-from gmm_studio.mixture.holds import Holds, as_mask
 from gmm_studio.mixture.observations import Block, Observations
 from gmm_studio.mixture.parameters import Batch, Mixture, Named, Parameters
 from gmm_studio.mixture.roles import Strata, by_stratum
@@ -18,11 +17,13 @@ from gmm_studio.mixture.terms.term import (
     EVERY_CLASS,
     STEADYING,
     Coordinates,
+    Holds,
     Rows,
     Scored,
     Scorer,
     Statistics,
     Term,
+    as_mask,
     no_statistics,
 )
 

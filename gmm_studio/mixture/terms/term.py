@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -17,6 +18,33 @@ Statistics = dict[str, Array]
 EMPTY = 1e-100  # the size of a component that has lost every row
 EVERY_CLASS = slice(None)
 STEADYING = 0.1  # of the way from a boundary
+
+
+@dataclass(frozen=True)
+class Holds:
+    """What stays as it starts: by component for the first three. A held spread is outside the family's rule."""
+
+    weights: frozenset[int] = frozenset()
+    means: frozenset[int] = frozenset()
+    spreads: frozenset[int] = frozenset()
+    tails: bool = False
+    background: bool = False
+    scales: bool = False
+
+    def __bool__(self) -> bool:
+        return any(vars(self).values())
+
+    def renumbered(self, places: Mapping[int, int]) -> "Holds":
+        """With each component at its new place. One that has none is gone."""
+
+        def moved(components: frozenset[int]) -> frozenset[int]:
+            return frozenset(places[k] for k in components if k in places)
+
+        return replace(self, weights=moved(self.weights), means=moved(self.means), spreads=moved(self.spreads))
+
+
+def as_mask(held: frozenset[int], count: int) -> Array:
+    return np.isin(np.arange(count), list(held))
 
 
 class Scored(NamedTuple):

@@ -9,14 +9,14 @@ import numpy as np
 from gmm_studio import __version__
 from gmm_studio.messages import listed, mark, percent, tr
 from gmm_studio.mixture import BEST_OF_MANY, PROPORTIONAL, Ending, Family, Rule, Scale, Transform
-from gmm_studio.results.cells import value_notes
-from gmm_studio.results.methods.conditions import (
+from gmm_studio.results.facts import value_notes
+from gmm_studio.results.methods.sentences import (
     conditions_sentences,
+    finding_sentences,
     predictor_sentences,
     question_sentences,
     role_sentences,
 )
-from gmm_studio.results.methods.finding import finding_sentences
 from gmm_studio.results.series import series_summary
 from gmm_studio.results.tables import failed_resamples
 from gmm_studio.results.verdicts import holds_in_test, joined_by_hand, p_text
@@ -25,7 +25,7 @@ from gmm_studio.study.diagnoses.fits import collapsed_components
 from gmm_studio.study.preparation.prepared import wanted_rows
 from gmm_studio.study.recipe.choice import RowSet
 from gmm_studio.study.recipe.options import Recipe, all_options
-from gmm_studio.study.recipe.questions import NO_QUESTIONS, Questions
+from gmm_studio.study.recipe.settings import NO_QUESTIONS, Questions
 from gmm_studio.study.runs.groups import component_names
 from gmm_studio.study.runs.run import Run
 from gmm_studio.study.runs.series import Series

@@ -8,15 +8,13 @@ import numpy as np
 from gmm_studio.arrays import Array
 from gmm_studio.messages import tr
 from gmm_studio.mixture import Grouping, ModelOptimum, Observations, Partition
-from gmm_studio.scene.axes import Axis, around
 from gmm_studio.scene.palette import Palette
 from gmm_studio.scene.plot.projection import Projection, column_projection
-from gmm_studio.scene.primitives import Curve, Figure, Fill, Item, Key, Picture, Points, Scene, pairs
-from gmm_studio.study.jobs.model_choice import scores_of
+from gmm_studio.scene.primitives import Axis, Curve, Figure, Fill, Item, Key, Picture, Points, Scene, around, pairs
+from gmm_studio.study.jobs.analyses import scores_of
 from gmm_studio.study.preparation.prepared import Prepared
 from gmm_studio.study.runs.groups import groups_of
-from gmm_studio.study.runs.run import Run
-from gmm_studio.study.runs.sweep import Sweep
+from gmm_studio.study.runs.run import Run, Sweep
 from gmm_studio.study.view import View, shape_title
 
 PICKED_OUT = 4  # lines in colour; the rest are faint

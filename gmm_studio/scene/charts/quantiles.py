@@ -7,12 +7,11 @@ import numpy as np
 
 from gmm_studio.messages import tr
 from gmm_studio.mixture import FitCheck
-from gmm_studio.scene.axes import Axis, around
 from gmm_studio.scene.palette import COLOURS
 from gmm_studio.scene.plot.projection import column_title
-from gmm_studio.scene.primitives import Curve, Figure, Fill, Item, Points, Scene, pairs
-from gmm_studio.study.runs.events import CountBars
+from gmm_studio.scene.primitives import Axis, Curve, Figure, Fill, Item, Points, Scene, around, pairs
 from gmm_studio.study.runs.run import Run
+from gmm_studio.study.runs.summary import CountBars
 
 MOST_PANELS = 12
 PANELS_ACROSS = 4

@@ -9,9 +9,8 @@ import numpy as np
 from gmm_studio.arrays import Array
 from gmm_studio.messages import tr
 from gmm_studio.mixture import Batch, Step, Transform
-from gmm_studio.scene.axes import LOG, Axis, around
 from gmm_studio.scene.palette import Palette
-from gmm_studio.scene.primitives import Annotation, Curve, Figure, Item, Key, Points, Scene, pairs
+from gmm_studio.scene.primitives import LOG, Annotation, Axis, Curve, Figure, Item, Key, Points, Scene, around, pairs
 from gmm_studio.study.preparation.terms import ROLES
 from gmm_studio.study.runs.run import Run
 

@@ -2,21 +2,57 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
 from gmm_studio.arrays import Array
+from gmm_studio.messages import tr
 from gmm_studio.mixture import Answers, Mixture
 from gmm_studio.scene.palette import UNLABELLED
 from gmm_studio.scene.plot.context import PlotContext
-from gmm_studio.scene.primitives import Annotation, Fill, Item, pairs
+from gmm_studio.scene.plot.projection import Chart
+from gmm_studio.scene.primitives import Annotation, Axis, Fill, Item, pairs
 
 WIDTH = 0.9  # of a bar, against the room for a group
 HEIGHT = 0.74
 PALEST, DEEPEST = 0.1, 0.7
 LETTER = 7.2, 15  # a character's width and height in screen points, roughly
+LONGEST_NAME = 26  # characters; a survey's columns are often named by the whole question
 LEAST_DRAGGED = 0.01
+
+
+def shortened(name: str) -> str:
+    half = LONGEST_NAME // 2
+    return name if len(name) <= LONGEST_NAME else f"{name[:half]}…{name[1 - half :]}"
+
+
+@dataclass(frozen=True, eq=False)
+class AnswerChart(Chart):
+    """A line of bars for each question, and a column of them for each group."""
+
+    headings: tuple[str, ...] = ("",)
+
+    @property
+    def kind(self) -> str:
+        return "answers"
+
+    @cached_property
+    def places(self) -> list[Array]:
+        return [np.full(self.prepared.data.rows, np.nan)] * 2
+
+    @cached_property
+    def axes(self) -> list[Axis]:
+        names = tuple(shortened(question.name) for question in reversed(self.prepared.design.questions))
+        answers = {question.levels for question in self.prepared.design.questions}
+        is_yes_or_no = len(answers) == 1 and len(levels := answers.pop()) == 2
+        title = tr("Each bar is the probability of “{answer}”", answer=levels[1]) if is_yes_or_no else ""
+        groups = tuple(tr("Group {name}", name=name) if name.isdigit() else name for name in self.headings)
+        across = Axis(
+            title or tr("Each bar has the probabilities of the answers"), -0.5, len(groups) - 0.5, names=groups
+        )
+        return [across, Axis("", -0.6, len(names) - 0.4, names=names)]
 
 
 def _term(context: PlotContext) -> Answers:

@@ -13,14 +13,13 @@ from gmm_studio.mixture import (
     Mixture,
     Observations,
 )
-from gmm_studio.scene.axes import Axis
 from gmm_studio.scene.palette import UNLABELLED, Palette, rgb
 from gmm_studio.scene.playhead import KMeansSnapshot, Phase, Snapshot
 from gmm_studio.scene.plot.projection import Projection
-from gmm_studio.study.page import Page
+from gmm_studio.scene.primitives import Axis
 from gmm_studio.study.runs.groups import Groups, partition_of
 from gmm_studio.study.teaching.tour import Guess
-from gmm_studio.study.view import View
+from gmm_studio.study.view import Page, View
 
 MOST_MARKED = 0.15  # of the rows; where K-Means disagrees on more, marking them would hide the plot
 HARD_DISTANCE = 40  # squared; K-Means' farthest centres are drawn at least this far apart, so that no tint blends

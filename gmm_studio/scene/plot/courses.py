@@ -8,12 +8,11 @@ import numpy as np
 
 from gmm_studio.arrays import Array
 from gmm_studio.messages import tr
-from gmm_studio.scene.axes import Axis, around
 from gmm_studio.scene.palette import KMEANS_DASH
 from gmm_studio.scene.plot.context import PlotContext
 from gmm_studio.scene.plot.projection import Chart, column_title
-from gmm_studio.scene.primitives import Annotation, Curve, Fill, Item, Points, pairs
-from gmm_studio.study.preparation.subjects import Visits
+from gmm_studio.scene.primitives import Annotation, Axis, Curve, Fill, Item, Points, around, pairs
+from gmm_studio.study.preparation.roles import Visits
 
 MOST_LINES = 400
 SHADES = 24  # the step in a colour's channels within which lines are drawn as one

@@ -7,11 +7,10 @@ import numpy as np
 
 from gmm_studio.arrays import Array
 from gmm_studio.mixture import GroupedMixture, Mixture, radius
-from gmm_studio.scene.axes import Axis
 from gmm_studio.scene.palette import rgb
 from gmm_studio.scene.playhead import Phase
 from gmm_studio.scene.plot.context import PlotContext
-from gmm_studio.scene.primitives import Annotation, Curve, Item, Points, broken
+from gmm_studio.scene.primitives import Annotation, Axis, Curve, Item, Points, broken
 
 OUTLINES = (0.5, 2.2), (0.95, 1.3)  # the share that each holds, and its width
 ROUGH_CIRCLE = np.array([(np.cos(angle), np.sin(angle)) for angle in np.linspace(0, 2 * np.pi, 21)])

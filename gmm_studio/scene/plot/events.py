@@ -9,13 +9,12 @@ import numpy as np
 from gmm_studio.arrays import Array
 from gmm_studio.messages import tr
 from gmm_studio.mixture import Mixture
-from gmm_studio.scene.axes import Axis
 from gmm_studio.scene.palette import KMEANS_DASH, rgb
 from gmm_studio.scene.plot.context import PlotContext
 from gmm_studio.scene.plot.one_column import COLOURED_ROWS, shared_out, stacked
 from gmm_studio.scene.plot.projection import Chart
-from gmm_studio.scene.primitives import Annotation, Curve, Item, Points, broken, pairs
-from gmm_studio.study.runs.events import CountBars, event_cutoffs
+from gmm_studio.scene.primitives import Annotation, Axis, Curve, Item, Points, broken, pairs
+from gmm_studio.study.runs.summary import CountBars, event_cutoffs
 
 MOST_DOTS = 45
 

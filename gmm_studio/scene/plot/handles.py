@@ -18,12 +18,11 @@ from gmm_studio.mixture import (
     radius,
     squared_distances,
 )
-from gmm_studio.scene.axes import Axis
 from gmm_studio.scene.plot import answers, events, trends
 from gmm_studio.scene.plot.context import PlotContext
 from gmm_studio.scene.plot.one_column import ceiling
 from gmm_studio.scene.plot.projection import Chart
-from gmm_studio.scene.primitives import Annotation, Curve, Item, Points, pairs
+from gmm_studio.scene.primitives import Annotation, Axis, Curve, Item, Points, pairs
 from gmm_studio.study.teaching.editing import with_block, with_mean, with_spread, with_tails, with_weight
 
 HANDLE_SHARE = 0.95  # the axis handles sit on the ellipse that holds this

@@ -9,12 +9,11 @@ import numpy as np
 from gmm_studio.arrays import Array
 from gmm_studio.messages import tr
 from gmm_studio.mixture import Cutoff, GroupedMixture, Mixture
-from gmm_studio.scene.axes import LOG, Axis
 from gmm_studio.scene.palette import KMEANS_DASH, UNLABELLED, rgb
 from gmm_studio.scene.plot.bars import bars, piles
 from gmm_studio.scene.plot.context import PlotContext
 from gmm_studio.scene.plot.projection import Projection
-from gmm_studio.scene.primitives import Annotation, Curve, Fill, Item, Points, broken, pairs
+from gmm_studio.scene.primitives import LOG, Annotation, Axis, Curve, Fill, Item, Points, broken, pairs
 from gmm_studio.study.view import View
 
 # Heights under the baseline, as shares of the height above it

@@ -4,13 +4,12 @@ import math
 from dataclasses import dataclass, replace
 
 from gmm_studio.messages import percent, tr
-from gmm_studio.scene.axes import Axis
 from gmm_studio.scene.page import styled
 from gmm_studio.scene.plot.context import PlotContext
 from gmm_studio.scene.plot.layers import compose
 from gmm_studio.scene.plot.one_column import density_axis
 from gmm_studio.scene.plot.request import PlotRequest, bare, matrix, side_by_side
-from gmm_studio.scene.primitives import Annotation, Figure, Scene
+from gmm_studio.scene.primitives import Annotation, Axis, Figure, Scene
 from gmm_studio.study.runs.series import Slot
 from gmm_studio.study.view import View
 

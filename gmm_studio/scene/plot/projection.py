@@ -17,7 +17,7 @@ from gmm_studio.mixture import (
     Transform,
     adjusted,
 )
-from gmm_studio.scene.axes import LOG, Axis, around
+from gmm_studio.scene.primitives import LOG, Axis, around
 from gmm_studio.study.preparation.covariates import levels_among
 from gmm_studio.study.preparation.prepared import Prepared
 from gmm_studio.study.recipe.cells import ApartGroup

@@ -9,6 +9,7 @@ import numpy as np
 from gmm_studio.arrays import Array
 from gmm_studio.messages import listed, tr
 from gmm_studio.mixture import Mixture, Observations, Separation, Transform
+from gmm_studio.scene.plot.answers import AnswerChart
 from gmm_studio.scene.plot.courses import Courses
 from gmm_studio.scene.plot.events import EventChart
 from gmm_studio.scene.plot.projection import (
@@ -19,11 +20,10 @@ from gmm_studio.scene.plot.projection import (
     principal_projection,
     separating_projection,
 )
-from gmm_studio.scene.plot.role_views import AnswerChart, Trend
-from gmm_studio.study.page import Page
+from gmm_studio.scene.plot.trends import Trend
 from gmm_studio.study.preparation.prepared import Prepared
-from gmm_studio.study.runs.events import CountBars
-from gmm_studio.study.view import View
+from gmm_studio.study.runs.summary import CountBars
+from gmm_studio.study.view import Page, View
 
 Turn = tuple[float, ...]  # a frame, flattened
 

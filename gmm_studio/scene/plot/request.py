@@ -9,27 +9,25 @@ import numpy as np
 from gmm_studio.arrays import Array
 from gmm_studio.messages import tr
 from gmm_studio.mixture import GroupedMixture, Grouping, Mixture, Partition, Separation, Step
-from gmm_studio.scene.axes import Axis
 from gmm_studio.scene.page import styled
 from gmm_studio.scene.palette import Palette
 from gmm_studio.scene.playhead import Snapshot, last_position, scales_at, snapshot_at, where
+from gmm_studio.scene.plot.answers import AnswerChart
 from gmm_studio.scene.plot.context import MOST_MARKED, PlotContext
 from gmm_studio.scene.plot.ellipses import with_room_for_ellipses
 from gmm_studio.scene.plot.layers import LAYERS, Layer, compose
 from gmm_studio.scene.plot.one_column import density_axis, with_room_for, with_room_for_piles
 from gmm_studio.scene.plot.projection import Projection
 from gmm_studio.scene.plot.projections import Projections
-from gmm_studio.scene.plot.role_views import AnswerChart
-from gmm_studio.scene.primitives import Figure, Scene
-from gmm_studio.study.page import Page
-from gmm_studio.study.recipe.questions import NO_QUESTIONS, Questions
+from gmm_studio.scene.primitives import Axis, Figure, Scene
+from gmm_studio.study.recipe.settings import NO_QUESTIONS, Questions
 from gmm_studio.study.runs.groups import Groups, groups_of, names_of
+from gmm_studio.study.runs.questions import usable_threshold
 from gmm_studio.study.runs.run import Run
 from gmm_studio.study.runs.series import Series
-from gmm_studio.study.runs.thresholds import usable_threshold
 from gmm_studio.study.study import Study
 from gmm_studio.study.teaching.tour import Guess
-from gmm_studio.study.view import View
+from gmm_studio.study.view import Page, View
 
 MOST_MATRIX_COLUMNS = 6
 Box = tuple[float, float, float, float]

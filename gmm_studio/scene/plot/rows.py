@@ -12,7 +12,7 @@ from gmm_studio.scene.plot.context import PlotContext
 from gmm_studio.scene.plot.one_column import STRIP_BOTTOM, STRIP_TOP, ceiling
 from gmm_studio.scene.plot.projection import Projection
 from gmm_studio.scene.primitives import Curve, Item, Picture, Points, broken, pairs
-from gmm_studio.study.page import POINTS_PER_INCH, Page
+from gmm_studio.study.view import POINTS_PER_INCH, Page
 
 MOST_MARKERS = 3_000
 FEW_MARKERS = 400  # a moving frame has time to draw each with care

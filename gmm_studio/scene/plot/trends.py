@@ -1,20 +1,84 @@
-"""The groups' lines against an adjuster."""
+"""A value against an adjuster, with the groups' lines."""
 
 from collections.abc import Iterator
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
 from gmm_studio.arrays import Array
-from gmm_studio.mixture import Cutoff, GroupedMixture, Mixture
+from gmm_studio.mixture import Cutoff, GroupedMixture, Mixture, shifts_of
 from gmm_studio.scene.palette import KMEANS_DASH
 from gmm_studio.scene.plot.context import HARD_DISTANCE, PlotContext
-from gmm_studio.scene.plot.role_views import Trend
+from gmm_studio.scene.plot.projection import Chart
 from gmm_studio.scene.plot.territory import field_of
-from gmm_studio.scene.primitives import Annotation, Curve, Fill, Item, Points, pairs
+from gmm_studio.scene.primitives import Annotation, Axis, Curve, Fill, Item, Points, around, pairs
+from gmm_studio.study.preparation.covariates import Covariate, spans_of
 
+JITTER = 0.28  # of the room between two levels
 BAND = np.array([0.025, 0.975])
 GRIPS = np.array([0.1, 0.9])  # along a line
+
+
+@dataclass(frozen=True, eq=False)
+class Trend(Chart):
+    """A column, which is up, against one adjuster. It is adjusted for any others."""
+
+    adjuster: int = 0
+
+    @property
+    def kind(self) -> str:
+        return "trend"
+
+    @property
+    def covariate(self) -> Covariate:
+        return self.prepared.design.adjusters[self.adjuster]
+
+    @property
+    def span(self) -> slice:
+        """Of its entries among the adjusters."""
+        return spans_of(self.prepared.design.adjusters)[self.adjuster]
+
+    @cached_property
+    def places(self) -> list[Array]:
+        data = self.prepared.data
+        entries = data.design[1:][self.span]
+        values = data.values[self.column] - shifts_of(self.goal, data, but=self.span)[self.column]
+        if not self.covariate.levels:
+            return [entries[0] + self.covariate.centres[0], values]
+        levels = np.arange(1, len(entries) + 1) @ (entries > 0)
+        return [levels + np.random.default_rng(0).uniform(-JITTER, JITTER, data.rows), values]
+
+    @cached_property
+    def axes(self) -> list[Axis]:
+        name = self.covariate.name
+        levels = self.covariate.levels
+        x = Axis(name, -0.6, len(levels) - 0.4, names=levels) if levels else around(name, self.places[0], 0.05)
+        key = f"column:{self.prepared.columns[self.column]}"
+        return [x, around(self.titles[0], self.places[1], 0.1, self.prepared.transforms[self.column], key)]
+
+    @cached_property
+    def course(self) -> tuple[Array, Array]:
+        """The places (B) that a line runs through, and the adjuster's entries (entries, B) there.
+
+        Levels have a short flat line each, with NaN between.
+        """
+        centres = np.array(self.covariate.centres)[:, None]
+        if not self.covariate.levels:
+            ends = np.array([self.places[0].min(), self.places[0].max()])
+            return ends, ends[None] - centres
+        levels = np.arange(len(self.covariate.levels))
+        x = (levels[:, None] + [-0.4, 0.4, np.nan]).ravel()
+        return x, (levels.repeat(3) == levels[1:, None]) - centres
+
+    def rises(self, mixture: Mixture) -> Array:
+        """(K, B): how far each component's line lies above its mean, along the course."""
+        return mixture.slopes[:, self.column, self.span] @ self.course[1]
+
+    def locate(self, points: Array) -> Array:
+        """For K-Means' centres (..., D + P), which have the adjusters after the columns."""
+        entries = points[..., self.prepared.data.d :][..., self.span] + self.covariate.centres
+        return np.stack([entries @ np.arange(1, entries.shape[-1] + 1), points[..., self.column]], -1)
 
 
 def _trend(context: PlotContext) -> Trend:

@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from gmm_studio.arrays import Array
-from gmm_studio.data.codes import Tally
+from gmm_studio.data.intervals import Tally
 from gmm_studio.data.kinds import words_of
 from gmm_studio.data.table import Column, Kind, Table
 from gmm_studio.data.units import MOST_UNITS, UNIT, is_metric, power_between

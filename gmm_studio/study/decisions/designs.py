@@ -6,12 +6,12 @@ from collections.abc import Iterator
 import numpy as np
 
 from gmm_studio.arrays import Array
-from gmm_studio.data.codes import Tally
+from gmm_studio.data.intervals import Tally
 from gmm_studio.data.kinds import subject_of, words_of
 from gmm_studio.data.table import Column, Kind, Table
 from gmm_studio.messages import Message, percent
 from gmm_studio.study.decisions.decision import Decision, Reading, Standing, some_of
-from gmm_studio.study.preparation.subjects import varies_within
+from gmm_studio.study.preparation.roles import varies_within
 from gmm_studio.study.recipe.choice import Choice
 
 FEWEST_ROWS = 30

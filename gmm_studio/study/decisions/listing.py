@@ -9,8 +9,8 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from gmm_studio.arrays import Array
-from gmm_studio.data.codes import Tally
 from gmm_studio.data.frequencies import Frequencies, frequencies_in
+from gmm_studio.data.intervals import Tally
 from gmm_studio.data.table import Kind, Table
 from gmm_studio.messages import Message, UserError
 from gmm_studio.study.decisions import designs, roles
@@ -22,9 +22,8 @@ from gmm_studio.study.notice import Fix, FixableError, Notice
 from gmm_studio.study.preparation.covariates import MOST_LEVELS
 from gmm_studio.study.preparation.prepared import prepare
 from gmm_studio.study.recipe.cells import CellRules
-from gmm_studio.study.recipe.choice import Choice
+from gmm_studio.study.recipe.choice import Choice, Filters
 from gmm_studio.study.recipe.combinations import Feature, features_of, obstacle
-from gmm_studio.study.recipe.filters import Filters
 from gmm_studio.study.recipe.settings import Settings
 from gmm_studio.work import finish
 

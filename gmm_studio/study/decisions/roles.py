@@ -8,17 +8,16 @@ from itertools import combinations
 import numpy as np
 
 from gmm_studio.arrays import Array
-from gmm_studio.data.codes import Tally
 from gmm_studio.data.frequencies import Frequencies
+from gmm_studio.data.intervals import Tally
 from gmm_studio.data.table import Column, Kind, Table, folded
 from gmm_studio.data.units import MOST_UNITS, power_between
 from gmm_studio.messages import Message
-from gmm_studio.stats.agreement import cross_table
+from gmm_studio.stats import cross_table
 from gmm_studio.study.decisions.cells import units_of
 from gmm_studio.study.decisions.decision import Decision, Reading, Standing, some_of
-from gmm_studio.study.preparation.subjects import varies_within
-from gmm_studio.study.recipe.choice import MOST_ANSWERS, Choice
-from gmm_studio.study.recipe.filters import OPEN_END, Filters
+from gmm_studio.study.preparation.roles import varies_within
+from gmm_studio.study.recipe.choice import MOST_ANSWERS, OPEN_END, Choice, Filters
 
 FEWEST_VALUES = 3
 MOST_STEPS = 7  # of a rating scale

@@ -6,8 +6,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from gmm_studio.data.codes import Tally
-from gmm_studio.data.intervals import ratio_of
+from gmm_studio.data.intervals import Tally, ratio_of
 from gmm_studio.data.kinds import words_of
 from gmm_studio.data.table import Column, Table
 from gmm_studio.messages import Message, percent

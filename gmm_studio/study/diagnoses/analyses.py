@@ -8,7 +8,7 @@ from gmm_studio.mixture import Intervals, Mixture, NewRows
 from gmm_studio.study.notice import Fix, Notice
 from gmm_studio.study.preparation.covariates import MOST_LEVELS
 from gmm_studio.study.preparation.prepared import Prepared
-from gmm_studio.study.recipe.filters import Filters
+from gmm_studio.study.recipe.choice import Filters
 
 DOMINANT = 0.98  # of the total variance
 LEAST_FOR_95 = 39  # with fewer, not even the extremes make a 95% interval

@@ -20,12 +20,12 @@ from gmm_studio.mixture import (
     Separation,
     second_opinion,
 )
-from gmm_studio.stats.agreement import cross_table
+from gmm_studio.stats import cross_table
 from gmm_studio.study.decisions.listing import Decisions
 from gmm_studio.study.notice import Fix, NameOf, Notice
 from gmm_studio.study.preparation.prepared import scales_of
+from gmm_studio.study.recipe.choice import Filters
 from gmm_studio.study.recipe.combinations import Feature, obstacle
-from gmm_studio.study.recipe.filters import Filters
 from gmm_studio.study.runs.groups import groups_of
 from gmm_studio.study.runs.run import Run
 from gmm_studio.study.runs.summary import NEARLY_ALL

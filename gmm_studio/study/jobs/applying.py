@@ -15,8 +15,7 @@ from gmm_studio.study.jobs.fitting import conclude
 from gmm_studio.study.notice import Fix, FixableError
 from gmm_studio.study.preparation.covariates import Covariate
 from gmm_studio.study.preparation.prepared import Prepared, as_saved, scales_of
-from gmm_studio.study.preparation.roles import NO_DESIGN, Design, Question, usable_rows
-from gmm_studio.study.preparation.subjects import degree_of
+from gmm_studio.study.preparation.roles import NO_DESIGN, Design, Question, degree_of, usable_rows
 from gmm_studio.study.recipe.cells import CellRules, cells_of, set_apart
 from gmm_studio.study.recipe.choice import Choice
 from gmm_studio.study.recipe.combinations import check_combination, features_of

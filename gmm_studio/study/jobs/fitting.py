@@ -36,8 +36,7 @@ from gmm_studio.study.preparation.prepared import Prepared
 from gmm_studio.study.recipe.combinations import Feature, check_combination, features_of
 from gmm_studio.study.recipe.settings import MOST_COMPONENTS, Settings
 from gmm_studio.study.runs.groups import GroupedFit, Groups, Joins, groups_of, inherited, named_by_anchors, regrouped
-from gmm_studio.study.runs.run import Analyses, Origin, Run
-from gmm_studio.study.runs.sweep import Sweep
+from gmm_studio.study.runs.run import Analyses, Origin, Run, Sweep
 from gmm_studio.study.wording import narrated
 from gmm_studio.work import Work, mapped, reported
 

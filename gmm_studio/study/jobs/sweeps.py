@@ -19,7 +19,7 @@ from gmm_studio.study.notice import Fix, FixableError
 from gmm_studio.study.preparation.prepared import Prepared
 from gmm_studio.study.recipe.combinations import Feature, check_combination, features_of
 from gmm_studio.study.recipe.settings import MOST_COMPONENTS, Settings, SweepPlan
-from gmm_studio.study.runs.sweep import Sweep
+from gmm_studio.study.runs.run import Sweep
 from gmm_studio.study.wording import narrated
 from gmm_studio.work import Work, mapped
 

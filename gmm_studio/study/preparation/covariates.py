@@ -7,7 +7,7 @@ from itertools import accumulate, pairwise
 import numpy as np
 
 from gmm_studio.arrays import Array
-from gmm_studio.data.ordering import natural_order
+from gmm_studio.data.columns import natural_order
 from gmm_studio.data.table import Column, Kind, Table, folded
 from gmm_studio.messages import UserError
 from gmm_studio.mixture import Strata

@@ -15,8 +15,16 @@ from gmm_studio.mixture import KMeans, Model, Observations, Scale, Transform, lo
 from gmm_studio.study.diagnoses.columns import empty_columns, layout_notices, redundant_columns, text_cell_notices
 from gmm_studio.study.notice import Fix, FixableError, Notice
 from gmm_studio.study.preparation.covariates import NO_CONDITIONS, Conditions, conditions_of
-from gmm_studio.study.preparation.roles import NO_DESIGN, Design, design_of, roles_of, usable_rows
-from gmm_studio.study.preparation.subjects import Visits, check_repeats, varies_within
+from gmm_studio.study.preparation.roles import (
+    NO_DESIGN,
+    Design,
+    Visits,
+    check_repeats,
+    design_of,
+    roles_of,
+    usable_rows,
+    varies_within,
+)
 from gmm_studio.study.preparation.terms import ROLES
 from gmm_studio.study.recipe.cells import ApartGroup, cells_of, check_words, set_apart
 from gmm_studio.study.recipe.choice import MOST_FITTED_COLUMNS, Choice

@@ -15,10 +15,8 @@ from gmm_studio.messages import listed, mark, tr
 from gmm_studio.mixture import Ending, Strategy
 from gmm_studio.study.preparation.terms import ROLES
 from gmm_studio.study.recipe.cells import ColumnValues, Marks, Number, Steps, Units, Words, Wraps
-from gmm_studio.study.recipe.choice import Choice
-from gmm_studio.study.recipe.filters import Ranges, Values
-from gmm_studio.study.recipe.questions import KINDS, Kinds, Questions, RuleText
-from gmm_studio.study.recipe.settings import Settings
+from gmm_studio.study.recipe.choice import Choice, Ranges, Values
+from gmm_studio.study.recipe.settings import KINDS, Kinds, Questions, RuleText, Settings
 
 
 @dataclass(frozen=True)

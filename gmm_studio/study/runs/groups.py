@@ -9,7 +9,7 @@ from msgspec import Meta
 
 from gmm_studio.arrays import Array
 from gmm_studio.mixture import GroupedMixture, Grouping, Mixture, Partition, Separation, Transform
-from gmm_studio.stats.agreement import best_matching, cross_table, matched_pairs
+from gmm_studio.stats import best_matching, cross_table, matched_pairs
 from gmm_studio.study.preparation.prepared import Prepared
 
 MATCHED_ROWS = 5_000

@@ -7,8 +7,10 @@ from typing import Any
 import numpy as np
 
 from gmm_studio.arrays import Array
-from gmm_studio.messages import Message, mark, tr
+from gmm_studio.messages import Message, UserError, mark, tr
 from gmm_studio.mixture import (
+    ALWAYS_UP_TO,
+    Confidence,
     Criteria,
     Ending,
     EqualShares,
@@ -25,6 +27,8 @@ from gmm_studio.mixture import (
     KTest,
     Labels,
     Mixture,
+    Model,
+    ModelOptimum,
     ModelRow,
     NewRows,
     Observations,
@@ -35,11 +39,9 @@ from gmm_studio.study.decisions.listing import Decisions
 from gmm_studio.study.diagnoses.analyses import few_resamples, kmeans_scales, subset
 from gmm_studio.study.notice import NameOf, Notice
 from gmm_studio.study.preparation.prepared import Prepared
-from gmm_studio.study.recipe.questions import NO_QUESTIONS, Questions
-from gmm_studio.study.recipe.settings import Settings
+from gmm_studio.study.recipe.settings import NO_QUESTIONS, Questions, Settings, SweepPlan
 from gmm_studio.study.runs.groups import GroupedFit, Groups, Joins, component_names, names_of, partition_of
 from gmm_studio.study.runs.summary import Summary
-from gmm_studio.study.runs.sweep import Sweep
 
 ENDINGS = {
     Ending.LIKELIHOOD: mark("Converged at iteration {count}."),
@@ -47,6 +49,58 @@ ENDINGS = {
     Ending.CAP: mark("Not converged: stopped at the limit of {count} iterations."),
     Ending.STOPPED: mark("Stopped by you at iteration {count}."),
 }
+
+
+@dataclass(frozen=True, eq=False)
+class Sweep:
+    """What was asked for, and the models that were tried, the preferred first."""
+
+    prepared: Prepared
+    settings: Settings
+    plan: SweepPlan
+    optima: tuple[ModelOptimum, ...] = ()
+    groupings: tuple[Grouping, ...] = ()  # of Find, the first answer first
+    complete: bool = True
+
+    @property
+    def tried(self) -> tuple[int, int]:
+        """The least and the most components. The data may have too few different rows for all that were asked for."""
+        ks = [optimum.k for optimum in self.optima]
+        return min(ks), max(ks)
+
+    def ranked(self, criterion: str = "bic") -> list[ModelOptimum]:
+        """Those that did not collapse, lowest score first."""
+        usable = [optimum for optimum in self.optima if not optimum.degenerate]
+        return sorted(usable, key=lambda optimum: optimum.score(criterion))
+
+    @property
+    def by_count(self) -> list[Grouping]:
+        return sorted(self.groupings, key=lambda grouping: grouping.count)
+
+    @property
+    def every_count(self) -> dict[int, Grouping | None]:
+        """From the least number of groups to the most, with None where Find has no sound grouping."""
+        known = {grouping.count: grouping for grouping in self.groupings}
+        tried = min(self.plan.most, ALWAYS_UP_TO) if self.confidence else 0
+        return {count: known.get(count) for count in range(min(known, default=1), max([tried, *known]) + 1)}
+
+    @property
+    def confidence(self) -> Confidence | None:
+        return Confidence.of(self.groupings, self.prepared.data) if self.groupings else None
+
+    def without_given_logs(self, model: Model) -> Model:
+        """For naming what Find added: every model has the logarithms that the user chose."""
+        return replace(model, logs=tuple(log for log in model.logs if not self.prepared.transforms[log]))
+
+    def grouping_into(self, count: int) -> Grouping:
+        for grouping in self.groupings:
+            if grouping.count == count:
+                return grouping
+        raise UserError(
+            "Find has no sound grouping into {count}. It has these numbers of groups: {counts}.",
+            count=count,
+            counts=", ".join(str(grouping.count) for grouping in self.by_count),
+        )
 
 
 @dataclass(frozen=True, eq=False)

@@ -6,7 +6,7 @@ import numpy as np
 
 from gmm_studio.arrays import Array
 from gmm_studio.mixture import Answers, Batch, Mixture, Strays, Transform, logged_columns
-from gmm_studio.study.recipe.questions import CutoffRule
+from gmm_studio.study.recipe.settings import CutoffRule
 from gmm_studio.study.storage.archive import Archive
 from gmm_studio.study.written import checked_mixture, checked_transforms
 

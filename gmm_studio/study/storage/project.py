@@ -16,18 +16,16 @@ from gmm_studio.data.table import Table
 from gmm_studio.files import replacing
 from gmm_studio.messages import Message, Progress, UserError, mark
 from gmm_studio.mixture import Family, Mixture
-from gmm_studio.study.page import Page
 from gmm_studio.study.recipe.settings import SweepPlan
-from gmm_studio.study.runs.changes import Changes
 from gmm_studio.study.runs.run import Run
-from gmm_studio.study.runs.series import Member, Series, Slot
+from gmm_studio.study.runs.series import Changes, Member, Series, Slot
 from gmm_studio.study.storage.archive import Archive, converted, require
 from gmm_studio.study.storage.migrations import from_format_1, from_format_3
 from gmm_studio.study.storage.runs import RunReader, SavedRecipe, SavedRun, saved_run
 from gmm_studio.study.storage.tables import SavedTable
 from gmm_studio.study.study import Study
 from gmm_studio.study.teaching.tour import Stop
-from gmm_studio.study.view import Place, View
+from gmm_studio.study.view import Page, Place, View
 from gmm_studio.work import Work, reported
 
 EXTENSION = ".gmmstudio"

@@ -36,11 +36,9 @@ from gmm_studio.study.preparation.prepared import Prepared, as_saved
 from gmm_studio.study.preparation.roles import Design
 from gmm_studio.study.recipe.choice import Choice, RowSet
 from gmm_studio.study.recipe.options import Recipe, all_options
-from gmm_studio.study.recipe.questions import NO_QUESTIONS, Questions
-from gmm_studio.study.recipe.settings import Settings, SweepPlan
+from gmm_studio.study.recipe.settings import NO_QUESTIONS, Questions, Settings, SweepPlan
 from gmm_studio.study.runs.groups import Groups, partition_of
-from gmm_studio.study.runs.run import Analyses, KMeansRun, Origin, Run
-from gmm_studio.study.runs.sweep import Sweep
+from gmm_studio.study.runs.run import Analyses, KMeansRun, Origin, Run, Sweep
 from gmm_studio.study.storage.archive import require
 from gmm_studio.study.written import TransformRecord
 from gmm_studio.work import Work

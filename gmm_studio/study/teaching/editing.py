@@ -23,8 +23,7 @@ from gmm_studio.mixture import (
 )
 from gmm_studio.study.preparation.prepared import Prepared
 from gmm_studio.study.recipe.cells import CellRules
-from gmm_studio.study.recipe.choice import Choice, RowSet
-from gmm_studio.study.recipe.filters import Filters
+from gmm_studio.study.recipe.choice import Choice, Filters, RowSet
 from gmm_studio.study.recipe.settings import MOST_COMPONENTS, Settings
 from gmm_studio.study.study import Study
 

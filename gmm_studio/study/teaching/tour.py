@@ -9,7 +9,7 @@ from gmm_studio.arrays import Array
 from gmm_studio.data.table import Table
 from gmm_studio.messages import mark, tr
 from gmm_studio.mixture import Mixture
-from gmm_studio.stats.agreement import best_matching, cross_table
+from gmm_studio.stats import best_matching, cross_table
 from gmm_studio.study.recipe.choice import Choice
 from gmm_studio.study.recipe.settings import Settings
 from gmm_studio.study.runs.run import Run

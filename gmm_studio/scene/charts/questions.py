@@ -1,13 +1,14 @@
-"""Each group's share against a predictor."""
+"""Charts of what is asked of a fit: the cost of each threshold, the groups on each outcome, and their predictors."""
 
 from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import replace
 
 import numpy as np
 
 from gmm_studio.arrays import Array, weighted_quantiles
 from gmm_studio.messages import UserError, tr
-from gmm_studio.scene.axes import around
-from gmm_studio.scene.charts.levels import (
+from gmm_studio.scene.charts.profile import (
     ACROSS,
     charted_group,
     marker_keys,
@@ -15,17 +16,81 @@ from gmm_studio.scene.charts.levels import (
     points_with_bars,
     share_axis,
 )
-from gmm_studio.scene.insights.common import only_words
-from gmm_studio.scene.palette import Palette
-from gmm_studio.scene.primitives import Curve, Figure, Fill, Item, Points, Scene, pairs
-from gmm_studio.stats.proportions import Z_95
-from gmm_studio.study.recipe.questions import Questions
-from gmm_studio.study.runs.questions import Effect, Prediction, prediction_of
+from gmm_studio.scene.insights import only_words
+from gmm_studio.scene.palette import COLOURS, Palette
+from gmm_studio.scene.primitives import Annotation, Axis, Curve, Figure, Fill, Item, Key, Points, Scene, around, pairs
+from gmm_studio.stats import Z_95
+from gmm_studio.study.recipe.settings import Questions
+from gmm_studio.study.runs.questions import Effect, Outcome, Prediction, outcome_of, prediction_of
 from gmm_studio.study.runs.run import Run
 
+MOST_PANELS = 6
+LONGEST_TICK = 6  # characters
+BARS_WIDTH = 0.8  # of the room for a category
 CURVE_POINTS = 80
 SLICES = 8  # of the rows, each with a dot that the curve can be judged by
-MOST_PANELS = 6
+
+
+def roc_curves(run: Run) -> Figure:
+    """One for each cut-off between a lower and an upper group."""
+    items: list[Item] = [Curve(pairs(np.arange(2), np.arange(2)), "faint", 1, (4, 3))]
+    keys = []
+    for cut, colour in zip((cut for cut in run.summary.cutoffs if cut.rising), ("ink", *COLOURS)):
+        costs = [cut.costs(place) for place in (cut.value, *np.sort(cut.grouped.telling_places(0, 121)))]
+        own, *others = [(1 - cost.specificity, cost.sensitivity) for cost in costs if cost]
+        xy = np.array([(1, 1), *others, (0, 0)])
+        items += [Curve(xy, colour, 2, name="roc"), Points(np.array([own]), colour, 8, name="cutoff")]
+        items.append(Annotation(*own, run.prepared.place_text(cut.value), side=(1, -1)))
+        between = f"{run.names[cut.below]} | {run.names[cut.above]}"
+        keys.append(
+            Key(tr("{groups}: area {area:.3f}", groups=between, area=-np.trapezoid(xy[:, 1], xy[:, 0])), colour)
+        )
+    x = Axis(tr("1 − specificity"), -0.03, 1.03)
+    caption = tr(
+        "The dot is the cut-off. The curve is what the model expects, and was not checked against known groups."
+    )
+    return Figure((Scene(x, Axis(tr("Sensitivity"), -0.03, 1.03), tuple(items), tuple(keys), caption=caption),))
+
+
+def outcome_chart(run: Run, questions: Questions, grey: bool) -> Figure:
+    palette = Palette.of(run.groups, grey=grey)
+    scenes = []
+    for name in questions.outcomes[:MOST_PANELS]:
+        with suppress(UserError):
+            outcome = outcome_of(run, name, questions)
+            scenes.append((_shares if outcome.categories else _means)(outcome, palette))
+    return Figure(tuple(scenes), min(len(scenes), ACROSS)) if scenes else only_words(tr("No outcome can be compared."))
+
+
+def _means(outcome: Outcome, palette: Palette) -> Scene:
+    found = outcome.comparison
+    assert found.standard_errors is not None
+    ends = found.estimates[:, None] + Z_95 * found.standard_errors[:, None] * [-1, 1]
+    items: list[Item] = []
+    for group, (mean, pair, colour) in enumerate(zip(found.estimates, ends, palette.colours)):
+        items.append(Curve(pairs(group, pair), colour, 1.5, name="bars"))
+        items.append(Points(pairs(group, mean), colour, 9, palette.marker(group), name="estimates"))
+    y = around(tr("Mean of {name}", name=outcome.name), ends, 0.12, key=f"outcome:{outcome.name}")
+    caption = tr("The line through a mean is its 95% interval.")
+    x = named_axis(tr("Group"), palette.names, "groups")
+    if max(map(len, palette.names)) > LONGEST_TICK:  # the legend names them
+        x = replace(x, names=tuple(str(number) for number in range(1, len(ends) + 1)))
+    return Scene(x, y, tuple(items), marker_keys(palette), caption=caption)
+
+
+def _shares(outcome: Outcome, palette: Palette) -> Scene:
+    shares = 100 * outcome.comparison.estimates
+    width = BARS_WIDTH / len(shares)
+    items = []
+    for group, category in np.ndindex(shares.shape):
+        left = category - BARS_WIDTH / 2 + group * width
+        corners = pairs(
+            left + width * np.array([0.05, 0.95, 0.95, 0.05]), shares[group, category] * np.array([0, 0, 1, 1])
+        )
+        items.append(Fill(corners, palette.colours[group], 0.85, "estimates"))
+    x = named_axis(outcome.name, tuple(outcome.categories), f"outcome:{outcome.name}")
+    y = Axis(tr("% of the group"), 0, min(1.08 * shares.max(), 100), key="outcome share")
+    return Scene(x, y, tuple(items), marker_keys(palette))
 
 
 def share_curves(run: Run, questions: Questions, share_of: int | None, grey: bool) -> Figure:

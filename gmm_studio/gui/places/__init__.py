@@ -1,1 +1,0 @@
-"""The three places of the window, and the bar that switches between them."""

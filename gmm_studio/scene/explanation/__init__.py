@@ -1,1 +1,0 @@
-"""The formulas of each step of EM, with a run's numbers put in."""

@@ -1,1 +1,0 @@
-"""Views of why EM works. Each is a figure of the run at the playhead."""

@@ -1,1 +1,0 @@
-"""Statistics of counts and labels that know nothing of mixtures."""
