@@ -29,6 +29,7 @@ _WORDED_LIMIT = (
     rf"|^\s*<\s*([0-9.,]+)\s*[(\[]?(?:U|{_NOT_FOUND})[)\]]?\s*$"
 )
 _OF_THE_DAY = re.compile(r"(?i)start|clock|stamp|of day|arriv|depart|onset|acqui|时刻")
+_EVENT = re.compile(r"(?i)captur|caught|releas|collect|sampl|admi|birth|observ|采[样集]")
 
 
 class Plain(NamedTuple):
@@ -99,7 +100,8 @@ def _from_clock(name: str, text: pl.Series) -> Plain:
         values = first.fill_null(0) + values / 60
     values = values.zip_with(~text.str.contains("-").fill_null(False), -values)
     found = values.drop_nulls().to_numpy()
-    is_a_working_day = text.str.contains(r"^\s*0[0-9]:").any() and found.min() >= 6 and found.max() >= 12
+    is_hinted = text.str.contains(r"^\s*0[0-9]:").any() or _EVENT.search(name)
+    is_a_working_day = is_hinted and np.quantile(found, 0.02) >= 6 and found.max() >= 12  # 1:15 may mean 13:15
     seems_of_the_day = _OF_THE_DAY.search(name) or is_a_working_day or is_a_clock(found)
     kind = (Kind.DATE, "clock") if seems_of_the_day and found.max() < 24 else None
     rewritten = values.round_sig_figs(14).cast(pl.String).fill_null(text)

@@ -121,6 +121,16 @@ def test_numbers_in_a_dress(cells, values, is_ticked):
     assert ("x" in study.choice.columns) == is_ticked
 
 
+@pytest.mark.parametrize(
+    ("name", "first_hour", "is_ticked"),
+    [("CaptureTime", 9, False), ("Sampling time", 9, False), ("CaptureTime", 0, True), ("Finish time", 9, True)],
+)
+def test_the_hour_of_an_event_is_no_measurement_but_a_duration_is(name, first_hour, is_ticked):
+    times = [f"{first_hour + row * 5 % 7}:{row * 17 % 60:02}" for row in range(60)] + ["1:15"]
+    study = study_in(f"mass,{name}", *(f"{row * 7 % 31}.7,{time}" for row, time in enumerate(times)))
+    assert (name in study.choice.columns) == is_ticked
+
+
 CLASSES = [[8, 10], [10, 12], [12, 14], [14, 16], [16, 18]]
 COUNTS = [4, 18, 50, 24, 4]
 
