@@ -7,6 +7,7 @@ from builders import fitted, line_mixture, prepared_of, run_of, scipy_shares, sc
 from scipy.spatial import cKDTree
 from scipy.stats import chi2
 
+from gmm_studio.data.reading import read_table
 from gmm_studio.mixture import FitCheck
 from gmm_studio.mixture.model import draw
 from gmm_studio.mixture.separation import Separation
@@ -14,10 +15,12 @@ from gmm_studio.mixture.transforms import Scale, Transform
 from gmm_studio.scene.explanation import arithmetic, explain
 from gmm_studio.scene.figures import figures_for, make_figure
 from gmm_studio.scene.plot.layers import LAYERS, compose
+from gmm_studio.scene.plot.panels import panel_figure
 from gmm_studio.scene.plot.projections import Projections
 from gmm_studio.scene.plot.request import PlotRequest, matrix
 from gmm_studio.scene.primitives import Annotation, Axis, Curve, Points
 from gmm_studio.study.jobs.fitting import with_partition
+from gmm_studio.study.study import Study
 from gmm_studio.study.view import PROJECTIONS, Page, View
 from gmm_studio.work import finish
 
@@ -249,3 +252,16 @@ def test_views_of_columns_say_that_rows_with_empty_cells_are_not_drawn(run_with_
     assert "empty cell here (20) are not drawn" in scene_of(request_of(run_with_gaps)).caption
     pairs = make_figure("plot", request_of(run_with_gaps, projection="matrix"), Page(caption=True), SIZE)
     assert "not drawn where its cell is empty" in pairs.caption
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("cell", ["12.0", "<7", ""])
+def test_a_panel_with_one_value_or_none_has_a_finite_axis(cell):
+    x, y = np.random.default_rng(0).normal(10, 1, (2, 65)).round(1)
+    sites = ["north"] * 30 + ["south"] * 30 + ["east"] * 5
+    lines = ["x,y,site", *(f"{a},{b},{site}" for a, b, site in zip([*x[:60], *[cell] * 5], y, sites))]
+    study = Study.of(finish(read_table("\n".join(lines))))
+    run = fitted(study.choosing(columns=("x", "y"), by="site").setting(k=2)).run
+    scenes = [scene for scene in panel_figure(request_of(run, panels=True, projection="column"), SIZE).scenes if scene]
+    assert len(scenes) == 3
+    assert all(0 < scene.y.high < np.inf for scene in scenes)

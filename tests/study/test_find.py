@@ -418,6 +418,23 @@ def test_nearly_empty_rows_are_no_group(seed):
     assert len(run.groups) == 1 and "collapsed" not in codes(run)
 
 
+@pytest.mark.parametrize("role", ["by", "anchor", "adjust"])
+def test_nearly_empty_rows_are_no_group_beside_a_role(role):
+    rng = np.random.default_rng(0)
+    values = rng.standard_normal((7, 600)) + rng.standard_normal(600)
+    values[0] = rng.integers(4, size=600)
+    values[1:, :100] = np.nan
+    names = tuple("abcdefg")
+    other = {
+        "by": ["lost"] * 50 + ["north", "south"] * 275,
+        "anchor": ["lost"] * 20 + [""] * 580,
+        "adjust": rng.normal(size=600),
+    }[role]
+    study = Study.of(table_of("made", {**dict(zip(names, values)), "other": other}))
+    run = found(study.choosing(columns=names, **{role: ("other",) if role == "adjust" else "other"}), 3)
+    assert len(run.groups) == 1 and "collapsed" not in codes(run)
+
+
 def test_a_collapsed_answer_gives_no_number_of_groups():
     values = np.append(np.zeros(30), np.random.default_rng(0).normal(5, 1, 30))
     spike = run_of(values, k=2, given=line_mixture([0.5, 0.5], [0, 5], [0.1, 1]))

@@ -6,6 +6,7 @@ from builders import codes, scipy_shares
 
 from gmm_studio.study.study import against
 from gmm_studio.study.teaching.lessons import lessons
+from gmm_studio.study.teaching.tour import Guess
 
 near = pytest.approx
 
@@ -311,3 +312,13 @@ def test_a_border_along_the_strips_is_not_that_of_kmeans(user):
     user.click(bar.solve)
     user.until(bar.gap.text)
     assert int(bar.gap.text().split("%")[0].split()[-1]) > 20
+
+
+def test_a_drag_before_a_guess_has_its_rings_is_an_ordinary_one(user):
+    user.menu("2  The E-step and the M-step")
+    user.settle()
+    user.session.viewing.interact(guess=Guess("means"))
+    user.settle()
+    mean = user.session.shown.finished.steps[0].mixture.means[0]
+    user.drag(mean, mean + 0.5)
+    assert user.session.shown.draft and not user.session.interaction.guess.points

@@ -64,7 +64,7 @@ class SearchSample:
 def _mostly_measured(data: Observations) -> Observations:
     """Nearly empty rows would all be filled from the same few neighbours, and look like a tight group."""
     is_kept = 2 * np.isnan(data.values).sum(0) <= data.d + 1
-    if is_kept.all() or is_kept.mean() < 0.5 or data.roles or data.strata:
+    if is_kept.all() or is_kept.mean() < 0.5 or data.roles.subjects:
         return data
     kept = data.take(np.flatnonzero(is_kept))
     return data if np.isnan(kept.values).all(1).any() else kept

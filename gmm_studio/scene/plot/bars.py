@@ -37,10 +37,10 @@ def _bars(projection: Projection) -> tuple[Array, Array]:
         drawn &= ~data.is_past_a_limit[column]
     values = data.values[column, drawn]
     counts = None if data.counts is None else data.counts[drawn]
-    if not len(values):
-        return data.limits[:, column], np.array([0.0])
     if projection.whole:  # so that the levels' bars line up
         edges = bars(projection.whole)[0]
+    if not len(values):
+        return data.limits[:, column] if edges is None else edges[[0, -1]], np.array([0.0])
     if edges is None and width:
         edges = _typed_edges(values, width)
     if edges is None and counts is not None:
@@ -61,7 +61,7 @@ def _typed_edges(values: Array, width: float) -> Array:
 def class_edges(data: Observations, column: int) -> Array | None:
     """Where every cell is one of a few classes that do not overlap. An open class is drawn about its stand-in."""
     filled = ~np.isnan(data.values[column])
-    if not data.is_interval[column, filled].all():
+    if not (filled.any() and data.is_interval[column, filled].all()):
         return None
     ends = data.fitted_bounds[:, column, filled]
     ends = np.where(np.isfinite(ends), ends, 2 * data.values[column, filled] - ends[::-1])

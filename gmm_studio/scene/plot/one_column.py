@@ -29,9 +29,10 @@ OWN_DASH = 4, 2
 
 
 def ceiling(projection: Projection) -> float:
-    width = np.ptp(projection.prepared.range_of(projection.column)) or 1  # a panel may hold a single value
-    tallest = float(bars(projection)[1].max() or 1 / width)
-    return 1.25 * max([tallest, *(min(pile.height, TALLEST_PILE * tallest) for pile in piles(projection))])
+    edges, densities = bars(projection)
+    heights = [pile.height for pile in piles(projection)]
+    tallest = float(densities.max() or max(heights, default=1 / (np.ptp(edges) or 1)))  # a level may have no bars
+    return 1.25 * max([tallest, *(min(height, TALLEST_PILE * tallest) for height in heights)])
 
 
 def with_room_for_piles(axis: Axis, projection: Projection) -> Axis:
@@ -231,7 +232,8 @@ def rug(context: PlotContext) -> Iterator[Item]:
 
 
 def _cutoffs(context: PlotContext, grouped: GroupedMixture | None) -> list[Cutoff]:
-    return Cutoff.between(grouped, *context.projection.prepared.range_of(context.projection.column)) if grouped else []
+    whole = context.projection.whole or context.projection  # a level may have one value, or none
+    return Cutoff.between(grouped, *whole.prepared.range_of(whole.column)) if grouped else []
 
 
 def _lines(
@@ -261,7 +263,9 @@ def grey_zones(context: PlotContext) -> Iterator[Item]:
     if context.em and context.territory and context.projection.shows_all:
         heights = np.array([0, 0, 0.94, 0.94]) * ceiling(context.projection)
         for cut in _cutoffs(context, context.territory):
-            low, high = cut.grey_zone(context.view.certainty, *context.projection.prepared.range_of())
+            low, high = cut.grey_zone(
+                context.view.certainty, *(context.projection.whole or context.projection).prepared.range_of()
+            )
             yield Fill(pairs(np.array([low, high, high, low]), heights), "faint", 0.16, "grey zone")
 
 
