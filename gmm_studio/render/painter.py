@@ -149,7 +149,7 @@ def _stamp_dots(painter: QPainter, xy: Array, points: Points, size: float, rect:
 
 
 def paint_markers(painter: QPainter, xy: Array, marker: str, size: float, colour: QColor, theme: Theme) -> None:
-    places = [QPointF(x, y) for x, y in xy.tolist()]
+    places = [QPointF(x, y) for x, y in xy[np.isfinite(xy).all(1)].tolist()]
     half = size / 2
     if marker in ("tick", "cross"):
         arms = [QPointF(0, half)] if marker == "tick" else [QPointF(half, half) * 0.8, QPointF(half, -half) * 0.8]

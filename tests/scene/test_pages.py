@@ -134,3 +134,13 @@ def test_trails_go_when_the_run_has_ended():
 
     lasting = replace(request, view=View(toggled=frozenset({"lasting trails"})))
     assert [*map(has_trails, (replace(request, position=2), request, lasting))] == [True, False, True]
+
+
+def test_a_row_with_no_place_in_a_panel_is_not_painted(qapp, qtlog, tmp_path):
+    x, y = np.random.default_rng(0).normal(10, 1, (2, 60))
+    y[:5] = np.nan
+    study = Study.of(table_of("made", {"x": x, "y": y, "site": ["north", "south"] * 30}))
+    run = fitted(study.choosing(columns=("x", "y"), by="site").setting(k=2)).run
+    finish(write_figure(lambda _: figure_of(run, Page()), Page(), tmp_path / "panels.svg"))
+    assert (tmp_path / "panels.svg").read_text("utf-8").count("<circle") >= 55
+    assert not [record.message for record in qtlog.records if "NaN" in record.message]
