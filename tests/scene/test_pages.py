@@ -9,13 +9,14 @@ import pytest
 from builders import fitted, line_mixture, run_of, some_mixture
 from PIL import Image
 from PySide6.QtCore import QRectF
+from PySide6.QtGui import QColor, QImage, QPainter
 
 from gmm_studio.data.reading import table_of
 from gmm_studio.messages import UserError
 from gmm_studio.mixture.model import draw
 from gmm_studio.render.layout import lay_out
 from gmm_studio.render.pages import figure_on, pixels_of, theme_of, write_figure
-from gmm_studio.render.painter import labels_in
+from gmm_studio.render.painter import labels_in, paint_markers
 from gmm_studio.scene.figures import figures_for, make_figure
 from gmm_studio.scene.plot.layers import compose
 from gmm_studio.scene.plot.projections import Projections
@@ -136,11 +137,13 @@ def test_trails_go_when_the_run_has_ended():
     assert [*map(has_trails, (replace(request, position=2), request, lasting))] == [True, False, True]
 
 
-def test_a_row_with_no_place_in_a_panel_is_not_painted(qapp, qtlog, tmp_path):
-    x, y = np.random.default_rng(0).normal(10, 1, (2, 60))
-    y[:5] = np.nan
-    study = Study.of(table_of("made", {"x": x, "y": y, "site": ["north", "south"] * 30}))
-    run = fitted(study.choosing(columns=("x", "y"), by="site").setting(k=2)).run
-    finish(write_figure(lambda _: figure_of(run, Page()), Page(), tmp_path / "panels.svg"))
-    assert (tmp_path / "panels.svg").read_text("utf-8").count("<circle") >= 55
-    assert not [record.message for record in qtlog.records if "NaN" in record.message]
+def test_a_point_with_no_place_is_not_painted(qapp, qtlog):
+    def painted(points):
+        image = QImage(40, 40, QImage.Format.Format_RGB32)
+        image.fill("white")
+        with QPainter(image) as painter:
+            paint_markers(painter, np.array(points), "dot", 7, QColor("red"), theme_of(Page()))
+        return image
+
+    assert painted([[10, 10], [20, np.nan]]) == painted([[10, 10]]) != painted([[20, 20]])
+    assert not qtlog.records
