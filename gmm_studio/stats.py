@@ -1,7 +1,8 @@
 """Statistics of counts and labels that know nothing of mixtures: agreement, and proportions.
 
-One effective number of rows cannot serve every question. Where a group was oversampled its rows have small weights,
-and yet say much about its share. So each question measures the design's effect on its own answer (Rao and Scott 1981).
+With survey weights, one effective number of rows cannot serve every question. Where a group was oversampled its rows
+have small weights, and yet say much about its share. So each question measures the design's effect on its own answer
+(Rao and Scott 1981).
 """
 
 from dataclasses import dataclass

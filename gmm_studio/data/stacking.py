@@ -18,12 +18,15 @@ from gmm_studio.data.numbers import looks_numeric
 from gmm_studio.data.table import Column, Kind, Table
 from gmm_studio.messages import UserError
 
+# Samples side by side
 PACKED = 0.97  # of a sample's rows, down to its last value
 MUCH_SHORTER = 0.8
 FEWEST_LACKING = 4  # rows
 BY_CHANCE = 3  # standard errors of a correlation
 _TIMED = re.compile(r"(?P<before>\D*)(?P<time>\d+(\.\d+)?)(?P<after>\D*)")
 _UNIT = re.compile(r"(?<![a-z])(?:(hour|day|week|month|year|age|visit|wave|time)s?|t|h|d|wk|min)(?![a-z])|[天周月年]")
+
+# Plates
 MOST_COLUMNS = {8: 12, 16: 24}  # by the number of rows
 _LETTERS = string.ascii_uppercase[: max(MOST_COLUMNS) + 1]
 MOST_READINGS = 12  # lines under one letter

@@ -39,7 +39,7 @@ Merged = list[tuple[tuple[int, int], tuple[int, int]]]  # the first and the last
 _OPENING = rb"(?is)(\xef\xbb\xbf)?\s*+(?=<).{0,4000}?"
 XML_START = _OPENING + rb"<(\w+:)?Workbook\b"
 HTML_START = _OPENING + rb"<(html|table)\b"
-MOST_BYTES = 200_000_000  # the whole tree is held, at several times the size
+MOST_MARKUP_BYTES = 200_000_000  # the whole tree is held, at several times the size
 _SHEET = "{urn:schemas-microsoft-com:office:spreadsheet}"
 
 
@@ -251,7 +251,7 @@ def read_html(content: bytes, options: ReadOptions, most_rows: int | None) -> Wo
     """A page's tables are put under one another, as a sheet would have them."""
     from lxml import html
 
-    check_bytes(len(content), MOST_BYTES)
+    check_bytes(len(content), MOST_MARKUP_BYTES)
     encoding = options.encoding or encoding_of(content)
     page = html.fromstring(content.decode(encoding, "replace").encode(), parser=html.HTMLParser(encoding="utf-8"))
 
@@ -271,7 +271,7 @@ def read_xml(content: bytes, options: ReadOptions, most_rows: int | None) -> Wor
     """The sheet with the most numbers, unless one is asked for."""
     from lxml import etree
 
-    check_bytes(len(content), MOST_BYTES)
+    check_bytes(len(content), MOST_MARKUP_BYTES)
     try:
         book = etree.fromstring(content.strip(), etree.XMLParser(resolve_entities=False))
     except etree.XMLSyntaxError as error:

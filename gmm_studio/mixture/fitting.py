@@ -34,6 +34,7 @@ from gmm_studio.mixture.terms.measurements import constrained
 from gmm_studio.stats import jaccard_matches
 from gmm_studio.work import Work, reported
 
+# A start that leads to an optimum which is known already, so that the way to it can be watched
 FRESH_STARTS = 12
 MOST_ROWS = 1_000
 PATIENCE = 60, 600  # iterations; EM creeps where groups overlap, so that a start may just not have arrived yet
@@ -46,6 +47,8 @@ FARTHEST_SCATTER = 1.5  # of the data's SDs
 REMEMBERED = np.array([0.1, 0.25, 0.5])  # how much of each row's responsibilities a blurred start keeps
 VISIBLE = 0.8  # of the data's SD, that the means move on average
 SAME_PLACE = 0.1  # of a component's SD
+
+# Replays
 SAME_END = 0.005  # a replay whose scales move must end this near, as they are less closely settled by their own rule
 MOST_MOVING_VALUES = 20_000  # every frame transforms all of them again
 MOST_MOVING_SCALES = 8  # more take hundreds of gentle moves, and no plot shows them

@@ -38,10 +38,14 @@ from gmm_studio.work import Work, finish
 
 SAMPLE_ROWS = 1_000  # a table with twice as many is thinned
 Size = tuple[int, int]
+
+# The climb
 BOUND_COLOUR = "#8566d1"
 BOUND_DASH = (5.0, 2.0)
 CREEPING = 3  # steps to the top of the log-likelihood
 _climb = lru_cache(maxsize=8)(Bound.of)
+
+# The landscape
 SAMPLE_CELLS = 6_000
 MOST_COLUMNS = 20
 GRID = 57

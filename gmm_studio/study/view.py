@@ -70,7 +70,7 @@ def projections_for(prepared: Prepared) -> list[str]:
 
 @dataclass(frozen=True)
 class View:
-    """Which projection, layers and criterion are on show."""
+    """Which projection, layers and criterion are on show. It is no part of undo."""
 
     projection: str = ""  # empty for the one that suits the data best
     x: int = 0

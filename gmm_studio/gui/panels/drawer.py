@@ -33,7 +33,7 @@ from gmm_studio.study.runs.run import Run
 from gmm_studio.work import finish
 
 MOST_REPLAYED_VALUES = 5_000
-SIZE = QSize(140, 100)
+THUMBNAIL = QSize(140, 100)
 LINES = 12.5  # its height, in lines of text
 
 
@@ -52,12 +52,12 @@ def _draw(request: PlotRequest, prepared: Prepared, grouped: GroupedMixture, col
     projection = projections.of_view(
         request.view, request.goal if projections is request.projections else grouped.mixture
     )
-    image = QImage(SIZE * 2, QImage.Format.Format_RGB32)
+    image = QImage(THUMBNAIL * 2, QImage.Format.Format_RGB32)
     image.setDevicePixelRatio(2)
     image.fill(colours.colour("paper"))
     with QPainter(image) as painter:
-        figure = thumbnail(projection, grouped, (SIZE.width(), SIZE.height()))
-        paint_figure(painter, figure, QRectF(0, 0, SIZE.width(), SIZE.height()), colours)
+        figure = thumbnail(projection, grouped, (THUMBNAIL.width(), THUMBNAIL.height()))
+        paint_figure(painter, figure, QRectF(0, 0, THUMBNAIL.width(), THUMBNAIL.height()), colours)
     return image
 
 
@@ -84,7 +84,7 @@ class Gallery(QWidget):
         self.list = QListWidget()
         self.list.setAccessibleName(tr("Other fits"))
         self.list.setViewMode(QListWidget.ViewMode.IconMode)
-        self.list.setIconSize(SIZE)
+        self.list.setIconSize(THUMBNAIL)
         self.list.setSpacing(3)
         self.list.setWrapping(False)
         self.list.setMovement(QListWidget.Movement.Static)

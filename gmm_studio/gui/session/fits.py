@@ -292,7 +292,10 @@ def stop_work(fits: Fits) -> None:
 
 
 class SourceWatch(QObject):
-    """It looks when another table comes on show, and whenever it is asked to."""
+    """Notices that the table's file has changed, and repeats the analysis on what it holds now.
+
+    It looks when another table comes on show, and whenever it is asked to.
+    """
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)

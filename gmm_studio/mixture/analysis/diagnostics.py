@@ -37,10 +37,14 @@ RULED_OUT = 10  # a gap in BIC that is very strong evidence (Kass and Raftery, 1
 FAR_APART = 0.05  # between two shares
 CHANCE = 0.01  # that any pair of independent questions is named
 LEAST_ASSOCIATION = 0.1  # Cohen's w; in a large table a smaller one is significant, and harmless
+
+# Another part
 OPINION_ROWS = 1_500
 OPINION_ROUNDS = Round(9, 5), Round(1, 15)
 CLEAR_GAIN = 10  # in BIC
 MANY_RELABELLED = 0.05
+
+# Far rows
 OUTLIER_CHANCE = 1e-5  # of any row of a clean table being called an outlier
 STRETCH = 0.08  # the share of a component's variance, in some direction, that one row must supply
 MOST_SHARE = 0.02  # of the rows; more than that are a group

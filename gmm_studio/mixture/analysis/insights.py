@@ -18,11 +18,16 @@ from gmm_studio.mixture.terms.measurements import constrained, moments
 from gmm_studio.mixture.terms.term import Holds
 from gmm_studio.work import Work, mapped
 
+# The lower bound
 POINTS_PER_STEP = 20
 SHORTEST, LONGEST = 2.4, 8.0  # of the line, in steps
 LEAST_GAIN = 1e-11  # of the log-likelihood; a smaller one is lost in rounding
+
+# Between EM and K-Means
 CAP = 500
 SETTLED_MOVE = 1e-5
+
+# The landscape
 BATCH = 256  # mixtures that are scored at once
 MOST_ITERATIONS = 400
 LEAST_ITERATIONS = 5  # the first gains from a poor start can shrink quickly, and then grow again

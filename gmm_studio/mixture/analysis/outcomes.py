@@ -1,10 +1,11 @@
 """The groups against columns that were not fitted, as outcomes and as predictors, allowing for uncertain labels.
 
-Bolck, Croon and Hagenaars' (2004) weights undo the mislabelling that the model itself expects. C counts the groups and
-any background, which takes part in the weights and not in the comparison.
+For outcomes, Bolck, Croon and Hagenaars' (2004) weights undo the mislabelling that the model itself expects. C counts
+the groups and any background, which takes part in the weights and not in the comparison.
 
-The groups stay as they were fitted. Only their shares are fitted again, as a multinomial logistic regression in which
-no row's group is taken as known. A row's design is 1 and its P predictors, U in all.
+Predictors go by the two steps of Bakk and Kuha (2018). The groups stay as they were fitted. Only their shares are
+fitted again, as a multinomial logistic regression in which no row's group is taken as known. A row's design is 1 and
+its P predictors, U in all.
 """
 
 from dataclasses import dataclass, replace
@@ -24,8 +25,11 @@ from gmm_studio.mixture.terms.odds import Odds
 from gmm_studio.stats import cross_table, homogeneity
 from gmm_studio.work import Work
 
+# Outcomes
 LEAST_EXPECTED = 5  # in a cell, for the usual chi-square test
 SHUFFLES = 1_999
+
+# Predictors
 MOST_ITERATIONS = 100
 SETTLED = 1e-9  # of the log-likelihood
 RIDGE = 1e-6  # keeps finite the coefficient of a predictor that parts the groups perfectly

@@ -26,8 +26,11 @@ from gmm_studio.mixture.terms.odds import Odds
 from gmm_studio.stats import homogeneity
 from gmm_studio.work import Work, reported
 
+# Whether they differ
 POOLED_FIT = 1e-3, 2_000  # the tolerance, and the most iterations
 STARTS = 12
+
+# In new rows
 MOST_ROWS = 50_000  # their intervals are under half a point wide
 SETTLED = 1e-7
 MOST_ITERATIONS = 2_000

@@ -20,6 +20,8 @@ from gmm_studio.work import Work
 
 TOLERANCE_ROWS = 2_000  # above this many, the tolerance grows in step with the rows
 STANDSTILL = 1e-12  # a change in the parameters that is only rounding
+
+# Anderson's extrapolation
 MEMORY = 25  # steps
 MOST_STEPS = 150
 FARTHEST_LEAP = 5  # in any one coordinate

@@ -43,6 +43,7 @@ from gmm_studio.mixture.search.brief import SampleOptimum
 from gmm_studio.mixture.separation import Separation, adjusted, shifts_of
 from gmm_studio.work import Work, finish
 
+# Evidence
 WEAKEST_PAIRS = 2
 NO_GAIN = 10  # in BIC
 AS_ONE = Stopping(tolerance=0.01, cap=20)
@@ -51,6 +52,8 @@ PLAIN_DIP = 2.5  # in log density. Past so deep a dip a small group is as good a
 DEEP_DIP = math.log(3)  # two like groups have one from about 4 SDs apart
 PEAK_ROWS = 20  # fewer may be apart by chance
 PEAK_ROWS_PER_COLUMN = 5
+
+# How sure the answer is
 CLEAR = 0.85  # of the first answer's chance
 LIKELY = 0.55
 MUCH_OVERLAP = 2.0  # SDs apart, which leaves no dip. One group is clear only where groups this near would have shown

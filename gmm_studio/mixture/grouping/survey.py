@@ -49,6 +49,8 @@ CLUMPS = 7
 CHANCE = 0.01  # that an idle column seems to go with any of the others
 LEAST_GAIN = 3  # in log-likelihood, of two normals over one population; they have two more parameters
 LEAST_ROWS_TO_JUDGE = 80  # so that each pair of bins expects five
+
+# Proposals
 SAME_SPLIT = 0.9  # the ARI at which two proposals are one answer
 EVENNESS = 5  # so that a few close fits, joined through a wide component, cannot outvote all the rest
 

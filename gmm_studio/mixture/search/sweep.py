@@ -29,6 +29,8 @@ CUT_STARTS = 4
 FOLLOWERS_GROWN_STARTS = 2
 IN_REACH = 30  # a model with no hope of coming this near the best BIC is given up after a few iterations
 IMPROVEMENT = 0.01  # in log-likelihood; less is the same optimum again
+
+# The comparison by BIC
 CONTENDERS = 8  # the models that get a longer search
 CONTENDING = 25  # and the gap in BIC within which they must be
 FEW_COLUMNS = 12

@@ -23,7 +23,7 @@ from gmm_studio.study.recipe.choice import Choice
 from gmm_studio.study.recipe.settings import Questions
 
 MOST_COEFFICIENTS = 300  # of one component
-MOST_OF_A_SUBJECT = 24  # of one subject
+MOST_OF_A_SUBJECT = 24
 
 
 class Question(NamedTuple):
