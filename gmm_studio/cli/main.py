@@ -5,7 +5,8 @@ import gc
 import io
 import os
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 
 from gmm_studio.display import check_display
 from gmm_studio.messages import UserError
@@ -20,26 +21,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
             # Windows would give a pipe or a file its ANSI code page, which has few of the world's letters.
             encoding = "utf-8" if os.name == "nt" and "PYTHONIOENCODING" not in os.environ else None
             stream.reconfigure(encoding=encoding, errors="backslashreplace")
-    gc.disable()  # or each collection would walk the libraries again, as they load and many times after
-    from gmm_studio.cli import commands
-    from gmm_studio.cli.arguments import PARSERS, window_parser
-    from gmm_studio.mixture import own_threads
-
-    gc.freeze()
-    gc.enable()
     try:
-        if words and words[0] in PARSERS:
-            options = PARSERS[words[0]]().parse(words[1:])
-            with own_threads():
-                getattr(commands, words[0])(options)
-            print(end="", flush=True)  # so that a closed pipe is met here, and not on the way out
-            return 0
-        file = window_parser().parse_args(words).file
-        check_display()
-        from gmm_studio.gui.app import run_window
-
-        with own_threads():
-            return run_window(file)
+        return _run(words)
     except UserError as error:
         print(f"gmm-studio: {error}", file=sys.stderr)
     except MemoryError:
@@ -52,3 +35,34 @@ def main(arguments: Sequence[str] | None = None) -> int:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 0
     return 2
+
+
+def _run(words: list[str]) -> int:
+    with _libraries_loading():
+        from gmm_studio.cli import commands
+        from gmm_studio.cli.arguments import PARSERS, window_parser
+        from gmm_studio.mixture import own_threads
+    with own_threads():
+        if words and words[0] in PARSERS:
+            options = PARSERS[words[0]]().parse(words[1:])
+            getattr(commands, words[0])(options)
+            print(end="", flush=True)  # so that a closed pipe is met here, and not on the way out
+            return 0
+        options = window_parser().parse_args(words)
+        check_display()
+        from gmm_studio.gui.app import run_window
+
+        return run_window(options.file)
+
+
+@contextmanager
+def _libraries_loading() -> Iterator[None]:
+    """They hold no garbage, and the collector would walk them again and again, as they load and after."""
+    was_collecting = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+        gc.freeze()
+    finally:
+        if was_collecting:
+            gc.enable()

@@ -108,21 +108,25 @@ def shared_axes(volume: Rule, scatter: Array, sizes: Array, passes: int, previou
     for _ in range(passes):
         inverse = 1 / lengths()
         gaps = (inverse[..., None, :] - inverse[..., None]).reshape(s, k, -1)
-        angles = [np.zeros((s, 1))]
+        largest = 0.0
         for pp, pq, qp, qq in _disjoint_pairs(d):
             cells = turned.reshape(s, k, -1)
             gap = gaps.take(pq, -1)
             across = (gap * cells.take(pq, -1)).sum(1)
             along = (gap * (cells.take(pp, -1) - cells.take(qq, -1))).sum(1)
-            angles.append(angle := np.arctan2(2 * across, along) / 2)
+            angle = np.arctan2(2 * across, along) / 2
+            sine = np.sin(angle)
             turn = unturned.copy()
             turn[:, pp] = turn[:, qq] = np.cos(angle)
-            turn[:, qp] = sine = np.sin(angle)
+            turn[:, qp] = sine
             turn[:, pq] = -sine
             turn = turn.reshape(s, 1, d, d)
             axes = axes @ turn
-            turned = turn.mT @ (turned.reshape(s, 1, -1, d) @ turn).reshape(s, k, d, d)
-        if passes > 1 and np.abs(np.hstack(angles)).max() < SETTLED_ANGLE:
+            stacked = turned.reshape(s, 1, -1, d) @ turn  # one product for all the components
+            turned = turn.mT @ stacked.reshape(s, k, d, d)
+            if passes > 1:
+                largest = max(largest, np.abs(angle).max())
+        if largest < SETTLED_ANGLE:
             break
     return axes, lengths()
 

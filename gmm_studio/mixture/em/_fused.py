@@ -17,7 +17,7 @@ from gmm_studio.mixture.terms import quadratic
 from gmm_studio.mixture.terms.measurements import in_scaled_units
 from gmm_studio.mixture.terms.term import Statistics
 
-LONG = 3_000  # rows
+LONG = 3_000  # rows; with fewer, saving an exp costs more in calls than it gains
 WIDE_BLOCK_VALUES = 60_000
 NEGLIGIBLE = 1e-20  # of a component's largest responsibility in a block: less than the sums' own rounding
 LARGEST_EXPONENT = 680  # exp overflows at 709
@@ -128,7 +128,7 @@ def _feature_sums(pattern: Pattern, coefficients: Array, precisions: Array, prod
 
 
 def _summed(
-    pattern: Pattern, coefficients: Array, products: Products, normalise: Callable[[Array, Array | None], Array]
+    pattern: Pattern, coefficients: Array, products: Products, normalised_by: Callable[[Array, Array | None], Array]
 ) -> tuple[Array, Array]:
     s, k, f = coefficients.shape
 
@@ -136,7 +136,7 @@ def _summed(
         block = pattern.take(rows)
         features = quadratic.features(block, products)
         flat = coefficients.reshape(s * k, f) @ features
-        log_likelihood = normalise(flat.reshape(s, k, -1), block.counts)
+        log_likelihood = normalised_by(flat.reshape(s, k, -1), block.counts)
         return {"log_likelihood": log_likelihood, "features": row_products(flat, features)}
 
     sums = sum_blocks(of_block, pattern.size, block_rows(s * k + f))

@@ -123,7 +123,8 @@ def _taken(statistics: Statistics, members: Array) -> Statistics:
 def remaining_gain(gain: Any, earlier: Any) -> Array:
     """Aitken's estimate (S) of the last gain plus all that is still to come; infinite while the gains grow."""
     with np.errstate(all="ignore"):
-        return np.where(gain <= 0, -gain, np.where(gain < earlier, gain / (1 - gain / earlier), np.inf))
+        to_come = np.where(gain < earlier, gain / (1 - gain / earlier), np.inf)
+    return np.where(gain <= 0, -gain, to_come)
 
 
 def with_added_terms(data: Observations, starts: Batch, model: Model) -> Batch:

@@ -114,8 +114,8 @@ class _Moves:
         """A small component on one row, shaped like the component that owns the row now."""
         place = _drawn(row_odds, self.rng)
         row = self.data.values[:, place]
-        owner = (self._posterior[0][:, place] if mixture is self.fitted else log_terms(mixture, row[:, None])).argmax()
-        more = mixture.components([*range(mixture.k), int(owner)])
+        claims = self._posterior[0][:, place] if mixture is self.fitted else log_terms(mixture, row[:, None])
+        more = mixture.components([*range(mixture.k), int(claims.argmax())])
         more.weights[-1] *= ADDED_WEIGHT
         np.copyto(more.means[-1], row, where=~np.isnan(row))
         more.covariances[-1] *= ADDED_WIDTHS[self.rng.integers(len(ADDED_WIDTHS))]
@@ -149,7 +149,8 @@ def rearranged(mixture: Mixture, data: Observations, count: int, rng: Generator)
         elif kind < MERGE_NOT_DROP:
             starts.append(moves.one_more(merging(pair)))
         else:
-            starts.append(moves.one_more(without(mixture, (first, second)[rng.integers(2)][pair])))
+            dropped = second[pair] if rng.integers(2) else first[pair]
+            starts.append(moves.one_more(without(mixture, dropped)))
     return Batch.of(starts)
 
 

@@ -94,9 +94,9 @@ class MultiStart:
         self.data = data
         self.model = model
         starts = model.completed(starts, data)
-        is_free = not model.holds.spreads
-        self.starts = constrained(starts, model.family, data.stats, passes=3) if is_free else starts
-        self.climb = Climb(data, self.starts, model, ROUGH_PASSES, is_constrained=is_free)
+        obeys_family = not model.holds.spreads
+        self.starts = constrained(starts, model.family, data.stats, passes=3) if obeys_family else starts
+        self.climb = Climb(data, self.starts, model, ROUGH_PASSES, is_constrained=obeys_family)
         self.climbing = np.arange(starts.size)  # the starts that the climb still holds
         self.current = self.climb.batch.take(self.climbing)
         self.first_scores = self.climb.log_likelihood.copy()
@@ -179,7 +179,7 @@ class MultiStart:
             if not is_going.all():
                 climb.keep(is_going)
                 self.climbing = self.climbing[is_going]
-                is_going = is_going[is_going]
+                is_going = np.ones(len(self.climbing), bool)
             climb.step()
             running = self.climbing
             self.iterations[running] += 1

@@ -244,9 +244,8 @@ def search_model(
     if not known:
         return (yield from _search(data, model, strategy))
     rows, earlier = yield from with_exact_scales(data.rescaled(known.transforms), model, known)
-    data, found = yield from _search(
-        data.rescaled(model.first_guesses(known.transforms)), model, strategy, earlier.log_likelihood
-    )
+    first = data.rescaled(model.first_guesses(known.transforms))
+    data, found = yield from _search(first, model, strategy, earlier.log_likelihood)
     best = found.optima[0]
     gain = best.log_likelihood + data.log_jacobian - earlier.log_likelihood - rows.log_jacobian
     if (not best.degenerate, gain) > (not earlier.degenerate, -ARRIVED):
