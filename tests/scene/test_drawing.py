@@ -7,8 +7,10 @@ from builders import fitted, line_mixture, prepared_of, run_of, scipy_shares, sc
 from scipy.spatial import cKDTree
 from scipy.stats import chi2
 
-from gmm_studio.data.reading import read_table
+from gmm_studio.data.reading import read_table, table_of
 from gmm_studio.mixture import FitCheck
+from gmm_studio.mixture.analysis.cutoffs import Cutoff
+from gmm_studio.mixture.grouped import GroupedMixture
 from gmm_studio.mixture.model import draw
 from gmm_studio.mixture.separation import Separation
 from gmm_studio.mixture.transforms import Scale, Transform
@@ -265,3 +267,15 @@ def test_a_panel_with_one_value_or_none_has_a_finite_axis(cell):
     scenes = [scene for scene in panel_figure(request_of(run, panels=True, projection="column"), SIZE).scenes if scene]
     assert len(scenes) == 3
     assert all(0 < scene.y.high < np.inf for scene in scenes)
+
+
+def test_a_level_that_lacks_a_group_has_no_cut_off():
+    rng = np.random.default_rng(0)
+    x = np.concatenate([rng.normal(3, 1, 80), rng.normal(20, 6, 60), rng.normal(2, 0.3, 30)])
+    table = table_of("made", {"x": x, "site": ["north"] * 140 + ["east"] * 30})
+    run = fitted(Study.of(table).choosing(columns=("x",), by="site").setting(k=2)).run
+    shares = dict(zip(run.prepared.conditions.levels, run.mixture.priors))
+    assert shares["east"][1] < 1e-8
+    for level, name in enumerate(shares):
+        cutoffs = Cutoff.within(GroupedMixture.of(run.mixture.in_stratum(level)), run.prepared.data)
+        assert bool(cutoffs) == (name == "north")

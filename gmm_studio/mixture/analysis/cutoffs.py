@@ -12,6 +12,7 @@ from gmm_studio.mixture.observations import Observations
 from gmm_studio.mixture.parameters import Mixture
 
 PLACES_PER_COMPONENT = 121
+VANISHED = 1e-8  # a smaller share is on its way to 0, and its border only tells when EM stopped
 SECTIONS = 64  # each pass narrows a crossing by this factor
 
 
@@ -86,7 +87,7 @@ class Cutoff:
         return [
             Cutoff(float(x), below, above, bool(centres[below] < centres[above]), grouped)
             for x, (below, above) in zip(edges[1:], pairwise(winners))
-            if below != above
+            if below != above and grouped.shares[[below, above]].min() > VANISHED
         ]
 
 
